@@ -1,0 +1,1 @@
+"""The Minecraft protocol with no I/O: bytes in, typed messages out, for every version."""
