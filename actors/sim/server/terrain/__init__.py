@@ -1,6 +1,17 @@
 """The simulator's sources of chunks."""
 
+from actors.sim.server.terrain.anvil import AnvilTerrain
 from actors.sim.server.terrain.base import HEIGHT, MIN_Y, Terrain
 from actors.sim.server.terrain.flat import FlatTerrain
+from actors.sim.server.terrain.regions import WorldFileError
+from actors.sim.server.terrain.seeded import SeededTerrain
 
-__all__ = ["HEIGHT", "MIN_Y", "FlatTerrain", "Terrain"]
+__all__ = [
+    "HEIGHT",
+    "MIN_Y",
+    "AnvilTerrain",
+    "FlatTerrain",
+    "SeededTerrain",
+    "Terrain",
+    "WorldFileError",
+]

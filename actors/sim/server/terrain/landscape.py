@@ -1,0 +1,103 @@
+"""The shape of the land, its soil and its water."""
+
+import numpy as np
+from attrs import frozen
+
+from actors.sim.server.terrain.area import Area, Ints
+from actors.sim.server.terrain.base import MIN_Y
+from actors.sim.server.terrain.materials import Cells, Material
+from actors.sim.server.terrain.noise import Dice, Floats, Noise
+
+SEA_LEVEL = 63  # The first y above the water.
+RIVER_BED = 57
+SOIL_DEPTH = 3
+ROOF = 5  # Blocks between a cave and the surface, away from cave mouths.
+BEDROCK_LAYERS = 5
+MARGIN = 4  # How far around an area its relief is known.
+
+_WAVELENGTHS = (210, 56, 19, 260, 44, 300, 52, 110, 13)
+
+
+@frozen(eq=False)
+class Relief:
+    """Maps of `area`, indexed [z, x]."""
+
+    area: Area
+    ground: Ints  # The y of the top block.
+    roof: Ints  # How far below the ground caves stop.
+    woods: Floats  # The chance that a place for a tree has one.
+    patches: Floats  # Small-scale noise, for kinds of soil and plants.
+
+    def cropped(self, area: Area) -> "Relief":
+        x, z = area.x - self.area.x, area.z - self.area.z
+        part = np.s_[z : z + area.size, x : x + area.size]
+        return Relief(
+            area, self.ground[part], self.roof[part], self.woods[part], self.patches[part]
+        )
+
+    def cave_ceiling(self, area: Area) -> Ints:
+        """The highest y that caves may take. Under and beside water it keeps the bed whole."""
+        around = self.cropped(area.grown(1)).ground
+        across = np.minimum(np.minimum(around[:-2], around[1:-1]), around[2:])
+        lowest = np.minimum(np.minimum(across[:, :-2], across[:, 1:-1]), across[:, 2:])
+        here = self.cropped(area)
+        return np.where(lowest <= SEA_LEVEL, lowest - ROOF, here.ground - here.roof)
+
+
+class Landscape:
+    def __init__(self, seed: int) -> None:
+        self._noise = Noise(seed, "land", [(length, length) for length in _WAVELENGTHS])
+        self._bedrock = Dice(seed, "bedrock")
+
+    def relief(self, area: Area) -> Relief:
+        land, hills, bumps, uplands, crags, river, mouths, woods, patches = self._noise.sample(
+            area.zs, area.xs
+        )
+        steepness = _ramp(uplands, 0.15, 0.6)
+        height = 67.5 + 17 * land + 7 * hills + 1.8 * bumps + steepness * (24 + 30 * crags)
+        # Valleys widen with the land's height, or rivers would cut slots through the hills.
+        valley = 1 - _ramp(np.abs(river + 0.07 * hills), 0, 0.11 + 0.2 * steepness)
+        height -= valley * np.maximum(height - RIVER_BED - 2 * bumps, 0)
+        roof = ROOF * (1 - _ramp(mouths, 0.2, 0.3))
+        return Relief(
+            area,
+            ground=np.floor(height).astype(np.int64),
+            roof=np.floor(roof).astype(np.int64),
+            woods=0.12 + 0.83 * _ramp(woods, -0.3, 0.15),
+            patches=patches,
+        )
+
+    def strata(self, relief: Relief, layers: int) -> Cells:
+        """Bedrock, stone, soil and water, from MIN_Y up, indexed [y, z, x]."""
+        area, ground = relief.area, relief.ground
+        cells = np.full((layers, area.size, area.size), Material.STONE, np.uint8)
+        lowest = int(ground.min()) - SOIL_DEPTH
+        y = np.arange(lowest, MIN_Y + layers)[:, None, None]
+        top, soil = _soils(relief)
+        cells[lowest - MIN_Y :] = np.select(
+            [y < ground - SOIL_DEPTH, y < ground, y == ground, y < SEA_LEVEL],
+            [Material.STONE, soil, top, Material.WATER],
+            Material.AIR,
+        )
+        floor = np.arange(BEDROCK_LAYERS)[:, None, None]
+        rolls = self._bedrock.roll(floor, area.zs[:, None], area.xs)
+        cells[:BEDROCK_LAYERS][rolls % BEDROCK_LAYERS >= floor] = Material.BEDROCK
+        return cells
+
+
+def _soils(relief: Relief) -> tuple[Ints, Ints]:
+    """The top block, and those just below it."""
+    ground, patches = relief.ground, relief.patches
+    bank, wet = ground < SEA_LEVEL, ground < SEA_LEVEL - 1
+    soil = np.select(
+        [wet & (patches < -0.35), bank & (patches > 0.25), bank],
+        [Material.CLAY, Material.GRAVEL, Material.SAND],
+        Material.DIRT,
+    )
+    return np.where(bank, soil, Material.GRASS_BLOCK), soil
+
+
+def _ramp(values: Floats, start: float, end: float | Floats) -> Floats:
+    """A smooth rise from 0 at `start` to 1 at `end`."""
+    part = np.clip((values - start) / (end - start), 0, 1)
+    return part * part * (3 - 2 * part)

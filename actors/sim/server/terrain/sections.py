@@ -1,0 +1,114 @@
+"""From a saved chunk's NBT to the block states of the version being served."""
+
+from collections import Counter
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from actors.game import Block, GameData
+from actors.protocol.nbt import LongArray
+from actors.sim.server.terrain.base import COLUMN_SHAPE, HEIGHT, MIN_Y, Column
+from actors.sim.server.terrain.regions import WorldFileError
+
+T = TypeVar("T")
+
+FIRST_DATA_VERSION = 2860  # 1.18
+SECTION_BLOCKS = 16**3
+
+_RENAMES = (("grass", "short_grass"), ("chain", "iron_chain"))
+_OTHER_NAME = {name: other for pair in _RENAMES for name, other in (pair, pair[::-1])}
+
+
+def is_full(chunk: dict[str, Any]) -> bool:
+    """Whether the game finished generating the chunk. Refuses a chunk from before 1.18."""
+    saved_by = _field(chunk, "DataVersion", int, FIRST_DATA_VERSION)
+    if "Level" in chunk or saved_by < FIRST_DATA_VERSION:
+        raise WorldFileError(
+            "was saved by a version before 1.18; use Optimize World in a newer game to upgrade it"
+        )
+    key = "status" if "status" in chunk else "Status"  # Minestom writes it in lower case.
+    return _field(chunk, key, str).removeprefix("minecraft:") == "full"
+
+
+class Translator:
+    """Maps blocks by name. A property that either side lacks keeps its default."""
+
+    def __init__(self, game: GameData) -> None:
+        self._blocks = game.blocks
+        self._known: dict[tuple[str, ...], int | None] = {}
+
+    def column(self, chunk: dict[str, Any]) -> tuple[Column, Counter[str]]:
+        """The chunk's states, and how many blocks of each unknown name became stone."""
+        column = np.full(COLUMN_SHAPE, self._blocks.state("air"), np.uint16)
+        substituted: Counter[str] = Counter()
+        for section in _field(chunk, "sections", list):
+            bottom = 16 * _field(section, "Y", int) - MIN_Y
+            # Sections that hold only light have no blocks.
+            if 0 <= bottom < HEIGHT and "block_states" in section:
+                states = self._section(section["block_states"], substituted)
+                column[bottom : bottom + 16] = states.reshape(16, 16, 16)
+        return column, substituted
+
+    def _section(self, container: object, substituted: Counter[str]) -> NDArray[np.uint16]:
+        palette = [_entry(entry) for entry in _field(container, "palette", list)]
+        indices = _indices(container, len(palette))
+        counts = np.bincount(indices, minlength=len(palette)).tolist()
+        states = []
+        for (name, properties), count in zip(palette, counts, strict=True):
+            state = self._state(name, properties)
+            if state is None and count:
+                substituted[name] += count
+            states.append(self._blocks.state("stone") if state is None else state)
+        return np.array(states, np.uint16)[indices]
+
+    def _state(self, name: str, properties: dict[str, str]) -> int | None:
+        key = (name, *properties, *properties.values())
+        if key not in self._known:
+            by_name = self._blocks.by_name
+            block = by_name.get(name) or by_name.get(_OTHER_NAME.get(name, name))
+            self._known[key] = None if block is None else self._closest(block, properties)
+        return self._known[key]
+
+    def _closest(self, block: Block, properties: dict[str, str]) -> int:
+        kept = {k: v for k, v in properties.items() if v in block.properties.get(k, ())}
+        return self._blocks.state(block.name, **kept)
+
+
+def _entry(entry: object) -> tuple[str, dict[str, str]]:
+    """A palette entry's name and properties.
+
+    From 26.3 the keys are "id" and "properties", and a default state is just its name, which a
+    list that also holds compounds wraps under the empty key.
+    """
+    if isinstance(entry, str):
+        entry = {"": entry}
+    key = next((key for key in ("id", "") if isinstance(entry, dict) and key in entry), "Name")
+    name = _field(entry, key, str).removeprefix("minecraft:")
+    properties = _field(entry, "Properties" if key == "Name" else "properties", dict, {})
+    return name, {each: _field(properties, each, str) for each in properties}
+
+
+def _indices(container: object, palette_size: int) -> NDArray[np.intp]:
+    if palette_size == 0:
+        raise WorldFileError("is corrupt: a section has an empty palette")
+    if palette_size == 1:
+        return np.zeros(SECTION_BLOCKS, np.intp)
+    bits = max(4, (palette_size - 1).bit_length())
+    per_long = 64 // bits
+    longs = np.array(_field(container, "data", LongArray), np.int64)
+    needed = -(-SECTION_BLOCKS // per_long)
+    if len(longs) != needed:
+        raise WorldFileError(f"is corrupt: a section has {len(longs)} longs instead of {needed}")
+    unpacked = (longs[:, None] >> bits * np.arange(per_long)) & ((1 << bits) - 1)
+    indices = unpacked.ravel()[:SECTION_BLOCKS].astype(np.intp)
+    if indices.max() >= palette_size:
+        raise WorldFileError("is corrupt: a block is not in its section's palette")
+    return indices
+
+
+def _field(compound: object, key: str, kind: type[T], default: T | None = None) -> T:
+    value = compound.get(key, default) if isinstance(compound, dict) else None
+    if not isinstance(value, kind):
+        raise WorldFileError(f"is corrupt: {key[:40]!r} is missing or of the wrong type")
+    return value
