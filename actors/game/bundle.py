@@ -1,0 +1,22 @@
+"""Reading the data bundle that scripts/bundle writes."""
+
+import json
+import lzma
+from importlib import resources
+from typing import Any, Literal
+
+from actors.game.versions import Version
+
+Table = Literal["game", "protocol", "loot", "registries"]
+
+
+def read_table(version: Version, table: Table) -> Any:
+    """One table, freshly parsed.
+
+    - game: what `GameData` is made from.
+    - protocol: minecraft-data's packet descriptions, for the versions that it has.
+    - loot: block name to loot table, in data-pack format.
+    - registries: registry name to {entry name: value or None}, in id order, as a server sends them.
+    """
+    packed = resources.files("actors.game") / "data" / version.name / f"{table}.json.xz"
+    return json.loads(lzma.decompress(packed.read_bytes()))

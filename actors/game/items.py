@@ -1,0 +1,85 @@
+"""Kinds of item, and stacks of them."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import attrs
+
+from actors.game.names import resolve
+
+
+@attrs.frozen
+class ToolRule:
+    """For a block in `blocks` (a name or "#tag"), the first rule to give a value decides it."""
+
+    blocks: str
+    speed: float | None = None
+    correct_for_drops: bool | None = None
+
+
+def _rules(rows: list[dict[str, Any]]) -> tuple[ToolRule, ...]:
+    return tuple(ToolRule(**row) for row in rows)
+
+
+@attrs.frozen
+class Item:
+    name: str
+    id: int
+    stack_size: int = 64
+    max_damage: int = 0
+    block: str | None = None
+    """The block that it places."""
+    worn_on: str | None = None
+    """head, chest, legs, feet or offhand."""
+    tool: tuple[ToolRule, ...] = attrs.field(factory=list, converter=_rules)
+    breaks_in_creative: bool = True
+
+
+@attrs.frozen
+class Stack:
+    """Some of one item. An empty slot is None, never a stack of zero."""
+
+    item: Item
+    count: int = 1
+    damage: int = 0
+    enchantments: Mapping[str, int] = attrs.Factory(dict)
+    custom_name: str | None = None
+    extra: Any = attrs.field(default=None, repr=False)
+    """The components or NBT as the server sent them, for `protocol` to send back.
+
+    None on a stack made here: `protocol` then writes `damage`, `enchantments` and `custom_name`.
+    """
+
+    @property
+    def name(self) -> str:
+        return self.item.name
+
+    def with_count(self, count: int) -> "Stack | None":
+        return attrs.evolve(self, count=count) if count > 0 else None
+
+    def stacks_with(self, other: "Stack") -> bool:
+        return self.with_count(1) == other.with_count(1)
+
+
+class Items:
+    """Every item of one version."""
+
+    def __init__(self, rows: list[dict[str, Any]]) -> None:
+        self.all = [Item(id=index, **row) for index, row in enumerate(rows)]
+        self.by_name: Mapping[str, Item] = {item.name: item for item in self.all}
+
+    def __contains__(self, name: object) -> bool:
+        return name in self.by_name
+
+    def __iter__(self) -> Iterator[Item]:
+        return iter(self.all)
+
+    def named(self, typed: str) -> Item:
+        """Raises `UnknownName` with near matches."""
+        return self.by_name.get(typed) or self.by_name[resolve(typed, self.by_name, "item")]
+
+    def of_id(self, item_id: int) -> Item:
+        """An id that this version lacks (a mod's) gives an item named "unknown"."""
+        if 0 <= item_id < len(self.all):
+            return self.all[item_id]
+        return Item("unknown", item_id)

@@ -1,0 +1,36 @@
+"""Turning what a person or model typed into the game's own names."""
+
+import difflib
+import re
+from collections.abc import Collection
+
+from actors.game.chinese import CHINESE_NAMES
+from actors.game.errors import UnknownName
+
+LONGEST_NAME = 80
+NEAR_MATCHES = 5
+
+
+def without_namespace(name: str) -> str:
+    return name.removeprefix("minecraft:")
+
+
+def canonical(typed: str) -> str:
+    """ "Minecraft:Oak Log" and "橡木原木" both become "oak_log"."""
+    name = without_namespace(re.sub(r"[\s-]+", "_", typed.strip().lower()))
+    return CHINESE_NAMES.get(name, name)
+
+
+def near_matches(typed: str, known: Collection[str]) -> tuple[str, ...]:
+    name = canonical(typed)[:LONGEST_NAME]
+    close = difflib.get_close_matches(name, known, NEAR_MATCHES, cutoff=0.7)
+    whole_word = [other for other in known if f"_{name.removesuffix('s')}_" in f"_{other}_"]
+    return tuple(dict.fromkeys(close[:2] + whole_word + close))[:NEAR_MATCHES]
+
+
+def resolve(typed: str, known: Collection[str], kind: str) -> str:
+    """The member of `known` that `typed` means. Raises `UnknownName` with near matches."""
+    name = canonical(typed)
+    if name not in known:
+        raise UnknownName(kind, typed, near_matches(typed, known))
+    return name

@@ -1,0 +1,83 @@
+"""The releases we speak, and the named differences between them."""
+
+import enum
+
+import attrs
+
+from actors.game.errors import UnsupportedVersion
+
+
+class Feature(enum.Enum):
+    """A behaviour, and the first protocol that has it (the name keeps equal numbers apart)."""
+
+    CONFIGURATION = 764, "a configuration state between login and play"
+    CHUNK_BATCHES = 764, "chunks come in acknowledged batches"
+    CHUNK_WAIT_EVENT = 765, "a game event starts the wait for chunks"
+    ITEM_COMPONENTS = 766, "items carry components instead of NBT"
+    KNOWN_PACKS = 766, "data packs are negotiated before the registries"
+    COOKIES = 766, "cookies and transfer"
+    UNSIGNED_COMMANDS = 766, "commands with nothing to sign have a packet of their own"
+    REACH_ATTRIBUTES = 766, "reach, gravity, step height and dig speed are attributes"
+    MINING_ATTRIBUTES = 767, "enchantments act on digging through attributes"
+    STEP_CANDIDATES = 767, "stepping up tries each ledge height in turn"
+    TICK_END = 768, "every tick ends with a packet"
+    INPUT_PACKET = 768, "held keys are sent while on foot"
+    TELEPORT_VELOCITY = 768, "teleports set the velocity"
+    PLAYER_LOADED = 769, "the server ignores us until we say that the world has loaded"
+    HASHED_SLOTS = 770, "clicks carry hashes of items"
+    SQUARE_INPUT = 770, "keys are normalised, then stretched to a square"
+    SNEAK_IN_INPUT = 771, "sneaking travels with the held keys"
+    DIALOGS = 771, "servers can show dialogs"
+    CODE_OF_CONDUCT = 773, "servers can ask us to accept their rules"
+
+    @property
+    def since(self) -> int:
+        return self.value[0]
+
+
+@attrs.frozen
+class Version:
+    """One protocol, named for the last release that speaks it."""
+
+    name: str
+    protocol: int
+    aliases: tuple[str, ...] = ()
+
+    def has(self, feature: Feature) -> bool:
+        return self.protocol >= feature.since
+
+    @property
+    def releases(self) -> tuple[str, ...]:
+        return (*self.aliases, self.name)
+
+
+VERSIONS = (
+    Version("1.20.1", 763, ("1.20",)),
+    Version("1.20.2", 764),
+    Version("1.20.4", 765, ("1.20.3",)),
+    Version("1.20.6", 766, ("1.20.5",)),
+    Version("1.21.1", 767, ("1.21",)),
+    Version("1.21.3", 768, ("1.21.2",)),
+    Version("1.21.4", 769),
+    Version("1.21.5", 770),
+    Version("1.21.6", 771),
+    Version("1.21.8", 772, ("1.21.7",)),
+    Version("1.21.10", 773, ("1.21.9",)),
+    Version("1.21.11", 774),
+    Version("26.1.2", 775, ("26.1", "26.1.1")),
+    Version("26.2", 776),
+)
+OLDEST, NEWEST = VERSIONS[0], VERSIONS[-1]
+
+
+def version_named(name: str) -> Version:
+    """Raises `UnsupportedVersion` unless `name` is a release such as "1.21.4"."""
+    for version in VERSIONS:
+        if name.strip() in version.releases:
+            return version
+    known = ", ".join(release for version in VERSIONS for release in version.releases)
+    raise UnsupportedVersion(f"unsupported game version {name!r}; supported: {known}")
+
+
+def version_for_protocol(protocol: int) -> Version | None:
+    return next((version for version in VERSIONS if version.protocol == protocol), None)

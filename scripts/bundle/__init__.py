@@ -1,0 +1,1 @@
+"""Builds actors/game/data from published packages: `python -m scripts.bundle`."""

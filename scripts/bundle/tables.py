@@ -1,0 +1,189 @@
+"""The tables of one version."""
+
+from collections.abc import Collection
+from typing import Any
+
+import attrs
+
+from actors.game.names import without_namespace
+from scripts.bundle.blocks import RENAMED, Row, block_table, lookup
+from scripts.bundle.sources import Minestom, Prismarine
+
+_LANGUAGE_PREFIXES = (
+    "argument.", "block.minecraft.bed.", "build.", "chat.", "command.", "commands.", "container.",
+    "death.", "disconnect.", "entity.", "gameMode.", "multiplayer.", "sleep.",
+)  # fmt: skip
+_REGISTRIES_WITH_VALUES = ("dimension_type", "chat_type", "damage_type", "worldgen/biome")
+
+
+@attrs.frozen
+class Sources:
+    own: Minestom
+    newest: Minestom
+    """For facts that older releases lack, or hold only as SNBT; looked up by name."""
+    prismarine: Prismarine
+    """This version's if `listed`, else the latest one before it."""
+    listed: bool
+
+    def listing(self, table: str) -> list[Row] | None:
+        return self.prismarine.table(table) if self.listed else None
+
+    def names(self, table: str, own: Row) -> list[str]:
+        """Names in id order."""
+        rows = self.listing(table) or [{"name": name, "id": row["id"]} for name, row in own.items()]
+        return [row["name"] for row in sorted(rows, key=lambda row: row["id"])]
+
+
+def tables(sources: Sources) -> dict[str, Any]:
+    loot = sources.own.table("loot_tables/block_loot_tables")
+    loot |= {old: loot[new] for old, new in RENAMED.items() if new in loot}
+    registries = _registries(sources)
+    facts = sources.own.table("block", "blocks")
+    game = block_table(facts, sources.newest.table("block"), loot, sources.listing("blocks"))
+    blocks = {row["name"] for row in game["blocks"]}
+    items = _items(sources, blocks)
+    enchantments = registries.get("enchantment") or sources.names("enchantments", {})
+    game |= {
+        "items": items,
+        "entities": _entities(sources),
+        "attributes": _attributes(sources),
+        "effects": _effects(sources),
+        "enchantments": list(enchantments),
+        "block_tags": _block_tags(sources, blocks, items),
+        "item_tags": _tags(sources.own, "item", {row["name"] for row in items}),
+        "language": {
+            key: text
+            for key, text in sources.prismarine.table("language").items()
+            if key.startswith(_LANGUAGE_PREFIXES)
+        },
+    }
+    found = {"game": game, "registries": registries}
+    found["loot"] = {name: table for name, table in loot.items() if name in blocks}
+    return found | ({"protocol": sources.prismarine.table("protocol")} if sources.listed else {})
+
+
+def _items(sources: Sources, blocks: Collection[str]) -> list[Row]:
+    own, newest = sources.own.table("item", "items"), sources.newest.table("item")
+    own.setdefault("scute", own.get("turtle_scute"))
+    newest["scute"] = newest["turtle_scute"]
+    listed = {row["name"]: row for row in sources.listing("items") or []}
+    rows = []
+    for name in sources.names("items", {name: row for name, row in own.items() if row}):
+        components = {
+            without_namespace(key): value
+            for key, value in lookup(newest, name)["components"].items()
+        }
+        block = without_namespace(lookup(own, name).get("correspondingBlock", ""))
+        tool = components.get("tool", {})
+        row = {
+            "name": name,
+            "stack_size": listed.get(name, {}).get("stackSize", components["max_stack_size"]),
+            "max_damage": components.get("max_damage"),
+            "block": block if block in blocks else block and name,
+            "worn_on": components.get("equippable", {}).get("slot"),
+            "tool": [
+                rule | {"blocks": rule["blocks"].replace("minecraft:", "")}
+                for rule in tool.get("rules", [])
+            ],
+        }
+        if row["worn_on"] not in ("head", "chest", "legs", "feet", "offhand"):
+            del row["worn_on"]
+        row = {key: value for key, value in row.items() if value}
+        if not tool.get("can_destroy_blocks_in_creative", True):
+            row["breaks_in_creative"] = False
+        rows.append(row)
+    return rows
+
+
+def _entities(sources: Sources) -> list[Row]:
+    own = sources.own.table("entity_type", "entities")
+    described = {row["name"]: row for row in sources.prismarine.table("entities")}
+    common = described["item"]["metadataKeys"][:-1]
+    return [
+        {
+            "name": name,
+            "width": own[name]["width"],
+            "height": own[name]["height"],
+            "tracking_chunks": own[name]["clientTrackingRange"],
+            "category": described.get(name, {}).get("type", "other"),
+            "metadata": described.get(name, {}).get("metadataKeys", common),
+        }
+        for name in sources.names("entities", own)
+    ]
+
+
+def _attributes(sources: Sources) -> list[str]:
+    numbered = {
+        row["id"]: name.rpartition(".")[2]
+        for name, row in sources.own.table("attribute", "attributes").items()
+        if "id" in row
+    }
+    return [numbered[number] for number in range(len(numbered))]
+
+
+def _effects(sources: Sources) -> dict[str, int]:
+    own = sources.own.table("mob_effect", "potion_effect", "potion_effects")
+    return {name: row["id"] for name, row in own.items()}
+
+
+def _tags(source: Minestom, kind: str, known: Collection[str]) -> dict[str, list[str]]:
+    raw = source.table(f"tags/{kind}", f"tags/{kind}_tags")
+    old_names = {new: old for old, new in RENAMED.items() if old in known}
+
+    def members(tag: str) -> set[str]:
+        found: set[str] = set()
+        for value in raw[tag]["values"]:
+            name = (value if isinstance(value, str) else value["id"]).replace("minecraft:", "")
+            found |= members(name[1:]) if name.startswith("#") else {old_names.get(name, name)}
+        return found
+
+    return {tag: sorted(members(tag).intersection(known)) for tag in sorted(raw)}
+
+
+def _block_tags(sources: Sources, blocks: Collection[str], items: list[Row]) -> Row:
+    """The version's own, plus the later ones that name what it had written in code for tools."""
+    later = _tags(sources.newest, "block", blocks)
+    used = {rule["blocks"] for item in items for rule in item.get("tool", [])}
+    return {tag: later[tag] for tag in later if f"#{tag}" in used} | _tags(
+        sources.own, "block", blocks
+    )
+
+
+def _plain(kind: str, value: Any) -> Any:
+    """prismarine-nbt's typed JSON as ordinary JSON."""
+    if kind == "compound":
+        return {key: _plain(child["type"], child["value"]) for key, child in value.items()}
+    if kind == "list":
+        return [_plain(value["type"], child) for child in value["value"]]
+    if kind == "long":
+        return (value[0] << 32) + (value[1] & 0xFFFFFFFF)
+    return float(value) if kind in ("float", "double") else value
+
+
+def _registries(sources: Sources) -> dict[str, Row]:
+    codec = sources.prismarine.table("loginPacket")["dimensionCodec"]
+    if codec.get("type") == "compound":
+        found = {
+            name: {row["name"]: row["element"] for row in sorted(rows["value"], key=_id)}
+            for name, rows in _plain("compound", codec["value"]).items()
+        }
+    else:
+        found = {
+            name: {row["key"]: _plain("compound", row["value"]["value"]) for row in rows["entries"]}
+            for name, rows in codec.items()
+        }
+    registries = {}
+    for full_name, entries in found.items():
+        name = without_namespace(full_name)
+        if not sources.listed and not name.startswith("test_"):
+            entries = dict(sorted(sources.own.table(name).items()))
+        # Only a client with no data packs needs values, and those read only these few.
+        keep = name in _REGISTRIES_WITH_VALUES or codec.get("type") == "compound"
+        registries[name] = {
+            without_namespace(key): value if keep else None for key, value in entries.items()
+        }
+    return registries
+
+
+def _id(row: Row) -> int:
+    return int(row["id"])
