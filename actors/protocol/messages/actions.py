@@ -1,0 +1,125 @@
+"""What a player does."""
+
+import enum
+
+import attrs
+
+from actors.game import ZERO, BlockPos, Face, Vec3
+from actors.protocol.messages.session import Message
+
+
+@attrs.frozen
+class ConfirmTeleport(Message):
+    """Where we now are; versions that send only the id read the rest as None."""
+
+    id: int
+    position: Vec3 | None = None
+    rotation: tuple[float, float] | None = None
+
+
+@attrs.frozen
+class Move(Message):
+    position: Vec3 | None
+    rotation: tuple[float, float] | None
+    """Yaw and pitch."""
+    on_ground: bool
+    against_wall: bool = False
+
+
+@attrs.frozen
+class Keys(Message):
+    """Sent only with `Feature.INPUT_PACKET`."""
+
+    forward: bool = False
+    backward: bool = False
+    left: bool = False
+    right: bool = False
+    jump: bool = False
+    sneak: bool = False
+    sprint: bool = False
+
+
+@attrs.frozen
+class Sprint(Message):
+    entity_id: int
+    on: bool
+
+
+@attrs.frozen
+class Sneak(Message):
+    """Not sent with `Feature.SNEAK_IN_INPUT`."""
+
+    entity_id: int
+    on: bool
+
+
+@attrs.frozen
+class SetFlying(Message):
+    on: bool
+
+
+@attrs.frozen
+class TickEnd(Message):
+    pass
+
+
+@attrs.frozen
+class PlayerLoaded(Message):
+    pass
+
+
+@attrs.frozen
+class RequestRespawn(Message):
+    pass
+
+
+@attrs.frozen
+class ChunkBatchReceived(Message):
+    chunks_per_tick: float
+
+
+class Action(enum.Enum):
+    START_DIG = enum.auto()
+    ABORT_DIG = enum.auto()
+    FINISH_DIG = enum.auto()
+    DROP_STACK = enum.auto()
+    DROP_ONE = enum.auto()
+    RELEASE_ITEM = enum.auto()
+    SWAP_HANDS = enum.auto()
+
+
+@attrs.frozen
+class PlayerAction(Message):
+    action: Action
+    position: BlockPos = BlockPos(0, 0, 0)  # noqa: RUF009 (immutable)
+    face: Face = Face.DOWN
+    sequence: int = 0
+
+
+@attrs.frozen
+class UseItemOn(Message):
+    position: BlockPos
+    face: Face
+    cursor: Vec3 = ZERO
+    """The point hit, in the cell's own coordinates."""
+    sequence: int = 0
+    off_hand: bool = False
+
+
+@attrs.frozen
+class UseItem(Message):
+    sequence: int
+    yaw: float = 0.0
+    pitch: float = 0.0
+    off_hand: bool = False
+
+
+@attrs.frozen
+class Swing(Message):
+    off_hand: bool = False
+
+
+@attrs.frozen
+class Attack(Message):
+    entity_id: int
+    sneaking: bool = False

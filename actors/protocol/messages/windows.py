@@ -1,0 +1,101 @@
+"""Slots, windows and clicks. Window 0 is the player's own inventory."""
+
+import enum
+from collections.abc import Mapping
+
+import attrs
+
+from actors.game import Stack
+from actors.protocol.messages.session import Message
+
+OUTSIDE_WINDOW = -999
+"""The slot number of a click beside the window."""
+
+
+@attrs.frozen
+class WindowItems(Message):
+    window: int
+    state_id: int
+    slots: tuple[Stack | None, ...]
+    cursor: Stack | None = None
+
+
+@attrs.frozen
+class SetSlot(Message):
+    window: int
+    state_id: int
+    slot: int
+    stack: Stack | None
+
+
+@attrs.frozen
+class SetCursor(Message):
+    stack: Stack | None
+
+
+@attrs.frozen
+class SetInventorySlot(Message):
+    """Changes the player's inventory whatever is open. `slot` is numbered as in window 0."""
+
+    slot: int
+    stack: Stack | None
+
+
+@attrs.frozen
+class SelectHotbar(Message):
+    """Both ways."""
+
+    index: int
+
+
+@attrs.frozen
+class OpenWindow(Message):
+    window: int
+    menu: int
+    title: str
+
+
+@attrs.frozen
+class CloseWindow(Message):
+    """Both ways."""
+
+    window: int
+
+
+class ClickMode(enum.IntEnum):
+    PICKUP = 0
+    QUICK_MOVE = 1
+    SWAP = 2
+    CLONE = 3
+    THROW = 4
+    DRAG = 5
+    PICKUP_ALL = 6
+
+
+@attrs.frozen
+class HashedStack:
+    """A stack as clicks carry it with `Feature.HASHED_SLOTS`."""
+
+    item_id: int
+    count: int
+    added: Mapping[str, int] = attrs.Factory(dict)
+    removed: tuple[str, ...] = ()
+
+
+@attrs.frozen
+class Click(Message):
+    """`changed` and `cursor` are what the client expects. A server checks with `Wire.matches`."""
+
+    window: int
+    state_id: int
+    slot: int
+    button: int
+    mode: ClickMode
+    changed: Mapping[int, Stack | HashedStack | None] = attrs.Factory(dict)
+    cursor: Stack | HashedStack | None = None
+
+
+@attrs.frozen
+class CreativeSlot(Message):
+    slot: int
+    stack: Stack | None

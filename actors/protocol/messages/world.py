@@ -1,0 +1,315 @@
+"""What the server says about the world, the entities in it and us."""
+
+import enum
+from collections.abc import Mapping
+from typing import Any
+from uuid import UUID
+
+import attrs
+
+from actors.game import ZERO, BlockPos, EntityType, Vec3
+from actors.protocol.messages.session import Message, Registry
+
+
+class GameMode(enum.IntEnum):
+    SURVIVAL = 0
+    CREATIVE = 1
+    ADVENTURE = 2
+    SPECTATOR = 3
+
+
+@attrs.frozen
+class Respawn(Message):
+    dimension: str
+    dimension_type: str
+    """A name in the dimension_type registry; `Wire` turns ids to names and back."""
+    game_mode: GameMode
+    keep_attributes: bool = False
+
+
+@attrs.frozen
+class JoinGame(Message):
+    entity_id: int
+    place: Respawn
+    view_distance: int
+    enforces_secure_chat: bool = False
+    registries: Mapping[str, Registry] = attrs.Factory(dict)
+    """Only in versions without a configuration state."""
+
+
+@attrs.frozen
+class ChunkData(Message):
+    """`protocol.chunks` reads and writes `sections`. Light is not read, and sent as none."""
+
+    x: int
+    z: int
+    sections: bytes = attrs.field(repr=False)
+
+
+@attrs.frozen
+class UnloadChunk(Message):
+    x: int
+    z: int
+
+
+@attrs.frozen
+class ViewCentre(Message):
+    x: int
+    z: int
+
+
+@attrs.frozen
+class ChunkBatchStart(Message):
+    pass
+
+
+@attrs.frozen
+class ChunkBatchFinished(Message):
+    size: int
+
+
+@attrs.frozen
+class BlockChanges(Message):
+    """Positions and states. Sending it makes one packet for each section touched."""
+
+    changes: tuple[tuple[BlockPos, int], ...]
+
+
+@attrs.frozen
+class BlockAck(Message):
+    sequence: int
+
+
+@attrs.frozen
+class SpawnPosition(Message):
+    position: BlockPos
+
+
+@attrs.frozen
+class Time(Message):
+    age: int
+    time_of_day: int | None
+    """None if the packet does not mention the overworld's clock."""
+    advancing: bool = True
+
+
+class GameEventKind(enum.IntEnum):
+    """The others are skipped."""
+
+    START_RAIN = 1
+    STOP_RAIN = 2
+    GAME_MODE = 3
+    WIN_GAME = 4
+    RAIN_LEVEL = 7
+    THUNDER_LEVEL = 8
+    WAIT_FOR_CHUNKS = 13
+
+
+@attrs.frozen
+class GameEvent(Message):
+    kind: GameEventKind
+    value: float = 0.0
+
+
+class Relative(enum.IntFlag):
+    """Which parts of a teleport add to the present value."""
+
+    NONE = 0
+    X = 1
+    Y = 2
+    Z = 4
+    YAW = 8
+    PITCH = 16
+    VELOCITY_X = 32
+    VELOCITY_Y = 64
+    VELOCITY_Z = 128
+    ROTATE_VELOCITY = 256
+
+
+@attrs.frozen
+class Teleport(Message):
+    """Where a version sends no velocity, a relative axis reads as keeping its velocity."""
+
+    id: int
+    position: Vec3
+    yaw: float = 0.0
+    pitch: float = 0.0
+    velocity: Vec3 = ZERO
+    relative: Relative = Relative.NONE
+
+
+@attrs.frozen
+class Rotate(Message):
+    yaw: float
+    pitch: float
+    relative: Relative = Relative.NONE
+
+
+@attrs.frozen
+class Health(Message):
+    health: float
+    food: int
+    saturation: float
+
+
+@attrs.frozen
+class Experience(Message):
+    level: int
+    progress: float = 0.0
+    total: int = 0
+
+
+@attrs.frozen
+class Abilities(Message):
+    invulnerable: bool = False
+    flying: bool = False
+    may_fly: bool = False
+    instant_break: bool = False
+    flying_speed: float = 0.05
+    walking_speed: float = 0.1
+
+
+@attrs.frozen
+class Death(Message):
+    entity_id: int
+    message: str
+
+
+@attrs.frozen
+class Damage(Message):
+    entity_id: int
+    type: str
+    """A name in the damage_type registry."""
+    attacker_id: int | None = None
+
+
+@attrs.frozen
+class Explosion(Message):
+    centre: Vec3
+    knockback: Vec3 = ZERO
+    destroyed: tuple[BlockPos, ...] = ()
+    """Only in versions that leave the removal to the client."""
+
+
+@attrs.frozen
+class SpawnEntity(Message):
+    """Players too, in every version. Velocities are blocks a tick, angles degrees."""
+
+    id: int
+    uuid: UUID
+    type: EntityType
+    position: Vec3
+    yaw: float = 0.0
+    pitch: float = 0.0
+    velocity: Vec3 = ZERO
+
+
+@attrs.frozen
+class MoveEntity(Message):
+    """A step of under 8 blocks in units of 1/4096, a turn, or both."""
+
+    id: int
+    delta: Vec3 = ZERO
+    yaw: float | None = None
+    pitch: float | None = None
+    on_ground: bool = True
+
+
+@attrs.frozen
+class PlaceEntity(Message):
+    id: int
+    position: Vec3
+    yaw: float = 0.0
+    pitch: float = 0.0
+    on_ground: bool = True
+    relative: Relative = Relative.NONE
+
+
+@attrs.frozen
+class EntityVelocity(Message):
+    id: int
+    velocity: Vec3
+
+
+@attrs.frozen
+class EntityData(Message):
+    id: int
+    entries: Mapping[int, tuple[str, Any]]
+    """Index (see `EntityType.metadata`) to (kind, value).
+
+    Kinds are minecraft-data's: "byte", "int", "float", "pose", "item_stack" (a `Stack` or None)...
+    """
+
+
+@attrs.frozen
+class EntityStatus(Message):
+    id: int
+    status: int
+
+
+@attrs.frozen
+class RemoveEntities(Message):
+    ids: tuple[int, ...]
+
+
+@attrs.frozen
+class ItemCollected(Message):
+    item_id: int
+    collector_id: int
+    count: int
+
+
+@attrs.frozen
+class Modifier:
+    id: str
+    """A name, or a UUID in older versions; sprinting's is "sprinting" in all."""
+    amount: float
+    operation: int
+    """0 adds, 1 adds a multiple of the base, 2 multiplies the total."""
+
+
+@attrs.frozen
+class Attribute:
+    base: float
+    modifiers: tuple[Modifier, ...] = ()
+
+
+@attrs.frozen
+class Attributes(Message):
+    id: int
+    attributes: Mapping[str, Attribute]
+    """By name without a prefix: "movement_speed"."""
+
+
+@attrs.frozen
+class EffectAdded(Message):
+    id: int
+    effect: str
+    amplifier: int
+    ticks: int
+
+
+@attrs.frozen
+class EffectRemoved(Message):
+    id: int
+    effect: str
+
+
+@attrs.frozen
+class PlayerEntry:
+    """None means not mentioned."""
+
+    uuid: UUID
+    name: str | None = None
+    game_mode: GameMode | None = None
+    listed: bool | None = None
+
+
+@attrs.frozen
+class PlayerInfo(Message):
+    entries: tuple[PlayerEntry, ...]
+
+
+@attrs.frozen
+class PlayersLeft(Message):
+    uuids: tuple[UUID, ...]
