@@ -1,0 +1,31 @@
+"""Actors on Trio: mailboxes, the lease on the body, supervision and the seam for blocking work."""
+
+from actors.runtime.errors import BodyError, Busy, Disconnected, Preempted
+from actors.runtime.lease import Lease, Lessor, Priority
+from actors.runtime.mailbox import Actor, Mailbox, Request, WhenFull, sole_error
+from actors.runtime.offloop import in_virtual_time, off_loop
+from actors.runtime.supervision import supervise
+from actors.runtime.timing import BUDGET_SECONDS, CALL_SECONDS, TICK, Metronome, Signal
+
+__all__ = [
+    "BUDGET_SECONDS",
+    "CALL_SECONDS",
+    "TICK",
+    "Actor",
+    "BodyError",
+    "Busy",
+    "Disconnected",
+    "Lease",
+    "Lessor",
+    "Mailbox",
+    "Metronome",
+    "Preempted",
+    "Priority",
+    "Request",
+    "Signal",
+    "WhenFull",
+    "in_virtual_time",
+    "off_loop",
+    "sole_error",
+    "supervise",
+]

@@ -1,0 +1,85 @@
+"""The one right to move the body."""
+
+import enum
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+import attrs
+import trio
+
+from actors.runtime.errors import Preempted
+
+
+class Priority(enum.IntEnum):
+    IDLE = 0
+    JOB = 1
+    CALL = 2
+    EMERGENCY = 3
+
+
+@attrs.define(eq=False)
+class Lease:
+    """Proof of holding the body. It travels in messages, so a handler never takes its own."""
+
+    priority: Priority
+    purpose: str
+    _granted: trio.Event = attrs.field(factory=trio.Event, init=False)
+    _scope: trio.CancelScope = attrs.field(factory=trio.CancelScope, init=False)
+    _released: bool = attrs.field(default=False, init=False)
+    _taken_by: str | None = attrs.field(default=None, init=False)
+
+    @property
+    def held(self) -> bool:
+        return self._granted.is_set() and not self._released
+
+    def check(self) -> None:
+        """Raises `Preempted` if this lease has been given back."""
+        if not self.held:
+            raise Preempted(f"{self.purpose} no longer holds the body")
+
+
+class Lessor:
+    """Hands out the lease: the highest priority first, equals in the order they asked."""
+
+    def __init__(self) -> None:
+        self._holder: Lease | None = None
+        self._waiting: list[Lease] = []
+
+    @property
+    def holder(self) -> Lease | None:
+        return self._holder
+
+    @asynccontextmanager
+    async def take(self, priority: Priority, purpose: str) -> AsyncIterator[Lease]:
+        """Hold the body for the block, first cancelling a lower holder and awaiting its cleanup.
+
+        Raises `Preempted` on leaving the block if a higher priority cancelled it.
+        """
+        lease = Lease(priority, purpose)
+        self._waiting.append(lease)
+        try:
+            self._settle()
+            await lease._granted.wait()
+            with lease._scope:
+                yield lease
+            if lease._scope.cancelled_caught:
+                raise Preempted(f"{purpose} was interrupted by {lease._taken_by}")
+        finally:
+            lease._released = True
+            if self._holder is lease:
+                self._holder = None
+            else:
+                self._waiting.remove(lease)
+            self._settle()
+
+    def _settle(self) -> None:
+        if not self._waiting:
+            return
+        best = max(self._waiting, key=lambda lease: lease.priority)
+        if self._holder is None:
+            self._waiting.remove(best)
+            self._holder = best
+            best._granted.set()
+        elif best.priority > self._holder.priority:
+            self._holder._taken_by = best.purpose
+            self._holder._scope.cancel()
