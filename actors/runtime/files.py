@@ -1,0 +1,208 @@
+"""Stored files: read as people save them, written whole, changed by one process at a time.
+
+Everything here blocks, so call it through `off_loop`.
+"""
+
+import codecs
+import json
+import os
+import secrets
+import stat
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from actors.runtime.errors import BodyError, Busy
+
+LARGEST_FILE = 16 * 1024 * 1024
+LOCK_SECONDS = 5.0
+
+# UTF-32's little-endian mark starts with UTF-16's, so it comes first.
+_MARKS = (
+    (codecs.BOM_UTF8, "utf-8-sig"),
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+_REPLACE_DELAYS = (0.01, 0.05, 0.2, 0.5)
+
+
+class BrokenFile(BodyError):
+    """A file is there but cannot be used. The message never quotes it: it may hold secrets."""
+
+    reason = "broken-file"
+    hint = "fix the file or move it away; it has not been changed"
+
+    def __init__(
+        self, path: Path, cause: str, line: int | None = None, *, hint: str | None = None
+    ) -> None:
+        super().__init__(f"{path}{f', line {line}' if line else ''}: {cause}", hint=hint)
+        self.path = path
+        self.line = line
+        self.cause = cause
+
+
+class UnwritableFile(BodyError):
+    """A file could not be saved. What it held before is intact."""
+
+    reason = "unwritable-file"
+    hint = "check the folder's permissions and free space"
+
+    def __init__(self, path: Path, error: OSError) -> None:
+        super().__init__(f"cannot write {path}: {error.strerror or type(error).__name__}")
+        self.path = path
+
+
+def read_text(path: Path) -> str | None:
+    """The text of a UTF-8, UTF-16, UTF-32 or GBK file, with LF line ends; None if it is missing.
+
+    Raises `BrokenFile`.
+    """
+    try:
+        # Opening a pipe or a device would wait for ever.
+        if not stat.S_ISREG(path.stat().st_mode):
+            raise BrokenFile(path, "is not a regular file")
+        with path.open("rb") as file:
+            data = file.read(LARGEST_FILE + 1)
+    except FileNotFoundError:
+        return None
+    except OSError as error:
+        raise BrokenFile(path, f"cannot be read: {error.strerror}") from error
+    if len(data) > LARGEST_FILE:
+        raise BrokenFile(path, f"is over {LARGEST_FILE >> 20} MiB")
+    return _decode(path, data).replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _decode(path: Path, data: bytes) -> str:
+    for encoding in _likely_encodings(data):
+        try:
+            return data.decode(encoding)
+        except UnicodeDecodeError:
+            continue
+    raise BrokenFile(path, "is not UTF-8, UTF-16 or GBK text")
+
+
+def _likely_encodings(data: bytes) -> tuple[str, ...]:
+    for mark, encoding in _MARKS:
+        if data.startswith(mark):
+            return (encoding,)
+    if data[:1] == b"\0":
+        return ("utf-16-be",)
+    if data[1:2] == b"\0":
+        return ("utf-16-le",)
+    return ("utf-8", "gb18030")
+
+
+def read_json(path: Path, default: Any = None) -> Any:
+    """What a JSON file holds, or `default` if it is missing or blank. Raises `BrokenFile`."""
+    text = read_text(path)
+    if text is None or not text.strip():
+        return default
+    try:
+        return json.loads(text)
+    except json.JSONDecodeError as error:
+        cause, line = f"{error.msg.removesuffix(' at')} at column {error.colno}", error.lineno
+    except RecursionError:
+        cause, line = "nested too deeply", None
+    except ValueError:
+        cause, line = "a number is too long", None
+    # Raised out here so that the parser's error, which carries the text, is not attached.
+    raise BrokenFile(path, f"not valid JSON: {cause}", line)
+
+
+def read_json_object(path: Path) -> dict[str, Any]:
+    """Like `read_json`, for a file that must hold an object. A missing file is an empty one."""
+    document = read_json(path, {})
+    if not isinstance(document, dict):
+        raise BrokenFile(path, "must hold a JSON object, {...}")
+    return document
+
+
+def write_atomic(path: Path, data: bytes | str, private: bool = False) -> None:
+    """Replace the file in one step, making its folders. Text is saved as UTF-8.
+
+    A `private` file is its owner's alone from the first byte; any other keeps its permissions.
+    A symbolic link is written through. Raises `UnwritableFile`.
+    """
+    content = data.encode() if isinstance(data, str) else data
+    target = Path(os.path.realpath(path))
+    draft = target.with_name(f".{secrets.token_hex(8)}.tmp")
+    mode = 0o600 if private else 0o666
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
+                if not private and target.exists():
+                    draft.chmod(stat.S_IMODE(target.stat().st_mode))
+                file.write(content)
+                file.flush()
+                os.fsync(file.fileno())
+            _replace(draft, target)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise UnwritableFile(path, error) from error
+
+
+def _replace(draft: Path, target: Path) -> None:
+    # Windows refuses while a reader or a virus scanner has the target open.
+    for delay in _REPLACE_DELAYS:
+        try:
+            draft.replace(target)
+        except PermissionError:
+            time.sleep(delay)
+        else:
+            return
+    draft.replace(target)
+
+
+def write_json(path: Path, document: Any, private: bool = False) -> None:
+    """`write_atomic` of indented JSON."""
+    text = json.dumps(document, indent=2, ensure_ascii=False) + "\n"
+    # Half a surrogate pair has no UTF-8 form; its backslash form is also its JSON escape.
+    write_atomic(path, text.encode(errors="backslashreplace"), private)
+
+
+def lock_path(path: Path) -> Path:
+    """The hidden file whose lock stands for `path`, which is itself replaced at every write."""
+    target = Path(os.path.realpath(path))
+    return target.with_name(f".{target.name}.lock")
+
+
+@contextmanager
+def locked(path: Path, timeout: float = LOCK_SECONDS) -> Iterator[None]:
+    """Keep other threads and processes out of their `locked(path)`. Not re-entrant.
+
+    Raises `Busy` after `timeout` seconds, and `UnwritableFile`.
+    """
+    import filelock  # It loads asyncio and SQLite, which a run that only reads can do without.
+
+    lock = filelock.FileLock(lock_path(path))
+    try:
+        lock_path(path).parent.mkdir(parents=True, exist_ok=True)
+        lock.acquire(timeout, poll_interval=0.01)
+    except filelock.Timeout:
+        raise Busy(f"another process has locked {path}", hint="try again") from None
+    except OSError as error:
+        raise UnwritableFile(path, error) from error
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+@contextmanager
+def edit_json(path: Path, private: bool = False) -> Iterator[dict[str, Any]]:
+    """Lock and read a JSON object, let the block change it in place, then save it.
+
+    Nothing is written if the file is broken, the block raises or nothing changed.
+    """
+    with locked(path):
+        document = read_json_object(path)
+        before = json.dumps(document)
+        yield document
+        if json.dumps(document) != before:
+            write_json(path, document, private)
