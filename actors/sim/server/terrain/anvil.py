@@ -35,7 +35,7 @@ class AnvilTerrain:
         self._translator = Translator(game)
         self._counted: set[Chunk] = set()
         self._spawn: tuple[int, int, int] | None = None
-        first = next(self._saved_chunks(), None)
+        first = next(self.saved_chunks(), None)
         if first is None:
             raise WorldFileError(f"{self._folder}: the region files hold no chunks")
         self._is_full(first)
@@ -53,15 +53,16 @@ class AnvilTerrain:
             self.substituted += substituted
         return column
 
-    def full_chunks(self) -> Iterator[Chunk]:
-        """Every chunk for which `column` has an answer. This reads the whole world."""
-        return filter(self._is_full, self._saved_chunks())
+    def saved_chunks(self) -> Iterator[Chunk]:
+        """The chunks that the files list. `column` gives None for those that are unfinished."""
+        for region in self._regions.values():
+            yield from region.chunks()
 
     def spawn(self) -> tuple[int, int, int]:
         """Near the middle of the full chunks; on the water only if there is no dry ground."""
         if self._spawn is None:
             # Unfinished chunks surround the full ones, unevenly, so the middle is found twice.
-            saved = _from_the_middle(self._saved_chunks())
+            saved = _from_the_middle(self.saved_chunks())
             full = list(islice(filter(self._is_full, saved), SPAWN_SEARCH))
             if not full:
                 raise WorldFileError(f"{self._folder}: no chunk is fully generated")
@@ -70,10 +71,6 @@ class AnvilTerrain:
                 self._game, ((x, z, c) for x, z, c in columns if c is not None)
             )
         return self._spawn
-
-    def _saved_chunks(self) -> Iterator[Chunk]:
-        for region in self._regions.values():
-            yield from region.chunks()
 
     def _is_full(self, position: Chunk) -> bool:
         region = self._regions[position[0] // SIDE, position[1] // SIDE]

@@ -27,6 +27,10 @@ class Area:
     def grown(self, margin: int) -> "Area":
         return Area(self.x - margin, self.z - margin, self.size + 2 * margin)
 
+    def holds(self, xs: Ints, zs: Ints) -> Mask:
+        x, z = xs - self.x, zs - self.z
+        return (np.minimum(x, z) >= 0) & (np.maximum(x, z) < self.size)
+
     def cells(self, pitch: int) -> tuple[Ints, Ints]:
         """The x and z indices of the squares, `pitch` blocks wide, that overlap this one."""
         last = self.size - 1

@@ -1,32 +1,33 @@
 """Tunnels and caverns."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from actors.sim.server.terrain.area import Area, Ints, Mask
 from actors.sim.server.terrain.base import MIN_Y
 from actors.sim.server.terrain.landscape import BEDROCK_LAYERS
 from actors.sim.server.terrain.materials import Cells, Material
-from actors.sim.server.terrain.noise import Floats, Noise, stretch
+from actors.sim.server.terrain.noise import Floats, Noise
 
 # Every hollow below this y is full of lava, so none of it has anywhere to flow.
 LAVA_LEVEL = -54
 STEP = 4  # Blocks between samples of the noise.
+UNIT = 256  # Samples are rounded to whole numbers of 1 / UNIT.
 
 # By rising y: (up to this y, tunnel width, the noise value above which there is cavern).
 _PROFILE = (
     (-60, 0.02, 0.9),
-    (-52, 0.05, 0.60),
-    (-4, 0.062, 0.42),
-    (12, 0.075, 0.52),
-    (40, 0.088, 0.54),
-    (48, 0.088, 0.66),
-    (320, 0.088, 2.0),
+    (-52, 0.045, 0.60),
+    (-12, 0.05, 0.42),
+    (40, 0.08, 0.56),
+    (48, 0.075, 0.66),
+    (320, 0.07, 2.0),
 )
 
 
 class Caves:
     def __init__(self, seed: int) -> None:
-        wavelengths = [(44, 76, 76), (52, 60, 60), (52, 68, 68), (30, 56, 56), (12, 14, 14)]
+        wavelengths = [(52, 84, 84), (60, 70, 70), (60, 78, 78), (30, 56, 56), (10, 12, 12)]
         self._noise = Noise(seed, "caves", wavelengths)
         self._limits, self._widths, self._caverns = np.array(_PROFILE).T
 
@@ -43,20 +44,32 @@ class Caves:
     def _hollows(self, area: Area, layers: int) -> Mask:
         xs, zs = (np.append(cells, cells[-1] + 1) * STEP for cells in area.cells(STEP))
         ys = np.arange(MIN_Y, MIN_Y + layers + STEP, STEP, dtype=np.int64)
-        spine, left, right, rooms, rough = self._noise.sample(ys, zs, xs)
+        *sheets, rooms, rough = self._noise.sample(ys, zs, xs)
         band = np.searchsorted(self._limits, ys)[:, None, None]
         width, threshold = self._widths[band], self._caverns[band]
 
-        def spread(coarse: Floats) -> Floats:
-            x, z = area.x % STEP, area.z % STEP
-            wide = stretch(coarse, 2, STEP)[:, :, x : x + area.size]
-            flat = stretch(wide, 1, STEP)[:, z : z + area.size]
-            return stretch(flat, 0, STEP)[:layers]
+        # A tunnel follows the line where any two of three fields are zero. Where all three are,
+        # tunnels cross, which makes a network rather than separate loops.
+        a, b, c = (np.square(_spread((field + 0.1 * rough) / width, area)) for field in sheets)
+        tunnels = np.minimum(a + np.minimum(b, c), b + c) < UNIT * UNIT
+        caverns = _spread(rooms + 0.2 * rough - threshold, area) > 0
+        hollow: Mask = tunnels | caverns
+        return hollow[:layers]
 
-        # A tunnel follows the line where two fields are both zero. The two families of tunnels
-        # lie in one sheet, so they cross, and form a network rather than separate loops.
-        sheet, first, second = (
-            np.square(spread((field + 0.06 * rough) / width)) for field in (spine, left, right)
-        )
-        tunnels = sheet + np.minimum(first, second) < 1
-        return tunnels | (spread(rooms + 0.16 * rough - threshold) > 0)
+
+def _spread(samples: Floats, area: Area) -> NDArray[np.float32]:
+    """Interpolate from every STEP blocks to every block, in UNITs."""
+    along_z = _blend(area.z, area.size, samples.shape[1])
+    along_x = _blend(area.x, area.size, samples.shape[2])
+    planes = (along_z @ np.rint(samples * UNIT) @ along_x.T).astype(np.float32)
+    parts = (np.arange(STEP, dtype=np.float32) / STEP)[:, None, None]
+    blocks = (planes[1:] - planes[:-1])[:, None] * parts
+    blocks += planes[:-1, None]
+    return blocks.reshape(-1, area.size, area.size)
+
+
+def _blend(start: int, size: int, samples: int) -> Floats:
+    """Weights by [block, sample]."""
+    blocks = np.arange(size)[:, None] + start % STEP
+    weights: Floats = np.maximum(1 - np.abs(blocks / STEP - np.arange(samples)), 0)
+    return weights

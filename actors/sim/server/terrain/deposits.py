@@ -2,6 +2,7 @@
 
 import numpy as np
 from attrs import frozen
+from numpy.typing import NDArray
 
 from actors.sim.server.terrain.area import Area, Ints, Mask
 from actors.sim.server.terrain.base import MIN_Y
@@ -32,19 +33,19 @@ DEPOSITS = (
     Deposit(Material.TUFF, 3, 400, -64, 0),
     Deposit(Material.DIRT, 4, 120, 0, 112),
     Deposit(Material.GRAVEL, 5, 130, -64, 96),
-    Deposit(Material.COAL_ORE, 15, 15, -6, 134, peaked=True, hidden=35),
-    Deposit(Material.COPPER_ORE, 14, 8, -16, 96, peaked=True),
+    Deposit(Material.COAL_ORE, 13, 14, -2, 130, peaked=True, hidden=25),
+    Deposit(Material.COPPER_ORE, 13, 8, -16, 96, peaked=True),
     Deposit(Material.COPPER_ORE, 2, 26, -16, 80, peaked=True),
-    Deposit(Material.IRON_ORE, 10, 6, -24, 56, peaked=True),
+    Deposit(Material.IRON_ORE, 11, 6, -24, 56, peaked=True),
     Deposit(Material.IRON_ORE, 10, 2, -64, 64),
-    Deposit(Material.GOLD_ORE, 4, 6, -64, 32, peaked=True, hidden=35),
-    Deposit(Material.GOLD_ORE, 1, 4, -64, -44, hidden=35),
-    Deposit(Material.REDSTONE_ORE, 5, 4, -64, 16),
+    Deposit(Material.GOLD_ORE, 4, 6, -64, 32, peaked=True, hidden=40),
+    Deposit(Material.GOLD_ORE, 1, 5, -64, -44, hidden=40),
+    Deposit(Material.REDSTONE_ORE, 5, 4, -64, 14),
     Deposit(Material.REDSTONE_ORE, 8, 6, -96, -32, peaked=True),
     Deposit(Material.LAPIS_ORE, 2, 4, -32, 32, peaked=True),
-    Deposit(Material.LAPIS_ORE, 5, 4, -64, 64, hidden=60),
-    Deposit(Material.DIAMOND_ORE, 11, 4, -144, 16, peaked=True, hidden=65),
-    Deposit(Material.DIAMOND_ORE, 1, 4, -64, -4, hidden=65),
+    Deposit(Material.LAPIS_ORE, 5, 4, -64, 64, hidden=40),
+    Deposit(Material.DIAMOND_ORE, 9, 4, -144, 16, peaked=True, hidden=69),
+    Deposit(Material.DIAMOND_ORE, 1, 4, -64, -4, hidden=69),
 )
 
 
@@ -59,15 +60,16 @@ class Deposits:
 
     def embed(self, cells: Cells, area: Area) -> None:
         """Replace stone in `cells`, except on their rim, where its neighbours are not known."""
-        attempt, y, z, x = self._blocks_near(area)
+        attempt, (y, z, x) = self._blocks_near(area)
         edge = area.size - 1
         inside = (x > 0) & (x < edge) & (z > 0) & (z < edge) & (y > 0) & (y < len(cells) - 1)
-        index, attempt = ((y * area.size + z) * area.size + x)[inside], attempt[inside]
+        index = ((y * area.size + z) * area.size + x)[inside].astype(np.int64)
+        attempt = attempt[inside]
         flat = cells.reshape(-1)
         kept = (flat[index] == Material.STONE) & ~self._hides(cells, area, index, attempt)
         np.maximum.at(flat, index[kept], self._material[attempt[kept]].astype(np.uint8))
 
-    def _blocks_near(self, area: Area) -> tuple[Ints, Ints, Ints, Ints]:
+    def _blocks_near(self, area: Area) -> tuple[Ints, NDArray[np.int32]]:
         """Each block of the deposits that may reach `area`: its attempt and its [y, z, x]."""
         chunk_x, chunk_z = area.grown(REACH).cells(PITCH)
         chunk_x, chunk_z = chunk_x[:, None], chunk_z[:, None, None]
@@ -82,11 +84,11 @@ class Deposits:
         y = self._low[attempt] + rise * (self._high - self._low + 1)[attempt] // 2048 - MIN_Y
         sizes = (self._blocks[attempt] * (128 + (bits >> 28 & 255)) + 128) // 256
 
-        owner = np.repeat(np.arange(len(sizes)), sizes)
-        rank = np.arange(len(owner)) - (np.cumsum(sizes) - sizes)[owner]
         start = (bits >> 36) % SHAPES * (self._shapes.shape[1] // SHAPES)
-        dy, dz, dx = self._shapes.take(start[owner] + rank, axis=1)
-        return attempt[owner], y[owner] + dy, z[owner] + dz, x[owner] + dx
+        picks = np.arange(sizes.sum()) + np.repeat(start - (np.cumsum(sizes) - sizes), sizes)
+        positions = np.repeat(np.stack([y, z, x]).astype(np.int32), sizes, axis=1)
+        positions += self._shapes.take(picks, axis=1)
+        return np.repeat(attempt, sizes), positions
 
     def _hides(self, cells: Cells, area: Area, index: Ints, attempt: Ints) -> Mask:
         shy = np.flatnonzero(self._hidden[attempt])
@@ -99,7 +101,7 @@ class Deposits:
         return hides
 
 
-def _shapes(dice: Dice) -> Ints:
+def _shapes(dice: Dice) -> NDArray[np.int8]:
     """Offsets [axis, shape and rank]. The first n of a shape make a lump of n blocks."""
     side = 2 * REACH + 1
     offsets = np.indices((side, side, side), np.int64).reshape(3, -1) - REACH
@@ -110,4 +112,4 @@ def _shapes(dice: Dice) -> Ints:
     distance = 36 * (offsets * offsets).sum(axis=0) - along * along
     roughness = dice.roll(shape, np.arange(side**3), 1) % 32
     order = np.argsort(distance + roughness, axis=1, kind="stable")
-    return offsets[:, order.reshape(-1)]
+    return offsets.astype(np.int8).take(order.reshape(-1), axis=1)

@@ -15,7 +15,7 @@ ROOF = 5  # Blocks between a cave and the surface, away from cave mouths.
 BEDROCK_LAYERS = 5
 MARGIN = 4  # How far around an area its relief is known.
 
-_WAVELENGTHS = (210, 56, 19, 260, 44, 300, 52, 110, 13)
+_WAVELENGTHS = (210, 56, 19, 160, 30, 300, 52, 110, 13)
 
 
 @frozen(eq=False)
@@ -53,12 +53,12 @@ class Landscape:
         land, hills, bumps, uplands, crags, river, mouths, woods, patches = self._noise.sample(
             area.zs, area.xs
         )
-        steepness = _ramp(uplands, 0.15, 0.6)
-        height = 67.5 + 17 * land + 7 * hills + 1.8 * bumps + steepness * (24 + 30 * crags)
+        steepness = _ramp(uplands, 0.12, 0.42)
+        height = 70 + 16 * land + 7 * hills + 1.8 * bumps + steepness * (22 + 40 * crags)
         # Valleys widen with the land's height, or rivers would cut slots through the hills.
         valley = 1 - _ramp(np.abs(river + 0.07 * hills), 0, 0.11 + 0.2 * steepness)
         height -= valley * np.maximum(height - RIVER_BED - 2 * bumps, 0)
-        roof = ROOF * (1 - _ramp(mouths, 0.2, 0.3))
+        roof = ROOF * (1 - _ramp(mouths, 0.1, 0.2))
         return Relief(
             area,
             ground=np.floor(height).astype(np.int64),
@@ -74,11 +74,11 @@ class Landscape:
         lowest = int(ground.min()) - SOIL_DEPTH
         y = np.arange(lowest, MIN_Y + layers)[:, None, None]
         top, soil = _soils(relief)
-        cells[lowest - MIN_Y :] = np.select(
-            [y < ground - SOIL_DEPTH, y < ground, y == ground, y < SEA_LEVEL],
-            [Material.STONE, soil, top, Material.WATER],
-            Material.AIR,
-        )
+        surface = cells[lowest - MIN_Y :]
+        np.copyto(surface, soil.astype(np.uint8), where=y >= ground - SOIL_DEPTH)
+        np.copyto(surface, top.astype(np.uint8), where=y == ground)
+        above = np.where(y < SEA_LEVEL, Material.WATER, Material.AIR)
+        np.copyto(surface, above.astype(np.uint8), where=y > ground)
         floor = np.arange(BEDROCK_LAYERS)[:, None, None]
         rolls = self._bedrock.roll(floor, area.zs[:, None], area.xs)
         cells[:BEDROCK_LAYERS][rolls % BEDROCK_LAYERS >= floor] = Material.BEDROCK

@@ -1,7 +1,7 @@
 """Randomness as a pure function of the seed and a position.
 
-Only integer hashing and elementwise IEEE arithmetic are used. Trigonometry, matrix products and
-numpy's generators may each give other results on another platform or release.
+Results must be the same on every platform, which rules out trigonometry and numpy's generators.
+Matrix products add in any order, so they are only given numbers whose sums need no rounding.
 """
 
 import hashlib
@@ -15,6 +15,8 @@ from actors.sim.server.terrain.area import Ints
 Floats = NDArray[np.float64]
 
 _STRIDES = (0x9E3779B97F4A7C15, 0xC2B2AE3D27D4EB4F, 0xD6E8FEB86659FD93, 0xA0761D6478BD642F)
+_WEIGHT_UNIT = 4096
+_GRADIENT_UNIT = 92
 
 
 class Dice:
@@ -39,7 +41,7 @@ class Noise:
     """Several independent fields of gradient noise, evaluated together.
 
     `wavelengths` has a row per field and a column per axis, in blocks. Values lie within about
-    +-1, with a standard deviation near 0.3.
+    +-1, and mostly within +-0.3.
     """
 
     def __init__(self, seed: int, purpose: str, wavelengths: Sequence[Sequence[int]]) -> None:
@@ -52,38 +54,27 @@ class Noise:
         self._shifts = shifts % self._wavelengths
 
     def sample(self, *axes: Ints) -> Floats:
-        """Every field on the grid that `axes` span, indexed [field, *axes]."""
-        count = len(axes)
-        cells, offsets = [], []
-        weight: Floats = np.ones(1)
-        for axis, positions in enumerate(axes):
-            # Arrays are laid out [corner of each axis..., field, position on each axis...].
-            wavelength = self._wavelengths[:, axis].reshape(self._fields.shape)
-            shift = self._shifts[:, axis].reshape(self._fields.shape)
-            corner = _along(np.arange(2), axis, 2 * count + 1)
-            cell, within = np.divmod(_along(positions, axis, count) + shift, wavelength)
-            offset = within / wavelength - corner
-            distance = np.abs(offset)
-            weight = weight * (1 - distance * distance * (3 - 2 * distance))
-            cells.append(cell + corner)
-            offsets.append(offset)
-        bits = self._dice.roll(self._fields, *cells)
-        values = weight * sum(
-            ((bits >> 8 * axis & 255) - 127.5) * (offset / 92)
-            for axis, offset in enumerate(offsets)
-        )
-        for _ in axes:
-            values = values[0] + values[1]
-        return values
+        """Every field on the grid that the ascending `axes` span, indexed [field, *axes]."""
+        count, fields = len(axes), len(self._fields)
+        lattices, weights = zip(*map(self._weights, range(count), axes), strict=True)
+        bits = self._dice.roll(self._fields, *lattices)
+        # Each component of the gradients is blended along one axis after another.
+        values = np.stack([bits >> 8 * axis & 255 for axis in range(count)]) - 127.5
+        for weight in weights:
+            values = values.reshape(count, fields, weight.shape[2], -1).swapaxes(2, 3) @ weight
+        total: Floats = values.sum(axis=0) / (_GRADIENT_UNIT * _WEIGHT_UNIT**count)
+        return total.reshape(fields, *map(len, axes))
 
-
-def stretch(values: Floats, axis: int, factor: int) -> Floats:
-    """Interpolate `factor` samples from each value towards the next, which drops the last."""
-    moved = np.moveaxis(values, axis, 0)
-    low, rise = moved[:-1, None], (moved[1:] - moved[:-1])[:, None]
-    steps = (np.arange(factor) / factor).reshape(-1, *[1] * (values.ndim - 1))
-    return np.moveaxis((low + rise * steps).reshape(-1, *moved.shape[1:]), 0, axis)
-
-
-def _along(values: Ints, axis: int, dimensions: int) -> Ints:
-    return values.reshape([-1 if each == axis else 1 for each in range(dimensions)])
+    def _weights(self, axis: int, positions: Ints) -> tuple[Ints, Floats]:
+        """The lattice points around `positions`; weights by [component, field, point, position]."""
+        fields, count = self._wavelengths.shape
+        wavelength = self._wavelengths[:, axis, None, None]
+        shifted = positions + self._shifts[:, axis, None, None]
+        reach = int(positions[-1] - positions[0]) // int(wavelength.min()) + 3
+        points = shifted[:, :, :1] // wavelength + np.arange(reach)[:, None]
+        offset = (shifted - points * wavelength) / wavelength
+        distance = np.minimum(np.abs(offset), 1)
+        fade = _WEIGHT_UNIT * (1 - distance * distance * (3 - 2 * distance))
+        weights = np.stack([fade * offset if each == axis else fade for each in range(count)])
+        shape = [-1 if each == axis else 1 for each in range(count)]
+        return points.reshape(fields, *shape), np.rint(weights)

@@ -63,7 +63,7 @@ class Plants:
         # Each row is shifted by its own amount, or the wood would look like an orchard.
         xs = columns * PITCH + self._rows.roll(rows) % PITCH + (bits & 255) % JITTER
         zs = rows * PITCH + (bits >> 8 & 255) % JITTER
-        inside = np.isin(xs, area.xs) & np.isin(zs, area.zs)
+        inside = area.holds(xs, zs)
         for x, z, roll in np.stack([xs, zs, bits >> 16])[:, inside].T.tolist():
             site = relief.cropped(Area(x, z, 1).grown(CROWN))
             birch = (roll >> 8) % 4 == 0
@@ -79,7 +79,7 @@ class Plants:
         x, z = tree.x - area.x, tree.z - area.z
         nearest = Material.BIRCH_LEAVES_1 if tree.birch else Material.OAK_LEAVES_1
         ys, zs, xs = dy + (tree.crown_y - MIN_Y), dz + z, dx + x
-        inside = (np.minimum(xs, zs) >= 0) & (np.maximum(xs, zs) < area.size)
+        inside = area.holds(dx + tree.x, dz + tree.z)
         cells[ys[inside], zs[inside], xs[inside]] = distance[inside] + (nearest - 1)
         if 0 <= x < area.size and 0 <= z < area.size:
             root = tree.ground - MIN_Y
