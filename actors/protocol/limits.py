@@ -8,7 +8,10 @@ MAX_NBT_DEPTH = 512
 MAX_NBT_BYTES = 2**21
 MAX_NBT_TAGS = MAX_NBT_BYTES // 8  # the game charges every tag at least 8 bytes
 MAX_STRING = 2**18  # UTF-16 units in the longest string of any packet, a JSON text component
+
+# Ours, far above real traffic: they bound the time and memory that one packet can cost.
 MAX_NESTING = 64  # items inside items, and other types that contain themselves
+MAX_VALUES = 2**20  # array elements and NBT tags
 
 
 def bad_count(count: int, remaining: int) -> ProtocolError:

@@ -99,7 +99,7 @@ _COUNT = struct.Struct(">i")
 
 def read_file(data: bytes) -> dict[str, Any]:
     """The root compound of an NBT file that is already decompressed. Raises `ProtocolError`."""
-    root, _ = _Reader(data, 0, max_tags=len(data)).root(named=True)
+    root = Reader(data, max_tags=len(data), max_bytes=len(data)).root(named=True)
     if not isinstance(root, dict):
         raise DecodeError("an NBT file must start with a compound")
     return root
@@ -115,10 +115,8 @@ def read(data: bytes, offset: int = 0, *, named: bool = False) -> tuple[Any, int
 
     The root has a name before 1.20.2. Raises `DecodeError` or `LimitExceeded`.
     """
-    value, end = _Reader(data, offset, MAX_NBT_TAGS).root(named)
-    if end - offset > MAX_NBT_BYTES:
-        raise LimitExceeded(f"NBT of {end - offset} bytes is over the limit of {MAX_NBT_BYTES}")
-    return value, end
+    reader = Reader(data, offset)
+    return reader.root(named), reader.at
 
 
 def write(value: Any, *, named: bool = False) -> bytes:
@@ -147,29 +145,41 @@ def tag_of(value: Any) -> Tag:
     raise ProtocolError(f"NBT cannot hold a {type(value).__name__}")
 
 
-class _Reader:
-    def __init__(self, data: bytes, offset: int, max_tags: int) -> None:
-        self._data = data
-        self._at = offset
-        self._max_tags = max_tags
-        self._tags = 0
+class Reader:
+    """Reads one value; afterwards `at` is where it ended and `tags` is how many it held."""
 
-    def root(self, named: bool) -> tuple[Any, int]:
+    def __init__(
+        self, data: bytes, at: int = 0, max_tags: int = MAX_NBT_TAGS, max_bytes: int = MAX_NBT_BYTES
+    ) -> None:
+        self.at = at
+        self.tags = 0
+        self._data = data
+        self._start = at
+        self._max_tags = max_tags
+        self._max_bytes = max_bytes
+
+    def root(self, named: bool) -> Any:
         try:
             tag = self._byte()
             if tag == Tag.END:
-                return None, self._at
+                return None
             if named:
                 self._string()
-            return self._value(tag, 0), self._at
+            value = self._value(tag, 0)
         except (IndexError, struct.error):
             raise DecodeError("NBT ends too early") from None
+        self._check_size(self.at)
+        return value
+
+    def _check_size(self, end: int) -> None:
+        if end - self._start > self._max_bytes:
+            raise LimitExceeded(f"NBT is larger than {self._max_bytes} bytes")
 
     def _value(self, tag: int, depth: int) -> Any:
         # Lists and compounds are read in place: at one Python frame a level, the deepest
         # legal value stays inside the interpreter's recursion limit.
-        self._tags += 1
-        if self._tags > self._max_tags:
+        self.tags += 1
+        if self.tags > self._max_tags:
             raise LimitExceeded(f"NBT has more than {self._max_tags} tags")
         if tag not in (Tag.COMPOUND, Tag.LIST):
             return self._leaf(tag)
@@ -195,31 +205,32 @@ class _Reader:
             return kind(self._unpack(layout))
         if tag in _ARRAYS:
             dtype, kind = _ARRAYS[tag]
-            array = np.frombuffer(self._data, dtype, self._count(dtype.itemsize), self._at)
-            self._at += array.nbytes
+            array = np.frombuffer(self._data, dtype, self._count(dtype.itemsize), self.at)
+            self.at += array.nbytes
             return kind(array.tolist())
         raise DecodeError(f"unknown NBT tag {tag}")
 
     def _byte(self) -> int:
-        self._at += 1
-        return self._data[self._at - 1]
+        self.at += 1
+        return self._data[self.at - 1]
 
     def _unpack(self, layout: struct.Struct) -> Any:
-        (value,) = layout.unpack_from(self._data, self._at)
-        self._at += layout.size
+        (value,) = layout.unpack_from(self._data, self.at)
+        self.at += layout.size
         return value
 
     def _count(self, width: int) -> int:
         count: int = self._unpack(_COUNT)
-        remaining = len(self._data) - self._at
+        remaining = len(self._data) - self.at
         if not 0 <= count * width <= remaining:
             raise bad_count(count, remaining)
+        self._check_size(self.at + count * width)
         return count
 
     def _string(self) -> str:
         length = self._unpack(_LENGTH)
-        raw = self._data[self._at : self._at + length]
-        self._at += length
+        raw = self._data[self.at : self.at + length]
+        self.at += length
         if len(raw) < length:
             raise DecodeError("NBT ends too early")
         try:
@@ -268,6 +279,8 @@ def _of_one_type(items: Sequence[Any]) -> tuple[int, Sequence[Any]]:
         return tags.pop(), items
     if tags == {Tag.INT, Tag.LONG}:
         return Tag.LONG, items
+    if tags == {Tag.INT, Tag.DOUBLE}:  # JSON does not tell 1 from 1.0
+        return Tag.DOUBLE, items
     return Tag.COMPOUND, [item if isinstance(item, Mapping) else {"": item} for item in items]
 
 

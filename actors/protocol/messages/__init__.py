@@ -31,6 +31,7 @@ from actors.protocol.messages.chat import (
     LastSeen,
     PlayerChat,
     ResetChat,
+    SecureChatEnforced,
     SystemChat,
 )
 from actors.protocol.messages.session import (
@@ -222,6 +223,7 @@ __all__ = [
     "ResourcePackStatus",
     "Respawn",
     "Rotate",
+    "SecureChatEnforced",
     "SelectHotbar",
     "SetCompression",
     "SetCursor",

@@ -49,6 +49,11 @@ class Commands(Message):
 
 
 @attrs.frozen
+class SecureChatEnforced(Message):
+    """Follows `JoinGame` in versions where that has no `enforces_secure_chat`."""
+
+
+@attrs.frozen
 class ResetChat(Message):
     pass
 

@@ -1,0 +1,190 @@
+"""Stacks as packets carry them: with NBT, with components from 1.20.5, or hashed in clicks.
+
+A `Stack` shows three things about an item. `Stack.extra` is None when they are all there is, and
+otherwise keeps everything that the server sent, so that it can be sent back unchanged.
+"""
+
+import json
+from collections.abc import Mapping
+from typing import Any
+
+import attrs
+
+from actors.game import Stack
+from actors.protocol import nbt
+from actors.protocol.adapters.component_hashes import hash_component
+from actors.protocol.adapters.context import UNKNOWN, Context, bare, namespaced
+from actors.protocol.codec.cursor import signed
+from actors.protocol.codec.scalars import Fields
+from actors.protocol.messages import HashedStack
+from actors.protocol.releases import V1_20_5, V1_21_5
+from actors.protocol.text import render
+
+# Sent for a component that we cannot hash. The server then sends the slot again, as it really is.
+_NO_HASH = 0
+
+
+@attrs.frozen
+class Patch:
+    """How a stack's components differ from its item's defaults."""
+
+    added: Mapping[str, Any] = attrs.Factory(dict)
+    removed: tuple[str, ...] = ()
+
+
+def read_stack(fields: Fields, context: Context) -> Stack | None:
+    if fields.get("itemCount", 0) <= 0 or fields["itemId"] == 0:
+        return None
+    plain = Stack(context.game.items.of_id(fields["itemId"]), fields["itemCount"])
+    if context.protocol < V1_20_5:
+        tag = fields["nbtData"]
+        if not tag:
+            return plain
+        shown = _shown_by_tag(plain, tag, context)
+        return shown if _tag(shown, context) == tag else attrs.evolve(shown, extra=tag)
+    if not (fields["components"] or fields["removeComponents"]):
+        return plain
+    added = {entry["type"].name: entry["data"] for entry in fields["components"]}
+    patch = Patch(added, _read_removed(fields))
+    shown = _shown_by_patch(plain, patch, context)
+    complete = UNKNOWN not in shown.enchantments and _patch(shown, context) == patch
+    return shown if complete else attrs.evolve(shown, extra=patch)
+
+
+def slot(stack: Stack | None, context: Context) -> Fields:
+    if stack is None:
+        return {"present": False, "itemCount": 0}
+    fields = {"present": True, "itemId": stack.item.id, "itemCount": stack.count}
+    if context.protocol < V1_20_5:
+        return fields | {"nbtData": _tag(stack, context) or None}
+    patch = _patch(stack, context)
+    return fields | {
+        "addedComponentCount": len(patch.added),
+        "removedComponentCount": len(patch.removed),
+        "components": [{"type": name, "data": data} for name, data in patch.added.items()],
+        "removeComponents": [{"type": name} for name in patch.removed],
+    }
+
+
+def read_claim(fields: Fields | None, context: Context) -> Stack | HashedStack | None:
+    """What a click says that a slot holds."""
+    if fields is None:
+        return None
+    if context.protocol < V1_21_5:
+        return read_stack(fields, context)
+    added = {_name(entry): entry["hash"] & 0xFFFFFFFF for entry in fields["components"]}
+    return HashedStack(fields["itemId"], fields["itemCount"], added, _read_removed(fields))
+
+
+def claim(stack: Stack | HashedStack | None, context: Context) -> Fields | None:
+    if context.protocol < V1_21_5:
+        if isinstance(stack, HashedStack):
+            raise TypeError("this version does not hash stacks")
+        return slot(stack, context)
+    if stack is None:
+        return None
+    hashed = _hashed(stack, context) if isinstance(stack, Stack) else stack
+    return {
+        "itemId": hashed.item_id,
+        "itemCount": hashed.count,
+        "components": [{"type": n, "hash": signed(crc, 32)} for n, crc in hashed.added.items()],
+        "removeComponents": [{"type": name} for name in hashed.removed],
+    }
+
+
+def matches(claimed: Stack | HashedStack | None, actual: Stack | None, context: Context) -> bool:
+    if claimed is None or actual is None:
+        return claimed is actual
+    if isinstance(claimed, Stack):
+        return slot(claimed, context) == slot(actual, context) or claimed == actual
+    return claimed == _hashed(actual, context) and _NO_HASH not in claimed.added.values()
+
+
+def _hashed(stack: Stack, context: Context) -> HashedStack:
+    patch = _patch(stack, context)
+    added = {
+        name: hash_component(name, data, context) or _NO_HASH for name, data in patch.added.items()
+    }
+    return HashedStack(stack.item.id, stack.count, added, patch.removed)
+
+
+def _name(component: Fields) -> str:
+    name: str | None = component["type"].name
+    if name is None:
+        raise ValueError(f"unknown component {component['type']}")
+    return name
+
+
+def _read_removed(fields: Fields) -> tuple[str, ...]:
+    return tuple(sorted(map(_name, fields["removeComponents"])))
+
+
+def _shown_by_patch(stack: Stack, patch: Patch, context: Context) -> Stack:
+    listed = patch.added.get("enchantments", {}).get("enchantments", ())
+    name = patch.added.get("custom_name")
+    return Stack(
+        stack.item,
+        stack.count,
+        patch.added.get("damage", 0),
+        {context.name_of("enchantment", entry["id"]): entry["level"] for entry in listed},
+        None if name is None else context.text_of(name),
+    )
+
+
+def _patch(stack: Stack, context: Context) -> Patch:
+    """The components as they came, except where the stack has since been changed."""
+    patch = stack.extra or Patch()
+    before = _shown_by_patch(stack, patch, context)
+    changes: dict[str, Any] = {}
+    if stack.damage != before.damage:
+        changes["damage"] = stack.damage or None
+    if stack.enchantments != before.enchantments:
+        listed = [
+            {"id": context.id_of("enchantment", name), "level": level}
+            for name, level in stack.enchantments.items()
+        ]
+        tooltip = {"showTooltip": True} if context.protocol < V1_21_5 else {}
+        changes["enchantments"] = {"enchantments": listed, **tooltip} if listed else None
+    if stack.custom_name != before.custom_name:
+        changes["custom_name"] = stack.custom_name  # unstyled text is a bare string
+    return Patch(_changed(patch.added, changes), patch.removed)
+
+
+def _shown_by_tag(stack: Stack, tag: Mapping[str, Any], context: Context) -> Stack:
+    """Plugins put anything in these tags, and the game ignores what has the wrong type."""
+    enchantments = {
+        bare(entry["id"]): int(_typed(entry, "lvl", 0))
+        for entry in _typed(tag, "Enchantments", [])
+        if _typed(entry, "id", "")
+    }
+    name = _typed(_typed(tag, "display", {}), "Name", "")
+    shown_name = render(name, context.game.language) if name else None
+    return Stack(stack.item, stack.count, int(_typed(tag, "Damage", 0)), enchantments, shown_name)
+
+
+def _typed(compound: Any, key: str, default: Any) -> Any:
+    value = compound.get(key) if isinstance(compound, dict) else None
+    return value if isinstance(value, type(default)) else default
+
+
+def _tag(stack: Stack, context: Context) -> dict[str, Any]:
+    """The NBT as it came, except where the stack has since been changed."""
+    tag = stack.extra or {}
+    before = _shown_by_tag(stack, tag, context)
+    changes: dict[str, Any] = {}
+    if stack.damage != before.damage:
+        changes["Damage"] = stack.damage
+    if stack.enchantments != before.enchantments:
+        levels = stack.enchantments.items()
+        listed = [{"id": namespaced(name), "lvl": nbt.Short(level)} for name, level in levels]
+        changes["Enchantments"] = listed or None
+    if stack.custom_name != before.custom_name:
+        name = None if stack.custom_name is None else json.dumps({"text": stack.custom_name})
+        changes["display"] = _changed(_typed(tag, "display", {}), {"Name": name}) or None
+    return _changed(tag, changes)
+
+
+def _changed(values: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
+    """A change to None removes the key."""
+    removed = {key for key, value in changes.items() if value is None}
+    return {key: value for key, value in {**values, **changes}.items() if key not in removed}

@@ -1,0 +1,145 @@
+"""The block and biome sections inside a chunk packet."""
+
+from collections.abc import Sequence
+from typing import TypeAlias
+
+import attrs
+import numpy as np
+from numpy.typing import NDArray
+
+from actors.game import GameData
+from actors.protocol.codec.cursor import Cursor, varint_bytes
+from actors.protocol.errors import DecodeError
+from actors.protocol.releases import V1_21_5, V26_1
+
+Cells: TypeAlias = int | NDArray[np.uint16]
+
+_WIDEST = 32  # bits an entry
+_LARGEST_BIOME = 0xFFFF
+# The game derives this from its biome count, which is 64 or a little more in every release.
+_LEAST_DIRECT_BIOME_BITS = 6
+
+
+@attrs.frozen(eq=False)
+class Section:
+    """Sixteen blocks each way. Arrays are indexed [y, z, x]; an int means uniform."""
+
+    blocks: Cells
+    biomes: Cells = 0
+
+
+@attrs.frozen
+class _Layout:
+    side: int
+    fewest_bits: int
+    most_palette_bits: int  # wider entries are the ids themselves
+
+
+_BLOCKS = _Layout(side=16, fewest_bits=4, most_palette_bits=8)
+_BIOMES = _Layout(side=4, fewest_bits=1, most_palette_bits=3)
+
+
+def decode_sections(data: bytes, count: int, game: GameData) -> list[Section]:
+    """`count` sections from the bottom up, in arrays of their own. Raises `ProtocolError`.
+
+    States that this version lacks become `game.blocks.unknown_state`. Some servers pad the data,
+    so bytes after the last section are ignored.
+    """
+    cursor = Cursor(data)
+    counted = game.version.protocol < V1_21_5
+    tallies = 4 if game.version.protocol >= V26_1 else 2
+    sections = []
+    for _ in range(count):
+        cursor.take(tallies)
+        blocks = _read(cursor, _BLOCKS, counted, game.blocks.unknown_state)
+        sections.append(Section(blocks, _read(cursor, _BIOMES, counted, _LARGEST_BIOME)))
+    return sections
+
+
+def encode_sections(sections: Sequence[Section], game: GameData) -> bytes:
+    blocks = game.blocks
+    counted = game.version.protocol < V1_21_5
+    tallied = [~blocks.is_air]
+    if game.version.protocol >= V26_1:
+        tallied.append(blocks.is_water | blocks.is_lava)
+    state_bits = (blocks.state_count - 1).bit_length()
+    out = bytearray()
+    for section in sections:
+        states, amounts = _census(section.blocks, _BLOCKS)
+        for wanted in tallied:
+            out += int(amounts[wanted[states]].sum()).to_bytes(2)
+        out += _written(section.blocks, states, _BLOCKS, counted, state_bits)
+        biomes, _ = _census(section.biomes, _BIOMES)
+        out += _written(section.biomes, biomes, _BIOMES, counted, _LEAST_DIRECT_BIOME_BITS)
+    return bytes(out)
+
+
+def _read(cursor: Cursor, layout: _Layout, counted: bool, ceiling: int) -> Cells:
+    """One paletted container. Ids above `ceiling` become `ceiling`."""
+    bits = cursor.byte()
+    if bits == 0:
+        only = min(cursor.varint() & 0xFFFFFFFF, ceiling)
+        if counted:
+            cursor.take(cursor.varint() * 8)
+        return only
+    if bits > layout.most_palette_bits:
+        ids = _unpack(cursor, layout, bits, counted)
+        return np.minimum(ids, np.uint32(ceiling)).astype(np.uint16)
+    size = cursor.expect(cursor.varint())
+    palette = np.array([min(cursor.varint() & 0xFFFFFFFF, ceiling) for _ in range(size)], np.uint16)
+    indices = _unpack(cursor, layout, max(bits, layout.fewest_bits), counted)
+    try:
+        return palette.take(indices)
+    except IndexError:
+        raise DecodeError(f"a section refers past the {size} entries of its palette") from None
+
+
+def _unpack(cursor: Cursor, layout: _Layout, bits: int, counted: bool) -> NDArray[np.int64]:
+    """Entries fill each long from its low end, and never straddle two."""
+    if bits > _WIDEST:
+        raise DecodeError(f"a section has entries of {bits} bits")
+    cells, per_long = layout.side**3, 64 // bits
+    needed = -(-cells // per_long)
+    if counted and (announced := cursor.varint()) != needed:
+        raise DecodeError(f"entries of {bits} bits need {needed} longs, not {announced}")
+    longs = np.frombuffer(cursor.take(needed * 8), ">i8").astype(np.int64)
+    entries = longs >> np.arange(0, per_long * bits, bits)[:, None]  # long rows are faster
+    entries &= (1 << bits) - 1
+    return entries.T.ravel()[:cells].reshape((layout.side,) * 3)
+
+
+def _census(cells: Cells, layout: _Layout) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    """The ids that occur, in order, and how often each does."""
+    if not isinstance(cells, np.ndarray):
+        return np.array([cells]), np.array([layout.side**3])
+    if cells.shape != (layout.side,) * 3:
+        raise ValueError(f"expected {layout.side} cells each way, not {cells.shape}")
+    amounts = np.bincount(cells.ravel())
+    ids = np.flatnonzero(amounts > 0)
+    return ids, amounts[ids]
+
+
+def _written(
+    cells: Cells, ids: NDArray[np.intp], layout: _Layout, counted: bool, direct_bits: int
+) -> bytes:
+    if len(ids) == 1:
+        return b"\0" + varint_bytes(int(ids[0])) + (b"\0" if counted else b"")
+    bits = max((len(ids) - 1).bit_length(), layout.fewest_bits)
+    entries, palette = np.ravel(cells), b""
+    if bits > layout.most_palette_bits:
+        bits = max(direct_bits, int(ids[-1]).bit_length())
+    else:
+        index_of = np.empty(ids[-1] + 1, np.uint16)
+        index_of[ids] = np.arange(len(ids))
+        entries = index_of.take(entries)
+        palette = b"".join(map(varint_bytes, (len(ids), *ids.tolist())))
+    longs = _packed(entries, bits)
+    return bytes([bits]) + palette + (varint_bytes(len(longs) // 8) if counted else b"") + longs
+
+
+def _packed(entries: NDArray[np.uint16], bits: int) -> bytes:
+    per_long = 64 // bits
+    padded = np.zeros(-(-len(entries) // per_long) * per_long, np.uint64)
+    padded[: len(entries)] = entries
+    weights = np.uint64(1) << np.arange(0, per_long * bits, bits, dtype=np.uint64)
+    return (padded.reshape(-1, per_long) @ weights).astype(">u8").tobytes()

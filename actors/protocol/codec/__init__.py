@@ -1,0 +1,1 @@
+"""Packets as dicts, read and written from minecraft-data's protodef descriptions."""

@@ -1,0 +1,78 @@
+"""A checked position in the bytes of one packet."""
+
+from actors.protocol.errors import DecodeError
+from actors.protocol.limits import MAX_VALUES, bad_count
+
+
+class Cursor:
+    __slots__ = ("_allowance", "at", "data", "depth", "gave_up")
+
+    def __init__(self, data: bytes) -> None:
+        self.data = data
+        self.at = 0
+        self.depth = 0
+        self.gave_up: str | None = None  # why the rest was skipped, when a part was kept
+        self._allowance = min(MAX_VALUES, 2 * len(data))
+
+    @property
+    def remaining(self) -> int:
+        return len(self.data) - self.at
+
+    def byte(self) -> int:
+        try:
+            value = self.data[self.at]
+        except IndexError:
+            raise DecodeError("the packet ends too early") from None
+        self.at += 1
+        return value
+
+    def take(self, size: int) -> bytes:
+        start, end = self.at, self.at + size
+        if not start <= end <= len(self.data):
+            raise bad_count(size, self.remaining)
+        self.at = end
+        return self.data[start:end]
+
+    def varint(self, bits: int = 32) -> int:
+        value = self.byte()
+        if value < 0x80:
+            return value
+        value &= 0x7F
+        for shift in range(7, bits, 7):
+            byte = self.byte()
+            value |= (byte & 0x7F) << shift
+            if byte < 0x80:
+                return signed(value, bits)
+        raise DecodeError(f"a variable-length number is wider than {bits} bits")
+
+    def expect(self, count: int) -> int:
+        """Check the length of an array before anything is allocated for it."""
+        if not 0 <= count <= self.remaining:
+            raise bad_count(count, self.remaining)
+        self.spend(count)
+        return count
+
+    def spend(self, values: int) -> None:
+        self._allowance -= values
+        if self._allowance < 0:
+            raise DecodeError("the packet holds too many values")
+
+
+def signed(value: int, bits: int) -> int:
+    """The low `bits` of `value` as a two's complement number."""
+    sign = 1 << bits - 1
+    return (value & sign - 1) - (value & sign)
+
+
+def varint_bytes(value: int, bits: int = 32) -> bytes:
+    if 0 <= value < 0x80:
+        return bytes((value,))
+    if not -(1 << bits - 1) <= value < 1 << bits:
+        raise OverflowError(f"{value} does not fit {bits} bits")
+    value = int(value) & (1 << bits) - 1
+    out = bytearray()
+    while value >= 0x80:
+        out.append(value & 0x7F | 0x80)
+        value >>= 7
+    out.append(value)
+    return bytes(out)

@@ -1,0 +1,215 @@
+"""Codecs for values that have no parts described elsewhere."""
+
+import math
+import struct
+from collections.abc import Mapping, Sequence
+from typing import Any, Protocol, TypeAlias
+from uuid import UUID
+
+from actors.protocol import nbt
+from actors.protocol.codec.cursor import Cursor, signed, varint_bytes
+from actors.protocol.errors import DecodeError, LimitExceeded
+from actors.protocol.limits import MAX_STRING
+
+Fields: TypeAlias = dict[str, Any]
+# The containers that enclose a value, innermost first; switches and counts refer to their fields.
+Scope: TypeAlias = "tuple[Fields, Scope] | None"
+
+
+class Codec(Protocol):
+    def read(self, cursor: Cursor, scope: Scope) -> Any: ...
+
+    def write(self, out: bytearray, value: Any, scope: Scope) -> None: ...
+
+
+class Void:
+    def read(self, cursor: Cursor, scope: Scope) -> None:
+        return None
+
+    def write(self, out: bytearray, value: object, scope: Scope) -> None:
+        return None
+
+
+class Number:
+    def __init__(self, code: str) -> None:
+        self.code = code
+        self._layout = struct.Struct(">" + code)
+
+    def read(self, cursor: Cursor, scope: Scope) -> Any:
+        return self._layout.unpack(cursor.take(self._layout.size))[0]
+
+    def write(self, out: bytearray, value: Any, scope: Scope) -> None:
+        out += self._layout.pack(value)
+
+
+class Finite(Number):
+    """A coordinate or an angle. One NaN would poison our pose, and servers kick for it."""
+
+    def read(self, cursor: Cursor, scope: Scope) -> Any:
+        value = super().read(cursor, scope)
+        if not math.isfinite(value):
+            raise DecodeError(f"a coordinate or angle is {value}")
+        return value
+
+    def write(self, out: bytearray, value: float, scope: Scope) -> None:
+        super().write(out, finite(value), scope)
+
+
+def finite(value: float) -> float:
+    if not math.isfinite(value):
+        raise ValueError(f"a coordinate or angle is {value}")
+    return value
+
+
+class VarInt:
+    def __init__(self, bits: int) -> None:
+        self._bits = bits
+
+    def read(self, cursor: Cursor, scope: Scope) -> int:
+        return cursor.varint(self._bits)
+
+    def write(self, out: bytearray, value: int, scope: Scope) -> None:
+        out += varint_bytes(value, self._bits)
+
+
+class Uuid:
+    def read(self, cursor: Cursor, scope: Scope) -> UUID:
+        return UUID(bytes=cursor.take(16))
+
+    def write(self, out: bytearray, value: UUID, scope: Scope) -> None:
+        out += value.bytes
+
+
+class String:
+    def read(self, cursor: Cursor, scope: Scope) -> str:
+        text = cursor.take(cursor.varint()).decode(errors="replace")
+        if len(text) > MAX_STRING:
+            raise LimitExceeded(f"a string is longer than {MAX_STRING} characters")
+        return text
+
+    def write(self, out: bytearray, value: str, scope: Scope) -> None:
+        raw = value.encode(errors="replace")
+        out += varint_bytes(len(raw))
+        out += raw
+
+
+class Buffer:
+    """Bytes of a fixed size, or else preceded by their size."""
+
+    def __init__(self, size: int | None = None) -> None:
+        self._size = size
+
+    def read(self, cursor: Cursor, scope: Scope) -> bytes:
+        return cursor.take(self._size or cursor.varint())
+
+    def write(self, out: bytearray, value: bytes, scope: Scope) -> None:
+        if self._size is None:
+            out += varint_bytes(len(value))
+        elif len(value) != self._size:
+            raise ValueError(f"expected {self._size} bytes, not {len(value)}")
+        out.extend(value)
+
+
+class Rest:
+    def read(self, cursor: Cursor, scope: Scope) -> bytes:
+        return cursor.take(cursor.remaining)
+
+    def write(self, out: bytearray, value: bytes, scope: Scope) -> None:
+        out += value
+
+
+class Numbers:
+    """An array of fixed-width numbers, converted in one step."""
+
+    def __init__(self, code: str) -> None:
+        self._code = code
+        self._width = struct.calcsize(">" + code)
+
+    def read(self, cursor: Cursor, scope: Scope) -> list[Any]:
+        count = cursor.expect(cursor.varint())
+        return list(struct.unpack(f">{count}{self._code}", cursor.take(count * self._width)))
+
+    def write(self, out: bytearray, value: Sequence[Any], scope: Scope) -> None:
+        out += varint_bytes(len(value))
+        out += struct.pack(f">{len(value)}{self._code}", *value)
+
+
+class Nbt:
+    def __init__(self, named: bool) -> None:
+        self._named = named
+
+    def read(self, cursor: Cursor, scope: Scope) -> Any:
+        reader = nbt.Reader(cursor.data, cursor.at)
+        value = reader.root(self._named)
+        cursor.at = reader.at
+        cursor.spend(reader.tags)
+        return value
+
+    def write(self, out: bytearray, value: Any, scope: Scope) -> None:
+        out += nbt.write(value, named=self._named)
+
+
+class BitField:
+    """Numbers packed side by side, the first in the highest bits."""
+
+    def __init__(self, parts: Sequence[Mapping[str, Any]]) -> None:
+        self._parts = [(part["name"], part["size"], part["signed"]) for part in parts]
+        self._size = sum(part["size"] for part in parts) // 8
+
+    def read(self, cursor: Cursor, scope: Scope) -> Fields:
+        packed = int.from_bytes(cursor.take(self._size))
+        fields = {}
+        for name, bits, has_sign in reversed(self._parts):
+            fields[name] = signed(packed, bits) if has_sign else packed & (1 << bits) - 1
+            packed >>= bits
+        return fields
+
+    def write(self, out: bytearray, value: Fields, scope: Scope) -> None:
+        packed = 0
+        for name, bits, has_sign in self._parts:
+            part = int(value[name])
+            lowest = -(1 << bits - 1) if has_sign else 0
+            if not lowest <= part < lowest + (1 << bits):
+                raise OverflowError(f"{name}={part} does not fit {bits} bits")
+            packed = packed << bits | part & (1 << bits) - 1
+        out += packed.to_bytes(self._size)
+
+
+class PackedVector:
+    """A velocity since 1.21.9: three 15-bit fractions of a whole-number scale."""
+
+    _STEPS = 32766
+    _LARGEST = float(2**34 - 1)
+    _SHIFTS = (("x", 3), ("y", 18), ("z", 33))
+    _LAYOUT = struct.Struct(">BBI")  # the low byte, the next byte, then the high 32 bits
+    _WIDE_SCALE = 4
+
+    def read(self, cursor: Cursor, scope: Scope) -> Fields:
+        first = cursor.take(1)
+        if first == b"\0":
+            return {"x": 0.0, "y": 0.0, "z": 0.0}
+        low, middle, high = self._LAYOUT.unpack(first + cursor.take(5))
+        packed = high << 16 | middle << 8 | low
+        scale = low & 3
+        if low & self._WIDE_SCALE:
+            scale |= (cursor.varint() & 0xFFFFFFFF) << 2
+        return {
+            axis: (min(packed >> shift & 0x7FFF, self._STEPS) * 2 / self._STEPS - 1) * scale
+            for axis, shift in self._SHIFTS
+        }
+
+    def write(self, out: bytearray, value: Fields, scope: Scope) -> None:
+        parts = {
+            axis: max(-self._LARGEST, min(finite(value[axis]), self._LARGEST)) for axis in "xyz"
+        }
+        largest = max(map(abs, parts.values()))
+        if largest < 1 / self._STEPS:
+            out.append(0)
+            return
+        scale = math.ceil(largest)
+        packed = scale if scale < 4 else scale & 3 | self._WIDE_SCALE
+        for axis, shift in self._SHIFTS:
+            packed |= math.floor((parts[axis] / scale * 0.5 + 0.5) * self._STEPS + 0.5) << shift
+        out += self._LAYOUT.pack(packed & 0xFF, packed >> 8 & 0xFF, packed >> 16)
+        if scale >= 4:
+            out += varint_bytes(scale >> 2)

@@ -1,0 +1,163 @@
+"""One end of a connection: bytes in, messages out, and the reverse.
+
+Each direction has a state of its own, which changes when the message in `_TRANSITIONS` passes
+in that direction. So a packet that was already on its way is still read in its sender's state.
+Only the handshake, and the end of login where there is no configuration, move both at once.
+"""
+
+from collections.abc import Mapping
+
+from actors.game import Feature, GameData, Stack
+from actors.protocol import adapters
+from actors.protocol import messages as m
+from actors.protocol.adapters.context import Context
+from actors.protocol.adapters.stacks import matches
+from actors.protocol.codec.cursor import Cursor
+from actors.protocol.codec.scalars import Fields
+from actors.protocol.errors import DecodeError, ProtocolError
+from actors.protocol.framing import Framer
+from actors.protocol.schema import MISSHAPEN, Packet, schema_for
+from actors.protocol.states import Side, State
+
+_TRANSITIONS: Mapping[type[m.Message], State] = {
+    m.LoginSuccess: State.CONFIGURATION,
+    m.LoginAcknowledged: State.CONFIGURATION,
+    m.FinishConfiguration: State.PLAY,
+    m.StartConfiguration: State.CONFIGURATION,
+    m.ConfigurationAcknowledged: State.CONFIGURATION,
+}
+_INVENTORY_PACKETS = frozenset(
+    {"window_items", "set_slot", "set_cursor_item", "set_player_inventory"}
+)
+
+
+class Wire:
+    """With `thorough`, packets that would be skipped are read too, each to its last byte."""
+
+    def __init__(self, game: GameData, side: Side, *, thorough: bool = False) -> None:
+        self.side = side
+        self.thorough = thorough
+        self.incoming = State.HANDSHAKE
+        self.outgoing = State.HANDSHAKE
+        self.compression_level = 6
+        self.last_packet = ""
+        self._framer = Framer()
+        self.game = game
+
+    @property
+    def game(self) -> GameData:
+        """Settable, because a server learns the version from the handshake."""
+        return self._context.game
+
+    @game.setter
+    def game(self, game: GameData) -> None:
+        self._schema = schema_for(game.version)
+        self._context = Context(game)
+
+    def enable_encryption(self, secret: bytes) -> None:
+        """Applies to all that is sent from now on, and to all that has not been read yet."""
+        self._framer.enable_encryption(secret)
+
+    def feed(self, data: bytes) -> None:
+        self._framer.feed(data)
+
+    def next_message(self) -> m.Message | None:
+        """The next message, or None until more bytes have been fed.
+
+        An unreadable packet comes back as `Undecoded`. Raises `LimitExceeded` or `FramingError`,
+        after which the connection must be closed.
+        """
+        while (packet := self._framer.next_packet()) is not None:
+            try:
+                message = self._read(Cursor(packet))
+            except DecodeError as error:
+                name = self.last_packet
+                return m.Undecoded(name, str(error), name in _INVENTORY_PACKETS)
+            if message is not None:
+                self._observe(message, sent=False)
+                return message
+        return None
+
+    def send(self, message: m.Message) -> bytes:
+        """The bytes to write, which are none if this version has no packet for the message.
+
+        Raises `ProtocolError`, and changes nothing, if the message is not ours to send in this
+        state or holds a value that the packet cannot.
+        """
+        packets = [self._write(name, fields) for name, fields in self._adapted(message)]
+        data = self._framer.frames(filter(None, packets), self.compression_level)
+        if data:
+            self._observe(message, sent=True)
+        return data
+
+    def matches(self, claimed: Stack | m.HashedStack | None, actual: Stack | None) -> bool:
+        """Whether what a `Click` says that a slot holds is what it does hold."""
+        return matches(claimed, actual, self._context)
+
+    def _read(self, cursor: Cursor) -> m.Message | None:
+        packet = self._identify(cursor)
+        reading = adapters.reading_for(self.side.peer, self.incoming, packet.name)
+        if self.thorough or packet.name in _INVENTORY_PACKETS:
+            fields = _read_whole(packet, cursor)
+        elif reading is not None:
+            fields = packet.read(cursor, reading.last_field)
+        if reading is None:
+            return None
+        self._context.state = self.incoming
+        try:
+            return reading.convert(fields, self._context)
+        except MISSHAPEN as error:
+            raise DecodeError(f"a field makes no sense: {error!r}") from error
+
+    def _identify(self, cursor: Cursor) -> Packet:
+        self.last_packet = "unknown"
+        number = cursor.varint()
+        packet = self._schema.find(self.side.peer, self.incoming, number)
+        if packet is None:
+            self.last_packet = f"{number:#04x}"
+            raise DecodeError(f"no packet has this id in the {self.incoming.value} state")
+        self.last_packet = packet.name
+        return packet
+
+    def _adapted(self, message: m.Message) -> list[tuple[str, Fields]]:
+        name = type(message).__name__
+        writing = adapters.writing_for(self.side, type(message))
+        if writing is None:
+            raise ProtocolError(f"a {self.side.value} does not send {name}")
+        self._context.state = self.outgoing
+        try:
+            return list(writing.convert(message, self._context))
+        except MISSHAPEN as error:
+            raise ProtocolError(f"cannot send {name}: {error!r}") from error
+
+    def _write(self, name: str, fields: Fields) -> bytes:
+        if packet := self._schema.find(self.side, self.outgoing, name):
+            return packet.write(fields)
+        if self._schema.has(self.side, name):
+            raise ProtocolError(f"{name} cannot be sent in the {self.outgoing.value} state")
+        return b""
+
+    def _observe(self, message: m.Message, sent: bool) -> None:
+        match message:
+            case m.Handshake(intent=intent):
+                status = intent == m.Intent.STATUS
+                self.incoming = self.outgoing = State.STATUS if status else State.LOGIN
+            case m.LoginSuccess() if not self.game.version.has(Feature.CONFIGURATION):
+                self.incoming = self.outgoing = State.PLAY
+            case m.SetCompression(threshold=threshold):
+                self._framer.threshold = threshold
+            case m.Registries(registries=registries) | m.JoinGame(registries=registries):
+                self._context.learn(registries)
+            case _ if sent:
+                self.outgoing = _TRANSITIONS.get(type(message), self.outgoing)
+            case _:
+                self.incoming = _TRANSITIONS.get(type(message), self.incoming)
+
+
+def _read_whole(packet: Packet, cursor: Cursor) -> Fields:
+    fields = packet.read(cursor)
+    if cursor.gave_up:
+        raise DecodeError(cursor.gave_up)
+    if cursor.remaining:
+        raise DecodeError(f"{cursor.remaining} bytes are left over")
+    return fields
