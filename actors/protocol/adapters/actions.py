@@ -5,7 +5,7 @@ from actors.protocol import messages as m
 from actors.protocol.adapters.base import CLIENT, Packets, cell, plain, reads, vec, writes, xyz
 from actors.protocol.adapters.context import Context
 from actors.protocol.codec.scalars import Fields
-from actors.protocol.releases import V1_21_6, V26_1
+from actors.protocol.releases import V1_21_6, V26_1, V26_3
 
 _FLYING = 0x02
 _ATTACK = 1  # among the uses of an entity, before attacking had its own packet
@@ -179,14 +179,17 @@ def write_use_item(message: m.UseItem, context: Context) -> Packets:
     yield "use_item", {"hand": hand, "sequence": message.sequence, "rotation": rotation}
 
 
-@reads(CLIENT, "arm_animation")
+@reads(CLIENT, "arm_animation", "punch")
 def read_swing(fields: Fields, context: Context) -> m.Swing:
-    return m.Swing(bool(fields["hand"]))
+    return m.Swing(bool(fields.get("hand")))
 
 
 @writes(CLIENT, m.Swing)
 def write_swing(message: m.Swing, context: Context) -> Packets:
-    yield "arm_animation", {"hand": int(message.off_hand)}
+    if context.protocol < V26_3:
+        yield "arm_animation", {"hand": int(message.off_hand)}
+    elif not message.off_hand:  # only left clicks are reported now; the server does the rest
+        yield "punch", {}
 
 
 @reads(CLIENT, "attack")

@@ -119,7 +119,8 @@ def read_place(fields: Fields, context: Context) -> m.PlaceEntity:
     exact = context.protocol >= V1_21_2
     yaw, pitch = (fields["yaw"], fields["pitch"]) if exact else _read_rotation(fields)
     relative = m.Relative(fields.get("flags", 0) & ~m.Relative.NONE)
-    return m.PlaceEntity(fields["entityId"], vec(fields), yaw, pitch, fields["onGround"], relative)
+    position = vec(fields["steps"][-1]["position"] if "steps" in fields else fields)
+    return m.PlaceEntity(fields["entityId"], position, yaw, pitch, fields["onGround"], relative)
 
 
 @writes(SERVER, m.PlaceEntity)
@@ -128,7 +129,7 @@ def write_place(message: m.PlaceEntity, context: Context) -> Packets:
     if context.protocol >= V1_21_2:
         fields |= xyz(ZERO, "d") | {"yaw": message.yaw, "pitch": message.pitch}
         name = "entity_teleport" if message.relative else "sync_entity_position"
-        yield name, fields | {"flags": message.relative}
+        yield name, fields | {"flags": message.relative, "pathType": "linear"}
     elif message.relative:
         raise ValueError("this version places entities only absolutely")
     else:

@@ -55,6 +55,7 @@ def _place(place: m.Respawn, context: Context) -> Fields:
         **dict.fromkeys(("gamemode", "gameMode"), place.game_mode),
         "previousGamemode": 0xFF,
         "previousGameMode": -1,
+        "previousModeOrZero": 0,
         "hashedSeed": 0,
         "isDebug": False,
         "isFlat": False,

@@ -5,7 +5,7 @@ import threading
 from collections.abc import Mapping
 from typing import Any
 
-from actors.protocol.codec import composites, scalars
+from actors.protocol.codec import composites, motion, scalars
 from actors.protocol.codec.description import Type
 from actors.protocol.codec.scalars import Codec
 
@@ -30,7 +30,8 @@ _NATIVE: Mapping[str, Codec] = {
     "string": scalars.String(),
     "UUID": scalars.Uuid(),
     "restBuffer": scalars.Rest(),
-    "lpVec3": scalars.PackedVector(),
+    "lpVec3": motion.PackedVector(),
+    "steppedDelta": motion.SteppedDelta(),
     "nbt": scalars.Nbt(named=True),
     "optionalNbt": scalars.Nbt(named=True),
     "anonymousNbt": scalars.Nbt(named=False),

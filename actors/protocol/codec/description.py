@@ -11,7 +11,16 @@ _DIRECTIONS = {Side.SERVER: "toClient", Side.CLIENT: "toServer"}
 
 
 def container(**fields: Type) -> Type:
-    return ["container", [{"name": name, "type": kind} for name, kind in fields.items()]]
+    members = [
+        kind if isinstance(kind, dict) else {"name": name, "type": kind}
+        for name, kind in fields.items()
+    ]
+    return ["container", members]
+
+
+def merged(kind: Type) -> Type:
+    """In a container, a member whose own fields join the container's. Its path is "_"."""
+    return {"anon": True, "type": kind}
 
 
 def array(element: Type) -> Type:
@@ -83,6 +92,18 @@ class Description:
         for name in names:
             members.remove(_member(members, name))
 
+    def move_fields(self, path: str, after: str | None, *names: str) -> None:
+        """Put fields after the one named, or else at the start."""
+        members = _parts(self.get(path))
+        moved = [_member(members, name) for name in names]
+        self.drop_fields(path, *names)
+        at = members.index(_member(members, after)) + 1 if after else 0
+        members[at:at] = moved
+
+    def add_packet(self, packets: str, after: str, name: str, body: Type) -> None:
+        self.add_names(packets, after, name)
+        self.define(f"{packets}.{name}", body)
+
     def add_arms(self, path: str, /, **arms: Type) -> None:
         _parts(self.get(path))["fields"].update(arms)
 
@@ -127,4 +148,4 @@ def _parts(kind: Type) -> Any:
 
 
 def _member(members: list[dict[str, Type]], name: str) -> dict[str, Type]:
-    return {member.get("name"): member for member in members}[name]
+    return {member.get("name", "_"): member for member in members}[name]

@@ -7,11 +7,11 @@ from actors.game import Version, version_for_protocol
 from actors.game.bundle import read_table
 from actors.protocol.codec.description import Description
 from actors.protocol.errors import ProtocolError
-from actors.protocol.overlays import item_corrections, packet_corrections, v26_2
-from actors.protocol.releases import V26_1, V26_2
+from actors.protocol.overlays import item_corrections, packet_corrections, v26_2, v26_3
+from actors.protocol.releases import V26_1, V26_2, V26_3
 
 _NEWEST_BUNDLED = V26_1
-_LATER_RELEASES = ((V26_2, v26_2.apply),)
+_LATER_RELEASES = ((V26_2, v26_2.apply), (V26_3, v26_3.apply))
 
 
 def describe(version: Version) -> Description:
