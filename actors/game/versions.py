@@ -23,12 +23,14 @@ class Feature(enum.Enum):
     TICK_END = 768, "every tick ends with a packet"
     INPUT_PACKET = 768, "held keys are sent while on foot"
     TELEPORT_VELOCITY = 768, "teleports set the velocity"
+    LATE_BLOCK_EFFECTS = 768, "blocks act on a body after its drag, and tiny moves count"
     PLAYER_LOADED = 769, "the server ignores us until we say that the world has loaded"
     HASHED_SLOTS = 770, "clicks carry hashes of items"
     SQUARE_INPUT = 770, "keys are normalised, then stretched to a square"
     SNEAK_IN_INPUT = 771, "sneaking travels with the held keys"
     DIALOGS = 771, "servers can show dialogs"
     CODE_OF_CONDUCT = 773, "servers can ask us to accept their rules"
+    DOUBLE_SINE_INDEX = 774, "the sine table is indexed in double precision"
 
     @property
     def since(self) -> int:
@@ -66,6 +68,7 @@ VERSIONS = (
     Version("1.21.11", 774),
     Version("26.1.2", 775, ("26.1", "26.1.1")),
     Version("26.2", 776),
+    Version("26.3", 777),
 )
 OLDEST, NEWEST = VERSIONS[0], VERSIONS[-1]
 

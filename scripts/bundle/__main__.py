@@ -2,30 +2,40 @@ import argparse
 import json
 import lzma
 from pathlib import Path
+from typing import Any
 
-from actors.game import VERSIONS
-from scripts.bundle.sources import RELEASES, minestom, prismarine
-from scripts.bundle.tables import Sources, tables
+from actors.game import version_named
+from scripts.bundle.derive import derive
+from scripts.bundle.release_26_3 import CHANGES_26_3
+from scripts.bundle.sources import RELEASES, sources_for
+from scripts.bundle.tables import tables
 
 ROOT = Path(__file__).resolve().parents[2]
 
+# Versions that no package describes yet.
+DERIVED = {"26.3": CHANGES_26_3}
+
 
 def main() -> None:
+    known = [*RELEASES, *DERIVED]
     parser = argparse.ArgumentParser(description="Rebuild actors/game/data. Needs npm and mvn.")
+    parser.add_argument("versions", nargs="*", help=f"any of {', '.join(known)}; default: all")
     parser.add_argument("--cache", type=Path, default=ROOT / ".cache/bundle")
-    cache = parser.parse_args().cache.resolve()
+    arguments = parser.parse_args()
+    if unknown := [name for name in arguments.versions if name not in known]:
+        parser.error(f"no sources for {', '.join(unknown)}; choose from {', '.join(known)}")
+    cache = arguments.cache.resolve()
     cache.mkdir(parents=True, exist_ok=True)
-    newest = minestom(list(RELEASES.values())[-1][1], cache)
-    latest_listed = ""
-    for version in VERSIONS:
-        listed, release = RELEASES[version.name]
-        latest_listed = listed or latest_listed
-        sources = Sources(
-            minestom(release, cache), newest, prismarine(latest_listed, cache), listed is not None
-        )
-        for name, table in tables(sources).items():
-            _write(ROOT / "actors/game/data" / version.name / f"{name}.json.xz", table)
-        print(version.name)
+    for version in arguments.versions or known:
+        for name, table in _build(version, cache).items():
+            _write(ROOT / "actors/game/data" / version / f"{name}.json.xz", table)
+        print(version)
+
+
+def _build(version: str, cache: Path) -> dict[str, Any]:
+    if changes := DERIVED.get(version):
+        return derive(_build(changes.base, cache), changes)
+    return tables(sources_for(version_named(version), cache))
 
 
 def _write(path: Path, table: object) -> None:

@@ -10,7 +10,7 @@ from actors.game.names import without_namespace
 Row = dict[str, Any]
 Shape = tuple[tuple[float, ...], ...]
 
-RENAMED = {"grass": "short_grass", "chain": "iron_chain"}
+RENAMED = {"grass": "short_grass", "chain": "iron_chain", "scute": "turtle_scute"}
 _COPIED = {
     "hardness": "hardness",
     "friction": "friction",
@@ -69,18 +69,32 @@ def _may_be_none(node: Row) -> bool:
     return any(isinstance(count, dict) and count.get("min", 0) < 1 for count in counts)
 
 
+def _always_met(condition: Row) -> bool:
+    """When an ordinary tool digs the block. Either half of a door or bed takes the other along."""
+    kind = without_namespace(condition["condition"])
+    if kind == "inverted":
+        return _needs_special_tool([condition["term"]])
+    if kind == "block_state_property":
+        return set(condition["properties"]) <= {"half", "part"}
+    return kind == "survives_explosion"
+
+
 def _drops(node: Row) -> tuple[list[str], bool]:
     """What a loot node can give an ordinary tool, and whether it always gives something."""
     conditions = node.get("conditions", [])
     if _needs_special_tool(conditions):
         return [], False
-    harmless = ("minecraft:survives_explosion", "minecraft:inverted")
-    certain = all(c["condition"] in harmless for c in conditions) and not _may_be_none(node)
+    certain = all(map(_always_met, conditions)) and not _may_be_none(node)
     if node.get("type") == "minecraft:item":
         return [without_namespace(node["name"])], certain
     below = [_drops(n) for key in ("pools", "entries", "children") for n in node.get(key, [])]
     names = dict.fromkeys(name for found, _ in below for name in found)
     return list(names), certain and any(sure for _, sure in below)
+
+
+def drop_facts(loot_table: Row) -> Row:
+    drops, sure = _drops(loot_table)
+    return {"drops": drops, "sure_drop": sure}
 
 
 def block_table(facts: Row, newest: Row, loot: Row, listed: list[Row] | None) -> Row:
@@ -94,7 +108,6 @@ def block_table(facts: Row, newest: Row, loot: Row, listed: list[Row] | None) ->
         if entry.get("defaultState", block["defaultStateId"]) != next_state + default:
             raise ValueError(f"the two sources number the states of {name} differently")
         next_state += len(states)
-        drops, sure = _drops(loot.get(name, {}))
         item = without_namespace(block.get("correspondingItem", ""))
         optional = {
             "properties": block.get("properties"),
@@ -102,8 +115,7 @@ def block_table(facts: Row, newest: Row, loot: Row, listed: list[Row] | None) ->
             "falls": latest.get("gravity"),
             "has_entity": "blockEntity" in latest,
             "item": name if item == RENAMED.get(name) else item,
-            "drops": drops,
-            "sure_drop": sure,
+            **drop_facts(loot.get(name, {})),
             "max_offset": offset,
         }
         row = {"name": name, "default": default} | {k: v for k, v in optional.items() if v}

@@ -10,6 +10,9 @@ from typing import Any
 
 import attrs
 
+from actors.game import Version
+from scripts.bundle.blocks import Row
+
 MINECRAFT_DATA = "minecraft-data@3.119.0"
 
 # Our version: (minecraft-data's name for it, the net.minestom:data release that describes it).
@@ -50,15 +53,54 @@ class Minestom:
 
     jar: Path
 
+    def has(self, *names: str) -> bool:
+        return self._path(names) is not None
+
     def table(self, *names: str) -> dict[str, Any]:
         """The first of `names` that this release has (they were renamed), keyed by bare name."""
+        path = self._path(names)
+        if path is None:
+            raise LookupError(f"{self.jar.name} has none of {names}")
         with zipfile.ZipFile(self.jar) as jar:
-            for name in names:
-                for path in (f"{name}.json", f"net/minestom/data/{name}.json"):
-                    if path in jar.namelist():
-                        table = json.loads(jar.read(path))
-                        return {key.removeprefix("minecraft:"): row for key, row in table.items()}
-        raise LookupError(f"{self.jar.name} has none of {names}")
+            table = json.loads(jar.read(path))
+        return {key.removeprefix("minecraft:"): row for key, row in table.items()}
+
+    def _path(self, names: tuple[str, ...]) -> str | None:
+        paths = (f"{folder}{name}.json" for name in names for folder in ("", "net/minestom/data/"))
+        with zipfile.ZipFile(self.jar) as jar:
+            return next((path for path in paths if path in jar.namelist()), None)
+
+
+@attrs.frozen
+class Sources:
+    version: Version
+    own: Minestom
+    newest: Minestom
+    """For facts that older releases lack, or hold only as SNBT; looked up by name."""
+    prismarine: Prismarine
+    """This version's if `listed`, else the latest one before it."""
+    listed: bool
+
+    def listing(self, table: str) -> list[Row] | None:
+        return self.prismarine.table(table) if self.listed else None
+
+    def names(self, table: str, own: Row) -> list[str]:
+        """Names in id order."""
+        rows = self.listing(table) or [{"name": name, "id": row["id"]} for name, row in own.items()]
+        return [row["name"] for row in sorted(rows, key=lambda row: row["id"])]
+
+
+def sources_for(version: Version, cache: Path) -> Sources:
+    """Downloads into `cache` what is not there yet."""
+    listed, release = RELEASES[version.name]
+    latest_listed = [name for name, _ in RELEASES.values() if name][-1]
+    return Sources(
+        version,
+        own=minestom(release, cache),
+        newest=minestom(list(RELEASES.values())[-1][1], cache),
+        prismarine=prismarine(listed or latest_listed, cache),
+        listed=listed is not None,
+    )
 
 
 def _run(program: str, *arguments: str, folder: Path) -> None:

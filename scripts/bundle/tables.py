@@ -3,46 +3,26 @@
 from collections.abc import Collection
 from typing import Any
 
-import attrs
-
 from actors.game.names import without_namespace
 from scripts.bundle.blocks import RENAMED, Row, block_table, lookup
-from scripts.bundle.sources import Minestom, Prismarine
+from scripts.bundle.registries import registries
+from scripts.bundle.sources import Minestom, Sources
 
 _LANGUAGE_PREFIXES = (
     "argument.", "block.minecraft.bed.", "build.", "chat.", "command.", "commands.", "container.",
     "death.", "disconnect.", "entity.", "gameMode.", "multiplayer.", "sleep.",
 )  # fmt: skip
-_REGISTRIES_WITH_VALUES = ("dimension_type", "chat_type", "damage_type", "worldgen/biome")
-
-
-@attrs.frozen
-class Sources:
-    own: Minestom
-    newest: Minestom
-    """For facts that older releases lack, or hold only as SNBT; looked up by name."""
-    prismarine: Prismarine
-    """This version's if `listed`, else the latest one before it."""
-    listed: bool
-
-    def listing(self, table: str) -> list[Row] | None:
-        return self.prismarine.table(table) if self.listed else None
-
-    def names(self, table: str, own: Row) -> list[str]:
-        """Names in id order."""
-        rows = self.listing(table) or [{"name": name, "id": row["id"]} for name, row in own.items()]
-        return [row["name"] for row in sorted(rows, key=lambda row: row["id"])]
+# Kinds that minecraft-data does not describe yet.
+_CATEGORIES = {"sulfur_cube": "mob"}
 
 
 def tables(sources: Sources) -> dict[str, Any]:
-    loot = sources.own.table("loot_tables/block_loot_tables")
-    loot |= {old: loot[new] for old, new in RENAMED.items() if new in loot}
-    registries = _registries(sources)
     facts = sources.own.table("block", "blocks")
+    loot, sent = _loot(sources, facts), registries(sources)
     game = block_table(facts, sources.newest.table("block"), loot, sources.listing("blocks"))
     blocks = {row["name"] for row in game["blocks"]}
     items = _items(sources, blocks)
-    enchantments = registries.get("enchantment") or sources.names("enchantments", {})
+    enchantments = sent.get("enchantment") or sources.names("enchantments", {})
     game |= {
         "items": items,
         "entities": _entities(sources),
@@ -57,18 +37,23 @@ def tables(sources: Sources) -> dict[str, Any]:
             if key.startswith(_LANGUAGE_PREFIXES)
         },
     }
-    found = {"game": game, "registries": registries}
+    found = {"game": game, "registries": sent}
     found["loot"] = {name: table for name, table in loot.items() if name in blocks}
     return found | ({"protocol": sources.prismarine.table("protocol")} if sources.listed else {})
 
 
+def _loot(sources: Sources, blocks: Collection[str]) -> Row:
+    loot = sources.own.table("loot_tables/block_loot_tables")
+    # Torches, signs, banners, heads and fans on a wall use the table of their standing form.
+    shared = {name: name.replace("wall_", "") for name in blocks if name not in loot} | RENAMED
+    return loot | {name: loot[other] for name, other in shared.items() if other in loot}
+
+
 def _items(sources: Sources, blocks: Collection[str]) -> list[Row]:
     own, newest = sources.own.table("item", "items"), sources.newest.table("item")
-    own.setdefault("scute", own.get("turtle_scute"))
-    newest["scute"] = newest["turtle_scute"]
     listed = {row["name"]: row for row in sources.listing("items") or []}
     rows = []
-    for name in sources.names("items", {name: row for name, row in own.items() if row}):
+    for name in sources.names("items", own):
         components = {
             without_namespace(key): value
             for key, value in lookup(newest, name)["components"].items()
@@ -99,14 +84,16 @@ def _entities(sources: Sources) -> list[Row]:
     own = sources.own.table("entity_type", "entities")
     described = {row["name"]: row for row in sources.prismarine.table("entities")}
     common = described["item"]["metadataKeys"][:-1]
+    of_mobs = described["endermite"]["metadataKeys"]
+    inherited = {name: of_mobs if own[name]["packetType"] == "LIVING" else common for name in own}
     return [
         {
             "name": name,
             "width": own[name]["width"],
             "height": own[name]["height"],
             "tracking_chunks": own[name]["clientTrackingRange"],
-            "category": described.get(name, {}).get("type", "other"),
-            "metadata": described.get(name, {}).get("metadataKeys", common),
+            "category": described.get(name, {}).get("type") or _CATEGORIES[name],
+            "metadata": described.get(name, {}).get("metadataKeys", inherited[name]),
         }
         for name in sources.names("entities", own)
     ]
@@ -147,43 +134,3 @@ def _block_tags(sources: Sources, blocks: Collection[str], items: list[Row]) -> 
     return {tag: later[tag] for tag in later if f"#{tag}" in used} | _tags(
         sources.own, "block", blocks
     )
-
-
-def _plain(kind: str, value: Any) -> Any:
-    """prismarine-nbt's typed JSON as ordinary JSON."""
-    if kind == "compound":
-        return {key: _plain(child["type"], child["value"]) for key, child in value.items()}
-    if kind == "list":
-        return [_plain(value["type"], child) for child in value["value"]]
-    if kind == "long":
-        return (value[0] << 32) + (value[1] & 0xFFFFFFFF)
-    return float(value) if kind in ("float", "double") else value
-
-
-def _registries(sources: Sources) -> dict[str, Row]:
-    codec = sources.prismarine.table("loginPacket")["dimensionCodec"]
-    if codec.get("type") == "compound":
-        found = {
-            name: {row["name"]: row["element"] for row in sorted(rows["value"], key=_id)}
-            for name, rows in _plain("compound", codec["value"]).items()
-        }
-    else:
-        found = {
-            name: {row["key"]: _plain("compound", row["value"]["value"]) for row in rows["entries"]}
-            for name, rows in codec.items()
-        }
-    registries = {}
-    for full_name, entries in found.items():
-        name = without_namespace(full_name)
-        if not sources.listed and not name.startswith("test_"):
-            entries = dict(sorted(sources.own.table(name).items()))
-        # Only a client with no data packs needs values, and those read only these few.
-        keep = name in _REGISTRIES_WITH_VALUES or codec.get("type") == "compound"
-        registries[name] = {
-            without_namespace(key): value if keep else None for key, value in entries.items()
-        }
-    return registries
-
-
-def _id(row: Row) -> int:
-    return int(row["id"])
