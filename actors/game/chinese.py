@@ -42,7 +42,7 @@ _SINGLE = """
 盾牌 shield  弓 bow  箭 arrow  桶 bucket  水桶 water_bucket  剪刀 shears  僵尸 zombie
 骷髅 skeleton  苦力怕 creeper  蜘蛛 spider  末影人 enderman  女巫 witch  史莱姆 slime  溺尸 drowned
 猪 pig  牛 cow  羊 sheep  绵羊 sheep  鸡 chicken  马 horse  狼 wolf  猫 cat  村民 villager
-铁傀儡 iron_golem
+铁傀儡 iron_golem  红树树苗 mangrove_propagule
 """.split()  # noqa: SIM905 (pairs read better as text)
 
 
