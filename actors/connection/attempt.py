@@ -1,0 +1,156 @@
+"""One try at a server: finding its version, logging in and following its transfers."""
+
+import math
+
+import trio
+
+from actors.connection.accounts import Identity
+from actors.connection.context import Context
+from actors.connection.detection import Guesses
+from actors.connection.dialling import Route
+from actors.connection.errors import NetworkError, Transient, readable
+from actors.connection.kicks import WRONG_VERSION
+from actors.connection.link import load_wire, open_link
+from actors.connection.requests import Connect
+from actors.connection.session import Session
+from actors.connection.state import Phase
+from actors.connection.target import DEFAULT_PORT, Target, same_host
+from actors.events import Kind, one_line
+from actors.game import Version, game_data, version_named
+from actors.protocol.messages import Handshake, Intent, Transfer
+from actors.runtime import BodyError
+
+JOIN_SECONDS = 45.0
+THROTTLE_SECONDS = 4.5
+"""Servers turn away a second login from one address within 4 s."""
+MOST_HOPS = 5
+"""Transfers in a row without reaching a world."""
+
+
+class Attempt:
+    def __init__(self, context: Context, request: Connect) -> None:
+        self.session: Session | None = None
+        self.arrived_at = math.inf
+        """When we first reached the world."""
+        self._context = context
+        self._board = context.board
+        self._request = request
+        self._cookies: dict[str, bytes] = {}
+        self._hops = 0
+        self._counted: Session | None = None
+
+    async def run(self, identity: Identity | None, deadline: float) -> BodyError | None:
+        """Return why it ended, or None if we left."""
+        try:
+            async with trio.open_nursery() as nursery:
+                nursery.start_soon(self._limit_waits, deadline)
+                await self._join(identity or await self._request.identity())
+                nursery.cancel_scope.cancel()
+        except Exception as error:  # noqa: BLE001 (`readable` logs what it does not expect)
+            return readable(error)
+        return None
+
+    def note_spawn(self) -> None:
+        state = self._board.state
+        self.arrived_at = min(self.arrived_at, trio.current_time())
+        self._hops = 0
+        is_new = self._counted is not self.session
+        self._counted = self.session
+        self._board.post(
+            phase=Phase.PLAY,
+            online_since=trio.current_time(),
+            connects=state.connects + is_new,
+            reconnecting=False,
+            last_error=None,
+        )
+        verb = "reconnected to" if state.reconnecting else "joined"
+        version = state.version and state.version.name
+        line = f"{verb} {self._request.target} as {state.name} ({version})"
+        self._context.events.add(Kind.LIFECYCLE, line)
+
+    async def _limit_waits(self, deadline: float) -> None:
+        """Bound each wait for the world, except while it is the server that waits for us."""
+
+        def settled() -> bool:
+            return self._board.state.online or self._board.state.held_by_prompt
+
+        changed = self._board.changed
+        while await changed.until(settled, max(0.0, deadline - trio.current_time())):
+            await changed.until(lambda: not settled())
+            deadline = trio.current_time() + JOIN_SECONDS
+        why = f"not in the world after {JOIN_SECONDS:.0f} s {self._whereabouts()}"
+        raise Transient(why, reason="timeout")
+
+    def _whereabouts(self) -> str:
+        state = self._board.state
+        last = self.session.link.last_packet if self.session else "none"
+        unread = f"; unreadable: {', '.join(state.undecoded)}" if state.undecoded else ""
+        return one_line(f"(phase: {state.phase}; last packet: {last}{unread})")
+
+    async def _join(self, identity: Identity) -> None:
+        target = self._request.target
+        self._board.post(phase=Phase.DIALLING, name=identity.name)
+        route = await self._context.network.route(target)
+        self._board.post(port=route.port)
+        if target.version:
+            guesses, version = Guesses(), version_named(target.version)
+        else:
+            self._board.post(phase=Phase.STATUS)
+            guesses = await Guesses.by_ping(self._context.network, route)
+            version = guesses.first()
+        while True:
+            try:
+                return await self._follow(route, version, identity)
+            except BodyError as error:
+                if error.reason != WRONG_VERSION or self.arrived_at < math.inf:
+                    raise
+                other = None if target.version else guesses.after(error)
+                if other is None:
+                    raise guesses.explain(error, version) from error
+                version = other
+            await trio.sleep(THROTTLE_SECONDS)
+
+    async def _follow(self, route: Route, version: Version, identity: Identity) -> None:
+        allowed = (self._request.target.host, route.host, *self._context.settings.transfer_hosts)
+        intent = Intent.LOGIN
+        while transfer := await self._log_in(route, version, identity, intent):
+            route = await self._context.network.route(self._destination(transfer, allowed))
+            intent = Intent.TRANSFER
+            self._context.events.add(Kind.LIFECYCLE, f"following a transfer to {route}")
+
+    def _destination(self, transfer: Transfer, allowed: tuple[str, ...]) -> Target:
+        if not any(same_host(transfer.host, host) for host in allowed):
+            raise BodyError(
+                f"the server sent us to another host, {one_line(transfer.host, 255)!r} "
+                f"port {transfer.port}, which is not among the allowed transfer hosts",
+                reason="transfer-refused",
+                hint="ask the user whether to allow it, or to join it with mc_connect",
+            )
+        self._hops += 1
+        if self._hops > MOST_HOPS:
+            raise BodyError(
+                f"transferred {MOST_HOPS} times without reaching a world",
+                reason="transfer-refused",
+                hint="try mc_connect later",
+            )
+        # As in the game, the default port means that an SRV record may point elsewhere.
+        return Target(transfer.host, None if transfer.port == DEFAULT_PORT else transfer.port)
+
+    async def _log_in(
+        self, route: Route, version: Version, identity: Identity, intent: Intent
+    ) -> Transfer | None:
+        self._board.post(phase=Phase.DIALLING, port=route.port, version=version)
+        wire = await load_wire(version, thorough=self._context.settings.thorough)
+        handshake = Handshake(version.protocol, route.greeting, route.port, intent)
+        async with open_link(self._context.network, route, wire) as link:
+            session = self.session = Session(
+                self._context, link, game_data(version), identity, self._cookies, self.note_spawn
+            )
+            try:
+                return await session.run(handshake)
+            except NetworkError as error:  # in play it comes wrapped in a group
+                why = f"{error.why} {self._whereabouts()}"
+                raise NetworkError(why, error.code, reason=error.reason) from error
+            finally:
+                self.session = None
+                self._board.post(prompt=None, encrypted=False)

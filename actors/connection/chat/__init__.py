@@ -1,0 +1,1 @@
+"""Chat and commands, in and out."""

@@ -1,0 +1,174 @@
+"""Chat for one stay in a world: speaking in turn, and waiting for the server's answer."""
+
+import logging
+import time
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+
+import trio
+
+from actors.connection.accounts import Identity
+from actors.connection.chat.composer import Composer
+from actors.connection.chat.hearing import Hearing
+from actors.connection.chat.pacing import Pacer
+from actors.connection.chat.signing import MOST_UNACKNOWLEDGED, Signer
+from actors.connection.play import Play
+from actors.connection.requests import CommandSent, Said
+from actors.connection.state import Board
+from actors.events import Kind, one_line
+from actors.protocol.messages import ChatAck, Commands, Message, PlayerChat, SystemChat
+from actors.runtime import BodyError, Busy, Disconnected, Signal
+
+ECHO_SECONDS = 2.0
+FIRST_REPLY_SECONDS = 1.0
+LATER_REPLIES_SECONDS = 0.25
+MOST_REPLIES = 20
+MOST_WAITING = 16
+KEY_SECONDS = 5.0
+KEY_MARGIN_SECONDS = 600.0
+KEY_RETRY_SECONDS = 60.0
+
+_REFUSALS = frozenset(
+    f"chat.disabled.{cause}"
+    for cause in ("missingProfileKey", "expiredProfileKey", "chain_broken", "invalid_signature")
+)
+
+logger = logging.getLogger(__name__)
+
+
+class Voice:
+    def __init__(self, play: Play, hearing: Hearing, pacer: Pacer, board: Board) -> None:
+        self._play = play
+        self._hearing = hearing
+        self._pacer = pacer
+        self._board = board
+        self._composer = Composer(play.game.version)
+        self._floor = trio.Lock()
+        self._stirred = Signal()
+        self._replies: list[str] = []
+        self._ready = False
+        self._ended = False
+
+    async def keep_session(self, identity: Identity) -> None:
+        """Start a chat session where the game would, and a new one before its key expires."""
+        signing = identity.online and self._board.state.encrypted
+        while signing:
+            await self._renew(identity)
+            self._set_ready()
+            signer = self._composer.signer
+            left = signer.keys.expires_at / 1000 - time.time() if signer else 0
+            await trio.sleep(max(left - KEY_MARGIN_SECONDS, KEY_RETRY_SECONDS))
+        self._set_ready()
+
+    def hear(self, message: Message) -> None:
+        match message:
+            case Commands():
+                self._composer.commands = message
+            case PlayerChat():
+                self._hearing.hear_player(message)
+                self._note_seen(message.signature)
+                self._stirred.fire()
+            case SystemChat():
+                self._hear_system(message)
+                self._stirred.fire()
+
+    def acknowledge(self) -> None:
+        if offset := self._composer.window.take_offset():
+            self._play.send(ChatAck(offset))
+
+    def end(self) -> None:
+        self._ended = True
+        self._stirred.fire()
+
+    async def say(self, pieces: tuple[str, ...], sent: list[str]) -> Said:
+        echoes = []
+        async with self._turn():
+            for piece in pieces:
+                await self._pace()
+                self._check_available()
+                self._play.send(self._composer.message(piece))
+                echoes.append(self._hearing.expect(piece))
+                sent.append(piece)
+
+        def confirmed() -> bool:
+            return all(echo.heard for echo in echoes)
+
+        await self._until(lambda: confirmed() or self._board.state.chat_unavailable, ECHO_SECONDS)
+        if not confirmed():
+            self._check_present()
+            self._check_available()
+        return Said(pieces, confirmed())
+
+    async def run_command(self, command: str) -> CommandSent:
+        """A command that ends the stay, as a server switch does, still counts as sent."""
+        async with self._turn():
+            await self._pace()
+            replies = self._replies = []
+            self._play.send(self._composer.command(command))
+            await self._until(lambda: replies, FIRST_REPLY_SECONDS)
+            if replies:
+                await self._until(lambda: len(replies) == MOST_REPLIES, LATER_REPLIES_SECONDS)
+            return CommandSent(f"/{command}", tuple(replies))
+
+    @asynccontextmanager
+    async def _turn(self) -> AsyncIterator[None]:
+        if self._floor.statistics().tasks_waiting >= MOST_WAITING:
+            raise Busy(f"{MOST_WAITING} messages and commands are already waiting to be sent")
+        async with self._floor:
+            await self._until(lambda: self._ready)
+            yield
+
+    async def _pace(self) -> None:
+        await self._until(lambda: False, self._pacer.delay())
+        self._check_present()
+        self._pacer.count()
+
+    async def _until(self, condition: Callable[[], object], timeout: float = float("inf")) -> None:
+        await self._stirred.until(lambda: self._ended or condition(), timeout)
+
+    def _check_present(self) -> None:
+        if self._ended:
+            raise Disconnected("we left the world before the server had it all")
+
+    def _check_available(self) -> None:
+        if why := self._board.state.chat_unavailable:
+            raise BodyError(
+                f"chat is unavailable: {why}",
+                reason="chat-unavailable",
+                hint="call mc_connect with force, using an account that can sign (mc_accounts)",
+            )
+
+    def _set_ready(self) -> None:
+        self._ready = True
+        self._stirred.fire()
+
+    async def _renew(self, identity: Identity) -> None:
+        keys, problem = None, "this account has no key"
+        try:
+            with trio.fail_after(KEY_SECONDS):
+                keys = await identity.chat_keys()
+        except (BodyError, trio.TooSlowError) as error:
+            problem = f"our key could not be fetched: {str(error) or 'no answer in time'}"
+            logger.warning("chat is not signed: %s", problem)
+        signer = self._composer.signer
+        if keys and (signer is None or keys.public_key != signer.keys.public_key):
+            signer = self._composer.signer = Signer(self._play.uuid, keys)
+            self._play.send(signer.session)
+            self._board.post(chat_signed=True, chat_unavailable=None)
+        elif signer is None and self._play.join.enforces_secure_chat:
+            self._board.post(chat_unavailable=f"the server demands signed chat, and {problem}")
+
+    def _note_seen(self, signature: bytes | None) -> None:
+        if signature is not None:
+            self._composer.window.add(signature)
+            if self._composer.window.unacknowledged > MOST_UNACKNOWLEDGED:
+                self.acknowledge()
+
+    def _hear_system(self, message: SystemChat) -> None:
+        event = self._hearing.hear_system(message)
+        if event is None or event.kind is not Kind.SYSTEM or event.own:
+            return
+        if len(self._replies) < MOST_REPLIES:
+            self._replies.append(event.text)
+        if message.key in _REFUSALS:
+            self._board.post(chat_unavailable=f'the server says "{one_line(event.text, 200)}"')

@@ -1,0 +1,52 @@
+"""Why a connection could not be made, or ended."""
+
+import logging
+
+from actors.protocol.errors import ProtocolError
+from actors.runtime import BodyError
+
+logger = logging.getLogger(__name__)
+
+
+class BadInput(BodyError):
+    reason = "bad-argument"
+
+
+class Transient(BodyError):
+    """A failure that may be gone by the next try."""
+
+    hint = "call mc_ping to see whether the server is up, then mc_connect"
+
+
+class NetworkError(Transient):
+    """`code` is an errno name such as "ECONNREFUSED"."""
+
+    reason = "unreachable"
+
+    def __init__(
+        self, why: str, code: str, *, reason: str | None = None, hint: str | None = None
+    ) -> None:
+        super().__init__(why, reason=reason, hint=hint)
+        self.code = code
+
+
+def readable(error: Exception) -> BodyError:
+    """What to tell the caller. A fault of our own is also logged with its traceback."""
+    while isinstance(error, ExceptionGroup):
+        error, *others = error.exceptions
+        for other in others:
+            logger.warning("at the same time: %s", readable(other))
+    if isinstance(error, BodyError):
+        return error
+    if isinstance(error, ProtocolError):
+        return BodyError(
+            f"the server broke the protocol: {error}",
+            reason="protocol",
+            hint="check the server's version with mc_ping and give it to mc_connect",
+        )
+    logger.error("the login ended with an internal error", exc_info=error)
+    return BodyError(
+        f"internal error: {type(error).__name__}: {error}",
+        reason="crashed",
+        hint="call mc_connect to join again; the log has the details",
+    )

@@ -1,0 +1,84 @@
+"""What a kick means: whether to come back, and what the caller can do about it.
+
+Proxies and plugins kick with text of their own, so each rule reads the translation key and the
+text together. The first rule that fits decides, and the lasting refusals come first.
+"""
+
+import re
+
+import attrs
+
+from actors.connection.errors import Transient
+from actors.events import one_line
+from actors.protocol.messages import Kick
+from actors.runtime import BodyError
+
+WRONG_VERSION = "wrong-version"
+
+
+@attrs.frozen
+class _Rule:
+    reason: str
+    pattern: str
+    hint: str
+    opening: str = "kicked"
+    transient: bool = False
+
+
+_LOADER = r"\b((neo)?forge|fabric|quilt|fml)\b"
+_RULES = (
+    _Rule("banned", r"banned|\bban\b", "ask the server's operator; mc_connect will not help"),
+    _Rule(
+        "not-whitelisted",
+        r"white.?list|allow.?list",
+        "ask the operator to whitelist this player, or pick another with mc_accounts",
+    ),
+    _Rule(
+        "duplicate-login",
+        r"duplicate_login|name_taken|another location|already (connected|online|playing|logged)",
+        "someone else is playing under this name; pick another account with mc_accounts",
+    ),
+    _Rule(
+        "needs-mods",
+        rf"^(neoforge|fml)\.|(requir|install|running|need).*{_LOADER}|{_LOADER}.*(requir|install)",
+        "mc_connect can join only servers that let in an unmodded client",
+        "the server demands a mod loader (Forge, NeoForge or Fabric), which we do not have",
+    ),
+    _Rule(
+        WRONG_VERSION,
+        r"outdated|incompatible|unsupported (client|protocol|version)|only compatible with",
+        "check the server's version with mc_ping and give it to mc_connect",
+    ),
+    _Rule(
+        "online-mode",
+        r"unverified_username|failed to verify username|not authenticated",
+        "the server could not verify this account; check it with mc_accounts",
+    ),
+    _Rule(
+        "server-closed",
+        r"server_shutdown|server (is )?(closed|stopp)|shut(ting)? ?down|restart(?!(ing)? your)",
+        "call mc_ping until the server is back, then mc_connect",
+        transient=True,
+    ),
+    _Rule(
+        "timeout",
+        r"disconnect\.timeout|slow_login|timed out|readtimeout",
+        "call mc_connect",
+        transient=True,
+    ),
+    _Rule(
+        "not-ready",
+        r"still starting|connection throttled|logging in too fast|authservers_down",
+        "wait a few seconds, then call mc_connect",
+        transient=True,
+    ),
+)
+_OTHER = _Rule("kicked", "", "read the reason, then call mc_connect if it allows")
+
+
+def kicked(kick: Kick) -> BodyError:
+    text = one_line(" ".join(kick.reason.split())) or "no reason given"
+    evidence = f"{one_line(kick.key or '')} {text}".lower()
+    rule = next((rule for rule in _RULES if re.search(rule.pattern, evidence)), _OTHER)
+    kind = Transient if rule.transient else BodyError
+    return kind(f'{rule.opening}: "{text}"', reason=rule.reason, hint=rule.hint)

@@ -1,0 +1,126 @@
+"""Messages over one stream. One task writes; everyone else queues whole packets."""
+
+import logging
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+import trio
+
+from actors.connection.dialling import Network, Route
+from actors.connection.errors import NetworkError
+from actors.game import Version, game_data
+from actors.protocol import Side, Wire
+from actors.protocol.messages import Message
+from actors.runtime import Signal, off_loop, sole_error
+
+SILENCE_SECONDS = 30.0
+MOST_QUEUED = 2**22
+"""Bytes waiting to be written. Past this the server has stopped reading, and the link ends."""
+READ_SIZE = 2**15
+
+logger = logging.getLogger(__name__)
+
+
+class Link:
+    def __init__(self, stream: trio.abc.Stream, wire: Wire) -> None:
+        self._stream = stream
+        self._wire = wire
+        self._queued = bytearray()
+        self._stirred = Signal()
+        self._writing = trio.CancelScope()
+        self._accepting = True
+        self._written = trio.Event()
+
+    @property
+    def last_packet(self) -> str:
+        return self._wire.last_packet or "none"
+
+    def send(self, message: Message) -> None:
+        """Queue `message`. This never waits, so no cancellation can cut a packet in two."""
+        if not self._accepting:
+            return
+        self._queued += self._wire.send(message)
+        if len(self._queued) > MOST_QUEUED:
+            self._accepting = False
+            self._writing.cancel()
+        self._stirred.fire()
+
+    def encrypt(self, secret: bytes) -> None:
+        self._wire.enable_encryption(secret)
+
+    async def receive(self) -> Message:
+        """Raises `NetworkError` or `ProtocolError` when the link is of no more use."""
+        await trio.lowlevel.checkpoint()  # other tasks run between the packets of a flood
+        while (message := self._wire.next_message()) is None:
+            self._wire.feed(await self._read())
+        return message
+
+    async def finish(self) -> None:
+        """Write what is queued, hang up, and wait for the server to do the same."""
+        self._accepting = False
+        self._stirred.fire()
+        await self._written.wait()
+        if not isinstance(self._stream, trio.abc.HalfCloseableStream):
+            return
+        try:
+            await self._stream.send_eof()
+            # Closing with bytes unread resets the connection, which can lose our last packets.
+            while await self._stream.receive_some(READ_SIZE):
+                pass
+        except trio.BrokenResourceError as error:
+            logger.debug("the server hung up first: %s", error)
+
+    async def write(self) -> None:
+        with self._writing:
+            try:
+                while self._queued or self._accepting:
+                    await self._write_queued()
+            except trio.BrokenResourceError:
+                # Reading goes on, since the server may have said why before it closed.
+                self._accepting = False
+        self._written.set()
+        if self._writing.cancelled_caught:
+            raise NetworkError("the server stopped reading", "ENOBUFS", reason="dropped")
+
+    async def _write_queued(self) -> None:
+        if self._queued:
+            packets, self._queued = self._queued, bytearray()
+            await self._stream.send_all(packets)
+        else:
+            await self._stirred.wait()
+
+    async def _read(self) -> bytes:
+        try:
+            with trio.fail_after(SILENCE_SECONDS):
+                data = await self._stream.receive_some(READ_SIZE)
+        except trio.TooSlowError:
+            why = f"the server sent nothing for {SILENCE_SECONDS:.0f} s"
+            raise NetworkError(why, "ETIMEDOUT", reason="timeout") from None
+        except trio.BrokenResourceError as error:
+            raise NetworkError("the connection broke", "ECONNRESET", reason="dropped") from error
+        if not data:
+            raise NetworkError("the server closed the connection", "ECONNRESET", reason="dropped")
+        return bytes(data)
+
+
+async def load_wire(version: Version, *, thorough: bool = False) -> Wire:
+    return await off_loop(
+        lambda: Wire(game_data(version), Side.CLIENT, thorough=thorough), abandon=True
+    )
+
+
+@asynccontextmanager
+async def open_link(network: Network, route: Route, wire: Wire) -> AsyncIterator[Link]:
+    """Dial `route`. Leaving the block cuts the stream at once; see `Link.finish`."""
+    stream = await network.open(route)
+    link = Link(stream, wire)
+    try:
+        async with trio.open_nursery() as nursery:
+            nursery.start_soon(link.write)
+            yield link
+            nursery.cancel_scope.cancel()
+    except ExceptionGroup as group:
+        error = sole_error(group)
+        raise error from error.__cause__
+    finally:
+        await trio.aclose_forcefully(stream)

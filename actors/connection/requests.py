@@ -1,0 +1,77 @@
+"""What the connection can be asked, and its replies. Each failure is a `BodyError`."""
+
+from collections.abc import Awaitable, Callable, Mapping
+
+import attrs
+
+from actors.connection.accounts import Identity
+from actors.connection.state import ConnectionState
+from actors.connection.target import Target
+from actors.runtime import Request
+
+
+@attrs.frozen
+class Connect(Request[ConnectionState]):
+    """Join, and reply once spawned or once a prompt holds us. Cancelling abandons the attempt."""
+
+    target: Target
+    identity: Callable[[], Awaitable[Identity]]
+    """Called for each login, so that a reconnect gets fresh tokens."""
+    account: str
+    """Asking again for the same target and account changes nothing, unless `force` is set."""
+    force: bool = False
+
+
+@attrs.frozen
+class Quit:
+    graceful: bool
+    forced: bool
+    ms: int
+
+
+@attrs.frozen
+class Disconnect(Request[Quit | None]):
+    """Leave, or stop connecting or reconnecting. The reply is None if there was nothing to end."""
+
+    reason: str = ""
+
+
+@attrs.frozen
+class Said:
+    pieces: tuple[str, ...]
+    confirmed: bool
+    """The server echoed every piece."""
+
+
+@attrs.frozen
+class Say(Request[Said]):
+    """Speak in public chat. Cancelling leaves the later pieces unsaid."""
+
+    text: str
+    sent: list[str] = attrs.Factory(list)
+    """The caller's own list. Each piece is appended as it goes out."""
+
+
+@attrs.frozen
+class CommandSent:
+    command: str
+    """With its slash."""
+    replies: tuple[str, ...]
+    """The system lines that followed, which need not be about the command."""
+
+
+@attrs.frozen
+class RunCommand(Request[CommandSent]):
+    """Send any command; the slash is optional. Which are allowed is the caller's business."""
+
+    text: str
+
+
+@attrs.frozen
+class Answer(Request[ConnectionState]):
+    """Press a button of the open prompt, then wait as `Connect` does."""
+
+    button: str | None = None
+    """Its label. May be left out if there is only one."""
+    values: Mapping[str, str | bool | float] = attrs.field(factory=dict, repr=False)
+    """By field key. A field left out keeps its initial value."""

@@ -1,0 +1,178 @@
+"""One link from its handshake to its end: login, then configuration and play in turn."""
+
+from collections.abc import Callable
+
+import attrs
+import trio
+
+from actors.connection.accounts import Identity
+from actors.connection.chat.hearing import Hearing
+from actors.connection.chat.pacing import Pacer
+from actors.connection.chat.voice import Voice
+from actors.connection.context import Context
+from actors.connection.courtesies import Courtesies
+from actors.connection.encryption import start_encryption
+from actors.connection.kicks import kicked
+from actors.connection.link import Link
+from actors.connection.prompts import Prompts
+from actors.connection.state import Phase
+from actors.connection.stay import Stay
+from actors.events import Kind
+from actors.game import Feature, GameData
+from actors.protocol import messages as m
+from actors.protocol.errors import ProtocolError
+
+
+class Session:
+    def __init__(
+        self,
+        context: Context,
+        link: Link,
+        game: GameData,
+        identity: Identity,
+        cookies: dict[str, bytes],
+        on_spawn: Callable[[], None],
+    ) -> None:
+        self.link = link
+        self._context = context
+        self._board = context.board
+        self._game = game
+        self._identity = identity
+        self._on_spawn = on_spawn
+        self._registries: dict[str, m.Registry] = {}
+        self._tags: dict[str, dict[str, tuple[int, ...]]] = {}
+        self._courtesies = Courtesies(context, link, cookies)
+        self._pacer = Pacer()
+        self._stay: Stay | None = None
+        self._conversing = trio.CancelScope()
+        self.prompts = Prompts(context, link, game.language, self._registries)
+
+    @property
+    def voice(self) -> Voice | None:
+        return self._stay.voice if self._stay else None
+
+    async def run(self, handshake: m.Handshake) -> m.Transfer | None:
+        """Return where the server sends us next, or None after `leave`. Other ends raise."""
+        with self._conversing:
+            return await self._converse(handshake)
+        await self.link.finish()
+        return None
+
+    def leave(self) -> None:
+        self._end_stay()
+        self._conversing.cancel()
+
+    async def _converse(self, handshake: m.Handshake) -> m.Transfer:
+        profile = await self._log_in(handshake)
+        hearing = Hearing(
+            self._context.events, profile.name, profile.uuid, self._context.settings.redact
+        )
+        step: m.Message
+        if self._game.version.has(Feature.CONFIGURATION):
+            self.link.send(m.LoginAcknowledged())
+            self._courtesies.send_brand()
+            self._courtesies.send_settings()
+            step = await self._configure()
+        else:
+            step = await self._await_join()
+        while not isinstance(step, m.Transfer):
+            if isinstance(step, m.JoinGame):
+                step = await self._play(profile, hearing, step)
+            else:
+                hearing.forget_players()
+                self.link.send(m.ConfigurationAcknowledged())
+                step = await self._configure()
+        return step
+
+    async def _receive(self) -> m.Message:
+        """The next message, after whatever it calls for in every phase."""
+        message = await self.link.receive()
+        match message:
+            case m.Kick():
+                reason = self._context.settings.redact(message.reason)
+                raise kicked(attrs.evolve(message, reason=reason))
+            case m.Registries():
+                self._registries.update(message.registries)
+            case m.Tags():
+                self._tags.update({name: dict(tags) for name, tags in message.tags.items()})
+            case _:
+                self._courtesies.handle(message)
+                self.prompts.handle(message)
+        return message
+
+    async def _log_in(self, handshake: m.Handshake) -> m.LoginSuccess:
+        self._board.post(phase=Phase.LOGIN)
+        self.link.send(handshake)
+        self.link.send(m.LoginStart(self._identity.name, self._identity.uuid))
+        while True:
+            match message := await self._receive():
+                case m.EncryptionRequest():
+                    await start_encryption(self.link, message, self._identity)
+                    self._board.post(encrypted=True)
+                case m.LoginSuccess():
+                    self._board.post(name=message.name)
+                    return message
+                case m.Undecoded():
+                    raise ProtocolError(f"its {message.packet} is unreadable: {message.why}")
+
+    async def _configure(self) -> m.Message:
+        self._board.post(phase=Phase.CONFIGURATION)
+        while True:
+            match message := await self._receive():
+                case m.Transfer():
+                    return message
+                case m.FinishConfiguration():
+                    self.link.send(message)
+                    self.prompts.close()
+                    return await self._await_join()
+
+    async def _await_join(self) -> m.Message:
+        self._board.post(phase=Phase.SPAWNING)
+        while not _moves_us(message := await self._receive()):
+            pass
+        return message
+
+    async def _play(self, profile: m.LoginSuccess, hearing: Hearing, join: m.JoinGame) -> m.Message:
+        """Host the body until the server moves us, and return the message that did."""
+        if not self._game.version.has(Feature.CONFIGURATION):
+            self._courtesies.send_brand()
+        self._courtesies.send_settings()  # some servers only listen for them in play
+        self._registries.update(join.registries)
+        stay = self._stay = Stay(
+            self._context,
+            self.link,
+            self._game,
+            profile,
+            join,
+            dict(self._registries),
+            dict(self._tags),
+            hearing,
+            self._pacer,
+        )
+        async with trio.open_nursery() as nursery:
+            try:
+                stay.start(nursery, self._identity, self._on_spawn)
+                while not _moves_us(message := await self._receive()):
+                    if isinstance(message, m.PlayerInfo | m.PlayersLeft):
+                        hearing.note_players(message)
+                    await stay.deliver(message)
+                if isinstance(message, m.StartConfiguration):
+                    stay.voice.acknowledge()
+                self._context.events.add(Kind.LIFECYCLE, "the server is moving us elsewhere")
+            finally:
+                self._end_stay()
+            nursery.cancel_scope.cancel()
+        return message
+
+    def _end_stay(self) -> None:
+        if self._stay is not None:
+            self._stay.end()
+            self._stay = None
+            self._board.post(
+                phase=Phase.SPAWNING, online_since=None, chat_signed=False, chat_unavailable=None
+            )
+            self.prompts.close()
+
+
+def _moves_us(message: m.Message) -> bool:
+    return isinstance(message, m.JoinGame | m.StartConfiguration | m.Transfer)

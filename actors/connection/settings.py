@@ -1,0 +1,41 @@
+"""What the user decides about every connection."""
+
+import attrs
+
+from actors.connection.chat.wording import checked_command
+from actors.connection.errors import BadInput
+
+NEAREST_VIEW, FARTHEST_VIEW = 2, 32
+
+
+@attrs.frozen
+class ConnectionSettings:
+    """Raises `BodyError` for a view distance or login command that a server would refuse."""
+
+    view_distance: int = 8
+    reconnect: bool = True
+    transfer_hosts: tuple[str, ...] = ()
+    """Where a server may send us, besides its own host."""
+    accept_resource_packs: bool = True
+    """Packs are reported as loaded, but never downloaded."""
+    accept_code_of_conduct: bool = False
+    login_command: str | None = attrs.field(default=None, repr=False)
+    """Sent on each join, such as "/login password"."""
+    thorough: bool = False
+    """Also decode the packets that we have no use for, to report those that cannot be read."""
+
+    def __attrs_post_init__(self) -> None:
+        if not NEAREST_VIEW <= self.view_distance <= FARTHEST_VIEW:
+            raise BadInput(
+                f"the view distance {self.view_distance} is not "
+                f"from {NEAREST_VIEW} to {FARTHEST_VIEW} chunks"
+            )
+        if self.login_command:
+            checked_command(self.login_command)
+
+    def redact(self, text: str) -> str:
+        """`text` without the login command's arguments: servers quote commands they reject."""
+        arguments = (self.login_command or "").split()[1:]
+        for secret in sorted(arguments, key=len, reverse=True):
+            text = text.replace(secret, "***")
+        return text

@@ -1,0 +1,104 @@
+"""One stay in a world: the body and our voice, from `JoinGame` until the server moves us on."""
+
+import logging
+from collections.abc import Callable, Mapping
+
+import trio
+
+from actors.connection.accounts import Identity
+from actors.connection.chat.hearing import Hearing
+from actors.connection.chat.pacing import Pacer
+from actors.connection.chat.voice import Voice
+from actors.connection.chat.wording import checked_command
+from actors.connection.context import Context
+from actors.connection.link import Link
+from actors.connection.play import Play
+from actors.game import GameData
+from actors.protocol.messages import JoinGame, LoginSuccess, Message, Registry
+from actors.runtime import BodyError, Disconnected, sole_error
+
+MOST_UNREAD = 256
+"""Messages that the body has yet to take. When full, reading waits."""
+
+logger = logging.getLogger(__name__)
+
+
+class Stay:
+    def __init__(
+        self,
+        context: Context,
+        link: Link,
+        game: GameData,
+        profile: LoginSuccess,
+        join: JoinGame,
+        registries: Mapping[str, Registry],
+        tags: Mapping[str, Mapping[str, tuple[int, ...]]],
+        hearing: Hearing,
+        pacer: Pacer,
+    ) -> None:
+        self._context = context
+        self._link = link
+        self._ended = False
+        self._deliver, incoming = trio.open_memory_channel[Message](MOST_UNREAD)
+        self._play = Play(
+            game, profile.name, profile.uuid, join, registries, tags, incoming, self._send
+        )
+        self.voice = Voice(self._play, hearing, pacer, context.board)
+
+    def start(
+        self, nursery: trio.Nursery, identity: Identity, on_spawn: Callable[[], None]
+    ) -> None:
+        nursery.start_soon(self._host_body, on_spawn)
+        nursery.start_soon(self.voice.keep_session, identity)
+        if command := self._context.settings.login_command:
+            nursery.start_soon(self._log_in, checked_command(command))
+
+    async def deliver(self, message: Message) -> None:
+        self.voice.hear(message)
+        try:
+            try:
+                self._deliver.send_nowait(message)
+            except trio.WouldBlock:
+                await self._deliver.send(message)
+        except trio.BrokenResourceError:
+            await trio.sleep_forever()  # the body is going down, and will say why
+
+    def end(self) -> None:
+        """From here on nothing of this stay reaches the wire, not even the body's cleanup."""
+        self._ended = True
+        self.voice.end()
+
+    def _send(self, message: Message) -> None:
+        if not self._ended:
+            self._link.send(message)
+
+    async def _host_body(self, on_spawn: Callable[[], None]) -> None:
+        try:
+            async with trio.open_nursery() as nursery:
+                await nursery.start(self._inhabit)
+                if not self._ended:
+                    on_spawn()
+        except Exception as group:
+            logger.exception("the body failed")
+            error = sole_error(group)
+            raise _crash(f"{type(error).__name__}: {error}") from group
+        if not self._ended:
+            logger.error("the body stopped while we were in the world")
+            raise _crash("it stopped while we were in the world")
+
+    async def _inhabit(self, task_status: trio.TaskStatus[None]) -> None:
+        await self._context.inhabit(self._play, task_status=task_status)
+
+    async def _log_in(self, command: str) -> None:
+        try:
+            await self.voice.run_command(command)
+        except Disconnected:
+            logger.debug("the stay ended before the login command was sent")
+
+
+def _crash(why: str) -> BodyError:
+    return BodyError(
+        f"the body failed: {why}",
+        reason="crashed",
+        hint="call mc_connect to join again; the log has the details",
+    )

@@ -1,0 +1,138 @@
+"""Everything that follows from one `Connect`: the first attempt, reconnects, and leaving."""
+
+import logging
+
+import trio
+
+from actors.connection.accounts import Identity
+from actors.connection.attempt import JOIN_SECONDS, Attempt
+from actors.connection.context import Context
+from actors.connection.errors import Transient
+from actors.connection.requests import Connect, Quit
+from actors.connection.session import Session
+from actors.connection.state import ConnectionState, Phase
+from actors.events import Kind, one_line
+from actors.runtime import BodyError, Disconnected
+
+RECONNECT_DELAYS = (5.0, 10.0, 20.0, 40.0, 60.0)
+STEADY_SECONDS = 30.0
+"""A login that lasts this long earns a fresh set of tries. One that keeps dropping does not."""
+GRACE_SECONDS = 3.0
+
+logger = logging.getLogger(__name__)
+
+
+class Visit:
+    def __init__(self, context: Context, request: Connect) -> None:
+        self.request = request
+        self._context = context
+        self._board = context.board
+        self._attempt = Attempt(context, request)
+        self._scope = trio.CancelScope()
+        self._over = trio.Event()
+        self._farewell: str | None = None
+        self._error: BodyError | None = None
+        self._forced = False
+        self._board.post(
+            phase=Phase.DIALLING,
+            target=request.target,
+            account=request.account,
+            port=request.target.port,
+            version=None,
+            last_error=None,
+            undecoded={},
+            brand=None,
+        )
+
+    @property
+    def over(self) -> bool:
+        return self._over.is_set()
+
+    @property
+    def leaving(self) -> bool:
+        return self.over or self._farewell is not None
+
+    @property
+    def session(self) -> Session | None:
+        return self._attempt.session
+
+    async def run(self, identity: Identity, deadline: float) -> None:
+        try:
+            with self._scope:
+                self._error = await self._stay_on(identity, deadline)
+        finally:
+            self._over.set()
+            self._board.post(phase=Phase.OFFLINE, reconnecting=False)
+        if self._farewell:
+            self._tell(self._farewell)
+
+    async def arrival(self) -> ConnectionState:
+        """Wait until we are in the world, or held by a prompt. Raises why that will not be."""
+        board = self._board
+        await board.changed.until(
+            lambda: (
+                self.over
+                or board.state.online
+                or board.state.held_by_prompt
+                or board.state.phase is Phase.WAITING
+            )
+        )
+        if self.leaving or board.state.phase is Phase.WAITING:
+            raise self._error or Disconnected(self._farewell or "the connection ended")
+        return board.state
+
+    def abandon(self) -> None:
+        self._farewell = self._farewell or f"gave up joining {self.request.target}"
+        self._scope.cancel()
+
+    async def leave(self, reason: str) -> Quit:
+        """Cancelling stops only the wait: we still leave."""
+        started = trio.current_time()
+        if not self.leaving:
+            self._farewell = f"left {self.request.target}" + (f": {reason}" if reason else "")
+            if self.session is None:
+                self._scope.cancel()
+            else:
+                self.session.leave()
+                self._scope.deadline = started + GRACE_SECONDS
+                self._forced = True
+        await self._over.wait()
+        forced = self._forced and self._scope.cancelled_caught
+        return Quit(not forced, forced, round((trio.current_time() - started) * 1000))
+
+    async def _stay_on(self, identity: Identity, deadline: float) -> BodyError | None:
+        error = await self._attempt.run(identity, deadline)
+        if error and self._attempt.arrived_at > trio.current_time():
+            self._note(f"could not join {self.request.target}", error)
+            return error
+        tries = 0
+        while error and not self.leaving:
+            stayed = trio.current_time() - self._attempt.arrived_at
+            self._note("disconnected" if stayed >= 0 else "could not reconnect", error)
+            tries = 0 if stayed >= STEADY_SECONDS else tries
+            if not (self._context.settings.reconnect and isinstance(error, Transient)):
+                break
+            if tries == len(RECONNECT_DELAYS):
+                self._tell(f"gave up reconnecting after {tries} tries; call mc_connect")
+                break
+            error = await self._reconnect(tries)
+            tries += 1
+        return error
+
+    async def _reconnect(self, tries: int) -> BodyError | None:
+        delay = RECONNECT_DELAYS[tries]
+        self._board.post(phase=Phase.WAITING, reconnecting=True)
+        self._tell(f"reconnecting in {delay:.0f} s (try {tries + 1} of {len(RECONNECT_DELAYS)})")
+        await trio.sleep(delay)
+        self._error = None
+        self._board.post(phase=Phase.DIALLING)
+        self._attempt = Attempt(self._context, self.request)
+        return await self._attempt.run(None, trio.current_time() + JOIN_SECONDS)
+
+    def _note(self, what: str, error: BodyError) -> None:
+        self._error = error
+        self._board.post(last_error=one_line(error.why, 1000))
+        self._tell(f"{what}: {error.why}")
+
+    def _tell(self, text: str) -> None:
+        logger.info("%s", self._context.events.add(Kind.LIFECYCLE, text).text)
