@@ -1,5 +1,6 @@
 """The block and biome sections inside a chunk packet."""
 
+import functools
 from collections.abc import Sequence
 from typing import TypeAlias
 
@@ -65,12 +66,10 @@ def encode_sections(sections: Sequence[Section], game: GameData) -> bytes:
     state_bits = (blocks.state_count - 1).bit_length()
     out = bytearray()
     for section in sections:
-        states, amounts = _census(section.blocks, _BLOCKS)
         for wanted in tallied:
-            out += int(amounts[wanted[states]].sum()).to_bytes(2)
-        out += _written(section.blocks, states, _BLOCKS, counted, state_bits)
-        biomes, _ = _census(section.biomes, _BIOMES)
-        out += _written(section.biomes, biomes, _BIOMES, counted, _LEAST_DIRECT_BIOME_BITS)
+            out += _tally(section.blocks, wanted).to_bytes(2)
+        out += _written(section.blocks, _BLOCKS, counted, state_bits)
+        out += _written(section.biomes, _BIOMES, counted, _LEAST_DIRECT_BIOME_BITS)
     return bytes(out)
 
 
@@ -83,15 +82,14 @@ def _read(cursor: Cursor, layout: _Layout, counted: bool, ceiling: int) -> Cells
             cursor.take(cursor.varint() * 8)
         return only
     if bits > layout.most_palette_bits:
-        ids = _unpack(cursor, layout, bits, counted)
-        return np.minimum(ids, np.uint32(ceiling)).astype(np.uint16)
-    size = cursor.expect(cursor.varint())
-    palette = np.array([min(cursor.varint() & 0xFFFFFFFF, ceiling) for _ in range(size)], np.uint16)
+        return np.minimum(_unpack(cursor, layout, bits, counted), ceiling).astype(np.uint16)
+    ids = cursor.varints(cursor.varint())
+    palette = np.array([id_ if 0 <= id_ < ceiling else ceiling for id_ in ids], np.uint16)
     indices = _unpack(cursor, layout, max(bits, layout.fewest_bits), counted)
     try:
         return palette.take(indices)
     except IndexError:
-        raise DecodeError(f"a section refers past the {size} entries of its palette") from None
+        raise DecodeError(f"a section refers past the {len(ids)} entries of its palette") from None
 
 
 def _unpack(cursor: Cursor, layout: _Layout, bits: int, counted: bool) -> NDArray[np.int64]:
@@ -103,27 +101,33 @@ def _unpack(cursor: Cursor, layout: _Layout, bits: int, counted: bool) -> NDArra
     if counted and (announced := cursor.varint()) != needed:
         raise DecodeError(f"entries of {bits} bits need {needed} longs, not {announced}")
     longs = np.frombuffer(cursor.take(needed * 8), ">i8").astype(np.int64)
-    entries = longs >> np.arange(0, per_long * bits, bits)[:, None]  # long rows are faster
+    entries = longs.repeat(per_long)[:cells]
+    entries >>= _shifts(cells, bits)
     entries &= (1 << bits) - 1
-    return entries.T.ravel()[:cells].reshape((layout.side,) * 3)
+    return entries.reshape((layout.side,) * 3)
 
 
-def _census(cells: Cells, layout: _Layout) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
-    """The ids that occur, in order, and how often each does."""
+@functools.cache
+def _shifts(cells: int, bits: int) -> NDArray[np.int64]:
+    return np.arange(cells, dtype=np.int64) % (64 // bits) * bits
+
+
+def _tally(blocks: Cells, wanted: NDArray[np.bool_]) -> int:
+    if isinstance(blocks, np.ndarray):
+        return int(np.count_nonzero(wanted.take(blocks)))
+    return _BLOCKS.side**3 if wanted[blocks] else 0
+
+
+def _written(cells: Cells, layout: _Layout, counted: bool, direct_bits: int) -> bytes:
     if not isinstance(cells, np.ndarray):
-        return np.array([cells]), np.array([layout.side**3])
+        return b"\0" + varint_bytes(int(cells)) + (b"\0" if counted else b"")
     if cells.shape != (layout.side,) * 3:
         raise ValueError(f"expected {layout.side} cells each way, not {cells.shape}")
-    amounts = np.bincount(cells.ravel())
-    ids = np.flatnonzero(amounts > 0)
-    return ids, amounts[ids]
-
-
-def _written(
-    cells: Cells, ids: NDArray[np.intp], layout: _Layout, counted: bool, direct_bits: int
-) -> bytes:
+    present = np.zeros(int(cells.max()) + 1, np.bool_)
+    present.put(cells, True)
+    ids = np.flatnonzero(present)
     if len(ids) == 1:
-        return b"\0" + varint_bytes(int(ids[0])) + (b"\0" if counted else b"")
+        return _written(int(ids[0]), layout, counted, direct_bits)
     bits = max((len(ids) - 1).bit_length(), layout.fewest_bits)
     entries, palette = np.ravel(cells), b""
     if bits > layout.most_palette_bits:

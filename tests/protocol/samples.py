@@ -137,7 +137,7 @@ def _client_common(game):
 
 def _server_common(game):
     return [
-        m.Kick("Go away 😀"),
+        m.Kick("Go away 走"),
         m.KeepAlive(2**50),
         m.Ping(-7),
         m.PluginMessage("minecraft:brand", b"\x03sim"),

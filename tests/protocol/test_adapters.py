@@ -1,7 +1,24 @@
+import math
+import struct
+
+import attrs
 import pytest
 
-from actors.game import game_data
-from tests.protocol.samples import NAMES, delivered, samples
+from actors.game import BlockPos, Feature, Vec3, game_data
+from actors.protocol import ProtocolError, State, nbt
+from actors.protocol import messages as m
+from tests.protocol.samples import (
+    CLIENT,
+    NAMES,
+    SERVER,
+    delivered,
+    framed,
+    from_server,
+    packet_id,
+    received,
+    samples,
+    wire,
+)
 
 
 @pytest.mark.parametrize("version", NAMES)
@@ -9,3 +26,129 @@ def test_every_message_arrives_as_it_was_sent(version):
     game = game_data(version)
     for sender, state, message in samples(game):
         assert delivered(game, message, sender, state) == [message]
+
+
+def test_the_samples_cover_every_message():
+    games = map(game_data, NAMES)
+    sampled = {type(sample.message) for game in games for sample in samples(game)}
+    assert sampled | {m.Undecoded} == {
+        kind for kind in vars(m).values() if isinstance(kind, type) and m.Message in kind.__bases__
+    }
+
+
+@pytest.mark.parametrize(
+    ("version", "message"),
+    [
+        ("1.21.1", m.TickEnd()),
+        ("1.21.1", m.Keys(forward=True)),
+        ("1.21.3", m.PlayerLoaded()),
+        ("1.21.6", m.Sneak(1, True)),
+        ("1.20.1", m.ChunkBatchReceived(1.0)),
+        ("1.20.2", m.ResourcePackStatus(None, m.PackResult.DOWNLOADED)),
+        ("26.3", m.Swing(off_hand=True)),
+    ],
+)
+def test_what_a_version_lacks_is_not_sent(version, message):
+    assert wire(version, CLIENT).send(message) == b""
+
+
+def with_one_bad_number(value, bad):
+    """Copies of a message, each with one coordinate or angle replaced."""
+    for name in ("position", "velocity", "delta", "cursor", "centre", "knockback", "rotation"):
+        point = getattr(value, name, None)
+        if isinstance(point, tuple) and isinstance(point[0], float):
+            for index in range(len(point)):
+                parts = (*point[:index], bad, *point[index + 1 :])
+                yield attrs.evolve(value, **{name: Vec3(*parts) if len(parts) == 3 else parts})
+    for name in ("yaw", "pitch"):
+        if getattr(value, name, None) is not None:
+            yield attrs.evolve(value, **{name: bad})
+
+
+@pytest.mark.parametrize("bad", [math.nan, math.inf])
+@pytest.mark.parametrize("version", NAMES)
+def test_a_coordinate_or_angle_that_is_not_finite_is_never_encoded(version, bad):
+    game, refused = game_data(version), 0
+    for sender, state, message in samples(game):
+        for broken in with_one_bad_number(message, bad):
+            try:
+                data = wire(game, sender, state).send(broken)
+            except ProtocolError:
+                refused += 1
+            else:  # then this version does not send that number at all
+                assert data == wire(game, sender, state).send(message), broken
+    assert refused > 50
+
+
+def test_a_teleport_to_nowhere_does_not_reach_us():
+    body = struct.pack(">dddffbb", math.nan, 0, 0, 0, 0, 0, 1)
+    assert from_server("1.20.1", "position", body) == [
+        m.Undecoded("position", "a coordinate or angle is nan")
+    ]
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        m.Abilities(flying_speed=math.nan),
+        m.Attributes(7, {"movement_speed": m.Attribute(math.inf)}),
+        m.Attributes(7, {"gravity": m.Attribute(0.08, (m.Modifier("a", math.nan, 0),))}),
+    ],
+)
+def test_a_speed_that_is_not_finite_does_not_reach_us(message):
+    (read,) = delivered("1.21.4", message)
+    assert "not a finite number" in read.why
+
+
+def test_a_position_beyond_the_world_is_refused_not_wrapped():
+    with pytest.raises(ProtocolError, match="y=2048"):
+        wire("1.21.4", CLIENT).send(m.PlayerAction(m.Action.START_DIG, BlockPos(0, 2048, 0)))
+
+
+@pytest.mark.parametrize("version", NAMES)
+def test_ids_mean_what_the_servers_registries_say(version):
+    game = game_data(version)
+    registries = {"damage_type": {"mod:laser": {}, "drown": {}}}
+    if game.version.has(Feature.CONFIGURATION):
+        state, message = State.CONFIGURATION, m.Registries(registries)
+    else:
+        place = m.Respawn("overworld", "overworld", m.GameMode.SURVIVAL)
+        state, message = State.PLAY, m.JoinGame(1, place, 2, registries=registries)
+    server, client = wire(game, SERVER, state), wire(game, CLIENT, state)
+    received(client, server.send(message))
+    server.outgoing = client.incoming = State.PLAY
+    data = server.send(m.Damage(7, "drown"))
+    assert data.endswith(b"\x07\x01\0\0\0")
+    assert received(client, data) == [m.Damage(7, "drown")]
+
+
+def test_an_old_registry_keeps_its_ids_when_listed_out_of_order_with_gaps():
+    entries = [{"name": name, "id": number, "element": {}} for name, number in (("b", 2), ("a", 0))]
+    body = nbt.write({"minecraft:chat_type": {"value": entries}})
+    client = wire("1.20.4", CLIENT, State.CONFIGURATION)
+    packet = packet_id(client.game, SERVER, "registry_data", State.CONFIGURATION) + body
+    (message,) = received(client, framed(packet))
+    assert list(message.registries["chat_type"])[::2] == ["a", "b"]
+
+
+def test_changes_in_several_sections_all_arrive():
+    changes = ((BlockPos(0, 0, 0), 1), (BlockPos(-1, 0, 0), 2), (BlockPos(1, 1, 1), 3))
+    first, second = delivered("1.21.4", m.BlockChanges(changes))
+    assert (first.changes, second.changes) == (changes[::2], changes[1:2])
+
+
+def test_a_mods_block_is_unknown():
+    (message,) = delivered("1.21.4", m.BlockChanges(((BlockPos(0, 0, 0), 100_000),)))
+    assert message.changes[0][1] == game_data("1.21.4").blocks.unknown_state
+
+
+def test_metadata_before_an_unreadable_entry_is_kept():
+    body = b"\x09" + b"\x00\x00\x20" + b"\x08\x7f???" + b"\x01\x01\x05\xff"
+    assert from_server("1.21.4", "entity_metadata", body) == [m.EntityData(9, {0: ("byte", 0x20)})]
+    (message,) = from_server("1.21.4", "entity_metadata", body, thorough=True)
+    assert "type 127 is unknown" in message.why
+
+
+def test_a_command_tree_with_a_missing_node_is_unreadable():
+    (message,) = delivered("1.21.4", m.Commands((m.CommandNode(None, None, (5,)),), 0))
+    assert "a node that it lacks" in message.why

@@ -5,7 +5,7 @@ import uuid
 from actors.protocol import messages as m
 from actors.protocol.adapters.base import SERVER, Packets, reads, writes
 from actors.protocol.adapters.context import UNKNOWN, Context, bare, namespaced
-from actors.protocol.codec.scalars import Fields
+from actors.protocol.codec.scalars import Fields, finite
 from actors.protocol.releases import V1_20_5, V1_21
 
 _SPRINTING = uuid.UUID("662a6b8d-da3e-4c1c-8813-96ea6097278d")
@@ -16,7 +16,7 @@ _SHOW_PARTICLES_AND_ICON = 0x06
 @reads(SERVER, "entity_update_attributes")
 def read_attributes(fields: Fields, context: Context) -> m.Attributes:
     attributes = {
-        name: m.Attribute(entry["value"], tuple(map(_read_modifier, entry["modifiers"])))
+        name: m.Attribute(finite(entry["value"]), tuple(map(_read_modifier, entry["modifiers"])))
         for entry in fields["properties"]
         if (name := _attribute_name(entry, context))
     }
@@ -34,7 +34,7 @@ def _attribute_name(entry: Fields, context: Context) -> str | None:
 
 def _read_modifier(modifier: Fields) -> m.Modifier:
     name = "sprinting" if modifier["uuid"] == _SPRINTING else bare(str(modifier["uuid"]))
-    return m.Modifier(name, modifier["amount"], modifier["operation"])
+    return m.Modifier(name, finite(modifier["amount"]), modifier["operation"])
 
 
 @writes(SERVER, m.Attributes)

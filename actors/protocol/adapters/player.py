@@ -7,7 +7,7 @@ from actors.protocol import messages as m
 from actors.protocol.adapters import registries
 from actors.protocol.adapters.base import SERVER, Packets, plain, reads, vec, writes, xyz
 from actors.protocol.adapters.context import Context, bare, namespaced
-from actors.protocol.codec.scalars import Fields
+from actors.protocol.codec.scalars import Fields, finite
 from actors.protocol.releases import V1_20_5, V1_21_2
 
 _KEEP_ATTRIBUTES = 0x01
@@ -147,7 +147,7 @@ def write_rotate(message: m.Rotate, context: Context) -> Packets:
 @reads(SERVER, "abilities")
 def read_abilities(fields: Fields, context: Context) -> m.Abilities:
     granted = {name: bool(fields["flags"] >> bit & 1) for bit, name in enumerate(_ABILITIES)}
-    flying, walking = fields["flyingSpeed"], fields["walkingSpeed"]
+    flying, walking = finite(fields["flyingSpeed"]), finite(fields["walkingSpeed"])
     return m.Abilities(**granted, flying_speed=flying, walking_speed=walking)
 
 

@@ -181,7 +181,7 @@ class HolderSet:
         marker = cursor.varint()
         if not marker:
             return self._tag.read(cursor, scope)
-        return [cursor.varint() for _ in range(cursor.expect(marker - 1))]
+        return cursor.varints(marker - 1)
 
     def write(self, out: bytearray, value: str | Sequence[int], scope: Scope) -> None:
         if isinstance(value, str):

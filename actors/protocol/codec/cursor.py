@@ -37,13 +37,28 @@ class Cursor:
         value = self.byte()
         if value < 0x80:
             return value
-        value &= 0x7F
-        for shift in range(7, bits, 7):
-            byte = self.byte()
-            value |= (byte & 0x7F) << shift
+        value, shift = value - 0x80, 7
+        for byte in self.data[self.at : self.at + bits // 7]:
+            self.at += 1
             if byte < 0x80:
-                return signed(value, bits)
-        raise DecodeError(f"a variable-length number is wider than {bits} bits")
+                value |= byte << shift
+                return signed(value, bits) if value >> bits - 1 else value
+            value |= byte - 0x80 << shift
+            shift += 7
+        raise DecodeError(f"a variable-length number is cut short, or wider than {bits} bits")
+
+    def varints(self, count: int) -> list[int]:
+        """Faster than one at a time when, as in palettes, most have one or two bytes."""
+        data, values = self.data, []
+        last = len(data) - 1
+        for _ in range(self.expect(count)):
+            at = self.at
+            if at < last and (low := data[at]) >= 0x80 > (high := data[at + 1]):
+                values.append(low - 0x80 | high << 7)
+                self.at = at + 2
+            else:
+                values.append(self.varint())
+        return values
 
     def expect(self, count: int) -> int:
         """Check the length of an array before anything is allocated for it."""

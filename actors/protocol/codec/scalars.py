@@ -57,7 +57,7 @@ class Finite(Number):
 
 def finite(value: float) -> float:
     if not math.isfinite(value):
-        raise ValueError(f"a coordinate or angle is {value}")
+        raise ValueError(f"{value} is not a finite number")
     return value
 
 
