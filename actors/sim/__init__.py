@@ -1,0 +1,1 @@
+"""A strict Minecraft server, and bots played against it."""

@@ -1,0 +1,31 @@
+"""A strict Minecraft server. It judges our client, so it shares no rules with it."""
+
+from actors.sim.server.config import Faults, ServerConfig
+from actors.sim.server.entities import Entity
+from actors.sim.server.items import ItemEntity
+from actors.sim.server.player import Player
+from actors.sim.server.records import (
+    BlockChange,
+    ChatLine,
+    Rule,
+    Traced,
+    Violation,
+    trace_digest,
+)
+from actors.sim.server.server import Server, open_server
+
+__all__ = [
+    "BlockChange",
+    "ChatLine",
+    "Entity",
+    "Faults",
+    "ItemEntity",
+    "Player",
+    "Rule",
+    "Server",
+    "ServerConfig",
+    "Traced",
+    "Violation",
+    "open_server",
+    "trace_digest",
+]

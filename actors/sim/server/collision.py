@@ -1,0 +1,89 @@
+"""Boxes against the shapes of blocks."""
+
+import math
+from collections.abc import Callable, Iterable, Sequence
+
+from actors.game import Box, Vec3
+from actors.sim.server.world import World
+
+TOUCH = 1e-7
+"""Boxes that overlap by less than this still slide past each other."""
+
+Shape = Sequence[Box]
+ShapeRule = Callable[[int, int], Shape]
+"""The shape of a state at a height, for whoever is asking."""
+
+
+def obstacles(world: World, region: Box, shape_of: ShapeRule | None = None) -> list[Box]:
+    """Every box of a block that reaches into `region`."""
+    blocks, get, air = world.blocks, world.get, world.air
+    x0, y0, z0, x1, y1, z1 = region
+    found = []
+    # Fences and walls rise half a block into the cell above their own.
+    heights = range(math.floor(y0 - 0.5), math.ceil(y1))
+    for x in range(math.floor(x0), math.ceil(x1)):
+        for z in range(math.floor(z0), math.ceil(z1)):
+            for y in heights:
+                if (state := get((x, y, z))) == air:
+                    continue
+                for part in shape_of(state, y) if shape_of else blocks.collision(state):
+                    if part.y1 + y > y0:
+                        shift_x, shift_z = blocks.offset(state, x, z)
+                        box = part.moved(x + shift_x, y, z + shift_z)
+                        if box.intersects(region):
+                            found.append(box)
+    return found
+
+
+def shrunk(box: Box, by: float) -> Box:
+    return box.grown(-by, -by, -by)
+
+
+def swept(box: Box, step: Vec3) -> Box:
+    """All the space between where the box is and where `step` would take it."""
+    x, y, z = step
+    x0, y0, z0, x1, y1, z1 = box
+    return Box(
+        x0 + min(x, 0),
+        y0 + min(y, 0),
+        z0 + min(z, 0),
+        x1 + max(x, 0),
+        y1 + max(y, 0),
+        z1 + max(z, 0),
+    )
+
+
+def slide(box: Box, step: Vec3, solids: Sequence[Box]) -> Vec3:
+    """How much of `step` is possible: upright first, then the longer way across."""
+    done = [0.0, 0.0, 0.0]
+    for axis in (1, 2, 0) if abs(step.x) < abs(step.z) else (1, 0, 2):
+        if step[axis]:
+            done[axis] = _free_run(box.moved(*done), axis, step[axis], solids)
+    return Vec3(*done)
+
+
+def _free_run(box: Box, axis: int, distance: float, solids: Iterable[Box]) -> float:
+    across = ((axis + 1) % 3, (axis + 2) % 3)
+    for solid in solids:
+        if all(solid[a] < box[a + 3] - TOUCH and solid[a + 3] > box[a] + TOUCH for a in across):
+            if distance > 0 and (gap := solid[axis] - box[axis + 3]) >= -TOUCH:
+                distance = min(distance, max(gap, 0.0))
+            elif distance < 0 and (gap := solid[axis + 3] - box[axis]) <= TOUCH:
+                distance = max(distance, min(gap, 0.0))
+    return distance
+
+
+def is_in_water(world: World, point: Vec3) -> bool:
+    return point.y < water_surface(world, point)
+
+
+def water_surface(world: World, point: Vec3) -> float:
+    """The height to which water fills the point's cell; minus infinity if there is none."""
+    blocks, cell = world.blocks, point.cell
+    state = world.get(cell)
+    if not blocks.is_water[state]:
+        return -math.inf
+    if blocks.is_water[world.get(cell.offset(0, 1, 0))]:
+        return cell.y + 1.0
+    level = int(blocks.properties(state)["level"]) if blocks.of_state(state).name == "water" else 0
+    return cell.y + (8 - level if level < 8 else 8) / 9

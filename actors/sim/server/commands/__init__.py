@@ -1,0 +1,65 @@
+"""Commands: who may run which, the tree that clients are sent, and how errors are worded."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from types import MappingProxyType
+from typing import TYPE_CHECKING
+
+from actors.protocol import messages as m
+from actors.sim.server.commands import level, players
+from actors.sim.server.commands.arguments import Arguments, CommandError
+
+if TYPE_CHECKING:
+    from actors.sim.server.player import Player
+
+Command = Callable[[Arguments], None]
+
+_FOR_EVERYONE: Mapping[str, Command] = MappingProxyType(
+    dict.fromkeys(("msg", "tell", "w"), players.whisper)
+)
+_FOR_OPERATORS: Mapping[str, Command] = MappingProxyType(
+    {
+        "clear": players.clear,
+        "effect": players.effect,
+        "fill": level.fill,
+        "gamemode": players.gamemode,
+        "give": players.give,
+        "kill": players.kill,
+        "setblock": level.setblock,
+        "summon": level.summon,
+        "teleport": players.teleport,
+        "time": level.time,
+        "tp": players.teleport,
+        "weather": level.weather,
+    }
+)
+
+
+def run(player: Player, line: str) -> None:
+    arguments = Arguments(player, line)
+    available = {**_FOR_EVERYONE, **(_FOR_OPERATORS if player.server.config.op else {})}
+    try:
+        command = available.get(arguments.word())
+        if command is None:
+            raise arguments.error("command.unknown.command")
+        command(arguments)
+    except CommandError as error:
+        player.tell(error.key, *error.details)
+        if error.context is not None:
+            player.send(m.SystemChat(f"{error.context}<--[HERE]"))
+
+
+def tree(op: bool) -> m.Commands:
+    """/msg has vanilla's shape, since its text is signed. The others take the rest of the line."""
+    rest, message, target, msg = range(4)
+    nodes = [
+        m.CommandNode("arguments", "brigadier:string", executable=True),
+        m.CommandNode("message", "minecraft:message", executable=True),
+        m.CommandNode("targets", "minecraft:entity", (message,)),
+        m.CommandNode("msg", None, (target,)),
+        *(m.CommandNode(name, None, redirect=msg) for name in _FOR_EVERYONE if name != "msg"),
+        *(m.CommandNode(name, None, (rest,), executable=True) for name in _FOR_OPERATORS if op),
+    ]
+    root = m.CommandNode(None, None, tuple(range(msg, len(nodes))))
+    return m.Commands((*nodes, root), len(nodes))

@@ -1,0 +1,192 @@
+"""Reading a command line. A command reads all of it before changing anything."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection
+from typing import TYPE_CHECKING
+
+from actors.game import BlockPos, Item, Vec3
+from actors.game.names import without_namespace
+from actors.sim.server.config import WORLD_BORDER
+from actors.sim.server.terrain import MIN_Y
+from actors.sim.server.world import MAX_Y
+
+if TYPE_CHECKING:
+    from actors.sim.server.entities import Entity
+    from actors.sim.server.player import Player
+
+LARGEST_INTEGER = 2**31 - 1
+_WORD = re.compile(r"(?:[^ \[]|\[[^\]]*\]?)+")  # Brackets may hold spaces.
+_INTEGER = re.compile(r"-?[0-9]{1,10}")
+_DECIMAL = re.compile(r"-?(?:[0-9]{1,10}\.?[0-9]*|\.[0-9]+)")
+_DURATION = re.compile(rf"({_DECIMAL.pattern})([a-z]?)")
+_SELECTOR = re.compile(r"@([spare])(?:\[type=(!?)([a-z_:]+)\])?")
+_TICKS_IN = (("", 1), ("t", 1), ("s", 20), ("d", 24000))
+_LONGEST_QUOTE = 100
+
+
+class CommandError(Exception):
+    """A translation key and its arguments; `context` is the text at fault, if any."""
+
+    def __init__(self, key: str, *details: object, context: str | None = None) -> None:
+        super().__init__(key)
+        self.key, self.context = key, context
+        self.details = [str(detail)[:_LONGEST_QUOTE] for detail in details]
+
+
+class Arguments:
+    def __init__(self, player: Player, line: str) -> None:
+        self.player = player
+        self.server = player.server
+        self._line = line
+        self._words = list(_WORD.finditer(line))
+        self._read = 0
+
+    @property
+    def left(self) -> int:
+        return len(self._words) - self._read
+
+    def error(self, key: str, *details: object) -> CommandError:
+        """An error at the word last read."""
+        end = self._words[self._read - 1].end() if self._read else 0
+        return CommandError(key, *details, context=self._line[:end][-_LONGEST_QUOTE:])
+
+    def end(self) -> None:
+        if self.left:
+            self.word()
+            raise self.error("command.unknown.argument")
+
+    def peek(self) -> str:
+        return self._words[self._read][0] if self.left else ""
+
+    def word(self) -> str:
+        if not self.left:
+            raise self.error("command.unknown.command")
+        self._read += 1
+        return self._words[self._read - 1][0]
+
+    def rest(self) -> str:
+        self.word()
+        return self._line[self._words[self._read - 1].start() :]
+
+    def choice(self, options: Collection[str]) -> str:
+        if (word := self.word()) not in options:
+            raise self.error("command.unknown.argument")
+        return word
+
+    def integer(self, lowest: int, highest: int = LARGEST_INTEGER) -> int:
+        if not _INTEGER.fullmatch(word := self.word()):
+            raise self.error("command.unknown.argument")
+        if int(word) < lowest:
+            raise self.error("argument.integer.low", lowest, word)
+        if int(word) > highest:
+            raise self.error("argument.integer.big", highest, word)
+        return int(word)
+
+    def ticks(self) -> int:
+        if not (match := _DURATION.fullmatch(self.word())):
+            raise self.error("command.unknown.argument")
+        if (unit := dict(_TICKS_IN).get(match[2])) is None:
+            raise self.error("argument.time.invalid_unit")
+        if (ticks := round(float(match[1]) * unit)) < 0:
+            raise self.error("argument.time.tick_count_too_low", 0, ticks)
+        return ticks
+
+    def coordinate(self, origin: float, *, centred: bool = False, whole: bool = False) -> float:
+        """A number, or `~` and an offset from `origin`."""
+        word = self.word()
+        if word.startswith("~") and (word == "~" or _DECIMAL.fullmatch(word[1:])):
+            return origin + float(word[1:] or 0)
+        if not (_INTEGER if whole else _DECIMAL).fullmatch(word):
+            raise self.error(f"argument.pos.missing.{'int' if whole else 'double'}")
+        return float(word) + (0.5 if centred and "." not in word else 0.0)
+
+    def point(self, *, whole: bool = False) -> Vec3:
+        if 0 < self.left < 3:
+            self._read = len(self._words)
+            raise self.error("argument.pos3d.incomplete")
+        x, y, z = self.player.position
+        return Vec3(
+            self.coordinate(x, centred=not whole, whole=whole),
+            self.coordinate(y, whole=whole),
+            self.coordinate(z, centred=not whole, whole=whole),
+        )
+
+    def cell(self) -> BlockPos:
+        cell = self.point(whole=True).cell
+        self.require_loaded(cell)
+        return cell
+
+    def require_loaded(self, cell: BlockPos) -> None:
+        views = [player.view for player in self.server.players.values()]
+        if not (MIN_Y <= cell.y <= MAX_Y and is_inside_border(cell.centre)):
+            raise CommandError("argument.pos.outofworld")
+        seen = any(cell.chunk in view.sent or cell.chunk in view.pending for view in views)
+        if not (seen and self.server.world.has(cell)):
+            raise CommandError("argument.pos.unloaded")
+
+    def resource(self, known: Collection[str], registry: str) -> str:
+        if (name := without_namespace(self.word())) not in known:
+            raise self.error("argument.resource.not_found", _full(name), f"minecraft:{registry}")
+        return name
+
+    def item(self) -> Item:
+        name = without_namespace(self.word())
+        if "[" in name or "{" in name:  # Components are not read.
+            raise self.error("command.unknown.argument")
+        if name not in self.server.game.items:
+            raise self.error("argument.item.id.invalid", _full(name))
+        return self.server.game.items.named(name)
+
+    def block(self) -> tuple[str, dict[str, str]]:
+        """`oak_stairs[facing=east]`, checked."""
+        typed, bracket, inside = self.word().partition("[")
+        name, blocks = without_namespace(typed), self.server.game.blocks
+        if name not in blocks:
+            raise self.error("argument.block.id.invalid", _full(name))
+        if bracket and not inside.endswith("]"):
+            raise self.error("argument.block.property.unclosed")
+        allowed, properties = blocks.named(name).properties, {}
+        for pair in filter(None, inside[:-1].replace(" ", "").split(",")):
+            key, _, value = pair.partition("=")
+            if key not in allowed:
+                raise self.error("argument.block.property.unknown", _full(name), key)
+            if value not in allowed[key]:
+                raise self.error("argument.block.property.invalid", _full(name), value, key)
+            properties[key] = value
+        return name, properties
+
+    def entities(self) -> list[Entity]:
+        """A name, or a selector whose only filter may be `type`."""
+        word, server = self.word(), self.server
+        online: list[Entity] = list(server.players.values())
+        if not word.startswith("@"):
+            return [each for name, each in server.players.items() if name.lower() == word.lower()]
+        if not (match := _SELECTOR.fullmatch(word)):
+            raise self.error("command.unknown.argument")
+        found: list[Entity] = [self.player]
+        if match[1] in "ae":
+            found = online if match[1] == "a" else list(server.entities.by_id.values())
+        elif match[1] == "r":
+            found = [server.random.choice(online)]
+        if kind := without_namespace(match[3] or ""):
+            return [each for each in found if (each.type.name == kind) != bool(match[2])]
+        return found
+
+    def players(self) -> list[Player]:
+        ids = {entity.id for entity in self.entities()}
+        if found := [player for player in self.server.players.values() if player.id in ids]:
+            return found
+        raise CommandError("argument.entity.notfound.player")
+
+    def players_or_self(self) -> list[Player]:
+        return self.players() if self.left else [self.player]
+
+
+def is_inside_border(point: Vec3) -> bool:
+    return max(map(abs, point)) < WORLD_BORDER
+
+
+def _full(name: str) -> str:
+    return name if ":" in name else f"minecraft:{name}"

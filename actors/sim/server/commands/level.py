@@ -1,0 +1,115 @@
+"""Commands that change the world."""
+
+import math
+
+from actors.game import BlockPos
+from actors.sim.server import items, loot, neighbours
+from actors.sim.server.commands.arguments import Arguments, CommandError, is_inside_border
+from actors.sim.server.entities import Entity
+from actors.sim.server.sky import DAY_TICKS, Weather
+from actors.sim.server.world import cells_between
+
+FILL_LIMIT = 32768
+_TIMES = (("day", 1000), ("noon", 6000), ("night", 13000), ("midnight", 18000))
+_WEATHERS: tuple[Weather, ...] = ("clear", "rain", "thunder")
+
+
+def setblock(arguments: Arguments) -> None:
+    cell, state = arguments.cell(), _state(arguments)
+    mode = arguments.choice(("replace", "keep", "destroy")) if arguments.left else "replace"
+    arguments.end()
+    if not _change(arguments, {cell: state}, mode):
+        raise CommandError("commands.setblock.failed")
+    neighbours.changed(arguments.server, cell)
+    arguments.player.tell("commands.setblock.success", *cell)
+
+
+def fill(arguments: Arguments) -> None:
+    world = arguments.server.world
+    a, b, state = arguments.cell(), arguments.cell(), _state(arguments)
+    modes = ("replace", "keep", "destroy", "hollow", "outline")
+    mode = arguments.choice(modes) if arguments.left else "replace"
+    only = arguments.block() if mode == "replace" and arguments.left else None
+    arguments.end()
+    volume = math.prod(abs(start - end) + 1 for start, end in zip(a, b, strict=True))
+    if volume > FILL_LIMIT:
+        raise CommandError("commands.fill.toobig", FILL_LIMIT, volume)
+    plan = dict.fromkeys(filter(world.has, cells_between(a, b)), state)
+    if only:
+        name, wanted = only
+        plan = {
+            cell: state
+            for cell in plan
+            if world.name(cell) == name
+            and wanted.items() <= world.blocks.properties(world.get(cell)).items()
+        }
+    if mode in ("hollow", "outline"):
+        for cell in [cell for cell in plan if not _is_on_shell(cell, a, b)]:
+            plan[cell] = world.air if mode == "hollow" else world.get(cell)
+    if not (changed := _change(arguments, plan, mode)):
+        raise CommandError("commands.fill.failed")
+    for cell in changed:
+        if mode == "keep" or only or _is_on_shell(cell, a, b):
+            neighbours.changed(arguments.server, cell)
+    arguments.player.tell("commands.fill.success", len(changed))
+
+
+def _state(arguments: Arguments) -> int:
+    name, properties = arguments.block()
+    return arguments.server.game.blocks.state(name, **properties)
+
+
+def _is_on_shell(cell: BlockPos, a: BlockPos, b: BlockPos) -> bool:
+    return any(at in (start, end) for at, start, end in zip(cell, a, b, strict=True))
+
+
+def _change(arguments: Arguments, plan: dict[BlockPos, int], mode: str) -> list[BlockPos]:
+    server, world = arguments.server, arguments.server.world
+    changed = [
+        cell
+        for cell, state in plan.items()
+        if (old := world.get(cell)) != state and (mode != "keep" or world.blocks.is_air[old])
+    ]
+    for cell in changed:
+        if mode == "destroy":
+            items.pop_from(server, cell, loot.drops(server, cell, None))
+        world.set(cell, plan[cell])
+    return changed
+
+
+def summon(arguments: Arguments) -> None:
+    server = arguments.server
+    kind = arguments.resource(server.game.entities.by_name, "entity_type")
+    position = arguments.point() if arguments.left else arguments.player.position
+    arguments.end()
+    if not is_inside_border(position):
+        raise CommandError("commands.summon.invalidPosition")
+    if kind in ("player", "item", "falling_block", "fishing_bobber"):
+        raise CommandError("commands.summon.failed")
+    server.entities.add(Entity(server, kind, position))
+    arguments.player.tell("commands.summon.success", server.translate(f"entity.minecraft.{kind}"))
+
+
+def time(arguments: Arguments) -> None:
+    sky, named = arguments.server.sky, dict(_TIMES)
+    verb = arguments.choice(("set", "add", "query"))
+    if verb == "query":
+        days, of_day = divmod(sky.day_time, DAY_TICKS)
+        answers = {"daytime": of_day, "gametime": arguments.server.tick, "day": days}
+        answer = answers[arguments.choice(answers)]
+        arguments.end()
+        arguments.player.tell("commands.time.query", answer)
+        return
+    is_named = verb == "set" and arguments.peek() in named
+    ticks = named[arguments.word()] if is_named else arguments.ticks()
+    arguments.end()
+    sky.set_time(ticks if verb == "set" else sky.day_time + ticks)
+    arguments.player.tell("commands.time.set", ticks if verb == "set" else sky.day_time % DAY_TICKS)
+
+
+def weather(arguments: Arguments) -> None:
+    kind = _WEATHERS[_WEATHERS.index(arguments.choice(_WEATHERS))]
+    ticks = arguments.ticks() if arguments.left else None
+    arguments.end()
+    arguments.server.sky.set_weather(kind, ticks)
+    arguments.player.tell(f"commands.weather.set.{kind}")

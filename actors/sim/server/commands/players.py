@@ -1,0 +1,180 @@
+"""Commands that act on players."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from actors.game import Item
+from actors.game.geometry import wrap_degrees
+from actors.protocol.messages import GameMode
+from actors.sim.server.commands.arguments import Arguments, CommandError, is_inside_border
+from actors.sim.server.conditions import FOREVER
+from actors.sim.server.inventory import fewer
+
+if TYPE_CHECKING:
+    from actors.sim.server.entities import Entity
+    from actors.sim.server.player import Player
+
+MOST_STACKS_GIVEN = 100
+LONGEST_WHISPER = 256
+_EFFECT_SECONDS, _LONGEST_EFFECT_SECONDS = 30, 1_000_000
+
+
+def whisper(arguments: Arguments) -> None:
+    sender, targets, text = arguments.player, arguments.players(), arguments.rest()
+    if len(text) > LONGEST_WHISPER:
+        raise CommandError("argument.message.too_long", len(text), LONGEST_WHISPER)
+    for target in targets:
+        # `PlayerChat` has no field for the recipient, so the sender's copy is plain text.
+        sender.tell("commands.message.display.outgoing", target.name, text)
+        target.hear(sender.name, sender.uuid, text, "msg_command_incoming")
+
+
+def give(arguments: Arguments) -> None:
+    targets, item = arguments.players(), arguments.item()
+    count = arguments.integer(1) if arguments.left else 1
+    arguments.end()
+    shown = f"[{_title(item.name)}]"
+    if count > (most := MOST_STACKS_GIVEN * item.stack_size):
+        raise CommandError("commands.give.failed.toomanyitems", most, shown)
+    for target in targets:
+        target.give(item.name, count)
+    _report(arguments, "commands.give.success", targets, before=(count, shown))
+
+
+def clear(arguments: Arguments) -> None:
+    targets = arguments.players_or_self()
+    item = arguments.item() if arguments.left else None
+    most = arguments.integer(0) if arguments.left else None
+    arguments.end()
+    removed = sum(_remove(target, item, most) for target in targets)
+    _report(arguments, "commands.clear.success", targets, before=(removed,))
+
+
+def _remove(player: Player, item: Item | None, most: int | None) -> int:
+    removed = 0
+    for slot, stack in enumerate(player.slots):
+        if stack and item in (None, stack.item):
+            count = stack.count if most is None else min(stack.count, most - removed)
+            player.slots[slot] = fewer(stack, count)
+            removed += count
+    return removed
+
+
+def teleport(arguments: Arguments) -> None:
+    targets = [arguments.player] if arguments.left in (1, 3) else arguments.players()
+    if arguments.left == 1 and not arguments.peek().lstrip("-~.").isdecimal():
+        _teleport_to_entity(arguments, targets)
+        return
+    position, rotation = arguments.point(), None
+    if arguments.left:
+        yaw = wrap_degrees(arguments.coordinate(arguments.player.yaw))
+        rotation = yaw, max(-90.0, min(arguments.coordinate(arguments.player.pitch), 90.0))
+    arguments.end()
+    if not is_inside_border(position):
+        raise CommandError("commands.teleport.invalidPosition")
+    for target in targets:
+        target.teleport(position, rotation)
+    shown = [f"{along:f}" for along in position]
+    _report(arguments, "commands.teleport.success.location", targets, after=shown)
+
+
+def _teleport_to_entity(arguments: Arguments, targets: list[Player]) -> None:
+    found = arguments.entities()
+    if len(found) != 1:
+        raise CommandError(f"argument.entity.{'toomany' if found else 'notfound.entity'}")
+    for target in targets:
+        target.teleport(found[0].position, (found[0].yaw, found[0].pitch))
+    _report(arguments, "commands.teleport.success.entity", targets, after=(_name(found[0]),))
+
+
+def gamemode(arguments: Arguments) -> None:
+    modes = {mode.name.lower(): mode for mode in GameMode}
+    if (word := arguments.word()) not in modes:
+        raise arguments.error("argument.gamemode.invalid", word)
+    targets, shown = arguments.players_or_self(), arguments.server.translate(f"gameMode.{word}")
+    arguments.end()
+    for target in targets:
+        if target.mode is modes[word]:
+            continue  # Vanilla says nothing.
+        target.set_mode(modes[word])
+        if target is arguments.player:
+            target.tell("commands.gamemode.success.self", shown)
+        else:
+            target.tell("gameMode.changed", shown)
+            arguments.player.tell("commands.gamemode.success.other", target.name, shown)
+
+
+def kill(arguments: Arguments) -> None:
+    server = arguments.server
+    targets = arguments.entities() if arguments.left else [arguments.player]
+    arguments.end()
+    if not targets:
+        raise CommandError("argument.entity.notfound.entity")
+    players = {player.id: player for player in server.players.values()}
+    for target in targets:
+        if target.id in players:
+            players[target.id].kill()
+        else:
+            server.entities.remove(target)
+    _report(arguments, "commands.kill.success", targets)
+
+
+def effect(arguments: Arguments) -> None:
+    if arguments.choice(("give", "clear")) == "clear":
+        _clear_effects(arguments)
+        return
+    targets, name = arguments.players(), _effect_name(arguments)
+    if arguments.peek() == "infinite":
+        arguments.word()
+        ticks = FOREVER
+    else:
+        seconds = arguments.integer(1, _LONGEST_EFFECT_SECONDS) if arguments.left else None
+        ticks = 20 * (seconds or _EFFECT_SECONDS)
+    amplifier = arguments.integer(0, 255) if arguments.left else 0
+    if arguments.left:
+        arguments.choice(("true", "false"))
+    arguments.end()
+    for target in targets:
+        target.effects.add(name, amplifier, ticks)
+    _report(arguments, "commands.effect.give.success", targets, before=(_title(name),))
+
+
+def _clear_effects(arguments: Arguments) -> None:
+    targets = arguments.players_or_self()
+    only = _effect_name(arguments) if arguments.left else None
+    arguments.end()
+    key = f"commands.effect.clear.{'specific' if only else 'everything'}"
+    found = [
+        (each, name) for each in targets for name in each.effects.active if only in (None, name)
+    ]
+    if not found:
+        raise CommandError(f"{key}.failed")
+    for target, name in found:
+        target.effects.remove(name)
+    _report(arguments, f"{key}.success", targets, before=(_title(only),) if only else ())
+
+
+def _effect_name(arguments: Arguments) -> str:
+    return arguments.resource(arguments.server.game.effects.values(), "mob_effect")
+
+
+def _report(
+    arguments: Arguments,
+    key: str,
+    targets: Sequence[Entity],
+    before: Sequence[object] = (),
+    after: Sequence[object] = (),
+) -> None:
+    form, who = ("single", _name(targets[0])) if len(targets) == 1 else ("multiple", len(targets))
+    arguments.player.tell(f"{key}.{form}", *before, who, *after)
+
+
+def _name(entity: Entity) -> str:
+    names = {player.id: player.name for player in entity.server.players.values()}
+    return names.get(entity.id) or _title(entity.type.name)
+
+
+def _title(name: str) -> str:
+    return name.replace("_", " ").title()

@@ -1,0 +1,109 @@
+"""A player's effects, and the attributes that follow from them and from what is held and worn."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import attrs
+
+from actors.game import Feature, Stack
+from actors.protocol import messages as m
+from actors.sim.server.inventory import HEAD
+
+if TYPE_CHECKING:
+    from actors.sim.server.player import Player
+
+FOREVER = -1
+_ADD, _MULTIPLY = 0, 2
+_WALKING_SPEED = 0.10000000149011612  # the game widens these from 32 bits
+_SPRINTING = m.Modifier("sprinting", 0.30000001192092896, _MULTIPLY)
+_SPEED_PER_LEVEL = (("speed", 0.20000000298023224), ("slowness", -0.15000000596046448))
+
+
+@attrs.define
+class Effect:
+    amplifier: int
+    ticks: int
+
+
+class Effects:
+    def __init__(self, player: Player) -> None:
+        self.active: dict[str, Effect] = {}
+        self._player = player
+
+    def level(self, name: str) -> int:
+        """0 without the effect, 1 for its weakest form."""
+        return self.active[name].amplifier + 1 if name in self.active else 0
+
+    def add(self, name: str, amplifier: int = 0, ticks: int = FOREVER) -> None:
+        self._player.send(m.EffectAdded(self._player.id, name, amplifier, ticks))
+        self.active[name] = Effect(amplifier, ticks)
+
+    def remove(self, name: str) -> None:
+        del self.active[name]
+        self._player.send(m.EffectRemoved(self._player.id, name))
+
+    def send_all(self) -> None:
+        for name, effect in list(self.active.items()):
+            self.add(name, effect.amplifier, effect.ticks)
+
+    def tick(self) -> None:
+        for name, effect in list(self.active.items()):
+            if effect.ticks != FOREVER:
+                effect.ticks -= 1
+                if effect.ticks <= 0:
+                    self.remove(name)
+
+
+def enchantment_level(stack: Stack | None, name: str) -> int:
+    return stack.enchantments.get(name, 0) if stack else 0
+
+
+class PlayerAttributes:
+    """Sends each attribute when it changes."""
+
+    def __init__(self, player: Player) -> None:
+        self._player = player
+        self._causes: tuple[object, ...] = ()
+        self._sent: dict[str, m.Attribute] = {}
+
+    def update(self) -> None:
+        player = self._player
+        levels = [player.effects.level(name) for name, _ in _SPEED_PER_LEVEL]
+        causes = player.sprinting, player.mode, player.held, player.slots[HEAD], levels
+        if causes == self._causes:
+            return
+        self._causes = causes
+        current = self._current()
+        changed = {name: now for name, now in current.items() if self._sent.get(name) != now}
+        self._sent = current
+        if changed:
+            player.send(m.Attributes(player.id, changed))
+
+    def _current(self) -> dict[str, m.Attribute]:
+        player, version = self._player, self._player.server.game.version
+        speed = [
+            m.Modifier(f"effect.{name}", amount * level, _MULTIPLY)
+            for name, amount in _SPEED_PER_LEVEL
+            if (level := player.effects.level(name))
+        ] + [_SPRINTING] * player.sprinting
+        found = {"movement_speed": m.Attribute(_WALKING_SPEED, tuple(speed))}
+        if version.has(Feature.REACH_ATTRIBUTES):
+            for kind, base, bonus in (("block", 4.5, 0.5), ("entity", 3.0, 2.0)):
+                found[f"{kind}_interaction_range"] = _attribute(
+                    base, f"creative_mode_{kind}_range", bonus * player.creative, _ADD
+                )
+        if version.has(Feature.MINING_ATTRIBUTES):
+            level = enchantment_level(player.held, "efficiency")
+            found["mining_efficiency"] = _attribute(
+                0.0, "enchantment.efficiency/mainhand", level and level**2 + 1.0, _ADD
+            )
+            level = enchantment_level(player.slots[HEAD], "aqua_affinity")
+            found["submerged_mining_speed"] = _attribute(
+                0.2, "enchantment.aqua_affinity/head", 4.0 * level, _MULTIPLY
+            )
+        return found
+
+
+def _attribute(base: float, modifier: str, amount: float, operation: int) -> m.Attribute:
+    return m.Attribute(base, (m.Modifier(modifier, amount, operation),) if amount else ())

@@ -1,0 +1,62 @@
+"""How a server is set up, and the faults that can be switched on while it runs."""
+
+from collections.abc import Callable
+
+import attrs
+
+from actors.game import BlockPos, version_named
+from actors.protocol.messages import GameMode, Message
+from actors.sim.server.terrain import HEIGHT, MIN_Y
+
+NEAREST_VIEW, FARTHEST_VIEW = 2, 32
+WORLD_BORDER = 29_999_984
+
+
+def _cell(value: tuple[int, int, int] | None) -> BlockPos | None:
+    return None if value is None else BlockPos(*value)
+
+
+@attrs.frozen(kw_only=True)
+class ServerConfig:
+    """Raises ValueError for a version, view distance or spawn that cannot be served."""
+
+    version: str = "1.21.11"
+    mode: GameMode = GameMode.SURVIVAL
+    op: bool = False
+    view_distance: int = 10
+    spawn: BlockPos | None = attrs.field(default=None, converter=_cell)
+    """The cell for the feet; the terrain's choice if None."""
+    seed: int = 0
+    """Decides drops, weather and entities' UUIDs. The terrain has a seed of its own."""
+    compression: int = 256
+    """The size from which packets are compressed; negative for never."""
+    accepts_transfers: bool = True
+    trace: bool = False
+    """Start with `Server.trace` switched on."""
+
+    def __attrs_post_init__(self) -> None:
+        version_named(self.version)
+        if not NEAREST_VIEW <= self.view_distance <= FARTHEST_VIEW:
+            raise ValueError(
+                f"the view distance must be from {NEAREST_VIEW} to {FARTHEST_VIEW},"
+                f" not {self.view_distance}"
+            )
+        if self.spawn is not None:
+            x, y, z = self.spawn
+            if max(abs(x), abs(z)) >= WORLD_BORDER or not MIN_Y <= y <= MIN_Y + HEIGHT:
+                raise ValueError(f"the spawn {self.spawn} is outside the world")
+
+
+@attrs.define
+class Faults:
+    """Each applies to every connection from the moment it is set. None of them is a violation."""
+
+    lag: float = 0.0
+    """Seconds each way. Order is kept."""
+    refuse_digs: Callable[[BlockPos], bool] | None = None
+    refuse_places: Callable[[BlockPos], bool] | None = None
+    refuse_clicks: bool = False
+    drop: Callable[[Message], bool] | None = None
+    """Incoming messages to ignore without a word."""
+    stall: bool = False
+    """Hold back everything outgoing, and keep the socket open."""

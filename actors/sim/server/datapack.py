@@ -1,0 +1,43 @@
+"""The registries, tags and loot tables that a vanilla server has built in."""
+
+import functools
+from collections.abc import Mapping
+from typing import Any
+
+import attrs
+
+from actors.game import GameData
+from actors.game.bundle import read_table
+from actors.protocol.messages import Registry, Tags
+
+_FLUID_TAGS = (("water", (2, 1)), ("lava", (4, 3)))
+
+
+@attrs.frozen(eq=False, repr=False)
+class DataPack:
+    registries: Mapping[str, Registry]
+    tags: Tags
+    loot: Mapping[str, Any]
+    plains: int
+    """The id of the one biome."""
+
+
+@functools.cache
+def data_pack(game: GameData) -> DataPack:
+    registries = read_table(game.version, "registries")
+    tags = {
+        "block": _numbered(game.block_tags, game.blocks.by_name),
+        "item": _numbered(game.item_tags, game.items.by_name),
+        "fluid": dict(_FLUID_TAGS),
+    }
+    plains = list(registries["worldgen/biome"]).index("plains")
+    return DataPack(registries, Tags(tags), read_table(game.version, "loot"), plains)
+
+
+def _numbered(
+    tags: Mapping[str, frozenset[str]], known: Mapping[str, Any]
+) -> dict[str, tuple[int, ...]]:
+    return {
+        tag: tuple(sorted(known[name].id for name in names if name in known))
+        for tag, names in tags.items()
+    }

@@ -1,0 +1,135 @@
+"""Joining, leaving, dying, respawning and changing game mode, in vanilla's order of packets."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+from uuid import UUID
+
+from actors.game import Feature
+from actors.protocol import messages as m
+from actors.sim.server import commands, items, moving
+from actors.sim.server.player import Player
+
+if TYPE_CHECKING:
+    from actors.sim.server.connection import Connection
+
+_DIED = 3
+_PERMISSION_LEVEL_0, _PERMISSION_LEVEL_4 = 24, 28  # entity statuses
+FULL_FOOD, FIRST_SATURATION = 20, 5.0
+
+
+def join(connection: Connection, name: str, uuid: UUID) -> None:
+    server = connection.server
+    player = connection.player = Player(connection, name, uuid)
+    if earlier := server.departed.pop(name, None):
+        player.inherit(earlier)
+    configured = server.game.version.has(Feature.CONFIGURATION)
+    registries = {} if configured else server.pack.registries
+    view = server.config.view_distance
+    player.send(m.JoinGame(player.id, _place(player), view, registries=registries))
+    player.send(player.abilities)
+    player.send(m.SelectHotbar(player.inventory.hotbar_index))
+    if not configured:
+        player.send(server.pack.tags)
+    _send_permissions(player)
+    server.announce("multiplayer.player.joined", name)
+    moving.teleport(player, player.position)
+    if server.players:
+        player.send(m.PlayerInfo(tuple(map(_entry, server.players.values()))))
+    server.players[name] = player
+    server.broadcast(m.PlayerInfo((_entry(player),)))
+    _enter_world(player)
+    if not player.alive:
+        player.send(m.Death(player.id, ""))
+
+
+def leave(connection: Connection) -> None:
+    player, server = connection.player, connection.server
+    if player is None:
+        return
+    connection.player = None
+    player.dig = player.delayed_dig = None
+    del server.players[player.name]
+    server.departed[player.name] = player
+    items.toss_all(player, player.inventory.take_loose())
+    server.entities.remove(player)
+    server.entities.blind(player)
+    player.view.forget()
+    server.announce("multiplayer.player.left", player.name)
+    server.broadcast(m.PlayersLeft((player.uuid,)))
+
+
+def kill(player: Player, cause: str = "genericKill") -> None:
+    """`cause` completes the translation key "death.attack."."""
+    if not player.alive:
+        return
+    server, key = player.server, f"death.attack.{cause}"
+    player.health = 0.0
+    player.dig = player.delayed_dig = None
+    player.send(m.Death(player.id, server.translate(key, player.name)))
+    server.announce(key, player.name)
+    if player.mode is not m.GameMode.SPECTATOR:
+        items.scatter(player, player.inventory.take_all())
+    player.tell_watchers(m.EntityStatus(player.id, _DIED))
+    _send_health(player)
+
+
+def respawn(player: Player, _: m.RequestRespawn) -> None:
+    if player.alive:
+        return
+    server = player.server
+    server.entities.remove(player)
+    if shown := server.entities.blind(player):
+        player.send(m.RemoveEntities(shown))
+    player.view.forget()
+    player.renew()
+    player.send(_place(player))
+    moving.teleport(player, server.spawn_point, (0.0, 0.0))
+    _send_permissions(player)
+    player.send(player.abilities)
+    _enter_world(player)
+
+
+def set_mode(player: Player, mode: m.GameMode) -> None:
+    player.mode = mode
+    player.flying = mode is m.GameMode.SPECTATOR or (player.flying and player.may_fly)
+    player.send(player.abilities)
+    player.server.broadcast(m.PlayerInfo((m.PlayerEntry(player.uuid, game_mode=mode),)))
+    player.send(m.GameEvent(m.GameEventKind.GAME_MODE, float(mode)))
+    player.send(player.abilities)
+
+
+def _enter_world(player: Player) -> None:
+    server = player.server
+    player.send(server.sky.time)
+    player.send(m.SpawnPosition(server.spawn))
+    for event in server.sky.weather_events():
+        player.send(event)
+    if server.game.version.has(Feature.CHUNK_WAIT_EVENT):
+        player.send(m.GameEvent(m.GameEventKind.WAIT_FOR_CHUNKS))
+    player.view.follow()
+    server.entities.add(player)
+    player.effects.send_all()
+    player.inventory.send_all()
+    player.send(m.EntityData(player.id, player.metadata()))
+    player.attributes.update()
+    _send_health(player)
+    player.send(m.Experience(0))
+
+
+def _send_permissions(player: Player) -> None:
+    op = player.server.config.op
+    player.send(m.EntityStatus(player.id, _PERMISSION_LEVEL_4 if op else _PERMISSION_LEVEL_0))
+    player.send(commands.tree(op))
+
+
+def _send_health(player: Player) -> None:
+    player.send(m.Health(player.health, FULL_FOOD, FIRST_SATURATION))
+
+
+def _place(player: Player) -> m.Respawn:
+    return m.Respawn("overworld", "overworld", player.mode)
+
+
+def _entry(player: Player) -> m.PlayerEntry:
+    return m.PlayerEntry(player.uuid, player.name, player.mode, listed=True)

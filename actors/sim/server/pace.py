@@ -1,0 +1,47 @@
+"""Sustained speed. Vanilla lets a player cover ten blocks a tick; this holds them to their legs.
+
+Each move earns distance and spends what it covers, and each tick of real time earns one move.
+Both accounts hold some slack, for momentum and for packets that arrive in a bunch.
+"""
+
+import math
+
+import attrs
+
+from actors.runtime import TICK
+
+STRIDE = 0.3
+"""Just over the fastest steady sprint on any floor, or in the air: 0.026 / (1 - 0.91)."""
+JUMP_BONUS = 0.2 / (1 - 0.91)
+"""All the distance that a sprint jump's push can ever give."""
+SLACK_BLOCKS = 4.0
+FLIGHT_MOMENTUM = 15.0
+SLACK_MOVES = 40.0
+
+
+@attrs.define
+class Pace:
+    _blocks: float = SLACK_BLOCKS
+    _moves: float = SLACK_MOVES
+    _last_move: float = -math.inf
+
+    def push(self, blocks: float) -> None:
+        """Allow for momentum that did not come from the player's legs."""
+        self._blocks = max(self._blocks, blocks)
+
+    def allows_move_at(self, sent_at: float) -> bool:
+        self._moves = min(self._moves + (sent_at - self._last_move) / TICK, SLACK_MOVES)
+        self._last_move = sent_at
+        if self._moves < 1:
+            return False
+        self._moves -= 1
+        return True
+
+    def allows_distance(self, distance: float, speed_level: int, took_off: bool) -> bool:
+        boost = 1 + 0.2 * speed_level
+        earned = min(self._blocks + STRIDE * boost + JUMP_BONUS * took_off, SLACK_BLOCKS * boost)
+        self._blocks = max(self._blocks, earned)
+        if distance > self._blocks:
+            return False
+        self._blocks -= distance
+        return True

@@ -1,0 +1,86 @@
+"""Which rule answers each message of the play state, and a player's tick."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from types import MappingProxyType
+from typing import TYPE_CHECKING, Any
+
+from actors.protocol import messages as m
+from actors.sim.server import chat, clicks, digging, hands, items, lifecycle, moving, using
+from actors.sim.server.entities import VOID_Y
+
+if TYPE_CHECKING:
+    from actors.sim.server.player import Player
+
+
+def _loaded(player: Player, _: m.PlayerLoaded) -> None:
+    player.loading_ticks = 0
+
+
+def _batch_received(player: Player, message: m.ChunkBatchReceived) -> None:
+    player.view.acknowledge(message.chunks_per_tick)
+
+
+def _act(player: Player, message: m.PlayerAction) -> None:
+    if not player.may_act(message):
+        return
+    match message.action:
+        case m.Action.START_DIG | m.Action.ABORT_DIG | m.Action.FINISH_DIG:
+            digging.handle(player, message)
+        case m.Action.DROP_ONE | m.Action.DROP_STACK:
+            hands.drop_held(player, whole_stack=message.action is m.Action.DROP_STACK)
+        case m.Action.SWAP_HANDS:
+            hands.swap(player)
+
+
+HANDLERS: Mapping[type[m.Message], Callable[[Player, Any], None]] = MappingProxyType(
+    {
+        m.PlayerLoaded: _loaded,
+        m.ChunkBatchReceived: _batch_received,
+        m.RequestRespawn: lifecycle.respawn,
+        m.ConfirmTeleport: moving.confirm_teleport,
+        m.Move: moving.move,
+        m.TickEnd: moving.end_tick,
+        m.Keys: moving.set_keys,
+        m.Sprint: moving.set_sprinting,
+        m.Sneak: moving.set_sneaking,
+        m.SetFlying: moving.set_flying,
+        m.PlayerAction: _act,
+        m.UseItemOn: using.use_on_block,
+        m.UseItem: using.use_item,
+        m.Attack: using.attack,
+        m.SelectHotbar: hands.select,
+        m.CreativeSlot: hands.conjure,
+        m.Click: clicks.handle,
+        m.CloseWindow: clicks.close,
+        m.ChatMessage: chat.message,
+        m.ChatCommand: chat.command,
+        m.ChatAck: chat.acknowledge,
+    }
+)
+
+
+def tick(player: Player) -> None:
+    if player.loading_ticks:
+        player.loading_ticks -= 1
+    if player.spam:
+        player.spam -= 1
+    if player.alive:
+        player.effects.tick()
+        digging.tick(player)
+        items.pick_up(player)
+        if player.position.y < VOID_Y:
+            lifecycle.kill(player, "outOfWorld")
+    moving.tick(player)
+
+
+def report(player: Player) -> None:
+    """End the tick: what changed, and last the acknowledgement that lets a client judge by it."""
+    player.inventory.send_changes()
+    player.attributes.update()
+    player.view.tick()
+    player.server.entities.look_around(player)
+    if player.sequence_to_ack is not None:
+        player.send(m.BlockAck(player.sequence_to_ack))
+        player.sequence_to_ack = None

@@ -1,0 +1,220 @@
+"""The server: its tick, its connections, and what tests use to arrange and judge a scene."""
+
+import contextlib
+import random
+from collections.abc import AsyncIterator, Callable
+
+import trio
+import trio.testing
+
+from actors.game import BlockPos, Stack, Vec3, game_data
+from actors.protocol import messages as m
+from actors.protocol import render
+from actors.runtime import TICK, Metronome, Signal, sole_error
+from actors.sim.server import chat, items, lifecycle, play
+from actors.sim.server.config import Faults, ServerConfig
+from actors.sim.server.connection import Connection
+from actors.sim.server.datapack import data_pack
+from actors.sim.server.entities import Entities
+from actors.sim.server.items import ItemEntity
+from actors.sim.server.login import offline_uuid
+from actors.sim.server.player import Player
+from actors.sim.server.records import BlockChange, ChatLine, Traced, Violation
+from actors.sim.server.sky import Sky
+from actors.sim.server.terrain import Terrain
+from actors.sim.server.world import Chunk, World, cells_between
+
+CATCH_UP_TICKS = 40
+FREE_COLUMNS_EVERY = 100
+PAUSE_AFTER_COLUMN = 0.003
+"""Seconds left to everything else in the process after making one column."""
+SHUTDOWN_SECONDS = 1.0
+
+Cell = tuple[int, int, int]
+
+
+class Server:
+    """Messages are handled as they arrive; what follows from them is sent at the tick's end."""
+
+    def __init__(self, config: ServerConfig, terrain: Terrain) -> None:
+        self.config = config
+        self.game = game_data(config.version)
+        self.pack = data_pack(self.game)
+        self.random = random.Random(config.seed)
+        self.tick = 0
+        self.accepting = True
+        self.faults = Faults()
+        self.players: dict[str, Player] = {}
+        self.departed: dict[str, Player] = {}
+        self.entities = Entities(self)
+        self.world = World(self.game, terrain, self.pack.plains, self.entities.wake_near)
+        self.sky = Sky(self)
+        self.spawn = config.spawn or BlockPos(*terrain.spawn())
+        self.violations: list[Violation] = []
+        self.block_log: list[BlockChange] = []
+        self.chat_log: list[ChatLine] = []
+        self.trace: list[Traced] | None = [] if config.trace else None
+        self.ticked = Signal()
+        """Fires after each tick: `await server.ticked.until(condition, timeout)`."""
+        self.chunks_wanted = Signal()
+        self._connections: list[Connection] = []
+        self._scheduled: dict[int, list[Callable[[], None]]] = {}
+        self._nursery: trio.Nursery | None = None
+        self._last_tick_due = 0.0
+
+    # Running.
+
+    async def run(self, *, task_status: trio.TaskStatus[None] = trio.TASK_STATUS_IGNORED) -> None:
+        """Tick until cancelled, which also ends the connections made by `dial`."""
+        metronome = Metronome(CATCH_UP_TICKS)
+        self._last_tick_due = trio.current_time()
+        try:
+            async with trio.open_nursery() as self._nursery:
+                self._nursery.start_soon(self._prepare_columns)
+                task_status.started()
+                while True:
+                    lateness = await metronome.beat()
+                    self._last_tick_due = trio.current_time() - lateness
+                    self._tick()
+        finally:
+            self._nursery = None
+
+    async def dial(self, host: str = "localhost", port: int = 25565) -> trio.abc.Stream:
+        """A connection in memory. Raises ConnectionRefusedError unless running and `accepting`."""
+        await trio.lowlevel.checkpoint()
+        if self._nursery is None or not self.accepting:
+            raise ConnectionRefusedError(f"the simulator at {host}:{port} is not accepting")
+        ours, theirs = trio.testing.memory_stream_pair()
+        self._nursery.start_soon(self.serve_stream, ours)
+        return theirs
+
+    async def serve_stream(self, stream: trio.abc.Stream) -> None:
+        """Serve one client until either side ends it, then close the stream."""
+        if not self.accepting:
+            await trio.aclose_forcefully(stream)
+            return
+        connection = Connection(self, stream)
+        self._connections.append(connection)
+        try:
+            await connection.link.run()
+        finally:
+            self._connections.remove(connection)
+            connection.close()
+
+    async def shut_down(self) -> None:
+        """Turn everyone away, and give the goodbyes a moment to leave."""
+        self.accepting = False
+        for connection in list(self._connections):
+            connection.kick_for("multiplayer.disconnect.server_shutdown")
+        await self.ticked.until(lambda: not self._connections, SHUTDOWN_SECONDS)
+
+    # Arranging and judging. These change exactly the cells named: nothing falls or breaks off.
+
+    def set_block(self, pos: Cell, name: str, /, **properties: object) -> None:
+        self.fill(pos, pos, name, **properties)
+
+    def fill(self, a: Cell, b: Cell, name: str, /, **properties: object) -> None:
+        spelled = {key: str(value).lower() for key, value in properties.items()}
+        state = self.game.blocks.state(name, **spelled)
+        for cell in cells_between(a, b):
+            self.world.set(cell, state)
+
+    def block_name(self, pos: Cell) -> str:
+        return self.world.name(pos)
+
+    def drop(self, stack: Stack, position: tuple[float, float, float]) -> ItemEntity:
+        """An item that falls straight down, and can be picked up after ten ticks."""
+        return items.spawn(self, stack, Vec3(*map(float, position)))
+
+    @property
+    def items(self) -> list[ItemEntity]:
+        return [each for each in self.entities.by_id.values() if isinstance(each, ItemEntity)]
+
+    def say(self, sender_name: str, text: str) -> None:
+        """Public chat from a player, who need not be online."""
+        chat.say(self, sender_name, offline_uuid(sender_name), text)
+
+    def kill(self, player: Player) -> None:
+        lifecycle.kill(player)
+
+    def set_mode(self, player: Player, mode: m.GameMode) -> None:
+        lifecycle.set_mode(player, mode)
+
+    # For the rules.
+
+    @property
+    def spawn_point(self) -> Vec3:
+        return self.spawn.centre.offset(0.0, -0.5, 0.0)
+
+    @property
+    def overdue(self) -> float:
+        """Seconds by which the next tick is late."""
+        return max(trio.current_time() - self._last_tick_due - TICK, 0.0)
+
+    def schedule(self, ticks: int, action: Callable[[], None]) -> None:
+        self._scheduled.setdefault(self.tick + max(ticks, 1), []).append(action)
+
+    def translate(self, key: str, *arguments: object) -> str:
+        return render({"translate": key, "with": list(map(str, arguments))}, self.game.language)
+
+    def broadcast(self, message: m.Message) -> None:
+        for player in self.players.values():
+            player.send(message)
+
+    def announce(self, key: str, *arguments: object) -> None:
+        self.broadcast(m.SystemChat(self.translate(key, *arguments), key=key))
+
+    def _tick(self) -> None:
+        self.tick += 1
+        self.sky.tick()
+        for action in self._scheduled.pop(self.tick, ()):
+            action()
+        for player in list(self.players.values()):
+            play.tick(player)
+        self._send_block_changes()
+        self.entities.tick()
+        for player in self.players.values():
+            play.report(player)
+        for connection in self._connections:
+            connection.tick()
+        for connection in self._connections:
+            connection.link.flush()
+        if self.tick % FREE_COLUMNS_EVERY == 0:
+            views = [player.view for player in self.players.values()]
+            self.world.keep_only(chunk for view in views for chunk in view.sent | view.pending)
+        self.ticked.fire()
+
+    def _send_block_changes(self) -> None:
+        for chunk, changes in self.world.take_changes().items():
+            message = m.BlockChanges(tuple(changes.items()))
+            for player in self.players.values():
+                if chunk in player.view.sent:
+                    player.send(message)
+
+    async def _prepare_columns(self) -> None:
+        """Make columns one at a time between ticks, for each player in turn."""
+        while True:
+            idle = True
+            for player in list(self.players.values()):
+                if (chunk := self._first_unready(player)) is not None:
+                    idle = False
+                    self.world.encoded(chunk)
+                    await trio.sleep(PAUSE_AFTER_COLUMN)
+            if idle:
+                await self.chunks_wanted.wait()
+
+    def _first_unready(self, player: Player) -> Chunk | None:
+        return next((each for each in player.view.pending if not self.world.is_ready(each)), None)
+
+
+@contextlib.asynccontextmanager
+async def open_server(config: ServerConfig, terrain: Terrain) -> AsyncIterator[Server]:
+    """A running server. Leaving the block stops it and closes its connections."""
+    server = Server(config, terrain)
+    try:
+        async with trio.open_nursery() as nursery:
+            await nursery.start(server.run)
+            yield server
+            nursery.cancel_scope.cancel()
+    except ExceptionGroup as errors:
+        raise sole_error(errors)  # noqa: B904 (the group adds nothing)

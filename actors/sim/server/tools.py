@@ -1,0 +1,71 @@
+"""How fast a player digs a block, whether it will drop, and what that costs the tool."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+import attrs
+
+from actors.game import Block
+from actors.game.items import ToolRule
+from actors.protocol import messages as m
+from actors.sim.server.collision import is_in_water
+from actors.sim.server.conditions import enchantment_level
+from actors.sim.server.inventory import HEAD, fewer
+
+if TYPE_CHECKING:
+    from actors.sim.server.player import Player
+
+PENALTY = 5
+_FATIGUE = (1.0, 0.3, 0.09, 0.0027, 0.00081)
+_MAIN_HAND_BROKE = 47
+
+
+def _rules_for(player: Player, block: Block) -> Iterator[ToolRule]:
+    tags = player.server.game.block_tags
+    for rule in player.held.item.tool if player.held else ():
+        names = tags.get(rule.blocks[1:], ()) if rule.blocks[0] == "#" else (rule.blocks,)
+        if block.name in names:
+            yield rule
+
+
+def yields_drops(player: Player, block: Block) -> bool:
+    verdicts = (rule.correct_for_drops for rule in _rules_for(player, block))
+    return not block.needs_tool or next((said for said in verdicts if said is not None), False)
+
+
+def progress_per_tick(player: Player, block: Block) -> float:
+    """1 breaks the block."""
+    if block.hardness <= 0:
+        return math.inf if block.hardness == 0 else 0.0
+    speed = next((rule.speed for rule in _rules_for(player, block) if rule.speed is not None), 1.0)
+    if speed > 1 and (level := enchantment_level(player.held, "efficiency")):
+        speed += level**2 + 1
+    effect = player.effects.level
+    speed *= 1 + 0.2 * max(effect("haste"), effect("conduit_power"))
+    speed *= _FATIGUE[min(effect("mining_fatigue"), len(_FATIGUE) - 1)]
+    submerged = is_in_water(player.server.world, player.eyes)
+    if submerged and not enchantment_level(player.slots[HEAD], "aqua_affinity"):
+        speed /= PENALTY
+    if not player.on_ground:
+        speed /= PENALTY
+    return speed / block.hardness / (30 if yields_drops(player, block) else 100)
+
+
+def wear(player: Player, block: Block) -> None:
+    tool = player.held
+    if tool is None or not tool.item.max_damage:
+        return
+    if tool.name.endswith("_sword") or tool.name in ("trident", "mace"):
+        cost = 2 if block.hardness else 0
+    else:
+        cost = int(tool.name == "shears" or bool(tool.item.tool and block.hardness))
+    odds = enchantment_level(tool, "unbreaking") + 1
+    damage = tool.damage + sum(player.server.random.randrange(odds) == 0 for _ in range(cost))
+    if damage < tool.item.max_damage:
+        player.slots[player.inventory.held_slot] = attrs.evolve(tool, damage=damage)
+    else:
+        player.slots[player.inventory.held_slot] = fewer(tool, 1)
+        player.tell_watchers(m.EntityStatus(player.id, _MAIN_HAND_BROKE))

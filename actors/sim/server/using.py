@@ -1,0 +1,95 @@
+"""The other mouse button: on a block, on nothing, and the checks that an attack must pass."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from actors.game import BlockPos
+from actors.protocol import messages as m
+from actors.sim.server import placing, support
+from actors.sim.server.conditions import enchantment_level
+from actors.sim.server.inventory import ARMOUR, OFF_HAND, worn_slot
+from actors.sim.server.records import Rule
+from actors.sim.server.world import MAX_Y
+
+if TYPE_CHECKING:
+    from actors.sim.server.player import Player
+
+_CURSOR_LIMIT = 1.0000001  # from the centre of the cell
+_HINGED = ("_door", "_trapdoor", "_fence_gate")
+_TAKE_THE_CLICK = (
+    *("chest", "barrel", "shulker_box", "hopper", "dispenser", "dropper", "crafter"),
+    *("crafting_table", "cartography_table", "smithing_table", "enchanting_table", "loom"),
+    *("furnace", "smoker", "brewing_stand", "anvil", "grindstone", "stonecutter", "beacon"),
+    *("_bed", "_button", "lever", "repeater", "comparator", "note_block", "daylight_detector"),
+)
+"""Endings of the names of blocks that a click uses, unless the player sneaks."""
+
+
+def use_on_block(player: Player, message: m.UseItemOn) -> None:
+    if not player.may_act(message):
+        return
+    player.acknowledge(message.sequence)
+    cell, beyond = message.position, message.position.beside(message.face)
+    if not player.can_reach(cell):
+        player.refuse_reach(cell)
+        return
+    if not all(abs(along - 0.5) < _CURSOR_LIMIT for along in message.cursor):
+        player.violate(Rule.PLACE, f"the cursor {tuple(message.cursor)} is not on {cell}")
+        return
+    if player.motion.awaited is None and not player.spectator:
+        _use(player, message)
+    if beyond.y > MAX_Y:
+        player.send(m.SystemChat(player.server.translate("build.tooHigh", MAX_Y), overlay=True))
+    player.resend_block(cell)
+    player.resend_block(beyond)
+
+
+def _use(player: Player, message: m.UseItemOn) -> None:
+    world, cell = player.server.world, message.position
+    clicked = world.blocks.of_state(world.get(cell))
+    slot = OFF_HAND if message.off_hand else player.inventory.held_slot
+    bypasses = player.sneaking and (player.held or player.slots[OFF_HAND])
+    if not (bypasses or message.off_hand):
+        if clicked.name.endswith(_HINGED) and not clicked.name.startswith("iron_"):
+            _swing(player, cell)
+            return
+        if clicked.name.endswith(_TAKE_THE_CLICK):
+            return
+    if (stack := player.slots[slot]) and stack.item.block:
+        if clicked.air or clicked.liquid:  # Vanilla goes along with it.
+            player.violate(Rule.PLACE, f"clicked {clicked.name} at {cell}", m.UseItemOn)
+        placing.place(player, message, slot, stack, world.blocks.named(stack.item.block))
+
+
+def _swing(player: Player, cell: BlockPos) -> None:
+    world = player.server.world
+    state = world.get(cell)
+    side = support.other_half(world.game, state)
+    opened = "true" if world.blocks.properties(state)["open"] == "false" else "false"
+    for part in (cell,) if side is None else (cell, cell.beside(side)):
+        if world.name(part) == world.name(cell):
+            player.change_block(part, world.blocks.with_properties(world.get(part), open=opened))
+
+
+def use_item(player: Player, message: m.UseItem) -> None:
+    """Armour is put on; nothing else has a use yet."""
+    if not player.may_act(message):
+        return
+    player.acknowledge(message.sequence)
+    slots, hand = player.slots, OFF_HAND if message.off_hand else player.inventory.held_slot
+    stack = slots[hand]
+    if stack is None or stack.item.block or player.spectator:
+        return
+    worn = worn_slot(stack)
+    if worn is not None and worn in ARMOUR and not enchantment_level(slots[worn], "binding_curse"):
+        slots[worn], slots[hand] = stack, slots[worn] or (stack if player.creative else None)
+
+
+def attack(player: Player, message: m.Attack) -> None:
+    """Nothing can be hurt yet, but some targets get a player kicked."""
+    target = player.server.entities.by_id.get(message.entity_id)
+    invalid = target and (target is player or target.type.name in ("item", "experience_orb"))
+    if player.may_act(message) and invalid:
+        player.violate(Rule.ATTACK, f"attacked entity {message.entity_id}, an item or itself")
+        player.connection.kick_for("multiplayer.disconnect.invalid_entity_attacked")

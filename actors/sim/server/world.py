@@ -1,0 +1,144 @@
+"""The blocks: fetched from the terrain when first wanted, and dropped when nobody wants them."""
+
+from collections.abc import Callable, Iterable, Iterator
+
+import numpy as np
+
+from actors.game import BlockPos, Box, GameData
+from actors.protocol import Section, encode_sections
+from actors.sim.server.terrain import HEIGHT, MIN_Y, Terrain
+from actors.sim.server.terrain.base import Column
+
+Chunk = tuple[int, int]
+MAX_Y = MIN_Y + HEIGHT - 1
+_CUBE = (16, 16, 16)
+_CELLS = 16**3
+
+
+def cells_between(a: tuple[int, int, int], b: tuple[int, int, int]) -> Iterator[BlockPos]:
+    """The box with these two corners, bottom layer first."""
+    return Box(*map(min, a, b), *(high + 1 for high in map(max, a, b))).cells()
+
+
+class _Stored:
+    """A column. Its uniform sections are read-only, being shared with other columns."""
+
+    __slots__ = ("changed", "encoded", "sections")
+
+    def __init__(self, sections: list[memoryview]) -> None:
+        self.sections = sections
+        self.encoded: bytes | None = None
+        self.changed = False
+
+
+class World:
+    def __init__(
+        self, game: GameData, terrain: Terrain, biome: int, on_change: Callable[[BlockPos], None]
+    ) -> None:
+        self.game = game
+        self.blocks = game.blocks
+        self.air = game.blocks.state("air")
+        self.revision = 0
+        """Rises with every change."""
+        self._terrain = terrain
+        self._biome = biome
+        self._on_change = on_change
+        self._columns: dict[Chunk, _Stored | None] = {}
+        self._uniform: dict[int, memoryview] = {}
+        self._unannounced: dict[Chunk, dict[BlockPos, int]] = {}
+
+    def get(self, pos: tuple[int, int, int]) -> int:
+        """`blocks.outside_state` above and below; `blocks.unloaded_state` where a save ends."""
+        x, y, z = pos
+        if not MIN_Y <= y <= MAX_Y:
+            return self.blocks.outside_state
+        column = self._columns.get((x >> 4, z >> 4)) or self._fetch((x >> 4, z >> 4))
+        if column is None:
+            return self.blocks.unloaded_state
+        return column.sections[(y - MIN_Y) >> 4][(y & 15) << 8 | (z & 15) << 4 | x & 15]
+
+    def has(self, pos: tuple[int, int, int]) -> bool:
+        return self.get(pos) < self.blocks.state_count
+
+    def visible(self, pos: tuple[int, int, int]) -> int:
+        """The state that a client is told."""
+        return self.get(pos) if self.has(pos) else self.blocks.state("void_air")
+
+    def name(self, pos: tuple[int, int, int]) -> str:
+        return self.blocks.of_state(self.get(pos)).name
+
+    def set(self, pos: tuple[int, int, int], state: int) -> None:
+        """Players hear of it at the end of the tick. Neighbours do not react."""
+        x, y, z = cell = BlockPos(*pos)
+        column = self._fetch(cell.chunk)
+        if column is None or not MIN_Y <= y <= MAX_Y:
+            raise ValueError(f"{cell} is outside the world")
+        if not 0 <= state < self.blocks.state_count:
+            raise ValueError(f"{self.game.version.name} has no block state {state}")
+        if self.get(cell) == state:
+            return
+        index = (y - MIN_Y) >> 4
+        if column.sections[index].readonly:
+            column.sections[index] = np.array(column.sections[index]).data
+        column.sections[index][(y & 15) << 8 | (z & 15) << 4 | x & 15] = state
+        column.encoded, column.changed = None, True
+        self._unannounced.setdefault(cell.chunk, {})[cell] = int(state)
+        self.revision += 1
+        self._on_change(cell)
+
+    def column(self, chunk_x: int, chunk_z: int) -> Column | None:
+        """A copy, indexed [y - MIN_Y, z, x]."""
+        stored = self._fetch((chunk_x, chunk_z))
+        if stored is None:
+            return None
+        return np.array(stored.sections, np.uint16).reshape(HEIGHT, 16, 16)
+
+    def is_ready(self, chunk: Chunk) -> bool:
+        """Whether the terrain has been asked for it."""
+        return chunk in self._columns
+
+    def encoded(self, chunk: Chunk) -> bytes | None:
+        column = self._fetch(chunk)
+        if column is not None and column.encoded is None:
+            sections = [
+                Section(cells[0] if cells.readonly else np.reshape(cells, _CUBE), self._biome)
+                for cells in column.sections
+            ]
+            column.encoded = encode_sections(sections, self.game)
+        return column.encoded if column else None
+
+    def take_changes(self) -> dict[Chunk, dict[BlockPos, int]]:
+        changes, self._unannounced = self._unannounced, {}
+        return changes
+
+    def keep_only(self, wanted: Iterable[Chunk]) -> None:
+        """Free the other columns, except those that the terrain could not give back."""
+        for chunk in self._columns.keys() - wanted:
+            column = self._columns[chunk]
+            if column is None or not column.changed:
+                del self._columns[chunk]
+
+    @property
+    def columns_held(self) -> int:
+        return len(self._columns)
+
+    def _fetch(self, chunk: Chunk) -> _Stored | None:
+        if chunk not in self._columns:
+            cells = self._terrain.column(*chunk)
+            self._columns[chunk] = None if cells is None else self._store(cells)
+        return self._columns[chunk]
+
+    def _store(self, cells: Column) -> _Stored:
+        rows = cells.reshape(-1, _CELLS)
+        uniform = rows.min(axis=1) == rows.max(axis=1)
+        return _Stored(
+            [
+                self._shared(int(row[0])) if same else row.copy().data
+                for row, same in zip(rows, uniform, strict=True)
+            ]
+        )
+
+    def _shared(self, state: int) -> memoryview:
+        if state not in self._uniform:
+            self._uniform[state] = np.full(_CELLS, state, np.uint16).data.toreadonly()
+        return self._uniform[state]
