@@ -30,6 +30,11 @@ class NetworkError(Transient):
         self.code = code
 
 
+def may_pass(error: BodyError) -> bool:
+    """When our own network is down, the sign-in service is the first thing to fail."""
+    return isinstance(error, Transient) or error.reason in ("auth-unreachable", "rate-limited")
+
+
 def readable(error: Exception) -> BodyError:
     """What to tell the caller. A fault of our own is also logged with its traceback."""
     while isinstance(error, ExceptionGroup):

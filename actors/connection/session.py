@@ -22,6 +22,8 @@ from actors.game import Feature, GameData
 from actors.protocol import messages as m
 from actors.protocol.errors import ProtocolError
 
+_JOIN_PACKET = "login"
+
 
 class Session:
     def __init__(
@@ -113,7 +115,7 @@ class Session:
                     self._board.post(name=message.name)
                     return message
                 case m.Undecoded():
-                    raise ProtocolError(f"its {message.packet} is unreadable: {message.why}")
+                    raise ProtocolError(f"its {message.packet} packet is unreadable: {message.why}")
 
     async def _configure(self) -> m.Message:
         self._board.post(phase=Phase.CONFIGURATION)
@@ -129,7 +131,8 @@ class Session:
     async def _await_join(self) -> m.Message:
         self._board.post(phase=Phase.SPAWNING)
         while not _moves_us(message := await self._receive()):
-            pass
+            if isinstance(message, m.Undecoded) and message.packet == _JOIN_PACKET:
+                raise ProtocolError(f"its {message.packet} packet is unreadable: {message.why}")
         return message
 
     async def _play(self, profile: m.LoginSuccess, hearing: Hearing, join: m.JoinGame) -> m.Message:

@@ -20,6 +20,7 @@ class Phase(enum.StrEnum):
     CONFIGURATION = "configuration"
     SPAWNING = "spawning"
     PLAY = "play"
+    LEAVING = "leaving"
 
 
 @attrs.frozen

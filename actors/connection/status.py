@@ -146,6 +146,8 @@ def _status(
 def _field(holder: Any, key: str, kind: type) -> Any:
     """Plugins put anything anywhere, so a value of the wrong type counts as missing."""
     value = holder.get(key) if isinstance(holder, dict) else None
+    if type(value) is int and abs(value) >= 2**31:
+        return None
     return value if type(value) is kind else None
 
 

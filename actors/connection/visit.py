@@ -7,7 +7,7 @@ import trio
 from actors.connection.accounts import Identity
 from actors.connection.attempt import JOIN_SECONDS, Attempt
 from actors.connection.context import Context
-from actors.connection.errors import Transient
+from actors.connection.errors import may_pass
 from actors.connection.requests import Connect, Quit
 from actors.connection.session import Session
 from actors.connection.state import ConnectionState, Phase
@@ -94,6 +94,7 @@ class Visit:
                 self._scope.cancel()
             else:
                 self.session.leave()
+                self._board.post(phase=Phase.LEAVING)
                 self._scope.deadline = started + GRACE_SECONDS
                 self._forced = True
         await self._over.wait()
@@ -110,7 +111,7 @@ class Visit:
             stayed = trio.current_time() - self._attempt.arrived_at
             self._note("disconnected" if stayed >= 0 else "could not reconnect", error)
             tries = 0 if stayed >= STEADY_SECONDS else tries
-            if not (self._context.settings.reconnect and isinstance(error, Transient)):
+            if not (self._context.settings.reconnect and may_pass(error)):
                 break
             if tries == len(RECONNECT_DELAYS):
                 self._tell(f"gave up reconnecting after {tries} tries; call mc_connect")

@@ -16,7 +16,14 @@ from actors.connection.play import Play
 from actors.connection.requests import CommandSent, Said
 from actors.connection.state import Board
 from actors.events import Kind, one_line
-from actors.protocol.messages import ChatAck, Commands, Message, PlayerChat, SystemChat
+from actors.protocol.messages import (
+    ChatAck,
+    Commands,
+    Message,
+    PlayerChat,
+    SecureChatEnforced,
+    SystemChat,
+)
 from actors.runtime import BodyError, Busy, Disconnected, Signal
 
 ECHO_SECONDS = 2.0
@@ -46,6 +53,8 @@ class Voice:
         self._floor = trio.Lock()
         self._stirred = Signal()
         self._replies: list[str] = []
+        self._enforced = play.join.enforces_secure_chat
+        self._why_unsigned: str | None = None
         self._ready = False
         self._ended = False
 
@@ -64,6 +73,9 @@ class Voice:
         match message:
             case Commands():
                 self._composer.commands = message
+            case SecureChatEnforced():
+                self._enforced = True
+                self._post_if_unavailable()
             case PlayerChat():
                 self._hearing.hear_player(message)
                 self._note_seen(message.signature)
@@ -150,13 +162,23 @@ class Voice:
         except (BodyError, trio.TooSlowError) as error:
             problem = f"our key could not be fetched: {str(error) or 'no answer in time'}"
             logger.warning("chat is not signed: %s", problem)
+        if self._ended:
+            return
         signer = self._composer.signer
         if keys and (signer is None or keys.public_key != signer.keys.public_key):
             signer = self._composer.signer = Signer(self._play.uuid, keys)
             self._play.send(signer.session)
+            self._why_unsigned = None
             self._board.post(chat_signed=True, chat_unavailable=None)
-        elif signer is None and self._play.join.enforces_secure_chat:
-            self._board.post(chat_unavailable=f"the server demands signed chat, and {problem}")
+        elif signer is None:
+            self._why_unsigned = problem
+            self._post_if_unavailable()
+
+    def _post_if_unavailable(self) -> None:
+        # Offline servers claim to enforce signing just to hide a warning, so there we try anyway.
+        if self._enforced and self._why_unsigned:
+            why = f"the server demands signed chat, and {self._why_unsigned}"
+            self._board.post(chat_unavailable=why)
 
     def _note_seen(self, signature: bytes | None) -> None:
         if signature is not None:
