@@ -64,7 +64,8 @@ class EventLog:
         speaker = who and one_line(who, 64)
         now = int(time.time() * 1000)
         event = Event(self.last_seq, now, kind, one_line(text), speaker, channel, own)
-        if len(self._events) == KEPT and self._unread.pop(self._events[0].seq, None):
+        if len(self._events) == KEPT and self._events[0].seq in self._unread:
+            del self._unread[self._events[0].seq]
             self.dropped += 1
         self._events.append(event)
         if not own:

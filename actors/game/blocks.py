@@ -90,6 +90,7 @@ class Blocks:
         self._of_state = [block for block in self._blocks for _ in block.states]
         self.block_ids = np.array([block.id for block in self._of_state], np.uint16)
         self.is_air = self.flags({block.name for block in self.all if block.air})
+        self.is_cube = self.collision_ids == extra[0]
         self.is_lava = self.flags({"lava"})
         self.is_water = self.flags(_ALWAYS_UNDER_WATER) | self._waterlogged()
 

@@ -31,6 +31,7 @@ class Feature(enum.Enum):
     DIALOGS = 771, "servers can show dialogs"
     CODE_OF_CONDUCT = 773, "servers can ask us to accept their rules"
     DOUBLE_SINE_INDEX = 774, "the sine table is indexed in double precision"
+    CONFIRM_POSITION = 777, "confirming a teleport also says where we are"
 
     @property
     def since(self) -> int:

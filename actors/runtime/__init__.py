@@ -1,13 +1,21 @@
 """Actors on Trio: mailboxes, the lease on the body, supervision and the seam for blocking work."""
 
-from actors.runtime.errors import BodyError, Busy, Disconnected, Preempted
+from actors.runtime.errors import BodyError, Busy, Disconnected, Preempted, Unconfirmed
 from actors.runtime.lease import Lease, Lessor, Priority
 from actors.runtime.mailbox import Actor, Mailbox, Request, WhenFull, sole_error
-from actors.runtime.offloop import in_virtual_time, off_loop
+from actors.runtime.offloop import charge, in_virtual_time, off_loop
 from actors.runtime.supervision import supervise
-from actors.runtime.timing import BUDGET_SECONDS, CALL_SECONDS, TICK, Metronome, Signal
+from actors.runtime.timing import (
+    ANSWER_SECONDS,
+    BUDGET_SECONDS,
+    CALL_SECONDS,
+    TICK,
+    Metronome,
+    Signal,
+)
 
 __all__ = [
+    "ANSWER_SECONDS",
     "BUDGET_SECONDS",
     "CALL_SECONDS",
     "TICK",
@@ -23,7 +31,9 @@ __all__ = [
     "Priority",
     "Request",
     "Signal",
+    "Unconfirmed",
     "WhenFull",
+    "charge",
     "in_virtual_time",
     "off_loop",
     "sole_error",

@@ -33,3 +33,10 @@ class Busy(BodyError):
 
     reason = "busy"
     hint = "wait for the earlier calls to finish"
+
+
+class Unconfirmed(BodyError):
+    """We acted, and the server said neither yes nor no."""
+
+    reason = "unconfirmed"
+    hint = "check with mc_scan or mc_inventory before repeating it"

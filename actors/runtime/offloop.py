@@ -13,14 +13,17 @@ def in_virtual_time() -> bool:
     return isinstance(trio.lowlevel.current_clock(), MockClock)
 
 
-async def off_loop(
-    work: Callable[[], Result], *, virtual_seconds: float = 0.0, abandon: bool = False
-) -> Result:
-    """Run `work` in a thread; under a virtual clock, run it inline and charge `virtual_seconds`.
+async def charge(seconds: float) -> None:
+    """Under a virtual clock, let the time pass that inline work would have taken."""
+    await trio.sleep(seconds if in_virtual_time() else 0)
+
+
+async def off_loop(work: Callable[[], Result], *, abandon: bool = False) -> Result:
+    """Run `work` in a thread, or inline under a virtual clock, where waiting would be a jump.
 
     A thread cannot be cancelled, so keep `work` short, or let a cancellation `abandon` it.
     """
     if not in_virtual_time():
         return await trio.to_thread.run_sync(work, abandon_on_cancel=abandon)
-    await trio.sleep(virtual_seconds)
+    await trio.lowlevel.checkpoint()
     return work()

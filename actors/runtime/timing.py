@@ -8,6 +8,8 @@ TICK = 0.05
 BUDGET_SECONDS = 10.0
 """When an action is cancelled. Cleanup and the reply then have until `CALL_SECONDS`."""
 CALL_SECONDS = 11.0
+ANSWER_SECONDS = 3.0
+"""How long we wait for the server to answer one action."""
 
 
 class Metronome:

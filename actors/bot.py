@@ -1,0 +1,310 @@
+"""The body as other programs use it."""
+
+import math
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence
+from contextlib import asynccontextmanager
+from functools import partial
+from typing import TypeVar
+
+import trio
+
+from actors import connection as net
+from actors import reports
+from actors.connection.accounts import Identity, OfflineIdentity
+from actors.digging import Dug, Placed
+from actors.digging.aim import known_block
+from actors.events import EventLog
+from actors.game import BlockPos, Vec3
+from actors.inventory import BodyPart, Equip, Equipped, TakeOff, Toss
+from actors.movement import load_kernel
+from actors.runtime import BodyError, Disconnected, Lessor, Priority, off_loop
+from actors.settings import Settings
+from actors.skills import Perform, Performer, Skill, conjuring, going, mining, placing
+from actors.stay import stay
+from actors.world import Progress, World, search
+
+Result = TypeVar("Result")
+Point = Sequence[float]
+"""x, y and z."""
+
+FARTHEST_SEARCH = 64
+
+
+class Bot:
+    """One player. Get one from `open_bot`.
+
+    An action returns only once the server has confirmed it. Otherwise it raises `BodyError`:
+    `Unconfirmed` if the server did not say, `Disconnected` if we are not in a world, `Preempted` if
+    something more urgent took over. A name that the game lacks raises `UnknownName`.
+
+    Actions have no time limit of their own and never overlap: they queue. Cancelling one releases
+    the keys and aborts the dig, and the `progress` passed to it says how far it got.
+    """
+
+    def __init__(self, settings: Settings, dial: net.Dial | None) -> None:
+        self.settings = settings
+        self.events = EventLog()
+        self._dial = dial
+        self._lessor = Lessor()
+        self._performer: Performer | None = None
+        self._connection = net.Connection(self.events, self._inhabit, settings.connection, dial)
+
+    # Joining and talking
+
+    @property
+    def connection(self) -> net.ConnectionState:
+        return self._connection.state
+
+    async def prepare(self) -> None:
+        """Compile the path search, once on each machine. `connect` does it if need be."""
+        await load_kernel()
+
+    async def connect(
+        self,
+        host: str,
+        port: int | None = None,
+        *,
+        version: str | None = None,
+        subserver: str | None = None,
+        identity: Callable[[], Awaitable[Identity]] | None = None,
+        account: str | None = None,
+        force: bool = False,
+    ) -> net.ConnectionState:
+        """Join, and return once spawned or once the server shows a prompt (see `answer`).
+
+        `identity` gives the player for each login, as `AccountStore.identity` does, and `account`
+        labels it. Asking again for the same server and account changes nothing unless `force`.
+        """
+        target = net.Target(host, port, subserver, version)
+        await self.prepare()
+        label = account or self.settings.username
+        return await self._connection.ask(
+            net.Connect(target, identity or self._offline, label, force)
+        )
+
+    async def answer(
+        self, button: str | None = None, values: Mapping[str, str | bool | float] | None = None
+    ) -> net.ConnectionState:
+        """Answer the server's dialog or code of conduct, then wait as `connect` does."""
+        return await self._connection.ask(net.Answer(button, values or {}))
+
+    async def disconnect(self, reason: str = "") -> net.Quit | None:
+        """Leave, ending every action. None if we were not connected."""
+        return await self._connection.ask(net.Disconnect(reason))
+
+    async def ping(
+        self,
+        host: str,
+        port: int | None = None,
+        *,
+        subserver: str | None = None,
+        timeout: float = 5,
+    ) -> net.ServerStatus:
+        """Ask a server about itself without joining. Raises `NetworkError`."""
+        return await net.ping(net.Target(host, port, subserver), timeout, self._dial)
+
+    async def say(self, text: str, *, progress: Progress | None = None) -> net.Said:
+        """Speak in public chat, split and paced as servers demand."""
+        return await self._connection.ask(net.Say(text, (progress or Progress()).said))
+
+    async def command(self, text: str) -> net.CommandSent:
+        """Send any command. Nothing confirms one; the replies are the lines that followed it."""
+        return await self._connection.ask(net.RunCommand(text))
+
+    # Sensing, which needs no turn with the body
+
+    def status(self) -> reports.Status:
+        return reports.status_of(self._world)
+
+    def belongings(self) -> reports.Belongings:
+        return reports.belongings_of(self._world)
+
+    def diagnostics(self) -> reports.Diagnostics:
+        return reports.diagnostics_of(self._present().organs)
+
+    @property
+    def doing(self) -> str | None:
+        """What holds the body."""
+        return self._lessor.holder.purpose if self._lessor.holder else None
+
+    def block_at(self, position: Point) -> str:
+        """Raises `BodyError` where the world is not loaded, or does not reach."""
+        return known_block(self._world, _cell(position)).name
+
+    async def count_blocks(self, radius: int = 16, height: int = 4) -> search.Census:
+        """In the box of that half-width and half-height around our feet."""
+        _check_search(radius, height)
+        terrain, centre = self._world.terrain.frozen(), self._world.pose.position.cell
+        return await off_loop(lambda: search.census(terrain, centre, radius, height))
+
+    async def find_blocks(
+        self, name: str, radius: int = 16, height: int = 4, limit: int = 10
+    ) -> search.Found:
+        """In the box of that half-width and half-height around our feet."""
+        _check_search(radius, height)
+        terrain, centre = self._world.terrain.frozen(), self._world.pose.position.cell
+        find = partial(search.find_blocks, terrain, [name], centre)
+        return await off_loop(lambda: find(radius=radius, height=height, limit=limit))
+
+    # Acting
+
+    async def walk_to(self, target: Point, *, progress: Progress | None = None) -> None:
+        """Walk, swim and climb to within 1.6 blocks, digging and building as the settings allow."""
+        point = _point(target)
+        await self._act(f"walking to {point.cell}", lambda b: going.walk_to(b, point), progress)
+
+    async def fly_to(self, target: Point) -> None:
+        point = _point(target)
+        await self._act(f"flying to {point.cell}", lambda body: going.fly_to(body, point))
+
+    async def jump(self) -> None:
+        await self._act("jumping", going.jump)
+
+    async def surface(self, *, progress: Progress | None = None) -> None:
+        """Swim to air."""
+        await self._act("surfacing", going.surface, progress)
+
+    async def look(self, target: Point | str) -> going.Gaze:
+        """At a point, a player, or the nearest mob of a kind."""
+        aim = target if isinstance(target, str) else _point(target)
+        return await self._act("looking", lambda body: going.look(body, aim))
+
+    async def approach(self, who: str, *, progress: Progress | None = None) -> going.Gaze:
+        return await self._act("approaching", lambda body: going.approach(body, who), progress)
+
+    async def break_block(self, position: Point, *, progress: Progress | None = None) -> Dug | None:
+        """From where we stand, leaving the drop. None if there was only air."""
+        cell = _cell(position)
+        return await self._act(f"breaking {cell}", lambda b: mining.break_block(b, cell), progress)
+
+    async def mine(self, position: Point, *, progress: Progress | None = None) -> Dug:
+        """Walk to one block, dig it with a tool that yields its drop, and pick that up."""
+        cell = _cell(position)
+        return await self._act(f"mining {cell}", lambda body: mining.mine(body, cell), progress)
+
+    async def collect(
+        self, name: str, count: int = 1, *, radius: int = 16, progress: Progress | None = None
+    ) -> None:
+        """Mine blocks of one kind until we have gained `count` drops (`progress.collected`)."""
+        block = self._world.game.blocks.named(name)
+        _check_search(radius, radius)
+        skill = partial(mining.collect, block=block, count=count, radius=radius)
+        await self._act(
+            f"collecting {block.name}", partial(skill, xray=self.settings.xray), progress
+        )
+
+    async def place(
+        self, position: Point, name: str | None = None, *, progress: Progress | None = None
+    ) -> Placed:
+        """Place an item, or the held one, first walking into reach or out of the cell."""
+        cell, item = _cell(position), self._world.game.items.named(name) if name else None
+        return await self._act(
+            f"placing at {cell}", lambda body: placing.place_block(body, cell, item), progress
+        )
+
+    async def equip(self, name: str, part: BodyPart | None = None) -> Equipped:
+        """With no `part`, an item goes where such things are worn, else in the hand."""
+        item = self._world.game.items.named(name)
+        return await self._act("equipping", lambda b: b.inventory.ask(Equip(item, part, b.lease)))
+
+    async def take_off(self, part: BodyPart) -> Equipped:
+        return await self._act("unequipping", lambda b: b.inventory.ask(TakeOff(part, b.lease)))
+
+    async def toss(self, name: str, count: int = 1, *, progress: Progress | None = None) -> int:
+        """Throw up to `count` the way we are looking, and return how many went."""
+        item, report = self._world.game.items.named(name), progress or Progress()
+        await self._act(
+            "tossing", lambda b: b.inventory.ask(Toss(item, count, report, b.lease)), report
+        )
+        return report.tossed
+
+    async def conjure(self, name: str, count: int = 1, slot: int | None = None) -> int:
+        """In creative mode, fill a slot with at most one stack, and return its number."""
+        item = self._world.game.items.named(name)
+        return await self._act("conjuring", lambda b: conjuring.conjure(b, item, count, slot))
+
+    async def clear_inventory(self) -> int:
+        """In creative mode, empty every slot, and return how many held something."""
+        return await self._act("clearing the inventory", conjuring.clear_inventory)
+
+    async def _act(
+        self, purpose: str, skill: Skill[Result], progress: Progress | None = None
+    ) -> Result:
+        performer = self._present()
+        async with self._lessor.take(Priority.CALL, purpose) as lease:
+            request = Perform(skill, lease, progress or Progress(), self.settings.travel)
+            return await performer.ask(request)
+
+    async def _offline(self) -> Identity:
+        return OfflineIdentity(self.settings.username)
+
+    async def _inhabit(self, play: net.Play, *, task_status: trio.TaskStatus[None]) -> None:
+        def spawned(performer: Performer) -> None:
+            self._performer = performer
+            task_status.started()
+
+        try:
+            await stay(play, self.events, spawned)
+        finally:
+            self._performer = None
+
+    def _present(self) -> Performer:
+        if self._performer is None:
+            state = self.connection
+            if state.reconnecting:
+                raise Disconnected(
+                    f"reconnecting after: {state.last_error}", hint="wait, then see mc_status"
+                )
+            cause = f" ({state.last_error})" if state.last_error else ""
+            raise Disconnected(f"we are not in a world{cause}")
+        return self._performer
+
+    @property
+    def _world(self) -> World:
+        return self._present().organs.world
+
+
+@asynccontextmanager
+async def open_bot(
+    host: str | None = None,
+    port: int | None = None,
+    *,
+    version: str | None = None,
+    settings: Settings | None = None,
+    dial: net.Dial | None = None,
+) -> AsyncIterator[Bot]:
+    """A bot that lives for the block, already joined if `host` is given.
+
+    `dial` replaces TCP, as the simulator's does. Leaving the block leaves the game. An exception
+    from the block comes out as it is, not in a group.
+    """
+    bot, failure = Bot(settings or Settings(), dial), None
+    async with trio.open_nursery() as nursery:
+        nursery.start_soon(bot._connection.run)
+        try:
+            if host is not None:
+                await bot.connect(host, port, version=version)
+            yield bot
+        except Exception as error:  # noqa: BLE001 (raised below, outside the nursery)
+            failure = error
+        await bot.disconnect()
+        nursery.cancel_scope.cancel()
+    if failure is not None:
+        raise failure
+
+
+def _point(point: Point) -> Vec3:
+    if len(point) != 3 or not all(map(math.isfinite, point)):
+        raise BodyError(f"a position is three finite numbers, not {point}", reason="bad-argument")
+    return Vec3(*map(float, point))
+
+
+def _cell(point: Point) -> BlockPos:
+    return _point(point).cell
+
+
+def _check_search(radius: int, height: int) -> None:
+    if not (0 <= radius <= FARTHEST_SEARCH and 0 <= height <= FARTHEST_SEARCH):
+        raise BodyError(
+            f"a search reaches from 0 to {FARTHEST_SEARCH} blocks", reason="bad-argument"
+        )

@@ -1,0 +1,169 @@
+"""Choosing where to point, and refusing early what a server would refuse."""
+
+from contextlib import AbstractContextManager
+from typing import Protocol
+
+from actors.game import Block, BlockPos, Face, Item, Vec3
+from actors.game.geometry import FULL_CUBE
+from actors.protocol.messages import GameMode
+from actors.runtime import BodyError, Lease
+from actors.world import Terrain, World
+from actors.world.sight import Hit, aims_at, faces, in_view, outline_at, points_on
+
+_USABLE_PROPERTIES = ("open", "powered", "bites", "berries", "eggs", "charges", "note")
+_USABLE_SUFFIXES = ("_table", "anvil", "cauldron", "_fence", "loom", "stonecutter", "grindstone")
+_USABLE = ("composter", "dragon_egg", "sweet_berry_bush", "flower_pot")
+
+
+class Stance(Protocol):
+    """What the hands need from the rest of the body."""
+
+    async def tick(self) -> None:
+        """Wait until the next tick has been sent."""
+
+    async def look_at(self, point: Vec3, lease: Lease) -> None:
+        """Turn, and wait until the server has been told."""
+
+    def sneaking(self, lease: Lease) -> AbstractContextManager[None]:
+        """Hold the sneak key for the block."""
+
+
+def check_height(world: World, position: BlockPos) -> None:
+    terrain = world.terrain
+    top = terrain.min_y + terrain.height - 1
+    if not terrain.min_y <= position.y <= top:
+        raise BodyError(
+            f"{position} is outside the world, where y runs from {terrain.min_y} to {top}",
+            reason="out-of-world",
+            hint="choose another y",
+        )
+
+
+def known_block(world: World, position: BlockPos) -> Block:
+    """The block there. Raises `BodyError` if that is outside the world or not loaded."""
+    check_height(world, position)
+    terrain = world.terrain
+    if not terrain.is_loaded(position):
+        raise BodyError(
+            f"{position} is not loaded, so what is there is unknown",
+            reason="unloaded",
+            hint="get closer with mc_move",
+        )
+    return terrain.block(position)
+
+
+def check_may_build(world: World) -> None:
+    mode = world.vitals.game_mode
+    if mode in (GameMode.ADVENTURE, GameMode.SPECTATOR):
+        raise BodyError(
+            f"blocks cannot be changed in {mode.name.lower()} mode",
+            reason="wrong-mode",
+            hint="ask an operator for survival mode with mc_say",
+        )
+
+
+def check_diggable(block: Block) -> None:
+    if block.liquid:
+        why = f"{block.name} is a liquid and cannot be dug"
+    elif block.air:
+        why = "air cannot be dug"
+    elif block.name == "unknown":
+        why = "that is a block this game version does not have (a mod's), so we cannot dig it"
+    elif block.hardness < 0:
+        why = f"{block.name} cannot be broken"
+    else:
+        return
+    raise BodyError(why, reason="no-target", hint="choose another block; mc_scan lists them")
+
+
+def is_usable(block: Block) -> bool:
+    """Whether a plain right click would open or work it, instead of placing against it."""
+    return (
+        block.has_entity
+        or block.name in _USABLE
+        or block.name.endswith(_USABLE_SUFFIXES)
+        or any(key in block.properties for key in _USABLE_PROPERTIES)
+    )
+
+
+def best_aim(world: World, aims: list[Hit], *, visible_only: bool = False) -> Hit | None:
+    """The first aim within reach that is in view, else the first within reach."""
+    eye = world.pose.eye
+    near = [aim for aim in aims if eye.distance(aim.point) <= world.vitals.reach]
+    seen = next((aim for aim in near if in_view(world.terrain, eye, aim)), None)
+    return seen or (near[0] if near and not visible_only else None)
+
+
+def aim_at_block(world: World, position: BlockPos) -> Hit:
+    """Raises `BodyError` if the block is out of reach."""
+    aim = best_aim(world, aims_at(world.terrain, world.pose.eye, position))
+    if aim is None:
+        raise out_of_reach(world, position)
+    return aim
+
+
+def out_of_reach(world: World, position: BlockPos) -> BodyError:
+    cell, eye = FULL_CUBE.moved(*position), world.pose.eye
+    nearest = Vec3(*(min(max(eye[axis], cell[axis]), cell[axis + 3]) for axis in range(3)))
+    return BodyError(
+        f"{position} is {eye.distance(nearest):.1f} blocks from our eyes, and reach is "
+        f"{world.vitals.reach:g}",
+        reason="out-of-reach",
+        hint="mc_move closer, or use mc_dig, which walks",
+    )
+
+
+def placing_aims(world: World, position: BlockPos, item: Item) -> list[Hit]:
+    """Every click that would put a block at `position`, the most natural first."""
+    terrain, eye = world.terrain, world.pose.eye
+    ranked = []
+    for side in Face:
+        support, face = position.beside(side), side.opposite
+        block = terrain.block(support)
+        if block.replaceable or not terrain.is_loaded(support):
+            continue
+        if block.name == item.block and _is_half_slab(block, terrain, support):
+            continue
+        for box in outline_at(terrain, support):
+            for point in points_on(box, face, eye):
+                rank = (not faces(box, face, eye), is_usable(block), side is not Face.DOWN)
+                ranked.append((rank, Hit(support, face, point)))
+    on_neighbours = [hit for _, hit in sorted(ranked, key=lambda pair: pair[0])]
+    # Grass or a thin snow layer in the cell catches the cursor, and is replaced by that click.
+    return aims_at(terrain, eye, position) + on_neighbours
+
+
+def _is_half_slab(block: Block, terrain: Terrain, position: BlockPos) -> bool:
+    """A click on half a slab may complete it instead of filling the cell beside it."""
+    properties = terrain.blocks.properties(terrain.state(*position))
+    return block.name.endswith("_slab") and properties.get("type") != "double"
+
+
+def placed_block(world: World, item: Item) -> Block:
+    if item.block is None:
+        raise BodyError(
+            f"{item.name} is not a block and cannot be placed",
+            reason="bad-argument",
+            hint="see mc_inventory for blocks",
+        )
+    return world.game.blocks.named(item.block)
+
+
+def check_free(world: World, position: BlockPos) -> None:
+    present = known_block(world, position)
+    layers = world.game.blocks.properties(world.terrain.state(*position)).get("layers", "1")
+    if not present.replaceable or layers != "1":
+        raise BodyError(
+            f"{position} already holds {present.name}",
+            reason="occupied",
+            hint="break it first with mc_act break, or choose another cell",
+        )
+
+
+def obstructs(world: World, block: Block, position: BlockPos) -> str | None:
+    """Who stands where `block` would go: our own name, another's, or None."""
+    boxes = [box.moved(*position) for box in world.game.blocks.collision(block.default_state)]
+    bodies = [(world.name, world.pose.box)] + [
+        (world.entities.name_of(entity), entity.box) for entity in world.entities if entity.living
+    ]
+    return next((name for name, body in bodies if any(map(body.intersects, boxes))), None)

@@ -1,0 +1,52 @@
+"""Judging a block action by what the server answers."""
+
+from collections.abc import Callable
+
+from actors.game import BlockPos
+from actors.protocol import messages as m
+from actors.runtime import ANSWER_SECONDS
+from actors.world import World
+
+_ACK_SECONDS = 0.25
+"""An acknowledgement follows its block updates within a tick, from servers that send one."""
+_UPDATE_SECONDS = 1.0
+
+
+class Witness:
+    """Listens for what the server says about one cell. Use it with `World.listening`."""
+
+    def __init__(self, world: World, position: BlockPos) -> None:
+        self._world = world
+        self._position = position
+        self._acknowledged = -1
+        self.stated = False
+        """The server has said what is in the cell, changed or not."""
+        self.dropped = False
+        """An item has appeared in it."""
+
+    def __call__(self, message: m.Message) -> None:
+        match message:
+            case m.BlockAck():
+                self._acknowledged = max(self._acknowledged, message.sequence)
+            case m.BlockChanges():
+                self.stated |= any(position == self._position for position, _ in message.changes)
+            case m.SpawnEntity() if message.type.name == "item":
+                self.dropped |= message.position.cell == self._position
+
+    def acknowledged(self, sequence: int) -> bool:
+        return self._acknowledged >= sequence
+
+    async def verdict(self, sequence: int, happened: Callable[[], bool]) -> bool | None:
+        """Whether action `sequence` took effect, or None if the server does not say."""
+        world = self._world
+        await world.until(lambda: self.acknowledged(sequence) or happened(), ANSWER_SECONDS)
+        if happened():
+            # A protection plugin's undoing, and repeats that would confuse the next action.
+            await world.until(lambda: self.acknowledged(sequence), _ACK_SECONDS)
+            return happened()
+        if self.acknowledged(sequence):
+            patience = _ACK_SECONDS if self.stated else _UPDATE_SECONDS
+            await world.until(lambda: happened() or self.dropped, patience)
+        if happened():
+            return True
+        return False if self.stated else None

@@ -1,0 +1,233 @@
+"""The actor that digs, places and uses blocks within reach."""
+
+from collections.abc import Callable
+from contextlib import nullcontext
+from typing import NoReturn
+
+import attrs
+import trio
+
+from actors.digging import aim
+from actors.digging.evidence import Witness
+from actors.digging.speed import best_tool, judge, progress_per_tick
+from actors.game import Block, BlockPos, Item, Stack
+from actors.game.floats import f32
+from actors.inventory import Hold, Inventory, slot_of
+from actors.protocol import messages as m
+from actors.runtime import TICK, Actor, BodyError, Lease, Mailbox, Request, Unconfirmed, WhenFull
+from actors.world import Change, Progress, World
+from actors.world.sight import Hit
+
+PAUSE_TICKS = 5
+"""What the game's own client waits between two digs."""
+
+
+@attrs.frozen
+class Dug:
+    position: BlockPos
+    block: str
+    tool: Stack | None
+    ticks: int
+    harvested: bool
+    """Dug with a tool that yields the drop."""
+
+
+@attrs.frozen
+class Placed:
+    position: BlockPos
+    block: str
+    properties: dict[str, str]
+    """As the server reported them."""
+
+
+@attrs.frozen
+class Dig(Request[Dug]):
+    """With the best tool that we carry. Cancelling aborts the dig."""
+
+    position: BlockPos
+    progress: Progress
+    lease: Lease
+
+
+@attrs.frozen
+class Place(Request[Placed]):
+    position: BlockPos
+    item: Item
+    progress: Progress
+    lease: Lease
+
+
+@attrs.frozen
+class Toggle(Request[None]):
+    """Use a door, gate or lever, and see its state change."""
+
+    position: BlockPos
+    lease: Lease
+
+
+class Hands(Actor):
+    def __init__(
+        self,
+        world: World,
+        send: Callable[[m.Message], None],
+        inventory: Inventory,
+        stance: aim.Stance,
+    ) -> None:
+        super().__init__(Mailbox("the hands", capacity=4, when_full=WhenFull.WAIT))
+        self._world = world
+        self._send = send
+        self._inventory = inventory
+        self._stance = stance
+        self._sequence = 0
+        self._rested_at = 0.0
+
+    async def run(self) -> NoReturn:
+        await self._mailbox.serve({Dig: self._dig, Place: self._place, Toggle: self._toggle})
+
+    async def _dig(self, request: Dig) -> Dug:
+        world, position, lease = self._world, request.position, request.lease
+        lease.check()
+        aim.check_may_build(world)
+        block = aim.known_block(world, position)
+        aim.check_diggable(block)
+        hit = aim.aim_at_block(world, position)
+        await self._inventory.ask(Hold(best_tool(world, block).slot, lease))
+        await self._stance.look_at(hit.point, lease)
+        while trio.current_time() < self._rested_at:
+            await self._stance.tick()
+        tool = judge(world, block, world.slots.held_slot)
+        witness = Witness(world, position)
+        with world.listening(witness):
+            ticks = await self._wear_down(block, position, witness)
+            gone = await witness.verdict(
+                self._sequence, lambda: _gone(block, world.terrain.block(position))
+            )
+        if gone is None and witness.dropped and witness.acknowledged(self._sequence):
+            # Some servers trust the digger to clear the cell; the drop shows that it broke.
+            world.apply(m.BlockChanges(((position, world.game.blocks.state("air")),)))
+        elif not gone:
+            raise _not_done(gone, f"breaking the {block.name} at {position}")
+        request.progress.dug.append(Change(position, block.name))
+        return Dug(position, block.name, tool.stack, ticks, tool.harvests)
+
+    async def _wear_down(self, block: Block, position: BlockPos, witness: Witness) -> int:
+        world = self._world
+
+        def this_tick() -> float:
+            if _gone(block, world.terrain.block(position)):
+                raise BodyError(
+                    f"the {block.name} at {position} went away before we had dug it",
+                    reason="changed",
+                    hint="look again with mc_scan",
+                )
+            return progress_per_tick(world, block, judge(world, block, world.slots.held_slot))
+
+        instant = this_tick() >= 1.0
+        hit = aim.aim_at_block(world, position)
+        self._send(m.PlayerAction(m.Action.START_DIG, position, hit.face, self._next_sequence()))
+        self._send(m.Swing())
+        done, ticks = float(instant), 0
+        try:
+            while done < 1.0:
+                await self._stance.tick()
+                if world.pose.eye.distance(hit.point) > world.vitals.reach:
+                    hit = aim.aim_at_block(world, position)
+                done, ticks = f32(done + this_tick()), ticks + 1
+                self._send(m.Swing())
+        except BaseException:
+            self._send(m.PlayerAction(m.Action.ABORT_DIG, position))
+            raise
+        witness.dropped = False
+        if not instant:
+            finish = m.PlayerAction(m.Action.FINISH_DIG, position, hit.face, self._next_sequence())
+            self._send(finish)
+        if not instant or world.vitals.creative:
+            self._rested_at = trio.current_time() + (PAUSE_TICKS - 0.5) * TICK
+        return ticks
+
+    async def _place(self, request: Place) -> Placed:
+        world, position, item, lease = self._world, request.position, request.item, request.lease
+        lease.check()
+        aim.check_may_build(world)
+        block = aim.placed_block(world, item)
+        await self._inventory.ask(Hold(slot_of(world, item), lease))
+        hit = self._placing_aim(position, block, item)
+        usable = aim.is_usable(world.terrain.block(hit.position))
+        with self._stance.sneaking(lease) if usable else nullcontext():
+            await self._stance.look_at(hit.point, lease)
+            self._placing_aim(position, block, item)
+            world.predicted[position] = block.default_state
+            try:
+                placed = await self._use_on(
+                    hit, position, lambda: _is_from(item, world.terrain.block(position))
+                )
+            finally:
+                del world.predicted[position]
+        if not placed:
+            raise _not_done(placed, f"placing {item.name} at {position}")
+        state = world.terrain.state(*position)
+        name = world.game.blocks.of_state(state).name
+        request.progress.placed.append(Change(position, name))
+        return Placed(position, name, world.game.blocks.properties(state))
+
+    def _placing_aim(self, position: BlockPos, block: Block, item: Item) -> Hit:
+        world = self._world
+        aim.check_free(world, position)
+        if (who := aim.obstructs(world, block, position)) is not None:
+            raise BodyError(
+                f"{who} is standing in {position}",
+                reason="obstructed",
+                hint="wait for the cell to clear, or choose another",
+            )
+        aims = aim.placing_aims(world, position, item)
+        if not aims:
+            raise BodyError(
+                f"there is no block beside {position} to place against",
+                reason="no-support",
+                hint="build out to it from solid ground",
+            )
+        hit = aim.best_aim(world, aims)
+        if hit is None:
+            raise aim.out_of_reach(world, position)
+        return hit
+
+    async def _toggle(self, request: Toggle) -> None:
+        world, position = self._world, request.position
+        request.lease.check()
+        name, before = aim.known_block(world, position).name, world.terrain.state(*position)
+        hit = aim.aim_at_block(world, position)
+        await self._stance.look_at(hit.point, request.lease)
+        moved = await self._use_on(hit, position, lambda: world.terrain.state(*position) != before)
+        if not moved:
+            raise _not_done(moved, f"using the {name} at {position}")
+
+    async def _use_on(self, hit: Hit, watch: BlockPos, happened: Callable[[], bool]) -> bool | None:
+        cursor = hit.point.offset(*(-coordinate for coordinate in hit.position))
+        witness = Witness(self._world, watch)
+        with self._world.listening(witness):
+            self._send(m.UseItemOn(hit.position, hit.face, cursor, self._next_sequence()))
+            self._send(m.Swing())
+            return await witness.verdict(self._sequence, happened)
+
+    def _next_sequence(self) -> int:
+        self._sequence += 1
+        return self._sequence
+
+
+def _gone(block: Block, now: Block) -> bool:
+    return now is not block and now.name != "unloaded"
+
+
+def _is_from(item: Item, block: Block) -> bool:
+    """A torch, say, becomes a torch or a wall torch."""
+    return block.name == item.block or block.item == item.name
+
+
+def _not_done(verdict: bool | None, action: str) -> BodyError:
+    if verdict is None:
+        return Unconfirmed(f"the server did not say whether {action} worked")
+    return BodyError(
+        f"the server refused {action}",
+        reason="server-refused",
+        hint="the area may be protected, or the block cannot stay there; try somewhere else",
+    )

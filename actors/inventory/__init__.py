@@ -1,0 +1,29 @@
+"""Windows and clicks."""
+
+from actors.inventory.actor import (
+    PART_SLOTS,
+    BodyPart,
+    Conjure,
+    Equip,
+    Equipped,
+    Hold,
+    Inventory,
+    RoundTrip,
+    TakeOff,
+    Toss,
+    slot_of,
+)
+
+__all__ = [
+    "PART_SLOTS",
+    "BodyPart",
+    "Conjure",
+    "Equip",
+    "Equipped",
+    "Hold",
+    "Inventory",
+    "RoundTrip",
+    "TakeOff",
+    "Toss",
+    "slot_of",
+]

@@ -1,0 +1,260 @@
+"""The actor that moves our own items about."""
+
+import enum
+from collections.abc import Callable
+from typing import NoReturn
+
+import attrs
+
+from actors.game import Item, Stack
+from actors.game.names import near_matches
+from actors.inventory.clicks import Clicker
+from actors.protocol import messages as m
+from actors.runtime import Actor, BodyError, Lease, Mailbox, Request, Unconfirmed, WhenFull
+from actors.world import Progress, World
+from actors.world.slots import CHEST, FEET, HEAD, HOTBAR, LEGS, OFF_HAND, STORAGE
+
+
+class BodyPart(enum.StrEnum):
+    HAND = "hand"
+    HEAD = "head"
+    TORSO = "torso"
+    LEGS = "legs"
+    FEET = "feet"
+    OFF_HAND = "off-hand"
+
+
+PART_SLOTS = {
+    BodyPart.HEAD: HEAD,
+    BodyPart.TORSO: CHEST,
+    BodyPart.LEGS: LEGS,
+    BodyPart.FEET: FEET,
+    BodyPart.OFF_HAND: OFF_HAND,
+}
+_WORN_ON = {
+    "head": BodyPart.HEAD,
+    "chest": BodyPart.TORSO,
+    "legs": BodyPart.LEGS,
+    "feet": BodyPart.FEET,
+    "offhand": BodyPart.OFF_HAND,
+}
+
+
+@attrs.frozen
+class Equipped:
+    part: BodyPart
+    now: Stack | None
+    before: Stack | None
+
+
+@attrs.frozen
+class Hold(Request[None]):
+    """Take what is in `slot` in hand, on the way to using it."""
+
+    slot: int
+    lease: Lease
+
+
+@attrs.frozen
+class Equip(Request[Equipped]):
+    """With no `part`, it goes where such an item is worn, else in the hand."""
+
+    item: Item
+    part: BodyPart | None
+    lease: Lease
+
+
+@attrs.frozen
+class TakeOff(Request[Equipped]):
+    part: BodyPart
+    lease: Lease
+
+
+@attrs.frozen
+class Toss(Request[None]):
+    item: Item
+    count: int
+    progress: Progress
+    lease: Lease
+
+
+@attrs.frozen
+class Conjure(Request[None]):
+    """In creative mode, set slots to anything."""
+
+    slots: dict[int, Stack | None]
+    lease: Lease
+
+
+@attrs.frozen
+class RoundTrip(Request[bool]):
+    """Wait until the server has handled all that we have sent. False if it does not tell us."""
+
+
+def slot_of(world: World, item: Item) -> int:
+    """Raises `BodyError` if we do not carry `item`."""
+    slot = world.slots.find(item.name)
+    if slot is None:
+        near = near_matches(item.name, world.slots.totals())
+        instead = f" (we have {', '.join(near)})" if near else ""
+        raise BodyError(
+            f"there is no {item.name} in the inventory{instead}",
+            reason="no-item",
+            hint="see mc_inventory; mc_dig gathers blocks",
+        )
+    return slot
+
+
+class Inventory(Actor):
+    def __init__(self, world: World, send: Callable[[m.Message], None]) -> None:
+        super().__init__(Mailbox("the inventory", capacity=4, when_full=WhenFull.WAIT))
+        self._world = world
+        self._send = send
+        self._clicker = Clicker(world, send)
+
+    async def run(self) -> NoReturn:
+        await self._mailbox.serve(
+            {
+                Hold: self._hold,
+                Equip: self._equip,
+                TakeOff: self._take_off,
+                Toss: self._toss,
+                Conjure: self._conjure,
+                RoundTrip: lambda _: self._clicker.resend(),
+            }
+        )
+
+    async def _prepare(self, lease: Lease) -> None:
+        lease.check()
+        self._clicker.close_window()
+        await self._clicker.settle()
+
+    async def _hold(self, request: Hold) -> None:
+        await self._prepare(request.lease)
+        self._clicker.select(HOTBAR.index(await self._to_hotbar(request.slot)))
+
+    async def _to_hotbar(self, slot: int) -> int:
+        if slot in HOTBAR:
+            return slot
+        slots = self._world.slots
+        spare = [other for other, stack in slots.stacks(HOTBAR) if not stack.item.max_damage]
+        target = slots.empty_slot(HOTBAR) or (spare[-1] if spare else slots.held_slot)
+        await self._clicker.swap(slot, target)
+        return target
+
+    async def _equip(self, request: Equip) -> Equipped:
+        await self._prepare(request.lease)
+        item, slots = request.item, self._world.slots
+        natural = _WORN_ON.get(item.worn_on or "", BodyPart.HAND)
+        part = request.part or natural
+        if part not in (natural, BodyPart.HAND, BodyPart.OFF_HAND):
+            raise BodyError(
+                f"{item.name} cannot be worn on the {part}",
+                reason="bad-argument",
+                hint=f'leave out "to", or use "{natural}"',
+            )
+        before, source = self._on(part), slot_of(self._world, item)
+        if part is BodyPart.HAND:
+            await self._select(await self._to_hotbar(source))
+        elif before is None or before.name != item.name:
+            if part is BodyPart.OFF_HAND:
+                await self._clicker.swap(source, OFF_HAND)
+            else:
+                await self._clicker.swap(PART_SLOTS[part], await self._to_hotbar(source))
+        now = self._on(part)
+        if slots is not self._world.slots or now is None or now.name != item.name:
+            raise _undone(f"{item.name} on the {part}")
+        return Equipped(part, now, before)
+
+    async def _take_off(self, request: TakeOff) -> Equipped:
+        await self._prepare(request.lease)
+        part, slots = request.part, self._world.slots
+        before = self._on(part)
+        if before is None:
+            return Equipped(part, None, None)
+        if slots.empty_slot() is None:
+            raise BodyError(
+                f"the inventory has no free slot for the {before.name}",
+                reason="full",
+                hint="make room with mc_act toss",
+            )
+        if part is not BodyPart.HAND:
+            slot = PART_SLOTS[part]
+            await self._clicker.click(
+                slot, 0, m.ClickMode.QUICK_MOVE, lambda: not slots[slot], f"put {before.name} away"
+            )
+        else:
+            await self._select(await self._to_hotbar(slots.empty_slot() or STORAGE.start))
+        if self._on(part) is not None:
+            raise _undone(f"the {part} empty")
+        return Equipped(part, None, before)
+
+    async def _select(self, slot: int) -> None:
+        """A server never confirms a choice of hotbar slot, only objects, so we let it answer."""
+        self._clicker.select(HOTBAR.index(slot))
+        if not await self._clicker.resend():
+            held = self._world.slots.held
+            raise Unconfirmed(
+                f"we selected {held.name if held else 'an empty slot'}, and this server does not "
+                "confirm that",
+                hint="carry on: it is most likely in hand",
+            )
+
+    async def _toss(self, request: Toss) -> None:
+        await self._prepare(request.lease)
+        slots, item, progress = self._world.slots, request.item, request.progress
+        slot_of(self._world, item)
+        while (left := request.count - progress.tossed) > 0:
+            slot = slots.find(item.name)
+            stack = None if slot is None else slots[slot]
+            if slot is None or stack is None:
+                progress.notes.append(f"we had only {progress.tossed}")
+                return
+            progress.tossed += await self._throw(slot, stack, min(left, stack.count))
+
+    async def _throw(self, slot: int, stack: Stack, count: int) -> int:
+        def gone() -> int:
+            now = self._world.slots[slot]
+            return stack.count - (now.count if now else 0)
+
+        whole = count == stack.count
+        window = self._world.slots.own
+        for _ in range(0 if whole else count - 1):
+            self._send(m.Click(0, window.state_id, slot, 0, m.ClickMode.THROW))
+        await self._clicker.click(
+            slot, int(whole), m.ClickMode.THROW, lambda: gone() >= count, f"drop {stack.name}"
+        )
+        return count
+
+    async def _conjure(self, request: Conjure) -> None:
+        await self._prepare(request.lease)
+        world = self._world
+        if not world.vitals.creative:
+            raise BodyError(
+                f"items can be conjured only in creative mode, and we are in "
+                f"{world.vitals.game_mode.name.lower()}",
+                reason="wrong-mode",
+                hint="gather with mc_dig, or use mc_command /give where we are an operator",
+            )
+        for slot, stack in request.slots.items():
+            self._send(m.CreativeSlot(slot, stack))
+        answered = await self._clicker.resend()
+        if all(_brief(world.slots[slot]) == _brief(s) for slot, s in request.slots.items()):
+            return
+        if not answered:
+            raise Unconfirmed("the server did not say whether it took the items")
+        raise _undone("the slots as asked")
+
+    def _on(self, part: BodyPart) -> Stack | None:
+        slots = self._world.slots
+        return slots[PART_SLOTS.get(part, slots.held_slot)]
+
+
+def _brief(stack: Stack | None) -> tuple[str, int] | None:
+    return None if stack is None else (stack.name, stack.count)
+
+
+def _undone(wanted: str) -> BodyError:
+    return BodyError(
+        f"the server did not leave {wanted}", reason="server-refused", hint="see mc_inventory"
+    )

@@ -1,0 +1,70 @@
+"""The actor that takes the body somewhere."""
+
+from collections.abc import Sequence
+from typing import NoReturn
+
+import attrs
+
+from actors.digging import Hands
+from actors.game import Vec3
+from actors.inventory import Inventory
+from actors.movement.flight import fly_to
+from actors.movement.motor import Motor
+from actors.movement.search import Goal, Planner, TravelRules
+from actors.movement.steps import Stepper
+from actors.movement.trip import Trip
+from actors.protocol.messages import Keys
+from actors.runtime import Actor, BodyError, Lease, Mailbox, Request, WhenFull
+from actors.world import Progress, World
+
+_LANDING_SECONDS = 2.0
+
+
+@attrs.frozen
+class Travel(Request[Goal]):
+    """To whichever goal is cheapest; the reply is the one reached."""
+
+    goals: Sequence[Goal]
+    rules: TravelRules
+    progress: Progress
+    lease: Lease
+
+
+@attrs.frozen
+class Fly(Request[None]):
+    target: Vec3
+    lease: Lease
+
+
+@attrs.frozen
+class Jump(Request[None]):
+    lease: Lease
+
+
+class Legs(Actor):
+    def __init__(
+        self, world: World, motor: Motor, inventory: Inventory, hands: Hands, planner: Planner
+    ) -> None:
+        super().__init__(Mailbox("the legs", capacity=4, when_full=WhenFull.WAIT))
+        self._parts = world, motor, inventory, hands, planner
+        self._world = world
+        self._motor = motor
+
+    async def run(self) -> NoReturn:
+        await self._mailbox.serve({Travel: self._travel, Fly: self._fly, Jump: self._jump})
+
+    async def _travel(self, request: Travel) -> Goal:
+        stepper = Stepper(*self._parts, request.progress, request.lease)
+        return await Trip(stepper, request.goals, request.rules).run()
+
+    async def _fly(self, request: Fly) -> None:
+        await fly_to(self._world, self._motor, request.target, request.lease)
+
+    async def _jump(self, request: Jump) -> None:
+        motor, pose = self._motor, self._world.pose
+        if not await motor.until(lambda: pose.supported, _LANDING_SECONDS):
+            raise BodyError("we are falling, with nothing to jump from", hint="see mc_status")
+        with motor.driving(request.lease):
+            motor.press(Keys(jump=True), request.lease)
+            await motor.tick()
+        await motor.until(lambda: pose.supported, _LANDING_SECONDS)

@@ -1,0 +1,254 @@
+"""The 20 Hz tick: physics, and telling the server about it as the game's client does."""
+
+import logging
+import math
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import NoReturn
+
+import attrs
+import trio
+
+from actors.game import ZERO, Feature, Vec3
+from actors.game.floats import f32
+from actors.game.geometry import angles_towards, wrap_degrees
+from actors.movement.physics import Physics
+from actors.protocol import messages as m
+from actors.runtime import Lease, Metronome, Signal
+from actors.world import World
+from actors.world.entities import moved_by
+
+_REMINDER_TICKS = 20
+_LEAST_MOVE = 2e-4
+_NO_KEYS = m.Keys()
+
+logger = logging.getLogger(__name__)
+
+
+@attrs.define
+class _Reported:
+    """What the server has last been told."""
+
+    position: Vec3 = ZERO
+    rotation: tuple[float, float] | None = None
+    contact: tuple[bool, bool] = (False, False)
+    keys: m.Keys = _NO_KEYS
+    sprinting: bool = False
+    sneaking: bool = False
+    flying: bool = False
+    ticks_ago: int = 0
+
+
+class Motor:
+    """The only writer of `world.pose`. Each tick sends at most one position, then its end."""
+
+    def __init__(self, world: World, send: Callable[[m.Message], None]) -> None:
+        self._world = world
+        self._pose = world.pose
+        self._send = send
+        self._ticked = Signal()
+        self._keys = _NO_KEYS
+        self._driver: Lease | None = None
+        self._sneakers = 0
+        self._teleports: list[int] = []
+        self._reported = _Reported()
+        self._placed = False
+        self.physics = Physics(world)
+        self.loaded = False
+        """The server has placed us, and the chunk that we stand in has arrived."""
+        self.ticks = 0
+        self.corrections = 0
+        """Teleports since the one that placed us."""
+        self.worst_lateness = 0.0
+
+    @property
+    def keys(self) -> m.Keys:
+        """What will be held this tick. Left alone in water, we tread it."""
+        keys = self._keys
+        if self._driver is None or not self._driver.held:
+            pose = self._pose
+            afloat = pose.in_lava or (pose.in_water and (pose.submerged or not pose.on_ground))
+            keys = m.Keys(jump=True) if afloat and not pose.flying else _NO_KEYS
+        return attrs.evolve(keys, sneak=True) if self._sneakers else keys
+
+    async def run(self) -> NoReturn:
+        metronome = Metronome()
+        while True:
+            self.worst_lateness = max(self.worst_lateness, await metronome.beat())
+            self._tick()
+            self._ticked.fire()
+            # When catching up, whoever steers must still see every tick.
+            await trio.lowlevel.checkpoint()
+
+    async def tick(self) -> None:
+        await self._ticked.wait()
+
+    async def until(self, condition: Callable[[], object], timeout: float = math.inf) -> bool:
+        """Wait until `condition`, tested after each tick, holds. False after `timeout`."""
+        return await self._ticked.until(condition, timeout)
+
+    @contextmanager
+    def driving(self, lease: Lease) -> Iterator[None]:
+        """Keys pressed in the block are released on leaving it, unless another has taken over."""
+        lease.check()
+        try:
+            yield
+        finally:
+            self.release(lease)
+
+    def press(self, keys: m.Keys, lease: Lease) -> None:
+        lease.check()
+        self._keys, self._driver = keys, lease
+
+    def release(self, lease: Lease) -> None:
+        if self._driver is lease:
+            self._keys, self._driver = _NO_KEYS, None
+
+    @contextmanager
+    def sneaking(self, lease: Lease) -> Iterator[None]:
+        lease.check()
+        self._sneakers += 1
+        try:
+            yield
+        finally:
+            self._sneakers -= 1
+
+    def turn(self, yaw: float, pitch: float, lease: Lease) -> None:
+        lease.check()
+        self._face(self._pose.yaw + wrap_degrees(yaw - self._pose.yaw), pitch)
+
+    async def look_at(self, point: Vec3, lease: Lease) -> None:
+        pose = self._pose
+        for _ in range(2):
+            # Twice, since a crouch or a last bit of drift moves the eyes during the first tick.
+            yaw, pitch = angles_towards(pose.eye, point)
+            plumb = math.hypot(point.x - pose.eye.x, point.z - pose.eye.z) < 1e-3
+            self.turn(pose.yaw if plumb else yaw, pitch, lease)
+            told = self._reported.rotation or (math.inf, math.inf)
+            aimed = math.dist(told, (pose.yaw, pose.pitch)) < 2.0
+            if aimed and self._reported.sneaking == self.keys.sneak:
+                return
+            await self.tick()
+            if not pose.on_ground:
+                return
+
+    def fly(self, on: bool, lease: Lease) -> None:
+        lease.check()
+        self._pose.flying = on
+
+    def _face(self, yaw: float, pitch: float) -> None:
+        if math.isfinite(yaw) and math.isfinite(pitch):
+            self._pose.yaw, self._pose.pitch = f32(yaw), f32(max(-90.0, min(90.0, pitch)))
+
+    def hear(self, message: m.Message) -> None:
+        """A listener for the world, which must be in place before its first message."""
+        pose = self._pose
+        match message:
+            case m.Teleport():
+                self._teleport(message)
+            case m.Rotate():
+                self._rotate(message.yaw, message.pitch, message.relative)
+            case m.EntityVelocity() if message.id == self._world.entity_id:
+                pose.velocity = _usable(message.velocity)
+            case m.Explosion():
+                pose.velocity = pose.velocity.offset(*_usable(message.knockback))
+            case m.Abilities():
+                pose.flying = self._reported.flying = message.flying
+            case m.Respawn():
+                self.loaded = self._placed = False
+                pose.velocity, pose.sprinting, pose.flying = ZERO, False, False
+                self._reported = _Reported()
+                self.physics = Physics(self._world)
+
+    def _teleport(self, teleport: m.Teleport) -> None:
+        pose, flags = self._pose, teleport.relative
+        position = moved_by(pose.position, teleport.position, flags, m.Relative.X)
+        if all(map(math.isfinite, position)):
+            pose.position = position
+        else:
+            logger.warning("ignored a teleport to %s", position)
+        old_yaw, velocity = pose.yaw, pose.velocity
+        self._rotate(teleport.yaw, teleport.pitch, flags)
+        if flags & m.Relative.ROTATE_VELOCITY:
+            turn = math.radians(old_yaw - pose.yaw)
+            sine, cosine = math.sin(turn), math.cos(turn)
+            x, y, z = velocity
+            velocity = Vec3(x * cosine + z * sine, y, z * cosine - x * sine)
+        pose.velocity = _usable(moved_by(velocity, teleport.velocity, flags, m.Relative.VELOCITY_X))
+        pose.on_ground = False
+        self.corrections += self._placed
+        self._placed = True
+        self._teleports.append(teleport.id)
+
+    def _rotate(self, yaw: float, pitch: float, flags: m.Relative) -> None:
+        self._face(
+            yaw + (self._pose.yaw if flags & m.Relative.YAW else 0.0),
+            pitch + (self._pose.pitch if flags & m.Relative.PITCH else 0.0),
+        )
+
+    def _tick(self) -> None:
+        world = self._world
+        on_terrain = world.terrain.is_loaded(self._pose.position.cell)
+        if self._teleports:
+            self._confirm_teleports()
+        elif self._placed and on_terrain and not world.vitals.dead:
+            if self.loaded:
+                keys = self.keys
+                self.physics.step(keys)
+                self._report_keys(keys)
+                self._report_move()
+            else:
+                self.loaded = True
+                self._send(m.PlayerLoaded())
+                # Some servers hold back the farther chunks until they have seen us look round.
+                self._send(m.Move(None, (self._pose.yaw, self._pose.pitch), False))
+        self._send(m.TickEnd())
+        self.ticks += 1
+
+    def _confirm_teleports(self) -> None:
+        """The answer is this tick's one position, so we stand still for it."""
+        pose, reported = self._pose, self._reported
+        rotation = pose.yaw, pose.pitch
+        if self._world.game.version.has(Feature.CONFIRM_POSITION):
+            self._send(m.ConfirmTeleport(self._teleports[-1], pose.position, rotation))
+        else:
+            for teleport_id in self._teleports:
+                self._send(m.ConfirmTeleport(teleport_id, pose.position, rotation))
+            self._send(m.Move(pose.position, rotation, on_ground=False))
+        self._teleports.clear()
+        reported.position, reported.rotation = pose.position, rotation
+        reported.contact = False, False
+
+    def _report_keys(self, keys: m.Keys) -> None:
+        pose, reported, entity_id = self._pose, self._reported, self._world.entity_id
+        if pose.flying != reported.flying:
+            self._send(m.SetFlying(pose.flying))
+        if keys.sneak != reported.sneaking:
+            self._send(m.Sneak(entity_id, keys.sneak))
+        if keys != reported.keys:
+            self._send(keys)
+        if pose.sprinting != reported.sprinting:
+            self._send(m.Sprint(entity_id, pose.sprinting))
+        reported.keys, reported.sneaking = keys, keys.sneak
+        reported.sprinting, reported.flying = pose.sprinting, pose.flying
+
+    def _report_move(self) -> None:
+        pose, reported = self._pose, self._reported
+        rotation, contact = (pose.yaw, pose.pitch), (pose.on_ground, pose.against_wall)
+        reported.ticks_ago += 1
+        moved = (
+            pose.position.distance(reported.position) > _LEAST_MOVE
+            or reported.ticks_ago >= _REMINDER_TICKS
+        )
+        turned = rotation != reported.rotation
+        if moved or turned or contact != reported.contact:
+            position = pose.position if moved else None
+            self._send(m.Move(position, rotation if turned else None, *contact))
+        if moved:
+            reported.position, reported.ticks_ago = pose.position, 0
+        reported.rotation, reported.contact = rotation, contact
+
+
+def _usable(velocity: Vec3) -> Vec3:
+    """Some servers send NaN, and a huge push would have physics sweep half the world."""
+    return Vec3(*(max(-10.0, min(10.0, v)) if math.isfinite(v) else 0.0 for v in velocity))

@@ -1,0 +1,191 @@
+"""Compiled: A* over flat arrays, which stops after a slice and can be resumed.
+
+Importing this module compiles it, or loads it from the cache; `loading` does that off the loop.
+"""
+
+from typing import Any
+
+import numba
+import numpy as np
+
+from actors.movement.search import layout
+from actors.movement.search.arrival import estimate, goal_met
+from actors.movement.search.ground import Ground, Record, at, column_of, compiled, inlined
+from actors.movement.search.layout import MOST_MOVES, NOT_COPIED, UNLOADED, Move, Status
+from actors.movement.search.moves import moves_from
+
+_LOOKS_ASIDE = 6
+"""The farthest that a node's moves or goal tests look from its column."""
+_WORTHWHILE_BLOCKS = 2
+_ANCESTORS = 3
+
+
+@inlined
+def _slot(table: Any, nodes: Any, x: int, y: int, z: int) -> int:
+    """Where in the open-addressed `table` this cell's node number (from 1) is or would go."""
+    mask = len(table) - 1
+    slot: int = ((x * 73856093) ^ (y * 19349663) ^ (z * 83492791)) * 0x2545F491 >> 13 & mask
+    while table[slot]:
+        node = nodes[table[slot] - 1]
+        if node.x == x and node.y == y and node.z == z:
+            break
+        slot = (slot + 1) & mask
+    return slot
+
+
+@inlined
+def _push(search: Record, queue: Any, priority: float, node: int) -> None:
+    place = search.queued
+    search.queued += 1
+    while place and queue[(place - 1) >> 1].priority > priority:
+        parent = (place - 1) >> 1
+        queue[place].priority, queue[place].node = queue[parent].priority, queue[parent].node
+        place = parent
+    queue[place].priority, queue[place].node = priority, node
+
+
+@inlined
+def _pop(search: Record, queue: Any) -> None:
+    search.queued -= 1
+    priority, node, place = queue[search.queued].priority, queue[search.queued].node, 0
+    while 2 * place + 1 < search.queued:
+        child = 2 * place + 1
+        if child + 1 < search.queued and queue[child + 1].priority < queue[child].priority:
+            child += 1
+        if queue[child].priority >= priority:
+            break
+        queue[place].priority, queue[place].node = queue[child].priority, queue[child].node
+        place = child
+    queue[place].priority, queue[place].node = priority, node
+
+
+@inlined
+def _lacks_chunk(ground: Ground, node: Record) -> bool:
+    search = ground.search
+    for x in (node.x - _LOOKS_ASIDE, node.x + _LOOKS_ASIDE):
+        for z in (node.z - _LOOKS_ASIDE, node.z + _LOOKS_ASIDE):
+            column = column_of(search, x, z)
+            if column >= 0 and ground.sections[column] == NOT_COPIED:
+                search.wanted_x, search.wanted_z = x >> 4, z >> 4
+                return True
+    return False
+
+
+@compiled
+def _at_frontier(ground: Ground, node: Record) -> bool:
+    flags = 0
+    for dx, dz in layout.SIDES:
+        flags |= at(ground, node.x + dx, node.y, node.z + dz).flags
+    return flags & UNLOADED != 0
+
+
+@inlined
+def _stands_on_dug(nodes: Any, node: Record, move: Record) -> bool:
+    """The map does not show what the route has dug, so look for that in its last few moves."""
+    if move.move == Move.PILLAR.value:
+        return False
+    for _ in range(_ANCESTORS):
+        if node.parent < 0:
+            break
+        parent = nodes[node.parent]
+        row = move.y - parent.y
+        if node.digs and 0 <= row < layout.DIG_ROWS:
+            if move.x == parent.x and move.z == parent.z and node.digs >> row & 1:
+                return True
+            if move.x == node.x and move.z == node.z and node.digs >> (row + layout.DIG_ROWS) & 1:
+                return True
+        node = parent
+    return False
+
+
+@compiled
+def _expand(
+    ground: Ground, goals: Any, nodes: Any, table: Any, queue: Any, moves: Any, number: int
+) -> None:
+    search, node = ground.search, nodes[number]
+    for index in range(moves_from(ground, node, moves)):
+        move = moves[index]
+        if move.cost > search.max_cost:
+            continue
+        slot = _slot(table, nodes, move.x, move.y, move.z)
+        known = table[slot] - 1
+        if known >= 0 and (nodes[known].closed or nodes[known].cost <= move.cost):
+            continue
+        if _stands_on_dug(nodes, node, move):
+            continue
+        if known < 0:
+            known = search.nodes
+            search.nodes += 1
+            table[slot] = known + 1
+        move.parent = number
+        nodes[known] = move
+        guess = estimate(search, goals, move, search.greed, search.climb_greed)
+        _push(search, queue, move.cost + guess, known)
+
+
+def _advance(
+    searches: Any,
+    sections: Any,
+    pool: Any,
+    traits: Any,
+    dig_ticks: Any,
+    goals: Any,
+    nodes: Any,
+    table: Any,
+    queue: Any,
+    moves: Any,
+    until_expanded: int,
+) -> int:
+    """Node 0 is the start, and the others present at first are cells to keep out of."""
+    search = searches[0]
+    ground = Ground(search, sections, pool, traits, dig_ticks)
+    if not search.expanded and not search.queued:
+        for number in range(search.nodes - 1, -1, -1):
+            node = nodes[number]
+            table[_slot(table, nodes, node.x, node.y, node.z)] = number + 1
+        search.best_distance = search.start_distance = estimate(search, goals, nodes[0], 1.0, 1.0)
+        _push(search, queue, 0.0, 0)
+    while search.queued:
+        number = queue[0].node
+        node = nodes[number]
+        if node.closed:
+            _pop(search, queue)
+            continue
+        if search.expanded >= until_expanded:
+            return Status.PAUSED.value
+        if search.nodes + MOST_MOVES > len(nodes) or search.queued + MOST_MOVES > len(queue):
+            return Status.FULL.value
+        if _lacks_chunk(ground, node):
+            return Status.NEEDS_CHUNK.value
+        _pop(search, queue)
+        node.closed = 1
+        search.expanded += 1
+        distance = estimate(search, goals, node, 1.0, 1.0)
+        met = goal_met(ground, goals, node) if distance < search.pace * _LOOKS_ASIDE else -1
+        if met >= 0:
+            search.best, search.goal = number, met
+            return Status.FOUND.value
+        at_frontier = search.goal_unloaded and _at_frontier(ground, node)
+        search.saw_frontier |= at_frontier
+        gain = search.start_distance - distance
+        if gain >= search.pace * _WORTHWHILE_BLOCKS and not node.breath:
+            if at_frontier:
+                search.best = number
+                return Status.FRONTIER.value
+            if distance < search.best_distance:
+                search.best, search.best_distance = number, distance
+        _expand(ground, goals, nodes, table, queue, moves, number)
+    return Status.EXHAUSTED.value
+
+
+def _array(dtype: Any) -> Any:
+    return numba.from_dtype(np.dtype(dtype))[::1]
+
+
+_ARRAYS = (
+    *(layout.SEARCH, np.int32, np.uint16, layout.TRAIT, np.float32, layout.GOAL),
+    *(layout.NODE, np.int32, layout.QUEUED, layout.NODE),
+)
+advance = numba.njit(
+    numba.int64(*map(_array, _ARRAYS), numba.int64), nogil=True, cache=True, error_model="numpy"
+)(_advance)

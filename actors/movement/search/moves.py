@@ -1,0 +1,286 @@
+"""Compiled: every move that can be made from a node, with its cost in ticks.
+
+Each function writes its moves to `out` from `count` on, and returns the new count.
+`actors.movement.steps` carries them out.
+"""
+
+import math
+from typing import Any
+
+from actors.movement.search.ground import (
+    NEVER,
+    SLACK,
+    Ground,
+    Record,
+    at,
+    compiled,
+    dig_ticks,
+    footing,
+    inlined,
+    passage,
+)
+from actors.movement.search.layout import (
+    ALL_WALLS,
+    BODY_HEIGHT,
+    CLIMB,
+    CLIMB_DOWN_TICKS,
+    CLIMB_UP_TICKS,
+    CUBE,
+    DIG_ROWS,
+    FLUID,
+    HAZARD,
+    JUMP_HEIGHT,
+    JUMP_TICKS,
+    LEAP_TICKS,
+    PLACE_TICKS,
+    PLATFORM,
+    REPLACEABLE,
+    SIDES,
+    SNEAK_TICKS,
+    STEP_HEIGHT,
+    SWIM_TICKS,
+    UNLOADED,
+    WALK_TICKS,
+    WATER,
+    Move,
+)
+
+_DEEPEST_DIVE = 24
+_BESIDE_HAZARD = 12.0
+_HEAD_UNDER_WATER = 15.0
+_LEAP_RISK = 6.0
+_DIG_PENALTY = 5.0
+"""The game's own, once for having no floor and again for having the head under water."""
+
+
+@compiled
+def moves_from(ground: Ground, node: Record, out: Any) -> int:
+    x, y, z = node.x, node.y, node.z
+    here, below = at(ground, x, y, z), at(ground, x, y - 1, z)
+    built = node.move == Move.PILLAR.value or node.move == Move.BRIDGE.value
+    firm = built or footing(here, below, y)[1] or not here.flags & (FLUID | CLIMB)
+    may_build = (
+        node.placed < ground.search.scaffolds
+        and node.floor == y
+        and (built or below.flags & CUBE != 0)
+        and not here.flags & FLUID
+    )
+    count, hazards = 0, 0
+    for side in range(4):
+        count = _across(ground, node, side, firm, may_build, out, count)
+        count = _diagonal(ground, node, side, out, count)
+        dx, dz = SIDES[side]
+        hazards |= at(ground, x + dx, y, z + dz).flags | at(ground, x + dx, y - 1, z + dz).flags
+    count = _up(ground, node, may_build, out, count)
+    count = _down(ground, node, firm, built, out, count)
+    slowness = 1.0 if firm else _DIG_PENALTY
+    if at(ground, x, y + 1, z).flags & WATER:
+        slowness *= _DIG_PENALTY
+    for index in range(count):
+        _settle(ground, node, out[index], slowness, hazards & HAZARD != 0)
+    return count
+
+
+@inlined
+def _settle(ground: Ground, node: Record, move: Record, slowness: float, wary: bool) -> None:
+    """Turn the move's own `ticks` and digging (left in `cost`) into totals from the start."""
+    search = ground.search
+    digging, moving = move.cost * slowness, move.ticks
+    places = move.move == Move.PILLAR.value or move.move == Move.BRIDGE.value
+    cost = moving + digging * search.dig_weight + (search.place_cost if places else 0.0)
+    move.breath = 0.0
+    if at(ground, move.x, move.y + 1, move.z).flags & WATER:
+        move.breath = node.breath + moving + digging
+        cost += _HEAD_UNDER_WATER if move.breath <= search.breath else NEVER
+    move.cost = node.cost + cost + (_BESIDE_HAZARD if wary else 0.0)
+    move.ticks = node.ticks + moving + digging
+    move.placed = node.placed + places
+
+
+@inlined
+def _offer(
+    out: Any,
+    count: int,
+    cell: tuple[int, int, int],
+    floor: float,
+    move: int,
+    ticks: float,
+    digging: float,
+    digs: int,
+) -> int:
+    if ticks == NEVER or digging == NEVER:
+        return count
+    slot = out[count]
+    slot.x, slot.y, slot.z = cell
+    slot.floor, slot.move, slot.ticks, slot.cost, slot.digs = floor, move, ticks, digging, digs
+    return count + 1
+
+
+@inlined
+def _fall_ticks(height: float) -> float:
+    """Half of gravity is 0.04 a tick squared; drag adds little over a few blocks."""
+    return math.sqrt(height / 0.04)
+
+
+@compiled
+def _across(
+    ground: Ground, node: Record, side: int, firm: bool, may_build: bool, out: Any, count: int
+) -> int:
+    """To the next column: walk, jump up, drop, swim or bridge, digging as needed."""
+    x, y, z = node.x + SIDES[side][0], node.y, node.z + SIDES[side][1]
+    over, level, under = at(ground, x, y + 1, z), at(ground, x, y, z), at(ground, x, y - 1, z)
+    floor, solid = footing(over, level, y + 1)
+    swimming = at(ground, node.x, y, node.z).flags & FLUID != 0
+    if floor - node.floor <= JUMP_HEIGHT and (solid or over.flags & CLIMB or swimming):
+        count = _enter(ground, node, side, y + 1, floor, Move.WALK.value, out, count)
+    floor, solid = footing(level, under, y)
+    if floor != NEVER:
+        if solid or firm or level.flags & FLUID:
+            count = _enter(ground, node, side, y, floor, Move.WALK.value, out, count)
+        if not solid:
+            return count
+    elif under.flags & REPLACEABLE and not under.flags & HAZARD:
+        if may_build:
+            count = _enter(ground, node, side, y, float(y), Move.BRIDGE.value, out, count)
+        if ground.search.parkour and firm and not swimming:
+            count = _leap(ground, node, side, out, count)
+    landing, floor = _landing(ground, x, y - 1, z, node.floor)
+    if floor != NEVER:
+        count = _enter(ground, node, side, landing, floor, Move.WALK.value, out, count)
+    return count
+
+
+@inlined
+def _landing(ground: Ground, x: int, top: int, z: int, start: float) -> tuple[int, float]:
+    """Where a fall through `top` ends, if without harm. Only `top` itself may be dug out."""
+    cell = at(ground, x, top, z)
+    for y in range(top, top - _DEEPEST_DIVE, -1):
+        below = at(ground, x, y - 1, z)
+        floor = footing(cell, below, y)[0]
+        if floor != NEVER:
+            cushioned = cell.flags & WATER and cell.high == 0
+            return y, floor if cushioned or start - floor <= ground.search.max_drop else NEVER
+        if cell.high > 0 or cell.flags & UNLOADED:
+            break
+        cell = below
+    return top, NEVER
+
+
+@compiled
+def _enter(
+    ground: Ground, node: Record, side: int, y: int, floor: float, move: int, out: Any, count: int
+) -> int:
+    x, z = node.x + SIDES[side][0], node.z + SIDES[side][1]
+    top = max(floor, node.floor)
+    head = top + BODY_HEIGHT
+    delay, digging, entered = passage(ground, x, z, top, head, 1 << (side ^ 2), node.y, False)
+    if delay == NEVER:
+        return count
+    if floor < top:
+        more, deeper, rows = passage(ground, x, z, floor, top, 0, node.y, False)
+        delay, digging, entered = delay + more, digging + deeper, entered | rows
+    more, overhead, left = passage(ground, node.x, node.z, top, head, 1 << side, node.y, True)
+    rise = floor - node.floor
+    ticks = ground.search.pace + at(ground, x, y - 1, z).delay
+    if move == Move.BRIDGE.value:
+        ticks = SNEAK_TICKS + PLACE_TICKS
+    elif rise < -STEP_HEIGHT:
+        move, ticks = Move.DROP.value, WALK_TICKS / 2 + _fall_ticks(-rise)
+    elif (at(ground, x, y, z).flags | at(ground, node.x, node.y, node.z).flags) & FLUID:
+        move, ticks = Move.SWIM.value, SWIM_TICKS * (1 + max(rise, 0.0))
+    elif rise > STEP_HEIGHT:
+        move, ticks = Move.JUMP.value, JUMP_TICKS
+    digs = left | entered << DIG_ROWS
+    return _offer(
+        out, count, (x, y, z), floor, move, ticks + delay + more, digging + overhead, digs
+    )
+
+
+@inlined
+def _is_open(ground: Ground, x: int, z: int, low: float, high: float) -> bool:
+    """Nothing at all in the column between these heights, and no harm just below."""
+    bottom = math.floor(low + SLACK)
+    under = at(ground, x, bottom - 1, z)
+    if under.flags & HAZARD or under.high > 1:
+        return False
+    for y in range(bottom, math.ceil(high - SLACK)):
+        cell = at(ground, x, y, z)
+        if cell.walls & ALL_WALLS or cell.flags & (HAZARD | UNLOADED | CLIMB) or cell.delay > 20:
+            return False
+        if cell.high > 0 and y + cell.high > low + SLACK and y + cell.low < high - SLACK:
+            return False
+    return True
+
+
+@compiled
+def _diagonal(ground: Ground, node: Record, side: int, out: Any, count: int) -> int:
+    """Level, and only where all four columns are open, so that no corner is clipped."""
+    turned = SIDES[(side + 1) & 3]
+    x, y, z = node.x + SIDES[side][0] + turned[0], node.y, node.z + SIDES[side][1] + turned[1]
+    cell, below = at(ground, x, y, z), at(ground, x, y - 1, z)
+    floor = footing(cell, below, y)[0]
+    if abs(floor - node.floor) > STEP_HEIGHT:
+        return count
+    low = max(floor, node.floor)
+    for column_x, column_z in ((x, z), (x, node.z + 0), (node.x + 0, z), (node.x + 0, node.z + 0)):
+        if not _is_open(ground, column_x, column_z, low, low + BODY_HEIGHT):
+            return count
+    wet = (cell.flags | at(ground, node.x, y, node.z).flags) & FLUID
+    ticks = math.sqrt(2) * ((SWIM_TICKS if wet else ground.search.pace) + cell.delay + below.delay)
+    move = Move.SWIM.value if wet else Move.DIAGONAL.value
+    return _offer(out, count, (x, y, z), floor, move, ticks, 0.0, 0)
+
+
+@compiled
+def _leap(ground: Ground, node: Record, side: int, out: Any, count: int) -> int:
+    """Over a gap of one or two, to the same height."""
+    for length in range(4):
+        x, z = node.x + SIDES[side][0] * length, node.z + SIDES[side][1] * length
+        if not _is_open(ground, x, z, node.floor, node.floor + JUMP_HEIGHT + BODY_HEIGHT):
+            break
+        floor, solid = footing(at(ground, x, node.y, z), at(ground, x, node.y - 1, z), node.y)
+        if length > 1 and solid and floor == node.floor:
+            ticks = LEAP_TICKS + _LEAP_RISK + WALK_TICKS
+            return _offer(out, count, (x, node.y + 0, z), floor, Move.LEAP.value, ticks, 0.0, 0)
+    return count
+
+
+@compiled
+def _up(ground: Ground, node: Record, may_build: bool, out: Any, count: int) -> int:
+    x, y, z = node.x + 0, node.y + 1, node.z + 0
+    here, above = at(ground, x, y - 1, z), at(ground, x, y, z)
+    if here.flags & FLUID and above.flags & FLUID:
+        move, ticks = Move.SWIM.value, SWIM_TICKS
+    elif here.flags & CLIMB and (above.flags & CLIMB or here.flags & PLATFORM):
+        move, ticks = Move.CLIMB.value, CLIMB_UP_TICKS
+    elif may_build and (here.flags & REPLACEABLE or node.digs) and not here.flags & CLIMB:
+        move, ticks = Move.PILLAR.value, JUMP_TICKS + PLACE_TICKS
+    else:
+        return count
+    if above.high > 0 and not node.digs:
+        return count
+    delay, digging, rows = passage(ground, x, z, float(y), y + BODY_HEIGHT, 0, node.y, True)
+    return _offer(out, count, (x, y, z), float(y), move, ticks + delay, digging, rows)
+
+
+@compiled
+def _down(ground: Ground, node: Record, firm: bool, built: bool, out: Any, count: int) -> int:
+    x, y, z = node.x + 0, node.y - 1, node.z + 0
+    below = at(ground, x, y, z)
+    if built or node.floor != node.y:
+        return count
+    landing, floor = _landing(ground, x, y, z, node.floor)
+    if floor == NEVER or floor == node.floor:
+        return count
+    if firm and not below.flags & PLATFORM:
+        if floor != y or at(ground, x, y - 1, z).flags & FLUID:
+            return count
+        digging = dig_ticks(ground, x, y, z)
+        return _offer(out, count, (x, y, z), floor, Move.DIG_DOWN.value, _fall_ticks(1), digging, 1)
+    delay, digging, _ = passage(ground, x, z, floor, node.floor, 0, node.y, False)
+    move, ticks = Move.CLIMB.value, CLIMB_DOWN_TICKS
+    if below.flags & FLUID:
+        move, ticks = Move.SWIM.value, SWIM_TICKS
+    return _offer(
+        out, count, (x, landing, z), floor, move, ticks + delay, NEVER if digging else 0, 0
+    )

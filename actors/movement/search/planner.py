@@ -1,0 +1,259 @@
+"""Planning a route from where we stand."""
+
+import enum
+import math
+from collections.abc import Collection, Sequence
+from functools import partial
+
+import attrs
+import numpy as np
+import trio
+from numpy.typing import NDArray
+
+from actors.digging import PAUSE_TICKS
+from actors.digging.speed import estimate_all, tool_slots
+from actors.game import BlockPos, Vec3
+from actors.movement.hazards import SCAFFOLDS, natural_blocks
+from actors.movement.search import layout
+from actors.movement.search.goals import Goal
+from actors.movement.search.layout import Move, Status
+from actors.movement.search.loading import Kernel
+from actors.movement.search.run import Effort, Run
+from actors.movement.search.traits import traits_of
+from actors.protocol.messages import GameMode
+from actors.runtime import TICK, charge, off_loop
+from actors.world import World
+
+_EFFORTS = (Effort(8_000, 1.3, 1.0), Effort(60_000, 2.0, 3.0), Effort(500_000, 3.0, 20.0))
+_SLICE = 20_000
+_SECONDS_PER_NODE = 2e-6
+"""What a node is charged in virtual time."""
+_SPARE_BREATH = 60
+_IN_PERIL = 60.0
+"""The price of a hazardous cell when fleeing from one."""
+
+
+@attrs.frozen
+class TravelRules:
+    dig: bool = True
+    place: bool = True
+    break_crafted: bool = False
+    """Whether a route may break what looks built: planks, glass, logs, cobblestone..."""
+    parkour: bool = False
+    dig_cost: float = 4.0
+    """A tick of digging counts as this many ticks of walking."""
+    place_cost: float = 12.0
+    """A placed block counts as this many blocks of walking."""
+    max_drop: float = 3.0
+    search_radius: int = 192
+    think_seconds: float = 8.0
+    max_cost: float = math.inf
+    """In ticks; dearer routes are not looked at."""
+    longest_dig: float = math.inf
+    """In seconds; blocks that take longer are left alone."""
+    desperate: bool = False
+    """Go through hazards and hold the breath for ever, if that is the only way."""
+
+
+@attrs.frozen
+class Step:
+    move: Move
+    cell: BlockPos
+    """Where the feet end up."""
+    floor: float
+    dig: tuple[BlockPos, ...] = ()
+    """What is in the way, from the top down."""
+
+    @property
+    def point(self) -> Vec3:
+        return Vec3(self.cell.x + 0.5, self.floor, self.cell.z + 0.5)
+
+    @property
+    def place(self) -> BlockPos | None:
+        return self.cell.offset(0, -1, 0) if self.move in (Move.PILLAR, Move.BRIDGE) else None
+
+
+class Ending(enum.Enum):
+    GOAL = enum.auto()
+    UNLOADED = enum.auto()
+    """The route ends where the loaded world does."""
+    GAVE_UP = enum.auto()
+    """The search was too large; the route ends as near as it got."""
+    NO_PATH = enum.auto()
+
+
+@attrs.frozen
+class Route:
+    steps: tuple[Step, ...]
+    """The first is where we stand."""
+    ending: Ending
+    goal: Goal | None
+    """The one that it reaches."""
+    ticks: float
+    expanded: int
+
+
+class Planner:
+    def __init__(self, world: World, kernel: Kernel) -> None:
+        self._world = world
+        self._kernel = kernel
+        self.traits = traits_of(world.game)
+        self._dig_ticks: dict[object, NDArray[np.float32]] = {}
+
+    def trait(self, cell: BlockPos) -> np.void:
+        trait: np.void = self.traits[self._world.terrain.state(*cell)]
+        return trait
+
+    async def plan(
+        self,
+        goals: Sequence[Goal],
+        rules: TravelRules,
+        *,
+        keep_out: Collection[BlockPos] = (),
+        unbreakable: Collection[BlockPos] = (),
+    ) -> Route:
+        """The cheapest route found to any of `goals`. Cancelling stops it within a slice."""
+        world, start = self._world, self.standing()
+        snapshot = world.terrain.frozen()
+        for cell in unbreakable:
+            snapshot.set(cell, world.game.blocks.state("bedrock"))
+        settings = self._settings(start.cell, goals, rules)
+        run = Run(self._kernel, snapshot, (self.traits, self._dig_table(rules)), goals, settings)
+        status, expanded = Status.FULL, 0
+        deadline = trio.current_time() + rules.think_seconds
+        for effort in _EFFORTS:
+            run.begin(effort, start.cell, start.floor, keep_out)
+            status = Status.PAUSED
+            while status is Status.PAUSED:
+                before = int(run.search["expanded"])
+                status = await off_loop(partial(run.advance, _SLICE))
+                done = int(run.search["expanded"]) - before
+                expanded += done
+                await charge(done * _SECONDS_PER_NODE)
+                if status in (Status.PAUSED, Status.FULL) and trio.current_time() > deadline:
+                    return _route(run, Status.FULL, goals, expanded)
+            if status is not Status.FULL:
+                break
+        return _route(run, status, goals, expanded)
+
+    def standing(self) -> Step:
+        """Our place as a node: of the cells that the body overlaps, one that carries it."""
+        pose = self._world.pose
+        x, y, z = pose.position
+        rows = {math.floor(y + 0.01), math.ceil(y - 0.01)} if pose.on_ground else {math.floor(y)}
+        columns = [(cell.x, cell.z) for cell in pose.box._replace(y0=0.0, y1=1.0).cells()]
+        options = []
+        for cell in (BlockPos(cx, row, cz) for row in sorted(rows) for cx, cz in columns):
+            floor = self._floor(cell)
+            if floor is not None and -1.0 < floor - y <= layout.STEP_HEIGHT:
+                off_centre = math.hypot(cell.x + 0.5 - x, cell.z + 0.5 - z)
+                options.append((off_centre + abs(floor - y) * pose.on_ground, cell, floor))
+        if options:
+            return Step(Move.START, *min(options)[1:])
+        here = pose.position.offset(0.0, 0.01, 0.0).cell
+        below = here.offset(0, -1, 0)
+        if pose.in_water and self.trait(below)["flags"] & layout.WATER:
+            return Step(Move.START, below, below.y)
+        return Step(Move.START, here, y if pose.on_ground else here.y)
+
+    def _floor(self, cell: BlockPos) -> float | None:
+        here, below = self.trait(cell), self.trait(cell.offset(0, -1, 0))
+        if here["high"] > 0:
+            partial_floor = here["flags"] & layout.FLOOR and here["high"] < 1
+            return cell.y + float(here["high"]) if partial_floor else None
+        firm = below["flags"] & layout.PLATFORM or (
+            below["flags"] & layout.FLOOR and below["high"] == 1
+        )
+        return float(cell.y) if firm or here["flags"] & (layout.FLUID | layout.CLIMB) else None
+
+    def scaffold(self) -> str | None:
+        """The item that we would build with."""
+        carried = self._world.slots.totals()
+        return next((name for name in SCAFFOLDS if carried[name]), None)
+
+    def _may_build(self) -> bool:
+        return self._world.vitals.game_mode in (GameMode.SURVIVAL, GameMode.CREATIVE)
+
+    def _settings(
+        self, start: BlockPos, goals: Sequence[Goal], rules: TravelRules
+    ) -> dict[str, float]:
+        world = self._world
+        terrain, vitals, carried = world.terrain, world.vitals, world.slots.totals()
+        reach = rules.search_radius // 16 + 1
+        scaffolds = sum(carried[name] for name in SCAFFOLDS) * (rules.place and self._may_build())
+
+        def in_window(cell: BlockPos) -> bool:
+            apart = max(abs(a - b) for a, b in zip(cell.chunk, start.chunk, strict=True))
+            return terrain.is_loaded(cell) and apart <= reach
+
+        return {
+            "chunk_x": start.chunk[0] - reach,
+            "chunk_z": start.chunk[1] - reach,
+            "span": 2 * reach + 1,
+            "min_y": terrain.min_y,
+            "sections": terrain.section_count,
+            "unloaded_state": terrain.blocks.unloaded_state,
+            "outside_state": terrain.blocks.outside_state,
+            "goal_unloaded": all(g.has_place and not in_window(g.point.cell) for g in goals),
+            "scaffolds": 1000 if scaffolds and vitals.creative else scaffolds,
+            "parkour": rules.parkour,
+            "pace": layout.SPRINT_TICKS if vitals.may_sprint else layout.WALK_TICKS,
+            "max_drop": rules.max_drop,
+            "dig_weight": rules.dig_cost,
+            "place_cost": rules.place_cost * layout.WALK_TICKS,
+            "hazard_cost": _IN_PERIL if rules.desperate else math.inf,
+            "breath": math.inf if rules.desperate else max(vitals.air - _SPARE_BREATH, 100),
+            "max_cost": min(rules.max_cost, 1e30),
+        }
+
+    def _dig_table(self, rules: TravelRules) -> NDArray[np.float32]:
+        world = self._world
+        stacks = [stack for slot in tool_slots(world) if (stack := world.slots[slot])]
+        tools = {(s.name, s.enchantments.get("efficiency")) for s in stacks if s.item.tool}
+        allowed = rules.dig and self._may_build()
+        key = (
+            frozenset(tools),
+            world.vitals.creative,
+            allowed,
+            rules.break_crafted,
+            rules.longest_dig,
+        )
+        if key not in self._dig_ticks:
+            blocks = world.game.blocks
+            natural = natural_blocks(blocks.all, world.block_tags)
+            table = np.full(blocks.block_ids.max() + 1, np.inf, np.float32)
+            if allowed:
+                ids = [b.id for b in blocks if rules.break_crafted or b.name in natural]
+                table[ids] = estimate_all(world)[ids] + PAUSE_TICKS
+                table[table > rules.longest_dig / TICK] = np.inf
+            self._dig_ticks = {**dict(list(self._dig_ticks.items())[-3:]), key: table}
+        return self._dig_ticks[key]
+
+
+def _route(run: Run, status: Status, goals: Sequence[Goal], expanded: int) -> Route:
+    unloaded = status is Status.FRONTIER or (
+        status is Status.EXHAUSTED and run.search["goal_unloaded"] and run.search["saw_frontier"]
+    )
+    ending = {Status.FOUND: Ending.GOAL, Status.FULL: Ending.GAVE_UP}.get(
+        status, Ending.UNLOADED if unloaded else Ending.NO_PATH
+    )
+    nodes, number = [], int(run.search["best"])
+    while number >= 0:
+        nodes.append(dict(zip(layout.NODE.names or (), run.nodes[number].item(), strict=True)))
+        number = nodes[-1]["parent"]
+    steps: list[Step] = []
+    for node in reversed(nodes):
+        cell = BlockPos(node["x"], node["y"], node["z"])
+        dig = _dug_cells(steps[-1].cell, cell, node["digs"]) if node["digs"] else ()
+        steps.append(Step(Move(node["move"]), cell, node["floor"], dig))
+    goal = goals[int(run.search["goal"])] if ending is Ending.GOAL else None
+    return Route(tuple(steps), ending, goal, nodes[0]["ticks"], expanded)
+
+
+def _dug_cells(left: BlockPos, entered: BlockPos, bits: int) -> tuple[BlockPos, ...]:
+    return tuple(
+        column._replace(y=left.y - 1 + row)
+        for first, column in ((0, left), (layout.DIG_ROWS, entered))
+        for row in reversed(range(layout.DIG_ROWS))
+        if bits >> first + row & 1
+    )

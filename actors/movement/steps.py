@@ -1,0 +1,318 @@
+"""Carrying out one step of a route. `search.moves` says when each is possible, and its price."""
+
+import contextlib
+from collections.abc import Callable, Iterator
+
+import attrs
+
+from actors.digging import Dig, Hands, Place, Toggle
+from actors.game import BlockPos, Vec3
+from actors.inventory import Hold, Inventory, slot_of
+from actors.movement.motor import Motor
+from actors.movement.search import Move, Planner, Step, layout
+from actors.movement.steering import level_distance, level_speed, steer
+from actors.protocol.messages import Keys
+from actors.runtime import BodyError, Lease
+from actors.world import Change, Progress, World
+
+_STALL_TICKS = 25
+_PASSING = 0.35
+_EXACT = 0.15
+_RESTING = 0.05
+_PAST_THE_EDGE = 0.65
+_DOOR_TRIES = 3
+_LEVEL = (Move.WALK, Move.DIAGONAL)
+
+
+class Stalled(Exception):
+    """The body makes no headway."""
+
+
+class Strayed(Exception):
+    """The body is no longer where the route thinks."""
+
+
+class Blocked(Exception):
+    """The block at `cell` will not be dug, placed or opened."""
+
+    def __init__(self, cell: BlockPos, why: str) -> None:
+        super().__init__(why)
+        self.cell = cell
+
+
+@attrs.frozen
+class Stepper:
+    world: World
+    motor: Motor
+    inventory: Inventory
+    hands: Hands
+    planner: Planner
+    progress: Progress
+    lease: Lease
+
+    async def take(self, start: Step, step: Step, following: Step | None) -> None:
+        """Raises `Stalled`, `Strayed` or `Blocked`."""
+        if step.dig or step.move is Move.PILLAR:
+            await self.centre_on(start)
+        for cell in step.dig:
+            await self._dig(cell)
+        await self._open_doors(start, step)
+        if step.move is Move.PILLAR:
+            await self._pillar(start, step)
+        elif step.move is Move.BRIDGE:
+            await self._bridge(start, step)
+        elif step.move is Move.LEAP:
+            await self._leap(start, step)
+        await self._go(start, step, following)
+
+    async def centre_on(self, step: Step) -> None:
+        """Come to rest in the middle of the cell that we are in."""
+        await self._go(step, attrs.evolve(step, move=Move.START), None)
+
+    async def _go(self, start: Step, step: Step, following: Step | None) -> None:
+        world, pose, target = self.world, self.world.pose, self._aim(step)
+        wary = self._beside_hazard(step.cell) or self._beside_hazard(start.cell)
+        exact = wary or following is None or _needs_standstill(step, following)
+        onward = following is not None and _is_straight_on(start, step, following)
+        stop = exact or (step.move is Move.DROP and not (onward and start.floor - step.floor <= 1))
+        sprint = not wary and step.move is not Move.DROP and not (exact and step.move is Move.JUMP)
+        sprint &= following is None or following.move is not Move.DROP or not stop
+
+        def arrived() -> bool:
+            if not self._at_height(step):
+                return False
+            if exact:
+                near = level_distance(pose.position, target) < (_EXACT if pose.on_ground else 0.25)
+                return near and level_speed(world) < _RESTING
+            return level_distance(pose.position, target) < _PASSING or _is_past(
+                pose.position, start, step
+            )
+
+        def act() -> None:
+            if _has_strayed(pose.position, start, step) and pose.supported:
+                raise Strayed
+            hold = stop or level_distance(pose.position, target) < _PASSING
+            hold |= _is_past(pose.position, start, step) and not onward
+            beyond = following.point if following and onward and not stop else target
+            if step.move is Move.JUMP and pose.position.y < step.floor:
+                hold, beyond = False, target
+            steering = steer(
+                world, target if hold else beyond, stop=hold, sprint=sprint and not hold
+            )
+            jump, sneak = self._vertical_keys(start, step)
+            self.motor.turn(steering.yaw, 0.0 if steering.keys.forward else pose.pitch, self.lease)
+            self.motor.press(attrs.evolve(steering.keys, jump=jump, sneak=sneak), self.lease)
+
+        await self._drive(act, arrived, lambda: pose.position.distance(target))
+        self.progress.swam |= pose.in_water
+
+    async def _drive(
+        self, act: Callable[[], None], done: Callable[[], bool], distance: Callable[[], float]
+    ) -> None:
+        """Call `act` each tick until `done`, as long as `distance` keeps shrinking."""
+        nearest, idle = distance(), 0
+        with self.motor.driving(self.lease):
+            while not done():
+                act()
+                await self.motor.tick()
+                if (now := distance()) < nearest - 0.02:
+                    nearest, idle = now, 0
+                elif (idle := idle + 1) > _STALL_TICKS:
+                    raise Stalled
+
+    def _aim(self, step: Step) -> Vec3:
+        """The middle of the cell, a little away from any ladder or door panel in it."""
+        point, walls = step.point, self.planner.trait(step.cell)["walls"]
+        for side, (dx, dz) in enumerate(layout.SIDES):
+            if walls >> side & 1:
+                point = point.offset(-0.15 * dx, 0.0, -0.15 * dz)
+        return point
+
+    def _at_height(self, step: Step) -> bool:
+        pose = self.world.pose
+        above = pose.position.y - step.floor
+        flags = self.planner.trait(step.cell)["flags"]
+        if flags & layout.FLUID:
+            surface = not self.planner.trait(step.cell.offset(0, 1, 0))["flags"] & layout.FLUID
+            return -0.1 < above < (1.1 if surface else 0.2) and (pose.in_water or pose.in_lava)
+        if pose.on_ground:
+            return abs(above) < 0.55
+        return bool(flags & layout.CLIMB) and -0.01 < above < 0.3
+
+    def _vertical_keys(self, start: Step, step: Step) -> tuple[bool, bool]:
+        """Whether to hold jump, and sneak."""
+        pose, trait = self.world.pose, self.planner.trait
+        above = pose.position.y - step.floor
+        flags = trait(step.cell)["flags"]
+        if pose.in_water or pose.in_lava:
+            if flags & trait(step.cell.offset(0, 1, 0))["flags"] & layout.FLUID:
+                coasting = above + 2 * pose.velocity.y
+                return coasting < 0.0, coasting > 0.25
+            wading = pose.on_ground and not pose.submerged and not pose.against_wall
+            return above < -0.1 or (above < 1.0 and not wading), above > 1.2
+        if pose.climbing or (step.move is Move.CLIMB and above < 0):
+            hanging = bool(flags & layout.CLIMB) and not pose.on_ground
+            return above < (0.05 if hanging else -0.01), bool(
+                flags & layout.PLATFORM
+            ) and above > 0.2
+        if step.move is Move.CLIMB:
+            return False, bool(flags & layout.PLATFORM)
+        close = (
+            level_distance(pose.position, step.point) < 1.3
+            and _aside(pose.position, start, step) < 0.3
+        )
+        return pose.on_ground and above < -layout.STEP_HEIGHT and (
+            close or pose.against_wall
+        ), False
+
+    def _beside_hazard(self, cell: BlockPos) -> bool:
+        states = self.world.terrain.region(cell.offset(-1, -1, -1), cell.offset(1, 1, 1))
+        return bool((self.planner.traits["flags"][states] & layout.HAZARD).any())
+
+    async def _dig(self, cell: BlockPos) -> None:
+        block = self.world.terrain.block(cell)
+        if not block.air and not block.liquid:
+            with _blocking(cell):
+                await self.hands.ask(Dig(cell, self.progress, self.lease))
+
+    async def _place(self, cell: BlockPos) -> None:
+        name = self.planner.scaffold()
+        if name is None:
+            raise Strayed
+        with _blocking(cell):
+            item = self.world.game.items.named(name)
+            await self.hands.ask(Place(cell, item, self.progress, self.lease))
+
+    async def _pillar(self, start: Step, step: Step) -> None:
+        pose, world = self.world.pose, self.world
+        if name := self.planner.scaffold():
+            slot = slot_of(world, world.game.items.named(name))
+            await self.inventory.ask(Hold(slot, self.lease))
+        self.motor.turn(pose.yaw, 90.0, self.lease)
+        await self._drive(
+            lambda: self.motor.press(Keys(jump=True), self.lease),
+            lambda: pose.position.y >= step.floor,
+            lambda: step.floor - pose.position.y,
+        )
+        await self._place(start.cell)
+
+    async def _bridge(self, start: Step, step: Step) -> None:
+        """Lean out until the side of our own floor is in view, and build on that."""
+        pose, deck = self.world.pose, step.cell.offset(0, -1, 0)
+        dx, dz = step.cell.x - start.cell.x, step.cell.z - start.cell.z
+        edge = start.point.offset(_PAST_THE_EDGE * dx, 0.0, _PAST_THE_EDGE * dz)
+
+        def lean() -> None:
+            steering = steer(self.world, edge, stop=True)
+            self.motor.turn(steering.yaw, pose.pitch, self.lease)
+            self.motor.press(steering.keys, self.lease)
+
+        with self.motor.sneaking(self.lease):
+            await self._drive(
+                lean,
+                lambda: level_distance(pose.position, edge) < 0.1,
+                lambda: level_distance(pose.position, edge),
+            )
+            await self._place(deck)
+
+    async def _leap(self, start: Step, step: Step) -> None:
+        pose = self.world.pose
+
+        def run_up() -> None:
+            steering = steer(self.world, step.point, stop=False)
+            at_edge = level_distance(pose.position, start.point) > 0.5
+            self.motor.turn(steering.yaw, 0.0, self.lease)
+            self.motor.press(attrs.evolve(steering.keys, jump=at_edge), self.lease)
+
+        await self._drive(
+            run_up,
+            lambda: pose.position.y > start.floor + 0.1,
+            lambda: level_distance(pose.position, step.point),
+        )
+
+    async def _open_doors(self, start: Step, step: Step) -> None:
+        heading = step.cell.x - start.cell.x, step.cell.z - start.cell.z
+        if heading not in layout.SIDES:
+            return
+        side, y = layout.SIDES.index(heading), max(start.cell.y, step.cell.y)
+        for column, wall in ((start.cell, side), (step.cell, side ^ 2)):
+            for cell in (column._replace(y=y), column._replace(y=y + 1)):
+                trait = self.planner.trait(cell)
+                if trait["flags"] & layout.DOOR and trait["walls"] >> wall & 1:
+                    await self.centre_on(start)
+                    await self._open(cell)
+
+    async def _open(self, cell: BlockPos) -> None:
+        name = self.world.terrain.block(cell).name
+        for tries_left in reversed(range(_DOOR_TRIES)):
+            try:
+                await self.hands.ask(Toggle(cell, self.lease))
+            except BodyError as error:
+                if error.reason not in _OBSTACLES:
+                    raise
+                if not tries_left:
+                    raise Blocked(cell, f"the {name} at {cell} does not open") from error
+            else:
+                self.progress.opened.append(Change(cell, name))
+                return
+
+
+_OBSTACLES = (
+    *("server-refused", "unconfirmed", "obstructed", "occupied", "no-support"),
+    *("no-target", "out-of-reach", "changed"),
+)
+
+
+@contextlib.contextmanager
+def _blocking(cell: BlockPos) -> Iterator[None]:
+    try:
+        yield
+    except BodyError as error:
+        if error.reason in ("changed", "out-of-reach"):
+            raise Strayed from error
+        if error.reason in _OBSTACLES:
+            raise Blocked(cell, error.why) from error
+        raise
+
+
+def _needs_standstill(step: Step, following: Step) -> bool:
+    upright = following.cell.x == step.cell.x and following.cell.z == step.cell.z
+    return (
+        bool(following.dig)
+        or following.move in (Move.BRIDGE, Move.LEAP)
+        or (upright and following.cell.y < step.cell.y and following.move is not Move.SWIM)
+        or following.move is Move.PILLAR
+        or step.move is Move.LEAP
+    )
+
+
+def _is_straight_on(start: Step, step: Step, following: Step) -> bool:
+    heading = step.cell.x - start.cell.x, step.cell.z - start.cell.z
+    onward = following.cell.x - step.cell.x, following.cell.z - step.cell.z
+    return heading == onward != (0, 0) and following.move in (*_LEVEL, Move.JUMP, Move.SWIM)
+
+
+def _track(position: Vec3, start: Step, step: Step) -> tuple[float, float]:
+    """How far `position` is beyond the step's end, and how far to the side of its line."""
+    length = level_distance(start.point, step.point)
+    if not length:
+        return -1.0, level_distance(position, step.point)
+    ux, uz = (step.cell.x - start.cell.x) / length, (step.cell.z - start.cell.z) / length
+    dx, dz = position.x - step.point.x, position.z - step.point.z
+    return dx * ux + dz * uz, abs(dx * uz - dz * ux)
+
+
+def _aside(position: Vec3, start: Step, step: Step) -> float:
+    return _track(position, start, step)[1]
+
+
+def _is_past(position: Vec3, start: Step, step: Step) -> bool:
+    beyond, aside = _track(position, start, step)
+    return beyond > 0 and aside < _PASSING
+
+
+def _has_strayed(position: Vec3, start: Step, step: Step) -> bool:
+    low, high = sorted((start.floor, step.floor))
+    far = level_distance(position, step.point) > level_distance(start.point, step.point) + 1.5
+    sunk = 3.0 if step.move in (Move.SWIM, Move.DROP, Move.START) else 0.9
+    return far or not low - sunk < position.y < high + 1.5

@@ -1,0 +1,185 @@
+"""Getting to a goal: plan, follow, and plan again when the world or the body does not go along.
+
+When a step fails we climb a ladder: recentre and retry it, then keep out of that cell or leave that
+block alone and replan. After a few such setbacks with no headway we stop and name the obstacle.
+"""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+
+from actors.game import BlockPos
+from actors.movement.search import Ending, Goal, Route, Step, TravelRules
+from actors.movement.steps import Blocked, Stalled, Stepper, Strayed
+from actors.protocol import messages as m
+from actors.runtime import BodyError
+
+_MOST_SETBACKS = 5
+_HEADWAY = 3.0
+_RETURNS_ALLOWED = 3
+_LANDING_SECONDS = 5.0
+_CHUNK_SECONDS = 3.0
+
+
+class Trip:
+    def __init__(self, stepper: Stepper, goals: Sequence[Goal], rules: TravelRules) -> None:
+        self._stepper = stepper
+        self._world = stepper.world
+        self._goals = goals
+        self._rules = rules
+        self._keep_out: list[BlockPos] = []
+        self._unbreakable: list[BlockPos] = []
+        self._changes: list[BlockPos] = []
+        self._dug: Counter[BlockPos] = Counter()
+        self._setbacks = 0
+        self._last_setback: BodyError | None = None
+        self._nearest = self._distance()
+
+    async def run(self) -> Goal:
+        """Returns the goal reached. Raises `BodyError` saying why none can be."""
+        with self._world.listening(self._note_change):
+            while True:
+                route = await self._plan()
+                if await self._follow(route) and route.goal is not None:
+                    return route.goal
+                self._stepper.progress.replans += 1
+                await self._stepper.motor.tick()
+
+    async def _plan(self) -> Route:
+        world, stepper = self._world, self._stepper
+        stepper.motor.fly(False, stepper.lease)
+        await stepper.motor.until(
+            lambda: stepper.motor.loaded and world.pose.supported, _LANDING_SECONDS
+        )
+        while True:
+            self._changes.clear()
+            chunks = len(world.terrain.chunks)
+            route = await stepper.planner.plan(
+                self._goals, self._rules, keep_out=self._keep_out, unbreakable=self._unbreakable
+            )
+            if route.ending is Ending.GOAL:
+                return route
+            if route.ending is not Ending.NO_PATH and len(route.steps) > 1:
+                self._setback(self._no_route(route))
+                return route
+            if route.ending is not Ending.UNLOADED or not await self._more_than(chunks):
+                raise self._no_route(route)
+
+    async def _more_than(self, chunks: int) -> bool:
+        world = self._world
+        return await world.until(lambda: len(world.terrain.chunks) > chunks, _CHUNK_SECONDS)
+
+    async def _follow(self, route: Route) -> bool:
+        """False if a new plan is needed."""
+        steps, stepper = route.steps, self._stepper
+        corrections = stepper.motor.corrections
+        pairs = list(zip(steps, steps[1:] or steps, strict=False))
+        for index, (start, step) in enumerate(pairs):
+            if index and self._changed_near(steps[index:]):
+                return False
+            following = steps[index + 2] if index + 2 < len(steps) else None
+            try:
+                await self._take(start, step, following)
+            except Stalled:
+                self._keep_out.append(step.cell)
+                self._setback(self._stuck(self._obstacle(step, corrections)))
+                return False
+            except Blocked as blocked:
+                if blocked.cell in step.dig:
+                    self._unbreakable.append(blocked.cell)
+                else:
+                    self._keep_out.append(step.cell)
+                self._setback(self._stuck(str(blocked)))
+                return False
+            except Strayed:
+                self._setback(self._stuck(f"something keeps moving us off the way at {step.cell}"))
+                return False
+        return True
+
+    async def _take(self, start: Step, step: Step, following: Step | None) -> None:
+        for cell in step.dig:
+            self._dug[cell] += 1
+            if self._dug[cell] > _RETURNS_ALLOWED:
+                raise Blocked(cell, f"the block at {cell} keeps coming back")
+        try:
+            await self._stepper.take(start, step, following)
+        except Stalled:
+            if self._changed_near((start, step), ours=(*step.dig, step.place)) or step.dig:
+                raise Strayed from None
+            await self._stepper.centre_on(start)
+            await self._stepper.take(start, step, following)
+        self._changes = [cell for cell in self._changes if cell not in (*step.dig, step.place)]
+
+    def _note_change(self, message: m.Message) -> None:
+        if isinstance(message, m.BlockChanges):
+            self._changes.extend(position for position, _ in message.changes)
+
+    def _changed_near(self, steps: Sequence[Step], ours: Sequence[BlockPos | None] = ()) -> bool:
+        changes, self._changes = self._changes, []
+        if not changes:
+            return False
+        floors = {(step.cell.x, step.cell.z): step.cell.y for step in steps}
+        return any(
+            abs(cell.y - floors.get((cell.x + dx, cell.z + dz), math.inf)) <= 4
+            for cell in changes
+            if cell not in ours
+            for dx in (-1, 0, 1)
+            for dz in (-1, 0, 1)
+        )
+
+    def _distance(self) -> float:
+        here = self._world.pose.position
+        return min(here.distance(goal.point) if goal.has_place else 0.0 for goal in self._goals)
+
+    def _setback(self, error: BodyError) -> None:
+        """Count one, and raise `error` if there have been too many since we last got nearer."""
+        if (distance := self._distance()) < self._nearest - _HEADWAY:
+            self._nearest, self._setbacks = distance, 0
+        self._setbacks += 1
+        self._last_setback = error
+        if self._setbacks > _MOST_SETBACKS:
+            raise error
+
+    def _obstacle(self, step: Step, corrections: int) -> str:
+        terrain = self._world.terrain
+        if self._stepper.motor.corrections > corrections:
+            return f"the server keeps putting us back before {step.cell}"
+        for cell in (step.cell, step.cell.offset(0, 1, 0), step.cell.offset(0, -1, 0)):
+            if not (block := terrain.block(cell)).air:
+                return f"we cannot get past the {block.name} at {cell}"
+        return f"we make no headway towards {step.cell}"
+
+    def _stuck(self, why: str) -> BodyError:
+        return BodyError(
+            f"stuck at {self._world.pose.position.cell}: {why}",
+            reason="stuck",
+            hint="look around with mc_scan, then clear the way with mc_act break or go round",
+        )
+
+    def _no_route(self, route: Route) -> BodyError:
+        here, goal = self._world.pose.position.cell, self._goals[0]
+        if route.ending is Ending.UNLOADED:
+            return BodyError(
+                f"the server has sent no terrain beyond {here} on the way to {goal}",
+                reason="unloaded",
+                hint="the world may end here; choose a nearer goal",
+            )
+        if self._last_setback is not None and self._last_setback.reason == "stuck":
+            return self._last_setback
+        searched = "no route" if route.ending is Ending.NO_PATH else "no route found"
+        return BodyError(
+            f"{searched} from {here} to {goal}{self._describe(goal)}; "
+            f"the nearest we could get is {route.steps[-1].cell}",
+            reason="unreachable",
+            hint="check the height with mc_scan; dirt or cobblestone to build with, or a pickaxe, "
+            "opens more routes",
+        )
+
+    def _describe(self, goal: Goal) -> str:
+        if not goal.has_place:
+            return ""
+        terrain, cell = self._world.terrain, goal.point.cell
+        block, below = terrain.block(cell), terrain.block(cell.offset(0, -1, 0))
+        if not block.air:
+            return f" (which is {block.name})"
+        return " (which is in mid-air)" if below.air else ""

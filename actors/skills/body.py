@@ -1,0 +1,44 @@
+"""The body as a skill holds it."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import attrs
+
+from actors.digging import Dig, Dug, Hands, Place, Placed
+from actors.game import BlockPos, Item
+from actors.inventory import Inventory
+from actors.movement import Goal, Legs, Motor, Planner, Travel, TravelRules
+from actors.runtime import Lease
+from actors.world import Progress, World
+
+
+@attrs.frozen
+class Organs:
+    """The actors of one stay in a world."""
+
+    world: World
+    motor: Motor
+    inventory: Inventory
+    hands: Hands
+    planner: Planner
+    legs: Legs
+
+
+@attrs.frozen
+class Body(Organs):
+    """The organs, with the right to use them and where to report."""
+
+    lease: Lease
+    progress: Progress
+    rules: TravelRules
+
+    async def travel(self, goals: Sequence[Goal], **changed_rules: Any) -> Goal:
+        rules = attrs.evolve(self.rules, **changed_rules)
+        return await self.legs.ask(Travel(goals, rules, self.progress, self.lease))
+
+    async def dig(self, position: BlockPos) -> Dug:
+        return await self.hands.ask(Dig(position, self.progress, self.lease))
+
+    async def place(self, position: BlockPos, item: Item) -> Placed:
+        return await self.hands.ask(Place(position, item, self.progress, self.lease))

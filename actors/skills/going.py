@@ -1,0 +1,149 @@
+"""Going to a place or to someone."""
+
+import math
+
+import attrs
+
+from actors.digging.aim import check_height
+from actors.game import Vec3
+from actors.inventory import RoundTrip
+from actors.movement import Fly, Goal, Jump
+from actors.protocol import messages as m
+from actors.runtime import BodyError, Unconfirmed
+from actors.skills.body import Body
+from actors.world import Entity
+from actors.world.search import find_entity
+
+ARRIVAL_DISTANCE = 1.6
+_CONVERSATION = 2.0
+_LAST_STEP_TICKS = 25.0
+_MOST_CORRECTIONS = 3
+_WORLD_EDGE = 30_000_000
+
+
+@attrs.frozen
+class Gaze:
+    target: Vec3
+    eye: Vec3
+    yaw: float
+    pitch: float
+
+
+def standing_point(target: Vec3) -> Vec3:
+    """Whole numbers name a block, so they mean its middle."""
+    x, z = (value + 0.5 if value == math.floor(value) else value for value in (target.x, target.z))
+    return Vec3(x, target.y, z)
+
+
+async def walk_to(body: Body, target: Vec3) -> None:
+    """End within `ARRIVAL_DISTANCE` of `target`, and in its own cell where that is free."""
+    _check_in_world(body, target)
+    point = standing_point(target)
+    middle = target.cell.centre._replace(y=point.y)
+    nearby = Goal.near(middle, 1.0) if point == middle else Goal.near(point, 0.95)
+    last_step = [Goal.near(middle, 0.0, 0.99, 0.99)]
+    gently = attrs.evolve(body.rules, dig=False, place=False, max_cost=_LAST_STEP_TICKS)
+    for _ in range(_MOST_CORRECTIONS):
+        await body.travel([nearby])
+        route = await body.planner.plan(last_step, gently)
+        if route.goal is not None and len(route.steps) > 1:
+            await attrs.evolve(body, rules=gently).travel(last_step)
+        if await stays_put(body) and body.world.pose.position.distance(point) <= _slack(body):
+            return
+    raise _put_back(body)
+
+
+def _slack(body: Body) -> float:
+    """A swimmer bobs up to a block above the cell that the route ends in."""
+    return ARRIVAL_DISTANCE + body.world.pose.in_water
+
+
+async def fly_to(body: Body, target: Vec3) -> None:
+    _check_in_world(body, target)
+    for _ in range(_MOST_CORRECTIONS):
+        await body.legs.ask(Fly(standing_point(target), body.lease))
+        if await stays_put(body):
+            return
+    raise _put_back(body)
+
+
+async def jump(body: Body) -> None:
+    await body.legs.ask(Jump(body.lease))
+
+
+async def surface(body: Body) -> None:
+    """Get the head out of the water, swimming sideways if there is a roof."""
+    pose = body.world.pose
+    if pose.submerged:
+        try:
+            await body.travel([Goal.air()], desperate=True)
+        except BodyError as error:
+            if error.reason != "unreachable":
+                raise
+            raise BodyError(
+                f"no way out of the water at {pose.position.cell}: no air can be reached",
+                reason="no-way-out",
+                hint="break the roof with mc_act break, or ask for help with mc_say",
+            ) from error
+        await body.motor.until(lambda: not pose.submerged, 2.0)
+
+
+async def stays_put(body: Body) -> bool:
+    """Give the server time to object to where we say we are; silence is how it agrees.
+
+    Raises `Unconfirmed` if it has gone silent altogether.
+    """
+    corrections, heard = body.motor.corrections, list[m.Message]()
+    await body.motor.tick()
+    with body.world.listening(heard.append):
+        await body.inventory.ask(RoundTrip())
+    if not heard:
+        raise Unconfirmed(
+            "the server has gone silent, so it may not have seen us arrive", hint="see mc_status"
+        )
+    return body.motor.corrections == corrections
+
+
+async def look(body: Body, target: Vec3 | str) -> Gaze:
+    point = find_entity(body.world, target).eye if isinstance(target, str) else target
+    await body.motor.look_at(point, body.lease)
+    pose = body.world.pose
+    return Gaze(point, pose.eye, pose.yaw, pose.pitch)
+
+
+async def approach(body: Body, who: str) -> Gaze:
+    """Walk up to a player or mob, wherever it goes meanwhile, and face it."""
+    entity = find_entity(body.world, who)
+    while body.world.pose.position.distance(entity.position) > _CONVERSATION + 1.5:
+        await body.travel([Goal.near(entity.position, _CONVERSATION, 2.0, 2.0)])
+        check_present(body, entity)
+        await body.motor.tick()
+    return await look(body, entity.eye)
+
+
+def check_present(body: Body, entity: Entity) -> None:
+    entities = body.world.entities
+    if entities.get(entity.id) is not entity:
+        raise BodyError(
+            f"{entities.name_of(entity)} has gone out of sight",
+            reason="no-target",
+            hint="see mc_status for who is online",
+        )
+
+
+def _check_in_world(body: Body, target: Vec3) -> None:
+    if max(abs(target.x), abs(target.z)) > _WORLD_EDGE:
+        raise BodyError(
+            f"{target.cell} is beyond the edge of the world, at {_WORLD_EDGE:,}",
+            reason="out-of-world",
+            hint="choose a nearer goal",
+        )
+    check_height(body.world, target.cell)
+
+
+def _put_back(body: Body) -> BodyError:
+    return BodyError(
+        f"we keep being moved away, and are now at {body.world.pose.position.cell}",
+        reason="stuck",
+        hint="read mc_events: the server may be holding us, or a current pushing",
+    )

@@ -1,0 +1,199 @@
+"""Breaking blocks, and mining them for their drops."""
+
+from collections.abc import Callable
+
+from actors.digging import Dug, aim
+from actors.digging.speed import best_tool, ticks_to_dig, weakest_tool_for
+from actors.game import Block, BlockPos, Face
+from actors.movement import Goal
+from actors.runtime import TICK, BodyError, off_loop
+from actors.skills.body import Body
+from actors.skills.pickup import drops_near, pick_up
+from actors.world import Entity, Progress
+from actors.world.search import find_blocks
+
+WORKING_REACH = 4.0
+_CANDIDATES = 24
+_MOST_FAILURES = 3
+_DROP_RADIUS = 3.0
+_LEFTOVER_RADIUS = 8.0
+_DROP_SECONDS = 0.5
+_SAND_SECONDS = 3.0
+_PASSING_FAILURES = ("unreachable", "stuck", "server-refused", "changed", "out-of-reach")
+
+
+async def break_block(body: Body, position: BlockPos) -> Dug | None:
+    """From where we stand, leaving the drop. None if it is air already."""
+    block = aim.known_block(body.world, position)
+    if block.air:
+        return None
+    _check_breakable(body, block)
+    return await body.dig(position)
+
+
+async def mine(body: Body, position: BlockPos) -> Dug:
+    """Walk to one block, dig it with a tool that yields its drop, and pick that up."""
+    block = aim.known_block(body.world, position)
+    _check_harvestable(body, block)
+    await body.travel([Goal.to_dig(position, WORKING_REACH)])
+    return await _harvest(body, position)
+
+
+async def collect(body: Body, block: Block, count: int, radius: int, *, xray: bool) -> None:
+    """Mine until the inventory has gained `count` of the block's drop.
+
+    Blocks that drop only by chance, and any in creative mode, count as they are dug.
+    Cancelling keeps what was gained, and the next call first picks up what was left lying.
+    """
+    world = body.world
+
+    def collected() -> int:
+        body.progress.collected = _tally(body.progress, block, creative=world.vitals.creative)
+        return body.progress.collected
+
+    try:
+        await _collect(body, block, count, radius, xray, collected)
+    finally:
+        collected()
+
+
+async def _collect(
+    body: Body, block: Block, count: int, radius: int, xray: bool, collected: Callable[[], int]
+) -> None:
+    world = body.world
+    _check_harvestable(body, block)
+    start, passed_over, failures = world.pose.position.cell, set[BlockPos](), 0
+    for item in drops_near(world, world.pose.position, _LEFTOVER_RADIUS):
+        wanted = item.stack is not None and item.stack.name in block.drops and block.sure_drop
+        if wanted and collected() < count:
+            await _pick_up_or_note(body, item)
+    while (before := collected()) < count:
+        _check_harvestable(body, block)
+        targets = await _targets(body, block, start, radius, passed_over, xray)
+        try:
+            goal = await body.travel([Goal.to_dig(target, WORKING_REACH) for target in targets])
+            targets = [goal.point.cell]
+            if world.terrain.block(targets[0]) is block:
+                await _harvest(body, targets[0])
+            failures = 0 if collected() > before else failures + 1
+            if failures >= _MOST_FAILURES * 2:
+                raise _nothing_gained(block)
+        except BodyError as error:
+            failures += 1
+            if error.reason not in _PASSING_FAILURES or failures >= _MOST_FAILURES:
+                raise
+            body.progress.notes.append(error.why)
+            passed_over.update(targets)
+
+
+def _tally(progress: Progress, block: Block, *, creative: bool) -> int:
+    if creative or not block.sure_drop:
+        return sum(change.block == block.name for change in progress.dug)
+    return sum(progress.gained[name] for name in {*block.drops, block.item} if name)
+
+
+async def _targets(
+    body: Body, block: Block, centre: BlockPos, radius: int, passed_over: set[BlockPos], xray: bool
+) -> list[BlockPos]:
+    terrain, here = body.world.terrain.frozen(), body.world.pose.position
+
+    def search(exposed_only: bool) -> list[BlockPos]:
+        found = find_blocks(
+            terrain,
+            [block.name],
+            centre,
+            radius=radius,
+            height=radius,
+            limit=8 * _CANDIDATES + len(passed_over),
+            exposed_only=exposed_only,
+        )
+        usable = [cell for cell in found.positions if cell not in passed_over and is_dry(cell)]
+        return sorted(usable, key=lambda cell: here.distance(cell.centre))[:_CANDIDATES]
+
+    def is_dry(cell: BlockPos) -> bool:
+        return not any(terrain.blocks.is_lava[terrain.state(*cell.beside(face))] for face in Face)
+
+    hidden_ore = block.name.endswith(("_ore", "ancient_debris")) and not xray
+    targets = await off_loop(lambda: search(exposed_only=True))
+    if not hidden_ore:
+        buried = await off_loop(lambda: search(exposed_only=False))
+        targets += [cell for cell in buried if cell not in targets][: _CANDIDATES // 3]
+    if not targets:
+        which = f"other {block.name}" if passed_over else block.name
+        raise BodyError(
+            f"there is no {which}{' in the open' if hidden_ore else ''} within {radius} blocks",
+            reason="unreachable" if passed_over else "no-target",
+            hint="raise maxDistance, or mc_move elsewhere; mc_scan finds blocks",
+        )
+    return targets
+
+
+async def _harvest(body: Body, position: BlockPos) -> Dug:
+    world = body.world
+    block, sand_above = world.terrain.block(position), world.terrain.block(position.offset(0, 1, 0))
+    earlier = set(drops_near(world, position.centre, _DROP_RADIUS))
+    dug = await body.dig(position)
+    if sand_above.falls:
+        await world.until(lambda: world.terrain.block(position).falls, _SAND_SECONDS)
+
+    def fresh() -> list[Entity]:
+        return [i for i in drops_near(world, position.centre, _DROP_RADIUS) if i not in earlier]
+
+    if block.sure_drop and not world.vitals.creative and not sand_above.falls:
+        await world.until(fresh, _DROP_SECONDS)
+    # A new drop may merge into one that lay there before.
+    merged = [item for item in earlier if item.stack and item.stack.name in block.drops]
+    for item in fresh() + sorted(merged, key=lambda item: item.id):
+        await _pick_up_or_note(body, item)
+    return dug
+
+
+async def _pick_up_or_note(body: Body, item: Entity) -> None:
+    try:
+        await pick_up(body, item)
+    except BodyError as error:
+        if error.reason != "unreachable":
+            raise
+        body.progress.notes.append(error.why)
+
+
+def _check_breakable(body: Body, block: Block) -> None:
+    world = body.world
+    aim.check_may_build(world)
+    aim.check_diggable(block)
+    tool = best_tool(world, block)
+    seconds = ticks_to_dig(world, block, tool, ideal=True) * TICK
+    if seconds > body.rules.longest_dig:
+        held = tool.stack.name if tool.stack and tool.stack.item.tool else "bare hands"
+        raise BodyError(
+            f"{block.name} takes {seconds:.0f} s with {held}, which is longer than a call may last",
+            reason="no-tool",
+            hint=f"get a better tool; it needs at least a {weakest_tool_for(world, block)}",
+        )
+
+
+def _check_harvestable(body: Body, block: Block) -> None:
+    world = body.world
+    aim.check_diggable(block)
+    if not world.vitals.creative and not best_tool(world, block).harvests:
+        raise BodyError(
+            f"{block.name} drops nothing without at least a {weakest_tool_for(world, block)}",
+            reason="no-tool",
+            hint="get that tool first; mc_act break removes a block without its drop",
+        )
+    _check_breakable(body, block)
+    room = any(world.slots.has_room_for(name) for name in block.drops)
+    if block.sure_drop and not world.vitals.creative and not room:
+        raise BodyError(
+            f"the inventory is full, with no room for {block.drops[0]}",
+            reason="full",
+            hint="make room with mc_act toss",
+        )
+
+
+def _nothing_gained(block: Block) -> BodyError:
+    return BodyError(
+        f"we keep digging {block.name} without getting its drop",
+        reason="no-drop",
+        hint="the drops may fall out of reach, or the server may withhold them; try elsewhere",
+    )

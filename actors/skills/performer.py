@@ -1,0 +1,66 @@
+"""The actor that runs skills inside a stay, so that they end with it."""
+
+from collections.abc import Awaitable, Callable
+from typing import Any, Generic, NoReturn, TypeVar
+
+import attrs
+import trio
+
+from actors.movement import TravelRules
+from actors.protocol import messages as m
+from actors.runtime import Actor, BodyError, Lease, Mailbox, Request, WhenFull
+from actors.skills.body import Body, Organs
+from actors.world import Progress
+
+Result = TypeVar("Result")
+Skill = Callable[[Body], Awaitable[Result]]
+
+_RESPAWN_SECONDS = 5.0
+_SLOT_MESSAGES = (m.WindowItems, m.SetSlot, m.SetInventorySlot)
+
+
+@attrs.frozen
+class Perform(Request[Result], Generic[Result]):
+    """Raises `BodyError` if we die or change dimension meanwhile."""
+
+    skill: Skill[Result]
+    lease: Lease
+    progress: Progress
+    rules: TravelRules
+
+
+class Performer(Actor):
+    def __init__(self, organs: Organs) -> None:
+        super().__init__(Mailbox("the body", capacity=4, when_full=WhenFull.WAIT))
+        self.organs = organs
+
+    async def run(self) -> NoReturn:
+        await self._mailbox.serve({Perform: self._perform})
+
+    async def _perform(self, request: Perform[Any]) -> Any:
+        world, motor = self.organs.world, self.organs.motor
+        if not await motor.until(lambda: motor.loaded and not world.vitals.dead, _RESPAWN_SECONDS):
+            raise BodyError(
+                "we are dead, and the server has not respawned us"
+                if world.vitals.dead
+                else "the server has not yet sent the world around us",
+                reason="not-spawned",
+                hint="see mc_status; mc_connect with force rejoins",
+            )
+        carried, scope = world.slots.totals(), trio.CancelScope()
+        ending = ""
+
+        def watch(message: m.Message) -> None:
+            nonlocal ending
+            if not ending and (world.vitals.dead or isinstance(message, m.Respawn)):
+                ending = "died" if world.vitals.dead else "respawned"
+                scope.cancel()
+            elif isinstance(message, _SLOT_MESSAGES):
+                request.progress.gained = world.slots.totals() - carried
+
+        organs = attrs.asdict(self.organs, recurse=False)
+        body = Body(**organs, lease=request.lease, progress=request.progress, rules=request.rules)
+        with scope, world.listening(watch):
+            return await request.skill(body)
+        why = "we died" if ending == "died" else f"the server moved us to {world.dimension}"
+        raise BodyError(f"{why} before this was done", reason=ending, hint="see mc_status")

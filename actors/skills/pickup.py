@@ -1,0 +1,75 @@
+"""Walking to dropped items until the server hands them over."""
+
+from actors.game import Vec3
+from actors.movement import Goal
+from actors.runtime import BodyError
+from actors.skills.body import Body
+from actors.world import Entity, World
+
+# A player takes items within 1.425 of their middle, from 0.75 below the feet to 2.3 above.
+_TAKES_WITHIN = 1.0
+_TAKES_BELOW, _TAKES_ABOVE = 0.6, 2.1
+_PICKUP_SECONDS = 0.8
+_SETTLE_SECONDS = 0.4
+_TRIES = 3
+_DEAREST_WALK = 1500.0
+_DEEPEST_FALL = 32
+
+
+def drops_near(world: World, point: Vec3, radius: float) -> list[Entity]:
+    """Nearest to us first."""
+    items = [
+        entity
+        for entity in world.entities
+        if entity.type.name == "item" and entity.position.distance(point) <= radius
+    ]
+    return sorted(items, key=lambda item: item.position.distance(world.pose.position))
+
+
+async def pick_up(body: Body, item: Entity) -> None:
+    """Raises `BodyError` if there is no room for it, or no way to it."""
+    world = body.world
+    name = item.stack.name if item.stack else "drop"
+
+    def gone() -> bool:
+        return world.entities.get(item.id) is not item
+
+    await world.until(gone, _SETTLE_SECONDS)
+    for attempt in range(_TRIES):
+        if gone():
+            break
+        if not world.slots.has_room_for(name):
+            raise BodyError(
+                f"the inventory is full, so the {name} still lies at {item.position.cell}",
+                reason="full",
+                hint="make room with mc_act toss",
+            )
+        reach = _TAKES_WITHIN if not attempt else 0.71
+        goal = Goal.near(_resting_place(world, item), reach, _TAKES_ABOVE, _TAKES_BELOW)
+        try:
+            await body.travel([goal], max_cost=_DEAREST_WALK)
+        except BodyError as error:
+            if error.reason not in ("unreachable", "stuck", "unloaded"):
+                raise
+        await world.until(gone, _PICKUP_SECONDS)
+    if not gone():
+        raise BodyError(
+            f"the {name} at {item.position.cell} could not be reached",
+            reason="unreachable",
+            hint="clear a way to it with mc_act break",
+        )
+    # The slot update follows the item's removal, at the latest in the server's next tick.
+    carried = world.slots.totals()
+    await world.until(lambda: world.slots.totals() != carried, 0.1)
+
+
+def _resting_place(world: World, item: Entity) -> Vec3:
+    """Servers report a falling item only now and then, so follow it down ourselves."""
+    blocks, cell = world.game.blocks, item.position.cell
+    for y in range(cell.y, cell.y - _DEEPEST_FALL, -1):
+        state = world.terrain.state(cell.x, y, cell.z)
+        if blocks.is_water[state]:
+            return item.position._replace(y=min(item.position.y, y + 0.7))
+        if shape := blocks.collision(state):
+            return item.position._replace(y=min(item.position.y, y + max(box.y1 for box in shape)))
+    return item.position

@@ -1,0 +1,35 @@
+"""Putting one block down."""
+
+from actors.digging import Placed, aim
+from actors.game import BlockPos, Item
+from actors.inventory import slot_of
+from actors.movement import Goal
+from actors.runtime import BodyError
+from actors.skills.body import Body
+
+_PLACING_REACH = 3.5
+
+
+async def place_block(body: Body, position: BlockPos, item: Item | None) -> Placed:
+    """Place `item`, or what is held, first walking into reach or out of the cell."""
+    world = body.world
+    if item is None:
+        if world.slots.held is None:
+            raise BodyError(
+                "no block is named and the hand is empty", reason="no-item", hint='give "name"'
+            )
+        item = world.slots.held.item
+    aim.check_may_build(world)
+    block = aim.placed_block(world, item)
+    slot_of(world, item)
+    aim.check_free(world, position)
+    aims = aim.placing_aims(world, position, item)
+    in_the_way = aim.obstructs(world, block, position) == world.name
+    if aims and (in_the_way or aim.best_aim(world, aims, visible_only=True) is None):
+        try:
+            await body.travel([Goal.to_place(position, _PLACING_REACH)])
+        except BodyError as error:
+            aims = aim.placing_aims(world, position, item)
+            if error.reason != "unreachable" or in_the_way or not aim.best_aim(world, aims):
+                raise
+    return await body.place(position, item)

@@ -1,0 +1,99 @@
+"""The entities around us, and the players on the server."""
+
+from collections.abc import Iterator
+from typing import Any
+from uuid import UUID
+
+import attrs
+
+from actors.game import Box, EntityType, Stack, Vec3
+from actors.protocol import messages as m
+
+
+@attrs.define(eq=False)
+class Entity:
+    id: int
+    uuid: UUID
+    type: EntityType
+    position: Vec3
+    yaw: float = 0.0
+    data: dict[str, Any] = attrs.Factory(dict)
+    """Metadata by name."""
+
+    @property
+    def stack(self) -> Stack | None:
+        """What a dropped item is; None until the server says, and some never do."""
+        stack = self.data.get("item")
+        return stack if isinstance(stack, Stack) else None
+
+    @property
+    def living(self) -> bool:
+        return "health" in self.type.metadata
+
+    @property
+    def box(self) -> Box:
+        (x, y, z), half = self.position, self.type.width / 2
+        return Box(x - half, y, z - half, x + half, y + self.type.height, z + half)
+
+    @property
+    def eye(self) -> Vec3:
+        return self.position.offset(0.0, self.type.height * 0.9, 0.0)
+
+
+def named_metadata(kind: EntityType, message: m.EntityData) -> dict[str, Any]:
+    return {
+        kind.metadata[index]: value
+        for index, (_, value) in message.entries.items()
+        if index < len(kind.metadata)
+    }
+
+
+def moved_by(current: Vec3, change: Vec3, flags: m.Relative, first: m.Relative) -> Vec3:
+    """`change`, added to `current` on each axis whose flag (counting from `first`) is set."""
+    return Vec3(*(change[i] + (current[i] if flags & first << i else 0.0) for i in range(3)))
+
+
+class Entities:
+    def __init__(self, player_type: EntityType) -> None:
+        self._player_type = player_type
+        self._by_id: dict[int, Entity] = {}
+        self.players: dict[UUID, str] = {}
+        """Everyone online, near or not."""
+
+    def __iter__(self) -> Iterator[Entity]:
+        return iter(self._by_id.values())
+
+    def get(self, entity_id: int) -> Entity | None:
+        return self._by_id.get(entity_id)
+
+    def name_of(self, entity: Entity) -> str:
+        return self.players.get(entity.uuid, entity.type.name)
+
+    def clear(self) -> None:
+        self._by_id.clear()
+
+    def apply(self, message: m.Message) -> None:
+        match message:
+            case m.MoveEntity() if entity := self._by_id.get(message.id):
+                entity.position = entity.position.offset(*message.delta)
+                entity.yaw = entity.yaw if message.yaw is None else message.yaw
+            case m.PlaceEntity() if entity := self._by_id.get(message.id):
+                flags = message.relative
+                entity.position = moved_by(entity.position, message.position, flags, m.Relative.X)
+                entity.yaw = message.yaw
+            case m.EntityData() if entity := self._by_id.get(message.id):
+                entity.data |= named_metadata(entity.type, message)
+            case m.SpawnEntity():
+                # Some servers spawn players under a wrong type; the player list knows better.
+                kind = self._player_type if message.uuid in self.players else message.type
+                self._by_id[message.id] = Entity(
+                    message.id, message.uuid, kind, message.position, message.yaw
+                )
+            case m.RemoveEntities():
+                for entity_id in message.ids:
+                    self._by_id.pop(entity_id, None)
+            case m.PlayerInfo():
+                self.players |= {e.uuid: e.name for e in message.entries if e.name is not None}
+            case m.PlayersLeft():
+                for uuid in message.uuids:
+                    self.players.pop(uuid, None)

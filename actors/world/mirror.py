@@ -1,0 +1,164 @@
+"""The world as the server has told it: one writer, free reads."""
+
+import logging
+import math
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+
+import trio
+
+from actors.connection.play import Play
+from actors.game import BlockPos
+from actors.protocol import DecodeError
+from actors.protocol import messages as m
+from actors.protocol.chunks import decode_sections
+from actors.runtime import Signal
+from actors.world.entities import Entities, named_metadata
+from actors.world.pose import Pose
+from actors.world.sky import Sky
+from actors.world.slots import Slots
+from actors.world.terrain import Terrain
+from actors.world.vitals import Vitals
+
+Listener = Callable[[m.Message], None]
+
+_ON_FIRE = 0x01
+_TALLEST_WORLD = 4064
+
+logger = logging.getLogger(__name__)
+
+
+class World:
+    """`run` applies the server's messages in wire order. Everyone else only reads, or waits."""
+
+    def __init__(self, play: Play) -> None:
+        self._play = play
+        self._listeners: list[Listener] = []
+        self._changed = Signal()
+        self.game = play.game
+        self.name = play.name
+        self.entity_id = play.join.entity_id
+        self.block_tags: Mapping[str, frozenset[str]] = self.game.block_tags
+        self._take_tags(play.tags)
+        self.dimension = play.join.place.dimension
+        self.terrain = self._empty_terrain(play.join.place)
+        self.entities = Entities(self.game.entities.named("player"))
+        self.slots = Slots()
+        self.vitals = Vitals(play.join.place.game_mode)
+        self.sky = Sky()
+        self.pose = Pose()
+        self.predicted: dict[BlockPos, int] = {}
+        """Blocks just placed and not yet answered. Physics stands on them; they prove nothing."""
+
+    async def run(self) -> None:
+        async for message in self._play.incoming:
+            self.apply(message)
+        await trio.sleep_forever()
+
+    async def until(self, condition: Callable[[], object], timeout: float = math.inf) -> bool:
+        """Wait until `condition`, tested after each message, holds. False after `timeout`."""
+        return await self._changed.until(condition, timeout)
+
+    @contextmanager
+    def listening(self, listener: Listener) -> Iterator[None]:
+        """Show `listener` each message, right after it is applied."""
+        self._listeners.append(listener)
+        try:
+            yield
+        finally:
+            self._listeners.remove(listener)
+
+    def tagged(self, tag: str) -> frozenset[str]:
+        return self.block_tags.get(tag, frozenset())
+
+    def apply(self, message: m.Message) -> None:
+        match message:
+            case m.ChunkData():
+                self._load_chunk(message)
+            case m.UnloadChunk():
+                self.terrain.unload((message.x, message.z))
+            case m.BlockChanges():
+                for position, state in message.changes:
+                    self.terrain.set(position, self.game.blocks.known(state))
+            case m.Explosion():
+                for position in message.destroyed:
+                    self.terrain.set(position, self.game.blocks.state("air"))
+            case m.Respawn():
+                self._respawn(message)
+            case m.Tags():
+                self._take_tags(message.tags)
+            case _:
+                self._apply_to_vitals(message)
+                self.entities.apply(message)
+                self.slots.apply(message)
+                self.sky.apply(message)
+        for listener in tuple(self._listeners):
+            listener(message)
+        self._changed.fire()
+
+    def _apply_to_vitals(self, message: m.Message) -> None:
+        vitals = self.vitals
+        match message:
+            case m.Health():
+                vitals.health = max(message.health, 0.0) if math.isfinite(message.health) else 0.0
+                vitals.food, vitals.saturation = message.food, message.saturation
+            case m.Death(entity_id=self.entity_id):
+                vitals.health = 0.0
+            case m.Experience():
+                vitals.level = message.level
+            case m.Abilities():
+                vitals.abilities = message
+            case m.GameEvent(kind=m.GameEventKind.GAME_MODE) if message.value in range(4):
+                vitals.game_mode = m.GameMode(int(message.value))
+            case m.Attributes(id=self.entity_id):
+                vitals.attributes |= message.attributes
+            case m.EffectAdded(id=self.entity_id):
+                vitals.effects[message.effect] = message.amplifier + 1
+            case m.EffectRemoved(id=self.entity_id):
+                vitals.effects.pop(message.effect, None)
+            case m.EntityData(id=self.entity_id):
+                data = named_metadata(self.game.entities.named("player"), message)
+                if isinstance(air := data.get("air_supply"), int):
+                    vitals.air = air
+                if isinstance(flags := data.get("shared_flags"), int):
+                    vitals.burning = bool(flags & _ON_FIRE)
+
+    def _load_chunk(self, chunk: m.ChunkData) -> None:
+        try:
+            sections = decode_sections(chunk.sections, self.terrain.section_count, self.game)
+        except DecodeError as error:
+            logger.warning("chunk %d,%d stays unloaded: %s", chunk.x, chunk.z, error)
+            self.terrain.unload((chunk.x, chunk.z))
+        else:
+            self.terrain.load((chunk.x, chunk.z), tuple(section.blocks for section in sections))
+
+    def _respawn(self, place: m.Respawn) -> None:
+        if place.dimension != self.dimension:
+            self.dimension = place.dimension
+            self.terrain = self._empty_terrain(place)
+            self.entities.clear()
+        kept = self.vitals.attributes if place.keep_attributes else {}
+        self.vitals = Vitals(place.game_mode, attributes=kept)
+        self.slots = Slots()
+
+    def _empty_terrain(self, place: m.Respawn) -> Terrain:
+        registries = {**self._play.registries, **self._play.join.registries}
+        stated = registries.get("dimension_type", {}).get(place.dimension_type)
+        if stated is None:
+            # Left to the vanilla data pack.
+            low, height = (-64, 384) if place.dimension_type.startswith("overworld") else (0, 256)
+        else:
+            low, height = int(stated["min_y"]), int(stated["height"])
+        if low % 16 or height % 16 or not 0 < height <= _TALLEST_WORLD:
+            raise DecodeError(f"the server's world is {height} high from {low}, which cannot be")
+        return Terrain(self.game.blocks, low, height)
+
+    def _take_tags(self, tags: Mapping[str, Mapping[str, tuple[int, ...]]]) -> None:
+        blocks = self.game.blocks.all
+        stated = {
+            tag: frozenset(blocks[number].name for number in ids if 0 <= number < len(blocks))
+            for tag, ids in tags.get("block", {}).items()
+        }
+        changed = {tag: names for tag, names in stated.items() if names != self.tagged(tag)}
+        if changed:
+            self.block_tags = {**self.block_tags, **changed}

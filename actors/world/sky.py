@@ -1,0 +1,49 @@
+"""The time of day and the weather."""
+
+import attrs
+import trio
+
+from actors.protocol import messages as m
+from actors.runtime import TICK
+
+DAY_TICKS = 24000
+_NIGHT = range(13000, 23000)
+
+
+@attrs.define
+class Sky:
+    rain: float = 0.0
+    thunder: float = 0.0
+    _ticks: int = 0
+    _advancing: bool = False
+    _told_at: float = 0.0
+
+    @property
+    def time_of_day(self) -> int:
+        """0 is sunrise and 6000 noon. Servers may mention it only when it jumps, so we count."""
+        passed = int((trio.current_time() - self._told_at) / TICK) if self._advancing else 0
+        return (self._ticks + passed) % DAY_TICKS
+
+    @property
+    def night(self) -> bool:
+        return self.time_of_day in _NIGHT
+
+    @property
+    def weather(self) -> str:
+        if self.rain <= 0.2:
+            return "clear"
+        return "thunder" if self.thunder * self.rain > 0.9 else "rain"
+
+    def apply(self, message: m.Message) -> None:
+        match message:
+            case m.Time(time_of_day=int(ticks)):
+                self._ticks, self._advancing = ticks, message.advancing
+                self._told_at = trio.current_time()
+            case m.GameEvent(kind=m.GameEventKind.START_RAIN):
+                self.rain = 1.0
+            case m.GameEvent(kind=m.GameEventKind.STOP_RAIN):
+                self.rain = 0.0
+            case m.GameEvent(kind=m.GameEventKind.RAIN_LEVEL):
+                self.rain = message.value
+            case m.GameEvent(kind=m.GameEventKind.THUNDER_LEVEL):
+                self.thunder = message.value

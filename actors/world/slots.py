@@ -1,0 +1,115 @@
+"""Our inventory and the open window, as the server last stated them. We predict nothing."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+import attrs
+
+from actors.game import Stack
+from actors.protocol import messages as m
+
+HEAD, CHEST, LEGS, FEET = range(5, 9)
+STORAGE = range(9, 36)
+HOTBAR = range(36, 45)
+OFF_HAND = 45
+CARRIED = (*HOTBAR, *STORAGE)
+"""The slots that take picked-up items, in the order they fill."""
+_SHARED = len(CARRIED)
+
+
+@attrs.define
+class Window:
+    """Window 0 is the inventory. Any other ends with a view of `STORAGE` and `HOTBAR`."""
+
+    id: int
+    menu: int | None = None
+    title: str = ""
+    state_id: int = 0
+    slots: list[Stack | None] = attrs.Factory(list)
+    resends: int = 0
+    """How many times the server has sent all of it."""
+
+
+class Slots:
+    def __init__(self) -> None:
+        self.own = Window(0, slots=[None] * (OFF_HAND + 1))
+        self.open: Window | None = None
+        self.cursor: Stack | None = None
+        self.selected = 0
+        self.uncertain = False
+        """An update could not be read, so any slot may be out of date until the next resend."""
+
+    def __getitem__(self, slot: int) -> Stack | None:
+        return self.own.slots[slot]
+
+    @property
+    def held_slot(self) -> int:
+        return HOTBAR[self.selected]
+
+    @property
+    def held(self) -> Stack | None:
+        return self[self.held_slot]
+
+    def stacks(self, slots: Sequence[int] = (*CARRIED, OFF_HAND)) -> Iterator[tuple[int, Stack]]:
+        return ((slot, stack) for slot in slots if (stack := self[slot]) is not None)
+
+    def totals(self) -> Counter[str]:
+        """How many of each item we carry, armour being worn aside."""
+        totals: Counter[str] = Counter()
+        for _, stack in self.stacks():
+            totals[stack.name] += stack.count
+        return totals
+
+    def find(self, name: str) -> int | None:
+        """A slot with this item: the held one if it has, else the easiest to reach."""
+        slots = (self.held_slot, *CARRIED, OFF_HAND, HEAD, CHEST, LEGS, FEET)
+        return next((slot for slot, stack in self.stacks(slots) if stack.name == name), None)
+
+    def empty_slot(self, among: Sequence[int] = CARRIED) -> int | None:
+        return next((slot for slot in among if self[slot] is None), None)
+
+    def has_room_for(self, name: str) -> bool:
+        return self.empty_slot() is not None or any(
+            stack.name == name and stack.count < stack.item.stack_size for _, stack in self.stacks()
+        )
+
+    def apply(self, message: m.Message) -> None:
+        match message:
+            case m.WindowItems() if window := self._window(message.window):
+                if window is not self.own:
+                    window.slots = [None] * len(message.slots)
+                for slot, stack in enumerate(message.slots):
+                    self._put(window, slot, stack)
+                window.state_id, self.cursor = message.state_id, message.cursor
+                window.resends += 1
+                self.uncertain = False
+            case m.SetSlot() if window := self._window(message.window):
+                window.state_id = message.state_id
+                self._put(window, message.slot, message.stack)
+            case m.SetInventorySlot():
+                self._put(self.own, message.slot, message.stack)
+            case m.SetCursor():
+                self.cursor = message.stack
+            case m.SelectHotbar() if message.index in range(len(HOTBAR)):
+                self.selected = message.index
+            case m.OpenWindow():
+                self.open = Window(message.window, message.menu, message.title)
+            case m.CloseWindow():
+                self.open = None
+            case m.Undecoded(carried_inventory=True):
+                self.uncertain = True
+
+    def _window(self, window_id: int) -> Window | None:
+        return next((w for w in (self.own, self.open) if w and w.id == window_id), None)
+
+    def _put(self, window: Window, slot: int, stack: Stack | None) -> None:
+        if not 0 <= slot < len(window.slots):
+            return
+        window.slots[slot] = stack
+        other = self.open if window is self.own else self.own
+        shared = slot - self._first_shared(window)
+        if other and len(other.slots) >= _SHARED and 0 <= shared < _SHARED <= len(window.slots):
+            other.slots[self._first_shared(other) + shared] = stack
+
+    def _first_shared(self, window: Window) -> int:
+        return STORAGE.start if window is self.own else len(window.slots) - _SHARED

@@ -1,0 +1,102 @@
+"""The blocks that the server has shown us."""
+
+import copy
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from actors.game import Block, BlockPos, Blocks
+
+States = NDArray[np.uint16]
+Column = tuple[int | States, ...]
+"""Sections from the bottom up: one state throughout, or 16 x 16 x 16 indexed [y, z, x]."""
+
+
+class Terrain:
+    """A change replaces its section rather than write to it, so `frozen` copies no blocks."""
+
+    def __init__(self, blocks: Blocks, min_y: int, height: int) -> None:
+        self.blocks = blocks
+        self.min_y = min_y
+        self.height = height
+        self.section_count = height // 16
+        self._columns: dict[tuple[int, int], Column] = {}
+
+    @property
+    def chunks(self) -> Sequence[tuple[int, int]]:
+        return list(self._columns)
+
+    def is_loaded(self, position: BlockPos) -> bool:
+        return position.chunk in self._columns
+
+    def state(self, x: int, y: int, z: int) -> int:
+        """A block state, or the `unloaded_state` or `outside_state` of `Blocks`."""
+        column = self._columns.get((x >> 4, z >> 4))
+        if column is None:
+            return self.blocks.unloaded_state
+        above_floor = y - self.min_y
+        if not 0 <= above_floor < self.height:
+            return self.blocks.outside_state
+        section = column[above_floor >> 4]
+        return section if isinstance(section, int) else section.item(y & 15, z & 15, x & 15)
+
+    def block(self, position: BlockPos) -> Block:
+        return self.blocks.of_state(self.state(*position))
+
+    def region(self, low: BlockPos, high: BlockPos) -> States:
+        """The states from `low` to `high` inclusive, indexed [y, z, x]."""
+        states = np.empty((high.y - low.y + 1, high.z - low.z + 1, high.x - low.x + 1), np.uint16)
+        for chunk_x, x_in, x_out in _spans(low.x, high.x):
+            for chunk_z, z_in, z_out in _spans(low.z, high.z):
+                column = self._columns.get((chunk_x, chunk_z))
+                for index, y_in, y_out in _spans(low.y - self.min_y, high.y - self.min_y):
+                    part: int | States
+                    if not 0 <= index < self.section_count:
+                        part = self.blocks.outside_state
+                    else:
+                        part = self.blocks.unloaded_state if column is None else column[index]
+                    states[y_out, z_out, x_out] = (
+                        part if isinstance(part, int) else part[y_in, z_in, x_in]
+                    )
+        return states
+
+    def column(self, chunk: tuple[int, int]) -> Column | None:
+        return self._columns.get(chunk)
+
+    def frozen(self) -> "Terrain":
+        """A copy of this moment, safe to read from a thread."""
+        twin = copy.copy(self)
+        twin._columns = dict(self._columns)
+        return twin
+
+    def load(self, chunk: tuple[int, int], column: Column) -> None:
+        self._columns[chunk] = column
+
+    def unload(self, chunk: tuple[int, int]) -> None:
+        self._columns.pop(chunk, None)
+
+    def set(self, position: BlockPos, state: int) -> None:
+        """Changes to what is not loaded are dropped: the chunk will bring them."""
+        column = self._columns.get(position.chunk)
+        index = (position.y - self.min_y) >> 4
+        if column is not None and 0 <= index < self.section_count:
+            self._columns[position.chunk] = _changed(column, index, position, state)
+
+
+def _changed(column: Column, index: int, position: BlockPos, state: int) -> Column:
+    old = column[index]
+    section = np.full((16, 16, 16), old, np.uint16) if isinstance(old, int) else old.copy()
+    section[position.y & 15, position.z & 15, position.x & 15] = state
+    return (*column[:index], section, *column[index + 1 :])
+
+
+def _spans(low: int, high: int) -> list[tuple[int, slice, slice]]:
+    """For each run of 16 that low..high touches: its number, the part in it, where that goes."""
+    spans = []
+    for number in range(low >> 4, (high >> 4) + 1):
+        first, last = max(low, number * 16), min(high, number * 16 + 15)
+        spans.append(
+            (number, slice(first & 15, (last & 15) + 1), slice(first - low, last - low + 1))
+        )
+    return spans

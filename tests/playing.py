@@ -1,0 +1,83 @@
+"""A bot on the simulator, for tests in virtual time."""
+
+from contextlib import asynccontextmanager
+
+import attrs
+import trio
+
+from actors import BlockPos, ConnectionSettings, Settings, TravelRules, open_bot
+from actors.game import game_data
+from actors.runtime import sole_error
+from actors.sim.server import ServerConfig, open_server
+from actors.sim.server.terrain import FlatTerrain
+
+GROUND = 63
+FEET = GROUND + 1
+NAME = "Tester"
+
+
+@attrs.frozen
+class Game:
+    server: object
+    bot: object
+
+    @property
+    def player(self):
+        """Us, as the server sees us."""
+        return self.server.players[NAME]
+
+    @property
+    def organs(self):
+        return self.bot._present().organs
+
+    @property
+    def world(self):
+        return self.organs.world
+
+    async def settle(self, seconds=0.5):
+        await trio.sleep(seconds + 2 * self.server.faults.lag)
+
+    async def give(self, *names, **counts):
+        for name, count in {**dict.fromkeys(names, 1), **counts}.items():
+            self.player.give(name, count)
+        await self.settle()
+
+    async def teleport(self, x, y, z):
+        self.player.teleport(BlockPos(x, y, z).centre.offset(0, -0.5, 0))
+        await self.settle()
+
+    async def fill(self, a, b, name, **properties):
+        self.server.fill(BlockPos(*a), BlockPos(*b), name, **properties)
+        await self.settle(0.1)
+
+    async def put(self, cell, name, **properties):
+        await self.fill(cell, cell, name, **properties)
+
+    def at(self, *cell):
+        return self.server.block_name(BlockPos(*cell))
+
+
+@asynccontextmanager
+async def playing(
+    version="1.21.11", *, terrain=None, rules=None, legal=True, settings=None, **config
+):
+    """On a flat world unless `terrain` makes another. If `legal`, the server may never object."""
+    game = game_data(version)
+    config = {"view_distance": 3, "spawn": None if terrain else (0, FEET, 0)} | config
+    settings = Settings(
+        username=NAME,
+        connection=ConnectionSettings(view_distance=config["view_distance"], thorough=True),
+        travel=TravelRules(**rules or {}),
+        **settings or {},
+    )
+    ground = terrain(game) if terrain else FlatTerrain(game, GROUND)
+    try:
+        async with (
+            open_server(ServerConfig(version=version, **config), ground) as server,
+            open_bot("sim", settings=settings, dial=server.dial) as bot,
+        ):
+            with trio.fail_after(3600):
+                yield Game(server, bot)
+            assert not legal or not server.violations
+    except ExceptionGroup as group:
+        raise sole_error(group) from None
