@@ -171,6 +171,7 @@ def _actions(game):
         m.TickEnd: ("tick_end", None),
         m.PlayerLoaded: ("player_loaded", None),
         m.RequestRespawn: ("client_command", lambda v: {"actionId": "perform_respawn"}),
+        m.RequestStatistics: ("client_command", lambda v: {"actionId": "request_stats"}),
         m.ChunkBatchReceived: ("chunk_batch_received", lambda v: {"chunksPerTick": 9.5}),
         m.PlayerAction: (
             "block_dig",
@@ -314,6 +315,7 @@ def _world(game):
             "experience",
             lambda v: {"level": 30, "experienceBar": 0.5, "totalExperience": 1400},
         ),
+        m.Statistics: ("statistics", lambda v: {"entries": []}),
         m.Abilities: (
             "abilities",
             lambda v: {"flags": 5, "flyingSpeed": 0.25, "walkingSpeed": 0.5},

@@ -152,3 +152,9 @@ def test_metadata_before_an_unreadable_entry_is_kept():
 def test_a_command_tree_with_a_missing_node_is_unreadable():
     (message,) = delivered("1.21.4", m.Commands((m.CommandNode(None, None, (5,)),), 0))
     assert "a node that it lacks" in message.why
+
+
+@pytest.mark.parametrize("version", NAMES)
+def test_statistics_arrive_whatever_figures_they_hold(version):
+    two_figures = bytes([2, 8, 1, 0xC0, 0xB2, 0x04, 0, 9, 3])
+    assert from_server(version, "statistics", two_figures, thorough=True) == [m.Statistics()]

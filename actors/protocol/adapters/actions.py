@@ -19,6 +19,7 @@ _KEYS = {  # attribute: flag
     **{key: key for key in ("forward", "backward", "left", "right", "jump", "sprint")},
     "sneak": "shift",
 }
+_REQUESTS = {"perform_respawn": m.RequestRespawn(), "request_stats": m.RequestStatistics()}
 
 PLAIN = (
     plain(CLIENT, m.TickEnd, "tick_end"),
@@ -110,13 +111,18 @@ def write_flying(message: m.SetFlying, context: Context) -> Packets:
 
 
 @reads(CLIENT, "client_command")
-def read_respawn_request(fields: Fields, context: Context) -> m.RequestRespawn | None:
-    return m.RequestRespawn() if fields["actionId"].name == "perform_respawn" else None
+def read_request(fields: Fields, context: Context) -> m.Message | None:
+    return _REQUESTS.get(fields["actionId"].name)
 
 
 @writes(CLIENT, m.RequestRespawn)
 def write_respawn_request(message: m.RequestRespawn, context: Context) -> Packets:
     yield "client_command", {"actionId": "perform_respawn"}
+
+
+@writes(CLIENT, m.RequestStatistics)
+def write_statistics_request(message: m.RequestStatistics, context: Context) -> Packets:
+    yield "client_command", {"actionId": "request_stats"}
 
 
 @reads(CLIENT, "block_dig")

@@ -172,6 +172,16 @@ def write_death(message: m.Death, context: Context) -> Packets:
     yield "death_combat_event", {"playerId": message.entity_id, "message": text}
 
 
+@reads(SERVER, "statistics")
+def read_statistics(fields: Fields, context: Context) -> m.Statistics:
+    return m.Statistics()
+
+
+@writes(SERVER, m.Statistics)
+def write_statistics(message: m.Statistics, context: Context) -> Packets:
+    yield "statistics", {"entries": []}
+
+
 @reads(SERVER, "player_info")
 def read_player_info(fields: Fields, context: Context) -> m.PlayerInfo:
     return m.PlayerInfo(tuple(map(_read_entry, fields["data"])))

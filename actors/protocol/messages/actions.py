@@ -74,6 +74,11 @@ class RequestRespawn(Message):
 
 
 @attrs.frozen
+class RequestStatistics(Message):
+    """Answered with `Statistics`, in order with the server's handling of all sent before it."""
+
+
+@attrs.frozen
 class ChunkBatchReceived(Message):
     chunks_per_tick: float
 

@@ -170,6 +170,11 @@ class Abilities(Message):
 
 
 @attrs.frozen
+class Statistics(Message):
+    """The answer to `RequestStatistics`. Its figures are not read, and none are sent."""
+
+
+@attrs.frozen
 class Death(Message):
     entity_id: int
     message: str
