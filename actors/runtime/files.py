@@ -79,10 +79,21 @@ def read_text(path: Path) -> str | None:
 def _decode(path: Path, data: bytes) -> str:
     for encoding in _likely_encodings(data):
         try:
-            return data.decode(encoding)
+            text = data.decode(encoding)
         except UnicodeDecodeError:
             continue
-    raise BrokenFile(path, "is not UTF-8, UTF-16 or GBK text")
+        if encoding != "gb18030" or _is_chinese(text):
+            return text
+    raise BrokenFile(
+        path, "is not UTF-8, UTF-16 or GBK text", hint="save it as UTF-8; it has not been changed"
+    )
+
+
+def _is_chinese(text: str) -> bool:
+    """Western accents often decode as GBK too, but to characters outside everyday GB 2312."""
+    ascii_count = len(text.encode("ascii", "ignore"))
+    everyday = (len(text.encode("gb2312", "ignore")) - ascii_count) // 2
+    return everyday * 3 >= len(text) - ascii_count
 
 
 def _likely_encodings(data: bytes) -> tuple[str, ...]:

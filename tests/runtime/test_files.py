@@ -42,6 +42,14 @@ def test_a_file_is_read_however_it_was_saved(path, encoding, newline):
     assert read_json(path) == {"name": "麦块机器人"}
 
 
+def test_gbk_may_be_traditional_but_western_text_is_not_taken_for_it(path):
+    path.write_bytes("我們在這裡建一個家".encode("gbk"))
+    assert read_text(path) == "我們在這裡建一個家"
+    path.write_bytes("pässe wörd".encode("cp1252"))
+    with pytest.raises(BrokenFile, match="not UTF-8"):
+        read_text(path)
+
+
 def test_a_missing_or_blank_file_gives_the_default(path):
     assert (read_text(path), read_json(path), read_json(path, {})) == (None, None, {})
     path.write_bytes(b"\xef\xbb\xbf \r\n")
