@@ -5,6 +5,7 @@ import getpass
 import os
 import re
 import sys
+import unicodedata
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NoReturn, TextIO
@@ -228,14 +229,20 @@ def _standing(account: AccountView) -> str:
 
 
 def _printable(text: str) -> str:
-    return "".join(char if char.isprintable() else "?" for char in text)
+    return "".join("?" if unicodedata.category(char) == "Cc" else char for char in text)
+
+
+def _width(text: str) -> int:
+    """Terminal columns: two for a Chinese character, none for an accent on its own."""
+    spacing = [char for char in text if not unicodedata.combining(char)]
+    return sum(2 if unicodedata.east_asian_width(char) in "WF" else 1 for char in spacing)
 
 
 def _table(rows: Iterable[list[str]]) -> None:
     cells = [[_printable(cell) for cell in row] for row in rows]
-    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    widths = [max(map(_width, column)) for column in zip(*cells, strict=True)]
     for row in cells:
-        padded = (cell.ljust(width) for cell, width in zip(row, widths, strict=True) if width)
+        padded = (cell + " " * (w - _width(cell)) for cell, w in zip(row, widths, strict=True) if w)
         _say("  ".join(padded).rstrip())
 
 

@@ -202,3 +202,11 @@ def test_a_console_that_cannot_show_a_star_still_gets_the_list(accounts, monkeyp
         patch.setattr(sys, "stdout", console := io.TextIOWrapper(io.BytesIO(), "cp1252"))
         assert accounts("list").code == 0
     assert console.buffer.getvalue().splitlines()[1].split()[1:4] == [b"*", b"offline", b"??"]
+
+
+def test_columns_line_up_and_control_characters_are_not_sent_to_the_terminal(accounts, tmp_path):
+    names = ["麦块", "e\u0301\xa0x", "a\n\x1b["]
+    stored = [{"innerID": f"acc-{n}", "type": "offline", "name": names[n]} for n in range(3)]
+    support.save(tmp_path / "accounts.json", {"accounts": stored})
+    shown = [line[19:-36] for line in accounts("list").out.splitlines()]
+    assert shown == ["麦块  ", "e\u0301\xa0x   ", "a??[  "]

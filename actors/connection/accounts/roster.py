@@ -50,7 +50,7 @@ class Roster:
 
     @property
     def default(self) -> Account:
-        accounts, chosen = self.accounts, self.document.get("defaultAccount")
+        accounts, chosen = self.accounts, str(self.document.get("defaultAccount")).strip()
         return next((account for account in accounts if account.inner_id == chosen), accounts[0])
 
     def find(self, wanted: str | None) -> Account:
@@ -187,7 +187,7 @@ class Roster:
         value = row.get(key)
         if value is not None and type(value) not in (str, int):
             raise BrokenFile(self._path, f"{where}: {key} must be text")
-        return None if value in (None, "") else str(value)
+        return None if value is None else str(value).strip() or None
 
     def _text(self, row: Row, key: str, where: str) -> str:
         value = self._optional(row, key, where)

@@ -217,3 +217,11 @@ async def test_removing_deletes_its_secrets_in_both_folders_and_no_others(
     assert files_with_secrets(tmp_path) == []
     assert load(legacy / "credentials.json") == {"other/program": {"kept": True}}
     assert await names(store) == ["DeepSeek"]
+
+
+async def test_stray_spaces_and_capitals_in_an_edited_file_are_forgiven(store, state):
+    edited = row(
+        " acc-00000002", type=" Offline ", name="Ann ", uuid=f" {UUID(int=10).hex.upper()}"
+    )
+    save(state / "accounts.json", roster(row(), edited, defaultAccount="acc-00000002 "))
+    assert await store.identity() == OfflineIdentity("Ann", UUID(int=10))
