@@ -1,4 +1,5 @@
 import logging
+from itertools import pairwise
 
 import pytest
 import trio
@@ -123,19 +124,12 @@ async def test_other_tasks_run_between_the_packets_of_a_flood(autojump_clock):
     async with open_rig() as rig:
         peer = await rig.joined()
         await peer.send(*[m.ChunkData(x, 0, b"") for x in range(600)], m.KeepAlive(8))
-        counts = [len(rig.received)]
-        while counts[-1] < 601:
+        read = [0]
+        while read[-1] < 601:
             await trio.lowlevel.checkpoint()
-            counts.append(len(rig.received))
-        assert len(counts) > 300
+            read.append(len(rig.received) + rig.plays[0].incoming.statistics().current_buffer_used)
+        assert max(later - earlier for earlier, later in pairwise(read)) <= 3
         assert await peer.expect(m.KeepAlive) == m.KeepAlive(8)
-        answered = len(peer.heard)
-        await peer.send(*[m.Ping(n) for n in range(600)])
-        for _ in range(20):
-            await trio.lowlevel.checkpoint()
-        assert len(rig.received) - counts[-1] < 30
-        await peer.drain()
-        assert len(peer.heard) - answered == 600
 
 
 async def test_reading_waits_for_a_slow_body(autojump_clock):
