@@ -78,12 +78,12 @@ def is_in_water(world: World, point: Vec3) -> bool:
 
 
 def water_surface(world: World, point: Vec3) -> float:
-    """The height to which water fills the point's cell; minus infinity if there is none."""
+    """Minus infinity if the point's cell is dry, and infinity if the water goes on above it."""
     blocks, cell = world.blocks, point.cell
     state = world.get(cell)
     if not blocks.is_water[state]:
         return -math.inf
     if blocks.is_water[world.get(cell.offset(0, 1, 0))]:
-        return cell.y + 1.0
+        return math.inf
     level = int(blocks.properties(state)["level"]) if blocks.of_state(state).name == "water" else 0
     return cell.y + (8 - level if level < 8 else 8) / 9

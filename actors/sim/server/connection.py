@@ -9,7 +9,7 @@ import trio
 from actors.protocol import ProtocolError, Side, State, Wire
 from actors.protocol import messages as m
 from actors.protocol.framing import Framer
-from actors.sim.server import lifecycle, play
+from actors.sim.server import lifecycle, moving, play
 from actors.sim.server.link import END, Link
 from actors.sim.server.login import Login
 from actors.sim.server.records import Rule, Traced, Violation
@@ -134,6 +134,8 @@ class Connection:
 
     def _handle(self, message: m.Message) -> None:
         match message:
+            case m.Undecoded(packet="position" | "position_look" | "look") if self.player:
+                moving.refuse_unreadable(self.player, message)
             case m.Undecoded(packet=packet, why=why):
                 self.reject(f"cannot read packet {packet}: {why}")
             case m.KeepAlive(id=answer) if answer == self._awaited_keep_alive:

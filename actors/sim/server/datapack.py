@@ -24,7 +24,11 @@ class DataPack:
 
 @functools.cache
 def data_pack(game: GameData) -> DataPack:
-    registries = read_table(game.version, "registries")
+    # The bundle has only the names of some entries, but a client without the pack needs a value.
+    registries = {
+        registry: {name: value or {} for name, value in entries.items()}
+        for registry, entries in read_table(game.version, "registries").items()
+    }
     tags = {
         "block": _numbered(game.block_tags, game.blocks.by_name),
         "item": _numbered(game.item_tags, game.items.by_name),

@@ -79,8 +79,7 @@ class ItemEntity(Entity):
         lift = 0.0005 if y < 0.06 else 0.0
         left = self.travel(Vec3(x * 0.99, y + lift, z * 0.99))
         self.velocity = Vec3(*(along * AIR_DRAG for along in left))
-        above = self.server.world.get(self.position.cell.offset(0, 1, 0))
-        surfaced = depth < 2 * _FLOATS_BELOW and not self.server.game.blocks.is_water[above]
+        surfaced = depth < 2 * _FLOATS_BELOW
         return y >= 0 and (surfaced or not left.y) and math.hypot(left.x, left.z) < _STILL
 
     def _squeeze_out(self) -> None:

@@ -95,11 +95,13 @@ def set_flying(player: Player, message: m.SetFlying) -> None:
     player.flying = message.on and player.may_fly
 
 
+def refuse_unreadable(player: Player, packet: m.Undecoded) -> None:
+    """The codec does not let a NaN or an infinity through."""
+    _kick(player, Rule.INVALID_MOVE, packet.why)
+
+
 def move(player: Player, message: m.Move) -> None:
     motion = player.motion
-    if not all(map(math.isfinite, (*(message.position or ()), *(message.rotation or ())))):
-        _kick(player, Rule.INVALID_MOVE, f"not finite: {message.position} {message.rotation}")
-        return
     is_reply = motion.reply_due and message.position is not None
     if is_reply:
         motion.reply_due = False

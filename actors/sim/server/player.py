@@ -14,6 +14,7 @@ from actors.sim.server.entities import Entity, Metadata
 from actors.sim.server.inventory import Inventory
 from actors.sim.server.posture import Pose
 from actors.sim.server.records import BlockChange, Rule
+from actors.sim.server.tracking import Outlook
 from actors.sim.server.view import View
 
 if TYPE_CHECKING:
@@ -44,9 +45,7 @@ class Player(Entity):
         self.dig: Dig | None = None
         self.delayed_dig: Dig | None = None
         self.sequence_to_ack: int | None = None
-        self.shown: dict[int, Entity] = {}
-        self.looked_from: Vec3 | None = None
-        """Where the player stood when `shown` was last worked out; None if that is overdue."""
+        self.outlook = Outlook(self.position)
         self.spam = self._chats_heard = 0
         self.renew()
 

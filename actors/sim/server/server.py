@@ -15,13 +15,13 @@ from actors.sim.server import chat, items, lifecycle, play
 from actors.sim.server.config import Faults, ServerConfig
 from actors.sim.server.connection import Connection
 from actors.sim.server.datapack import data_pack
-from actors.sim.server.entities import Entities
 from actors.sim.server.items import ItemEntity
 from actors.sim.server.login import offline_uuid
 from actors.sim.server.player import Player
 from actors.sim.server.records import BlockChange, ChatLine, Traced, Violation
 from actors.sim.server.sky import Sky
 from actors.sim.server.terrain import Terrain
+from actors.sim.server.tracking import Entities
 from actors.sim.server.world import Chunk, World, cells_between
 
 CATCH_UP_TICKS = 40

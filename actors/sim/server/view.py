@@ -59,9 +59,9 @@ class View:
         wanted = dict.fromkeys((x + dx, z + dz) for dx, dz in _offsets(distance))
         for chunk in [chunk for chunk in self.sent if chunk not in wanted]:
             del self.sent[chunk]
+            player.server.entities.review_chunk(player, *chunk)
             player.send(m.UnloadChunk(*chunk))
         self.pending = {chunk: None for chunk in wanted if chunk not in self.sent}
-        player.looked_from = None
         player.server.chunks_wanted.fire()
 
     def acknowledge(self, rate: float) -> None:
@@ -104,4 +104,5 @@ class View:
         if self._batched:
             player.send(m.ChunkBatchFinished(len(batch)))
         self._quota -= len(batch)
-        player.looked_from = None
+        for chunk in batch:
+            player.server.entities.review_chunk(player, chunk.x, chunk.z)

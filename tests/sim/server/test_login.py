@@ -37,7 +37,7 @@ async def test_every_version_joins_walks_digs_picks_up_and_places(autojump_clock
         assert sections[7].blocks[15, 0, 0] == server.game.blocks.state("grass_block")
 
 
-async def test_status_lists_players_and_echoes_the_ping(stage, client):
+async def test_status_lists_players_and_echoes_the_ping(autojump_clock, stage, client):
     asker = await stage.connect()
     await asker.do(m.Handshake(1, "localhost", 25565, m.Intent.STATUS), m.StatusRequest())
     await asker.do(m.StatusPing(7))
@@ -49,7 +49,7 @@ async def test_status_lists_players_and_echoes_the_ping(stage, client):
 
 
 @pytest.mark.parametrize(("protocol", "key"), [(47, "outdated_client"), (769, "incompatible")])
-async def test_another_protocol_is_told_ours(stage, protocol, key):
+async def test_another_protocol_is_told_ours(autojump_clock, stage, protocol, key):
     client = await stage.connect()
     client.log_in(protocol)
     await client.ticks()
@@ -58,7 +58,7 @@ async def test_another_protocol_is_told_ours(stage, protocol, key):
 
 
 @pytest.mark.parametrize("name", ["", "two words", "x" * 17, "naïve"])
-async def test_a_bad_name_is_refused(stage, name):
+async def test_a_bad_name_is_refused(autojump_clock, stage, name):
     client = await stage.connect(name)
     client.log_in()
     await client.ticks()
@@ -67,12 +67,14 @@ async def test_a_bad_name_is_refused(stage, name):
     assert stage.broken == ["protocol"]
 
 
-async def test_the_offline_uuid_is_the_games(stage):
+async def test_the_offline_uuid_is_the_games(autojump_clock, stage):
     client = await stage.join("Notch")
     assert str(client.got(m.LoginSuccess)[0].uuid) == "b50ad385-829d-3141-a216-7e7d7539ba7f"
 
 
-async def test_a_second_login_displaces_the_first_and_keeps_its_things(stage, client):
+async def test_a_second_login_displaces_the_first_and_keeps_its_things(
+    autojump_clock, stage, client
+):
     client.player.give("stone", 5)
     await client.put_at((10.5, 64, 3.5))
     second = await stage.join()
@@ -81,7 +83,7 @@ async def test_a_second_login_displaces_the_first_and_keeps_its_things(stage, cl
     assert second.got(m.WindowItems)[0].slots[36].count == 5
 
 
-async def test_the_join_follows_vanillas_order(client):
+async def test_the_join_follows_vanillas_order(autojump_clock, client):
     kinds = [type(message) for message in client.heard]
     order = [
         *(m.SetCompression, m.LoginSuccess, m.KnownPacks, m.Registries, m.Tags),
@@ -95,7 +97,7 @@ async def test_the_join_follows_vanillas_order(client):
 @pytest.mark.parametrize(
     ("packs", "has_values"), [((), True), ((("minecraft", "core", "1.21.11"),), False)]
 )
-async def test_registry_values_are_left_to_a_known_pack(stage, packs, has_values):
+async def test_registry_values_are_left_to_a_known_pack(autojump_clock, stage, packs, has_values):
     client = await stage.join(packs=packs)
     sent = {
         name: entries
@@ -105,7 +107,7 @@ async def test_registry_values_are_left_to_a_known_pack(stage, packs, has_values
     assert (sent["dimension_type"]["overworld"] is not None) == has_values
 
 
-async def test_finishing_configuration_early_is_refused(stage):
+async def test_finishing_configuration_early_is_refused(autojump_clock, stage):
     client = await stage.connect(ignores=[m.KnownPacks])
     client.log_in()
     await client.ticks()
@@ -115,7 +117,7 @@ async def test_finishing_configuration_early_is_refused(stage):
 
 
 @pytest.mark.parametrize(("ignores", "kick"), [([m.KeepAlive], "disconnect.timeout"), ([], None)])
-async def test_an_unanswered_keep_alive_times_out(stage, ignores, kick):
+async def test_an_unanswered_keep_alive_times_out(autojump_clock, stage, ignores, kick):
     client = await stage.join(ignores=ignores)
     await trio.sleep(28)
     assert not client.closed
@@ -123,14 +125,14 @@ async def test_an_unanswered_keep_alive_times_out(stage, ignores, kick):
     assert client.kick == kick
 
 
-async def test_a_silent_connection_is_closed(stage):
+async def test_a_silent_connection_is_closed(autojump_clock, stage):
     client = await stage.connect()
     await trio.sleep(31)
     assert client.closed
 
 
 @pytest.mark.parametrize("data", [b"\x02\x00\x7f", b"\xff\xff\xff\xff", b"\x00"])
-async def test_garbage_ends_only_its_own_connection(stage, client, data):
+async def test_garbage_ends_only_its_own_connection(autojump_clock, stage, client, data):
     other = await stage.join("Sam")
     other.send_bytes(data)
     await client.ticks(2)
@@ -139,7 +141,7 @@ async def test_garbage_ends_only_its_own_connection(stage, client, data):
     assert stage.broken == ["protocol"]
 
 
-async def test_reconfiguring_joins_again_on_the_same_connection(stage, client):
+async def test_reconfiguring_joins_again_on_the_same_connection(autojump_clock, stage, client):
     client.player.reconfigure()
     await client.ticks(5)
     assert len(client.got(m.JoinGame)) == 2
@@ -147,7 +149,7 @@ async def test_reconfiguring_joins_again_on_the_same_connection(stage, client):
     assert stage.broken == []
 
 
-async def test_death_drops_everything_and_waits_for_the_request(stage, client):
+async def test_death_drops_everything_and_waits_for_the_request(autojump_clock, stage, client):
     client.player.give("stone", 70)
     await client.put_at((20.5, 64, 0.5))
     client.player.kill()

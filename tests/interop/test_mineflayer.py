@@ -1,0 +1,101 @@
+"""mineflayer plays on the simulator, so the simulator is not just a mirror of our own client."""
+
+import contextlib
+import json
+import subprocess
+from functools import partial
+
+import pytest
+import trio
+
+from actors.game import VERSIONS, Stack, game_data
+from actors.sim.server import Rule, ServerConfig, open_server
+from actors.sim.server.terrain import FlatTerrain
+from tests.interop.node import node_command
+
+pytestmark = pytest.mark.interop
+
+NEWEST_IN_MINEFLAYER = 775
+# mineflayer sends no tick ends and does not number its digs. Vanilla accepts both, as we do.
+HABITS = {Rule.TICK_ORDER, Rule.SEQUENCE}
+
+
+@pytest.fixture(scope="module")
+def node():
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen(node_command("mineflayer.js"), text=True, **pipes) as process:
+        yield process
+        process.kill()
+
+
+async def ask(node, command, name=None, **arguments):
+    print(json.dumps({"command": command, "name": name, **arguments}), file=node.stdin, flush=True)
+    answer = json.loads(await trio.to_thread.run_sync(node.stdout.readline))
+    assert "error" not in answer, answer["error"]
+    return answer["result"]
+
+
+@contextlib.asynccontextmanager
+async def serving(version):
+    config = ServerConfig(version=version, view_distance=2)
+    async with (
+        open_server(config, FlatTerrain(game_data(version))) as server,
+        trio.open_nursery() as nursery,
+    ):
+        listen = partial(trio.serve_tcp, server.serve_stream, 0, host="127.0.0.1")
+        (listener,) = await nursery.start(listen)
+        yield server, listener.socket.getsockname()[1]
+        nursery.cancel_scope.cancel()
+
+
+def unusual(server):
+    return [violation for violation in server.violations if violation.rule not in HABITS]
+
+
+@pytest.mark.parametrize("version", ["1.21.4", "1.21.11"])
+async def test_it_walks_digs_picks_up_places_and_is_seen(node, version):
+    async with serving(version) as (server, port):
+        for name in ("Alex", "Sam"):
+            await ask(node, "join", name, port=port, version=version)
+        alex = server.players["Alex"]
+        server.set_block((6, 64, 0), "oak_log")
+        alex.slots[20] = Stack(server.game.items.named("iron_axe"))
+
+        stopped_at = await ask(node, "walk", "Alex", to=[4.5, 64, 0.5])
+        assert alex.position == pytest.approx(stopped_at, abs=0.01)
+        assert alex.position.x > 4
+        assert await ask(node, "sees", "Sam", other="Alex") == pytest.approx(stopped_at, abs=0.01)
+        assert await ask(node, "sees", "Alex", other="Sam") == [0.5, 64, 0.5]
+
+        await ask(node, "hold", "Alex", item="iron_axe")
+        assert alex.held.name == "iron_axe"
+        await ask(node, "dig", "Alex", cell=[6, 64, 0])
+        await ask(node, "walk", "Alex", to=[6.5, 64, 0.5])
+        await ask(node, "hold", "Alex", item="oak_log")
+        assert (server.block_name((6, 64, 0)), alex.count("oak_log")) == ("air", 1)
+
+        await ask(node, "place", "Alex", on=[6, 63, 2])
+        assert (server.block_name((6, 64, 2)), alex.count("oak_log")) == ("oak_log", 0)
+        assert await ask(node, "say", "Alex", text="hello", to="Sam") == ["Alex", "hello"]
+        assert await ask(node, "blocks", "Sam", cells=[[6, 64, 0], [6, 64, 2]]) == [
+            "air",
+            "oak_log",
+        ]
+
+        for name in ("Alex", "Sam"):
+            await ask(node, "quit", name)
+        assert await ask(node, "problems") == unusual(server) == []
+
+
+@pytest.mark.parametrize(
+    "version", [version.name for version in VERSIONS if version.protocol <= NEWEST_IN_MINEFLAYER]
+)
+async def test_it_spawns_among_the_right_blocks(node, version):
+    async with serving(version) as (server, port):
+        server.set_block((-17, 70, 20), "diamond_ore")
+        assert await ask(node, "join", "Alex", port=port, version=version) == [0.5, 64, 0.5]
+        cells = [[0, 64, 0], [0, 63, 0], [3, 61, -9], [0, 0, 0], [20, -64, 0], [-17, 70, 20]]
+        names = ["air", "grass_block", "dirt", "stone", "bedrock", "diamond_ore"]
+        assert await ask(node, "blocks", "Alex", cells=cells) == names
+        await ask(node, "quit", "Alex")
+        assert await ask(node, "problems") == unusual(server) == []
