@@ -8,7 +8,7 @@ from actors.connection.accounts import Identity
 from actors.connection.context import Context
 from actors.connection.detection import Guesses
 from actors.connection.dialling import Route
-from actors.connection.errors import NetworkError, Transient, readable
+from actors.connection.errors import NetworkError, Transient, plain_failure, readable
 from actors.connection.kicks import WRONG_VERSION
 from actors.connection.link import load_wire, open_link
 from actors.connection.requests import Connect
@@ -42,10 +42,11 @@ class Attempt:
     async def run(self, identity: Identity | None, deadline: float) -> BodyError | None:
         """Return why it ended, or None if we left."""
         try:
-            async with trio.open_nursery() as nursery:
-                nursery.start_soon(self._limit_waits, deadline)
-                await self._join(identity or await self._request.identity())
-                nursery.cancel_scope.cancel()
+            with plain_failure():
+                async with trio.open_nursery() as nursery:
+                    nursery.start_soon(self._limit_waits, deadline)
+                    await self._join(identity or await self._request.identity())
+                    nursery.cancel_scope.cancel()
         except Exception as error:  # noqa: BLE001 (`readable` logs what it does not expect)
             return readable(error)
         return None

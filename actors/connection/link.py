@@ -7,11 +7,11 @@ from contextlib import asynccontextmanager
 import trio
 
 from actors.connection.dialling import Network, Route
-from actors.connection.errors import NetworkError
+from actors.connection.errors import NetworkError, plain_failure
 from actors.game import Version, game_data
 from actors.protocol import Side, Wire
 from actors.protocol.messages import Message
-from actors.runtime import Signal, off_loop, sole_error
+from actors.runtime import Signal, off_loop
 
 SILENCE_SECONDS = 30.0
 MOST_QUEUED = 2**22
@@ -115,12 +115,10 @@ async def open_link(network: Network, route: Route, wire: Wire) -> AsyncIterator
     stream = await network.open(route)
     link = Link(stream, wire)
     try:
-        async with trio.open_nursery() as nursery:
-            nursery.start_soon(link.write)
-            yield link
-            nursery.cancel_scope.cancel()
-    except ExceptionGroup as group:
-        error = sole_error(group)
-        raise error from error.__cause__
+        with plain_failure():
+            async with trio.open_nursery() as nursery:
+                nursery.start_soon(link.write)
+                yield link
+                nursery.cancel_scope.cancel()
     finally:
         await trio.aclose_forcefully(stream)

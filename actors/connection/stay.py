@@ -11,11 +11,12 @@ from actors.connection.chat.pacing import Pacer
 from actors.connection.chat.voice import Voice
 from actors.connection.chat.wording import checked_command
 from actors.connection.context import Context
+from actors.connection.errors import plain_failure
 from actors.connection.link import Link
 from actors.connection.play import Play
 from actors.game import GameData
 from actors.protocol.messages import JoinGame, LoginSuccess, Message, Registry
-from actors.runtime import BodyError, Disconnected, sole_error
+from actors.runtime import BodyError, Disconnected
 
 MOST_UNREAD = 256
 """Messages that the body has yet to take. When full, reading waits."""
@@ -74,14 +75,14 @@ class Stay:
 
     async def _host_body(self, on_spawn: Callable[[], None]) -> None:
         try:
-            async with trio.open_nursery() as nursery:
-                await nursery.start(self._inhabit)
-                if not self._ended:
-                    on_spawn()
-        except Exception as group:
+            with plain_failure():
+                async with trio.open_nursery() as nursery:
+                    await nursery.start(self._inhabit)
+                    if not self._ended:
+                        on_spawn()
+        except Exception as error:
             logger.exception("the body failed")
-            error = sole_error(group)
-            raise _crash(f"{type(error).__name__}: {error}") from group
+            raise _crash(f"{type(error).__name__}: {error}") from error
         if not self._ended:
             logger.error("the body stopped while we were in the world")
             raise _crash("it stopped while we were in the world")

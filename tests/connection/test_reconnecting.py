@@ -167,3 +167,19 @@ async def test_a_kick_ends_pending_calls_at_once(autojump_clock):
         kicked = trio.current_time()
         assert {(await call.error()).reason for call in calls} == {"offline"}
         assert trio.current_time() == kicked
+
+
+@pytest.mark.parametrize("turns", range(12))
+async def test_a_kick_that_meets_a_cancellation_does_not_end_the_actor(turns, autojump_clock):
+    async with open_rig() as rig:
+        call = rig.connect()
+        peer = await rig.accept()
+        await peer.admit(spawn=False)
+        await settle()
+        await peer.send(m.Kick("Enough"))
+        for _ in range(turns):
+            await trio.lowlevel.checkpoint()
+        call.scope.cancel()
+        await call.done.wait()
+        await rig.joined()
+        assert rig.state.online
