@@ -4,24 +4,38 @@ from actors.bot import Bot, open_bot
 from actors.connection import (
     ConnectionSettings,
     ConnectionState,
+    Dial,
     NetworkError,
+    Prompt,
+    Quit,
     listen_for_lan,
     parse_address,
 )
-from actors.connection.accounts import AccountStore, AuthServices
-from actors.events import Event
+from actors.connection.accounts import (
+    AccountStore,
+    AccountType,
+    AccountView,
+    AuthServices,
+    DeviceCode,
+)
+from actors.events import KEPT as EVENTS_KEPT
+from actors.events import Event, one_line
 from actors.events import Kind as EventKind
-from actors.game import VERSIONS, BlockPos, Stack, UnknownName, Vec3
+from actors.game import VERSIONS, BlockPos, Stack, UnknownName, Vec3, game_data
 from actors.inventory import BodyPart
 from actors.movement import TravelRules
 from actors.reports import Belongings, Status
 from actors.runtime import BodyError, Disconnected, Preempted, Unconfirmed
 from actors.settings import Settings
+from actors.skills.going import Gaze
 from actors.world import Progress
 
 __all__ = [
+    "EVENTS_KEPT",
     "VERSIONS",
     "AccountStore",
+    "AccountType",
+    "AccountView",
     "AuthServices",
     "Belongings",
     "BlockPos",
@@ -30,12 +44,17 @@ __all__ = [
     "Bot",
     "ConnectionSettings",
     "ConnectionState",
+    "DeviceCode",
+    "Dial",
     "Disconnected",
     "Event",
     "EventKind",
+    "Gaze",
     "NetworkError",
     "Preempted",
     "Progress",
+    "Prompt",
+    "Quit",
     "Settings",
     "Stack",
     "Status",
@@ -43,7 +62,9 @@ __all__ = [
     "Unconfirmed",
     "UnknownName",
     "Vec3",
+    "game_data",
     "listen_for_lan",
+    "one_line",
     "open_bot",
     "parse_address",
 ]

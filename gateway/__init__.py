@@ -1,0 +1,1 @@
+"""The MCP server and the command line. The body is in `actors`; no game logic lives here."""

@@ -13,14 +13,7 @@ from uuid import UUID
 
 import trio
 
-from actors.connection.accounts import (
-    AccountStore,
-    AccountType,
-    AccountView,
-    AuthServices,
-    DeviceCode,
-)
-from actors.runtime import BodyError
+from actors import AccountStore, AccountType, AccountView, AuthServices, BodyError, DeviceCode
 
 SUCCESS, FAILURE, MISUSE = 0, 1, 2
 BAD_ARGUMENTS = ("bad-name", "bad-login", "bad-url")

@@ -1,0 +1,6 @@
+"""What this program calls itself."""
+
+NAME = "mcbody"
+SERVER_NAME = "mcp-mc-agent"
+"""Clients that were set up for mcp-mc-agent know the server by this name."""
+VERSION = "0.1.0"

@@ -1,0 +1,136 @@
+"""The gateway as an actor: a tool call is a message, so cancelling the asker cancels the work."""
+
+import logging
+from collections.abc import AsyncIterator, Mapping, Sequence
+from contextlib import asynccontextmanager
+from typing import Any, NoReturn
+
+import attrs
+import trio
+
+from actors import AccountStore, AuthServices, BodyError, Dial, UnknownName, open_bot
+from actors.runtime import Actor, Mailbox, Request, WhenFull, off_loop, sole_error
+from gateway import results
+from gateway.arguments import BadArgument, parse
+from gateway.config import read_config
+from gateway.environment import Environment
+from gateway.quoting import quoted
+from gateway.results import Reply
+from gateway.session import Session
+from gateway.tool import Call, Result, Tool, all_tools
+from gateway.values import did_you_mean
+
+MOST_CALLS = 64
+
+logger = logging.getLogger(__name__)
+
+
+@attrs.frozen
+class CallTool(Request[Reply]):
+    name: str
+    arguments: Mapping[str, object] = attrs.field(repr=False)
+
+
+class Gateway(Actor):
+    """Calls run side by side; those that act queue for the body. A full mailbox refuses."""
+
+    def __init__(self, session: Session, tools: Sequence[Tool[Any]]) -> None:
+        super().__init__(Mailbox("the gateway", capacity=MOST_CALLS, when_full=WhenFull.REFUSE))
+        self.session = session
+        self.tools = {tool.name: tool for tool in tools}
+        session.tool_names = tuple(self.tools)
+        self._started_up = trio.Event()
+
+    async def run(self) -> NoReturn:
+        await self._mailbox.serve({CallTool: self._call})
+
+    async def call(self, name: str, arguments: Mapping[str, object]) -> Reply:
+        """Never raises: whatever goes wrong is in the reply."""
+        try:
+            return await self.ask(CallTool(name, arguments))
+        except Exception as error:  # noqa: BLE001 (logged by `_explained`)
+            call = Call(self.session)
+            return results.finish(call, results.failed(call, _explained(name, error)))
+
+    async def start_up(self) -> None:
+        """Get ready to play, and join the embedded world if there is one."""
+        environment = self.session.environment
+        try:
+            await self.session.bot.prepare()
+            if environment.simulated and environment.host:
+                await self.session.join(environment.host, None)
+        except Exception as error:  # noqa: BLE001 (mc_connect will try again and report it)
+            logger.warning("could not start up: %s", _explained("start-up", error).why)
+        finally:
+            self._started_up.set()
+
+    async def _call(self, request: CallTool) -> Reply:
+        if self.session.environment.simulated:
+            await self._started_up.wait()
+        call = Call(self.session)
+        try:
+            result = await self._run(call, request)
+        except Exception as error:  # noqa: BLE001 (logged by `_explained`)
+            result = results.failed(call, _explained(request.name, error))
+        if request.name in self.tools:
+            self.session.timings.add(request.name, call.elapsed_ms)
+            # Arguments are never logged: they may hold a password.
+            ending = result["reason"] if "why" in result else result.get("outcome", "answered")
+            logger.info("%s: %s in %d ms", request.name, ending, call.elapsed_ms)
+        return results.finish(call, result)
+
+    async def _run(self, call: Call, request: CallTool) -> Result:
+        tool = self._tool(request.name)
+        arguments = parse(tool.arguments, request.arguments, call.notes, call.clamped)
+        call.budget.deadline = call.started + tool.budget
+        with call.budget:
+            return await tool.run(call, arguments)
+        self.session.budgets_spent += 1
+        return results.out_of_budget(call)
+
+    def _tool(self, name: str) -> Tool[Any]:
+        if name not in self.tools:
+            raise BodyError(
+                f"there is no tool named {quoted(name, 60)}{did_you_mean(name, self.tools)}",
+                reason="unknown-tool",
+                hint="mc_capabilities lists the tools",
+            )
+        return self.tools[name]
+
+
+@asynccontextmanager
+async def open_gateway(
+    environment: Environment,
+    *,
+    dial: Dial | None = None,
+    services: AuthServices | None = None,
+    tools: Sequence[Tool[Any]] | None = None,
+) -> AsyncIterator[Gateway]:
+    """A running gateway with a bot of its own. Leaving the block leaves the game."""
+    config = await off_loop(lambda: read_config(environment))
+    for problem in config.problems:
+        logger.warning("%s", problem)
+    store = AccountStore(environment.state_dir, environment.legacy_dir, services or AuthServices())
+    async with open_bot(settings=config.values.settings(environment), dial=dial) as bot:
+        gateway = Gateway(Session(bot, store, environment, config), tools or all_tools())
+        try:
+            async with trio.open_nursery() as nursery:
+                nursery.start_soon(gateway.run)
+                yield gateway
+                nursery.cancel_scope.cancel()
+        except ExceptionGroup as errors:
+            raise sole_error(errors)  # noqa: B904 (the group adds nothing)
+
+
+def _explained(work: str, error: Exception) -> BodyError:
+    error = sole_error(error)
+    if isinstance(error, BodyError):
+        return error
+    if isinstance(error, UnknownName):
+        return BadArgument(str(error), reason="unknown-name")
+    logger.error("%s crashed", quoted(work, 60), exc_info=error)
+    return BodyError(
+        f"internal error: {type(error).__name__}: {error}",
+        reason="crashed",
+        hint="see mc_status before repeating the call; the log has the details",
+    )

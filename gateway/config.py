@@ -1,0 +1,137 @@
+"""config.json in the state directory. We only ever read it."""
+
+from pathlib import Path
+from typing import Any
+
+import attrs
+
+from actors import BodyError, ConnectionSettings, Settings, TravelRules
+from actors.runtime import BUDGET_SECONDS
+from actors.runtime.files import BrokenFile, read_json_object
+from gateway.arguments import BadArgument, Parameter, argument, parameters, typos
+from gateway.environment import Environment, Misuse
+from gateway.values import BadValue
+from gateway.whitelist import DEFAULT_WHITELIST, Whitelist
+
+FILE_NAME = "config.json"
+BUDGET_MS = round(BUDGET_SECONDS * 1000)
+BUDGET_RANGE = (200, BUDGET_MS)
+LONGEST_DIG_SECONDS = BUDGET_SECONDS - 1
+"""A dig that is cut off starts again from nothing, so a longer one could never finish."""
+
+_COMMAND_KEYS = ("commandWhitelist", "allowAllCommands")
+_TRAVEL, _CONNECTION = TravelRules(), ConnectionSettings()
+
+
+@attrs.frozen(kw_only=True)
+class Config:
+    """docs/configuration.md explains each key."""
+
+    command_whitelist: tuple[str, ...] = argument(default=DEFAULT_WHITELIST)
+    allow_all_commands: bool = argument(default=False)
+    view_distance: int = argument(default=_CONNECTION.view_distance, within=(2, 32))
+    reconnect: bool = argument(default=_CONNECTION.reconnect)
+    transfer_hosts: tuple[str, ...] = argument(default=_CONNECTION.transfer_hosts)
+    accept_resource_packs: bool = argument(default=_CONNECTION.accept_resource_packs)
+    accept_code_of_conduct: bool = argument(default=_CONNECTION.accept_code_of_conduct)
+    walk_can_dig: bool = argument(default=_TRAVEL.dig)
+    walk_can_place: bool = argument(default=_TRAVEL.place)
+    walk_break_crafted: bool = argument(default=_TRAVEL.break_crafted)
+    walk_allow_parkour: bool = argument(default=_TRAVEL.parkour)
+    walk_dig_cost: float = argument(default=_TRAVEL.dig_cost, within=(1, 1000))
+    walk_place_cost: float = argument(default=_TRAVEL.place_cost, within=(1, 1000))
+    walk_max_drop_down: float = argument(default=_TRAVEL.max_drop, within=(0, 20))
+    pf_think_timeout_ms: float = argument(default=_TRAVEL.think_seconds * 1000, within=(100, 60000))
+    pf_search_radius: int = argument(default=_TRAVEL.search_radius, within=(8, 512))
+    move_budget_ms: int = argument(default=BUDGET_MS, within=BUDGET_RANGE)
+    collect_budget_ms: int = argument(default=BUDGET_MS, within=BUDGET_RANGE)
+    xray: bool = argument(default=False)
+
+    def settings(self, environment: Environment) -> Settings:
+        """Raises `Misuse` for a login command that no server would take."""
+        travel = TravelRules(
+            dig=self.walk_can_dig,
+            place=self.walk_can_place,
+            break_crafted=self.walk_break_crafted,
+            parkour=self.walk_allow_parkour,
+            dig_cost=self.walk_dig_cost,
+            place_cost=self.walk_place_cost,
+            max_drop=self.walk_max_drop_down,
+            search_radius=self.pf_search_radius,
+            think_seconds=self.pf_think_timeout_ms / 1000,
+            longest_dig=LONGEST_DIG_SECONDS,
+        )
+        try:
+            connection = ConnectionSettings(
+                view_distance=self.view_distance,
+                reconnect=self.reconnect,
+                transfer_hosts=self.transfer_hosts,
+                accept_resource_packs=self.accept_resource_packs,
+                accept_code_of_conduct=self.accept_code_of_conduct,
+                login_command=environment.login_command,
+            )
+        except BodyError as error:
+            raise Misuse(f"MC_LOGIN_COMMAND: {error.why}") from None
+        username = environment.username or Settings().username
+        return Settings(username=username, connection=connection, travel=travel, xray=self.xray)
+
+
+@attrs.frozen
+class ConfigFile:
+    """A key that cannot be used keeps its default, and is named in `problems`."""
+
+    path: Path
+    values: Config
+    problems: tuple[str, ...] = ()
+    commands_problem: str | None = None
+    """Why we cannot tell which commands are allowed. The default might allow more."""
+
+    def whitelist(self) -> Whitelist:
+        """Raises `BodyError` if the file does not clearly say."""
+        if self.commands_problem:
+            raise BodyError(
+                f"no command is run until this is fixed: {self.commands_problem}",
+                reason="broken-file",
+                hint="ask the user to fix config.json; no restart is needed",
+            )
+        return Whitelist(["*"] if self.values.allow_all_commands else self.values.command_whitelist)
+
+
+def read_config(environment: Environment) -> ConfigFile:
+    """Blocks, so call it through `off_loop`."""
+    path = _location(environment)
+    try:
+        document = read_json_object(path)
+    except BrokenFile as error:
+        return ConfigFile(path, Config(), (f"{error.why}; using the defaults",), error.why)
+    values, faults = {}, typos(document, [each.key for each in parameters(Config)])
+    for parameter in parameters(Config):
+        if document.get(parameter.key) is not None:
+            try:
+                values[parameter.attribute] = _read(parameter, document[parameter.key])
+            except BadArgument as error:
+                faults[parameter.key] = error.why
+    if "loginCommand" in document:
+        faults["loginCommand"] = '"loginCommand" is a secret, so only MC_LOGIN_COMMAND sets it'
+    problems = {key: f"{path}: {fault}" for key, fault in faults.items()}
+    about_commands = next((problems[key] for key in _COMMAND_KEYS if key in problems), None)
+    return ConfigFile(path, Config(**values), tuple(problems.values()), about_commands)
+
+
+def _location(environment: Environment) -> Path:
+    own = environment.state_dir / FILE_NAME
+    legacy = environment.legacy_dir / FILE_NAME if environment.legacy_dir else own
+    try:
+        return legacy if not own.exists() and legacy.exists() else own
+    except OSError:  # Reading it will say why.
+        return own
+
+
+def _read(parameter: Parameter, given: object) -> Any:
+    value = parameter.read(given)
+    if parameter.key == "commandWhitelist":
+        try:
+            Whitelist(value)
+        except BadValue as error:
+            raise BadArgument(f'"{parameter.key}" {error}') from None
+    return value

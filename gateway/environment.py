@@ -1,0 +1,84 @@
+"""What the flags and the environment variables decide. Flags win."""
+
+import re
+from collections.abc import Mapping
+from pathlib import Path
+
+import attrs
+
+PREFIX = "MCP_MC_AGENT_"
+_FOLDER = "mcp-mc-agent"
+
+
+class Misuse(Exception):
+    """A flag or variable makes no sense, so the program exits with 2."""
+
+
+@attrs.frozen(kw_only=True)
+class Environment:
+    state_dir: Path
+    legacy_dir: Path | None = None
+    """Where older releases of mcp-mc-agent kept their state. We read it too."""
+    workspace: Path = Path()
+    host: str | None = None
+    port: int | None = None
+    subserver: str | None = None
+    username: str | None = None
+    login_command: str | None = attrs.field(default=None, repr=False)
+    simulated: bool = False
+    """`host` is the embedded world, and nothing else can be reached."""
+
+    def may_log_in_to(self, host: str) -> bool:
+        """Whether `host` may be sent the login command, which holds a password."""
+        return self.host is None or _bare(self.host) == _bare(host)
+
+
+def read_environment(
+    variables: Mapping[str, str], state_dir: str | None = None, cwd: str | None = None
+) -> Environment:
+    """Raises `Misuse`."""
+    state, legacy = state_dirs(variables, state_dir)
+    port = variable(variables, "MC_PORT")
+    return Environment(
+        state_dir=state,
+        legacy_dir=legacy,
+        workspace=folder(cwd or variable(variables, f"{PREFIX}CWD") or "."),
+        host=variable(variables, "MC_HOST"),
+        port=port_number(port, "MC_PORT") if port else None,
+        subserver=variable(variables, "MC_SUBSERVER"),
+        username=variable(variables, "MC_USERNAME"),
+        login_command=variable(variables, "MC_LOGIN_COMMAND"),
+    )
+
+
+def state_dirs(variables: Mapping[str, str], flag: str | None) -> tuple[Path, Path | None]:
+    """The state directory, and the legacy one unless the user has named their own."""
+    if chosen := flag or variable(variables, f"{PREFIX}STATE_DIR"):
+        return folder(chosen), None
+    home = folder(variable(variables, f"{PREFIX}HOME") or "~")
+    override = variable(variables, f"{PREFIX}DIR")
+    return folder(override) if override else home / f".{_FOLDER}", home / _FOLDER
+
+
+def variable(variables: Mapping[str, str], name: str) -> str | None:
+    return variables.get(name, "").strip() or None
+
+
+def folder(path: str) -> Path:
+    """Clients start us without a shell, so nobody else has expanded "~"."""
+    try:
+        return Path(path).expanduser().absolute()
+    except RuntimeError:
+        raise Misuse(f"cannot find the home directory in {path}; give --state-dir") from None
+
+
+def port_number(text: str, source: str) -> int:
+    if not (re.fullmatch("[0-9]{1,5}", text) and 1 <= int(text) <= 65535):
+        raise Misuse(f"{source} must be a port from 1 to 65535, not {text[:40]!r}")
+    return int(text)
+
+
+def _bare(address: str) -> str:
+    """A host name, without the port that MC_HOST may carry."""
+    with_port = re.fullmatch(r"(\[.*\]|[^:]*):[0-9]+", address)
+    return (with_port[1] if with_port else address).strip("[]").rstrip(".").lower()

@@ -1,0 +1,77 @@
+"""docs/tools.md, written from the tools themselves: `python -m gateway.reference`."""
+
+import inspect
+import json
+from pathlib import Path
+from typing import Any
+
+from actors.runtime.files import write_atomic
+from gateway.arguments import Parameter, parameters
+from gateway.tool import Tool, all_tools
+
+PAGE = Path(__file__).resolve().parent.parent / "docs" / "tools.md"
+
+_INTRODUCTION = """\
+# Tools
+
+This page is generated: change the tool in `gateway/tools/`, then run `python -m gateway.reference`.
+
+## Results
+
+Each result has `structuredContent` and one text block: the `text` key followed by the keys below,
+or else the whole result as JSON.
+
+| Key | Meaning |
+|---|---|
+| `outcome` | `confirmed` by the server, `failed`, or `unknown`. Only `failed` sets `isError` |
+| `reason`, `why`, `hint` | Unless confirmed: a short code, the cause, and what to do next |
+| `remaining` | With reason `budget`: what is left, or null if it cannot be measured |
+| `changes` | Every block `dug`, `placed` or `opened`, however the call ended |
+| `gained` | What the inventory gained |
+| `notes` | Clamped values, arguments that look misspelt, and setbacks on the way |
+
+An action is cancelled after 10 s and answers within 11 s. Running out of that budget is not an
+error: repeat the call. Actions queue and never overlap, and time in the queue counts. Reading tools
+do not wait for them. Cancelling a call stops its work. Connecting and leaving have no budget.
+
+Angles are radians: yaw 0 faces north and grows westwards, and positive pitch is up. A stack is
+written `<item>x<count>`. Text from players and servers is quoted, cut to length and labelled.
+
+## Arguments
+
+`"12"` is taken for a number and `"true"` for a boolean; an empty optional string counts as left
+out. Null, other wrong types and numbers beyond a billion are refused. Unknown arguments are
+ignored. Give all of `x`, `y` and `z` or none. Names may be ids (`oak_log`), spelt out (`Oak Log`)
+or, for common things, Chinese.
+"""
+
+
+def page() -> str:
+    return "\n".join([_INTRODUCTION, *map(_section, all_tools())])
+
+
+def _section(tool: Tool[Any]) -> str:
+    parts = [f"## {tool.name}", tool.description]
+    if rows := [_row(parameter) for parameter in parameters(tool.arguments)]:
+        parts.append(
+            "\n".join(["| Argument | Type | Default | Notes |", "|---|---|---|---|", *rows])
+        )
+    return "\n\n".join([*parts, inspect.cleandoc(tool.reference).strip()]) + "\n"
+
+
+def _row(parameter: Parameter) -> str:
+    rules = parameter.rules
+    notes = [
+        rules.about,
+        ", ".join(f"`{choice}`" for choice in rules.choices),
+        "Clamped to {} to {}".format(*rules.clamp) if rules.clamp else "",
+        "From {} to {}".format(*rules.within) if rules.within else "",
+    ]
+    default = "" if parameter.default in (None, "") else f"`{json.dumps(parameter.default)}`"
+    kind = "whole number" if parameter.kind is int else parameter.json_type
+    cells = (f"`{parameter.key}`", kind, "required" if parameter.required else default)
+    return f"| {' | '.join(cells)} | {'. '.join(filter(None, notes))} |"
+
+
+if __name__ == "__main__":
+    write_atomic(PAGE, page())

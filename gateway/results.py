@@ -1,0 +1,103 @@
+"""How a call ended, as the keys and the text that the client gets."""
+
+import enum
+import json
+from types import MappingProxyType
+
+import attrs
+
+from actors import BodyError, Disconnected, Unconfirmed, one_line
+from gateway.tool import Call, Result
+
+
+class Outcome(enum.StrEnum):
+    CONFIRMED = "confirmed"
+    FAILED = "failed"
+    UNKNOWN = "unknown"
+
+
+CONFIRMED = MappingProxyType({"outcome": Outcome.CONFIRMED})
+
+_OUTCOME_TEXTS = MappingProxyType(
+    {
+        Outcome.CONFIRMED: "the server confirmed it",
+        Outcome.FAILED: "it did not work",
+        Outcome.UNKNOWN: "not confirmed",
+    }
+)
+_LONGEST_WHY = 1000
+_BELOW_TEXT = ("changes", "gained", "outcome", "reason", "why", "remaining", "hint", "notes")
+"""The keys that follow a tool's own `text`, for clients that show the model nothing else."""
+
+
+@attrs.frozen
+class Reply:
+    fields: Result
+    text: str
+
+    @property
+    def is_error(self) -> bool:
+        return self.fields.get("outcome") == Outcome.FAILED
+
+
+def failed(call: Call, error: BodyError) -> Result:
+    return _so_far(call) | {
+        "outcome": Outcome.UNKNOWN if isinstance(error, Unconfirmed) else Outcome.FAILED,
+        "reason": error.reason,
+        "why": one_line(error.why, _LONGEST_WHY),
+        "hint": one_line(error.hint, _LONGEST_WHY) or "see mc_status and mc_events",
+    }
+
+
+def out_of_budget(call: Call) -> Result:
+    return {"remaining": None, **_so_far(call)} | {
+        "outcome": Outcome.UNKNOWN,
+        "outcomeText": "not finished yet",
+        "reason": "budget",
+        "why": f"this call's {call.budget.deadline - call.started:.3g} s ran out",
+        "hint": call.to_continue(),
+    }
+
+
+def finish(call: Call, result: Result) -> Reply:
+    """Every result passes through here, whatever the tool and however the call ended."""
+    fields = result | _changes(call)
+    if "outcome" in fields:
+        fields.setdefault("outcomeText", _OUTCOME_TEXTS[fields["outcome"]])
+    if notes := [one_line(note) for note in dict.fromkeys(call.notes + call.progress.notes)]:
+        fields["notes"] = notes
+    fields = json.loads(_compact(fields))
+    if "text" not in fields:
+        return Reply(fields, _compact(fields))
+    below = [f"{key}: {_plain(fields[key])}" for key in _BELOW_TEXT if key in fields]
+    return Reply(fields, "\n".join([fields["text"], *below]))
+
+
+def _so_far(call: Call) -> Result:
+    try:
+        return call.so_far()
+    except Disconnected:
+        return {"online": False}
+
+
+def _changes(call: Call) -> Result:
+    progress = call.progress
+    done = {"dug": progress.dug, "placed": progress.placed, "opened": progress.opened}
+    changes = {
+        verb: [f"{change.block} at {change.position}" for change in blocks]
+        for verb, blocks in done.items()
+        if blocks
+    }
+    return {
+        key: value for key, value in (("changes", changes), ("gained", progress.gained)) if value
+    }
+
+
+def _compact(value: object) -> str:
+    text = json.dumps(value, ensure_ascii=False, allow_nan=False, separators=(",", ":"))
+    # Half a surrogate pair could not be written to the client.
+    return text.encode(errors="replace").decode()
+
+
+def _plain(value: object) -> str:
+    return value if isinstance(value, str) else _compact(value)

@@ -1,0 +1,84 @@
+"""What the gateway keeps between calls."""
+
+from collections import Counter
+from collections.abc import Mapping
+from functools import partial
+from typing import Any
+
+import attrs
+
+from actors import AccountStore, BodyError, Bot, parse_address
+from gateway.config import ConfigFile
+from gateway.environment import Environment
+
+SESSION_ID = "mcp"
+
+
+@attrs.define
+class Timings:
+    calls: Counter[str] = attrs.Factory(Counter)
+    longest_ms: dict[str, int] = attrs.Factory(dict)
+
+    def add(self, tool: str, ms: int) -> None:
+        self.calls[tool] += 1
+        self.longest_ms[tool] = max(ms, self.longest_ms.get(tool, 0))
+
+
+@attrs.define
+class Session:
+    bot: Bot
+    accounts: AccountStore
+    environment: Environment
+    config: ConfigFile
+    """As it was when we started."""
+    tool_names: tuple[str, ...] = ()
+    selected_account: str | None = None
+    account_in_use: Mapping[str, Any] | None = None
+    drops_reported: int = 0
+    budgets_spent: int = 0
+    timings: Timings = attrs.Factory(Timings)
+
+    async def join(
+        self,
+        host: str,
+        port: int | None,
+        *,
+        account: str | None = None,
+        version: str | None = None,
+        subserver: str | None = None,
+        force: bool = False,
+    ) -> None:
+        """As `account`, else the selected one, else MC_USERNAME, else the store's default."""
+        self._check_password_stays_home(host)
+        connect = partial(
+            self.bot.connect, host, port, version=version, subserver=subserver, force=force
+        )
+        chosen, offline_name = account or self.selected_account, self.environment.username
+        if chosen is None and offline_name:
+            await connect()
+            self.account_in_use = {"innerID": None, "name": offline_name, "type": "offline"}
+            return
+        view = await self.accounts.find(chosen)
+        await connect(
+            identity=partial(self.accounts.identity, view.inner_id), account=view.inner_id
+        )
+        self.account_in_use = {"innerID": view.inner_id, "name": view.name, "type": view.type}
+
+    def locate(self, address: str, port: int | None) -> tuple[str, int | None]:
+        """The host and port, a port in `address` winning. Raises `BodyError`."""
+        host, own_port = parse_address(address)
+        if self.environment.simulated and host.lower() != self.environment.host:
+            raise BodyError(
+                f"{host} cannot be reached: with --sim there is only the embedded world",
+                reason="simulated",
+                hint=f'use the host "{self.environment.host}", or have the user drop --sim',
+            )
+        return host, own_port or port
+
+    def _check_password_stays_home(self, host: str) -> None:
+        if self.environment.login_command and not self.environment.may_log_in_to(host):
+            raise BodyError(
+                f"joining {host} would send it the login command meant for MC_HOST",
+                reason="not-allowed",
+                hint="call mc_connect without a host, or have the user unset MC_LOGIN_COMMAND",
+            )

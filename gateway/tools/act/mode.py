@@ -1,0 +1,30 @@
+"""What the modes of mc_act share."""
+
+from collections.abc import Awaitable, Callable
+
+import attrs
+
+from actors import BodyPart
+from gateway.arguments import argument
+from gateway.config import BUDGET_RANGE
+from gateway.tool import Call, Result
+from gateway.tools.places import Located
+
+
+@attrs.frozen(kw_only=True)
+class ActArguments(Located):
+    who: str | None = argument("Player name or mob id")
+    name: str | None = argument("Item id")
+    to: str | None = argument(choices=[part.value for part in BodyPart])
+    count: int = argument(default=1, clamp=(1, 36 * 64))
+    approach: bool = argument(default=True)
+    budget_ms: int | None = argument(clamp=BUDGET_RANGE)
+
+
+@attrs.frozen
+class Mode:
+    name: str
+    usage: str
+    """A few words for the tool's description."""
+    run: Callable[[Call, ActArguments], Awaitable[Result]]
+    reference: str

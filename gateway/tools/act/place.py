@@ -1,0 +1,39 @@
+from actors import BodyError, Bot, Vec3
+from gateway.arguments import naming
+from gateway.results import CONFIRMED
+from gateway.tool import Call, Result
+from gateway.tools.act.mode import ActArguments, Mode
+from gateway.tools.places import cell_of
+from gateway.tools.views import held
+
+
+async def run(call: Call, arguments: ActArguments) -> Result:
+    bot, point = call.bot, arguments.needed_point("place")
+    call.so_far = lambda: {
+        "placed": False,
+        "requested": arguments.name,
+        "at": cell_of(point),
+        "held": held(bot),
+        "now": block_now(bot, point),
+    }
+    with naming("name"):
+        placed = await bot.place(point, arguments.name, progress=call.progress)
+    state = {"state": placed.properties} if placed.properties else {}
+    return {**call.so_far(), "placed": placed.block, **state, **CONFIRMED}
+
+
+def block_now(bot: Bot, point: Vec3) -> str:
+    """The block's name, or "unloaded" or "out-of-world"."""
+    try:
+        return bot.block_at(point)
+    except BodyError as error:
+        return error.reason
+
+
+MODE = Mode(
+    "place",
+    "name (or the held block) at x,y,z",
+    run,
+    """Put `name`, or the held block, at x,y,z, first walking into reach or out of the way. `placed`
+    is the block or false; `now` and `state` are what the server says is there.""",
+)

@@ -1,0 +1,28 @@
+from gateway.arguments import missing, naming
+from gateway.results import CONFIRMED
+from gateway.tool import Call, Result
+from gateway.tools.act.mode import ActArguments, Mode
+
+
+async def run(call: Call, arguments: ActArguments) -> Result:
+    if arguments.name is None:
+        raise missing("name", "toss needs an item")
+    progress, count = call.progress, arguments.count
+    call.so_far = lambda: {
+        "tossed": progress.tossed,
+        "ok": progress.tossed == count,
+        "remaining": count - progress.tossed,
+    }
+    call.to_continue = lambda: f"repeat the call with count {count - progress.tossed} to continue"
+    with naming("name"):
+        await call.bot.toss(arguments.name, count, progress=progress)
+    return {**call.so_far(), **CONFIRMED}
+
+
+MODE = Mode(
+    "toss",
+    "count of name",
+    run,
+    """Throw `count` of `name` the way we are looking. `tossed` is how many went, and `ok` whether
+    that was all that were asked for.""",
+)

@@ -1,0 +1,78 @@
+from collections.abc import Mapping
+
+import attrs
+
+from gateway.arguments import argument, missing
+from gateway.results import CONFIRMED, Outcome
+from gateway.tool import NO_BUDGET, Call, Result, Tool
+from gateway.tools import views
+
+
+@attrs.frozen(kw_only=True)
+class Arguments:
+    host: str | None = argument("Default: the user's")
+    port: int | None = argument(within=(1, 65535))
+    subserver: str | None = argument("Handshake host, for proxies")
+    account: str | None = argument("innerID")
+    version: str | None = argument("Default: detected")
+    force: bool = argument("Rejoin", False)
+    button: str | None = argument("Answers the server's prompt")
+    values: Mapping[str, str | bool | float] | None = argument("The prompt's fields, by key")
+
+
+async def run(call: Call, arguments: Arguments) -> Result:
+    bot, session = call.bot, call.session
+    call.notes += session.config.problems
+    call.so_far = lambda: {"connected": bot.connection.online}
+    if arguments.button or arguments.values:
+        await bot.answer(arguments.button, arguments.values)
+    else:
+        await _join(call, arguments)
+    state = views.presence(bot)
+    result = {"connected": state["online"], "account": session.account_in_use} | state
+    if not state["online"]:
+        reason = "prompt" if "prompt" in state else "offline"
+        waiting = {"outcome": Outcome.UNKNOWN, "reason": reason, "hint": views.offline_hint(bot)}
+        return result | waiting | {"outcomeText": "not in the world yet"}
+    ready = bot.diagnostics().physics_running
+    return result | {"chunksReady": ready, "watchdog": views.NOT_AVAILABLE, **CONFIRMED}
+
+
+async def _join(call: Call, arguments: Arguments) -> None:
+    session, defaults = call.session, call.session.environment
+    if arguments.host:
+        host, port = session.locate(arguments.host, arguments.port or defaults.port)
+    elif defaults.host:
+        host, port = session.locate(defaults.host, defaults.port)
+        port = arguments.port or port
+    else:
+        raise missing("host", "MC_HOST is not set either (mc_lan finds worlds opened to LAN)")
+    await session.join(
+        host,
+        port,
+        account=arguments.account,
+        version=arguments.version,
+        subserver=arguments.subserver or defaults.subserver,
+        force=arguments.force,
+    )
+
+
+TOOL = Tool(
+    "mc_connect",
+    "Join a server.",
+    Arguments,
+    run,
+    budget=NO_BUDGET,
+    reference="""
+        Waits up to 45 s to spawn, then returns `connected`, `account`, `chunksReady` and the keys
+        of `mc_status`. Asking again for the same server and account changes nothing unless `force`
+        is set. `host` may carry a port. `MC_HOST`, `MC_PORT` and `MC_SUBSERVER` are the defaults;
+        with no port at all, the host's SRV record is used, then 25565.
+
+        The player is `account`, else the one chosen with `mc_accounts`, else the offline player
+        `MC_USERNAME`, else the default account.
+
+        If the server shows a dialog or a code of conduct, the result has `prompt`, with its
+        `fields` and `buttons`. Call again with `button` (a label) and `values` to answer it.
+    """,
+)

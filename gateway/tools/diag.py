@@ -1,0 +1,84 @@
+import attrs
+
+from actors import Bot, Status
+from gateway.arguments import argument
+from gateway.session import Session, Timings
+from gateway.tool import Call, Result, Tool
+from gateway.tools import views
+from gateway.tools.places import exact
+
+
+@attrs.frozen(kw_only=True)
+class Arguments:
+    reset_perf: bool = argument(default=False)
+
+
+async def run(call: Call, arguments: Arguments) -> Result:
+    bot, session = call.bot, call.session
+    if arguments.reset_perf:
+        session.timings = Timings()
+    call.notes += session.config.problems
+    state, status = bot.connection, views.status_or_none(bot)
+    common = {
+        **views.whereabouts(bot),
+        **views.activity(bot),
+        "phase": state.phase,
+        "lastError": state.last_error,
+        "undecoded": dict(state.undecoded),
+        "stats": _stats(session),
+        "perf": {"calls": session.timings.calls, "longestMs": session.timings.longest_ms},
+        "workers": None,
+        "promptInjection": None,
+    }
+    if status is None:
+        return common | {"ghost": False, "terrainCache": None, "hint": views.offline_hint(bot)}
+    return common | _body(bot, status)
+
+
+def _body(bot: Bot, status: Status) -> Result:
+    state, inside = bot.connection, bot.diagnostics()
+    return {
+        "version": state.version and state.version.name,
+        "serverBrand": state.brand,
+        "encrypted": state.encrypted,
+        "chatSigned": state.chat_signed,
+        "physicsEnabled": inside.physics_running,
+        "controlState": dict.fromkeys(inside.keys, True),
+        "position": exact(status.position),
+        "velocity": exact(status.velocity),
+        "onGround": status.on_ground,
+        "inWater": status.in_water,
+        "submerged": status.submerged,
+        "ticks": inside.ticks,
+        "worstTickLatenessMs": round(inside.worst_tick_lateness * 1000),
+        "corrections": inside.corrections,
+        "terrainCache": {"chunks": inside.chunks, "entities": inside.entities},
+        "scheduler": {"doing": bot.doing},
+        "crafting": None,
+        "watching": False,
+    }
+
+
+def _stats(session: Session) -> Result:
+    recent = session.bot.events.recent()
+    return {
+        "connects": session.bot.connection.connects,
+        "deaths": None,
+        "chats": None,
+        "lastEventAt": recent[-1].at if recent else None,
+        "timeouts": session.budgets_spent,
+    }
+
+
+TOOL = Tool(
+    "mc_diag",
+    "Internal state, for troubleshooting.",
+    Arguments,
+    run,
+    read_only=True,
+    reference="""
+        The connection's `phase`, the kinds of packet that went `undecoded`, held keys
+        (`controlState`), exact `position` and `velocity`, `corrections` (teleports since spawning),
+        the worst tick lateness, and in `perf` each tool's calls and longest time.
+    """,
+)

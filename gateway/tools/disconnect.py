@@ -1,0 +1,32 @@
+import attrs
+
+from gateway.arguments import argument
+from gateway.tool import NO_BUDGET, Call, Result, Tool
+from gateway.tools import views
+
+
+@attrs.frozen(kw_only=True)
+class Arguments:
+    reason: str = argument(default="")
+
+
+async def run(call: Call, arguments: Arguments) -> Result:
+    quit = await call.bot.disconnect(arguments.reason)
+    return {
+        "online": call.bot.connection.online,
+        "quit": views.quit_view(quit),
+        "watchdog": views.NOT_AVAILABLE,
+    }
+
+
+TOOL = Tool(
+    "mc_disconnect",
+    "Leave the game.",
+    Arguments,
+    run,
+    budget=NO_BUDGET,
+    reference="""
+        Ends any running action and any reconnecting. `quit` is `{graceful, forced, ms}`, or null
+        if we were not connected. The socket is cut after 3 s.
+    """,
+)

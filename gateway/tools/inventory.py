@@ -1,0 +1,88 @@
+from actors import Belongings, Stack
+from gateway.quoting import quoted, word
+from gateway.tool import Call, NoArguments, Result, Tool
+from gateway.tools.views import stack_label
+
+_STORAGE, _HOTBAR, _OFF_HAND = range(9, 36), range(36, 45), 45
+_LOW_PERCENT, _CRITICAL_PERCENT = 20, 5
+
+
+async def run(call: Call, _: NoArguments) -> Result:
+    owned = call.bot.belongings()
+    result: Result = {
+        "held": stack_label(owned.slots.get(owned.held_slot)),
+        "items": [{"name": name, "count": count} for name, count in sorted(owned.totals.items())],
+        "total": len(owned.totals),
+        "freeSlots": owned.free_slots,
+        "equipment": {part.value: stack_label(stack) for part, stack in owned.equipment.items()},
+        "tools": [
+            _wear(owned, at, each) for at, each in owned.slots.items() if each.item.max_damage
+        ],
+        "uncertain": owned.uncertain,
+    }
+    return result | {"text": "\n".join(_lines(result))}
+
+
+def _wear(owned: Belongings, slot: int, stack: Stack) -> Result:
+    most = stack.item.max_damage
+    left = most - stack.damage
+    percent = 100 * left / most
+    warn = (
+        "critical" if percent <= _CRITICAL_PERCENT else "low" if percent <= _LOW_PERCENT else None
+    )
+    marks = {"enchantments": dict(stack.enchantments), "playerGivenName": stack.custom_name}
+    return {
+        "name": stack.name,
+        "count": stack.count,
+        "slot": slot,
+        "where": _where(owned, slot),
+        "left": left,
+        "max": most,
+        "pct": round(percent),
+        "warn": warn,
+    } | {key: value for key, value in marks.items() if value}
+
+
+def _where(owned: Belongings, slot: int) -> str:
+    if slot == owned.held_slot:
+        return "hand"
+    if slot == _OFF_HAND:
+        return "off-hand"
+    return "hotbar" if slot in _HOTBAR else "inventory" if slot in _STORAGE else "worn"
+
+
+def _lines(result: Result) -> list[str]:
+    carried = ", ".join(f"{item['count']} {item['name']}" for item in result["items"])
+    worn = ", ".join(f"{part} {label}" for part, label in result["equipment"].items() if label)
+    lines = [
+        f"Carrying {carried or 'nothing'} ({result['freeSlots']} free slots)",
+        f"In hand, and counted above: {result['held']}" if result["held"] else "The hand is empty",
+        f"Equipped: {worn}" if worn else "",
+        *map(_tool_line, result["tools"]),
+        "An update could not be read, so this may be out of date" if result["uncertain"] else "",
+    ]
+    return list(filter(None, lines))
+
+
+def _tool_line(tool: Result) -> str:
+    details = [
+        f"{tool['left']}/{tool['max']} durability" + (f" ({tool['warn']})" if tool["warn"] else ""),
+        *(f"{word(name)} {level}" for name, level in tool.get("enchantments", {}).items()),
+    ]
+    if "playerGivenName" in tool:
+        details.append(f"named by a player {quoted(tool['playerGivenName'], 60)}")
+    return f"{tool['name']} ({tool['where']}): {', '.join(details)}"
+
+
+TOOL = Tool(
+    "mc_inventory",
+    "What you carry, hold and wear.",
+    NoArguments,
+    run,
+    read_only=True,
+    reference="""
+        `items` sums each name, counting the `held` stack once; worn armour is only in `equipment`.
+        `tools` gives each item's durability; `warn` is `low` at 20% and `critical` at 5%.
+        `uncertain` is true if an update from the server could not be read.
+    """,
+)

@@ -1,0 +1,18 @@
+from gateway.session import SESSION_ID
+from gateway.tool import Call, NoArguments, Result, Tool
+from gateway.tools import views
+
+
+async def run(call: Call, _: NoArguments) -> Result:
+    row = {"agentId": SESSION_ID, **views.whereabouts(call.bot), **views.activity(call.bot)}
+    return {"note": "this server has one bot", "sessions": [row | {"watching": False}], "total": 1}
+
+
+TOOL = Tool(
+    "mc_sessions",
+    "List this server's bots.",
+    NoArguments,
+    run,
+    read_only=True,
+    reference="`sessions` has one row: `online`, `connection` and `pendingEvents`.",
+)

@@ -1,0 +1,75 @@
+import json
+
+import attrs
+
+from actors import Bot, Event, EventKind
+from gateway.arguments import argument
+from gateway.quoting import quoted, word
+from gateway.tool import Call, Result, Tool
+from gateway.tools import views
+
+
+@attrs.frozen(kw_only=True)
+class Arguments:
+    verbose: bool = argument("Full JSON", False)
+
+
+async def run(call: Call, arguments: Arguments) -> Result:
+    bot = call.bot
+    chat = bot.events.recent((EventKind.CHAT, EventKind.SYSTEM))
+    state = views.presence(bot) | views.activity(bot)
+    state |= {"reconnecting": bot.connection.reconnecting, "doing": bot.doing}
+    if not state["online"]:
+        state["hint"] = views.offline_hint(bot)
+    if arguments.verbose:
+        return state | {"watch": None, "recentChat": [_chat_row(event) for event in chat[-5:]]}
+    lines = _online(state) if state["online"] else _offline(bot)
+    if "prompt" in state:
+        lines.append(
+            f"The server shows a prompt: {json.dumps(state['prompt'], ensure_ascii=False)}"
+        )
+    lines.append(f"{state['pendingEvents']} unread events")
+    return state | {"text": "\n".join(lines + [views.event_line(event) for event in chat[-3:]])}
+
+
+def _online(state: Result) -> list[str]:
+    address, at = state["connection"], state["position"]
+    water = f", in water with air {state['air']}/20" if state["inWater"] else ""
+    others = ", ".join(map(word, state["players"]))
+    return [
+        f"{word(state['name'])} is online at {address['host']}:{address['port']} "
+        f"({state['version']}, {state['gamemode']})",
+        f"At {at['x']},{at['y']},{at['z']} in {word(state['dimension'])}{water}; "
+        f"time {state['time']}, {state['weather']}",
+        f"Health {state['health']:g}/20, food {state['food']}/20, "
+        f"holding {state['held'] or 'nothing'}" + (f", {state['doing']}" if state["doing"] else ""),
+        f"Other players ({state['playersTotal']}): {others}" if others else "No other players",
+    ]
+
+
+def _offline(bot: Bot) -> list[str]:
+    state = bot.connection
+    lines = ["Offline" if state.phase == "offline" else f"Offline ({state.phase})"]
+    return [*lines, f"Last error: {quoted(state.last_error)}"] if state.last_error else lines
+
+
+def _chat_row(event: Event) -> Result:
+    kind = "self" if event.own else "player" if event.kind is EventKind.CHAT else "system"
+    row = {"at": event.at, "kind": kind, "who": event.who, "text": views.spoken(event)}
+    return row | ({"channel": event.channel} if event.channel else {})
+
+
+TOOL = Tool(
+    "mc_status",
+    "Position, health, time, players and recent chat.",
+    Arguments,
+    run,
+    read_only=True,
+    reference="""
+        A short `text` with the last 3 chat lines or, with `verbose`, JSON with the last 5 in
+        `recentChat`. Online: `position` (the block that the feet are in), `yaw`, `pitch`,
+        `gamemode`, `dimension`, `time`, `weather`, `health`, `food`, `air` (0-20), `held`,
+        `players`, and `doing`, the running action. Offline: `phase`, `lastError`, `reconnecting`.
+        `prompt` is a dialog that the server has open.
+    """,
+)

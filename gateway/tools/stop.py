@@ -1,0 +1,34 @@
+from gateway.session import SESSION_ID
+from gateway.tool import NO_BUDGET, Call, Result, Tool
+from gateway.tools import views
+from gateway.tools.disconnect import Arguments
+
+
+async def run(call: Call, arguments: Arguments) -> Result:
+    interrupted = call.bot.doing
+    quit = await call.bot.disconnect(arguments.reason)
+    return {
+        "sessionId": SESSION_ID,
+        "reason": arguments.reason or None,
+        "order": ["quit"],
+        "interrupted": interrupted,
+        "quit": views.quit_view(quit),
+        "quitOk": not call.bot.connection.online,
+        "killedJobs": [],
+        "stoppedLLM": False,
+        "finalStopLLM": False,
+        "stopLLMError": None,
+    }
+
+
+TOOL = Tool(
+    "mc_stop",
+    "End all work and leave the game.",
+    Arguments,
+    run,
+    budget=NO_BUDGET,
+    reference="""
+        Running and queued actions fail at once. `interrupted` names the one that was running, and
+        `quit` is as in `mc_disconnect`. To end one action and stay, cancel its call instead.
+    """,
+)
