@@ -50,11 +50,16 @@ def handle(player: Player, click: m.Click) -> None:
         return
     for slot, claim in click.changed.items():
         if 0 <= slot < SIZE:
-            inventory.believed[slot] = claim
-    inventory.believed_cursor = click.cursor
+            inventory.believed[slot] = _unless_empty(claim)
+    inventory.believed_cursor = _unless_empty(click.cursor)
     if (wrong := inventory.send_changes()) and could_know:
         detail = f"{click.mode.name} on slot {click.slot} mispredicted {', '.join(wrong)}"
         player.violate(Rule.CLICK, detail, m.Click, m.PlayerAction, m.CreativeSlot, m.CloseWindow)
+
+
+def _unless_empty(claim: Stack | m.HashedStack | None) -> Stack | m.HashedStack | None:
+    """Some clients spell an empty slot as a stack of no air, which vanilla finds equal."""
+    return claim if claim and claim.count else None
 
 
 def close(player: Player, _: m.CloseWindow) -> None:

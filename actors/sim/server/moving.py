@@ -178,8 +178,8 @@ def _objection(
     if why := _obstruction(player, target):
         return Rule.MOVED_WRONGLY, f"from {_shown(player.position)} to {_shown(target)}: {why}"
     sent_at = trio.current_time() - player.connection.link.delay
-    if not (is_reply or motion.pace.allows_move_at(sent_at)):
-        return Rule.SPEED, "more than 20 moves a second"
+    if not (is_reply or motion.pace.allows_move_at(sent_at)):  # Only noted: it may be a backlog.
+        player.violate(Rule.SPEED, "more than 20 moves a second")
     if player.flying:
         motion.pace.push(FLIGHT_MOMENTUM)
     across = math.hypot(target.x - player.position.x, target.z - player.position.z)

@@ -16,7 +16,7 @@ JUMP_BONUS = 0.2 / (1 - 0.91)
 """All the distance that a sprint jump's push can ever give."""
 SLACK_BLOCKS = 4.0
 FLIGHT_MOMENTUM = 15.0
-SLACK_MOVES = 40.0
+SLACK_MOVES = 100.0
 
 
 @attrs.define

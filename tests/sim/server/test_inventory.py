@@ -1,3 +1,6 @@
+import random
+from collections import Counter
+
 import pytest
 
 from actors.game import Stack, game_data
@@ -183,3 +186,24 @@ async def test_slots_and_windows_that_do_not_exist_are_noted(
 ):
     await client.do(message)
     assert stage.broken == ["click"]
+
+
+async def test_random_clicks_neither_make_nor_lose_items(autojump_clock, client, server):
+    kinds = ["dirt 40", "dirt 64", "egg 9", "iron_boots", "shield", "carved_pumpkin 5"] * 5
+    await arrange(client, dict(enumerate(kinds, start=12)))
+
+    def totals():
+        on_the_ground = [item.stack for item in server.items]
+        found = Counter()
+        for each in filter(None, [*client.player.slots, client.player.cursor, *on_the_ground]):
+            assert 0 < each.count <= each.item.stack_size
+            found[each.name] += each.count
+        return found
+
+    before, dice = totals(), random.Random(1)
+    for _ in range(500):
+        slots = dice.choices([*range(46), OUTSIDE, -1], k=3)
+        click = slots[0], dice.choice([0, 0, 1, 1, 5, 40]), dice.choice(list(m.ClickMode))
+        clicks = drag(dice.randrange(3), *slots) if dice.random() < 0.2 else [click]
+        await client.do(*(m.Click(0, client.state_id, *each) for each in clicks))
+        assert totals() == before

@@ -25,7 +25,9 @@ async def test_every_version_joins_walks_digs_picks_up_and_places(autojump_clock
         await client.do(m.SelectHotbar(1))
         await client.use_on((2, 63, 0))
         await client.do(m.ChatMessage("done"))
-        assert await client.command("effect give @s haste") == ["Applied effect Haste to Alex"]
+        assert await client.command("effect give @s haste 9 255") == [
+            "Applied effect Haste to Alex"
+        ]
         client.player.kill()
         await client.do(m.RequestRespawn())
 

@@ -163,7 +163,7 @@ async def test_faster_than_a_sprint_needs_a_cause(autojump_clock, stage, client,
 
 
 async def test_ticking_too_fast_is_caught(autojump_clock, stage, client):
-    for _ in range(60):
+    for _ in range(120):
         client.position = client.position.offset(0.2, 0, 0)
         client.send(m.Move(client.position, None, True), m.TickEnd())
         await client.step(0.2)
