@@ -77,11 +77,11 @@ class Framer:
 
 
 def _inflate(frame: bytes) -> bytes:
-    if frame[0] == 0:
-        return frame[1:]
     cursor = Cursor(frame)
     try:
         size = cursor.varint()
+        if size == 0:  # not compressed; some servers pad even this number to three bytes
+            return frame[cursor.at :]
         if not 0 < size <= MAX_INFLATED:
             raise LimitExceeded(f"a packet inflates to {size} bytes; the limit is {MAX_INFLATED}")
         packet = zlib.decompressobj().decompress(frame[cursor.at :], size + 1)

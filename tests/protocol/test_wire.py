@@ -163,6 +163,18 @@ def test_a_bad_frame_is_fatal(data, error, why):
         received(compressing_client(), data)
 
 
+@pytest.mark.parametrize("compressed", [False, True])
+def test_lengths_may_be_padded_as_minestom_pads_them(compressed):
+    def padded(number):
+        return bytes([number | 0x80, 0x80, 0])
+
+    client = compressing_client()
+    client.incoming = State.PLAY
+    packet = packet_id(client.game, SERVER, "keep_alive") + (7).to_bytes(8)
+    frame = padded(len(packet)) + zlib.compress(packet) if compressed else padded(0) + packet
+    assert received(client, padded(len(frame)) + frame) == [m.KeepAlive(7)]
+
+
 @pytest.mark.parametrize(
     ("packet", "body", "why"),
     [
