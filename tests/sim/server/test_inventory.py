@@ -112,7 +112,8 @@ async def test_a_right_prediction_gets_no_answer(autojump_clock, stage, client):
     await client.ticks()
     client.heard.clear()
     await client.do(m.Click(0, client.state_id, 36, 0, PICKUP, {36: None}, client.player.held))
-    assert client.player.cursor.damage == 3
+    await client.do(m.Click(0, client.state_id, 9, 0, PICKUP, {9: client.player.cursor}, None))
+    assert client.player.slots[9].damage == 3
     assert client.got(UPDATES) == []
     assert stage.broken == []
 
