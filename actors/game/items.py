@@ -33,6 +33,15 @@ class Item:
     """head, chest, legs, feet or offhand."""
     tool: tuple[ToolRule, ...] = attrs.field(factory=list, converter=_rules)
     breaks_in_creative: bool = True
+    nutrition: int = 0
+    saturation: float = 0.0
+    always_edible: bool = False
+    attack_damage: float = 1.0
+    """Of a player who holds it."""
+    attack_speed: float = 4.0
+    """Full-strength swings a second."""
+    armour: float = 0.0
+    toughness: float = 0.0
 
 
 @attrs.frozen

@@ -71,6 +71,7 @@ def _items(sources: Sources, blocks: Collection[str]) -> list[Row]:
                 for rule in tool.get("rules", [])
             ],
         }
+        row |= _food_and_combat(components)
         if row["worn_on"] not in ("head", "chest", "legs", "feet", "offhand"):
             del row["worn_on"]
         row = {key: value for key, value in row.items() if value}
@@ -78,6 +79,25 @@ def _items(sources: Sources, blocks: Collection[str]) -> list[Row]:
             row["breaks_in_creative"] = False
         rows.append(row)
     return rows
+
+
+def _food_and_combat(components: Row) -> Row:
+    food = components.get("food", {})
+    added = {
+        without_namespace(modifier["type"]): round(modifier["amount"], 4)
+        for modifier in components["attribute_modifiers"]
+    }
+    row = {
+        "nutrition": food.get("nutrition"),
+        "saturation": round(food.get("saturation", 0), 4),
+        "always_edible": food.get("can_always_eat"),
+        "armour": added.get("armor"),
+        "toughness": added.get("armor_toughness"),
+    }
+    for name, bare in (("attack_damage", 1.0), ("attack_speed", 4.0)):
+        if name in added:
+            row[name] = round(bare + added[name], 4)
+    return row
 
 
 def _entities(sources: Sources) -> list[Row]:
