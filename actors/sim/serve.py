@@ -11,7 +11,7 @@ import trio
 
 from actors.game import BlockPos, game_data
 from actors.protocol.messages import GameMode
-from actors.sim.server import Server, ServerConfig
+from actors.sim.server import Difficulty, Server, ServerConfig
 from actors.sim.server.terrain import (
     AnvilTerrain,
     FlatTerrain,
@@ -59,6 +59,7 @@ def _parser() -> argparse.ArgumentParser:
     world.add_argument("--flat", action="store_true", help="a plain with grass at y=63")
     parser.add_argument("--spawn", type=_cell, metavar="X,Y,Z", help="the cell for the feet")
     parser.add_argument("--mode", choices=("survival", "creative"), default="survival")
+    parser.add_argument("--difficulty", choices=[*map(str, Difficulty)], default="peaceful")
     parser.add_argument("--op", action="store_true", help="let everyone run commands")
     parser.add_argument("--view-distance", type=int, default=defaults.view_distance)
     return parser
@@ -93,6 +94,7 @@ def _config(flags: argparse.Namespace) -> ServerConfig:
     return ServerConfig(
         version=flags.version,
         mode=GameMode[flags.mode.upper()],
+        difficulty=Difficulty(flags.difficulty),
         op=flags.op,
         view_distance=flags.view_distance,
         spawn=flags.spawn,

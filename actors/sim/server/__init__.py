@@ -1,12 +1,13 @@
 """A strict Minecraft server. It judges our client, so it shares no rules with it."""
 
-from actors.sim.server.config import Faults, ServerConfig
+from actors.sim.server.config import Difficulty, Faults, ServerConfig
 from actors.sim.server.entities import Entity
 from actors.sim.server.items import ItemEntity
 from actors.sim.server.player import Player
 from actors.sim.server.records import (
     BlockChange,
     ChatLine,
+    Injury,
     Rule,
     Traced,
     Violation,
@@ -17,8 +18,10 @@ from actors.sim.server.server import Server, open_server
 __all__ = [
     "BlockChange",
     "ChatLine",
+    "Difficulty",
     "Entity",
     "Faults",
+    "Injury",
     "ItemEntity",
     "Player",
     "Rule",

@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Iterable, Sequence
 
 from actors.game import Box, Vec3
+from actors.sim.server.traits import LAVA, WATER
 from actors.sim.server.world import World
 
 TOUCH = 1e-7
@@ -85,5 +86,20 @@ def water_surface(world: World, point: Vec3) -> float:
         return -math.inf
     if blocks.is_water[world.get(cell.offset(0, 1, 0))]:
         return math.inf
-    level = int(blocks.properties(state)["level"]) if blocks.of_state(state).name == "water" else 0
-    return cell.y + (8 - level if level < 8 else 8) / 9
+    return cell.y + fluid_height(world, cell)
+
+
+def fluid_level(world: World, state: int) -> int:
+    """Of a state that holds a fluid: 0 for a source, 1 to 7 ever shallower, 8 and up falling."""
+    block = world.blocks.of_state(state)
+    return state - block.first_state if block.name in ("water", "lava") else 0
+
+
+def fluid_height(world: World, cell: tuple[int, int, int]) -> float:
+    """How much of a cell that holds a fluid is filled."""
+    x, y, z = cell
+    state = world.get(cell)
+    if world.traits[state] & world.traits[world.get((x, y + 1, z))] & (WATER | LAVA):
+        return 1.0
+    level = fluid_level(world, state)
+    return (8 - level if level < 8 else 8) / 9

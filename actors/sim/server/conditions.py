@@ -38,6 +38,8 @@ class Effects:
     def add(self, name: str, amplifier: int = 0, ticks: int = FOREVER) -> None:
         self._player.send(m.EffectAdded(self._player.id, name, amplifier, ticks))
         self.active[name] = Effect(amplifier, ticks)
+        if name == "absorption":
+            self._player.absorption = 4.0 * (amplifier + 1)
 
     def remove(self, name: str) -> None:
         del self.active[name]

@@ -1,5 +1,6 @@
 """How a server is set up, and the faults that can be switched on while it runs."""
 
+import enum
 from collections.abc import Callable
 
 import attrs
@@ -12,6 +13,11 @@ NEAREST_VIEW, FARTHEST_VIEW = 2, 32
 WORLD_BORDER = 29_999_984
 
 
+class Difficulty(enum.StrEnum):
+    PEACEFUL = enum.auto()
+    NORMAL = enum.auto()
+
+
 def _cell(value: tuple[int, int, int] | None) -> BlockPos | None:
     return None if value is None else BlockPos(*value)
 
@@ -22,6 +28,7 @@ class ServerConfig:
 
     version: str = "1.21.11"
     mode: GameMode = GameMode.SURVIVAL
+    difficulty: Difficulty = attrs.field(default=Difficulty.PEACEFUL, converter=Difficulty)
     op: bool = False
     view_distance: int = 10
     spawn: BlockPos | None = attrs.field(default=None, converter=_cell)

@@ -29,7 +29,7 @@ def data_pack(game: GameData) -> DataPack:
         registry: {name: value or {} for name, value in entries.items()}
         for registry, entries in read_table(game.version, "registries").items()
     }
-    tags = {
+    tags: dict[str, Mapping[str, tuple[int, ...]]] = {
         "block": _numbered(game.block_tags, game.blocks.by_name),
         "item": _numbered(game.item_tags, game.items.by_name),
         "fluid": dict(_FLUID_TAGS),

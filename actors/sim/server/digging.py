@@ -14,7 +14,7 @@ import attrs
 from actors.game import Block, BlockPos
 from actors.protocol import messages as m
 from actors.runtime import TICK
-from actors.sim.server import items, loot, neighbours, tools
+from actors.sim.server import items, loot, neighbours, tools, vitals
 from actors.sim.server.conditions import enchantment_level
 from actors.sim.server.records import Rule
 
@@ -136,6 +136,7 @@ def _destroy(player: Player, cell: BlockPos) -> None:
     player.change_block(cell, _left_behind(player, cell, block))
     if not player.creative:
         tools.wear(player, block)
+        vitals.exhaust(player, vitals.DIGGING)
     items.pop_from(server, cell, drops)
     if player.creative:
         neighbours.remove_other_half(server, cell, state)

@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 def select(player: Player, message: m.SelectHotbar) -> None:
     if 0 <= message.index < len(HOTBAR):
         player.inventory.hotbar_index = message.index
+        if player.using and player.using.slot not in (OFF_HAND, player.inventory.held_slot):
+            player.using = None
     else:
         player.violate(Rule.CLICK, f"the hotbar has no slot {message.index}")
 
@@ -24,6 +26,7 @@ def swap(player: Player) -> None:
     if not player.spectator:
         slots, held = player.slots, player.inventory.held_slot
         slots[held], slots[OFF_HAND] = slots[OFF_HAND], slots[held]
+        player.using = None
 
 
 def drop_held(player: Player, whole_stack: bool) -> None:

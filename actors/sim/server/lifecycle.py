@@ -7,15 +7,16 @@ from uuid import UUID
 
 from actors.game import Feature
 from actors.protocol import messages as m
-from actors.sim.server import commands, items, moving
+from actors.sim.server import commands, items, moving, vitals
+from actors.sim.server.damage import DamageType
+from actors.sim.server.living import DIED, Living
 from actors.sim.server.player import Player
 
 if TYPE_CHECKING:
     from actors.sim.server.connection import Connection
 
-_DIED = 3
 _PERMISSION_LEVEL_0, _PERMISSION_LEVEL_4 = 24, 28  # entity statuses
-FULL_FOOD, FIRST_SATURATION = 20, 5.0
+_HIGH_PLACE = 5.0
 
 
 def join(connection: Connection, name: str, uuid: UUID) -> None:
@@ -59,19 +60,24 @@ def leave(connection: Connection) -> None:
     server.broadcast(m.PlayersLeft((player.uuid,)))
 
 
-def kill(player: Player, cause: str = "genericKill") -> None:
-    """`cause` completes the translation key "death.attack."."""
-    if not player.alive:
+def kill(player: Player, kind: DamageType, attacker: Living | None) -> None:
+    if player.mourned:
         return
-    server, key = player.server, f"death.attack.{cause}"
-    player.health = 0.0
-    player.dig = player.delayed_dig = None
-    player.send(m.Death(player.id, server.translate(key, player.name)))
-    server.announce(key, player.name)
+    server, key = player.server, f"death.attack.{kind.message}"
+    if kind.name == "fall" and player.fall_distance > _HIGH_PLACE:
+        key = "death.fell.accident.generic"
+    names = [player.name]
+    if kind.is_blow and kind.name != "explosion":
+        names.append(attacker.title if attacker else "something")
+    player.health, player.fire_ticks, player.mourned = 0.0, 0, True
+    player.deaths += 1
+    player.dig = player.delayed_dig = player.using = None
+    player.send(m.Death(player.id, server.translate(key, *names)))
+    server.announce(key, *names)
     if player.mode is not m.GameMode.SPECTATOR:
         items.scatter(player, player.inventory.take_all())
-    player.tell_watchers(m.EntityStatus(player.id, _DIED))
-    _send_health(player)
+    player.tell_watchers(m.EntityStatus(player.id, DIED))
+    vitals.report(player)
 
 
 def respawn(player: Player, _: m.RequestRespawn) -> None:
@@ -113,7 +119,7 @@ def _enter_world(player: Player) -> None:
     player.inventory.send_all()
     player.send(m.EntityData(player.id, player.metadata()))
     player.attributes.update()
-    _send_health(player)
+    vitals.report(player)
     player.send(m.Experience(0))
 
 
@@ -121,10 +127,6 @@ def _send_permissions(player: Player) -> None:
     op = player.server.config.op
     player.send(m.EntityStatus(player.id, _PERMISSION_LEVEL_4 if op else _PERMISSION_LEVEL_0))
     player.send(commands.tree(op))
-
-
-def _send_health(player: Player) -> None:
-    player.send(m.Health(player.health, FULL_FOOD, FIRST_SATURATION))
 
 
 def _place(player: Player) -> m.Respawn:

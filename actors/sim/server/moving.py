@@ -8,13 +8,15 @@ from typing import TYPE_CHECKING
 import attrs
 import trio
 
-from actors.game import Box, Feature, Vec3
+from actors.game import ZERO, Box, Feature, Vec3
 from actors.game.geometry import wrap_degrees
 from actors.protocol import messages as m
+from actors.sim.server import vitals
 from actors.sim.server.collision import shrunk, slide, swept
 from actors.sim.server.pace import FLIGHT_MOMENTUM, Pace
 from actors.sim.server.posture import Pose, solids_for, update_pose
 from actors.sim.server.records import Rule
+from actors.sim.server.traits import LAVA, WATER
 
 if TYPE_CHECKING:
     from actors.sim.server.player import Player
@@ -27,6 +29,7 @@ MOVES_A_TICK = 5
 WRONG_BY = 0.25
 WRONG_HEIGHT_BY = 1.0
 STEP_HEIGHT = 0.6 + 1e-6
+STILL = 0.003
 CLIP_DEPTH = 1e-5
 GRAZE_DEPTH = 5e-9  # Over the rounding of a double at the world's border.
 _INVALID_MOVEMENT = "multiplayer.disconnect.invalid_player_movement"
@@ -46,6 +49,9 @@ class Motion:
     floating: bool = False
     floating_ticks: int = 0
     posed_for: tuple[object, ...] = ()
+    last_step: Vec3 = ZERO
+    jolted: bool = False
+    """The server's idea of the velocity is to be sent at the end of this tick."""
 
 
 def teleport(player: Player, position: Vec3, rotation: tuple[float, float] | None = None) -> None:
@@ -139,6 +145,27 @@ def tick(player: Player) -> None:
         player.connection.kick_for("multiplayer.disconnect.flying")
 
 
+def report(player: Player) -> None:
+    if player.motion.jolted:
+        player.motion.jolted = False
+        player.motion.pace.knock(math.hypot(player.velocity.x, player.velocity.z))
+        player.tell_watchers(m.EntityVelocity(player.id, player.velocity))
+    _coast(player)
+
+
+def _coast(player: Player) -> None:
+    """The server does not count the keys into its idea of the velocity, so a hit stops a run."""
+    x, y, z = player.velocity
+    if player.contact.traits & (WATER | LAVA):
+        drag, y = 0.8, 0.0 if player.on_ground else y * 0.8 - 0.005
+    elif player.on_ground:
+        drag, y = 0.546, -player.gravity * 0.98
+    else:
+        drag, y = 0.91, (player.motion.last_step.y - player.gravity) * 0.98
+    drag *= math.hypot(x, z) > STILL
+    player.velocity = Vec3(x * drag, y, z * drag)
+
+
 def _kick(player: Player, rule: Rule, detail: str) -> None:
     player.violate(rule, detail)
     player.connection.kick_for(_INVALID_MOVEMENT)
@@ -230,13 +257,18 @@ def _can_get_there(box: Box, step: Vec3, solids: list[Box], on_ground: bool) -> 
 
 
 def _accept(player: Player, target: Vec3, on_ground: bool) -> None:
-    sinking = target.y - player.position.y < SLOWEST_FALL
+    start = player.position
+    step = player.motion.last_step = Vec3(
+        target.x - start.x, target.y - start.y, target.z - start.z
+    )
+    sinking, took_off = step.y < SLOWEST_FALL, player.on_ground and not on_ground and step.y > 0
     player.position, player.on_ground = target, on_ground
     player.motion.floating = not (
         sinking or player.may_fly or player.effects.level("levitation") or _blocks_around(player)
     )
     if player.pose is not Pose.STANDING or player.sneaking or (player.sprinting and _wet(player)):
         update_pose(player)
+    vitals.moved(player, step, took_off)
 
 
 def _wet(player: Player) -> bool:

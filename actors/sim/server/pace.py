@@ -29,6 +29,10 @@ class Pace:
         """Allow for momentum that did not come from the player's legs."""
         self._blocks = max(self._blocks, blocks)
 
+    def knock(self, speed: float) -> None:
+        """Allow for all the distance that a blow can give, on top of the usual slack."""
+        self.push(max(self._blocks, SLACK_BLOCKS) + speed / (1 - 0.91))
+
     def allows_move_at(self, sent_at: float) -> bool:
         self._moves = min(self._moves + (sent_at - self._last_move) / TICK, SLACK_MOVES)
         self._last_move = sent_at

@@ -6,9 +6,21 @@ from collections.abc import Callable, Mapping
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any
 
+from actors.game import Vec3
 from actors.protocol import messages as m
-from actors.sim.server import chat, clicks, digging, hands, items, lifecycle, moving, using
-from actors.sim.server.entities import VOID_Y
+from actors.sim.server import (
+    chat,
+    clicks,
+    digging,
+    elements,
+    hands,
+    holding,
+    items,
+    lifecycle,
+    moving,
+    using,
+    vitals,
+)
 
 if TYPE_CHECKING:
     from actors.sim.server.player import Player
@@ -32,6 +44,8 @@ def _act(player: Player, message: m.PlayerAction) -> None:
             hands.drop_held(player, whole_stack=message.action is m.Action.DROP_STACK)
         case m.Action.SWAP_HANDS:
             hands.swap(player)
+        case m.Action.RELEASE_ITEM:
+            player.using = None
 
 
 HANDLERS: Mapping[type[m.Message], Callable[[Player, Any], None]] = MappingProxyType(
@@ -39,6 +53,7 @@ HANDLERS: Mapping[type[m.Message], Callable[[Player, Any], None]] = MappingProxy
         m.PlayerLoaded: _loaded,
         m.ChunkBatchReceived: _batch_received,
         m.RequestRespawn: lifecycle.respawn,
+        m.RequestStatistics: lambda player, _: player.send(m.Statistics()),
         m.ConfirmTeleport: moving.confirm_teleport,
         m.Move: moving.move,
         m.TickEnd: moving.end_tick,
@@ -70,14 +85,20 @@ def tick(player: Player) -> None:
         player.effects.tick()
         digging.tick(player)
         items.pick_up(player)
-        if player.position.y < VOID_Y:
-            lifecycle.kill(player, "outOfWorld")
+        holding.tick(player)
+        began, (x, y, z) = player.motion.tick_began_at, player.position
+        elements.act_on(player, Vec3(x - began.x, y - began.y, z - began.z))
+        vitals.tick(player)
+    else:
+        player.kill()  # In case a test has set its health to nothing.
     moving.tick(player)
 
 
 def report(player: Player) -> None:
     """End the tick: what changed, and last the acknowledgement that lets a client judge by it."""
+    moving.report(player)
     player.inventory.send_changes()
+    vitals.report(player)
     player.attributes.update()
     player.view.tick()
     player.server.entities.look_around(player)

@@ -8,10 +8,13 @@ from uuid import UUID
 
 from actors.game import BlockPos, Box, Feature, Stack, Vec3
 from actors.protocol import messages as m
-from actors.sim.server import items, moving
+from actors.sim.server import equipment, items, moving, vitals
 from actors.sim.server.conditions import Effects, PlayerAttributes
-from actors.sim.server.entities import Entity, Metadata
+from actors.sim.server.damage import DamageType
+from actors.sim.server.entities import Metadata
+from actors.sim.server.holding import Use
 from actors.sim.server.inventory import Inventory
+from actors.sim.server.living import ON_FIRE, Living
 from actors.sim.server.posture import Pose
 from actors.sim.server.records import BlockChange, Rule
 from actors.sim.server.tracking import Outlook
@@ -22,16 +25,16 @@ if TYPE_CHECKING:
     from actors.sim.server.digging import Dig
 
 LOADING_TICKS = 60
-FULL_HEALTH, FULL_AIR = 20.0, 300
 REACH, CREATIVE_REACH, REACH_MARGIN = 4.5, 5.0, 1.0
 OLD_REACH_TO_CENTRE = 6.0
 _SNEAKING, _SPRINTING, _SWIMMING = 0x02, 0x08, 0x10
 
 
-class Player(Entity):
+class Player(Living):
     """One login's player. After a rejoin, `Server.players` has a new one."""
 
     report_every = 2
+    fireproof_ticks = 20
 
     def __init__(self, connection: Connection, name: str, uuid: UUID) -> None:
         server = connection.server
@@ -46,14 +49,20 @@ class Player(Entity):
         self.delayed_dig: Dig | None = None
         self.sequence_to_ack: int | None = None
         self.outlook = Outlook(self.position)
-        self.spam = self._chats_heard = 0
+        self.deaths = self.spam = self._chats_heard = 0
         self.renew()
 
     def renew(self) -> None:
         """Reset what does not survive a death."""
         waits = self.server.game.version.has(Feature.PLAYER_LOADED)
         self.loading_ticks = LOADING_TICKS if waits else 0
-        self.health = FULL_HEALTH
+        self.revive()
+        self.mourned = False
+        self.food, self.saturation = vitals.FULL_FOOD, vitals.FIRST_SATURATION
+        self.exhaustion = self.absorption = 0.0
+        self.food_timer = 0
+        self.vitals_sent: tuple[object, ...] = ()
+        self.using: Use | None = None
         self.keys = m.Keys()
         self.pose = Pose.STANDING
         self.sprinting = self.sneaking = self.swimming = False
@@ -66,6 +75,10 @@ class Player(Entity):
         """Take over what a server saves when a player leaves."""
         self.position, self.yaw, self.pitch = earlier.position, earlier.yaw, earlier.pitch
         self.mode, self.flying, self.health = earlier.mode, earlier.flying, earlier.health
+        self.food, self.saturation = earlier.food, earlier.saturation
+        self.exhaustion, self.fall_distance = earlier.exhaustion, earlier.fall_distance
+        self.air, self.fire_ticks = earlier.air, earlier.fire_ticks
+        self.deaths, self.mourned = earlier.deaths, earlier.mourned
         self.effects.active = earlier.effects.active
         self.inventory.slots[:] = earlier.slots
         self.inventory.hotbar_index = earlier.hotbar_index
@@ -99,8 +112,9 @@ class Player(Entity):
         return frozenset(self.view.sent)
 
     @property
-    def alive(self) -> bool:
-        return self.health > 0
+    def blocking(self) -> bool:
+        use = self.using
+        return bool(use and use.item.name == "shield" and use.ticks >= equipment.SHIELD_DELAY)
 
     def count(self, item_name: str) -> int:
         item = self.server.game.items.named(item_name)
@@ -115,6 +129,7 @@ class Player(Entity):
     def teleport(
         self, position: tuple[float, float, float], rotation: tuple[float, float] | None = None
     ) -> None:
+        self.fall_distance = 0.0
         moving.teleport(self, Vec3(*map(float, position)), rotation)
 
     def set_mode(self, mode: m.GameMode) -> None:
@@ -173,6 +188,25 @@ class Player(Entity):
     def eyes(self) -> Vec3:
         return self.position.offset(0.0, self.pose.eye_height, 0.0)
 
+    @property
+    def invulnerable(self) -> bool:
+        return self.may_fly or self.loading_ticks > 0
+
+    def effect_level(self, name: str) -> int:
+        return self.effects.level(name)
+
+    def blocks(self, amount: float, origin: Vec3) -> bool:
+        return equipment.shield_stops(self, amount, origin)
+
+    def lessened(self, amount: float, kind: DamageType) -> float:
+        return equipment.lessened(self, amount, kind)
+
+    def jolt(self) -> None:
+        self.motion.jolted = True
+
+    def die(self, kind: DamageType, attacker: Living | None) -> None:
+        self.server.kill(self, kind.name, attacker)
+
     def violate(self, rule: Rule, detail: str, *unless_dropped: type[m.Message]) -> None:
         self.connection.violate(rule, detail, *unless_dropped)
 
@@ -226,8 +260,11 @@ class Player(Entity):
     def metadata(self) -> Metadata:
         flags = _SNEAKING * self.sneaking | _SPRINTING * self.sprinting | _SWIMMING * self.swimming
         return self.indexed(
-            shared_flags=("byte", flags),
-            air_supply=("int", FULL_AIR),
+            shared_flags=("byte", flags | ON_FIRE * self.burning),
+            air_supply=("int", self.air),
             pose=("pose", self.pose.number),
+            ticks_frozen=("int", self.frozen_ticks),
+            living_entity_flags=("byte", self.using.flags if self.using else 0),
             health=("float", self.health),
+            player_absorption=("float", self.absorption),
         )

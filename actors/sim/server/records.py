@@ -49,6 +49,16 @@ class BlockChange(NamedTuple):
     new: int
 
 
+class Injury(NamedTuple):
+    tick: int
+    victim: str
+    """A player's name or a kind of mob, as is `attacker`."""
+    amount: float
+    """What armour left of it."""
+    type: str
+    attacker: str | None
+
+
 class ChatLine(NamedTuple):
     tick: int
     player: str

@@ -12,13 +12,15 @@ from actors.protocol import messages as m
 from actors.protocol import render
 from actors.runtime import TICK, Metronome, Signal, sole_error
 from actors.sim.server import chat, items, lifecycle, play
-from actors.sim.server.config import Faults, ServerConfig
+from actors.sim.server.config import Difficulty, Faults, ServerConfig
 from actors.sim.server.connection import Connection
+from actors.sim.server.damage import damage_type_named
 from actors.sim.server.datapack import data_pack
 from actors.sim.server.items import ItemEntity
+from actors.sim.server.living import Living
 from actors.sim.server.login import offline_uuid
 from actors.sim.server.player import Player
-from actors.sim.server.records import BlockChange, ChatLine, Traced, Violation
+from actors.sim.server.records import BlockChange, ChatLine, Injury, Traced, Violation
 from actors.sim.server.sky import Sky
 from actors.sim.server.terrain import Terrain
 from actors.sim.server.tracking import Entities
@@ -41,6 +43,7 @@ class Server:
         self.game = game_data(config.version)
         self.pack = data_pack(self.game)
         self.random = random.Random(config.seed)
+        self.peaceful = config.difficulty is Difficulty.PEACEFUL
         self.tick = 0
         self.accepting = True
         self.faults = Faults()
@@ -53,6 +56,7 @@ class Server:
         self.violations: list[Violation] = []
         self.block_log: list[BlockChange] = []
         self.chat_log: list[ChatLine] = []
+        self.damage_log: list[Injury] = []
         self.trace: list[Traced] | None = [] if config.trace else None
         self.ticked = Signal()
         """Fires after each tick: `await server.ticked.until(condition, timeout)`."""
@@ -134,8 +138,10 @@ class Server:
         """Public chat from a player, who need not be online."""
         chat.say(self, sender_name, offline_uuid(sender_name), text)
 
-    def kill(self, player: Player) -> None:
-        lifecycle.kill(player)
+    def kill(
+        self, player: Player, damage_type: str = "generic_kill", attacker: Living | None = None
+    ) -> None:
+        lifecycle.kill(player, damage_type_named(damage_type), attacker)
 
     def set_mode(self, player: Player, mode: m.GameMode) -> None:
         lifecycle.set_mode(player, mode)

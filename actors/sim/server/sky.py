@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Literal
 
+from actors.game import Vec3
 from actors.protocol import messages as m
 
 if TYPE_CHECKING:
@@ -37,6 +38,13 @@ class Sky:
         usual = _CLEAR_TICKS if weather == "clear" else _RAIN_TICKS
         self.weather = weather
         self._changes_on = self._server.tick + (ticks or self._server.random.randint(*usual))
+
+    def is_open_above(self, point: Vec3) -> bool:
+        x, y, z = point.cell
+        return y > self._server.world.roof(x, z)
+
+    def rains_on(self, point: Vec3) -> bool:
+        return self._rain > _SHOWS_AS_RAIN and self.is_open_above(point)
 
     def weather_events(self) -> list[m.GameEvent]:
         """For a player who has just arrived."""

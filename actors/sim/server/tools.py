@@ -6,21 +6,18 @@ import math
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-import attrs
-
 from actors.game import Block
 from actors.game.items import ToolRule
-from actors.protocol import messages as m
+from actors.sim.server import equipment
 from actors.sim.server.collision import is_in_water
 from actors.sim.server.conditions import enchantment_level
-from actors.sim.server.inventory import HEAD, fewer
+from actors.sim.server.inventory import HEAD
 
 if TYPE_CHECKING:
     from actors.sim.server.player import Player
 
 PENALTY = 5
 _FATIGUE = (1.0, 0.3, 0.09, 0.0027, 0.00081)
-_MAIN_HAND_BROKE = 47
 
 
 def _rules_for(player: Player, block: Block) -> Iterator[ToolRule]:
@@ -62,10 +59,4 @@ def wear(player: Player, block: Block) -> None:
         cost = 2 if block.hardness else 0
     else:
         cost = int(tool.name == "shears" or bool(tool.item.tool and block.hardness))
-    odds = enchantment_level(tool, "unbreaking") + 1
-    damage = tool.damage + sum(player.server.random.randrange(odds) == 0 for _ in range(cost))
-    if damage < tool.item.max_damage:
-        player.slots[player.inventory.held_slot] = attrs.evolve(tool, damage=damage)
-    else:
-        player.slots[player.inventory.held_slot] = fewer(tool, 1)
-        player.tell_watchers(m.EntityStatus(player.id, _MAIN_HAND_BROKE))
+    equipment.wear(player, player.inventory.held_slot, cost)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from actors.game import BlockPos
 from actors.protocol import messages as m
-from actors.sim.server import placing, support
+from actors.sim.server import holding, placing, support
 from actors.sim.server.conditions import enchantment_level
 from actors.sim.server.inventory import ARMOUR, OFF_HAND, worn_slot
 from actors.sim.server.records import Rule
@@ -73,15 +73,15 @@ def _swing(player: Player, cell: BlockPos) -> None:
 
 
 def use_item(player: Player, message: m.UseItem) -> None:
-    """Armour is put on; nothing else has a use yet."""
     if not player.may_act(message):
         return
     player.acknowledge(message.sequence)
     slots, hand = player.slots, OFF_HAND if message.off_hand else player.inventory.held_slot
     stack = slots[hand]
-    if stack is None or stack.item.block or player.spectator:
+    if stack is None or player.spectator:
         return
-    worn = worn_slot(stack)
+    holding.begin(player, hand, stack.item)
+    worn = None if stack.item.block else worn_slot(stack)
     if worn is not None and worn in ARMOUR and not enchantment_level(slots[worn], "binding_curse"):
         slots[worn], slots[hand] = stack, slots[worn] or (stack if player.creative else None)
 

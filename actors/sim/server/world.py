@@ -8,6 +8,7 @@ from actors.game import BlockPos, Box, GameData
 from actors.protocol import Section, encode_sections
 from actors.sim.server.terrain import HEIGHT, MIN_Y, Terrain
 from actors.sim.server.terrain.base import Column
+from actors.sim.server.traits import LAVA, SOLID, WATER, traits_of
 
 Chunk = tuple[int, int]
 MAX_Y = MIN_Y + HEIGHT - 1
@@ -23,11 +24,12 @@ def cells_between(a: tuple[int, int, int], b: tuple[int, int, int]) -> Iterator[
 class _Stored:
     """A column. Its uniform sections are read-only, being shared with other columns."""
 
-    __slots__ = ("changed", "encoded", "sections")
+    __slots__ = ("changed", "encoded", "roofs", "sections")
 
     def __init__(self, sections: list[memoryview]) -> None:
         self.sections = sections
         self.encoded: bytes | None = None
+        self.roofs: dict[tuple[int, int], int] = {}
         self.changed = False
 
 
@@ -38,6 +40,7 @@ class World:
         self.game = game
         self.blocks = game.blocks
         self.air = game.blocks.state("air")
+        self.traits = traits_of(game)
         self.revision = 0
         """Rises with every change."""
         self._terrain = terrain
@@ -67,6 +70,22 @@ class World:
     def name(self, pos: tuple[int, int, int]) -> str:
         return self.blocks.of_state(self.get(pos)).name
 
+    def roof(self, x: int, z: int) -> int:
+        """The height of the highest block or fluid that keeps the rain off."""
+        column = self._fetch((x >> 4, z >> 4))
+        if column is None:
+            return MAX_Y
+        if (x, z) not in column.roofs:
+            column.roofs[x, z] = self._find_roof(column, (z & 15) << 4 | x & 15)
+        return column.roofs[x, z]
+
+    def _find_roof(self, column: _Stored, index: int) -> int:
+        for number, cells in reversed(list(enumerate(column.sections))):
+            for y in range(15, 14 if cells.readonly else -1, -1):
+                if self.traits[cells[y << 8 | index]] & (SOLID | WATER | LAVA):
+                    return MIN_Y + 16 * number + y
+        return MIN_Y - 1
+
     def set(self, pos: tuple[int, int, int], state: int) -> None:
         """Players hear of it at the end of the tick. Neighbours do not react."""
         x, y, z = cell = BlockPos(*pos)
@@ -82,6 +101,7 @@ class World:
             column.sections[index] = np.array(column.sections[index]).data
         column.sections[index][(y & 15) << 8 | (z & 15) << 4 | x & 15] = state
         column.encoded, column.changed = None, True
+        column.roofs.pop((x, z), None)
         self._unannounced.setdefault(cell.chunk, {})[cell] = int(state)
         self.revision += 1
         self._on_change(cell)

@@ -47,6 +47,20 @@ class Client:
     def got(self, kind):
         return [message for message in self.heard if isinstance(message, kind)]
 
+    @property
+    def health(self):
+        return self.got(m.Health)[-1].health
+
+    @property
+    def injuries(self):
+        return [each for each in self.server.damage_log if each.victim == self.name]
+
+    def told(self, entity, name):
+        """Each value of a metadata entry that has arrived."""
+        index = entity.type.metadata.index(name)
+        about = (data.entries for data in self.got(m.EntityData) if data.id == entity.id)
+        return [entries[index][1] for entries in about if index in entries]
+
     def send(self, *messages):
         self.send_bytes(b"".join(map(self.wire.send, messages)))
 
@@ -99,6 +113,17 @@ class Client:
     async def use_on(self, cell, face=Face.UP, cursor=None, off_hand=False):
         cursor = Vec3(*(cursor or (0.5 + along / 2 for along in face.normal)))
         await self.do(m.UseItemOn(BlockPos(*cell), face, cursor, self.next_sequence(), off_hand))
+
+    async def use_item(self, off_hand=False):
+        player = self.player
+        await self.do(m.UseItem(self.next_sequence(), player.yaw, player.pitch, off_hand))
+
+    async def fall_to(self, y):
+        speed = 0.0
+        while self.position.y > y:
+            speed = (speed + 0.08) * 0.98
+            level = max(self.position.y - speed, y)
+            await self.move_to(self.position._replace(y=level), on_ground=level == y)
 
     async def command(self, line):
         """The texts that came back."""
