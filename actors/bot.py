@@ -6,7 +6,9 @@ from contextlib import asynccontextmanager
 from functools import partial
 from typing import TypeVar
 
+import numpy as np
 import trio
+from numpy.typing import NDArray
 
 from actors import connection as net
 from actors import reports
@@ -28,6 +30,7 @@ Point = Sequence[float]
 """x, y and z."""
 
 FARTHEST_SEARCH = 64
+LONGEST_READ = 384
 
 
 class Bot:
@@ -130,6 +133,19 @@ class Bot:
     def block_at(self, position: Point) -> str:
         """Raises `BodyError` where the world is not loaded, or does not reach."""
         return known_block(self._world, _cell(position)).name
+
+    def read_blocks(self, low: Point, high: Point) -> NDArray[np.uint16]:
+        """The server's state ids in a box, corners included, indexed [y, z, x].
+
+        Ids past the game's own stand for unknown, unloaded and out of the world, in that order.
+        """
+        first, last = _cell(low), _cell(high)
+        if not all(0 <= b - a < LONGEST_READ for a, b in zip(first, last, strict=True)):
+            raise BodyError(
+                f"a box runs from its low corner to its high one, {LONGEST_READ} blocks at most",
+                reason="bad-argument",
+            )
+        return self._world.terrain.region(first, last)
 
     async def count_blocks(self, radius: int = 16, height: int = 4) -> search.Census:
         """In the box of that half-width and half-height around our feet."""

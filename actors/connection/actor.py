@@ -26,7 +26,7 @@ from actors.connection.target import DEFAULT_PORT, Target, same_host
 from actors.connection.visit import Visit
 from actors.events import EventLog
 from actors.game import UnsupportedVersion, Version, version_named
-from actors.runtime import Actor, Disconnected, Mailbox, Signal, WhenFull
+from actors.runtime import Actor, BodyError, Disconnected, Mailbox, Signal, WhenFull
 
 
 class Connection(Actor):
@@ -72,7 +72,13 @@ class Connection(Actor):
     async def _connect(self, request: Connect, visits: trio.Nursery) -> ConnectionState:
         version = _version_of(request.target)
         if self._visit and not request.force and self._serves(self._visit, request, version):
-            return await self._visit.arrival()
+            was_online = self._visit.has_arrived
+            try:
+                return await self._visit.arrival()
+            except BodyError:
+                # A connection that was just then ending is no answer to this request.
+                if not was_online:
+                    raise
         visit = await self._start_visit(request, visits)
         try:
             return await visit.arrival()

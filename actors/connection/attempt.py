@@ -8,7 +8,7 @@ from actors.connection.accounts import Identity
 from actors.connection.context import Context
 from actors.connection.detection import Guesses
 from actors.connection.dialling import Route
-from actors.connection.errors import NetworkError, Transient, plain_failure, readable
+from actors.connection.errors import NetworkError, Transient, readable
 from actors.connection.kicks import WRONG_VERSION
 from actors.connection.link import load_wire, open_link
 from actors.connection.requests import Connect
@@ -18,7 +18,7 @@ from actors.connection.target import DEFAULT_PORT, Target, same_host
 from actors.events import Kind, one_line
 from actors.game import Version, game_data, version_named
 from actors.protocol.messages import Handshake, Intent, Transfer
-from actors.runtime import BodyError
+from actors.runtime import BodyError, plain_failure
 
 JOIN_SECONDS = 45.0
 THROTTLE_SECONDS = 4.5

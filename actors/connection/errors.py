@@ -1,13 +1,9 @@
 """Why a connection could not be made, or ended."""
 
 import logging
-from collections.abc import Iterator
-from contextlib import contextmanager
-
-import trio
 
 from actors.protocol.errors import ProtocolError
-from actors.runtime import BodyError, sole_error
+from actors.runtime import BodyError
 
 logger = logging.getLogger(__name__)
 
@@ -32,22 +28,6 @@ class NetworkError(Transient):
     ) -> None:
         super().__init__(why, reason=reason, hint=hint)
         self.code = code
-
-
-@contextmanager
-def plain_failure() -> Iterator[None]:
-    """Unwrap the failure of a nursery, so that `except Exception` sees it.
-
-    It may come grouped with a cancellation, which Trio raises again at the next checkpoint.
-    """
-    try:
-        yield
-    except BaseExceptionGroup as group:
-        _, failures = group.split(trio.Cancelled)
-        if not isinstance(failures, ExceptionGroup):
-            raise
-        error = sole_error(failures)
-        raise error from error.__cause__
 
 
 def may_pass(error: BodyError) -> bool:

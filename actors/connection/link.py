@@ -7,11 +7,11 @@ from contextlib import asynccontextmanager
 import trio
 
 from actors.connection.dialling import Network, Route
-from actors.connection.errors import NetworkError, plain_failure
+from actors.connection.errors import NetworkError
 from actors.game import Version, game_data
 from actors.protocol import Side, Wire
 from actors.protocol.messages import Message
-from actors.runtime import Signal, off_loop
+from actors.runtime import Signal, off_loop, plain_failure
 
 SILENCE_SECONDS = 30.0
 MOST_QUEUED = 2**22

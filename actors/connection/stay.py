@@ -11,12 +11,11 @@ from actors.connection.chat.pacing import Pacer
 from actors.connection.chat.voice import Voice
 from actors.connection.chat.wording import checked_command
 from actors.connection.context import Context
-from actors.connection.errors import plain_failure
 from actors.connection.link import Link
 from actors.connection.play import Play
 from actors.game import GameData
 from actors.protocol.messages import JoinGame, LoginSuccess, Message, Registry
-from actors.runtime import BodyError, Disconnected
+from actors.runtime import BodyError, Disconnected, plain_failure
 
 MOST_UNREAD = 256
 """Messages that the body has yet to take. When full, reading waits."""

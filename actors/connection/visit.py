@@ -11,7 +11,7 @@ from actors.connection.errors import may_pass
 from actors.connection.requests import Connect, Quit
 from actors.connection.session import Session
 from actors.connection.state import ConnectionState, Phase
-from actors.events import Kind, one_line
+from actors.events import DISCONNECTED, Kind, one_line
 from actors.runtime import BodyError, Disconnected
 
 RECONNECT_DELAYS = (5.0, 10.0, 20.0, 40.0, 60.0)
@@ -51,6 +51,11 @@ class Visit:
     @property
     def leaving(self) -> bool:
         return self.over or self._farewell is not None
+
+    @property
+    def has_arrived(self) -> bool:
+        """The present attempt has reached the world, whether or not it is still there."""
+        return self._attempt.arrived_at <= trio.current_time()
 
     @property
     def session(self) -> Session | None:
@@ -103,13 +108,13 @@ class Visit:
 
     async def _stay_on(self, identity: Identity, deadline: float) -> BodyError | None:
         error = await self._attempt.run(identity, deadline)
-        if error and self._attempt.arrived_at > trio.current_time():
+        if error and not self.has_arrived:
             self._note(f"could not join {self.request.target}", error)
             return error
         tries = 0
         while error and not self.leaving:
             stayed = trio.current_time() - self._attempt.arrived_at
-            self._note("disconnected" if stayed >= 0 else "could not reconnect", error)
+            self._note(DISCONNECTED if stayed >= 0 else "could not reconnect", error)
             tries = 0 if stayed >= STEADY_SECONDS else tries
             if not (self._context.settings.reconnect and may_pass(error)):
                 break
@@ -133,7 +138,7 @@ class Visit:
     def _note(self, what: str, error: BodyError) -> None:
         self._error = error
         self._board.post(last_error=one_line(error.why, 1000))
-        self._tell(f"{what}: {error.why}")
+        self._tell(f"{what}: {error.why}", what)
 
-    def _tell(self, text: str) -> None:
-        logger.info("%s", self._context.events.add(Kind.LIFECYCLE, text).text)
+    def _tell(self, text: str, topic: str | None = None) -> None:
+        logger.info("%s", self._context.events.add(Kind.LIFECYCLE, text, topic=topic).text)

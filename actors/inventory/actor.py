@@ -86,11 +86,6 @@ class Conjure(Request[None]):
     lease: Lease
 
 
-@attrs.frozen
-class RoundTrip(Request[bool]):
-    """Wait until the server has handled all that we have sent. False if it does not tell us."""
-
-
 def slot_of(world: World, item: Item) -> int:
     """Raises `BodyError` if we do not carry `item`."""
     slot = world.slots.find(item.name)
@@ -120,7 +115,6 @@ class Inventory(Actor):
                 TakeOff: self._take_off,
                 Toss: self._toss,
                 Conjure: self._conjure,
-                RoundTrip: lambda _: self._clicker.resend(),
             }
         )
 
@@ -192,7 +186,7 @@ class Inventory(Actor):
     async def _select(self, slot: int) -> None:
         """A server never confirms a choice of hotbar slot, only objects, so we let it answer."""
         self._clicker.select(HOTBAR.index(slot))
-        if not await self._clicker.resend():
+        if not await self._world.round_trip():
             held = self._world.slots.held
             raise Unconfirmed(
                 f"we selected {held.name if held else 'an empty slot'}, and this server does not "
@@ -218,9 +212,8 @@ class Inventory(Actor):
             return stack.count - (now.count if now else 0)
 
         whole = count == stack.count
-        window = self._world.slots.own
         for _ in range(0 if whole else count - 1):
-            self._send(m.Click(0, window.state_id, slot, 0, m.ClickMode.THROW))
+            self._clicker.send(slot, 0, m.ClickMode.THROW)
         await self._clicker.click(
             slot, int(whole), m.ClickMode.THROW, lambda: gone() >= count, f"drop {stack.name}"
         )

@@ -1,20 +1,21 @@
 """Clicking so that the server has to say what happened.
 
-A server stays silent about slots that a click predicted correctly, which would leave us with no
-evidence. Our clicks predict no change, so it reports every slot that did change.
+A server stays silent about a click that predicted its result, which would leave us with no
+evidence. Ours predict nothing and carry an old state id, as a lagging client's do. Vanilla then
+restates the whole window in one packet; servers that ignore state ids report each changed slot.
 """
 
 from collections.abc import Callable
 
 from actors.protocol import messages as m
-from actors.runtime import ANSWER_SECONDS, BodyError, Unconfirmed
+from actors.runtime import BodyError, Unconfirmed
 from actors.world import World
 from actors.world.slots import HOTBAR, OFF_HAND, Window
 
 _OFF_HAND_BUTTON = 40
 _NO_SLOT = -1
 _STATE_IDS = 1 << 15
-_RESEND_SECONDS = 1.5
+_LATE_SECONDS = 0.25
 
 
 class Clicker:
@@ -40,31 +41,30 @@ class Clicker:
             await self.resend()
 
     async def resend(self) -> bool:
-        """Have the server restate the window, after all we have sent. False if it does not.
+        """Ask for the whole window by a click on nothing. False if the server is silent."""
+        self.send(_NO_SLOT, 0, m.ClickMode.PICKUP)
+        return await self._answered()
 
-        It does so for any click with an old state id, and this one touches nothing.
-        """
-        window = self._top_window()
-        before, stale = window.resends, (window.state_id - 1) % _STATE_IDS
-        cursor = self._world.slots.cursor
-        self._send(m.Click(window.id, stale, _NO_SLOT, 0, m.ClickMode.PICKUP, {}, cursor))
-        answered = await self._world.until(lambda: window.resends > before, _RESEND_SECONDS)
+    async def _answered(self) -> bool:
+        answered = await self._world.round_trip()
         self._unanswered = False
         return answered
+
+    def send(self, slot: int, button: int, mode: m.ClickMode) -> None:
+        """Click without waiting; a later `click` or `resend` covers it."""
+        window = self._top_window()
+        stale = (window.state_id - 1) % _STATE_IDS
+        self._unanswered = True
+        self._send(m.Click(window.id, stale, slot, button, mode, {}, self._world.slots.cursor))
 
     async def click(
         self, slot: int, button: int, mode: m.ClickMode, done: Callable[[], object], what: str
     ) -> None:
         """Click in the top window and wait for `done`. Raises `BodyError` naming `what`."""
-        window = self._top_window()
-        cursor = self._world.slots.cursor
-        self._unanswered = True
-        self._send(m.Click(window.id, window.state_id, slot, button, mode, {}, cursor))
-        if await self._world.until(done, ANSWER_SECONDS / 2):
-            self._unanswered = False
-            return
-        answered = await self.resend()
-        if done():
+        self.send(slot, button, mode)
+        answered = await self._answered()
+        # Some servers report slots only at the end of their tick.
+        if await self._world.until(done, _LATE_SECONDS):
             return
         if not answered:
             raise Unconfirmed(f"the server did not answer when we tried to {what}")

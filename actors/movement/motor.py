@@ -200,6 +200,8 @@ class Motor:
             else:
                 self.loaded = True
                 self._send(m.PlayerLoaded())
+                # A choice of slot that crossed with a respawn would leave the two sides at odds.
+                self._send(m.SelectHotbar(world.slots.selected))
                 # Some servers hold back the farther chunks until they have seen us look round.
                 self._send(m.Move(None, (self._pose.yaw, self._pose.pitch), False))
         self._send(m.TickEnd())

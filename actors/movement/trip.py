@@ -30,6 +30,7 @@ class Trip:
         self._keep_out: list[BlockPos] = []
         self._unbreakable: list[BlockPos] = []
         self._changes: list[BlockPos] = []
+        self._as_planned = self._world.terrain.frozen()
         self._dug: Counter[BlockPos] = Counter()
         self._setbacks = 0
         self._last_setback: BodyError | None = None
@@ -53,6 +54,7 @@ class Trip:
         )
         while True:
             self._changes.clear()
+            self._as_planned = world.terrain.frozen()
             chunks = len(world.terrain.chunks)
             route = await stepper.planner.plan(
                 self._goals, self._rules, keep_out=self._keep_out, unbreakable=self._unbreakable
@@ -112,7 +114,9 @@ class Trip:
 
     def _note_change(self, message: m.Message) -> None:
         if isinstance(message, m.BlockChanges):
-            self._changes.extend(position for position, _ in message.changes)
+            # Servers also restate blocks that have not changed, such as one we clicked.
+            planned = self._as_planned.state
+            self._changes.extend(cell for cell, now in message.changes if now != planned(*cell))
 
     def _changed_near(self, steps: Sequence[Step], ours: Sequence[BlockPos | None] = ()) -> bool:
         changes, self._changes = self._changes, []

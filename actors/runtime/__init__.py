@@ -1,8 +1,9 @@
 """Actors on Trio: mailboxes, the lease on the body, supervision and the seam for blocking work."""
 
 from actors.runtime.errors import BodyError, Busy, Disconnected, Preempted, Unconfirmed
+from actors.runtime.groups import plain_failure, sole_error
 from actors.runtime.lease import Lease, Lessor, Priority
-from actors.runtime.mailbox import Actor, Mailbox, Request, WhenFull, sole_error
+from actors.runtime.mailbox import Actor, Mailbox, Request, WhenFull
 from actors.runtime.offloop import charge, in_virtual_time, off_loop
 from actors.runtime.supervision import supervise
 from actors.runtime.timing import (
@@ -36,6 +37,7 @@ __all__ = [
     "charge",
     "in_virtual_time",
     "off_loop",
+    "plain_failure",
     "sole_error",
     "supervise",
 ]

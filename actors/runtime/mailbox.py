@@ -10,6 +10,7 @@ import attrs
 import trio
 
 from actors.runtime.errors import Busy, Disconnected
+from actors.runtime.groups import plain_failure
 
 Reply = TypeVar("Reply")
 Handlers = Mapping[type, Callable[[Any], Awaitable[Any]]]
@@ -38,13 +39,6 @@ class _Ask:
     done: trio.Event = attrs.Factory(trio.Event)
     reply: Any = None
     error: Exception | None = None
-
-
-def sole_error(error: Exception) -> Exception:
-    """The exception inside the groups that nurseries wrap around a single failure."""
-    while isinstance(error, ExceptionGroup) and len(error.exceptions) == 1:
-        error = error.exceptions[0]
-    return error
 
 
 class Mailbox:
@@ -105,9 +99,10 @@ class Mailbox:
         with ask.scope:
             await trio.lowlevel.checkpoint_if_cancelled()
             try:
-                ask.reply = await handlers[type(ask.request)](ask.request)
+                with plain_failure():
+                    ask.reply = await handlers[type(ask.request)](ask.request)
             except Exception as error:
-                ask.error = sole_error(error)
+                ask.error = error
                 if ask.scope.cancel_called:
                     logger.exception("%s failed after its asker had gone", self._name)
         self._finish(ask)

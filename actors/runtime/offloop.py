@@ -1,16 +1,18 @@
 """The one seam for blocking work."""
 
+import sys
 from collections.abc import Callable
 from typing import TypeVar
 
 import trio
-from trio.testing import MockClock
 
 Result = TypeVar("Result")
 
 
 def in_virtual_time() -> bool:
-    return isinstance(trio.lowlevel.current_clock(), MockClock)
+    # Importing trio.testing would import pytest, and whoever made a MockClock has done it.
+    testing = sys.modules.get("trio.testing")
+    return testing is not None and isinstance(trio.lowlevel.current_clock(), testing.MockClock)
 
 
 async def charge(seconds: float) -> None:

@@ -5,6 +5,8 @@ from collections.abc import Awaitable, Callable
 
 import trio
 
+from actors.runtime.groups import plain_failure
+
 FIRST_DELAY = 0.5
 LONGEST_DELAY = 30.0
 
@@ -17,7 +19,8 @@ async def supervise(name: str, run: Callable[[], Awaitable[object]]) -> None:
     while True:
         started = trio.current_time()
         try:
-            await run()
+            with plain_failure():
+                await run()
         except Exception:
             if trio.current_time() - started > LONGEST_DELAY:
                 delay = FIRST_DELAY

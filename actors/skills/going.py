@@ -6,7 +6,6 @@ import attrs
 
 from actors.digging.aim import check_height
 from actors.game import Vec3
-from actors.inventory import RoundTrip
 from actors.movement import Fly, Goal, Jump
 from actors.protocol import messages as m
 from actors.runtime import BodyError, Unconfirmed
@@ -96,7 +95,7 @@ async def stays_put(body: Body) -> bool:
     corrections, heard = body.motor.corrections, list[m.Message]()
     await body.motor.tick()
     with body.world.listening(heard.append):
-        await body.inventory.ask(RoundTrip())
+        await body.world.round_trip()
     if not heard:
         raise Unconfirmed(
             "the server has gone silent, so it may not have seen us arrive", hint="see mc_status"

@@ -108,7 +108,11 @@ async def _targets(
             exposed_only=exposed_only,
         )
         usable = [cell for cell in found.positions if cell not in passed_over and is_dry(cell)]
-        return sorted(usable, key=lambda cell: here.distance(cell.centre))[:_CANDIDATES]
+        return sorted(usable, key=awkwardness)[:_CANDIDATES]
+
+    def awkwardness(cell: BlockPos) -> float:
+        """Blocks below the feet come later, or collecting dirt would sink a shaft."""
+        return here.distance(cell.centre) + 3 * max(here.y - cell.y, 0)
 
     def is_dry(cell: BlockPos) -> bool:
         return not any(terrain.blocks.is_lava[terrain.state(*cell.beside(face))] for face in Face)

@@ -7,7 +7,7 @@ from actors.skills.body import Body
 from actors.world import Entity, World
 
 # A player takes items within 1.425 of their middle, from 0.75 below the feet to 2.3 above.
-_TAKES_WITHIN = 1.0
+_TAKES_WITHIN = 1.25
 _TAKES_BELOW, _TAKES_ABOVE = 0.6, 2.1
 _PICKUP_SECONDS = 0.8
 _SETTLE_SECONDS = 0.4

@@ -22,6 +22,7 @@ from actors.world.vitals import Vitals
 
 Listener = Callable[[m.Message], None]
 
+_ROUND_TRIP_SECONDS = 1.5
 _ON_FIRE = 0x01
 _TALLEST_WORLD = 4064
 
@@ -35,6 +36,7 @@ class World:
         self._play = play
         self._listeners: list[Listener] = []
         self._changed = Signal()
+        self._questions = self._answers = 0
         self.game = play.game
         self.name = play.name
         self.entity_id = play.join.entity_id
@@ -58,6 +60,16 @@ class World:
     async def until(self, condition: Callable[[], object], timeout: float = math.inf) -> bool:
         """Wait until `condition`, tested after each message, holds. False after `timeout`."""
         return await self._changed.until(condition, timeout)
+
+    async def round_trip(self) -> bool:
+        """Wait until the server has dealt with all that we have sent. False if it does not say.
+
+        Asking for our statistics changes nothing, and is answered in turn.
+        """
+        self._play.send(m.RequestStatistics())
+        self._questions += 1
+        asked = self._questions
+        return await self.until(lambda: self._answers >= asked, _ROUND_TRIP_SECONDS)
 
     @contextmanager
     def listening(self, listener: Listener) -> Iterator[None]:
@@ -85,6 +97,8 @@ class World:
                     self.terrain.set(position, self.game.blocks.state("air"))
             case m.Respawn():
                 self._respawn(message)
+            case m.Statistics():
+                self._answers += 1
             case m.Tags():
                 self._take_tags(message.tags)
             case _:
@@ -133,7 +147,8 @@ class World:
             self.terrain.load((chunk.x, chunk.z), tuple(section.blocks for section in sections))
 
     def _respawn(self, place: m.Respawn) -> None:
-        if place.dimension != self.dimension:
+        # After a death servers send everything anew, without unloading what we had.
+        if place.dimension != self.dimension or self.vitals.dead:
             self.dimension = place.dimension
             self.terrain = self._empty_terrain(place)
             self.entities.clear()

@@ -26,8 +26,6 @@ class Window:
     title: str = ""
     state_id: int = 0
     slots: list[Stack | None] = attrs.Factory(list)
-    resends: int = 0
-    """How many times the server has sent all of it."""
 
 
 class Slots:
@@ -81,7 +79,6 @@ class Slots:
                 for slot, stack in enumerate(message.slots):
                     self._put(window, slot, stack)
                 window.state_id, self.cursor = message.state_id, message.cursor
-                window.resends += 1
                 self.uncertain = False
             case m.SetSlot() if window := self._window(message.window):
                 window.state_id = message.state_id

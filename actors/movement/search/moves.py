@@ -145,7 +145,7 @@ def _across(
         if ground.search.parkour and firm and not swimming:
             count = _leap(ground, node, side, out, count)
     landing, floor = _landing(ground, x, y - 1, z, node.floor)
-    if floor != NEVER:
+    if floor != NEVER and not under.flags & PLATFORM:
         count = _enter(ground, node, side, landing, floor, Move.WALK.value, out, count)
     return count
 
