@@ -1,5 +1,6 @@
 """A bot on the simulator, for tests in virtual time."""
 
+import functools
 from contextlib import asynccontextmanager
 
 import attrs
@@ -7,13 +8,23 @@ import trio
 
 from actors import BlockPos, ConnectionSettings, Settings, TravelRules, open_bot
 from actors.game import game_data
-from actors.runtime import sole_error
+from actors.sim.scenarios import run_virtually
 from actors.sim.server import ServerConfig, open_server
 from actors.sim.server.terrain import FlatTerrain
 
 GROUND = 63
 FEET = GROUND + 1
 NAME = "Tester"
+
+
+def virtual(test):
+    """Run an async test in virtual time, with Trio's scheduling seeded."""
+
+    @functools.wraps(test)
+    def run(*arguments, **named):
+        run_virtually(functools.partial(test, *arguments, **named), wall_seconds=200)
+
+    return run
 
 
 @attrs.frozen
@@ -53,6 +64,14 @@ class Game:
     async def put(self, cell, name, **properties):
         await self.fill(cell, cell, name, **properties)
 
+    def sent(self, *kinds):
+        """What we have sent of these kinds; needs `trace=True`."""
+        return [
+            entry.message
+            for entry in self.server.trace
+            if entry.direction == "in" and isinstance(entry.message, kinds)
+        ]
+
     def at(self, *cell):
         return self.server.block_name(BlockPos(*cell))
 
@@ -71,13 +90,10 @@ async def playing(
         **settings or {},
     )
     ground = terrain(game) if terrain else FlatTerrain(game, GROUND)
-    try:
-        async with (
-            open_server(ServerConfig(version=version, **config), ground) as server,
-            open_bot("sim", settings=settings, dial=server.dial) as bot,
-        ):
-            with trio.fail_after(3600):
-                yield Game(server, bot)
-            assert not legal or not server.violations
-    except ExceptionGroup as group:
-        raise sole_error(group) from None
+    async with (
+        open_server(ServerConfig(version=version, **config), ground) as server,
+        open_bot("sim", settings=settings, dial=server.dial) as bot,
+    ):
+        with trio.fail_after(3600):
+            yield Game(server, bot)
+        assert not legal or not server.violations, server.violations

@@ -1,15 +1,52 @@
-"""`python -m actors.sim serve ...`"""
+"""`python -m actors.sim` plays random scenarios; `python -m actors.sim serve` runs a server."""
 
+import argparse
+import random
 import sys
+import traceback
+from collections import Counter
 
 from actors.sim import serve
+from actors.sim.scenarios import Broken, play, random_scenario
 
 
 def main(argv: list[str]) -> int:
     if argv[:1] == ["serve"]:
         return serve.main(argv[1:])
-    print("usage: python -m actors.sim serve --help", file=sys.stderr)
-    return 2
+    parser = argparse.ArgumentParser(
+        prog="python -m actors.sim",
+        description="Play random scenarios in virtual time and check the invariants.",
+        epilog="`python -m actors.sim serve --help` tells how to run the server for others.",
+    )
+    parser.add_argument("--seed", type=int, help="of the first run; the next ones count up from it")
+    parser.add_argument("--runs", type=int, default=10)
+    options = parser.parse_args(argv)
+    if options.runs < 1:
+        parser.error(f"--runs must be at least 1, not {options.runs}")
+    first = random.randrange(10**6) if options.seed is None else options.seed
+    failed, outcomes = 0, Counter[str]()
+    for seed in range(first, first + options.runs):
+        try:
+            outcomes += _play_twice(seed)
+        except Exception as error:  # noqa: BLE001 (any crash is a finding, reported with its seed)
+            failed += 1
+            if not isinstance(error, Broken):
+                traceback.print_exc()
+            print(f"FAILED: {error}\n  replay: python -m actors.sim --seed {seed} --runs 1")
+    print("calls: " + ", ".join(f"{count} {outcome}" for outcome, count in outcomes.most_common()))
+    print(f"{options.runs - failed} passed, {failed} failed")
+    return 1 if failed else 0
+
+
+def _play_twice(seed: int) -> Counter[str]:
+    scenario = random_scenario(seed)
+    record = play(scenario)
+    if play(scenario).trace != record.trace:
+        raise Broken("one seed gave two packet traces")
+    print(
+        f"seed {seed}: {scenario.version}, lag {scenario.lag} s, {record.ticks} ticks", flush=True
+    )
+    return record.outcomes
 
 
 if __name__ == "__main__":

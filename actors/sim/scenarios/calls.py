@@ -1,0 +1,91 @@
+"""Each call that a scenario can make, and what the server must show if it succeeds."""
+
+from collections.abc import Awaitable, Callable
+
+import attrs
+
+from actors import BlockPos, Bot, Progress
+from actors.sim.scenarios.invariants import require
+from actors.sim.scenarios.script import Call
+from actors.sim.server import Player, Server
+
+KIT = {"iron_pickaxe": 1, "iron_axe": 1, "iron_helmet": 1, "cobblestone": 40, "oak_planks": 20}
+FILLER = {"stick": 64 * 5, "iron_shovel": 1, "sand": 8, "torch": 8}
+"""Overflows the hotbar, so that some items have to be clicked into it."""
+_PLACED = ("cobblestone", "oak_planks", "sand", "torch")
+_COLLECTED = ("dirt", "stone", "oak_log", "grass_block", "sand", "oak_leaves")
+
+
+@attrs.frozen
+class Caller:
+    bot: Bot
+    server: Server
+    player: Player
+    call: Call
+    target: BlockPos
+    progress: Progress
+
+    async def make(self) -> None:
+        action: Callable[[], Awaitable[None]] = getattr(self, f"_{self.call.action}")
+        await action()
+
+    def _one_of(self, names: tuple[str, ...]) -> str:
+        return names[self.call.pick % len(names)]
+
+    def _logged(self, changes: int) -> bool:
+        return any(change.pos == self.target for change in self.server.block_log[changes:])
+
+    async def _walk(self) -> None:
+        dx, _, dz = self.call.offset
+        x, z = self.target.x + 3 * dx, self.target.z + 3 * dz
+        near = range(self.target.y + 12, self.target.y - 12, -1)
+        ground = (y for y in near if self.server.block_name((x, y - 1, z)) != "air")
+        goal = BlockPos(x, next(ground, self.target.y), z)
+        await self.bot.walk_to(goal, progress=self.progress)
+        off = self.player.position.distance(goal.centre.offset(0, -0.5, 0))
+        require(off <= 1.6 + self.bot.status().in_water, f"arrived, but {off:.2f} from {goal}")
+
+    async def _break(self) -> None:
+        changes = len(self.server.block_log)
+        if await self.bot.break_block(self.target, progress=self.progress):
+            require(self._logged(changes), f"broke {self.target}, but the server did not")
+
+    async def _mine(self) -> None:
+        changes = len(self.server.block_log)
+        await self.bot.mine(self.target, progress=self.progress)
+        require(self._logged(changes), f"mined {self.target}, but the server did not")
+
+    async def _collect(self) -> None:
+        name, count = self._one_of(_COLLECTED), 1 + self.call.pick % 2
+        await self.bot.collect(name, count, progress=self.progress)
+        require(self.progress.collected >= count, f"collected too few {name}")
+        for item, gained in self.progress.gained.items():
+            require(self.player.count(item) >= gained, f"gained {gained} {item} that we lack")
+
+    async def _place(self) -> None:
+        changes = len(self.server.block_log)
+        await self.bot.place(self.target, self._one_of(_PLACED), progress=self.progress)
+        require(self._logged(changes), f"placed at {self.target}, but the server did not")
+
+    async def _equip(self) -> None:
+        name = self._one_of((*KIT, *FILLER))
+        done = await self.bot.equip(name)
+        worn = self.player.slots[5] if done.part == "head" else self.player.held
+        require(worn and worn.name == name, f"equipped {name}, but the server has {worn}")
+
+    async def _toss(self) -> None:
+        before = self.player.count("stick")
+        tossed = await self.bot.toss("stick", 1 + self.call.pick % 3, progress=self.progress)
+        lying = sum(item.stack.count for item in self.server.items if item.stack.name == "stick")
+        require(lying >= tossed, f"tossed {tossed} of {before} sticks, but {lying} lie about")
+
+    async def _say(self) -> None:
+        text = f"line {self.call.pick}"
+        if (await self.bot.say(text)).confirmed:
+            require(any(line.text == text for line in self.server.chat_log), "said nothing")
+
+    async def _jump(self) -> None:
+        await self.bot.jump()
+
+    async def _look(self) -> None:
+        await self.bot.look(self.target.centre)

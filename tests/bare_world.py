@@ -1,0 +1,40 @@
+"""A world mirror with no server behind it, for testing pure rules."""
+
+from uuid import UUID
+
+import trio
+
+from actors.connection import Play
+from actors.game import BlockPos, Vec3, game_data
+from actors.protocol import messages as m
+from actors.world import World
+
+
+def empty_world(version="1.21.11", *, registries=None, tags=None, send=None):
+    place = m.Respawn("overworld", "overworld", m.GameMode.SURVIVAL)
+    incoming = trio.open_memory_channel(0)[1]
+    join = m.JoinGame(1, place, 8)
+    game = game_data(version)
+    return World(
+        Play(game, "Tester", UUID(int=1), join, registries or {}, tags or {}, incoming, send)
+    )
+
+
+def bare_world(version="1.21.11", *, floor="stone", feet=64, at=None):
+    """Four chunks each way of `floor` up to y=63, and air above."""
+    world = empty_world(version)
+    blocks = world.game.blocks
+    column = (blocks.state(floor),) * 8 + (blocks.state("air"),) * 16
+    for x in range(-4, 4):
+        for z in range(-4, 4):
+            world.terrain.load((x, z), column)
+    world.pose.position = Vec3(*at) if at else Vec3(0.5, float(feet), 0.5)
+    return world
+
+
+def fill(world, low, high, name, **properties):
+    state = world.game.blocks.state(name, **properties)
+    for x in range(low[0], high[0] + 1):
+        for y in range(low[1], high[1] + 1):
+            for z in range(low[2], high[2] + 1):
+                world.terrain.set(BlockPos(x, y, z), state)

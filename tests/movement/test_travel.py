@@ -1,0 +1,394 @@
+"""One obstacle a test. The simulator judges every move."""
+
+import pytest
+import trio
+
+from actors import BodyError, Progress, Unconfirmed, Vec3
+from actors.protocol.messages import GameMode, UseItemOn
+from actors.sim.server.terrain import FlatTerrain
+from tests.playing import FEET, GROUND, playing, virtual
+
+Y = FEET
+
+
+async def corridor(game, length=10, height=6, half_width=0):
+    """Bedrock all round a passage along x, so that the only way is through."""
+    side = half_width + 1
+    await game.fill((-1, GROUND - 8, -side), (length + 1, Y + height, side), "bedrock")
+    await game.fill((0, Y, -half_width), (length, Y + height - 1, half_width), "air")
+
+
+async def walk(game, goal):
+    progress = Progress()
+    await game.bot.walk_to(goal, progress=progress)
+    assert game.player.position.cell[::2] == goal[::2]
+    assert abs(game.player.position.y - goal[1]) < 1.1
+    return progress
+
+
+async def refused(game, goal, reason):
+    with pytest.raises(BodyError) as raised:
+        await game.bot.walk_to(goal)
+    assert raised.value.reason == reason and raised.value.hint
+    return raised.value.why
+
+
+@virtual
+async def test_open_ground_is_sprinted():
+    async with playing() as game:
+        started = trio.current_time()
+        await walk(game, (28, Y, 0))
+        assert trio.current_time() - started < 28 / 5.612 + 1
+
+
+@pytest.mark.parametrize("lag", [0, 0.3])
+@virtual
+async def test_steps_up_and_drops_need_no_correction(lag):
+    async with playing() as game:
+        game.server.faults.lag = lag
+        await corridor(game)
+        for x in (2, 3, 4):
+            await game.fill((x, Y, 0), (x, Y + x - 2, 0), "bedrock")
+        await walk(game, (9, Y, 0))
+
+
+@virtual
+async def test_a_drop_that_would_hurt_is_not_taken():
+    async with playing(rules={"dig": False}) as game:
+        await game.fill((0, Y, 0), (0, Y + 3, 0), "stone")
+        await game.teleport(0, Y + 4, 0)
+        await refused(game, (6, Y, 0), "unreachable")
+        await game.fill((1, GROUND, 0), (1, GROUND, 0), "water")
+        await walk(game, (6, Y, 0))
+
+
+@pytest.mark.parametrize(
+    ("block", "properties", "height"),
+    [
+        ("oak_slab", {"type": "bottom"}, 0.5),
+        ("farmland", {}, 0.9375),
+        ("dirt_path", {}, 0.9375),
+        ("soul_sand", {}, 0.875),
+        ("white_carpet", {}, 0.0625),
+        ("snow", {"layers": "3"}, 0.25),
+        ("oak_stairs", {"facing": "east"}, 1.0),
+    ],
+)
+@virtual
+async def test_routes_start_and_finish_on_partial_blocks(block, properties, height):
+    async with playing(rules={"dig": False}) as game:
+        await game.fill((3, Y, -1), (5, Y, 1), block, **properties)
+        await game.bot.walk_to((4.5, Y + height, 0.5))
+        assert game.player.position.y == Y + height
+        await walk(game, (9, Y, 0))
+
+
+@pytest.mark.parametrize("barrier", ["oak_fence", "cobblestone_wall", "iron_door", "glass_pane"])
+@virtual
+async def test_what_cannot_be_jumped_or_opened_is_a_wall(barrier):
+    async with playing() as game:
+        await corridor(game, height=4)
+        if barrier == "iron_door":
+            await game.put((4, Y, 0), barrier, half="lower", facing="east")
+            await game.put((4, Y + 1, 0), barrier, half="upper", facing="east")
+        else:
+            await game.put((4, Y, 0), barrier)
+        assert "the nearest we could get is" in await refused(game, (9, Y, 0), "unreachable")
+        assert game.at(4, Y, 0) == barrier
+
+
+@virtual
+async def test_a_diagonal_never_squeezes_between_corners():
+    async with playing(rules={"dig": False}) as game:
+        for x, z in ((1, 0), (0, 1), (-1, 0), (0, -1)):
+            await game.fill((x, Y, z), (x, Y + 1, z), "stone")
+        await refused(game, (4, Y, 4), "unreachable")
+
+
+@virtual
+async def test_leaving_a_one_deep_trench():
+    async with playing() as game:
+        await game.fill((-5, GROUND, 0), (5, GROUND, 0), "air")
+        await game.settle()
+        assert not (await walk(game, (0, Y, 4))).dug
+
+
+@virtual
+async def test_digging_through_reports_each_block():
+    async with playing() as game:
+        await corridor(game, height=2)
+        await game.fill((4, Y, 0), (5, Y + 1, 0), "stone")
+        await game.give("iron_pickaxe")
+        progress = await walk(game, (9, Y, 0))
+        assert {change.position for change in progress.dug} == {
+            c.pos for c in game.server.block_log
+        }
+        assert [change.block for change in progress.dug] == ["stone"] * 4
+
+
+@pytest.mark.parametrize("crafted", ["oak_planks", "glass", "cobblestone", "furnace", "oak_log"])
+@virtual
+async def test_a_route_breaks_nothing_crafted_unless_told_to(crafted):
+    for allowed in (False, True):
+        async with playing(rules={"break_crafted": allowed}) as game:
+            await corridor(game, height=2)
+            await game.fill((4, Y, 0), (4, Y + 1, 0), crafted)
+            await (walk(game, (9, Y, 0)) if allowed else refused(game, (9, Y, 0), "unreachable"))
+
+
+@pytest.mark.parametrize("held_back", ["sand", "water", "lava"])
+@virtual
+async def test_a_route_never_digs_out_what_holds_back_sand_or_fluid(held_back):
+    async with playing() as game:
+        await corridor(game, height=2)
+        await game.fill((4, Y, 0), (4, Y + 1, 0), "dirt")
+        await game.put((4, Y + 2, 0), held_back)
+        await refused(game, (9, Y, 0), "unreachable")
+
+
+@pytest.mark.parametrize("lag", [0, 0.3])
+@virtual
+async def test_pillars_and_bridges_use_only_cheap_blocks(lag):
+    async with playing() as game:
+        game.server.faults.lag = lag
+        await corridor(game)
+        await game.fill((3, GROUND - 6, 0), (5, GROUND, 0), "air")
+        await game.fill((8, Y, 0), (10, Y + 2, 0), "bedrock")
+        await game.give(torch=9, oak_sapling=9, diamond_block=9, sand=9)
+        await refused(game, (9, Y + 3, 0), "unreachable")
+        await game.give(cobblestone=9)
+        progress = await walk(game, (9, Y + 3, 0))
+        assert [change.block for change in progress.placed] == ["cobblestone"] * 5
+        assert game.player.count("cobblestone") == 4
+
+
+@virtual
+async def test_a_route_is_planned_again_when_the_world_changes():
+    async with playing() as game, trio.open_nursery() as nursery:
+
+        async def wall():
+            await trio.sleep(0.5)
+            await game.fill((12, Y, -4), (12, Y + 2, 4), "bedrock")
+
+        nursery.start_soon(wall)
+        started = trio.current_time()
+        assert (await walk(game, (20, Y, 0))).replans == 1
+        assert trio.current_time() - started < 6
+
+
+@pytest.mark.parametrize("height", [2, -2])
+@virtual
+async def test_two_blocks_above_or_below_is_not_arrival(height):
+    async with playing(rules={"dig": False}) as game:
+        await refused(game, (3, Y + height, 0), "unreachable")
+
+
+@virtual
+async def test_a_server_that_keeps_putting_us_back_is_named_without_reconnecting():
+    async with playing(legal=False) as game, trio.open_nursery() as nursery:
+
+        async def invisible_wall():
+            while True:
+                await game.server.ticked.until(lambda: game.player.position.x > 4)
+                game.player.teleport(Vec3(3.5, Y, 0.5))
+
+        await corridor(game)
+        nursery.start_soon(invisible_wall)
+        started = trio.current_time()
+        assert "putting us back" in await refused(game, (9, Y, 0), "stuck")
+        assert trio.current_time() - started < 8 and game.bot.connection.connects == 1
+        nursery.cancel_scope.cancel()
+
+
+@virtual
+async def test_a_protected_block_is_given_up_and_gone_round():
+    async with playing(rules={"dig_cost": 1}) as game:
+        await game.fill((4, Y, -9), (4, Y + 3, 9), "bedrock")
+        await game.fill((4, Y, 0), (4, Y + 1, 0), "dirt")
+        await game.fill((-9, GROUND, -12), (9, GROUND, 12), "bedrock")
+        await game.give("iron_shovel")
+        game.server.faults.refuse_digs = lambda cell: True
+        progress = await walk(game, (8, Y, 0))
+        assert not progress.dug and progress.replans
+
+
+@virtual
+async def test_a_block_that_keeps_returning_is_given_up():
+    async with playing(legal=False) as game, trio.open_nursery() as nursery:
+
+        async def regrow():
+            while True:
+                await game.server.ticked.until(lambda: game.at(4, Y + 1, 0) == "air")
+                await trio.sleep(0.04)
+                game.server.set_block((4, Y + 1, 0), "dirt")
+
+        await corridor(game, height=2)
+        await game.put((4, Y + 1, 0), "dirt")
+        nursery.start_soon(regrow)
+        assert "keeps coming back" in await refused(game, (9, Y, 0), "stuck")
+        assert sum(c.pos == (4, Y + 1, 0) for c in game.server.block_log) == 3
+        nursery.cancel_scope.cancel()
+
+
+@pytest.mark.parametrize(
+    ("hazard", "y"),
+    [
+        *((name, Y) for name in ("fire", "soul_fire", "cactus", "sweet_berry_bush", "campfire")),
+        *((name, GROUND) for name in ("lava", "magma_block", "powder_snow")),
+    ],
+)
+@virtual
+async def test_hazards_are_walked_round(hazard, y):
+    async with playing(rules={"dig": False}) as game, trio.open_nursery() as nursery:
+        await game.fill((4, y, -3), (4, y, 3), hazard)
+        nursery.start_soon(walk, game, (8, Y, 0))
+        await game.server.ticked.until(lambda: game.player.position.x > 3.7)
+        assert abs(game.player.position.z - 0.5) > 3.8
+
+
+@pytest.mark.parametrize("facing", ["east", "west"])
+@pytest.mark.parametrize("door", ["oak_door", "oak_fence_gate"])
+@pytest.mark.parametrize("is_open", [False, True])
+@virtual
+async def test_doors_are_opened_only_if_closed(door, facing, is_open):
+    async with playing() as game:
+        await corridor(game, height=2)
+        for dy, half in enumerate(("lower", "upper") if door == "oak_door" else (None,)):
+            halves = {"half": half} if half else {}
+            await game.put((4, Y + dy, 0), door, facing=facing, open=is_open, **halves)
+        progress = await walk(game, (9, Y, 0))
+        assert (len(progress.opened), progress.dug) == (not is_open, [])
+
+
+@virtual
+async def test_a_door_that_will_not_open_is_tried_three_times():
+    async with playing() as game:
+        await corridor(game, height=2)
+        for dy, half in enumerate(("lower", "upper")):
+            await game.put((4, Y + dy, 0), "oak_door", facing="east", half=half)
+        tries = []
+
+        def ignore_clicks(message):
+            tries.extend([message] if isinstance(message, UseItemOn) else [])
+            return message in tries
+
+        game.server.faults.drop = ignore_clicks
+        assert "does not open" in await refused(game, (9, Y, 0), "stuck")
+        assert len(tries) == 3
+
+
+@pytest.mark.parametrize(
+    ("block", "properties"),
+    [("ladder", {"facing": "west"}), ("vine", {"east": True}), ("scaffolding", {"distance": 0})],
+)
+@virtual
+async def test_climbing_up_and_down(block, properties):
+    async with playing() as game:
+        await corridor(game, height=10)
+        await game.fill((4, Y, 0), (10, Y + 6, 0), "bedrock")
+        await game.fill((3, Y, 0), (3, Y + 6, 0), block, **properties)
+        await walk(game, (7, Y + 7, 0))
+        await walk(game, (0, Y, 0))
+
+
+@pytest.mark.parametrize("water", ["water", "kelp_plant", "seagrass"])
+@virtual
+async def test_crossing_a_lake_and_climbing_its_bank(water):
+    async with playing(rules={"dig": False}) as game:
+        await corridor(game, length=14, half_width=1)
+        await game.fill((2, GROUND - 3, -1), (11, GROUND, 1), water)
+        assert (await walk(game, (13, Y, 0))).swam
+        await game.teleport(6, GROUND - 3, 0)
+        await walk(game, (0, Y, 0))
+
+
+@virtual
+async def test_headway_against_a_current():
+    async with playing() as game:
+        await corridor(game, height=2)
+        for level in range(7):
+            await game.put((8 - level, Y, 0), "water", level=level)
+        await walk(game, (10, Y, 0))
+
+
+@virtual
+async def test_a_sump_is_dived_through():
+    async with playing() as game:
+        await corridor(game)
+        await game.fill((2, GROUND - 3, 0), (7, GROUND, 0), "water")
+        await game.fill((4, GROUND - 1, 0), (5, Y + 5, 0), "bedrock")
+        await walk(game, (9, Y, 0))
+
+
+@virtual
+async def test_left_alone_in_water_we_float():
+    async with playing() as game:
+        await game.fill((-2, GROUND - 5, -2), (2, GROUND, 2), "water")
+        await game.settle(10)
+        assert game.player.position.y > GROUND and not game.bot.status().submerged
+
+
+@pytest.mark.parametrize("gap", [1, 2])
+@virtual
+async def test_gaps_are_leapt_only_with_parkour(gap):
+    for parkour in (False, True):
+        async with playing(rules={"parkour": parkour}) as game:
+            await corridor(game)
+            await game.fill((4, GROUND - 6, 0), (3 + gap, GROUND, 0), "air")
+            await (walk(game, (9, Y, 0)) if parkour else refused(game, (9, Y, 0), "unreachable"))
+
+
+@virtual
+async def test_a_long_trip_goes_in_segments_as_chunks_load():
+    async with playing(view_distance=2) as game:
+        assert (await walk(game, (130, Y, 40))).replans >= 2
+
+
+@virtual
+async def test_the_end_of_the_loaded_world_is_named():
+    class Island:
+        def __init__(self, game):
+            self.flat = FlatTerrain(game)
+            self.spawn = lambda: (0, Y, 0)
+
+        def column(self, x, z):
+            return self.flat.column(x, z) if abs(x) < 2 and abs(z) < 2 else None
+
+    async with playing(terrain=Island, rules={"dig": False}) as game:
+        assert "no terrain beyond 31," in await refused(game, (100, Y, 0), "unloaded")
+
+
+@virtual
+async def test_cancelling_releases_the_keys_within_two_ticks():
+    async with playing() as game:
+        with trio.move_on_after(1):
+            await game.bot.walk_to((30, Y, 0))
+        assert game.player.keys.forward
+        await trio.sleep(0.1)
+        assert not game.player.keys.forward and not game.player.sprinting
+
+
+@virtual
+async def test_arrival_at_a_silent_server_is_unknown():
+    async with playing() as game:
+        game.server.faults.stall = True
+        with pytest.raises(Unconfirmed, match="silent"):
+            await game.bot.walk_to((5, Y, 0))
+        game.server.faults.stall = False
+
+
+@virtual
+async def test_creative_flight_goes_over_a_wall_and_hovers():
+    async with playing(mode=GameMode.CREATIVE) as game:
+        await game.fill((5, Y, -9), (5, Y + 9, 9), "stone")
+        await game.bot.fly_to((12, Y + 3, 2))
+        await game.settle(6)
+        assert game.player.position.distance(Vec3(12.5, Y + 3, 2.5)) < 1
+        await walk(game, (15, Y, 2))
+
+
+@virtual
+async def test_flight_in_survival_is_refused():
+    async with playing() as game:
+        with pytest.raises(BodyError, match="cannot fly in survival"):
+            await game.bot.fly_to((0, Y + 5, 0))
