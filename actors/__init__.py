@@ -1,5 +1,6 @@
 """A Minecraft player for Trio programs. Start with `open_bot`; only these names are public."""
 
+from actors.auto import OnThreat, Reflexes
 from actors.bot import Bot, open_bot
 from actors.connection import (
     ConnectionSettings,
@@ -28,6 +29,7 @@ from actors.reports import Belongings, Status
 from actors.runtime import BodyError, Disconnected, Preempted, Unconfirmed
 from actors.settings import Settings
 from actors.skills.going import Gaze
+from actors.watchdog import Cause, Wakeup, WatchSettings
 from actors.world import Progress
 
 __all__ = [
@@ -42,6 +44,7 @@ __all__ = [
     "BodyError",
     "BodyPart",
     "Bot",
+    "Cause",
     "ConnectionSettings",
     "ConnectionState",
     "DeviceCode",
@@ -51,10 +54,12 @@ __all__ = [
     "EventKind",
     "Gaze",
     "NetworkError",
+    "OnThreat",
     "Preempted",
     "Progress",
     "Prompt",
     "Quit",
+    "Reflexes",
     "Settings",
     "Stack",
     "Status",
@@ -62,6 +67,8 @@ __all__ = [
     "Unconfirmed",
     "UnknownName",
     "Vec3",
+    "Wakeup",
+    "WatchSettings",
     "game_data",
     "listen_for_lan",
     "one_line",

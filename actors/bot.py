@@ -6,23 +6,39 @@ from contextlib import asynccontextmanager
 from functools import partial
 from typing import TypeVar
 
+import attrs
 import numpy as np
 import trio
 from numpy.typing import NDArray
 
 from actors import connection as net
 from actors import reports
+from actors.auto import ATTACKING
+from actors.auto.prompts import idle_prompt
 from actors.connection.accounts import Identity, OfflineIdentity
 from actors.digging import Dug, Placed
 from actors.digging.aim import known_block
 from actors.events import EventLog
-from actors.game import BlockPos, Vec3
+from actors.game import BlockPos, Item, Vec3
 from actors.inventory import BodyPart, Equip, Equipped, TakeOff, Toss
 from actors.movement import load_kernel
-from actors.runtime import BodyError, Disconnected, Lessor, Priority, off_loop
+from actors.runtime import BodyError, Disconnected, Lessor, Priority, off_loop, supervise
 from actors.settings import Settings
-from actors.skills import Perform, Performer, Skill, conjuring, going, mining, placing
-from actors.stay import stay
+from actors.skills import (
+    Body,
+    Perform,
+    Performer,
+    Skill,
+    conjuring,
+    fighting,
+    going,
+    mining,
+    placing,
+    routes,
+    using,
+)
+from actors.stay import Lasting, stay
+from actors.watchdog import Cause, Watchdog, listen
 from actors.world import Progress, World, search
 
 Result = TypeVar("Result")
@@ -49,6 +65,8 @@ class Bot:
         self.events = EventLog()
         self._dial = dial
         self._lessor = Lessor()
+        self.reflexes = settings.reflexes
+        self.watchdog = Watchdog(self.events, settings.watch, lambda: self.doing)
         self._performer: Performer | None = None
         self._connection = net.Connection(self.events, self._inhabit, settings.connection, dial)
 
@@ -93,6 +111,7 @@ class Bot:
 
     async def disconnect(self, reason: str = "") -> net.Quit | None:
         """Leave, ending every action. None if we were not connected."""
+        self.watchdog.disarm(reason)
         return await self._connection.ask(net.Disconnect(reason))
 
     async def ping(
@@ -162,12 +181,62 @@ class Bot:
         find = partial(search.find_blocks, terrain, [name], centre)
         return await off_loop(lambda: find(radius=radius, height=height, limit=limit))
 
+    async def find_path(self, target: Point, *, change_world: bool = True) -> routes.Plan:
+        """The route that `walk_to` would start on, as far as the world is loaded."""
+        rules = self.settings.travel
+        rules = rules if change_world else attrs.evolve(rules, dig=False, place=False)
+        return await routes.find_path(self._present().organs, _point(target), rules)
+
+    def prompt_now(self) -> None:
+        """Make the wake-up that idleness would."""
+        idle = trio.current_time() - max(
+            self.watchdog.attended_at, self.connection.online_since or 0
+        )
+        self.watchdog.trigger(Cause.NOTICE, idle_prompt(self._world, self.reflexes, idle))
+
     # Acting
 
     async def walk_to(self, target: Point, *, progress: Progress | None = None) -> None:
         """Walk, swim and climb to within 1.6 blocks, digging and building as the settings allow."""
         point = _point(target)
         await self._act(f"walking to {point.cell}", lambda b: going.walk_to(b, point), progress)
+
+    async def follow_path(
+        self, target: Point, most_steps: int | None = None, *, progress: Progress | None = None
+    ) -> routes.Plan:
+        """Walk the route of `find_path`, or its first steps, and return what then remains."""
+        skill = partial(routes.follow_path, target=_point(target), most_steps=most_steps)
+        return await self._act("following a path", skill, progress)
+
+    async def bridge(
+        self, last: Point, name: str | None = None, *, progress: Progress | None = None
+    ) -> None:
+        """Lay and walk a deck, level with our floor, whose last block is `last`."""
+        cell, item = _cell(last), self._item(name)
+        await self._act(f"bridging to {cell}", lambda b: routes.bridge(b, cell, item), progress)
+
+    async def attack(
+        self, who: str | None = None, *, progress: Progress | None = None
+    ) -> fighting.Kill:
+        """Chase and strike until the server shows it dead. With no `who`, the nearest monster."""
+
+        async def skill(body: Body) -> fighting.Kill:
+            target = fighting.choose_target(body.world, who, allow_pvp=self.settings.allow_pvp)
+            return await fighting.attack(body, target)
+
+        return await self._act(ATTACKING, skill, progress)
+
+    async def use_block(
+        self, position: Point, *, progress: Progress | None = None
+    ) -> using.UsedBlock:
+        """Right-click it, first walking into reach. A window that opens is read and closed."""
+        cell = _cell(position)
+        return await self._act(f"using {cell}", lambda body: using.use_block(body, cell), progress)
+
+    async def use_item(self, name: str | None = None, seconds: float = 0.0) -> using.UsedItem:
+        """Use an item, or the held one, the way we are looking. Food is held until it is eaten."""
+        item = self._item(name)
+        return await self._act("using an item", lambda body: using.use_item(body, item, seconds))
 
     async def fly_to(self, target: Point) -> None:
         point = _point(target)
@@ -213,7 +282,7 @@ class Bot:
         self, position: Point, name: str | None = None, *, progress: Progress | None = None
     ) -> Placed:
         """Place an item, or the held one, first walking into reach or out of the cell."""
-        cell, item = _cell(position), self._world.game.items.named(name) if name else None
+        cell, item = _cell(position), self._item(name)
         return await self._act(
             f"placing at {cell}", lambda body: placing.place_block(body, cell, item), progress
         )
@@ -251,18 +320,37 @@ class Bot:
             request = Perform(skill, lease, progress or Progress(), self.settings.travel)
             return await performer.ask(request)
 
+    async def _run(self) -> None:
+        def world() -> World | None:
+            return self._performer.organs.world if self._performer else None
+
+        async with trio.open_nursery() as nursery:
+            nursery.start_soon(supervise, "the watchdog", self.watchdog.run)
+            nursery.start_soon(
+                supervise, "hearing", partial(listen, self.events, self.watchdog, world)
+            )
+            await self._connection.run()
+
     async def _offline(self) -> Identity:
         return OfflineIdentity(self.settings.username)
 
     async def _inhabit(self, play: net.Play, *, task_status: trio.TaskStatus[None]) -> None:
         def spawned(performer: Performer) -> None:
             self._performer = performer
+            if self.watchdog.settings.auto_arm and not self.connection.reconnecting:
+                self.watchdog.arm()
             task_status.started()
 
+        lasting = Lasting(
+            self.events, self._lessor, self.watchdog, lambda: self.reflexes, self.settings.travel
+        )
         try:
-            await stay(play, self.events, spawned)
+            await stay(play, lasting, spawned)
         finally:
             self._performer = None
+
+    def _item(self, name: str | None) -> Item | None:
+        return self._world.game.items.named(name) if name else None
 
     def _present(self) -> Performer:
         if self._performer is None:
@@ -296,7 +384,7 @@ async def open_bot(
     """
     bot, failure = Bot(settings or Settings(), dial), None
     async with trio.open_nursery() as nursery:
-        nursery.start_soon(bot._connection.run)
+        nursery.start_soon(bot._run)
         try:
             if host is not None:
                 await bot.connect(host, port, version=version)

@@ -3,17 +3,20 @@
 from collections.abc import Callable
 from functools import partial
 
+import attrs
 import trio
 
+from actors.auto import Instinct, Reflexes
 from actors.connection import Play
 from actors.digging import Hands
 from actors.events import EventLog
 from actors.inventory import Inventory
-from actors.movement import Legs, Motor, Planner, load_kernel
+from actors.movement import Legs, Motor, Planner, TravelRules, load_kernel
 from actors.movement.search.traits import traits_of
-from actors.runtime import off_loop, supervise
+from actors.runtime import Lessor, off_loop, supervise
 from actors.skills import Organs, Performer
-from actors.skills.life import keep_alive
+from actors.skills.life import respawn_when_dead
+from actors.watchdog import Senses, Watchdog
 from actors.world import World
 
 _NEIGHBOURS_SECONDS = 3.0
@@ -21,8 +24,41 @@ _NEAR_CHUNKS = 2
 _LANDING_SECONDS = 1.0
 
 
-async def stay(play: Play, events: EventLog, spawned: Callable[[Performer], None]) -> None:
+@attrs.frozen
+class Lasting:
+    """What lives outside any login and carries on after it."""
+
+    events: EventLog
+    lessor: Lessor
+    watchdog: Watchdog
+    reflexes: Callable[[], Reflexes]
+    rules: TravelRules
+
+
+async def stay(play: Play, lasting: Lasting, spawned: Callable[[Performer], None]) -> None:
     """Run until cancelled, calling `spawned` once we stand in a loaded world."""
+    organs = await _grow(play)
+    world, motor, performer = organs.world, organs.motor, Performer(organs)
+    senses = Senses(organs, lasting.events, lasting.watchdog, lasting.lessor)
+
+    async def instinct() -> None:
+        parts = lasting.lessor, lasting.watchdog, lasting.reflexes, lasting.rules
+        await Instinct(performer, *parts).run()
+
+    with world.listening(motor.hear), world.listening(senses.hear):
+        async with trio.open_nursery() as nursery:
+            for actor in (world, motor, organs.inventory, organs.hands, organs.legs, performer):
+                nursery.start_soon(actor.run)
+            nursery.start_soon(respawn_when_dead, world, play.send)
+            nursery.start_soon(supervise, "the senses", senses.run)
+            nursery.start_soon(supervise, "the reflexes", instinct)
+            await motor.until(lambda: motor.loaded)
+            await world.until(partial(_surroundings_loaded, world), _NEIGHBOURS_SECONDS)
+            await motor.until(lambda: world.pose.supported, _LANDING_SECONDS)
+            spawned(performer)
+
+
+async def _grow(play: Play) -> Organs:
     kernel = await load_kernel()
     await off_loop(partial(traits_of, play.game))
     world = World(play)
@@ -31,19 +67,7 @@ async def stay(play: Play, events: EventLog, spawned: Callable[[Performer], None
     hands = Hands(world, play.send, inventory, motor)
     planner = Planner(world, kernel)
     legs = Legs(world, motor, inventory, hands, planner)
-    organs = Organs(world, motor, inventory, hands, planner, legs)
-    performer = Performer(organs)
-    with world.listening(motor.hear):
-        async with trio.open_nursery() as nursery:
-            for actor in (world, motor, inventory, hands, legs, performer):
-                nursery.start_soon(actor.run)
-            nursery.start_soon(
-                supervise, "respawning", partial(keep_alive, organs, events, play.send)
-            )
-            await motor.until(lambda: motor.loaded)
-            await world.until(partial(_surroundings_loaded, world), _NEIGHBOURS_SECONDS)
-            await motor.until(lambda: world.pose.supported, _LANDING_SECONDS)
-            spawned(performer)
+    return Organs(world, motor, inventory, hands, planner, legs)
 
 
 def _surroundings_loaded(world: World) -> bool:

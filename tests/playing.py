@@ -6,7 +6,7 @@ from contextlib import asynccontextmanager
 import attrs
 import trio
 
-from actors import BlockPos, ConnectionSettings, Settings, TravelRules, open_bot
+from actors import BlockPos, ConnectionSettings, Reflexes, Settings, TravelRules, open_bot
 from actors.game import game_data
 from actors.sim.scenarios import run_virtually
 from actors.sim.server import ServerConfig, open_server
@@ -80,14 +80,17 @@ class Game:
 async def playing(
     version="1.21.11", *, terrain=None, rules=None, legal=True, settings=None, **config
 ):
-    """On a flat world unless `terrain` makes another. If `legal`, the server may never object."""
+    """Reflexes are off and the world is flat unless asked for.
+
+    If `legal`, the server may never object.
+    """
     game = game_data(version)
     config = {"view_distance": 3, "spawn": None if terrain else (0, FEET, 0)} | config
     settings = Settings(
         username=NAME,
         connection=ConnectionSettings(view_distance=config["view_distance"], thorough=True),
         travel=TravelRules(**rules or {}),
-        **settings or {},
+        **{"reflexes": Reflexes(enabled=False)} | (settings or {}),
     )
     ground = terrain(game) if terrain else FlatTerrain(game, GROUND)
     async with (

@@ -1,5 +1,5 @@
 """The hands: digging, placing and using blocks, each judged by the server's answer."""
 
-from actors.digging.hands import PAUSE_TICKS, Dig, Dug, Hands, Place, Placed, Toggle
+from actors.digging.hands import PAUSE_TICKS, Dig, Dug, Hands, Place, Placed, Use
 
-__all__ = ["PAUSE_TICKS", "Dig", "Dug", "Hands", "Place", "Placed", "Toggle"]
+__all__ = ["PAUSE_TICKS", "Dig", "Dug", "Hands", "Place", "Placed", "Use"]

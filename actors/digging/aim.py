@@ -24,6 +24,9 @@ class Stance(Protocol):
     async def look_at(self, point: Vec3, lease: Lease) -> None:
         """Turn, and wait until the server has been told."""
 
+    def recoil(self, lease: Lease) -> None:
+        """A blow struck at a sprint ends the sprint, and takes the pace off."""
+
     def sneaking(self, lease: Lease) -> AbstractContextManager[None]:
         """Hold the sneak key for the block."""
 

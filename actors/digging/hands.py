@@ -10,6 +10,7 @@ import trio
 from actors.digging import aim
 from actors.digging.evidence import Witness
 from actors.digging.speed import best_tool, judge, progress_per_tick
+from actors.digging.wielding import Wielder
 from actors.game import Block, BlockPos, Item, Stack
 from actors.game.floats import f32
 from actors.inventory import Hold, Inventory, slot_of
@@ -58,8 +59,8 @@ class Place(Request[Placed]):
 
 
 @attrs.frozen
-class Toggle(Request[None]):
-    """Use a door, gate or lever, and see its state change."""
+class Use(Request[None]):
+    """Right-click a block, and see it or its neighbour change, a window open or an item go."""
 
     position: BlockPos
     lease: Lease
@@ -80,9 +81,11 @@ class Hands(Actor):
         self._stance = stance
         self._sequence = 0
         self._rested_at = 0.0
+        self.wielder = Wielder(world, send, stance, self._next_sequence)
 
     async def run(self) -> NoReturn:
-        await self._mailbox.serve({Dig: self._dig, Place: self._place, Toggle: self._toggle})
+        with self._world.listening(self.wielder.hear):
+            await self._mailbox.serve({Dig: self._dig, Place: self._place, Use: self._use})
 
     async def _dig(self, request: Dig) -> Dug:
         world, position, lease = self._world, request.position, request.lease
@@ -191,15 +194,25 @@ class Hands(Actor):
             raise aim.out_of_reach(world, position)
         return hit
 
-    async def _toggle(self, request: Toggle) -> None:
+    async def _use(self, request: Use) -> None:
         world, position = self._world, request.position
         request.lease.check()
-        name, before = aim.known_block(world, position).name, world.terrain.state(*position)
+        name = aim.known_block(world, position).name
         hit = aim.aim_at_block(world, position)
+
+        def effects() -> object:
+            states = [world.terrain.state(*cell) for cell in (position, position.beside(hit.face))]
+            return states, world.slots.open is None, world.slots.held
+
+        before = effects()
         await self._stance.look_at(hit.point, request.lease)
-        moved = await self._use_on(hit, position, lambda: world.terrain.state(*position) != before)
+        moved = await self._use_on(hit, position, lambda: effects() != before)
         if not moved:
-            raise _not_done(moved, f"using the {name} at {position}")
+            # Vanilla restates the block after any click, so that is no refusal.
+            raise Unconfirmed(
+                f"we used the {name} at {position}, and nothing that we can see changed",
+                hint="read mc_events; it may do nothing, or be protected",
+            )
 
     async def _use_on(self, hit: Hit, watch: BlockPos, happened: Callable[[], bool]) -> bool | None:
         cursor = hit.point.offset(*(-coordinate for coordinate in hit.position))

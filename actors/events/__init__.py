@@ -1,5 +1,25 @@
 """The event log that every part of the body writes to."""
 
-from actors.events.log import KEPT, Event, EventLog, Kind, one_line
+from actors.events.log import (
+    COARSE,
+    DISCONNECTED,
+    FINE,
+    KEPT,
+    Event,
+    EventLog,
+    Kind,
+    now_ms,
+    one_line,
+)
 
-__all__ = ["KEPT", "Event", "EventLog", "Kind", "one_line"]
+__all__ = [
+    "COARSE",
+    "DISCONNECTED",
+    "FINE",
+    "KEPT",
+    "Event",
+    "EventLog",
+    "Kind",
+    "now_ms",
+    "one_line",
+]

@@ -3,6 +3,7 @@
 from actors.inventory.actor import (
     PART_SLOTS,
     BodyPart,
+    CloseWindow,
     Conjure,
     Equip,
     Equipped,
@@ -11,11 +12,13 @@ from actors.inventory.actor import (
     TakeOff,
     Toss,
     slot_of,
+    worn_on,
 )
 
 __all__ = [
     "PART_SLOTS",
     "BodyPart",
+    "CloseWindow",
     "Conjure",
     "Equip",
     "Equipped",
@@ -24,4 +27,5 @@ __all__ = [
     "TakeOff",
     "Toss",
     "slot_of",
+    "worn_on",
 ]

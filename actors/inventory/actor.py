@@ -5,12 +5,13 @@ from collections.abc import Callable
 from typing import NoReturn
 
 import attrs
+import trio
 
 from actors.game import Item, Stack
 from actors.game.names import near_matches
 from actors.inventory.clicks import Clicker
 from actors.protocol import messages as m
-from actors.runtime import Actor, BodyError, Lease, Mailbox, Request, Unconfirmed, WhenFull
+from actors.runtime import TICK, Actor, BodyError, Lease, Mailbox, Request, Unconfirmed, WhenFull
 from actors.world import Progress, World
 from actors.world.slots import CHEST, FEET, HEAD, HOTBAR, LEGS, OFF_HAND, STORAGE
 
@@ -86,6 +87,15 @@ class Conjure(Request[None]):
     lease: Lease
 
 
+@attrs.frozen
+class CloseWindow(Request[None]):
+    lease: Lease
+
+
+def worn_on(item: Item) -> BodyPart:
+    return _WORN_ON.get(item.worn_on or "", BodyPart.HAND)
+
+
 def slot_of(world: World, item: Item) -> int:
     """Raises `BodyError` if we do not carry `item`."""
     slot = world.slots.find(item.name)
@@ -115,6 +125,7 @@ class Inventory(Actor):
                 TakeOff: self._take_off,
                 Toss: self._toss,
                 Conjure: self._conjure,
+                CloseWindow: lambda request: self._prepare(request.lease),
             }
         )
 
@@ -139,7 +150,7 @@ class Inventory(Actor):
     async def _equip(self, request: Equip) -> Equipped:
         await self._prepare(request.lease)
         item, slots = request.item, self._world.slots
-        natural = _WORN_ON.get(item.worn_on or "", BodyPart.HAND)
+        natural = worn_on(item)
         part = request.part or natural
         if part not in (natural, BodyPart.HAND, BodyPart.OFF_HAND):
             raise BodyError(
@@ -207,16 +218,25 @@ class Inventory(Actor):
             progress.tossed += await self._throw(slot, stack, min(left, stack.count))
 
     async def _throw(self, slot: int, stack: Stack, count: int) -> int:
+        world = self._world
+
         def gone() -> int:
-            now = self._world.slots[slot]
+            now = world.slots[slot]
             return stack.count - (now.count if now else 0)
+
+        def mark(message: m.Message) -> None:
+            entity = world.entities.get(message.id) if isinstance(message, m.SpawnEntity) else None
+            if entity and entity.position.distance(world.pose.eye) < 1.0:
+                entity.thrown_by_us = True
 
         whole = count == stack.count
         for _ in range(0 if whole else count - 1):
             self._clicker.send(slot, 0, m.ClickMode.THROW)
-        await self._clicker.click(
-            slot, int(whole), m.ClickMode.THROW, lambda: gone() >= count, f"drop {stack.name}"
-        )
+        with world.listening(mark):
+            await self._clicker.click(
+                slot, int(whole), m.ClickMode.THROW, lambda: gone() >= count, f"drop {stack.name}"
+            )
+            await trio.sleep(2 * TICK)  # the item appears at the end of the server's tick
         return count
 
     async def _conjure(self, request: Conjure) -> None:

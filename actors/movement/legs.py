@@ -6,12 +6,12 @@ from typing import NoReturn
 import attrs
 
 from actors.digging import Hands
-from actors.game import Vec3
+from actors.game import BlockPos, Vec3
 from actors.inventory import Inventory
 from actors.movement.flight import fly_to
 from actors.movement.motor import Motor
-from actors.movement.search import Goal, Planner, TravelRules
-from actors.movement.steps import Stepper
+from actors.movement.search import Goal, Move, Planner, Route, Step, TravelRules
+from actors.movement.steps import Blocked, Stalled, Stepper, Strayed
 from actors.movement.trip import Trip
 from actors.protocol.messages import Keys
 from actors.runtime import Actor, BodyError, Lease, Mailbox, Request, WhenFull
@@ -26,6 +26,27 @@ class Travel(Request[Goal]):
 
     goals: Sequence[Goal]
     rules: TravelRules
+    progress: Progress
+    lease: Lease
+
+
+@attrs.frozen
+class Advance(Request[Route]):
+    """Along one plan, which may end at unloaded terrain, or only `most_steps` of it."""
+
+    goals: Sequence[Goal]
+    most_steps: int | None
+    rules: TravelRules
+    progress: Progress
+    lease: Lease
+
+
+@attrs.frozen
+class Span(Request[None]):
+    """Onto the next cell, first laying `material` under it if there is no floor."""
+
+    cell: BlockPos
+    material: str | None
     progress: Progress
     lease: Lease
 
@@ -51,11 +72,37 @@ class Legs(Actor):
         self._motor = motor
 
     async def run(self) -> NoReturn:
-        await self._mailbox.serve({Travel: self._travel, Fly: self._fly, Jump: self._jump})
+        await self._mailbox.serve(
+            {
+                Travel: self._travel,
+                Advance: self._advance,
+                Span: self._span,
+                Fly: self._fly,
+                Jump: self._jump,
+            }
+        )
 
     async def _travel(self, request: Travel) -> Goal:
         stepper = Stepper(*self._parts, request.progress, request.lease)
         return await Trip(stepper, request.goals, request.rules).run()
+
+    async def _advance(self, request: Advance) -> Route:
+        stepper = Stepper(*self._parts, request.progress, request.lease)
+        return await Trip(stepper, request.goals, request.rules).advance(request.most_steps)
+
+    async def _span(self, request: Span) -> None:
+        stepper = Stepper(*self._parts, request.progress, request.lease, request.material)
+        cell, start = request.cell, stepper.planner.standing()
+        gap = self._world.terrain.block(cell.offset(0, -1, 0)).replaceable
+        try:
+            await stepper.centre_on(start)
+            await stepper.take(start, Step(Move.BRIDGE if gap else Move.WALK, cell, cell.y), None)
+        except Blocked as blocked:
+            raise BodyError(str(blocked), reason="server-refused", hint="see mc_scan") from None
+        except (Stalled, Strayed):
+            raise BodyError(
+                f"we could not step onto {cell}", reason="stuck", hint="see mc_status and mc_scan"
+            ) from None
 
     async def _fly(self, request: Fly) -> None:
         await fly_to(self._world, self._motor, request.target, request.lease)

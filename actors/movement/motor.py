@@ -132,6 +132,15 @@ class Motor:
             if not pose.on_ground:
                 return
 
+    def recoil(self, lease: Lease) -> None:
+        lease.check()
+        pose = self._pose
+        if pose.sprinting:
+            x, y, z = pose.velocity
+            pose.velocity, pose.sprinting = Vec3(x * 0.6, y, z * 0.6), False
+            self._send(m.Sprint(self._world.entity_id, False))
+            self._reported.sprinting = False
+
     def fly(self, on: bool, lease: Lease) -> None:
         lease.check()
         self._pose.flying = on

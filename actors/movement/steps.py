@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 
 import attrs
 
-from actors.digging import Dig, Hands, Place, Toggle
+from actors.digging import Dig, Hands, Place, Use
 from actors.game import BlockPos, Vec3
 from actors.inventory import Hold, Inventory, slot_of
 from actors.movement.motor import Motor
@@ -49,6 +49,8 @@ class Stepper:
     planner: Planner
     progress: Progress
     lease: Lease
+    material: str | None = None
+    """What to build with, if not the cheapest scaffold that we carry."""
 
     async def take(self, start: Step, step: Step, following: Step | None) -> None:
         """Raises `Stalled`, `Strayed` or `Blocked`."""
@@ -176,7 +178,7 @@ class Stepper:
                 await self.hands.ask(Dig(cell, self.progress, self.lease))
 
     async def _place(self, cell: BlockPos) -> None:
-        name = self.planner.scaffold()
+        name = self.material or self.planner.scaffold()
         if name is None:
             raise Strayed
         with _blocking(cell):
@@ -246,7 +248,7 @@ class Stepper:
         name = self.world.terrain.block(cell).name
         for tries_left in reversed(range(_DOOR_TRIES)):
             try:
-                await self.hands.ask(Toggle(cell, self.lease))
+                await self.hands.ask(Use(cell, self.lease))
             except BodyError as error:
                 if error.reason not in _OBSTACLES:
                     raise

@@ -8,6 +8,8 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 
+import attrs
+
 from actors.game import BlockPos
 from actors.movement.search import Ending, Goal, Route, Step, TravelRules
 from actors.movement.steps import Blocked, Stalled, Stepper, Strayed
@@ -43,6 +45,17 @@ class Trip:
                 route = await self._plan()
                 if await self._follow(route) and route.goal is not None:
                     return route.goal
+                self._stepper.progress.replans += 1
+                await self._stepper.motor.tick()
+
+    async def advance(self, most_steps: int | None) -> Route:
+        """Follow one plan, or its first steps, and return it. It may end short of the goal."""
+        with self._world.listening(self._note_change):
+            while True:
+                route = await self._plan()
+                steps = route.steps[: None if most_steps is None else most_steps + 1]
+                if await self._follow(attrs.evolve(route, steps=steps)):
+                    return route
                 self._stepper.progress.replans += 1
                 await self._stepper.motor.tick()
 

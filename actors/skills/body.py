@@ -1,15 +1,16 @@
 """The body as a skill holds it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import attrs
+import trio
 
 from actors.digging import Dig, Dug, Hands, Place, Placed
 from actors.game import BlockPos, Item
 from actors.inventory import Inventory
 from actors.movement import Goal, Legs, Motor, Planner, Travel, TravelRules
-from actors.runtime import Lease
+from actors.runtime import Lease, plain_failure
 from actors.world import Progress, World
 
 
@@ -36,6 +37,22 @@ class Body(Organs):
     async def travel(self, goals: Sequence[Goal], **changed_rules: Any) -> Goal:
         rules = attrs.evolve(self.rules, **changed_rules)
         return await self.legs.ask(Travel(goals, rules, self.progress, self.lease))
+
+    async def travel_until(
+        self, enough: Callable[[], object], goals: Sequence[Goal], **changed_rules: Any
+    ) -> None:
+        """`travel`, ending early on the first tick that it is `enough`."""
+        with plain_failure():
+            async with trio.open_nursery() as nursery:
+
+                async def go() -> None:
+                    await self.travel(goals, **changed_rules)
+                    nursery.cancel_scope.cancel()
+
+                nursery.start_soon(go)
+                await self.motor.tick()
+                await self.motor.until(enough)
+                nursery.cancel_scope.cancel()
 
     async def dig(self, position: BlockPos) -> Dug:
         return await self.hands.ask(Dig(position, self.progress, self.lease))

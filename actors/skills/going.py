@@ -1,6 +1,7 @@
 """Going to a place or to someone."""
 
 import math
+from functools import partial
 
 import attrs
 
@@ -10,7 +11,7 @@ from actors.movement import Fly, Goal, Jump
 from actors.protocol import messages as m
 from actors.runtime import BodyError, Unconfirmed
 from actors.skills.body import Body
-from actors.world import Entity
+from actors.world import Entity, World
 from actors.world.search import find_entity
 
 ARRIVAL_DISTANCE = 1.6
@@ -34,16 +35,20 @@ def standing_point(target: Vec3) -> Vec3:
     return Vec3(x, target.y, z)
 
 
+def goal_near(target: Vec3) -> Goal:
+    """The cell of `target` or one beside it, at most a block higher or lower."""
+    return Goal.near(standing_point(target), 1.0)
+
+
 async def walk_to(body: Body, target: Vec3) -> None:
     """End within `ARRIVAL_DISTANCE` of `target`, and in its own cell where that is free."""
-    _check_in_world(body, target)
+    check_in_world(body.world, target)
     point = standing_point(target)
     middle = target.cell.centre._replace(y=point.y)
-    nearby = Goal.near(middle, 1.0) if point == middle else Goal.near(point, 0.95)
     last_step = [Goal.near(middle, 0.0, 0.99, 0.99)]
     gently = attrs.evolve(body.rules, dig=False, place=False, max_cost=_LAST_STEP_TICKS)
     for _ in range(_MOST_CORRECTIONS):
-        await body.travel([nearby])
+        await body.travel([goal_near(target)])
         route = await body.planner.plan(last_step, gently)
         if route.goal is not None and len(route.steps) > 1:
             await attrs.evolve(body, rules=gently).travel(last_step)
@@ -58,7 +63,7 @@ def _slack(body: Body) -> float:
 
 
 async def fly_to(body: Body, target: Vec3) -> None:
-    _check_in_world(body, target)
+    check_in_world(body.world, target)
     for _ in range(_MOST_CORRECTIONS):
         await body.legs.ask(Fly(standing_point(target), body.lease))
         if await stays_put(body):
@@ -113,11 +118,24 @@ async def look(body: Body, target: Vec3 | str) -> Gaze:
 async def approach(body: Body, who: str) -> Gaze:
     """Walk up to a player or mob, wherever it goes meanwhile, and face it."""
     entity = find_entity(body.world, who)
-    while body.world.pose.position.distance(entity.position) > _CONVERSATION + 1.5:
-        await body.travel([Goal.near(entity.position, _CONVERSATION, 2.0, 2.0)])
+    await keep_up(body, entity, _CONVERSATION)
+    return await look(body, entity.eye)
+
+
+async def keep_up(body: Body, entity: Entity, distance: float) -> None:
+    """Get within about `distance` of `entity`, planning again whenever it has moved on."""
+    pose = body.world.pose
+
+    def has_moved_on(seen_at: Vec3) -> bool:
+        return entity.position.distance(seen_at) > 2 + seen_at.distance(pose.position) / 4
+
+    while math.dist(pose.position[::2], entity.position[::2]) > distance + 0.5 or (
+        abs(pose.position.y - entity.position.y) > 3
+    ):
+        goal = Goal.near(entity.position, distance, 2.5, 2.5)
+        await body.travel_until(partial(has_moved_on, entity.position), [goal])
         check_present(body, entity)
         await body.motor.tick()
-    return await look(body, entity.eye)
 
 
 def check_present(body: Body, entity: Entity) -> None:
@@ -130,14 +148,14 @@ def check_present(body: Body, entity: Entity) -> None:
         )
 
 
-def _check_in_world(body: Body, target: Vec3) -> None:
+def check_in_world(world: World, target: Vec3) -> None:
     if max(abs(target.x), abs(target.z)) > _WORLD_EDGE:
         raise BodyError(
             f"{target.cell} is beyond the edge of the world, at {_WORLD_EDGE:,}",
             reason="out-of-world",
             hint="choose a nearer goal",
         )
-    check_height(body.world, target.cell)
+    check_height(world, target.cell)
 
 
 def _put_back(body: Body) -> BodyError:

@@ -26,7 +26,7 @@ def drops_near(world: World, point: Vec3, radius: float) -> list[Entity]:
     return sorted(items, key=lambda item: item.position.distance(world.pose.position))
 
 
-async def pick_up(body: Body, item: Entity) -> None:
+async def pick_up(body: Body, item: Entity, dearest: float = _DEAREST_WALK) -> None:
     """Raises `BodyError` if there is no room for it, or no way to it."""
     world = body.world
     name = item.stack.name if item.stack else "drop"
@@ -47,7 +47,7 @@ async def pick_up(body: Body, item: Entity) -> None:
         reach = _TAKES_WITHIN if not attempt else 0.71
         goal = Goal.near(_resting_place(world, item), reach, _TAKES_ABOVE, _TAKES_BELOW)
         try:
-            await body.travel([goal], max_cost=_DEAREST_WALK)
+            await body.travel([goal], max_cost=dearest)
         except BodyError as error:
             if error.reason not in ("unreachable", "stuck", "unloaded"):
                 raise

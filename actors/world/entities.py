@@ -1,5 +1,6 @@
 """The entities around us, and the players on the server."""
 
+import math
 from collections.abc import Iterator
 from typing import Any
 from uuid import UUID
@@ -19,6 +20,11 @@ class Entity:
     yaw: float = 0.0
     data: dict[str, Any] = attrs.Factory(dict)
     """Metadata by name."""
+    fallen: bool = False
+    """The server has played its death."""
+    thrown_by_us: bool = False
+    hurt_us_at: float = -math.inf
+    """On Trio's clock."""
 
     @property
     def stack(self) -> Stack | None:
@@ -29,6 +35,15 @@ class Entity:
     @property
     def living(self) -> bool:
         return "health" in self.type.metadata
+
+    @property
+    def health(self) -> float | None:
+        health = self.data.get("health")
+        return health if isinstance(health, float) and math.isfinite(health) else None
+
+    @property
+    def dead(self) -> bool:
+        return self.fallen or (self.health is not None and self.health <= 0)
 
     @property
     def box(self) -> Box:
@@ -83,6 +98,8 @@ class Entities:
                 entity.yaw = message.yaw
             case m.EntityData() if entity := self._by_id.get(message.id):
                 entity.data |= named_metadata(entity.type, message)
+            case m.EntityStatus(status=3) if entity := self._by_id.get(message.id):
+                entity.fallen = entity.living
             case m.SpawnEntity():
                 # Some servers spawn players under a wrong type; the player list knows better.
                 kind = self._player_type if message.uuid in self.players else message.type

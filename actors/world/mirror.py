@@ -23,7 +23,7 @@ from actors.world.vitals import Vitals
 Listener = Callable[[m.Message], None]
 
 _ROUND_TRIP_SECONDS = 1.5
-_ON_FIRE = 0x01
+_ON_FIRE = _HAND_IN_USE = 0x01
 _TALLEST_WORLD = 4064
 
 logger = logging.getLogger(__name__)
@@ -118,6 +118,10 @@ class World:
                 vitals.food, vitals.saturation = message.food, message.saturation
             case m.Death(entity_id=self.entity_id):
                 vitals.health = 0.0
+            case m.Damage(entity_id=self.entity_id):
+                vitals.hurt_at, vitals.hurt_by = trio.current_time(), message.type
+                if attacker := self.entities.get(message.attacker_id or -1):
+                    attacker.hurt_us_at = vitals.hurt_at
             case m.Experience():
                 vitals.level = message.level
             case m.Abilities():
@@ -136,6 +140,8 @@ class World:
                     vitals.air = air
                 if isinstance(flags := data.get("shared_flags"), int):
                     vitals.burning = bool(flags & _ON_FIRE)
+                if isinstance(flags := data.get("living_entity_flags"), int):
+                    vitals.using_item = bool(flags & _HAND_IN_USE)
 
     def _load_chunk(self, chunk: m.ChunkData) -> None:
         try:

@@ -17,7 +17,7 @@ class Change:
 class Progress:
     """Owned by the caller, so a cancelled call can still say how far it got.
 
-    Everything in it has been confirmed by the server.
+    What it lists as dug, placed, gained, tossed or hit, the server has confirmed.
     """
 
     dug: list[Change] = attrs.Factory(list)
@@ -28,6 +28,11 @@ class Progress:
     collected: int = 0
     """How much of a `collect` is done."""
     tossed: int = 0
+    target: str | None = None
+    swings: int = 0
+    """Blows struck, which the server may or may not have counted."""
+    hits: int = 0
+    target_health: float | None = None
     said: list[str] = attrs.Factory(list)
     replans: int = 0
     swam: bool = False

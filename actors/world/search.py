@@ -107,7 +107,7 @@ def find_entity(world: World, who: str) -> Entity:
         others = {name.lower(): name for name in entities.players.values() if name != world.name}
         near = tuple(others[name] for name in near_matches(who, others)) + error.near
         raise UnknownName("player or entity", who, near) from None
-    candidates = [entity for entity in entities if entity.type == kind]
+    candidates = [entity for entity in entities if entity.type == kind and not entity.dead]
     if not candidates:
         raise BodyError(
             f"there is no {kind.name} in sight", reason="no-target", hint="mc_move and look again"

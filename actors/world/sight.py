@@ -29,10 +29,15 @@ def outline_at(terrain: Terrain, position: BlockPos) -> list[Box]:
     ]
 
 
-def cast(terrain: Terrain, origin: Vec3, end: Vec3) -> Hit | None:
-    """The first block outline on the way from `origin` to `end`. Fluids have none."""
+def cast(terrain: Terrain, origin: Vec3, end: Vec3, *, solid_only: bool = False) -> Hit | None:
+    """The first block outline on the way from `origin` to `end`. Fluids have none.
+
+    `solid_only` also passes through what a body can, such as grass.
+    """
     span = Vec3(end.x - origin.x, end.y - origin.y, end.z - origin.z)
     for cell in _cells_along(origin, span):
+        if solid_only and not terrain.blocks.collision(terrain.state(*cell)):
+            continue
         entries = [e for box in outline_at(terrain, cell) if (e := _entry(box, origin, span))]
         if entries:
             share, face = min(entries)

@@ -1,5 +1,7 @@
 """What the server says about our own condition."""
 
+import math
+
 import attrs
 
 from actors.protocol.messages import Abilities, Attribute, GameMode
@@ -19,6 +21,11 @@ class Vitals:
     air: int = FULL_AIR
     level: int = 0
     burning: bool = False
+    using_item: bool = False
+    hurt_at: float = -math.inf
+    """On Trio's clock."""
+    hurt_by: str = ""
+    """A damage type."""
     abilities: Abilities = attrs.Factory(Abilities)
     effects: dict[str, int] = attrs.Factory(dict)
     """Name to level, from 1."""
@@ -44,6 +51,10 @@ class Vitals:
     def reach(self) -> float:
         """How far from the eyes a block can be touched."""
         return self.attribute("block_interaction_range", 5.0 if self.creative else 4.5)
+
+    @property
+    def entity_reach(self) -> float:
+        return self.attribute("entity_interaction_range", 5.0 if self.creative else 3.0)
 
     def attribute(self, name: str, default: float) -> float:
         """Its value, leaving out sprinting: the server hears of that after we do."""

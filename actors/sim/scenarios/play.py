@@ -5,7 +5,7 @@ from collections import Counter
 import attrs
 import trio
 
-from actors import BodyError, Bot, ConnectionSettings, Progress, Settings, open_bot
+from actors import BodyError, Bot, ConnectionSettings, Progress, Reflexes, Settings, open_bot
 from actors.game import game_data
 from actors.runtime import BUDGET_SECONDS, CALL_SECONDS, TICK, sole_error
 from actors.sim.scenarios import invariants
@@ -43,7 +43,8 @@ async def _play(scenario: Scenario) -> Record:
     config = ServerConfig(
         version=scenario.version, seed=scenario.seed, view_distance=_VIEW, trace=True
     )
-    settings = Settings(_NAME, ConnectionSettings(view_distance=_VIEW, thorough=True))
+    connection = ConnectionSettings(view_distance=_VIEW, thorough=True)
+    settings = Settings(_NAME, connection, reflexes=Reflexes(enabled=False))
     async with open_server(config, SeededTerrain(game_data(config.version), config.seed)) as server:
         server.faults.lag = scenario.lag
         async with open_bot(settings=settings, dial=server.dial) as bot:

@@ -1,0 +1,158 @@
+"""What an idle body does: eat, dress, keep clear of harm, follow, tidy up, look about."""
+
+import random
+from functools import partial
+
+import trio
+
+from actors.auto.perils import touching
+from actors.auto.settings import Reflexes
+from actors.auto.urge import Urge
+from actors.game import Item, Stack
+from actors.inventory import PART_SLOTS, Equip, Hold, worn_on
+from actors.movement import Goal
+from actors.runtime import Priority
+from actors.skills import Body, Skill, going, pickup, using
+from actors.world import Entity, World
+
+_HEALING_FOOD = 18
+_STARVING = 6
+_PRECIOUS = frozenset({"golden_apple", "enchanted_golden_apple"})
+_UNWHOLESOME = frozenset({"rotten_flesh", "chicken"})
+_POISONOUS = frozenset(
+    {"spider_eye", "poisonous_potato", "pufferfish", "suspicious_stew", "chorus_fruit"}
+)
+_PICKUP_BLOCKS = 6.0
+_WATCH_BLOCKS = 8.0
+_GLANCE_SECONDS = 8.0
+_SHORT_WALK = 80.0
+
+
+class Habits:
+    """None of them digs or builds."""
+
+    def __init__(self, world: World) -> None:
+        self._world = world
+        self._random = random.Random(world.name)
+        self._passed_over: set[int] = set()
+        self._glanced_at = trio.current_time()
+
+    def needs(self, settings: Reflexes) -> list[Urge]:
+        """What cannot wait for the model to fall silent."""
+        world, urges = self._world, []
+        if settings.auto_eat and (food := _meal(world, settings)):
+            urges.append(_habit("eating", partial(_eat, food=food)))
+        return urges
+
+    def pastimes(self, settings: Reflexes) -> list[Urge]:
+        """Most pressing first."""
+        world, urges = self._world, []
+        if settings.wear_armor and (piece := _better_armour(world)):
+            urges.append(_habit("putting on armour", partial(_wear, piece=piece)))
+        if settings.avoid and touching(world, 0.75):
+            urges.append(_habit("stepping back", _step_back))
+        leader = _player(world, settings.follow) if settings.follow else None
+        if leader and leader.position.distance(world.pose.position) > settings.follow_distance + 1:
+            follow = partial(going.keep_up, entity=leader, distance=settings.follow_distance)
+            urges.append(_habit("following", follow))
+        if settings.pickup and (drop := self._drop()):
+            urges.append(_habit("picking up", partial(self._pick_up, drop=drop)))
+        if settings.watch_players and (player := nearest_player(world, _WATCH_BLOCKS)):
+            urges.append(_habit("watching", partial(going.look, target=player.eye)))
+        elif settings.look_around and trio.current_time() - self._glanced_at > _GLANCE_SECONDS:
+            urges.append(_habit("looking around", self._glance))
+        return urges
+
+    def _drop(self) -> Entity | None:
+        world = self._world
+        drops = pickup.drops_near(world, world.pose.position, _PICKUP_BLOCKS)
+        self._passed_over = {number for number in self._passed_over if world.entities.get(number)}
+        return next(
+            (
+                drop
+                for drop in drops
+                if drop.id not in self._passed_over
+                and not drop.thrown_by_us
+                and world.slots.has_room_for(drop.stack.name if drop.stack else "")
+            ),
+            None,
+        )
+
+    async def _pick_up(self, body: Body, drop: Entity) -> None:
+        self._passed_over.add(drop.id)
+        await pickup.pick_up(body, drop, dearest=_SHORT_WALK)
+
+    async def _glance(self, body: Body) -> None:
+        self._glanced_at = trio.current_time()
+        turn, tilt = self._random.uniform(-70, 70), self._random.uniform(-10, 15)
+        body.motor.turn(body.world.pose.yaw + turn, tilt, body.lease)
+
+
+def nearest_player(world: World, radius: float) -> Entity | None:
+    here = world.pose.position
+    players = [entity for entity in world.entities if entity.type.name == "player"]
+    nearest = min(players, key=lambda player: player.position.distance(here), default=None)
+    return nearest if nearest and nearest.position.distance(here) <= radius else None
+
+
+def _player(world: World, name: str) -> Entity | None:
+    players = world.entities.players
+    return next(
+        (e for e in world.entities if players.get(e.uuid, "").lower() == name.lower()), None
+    )
+
+
+def _habit(name: str, skill: Skill[object]) -> Urge:
+    return Urge(name, Priority.IDLE, skill)
+
+
+def _meal(world: World, settings: Reflexes) -> Item | None:
+    """When hungry, or hurt and not fed enough to heal quickly: the most filling safe food."""
+    vitals = world.vitals
+    enough = using.FULL_FOOD if vitals.health <= 14 else _HEALING_FOOD if vitals.health < 20 else 0
+    if vitals.creative or vitals.food >= min(
+        max(settings.auto_eat_at + 1, enough), using.FULL_FOOD
+    ):
+        return None
+    refused = _POISONOUS | _PRECIOUS | (_UNWHOLESOME if vitals.food > _STARVING else frozenset())
+    foods = [s.item for _, s in world.slots.stacks() if s.item.nutrition and s.name not in refused]
+    return max(foods, key=lambda f: (f.name not in _UNWHOLESOME, f.saturation), default=None)
+
+
+async def _eat(body: Body, food: Item) -> None:
+    """Then take up again what we held."""
+    slots = body.world.slots
+    held = slots.held
+    await using.use_item(body, food, 0.0)
+    if held is not None and (slot := slots.find(held.name)) is not None:
+        await body.inventory.ask(Hold(slot, body.lease))
+
+
+def _better_armour(world: World) -> Item | None:
+    def worth(stack: Stack | None) -> tuple[float, float]:
+        return (stack.item.armour, stack.item.toughness) if stack else (0.0, 0.0)
+
+    for _, stack in world.slots.stacks():
+        slot = PART_SLOTS.get(worn_on(stack.item))
+        if slot is None or not stack.item.armour or "binding_curse" in stack.enchantments:
+            continue
+        worn = world.slots[slot]
+        # An elytra, a pumpkin or an enchanted piece was put on for a reason.
+        chosen = worn is not None and (not worn.item.armour or worn.enchantments)
+        if not chosen and worth(stack) > worth(worn):
+            return stack.item
+    return None
+
+
+async def _wear(body: Body, piece: Item) -> None:
+    await body.inventory.ask(Equip(piece, None, body.lease))
+
+
+async def _step_back(body: Body) -> None:
+    here = body.world.pose.position
+    spots = [here.offset(dx, 0, dz) for dx in range(-2, 3) for dz in range(-2, 3)]
+    clear = [
+        spot for spot in spots if not touching(body.world, 1.0, spot.cell.centre._replace(y=here.y))
+    ]
+    goals = [Goal.near(spot.cell.centre._replace(y=here.y), 0.0) for spot in clear]
+    await body.travel(goals or [Goal.away_from(here, 3.0)], max_cost=_SHORT_WALK)

@@ -1,0 +1,87 @@
+"""Dangers of the place: drowning, lava, fire, being buried."""
+
+import trio
+
+from actors.auto.urge import Urge
+from actors.game import BlockPos, Vec3
+from actors.movement import Goal
+from actors.movement.hazards import HAZARDS
+from actors.runtime import BodyError, Priority
+from actors.skills import Body, Skill, going
+from actors.world import World
+from actors.world.pose import body_box
+
+_LAST_BREATH, _IDLE_BREATH = 100, 240
+"""Ticks of air at which we interrupt work, and at which an idle body gives up on just floating."""
+_HARMLESS = frozenset({"bubble_column", "nether_portal", "end_portal", "end_gateway"})
+_CONTACT = frozenset({"hot_floor", "cactus", "campfire", "sweet_berry_bush", "freeze", "in_fire"})
+_WATER_WITHIN_TICKS = 60.0
+_RANK = 3
+
+
+def peril(world: World, *, idle: bool) -> Urge | None:
+    pose, vitals = world.pose, world.vitals
+    if vitals.may_fly:
+        return None
+    where, fireproof = pose.position.cell, "fire_resistance" in vitals.effects
+    if pose.in_lava and not fireproof:
+        return _emergency("leaving lava", _reach_safety, f"in lava at {where}", _RANK + 1)
+    if pose.submerged and vitals.air <= (_IDLE_BREATH if idle and _roofed(world) else _LAST_BREATH):
+        return _emergency("surfacing", _breathe, f"drowning at {where}")
+    if trio.current_time() - vitals.hurt_at < 1.0:
+        if vitals.hurt_by == "in_wall" and (cell := _burying(world)):
+            rubble = world.terrain.block(cell).name
+            return _emergency("digging out", _dig_out, f"buried in {rubble} at {where}")
+        if vitals.hurt_by in _CONTACT and (what := touching(world, 0.01)):
+            return _emergency(f"leaving {what}", _reach_safety, f"hurt by {what} at {where}")
+    if vitals.burning and not fireproof and not pose.in_water:
+        return _emergency("putting out the fire", _quench, f"on fire at {where}", rank=0)
+    return None
+
+
+def touching(world: World, margin: float, feet: Vec3 | None = None) -> str | None:
+    """A harmful block within `margin` of the body, or of where it would be at `feet`."""
+    box = body_box(feet or world.pose.position).grown(margin, 0.1, margin)
+    names = (world.terrain.block(cell).name for cell in box.cells())
+    return next((name for name in names if name in HAZARDS and name not in _HARMLESS), None)
+
+
+def _emergency(name: str, skill: Skill[None], alarm: str, rank: int = _RANK) -> Urge:
+    return Urge(name, Priority.EMERGENCY, skill, alarm, rank)
+
+
+def _roofed(world: World) -> bool:
+    blocks, (x, y, z) = world.game.blocks, world.pose.eye.cell
+    while blocks.is_water[state := world.terrain.state(x, y, z)] and not blocks.collision(state):
+        y += 1
+    return bool(blocks.collision(state))
+
+
+async def _breathe(body: Body) -> None:
+    await going.surface(body)
+    # With lungs this empty, the next dive should not start at once.
+    await body.motor.until(lambda: body.world.vitals.air > _IDLE_BREATH, 3.0)
+
+
+async def _reach_safety(body: Body) -> None:
+    await body.travel([Goal.safe_ground()], desperate=True)
+
+
+async def _quench(body: Body) -> None:
+    try:
+        await body.travel([Goal.water()], max_cost=_WATER_WITHIN_TICKS, dig=False, place=False)
+    except BodyError as error:
+        if error.reason != "unreachable":
+            raise
+        raise BodyError("there is no water near, so it has to burn out") from None
+
+
+def _burying(world: World) -> BlockPos | None:
+    blocks, box = world.game.blocks, world.pose.box.grown(-0.06, -0.01, -0.06)
+    cells = [cell for cell in box.cells() if blocks.is_cube[world.terrain.state(*cell)]]
+    return cells[-1] if cells else None
+
+
+async def _dig_out(body: Body) -> None:
+    while (cell := _burying(body.world)) is not None:
+        await body.dig(cell)

@@ -1,0 +1,77 @@
+"""Telling the model what it may not have noticed: idleness, a full inventory, a worn tool."""
+
+import json
+import math
+from collections import deque
+
+import trio
+
+from actors.auto.habits import nearest_player
+from actors.auto.settings import Reflexes
+from actors.watchdog import Cause, Watchdog
+from actors.world import World
+from actors.world.slots import FEET, HEAD, OFF_HAND
+
+_LONGEST_GAP = 30 * 60
+_HOUR = 3600
+_WORN, _NEARLY_BROKEN = 0.2, 0.05
+
+
+class Prompter:
+    def __init__(self, world: World, dog: Watchdog) -> None:
+        self._world = world
+        self._dog = dog
+        self._busy_at = trio.current_time()
+        self._prompted_at = -math.inf
+        self._unanswered = 0
+        self._this_hour: deque[float] = deque()
+        self._warned: set[str] = set()
+
+    def prompt_if_idle(self, settings: Reflexes, *, busy: bool) -> None:
+        """Each prompt that goes unanswered doubles the wait for the next."""
+        now, world = trio.current_time(), self._world
+        self._busy_at = now if busy else max(self._busy_at, self._dog.attended_at)
+        if self._busy_at > self._prompted_at:
+            self._unanswered = 0
+        while self._this_hour and now - self._this_hour[0] >= _HOUR:
+            self._this_hour.popleft()
+        player = nearest_player(world, settings.player_near_radius)
+        wait = settings.idle_wake_near_player_sec if player else settings.idle_wake_sec
+        gap = max(wait, settings.min_idle_gap_sec)
+        if settings.idle_wake_backoff and self._unanswered:
+            gap = max(gap, min(gap * 2 ** min(self._unanswered, 20), _LONGEST_GAP))
+        due = now - self._busy_at >= wait and now - self._prompted_at >= gap
+        allowed = settings.idle_wake and len(self._this_hour) < settings.idle_wake_max_per_hour
+        if due and allowed and self._dog.armed:
+            self._prompted_at, self._unanswered = now, self._unanswered + 1
+            self._this_hour.append(now)
+            self._dog.trigger(Cause.IDLE, idle_prompt(world, settings, now - self._busy_at))
+
+    def warn(self) -> None:
+        """Once each time that something becomes so."""
+        slots, warnings = self._world.slots, {}
+        if slots.empty_slot() is None:
+            warnings["full"] = "the inventory is full"
+        for _, stack in slots.stacks((slots.held_slot, OFF_HAND, *range(HEAD, FEET + 1))):
+            left = stack.item.max_damage - stack.damage
+            if stack.item.max_damage and left <= _WORN * stack.item.max_damage:
+                stage = "breaking" if left <= _NEARLY_BROKEN * stack.item.max_damage else "worn"
+                warnings[f"{stack.name} {stage}"] = f"the {stack.name} has {left} uses left"
+        for key in (key for key in warnings if key not in self._warned):
+            self._dog.trigger(Cause.WARNING, warnings[key])
+        # A worn tool that is merely put away is not news when it is taken up again.
+        carried = {stack.name for _, stack in slots.stacks() if stack.damage}
+        self._warned = set(warnings) | {key for key in self._warned if key.split()[0] in carried}
+
+
+def idle_prompt(world: World, settings: Reflexes, seconds: float) -> str:
+    vitals = world.vitals
+    parts = [
+        f"idle for {seconds:.0f} s at {world.pose.position.cell}",
+        f"health {vitals.health:.0f}, food {vitals.food}, {'night' if world.sky.night else 'day'}",
+    ]
+    if player := nearest_player(world, settings.player_near_radius):
+        parts.append(f"{json.dumps(world.entities.name_of(player), ensure_ascii=False)} is near")
+    if settings.standing:
+        parts.append(f"standing goal: {settings.standing}")
+    return "; ".join(parts)

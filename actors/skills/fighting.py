@@ -1,0 +1,186 @@
+"""Attacking one entity until the server shows it dead."""
+
+import attrs
+
+from actors.digging.wielding import can_touch, in_sight, nearest_point
+from actors.game import Vec3
+from actors.game.geometry import angles_towards
+from actors.inventory import Hold
+from actors.movement import Goal
+from actors.movement.dash import dash
+from actors.protocol import messages as m
+from actors.runtime import BodyError
+from actors.skills.body import Body
+from actors.skills.mobs import is_hostile
+from actors.world import Entity, World
+from actors.world.search import find_entity
+from actors.world.slots import CARRIED, OFF_HAND
+
+CHASE_BLOCKS = 24.0
+_ARMS_LENGTH = 4.5
+_MOST_MISSES = 5
+_DASH_BLOCKS = 20.0
+_KEEP_OFF = 2.6
+"""A zombie's arm is about 1.4 long from middle to middle, and ours 3.3."""
+_DEAREST_CHASE = 400.0
+
+
+@attrs.frozen
+class Kill:
+    name: str
+    position: Vec3
+
+
+def choose_target(world: World, who: str | None, *, allow_pvp: bool) -> Entity:
+    """`who`, else the nearest monster in chasing range, else any mob at arm's length."""
+    if who is None:
+        return _nearest_target(world)
+    target = find_entity(world, who)
+    name = world.entities.name_of(target)
+    if target.type.name == "player" and not allow_pvp:
+        raise BodyError(
+            f"{name} is a player, and attacking players is switched off",
+            reason="not-allowed",
+            hint="only the user can allow it, with ALLOW_PVP",
+        )
+    if not target.living:
+        raise BodyError(f"{name} is not alive", reason="no-target", hint="name a mob")
+    return target
+
+
+def _nearest_target(world: World) -> Entity:
+    here = world.pose.position
+    mobs = [e for e in world.entities if e.living and not e.dead and e.type.name != "player"]
+    for wanted, radius in ((is_hostile, CHASE_BLOCKS), (bool, _ARMS_LENGTH)):
+        near = [mob for mob in mobs if wanted(mob) and mob.position.distance(here) <= radius]
+        if near:
+            return min(near, key=lambda mob: mob.position.distance(here))
+    raise BodyError(
+        f"there is no monster within {CHASE_BLOCKS:.0f} blocks, and no other mob within reach",
+        reason="no-target",
+        hint='name the target with "who"',
+    )
+
+
+async def attack(body: Body, target: Entity) -> Kill:
+    """Chase and strike until it dies. Raises `BodyError` if it gets away or cannot be hurt."""
+    world, progress = body.world, body.progress
+    name, misses = world.entities.name_of(target), 0
+    progress.target = name
+
+    def count_hits(message: m.Message) -> None:
+        nonlocal misses
+        if isinstance(message, m.Damage) and message.entity_id == target.id:
+            progress.hits += message.attacker_id == world.entity_id
+            misses = 0
+        if target.health is not None and target.health != progress.target_health:
+            progress.target_health, misses = target.health, 0
+
+    await draw_weapon(body)
+    with world.listening(count_hits), body.motor.driving(body.lease):
+        while not target.dead:
+            _check_pursuable(world, target, name, misses)
+            misses += await spar(body, target)
+    if not progress.swings:
+        raise BodyError(f"{name} died before we struck", reason="changed", hint="see mc_events")
+    return Kill(name, target.position)
+
+
+def _check_pursuable(world: World, target: Entity, name: str, misses: int) -> None:
+    if world.entities.get(target.id) is not target:
+        raise BodyError(
+            f"{name} is gone, with no sign that it died", reason="gone", hint="see mc_events"
+        )
+    if (distance := target.position.distance(world.pose.position)) > CHASE_BLOCKS:
+        raise BodyError(
+            f"{name} is {distance:.0f} blocks away, and we chase for {CHASE_BLOCKS:.0f}",
+            reason="out-of-reach",
+            hint="get nearer with mc_act toward",
+        )
+    if misses > _MOST_MISSES:
+        raise BodyError(
+            f"the server shows no harm to {name} from {_MOST_MISSES} blows in a row",
+            reason="server-refused",
+            hint="it may be protected",
+        )
+
+
+async def draw_weapon(body: Body) -> None:
+    """The most damage a second; among equals, something that does not wear out."""
+    slots = body.world.slots
+
+    def merit(slot: int) -> tuple[float, bool]:
+        stack = slots[slot]
+        if stack is None:
+            return 2.0, True
+        # A victim is immune for half a second after each hit.
+        damage = stack.item.attack_damage + 0.5 * stack.enchantments.get("sharpness", 0)
+        return damage * min(stack.item.attack_speed, 2.0), not stack.item.max_damage
+
+    await body.inventory.ask(Hold(max((slots.held_slot, *CARRIED), key=merit), body.lease))
+
+
+async def spar(body: Body, target: Entity) -> bool:
+    """One beat of a fight: strike, or else guard, keep off or close in. True if we struck."""
+    world, wielder = body.world, body.hands.wielder
+    distance = target.position.distance(world.pose.position)
+    if not can_touch(world, target):
+        await _close_in(body, target)
+        return False
+    charge = wielder.seconds_to_charge
+    shield = world.slots[OFF_HAND]
+    if charge > 0.3 and shield and shield.name == "shield" and is_hostile(target):
+        await _guard(body, target)
+    elif charge > 0:
+        if not (is_hostile(target) and distance < _KEEP_OFF and _back_off(body, target)):
+            _face(body, target, advance=not is_hostile(target) and distance > 2)
+        await body.motor.tick()
+    else:
+        _face(body, target, advance=world.pose.sprinting)
+        await body.motor.tick()
+        if can_touch(world, target) and not target.dead and world.entities.get(target.id):
+            wielder.strike(target, body.lease)
+            body.progress.swings += 1
+            return True
+    return False
+
+
+def _face(body: Body, target: Entity, *, advance: bool) -> None:
+    pose = body.world.pose
+    if not (advance and dash(body.world, body.motor, body.planner, target.position, body.lease)):
+        body.motor.release(body.lease)
+    body.motor.turn(*angles_towards(pose.eye, nearest_point(target, pose.eye)), body.lease)
+
+
+def _back_off(body: Body, target: Entity) -> bool:
+    here = body.world.pose.position
+    away = here.offset(here.x - target.position.x, 0.0, here.z - target.position.z)
+    return dash(body.world, body.motor, body.planner, away, body.lease, backwards=True)
+
+
+async def _guard(body: Body, target: Entity) -> None:
+    wielder = body.hands.wielder
+    with wielder.using(body.lease, off_hand=True):
+        while wielder.seconds_to_charge > 0 and not target.dead:
+            _face(body, target, advance=False)
+            await body.motor.tick()
+
+
+async def _close_in(body: Body, target: Entity) -> None:
+    """Straight at it over open ground, else by a route that is dropped once it has moved on."""
+    world, start = body.world, target.position
+    near = start.distance(world.pose.position) < _DASH_BLOCKS
+    level = abs(start.y - world.pose.position.y) < 2.5
+    clear = near and level and in_sight(world, target.eye)
+    if clear and dash(world, body.motor, body.planner, start, body.lease):
+        await body.motor.tick()
+        return
+    body.motor.release(body.lease)
+
+    def outdated() -> bool:
+        moved = target.position.distance(start) > 1.5 + start.distance(world.pose.position) / 4
+        return moved or target.dead or can_touch(world, target) or not world.entities.get(target.id)
+
+    goals = [Goal.near(start, 1.0, 1.5, 1.5)]
+    await body.travel_until(outdated, goals, max_cost=_DEAREST_CHASE, dig=False, place=False)
+    await body.motor.tick()
