@@ -2,6 +2,7 @@
 
 import enum
 import json
+import logging
 from types import MappingProxyType
 
 import attrs
@@ -28,6 +29,8 @@ _OUTCOME_TEXTS = MappingProxyType(
 _LONGEST_WHY = 1000
 _BELOW_TEXT = ("changes", "gained", "outcome", "reason", "why", "remaining", "hint", "notes")
 """The keys that follow a tool's own `text`, for clients that show the model nothing else."""
+
+logger = logging.getLogger(__name__)
 
 
 @attrs.frozen
@@ -78,6 +81,9 @@ def _so_far(call: Call) -> Result:
         return call.so_far()
     except Disconnected:
         return {"online": False}
+    except Exception:
+        logger.exception("a tool could not say how far it got")
+        return {}
 
 
 def _changes(call: Call) -> Result:

@@ -18,7 +18,7 @@ async def run(call: Call, arguments: Arguments) -> Result:
     if arguments.reset_perf:
         session.timings = Timings()
     call.notes += session.config.problems
-    state, status = bot.connection, views.status_or_none(bot)
+    state, status, timings = bot.connection, views.status_or_none(bot), session.timings
     common = {
         **views.whereabouts(bot),
         **views.activity(bot),
@@ -26,7 +26,7 @@ async def run(call: Call, arguments: Arguments) -> Result:
         "lastError": state.last_error,
         "undecoded": dict(state.undecoded),
         "stats": _stats(session),
-        "perf": {"calls": session.timings.calls, "longestMs": session.timings.longest_ms},
+        "perf": {"calls": dict(timings.calls), "longestMs": dict(timings.longest_ms)},
         "workers": None,
         "promptInjection": None,
     }

@@ -1,0 +1,24 @@
+"""Starting the real program, cut off from the user's own settings."""
+
+import os
+import socket
+import sys
+
+from tests.needs import ROOT
+
+COMMAND = [sys.executable, "-m", "gateway"]
+
+
+def environment(home, **variables):
+    inherited = {
+        name: value
+        for name, value in os.environ.items()
+        if not name.startswith(("MC_", "MCP_MC_AGENT_"))
+    }
+    return inherited | {"PYTHONPATH": str(ROOT), "MCP_MC_AGENT_HOME": str(home)} | variables
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]

@@ -1,0 +1,139 @@
+import math
+
+import pytest
+import trio
+
+from actors.protocol.messages import GameMode
+from gateway.arguments import parameters
+from gateway.tool import all_tools
+from gateway.tools import lan
+from gateway.tools.act import MODES
+from tests.gateway.table import FEET, at
+
+WRONG = {
+    "number": [None, True, "twelve", "", "NaN", "1e999", "1_0", 1e300, 10**400, -1e12, [1], {}],
+    "boolean": [None, 1, "yes", "", [], {}],
+    "string": [None, 5, True, ["a"], {}, "x" * 100_000],
+    "object": [None, "a", [], {"key": None}, {"key": [1]}, {"key": 1e300}],
+}
+EVERY_TOOL = pytest.mark.parametrize("tool", all_tools(), ids=lambda tool: tool.name)
+
+
+@pytest.fixture(autouse=True)
+def no_sockets(monkeypatch):
+    async def hear_nothing(seconds):
+        await trio.sleep(seconds)
+        return []
+
+    monkeypatch.setattr(lan, "listen_for_lan", hear_nothing)
+
+
+@EVERY_TOOL
+async def test_each_wrong_value_is_an_error_that_names_its_field(opened, autojump_clock, tool):
+    async with opened(join=False) as table:
+        for parameter in parameters(tool.arguments):
+            wrong = WRONG[parameter.json_type] + [2.5] * (parameter.kind is int)
+            for value in wrong + ["nonsense"] * bool(parameter.rules.choices):
+                result = await table.fails(tool.name, "bad-argument", **{parameter.key: value})
+                assert result["why"].startswith(f'"{parameter.key}" '), value
+                assert len(result.block) < 500
+            # The SDK's client would send these as null; other clients send them as they are.
+            for value in (math.nan, math.inf, -math.inf):
+                reply = await table.gateway.call(tool.name, {parameter.key: value})
+                assert reply.is_error and reply.fields["why"].startswith(f'"{parameter.key}" ')
+        await table.ok("mc_status")
+        assert table.dialled == []
+
+
+@pytest.mark.parametrize("join", [False, True])
+async def test_no_arguments_at_all_crash_nothing(opened, autojump_clock, join):
+    calls = [(tool.name, {}) for tool in all_tools()] + [("mc_act", {"mode": m}) for m in MODES]
+    calls += [("mc_accounts", {"action": action}) for action in ("search", "use", "refresh")]
+    async with opened(join=join) as table:
+        for name, arguments in calls:
+            result = await table.call(name, **arguments)
+            if "why" in result:
+                assert result["reason"] == "offline" or " missing" in result["why"], result
+            if join:
+                await table.ok("mc_connect", host="sim")
+
+
+async def test_hostile_strings_crash_nothing(opened, autojump_clock):
+    strings = ["\x00", "\ud800", "../..", "%s{0}", "\n" * 99, "x" * 4000, "１２", "minecraft:"]
+    calls = [
+        (tool.name, {each.key: text})
+        for tool in all_tools()
+        for each in parameters(tool.arguments)
+        if each.kind is str
+        for text in strings
+    ]
+    calls += [("mc_act", {"mode": m, "name": s, "who": s}) for m in MODES for s in strings]
+    async with opened(world={"mode": GameMode.CREATIVE}, environment={"host": "sim"}) as table:
+        for name, arguments in calls:
+            reply = await table.gateway.call(name, arguments)
+            assert reply.fields.get("reason") != "crashed", (name, arguments, reply)
+            assert len(reply.text.encode()) < 10_000
+            await table.ok("mc_connect")
+
+
+@pytest.mark.parametrize("tool", ["mc_move", "mc_dig", "mc_act"])
+async def test_partial_coordinates_are_refused(opened, autojump_clock, tool):
+    async with opened(join=False) as table:
+        result = await table.fails(tool, "bad-argument", x=1, z=0, name="dirt")
+        assert result["why"].startswith('"y" is missing')
+
+
+async def test_unknown_names_come_with_their_field_and_near_matches(opened, autojump_clock):
+    async with opened(world={"mode": GameMode.CREATIVE}) as table:
+        for tool, arguments in [
+            ("mc_scan", {}),
+            ("mc_dig", {}),
+            ("mc_give", {}),
+            ("mc_act", {"mode": "place", **at(2, FEET, 0)}),
+            ("mc_act", {"mode": "equip"}),
+            ("mc_act", {"mode": "toss"}),
+        ]:
+            result = await table.fails(tool, "unknown-name", name="oak_lgo", **arguments)
+            assert result["why"].startswith('"name"') and "mean oak_log" in result["why"]
+        for mode in ("look", "toward"):
+            result = await table.fails("mc_act", "unknown-name", mode=mode, who="zombi")
+            assert result["why"].startswith('"who"') and "zombie" in result["why"]
+
+
+@pytest.mark.parametrize(
+    ("tool", "arguments", "saying"),
+    [
+        ("mc_mov", {}, "did you mean mc_move"),
+        ("mc_act", {"mode": "brake"}, "did you mean break"),
+        ("mc_move", {"mode": "run"}, "one of walk, fly, jump, swim"),
+        ("mc_move", at(4e7, 0, 0), '"x" must be from -30000000 to 30000000'),
+        ("mc_connect", {"host": "sim", "port": 70000}, '"port" must be from 1 to 65535'),
+        ("mc_connect", {"host": "sim", "version": "1.8"}, "unsupported game version"),
+        ("mc_connect", {"host": "sim", "account": "DeepSeak"}, "DeepSeek"),
+        ("mc_connect", {"button": "Yes"}, "no dialog"),
+        ("mc_ping", {"address": "http://sim"}, "is a URL"),
+    ],
+)
+async def test_the_error_says_what_was_wrong(opened, autojump_clock, tool, arguments, saying):
+    async with opened(join=False) as table:
+        result = await table.call(tool, **arguments)
+        assert result["outcome"] == "failed" and saying in result["why"] + result["hint"]
+        assert table.dialled == []
+
+
+async def test_numbers_and_booleans_may_come_as_strings(opened, autojump_clock):
+    async with opened() as table:
+        result = await table.ok("mc_scan", radius=" 12 ", height="2.0", name="")
+        assert (result["radius"], result["height"], "notes" in result) == (12, 2, False)
+        assert "text" not in await table.ok("mc_status", verbose="true")
+        assert "text" in await table.ok("mc_status", verbose="false")
+
+
+async def test_clamps_and_likely_typos_are_noted_and_other_extras_tolerated(opened, autojump_clock):
+    async with opened() as table:
+        result = await table.ok("mc_scan", radius=500, hieght=9, explanation="to look around")
+        assert (result["radius"], result["height"]) == (64, 4)
+        assert result["notes"] == [
+            '"hieght" was ignored; did you mean "height"?',
+            '"radius" was clamped from 500 to 64',
+        ]

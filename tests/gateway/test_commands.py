@@ -1,0 +1,151 @@
+"""The command line, in this process."""
+
+import os
+
+import mcp
+import pytest
+import trio
+
+from actors import game_data
+from actors.sim.server import ServerConfig, open_server
+from actors.sim.server.terrain import FlatTerrain
+from gateway import about, demo, doctor
+from gateway.cli import main
+from gateway.environment import Environment
+from gateway.server import mcp_server
+from gateway.simulated import open_simulated
+from tests.gateway.table import Table, plain_errors
+
+
+@pytest.fixture(autouse=True)
+def own_home(monkeypatch, tmp_path):
+    for name in [name for name in os.environ if name.startswith(("MC_", "MCP_MC_AGENT_"))]:
+        monkeypatch.delenv(name)
+    monkeypatch.setenv("MCP_MC_AGENT_HOME", str(tmp_path))
+
+
+@pytest.mark.parametrize("flag", ["--version", "-v"])
+def test_the_version_is_bare_on_stdout(capsys, flag):
+    assert main(["--whatever", flag]) == 0
+    assert capsys.readouterr() == (f"{about.VERSION}\n", "")
+
+
+@pytest.mark.parametrize("words", [["--help"], ["-h"], ["doctor", "--help"]])
+def test_help_goes_to_stderr(capsys, words):
+    assert main(words) == 0
+    out, err = capsys.readouterr()
+    assert out == "" and err.startswith("usage: mcbody")
+
+
+@pytest.mark.parametrize(
+    ("words", "variables", "saying"),
+    [
+        ("--stdio --http", {}, "cannot be used together"),
+        ("--http 0", {}, "--http must be a port from 1 to 65535"),
+        ("--http=65536", {}, "--http must be a port"),
+        ("--http -1", {}, "--http must be a port"),
+        ("--http", {"MCP_MC_AGENT_HTTP_PORT": "x"}, "MCP_MC_AGENT_HTTP_PORT must be a port"),
+        ("--http 3921", {}, "not built yet"),
+        ("--stdio", {"MC_PORT": "25565x"}, "MC_PORT must be a port"),
+        ("--state-dir", {}, "--state-dir"),
+        ("--sim --seed x", {}, "--seed"),
+        ("doctor", {}, "HOST"),
+    ],
+)
+def test_misuse_exits_with_2(capsys, monkeypatch, words, variables, saying):
+    for name, value in variables.items():
+        monkeypatch.setenv(name, value)
+    assert main(words.split()) == 2
+    out, err = capsys.readouterr()
+    assert out == "" and saying in err
+
+
+def test_accounts_are_kept_in_the_state_directory(tmp_path):
+    assert main(["accounts", "add", "offline", "Alex"]) == 0
+    assert main(["accounts", "--state-dir", str(tmp_path / "a"), "add", "offline", "Bo"]) == 0
+    assert "Alex" in (tmp_path / ".mcp-mc-agent" / "accounts.json").read_text()
+    assert "Bo" in (tmp_path / "a" / "accounts.json").read_text()
+
+
+def test_the_demo_plays_and_leaves_no_state(capsys, tmp_path):
+    assert main(["demo"]) == 0
+    out = capsys.readouterr().out
+    for tool in ("status", "scan", "move", "dig", "act", "inventory", "say"):
+        assert f"\n> mc_{tool}" in out
+    assert '"placed":"oak_log"' in out
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_the_demo_fails_when_a_step_does(capsys, monkeypatch):
+    monkeypatch.setattr(demo, "_SEARCH", "far")
+    assert main(["demo"]) == 1
+    assert "The demo failed at mc_scan" in capsys.readouterr().out
+
+
+async def test_calls_wait_for_the_embedded_world_and_reach_no_other(tmp_path, autojump_clock):
+    environment = Environment(state_dir=tmp_path, host="home.test", login_command="/login a")
+    async with (
+        plain_errors(),
+        open_simulated(environment, seed=1, view_distance=2) as (gateway, server),
+        mcp.Client(mcp_server(gateway)) as client,
+        trio.open_nursery() as nursery,
+    ):
+
+        async def start_late():
+            await trio.sleep(30)
+            await gateway.start_up()
+
+        nursery.start_soon(start_late)
+        assert (await client.call_tool("mc_status")).structured_content["online"]
+        table, player = Table(client, gateway), server.players["mcbody"]
+        await table.fails("mc_connect", "simulated", host="127.0.0.1")
+        await table.fails("mc_ping", "simulated", address="localhost")
+        await table.ok("mc_connect")
+        assert server.players == {"mcbody": player} and not server.chat_log
+
+
+async def examined(tmp_path, capsys, arrange):
+    config = ServerConfig(view_distance=2, spawn=(0, 64, 0))
+    async with open_server(config, FlatTerrain(game_data(config.version))) as server:
+        async with trio.open_nursery() as nursery:
+            nursery.start_soon(arrange, server)
+            environment = Environment(state_dir=tmp_path, username="Doc")
+            healthy = await doctor.examine(environment, doctor.Patient("sim"), server.dial)
+        await trio.sleep(0.2)
+        assert not (server.players or server.block_log or server.chat_log or server.violations)
+    findings = [tuple(line.split(None, 2)) for line in capsys.readouterr().out.splitlines()]
+    return healthy, findings, server
+
+
+async def test_the_doctor_steps_and_reports_each_undecoded_packet(tmp_path, capsys, autojump_clock):
+    async def send_nonsense(server):
+        await server.ticked.until(lambda: server.players)
+        server.players["Doc"].send_raw(b"\x02")
+
+    healthy, findings, server = await examined(tmp_path, capsys, send_nonsense)
+    assert healthy
+    assert [(verdict, stage) for verdict, stage, _ in findings] == [
+        *(("ok", stage) for stage in ("ping", "join", "world", "move", "stay")),
+        ("warn", "decode"),
+        ("ok", "leave"),
+    ]
+    assert findings[5][2].startswith("animation")
+    assert server.departed["Doc"].position.distance(server.spawn_point) > 0.5
+
+
+async def test_the_doctor_fails_if_it_cannot_join(tmp_path, capsys, autojump_clock):
+    async def close(server):
+        server.accepting = False
+
+    healthy, findings, _ = await examined(tmp_path, capsys, close)
+    assert not healthy
+    assert findings[-1][:2] == ("FAILED", "join") and "refused" in findings[-1][2]
+
+
+async def test_the_doctor_fails_if_it_cannot_move(tmp_path, capsys, autojump_clock):
+    async def wall_in(server):
+        server.fill((-3, 64, -3), (3, 66, 3), "dirt")
+        server.fill((0, 64, 0), (0, 65, 0), "air")
+
+    healthy, findings, _ = await examined(tmp_path, capsys, wall_in)
+    assert not healthy and ("FAILED", "move") in [finding[:2] for finding in findings]

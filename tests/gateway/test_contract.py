@@ -1,0 +1,102 @@
+"""Our tools against the record of mcp-mc-agent's."""
+
+import json
+import shutil
+
+import pytest
+
+from actors import Settings, open_bot
+from actors.protocol.messages import GameMode
+from gateway.arguments import schema
+from gateway.config import read_config
+from gateway.environment import Environment
+from gateway.tool import all_tools
+from gateway.tools import lan
+from tests.gateway.table import FEET, GROUND, HOST, at, settle
+from tests.needs import shared
+
+ACT_ARGUMENTS_OF_OTHER_MODES = {"hold", "option", "item", "action", "template"}
+CALLS = [
+    ("mc_status", "default", {}),
+    ("mc_status", "verbose_online", {"verbose": True}),
+    ("mc_lan", None, {}),
+    ("mc_ping", "success", {"address": HOST}),
+    ("mc_ping", "failure", {"address": "dead"}),
+    ("mc_connect", None, {"host": HOST}),
+    ("mc_accounts", "list", {}),
+    ("mc_accounts", "search", {"action": "search", "query": "deep"}),
+    ("mc_accounts", "use", {"action": "use", "innerID": "DeepSeek"}),
+    ("mc_accounts", "refresh", {"action": "refresh"}),
+    ("mc_say", None, {"message": "hi"}),
+    ("mc_capabilities", None, {}),
+    ("mc_sessions", None, {}),
+    ("mc_events", None, {}),
+    ("mc_scan", "with_name", {"name": "dirt"}),
+    ("mc_scan", "without_name", {}),
+    ("mc_give", "give", {"name": "dirt", "count": 9}),
+    ("mc_inventory", None, {}),
+    ("mc_move", "walk", {"mode": "walk", **at(6, FEET, 0)}),
+    ("mc_move", "swim", {"mode": "swim", **at(9, FEET, 0)}),
+    ("mc_move", "swim_no_target", {"mode": "swim"}),
+    ("mc_move", "jump", {"mode": "jump"}),
+    ("mc_act", "place", {"mode": "place", **at(11, FEET, 0)}),
+    ("mc_act", "break", {"mode": "break", **at(11, FEET, 0)}),
+    ("mc_act", "look", {"who": "Alex"}),
+    ("mc_act", "toward", {"mode": "toward", "who": "Alex"}),
+    ("mc_act", "equip", {"mode": "equip", "name": "dirt"}),
+    ("mc_act", "toss", {"mode": "toss", "name": "dirt"}),
+    ("mc_dig", None, at(5, GROUND, 5)),
+    ("mc_move", "fly", at(9, FEET + 5, 0)),
+    ("mc_give", "clearAll", {"clearAll": True}),
+    ("mc_command", None, {"command": "/time set 0"}),
+    ("mc_diag", "online", {}),
+    ("mc_disconnect", None, {}),
+    ("mc_stop", None, {}),
+    ("mc_status", "verbose_offline", {"verbose": True}),
+    ("mc_diag", "offline", {}),
+]
+
+
+@pytest.fixture
+def contract():
+    tools = json.loads(shared("contract/tools.json").read_text(encoding="utf-8"))
+    return {tool["name"]: tool for tool in tools}
+
+
+@pytest.mark.parametrize("tool", all_tools(), ids=lambda tool: tool.name)
+def test_arguments_have_the_contracts_names_types_and_defaults(contract, tool):
+    ours, theirs = schema(tool.arguments), contract[tool.name]["params"]
+    absent = set(theirs) - set(ours["properties"])
+    assert absent <= (ACT_ARGUMENTS_OF_OTHER_MODES if tool.name == "mc_act" else set())
+    assert ours.get("required", []) == [key for key in theirs if theirs[key].get("required")]
+    for key in set(theirs) - absent:
+        field = ours["properties"][key]
+        assert field["type"] == theirs[key]["type"]
+        assert "default" not in field or field["default"] == theirs[key]["default"]
+        if (tool.name, key) != ("mc_act", "mode"):
+            assert field.get("enum") == theirs[key].get("enum")
+
+
+async def test_results_have_the_contracts_keys(contract, opened, autojump_clock, monkeypatch):
+    async def hear_nothing(seconds):
+        return []
+
+    monkeypatch.setattr(lan, "listen_for_lan", hear_nothing)
+    assert {name for name, _, _ in CALLS} == {tool.name for tool in all_tools()}
+    async with (
+        opened(world={"mode": GameMode.CREATIVE, "op": True}) as table,
+        open_bot(HOST, settings=Settings("Alex"), dial=table.server.dial),
+    ):
+        await settle()
+        for name, variant, arguments in CALLS:
+            keys = contract[name]["result_keys"]
+            result = await table.ok(name, **arguments)
+            assert set(keys[variant] if variant else keys) - set(result) == set(), (name, variant)
+
+
+def test_an_existing_config_opens_unchanged(tmp_path):
+    shutil.copy(shared("contract/samples/state/config.json"), tmp_path)
+    config = read_config(Environment(state_dir=tmp_path))
+    assert config.problems == ()
+    allowed = [name for name in ("tp", "time", "give", "kill") if config.whitelist().allows(name)]
+    assert allowed == ["tp", "time", "give"]
