@@ -76,6 +76,12 @@ STYLED = {"text": "a", "bold": True, "extra": [{"": "b"}, {"text": "c", "italic"
     ("component", "data", "saved"),
     [
         ("damage", b"\x11", 17),
+        ("item_name", nbt.write({"type": "text", "text": "a"}), "a"),
+        (
+            "item_name",
+            nbt.write({"type": "text", "text": "a", "extra": [{"type": "text", "text": "b"}]}),
+            {"text": "a", "extra": ["b"]},
+        ),
         ("repair_cost", b"\x03", 3),
         ("unbreakable", b"", {}),
         ("enchantment_glint_override", b"\x01", True),

@@ -71,7 +71,17 @@ def _unwrapped(value: Any, flags: frozenset[str] = frozenset()) -> Any:
 
 
 def _text(component: Any, context: Context) -> Any:
-    return _unwrapped(component, _STYLE_FLAGS)
+    return _as_saved(_unwrapped(component, _STYLE_FLAGS))
+
+
+def _as_saved(text: Any) -> Any:
+    """Servers may spell out a text's kind, and wrap plain text; the saved form does neither."""
+    if isinstance(text, list):
+        return [_as_saved(part) for part in text]
+    if not isinstance(text, dict):
+        return text
+    saved = {key: _as_saved(value) for key, value in text.items() if key != "type"}
+    return saved["text"] if saved.keys() == {"text"} else saved
 
 
 def _enchantments(data: Fields, context: Context) -> Fields:
@@ -114,7 +124,7 @@ def _fireworks(data: Fields, context: Context) -> Fields:
 
 
 def _filterable(raw: Any, filtered: Any) -> Fields:
-    return _unwrapped({"raw": raw, **_present(filtered=filtered)}, _STYLE_FLAGS) or {}
+    return _as_saved(_unwrapped({"raw": raw, **_present(filtered=filtered)}, _STYLE_FLAGS)) or {}
 
 
 def _pages(data: Fields, context: Context) -> Fields:

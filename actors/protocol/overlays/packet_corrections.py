@@ -34,6 +34,7 @@ def apply(types: Description, protocol: int) -> None:
     _numbers(types, protocol)
     _metadata(types, protocol)
     _explosion(types, protocol)
+    _particles(types, protocol)
     types.replace("play.toServer.block_dig>status", mapper(_PLAYER_ACTIONS))
     if protocol >= V1_21_2:
         steps = container(
@@ -75,6 +76,14 @@ def _metadata(types: Description, protocol: int) -> None:
     if protocol == V1_20_5:  # these could not be given inline before 1.21
         types.replace(f"{value}>wolf_variant", "varint")
         types.replace(f"{value}>painting_variant", "varint")
+
+
+def _particles(types: Description, protocol: int) -> None:
+    if protocol >= V1_20_5:
+        for ending in ("", "_ominous"):
+            wrong = f"trial_spawner_detected_player{ending}"
+            types.add_names("Particle>type", wrong, f"trial_spawner_detection{ending}")
+            types.drop_names("Particle>type", wrong)
 
 
 def _explosion(types: Description, protocol: int) -> None:
