@@ -1,5 +1,6 @@
 """The game's single-precision arithmetic, which positions must reproduce to the last bit."""
 
+import functools
 import math
 import struct
 
@@ -17,6 +18,7 @@ def f32(value: float) -> float:
 _RADIANS_PER_DEGREE = f32(math.pi / 180)
 
 
+@functools.lru_cache(maxsize=256)
 def sin_cos(degrees: float, *, double_index: bool) -> tuple[float, float]:
     """What the game reads from its sine table; `double_index` is how newer versions index it."""
     radians = f32(degrees * _RADIANS_PER_DEGREE)

@@ -48,6 +48,8 @@ class Pose:
     in_lava: bool = False
     submerged: bool = False
     """The eyes are under water."""
+    using_item: bool = False
+    """Eating, drinking, drawing a bow or holding up a shield."""
 
     @property
     def eye(self) -> Vec3:

@@ -21,6 +21,8 @@ class Terrain:
         self.min_y = min_y
         self.height = height
         self.section_count = height // 16
+        self.revision = 0
+        """Rises with every change."""
         self._columns: dict[tuple[int, int], Column] = {}
 
     @property
@@ -72,16 +74,18 @@ class Terrain:
 
     def load(self, chunk: tuple[int, int], column: Column) -> None:
         self._columns[chunk] = column
+        self.revision += 1
 
     def unload(self, chunk: tuple[int, int]) -> None:
         self._columns.pop(chunk, None)
+        self.revision += 1
 
     def set(self, position: BlockPos, state: int) -> None:
         """Changes to what is not loaded are dropped: the chunk will bring them."""
         column = self._columns.get(position.chunk)
         index = (position.y - self.min_y) >> 4
         if column is not None and 0 <= index < self.section_count:
-            self._columns[position.chunk] = _changed(column, index, position, state)
+            self.load(position.chunk, _changed(column, index, position, state))
 
 
 def _changed(column: Column, index: int, position: BlockPos, state: int) -> Column:

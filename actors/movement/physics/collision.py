@@ -1,11 +1,12 @@
 """Moving a box through block shapes."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
-from actors.game import ZERO, BlockPos, Box, Feature, Vec3
+from actors.game import BlockPos, Box, Feature, Vec3
 from actors.game.floats import f32
 from actors.game.geometry import FULL_CUBE
+from actors.movement.physics.nearby import Nearby, Solid
 from actors.world import World
 from actors.world.slots import FEET
 
@@ -20,34 +21,21 @@ _EDGE_STEP = 0.05
 class Collider:
     """The world's solid shapes as our body meets them: a few depend on where and how it stands."""
 
-    def __init__(self, world: World) -> None:
+    def __init__(self, world: World, nearby: Nearby, fall_distance: Callable[[], float]) -> None:
         self._world = world
         self._blocks = world.game.blocks
-        self.fall_distance = 0.0
+        self._nearby = nearby
+        self._fall_distance = fall_distance
 
-    def shapes(self, area: Box) -> list[tuple[Box, BlockPos]]:
+    def shapes(self, area: Box) -> list[Solid]:
         """Each box that reaches into `area`, and its cell."""
-        state_at, predicted = self._world.terrain.state, self._world.predicted
-        blocks, found = self._blocks, []
-        xs = range(math.floor(area.x0), math.ceil(area.x1))
-        zs = range(math.floor(area.z0), math.ceil(area.z1))
-        # Fences and walls reach up from the cell below.
-        for y in range(math.floor(area.y0 - 0.5), math.ceil(area.y1)):
-            for z in zs:
-                for x in xs:
-                    state = state_at(x, y, z)
-                    if predicted:
-                        state = predicted.get(BlockPos(x, y, z), state)
-                    shape: Sequence[Box] = blocks.collision(state)
-                    block = blocks.of_state(state)
-                    if block.name in ("scaffolding", "powder_snow"):
-                        shape = self._yielding_shape(state, y)
-                    if not shape:
-                        continue
-                    dx, dz = blocks.offset(state, x, z) if block.max_offset else (0.0, 0.0)
-                    for box in shape:
-                        if (placed := box.moved(x + dx, y, z + dz)).intersects(area):
-                            found.append((placed, BlockPos(x, y, z)))
+        patch = self._nearby.patch(area)
+        if area.y0 >= patch.top:
+            return []
+        found = [solid for solid in patch.solids if solid[0].intersects(area)]
+        for state, cell in patch.yielding:
+            placed = (box.moved(*cell) for box in self._yielding_shape(state, cell.y))
+            found += [(box, cell) for box in placed if box.intersects(area)]
         return found
 
     def is_free(self, box: Box) -> bool:
@@ -62,7 +50,7 @@ class Collider:
         pose = self._world.pose
         on_top = pose.position.y > y + 1 - _ABOVE and not pose.sneaking
         if self._blocks.of_state(state).name == "powder_snow":
-            if self.fall_distance > _SINKING_FALL:
+            if self._fall_distance() > _SINKING_FALL:
                 return (_SNOW_CUSHION,)
             return (FULL_CUBE,) if on_top and self.walks_on_snow else ()
         if on_top:
@@ -73,9 +61,8 @@ class Collider:
 
     def slide(self, box: Box, move: Vec3) -> Vec3:
         """How much of `move` the box can make, with no stepping."""
-        if move == ZERO:
-            return move
-        return _clip(box, move, [shape for shape, _ in self.shapes(swept(box, move))])
+        shapes = self.shapes(swept(box, move))
+        return _clip(box, move, [shape for shape, _ in shapes]) if shapes else move
 
     def travel(self, box: Box, move: Vec3, step: float) -> Vec3:
         """How much of `move` the box can make, going up ledges of at most `step`."""
@@ -110,8 +97,11 @@ class Collider:
 
     def hold_edge(self, box: Box, move: Vec3, step: float) -> Vec3:
         """`move`, shortened so that a sneaking body keeps its footing."""
+        by_feet = self._world.game.version.has(Feature.FOOTING_UNDER_FEET)
 
         def falls(x: float, z: float, depth: float = step) -> bool:
+            if not by_feet:
+                return self.is_free(box.moved(x, -depth, z))
             return self.is_free(
                 Box(
                     box.x0 + EPSILON + x,
@@ -123,7 +113,7 @@ class Collider:
                 )
             )
 
-        left = step - self.fall_distance
+        left = step - self._fall_distance()
         if move.y > 0 or not (self._world.pose.on_ground or (left > 0 and not falls(0, 0, left))):
             return move
         x, z = move.x, move.z
@@ -137,20 +127,24 @@ class Collider:
 
     def support(self, box: Box, feet: Vec3) -> BlockPos | None:
         """Of the blocks that the box rests on, the nearest to `feet`."""
-        cells = [cell for _, cell in self.shapes(box._replace(y0=box.y0 - 1e-6, y1=box.y0))]
+        soles = Box(box.x0, box.y0 - 1e-6, box.z0, box.x1, box.y0, box.z1)
+        cells = [cell for _, cell in self.shapes(soles)]
+        if len(cells) == 1:
+            return cells[0]
         return min(cells, key=lambda c: (feet.distance(c.centre), -c.y, -c.z, -c.x), default=None)
 
 
 def swept(box: Box, move: Vec3) -> Box:
-    x, y, z = move
-    return Box(
-        box.x0 + min(x, 0.0),
-        box.y0 + min(y, 0.0),
-        box.z0 + min(z, 0.0),
-        box.x1 + max(x, 0.0),
-        box.y1 + max(y, 0.0),
-        box.z1 + max(z, 0.0),
-    )
+    (x0, y0, z0, x1, y1, z1), (x, y, z) = box, move
+    x0, x1 = (x0 + x, x1) if x < 0 else (x0, x1 + x)
+    y0, y1 = (y0 + y, y1) if y < 0 else (y0, y1 + y)
+    z0, z1 = (z0 + z, z1) if z < 0 else (z0, z1 + z)
+    return Box(x0, y0, z0, x1, y1, z1)
+
+
+def axis_order(move: Vec3) -> tuple[int, int, int]:
+    """Down or up first, then along the longer of the level axes, then the shorter."""
+    return (1, 2, 0) if abs(move.x) < abs(move.z) else (1, 0, 2)
 
 
 def _shortened(length: float) -> float:
@@ -162,17 +156,16 @@ def _spread(move: Vec3) -> float:
 
 
 def _clip(box: Box, move: Vec3, shapes: list[Box]) -> Vec3:
-    """Down or up first, then along the longer of the level axes, then the shorter."""
-    if not shapes:
-        return move
-    made = [0.0, 0.0, 0.0]
-    for axis in (1, 2, 0) if abs(move.x) < abs(move.z) else (1, 0, 2):
+    made, sides = [0.0, 0.0, 0.0], list(box)
+    for axis in axis_order(move):
         if move[axis]:
-            made[axis] = _clip_axis(box.moved(*made), axis, move[axis], shapes)
+            length = made[axis] = _clip_axis(sides, axis, move[axis], shapes)
+            sides[axis] += length
+            sides[axis + 3] += length
     return Vec3(*made)
 
 
-def _clip_axis(box: Box, axis: int, length: float, shapes: list[Box]) -> float:
+def _clip_axis(box: list[float], axis: int, length: float, shapes: list[Box]) -> float:
     a, b = (axis + 1) % 3, (axis + 2) % 3
     for shape in shapes:
         if abs(length) < EPSILON:

@@ -1,11 +1,12 @@
 """What the blocks that a body touches do to it."""
 
-import math
+from collections.abc import Iterator
 
 from actors.game import BlockPos, Feature, Vec3
 from actors.game.floats import f32
-from actors.world import World
-from actors.world.pose import HALF_WIDTH
+from actors.movement.physics.body import FLOOR_DEPTH, Body
+from actors.movement.physics.collision import axis_order
+from actors.world.pose import HALF_WIDTH, body_box
 
 _STICKY = {
     "cobweb": Vec3(0.25, f32(0.05), 0.25),
@@ -13,16 +14,18 @@ _STICKY = {
     "powder_snow": Vec3(f32(0.9), 1.5, f32(0.9)),
 }
 _WOVEN_WEB = Vec3(0.5, 0.25, 0.5)
-_BED_BOUNCE = f32(0.66)
 _DRAG = f32(0.98)
+_OLD_INSET, _INSET = 1e-7, f32(1e-5)
 
 
-def is_climbing(world: World) -> bool:
-    terrain, feet = world.terrain, world.pose.position.cell
-    name = terrain.block(feet).name
-    if name in world.tagged("climbable"):
+def is_climbing(body: Body) -> bool:
+    if body.pose.flying or not body.here.special:
+        return False
+    terrain, feet = body.world.terrain, body.pose.position.cell
+    block = terrain.block(feet)
+    if block.name in body.world.tagged("climbable"):
         return True
-    if not name.endswith("_trapdoor"):
+    if not block.name.endswith("_trapdoor"):
         return False
     below = feet.offset(0, -1, 0)
     hatch, ladder = (terrain.blocks.properties(terrain.state(*cell)) for cell in (feet, below))
@@ -33,45 +36,84 @@ def is_climbing(world: World) -> bool:
     )
 
 
-def rebound(world: World, floor: BlockPos, falling_at: float) -> float:
-    """The upward speed after meeting a floor or ceiling."""
-    name = world.terrain.block(floor).name
-    if world.pose.sneaking or not (name == "slime_block" or name.endswith("_bed")):
-        return 0.0
-    if falling_at >= 0:
-        return falling_at
-    return -falling_at * (1.0 if name == "slime_block" else _BED_BOUNCE)
-
-
-def touch_blocks(world: World, floor: BlockPos) -> Vec3 | None:
-    """Let the blocks under and around us change our velocity. Returns what slows the next move."""
-    pose, terrain = world.pose, world.terrain
+def touch_blocks(body: Body) -> None:
+    """Let the blocks under us, and those that this tick's move passed through, act on us."""
+    pose, carried, terrain = body.pose, body.carried, body.world.terrain
     x, y, z = pose.velocity
-    treading = pose.on_ground and abs(y) < 0.1 and not pose.sneaking
-    if treading and terrain.block(floor).name == "slime_block":
+    treading = body.here.special and pose.on_ground and abs(y) < 0.1 and not pose.sneaking
+    if treading and terrain.block(body.under(FLOOR_DEPTH)).name == "slime_block":
         grip = 0.4 + abs(y) * 0.2
         pose.velocity = Vec3(x * grip, y, z * grip)
-    stuck = None
-    if pose.flying:
-        return stuck
-    for cell in pose.box.grown(-1e-5, -1e-5, -1e-5).cells():
+    carried.in_snow = False
+    if pose.flying or not body.here.acting:
+        return
+    for cell, still_inside in _cells_touched(body).items():
         name = terrain.block(cell).name
-        if name == "cobweb" and "weaving" in world.vitals.effects:
-            stuck = _WOVEN_WEB
-        elif name in _STICKY:
-            if name != "powder_snow" or terrain.block(pose.position.cell).name == name:
-                stuck = _STICKY[name]
-        elif name == "bubble_column":
-            _bubble(world, cell)
+        if name in _STICKY:
+            _stick(body, name)
+        elif name == "bubble_column" and still_inside:
+            _bubble(body, cell)
         elif name == "honey_block":
-            _slide_down_honey(world, cell)
-    return stuck
+            _slide_down_honey(body, cell)
 
 
-def _bubble(world: World, cell: BlockPos) -> None:
-    pose, terrain = world.pose, world.terrain
-    at_surface = terrain.block(cell.offset(0, 1, 0)).air
-    if terrain.blocks.properties(terrain.state(*cell))["drag"] == "true":
+def _cells_touched(body: Body) -> dict[BlockPos, bool]:
+    """In the order met, each with whether we were still in it after the leg that met it."""
+    touched: dict[BlockPos, bool] = {}
+    for start, end in _legs(body):
+        inside = _cells_at(body, end)
+        met = inside
+        if body.has(Feature.BLOCKS_AT_MOVE_START) and start != end:
+            met = _in_passing_order(_cells_at(body, start), start, end)
+            met += _in_passing_order(inside, start, end)
+        for cell in met:
+            touched.setdefault(cell, cell in inside or start.distance(end) > 1.0 - _INSET)
+    return touched
+
+
+def _legs(body: Body) -> Iterator[tuple[Vec3, Vec3]]:
+    here, end = body.moved_from, body.pose.position
+    if here == end or not body.has(Feature.BLOCKS_ALONG_MOVE):
+        yield here, end
+        return
+    for axis in axis_order(body.wanted):
+        if here[axis] != end[axis]:
+            there = here._replace(**{"xyz"[axis]: end[axis]})
+            yield here, there
+            here = there
+
+
+def _cells_at(body: Body, feet: Vec3) -> list[BlockPos]:
+    late = body.has(Feature.LATE_BLOCK_EFFECTS)
+    inset = -(_INSET if late else _OLD_INSET)
+    cells = body_box(feet, body.pose.posture).grown(inset, inset, inset).cells()
+    return sorted(cells, key=lambda cell: cell[::-1] if late else cell)
+
+
+def _in_passing_order(cells: list[BlockPos], start: Vec3, end: Vec3) -> list[BlockPos]:
+    move = end.offset(-start.x, -start.y, -start.z)
+    order = axis_order(move)
+    return sorted(cells, key=lambda cell: [-cell[a] if move[a] < 0 else cell[a] for a in order])
+
+
+def _stick(body: Body, name: str) -> None:
+    world, carried = body.world, body.carried
+    if name == "powder_snow":
+        carried.in_snow = True
+        if world.terrain.block(body.pose.position.cell).name != name:
+            return
+    woven = name == "cobweb" and "weaving" in world.vitals.effects
+    carried.stuck, carried.fall_distance = _WOVEN_WEB if woven else _STICKY[name], 0.0
+
+
+def _bubble(body: Body, cell: BlockPos) -> None:
+    pose, terrain = body.pose, body.world.terrain
+    blocks, above = terrain.blocks, terrain.state(*cell.offset(0, 1, 0))
+    at_surface = blocks.of_state(above).air
+    if body.has(Feature.BLOCKS_ALONG_MOVE):
+        wet = blocks.is_water[above] or blocks.is_lava[above]
+        at_surface = not (wet or blocks.collision(above))
+    if blocks.properties(terrain.state(*cell))["drag"] == "true":
         rise = max(-0.9 if at_surface else -0.3, pose.velocity.y - 0.03)
     elif at_surface:
         rise = min(1.8, pose.velocity.y + 0.1)
@@ -80,9 +122,8 @@ def _bubble(world: World, cell: BlockPos) -> None:
     pose.velocity = pose.velocity._replace(y=rise)
 
 
-def _slide_down_honey(world: World, cell: BlockPos) -> None:
-    pose = world.pose
-    late = world.game.version.has(Feature.LATE_BLOCK_EFFECTS)
+def _slide_down_honey(body: Body, cell: BlockPos) -> None:
+    pose, late = body.pose, body.has(Feature.LATE_BLOCK_EFFECTS)
     x, y, z = pose.velocity
     before_drag = y / _DRAG + 0.08 if late else y
     off_centre = max(abs(cell.x + 0.5 - pose.position.x), abs(cell.z + 0.5 - pose.position.z))
@@ -90,14 +131,4 @@ def _slide_down_honey(world: World, cell: BlockPos) -> None:
     if beside and not pose.on_ground and before_drag < -0.08:
         grip = -0.05 / before_drag if before_drag < -0.13 else 1.0
         pose.velocity = Vec3(x * grip, (-0.05 - 0.08) * _DRAG if late else -0.05, z * grip)
-
-
-def cell_under(world: World, support: BlockPos | None, depth: float) -> BlockPos:
-    """The block `depth` below the feet, in the column of the one that carries us."""
-    feet = world.pose.position
-    if support is None:
-        return feet.offset(0.0, -depth, 0.0).cell
-    name = world.terrain.block(support).name
-    if name.endswith(("_wall", "_fence_gate")) or (depth <= 0.5 and name.endswith("_fence")):
-        return support
-    return support._replace(y=math.floor(feet.y - depth))
+        body.carried.fall_distance = 0.0

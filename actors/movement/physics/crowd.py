@@ -1,0 +1,28 @@
+"""Being pushed by mobs and players, which the server leaves to the client."""
+
+import math
+
+from actors.game.floats import f32
+from actors.movement.physics.body import Body
+from actors.protocol.messages import GameMode
+
+_PUSH, _TOO_CLOSE = f32(0.05), f32(0.01)
+_WIDEST_REACH = 3.0
+_UNOBTRUSIVE = frozenset({"armor_stand", "bat", "ender_dragon", "parrot", "shulker", "vex"})
+
+
+def jostle(body: Body) -> None:
+    pose = body.pose
+    if pose.climbing or body.world.vitals.game_mode is GameMode.SPECTATOR:
+        return
+    x, _, z = pose.position
+    for other in body.world.entities:
+        dx, dz = x - other.position.x, z - other.position.z
+        if not (-_WIDEST_REACH < dx < _WIDEST_REACH and -_WIDEST_REACH < dz < _WIDEST_REACH):
+            continue
+        apart = max(abs(dx), abs(dz))
+        pushes = other.living and other.type.name not in _UNOBTRUSIVE
+        if pushes and apart >= _TOO_CLOSE and other.box.intersects(pose.box):
+            root = math.sqrt(apart)
+            scale = min(1.0 / root, 1.0)
+            body.accelerate(dx / root * scale * _PUSH, 0.0, dz / root * scale * _PUSH)
