@@ -3,6 +3,7 @@
 from actors.sim.server.config import Difficulty, Faults, ServerConfig
 from actors.sim.server.entities import Entity
 from actors.sim.server.items import ItemEntity
+from actors.sim.server.mobs import Mob
 from actors.sim.server.player import Player
 from actors.sim.server.records import (
     BlockChange,
@@ -23,6 +24,7 @@ __all__ = [
     "Faults",
     "Injury",
     "ItemEntity",
+    "Mob",
     "Player",
     "Rule",
     "Server",

@@ -29,12 +29,14 @@ class ServerConfig:
     version: str = "1.21.11"
     mode: GameMode = GameMode.SURVIVAL
     difficulty: Difficulty = attrs.field(default=Difficulty.PEACEFUL, converter=Difficulty)
+    spawn_mobs: bool = attrs.Factory(lambda self: self.difficulty is Difficulty.NORMAL, True)
+    """Whether mobs appear by themselves. On peaceful, only animals can."""
     op: bool = False
     view_distance: int = 10
     spawn: BlockPos | None = attrs.field(default=None, converter=_cell)
     """The cell for the feet; the terrain's choice if None."""
     seed: int = 0
-    """Decides drops, weather and entities' UUIDs. The terrain has a seed of its own."""
+    """Decides drops, mobs, weather and entities' UUIDs. The terrain has a seed of its own."""
     compression: int = 256
     """The size from which packets are compressed; negative for never."""
     accepts_transfers: bool = True

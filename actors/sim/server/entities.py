@@ -32,7 +32,7 @@ class _Reported:
 
 
 class Entity:
-    """The base class only falls: it is what /summon makes of a mob."""
+    """The base class only falls: it is what /summon makes of a kind that is not simulated."""
 
     gravity = 0.08
     report_every = 3

@@ -4,13 +4,17 @@ from __future__ import annotations
 
 import abc
 import math
+from typing import TYPE_CHECKING
 
-from actors.game import Vec3
+from actors.game import Box, Vec3
 from actors.protocol import messages as m
 from actors.sim.server.damage import DamageType, damage_type_named
 from actors.sim.server.elements import FULL_AIR, Contact
 from actors.sim.server.entities import Entity
 from actors.sim.server.records import Injury
+
+if TYPE_CHECKING:
+    from actors.sim.server.server import Server
 
 SAFE_TICKS = 10
 """After a hit, only a harder one counts for this long, and only by how much harder it is."""
@@ -84,6 +88,7 @@ class Living(Entity, abc.ABC):
         if excess <= 0:
             return False
         self._lose(self.lessened(excess, kind), kind, attacker)
+        self.hurt_by(attacker)
         if fresh:
             self._flinch(kind, attacker, origin)
         if not self.alive:
@@ -109,6 +114,9 @@ class Living(Entity, abc.ABC):
 
     def effect_level(self, name: str) -> int:
         return 0
+
+    def hurt_by(self, attacker: Living | None) -> None:
+        """A mob reacts."""
 
     def blocks(self, amount: float, origin: Vec3) -> bool:
         """Whether a shield stops a blow from there. If so, it takes the wear."""
@@ -144,3 +152,9 @@ class Living(Entity, abc.ABC):
             self.jolt()
         if kind.knocks_back and origin:
             self.knock_back(KNOCKBACK, self.position.x - origin.x, self.position.z - origin.z)
+
+
+def living_within(server: Server, region: Box) -> list[Living]:
+    players = [each for each in server.players.values() if not each.spectator]
+    near = [*server.entities.touching(region), *(p for p in players if p.box.intersects(region))]
+    return [each for each in near if isinstance(each, Living) and each.alive]

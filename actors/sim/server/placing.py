@@ -104,5 +104,5 @@ def _require_nobody(server: Server, cell: BlockPos, state: int) -> None:
             if player.alive and not player.spectator and player.box.intersects(box):
                 raise _Refused(f"{player.name} is in the way")
         for entity in server.entities.touching(box):
-            if entity.type.name != "item":
+            if entity.type.name not in ("item", "arrow"):
                 raise _Refused(f"a {entity.type.name} is in the way")

@@ -11,6 +11,7 @@ from actors.protocol import messages as m
 from actors.sim.server import (
     chat,
     clicks,
+    combat,
     digging,
     elements,
     hands,
@@ -64,7 +65,8 @@ HANDLERS: Mapping[type[m.Message], Callable[[Player, Any], None]] = MappingProxy
         m.PlayerAction: _act,
         m.UseItemOn: using.use_on_block,
         m.UseItem: using.use_item,
-        m.Attack: using.attack,
+        m.Attack: combat.attack,
+        m.Swing: combat.swing,
         m.SelectHotbar: hands.select,
         m.CreativeSlot: hands.conjure,
         m.Click: clicks.handle,
@@ -86,6 +88,7 @@ def tick(player: Player) -> None:
         digging.tick(player)
         items.pick_up(player)
         holding.tick(player)
+        combat.tick(player)
         began, (x, y, z) = player.motion.tick_began_at, player.position
         elements.act_on(player, Vec3(x - began.x, y - began.y, z - began.z))
         vitals.tick(player)

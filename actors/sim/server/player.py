@@ -8,7 +8,7 @@ from uuid import UUID
 
 from actors.game import BlockPos, Box, Feature, Stack, Vec3
 from actors.protocol import messages as m
-from actors.sim.server import equipment, items, moving, vitals
+from actors.sim.server import combat, equipment, items, moving, vitals
 from actors.sim.server.conditions import Effects, PlayerAttributes
 from actors.sim.server.damage import DamageType
 from actors.sim.server.entities import Metadata
@@ -63,6 +63,7 @@ class Player(Living):
         self.food_timer = 0
         self.vitals_sent: tuple[object, ...] = ()
         self.using: Use | None = None
+        self.weapon, self.charging_ticks = combat.FIST, 0
         self.keys = m.Keys()
         self.pose = Pose.STANDING
         self.sprinting = self.sneaking = self.swimming = False

@@ -19,6 +19,7 @@ from actors.sim.server.datapack import data_pack
 from actors.sim.server.items import ItemEntity
 from actors.sim.server.living import Living
 from actors.sim.server.login import offline_uuid
+from actors.sim.server.mobs import Mob, Spawner, summon
 from actors.sim.server.player import Player
 from actors.sim.server.records import BlockChange, ChatLine, Injury, Traced, Violation
 from actors.sim.server.sky import Sky
@@ -52,6 +53,7 @@ class Server:
         self.entities = Entities(self)
         self.world = World(self.game, terrain, self.pack.plains, self.entities.wake_near)
         self.sky = Sky(self)
+        self.spawner = Spawner(self)
         self.spawn = config.spawn or BlockPos(*terrain.spawn())
         self.violations: list[Violation] = []
         self.block_log: list[BlockChange] = []
@@ -134,6 +136,15 @@ class Server:
     def items(self) -> list[ItemEntity]:
         return [each for each in self.entities.by_id.values() if isinstance(each, ItemEntity)]
 
+    def summon(self, name: str, position: tuple[float, float, float]) -> Mob:
+        """It never despawns. Raises ValueError for an unknown kind, or a monster on peaceful."""
+        return summon(self, name, Vec3(*map(float, position)))
+
+    @property
+    def mobs(self) -> list[Mob]:
+        """The dead stay in it for 20 ticks."""
+        return [each for each in self.entities.by_id.values() if isinstance(each, Mob)]
+
     def say(self, sender_name: str, text: str) -> None:
         """Public chat from a player, who need not be online."""
         chat.say(self, sender_name, offline_uuid(sender_name), text)
@@ -177,6 +188,7 @@ class Server:
             action()
         for player in list(self.players.values()):
             play.tick(player)
+        self.spawner.tick()
         self._send_block_changes()
         self.entities.tick()
         for player in self.players.values():

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from typing import TYPE_CHECKING, Literal
 
 from actors.game import Vec3
@@ -38,6 +39,20 @@ class Sky:
         usual = _CLEAR_TICKS if weather == "clear" else _RAIN_TICKS
         self.weather = weather
         self._changes_on = self._server.tick + (ticks or self._server.random.randint(*usual))
+
+    @property
+    def darkness(self) -> int:
+        """How much is taken off the sky's light of 15: from 0 by day to 11 at night."""
+        share = (self.day_time / DAY_TICKS - 0.25) % 1
+        angle = (2 * share + 0.5 - math.cos(share * math.pi) / 2) / 3 * math.tau
+        sun = 0.5 + 2 * max(-0.25, min(math.cos(angle), 0.25))
+        for cloud in (self._rain, self._thunder):
+            sun *= 1 - cloud / _FULL * 5 / 16
+        return int((1 - sun) * 11)
+
+    @property
+    def is_day(self) -> bool:
+        return self.darkness < 4
 
     def is_open_above(self, point: Vec3) -> bool:
         x, y, z = point.cell

@@ -1,4 +1,4 @@
-"""The other mouse button: on a block, on nothing, and the checks that an attack must pass."""
+"""The other mouse button: on a block, or on nothing."""
 
 from __future__ import annotations
 
@@ -84,12 +84,3 @@ def use_item(player: Player, message: m.UseItem) -> None:
     worn = None if stack.item.block else worn_slot(stack)
     if worn is not None and worn in ARMOUR and not enchantment_level(slots[worn], "binding_curse"):
         slots[worn], slots[hand] = stack, slots[worn] or (stack if player.creative else None)
-
-
-def attack(player: Player, message: m.Attack) -> None:
-    """Nothing can be hurt yet, but some targets get a player kicked."""
-    target = player.server.entities.by_id.get(message.entity_id)
-    invalid = target and (target is player or target.type.name in ("item", "experience_orb"))
-    if player.may_act(message) and invalid:
-        player.violate(Rule.ATTACK, f"attacked entity {message.entity_id}, an item or itself")
-        player.connection.kick_for("multiplayer.disconnect.invalid_entity_attacked")

@@ -20,7 +20,7 @@ async def client(stage):
 @trio_fixture
 async def normal():
     """A scene on normal difficulty, at night, where no mob comes unasked."""
-    async with scene(difficulty="normal") as opened:
+    async with scene(difficulty="normal", spawn_mobs=False) as opened:
         opened.server.sky.set_time(14000)
         yield opened
 

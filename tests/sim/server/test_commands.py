@@ -64,11 +64,13 @@ async def test_fill_modes(autojump_clock, client, mode, count):
 
 
 async def test_summon_and_kill(autojump_clock, client):
-    assert await client.command("summon zombie 4 66 0") == ["Summoned new Zombie"]
-    await client.ticks(20)
-    assert client.got(m.SpawnEntity)[-1].type.name == "zombie"
+    assert await client.command("summon zombie 4 66 0") == ["Unable to summon entity"]
+    assert await client.command("summon cow 4 66 0") == ["Summoned new Cow"]
+    await client.ticks(10)
+    assert client.got(m.SpawnEntity)[-1].type.name == "cow"
     assert client.got(m.PlaceEntity)[-1].position == Vec3(4.5, 64, 0.5)
-    assert await client.command("kill @e[type=!player]") == ["Killed Zombie"]
+    assert await client.command("kill @e[type=!player]") == ["Killed Cow"]
+    assert not client.server.mobs[0].alive
 
 
 async def test_time_is_set_and_runs_on(autojump_clock, client):

@@ -6,6 +6,7 @@ from actors.game import BlockPos
 from actors.sim.server import items, loot, neighbours
 from actors.sim.server.commands.arguments import Arguments, CommandError, is_inside_border
 from actors.sim.server.entities import Entity
+from actors.sim.server.mobs import SPECIES
 from actors.sim.server.sky import DAY_TICKS, Weather
 from actors.sim.server.world import cells_between
 
@@ -84,9 +85,13 @@ def summon(arguments: Arguments) -> None:
     arguments.end()
     if not is_inside_border(position):
         raise CommandError("commands.summon.invalidPosition")
-    if kind in ("player", "item", "falling_block", "fishing_bobber"):
+    unwelcome = server.peaceful and server.game.entities.named(kind).category == "hostile"
+    if unwelcome or kind in ("player", "item", "falling_block", "fishing_bobber"):
         raise CommandError("commands.summon.failed")
-    server.entities.add(Entity(server, kind, position))
+    if kind in SPECIES:
+        server.summon(kind, position)
+    else:
+        server.entities.add(Entity(server, kind, position))
     arguments.player.tell("commands.summon.success", server.translate(f"entity.minecraft.{kind}"))
 
 

@@ -11,6 +11,7 @@ from actors.protocol.messages import GameMode
 from actors.sim.server.commands.arguments import Arguments, CommandError, is_inside_border
 from actors.sim.server.conditions import FOREVER
 from actors.sim.server.inventory import fewer
+from actors.sim.server.living import Living
 
 if TYPE_CHECKING:
     from actors.sim.server.entities import Entity
@@ -116,6 +117,8 @@ def kill(arguments: Arguments) -> None:
     for target in targets:
         if target.id in players:
             players[target.id].kill()
+        elif isinstance(target, Living):
+            target.hurt(2 * target.max_health, "generic_kill")
         else:
             server.entities.remove(target)
     _report(arguments, "commands.kill.success", targets)
