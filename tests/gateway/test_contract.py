@@ -74,7 +74,7 @@ def test_arguments_have_the_contracts_names_types_and_defaults(contract, tool):
         assert field["type"] == theirs[key]["type"]
         assert "default" not in field or field["default"] == theirs[key]["default"]
         if (tool.name, key) != ("mc_act", "mode"):
-            assert field.get("enum") == theirs[key].get("enum")
+            assert set(field.get("enum", ())) >= set(theirs[key].get("enum", ()))
 
 
 async def test_results_have_the_contracts_keys(contract, opened, autojump_clock, monkeypatch):

@@ -94,7 +94,7 @@ async def test_drops_are_counted_and_waiting_works_after_the_buffer_wraps(opened
 
         nursery.start_soon(speak_later)
         started = trio.current_time()
-        late = await table.ok("mc_events", waitSec=10)
+        late = await table.ok("mc_events", kind="chat", waitSec=10)
         assert [event["text"] for event in late["events"]] == ["<Alex> late"]
         assert trio.current_time() - started < 3.5
 
