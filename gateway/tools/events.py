@@ -18,9 +18,12 @@ class Arguments:
 
 async def run(call: Call, arguments: Arguments) -> Result:
     log, session = call.bot.events, call.session
-    kinds = [EventKind(arguments.kind)] if arguments.kind else list(EventKind)
-    await log.added.until(lambda: log.unread(kinds), arguments.wait_sec)
-    unread = log.unread(kinds)
+
+    def pending() -> list[Event]:
+        return log.unread([EventKind(arguments.kind)]) if arguments.kind else log.unread()
+
+    await log.added.until(pending, arguments.wait_sec)
+    unread = pending()
     shown, dropped = unread[: arguments.limit], log.dropped - session.drops_reported
     if not arguments.peek:
         log.mark_read(shown)
