@@ -109,7 +109,8 @@ final class Chest {
             }
         }
         added.sort(null);
-        return Map.of("id", stack.material().key().value(), "count", stack.amount(), "added", added);
+        String id = stack.material().key().value();
+        return Map.of("id", id, "count", stack.amount(), "added", added);
     }
 
     @SuppressWarnings("unchecked")
@@ -117,7 +118,8 @@ final class Chest {
         var builder = ItemStack.builder(Material.fromKey(wanted.get("id").getAsString()));
         if (wanted.has("count")) builder.amount(wanted.get("count").getAsInt());
         if (wanted.has("like")) {
-            for (var entry : Material.fromKey(wanted.get("like").getAsString()).prototype().entrySet()) {
+            var defaults = Material.fromKey(wanted.get("like").getAsString()).prototype();
+            for (var entry : defaults.entrySet()) {
                 var component = (DataComponent<Object>) entry.component();
                 var name = new JsonPrimitive(component.key().value());
                 boolean unwanted = wanted.getAsJsonArray("but").contains(name);

@@ -41,8 +41,10 @@ final class Guest {
             event.setSpawningInstance(level.instance);
             configure(event.getPlayer(), event.isFirstConfig());
         });
-        events.addListener(PlayerLoadedEvent.class, e -> notes.add("loaded", e.getPlayer().getUsername()));
-        events.addListener(PlayerChatEvent.class, event -> notes.add("chat", event.getRawMessage()));
+        events.addListener(PlayerLoadedEvent.class, event ->
+                notes.add("loaded", event.getPlayer().getUsername()));
+        events.addListener(PlayerChatEvent.class, event ->
+                notes.add("chat", event.getRawMessage()));
         events.addListener(PlayerPacketEvent.class, event -> {
             if (event.getPacket() instanceof ClientChatSessionUpdatePacket update) {
                 notes.add("chat_key", update.chatSession().publicKey().publicKey().getAlgorithm());
@@ -84,7 +86,8 @@ final class Guest {
 
     /** Null while nobody is in the world. */
     Map<String, Object> describe() {
-        if (!MinecraftServer.getConnectionManager().getOnlinePlayers().contains(player)) return null;
+        var online = MinecraftServer.getConnectionManager().getOnlinePlayers();
+        if (!online.contains(player)) return null;
         var at = player.getPosition();
         return Map.of(
                 "name", player.getUsername(),
@@ -110,8 +113,9 @@ final class Guest {
     /** The callback runs only for answers that carry this pack's id. */
     private void offerPack(String kind) {
         var address = URI.create("http://127.0.0.1:" + MinecraftServer.getServer().getPort());
+        var pack = ResourcePackInfo.resourcePackInfo(UUID.randomUUID(), address, "ab".repeat(20));
         player.sendResourcePacks(ResourcePackRequest.resourcePackRequest()
-                .packs(ResourcePackInfo.resourcePackInfo(UUID.randomUUID(), address, "ab".repeat(20)))
+                .packs(pack)
                 .required(true)
                 .prompt(Component.text("Please"))
                 .callback((_, status, _) -> notes.add(kind, status))

@@ -25,7 +25,8 @@ final class Level {
     private static final int PALETTE_SIZES = 10;
     private static final double TOUCH = 1e-4;
 
-    final InstanceContainer instance = MinecraftServer.getInstanceManager().createInstanceContainer();
+    final InstanceContainer instance =
+            MinecraftServer.getInstanceManager().createInstanceContainer();
     private final List<Block> states = Block.values().stream()
             .flatMap(block -> block.possibleStates().stream())
             .sorted((a, b) -> a.stateId() - b.stateId())
@@ -34,8 +35,8 @@ final class Level {
     Level(Notes notes) {
         instance.setGenerator(this::generate);
         var events = MinecraftServer.getGlobalEventHandler();
-        events.addListener(PlayerStartDiggingEvent.class, event -> notes.add(
-                "dig_ticks", BlockBreakCalculation.breakTicks(event.getBlock(), event.getPlayer())));
+        events.addListener(PlayerStartDiggingEvent.class, event -> notes.add("dig_ticks",
+                BlockBreakCalculation.breakTicks(event.getBlock(), event.getPlayer())));
         events.addListener(PlayerMoveEvent.class, event -> notes.add("move", judge(event)));
     }
 
@@ -49,7 +50,8 @@ final class Level {
                 "to", List.of(to.x(), to.y(), to.z()),
                 "on_ground", move.isOnGround(),
                 "in_a_block", overlaps(body.contract(TOUCH, TOUCH, TOUCH), to.add(0, TOUCH / 2, 0)),
-                "over_a_block", Stream.of(to, landed).anyMatch(at -> overlaps(body, at.sub(0, TOUCH, 0))));
+                "over_a_block", Stream.of(to, landed)
+                        .anyMatch(at -> overlaps(body, at.sub(0, TOUCH, 0))));
     }
 
     private void generate(GenerationUnit unit) {
@@ -67,12 +69,14 @@ final class Level {
     }
 
     private static void put(GenerationUnit unit, int index, Block block) {
-        unit.modifier().setBlock(unit.absoluteStart().add(index & 15, index >> 8, index >> 4 & 15), block);
+        var cell = unit.absoluteStart().add(index & 15, index >> 8, index >> 4 & 15);
+        unit.modifier().setBlock(cell, block);
     }
 
     private boolean overlaps(BoundingBox body, Point at) {
         return cells(at.sub(1, 1, 1), at.add(1, 2, 1)).stream().anyMatch(cell ->
-                instance.getBlock(cell).registry().collisionShape().intersectBox(at.sub(cell), body));
+                instance.getBlock(cell).registry().collisionShape()
+                        .intersectBox(at.sub(cell), body));
     }
 
     String block(JsonObject request) {
@@ -91,7 +95,8 @@ final class Level {
 
     static Vec point(JsonObject request, String key) {
         var xyz = request.getAsJsonArray(key);
-        return new Vec(xyz.get(0).getAsDouble(), xyz.get(1).getAsDouble(), xyz.get(2).getAsDouble());
+        return new Vec(
+                xyz.get(0).getAsDouble(), xyz.get(1).getAsDouble(), xyz.get(2).getAsDouble());
     }
 
     private static List<Vec> cells(JsonObject request) {

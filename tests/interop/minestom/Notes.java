@@ -15,7 +15,7 @@ import net.minestom.server.MinecraftServer;
 final class Notes {
     /** At 1.21.8 a packet that was rightly read in play may be handled after play has ended. */
     private static final Pattern OWN_RACE =
-            Pattern.compile("client\\.play\\.\\w+:CONFIGURATION does not have any default listener");
+            Pattern.compile("client\\.play\\.\\w+:CONFIGURATION does not have any default");
 
     private final Map<String, List<Object>> byKind = new ConcurrentHashMap<>();
 

@@ -127,10 +127,11 @@ final class Parade {
         team.removeMember(player.getUsername());
         MinecraftServer.getTeamManager().deleteTeam(team);
         var sidebar = new Sidebar(text);
-        sidebar.createLine(new Sidebar.ScoreboardLine("line", text, 1, Sidebar.NumberFormat.blank()));
+        var format = Sidebar.NumberFormat.blank();
+        sidebar.createLine(new Sidebar.ScoreboardLine("line", text, 1, format));
         sidebar.addViewer(player);
         sidebar.removeViewer(player);
-        player.showBossBar(BossBar.bossBar(text, 0.5f, BossBar.Color.RED, BossBar.Overlay.PROGRESS));
+        player.showBossBar(BossBar.bossBar(text, 1, BossBar.Color.RED, BossBar.Overlay.PROGRESS));
         player.showTitle(Title.title(text, text));
         player.sendActionBar(text);
         player.sendPlayerListHeaderAndFooter(text, text);
