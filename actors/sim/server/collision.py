@@ -3,10 +3,11 @@
 import math
 from collections.abc import Callable, Iterable, Sequence
 
-from actors.game import Box, Vec3
-from actors.sim.server.traits import LAVA, WATER
+from actors.game import ZERO, Box, Vec3
+from actors.sim.server.traits import LAVA, SOLID, WATER
 from actors.sim.server.world import World
 
+CURRENT = 0.014
 TOUCH = 1e-7
 """Boxes that overlap by less than this still slide past each other."""
 
@@ -101,5 +102,28 @@ def fluid_height(world: World, cell: tuple[int, int, int]) -> float:
     state = world.get(cell)
     if world.traits[state] & world.traits[world.get((x, y + 1, z))] & (WATER | LAVA):
         return 1.0
-    level = fluid_level(world, state)
-    return (8 - level if level < 8 else 8) / 9
+    return fluid_amount(world, cell) / 9
+
+
+def fluid_amount(world: World, cell: tuple[int, int, int]) -> int:
+    """Of a cell that holds a fluid: from 1 to 8."""
+    level = fluid_level(world, world.get(cell))
+    return 8 - level if level < 8 else 8
+
+
+def current(world: World, point: Vec3) -> Vec3:
+    """What running water adds to a velocity each tick: towards shallower water, and over edges."""
+    x, y, z = cell = point.cell
+    if not world.traits[world.get(cell)] & WATER:
+        return ZERO
+    own, east, south = fluid_amount(world, cell), 0, 0
+    for dx, dz in ((1, 0), (0, 1), (-1, 0), (0, -1)):
+        beside, below = (x + dx, y, z + dz), (x + dx, y - 1, z + dz)
+        there, slope = world.traits[world.get(beside)], 0
+        if there & WATER:
+            slope = own - fluid_amount(world, beside)
+        elif not there & SOLID and world.traits[world.get(below)] & WATER:
+            slope = own - fluid_amount(world, below) + 8
+        east, south = east + dx * slope, south + dz * slope
+    scale = CURRENT / (math.hypot(east, south) or 1)
+    return Vec3(east * scale, 0.0, south * scale)

@@ -10,8 +10,9 @@ import attrs
 
 from actors.game import ZERO, BlockPos, Face, Stack, Vec3
 from actors.protocol import messages as m
-from actors.sim.server.collision import TOUCH, obstacles, shrunk, water_surface
+from actors.sim.server.collision import TOUCH, current, obstacles, shrunk, water_surface
 from actors.sim.server.entities import AIR_DRAG, Entity, Metadata
+from actors.sim.server.traits import CACTUS, FIRE, LAVA
 
 if TYPE_CHECKING:
     from actors.sim.server.player import Player
@@ -41,12 +42,13 @@ class ItemEntity(Entity):
 
     def step(self) -> bool:
         world = self.server.world
-        if world.blocks.is_lava[world.get(self.position.cell)]:
+        if world.traits[world.get(self.position.cell)] & (LAVA | FIRE | CACTUS):
             self.server.entities.remove(self)
             return False
         if obstacles(world, shrunk(self.box, TOUCH)):
             self._squeeze_out()
             return True
+        self.velocity = self.velocity.offset(*current(world, self.position))
         depth = water_surface(world, self.position) - self.position.y
         resting = self._float(depth) if depth > _FLOATS_BELOW else self._drop()
         if resting:

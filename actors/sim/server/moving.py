@@ -12,7 +12,7 @@ from actors.game import ZERO, Box, Feature, Vec3
 from actors.game.geometry import wrap_degrees
 from actors.protocol import messages as m
 from actors.sim.server import vitals
-from actors.sim.server.collision import shrunk, slide, swept
+from actors.sim.server.collision import current, shrunk, slide, swept
 from actors.sim.server.pace import FLIGHT_MOMENTUM, Pace
 from actors.sim.server.posture import Pose, solids_for, update_pose
 from actors.sim.server.records import Rule
@@ -211,7 +211,8 @@ def _objection(
         motion.pace.push(FLIGHT_MOMENTUM)
     across = math.hypot(target.x - player.position.x, target.z - player.position.z)
     took_off = player.on_ground and not on_ground and target.y > player.position.y
-    if not motion.pace.allows_distance(across, player.effects.level("speed"), took_off):
+    carried = current(player.server.world, player.position) != ZERO
+    if not motion.pace.allows_distance(across, player.effects.level("speed"), took_off, carried):
         return Rule.SPEED, f"{across:.2f} blocks a tick is faster than a sprint"
     return None
 

@@ -1,4 +1,4 @@
-"""What blocks do when the one next to them changes: break off, or fall."""
+"""What blocks do when the one next to them changes: break off, fall or flow."""
 
 from __future__ import annotations
 
@@ -35,10 +35,12 @@ def changed(server: Server, cell: BlockPos) -> None:
     world, todo = server.world, [cell]
     while todo:
         here = todo.pop()
+        server.fluids.stir(here)
         _loosen(server, here)
         _loosen(server, here.beside(Face.UP))
         for side in Face:
             neighbour = here.beside(side)
+            server.fluids.stir(neighbour)
             if _has_lost_hold(world, neighbour, side.opposite):
                 items.pop_from(server, neighbour, loot.drops(server, neighbour, None))
                 world.set(neighbour, emptied(world, neighbour))

@@ -14,6 +14,8 @@ STRIDE = 0.3
 """Just over the fastest steady sprint on any floor, or in the air: 0.026 / (1 - 0.91)."""
 JUMP_BONUS = 0.2 / (1 - 0.91)
 """All the distance that a sprint jump's push can ever give."""
+DRIFT = 0.014 / (1 - 0.9)
+"""What a current adds to a swim."""
 SLACK_BLOCKS = 4.0
 FLIGHT_MOMENTUM = 15.0
 SLACK_MOVES = 100.0
@@ -41,9 +43,12 @@ class Pace:
         self._moves -= 1
         return True
 
-    def allows_distance(self, distance: float, speed_level: int, took_off: bool) -> bool:
+    def allows_distance(
+        self, distance: float, speed_level: int, took_off: bool, in_current: bool
+    ) -> bool:
         boost = 1 + 0.2 * speed_level
-        earned = min(self._blocks + STRIDE * boost + JUMP_BONUS * took_off, SLACK_BLOCKS * boost)
+        stride = STRIDE * boost + JUMP_BONUS * took_off + DRIFT * in_current
+        earned = min(self._blocks + stride, SLACK_BLOCKS * boost)
         self._blocks = max(self._blocks, earned)
         if distance > self._blocks:
             return False

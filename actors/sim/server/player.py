@@ -230,12 +230,16 @@ class Player(Living):
             self.violate(Rule.NOT_LOADED, detail, m.PlayerLoaded)
         return self.alive and not self.loading_ticks
 
+    @property
+    def reach(self) -> float:
+        return CREATIVE_REACH if self.creative else REACH
+
     def can_reach(self, cell: BlockPos) -> bool:
         eyes = self.eyes
         if not self.server.game.version.has(Feature.REACH_ATTRIBUTES):
             return eyes.distance(cell.centre) <= OLD_REACH_TO_CENTRE
         gaps = (max(low - at, at - low - 1, 0.0) for low, at in zip(cell, eyes, strict=True))
-        return math.hypot(*gaps) < (CREATIVE_REACH if self.creative else REACH) + REACH_MARGIN
+        return math.hypot(*gaps) < self.reach + REACH_MARGIN
 
     def refuse_reach(self, cell: BlockPos) -> None:
         if self.motion.awaited is None:  # Otherwise the client acted from where it used to be.

@@ -11,11 +11,12 @@ from actors.game import BlockPos, Stack, Vec3, game_data
 from actors.protocol import messages as m
 from actors.protocol import render
 from actors.runtime import TICK, Metronome, Signal, sole_error
-from actors.sim.server import chat, items, lifecycle, play
+from actors.sim.server import chat, items, lifecycle, neighbours, play
 from actors.sim.server.config import Difficulty, Faults, ServerConfig
 from actors.sim.server.connection import Connection
 from actors.sim.server.damage import damage_type_named
 from actors.sim.server.datapack import data_pack
+from actors.sim.server.fluids import Fluids
 from actors.sim.server.items import ItemEntity
 from actors.sim.server.living import Living
 from actors.sim.server.login import offline_uuid
@@ -53,6 +54,7 @@ class Server:
         self.entities = Entities(self)
         self.world = World(self.game, terrain, self.pack.plains, self.entities.wake_near)
         self.sky = Sky(self)
+        self.fluids = Fluids(self)
         self.spawner = Spawner(self)
         self.spawn = config.spawn or BlockPos(*terrain.spawn())
         self.violations: list[Violation] = []
@@ -114,7 +116,7 @@ class Server:
             connection.kick_for("multiplayer.disconnect.server_shutdown")
         await self.ticked.until(lambda: not self._connections, SHUTDOWN_SECONDS)
 
-    # Arranging and judging. These change exactly the cells named: nothing falls or breaks off.
+    # Arranging and judging. These change exactly the cells named: nothing reacts until `update`.
 
     def set_block(self, pos: Cell, name: str, /, **properties: object) -> None:
         self.fill(pos, pos, name, **properties)
@@ -124,6 +126,11 @@ class Server:
         state = self.game.blocks.state(name, **spelled)
         for cell in cells_between(a, b):
             self.world.set(cell, state)
+
+    def update(self, a: Cell, b: Cell | None = None) -> None:
+        """Let a cell or a box, and what is beside it, react: flow, fall or break off."""
+        for cell in cells_between(a, b or a):
+            neighbours.changed(self, cell)
 
     def block_name(self, pos: Cell) -> str:
         return self.world.name(pos)

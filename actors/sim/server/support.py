@@ -77,7 +77,7 @@ def _need_below(game: GameData, name: str) -> Test | None:
     if name in _DRY_PLANTS:
         return _one_of(_SOILS | _SANDS | game.block_tags["terracotta"])
     if name in _ON_A_FLOOR or tagged("doors", "rails"):
-        return _is_sturdy if name != "snow" else _is_full
+        return _is_sturdy if name != "snow" else is_full
     if name.endswith("torch") or tagged("pressure_plates", "candles"):
         return _holds_centre
     if tagged("standing_signs", "banners"):
@@ -107,13 +107,13 @@ def _is_solid(world: World, cell: BlockPos, _: Face) -> bool:
     return bool(world.blocks.collision(world.get(cell)))
 
 
-def _is_full(world: World, cell: BlockPos, face: Face) -> bool:
+def is_full(world: World, cell: BlockPos, face: Face) -> bool:
     area = sum((u1 - u0) * (v1 - v0) for u0, v0, u1, v1 in _patches(world, cell, face))
     return area > 0.999 or world.name(cell) in _FULL_TO_BUILD_ON
 
 
 def _is_sturdy(world: World, cell: BlockPos, face: Face) -> bool:
-    return _is_full(world, cell, face) and not world.name(cell).endswith("_leaves")
+    return is_full(world, cell, face) and not world.name(cell).endswith("_leaves")
 
 
 def _holds_centre(world: World, cell: BlockPos, face: Face) -> bool:

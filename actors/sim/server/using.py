@@ -5,8 +5,9 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from actors.game import BlockPos
+from actors.game.geometry import wrap_degrees
 from actors.protocol import messages as m
-from actors.sim.server import holding, placing, support
+from actors.sim.server import buckets, holding, placing, support
 from actors.sim.server.conditions import enchantment_level
 from actors.sim.server.inventory import ARMOUR, OFF_HAND, worn_slot
 from actors.sim.server.records import Rule
@@ -15,13 +16,14 @@ from actors.sim.server.world import MAX_Y
 if TYPE_CHECKING:
     from actors.sim.server.player import Player
 
+STONE_BUTTON_TICKS, WOODEN_BUTTON_TICKS = 20, 30
 _CURSOR_LIMIT = 1.0000001  # from the centre of the cell
 _HINGED = ("_door", "_trapdoor", "_fence_gate")
 _TAKE_THE_CLICK = (
     *("chest", "barrel", "shulker_box", "hopper", "dispenser", "dropper", "crafter"),
     *("crafting_table", "cartography_table", "smithing_table", "enchanting_table", "loom"),
     *("furnace", "smoker", "brewing_stand", "anvil", "grindstone", "stonecutter", "beacon"),
-    *("_bed", "_button", "lever", "repeater", "comparator", "note_block", "daylight_detector"),
+    *("_bed", "repeater", "comparator", "note_block", "daylight_detector"),
 )
 """Endings of the names of blocks that a click uses, unless the player sneaks."""
 
@@ -54,6 +56,9 @@ def _use(player: Player, message: m.UseItemOn) -> None:
         if clicked.name.endswith(_HINGED) and not clicked.name.startswith("iron_"):
             _swing(player, cell)
             return
+        if clicked.name.endswith(("lever", "_button")):
+            _switch(player, cell)
+            return
         if clicked.name.endswith(_TAKE_THE_CLICK):
             return
     if (stack := player.slots[slot]) and stack.item.block:
@@ -72,6 +77,23 @@ def _swing(player: Player, cell: BlockPos) -> None:
             player.change_block(part, world.blocks.with_properties(world.get(part), open=opened))
 
 
+def _switch(player: Player, cell: BlockPos) -> None:
+    """A button springs back by itself. Neither it nor a lever powers anything."""
+    server, world = player.server, player.server.world
+    name, state = world.name(cell), world.get(cell)
+    off, on = (world.blocks.with_properties(state, powered=value) for value in ("false", "true"))
+
+    def release() -> None:
+        if world.get(cell) == on:
+            world.set(cell, off)
+
+    if name == "lever":
+        player.change_block(cell, off if state == on else on)
+    elif state == off:
+        player.change_block(cell, on)
+        server.schedule(STONE_BUTTON_TICKS if "stone" in name else WOODEN_BUTTON_TICKS, release)
+
+
 def use_item(player: Player, message: m.UseItem) -> None:
     if not player.may_act(message):
         return
@@ -80,6 +102,10 @@ def use_item(player: Player, message: m.UseItem) -> None:
     stack = slots[hand]
     if stack is None or player.spectator:
         return
+    if message.yaw or message.pitch:  # Versions that do not send them read as nothing.
+        player.yaw, player.pitch = wrap_degrees(message.yaw), max(-90.0, min(message.pitch, 90.0))
+    if stack.name in buckets.BUCKETS:
+        buckets.use(player, hand, stack)
     holding.begin(player, hand, stack.item)
     worn = None if stack.item.block else worn_slot(stack)
     if worn is not None and worn in ARMOUR and not enchantment_level(slots[worn], "binding_curse"):

@@ -267,3 +267,12 @@ async def test_one_seed_gives_one_night(autojump_clock):
     nights = [await spawned(14000, 300, trace=True, seed=seed) for seed in (1, 1, 2)]
     first, again, other = (trace_digest(night.server.trace) for night in nights)
     assert first == again != other
+
+
+@pytest.mark.parametrize(
+    ("day_time", "is_day"),
+    [(0, True), (12530, True), (12550, False), (23450, False), (23470, True)],
+)
+async def test_day_ends_and_begins_when_beds_say_so(autojump_clock, server, day_time, is_day):
+    server.sky.set_time(day_time)
+    assert server.sky.is_day == is_day

@@ -169,3 +169,27 @@ async def test_any_block_item_is_placed_or_refused(autojump_clock, client, serve
         server.fill(CELL, CELL.offset(0, 1, 1), "air")
     assert placed > 0.95 * len(items)
     assert placed + len(server.violations) == len(items)
+
+
+@pytest.mark.parametrize(
+    ("name", "key", "lasts"),
+    [
+        ("lever", "powered", None),
+        ("stone_button", "powered", 20),
+        ("oak_button", "powered", 30),
+        ("oak_trapdoor", "open", None),
+        ("oak_fence_gate", "open", None),
+    ],
+)
+async def test_a_click_toggles_and_a_button_springs_back(
+    autojump_clock, client, server, name, key, lasts
+):
+    def is_on():
+        return server.game.blocks.properties(server.world.get((2, 64, 0)))[key] == "true"
+
+    server.set_block((2, 64, 0), name)
+    await client.use_on((2, 64, 0))
+    await client.ticks((lasts or 40) - 2)
+    assert is_on()
+    await (client.ticks() if lasts else client.use_on((2, 64, 0)))
+    assert not is_on()

@@ -22,6 +22,7 @@ from tests.needs import ROOT
         ("--view-distance 1", 2, "view distance"),
         ("--seed 1 --flat", 2, "not allowed with"),
         ("--mode hardcore", 2, "invalid choice"),
+        ("--difficulty hard", 2, "invalid choice"),
         ("--world no-such-folder", 1, "no-such-folder"),
     ],
 )

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from actors.game import ZERO, Vec3
 from actors.sim.server import elements, falling
 from actors.sim.server import traits as t
-from actors.sim.server.collision import obstacles, slide, swept, water_surface
+from actors.sim.server.collision import current, obstacles, slide, swept, water_surface
 from actors.sim.server.entities import AIR_DRAG
 
 if TYPE_CHECKING:
@@ -97,6 +97,7 @@ class Legs:
         (x, y, z), found = mob.velocity, elements.sense(mob).traits
         fluid, grip, drag = found & (t.WATER | t.LAVA), LOOSE_GRIP, 0.91
         if fluid:
+            x, y, z = mob.velocity.offset(*current(world, mob.position))
             drag = 0.8 if found & t.WATER else 0.5
             if found & t.LAVA or self._depth() > WADES_UP_TO:
                 y += PADDLE
