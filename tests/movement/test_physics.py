@@ -1,10 +1,14 @@
 """The figures are from recordings of the real client (exact), azalea, and the Parkour Wiki."""
 
+import math
+from uuid import UUID
+
 import pytest
 
-from actors.game import VERSIONS, Vec3
+from actors.game import VERSIONS, Stack, Vec3
 from actors.movement.physics import Physics
-from actors.protocol.messages import Attribute, Keys
+from actors.protocol.messages import Attribute, Keys, Modifier, SpawnEntity
+from actors.world.slots import FEET
 from tests.bare_world import bare_world, fill
 
 FORWARD = Keys(forward=True)
@@ -210,3 +214,112 @@ def test_the_servers_speed_attribute_sets_our_pace():
 def test_an_unloaded_chunk_is_a_wall():
     world = bare_world(at=(62.5, 64.0, 0.5))
     assert run(settled(world, yaw=EAST), world, FORWARD, 30)[-1].x == pytest.approx(63.7)
+
+
+def test_treading_water_bobs_out_of_it_and_so_beats_swimming_under_it():
+    world = bare_world(floor="water", at=(0.5, 63.0, -50.5))
+    path = run(Physics(world), world, Keys(forward=True, jump=True), 700)
+    assert (path[-1].z - path[99].z) / 30 == pytest.approx(2.34, abs=0.01)
+
+
+def test_sprint_swimming_settles_at_push_over_its_lighter_drag():
+    world = bare_world(floor="water", feet=20)
+    *_, before, last = run(Physics(world), world, SPRINT, 200)
+    assert (last.z - before.z) * 20 == pytest.approx(3.92, rel=1e-5)
+
+
+@pytest.mark.parametrize("version", ["1.20.1", "1.21.4", "1.21.11"])
+def test_using_an_item_leaves_a_fifth_of_the_pace_and_starts_no_sprint(version):
+    world = bare_world(version)
+    world.pose.using_item = True
+    *_, before, last = run(settled(world), world, SPRINT, 40)
+    assert (last.z - before.z) * 20 == pytest.approx(4.317 / 5, rel=0.001)
+    assert not world.pose.sprinting
+
+
+@pytest.mark.parametrize(
+    ("version", "goes_on"), [("1.21.3", True), ("1.21.4", False), ("1.21.5", True)]
+)
+def test_only_one_version_ends_a_sprint_for_an_item(version, goes_on):
+    world = bare_world(version)
+    physics = settled(world, SPRINT)
+    world.pose.using_item = True
+    physics.step(SPRINT)
+    assert world.pose.sprinting == goes_on
+
+
+def test_an_enchantment_counts_for_nothing_where_the_server_sends_attributes():
+    speeds = []
+    for enchantments in ({}, {"depth_strider": 3}):
+        world = bare_world("1.21.1", floor="water", feet=20)
+        boots = Stack(world.game.items.named("iron_boots"), enchantments=enchantments)
+        world.slots.own.slots[FEET] = boots
+        speeds.append(run(Physics(world), world, FORWARD, 10)[-1].z)
+    world = bare_world("1.21.1", floor="water", feet=20)
+    world.vitals.attributes["water_movement_efficiency"] = Attribute(1.0)
+    assert speeds[0] == speeds[1] < run(Physics(world), world, FORWARD, 10)[-1].z
+
+
+@pytest.mark.parametrize(
+    "speed", [Attribute(0.1, (Modifier("slowness", -1.5, 2),)), Attribute(math.nan)]
+)
+def test_a_speed_below_nothing_stops_us(speed):
+    world = bare_world()
+    world.vitals.attributes["movement_speed"] = speed
+    assert run(settled(world), world, FORWARD, 5)[-1] == (0.5, 64, 0.5)
+
+
+def test_an_absurd_speed_moves_us_ten_blocks_a_tick():
+    world = bare_world()
+    world.vitals.attributes["movement_speed"] = Attribute(1e300)
+    assert run(settled(world), world, FORWARD, 2)[-1] == (0.5, 64, 20.5)
+
+
+@pytest.mark.parametrize(
+    ("kind", "pushes"),
+    [("zombie", True), ("player", True), ("armor_stand", False), ("item", False)],
+)
+def test_who_pushes_a_body_that_stands_still(kind, pushes):
+    world = bare_world()
+    physics = settled(world)
+    world.apply(SpawnEntity(2, UUID(int=2), world.game.entities.named(kind), Vec3(0.3, 64, 0.5)))
+    end = run(physics, world, Keys(), 40)[-1]
+    assert end.x > 0.9 if pushes else end.x == 0.5
+
+
+@pytest.mark.parametrize(("block", "pushes"), [("stone", True), ("glass", False)])
+def test_only_a_block_that_smothers_pushes_us_out(block, pushes):
+    world = bare_world(at=(0.9, 64.0, 0.5))
+    fill(world, (0, 64, 0), (0, 64, 0), block)
+    assert (run(Physics(world), world, Keys(), 3)[-1].x > 0.9) == pushes
+
+
+def test_the_friction_modifier_scales_what_the_floor_takes():
+    slick, icy = bare_world("26.2"), bare_world("26.2", floor="ice")
+    slick.vitals.attributes["friction_modifier"] = Attribute(0.02 / 0.4)
+    ends = [run(settled(world), world, FORWARD, 30)[-1].z for world in (slick, icy)]
+    assert ends[0] == pytest.approx(ends[1], rel=1e-5)
+
+
+def test_without_air_drag_a_body_keeps_its_speed():
+    world = bare_world("26.2", feet=200)
+    world.vitals.attributes["air_drag_modifier"] = Attribute(0.0)
+    world.pose.velocity = Vec3(0.5, 0.0, 0.0)
+    run(Physics(world), world, Keys(), 10)
+    assert world.pose.velocity == pytest.approx((0.5, -0.8, 0.0))
+
+
+def test_a_bouncy_body_comes_back_off_a_wall():
+    world = bare_world("26.2", feet=70)
+    fill(world, (1, 64, 0), (1, 75, 0), "stone")
+    world.vitals.attributes["bounciness"] = Attribute(0.5)
+    world.pose.velocity = Vec3(1.0, 0.0, 0.0)
+    Physics(world).step(Keys())
+    assert world.pose.velocity.x == pytest.approx(-0.5 * 0.91)
+
+
+@pytest.mark.parametrize(("floor", "bounces"), [("stone", True), ("honey_block", False)])
+def test_a_bouncy_body_comes_back_off_any_floor_but_honey(floor, bounces):
+    world = bare_world("26.2", floor=floor, feet=70)
+    world.vitals.attributes["bounciness"] = Attribute(0.8)
+    assert (run(Physics(world), world, Keys(), 22)[-1].y > 65) == bounces
