@@ -233,6 +233,10 @@ class Bot:
         cell = _cell(position)
         return await self._act(f"using {cell}", lambda body: using.use_block(body, cell), progress)
 
+    async def use_entity(self, who: str, *, progress: Progress | None = None) -> using.UsedEntity:
+        """Walk up to it and right-click. A window that opens is read and closed."""
+        return await self._act("using an entity", lambda b: using.use_entity(b, who), progress)
+
     async def use_item(self, name: str | None = None, seconds: float = 0.0) -> using.UsedItem:
         """Use an item, or the held one, the way we are looking. Food is held until it is eaten."""
         item = self._item(name)

@@ -31,7 +31,7 @@ class Prompter:
         """Each prompt that goes unanswered doubles the wait for the next."""
         now, world = trio.current_time(), self._world
         self._busy_at = now if busy else max(self._busy_at, self._dog.attended_at)
-        if self._busy_at > self._prompted_at:
+        if self._busy_at >= self._prompted_at:
             self._unanswered = 0
         while self._this_hour and now - self._this_hour[0] >= _HOUR:
             self._this_hour.popleft()

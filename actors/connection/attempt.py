@@ -151,7 +151,14 @@ class Attempt:
                 return await session.run(handshake)
             except NetworkError as error:  # in play it comes wrapped in a group
                 why = f"{error.why} {self._whereabouts()}"
-                raise NetworkError(why, error.code, reason=error.reason) from error
+                # Some servers refuse a session with a kick that is not yet encrypted.
+                refused = link.last_packet == "encryption_begin"
+                hint = (
+                    "it may have refused the account: refresh it with mc_accounts"
+                    if refused
+                    else None
+                )
+                raise NetworkError(why, error.code, reason=error.reason, hint=hint) from error
             finally:
                 self.session = None
                 self._board.post(prompt=None, encrypted=False)

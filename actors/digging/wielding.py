@@ -70,6 +70,11 @@ class Wielder:
         self._since = trio.current_time()
         self._stance.recoil(lease)
 
+    def touch(self, entity: Entity, lease: Lease) -> None:
+        lease.check()
+        self._send(m.Interact(entity.id))
+        self._send(m.Swing())
+
     @contextmanager
     def using(self, lease: Lease, *, off_hand: bool = False) -> Iterator[Stack | None]:
         """Hold the use key for the block. Food, bows and shields slow us meanwhile."""

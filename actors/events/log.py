@@ -3,7 +3,7 @@
 import enum
 import heapq
 import time
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Collection
 
 import attrs
@@ -72,6 +72,8 @@ class EventLog:
         self._unread: dict[int, Event] = {}
         self._gone = {kind: deque[int](maxlen=_MOST_MISSED) for kind in Kind}
         self._dropped = dict.fromkeys(Kind, 0)
+        self.totals = Counter[str]()
+        """How many there have ever been, by kind and by topic."""
         self.last_seq = 0
         self.added = Signal()
 
@@ -88,6 +90,7 @@ class EventLog:
         self.last_seq += 1
         speaker = who and one_line(who, 64)
         event = Event(self.last_seq, now_ms(), kind, one_line(text), speaker, channel, own, topic)
+        self.totals.update(filter(None, (kind, topic)))
         kept = self._fine if kind in FINE else self._coarse
         kept.append(event)
         if len(kept) > KEPT:

@@ -13,6 +13,7 @@ class Feature(enum.Enum):
     CONFIGURATION = 764, "a configuration state between login and play"
     CHUNK_BATCHES = 764, "chunks come in acknowledged batches"
     CHUNK_WAIT_EVENT = 765, "a game event starts the wait for chunks"
+    CRAFTER = 765, "the crafter has a place among the menus"
     ITEM_COMPONENTS = 766, "items carry components instead of NBT"
     KNOWN_PACKS = 766, "data packs are negotiated before the registries"
     COOKIES = 766, "cookies and transfer"

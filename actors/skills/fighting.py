@@ -80,7 +80,8 @@ async def attack(body: Body, target: Entity) -> Kill:
     with world.listening(count_hits), body.motor.driving(body.lease):
         while not target.dead:
             _check_pursuable(world, target, name, misses)
-            misses += await spar(body, target)
+            if await spar(body, target):
+                misses += 1
     if not progress.swings:
         raise BodyError(f"{name} died before we struck", reason="changed", hint="see mc_events")
     return Kill(name, target.position)
@@ -160,6 +161,7 @@ def _back_off(body: Body, target: Entity) -> bool:
 
 async def _guard(body: Body, target: Entity) -> None:
     wielder = body.hands.wielder
+    await body.motor.tick()
     with wielder.using(body.lease, off_hand=True):
         while wielder.seconds_to_charge > 0 and not target.dead:
             _face(body, target, advance=False)

@@ -6,22 +6,25 @@ import attrs
 import trio
 
 from actors.digging import Use, aim
-from actors.digging.wielding import is_consumed
+from actors.digging.wielding import can_touch, is_consumed, nearest_point
 from actors.game import BlockPos, Item, Stack
 from actors.inventory import CloseWindow, Hold, slot_of
 from actors.movement import Goal
 from actors.protocol import messages as m
 from actors.runtime import BodyError, Unconfirmed
 from actors.skills.body import Body
+from actors.skills.going import keep_up
 from actors.skills.mining import WORKING_REACH
 from actors.world import World
+from actors.world.search import find_entity
 from actors.world.sight import aims_at
-from actors.world.slots import CARRIED
 
 FULL_FOOD = 20
 _LONGEST_MEAL = 4.0
 _LATE_SECONDS = 0.15
 _FINISHED_USING = 9
+_APPROACHES = 4
+_UNCLICKABLE = ("item", "experience_orb")
 
 
 @attrs.frozen
@@ -39,6 +42,14 @@ class UsedBlock:
     now: str
     changed: dict[str, str]
     """The properties that have a new value."""
+    opened: Opened | None
+
+
+@attrs.frozen
+class UsedEntity:
+    name: str
+    distance: float
+    effects: tuple[str, ...]
     opened: Opened | None
 
 
@@ -71,12 +82,53 @@ async def use_block(body: Body, position: BlockPos) -> UsedBlock:
     return UsedBlock(block.name, world.terrain.block(position).name, changed, opened)
 
 
+async def use_entity(body: Body, who: str) -> UsedEntity:
+    """Walk up to a mob or player and right-click it with whatever is held."""
+    world = body.world
+    entity = find_entity(world, who)
+    name = world.entities.name_of(entity)
+    if entity.type.name in _UNCLICKABLE:
+        raise BodyError(f"{name} cannot be clicked", reason="no-target", hint="name a mob")
+    for _ in range(_APPROACHES):
+        if not can_touch(world, entity):
+            await keep_up(body, entity, 1.0)
+        await body.motor.look_at(nearest_point(entity, world.pose.eye), body.lease)
+        if can_touch(world, entity):
+            break
+    else:
+        raise BodyError(f"{name} stays out of reach", reason="out-of-reach", hint="try again")
+    await body.inventory.ask(CloseWindow(body.lease))
+    held, data, distance = (
+        world.slots.held,
+        dict(entity.data),
+        entity.position.distance(world.pose.position),
+    )
+
+    def effects() -> tuple[str, ...]:
+        now = world.slots.held
+        signs = {
+            f"we now hold {f'{now.count} {now.name}' if now else 'nothing'}": now != held,
+            f"the {name} changed": entity.data != data,
+            "a window opened": world.slots.open is not None,
+        }
+        return tuple(sign for sign, shown in signs.items() if shown)
+
+    body.hands.wielder.touch(entity, body.lease)
+    await world.round_trip()
+    if not await world.until(effects, _LATE_SECONDS):
+        raise Unconfirmed(
+            f"we used the {name}, and nothing that we can see changed",
+            hint="it may need another item in hand",
+        )
+    return UsedEntity(name, distance, effects(), await read_and_close(body))
+
+
 async def read_and_close(body: Body) -> Opened | None:
     window = body.world.slots.open
     if window is None:
         return None
     await body.world.until(lambda: window.slots, 1.0)
-    own, contents = window.slots[: -len(CARRIED)], Counter[str]()
+    own, contents = window.slots[: window.own_slots], Counter[str]()
     for stack in filter(None, own):
         contents[stack.name] += stack.count
     await body.inventory.ask(CloseWindow(body.lease))

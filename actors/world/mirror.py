@@ -45,7 +45,7 @@ class World:
         self.dimension = play.join.place.dimension
         self.terrain = self._empty_terrain(play.join.place)
         self.entities = Entities(self.game.entities.named("player"))
-        self.slots = Slots()
+        self.slots = Slots(self.game.version)
         self.vitals = Vitals(play.join.place.game_mode)
         self.sky = Sky()
         self.pose = Pose()
@@ -160,7 +160,7 @@ class World:
             self.entities.clear()
         kept = self.vitals.attributes if place.keep_attributes else {}
         self.vitals = Vitals(place.game_mode, attributes=kept)
-        self.slots = Slots()
+        self.slots = Slots(self.game.version)
 
     def _empty_terrain(self, place: m.Respawn) -> Terrain:
         registries = {**self._play.registries, **self._play.join.registries}

@@ -28,6 +28,7 @@ class Found:
     """Nearest first."""
     total: int
     unloaded: int
+    out_of_world: int
 
 
 def census(terrain: Terrain, centre: BlockPos, radius: int, height: int) -> Census:
@@ -73,6 +74,7 @@ def find_blocks(
         [low.offset(x, y, z) for y, z, x in nearest.tolist()],
         len(cells),
         int(np.count_nonzero(states == blocks.unloaded_state)),
+        int(np.count_nonzero(states == blocks.outside_state)),
     )
 
 

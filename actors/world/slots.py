@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 
 import attrs
 
-from actors.game import Stack
+from actors.game import Stack, Version
+from actors.game.menus import own_slots
 from actors.protocol import messages as m
 
 HEAD, CHEST, LEGS, FEET = range(5, 9)
@@ -19,18 +20,20 @@ _SHARED = len(CARRIED)
 
 @attrs.define
 class Window:
-    """Window 0 is the inventory. Any other ends with a view of `STORAGE` and `HOTBAR`."""
+    """Window 0 is the inventory. In each, `STORAGE` and `HOTBAR` follow its own slots."""
 
     id: int
-    menu: int | None = None
+    own_slots: int | None
+    """None for a mod's window, until its contents show its size."""
     title: str = ""
     state_id: int = 0
     slots: list[Stack | None] = attrs.Factory(list)
 
 
 class Slots:
-    def __init__(self) -> None:
-        self.own = Window(0, slots=[None] * (OFF_HAND + 1))
+    def __init__(self, version: Version) -> None:
+        self._version = version
+        self.own = Window(0, STORAGE.start, slots=[None] * (OFF_HAND + 1))
         self.open: Window | None = None
         self.cursor: Stack | None = None
         self.selected = 0
@@ -75,11 +78,11 @@ class Slots:
         match message:
             case m.WindowItems() if window := self._window(message.window):
                 if window is not self.own:
-                    window.slots = [None] * len(message.slots)
+                    self._size(window, len(message.slots))
                 for slot, stack in enumerate(message.slots):
                     self._put(window, slot, stack)
                 window.state_id, self.cursor = message.state_id, message.cursor
-                self.uncertain = False
+                self.uncertain &= window is not self.own
             case m.SetSlot() if window := self._window(message.window):
                 window.state_id = message.state_id
                 self._put(window, message.slot, message.stack)
@@ -90,7 +93,8 @@ class Slots:
             case m.SelectHotbar() if message.index in range(len(HOTBAR)):
                 self.selected = message.index
             case m.OpenWindow():
-                self.open = Window(message.window, message.menu, message.title)
+                size = own_slots(self._version, message.menu)
+                self.open = Window(message.window, size, message.title)
             case m.CloseWindow():
                 self.open = None
             case m.Undecoded(carried_inventory=True):
@@ -99,14 +103,19 @@ class Slots:
     def _window(self, window_id: int) -> Window | None:
         return next((w for w in (self.own, self.open) if w and w.id == window_id), None)
 
+    def _size(self, window: Window, stated: int) -> None:
+        """Some servers leave our own slots out, so those start from what we know."""
+        if window.own_slots is None:
+            window.own_slots = stated - _SHARED if stated >= _SHARED else stated
+        ours = self.own.slots[STORAGE.start : HOTBAR.stop]
+        window.slots = [None] * window.own_slots + ours
+        window.slots += [None] * (stated - len(window.slots))
+
     def _put(self, window: Window, slot: int, stack: Stack | None) -> None:
         if not 0 <= slot < len(window.slots):
             return
         window.slots[slot] = stack
         other = self.open if window is self.own else self.own
-        shared = slot - self._first_shared(window)
-        if other and len(other.slots) >= _SHARED and 0 <= shared < _SHARED <= len(window.slots):
-            other.slots[self._first_shared(other) + shared] = stack
-
-    def _first_shared(self, window: Window) -> int:
-        return STORAGE.start if window is self.own else len(window.slots) - _SHARED
+        shared = slot - (window.own_slots or 0)
+        if other and other.slots and 0 <= shared < _SHARED:
+            other.slots[(other.own_slots or 0) + shared] = stack

@@ -182,7 +182,6 @@ async def test_we_walk_over_uneven_ground_without_entering_a_block(server):
         assert await walk_a_course(game, 20, course) >= {0, 0.5, 1, 2, 3}
 
 
-@pytest.mark.xfail(strict=True, reason="the path search looks only one cell up from a low floor")
 async def test_we_jump_up_a_block_from_a_path(server):
     async with playing(server) as game:
         course = {(1, -1): "dirt_path", (2, -1): "dirt_path", (3, 0): "dirt"}
@@ -238,7 +237,6 @@ async def test_we_move_an_enchanted_item_in_a_chest(server):
         assert (await server.ask("contents"))["carried"] == [theirs]
 
 
-@pytest.mark.xfail(strict=True, reason="a window's last 36 slots are always taken for our own")
 async def test_a_chest_sent_without_our_slots_leaves_our_inventory_alone(server):
     async with playing(server) as game:
         await game.give(0, "apple")

@@ -83,6 +83,16 @@ async def test_routes_start_and_finish_on_partial_blocks(block, properties, heig
         await walk(game, (9, Y, 0))
 
 
+@pytest.mark.parametrize("low", ["dirt_path", "soul_sand"])
+@virtual
+async def test_a_block_is_jumped_from_a_low_floor(low):
+    async with playing(rules={"dig": False}) as game:
+        await corridor(game)
+        await game.fill((1, GROUND, 0), (3, GROUND, 0), low)
+        await game.fill((4, Y, 0), (10, Y, 0), "stone")
+        await walk(game, (8, Y + 1, 0))
+
+
 @pytest.mark.parametrize("barrier", ["oak_fence", "cobblestone_wall", "iron_door", "glass_pane"])
 @virtual
 async def test_what_cannot_be_jumped_or_opened_is_a_wall(barrier):

@@ -202,6 +202,10 @@ def _actions(game):
             ),
         ),
         m.Swing: ("arm_animation", lambda v: {"hand": hands[v.off_hand]}),
+        m.Interact: (
+            "use_entity",
+            lambda v: {"target": 300, "sneaking": False} | _when(protocol < 775, {"mouse": 0}),
+        ),
         m.Attack: (
             "attack" if protocol >= 775 else "use_entity",
             lambda v: (

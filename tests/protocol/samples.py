@@ -189,6 +189,7 @@ def _actions(game):
         m.UseItem(11, off_hand=True),
         m.Swing(),
         m.Attack(300),
+        m.Interact(300),
         *_before(game, 771, m.Sneak(7, True), m.Sneak(7, False)),
         *_before(game, 775, m.Attack(300, sneaking=True)),
         *_before(game, 777, m.Swing(off_hand=True)),

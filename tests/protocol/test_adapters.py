@@ -80,6 +80,13 @@ def test_a_coordinate_or_angle_that_is_not_finite_is_never_encoded(version, bad)
     assert refused > 50
 
 
+def test_a_teleport_with_no_number_for_a_velocity_still_places_us():
+    body = b"\x01" + struct.pack(">ddddddffi", 1, 2, 3, math.nan, 0.5, math.nan, 0, 0, 0)
+    assert from_server("1.21.4", "position", body) == [
+        m.Teleport(1, (1, 2, 3), velocity=(0, 0.5, 0))
+    ]
+
+
 def test_a_teleport_to_nowhere_does_not_reach_us():
     body = struct.pack(">dddffbb", math.nan, 0, 0, 0, 0, 0, 1)
     assert from_server("1.20.1", "position", body) == [

@@ -97,6 +97,15 @@ def test_an_open_window_shares_our_slots_but_keeps_its_own_state_id():
     assert (chest.state_id, world.slots.own.state_id) == (5, 9)
 
 
+def test_a_chest_sent_without_our_slots_leaves_them_alone():
+    world = bare_world()
+    dirt = Stack(world.game.items.named("dirt"), 3)
+    world.apply(m.SetSlot(0, 1, 36, dirt))
+    world.apply(m.OpenWindow(1, 5, "Large Chest"))
+    world.apply(m.WindowItems(1, 5, (None,) * 54))
+    assert world.slots[36] == world.slots.open.slots[54 + 27] == dirt
+
+
 def test_the_servers_tags_replace_ours():
     world = empty_world(tags={"block": {"climbable": (1,)}})
     assert world.tagged("climbable") == {"stone"} and "oak_log" in world.tagged("logs")

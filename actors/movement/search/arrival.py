@@ -1,9 +1,17 @@
 """Compiled: whether a node meets a goal, and how far it still seems to be."""
 
 import math
-from typing import Any
 
-from actors.movement.search.ground import NEVER, Ground, Record, at, compiled, footing, inlined
+from actors.movement.search.compiling import (
+    Goal,
+    Goals,
+    Ground,
+    Node,
+    Search,
+    compiled,
+    inlined,
+)
+from actors.movement.search.ground import NEVER, at, footing
 from actors.movement.search.layout import (
     CUBE,
     EYE_HEIGHT,
@@ -21,7 +29,7 @@ _SIGHT_STEP = 0.1
 
 
 @inlined
-def estimate(search: Record, goals: Any, node: Record, greed: float, climb_greed: float) -> float:
+def estimate(search: Search, goals: Goals, node: Node, greed: float, climb_greed: float) -> float:
     """Ticks to the nearest goal; with both greeds at 1, never more than it really takes."""
     best = NEVER
     for index in range(len(goals)):
@@ -42,7 +50,7 @@ def estimate(search: Record, goals: Any, node: Record, greed: float, climb_greed
 
 
 @compiled
-def goal_met(ground: Ground, goals: Any, node: Record) -> int:
+def goal_met(ground: Ground, goals: Goals, node: Node) -> int:
     """The index of a goal that `node` meets, or -1."""
     for index in range(len(goals)):
         if _meets(ground, goals[index], node):
@@ -51,7 +59,7 @@ def goal_met(ground: Ground, goals: Any, node: Record) -> int:
 
 
 @inlined
-def _meets(ground: Ground, goal: Record, node: Record) -> bool:
+def _meets(ground: Ground, goal: Goal, node: Node) -> bool:
     level = math.hypot(node.x + 0.5 - goal.x, node.z + 0.5 - goal.z)
     if goal.kind == GoalKind.AWAY.value:
         return bool(level >= goal.radius)
@@ -67,7 +75,7 @@ def _meets(ground: Ground, goal: Record, node: Record) -> bool:
 
 
 @compiled
-def _is_refuge(ground: Ground, kind: int, node: Record) -> bool:
+def _is_refuge(ground: Ground, kind: int, node: Node) -> bool:
     feet, head = at(ground, node.x, node.y, node.z), at(ground, node.x, node.y + 1, node.z)
     below = at(ground, node.x, node.y - 1, node.z)
     if (feet.flags | head.flags | below.flags) & HAZARD:
@@ -80,7 +88,7 @@ def _is_refuge(ground: Ground, kind: int, node: Record) -> bool:
 
 
 @compiled
-def _can_work_on(ground: Ground, goal: Record, node: Record) -> bool:
+def _can_work_on(ground: Ground, goal: Goal, node: Node) -> bool:
     x, y, z = math.floor(goal.x), math.floor(goal.y), math.floor(goal.z)
     if x == node.x and z == node.z:
         if goal.kind == GoalKind.PLACE.value:
@@ -105,12 +113,12 @@ def _can_work_on(ground: Ground, goal: Record, node: Record) -> bool:
 
 @compiled
 def _sees(
-    ground: Ground, node: Record, eye: tuple[float, float, float], aim: tuple[float, float, float]
+    ground: Ground, node: Node, eye: tuple[float, float, float], aim: tuple[float, float, float]
 ) -> bool:
     dx, dy, dz = aim[0] - eye[0], aim[1] - eye[1], aim[2] - eye[2]
     steps = int(math.sqrt(dx * dx + dy * dy + dz * dz) / _SIGHT_STEP) + 1
     target = math.floor(aim[0]), math.floor(aim[1]), math.floor(aim[2])
-    last_y, last_z = math.floor(eye[1]), node.z + 0
+    last_y, last_z = math.floor(eye[1]), math.floor(eye[2])
     for step in range(1, steps + 1):
         x = math.floor(eye[0] + dx * step / steps)
         y = math.floor(eye[1] + dy * step / steps)

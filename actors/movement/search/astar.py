@@ -3,14 +3,25 @@
 Importing this module compiles it, or loads it from the cache; `loading` does that off the loop.
 """
 
-from typing import Any
-
-import numba
-import numpy as np
-
 from actors.movement.search import layout
 from actors.movement.search.arrival import estimate, goal_met
-from actors.movement.search.ground import Ground, Record, at, column_of, compiled, inlined
+from actors.movement.search.compiling import (
+    Goals,
+    Ground,
+    Node,
+    Nodes,
+    Numbers,
+    Queue,
+    Search,
+    Searches,
+    States,
+    Ticks,
+    Traits,
+    compiled,
+    entry_point,
+    inlined,
+)
+from actors.movement.search.ground import at, column_of
 from actors.movement.search.layout import MOST_MOVES, NOT_COPIED, UNLOADED, Move, Status
 from actors.movement.search.moves import moves_from
 
@@ -21,20 +32,22 @@ _ANCESTORS = 3
 
 
 @inlined
-def _slot(table: Any, nodes: Any, x: int, y: int, z: int) -> int:
+def _slot(table: Numbers, nodes: Nodes, x: int, y: int, z: int) -> int:
     """Where in the open-addressed `table` this cell's node number (from 1) is or would go."""
     mask = len(table) - 1
-    slot: int = ((x * 73856093) ^ (y * 19349663) ^ (z * 83492791)) * 0x2545F491 >> 13 & mask
+    # Level squares of 4 x 4 share a cache line, since a node's neighbours are looked up together.
+    square = ((x >> 2) * 73856093 + y * 19349663 + (z >> 2) * 83492791) * 0x2545F491 >> 20
+    slot: int = (square << 4 | (z & 3) << 2 | x & 3) & mask
     while table[slot]:
         node = nodes[table[slot] - 1]
         if node.x == x and node.y == y and node.z == z:
             break
-        slot = (slot + 1) & mask
+        slot = (slot + 17) & mask
     return slot
 
 
 @inlined
-def _push(search: Record, queue: Any, priority: float, node: int) -> None:
+def _push(search: Search, queue: Queue, priority: float, node: int) -> None:
     place = search.queued
     search.queued += 1
     while place and queue[(place - 1) >> 1].priority > priority:
@@ -45,7 +58,7 @@ def _push(search: Record, queue: Any, priority: float, node: int) -> None:
 
 
 @inlined
-def _pop(search: Record, queue: Any) -> None:
+def _pop(search: Search, queue: Queue) -> None:
     search.queued -= 1
     priority, node, place = queue[search.queued].priority, queue[search.queued].node, 0
     while 2 * place + 1 < search.queued:
@@ -60,7 +73,7 @@ def _pop(search: Record, queue: Any) -> None:
 
 
 @inlined
-def _lacks_chunk(ground: Ground, node: Record) -> bool:
+def _lacks_chunk(ground: Ground, node: Node) -> bool:
     search = ground.search
     for x in (node.x - _LOOKS_ASIDE, node.x + _LOOKS_ASIDE):
         for z in (node.z - _LOOKS_ASIDE, node.z + _LOOKS_ASIDE):
@@ -72,7 +85,7 @@ def _lacks_chunk(ground: Ground, node: Record) -> bool:
 
 
 @compiled
-def _at_frontier(ground: Ground, node: Record) -> bool:
+def _at_frontier(ground: Ground, node: Node) -> bool:
     flags = 0
     for dx, dz in layout.SIDES:
         flags |= at(ground, node.x + dx, node.y, node.z + dz).flags
@@ -80,7 +93,7 @@ def _at_frontier(ground: Ground, node: Record) -> bool:
 
 
 @inlined
-def _stands_on_dug(nodes: Any, node: Record, move: Record) -> bool:
+def _stands_on_dug(nodes: Nodes, node: Node, move: Node) -> bool:
     """The map does not show what the route has dug, so look for that in its last few moves."""
     if move.move == Move.PILLAR.value:
         return False
@@ -100,7 +113,13 @@ def _stands_on_dug(nodes: Any, node: Record, move: Record) -> bool:
 
 @compiled
 def _expand(
-    ground: Ground, goals: Any, nodes: Any, table: Any, queue: Any, moves: Any, number: int
+    ground: Ground,
+    goals: Goals,
+    nodes: Nodes,
+    table: Numbers,
+    queue: Queue,
+    moves: Nodes,
+    number: int,
 ) -> None:
     search, node = ground.search, nodes[number]
     for index in range(moves_from(ground, node, moves)):
@@ -123,17 +142,18 @@ def _expand(
         _push(search, queue, move.cost + guess, known)
 
 
-def _advance(
-    searches: Any,
-    sections: Any,
-    pool: Any,
-    traits: Any,
-    dig_ticks: Any,
-    goals: Any,
-    nodes: Any,
-    table: Any,
-    queue: Any,
-    moves: Any,
+@entry_point
+def advance(
+    searches: Searches,
+    sections: Numbers,
+    pool: States,
+    traits: Traits,
+    dig_ticks: Ticks,
+    goals: Goals,
+    nodes: Nodes,
+    table: Numbers,
+    queue: Queue,
+    moves: Nodes,
     until_expanded: int,
 ) -> int:
     """Node 0 is the start, and the others present at first are cells to keep out of."""
@@ -168,24 +188,11 @@ def _advance(
         at_frontier = search.goal_unloaded and _at_frontier(ground, node)
         search.saw_frontier |= at_frontier
         gain = search.start_distance - distance
-        if gain >= search.pace * _WORTHWHILE_BLOCKS and not node.breath:
-            if at_frontier:
+        if not node.breath:
+            if at_frontier and gain >= search.pace * _WORTHWHILE_BLOCKS:
                 search.best = number
                 return Status.FRONTIER.value
             if distance < search.best_distance:
                 search.best, search.best_distance = number, distance
         _expand(ground, goals, nodes, table, queue, moves, number)
     return Status.EXHAUSTED.value
-
-
-def _array(dtype: Any) -> Any:
-    return numba.from_dtype(np.dtype(dtype))[::1]
-
-
-_ARRAYS = (
-    *(layout.SEARCH, np.int32, np.uint16, layout.TRAIT, np.float32, layout.GOAL),
-    *(layout.NODE, np.int32, layout.QUEUED, layout.NODE),
-)
-advance = numba.njit(
-    numba.int64(*map(_array, _ARRAYS), numba.int64), nogil=True, cache=True, error_model="numpy"
-)(_advance)

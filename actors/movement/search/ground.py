@@ -1,11 +1,10 @@
 """Compiled: what the search can ask about one cell or one column."""
 
 import math
-from collections.abc import Callable
-from typing import Any, NamedTuple, TypeVar
 
 import numba
 
+from actors.movement.search.compiling import Ground, Search, Trait, compiled, inlined
 from actors.movement.search.layout import (
     CLIMB,
     DIG_ROWS,
@@ -19,37 +18,13 @@ from actors.movement.search.layout import (
     UNLOADED,
 )
 
-Function = TypeVar("Function", bound=Callable[..., Any])
-Record = Any
-"""A numpy record of one of the types in `layout`."""
-
 NEVER = math.inf
 SLACK = 0.01
 """Heights are sixteenths held in single precision."""
 
 
-def compiled(function: Function) -> Function:
-    """Nothing here allocates, and without numba's reference counts a look-up is a few loads."""
-    result: Function = numba.njit(_nrt=False, error_model="numpy")(function)
-    return result
-
-
-def inlined(function: Function) -> Function:
-    result: Function = numba.njit(_nrt=False, error_model="numpy", forceinline=True)(function)
-    return result
-
-
-class Ground(NamedTuple):
-    search: Record
-    sections: Any
-    pool: Any
-    traits: Any
-    dig_ticks: Any
-    """By block id; infinite for what a route may not break."""
-
-
 @inlined
-def column_of(search: Record, x: int, z: int) -> int:
+def column_of(search: Search, x: int, z: int) -> int:
     """Where a chunk's sections start in `Ground.sections`, or -1 outside the window."""
     across, along = (x >> 4) - search.chunk_x, (z >> 4) - search.chunk_z
     if across < 0 or along < 0 or across >= search.span or along >= search.span:
@@ -59,7 +34,7 @@ def column_of(search: Record, x: int, z: int) -> int:
 
 
 @inlined
-def at(ground: Ground, x: int, y: int, z: int) -> Record:
+def at(ground: Ground, x: int, y: int, z: int) -> Trait:
     search = ground.search
     column, section = column_of(search, x, z), (y - search.min_y) >> 4
     if column < 0:
@@ -75,7 +50,7 @@ def at(ground: Ground, x: int, y: int, z: int) -> Record:
 
 
 @inlined
-def footing(here: Record, below: Record, y: int) -> tuple[float, bool]:
+def footing(here: Trait, below: Trait, y: int) -> tuple[float, bool]:
     """The height at which feet in this cell rest (`NEVER` if they cannot), and whether firmly."""
     if here.flags & FLOOR and here.low == 0 and here.high < 1:
         return y + float(here.high), True
@@ -97,7 +72,7 @@ def dig_ticks(ground: Ground, x: int, y: int, z: int) -> float:
     return NEVER if beside & (FLUID | UNLOADED) else ticks
 
 
-@inlined
+@compiled
 def passage(
     ground: Ground, x: int, z: int, low: float, high: float, walls: int, feet_y: int, inside: bool
 ) -> tuple[float, float, int]:

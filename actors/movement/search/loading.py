@@ -10,11 +10,11 @@ import os
 import subprocess
 import sys
 import tempfile
-import threading
 from collections.abc import Callable
 from importlib import metadata
 from pathlib import Path
 
+import filelock
 import platformdirs
 import trio
 
@@ -24,8 +24,7 @@ Kernel = Callable[..., int]
 
 CACHE_VARIABLE = "MCBODY_CACHE_DIR"
 _HERE = Path(__file__).resolve().parent
-_COMPILED_FROM = ("layout.py", "ground.py", "moves.py", "arrival.py", "astar.py")
-_IMPORTING = threading.Lock()
+_COMPILED_FROM = ("layout.py", "compiling.py", "ground.py", "moves.py", "arrival.py", "astar.py")
 
 logger = logging.getLogger(__name__)
 
@@ -75,7 +74,8 @@ def _cache_folder() -> Path:
 def _import_kernel() -> Kernel:
     import numba
 
-    with _IMPORTING:
+    # Whoever comes second, in any process, waits and then finds it in the cache.
+    with filelock.FileLock(_cache_folder() / "compiling.lock"):
         theirs, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(_cache_folder())
         try:
             from actors.movement.search.astar import advance

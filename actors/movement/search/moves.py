@@ -5,20 +5,15 @@ Each function writes its moves to `out` from `count` on, and returns the new cou
 """
 
 import math
-from typing import Any
 
-from actors.movement.search.ground import (
-    NEVER,
-    SLACK,
+from actors.movement.search.compiling import (
     Ground,
-    Record,
-    at,
+    Node,
+    Nodes,
     compiled,
-    dig_ticks,
-    footing,
     inlined,
-    passage,
 )
+from actors.movement.search.ground import NEVER, SLACK, at, dig_ticks, footing, passage
 from actors.movement.search.layout import (
     ALL_WALLS,
     BODY_HEIGHT,
@@ -54,7 +49,7 @@ _DIG_PENALTY = 5.0
 
 
 @compiled
-def moves_from(ground: Ground, node: Record, out: Any) -> int:
+def moves_from(ground: Ground, node: Node, out: Nodes) -> int:
     x, y, z = node.x, node.y, node.z
     here, below = at(ground, x, y, z), at(ground, x, y - 1, z)
     built = node.move == Move.PILLAR.value or node.move == Move.BRIDGE.value
@@ -82,7 +77,7 @@ def moves_from(ground: Ground, node: Record, out: Any) -> int:
 
 
 @inlined
-def _settle(ground: Ground, node: Record, move: Record, slowness: float, wary: bool) -> None:
+def _settle(ground: Ground, node: Node, move: Node, slowness: float, wary: bool) -> None:
     """Turn the move's own `ticks` and digging (left in `cost`) into totals from the start."""
     search = ground.search
     digging, moving = move.cost * slowness, move.ticks
@@ -99,7 +94,7 @@ def _settle(ground: Ground, node: Record, move: Record, slowness: float, wary: b
 
 @inlined
 def _offer(
-    out: Any,
+    out: Nodes,
     count: int,
     cell: tuple[int, int, int],
     floor: float,
@@ -124,11 +119,16 @@ def _fall_ticks(height: float) -> float:
 
 @compiled
 def _across(
-    ground: Ground, node: Record, side: int, firm: bool, may_build: bool, out: Any, count: int
+    ground: Ground, node: Node, side: int, firm: bool, may_build: bool, out: Nodes, count: int
 ) -> int:
     """To the next column: walk, jump up, drop, swim or bridge, digging as needed."""
     x, y, z = node.x + SIDES[side][0], node.y, node.z + SIDES[side][1]
     over, level, under = at(ground, x, y + 1, z), at(ground, x, y, z), at(ground, x, y - 1, z)
+    # From a low floor, such as a path, one block up is two cells up.
+    if node.floor + JUMP_HEIGHT >= y + 2:
+        floor, solid = footing(at(ground, x, y + 2, z), over, y + 2)
+        if solid and floor - node.floor <= JUMP_HEIGHT:
+            count = _enter(ground, node, side, y + 2, floor, Move.WALK.value, out, count)
     floor, solid = footing(over, level, y + 1)
     swimming = at(ground, node.x, y, node.z).flags & FLUID != 0
     if floor - node.floor <= JUMP_HEIGHT and (solid or over.flags & CLIMB or swimming):
@@ -168,7 +168,7 @@ def _landing(ground: Ground, x: int, top: int, z: int, start: float) -> tuple[in
 
 @compiled
 def _enter(
-    ground: Ground, node: Record, side: int, y: int, floor: float, move: int, out: Any, count: int
+    ground: Ground, node: Node, side: int, y: int, floor: float, move: int, out: Nodes, count: int
 ) -> int:
     x, z = node.x + SIDES[side][0], node.z + SIDES[side][1]
     top = max(floor, node.floor)
@@ -213,7 +213,7 @@ def _is_open(ground: Ground, x: int, z: int, low: float, high: float) -> bool:
 
 
 @compiled
-def _diagonal(ground: Ground, node: Record, side: int, out: Any, count: int) -> int:
+def _diagonal(ground: Ground, node: Node, side: int, out: Nodes, count: int) -> int:
     """Level, and only where all four columns are open, so that no corner is clipped."""
     turned = SIDES[(side + 1) & 3]
     x, y, z = node.x + SIDES[side][0] + turned[0], node.y, node.z + SIDES[side][1] + turned[1]
@@ -222,7 +222,8 @@ def _diagonal(ground: Ground, node: Record, side: int, out: Any, count: int) -> 
     if abs(floor - node.floor) > STEP_HEIGHT:
         return count
     low = max(floor, node.floor)
-    for column_x, column_z in ((x, z), (x, node.z + 0), (node.x + 0, z), (node.x + 0, node.z + 0)):
+    for corner in range(4):
+        column_x, column_z = node.x if corner & 1 else x, node.z if corner & 2 else z
         if not _is_open(ground, column_x, column_z, low, low + BODY_HEIGHT):
             return count
     wet = (cell.flags | at(ground, node.x, y, node.z).flags) & FLUID
@@ -232,7 +233,7 @@ def _diagonal(ground: Ground, node: Record, side: int, out: Any, count: int) -> 
 
 
 @compiled
-def _leap(ground: Ground, node: Record, side: int, out: Any, count: int) -> int:
+def _leap(ground: Ground, node: Node, side: int, out: Nodes, count: int) -> int:
     """Over a gap of one or two, to the same height."""
     for length in range(4):
         x, z = node.x + SIDES[side][0] * length, node.z + SIDES[side][1] * length
@@ -241,13 +242,13 @@ def _leap(ground: Ground, node: Record, side: int, out: Any, count: int) -> int:
         floor, solid = footing(at(ground, x, node.y, z), at(ground, x, node.y - 1, z), node.y)
         if length > 1 and solid and floor == node.floor:
             ticks = LEAP_TICKS + _LEAP_RISK + WALK_TICKS
-            return _offer(out, count, (x, node.y + 0, z), floor, Move.LEAP.value, ticks, 0.0, 0)
+            return _offer(out, count, (x, node.y, z), floor, Move.LEAP.value, ticks, 0.0, 0)
     return count
 
 
 @compiled
-def _up(ground: Ground, node: Record, may_build: bool, out: Any, count: int) -> int:
-    x, y, z = node.x + 0, node.y + 1, node.z + 0
+def _up(ground: Ground, node: Node, may_build: bool, out: Nodes, count: int) -> int:
+    x, y, z = node.x, node.y + 1, node.z
     here, above = at(ground, x, y - 1, z), at(ground, x, y, z)
     if here.flags & FLUID and above.flags & FLUID:
         move, ticks = Move.SWIM.value, SWIM_TICKS
@@ -264,8 +265,8 @@ def _up(ground: Ground, node: Record, may_build: bool, out: Any, count: int) -> 
 
 
 @compiled
-def _down(ground: Ground, node: Record, firm: bool, built: bool, out: Any, count: int) -> int:
-    x, y, z = node.x + 0, node.y - 1, node.z + 0
+def _down(ground: Ground, node: Node, firm: bool, built: bool, out: Nodes, count: int) -> int:
+    x, y, z = node.x, node.y - 1, node.z
     below = at(ground, x, y, z)
     if built or node.floor != node.y:
         return count

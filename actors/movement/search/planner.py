@@ -28,7 +28,8 @@ _EFFORTS = (Effort(8_000, 1.3, 1.0), Effort(60_000, 2.0, 3.0), Effort(500_000, 3
 _SLICE = 20_000
 _SECONDS_PER_NODE = 2e-6
 """What a node is charged in virtual time."""
-_SPARE_BREATH = 60
+_SPARE_BREATH = 120
+"""Ticks of air that a dive leaves, which keeps it clear of the reflex against drowning."""
 _IN_PERIL = 60.0
 """The price of a hazardous cell when fleeing from one."""
 
@@ -202,7 +203,7 @@ class Planner:
             "dig_weight": rules.dig_cost,
             "place_cost": rules.place_cost * layout.WALK_TICKS,
             "hazard_cost": _IN_PERIL if rules.desperate else math.inf,
-            "breath": math.inf if rules.desperate else max(vitals.air - _SPARE_BREATH, 100),
+            "breath": math.inf if rules.desperate else max(vitals.air - _SPARE_BREATH, 60),
             "max_cost": min(rules.max_cost, 1e30),
         }
 

@@ -8,7 +8,7 @@ from actors.protocol.codec.scalars import Fields
 from actors.protocol.releases import V1_21_6, V26_1, V26_3
 
 _FLYING = 0x02
-_ATTACK = 1  # among the uses of an entity, before attacking had its own packet
+_INTERACT, _ATTACK = 0, 1  # among the uses of an entity, before attacking had its own packet
 _MOVES = {  # by whether they carry a position, and a rotation
     (True, True): "position_look",
     (True, False): "position",
@@ -204,9 +204,20 @@ def read_attack(fields: Fields, context: Context) -> m.Attack:
 
 
 @reads(CLIENT, "use_entity")
-def read_use_entity(fields: Fields, context: Context) -> m.Attack | None:
-    attacks = fields.get("mouse") == _ATTACK
-    return m.Attack(fields["target"], fields["sneaking"]) if attacks else None
+def read_use_entity(fields: Fields, context: Context) -> m.Attack | m.Interact | None:
+    use = fields.get("mouse", _INTERACT)
+    if use == _ATTACK:
+        return m.Attack(fields["target"], fields["sneaking"])
+    return m.Interact(fields["target"]) if use == _INTERACT else None
+
+
+@writes(CLIENT, m.Interact)
+def write_interact(message: m.Interact, context: Context) -> Packets:
+    fields = {"target": message.entity_id, "sneaking": False}
+    if context.protocol >= V26_1:
+        yield "use_entity", fields | {"hand": "main_hand", "location": xyz((0.0, 0.5, 0.0))}
+    else:
+        yield "use_entity", fields | {"hand": 0, "mouse": _INTERACT}
 
 
 @writes(CLIENT, m.Attack)

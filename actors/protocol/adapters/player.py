@@ -1,8 +1,9 @@
 """What the server says about our own player, and the list of players."""
 
 import itertools
+import math
 
-from actors.game import ZERO
+from actors.game import ZERO, Vec3
 from actors.protocol import messages as m
 from actors.protocol.adapters import registries
 from actors.protocol.adapters.base import SERVER, Packets, plain, reads, vec, writes, xyz
@@ -110,7 +111,9 @@ def write_respawn(message: m.Respawn, context: Context) -> Packets:
 @reads(SERVER, "position")
 def read_teleport(fields: Fields, context: Context) -> m.Teleport:
     if "dx" in fields:
-        velocity, relative = vec(fields, "d"), fields["flags"] & ~m.Relative.NONE
+        # flying-squid sends NaN here, and skipping the teleport would mean never spawning.
+        velocity = Vec3(*(part if math.isfinite(part) else 0.0 for part in vec(fields, "d")))
+        relative = fields["flags"] & ~m.Relative.NONE
     else:
         velocity, relative = ZERO, fields["flags"] & _POSE
         relative |= (relative & _AXES) * _AXIS_TO_VELOCITY
@@ -122,7 +125,7 @@ def read_teleport(fields: Fields, context: Context) -> m.Teleport:
 def write_teleport(message: m.Teleport, context: Context) -> Packets:
     relative = message.relative if context.protocol >= V1_21_2 else message.relative & _POSE
     fields = {"teleportId": message.id, "yaw": message.yaw, "pitch": message.pitch}
-    motion = xyz(message.position) | xyz(message.velocity, "d")
+    motion = xyz(message.position) | xyz(map(finite, message.velocity), "d")
     yield "position", fields | motion | {"flags": relative}
 
 

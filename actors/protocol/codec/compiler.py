@@ -38,7 +38,7 @@ _NATIVE: Mapping[str, Codec] = {
     "anonOptionalNbt": scalars.Nbt(named=False),
 }
 _COORDINATES = frozenset(
-    {"x", "y", "z", "dx", "dy", "dz", "yaw", "pitch", "cursorX", "cursorY", "cursorZ"}
+    {"x", "y", "z", "yaw", "pitch", "cursorX", "cursorY", "cursorZ"}
     | {"playerMotionX", "playerMotionY", "playerMotionZ"}
 )
 _UNRELIABLE = frozenset({"Slot", "command_node", "Particle"})

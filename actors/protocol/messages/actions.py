@@ -125,6 +125,13 @@ class Swing(Message):
 
 
 @attrs.frozen
+class Interact(Message):
+    """Right-click an entity with the main hand."""
+
+    entity_id: int
+
+
+@attrs.frozen
 class Attack(Message):
     entity_id: int
     sneaking: bool = False

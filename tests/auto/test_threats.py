@@ -1,0 +1,78 @@
+import pytest
+import trio
+
+from actors import Cause, OnThreat, Preempted
+from tests.auto.reflexive import nightfall, reflexive, told
+from tests.playing import FEET, virtual
+
+
+async def at_night(game, mob, x=9):
+    await nightfall(game)
+    await game.give("stone_sword")
+    return game.server.summon(mob, (x + 0.5, FEET, 0.5))
+
+
+@pytest.mark.parametrize("mob", ["zombie", "skeleton"])
+@virtual
+async def test_a_monster_is_fought_off(mob):
+    async with reflexive() as game:
+        monster = await at_night(game, mob)
+        await trio.sleep(15)
+        assert not monster.alive and game.player.health >= 12
+        assert told(game, Cause.THREAT)[0].startswith(f"a {mob} ")
+
+
+@virtual
+async def test_set_to_flee_it_runs_instead():
+    async with reflexive(on_threat=OnThreat.FLEE) as game:
+        zombie = await at_night(game, "zombie")
+        await trio.sleep(15)
+        assert (zombie.health, game.player.health) == (20, 20)
+
+
+@virtual
+async def test_set_to_wake_it_only_tells_until_health_is_low():
+    async with reflexive(on_threat=OnThreat.WAKE) as game:
+        zombie = await at_night(game, "zombie", 3)
+        await game.server.ticked.until(lambda: game.player.health < 15)
+        assert zombie.health == 20 and game.bot.doing is None
+        await trio.sleep(12)
+        assert told(game, Cause.THREAT) and "fleeing" in told(game)[0]
+        assert not game.player.deaths
+
+
+@pytest.mark.parametrize("on_threat", list(OnThreat))
+@virtual
+async def test_a_creeper_interrupts_anything(on_threat):
+    async with reflexive(on_threat=on_threat, danger_stop_work=False) as game:
+        await game.put((0, FEET, 1), "obsidian")
+        await at_night(game, "creeper")
+        with pytest.raises(Preempted, match="fleeing a creeper"):
+            await game.bot.break_block((0, FEET, 1))
+        await trio.sleep(10)
+        assert game.player.health == 20 and told(game)[0].startswith("a creeper is")
+
+
+@pytest.mark.parametrize("stops", [True, False])
+@virtual
+async def test_a_zombie_that_hurts_us_stops_work_if_so_set(stops):
+    async with reflexive(danger_stop_work=stops) as game:
+        await game.put((0, FEET, 1), "oak_log")
+        await game.fill((-1, FEET, -1), (-1, FEET + 2, 1), "bedrock")  # against knockback
+        await at_night(game, "zombie", 3)
+        if stops:
+            with pytest.raises(Preempted, match="defending"):
+                await game.bot.break_block((0, FEET, 1))
+        else:
+            await game.bot.break_block((0, FEET, 1))
+        assert game.player.health < 20
+
+
+@virtual
+async def test_a_monster_behind_a_wall_is_no_threat():
+    async with reflexive() as game:
+        await game.fill((3, FEET, -2), (7, FEET + 3, 2), "bedrock")
+        await game.fill((5, FEET, 0), (5, FEET + 1, 0), "air")
+        await at_night(game, "zombie", 5)
+        await trio.sleep(5)
+        assert not game.bot.watchdog.wakeups

@@ -1,0 +1,105 @@
+import pytest
+import trio
+
+from actors import BodyError, Progress, Reflexes, Settings, open_bot
+from actors.protocol import messages as m
+from tests.auto.reflexive import nightfall, reflexive
+from tests.playing import FEET, playing, virtual
+
+
+@pytest.mark.parametrize(("version", "lag"), [("1.20.1", 0), ("1.21.11", 0.15), ("26.3", 0)])
+@virtual
+async def test_a_cow_is_chased_and_killed_with_the_best_weapon_at_full_strength(version, lag):
+    async with playing(version) as game:
+        game.server.faults.lag = lag
+        cow, progress = game.server.summon("cow", (12.5, FEET, 3.5)), Progress()
+        await game.give("wooden_sword", "stone_axe", "stone_sword", "iron_shovel")
+        assert (await game.bot.attack("牛", progress=progress)).name == "cow"
+        assert not cow.alive and game.player.held.name == "stone_sword"
+        assert progress.hits == 2
+        assert all(hit.amount >= 5 for hit in game.server.damage_log)
+
+
+@virtual
+async def test_a_target_behind_a_wall_is_reached_by_a_route():
+    async with playing() as game:
+        await game.fill((4, FEET, -4), (4, FEET + 2, 4), "oak_planks")
+        chicken = game.server.summon("chicken", (6.5, FEET, 0.5))
+        await game.give("iron_sword")
+        await game.bot.attack("chicken")
+        assert not chicken.alive
+
+
+@virtual
+async def test_with_no_name_a_monster_comes_before_a_nearer_animal():
+    async with reflexive(enabled=False) as game:
+        await nightfall(game)
+        pig, zombie = (
+            game.server.summon(n, (x, FEET, 0.5)) for n, x in (("pig", -2), ("zombie", 14))
+        )
+        await game.give("iron_sword")
+        await game.bot.attack()
+        assert pig.alive and not zombie.alive
+
+
+@virtual
+async def test_a_shield_is_raised_between_blows_and_lowered_for_each():
+    async with reflexive(enabled=False, config={"trace": True}) as game:
+        await nightfall(game)
+        await game.give("wooden_sword", "shield")
+        await game.bot.equip("shield")
+        game.server.summon("zombie", (4.5, FEET, 0.5))
+        await game.settle(0.1)
+        await game.bot.attack("zombie")
+        await game.settle()
+        sent = [type(each) for each in game.sent(m.Attack, m.UseItem, m.PlayerAction)]
+        assert sent.count(m.UseItem) >= 3
+        assert all(
+            sent[i + 1] is m.PlayerAction for i, kind in enumerate(sent) if kind is m.UseItem
+        )
+
+
+@virtual
+async def test_vanishing_is_no_kill():
+    async with playing() as game, trio.open_nursery() as nursery:
+
+        async def vanish():
+            await game.server.ticked.until(lambda: cow.health < 10)
+            game.player.send(m.RemoveEntities((cow.id,)))
+
+        cow = game.server.summon("cow", (3.5, FEET, 0.5))
+        await game.settle()
+        nursery.start_soon(vanish)
+        with pytest.raises(BodyError, match="no sign that it died"):
+            await game.bot.attack("cow")
+
+
+@virtual
+async def test_blows_that_do_nothing_end_the_fight():
+    async with playing() as game:
+        game.server.summon("cow", (3.5, FEET, 0.5))
+        game.server.faults.drop = lambda message: isinstance(message, m.Attack)
+        await game.settle()
+        with pytest.raises(BodyError, match="no harm"):
+            await game.bot.attack("cow")
+
+
+@pytest.mark.parametrize("allowed", [False, True])
+@virtual
+async def test_players_are_attacked_only_if_allowed_and_never_by_default(allowed):
+    victim = Settings("Alex", reflexes=Reflexes(enabled=False))
+    async with (
+        playing(settings={"allow_pvp": allowed}) as game,
+        open_bot("sim", settings=victim, dial=game.server.dial) as alex,
+    ):
+        await alex.walk_to((2, FEET, 0))
+        await game.give("diamond_sword")
+        with pytest.raises(BodyError, match="no monster"):
+            await game.bot.attack()
+        for name in ("Alex", "player"):
+            if not allowed:
+                with pytest.raises(BodyError, match="attacking players is switched off"):
+                    await game.bot.attack(name)
+        if allowed:
+            await game.bot.attack("Alex")
+        assert game.server.players["Alex"].deaths == allowed
