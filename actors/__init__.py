@@ -19,6 +19,7 @@ from actors.connection.accounts import (
     AuthServices,
     DeviceCode,
 )
+from actors.events import COARSE as COARSE_KINDS
 from actors.events import KEPT as EVENTS_KEPT
 from actors.events import Event, one_line
 from actors.events import Kind as EventKind
@@ -29,11 +30,15 @@ from actors.reports import Belongings, Status
 from actors.runtime import BodyError, Disconnected, Preempted, Unconfirmed
 from actors.settings import Settings
 from actors.skills.going import Gaze
-from actors.watchdog import Cause, Wakeup, WatchSettings
+from actors.skills.routes import Plan, Waypoint
+from actors.skills.using import Opened
+from actors.watchdog import SWITCHABLE, Cause, Wakeup, Watchdog, WatchSettings
 from actors.world import Progress
 
 __all__ = [
+    "COARSE_KINDS",
     "EVENTS_KEPT",
+    "SWITCHABLE",
     "VERSIONS",
     "AccountStore",
     "AccountType",
@@ -55,6 +60,8 @@ __all__ = [
     "Gaze",
     "NetworkError",
     "OnThreat",
+    "Opened",
+    "Plan",
     "Preempted",
     "Progress",
     "Prompt",
@@ -69,6 +76,8 @@ __all__ = [
     "Vec3",
     "Wakeup",
     "WatchSettings",
+    "Watchdog",
+    "Waypoint",
     "game_data",
     "listen_for_lan",
     "one_line",

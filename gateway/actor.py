@@ -26,7 +26,8 @@ logger = logging.getLogger(__name__)
 
 
 @attrs.frozen
-class CallTool(Request[Reply]):
+class CallTool(Request[Result]):
+    call: Call = attrs.field(repr=False)
     name: str
     arguments: Mapping[str, object] = attrs.field(repr=False)
 
@@ -46,11 +47,18 @@ class Gateway(Actor):
 
     async def call(self, name: str, arguments: Mapping[str, object]) -> Reply:
         """Never raises: whatever goes wrong is in the reply."""
+        call, watchdog = Call(self.session), self.session.bot.watchdog
+        watchdog.attend()
         try:
-            return await self.ask(CallTool(name, arguments))
+            result = await self.ask(CallTool(call, name, arguments))
+            # Finishing uses up wake-ups and events, so a cancelled call must not get that far.
+            await trio.lowlevel.checkpoint_if_cancelled()
+            return results.finish(call, result)
         except Exception as error:  # noqa: BLE001 (logged by `_explained`)
             call = Call(self.session)
             return results.finish(call, results.failed(call, _explained(name, error)))
+        finally:
+            watchdog.attend()
 
     async def start_up(self) -> None:
         """Get ready to play, and join the embedded world if there is one."""
@@ -64,10 +72,11 @@ class Gateway(Actor):
         finally:
             self._started_up.set()
 
-    async def _call(self, request: CallTool) -> Reply:
+    async def _call(self, request: CallTool) -> Result:
+        call = request.call
         if self.session.environment.simulated:
             await self._started_up.wait()
-        call = Call(self.session)
+            call.started = trio.current_time()
         try:
             result = await self._run(call, request)
         except Exception as error:  # noqa: BLE001 (logged by `_explained`)
@@ -77,16 +86,20 @@ class Gateway(Actor):
             # Arguments are never logged: they may hold a password.
             ending = result["reason"] if "why" in result else result.get("outcome", "answered")
             logger.info("%s: %s in %d ms", request.name, ending, call.elapsed_ms)
-        return results.finish(call, result)
+        return result
 
     async def _run(self, call: Call, request: CallTool) -> Result:
         tool = self._tool(request.name)
         arguments = parse(tool.arguments, request.arguments, call.notes, call.clamped)
         call.budget.deadline = call.started + tool.budget
-        with call.budget:
-            return await tool.run(call, arguments)
+        self.session.acting += tool.acts
+        try:
+            with call.budget:
+                return await tool.run(call, arguments)
+        finally:
+            self.session.acting -= tool.acts
         self.session.budgets_spent += 1
-        return results.out_of_budget(call)
+        return results.out_of_budget(call, acts=tool.acts)
 
     def _tool(self, name: str) -> Tool[Any]:
         if name not in self.tools:
@@ -108,11 +121,12 @@ async def open_gateway(
 ) -> AsyncIterator[Gateway]:
     """A running gateway with a bot of its own. Leaving the block leaves the game."""
     config = await off_loop(lambda: read_config(environment))
-    for problem in config.problems:
-        logger.warning("%s", problem)
     store = AccountStore(environment.state_dir, environment.legacy_dir, services or AuthServices())
     async with open_bot(settings=config.values.settings(environment), dial=dial) as bot:
         gateway = Gateway(Session(bot, store, environment, config), tools or all_tools())
+        await gateway.session.auto.load()
+        for problem in gateway.session.problems:
+            logger.warning("%s", problem)
         try:
             async with trio.open_nursery() as nursery:
                 nursery.start_soon(gateway.run)

@@ -2,7 +2,7 @@
 
 import types
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import islice
 from typing import Any, TypeVar, get_args
 
@@ -10,12 +10,20 @@ import attrs
 
 from actors import BodyError, UnknownName
 from gateway.quoting import quoted
-from gateway.values import Answers, BadValue, Strings, did_you_mean, near_matches, structure
+from gateway.values import (
+    MOST_KEYS,
+    Answers,
+    BadValue,
+    Patch,
+    Strings,
+    did_you_mean,
+    near_matches,
+    structure,
+)
 
 Arguments = TypeVar("Arguments")
 
 _TYPO_LIKENESS = 0.7
-_MOST_KEYS = 100
 _JSON_TYPES = types.MappingProxyType(
     {
         float: "number",
@@ -23,6 +31,7 @@ _JSON_TYPES = types.MappingProxyType(
         bool: "boolean",
         str: "string",
         Answers: "object",
+        Patch: "object",
         Strings: "array",
     }
 )
@@ -40,6 +49,7 @@ class Rules:
     clamp: tuple[int, int] | None
     within: tuple[float, float] | None
     key: str | None
+    true_means: str | None
 
 
 def argument(
@@ -51,13 +61,15 @@ def argument(
     clamp: tuple[int, int] | None = None,
     within: tuple[float, float] | None = None,
     key: str | None = None,
+    true_means: str | None = None,
 ) -> Any:
     """A field. A number outside `clamp` is moved into it; one outside `within` is refused.
 
     Its JSON name is `key`, or else its own name in camel case. The model reads `about` in every
-    conversation, so leave it out where the name says enough.
+    conversation, so leave it out where the name says enough. With `true_means`, true stands for
+    that choice and false for none.
     """
-    rules = Rules(about, tuple(choices), clamp, within, key)
+    rules = Rules(about, tuple(choices), clamp, within, key, true_means)
     return attrs.field(default=attrs.NOTHING if required else default, metadata={Rules: rules})
 
 
@@ -78,6 +90,9 @@ class Parameter:
 
     def read(self, given: object) -> Any:
         """The value, not yet clamped. Raises `BadArgument`."""
+        if self.rules.true_means and isinstance(given, bool | str):
+            with suppress(BadValue):
+                return self.rules.true_means if structure(given, bool) else self.default
         try:
             return self._checked(structure(given, self.kind))
         except BadValue as error:
@@ -122,7 +137,7 @@ def parse(
     notes += typos(given, [each.key for each in declared]).values()
     for each in declared:
         if each.key in given:
-            values[each.attribute] = _clamp(each, each.read(given[each.key]), notes, clamped)
+            values[each.attribute] = clamp(each, each.read(given[each.key]), notes, clamped)
         elif each.required:
             raise missing(each.key)
     return arguments(**values)
@@ -133,7 +148,7 @@ def typos(given: Mapping[str, object], known: Sequence[str]) -> dict[str, str]:
     absent = [key for key in known if key not in given]
     return {
         near[0]: f'{quoted(key, 40)} was ignored; did you mean "{near[0]}"?'
-        for key in islice(given, _MOST_KEYS)
+        for key in islice(given, MOST_KEYS)
         if key not in known and (near := near_matches(key, absent, _TYPO_LIKENESS))
     }
 
@@ -184,7 +199,7 @@ def _choice(typed: str, choices: Sequence[str]) -> str:
     )
 
 
-def _clamp(parameter: Parameter, value: Any, notes: list[str], clamped: dict[str, float]) -> Any:
+def clamp(parameter: Parameter, value: Any, notes: list[str], clamped: dict[str, float]) -> Any:
     if parameter.rules.clamp is None:
         return value
     least, most = parameter.rules.clamp

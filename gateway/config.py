@@ -1,15 +1,16 @@
 """config.json in the state directory. We only ever read it."""
 
+import os
 from pathlib import Path
 from typing import Any
 
 import attrs
 
-from actors import BodyError, ConnectionSettings, Settings, TravelRules
+from actors import BodyError, ConnectionSettings, OnThreat, Reflexes, Settings, TravelRules
 from actors.runtime import BUDGET_SECONDS
 from actors.runtime.files import BrokenFile, read_json_object
 from gateway.arguments import BadArgument, Parameter, argument, parameters, typos
-from gateway.environment import Environment, Misuse
+from gateway.environment import MEMORY_FOLDER, Environment, Misuse
 from gateway.values import BadValue
 from gateway.whitelist import DEFAULT_WHITELIST, Whitelist
 
@@ -20,7 +21,7 @@ LONGEST_DIG_SECONDS = BUDGET_SECONDS - 1
 """A dig that is cut off starts again from nothing, so a longer one could never finish."""
 
 _COMMAND_KEYS = ("commandWhitelist", "allowAllCommands")
-_TRAVEL, _CONNECTION = TravelRules(), ConnectionSettings()
+_TRAVEL, _CONNECTION, _REFLEXES = TravelRules(), ConnectionSettings(), Reflexes()
 
 
 @attrs.frozen(kw_only=True)
@@ -46,6 +47,23 @@ class Config:
     move_budget_ms: int = argument(default=BUDGET_MS, within=BUDGET_RANGE)
     collect_budget_ms: int = argument(default=BUDGET_MS, within=BUDGET_RANGE)
     xray: bool = argument(default=False)
+    on_threat: str = argument(default=_REFLEXES.on_threat, choices=list(OnThreat))
+    auto_eat_at: int = argument(default=_REFLEXES.auto_eat_at, within=(0, 19))
+    memory_dir: str | None = argument()
+    memory_per_session: bool = argument(default=False)
+
+    def memory_root(self, environment: Environment) -> Path:
+        own = os.path.expanduser(self.memory_dir or MEMORY_FOLDER)
+        root = environment.memory_dir or environment.workspace / own
+        return root / "sessions" / "mcp" if self.memory_per_session else root
+
+    def reflexes(self, environment: Environment) -> Reflexes:
+        """Before auto.json has its say."""
+        return Reflexes(
+            enabled=environment.auto,
+            on_threat=OnThreat(self.on_threat),
+            auto_eat_at=self.auto_eat_at,
+        )
 
     def settings(self, environment: Environment) -> Settings:
         """Raises `Misuse` for a login command that no server would take."""
@@ -72,8 +90,14 @@ class Config:
             )
         except BodyError as error:
             raise Misuse(f"MC_LOGIN_COMMAND: {error.why}") from None
-        username = environment.username or Settings().username
-        return Settings(username=username, connection=connection, travel=travel, xray=self.xray)
+        return Settings(
+            username=environment.username or Settings().username,
+            connection=connection,
+            travel=travel,
+            reflexes=self.reflexes(environment),
+            allow_pvp=environment.allow_pvp,
+            xray=self.xray,
+        )
 
 
 @attrs.frozen
@@ -129,6 +153,10 @@ def _location(environment: Environment) -> Path:
 
 def _read(parameter: Parameter, given: object) -> Any:
     value = parameter.read(given)
+    if parameter.key == "memoryDir" and value and not value.isprintable():
+        raise BadArgument(
+            '"memoryDir" has a control character; in JSON a backslash is written twice'
+        )
     if parameter.key == "commandWhitelist":
         try:
             Whitelist(value)

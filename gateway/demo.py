@@ -102,7 +102,7 @@ def run(seed: int) -> bool:
 
 
 async def _play(state_dir: Path, seed: int) -> float:
-    environment = Environment(state_dir=state_dir)
+    environment = Environment(state_dir=state_dir, workspace=state_dir)
     async with open_simulated(environment, seed, _VIEW_DISTANCE) as (gateway, server):
         await gateway.start_up()
         try:

@@ -11,6 +11,7 @@ from actors import (
     BodyError,
     Bot,
     Dial,
+    Reflexes,
     one_line,
     open_bot,
     parse_address,
@@ -56,6 +57,7 @@ async def examine(environment: Environment, patient: Patient, dial: Dial | None 
         usual,
         connection=attrs.evolve(usual.connection, thorough=True, reconnect=False),
         travel=attrs.evolve(usual.travel, dig=False, place=False),
+        reflexes=Reflexes(enabled=False),
     )
     services = AuthServices.from_environment(os.environ)
     store = AccountStore(environment.state_dir, environment.legacy_dir, services)

@@ -8,6 +8,9 @@ import attrs
 
 PREFIX = "MCP_MC_AGENT_"
 _FOLDER = "mcp-mc-agent"
+MEMORY_FOLDER = f".{_FOLDER}"
+TRUE_WORDS = ("true", "1", "yes", "on", "开", "是")
+FALSE_WORDS = ("false", "0", "no", "off", "关", "否")
 
 
 class Misuse(Exception):
@@ -20,11 +23,15 @@ class Environment:
     legacy_dir: Path | None = None
     """Where older releases of mcp-mc-agent kept their state. We read it too."""
     workspace: Path = Path()
+    memory_dir: Path | None = None
     host: str | None = None
     port: int | None = None
     subserver: str | None = None
     username: str | None = None
     login_command: str | None = attrs.field(default=None, repr=False)
+    allow_pvp: bool = False
+    auto: bool = True
+    """False keeps every reflex off, whatever auto.json and the model say."""
     simulated: bool = False
     """`host` is the embedded world, and nothing else can be reached."""
 
@@ -38,16 +45,19 @@ def read_environment(
 ) -> Environment:
     """Raises `Misuse`."""
     state, legacy = state_dirs(variables, state_dir)
-    port = variable(variables, "MC_PORT")
+    port, memory = variable(variables, "MC_PORT"), variable(variables, f"{PREFIX}MEMORY_DIR")
     return Environment(
         state_dir=state,
         legacy_dir=legacy,
         workspace=folder(cwd or variable(variables, f"{PREFIX}CWD") or "."),
+        memory_dir=folder(memory) if memory else None,
         host=variable(variables, "MC_HOST"),
         port=port_number(port, "MC_PORT") if port else None,
         subserver=variable(variables, "MC_SUBSERVER"),
         username=variable(variables, "MC_USERNAME"),
         login_command=variable(variables, "MC_LOGIN_COMMAND"),
+        allow_pvp=_switch(variables, "ALLOW_PVP", default=False),
+        auto=_switch(variables, f"{PREFIX}AUTO", default=True),
     )
 
 
@@ -76,6 +86,15 @@ def port_number(text: str, source: str) -> int:
     if not (re.fullmatch("[0-9]{1,5}", text) and 1 <= int(text) <= 65535):
         raise Misuse(f"{source} must be a port from 1 to 65535, not {text[:40]!r}")
     return int(text)
+
+
+def _switch(variables: Mapping[str, str], name: str, *, default: bool) -> bool:
+    text = variable(variables, name)
+    if text is None:
+        return default
+    if text.lower() not in TRUE_WORDS + FALSE_WORDS:
+        raise Misuse(f"{name} must be true or false (or on or off), not {text[:40]!r}")
+    return text.lower() in TRUE_WORDS
 
 
 def _bare(address: str) -> str:

@@ -26,9 +26,11 @@ or else the whole result as JSON.
 | `outcome` | `confirmed` by the server, `failed`, or `unknown`. Only `failed` sets `isError` |
 | `reason`, `why`, `hint` | Unless confirmed: a short code, the cause, and what to do next |
 | `remaining` | With reason `budget`: what is left, or null if it cannot be measured |
+| `doing` | With reason `budget`: the reflex or other call that holds the body |
 | `changes` | Every block `dug`, `placed` or `opened`, however the call ended |
 | `gained` | What the inventory gained |
 | `notes` | Clamped values, arguments that look misspelt, and setbacks on the way |
+| `wakeups` | Unread [wake-ups](reflexes.md) in one line, most urgent first, on errors too |
 
 An action is cancelled after 10 s and answers within 11 s. Running out of that budget is not an
 error: repeat the call. Actions queue and never overlap, and time in the queue counts. Reading tools

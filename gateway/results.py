@@ -8,6 +8,7 @@ from types import MappingProxyType
 import attrs
 
 from actors import BodyError, Disconnected, Unconfirmed, one_line
+from gateway import waking
 from gateway.tool import Call, Result
 
 
@@ -27,7 +28,10 @@ _OUTCOME_TEXTS = MappingProxyType(
     }
 )
 _LONGEST_WHY = 1000
-_BELOW_TEXT = ("changes", "gained", "outcome", "reason", "why", "remaining", "hint", "notes")
+_BELOW_TEXT = (
+    *("changes", "gained", "outcome", "reason", "why", "remaining", "hint", "notes"),
+    "wakeups",
+)
 """The keys that follow a tool's own `text`, for clients that show the model nothing else."""
 
 logger = logging.getLogger(__name__)
@@ -52,24 +56,32 @@ def failed(call: Call, error: BodyError) -> Result:
     }
 
 
-def out_of_budget(call: Call) -> Result:
-    return {"remaining": None, **_so_far(call)} | {
+def out_of_budget(call: Call, *, acts: bool) -> Result:
+    ending = {
         "outcome": Outcome.UNKNOWN,
         "outcomeText": "not finished yet",
         "reason": "budget",
         "why": f"this call's {call.budget.deadline - call.started:.3g} s ran out",
         "hint": call.to_continue(),
     }
+    # The call has let go by now, so whatever holds the body is something else.
+    if acts and (doing := call.bot.doing):
+        holder = "another call or a reflex" if call.session.acting else "a reflex"
+        ending["why"] += f", and {holder} holds the body: {doing}"
+        ending["doing"] = doing
+    return {"remaining": None, **_so_far(call)} | ending
 
 
 def finish(call: Call, result: Result) -> Reply:
     """Every result passes through here, whatever the tool and however the call ended."""
-    fields = result | _changes(call)
+    fields = result | call.on_delivery() | _changes(call)
     if "outcome" in fields:
         fields.setdefault("outcomeText", _OUTCOME_TEXTS[fields["outcome"]])
     if notes := [one_line(note) for note in dict.fromkeys(call.notes + call.progress.notes)]:
         fields["notes"] = notes
     fields = json.loads(_compact(fields))
+    if line := waking.deliver(call):
+        fields = {"wakeups": line} | fields
     if "text" not in fields:
         return Reply(fields, _compact(fields))
     below = [f"{key}: {_plain(fields[key])}" for key in _BELOW_TEXT if key in fields]

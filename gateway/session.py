@@ -7,7 +7,8 @@ from typing import Any
 
 import attrs
 
-from actors import AccountStore, BodyError, Bot, parse_address
+from actors import AccountStore, BodyError, Bot, EventKind, parse_address
+from gateway.auto_file import AutoFile
 from gateway.config import ConfigFile
 from gateway.environment import Environment
 
@@ -34,9 +35,20 @@ class Session:
     tool_names: tuple[str, ...] = ()
     selected_account: str | None = None
     account_in_use: Mapping[str, Any] | None = None
-    drops_reported: int = 0
+    drops_reported: dict[EventKind, int] = attrs.Factory(dict)
+    acting: int = 0
+    """How many running calls may want the body."""
     budgets_spent: int = 0
     timings: Timings = attrs.Factory(Timings)
+    auto: AutoFile = attrs.field(init=False)
+
+    def __attrs_post_init__(self) -> None:
+        self.auto = AutoFile(self.bot, self.environment, self.config.values)
+
+    @property
+    def problems(self) -> list[str]:
+        """With the files of settings, when they were last read."""
+        return [*self.config.problems, *self.auto.problems]
 
     async def join(
         self,

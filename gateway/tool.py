@@ -2,13 +2,13 @@
 
 import importlib
 import pkgutil
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from typing import Any, Generic
 
 import attrs
 import trio
 
-from actors import Bot, Progress
+from actors import Bot, Event, Progress
 from actors.runtime import BUDGET_SECONDS
 from gateway.arguments import Arguments
 from gateway.session import Session
@@ -34,6 +34,15 @@ class Call:
     """Set it before acting: the tool's own keys if the call fails or runs out of budget."""
     to_continue: Callable[[], str] = lambda: "repeat the call to continue"
     """The hint for when the budget runs out."""
+    on_delivery: Callable[[], Result] = dict
+    """More keys, made once the call can no longer be cancelled. Consume things only here."""
+    listening: bool = False
+    """The model is waiting for news, so an idle prompt is an answer and not moot."""
+    peeking: bool = False
+    """Wake-ups stay unread."""
+    events_shown: Sequence[Event] = ()
+    """Wake-ups among them are not repeated in the line."""
+    events_read: Sequence[Event] = ()
     notes: list[str] = attrs.Factory(list)
     clamped: dict[str, float] = attrs.Factory(dict)
     """What was asked for, by argument."""
@@ -63,6 +72,8 @@ class Tool(Generic[Arguments]):
     reference: str = attrs.field(kw_only=True)
     """For docs/tools.md: what comes back, and the fine print."""
     read_only: bool = attrs.field(default=False, kw_only=True)
+    acts: bool = attrs.field(default=False, kw_only=True)
+    """It may have to wait for the body."""
     budget: float = attrs.field(default=BUDGET_SECONDS, kw_only=True)
 
 

@@ -12,9 +12,12 @@ from gateway.quoting import quoted
 
 LARGEST_NUMBER = 10**9
 LONGEST_STRING = 4096
+MOST_KEYS = 100
 
 Strings = tuple[str, ...]
 Answers = Mapping[str, str | bool | float]
+Patch = Mapping[str, object]
+"""Settings to change. The tool checks each one."""
 
 _NUMBER = re.compile(r"[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?")
 
@@ -28,6 +31,11 @@ def structure(value: object, kind: Any) -> Any:
     if value is None:
         raise BadValue("is null; give a value or leave it out")
     return _CONVERTER.structure(value, kind)
+
+
+def plain(value: Any) -> Any:
+    """60 rather than 60.0, for a setting that is shown or saved."""
+    return int(value) if isinstance(value, float) and value.is_integer() else value
 
 
 def near_matches(typed: str, known: Iterable[str], cutoff: float = 0.6) -> list[str]:
@@ -112,6 +120,14 @@ def _answers(value: object, _: object) -> Answers:
     return value
 
 
+def _patch(value: object, _: object) -> Patch:
+    if not isinstance(value, dict):
+        raise _wrong("an object, {key: value}", value)
+    if len(value) > MOST_KEYS:
+        raise BadValue(f"has too many keys: {len(value)}")
+    return value
+
+
 def _converter() -> cattrs.Converter:
     converter = cattrs.Converter()
     converter.register_structure_hook(float, _number)
@@ -120,6 +136,7 @@ def _converter() -> cattrs.Converter:
     converter.register_structure_hook(str, _string)
     converter.register_structure_hook_func(lambda kind: kind == Strings, _strings)
     converter.register_structure_hook_func(lambda kind: kind == Answers, _answers)
+    converter.register_structure_hook_func(lambda kind: kind == Patch, _patch)
     return converter
 
 

@@ -13,7 +13,7 @@ from gateway.tool import Call, NoArguments, Result, Tool
 async def run(call: Call, _: NoArguments) -> Result:
     session = call.session
     config = await off_loop(lambda: read_config(session.environment))
-    call.notes += map(_masked, config.problems)
+    call.notes += map(_masked, [*config.problems, *session.auto.problems])
     return {
         "plugin": {
             "name": about.NAME,
@@ -38,7 +38,7 @@ async def run(call: Call, _: NoArguments) -> Result:
             "eventsQueued": EVENTS_KEPT,
             "timeoutsMs": {"action": BUDGET_MS},
         },
-        "config": _config(config),
+        "config": _config(config) | {"allowPvp": call.bot.settings.allow_pvp},
         "prompt": {"agentsMd": None, "injectRulesMd": False, "injectWorkspaceAgentsMd": False},
     }
 
@@ -62,7 +62,7 @@ def _config(config: ConfigFile) -> Result:
         "keys": [parameter.key for parameter in parameters(Config)],
         "commandWhitelist": config.values.command_whitelist if clear else [],
         "allowAllCommands": clear and config.values.allow_all_commands,
-        "memoryDir": None,
+        "memoryDir": config.values.memory_dir and _masked(config.values.memory_dir),
         "workspaceConfigFile": None,
         "mcModePresets": None,
         "mcPlusPresets": None,
@@ -83,6 +83,6 @@ TOOL = Tool(
     reference="""
         `plugin`, `game`, `auth`, `tools`, `limits`, `config` and `prompt`. `game.checkedAgainst`
         names, for each version, the independent programs that it was checked against. Anything
-        wrong with config.json is in `notes`.
+        wrong with config.json or auto.json is in `notes`.
     """,
 )

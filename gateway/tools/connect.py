@@ -22,7 +22,7 @@ class Arguments:
 
 async def run(call: Call, arguments: Arguments) -> Result:
     bot, session = call.bot, call.session
-    call.notes += session.config.problems
+    call.notes += session.problems
     call.so_far = lambda: {"connected": bot.connection.online}
     if arguments.button or arguments.values:
         await bot.answer(arguments.button, arguments.values)
@@ -35,7 +35,7 @@ async def run(call: Call, arguments: Arguments) -> Result:
         waiting = {"outcome": Outcome.UNKNOWN, "reason": reason, "hint": views.offline_hint(bot)}
         return result | waiting | {"outcomeText": "not in the world yet"}
     ready = bot.diagnostics().physics_running
-    return result | {"chunksReady": ready, "watchdog": views.NOT_AVAILABLE, **CONFIRMED}
+    return result | {"chunksReady": ready, "watchdog": views.watchdog_word(bot), **CONFIRMED}
 
 
 async def _join(call: Call, arguments: Arguments) -> None:
@@ -64,8 +64,9 @@ TOOL = Tool(
     run,
     budget=NO_BUDGET,
     reference="""
-        Waits up to 45 s to spawn, then returns `connected`, `account`, `chunksReady` and the keys
-        of `mc_status`. Asking again for the same server and account changes nothing unless `force`
+        Waits up to 45 s to spawn, then returns `connected`, `account`, `chunksReady`, `watchdog`
+        (`armed` or `disarmed`) and the keys of `mc_status`.
+        Asking again for the same server and account changes nothing unless `force`
         is set. `host` may carry a port. `MC_HOST`, `MC_PORT` and `MC_SUBSERVER` are the defaults;
         with no port at all, the host's SRV record is used, then 25565.
 

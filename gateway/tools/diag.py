@@ -1,6 +1,6 @@
 import attrs
 
-from actors import Bot, Status
+from actors import Bot, EventKind, Status
 from gateway.arguments import argument
 from gateway.session import Session, Timings
 from gateway.tool import Call, Result, Tool
@@ -17,11 +17,12 @@ async def run(call: Call, arguments: Arguments) -> Result:
     bot, session = call.bot, call.session
     if arguments.reset_perf:
         session.timings = Timings()
-    call.notes += session.config.problems
+    call.notes += session.problems
     state, status, timings = bot.connection, views.status_or_none(bot), session.timings
     common = {
         **views.whereabouts(bot),
         **views.activity(bot),
+        "watching": bot.watchdog.armed,
         "phase": state.phase,
         "lastError": state.last_error,
         "undecoded": dict(state.undecoded),
@@ -55,16 +56,15 @@ def _body(bot: Bot, status: Status) -> Result:
         "terrainCache": {"chunks": inside.chunks, "entities": inside.entities},
         "scheduler": {"doing": bot.doing},
         "crafting": None,
-        "watching": False,
     }
 
 
 def _stats(session: Session) -> Result:
-    recent = session.bot.events.recent()
+    recent, totals = session.bot.events.recent(), session.bot.events.totals
     return {
         "connects": session.bot.connection.connects,
-        "deaths": None,
-        "chats": None,
+        "deaths": totals["died"],
+        "chats": totals[EventKind.CHAT],
         "lastEventAt": recent[-1].at if recent else None,
         "timeouts": session.budgets_spent,
     }

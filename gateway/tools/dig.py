@@ -77,6 +77,7 @@ TOOL = Tool(
     "collects the drops.",
     Arguments,
     run,
+    acts=True,
     reference="""
         Counts by what the inventory `gained` (stone gives cobblestone); `collected` and `remaining`
         say how far it got, and `changes` lists every block dug. It refuses at once if no tool that

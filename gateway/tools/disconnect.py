@@ -15,7 +15,7 @@ async def run(call: Call, arguments: Arguments) -> Result:
     return {
         "online": call.bot.connection.online,
         "quit": views.quit_view(quit),
-        "watchdog": views.NOT_AVAILABLE,
+        "watchdog": views.watchdog_word(call.bot),
     }
 
 
@@ -26,7 +26,7 @@ TOOL = Tool(
     run,
     budget=NO_BUDGET,
     reference="""
-        Ends any running action and any reconnecting. `quit` is `{graceful, forced, ms}`, or null
-        if we were not connected. The socket is cut after 3 s.
+        Ends any running action and any reconnecting, and disarms the `watchdog`. `quit` is
+        `{graceful, forced, ms}`, or null if we were not connected. The socket is cut after 3 s.
     """,
 )

@@ -41,6 +41,7 @@ TOOL = Tool(
     "Creative mode: put an item in a slot, or empty the inventory.",
     Arguments,
     run,
+    acts=True,
     reference="""
         Sets one slot to at most one stack: `slot`, else a hotbar slot with the same item, an empty
         one, or the held one. `note` says what it replaced. `clearAll` returns how many slots were

@@ -5,7 +5,7 @@ from gateway.arguments import argument
 from gateway.config import BUDGET_RANGE
 from gateway.results import CONFIRMED
 from gateway.tool import Call, Result, Tool
-from gateway.tools.places import Located, cell_of, middle
+from gateway.tools.places import Located, cell_of, distance_to
 from gateway.tools.views import air_points
 
 
@@ -86,7 +86,7 @@ def _journey(call: Call, target: Vec3) -> Result:
     return {
         "arrived": False,
         "position": cell_of(here),
-        "remaining": round(here.distance(Vec3(middle(target.x), target.y, middle(target.z))), 1),
+        "remaining": distance_to(target, here),
         "ms": call.elapsed_ms,
     }
 
@@ -96,6 +96,7 @@ TOOL = Tool(
     "Go to x,y,z (where the feet end up), finding a route. May dig and place blocks on the way.",
     Arguments,
     run,
+    acts=True,
     reference="""
         `arrived`, `position`, `remaining` (blocks, in a straight line) and `ms`. Walking ends
         within 1.6 blocks of the target and adds `moved`; it swims, climbs and opens doors as

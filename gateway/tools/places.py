@@ -37,6 +37,23 @@ class Located:
         return self.point
 
 
+@attrs.frozen(kw_only=True)
+class Place:
+    """A base for arguments that must name one."""
+
+    x: float = argument(required=True, within=_WORLD)
+    y: float = argument(required=True, within=_WORLD)
+    z: float = argument(required=True, within=_WORLD)
+
+    @property
+    def point(self) -> Vec3:
+        return Vec3(self.x, self.y, self.z)
+
+
+def distance_to(target: Vec3, feet: Vec3) -> float:
+    return round(feet.distance(Vec3(middle(target.x), target.y, middle(target.z))), 1)
+
+
 def middle(coordinate: float) -> float:
     """A whole number names a block, so it means the middle of that block."""
     return coordinate + 0.5 if coordinate.is_integer() else coordinate

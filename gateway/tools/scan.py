@@ -35,6 +35,7 @@ async def run(call: Call, arguments: Arguments) -> Result:
         "total": found.total,
         "nearest": cells[0] if cells else None,
         "unloaded": found.unloaded,
+        "outOfWorld": found.out_of_world,
     }
 
 

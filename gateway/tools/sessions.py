@@ -5,7 +5,8 @@ from gateway.tools import views
 
 async def run(call: Call, _: NoArguments) -> Result:
     row = {"agentId": SESSION_ID, **views.whereabouts(call.bot), **views.activity(call.bot)}
-    return {"note": "this server has one bot", "sessions": [row | {"watching": False}], "total": 1}
+    row["watching"] = call.bot.watchdog.armed
+    return {"note": "this server has one bot", "sessions": [row], "total": 1}
 
 
 TOOL = Tool(
@@ -14,5 +15,5 @@ TOOL = Tool(
     NoArguments,
     run,
     read_only=True,
-    reference="`sessions` has one row: `online`, `connection` and `pendingEvents`.",
+    reference="`sessions` has one row: `online`, `connection`, `pendingEvents` and `watching`.",
 )

@@ -22,13 +22,17 @@ async def run(call: Call, arguments: Arguments) -> Result:
     if not state["online"]:
         state["hint"] = views.offline_hint(bot)
     if arguments.verbose:
-        return state | {"watch": None, "recentChat": [_chat_row(event) for event in chat[-5:]]}
+        rows = [_chat_row(event) for event in chat[-5:]]
+        return state | {"watch": views.watch_view(bot), "recentChat": rows}
     lines = _online(state) if state["online"] else _offline(bot)
     if "prompt" in state:
         lines.append(
             f"The server shows a prompt: {json.dumps(state['prompt'], ensure_ascii=False)}"
         )
-    lines.append(f"{state['pendingEvents']} unread events")
+    lines.append(
+        f"{state['pendingEvents']} unread events; watchdog {views.watchdog_word(bot)}, "
+        f"reflexes {'on' if bot.reflexes.enabled else 'off'}"
+    )
     return state | {"text": "\n".join(lines + [views.event_line(event) for event in chat[-3:]])}
 
 
@@ -69,7 +73,8 @@ TOOL = Tool(
         A short `text` with the last 3 chat lines or, with `verbose`, JSON with the last 5 in
         `recentChat`. Online: `position` (the block that the feet are in), `yaw`, `pitch`,
         `gamemode`, `dimension`, `time`, `weather`, `health`, `food`, `air` (0-20), `held`,
-        `players`, and `doing`, the running action. Offline: `phase`, `lastError`, `reconnecting`.
-        `prompt` is a dialog that the server has open.
+        `players`, and `doing`, the running action or reflex. Offline: `phase`, `lastError`,
+        `reconnecting`. `prompt` is a dialog that the server has open. `verbose` adds `watch`, as
+        `mc_watch` gives it.
     """,
 )

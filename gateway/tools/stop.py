@@ -10,10 +10,11 @@ async def run(call: Call, arguments: Arguments) -> Result:
     return {
         "sessionId": SESSION_ID,
         "reason": arguments.reason or None,
-        "order": ["quit"],
+        "order": ["watchdog", "quit"],
         "interrupted": interrupted,
         "quit": views.quit_view(quit),
         "quitOk": not call.bot.connection.online,
+        "watchdog": views.watchdog_word(call.bot),
         "killedJobs": [],
         "stoppedLLM": False,
         "finalStopLLM": False,
@@ -29,6 +30,7 @@ TOOL = Tool(
     budget=NO_BUDGET,
     reference="""
         Running and queued actions fail at once. `interrupted` names the one that was running, and
-        `quit` is as in `mc_disconnect`. To end one action and stay, cancel its call instead.
+        `quit` and `watchdog` are as in `mc_disconnect`. To end one action and stay, cancel its call
+        instead.
     """,
 )

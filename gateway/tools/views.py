@@ -1,6 +1,7 @@
 """The parts that several tools' results share."""
 
 import math
+import time
 
 import attrs
 import trio
@@ -9,8 +10,8 @@ from actors import Bot, Disconnected, Event, EventKind, Prompt, Quit, Stack, Sta
 from gateway.quoting import quoted, word
 from gateway.tool import Result
 from gateway.tools.places import cell_of, radians
+from gateway.waking import is_wakeup
 
-NOT_AVAILABLE = "not available"
 MOST_PLAYERS = 50
 _AIR_TICKS_PER_POINT = 15
 
@@ -64,7 +65,27 @@ def whereabouts(bot: Bot) -> Result:
 def activity(bot: Bot) -> Result:
     return {
         "mode": "active" if bot.connection.online else "standby",
-        "pendingEvents": len(bot.events.unread()),
+        # Wake-ups leave with this very result.
+        "pendingEvents": sum(not is_wakeup(event) for event in bot.events.unread()),
+    }
+
+
+def watchdog_word(bot: Bot) -> str:
+    return "armed" if bot.watchdog.armed else "disarmed"
+
+
+def watch_view(bot: Bot) -> Result:
+    dog = bot.watchdog
+    last = dog.wakeups[-1] if dog.wakeups else None
+    return {
+        "armed": dog.armed,
+        "jobId": None,
+        "startedAt": dog.armed_at,
+        "uptimeSec": max(round(time.time() - dog.armed_at / 1000), 0) if dog.armed_at else 0,
+        "pending": dog.pending,
+        "lastWakeAt": last and last.at,
+        "lastWakeKind": last and last.cause,
+        "stats": attrs.asdict(dog.tally),
     }
 
 

@@ -13,9 +13,10 @@ def environment(home, **variables):
     inherited = {
         name: value
         for name, value in os.environ.items()
-        if not name.startswith(("MC_", "MCP_MC_AGENT_"))
+        if not name.startswith(("MC_", "MCP_MC_AGENT_", "ALLOW_PVP"))
     }
-    return inherited | {"PYTHONPATH": str(ROOT), "MCP_MC_AGENT_HOME": str(home)} | variables
+    own = {"PYTHONPATH": str(ROOT), "MCP_MC_AGENT_HOME": str(home), "MCP_MC_AGENT_CWD": str(home)}
+    return inherited | own | variables
 
 
 def free_port():

@@ -9,7 +9,7 @@ import trio
 
 from actors import BlockPos, game_data
 from actors.runtime import CALL_SECONDS, in_virtual_time, sole_error
-from actors.sim.server import ServerConfig, open_server
+from actors.sim.server import Difficulty, ServerConfig, open_server
 from actors.sim.server.terrain import FlatTerrain
 from gateway.actor import open_gateway
 from gateway.environment import Environment
@@ -17,6 +17,8 @@ from gateway.server import mcp_server
 
 HOST, NAME = "sim", "Tester"
 GROUND, FEET = 63, 64
+STILL = {"auto": False}
+NORMAL = {"difficulty": Difficulty.NORMAL, "spawn_mobs": False}
 UNBUDGETED = ("mc_connect", "mc_disconnect", "mc_stop")
 
 
@@ -105,14 +107,14 @@ async def plain_errors():
 
 
 @asynccontextmanager
-async def seated(environment, dial, *, mode="auto", **options):
+async def seated(environment, dial, *, mode="auto", client=None, **options):
     async with (
         plain_errors(),
         open_gateway(environment, dial=dial, **options) as gateway,
-        mcp.Client(mcp_server(gateway), mode=mode) as client,
+        mcp.Client(mcp_server(gateway), mode=mode, **client or {}) as connected,
     ):
         with trio.fail_after(3600):
-            yield Table(client, gateway)
+            yield Table(connected, gateway)
 
 
 @asynccontextmanager
@@ -120,7 +122,8 @@ async def open_table(state_dir, *, join=True, world=None, environment=None, **op
     """On a flat world. No host but `HOST` answers, and the server may never object."""
     assert in_virtual_time(), "the test needs the argument autojump_clock"
     config = ServerConfig(**{"view_distance": 2, "spawn": (0, FEET, 0)} | (world or {}))
-    environment = Environment(state_dir=state_dir, **{"username": NAME} | (environment or {}))
+    usual = {"username": NAME, "workspace": state_dir}
+    environment = Environment(state_dir=state_dir, **usual | (environment or {}))
     dialled = []
     async with open_server(config, FlatTerrain(game_data(config.version), GROUND)) as server:
 

@@ -8,6 +8,7 @@ from gateway.arguments import parameters
 from gateway.tool import all_tools
 from gateway.tools import lan
 from gateway.tools.act import MODES
+from gateway.values import Patch
 from tests.gateway.table import FEET, at
 
 WRONG = {
@@ -16,6 +17,7 @@ WRONG = {
     "string": [None, 5, True, ["a"], {}, "x" * 100_000],
     "object": [None, "a", [], {"key": None}, {"key": [1]}, {"key": 1e300}],
 }
+NOTHING_THERE = ("offline", "no-target", "no-item")
 EVERY_TOOL = pytest.mark.parametrize("tool", all_tools(), ids=lambda tool: tool.name)
 
 
@@ -33,13 +35,19 @@ async def test_each_wrong_value_is_an_error_that_names_its_field(opened, autojum
     async with opened(join=False) as table:
         for parameter in parameters(tool.arguments):
             wrong = WRONG[parameter.json_type] + [2.5] * (parameter.kind is int)
+            if parameter.kind == Patch:
+                wrong = [None, "a", [], dict.fromkeys(map(str, range(101)), 1)]
+            if parameter.rules.true_means:
+                wrong.remove(True)
+            others = at(0, 0, 0) if parameter.key in ("y", "z", "execute") else {}
             for value in wrong + ["nonsense"] * bool(parameter.rules.choices):
-                result = await table.fails(tool.name, "bad-argument", **{parameter.key: value})
+                arguments = others | {parameter.key: value}
+                result = await table.fails(tool.name, "bad-argument", **arguments)
                 assert result["why"].startswith(f'"{parameter.key}" '), value
                 assert len(result.block) < 500
             # The SDK's client would send these as null; other clients send them as they are.
             for value in (math.nan, math.inf, -math.inf):
-                reply = await table.gateway.call(tool.name, {parameter.key: value})
+                reply = await table.gateway.call(tool.name, others | {parameter.key: value})
                 assert reply.is_error and reply.fields["why"].startswith(f'"{parameter.key}" ')
         await table.ok("mc_status")
         assert table.dialled == []
@@ -53,7 +61,7 @@ async def test_no_arguments_at_all_crash_nothing(opened, autojump_clock, join):
         for name, arguments in calls:
             result = await table.call(name, **arguments)
             if "why" in result:
-                assert result["reason"] == "offline" or " missing" in result["why"], result
+                assert result["reason"] in NOTHING_THERE or " missing" in result["why"], result
             if join:
                 await table.ok("mc_connect", host="sim")
 
@@ -73,10 +81,11 @@ async def test_hostile_strings_crash_nothing(opened, autojump_clock):
             reply = await table.gateway.call(name, arguments)
             assert reply.fields.get("reason") != "crashed", (name, arguments, reply)
             assert len(reply.text.encode()) < 10_000
-            await table.ok("mc_connect")
+            if not table.gateway.session.bot.connection.online:
+                await table.ok("mc_connect")
 
 
-@pytest.mark.parametrize("tool", ["mc_move", "mc_dig", "mc_act"])
+@pytest.mark.parametrize("tool", ["mc_move", "mc_dig", "mc_act", "mc_reachable", "mc_find_path"])
 async def test_partial_coordinates_are_refused(opened, autojump_clock, tool):
     async with opened(join=False) as table:
         result = await table.fails(tool, "bad-argument", x=1, z=0, name="dirt")
@@ -92,10 +101,13 @@ async def test_unknown_names_come_with_their_field_and_near_matches(opened, auto
             ("mc_act", {"mode": "place", **at(2, FEET, 0)}),
             ("mc_act", {"mode": "equip"}),
             ("mc_act", {"mode": "toss"}),
+            ("mc_act", {"mode": "useitem"}),
+            ("mc_act", {"mode": "use", **at(2, FEET, 0)}),
+            ("mc_act", {"mode": "bridge", **at(2, FEET - 1, 0)}),
         ]:
             result = await table.fails(tool, "unknown-name", name="oak_lgo", **arguments)
             assert result["why"].startswith('"name"') and "mean oak_log" in result["why"]
-        for mode in ("look", "toward"):
+        for mode in ("look", "toward", "attack", "use"):
             result = await table.fails("mc_act", "unknown-name", mode=mode, who="zombi")
             assert result["why"].startswith('"who"') and "zombie" in result["why"]
 

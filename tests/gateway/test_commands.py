@@ -83,7 +83,9 @@ def test_the_demo_fails_when_a_step_does(capsys, monkeypatch):
 
 
 async def test_calls_wait_for_the_embedded_world_and_reach_no_other(tmp_path, autojump_clock):
-    environment = Environment(state_dir=tmp_path, host="home.test", login_command="/login a")
+    environment = Environment(
+        state_dir=tmp_path, workspace=tmp_path, host="home.test", login_command="/login a"
+    )
     async with (
         plain_errors(),
         open_simulated(environment, seed=1, view_distance=2) as (gateway, server),
@@ -102,6 +104,8 @@ async def test_calls_wait_for_the_embedded_world_and_reach_no_other(tmp_path, au
         await table.fails("mc_ping", "simulated", address="localhost")
         await table.ok("mc_connect")
         assert server.players == {"mcbody": player} and not server.chat_log
+        await table.ok("mc_auto")
+    assert list(tmp_path.iterdir()) == []
 
 
 async def examined(tmp_path, capsys, arrange):

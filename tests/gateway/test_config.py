@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from actors import ConnectionSettings, Settings, TravelRules
+from actors import ConnectionSettings, OnThreat, Reflexes, Settings, TravelRules
 from gateway.arguments import parameters
 from gateway.config import Config, read_config
 from gateway.environment import Environment, Misuse, read_environment
@@ -39,6 +39,8 @@ def test_every_key_reaches_the_body(tmp_path):
         pfThinkTimeoutMs=1500,
         pfSearchRadius=64,
         xray=True,
+        onThreat="Flee",
+        autoEatAt=9,
     )
     environment = Environment(state_dir=tmp_path, username="Me", login_command="/login a")
     assert config.problems == ()
@@ -57,6 +59,7 @@ def test_every_key_reaches_the_body(tmp_path):
             think_seconds=1.5,
             longest_dig=9,
         ),
+        reflexes=Reflexes(on_threat=OnThreat.FLEE, auto_eat_at=9),
         xray=True,
     )
 
@@ -81,9 +84,32 @@ def test_a_bad_key_is_named_and_costs_no_other(tmp_path, keys, saying):
 
 
 def test_the_keys_of_mcp_mc_agent_are_tolerated(tmp_path):
-    theirs = "memoryDir memoryPerSession expressEnabled expressBase expressMode pathfinder"
-    theirs += " autoEatAt mcPlusPresets mcMode mcModePresets ensureMcPreset"
-    assert config_of(tmp_path, moveBudgetMs=None, **dict.fromkeys(theirs.split(), 1)).problems == ()
+    theirs = "expressEnabled expressBase expressMode pathfinder"
+    theirs += " mcPlusPresets mcMode mcModePresets ensureMcPreset"
+    unset = {"moveBudgetMs": None, "memoryDir": None}
+    assert config_of(tmp_path, **unset, **dict.fromkeys(theirs.split(), 1)).problems == ()
+
+
+@pytest.mark.parametrize(
+    ("variable", "keys", "root"),
+    [
+        ("", {}, "work/.mcp-mc-agent"),
+        ("", {"memoryDir": "notes"}, "work/notes"),
+        ("own", {"memoryDir": "notes"}, "own"),
+        ("own", {"memoryPerSession": True}, "own/sessions/mcp"),
+    ],
+)
+def test_the_memory_root(tmp_path, variable, keys, root):
+    environment = read_environment({f"{P}MEMORY_DIR": variable, f"{P}CWD": "work"})
+    assert config_of(tmp_path, **keys).values.memory_root(environment) == Path(root).absolute()
+
+
+def test_the_users_switches():
+    usual = read_environment({})
+    flipped = read_environment({"ALLOW_PVP": "True", f"{P}AUTO": "off"})
+    assert [(each.allow_pvp, each.auto) for each in (usual, flipped)] == [(0, 1), (1, 0)]
+    with pytest.raises(Misuse, match="ALLOW_PVP must be true or false"):
+        read_environment({"ALLOW_PVP": "maybe"})
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "gbk"])

@@ -15,7 +15,10 @@ from gateway.tools import lan
 from tests.gateway.table import FEET, GROUND, HOST, at, settle
 from tests.needs import shared
 
-ACT_ARGUMENTS_OF_OTHER_MODES = {"hold", "option", "item", "action", "template"}
+ACT_ARGUMENTS_OF_OTHER_MODES = {"option", "item", "action", "template"}
+OUR_OWN = {"mc_reachable", "mc_find_path"}
+INHERITED = [tool for tool in all_tools() if tool.name not in OUR_OWN]
+LEVER = (3, FEET, -3)
 CALLS = [
     ("mc_status", "default", {}),
     ("mc_status", "verbose_online", {"verbose": True}),
@@ -31,6 +34,10 @@ CALLS = [
     ("mc_capabilities", None, {}),
     ("mc_sessions", None, {}),
     ("mc_events", None, {}),
+    *(("mc_watch", action, {"action": action}) for action in ("status", "disarm", "arm", "log")),
+    ("mc_config", "read_or_patch", {"patch": {"wakeOn.itemPickup": True}}),
+    ("mc_config", "reset", {"reset": True}),
+    ("mc_auto", None, {"action": "off"}),
     ("mc_scan", "with_name", {"name": "dirt"}),
     ("mc_scan", "without_name", {}),
     ("mc_give", "give", {"name": "dirt", "count": 9}),
@@ -45,6 +52,11 @@ CALLS = [
     ("mc_act", "toward", {"mode": "toward", "who": "Alex"}),
     ("mc_act", "equip", {"mode": "equip", "name": "dirt"}),
     ("mc_act", "toss", {"mode": "toss", "name": "dirt"}),
+    ("mc_act", "bridge", {"mode": "bridge", **at(3, GROUND, 2)}),
+    ("mc_act", "use", {"mode": "use", **at(*LEVER)}),
+    ("mc_act", "attack", {"mode": "attack", "who": "chicken"}),
+    ("mc_give", "give", {"name": "golden_apple"}),
+    ("mc_act", "useitem", {"mode": "useitem", "name": "golden_apple"}),
     ("mc_dig", None, at(5, GROUND, 5)),
     ("mc_move", "fly", at(9, FEET + 5, 0)),
     ("mc_give", "clearAll", {"clearAll": True}),
@@ -63,7 +75,7 @@ def contract():
     return {tool["name"]: tool for tool in tools}
 
 
-@pytest.mark.parametrize("tool", all_tools(), ids=lambda tool: tool.name)
+@pytest.mark.parametrize("tool", INHERITED, ids=lambda tool: tool.name)
 def test_arguments_have_the_contracts_names_types_and_defaults(contract, tool):
     ours, theirs = schema(tool.arguments), contract[tool.name]["params"]
     absent = set(theirs) - set(ours["properties"])
@@ -82,11 +94,13 @@ async def test_results_have_the_contracts_keys(contract, opened, autojump_clock,
         return []
 
     monkeypatch.setattr(lan, "listen_for_lan", hear_nothing)
-    assert {name for name, _, _ in CALLS} == {tool.name for tool in all_tools()}
+    assert {name for name, _, _ in CALLS} == {tool.name for tool in INHERITED}
     async with (
         opened(world={"mode": GameMode.CREATIVE, "op": True}) as table,
         open_bot(HOST, settings=Settings("Alex"), dial=table.server.dial),
     ):
+        table.server.set_block(LEVER, "lever", face="floor")
+        table.server.summon("chicken", (-4.5, FEET, 4.5))
         await settle()
         for name, variant, arguments in CALLS:
             keys = contract[name]["result_keys"]

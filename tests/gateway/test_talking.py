@@ -70,7 +70,7 @@ async def test_a_strangers_words_cannot_pose_as_output(opened, autojump_clock):
 
 
 async def test_waiting_for_nothing_ends_on_time_with_an_answer(opened, autojump_clock):
-    async with opened() as table:
+    async with opened(environment={"auto": False}) as table:
         started = trio.current_time()
         result = await table.ok("mc_events", kind="chat", waitSec=60)
         assert trio.current_time() - started == pytest.approx(10)
@@ -79,6 +79,7 @@ async def test_waiting_for_nothing_ends_on_time_with_an_answer(opened, autojump_
 
 async def test_drops_are_counted_and_waiting_works_after_the_buffer_wraps(opened, autojump_clock):
     async with opened() as table, trio.open_nursery() as nursery:
+        await table.ok("mc_watch", action="disarm")
         await table.ok("mc_events")
         for number in range(EVENTS_KEPT + 30):
             table.server.say("Alex", f"line {number}")

@@ -32,6 +32,7 @@ TOOL = Tool(
     "One interaction. " + " ".join(f"{mode.name}: {mode.usage}." for mode in MODES.values()),
     Arguments,
     run,
+    acts=True,
     reference="\n".join(
         f"- `{mode.name}`: {' '.join(mode.reference.split())}" for mode in MODES.values()
     ),

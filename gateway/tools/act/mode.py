@@ -17,6 +17,7 @@ class ActArguments(Located):
     name: str | None = argument("Item id")
     to: str | None = argument(choices=[part.value for part in BodyPart])
     count: int = argument(default=1, clamp=(1, 36 * 64))
+    hold: int = argument("ms", 0, clamp=(0, 3000))
     approach: bool = argument(default=True)
     budget_ms: int | None = argument(clamp=BUDGET_RANGE)
 

@@ -1,0 +1,50 @@
+from actors import BodyError
+from gateway.arguments import naming
+from gateway.results import CONFIRMED
+from gateway.tool import Call, Result
+from gateway.tools.act.mode import ActArguments, Mode
+from gateway.tools.places import cell_of
+
+
+async def run(call: Call, arguments: ActArguments) -> Result:
+    bot, progress, gone = call.bot, call.progress, False
+
+    def so_far() -> Result:
+        return {
+            "attacked": progress.target,
+            "killed": False,
+            "gone": gone,
+            "distance": None,
+            "swings": progress.swings,
+            "hits": progress.hits,
+            "targetHealth": progress.target_health and round(progress.target_health, 1),
+            "health": round(bot.status().health, 1),
+        }
+
+    call.so_far = so_far
+    try:
+        with naming("who"):
+            kill = await bot.attack(arguments.who, progress=progress)
+    except BodyError as error:
+        gone = error.reason == "gone"
+        raise
+    distance = round(kill.position.distance(bot.status().position), 1)
+    return {
+        **so_far(),
+        "killed": True,
+        "distance": distance,
+        "at": cell_of(kill.position),
+        **CONFIRMED,
+    }
+
+
+MODE = Mode(
+    "attack",
+    "who, or the nearest monster",
+    run,
+    """Chase `who` for up to 24 blocks and strike with the best weapon carried, using a shield in
+    the off-hand. With no `who`: the nearest monster, else any mob within reach. `killed` needs the
+    server to show the death; a target that just vanishes is `gone`. Returns `swings`, `hits` (as
+    the server confirmed), `targetHealth`, our own `health` and, after a kill, `at` and `distance`,
+    where the drops lie. Players are refused unless the user has set `ALLOW_PVP`.""",
+)

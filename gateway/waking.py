@@ -1,0 +1,48 @@
+"""Unread wake-ups, as the one line that every result carries."""
+
+from collections.abc import Sequence
+
+from actors import Cause, Event, Wakeup
+from gateway.tool import Call
+
+LONGEST_LINE = 700
+_ROOM = LONGEST_LINE - len(" | and 50 more (mc_watch log)")
+_MOST_URGENT = (
+    *(Cause.DEATH, Cause.DISCONNECT, Cause.EMERGENCY, Cause.DAMAGE, Cause.THREAT, Cause.MENTION),
+    *(Cause.NEARBY_SPEECH, Cause.TOPIC, Cause.ANY_CHAT, Cause.TELEPORT, Cause.WARNING),
+)
+_LEAST_URGENT = (Cause.REMINDER, Cause.HEARTBEAT, Cause.IDLE)
+_BY_URGENCY = (
+    *_MOST_URGENT,
+    *(cause for cause in Cause if cause not in _MOST_URGENT + _LEAST_URGENT),
+    *_LEAST_URGENT,
+)
+
+
+def is_wakeup(event: Event) -> bool:
+    return event.topic == "wake"
+
+
+def deliver(call: Call) -> str:
+    """The line for this call's result, or "". Unless it only peeks, they then count as read."""
+    watchdog = call.bot.watchdog
+    if not call.listening:
+        watchdog.attend()
+    # Each wake-up is an event too. Both lists lose their oldest first, so their ends line up.
+    events = reversed([event for event in call.bot.events.unread() if is_wakeup(event)])
+    newest_first = reversed(watchdog.unread if call.peeking else watchdog.take_unread())
+    call.bot.events.mark_read(call.events_read)
+    return line([each for each in newest_first if next(events, None) not in call.events_shown])
+
+
+def line(wakeups: Sequence[Wakeup]) -> str:
+    """Texts are left out whole, since cutting one could leave a player's words unquoted."""
+    parts: list[str] = []
+    for wakeup in sorted(wakeups, key=lambda each: _BY_URGENCY.index(each.cause)):
+        part = f"[{wakeup.cause}] {wakeup.text}"
+        if len(" | ".join([*parts, part])) > _ROOM:
+            break
+        parts.append(part)
+    if rest := len(wakeups) - len(parts):
+        parts.append(f"and {rest} more (mc_watch log)")
+    return " | ".join(parts)
