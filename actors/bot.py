@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from actors import connection as net
 from actors import reports
-from actors.auto import ATTACKING
+from actors.auto import ATTACKING, LOOKING
 from actors.auto.prompts import idle_prompt
 from actors.connection.accounts import Identity, OfflineIdentity
 from actors.digging import Dug, Placed
@@ -46,7 +46,8 @@ Point = Sequence[float]
 """x, y and z."""
 
 FARTHEST_SEARCH = 64
-LONGEST_READ = 384
+LARGEST_READ = (128 + 16) ** 3
+"""Each side counts a section more, for those that it cuts."""
 
 
 class Bot:
@@ -159,9 +160,10 @@ class Bot:
         Ids past the game's own stand for unknown, unloaded and out of the world, in that order.
         """
         first, last = _cell(low), _cell(high)
-        if not all(0 <= b - a < LONGEST_READ for a, b in zip(first, last, strict=True)):
+        sides = [b - a + 1 for a, b in zip(first, last, strict=True)]
+        if min(sides) < 1 or math.prod(side + 16 for side in sides) > LARGEST_READ:
             raise BodyError(
-                f"a box runs from its low corner to its high one, {LONGEST_READ} blocks at most",
+                "a box runs from its low corner to its high one, and is at most 128 blocks cubed",
                 reason="bad-argument",
             )
         return self._world.terrain.region(first, last)
@@ -256,7 +258,7 @@ class Bot:
     async def look(self, target: Point | str) -> going.Gaze:
         """At a point, a player, or the nearest mob of a kind."""
         aim = target if isinstance(target, str) else _point(target)
-        return await self._act("looking", lambda body: going.look(body, aim))
+        return await self._act(LOOKING, lambda body: going.look(body, aim))
 
     async def approach(self, who: str, *, progress: Progress | None = None) -> going.Gaze:
         return await self._act("approaching", lambda body: going.approach(body, who), progress)

@@ -53,6 +53,7 @@ async def stay(play: Play, lasting: Lasting, spawned: Callable[[Performer], None
             nursery.start_soon(supervise, "the senses", senses.run)
             nursery.start_soon(supervise, "the reflexes", instinct)
             await motor.until(lambda: motor.loaded)
+            nursery.start_soon(world.round_trip)  # to learn whether this server answers
             await world.until(partial(_surroundings_loaded, world), _NEIGHBOURS_SECONDS)
             await motor.until(lambda: world.pose.supported, _LANDING_SECONDS)
             spawned(performer)

@@ -1,5 +1,6 @@
 """A world mirror with no server behind it, for testing pure rules."""
 
+import itertools
 from uuid import UUID
 
 import trio
@@ -34,7 +35,5 @@ def bare_world(version="1.21.11", *, floor="stone", feet=64, at=None):
 
 def fill(world, low, high, name, **properties):
     state = world.game.blocks.state(name, **properties)
-    for x in range(low[0], high[0] + 1):
-        for y in range(low[1], high[1] + 1):
-            for z in range(low[2], high[2] + 1):
-                world.terrain.set(BlockPos(x, y, z), state)
+    spans = (range(first, last + 1) for first, last in zip(low, high, strict=True))
+    world.terrain.update((BlockPos(*cell), state) for cell in itertools.product(*spans))

@@ -2,12 +2,14 @@
 
 import functools
 from contextlib import asynccontextmanager
+from uuid import UUID
 
 import attrs
 import trio
 
-from actors import BlockPos, ConnectionSettings, Reflexes, Settings, TravelRules, open_bot
+from actors import BlockPos, ConnectionSettings, Reflexes, Settings, TravelRules, Vec3, open_bot
 from actors.game import game_data
+from actors.protocol.messages import SpawnEntity
 from actors.sim.scenarios import run_virtually
 from actors.sim.server import ServerConfig, open_server
 from actors.sim.server.terrain import FlatTerrain
@@ -63,6 +65,12 @@ class Game:
 
     async def put(self, cell, name, **properties):
         await self.fill(cell, cell, name, **properties)
+
+    def show(self, name, position):
+        """Tell the bot of an entity that the simulator does not have, and return its id."""
+        kind = self.server.game.entities.named(name)
+        self.player.send(SpawnEntity(9000, UUID(int=9000), kind, Vec3(*position)))
+        return 9000
 
     def sent(self, *kinds):
         """What we have sent of these kinds; needs `trace=True`."""

@@ -9,10 +9,10 @@ from actors.auto.perils import touching
 from actors.auto.settings import Reflexes
 from actors.auto.urge import Urge
 from actors.game import Item, Stack
-from actors.inventory import PART_SLOTS, Equip, Hold, worn_on
+from actors.inventory import PART_SLOTS, BodyPart, Equip, Hold, worn_on
 from actors.movement import Goal
 from actors.runtime import Priority
-from actors.skills import Body, Skill, going, pickup, using
+from actors.skills import Body, Organs, Skill, going, pickup, using
 from actors.world import Entity, World
 
 _HEALING_FOOD = 18
@@ -31,8 +31,9 @@ _SHORT_WALK = 80.0
 class Habits:
     """None of them digs or builds."""
 
-    def __init__(self, world: World) -> None:
-        self._world = world
+    def __init__(self, organs: Organs) -> None:
+        self._world = world = organs.world
+        self._inventory = organs.inventory
         self._random = random.Random(world.name)
         self._passed_over: set[int] = set()
         self._glanced_at = trio.current_time()
@@ -44,10 +45,12 @@ class Habits:
             urges.append(_habit("eating", partial(_eat, food=food)))
         return urges
 
-    def pastimes(self, settings: Reflexes) -> list[Urge]:
-        """Most pressing first."""
+    def pastimes(self, settings: Reflexes, *, keep_aim: bool) -> list[Urge]:
+        """Most pressing first. With `keep_aim`, none that would turn us for its own sake."""
         world, urges = self._world, []
-        if settings.wear_armor and (piece := _better_armour(world)):
+        if settings.wear_armor and (
+            piece := _better_armour(world, self._inventory.dressed_on_request)
+        ):
             urges.append(_habit("putting on armour", partial(_wear, piece=piece)))
         if settings.avoid and touching(world, 0.75):
             urges.append(_habit("stepping back", _step_back))
@@ -55,6 +58,8 @@ class Habits:
         if leader and leader.position.distance(world.pose.position) > settings.follow_distance + 1:
             follow = partial(going.keep_up, entity=leader, distance=settings.follow_distance)
             urges.append(_habit("following", follow))
+        if keep_aim:
+            return urges
         if settings.pickup and (drop := self._drop()):
             urges.append(_habit("picking up", partial(self._pick_up, drop=drop)))
         if settings.watch_players and (player := nearest_player(world, _WATCH_BLOCKS)):
@@ -128,12 +133,14 @@ async def _eat(body: Body, food: Item) -> None:
         await body.inventory.ask(Hold(slot, body.lease))
 
 
-def _better_armour(world: World) -> Item | None:
+def _better_armour(world: World, leave_alone: set[BodyPart]) -> Item | None:
     def worth(stack: Stack | None) -> tuple[float, float]:
         return (stack.item.armour, stack.item.toughness) if stack else (0.0, 0.0)
 
     for _, stack in world.slots.stacks():
         slot = PART_SLOTS.get(worn_on(stack.item))
+        if worn_on(stack.item) in leave_alone:
+            continue
         if slot is None or not stack.item.armour or "binding_curse" in stack.enchantments:
             continue
         worn = world.slots[slot]

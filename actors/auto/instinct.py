@@ -21,7 +21,10 @@ from actors.world import Progress
 
 ATTACKING = "attacking"
 """The purpose of a fight that the model asked for, which needs no defending from."""
+LOOKING = "looking"
+"""The purpose of taking aim, which the next call probably relies on."""
 
+_AIM_SECONDS = 120.0
 _HABIT_TICKS = 5
 _RETRY_SECONDS = {Priority.EMERGENCY: 3.0, Priority.JOB: 3.0, Priority.IDLE: 10.0}
 _REPEAT_SECONDS = 15.0
@@ -50,7 +53,8 @@ class Instinct:
         self._performer, self._lessor, self._dog = performer, lessor, dog
         self._world, self._motor = performer.organs.world, performer.organs.motor
         self._reflexes, self._rules = reflexes, rules
-        self._habits = Habits(self._world)
+        self._habits = Habits(performer.organs)
+        self._threats = threats.Threats(self._world)
         self._prompter = Prompter(self._world, dog)
         self._running: _Running | None = None
         self._retry_at: dict[str, float] = {}
@@ -90,12 +94,12 @@ class Instinct:
         peril = perils.peril(world, idle=not working)
         if peril and peril.rank:
             yield peril
-        seen = threats.threats(world)
+        seen = self._threats.seen()
         attacking = holder is not None and holder.purpose == ATTACKING
         unanswered = working or settings.on_threat is OnThreat.WAKE
         if seen and unanswered and not attacking and not world.vitals.may_fly:
             self._tell(Cause.THREAT, "threat", threats.describe(world, seen[0]))
-        if response := threats.response(world, seen, settings, attacking=attacking):
+        if response := self._threats.response(seen, settings, attacking=attacking):
             yield response
         if peril:
             yield peril
@@ -105,11 +109,10 @@ class Instinct:
         self._prompter.prompt_if_idle(settings, busy=working)
         if holder is None:
             yield from self._habits.needs(settings)
-        if (
-            holder is None
-            and trio.current_time() - self._busy_at >= settings.quiet_after_tool_ms / 1000
-        ):
-            yield from self._habits.pastimes(settings)
+        quiet = trio.current_time() - self._busy_at
+        if holder is None and quiet >= settings.quiet_after_tool_ms / 1000:
+            aimed = self._lessor.last_purpose.get(Priority.CALL) == LOOKING
+            yield from self._habits.pastimes(settings, keep_aim=aimed and quiet < _AIM_SECONDS)
 
     def _stop(self) -> None:
         if self._running is not None:
@@ -122,11 +125,13 @@ class Instinct:
         cause = Cause.EMERGENCY if grave else Cause.THREAT
         # Nobody asked for this, so only an emergency may change the world.
         rules = attrs.evolve(self._rules, longest_dig=math.inf)
-        rules = rules if grave else attrs.evolve(rules, dig=False, place=False)
+        rules = rules if grave else attrs.evolve(rules, dig=False, place=False, open_doors=False)
         if urge.alarm:
             self._tell(cause, f"{cause} {urge.name}", f"{urge.alarm}: {urge.name}")
         try:
             with running.scope:
+                if urge.check:
+                    await urge.check(self._performer.organs, rules)
                 async with self._lessor.take(urge.priority, urge.name) as lease:
                     await self._performer.ask(Perform(urge.skill, lease, progress, rules))
                 self._retry_at[urge.name] = trio.current_time() + (0.0 if urge.alarm else 0.2)

@@ -1,13 +1,14 @@
 """Dangers of the place: drowning, lava, fire, being buried."""
 
+import attrs
 import trio
 
 from actors.auto.urge import Urge
 from actors.game import BlockPos, Vec3
-from actors.movement import Goal
+from actors.movement import Goal, TravelRules
 from actors.movement.hazards import HAZARDS
 from actors.runtime import BodyError, Priority
-from actors.skills import Body, Skill, going
+from actors.skills import Body, Organs, Skill, going
 from actors.world import World
 from actors.world.pose import body_box
 
@@ -27,7 +28,9 @@ def peril(world: World, *, idle: bool) -> Urge | None:
     if pose.in_lava and not fireproof:
         return _emergency("leaving lava", _reach_safety, f"in lava at {where}", _RANK + 1)
     if pose.submerged and vitals.air <= (_IDLE_BREATH if idle and _roofed(world) else _LAST_BREATH):
-        return _emergency("surfacing", _breathe, f"drowning at {where}")
+        return attrs.evolve(
+            _emergency("surfacing", _breathe, f"drowning at {where}"), check=going.check_way_to_air
+        )
     if trio.current_time() - vitals.hurt_at < 1.0:
         if vitals.hurt_by == "in_wall" and (cell := _burying(world)):
             rubble = world.terrain.block(cell).name
@@ -35,7 +38,8 @@ def peril(world: World, *, idle: bool) -> Urge | None:
         if vitals.hurt_by in _CONTACT and (what := touching(world, 0.01)):
             return _emergency(f"leaving {what}", _reach_safety, f"hurt by {what} at {where}")
     if vitals.burning and not fireproof and not pose.in_water:
-        return _emergency("putting out the fire", _quench, f"on fire at {where}", rank=0)
+        quench = _emergency("putting out the fire", _quench, f"on fire at {where}", rank=0)
+        return attrs.evolve(quench, check=_check_water_near)
     return None
 
 
@@ -67,13 +71,18 @@ async def _reach_safety(body: Body) -> None:
     await body.travel([Goal.safe_ground()], desperate=True)
 
 
+def _short_dash(rules: TravelRules) -> TravelRules:
+    return attrs.evolve(rules, max_cost=_WATER_WITHIN_TICKS, dig=False, place=False)
+
+
+async def _check_water_near(organs: Organs, rules: TravelRules) -> None:
+    if (await organs.planner.plan([Goal.water()], _short_dash(rules))).goal is None:
+        raise BodyError("there is no water near, so it has to burn out")
+
+
 async def _quench(body: Body) -> None:
-    try:
-        await body.travel([Goal.water()], max_cost=_WATER_WITHIN_TICKS, dig=False, place=False)
-    except BodyError as error:
-        if error.reason != "unreachable":
-            raise
-        raise BodyError("there is no water near, so it has to burn out") from None
+    await attrs.evolve(body, rules=_short_dash(body.rules)).travel([Goal.water()])
+    await body.world.until(lambda: not body.world.vitals.burning, 1.0)
 
 
 def _burying(world: World) -> BlockPos | None:

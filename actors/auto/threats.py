@@ -1,8 +1,11 @@
 """Monsters: noticing them, running from them and fighting them off."""
 
 import math
+from collections import Counter
 from functools import partial
+from weakref import WeakKeyDictionary
 
+import attrs
 import trio
 
 from actors.auto.settings import OnThreat, Reflexes
@@ -21,119 +24,143 @@ _BOWSHOT = 17.0
 _CREEPER_BLOCKS = 5.5
 _SAFE_BLOCKS = 18.0
 _GRUDGE_SECONDS = 4.0
-_FLIGHT_LEG = 14.0
+_DISREGARD_SECONDS = 30.0
+_FLIGHT_LEG, _LEG_SECONDS = 14.0, 1.5
 _LONGEST_SECONDS = 30.0
 """After that we stand and think again, and a waiting call gets its turn."""
 _ESCAPE_TURNS = (0, 35, -35, 70, -70, 105, -105)
+_NO_ROUTE = ("unreachable", "stuck", "unloaded")
 
 
-def threats(world: World, radius: float = _NOTICE_BLOCKS) -> list[Entity]:
-    """Monsters that can get at us, nearest first."""
-    here, now = world.pose.position, trio.current_time()
+class Threats:
+    """A monster that we can neither get at nor away from is disregarded until it hurts us."""
 
-    def threatens(mob: Entity, distance: float) -> bool:
-        if now - mob.hurt_us_at < _GRUDGE_SECONDS:
-            return True
-        reach = max(radius, _BOWSHOT) if mob.type.name in ARCHERS else radius
-        return distance <= reach and in_sight(world, mob.eye)
+    def __init__(self, world: World) -> None:
+        self._world = world
+        self._disregarded_at: WeakKeyDictionary[Entity, float] = WeakKeyDictionary()
 
-    near = [
-        (distance, mob.id, mob)
-        for mob in world.entities
-        if (distance := math.dist(mob.position, here)) <= fighting.CHASE_BLOCKS and is_hostile(mob)
-    ]
-    return [mob for distance, _, mob in sorted(near) if threatens(mob, distance)]
+    def seen(self, radius: float = _NOTICE_BLOCKS) -> list[Entity]:
+        """Monsters that can get at us, nearest first."""
+        world, here, now = self._world, self._world.pose.position, trio.current_time()
 
+        def threatens(mob: Entity, distance: float) -> bool:
+            since = self._disregarded_at.get(mob, -math.inf)
+            if (
+                now - since < _DISREGARD_SECONDS
+                and mob.hurt_us_at < since
+                and not _is_swelling(mob)
+            ):
+                return False
+            if now - mob.hurt_us_at < _GRUDGE_SECONDS:
+                return True
+            reach = max(radius, _BOWSHOT) if mob.type.name in ARCHERS else radius
+            return distance <= reach and in_sight(world, mob.eye)
 
-def response(
-    world: World, seen: list[Entity], settings: Reflexes, *, attacking: bool
-) -> Urge | None:
-    """`attacking` means that the model has itself asked for a fight."""
-    if not seen or world.vitals.may_fly:
+        near = [
+            (distance, mob.id, mob)
+            for mob in world.entities
+            if (distance := math.dist(mob.position, here)) <= fighting.CHASE_BLOCKS
+            and is_hostile(mob)
+        ]
+        return [mob for distance, _, mob in sorted(near) if threatens(mob, distance)]
+
+    def response(self, seen: list[Entity], settings: Reflexes, *, attacking: bool) -> Urge | None:
+        """`attacking` means that the model has itself asked for a fight."""
+        world = self._world
+        if not seen or world.vitals.may_fly:
+            return None
+        nearest, health = describe(world, seen[0]), world.vitals.health
+        if creeper := _close_creeper(world, seen, attacking):
+            alarm = f"a creeper is {_distance(world, creeper):.0f} blocks away"
+            flee = partial(self._flee, only="creeper")
+            return Urge("fleeing a creeper", Priority.EMERGENCY, flee, alarm, rank=2)
+        if health <= LOW_HEALTH:
+            alarm = f"health is {health:.0f} with {nearest}"
+            return Urge("fleeing", Priority.EMERGENCY, self._flee, alarm, rank=2)
+        if settings.on_threat is OnThreat.WAKE or attacking:
+            return None
+        hurt = trio.current_time() - max(mob.hurt_us_at for mob in seen) < _GRUDGE_SECONDS
+        priority = Priority.EMERGENCY if hurt and settings.danger_stop_work else Priority.JOB
+        if settings.on_threat is OnThreat.FLEE or any(m.type.name in OVERWHELMING for m in seen):
+            return Urge("fleeing", priority, self._flee, nearest, rank=1)
+        if any(mob.type.name != "creeper" for mob in seen):
+            return Urge("defending", priority, self._defend, nearest, rank=1)
         return None
-    nearest, health = seen[0], world.vitals.health
-    hurt = trio.current_time() - max(mob.hurt_us_at for mob in seen) < _GRUDGE_SECONDS
-    if creeper := _close_creeper(world, seen, attacking):
-        alarm = f"a creeper is {_distance(world, creeper):.0f} blocks away"
-        return Urge("fleeing a creeper", Priority.EMERGENCY, _flee_creepers, alarm, rank=2)
-    if health <= LOW_HEALTH:
-        alarm = f"health is {health:.0f} with {describe(world, nearest)}"
-        return Urge("fleeing", Priority.EMERGENCY, flee, alarm, rank=2)
-    if settings.on_threat is OnThreat.WAKE or attacking:
-        return None
-    priority = Priority.EMERGENCY if hurt and settings.danger_stop_work else Priority.JOB
-    if settings.on_threat is OnThreat.FLEE or any(m.type.name in OVERWHELMING for m in seen):
-        return Urge("fleeing", priority, flee, describe(world, nearest), rank=1)
-    if any(mob.type.name != "creeper" for mob in seen):
-        return Urge("defending", priority, _defend, describe(world, nearest), rank=1)
-    return None
+
+    async def _defend(self, body: Body) -> None:
+        world, blows = self._world, Counter[tuple[Entity, float | None]]()
+        body = _on_foot(body)
+        await fighting.draw_weapon(body)
+        with body.motor.driving(body.lease), trio.move_on_after(_LONGEST_SECONDS):
+            while foes := [mob for mob in self.seen() if mob.type.name != "creeper"]:
+                target = next((mob for mob in foes if can_touch(world, mob)), foes[0])
+                try:
+                    if await fighting.spar(body, target):
+                        blows[target, target.health] += 1
+                except BodyError as error:
+                    if error.reason not in _NO_ROUTE:
+                        raise
+                    if trio.current_time() - target.hurt_us_at < _GRUDGE_SECONDS:
+                        await self._flee(body)
+                    self._disregard(target)
+                if blows[target, target.health] > fighting.MOST_MISSES:
+                    self._disregard(target)
+
+    async def _flee(self, body: Body, only: str | None = None) -> None:
+        """Run until no monster (of the kind) is near enough to follow."""
+        world, body = self._world, _on_foot(body)
+
+        def is_past(moment: float) -> bool:
+            return trio.current_time() >= moment
+
+        with trio.move_on_after(_LONGEST_SECONDS):
+            while chasing := [m for m in self.seen(_SAFE_BLOCKS) if only in (None, m.type.name)]:
+                leg_done = partial(is_past, trio.current_time() + _LEG_SECONDS)
+                try:
+                    await body.travel_until(leg_done, _escapes(world, chasing), max_cost=200.0)
+                except BodyError as error:
+                    if error.reason not in _NO_ROUTE:
+                        raise
+                    await self._at_bay(body, chasing)
+
+    async def _at_bay(self, body: Body, chasing: list[Entity]) -> None:
+        """With nowhere to run, a blow at least knocks one back."""
+        if can_touch(self._world, chasing[0]):
+            await fighting.draw_weapon(body)
+            with body.motor.driving(body.lease):
+                while can_touch(self._world, chasing[0]) and not chasing[0].dead:
+                    await fighting.spar(body, chasing[0])
+        else:
+            for mob in chasing:
+                self._disregard(mob)
+        await body.motor.tick()
+
+    def _disregard(self, mob: Entity) -> None:
+        self._disregarded_at[mob] = trio.current_time()
 
 
 def describe(world: World, mob: Entity) -> str:
     return f"a {mob.type.name} {_distance(world, mob):.0f} blocks away at {mob.position.cell}"
 
 
+def _on_foot(body: Body) -> Body:
+    """A shelter's door stays shut, and its walls whole."""
+    rules = attrs.evolve(body.rules, dig=False, place=False, open_doors=False)
+    return attrs.evolve(body, rules=rules)
+
+
 def _distance(world: World, mob: Entity) -> float:
     return mob.position.distance(world.pose.position)
 
 
+def _is_swelling(mob: Entity) -> bool:
+    return mob.data.get("swell_dir") == 1
+
+
 def _close_creeper(world: World, seen: list[Entity], attacking: bool) -> Entity | None:
-    for mob in seen:
-        if mob.type.name == "creeper":
-            swelling = mob.data.get("swell_dir") == 1
-            if swelling or (not attacking and _distance(world, mob) <= _CREEPER_BLOCKS):
-                return mob
-    return None
-
-
-async def _defend(body: Body) -> None:
-    world = body.world
-    await fighting.draw_weapon(body)
-    with body.motor.driving(body.lease), trio.move_on_after(_LONGEST_SECONDS):
-        while foes := [mob for mob in threats(world) if mob.type.name != "creeper"]:
-            target = next((mob for mob in foes if can_touch(world, mob)), foes[0])
-            try:
-                await fighting.spar(body, target)
-            except BodyError as error:
-                if error.reason not in ("unreachable", "stuck", "unloaded"):
-                    raise
-                if target.type.name in ARCHERS:
-                    await flee(body)
-                    return
-                await body.motor.tick()
-
-
-async def _flee_creepers(body: Body) -> None:
-    await flee(body, only="creeper")
-
-
-async def flee(body: Body, only: str | None = None) -> None:
-    """Run until no monster (of the kind) is near enough to follow."""
-    world = body.world
-
-    def pursuers() -> list[Entity]:
-        return [mob for mob in threats(world, _SAFE_BLOCKS) if only in (None, mob.type.name)]
-
-    with trio.move_on_after(_LONGEST_SECONDS):
-        while chasing := pursuers():
-            leg_ends = trio.current_time() + 1.5
-            enough = partial(lambda end: trio.current_time() >= end, leg_ends)
-            try:
-                await body.travel_until(
-                    enough, _escapes(world, chasing), dig=False, place=False, max_cost=200.0
-                )
-            except BodyError as error:
-                if error.reason not in ("unreachable", "stuck", "unloaded"):
-                    raise
-                await _at_bay(body, chasing[0])
-
-
-async def _at_bay(body: Body, mob: Entity) -> None:
-    """With nowhere to run, a blow at least knocks it back."""
-    await fighting.draw_weapon(body)
-    with body.motor.driving(body.lease), trio.move_on_after(1.0):
-        while True:
-            await (fighting.spar(body, mob) if can_touch(body.world, mob) else body.motor.tick())
+    creepers = (mob for mob in seen if mob.type.name == "creeper")
+    near = 0.0 if attacking else _CREEPER_BLOCKS
+    return next((m for m in creepers if _is_swelling(m) or _distance(world, m) <= near), None)
 
 
 def _escapes(world: World, chasing: list[Entity]) -> list[Goal]:

@@ -1,9 +1,12 @@
 """Something that the body wants to do unasked."""
 
+from collections.abc import Awaitable, Callable
+
 import attrs
 
+from actors.movement import TravelRules
 from actors.runtime import Priority
-from actors.skills import Skill
+from actors.skills import Organs, Skill
 
 
 @attrs.frozen
@@ -13,6 +16,8 @@ class Urge:
     priority: Priority
     skill: Skill[object]
     alarm: str | None = None
-    """What to tell the model. It is told how it ended too."""
+    """What to tell the model, which also hears if it fails."""
     rank: int = 0
     """Among emergencies, a higher one interrupts a lower."""
+    check: Callable[[Organs, TravelRules], Awaitable[None]] | None = None
+    """Raises `BodyError` if it is hopeless, before anything is interrupted for it."""

@@ -1,7 +1,7 @@
 """The actor that digs, places and uses blocks within reach."""
 
-from collections.abc import Callable
-from contextlib import nullcontext
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext
 from typing import NoReturn
 
 import attrs
@@ -102,14 +102,16 @@ class Hands(Actor):
         witness = Witness(world, position)
         with world.listening(witness):
             ticks = await self._wear_down(block, position, witness)
-            gone = await witness.verdict(
-                self._sequence, lambda: _gone(block, world.terrain.block(position))
-            )
+            action = f"breaking the {block.name} at {position}"
+            with _noting_if_cut_off(request.progress, action):
+                gone = await witness.verdict(
+                    self._sequence, lambda: _gone(block, world.terrain.block(position))
+                )
         if gone is None and witness.dropped and witness.acknowledged(self._sequence):
             # Some servers trust the digger to clear the cell; the drop shows that it broke.
             world.apply(m.BlockChanges(((position, world.game.blocks.state("air")),)))
         elif not gone:
-            raise _not_done(gone, f"breaking the {block.name} at {position}")
+            raise _not_done(gone, action)
         request.progress.dug.append(Change(position, block.name))
         return Dug(position, block.name, tool.stack, ticks, tool.harvests)
 
@@ -155,19 +157,21 @@ class Hands(Actor):
         block = aim.placed_block(world, item)
         await self._inventory.ask(Hold(slot_of(world, item), lease))
         hit = self._placing_aim(position, block, item)
+        action = f"placing {item.name} at {position}"
         usable = aim.is_usable(world.terrain.block(hit.position))
         with self._stance.sneaking(lease) if usable else nullcontext():
             await self._stance.look_at(hit.point, lease)
             self._placing_aim(position, block, item)
             world.predicted[position] = block.default_state
             try:
-                placed = await self._use_on(
-                    hit, position, lambda: _is_from(item, world.terrain.block(position))
-                )
+                with _noting_if_cut_off(request.progress, action):
+                    placed = await self._use_on(
+                        hit, position, lambda: _is_from(item, world.terrain.block(position))
+                    )
             finally:
                 del world.predicted[position]
         if not placed:
-            raise _not_done(placed, f"placing {item.name} at {position}")
+            raise _not_done(placed, action)
         state = world.terrain.state(*position)
         name = world.game.blocks.of_state(state).name
         request.progress.placed.append(Change(position, name))
@@ -225,6 +229,15 @@ class Hands(Actor):
     def _next_sequence(self) -> int:
         self._sequence += 1
         return self._sequence
+
+
+@contextmanager
+def _noting_if_cut_off(progress: Progress, action: str) -> Iterator[None]:
+    try:
+        yield
+    except trio.Cancelled:
+        progress.notes.append(f"{action} was sent and may have worked; no answer had come yet")
+        raise
 
 
 def _gone(block: Block, now: Block) -> bool:

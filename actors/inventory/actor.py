@@ -11,7 +11,17 @@ from actors.game import Item, Stack
 from actors.game.names import near_matches
 from actors.inventory.clicks import Clicker
 from actors.protocol import messages as m
-from actors.runtime import TICK, Actor, BodyError, Lease, Mailbox, Request, Unconfirmed, WhenFull
+from actors.runtime import (
+    TICK,
+    Actor,
+    BodyError,
+    Lease,
+    Mailbox,
+    Priority,
+    Request,
+    Unconfirmed,
+    WhenFull,
+)
 from actors.world import Progress, World
 from actors.world.slots import CHEST, FEET, HEAD, HOTBAR, LEGS, OFF_HAND, STORAGE
 
@@ -116,6 +126,8 @@ class Inventory(Actor):
         self._world = world
         self._send = send
         self._clicker = Clicker(world, send)
+        self.dressed_on_request: set[BodyPart] = set()
+        """Where a call has had something replaced or taken off, which no habit should undo."""
 
     async def run(self) -> NoReturn:
         await self._mailbox.serve(
@@ -169,6 +181,8 @@ class Inventory(Actor):
         now = self._on(part)
         if slots is not self._world.slots or now is None or now.name != item.name:
             raise _undone(f"{item.name} on the {part}")
+        if before is not None and request.lease.priority is Priority.CALL:
+            self.dressed_on_request.add(part)
         return Equipped(part, now, before)
 
     async def _take_off(self, request: TakeOff) -> Equipped:
@@ -192,6 +206,7 @@ class Inventory(Actor):
             await self._select(await self._to_hotbar(slots.empty_slot() or STORAGE.start))
         if self._on(part) is not None:
             raise _undone(f"the {part} empty")
+        self.dressed_on_request.add(part)
         return Equipped(part, None, before)
 
     async def _select(self, slot: int) -> None:

@@ -23,7 +23,7 @@ def dash(
     """Press the keys for this tick, unless a wall, a fall, water or a hazard lies just ahead."""
     here = world.pose.position
     distance = level_distance(here, point)
-    if distance < 0.3 or world.pose.in_water:
+    if distance < 0.3 or world.pose.in_water or world.vehicle:
         return False
     rises = []
     for ahead in _LOOK_AHEAD:

@@ -27,6 +27,7 @@ async def fly_to(world: World, motor: Motor, target: Vec3, lease: Lease) -> None
             reason="wrong-mode",
             hint='use mode "walk"',
         )
+    await motor.dismount(lease)
     pose = world.pose
     with motor.driving(lease):
         while pose.position.distance(target) > 2 * _NEAR:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from actors.game import Block
+from actors.game import Block, GameData
 
 HAZARDS = frozenset(
     {
@@ -41,7 +41,7 @@ _NATURAL_TAGS = (
 _NATURAL = frozenset(
     {
         *("grass_block", "podzol", "mycelium", "gravel", "clay", "mud", "moss_block"),
-        *("moss_carpet", "snow", "snow_block", "packed_ice", "sandstone", "red_sandstone"),
+        *("moss_carpet", "snow", "snow_block", "ice", "packed_ice", "sandstone", "red_sandstone"),
         *("terracotta", "calcite", "dripstone_block", "smooth_basalt", "soul_sand", "soul_soil"),
         *("end_stone", "bamboo", "azalea", "flowering_azalea", "mangrove_roots", "cocoa"),
         *("mushroom_stem", "brown_mushroom_block", "red_mushroom_block", "big_dripleaf"),
@@ -59,3 +59,11 @@ def natural_blocks(blocks: list[Block], tags: Mapping[str, frozenset[str]]) -> f
     """What the world generator makes and builders rarely use. Logs and cobblestone are not."""
     ores = {block.name for block in blocks if block.name.endswith("_ore")}
     return _NATURAL.union(ores, *(tags.get(tag, ()) for tag in _NATURAL_TAGS))
+
+
+def built_blocks(game: GameData) -> frozenset[str]:
+    """Sure signs of a building."""
+    tags = ("planks", "stairs", "slabs", "doors", "trapdoors", "fences", "walls", "wool", "beds")
+    parts = ("glass", "bricks", "concrete", "torch", "lantern", "ladder", "_sign")
+    named = {block.name for block in game.blocks if any(part in block.name for part in parts)}
+    return frozenset(named - {"torchflower"}).union(*(game.block_tags[tag] for tag in tags))

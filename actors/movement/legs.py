@@ -92,6 +92,7 @@ class Legs(Actor):
 
     async def _span(self, request: Span) -> None:
         stepper = Stepper(*self._parts, request.progress, request.lease, request.material)
+        await self._motor.dismount(request.lease)
         cell, start = request.cell, stepper.planner.standing()
         gap = self._world.terrain.block(cell.offset(0, -1, 0)).replaceable
         try:
@@ -109,6 +110,7 @@ class Legs(Actor):
 
     async def _jump(self, request: Jump) -> None:
         motor, pose = self._motor, self._world.pose
+        await motor.dismount(request.lease)
         if not await motor.until(lambda: pose.supported, _LANDING_SECONDS):
             raise BodyError("we are falling, with nothing to jump from", hint="see mc_status")
         with motor.driving(request.lease):

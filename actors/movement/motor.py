@@ -14,8 +14,8 @@ from actors.game.floats import f32
 from actors.game.geometry import angles_towards, wrap_degrees
 from actors.movement.physics import Physics
 from actors.protocol import messages as m
-from actors.runtime import Lease, Metronome, Signal
-from actors.world import World
+from actors.runtime import ANSWER_SECONDS, BodyError, Lease, Metronome, Signal
+from actors.world import Entity, World
 from actors.world.entities import moved_by
 
 _REMINDER_TICKS = 20
@@ -63,13 +63,20 @@ class Motor:
 
     @property
     def keys(self) -> m.Keys:
-        """What will be held this tick. Left alone in water, we tread it."""
-        keys = self._keys
-        if self._driver is None or not self._driver.held:
-            pose = self._pose
-            afloat = pose.in_lava or (pose.in_water and (pose.submerged or not pose.on_ground))
-            keys = m.Keys(jump=True) if afloat and not pose.flying else _NO_KEYS
+        """What will be held this tick."""
+        keys = self._keys if self._driver and self._driver.held else self._resting_keys()
         return attrs.evolve(keys, sneak=True) if self._sneakers else keys
+
+    def _resting_keys(self) -> m.Keys:
+        """Left alone, we tread water and hold on to a ladder."""
+        pose = self._pose
+        if pose.flying or self._world.vehicle:
+            return _NO_KEYS
+        if pose.in_lava or (pose.in_water and (pose.submerged or not pose.on_ground)):
+            return m.Keys(jump=True)
+        if pose.climbing and not pose.on_ground:
+            return m.Keys(sneak=self._world.terrain.block(pose.position.cell).name != "scaffolding")
+        return _NO_KEYS
 
     async def run(self) -> NoReturn:
         metronome = Metronome()
@@ -201,7 +208,9 @@ class Motor:
         if self._teleports:
             self._confirm_teleports()
         elif self._placed and on_terrain and not world.vitals.dead:
-            if self.loaded:
+            if self.loaded and world.vehicle:
+                self._ride(world.vehicle)
+            elif self.loaded:
                 keys = self.keys
                 self.physics.step(keys)
                 self._report_keys(keys)
@@ -215,6 +224,27 @@ class Motor:
                 self._send(m.Move(None, (self._pose.yaw, self._pose.pitch), False))
         self._send(m.TickEnd())
         self.ticks += 1
+
+    def _ride(self, vehicle: Entity) -> None:
+        """Servers ignore a passenger's own positions. We do not steer."""
+        pose = self._pose
+        pose.position = vehicle.position.offset(0.0, vehicle.type.height, 0.0)
+        pose.velocity, pose.on_ground, pose.sprinting = ZERO, False, False
+        self._report_keys(self.keys)
+        self._reported.rotation = pose.yaw, pose.pitch
+        self._send(m.Move(None, self._reported.rotation, on_ground=False))
+
+    async def dismount(self, lease: Lease) -> None:
+        """Raises `BodyError` if the server keeps us seated."""
+        if (vehicle := self._world.vehicle) is not None:
+            with self.sneaking(lease):
+                if not await self.until(lambda: not self._world.vehicle, ANSWER_SECONDS):
+                    raise BodyError(
+                        f"the server does not let us off the {vehicle.type.name}",
+                        reason="stuck",
+                        hint="read mc_events",
+                    )
+            await self.tick()
 
     def _confirm_teleports(self) -> None:
         """The answer is this tick's one position, so we stand still for it."""

@@ -51,6 +51,8 @@ class Stepper:
     lease: Lease
     material: str | None = None
     """What to build with, if not the cheapest scaffold that we carry."""
+    _ajar: dict[BlockPos, int] = attrs.field(factory=dict, init=False)
+    """Doors that we have moved, and the state that each was in."""
 
     async def take(self, start: Step, step: Step, following: Step | None) -> None:
         """Raises `Stalled`, `Strayed` or `Blocked`."""
@@ -66,6 +68,7 @@ class Stepper:
         elif step.move is Move.LEAP:
             await self._leap(start, step)
         await self._go(start, step, following)
+        await self._close_doors(step, following)
 
     async def centre_on(self, step: Step) -> None:
         """Come to rest in the middle of the cell that we are in."""
@@ -242,7 +245,21 @@ class Stepper:
                 trait = self.planner.trait(cell)
                 if trait["flags"] & layout.DOOR and trait["walls"] >> wall & 1:
                     await self.centre_on(start)
+                    self._ajar.setdefault(cell, self.world.terrain.state(*cell))
                     await self._open(cell)
+
+    async def _close_doors(self, step: Step, following: Step | None) -> None:
+        """Leave each door as we found it, once we are through."""
+        in_use = [each.cell[::2] for each in (step, following) if each]
+        for cell in [cell for cell in self._ajar if cell[::2] not in in_use]:
+            if self._ajar.pop(cell) != self.world.terrain.state(*cell):
+                await self.centre_on(step)
+                try:
+                    await self.hands.ask(Use(cell, self.lease))
+                except BodyError as error:
+                    if error.reason not in _OBSTACLES:
+                        raise
+                    self.progress.notes.append(f"the door at {cell} would not close again")
 
     async def _open(self, cell: BlockPos) -> None:
         name = self.world.terrain.block(cell).name

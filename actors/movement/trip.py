@@ -61,6 +61,7 @@ class Trip:
 
     async def _plan(self) -> Route:
         world, stepper = self._world, self._stepper
+        await stepper.motor.dismount(stepper.lease)
         stepper.motor.fly(False, stepper.lease)
         await stepper.motor.until(
             lambda: stepper.motor.loaded and world.pose.supported, _LANDING_SECONDS

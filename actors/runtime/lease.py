@@ -44,6 +44,7 @@ class Lessor:
     def __init__(self) -> None:
         self._holder: Lease | None = None
         self._waiting: list[Lease] = []
+        self.last_purpose: dict[Priority, str] = {}
 
     @property
     def holder(self) -> Lease | None:
@@ -79,6 +80,7 @@ class Lessor:
         if self._holder is None:
             self._waiting.remove(best)
             self._holder = best
+            self.last_purpose[best.priority] = best.purpose
             best._granted.set()
         elif best.priority > self._holder.priority:
             self._holder._taken_by = best.purpose

@@ -3,7 +3,7 @@
 import attrs
 
 from actors.digging.wielding import can_touch, in_sight, nearest_point
-from actors.game import Vec3
+from actors.game import Stack, Vec3
 from actors.game.geometry import angles_towards
 from actors.inventory import Hold
 from actors.movement import Goal
@@ -11,17 +11,19 @@ from actors.movement.dash import dash
 from actors.protocol import messages as m
 from actors.runtime import BodyError
 from actors.skills.body import Body
-from actors.skills.mobs import is_hostile
+from actors.skills.mobs import is_fair_game, is_hostile
 from actors.world import Entity, World
 from actors.world.search import find_entity
 from actors.world.slots import CARRIED, OFF_HAND
 
 CHASE_BLOCKS = 24.0
 _ARMS_LENGTH = 4.5
-_MOST_MISSES = 5
+MOST_MISSES = 5
 _DASH_BLOCKS = 20.0
 _KEEP_OFF = 2.6
 """A zombie's arm is about 1.4 long from middle to middle, and ours 3.3."""
+_SWEEP = 1.5
+"""With room for where they may have got to since the server last said."""
 _DEAREST_CHASE = 400.0
 
 
@@ -32,7 +34,7 @@ class Kill:
 
 
 def choose_target(world: World, who: str | None, *, allow_pvp: bool) -> Entity:
-    """`who`, else the nearest monster in chasing range, else any mob at arm's length."""
+    """`who`, else the nearest monster in chasing range, else a farm animal at arm's length."""
     if who is None:
         return _nearest_target(world)
     target = find_entity(world, who)
@@ -51,12 +53,12 @@ def choose_target(world: World, who: str | None, *, allow_pvp: bool) -> Entity:
 def _nearest_target(world: World) -> Entity:
     here = world.pose.position
     mobs = [e for e in world.entities if e.living and not e.dead and e.type.name != "player"]
-    for wanted, radius in ((is_hostile, CHASE_BLOCKS), (bool, _ARMS_LENGTH)):
+    for wanted, radius in ((is_hostile, CHASE_BLOCKS), (is_fair_game, _ARMS_LENGTH)):
         near = [mob for mob in mobs if wanted(mob) and mob.position.distance(here) <= radius]
         if near:
             return min(near, key=lambda mob: mob.position.distance(here))
     raise BodyError(
-        f"there is no monster within {CHASE_BLOCKS:.0f} blocks, and no other mob within reach",
+        f"there is no monster within {CHASE_BLOCKS:.0f} blocks, and no farm animal within reach",
         reason="no-target",
         hint='name the target with "who"',
     )
@@ -82,8 +84,12 @@ async def attack(body: Body, target: Entity) -> Kill:
             _check_pursuable(world, target, name, misses)
             if await spar(body, target):
                 misses += 1
-    if not progress.swings:
-        raise BodyError(f"{name} died before we struck", reason="changed", hint="see mc_events")
+    if not progress.hits:
+        raise BodyError(
+            f"{name} died, but the server shows no blow of ours",
+            reason="changed",
+            hint="see mc_events",
+        )
     return Kill(name, target.position)
 
 
@@ -98,15 +104,15 @@ def _check_pursuable(world: World, target: Entity, name: str, misses: int) -> No
             reason="out-of-reach",
             hint="get nearer with mc_act toward",
         )
-    if misses > _MOST_MISSES:
+    if misses > MOST_MISSES:
         raise BodyError(
-            f"the server shows no harm to {name} from {_MOST_MISSES} blows in a row",
+            f"the server shows no harm to {name} from {MOST_MISSES} blows in a row",
             reason="server-refused",
             hint="it may be protected",
         )
 
 
-async def draw_weapon(body: Body) -> None:
+async def draw_weapon(body: Body, *, swords: bool = True) -> None:
     """The most damage a second; among equals, something that does not wear out."""
     slots = body.world.slots
 
@@ -114,6 +120,8 @@ async def draw_weapon(body: Body) -> None:
         stack = slots[slot]
         if stack is None:
             return 2.0, True
+        if not swords and _is_sword(stack):
+            return 0.0, False
         # A victim is immune for half a second after each hit.
         damage = stack.item.attack_damage + 0.5 * stack.enchantments.get("sharpness", 0)
         return damage * min(stack.item.attack_speed, 2.0), not stack.item.max_damage
@@ -128,6 +136,8 @@ async def spar(body: Body, target: Entity) -> bool:
     if not can_touch(world, target):
         await _close_in(body, target)
         return False
+    if _is_sword(world.slots.held) and _has_bystander(world, target):
+        await draw_weapon(body, swords=False)
     charge = wielder.seconds_to_charge
     shield = world.slots[OFF_HAND]
     if charge > 0.3 and shield and shield.name == "shield" and is_hostile(target):
@@ -144,6 +154,22 @@ async def spar(body: Body, target: Entity) -> bool:
             body.progress.swings += 1
             return True
     return False
+
+
+def _is_sword(stack: Stack | None) -> bool:
+    return stack is not None and stack.name.endswith("_sword")
+
+
+def _has_bystander(world: World, target: Entity) -> bool:
+    """A sword's sweep also hurts whoever stands within a block of its target."""
+    swept = target.box.grown(_SWEEP, 0.5, _SWEEP)
+    return any(
+        other is not target
+        and other.living
+        and other.box.intersects(swept)
+        and not (is_hostile(other) or is_fair_game(other))
+        for other in world.entities
+    )
 
 
 def _face(body: Body, target: Entity, *, advance: bool) -> None:

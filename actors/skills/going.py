@@ -7,10 +7,10 @@ import attrs
 
 from actors.digging.aim import check_height
 from actors.game import Vec3
-from actors.movement import Fly, Goal, Jump
+from actors.movement import Fly, Goal, Jump, TravelRules
 from actors.protocol import messages as m
 from actors.runtime import BodyError, Unconfirmed
-from actors.skills.body import Body
+from actors.skills.body import Body, Organs
 from actors.world import Entity, World
 from actors.world.search import find_entity
 
@@ -18,6 +18,8 @@ ARRIVAL_DISTANCE = 1.6
 _CONVERSATION = 2.0
 _LAST_STEP_TICKS = 25.0
 _MOST_CORRECTIONS = 3
+_DROWNING_TICKS = 10
+"""For each point of health."""
 _WORLD_EDGE = 30_000_000
 
 
@@ -79,29 +81,38 @@ async def surface(body: Body) -> None:
     """Get the head out of the water, swimming sideways if there is a roof."""
     pose = body.world.pose
     if pose.submerged:
-        try:
-            await body.travel([Goal.air()], desperate=True)
-        except BodyError as error:
-            if error.reason != "unreachable":
-                raise
-            raise BodyError(
-                f"no way out of the water at {pose.position.cell}: no air can be reached",
-                reason="no-way-out",
-                hint="break the roof with mc_act break, or ask for help with mc_say",
-            ) from error
+        await check_way_to_air(body, body.rules)
+        await body.travel([Goal.air()], desperate=True, dig_cost=1.0)
         await body.motor.until(lambda: not pose.submerged, 2.0)
+
+
+async def check_way_to_air(organs: Organs, rules: TravelRules) -> None:
+    """Raises `BodyError` unless air can be reached alive."""
+    vitals = organs.world.vitals
+    route = await organs.planner.plan(
+        [Goal.air()], attrs.evolve(rules, desperate=True, dig_cost=1.0)
+    )
+    immune = vitals.may_fly or "water_breathing" in vitals.effects
+    lifetime = math.inf if immune else max(vitals.air, 0) + vitals.health * _DROWNING_TICKS
+    if route.goal is None or route.ticks > lifetime:
+        raise BodyError(
+            f"no way out of the water at {organs.world.pose.position.cell}: no air can be reached"
+            + ("" if route.goal is None else " in time"),
+            reason="no-way-out",
+            hint="break the roof with mc_act break, or ask for help with mc_say",
+        )
 
 
 async def stays_put(body: Body) -> bool:
     """Give the server time to object to where we say we are; silence is how it agrees.
 
-    Raises `Unconfirmed` if it has gone silent altogether.
+    Raises `Unconfirmed` if it is too slow, or, where it never answers, says nothing at all.
     """
     corrections, heard = body.motor.corrections, list[m.Message]()
     await body.motor.tick()
     with body.world.listening(heard.append):
-        await body.world.round_trip()
-    if not heard:
+        answered = await body.world.round_trip()
+    if not answered and (body.world.answers_round_trips or not heard):
         raise Unconfirmed(
             "the server has gone silent, so it may not have seen us arrive", hint="see mc_status"
         )

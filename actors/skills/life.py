@@ -1,4 +1,4 @@
-"""Coming back to life."""
+"""Coming back to life, and back from the End."""
 
 from collections.abc import Callable
 from typing import NoReturn
@@ -13,9 +13,14 @@ _RETRY_SECONDS = 2.0
 
 
 async def respawn_when_dead(world: World, send: Callable[[m.Message], None]) -> NoReturn:
-    while True:
-        await world.until(lambda: world.vitals.dead)
-        await trio.sleep(_DEATH_SCREEN_SECONDS)
-        while world.vitals.dead:
+    def skip_credits(message: m.Message) -> None:
+        if isinstance(message, m.GameEvent) and message.kind is m.GameEventKind.WIN_GAME:
             send(m.RequestRespawn())
-            await world.until(lambda: not world.vitals.dead, _RETRY_SECONDS)
+
+    with world.listening(skip_credits):
+        while True:
+            await world.until(lambda: world.vitals.dead)
+            await trio.sleep(_DEATH_SCREEN_SECONDS)
+            while world.vitals.dead:
+                send(m.RequestRespawn())
+                await world.until(lambda: not world.vitals.dead, _RETRY_SECONDS)

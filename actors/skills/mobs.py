@@ -17,3 +17,9 @@ def is_hostile(entity: Entity) -> bool:
     ) and name not in _NEUTRAL
     provoked = entity.hurt_us_at > float("-inf") and name != "player"
     return entity.living and not entity.dead and (by_nature or provoked)
+
+
+def is_fair_game(entity: Entity) -> bool:
+    """Never a villager, a pet or anything that someone has named."""
+    farmed = entity.type.name in ("cow", "pig", "sheep", "chicken", "rabbit", "cod", "salmon")
+    return farmed and not entity.data.get("custom_name")

@@ -15,7 +15,7 @@ from actors.runtime import BodyError, Unconfirmed
 from actors.skills.body import Body
 from actors.skills.going import keep_up
 from actors.skills.mining import WORKING_REACH
-from actors.world import World
+from actors.world import Entity, World
 from actors.world.search import find_entity
 from actors.world.sight import aims_at
 
@@ -24,6 +24,9 @@ _LONGEST_MEAL = 4.0
 _LATE_SECONDS = 0.15
 _FINISHED_USING = 9
 _APPROACHES = 4
+_THROWN_FROM = 1.0
+_RESTLESS = ("shared_flags", "air_supply", "health", "pose", "mob_flags", "ticks_frozen")
+"""Metadata that changes by itself, and so shows nothing."""
 _UNCLICKABLE = ("item", "experience_orb")
 
 
@@ -78,7 +81,7 @@ async def use_block(body: Body, position: BlockPos) -> UsedBlock:
     await body.hands.ask(Use(position, body.lease))
     after = blocks.properties(world.terrain.state(*position))
     changed = {key: value for key, value in after.items() if before.get(key) != value}
-    opened = await read_and_close(body)
+    opened = await _read_and_close(body)
     return UsedBlock(block.name, world.terrain.block(position).name, changed, opened)
 
 
@@ -98,17 +101,15 @@ async def use_entity(body: Body, who: str) -> UsedEntity:
     else:
         raise BodyError(f"{name} stays out of reach", reason="out-of-reach", hint="try again")
     await body.inventory.ask(CloseWindow(body.lease))
-    held, data, distance = (
-        world.slots.held,
-        dict(entity.data),
-        entity.position.distance(world.pose.position),
-    )
+    held, looks = world.slots.held, _looks(entity)
+    distance = entity.position.distance(world.pose.position)
 
     def effects() -> tuple[str, ...]:
         now = world.slots.held
         signs = {
-            f"we now hold {f'{now.count} {now.name}' if now else 'nothing'}": now != held,
-            f"the {name} changed": entity.data != data,
+            f"we now hold {f'{now.count} {now.name}' if now else 'nothing'}": _is_spent(held, now),
+            f"the {name} changed": _looks(entity) != looks,
+            f"we are riding the {name}": world.vehicle is entity,
             "a window opened": world.slots.open is not None,
         }
         return tuple(sign for sign, shown in signs.items() if shown)
@@ -120,10 +121,14 @@ async def use_entity(body: Body, who: str) -> UsedEntity:
             f"we used the {name}, and nothing that we can see changed",
             hint="it may need another item in hand",
         )
-    return UsedEntity(name, distance, effects(), await read_and_close(body))
+    return UsedEntity(name, distance, effects(), await _read_and_close(body))
 
 
-async def read_and_close(body: Body) -> Opened | None:
+def _looks(entity: Entity) -> dict[str, object]:
+    return {key: value for key, value in entity.data.items() if key not in _RESTLESS}
+
+
+async def _read_and_close(body: Body) -> Opened | None:
     window = body.world.slots.open
     if window is None:
         return None
@@ -145,35 +150,43 @@ async def use_item(body: Body, item: Item | None, seconds: float) -> UsedItem:
     if stack is None:
         raise BodyError("the hand is empty", reason="no-item", hint='give "name", or mc_act equip')
     _check_appetite(world, stack)
-    started, carried, signs = trio.current_time(), list(world.slots.own.slots), list[m.Message]()
+    started, signs, consumed = trio.current_time(), list[m.Message](), is_consumed(stack)
 
     def watch(message: m.Message) -> None:
         match message:
             case m.EntityStatus(id=world.entity_id) if message.status == _FINISHED_USING:
                 signs.append(message)
-            case m.EntityData(id=world.entity_id) if world.vitals.using_item:
-                signs.extend([] if is_consumed(stack) else [message])
-            case m.SpawnEntity() if message.position.distance(world.pose.eye) < 1.5:
+            case m.EntityData(id=world.entity_id) if world.vitals.using_item and not consumed:
                 signs.append(message)
+            case m.SpawnEntity() if message.type.category == "projectile" and not consumed:
+                if message.position.distance(world.pose.eye) < _THROWN_FROM:
+                    signs.append(message)
 
-    def took_effect() -> bool:
-        return bool(signs) or world.slots.own.slots != carried
+    def spent() -> bool:
+        return _is_spent(stack, world.slots.held)
 
     with world.listening(watch):
         with body.hands.wielder.using(body.lease):
-            if is_consumed(stack):
-                await world.until(lambda: signs or world.slots.held != stack, _LONGEST_MEAL)
+            if consumed:
+                await world.until(lambda: signs or spent(), _LONGEST_MEAL)
             else:
                 await trio.sleep(seconds)
         held_for = trio.current_time() - started
         await world.round_trip()
-        await world.until(lambda: world.slots.own.slots != carried, _LATE_SECONDS)
-    if not took_effect():
+        await world.until(spent, _LATE_SECONDS)
+    if not (signs or spent()):
         raise Unconfirmed(
             f"we used the {stack.name}, and the server showed no effect",
             hint="aim with mc_act look first; a bow needs hold",
         )
     return UsedItem(stack.name, world.slots.held, held_for)
+
+
+def _is_spent(before: Stack | None, now: Stack | None) -> bool:
+    """Used up, worn or turned into something else. Picking more up is none of those."""
+    if before is None:
+        return False
+    return now is None or now.count < before.count or not now.stacks_with(before)
 
 
 def _check_appetite(world: World, stack: Stack) -> None:

@@ -17,7 +17,7 @@ _SHOWN_TRIGGERS = 3
 _CHAT = (Cause.MENTION, Cause.NEARBY_SPEECH, Cause.ANY_CHAT, Cause.TOPIC)
 _AT_ONCE = (Cause.EMERGENCY, Cause.IDLE, Cause.NOTICE)
 """Neither batched nor limited here; idle prompts have limits of their own."""
-_GRAVE = (Cause.DEATH, Cause.DISCONNECT)
+_GRAVE = (Cause.DEATH, Cause.DISCONNECT, Cause.DAMAGE, Cause.THREAT)
 """Batched, but never dropped for being one too many."""
 _UNPROMPTED = (Cause.IDLE, Cause.HEARTBEAT, Cause.REMINDER, Cause.NOTICE)
 
@@ -195,4 +195,5 @@ class Watchdog:
 
 
 def _urgency(trigger: Wakeup) -> int:
-    return 0 if trigger.cause in _GRAVE else 1 if trigger.cause is Cause.MENTION else 2
+    order = (*_GRAVE, Cause.MENTION)
+    return order.index(trigger.cause) if trigger.cause in order else len(order)

@@ -12,8 +12,8 @@ from actors.game import BlockPos
 from actors.protocol import DecodeError
 from actors.protocol import messages as m
 from actors.protocol.chunks import decode_sections
-from actors.runtime import Signal
-from actors.world.entities import Entities, named_metadata
+from actors.runtime import ANSWER_SECONDS, Signal
+from actors.world.entities import Entities, Entity, named_metadata
 from actors.world.pose import Pose
 from actors.world.sky import Sky
 from actors.world.slots import Slots
@@ -22,7 +22,7 @@ from actors.world.vitals import Vitals
 
 Listener = Callable[[m.Message], None]
 
-_ROUND_TRIP_SECONDS = 1.5
+_UNANSWERED_SECONDS = 1.5
 _ON_FIRE = _HAND_IN_USE = 0x01
 _TALLEST_WORLD = 4064
 
@@ -37,6 +37,7 @@ class World:
         self._listeners: list[Listener] = []
         self._changed = Signal()
         self._questions = self._answers = 0
+        self._vehicle_id: int | None = None
         self.game = play.game
         self.name = play.name
         self.entity_id = play.join.entity_id
@@ -69,7 +70,17 @@ class World:
         self._play.send(m.RequestStatistics())
         self._questions += 1
         asked = self._questions
-        return await self.until(lambda: self._answers >= asked, _ROUND_TRIP_SECONDS)
+        patience = ANSWER_SECONDS if self.answers_round_trips else _UNANSWERED_SECONDS
+        return await self.until(lambda: self._answers >= asked, patience)
+
+    @property
+    def answers_round_trips(self) -> bool:
+        return self._answers > 0
+
+    @property
+    def vehicle(self) -> Entity | None:
+        """What we are riding."""
+        return None if self._vehicle_id is None else self.entities.get(self._vehicle_id)
 
     @contextmanager
     def listening(self, listener: Listener) -> Iterator[None]:
@@ -90,13 +101,17 @@ class World:
             case m.UnloadChunk():
                 self.terrain.unload((message.x, message.z))
             case m.BlockChanges():
-                for position, state in message.changes:
-                    self.terrain.set(position, self.game.blocks.known(state))
+                known = self.game.blocks.known
+                self.terrain.update((cell, known(state)) for cell, state in message.changes)
             case m.Explosion():
-                for position in message.destroyed:
-                    self.terrain.set(position, self.game.blocks.state("air"))
+                air = self.game.blocks.state("air")
+                self.terrain.update((cell, air) for cell in message.destroyed)
             case m.Respawn():
                 self._respawn(message)
+            case m.Passengers() if self.entity_id in message.ids:
+                self._vehicle_id = message.vehicle_id
+            case m.Passengers() if message.vehicle_id == self._vehicle_id:
+                self._vehicle_id = None
             case m.Statistics():
                 self._answers += 1
             case m.Tags():
@@ -161,6 +176,7 @@ class World:
         kept = self.vitals.attributes if place.keep_attributes else {}
         self.vitals = Vitals(place.game_mode, attributes=kept)
         self.slots = Slots(self.game.version)
+        self._vehicle_id = None
 
     def _empty_terrain(self, place: m.Respawn) -> Terrain:
         registries = {**self._play.registries, **self._play.join.registries}

@@ -1,7 +1,7 @@
 """The blocks that the server has shown us."""
 
 import copy
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -80,19 +80,25 @@ class Terrain:
         self._columns.pop(chunk, None)
         self.revision += 1
 
-    def set(self, position: BlockPos, state: int) -> None:
+    def update(self, changes: Iterable[tuple[BlockPos, int]]) -> None:
         """Changes to what is not loaded are dropped: the chunk will bring them."""
-        column = self._columns.get(position.chunk)
-        index = (position.y - self.min_y) >> 4
-        if column is not None and 0 <= index < self.section_count:
-            self.load(position.chunk, _changed(column, index, position, state))
+        copies: dict[tuple[int, int, int], States] = {}
+        for (x, y, z), state in changes:
+            key = x >> 4, z >> 4, (y - self.min_y) >> 4
+            if (section := copies.get(key)) is None and (section := self._renew(*key)) is None:
+                continue
+            copies[key] = section
+            section[y & 15, z & 15, x & 15] = state
 
-
-def _changed(column: Column, index: int, position: BlockPos, state: int) -> Column:
-    old = column[index]
-    section = np.full((16, 16, 16), old, np.uint16) if isinstance(old, int) else old.copy()
-    section[position.y & 15, position.z & 15, position.x & 15] = state
-    return (*column[:index], section, *column[index + 1 :])
+    def _renew(self, chunk_x: int, chunk_z: int, index: int) -> States | None:
+        """Put a copy in a section's place, for writing to."""
+        column = self._columns.get((chunk_x, chunk_z))
+        if column is None or not 0 <= index < self.section_count:
+            return None
+        old = column[index]
+        section = np.full((16, 16, 16), old, np.uint16) if isinstance(old, int) else old.copy()
+        self.load((chunk_x, chunk_z), (*column[:index], section, *column[index + 1 :]))
+        return section
 
 
 def _spans(low: int, high: int) -> list[tuple[int, slice, slice]]:

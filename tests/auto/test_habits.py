@@ -4,7 +4,7 @@ import attrs
 import pytest
 import trio
 
-from actors import Cause, Reflexes, Settings, Stack, open_bot
+from actors import BodyPart, Cause, Reflexes, Settings, Stack, open_bot
 from tests.auto.reflexive import reflexive, told
 from tests.playing import FEET, GROUND, virtual
 
@@ -49,7 +49,6 @@ async def test_better_armour_is_put_on():
 async def test_drops_are_fetched_after_a_quiet_spell_but_not_what_we_tossed():
     async with reflexive() as game:
         await game.give("diamond")
-        await game.bot.look((9, FEET + 2, 0))
         await game.bot.toss("diamond")
         game.server.drop(Stack(game.server.game.items.named("apple")), (-4, FEET, 0))
         await trio.sleep(5)
@@ -124,3 +123,15 @@ async def test_a_full_inventory_and_a_worn_tool_are_each_warned_of_once():
             "the iron_pickaxe has 40 uses left",
             "the inventory is full",
         ]
+
+
+@virtual
+async def test_habits_undo_neither_an_aim_nor_undressing():
+    async with reflexive() as game:
+        await game.give("iron_helmet")
+        await game.bot.equip("iron_helmet")
+        await game.bot.take_off(BodyPart.HEAD)
+        await game.bot.look((5, FEET, 5))
+        aim = game.bot.status().yaw
+        await trio.sleep(30)
+        assert (game.bot.status().yaw, game.player.slots[5]) == (aim, None)

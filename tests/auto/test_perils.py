@@ -89,3 +89,36 @@ async def test_with_reflexes_off_nothing_is_done():
         await flooded_cave(game, sealed=False)
         await trio.sleep(28)
         assert game.player.deaths == 1 and not told(game)
+
+
+@virtual
+async def test_ice_is_broken_to_breathe():
+    async with reflexive() as game:
+        await game.fill((-30, GROUND - 3, -30), (30, GROUND - 1, 30), "water")
+        await game.fill((-30, GROUND, -30), (30, GROUND, 30), "ice")
+        await game.give("iron_pickaxe")
+        await game.teleport(0, GROUND - 3, 0)
+        await trio.sleep(25)
+        assert not game.player.deaths and "ice at " in told(game)[-1]
+
+
+@virtual
+async def test_a_hopeless_emergency_does_not_interrupt_the_models_own_rescue():
+    async with reflexive() as game:
+        await game.fill((-2, FEET, -2), (2, FEET + 2, 2), "glass")
+        await game.fill((-1, FEET, -1), (1, FEET + 1, 1), "water")
+        await game.fill((-2, GROUND, -2), (2, GROUND, 2), "bedrock")
+        await game.bot.watchdog.woken.until(lambda: "no way out" in " ".join(told(game)))
+        await game.bot.break_block((0, FEET + 2, 0))
+        assert not game.player.deaths
+
+
+@virtual
+async def test_burning_with_no_water_near_interrupts_nothing():
+    async with reflexive() as game:
+        await game.put((0, GROUND, 0), "lava")
+        await game.server.ticked.until(lambda: game.world.vitals.burning)
+        await game.teleport(5, FEET, 0)
+        await game.settle()
+        await game.bot.walk_to((30, FEET, 0))
+        assert "has to burn out" in " ".join(told(game))

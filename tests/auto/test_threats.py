@@ -76,3 +76,49 @@ async def test_a_monster_behind_a_wall_is_no_threat():
         await at_night(game, "zombie", 5)
         await trio.sleep(5)
         assert not game.bot.watchdog.wakeups
+
+
+async def fenced_in(game, half=2):
+    await game.fill(
+        (-half, FEET, -half),
+        (half, FEET, half),
+        "oak_fence",
+        north=True,
+        south=True,
+        east=True,
+        west=True,
+    )
+    await game.fill((1 - half, FEET, 1 - half), (half - 1, FEET, half - 1), "air")
+
+
+@pytest.mark.parametrize("health", [5, 20])
+@virtual
+async def test_a_monster_that_cannot_get_at_us_does_not_keep_us_from_eating(health):
+    async with reflexive() as game:
+        await fenced_in(game, 4)
+        game.player.health, game.player.food = health, 4
+        await at_night(game, "zombie", 7)
+        await game.give(bread=8)
+        await trio.sleep(15)
+        assert game.player.food >= 15
+
+
+@virtual
+async def test_defending_opens_no_gate():
+    async with reflexive() as game:
+        await fenced_in(game)
+        await game.put((2, FEET, 0), "oak_fence_gate", facing="east")
+        await at_night(game, "skeleton", 13)
+        await trio.sleep(6)
+        assert not game.server.block_log and game.player.position.x < 2
+
+
+@virtual
+async def test_chat_cannot_crowd_out_a_threat():
+    async with reflexive(on_threat=OnThreat.WAKE) as game:
+        for _ in range(7):
+            game.server.say("Far", "hey agent")
+            await trio.sleep(2.5)
+        await at_night(game, "zombie", 5)
+        await trio.sleep(3)
+        assert game.bot.watchdog.tally.dropped and told(game, Cause.THREAT)

@@ -109,3 +109,12 @@ async def test_in_creative_a_sword_is_put_away_and_blocks_break_at_a_touch():
         await game.put(DIRT, "obsidian")
         assert (await game.bot.break_block(DIRT)).ticks == 0
         assert game.at(*DIRT) == "air"
+
+
+@virtual
+async def test_a_dig_cut_off_before_its_answer_is_mentioned():
+    async with playing() as game:
+        game.server.faults.lag, progress = 0.3, Progress()
+        with trio.move_on_after(1.2):
+            await game.bot.break_block(DIRT, progress=progress)
+        assert not progress.dug and "grass_block at 2,63,0 was sent" in progress.notes[0]

@@ -155,7 +155,7 @@ def compare(version, scene):
         for cell, name, properties in (*scene(dice), *fence())
     ]
     for x, y, z, state in blocks:
-        world.terrain.set(BlockPos(x, y, z), state)
+        world.terrain.update([(BlockPos(x, y, z), state)])
     ticks = list(wander(world, dice, sprinting=0.05 if scene is water else 0.4))
     question = {"version": version, "floor": FLOOR, "blocks": blocks}
     question["ticks"] = [tick.as_json() for tick in ticks]

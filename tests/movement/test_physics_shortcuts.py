@@ -26,7 +26,7 @@ def disturb(world, dice):
     cell = pose.position.cell.offset(dice.randint(-1, 1), dice.randint(-1, 1), dice.randint(-1, 1))
     match dice.randrange(8):
         case 0 | 1 | 2:
-            world.terrain.set(cell, blocks.state(dice.choice(CLUTTER)))
+            world.terrain.update([(cell, blocks.state(dice.choice(CLUTTER)))])
         case 3:
             world.predicted.clear()
             world.predicted[cell] = blocks.state(dice.choice(("stone", "air")))

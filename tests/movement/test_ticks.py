@@ -37,7 +37,9 @@ async def test_the_first_tick_of_a_walk_sends_keys_then_position_then_its_end():
     async with playing(trace=True) as game:
         game.server.trace.clear()
         await game.bot.walk_to((0, FEET, 5))
-        first = next(tick for tick in ticks_of(game) if any(isinstance(each, m.Keys) for each in tick))
+        first = next(
+            tick for tick in ticks_of(game) if any(isinstance(each, m.Keys) for each in tick)
+        )
         assert [type(message) for message in first] == [m.Keys, m.Move]
 
 
@@ -137,3 +139,11 @@ async def test_chunks_left_behind_are_freed():
         await game.bot.walk_to((150, FEET, 0))
         await game.settle(2)
         assert game.bot.diagnostics().chunks == held
+
+
+@virtual
+async def test_the_credits_are_skipped():
+    async with playing(trace=True) as game:
+        game.player.send(m.GameEvent(m.GameEventKind.WIN_GAME, 1.0))
+        await game.settle()
+        assert game.sent(m.RequestRespawn)

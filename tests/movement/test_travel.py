@@ -260,14 +260,16 @@ async def test_hazards_are_walked_round(hazard, y):
 @pytest.mark.parametrize("door", ["oak_door", "oak_fence_gate"])
 @pytest.mark.parametrize("is_open", [False, True])
 @virtual
-async def test_doors_are_opened_only_if_closed(door, facing, is_open):
+async def test_doors_are_opened_only_if_closed_and_left_as_they_were(door, facing, is_open):
     async with playing() as game:
         await corridor(game, height=2)
         for dy, half in enumerate(("lower", "upper") if door == "oak_door" else (None,)):
             halves = {"half": half} if half else {}
             await game.put((4, Y + dy, 0), door, facing=facing, open=is_open, **halves)
+        before = game.server.world.get((4, Y, 0))
         progress = await walk(game, (9, Y, 0))
         assert (len(progress.opened), progress.dug) == (not is_open, [])
+        assert game.server.world.get((4, Y, 0)) == before
 
 
 @virtual
@@ -354,16 +356,20 @@ async def test_a_long_trip_goes_in_segments_as_chunks_load():
         assert (await walk(game, (130, Y, 40))).replans >= 2
 
 
+class Island(FlatTerrain):
+    def column(self, x, z):
+        return super().column(x, z) if abs(x) < 2 and -2 < z < 9 else None
+
+
+@virtual
+async def test_the_end_of_the_world_behind_us_is_not_taken_for_the_way_on():
+    async with playing(terrain=Island, view_distance=2, spawn=(-10, Y, -16)) as game:
+        await game.fill((-16, Y, -14), (20, Y + 2, -14), "bedrock")
+        await walk(game, (30, Y, 100))
+
+
 @virtual
 async def test_the_end_of_the_loaded_world_is_named():
-    class Island:
-        def __init__(self, game):
-            self.flat = FlatTerrain(game)
-            self.spawn = lambda: (0, Y, 0)
-
-        def column(self, x, z):
-            return self.flat.column(x, z) if abs(x) < 2 and abs(z) < 2 else None
-
     async with playing(terrain=Island, rules={"dig": False}) as game:
         assert "no terrain beyond 31," in await refused(game, (100, Y, 0), "unloaded")
 
@@ -402,3 +408,45 @@ async def test_flight_in_survival_is_refused():
     async with playing() as game:
         with pytest.raises(BodyError, match="cannot fly in survival"):
             await game.bot.fly_to((0, Y + 5, 0))
+
+
+@virtual
+async def test_a_pause_on_a_ladder_loses_no_height():
+    async with playing() as game:
+        await game.fill((1, Y, 0), (1, Y + 19, 0), "bedrock")
+        await game.fill((0, Y, 0), (0, Y + 19, 0), "ladder", facing="west")
+        with trio.move_on_after(4):
+            await game.bot.walk_to((1, Y + 20, 0))
+        await game.settle(8)
+        assert game.player.position.y > Y + 8
+        await walk(game, (1, Y + 20, 0))
+
+
+@virtual
+async def test_arrival_is_unknown_while_the_server_lags_behind():
+    async with playing() as game:
+        game.server.faults.lag = 2.0
+        with pytest.raises(Unconfirmed):
+            await game.bot.walk_to((5, Y, 0))
+
+
+@virtual
+async def test_farmland_and_pressure_plates_are_kept_off():
+    async with playing(rules={"dig": False}) as game:
+        await game.fill((-3, Y, -3), (2, Y, 3), "stone")
+        await game.fill((3, GROUND, -1), (3, GROUND, 1), "farmland")
+        await game.fill((6, Y, -3), (6, Y, 3), "stone_pressure_plate")
+        await game.teleport(0, Y + 1, 0)
+        steps = (await game.bot.find_path((9, Y, 0))).steps
+        assert not any(s.move == "drop" and game.at(*s.position) == "farmland" for s in steps)
+        assert "stone_pressure_plate" not in [game.at(*step.position) for step in steps]
+
+
+@virtual
+async def test_a_stone_wall_under_a_plank_roof_is_walked_round():
+    async with playing(rules={"dig_cost": 1}) as game:
+        await game.fill((4, Y, -14), (4, Y + 1, 14), "stone")
+        await game.give("diamond_pickaxe")
+        assert (await game.bot.find_path((8, Y, 0))).dig
+        await game.fill((4, Y + 2, -14), (4, Y + 2, 14), "oak_planks")
+        assert all(c.block != "stone" for c in (await game.bot.find_path((8, Y, 0))).dig)

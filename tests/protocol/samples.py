@@ -296,6 +296,7 @@ def _entities(game):
         m.EntityData(9, data),
         m.EntityStatus(9, 3),
         m.RemoveEntities((9, 300)),
+        m.Passengers(9, (7, 300)),
         m.ItemCollected(9, 7, 3),
         m.Attributes(7, {"movement_speed": speed, "max_health": m.Attribute(20.0)}),
         m.EffectAdded(7, "haste", 1, 600),

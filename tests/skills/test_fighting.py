@@ -103,3 +103,27 @@ async def test_players_are_attacked_only_if_allowed_and_never_by_default(allowed
         if allowed:
             await game.bot.attack("Alex")
         assert game.server.players["Alex"].deaths == allowed
+
+
+@virtual
+async def test_no_sweep_catches_a_bystander():
+    bystander = Settings("Alex", reflexes=Reflexes(enabled=False))
+    async with (
+        playing() as game,
+        open_bot("sim", settings=bystander, dial=game.server.dial) as alex,
+    ):
+        await alex.walk_to((2, FEET, 1))
+        await game.give("iron_sword", "stone_pickaxe")
+        game.server.summon("chicken", (2.5, FEET, 0.5))
+        await game.settle(0.1)
+        await game.bot.attack("chicken")
+        assert {hurt.victim for hurt in game.server.damage_log} == {"chicken"}
+
+
+@virtual
+async def test_with_no_name_a_villager_is_left_alone():
+    async with playing() as game:
+        game.show("villager", (2.5, FEET, 0.5))
+        await game.settle()
+        with pytest.raises(BodyError, match="no farm animal"):
+            await game.bot.attack()

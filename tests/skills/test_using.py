@@ -1,6 +1,8 @@
 import pytest
+import trio
 
 from actors import BodyError, Unconfirmed
+from actors.protocol import messages as m
 from tests.auto.reflexive import reflexive
 from tests.playing import FEET, GROUND, playing, virtual
 
@@ -45,3 +47,42 @@ async def test_a_bucket_is_filled_where_we_look():
         await game.give("bucket")
         await game.bot.look((2.5, GROUND + 0.8, 0.5))
         assert (await game.bot.use_item()).left.name == game.player.held.name == "water_bucket"
+
+
+@virtual
+async def test_picking_food_up_is_not_eating_it():
+    async with reflexive(enabled=False) as game, trio.open_nursery() as nursery:
+
+        async def windfall():
+            await trio.sleep(0.2)
+            game.player.give("bread")
+
+        game.player.food = 10
+        await game.give("bread")
+        nursery.start_soon(windfall)
+        await game.bot.use_item("bread")
+        assert game.player.food == 15
+
+
+@virtual
+async def test_a_boat_is_boarded_and_left_before_walking():
+    """The simulator has no vehicles, so the test answers as a server with them does."""
+    async with playing(trace=True) as game:
+        boat, player = game.show("oak_boat", (2.5, FEET, 0.5)), game.player
+
+        def ferryman(message):
+            if isinstance(message, m.Interact):
+                player.send(m.Passengers(boat, (player.id,)))
+            elif isinstance(message, m.Keys) and message.sneak:
+                player.send(m.Passengers(boat, ()))
+            return isinstance(message, m.Interact)
+
+        game.server.faults.drop = ferryman
+        await game.settle()
+        assert (await game.bot.use_entity("oak_boat")).effects == ("we are riding the oak_boat",)
+        await game.settle()
+        game.server.trace.clear()
+        await game.settle(2)
+        assert not any(move.position for move in game.sent(m.Move))
+        await game.bot.walk_to((8, FEET, 0))
+        assert game.world.vehicle is None and player.position.cell == (8, FEET, 0)

@@ -6,6 +6,7 @@ Importing this module compiles it, or loads it from the cache; `loading` does th
 from actors.movement.search import layout
 from actors.movement.search.arrival import estimate, goal_met
 from actors.movement.search.compiling import (
+    Goal,
     Goals,
     Ground,
     Node,
@@ -85,10 +86,12 @@ def _lacks_chunk(ground: Ground, node: Node) -> bool:
 
 
 @compiled
-def _at_frontier(ground: Ground, node: Node) -> bool:
+def _at_frontier(ground: Ground, goal: Goal, node: Node) -> bool:
+    """Unloaded terrain lies next towards the goal. Beside or behind us it leads nowhere."""
     flags = 0
     for dx, dz in layout.SIDES:
-        flags |= at(ground, node.x + dx, node.y, node.z + dz).flags
+        if dx * (goal.x - node.x - 0.5) + dz * (goal.z - node.z - 0.5) > 0.5:
+            flags |= at(ground, node.x + dx, node.y, node.z + dz).flags
     return flags & UNLOADED != 0
 
 
@@ -185,7 +188,7 @@ def advance(
         if met >= 0:
             search.best, search.goal = number, met
             return Status.FOUND.value
-        at_frontier = search.goal_unloaded and _at_frontier(ground, node)
+        at_frontier = search.goal_unloaded and _at_frontier(ground, goals[0], node)
         search.saw_frontier |= at_frontier
         gain = search.start_distance - distance
         if not node.breath:

@@ -6,10 +6,10 @@ import numba
 
 from actors.movement.search.compiling import Ground, Search, Trait, compiled, inlined
 from actors.movement.search.layout import (
+    BUILT,
     CLIMB,
     DIG_ROWS,
     DOOR,
-    DOOR_TICKS,
     FALLS,
     FLOOR,
     FLUID,
@@ -65,10 +65,13 @@ def footing(here: Trait, below: Trait, y: int) -> tuple[float, bool]:
 def dig_ticks(ground: Ground, x: int, y: int, z: int) -> float:
     """`NEVER` if the block may not be broken, or holds back a fluid or sand."""
     ticks: float = ground.dig_ticks[at(ground, x, y, z).block]
-    if ticks == NEVER or at(ground, x, y + 1, z).flags & (FLUID | FALLS):
+    above = at(ground, x, y + 1, z).flags
+    if ticks == NEVER or above & (FLUID | FALLS):
         return NEVER
     beside = at(ground, x + 1, y, z).flags | at(ground, x - 1, y, z).flags
     beside |= at(ground, x, y, z + 1).flags | at(ground, x, y, z - 1).flags
+    if (beside | above | at(ground, x, y + 2, z).flags) & BUILT:
+        ticks *= ground.search.beside_built
     return NEVER if beside & (FLUID | UNLOADED) else ticks
 
 
@@ -93,7 +96,7 @@ def passage(
             delay += cell.delay + (ground.search.hazard_cost if cell.flags & HAZARD else 0.0)
         if cell.walls & walls and not blocked:
             if cell.flags & DOOR:
-                delay += DOOR_TICKS / 2
+                delay += ground.search.door_ticks / 2
             else:
                 blocked = True
         if blocked:

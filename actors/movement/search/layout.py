@@ -21,6 +21,10 @@ PLATFORM = 1 << 10
 """Carries us from above and lets us through from the side: scaffolding."""
 OPAQUE = 1 << 11
 """Stops the cursor, near enough."""
+BUILT = 1 << 12
+"""Only people put it there."""
+FRAGILE = 1 << 13
+"""Landing on it ruins it: farmland, turtle eggs."""
 FLUID = WATER | LAVA
 
 SIDES = ((1, 0), (0, 1), (-1, 0), (0, -1))
@@ -122,7 +126,14 @@ SEARCH = np.dtype(
         (name, np.float64)
         for name in (
             *("pace", "max_drop", "dig_weight", "place_cost", "hazard_cost", "breath", "max_cost"),
-            *("greed", "climb_greed", "best_distance", "start_distance"),
+            *(
+                "door_ticks",
+                "beside_built",
+                "greed",
+                "climb_greed",
+                "best_distance",
+                "start_distance",
+            ),
         )
     ],
     align=True,
@@ -151,7 +162,8 @@ SNEAK_TICKS = 20 / 1.295
 JUMP_TICKS = 9.0
 """From leaving the ground to landing one block higher."""
 LEAP_TICKS = 12.0
-DOOR_TICKS = 6.0
+DOOR_TICKS = 14.0
+"""Stopping to open it, and again to close it."""
 PLACE_TICKS = 4.0
 
 BODY_HEIGHT = 1.8

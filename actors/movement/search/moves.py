@@ -23,6 +23,7 @@ from actors.movement.search.layout import (
     CUBE,
     DIG_ROWS,
     FLUID,
+    FRAGILE,
     HAZARD,
     JUMP_HEIGHT,
     JUMP_TICKS,
@@ -41,9 +42,12 @@ from actors.movement.search.layout import (
 )
 
 _DEEPEST_DIVE = 24
+_SHUNNED = 20.0
+"""A cell that delays us more is not even brushed in passing."""
 _BESIDE_HAZARD = 12.0
 _HEAD_UNDER_WATER = 15.0
 _LEAP_RISK = 6.0
+_TRAMPLING = 200.0
 _DIG_PENALTY = 5.0
 """The game's own, once for having no floor and again for having the head under water."""
 
@@ -190,6 +194,9 @@ def _enter(
         move, ticks = Move.SWIM.value, SWIM_TICKS * (1 + max(rise, 0.0))
     elif rise > STEP_HEIGHT:
         move, ticks = Move.JUMP.value, JUMP_TICKS
+    lands = move == Move.DROP.value or move == Move.JUMP.value
+    if lands and at(ground, x, y, z).flags & FRAGILE:
+        ticks += _TRAMPLING
     digs = left | entered << DIG_ROWS
     return _offer(
         out, count, (x, y, z), floor, move, ticks + delay + more, digging + overhead, digs
@@ -205,7 +212,11 @@ def _is_open(ground: Ground, x: int, z: int, low: float, high: float) -> bool:
         return False
     for y in range(bottom, math.ceil(high - SLACK)):
         cell = at(ground, x, y, z)
-        if cell.walls & ALL_WALLS or cell.flags & (HAZARD | UNLOADED | CLIMB) or cell.delay > 20:
+        if (
+            cell.walls & ALL_WALLS
+            or cell.flags & (HAZARD | UNLOADED | CLIMB)
+            or cell.delay > _SHUNNED
+        ):
             return False
         if cell.high > 0 and y + cell.high > low + SLACK and y + cell.low < high - SLACK:
             return False

@@ -30,6 +30,8 @@ _SECONDS_PER_NODE = 2e-6
 """What a node is charged in virtual time."""
 _SPARE_BREATH = 120
 """Ticks of air that a dive leaves, which keeps it clear of the reflex against drowning."""
+_BESIDE_BUILT = 20.0
+"""How many times dearer it is to dig next to planks or glass: that stone may be a wall."""
 _IN_PERIL = 60.0
 """The price of a hazardous cell when fleeing from one."""
 
@@ -41,6 +43,7 @@ class TravelRules:
     break_crafted: bool = False
     """Whether a route may break what looks built: planks, glass, logs, cobblestone..."""
     parkour: bool = False
+    open_doors: bool = True
     dig_cost: float = 4.0
     """A tick of digging counts as this many ticks of walking."""
     place_cost: float = 12.0
@@ -116,8 +119,7 @@ class Planner:
         """The cheapest route found to any of `goals`. Cancelling stops it within a slice."""
         world, start = self._world, self.standing()
         snapshot = world.terrain.frozen()
-        for cell in unbreakable:
-            snapshot.set(cell, world.game.blocks.state("bedrock"))
+        snapshot.update((cell, world.game.blocks.state("bedrock")) for cell in unbreakable)
         settings = self._settings(start.cell, goals, rules)
         run = Run(self._kernel, snapshot, (self.traits, self._dig_table(rules)), goals, settings)
         status, expanded = Status.FULL, 0
@@ -198,6 +200,8 @@ class Planner:
             "goal_unloaded": all(g.has_place and not in_window(g.point.cell) for g in goals),
             "scaffolds": 1000 if scaffolds and vitals.creative else scaffolds,
             "parkour": rules.parkour,
+            "door_ticks": layout.DOOR_TICKS if rules.open_doors else math.inf,
+            "beside_built": 1.0 if rules.break_crafted else _BESIDE_BUILT,
             "pace": layout.SPRINT_TICKS if vitals.may_sprint else layout.WALK_TICKS,
             "max_drop": rules.max_drop,
             "dig_weight": rules.dig_cost,

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from actors.game import Block, Blocks, Box, GameData
 from actors.game.blocks import Shape
-from actors.movement.hazards import HAZARDS
+from actors.movement.hazards import HAZARDS, built_blocks
 from actors.movement.search import layout
 
 _MIDDLE = Box(0.2, -1.0, 0.2, 0.8, 2.0, 0.8)
@@ -19,6 +19,8 @@ _EDGES = (
 )
 _DELAYS = {"cobweb": 80.0, "soul_sand": 4.0, "honey_block": 8.0, "slime_block": 8.0}
 _CURRENT_DELAY = 4.0
+_TRIGGER_DELAY = 40.0
+"""Not time, but reluctance to set off whatever a plate or wire is joined to."""
 
 
 @functools.cache
@@ -39,6 +41,8 @@ def traits_of(game: GameData) -> NDArray[np.void]:
         (layout.CLIMB, blocks.flags(game.block_tags["climbable"])),
         (layout.FALLS, blocks.flags({block.name for block in blocks if block.falls})),
         (layout.REPLACEABLE, blocks.flags({block.name for block in blocks if block.replaceable})),
+        (layout.BUILT, blocks.flags(built_blocks(game))),
+        (layout.FRAGILE, blocks.flags({"farmland", "turtle_egg"})),
         (layout.OPAQUE, (traits["high"] > 0) | (traits["walls"] > 0)),
     ):
         flags[states] |= flag
@@ -71,7 +75,9 @@ def _adjust(traits: NDArray[np.void], block: Block, blocks: Blocks) -> None:
     name = block.name
     if name in _DELAYS:
         traits["delay"] = _DELAYS[name]
-    if name == "water":
+    if name == "tripwire" or name.endswith("_pressure_plate"):
+        traits["delay"] = _TRIGGER_DELAY
+    elif name == "water":
         traits["delay"][1:] = _CURRENT_DELAY
     elif name == "scaffolding":
         traits["low"] = traits["high"] = 0.0

@@ -157,6 +157,16 @@ def write_remove(message: m.RemoveEntities, context: Context) -> Packets:
     yield "entity_destroy", {"entityIds": message.ids}
 
 
+@reads(SERVER, "set_passengers")
+def read_passengers(fields: Fields, context: Context) -> m.Passengers:
+    return m.Passengers(fields["entityId"], tuple(fields["passengers"]))
+
+
+@writes(SERVER, m.Passengers)
+def write_passengers(message: m.Passengers, context: Context) -> Packets:
+    yield "set_passengers", {"entityId": message.vehicle_id, "passengers": message.ids}
+
+
 @reads(SERVER, "entity_metadata")
 def read_data(fields: Fields, context: Context) -> m.EntityData:
     entries = {

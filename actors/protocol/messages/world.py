@@ -258,6 +258,12 @@ class RemoveEntities(Message):
 
 
 @attrs.frozen
+class Passengers(Message):
+    vehicle_id: int
+    ids: tuple[int, ...]
+
+
+@attrs.frozen
 class ItemCollected(Message):
     item_id: int
     collector_id: int

@@ -20,10 +20,10 @@ def require(holds: object, invariant: str) -> None:
 
 
 def check_let_go(bot: Bot, player: Player) -> None:
-    """Treading water is the one thing that an idle body does."""
+    """An idle body also treads water and holds on to ladders; these worlds have only water."""
     keys = player.keys
     held = [key for key in ("forward", "backward", "left", "right", "sneak") if getattr(keys, key)]
-    held += [key for key in bot.diagnostics().keys if key != "jump"]
+    held += [key for key in bot.diagnostics().keys if key != "jump" or not bot.status().in_water]
     require(not held, f"keys are still held after a cancel: {held}")
     require(not player.sprinting and not player.sneaking, "still sprinting or sneaking")
     require(player.digging is None, f"still digging {player.digging} after a cancel")

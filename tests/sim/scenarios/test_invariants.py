@@ -46,7 +46,7 @@ PROTECTED_DIG = (Upset("protect", (-4, 0, 0), 0), Call("break", (1, -1, 0), 0))
     ("owner", "method", "sabotage", "events", "complaint"),
     [
         (Witness, "verdict", _always, PROTECTED_DIG, "but the server did not"),
-        (Terrain, "set", lambda *_: None, (Upset("edit", (3, 1, 3), 1),), "differs"),
+        (Terrain, "update", lambda *_: None, (Upset("edit", (3, 1, 3), 1),), "differs"),
         (Motor, "keys", property(lambda m: m._keys), (Call("walk", (4, 0, 4), 0, 1.0),), "held"),
     ],
 )
