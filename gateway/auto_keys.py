@@ -5,7 +5,7 @@ from typing import Any
 
 import attrs
 
-from actors import OnThreat, Reflexes, one_line
+from actors import OnThreat, Reflexes
 from gateway.arguments import argument, clamp, parameters
 from gateway.environment import FALSE_WORDS, TRUE_WORDS
 from gateway.values import plain
@@ -65,4 +65,4 @@ def view(reflexes: Reflexes) -> dict[str, Any]:
 def _cut(key: str, text: str | None, notes: list[str]) -> str | None:
     if text and len(text) > _LONGEST[key]:
         notes.append(f'"{key}" was cut to {_LONGEST[key]} characters')
-    return text and one_line(text, _LONGEST[key])
+    return text and text[: _LONGEST[key]]

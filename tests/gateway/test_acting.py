@@ -10,19 +10,22 @@ HEAD, OFF_HAND = 5, 45
 CREATIVE = {"mode": GameMode.CREATIVE}
 
 
-@pytest.mark.parametrize(
-    ("x", "z", "yaw", "games_yaw"),
-    [(0, -9, 0, 180), (-9, 0, math.pi / 2, 90), (0, 9, math.pi, 0), (9, 0, 1.5 * math.pi, 270)],
-)
-async def test_yaw_starts_north_and_grows_westwards(opened, autojump_clock, x, z, yaw, games_yaw):
+async def test_yaw_starts_north_and_grows_westwards(opened, autojump_clock):
+    headings = [
+        (0, -9, 0, 180),
+        (-9, 0, math.pi / 2, 90),
+        (0, 9, math.pi, 0),
+        (9, 0, 1.5 * math.pi, 270),
+    ]
     async with opened() as table:
-        result = await table.ok("mc_act", **at(x, FEET + 10, z))
-        await settle()
-        assert table.player.yaw % 360 == pytest.approx(games_yaw)
-        assert result["yaw"] == pytest.approx(yaw, abs=0.001)
-        assert result["pitch"] == pytest.approx(math.atan2(10.5 - 1.62, 9), abs=0.001)
-        status = await table.ok("mc_status", verbose=True)
-        assert (status["yaw"], status["pitch"]) == (result["yaw"], result["pitch"])
+        for x, z, yaw, games_yaw in headings:
+            result = await table.ok("mc_act", **at(x, FEET + 10, z))
+            await settle()
+            assert table.player.yaw % 360 == pytest.approx(games_yaw)
+            assert result["yaw"] == pytest.approx(yaw, abs=0.001)
+            assert result["pitch"] == pytest.approx(math.atan2(10.5 - 1.62, 9), abs=0.001)
+            status = await table.ok("mc_status", verbose=True)
+            assert (status["yaw"], status["pitch"]) == (result["yaw"], result["pitch"])
 
 
 @pytest.mark.parametrize("approach", [True, False])

@@ -104,6 +104,8 @@ async def test_the_body_can_be_stopped_where_nothing_can_be_written(
         ({"avoid": "yes", "follow": "", "pickup": None}, {"avoid": True, "follow": None}, ""),
         ({"avoid": "flase", "pickup": False}, {"pickup": False}, '"avoid" must be true or false'),
         ({"idleWakeMaxPerHour": 0}, {"idleWakeMaxPerHour": 1}, "clamped from 0 to 1"),
+        ({"standing": "👨\u200d💻\nfarm"}, {"standing": "👨\u200d💻\nfarm"}, ""),
+        ({"idleWakeSec": float("nan")}, {}, '"idleWakeSec" must be a finite number'),
         ({"idle_wake": False}, {}, 'did you mean "idleWake"'),
         ({"onThreat": "run"}, {}, "one of wake, flee, defend"),
     ],

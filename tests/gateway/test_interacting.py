@@ -8,7 +8,6 @@ from actors.protocol import messages as m
 from tests.gateway.table import FEET, GROUND, HOST, NORMAL, STILL, at, settle
 
 
-
 async def test_a_kill_is_what_the_server_saw(opened, autojump_clock):
     async with opened() as table:
         cow = table.server.summon("cow", (6.5, FEET, 0.5))

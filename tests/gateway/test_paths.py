@@ -31,15 +31,15 @@ async def test_a_plan_lists_its_changes_and_makes_none(opened, autojump_clock):
         assert not table.server.block_log and table.player.position.cell == (0, FEET, 0)
 
 
-@pytest.mark.parametrize("everything", ["all", True, "true"])
-async def test_a_plan_is_walked_by_the_step_or_whole(opened, autojump_clock, everything):
+async def test_a_plan_is_walked_by_the_step_or_whole(opened, autojump_clock):
     async with opened() as table:
         plan = await table.ok("mc_find_path", execute=False, **GOAL)
         step = await table.ok("mc_find_path", execute="step", **GOAL)
         assert (step["arrived"], step["total"]) == (False, plan["total"] - 1)
         assert table.player.position.cell == (1, FEET, 0)
-        assert (await table.ok("mc_find_path", execute=everything, **GOAL))["arrived"]
-        assert table.player.position.cell == (9, FEET, 0)
+        for everything, x in (("all", 6), (True, 10), ("true", 14)):
+            assert (await table.ok("mc_find_path", execute=everything, **at(x, FEET, 0)))["arrived"]
+            assert table.player.position.cell == (x - 1, FEET, 0)
 
 
 async def test_unloaded_terrain_is_neither_yes_nor_no(opened, autojump_clock):
@@ -62,10 +62,15 @@ async def test_walking_where_there_is_no_way_fails(opened, autojump_clock):
 
 
 async def test_a_search_cut_short_by_the_config_cannot_tell(opened, autojump_clock, tmp_path):
-    write_config(tmp_path, pfSearchRadius=8)
+    write_config(tmp_path, pfSearchRadius=8, pfThinkTimeoutMs=100)
     async with opened() as table:
-        plan = await table.ok("mc_reachable", **at(45, FEET, 0))
+        await table.fill((3, GROUND - 3, -3), (9, FEET + 3, 3), "bedrock")
+        await table.fill((6, FEET, 0), (6, FEET + 1, 0), "air")
+        await table.give(dirt=64, iron_pickaxe=1)
+        plan = await table.ok("mc_find_path", **at(6, FEET, 0))
         assert (plan["reachable"], plan["ending"]) == (None, "gave_up")
+        assert table.player.loaded_chunks >= {(2, 0)}
+        assert (await table.ok("mc_reachable", **at(45, FEET, 0)))["reachable"] is None
 
 
 @pytest.mark.parametrize(

@@ -32,10 +32,10 @@ async def test_chat_that_is_not_shown_back_is_not_confirmed(opened, autojump_clo
         assert (result["outcome"], result["sent"]) == ("unknown", "anyone?")
 
 
-@pytest.mark.parametrize("message", ["/op Tester", " \n/op Tester", "§/op Tester", "", "x" * 3000])
-async def test_chat_is_no_way_to_run_a_command(opened, autojump_clock, message):
+async def test_chat_is_no_way_to_run_a_command(opened, autojump_clock):
     async with opened(world=OP) as table:
-        await table.fails("mc_say", "bad-argument", message=message)
+        for message in ("/op Tester", " \n/op Tester", "§/op Tester", "", "x" * 3000):
+            await table.fails("mc_say", "bad-argument", message=message)
         assert table.heard() == []
 
 
@@ -130,20 +130,18 @@ async def test_the_whitelist_is_read_for_each_call(opened, autojump_clock, tmp_p
         assert table.heard() == ["/execute run time set 5", "/seed"]
 
 
-@pytest.mark.parametrize(
-    ("text", "cause"),
-    [
-        ('{"commandWhitelist": ["say"],}', "not valid JSON"),
-        ('{"commandWhitelist": "say"}', '"commandWhitelist" must be a list'),
-        ('{"commandWhitelist": ["/(/"]}', "not a regex"),
-        ('{"commandWhiteList": ["say"]}', 'did you mean "commandWhitelist"'),
-    ],
-)
-async def test_a_broken_whitelist_is_reported_and_allows_nothing(
-    opened, autojump_clock, tmp_path, text, cause
-):
+BROKEN_WHITELISTS = [
+    ('{"commandWhitelist": ["say"],}', "not valid JSON"),
+    ('{"commandWhitelist": "say"}', '"commandWhitelist" must be a list'),
+    ('{"commandWhitelist": ["/(/"]}', "not a regex"),
+    ('{"commandWhiteList": ["say"]}', 'did you mean "commandWhitelist"'),
+]
+
+
+async def test_a_broken_whitelist_is_reported_and_allows_nothing(opened, autojump_clock, tmp_path):
     async with opened(world=OP) as table:
-        (tmp_path / "config.json").write_text(text)
-        result = await table.fails("mc_command", "broken-file", command="/kill")
-        assert cause in result["why"] and "config.json" in result["why"]
+        for text, cause in BROKEN_WHITELISTS:
+            (tmp_path / "config.json").write_text(text)
+            result = await table.fails("mc_command", "broken-file", command="/kill")
+            assert cause in result["why"] and "config.json" in result["why"]
         assert table.heard() == []
