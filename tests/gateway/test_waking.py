@@ -52,12 +52,14 @@ async def test_a_call_cancelled_at_any_moment_loses_no_wakeup(opened, autojump_c
 
     async with opened(join=False) as table:
         answered = set()
-        for turns in range(25):
+        for turns in [*range(25)] * 4:
             wake(table, "drowning")
             text = ""
             async with trio.open_nursery() as nursery:
                 nursery.start_soon(cancel_after, turns, nursery.cancel_scope)
-                text = (await table.gateway.call(tool, {})).text
+                reply = await table.gateway.call(tool, {})
+                # A client that has cancelled never sees the reply.
+                text = "" if nursery.cancel_scope.cancel_called else reply.text
             answered.add(bool(text))
             assert (text + (await table.ok(tool)).block).count("drowning") == 1
         assert answered == {True, False}
