@@ -13,11 +13,14 @@ from actors.sim.server.terrain import MIN_Y
 from actors.sim.server.world import Chunk
 
 if TYPE_CHECKING:
+    from actors.sim.server.player import Player
     from actors.sim.server.server import Server
 
 MONSTER_CAP, ANIMAL_CAP = 70, 10
-CHUNKS_FOR_THE_CAP = 201
+CHUNKS_FOR_THE_CAP, FARTHEST_CHUNK = 201, 8
 """Those within 128 blocks, which hold vanilla's 70. Fewer chunks get the same density."""
+SURFACE_TRIES = 0.2
+"""Ours, not vanilla's: without them, caves hold most of the cap and many nights are quiet."""
 NEAREST = 24.0
 EVERY_TICKS, ANIMALS_EVERY_TICKS = 20, 400
 """Vanilla tries every chunk on every tick. Under its cap, either way fills up within seconds."""
@@ -36,6 +39,13 @@ def summon(server: Server, name: str, position: Vec3, *, natural: bool = False) 
     return mob
 
 
+def _ticked_around(player: Player) -> list[Chunk]:
+    """A player is sent one more ring of chunks than things happen in."""
+    x, z = player.position.cell.chunk
+    reach = min(player.connection.view_distance, FARTHEST_CHUNK)
+    return [each for each in player.view.sent if max(abs(each[0] - x), abs(each[1] - z)) <= reach]
+
+
 class Spawner:
     def __init__(self, server: Server) -> None:
         self.routes = {height: Routes(server.world, height) for height in (1, 2)}
@@ -45,11 +55,11 @@ class Spawner:
         server = self._server
         if not server.config.spawn_mobs or server.tick % EVERY_TICKS:
             return
-        views = [player.view for player in server.players.values() if not player.spectator]
-        chunks = list({chunk: None for view in views for chunk in view.sent})
+        players = [player for player in server.players.values() if not player.spectator]
+        chunks = list({chunk: None for player in players for chunk in _ticked_around(player)})
         monsters = sum(mob.species.hostile for mob in server.mobs)
         if not server.peaceful:
-            area = min(len(chunks), CHUNKS_FOR_THE_CAP * len(views))
+            area = min(len(chunks), CHUNKS_FOR_THE_CAP * len(players))
             self._fill(chunks, MONSTER_CAP * area // CHUNKS_FOR_THE_CAP - monsters, hostile=True)
         if server.tick % ANIMALS_EVERY_TICKS == 0:
             self._fill(chunks, ANIMAL_CAP - (len(server.mobs) - monsters), hostile=False)
@@ -62,7 +72,8 @@ class Spawner:
                 return
             x, z = (16 * along + random.randrange(16) for along in random.choice(chunks))
             surface = world.roof(x, z) + 1
-            start = BlockPos(x, random.randint(MIN_Y, surface) if hostile else surface, z)
+            anywhere = hostile and random.random() >= SURFACE_TRIES
+            start = BlockPos(x, random.randint(MIN_Y, surface) if anywhere else surface, z)
             if not world.traits[world.get(start)] & t.OPAQUE:
                 room -= self._spawn_pack(start, kinds)
 
@@ -74,7 +85,8 @@ class Spawner:
                 x, z = (random.randrange(SCATTER) - random.randrange(SCATTER) for _ in "xz")
                 cell = cell.offset(x, 0, z)
                 feet = cell.centre.offset(0.0, -0.5, 0.0)
-                if spawned < PACK and self._is_in_range(feet) and self._suits(species, cell):
+                fits = spawned < PACK and self._has_room(cell) and self._is_in_range(feet)
+                if fits and self._suits(species, cell):
                     summon(self._server, species.name, feet, natural=True)
                     spawned += 1
         return spawned
@@ -90,12 +102,15 @@ class Spawner:
             and feet.distance(server.spawn_point) > NEAREST
         )
 
-    def _suits(self, species: Species, cell: BlockPos) -> bool:
-        server, world = self._server, self._server.world
-        floor, feet, head = (world.get(cell.offset(0, up, 0)) for up in (-1, 0, 1))
-        if not world.traits[floor] & t.OPAQUE or (world.traits[feet] | world.traits[head]) & _UNFIT:
+    def _has_room(self, cell: BlockPos) -> bool:
+        world, (x, y, z) = self._server.world, cell
+        if not (world.is_ready(cell.chunk) and world.traits[world.get((x, y - 1, z))] & t.OPAQUE):
             return False
-        ground, sky_light = world.blocks.of_state(floor).name, self._sky_light(cell)
+        return not (world.traits[world.get(cell)] | world.traits[world.get((x, y + 1, z))]) & _UNFIT
+
+    def _suits(self, species: Species, cell: BlockPos) -> bool:
+        server = self._server
+        ground, sky_light = server.world.name(cell.beside(Face.DOWN)), self._sky_light(cell)
         light, roll = sky_light - server.sky.darkness, server.random.randrange
         if not species.hostile:
             return ground == "grass_block" and light >= ANIMALS_NEED_LIGHT
