@@ -60,6 +60,28 @@ const commands = {
 
   place: (bot, { on }) => bot.placeBlock(bot.blockAt(new Vec3(...on)), new Vec3(0, 1, 0)),
 
+  async healthBelow (bot, { limit }) {
+    await until(bot, () => bot.health < limit)
+    return bot.health
+  },
+
+  async kill (bot, { kind }) {
+    const prey = bot.nearestEntity(entity => entity.name === kind)
+    let dead = false
+    bot.on('entityDead', entity => { dead ||= entity === prey })
+    await bot.waitForTicks(22)
+    await bot.lookAt(prey.position, true)
+    bot.attack(prey)
+    await until(bot, () => dead)
+  },
+
+  async eat (bot) {
+    const before = bot.food
+    await bot.consume()
+    await until(bot, () => bot.food > before)
+    return bot.food
+  },
+
   sees: (bot, { other }) => bot.players[other]?.entity?.position.toArray() ?? null,
 
   async say (bot, { text, to }) {

@@ -36,8 +36,8 @@ async def ask(node, command, name=None, **arguments):
 
 
 @contextlib.asynccontextmanager
-async def serving(version):
-    config = ServerConfig(version=version, view_distance=2)
+async def serving(version, **settings):
+    config = ServerConfig(version=version, view_distance=2, **settings)
     async with (
         open_server(config, FlatTerrain(game_data(version))) as server,
         trio.open_nursery() as nursery,
@@ -85,6 +85,33 @@ async def test_it_walks_digs_picks_up_places_and_is_seen(node, version):
         for name in ("Alex", "Sam"):
             await ask(node, "quit", name)
         assert await ask(node, "problems") == unusual(server) == []
+
+
+async def test_it_is_hurt_by_a_zombie_kills_a_cow_and_eats(node):
+    async with serving("1.21.11", difficulty="normal", spawn_mobs=False) as (server, port):
+        server.sky.set_time(14000)
+        server.fill((-1, 64, -1), (1, 65, 2), "glass")  # A pen, so that no blow parts them.
+        server.fill((0, 64, 0), (0, 65, 1), "air")
+        await ask(node, "join", "Alex", port=port, version="1.21.11")
+        alex = server.players["Alex"]
+        alex.food, alex.saturation = 10, 0.0
+        alex.give("netherite_axe")
+
+        zombie = server.summon("zombie", (0.5, 64, 1.5))
+        assert await ask(node, "healthBelow", "Alex", limit=20) == 17
+        zombie.vanish()
+
+        cow = server.summon("cow", (0.5, 64, 1.1))
+        await ask(node, "hold", "Alex", item="netherite_axe")
+        await ask(node, "kill", "Alex", kind="cow")
+        assert not cow.alive
+        await ask(node, "walk", "Alex", to=[0.5, 64, 1.5])
+        await ask(node, "hold", "Alex", item="beef")
+        assert await ask(node, "eat", "Alex") == alex.food == 13
+
+        await ask(node, "quit", "Alex")
+        assert await ask(node, "problems") == []
+        assert {violation.rule for violation in unusual(server)} <= {Rule.GRAZED}
 
 
 @pytest.mark.parametrize(
