@@ -28,11 +28,10 @@ def deliver(call: Call) -> str:
     watchdog = call.bot.watchdog
     if not call.listening:
         watchdog.attend()
-    # Each wake-up is an event too. Both lists lose their oldest first, so their ends line up.
-    events = reversed([event for event in call.bot.events.unread() if is_wakeup(event)])
+    shown = {event.seq for event in call.events_shown}
     newest_first = reversed(watchdog.unread if call.peeking else watchdog.take_unread())
     call.bot.events.mark_read(call.events_read)
-    return line([each for each in newest_first if next(events, None) not in call.events_shown])
+    return line([each for each in newest_first if each.seq not in shown])
 
 
 def line(wakeups: Sequence[Wakeup]) -> str:

@@ -79,7 +79,7 @@ class Instinct:
             return None
         holder, running, now = self._lessor.holder, self._running, trio.current_time()
         working = holder is not None and holder.priority is Priority.CALL
-        self._busy_at = now if working else max(self._busy_at, self._dog.attended_at)
+        self._busy_at = max(self._busy_at, self._acted_at(working), self._dog.attended_at)
         if running and running.urge.name == "following" and not settings.follow:
             self._stop()
         for urge in self._urges(settings, working):
@@ -106,13 +106,16 @@ class Instinct:
         if self._motor.ticks % _HABIT_TICKS:
             return
         self._prompter.warn()
-        self._prompter.prompt_if_idle(settings, busy=working)
+        self._prompter.prompt_if_idle(settings, self._acted_at(working))
         if holder is None:
             yield from self._habits.needs(settings)
         quiet = trio.current_time() - self._busy_at
         if holder is None and quiet >= settings.quiet_after_tool_ms / 1000:
-            aimed = self._lessor.last_purpose.get(Priority.CALL) == LOOKING
+            aimed = self._lessor.last_call == LOOKING
             yield from self._habits.pastimes(settings, keep_aim=aimed and quiet < _AIM_SECONDS)
+
+    def _acted_at(self, working: bool) -> float:
+        return trio.current_time() if working else self._lessor.last_call_ended
 
     def _stop(self) -> None:
         if self._running is not None:

@@ -1,6 +1,5 @@
 """Telling the model what it may not have noticed: idleness, a full inventory, a worn tool."""
 
-import json
 import math
 from collections import deque
 
@@ -8,6 +7,7 @@ import trio
 
 from actors.auto.habits import nearest_player
 from actors.auto.settings import Reflexes
+from actors.events import quoted
 from actors.watchdog import Cause, Watchdog
 from actors.world import World
 from actors.world.slots import FEET, HEAD, OFF_HAND
@@ -27,11 +27,11 @@ class Prompter:
         self._this_hour: deque[float] = deque()
         self._warned: set[str] = set()
 
-    def prompt_if_idle(self, settings: Reflexes, *, busy: bool) -> None:
-        """Each prompt that goes unanswered doubles the wait for the next."""
+    def prompt_if_idle(self, settings: Reflexes, acted_at: float) -> None:
+        """Each prompt that no action follows doubles the wait; merely listening is no answer."""
         now, world = trio.current_time(), self._world
-        self._busy_at = now if busy else max(self._busy_at, self._dog.attended_at)
-        if self._busy_at >= self._prompted_at:
+        self._busy_at = max(self._busy_at, acted_at, self._dog.attended_at)
+        if acted_at >= self._prompted_at:
             self._unanswered = 0
         while self._this_hour and now - self._this_hour[0] >= _HOUR:
             self._this_hour.popleft()
@@ -71,7 +71,7 @@ def idle_prompt(world: World, settings: Reflexes, seconds: float) -> str:
         f"health {vitals.health:.0f}, food {vitals.food}, {'night' if world.sky.night else 'day'}",
     ]
     if player := nearest_player(world, settings.player_near_radius):
-        parts.append(f"{json.dumps(world.entities.name_of(player), ensure_ascii=False)} is near")
+        parts.append(f"{quoted(world.entities.name_of(player))} is near")
     if settings.standing:
         parts.append(f"standing goal: {settings.standing}")
     return "; ".join(parts)

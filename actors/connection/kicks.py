@@ -9,7 +9,7 @@ import re
 import attrs
 
 from actors.connection.errors import Transient
-from actors.events import one_line
+from actors.events import one_line, quoted
 from actors.protocol.messages import Kick
 from actors.runtime import BodyError
 
@@ -81,4 +81,4 @@ def kicked(kick: Kick) -> BodyError:
     evidence = f"{one_line(kick.key or '')} {text}".lower()
     rule = next((rule for rule in _RULES if re.search(rule.pattern, evidence)), _OTHER)
     kind = Transient if rule.transient else BodyError
-    return kind(f'{rule.opening}: "{text}"', reason=rule.reason, hint=rule.hint)
+    return kind(f"{rule.opening}: {quoted(text, len(text))}", reason=rule.reason, hint=rule.hint)

@@ -9,7 +9,7 @@ from actors.connection.context import Context
 from actors.connection.dialogs import Conduct, Dialog
 from actors.connection.link import Link
 from actors.connection.requests import Answer
-from actors.events import Kind
+from actors.events import Kind, quoted
 from actors.protocol import messages as m
 from actors.runtime import BodyError
 
@@ -73,7 +73,9 @@ class Prompts:
     def _show(self, shown: Dialog | Conduct) -> None:
         self._open = shown
         self._context.board.post(prompt=shown.prompt)
-        self._context.events.add(Kind.SYSTEM, f'the server shows a prompt: "{shown.prompt.title}"')
+        self._context.events.add(
+            Kind.SYSTEM, f"the server shows a prompt: {quoted(shown.prompt.title)}"
+        )
 
     def _look_up(self, dialog: Any) -> Mapping[str, Any]:
         """A dialog is given whole, by id or by name."""

@@ -10,6 +10,7 @@ from actors.events.log import (
     Kind,
     now_ms,
     one_line,
+    quoted,
 )
 
 __all__ = [
@@ -22,4 +23,5 @@ __all__ = [
     "Kind",
     "now_ms",
     "one_line",
+    "quoted",
 ]

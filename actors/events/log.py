@@ -2,6 +2,7 @@
 
 import enum
 import heapq
+import json
 import time
 from collections import Counter, deque
 from collections.abc import Collection
@@ -54,6 +55,11 @@ def one_line(text: str, limit: int = LONGEST_TEXT) -> str:
     if not shown.isprintable():
         shown = "".join(letter if letter.isprintable() else " " for letter in shown)
     return shown if len(shown) <= limit else shown[: limit - 1] + "…"
+
+
+def quoted(text: str, limit: int = LONGEST_TEXT) -> str:
+    """A stranger's words, in quotes that they cannot close."""
+    return json.dumps(one_line(text, limit), ensure_ascii=False)
 
 
 def now_ms() -> int:
@@ -112,6 +118,9 @@ class EventLog:
     def unread(self, kinds: Collection[Kind] = COARSE) -> list[Event]:
         """Oldest first. What we said ourselves is never unread."""
         return [event for event in self._unread.values() if event.kind in kinds]
+
+    def is_unread(self, event: Event) -> bool:
+        return event.seq in self._unread
 
     def mark_read(self, events: Collection[Event]) -> None:
         for event in events:

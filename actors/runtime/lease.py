@@ -1,6 +1,7 @@
 """The one right to move the body."""
 
 import enum
+import math
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
@@ -44,7 +45,9 @@ class Lessor:
     def __init__(self) -> None:
         self._holder: Lease | None = None
         self._waiting: list[Lease] = []
-        self.last_purpose: dict[Priority, str] = {}
+        self.last_call = ""
+        """The purpose of the latest call."""
+        self.last_call_ended = -math.inf
 
     @property
     def holder(self) -> Lease | None:
@@ -69,6 +72,8 @@ class Lessor:
             lease._released = True
             if self._holder is lease:
                 self._holder = None
+                if priority is Priority.CALL:
+                    self.last_call, self.last_call_ended = purpose, trio.current_time()
             else:
                 self._waiting.remove(lease)
             self._settle()
@@ -80,7 +85,6 @@ class Lessor:
         if self._holder is None:
             self._waiting.remove(best)
             self._holder = best
-            self.last_purpose[best.priority] = best.purpose
             best._granted.set()
         elif best.priority > self._holder.priority:
             self._holder._taken_by = best.purpose

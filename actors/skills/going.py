@@ -61,7 +61,7 @@ async def walk_to(body: Body, target: Vec3) -> None:
 
 def _slack(body: Body) -> float:
     """A swimmer bobs up to a block above the cell that the route ends in."""
-    return ARRIVAL_DISTANCE + body.world.pose.in_water
+    return ARRIVAL_DISTANCE + (not body.world.pose.on_ground)
 
 
 async def fly_to(body: Body, target: Vec3) -> None:

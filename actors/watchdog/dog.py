@@ -30,6 +30,8 @@ class Wakeup:
     """One line, with what players said in JSON quotes."""
     running: str | None = None
     """What the body was doing."""
+    seq: int | None = None
+    """Of its event in the log."""
 
 
 @attrs.define
@@ -55,6 +57,7 @@ class Watchdog:
         self._settings = settings
         self._stirred = Signal()
         self._batch: list[Wakeup] = []
+        self._sources: list[Event | None] = []
         self._batch_due = self._reminder_due = math.inf
         self._topic_since = -math.inf
         self._quiet_since = 0.0
@@ -123,8 +126,8 @@ class Watchdog:
     def wants(self, cause: Cause) -> bool:
         return cause not in SWITCHABLE or cause in self._settings.wake_on
 
-    def trigger(self, cause: Cause, text: str) -> None:
-        """An emergency or a notice always wakes, armed or not."""
+    def trigger(self, cause: Cause, text: str, source: Event | None = None) -> None:
+        """An emergency or a notice always wakes, armed or not. `source` is the event behind it."""
         if cause not in (Cause.EMERGENCY, Cause.NOTICE) and not (self.armed and self.wants(cause)):
             self.tally.suppressed += 1
             return
@@ -134,6 +137,7 @@ class Watchdog:
             self._wake(cause, text)
             return
         self.pending += 1
+        self._sources = [*self._sources[-KEPT_ROWS:], source]
         if len(self._batch) < _SHOWN_TRIGGERS or cause in (*_GRAVE, Cause.MENTION):
             self._batch = sorted([*self._batch, self.log[-1]], key=_urgency)[:_SHOWN_TRIGGERS]
         window = self._settings.observe_window_ms / 1000
@@ -165,7 +169,8 @@ class Watchdog:
 
     def _flush(self) -> None:
         batch, count, now = self._batch, self.pending, trio.current_time()
-        self._batch, self.pending, self._batch_due = [], 0, math.inf
+        news = any(source is None or self._events.is_unread(source) for source in self._sources)
+        self._batch, self._sources, self.pending, self._batch_due = [], [], 0, math.inf
         while self._lately and now - self._lately[0] >= 60:
             self._lately.popleft()
         if not batch:
@@ -177,14 +182,18 @@ class Watchdog:
         if any(trigger.cause in _CHAT for trigger in batch):
             self._topic_since = now
         more = f" (and {count - len(batch)} more)" if count > len(batch) else ""
-        self._wake(batch[0].cause, "; ".join(trigger.text for trigger in batch) + more)
+        self._wake(batch[0].cause, "; ".join(trigger.text for trigger in batch) + more, news=news)
 
-    def _wake(self, cause: Cause, text: str) -> None:
+    def _wake(self, cause: Cause, text: str, *, news: bool = True) -> None:
+        """What the model has already read in the log is only recorded, lest it answer twice."""
         now = trio.current_time()
-        wakeup = Wakeup(now_ms(), cause, one_line(text), self._doing())
         event = self._events.add(Kind.LIFECYCLE, f"[wake:{cause}] {text}", topic="wake")
+        wakeup = Wakeup(event.at, cause, one_line(text), self._doing(), event.seq)
         self.tally.injected += 1
         self.wakeups.append(wakeup)
+        if not news:
+            self._events.mark_read([event])
+            return
         self._unread.append((wakeup, event))
         if cause is not Cause.IDLE:
             self._quiet_since = now

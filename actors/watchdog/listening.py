@@ -1,13 +1,12 @@
 """Watching the event log for chat and lost connections."""
 
-import json
 import logging
 from collections.abc import Callable
 from typing import NoReturn
 
 import regex
 
-from actors.events import DISCONNECTED, Event, EventLog, Kind, one_line
+from actors.events import DISCONNECTED, Event, EventLog, Kind, quoted
 from actors.watchdog.dog import Watchdog
 from actors.watchdog.settings import Cause
 from actors.world import World
@@ -19,10 +18,6 @@ _MATCH_SECONDS = 0.005
 logger = logging.getLogger(__name__)
 
 
-def quoted(text: str) -> str:
-    return json.dumps(one_line(text, _LONGEST_QUOTE), ensure_ascii=False)
-
-
 async def listen(events: EventLog, dog: Watchdog, world: Callable[[], World | None]) -> NoReturn:
     cursor = events.last_seq
     while True:
@@ -30,7 +25,7 @@ async def listen(events: EventLog, dog: Watchdog, world: Callable[[], World | No
         fresh, cursor = events.recent(since=cursor), events.last_seq
         for event in fresh:
             if event.topic == DISCONNECTED:
-                dog.trigger(Cause.DISCONNECT, event.text)
+                dog.trigger(Cause.DISCONNECT, event.text, event)
             elif event.kind is Kind.CHAT and not event.own:
                 _hear(event, dog, world())
 
@@ -47,7 +42,11 @@ def _hear(event: Event, dog: Watchdog, world: World | None) -> None:
     verb = {"whisper": "whispered", "unverified": "(unverified) said"}.get(
         event.channel or "", "said"
     )
-    dog.trigger(cause or Cause.ANY_CHAT, f"{quoted(event.who or '?')} {verb} {quoted(words)}")
+    dog.trigger(
+        cause or Cause.ANY_CHAT,
+        f"{quoted(event.who or '?')} {verb} {quoted(words, _LONGEST_QUOTE)}",
+        event,
+    )
 
 
 def _mentions(words: str, dog: Watchdog, world: World | None) -> bool:

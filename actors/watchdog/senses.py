@@ -5,13 +5,12 @@ from uuid import UUID
 
 import trio
 
-from actors.events import EventLog, Kind
+from actors.events import EventLog, Kind, quoted
 from actors.game import Vec3
 from actors.protocol import messages as m
 from actors.runtime import Lessor
 from actors.skills import Organs
 from actors.watchdog.dog import Watchdog
-from actors.watchdog.listening import quoted
 from actors.watchdog.settings import Cause
 from actors.world import Entity
 
@@ -92,7 +91,7 @@ class Senses:
     async def _mourn(self) -> None:
         world, place = self._world, self._world.pose.position.cell
         await world.until(lambda: self._epitaph or not world.vitals.dead, _LAST_WORDS_SECONDS)
-        text = f"died at {place}" + (f": {quoted(self._epitaph)}" if self._epitaph else "")
+        text = f"died at {place}" + (f": {quoted(self._epitaph, 100)}" if self._epitaph else "")
         self._events.add(Kind.LIFECYCLE, text, topic="died")
         self._dog.trigger(Cause.DEATH, text)
         await self._motor.until(lambda: self._motor.loaded and not world.vitals.dead)

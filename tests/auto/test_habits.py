@@ -91,18 +91,21 @@ async def test_a_call_takes_the_body_from_a_habit_at_once():
 
 
 @virtual
-async def test_idle_prompts_back_off_until_the_model_returns():
+async def test_idle_prompts_back_off_until_the_model_acts():
     async with reflexive(idle_wake=True, standing="farm wheat") as game:
         dog, times = game.bot.watchdog, []
         for _ in range(4):
             await dog.woken.wait()
             times.append(trio.current_time())
+            if len(times) < 3:
+                dog.attend()
         assert [b - a for a, b in itertools.pairwise(times)] == pytest.approx([10, 20, 40], abs=0.3)
         assert "standing goal: farm wheat" in dog.unread[-1].text
         dog.attend()
         assert not dog.unread
+        await game.bot.jump()
         await dog.woken.wait()
-        assert trio.current_time() - times[-1] == pytest.approx(5, abs=0.3)
+        assert trio.current_time() - times[-1] == pytest.approx(5.6, abs=0.3)
 
 
 @virtual

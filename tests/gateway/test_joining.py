@@ -129,9 +129,10 @@ async def test_accounts_are_searched_and_refreshed_without_showing_a_secret(
     assert SECRET not in found.block + refreshed.block + listed.block
 
 
-async def test_the_login_command_goes_only_to_the_users_server(opened, autojump_clock, caplog):
+@pytest.mark.parametrize("home", [f"{HOST}:25565", None])
+async def test_the_login_command_goes_only_to_one_server(opened, autojump_clock, caplog, home):
     caplog.set_level(logging.DEBUG, "gateway")
-    environment = {"host": f"{HOST}:25565", "login_command": "/login hunter2"}
+    environment = {"host": home, "login_command": "/login hunter2"}
     async with opened(environment=environment) as table:
         await trio.sleep(2)
         assert table.heard() == ["/login hunter2"]

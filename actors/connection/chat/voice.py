@@ -15,7 +15,7 @@ from actors.connection.chat.signing import MOST_UNACKNOWLEDGED, Signer
 from actors.connection.play import Play
 from actors.connection.requests import CommandSent, Said
 from actors.connection.state import Board
-from actors.events import Kind, one_line
+from actors.events import Kind, quoted
 from actors.protocol.messages import (
     ChatAck,
     Commands,
@@ -193,4 +193,4 @@ class Voice:
         if len(self._replies) < MOST_REPLIES:
             self._replies.append(event.text)
         if message.key in _REFUSALS:
-            self._board.post(chat_unavailable=f'the server says "{one_line(event.text, 200)}"')
+            self._board.post(chat_unavailable=f"the server says {quoted(event.text, 200)}")

@@ -137,7 +137,10 @@ class Planner:
                     return _route(run, Status.FULL, goals, expanded)
             if status is not Status.FULL:
                 break
-        return _route(run, status, goals, expanded)
+        route = _route(run, status, goals, expanded)
+        if route.ending is Ending.UNLOADED and snapshot.is_loaded(goals[0].point.cell):
+            return attrs.evolve(route, ending=Ending.GAVE_UP)  # only `search_radius` stopped it
+        return route
 
     def standing(self) -> Step:
         """Our place as a node: of the cells that the body overlaps, one that carries it."""

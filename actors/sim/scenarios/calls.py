@@ -3,6 +3,7 @@
 from collections.abc import Awaitable, Callable
 
 import attrs
+import trio
 
 from actors import BlockPos, Bot, Progress
 from actors.sim.scenarios.invariants import require
@@ -10,7 +11,7 @@ from actors.sim.scenarios.script import Call
 from actors.sim.server import Player, Server
 
 KIT = {"iron_pickaxe": 1, "iron_axe": 1, "iron_helmet": 1, "cobblestone": 40, "oak_planks": 20}
-FILLER = {"stick": 64 * 5, "iron_shovel": 1, "sand": 8, "torch": 8}
+FILLER = {"stick": 64 * 5, "iron_shovel": 1, "sand": 8, "torch": 8, "bread": 16}
 """Overflows the hotbar, so that some items have to be clicked into it."""
 _PLACED = ("cobblestone", "oak_planks", "sand", "torch")
 _COLLECTED = ("dirt", "stone", "oak_log", "grass_block", "sand", "oak_leaves")
@@ -43,7 +44,9 @@ class Caller:
         goal = BlockPos(x, next(ground, self.target.y), z)
         await self.bot.walk_to(goal, progress=self.progress)
         off = self.player.position.distance(goal.centre.offset(0, -0.5, 0))
-        require(off <= 1.6 + self.bot.status().in_water, f"arrived, but {off:.2f} from {goal}")
+        require(
+            off <= 1.6 + (not self.bot.status().on_ground), f"arrived, but {off:.2f} from {goal}"
+        )
 
     async def _break(self) -> None:
         changes = len(self.server.block_log)
@@ -83,6 +86,31 @@ class Caller:
         text = f"line {self.call.pick}"
         if (await self.bot.say(text)).confirmed:
             require(any(line.text == text for line in self.server.chat_log), "said nothing")
+
+    async def _attack(self) -> None:
+        self.server.summon("chicken", self.player.position.offset(0.0, 0.5, 0.0))
+        await trio.sleep(0.5)
+        hurts = len(self.server.damage_log)
+        await self.bot.attack("chicken", progress=self.progress)
+        ours = [
+            hurt for hurt in self.server.damage_log[hurts:] if hurt.attacker == self.player.name
+        ]
+        require(
+            any(hurt.victim == "chicken" for hurt in ours), "killed a chicken that we never hit"
+        )
+
+    async def _eat(self) -> None:
+        self.player.food, self.player.saturation = 15, 0.0
+        await trio.sleep(0.5)
+        loaves = self.player.count("bread")
+        await self.bot.use_item("bread")
+        require(self.player.count("bread") < loaves or self.player.food > 15, "ate nothing")
+
+    async def _bridge(self) -> None:
+        deck = self.target._replace(y=self.player.position.cell.y - 1)
+        await self.bot.bridge(deck, "cobblestone", progress=self.progress)
+        off = self.player.position.distance(deck.centre.offset(0.0, 0.5, 0.0))
+        require(off < 1.0, f"bridged, but stand {off:.2f} from the end")
 
     async def _jump(self) -> None:
         await self.bot.jump()

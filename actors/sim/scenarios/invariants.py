@@ -23,7 +23,11 @@ def check_let_go(bot: Bot, player: Player) -> None:
     """An idle body also treads water and holds on to ladders; these worlds have only water."""
     keys = player.keys
     held = [key for key in ("forward", "backward", "left", "right", "sneak") if getattr(keys, key)]
-    held += [key for key in bot.diagnostics().keys if key != "jump" or not bot.status().in_water]
+    held += [
+        key
+        for key in bot.diagnostics().keys
+        if key != "jump" or (bot.status().on_ground and not bot.status().in_water)
+    ]
     require(not held, f"keys are still held after a cancel: {held}")
     require(not player.sprinting and not player.sneaking, "still sprinting or sneaking")
     require(player.digging is None, f"still digging {player.digging} after a cancel")
@@ -55,8 +59,9 @@ def check_mirror(bot: Bot, server: Server, player: Player) -> None:
     theirs_by_slot = {slot: _brief(stack) for slot, stack in enumerate(player.slots) if stack}
     require(ours_by_slot == theirs_by_slot, f"we carry {theirs_by_slot}, not {ours_by_slot}")
     require(carried.held_slot - 36 == player.hotbar_index, "we hold another slot")
+    # A body that treads water never comes to rest.
     apart = status.position.distance(player.position)
-    require(apart < (1.5 if status.in_water else 1e-3), f"we are {apart} from where we think")
+    require(apart < (1e-3 if status.on_ground else 1.5), f"we are {apart} from where we think")
 
 
 def _brief(stack: Stack) -> tuple[str, int, int]:

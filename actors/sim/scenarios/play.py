@@ -13,7 +13,7 @@ from actors.sim.scenarios.calls import FILLER, KIT, Caller
 from actors.sim.scenarios.clock import run_virtually
 from actors.sim.scenarios.invariants import require
 from actors.sim.scenarios.script import LAGS, Call, Scenario, Upset
-from actors.sim.server import Rule, Server, ServerConfig, open_server, trace_digest
+from actors.sim.server import Difficulty, Rule, Server, ServerConfig, open_server, trace_digest
 from actors.sim.server.terrain import SeededTerrain
 
 _NAME = "Scenario"
@@ -41,10 +41,15 @@ def play(scenario: Scenario) -> Record:
 
 async def _play(scenario: Scenario) -> Record:
     config = ServerConfig(
-        version=scenario.version, seed=scenario.seed, view_distance=_VIEW, trace=True
+        version=scenario.version,
+        seed=scenario.seed,
+        view_distance=_VIEW,
+        trace=True,
+        difficulty=Difficulty.NORMAL,
+        spawn_mobs=False,
     )
     connection = ConnectionSettings(view_distance=_VIEW, thorough=True)
-    settings = Settings(_NAME, connection, reflexes=Reflexes(enabled=False))
+    settings = Settings(_NAME, connection, reflexes=Reflexes(enabled=scenario.reflexes))
     async with open_server(config, SeededTerrain(game_data(config.version), config.seed)) as server:
         server.faults.lag = scenario.lag
         async with open_bot(settings=settings, dial=server.dial) as bot:
@@ -85,6 +90,9 @@ class _Director:
                     ):
                         await ended.wait()
             watching.cancel_scope.cancel()
+        bot.reflexes = Reflexes(enabled=False)
+        for mob in server.mobs:
+            mob.hurt(1000)
         await trio.sleep(_SETTLING_SECONDS)
         await self._join()
         await trio.sleep(_SETTLING_SECONDS)
@@ -141,7 +149,12 @@ class _Director:
             begun, lag = self._begun, server.faults.lag
             await trio.sleep(2 * TICK + lag + 0.001)
             alone = begun == self._begun and lag == server.faults.lag and bot.connection.online
-            if alone and server.players.get(_NAME) is player and not self._lately_upset():
+            if (
+                alone
+                and bot.doing is None
+                and server.players.get(_NAME) is player
+                and not self._lately_upset()
+            ):
                 invariants.check_let_go(bot, player)
         ended.set()
 
@@ -168,6 +181,11 @@ class _Director:
                 server.set_block(cell, ("air", "stone", "oak_fence")[upset.pick % 3])
             case "protect":
                 server.faults.refuse_digs = server.faults.refuse_places = lambda at: at.x >= cell.x
+            case "zombie":
+                server.summon("zombie", player.position)
+            case "flood":
+                for part in player.box.cells():
+                    server.set_block(part, "water")
             case "lag":
                 server.faults.lag = LAGS[upset.pick % len(LAGS)]
         await trio.sleep(0.7)

@@ -6,8 +6,22 @@ import attrs
 
 from actors import VERSIONS
 
-ACTIONS = ("walk", "break", "mine", "collect", "place", "equip", "toss", "say", "jump", "look")
-UPSETS = ("cut", "kick", "leave", "kill", "teleport", "edit", "protect", "lag")
+ACTIONS = (
+    "walk",
+    "break",
+    "mine",
+    "collect",
+    "place",
+    "equip",
+    "toss",
+    "say",
+    "jump",
+    "look",
+    "attack",
+    "eat",
+    "bridge",
+)
+UPSETS = ("cut", "kick", "leave", "kill", "teleport", "edit", "protect", "lag", "zombie", "flood")
 LAGS = (0.0, 0.0, 0.04, 0.15, 0.3)
 
 
@@ -37,6 +51,7 @@ class Scenario:
     version: str
     lag: float
     events: tuple[Call | Upset, ...]
+    reflexes: bool = False
 
 
 def random_scenario(seed: int, length: int = 14) -> Scenario:
@@ -53,4 +68,4 @@ def random_scenario(seed: int, length: int = 14) -> Scenario:
         return Call(rng.choice(ACTIONS), offset, pick, cancel, overlap)
 
     version, lag = rng.choice(VERSIONS).name, rng.choice(LAGS)
-    return Scenario(seed, version, lag, tuple(event() for _ in range(length)))
+    return Scenario(seed, version, lag, tuple(event() for _ in range(length)), rng.random() < 0.5)

@@ -20,6 +20,7 @@ scenarios = st.builds(
     version=st.sampled_from(["1.20.1", "1.21.4", "1.21.11", "26.3"]),
     lag=st.sampled_from(LAGS),
     events=st.lists(calls | calls | upsets, min_size=4, max_size=12).map(tuple),
+    reflexes=st.booleans(),
 )
 
 
