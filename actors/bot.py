@@ -142,6 +142,10 @@ class Bot:
     def belongings(self) -> reports.Belongings:
         return reports.belongings_of(self._world)
 
+    def neighbours(self, radius: float = 24) -> list[reports.Neighbour]:
+        """Mobs within `radius` and every player in range, nearest first."""
+        return reports.neighbours_of(self._world, radius)
+
     def diagnostics(self) -> reports.Diagnostics:
         return reports.diagnostics_of(self._present().organs)
 

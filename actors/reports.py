@@ -52,6 +52,14 @@ class Belongings:
 
 
 @attrs.frozen
+class Neighbour:
+    name: str
+    """A player's, or the kind of mob."""
+    position: Vec3
+    distance: float
+
+
+@attrs.frozen
 class Diagnostics:
     ticks: int
     worst_tick_lateness: float
@@ -87,6 +95,17 @@ def status_of(world: World) -> Status:
         held=world.slots.held,
         players=tuple(name for name in world.entities.players.values() if name != world.name),
     )
+
+
+def neighbours_of(world: World, radius: float) -> list[Neighbour]:
+    here, name_of = world.pose.position, world.entities.name_of
+    seen = [
+        Neighbour(name_of(entity), entity.position, distance)
+        for entity in world.entities
+        if entity.living and not entity.dead
+        if (distance := entity.position.distance(here)) <= radius or entity.type.name == "player"
+    ]
+    return sorted(seen, key=lambda neighbour: neighbour.distance)
 
 
 def belongings_of(world: World) -> Belongings:

@@ -9,15 +9,19 @@ import time
 import trio
 from trio.testing import MockClock
 
+from actors import Reflexes
 from actors.game import Stack, game_data
 from actors.protocol import messages as m
+from actors.sim.scenarios import run_virtually
 from actors.sim.server import Server, ServerConfig
 from actors.sim.server.connection import Connection
 from actors.sim.server.terrain import FlatTerrain, SeededTerrain
+from tests.playing import playing
 from tests.sim.server.scripted import scene
 
 TICKS = 4000
 WALKING = 0.215
+GROUND = ("grass_block", "sand", "water", "stone", "gravel")
 GAME = game_data(ServerConfig().version)
 
 
@@ -58,6 +62,22 @@ async def walk(meter: Meter, label: str, resting_items: int, turn_every: int) ->
         )
 
 
+async def walk_bot(label: str, terrain) -> None:
+    """Our own body, reflexes and all, and the server in one process."""
+    async with playing(
+        terrain=terrain, view_distance=10, settings={"reflexes": Reflexes()}
+    ) as game:
+        await trio.sleep(10)
+        home = game.player.position.cell
+        x, z = home.x + 40, home.z
+        away = x, max(y for y in range(40, 120) if game.at(x, y, z) in GROUND) + 1, z
+        start, first = time.thread_time(), game.server.tick
+        while game.server.tick - first < TICKS:
+            await game.bot.walk_to(away)
+            await game.bot.walk_to(home)
+        print(f"{label}: {(game.server.tick - first) / (time.thread_time() - start):,.0f} ticks/s")
+
+
 class Steps(trio.abc.Instrument):
     """The CPU time of each step that one of the server's tasks takes."""
 
@@ -90,6 +110,8 @@ async def join(label: str, terrain) -> None:
 
 
 def main() -> None:
+    label = "our bot walking to and fro in a seeded world"
+    run_virtually(lambda: walk_bot(label, lambda game: SeededTerrain(game, 1)))
     meter = Meter()
     for case in (
         ("pacing in one chunk", 0, 60),

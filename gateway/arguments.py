@@ -134,13 +134,23 @@ def parse(
     Raises `BadArgument`.
     """
     declared, values = parameters(arguments), {}
-    notes += typos(given, [each.key for each in declared]).values()
+    notes += _ignored(given, [each.key for each in declared])
     for each in declared:
         if each.key in given:
             values[each.attribute] = clamp(each, each.read(given[each.key]), notes, clamped)
         elif each.required:
             raise missing(each.key)
     return arguments(**values)
+
+
+def _ignored(given: Mapping[str, object], known: Sequence[str]) -> list[str]:
+    """An unknown argument is tolerated, but the call then does not do what its caller meant."""
+    notes = list(typos(given, known).values())
+    unknown = [key for key in islice(given, MOST_KEYS) if key not in known]
+    if others := [key for key in unknown if not typos({key: None}, known)][:5]:
+        listed = ", ".join(quoted(key, 40) for key in others)
+        notes.append(f"ignored {listed}; the arguments are {', '.join(known) or 'none'}")
+    return notes
 
 
 def typos(given: Mapping[str, object], known: Sequence[str]) -> dict[str, str]:

@@ -14,6 +14,7 @@ from gateway.environment import PREFIX, Misuse, port_number, read_environment, s
 from gateway.logs import start_logging
 
 SUCCESS, FAILURE, MISUSE = 0, 1, 2
+_COMMANDS = ("accounts", "demo", "doctor")
 USAGE = """\
 usage: mcbody [--stdio] [--state-dir DIR] [--cwd DIR]    serve MCP on stdin and stdout
        mcbody --sim [--seed N]                           the same, joined to an embedded world
@@ -89,6 +90,8 @@ def _serving_flags(words: Sequence[str]) -> argparse.Namespace:
         _refuse_http(flags)
     if flags.seed is not None and not flags.sim:
         unknown.append("--seed")
+    if command := next((word for word in unknown if word in _COMMANDS), None):
+        raise Misuse(f"{command} must be the first argument")
     if unknown:
         # What follows a flag may be a secret meant for some other program.
         shown = [word.partition("=")[0] for word in unknown if word.startswith("-")] or unknown[:1]

@@ -1,11 +1,13 @@
 """Unread wake-ups, as the one line that every result carries."""
 
+import time
 from collections.abc import Sequence
 
 from actors import Cause, Event, Wakeup
 from gateway.tool import Call
 
 LONGEST_LINE = 700
+_STALE_SECONDS = 10
 _ROOM = LONGEST_LINE - len(" | and 50 more (mc_watch log)")
 _MOST_URGENT = (
     *(Cause.DEATH, Cause.DISCONNECT, Cause.EMERGENCY, Cause.DAMAGE, Cause.THREAT, Cause.MENTION),
@@ -38,7 +40,9 @@ def line(wakeups: Sequence[Wakeup]) -> str:
     """Texts are left out whole, since cutting one could leave a player's words unquoted."""
     parts: list[str] = []
     for wakeup in sorted(wakeups, key=lambda each: _BY_URGENCY.index(each.cause)):
-        part = f"[{wakeup.cause}] {wakeup.text}"
+        age = time.time() - wakeup.at / 1000
+        when = f" ({age:.0f} s ago)" if age >= _STALE_SECONDS else ""
+        part = f"[{wakeup.cause}] {wakeup.text}{when}"
         if len(" | ".join([*parts, part])) > _ROOM:
             break
         parts.append(part)

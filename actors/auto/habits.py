@@ -38,11 +38,15 @@ class Habits:
         self._passed_over: set[int] = set()
         self._glanced_at = trio.current_time()
 
-    def needs(self, settings: Reflexes) -> list[Urge]:
-        """What cannot wait for the model to fall silent."""
+    def needs(self, settings: Reflexes, *, rested: bool) -> list[Urge]:
+        """What does not wait for the model to fall silent. `rested`: no recent action."""
         world, urges = self._world, []
         if settings.auto_eat and (food := _meal(world, settings)):
             urges.append(_habit("eating", partial(_eat, food=food)))
+        leader = _player(world, settings.follow) if settings.follow and rested else None
+        if leader and leader.position.distance(world.pose.position) > settings.follow_distance + 1:
+            follow = partial(going.keep_up, entity=leader, distance=settings.follow_distance)
+            urges.append(_habit("following", follow))
         return urges
 
     def pastimes(self, settings: Reflexes, *, keep_aim: bool) -> list[Urge]:
@@ -54,10 +58,6 @@ class Habits:
             urges.append(_habit("putting on armour", partial(_wear, piece=piece)))
         if settings.avoid and touching(world, 0.75):
             urges.append(_habit("stepping back", _step_back))
-        leader = _player(world, settings.follow) if settings.follow else None
-        if leader and leader.position.distance(world.pose.position) > settings.follow_distance + 1:
-            follow = partial(going.keep_up, entity=leader, distance=settings.follow_distance)
-            urges.append(_habit("following", follow))
         if keep_aim:
             return urges
         if settings.pickup and (drop := self._drop()):

@@ -105,12 +105,14 @@ class Instinct:
             yield peril
         if self._motor.ticks % _HABIT_TICKS:
             return
+        pause = settings.quiet_after_tool_ms / 1000
         self._prompter.warn()
         self._prompter.prompt_if_idle(settings, self._acted_at(working))
         if holder is None:
-            yield from self._habits.needs(settings)
+            rested = trio.current_time() - self._lessor.last_call_ended >= pause
+            yield from self._habits.needs(settings, rested=rested)
         quiet = trio.current_time() - self._busy_at
-        if holder is None and quiet >= settings.quiet_after_tool_ms / 1000:
+        if holder is None and quiet >= pause:
             aimed = self._lessor.last_call == LOOKING
             yield from self._habits.pastimes(settings, keep_aim=aimed and quiet < _AIM_SECONDS)
 

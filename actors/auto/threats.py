@@ -2,6 +2,7 @@
 
 import math
 from collections import Counter
+from collections.abc import Collection
 from functools import partial
 from weakref import WeakKeyDictionary
 
@@ -24,7 +25,8 @@ _BOWSHOT = 17.0
 _CREEPER_BLOCKS = 5.5
 _SAFE_BLOCKS = 18.0
 _GRUDGE_SECONDS = 4.0
-_DISREGARD_SECONDS = 30.0
+_DISREGARD_SECONDS, _PATIENCE_SECONDS = 30.0, 4.0
+_FIT_TO_CHARGE = 12
 _FLIGHT_LEG, _LEG_SECONDS = 14.0, 1.5
 _LONGEST_SECONDS = 30.0
 """After that we stand and think again, and a waiting call gets its turn."""
@@ -72,7 +74,7 @@ class Threats:
         nearest, health = describe(world, seen[0]), world.vitals.health
         if creeper := _close_creeper(world, seen, attacking):
             alarm = f"a creeper is {_distance(world, creeper):.0f} blocks away"
-            flee = partial(self._flee, only="creeper")
+            flee = partial(self._flee, only=("creeper",))
             return Urge("fleeing a creeper", Priority.EMERGENCY, flee, alarm, rank=2)
         if health <= LOW_HEALTH:
             alarm = f"health is {health:.0f} with {nearest}"
@@ -88,33 +90,51 @@ class Threats:
         return None
 
     async def _defend(self, body: Body) -> None:
-        world, blows = self._world, Counter[tuple[Entity, float | None]]()
-        body = _on_foot(body)
+        """Only an archer is gone after. Chasing what comes to us anyway leads into other packs."""
+        world, body = self._world, _on_foot(body)
+        blows, struck_at = Counter[tuple[Entity, float | None]](), trio.current_time()
         await fighting.draw_weapon(body)
         with body.motor.driving(body.lease), trio.move_on_after(_LONGEST_SECONDS):
             while foes := [mob for mob in self.seen() if mob.type.name != "creeper"]:
-                target = next((mob for mob in foes if can_touch(world, mob)), foes[0])
-                try:
-                    if await fighting.spar(body, target):
-                        blows[target, target.health] += 1
-                except BodyError as error:
-                    if error.reason not in _NO_ROUTE:
-                        raise
-                    if trio.current_time() - target.hurt_us_at < _GRUDGE_SECONDS:
-                        await self._flee(body)
-                    self._disregard(target)
-                if blows[target, target.health] > fighting.MOST_MISSES:
-                    self._disregard(target)
+                if _outgunned(world, foes):
+                    await self._flee(body, only=ARCHERS)
+                    return
+                near = [mob for mob in foes if can_touch(world, mob)]
+                target = min(near, key=lambda mob: mob.health or 0.0) if near else foes[0]
+                if await self._engage(body, target):
+                    blows[target, target.health] += 1
+                    struck_at = trio.current_time()
+                patience = _PATIENCE_SECONDS * (2 if target.type.name in ARCHERS else 1)
+                in_vain = trio.current_time() - struck_at > patience
+                if in_vain or blows[target, target.health] > fighting.MOST_MISSES:
+                    await self._give_up_on(body, target)
+                    struck_at = trio.current_time()
 
-    async def _flee(self, body: Body, only: str | None = None) -> None:
-        """Run until no monster (of the kind) is near enough to follow."""
+    async def _engage(self, body: Body, target: Entity) -> bool:
+        try:
+            return await fighting.spar(body, target, hold=target.type.name not in ARCHERS)
+        except BodyError as error:
+            if error.reason not in _NO_ROUTE:
+                raise
+            await self._give_up_on(body, target)
+            return False
+
+    async def _give_up_on(self, body: Body, target: Entity) -> None:
+        if trio.current_time() - target.hurt_us_at < _GRUDGE_SECONDS:
+            await self._flee(body)
+        self._disregard(target)
+
+    async def _flee(self, body: Body, only: Collection[str] = ()) -> None:
+        """Run until no monster (of those kinds) is near enough to follow."""
         world, body = self._world, _on_foot(body)
 
         def is_past(moment: float) -> bool:
             return trio.current_time() >= moment
 
         with trio.move_on_after(_LONGEST_SECONDS):
-            while chasing := [m for m in self.seen(_SAFE_BLOCKS) if only in (None, m.type.name)]:
+            while chasing := [
+                m for m in self.seen(_SAFE_BLOCKS) if not only or m.type.name in only
+            ]:
                 leg_done = partial(is_past, trio.current_time() + _LEG_SECONDS)
                 try:
                     await body.travel_until(leg_done, _escapes(world, chasing), max_cost=200.0)
@@ -141,6 +161,13 @@ class Threats:
 
 def describe(world: World, mob: Entity) -> str:
     return f"a {mob.type.name} {_distance(world, mob):.0f} blocks away at {mob.position.cell}"
+
+
+def _outgunned(world: World, foes: list[Entity]) -> bool:
+    """One archer can be rushed, in good health and without a crowd to get through."""
+    archers = [mob for mob in foes if mob.type.name in ARCHERS]
+    frail = world.vitals.health < _FIT_TO_CHARGE and not any(can_touch(world, m) for m in archers)
+    return len(archers) > 1 or (len(archers) == 1 and (frail or len(foes) > 2))
 
 
 def _on_foot(body: Body) -> Body:

@@ -8,6 +8,7 @@ import attrs
 from actors.digging import Dig, Hands, Place, Use
 from actors.game import BlockPos, Vec3
 from actors.inventory import Hold, Inventory, slot_of
+from actors.movement import track
 from actors.movement.motor import Motor
 from actors.movement.search import Move, Planner, Step, layout
 from actors.movement.steering import level_distance, level_speed, steer
@@ -16,12 +17,14 @@ from actors.runtime import BodyError, Lease
 from actors.world import Change, Progress, World
 
 _STALL_TICKS = 25
-_PASSING = 0.35
 _EXACT = 0.15
 _RESTING = 0.05
 _PAST_THE_EDGE = 0.65
 _DOOR_TRIES = 3
-_LEVEL = (Move.WALK, Move.DIAGONAL)
+_OBSTACLES = (
+    *("server-refused", "unconfirmed", "obstructed", "occupied", "no-support"),
+    *("no-target", "out-of-reach", "changed"),
+)
 
 
 class Stalled(Exception):
@@ -77,8 +80,8 @@ class Stepper:
     async def _go(self, start: Step, step: Step, following: Step | None) -> None:
         world, pose, target = self.world, self.world.pose, self._aim(step)
         wary = self._beside_hazard(step.cell) or self._beside_hazard(start.cell)
-        exact = wary or following is None or _needs_standstill(step, following)
-        onward = following is not None and _is_straight_on(start, step, following)
+        exact = wary or following is None or track.needs_standstill(step, following)
+        onward = following is not None and track.is_straight_on(start, step, following)
         stop = exact or (step.move is Move.DROP and not (onward and start.floor - step.floor <= 1))
         sprint = not wary and step.move is not Move.DROP and not (exact and step.move is Move.JUMP)
         sprint &= following is None or following.move is not Move.DROP or not stop
@@ -89,15 +92,15 @@ class Stepper:
             if exact:
                 near = level_distance(pose.position, target) < (_EXACT if pose.on_ground else 0.25)
                 return near and level_speed(world) < _RESTING
-            return level_distance(pose.position, target) < _PASSING or _is_past(
+            return level_distance(pose.position, target) < track.PASSING or track.is_past(
                 pose.position, start, step
             )
 
         def act() -> None:
-            if _has_strayed(pose.position, start, step) and pose.supported:
+            if track.has_strayed(pose.position, start, step) and pose.supported:
                 raise Strayed
-            hold = stop or level_distance(pose.position, target) < _PASSING
-            hold |= _is_past(pose.position, start, step) and not onward
+            hold = stop or level_distance(pose.position, target) < track.PASSING
+            hold |= track.is_past(pose.position, start, step) and not onward
             beyond = following.point if following and onward and not stop else target
             if step.move is Move.JUMP and pose.position.y < step.floor:
                 hold, beyond = False, target
@@ -164,7 +167,7 @@ class Stepper:
             return False, bool(flags & layout.PLATFORM)
         close = (
             level_distance(pose.position, step.point) < 1.3
-            and _aside(pose.position, start, step) < 0.3
+            and track.off_line(pose.position, start, step) < 0.3
         )
         return pose.on_ground and above < -layout.STEP_HEIGHT and (
             close or pose.against_wall
@@ -276,12 +279,6 @@ class Stepper:
                 return
 
 
-_OBSTACLES = (
-    *("server-refused", "unconfirmed", "obstructed", "occupied", "no-support"),
-    *("no-target", "out-of-reach", "changed"),
-)
-
-
 @contextlib.contextmanager
 def _blocking(cell: BlockPos) -> Iterator[None]:
     try:
@@ -292,46 +289,3 @@ def _blocking(cell: BlockPos) -> Iterator[None]:
         if error.reason in _OBSTACLES:
             raise Blocked(cell, error.why) from error
         raise
-
-
-def _needs_standstill(step: Step, following: Step) -> bool:
-    upright = following.cell.x == step.cell.x and following.cell.z == step.cell.z
-    return (
-        bool(following.dig)
-        or following.move in (Move.BRIDGE, Move.LEAP)
-        or (upright and following.cell.y < step.cell.y and following.move is not Move.SWIM)
-        or following.move is Move.PILLAR
-        or step.move is Move.LEAP
-    )
-
-
-def _is_straight_on(start: Step, step: Step, following: Step) -> bool:
-    heading = step.cell.x - start.cell.x, step.cell.z - start.cell.z
-    onward = following.cell.x - step.cell.x, following.cell.z - step.cell.z
-    return heading == onward != (0, 0) and following.move in (*_LEVEL, Move.JUMP, Move.SWIM)
-
-
-def _track(position: Vec3, start: Step, step: Step) -> tuple[float, float]:
-    """How far `position` is beyond the step's end, and how far to the side of its line."""
-    length = level_distance(start.point, step.point)
-    if not length:
-        return -1.0, level_distance(position, step.point)
-    ux, uz = (step.cell.x - start.cell.x) / length, (step.cell.z - start.cell.z) / length
-    dx, dz = position.x - step.point.x, position.z - step.point.z
-    return dx * ux + dz * uz, abs(dx * uz - dz * ux)
-
-
-def _aside(position: Vec3, start: Step, step: Step) -> float:
-    return _track(position, start, step)[1]
-
-
-def _is_past(position: Vec3, start: Step, step: Step) -> bool:
-    beyond, aside = _track(position, start, step)
-    return beyond > 0 and aside < _PASSING
-
-
-def _has_strayed(position: Vec3, start: Step, step: Step) -> bool:
-    low, high = sorted((start.floor, step.floor))
-    far = level_distance(position, step.point) > level_distance(start.point, step.point) + 1.5
-    sunk = 3.0 if step.move in (Move.SWIM, Move.DROP, Move.START) else 0.9
-    return far or not low - sunk < position.y < high + 1.5

@@ -108,7 +108,10 @@ class Mailbox:
         self._finish(ask)
 
     def _abandon(self, ask: _Ask) -> None:
-        ask.error = Disconnected(f"the connection ended before {self._name} had finished")
+        ask.error = Disconnected(
+            f"the connection ended before {self._name} had finished",
+            hint="see mc_status: unless it says reconnecting, call mc_connect",
+        )
         self._finish(ask)
 
     def _finish(self, ask: _Ask) -> None:

@@ -19,6 +19,7 @@ from actors.world.slots import CARRIED, OFF_HAND
 CHASE_BLOCKS = 24.0
 _ARMS_LENGTH = 4.5
 MOST_MISSES = 5
+_MOST_DEAD_ENDS, _WAIT_SECONDS = 4, 0.5
 _DASH_BLOCKS = 20.0
 _KEEP_OFF = 2.6
 """A zombie's arm is about 1.4 long from middle to middle, and ours 3.3."""
@@ -67,7 +68,7 @@ def _nearest_target(world: World) -> Entity:
 async def attack(body: Body, target: Entity) -> Kill:
     """Chase and strike until it dies. Raises `BodyError` if it gets away or cannot be hurt."""
     world, progress = body.world, body.progress
-    name, misses = world.entities.name_of(target), 0
+    name, misses, dead_ends = world.entities.name_of(target), 0, 0
     progress.target = name
 
     def count_hits(message: m.Message) -> None:
@@ -82,8 +83,15 @@ async def attack(body: Body, target: Entity) -> Kill:
     with world.listening(count_hits), body.motor.driving(body.lease):
         while not target.dead:
             _check_pursuable(world, target, name, misses)
-            if await spar(body, target):
-                misses += 1
+            try:
+                if await spar(body, target):
+                    misses, dead_ends = misses + 1, 0
+            except BodyError as error:
+                # It may be falling, or on its way to us.
+                dead_ends += 1
+                if error.reason != "unreachable" or dead_ends > _MOST_DEAD_ENDS:
+                    raise
+                await world.until(lambda: target.dead, _WAIT_SECONDS)
     if not progress.hits:
         raise BodyError(
             f"{name} died, but the server shows no blow of ours",
@@ -129,12 +137,17 @@ async def draw_weapon(body: Body, *, swords: bool = True) -> None:
     await body.inventory.ask(Hold(max((slots.held_slot, *CARRIED), key=merit), body.lease))
 
 
-async def spar(body: Body, target: Entity) -> bool:
-    """One beat of a fight: strike, or else guard, keep off or close in. True if we struck."""
+async def spar(body: Body, target: Entity, *, hold: bool = False) -> bool:
+    """One beat of a fight: strike, or else guard, keep off or close in. True if we struck.
+
+    To `hold` is to wait for it instead of closing in.
+    """
     world, wielder = body.world, body.hands.wielder
     distance = target.position.distance(world.pose.position)
     if not can_touch(world, target):
-        await _close_in(body, target)
+        if hold:
+            _face(body, target, advance=False)
+        await (body.motor.tick() if hold else _close_in(body, target))
         return False
     if _is_sword(world.slots.held) and _has_bystander(world, target):
         await draw_weapon(body, swords=False)

@@ -9,10 +9,10 @@ from actors.digging.aim import check_height
 from actors.game import Vec3
 from actors.movement import Fly, Goal, Jump, TravelRules
 from actors.protocol import messages as m
-from actors.runtime import BodyError, Unconfirmed
+from actors.runtime import BodyError, Unconfirmed, off_loop
 from actors.skills.body import Body, Organs
 from actors.world import Entity, World
-from actors.world.search import find_entity
+from actors.world.search import census, find_entity
 
 ARRIVAL_DISTANCE = 1.6
 _CONVERSATION = 2.0
@@ -20,6 +20,7 @@ _LAST_STEP_TICKS = 25.0
 _MOST_CORRECTIONS = 3
 _DROWNING_TICKS = 10
 """For each point of health."""
+_UNAIDED_REACH, _WIDEST_LOOK = 3, 70
 _WORLD_EDGE = 30_000_000
 
 
@@ -45,6 +46,7 @@ def goal_near(target: Vec3) -> Goal:
 async def walk_to(body: Body, target: Vec3) -> None:
     """End within `ARRIVAL_DISTANCE` of `target`, and in its own cell where that is free."""
     check_in_world(body.world, target)
+    await _check_supported(body, target)
     point = standing_point(target)
     middle = target.cell.centre._replace(y=point.y)
     last_step = [Goal.near(middle, 0.0, 0.99, 0.99)]
@@ -57,6 +59,23 @@ async def walk_to(body: Body, target: Vec3) -> None:
         if await stays_put(body) and body.world.pose.position.distance(point) <= _slack(body):
             return
     raise _put_back(body)
+
+
+async def _check_supported(body: Body, target: Vec3) -> None:
+    """A goal farther from any block than we can build is refused, not crept towards."""
+    blocks = body.planner.scaffolds(body.rules)
+    radius = blocks + _UNAIDED_REACH
+    if radius > _WIDEST_LOOK or not body.world.terrain.block(target.cell).air:
+        return
+    terrain = body.world.terrain.frozen()
+    around = await off_loop(lambda: census(terrain, target.cell, radius, radius))
+    if not around.counts and not around.unloaded:
+        raise BodyError(
+            f"no route to {target.cell}: it is in mid-air, over {radius} blocks from anything, and "
+            f"we have {blocks} to build with",
+            reason="unreachable",
+            hint="check the height with mc_scan",
+        )
 
 
 def _slack(body: Body) -> float:

@@ -99,11 +99,13 @@ def _check_bridge(world: World, here: BlockPos, last: BlockPos) -> None:
     length = abs(last.x - here.x) + abs(last.z - here.z)
     if last.y != here.y - 1:
         why = f"a deck is level with our floor, at y={here.y - 1}, not y={last.y}"
+        hint = f"repeat it with y={here.y - 1}"
     elif length > LONGEST_BRIDGE:
         why = f"{last} is {length} blocks away, and one call lays at most {LONGEST_BRIDGE}"
+        hint = f"bridge in stages of {LONGEST_BRIDGE}"
     else:
         return
-    raise BodyError(why, reason="bad-argument", hint="give the last block of the deck")
+    raise BodyError(why, reason="bad-argument", hint=hint)
 
 
 def _check_next(body: Body, cell: BlockPos, item: Item | None) -> None:

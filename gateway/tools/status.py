@@ -8,6 +8,8 @@ from gateway.quoting import quoted, word
 from gateway.tool import Call, Result, Tool
 from gateway.tools import views
 
+_MOST_NEARBY = 6
+
 
 @attrs.frozen(kw_only=True)
 class Arguments:
@@ -21,6 +23,10 @@ async def run(call: Call, arguments: Arguments) -> Result:
     state |= {"reconnecting": bot.connection.reconnecting, "doing": bot.doing}
     if not state["online"]:
         state["hint"] = views.offline_hint(bot)
+    else:
+        near = bot.neighbours()
+        state["nearby"] = [f"{word(n.name)} at {n.position.cell}" for n in near[:_MOST_NEARBY]]
+        state["nearbyTotal"] = len(near)
     if arguments.verbose:
         rows = [_chat_row(event) for event in chat[-5:]]
         return state | {"watch": views.watch_view(bot), "recentChat": rows}
@@ -40,6 +46,7 @@ def _online(state: Result) -> list[str]:
     address, at = state["connection"], state["position"]
     water = f", in water with air {state['air']}/20" if state["inWater"] else ""
     others = ", ".join(map(word, state["players"]))
+    nearby = "; ".join(state["nearby"])
     return [
         f"{word(state['name'])} is online at {address['host']}:{address['port']} "
         f"({state['version']}, {state['gamemode']})",
@@ -48,6 +55,7 @@ def _online(state: Result) -> list[str]:
         f"Health {state['health']:g}/20, food {state['food']}/20, "
         f"holding {state['held'] or 'nothing'}" + (f", {state['doing']}" if state["doing"] else ""),
         f"Other players ({state['playersTotal']}): {others}" if others else "No other players",
+        *([f"Nearby ({state['nearbyTotal']}): {nearby}"] if nearby else []),
     ]
 
 
@@ -65,7 +73,7 @@ def _chat_row(event: Event) -> Result:
 
 TOOL = Tool(
     "mc_status",
-    "Position, health, time, players and recent chat.",
+    "Position, health, time, who is near and recent chat.",
     Arguments,
     run,
     read_only=True,
@@ -73,7 +81,8 @@ TOOL = Tool(
         A short `text` with the last 3 chat lines or, with `verbose`, JSON with the last 5 in
         `recentChat`. Online: `position` (the block that the feet are in), `yaw`, `pitch`,
         `gamemode`, `dimension`, `time`, `weather`, `health`, `food`, `air` (0-20), `held`,
-        `players`, and `doing`, the running action or reflex. Offline: `phase`, `lastError`,
+        `players`, `nearby` (the nearest players in range, and mobs within 24
+        blocks), and `doing`, the running action or reflex. Offline: `phase`, `lastError`,
         `reconnecting`. `prompt` is a dialog that the server has open. `verbose` adds `watch`, as
         `mc_watch` gives it.
     """,

@@ -138,3 +138,15 @@ async def test_habits_undo_neither_an_aim_nor_undressing():
         aim = game.bot.status().yaw
         await trio.sleep(30)
         assert (game.bot.status().yaw, game.player.slots[5]) == (aim, None)
+
+
+@virtual
+async def test_following_goes_on_while_the_model_only_reads():
+    async with reflexive(follow="Alex") as game, alex(game) as other:
+        await other.walk_to((1, FEET, 0))
+        async with trio.open_nursery() as nursery:
+            nursery.start_soon(other.walk_to, (20, FEET, 0))
+            for _ in range(6):
+                game.bot.watchdog.attend()
+                await trio.sleep(1)
+        assert game.player.position.x > 15

@@ -141,11 +141,12 @@ async def test_numbers_and_booleans_may_come_as_strings(opened, autojump_clock):
         assert "text" in await table.ok("mc_status", verbose="false")
 
 
-async def test_clamps_and_likely_typos_are_noted_and_other_extras_tolerated(opened, autojump_clock):
+async def test_clamps_and_likely_typos_are_noted_and_so_are_other_extras(opened, autojump_clock):
     async with opened() as table:
         result = await table.ok("mc_scan", radius=500, hieght=9, explanation="to look around")
         assert (result["radius"], result["height"]) == (64, 4)
         assert result["notes"] == [
             '"hieght" was ignored; did you mean "height"?',
+            'ignored "explanation"; the arguments are radius, height, name, limit',
             '"radius" was clamped from 500 to 64',
         ]

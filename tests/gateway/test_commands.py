@@ -50,6 +50,7 @@ def test_help_goes_to_stderr(capsys, words):
         ("--state-dir", {}, "--state-dir"),
         ("--sim --seed x", {}, "--seed"),
         ("doctor", {}, "HOST"),
+        ("--cwd . doctor localhost", {}, "doctor must be the first argument"),
     ],
 )
 def test_misuse_exits_with_2(capsys, monkeypatch, words, variables, saying):

@@ -1,5 +1,7 @@
 from pathlib import Path
 
+import trio
+
 from actors import VERSIONS, BlockPos
 from actors.protocol import messages as m
 from gateway.checked import CHECKED_AGAINST
@@ -148,3 +150,10 @@ async def test_capabilities_mask_the_home_directory(opened, autojump_clock, tmp_
             monkeypatch.setenv(name, str(tmp_path.parent))
         result = await table.ok("mc_capabilities")
         assert result["config"]["file"] == str(Path("~", tmp_path.name, "config.json"))
+
+
+async def test_the_status_says_who_is_near(opened, autojump_clock):
+    async with opened() as table:
+        table.server.summon("cow", (4.5, 64, 0.5))
+        await trio.sleep(0.2)
+        assert "Nearby (1): cow at 4,64,0" in (await table.ok("mc_status")).block

@@ -23,6 +23,11 @@ from tests.interop.node import node_command
 
 pytestmark = pytest.mark.interop
 
+NODE_VERSIONS = (
+    *("1.20.1", "1.20.2", "1.20.4", "1.20.6", "1.21.1", "1.21.3", "1.21.4", "1.21.5", "1.21.6"),
+    *("1.21.8", "1.21.10", "1.21.11", "26.1"),
+)
+
 LINES = [f"message {number} 你好 😀" for number in range(100)]
 
 
@@ -52,11 +57,9 @@ async def talk(port, identity):
     return state
 
 
-@pytest.mark.parametrize(
-    ("version", "has_checksum"),
-    [("1.20.1", False), ("1.20.4", False), ("1.20.6", False), ("1.21.5", True), ("1.21.11", True)],
-)
-def test_a_hundred_interleaved_messages_verify(version, has_checksum, monkeypatch):
+@pytest.mark.parametrize("version", NODE_VERSIONS)
+def test_a_hundred_interleaved_messages_verify(version, monkeypatch):
+    has_checksum = NODE_VERSIONS.index(version) >= NODE_VERSIONS.index("1.21.5")
     monkeypatch.setattr(pacing, "INTERVAL", 0)  # this server has no spam limit
     identity = OnlineIdentity(chat_keys())
     command = node_command("chat_signing.js", version, identity.uuid.hex)

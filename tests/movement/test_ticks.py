@@ -119,6 +119,7 @@ async def test_the_world_is_announced_loaded_on_joining_and_on_each_respawn():
 @virtual
 async def test_a_hopeless_search_leaves_the_ticks_and_stopping_served():
     async with playing(view_distance=6, rules={"dig": False}, trace=True) as game:
+        await game.put((0, FEET + 29, 0), "stone")
         await game.settle(3)
         game.server.trace.clear()
         with trio.move_on_after(0.06) as scope:

@@ -450,3 +450,11 @@ async def test_a_stone_wall_under_a_plank_roof_is_walked_round():
         assert (await game.bot.find_path((8, Y, 0))).dig
         await game.fill((4, Y + 2, -14), (4, Y + 2, 14), "oak_planks")
         assert all(c.block != "stone" for c in (await game.bot.find_path((8, Y, 0))).dig)
+
+
+@virtual
+async def test_a_goal_higher_than_we_can_build_is_refused_without_a_step():
+    async with playing() as game:
+        await game.give(dirt=20)
+        assert "mid-air" in await refused(game, (0, 200, 0), "unreachable")
+        assert not game.server.block_log

@@ -127,3 +127,13 @@ async def test_with_no_name_a_villager_is_left_alone():
         await game.settle()
         with pytest.raises(BodyError, match="no farm animal"):
             await game.bot.attack()
+
+
+@virtual
+async def test_a_falling_target_is_waited_for():
+    async with playing() as game:
+        await game.give("iron_sword")
+        cow = game.server.summon("cow", (5.5, FEET + 5, 0.5))
+        await game.settle(0.1)
+        await game.bot.attack("cow")
+        assert not cow.alive

@@ -14,7 +14,6 @@ from collections.abc import Callable
 from importlib import metadata
 from pathlib import Path
 
-import filelock
 import platformdirs
 import trio
 
@@ -72,6 +71,7 @@ def _cache_folder() -> Path:
 
 @functools.cache
 def _import_kernel() -> Kernel:
+    import filelock
     import numba
 
     # Whoever comes second, in any process, waits and then finds it in the cache.

@@ -25,6 +25,7 @@ from actors.runtime import TICK, charge, off_loop
 from actors.world import World
 
 _EFFORTS = (Effort(8_000, 1.3, 1.0), Effort(60_000, 2.0, 3.0), Effort(500_000, 3.0, 20.0))
+_ENDLESS = 1000
 _SLICE = 20_000
 _SECONDS_PER_NODE = 2e-6
 """What a node is charged in virtual time."""
@@ -177,6 +178,12 @@ class Planner:
         carried = self._world.slots.totals()
         return next((name for name in SCAFFOLDS if carried[name]), None)
 
+    def scaffolds(self, rules: TravelRules) -> int:
+        """How many blocks a route may place."""
+        carried = self._world.slots.totals()
+        count = sum(carried[name] for name in SCAFFOLDS) * (rules.place and self._may_build())
+        return _ENDLESS if count and self._world.vitals.creative else count
+
     def _may_build(self) -> bool:
         return self._world.vitals.game_mode in (GameMode.SURVIVAL, GameMode.CREATIVE)
 
@@ -184,9 +191,8 @@ class Planner:
         self, start: BlockPos, goals: Sequence[Goal], rules: TravelRules
     ) -> dict[str, float]:
         world = self._world
-        terrain, vitals, carried = world.terrain, world.vitals, world.slots.totals()
+        terrain, vitals = world.terrain, world.vitals
         reach = rules.search_radius // 16 + 1
-        scaffolds = sum(carried[name] for name in SCAFFOLDS) * (rules.place and self._may_build())
 
         def in_window(cell: BlockPos) -> bool:
             apart = max(abs(a - b) for a, b in zip(cell.chunk, start.chunk, strict=True))
@@ -201,7 +207,7 @@ class Planner:
             "unloaded_state": terrain.blocks.unloaded_state,
             "outside_state": terrain.blocks.outside_state,
             "goal_unloaded": all(g.has_place and not in_window(g.point.cell) for g in goals),
-            "scaffolds": 1000 if scaffolds and vitals.creative else scaffolds,
+            "scaffolds": self.scaffolds(rules),
             "parkour": rules.parkour,
             "door_ticks": layout.DOOR_TICKS if rules.open_doors else math.inf,
             "beside_built": 1.0 if rules.break_crafted else _BESIDE_BUILT,
