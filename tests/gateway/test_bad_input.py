@@ -147,6 +147,6 @@ async def test_clamps_and_likely_typos_are_noted_and_so_are_other_extras(opened,
         assert (result["radius"], result["height"]) == (64, 4)
         assert result["notes"] == [
             '"hieght" was ignored; did you mean "height"?',
-            'ignored "explanation"; the arguments are radius, height, name, limit',
+            'ignored "explanation"; the arguments are name, radius, height, limit',
             '"radius" was clamped from 500 to 64',
         ]
