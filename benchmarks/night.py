@@ -56,7 +56,7 @@ def night(seed, *, reflexes, until=DAWN):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--first", type=int, default=21)
+    parser.add_argument("--first", type=int, default=41)
     parser.add_argument("--seeds", type=int, default=20)
     parser.add_argument("--reflexes", choices=("on", "off"), nargs="+", default=("on", "off"))
     options = parser.parse_args()

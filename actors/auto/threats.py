@@ -26,6 +26,7 @@ _CREEPER_BLOCKS = 5.5
 _SAFE_BLOCKS = 18.0
 _GRUDGE_SECONDS = 4.0
 _DISREGARD_SECONDS, _PATIENCE_SECONDS = 30.0, 4.0
+_CLOSING_IN = 1.5
 _FIT_TO_CHARGE = 12
 _FLIGHT_LEG, _LEG_SECONDS = 14.0, 1.5
 _LONGEST_SECONDS = 30.0
@@ -35,23 +36,19 @@ _NO_ROUTE = ("unreachable", "stuck", "unloaded")
 
 
 class Threats:
-    """A monster that we can neither get at nor away from is disregarded until it hurts us."""
+    """A monster that we can neither get at nor away from is disregarded while it keeps off."""
 
     def __init__(self, world: World) -> None:
         self._world = world
-        self._disregarded_at: WeakKeyDictionary[Entity, float] = WeakKeyDictionary()
+        self._disregarded: WeakKeyDictionary[Entity, tuple[float, float]] = WeakKeyDictionary()
+        """Since when, and how far away it then was."""
 
     def seen(self, radius: float = _NOTICE_BLOCKS) -> list[Entity]:
         """Monsters that can get at us, nearest first."""
         world, here, now = self._world, self._world.pose.position, trio.current_time()
 
         def threatens(mob: Entity, distance: float) -> bool:
-            since = self._disregarded_at.get(mob, -math.inf)
-            if (
-                now - since < _DISREGARD_SECONDS
-                and mob.hurt_us_at < since
-                and not _is_swelling(mob)
-            ):
+            if self._is_disregarded(mob, distance):
                 return False
             if now - mob.hurt_us_at < _GRUDGE_SECONDS:
                 return True
@@ -128,19 +125,13 @@ class Threats:
         """Run until no monster (of those kinds) is near enough to follow."""
         world, body = self._world, _on_foot(body)
 
-        def is_past(moment: float) -> bool:
-            return trio.current_time() >= moment
-
         with trio.move_on_after(_LONGEST_SECONDS):
             while chasing := [
                 m for m in self.seen(_SAFE_BLOCKS) if not only or m.type.name in only
             ]:
-                leg_done = partial(is_past, trio.current_time() + _LEG_SECONDS)
-                try:
-                    await body.travel_until(leg_done, _escapes(world, chasing), max_cost=200.0)
-                except BodyError as error:
-                    if error.reason not in _NO_ROUTE:
-                        raise
+                farther = _distance(world, chasing[0]) + _FLIGHT_LEG / 2
+                anywhere = [Goal.away_from(chasing[0].position, farther)]
+                if not (await _run(body, _escapes(world, chasing)) or await _run(body, anywhere)):
                     await self._at_bay(body, chasing)
 
     async def _at_bay(self, body: Body, chasing: list[Entity]) -> None:
@@ -156,11 +147,29 @@ class Threats:
         await body.motor.tick()
 
     def _disregard(self, mob: Entity) -> None:
-        self._disregarded_at[mob] = trio.current_time()
+        self._disregarded[mob] = trio.current_time(), _distance(self._world, mob)
+
+    def _is_disregarded(self, mob: Entity, distance: float) -> bool:
+        since, then = self._disregarded.get(mob, (-math.inf, math.inf))
+        keeps_off = distance > then - _CLOSING_IN and mob.hurt_us_at < since
+        lately = trio.current_time() - since < _DISREGARD_SECONDS
+        return lately and keeps_off and not _is_swelling(mob)
 
 
 def describe(world: World, mob: Entity) -> str:
     return f"a {mob.type.name} {_distance(world, mob):.0f} blocks away at {mob.position.cell}"
+
+
+async def _run(body: Body, goals: list[Goal]) -> bool:
+    """One leg of a flight. False if there is no way to any of `goals`."""
+    leg_ends = trio.current_time() + _LEG_SECONDS
+    try:
+        await body.travel_until(lambda: trio.current_time() >= leg_ends, goals, max_cost=200.0)
+    except BodyError as error:
+        if error.reason not in _NO_ROUTE:
+            raise
+        return False
+    return True
 
 
 def _outgunned(world: World, foes: list[Entity]) -> bool:

@@ -122,3 +122,17 @@ async def test_chat_cannot_crowd_out_a_threat():
         await at_night(game, "zombie", 5)
         await trio.sleep(3)
         assert game.bot.watchdog.tally.dropped and told(game, Cause.THREAT)
+
+
+@virtual
+async def test_a_disregarded_monster_is_minded_again_when_it_closes_in():
+    async with reflexive() as game:
+        await game.fill((-1, FEET, -1), (9, FEET + 3, 1), "bedrock")
+        await game.fill((0, FEET, 0), (8, FEET + 2, 0), "air")
+        await game.put((6, FEET, 0), "oak_fence", north=True, south=True)
+        zombie = await at_night(game, "zombie", 7)
+        await trio.sleep(6)
+        assert game.bot.doing is None
+        await game.put((6, FEET, 0), "air")
+        await game.server.ticked.until(lambda: zombie.health < 20, 10)
+        assert zombie.health < 20 and game.player.health == 20
