@@ -5,6 +5,7 @@ python -m benchmarks.simulator
 
 import statistics
 import time
+from functools import partial
 
 import trio
 from trio.testing import MockClock
@@ -62,14 +63,16 @@ async def walk(meter: Meter, label: str, resting_items: int, turn_every: int) ->
         )
 
 
-async def walk_bot(label: str, terrain) -> None:
+async def walk_bot(label: str, length: int, terrain=None) -> None:
     """Our own body, reflexes and all, and the server in one process."""
     async with playing(
-        terrain=terrain, view_distance=10, settings={"reflexes": Reflexes()}
+        terrain=terrain,
+        view_distance=10,
+        settings={"reflexes": Reflexes()},
     ) as game:
         await trio.sleep(10)
         home = game.player.position.cell
-        x, z = home.x + 40, home.z
+        x, z = home.x + length, home.z
         away = x, max(y for y in range(40, 120) if game.at(x, y, z) in GROUND) + 1, z
         start, first = time.thread_time(), game.server.tick
         while game.server.tick - first < TICKS:
@@ -110,8 +113,13 @@ async def join(label: str, terrain) -> None:
 
 
 def main() -> None:
-    label = "our bot walking to and fro in a seeded world"
-    run_virtually(lambda: walk_bot(label, lambda game: SeededTerrain(game, 1)))
+    seeded = partial(SeededTerrain, seed=1)
+    for case in (
+        ("our bot sprinting to and fro in one flat chunk", 12),
+        ("the same in a seeded chunk, half of it swimming", -9, seeded),
+        ("the same over 40 blocks, through chunks that must be generated", 40, seeded),
+    ):
+        run_virtually(partial(walk_bot, *case))
     meter = Meter()
     for case in (
         ("pacing in one chunk", 0, 60),

@@ -1,5 +1,6 @@
 """Serving one client on stdin and stdout."""
 
+import gc
 import logging
 import os
 import signal
@@ -38,6 +39,8 @@ async def _serve(wire: Wire, gateway: Gateway, signals: AsyncIterator[int]) -> N
     async def start_up() -> None:
         await wire.answered.wait()
         await gateway.start_up()
+        # A full collection would walk all of numba and the MCP SDK, and hold up a tick by 0.1 s.
+        gc.freeze()
 
     async def stop_on_signal() -> None:
         logger.info("stopping on %s", signal.Signals(await anext(signals)).name)

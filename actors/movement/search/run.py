@@ -80,7 +80,8 @@ class Run:
         search, count = self.search, self._snapshot.section_count
         column = self._snapshot.column((x, z)) or (int(search["unloaded_state"]),) * count
         if (self._pooled + count) * _SECTION > len(self._pool):
-            larger = np.empty(4 * len(self._pool) + count * _SECTION, np.uint16)
+            larger = np.empty(2 * len(self._pool) + count * _SECTION, np.uint16)
+            larger.fill(0)  # takes the page faults without the GIL, unlike the small copies below
             larger[: self._pooled * _SECTION] = self._pool[: self._pooled * _SECTION]
             self._pool = larger
         pool, entries = self._pool.reshape(-1, 16, 16, 16), []
