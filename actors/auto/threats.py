@@ -14,6 +14,7 @@ from actors.auto.urge import Urge
 from actors.digging.wielding import can_touch, in_sight
 from actors.game import Vec3
 from actors.movement import Goal
+from actors.movement.trip import NO_ROUTE
 from actors.runtime import BodyError, Priority
 from actors.skills import Body, fighting
 from actors.skills.mobs import ARCHERS, OVERWHELMING, is_hostile
@@ -32,7 +33,6 @@ _FLIGHT_LEG, _LEG_SECONDS = 14.0, 1.5
 _LONGEST_SECONDS = 30.0
 """After that we stand and think again, and a waiting call gets its turn."""
 _ESCAPE_TURNS = (0, 35, -35, 70, -70, 105, -105)
-_NO_ROUTE = ("unreachable", "stuck", "unloaded")
 
 
 class Threats:
@@ -111,7 +111,7 @@ class Threats:
         try:
             return await fighting.spar(body, target, hold=target.type.name not in ARCHERS)
         except BodyError as error:
-            if error.reason not in _NO_ROUTE:
+            if error.reason not in NO_ROUTE:
                 raise
             await self._give_up_on(body, target)
             return False
@@ -166,7 +166,7 @@ async def _run(body: Body, goals: list[Goal]) -> bool:
     try:
         await body.travel_until(lambda: trio.current_time() >= leg_ends, goals, max_cost=200.0)
     except BodyError as error:
-        if error.reason not in _NO_ROUTE:
+        if error.reason not in NO_ROUTE:
             raise
         return False
     return True

@@ -16,6 +16,9 @@ from actors.movement.steps import Blocked, Stalled, Stepper, Strayed
 from actors.protocol import messages as m
 from actors.runtime import BodyError
 
+NO_ROUTE = ("unreachable", "stuck", "unloaded")
+"""The reasons with which a trip gives up."""
+
 _MOST_SETBACKS = 5
 _HEADWAY = 3.0
 _RETURNS_ALLOWED = 3

@@ -2,6 +2,7 @@
 
 from actors.game import Vec3
 from actors.movement import Goal
+from actors.movement.trip import NO_ROUTE
 from actors.runtime import BodyError
 from actors.skills.body import Body
 from actors.world import Entity, World
@@ -49,7 +50,7 @@ async def pick_up(body: Body, item: Entity, dearest: float = _DEAREST_WALK) -> N
         try:
             await body.travel([goal], max_cost=dearest)
         except BodyError as error:
-            if error.reason not in ("unreachable", "stuck", "unloaded"):
+            if error.reason not in NO_ROUTE:
                 raise
         await world.until(gone, _PICKUP_SECONDS)
     if not gone():
