@@ -10,14 +10,14 @@ from actors.connection.dialling import Network, Route
 from actors.connection.errors import NetworkError
 from actors.game import Version, game_data
 from actors.protocol import Side, Wire
-from actors.protocol.messages import MOTIONS, EntityData, Message
+from actors.protocol.messages import EntityData, Message, Motions
 from actors.runtime import Signal, off_loop, plain_failure
 
 SILENCE_SECONDS = 30.0
 MOST_QUEUED = 2**22
 """Bytes waiting to be written. Past this the server has stopped reading, and the link ends."""
 READ_SIZE = 2**15
-_SLIGHT, _SLIGHT_A_TURN = (*MOTIONS, EntityData), 32
+_SLIGHT_A_TURN = 128
 
 logger = logging.getLogger(__name__)
 
@@ -53,11 +53,15 @@ class Link:
     async def receive(self) -> Message:
         """Raises `NetworkError` or `ProtocolError` when the link is of no more use."""
         # Other tasks run between the packets of a flood, but a turn costs more than a slight one.
-        if not self._slight % _SLIGHT_A_TURN:
+        if not 0 < self._slight < _SLIGHT_A_TURN:
+            self._slight = 0
             await trio.lowlevel.checkpoint()
-        while (message := self._wire.next_message()) is None:
+        while (message := self._wire.next_motions() or self._wire.next_message()) is None:
             self._wire.feed(await self._read())
-        self._slight = self._slight + 1 if type(message) in _SLIGHT else 0
+        if isinstance(message, Motions):
+            self._slight += len(message.each)
+        else:
+            self._slight = self._slight + 1 if isinstance(message, EntityData) else 0
         return message
 
     async def finish(self) -> None:

@@ -93,7 +93,7 @@ class Session:
         """The next message, after whatever it calls for in every phase."""
         message = await self.link.receive()
         match message:
-            case m.MoveEntity() | m.PlaceEntity():
+            case m.Motions() | m.EntityData():
                 pass
             case m.Kick():
                 reason = self._context.settings.redact(message.reason)

@@ -14,7 +14,7 @@ from actors.connection.context import Context
 from actors.connection.link import Link
 from actors.connection.play import Play
 from actors.game import GameData
-from actors.protocol.messages import MOTIONS, JoinGame, LoginSuccess, Message, Registry
+from actors.protocol.messages import JoinGame, LoginSuccess, Message, Registry
 from actors.runtime import BodyError, Disconnected, plain_failure
 
 MOST_UNREAD = 256
@@ -54,8 +54,7 @@ class Stay:
             nursery.start_soon(self._log_in, checked_command(command))
 
     async def deliver(self, message: Message) -> None:
-        if type(message) not in MOTIONS:
-            self.voice.hear(message)
+        self.voice.hear(message)
         try:
             try:
                 self._deliver.send_nowait(message)

@@ -5,6 +5,9 @@ import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
+_made = tuple.__new__
+"""Twice as quick as a named tuple's own constructor, for what is made many times a tick."""
+
 
 class Vec3(NamedTuple):
     x: float
@@ -12,14 +15,14 @@ class Vec3(NamedTuple):
     z: float
 
     def offset(self, x: float, y: float, z: float) -> "Vec3":
-        return Vec3(self.x + x, self.y + y, self.z + z)
+        return _made(Vec3, (self.x + x, self.y + y, self.z + z))
 
     def distance(self, other: "Vec3") -> float:
         return math.dist(self, other)
 
     @property
     def cell(self) -> "BlockPos":
-        return BlockPos(math.floor(self.x), math.floor(self.y), math.floor(self.z))
+        return _made(BlockPos, (math.floor(self.x), math.floor(self.y), math.floor(self.z)))
 
     @property
     def centred(self) -> "Vec3":
@@ -63,7 +66,7 @@ class BlockPos(NamedTuple):
     z: int
 
     def offset(self, x: int, y: int, z: int) -> "BlockPos":
-        return BlockPos(self.x + x, self.y + y, self.z + z)
+        return _made(BlockPos, (self.x + x, self.y + y, self.z + z))
 
     def beside(self, face: Face) -> "BlockPos":
         return self.offset(*face.normal)
@@ -91,7 +94,8 @@ class Box(NamedTuple):
     z1: float
 
     def moved(self, x: float, y: float, z: float) -> "Box":
-        return Box(self.x0 + x, self.y0 + y, self.z0 + z, self.x1 + x, self.y1 + y, self.z1 + z)
+        x0, y0, z0, x1, y1, z1 = self
+        return _made(Box, (x0 + x, y0 + y, z0 + z, x1 + x, y1 + y, z1 + z))
 
     def grown(self, x: float, y: float, z: float) -> "Box":
         return Box(self.x0 - x, self.y0 - y, self.z0 - z, self.x1 + x, self.y1 + y, self.z1 + z)

@@ -43,9 +43,8 @@ class Feature(enum.Enum):
     RESTITUTION = 776, "bounces allow for the part of the tick spent falling"
     CONFIRM_POSITION = 777, "confirming a teleport also says where we are"
 
-    @property
-    def since(self) -> int:
-        return self.value[0]
+    def __init__(self, since: int, _meaning: str) -> None:
+        self.since = since
 
 
 @attrs.frozen

@@ -46,7 +46,7 @@ def _rise_at(motor: Motor, planner: Planner, spot: Vec3) -> float | None:
     if rise is None:
         return None
     box = body_box(spot.offset(0.0, rise, 0.0))
-    if any(planner.trait(cell)["flags"] & _AVOIDED for cell in box.grown(0, 1, 0).cells()):
+    if any(planner.flags(cell) & _AVOIDED for cell in box.grown(0, 1, 0).cells()):
         return None
     x, top, z = spot.cell.x, math.floor(box.y0), spot.cell.z
     for y in range(top, top - _DEEPEST_DROP - 3, -1):

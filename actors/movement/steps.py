@@ -1,6 +1,7 @@
 """Carrying out one step of a route. `search.moves` says when each is possible, and its price."""
 
 import contextlib
+import itertools
 from collections.abc import Callable, Iterator
 
 import attrs
@@ -21,6 +22,7 @@ _EXACT = 0.15
 _RESTING = 0.05
 _PAST_THE_EDGE = 0.65
 _DOOR_TRIES = 3
+_AROUND = tuple(itertools.product((-1, 0, 1), repeat=3))
 _OBSTACLES = (
     *("server-refused", "unconfirmed", "obstructed", "occupied", "no-support"),
     *("no-target", "out-of-reach", "changed", "protected"),
@@ -79,7 +81,7 @@ class Stepper:
 
     async def _go(self, start: Step, step: Step, following: Step | None) -> None:
         world, pose, target = self.world, self.world.pose, self._aim(step)
-        wary = self._beside_hazard(step.cell) or self._beside_hazard(start.cell)
+        wary = self._beside_hazard(start.cell, step.cell)
         exact = wary or following is None or track.needs_standstill(step, following)
         onward = following is not None and track.is_straight_on(start, step, following)
         stop = exact or (step.move is Move.DROP and not (onward and start.floor - step.floor <= 1))
@@ -109,7 +111,9 @@ class Stepper:
             )
             jump, sneak = self._vertical_keys(start, step)
             self.motor.turn(steering.yaw, 0.0 if steering.keys.forward else pose.pitch, self.lease)
-            self.motor.press(attrs.evolve(steering.keys, jump=jump, sneak=sneak), self.lease)
+            keys = steering.keys
+            keys = attrs.evolve(keys, jump=jump, sneak=sneak) if jump or sneak else keys
+            self.motor.press(keys, self.lease)
 
         await self._drive(act, arrived, lambda: pose.position.distance(target))
         self.progress.swam |= pose.in_water
@@ -139,9 +143,9 @@ class Stepper:
     def _at_height(self, step: Step) -> bool:
         pose = self.world.pose
         above = pose.position.y - step.floor
-        flags = self.planner.trait(step.cell)["flags"]
+        flags = self.planner.flags(step.cell)
         if flags & layout.FLUID:
-            surface = not self.planner.trait(step.cell.offset(0, 1, 0))["flags"] & layout.FLUID
+            surface = not self.planner.flags(step.cell.offset(0, 1, 0)) & layout.FLUID
             return -0.1 < above < (1.1 if surface else 0.2) and (pose.in_water or pose.in_lava)
         if pose.on_ground:
             return abs(above) < 0.55
@@ -149,11 +153,11 @@ class Stepper:
 
     def _vertical_keys(self, start: Step, step: Step) -> tuple[bool, bool]:
         """Whether to hold jump, and sneak."""
-        pose, trait = self.world.pose, self.planner.trait
+        pose = self.world.pose
         above = pose.position.y - step.floor
-        flags = trait(step.cell)["flags"]
+        flags = self.planner.flags(step.cell)
         if pose.in_water or pose.in_lava:
-            if flags & trait(step.cell.offset(0, 1, 0))["flags"] & layout.FLUID:
+            if flags & self.planner.flags(step.cell.offset(0, 1, 0)) & layout.FLUID:
                 coasting = above + 2 * pose.velocity.y
                 return coasting < 0.0, coasting > 0.25
             wading = pose.on_ground and not pose.submerged and not pose.against_wall
@@ -173,9 +177,12 @@ class Stepper:
             close or pose.against_wall
         ), False
 
-    def _beside_hazard(self, cell: BlockPos) -> bool:
-        states = self.world.terrain.region(cell.offset(-1, -1, -1), cell.offset(1, 1, 1))
-        return bool((self.planner.traits["flags"][states] & layout.HAZARD).any())
+    def _beside_hazard(self, *cells: BlockPos) -> bool:
+        terrain, flags = self.world.terrain, self.planner.traits["flags"]
+        states = {
+            terrain.state(x + dx, y + dy, z + dz) for x, y, z in cells for dx, dy, dz in _AROUND
+        }
+        return any(flags.item(state) & layout.HAZARD for state in states)
 
     async def _dig(self, cell: BlockPos) -> None:
         block = self.world.terrain.block(cell)

@@ -1,7 +1,8 @@
 """Cutting a byte stream into packets and back: length prefixes, compression and encryption."""
 
 import zlib
-from collections.abc import Iterable
+from collections.abc import Callable, Container, Iterable
+from typing import TypeVar
 
 from cryptography.hazmat.decrepit.ciphers.modes import CFB8
 from cryptography.hazmat.primitives.ciphers import Cipher, CipherContext
@@ -13,6 +14,9 @@ from actors.protocol.limits import MAX_FRAME, MAX_INFLATED
 
 _SECRET_SIZE = 16
 _PREFIX_SIZE = len(varint_bytes(MAX_FRAME))
+_LONGEST_RUN = 2048  # bytes
+
+Read = TypeVar("Read")
 
 
 class Framer:
@@ -40,6 +44,28 @@ class Framer:
         if frame is None or self.threshold < 0:
             return frame
         return _inflate(frame) if frame[0] else frame[1:]
+
+    def next_run(
+        self, ids: Container[int], read: Callable[[bytes], Read | None], ignored: Container[int]
+    ) -> list[Read]:
+        """What `read` makes of the short packets with these `ids` that come next.
+
+        `ignored` ones are passed over. It stops before any other, and before one read as None.
+        """
+        data, head = bytes(self._buffer[:_LONGEST_RUN]), 1 if self.threshold < 0 else 2
+        at, length, run = 0, len(data), list[Read]()
+        while at < length:
+            size, start = data[at], at + head
+            end = at + 1 + size
+            if size >= 0x80 or not start < end <= length or (head == 2 and data[at + 1]):
+                break
+            if data[start] in ids and (item := read(data[start:end])) is not None:
+                run.append(item)
+            elif data[start] not in ignored:
+                break
+            at = end
+        del self._buffer[:at]
+        return run
 
     def frames(self, packets: Iterable[bytes], compression_level: int) -> bytes:
         """All of them or none: the cipher does not advance unless every packet fits."""

@@ -6,14 +6,14 @@ Only the handshake, and the end of login where there is no configuration, move b
 """
 
 import functools
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 from actors.game import Feature, GameData, Stack
 from actors.protocol import adapters
 from actors.protocol import messages as m
 from actors.protocol.adapters.context import Context
 from actors.protocol.adapters.stacks import matches
-from actors.protocol.codec.cursor import Cursor, varint_bytes
+from actors.protocol.codec.cursor import Cursor
 from actors.protocol.codec.scalars import Fields
 from actors.protocol.errors import DecodeError, ProtocolError
 from actors.protocol.framing import Framer
@@ -31,12 +31,11 @@ _INVENTORY_PACKETS = frozenset(
     {"window_items", "set_slot", "set_cursor_item", "set_player_inventory"}
 )
 
-_BROADCAST = (
-    *("rel_entity_move", "entity_move_look", "entity_look", "sync_entity_position"),
-    "entity_metadata",
-)
+_MOTIONS = ("rel_entity_move", "entity_move_look", "entity_look", "sync_entity_position")
+_AMONG_MOTIONS = ("entity_head_rotation",)
+"""Of no use to us, and servers send one after nearly every turn."""
 _PLAIN_METADATA = frozenset({"byte", "int", "float", "boolean", "pose"})
-_REPEATED = (*m.MOTIONS, m.TickEnd)
+_REPEATED = (m.MoveEntity, m.PlaceEntity, m.TickEnd)
 _REMEMBERED, _LONGEST_REMEMBERED = 1024, 128
 _DATA_PACK = frozenset({"registry_data", "tags"})
 _LONGEST_DATA_PACK = 2**16
@@ -64,8 +63,13 @@ class Wire:
     def game(self, game: GameData) -> None:
         self._schema = schema_for(game.version)
         self._context = Context(game)
-        found = (self._schema.find(self.side.peer, State.PLAY, name) for name in _BROADCAST)
-        self._broadcast = {varint_bytes(packet.id): packet.name for packet in found if packet}
+        self._motion_ids, self._ignored_ids = self._ids(*_MOTIONS), self._ids(*_AMONG_MOTIONS)
+        self._metadata_ids = self._ids("entity_metadata")
+
+    def _ids(self, *names: str) -> frozenset[int]:
+        """Of the incoming packets whose id is one byte."""
+        found = (self._schema.find(self.side.peer, State.PLAY, name) for name in names)
+        return frozenset(packet.id for packet in found if packet and packet.id < 0x80)
 
     def enable_encryption(self, secret: bytes) -> None:
         """Applies to all that is sent from now on, and to all that has not been read yet."""
@@ -82,11 +86,11 @@ class Wire:
         """
         while (packet := self._framer.next_packet()) is not None:
             try:
-                short = len(packet) <= _LONGEST_REMEMBERED and self.incoming is State.PLAY
-                if short and (name := self._broadcast.get(packet[:1])):
-                    self.last_packet = name
-                    if message := _broadcast_in(packet, self._context.game, self.thorough):
-                        return message
+                short = 0 < len(packet) <= _LONGEST_REMEMBERED and self.incoming is State.PLAY
+                if short and packet[0] in self._metadata_ids:
+                    self.last_packet = "entity_metadata"
+                    if plain := _plain_metadata_in(packet, self._context.game, self.thorough):
+                        return plain
                 message = self._read(Cursor(packet))
             except DecodeError as error:
                 name = self.last_packet
@@ -95,6 +99,16 @@ class Wire:
                 self._observe(message, sent=False)
                 return message
         return None
+
+    def next_motions(self) -> m.Motions | None:
+        """The entities' moves that come next, many times quicker than by `next_message`."""
+        if self.incoming is not State.PLAY or self.thorough:
+            return None
+        run = self._framer.next_run(self._motion_ids, _motion_reader(self.game), self._ignored_ids)
+        if not run:
+            return None
+        self.last_packet = "an entity's move"
+        return m.Motions(run)
 
     def send(self, message: m.Message, packets: tuple[bytes, ...] | None = None) -> bytes:
         """The bytes to write, which are none if this version has no packet for the message.
@@ -198,12 +212,24 @@ def _in_play(game: GameData, side: Side, thorough: bool) -> Wire:
     return wire
 
 
-@functools.lru_cache(_REMEMBERED)
-def _broadcast_in(packet: bytes, game: GameData, thorough: bool) -> m.Message | None:
-    """Every bot near an entity gets the same bytes, so only the first reads them.
+@functools.cache
+def _motion_reader(game: GameData) -> Callable[[bytes], m.Motion | None]:
+    """Every bot near an entity gets the same bytes, so only the first reads them."""
 
-    None if the meaning may depend on the server's registries.
-    """
+    @functools.lru_cache(_REMEMBERED)
+    def read(packet: bytes) -> m.Motion | None:
+        try:
+            message = _in_play(game, Side.CLIENT, False)._read(Cursor(packet))
+        except DecodeError:
+            return None  # `next_message` will say why
+        return message if isinstance(message, m.Motion) else None
+
+    return read
+
+
+@functools.lru_cache(_REMEMBERED)
+def _plain_metadata_in(packet: bytes, game: GameData, thorough: bool) -> m.Message | None:
+    """Likewise. None if the meaning may depend on the server's registries."""
     message = _in_play(game, Side.CLIENT, thorough)._read(Cursor(packet))
     entries = message.entries.values() if isinstance(message, m.EntityData) else ()
     return message if all(kind in _PLAIN_METADATA for kind, _ in entries) else None

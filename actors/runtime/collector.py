@@ -2,7 +2,7 @@
 
 import gc
 
-_YOUNG_OBJECTS = 20_000
+_YOUNG_OBJECTS = 4_000
 """With Python's own 700, collecting took 7% of a run of fifty bots and the simulator."""
 
 

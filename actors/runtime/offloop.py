@@ -20,12 +20,17 @@ async def charge(seconds: float) -> None:
     await trio.sleep(seconds if in_virtual_time() else 0)
 
 
-async def off_loop(work: Callable[[], Result], *, abandon: bool = False) -> Result:
+async def off_loop(
+    work: Callable[[], Result],
+    *,
+    abandon: bool = False,
+    limiter: trio.CapacityLimiter | None = None,
+) -> Result:
     """Run `work` in a thread, or inline under a virtual clock, where waiting would be a jump.
 
     A thread cannot be cancelled, so keep `work` short, or let a cancellation `abandon` it.
     """
     if not in_virtual_time():
-        return await trio.to_thread.run_sync(work, abandon_on_cancel=abandon)
+        return await trio.to_thread.run_sync(work, abandon_on_cancel=abandon, limiter=limiter)
     await trio.lowlevel.checkpoint()
     return work()

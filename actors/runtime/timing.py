@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import NoReturn
 
+import attrs
 import trio
 
 TICK = 0.05
@@ -53,46 +54,50 @@ class Signal:
         return False
 
 
+@attrs.define(eq=False)
+class _Follower:
+    tick: Callable[[float], None]
+    scope: trio.CancelScope = attrs.Factory(trio.CancelScope)
+    failure: Exception | None = None
+
+
 class Ticker:
     """One metronome for many, so that a process wakes once a tick however many bots it has.
 
-    It has no task: whoever is first to wait keeps time, and if cancelled leaves that to the next.
+    It has no task: the first follower ticks for all, and if cancelled leaves that to the next.
     """
 
     def __init__(self) -> None:
         self._metronome = Metronome()
-        self._beaten = Signal()
-        self._followers = self._beats = 0
-        self._due = 0.0
-        self._kept = False
+        self._followers: list[_Follower] = []
+        self._keeping_time = trio.Lock()
+        self.due = 0.0
+        """When the latest beat should have come."""
 
     async def follow(self, tick: Callable[[float], None]) -> NoReturn:
-        """Call `tick` on each beat, in this task, with how many seconds late it is."""
+        """Have `tick` called on each beat with how many seconds late it is. Raises what it does."""
         if not self._followers:
             self._metronome = Metronome()
-        self._followers += 1
-        beat = self._beats
+        self._followers.append(follower := _Follower(tick))
         try:
-            while True:
-                await self._pass(beat)
-                beat = max(beat + 1, self._beats - _CATCH_UP)
-                tick(trio.current_time() - self._due + (self._beats - beat) * TICK)
-                # When catching up, whoever `tick` woke must still run before the next.
-                await trio.lowlevel.checkpoint()
+            with follower.scope:
+                async with self._keeping_time:
+                    while True:
+                        await self._beat()
         finally:
-            self._followers -= 1
+            self._followers.remove(follower)
+        assert follower.failure is not None
+        raise follower.failure
 
-    async def _pass(self, beat: int) -> None:
-        if self._beats > beat:
-            await trio.lowlevel.checkpoint()
-        while self._beats == beat:
-            if self._kept:
-                await self._beaten.wait()
-                continue
-            self._kept = True
+    async def _beat(self) -> None:
+        lateness = await self._metronome.beat()
+        self.due = trio.current_time() - lateness
+        for follower in self._followers:
             try:
-                lateness = await self._metronome.beat()
-                self._beats, self._due = beat + 1, trio.current_time() - lateness
-            finally:
-                self._kept = False
-                self._beaten.fire()
+                if follower.failure is None:
+                    follower.tick(trio.current_time() - self.due)
+            except Exception as error:  # noqa: BLE001 (raised in the follower's own task)
+                follower.failure = error
+                follower.scope.cancel()
+        # When catching up, whoever a tick woke must still run before the next.
+        await trio.lowlevel.checkpoint()

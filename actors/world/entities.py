@@ -1,7 +1,7 @@
 """The entities around us, and the players on the server."""
 
 import math
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from typing import Any
 from uuid import UUID
 
@@ -97,20 +97,29 @@ class Entities:
         self._by_id.clear()
         self._mobs.clear()
 
+    def move(self, motions: Iterable[m.Motion]) -> None:
+        by_id = self._by_id
+        for motion in motions:
+            if (entity := by_id.get(motion.id)) is None:
+                continue
+            if isinstance(motion, m.MoveEntity):
+                entity.position = entity.position.offset(*motion.delta)
+            elif motion.relative is m.Relative.NONE:
+                entity.position = motion.position
+            else:
+                flags = motion.relative
+                entity.position = moved_by(entity.position, motion.position, flags, m.Relative.X)
+            if motion.yaw is not None:
+                entity.yaw = motion.yaw
+            if motion.pitch is not None:
+                entity.pitch = motion.pitch
+
     def apply(self, message: m.Message) -> None:
         match message:
-            case m.MoveEntity() if entity := self._by_id.get(message.id):
-                entity.position = entity.position.offset(*message.delta)
-                entity.yaw = entity.yaw if message.yaw is None else message.yaw
-                entity.pitch = entity.pitch if message.pitch is None else message.pitch
-            case m.PlaceEntity() if entity := self._by_id.get(message.id):
-                flags, to = message.relative, message.position
-                entity.position = (
-                    moved_by(entity.position, to, flags, m.Relative.X) if flags else to
-                )
-                entity.yaw, entity.pitch = message.yaw, message.pitch
             case m.EntityData() if entity := self._by_id.get(message.id):
                 entity.data |= named_metadata(entity.type, message)
+            case m.MoveEntity() | m.PlaceEntity():
+                self.move((message,))
             case m.EntityStatus(status=3) if entity := self._by_id.get(message.id):
                 entity.fallen = entity.living
             case m.SpawnEntity():

@@ -66,12 +66,14 @@ class World:
             self.apply(message)
             # Those who wait need no turn after each step of a crowd.
             with suppress(trio.WouldBlock, trio.EndOfChannel):
-                while type(message) in m.MOTIONS or self._describes_another(message):
+                while self._concerns_another(message):
                     self.apply(message := incoming.receive_nowait())
         await trio.sleep_forever()
 
-    def _describes_another(self, message: m.Message) -> bool:
-        return isinstance(message, m.EntityData) and message.id != self.entity_id
+    def _concerns_another(self, message: m.Message) -> bool:
+        if isinstance(message, m.EntityData):
+            return message.id != self.entity_id
+        return isinstance(message, m.Motions)
 
     async def until(self, condition: Callable[[], object], timeout: float = math.inf) -> bool:
         """Wait until `condition`, tested after each message, holds. False after `timeout`."""
@@ -104,7 +106,7 @@ class World:
 
     @contextmanager
     def listening(self, listener: Listener) -> Iterator[None]:
-        """Show `listener` each message but the `MOTIONS`, right after it is applied."""
+        """Show `listener` each message but `Motions`, right after it is applied."""
         self._listeners.append(listener)
         try:
             yield
@@ -117,10 +119,12 @@ class World:
     def apply(self, message: m.Message) -> None:
         self.heard += 1
         match message:
-            case m.MoveEntity() | m.PlaceEntity():
-                self.entities.apply(message)
+            case m.Motions():
+                self.entities.move(message.each)
                 self._changed.fire()
                 return
+            case m.EntityData() if message.id != self.entity_id:
+                self.entities.apply(message)
             case m.ChunkData():
                 self._load_chunk(message)
             case m.UnloadChunk():

@@ -102,7 +102,9 @@ def walk(side, options):
         walked = bots.ask(order="walk", rounds=rounds, seconds=2 * options.seconds)
         took = time.perf_counter() - started
         (first_at, first_age), *_, (last_at, last_age) = walked["clock"]
-        late = [each for ticks in walked["ticks"] for each in lateness(ticks)]
+        # Each of theirs has a timer of its own, whose beat must be inferred.
+        lates = walked["late"] if side == "ours" else map(lateness, walked["ticks"])
+        late = [each for own in lates for each in own]
         return {
             "ticks": statistics.mean((len(t) - 1) / (t[-1] - t[0]) for t in walked["ticks"]),
             "late": np.percentile(late, 99) * 1000,

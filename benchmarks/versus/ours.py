@@ -6,6 +6,7 @@ import math
 import sys
 import time
 from contextlib import AsyncExitStack
+from typing import NamedTuple
 
 import trio
 
@@ -13,6 +14,7 @@ from actors import BodyError, Settings, game_data, open_bot
 from actors.protocol import Side, State, Wire
 from actors.protocol import messages as m
 from actors.protocol.codec.cursor import varint_bytes
+from actors.runtime import Ticker, common
 from actors.runtime.collector import calm_collector
 
 
@@ -59,9 +61,10 @@ class Orders:
                 for bot, stops in zip(self._bots, rounds, strict=True):
                     nursery.start_soon(_go_round, bot, stops)
         return {
-            "ticks": [[at for at, _ in record] for record in records],
+            "ticks": [[tick.at for tick in record] for record in records],
+            "late": [[tick.late for tick in record] for record in records],
             "blocks": [
-                sum(math.dist(a[::2], b[::2]) for (_, a), (_, b) in itertools.pairwise(record))
+                sum(math.dist(a.place, b.place) for a, b in itertools.pairwise(record))
                 for record in records
             ],
             "clock": clock,
@@ -76,14 +79,22 @@ def _take_in(packet, wire, world):
     return time.perf_counter() - started, state
 
 
+class Tick(NamedTuple):
+    at: float
+    late: float
+    """Its end, after the beat that all bots share: waiting for the others' ticks counts."""
+    place: tuple[float, float]
+
+
 def _record(bot):
-    """The time and place of each tick from now on."""
+    """Each tick from now on."""
     motor, pose, record = bot._access.organs.motor, bot._access.world.pose, []
-    tick = motor._tick
+    tick, ticker = motor._tick, common(Ticker)
 
     def recorded():
         tick()
-        record.append((time.perf_counter(), pose.position))
+        late = trio.current_time() - ticker.due
+        record.append(Tick(time.perf_counter(), late, pose.position[::2]))
 
     motor._tick = recorded
     return record

@@ -16,9 +16,10 @@ def jostle(body: Body) -> None:
     if pose.climbing or body.world.vitals.game_mode is GameMode.SPECTATOR:
         return
     x, _, z = pose.position
-    for other in body.world.entities:
-        at = other.position
-        if abs(dx := x - at.x) >= _WIDEST_REACH or abs(dz := z - at.z) >= _WIDEST_REACH:
+    west, east = x - _WIDEST_REACH, x + _WIDEST_REACH
+    for other in [each for each in body.world.entities if west < each.position.x < east]:
+        dx, dz = x - other.position.x, z - other.position.z
+        if abs(dz) >= _WIDEST_REACH:
             continue
         apart = max(abs(dx), abs(dz))
         pushes = apart >= _TOO_CLOSE and other.living and other.type.name not in _UNOBTRUSIVE

@@ -1,6 +1,7 @@
 """Planning a route from where we stand."""
 
 import math
+import os
 from collections.abc import Collection, Sequence
 from functools import partial
 
@@ -22,7 +23,7 @@ from actors.movement.search.route import Ending, Route, Step, read_route
 from actors.movement.search.run import Effort, Run
 from actors.movement.search.traits import floor_in, traits_of
 from actors.protocol.messages import GameMode
-from actors.runtime import TICK, charge, off_loop
+from actors.runtime import TICK, charge, common, off_loop
 from actors.world import World
 from actors.world.limits import Area
 
@@ -64,16 +65,35 @@ class TravelRules:
     """The open air in these counts as a hazard."""
 
 
+class _Turns:
+    """Fifty bots that plan at once must leave the tick its share of the processor.
+
+    First attempts have threads of their own, so a flight never waits behind hopeless searches.
+    """
+
+    def __init__(self) -> None:
+        spare_cores = max((os.cpu_count() or 1) - 1, 1)
+        self.preparing = trio.Lock()
+        self.first = trio.CapacityLimiter(spare_cores)
+        self.later = trio.CapacityLimiter(spare_cores)
+
+
 class Planner:
     def __init__(self, world: World, kernel: Kernel) -> None:
         self._world = world
         self._kernel = kernel
         self.traits = traits_of(world.game)
+        self._flags = self.traits["flags"]
         self._dig_ticks: dict[object, NDArray[np.float32]] = {}
 
     def trait(self, cell: BlockPos) -> np.void:
         trait: np.void = self.traits[self._world.terrain.state(*cell)]
         return trait
+
+    def flags(self, cell: BlockPos) -> int:
+        """Of its trait, and quicker."""
+        flags: int = self._flags.item(self._world.terrain.state(*cell))
+        return flags
 
     async def plan(
         self,
@@ -84,8 +104,9 @@ class Planner:
         unbreakable: Collection[BlockPos] = (),
     ) -> Route:
         """The cheapest route found to any of `goals`. Cancelling stops it within a slice."""
-        world, start = self._world, self.standing()
-        snapshot = world.terrain.frozen()
+        world, turns = self._world, common(_Turns)
+        async with turns.preparing:  # Lets one bot through in each turn of the loop.
+            start, snapshot = self.standing(), world.terrain.frozen()
         snapshot.update((cell, world.game.blocks.state("bedrock")) for cell in unbreakable)
         protected = world.limits.areas_in(world.dimension)
         if protected or rules.avoid:
@@ -96,10 +117,10 @@ class Planner:
         deadline = trio.current_time() + rules.think_seconds
         for effort in _EFFORTS:
             run.begin(effort, start.cell, start.floor, keep_out)
-            status = Status.PAUSED
+            status, threads = Status.PAUSED, turns.first if effort is _EFFORTS[0] else turns.later
             while status is Status.PAUSED:
                 before = int(run.search["expanded"])
-                status = await off_loop(partial(run.advance, _SLICE))
+                status = await off_loop(partial(run.advance, _SLICE), limiter=threads)
                 done = int(run.search["expanded"]) - before
                 expanded += done
                 await charge(done * _SECONDS_PER_NODE)
@@ -128,7 +149,7 @@ class Planner:
             return Step(Move.START, *min(options)[1:])
         here = pose.position.offset(0.0, 0.01, 0.0).cell
         below = here.offset(0, -1, 0)
-        if pose.in_water and self.trait(below)["flags"] & layout.WATER:
+        if pose.in_water and self.flags(below) & layout.WATER:
             return Step(Move.START, below, below.y)
         return Step(Move.START, here, y if pose.on_ground else here.y)
 

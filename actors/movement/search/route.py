@@ -20,9 +20,10 @@ class Step:
     floor: float
     dig: tuple[BlockPos, ...] = ()
     """What is in the way, from the top down."""
+    point: Vec3 = attrs.field(init=False, eq=False, repr=False)
 
-    @property
-    def point(self) -> Vec3:
+    @point.default
+    def _middle(self) -> Vec3:
         return Vec3(self.cell.x + 0.5, self.floor, self.cell.z + 0.5)
 
     @property

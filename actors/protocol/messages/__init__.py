@@ -98,7 +98,6 @@ from actors.protocol.messages.windows import (
     WindowProperty,
 )
 from actors.protocol.messages.world import (
-    MOTIONS,
     Abilities,
     Attribute,
     Attributes,
@@ -123,6 +122,8 @@ from actors.protocol.messages.world import (
     ItemCollected,
     JoinGame,
     Modifier,
+    Motion,
+    Motions,
     MoveEntity,
     Passengers,
     PlaceEntity,
@@ -143,7 +144,6 @@ from actors.protocol.messages.world import (
 )
 
 __all__ = [
-    "MOTIONS",
     "OUTSIDE_WINDOW",
     "Abilities",
     "AcceptCodeOfConduct",
@@ -212,6 +212,8 @@ __all__ = [
     "LoginSuccess",
     "Message",
     "Modifier",
+    "Motion",
+    "Motions",
     "Move",
     "MoveEntity",
     "OpenWindow",

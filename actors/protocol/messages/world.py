@@ -1,7 +1,7 @@
 """What the server says about the world, the entities in it and us."""
 
 import enum
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 from uuid import UUID
 
@@ -232,8 +232,14 @@ class PlaceEntity(Message):
     relative: Relative = Relative.NONE
 
 
-MOTIONS = (MoveEntity, PlaceEntity)
-"""In a crowd nearly every message is one of these, so they take a short way to the mirror."""
+Motion = MoveEntity | PlaceEntity
+
+
+@attrs.frozen
+class Motions(Message):
+    """Packets that came in a row. In a crowd nearly all are these, so they travel together."""
+
+    each: Sequence[Motion]
 
 
 @attrs.frozen
