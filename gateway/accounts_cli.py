@@ -7,6 +7,7 @@ import re
 import sys
 import unicodedata
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import NoReturn, TextIO
 from uuid import UUID
@@ -118,6 +119,15 @@ def _joined_password(argv: Sequence[str]) -> list[str]:
     return words
 
 
+def _piped_line() -> str:
+    """PowerShell pipes UTF-8, while Python on Windows expects the system's code page."""
+    line = sys.stdin.buffer.readline()
+    for encoding in ("utf-8", sys.stdin.encoding):
+        with suppress(UnicodeDecodeError):
+            return line.decode(encoding)
+    raise _Misuse(f"standard input is not {sys.stdin.encoding} text")
+
+
 def _password(arguments: argparse.Namespace) -> str | None:
     if arguments.password is not None:
         return str(arguments.password)
@@ -125,10 +135,7 @@ def _password(arguments: argparse.Namespace) -> str | None:
         return getpass.getpass(f"Password for {arguments.login}: ")
     if not arguments.password_stdin:
         return None
-    try:
-        line = sys.stdin.readline() if sys.stdin else ""
-    except UnicodeDecodeError:
-        raise _Misuse(f"standard input is not {sys.stdin.encoding} text") from None
+    line = _piped_line() if sys.stdin else ""
     # PowerShell can put a byte-order mark before what it pipes.
     password = line.removeprefix("\ufeff").rstrip("\r\n")
     if not password:

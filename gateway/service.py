@@ -4,6 +4,7 @@ import importlib
 import logging
 import pkgutil
 import signal
+import sys
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from functools import partial
@@ -12,7 +13,7 @@ import attrs
 import trio
 
 from actors import AuthServices, BodyError
-from actors.runtime import off_loop, plain_failure
+from actors.runtime import files, off_loop, plain_failure
 from actors.runtime.collector import calm_collector
 from gateway import features
 from gateway.actor import Gateway, open_gateway
@@ -22,6 +23,9 @@ from gateway.session import Session
 from gateway.toolsets import listed_tools
 
 Opener = Callable[[Environment], AbstractAsyncContextManager[Gateway]]
+
+_FILES, _FILES_A_BOT = 256, 10
+"""A bot holds its link, a database with two logs, its jobs' locks and its clients' sockets."""
 
 logger = logging.getLogger(__name__)
 
@@ -74,6 +78,7 @@ async def open_service(
     environment: Environment, sim_seed: int | None = None, bots: Sequence[str] = ()
 ) -> AsyncIterator[Service]:
     """The bots, with every wanted module of `gateway.features` running beside them."""
+    _allow_files(_FILES + _FILES_A_BOT * len(bots))
     own = await _environments(environment, bots) if bots else {"": environment}
     with plain_failure():
         async with _open_opener(environment, sim_seed) as opener, trio.open_nursery() as keepers:
@@ -124,9 +129,24 @@ async def _environments(environment: Environment, bots: Sequence[str]) -> dict[s
     config = await off_loop(lambda: read_config(environment))
     shared = attrs.evolve(config.values, memory_per_session=False).memory_root(environment)
     return {
-        name: attrs.evolve(environment, username=name, memory_dir=shared / "bots" / name)
+        name: attrs.evolve(environment, username=name, memory_dir=shared / "bots" / _folder(name))
         for name in bots
     }
+
+
+def _folder(bot: str) -> str:
+    return f"{bot}-bot" if files.WINDOWS and files.is_device(bot) else bot
+
+
+def _allow_files(count: int) -> None:
+    """macOS starts a process with 256, and Linux with 1024."""
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        wanted = count if hard == resource.RLIM_INFINITY else min(count, hard)
+        if soft != resource.RLIM_INFINITY and soft < wanted:
+            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
 
 
 async def _select_account(name: str, session: Session) -> None:

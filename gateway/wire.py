@@ -9,6 +9,17 @@ from contextlib import suppress
 import trio
 
 
+def take_stdin() -> int:
+    """A descriptor that alone leads to stdin, for a thread that will wait on it.
+
+    On Windows, a library or child that so much as looks at stdin would wait for that thread.
+    """
+    taken = os.dup(0)
+    with open(os.devnull, "rb") as nothing:
+        os.dup2(nothing.fileno(), 0)
+    return taken
+
+
 class Wire:
     """From its making until the process ends, whatever else is printed goes to stderr.
 
@@ -17,10 +28,7 @@ class Wire:
     """
 
     def __init__(self) -> None:
-        self._input, self._output = os.dup(0), os.dup(1)
-        # On Windows, a library or child that so much as looks at stdin would wait for our reader.
-        with open(os.devnull, "rb") as nothing:
-            os.dup2(nothing.fileno(), 0)
+        self._input, self._output = take_stdin(), os.dup(1)
         os.dup2(2, 1)
         sys.stdout = sys.stderr
         self.answered = trio.Event()

@@ -1,6 +1,7 @@
 """The only folders that a tool call may read or write."""
 
 import os
+import unicodedata
 from pathlib import Path, PurePath, PureWindowsPath
 
 import attrs
@@ -68,8 +69,9 @@ def is_hidden(inside: Path) -> bool:
 
 
 def is_within(path: Path, folder: Path) -> bool:
-    """In any case, as some file systems would have it."""
-    return Path(str(path).lower()).is_relative_to(str(folder).lower())
+    """In any case and with accents composed or not, as the file system of macOS would have it."""
+    inner, outer = (unicodedata.normalize("NFD", str(each)).casefold() for each in (path, folder))
+    return Path(inner).is_relative_to(outer)
 
 
 def real_path(path: Path) -> Path:

@@ -2,19 +2,24 @@
 
 import ast
 import errno
+import os
 import re
 import subprocess
 import sys
 import tomllib
 from functools import cache
 from importlib import metadata
-from pathlib import PureWindowsPath
+from pathlib import Path, PureWindowsPath
 
 import pytest
 
+from actors import BodyError
 from actors.connection.errors import code_of
-from gateway import about
-from gateway.workspace import is_on_another_drive
+from actors.runtime import files
+from gateway import about, service
+from gateway.environment import Environment
+from gateway.instances import folders
+from gateway.workspace import Workspace, is_on_another_drive
 from tests.gateway.processes import environment
 from tests.needs import ROOT
 
@@ -65,8 +70,7 @@ def test_the_program_knows_its_version():
 
 
 def test_every_file_can_be_checked_out_on_windows_and_macos():
-    device = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)
-    assert not [path for path in FILES if device.fullmatch(path.name)]
+    assert not [path for path in FILES if files.is_device(path.name)]
     assert not [path for path in FILES if not re.fullmatch(r"[\w.-]*\w", path.name, re.ASCII)]
     assert not [path for path in FILES if (ROOT / path).is_symlink()]
     assert len({str(path).lower() for path in FILES}) == len(FILES)
@@ -131,3 +135,63 @@ def test_a_winsock_error_has_its_usual_name(monkeypatch):
 )
 def test_another_drive_or_a_share_is_known_without_looking(given, elsewhere):
     assert is_on_another_drive(given, PureWindowsPath(r"C:\work")) == elsewhere
+
+
+@pytest.fixture
+def windows(monkeypatch):
+    monkeypatch.setattr(files, "WINDOWS", True)
+    monkeypatch.setattr(files, "_IN_USE_DELAYS", (0, 0))
+
+
+@pytest.mark.parametrize("operation", ["open", "replace", "rename"])
+def test_a_file_that_is_in_use_for_a_moment_is_waited_for(
+    tmp_path, monkeypatch, windows, operation
+):
+    usual, refusals = getattr(Path, operation), [PermissionError(13, "in use")] * 2
+
+    def in_use(*arguments, **named):
+        if refusals:
+            raise refusals.pop()
+        return usual(*arguments, **named)
+
+    monkeypatch.setattr(Path, operation, in_use)
+    with folders.drafted(tmp_path / "folder") as draft:
+        files.write_atomic(draft / "file", "text")
+    assert files.read_text(tmp_path / "folder/file") == "text" and not refusals
+
+
+def test_saves_with_a_read_only_file_can_be_emptied(tmp_path, monkeypatch):
+    saves, unlink = tmp_path / "saves", os.unlink
+
+    def as_on_windows(path, *, dir_fd=None):
+        if not os.lstat(path, dir_fd=dir_fd).st_mode & 0o200:
+            raise PermissionError(13, "read-only")
+        unlink(path, dir_fd=dir_fd)
+
+    files.write_atomic(saves / "world/pack.zip", "")
+    (saves / "world/pack.zip").chmod(0o444)
+    monkeypatch.setattr(os, "unlink", as_on_windows)
+    folders.empty(saves)
+    assert list(tmp_path.rglob("*")) == [saves]
+
+
+@pytest.mark.parametrize(
+    "given", ["cafe\u0301/credentials.json", "caf\xe9/credential\u017f.json", "CAF\xc9/MSA/a"]
+)
+def test_a_secret_is_private_by_every_name_that_macos_takes_for_its_own(tmp_path, given):
+    with pytest.raises(BodyError, match="private"):
+        Workspace(tmp_path, tmp_path / "memory", tmp_path / "caf\xe9").resolve(given)
+
+
+async def test_a_bot_named_like_a_device_gets_a_folder_on_windows(tmp_path, windows):
+    own = await service._environments(Environment(state_dir=tmp_path), ["Aux", "Ann"])
+    assert [each.memory_dir.name for each in own.values()] == ["Aux-bot", "Ann"]
+
+
+async def test_many_bots_get_more_files_than_macos_starts_with(tmp_path, monkeypatch):
+    resource, raised = pytest.importorskip("resource"), []
+    monkeypatch.setattr(resource, "getrlimit", lambda _: (256, resource.RLIM_INFINITY))
+    monkeypatch.setattr(resource, "setrlimit", lambda _, limits: raised.append(limits[0]))
+    environment = Environment(state_dir=tmp_path, workspace=tmp_path)
+    async with service.open_service(environment, bots=["Ann", "Bo"]):
+        assert raised == [276]

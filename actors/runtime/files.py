@@ -6,18 +6,20 @@ Everything here blocks, so call it through `off_loop`.
 import codecs
 import json
 import os
+import re
 import secrets
 import stat
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from actors.runtime.errors import BodyError, Busy
 
 LARGEST_FILE = 16 * 1024 * 1024
 LOCK_SECONDS = 5.0
+WINDOWS = os.name == "nt"
 
 # UTF-32's little-endian mark starts with UTF-16's, so it comes first.
 _MARKS = (
@@ -27,7 +29,10 @@ _MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
-_REPLACE_DELAYS = (0.01, 0.05, 0.2, 0.5)
+_IN_USE_DELAYS = (0.01, 0.05, 0.2, 0.5)
+_DEVICE = re.compile(r"(con|prn|aux|nul|com[0-9]|lpt[0-9]) *(\..*)?", re.IGNORECASE)
+
+Result = TypeVar("Result")
 
 
 class BrokenFile(BodyError):
@@ -65,7 +70,7 @@ def read_text(path: Path) -> str | None:
         # Opening a pipe or a device would wait for ever.
         if not stat.S_ISREG(path.stat().st_mode):
             raise BrokenFile(path, "is not a regular file")
-        with path.open("rb") as file:
+        with patiently(lambda: path.open("rb")) as file:
             data = file.read(LARGEST_FILE + 1)
     except FileNotFoundError:
         return None
@@ -146,28 +151,40 @@ def write_atomic(path: Path, data: bytes | str, private: bool = False) -> None:
         target.parent.mkdir(parents=True, exist_ok=True)
         try:
             with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
-                if not private and target.exists():
+                # Windows has only a read-only flag, with which the draft could not be deleted.
+                if not private and not WINDOWS and target.exists():
                     draft.chmod(stat.S_IMODE(target.stat().st_mode))
                 file.write(content)
                 file.flush()
                 os.fsync(file.fileno())
-            _replace(draft, target)
+            patiently(lambda: draft.replace(target))
         finally:
             draft.unlink(missing_ok=True)
     except OSError as error:
         raise UnwritableFile(path, error) from error
 
 
-def _replace(draft: Path, target: Path) -> None:
-    # Windows refuses while a reader or a virus scanner has the target open.
-    for delay in _REPLACE_DELAYS:
+def patiently(operation: Callable[[], Result]) -> Result:
+    """Windows refuses a file for the moment that another process reads, scans or replaces it."""
+    for delay in _IN_USE_DELAYS if WINDOWS else ():
         try:
-            draft.replace(target)
+            return operation()
         except PermissionError:
             time.sleep(delay)
-        else:
-            return
-    draft.replace(target)
+    return operation()
+
+
+def make_writable_folder(folder: Path) -> None:
+    """Raises `OSError`. Not with `tempfile`, which on Windows retries a refusal for hours."""
+    folder.mkdir(parents=True, exist_ok=True)
+    probe = folder / f".{secrets.token_hex(8)}.tmp"
+    probe.touch(exist_ok=False)
+    patiently(probe.unlink)
+
+
+def is_device(name: str) -> bool:
+    """Whether Windows would take a file of this name for a device."""
+    return bool(_DEVICE.fullmatch(name))
 
 
 def write_json(path: Path, document: Any, private: bool = False) -> None:

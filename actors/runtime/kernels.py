@@ -22,6 +22,7 @@ from types import ModuleType
 import platformdirs
 import trio
 
+from actors.runtime.files import make_writable_folder
 from actors.runtime.offloop import in_virtual_time, off_loop
 
 CACHE_VARIABLE = "MCBODY_CACHE_DIR"
@@ -78,8 +79,7 @@ class KernelModule:
         root = Path(os.environ.get(CACHE_VARIABLE) or platformdirs.user_cache_dir("mcbody"))
         folder = root / f"{self._label}-{digest.hexdigest()[:16]}"
         try:
-            folder.mkdir(parents=True, exist_ok=True)
-            tempfile.TemporaryFile(dir=folder).close()
+            make_writable_folder(folder)
         except OSError as error:
             logger.warning(
                 "cannot keep compiled code in %s (%s); set %s", root, error, CACHE_VARIABLE

@@ -1,7 +1,6 @@
 """`python -m actors.sim serve`: the simulator on a loopback port."""
 
 import argparse
-import os
 import signal
 import sys
 from collections.abc import Sequence
@@ -131,7 +130,7 @@ async def _listen(port: int) -> list[trio.SocketListener]:
     try:
         return await trio.open_tcp_listeners(port, host=HOST)
     except OSError as error:
-        why = os.strerror(error.errno) if error.errno else str(error)
+        why = error.strerror or error
         raise OSError(f"cannot listen on {HOST}:{port}: {why}") from error
 
 

@@ -1,7 +1,5 @@
 """Running the agent in a terminal. With --sim, a second player speaks for whoever types there."""
 
-import io
-import os
 import sys
 
 import trio
@@ -12,6 +10,7 @@ from gateway.actor import Gateway
 from gateway.agent.companion import play
 from gateway.agent.settings import AgentSettings
 from gateway.service import Service
+from gateway.wire import take_stdin
 
 
 async def serve(settings: AgentSettings, service: Service) -> None:
@@ -38,11 +37,10 @@ async def _show_chat(bot: Bot, cursor: int) -> None:
 
 
 async def _speak_for_owner(player: Gateway, agent: str) -> None:
-    # Unbuffered: a thread left waiting in sys.stdin holds a lock that Python needs to exit.
-    stdin = io.FileIO(sys.stdin.fileno(), closefd=False)
-    encoding = os.device_encoding(stdin.fileno()) or sys.stdin.encoding
+    # Never closed: that would wait for the thread which is left reading it.
+    stdin = open(take_stdin(), encoding=sys.stdin.encoding, errors="replace", closefd=False)  # noqa: ASYNC230, SIM115
     while line := await trio.to_thread.run_sync(stdin.readline, abandon_on_cancel=True):
-        if words := line.decode(encoding, "replace").strip():
+        if words := line.strip():
             reply = await player.call("mc_say", {"message": f"{agent}, {words}"})
             if reply.is_error:
                 print(f"not said: {reply.fields['why']}", file=sys.stderr)

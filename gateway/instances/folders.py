@@ -8,6 +8,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from actors.runtime.files import patiently
+
 
 def is_link(path: Path) -> bool:
     """A Windows junction counts."""
@@ -21,21 +23,30 @@ def drafted(folder: Path) -> Iterator[Path]:
     draft.mkdir(parents=True)
     try:
         yield draft
-        draft.rename(folder)
+        patiently(lambda: draft.rename(folder))
     finally:
         if draft.exists():
-            for file in filter(Path.is_file, draft.rglob("*")):
-                file.chmod(stat.S_IWRITE)  # Windows deletes nothing that is read-only.
-            shutil.rmtree(draft)
+            _delete(draft)
 
 
 def empty(folder: Path) -> None:
     """Renamed first, so that an interruption leaves no half of a world. Links are not followed."""
     if os.path.lexists(folder):
-        folder.rename(folder.with_name(f".discarded-{secrets.token_hex(4)}"))
+        patiently(lambda: folder.rename(folder.with_name(f".discarded-{secrets.token_hex(4)}")))
     folder.mkdir()
     for discarded in folder.parent.glob(".discarded-*"):
         if is_link(discarded) or not discarded.is_dir():
             discarded.unlink()
         else:
-            shutil.rmtree(discarded)
+            _delete(discarded)
+
+
+def _delete(folder: Path) -> None:
+    try:
+        shutil.rmtree(folder)
+    except PermissionError:  # Windows deletes nothing that is read-only.
+        top = folder.resolve()
+        for file in filter(Path.is_file, top.rglob("*")):
+            if file.resolve() == file:  # No link leads to it.
+                file.chmod(stat.S_IREAD | stat.S_IWRITE)
+        patiently(lambda: shutil.rmtree(folder))

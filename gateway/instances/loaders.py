@@ -68,7 +68,9 @@ def prepare(folder: Path, manifest: Manifest, store: Store) -> list[str]:
     place = {"server-ip": manifest.host, "server-port": str(manifest.port), "level-name": _WORLD}
     _set_properties(folder, place)
     if any((folder / PACKS).glob("*")):
-        shutil.copytree(folder / PACKS, folder / SAVES / _WORLD / "datapacks", dirs_exist_ok=True)
+        # A copy that stayed read-only could not be replaced at the next start.
+        copies = folder / SAVES / _WORLD / "datapacks"
+        shutil.copytree(folder / PACKS, copies, copy_function=shutil.copyfile, dirs_exist_ok=True)
     game = stored / GAME
     return [
         *(java, *manifest.jvm_args),

@@ -7,7 +7,7 @@ from pathlib import Path
 import attrs
 
 from actors import BodyError
-from actors.runtime.files import BrokenFile, read_json_object, write_json
+from actors.runtime.files import BrokenFile, is_device, read_json_object, write_json
 from gateway.quoting import quoted
 
 FORMAT = 1
@@ -16,7 +16,7 @@ LOADERS = (SIMULATOR, "vanilla", "paper", "fabric")
 PRESETS = ("default", "test")
 LOOPBACK = "127.0.0.1"
 
-_NAME = re.compile(r"(?!(con|prn|aux|nul|com[0-9]|lpt[0-9])$)[a-z0-9][a-z0-9_-]{0,31}")
+_NAME = re.compile(r"[a-z0-9][a-z0-9_-]{0,31}")
 _VERSION = re.compile(r"[0-9][0-9a-z.+-]{0,39}(?<!\.)")
 
 
@@ -29,7 +29,7 @@ class InstanceError(BodyError):
 
 def checked_name(given: str) -> str:
     """In lower case, because some file systems tell no difference."""
-    if not (given.isascii() and _NAME.fullmatch(given.lower())):
+    if not (given.isascii() and is_name(given.lower())):
         raise InstanceError(
             f"{quoted(given, 40)} cannot name an instance",
             hint="use up to 32 letters, digits, - and _, and no device's name such as con",
@@ -38,7 +38,7 @@ def checked_name(given: str) -> str:
 
 
 def is_name(text: str) -> bool:
-    return bool(_NAME.fullmatch(text))
+    return bool(_NAME.fullmatch(text)) and not is_device(text)
 
 
 def checked_version(given: object) -> str:

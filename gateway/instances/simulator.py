@@ -5,15 +5,16 @@ import sys
 import threading
 
 from actors.sim import serve
+from gateway.wire import take_stdin
 
 
-def _obey() -> None:
+def _obey(stdin: int) -> None:
     # Unbuffered, because a thread waiting inside a buffer would hold up the interpreter's exit.
-    with open(sys.stdin.fileno(), "rb", buffering=0, closefd=False) as console:
+    with open(stdin, "rb", buffering=0) as console:
         if b"stop" in map(bytes.strip, console):
             signal.raise_signal(signal.SIGINT)
 
 
 if __name__ == "__main__":
-    threading.Thread(target=_obey, daemon=True).start()
+    threading.Thread(target=_obey, args=(take_stdin(),), daemon=True).start()
     sys.exit(serve.main(sys.argv[1:]))

@@ -9,6 +9,7 @@ from pathlib import Path, PurePosixPath
 import attrs
 
 from actors import BodyError
+from actors.runtime.files import is_device
 from gateway.quoting import quoted
 from gateway.workspace import Workspace, is_hidden, is_within, real_path, refused
 
@@ -18,7 +19,6 @@ CONFIG = "config.json"
 
 _LETTERS = "A-Za-z0-9_. \u4e00-\u9fa5-"
 _SEGMENT = re.compile(rf"(?![. ])[{_LETTERS}]{{1,{LONGEST_SEGMENT}}}(?<![. ])")
-_DEVICE = re.compile(r"(con|prn|aux|nul|com[0-9]|lpt[0-9]) *(\..*)?", re.IGNORECASE)
 _USERS = frozenset(name.lower() for name in (RULES, AGENTS, VERSION_NOTES, CONFIG))
 _OURS = re.compile(
     r"(tasks|auto|view|servers)\.json|skins|bots|.*\.(db|sqlite3?)(-wal|-shm|-journal)?|.*\.lock"
@@ -157,4 +157,4 @@ def _fault(segments: list[str]) -> str | None:
             f"may have in each part 1 to {LONGEST_SEGMENT} letters, digits, Chinese characters, "
             'spaces and "_.-", with no dot or space at either end'
         )
-    return "names a device on Windows" if any(map(_DEVICE.fullmatch, segments)) else None
+    return "names a device on Windows" if any(map(is_device, segments)) else None

@@ -1,6 +1,5 @@
 """The app behind shared links: /<token>/<name>, under any prefix that a proxy leaves on."""
 
-import mimetypes
 import os
 from collections.abc import Mapping
 from pathlib import Path
@@ -23,7 +22,12 @@ _HEADERS = MappingProxyType(
         "X-Robots-Tag": "noindex",
     }
 )
-_SHOWN = ("image/", "text/plain", "text/html", "application/json")
+_SHOWN = MappingProxyType(
+    {f".{kind}": f"image/{kind}" for kind in ("png", "jpeg", "gif", "webp", "avif", "bmp")}
+    | {".jpg": "image/jpeg", ".svg": "image/svg+xml", ".json": "application/json"}
+    | {".txt": "text/plain", ".md": "text/plain", ".html": "text/html", ".htm": "text/html"}
+)
+"""The rest are downloads. `mimetypes` would ask the system, whose answers vary."""
 
 
 def file_app(shared: Mapping[str, Path]) -> Starlette:
@@ -34,14 +38,13 @@ def file_app(shared: Mapping[str, Path]) -> Starlette:
         path = shared.get(token)
         if path is None or name != path.name or not await off_loop(lambda: _is_still(path)):
             return PlainTextResponse("no such link", 404, _HEADERS)
-        mime = "text/plain" if path.suffix == ".md" else mimetypes.guess_type(name)[0] or ""
-        shown = mime.startswith(_SHOWN)
+        mime = _SHOWN.get(path.suffix.lower())
         return FileResponse(
             path,
             headers=_HEADERS,
-            media_type=mime if shown else "application/octet-stream",
+            media_type=mime or "application/octet-stream",
             filename=name,
-            content_disposition_type="inline" if shown else "attachment",
+            content_disposition_type="inline" if mime else "attachment",
         )
 
     return Starlette(routes=[Route("/{rest:path}", get)])

@@ -30,7 +30,7 @@ class Terminal(io.StringIO):
 @pytest.fixture
 def accounts(tmp_path, offline_auth, capsys, monkeypatch):
     def run(*words, stdin=None):
-        monkeypatch.setattr(sys, "stdin", stdin or io.StringIO())
+        monkeypatch.setattr(sys, "stdin", stdin or io.TextIOWrapper(io.BytesIO()))
         code = main(words, tmp_path, None, services=offline_auth.services())
         result = Run(code, *capsys.readouterr())
         assert SECRET not in result.out + result.err
@@ -148,8 +148,11 @@ def test_a_password_can_be_an_argument(accounts, auth, password):
 
 
 @pytest.mark.parametrize("form", ["{}", "{}\n", "\ufeff{}\r\n"], ids=ascii)
-def test_a_password_can_be_piped(accounts, auth, form):
-    piped = io.StringIO(form.format(PASSWORD), newline="")
+@pytest.mark.parametrize(
+    ("sent", "expected"), [("utf-8", "utf-8"), ("utf-8", "cp1252"), ("gb18030", "gb18030")]
+)
+def test_a_password_can_be_piped(accounts, auth, form, sent, expected):
+    piped = io.TextIOWrapper(io.BytesIO(form.format(PASSWORD).encode(sent)), expected)
     assert accounts(*yggdrasil(auth), "--password-stdin", stdin=piped).code == 0
 
 

@@ -26,7 +26,7 @@ public final class Dedicated {
 
         var console = new BufferedReader(new InputStreamReader(System.in));
         if ("stop".equals(console.readLine())) {
-            Files.writeString(world.resolve("saved"), properties.getProperty("level-seed"));
+            Files.writeString(world.resolve("saved"), properties.getProperty("level-seed", ""));
         }
         System.exit(0);
     }

@@ -1,16 +1,15 @@
 """The flags, and the run from start to end."""
 
 import argparse
-import os
 import sys
-import tempfile
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
 from tqdm import tqdm
 
-from actors.runtime.files import write_atomic, write_json
+from actors.render.slices import cores
+from actors.runtime.files import UnwritableFile, make_writable_folder, write_atomic, write_json
 from actors.sim.scenarios.bench.cluster import ClusterError, play_on_ray
 from actors.sim.scenarios.bench.plot import plot
 from actors.sim.scenarios.bench.report import Row, record, table
@@ -35,7 +34,7 @@ def main(argv: Sequence[str]) -> int:
             parser.error(f"{name} needs --regions")
     try:
         return _run(flags)
-    except (WorldFileError, ClusterError, OSError) as error:
+    except (WorldFileError, ClusterError, UnwritableFile, OSError) as error:
         print(f"error: {error}", file=sys.stderr)
         return FAILED
 
@@ -72,7 +71,7 @@ def _run(flags: argparse.Namespace) -> int:
     _check_writable(out)
     trials, status = [trial for row in rows for trial in row.trials], 0
     if flags.ray is None:
-        finished = play_here(trials, flags.workers or _cores(), flags.timeout)
+        finished = play_here(trials, flags.workers or cores(), flags.timeout)
     else:
         finished = play_on_ray(trials, flags.ray, flags.timeout)
     try:
@@ -106,15 +105,9 @@ def _choose(flags: argparse.Namespace) -> list[Row]:
 
 def _check_writable(folder: Path) -> None:
     try:
-        folder.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=folder).close()
+        make_writable_folder(folder)
     except OSError as error:
         raise OSError(f"cannot write in {folder}: {error.strerror}") from error
-
-
-def _cores() -> int:
-    allowed = getattr(os, "sched_getaffinity", None)
-    return len(allowed(0)) if allowed else os.cpu_count() or 1
 
 
 def _gather(rows: Sequence[Row], finished: Finished, *, verbose: bool) -> None:

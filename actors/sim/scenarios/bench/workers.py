@@ -16,6 +16,8 @@ from actors.sim.scenarios.suites import Result, Trial
 Finished = Generator[tuple[int, Result], None, None]
 """Each trial's index and result, as they come."""
 _STDERR = 2
+_WAIT_SECONDS = 0.5
+"""On Windows, Ctrl-C does not end a wait."""
 _GRACE = 1.2
 """Past its limit a trial is cancelled; at this many times the limit its process ends."""
 
@@ -49,7 +51,7 @@ def play_here(trials: Sequence[Trial], workers: int, wall_seconds: float) -> Fin
             while waiting and len(busy) < workers:
                 (index, trial), pool = waiting.pop(), idle.pop() if idle else _new_worker()
                 busy[pool.submit(attempt, trial, wall_seconds)] = index, time.monotonic(), pool
-            for future in wait(busy, return_when=FIRST_COMPLETED).done:
+            for future in wait(busy, _WAIT_SECONDS, FIRST_COMPLETED).done:
                 index, started, pool = busy.pop(future)
                 if isinstance(future.exception(), BrokenProcessPool):
                     pool.shutdown()
