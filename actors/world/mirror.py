@@ -24,6 +24,7 @@ from actors.world.vitals import Vitals
 Listener = Callable[[m.Message], None]
 
 _UNANSWERED_SECONDS = 1.5
+_MOST_MADE_UP = 32
 _ON_FIRE = _HAND_IN_USE = 0x01
 _TALLEST_WORLD = 4064
 
@@ -82,13 +83,24 @@ class World:
     async def round_trip(self) -> bool:
         """Wait until the server has dealt with all that we have sent. False if it does not say.
 
-        Asking for our statistics changes nothing, and is answered in turn.
+        Asking for our statistics changes nothing, and is answered in turn. Answers bear no number,
+        so a lost one cannot be told from a late one. Hence the only proof is more answers than
+        there were earlier questions, and we make up for missing ones by asking more.
         """
-        self._play.send(m.RequestStatistics())
-        self._questions += 1
-        asked = self._questions
+        enough, heard = self._questions + 1, self._answers
         patience = ANSWER_SECONDS if self.answers_round_trips else _UNANSWERED_SECONDS
-        return await self.until(lambda: self._answers >= asked, patience)
+        self._ask(1)
+        if not await self.until(lambda: self._answers > heard, patience):
+            return False
+        if self._answers >= enough:
+            return True
+        self._ask(min(enough - self._answers, _MOST_MADE_UP))
+        return await self.until(lambda: self._answers >= enough, ANSWER_SECONDS)
+
+    def _ask(self, times: int) -> None:
+        for _ in range(times):
+            self._play.send(m.RequestStatistics())
+            self._questions += 1
 
     @property
     def answers_round_trips(self) -> bool:
