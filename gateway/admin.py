@@ -15,6 +15,7 @@ from gateway import config
 from gateway.arguments import BadArgument, Parameter, argument, parameters
 from gateway.config import Config, ConfigFile
 from gateway.environment import Environment
+from gateway.memory_config import FILE_NAME, location
 from gateway.permissions import widened
 from gateway.quoting import quoted
 from gateway.values import BadValue, Patch, did_you_mean, plain, structure
@@ -118,10 +119,10 @@ def needing_restart(started: Config, now: Config) -> list[str]:
 
 
 def _edit(environment: Environment, change: Callable[[Document], None]) -> None:
-    path = environment.state_dir / config.FILE_NAME
+    path = environment.state_dir / FILE_NAME
     with locked(path):
         # A new file hides the legacy one, so it must start with all that the legacy one says.
-        before = config.migrated(read_json_object(config.location(environment)))
+        before = config.migrated(read_json_object(location(environment)))
         after = copy.deepcopy(before)
         change(after)
         keys = widened(config.config_of(path, before), config.config_of(path, after))

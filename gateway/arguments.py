@@ -8,7 +8,8 @@ from typing import Any, TypeVar, get_args
 
 import attrs
 
-from actors import BodyError, UnknownName
+import actors
+from actors import BodyError
 from gateway.quoting import quoted
 from gateway.values import (
     MOST_KEYS,
@@ -178,7 +179,7 @@ def naming(key: str) -> Iterator[None]:
     """Blame this argument for a name that the game turns out not to have."""
     try:
         yield
-    except UnknownName as error:
+    except actors.UnknownName as error:  # Named late, because it brings numpy.
         raise BadArgument(f'"{key}": {error}', reason="unknown-name") from None
 
 

@@ -1,24 +1,20 @@
 """The `mcbody` command. Heavy imports wait until needed, so that --version answers at once."""
 
 import argparse
-import gc
 import os
 import signal
 import sys
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from functools import partial
-from typing import TYPE_CHECKING
 
 import attrs
 
 from gateway import about, commands, listening
-from gateway.environment import Failure, Misuse
+from gateway.environment import Environment, Failure, Misuse
 from gateway.flags import FAILURE, MISUSE, SUCCESS, ServiceParser, environment_of, sim_seed
+from gateway.importing import tune_libraries, uncollected
 from gateway.logs import start_logging
-
-if TYPE_CHECKING:
-    from gateway.service import Work
 
 _SERVING = """\
 mcbody [--stdio] [OPTIONS]
@@ -78,36 +74,39 @@ def _serve(flags: argparse.Namespace) -> int:
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: sys.exit(SUCCESS))  # Until there is a game to leave.
     start_logging(os.environ, environment.state_dir)
-    gc.disable()  # Importing makes many objects and no garbage.
-    if where is None:
-        work = _on_stdio()
-    else:
-        work, environment = _on_http(where), attrs.evolve(environment, http_port=where.port)
+    with uncollected():
+        if where is None:
+            serve = _on_stdio(environment, sim_seed(flags))
+        else:
+            serve = _on_http(where, environment, sim_seed(flags), bots)
 
     import trio
 
-    from gateway import service
-
-    gc.freeze()
-    gc.enable()
-    trio.run(service.run, work, environment, sim_seed(flags), bots)
+    trio.run(serve)
     return SUCCESS
 
 
-def _on_stdio() -> "Work":
+def _on_stdio(environment: Environment, seed: int | None) -> Callable[[], Awaitable[None]]:
     from gateway.wire import Wire
 
     wire = Wire()  # Before any library can print.
+    tune_libraries()
 
     from gateway import stdio
 
-    return partial(stdio.serve, wire)
+    return partial(stdio.serve, wire, environment, seed)
 
 
-def _on_http(where: listening.Listening) -> "Work":
+def _on_http(
+    where: listening.Listening, environment: Environment, seed: int | None, bots: Sequence[str]
+) -> Callable[[], Awaitable[None]]:
+    tune_libraries()
+
+    from gateway import service
     from gateway.web import endpoint
 
-    return partial(endpoint.serve, where)
+    environment = attrs.evolve(environment, http_port=where.port)
+    return partial(service.run, partial(endpoint.serve, where), environment, seed, bots)
 
 
 def _serving_flags(words: Sequence[str]) -> argparse.Namespace:

@@ -20,11 +20,11 @@ from actors import (
 from actors.runtime import BUDGET_SECONDS
 from actors.runtime.files import LARGEST_FILE, BrokenFile, read_json_object
 from gateway.arguments import BadArgument, Parameter, argument, parameters, typos
-from gateway.environment import MEMORY_FOLDER, Environment, Misuse
+from gateway.environment import Environment, Misuse
+from gateway.memory_config import MemoryConfig, location, read_value
 from gateway.values import BadValue
 from gateway.whitelist import DEFAULT_WHITELIST, Whitelist
 
-FILE_NAME = "config.json"
 BUDGET_MS = round(BUDGET_SECONDS * 1000)
 BUDGET_RANGE = (200, BUDGET_MS)
 LONGEST_DIG_SECONDS = BUDGET_SECONDS - 1
@@ -36,7 +36,7 @@ _TRAVEL, _CONNECTION, _REFLEXES, _LIMITS = TravelRules(), ConnectionSettings(), 
 
 
 @attrs.frozen(kw_only=True)
-class Config:
+class Config(MemoryConfig):
     """docs/configuration.md explains each key."""
 
     command_whitelist: tuple[str, ...] = argument(default=DEFAULT_WHITELIST)
@@ -65,13 +65,6 @@ class Config:
     express_enabled: bool = argument(default=False)
     express_base: str = argument(default="")
     change_detection: bool = argument(default=False)
-    memory_dir: str | None = argument()
-    memory_per_session: bool = argument(default=False)
-
-    def memory_root(self, environment: Environment) -> Path:
-        own = os.path.expanduser(self.memory_dir or MEMORY_FOLDER)
-        root = environment.memory_dir or environment.workspace / own
-        return root / "sessions" / "mcp" if self.memory_per_session else root
 
     def reflexes(self, environment: Environment) -> Reflexes:
         """Before auto.json has its say."""
@@ -206,22 +199,9 @@ def _may_protect(broken: Path) -> bool:
     return len(data) > LARGEST_FILE or b"protect" in data.replace(b"\0", b"").lower()
 
 
-def location(environment: Environment) -> Path:
-    own = environment.state_dir / FILE_NAME
-    legacy = environment.legacy_dir / FILE_NAME if environment.legacy_dir else own
-    try:
-        return legacy if not own.exists() and legacy.exists() else own
-    except OSError:  # Reading it will say why.
-        return own
-
-
 def read_key(parameter: Parameter, given: object) -> Any:
     """Raises `BadArgument`."""
-    value = parameter.read(given)
-    if parameter.key == "memoryDir" and value and not value.isprintable():
-        raise BadArgument(
-            '"memoryDir" has a control character; in JSON a backslash is written twice'
-        )
+    value = read_value(parameter, given)
     if parameter.key == "protectedAreas":
         try:
             for area in value:

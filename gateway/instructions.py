@@ -1,12 +1,17 @@
 """What a client is told when it connects."""
 
 import logging
+from typing import TYPE_CHECKING
 
 from actors.runtime import off_loop
+from gateway.environment import Environment
+from gateway.memory_config import read_memory_config
 from gateway.notes.paths import Paths
 from gateway.notes.prompt import Prompt, gather
 from gateway.notes.reading import cut
-from gateway.session import Session
+
+if TYPE_CHECKING:
+    from gateway.session import Session
 
 LONGEST = 20_000
 GUIDE = """\
@@ -33,14 +38,14 @@ logger = logging.getLogger(__name__)
 
 
 class Instructions:
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: "Session") -> None:
         self._session = session
         self.prompt = Prompt()
         """As it was when we started."""
 
     @property
     def text(self) -> str:
-        return cut(f"{GUIDE}\n\n{self.prompt.text}".strip(), LONGEST)
+        return _text_of(self.prompt)
 
     @property
     def reason(self) -> str:
@@ -55,5 +60,15 @@ class Instructions:
             logger.warning("%s", problem)
 
 
-def memory_problems(session: Session) -> list[str]:
+def read_instructions(environment: Environment) -> str:
+    """The `Instructions.text` of a session that is not open yet. It blocks."""
+    workspace = read_memory_config(environment).workspace(environment)
+    return _text_of(gather(workspace, Paths(workspace)))
+
+
+def _text_of(prompt: Prompt) -> str:
+    return cut(f"{GUIDE}\n\n{prompt.text}".strip(), LONGEST)
+
+
+def memory_problems(session: "Session") -> list[str]:
     return [*session.part(Instructions).prompt.problems, *session.bot.recall.problems]

@@ -1,9 +1,9 @@
 """Pushing wake-ups to a client. It is only a hint: most clients show the model none of it."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 from functools import partial
-from typing import Any, NoReturn
+from typing import TYPE_CHECKING, Any, NoReturn
 
 import trio
 from mcp import types
@@ -12,10 +12,12 @@ from mcp.server.lowlevel import Server
 from mcp.server.session import ServerSession
 from mcp.server.subscriptions import InMemorySubscriptionBus, ListenHandler, ResourceUpdated
 
-from actors import Wakeup, Watchdog
 from actors.runtime import plain_failure, supervise
 from gateway import about
 from gateway.resources import WAKE_LOG, check_uri
+
+if TYPE_CHECKING:
+    from actors import Wakeup, Watchdog
 
 _LEVELS_ABOVE_WARNING = ("error", "critical", "alert", "emergency")
 
@@ -23,9 +25,8 @@ _LEVELS_ABOVE_WARNING = ("error", "critical", "alert", "emergency")
 class Notifier:
     """One client's, in a task of its own. One that falls behind misses all but the newest 50."""
 
-    def __init__(self, watchdog: Watchdog) -> None:
-        self._watchdog = watchdog
-        self._told = watchdog.tally.injected
+    def __init__(self) -> None:
+        self._told = 0
         self._bus = InMemorySubscriptionBus()
         self.listen = ListenHandler(self._bus)
         self.session: ServerSession | None = None
@@ -33,8 +34,12 @@ class Notifier:
         self.subscribed = False
         self.wants_warnings = True
 
-    async def run(self) -> NoReturn:
-        dog = self._watchdog
+    async def follow(self, watchdog: "Watchdog") -> None:
+        """Tell of the wake-ups from now on, until cancelled."""
+        self._told = watchdog.tally.injected
+        await supervise("notifications", partial(self._tell, watchdog))
+
+    async def _tell(self, dog: "Watchdog") -> NoReturn:
         while True:
             await dog.woken.until(lambda: dog.tally.injected > self._told)
             fresh = list(dog.wakeups)[self._told - dog.tally.injected :]
@@ -51,11 +56,16 @@ Context = ServerRequestContext[Notifier]
 
 
 @asynccontextmanager
-async def open_notifier(watchdog: Watchdog) -> AsyncIterator[Notifier]:
-    notifier = Notifier(watchdog)
+async def open_notifier(watchdog: Callable[[], Awaitable["Watchdog"]]) -> AsyncIterator[Notifier]:
+    """A client can subscribe before `watchdog` has returned."""
+    notifier = Notifier()
+
+    async def follow() -> None:
+        await notifier.follow(await watchdog())
+
     with plain_failure():
         async with trio.open_nursery() as nursery:
-            nursery.start_soon(supervise, "notifications", notifier.run)
+            nursery.start_soon(follow)
             yield notifier
             nursery.cancel_scope.cancel()
 
@@ -96,7 +106,7 @@ async def _set_level(context: Context, request: types.SetLevelRequestParams) -> 
     return types.EmptyResult()
 
 
-def _warning(wakeup: Wakeup) -> types.LoggingMessageNotification:
+def _warning(wakeup: "Wakeup") -> types.LoggingMessageNotification:
     return types.LoggingMessageNotification(
         params=types.LoggingMessageNotificationParams(
             level="warning", logger=about.SERVER_NAME, data=f"[wake:{wakeup.cause}] {wakeup.text}"

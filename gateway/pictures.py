@@ -7,6 +7,7 @@ from pathlib import Path
 from actors import BodyError
 from actors.runtime import off_loop
 from actors.runtime.files import UnwritableFile, write_atomic
+from gateway.media import LARGEST_SHOWN, RASTERS, mime_of
 from gateway.quoting import quoted
 from gateway.tool import Call, Image
 from gateway.workspace import Workspace
@@ -14,15 +15,6 @@ from gateway.workspace import Workspace
 OUT_FOLDER = ".out"
 KEPT = 50
 """How many pictures of one kind stay under their default names."""
-LARGEST_SHOWN = 4 * 2**20
-
-_SIGNATURES = {
-    "image/png": re.compile(rb"\x89PNG\r\n\x1a\n"),
-    "image/jpeg": re.compile(rb"\xff\xd8\xff"),
-    "image/gif": re.compile(rb"GIF8[79]a"),
-    "image/webp": re.compile(rb"RIFF....WEBP", re.DOTALL),
-}
-_SVG = re.compile(rb"(\xef\xbb\xbf)?\s*(?>(<!--.*?-->|<[?!][^>]*>)\s*)*+<(\w+:)?svg\b", re.S)
 
 
 async def save_picture(call: Call, png: bytes, out: str | None, stem: str) -> Path:
@@ -41,18 +33,12 @@ async def save_picture(call: Call, png: bytes, out: str | None, stem: str) -> Pa
 def show(call: Call, data: bytes) -> None:
     """Attach a picture, if it is of a kind and size that clients take."""
     mime = mime_of(data)
-    if mime not in _SIGNATURES:
+    if mime not in RASTERS:
         return
     if len(data) <= LARGEST_SHOWN:
         call.images.append(Image(data, mime))
     else:
         call.notes.append(f"the picture is over {LARGEST_SHOWN >> 20} MiB, so it is only saved")
-
-
-def mime_of(data: bytes) -> str | None:
-    """What kind of picture starts with these bytes."""
-    raster = next((mime for mime, start in _SIGNATURES.items() if start.match(data)), None)
-    return raster or ("image/svg+xml" if _SVG.match(data[:4096]) else None)
 
 
 def write_picture(workspace: Workspace, data: bytes, out: str, *suffixes: str) -> Path:

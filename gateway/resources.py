@@ -3,7 +3,7 @@
 import json
 from collections.abc import Awaitable, Callable, Mapping
 from types import MappingProxyType
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from mcp import MCPError, types
 from mcp.server import ServerRequestContext
@@ -14,7 +14,9 @@ from gateway.instructions import Instructions
 from gateway.notes import prompt
 from gateway.notes.paths import Paths
 from gateway.quoting import quoted
-from gateway.session import SESSION_ID, Session
+
+if TYPE_CHECKING:
+    from gateway.session import Session
 
 WAKE_LOG = "mc://wake-log"
 _JSON, _MARKDOWN = "application/json", "text/markdown"
@@ -32,7 +34,7 @@ async def list_resources(_: ServerRequestContext[Any], __: object) -> types.List
 
 
 async def read_resource(
-    session: Session, _: ServerRequestContext[Any], request: types.ReadResourceRequestParams
+    session: "Session", request: types.ReadResourceRequestParams
 ) -> types.ReadResourceResult:
     check_uri(request.uri)
     resource = _RESOURCES[request.uri]
@@ -49,20 +51,20 @@ def check_uri(uri: str) -> None:
         raise MCPError(types.INVALID_PARAMS, why)
 
 
-async def _prompt(session: Session) -> str:
+async def _prompt(session: "Session") -> str:
     return session.part(Instructions).prompt.text or "There are no prompt items."
 
 
-async def _rules(session: Session) -> str:
+async def _rules(session: "Session") -> str:
     return await off_loop(lambda: prompt.rules(Paths(session.workspace)))
 
 
-async def _state(session: Session) -> str:
+async def _state(session: "Session") -> str:
     environment, instructions = session.environment, session.part(Instructions)
     state = {
         "server": about.SERVER_NAME,
         "version": about.VERSION,
-        "sessionId": SESSION_ID,
+        "sessionId": about.SESSION_ID,
         "cwd": str(environment.workspace),
         "stateDir": str(environment.state_dir),
         "stateDirOverride": None if environment.legacy_dir else str(environment.state_dir),
@@ -80,7 +82,7 @@ async def _state(session: Session) -> str:
     return json.dumps(state, ensure_ascii=False)
 
 
-async def _wake_log(session: Session) -> str:
+async def _wake_log(session: "Session") -> str:
     """Reading leaves wake-ups unread: a client may do it without the model's knowing."""
     rows = [
         {"at": each.at, "kind": each.cause, "running": each.running, "text": each.text}
@@ -92,7 +94,7 @@ async def _wake_log(session: Session) -> str:
 class _Resource(NamedTuple):
     about: str
     mime: str
-    read: Callable[[Session], Awaitable[str]]
+    read: Callable[["Session"], Awaitable[str]]
 
 
 _RESOURCES: Mapping[str, _Resource] = MappingProxyType(

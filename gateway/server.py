@@ -1,29 +1,41 @@
 """The gateway, spoken to in MCP."""
 
 import base64
-from functools import partial
-from typing import Any
+from collections.abc import Awaitable, Callable
+from typing import TYPE_CHECKING, Any
 
 from mcp import types
 from mcp.server import ServerRequestContext
 from mcp.server.lowlevel import Server
 
 from gateway import about, notifying, resources
-from gateway.actor import Gateway
 from gateway.arguments import schema
 from gateway.instructions import Instructions
-from gateway.tool import Tool
+
+if TYPE_CHECKING:
+    from actors import Watchdog
+    from gateway.actor import Gateway
+    from gateway.tool import Tool
 
 
-def mcp_server(gateway: Gateway) -> Server[Any]:
-    listing = types.ListToolsResult(tools=[describe(tool) for tool in gateway.tools.values()])
+def mcp_server(gateway: "Gateway") -> Server[Any]:
+    async def opened() -> "Gateway":
+        return gateway
+
+    return early_server(gateway.session.part(Instructions).text, opened)
+
+
+def early_server(instructions: str, opened: Callable[[], Awaitable["Gateway"]]) -> Server[Any]:
+    """One that greets a client with no body imported. What needs the gateway awaits `opened`."""
 
     async def list_tools(_: ServerRequestContext[Any], __: object) -> types.ListToolsResult:
-        return listing
+        gateway = await opened()
+        return types.ListToolsResult(tools=[describe(tool) for tool in gateway.tools.values()])
 
     async def call_tool(
         context: ServerRequestContext[Any], request: types.CallToolRequestParams
     ) -> types.CallToolResult:
+        gateway = await opened()
         reply = await gateway.call(
             request.name, request.arguments or {}, context.session.report_progress
         )
@@ -39,23 +51,30 @@ def mcp_server(gateway: Gateway) -> Server[Any]:
             is_error=reply.is_error,
         )
 
-    watchdog = gateway.session.bot.watchdog
+    async def read_resource(
+        _: ServerRequestContext[Any], request: types.ReadResourceRequestParams
+    ) -> types.ReadResourceResult:
+        return await resources.read_resource((await opened()).session, request)
+
+    async def watchdog() -> "Watchdog":
+        return (await opened()).session.bot.watchdog
+
     server = Server(
         about.SERVER_NAME,
         title=about.NAME,
         version=about.VERSION,
-        instructions=gateway.session.part(Instructions).text,
+        instructions=instructions,
         on_list_tools=list_tools,
         on_call_tool=call_tool,
         on_list_resources=resources.list_resources,
-        on_read_resource=partial(resources.read_resource, gateway.session),
+        on_read_resource=read_resource,
         lifespan=lambda _: notifying.open_notifier(watchdog),
     )
     notifying.add_handlers(server)
     return server
 
 
-def describe(tool: Tool[Any]) -> types.Tool:
+def describe(tool: "Tool[Any]") -> types.Tool:
     described = types.Tool(
         name=tool.name, description=tool.description, input_schema=schema(tool.arguments)
     )

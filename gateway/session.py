@@ -14,8 +14,6 @@ from gateway.config import ConfigFile
 from gateway.environment import Environment
 from gateway.workspace import Workspace
 
-SESSION_ID = "mcp"
-
 Part = TypeVar("Part")
 
 
@@ -52,15 +50,7 @@ class Session:
 
     def __attrs_post_init__(self) -> None:
         self.auto = AutoFile(self.bot, self.environment, self.config.values)
-        environment = self.environment
-        memory = self.config.values.memory_root(environment)
-        self.workspace = Workspace(
-            environment.workspace,
-            memory,
-            environment.state_dir,
-            environment.legacy_dir,
-            environment.env_file,
-        )
+        self.workspace = self.config.values.workspace(self.environment)
 
     def part(self, kind: Callable[["Session"], Part]) -> Part:
         """This session's one `kind(session)`, made when first wanted."""

@@ -1,38 +1,102 @@
-"""Serving one client on stdin and stdout."""
+"""Serving one client on stdin and stdout. It is greeted first, and then the body is imported."""
 
 import logging
-from typing import Any, cast
+import signal
+from typing import TYPE_CHECKING, Any, cast
 
 import trio
+from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
 
+from actors.runtime import off_loop, plain_failure
 from gateway import about
-from gateway.actor import Gateway
-from gateway.server import mcp_server
-from gateway.service import Service
+from gateway.environment import Environment
+from gateway.importing import uncollected
+from gateway.instructions import read_instructions
+from gateway.server import early_server
 from gateway.wire import Wire
+
+if TYPE_CHECKING:
+    from gateway.actor import Gateway
+    from gateway.service import Service
+
+GREETING_SECONDS = 0.1
+"""How long the body waits for a first reply to go out. A client may never ask for one."""
 
 logger = logging.getLogger(__name__)
 
 
-async def serve(wire: Wire, service: Service) -> None:
-    """Until stdin closes."""
-    logger.info("%s %s serving on stdio", about.NAME, about.VERSION)
+async def serve(wire: Wire, environment: Environment, sim_seed: int | None) -> None:
+    """Until stdin closes or a signal comes. Raises `Misuse` or `Failure`, even if stdin closed."""
+    conversation = _Conversation(wire)
+    server = early_server(read_instructions(environment), conversation.gateway)
+    # These are the signals that come before `service.run` listens, with no game to leave.
+    with trio.open_signal_receiver(signal.SIGINT, signal.SIGTERM) as signals, plain_failure():
+        async with trio.open_nursery() as nursery:
 
-    async def start_up() -> None:
-        await wire.answered.wait()
-        await service.start_up()
+            async def stop_on_signal() -> None:
+                await anext(signals)
+                nursery.cancel_scope.cancel()
 
-    async with trio.open_nursery() as nursery:
-        nursery.start_soon(start_up)
-        await _converse(wire, service.gateway)
-        nursery.cancel_scope.cancel()
+            nursery.start_soon(stop_on_signal)
+            nursery.start_soon(conversation.hold, server)
+            with trio.move_on_after(GREETING_SECONDS):
+                await wire.answered.wait()
+            await off_loop(_import_body, abandon=True)
+
+            from gateway import service
+
+            await service.run(conversation.attend, environment, sim_seed)
+            nursery.cancel_scope.cancel()
 
 
-async def _converse(wire: Wire, gateway: Gateway) -> None:
-    server = mcp_server(gateway)
-    try:
-        async with stdio_server(cast(Any, await wire.lines()), cast(Any, wire)) as streams:
-            await server.run(streams[0], streams[1], server.create_initialization_options())
-    except* OSError:
-        logger.info("the client has stopped reading")
+def _import_body() -> None:
+    with uncollected():
+        from gateway import service  # noqa: F401
+        from gateway.tool import all_tools
+
+        all_tools()
+
+
+class _Conversation:
+    def __init__(self, wire: Wire) -> None:
+        self._wire = wire
+        self._gateway: Gateway
+        self._opened, self._over = trio.Event(), trio.Event()
+        self._holding = trio.CancelScope()
+
+    async def gateway(self) -> "Gateway":
+        await self._opened.wait()
+        return self._gateway
+
+    async def hold(self, server: Server[Any]) -> None:
+        wire = self._wire
+        try:
+            with self._holding:
+                async with stdio_server(cast(Any, await wire.lines()), cast(Any, wire)) as streams:
+                    await server.run(streams[0], streams[1], server.create_initialization_options())
+        except* OSError:
+            logger.info("the client has stopped reading")
+        finally:
+            self._over.set()
+
+    async def attend(self, service: "Service") -> None:
+        """Hand over the gateway, and return once the client has gone."""
+        logger.info("%s %s serving on stdio", about.NAME, about.VERSION)
+        self._gateway = service.gateway
+        self._opened.set()
+
+        async def start_up() -> None:
+            await self._wire.answered.wait()
+            await service.start_up()
+
+        try:
+            async with trio.open_nursery() as nursery:
+                nursery.start_soon(start_up)
+                await self._over.wait()
+                nursery.cancel_scope.cancel()
+        finally:
+            # Calls end before the bot leaves.
+            self._holding.cancel()
+            with trio.CancelScope(shield=True):
+                await self._over.wait()

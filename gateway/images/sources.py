@@ -8,7 +8,7 @@ import attrs
 
 from actors import BodyError
 from actors.runtime.files import LARGEST_FILE, BrokenFile, read_text
-from gateway.pictures import mime_of
+from gateway.media import mime_of
 from gateway.quoting import quoted
 from gateway.workspace import Workspace
 

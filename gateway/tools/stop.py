@@ -1,4 +1,4 @@
-from gateway.session import SESSION_ID
+from gateway.about import SESSION_ID
 from gateway.tool import NO_BUDGET, Call, Result, Tool
 from gateway.tools import views
 from gateway.tools.disconnect import Arguments

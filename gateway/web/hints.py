@@ -9,7 +9,6 @@ from mcp.server.context import CallNext, HandlerResult
 from mcp.server.streamable_http import MCP_SESSION_ID_HEADER
 
 from actors import Watchdog
-from actors.runtime import supervise
 from gateway.notifying import Notifier
 
 MOST_TOLD = 32
@@ -34,11 +33,11 @@ class OwnNotifiers:
         if len(self._kept) >= MOST_TOLD:
             _, oldest = self._kept.pop(next(iter(self._kept)))
             oldest.cancel()
-        notifier, scope = Notifier(self._watchdog), trio.CancelScope()
+        notifier, scope = Notifier(), trio.CancelScope()
 
         async def run() -> None:
             with scope:
-                await supervise("notifications", notifier.run)
+                await notifier.follow(self._watchdog)
 
         self._nursery.start_soon(run)
         return notifier, scope
