@@ -1,4 +1,6 @@
-"""Which mobs mean harm."""
+"""Which mobs mean harm, and which are somebody's."""
+
+from types import MappingProxyType
 
 from actors.world import Entity
 
@@ -8,6 +10,17 @@ _NEUTRAL = frozenset({"enderman", "zombified_piglin", "piglin"})
 ARCHERS = frozenset({"skeleton", "stray", "bogged", "parched", "pillager", "witch", "blaze"})
 OVERWHELMING = frozenset({"warden", "wither", "ravager", "iron_golem", "enderman", "piglin_brute"})
 """Not to be fought unasked."""
+_MARKS = ("custom_name", "saddle", "from_bucket", "trusting", "trusted_0", "trusted_1")
+"""Metadata that only a player's doing sets."""
+_HORSES = (
+    *("horse", "donkey", "mule", "llama", "trader_llama", "skeleton_horse", "zombie_horse"),
+    *("camel", "camel_husk"),
+)
+_TAME_PET, _TAME_HORSE, _SADDLED_HORSE, _BUILT_GOLEM = 0x04, 0x02, 0x04, 0x01
+_OWNED_FLAGS = MappingProxyType(
+    dict.fromkeys(_HORSES, _TAME_HORSE | _SADDLED_HORSE) | {"iron_golem": _BUILT_GOLEM}
+)
+"""Each family gives the bits of "flags" its own meanings."""
 
 
 def is_hostile(entity: Entity) -> bool:
@@ -19,7 +32,14 @@ def is_hostile(entity: Entity) -> bool:
     return entity.living and not entity.dead and (by_nature or provoked)
 
 
+def is_owned(entity: Entity) -> bool:
+    kind, data = entity.type, entity.data
+    bits = _TAME_PET if "owneruuid" in kind.metadata else _OWNED_FLAGS.get(kind.name, 0)
+    flags = data.get("flags")
+    return any(map(data.get, _MARKS)) or (isinstance(flags, int) and bool(flags & bits))
+
+
 def is_fair_game(entity: Entity) -> bool:
-    """Never a villager, a pet or anything that someone has named."""
+    """Never a villager, or an animal that is somebody's."""
     farmed = entity.type.name in ("cow", "pig", "sheep", "chicken", "rabbit", "cod", "salmon")
-    return farmed and not entity.data.get("custom_name")
+    return farmed and not is_owned(entity)

@@ -1,9 +1,14 @@
+from uuid import UUID
+
 import pytest
 import trio
 
 from actors import BodyError, Vec3
-from actors.protocol.messages import EntityData, MoveEntity
+from actors.game.versions import VERSIONS
+from actors.protocol.messages import EntityData, MoveEntity, SpawnEntity
 from actors.skills import hunting
+from actors.skills.mobs import is_fair_game
+from tests.bare_world import empty_world
 from tests.playing import FEET, playing, virtual
 from tests.skills.workbench import act
 
@@ -37,3 +42,56 @@ async def test_a_tame_wolf_is_no_prey():
         game.player.send(EntityData(wolf, {seen.type.metadata.index("flags"): ("byte", 4)}))
         await game.settle()
         assert not hunting.prey(game.world, ["wolf"])
+
+
+def mob_in(world, name, at=(3, 64, 0), **data):
+    """Metadata goes by the version's own keys, and a key that it lacks gives None."""
+    kind, number = world.game.entities.by_name.get(name), len(list(world.entities)) + 2
+    if kind is None or not data.keys() <= set(kind.metadata):
+        return None
+    world.apply(SpawnEntity(number, UUID(int=number), kind, Vec3(*at)))
+    world.apply(EntityData(number, {kind.metadata.index(k): ("", v) for k, v in data.items()}))
+    return world.entities.get(number)
+
+
+HORSES = ("horse", "donkey", "mule", "llama", "trader_llama", "camel", "camel_husk")
+HORSES += ("skeleton_horse", "zombie_horse")
+PETS = ("wolf", "cat", "parrot", "nautilus", "zombie_nautilus")
+OWNED = [
+    *((name, {"flags": bit}) for name in HORSES for bit in (0x02, 0x04)),
+    *((name, {"flags": 0x04}) for name in PETS),
+    *((name, {"saddle": True}) for name in ("pig", "strider")),
+    *((name, {"from_bucket": True}) for name in ("cod", "axolotl")),
+    *(("fox", {key: UUID(int=7)}) for key in ("trusted_0", "trusted_1")),
+    ("ocelot", {"trusting": True}),
+    ("iron_golem", {"flags": 0x01}),
+    ("cow", {"custom_name": "Daisy"}),
+]
+WILD = [
+    ("horse", {"flags": 0x10}),  # grazing
+    ("wolf", {"flags": 0x01}),
+    ("fox", {"flags": 0x04, "trusted_0": None}),  # crouching
+    ("bee", {"flags": 0x06}),
+    ("panda", {"flags": 0x06}),
+    ("spider", {"flags": 0x01}),
+    ("cod", {"from_bucket": False}),
+    ("pig", {}),
+]
+
+
+@pytest.mark.parametrize("version", [each.name for each in VERSIONS])
+def test_every_sign_of_an_owner_spares_a_mob_and_no_other_flag_does(version):
+    world = empty_world(version)
+    owned = list(filter(None, (mob_in(world, name, **data) for name, data in OWNED)))
+    wild = [mob_in(world, name, **data) for name, data in WILD]
+    assert len(owned) >= 26 and not any(map(is_fair_game, owned))
+    assert hunting.prey(world, world.game.entities.by_name) == wild
+
+
+def test_an_animal_within_a_leads_length_of_a_knot_is_no_prey():
+    world = empty_world()
+    mob_in(world, "leash_knot", (0, 64, 0))
+    _, free, monster = (
+        mob_in(world, name, (x, 64, 0)) for name, x in (("cow", 5), ("cow", 20), ("zombie", 2))
+    )
+    assert hunting.prey(world, ["cow", "zombie"]) == [monster, free]
