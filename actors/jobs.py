@@ -64,6 +64,7 @@ class Jobs:
     async def start(self, kind: str, spec: Spec) -> Job:
         """Queue a goal, or return the live job that has this very goal, resumed if it was blocked.
 
+        A live job that differs only in its means, such as a build's `replace`, takes the new ones.
         Raises `BodyError` or `UnknownName` for one that cannot start.
         """
         goal = await self._prepared(kind, spec)

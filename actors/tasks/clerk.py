@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 import attrs
 
-from actors.events import quoted
+from actors.events import one_line, quoted
 from actors.runtime import BodyError, Busy
 from actors.tasks import verdicts
 from actors.tasks.ledger import KEPT_TASKS, Ledger
@@ -51,14 +51,30 @@ class Clerk:
         return Task.new(kind, str(goal), goal.spec(), goal.outline(), goal.unit, home)
 
     async def twin_of(self, kind: str, goal: Objective) -> Task | None:
+        """The live job that asking for `goal` repeats or amends, ready to go on."""
         await self._ledger.sync()
         for task in self._ledger.tasks:
             near = task.kind == kind and task.home in (None, self._here())
-            if near and task.status.live and not task.steps and _repeats(goal, task):
-                if task.status is Status.BLOCKED or task.home is None:
-                    self.revive(task)
-                return task
+            if not (near and task.status.live) or task.steps or not (old := _goal_of(task)):
+                continue
+            under_way = task.home is not None and task.status is not Status.BLOCKED
+            repeats = goal.is_met_by(old, under_way=under_way)
+            if goal.amends(old) and not (repeats and under_way):
+                self._amend(task, goal)
+            elif not repeats:
+                continue
+            if not under_way:
+                self.revive(task)
+            return task
         return None
+
+    def _amend(self, task: Task, goal: Objective) -> None:
+        task.update(goal=one_line(str(goal)), params=task.read("params") | goal.spec())
+        task.note("Amended.")
+        if goal.amending_restarts:
+            task.part("meta")["memo"] = {}
+        # A shift under way has the old goal, and the next will read the new one.
+        self._runner.desk(task).scope.cancel()
 
     def revive(self, task: Task) -> None:
         self.settle_here(task)
@@ -77,9 +93,8 @@ class Clerk:
         task.part("meta")["home"] = attrs.asdict(here)
 
 
-def _repeats(goal: Objective, task: Task) -> bool:
+def _goal_of(task: Task) -> Objective | None:
     try:
-        under_way = task.home is not None and task.status is not Status.BLOCKED
-        return goal.is_met_by(objective_in(task), under_way=under_way)
+        return objective_in(task)
     except BodyError:
-        return False  # A malformed goal equals none.
+        return None  # A malformed goal equals none.

@@ -5,7 +5,7 @@ import importlib
 import json
 import pkgutil
 from collections.abc import Mapping, Sequence
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, Self, cast
 
 import attrs
 import cattrs
@@ -36,6 +36,10 @@ class Objective(abc.ABC):
     """Of its progress."""
     endless: ClassVar[bool] = False
     """It runs until it is stopped, so it gives way to any other job."""
+    means: ClassVar[tuple[str, ...]] = ()
+    """The fields that say how, not what. Asking again with other values amends the live job."""
+    amending_restarts: ClassVar[bool] = False
+    """Its memo is of no use to other means."""
 
     @classmethod
     def from_spec(cls, spec: Mapping[str, Any]) -> Self:
@@ -56,6 +60,11 @@ class Objective(abc.ABC):
     def is_met_by(self, other: Self, *, under_way: bool) -> bool:
         """Whether asking for this only repeats `other`, a live job that may have stalled."""
         return self == other
+
+    def amends(self, other: Self) -> bool:
+        """Whether this is the work of `other`, by other means."""
+        mine = {name: getattr(self, name) for name in self.means}
+        return self != other and self == attrs.evolve(cast(Any, other), **mine)
 
     @abc.abstractmethod
     def __str__(self) -> str:

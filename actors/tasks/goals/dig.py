@@ -23,6 +23,7 @@ class Dig(Objective):
     """Mine blocks of one kind until we have gained `count` drops."""
 
     unit = "items"
+    means = ("radius",)
 
     item: str
     count: int = 1

@@ -19,6 +19,8 @@ _SIGHT = 64
 @attrs.frozen
 class Explore(Objective):
     unit = "legs"
+    means = ("radius",)
+    amending_restarts = True
 
     radius: int = 128
     find: str | None = None

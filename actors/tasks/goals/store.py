@@ -25,6 +25,7 @@ _SHUNNED = ("ender_chest", "trapped_chest")
 @attrs.frozen
 class Store(Objective):
     unit = "items"
+    means = ("radius",)
 
     item: str | None = None
     """Only this, and all of it."""
