@@ -109,7 +109,7 @@ class Builder:
                 self._fillers.pop(cell, None)
             raise
         self._fillers.pop(cell, None)
-        if not scaffolds.cells:
+        if not (scaffolds.cells or scaffolds.trunks):
             self._unfinished.pop(key, None)
         report.check()
         return report

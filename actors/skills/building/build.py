@@ -39,7 +39,7 @@ async def survey(world: World, site: Site, scaffolds: Scaffolds) -> Bill:
     terrain, ours = world.terrain.frozen(), set(scaffolds.cells)
     carried = None if world.vitals.creative else world.slots.totals()
     await off_loop(site.check_allowed)
-    return await off_loop(lambda: site.bill(terrain, carried, ours))
+    return await off_loop(lambda: site.bill(terrain, carried, ours, scaffolds.trunks))
 
 
 async def build(
@@ -110,6 +110,7 @@ class _Build:
     async def _take_stock(self) -> None:
         await self._read_back()
         bill = await survey(self._world, self._site, self._scaffolds)
+        self._scaffolds.trunks = bill.trunks
         if bill.missing:
             await self._rigger.remove_all()
             bill.check()
@@ -169,7 +170,8 @@ class _Build:
         ours = cell in self._scaffolds.cells
         if not site.is_in_the_way(wanted, state) or (ours and wanted.block.air):
             return None
-        if why := site.objection(wanted, state, ours=ours) or self._worker.reason_not_to_dig(cell):
+        free = ours or cell in self._scaffolds.trunks
+        if why := site.objection(wanted, state, free=free) or self._worker.reason_not_to_dig(cell):
             self._report.skipped[cell] = why
             self._report.wrong.add(cell)
             return None

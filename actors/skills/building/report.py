@@ -77,11 +77,13 @@ def summarise(causes: dict[BlockPos, str], most: int = 5) -> list[str]:
 
 @attrs.define
 class Scaffolds:
-    """All that a build cannot tell by looking: which blocks are its own, and not to stay."""
+    """All that a build cannot tell by looking: which blocks are its own, and which were wild."""
 
     cells: dict[BlockPos, str] = attrs.Factory(dict)
     save: Callable[[], Awaitable[None]] = trio.lowlevel.checkpoint
     """Called before each one is placed."""
+    trunks: frozenset[BlockPos] = frozenset()
+    """The trees in the way, which no longer look like trees once their leaves are cleared."""
 
     @classmethod
     def from_json(cls, rows: Iterable[Sequence[Any]]) -> "Scaffolds":

@@ -11,6 +11,7 @@ from actors.movement.hazards import natural_blocks
 from actors.runtime import BodyError
 from actors.skills.building.blueprint import Blueprint, Wanted
 from actors.skills.going import check_in_world
+from actors.skills.trees import signs_in
 from actors.world import Terrain, World
 
 _CHOSEN = ("facing", "axis", "half", "part", "hinge", "face", "hanging", "rotation")
@@ -30,6 +31,8 @@ class Bill:
     to_clear: int
     skipped: dict[BlockPos, str]
     """With the cause."""
+    trunks: frozenset[BlockPos] = frozenset()
+    """Those to clear that are part of a tree."""
 
     def check(self) -> None:
         if self.missing:
@@ -122,14 +125,14 @@ class Site:
         usable = self.differences(wanted, state) in (set(), {"open"})
         return not usable and not self.lacks_only_a_half(wanted, state)
 
-    def objection(self, wanted: Wanted, state: int, *, ours: bool) -> str | None:
-        """Why a cell that is not right is left as it is."""
+    def objection(self, wanted: Wanted, state: int, *, free: bool) -> str | None:
+        """Why a cell that is not right is left as it is. A scaffold or a tree is `free` to dig."""
         there = self._blocks.of_state(state)
         if not wanted.block.air and not self._has_item(wanted.block):
             return f"no item places {wanted.block.name}"
         if there.liquid and wanted.block.air:
             return f"{there.name} cannot be dug"
-        if ours or not self.is_in_the_way(wanted, state):
+        if free or not self.is_in_the_way(wanted, state):
             return None
         if there.hardness < 0:
             return f"{there.name} cannot be broken"
@@ -153,14 +156,24 @@ class Site:
             return False
         return self._world.game.items.named(block.item).block == block.name or "wall_" in block.name
 
-    def bill(self, terrain: Terrain, carried: Counter[str] | None, ours: set[BlockPos]) -> Bill:
+    def bill(
+        self,
+        terrain: Terrain,
+        carried: Counter[str] | None,
+        ours: set[BlockPos],
+        known_trunks: frozenset[BlockPos],
+    ) -> Bill:
         """`carried` is None where items are free. `ours` are scaffolds."""
         needed, to_clear, skipped = Counter[str](), 0, {}
+        signs = signs_in(self._world.game)
+        trunks = {cell for cell in known_trunks if not terrain.is_loaded(cell)}
         for cell, wanted in self:
             state = terrain.state(*cell)
             if self.is_right(wanted, state):
                 continue
-            if why := self.objection(wanted, state, ours=cell in ours):
+            if signs.trunk[state] and (cell in known_trunks or signs.is_wild_trunk(terrain, cell)):
+                trunks.add(cell)
+            if why := self.objection(wanted, state, free=cell in ours or cell in trunks):
                 skipped[cell] = why
                 continue
             to_clear += self.is_in_the_way(wanted, state)
@@ -169,7 +182,7 @@ class Site:
                 double = wanted.properties.get("type") == "double"
                 needed[wanted.block.item] += 1 + double - self.lacks_only_a_half(wanted, state)
         missing = Counter[str]() if carried is None else needed - carried
-        return Bill(self._blueprint.size, needed, missing, to_clear, skipped)
+        return Bill(self._blueprint.size, needed, missing, to_clear, skipped, frozenset(trunks))
 
 
 def _is_turned_round(wanted: Wanted, facing: str) -> bool:

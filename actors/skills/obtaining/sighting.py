@@ -10,7 +10,6 @@ from numpy.typing import NDArray
 
 from actors.game import BlockPos, GameData, Vec3
 from actors.game.drops import Yield
-from actors.movement.hazards import built_blocks
 from actors.planning import Mine, ways_for
 from actors.runtime import off_loop
 from actors.skills.hunting import prey
@@ -18,6 +17,7 @@ from actors.skills.mining import is_ore, touches
 from actors.skills.mobs import is_hostile
 from actors.skills.obtaining.caution import perils
 from actors.skills.obtaining.errand import SHUNNED, Errand
+from actors.skills.trees import signs_in
 from actors.world import Entity, Terrain, World
 from actors.world.search import find_blocks
 
@@ -28,7 +28,6 @@ _RADII = (6, 20, 64)
 _ORE_RADII = (6, 64, 128)
 _TALLEST_SEARCH = 140
 _MOST_TARGETS, _MOST_EXAMINED = 8, 400
-_TALLEST_TREE = 30
 _PEN_RADIUS = 8
 # In seconds: to get one block nearer, and to put up with rock, each monster or water by a target.
 _WALK, _TUNNEL, _SHAFT, _BURIED, _GUARDED, _WET = 0.25, 1.5, 1.3, 2.0, 20.0, 150.0
@@ -97,7 +96,7 @@ class _Sight:
         self._areas = (*world.limits.areas_in(world.dimension), *perils(errand))
         self._allowed = functools.partial(errand.allows, world)
         self._logs = world.tagged("logs_that_burn")
-        self._built, self._crown = _signs(world.game)
+        self._signs = signs_in(world.game)
         self._ore = is_ore(step.names[0])
         self._exposed_only = self._ore and not errand.xray
 
@@ -145,12 +144,9 @@ class _Sight:
             return False
         if self._ore:
             return True
-        if self._built[terrain.region(cell.offset(-2, -1, -2), cell.offset(2, 2, 2))].any():
-            return False
         if terrain.block(cell).name in self._logs:
-            above = terrain.region(cell.offset(-2, -1, -2), cell.offset(2, _TALLEST_TREE, 2))
-            return bool(self._crown[above].any())
-        return True
+            return self._signs.is_wild_trunk(terrain, cell)
+        return not self._signs.is_by_a_building(terrain, cell)
 
     def _yields(self, cell: BlockPos, found: Yield) -> bool:
         terrain = self._terrain
@@ -162,15 +158,3 @@ class _Sight:
 
 def _level_distance(here: Vec3, cell: BlockPos) -> float:
     return math.hypot(cell.x + 0.5 - here.x, cell.z + 0.5 - here.z)
-
-
-@functools.cache
-def _signs(game: GameData) -> tuple[Flags, Flags]:
-    """By state: what shows that somebody built here, and the leaves that only a tree has."""
-    blocks = game.blocks
-    built = blocks.flags(built_blocks(game) | {"chest", "barrel", "farmland", "dirt_path"})
-    crown = np.zeros_like(built)
-    for name in game.block_tags["leaves"]:
-        for state in blocks.by_name[name].states:
-            crown[state] = blocks.properties(state).get("persistent") == "false"
-    return built, crown

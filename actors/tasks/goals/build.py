@@ -20,6 +20,7 @@ from actors.world import World
 @attrs.frozen
 class Build(Objective):
     unit = "blocks"
+    means = ("replace",)
 
     origin: tuple[int, int, int]
     text: str | None = None
@@ -56,9 +57,11 @@ class Build(Objective):
     async def run(self, shift: Shift) -> str:
         blueprint, report = await self._blueprint(shift.world), BuildReport()
         scaffolds = Scaffolds.from_json(shift.memo.get("scaffolds", ()))
+        scaffolds.trunks = frozenset(BlockPos(*cell) for cell in shift.memo.get("trunks", ()))
 
         def gauge() -> None:
             shift.memo["scaffolds"] = scaffolds.to_json()
+            shift.memo["trunks"] = sorted(map(list, scaffolds.trunks))
             if report.is_surveyed:
                 shift.report("building", report.placed, report.requested)
                 counts = {"skipped": len(report.skipped), "failed": len(report.failed)}

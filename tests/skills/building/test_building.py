@@ -217,3 +217,47 @@ async def test_conjuring_into_a_full_inventory_replaces_only_plain_blocks():
         await game.give(diamond_sword=35, sand=1)
         await build(game, "box stone 0,0,0 1,0,0", creative=True)
         assert game.server.census() == {"diamond_sword": 35, "stone": 1}
+
+
+async def grow_tree(game, foot, **leaves):
+    await game.fill(foot.offset(0, 3, 0), foot.offset(0, 3, 0), "oak_leaves", **leaves)
+    await game.fill(foot, foot.offset(0, 2, 0), "oak_log")
+
+
+@virtual
+async def test_a_trunk_is_in_the_way_like_earth_but_a_post_is_somebodys():
+    async with small_world() as game:
+        feet = [BlockPos(x, FEET, 4) for x in (-12, -6, 0, 6, 12)]
+        await grow_tree(game, feet[0])
+        await grow_tree(game, feet[1], persistent="true")
+        await grow_tree(game, feet[2])
+        await game.put(feet[2].offset(0, 0, 1), "oak_planks")
+        await game.put(feet[3], "oak_log")
+        await grow_tree(game, feet[4])
+        await game.put(feet[4], "stripped_oak_log")
+        row = game.bot.builder.box(BlockPos(25, 1, 1), "air")
+        bill = await game.bot.builder.bill(row, feet[0])
+        assert (bill.to_clear, sorted(bill.skipped)) == (1, feet[1:])
+
+
+@pytest.mark.parametrize("as_job", [False, True])
+@virtual
+async def test_a_trunk_is_still_known_after_its_leaves_are_cleared_and_a_break(as_job):
+    async with small_world() as game:
+        foot, text = BlockPos(2, FEET, 0), "box air 0,0,0 0,3,0"
+        await grow_tree(game, foot)
+        blueprint = await game.bot.builder.parse(text)
+        async with trio.open_nursery() as nursery:
+            if as_job:
+                job = await game.bot.jobs.start("build", {"origin": foot, "text": text})
+            else:
+                nursery.start_soon(game.bot.builder.build, blueprint, foot)
+            await game.server.ticked.until(lambda: game.at(2, FEET + 3, 0) == "air", 20)
+            nursery.cancel_scope.cancel()
+        assert game.at(*foot) == "oak_log"
+        if as_job:
+            await game.bot.jump()
+            assert (await game.bot.jobs.wait(job.id, 100)).status == "done"
+        else:
+            await game.bot.builder.build(blueprint, foot)
+        assert_built(game.server, blueprint, foot)

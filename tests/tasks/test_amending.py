@@ -1,0 +1,40 @@
+"""Asking for a live job's goal again, by other means."""
+
+import pytest
+
+from tests.playing import FEET, playing, virtual
+
+BUILD = {"origin": (2, FEET, 0), "text": "box air 0,0,0 0,0,0"}
+
+
+@pytest.mark.parametrize(
+    ("block", "kind", "spec", "change", "seconds"),
+    [
+        ("oak_planks", "build", BUILD, {"replace": True}, 60),
+        ("oak_planks", "build", BUILD, {"replace": True}, 0),
+        ("oak_planks", "dig", {"item": "oak_planks", "radius": 1}, {"radius": 4}, 60),
+        ("chest", "store", {"item": "stick", "radius": 1}, {"radius": 4}, 60),
+    ],
+)
+@virtual
+async def test_the_job_goes_on_by_the_new_means(block, kind, spec, change, seconds):
+    async with playing(view_distance=2) as game:
+        jobs = game.bot.jobs
+        await game.put((2, FEET, 0), block)
+        await game.give("stick")
+        first = await jobs.wait((await jobs.start(kind, spec)).id, seconds)
+        assert first.status == ("blocked" if seconds else "running")
+        await jobs.wait((await jobs.start(kind, spec | change)).id, 60)
+        assert [(job.id, job.status) for job in await jobs.all()] == [(first.id, "done")]
+
+
+@virtual
+async def test_a_wider_search_sets_out_afresh_and_other_work_is_another_job():
+    async with playing(view_distance=2) as game:
+        jobs, search = game.bot.jobs, {"find": "gold_block", "radius": 1}
+        first = await jobs.wait((await jobs.start("explore", search)).id, 60)
+        await game.teleport(9, FEET, 0)
+        again = await jobs.wait((await jobs.start("explore", search | {"radius": 2})).id, 60)
+        assert (again.id, again.goal) == (first.id, "explore 2 blocks for gold_block")
+        assert f"within 2 blocks of 9,{FEET},0" in again.error.why
+        assert (await jobs.start("explore", search | {"find": "cow"})).id != first.id
