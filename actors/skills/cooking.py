@@ -13,14 +13,14 @@ from actors.game.recipes import Cooking, recipes_for
 from actors.planning import choose_fuel
 from actors.planning.fuel import plain_fuels
 from actors.runtime import TICK, BodyError
-from actors.skills import smelting, stations, windows
+from actors.skills import smelting, windows
 from actors.skills.body import Body, Organs
 from actors.skills.smelting import FURNACES, INPUT, OUTPUT, Fuel, FurnaceState
 from actors.skills.stations import Site
+from actors.skills.workplaces import Workplace
 from actors.world import World
 from actors.world.slots import Window
 
-_MOST_VISITS = 4
 _PLAIN_TICKS = 200
 _WAY_BACK = 1.0
 """Seconds kept for taking the output after a wait."""
@@ -116,9 +116,10 @@ async def prepare(body: Organs, firing: Firing, work: Smelting) -> None:
     work.loaded = min(firing.count, have[way.ingredient], stack_size)
     have[way.ingredient] -= work.loaded
     work.fuel = _pick_fuel(world, firing, work.loaded * _PLAIN_TICKS, have) if work.loaded else None
-    work.at = next(iter(await _furnaces(body, firing, [way])), None)
-    if work.at is None and _own_furnace(world, firing, way) is None:
-        raise firing.site.none_near("furnace")
+    place = _workplace(firing, [way])
+    work.at = next(iter(await place.standing(body)), None)
+    if work.at is None and not place.carried(world):
+        raise place.none_near()
 
 
 async def smelt(body: Body, firing: Firing, work: Smelting) -> None:
@@ -132,7 +133,7 @@ async def smelt(body: Body, firing: Firing, work: Smelting) -> None:
     if carried:
         await windows.bring_out(body, {n: have[n] for n in (carried[0].ingredient, *fuels)})
     refusal: BodyError | None = None
-    for at in (await _furnaces(body, firing, carried or ways))[:_MOST_VISITS]:
+    for at in await _workplace(firing, carried or ways).standing(body):
         try:
             if await _visit(body, at, firing, ways, work):
                 return
@@ -140,31 +141,23 @@ async def smelt(body: Body, firing: Firing, work: Smelting) -> None:
             if error.reason not in ("occupied", "unreachable"):
                 raise
             refusal = refusal or error
-    if carried and (own := _own_furnace(world, firing, carried[0])):
+    own = _workplace(firing, carried[:1])
+    if own.carried(world):
         await prepare(body, firing, trial := Smelting())
         if trial.fuel is None:
             raise _no_fuel(firing)
-        at = await stations.put_down(body, world.game.items.named(own))
-        await _visit(body, at, firing, ways, work)
+        await _visit(body, await own.put_down(body), firing, ways, work)
         return
     if refusal is None and firing.count and not carried:
         refusal = _nothing_to_smelt(ways)
     if refusal or work.at is None:
-        raise refusal or firing.site.none_near("furnace")
+        raise refusal or own.none_near()
 
 
-async def _furnaces(body: Organs, firing: Firing, ways: Sequence[Way]) -> list[BlockPos]:
-    world, site = body.world, firing.site
-    kinds = FURNACES if site.at else sorted({kind for way in ways for kind in way.stations})
-    found = await site.find(body, kinds, "a furnace")
-    return [at for at in found if site.at or not world.limits.protects(at, world.dimension)]
-
-
-def _own_furnace(world: World, firing: Firing, way: Way) -> str | None:
+def _workplace(firing: Firing, ways: Sequence[Way]) -> Workplace:
     """The quick kinds come first."""
-    have = world.slots.totals()
-    kinds = [kind for kind in reversed(FURNACES) if kind in way.stations and have[kind]]
-    return kinds[0] if kinds and firing.site.may_place else None
+    kinds = [kind for kind in reversed(FURNACES) if any(kind in way.stations for way in ways)]
+    return Workplace(kinds, firing.site)
 
 
 async def _visit(

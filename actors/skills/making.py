@@ -12,9 +12,10 @@ from actors.inventory import CloseWindow
 from actors.planning import TABLE, Craft, Plan, plan_crafting
 from actors.planning.steps import merged
 from actors.runtime import BodyError, off_loop
-from actors.skills import crafting, stations, windows
+from actors.skills import crafting, windows
 from actors.skills.body import Body, Organs
 from actors.skills.stations import Site
+from actors.skills.workplaces import Workplace
 
 
 @attrs.frozen
@@ -67,11 +68,12 @@ async def prepare(body: Organs, order: Order, work: Crafting, *, look: bool = Tr
     )
     if site is None or work.shortages or not work.needs_table:
         return
-    tables = await site.find(body, [TABLE], "a crafting table") if look else []
+    place = Workplace([TABLE], site)
+    tables = await place.standing(body) if look else []
     if tables:
         work.table = tables[0]
     elif not site.place:
-        raise site.none_near("crafting table")
+        raise place.none_near()
     elif not have[TABLE]:
         work.steps, work.shortages = _with_own_table(version, work.steps, have, work.item)
 
@@ -97,10 +99,10 @@ async def make(body: Body, order: Order, work: Crafting) -> None:
             hint=f'gather that, or mc_goal {{action:"obtain", item:"{work.item}"}}',
         )
     steps = list(work.steps)
-    if work.needs_table and work.table is None:
+    if order.table and work.needs_table and work.table is None:
         first = next(index for index, step in enumerate(steps) if step.recipe.needs_table)
         await crafting.craft_all(body, steps[:first], None, gains=work.gains)
-        work.table = await stations.put_down(body, body.world.game.items.named(TABLE))
+        work.table = await Workplace([TABLE], order.table).put_down(body)
         steps = steps[first:]
     await crafting.craft_all(body, steps, work.table, gains=work.gains)
 

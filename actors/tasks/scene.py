@@ -24,6 +24,7 @@ class Memory(Protocol):
         *,
         block: str | Collection[str] | None = None,
         ours: bool | None = None,
+        limit: int = 10,
     ) -> list[Place]:
         """Nearest first."""
 

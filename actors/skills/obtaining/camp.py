@@ -9,30 +9,24 @@ from actors.game import BlockPos
 from actors.movement.trip import NO_ROUTE
 from actors.planning import FURNACE, TABLE, Craft, Smelt
 from actors.runtime import BodyError
-from actors.skills import crafting, mining, smelting, stations, windows
+from actors.skills import crafting, mining, smelting, windows
 from actors.skills.body import Body, Organs
 from actors.skills.obtaining.errand import SHUNNED, Errand
 from actors.skills.obtaining.gathering import pick_up_lying
 from actors.skills.obtaining.room import make_room
+from actors.skills.stations import Site
+from actors.skills.workplaces import Workplace
 
 _OURS, _SMELTING = "stations", "smelting"
-_BORROW_WITHIN = 6
+_CLOSE_BY = Site(radius=6)
 _FETCH_WITHIN = 64.0
 _MOST_AT_ONCE = 64
 _LOOK_EVERY = 30.0
 
 
-async def stations_at_hand(body: Organs, errand: Errand) -> dict[str, BlockPos]:
-    """Our own, and a table of anyone's: using one takes nothing from it."""
-    terrain, here = body.world.terrain, body.world.pose.position
-    tables = [
-        cell
-        for cell in await stations.nearest(body, [TABLE], _BORROW_WITHIN)
-        if cell not in errand.cells(SHUNNED)
-    ]
-    ours = [cell for cell in errand.cells(_OURS) if here.distance(cell.centre) <= _FETCH_WITHIN]
-    found = {terrain.block(cell).name: cell for cell in (*tables[:1], *ours)}
-    return {name: cell for name, cell in found.items() if name in (TABLE, FURNACE)}
+async def stations_at_hand(body: Organs, errand: Errand) -> frozenset[str]:
+    names = (TABLE, FURNACE)
+    return frozenset([name for name in names if await _place(body, name, errand).standing(body)])
 
 
 async def craft(body: Body, steps: Sequence[Craft], errand: Errand) -> None:
@@ -96,17 +90,23 @@ async def pack_up(body: Body, errand: Errand) -> None:
         errand.remove(_OURS, cell)
 
 
-def _may_be_there(body: Body, cell: BlockPos, name: str) -> bool:
+def _may_be_there(body: Organs, cell: BlockPos, name: str) -> bool:
     world = body.world
     near = world.pose.position.distance(cell.centre) <= _FETCH_WITHIN
     return near and world.terrain.block(cell).name == name
 
 
+def _place(body: Organs, name: str, errand: Errand) -> Workplace:
+    ours = [cell for cell in errand.cells(_OURS) if _may_be_there(body, cell, name)]
+    return Workplace([name], _CLOSE_BY, unasked=True, ours=ours, shunned=errand.cells(SHUNNED))
+
+
 async def _station(body: Body, name: str, errand: Errand) -> BlockPos:
-    if standing := (await stations_at_hand(body, errand)).get(name):
-        return standing
+    place = _place(body, name, errand)
+    if standing := await place.standing(body):
+        return standing[0]
     placed = len(body.progress.placed)
     try:
-        return await stations.put_down(body, body.world.game.items.named(name))
+        return await place.put_down(body)
     finally:
         errand.add(_OURS, *(c.position for c in body.progress.placed[placed:] if c.block == name))

@@ -6,6 +6,7 @@ from typing import Any
 import attrs
 
 from actors.game import BlockPos
+from actors.memory.places import Place
 from actors.world import World
 
 ORIGIN = "origin"
@@ -24,6 +25,8 @@ class Errand:
     """Where we remember blocks of these kinds, nearest first."""
     chests: Callable[[], Awaitable[Mapping[BlockPos, Mapping[str, int]]]]
     """Our own, nearest first, and what we last saw in each."""
+    last_death: Callable[[], Awaitable[Place | None]]
+    """In this dimension. A reflex may have had the body then, so the errand did not see it."""
 
     def begin(self, step: str, steps_left: int) -> None:
         total = max(self.memo.get("steps", 0), steps_left)

@@ -13,7 +13,16 @@ from actors.planning import TABLE, Craft, Hunt, Mine, Plan, Smelt, Surroundings,
 from actors.runtime import BodyError, off_loop
 from actors.skills.body import Body
 from actors.skills.exploring import explore
-from actors.skills.obtaining import camp, caution, gathering, room, sighting, stores, upkeep
+from actors.skills.obtaining import (
+    camp,
+    caution,
+    gathering,
+    room,
+    salvage,
+    sighting,
+    stores,
+    upkeep,
+)
 from actors.skills.obtaining.errand import ORIGIN, SHUNNED, Errand
 from actors.world import World
 from actors.world.slots import CHEST, FEET, HEAD, LEGS
@@ -40,6 +49,7 @@ async def obtain(body: Body, item: Item, count: int, errand: Errand) -> int:
     world = body.world
     errand.memo.setdefault(ORIGIN, list(world.pose.position.cell))
     with caution.noting_perils(world, errand), room.at_work(world, errand):
+        await salvage.fetch_dropped(body, errand)
         await _pursue(body, item, count, errand)
     return _carried(world)[item.name]
 
@@ -121,7 +131,7 @@ def _crafts_in_one_go(plan: Plan) -> Sequence[Craft]:
 async def _look(body: Body, wanted: Mapping[str, int], errand: Errand) -> _Outlook:
     world = body.world
     seen = await sighting.nearest_sources(world, [*wanted, "stick", *upkeep.MEALS])
-    stations = frozenset(await camp.stations_at_hand(body, errand))
+    stations = await camp.stations_at_hand(body, errand)
     while True:
         around = Surroundings(world.dimension, seen, stations, looked=True)
         plan = await _provisioned_plan(world, wanted, around, errand)

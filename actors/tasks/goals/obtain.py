@@ -4,6 +4,7 @@ from typing import Self
 import attrs
 
 from actors.game import BlockPos
+from actors.memory.places import MOST_DEATHS, Place
 from actors.planning import Plan
 from actors.runtime import BodyError, off_loop
 from actors.skills import obtaining
@@ -62,7 +63,11 @@ class Obtain(Objective):
             ours = await memory.places("chest", ours=True)
             return {place.position: place.contents or {} for place in ours}
 
-        errand = obtaining.Errand(shift.scene.xray, memo, report, blocks_seen, chests)
+        async def last_death() -> Place | None:
+            deaths = await memory.places("death", limit=MOST_DEATHS)
+            return max(deaths, key=lambda death: death.seen_at, default=None)
+
+        errand = obtaining.Errand(shift.scene.xray, memo, report, blocks_seen, chests, last_death)
         item = shift.world.game.items.named(self.item)
         return await shift.act(lambda body: obtaining.obtain(body, item, self.count, errand))
 
