@@ -10,8 +10,10 @@ import attrs
 GLOBAL = "_global"
 SEPARATOR = "\u3000\uff5c\u3000"
 UNKNOWN_SOURCE = "未记"
+_GLOBAL_TITLE = "通用"
 
 _ENTRY = re.compile(r"\s*[-*]\s+(?:\*\*(.+?)\*\*\s*(?:[—–:：-]+\s*)?)?(.*)")
+_HEADING = re.compile(r"# (\S+) / (.+)")
 _TALLY = re.compile(r"成功\s*(\d{1,12})\s*/\s*失败\s*(\d{1,12})")
 _FIELDS = MappingProxyType(
     {"来源": "source", "更新": "updated", "适用": "version", "条件": "condition"}
@@ -64,6 +66,18 @@ class Entry:
         )
         return self.plain_line + SEPARATOR + " · ".join(filter(None, fields))
 
+    @property
+    def english_line(self) -> str:
+        fields = (
+            self.source and f"from {self.source}",
+            self.updated and f"updated {self.updated}",
+            (self.ok or self.fail) and f"{self.ok} ok, {self.fail} failed",
+            self.version and f"version {self.version}",
+            self.condition and f"condition: {self.condition}",
+        )
+        details = "; ".join(field for field in fields if field)
+        return f"{self.plain_line} | {details}" if details else self.plain_line
+
     def following(self, earlier: "Entry") -> "Entry":
         """With the counters summed, and what it leaves out taken from `earlier`."""
         return attrs.evolve(
@@ -90,7 +104,20 @@ def parse(line: str) -> Entry | None:
             fields[_FIELDS[part[:2]]] = part[2:].strip()
     if not (fields or ok or fail):
         return Entry(key, match[2].strip())
+    if fields.get("source") == UNKNOWN_SOURCE:
+        del fields["source"]
     return Entry(key, text.strip(), ok=ok, fail=fail, **fields)
+
+
+def in_english(line: str) -> str:
+    """A line with the format's own words translated. What its writer said stays as it is."""
+    if title := _HEADING.fullmatch(line.rstrip()):
+        labels = {category.title: category.label for category in CATEGORIES.values()}
+        folder = GLOBAL if title[1] == _GLOBAL_TITLE else title[1]
+        return f"# {folder} / {labels.get(title[2], title[2])}"
+    entry = parse(line)
+    has_fields = entry and entry.text.count("\uff5c") < line.count("\uff5c")
+    return entry.english_line if entry and has_fields else line
 
 
 def count(text: str) -> int:
@@ -101,7 +128,7 @@ def heading(folder: str, name: str) -> str:
     """The opening of a new note."""
     titles = {category.file: category.title for category in CATEGORIES.values()}
     title = titles.get(name) or name.rpartition(".")[0] or name
-    return f"# {'通用' if folder in (GLOBAL, '') else folder} / {title}\n\n"
+    return f"# {_GLOBAL_TITLE if folder in (GLOBAL, '') else folder} / {title}\n\n"
 
 
 def recorded(text: str, entry: Entry) -> tuple[str, Entry, bool]:
