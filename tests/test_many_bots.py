@@ -167,3 +167,22 @@ def test_one_seed_gives_one_trace_with_several_bots():
 def test_the_example_brings_every_scout_home(capsys):
     runpy.run_path(str(Path(__file__).parents[1] / "examples/crowd.py"), run_name="__main__")
     assert capsys.readouterr().out.count("has arrived") == 5
+
+
+@virtual
+async def test_a_tick_that_fails_is_raised_in_its_own_task_and_the_others_go_on():
+    beats = []
+
+    async def fail():
+        with pytest.raises(ZeroDivisionError):
+            await common(Ticker).follow(lambda late: 1 / 0)
+
+    with trio.move_on_after(3.5 * TICK):
+        async with trio.open_nursery() as nursery:
+            nursery.start_soon(fail)  # while it keeps time
+            await trio.sleep(TICK / 4)
+            nursery.start_soon(common(Ticker).follow, beats.append)
+            await trio.sleep(TICK)
+            await fail()  # and while another does
+            await trio.sleep_forever()
+    assert len(beats) == 3

@@ -102,9 +102,12 @@ class Wire:
 
     def next_motions(self) -> m.Motions | None:
         """The entities' moves that come next, many times quicker than by `next_message`."""
-        if self.incoming is not State.PLAY or self.thorough:
+        if self.incoming is not State.PLAY:
             return None
-        run = self._framer.next_run(self._motion_ids, _motion_reader(self.game), self._ignored_ids)
+        read = _motion_reader(self.game, self.thorough)
+        run = self._framer.next_run(
+            self._motion_ids, read, () if self.thorough else self._ignored_ids
+        )
         if not run:
             return None
         self.last_packet = "an entity's move"
@@ -213,13 +216,13 @@ def _in_play(game: GameData, side: Side, thorough: bool) -> Wire:
 
 
 @functools.cache
-def _motion_reader(game: GameData) -> Callable[[bytes], m.Motion | None]:
+def _motion_reader(game: GameData, thorough: bool) -> Callable[[bytes], m.Motion | None]:
     """Every bot near an entity gets the same bytes, so only the first reads them."""
 
     @functools.lru_cache(_REMEMBERED)
     def read(packet: bytes) -> m.Motion | None:
         try:
-            message = _in_play(game, Side.CLIENT, False)._read(Cursor(packet))
+            message = _in_play(game, Side.CLIENT, thorough)._read(Cursor(packet))
         except DecodeError:
             return None  # `next_message` will say why
         return message if isinstance(message, m.Motion) else None

@@ -16,7 +16,8 @@ from actors.protocol.messages import ChunkData
 class Sheet:
     """One chunk as a packet gave it, by section from the bottom up."""
 
-    source: tuple[GameData, int, bytes]
+    source: tuple[GameData, int, bytes] | None
+    """None in the first for a place, since a bot that is alone need not hash its chunks."""
     blocks: tuple[Cells, ...]
     biomes: tuple[Cells, ...]
     palettes: tuple[Palette, ...]
@@ -32,8 +33,8 @@ class Atlas:
     def read(self, chunk: ChunkData, dimension: str, count: int, game: GameData) -> Sheet:
         """Raises `DecodeError`."""
         place = dimension, chunk.x, chunk.z
-        source = game, count, hashlib.sha256(chunk.sections).digest()
         held = self._sheets.get(place)
+        source = (game, count, hashlib.sha256(chunk.sections).digest()) if held else None
         if held is not None and held.source == source:
             return held
         sections = decode_sections(chunk.sections, count, game)
@@ -44,7 +45,7 @@ class Atlas:
         biomes = [section.biomes for section in sections]
         for cells in (*blocks, *biomes):
             if not isinstance(cells, int):
-                cells.flags.writeable = False
+                cells.setflags(write=False)
         palettes = [(s.blocks,) if isinstance(s.blocks, int) else s.palette for s in sections]
         sheet = self._sheets[place] = Sheet(source, tuple(blocks), tuple(biomes), tuple(palettes))
         return sheet

@@ -18,7 +18,11 @@ ROWS = {
         "chunk": "Chunk packet to queryable blocks, ms",
         "chunk again": "The same for a chunk that the process holds, ms",
     },
-    measures.start: {"start": "Start to the `initialize` reply, warm, s"},
+    measures.captured: {"chunk": "The same for a real server's packets, with light, ms"},
+    measures.start: {
+        "start": "Start to the `initialize` reply, warm, s",
+        "listed": "The same to the list of tools, s",
+    },
     measures.mcp: {
         "status": "mc_status round trip at p99, ms",
         "usual status": "The same at the median, ms",
@@ -46,6 +50,7 @@ def main():
     names = [measure.__name__ for measure in ROWS]
     parser = argparse.ArgumentParser(prog="python -m benchmarks.versus", description=__doc__)
     parser.add_argument("--region", type=Path, help="a folder of region files; else a seeded world")
+    parser.add_argument("--capture", type=Path, help='VERSION.jsonl, of {"name", "hex"} packets')
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--bots", type=int, default=50, help="how many walk")
     parser.add_argument("--seconds", type=float, default=15, help="to settle, and to measure")

@@ -78,20 +78,20 @@ def child(scratch, *command, **variables):
 
 
 @contextmanager
-def simulator(scratch, land):
+def simulator(scratch, land, version=VERSION):
     """Yields the process and its port."""
     port = free_port()
-    flags = ("--op", "--port", port, "--version", VERSION, "--view-distance", VIEW_DISTANCE)
+    flags = ("--op", "--port", port, "--version", version, "--view-distance", VIEW_DISTANCE)
     with child(scratch, sys.executable, "-m", "actors.sim", "serve", *flags, *land.flags) as server:
         server.line()
         yield server, port
 
 
-def bots(scratch, side):
+def bots(scratch, side, version=VERSION):
     """A process that joins bots to order. `side` is "ours" or "theirs"."""
     if side == "ours":
-        return child(scratch, sys.executable, "-m", "benchmarks.versus.ours", VERSION)
-    return child(scratch, "node", HERE / "theirs.js", VERSION)
+        return child(scratch, sys.executable, "-m", "benchmarks.versus.ours", version)
+    return child(scratch, "node", HERE / "theirs.js", version)
 
 
 def mcp_server(scratch, side):

@@ -12,6 +12,7 @@ from benchmarks.versus import children
 
 STARTS, STATUS_CALLS = 5, 1000
 FURTHER_BOTS = 10
+CHUNKS = 121
 _HELLO = {
     "protocolVersion": "2025-06-18",
     "capabilities": {},
@@ -20,17 +21,32 @@ _HELLO = {
 
 
 def chunks(side, options):
+    packets = [packet.hex() for packet in options.land.packets()]
+    return _time_chunks(side, options, packets, options.land.game.version.name)
+
+
+def captured(side, options):
+    if options.capture is None:
+        return {}
+    lines = map(json.loads, options.capture.read_text().splitlines())
+    packets = [line["hex"] for line in lines if line["name"] == "map_chunk"]
+    # As many as from the land, or its JIT would be colder here than there.
+    packets *= -(-CHUNKS // len(packets))
+    return _time_chunks(side, options, packets, options.capture.stem)
+
+
+def _time_chunks(side, options, packets, version):
     file = options.scratch / "chunks.hex"
-    file.write_text("\n".join(packet.hex() for packet in options.land.packets()))
+    file.write_text("\n".join(packets))
     with (
-        children.simulator(options.scratch, options.land) as (_, port),
-        children.bots(options.scratch, side) as bots,
+        children.simulator(options.scratch, options.land, version) as (_, port),
+        children.bots(options.scratch, side, version) as bots,
     ):
         if side == "theirs":  # It has no world until it has joined one.
             bots.ask(order="join", port=port, count=1)
             _settle(bots)
         taken = np.array(bots.ask(order="chunks", file=str(file)))
-    first, again = np.median(taken[..., 0], axis=0) * 1000
+    first, *_, again = np.median(taken[..., 0], axis=0) * 1000
     return {"chunk": first, "chunk again": again, "states": taken[..., 1].tolist()}
 
 
@@ -40,8 +56,12 @@ def start(side, options):
         started = time.perf_counter()
         with children.mcp_server(options.scratch, side) as server:
             _request(server, "initialize", _HELLO)
-            times.append(time.perf_counter() - started)
-    return {"start": statistics.median(times[1:])}
+            greeted = time.perf_counter()
+            server.tell(jsonrpc="2.0", method="notifications/initialized")
+            _request(server, "tools/list", {})
+            times.append((greeted - started, time.perf_counter() - started))
+    greeted, listed = np.median(times[1:], axis=0)
+    return {"start": greeted, "listed": listed}
 
 
 def mcp(side, options):

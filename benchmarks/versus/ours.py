@@ -28,10 +28,10 @@ class Orders:
         packets = [bytes.fromhex(line) for line in (await trio.Path(file).read_text()).split()]
         wire, times = Wire(game_data(self._version), Side.CLIENT), []
         wire.incoming = State.PLAY
-        # In a new world, and then again, as a bot beside the first would.
+        # In a new world, and then twice again, as bots beside the first would.
         for packet in packets * 5:
             world = empty_world(self._version)
-            times.append([_take_in(packet, wire, world) for _ in range(2)])
+            times.append([_take_in(packet, wire, world) for _ in range(3)])
         return times[-len(packets) :]
 
     async def join(self, port, count):

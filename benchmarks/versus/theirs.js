@@ -37,7 +37,7 @@ const orders = {
     const packets = fs.readFileSync(file, 'utf8').trim().split('\n').map(line => Buffer.from(line, 'hex'))
     let times
     for (let pass = 0; pass < 5; pass++) {
-      times = packets.map(packet => [1, 2].map(() => {
+      times = packets.map(packet => [1, 2, 3].map(() => {
         const started = now()
         const { name, params } = client.deserializer.parsePacketBuffer(packet).data
         client.emit(name, params)

@@ -73,6 +73,10 @@ def test_a_mods_states_become_unknown_in_every_kind_of_palette():
     ("data", "why"),
     [
         (b"\0\0\x04\x01\x01" + b"\x11" * 2048 + ONE_BIOME, "past the 1 entries"),
+        (b"\0\0\x04\x01\x01" + bytes(2047) + b"\x10" + ONE_BIOME, "past the 1 entries"),
+        (b"\0\0\x04\x01\x01" + bytes(2047) + b"\x01" + ONE_BIOME, "past the 1 entries"),
+        (b"\0\0\x04\x00" + bytes(2048) + ONE_BIOME, "past the 0 entries"),
+        (b"\0\0\x05\x01\x01" + b"\x01" * 2736 + ONE_BIOME, "past the 1 entries"),
         (b"\0\0\x04\x01\x01" + bytes(100), "does not fit"),
         (b"\0\0\x41", "65 bits"),
     ],
