@@ -11,7 +11,7 @@ import trio
 from actors import Vec3, game_data
 from actors.eyes import Look, Scene, built_in_style
 from actors.sim.saves import read_terrain
-from benchmarks.terrain import DEFAULT_SAVES
+from benchmarks.common import DEFAULT_SAVES
 from tests.render.wandering import Wanderer
 
 PLACES = {

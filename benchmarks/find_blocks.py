@@ -15,9 +15,9 @@ from pathlib import Path
 import numpy as np
 import trio
 
-from actors import game_data, open_bot
-from actors.sim.scenarios.routes import VERSION
-from benchmarks.pathfinder import SETTINGS, child, free_port
+from actors import game_data
+from actors.sim.scenarios.worlds import VERSION
+from benchmarks.pathfinder import both_joined
 
 RADIUS, EVERY = 64, 1_000_000
 NAMES = ("diamond_ore", "chest", "lava", "iron_ore", "coal_ore", "oak_log")
@@ -57,25 +57,17 @@ async def compare(ours, theirs, name, count, repeats):
         f" | {them / us:.0f} | {we_are_exact} | {they_are_exact} |",
         flush=True,
     )
-    return us, them
+    return them / us, we_are_exact
 
 
 async def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("region", type=Path, help="a folder of region files")
     parser.add_argument("--repeats", type=int, default=5)
-    options, port = parser.parse_args(), free_port()
-    serve = ("-m", "actors.sim", "serve", "--port", port, "--version", VERSION)
-    async with (
-        child(sys.executable, *serve, "--world", options.region),
-        child("node", Path(__file__).with_suffix(".js"), port, VERSION) as theirs,
-        open_bot("127.0.0.1", port, settings=SETTINGS) as ours,
-    ):
-        before = None
-        while before != (now := (ours.diagnostics().chunks, await theirs(order="loaded"))):
-            before = now
-            await trio.sleep(3)
-        print(f"chunks: ours {now[0]}, theirs {now[1]['chunks']}\n")
+    options = parser.parse_args()
+    async with both_joined("find_blocks.js", "--world", options.region) as (ours, theirs):
+        loaded = await theirs(order="loaded")
+        print(f"chunks: ours {ours.diagnostics().chunks}, theirs {loaded['chunks']}\n")
         print(
             "| block | wanted | in the cube | our ms | their ms | ratio | we are exact | they are |"
         )
@@ -85,8 +77,10 @@ async def main():
             for name in NAMES
             for count in (10, EVERY)
         ]
-    ratios = [them / us for us, them in rows]
+    ratios, exact = zip(*rows, strict=True)
     print(f"\nratio: median {statistics.median(ratios):.0f}, least {min(ratios):.0f}")
+    if not all(exact):
+        sys.exit("our answer differs from reading every block")
 
 
 if __name__ == "__main__":

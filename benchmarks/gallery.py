@@ -15,7 +15,7 @@ from PIL import Image, ImageDraw
 
 from actors import Vec3
 from actors.eyes import FINE, Camera, Look, Packs, Renderer, built_in_style
-from benchmarks.terrain import DEFAULT_SAVES
+from benchmarks.common import DEFAULT_SAVES
 from tests.render.assets import write_jar
 from tests.render.saves import saved_scene
 from tests.render.scenes import GAME, NORTH, figure, flat, put

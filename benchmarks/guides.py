@@ -6,12 +6,13 @@ The guides are generated: 4 KB each, half in English and half in Chinese.
 import argparse
 import random
 import tempfile
-import time
+from functools import partial
 from pathlib import Path
 
 from actors import game_data
 from actors.game.chinese import CHINESE_NAMES
 from actors.knowledge import Guides
+from benchmarks.common import cpu_ms
 
 
 def write_guides(folder, count):
@@ -27,12 +28,6 @@ def write_guides(folder, count):
         path.write_text("\n".join(sections), encoding="utf-8")
 
 
-def cpu_ms(work, argument):
-    started = time.process_time()
-    work(argument)
-    return f"{(time.process_time() - started) * 1000:.0f}"
-
-
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("counts", nargs="*", type=int, default=[100, 1000, 10_000])
@@ -41,8 +36,9 @@ def main():
         with tempfile.TemporaryDirectory() as scratch:
             folder, guides = Path(scratch, "guides"), Guides(scratch)
             write_guides(folder, count)
-            times = [cpu_ms(guides.index, folder) for _ in range(2)]
-            times += [cpu_ms(guides.search, query) for query in ("iron golem", "怎么做钻石镐")]
+            works = [partial(guides.index, folder)] * 2
+            works += [partial(guides.search, query) for query in ("iron golem", "怎么做钻石镐")]
+            times = [f"{cpu_ms(work):.0f}" for work in works]
             print(f"| {count} | {' | '.join(times)} |", flush=True)
 
 

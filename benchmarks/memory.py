@@ -16,9 +16,10 @@ from actors.memory.landmarks import SIDES, Landmark, PlaceKind
 from actors.memory.places import Realm, Wanted
 from actors.recall.scribe import Scribe
 from actors.sim.scenarios import run_virtually
-from actors.sim.scenarios.routes import VERSION, saved
-from actors.sim.server.terrain import HEIGHT, MIN_Y, AnvilTerrain
+from actors.sim.scenarios.worlds import VERSION, saved
+from actors.sim.server.terrain import HEIGHT, MIN_Y
 from actors.world import Terrain
+from benchmarks.common import cpu_ms
 from gateway.notes import reading, writing
 from gateway.notes.entries import Entry
 from gateway.notes.paths import Paths
@@ -30,16 +31,9 @@ ROW = 17
 ROWS_A_SECOND = 5.612 / 16
 
 
-def cpu_ms(work, repeats=5):
-    started = time.process_time()
-    for _ in range(repeats):
-        work()
-    return (time.process_time() - started) / repeats * 1000
-
-
 def columns_of(region):
-    source = AnvilTerrain(game_data(VERSION), region)
-    for chunk in sorted(saved(region).chunks)[: ROW * 20]:
+    source = saved(region)
+    for chunk in source.chunks[: ROW * 20]:
         sections = source.column(*chunk).reshape(-1, 16, 16, 16)
         yield chunk, tuple(int(each.flat[0]) if np.ptp(each) == 0 else each for each in sections)
 
@@ -74,8 +68,8 @@ def ask_for_places(folder, count):
         places.nearest, realm=REALM, here=BlockPos(5, 0, 5), wanted=Wanted(), limit=10
     )
     with closing(Database(folder)) as base:
-        filling = cpu_ms(lambda: base.write(fill), 1)
-        asking = cpu_ms(lambda: base.read(nearest))
+        filling = cpu_ms(lambda: base.write(fill))
+        asking = cpu_ms(lambda: base.read(nearest), 5)
     print(f"{count} places: writing all {filling:.0f} ms, the nearest ten {asking:.1f} ms")
 
 
@@ -90,7 +84,7 @@ def use_notes(folder, files, lines):
         "search": lambda: reading.search(paths, None, "key 7", 30, []),
         "record": lambda: writing.record(paths, "0.md", Entry("key 7", "again")),
     }
-    times = ", ".join(f"{name} {cpu_ms(work):.1f} ms" for name, work in works.items())
+    times = ", ".join(f"{name} {cpu_ms(work, 5):.1f} ms" for name, work in works.items())
     print(f"{files} notes of {lines} entries: {times}")
 
 

@@ -7,7 +7,6 @@ same kit and their default settings. Each plans in turn; then, unless --plan-onl
 import argparse
 import json
 import os
-import socket
 import statistics
 import subprocess
 import sys
@@ -19,7 +18,9 @@ from pathlib import Path
 import trio
 
 from actors import BodyError, ConnectionSettings, Reflexes, Settings, open_bot
-from actors.sim.scenarios.routes import KIT, VERSION, choose_pairs
+from actors.sim.scenarios.routes import KIT, choose_pairs
+from actors.sim.scenarios.worlds import VERSION
+from tests.gateway.processes import free_port
 from tests.interop.node import HERE as INTEROP
 
 THINK_SECONDS, WALK_SECONDS = 20, 120
@@ -48,25 +49,28 @@ async def child(*command):
         nursery.cancel_scope.cancel()
 
 
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return probe.getsockname()[1]
-
-
-async def compare(pair, walk):
+@asynccontextmanager
+async def both_joined(script, *flags):
+    """Us and the mineflayer of `script`, on a simulator of their own, once each has its chunks."""
     port = free_port()
-    serve = ("-m", "actors.sim", "serve", "--op", "--port", port, "--version", VERSION)
+    serve = ("-m", "actors.sim", "serve", "--port", port, "--version", VERSION)
     async with (
-        child(sys.executable, *serve, "--world", pair.region, f"--spawn={pair.start}"),
-        child("node", Path(__file__).with_suffix(".js"), port, VERSION) as theirs,
+        child(sys.executable, *serve, *flags),
+        child("node", Path(__file__).with_name(script), port, VERSION) as theirs,
         open_bot("127.0.0.1", port, settings=SETTINGS) as ours,
     ):
-        for name, count in KIT.items():
-            await ours.command(f"/give @a {name} {count}")
         before = None
         while before != (now := (ours.diagnostics().chunks, await theirs(order="loaded"))):
             before = now
-            await trio.sleep(1.5)
+            await trio.sleep(3)
+        yield ours, theirs
+
+
+async def compare(pair, walk):
+    flags = "--op", "--world", pair.region, f"--spawn={pair.start}"
+    async with both_joined("pathfinder.js", *flags) as (ours, theirs):
+        for name, count in KIT.items():
+            await ours.command(f"/give @a {name} {count}")
         # Both are warmed up on a short route, as they would be in play.
         warm_up = pair.start.offset(8, 0, 8)
         await theirs(order="plan", goal=warm_up, seconds=1)

@@ -15,7 +15,7 @@ import numpy as np
 import trio
 
 from actors import Settings, game_data
-from actors.sim.scenarios.routes import VERSION
+from actors.sim.scenarios.worlds import VERSION
 from actors.sim.server.terrain import AnvilTerrain
 from actors.survey import Scope, Survey
 from tests.world.saved import saved_world

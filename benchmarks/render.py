@@ -18,8 +18,8 @@ from actors.eyes import FINE, NORMAL, Camera, Look, built_in_style
 from actors.render.rendering import Renderer
 from actors.render.slices import cores
 from actors.runtime import TICK, off_loop
-from actors.sim.scenarios.routes import VERSION, saved
-from benchmarks.terrain import DEFAULT_SAVES
+from actors.sim.scenarios.worlds import VERSION, saved
+from benchmarks.common import DEFAULT_SAVES
 from tests.playing import playing
 from tests.render.saves import light_agreement, saved_scene
 

@@ -12,7 +12,7 @@ import trio
 from actors import Vec3
 from actors.movement import Goal
 from actors.runtime import TICK
-from actors.sim.scenarios.routes import VERSION, saved
+from actors.sim.scenarios.worlds import VERSION, saved
 from tests.playing import playing
 
 SEARCHES = 10

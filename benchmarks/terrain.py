@@ -11,9 +11,8 @@ from pathlib import Path
 
 from actors.game import NEWEST, GameData, game_data
 from actors.sim.server.terrain import AnvilTerrain, SeededTerrain, Terrain
+from benchmarks.common import DEFAULT_SAVES
 from tests.sim.terrain import ores
-
-DEFAULT_SAVES = Path(__file__).resolve().parents[2] / "shared" / "vanilla" / "regions"
 
 
 def print_speed(label: str, terrain: Terrain, chunks: list[tuple[int, int]]) -> None:

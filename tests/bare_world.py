@@ -34,6 +34,7 @@ def bare_world(version="1.21.11", *, floor="stone", feet=64, at=None):
 
 
 def fill(world, low, high, name, **properties):
-    state = world.game.blocks.state(name, **properties)
+    """In a world or a renderer's scene. `name` may be a state's number."""
+    state = name if isinstance(name, int) else world.game.blocks.state(name, **properties)
     spans = (range(first, last + 1) for first, last in zip(low, high, strict=True))
     world.terrain.update((BlockPos(*cell), state) for cell in itertools.product(*spans))

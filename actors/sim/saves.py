@@ -2,6 +2,7 @@
 
 import itertools
 import os
+from collections.abc import Iterable
 
 from actors.game import GameData, Vec3
 from actors.sim.server.terrain import (
@@ -14,7 +15,7 @@ from actors.sim.server.terrain import (
 )
 from actors.world import Terrain
 
-__all__ = ["WorldFileError", "read_terrain"]
+__all__ = ["WorldFileError", "read_terrain", "terrain_from"]
 
 
 def read_terrain(
@@ -28,9 +29,15 @@ def read_terrain(
     if saved.column(*middle.cell.chunk) is None:
         known = ",".join(map(str, saved.spawn()))
         raise WorldFileError(f"{folder}: {middle.cell} has not been generated; {known} has")
-    terrain = Terrain(game.blocks, MIN_Y, HEIGHT, list(biome_ids(game)))
     low, high = (middle.offset(way, 0, way).cell.chunk for way in (-reach, reach))
-    for chunk in itertools.product(range(low[0], high[0] + 1), range(low[1], high[1] + 1)):
+    chunks = itertools.product(range(low[0], high[0] + 1), range(low[1], high[1] + 1))
+    return terrain_from(game, saved, chunks)
+
+
+def terrain_from(game: GameData, saved: AnvilTerrain, chunks: Iterable[tuple[int, int]]) -> Terrain:
+    """Those of `chunks` that are finished."""
+    terrain = Terrain(game.blocks, MIN_Y, HEIGHT, list(biome_ids(game)))
+    for chunk in chunks:
         if (column := saved.column(*chunk)) is not None:
             sections = column.reshape(-1, 16, 16, 16)
             packed = tuple(s.item(0) if s.min() == s.max() else s.copy() for s in sections)

@@ -47,17 +47,13 @@ def _changes_from_now(stage):
     ]
 
 
-def _carried(player, name):
-    return sum(stack.count for stack in player.slots if stack and stack.name == name)
-
-
 # Goals
 
 
 def obtain(stage):
     item, more = stage.rng.choice(_WANTED)
-    count = _carried(stage.player, item) + more
-    return _goal("obtain", lambda: _carried(stage.player, item) >= count, item=item, count=count)
+    count = stage.player.count(item) + more
+    return _goal("obtain", lambda: stage.player.count(item) >= count, item=item, count=count)
 
 
 def build(stage):
@@ -129,23 +125,25 @@ def store(stage):
     def in_the_chests(result):
         cells = re.findall(r"(?:at|and) (-?\d+),(-?\d+),(-?\d+)", result["text"])
         chests = [stage.server.contents(tuple(map(int, cell))) for cell in cells]
+        if not (stored := result.get("result", {}).get("stored")):
+            return "nothing is left" in result["text"]
         return all(
             sum(s.count for chest in chests for s in chest if s and s.name == name) >= count
-            for name, count in result.get("result", {}).get("stored", {}).items()
+            for name, count in stored.items()
         )
 
     named = {"item": item} if item else {}
-    return _goal("store", lambda: not _carried(stage.player, "feather"), in_the_chests, **named)
+    return _goal("store", lambda: not stage.player.count("feather"), in_the_chests, **named)
 
 
 def deliver(stage):
     item, count = stage.rng.choice((("stick", 3), ("dirt", 2), ("bread", 1)))
     friend = stage.player_named(FRIEND)
     friend.teleport(stage.ground(4, 16).centre)
-    wanted = _carried(friend, item) + count
+    wanted = friend.count(item) + count
     return _goal(
         "deliver",
-        lambda: _carried(stage.player_named(FRIEND), item) >= wanted,
+        lambda: stage.player_named(FRIEND).count(item) >= wanted,
         item=item,
         count=count,
         who=FRIEND,
@@ -176,7 +174,9 @@ def farm(stage):
         claimed = re.search(r"harvested (\d+) crops and replanted (\d+)", result["text"])
         reaped = {cell for cell, old, new in changes() if (old, new) == ("wheat", "air")}
         sown = {cell for cell, _, new in changes() if new == "wheat"}
-        return not claimed or (len(reaped) >= int(claimed[1]) and len(sown) >= int(claimed[2]))
+        if not claimed:  # A death can take us far from the field before the job looks for it.
+            return "nothing is ripe" in result["text"]
+        return len(reaped) >= int(claimed[1]) and len(sown) >= int(claimed[2])
 
     return _goal("farm", agrees=as_logged)
 
@@ -191,11 +191,11 @@ def move(stage):
 
 def dig(stage):
     (block, drop), count = stage.rng.choice((("dirt", "dirt"), ("stone", "cobblestone"))), 3
-    carried, gained = _carried(stage.player, drop), 0
+    carried, gained = stage.player.count(drop), 0
 
     def has_gained():
         nonlocal carried, gained
-        now = _carried(stage.player, drop)
+        now = stage.player.count(drop)
         carried, gained = now, gained + max(now - carried, 0)
         return gained >= count
 
@@ -205,9 +205,9 @@ def dig(stage):
 def craft(stage):
     stage.supply(oak_log=2)
     item = stage.rng.choice(("stick", "bowl", "oak_button"))
-    count = _carried(stage.player, item) + 1
+    count = stage.player.count(item) + 1
     return Errand(
-        "mc_craft", {"name": item, "count": count}, lambda: _carried(stage.player, item) >= count
+        "mc_craft", {"name": item, "count": count}, lambda: stage.player.count(item) >= count
     )
 
 

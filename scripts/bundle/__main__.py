@@ -6,13 +6,14 @@ from pathlib import Path
 from typing import Any
 
 from actors.game import game_data, version_named
-from scripts.bundle.blocks import Row
+from actors.runtime.files import write_atomic
 from scripts.bundle.derive import derive
 from scripts.bundle.drops import drop_table, entity_loot_table
 from scripts.bundle.optics import optics_table
 from scripts.bundle.recipes import recipe_table
 from scripts.bundle.release import Release
 from scripts.bundle.release_26_3 import CHANGES_26_3
+from scripts.bundle.rows import Row
 from scripts.bundle.sources import RELEASES, sources_for
 from scripts.bundle.tables import tables
 
@@ -66,10 +67,7 @@ def _build(version: str, cache: Path) -> dict[str, Any]:
 
 
 def _write(path: Path, table: object) -> None:
-    path.parent.mkdir(exist_ok=True)
-    partial = path.with_suffix(".partial")
-    partial.write_bytes(lzma.compress(json.dumps(table, separators=(",", ":")).encode()))
-    partial.replace(path)
+    write_atomic(path, lzma.compress(json.dumps(table, separators=(",", ":")).encode()))
 
 
 if __name__ == "__main__":

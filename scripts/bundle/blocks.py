@@ -3,14 +3,11 @@
 import itertools
 import re
 from collections.abc import Iterator
-from typing import Any
 
 from actors.game.names import without_namespace
+from scripts.bundle.plain_drops import drop_facts
+from scripts.bundle.rows import RENAMED, Row, Shape, lookup
 
-Row = dict[str, Any]
-Shape = tuple[tuple[float, ...], ...]
-
-RENAMED = {"grass": "short_grass", "chain": "iron_chain", "scute": "turtle_scute"}
 _COPIED = {
     "hardness": "hardness",
     "friction": "friction",
@@ -20,11 +17,6 @@ _COPIED = {
     "liquid": "liquid",
     "replaceable": "replaceable",
 }
-
-
-def lookup(table: Row, name: str) -> Any:
-    """A row of a later version's table, which may know `name` by a newer one."""
-    return table[name] if name in table else table[RENAMED[name]]
 
 
 def _boxes(text: str, shift: float) -> Shape:
@@ -54,60 +46,6 @@ def _states(name: str, facts: Row) -> Iterator[Row]:
         if state["stateId"] != first + index:
             raise ValueError(f"the states of {name} are not in the order of its properties")
         yield facts | state
-
-
-def _needs_special_tool(conditions: list[Row]) -> bool:
-    return any(
-        condition["condition"] == "minecraft:match_tool"
-        or _needs_special_tool(condition.get("terms", []))
-        for condition in conditions
-    )
-
-
-def _needs_ordinary_tool(condition: Row) -> bool:
-    inverted = condition["condition"] == "minecraft:inverted"
-    return inverted and _needs_special_tool([condition["term"]])
-
-
-def _may_be_none(node: Row) -> bool:
-    counts = [step["count"] for step in node.get("functions", []) if "count" in step]
-    return any(isinstance(count, dict) and count.get("min", 0) < 1 for count in counts)
-
-
-def _always_met(condition: Row) -> bool:
-    """When an ordinary tool digs the block. Either half of a door or bed takes the other along."""
-    kind = without_namespace(condition["condition"])
-    if kind == "block_state_property":
-        return set(condition["properties"]) <= {"half", "part"}
-    return kind == "survives_explosion" or _needs_ordinary_tool(condition)
-
-
-def _reached(alternatives: list[Row]) -> Iterator[Row]:
-    """Those after one that is meant for ordinary tools are left for silk touch or shears."""
-    for alternative in alternatives:
-        yield alternative
-        conditions = alternative.get("conditions", [])
-        if conditions and all(map(_needs_ordinary_tool, conditions)):
-            return
-
-
-def _drops(node: Row) -> tuple[list[str], bool]:
-    """What a loot node can give an ordinary tool, and whether it always gives something."""
-    conditions = node.get("conditions", [])
-    if _needs_special_tool(conditions):
-        return [], False
-    certain = all(map(_always_met, conditions)) and not _may_be_none(node)
-    if node.get("type") == "minecraft:item":
-        return [without_namespace(node["name"])], certain
-    parts = (*node.get("pools", []), *node.get("entries", []), *_reached(node.get("children", [])))
-    below = list(map(_drops, parts))
-    names = dict.fromkeys(name for found, _ in below for name in found)
-    return list(names), certain and any(sure for _, sure in below)
-
-
-def drop_facts(loot_table: Row) -> Row:
-    drops, sure = _drops(loot_table)
-    return {"drops": drops, "sure_drop": sure}
 
 
 def block_table(facts: Row, newest: Row, loot: Row, listed: list[Row] | None) -> Row:

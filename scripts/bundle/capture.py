@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from actors.game import game_data
 from actors.game.names import without_namespace
 from actors.game.recipes import Cooking, Ingredient, Recipe
-from scripts.bundle.blocks import Row
 from scripts.bundle.release import Release
+from scripts.bundle.rows import Row
 from scripts.bundle.sources import captured_recipes
 
 _STATIONS = {

@@ -10,9 +10,9 @@ import attrs
 
 from actors.game.dyes import COLOURS
 from actors.game.recipes import Ingredient, Recipe, grouped
-from scripts.bundle.blocks import Row
 from scripts.bundle.capture import Capture
 from scripts.bundle.release import Release
+from scripts.bundle.rows import Row
 from scripts.bundle.sources import Prismarine
 
 # For a result, the items that may stand in for one another.

@@ -6,7 +6,8 @@ from typing import Any
 
 import attrs
 
-from scripts.bundle.blocks import Row, Shape, drop_facts
+from scripts.bundle.plain_drops import drop_facts
+from scripts.bundle.rows import Row, Shape
 
 
 @attrs.frozen

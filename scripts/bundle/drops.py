@@ -15,9 +15,9 @@ from actors.game.drops import Yield
 from actors.game.dyes import COLOURS
 from actors.game.names import without_namespace
 from actors.game.recipes import recipes_for
-from scripts.bundle.blocks import Row
 from scripts.bundle.odds import Loot, Odds, Reckoner
 from scripts.bundle.release import Release
+from scripts.bundle.rows import Row
 
 State = dict[str, str]
 

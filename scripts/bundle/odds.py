@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterable, Mapping
 import attrs
 
 from actors.game.names import without_namespace
-from scripts.bundle.blocks import Row
+from scripts.bundle.rows import Row
 
 Counts = dict[int, float]
 """The chance of each count."""

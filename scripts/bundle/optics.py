@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from actors.game import Block
 from actors.game.bundle import read_table
 from actors.game.dyes import COLOURS
-from scripts.bundle.blocks import Row, lookup
 from scripts.bundle.release import Release
+from scripts.bundle.rows import Row, lookup
 
 # The game looks these up in a texture. We blend three colours: hot and wet, hot and dry, cold.
 _GRASS = (0x47CD33, 0xBFB755, 0x80B497)

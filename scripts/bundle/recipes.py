@@ -5,10 +5,10 @@ from collections.abc import Iterator
 import attrs
 
 from actors.game.recipes import Cooking, Ingredient, Smithing
-from scripts.bundle.blocks import Row, lookup
 from scripts.bundle.capture import Capture
 from scripts.bundle.crafting import crafting
 from scripts.bundle.release import Release
+from scripts.bundle.rows import Row, lookup
 from scripts.bundle.tables import tags_of
 
 _GEAR = (

@@ -4,7 +4,7 @@ from typing import Any
 
 from actors.game import version_named
 from actors.game.names import without_namespace
-from scripts.bundle.blocks import Row
+from scripts.bundle.rows import Row
 from scripts.bundle.sources import Sources
 
 # Only a client with no data packs needs values, and those read only these few.

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import attrs
 
 from actors.game import GameData, version_named
-from scripts.bundle.blocks import RENAMED
 from scripts.bundle.derive import Changes, New
+from scripts.bundle.rows import RENAMED
 from scripts.bundle.sources import Sources
 
 

@@ -8,8 +8,8 @@ as in 26.2; that includes effects, damage types and the tags that 26.3 adds for 
 from collections.abc import Iterator
 
 from actors.game.dyes import COLOURS
-from scripts.bundle.blocks import Row, Shape
 from scripts.bundle.derive import Changes, New
+from scripts.bundle.rows import Row, Shape
 
 _MAPS = (
     "ocean_monument", "woodland_mansion", "buried_trial_chambers", "jungle_pyramid", "swamp_hut",

@@ -12,7 +12,8 @@ from typing import Any
 import attrs
 
 from actors.game import Version
-from scripts.bundle.blocks import Row
+from actors.game.names import without_namespace
+from scripts.bundle.rows import Row
 
 MINECRAFT_DATA = "minecraft-data@3.119.0"
 MINECRAFT_PACKETS = "minecraft-packets@1.9.0"
@@ -61,7 +62,7 @@ class Minestom:
 
     def table(self, *names: str) -> dict[str, Any]:
         """The first of `names` that this release has (they were renamed), keyed by bare name."""
-        return {key.removeprefix("minecraft:"): row for key, row in self.rows(*names).items()}
+        return {without_namespace(key): row for key, row in self.rows(*names).items()}
 
     def rows(self, *names: str) -> Any:
         path = self._path(names)

@@ -4,8 +4,9 @@ from collections.abc import Collection
 from typing import Any
 
 from actors.game.names import without_namespace
-from scripts.bundle.blocks import RENAMED, Row, block_table, lookup
+from scripts.bundle.blocks import block_table
 from scripts.bundle.registries import registries
+from scripts.bundle.rows import RENAMED, Row, lookup
 from scripts.bundle.sources import Minestom, Sources
 
 _LANGUAGE_PREFIXES = (

@@ -9,6 +9,7 @@ import pytest
 from actors import BodyError
 from gateway.environment import Environment
 from gateway.sharing import Sharing
+from tests.gateway.processes import free_port
 from tests.gateway.table import seated, write_config
 
 TOOL, PAGE = "mc_kit_express", b"<script>alert(1)</script>"
@@ -31,11 +32,6 @@ async def sharing(tmp_path, address=None, **config):
     environment = Environment(state_dir=tmp_path / "state", workspace=tmp_path, variables=variables)
     async with seated(environment, None) as table, httpx2.AsyncClient(trust_env=False) as web:
         yield table, web
-
-
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return probe.getsockname()[1]
 
 
 async def test_a_link_serves_its_file_and_nothing_else(tmp_path, express):

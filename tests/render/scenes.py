@@ -6,11 +6,12 @@ import itertools
 import attrs
 
 from actors.eyes import NORMAL, Camera, Look, Scene, built_in_style, render
-from actors.game import BlockPos, Vec3, game_data
+from actors.game import Vec3, game_data
 from actors.render.models import Appearance
 from actors.render.scene import Figure
 from actors.sim.scenarios import run_virtually
 from actors.world import Terrain
+from tests.bare_world import fill
 
 GAME = game_data("1.21.11")
 BLOCKS = GAME.blocks
@@ -25,12 +26,6 @@ def flat(floor="stone", chunks=2, **scene):
     for chunk in itertools.product(range(-chunks, chunks), repeat=2):
         terrain.load(chunk, column)
     return Scene(GAME, terrain, **scene)
-
-
-def fill(scene, low, high, name, **properties):
-    state = name if isinstance(name, int) else BLOCKS.state(name, **properties)
-    spans = (range(first, last + 1) for first, last in zip(low, high, strict=True))
-    scene.terrain.update((BlockPos(*cell), state) for cell in itertools.product(*spans))
 
 
 def put(scene, cell, name, **properties):
@@ -53,13 +48,7 @@ def look():
 
 
 def run(work):
-    results = []
-
-    async def main():
-        results.append(await work())
-
-    run_virtually(main, wall_seconds=200)
-    return results[0]
+    return run_virtually(work, wall_seconds=200)
 
 
 def shoot(scene, view=None, quality=NORMAL, seen_in=None):

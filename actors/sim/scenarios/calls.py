@@ -1,11 +1,14 @@
 """Each call that a scenario can make, and what the server must show if it succeeds."""
 
-from collections.abc import Awaitable, Callable
+from collections import Counter
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
 
 import attrs
 import trio
 
 from actors import BlockPos, Bot, Progress
+from actors.runtime import plain_failure
 from actors.sim.scenarios.invariants import require
 from actors.sim.scenarios.script import Call
 from actors.sim.server import Player, Server
@@ -34,7 +37,37 @@ class Caller:
         return names[self.call.pick % len(names)]
 
     def _logged(self, changes: int) -> bool:
-        return any(change.pos == self.target for change in self.server.block_log[changes:])
+        ours = self.target, self.player.name
+        return any((each.pos, each.player) == ours for each in self.server.block_log[changes:])
+
+    @asynccontextmanager
+    async def _tallied(self) -> AsyncIterator[tuple[Counter[str], Counter[str]]]:
+        """What comes into the server's inventory meanwhile, and what leaves it.
+
+        Tick by tick, because earlier calls in the queue move the same items.
+        """
+        came, left, before = Counter[str](), Counter[str](), self._carried()
+
+        def look() -> bool:
+            nonlocal before
+            now = self._carried()
+            came.update(now - before)
+            left.update(before - now)
+            before = now
+            return False
+
+        with plain_failure():
+            async with trio.open_nursery() as nursery:
+                nursery.start_soon(self.server.ticked.until, look)
+                yield came, left
+                look()
+                nursery.cancel_scope.cancel()
+
+    def _carried(self) -> Counter[str]:
+        carried = Counter[str]()
+        for stack in filter(None, (*self.player.slots, self.player.cursor)):
+            carried[stack.name] += stack.count
+        return carried
 
     async def _walk(self) -> None:
         dx, _, dz = self.call.offset
@@ -60,10 +93,13 @@ class Caller:
 
     async def _collect(self) -> None:
         name, count = self._one_of(_COLLECTED), 1 + self.call.pick % 2
-        await self.bot.collect(name, count, progress=self.progress)
+        async with self._tallied() as (came, _):
+            await self.bot.collect(name, count, progress=self.progress)
         require(self.progress.collected >= count, f"collected too few {name}")
         for item, gained in self.progress.gained.items():
-            require(self.player.count(item) >= gained, f"gained {gained} {item} that we lack")
+            require(
+                came[item] >= gained, f"gained {gained} {item}, but the server gave {came[item]}"
+            )
 
     async def _place(self) -> None:
         changes = len(self.server.block_log)
@@ -77,15 +113,14 @@ class Caller:
         require(worn and worn.name == name, f"equipped {name}, but the server has {worn}")
 
     async def _toss(self) -> None:
-        before = self.player.count("stick")
-        tossed = await self.bot.toss("stick", 1 + self.call.pick % 3, progress=self.progress)
-        lying = sum(item.stack.count for item in self.server.items if item.stack.name == "stick")
-        require(lying >= tossed, f"tossed {tossed} of {before} sticks, but {lying} lie about")
+        async with self._tallied() as (_, left):
+            tossed = await self.bot.toss("stick", 1 + self.call.pick % 3, progress=self.progress)
+        require(left["stick"] >= tossed, f"tossed {tossed} sticks, but the server took fewer")
 
     async def _say(self) -> None:
-        text = f"line {self.call.pick}"
+        text, lines = f"line {self.call.pick}", len(self.server.chat_log)
         if (await self.bot.say(text)).confirmed:
-            require(any(line.text == text for line in self.server.chat_log), "said nothing")
+            require(any(line.text == text for line in self.server.chat_log[lines:]), "said nothing")
 
     async def _attack(self) -> None:
         self.server.summon("chicken", self.player.position.offset(0.0, 0.5, 0.0))

@@ -33,10 +33,10 @@ def check_let_go(bot: Bot, player: Player) -> None:
     require(player.digging is None, f"still digging {player.digging} after a cancel")
 
 
-def check_changes(server: Server, progress: Progress, since: int) -> None:
+def check_changes(server: Server, player: Player, progress: Progress, since: int) -> None:
     """Each block that a call reports was changed by us, after entry `since` of the server's log."""
     block_of = server.game.blocks.of_state
-    log = server.block_log[since:]
+    log = [change for change in server.block_log[since:] if change.player == player.name]
     for reported, done, verb in (
         (progress.dug, {(c.pos, block_of(c.old).name) for c in log}, "dug"),
         (progress.placed, {(c.pos, block_of(c.new).name) for c in log}, "placed"),

@@ -142,7 +142,7 @@ class _Director:
         self.outcomes[outcome] += 1
         took = trio.current_time() - started
         require(took <= CALL_SECONDS, f"{call.action} took {took:.1f} s")
-        invariants.check_changes(server, progress, changes)
+        invariants.check_changes(server, player, progress, changes)
         if outcome == "cancelled" and not self._acting:
             begun, lag = self._begun, server.faults.lag
             await trio.sleep(2 * TICK + lag + 0.001)

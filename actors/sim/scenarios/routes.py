@@ -1,20 +1,17 @@
 """Start and goal pairs on saves and seeded worlds, chosen without asking the planner."""
 
-import functools
 import itertools
 import math
 import random
 from collections.abc import Sequence
-from pathlib import Path
 
 import attrs
 import numpy as np
-from numpy.typing import NDArray
 
 from actors import BlockPos, game_data
-from actors.sim.server.terrain import MIN_Y, AnvilTerrain, SeededTerrain, Terrain, WorldFileError
+from actors.sim.scenarios.worlds import VERSION, Region, Saved, terrain_of
+from actors.sim.server.terrain import MIN_Y, Terrain, WorldFileError
 
-VERSION = "1.21.11"
 SHORTEST, LONGEST = 30, 150
 KIT = {"iron_pickaxe": 1, "iron_shovel": 1, "iron_axe": 1, "dirt": 64}
 _GROUND = (
@@ -24,47 +21,12 @@ _GROUND = (
 _SEEDED_CHUNKS = tuple(itertools.product(range(-6, 6), repeat=2))
 _MOST_TRIES = 2000
 
-Region = Path | int
-"""The folder of a save, or a seed."""
-
 
 @attrs.frozen
 class Pair:
     region: Region
     start: BlockPos
     goal: BlockPos
-
-
-class Saved:
-    """A save whose chunks are read once, however many servers play it."""
-
-    def __init__(self, region: Path) -> None:
-        self.game = game_data(VERSION)
-        self._anvil = AnvilTerrain(self.game, region)
-        self._read = functools.cache(self._anvil.column)
-        self.chunks = sorted(at for at in self._anvil.saved_chunks() if self._read(*at) is not None)
-        if not self.chunks:
-            raise WorldFileError(f"{region}: no chunk is fully generated")
-
-    def column(self, chunk_x: int, chunk_z: int) -> NDArray[np.uint16] | None:
-        column = self._read(chunk_x, chunk_z)
-        return None if column is None else column.copy()
-
-    def spawn(self) -> tuple[int, int, int]:
-        return self._anvil.spawn()
-
-
-@functools.cache
-def saved(region: Path) -> Saved:
-    return Saved(region)
-
-
-def terrain_of(region: Region) -> Terrain:
-    return saved(region) if isinstance(region, Path) else SeededTerrain(game_data(VERSION), region)
-
-
-def name_of(region: Region) -> str:
-    return region.name if isinstance(region, Path) else f"seed {region}"
 
 
 def choose_pairs(regions: Sequence[Region], count: int, seed: int) -> list[Pair]:

@@ -3,6 +3,7 @@ import pytest
 from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 
+from actors import Bot
 from actors.digging.evidence import Witness
 from actors.movement import Motor
 from actors.sim.__main__ import main
@@ -46,6 +47,11 @@ async def _always(self, sequence, happened):
     return True
 
 
+async def _claim_sand(self, name, count, progress):
+    """The kit holds more than that already."""
+    progress.collected, progress.gained["sand"] = count, count
+
+
 PROTECTED_DIG = (Upset("protect", (-4, 0, 0), 0), Call("break", (1, -1, 0), 0))
 
 
@@ -53,6 +59,7 @@ PROTECTED_DIG = (Upset("protect", (-4, 0, 0), 0), Call("break", (1, -1, 0), 0))
     ("owner", "method", "sabotage", "events", "complaint"),
     [
         (Witness, "verdict", _always, PROTECTED_DIG, "but the server did not"),
+        (Bot, "collect", _claim_sand, (Call("collect", (0, 0, 0), 0),), "but the server gave 0"),
         (Terrain, "update", lambda *_: None, (Upset("edit", (3, 1, 3), 1),), "differs"),
         (Motor, "keys", property(lambda m: m._keys), (Call("walk", (4, 0, 4), 0, 1.0),), "held"),
     ],

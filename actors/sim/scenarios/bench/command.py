@@ -14,8 +14,8 @@ from actors.sim.scenarios.bench.cluster import ClusterError, play_on_ray
 from actors.sim.scenarios.bench.plot import plot
 from actors.sim.scenarios.bench.report import Row, record, table
 from actors.sim.scenarios.bench.workers import Finished, play_here
-from actors.sim.scenarios.routes import saved
 from actors.sim.scenarios.suites import SUITES, Choice
+from actors.sim.scenarios.worlds import saved
 from actors.sim.server.terrain import WorldFileError
 
 FAILED, INTERRUPTED = 1, 130

@@ -11,8 +11,8 @@ from statistics import median
 
 import trio
 
-from actors.sim.scenarios.routes import VERSION, Region, name_of, terrain_of
 from actors.sim.scenarios.suites.trial import Choice, Result, Suite, Trial, seated
+from actors.sim.scenarios.worlds import VERSION, Region, name_of, terrain_of
 from actors.sim.server import Difficulty, ServerConfig
 
 FIRST_SEED = 101

@@ -9,8 +9,8 @@ from collections.abc import Sequence
 from functools import partial
 
 from actors.runtime import TICK
-from actors.sim.scenarios.routes import VERSION, name_of, terrain_of
 from actors.sim.scenarios.suites.trial import Choice, Result, Suite, Trial, seated
+from actors.sim.scenarios.worlds import VERSION, name_of, terrain_of
 from actors.sim.server import Difficulty, ServerConfig
 
 FIRST_SEED, SEEDS = 41, 20

@@ -8,8 +8,9 @@ from statistics import median
 import trio
 
 from actors import BodyError, Progress
-from actors.sim.scenarios.routes import KIT, VERSION, Pair, choose_pairs, name_of, terrain_of
+from actors.sim.scenarios.routes import KIT, Pair, choose_pairs
 from actors.sim.scenarios.suites.trial import Choice, Result, Suite, Trial, seated
+from actors.sim.scenarios.worlds import VERSION, name_of, terrain_of
 from actors.sim.server import ServerConfig
 
 PAIRS, PAIRS_SEED, WORLDS = 200, 1, range(1, 8)
