@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from types import ModuleType
 from typing import Any, NoReturn
 
 import numpy as np
@@ -12,12 +11,14 @@ from numpy.typing import NDArray
 from actors.render.atmosphere import air_of, tints_of
 from actors.render.frame import Frame
 from actors.render.kernel import KERNEL, layout
+from actors.render.kernel.natives import Set
 from actors.render.look import Look, PackedPart
 from actors.render.models import rotation
 from actors.render.scene import NORMAL, Camera, Figure, Quality, Scene
 from actors.render.slices import run_slices
 from actors.render.stage import Stage, set_stage
 from actors.runtime import off_loop
+from actors.runtime.kernels import Kernels
 
 MOST_FIGURES = 256
 """The nearest are drawn."""
@@ -66,7 +67,7 @@ async def render(scene: Scene, camera: Camera, look: Look, quality: Quality = NO
 
 
 def _plan(
-    kernel: ModuleType, scene: Scene, stage: Stage, camera: Camera, look: Look, quality: Quality
+    kernel: Kernels, scene: Scene, stage: Stage, camera: Camera, look: Look, quality: Quality
 ) -> tuple[Frame, list[Callable[[], None]]]:
     """An empty frame, and the work that will fill it."""
     if look.game.blocks is not scene.terrain.blocks:
@@ -92,8 +93,8 @@ def _plan(
 
     def draw(top: int, bottom: int) -> None:
         listed = np.arange(casters + len(parts), dtype=np.int32)
-        there = kernel.Set(*terrain, packed.shapes, packed.quads, packed.texels, parts, listed)
-        kernel.draw_rows(there, view, np.zeros(3, layout.RAY), top, bottom, rgb, depth, *hits)
+        there = Set(*terrain, packed.shapes, packed.quads, packed.texels, parts, listed)
+        kernel["draw_rows"](there, view, np.zeros(3, layout.RAY), top, bottom, rgb, depth, *hits)
 
     rays = camera.width * quality.samples * (1 + quality.shadows)
     step = max(_RAYS_A_SLICE // rays, 1)

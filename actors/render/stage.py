@@ -5,7 +5,6 @@ import itertools
 import math
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
-from types import ModuleType
 
 import attrs
 import numpy as np
@@ -18,6 +17,7 @@ from actors.render.kernel import KERNEL, layout
 from actors.render.scene import FARTHEST, Scene
 from actors.render.slices import run_slices
 from actors.runtime import off_loop
+from actors.runtime.kernels import Kernels
 from actors.world import Terrain
 from actors.world.light import filled_sides
 from actors.world.terrain import Column
@@ -80,7 +80,7 @@ def loaded_distance(terrain: Terrain, eye: Vec3, most: float = FARTHEST) -> floa
 
 
 def _plan(
-    kernel: ModuleType, scene: Scene, eye: Vec3, distance: float, last: Stage | None
+    kernel: Kernels, scene: Scene, eye: Vec3, distance: float, last: Stage | None
 ) -> tuple[Stage, list[Callable[[], None]]]:
     """A stage, and the work that will finish it."""
     terrain = scene.terrain
@@ -173,7 +173,7 @@ def _copy_overlap(last: Stage, stage: Stage) -> None:
     stage.biomes[window(stage, 4)] = last.biomes[window(last, 4)]
 
 
-def _fill(kernel: ModuleType, scene: Scene, stage: Stage, tile: list[Chunk], top: int) -> None:
+def _fill(kernel: Kernels, scene: Scene, stage: Stage, tile: list[Chunk], top: int) -> None:
     terrain, optics, low = scene.terrain, optics_for(scene.game.version), stage.low
     (x0, x1), (z0, z1) = (
         (16 * min(along), 16 * max(along) + 16) for along in zip(*tile, strict=True)
@@ -185,7 +185,7 @@ def _fill(kernel: ModuleType, scene: Scene, stage: Stage, tile: list[Chunk], top
     tables = optics.opacity, optics.emission, _seals(terrain.blocks)
     scratch = (np.zeros(states.size, kind) for kind in (np.uint8, np.uint8, np.int32))
     place = low.y - floor, z0 - low.z, x0 - low.x
-    kernel.light_tile(
+    kernel["light_tile"](
         states.ravel(),
         width,
         depth,

@@ -1,101 +1,145 @@
-"""Getting compiled code into this process without making a tick late.
+"""Getting compiled code into this process without numba, and without making a tick late.
 
-Compiling holds the GIL for seconds, so a child process does it, into the user's cache folder.
+A child process compiles it (`emitting`), we keep it in the user's cache folder, and `linking`
+loads it.
 """
 
 import atexit
-import functools
 import hashlib
-import importlib
 import logging
 import os
-import shutil
+import pickle
+import re
 import subprocess
 import sys
-import tempfile
 import threading
-from collections.abc import Sequence
+import time
+from collections.abc import Mapping, Sequence
+from contextlib import ExitStack
 from importlib import metadata
 from pathlib import Path
-from types import ModuleType
 
 import platformdirs
 import trio
 
-from actors.runtime.files import make_writable_folder
-from actors.runtime.offloop import in_virtual_time, off_loop
+from actors.runtime.errors import BodyError, Busy
+from actors.runtime.files import UnwritableFile, locked, make_writable_folder, write_atomic
+from actors.runtime.linking import PREFIX, EntryPoint, host, link
+from actors.runtime.offloop import off_loop
+
+Kernels = Mapping[str, EntryPoint]
 
 CACHE_VARIABLE = "MCBODY_CACHE_DIR"
 _HERE = Path(__file__).resolve().parent
-_CHILD = f"import sys, {__name__} as kernels; kernels._import_into(*sys.argv[1:])"
-_ONE_IMPORT_AT_A_TIME = threading.Lock()
-"""numba's cache folder is one setting for the whole process."""
+_TOOLCHAIN = ("compiling", "emitting", "kernels", "linking", "signatures")
+_COMPILE_SECONDS = 600.0
+_RETRY_SECONDS = 120.0
+"""A failure stands for this long, so that callers who gave up waiting for it hear of it."""
 
 logger = logging.getLogger(__name__)
 
 
+class CannotCompile(BodyError):
+    reason = "cannot-compile"
+    hint = "see the log; free some memory, or reinstall mcbody with numba and llvmlite"
+
+
 class KernelModule:
-    """A module whose import compiles its entry points from `sources`, or loads them."""
+    """The entry points of `module`, which is compiled from `sources` and never imported here."""
 
     def __init__(self, label: str, module: str, sources: Sequence[Path]) -> None:
         self._label = label
         self._name = module
-        self._sources = (_HERE / "compiling.py", *sources)
+        self._sources = (*(_HERE / f"{name}.py" for name in _TOOLCHAIN), *sources)
         self._turn = threading.Lock()
-        self._module: ModuleType | None = None
+        self._kernels: Kernels | None = None
+        self._failure, self._retry_at = "", -float("inf")
 
     @property
     def loaded(self) -> bool:
-        return self._module is not None
+        return self._kernels is not None
 
-    async def load(self) -> ModuleType:
-        """The first time on a machine takes some seconds, and carries on if we are cancelled."""
-        if self._module:
-            return self._module
-        if in_virtual_time():
-            return await off_loop(lambda: self._load(in_child=False))
+    async def load(self) -> Kernels:
+        """The first time on a machine takes some seconds, and carries on if we are cancelled.
+
+        Raises `CannotCompile`.
+        """
+        if self._kernels is not None:
+            return self._kernels
         # Fifty waiting bots would otherwise take every thread that Trio allows for other work.
-        return await trio.to_thread.run_sync(
-            lambda: self._load(in_child=True),
-            abandon_on_cancel=True,
-            limiter=trio.CapacityLimiter(1),
-        )
+        return await off_loop(self._load, abandon=True, limiter=trio.CapacityLimiter(1))
 
-    def _load(self, *, in_child: bool) -> ModuleType:
+    def _load(self) -> Kernels:
         with self._turn:
-            if self._module is None:
-                folder = self._cache_folder
-                if in_child and not (folder / "ready").exists():
-                    _compile_in_child(self._name, folder)
-                self._module = _import_into(self._name, str(folder))
-            return self._module
+            if self._kernels is None and time.monotonic() >= self._retry_at:
+                try:
+                    self._kernels = self._link_or_compile()
+                except (ImportError, OSError, ValueError, subprocess.SubprocessError) as error:
+                    self._failure = f"the {self._label} kernel cannot be compiled: {error}"
+                    self._retry_at = time.monotonic() + _RETRY_SECONDS
+                    logger.error("%s", self._failure)
+            if self._kernels is None:
+                raise CannotCompile(self._failure)
+            return self._kernels
 
-    @functools.cached_property
-    def _cache_folder(self) -> Path:
-        """Named for the sources, because numba notices changes only in the kernel's own file."""
-        digest = hashlib.sha256(f"{_HERE} {sys.version} {metadata.version('numba')}".encode())
-        for source in self._sources:
-            digest.update(source.read_bytes() + str(source.stat().st_mtime).encode())
+    def _link_or_compile(self) -> Kernels:
         root = Path(os.environ.get(CACHE_VARIABLE) or platformdirs.user_cache_dir("mcbody"))
-        folder = root / f"{self._label}-{digest.hexdigest()[:16]}"
-        try:
-            make_writable_folder(folder)
-        except OSError as error:
-            logger.warning(
-                "cannot keep compiled code in %s (%s); set %s", root, error, CACHE_VARIABLE
-            )
-            folder = Path(tempfile.mkdtemp(prefix="mcbody-"))
-            atexit.register(shutil.rmtree, folder, ignore_errors=True)
-        return folder
+        path = root / f"{self._label}-{self._key()}.kernel"
+        if code := _read(path):
+            return link(pickle.loads(code))
+        with ExitStack() as turn:
+            try:
+                make_writable_folder(root)  # Windows would take a refusal for a held lock.
+                # Whoever comes second, in any process, waits and then finds it in the cache.
+                turn.enter_context(locked(path, _COMPILE_SECONDS))
+            except (Busy, OSError, UnwritableFile) as error:
+                logger.info("compiling without the cache's lock: %s", error)
+            if code := _read(path):
+                return link(pickle.loads(code))
+            code = _compile_in_child(self._name)
+            kernels = link(pickle.loads(code))
+            try:
+                write_atomic(path, _checksum(path, code) + code)
+            except UnwritableFile as error:
+                logger.warning("compiled code is not kept (%s); set %s", error, CACHE_VARIABLE)
+            return kernels
+
+    def _key(self) -> str:
+        """Machines that share a home folder may differ in their processors."""
+        versions = [metadata.version(name) for name in ("llvmlite", "numba", "numpy")]
+        digest = hashlib.sha256(f"{self._name} {host()} {sys.version} {versions}".encode())
+        for source in self._sources:
+            digest.update(hashlib.sha256(source.read_bytes()).digest())
+        return digest.hexdigest()[:16]
 
 
-def _compile_in_child(module: str, folder: Path) -> None:
+def _checksum(path: Path, code: bytes) -> bytes:
+    return hashlib.sha256(path.name.encode() + code).digest()
+
+
+def _read(path: Path) -> bytes | None:
+    """A pickled `MachineCode`, if the file is there and whole."""
+    try:
+        data = path.read_bytes()
+    except OSError as error:
+        logger.debug("no compiled code: %s", error)
+        return None
+    if data[:32] != _checksum(path, data[32:]):
+        logger.info("%s is damaged, and will be compiled again", path)
+        return None
+    return data[32:]
+
+
+def _compile_in_child(module: str) -> bytes:
+    """A pickled `MachineCode`. Raises `OSError` and `subprocess.TimeoutExpired`."""
+    # numba's settings would change the code but not its key, and SVML is not the C library.
+    variables = {name: text for name, text in os.environ.items() if not name.startswith("NUMBA_")}
     paths = os.pathsep.join(filter(None, (str(_HERE.parents[1]), os.environ.get("PYTHONPATH"))))
     with subprocess.Popen(
-        [sys.executable, "-P", "-c", _CHILD, module, str(folder)],
-        env=os.environ | {"PYTHONPATH": paths},
+        [sys.executable, "-P", "-m", "actors.runtime.emitting", module],
+        env=variables | {"PYTHONPATH": paths, "NUMBA_DISABLE_INTEL_SVML": "1"},
         stdin=subprocess.DEVNULL,
-        stdout=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
     ) as child:
         exiting = threading.Event()
@@ -106,24 +150,16 @@ def _compile_in_child(module: str, folder: Path) -> None:
             child.wait()
 
         atexit.register(stop)
-        _, complaints = child.communicate()
+        try:
+            output, complaints = child.communicate(timeout=_COMPILE_SECONDS)
+        finally:
+            child.kill()
         if exiting.is_set():
             raise SystemExit  # Ends only this thread, whose result nobody awaits.
         atexit.unregister(stop)
-    if child.returncode:
-        logger.warning("compiling here instead of in a child, which said: %s", complaints[-500:])
-
-
-def _import_into(name: str, folder: str) -> ModuleType:
-    import filelock
-    import numba
-
-    # Whoever comes second, in any process, waits and then finds it in the cache.
-    with filelock.FileLock(Path(folder, "compiling.lock")), _ONE_IMPORT_AT_A_TIME:
-        theirs, numba.config.CACHE_DIR = numba.config.CACHE_DIR, folder
-        try:
-            module = importlib.import_module(name)
-        finally:
-            numba.config.CACHE_DIR = theirs
-    Path(folder, "ready").touch()
-    return module
+    printed = re.search(rf"^{PREFIX}(\w+)".encode(), output, re.MULTILINE)
+    if child.returncode or not printed:
+        said = complaints.decode(errors="replace").strip()
+        logger.error("the compiler said: %s", said)
+        raise ChildProcessError(f"the compiler ended with status {child.returncode}: {said[-300:]}")
+    return bytes.fromhex(printed[1].decode())

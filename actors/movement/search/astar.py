@@ -1,6 +1,6 @@
 """Compiled: A* over flat arrays, which stops after a slice and can be resumed.
 
-Importing this module compiles it, or loads it from the cache; `loading` does that off the loop.
+Only the compiler imports this module; `loading` gives its entry point.
 """
 
 from actors.movement.search import layout

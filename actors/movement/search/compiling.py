@@ -5,7 +5,7 @@ from typing import Annotated, Any, NamedTuple
 import numpy as np
 
 from actors.movement.search import layout
-from actors.runtime.compiling import array, record
+from actors.runtime.signatures import array, record
 
 Search = Annotated[Any, record(layout.SEARCH)]
 Trait = Annotated[Any, record(layout.TRAIT)]

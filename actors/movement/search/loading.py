@@ -16,5 +16,4 @@ _SEARCH = KernelModule(
 
 async def load_kernel() -> Kernel:
     """Quick once it has been done; the first time on a machine takes some seconds."""
-    kernel: Kernel = (await _SEARCH.load()).advance
-    return kernel
+    return (await _SEARCH.load())["advance"]

@@ -1,4 +1,4 @@
-"""The compiled ray caster and light. Only `layout` may be imported directly; `load` the rest."""
+"""The compiled ray caster and light. Import only `layout` and `natives`; `load` the rest."""
 
 from pathlib import Path
 

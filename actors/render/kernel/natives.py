@@ -5,7 +5,7 @@ from typing import Annotated, Any, NamedTuple
 import numpy as np
 
 from actors.render.kernel import layout
-from actors.runtime.compiling import array, record
+from actors.runtime.signatures import array, record
 
 Colour = tuple[float, float, float]
 View = Annotated[Any, record(layout.VIEW)]

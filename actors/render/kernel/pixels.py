@@ -1,4 +1,4 @@
-"""Compiled: a few rows of a picture. Importing this module compiles both entry points."""
+"""Compiled: a few rows of a picture. This module offers the compiler both entry points."""
 
 import math
 
@@ -21,7 +21,7 @@ from actors.render.kernel.shading import colour_along
 from actors.render.kernel.tracing import aim
 from actors.runtime.compiling import compiled, entry_point, inlined
 
-__all__ = ["Set", "draw_rows", "light_tile"]
+__all__ = ["draw_rows", "light_tile"]
 
 _SAMPLE_X = 0.0, -0.38, 0.14, 0.36, -0.2
 _SAMPLE_Y = 0.0, 0.18, 0.4, -0.24, -0.38
