@@ -71,18 +71,12 @@ class FrameSource:
         }
         try:
             with trio.fail_after(self.timeout):
-                reply = await web.exchange("POST", self.url, LARGEST_REPLY, json=request)
+                body = await web.body_from(
+                    "the frame source", NoFrame, "POST", self.url, LARGEST_REPLY, json=request
+                )
         except trio.TooSlowError:
             raise NoFrame(f"the frame source did not answer within {self.timeout:g} s") from None
-        except web.BadProxySettings as error:
-            raise NoFrame(f"the proxy settings cannot be used ({error})") from None
-        except web.TooLarge:
-            raise NoFrame(f"the frame source's reply is over {LARGEST_REPLY >> 20} MiB") from None
-        except web.WebFailure as error:
-            raise NoFrame(f"the frame source failed ({error})") from None
-        if reply.status != 200:
-            raise NoFrame(f"the frame source answered HTTP {reply.status}")
-        return await off_loop(partial(_decode, reply.body, camera), abandon=True)
+        return await off_loop(partial(_decode, body, camera), abandon=True)
 
 
 def _decode(data: bytes, camera: Camera) -> Supplied:

@@ -41,17 +41,7 @@ class NoSkin(Exception):
 
 
 async def download(url: str) -> bytes:
-    try:
-        reply = await web.exchange("GET", url, LARGEST_DOWNLOAD)
-    except web.BadProxySettings as error:
-        raise NoSkin(f"the proxy settings cannot be used ({error})") from None
-    except web.TooLarge:
-        raise NoSkin(f"it is over {LARGEST_DOWNLOAD // 1024} KiB") from None
-    except web.WebFailure as error:
-        raise NoSkin(f"the download failed ({error})") from None
-    if reply.status != 200:
-        raise NoSkin(f"the reply was HTTP {reply.status}")
-    return reply.body
+    return await web.body_from("the skin server", NoSkin, "GET", url, LARGEST_DOWNLOAD)
 
 
 @attrs.frozen(kw_only=True)

@@ -64,6 +64,24 @@ async def exchange(
         return await send(client, method, url, most_bytes, **request)
 
 
+async def body_from(
+    source: str, failure: type[Exception], method: str, url: str, most_bytes: int, **request: Any
+) -> bytes:
+    """Like `exchange`, but anything short of HTTP 200 raises `failure`, in words about `source`."""
+    try:
+        reply = await exchange(method, url, most_bytes, **request)
+    except BadProxySettings as error:
+        raise failure(f"the proxy settings cannot be used ({error})") from None
+    except TooLarge:
+        size = f"{most_bytes >> 20} MiB" if most_bytes >> 20 else f"{most_bytes >> 10} KiB"
+        raise failure(f"{source}'s reply is over {size}") from None
+    except WebFailure as error:
+        raise failure(f"{source} failed ({error})") from None
+    if reply.status != 200:
+        raise failure(f"{source} answered HTTP {reply.status}")
+    return reply.body
+
+
 async def new_client(
     url: str, transport: "httpx2.AsyncBaseTransport | None" = None
 ) -> "httpx2.AsyncClient":
