@@ -7,11 +7,12 @@ from typing import Any
 
 import attrs
 
-from actors import BodyError, one_line
+from actors import BodyError
 from actors.runtime.files import BrokenFile, read_text
+from actors.runtime.text import one_line
+from gateway.media import LARGEST_SHOWN, mime_of
 from gateway.notes import entries
 from gateway.notes.paths import INDEX, NotePath, Paths
-from gateway.pictures import LARGEST_SHOWN, mime_of
 from gateway.quoting import quoted
 from gateway.values import did_you_mean
 
@@ -143,11 +144,13 @@ def search(
     wanted, hits, matched = query.casefold(), list[dict[str, Any]](), 0
     for path, text in _texts(files, problems):
         for number, line in enumerate(text.split("\n"), 1):
-            if (start := line.casefold().find(wanted)) < 0:
+            if wanted not in line.casefold():
                 continue
             matched += 1
             if len(hits) < limit:
-                shown = line if start < _LONGEST_HIT // 2 else f"…{line[start - 60 :]}"
+                shown = entries.in_english(line)
+                if (start := shown.casefold().find(wanted)) >= _LONGEST_HIT // 2:
+                    shown = f"…{shown[start - 60 :]}"
                 hits.append(
                     {"path": path.name, "line": number, "text": one_line(shown, _LONGEST_HIT)}
                 )
