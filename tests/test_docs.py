@@ -1,22 +1,51 @@
-"""The docs' links lead somewhere, and the embedding page runs as written."""
+"""The docs' links lead somewhere, and their examples run as written."""
 
+import ast
+import inspect
+import json
 import re
 from functools import partial
 
+import numpy as np
 import pytest
 import trio
 
 import actors
+from actors.protocol import Section, encode_sections
+from actors.protocol import messages as m
 from actors.sim.scenarios import run_virtually
 from actors.sim.server import ServerConfig, open_server
 from actors.sim.server.terrain import SeededTerrain
+from gateway.instances import Instances
+from tests.connection.scripted import Call, open_rig
+from tests.gateway.table import open_table
 from tests.needs import ROOT
+from tests.playing import FEET, playing, virtual
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
 def text_of(page):
     return page.read_text(encoding="utf-8")
+
+
+def example(name, number=0, language="python"):
+    blocks = re.findall(r"^```(\w*)\n(.*?)^```", text_of(ROOT / f"docs/{name}.md"), re.S | re.M)
+    return [text for kind, text in blocks if kind == language][number]
+
+
+async def run(name, number=0, **names):
+    """The names that a page's example leaves behind."""
+    code = compile(example(name, number), f"{name}.md", "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT)
+    if inspect.iscoroutine(running := eval(code, names)):
+        await running
+    return names
+
+
+@pytest.fixture
+def here(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    return tmp_path
 
 
 def anchors_in(page):
@@ -36,7 +65,7 @@ def test_links_lead_somewhere(page):
     ("number", "printed", "times"), [(0, "we have 1 stone_pickaxe", 1), (1, "has arrived", 5)]
 )
 def test_the_embedding_examples_run(monkeypatch, capsys, number, printed, times):
-    code = re.findall(r"```python\n(.*?)```", text_of(ROOT / "docs/embedding.md"), re.S)[number]
+    code = example("embedding", number)
     mains, config = [], ServerConfig(view_distance=3)
 
     async def on_the_simulator():
@@ -50,3 +79,95 @@ def test_the_embedding_examples_run(monkeypatch, capsys, number, printed, times)
 
     run_virtually(on_the_simulator)
     assert capsys.readouterr().out.count(printed) == times
+
+
+@virtual
+async def test_the_examples_of_work_and_memory_run(here):
+    (here / "house.txt").write_text(example("building", language=""), encoding="utf-8")
+    async with playing(view_distance=2) as game:
+        bot = game.bot
+        await game.give(oak_planks=14, oak_door=1, oak_slab=5, dirt=16, coal=2, stick=2)
+        await run("building", bot=bot)
+        assert game.at(10, 64, -2) == "oak_door"
+        await run("jobs", bot=bot)
+        assert game.player.count("torch") == 8
+        await game.put((0, FEET, 4), "red_bed", part="foot")
+        await run("memory", bot=bot)
+        assert game.player.position.distance(actors.Vec3(0.5, FEET, 4.5)) < 2
+        assert (await run("maps", bot=bot))["png"].startswith(b"\x89PNG")
+
+
+@virtual
+async def test_the_example_of_chat_hears_the_owner(capsys):
+    async with (
+        playing(view_distance=2, settings={"owner": "Alex"}) as game,
+        actors.open_bot("sim", settings=actors.Settings("Alex"), dial=game.server.dial) as alex,
+        trio.open_nursery() as nursery,
+    ):
+        nursery.start_soon(partial(run, "memory", 1, bot=game.bot))
+        await game.settle()
+        await alex.say("Tester, find a diamond")
+        await game.settle(2)
+        nursery.cancel_scope.cancel()
+        assert await game.bot.recall.history("diamond", who="Alex")
+    assert "find a diamond" in capsys.readouterr().out
+
+
+@pytest.mark.slow
+@virtual
+async def test_the_examples_of_pictures_run():
+    async with (
+        playing() as game,
+        actors.open_bot("sim", settings=actors.Settings("Alex"), dial=game.server.dial),
+    ):
+        await game.teleport(5, FEET, 0)
+        assert (await run("seeing", bot=game.bot))["photo"].rgb.shape == (720, 1280, 3)
+        assert (await run("photos", bot=game.bot))["photo"].rgb.any()
+
+
+@virtual
+async def test_the_example_of_accounts_joins_as_the_default(here):
+    async with playing(view_distance=2) as game:
+        await run("accounts", bot=game.bot)
+        assert "DeepSeek" in game.server.players
+
+
+async def test_the_example_of_a_dialog_answers_it(autojump_clock):
+    button = {"label": "Log in", "action": {"type": "dynamic/custom", "id": "auth:login"}}
+    inputs = [{"type": "text", "key": "password", "label": "Password"}]
+    dialog = {"type": "notice", "title": "Welcome", "inputs": inputs, "action": button}
+    async with open_rig() as rig, actors.open_bot(dial=rig.dial) as bot:
+        joining = Call(rig.nursery, partial(bot.connect, "sim", version="1.21.11"))
+        peer = await rig.accept()
+        await peer.log_in()
+        await peer.send(m.ShowDialog(dialog))
+        assert (await joining.reply()).prompt.buttons == ("Log in",)
+        answering = Call(rig.nursery, partial(run, "connecting", bot=bot))
+        assert (await peer.expect(m.DialogAnswer)).payload == {"password": "..."}
+        await peer.join()
+        air = encode_sections([Section(np.zeros((16, 16, 16), np.uint16))] * 24, peer.wire.game)
+        await peer.send(m.ChunkData(0, 0, air), m.Health(20, 20, 5))
+        await answering.reply()
+        assert bot.connection.online
+
+
+async def test_the_example_of_a_test_passes(autojump_clock):
+    await (await run("simulator"))["test_it_walks_round_a_wall"](autojump_clock)
+
+
+async def test_the_examples_of_knowledge_give_what_they_show(here, autojump_clock):
+    (here / "guides").mkdir()
+    (here / "guides/iron.md").write_text("An iron farm needs beds.", encoding="utf-8")
+    assert (await run("knowledge"))["guides"].search("iron farm").hits
+    asked, shown = map(json.loads, example("knowledge", language="json").split("\n", 1))
+    async with open_table(here) as table:
+        assert await table.ok("mc_knowledge", **asked) == shown
+
+
+@pytest.mark.slow
+async def test_the_example_of_instances_runs(tmp_path, monkeypatch):
+    monkeypatch.setenv("MCP_MC_AGENT_STATE_DIR", str(tmp_path))
+    try:
+        assert (await run("instances"))["instances"].status("trial").log.exists()
+    finally:
+        Instances(tmp_path).stop("trial", grace=5)
