@@ -320,3 +320,26 @@ async def test_we_play_on_where_nothing_can_be_written(opened, autojump_clock, t
         await table.ok(TOOL, action="mark", name="home")
         assert (await table.ok(TOOL, action="places"))["total"] == 1
         assert any("only until we exit" in note for note in (await table.ok("mc_diag"))["notes"])
+
+
+async def test_results_have_english_labels_and_the_file_keeps_its_own(opened, autojump_clock, root):
+    note = root / "_global" / "world.md"
+    note.write_text(NOTE + "来源 is my own word\n", encoding="utf-8")
+    fact = {"action": "record", "kind": "world", "key": "ford", "text": "By the birches."}
+    async with opened(join=False) as table:
+
+        async def found(query):
+            return [h["text"] for h in (await table.ok(TOOL, action="search", query=query))["hits"]]
+
+        await table.ok(TOOL, **fact, ok=False, condition="at night", version="1.21")
+        assert await found("ford") == [
+            f"- **ford** — By the birches. | updated {time.strftime('%Y-%m-%d')}; "
+            "0 ok, 1 failed; version 1.21; condition: at night"
+        ]
+        assert await found("alex") == [
+            "- **基地** — 床和箱子。 | from Alex; updated 2026-03-14; 3 ok, 1 failed"
+        ]
+        assert await found("# ") == ["# _global / facts about the world"]
+        assert await found("own word") == ["来源 is my own word"]
+        assert (await table.ok(TOOL, **fact))["source"] is None
+    assert text_of(note).startswith(NOTE) and f"{BAR}来源 未记 · 更新 " in text_of(note)
