@@ -51,33 +51,43 @@ def _spread(
 
 
 @compiled
-def _let_sky_in(
-    states: States, opacity: Bytes, seals: Bytes, sky: Bytes, queue: Numbers, width: int, layer: int
-) -> int:
-    """Light what the sky reaches straight down, and queue the rim of that. Returns how many."""
-    size, waiting = len(states), 0
-    for top in range(size - layer, size):
+def _let_sky_in(states: States, opacity: Bytes, seals: Bytes, sky: Bytes, layer: int) -> int:
+    """Light what the sky reaches straight down. Returns where the lowest lit layer starts."""
+    lowest = len(states) - layer
+    for top in range(lowest, len(states)):
         sky[top] = _FULL
-    lowest = size - layer
-    for here in range(size - layer - 1, -1, -1):
-        if sky[here + layer]:
-            state = states[here]
-            if not (opacity[state] or seals[state] & 2 or seals[states[here + layer]] & 1):
-                sky[here] = _FULL
-                lowest = here
-        elif lowest - here > layer:
+    while lowest:
+        upper, lower = states[lowest:], states[lowest - layer :]
+        upper_sky, lower_sky = sky[lowest:], sky[lowest - layer :]
+        reached = False
+        for here in range(layer):
+            if upper_sky[here]:
+                state = lower[here]
+                if not opacity[state] | seals[state] & 2 | seals[upper[here]] & 1:
+                    lower_sky[here], reached = _FULL, True
+        if not reached:
             break
-    for here in range(max(lowest, layer), size - width):
-        if sky[here] and not (
-            sky[here - layer]
-            and sky[here - 1]
-            and sky[here + 1]
-            and sky[here - width]
-            and sky[here + width]
-        ):
-            sky[here] = _FULL | _QUEUED
-            queue[waiting] = here
-            waiting += 1
+        lowest -= layer
+    return lowest
+
+
+@compiled
+def _queue_rim(sky: Bytes, queue: Numbers, lowest: int, width: int, layer: int) -> int:
+    """Queue the lit cells that lie over or beside a dark one. Returns how many."""
+    waiting = 0
+    for first in range(max(lowest, layer), len(sky) - width, width):
+        row, below = sky[first:], sky[first - layer :]
+        west, east = sky[first - 1 :], sky[first + 1 :]
+        north, south = sky[first - width :], sky[first + width :]
+        # Most rows have none, and a loop with no branch finds that many cells at a time.
+        rim = 0
+        for x in range(width):
+            rim |= row[x] & ~(below[x] & west[x] & east[x] & north[x] & south[x])
+        for x in range(width if rim & _FULL else 0):
+            if row[x] & ~(below[x] & west[x] & east[x] & north[x] & south[x]) & _FULL:
+                row[x] = _FULL | _QUEUED
+                queue[waiting] = first + x
+                waiting += 1
     return waiting
 
 
@@ -144,7 +154,8 @@ def light_tile(
     """
     layer = width * depth
     if has_sky:
-        waiting = _let_sky_in(states, opacity, seals, sky, queue, width, layer)
+        lowest = _let_sky_in(states, opacity, seals, sky, layer)
+        waiting = _queue_rim(sky, queue, lowest, width, layer)
         _spread(states, opacity, seals, sky, queue, waiting, width, layer)
     waiting = 0
     for here in range(len(states)):

@@ -123,6 +123,12 @@ def _sway(x: int, z: int, limit: float) -> tuple[float, float]:
 
 
 @inlined
+def _exit(cell: int, run: int, rising: int, origin: float, per: float) -> float:
+    """How far along a ray leaves this cell's run, on one axis. `rising` is 1 or 0."""
+    return (((cell & ~run) + rising + (run & -rising)) - origin) * per
+
+
+@inlined
 def trace(scene: Set, ray: Ray, limit: float, origin_x: int, origin_z: int) -> int:
     """Advance to the next surface before `limit`, and say what it is."""
     cells, shapes = scene.cells, scene.shapes
@@ -136,18 +142,20 @@ def trace(scene: Set, ray: Ray, limit: float, origin_x: int, origin_z: int) -> i
         cell = cells[y, z, x]
         state = cell & STATE_MASK
         shape = shapes[state]
-        run = 0 if shape.count else (1 << (cell >> RUN_SHIFT & 7)) - 1
-        x0, y0, z0 = x & ~run, y & ~run, z & ~run
-        exit_x = (x0 + east * (run + 1) - ox) * per_x
-        exit_y = (y0 + up * (run + 1) - oy) * per_y
-        exit_z = (z0 + south * (run + 1) - oz) * per_z
-        leave = min(exit_x, exit_y, exit_z)
+        run = (1 << (cell >> RUN_SHIFT & 7)) - 1
+        # Each step waits for the last, so one through air must not wait for its shape as well.
         if shape.count or shape.water > 0 or ray.wet:
+            run = 0 if shape.count else run
+            leave = min(
+                _exit(x, run, east, ox, per_x),
+                _exit(y, run, up, oy, per_y),
+                _exit(z, run, south, oz, per_z),
+            )
             splash, splash_face = math.inf, face
             if not ray.dry:
                 wet, surface = False, -1.0
                 if shape.water > 0:
-                    top = y0 + run + 1
+                    top = (y | run) + 1
                     wet = top < height and shapes[cells[top, z, x] & STATE_MASK].water > 0
                     if not wet:
                         surface = (top - 1 + shape.water - oy) * per_y
@@ -185,14 +193,16 @@ def trace(scene: Set, ray: Ray, limit: float, origin_x: int, origin_z: int) -> i
             if splash < limit:
                 t, face, ray.wet, met = splash, splash_face, not ray.wet, WATER
                 break
-        t, before = leave, shape.block + 0
+        exit_x, exit_y = _exit(x, run, east, ox, per_x), _exit(y, run, up, oy, per_y)
+        t, before = min(exit_x, exit_y, _exit(z, run, south, oz, per_z)), shape.block + 0
+        x0, y0, z0 = x & ~run, y & ~run, z & ~run
         if run:
             x = min(max(int(ox + dx * t), x0), x0 + run)
             y = min(max(int(oy + dy * t), y0), y0 + run)
             z = min(max(int(oz + dz * t), z0), z0 + run)
-        if leave == exit_x:
+        if t == exit_x:
             x, face = x0 - 1 + east * (run + 2), 5 - east
-        elif leave == exit_y:
+        elif t == exit_y:
             y, face = y0 - 1 + up * (run + 2), 1 - up
         else:
             z, face = z0 - 1 + south * (run + 2), 3 - south
