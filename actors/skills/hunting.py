@@ -10,29 +10,23 @@ from actors.movement.trip import NO_ROUTE
 from actors.runtime import BodyError
 from actors.skills import fighting, going
 from actors.skills.body import Body
-from actors.skills.mobs import is_hostile, is_owned
+from actors.skills.mobs import is_owned
 from actors.skills.pickup import drops_near, pick_up_near
 from actors.world import Entity, World
 
 ESCAPED = (*NO_ROUTE, "gone", "changed", "out-of-reach", "no-target", "server-refused")
 """Failures that concern one mob, so that another is worth a try."""
-_LEAD_BLOCKS = 12.0
 _LONGEST_CHASE_SECONDS = 180.0
 _SPOILS_RADIUS, _SPOILS_SECONDS = 4.0, 1.0
 
 
 def prey(world: World, kinds: Collection[str]) -> list[Entity]:
-    """Nearest first. The young drop nothing; the owned, tied up and protected are somebody's."""
-    knots = [entity.position for entity in world.entities if entity.type.name == "leash_knot"]
-
-    def may_be_tied(mob: Entity) -> bool:
-        return not is_hostile(mob) and any(mob.position.distance(k) <= _LEAD_BLOCKS for k in knots)
-
+    """Nearest first. The young drop nothing; the owned and protected are somebody's."""
     mobs = [
         mob
         for mob in world.entities
         if mob.type.name in kinds
-        and not (mob.dead or mob.data.get("baby") or is_owned(mob) or may_be_tied(mob))
+        and not (mob.dead or mob.data.get("baby") or is_owned(mob))
         and not world.limits.protects(mob.position.cell, world.dimension)
     ]
     return sorted(mobs, key=lambda mob: mob.position.distance(world.pose.position))

@@ -10,7 +10,7 @@ _NEUTRAL = frozenset({"enderman", "zombified_piglin", "piglin"})
 ARCHERS = frozenset({"skeleton", "stray", "bogged", "parched", "pillager", "witch", "blaze"})
 OVERWHELMING = frozenset({"warden", "wither", "ravager", "iron_golem", "enderman", "piglin_brute"})
 """Not to be fought unasked."""
-_MARKS = ("custom_name", "saddle", "from_bucket", "trusting", "trusted_0", "trusted_1")
+_MARKS = ("custom_name", "leashed", "saddle", "from_bucket", "trusting", "trusted_0", "trusted_1")
 """Metadata that only a player's doing sets."""
 _HORSES = (
     *("horse", "donkey", "mule", "llama", "trader_llama", "skeleton_horse", "zombie_horse"),

@@ -10,6 +10,8 @@ import attrs
 from actors.game import Box, EntityType, Stack, Vec3
 from actors.protocol import messages as m
 
+_SADDLE_SLOT = 7
+
 
 @attrs.define(eq=False)
 class Entity:
@@ -19,7 +21,7 @@ class Entity:
     position: Vec3
     yaw: float = 0.0
     data: dict[str, Any] = attrs.Factory(dict)
-    """Metadata by name."""
+    """Metadata by name, and "leashed" and "saddle" where packets of their own tell those."""
     fallen: bool = False
     """The server has played its death."""
     thrown_by_us: bool = False
@@ -120,6 +122,11 @@ class Entities:
                 entity.data |= named_metadata(entity.type, message)
             case m.MoveEntity() | m.PlaceEntity():
                 self.move((message,))
+            case m.Leash() if entity := self._by_id.get(message.id):
+                entity.data["leashed"] = message.holder_id > 0
+            case m.Equipment() if entity := self._by_id.get(message.id):
+                if _SADDLE_SLOT in message.stacks:
+                    entity.data["saddle"] = message.stacks[_SADDLE_SLOT] is not None
             case m.EntityStatus(status=3) if entity := self._by_id.get(message.id):
                 entity.fallen = entity.living
             case m.SpawnEntity():

@@ -401,6 +401,8 @@ def _entities(game):
         m.EntityStatus: ("entity_status", lambda v: {"entityId": 9, "entityStatus": 3}),
         m.WokeUp: ("animation", lambda v: {"entityId": 9, "animation": 2}),
         m.RemoveEntities: ("entity_destroy", lambda v: {"entityIds": [9, 300]}),
+        m.Leash: ("attach_entity", lambda v: {"entityId": 9, "vehicleId": 7}),
+        m.Equipment: ("entity_equipment", lambda v: {"entityId": 9}),
         m.Passengers: ("set_passengers", lambda v: {"entityId": 9, "passengers": [7, 300]}),
         m.ItemCollected: (
             "collect",

@@ -307,6 +307,8 @@ def _entities(game):
         m.WokeUp(9),
         m.RemoveEntities((9, 300)),
         m.Passengers(9, (7, 300)),
+        m.Leash(9, 7),
+        m.Equipment(9, {0: None}),
         m.ItemCollected(9, 7, 3),
         m.Attributes(7, {"movement_speed": speed, "max_health": m.Attribute(20.0)}),
         m.EffectAdded(7, "haste", 1, 600),

@@ -5,7 +5,7 @@ import trio
 
 from actors import BodyError, Vec3
 from actors.game.versions import VERSIONS
-from actors.protocol.messages import EntityData, MoveEntity, SpawnEntity
+from actors.protocol.messages import EntityData, Equipment, Leash, MoveEntity, SpawnEntity
 from actors.skills import hunting
 from actors.skills.mobs import is_fair_game
 from tests.bare_world import empty_world
@@ -88,10 +88,13 @@ def test_every_sign_of_an_owner_spares_a_mob_and_no_other_flag_does(version):
     assert hunting.prey(world, world.game.entities.by_name) == wild
 
 
-def test_an_animal_within_a_leads_length_of_a_knot_is_no_prey():
+@pytest.mark.parametrize(
+    ("kind", "on", "off"), [(Leash, 1, 0), (Equipment, {7: object()}, {7: None})]
+)
+def test_a_lead_or_a_saddle_spares_an_animal_while_it_is_on(kind, on, off):
     world = empty_world()
-    mob_in(world, "leash_knot", (0, 64, 0))
-    _, free, monster = (
-        mob_in(world, name, (x, 64, 0)) for name, x in (("cow", 5), ("cow", 20), ("zombie", 2))
-    )
-    assert hunting.prey(world, ["cow", "zombie"]) == [monster, free]
+    pig = mob_in(world, "pig")
+    world.apply(kind(pig.id, on))
+    assert not hunting.prey(world, ["pig"])
+    world.apply(kind(pig.id, off))
+    assert hunting.prey(world, ["pig"]) == [pig]

@@ -21,6 +21,7 @@ _TEXTS = ("component", "optional_component")
 _CELLS = ("block_pos", "optional_block_pos")
 
 PLAIN = (
+    plain(SERVER, m.Leash, "attach_entity", id="entityId", holder_id="vehicleId"),
     plain(SERVER, m.EntityStatus, "entity_status", id="entityId", status="entityStatus"),
     plain(
         SERVER,
@@ -165,6 +166,18 @@ def read_passengers(fields: Fields, context: Context) -> m.Passengers:
 @writes(SERVER, m.Passengers)
 def write_passengers(message: m.Passengers, context: Context) -> Packets:
     yield "set_passengers", {"entityId": message.vehicle_id, "passengers": message.ids}
+
+
+@reads(SERVER, "entity_equipment")
+def read_equipment(fields: Fields, context: Context) -> m.Equipment:
+    stacks = {entry["slot"]: read_stack(entry["item"], context) for entry in fields["equipments"]}
+    return m.Equipment(fields["entityId"], stacks)
+
+
+@writes(SERVER, m.Equipment)
+def write_equipment(message: m.Equipment, context: Context) -> Packets:
+    entries = [{"slot": at, "item": slot(stack, context)} for at, stack in message.stacks.items()]
+    yield "entity_equipment", {"entityId": message.id, "equipments": entries}
 
 
 @reads(SERVER, "entity_metadata")

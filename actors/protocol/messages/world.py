@@ -7,7 +7,7 @@ from uuid import UUID
 
 import attrs
 
-from actors.game import ZERO, BlockPos, EntityType, Vec3
+from actors.game import ZERO, BlockPos, EntityType, Stack, Vec3
 from actors.protocol.messages.base import Message
 from actors.protocol.messages.session import Registry
 
@@ -267,6 +267,20 @@ class EntityStatus(Message):
 @attrs.frozen
 class RemoveEntities(Message):
     ids: tuple[int, ...]
+
+
+@attrs.frozen
+class Leash(Message):
+    id: int
+    holder_id: int
+    """Zero or less takes the lead off."""
+
+
+@attrs.frozen
+class Equipment(Message):
+    id: int
+    stacks: Mapping[int, Stack | None]
+    """By slot, for those that have changed."""
 
 
 @attrs.frozen
