@@ -161,5 +161,6 @@ def _compile_in_child(module: str) -> bytes:
     if child.returncode or not printed:
         said = complaints.decode(errors="replace").strip()
         logger.error("the compiler said: %s", said)
-        raise ChildProcessError(f"the compiler ended with status {child.returncode}: {said[-300:]}")
+        last = said.rpartition("\n")[2][:300]
+        raise ChildProcessError(f"the compiler ended with status {child.returncode}: {last}")
     return bytes.fromhex(printed[1].decode())
