@@ -16,8 +16,8 @@ import trio
 from actors import Vec3
 from actors.eyes import FINE, NORMAL, Camera, Look, built_in_style
 from actors.render.rendering import Renderer
-from actors.render.slices import cores
 from actors.runtime import TICK, off_loop
+from actors.runtime.offloop import cores
 from actors.sim.scenarios.worlds import VERSION, saved
 from benchmarks.common import DEFAULT_SAVES
 from tests.playing import playing

@@ -1,11 +1,11 @@
 """Sharing bounded pieces of work among the cores."""
 
-import os
 from collections.abc import Callable, Sequence
 
 import trio
 
 from actors.runtime import off_loop, plain_failure
+from actors.runtime.offloop import cores
 
 _MOST_THREADS = 8
 
@@ -22,8 +22,3 @@ async def run_slices(slices: Sequence[Callable[[], object]]) -> None:
         async with trio.open_nursery() as nursery:
             for _ in range(min(cores(), _MOST_THREADS, len(slices))):
                 nursery.start_soon(work)
-
-
-def cores() -> int:
-    allowed = getattr(os, "sched_getaffinity", None)
-    return len(allowed(0)) if allowed else os.cpu_count() or 1

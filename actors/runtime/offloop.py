@@ -1,5 +1,6 @@
 """The one seam for blocking work."""
 
+import os
 import sys
 from collections.abc import Callable
 from typing import TypeVar
@@ -7,6 +8,11 @@ from typing import TypeVar
 import trio
 
 Result = TypeVar("Result")
+
+
+def cores() -> int:
+    allowed = getattr(os, "sched_getaffinity", None)
+    return len(allowed(0)) if allowed else os.cpu_count() or 1
 
 
 def in_virtual_time() -> bool:

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from actors.render.slices import cores
 from actors.runtime.files import UnwritableFile, make_writable_folder, write_atomic, write_json
+from actors.runtime.offloop import cores
 from actors.sim.scenarios.bench.cluster import ClusterError, play_on_ray
 from actors.sim.scenarios.bench.plot import plot
 from actors.sim.scenarios.bench.report import Row, record, table
