@@ -10,8 +10,8 @@ from pathlib import Path
 
 import psutil
 
-from actors.sim.scenarios.routes import VERSION
-from benchmarks.pathfinder import free_port
+from actors.sim.scenarios.worlds import VERSION
+from tests.gateway.processes import free_port
 from tests.interop.node import HERE as INTEROP
 
 HERE = Path(__file__).parent

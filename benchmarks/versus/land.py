@@ -8,7 +8,8 @@ from actors.game import BlockPos, game_data
 from actors.protocol import Section, Side, State, Wire, encode_sections
 from actors.protocol import messages as m
 from actors.protocol.framing import Framer
-from actors.sim.scenarios.routes import VERSION, surface_at, terrain_of
+from actors.sim.scenarios.routes import surface_at
+from actors.sim.scenarios.worlds import VERSION, terrain_of
 
 SPREAD, STROLL = 48, 24
 """Blocks each way: from the spawn to a walker's home, and from there to where it walks."""

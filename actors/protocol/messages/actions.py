@@ -28,7 +28,7 @@ class Move(Message):
 
 @attrs.frozen
 class Keys(Message):
-    """Sent only with `Feature.INPUT_PACKET`."""
+    """Sent only from 1.21.2."""
 
     forward: bool = False
     backward: bool = False
