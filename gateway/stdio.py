@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 GREETING_SECONDS = 0.1
 """How long the body waits for a first reply to go out. A client may never ask for one."""
+_LAST_REPLIES_SECONDS = 0.25
 
 logger = logging.getLogger(__name__)
 
@@ -73,12 +74,19 @@ class _Conversation:
         wire = self._wire
         try:
             with self._holding:
-                async with stdio_server(cast(Any, await wire.lines()), cast(Any, wire)) as streams:
+                lines = await wire.lines(before_end=self._let_early_requests_through)
+                async with stdio_server(cast(Any, lines), cast(Any, wire)) as streams:
                     await server.run(streams[0], streams[1], server.create_initialization_options())
         except* OSError:
             logger.info("the client has stopped reading")
         finally:
             self._over.set()
+
+    async def _let_early_requests_through(self) -> None:
+        """The end of stdin cancels all requests, and a pipe ends long before we are ready."""
+        if not self._opened.is_set():
+            await self._opened.wait()
+            await trio.sleep(_LAST_REPLIES_SECONDS)
 
     async def attend(self, service: "Service") -> None:
         """Hand over the gateway, and return once the client has gone."""

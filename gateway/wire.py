@@ -3,7 +3,7 @@
 import os
 import sys
 import threading
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import suppress
 
 import trio
@@ -34,11 +34,11 @@ class Wire:
         self.answered = trio.Event()
         """Set once the client has had its first reply."""
 
-    async def lines(self) -> AsyncIterator[str]:
-        """Until stdin closes."""
+    async def lines(self, before_end: Callable[[], Awaitable[None]]) -> AsyncIterator[str]:
+        """Until stdin has closed and `before_end` has returned."""
         post, posted = trio.open_memory_channel[str](0)
         token = trio.lowlevel.current_trio_token()
-        threading.Thread(target=self._read, args=(post, token), daemon=True).start()
+        threading.Thread(target=self._read, args=(post, before_end, token), daemon=True).start()
         return posted
 
     async def write(self, text: str) -> None:
@@ -53,11 +53,17 @@ class Wire:
         while data:
             data = data[os.write(self._output, data) :]
 
-    def _read(self, post: trio.MemorySendChannel[str], token: trio.lowlevel.TrioToken) -> None:
+    def _read(
+        self,
+        post: trio.MemorySendChannel[str],
+        before_end: Callable[[], Awaitable[None]],
+        token: trio.lowlevel.TrioToken,
+    ) -> None:
         with suppress(trio.RunFinishedError, trio.Cancelled):
             try:
                 with open(self._input, encoding="utf-8-sig", errors="replace") as stream:
                     for line in filter(str.strip, stream):
                         trio.from_thread.run(post.send, line, trio_token=token)
+                trio.from_thread.run(before_end, trio_token=token)
             finally:
                 trio.from_thread.run_sync(post.close, trio_token=token)

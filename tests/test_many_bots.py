@@ -2,6 +2,8 @@
 
 import gc
 import runpy
+import threading
+import time
 import weakref
 from contextlib import asynccontextmanager
 from functools import partial
@@ -10,12 +12,15 @@ from pathlib import Path
 import pytest
 import trio
 
-from actors import BlockPos, Reflexes, Settings, open_bot
+from actors import BlockPos, Reflexes, Settings, TravelRules, Vec3, open_bot
 from actors.connection.tables import Tables
+from actors.movement import Goal, load_kernel
+from actors.movement.search import planner
 from actors.protocol import messages as m
 from actors.runtime import TICK, Ticker, common
 from actors.sim.scenarios import run_virtually
 from actors.sim.server.terrain import MIN_Y, SeededTerrain
+from tests.bare_world import bare_world
 from tests.playing import FEET, playing, virtual
 
 DEEP = BlockPos(3, -60, 3)
@@ -186,3 +191,19 @@ async def test_a_tick_that_fails_is_raised_in_its_own_task_and_the_others_go_on(
             await fail()  # and while another does
             await trio.sleep_forever()
     assert len(beats) == 3
+
+
+async def test_bots_that_plan_at_once_leave_the_loop_a_core(monkeypatch):
+    monkeypatch.setattr(planner, "cores", lambda: 2)
+    kernel, searching = await load_kernel(), threading.Lock()
+
+    def alone(*arguments):
+        assert searching.acquire(blocking=False), "two searches ran at once"
+        time.sleep(0.005)
+        searching.release()
+        return kernel(*arguments)
+
+    async with trio.open_nursery() as nursery:
+        for _ in range(5):
+            plan = planner.Planner(bare_world(), alone).plan
+            nursery.start_soon(plan, [Goal.near(Vec3(3.5, FEET, 0.5), 0.5)], TravelRules())

@@ -86,8 +86,9 @@ class Ticker:
                         await self._beat()
         finally:
             self._followers.remove(follower)
-        assert follower.failure is not None
-        raise follower.failure
+            if follower.failure is not None:  # Even if we were cancelled in the same turn.
+                raise follower.failure
+        raise AssertionError("only a failure cancels a follower's own scope")
 
     async def _beat(self) -> None:
         lateness = await self._metronome.beat()

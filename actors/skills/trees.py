@@ -11,7 +11,7 @@ from actors.world import Terrain
 
 Flags = NDArray[np.bool_]
 
-_TALLEST_TREE = 30
+_MOST_LOGS = 200
 
 
 class Signs:
@@ -39,8 +39,26 @@ class Signs:
     def is_wild_trunk(self, terrain: Terrain, cell: BlockPos) -> bool:
         if not self.trunk[terrain.state(*cell)] or self.is_by_a_building(terrain, cell):
             return False
-        above = terrain.region(cell.offset(-2, -1, -2), cell.offset(2, _TALLEST_TREE, 2))
-        return bool(self._crown[above].any())
+        return not self._is_in_a_wall(terrain, cell) and self._leads_to_a_crown(terrain, cell)
+
+    def _is_in_a_wall(self, terrain: Terrain, cell: BlockPos) -> bool:
+        """No trunk is over two wide."""
+        logs = self.trunk[terrain.region(cell.offset(-2, 0, -2), cell.offset(2, 0, 2))[0]]
+        return any(row[at : at + 3].all() for row in (logs[2], logs[:, 2]) for at in range(3))
+
+    def _leads_to_a_crown(self, terrain: Terrain, cell: BlockPos) -> bool:
+        """Through logs that touch and never go down, as in a crooked trunk."""
+        ahead, seen = [cell], {cell}
+        while ahead and len(seen) < _MOST_LOGS:
+            corner = ahead.pop().offset(-1, 0, -1)
+            around = terrain.region(corner, corner.offset(2, 1, 2))
+            if self._crown[around].any():
+                return True
+            for y, z, x in np.argwhere(self.trunk[around]).tolist():
+                if (log := corner.offset(x, y, z)) not in seen:
+                    seen.add(log)
+                    ahead.append(log)
+        return False
 
 
 @functools.cache

@@ -220,7 +220,7 @@ class Runner:
         """Returns how long to wait before the next, or None if there is to be none for now."""
         shift, before = desk.shift, task.counts
         assert shift is not None
-        desk.error = None
+        desk.error, asked = None, task.read("params")
         try:
             try:
                 with plain_failure():
@@ -235,9 +235,13 @@ class Runner:
                 task.become(Status.WAITING, rest.why)
             return None
         except Exception as error:  # noqa: BLE001 (logged by `_explained`)
-            desk.error = _explained(task, error)
-            return self._setback(task, desk.error, attended=attended)
-        if task.status.live:
+            failure = _explained(task, error)
+            if task.read("params") != asked:
+                return None
+            desk.error = failure
+            return self._setback(task, failure, attended=attended)
+        # A shift that was amended too late to be cancelled says nothing of the new goal.
+        if task.status.live and task.read("params") == asked:
             task.update(lastError=None)
             task.part("meta")["confirmed"] = True
             task.become(Status.DONE, summary)

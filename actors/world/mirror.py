@@ -24,7 +24,9 @@ from actors.world.vitals import Vitals
 Listener = Callable[[m.Message], None]
 
 _UNANSWERED_SECONDS = 1.5
-_MOST_MADE_UP = 32
+_MOST_MADE_UP = 8
+_WRITTEN_OFF_SECONDS = 60.0
+"""A server that is this far behind has been stopped by its own watchdog."""
 _ON_FIRE = _HAND_IN_USE = 0x01
 _TALLEST_WORLD = 4064
 
@@ -43,6 +45,7 @@ class World:
         self._listeners: list[Listener] = []
         self._changed = Signal()
         self._questions = self._answers = 0
+        self._asked_at = -math.inf
         self._vehicle_id: int | None = None
         self.game = play.game
         self.name = play.name
@@ -85,8 +88,10 @@ class World:
 
         Asking for our statistics changes nothing, and is answered in turn. Answers bear no number,
         so a lost one cannot be told from a late one. Hence the only proof is more answers than
-        there were earlier questions, and we make up for missing ones by asking more.
+        there were earlier questions, and we make up for missing ones by asking a few more.
         """
+        if self._questions and trio.current_time() - self._asked_at > _WRITTEN_OFF_SECONDS:
+            self._questions = self._answers
         enough, heard = self._questions + 1, self._answers
         patience = ANSWER_SECONDS if self.answers_round_trips else _UNANSWERED_SECONDS
         self._ask(1)
@@ -94,10 +99,12 @@ class World:
             return False
         if self._answers >= enough:
             return True
-        self._ask(min(enough - self._answers, _MOST_MADE_UP))
+        if (missing := enough - self._answers) <= _MOST_MADE_UP:
+            self._ask(missing)
         return await self.until(lambda: self._answers >= enough, ANSWER_SECONDS)
 
     def _ask(self, times: int) -> None:
+        self._asked_at = trio.current_time()
         for _ in range(times):
             self._play.send(m.RequestStatistics())
             self._questions += 1

@@ -13,6 +13,7 @@ from tests.gateway.processes import COMMAND
 from tests.gateway.table import write_config
 from tests.gateway.test_stdio import running
 
+CLIENT = {"name": "test", "version": "1"}
 TELLING = """
 import json, math, sys
 from gateway import cli, wire
@@ -97,3 +98,17 @@ def test_the_greeting_reads_the_memory_that_the_session_will(tmp_path, text):
     environment = Environment(state_dir=tmp_path, workspace=tmp_path)
     early, late = read_memory_config(environment), read_config(environment).values
     assert early.workspace(environment) == late.workspace(environment)
+
+
+@pytest.mark.slow
+def test_requests_that_are_piped_in_are_answered_though_stdin_has_long_closed(tmp_path):
+    hello = {"protocolVersion": "2025-06-18", "capabilities": {}}
+    requests = (
+        {"id": 1, "method": "initialize", "params": hello | {"clientInfo": CLIENT}},
+        {"method": "notifications/initialized"},
+        {"id": 2, "method": "tools/list"},
+    )
+    with running(COMMAND, tmp_path) as program:
+        lines = "".join(json.dumps({"jsonrpc": "2.0"} | each) + "\n" for each in requests)
+        output, _ = program.process.communicate(lines.encode())
+    assert json.loads(output.splitlines()[1])["result"]["tools"]

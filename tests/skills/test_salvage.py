@@ -6,7 +6,7 @@ import pytest
 import trio
 
 from actors import BlockPos
-from actors.skills.obtaining import salvage
+from actors.skills.obtaining import room, salvage
 from tests.playing import FEET, GROUND, playing, virtual
 from tests.skills.workbench import carried
 
@@ -77,3 +77,21 @@ async def test_an_old_death_is_not_gone_back_to(when, monkeypatch):
         for _ in range(20):
             phases.add((await game.bot.jobs.wait(job.id, 0.3)).phase.split()[0])
         assert "searching," in phases and "fetch" not in phases
+
+
+@virtual
+async def test_what_it_fetches_is_never_taken_for_its_own_rubble():
+    async with about_to_die() as (game, job):
+        await game.give(redstone=40)
+        game.server.kill(game.player)
+        await game.server.ticked.until(lambda: carried(game).get("coal"), 40)
+        memo = game.bot.jobs._ledger.find(job.id).part("meta", "memo")
+        assert memo[room._KEPT]["redstone"] == 40
+
+
+@virtual
+async def test_where_deaths_drop_nothing_it_does_not_go_back():
+    async with about_to_die() as (game, _):
+        game.server.kill(game.player)
+        game.player.give("iron_pickaxe", 1)
+        assert not await game.server.ticked.until(lambda: doing(game).startswith("fetch"), 5)

@@ -1,7 +1,9 @@
 """Asking for a live job's goal again, by other means."""
 
 import pytest
+import trio
 
+from actors.skills import exploring
 from tests.playing import FEET, playing, virtual
 
 BUILD = {"origin": (2, FEET, 0), "text": "box air 0,0,0 0,0,0"}
@@ -38,3 +40,27 @@ async def test_a_wider_search_sets_out_afresh_and_other_work_is_another_job():
         assert (again.id, again.goal) == (first.id, "explore 2 blocks for gold_block")
         assert f"within 2 blocks of 9,{FEET},0" in again.error.why
         assert (await jobs.start("explore", search | {"find": "cow"})).id != first.id
+
+
+@virtual
+async def test_the_old_goals_ending_never_confirms_the_new_one(monkeypatch):
+    async with playing(view_distance=2) as game:
+        jobs, explore, amended = game.bot.jobs, exploring.explore, 0
+        for turns in [*range(10)] * 2:
+            ending = trio.Event()
+
+            async def linger(*arguments, ending=ending, turns=turns):
+                found = await explore(*arguments)
+                ending.set()
+                for _ in range(turns):
+                    await trio.lowlevel.checkpoint()
+                return found
+
+            monkeypatch.setattr(exploring, "explore", linger)
+            first = await jobs.start("explore", {"radius": 1})
+            await ending.wait()
+            second = await jobs.start("explore", {"radius": 500})
+            amended += second.id == first.id
+            assert (await jobs.wait(second.id, 0.1)).status == "running"
+            await jobs.stop("enough")
+        assert amended

@@ -70,3 +70,11 @@ async def test_a_late_answer_is_never_taken_for_a_newer_one():
         failures += answers.count(False)
         assert answers[-1]
     assert failures >= 10
+
+
+@virtual
+async def test_many_lost_answers_cause_no_flood_and_are_written_off_after_a_quiet_minute():
+    server = Server(lambda number: 2 <= number <= 20)
+    assert not any((await outcomes(server, 24))[1:]) and server.received == 24
+    await trio.sleep(60)
+    assert all(await outcomes(server, 3)) and server.received == 27

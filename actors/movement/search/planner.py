@@ -1,7 +1,6 @@
 """Planning a route from where we stand."""
 
 import math
-import os
 from collections.abc import Collection, Sequence
 from functools import partial
 
@@ -24,6 +23,7 @@ from actors.movement.search.run import Effort, Run
 from actors.movement.search.traits import floor_in, traits_of
 from actors.protocol.messages import GameMode
 from actors.runtime import TICK, charge, common, off_loop
+from actors.runtime.offloop import cores
 from actors.world import World
 from actors.world.limits import Area
 
@@ -72,7 +72,7 @@ class _Turns:
     """
 
     def __init__(self) -> None:
-        spare_cores = max((os.cpu_count() or 1) - 1, 1)
+        spare_cores = max(cores() - 1, 1)
         self.preparing = trio.Lock()
         self.first = trio.CapacityLimiter(spare_cores)
         self.later = trio.CapacityLimiter(spare_cores)

@@ -48,9 +48,11 @@ async def obtain(body: Body, item: Item, count: int, errand: Errand) -> int:
     """Return how many we carry, once that is `count`. After a cancel, call it again to go on."""
     world = body.world
     errand.memo.setdefault(ORIGIN, list(world.pose.position.cell))
-    with caution.noting_perils(world, errand), room.at_work(world, errand):
+    with caution.noting_perils(world, errand):
+        # First, because what we fetch may be the user's, and must not count as our rubble.
         await salvage.fetch_dropped(body, errand)
-        await _pursue(body, item, count, errand)
+        with room.at_work(world, errand):
+            await _pursue(body, item, count, errand)
     return _carried(world)[item.name]
 
 

@@ -240,6 +240,23 @@ async def test_a_trunk_is_in_the_way_like_earth_but_a_post_is_somebodys():
         assert (bill.to_clear, sorted(bill.skipped)) == (1, feet[1:])
 
 
+@virtual
+async def test_logs_under_a_neighbours_leaves_are_no_tree_but_a_crooked_trunk_is():
+    async with small_world() as game:
+        post, wall, crooked = (BlockPos(x, FEET, 4) for x in (-8, 0, 8))
+        await game.fill(post, post.offset(0, 1, 0), "oak_log")
+        await grow_tree(game, post.offset(2, 0, 0))
+        await game.fill(wall.offset(0, 0, -2), wall.offset(0, 2, 0), "spruce_log")
+        await game.put(wall.offset(0, 3, 0), "oak_leaves")
+        await game.put(crooked, "oak_log")
+        await grow_tree(game, crooked.offset(1, 1, 1))
+        bill = await game.bot.builder.bill(game.bot.builder.box(BlockPos(17, 1, 1), "air"), post)
+        assert (bill.trunks, sorted(bill.skipped)) == (
+            {post.offset(2, 0, 0), crooked},
+            [post, wall],
+        )
+
+
 @pytest.mark.parametrize("as_job", [False, True])
 @virtual
 async def test_a_trunk_is_still_known_after_its_leaves_are_cleared_and_a_break(as_job):
