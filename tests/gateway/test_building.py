@@ -133,3 +133,34 @@ async def test_a_box_is_refused_at_once(autojump_clock, tmp_path, arguments, rea
         await table.give(torch=9, diamond_block=9)
         result = await table.fails("mc_build", reason, **box(0, FEET, 0, 2, FEET, 0) | arguments)
         assert why in result["why"] and table.server.block_log == []
+
+
+DOORWAY = "P = oak_planks\nD = oak_door[facing=south]\nlayer\nPPDPP\nlayer\nPPDPP"
+
+
+async def test_a_shortage_names_the_totals_to_obtain(autojump_clock, tmp_path):
+    async with open_table(tmp_path) as table:
+        await table.give(oak_planks=6)
+        goal = {"action": "build", "blueprint": TOWER, **at(*ORIGIN)}
+        result = await table.fails("mc_goal", "no-item", **goal)
+        assert "short of 3 oak_planks" in result["why"]
+        assert "obtain 9 oak_planks" in result["hint"] and '"gather":true' in result["hint"]
+
+
+async def test_gathering_makes_good_the_planks_that_the_door_used_up(autojump_clock, tmp_path):
+    goal = {"action": "build", "blueprint": DOORWAY, "gather": True, **at(*ORIGIN)}
+    async with open_table(tmp_path) as table:
+        await table.give(oak_planks=8, oak_log=3)
+        plan = await table.ok("mc_goal", **goal, dryRun=True)
+        assert plan["possible"] and plan["steps"][0] == "obtain 1 oak_door"
+        result = await finished(table, await table.ok("mc_goal", **goal))
+        assert (result["status"], result["outcome"]) == ("done", "confirmed")
+        assert_built(table.server, parse_text(table.server.game.blocks, DOORWAY))
+
+
+async def test_gathering_what_cannot_be_had_builds_nothing(autojump_clock, tmp_path):
+    goal = {"action": "build", "blueprint": "box bedrock 0,0,0 1,0,0", "gather": True}
+    async with open_table(tmp_path) as table:
+        assert not (await table.ok("mc_goal", **goal, **at(*ORIGIN), dryRun=True))["possible"]
+        await table.fails("mc_goal", "unobtainable", **goal, **at(*ORIGIN))
+        assert table.server.block_log == []

@@ -34,14 +34,18 @@ class Bill:
     trunks: frozenset[BlockPos] = frozenset()
     """Those to clear that are part of a tree."""
 
-    def check(self) -> None:
+    def check(self, remedy: str = "") -> None:
+        """`remedy` is a way out that only the caller has, to lead the hint."""
         if self.missing:
-            named = [f"{count} {name}" for name, count in self.missing.most_common(_MOST_NAMED)]
+            short = self.missing.most_common(_MOST_NAMED)
+            named = [f"{count} {name}" for name, count in short]
             more = len(self.missing) - len(named)
+            # Asked for the shortfall, obtain would find that we carry that many already.
+            totals = ", ".join(f"{self.needed[name]} {name}" for name, _ in short)
             raise BodyError(
                 f"we are short of {', '.join(named)}{f' and {more} more kinds' if more else ''}",
                 reason="no-item",
-                hint="get them with mc_goal obtain, then call again",
+                hint=f"{remedy}mc_goal obtain {totals} (count is the total), then call again",
             )
 
 

@@ -11,16 +11,20 @@ from actors.skills.building.files import read_file
 from actors.skills.building.report import BuildReport, Scaffolds, summarise
 from actors.skills.building.site import Bill, Site
 from actors.skills.building.text import parse_text
+from actors.tasks.goals.obtain import Obtain
 from actors.tasks.objective import Objective, Preview
 from actors.tasks.scene import Scene
 from actors.tasks.shift import Shift
 from actors.world import World
 
+_ERRANDS_PER_KIND = 3
+"""One material may be used up for another, as planks are for a door, or as a scaffold."""
+
 
 @attrs.frozen
 class Build(Objective):
     unit = "blocks"
-    means = ("replace",)
+    means = ("replace", "gather")
 
     origin: tuple[int, int, int]
     text: str | None = None
@@ -28,6 +32,8 @@ class Build(Objective):
     """Of a file, instead of the text. Whoever takes it from a model must confine it."""
     rotate: int = 0
     replace: bool = False
+    gather: bool = False
+    """Obtain what is short, instead of refusing."""
 
     def __str__(self) -> str:
         return f"build {Path(self.path).name if self.path else 'a blueprint'} at {self._corner}"
@@ -43,7 +49,8 @@ class Build(Objective):
         return self
 
     async def check(self, scene: Scene) -> None:
-        (await self._bill(scene.world)).check()
+        if not self.gather:
+            (await self._bill(scene.world)).check('add "gather":true to fetch them first; or ')
 
     async def preview(self, scene: Scene) -> Preview:
         bill = await self._bill(scene.world)
@@ -52,6 +59,10 @@ class Build(Objective):
             size = " x ".join(map(str, bill.size))
             steps.append(f"place {bill.needed.total()} blocks, {size} from {self._corner}")
         lacking = [f"{count} more {name}" for name, count in bill.missing.most_common()]
+        if self.gather:
+            errands = [Obtain(name, bill.needed[name]) for name in _in_turn(bill)]
+            steps[:0] = map(str, errands)
+            lacking = [why for each in errands for why in (await each.preview(scene)).shortages]
         return Preview(steps, dict(bill.needed.most_common()), lacking + summarise(bill.skipped))
 
     async def run(self, shift: Shift) -> str:
@@ -73,6 +84,8 @@ class Build(Objective):
             await shift.save()
 
         scaffolds.save = save
+        if self.gather:
+            await self._gather(shift, Site(shift.world, blueprint, self._corner, self.replace))
         with shift.measuring(gauge):
             await shift.act(
                 lambda body: build(
@@ -82,6 +95,25 @@ class Build(Objective):
         report.check()
         but = f", {len(report.inexact)} of them inexact" if report.inexact else ""
         return f"all {report.placed} cells read back as in the blueprint{but}"
+
+    async def _gather(self, shift: Shift, site: Site) -> None:
+        """What is still short afterwards, the build itself reports."""
+        memo = shift.memo
+
+        def report(phase: str, done: int, total: int) -> None:
+            shift.report(f"gathering {memo['fetching']['item']}: {phase}", shift.done, shift.total)
+
+        bill = await survey(shift.world, site, Scaffolds())
+        for _ in range(_ERRANDS_PER_KIND * len(bill.needed)):
+            if "fetching" not in memo:
+                if not bill.missing:
+                    return
+                name = _in_turn(bill)[0]
+                memo["fetching"] = {"item": name, "count": bill.needed[name], "errand": {}}
+            item, count, errand = (memo["fetching"][key] for key in ("item", "count", "errand"))
+            await Obtain(item, count).procure(shift, errand, report)
+            del memo["fetching"]
+            bill = await survey(shift.world, site, Scaffolds())
 
     async def _blueprint(self, world: World) -> Blueprint:
         def read() -> Blueprint:
@@ -98,6 +130,11 @@ class Build(Objective):
 
     async def _bill(self, world: World) -> Bill:
         return await survey(world, await self._site(world), Scaffolds())
+
+
+def _in_turn(bill: Bill) -> list[str]:
+    """What is short. The bulk comes last, since fittings tend to be made of it."""
+    return sorted(bill.missing, key=lambda name: (bill.needed[name], name))
 
 
 GOAL = Build

@@ -15,6 +15,7 @@ class Arguments(GoalArguments):
     file: str | None = argument('.txt (last line "end") .schem .litematic .nbt')
     rotate: int = argument("Degrees clockwise", 0)
     replace: bool = argument("Break crafted blocks", False)
+    gather: bool = argument("build: obtain materials", False)
 
 
 async def run(call: Call, arguments: Arguments) -> Result:
@@ -24,6 +25,7 @@ async def run(call: Call, arguments: Arguments) -> Result:
     path = file and str(await off_loop(lambda: call.session.workspace.resolve(file)))
     spec = {"origin": origin, "text": arguments.blueprint, "path": path}
     options = {"rotate": arguments.rotate % 360, "replace": arguments.replace}
+    options["gather"] = arguments.gather
     return await pursue(call, arguments, "build", spec | options)
 
 
@@ -32,8 +34,8 @@ ACTION = Action(
     "blueprint or file, lowest north-west corner at x,y,z",
     run,
     """Build a [blueprint](building.md), given as text or as a `file` in the workspace. It refuses
-    at once if materials are short. Natural blocks in the way are cleared, crafted ones only with
-    `replace`. It is done when every cell reads back right and no scaffold is left; `result` has
-    `placed`, `skipped` and `failed`, with the causes.""",
+    at once if materials are short, unless `gather` has it obtain them first. Natural blocks in the
+    way are cleared, crafted ones only with `replace`. It is done when every cell reads back right
+    and no scaffold is left; `result` has `placed`, `skipped` and `failed`, with the causes.""",
     Arguments,
 )
