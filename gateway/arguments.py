@@ -146,7 +146,8 @@ def parse(
         if each.key in given:
             values[each.attribute] = clamp(each, each.read(given[each.key]), notes, clamped)
         elif each.required:
-            raise missing(each.key)
+            choices = ", ".join(each.rules.choices or ())
+            raise missing(each.key, choices and f"it is one of {choices}")
     return arguments(**values)
 
 

@@ -111,6 +111,9 @@ def _opening(world: World, feet: BlockPos, side: Face, radius: int) -> Opening:
         ahead = feet.beside(side)
         if stops(head := ahead.offset(0, 1, 0)):
             return Opening(length, terrain.block(head).name)
+        for state in (terrain.state(*ahead), terrain.state(*head)):
+            if door := _closed_door(world, state):
+                return Opening(length, f"closed {door}")
         below = (ahead.offset(0, -down, 0) for down in range(_SAFE_DROP + 2))
         if (floor := next(filter(stops, below), None)) is None:
             return Opening(length, "drop")
@@ -127,6 +130,13 @@ def _opening(world: World, feet: BlockPos, side: Face, radius: int) -> Opening:
             return Opening(length, terrain.block(floor).name)
         feet = floor.offset(0, 1, 0)
     return Opening(radius, None)
+
+
+def _closed_door(world: World, state: int) -> str | None:
+    """It leaves the middle of its cell free, so it does not count as solid."""
+    blocks = world.game.blocks
+    name = blocks.of_state(state).name
+    return name if name.endswith("_door") and blocks.properties(state)["open"] == "false" else None
 
 
 def _nearest_of_each(

@@ -27,11 +27,17 @@ class Clerk:
         task = self._ledger.find(job_id) if job_id else max(live, key=self._recency, default=None)
         if task is None:
             raise BodyError(
-                f"there is no task {quoted(job_id, 60)}" if job_id else "there is no live task",
+                f"there is no task {quoted(job_id, 60)}" if job_id else self._none_live(),
                 reason="no-task",
                 hint='mc_task lists them; "all" includes those that have ended',
             )
         return task
+
+    def _none_live(self) -> str:
+        """A job may end just before the call that meant to wait for it."""
+        if (last := max(self._ledger.tasks, key=self._recency, default=None)) is None:
+            return "there is no live task"
+        return f"there is no live task; the last, {last.id} ({last.goal}), is {last.status}"
 
     async def find_live(self, job_id: str | None) -> Task:
         task = await self.find(job_id)

@@ -91,7 +91,10 @@ class Runner:
         if self.desk(task).elsewhere:
             return "another process is running it"
         ahead = [each.id for each in self._active if each.id]
-        return f"queued behind {ahead[0]}" if ahead and self._is_due(task) else None
+        if ahead and self._is_due(task):
+            return f"queued behind {ahead[0]}"
+        # We are back, so whatever paused it is over.
+        return "it goes on by itself now" if task.status is Status.PAUSED else None
 
     def stir(self) -> None:
         """A task has changed."""

@@ -143,9 +143,10 @@ def _lines(result: Result, status: Status, sights: Sights) -> list[str]:
     around, pitch = sights.around, result["pitchDeg"]
     tilt = f", {abs(pitch)} degrees {'up' if pitch > 0 else 'down'}" if pitch else ""
     water = f", under water with air {result['air']}/20" if status.submerged else ""
+    hour = views.time_word(around.time_of_day, night=around.night)
     lines = [
         f"At {status.position.cell} in {word(around.biome or status.dimension)}, facing "
-        f"{result['facing']}{tilt}; {'night' if around.night else 'day'}, {status.weather}; "
+        f"{result['facing']}{tilt}; {hour}, {status.weather}; "
         f"health {result['health']:g}, food {status.food}{water}; "
         f"holding {views.stack_words(result['held'])}"
     ]

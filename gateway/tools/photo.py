@@ -4,7 +4,7 @@ from pathlib import Path
 import attrs
 import trio
 
-from actors import BodyError
+from actors import BodyError, Vec3
 from actors.eyes import (
     FARTHEST,
     LONGEST_SIDE,
@@ -58,6 +58,8 @@ async def run(call: Call, arguments: Arguments) -> Result:
         call.notes.append(f"x,y,z is buried, so the photo shows {lifted.cell}, above it")
 
     camera = framing.best.camera
+    if lifted and not who and (roof := _roof_over(call, lifted, camera.eye)) is not None:
+        call.notes.append(f"x,y,z is under a roof; for the outside, give y {roof}")
     png, source = await _developed(call, scene, framing)
     path = await save_picture(call, png, arguments.out, "mc-photo")
     result: Result = {
@@ -74,6 +76,14 @@ async def run(call: Call, arguments: Arguments) -> Result:
         is_player = subjects.person and subjects.person.appearance.kind == "player"
         await _share(call, result, path, who if is_player else None)
     return result
+
+
+def _roof_over(call: Call, target: Vec3, eye: Vec3) -> int | None:
+    """The y of what covers the target, if the camera is under cover too."""
+    over_target, over_eye = (call.bot.survey.block(point).ground for point in (target, eye))
+    if over_target and over_eye and over_target.y > target.y and over_eye.y > eye.y:
+        return over_target.y
+    return None
 
 
 async def _developed(call: Call, scene: Scene, framing: Framing) -> tuple[bytes, str]:

@@ -55,11 +55,12 @@ def _online(state: Result) -> list[str]:
     others = ", ".join(map(word, state["players"]))
     nearby = "; ".join(state.get("nearby", ()))
     doing = f"; busy: {state['doing']}" if state.get("doing") else ""
+    hour = views.time_word(state["time"], night=state["night"])
     return [
         f"{word(state['name'])} is online at {address['host']}:{address['port']} "
         f"({state['version']}, {state['gamemode']})",
         f"At {at['x']},{at['y']},{at['z']} in {word(state['dimension'])}{water}; "
-        f"{'night' if state['night'] else 'day'} ({state['time']}), {state['weather']}",
+        f"{hour} ({state['time']}), {state['weather']}",
         f"Health {state['health']:g}/20, food {state['food']}/20, "
         f"holding {views.stack_words(state['held'])}{doing}",
         f"Other players ({state['playersTotal']}): {others}" if others else "No other players",

@@ -77,3 +77,33 @@ async def test_one_call_waits_for_most_of_a_minute(opened, autojump_clock):
         assert reply.content[0].text == (
             'No unread events\nnotes: "waitSec" was clamped from 60 to 50'
         )
+
+
+async def test_twilight_is_not_called_day(opened, autojump_clock):
+    async with opened(environment=STILL, world={"op": True}) as table:
+        for time, word in ((12200, "dusk"), (23200, "dawn")):
+            await table.ok("mc_command", command=f"/time set {time}")
+            for tool in ("mc_status", "mc_query"):
+                assert f"; {word} (" in (await table.ok(tool)).block
+
+
+async def test_a_missing_choice_lists_the_choices(opened, autojump_clock):
+    async with opened(join=False) as table:
+        result = await table.fails("mc_knowledge", "bad-argument", query="torch")
+        assert result["why"].startswith('"kind" is missing; it is one of item, block')
+
+
+async def test_waiting_for_a_job_that_has_just_ended_names_it(opened, autojump_clock):
+    async with opened(environment=STILL) as table:
+        job = await table.ok("mc_goal", action="goto", **at(2, FEET, 0))
+        result = await table.fails("mc_task", "no-task", action="get", waitSec=5)
+        assert result["why"].endswith(f"the last, {job['taskId']} ({job['goal']}), is done")
+
+
+async def test_rejoining_says_that_a_paused_job_goes_on(opened, autojump_clock):
+    async with opened(environment=STILL) as table:
+        await table.ok("mc_goal", action="goto", **at(30, FEET, 0), waitSec=1)
+        await table.ok("mc_disconnect")
+        await settle()
+        [note] = (await table.ok("mc_connect", host=HOST))["notes"]
+        assert note.endswith("it goes on by itself now")

@@ -117,3 +117,13 @@ async def test_a_slow_machine_gets_a_coarser_photo_in_time(autojump_clock, tmp_p
     async with open_table(tmp_path, environment=STILL) as table:
         result = await table.ok("mc_photo", **SMALL)
     assert result.images and "not anti-aliased" in result.block
+
+
+async def test_a_view_indoors_says_how_to_get_the_outside(autojump_clock, tmp_path):
+    async with open_table(tmp_path, environment=STILL) as table:
+        await table.fill((3, FEET, 3), (9, FEET + 3, 9), "oak_planks")
+        await table.fill((4, FEET, 4), (8, FEET + 2, 8), "air")
+        inside = await table.ok("mc_photo", **at(6, FEET + 1, 6), **SMALL)
+        assert f"for the outside, give y {FEET + 3}" in inside.block
+        outside = await table.ok("mc_photo", **at(6, FEET + 3, 6), **SMALL)
+        assert "roof" not in outside.block

@@ -129,3 +129,12 @@ async def test_company_is_grouped_by_kind_with_the_nearest_of_each(scene):
         Role.MOB: [("cow", 2, "W")],
         Role.HOSTILE: [("zombie", 1, "E")],
     }
+
+
+async def test_a_walk_ends_at_a_closed_door_and_passes_an_open_one(scene):
+    for y, half in ((64, "lower"), (65, "upper")):
+        scene.put((0, y, 2), "oak_door", facing="south", half=half, open="false")
+        scene.put((0, y, -2), "oak_door", facing="south", half=half, open="true")
+    openings = scene.survey.surroundings().openings
+    assert openings["south"] == Opening(1, "closed oak_door")
+    assert openings["north"] == Opening(16, None)
