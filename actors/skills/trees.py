@@ -12,6 +12,7 @@ from actors.world import Terrain
 Flags = NDArray[np.bool_]
 
 _MOST_LOGS = 200
+_HIGHEST_ROOF = 8
 
 
 class Signs:
@@ -35,6 +36,10 @@ class Signs:
         return bool(
             self._built[terrain.region(cell.offset(-2, -1, -2), cell.offset(2, 2, 2))].any()
         )
+
+    def is_roofed(self, terrain: Terrain, feet: BlockPos) -> bool:
+        overhead = terrain.region(feet.offset(0, 2, 0), feet.offset(0, _HIGHEST_ROOF, 0))
+        return bool(self._built[overhead].any())
 
     def is_wild_trunk(self, terrain: Terrain, cell: BlockPos) -> bool:
         if not self.trunk[terrain.state(*cell)] or self.is_by_a_building(terrain, cell):

@@ -392,3 +392,16 @@ async def test_livestock_behind_a_fence_is_left_alone():
         await game.give("iron_sword")
         await succeeds(game, "beef")
         assert penned.alive and not wild.alive
+
+
+@virtual
+async def test_a_dig_that_is_ordered_indoors_begins_outside():
+    async with quarry() as game:
+        await game.fill((-20, GROUND - 2, -20), (20, GROUND, 20), "dirt")
+        await game.fill((-2, FEET, -2), (2, FEET + 2, 2), "oak_planks")
+        await game.fill((-1, FEET, -1), (1, FEET + 1, 1), "air")
+        await game.fill((0, FEET, 2), (0, FEET + 1, 2), "air")
+        await game.give(stone_pickaxe=1)
+        await succeeds(game, "cobblestone", 2)
+        floor = {game.server.block_name((x, GROUND, z)) for x in range(-2, 3) for z in range(-2, 3)}
+        assert floor == {"dirt"}

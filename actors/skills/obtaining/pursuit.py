@@ -17,6 +17,7 @@ from actors.skills.obtaining import (
     camp,
     caution,
     gathering,
+    outdoors,
     room,
     salvage,
     sighting,
@@ -97,6 +98,8 @@ async def _take_step(body: Body, wanted: Mapping[str, int], errand: Errand) -> N
         await _work_at_camp(body, plan, errand)
         return
     await camp.pack_up(body, errand)
+    if isinstance(step, Mine) and step.tool:
+        await outdoors.step_outside(body)
     if not outlook.in_sight:
         await _search(body, step, wanted, errand)
     elif isinstance(step, Mine):
