@@ -8,6 +8,7 @@ import trio
 from actors.auto.habits import nearest_player
 from actors.auto.settings import Reflexes
 from actors.events import quoted
+from actors.game.daytime import time_word
 from actors.watchdog import Cause, Watchdog
 from actors.world import World
 from actors.world.slots import FEET, HEAD, OFF_HAND
@@ -68,7 +69,7 @@ def idle_prompt(world: World, settings: Reflexes, seconds: float) -> str:
     vitals = world.vitals
     parts = [
         f"idle for {seconds:.0f} s at {world.pose.position.cell}",
-        f"health {vitals.health:.0f}, food {vitals.food}, {'night' if world.sky.night else 'day'}",
+        f"health {vitals.health:.0f}, food {vitals.food}, {time_word(world.sky.time_of_day)}",
     ]
     if player := nearest_player(world, settings.player_near_radius):
         parts.append(f"{quoted(world.entities.name_of(player))} is near")

@@ -7,12 +7,12 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from actors.game import Vec3
+from actors.game.daytime import DAY_TICKS
 from actors.game.optics import Biome, optics_for
 from actors.render.kernel import layout
 from actors.render.look import pack_colour
 from actors.render.scene import Camera, Quality, Scene
 from actors.render.stage import Stage
-from actors.world.sky import DAY_TICKS
 
 _FLOOR_OUTDOORS, _FLOOR_UNDERGROUND = 0.38, 0.68
 """The brightness of total darkness. The game's is so low that a model would see nothing."""

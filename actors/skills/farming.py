@@ -17,7 +17,7 @@ SEEDS = MappingProxyType(
 )
 _SOILS = ("farmland", "soul_sand")
 _MOST_CROPS = 4096
-_HEIGHT = 8
+HEIGHT = 8
 _BESIDE_THE_FIELD = 12.0
 _REACH = 3.0
 
@@ -27,7 +27,7 @@ async def ripe_crops(world: World, radius: int) -> list[BlockPos]:
     terrain, here = world.terrain.frozen(), world.pose.position.cell
 
     def search() -> list[BlockPos]:
-        found = find_blocks(terrain, SEEDS, here, radius=radius, height=_HEIGHT, limit=_MOST_CROPS)
+        found = find_blocks(terrain, SEEDS, here, radius=radius, height=HEIGHT, limit=_MOST_CROPS)
         return [cell for cell in found.positions if _is_ripe(terrain, cell)]
 
     ripe = await off_loop(search)

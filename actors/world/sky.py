@@ -3,11 +3,9 @@
 import attrs
 import trio
 
+from actors.game.daytime import DAY_TICKS, NIGHT
 from actors.protocol import messages as m
 from actors.runtime import TICK
-
-DAY_TICKS = 24000
-_NIGHT = range(13000, 23000)
 
 
 @attrs.define
@@ -20,13 +18,13 @@ class Sky:
 
     @property
     def time_of_day(self) -> int:
-        """0 is sunrise and 6000 noon. Servers may mention it only when it jumps, so we count."""
+        """Servers may mention it only when it jumps, so we count."""
         passed = int((trio.current_time() - self._told_at) / TICK) if self._advancing else 0
         return (self._ticks + passed) % DAY_TICKS
 
     @property
     def night(self) -> bool:
-        return self.time_of_day in _NIGHT
+        return self.time_of_day in NIGHT
 
     @property
     def weather(self) -> str:

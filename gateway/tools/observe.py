@@ -5,6 +5,7 @@ import attrs
 
 from actors import Status
 from actors.eyes import FARTHEST, LONGEST_SIDE, percept_of
+from actors.game.daytime import time_word
 from actors.runtime import off_loop
 from actors.survey import Ending, Ray, Sighting, Surroundings
 from gateway.arguments import BadArgument, argument
@@ -143,7 +144,7 @@ def _lines(result: Result, status: Status, sights: Sights) -> list[str]:
     around, pitch = sights.around, result["pitchDeg"]
     tilt = f", {abs(pitch)} degrees {'up' if pitch > 0 else 'down'}" if pitch else ""
     water = f", under water with air {result['air']}/20" if status.submerged else ""
-    hour = views.time_word(around.time_of_day, night=around.night)
+    hour = time_word(around.time_of_day)
     lines = [
         f"At {status.position.cell} in {word(around.biome or status.dimension)}, facing "
         f"{result['facing']}{tilt}; {hour}, {status.weather}; "

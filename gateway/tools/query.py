@@ -3,13 +3,13 @@ from types import MappingProxyType
 
 import attrs
 
+from actors.game.daytime import time_word
 from actors.survey import Ending, Light, Ray, Role, Sighting, Surroundings, Survey
 from gateway.arguments import argument, naming
 from gateway.quoting import word
 from gateway.tool import Call, Result, Tool
 from gateway.tools.places import Located, exact
 from gateway.tools.spots import entity_words, legend_words, spot_view, spots_words
-from gateway.tools.views import time_word
 
 MOST_ENTITIES, MOST_KINDS, MOST_RESOURCES = 20, 6, 8
 _LISTED_LAST = ("sand", "gravel", "clay", "_bed")
@@ -144,7 +144,7 @@ def _surroundings(survey: Survey, arguments: Arguments) -> Result:
 
 def _setting(around: Surroundings) -> str:
     light, biome = around.light, word(around.biome) if around.biome else "unknown biome"
-    hour = time_word(around.time_of_day, night=around.night)
+    hour = time_word(around.time_of_day)
     return (
         f"{around.feet} in {biome}, {word(around.dimension)}; {hour}"
         f" ({around.time_of_day}), {around.weather};"

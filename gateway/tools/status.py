@@ -3,6 +3,7 @@ import json
 import attrs
 
 from actors import Bot, Event, EventKind
+from actors.game.daytime import time_word
 from gateway.arguments import argument
 from gateway.following import keys_of, line_of, unfinished_jobs
 from gateway.quoting import quoted, word
@@ -55,7 +56,7 @@ def _online(state: Result) -> list[str]:
     others = ", ".join(map(word, state["players"]))
     nearby = "; ".join(state.get("nearby", ()))
     doing = f"; busy: {state['doing']}" if state.get("doing") else ""
-    hour = views.time_word(state["time"], night=state["night"])
+    hour = time_word(state["time"])
     return [
         f"{word(state['name'])} is online at {address['host']}:{address['port']} "
         f"({state['version']}, {state['gamemode']})",

@@ -15,15 +15,6 @@ from gateway.waking import is_wakeup
 
 MOST_PLAYERS = 50
 _AIR_TICKS_PER_POINT = 15
-_DUSK = range(12000, 13000)
-_DAWN_FROM = 23000
-
-
-def time_word(time_of_day: int, *, night: bool) -> str:
-    """Calling the twilight "day" would hide that monsters are about to come, or are still out."""
-    if night:
-        return "night"
-    return "dusk" if time_of_day in _DUSK else "dawn" if time_of_day >= _DAWN_FROM else "day"
 
 
 def status_or_none(bot: Bot) -> Status | None:

@@ -19,6 +19,10 @@ def ends(version, threshold=-1, **options):
     return server, client
 
 
+def turn_of_the_head(version):
+    return packet_id(game_data(version), SERVER, "entity_head_rotation") + b"\x09\x40"
+
+
 def in_runs(client, data):
     client.feed(data)
     return list(iter(lambda: client.next_motions() or client.next_message(), None))
@@ -40,7 +44,8 @@ def test_however_the_bytes_are_cut_and_compressed_runs_hold_the_same_messages(ve
         m.KeepAlive,
     )
     sent = [dice.choice(kinds)(dice.randrange(300)) for _ in range(300)]
-    data, heard = b"".join(map(server.send, sent)), []
+    head = server._framer.frames([turn_of_the_head(version)], 6)
+    data, heard = b"".join(server.send(each) + head * dice.randrange(2) for each in sent), []
     while data:
         cut = dice.choice((1, 7, 100, 3000))
         heard, data = heard + in_runs(client, data[:cut]), data[cut:]
@@ -51,7 +56,7 @@ def test_however_the_bytes_are_cut_and_compressed_runs_hold_the_same_messages(ve
 @pytest.mark.parametrize(("thorough", "runs"), [(False, 1), (True, 2)])
 def test_a_turn_of_the_head_ends_a_run_only_where_every_packet_is_read(thorough, runs):
     server, client = ends(VERSION, thorough=thorough)
-    head = framed(packet_id(game_data(VERSION), SERVER, "entity_head_rotation") + b"\x09\x40")
+    head = framed(turn_of_the_head(VERSION))
     heard = in_runs(client, server.send(STEP) + head + server.send(STEP))
     assert (len(heard), one_by_one(heard)) == (runs, [STEP, STEP])
 

@@ -41,7 +41,7 @@ class Farm(Objective):
             shift.report("harvesting", 0, len(shift.memo["field"]))
             await shift.save()
         if not shift.total:
-            return f"nothing is ripe within {self.radius} blocks"
+            return f"nothing is ripe within {self.radius} blocks, and {farming.HEIGHT} up or down"
         await shift.act(partial(self._work, shift))
         bare = len(shift.memo["bare"])
         ending = f"; {bare} stay bare, for want of seed or soil" if bare else ""
