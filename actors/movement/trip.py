@@ -188,9 +188,16 @@ class Trip:
             f"{searched} from {here} to {goal}{self._describe(goal)}; "
             f"the nearest we could get is {route.steps[-1].cell}",
             reason="unreachable",
-            hint="check it with mc_query can_stand; dirt or cobblestone to build with, or a "
-            "pickaxe, opens more routes",
+            hint=self._advice(),
         )
+
+    def _advice(self) -> str:
+        aids = {
+            "dirt or cobblestone to build with": self._rules.place,
+            "a pickaxe": self._rules.dig,
+        }
+        useful = " or ".join(aid for aid, allowed in aids.items() if allowed)
+        return "check it with mc_query can_stand" + (useful and f"; {useful} opens more routes")
 
     def _describe(self, goal: Goal) -> str:
         if not goal.has_place:

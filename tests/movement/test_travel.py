@@ -493,3 +493,16 @@ async def test_an_avoided_area_is_walked_round_unless_we_start_in_it():
         assert steps[-1].position.x > 7 and not any(step.position in ahead for step in steps)
         await game.teleport(4, Y, 0)
         await walk(game, (9, Y, 0))
+
+
+@pytest.mark.parametrize("dig", [False, True])
+@pytest.mark.parametrize("place", [False, True])
+@virtual
+async def test_with_no_route_only_what_the_rules_allow_is_suggested(dig, place):
+    async with playing(rules={"dig": dig, "place": place}) as game:
+        await corridor(game, height=2)
+        await game.fill((4, Y, 0), (4, Y + 1, 0), "bedrock")
+        with pytest.raises(BodyError) as raised:
+            await game.bot.walk_to((9, Y, 0))
+        hint = raised.value.hint
+        assert ("pickaxe" in hint, "cobblestone" in hint) == (dig, place)
