@@ -9,7 +9,9 @@ import tempfile
 from pathlib import Path
 
 import psutil
+import trio
 
+from actors.movement import load_kernel
 from benchmarks.versus import measures
 from benchmarks.versus.land import Land
 
@@ -57,6 +59,7 @@ def main():
     parser.add_argument("--only", nargs="+", choices=names, default=names)
     parser.add_argument("--sides", nargs="+", choices=SIDES, default=SIDES)
     options = parser.parse_args()
+    trio.run(load_kernel)  # Compiling happens once on a machine, and is no part of any measure.
     options.land = Land(options.region, options.seed)
     options.rounds = [options.land.round() for _ in range(options.bots)]
     print("| Measure | mcbody | mineflayer | Ratio | Load |\n|---|---|---|---|---|")
