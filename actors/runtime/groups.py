@@ -1,7 +1,6 @@
 """Taking single failures out of the groups that nurseries wrap them in."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 
 import trio
 
@@ -13,17 +12,30 @@ def sole_error(error: Exception) -> Exception:
     return error
 
 
-@contextmanager
-def plain_failure() -> Iterator[None]:
+def plain_failure() -> AbstractContextManager[None, None]:
     """Unwrap the failure of a nursery, so that `except Exception` sees it.
 
     It may come grouped with a cancellation, which Trio raises again at the next checkpoint.
     """
-    try:
-        yield
-    except BaseExceptionGroup as group:
-        _, failures = group.split(trio.Cancelled)
+    return _PlainFailure()
+
+
+class _PlainFailure:
+    """Leaves no cycle, which would hold all the work's data until a rare full collection."""
+
+    def __enter__(self) -> None:
+        return None
+
+    def __exit__(self, kind: object, group: BaseException | None, traceback: object) -> None:
+        if not isinstance(group, BaseExceptionGroup):
+            return
+        failures = group.split(trio.Cancelled)[1]
         if not isinstance(failures, ExceptionGroup):
-            raise
+            return
         error = sole_error(failures)
-        raise error from error.__cause__
+        context = error.__context__
+        try:
+            raise error from error.__cause__
+        finally:
+            error.__context__ = context
+            del error, failures, group, context
