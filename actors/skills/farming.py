@@ -4,7 +4,8 @@ from types import MappingProxyType
 
 from actors.game import BlockPos, Face
 from actors.movement import Goal
-from actors.runtime import off_loop
+from actors.movement.trip import NO_ROUTE
+from actors.runtime import BodyError, off_loop
 from actors.skills import mining
 from actors.skills.body import Body
 from actors.skills.pickup import pick_up_near
@@ -44,8 +45,7 @@ async def renew(body: Body, cell: BlockPos, crop: str) -> bool:
     world, seed = body.world, SEEDS[crop]
     if cell.centre.distance(body.world.pose.position) > _BESIDE_THE_FIELD:
         await body.travel([Goal.near(cell.centre, _BESIDE_THE_FIELD - 1, 2.0, 2.0)])
-    # A field is no place to dig or build a way through.
-    await body.travel([Goal.to_place(cell, _REACH)], dig=False, place=False)
+    await _come_within_reach(body, cell)
     if _is_ripe(world.terrain, cell):
         await mining.harvest(body, cell)
     if not world.terrain.block(cell).air:
@@ -55,6 +55,17 @@ async def renew(body: Body, cell: BlockPos, crop: str) -> bool:
     if soil not in _SOILS or world.slots.find(seed) is None:
         return False
     if cell.centre.distance(world.pose.eye) > mining.WORKING_REACH:
-        await body.travel([Goal.to_place(cell, _REACH)], dig=False, place=False)
+        await _come_within_reach(body, cell)
     await body.place(cell, world.game.items.named(seed))
     return True
+
+
+async def _come_within_reach(body: Body, cell: BlockPos) -> None:
+    """Never by building, which could cover soil or water. By digging only if no walk will do."""
+    goals = [Goal.to_place(cell, _REACH)]
+    try:
+        await body.travel(goals, dig=False, place=False)
+    except BodyError as error:
+        if error.reason not in NO_ROUTE:
+            raise
+        await body.travel(goals, place=False)

@@ -220,13 +220,24 @@ async def test_farm_takes_only_what_is_ripe_and_sows_it_again(opened, autojump_c
             assert [server.world.get(BlockPos(x, FEET, z)) for z in range(3)] == [sown] * 3
 
 
-async def test_farm_gets_out_of_a_pit_on_the_way_to_the_field(opened, autojump_clock):
+@pytest.mark.parametrize("x", [15, 7], ids=["far", "beside it"])
+async def test_farm_gets_out_of_a_pit_on_the_way_to_the_field(opened, autojump_clock, x):
     async with opened(world={"random_tick_speed": 0}) as table:
-        table.server.set_block((15, GROUND, 0), "farmland", moisture=7)
-        table.server.set_block((15, FEET, 0), "wheat", age=7)
+        table.server.set_block((x, GROUND, 0), "farmland", moisture=7)
+        table.server.set_block((x, FEET, 0), "wheat", age=7)
         await table.fill((0, GROUND - 1, 0), (0, GROUND, 0), "air")
         await trio.sleep(1)
         assert (await achieve(table, "farm"))["progress"]["done"] == 1
+
+
+async def test_farm_walks_round_a_bank_that_would_be_quicker_to_dig(opened, autojump_clock):
+    async with opened(world={"random_tick_speed": 0}) as table:
+        table.server.set_block((8, GROUND, 0), "farmland", moisture=7)
+        table.server.set_block((8, FEET, 0), "wheat", age=7)
+        await table.fill((2, FEET, -14), (2, FEET + 1, 14), "dirt")
+        await table.give(diamond_shovel=1)
+        job = await achieve(table, "farm")
+        assert job["progress"]["done"] == 1 and not table.player.count("dirt")
 
 
 async def test_a_smelt_leaves_the_body_to_other_jobs_and_then_fetches(opened, autojump_clock):
