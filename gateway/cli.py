@@ -10,7 +10,7 @@ from functools import partial
 
 import attrs
 
-from gateway import about, commands, listening
+from gateway import about, commands, heap, listening
 from gateway.environment import Environment, Failure, Misuse
 from gateway.flags import FAILURE, MISUSE, SUCCESS, ServiceParser, environment_of, sim_seed
 from gateway.importing import tune_libraries, uncollected
@@ -38,6 +38,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     """Returns the exit code: 0, 1 for a failure or 2 for misuse."""
     words = list(sys.argv[1:] if argv is None else argv)
     wants_help = "--help" in words or "-h" in words
+    heap.share_one_arena()
     try:
         if words and words[0] in commands.names():
             command = commands.load(words[0])
