@@ -4,6 +4,7 @@ import logging
 import random
 from contextlib import asynccontextmanager
 
+import attrs
 import numpy as np
 import pytest
 import trio
@@ -122,8 +123,28 @@ async def test_a_holder_that_never_lets_go_is_caught(monkeypatch, tmp_path):
 async def test_steady_growth_fails_but_warming_up_and_noise_do_not(megabytes, tasks, failed):
     pairs = enumerate(zip(megabytes, tasks, strict=True), 1)
     samples = [memory.Sample(600 * n, {"heap": size}, {"tasks": t}) for n, (size, t) in pairs]
-    memory.judge(findings := Findings(samples=samples), "heap", allowance=3)
+    memory.judge(findings := Findings(samples=samples), {"heap": 3})
     assert findings.failed_checks == failed
+
+
+@virtual
+async def test_growth_during_one_long_job_is_caught(monkeypatch, tmp_path):
+    def measure():
+        return {"level": 100, "growing": max(soak.findings.seconds, 20)}, {}
+
+    async def long_round(*_):
+        await trio.sleep(40)
+
+    monkeypatch.setattr(errands, "PICTURES", ())
+    monkeypatch.setattr(director.Director, "_round", long_round)
+    async with directing(tmp_path) as soak:
+        allowances = {"level": 3, "growing": 3}
+        soak.host = attrs.evolve(
+            soak.host, measure=measure, allowances=allowances, quick_to_measure=True
+        )
+        await soak.run(40, samples=24, upset_every=1e9)
+        ((check, text),) = soak.findings.failures
+        assert check == Check.MEMORY and text.startswith("growing rose")
 
 
 @virtual

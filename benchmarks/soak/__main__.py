@@ -2,6 +2,7 @@
 
 import argparse
 import math
+import statistics
 import sys
 from collections import Counter
 from functools import partial
@@ -29,11 +30,15 @@ def report(findings):
         f"budget; {findings.judged} confirmations checked"
     )
     if len(samples := memory.settled(findings.samples)) >= memory.FEWEST_SAMPLES:
+        print(f"{len(samples)} samples, {samples[0].seconds:.0f} to {samples[-1].seconds:.0f} s")
         for name in samples[0].megabytes:
-            first, last = samples[0].megabytes[name], samples[-1].megabytes[name]
-            print(f"{name}: {first:.1f} to {last:.1f} MB, {memory.slope(samples, name):+.2f} MB/h")
+            median = statistics.median(sample.megabytes[name] for sample in samples)
+            peak = max(sample.megabytes[name] for sample in findings.samples)
+            risen = memory.rise(samples, name)
+            print(f"{name}: median {median:.1f} MB, rise {risen:+.1f}, peak of the run {peak:.1f}")
         for name in samples[0].counts:
-            print(f"{name}: {' '.join(str(sample.counts[name]) for sample in samples)}")
+            counts = [sample.counts[name] for sample in samples]
+            print(f"{name}: {min(counts)} to {max(counts)}, at last {counts[-1]}")
     failures = Counter(check for check, _ in findings.failures)
     print(f"FAILED: {_counted(failures)}" if failures else "passed")
 

@@ -20,6 +20,7 @@ from benchmarks.soak.stage import KIT, UPSETS, Stage
 MOST_IN_LEDGER = 24 + 2
 """Those that have ended, and ours."""
 _WATCH_SECONDS = 10
+_SAMPLE_SECONDS = 2
 
 
 async def soak(open_host, seconds, seed, *, samples=24, upset_every=45, verbose=False):
@@ -52,10 +53,12 @@ class Director:
         async with trio.open_nursery() as nursery:
             nursery.start_soon(self._upset, upset_every)
             nursery.start_soon(self.watch)
+            if samples and self.host.quick_to_measure:
+                nursery.start_soon(self._keep_sampling)
             while findings.seconds < seconds:
                 await self.stage.server.ticked.until(lambda: self.stage.online)
                 due = min(int(findings.seconds / seconds * (samples + 1)), samples)
-                if len(findings.samples) < due and not self.stage.player.view.pending:
+                if len(findings.samples) < due:
                     self._sample()
                 goals = goals or self.stage.rng.sample(errands.GOALS, len(errands.GOALS))
                 try:
@@ -67,7 +70,7 @@ class Director:
         self.collect()
         findings.deaths = self.stage.player.deaths
         if samples:
-            memory.judge(findings, self.host.judged, self.host.allowance)
+            memory.judge(findings, self.host.allowances)
 
     async def _round(self, goal, seconds_left):
         rng = self.stage.rng
@@ -158,8 +161,15 @@ class Director:
             self.findings.require(False, Check.OBJECTION, str(violation))
         self._objections = len(violations)
 
+    async def _keep_sampling(self):
+        """One long job would leave its whole length unmeasured."""
+        while True:
+            await trio.sleep(_SAMPLE_SECONDS)
+            self._sample()
+
     def _sample(self):
-        """Between rounds, with every chunk in view sent, so that one sample is like another."""
-        sample = memory.Sample(self.findings.seconds, *self.host.measure())
-        self.findings.samples.append(sample)
-        self.findings.note(str(sample))
+        """Only with every chunk in view sent, so that one sample is like another."""
+        if self.stage.online and not self.stage.player.view.pending:
+            sample = memory.Sample(self.findings.seconds, *self.host.measure())
+            self.findings.samples.append(sample)
+            self.findings.note(str(sample))

@@ -36,9 +36,9 @@ class Host:
     """Returns the warnings and errors logged since it was last called."""
     measure: object
     """Returns megabytes by name, and counts by name."""
-    judged: str
-    allowance: float
-    """Megabytes. The chunks in view alone move the figure by about as much."""
+    allowances: dict
+    """Megabytes, for each size that is judged. The chunks in view move it by about as much."""
+    quick_to_measure: bool = False
 
 
 class _Complaints(logging.Handler):
@@ -74,7 +74,7 @@ async def embedded(server, folder):
             open_gateway(environment, dial=server.dial) as gateway,
             mcp.Client(mcp_server(gateway)) as client,
         ):
-            yield Host(client, {"host": "simulator"}, complaints.take, measure, OURS, 3.0)
+            yield Host(client, {"host": "simulator"}, complaints.take, measure, {OURS: 3.0})
     finally:
         logging.getLogger().removeHandler(complaints)
 
@@ -100,11 +100,16 @@ async def launched(server, folder):
             async with mcp.Client(stdio_client(program, errlog=written)) as client:
                 (process,) = set(psutil.Process().children()) - others
                 measure = partial(_measure_process, process)
-                yield Host(client, address, read.read, measure, "mcbody, resident", 15.0)
+                allowances = dict.fromkeys(measure()[0], 15.0)
+                yield Host(client, address, read.read, measure, allowances, quick_to_measure=True)
             nursery.cancel_scope.cancel()
 
 
 def _measure_process(process):
     files = process.num_handles() if psutil.WINDOWS else process.num_fds()
     counts = {"threads": process.num_threads(), "open files": files}
-    return {"mcbody, resident": process.memory_info().rss / MB}, counts
+    held = process.memory_info()
+    sizes = {"mcbody, resident": held.rss / MB}
+    if psutil.LINUX:  # The system may drop pages of libraries, which would hide a leak.
+        sizes["the same, less mapped files"] = (held.rss - held.shared) / MB
+    return sizes, counts

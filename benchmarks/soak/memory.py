@@ -63,20 +63,22 @@ def settled(samples):
     return [sample for sample in samples if sample.seconds >= WARM_UP * samples[-1].seconds]
 
 
-def slope(samples, name):
-    """In megabytes an hour."""
-    hours = [sample.seconds / 3600 for sample in samples]
-    return statistics.linear_regression(hours, [s.megabytes[name] for s in samples]).slope
+def rise(samples, name):
+    """In megabytes, of the fitted line from the first sample to the last."""
+    times = [sample.seconds for sample in samples]
+    line = statistics.linear_regression(times, [sample.megabytes[name] for sample in samples])
+    return line.slope * (times[-1] - times[0])
 
 
-def judge(findings, name, allowance):
-    """Past the warm-up, the line fitted to `name` may rise by `allowance` megabytes in all."""
+def judge(findings, allowances):
+    """Past the warm-up, each size may rise by its allowance."""
     samples = settled(findings.samples)
     if len(samples) < FEWEST_SAMPLES:
         findings.require(False, Check.MEMORY, f"{len(samples)} samples are too few to tell")
         return
-    rise = slope(samples, name) * (samples[-1].seconds - samples[0].seconds) / 3600
-    findings.require(rise <= allowance, Check.MEMORY, f"{name} rose by {rise:.1f} MB")
+    for name, allowance in allowances.items():
+        risen = rise(samples, name)
+        findings.require(risen <= allowance, Check.MEMORY, f"{name} rose by {risen:.1f} MB")
     half = len(samples) // 2
     for kind in samples[0].counts:
         # The least, because a sample may catch a reflex or a thread at work.
