@@ -26,6 +26,8 @@ class Signs:
         self._built = blocks.flags(
             built_blocks(game) | {"chest", "barrel", "farmland", "dirt_path"}
         )
+        # Our own scaffolds are of these too, so they are a sign only overhead.
+        self._roofing = self._built | blocks.flags({"cobblestone", "cobbled_deepslate"})
         self._crown = blocks.flags(tags["wart_blocks"]).copy()
         for name in tags["leaves"]:
             for state in blocks.by_name[name].states:
@@ -39,7 +41,7 @@ class Signs:
 
     def is_roofed(self, terrain: Terrain, feet: BlockPos) -> bool:
         overhead = terrain.region(feet.offset(0, 2, 0), feet.offset(0, _HIGHEST_ROOF, 0))
-        return bool(self._built[overhead].any())
+        return bool(self._roofing[overhead].any())
 
     def is_wild_trunk(self, terrain: Terrain, cell: BlockPos) -> bool:
         if not self.trunk[terrain.state(*cell)] or self.is_by_a_building(terrain, cell):

@@ -394,11 +394,12 @@ async def test_livestock_behind_a_fence_is_left_alone():
         assert penned.alive and not wild.alive
 
 
+@pytest.mark.parametrize("material", ["oak_planks", "cobblestone"])
 @virtual
-async def test_a_dig_that_is_ordered_indoors_begins_outside():
+async def test_a_dig_that_is_ordered_indoors_begins_outside(material):
     async with quarry() as game:
         await game.fill((-20, GROUND - 2, -20), (20, GROUND, 20), "dirt")
-        await game.fill((-2, FEET, -2), (2, FEET + 2, 2), "oak_planks")
+        await game.fill((-2, FEET, -2), (2, FEET + 2, 2), material)
         await game.fill((-1, FEET, -1), (1, FEET + 1, 1), "air")
         await game.fill((0, FEET, 2), (0, FEET + 1, 2), "air")
         await game.give(stone_pickaxe=1)
