@@ -28,7 +28,7 @@ or else the result as JSON, less an `outcomeText` that only repeats `outcome`.
 | `remaining` | With reason `budget`: what is left, or null if it cannot be measured |
 | `doing` | With reason `budget`: the reflex or other call that holds the body |
 | `changes` | Every block `dug`, `placed` or `opened`, however the call ended |
-| `gained` | What the inventory gained |
+| `gained` | What the inventory gained. A job adds up its steps, and may since have used some |
 | `notes` | Clamped values, arguments that look misspelt, and setbacks on the way |
 | `wakeups` | Unread [wake-ups](reflexes.md) in one line, most urgent first, on errors too |
 
