@@ -1,8 +1,9 @@
 """The actor that digs, places and uses blocks within reach."""
 
 from collections import deque
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, nullcontext
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import ExitStack, contextmanager, nullcontext
+from functools import partial
 from typing import NoReturn
 
 import attrs
@@ -23,6 +24,8 @@ from actors.world.sight import Hit
 PAUSE_TICKS = 5
 """What the game's own client waits between two digs."""
 _CLICKS_KEPT = 256
+
+_Verdict = Callable[[], Awaitable[bool | None]]
 
 
 @attrs.frozen
@@ -85,13 +88,16 @@ class Hands(Actor):
         self._stance = stance
         self._sequence = 0
         self._rested_at = 0.0
+        self._aftermath: trio.Nursery
         self.clicks: deque[tuple[float, BlockPos]] = deque(maxlen=_CLICKS_KEPT)
         """When and where we lately tried to change a block, whatever came of it."""
         self.wielder = Wielder(world, send, stance, self._next_sequence)
 
     async def run(self) -> NoReturn:
         with self._world.listening(self.wielder.hear):
-            await self._mailbox.serve({Dig: self._dig, Place: self._place, Use: self._use})
+            async with trio.open_nursery() as self._aftermath:
+                await self._mailbox.serve({Dig: self._dig, Place: self._place, Use: self._use})
+        raise AssertionError("serving ends only by an exception")
 
     async def _dig(self, request: Dig) -> Dug:
         world, position, lease = self._world, request.position, request.lease
@@ -164,6 +170,8 @@ class Hands(Actor):
         aim.check_may_build(world)
         world.limits.check_unprotected(position, world.dimension)
         block = aim.placed_block(world, item)
+        while position in world.predicted:  # An earlier try was cut off, and may yet have worked.
+            await self._stance.tick()
         await self._inventory.ask(Hold(slot_of(world, item), lease))
         hit = self._placing_aim(request, block)
         action = f"placing {item.name} at {position}"
@@ -179,11 +187,15 @@ class Hands(Actor):
 
             request.progress.placing = Change(position, block.name)
             world.predicted[position] = block.default_state
-            try:
-                with _noting_if_cut_off(request.progress, action):
-                    placed = await self._use_on(hit, position, happened)
-            finally:
-                del world.predicted[position]
+            with ExitStack() as waiting, _noting_if_cut_off(request.progress, action):
+                waiting.callback(world.predicted.pop, position)
+                verdict = self._use_on(hit, position, happened, waiting)
+                try:
+                    placed = await verdict()
+                except trio.Cancelled:
+                    # We may be standing on it, and would fall into it before the answer came.
+                    self._aftermath.start_soon(_wait_out, verdict, waiting.pop_all())
+                    raise
         if not placed:
             raise _not_done(placed, action)
         state = world.terrain.state(*position)
@@ -225,7 +237,9 @@ class Hands(Actor):
 
         before = effects()
         await self._stance.look_at(hit.point, request.lease)
-        moved = await self._use_on(hit, position, lambda: effects() != before)
+        with ExitStack() as waiting:
+            verdict = self._use_on(hit, position, lambda: effects() != before, waiting)
+            moved = await verdict()
         if not moved:
             # Vanilla restates the block after any click, so that is no refusal.
             raise Unconfirmed(
@@ -233,18 +247,26 @@ class Hands(Actor):
                 hint="read mc_events; it may do nothing, or be protected",
             )
 
-    async def _use_on(self, hit: Hit, watch: BlockPos, happened: Callable[[], bool]) -> bool | None:
+    def _use_on(
+        self, hit: Hit, watch: BlockPos, happened: Callable[[], bool], waiting: ExitStack
+    ) -> _Verdict:
+        """Click, and listen for the answer until `waiting` closes."""
         cursor = hit.point.offset(*(-coordinate for coordinate in hit.position))
         witness = Witness(self._world, watch)
         self.clicks.append((trio.current_time(), watch))
-        with self._world.listening(witness):
-            self._send(m.UseItemOn(hit.position, hit.face, cursor, self._next_sequence()))
-            self._send(m.Swing())
-            return await witness.verdict(self._sequence, happened)
+        waiting.enter_context(self._world.listening(witness))
+        self._send(m.UseItemOn(hit.position, hit.face, cursor, self._next_sequence()))
+        self._send(m.Swing())
+        return partial(witness.verdict, self._sequence, happened)
 
     def _next_sequence(self) -> int:
         self._sequence += 1
         return self._sequence
+
+
+async def _wait_out(verdict: _Verdict, waiting: ExitStack) -> None:
+    with waiting:
+        await verdict()
 
 
 @contextmanager

@@ -3,8 +3,9 @@
 import pytest
 import trio
 
-from actors import BodyError, Progress, Unconfirmed
+from actors import BlockPos, BodyError, Progress, Unconfirmed
 from actors.protocol import messages as m
+from actors.runtime import ANSWER_SECONDS
 from tests.playing import FEET, GROUND, playing, virtual
 
 DIRT, SPOT = (2, GROUND, 0), (2, FEET, 2)
@@ -23,6 +24,21 @@ async def test_a_refused_dig_or_placing_fails_and_leaves_no_ghost(lag):
             await game.bot.place(SPOT, "cobblestone", progress=progress)
         assert (game.bot.block_at(DIRT), game.bot.block_at(SPOT)) == ("grass_block", "air")
         assert (progress.dug, progress.placed, game.world.predicted) == ([], [], {})
+
+
+@pytest.mark.parametrize("fault", ["refuse_places", "drop"])
+@virtual
+async def test_a_placing_that_is_cut_off_and_never_happens_leaves_no_ghost(fault):
+    async with playing() as game:
+        await game.give("cobblestone")
+        game.server.faults.lag = 0.3
+        setattr(game.server.faults, fault, lambda it: isinstance(it, BlockPos | m.UseItemOn))
+        async with trio.open_nursery() as nursery:
+            nursery.start_soon(game.bot.place, SPOT, "cobblestone")
+            await game.server.ticked.until(lambda: game.world.predicted)
+            nursery.cancel_scope.cancel()
+        await trio.sleep(1 if fault == "refuse_places" else ANSWER_SECONDS + 0.1)
+        assert (game.world.predicted, game.at(*SPOT)) == ({}, "air")
 
 
 @virtual

@@ -179,6 +179,27 @@ async def test_pillars_and_bridges_use_only_cheap_blocks(lag):
         assert game.player.count("cobblestone") == 4
 
 
+@pytest.mark.parametrize("goes_on", [False, True])
+@pytest.mark.parametrize("goal", [(6, Y, 0), (-1, Y + 3, 0)], ids=["bridge", "pillar"])
+@virtual
+async def test_a_walk_cut_off_as_it_places_a_block_stays_on_that_block(goal, goes_on):
+    async with playing() as game:
+        await corridor(game)
+        await game.fill((3, GROUND - 6, 0), (5, GROUND, 0), "air")
+        await game.fill((-1, Y + 3, 0), (-1, Y + 5, 0), "air")
+        await game.give(cobblestone=9)
+        game.server.faults.lag = 0.3
+        async with trio.open_nursery() as nursery:
+            nursery.start_soon(game.bot.walk_to, goal)
+            await game.server.ticked.until(lambda: game.world.predicted)
+            nursery.cancel_scope.cancel()
+        if goes_on:
+            await walk(game, goal)
+        await trio.sleep(2)
+        assert not game.server.violations and not game.world.predicted
+        assert game.player.position.y >= max(Y, min(goal[1], Y + 1))
+
+
 @virtual
 async def test_a_route_is_planned_again_when_the_world_changes():
     async with playing() as game, trio.open_nursery() as nursery:
