@@ -35,6 +35,8 @@ class Orders:
         return times[-len(packets) :]
 
     async def join(self, port, count):
+        if not self._bots:
+            calm_collector()  # as `mcbody --bots` does, before any has joined
         for _ in range(count):
             settings = Settings(username=f"Ours{len(self._bots)}")
             opening = open_bot("127.0.0.1", port, settings=settings)
@@ -49,7 +51,6 @@ class Orders:
                 nursery.start_soon(bot.command, f"/tp @s {x + 0.5} {y} {z + 0.5}")
 
     async def walk(self, rounds, seconds):
-        calm_collector()  # as `mcbody --bots` does
         records, clock = [_record(bot) for bot in self._bots], []
 
         def note_time(message):
