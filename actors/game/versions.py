@@ -14,6 +14,7 @@ class Feature(enum.Enum):
     CHUNK_BATCHES = 764, "chunks come in acknowledged batches"
     CHUNK_WAIT_EVENT = 765, "a game event starts the wait for chunks"
     CRAFTER = 765, "the crafter has a place among the menus"
+    TICK_RATE = 765, "the server can change its tick rate and freeze, and says so"
     ITEM_COMPONENTS = 766, "items carry components instead of NBT"
     KNOWN_PACKS = 766, "data packs are negotiated before the registries"
     UNSIGNED_COMMANDS = 766, "commands with nothing to sign have a packet of their own"
@@ -34,8 +35,13 @@ class Feature(enum.Enum):
     SNEAK_IN_INPUT = 771, "sneaking travels with the held keys"
     BLOCKS_AT_MOVE_START = 773, "blocks also act on a body that is leaving them"
     DOUBLE_SINE_INDEX = 774, "the sine table is indexed in double precision"
+    SPEARS = 774, "a spear strikes by the stab action"
+    INTERACT_AT_POINT = 775, "one packet right-clicks an entity, and says where"
+    SPAWN_PROTECTION_OVERLAY = 775, "spawn protection answers with an overlay, not the block"
     EXACT_FLUID_DEPTH = 775, "depth is in double precision, and lava is checked whenever water is"
     RESTITUTION = 776, "bounces allow for the part of the tick spent falling"
+    SPEARS_ONLY_STAB = 776, "the attack packet is ignored while a spear is held"
+    PUNCH = 777, "the swing packet means a left click, and a right click sends none"
     CONFIRM_POSITION = 777, "confirming a teleport also says where we are"
 
     def __init__(self, since: int, _meaning: str) -> None:

@@ -10,7 +10,7 @@ import trio
 
 from actors.game import BlockPos, game_data
 from actors.protocol.messages import GameMode
-from actors.sim.server import Difficulty, Server, ServerConfig
+from actors.sim.server import Difficulty, Profile, Server, ServerConfig
 from actors.sim.server.terrain import (
     AnvilTerrain,
     FlatTerrain,
@@ -52,6 +52,9 @@ def _parser() -> argparse.ArgumentParser:
     )
     parser.add_argument("--port", type=_port, default=25565)
     parser.add_argument("--version", default=defaults.version, help="a release of the game")
+    parser.add_argument(
+        "--profile", choices=[*map(str, Profile)], default="vanilla", help="whose rules to play"
+    )
     parser.add_argument("--seed", type=int, help="of hills, trees, caves and chance (default: 0)")
     world = parser.add_mutually_exclusive_group()
     world.add_argument("--world", metavar="REGION_DIR", help="read a save; it is never written")
@@ -94,6 +97,7 @@ def _config(flags: argparse.Namespace) -> ServerConfig:
         raise ValueError("argument --seed: not allowed with argument --world")
     return ServerConfig(
         version=flags.version,
+        profile=Profile(flags.profile),
         mode=GameMode[flags.mode.upper()],
         difficulty=Difficulty(flags.difficulty),
         op=flags.op,

@@ -205,7 +205,14 @@ def _actions(game):
         m.Swing: ("arm_animation", lambda v: {"hand": hands[v.off_hand]}),
         m.Interact: (
             "use_entity",
-            lambda v: {"target": 300, "sneaking": False} | _when(protocol < 775, {"mouse": 0}),
+            lambda v: (
+                {"target": 300, "sneaking": v.sneaking}
+                | ({"mouse": 0} if protocol < 775 else _at(v.point, "location."))
+            ),
+        ),
+        m.InteractAt: (
+            "use_entity",
+            lambda v: {"target": 300, "mouse": 2, "sneaking": True} | _at(v.point, ""),
         ),
         m.Attack: (
             "attack" if protocol >= 775 else "use_entity",
@@ -259,8 +266,12 @@ def _chat(game):
         m.ResetChat: ("reset_chat", None),
         m.SecureChatEnforced: ("server_data", lambda v: {"enforcesSecureChat": True}),
         m.SystemChat: (
-            "system_chat",
-            lambda v: {"isActionBar": v.overlay} | _when(not v.key, _text("content", v.text, game)),
+            "system_chat action_bar",
+            lambda v: (
+                _text("text", v.text, game)
+                if v.action_bar
+                else {"isActionBar": v.overlay} | _when(not v.key, _text("content", v.text, game))
+            ),
         ),
         m.PlayerChat: ("player_chat profileless_chat", lambda v: _player_chat(v, game)),
         m.Commands: (
@@ -276,7 +287,11 @@ def _chat(game):
 def _place(place, protocol):
     mode = place.game_mode.name.lower() if protocol >= 766 else place.game_mode
     name = place.dimension if ":" in place.dimension else f"minecraft:{place.dimension}"
-    return {"worldState.name|worldName": name, "worldState.gamemode|gameMode|gamemode": mode}
+    return {
+        "worldState.name|worldName": name,
+        "worldState.gamemode|gameMode|gamemode": mode,
+        "worldState.hashedSeed|hashedSeed": place.hashed_seed,
+    }
 
 
 def _teleport(teleport, protocol):
@@ -304,6 +319,7 @@ def _explosion(explosion):
 def _world(game):
     protocol = game.version.protocol
     events = {7: "rain_level_change", 13: "level_chunks_load_start"}
+    lerp = {"oldDiameter": 200, "newDiameter": 50, "speed": 600 if protocol >= 774 else 30000}
     return {
         m.JoinGame: (
             "login",
@@ -349,6 +365,12 @@ def _world(game):
             lambda v: _at(v.position, "location.", "globalPos.location."),
         ),
         m.Time: ("update_time", lambda v: _time(v, protocol)),
+        m.TickRate: ("set_ticking_state", lambda v: {"tick_rate": 2.5, "is_frozen": True}),
+        m.TickStep: ("step_tick", lambda v: {"tick_steps": 300}),
+        m.WorldBorder: ("initialize_world_border", lambda v: {"x": -8.5, "z": 40} | lerp),
+        m.BorderCentre: ("world_border_center", lambda v: {"x": -8.5, "z": 40}),
+        m.BorderSize: ("world_border_size", lambda v: {"diameter": 200}),
+        m.BorderLerp: ("world_border_lerp_size", lambda v: lerp),
         m.GameEvent: (
             "game_state_change",
             lambda v: {"reason": events[v.kind], "gameMode": v.value},

@@ -191,12 +191,15 @@ def _actions(game):
         m.SetFlying(True),
         m.RequestRespawn(),
         m.RequestStatistics(),
-        *(m.PlayerAction(action, CELL, Face.WEST, 9) for action in m.Action),
+        *(m.PlayerAction(action, CELL, Face.WEST, 9) for action in list(m.Action)[:-1]),
+        *_since(game, 774, m.PlayerAction(m.Action.STAB, CELL, Face.WEST, 9)),
         m.UseItemOn(CELL, Face.SOUTH, Vec3(0.25, 0.5, 1.0), 10, True),
         m.UseItem(11, off_hand=True),
         m.Swing(),
         m.Attack(300),
-        m.Interact(300),
+        m.Interact(300, sneaking=True),
+        *_before(game, 775, m.InteractAt(300, Vec3(0.25, 1.5, -0.25), True)),
+        *_since(game, 775, m.Interact(300, Vec3(0.0, 1.0, -1.0))),
         *_before(game, 771, m.Sneak(7, True), m.Sneak(7, False)),
         *_before(game, 775, m.Attack(300, sneaking=True)),
         *_before(game, 777, m.Swing(off_hand=True)),
@@ -239,11 +242,11 @@ def _client_windows(game):
 
 def _player(game):
     old = game.version.protocol < 764
-    nether = m.Respawn("the_nether", "the_nether", m.GameMode.ADVENTURE)
+    nether = m.Respawn("the_nether", "the_nether", m.GameMode.ADVENTURE, hashed_seed=2**40)
     drifting = m.Relative.Y | m.Relative.VELOCITY_Y | m.Relative.PITCH
     return [
         m.JoinGame(7, nether, 10, game.version.protocol >= 766, REGISTRIES if old else {}),
-        m.Respawn("mod:moon", "overworld", m.GameMode.CREATIVE, keep_attributes=True),
+        m.Respawn("mod:moon", "overworld", m.GameMode.CREATIVE, True, -(2**45)),
         m.Teleport(300, HERE, 90.0, -45.0, relative=drifting),
         m.Health(12.5, 17, 2.5),
         m.Experience(30, 0.5, 1400),
@@ -275,6 +278,11 @@ def _world(game):
         m.GameEvent(m.GameEventKind.RAIN_LEVEL, 0.5),
         m.Explosion(HERE, push),
         m.Explosion(HERE),
+        m.WorldBorder(-8.5, 40.0, 200.0, 50.0, 30.0),
+        m.BorderCentre(-8.5, 40.0),
+        m.BorderSize(200.0),
+        m.BorderLerp(200.0, 50.0, 30.0),
+        *_since(game, 765, m.TickRate(2.5, True), m.TickStep(300)),
         *_before(game, 768, m.Explosion(HERE, push, (HERE.cell.offset(1, -2, 3),))),
         *_since(game, 765, m.GameEvent(m.GameEventKind.WAIT_FOR_CHUNKS)),
         *_since(game, 775, m.Time(5000, None)),
@@ -330,6 +338,7 @@ def _server_chat(game):
     )
     return [
         m.SystemChat("Saved", overlay=True),
+        m.SystemChat("Claimed", overlay=True, action_bar=True),
         m.SystemChat("Alex joined the game", key="multiplayer.player.joined"),
         m.PlayerChat(ALEX, "Alex", "hi", "msg_command_incoming", SIGNATURE, 2, number, 17, -9),
         m.PlayerChat(None, "Server", "restarting", "say_command"),

@@ -46,6 +46,8 @@ def test_the_samples_cover_every_message():
         ("1.20.1", m.ChunkBatchReceived(1.0)),
         ("1.20.2", m.ResourcePackStatus(None, m.PackResult.DOWNLOADED)),
         ("26.3", m.Swing(off_hand=True)),
+        ("1.21.10", m.PlayerAction(m.Action.STAB)),
+        ("26.1", m.InteractAt(7, Vec3(0.0, 1.0, 0.0))),
     ],
 )
 def test_what_a_version_lacks_is_not_sent(version, message):
@@ -165,3 +167,21 @@ def test_a_command_tree_with_a_missing_node_is_unreadable():
 def test_statistics_arrive_whatever_figures_they_hold(version):
     two_figures = bytes([2, 8, 1, 0xC0, 0xB2, 0x04, 0, 9, 3])
     assert from_server(version, "statistics", two_figures, thorough=True) == [m.Statistics()]
+
+
+@pytest.mark.parametrize(("version", "seconds"), [("1.21.10", 0.1), ("1.21.11", 5.0)])
+def test_a_moving_border_is_timed_in_milliseconds_and_later_in_ticks(version, seconds):
+    body = struct.pack(">ddb", 200, 50, 100)
+    assert from_server(version, "world_border_lerp_size", body) == [m.BorderLerp(200, 50, seconds)]
+
+
+def test_a_tick_rate_is_at_least_one_and_a_number():
+    assert delivered("1.21.4", m.TickRate(0.0)) == [m.TickRate(1.0)]
+    (message,) = delivered("1.21.4", m.TickRate(math.nan))
+    assert "not a finite number" in message.why
+
+
+@pytest.mark.parametrize("version", ["1.20.1", "26.3"])
+def test_the_action_bar_gives_its_translation_key(version):
+    sent = m.SystemChat("Height limit for building is 319", True, "build.tooHigh", action_bar=True)
+    assert delivered(version, sent) == [sent]

@@ -111,7 +111,9 @@ def test_fields_equal_the_recorded_values():
 
 def test_a_real_login_brings_its_registries():
     (join,) = messages("1.20.1", "login")
-    assert join.place == m.Respawn("overworld", "overworld", m.GameMode.SURVIVAL)
+    assert join.place == m.Respawn(
+        "overworld", "overworld", m.GameMode.SURVIVAL, hashed_seed=-6924863131633574092
+    )
     assert join.registries["dimension_type"]["overworld"]["min_y"] == -64
 
 

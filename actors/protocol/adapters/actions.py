@@ -15,10 +15,10 @@ from actors.protocol.adapters.base import (
 )
 from actors.protocol.adapters.context import Context
 from actors.protocol.codec.scalars import Fields
-from actors.protocol.releases import V1_21_6, V26_1, V26_3
+from actors.protocol.releases import V1_21_6, V1_21_11, V26_1, V26_3
 
 _FLYING = 0x02
-_INTERACT, _ATTACK = 0, 1  # among the uses of an entity, before attacking had its own packet
+_INTERACT, _ATTACK, _INTERACT_AT = range(3)  # the uses of an entity, until 26.1 left only one
 _MOVES = {  # by whether they carry a position, and a rotation
     (True, True): "position_look",
     (True, False): "position",
@@ -169,6 +169,8 @@ def read_player_action(fields: Fields, context: Context) -> m.PlayerAction | Non
 
 @writes(CLIENT, m.PlayerAction)
 def write_player_action(message: m.PlayerAction, context: Context) -> Packets:
+    if message.action is m.Action.STAB and context.protocol < V1_21_11:
+        return
     fields = {
         "status": message.action.name.lower(),
         "location": xyz(message.position),
@@ -235,20 +237,31 @@ def read_attack(fields: Fields, context: Context) -> m.Attack:
 
 
 @reads(CLIENT, "use_entity")
-def read_use_entity(fields: Fields, context: Context) -> m.Attack | m.Interact | None:
-    use = fields.get("mouse", _INTERACT)
+def read_use_entity(fields: Fields, context: Context) -> m.Message | None:
+    target, sneaking, use = fields["target"], fields["sneaking"], fields.get("mouse")
+    if use is None:
+        return m.Interact(target, vec(fields["location"]), sneaking)
     if use == _ATTACK:
-        return m.Attack(fields["target"], fields["sneaking"])
-    return m.Interact(fields["target"]) if use == _INTERACT else None
+        return m.Attack(target, sneaking)
+    if use == _INTERACT_AT:
+        return m.InteractAt(target, vec(fields), sneaking)
+    return m.Interact(target, sneaking=sneaking) if use == _INTERACT else None
 
 
 @writes(CLIENT, m.Interact)
 def write_interact(message: m.Interact, context: Context) -> Packets:
-    fields = {"target": message.entity_id, "sneaking": False}
+    fields = {"target": message.entity_id, "sneaking": message.sneaking}
     if context.protocol >= V26_1:
-        yield "use_entity", fields | {"hand": "main_hand", "location": xyz((0.0, 0.5, 0.0))}
+        yield "use_entity", fields | {"hand": "main_hand", "location": xyz(message.point)}
     else:
         yield "use_entity", fields | {"hand": 0, "mouse": _INTERACT}
+
+
+@writes(CLIENT, m.InteractAt)
+def write_interact_at(message: m.InteractAt, context: Context) -> Packets:
+    if context.protocol < V26_1:
+        fields = {"target": message.entity_id, "sneaking": message.sneaking, "hand": 0}
+        yield "use_entity", fields | {"mouse": _INTERACT_AT} | xyz(message.point)
 
 
 @writes(CLIENT, m.Attack)

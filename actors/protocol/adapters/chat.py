@@ -42,10 +42,19 @@ def read_system_chat(fields: Fields, context: Context) -> m.SystemChat:
     return m.SystemChat(context.text_of(content), fields["isActionBar"], context.key_of(content))
 
 
+@reads(SERVER, "action_bar")
+def read_action_bar(fields: Fields, context: Context) -> m.SystemChat:
+    text = fields["text"]
+    return m.SystemChat(context.text_of(text), True, context.key_of(text), action_bar=True)
+
+
 @writes(SERVER, m.SystemChat)
 def write_system_chat(message: m.SystemChat, context: Context) -> Packets:
     content = context.component(message.text, message.key)
-    yield "system_chat", {"content": content, "isActionBar": message.overlay}
+    if message.action_bar:
+        yield "action_bar", {"text": content}
+    else:
+        yield "system_chat", {"content": content, "isActionBar": message.overlay}
 
 
 @reads(SERVER, "player_chat")

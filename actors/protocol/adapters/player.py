@@ -43,9 +43,8 @@ def _read_place(fields: Fields, context: Context) -> m.Respawn:
     keep = bool(fields.get("copyMetadata", 0) & _KEEP_ATTRIBUTES)
     if place := fields.get("worldState"):
         kind = context.name_of("dimension_type", place["dimension"])
-        return m.Respawn(
-            without_namespace(place["name"]), kind, _game_mode(place["gamemode"]), keep
-        )
+        name = without_namespace(place["name"])
+        return m.Respawn(name, kind, _game_mode(place["gamemode"]), keep, place["hashedSeed"])
     joining = "worldType" in fields
     kind, mode = ("worldType", "gameMode") if joining else ("dimension", "gamemode")
     return m.Respawn(
@@ -53,6 +52,7 @@ def _read_place(fields: Fields, context: Context) -> m.Respawn:
         without_namespace(fields[kind]),
         _game_mode(fields[mode]),
         keep,
+        fields["hashedSeed"],
     )
 
 
@@ -65,7 +65,7 @@ def _place(place: m.Respawn, context: Context) -> Fields:
         "previousGamemode": 0xFF,
         "previousGameMode": -1,
         "previousModeOrZero": 0,
-        "hashedSeed": 0,
+        "hashedSeed": place.hashed_seed,
         "isDebug": False,
         "isFlat": False,
         "portalCooldown": 0,

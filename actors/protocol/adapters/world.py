@@ -1,4 +1,4 @@
-"""Chunks, blocks, time, weather and explosions."""
+"""Chunks, blocks, time, weather, the border and explosions."""
 
 import collections
 
@@ -7,7 +7,7 @@ from actors.protocol import messages as m
 from actors.protocol.adapters.base import SERVER, Packets, cell, plain, reads, vec, writes, xyz
 from actors.protocol.adapters.context import Context
 from actors.protocol.codec.scalars import Fields, finite
-from actors.protocol.releases import V1_20_3, V1_21_2, V1_21_5, V26_1
+from actors.protocol.releases import V1_20_3, V1_21_2, V1_21_5, V1_21_11, V26_1
 
 _NO_LIGHT: Fields = dict.fromkeys(
     (
@@ -21,6 +21,7 @@ _DESTROY, _DESTROY_WITH_DECAY = 1, 2  # the other kinds of explosion leave the l
 _EXPLOSION_PARTICLE_1_20_3 = 23
 _EXPLOSION_SOUND = {"soundName": "minecraft:entity.generic.explode"}
 _TNT_RADIUS = 4.0
+_BORDER_EXTRAS = {"portalTeleportBoundary": 29_999_984, "warningBlocks": 5, "warningTime": 15}
 _KNOCKBACK = ("playerMotionX", "playerMotionY", "playerMotionZ")
 
 PLAIN = (
@@ -29,6 +30,8 @@ PLAIN = (
     plain(SERVER, m.ChunkBatchStart, "chunk_batch_start"),
     plain(SERVER, m.ChunkBatchFinished, "chunk_batch_finished", size="batchSize"),
     plain(SERVER, m.BlockAck, "acknowledge_player_digging", sequence="sequenceId"),
+    plain(SERVER, m.TickStep, "step_tick", ticks="tick_steps"),
+    plain(SERVER, m.BorderCentre, "world_border_center", x="x", z="z"),
 )
 
 
@@ -119,6 +122,63 @@ def write_time(message: m.Time, context: Context) -> Packets:
         if not advancing and context.protocol < V1_21_2:
             time = -time or -1
         yield "update_time", {"age": age, "time": time, "tickDayTime": advancing}
+
+
+@reads(SERVER, "set_ticking_state")
+def read_tick_rate(fields: Fields, context: Context) -> m.TickRate:
+    # The game raises any rate under one to one.
+    return m.TickRate(max(finite(fields["tick_rate"]), 1.0), fields["is_frozen"])
+
+
+@writes(SERVER, m.TickRate)
+def write_tick_rate(message: m.TickRate, context: Context) -> Packets:
+    yield "set_ticking_state", {"tick_rate": message.rate, "is_frozen": message.frozen}
+
+
+def _border_units(context: Context) -> int:
+    """In a second: a moving border was timed in milliseconds, and is now in ticks (ViaVersion)."""
+    return 20 if context.protocol >= V1_21_11 else 1000
+
+
+def _read_lerp(fields: Fields, context: Context) -> tuple[float, float, float]:
+    seconds = max(fields["speed"], 0) / _border_units(context)
+    return finite(fields["oldDiameter"]), finite(fields["newDiameter"]), seconds
+
+
+def _lerp(message: m.WorldBorder | m.BorderLerp, context: Context) -> Fields:
+    duration = round(message.seconds * _border_units(context))
+    return {"oldDiameter": message.size, "newDiameter": message.target, "speed": duration}
+
+
+@reads(SERVER, "initialize_world_border")
+def read_border(fields: Fields, context: Context) -> m.WorldBorder:
+    return m.WorldBorder(fields["x"], fields["z"], *_read_lerp(fields, context))
+
+
+@writes(SERVER, m.WorldBorder)
+def write_border(message: m.WorldBorder, context: Context) -> Packets:
+    centre = {"x": message.x, "z": message.z}
+    yield "initialize_world_border", centre | _lerp(message, context) | _BORDER_EXTRAS
+
+
+@reads(SERVER, "world_border_size")
+def read_border_size(fields: Fields, context: Context) -> m.BorderSize:
+    return m.BorderSize(finite(fields["diameter"]))
+
+
+@writes(SERVER, m.BorderSize)
+def write_border_size(message: m.BorderSize, context: Context) -> Packets:
+    yield "world_border_size", {"diameter": message.size}
+
+
+@reads(SERVER, "world_border_lerp_size")
+def read_border_lerp(fields: Fields, context: Context) -> m.BorderLerp:
+    return m.BorderLerp(*_read_lerp(fields, context))
+
+
+@writes(SERVER, m.BorderLerp)
+def write_border_lerp(message: m.BorderLerp, context: Context) -> Packets:
+    yield "world_border_lerp_size", _lerp(message, context)
 
 
 @reads(SERVER, "game_state_change")

@@ -103,6 +103,8 @@ class Action(enum.Enum):
     DROP_ONE = enum.auto()
     RELEASE_ITEM = enum.auto()
     SWAP_HANDS = enum.auto()
+    STAB = enum.auto()
+    """A left click with a spear. Not sent before `Feature.SPEARS`."""
 
 
 @attrs.frozen
@@ -133,6 +135,8 @@ class UseItem(Message):
 
 @attrs.frozen
 class Swing(Message):
+    """With `Feature.PUNCH` it means a left click, and the off hand's is not sent."""
+
     off_hand: bool = False
 
 
@@ -141,6 +145,18 @@ class Interact(Message):
     """Right-click an entity with the main hand."""
 
     entity_id: int
+    point: Vec3 = ZERO
+    """The point hit, from the entity's feet. Sent only with `Feature.INTERACT_AT_POINT`."""
+    sneaking: bool = False
+
+
+@attrs.frozen
+class InteractAt(Message):
+    """Goes just before `Interact`. Not sent with `Feature.INTERACT_AT_POINT`."""
+
+    entity_id: int
+    point: Vec3
+    sneaking: bool = False
 
 
 @attrs.frozen

@@ -13,6 +13,8 @@ class SystemChat(Message):
     overlay: bool = False
     key: str | None = None
     """The translation key, when the text was one."""
+    action_bar: bool = False
+    """An overlay that travels in the action bar's own packet, as plugins send it."""
 
 
 @attrs.frozen

@@ -26,6 +26,8 @@ class Respawn(Message):
     """A name in the dimension_type registry; `Wire` turns ids to names and back."""
     game_mode: GameMode
     keep_attributes: bool = False
+    hashed_seed: int = 0
+    """Signed. Some plugins zero or randomise it."""
 
 
 @attrs.frozen
@@ -92,6 +94,53 @@ class Time(Message):
     time_of_day: int | None
     """None if the packet does not mention the overworld's clock."""
     advancing: bool = True
+
+
+@attrs.frozen
+class TickRate(Message):
+    """Ticks a second. Sent only with `Feature.TICK_RATE`, as is `TickStep`."""
+
+    rate: float
+    frozen: bool = False
+
+
+@attrs.frozen
+class TickStep(Message):
+    """A frozen world runs for this many ticks more."""
+
+    ticks: int
+
+
+@attrs.frozen
+class WorldBorder(Message):
+    """A square about (x, z), whose side goes evenly from `size` to `target` in `seconds`."""
+
+    x: float
+    z: float
+    size: float
+    target: float
+    seconds: float = 0.0
+    """Versions that count it in ticks are read at 20 a second."""
+
+
+@attrs.frozen
+class BorderCentre(Message):
+    x: float
+    z: float
+
+
+@attrs.frozen
+class BorderSize(Message):
+    size: float
+
+
+@attrs.frozen
+class BorderLerp(Message):
+    """As in `WorldBorder`."""
+
+    size: float
+    target: float
+    seconds: float
 
 
 class GameEventKind(enum.IntEnum):

@@ -5,6 +5,7 @@ from actors.sim.server.entities import Entity
 from actors.sim.server.items import ItemEntity
 from actors.sim.server.mobs import Mob
 from actors.sim.server.player import Player
+from actors.sim.server.profiles import Behaviour, Profile
 from actors.sim.server.records import (
     BlockChange,
     ChatLine,
@@ -17,6 +18,7 @@ from actors.sim.server.records import (
 from actors.sim.server.server import Server, open_server
 
 __all__ = [
+    "Behaviour",
     "BlockChange",
     "ChatLine",
     "Difficulty",
@@ -26,6 +28,7 @@ __all__ = [
     "ItemEntity",
     "Mob",
     "Player",
+    "Profile",
     "Rule",
     "Server",
     "ServerConfig",

@@ -7,6 +7,7 @@ import attrs
 
 from actors.game import BlockPos, version_named
 from actors.protocol.messages import GameMode, Message
+from actors.sim.server.profiles import Profile
 from actors.sim.server.terrain import HEIGHT, MIN_Y
 
 NEAREST_VIEW, FARTHEST_VIEW = 2, 32
@@ -24,9 +25,10 @@ def _cell(value: tuple[int, int, int] | None) -> BlockPos | None:
 
 @attrs.frozen(kw_only=True)
 class ServerConfig:
-    """Raises ValueError for a version, view distance or spawn that cannot be served."""
+    """Raises ValueError for a version, profile, view distance or spawn that cannot be served."""
 
     version: str = "1.21.11"
+    profile: Profile = attrs.field(default=Profile.VANILLA, converter=Profile)
     mode: GameMode = GameMode.SURVIVAL
     difficulty: Difficulty = attrs.field(default=Difficulty.PEACEFUL, converter=Difficulty)
     spawn_mobs: bool | None = None

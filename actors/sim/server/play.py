@@ -69,6 +69,7 @@ HANDLERS: Mapping[type[m.Message], Callable[[Player, Any], None]] = MappingProxy
         m.UseItem: using.use_item,
         m.Attack: combat.attack,
         m.Swing: combat.swing,
+        m.InteractAt: lambda player, _: None,
         m.Interact: lambda player, _: None,  # no mob here responds to a click
         m.SelectHotbar: hands.select,
         m.CreativeSlot: hands.conjure,
