@@ -15,6 +15,7 @@ from actors.runtime import ANSWER_SECONDS, Signal
 from actors.world.atlas import Atlas
 from actors.world.entities import Entities, Entity, named_metadata
 from actors.world.limits import Limits
+from actors.world.pace import Pace
 from actors.world.pose import Pose
 from actors.world.sky import Sky
 from actors.world.slots import Slots
@@ -58,6 +59,7 @@ class World:
         self.slots = Slots(self.game.version)
         self.vitals = Vitals(play.join.place.game_mode)
         self.sky = Sky()
+        self.pace = Pace()
         self.pose = Pose()
         self.heard = 0
         """How many messages have been applied."""
@@ -80,8 +82,11 @@ class World:
         return isinstance(message, m.Motions)
 
     async def until(self, condition: Callable[[], object], timeout: float = math.inf) -> bool:
-        """Wait until `condition`, tested after each message, holds. False after `timeout`."""
-        return await self._changed.until(condition, timeout)
+        """Wait until `condition`, tested after each message, holds.
+
+        False after `timeout`, which is stretched while the server runs slow.
+        """
+        return await self._changed.until(condition, self.pace.scaled(timeout))
 
     async def round_trip(self) -> bool:
         """Wait until the server has dealt with all that we have sent. False if it does not say.
@@ -137,6 +142,7 @@ class World:
 
     def apply(self, message: m.Message) -> None:
         self.heard += 1
+        self.pace.apply(message)
         match message:
             case m.Motions():
                 self.entities.move(message.each)
