@@ -12,6 +12,7 @@ class Feature(enum.Enum):
 
     CONFIGURATION = 764, "a configuration state between login and play"
     CHUNK_BATCHES = 764, "chunks come in acknowledged batches"
+    PING_REQUEST = 764, "the client can ping the server in play"
     CHUNK_WAIT_EVENT = 765, "a game event starts the wait for chunks"
     CRAFTER = 765, "the crafter has a place among the menus"
     TICK_RATE = 765, "the server can change its tick rate and freeze, and says so"

@@ -81,6 +81,8 @@ def _session(game):
         ),
         m.KeepAlive: ("keep_alive", lambda v: {"keepAliveId": v.id}),
         m.Ping: ("ping", lambda v: {"id": v.id}),
+        m.PingRequest: ("ping_request", lambda v: {"id": v.id}),
+        m.PingResponse: ("ping_response", lambda v: {"id": v.id}),
         m.Pong: ("pong", lambda v: {"id": v.id}),
         m.PluginMessage: ("custom_payload", lambda v: {"channel": v.channel, "data": v.data.hex()}),
         m.ClientSettings: (

@@ -38,6 +38,8 @@ PLAIN = (
     plain(CLIENT, m.LoginAcknowledged, "login_acknowledged"),
     plain(SERVER, m.Ping, "ping", id="id"),
     plain(CLIENT, m.Pong, "pong", id="id"),
+    plain(CLIENT, m.PingRequest, "ping_request", id="id"),
+    plain(SERVER, m.PingResponse, "ping_response", id="id"),
     plain(SERVER, m.StartConfiguration, "start_configuration"),
     plain(CLIENT, m.ConfigurationAcknowledged, "configuration_acknowledged"),
     plain(SERVER, m.StoreCookie, "store_cookie", key="key", value="value"),

@@ -115,6 +115,18 @@ class Pong(Message):
 
 
 @attrs.frozen
+class PingRequest(Message):
+    """Ours, in play. Vanilla answers it at once, ahead of what was sent before it."""
+
+    id: int
+
+
+@attrs.frozen
+class PingResponse(Message):
+    id: int
+
+
+@attrs.frozen
 class PluginMessage(Message):
     """Both ways."""
 

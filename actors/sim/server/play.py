@@ -57,6 +57,7 @@ HANDLERS: Mapping[type[m.Message], Callable[[Player, Any], None]] = MappingProxy
         m.ChunkBatchReceived: _batch_received,
         m.RequestRespawn: lifecycle.respawn,
         m.RequestStatistics: lambda player, _: player.send(m.Statistics()),
+        m.PingRequest: lambda player, ping: player.send(m.PingResponse(ping.id)),
         m.ConfirmTeleport: moving.confirm_teleport,
         m.Move: moving.move,
         m.TickEnd: moving.end_tick,
