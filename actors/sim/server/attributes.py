@@ -15,6 +15,12 @@ if TYPE_CHECKING:
 _ADD, _MULTIPLY = 0, 2
 _WALKING_SPEED = 0.10000000149011612  # the game widens these from 32 bits
 _SPRINTING = m.Modifier("sprinting", 0.30000001192092896, _MULTIPLY)
+_BASES = {
+    "movement_speed": _WALKING_SPEED,
+    "block_interaction_range": 4.5,
+    "entity_interaction_range": 3.0,
+}
+_CREATIVE_RANGE = {"block": 0.5, "entity": 2.0}
 _SPEED_PER_LEVEL = (("speed", 0.20000000298023224), ("slowness", -0.15000000596046448))
 
 
@@ -25,6 +31,23 @@ class PlayerAttributes:
         self._player = player
         self._causes: tuple[object, ...] = ()
         self._sent: dict[str, m.Attribute] = {}
+        self._bases = dict(_BASES)
+
+    def set_base(self, name: str, value: float) -> None:
+        """As `/attribute ... base set` does. Raises KeyError for one that is not simulated."""
+        if name not in self._bases or name not in self._current():
+            raise KeyError(name)
+        self._bases[name], self._causes = value, ()
+
+    def reach(self, kind: str) -> float:
+        """Of a "block" or an "entity"."""
+        base = self._bases[f"{kind}_interaction_range"]
+        return base + _CREATIVE_RANGE[kind] * self._player.creative
+
+    @property
+    def speed_ratio(self) -> float:
+        """How many times faster than usual the base speed lets the player walk; at least 1."""
+        return max(self._bases["movement_speed"] / _WALKING_SPEED, 1.0)
 
     def update(self) -> None:
         player = self._player
@@ -46,11 +69,12 @@ class PlayerAttributes:
             for name, amount in _SPEED_PER_LEVEL
             if (level := player.effects.level(name))
         ] + [_SPRINTING] * player.sprinting
-        found = {"movement_speed": m.Attribute(_WALKING_SPEED, tuple(speed))}
+        found = {"movement_speed": m.Attribute(self._bases["movement_speed"], tuple(speed))}
         if version.has(Feature.REACH_ATTRIBUTES):
-            for kind, base, bonus in (("block", 4.5, 0.5), ("entity", 3.0, 2.0)):
-                found[f"{kind}_interaction_range"] = _attribute(
-                    base, f"creative_mode_{kind}_range", bonus * player.creative, _ADD
+            for kind, bonus in _CREATIVE_RANGE.items():
+                name = f"{kind}_interaction_range"
+                found[name] = _attribute(
+                    self._bases[name], f"creative_mode_{kind}_range", bonus * player.creative, _ADD
                 )
         if version.has(Feature.MINING_ATTRIBUTES):
             level = enchantment_level(player.held, "efficiency")

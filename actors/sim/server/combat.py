@@ -18,7 +18,7 @@ from actors.sim.server.records import Rule
 if TYPE_CHECKING:
     from actors.sim.server.player import Player
 
-REACH, CREATIVE_REACH, REACH_MARGIN = 3.0, 5.0, 1.0
+SWEEP_RANGE, REACH_MARGIN = 3.0, 1.0
 STRONG_FROM = 0.9
 CRITICAL = 1.5
 SWEEPS_BELOW_SPEED = 0.25
@@ -54,7 +54,7 @@ def attack(player: Player, message: m.Attack) -> None:
 
 
 def _reaches(player: Player, target: Entity) -> bool:
-    limit = (CREATIVE_REACH if player.creative else REACH) + REACH_MARGIN
+    limit = player.attributes.reach("entity") + REACH_MARGIN
     if (gap := gap_to(target.box, player.eyes)) < limit:
         return True
     # It is no fault to aim at where the target was last said to be.
@@ -101,7 +101,7 @@ def _sweep(player: Player, target: Living) -> None:
     if not player.on_ground or math.hypot(step.x, step.z) >= SWEEPS_BELOW_SPEED:
         return
     for other in living_within(player.server, target.box.grown(1.0, 0.25, 1.0)):
-        near = other.position.distance(player.position) < REACH
+        near = other.position.distance(player.position) < SWEEP_RANGE
         if near and other not in (player, target) and other.hurt(1, "player_attack", player):
             other.knock_back(KNOCKBACK, *_facing(player))
 

@@ -216,7 +216,8 @@ def _objection(
     across = math.hypot(target.x - player.position.x, target.z - player.position.z)
     took_off = player.on_ground and not on_ground and target.y > player.position.y
     carried = current(player.server.world, player.position) != ZERO
-    if not motion.pace.allows_distance(across, player.effects.level("speed"), took_off, carried):
+    boost = (1 + 0.2 * player.effects.level("speed")) * player.attributes.speed_ratio
+    if not motion.pace.allows_distance(across, boost, took_off, carried):
         return Rule.SPEED, f"{across:.2f} blocks a tick is faster than a sprint"
     return None
 

@@ -44,9 +44,8 @@ class Pace:
         return True
 
     def allows_distance(
-        self, distance: float, speed_level: int, took_off: bool, in_current: bool
+        self, distance: float, boost: float, took_off: bool, in_current: bool
     ) -> bool:
-        boost = 1 + 0.2 * speed_level
         stride = STRIDE * boost + JUMP_BONUS * took_off + DRIFT * in_current
         earned = min(self._blocks + stride, SLACK_BLOCKS * boost)
         self._blocks = max(self._blocks, earned)

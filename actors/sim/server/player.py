@@ -30,7 +30,7 @@ if TYPE_CHECKING:
     from actors.sim.server.digging import Dig
 
 LOADING_TICKS = 60
-REACH, CREATIVE_REACH, REACH_MARGIN = 4.5, 5.0, 1.0
+REACH_MARGIN = 1.0
 OLD_REACH_TO_CENTRE = 6.0
 _SNEAKING, _SPRINTING, _SWIMMING = 0x02, 0x08, 0x10
 
@@ -259,7 +259,7 @@ class Player(Living):
 
     @property
     def reach(self) -> float:
-        return CREATIVE_REACH if self.creative else REACH
+        return self.attributes.reach("block")
 
     def can_reach(self, cell: BlockPos) -> bool:
         eyes = self.eyes
