@@ -134,7 +134,9 @@ async def test_an_error_names_its_cause_and_changes_nothing(
 
 async def test_jumbled_commands_never_harm_the_server(autojump_clock, client, server):
     names = "give tp setblock fill summon time gamemode weather clear effect msg"
+    names += " data enchant execute item"
     words = "@s @e @x Alex ~ ~1 ^ 1 -3 64 1e9 . - stone air[ ] pig set add give speed rain"
+    client.player.set_mode(m.GameMode.CREATIVE)  # Or a teleport into the air ends in a kick.
     dice = random.Random(1)
     for _ in range(600):
         line = " ".join(
@@ -142,3 +144,59 @@ async def test_jumbled_commands_never_harm_the_server(autojump_clock, client, se
         )
         assert await client.command(line), line
     assert client.kick is None
+
+
+async def test_clear_with_a_count_of_zero_only_counts(autojump_clock, client):
+    client.player.give("dirt", 70)
+    assert await client.command("clear @s dirt 0") == ["Found 70 matching item(s) on player Alex"]
+    assert client.player.count("dirt") == 70
+    await client.command("clear @s stone 0")
+    assert client.got(m.SystemChat)[-1].key == "clear.failed.single"
+
+
+@pytest.mark.parametrize(
+    ("condition", "answer"),
+    [
+        ("if block 1 64 1 oak_stairs[facing=east]", "Test passed"),
+        ("if block 1 64 1 oak_stairs[facing=west]", "Test failed"),
+        ("unless block 1 64 1 air", "Test passed"),
+        ("if entity @e[type=!player,x=4,y=64,z=4,dx=0,dy=0,dz=0]", "Test passed. Count: 1"),
+        ("if entity @e[x=6,y=64,z=4,dx=3,dy=3,dz=3]", "Test failed"),
+        ("if block 1 64 1 oak_stairs in overworld run kill @e[type=pig]", "Killed Pig"),
+    ],
+)
+async def test_execute(autojump_clock, client, server, condition, answer):
+    server.set_block((1, 64, 1), "oak_stairs", facing="east")
+    server.summon("pig", (4.5, 64, 4.5))
+    assert await client.command(f"execute {condition}") == [answer]
+
+
+async def test_item_replace_copies_a_stack_whole(autojump_clock, client, server):
+    server.set_block((1, 64, 1), "barrel")
+    client.player.give("iron_helmet", damage=7, custom_name="Pot")
+    await client.command("enchant @s respiration 2")
+    await client.command("item replace block 1 64 1 container.26 from entity @s hotbar.0")
+    await client.command("item replace entity @s armor.head from block 1 64 1 container.26")
+    worn = client.player.slots[5]
+    assert (worn.damage, worn.custom_name, worn.enchantments) == (7, "Pot", {"respiration": 2})
+    assert server.contents((1, 64, 1))[26] == worn
+
+
+@pytest.mark.parametrize(
+    ("version", "saved"),
+    [
+        ("1.20.1", 'Count: 1b, tag: {Enchantments: [{id: "minecraft:fortune", lvl: 3s}]}'),
+        (
+            "1.21.4",
+            'count: 1, components: {"minecraft:enchantments": {levels: {"minecraft:fortune": 3}}}',
+        ),
+        ("1.21.11", 'count: 1, components: {"minecraft:enchantments": {"minecraft:fortune": 3}}'),
+    ],
+)
+async def test_data_get_words_a_stack_as_its_version_does(autojump_clock, version, saved):
+    async with scene(version=version, op=True) as stage:
+        client = await stage.join()
+        client.player.give("iron_hoe", enchantments={"fortune": 3})
+        assert await client.command("data get entity @s Inventory") == [
+            f'Alex has the following entity data: [{{Slot: 0b, id: "minecraft:iron_hoe", {saved}}}]'
+        ]

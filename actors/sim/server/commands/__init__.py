@@ -7,7 +7,7 @@ from types import MappingProxyType
 from typing import TYPE_CHECKING
 
 from actors.protocol import messages as m
-from actors.sim.server.commands import level, players
+from actors.sim.server.commands import conditions, data, level, players, slots
 from actors.sim.server.commands.arguments import Arguments, CommandError
 
 if TYPE_CHECKING:
@@ -21,11 +21,15 @@ _FOR_EVERYONE: Mapping[str, Command] = MappingProxyType(
 _FOR_OPERATORS: Mapping[str, Command] = MappingProxyType(
     {
         "clear": players.clear,
+        "data": data.get,
         "effect": players.effect,
+        "enchant": players.enchant,
+        "execute": lambda arguments: conditions.execute(arguments, _dispatch),
         "experience": players.experience,
         "fill": level.fill,
         "gamemode": players.gamemode,
         "give": players.give,
+        "item": slots.replace,
         "kill": players.kill,
         "setblock": level.setblock,
         "summon": level.summon,
@@ -39,17 +43,20 @@ _FOR_OPERATORS: Mapping[str, Command] = MappingProxyType(
 
 
 def run(player: Player, line: str) -> None:
-    arguments = Arguments(player, line)
-    available = {**_FOR_EVERYONE, **(_FOR_OPERATORS if player.server.config.op else {})}
     try:
-        command = available.get(arguments.word())
-        if command is None:
-            raise arguments.error("command.unknown.command")
-        command(arguments)
+        _dispatch(Arguments(player, line))
     except CommandError as error:
         player.tell(error.key, *error.details)
         if error.context is not None:
             player.send(m.SystemChat(f"{error.context}<--[HERE]"))
+
+
+def _dispatch(arguments: Arguments) -> None:
+    available = {**_FOR_EVERYONE, **(_FOR_OPERATORS if arguments.server.config.op else {})}
+    command = available.get(arguments.word())
+    if command is None:
+        raise arguments.error("command.unknown.command")
+    command(arguments)
 
 
 def tree(op: bool) -> m.Commands:

@@ -6,7 +6,7 @@ import re
 from collections.abc import Collection
 from typing import TYPE_CHECKING
 
-from actors.game import BlockPos, Item, Vec3
+from actors.game import BlockPos, Box, Item, Vec3
 from actors.game.names import with_namespace, without_namespace
 from actors.sim.server.config import WORLD_BORDER
 from actors.sim.server.terrain import MIN_Y
@@ -21,7 +21,8 @@ _WORD = re.compile(r"(?:[^ \[]|\[[^\]]*\]?)+")  # Brackets may hold spaces.
 _INTEGER = re.compile(r"-?[0-9]{1,10}")
 _DECIMAL = re.compile(r"-?(?:[0-9]{1,10}\.?[0-9]*|\.[0-9]+)")
 _DURATION = re.compile(rf"({_DECIMAL.pattern})([a-z]?)")
-_SELECTOR = re.compile(r"@([spare])(?:\[type=(!?)([a-z_:]+)\])?")
+_SELECTOR = re.compile(r"@([spare])(?:\[(.*)\])?")
+_VOLUME = ("x", "y", "z", "dx", "dy", "dz")
 _TICKS_IN = (("", 1), ("t", 1), ("s", 20), ("d", 24000))
 _LONGEST_QUOTE = 100
 
@@ -162,11 +163,13 @@ class Arguments:
         return name, properties
 
     def entities(self) -> list[Entity]:
-        """A name, or a selector whose only filter may be `type`."""
+        """A name, a UUID, or a selector that filters by `type` and by volume."""
         word, server = self.word(), self.server
         online: list[Entity] = list(server.players.values())
         if not word.startswith("@"):
-            return [each for name, each in server.players.items() if name.lower() == word.lower()]
+            named = [each for name, each in server.players.items() if name.lower() == word.lower()]
+            everyone = server.entities.by_id.values()
+            return [*named, *(each for each in everyone if str(each.uuid) == word.lower())]
         if not (match := _SELECTOR.fullmatch(word)):
             raise self.error("command.unknown.argument")
         found: list[Entity] = [self.player]
@@ -174,9 +177,40 @@ class Arguments:
             found = online if match[1] == "a" else list(server.entities.by_id.values())
         elif match[1] == "r":
             found = [server.random.choice(online)]
-        if kind := without_namespace(match[3] or ""):
-            return [each for each in found if (each.type.name == kind) != bool(match[2])]
-        return found
+        numbers = {}
+        for option in filter(None, (match[2] or "").replace(" ", "").split(",")):
+            key, _, value = option.partition("=")
+            if key == "type":
+                kind, negated = without_namespace(value.lstrip("!")), value.startswith("!")
+                found = [each for each in found if (each.type.name == kind) != negated]
+            elif key not in _VOLUME:
+                raise self.error("argument.entity.options.unknown", key)
+            elif _DECIMAL.fullmatch(value):
+                numbers[key] = float(value)
+            else:
+                raise self.error("command.unknown.argument")
+        if numbers.keys().isdisjoint(_VOLUME[3:]):
+            return found
+        here = zip("xyz", self.player.position, strict=True)
+        start = {axis: numbers.get(axis, along) for axis, along in here}
+        end = [along + numbers.get(f"d{axis}", 0.0) for axis, along in start.items()]
+        far = (along + 1 for along in map(max, start.values(), end))
+        volume = Box(*map(min, start.values(), end), *far)
+        return [each for each in found if each.box.intersects(volume)]
+
+    def entity(self) -> Entity:
+        found = self.entities()
+        if len(found) != 1:
+            raise CommandError(f"argument.entity.{'toomany' if found else 'notfound.entity'}")
+        return found[0]
+
+    def holds(self, cell: BlockPos, block: tuple[str, dict[str, str]]) -> bool:
+        """Whether the cell matches what `block` read."""
+        world, (name, wanted) = self.server.world, block
+        return (
+            world.name(cell) == name
+            and wanted.items() <= world.blocks.properties(world.get(cell)).items()
+        )
 
     def players(self) -> list[Player]:
         ids = {entity.id for entity in self.entities()}
@@ -186,6 +220,15 @@ class Arguments:
 
     def players_or_self(self) -> list[Player]:
         return self.players() if self.left else [self.player]
+
+
+def title_of(name: str) -> str:
+    return name.replace("_", " ").title()
+
+
+def name_of(entity: Entity) -> str:
+    names = {player.id: player.name for player in entity.server.players.values()}
+    return names.get(entity.id) or title_of(entity.type.name)
 
 
 def is_inside_border(point: Vec3) -> bool:

@@ -37,13 +37,7 @@ def fill(arguments: Arguments) -> None:
         raise CommandError("commands.fill.toobig", FILL_LIMIT, volume)
     plan = dict.fromkeys(filter(world.has, cells_between(a, b)), state)
     if only:
-        name, wanted = only
-        plan = {
-            cell: state
-            for cell in plan
-            if world.name(cell) == name
-            and wanted.items() <= world.blocks.properties(world.get(cell)).items()
-        }
+        plan = {cell: state for cell in plan if arguments.holds(cell, only)}
     if mode in ("hollow", "outline"):
         for cell in [cell for cell in plan if not _is_on_shell(cell, a, b)]:
             plan[cell] = world.air if mode == "hollow" else world.get(cell)
@@ -84,6 +78,8 @@ def summon(arguments: Arguments) -> None:
     server = arguments.server
     kind = arguments.resource(server.game.entities.by_name, "entity_type")
     position = arguments.point() if arguments.left else arguments.player.position
+    if arguments.left:
+        arguments.choice(("{}",))  # Other NBT is not read.
     arguments.end()
     if not is_inside_border(position):
         raise CommandError("commands.summon.invalidPosition")

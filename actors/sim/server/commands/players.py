@@ -5,16 +5,22 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+import attrs
+
 from actors.game import Item
 from actors.game.geometry import wrap_degrees
 from actors.protocol.messages import GameMode
+from actors.sim.server import vitals
 from actors.sim.server.commands.arguments import (
     LARGEST_INTEGER,
     Arguments,
     CommandError,
     is_inside_border,
+    name_of,
+    title_of,
 )
 from actors.sim.server.effects import FOREVER
+from actors.sim.server.enchantments import ENCHANTMENTS, clash
 from actors.sim.server.experience import points_for_next
 from actors.sim.server.inventory import RESULT, fewer
 from actors.sim.server.living import Living
@@ -42,7 +48,7 @@ def give(arguments: Arguments) -> None:
     targets, item = arguments.players(), arguments.item()
     count = arguments.integer(1) if arguments.left else 1
     arguments.end()
-    shown = f"[{_title(item.name)}]"
+    shown = f"[{title_of(item.name)}]"
     if count > (most := MOST_STACKS_GIVEN * item.stack_size):
         raise CommandError("commands.give.failed.toomanyitems", most, shown)
     for target in targets:
@@ -56,15 +62,23 @@ def clear(arguments: Arguments) -> None:
     most = arguments.integer(0) if arguments.left else None
     arguments.end()
     removed = sum(_remove(target, item, most) for target in targets)
-    _report(arguments, "commands.clear.success", targets, before=(removed,))
+    if not removed:
+        raise (
+            CommandError("clear.failed.single", targets[0].name)
+            if len(targets) == 1
+            else CommandError("clear.failed.multiple", len(targets))
+        )
+    key = "commands.clear.test" if most == 0 else "commands.clear.success"
+    _report(arguments, key, targets, before=(removed,))
 
 
 def _remove(player: Player, item: Item | None, most: int | None) -> int:
+    """With a `most` of 0, only counts."""
     removed = 0
     for slot, stack in enumerate(player.slots):
         if stack and slot != RESULT and item in (None, stack.item):
-            count = stack.count if most is None else min(stack.count, most - removed)
-            player.slots[slot] = fewer(stack, count)
+            count = min(stack.count, most - removed) if most else stack.count
+            player.slots[slot] = stack if most == 0 else fewer(stack, count)
             removed += count
     return removed
 
@@ -88,12 +102,30 @@ def teleport(arguments: Arguments) -> None:
 
 
 def _teleport_to_entity(arguments: Arguments, targets: list[Player]) -> None:
-    found = arguments.entities()
-    if len(found) != 1:
-        raise CommandError(f"argument.entity.{'toomany' if found else 'notfound.entity'}")
+    found = arguments.entity()
     for target in targets:
-        target.teleport(found[0].position, (found[0].yaw, found[0].pitch))
-    _report(arguments, "commands.teleport.success.entity", targets, after=(_name(found[0]),))
+        target.teleport(found.position, (found.yaw, found.pitch))
+    _report(arguments, "commands.teleport.success.entity", targets, after=(name_of(found),))
+
+
+def enchant(arguments: Arguments) -> None:
+    targets = arguments.players()
+    name = arguments.resource(arguments.server.game.enchantments, "enchantment")
+    level = arguments.integer(0) if arguments.left else 1
+    arguments.end()
+    kind = ENCHANTMENTS[name]
+    if level > kind.max_level:
+        raise CommandError("commands.enchant.failed.level", level, kind.max_level)
+    for target in targets:
+        if (held := target.held) is None:
+            raise CommandError("commands.enchant.failed.itemless", target.name)
+        rivals = (other == name or clash(other, name) for other in held.enchantments)
+        if not kind.fits(held.item) or any(rivals):
+            raise CommandError("commands.enchant.failed.incompatible", title_of(held.name))
+        enchantments = {**held.enchantments, name: level} if level else held.enchantments
+        enchanted = attrs.evolve(held, enchantments=enchantments, extra=None)
+        target.slots[target.inventory.held_slot] = enchanted
+    _report(arguments, "commands.enchant.success", targets, before=(title_of(name),))
 
 
 def experience(arguments: Arguments) -> None:
@@ -163,7 +195,7 @@ def effect(arguments: Arguments) -> None:
     targets, name = arguments.players(), _effect_name(arguments)
     if arguments.peek() == "infinite":
         arguments.word()
-        ticks = FOREVER
+        seconds, ticks = None, FOREVER
     else:
         seconds = arguments.integer(1, _LONGEST_EFFECT_SECONDS) if arguments.left else None
         ticks = 20 * (seconds or _EFFECT_SECONDS)
@@ -172,8 +204,15 @@ def effect(arguments: Arguments) -> None:
         arguments.choice(("true", "false"))
     arguments.end()
     for target in targets:
-        target.effects.add(name, amplifier, ticks)
-    _report(arguments, "commands.effect.give.success", targets, before=(_title(name),))
+        # These act at once, and their duration is in ticks.
+        times = seconds or 1
+        if name == "instant_health":
+            target.heal(times * (4 << amplifier))
+        elif name == "saturation":
+            vitals.feed(target, times * (amplifier + 1), 2.0 * times * (amplifier + 1))
+        else:
+            target.effects.add(name, amplifier, ticks)
+    _report(arguments, "commands.effect.give.success", targets, before=(title_of(name),))
 
 
 def _clear_effects(arguments: Arguments) -> None:
@@ -188,7 +227,7 @@ def _clear_effects(arguments: Arguments) -> None:
         raise CommandError(f"{key}.failed")
     for target, name in found:
         target.effects.remove(name)
-    _report(arguments, f"{key}.success", targets, before=(_title(only),) if only else ())
+    _report(arguments, f"{key}.success", targets, before=(title_of(only),) if only else ())
 
 
 def _effect_name(arguments: Arguments) -> str:
@@ -202,14 +241,5 @@ def _report(
     before: Sequence[object] = (),
     after: Sequence[object] = (),
 ) -> None:
-    form, who = ("single", _name(targets[0])) if len(targets) == 1 else ("multiple", len(targets))
+    form, who = ("single", name_of(targets[0])) if len(targets) == 1 else ("multiple", len(targets))
     arguments.player.tell(f"{key}.{form}", *before, who, *after)
-
-
-def _name(entity: Entity) -> str:
-    names = {player.id: player.name for player in entity.server.players.values()}
-    return names.get(entity.id) or _title(entity.type.name)
-
-
-def _title(name: str) -> str:
-    return name.replace("_", " ").title()
