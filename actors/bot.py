@@ -138,9 +138,15 @@ class Bot:
         """Speak in public chat, split and paced as servers demand."""
         return await self._connection.ask(net.Say(text, (progress or Progress()).said))
 
-    async def command(self, text: str) -> net.CommandSent:
-        """Send any command. Nothing confirms one; the replies are the lines that followed it."""
-        return await self._connection.ask(net.RunCommand(text))
+    async def command(
+        self, text: str, *, keys: tuple[str, ...] = (), paced: bool = True
+    ) -> net.CommandSent:
+        """Send any command. Nothing confirms one; the replies are the lines that followed it.
+
+        With `keys`, `feedback` is the first line whose translation key starts with one of them.
+        Only an operator, whom servers do not kick for spam, is let off being `paced`.
+        """
+        return await self._connection.ask(net.RunCommand(text, keys, paced))
 
     # Sensing, which needs no turn with the body
 

@@ -53,11 +53,21 @@ class Say(Request[Said]):
 
 
 @attrs.frozen
+class Feedback:
+    """A translated system line. Players can type its words, but cannot give them its key."""
+
+    key: str
+    arguments: tuple[str, ...]
+    text: str
+
+
+@attrs.frozen
 class CommandSent:
     command: str
     """With its slash."""
     replies: tuple[str, ...]
     """The system lines that followed, which need not be about the command."""
+    feedback: Feedback | None = None
 
 
 @attrs.frozen
@@ -65,6 +75,10 @@ class RunCommand(Request[CommandSent]):
     """Send any command; the slash is optional. Which are allowed is the caller's business."""
 
     text: str
+    keys: tuple[str, ...] = ()
+    """Wait for the first line whose translation key starts with one of these, and no longer."""
+    paced: bool = True
+    """False is honoured only for an operator, whom servers do not kick for spam."""
 
 
 @attrs.frozen

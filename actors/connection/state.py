@@ -69,6 +69,7 @@ class ConnectionState:
     chat_unavailable: str | None = None
     whisper_command: str | None = None
     """The name under which the server lists one."""
+    hardcore: bool = False
 
     @property
     def online(self) -> bool:

@@ -7,6 +7,7 @@ from typing import Any
 
 MAX_LENGTH = 32767
 _MAX_DEPTH = 64
+_MAX_ARGUMENTS = 8
 _MAX_PARTS = 20_000  # a translation can repeat its arguments, so parts can grow exponentially
 
 _PLACEHOLDER = re.compile(r"%(?:([1-9]\d{0,3})\$)?[sd]|%%")
@@ -42,8 +43,27 @@ def from_json(source: str) -> Any:
 
 
 def translation_key(component: Any) -> str | None:
-    key = component.get("translate") if isinstance(component, Mapping) else None
+    key = _leading(component).get("translate")
     return key if isinstance(key, str) else None
+
+
+def translation_arguments(component: Any, language: Mapping[str, str]) -> tuple[str, ...]:
+    arguments = _leading(component).get("with")
+    if not isinstance(arguments, list):
+        return ()
+    return tuple(render_parsed(each, language) for each in arguments[:_MAX_ARGUMENTS])
+
+
+def _leading(component: Any) -> Mapping[str, Any]:
+    """A command's failure comes inside an empty component that colours it red."""
+    for _ in range(_MAX_DEPTH):
+        if not isinstance(component, Mapping):
+            break
+        extra = component.get("extra")
+        if component.get("text") != "" or not (isinstance(extra, list) and extra):
+            return component
+        component = extra[0]
+    return {}
 
 
 def translated(key: str, text: str, language: Mapping[str, str]) -> dict[str, Any]:

@@ -1,5 +1,7 @@
 """Things, each with its direction and distance."""
 
+from uuid import UUID
+
 import attrs
 
 from actors.game import EntityType, Stack, Vec3
@@ -27,6 +29,7 @@ class Sighting:
     """None for what is not alive."""
     health: float | None
     stack: Stack | None
+    uuid: UUID
 
 
 def spot(name: str, position: Vec3, origin: Vec3, count: int = 1) -> Spot:
@@ -37,7 +40,9 @@ def sightings(world: World, radius: float, kind: EntityType | None = None) -> li
     """Nearest first."""
     here = world.pose.position
     seen = [
-        Sighting(spot(world.entities.name_of(e), e.position, here), role_of(e), e.health, e.stack)
+        Sighting(
+            spot(world.entities.name_of(e), e.position, here), role_of(e), e.health, e.stack, e.uuid
+        )
         for e in world.entities
         if not e.dead and kind in (None, e.type) and e.position.distance(here) <= radius
     ]

@@ -165,6 +165,36 @@ async def test_a_command_returns_the_system_lines_that_follow(version, autojump_
         assert await call.reply() == CommandSent("/time query day", ("one", "two"))
 
 
+async def test_feedback_is_known_by_its_key_and_not_by_its_words(autojump_clock):
+    async with open_rig() as rig:
+        peer = await rig.joined()
+        call = rig.call(RunCommand("/fill 0 0 0 1 1 1 air", ("commands.fill.",)))
+        await peer.expect(m.ChatCommand)
+        await peer.send(
+            m.SystemChat("Successfully filled 1 block(s)"),
+            m.SystemChat("Killed Steve", key="commands.kill.success.single"),
+            m.SystemChat("Successfully filled 8 block(s)", key="commands.fill.success"),
+            m.SystemChat("No blocks were filled", key="commands.fill.failed"),
+        )
+        feedback = (await call.reply()).feedback
+        assert (feedback.key, feedback.arguments) == ("commands.fill.success", ("8",))
+
+
+@pytest.mark.parametrize(("status", "seconds"), [(24, 6.0), (28, 0.0)])
+async def test_only_an_operator_is_let_off_the_pace(autojump_clock, status, seconds):
+    async with open_rig() as rig:
+        peer = await rig.joined()
+        await peer.send(m.EntityStatus(1, status), m.EntityStatus(2, 28))
+        await settle()
+        started = trio.current_time()
+        for _ in range(10):
+            call = rig.call(RunCommand("/fill", ("commands.fill.",), paced=False))
+            await peer.expect(m.ChatCommand)
+            await peer.send(m.SystemChat("No blocks were filled", key="commands.fill.failed"))
+            await call.reply()
+        assert trio.current_time() - started == pytest.approx(seconds, abs=0.6)
+
+
 @pytest.mark.parametrize(
     ("message", "logged"),
     [

@@ -2,7 +2,7 @@ import pytest
 
 from actors.protocol import messages as m
 from actors.protocol import render
-from actors.protocol.text import MAX_LENGTH
+from actors.protocol.text import MAX_LENGTH, translation_arguments, translation_key
 from tests.protocol.samples import ALEX, NAMES, delivered
 
 LANGUAGE = {
@@ -58,3 +58,12 @@ def test_what_a_player_typed_is_never_read_as_a_component(version):
     typed = '{"translate": "multiplayer.player.left"}'
     for message in (m.PlayerChat(ALEX, typed, typed), m.SystemChat(typed)):
         assert delivered(version, message) == [message]
+
+
+def test_a_failed_command_keeps_its_key_inside_the_red_wrapper():
+    """As `CommandSourceStack.sendFailure` wraps it, in Paper's patches."""
+    failure = {"translate": "clear.failed.single", "with": [{"text": "Alex"}]}
+    wrapped = {"text": "", "color": "red", "extra": [failure, "\n"]}
+    assert translation_key(wrapped) == "clear.failed.single"
+    assert translation_arguments(wrapped, {}) == ("Alex",)
+    assert translation_key({"text": "<Steve> ", "extra": [failure]}) is None

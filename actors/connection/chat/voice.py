@@ -14,12 +14,13 @@ from actors.connection.chat.hearing import Hearing
 from actors.connection.chat.pacing import Pacer
 from actors.connection.chat.signing import MOST_UNACKNOWLEDGED, Signer
 from actors.connection.play import Play
-from actors.connection.requests import CommandSent, Said
+from actors.connection.requests import CommandSent, Feedback, Said
 from actors.connection.state import Board
 from actors.events import Kind, quoted
 from actors.protocol.messages import (
     ChatAck,
     Commands,
+    EntityStatus,
     Message,
     PlayerChat,
     SecureChatEnforced,
@@ -30,12 +31,16 @@ from actors.runtime import BodyError, Busy, Disconnected, Signal
 ECHO_SECONDS = 2.0
 FIRST_REPLY_SECONDS = 1.0
 LATER_REPLIES_SECONDS = 0.25
+FEEDBACK_SECONDS = 15.0
+FEEDBACK_AFTER_TEXT_SECONDS = 3.0
+"""A server without translation keys answers in plain text, which may also be anyone's chat."""
 MOST_REPLIES = 20
 MOST_WAITING = 16
 KEY_SECONDS = 5.0
 KEY_MARGIN_SECONDS = 600.0
 KEY_RETRY_SECONDS = 60.0
 
+_PERMISSION_STATUSES, _OPERATOR_STATUSES = range(24, 29), range(26, 29)
 _REFUSALS = frozenset(
     f"chat.disabled.{cause}"
     for cause in ("missingProfileKey", "expiredProfileKey", "chain_broken", "invalid_signature")
@@ -54,10 +59,14 @@ class Voice:
         self._floor = trio.Lock()
         self._stirred = Signal()
         self._replies: list[str] = []
+        self._awaited_keys: tuple[str, ...] = ()
+        self._feedback: Feedback | None = None
+        self._operator = False
         self._enforced = play.join.enforces_secure_chat
         self._why_unsigned: str | None = None
         self._ready = False
         self._ended = False
+        board.post(hardcore=play.join.hardcore)
 
     async def keep_session(self, identity: Identity) -> None:
         """Start a chat session where the game would, and a new one before its key expires."""
@@ -78,6 +87,9 @@ class Voice:
             case SecureChatEnforced():
                 self._enforced = True
                 self._post_if_unavailable()
+            case EntityStatus(id=self._play.join.entity_id, status=status):
+                if status in _PERMISSION_STATUSES:
+                    self._operator = status in _OPERATOR_STATUSES
             case PlayerChat():
                 self._hearing.hear_player(message)
                 self._note_seen(message.signature)
@@ -113,12 +125,21 @@ class Voice:
             self._check_available()
         return Said(pieces, confirmed())
 
-    async def run_command(self, command: str) -> CommandSent:
+    async def run_command(
+        self, command: str, keys: tuple[str, ...] = (), *, paced: bool = True
+    ) -> CommandSent:
         """A command that ends the stay, as a server switch does, still counts as sent."""
         async with self._turn():
-            await self._pace()
+            if paced or not self._operator:
+                await self._pace()
+            self._check_present()
             replies = self._replies = []
+            self._awaited_keys, self._feedback = keys, None
             self._play.send(self._composer.command(command))
+            if keys:
+                await self._until(lambda: self._feedback or replies, FEEDBACK_SECONDS)
+                await self._until(lambda: self._feedback, FEEDBACK_AFTER_TEXT_SECONDS)
+                return CommandSent(f"/{command}", tuple(replies), self._feedback)
             await self._until(lambda: replies, FIRST_REPLY_SECONDS)
             if replies:
                 await self._until(lambda: len(replies) == MOST_REPLIES, LATER_REPLIES_SECONDS)
@@ -189,6 +210,9 @@ class Voice:
                 self.acknowledge()
 
     def _hear_system(self, message: SystemChat) -> None:
+        key = None if message.overlay else message.key
+        if key and key.startswith(self._awaited_keys) and self._feedback is None:
+            self._feedback = Feedback(key, message.arguments, message.text)
         event = self._hearing.hear_system(message)
         if event is None or event.kind is not Kind.SYSTEM or event.own:
             return

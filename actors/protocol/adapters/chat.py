@@ -39,7 +39,8 @@ PLAIN = (
 @reads(SERVER, "system_chat")
 def read_system_chat(fields: Fields, context: Context) -> m.SystemChat:
     content = fields["content"]
-    return m.SystemChat(context.text_of(content), fields["isActionBar"], context.key_of(content))
+    key, arguments = context.key_of(content), context.arguments_of(content)
+    return m.SystemChat(context.text_of(content), fields["isActionBar"], key, arguments)
 
 
 @reads(SERVER, "action_bar")

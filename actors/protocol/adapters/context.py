@@ -46,6 +46,9 @@ class Context:
     def key_of(self, field: Any) -> str | None:
         return text.translation_key(self._parsed(field))
 
+    def arguments_of(self, field: Any) -> tuple[str, ...]:
+        return text.translation_arguments(self._parsed(field), self.game.language)
+
     def component(self, content: str, key: str | None = None) -> Any:
         """The field for a text component."""
         value = text.translated(key, content, self.game.language) if key else {"text": content}

@@ -85,6 +85,7 @@ def read_join(fields: Fields, context: Context) -> m.JoinGame:
         fields["viewDistance"],
         fields.get("enforcesSecureChat", False),
         registries.from_codec(fields.get("dimensionCodec", {})),
+        fields["isHardcore"],
     )
 
 
@@ -92,7 +93,7 @@ def read_join(fields: Fields, context: Context) -> m.JoinGame:
 def write_join(message: m.JoinGame, context: Context) -> Packets:
     fields = {
         "entityId": message.entity_id,
-        "isHardcore": False,
+        "isHardcore": message.hardcore,
         "worldNames": [with_namespace(message.place.dimension)],
         "dimensionCodec": registries.to_codec(message.registries),
         "maxPlayers": 20,

@@ -13,6 +13,8 @@ class SystemChat(Message):
     overlay: bool = False
     key: str | None = None
     """The translation key, when the text was one."""
+    arguments: tuple[str, ...] = attrs.field(default=(), eq=False, repr=False)
+    """The key's, as read. They are written from `text`."""
     action_bar: bool = False
     """An overlay that travels in the action bar's own packet, as plugins send it."""
 

@@ -38,6 +38,7 @@ class JoinGame(Message):
     enforces_secure_chat: bool = False
     registries: Mapping[str, Registry] = attrs.Factory(dict)
     """Only in versions without a configuration state."""
+    hardcore: bool = False
 
 
 @attrs.frozen
