@@ -38,6 +38,7 @@ class Feature(enum.Enum):
     SNEAK_IN_INPUT = 771, "sneaking travels with the held keys"
     BLOCKS_AT_MOVE_START = 773, "blocks also act on a body that is leaving them"
     DOUBLE_SINE_INDEX = 774, "the sine table is indexed in double precision"
+    BORDER_IN_TICKS = 774, "the world border's moves are timed in ticks"
     SPEARS = 774, "a spear strikes by the stab action"
     INTERACT_AT_POINT = 775, "one packet right-clicks an entity, and says where"
     SPAWN_PROTECTION_OVERLAY = 775, "spawn protection answers with an overlay, not the block"

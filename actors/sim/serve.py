@@ -63,6 +63,9 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument("--mode", choices=("survival", "creative"), default="survival")
     parser.add_argument("--difficulty", choices=[*map(str, Difficulty)], default="peaceful")
     parser.add_argument("--op", action="store_true", help="let everyone run commands")
+    parser.add_argument(
+        "--spawn-protection", type=int, default=0, metavar="BLOCKS", help="vanilla's is 16"
+    )
     parser.add_argument("--view-distance", type=int, default=defaults.view_distance)
     return parser
 
@@ -101,6 +104,7 @@ def _config(flags: argparse.Namespace) -> ServerConfig:
         mode=GameMode[flags.mode.upper()],
         difficulty=Difficulty(flags.difficulty),
         op=flags.op,
+        spawn_protection=flags.spawn_protection,
         view_distance=flags.view_distance,
         spawn=flags.spawn,
         seed=flags.seed or 0,

@@ -29,6 +29,8 @@ class PlayerAttributes:
 
     def __init__(self, player: Player) -> None:
         self._player = player
+        self.efficiency = self.aqua_affinity = 0
+        """The levels that digging goes by, with `Feature.MINING_ATTRIBUTES`."""
         self._causes: tuple[object, ...] = ()
         self._sent: dict[str, m.Attribute] = {}
         self._bases = dict(_BASES)
@@ -49,10 +51,14 @@ class PlayerAttributes:
         """How many times faster than usual the base speed lets the player walk; at least 1."""
         return max(self._bases["movement_speed"] / _WALKING_SPEED, 1.0)
 
+    def notice_equipment(self) -> None:
+        self.efficiency = enchantment_level(self._player.held, "efficiency")
+        self.aqua_affinity = enchantment_level(self._player.slots[HEAD], "aqua_affinity")
+
     def update(self) -> None:
         player = self._player
         levels = [player.effects.level(name) for name, _ in _SPEED_PER_LEVEL]
-        causes = player.sprinting, player.mode, player.held, player.slots[HEAD], levels
+        causes = player.sprinting, player.mode, self.efficiency, self.aqua_affinity, levels
         if causes == self._causes:
             return
         self._causes = causes
@@ -77,13 +83,12 @@ class PlayerAttributes:
                     self._bases[name], f"creative_mode_{kind}_range", bonus * player.creative, _ADD
                 )
         if version.has(Feature.MINING_ATTRIBUTES):
-            level = enchantment_level(player.held, "efficiency")
+            level = self.efficiency
             found["mining_efficiency"] = _attribute(
                 0.0, "enchantment.efficiency/mainhand", level and level**2 + 1.0, _ADD
             )
-            level = enchantment_level(player.slots[HEAD], "aqua_affinity")
             found["submerged_mining_speed"] = _attribute(
-                0.2, "enchantment.aqua_affinity/head", 4.0 * level, _MULTIPLY
+                0.2, "enchantment.aqua_affinity/head", 4.0 * self.aqua_affinity, _MULTIPLY
             )
         return found
 

@@ -6,7 +6,7 @@ import math
 from typing import TYPE_CHECKING
 
 from actors.game import BlockPos, Box, Face, Stack, Vec3
-from actors.sim.server import holding, items, loot, neighbours
+from actors.sim.server import holding, items, loot, neighbours, protection
 from actors.sim.server import traits as t
 from actors.sim.server.collision import fluid_height, fluid_level
 from actors.sim.server.rays import cells_along, enters
@@ -19,7 +19,7 @@ BUCKETS = ("bucket", "water_bucket", "lava_bucket")
 
 def use(player: Player, slot: int, stack: Stack) -> None:
     hit = _looked_at(player, at_sources=stack.name == "bucket") if player.may_build else None
-    if hit is None:
+    if hit is None or not protection.may_interact(player, hit[0]):
         return
     if stack.name == "bucket":
         left = _fill(player, hit[0])

@@ -44,6 +44,8 @@ def handle(player: Player, click: m.Click) -> None:
         return
     window.settle()
     could_know, stale = window.in_step, click.state_id != window.state_id
+    if click.mode is m.ClickMode.SWAP and player.server.faults.no_occupied_swaps:
+        could_know = False
     _Clicker(window).play(click)
     window.settle()
     if stale:
@@ -193,6 +195,8 @@ class _Clicker:
             return
         key_slot = OFF_HAND if button == _OFF_HAND_KEY else HOTBAR[button]
         incoming, outgoing = own[key_slot], window[slot]
+        if incoming and outgoing and self._player.server.faults.no_occupied_swaps:
+            return
         if incoming is None or incoming.count <= window.limit(slot, incoming):
             window[slot], own[key_slot] = incoming, outgoing
             if outgoing:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 import attrs
 
-from actors.game import BlockPos, version_named
+from actors.game import BlockPos, Vec3, version_named
 from actors.protocol.messages import GameMode, Message
 from actors.sim.server.profiles import Profile
 from actors.sim.server.terrain import HEIGHT, MIN_Y
@@ -37,11 +37,16 @@ class ServerConfig:
     random_tick_speed: int = attrs.field(default=3, validator=attrs.validators.ge(0))
     """As the game rule: how fast crops grow and farmland dries. 0 stops both."""
     op: bool = False
+    spawn_protection: int = attrs.field(default=0, validator=attrs.validators.ge(0))
+    """Blocks around the spawn where only operators may dig or use; vanilla's default is 16.
+    Vanilla applies it only once there is an operator, so we suppose one who is offline."""
     view_distance: int = 10
     spawn: BlockPos | None = attrs.field(default=None, converter=_cell)
     """The cell for the feet; the terrain's choice if None."""
     seed: int = 0
     """Decides drops, mobs, weather and entities' UUIDs. The terrain has a seed of its own."""
+    hide_seed: bool = False
+    """Send 0 for the hash of `seed`, as some plugins do."""
     compression: int = 256
     """The size from which packets are compressed; negative for never."""
     accepts_transfers: bool = True
@@ -74,3 +79,20 @@ class Faults:
     """Incoming messages to ignore without a word."""
     stall: bool = False
     """Hold back everything outgoing, and keep the socket open."""
+    tps: float | None = attrs.field(
+        default=None, validator=attrs.validators.optional(attrs.validators.gt(0))
+    )
+    """Overloaded: at most so many ticks a second, unannounced. Packets wait for the next one."""
+    set_back: Callable[[Vec3], bool] | None = None
+    """As a plugin that guards a region: a move to such a position is teleported back."""
+
+    # Servers that say less than vanilla: Pumpkin, and bareiron for `no_attacker_ids`.
+    no_statistics: bool = False
+    """The request for them is never answered."""
+    no_occupied_swaps: bool = False
+    """A number key does nothing if both its slots hold something."""
+    pickups_only_to_collector: bool = False
+    no_attacker_ids: bool = False
+    """In damage events."""
+    respawn_resends_only_centre: bool = False
+    """After a death, the client is taken to have kept every chunk but the one it stands in."""

@@ -9,6 +9,7 @@ import trio
 from actors.protocol import ProtocolError, Side, State, Wire
 from actors.protocol import messages as m
 from actors.protocol.framing import Framer
+from actors.runtime import TICK
 from actors.sim.server import lifecycle, moving, play
 from actors.sim.server.config import NEAREST_VIEW
 from actors.sim.server.link import END, Link
@@ -36,7 +37,8 @@ class Connection:
         self.view_distance = server.config.view_distance
         self.sent_signed_chat = False
         self._dropped: set[type[m.Message]] = set()
-        self._idle_ticks = 0
+        self._idle_ticks = 0.0
+        """By the wall clock."""
         self._awaited_keep_alive: int | None = None
 
     def send(self, message: m.Message, packets: tuple[bytes, ...] | None = None) -> None:
@@ -86,7 +88,7 @@ class Connection:
     def tick(self) -> None:
         if self.server.faults.stall or not self.open:
             return
-        self._idle_ticks += 1
+        self._idle_ticks += self.server.clock.period / TICK
         if self.wire.outgoing in (State.CONFIGURATION, State.PLAY):
             if self._idle_ticks >= KEEP_ALIVE_TICKS:
                 self._keep_alive()
@@ -128,8 +130,8 @@ class Connection:
             server.trace.append(Traced(server.tick, "in", message))
         if server.faults.drop and server.faults.drop(message):
             self._dropped.add(type(message))
-        elif self.player and (handle := play.HANDLERS.get(type(message))):
-            handle(self.player, message)
+        elif self.player and type(message) in play.HANDLERS:
+            play.handle(self.player, message)
         else:
             self._handle(message)
 

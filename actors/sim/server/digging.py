@@ -2,7 +2,8 @@
 
 Vanilla believes a finish when the present speed, over the time since the start, comes to 0.7 of
 the block; otherwise it breaks the block later by itself. We ask that too, and also that the
-progress added up tick by tick is complete, give or take the jitter of two clocks.
+progress added up over the client's ticks is complete, give or take the jitter of two clocks.
+So on an overloaded vanilla server an honest dig is acknowledged first, and broken later.
 """
 
 from __future__ import annotations
@@ -13,9 +14,9 @@ import attrs
 
 from actors.game import Block, BlockPos
 from actors.protocol import messages as m
-from actors.runtime import TICK
-from actors.sim.server import items, loot, neighbours, tools, vitals
+from actors.sim.server import items, loot, neighbours, protection, tools, vitals
 from actors.sim.server.enchantments import enchantment_level
+from actors.sim.server.profiles import Behaviour
 from actors.sim.server.records import Rule
 
 if TYPE_CHECKING:
@@ -29,17 +30,18 @@ COMPLETE = 1 - 1e-6  # The game adds up in 32 bits.
 @attrs.define
 class Dig:
     position: BlockPos
-    started_on: int
+    started_on: float
+    """By `Clock.player_ticks`."""
     start_delay: float
     """The injected lag that the start suffered, in seconds."""
     progress: float = 0.0
     best_rate: float = 0.0
 
-    def advance(self, rate: float) -> None:
-        self.progress += rate
+    def advance(self, rate: float, ticks: float = 1.0) -> None:
+        self.progress += rate * ticks
         self.best_rate = max(self.best_rate, rate)
 
-    def by_vanilla(self, rate: float, tick: int) -> float:
+    def by_vanilla(self, rate: float, tick: float) -> float:
         return rate * (tick - self.started_on + 1)
 
 
@@ -61,14 +63,15 @@ def handle(player: Player, message: m.PlayerAction) -> None:
 
 
 def tick(player: Player) -> None:
+    clock = player.server.clock
     if player.dig:
-        player.dig.advance(_rate(player, player.dig.position))
+        player.dig.advance(_rate(player, player.dig.position), clock.client_ticks)
     if dig := player.delayed_dig:
         rate = _rate(player, dig.position)
-        dig.advance(rate)
+        dig.advance(rate, clock.client_ticks)
         if _block_at(player, dig.position).air:
             player.delayed_dig = None
-        elif min(dig.progress, dig.by_vanilla(rate, player.server.tick)) >= COMPLETE:
+        elif min(dig.progress, dig.by_vanilla(rate, clock.player_ticks)) >= COMPLETE:
             player.delayed_dig = None
             _destroy(player, dig.position)
 
@@ -87,7 +90,23 @@ def _refuse(player: Player, cell: BlockPos, why: str) -> None:
     player.resend_block(cell)
 
 
+def _turns_away(player: Player, cell: BlockPos) -> bool:
+    server = player.server
+    if not server.border.contains(cell):
+        _refuse(player, cell, "is beyond the world border")
+    elif protection.guards_spawn(player, cell):
+        if not protection.explain(player, cell):
+            player.resend_block(cell)
+    else:
+        cancels = server.faults.refuse_digs
+        return bool(cancels and player.follows(Behaviour.SILENT_CANCELS) and cancels(cell))
+    return True
+
+
 def _start(player: Player, cell: BlockPos) -> None:
+    player.refused_dig = cell if _turns_away(player, cell) else None
+    if player.refused_dig:
+        return
     rate = _rate(player, cell)
     if player.creative and player.held and not player.held.item.breaks_in_creative:
         _refuse(player, cell, f"cannot be broken with {player.held.name} in creative mode")
@@ -96,7 +115,7 @@ def _start(player: Player, cell: BlockPos) -> None:
     else:
         if player.dig:
             player.resend_block(player.dig.position)
-        player.dig = Dig(cell, player.server.tick, player.connection.link.delay)
+        player.dig = Dig(cell, player.server.clock.player_ticks, player.connection.link.delay)
         player.dig.advance(rate)
 
 
@@ -104,20 +123,22 @@ def _finish(player: Player, cell: BlockPos) -> None:
     dig, block = player.dig, _block_at(player, cell)
     gone = block.air or block.liquid  # Someone else may have been quicker.
     if dig is None or dig.position != cell:
-        if not gone and player.motion.awaited is None:
+        if not gone and cell != player.refused_dig and player.motion.awaited is None:
             player.violate(Rule.DIG, f"finished {cell} without starting it", m.PlayerAction)
         return
     player.dig = None
     if gone:
         return
-    rate = _rate(player, cell)
+    rate, clock = _rate(player, cell), player.server.clock
     gained_on_start = max(dig.start_delay - player.connection.link.delay, 0.0)
-    doubt = JITTER_TICKS + (gained_on_start + player.server.overdue) / TICK
+    doubt = JITTER_TICKS + (gained_on_start + clock.overdue) / clock.client_period
+    if not player.server.faults.tps:  # Otherwise both packets were handled on a tick.
+        doubt += max(clock.client_ticks - 1, 0.0)
     on_time = dig.progress + doubt * max(dig.best_rate, rate) >= COMPLETE
     if not on_time:
         detail = f"finished {block.name} at {cell} when {dig.progress:.0%} dug"
         player.violate(Rule.DIG_TIME, detail, m.Move, m.SelectHotbar, m.Click, m.PlayerAction)
-    if on_time and dig.by_vanilla(rate, player.server.tick) >= VANILLA_TOLERANCE:
+    if on_time and dig.by_vanilla(rate, clock.player_ticks) >= VANILLA_TOLERANCE:
         _destroy(player, cell)
     elif player.delayed_dig is None and rate > 0:
         player.delayed_dig = dig

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from actors.protocol import messages as m
 from actors.sim.server import items
 from actors.sim.server.inventory import HOTBAR, OFF_HAND, RESULT, SIZE, fewer
+from actors.sim.server.profiles import Behaviour
 from actors.sim.server.records import Rule
 
 if TYPE_CHECKING:
@@ -20,6 +21,8 @@ def select(player: Player, message: m.SelectHotbar) -> None:
             player.using = None
     else:
         player.violate(Rule.CLICK, f"the hotbar has no slot {message.index}")
+        if player.follows(Behaviour.KICKS_FOR_NONSENSE):
+            player.kick("Invalid hotbar selection (Hacking?)")
 
 
 def swap(player: Player) -> None:

@@ -57,6 +57,8 @@ _MEALS: Mapping[str, _Meal] = MappingProxyType(
 class Use:
     slot: int
     item: Item
+    began_on: float
+    """By `Clock.player_ticks`."""
     ticks: int = 0
 
     @property
@@ -68,7 +70,7 @@ class Use:
 def begin(player: Player, slot: int, item: Item) -> None:
     hungry = player.food < vitals.FULL_FOOD or item.always_edible or player.creative
     if player.using is None and (item.name == "shield" or (item.nutrition and hungry)):
-        player.using = Use(slot, item)
+        player.using = Use(slot, item, player.server.clock.player_ticks)
 
 
 def tick(player: Player) -> None:
@@ -79,7 +81,9 @@ def tick(player: Player) -> None:
         player.using = None
         return
     use.ticks += 1
-    if use.item.nutrition and use.ticks >= (meal := _MEALS.get(stack.name, _Meal())).ticks:
+    # Paper's LivingEntity also ends a meal that is a tick overdue by the wall clock.
+    lasted = max(use.ticks, player.server.clock.player_ticks - use.began_on - 1)
+    if use.item.nutrition and lasted >= (meal := _MEALS.get(stack.name, _Meal())).ticks:
         player.using = None
         player.send(m.EntityStatus(player.id, FINISHED))
         _eat(player, use.slot, stack, meal)

@@ -35,8 +35,8 @@ class ItemEntity(Entity):
     ) -> None:
         super().__init__(server, "item", position, velocity)
         self.stack = stack
-        self.collectable_from = server.tick + pickup_delay
-        self.expires = server.tick + LIFETIME_TICKS
+        self.collectable_from = server.age + pickup_delay
+        self.expires = server.age + LIFETIME_TICKS
 
     def metadata(self) -> Metadata:
         return self.indexed(item=("item_stack", self.stack))
@@ -55,7 +55,7 @@ class ItemEntity(Entity):
         if resting:
             self.velocity = ZERO
             self.tell_watchers(m.EntityVelocity(self.id, ZERO))
-        if resting or self.server.tick % 2 == 0:
+        if resting or self.server.age % 2 == 0:
             self._merge()
         return not resting
 
@@ -127,10 +127,10 @@ def _expire(server: Server, item_id: int) -> None:
     item = server.entities.by_id.get(item_id)
     if not isinstance(item, ItemEntity):
         return
-    if server.tick >= item.expires:
+    if server.age >= item.expires:
         server.entities.remove(item)
     else:
-        server.schedule(item.expires - server.tick, lambda: _expire(server, item_id))
+        server.schedule(item.expires - server.age, lambda: _expire(server, item_id))
 
 
 def pop_from(server: Server, cell: BlockPos, stacks: Iterable[Stack]) -> None:
@@ -182,12 +182,13 @@ def pick_up(player: Player) -> None:
         return
     server = player.server
     for item in server.entities.touching(player.box.grown(1.0, 0.5, 1.0)):
-        if not isinstance(item, ItemEntity) or server.tick < item.collectable_from:
+        if not isinstance(item, ItemEntity) or server.age < item.collectable_from:
             continue
         count = item.stack.count
         left = player.inventory.add(item.stack)
         if left == 0 or player.creative:  # In creative, what does not fit is destroyed.
-            item.tell_watchers(m.ItemCollected(item.id, player.id, count))
+            tell = player.send if server.faults.pickups_only_to_collector else item.tell_watchers
+            tell(m.ItemCollected(item.id, player.id, count))
             item.resize(0)
         elif left < count:
             item.resize(left)

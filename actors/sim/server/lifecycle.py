@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 from typing import TYPE_CHECKING
 from uuid import UUID
 
@@ -91,10 +92,13 @@ def respawn(player: Player, _: m.RequestRespawn) -> None:
     server.entities.remove(player)
     if shown := server.entities.blind(player):
         player.send(m.RemoveEntities(shown))
-    player.view.forget()
     player.renew()
     player.send(_place(player))
     moving.teleport(player, beds.respawn_point(player), (0.0, 0.0))
+    if server.faults.respawn_resends_only_centre:
+        player.view.forget_centre()
+    else:
+        player.view.forget()
     _send_permissions(player)
     player.send(player.abilities)
     _enter_world(player)
@@ -111,13 +115,18 @@ def set_mode(player: Player, mode: m.GameMode) -> None:
 
 def _enter_world(player: Player) -> None:
     server = player.server
+    player.send(server.border.announcement)
     player.send(server.sky.time)
     player.send(m.SpawnPosition(server.spawn))
     for event in server.sky.weather_events():
         player.send(event)
     if server.game.version.has(Feature.CHUNK_WAIT_EVENT):
         player.send(m.GameEvent(m.GameEventKind.WAIT_FOR_CHUNKS))
+    for announcement in server.clock.announcements:
+        player.send(announcement)
     player.view.follow()
+    for chunk in player.view.sent:
+        server.entities.review_chunk(player, *chunk)
     server.entities.add(player)
     player.effects.send_all()
     player.inventory.send_all()
@@ -133,7 +142,15 @@ def _send_permissions(player: Player) -> None:
 
 
 def _place(player: Player) -> m.Respawn:
-    return m.Respawn("overworld", "overworld", player.mode)
+    config = player.server.config
+    hashed = 0 if config.hide_seed else _hashed(config.seed)
+    return m.Respawn("overworld", "overworld", player.mode, hashed_seed=hashed)
+
+
+def _hashed(seed: int) -> int:
+    """As Pumpkin's `hash_seed`."""
+    digest = hashlib.sha256((seed % 2**64).to_bytes(8, "little")).digest()
+    return int.from_bytes(digest[:8], "little", signed=True)
 
 
 def _entry(player: Player) -> m.PlayerEntry:

@@ -1,4 +1,4 @@
-"""The bytes of one connection, with the lag and stalls that `Faults` asks for."""
+"""The bytes of one connection, with the lag, stalls and backlog that `Faults` asks for."""
 
 import math
 from collections import deque
@@ -40,12 +40,13 @@ class Link:
     ) -> None:
         """`deliver` gets each piece that arrives, then `END`."""
         self.delay = 0.0
-        """How long injected lag held back the piece being delivered."""
+        """How long injected lag, or an overloaded server, held back the piece being delivered."""
         self._stream = stream
         self._faults = faults
         self._deliver = deliver
         self._unsent = bytearray()
         self._inbound, self._outbound = _DelayLine(), _DelayLine()
+        self._backlog: deque[tuple[bytes, float | None]] = deque()
         self._scope = trio.CancelScope()
 
     async def run(self) -> None:
@@ -79,6 +80,19 @@ class Link:
         self._outbound.waiting.clear()
         self._scope.deadline = -math.inf
 
+    def deliver_backlog(self) -> None:
+        """Vanilla's main thread handles packets between ticks. When behind, it has no gaps."""
+        while self._backlog:
+            data, arrived = self._backlog.popleft()
+            self.delay = 0.0 if arrived is None else trio.current_time() - arrived
+            self._deliver(data)
+
+    def _take(self, data: bytes, arrived: float | None) -> None:
+        """`arrived` is None for a piece that nothing holds back."""
+        self._backlog.append((data, arrived))
+        if not self._faults.tps:
+            self.deliver_backlog()
+
     async def _read(self) -> None:
         while True:
             try:
@@ -88,16 +102,13 @@ class Link:
             if self._faults.lag or self._inbound.waiting:
                 self._inbound.put(data, self._faults.lag)
             else:
-                self.delay = 0.0
-                self._deliver(data)
+                self._take(data, trio.current_time() if self._faults.tps else None)
             if data == END:
                 return
 
     async def _deliver_late(self) -> None:
         while True:
-            data, arrived = await self._inbound.get()
-            self.delay = trio.current_time() - arrived
-            self._deliver(data)
+            self._take(*await self._inbound.get())
 
     async def _write(self) -> None:
         broken = False

@@ -147,7 +147,8 @@ class Living(Entity, abc.ABC):
     def _flinch(self, kind: DamageType, attacker: Living | None, origin: Vec3 | None) -> None:
         known = kind.name in self.server.pack.registries["damage_type"]
         told = kind.name if known else "in_fire"  # Campfires once had no type of their own.
-        self.tell_watchers(m.Damage(self.id, told, attacker.id if attacker else None))
+        named = attacker.id if attacker and not self.server.faults.no_attacker_ids else None
+        self.tell_watchers(m.Damage(self.id, told, named))
         if kind.name != "drown":
             self.jolt()
         if kind.knocks_back and origin:

@@ -9,12 +9,13 @@ import attrs
 import trio
 
 from actors.game import ZERO, Box, Feature, Vec3
-from actors.game.geometry import wrap_degrees
 from actors.protocol import messages as m
+from actors.runtime import TICK
 from actors.sim.server import vitals
 from actors.sim.server.collision import current, shrunk, slide, swept
 from actors.sim.server.pace import FLIGHT_MOMENTUM, Pace
 from actors.sim.server.posture import Pose, solids_for, update_pose
+from actors.sim.server.profiles import Behaviour
 from actors.sim.server.records import Rule
 from actors.sim.server.traits import LAVA, WATER
 
@@ -24,7 +25,7 @@ if TYPE_CHECKING:
 RESEND_TELEPORT_TICKS = 20
 FLOATING_TICKS = 80
 SLOWEST_FALL = -0.03125
-QUICKEST_SQUARED = 100.0
+QUICKEST = 10.0
 MOVES_A_TICK = 5
 WRONG_BY = 0.25
 WRONG_HEIGHT_BY = 1.0
@@ -57,7 +58,9 @@ class Motion:
 
 def teleport(player: Player, position: Vec3, rotation: tuple[float, float] | None = None) -> None:
     motion = player.motion
-    player.yaw, player.pitch = rotation or (player.yaw, player.pitch)
+    if rotation:
+        player.yaw, player.pitch = rotation
+        player.head_yaw = player.yaw
     player.send(m.Teleport(motion.teleport_id + 1, position, player.yaw, player.pitch))
     player.position = motion.tick_began_at = position
     motion.teleport_id += 1
@@ -123,13 +126,14 @@ def move(player: Player, message: m.Move) -> None:
             player.may_act(message)
         return
     if message.rotation:
-        player.yaw = wrap_degrees(message.rotation[0])
-        player.pitch = max(-90.0, min(wrap_degrees(message.rotation[1]), 90.0))
+        player.turn(*message.rotation)
     if player.bed:
         if target.distance(player.position) > SLEEPERS_LEEWAY:
             teleport(player, player.position)
     elif objection := _objection(player, target, message.on_ground, is_reply):
         player.violate(*objection, m.Move, m.Keys, m.Sneak, m.Sprint)
+        teleport(player, player.position)
+    elif (guards := player.server.faults.set_back) and target != player.position and guards(target):
         teleport(player, player.position)
     else:
         _accept(player, target, message.on_ground)
@@ -191,9 +195,20 @@ def _remind_of_teleport(player: Player, sent_on: int) -> None:
     """Moves that were already on their way are no fault, but they end within a second."""
     faults = player.server.faults
     if player.server.tick - sent_on > RESEND_TELEPORT_TICKS:
-        if not (faults.lag or faults.stall or player.connection.link.delay):
+        hurried = player.server.clock.client_ticks < 1
+        if not (faults.lag or faults.stall or player.connection.link.delay or hurried):
             player.violate(Rule.TELEPORT, "moves on without confirming", m.ConfirmTeleport)
         teleport(player, player.position)
+
+
+def _farthest_in_a_tick(player: Player) -> float:
+    """Both formulas are in Paper's patch to the packet listener."""
+    moves, clock = player.motion.moves_this_tick, player.server.clock
+    if not clock.running:
+        return math.inf
+    if player.follows(Behaviour.LAG_COMPENSATION):
+        return QUICKEST * (moves if moves <= max(MOVES_A_TICK, clock.period / TICK) else 1)
+    return QUICKEST * math.sqrt(moves if moves <= MOVES_A_TICK else 1)
 
 
 def _objection(
@@ -201,16 +216,16 @@ def _objection(
 ) -> tuple[Rule, str] | None:
     motion = player.motion
     motion.moves_this_tick += 1
-    allowed = motion.moves_this_tick if motion.moves_this_tick <= MOVES_A_TICK else 1
-    if (distance := target.distance(motion.tick_began_at)) > math.sqrt(QUICKEST_SQUARED * allowed):
+    if (distance := target.distance(motion.tick_began_at)) > _farthest_in_a_tick(player):
         return Rule.MOVED_TOO_QUICKLY, f"{distance:.1f} blocks in one tick"
     if target == player.position or player.spectator:
         return None
     if why := _obstruction(player, target):
         return Rule.MOVED_WRONGLY, f"from {_shown(player.position)} to {_shown(target)}: {why}"
     sent_at = trio.current_time() - player.connection.link.delay
-    if not (is_reply or motion.pace.allows_move_at(sent_at)):  # Only noted: it may be a backlog.
-        player.violate(Rule.SPEED, "more than 20 moves a second")
+    period = player.server.clock.client_period
+    if not (is_reply or motion.pace.allows_move_at(sent_at, period)):  # It may be a backlog.
+        player.violate(Rule.SPEED, f"more than {1 / period:g} moves a second")
     if player.flying:
         motion.pace.push(FLIGHT_MOMENTUM)
     across = math.hypot(target.x - player.position.x, target.z - player.position.z)

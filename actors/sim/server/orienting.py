@@ -24,6 +24,8 @@ class Aim:
     replaces_clicked: bool
     yaw: float
     pitch: float
+    head_yaw: float
+    """Vanilla's is the yaw as of the last tick. Paper's patch to Entity sets it with the yaw."""
 
     @property
     def heading(self) -> Face:
@@ -32,7 +34,7 @@ class Aim:
     @property
     def looking(self) -> list[Face]:
         """Every direction, the nearest to the line of sight first."""
-        yaw, pitch = math.radians(self.yaw), math.radians(self.pitch)
+        yaw, pitch = math.radians(self.head_yaw), math.radians(self.pitch)
         sight = -math.sin(yaw) * math.cos(pitch), -math.sin(pitch), math.cos(yaw) * math.cos(pitch)
         return sorted(Face, key=lambda face: math.dist(face.normal, sight))
 

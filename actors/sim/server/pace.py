@@ -1,14 +1,12 @@
 """Sustained speed. Vanilla lets a player cover ten blocks a tick; this holds them to their legs.
 
-Each move earns distance and spends what it covers, and each tick of real time earns one move.
+Each move earns distance and spends what it covers, and each of a client's ticks earns one move.
 Both accounts hold some slack, for momentum and for packets that arrive in a bunch.
 """
 
 import math
 
 import attrs
-
-from actors.runtime import TICK
 
 STRIDE = 0.3
 """Just over the fastest steady sprint on any floor, or in the air: 0.026 / (1 - 0.91)."""
@@ -35,8 +33,8 @@ class Pace:
         """Allow for all the distance that a blow can give, on top of the usual slack."""
         self.push(max(self._blocks, SLACK_BLOCKS) + speed / (1 - 0.91))
 
-    def allows_move_at(self, sent_at: float) -> bool:
-        self._moves = min(self._moves + (sent_at - self._last_move) / TICK, SLACK_MOVES)
+    def allows_move_at(self, sent_at: float, period: float) -> bool:
+        self._moves = min(self._moves + (sent_at - self._last_move) / period, SLACK_MOVES)
         self._last_move = sent_at
         if self._moves < 1:
             return False

@@ -11,6 +11,7 @@ from actors.sim.server.collision import TOUCH, shrunk
 from actors.sim.server.compass import SIDES
 from actors.sim.server.inventory import fewer
 from actors.sim.server.orienting import Aim
+from actors.sim.server.profiles import Behaviour
 from actors.sim.server.records import Rule
 from actors.sim.server.world import World
 
@@ -33,7 +34,7 @@ def place(player: Player, message: m.UseItemOn, slot: int, stack: Stack, block: 
         player.violate(Rule.PLACE, detail, m.Move, m.SelectHotbar, m.Click, m.PlayerAction)
         return
     if server.faults.refuse_places and any(map(server.faults.refuse_places, states)):
-        for cell in states:
+        for cell in () if player.follows(Behaviour.SILENT_CANCELS) else states:
             player.resend_block(cell)
         player.inventory.send_all()
         return
@@ -47,7 +48,7 @@ def place(player: Player, message: m.UseItemOn, slot: int, stack: Stack, block: 
 
 
 def _aim(player: Player, message: m.UseItemOn, block: Block) -> Aim:
-    face, look = message.face, (player.yaw, player.pitch)
+    face, look = message.face, (player.yaw, player.pitch, player.head_yaw)
     inside = Aim(message.position, face, message.cursor, True, *look)
     if _gives_way(player.server.world, inside.cell, block, inside):
         return inside

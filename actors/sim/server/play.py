@@ -23,6 +23,7 @@ from actors.sim.server import (
     using,
     vitals,
 )
+from actors.sim.server.profiles import Behaviour
 from actors.sim.server.windows import opening
 
 if TYPE_CHECKING:
@@ -37,6 +38,11 @@ def _batch_received(player: Player, message: m.ChunkBatchReceived) -> None:
     player.view.acknowledge(message.chunks_per_tick)
 
 
+def _statistics(player: Player, _: m.RequestStatistics) -> None:
+    if not player.server.faults.no_statistics:
+        player.send(m.Statistics())
+
+
 def _act(player: Player, message: m.PlayerAction) -> None:
     if not player.may_act(message):
         return
@@ -49,6 +55,8 @@ def _act(player: Player, message: m.PlayerAction) -> None:
             hands.swap(player)
         case m.Action.RELEASE_ITEM:
             player.using = None
+        case m.Action.STAB:
+            combat.stab(player)
 
 
 HANDLERS: Mapping[type[m.Message], Callable[[Player, Any], None]] = MappingProxyType(
@@ -56,7 +64,7 @@ HANDLERS: Mapping[type[m.Message], Callable[[Player, Any], None]] = MappingProxy
         m.PlayerLoaded: _loaded,
         m.ChunkBatchReceived: _batch_received,
         m.RequestRespawn: lifecycle.respawn,
-        m.RequestStatistics: lambda player, _: player.send(m.Statistics()),
+        m.RequestStatistics: _statistics,
         m.PingRequest: lambda player, ping: player.send(m.PingResponse(ping.id)),
         m.ConfirmTeleport: moving.confirm_teleport,
         m.Move: moving.move,
@@ -70,8 +78,8 @@ HANDLERS: Mapping[type[m.Message], Callable[[Player, Any], None]] = MappingProxy
         m.UseItem: using.use_item,
         m.Attack: combat.attack,
         m.Swing: combat.swing,
-        m.InteractAt: lambda player, _: None,
-        m.Interact: lambda player, _: None,  # no mob here responds to a click
+        m.InteractAt: using.use_on_entity,
+        m.Interact: using.use_on_entity,
         m.SelectHotbar: hands.select,
         m.CreativeSlot: hands.conjure,
         m.Click: clicks.handle,
@@ -86,7 +94,29 @@ HANDLERS: Mapping[type[m.Message], Callable[[Player, Any], None]] = MappingProxy
 )
 
 
+_RIGHT_CLICKS = m.UseItemOn | m.UseItem | m.Interact
+_MAY_CHANGE_EQUIPMENT = (
+    m.SelectHotbar | m.PlayerAction | m.UseItemOn | m.Attack | m.Click | m.CreativeSlot
+)
+
+
+def handle(player: Player, message: m.Message) -> None:
+    if player.follows(Behaviour.RATE_LIMITS) and not player.limits.admit(message):
+        return
+    HANDLERS[type(message)](player, message)
+    if isinstance(message, _RIGHT_CLICKS | m.Attack | m.PlayerAction | m.TickEnd):
+        player.right_clicked = isinstance(message, _RIGHT_CLICKS)
+    if isinstance(message, _MAY_CHANGE_EQUIPMENT) and player.follows(Behaviour.EQUIPMENT_AT_ONCE):
+        _notice_equipment(player)
+
+
+def _notice_equipment(player: Player) -> None:
+    player.attributes.notice_equipment()
+    combat.notice_weapon(player)
+
+
 def tick(player: Player) -> None:
+    player.head_yaw = player.yaw
     if player.loading_ticks:
         player.loading_ticks -= 1
     if player.spam:
@@ -98,7 +128,9 @@ def tick(player: Player) -> None:
         digging.tick(player)
         items.pick_up(player)
         holding.tick(player)
-        combat.tick(player)
+        player.charging_ticks += 1
+        _notice_equipment(player)
+        player.server.border.hurt(player)
         began, (x, y, z) = player.motion.tick_began_at, player.position
         elements.act_on(player, Vec3(x - began.x, y - began.y, z - began.z))
         vitals.tick(player)

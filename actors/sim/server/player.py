@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from uuid import UUID
 
 from actors.game import BlockPos, Box, Feature, Stack, Vec3
-from actors.game.geometry import FULL_CUBE
+from actors.game.geometry import FULL_CUBE, wrap_degrees
 from actors.protocol import messages as m
 from actors.sim.server import beds, combat, equipment, items, moving, vitals
 from actors.sim.server.attributes import PlayerAttributes
@@ -16,8 +16,10 @@ from actors.sim.server.entities import Metadata
 from actors.sim.server.experience import Experience
 from actors.sim.server.holding import Use
 from actors.sim.server.inventory import RESULT, Inventory
+from actors.sim.server.limits import Limits
 from actors.sim.server.living import ON_FIRE, Living
 from actors.sim.server.posture import Pose
+from actors.sim.server.profiles import Behaviour
 from actors.sim.server.rays import gap_to
 from actors.sim.server.records import BlockChange, Rule
 from actors.sim.server.tracking import Outlook
@@ -61,6 +63,12 @@ class Player(Living):
         self.motion = moving.Motion(self.position)
         self.dig: Dig | None = None
         self.delayed_dig: Dig | None = None
+        self.refused_dig: BlockPos | None = None
+        """A client cannot know of the refusal in time not to finish it."""
+        self.head_yaw = self.yaw
+        self.right_clicked = False
+        """It is the last click of the client's tick so far."""
+        self.limits = Limits(self)
         self.sequence_to_ack: int | None = None
         self.outlook = Outlook(self.position)
         self.deaths = self.spam = self._chats_heard = 0
@@ -216,6 +224,14 @@ class Player(Living):
     @property
     def invulnerable(self) -> bool:
         return self.may_fly or self.loading_ticks > 0
+
+    def follows(self, behaviour: Behaviour) -> bool:
+        return self.server.config.profile.has(behaviour)
+
+    def turn(self, yaw: float, pitch: float) -> None:
+        self.yaw, self.pitch = wrap_degrees(yaw), max(-90.0, min(wrap_degrees(pitch), 90.0))
+        if self.follows(Behaviour.HEAD_TURNS_AT_ONCE):
+            self.head_yaw = self.yaw
 
     def effect_level(self, name: str) -> int:
         return self.effects.level(name)

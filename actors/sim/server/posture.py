@@ -54,7 +54,8 @@ def solids_for(player: Player, region: Box) -> list[Box]:
         hangs = properties["distance"] != "0" and properties["bottom"] == "true"
         return (_SCAFFOLDING_FLOOR,) if hangs and feet > y + _SCAFFOLDING_FLOOR.y1 - _ON_TOP else ()
 
-    return obstacles(player.server.world, region, shape_of)
+    walls = player.server.border.walls(player.position, region)
+    return obstacles(player.server.world, region, shape_of) + walls
 
 
 def update_pose(player: Player) -> None:

@@ -19,8 +19,15 @@ class Profile(enum.StrEnum):
 
 
 class Behaviour(enum.Enum):
-    """Each is something that vanilla does not do."""
+    """Each is something that vanilla does not do, and the class of Paper's that does it."""
 
+    HEAD_TURNS_AT_ONCE = "the head follows each turn, not each tick (Entity)"
+    EQUIPMENT_AT_ONCE = "a change of item counts after each action, not each tick (Player)"
+    SILENT_CANCELS = "a click that a plugin cancels restates nothing (ServerPlayerGameMode)"
+    LAG_COMPENSATION = "digs, meals and moves are timed by the wall clock (ServerLevel)"
+    RATE_LIMITS = "packets, right clicks and drops are rationed (GlobalConfiguration)"
+    KICKS_FOR_NONSENSE = "a bad hotbar slot or a click on oneself is a kick (the packet listener)"
+    CLICK_ENDS_USE = "a right click on a block ends eating or blocking (the packet listener)"
     ANTICHEAT = "an anti-cheat watches every packet"
 
 

@@ -32,6 +32,7 @@ class Rule(enum.StrEnum):
     CHAT = enum.auto()
     SPAM = enum.auto()
     ATTACK = enum.auto()
+    PUNCH = enum.auto()
 
 
 class Violation(NamedTuple):

@@ -11,8 +11,10 @@ import trio.testing
 from actors.game import BlockPos, Stack, Vec3, game_data
 from actors.protocol import messages as m
 from actors.protocol import render
-from actors.runtime import TICK, Metronome, Signal, plain_failure
+from actors.runtime import Signal, plain_failure
 from actors.sim.server import chat, items, lifecycle, neighbours, play
+from actors.sim.server.border import Border
+from actors.sim.server.clock import Clock
 from actors.sim.server.config import Difficulty, Faults, ServerConfig
 from actors.sim.server.connection import Connection
 from actors.sim.server.containers import Containers, census
@@ -31,7 +33,6 @@ from actors.sim.server.terrain import Terrain
 from actors.sim.server.tracking import Entities
 from actors.sim.server.world import Cell, Chunk, World, cells_between
 
-CATCH_UP_TICKS = 40
 FREE_COLUMNS_EVERY = 100
 PAUSE_AFTER_COLUMN = 0.003
 """Seconds left to everything else in the process after making one column."""
@@ -48,6 +49,8 @@ class Server:
         self.random = random.Random(config.seed)
         self.peaceful = config.difficulty is Difficulty.PEACEFUL
         self.tick = 0
+        self.age = 0
+        """The ticks in which the world was not frozen."""
         self.accepting = True
         self.faults = Faults()
         self.players: dict[str, Player] = {}
@@ -55,6 +58,8 @@ class Server:
         self.entities = Entities(self)
         self.world = World(self.game, terrain, self.pack.plains, self._block_changed)
         self.containers = Containers(self)
+        self.clock = Clock(self)
+        self.border = Border(self)
         self.sky = Sky(self)
         self.fluids = Fluids(self)
         self.crops = Crops(self)
@@ -71,21 +76,18 @@ class Server:
         self._connections: list[Connection] = []
         self._scheduled: dict[int, list[Callable[[], None]]] = {}
         self._nursery: trio.Nursery | None = None
-        self._last_tick_due = 0.0
 
     # Running.
 
     async def run(self, *, task_status: trio.TaskStatus[None] = trio.TASK_STATUS_IGNORED) -> None:
         """Tick until cancelled, which also ends the connections made by `dial`."""
-        metronome = Metronome(CATCH_UP_TICKS)
-        self._last_tick_due = trio.current_time()
+        self.clock.start()
         try:
             async with trio.open_nursery() as self._nursery:
                 self._nursery.start_soon(self._prepare_columns)
                 task_status.started()
                 while True:
-                    lateness = await metronome.beat()
-                    self._last_tick_due = trio.current_time() - lateness
+                    await self.clock.wait()
                     self._tick()
         finally:
             self._nursery = None
@@ -179,16 +181,18 @@ class Server:
     def set_mode(self, player: Player, mode: m.GameMode) -> None:
         lifecycle.set_mode(player, mode)
 
+    def set_tick_rate(self, rate: float) -> None:
+        """As `/tick rate`. Raises ValueError unless it is from 1 to 10,000."""
+        self.clock.set_rate(rate)
+
+    def freeze(self, frozen: bool = True) -> None:
+        self.clock.freeze(frozen)
+
     # For the rules.
 
     @property
     def spawn_point(self) -> Vec3:
         return self.spawn.centre.offset(0.0, -0.5, 0.0)
-
-    @property
-    def overdue(self) -> float:
-        """Seconds by which the next tick is late."""
-        return max(trio.current_time() - self._last_tick_due - TICK, 0.0)
 
     def is_ticked(self, cell: BlockPos) -> bool:
         """Furnaces and crops stand still in a chunk that no player has."""
@@ -196,7 +200,7 @@ class Server:
         return any(chunk in player.view.sent for player in self.players.values())
 
     def schedule(self, ticks: int, action: Callable[[], None]) -> None:
-        self._scheduled.setdefault(self.tick + max(ticks, 1), []).append(action)
+        self._scheduled.setdefault(self.age + max(ticks, 1), []).append(action)
 
     def translate(self, key: str, *arguments: object) -> str:
         return render({"translate": key, "with": list(map(str, arguments))}, self.game.language)
@@ -217,16 +221,25 @@ class Server:
             self.containers.block_replaced(cell, old)
 
     def _tick(self) -> None:
+        for connection in list(self._connections):
+            connection.link.deliver_backlog()
         self.tick += 1
-        self.sky.tick()
-        for action in self._scheduled.pop(self.tick, ()):
+        if running := self.clock.advance():
+            self.age += 1
+            self.sky.tick()
+            self.border.tick()
+        self.sky.report()
+        for action in self._scheduled.pop(self.age, ()):
             action()
         for player in list(self.players.values()):
             play.tick(player)
-        self.containers.tick()
-        self.spawner.tick()
+        if running:
+            self.containers.tick()
+            self.spawner.tick()
         self._send_block_changes()
-        self.entities.tick()
+        if running:
+            self.entities.tick()
+        self.entities.report_players()
         for player in self.players.values():
             play.report(player)
         for connection in self._connections:

@@ -29,7 +29,7 @@ class Sky:
 
     @property
     def time(self) -> m.Time:
-        return m.Time(self._server.tick, self.day_time)
+        return m.Time(self._server.age, self.day_time)
 
     def set_time(self, day_time: int) -> None:
         self.day_time = day_time
@@ -38,7 +38,7 @@ class Sky:
     def set_weather(self, weather: Weather, ticks: int | None = None) -> None:
         usual = _CLEAR_TICKS if weather == "clear" else _RAIN_TICKS
         self.weather = weather
-        self._changes_on = self._server.tick + (ticks or self._server.random.randint(*usual))
+        self._changes_on = self._server.age + (ticks or self._server.random.randint(*usual))
 
     @property
     def darkness(self) -> int:
@@ -67,11 +67,13 @@ class Sky:
             return []
         return [m.GameEvent(m.GameEventKind.START_RAIN), *self._levels()]
 
-    def tick(self) -> None:
-        self.day_time += 1
+    def report(self) -> None:
         if self._server.tick % _TIME_EVERY == 0:
             self._server.broadcast(self.time)
-        if self._server.tick >= self._changes_on:
+
+    def tick(self) -> None:
+        self.day_time += 1
+        if self._server.age >= self._changes_on:
             self.set_weather("rain" if self.weather == "clear" else "clear")
         if self._rain or self.weather != "clear":
             self._fade()

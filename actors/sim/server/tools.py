@@ -6,7 +6,7 @@ import math
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from actors.game import Block
+from actors.game import Block, Feature
 from actors.game.items import ToolRule
 from actors.sim.server import equipment
 from actors.sim.server.collision import is_in_water
@@ -33,18 +33,27 @@ def yields_drops(player: Player, block: Block) -> bool:
     return not block.needs_tool or next((said for said in verdicts if said is not None), False)
 
 
+def _enchantments(player: Player) -> tuple[int, int]:
+    """Efficiency and aqua affinity. As attributes, they lag behind a change of equipment."""
+    if player.server.game.version.has(Feature.MINING_ATTRIBUTES):
+        return player.attributes.efficiency, player.attributes.aqua_affinity
+    helmet = player.slots[HEAD]
+    return enchantment_level(player.held, "efficiency"), enchantment_level(helmet, "aqua_affinity")
+
+
 def progress_per_tick(player: Player, block: Block) -> float:
     """1 breaks the block."""
     if block.hardness <= 0:
         return math.inf if block.hardness == 0 else 0.0
     speed = next((rule.speed for rule in _rules_for(player, block) if rule.speed is not None), 1.0)
-    if speed > 1 and (level := enchantment_level(player.held, "efficiency")):
-        speed += level**2 + 1
+    efficiency, aqua_affinity = _enchantments(player)
+    if speed > 1 and efficiency:
+        speed += efficiency**2 + 1
     effect = player.effects.level
     speed *= 1 + 0.2 * max(effect("haste"), effect("conduit_power"))
     speed *= _FATIGUE[min(effect("mining_fatigue"), len(_FATIGUE) - 1)]
     submerged = is_in_water(player.server.world, player.eyes)
-    if submerged and not enchantment_level(player.slots[HEAD], "aqua_affinity"):
+    if submerged and not aqua_affinity:
         speed /= PENALTY
     if not player.on_ground:
         speed /= PENALTY

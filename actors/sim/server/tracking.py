@@ -86,6 +86,8 @@ class Entities:
         for entity in list(self.awake.values()):
             if entity.id in self.by_id:
                 self._step(entity)
+
+    def report_players(self) -> None:
         for player in self._server.players.values():
             player.report()
             if len(self._server.players) > 1:

@@ -1,15 +1,15 @@
-"""The other mouse button: on a block, or on nothing."""
+"""The other mouse button: on a block, on an entity, or on nothing."""
 
 from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
 from actors.game import BlockPos
-from actors.game.geometry import wrap_degrees
 from actors.protocol import messages as m
-from actors.sim.server import beds, buckets, chests, holding, placing, support
+from actors.sim.server import beds, buckets, chests, holding, placing, protection, support
 from actors.sim.server.enchantments import enchantment_level
 from actors.sim.server.inventory import ARMOUR, OFF_HAND, worn_slot
+from actors.sim.server.profiles import Behaviour
 from actors.sim.server.records import Rule
 from actors.sim.server.windows import opening
 from actors.sim.server.world import MAX_Y
@@ -40,7 +40,13 @@ def use_on_block(player: Player, message: m.UseItemOn) -> None:
     if not all(abs(along - 0.5) < _CURSOR_LIMIT for along in message.cursor):
         player.violate(Rule.PLACE, f"the cursor {tuple(message.cursor)} is not on {cell}")
         return
-    if player.motion.awaited is None and not player.spectator:
+    if not player.server.border.contains(cell):
+        player.violate(Rule.PLACE, f"{cell} is beyond the world border")
+    elif protection.guards_spawn(player, cell):
+        protection.explain(player, cell)
+    elif player.motion.awaited is None and not player.spectator:
+        if player.follows(Behaviour.CLICK_ENDS_USE):
+            player.using = None
         _use(player, message)
     if beyond.y > MAX_Y:
         player.send(m.SystemChat(player.server.translate("build.tooHigh", MAX_Y), overlay=True))
@@ -105,6 +111,17 @@ def _switch(player: Player, cell: BlockPos) -> None:
         server.schedule(STONE_BUTTON_TICKS if "stone" in name else WOODEN_BUTTON_TICKS, release)
 
 
+def use_on_entity(player: Player, message: m.Interact | m.InteractAt) -> None:
+    """No mob here responds to it. Vanilla takes the packet's word for whether we sneak."""
+    if not player.may_act(message):
+        return
+    player.sneaking = message.sneaking
+    if message.entity_id == player.id:
+        player.violate(Rule.ATTACK, "right-clicked itself")
+        if player.follows(Behaviour.KICKS_FOR_NONSENSE):
+            player.kick("Cannot interact with self!")
+
+
 def use_item(player: Player, message: m.UseItem) -> None:
     if not player.may_act(message):
         return
@@ -114,7 +131,7 @@ def use_item(player: Player, message: m.UseItem) -> None:
     if stack is None or player.spectator:
         return
     if message.yaw or message.pitch:  # Versions that do not send them read as nothing.
-        player.yaw, player.pitch = wrap_degrees(message.yaw), max(-90.0, min(message.pitch, 90.0))
+        player.turn(message.yaw, message.pitch)
     if stack.name in buckets.BUCKETS:
         buckets.use(player, hand, stack)
     holding.begin(player, hand, stack.item)

@@ -48,6 +48,10 @@ class View:
         """As after a death in vanilla: nothing is unloaded, and everything is sent again."""
         self.sent, self.pending, self._around = {}, {}, None
 
+    def forget_centre(self) -> None:
+        self.sent.pop(self._player.position.cell.chunk, None)
+        self._around = None
+
     def follow(self) -> None:
         player = self._player
         x, z = centre = player.position.cell.chunk

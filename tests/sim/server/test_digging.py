@@ -42,6 +42,7 @@ async def test_a_block_never_breaks_before_its_time(
     server.set_block(CELL, block)
     if tool:
         client.player.give(tool, enchantments=enchantments)
+    await client.ticks()  # Efficiency counts from the next tick.
     assert await ticks_until_broken(client, server) == ticks
 
 

@@ -5,6 +5,7 @@ from trio.testing import MockClock
 from actors.game import BlockPos, Stack
 from actors.protocol import messages as m
 from actors.sim.server import ServerConfig, trace_digest
+from tests.sim.server import handling
 from tests.sim.server.scripted import scene
 
 CELL = BlockPos(2, 63, 0)
@@ -73,6 +74,50 @@ async def test_a_stall_sends_nothing_and_loses_nothing(autojump_clock, stage, cl
     await client.ticks(2)
     assert client.got(m.PlayerChat)[0].text == "held"
     assert stage.broken == []
+
+
+async def test_statistics_can_go_unanswered(autojump_clock, client, server):
+    for server.faults.no_statistics in (False, True):
+        await client.do(m.RequestStatistics())
+        assert len(client.got(m.Statistics)) == 1
+
+
+async def test_a_number_key_can_need_an_empty_slot(autojump_clock, client, server):
+    server.faults.no_occupied_swaps = True
+    await handling.lay(client, {9: "stone", 10: "dirt", 36: "egg"})
+    await handling.click(client, 9, 0, handling.SWAP)
+    await handling.click(client, 10, 1, handling.SWAP)
+    assert handling.shown(client) == {9: "stone", 36: "egg", 37: "dirt"}
+
+
+@pytest.mark.parametrize(("fault", "seen"), [(False, 1), (True, 0)])
+async def test_a_pickup_can_go_only_to_its_collector(autojump_clock, stage, client, fault, seen):
+    stage.server.faults.pickups_only_to_collector = fault
+    other = await stage.join("Sam")
+    await other.put_at((6.5, 64, 0.5))
+    stage.server.drop(handling.stack(client, "egg"), other.position)
+    await client.ticks(12)
+    assert (len(other.got(m.ItemCollected)), len(client.got(m.ItemCollected))) == (1, seen)
+
+
+async def test_damage_can_name_no_attacker(autojump_clock, client, server):
+    server.faults.no_attacker_ids = True
+    cow = server.summon("cow", (2, 64, 0))
+    await client.do(m.Attack(cow.id))
+    assert client.got(m.Damage) == [m.Damage(cow.id, "player_attack", None)]
+
+
+async def test_a_respawn_can_resend_only_the_centre_chunk(autojump_clock, client, server):
+    server.faults.respawn_resends_only_centre = True
+    cow, chunks = server.summon("cow", (20, 64, 0)), client.player.loaded_chunks
+    client.player.kill()
+    await client.ticks()
+    client.heard.clear()
+    await client.do(m.RequestRespawn())
+    await client.ticks(10)
+    assert [(chunk.x, chunk.z) for chunk in client.got(m.ChunkData)] == [(0, 0)]
+    assert client.player.loaded_chunks == chunks
+    assert [spawn.id for spawn in client.got(m.SpawnEntity)] == [cow.id]
 
 
 async def test_a_cut_says_nothing_and_a_kick_says_why(autojump_clock, stage, client, server):

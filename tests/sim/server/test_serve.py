@@ -26,6 +26,8 @@ pytestmark = pytest.mark.slow
         ("--flat --world region", 2, "not allowed with"),
         ("--mode hardcore", 2, "invalid choice"),
         ("--difficulty hard", 2, "invalid choice"),
+        ("--profile spigot", 2, "invalid choice"),
+        ("--spawn-protection -1", 2, "'spawn_protection' must be >= 0"),
         ("--world no-such-folder", 1, "no-such-folder"),
     ],
 )

@@ -7,7 +7,7 @@ from types import MappingProxyType
 from typing import TYPE_CHECKING
 
 from actors.protocol import messages as m
-from actors.sim.server.commands import conditions, data, level, players, slots
+from actors.sim.server.commands import border, conditions, data, level, pace, players, slots
 from actors.sim.server.commands.arguments import Arguments, CommandError
 
 if TYPE_CHECKING:
@@ -34,9 +34,11 @@ _FOR_OPERATORS: Mapping[str, Command] = MappingProxyType(
         "setblock": level.setblock,
         "summon": level.summon,
         "teleport": players.teleport,
+        "tick": pace.tick,
         "time": level.time,
         "tp": players.teleport,
         "weather": level.weather,
+        "worldborder": border.worldborder,
         "xp": players.experience,
     }
 )

@@ -85,6 +85,15 @@ class Arguments:
             raise self.error("argument.integer.big", highest, word)
         return int(word)
 
+    def decimal(self, lowest: float, highest: float) -> float:
+        if not _DECIMAL.fullmatch(word := self.word()):
+            raise self.error("command.unknown.argument")
+        if float(word) < lowest:
+            raise self.error("argument.double.low", lowest, word)
+        if float(word) > highest:
+            raise self.error("argument.double.big", highest, word)
+        return float(word)
+
     def ticks(self) -> int:
         if not (match := _DURATION.fullmatch(self.word())):
             raise self.error("command.unknown.argument")
