@@ -5,7 +5,7 @@ from uuid import UUID
 
 import trio
 
-from actors.connection import Play
+from actors.connection import Outbox, Play
 from actors.game import BlockPos, Vec3, game_data
 from actors.protocol import messages as m
 from actors.world import World
@@ -16,8 +16,9 @@ def empty_world(version="1.21.11", *, registries=None, tags=None, send=None):
     incoming = trio.open_memory_channel(0)[1]
     join = m.JoinGame(1, place, 8)
     game = game_data(version)
+    outbox = Outbox(send)
     return World(
-        Play(game, "Tester", UUID(int=1), join, registries or {}, tags or {}, incoming, send)
+        Play(game, "Tester", UUID(int=1), join, registries or {}, tags or {}, incoming, outbox)
     )
 
 

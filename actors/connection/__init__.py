@@ -4,6 +4,7 @@ from actors.connection.actor import Connection
 from actors.connection.chat.wording import LONGEST_COMMAND, LONGEST_SPEECH
 from actors.connection.errors import NetworkError
 from actors.connection.lan import LanWorld, listen_for_lan
+from actors.connection.outbox import Outbox
 from actors.connection.play import Dial, Inhabit, Play
 from actors.connection.requests import (
     Answer,
@@ -35,6 +36,7 @@ __all__ = [
     "Inhabit",
     "LanWorld",
     "NetworkError",
+    "Outbox",
     "Phase",
     "Play",
     "Prompt",

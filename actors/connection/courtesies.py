@@ -12,7 +12,6 @@ from actors.protocol.text import render
 
 BRAND_CHANNEL = "minecraft:brand"
 BRAND = b"mcbody"
-CHUNKS_PER_TICK = 16.0
 MOST_COOKIES = 256
 LARGEST_COOKIE = 5120
 MOST_UNDECODED_KINDS = 100
@@ -41,8 +40,6 @@ class Courtesies:
                 self._send(message)
             case m.Ping():
                 self._send(m.Pong(message.id))
-            case m.ChunkBatchFinished():
-                self._send(m.ChunkBatchReceived(CHUNKS_PER_TICK))
             case m.KnownPacks():
                 self._send(m.KnownPacks(()))  # so that the server sends its registries in full
             case m.LoginPluginRequest():

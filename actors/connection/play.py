@@ -7,6 +7,7 @@ from uuid import UUID
 import attrs
 import trio
 
+from actors.connection.outbox import Outbox
 from actors.game import GameData
 from actors.protocol.messages import JoinGame, Message, Registry
 
@@ -26,8 +27,12 @@ class Play:
     tags: Mapping[str, Mapping[str, tuple[int, ...]]]
     incoming: trio.MemoryReceiveChannel[Message]
     """Every later play message in wire order, `Undecoded` included. When full, reading waits."""
-    send: Callable[[Message], None]
-    """Queues one whole packet. Once the stay has ended it does nothing."""
+    outbox: Outbox
+    """The body must answer pings, teleports and chunk batches, in the order that they came."""
+
+    def send(self, message: Message) -> None:
+        """Queue one whole packet. Once the stay has ended this does nothing."""
+        self.outbox.send(message)
 
 
 class Inhabit(Protocol):

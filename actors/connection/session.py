@@ -95,6 +95,8 @@ class Session:
         match message:
             case m.Motions() | m.EntityData():
                 pass
+            case m.Ping() if self._stay is not None:
+                pass  # The body answers, once it has dealt with what came before.
             case m.Kick():
                 reason = self._context.settings.redact(message.reason)
                 raise kicked(attrs.evolve(message, reason=reason))

@@ -12,6 +12,7 @@ from actors.connection.chat.voice import Voice
 from actors.connection.chat.wording import checked_command
 from actors.connection.context import Context
 from actors.connection.link import Link
+from actors.connection.outbox import Outbox
 from actors.connection.play import Play
 from actors.game import GameData
 from actors.protocol.messages import JoinGame, LoginSuccess, Message, Registry
@@ -37,11 +38,10 @@ class Stay:
         pacer: Pacer,
     ) -> None:
         self._context = context
-        self._link = link
         self._ended = False
         self._deliver, incoming = trio.open_memory_channel[Message](MOST_UNREAD)
         self._play = Play(
-            game, profile.name, profile.uuid, join, registries, tags, incoming, self._send
+            game, profile.name, profile.uuid, join, registries, tags, incoming, Outbox(link.send)
         )
         self.voice = Voice(self._play, hearing, pacer, context.board)
 
@@ -66,11 +66,8 @@ class Stay:
     def end(self) -> None:
         """From here on nothing of this stay reaches the wire, not even the body's cleanup."""
         self._ended = True
+        self._play.outbox.close()
         self.voice.end()
-
-    def _send(self, message: Message) -> None:
-        if not self._ended:
-            self._link.send(message)
 
     async def _host_body(self, on_spawn: Callable[[], None]) -> None:
         try:

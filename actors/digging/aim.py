@@ -1,12 +1,9 @@
 """Choosing where to point, and refusing early what a server would refuse."""
 
-from contextlib import AbstractContextManager
-from typing import Protocol
-
 from actors.game import Block, BlockPos, Face, Item, Vec3
 from actors.game.geometry import FULL_CUBE
 from actors.protocol.messages import GameMode
-from actors.runtime import BodyError, Lease
+from actors.runtime import BodyError
 from actors.world import Terrain, World
 from actors.world.sight import Hit, aims_at, faces, in_view, outline_at, points_on
 
@@ -16,22 +13,6 @@ _USABLE_SUFFIXES = (
     *("loom", "stonecutter", "grindstone"),
 )
 _USABLE = ("composter", "dragon_egg", "sweet_berry_bush", "flower_pot", "redstone_wire")
-
-
-class Stance(Protocol):
-    """What the hands need from the rest of the body."""
-
-    async def tick(self) -> None:
-        """Wait until the next tick has been sent."""
-
-    async def look_at(self, point: Vec3, lease: Lease) -> None:
-        """Turn, and wait until the server has been told."""
-
-    def recoil(self, lease: Lease) -> None:
-        """A blow struck at a sprint ends the sprint, and takes the pace off."""
-
-    def sneaking(self, lease: Lease) -> AbstractContextManager[None]:
-        """Hold the sneak key for the block."""
 
 
 def check_height(world: World, position: BlockPos) -> None:

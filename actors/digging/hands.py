@@ -1,18 +1,19 @@
 """The actor that digs, places and uses blocks within reach."""
 
 from collections import deque
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, nullcontext
-from functools import partial
 from typing import NoReturn
 
 import attrs
 import trio
 
+from actors.connection import Outbox
 from actors.digging import aim
 from actors.digging.evidence import Witness
-from actors.digging.speed import best_tool, judge, progress_per_tick
-from actors.digging.wielding import Wielder
+from actors.digging.speed import best_tool, judge, progress_per_tick, server_knows_tool
+from actors.digging.stance import Stance
+from actors.digging.wielding import Wielder, swing_after_use
 from actors.game import Block, BlockPos, Item, Stack
 from actors.game.floats import f32
 from actors.inventory import Hold, Inventory, slot_of
@@ -21,11 +22,10 @@ from actors.runtime import TICK, Actor, BodyError, Lease, Mailbox, Request, Unco
 from actors.world import Change, Progress, World
 from actors.world.sight import Hit
 
-PAUSE_TICKS = 5
-"""What the game's own client waits between two digs."""
+PAUSE_TICKS = 6
+"""From finishing one dig to starting the next, in the game's own client."""
+_EQUIP_SECONDS = 0.5
 _CLICKS_KEPT = 256
-
-_Verdict = Callable[[], Awaitable[bool | None]]
 
 
 @attrs.frozen
@@ -73,31 +73,45 @@ class Use(Request[None]):
     lease: Lease
 
 
+@attrs.define
+class _Click:
+    """A right click on a block, which goes out with a tick."""
+
+    witness: Witness
+    happened: Callable[[], bool]
+    sequence: int | None = None
+
+    async def verdict(self) -> bool | None:
+        assert self.sequence is not None
+        return await self.witness.verdict(self.sequence, self.happened)
+
+
 class Hands(Actor):
-    def __init__(
-        self,
-        world: World,
-        send: Callable[[m.Message], None],
-        inventory: Inventory,
-        stance: aim.Stance,
-    ) -> None:
+    def __init__(self, world: World, outbox: Outbox, inventory: Inventory, stance: Stance) -> None:
         super().__init__(Mailbox("the hands", capacity=4, when_full=WhenFull.WAIT))
         self._world = world
-        self._send = send
+        self._outbox = outbox
         self._inventory = inventory
         self._stance = stance
-        self._sequence = 0
-        self._rested_at = 0.0
+        self._sequence, self._counted_in = 0, world.dimension
+        self._rested_on = 0
+        self._told_of_digs = True
+        """Some servers trust the digger to clear the cell, and only acknowledge."""
         self._aftermath: trio.Nursery
         self.clicks: deque[tuple[float, BlockPos]] = deque(maxlen=_CLICKS_KEPT)
         """When and where we lately tried to change a block, whatever came of it."""
-        self.wielder = Wielder(world, send, stance, self._next_sequence)
+        self.wielder = Wielder(world, outbox, stance, self._next_sequence)
 
     async def run(self) -> NoReturn:
-        with self._world.listening(self.wielder.hear):
+        with self._world.listening(self._hear):
             async with trio.open_nursery() as self._aftermath:
                 await self._mailbox.serve({Dig: self._dig, Place: self._place, Use: self._use})
         raise AssertionError("serving ends only by an exception")
+
+    def _hear(self, message: m.Message) -> None:
+        self.wielder.notice_item()
+        if isinstance(message, m.Respawn) and message.dimension != self._counted_in:
+            self._sequence, self._counted_in = 0, message.dimension
 
     async def _dig(self, request: Dig) -> Dug:
         world, position, lease = self._world, request.position, request.lease
@@ -109,59 +123,73 @@ class Hands(Actor):
         hit = aim.aim_at_block(world, position)
         await self._inventory.ask(Hold(best_tool(world, block).slot, lease))
         await self._stance.look_at(hit.point, lease)
-        while trio.current_time() < self._rested_at:
+        while self._stance.ticks < self._rested_on:
             await self._stance.tick()
+        if self.wielder.seconds_held < world.pace.scaled(_EQUIP_SECONDS):
+            await world.until(lambda: server_knows_tool(world), _EQUIP_SECONDS)
         tool = judge(world, block, world.slots.held_slot)
         witness = Witness(world, position)
+        action = f"breaking the {block.name} at {position}"
         with world.listening(witness):
-            ticks = await self._wear_down(block, position, witness)
-            action = f"breaking the {block.name} at {position}"
+            ticks = await self._wear_down(request, block, witness, action)
             with _noting_if_cut_off(request.progress, action):
                 gone = await witness.verdict(
-                    self._sequence, lambda: _gone(block, world.terrain.block(position))
+                    self._sequence,
+                    lambda: _gone(block, world.terrain.block(position)),
+                    ticks * TICK,
                 )
-        if gone is None and witness.dropped and witness.acknowledged(self._sequence):
-            # Some servers trust the digger to clear the cell; the drop shows that it broke.
+        only_acknowledged = gone is False and not witness.stated
+        if only_acknowledged and witness.dropped:
+            self._told_of_digs = False
             world.apply(m.BlockChanges(((position, world.game.blocks.state("air")),)))
         elif not gone:
-            raise _not_done(gone, action)
+            raise _not_done(None if only_acknowledged and not self._told_of_digs else gone, action)
         request.progress.dug.append(Change(position, block.name))
         return Dug(position, block.name, tool.stack, ticks, tool.harvests)
 
-    async def _wear_down(self, block: Block, position: BlockPos, witness: Witness) -> int:
-        world = self._world
+    async def _wear_down(self, request: Dig, block: Block, witness: Witness, action: str) -> int:
+        """Swing until the block should break, and return how many ticks that took."""
+        world, position = self._world, request.position
+        hit, eye = aim.aim_at_block(world, position), world.pose.eye
+        done, ticks = 0.0, -1
 
-        def this_tick() -> float:
+        def swing() -> list[m.Message]:
+            nonlocal hit, eye, done, ticks
             if _gone(block, world.terrain.block(position)):
                 raise BodyError(
                     f"the {block.name} at {position} went away before we had dug it",
                     reason="changed",
                     hint="look again with mc_query block",
                 )
-            return progress_per_tick(world, block, judge(world, block, world.slots.held_slot))
+            if world.pose.eye != eye:
+                hit, eye = aim.aim_at_block(world, position), world.pose.eye
+            self._stance.turn(*world.pose.angles_to(hit.point), request.lease)
+            rate = progress_per_tick(world, block, judge(world, block, world.slots.held_slot))
+            ticks += 1
+            if ticks:
+                # Vanilla times a dig by its own ticks, however slow they are.
+                done = f32(done + rate * world.pace.own_tick_seconds / world.pace.tick_seconds)
+                if done < 1.0:
+                    return [m.Swing()]
+            else:
+                done = float(rate >= 1.0)
+            if done >= 1.0:
+                witness.dropped = False
+                self.clicks.append((trio.current_time(), position))
+                if ticks or world.vitals.creative:
+                    self._rested_on = self._stance.ticks + PAUSE_TICKS
+            stage = m.Action.FINISH_DIG if ticks else m.Action.START_DIG
+            return [m.PlayerAction(stage, position, hit.face, self._next_sequence()), m.Swing()]
 
-        instant = this_tick() >= 1.0
-        hit = aim.aim_at_block(world, position)
-        self._send(m.PlayerAction(m.Action.START_DIG, position, hit.face, self._next_sequence()))
-        self._send(m.Swing())
-        done, ticks = float(instant), 0
         try:
             while done < 1.0:
-                await self._stance.tick()
-                if world.pose.eye.distance(hit.point) > world.vitals.reach:
-                    hit = aim.aim_at_block(world, position)
-                done, ticks = f32(done + this_tick()), ticks + 1
-                self._send(m.Swing())
+                await self._outbox.act(swing)
         except BaseException:
-            self._send(m.PlayerAction(m.Action.ABORT_DIG, position))
+            if done >= 1.0:
+                request.progress.notes.append(_cut_off(action))
+            elif ticks >= 0:
+                self._outbox.send(m.PlayerAction(m.Action.ABORT_DIG, position))
             raise
-        witness.dropped = False
-        self.clicks.append((trio.current_time(), position))
-        if not instant:
-            finish = m.PlayerAction(m.Action.FINISH_DIG, position, hit.face, self._next_sequence())
-            self._send(finish)
-        if not instant or world.vitals.creative:
-            self._rested_at = trio.current_time() + (PAUSE_TICKS - 0.5) * TICK
         return ticks
 
     async def _place(self, request: Place) -> Placed:
@@ -174,28 +202,37 @@ class Hands(Actor):
             await self._stance.tick()
         await self._inventory.ask(Hold(slot_of(world, item), lease))
         hit = self._placing_aim(request, block)
-        action = f"placing {item.name} at {position}"
-        usable = aim.is_usable(world.terrain.block(hit.position))
-        with self._stance.sneaking(lease) if usable else nullcontext():
-            await self._stance.look_at(hit.point, lease)
-            self._placing_aim(request, block)
+        action, before = f"placing {item.name} at {position}", world.terrain.state(*position)
+
+        def happened() -> bool:
+            changed = world.terrain.state(*position) != before
+            return changed and _is_from(item, world.terrain.block(position))
+
+        def press() -> list[m.Message]:
+            nonlocal before
+            now = self._placing_aim(request, block)
             before = world.terrain.state(*position)
-
-            def happened() -> bool:
-                changed = world.terrain.state(*position) != before
-                return changed and _is_from(item, world.terrain.block(position))
-
             request.progress.placing = Change(position, block.name)
             world.predicted[position] = block.default_state
-            with ExitStack() as waiting, _noting_if_cut_off(request.progress, action):
-                waiting.callback(world.predicted.pop, position)
-                verdict = self._use_on(hit, position, happened, waiting)
-                try:
-                    placed = await verdict()
-                except trio.Cancelled:
+            waiting.callback(world.predicted.pop, position)
+            same = (now.position, now.face) == (hit.position, hit.face)
+            return self._use_on(now if same else hit, click, waiting, lease)
+
+        click = _Click(Witness(world, position), happened)
+        usable = aim.is_usable(world.terrain.block(hit.position))
+        with self._stance.sneaking(lease) if usable else nullcontext(), ExitStack() as waiting:
+            await self._stance.look_at(hit.point, lease)
+            if _is_turned_by_head(block):
+                await self._stance.turn_head()
+            try:
+                await self._outbox.act(press)
+                placed = await click.verdict()
+            except trio.Cancelled:
+                if click.sequence is not None:
+                    request.progress.notes.append(_cut_off(action))
                     # We may be standing on it, and would fall into it before the answer came.
-                    self._aftermath.start_soon(_wait_out, verdict, waiting.pop_all())
-                    raise
+                    self._aftermath.start_soon(_wait_out, click, waiting.pop_all())
+                raise
         if not placed:
             raise _not_done(placed, action)
         state = world.terrain.state(*position)
@@ -226,8 +263,8 @@ class Hands(Actor):
         return hit
 
     async def _use(self, request: Use) -> None:
-        world, position = self._world, request.position
-        request.lease.check()
+        world, position, lease = self._world, request.position, request.lease
+        lease.check()
         name = aim.known_block(world, position).name
         hit = aim.aim_at_block(world, position)
 
@@ -235,38 +272,44 @@ class Hands(Actor):
             states = [world.terrain.state(*cell) for cell in (position, position.beside(hit.face))]
             return states, world.slots.open is None, world.slots.held
 
+        def press() -> list[m.Message]:
+            nonlocal hit, before
+            hit = aim.aim_at_block(world, position)
+            before = effects()
+            return self._use_on(hit, click, waiting, lease)
+
         before = effects()
-        await self._stance.look_at(hit.point, request.lease)
+        click = _Click(Witness(world, position), lambda: effects() != before)
+        await self._stance.look_at(hit.point, lease)
         with ExitStack() as waiting:
-            verdict = self._use_on(hit, position, lambda: effects() != before, waiting)
-            moved = await verdict()
+            await self._outbox.act(press)
+            moved = await click.verdict()
         if not moved:
-            # Vanilla restates the block after any click, so that is no refusal.
+            # Many blocks do nothing when used, so no change is no refusal.
             raise Unconfirmed(
                 f"we used the {name} at {position}, and nothing that we can see changed",
                 hint="read mc_events; it may do nothing, or be protected",
             )
 
-    def _use_on(
-        self, hit: Hit, watch: BlockPos, happened: Callable[[], bool], waiting: ExitStack
-    ) -> _Verdict:
-        """Click, and listen for the answer until `waiting` closes."""
+    def _use_on(self, hit: Hit, click: _Click, waiting: ExitStack, lease: Lease) -> list[m.Message]:
+        """The packets of `click`, whose witness then listens until `waiting` closes."""
+        world = self._world
+        self._stance.turn(*world.pose.angles_to(hit.point), lease)
         cursor = hit.point.offset(*(-coordinate for coordinate in hit.position))
-        witness = Witness(self._world, watch)
-        self.clicks.append((trio.current_time(), watch))
-        waiting.enter_context(self._world.listening(witness))
-        self._send(m.UseItemOn(hit.position, hit.face, cursor, self._next_sequence()))
-        self._send(m.Swing())
-        return partial(witness.verdict, self._sequence, happened)
+        self.clicks.append((trio.current_time(), click.witness.position))
+        waiting.enter_context(world.listening(click.witness))
+        click.sequence = self._next_sequence()
+        use = m.UseItemOn(hit.position, hit.face, cursor, click.sequence)
+        return [use, *swing_after_use(world)]
 
     def _next_sequence(self) -> int:
         self._sequence += 1
         return self._sequence
 
 
-async def _wait_out(verdict: _Verdict, waiting: ExitStack) -> None:
+async def _wait_out(click: _Click, waiting: ExitStack) -> None:
     with waiting:
-        await verdict()
+        await click.verdict()
 
 
 @contextmanager
@@ -274,8 +317,17 @@ def _noting_if_cut_off(progress: Progress, action: str) -> Iterator[None]:
     try:
         yield
     except trio.Cancelled:
-        progress.notes.append(f"{action} was sent and may have worked; no answer had come yet")
+        progress.notes.append(_cut_off(action))
         raise
+
+
+def _cut_off(action: str) -> str:
+    return f"{action} was sent and may have worked; no answer had come yet"
+
+
+def _is_turned_by_head(block: Block) -> bool:
+    """Pistons, observers, barrels and the like, which can also face up."""
+    return "up" in block.properties.get("facing", ()) or "orientation" in block.properties
 
 
 def _gone(block: Block, now: Block) -> bool:

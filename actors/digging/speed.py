@@ -6,7 +6,7 @@ import attrs
 import numpy as np
 from numpy.typing import NDArray
 
-from actors.game import Block, Stack
+from actors.game import Block, Feature, Stack
 from actors.game.floats import f32
 from actors.game.items import ToolRule
 from actors.world import World
@@ -48,8 +48,22 @@ def _members(world: World, rule: ToolRule) -> frozenset[str]:
 
 
 def _enchanted(speed: float, stack: Stack) -> float:
-    level = stack.enchantments.get("efficiency", 0)
-    return speed + level * level + 1 if level and speed > 1.0 else speed
+    return speed + _efficiency(stack) if speed > 1.0 else speed
+
+
+def _efficiency(stack: Stack | None) -> int:
+    level = stack.enchantments.get("efficiency", 0) if stack else 0
+    return level * level + 1 if level else 0
+
+
+def server_knows_tool(world: World) -> bool:
+    """Vanilla gives us the held tool's Efficiency, as an attribute, only on its next tick."""
+    if not world.game.version.has(Feature.MINING_ATTRIBUTES):
+        return True
+    held = world.slots.held
+    stated = world.vitals.attributes.get("mining_efficiency")
+    bonus = sum(m.amount for m in stated.modifiers if "efficiency" in m.id) if stated else 0.0
+    return bonus == _efficiency(held)
 
 
 def tool_slots(world: World) -> list[int]:

@@ -1,13 +1,14 @@
 """Striking, and using the held item."""
 
 import math
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
 
 import trio
 
-from actors.digging.aim import Stance
-from actors.game import Stack, Vec3
+from actors.connection import Outbox
+from actors.digging.stance import Stance
+from actors.game import Feature, Stack, Vec3
 from actors.protocol import messages as m
 from actors.runtime import TICK, Lease
 from actors.world import Entity, World
@@ -15,79 +16,150 @@ from actors.world.sight import cast
 from actors.world.slots import OFF_HAND
 
 _BARE_SPEED = 4.0
-_INSIDE = 0.05
+_SPARE_REACH = 0.03
+SPEAR_NEAREST = 2.0
+"""A spear's stab passes whatever is nearer to the eyes."""
 
 
-def nearest_point(entity: Entity, eye: Vec3) -> Vec3:
-    box = entity.box.grown(-_INSIDE, -_INSIDE, -_INSIDE)
+def nearest_point(world: World, entity: Entity) -> Vec3:
+    """Where to aim: near us, yet well inside the entity as the game's client shows it."""
+    shown, inside = world.entities.shown_at(entity), _inside(entity)
+    box = entity.box.moved(*(a - b for a, b in zip(shown, entity.position, strict=True)))
+    box, eye = box.grown(-inside, -inside, -inside), world.pose.eye
     return Vec3(*(min(max(eye[axis], box[axis]), box[axis + 3]) for axis in range(3)))
+
+
+def _inside(entity: Entity) -> float:
+    return min(entity.type.width, entity.type.height) / 4
+
+
+def gap_to(world: World, entity: Entity) -> float:
+    """The farthest that our line of sight may run before it meets the entity."""
+    return world.pose.eye.distance(nearest_point(world, entity)) - _inside(entity)
 
 
 def can_touch(world: World, entity: Entity) -> bool:
     """In reach, with no solid block between."""
-    eye = world.pose.eye
-    point = nearest_point(entity, eye)
-    return eye.distance(point) <= world.vitals.entity_reach and in_sight(world, point)
+    near = gap_to(world, entity) <= world.vitals.entity_reach - _SPARE_REACH
+    return near and in_sight(world, nearest_point(world, entity))
 
 
 def in_sight(world: World, point: Vec3) -> bool:
     return cast(world.terrain, world.pose.eye, point, solid_only=True) is None
 
 
+def is_spear(stack: Stack | None) -> bool:
+    return stack is not None and stack.name.endswith("_spear")
+
+
+def swing_after_use(world: World) -> list[m.Message]:
+    """Where a swing means a left click, the server swings for us."""
+    return [] if world.game.version.has(Feature.PUNCH) else [m.Swing()]
+
+
 class Wielder:
     """Knows how far the next blow has charged; striking or changing the item starts that again."""
 
     def __init__(
-        self,
-        world: World,
-        send: Callable[[m.Message], None],
-        stance: Stance,
-        next_sequence: Callable[[], int],
+        self, world: World, outbox: Outbox, stance: Stance, next_sequence: Callable[[], int]
     ) -> None:
         self._world = world
-        self._send = send
+        self._outbox = outbox
         self._stance = stance
         self._next_sequence = next_sequence
-        self._since = -math.inf
-        self._wielded: str | None = None
+        self._since = self._taken_at = -math.inf
+        self._wielded: Stack | None = None
 
-    def hear(self, _: m.Message) -> None:
-        """A listener for the world."""
-        held = self._world.slots.held
-        if (name := held.name if held else None) != self._wielded:
-            self._wielded, self._since = name, trio.current_time()
+    def notice_item(self) -> None:
+        held, before = self._world.slots.held, self._wielded
+        if held is before:
+            return
+        self._wielded = held
+        if held is None or before is None or held.item is not before.item:
+            self._since = self._taken_at = trio.current_time()
+        elif held.enchantments != before.enchantments:
+            self._taken_at = trio.current_time()
+
+    @property
+    def seconds_held(self) -> float:
+        return trio.current_time() - self._taken_at
 
     @property
     def seconds_to_charge(self) -> float:
         held = self._world.slots.held
-        full = 1 / (held.item.attack_speed if held else _BARE_SPEED)
-        return max(self._since + math.ceil(full / TICK) * TICK - 1e-6 - trio.current_time(), 0.0)
+        ticks = math.ceil(1 / (held.item.attack_speed if held else _BARE_SPEED) / TICK)
+        # A blow asked for now goes out with the next tick.
+        ready = self._since + ticks * self._world.pace.tick_seconds - TICK
+        return max(ready - 1e-6 - trio.current_time(), 0.0)
 
-    def strike(self, entity: Entity, lease: Lease) -> None:
-        lease.check()
-        self._send(m.Attack(entity.id, self._world.pose.sneaking))
-        self._send(m.Swing())
-        self._since = trio.current_time()
-        self._stance.recoil(lease)
+    async def strike(self, entity: Entity, lease: Lease) -> bool:
+        """With the next tick. False if it is out of reach by then."""
+        world, stabs = self._world, is_spear(self._world.slots.held)
 
-    def touch(self, entity: Entity, lease: Lease) -> None:
-        lease.check()
-        self._send(m.Interact(entity.id))
-        self._send(m.Swing())
+        def blow() -> list[m.Message]:
+            self._since = trio.current_time()
+            if stabs:
+                return [m.PlayerAction(m.Action.STAB), *swing_after_use(world)]
+            if entity.type.name == "player" or not entity.living:
+                self._stance.recoil()
+            return [m.Attack(entity.id, world.pose.sneaking), m.Swing()]
 
-    @contextmanager
-    def using(self, lease: Lease, *, off_hand: bool = False) -> Iterator[Stack | None]:
+        if stabs:  # The server finds what is hit, along our head's line of sight.
+            await self._stance.look_at(nearest_point(world, entity), lease)
+            await self._stance.turn_head()
+        return await self._click(entity, blow, lease)
+
+    async def touch(self, entity: Entity, lease: Lease) -> bool:
+        """Right-click it with the next tick. False if it is out of reach by then."""
+        world = self._world
+
+        def use() -> list[m.Message]:
+            shown, sneaking = world.entities.shown_at(entity), world.pose.sneaking
+            point = nearest_point(world, entity).offset(*(-coordinate for coordinate in shown))
+            uses: list[m.Message] = [m.InteractAt(entity.id, point, sneaking)]
+            one_packet = world.game.version.has(Feature.INTERACT_AT_POINT)
+            if one_packet or entity.type.name != "armor_stand":  # which takes the first
+                uses.append(m.Interact(entity.id, point, sneaking))
+            return [*uses, *swing_after_use(world)]
+
+        return await self._click(entity, use, lease)
+
+    async def _click(
+        self, entity: Entity, packets: Callable[[], list[m.Message]], lease: Lease
+    ) -> bool:
+        world, sent = self._world, list[m.Message]()
+
+        def decide() -> list[m.Message]:
+            there = world.entities.get(entity.id) is entity and not entity.dead
+            if there and can_touch(world, entity):
+                self._stance.turn(*world.pose.angles_to(nearest_point(world, entity)), lease)
+                sent.extend(packets())
+            return sent
+
+        await self._outbox.act(decide)
+        return bool(sent)
+
+    @asynccontextmanager
+    async def using(self, lease: Lease, *, off_hand: bool = False) -> AsyncIterator[None]:
         """Hold the use key for the block. Food, bows and shields slow us meanwhile."""
-        lease.check()
-        pose, slots = self._world.pose, self._world.slots
-        stack = slots[OFF_HAND] if off_hand else slots.held
-        self._send(m.UseItem(self._next_sequence(), pose.yaw, pose.pitch, off_hand))
-        pose.using_item = stack is not None and is_held_to_use(stack)
+        world, pose, pressed = self._world, self._world.pose, False
+
+        def press() -> list[m.Message]:
+            nonlocal pressed
+            lease.check()
+            stack, pressed = world.slots[OFF_HAND] if off_hand else world.slots.held, True
+            pose.using_item = stack is not None and is_held_to_use(stack)
+            return [m.UseItem(self._next_sequence(), pose.yaw, pose.pitch, off_hand)]
+
         try:
-            yield stack
+            if not off_hand:  # A bucket or a throw goes where the server has us looking.
+                await self._stance.turn_head()
+            await self._outbox.act(press)
+            yield
         finally:
-            pose.using_item = False
-            self._send(m.PlayerAction(m.Action.RELEASE_ITEM))
+            if pressed:
+                pose.using_item = False
+                self._outbox.send(m.PlayerAction(m.Action.RELEASE_ITEM))
 
 
 def is_consumed(stack: Stack) -> bool:

@@ -8,18 +8,22 @@ from typing import NoReturn
 
 import attrs
 
+from actors.connection import Outbox
 from actors.game import ZERO, Feature, Vec3
 from actors.game.floats import f32
 from actors.game.geometry import wrap_degrees
 from actors.movement.physics import Physics
 from actors.protocol import messages as m
-from actors.runtime import ANSWER_SECONDS, BodyError, Lease, Signal, Ticker, common
+from actors.runtime import ANSWER_SECONDS, TICK, BodyError, Lease, Signal, Ticker, common
 from actors.world import Entity, World
 from actors.world.entities import moved_by, named_metadata
 
 _REMINDER_TICKS = 20
 _LEAST_MOVE = 2e-4
 _NO_KEYS = m.Keys()
+_LONGEST_LEAP_TICKS = 20
+_CHUNKS_PER_TICK = 16.0
+_AIMED_DEGREES = 2.0
 
 logger = logging.getLogger(__name__)
 
@@ -39,17 +43,20 @@ class _Reported:
 
 
 class Motor:
-    """The only writer of `world.pose`. Each tick sends at most one position, then its end."""
+    """The only writer of `world.pose`. Each tick sends its action, one position and its end."""
 
-    def __init__(self, world: World, send: Callable[[m.Message], None]) -> None:
+    def __init__(self, world: World, outbox: Outbox) -> None:
         self._world = world
         self._pose = world.pose
-        self._send = send
+        self._outbox = outbox
+        self._write = outbox.write
         self._ticked = Signal()
         self._keys = _NO_KEYS
         self._driver: Lease | None = None
         self._sneakers = 0
-        self._teleports: list[int] = []
+        self._owed = 0.0
+        self._turned_on = self._looks = 0
+        self._screen_waited = 0
         self._reported = _Reported()
         self._placed = False
         self.physics = Physics(world)
@@ -85,15 +92,18 @@ class Motor:
 
     def _beat(self, lateness: float) -> None:
         self.worst_lateness = max(self.worst_lateness, lateness)
-        self._tick()
-        self._ticked.fire()
+        self._owed += TICK / self._world.pace.own_tick_seconds
+        if self._owed > 1 - 1e-6:
+            self._owed -= 1
+            self._tick()
+            self._ticked.fire()
 
     async def tick(self) -> None:
         await self._ticked.wait()
 
     async def until(self, condition: Callable[[], object], timeout: float = math.inf) -> bool:
         """Wait until `condition`, tested after each tick, holds. False after `timeout`."""
-        return await self._ticked.until(condition, timeout)
+        return await self._ticked.until(condition, self._world.pace.scaled(timeout))
 
     @contextmanager
     def driving(self, lease: Lease) -> Iterator[None]:
@@ -131,21 +141,30 @@ class Motor:
             # Twice, since a crouch or a last bit of drift moves the eyes during the first tick.
             self.turn(*pose.angles_to(point), lease)
             told = self._reported.rotation or (math.inf, math.inf)
-            aimed = math.dist(told, (pose.yaw, pose.pitch)) < 2.0
+            aimed = math.dist(told, (pose.yaw, pose.pitch)) < _AIMED_DEGREES
             if aimed and self._reported.sneaking == self.keys.sneak:
                 return
+            if abs(pose.yaw - told[0]) > _AIMED_DEGREES:
+                # No hand makes exactly the same turn twice running, and anti-cheats know it.
+                self._looks += 1
+                self._face(pose.yaw + 0.001 * (self._looks % 11), pose.pitch)
             await self.tick()
             if not pose.on_ground:
                 return
 
-    def recoil(self, lease: Lease) -> None:
-        lease.check()
+    async def turn_head(self) -> None:
+        """Vanilla turns the head once a tick. A second tick allows for the network's jitter."""
+        if self._reported.rotation != (self._pose.yaw, self._pose.pitch):
+            await self.tick()
+        pace, turned_on = self._world.pace, self._turned_on
+        while self.ticks - turned_on < 2 * pace.tick_seconds / pace.own_tick_seconds:
+            await self.tick()
+
+    def recoil(self) -> None:
         pose = self._pose
         if pose.sprinting:
             x, y, z = pose.velocity
             pose.velocity, pose.sprinting = Vec3(x * 0.6, y, z * 0.6), False
-            self._send(m.Sprint(self._world.entity_id, False))
-            self._reported.sprinting = False
 
     def fly(self, on: bool, lease: Lease) -> None:
         lease.check()
@@ -155,7 +174,7 @@ class Motor:
         """For cleaning up too, so it needs no lease and never waits."""
         if self.in_bed and not self._leaving_bed:
             self._leaving_bed = True
-            self._send(m.LeaveBed(self._world.entity_id))
+            self._outbox.send(m.LeaveBed(self._world.entity_id))
 
     def _face(self, yaw: float, pitch: float) -> None:
         if math.isfinite(yaw) and math.isfinite(pitch):
@@ -165,10 +184,19 @@ class Motor:
         """A listener for the world, which must be in place before its first message."""
         pose = self._pose
         match message:
+            case m.Ping():
+                self._write(m.Pong(message.id))
+            case m.ChunkBatchFinished():
+                self._write(m.ChunkBatchReceived(_CHUNKS_PER_TICK))
             case m.Teleport():
                 self._teleport(message)
             case m.Rotate():
                 self._rotate(message.yaw, message.pitch, message.relative)
+                self._reported.rotation = pose.yaw, pose.pitch
+                self._write(m.Move(None, self._reported.rotation, on_ground=False))
+            case m.SelectHotbar():
+                # The server's choice may have crossed with ours; the last word settles it.
+                self._outbox.send(message)
             case m.EntityVelocity() if message.id == self._world.entity_id:
                 pose.velocity = _usable(message.velocity)
             case m.Explosion():
@@ -182,7 +210,10 @@ class Motor:
             case m.Respawn():
                 self.loaded = self._placed = self.in_bed = False
                 pose.velocity, pose.sprinting, pose.flying = ZERO, False, False
-                self._reported = _Reported()
+                pose.on_ground = False
+                # Some servers remember the keys, so they must still hear of their release.
+                told = self._reported
+                self._reported = _Reported(keys=told.keys, sneaking=told.sneaking)
                 self.physics = Physics(self._world)
 
     def _teleport(self, teleport: m.Teleport) -> None:
@@ -200,10 +231,13 @@ class Motor:
             x, y, z = velocity
             velocity = Vec3(x * cosine + z * sine, y, z * cosine - x * sine)
         pose.velocity = _usable(moved_by(velocity, teleport.velocity, flags, m.Relative.VELOCITY_X))
-        pose.on_ground = False
         self.corrections += self._placed
         self._placed = True
-        self._teleports.append(teleport.id)
+        rotation = self._reported.rotation = pose.yaw, pose.pitch
+        self._write(m.ConfirmTeleport(teleport.id, pose.position, rotation))
+        if not self._world.game.version.has(Feature.CONFIRM_POSITION):
+            self._write(m.Move(pose.position, rotation, on_ground=False))
+        self._reported.contact = False, False
 
     def _rotate(self, yaw: float, pitch: float, flags: m.Relative) -> None:
         self._face(
@@ -212,39 +246,57 @@ class Motor:
         )
 
     def _tick(self) -> None:
-        world = self._world
+        world, reported = self._world, self._reported
+        self._outbox.begin_tick()
+        keys = self._keys_this_tick()
         on_terrain = world.terrain.is_loaded(self._pose.position.cell)
-        if self._teleports:
-            self._confirm_teleports()
-        elif self._placed and on_terrain and not world.vitals.dead:
-            if self.loaded and world.vehicle:
-                self._ride(world.vehicle)
-            elif self.loaded and self.in_bed:
-                if self.keys != _NO_KEYS:
-                    self.leave_bed()
-            elif self.loaded:
-                keys = self.keys
-                self.physics.step(keys)
-                self._report_keys(keys)
-                self._report_move()
-            else:
-                self.loaded = True
-                self._send(m.PlayerLoaded())
-                # A choice of slot that crossed with a respawn would leave the two sides at odds.
-                self._send(m.SelectHotbar(world.slots.selected))
-                # Some servers hold back the farther chunks until they have seen us look round.
-                self._send(m.Move(None, (self._pose.yaw, self._pose.pitch), False))
-        self._send(m.TickEnd())
-        self.ticks += 1
+        if not (self._placed and on_terrain) or world.vitals.dead:
+            self._stand_by()
+        elif not self.loaded:
+            self.loaded = True
+            self._write(m.PlayerLoaded())
+            # A choice of slot that crossed with a respawn would leave the two sides at odds.
+            self._outbox.send(m.SelectHotbar(world.slots.selected))
+            # Some servers hold back the farther chunks until they get a move with no position.
+            self._write(m.Move(None, None, on_ground=False))
+        elif world.vehicle:
+            self._ride(world.vehicle, keys)
+        elif self.in_bed:
+            if keys != _NO_KEYS:
+                self.leave_bed()
+            self._stand_by()
+        else:
+            self.physics.step(keys)
+            self._report_keys(keys)
+            self._report_move()
+        running = reported.sprinting and not self._pose.swimming
+        self._outbox.end_tick(moving=running or _moves(reported.keys))
+        world.entities.ticks = self.ticks = self.ticks + 1
 
-    def _ride(self, vehicle: Entity) -> None:
+    def _keys_this_tick(self) -> m.Keys:
+        """A window or the chat takes the keys for a tick, but not in the middle of a jump."""
+        keys, pose = self.keys, self._pose
+        if not self._outbox.awaits_standstill:
+            self._screen_waited = 0
+            return keys
+        self._screen_waited += 1
+        jumping = not pose.supported or (pose.on_ground and keys.jump and keys.forward)
+        if jumping and self._screen_waited < _LONGEST_LEAP_TICKS:
+            return keys
+        return m.Keys(sneak=keys.sneak)
+
+    def _stand_by(self) -> None:
+        self._pose.sprinting = False
+        self._report_keys(_NO_KEYS)
+
+    def _ride(self, vehicle: Entity, keys: m.Keys) -> None:
         """Servers ignore a passenger's own positions. We do not steer."""
         pose = self._pose
         pose.position = vehicle.position.offset(0.0, vehicle.type.height, 0.0)
         pose.velocity, pose.on_ground, pose.sprinting = ZERO, False, False
-        self._report_keys(self.keys)
+        self._report_keys(keys)
         self._reported.rotation = pose.yaw, pose.pitch
-        self._send(m.Move(None, self._reported.rotation, on_ground=False))
+        self._write(m.Move(None, self._reported.rotation, on_ground=False))
 
     async def dismount(self, lease: Lease) -> None:
         """Raises `BodyError` if the server keeps us seated."""
@@ -258,30 +310,20 @@ class Motor:
                     )
             await self.tick()
 
-    def _confirm_teleports(self) -> None:
-        """The answer is this tick's one position, so we stand still for it."""
-        pose, reported = self._pose, self._reported
-        rotation = pose.yaw, pose.pitch
-        if self._world.game.version.has(Feature.CONFIRM_POSITION):
-            self._send(m.ConfirmTeleport(self._teleports[-1], pose.position, rotation))
-        else:
-            for teleport_id in self._teleports:
-                self._send(m.ConfirmTeleport(teleport_id, pose.position, rotation))
-            self._send(m.Move(pose.position, rotation, on_ground=False))
-        self._teleports.clear()
-        reported.position, reported.rotation = pose.position, rotation
-        reported.contact = False, False
-
     def _report_keys(self, keys: m.Keys) -> None:
         pose, reported, entity_id = self._pose, self._reported, self._world.entity_id
         if pose.flying != reported.flying:
-            self._send(m.SetFlying(pose.flying))
+            self._write(m.SetFlying(pose.flying))
+        changes: list[m.Message] = []
         if keys.sneak != reported.sneaking:
-            self._send(m.Sneak(entity_id, keys.sneak))
+            changes.append(m.Sneak(entity_id, keys.sneak))
         if keys != reported.keys:
-            self._send(keys)
+            changes.append(keys)
         if pose.sprinting != reported.sprinting:
-            self._send(m.Sprint(entity_id, pose.sprinting))
+            changes.append(m.Sprint(entity_id, pose.sprinting))
+        sprint_last = self._world.game.version.has(Feature.TICK_END)
+        for change in changes if sprint_last else reversed(changes):
+            self._write(change)
         reported.keys, reported.sneaking = keys, keys.sneak
         reported.sprinting, reported.flying = pose.sprinting, pose.flying
 
@@ -296,10 +338,16 @@ class Motor:
         turned = rotation != reported.rotation
         if moved or turned or contact != reported.contact:
             position = pose.position if moved else None
-            self._send(m.Move(position, rotation if turned else None, *contact))
+            self._write(m.Move(position, rotation if turned else None, *contact))
+        if turned:
+            self._turned_on = self.ticks
         if moved:
             reported.position, reported.ticks_ago = pose.position, 0
         reported.rotation, reported.contact = rotation, contact
+
+
+def _moves(keys: m.Keys) -> bool:
+    return keys.forward or keys.backward or keys.left or keys.right or keys.jump
 
 
 def _usable(velocity: Vec3) -> Vec3:

@@ -2,9 +2,15 @@
 
 import attrs
 
-from actors.digging.wielding import can_touch, in_sight, nearest_point
-from actors.game import Stack, Vec3
-from actors.game.geometry import angles_towards
+from actors.digging.wielding import (
+    SPEAR_NEAREST,
+    can_touch,
+    gap_to,
+    in_sight,
+    is_spear,
+    nearest_point,
+)
+from actors.game import Box, Stack, Vec3
 from actors.inventory import Hold
 from actors.movement import Goal
 from actors.movement.dash import dash
@@ -25,6 +31,8 @@ _KEEP_OFF = 2.6
 """A zombie's arm is about 1.4 long from middle to middle, and ours 3.3."""
 _SWEEP = 1.5
 """With room for where they may have got to since the server last said."""
+_SPEAR_LINE = 3.0
+"""A stab covers 2 to 4.5 blocks from the eyes, and its target is somewhere among them."""
 _DEAREST_CHASE = 400.0
 
 
@@ -120,15 +128,18 @@ def _check_pursuable(world: World, target: Entity, name: str, misses: int) -> No
         )
 
 
-async def draw_weapon(body: Body, *, swords: bool = True) -> None:
-    """The most damage a second; among equals, something that does not wear out."""
+async def draw_weapon(body: Body, target: Entity | None = None) -> None:
+    """The most damage a second; among equals, something that does not wear out.
+
+    Given a `target` in reach, only what suits it where it stands.
+    """
     slots = body.world.slots
 
     def merit(slot: int) -> tuple[float, bool]:
         stack = slots[slot]
         if stack is None:
             return 2.0, True
-        if not swords and _is_sword(stack):
+        if target and not _suits(body.world, stack, target):
             return 0.0, False
         # A victim is immune for half a second after each hit.
         damage = stack.item.attack_damage + 0.5 * stack.enchantments.get("sharpness", 0)
@@ -149,47 +160,52 @@ async def spar(body: Body, target: Entity, *, hold: bool = False) -> bool:
             _face(body, target, advance=False)
         await (body.motor.tick() if hold else _close_in(body, target))
         return False
-    if _is_sword(world.slots.held) and _has_bystander(world, target):
-        await draw_weapon(body, swords=False)
+    if not _suits(world, world.slots.held, target):
+        await draw_weapon(body, target)
     charge = wielder.seconds_to_charge
     shield = world.slots[OFF_HAND]
     if charge > 0.3 and shield and shield.name == "shield" and is_hostile(target):
         await _guard(body, target)
     elif charge > 0:
         if not (is_hostile(target) and distance < _KEEP_OFF and _back_off(body, target)):
-            _face(body, target, advance=not is_hostile(target) and distance > 2)
+            _face(body, target, advance=not is_hostile(target) and distance > _chase_to(world))
         await body.motor.tick()
     else:
         _face(body, target, advance=world.pose.sprinting)
-        await body.motor.tick()
-        if can_touch(world, target) and not target.dead and world.entities.get(target.id):
-            wielder.strike(target, body.lease)
+        if await wielder.strike(target, body.lease):
             body.progress.swings += 1
             return True
     return False
 
 
-def _is_sword(stack: Stack | None) -> bool:
-    return stack is not None and stack.name.endswith("_sword")
+def _chase_to(world: World) -> float:
+    return SPEAR_NEAREST + 1.2 if is_spear(world.slots.held) else 2.0
 
 
-def _has_bystander(world: World, target: Entity) -> bool:
-    """A sword's sweep also hurts whoever stands within a block of its target."""
-    swept = target.box.grown(_SWEEP, 0.5, _SWEEP)
+def _suits(world: World, weapon: Stack | None, target: Entity) -> bool:
+    """A sword also hurts whoever is within a block of its target, a spear all along its line."""
+    if is_spear(weapon):
+        line = target.box.grown(_SPEAR_LINE, 1.0, _SPEAR_LINE)
+        return gap_to(world, target) >= SPEAR_NEAREST and not _has_bystander(world, target, line)
+    if weapon is not None and weapon.name.endswith("_sword"):
+        return not _has_bystander(world, target, target.box.grown(_SWEEP, 0.5, _SWEEP))
+    return True
+
+
+def _has_bystander(world: World, target: Entity, within: Box) -> bool:
     return any(
         other is not target
         and other.living
-        and other.box.intersects(swept)
+        and other.box.intersects(within)
         and not (is_hostile(other) or is_fair_game(other))
         for other in world.entities
     )
 
 
 def _face(body: Body, target: Entity, *, advance: bool) -> None:
-    pose = body.world.pose
     if not (advance and dash(body.world, body.motor, body.planner, target.position, body.lease)):
         body.motor.release(body.lease)
-    body.motor.turn(*angles_towards(pose.eye, nearest_point(target, pose.eye)), body.lease)
+    body.motor.turn(*body.world.pose.angles_to(nearest_point(body.world, target)), body.lease)
 
 
 def _back_off(body: Body, target: Entity) -> bool:
@@ -200,8 +216,7 @@ def _back_off(body: Body, target: Entity) -> bool:
 
 async def _guard(body: Body, target: Entity) -> None:
     wielder = body.hands.wielder
-    await body.motor.tick()
-    with wielder.using(body.lease, off_hand=True):
+    async with wielder.using(body.lease, off_hand=True):
         while wielder.seconds_to_charge > 0 and not target.dead:
             _face(body, target, advance=False)
             await body.motor.tick()

@@ -89,16 +89,16 @@ async def use_entity(body: Body, who: str) -> UsedEntity:
     name = world.entities.name_of(entity)
     if entity.type.name in _UNCLICKABLE:
         raise BodyError(f"{name} cannot be clicked", reason="no-target", hint="name a mob")
+    await body.inventory.ask(CloseWindow(body.lease))
     for _ in range(_APPROACHES):
         if not can_touch(world, entity):
             await keep_up(body, entity, 1.0)
-        await body.motor.look_at(nearest_point(entity, world.pose.eye), body.lease)
-        if can_touch(world, entity):
+        await body.motor.look_at(nearest_point(world, entity), body.lease)
+        held, looks = world.slots.held, _looks(entity)
+        if await body.hands.wielder.touch(entity, body.lease):
             break
     else:
         raise BodyError(f"{name} stays out of reach", reason="out-of-reach", hint="try again")
-    await body.inventory.ask(CloseWindow(body.lease))
-    held, looks = world.slots.held, _looks(entity)
     distance = entity.position.distance(world.pose.position)
 
     def effects() -> tuple[str, ...]:
@@ -111,7 +111,6 @@ async def use_entity(body: Body, who: str) -> UsedEntity:
         }
         return tuple(sign for sign, shown in signs.items() if shown)
 
-    body.hands.wielder.touch(entity, body.lease)
     await world.round_trip()
     if not await world.until(effects, _LATE_SECONDS):
         raise Unconfirmed(
@@ -145,7 +144,7 @@ async def use_item(body: Body, item: Item | None, seconds: float) -> UsedItem:
     if stack is None:
         raise BodyError("the hand is empty", reason="no-item", hint='give "name", or mc_act equip')
     _check_appetite(world, stack)
-    started, signs, consumed = trio.current_time(), list[m.Message](), is_consumed(stack)
+    signs, consumed = list[m.Message](), is_consumed(stack)
 
     def watch(message: m.Message) -> None:
         match message:
@@ -161,11 +160,12 @@ async def use_item(body: Body, item: Item | None, seconds: float) -> UsedItem:
         return _is_spent(stack, world.slots.held)
 
     with world.listening(watch):
-        with body.hands.wielder.using(body.lease):
+        async with body.hands.wielder.using(body.lease):
+            started = trio.current_time()
             if consumed:
                 await world.until(lambda: signs or spent(), _LONGEST_MEAL)
             else:
-                await trio.sleep(seconds)
+                await trio.sleep(world.pace.scaled(seconds))
         held_for = trio.current_time() - started
         await world.round_trip()
         await world.until(spent, _LATE_SECONDS)

@@ -7,10 +7,11 @@ from uuid import UUID
 
 import attrs
 
-from actors.game import Box, EntityType, Stack, Vec3
+from actors.game import ZERO, Box, EntityType, Stack, Vec3
 from actors.protocol import messages as m
 
 _SADDLE_SLOT = 7
+_GLIDE_TICKS = 3
 
 
 @attrs.define(eq=False)
@@ -28,6 +29,8 @@ class Entity:
     hurt_us_at: float = -math.inf
     """On Trio's clock."""
     pitch: float = 0.0
+    came_from: Vec3 = ZERO
+    moved_on: int = -_GLIDE_TICKS
 
     @property
     def stack(self) -> Stack | None:
@@ -80,6 +83,8 @@ class Entities:
         """Everyone online, near or not."""
         self.textures: dict[UUID, str] = {}
         """Their profiles' "textures" property, unchecked."""
+        self.ticks = 0
+        """Our own, by which entities glide."""
 
     def __iter__(self) -> Iterator[Entity]:
         return iter(self._by_id.values())
@@ -95,6 +100,17 @@ class Entities:
     def name_of(self, entity: Entity) -> str:
         return self.players.get(entity.uuid, entity.type.name)
 
+    def shown_at(self, entity: Entity) -> Vec3:
+        """Where the game's client draws it, gliding to where the server last put it.
+
+        Anti-cheats judge a click on it by this.
+        """
+        left = 1 - (self.ticks - entity.moved_on) / _GLIDE_TICKS
+        if left <= 0:
+            return entity.position
+        ends = zip(entity.came_from, entity.position, strict=True)
+        return Vec3(*(end + (start - end) * left for start, end in ends))
+
     def clear(self) -> None:
         self._by_id.clear()
         self._mobs.clear()
@@ -104,6 +120,10 @@ class Entities:
         for motion in motions:
             if (entity := by_id.get(motion.id)) is None:
                 continue
+            # A crowd of players moves too often to be worth following exactly.
+            crowd = entity.type is self._player_type
+            entity.came_from = entity.position if crowd else self.shown_at(entity)
+            entity.moved_on = self.ticks
             if isinstance(motion, m.MoveEntity):
                 entity.position = entity.position.offset(*motion.delta)
             elif motion.relative is m.Relative.NONE:

@@ -46,6 +46,12 @@ class Pace:
         patience = _MISSED_REPORTS * _REPORT_TICKS * self.tick_seconds
         return self._reports and trio.current_time() - self._heard_at > patience
 
+    @property
+    def slowing(self) -> bool:
+        """The next report of the clock is late, so the server is slower than we yet know."""
+        late = (trio.current_time() - self._aged_at) / _REPORT_TICKS
+        return self._reports and self.tick_seconds * _JITTER < late < _SLOWEST_TICK
+
     def scaled(self, seconds: float) -> float:
         """How long the server now takes over what usually takes `seconds`."""
         return seconds * self.tick_seconds / TICK

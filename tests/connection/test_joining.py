@@ -79,7 +79,7 @@ async def test_questions_are_answered_in_every_phase(autojump_clock):
         await peer.log_in()
         await asks(*always, (m.KnownPacks((("minecraft", "core", "1"),)), m.KnownPacks(())))
         await peer.join()
-        await asks(*always, (m.ChunkBatchFinished(4), m.ChunkBatchReceived(16.0)))
+        await asks(*always[:2])  # In play the body answers pings, in order with teleports.
 
 
 @pytest.mark.parametrize("in_play", [False, True])

@@ -24,6 +24,12 @@ def ticks_of(game):
     return [sent[a + 1 : b] for a, b in itertools.pairwise([-1, *ends])]
 
 
+def own_positions(tick, version):
+    """Before 26.3, each confirmation of a teleport is followed by a move that is part of it."""
+    replies = sum(isinstance(x, m.ConfirmTeleport) for x in tick) * (version != "26.3")
+    return sum(isinstance(x, m.Move) and x.position is not None for x in tick) - replies
+
+
 @pytest.mark.parametrize("version", [version.name for version in VERSIONS])
 @virtual
 async def test_every_version_walks_digs_places_and_talks(version):
@@ -68,10 +74,9 @@ async def test_no_tick_has_two_positions_even_with_teleports_and_a_stall(version
         await trio.sleep(0.5)
         trio.lowlevel.current_clock().jump(1.0)
         await trio.sleep(8)
-        positions = [
-            sum(getattr(x, "position", None) is not None for x in t) for t in ticks_of(game)
-        ]
-        assert max(positions) == 1
+        ticks = ticks_of(game)
+        assert max(sum(isinstance(x, m.ConfirmTeleport) for x in tick) for tick in ticks) == 2
+        assert max(own_positions(tick, version) for tick in ticks) == 1
         assert game.player.position.cell == (20, FEET, 0)
 
 

@@ -43,7 +43,7 @@ def test_one_seed_gives_one_packet_trace():
     assert play(scenario).trace == play(scenario).trace != play(other).trace
 
 
-async def _always(self, sequence, happened):
+async def _always(self, *_):
     return True
 
 
