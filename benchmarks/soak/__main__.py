@@ -10,6 +10,7 @@ from functools import partial
 import trio
 
 from actors.sim.scenarios import run_virtually
+from actors.sim.server import Profile
 from benchmarks.soak import hosts, memory
 from benchmarks.soak.director import soak
 
@@ -48,12 +49,19 @@ def main():
     parser.add_argument("clock", choices=MINUTES)
     parser.add_argument("--minutes", type=float, help="default: 240 virtual, 20 over TCP")
     parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--profile", choices=[*map(str, Profile)], default="vanilla")
     parser.add_argument("--verbose", action="store_true", help="print every errand and upset")
     options = parser.parse_args()
     minutes = MINUTES[options.clock] if options.minutes is None else options.minutes
     if not 0 < minutes < math.inf:
         parser.error(f"--minutes must be above 0, not {minutes:g}")
-    play = partial(soak, seconds=60 * minutes, seed=options.seed, verbose=options.verbose)
+    play = partial(
+        soak,
+        seconds=60 * minutes,
+        seed=options.seed,
+        verbose=options.verbose,
+        profile=options.profile,
+    )
     if options.clock == "tcp":
         findings = trio.run(play, hosts.launched)
     else:

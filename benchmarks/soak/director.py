@@ -23,9 +23,13 @@ _WATCH_SECONDS = 10
 _SAMPLE_SECONDS = 2
 
 
-async def soak(open_host, seconds, seed, *, samples=24, upset_every=45, verbose=False):
+async def soak(
+    open_host, seconds, seed, *, samples=24, upset_every=45, verbose=False, profile="vanilla"
+):
     """With no `samples`, memory goes unmeasured."""
-    config = ServerConfig(seed=seed, view_distance=VIEW_DISTANCE, difficulty=Difficulty.NORMAL)
+    config = ServerConfig(
+        seed=seed, view_distance=VIEW_DISTANCE, difficulty=Difficulty.NORMAL, profile=profile
+    )
     with tempfile.TemporaryDirectory(prefix="mcbody-soak-") as folder:
         async with (
             open_server(config, SeededTerrain(game_data(config.version), seed)) as server,

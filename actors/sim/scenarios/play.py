@@ -40,6 +40,7 @@ def play(scenario: Scenario) -> Record:
 async def _play(scenario: Scenario) -> Record:
     config = ServerConfig(
         version=scenario.version,
+        profile=scenario.profile,
         seed=scenario.seed,
         view_distance=_VIEW,
         trace=True,

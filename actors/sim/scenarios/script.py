@@ -5,6 +5,7 @@ import random
 import attrs
 
 from actors import VERSIONS
+from actors.sim.server import Profile
 
 ACTIONS = (
     "walk",
@@ -52,9 +53,11 @@ class Scenario:
     lag: float
     events: tuple[Call | Upset, ...]
     reflexes: bool = False
+    profile: Profile = Profile.VANILLA
 
 
-def random_scenario(seed: int, length: int = 14) -> Scenario:
+def random_scenario(seed: int, length: int = 14, profile: Profile | None = None) -> Scenario:
+    """With no `profile`, consecutive seeds take each in turn."""
     rng = random.Random(seed)
 
     def event() -> Call | Upset:
@@ -68,4 +71,6 @@ def random_scenario(seed: int, length: int = 14) -> Scenario:
         return Call(rng.choice(ACTIONS), offset, pick, cancel, overlap)
 
     version, lag = rng.choice(VERSIONS).name, rng.choice(LAGS)
-    return Scenario(seed, version, lag, tuple(event() for _ in range(length)), rng.random() < 0.5)
+    events, reflexes = tuple(event() for _ in range(length)), rng.random() < 0.5
+    profile = profile or list(Profile)[seed % len(Profile)]
+    return Scenario(seed, version, lag, events, reflexes, profile)

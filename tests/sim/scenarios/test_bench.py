@@ -14,6 +14,7 @@ from actors.sim.scenarios.bench.report import Row, table
 from actors.sim.scenarios.bench.workers import play_here
 from actors.sim.scenarios.routes import choose_pairs
 from actors.sim.scenarios.suites import Choice, Result, Trial, goals, survival, travel
+from actors.sim.server import Profile
 from tests.needs import shared
 from tests.sim.scenarios import games
 
@@ -56,6 +57,7 @@ def test_a_trial_that_crashes_or_hangs_costs_only_itself():
     [
         (Result(False, "died"), 0, 2),
         (Result(False, "crashed", broke=True), 1, 2),
+        (Result(False, "1 flagged", flagged=True), 1, 2),
         (KeyboardInterrupt(), 130, 1),
     ],
 )
@@ -77,6 +79,7 @@ def test_however_a_run_ends_what_finished_is_kept(monkeypatch, tmp_path, second,
     [
         ("swimming", 2, "no suite or row is called 'swimming'"),
         ("goals/saves", 2, "needs --regions"),
+        ("--profile spigot", 2, "invalid choice"),
         ("--count 0", 2, "expected 1 to"),
         ("--workers many", 2, "expected 1 to"),
         ("--workers 2 --ray nowhere", 2, "not allowed with"),
@@ -93,6 +96,38 @@ def test_bad_input_is_refused_with_its_cause(
     Path("file").touch()
     assert bench(*words.split()) == status
     assert complaint in capsys.readouterr().err
+
+
+def test_every_suite_can_be_played_on_every_profile(monkeypatch, tmp_path):
+    served = []
+
+    def refuse(config, terrain):
+        served.append(config.profile)
+        raise ConnectionRefusedError
+
+    def play(trials, *_):
+        for number, trial in enumerate(trials):
+            with pytest.raises(ConnectionRefusedError):
+                trial.play()
+            assert trial.profile is served[-1]
+            yield number, Result(False, "not played")
+
+    monkeypatch.setattr("actors.sim.scenarios.suites.trial.open_server", refuse)
+    monkeypatch.setattr(command, "play_here", play)
+    rows = "travel/seeded", "survival", "goals/normal"
+    assert bench(*rows, "--profile", "all", "--count", 1, "--out", tmp_path) == 0
+    profiles = "vanilla", "paper", "anticheat"
+    assert served == [*profiles, *(each for each in profiles for _ in range(2)), *profiles]
+    assert "goals/normal on anticheat" in (tmp_path / "table.md").read_text("utf-8")
+
+
+def test_only_under_the_anticheat_does_an_objection_fail_a_trial():
+    async def objected():
+        return Result(True, "done", objections=("reach: far", "speed: fast"))
+
+    assert Trial("", objected, profile=Profile.PAPER).play().passed
+    result = Trial("", objected, profile=Profile.ANTICHEAT).play()
+    assert (result.passed, result.flagged, result.ending) == (False, True, "2 flagged; done")
 
 
 def test_the_default_trials_are_those_of_the_published_figures():

@@ -9,6 +9,7 @@ from actors.movement import Motor
 from actors.sim.__main__ import main
 from actors.sim.scenarios import Broken, Call, Scenario, Upset, play, random_scenario
 from actors.sim.scenarios.script import ACTIONS, LAGS, UPSETS
+from actors.sim.server import Profile
 from actors.world import Terrain
 
 offsets = st.tuples(st.integers(-4, 4), st.integers(-2, 2), st.integers(-4, 4))
@@ -22,6 +23,7 @@ scenarios = st.builds(
     lag=st.sampled_from(LAGS),
     events=st.lists(calls | calls | upsets, min_size=4, max_size=12).map(tuple),
     reflexes=st.booleans(),
+    profile=st.sampled_from(Profile),
 )
 
 
@@ -41,6 +43,20 @@ def test_one_seed_gives_one_packet_trace():
     scenario = random_scenario(3, length=6)
     other = attrs.evolve(scenario, seed=4)
     assert play(scenario).trace == play(scenario).trace != play(other).trace
+
+
+def test_three_seeds_in_a_row_cover_the_profiles_unless_one_is_chosen(monkeypatch, capsys):
+    played = []
+
+    def broken(scenario):
+        played.append(scenario.profile)
+        raise Broken("on purpose")
+
+    monkeypatch.setattr("actors.sim.__main__.play", broken)
+    main(["--seed", "1", "--runs", "3"])
+    main(["--seed", "2", "--runs", "1", "--profile", "paper"])
+    assert played == ["paper", "anticheat", "vanilla", "paper"]
+    assert "--seed 2 --runs 1 --profile paper" in capsys.readouterr().out
 
 
 async def _always(self, *_):

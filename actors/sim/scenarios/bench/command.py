@@ -16,6 +16,7 @@ from actors.sim.scenarios.bench.report import Row, record, table
 from actors.sim.scenarios.bench.workers import Finished, play_here
 from actors.sim.scenarios.suites import SUITES, Choice
 from actors.sim.scenarios.worlds import saved
+from actors.sim.server import Profile
 from actors.sim.server.terrain import WorldFileError
 
 FAILED, INTERRUPTED = 1, 130
@@ -49,6 +50,7 @@ def _parser() -> argparse.ArgumentParser:
     add, positive = parser.add_argument, partial(_number, least=1)
     add("rows", nargs="*", metavar="SUITE[/ROW]", help="default: all")
     add("--regions", type=Path, nargs="+", default=[], metavar="DIR", help="also play these saves")
+    add("--profile", choices=[*map(str, Profile), "all"], default="vanilla", help="of the server")
     add("--count", type=positive, metavar="N", help="trials in each row")
     add("--first", type=_number, metavar="N", help="the first seed, or pair of travel")
     where = parser.add_mutually_exclusive_group()
@@ -87,17 +89,20 @@ def _run(flags: argparse.Namespace) -> int:
             write_atomic(out / "table.md", table(rows))
             write_atomic(out / "plot.svg", plot(rows))
             print(f"table.md, plot.svg and trials.json are in {out}")
-    return status or (FAILED if any(each.broke for row in rows for each in row.results) else 0)
+    failed = any(each.broke or each.flagged for row in rows for each in row.results)
+    return status or (FAILED if failed else 0)
 
 
 def _choose(flags: argparse.Namespace) -> list[Row]:
     regions = [region.resolve() for region in flags.regions]
     for region in regions:
         saved(region)  # A bad one is refused before anything is played.
-    choice = Choice(flags.first, flags.count, regions, flags.verbose)
+    profiles = list(Profile) if flags.profile == "all" else [Profile(flags.profile)]
+    choices = [Choice(flags.first, flags.count, regions, flags.verbose, each) for each in profiles]
     return [
-        Row(suite, variant, trials(choice))
+        Row(suite, variant, trials(choice), profile=choice.profile)
         for suite in SUITES
+        for choice in choices
         for variant, trials in suite.rows.items()
         if not flags.rows or {suite.name, f"{suite.name}/{variant}"} & set(flags.rows)
     ]

@@ -1,4 +1,4 @@
-"""An SVG with a panel for each suite: the share of its trials, against game time."""
+"""An SVG with a panel for each suite and profile: the share of its trials, against game time."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -16,7 +16,7 @@ _MOST_MARKS = 8
 
 
 def plot(rows: Sequence[Row]) -> str:
-    suites = [list(group) for _, group in groupby(rows, lambda row: row.suite.name)]
+    suites = [list(group) for _, group in groupby(rows, lambda row: (row.suite.name, row.profile))]
     panels = (
         f'<g transform="translate(0 {number * _PANEL})">{"".join(_panel(suite))}</g>'
         for number, suite in enumerate(suites)
@@ -48,7 +48,8 @@ def _panel(rows: Sequence[Row]) -> Iterator[str]:
     def y(share: float) -> float:
         return round(_BOTTOM - (_BOTTOM - _TOP) * share, 1)
 
-    yield f'<text x="{_LEFT}" y="28" font-size="15" font-weight="bold">{rows[0].suite.title}</text>'
+    title = f"{rows[0].suite.title}{rows[0].where}"
+    yield f'<text x="{_LEFT}" y="28" font-size="15" font-weight="bold">{title}</text>'
     for share in (0, 0.25, 0.5, 0.75, 1):
         yield f'<path d="M{_LEFT} {y(share)}H{_RIGHT}" stroke="#ddd"/>'
         yield _text(_LEFT - 8, y(share) + 4, f"{share:.0%}", "end")

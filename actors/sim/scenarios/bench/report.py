@@ -6,6 +6,7 @@ from typing import Any
 import attrs
 
 from actors.sim.scenarios.suites import Result, Suite, Trial
+from actors.sim.server import Profile
 
 FORMAT = 1
 
@@ -17,10 +18,16 @@ class Row:
     trials: Sequence[Trial]
     outcomes: dict[int, Result] = attrs.Factory(dict)
     """By index in `trials`, of those that have finished."""
+    profile: Profile = Profile.VANILLA
+
+    @property
+    def where(self) -> str:
+        """To end a name with."""
+        return "" if self.profile is Profile.VANILLA else f" on {self.profile}"
 
     @property
     def name(self) -> str:
-        return f"{self.suite.name}/{self.variant}"
+        return f"{self.suite.name}/{self.variant}{self.where}"
 
     @property
     def played(self) -> list[tuple[Trial, Result]]:

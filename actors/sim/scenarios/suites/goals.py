@@ -13,7 +13,7 @@ import trio
 
 from actors.sim.scenarios.suites.trial import Choice, Result, Suite, Trial, seated
 from actors.sim.scenarios.worlds import VERSION, Region, name_of, terrain_of
-from actors.sim.server import Difficulty, ServerConfig
+from actors.sim.server import Difficulty, Profile, ServerConfig
 
 FIRST_SEED = 101
 PICKAXES = ("stone_pickaxe", "iron_pickaxe", "diamond_pickaxe")
@@ -21,11 +21,17 @@ LIMIT_SECONDS = 45 * 60
 
 
 def quest(
-    region: Region, difficulty: Difficulty = Difficulty.PEACEFUL, *, verbose: bool = False
+    region: Region,
+    difficulty: Difficulty = Difficulty.PEACEFUL,
+    *,
+    verbose: bool = False,
+    profile: Profile = Profile.VANILLA,
 ) -> Trial:
     seed = region if isinstance(region, int) else 0
-    config = ServerConfig(version=VERSION, seed=seed, view_distance=5, difficulty=difficulty)
-    return Trial(name_of(region), partial(_quest, region, config, verbose), seed)
+    config = ServerConfig(
+        version=VERSION, seed=seed, view_distance=5, difficulty=difficulty, profile=profile
+    )
+    return Trial(name_of(region), partial(_quest, region, config, verbose), seed, profile)
 
 
 async def _quest(region: Region, config: ServerConfig, verbose: bool) -> Result:
@@ -52,11 +58,16 @@ async def _quest(region: Region, config: ServerConfig, verbose: bool) -> Result:
 
 def _seeded(choice: Choice, *, difficulty: Difficulty, seeds: int) -> list[Trial]:
     numbers = choice.numbers(FIRST_SEED, seeds)
-    return [quest(seed, difficulty, verbose=choice.verbose) for seed in numbers]
+    return [
+        quest(seed, difficulty, verbose=choice.verbose, profile=choice.profile) for seed in numbers
+    ]
 
 
 def _saves(choice: Choice) -> list[Trial]:
-    return [quest(region, verbose=choice.verbose) for region in choice.regions[: choice.count]]
+    return [
+        quest(region, verbose=choice.verbose, profile=choice.profile)
+        for region in choice.regions[: choice.count]
+    ]
 
 
 def _summarise(results: Sequence[Result]) -> str:

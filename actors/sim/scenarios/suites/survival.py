@@ -11,19 +11,23 @@ from functools import partial
 from actors.runtime import TICK
 from actors.sim.scenarios.suites.trial import Choice, Result, Suite, Trial, seated
 from actors.sim.scenarios.worlds import VERSION, name_of, terrain_of
-from actors.sim.server import Difficulty, ServerConfig
+from actors.sim.server import Difficulty, Profile, ServerConfig
 
 FIRST_SEED, SEEDS = 41, 20
 DUSK, DAWN = 13000, 23000
 KIT = {"stone_sword": 1, "bread": 16}
 
 
-def night(seed: int, *, reflexes: bool, until: int = DAWN) -> Trial:
-    return Trial(name_of(seed), partial(_night, seed, reflexes, until), seed)
+def night(
+    seed: int, *, reflexes: bool, until: int = DAWN, profile: Profile = Profile.VANILLA
+) -> Trial:
+    return Trial(name_of(seed), partial(_night, seed, reflexes, until, profile), seed, profile)
 
 
-async def _night(seed: int, reflexes: bool, until: int) -> Result:
-    config = ServerConfig(version=VERSION, seed=seed, view_distance=5, difficulty=Difficulty.NORMAL)
+async def _night(seed: int, reflexes: bool, until: int, profile: Profile) -> Result:
+    config = ServerConfig(
+        version=VERSION, seed=seed, view_distance=5, difficulty=Difficulty.NORMAL, profile=profile
+    )
     async with seated(config, terrain_of(seed), reflexes=reflexes) as seat:
         server, player = seat.server, seat.player
         await seat.give(KIT)
@@ -39,7 +43,8 @@ async def _night(seed: int, reflexes: bool, until: int) -> Result:
 
 
 def _trials(choice: Choice, *, reflexes: bool) -> list[Trial]:
-    return [night(seed, reflexes=reflexes) for seed in choice.numbers(FIRST_SEED, SEEDS)]
+    seeds = choice.numbers(FIRST_SEED, SEEDS)
+    return [night(seed, reflexes=reflexes, profile=choice.profile) for seed in seeds]
 
 
 def _summarise(results: Sequence[Result]) -> str:

@@ -11,16 +11,16 @@ from actors import BodyError, Progress
 from actors.sim.scenarios.routes import KIT, Pair, choose_pairs
 from actors.sim.scenarios.suites.trial import Choice, Result, Suite, Trial, seated
 from actors.sim.scenarios.worlds import VERSION, name_of, terrain_of
-from actors.sim.server import ServerConfig
+from actors.sim.server import Profile, ServerConfig
 
 PAIRS, PAIRS_SEED, WORLDS = 200, 1, range(1, 8)
 LIMIT_SECONDS = 300
 ARRIVED_WITHIN = 2.0
 
 
-async def walk(pair: Pair, *, hands: bool) -> Result:
+async def walk(pair: Pair, *, hands: bool, profile: Profile = Profile.VANILLA) -> Result:
     """Arrival is the server's position near the goal, with no death and no correction."""
-    config = ServerConfig(version=VERSION, spawn=pair.start, view_distance=6)
+    config = ServerConfig(version=VERSION, spawn=pair.start, view_distance=6, profile=profile)
     async with seated(config, terrain_of(pair.region), reflexes=False, hands=hands) as seat:
         await seat.give(KIT)
         progress, started = Progress(), trio.current_time()
@@ -52,7 +52,8 @@ def _trials(choice: Choice, *, saves: bool, hands: bool) -> list[Trial]:
     return [
         Trial(
             f"pair {number}, {name_of(pair.region)}, {pair.start} to {pair.goal}",
-            partial(walk, pair, hands=hands),
+            partial(walk, pair, hands=hands, profile=choice.profile),
+            profile=choice.profile,
         )
         for number, pair in enumerate(pairs)
         if number in numbers

@@ -9,7 +9,7 @@ import trio
 
 from actors import Bot, ConnectionSettings, Reflexes, Settings, TravelRules, open_bot
 from actors.sim.scenarios.clock import run_virtually
-from actors.sim.server import Player, Server, ServerConfig, open_server
+from actors.sim.server import Player, Profile, Server, ServerConfig, open_server
 from actors.sim.server.terrain import Terrain
 
 _NAME = "Tester"
@@ -27,6 +27,8 @@ class Result:
     objections: tuple[str, ...] = ()
     broke: bool = False
     """It crashed or hung, and so says nothing of how well we play."""
+    flagged: bool = False
+    """It drew an objection under the anti-cheat, and so did not pass."""
     cpu_seconds: float = attrs.field(default=0.0, eq=False)
 
 
@@ -38,9 +40,15 @@ class Trial:
     game: Callable[[], Awaitable[Result]]
     seed: int = 0
     """Of Trio's scheduler."""
+    profile: Profile = Profile.VANILLA
+    """That `game` is played on."""
 
     def play(self, wall_seconds: float = 1800) -> Result:
-        return run_virtually(self.game, seed=self.seed, wall_seconds=wall_seconds)
+        result = run_virtually(self.game, seed=self.seed, wall_seconds=wall_seconds)
+        if self.profile is Profile.ANTICHEAT and result.objections:
+            ending = f"{len(result.objections)} flagged; {result.ending}"
+            return attrs.evolve(result, passed=False, flagged=True, ending=ending)
+        return result
 
 
 @attrs.frozen
@@ -51,6 +59,7 @@ class Choice:
     count: int | None = None
     regions: Sequence[Path] = ()
     verbose: bool = False
+    profile: Profile = Profile.VANILLA
 
     def numbers(self, first: int, count: int) -> range:
         """The arguments are the row's defaults."""
