@@ -131,7 +131,9 @@ def move(player: Player, message: m.Move) -> None:
         if target.distance(player.position) > SLEEPERS_LEEWAY:
             teleport(player, player.position)
     elif objection := _objection(player, target, message.on_ground, is_reply):
-        player.violate(*objection, m.Move, m.Keys, m.Sneak, m.Sprint)
+        # A backlog of honest moves can add up to too much for one tick.
+        if not (objection[0] is Rule.MOVED_TOO_QUICKLY and player.server.faults.tps):
+            player.violate(*objection, m.Move, m.Keys, m.Sneak, m.Sprint)
         teleport(player, player.position)
     elif (guards := player.server.faults.set_back) and target != player.position and guards(target):
         teleport(player, player.position)
@@ -207,7 +209,8 @@ def _farthest_in_a_tick(player: Player) -> float:
     if not clock.running:
         return math.inf
     if player.follows(Behaviour.LAG_COMPENSATION):
-        return QUICKEST * (moves if moves <= max(MOVES_A_TICK, clock.period / TICK) else 1)
+        expected = max(MOVES_A_TICK, math.ceil(clock.period / TICK))
+        return QUICKEST * (moves if moves <= expected else 1)
     return QUICKEST * math.sqrt(moves if moves <= MOVES_A_TICK else 1)
 
 

@@ -95,18 +95,27 @@ HANDLERS: Mapping[type[m.Message], Callable[[Player, Any], None]] = MappingProxy
 
 
 _RIGHT_CLICKS = m.UseItemOn | m.UseItem | m.Interact
-_MAY_CHANGE_EQUIPMENT = (
-    m.SelectHotbar | m.PlayerAction | m.UseItemOn | m.Attack | m.Click | m.CreativeSlot
+_MAY_CHANGE_EQUIPMENT = m.SelectHotbar | m.PlayerAction | m.UseItemOn | m.Attack | m.Click
+_NEEDS_HANDS = (
+    _RIGHT_CLICKS | _MAY_CHANGE_EQUIPMENT | m.InteractAt | m.Swing | m.ClickButton | m.CloseWindow
 )
 
 
 def handle(player: Player, message: m.Message) -> None:
     if player.follows(Behaviour.RATE_LIMITS) and not player.limits.admit(message):
         return
+    immobile = player.bed or not player.alive
+    if (
+        immobile
+        and isinstance(message, _NEEDS_HANDS)
+        and player.follows(Behaviour.IGNORES_THE_IMMOBILE)
+    ):
+        return
     HANDLERS[type(message)](player, message)
     if isinstance(message, _RIGHT_CLICKS | m.Attack | m.PlayerAction | m.TickEnd):
         player.right_clicked = isinstance(message, _RIGHT_CLICKS)
-    if isinstance(message, _MAY_CHANGE_EQUIPMENT) and player.follows(Behaviour.EQUIPMENT_AT_ONCE):
+    may_change = isinstance(message, _MAY_CHANGE_EQUIPMENT | m.CreativeSlot)
+    if may_change and player.follows(Behaviour.EQUIPMENT_AT_ONCE):
         _notice_equipment(player)
 
 

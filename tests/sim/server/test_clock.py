@@ -133,3 +133,16 @@ async def test_only_paper_times_a_meal_by_the_wall_clock(autojump_clock, profile
         await client.use_item()
         await trio.sleep(2.2)
         assert client.player.count("golden_apple") == left
+
+
+@pytest.mark.parametrize(("profile", "set_back"), [("vanilla", True), ("paper", False)])
+async def test_only_vanilla_takes_a_backlog_for_too_quick_a_fall(autojump_clock, profile, set_back):
+    async with scene(profile=profile, mode=m.GameMode.CREATIVE) as stage:
+        client = await stage.join()
+        await client.put_at((0.5, 200, 0.5), on_ground=False)
+        stage.server.faults.tps = 3
+        client.heard.clear()
+        for _ in range(20):
+            await client.step(y=-2.0, on_ground=False)
+        await client.ticks(7)
+        assert (bool(client.got(m.Teleport)), stage.broken) == (set_back, [])

@@ -192,3 +192,12 @@ async def test_a_click_on_an_entity_says_whether_we_sneak(autojump_clock, client
     await client.do(m.Keys(sneak=True))
     await client.do(m.Interact(server.summon("cow", (2, 64, 0)).id, sneaking=False))
     assert not client.player.sneaking
+
+
+@pytest.mark.parametrize(("profile", "index"), [("vanilla", 3), ("paper", 0)])
+async def test_paper_ignores_a_choice_of_slot_by_the_dead(autojump_clock, profile, index):
+    async with scene(profile=profile) as stage:
+        client = await stage.join()
+        client.player.kill()
+        await client.do(m.SelectHotbar(3))
+        assert client.player.hotbar_index == index
