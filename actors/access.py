@@ -5,6 +5,7 @@ from collections.abc import Awaitable, Callable, Sequence
 from typing import TypeVar
 
 import attrs
+import trio
 
 from actors.connection import ConnectionState
 from actors.events import EventLog
@@ -14,6 +15,7 @@ from actors.settings import Settings
 from actors.skills import Organs, Perform, Performer, Skill
 from actors.watchdog import Watchdog
 from actors.world import Progress, World
+from actors.world.refusals import Refusals
 
 Result = TypeVar("Result")
 Point = Sequence[float]
@@ -29,7 +31,11 @@ class Access:
     connection: Callable[[], ConnectionState]
     companions: dict[str, Callable[[Organs], Awaitable[None]]] = attrs.Factory(dict)
     """By name. Each runs, supervised, from the spawn to the end of every stay."""
+    rejoined_at: float = -math.inf
+    """When we last came back by ourselves, after losing the server."""
     _performer: Performer | None = None
+    _refusals: dict[str, dict[str, Refusals]] = attrs.Factory(dict)
+    """By server and dimension."""
     _came_or_went: Signal = attrs.Factory(Signal)
 
     @property
@@ -38,6 +44,13 @@ class Access:
 
     def inhabit(self, performer: Performer | None) -> None:
         self._performer = performer
+        if performer:
+            state = self.connection()
+            performer.organs.world.keep_refusals_in(
+                self._refusals.setdefault(str(state.target), {})
+            )
+            if state.reconnecting:
+                self.rejoined_at = trio.current_time()
         self._came_or_went.fire()
 
     async def until_in_world(self) -> None:

@@ -48,6 +48,7 @@ class Jobs:
             lambda: recall,
             attrs.evolve(settings.travel, longest_dig=math.inf),
             settings.xray,
+            lambda: access.rejoined_at,
         )
         path = settings.memory_dir / "tasks.json" if settings.memory_dir else None
         self._ledger = Ledger(path, lambda text: access.watchdog.trigger(Cause.NOTICE, text))

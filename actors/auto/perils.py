@@ -1,4 +1,4 @@
-"""Dangers of the place: drowning, lava, fire, being buried."""
+"""Dangers of the place: drowning, lava, fire, being buried, the world border."""
 
 import attrs
 import trio
@@ -18,6 +18,7 @@ _HARMLESS = frozenset({"bubble_column", "nether_portal", "end_portal", "end_gate
 _CONTACT = frozenset({"hot_floor", "cactus", "campfire", "sweet_berry_bush", "freeze", "in_fire"})
 _WATER_WITHIN_TICKS = 60.0
 _RANK = 3
+_BORDER_SECONDS, _BORDER_BLOCKS, _WELL_INSIDE = 3.0, 16.0, 6
 
 
 def peril(world: World, *, idle: bool) -> Urge | None:
@@ -37,10 +38,27 @@ def peril(world: World, *, idle: bool) -> Urge | None:
             return _emergency("digging out", _dig_out, f"buried in {rubble} at {where}")
         if vitals.hurt_by in _CONTACT and (what := touching(world, 0.01)):
             return _emergency(f"leaving {what}", _reach_safety, f"hurt by {what} at {where}")
+    if _is_left_out(world):
+        return _emergency("going inside the border", _go_inside, f"at the world border at {where}")
     if vitals.burning and not fireproof and not pose.in_water:
         quench = _emergency("putting out the fire", _quench, f"on fire at {where}", rank=0)
         return attrs.evolve(quench, check=_check_water_near)
     return None
+
+
+def _is_left_out(world: World) -> bool:
+    """A border that is far off and does no harm is a plugin's show."""
+    here, vitals = world.pose.position, world.vitals
+    if not world.border.leaves_out(here, _BORDER_SECONDS):
+        return False
+    hurting = vitals.hurt_by == "outside_border" and trio.current_time() - vitals.hurt_at < 1.0
+    return hurting or world.border.inside.nearest(here.cell).centre.distance(here) < _BORDER_BLOCKS
+
+
+async def _go_inside(body: Body) -> None:
+    world = body.world
+    cell = world.border.inside.inset(_WELL_INSIDE).nearest(world.pose.position.cell)
+    await body.travel([Goal.near(cell.centre, _WELL_INSIDE / 2, 64.0, 64.0)])
 
 
 def touching(world: World, margin: float, feet: Vec3 | None = None) -> str | None:

@@ -72,6 +72,12 @@ _RULES = (
         "wait a few seconds, then call mc_connect",
         transient=True,
     ),
+    _Rule(
+        "server-closed",
+        r"(unable to|could not|can.?t) connect|went down|no available servers|lost connection to",
+        "the server behind the proxy is down; call mc_connect once it is back",
+        transient=True,
+    ),
 )
 _OTHER = _Rule("kicked", "", "read the reason, then call mc_connect if it allows")
 

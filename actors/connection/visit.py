@@ -15,6 +15,8 @@ from actors.events import DISCONNECTED, Kind, one_line
 from actors.runtime import BodyError, Disconnected
 
 RECONNECT_DELAYS = (5.0, 10.0, 20.0, 40.0, 60.0)
+OUTAGE_SECONDS = 1800.0
+"""A server that cannot be joined at all is tried for this long, at the last of the delays."""
 STEADY_SECONDS = 30.0
 """A login that lasts this long earns a fresh set of tries. One that keeps dropping does not."""
 GRACE_SECONDS = 3.0
@@ -111,24 +113,31 @@ class Visit:
         if error and not self.has_arrived:
             self._note(f"could not join {self.request.target}", error)
             return error
-        tries = 0
+        tries = drops = 0
+        lost_at = trio.current_time()
         while error and not self.leaving:
-            stayed = trio.current_time() - self._attempt.arrived_at
-            self._note(DISCONNECTED if stayed >= 0 else "could not reconnect", error)
-            tries = 0 if stayed >= STEADY_SECONDS else tries
-            if not (self._context.settings.reconnect and may_pass(error)):
+            now = trio.current_time()
+            if self.has_arrived:
+                steady = now - self._attempt.arrived_at >= STEADY_SECONDS
+                tries, drops, lost_at = (0, 1, now) if steady else (tries, drops + 1, now)
+            self._note(DISCONNECTED if self.has_arrived else "could not reconnect", error)
+            if not (self._context.settings.reconnect and self._may_pass(error)):
                 break
-            if tries == len(RECONNECT_DELAYS):
+            if drops > len(RECONNECT_DELAYS) or now - lost_at > OUTAGE_SECONDS:
                 self._tell(f"gave up reconnecting after {tries} tries; call mc_connect")
                 break
             error = await self._reconnect(tries)
             tries += 1
         return error
 
+    def _may_pass(self, error: BodyError) -> bool:
+        """A proxy may turn us away because it still holds the login that we lost."""
+        return may_pass(error) or (error.reason == "duplicate-login" and not self.has_arrived)
+
     async def _reconnect(self, tries: int) -> BodyError | None:
-        delay = RECONNECT_DELAYS[tries]
+        delay = RECONNECT_DELAYS[min(tries, len(RECONNECT_DELAYS) - 1)]
         self._board.post(phase=Phase.WAITING, reconnecting=True)
-        self._tell(f"reconnecting in {delay:.0f} s (try {tries + 1} of {len(RECONNECT_DELAYS)})")
+        self._tell(f"reconnecting in {delay:.0f} s (try {tries + 1})")
         await trio.sleep(delay)
         self._error = None
         self._board.post(phase=Phase.DIALLING)

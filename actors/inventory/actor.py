@@ -25,7 +25,7 @@ from actors.runtime import (
     WhenFull,
 )
 from actors.world import Progress, World
-from actors.world.slots import CHEST, FEET, HEAD, HOTBAR, LEGS, OFF_HAND, STORAGE
+from actors.world.slots import CHEST, FEET, HEAD, HOTBAR, LEGS, OFF_HAND
 
 
 class BodyPart(enum.StrEnum):
@@ -184,7 +184,12 @@ class Inventory(Actor):
         if slot in HOTBAR:
             return slot
         slots = self._world.slots
-        spare = [other for other, stack in slots.stacks(HOTBAR) if not stack.item.max_damage]
+        # On the cursor, a bundle would swallow what it is to change places with.
+        spare = [
+            other
+            for other, stack in slots.stacks(HOTBAR)
+            if not (stack.item.max_damage or stack.name.endswith("bundle"))
+        ]
         target = slots.empty_slot(HOTBAR) or (spare[-1] if spare else slots.held_slot)
         await self._clicker.swap(slot, target)
         return target
@@ -221,19 +226,16 @@ class Inventory(Actor):
         before = self._on(part)
         if before is None:
             return Equipped(part, None, None)
-        if slots.empty_slot() is None:
+        if (free := slots.empty_slot()) is None:
             raise BodyError(
                 f"the inventory has no free slot for the {before.name}",
                 reason="full",
                 hint="make room with mc_goal store or mc_act toss",
             )
         if part is not BodyPart.HAND:
-            slot = PART_SLOTS[part]
-            await self._clicker.click(
-                slot, 0, m.ClickMode.QUICK_MOVE, lambda: not slots[slot], f"put {before.name} away"
-            )
+            await self._clicker.put_away(PART_SLOTS[part], free, f"put {before.name} away")
         else:
-            await self._select(await self._to_hotbar(slots.empty_slot() or STORAGE.start))
+            await self._select(await self._to_hotbar(free))
         if self._on(part) is not None:
             raise _undone(f"the {part} empty")
         self.dressed_on_request.add(part)
@@ -242,7 +244,7 @@ class Inventory(Actor):
     async def _select(self, slot: int) -> None:
         """A server never confirms a choice of hotbar slot, only objects, so we let it answer."""
         self._clicker.select(HOTBAR.index(slot))
-        if not await self._world.round_trip():
+        if not await self._clicker.catch_up():
             held = self._world.slots.held
             raise Unconfirmed(
                 f"we selected {held.name if held else 'an empty slot'}, and this server does not "
@@ -266,23 +268,15 @@ class Inventory(Actor):
     async def _throw(self, slot: int, stack: Stack, count: int) -> int:
         world = self._world
 
-        def gone() -> int:
-            now = world.slots[slot]
-            return stack.count - (now.count if now else 0)
-
         def mark(message: m.Message) -> None:
             entity = world.entities.get(message.id) if isinstance(message, m.SpawnEntity) else None
             if entity and entity.position.distance(world.pose.eye) < 1.0:
                 entity.thrown_by_us = True
 
-        whole = count == stack.count
-        for _ in range(0 if whole else count - 1):
-            self._clicker.send(slot, 0, m.ClickMode.THROW)
         with world.listening(mark):
-            await self._clicker.click(
-                slot, int(whole), m.ClickMode.THROW, lambda: gone() >= count, f"drop {stack.name}"
-            )
-            await trio.sleep(2 * TICK)  # the item appears at the end of the server's tick
+            await self._clicker.throw(slot, stack, count)
+            # The item appears at the end of the server's tick.
+            await trio.sleep(world.pace.scaled(2 * TICK))
         return count
 
     async def _conjure(self, request: Conjure) -> None:

@@ -53,14 +53,30 @@ class Batch:
         """The server chooses where it goes, so `draft` does not follow."""
         self._click(slot, _LEFT, m.ClickMode.QUICK_MOVE)
 
-    def shift(self, source: int, targets: Iterable[int]) -> int:
-        """`quick_move`, returning how many fit. `draft` gets the room right, but not the slots."""
+    def shift(self, source: int, targets: Iterable[int], *, by_cursor: bool = False) -> int:
+        """`quick_move`, returning how many fit. `draft` gets the room right, but not the slots.
+
+        `by_cursor` is for when the server has ignored that.
+        """
         stack, clicked = self.draft[source], len(self.messages)
         count = self.spread(source, targets, stack.count) if stack else 0
-        del self.messages[clicked:]
-        if count:
+        if count and not by_cursor:
+            del self.messages[clicked:]
             self.quick_move(source)
         return count
+
+    def take_result(self, source: int, targets: Iterable[int], times: int = 1) -> None:
+        """By the cursor, from a slot that refills. Each time needs room in one of `targets`."""
+        result, ordered = self.draft[source], sorted(targets, key=lambda s: self.draft[s] is None)
+        for _ in range(times if result else 0):
+            assert result is not None
+            roomy = (slot for slot in ordered if room_in(self.draft[slot], result) >= result.count)
+            if (target := next(roomy, None)) is None:
+                return
+            there = self.draft[target]
+            self._click(source, _LEFT)
+            self._click(target, _LEFT)
+            self.draft[target] = result.with_count(result.count + (there.count if there else 0))
 
     def put_cursor(self, slot: int) -> None:
         self._click(slot, _LEFT)

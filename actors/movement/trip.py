@@ -2,17 +2,22 @@
 
 When a step fails we climb a ladder: recentre and retry it, then keep out of that cell or leave that
 block alone and replan. After a few such setbacks with no headway we stop and name the obstacle.
+Routes keep inside the world border, and clear of where the server has refused us if they can.
 """
 
 import math
 from collections import Counter
 from collections.abc import Sequence
+from functools import partial
 
-from actors.game import BlockPos
+import attrs
+
+from actors.game import BlockPos, Vec3
 from actors.movement.search import Ending, Goal, Route, Step, TravelRules
 from actors.movement.steps import Blocked, Stalled, Stepper, Strayed
 from actors.protocol import messages as m
 from actors.runtime import BodyError
+from actors.world.refusals import Refusal
 
 NO_ROUTE = ("unreachable", "stuck", "unloaded")
 """The reasons with which a trip gives up."""
@@ -22,6 +27,9 @@ _HEADWAY = 3.0
 _RETURNS_ALLOWED = 3
 _LANDING_SECONDS = 5.0
 _CHUNK_SECONDS = 3.0
+_MOST_WALLS = 10
+"""Finding where the server puts us back is headway too, so many times."""
+_SAME_PLACE, _FARTHEST_PUT_BACK = 2.0, 8.0
 
 
 class Trip:
@@ -38,6 +46,10 @@ class Trip:
         self._setbacks = 0
         self._last_setback: BodyError | None = None
         self._nearest = self._distance()
+        self._put_back: list[Vec3] = []
+        self._walls = 0
+        self._disregarded: list[Refusal] = []
+        """Those that left us no route."""
 
     async def run(self) -> Goal:
         """Returns the goal reached. Raises `BodyError` saying why none can be."""
@@ -70,9 +82,7 @@ class Trip:
             self._changes.clear()
             self._as_planned = world.terrain.frozen()
             chunks = len(world.terrain.chunks)
-            route = await stepper.planner.plan(
-                self._goals, self._rules, keep_out=self._keep_out, unbreakable=self._unbreakable
-            )
+            route = await self._search()
             if route.ending is Ending.GOAL:
                 return route
             if route.ending is not Ending.NO_PATH and len(route.steps) > 1:
@@ -81,23 +91,60 @@ class Trip:
             if route.ending is not Ending.UNLOADED or not await self._more_than(chunks):
                 raise self._no_route(route)
 
+    async def _search(self) -> Route:
+        refusals, rules = self._world.refusals, self._rules
+        plan = partial(
+            self._stepper.planner.plan,
+            self._within_border(),
+            keep_out=self._keep_out,
+            unbreakable=self._unbreakable,
+        )
+        if rules.desperate or list(refusals) in ([], self._disregarded):
+            return await plan(rules)
+        wary = await plan(rules, heed_refusals=True)
+        if any(step.place and refusals.covers(step.place) for step in wary.steps):
+            wary = await plan(attrs.evolve(rules, place=False), heed_refusals=True)
+        if wary.ending in (Ending.GOAL, Ending.UNLOADED):
+            return wary
+        route = await plan(rules)
+        if route.ending is Ending.GAVE_UP and wary.ending is Ending.GAVE_UP:
+            return wary
+        self._disregarded = list(refusals)
+        return route
+
+    def _within_border(self) -> list[Goal]:
+        """Raises `BodyError` if none of the goals is."""
+        border = self._world.border
+        inside = border.inside
+
+        def can_be_met(goal: Goal) -> bool:
+            cell = goal.point.cell
+            return not goal.has_place or math.dist(inside.nearest(cell), cell) <= goal.radius
+
+        if not (goals := list(filter(can_be_met, self._goals))):
+            border.check(self._goals[0].point.cell, "unreachable")
+        return goals
+
     async def _more_than(self, chunks: int) -> bool:
         world = self._world
         return await world.until(lambda: len(world.terrain.chunks) > chunks, _CHUNK_SECONDS)
 
     async def _follow(self, steps: Sequence[Step]) -> bool:
         """False if a new plan is needed."""
-        corrections = self._stepper.motor.corrections
+        world, corrections = self._world, self._stepper.motor.corrections
         pairs = list(zip(steps, steps[1:] or steps, strict=False))
         for index, (start, step) in enumerate(pairs):
-            if index and self._changed_near(steps[index:]):
+            if world.pace.stalled:
+                await world.wait_out()
+            if index and (self._changed_near(steps[index:]) or self._leaves_border(start, step)):
                 return False
             following = steps[index + 2] if index + 2 < len(steps) else None
             try:
                 await self._take(start, step, following)
             except Stalled:
-                self._keep_out.append(step.cell)
-                self._setback(self._stuck(self._obstacle(step, corrections)))
+                if not self._found_wall(steps):
+                    self._keep_out.append(step.cell)
+                    self._setback(self._stuck(self._obstacle(step, corrections)))
                 return False
             except Blocked as blocked:
                 if blocked.cell in step.dig:
@@ -107,9 +154,31 @@ class Trip:
                 self._setback(self._stuck(str(blocked)))
                 return False
             except Strayed:
-                self._setback(self._stuck(f"something keeps moving us off the way at {step.cell}"))
+                if not self._found_wall(steps):
+                    why = f"something keeps moving us off the way at {step.cell}"
+                    self._setback(self._stuck(why))
                 return False
         return True
+
+    def _leaves_border(self, start: Step, step: Step) -> bool:
+        inside = self._world.border.inside
+        return step.cell not in inside and start.cell in inside
+
+    def _found_wall(self, steps: Sequence[Step]) -> bool:
+        """Note it if the server has twice put us back to one place on the route."""
+        world, places = self._world, self._put_back
+        if len(places) < 2 or places[-1].distance(places[-2]) > _SAME_PLACE or world.is_held_up:
+            return False
+        place, self._put_back = places[-1], []
+        index = min(range(len(steps)), key=lambda each: steps[each].point.distance(place))
+        start = steps[index].cell
+        beyond = next((s.cell for s in steps[index:] if s.cell[::2] != start[::2]), None)
+        if beyond is None or beyond.centre.distance(place) > _FARTHEST_PUT_BACK:
+            return False
+        world.refusals.note_setback(start, beyond)
+        self._last_setback = self._stuck(f"the server keeps putting us back before {beyond}")
+        self._walls += 1
+        return self._walls <= _MOST_WALLS and not self._disregarded
 
     async def _take(self, start: Step, step: Step, following: Step | None) -> None:
         for cell in step.dig:
@@ -130,6 +199,10 @@ class Trip:
             # Servers also restate blocks that have not changed, such as one we clicked.
             planned = self._as_planned.state
             self._changes.extend(cell for cell, now in message.changes if now != planned(*cell))
+        elif isinstance(message, m.Teleport):
+            here = self._world.pose.position
+            relative = message.relative & (m.Relative.X | m.Relative.Y | m.Relative.Z)
+            self._put_back = [*self._put_back[-1:], here if relative else message.position]
 
     def _changed_near(self, steps: Sequence[Step], ours: Sequence[BlockPos | None] = ()) -> bool:
         changes, self._changes = self._changes, []

@@ -217,7 +217,8 @@ async def _wait(body: Body, window: Window, firing: Firing, work: Smelting) -> N
     def is_ready() -> bool:
         return window.totals([OUTPUT]).total() >= wanted or world.slots.open is not window
 
-    await world.until(is_ready, min(seconds, state.seconds_left + 10 * TICK))
+    with trio.move_on_after(min(seconds, state.seconds_left + world.pace.scaled(10 * TICK))):
+        await world.until(is_ready)
     work.got += await windows.withdraw(body, window, [OUTPUT])
     work.state = await smelting.state_of(world, window)
 

@@ -113,16 +113,24 @@ async def _make_round(body: Body, window: Window, step: Craft, layout: Layout, t
         if slot in left_over or stack.count > times:
             batch.quick_move(slot)
 
-    def is_taken() -> bool:
+    def crafts_left() -> int:
         gained = window.totals(window.carried)[step.item] - before
-        return gained >= times * step.recipe.count and not window.totals(_cells(window))
+        return times - gained // step.recipe.count
 
-    grid = window.slots[: window.own_slots]
-    for _ in range(windows.ATTEMPTS):
-        if await windows.play(body, batch, is_taken):
+    def is_made() -> bool:
+        return crafts_left() <= 0
+
+    if await windows.play(body, batch, lambda: is_made() and not window.totals(_cells(window))):
+        return
+    for _ in range(windows.ATTEMPTS - 1):
+        offered = window.slots[_RESULT]
+        if offered and offered.name == step.item and not is_made():
+            batch = Batch(window)
+            batch.take_result(_RESULT, window.carried, crafts_left())
+            await windows.play(body, batch, is_made)
+        if is_made():
+            await windows.withdraw(body, window, _cells(window))
             return
-        if grid != window.slots[: window.own_slots]:
-            break
     raise windows.refused(f"take the {step.item}")
 
 

@@ -21,6 +21,7 @@ _LOOK_EVERY = 24.0
 _NEAR_ENOUGH = 10.0
 _ANY_HEIGHT = 24.0
 _MOST_DEAD_ENDS = 8
+_OFF_THE_BORDER = 2
 
 
 async def explore(
@@ -32,13 +33,14 @@ async def explore(
 ) -> Found | None:
     """Follow a spiral over the surface, asking `found` as we go. None once it is all covered.
 
-    `memo` keeps our place on the spiral, and how many of its stops we `missed`. Raises `BodyError`
-    if we cannot get anywhere.
+    `memo` keeps our place on the spiral, and how many of its stops we `missed`. A stop beyond the
+    world border is made at the border. Raises `BodyError` if we cannot get anywhere.
     """
     dead_ends, stops = 0, list(_spiral(radius))
     for x, z in stops[memo.setdefault("legs", 0) :]:
-        column, arrived = centre.offset(x, 0, z), False
+        arrived = False
         while not arrived:
+            column = body.world.border.inside.inset(_OFF_THE_BORDER).nearest(centre.offset(x, 0, z))
             if (result := await found()) is not None:
                 return result
             try:

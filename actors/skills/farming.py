@@ -24,7 +24,7 @@ _REACH = 3.0
 
 
 async def ripe_crops(world: World, radius: int) -> list[BlockPos]:
-    """Nearest first, outside protected areas."""
+    """Nearest first, outside protected areas and inside the border."""
     terrain, here = world.terrain.frozen(), world.pose.position.cell
 
     def search() -> list[BlockPos]:
@@ -32,7 +32,7 @@ async def ripe_crops(world: World, radius: int) -> list[BlockPos]:
         return [cell for cell in found.positions if _is_ripe(terrain, cell)]
 
     ripe = await off_loop(search)
-    return [cell for cell in ripe if not world.limits.protects(cell, world.dimension)]
+    return [cell for cell in ripe if not world.is_off_limits(cell)]
 
 
 def _is_ripe(terrain: Terrain, cell: BlockPos) -> bool:

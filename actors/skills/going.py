@@ -187,6 +187,7 @@ def check_in_world(world: World, target: Vec3) -> None:
             hint="choose a nearer goal",
         )
     check_height(world, target.cell)
+    world.border.check(target.cell)
 
 
 def _put_back(body: Body) -> BodyError:

@@ -7,7 +7,7 @@ import trio
 from actors.game import Vec3
 from actors.movement import Goal
 from actors.movement.trip import NO_ROUTE
-from actors.runtime import BodyError
+from actors.runtime import BodyError, Priority
 from actors.skills import fighting, going
 from actors.skills.body import Body
 from actors.skills.mobs import is_owned
@@ -21,20 +21,42 @@ _SPOILS_RADIUS, _SPOILS_SECONDS = 4.0, 1.0
 
 
 def prey(world: World, kinds: Collection[str]) -> list[Entity]:
-    """Nearest first. The young drop nothing; the owned and protected are somebody's."""
+    """Nearest first, but last where the server has refused us.
+
+    The young drop nothing; the owned and protected are somebody's.
+    """
     mobs = [
         mob
         for mob in world.entities
         if mob.type.name in kinds
         and not (mob.dead or mob.data.get("baby") or is_owned(mob))
-        and not world.limits.protects(mob.position.cell, world.dimension)
+        and not world.is_off_limits(mob.position.cell)
     ]
-    return sorted(mobs, key=lambda mob: mob.position.distance(world.pose.position))
+    here, refused = world.pose.position, world.refusals.covers
+    return sorted(mobs, key=lambda mob: (refused(mob.position.cell), mob.position.distance(here)))
 
 
 async def run_down(body: Body, mob: Entity) -> Vec3:
     """Returns where it died. Raises `BodyError`."""
-    with trio.move_on_after(_LONGEST_CHASE_SECONDS):
+    world = body.world
+    while True:
+        await world.wait_out()
+        since = trio.current_time()
+        try:
+            return await _chase(body, mob)
+        except BodyError as error:
+            if world.is_held_up and body.lease.priority is Priority.JOB and not mob.dead:
+                await body.motor.tick()
+            elif error.reason == "server-refused":
+                raise world.refused(
+                    mob.position.cell, f"our blows at the {mob.type.name}", since
+                ) from None
+            else:
+                raise
+
+
+async def _chase(body: Body, mob: Entity) -> Vec3:
+    with trio.move_on_after(body.world.pace.scaled(_LONGEST_CHASE_SECONDS)):
         await going.keep_up(body, mob, fighting.CHASE_BLOCKS / 3)
         return (await fighting.attack(body, mob)).position
     raise BodyError(

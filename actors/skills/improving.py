@@ -277,9 +277,12 @@ async def _take(body: Body, window: Window, what: str) -> Stack:
 
     batch, before = Batch(window), alike()
     batch.quick_move(output)
-    if not await windows.play(body, batch, lambda: alike() > before):
-        raise windows.refused(f"take the {result.name}")
-    return result
+    by_cursor = Batch(window)
+    by_cursor.take_result(output, window.carried)
+    for each in (batch, by_cursor):
+        if await windows.play(body, each, lambda: alike() > before):
+            return result
+    raise windows.refused(f"take the {result.name}")
 
 
 def _check_levels(world: World, needed: int) -> None:

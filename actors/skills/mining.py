@@ -1,6 +1,7 @@
 """Breaking blocks, and mining them for their drops."""
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,6 +12,7 @@ from actors.game import Block, BlockPos, Face
 from actors.movement import Goal
 from actors.runtime import TICK, BodyError, off_loop
 from actors.skills.body import Body
+from actors.skills.elsewhere import MOST_REFUSALS
 from actors.skills.pickup import drops_near, pick_up_or_note
 from actors.world import Entity, Progress, Terrain
 from actors.world.search import find_blocks
@@ -66,6 +68,7 @@ async def _collect(
     world = body.world
     _check_harvestable(body, block)
     start, passed_over, failures = world.pose.position.cell, set[BlockPos](), 0
+    refusals, refusal = 0, None
     for item in drops_near(world, world.pose.position, _LEFTOVER_RADIUS):
         wanted = item.stack is not None and item.stack.name in block.drops and block.sure_drop
         if wanted and collected() < count:
@@ -73,17 +76,25 @@ async def _collect(
     while (before := collected()) < count:
         _check_harvestable(body, block)
         targets = await _targets(body, block, start, radius, passed_over, xray)
+        if not targets:
+            raise refusal or _none_left(block, radius, xray=xray, others=bool(passed_over))
+        known = world.refusals.count
         try:
             goal = await body.travel([Goal.to_dig(target, WORKING_REACH) for target in targets])
             targets = [goal.point.cell]
             if world.terrain.block(targets[0]) is block:
                 await harvest(body, targets[0])
-            failures = 0 if collected() > before else failures + 1
+            failures, refusals = (0, 0) if collected() > before else (failures + 1, refusals)
             if failures >= _MOST_FAILURES * 2:
                 raise nothing_gained(block.name)
         except BodyError as error:
-            failures += 1
+            if world.refusals.count > known:
+                refusals, refusal = refusals + 1, error
+            else:
+                failures += 1
             if error.reason not in PASSING_FAILURES or failures >= _MOST_FAILURES:
+                raise
+            if refusals >= MOST_REFUSALS:
                 raise
             body.progress.notes.append(error.why)
             passed_over.update(targets)
@@ -99,11 +110,13 @@ def tally(progress: Progress, block: Block, *, creative: bool) -> int:
 async def _targets(
     body: Body, block: Block, centre: BlockPos, radius: int, passed_over: set[BlockPos], xray: bool
 ) -> list[BlockPos]:
-    terrain, here = body.world.terrain.frozen(), body.world.pose.position
+    """As far as can be from where the server has refused us."""
+    world = body.world
+    terrain, here, off_limits = world.terrain.frozen(), world.pose.position, world.off_limits
 
-    def search(exposed_only: bool) -> list[BlockPos]:
+    def search(allowed: Terrain, exposed_only: bool) -> list[BlockPos]:
         found = find_blocks(
-            terrain,
+            allowed,
             [block.name],
             centre,
             radius=radius,
@@ -115,7 +128,6 @@ async def _targets(
             cell
             for cell in found.positions
             if cell not in passed_over and not touches(terrain, cell, terrain.blocks.is_lava)
-            if not body.world.limits.protects(cell, body.world.dimension)
         ]
         return sorted(usable, key=awkwardness)[:_CANDIDATES]
 
@@ -123,19 +135,25 @@ async def _targets(
         """Blocks below the feet come later, or collecting dirt would sink a shaft."""
         return here.distance(cell.centre) + 3 * max(here.y - cell.y, 0)
 
-    hidden_ore = is_ore(block.name) and not xray
-    targets = await off_loop(lambda: search(exposed_only=True))
-    if not hidden_ore:
-        buried = await off_loop(lambda: search(exposed_only=False))
-        targets += [cell for cell in buried if cell not in targets][: _CANDIDATES // 3]
-    if not targets:
-        which = f"other {block.name}" if passed_over else block.name
-        raise BodyError(
-            f"there is no {which}{' in the open' if hidden_ore else ''} within {radius} blocks",
-            reason="unreachable" if passed_over else "no-target",
-            hint="raise maxDistance, or use mc_goal obtain, which searches",
-        )
-    return targets
+    for refused in world.refusals.narrowing():
+        allowed = await off_loop(partial(terrain.without, [block.name], [*off_limits, *refused]))
+        targets = await off_loop(partial(search, allowed, exposed_only=True))
+        if xray or not is_ore(block.name):
+            buried = await off_loop(partial(search, allowed, exposed_only=False))
+            targets += [cell for cell in buried if cell not in targets][: _CANDIDATES // 3]
+        if targets:
+            return targets
+    return []
+
+
+def _none_left(block: Block, radius: int, *, xray: bool, others: bool) -> BodyError:
+    which = f"other {block.name}" if others else block.name
+    where = " in the open" if is_ore(block.name) and not xray else ""
+    return BodyError(
+        f"there is no {which}{where} within {radius} blocks",
+        reason="unreachable" if others else "no-target",
+        hint="raise maxDistance, or use mc_goal obtain, which searches",
+    )
 
 
 def is_ore(name: str) -> bool:

@@ -8,7 +8,7 @@ import trio
 
 from actors.movement import TravelRules
 from actors.protocol import messages as m
-from actors.runtime import Actor, BodyError, Lease, Mailbox, Request, WhenFull
+from actors.runtime import Actor, BodyError, Lease, Mailbox, Priority, Request, WhenFull
 from actors.skills.body import Body, Organs
 from actors.world import Progress
 
@@ -60,7 +60,8 @@ class Performer(Actor):
 
         organs = attrs.asdict(self.organs, recurse=False)
         body = Body(**organs, lease=request.lease, progress=request.progress, rules=request.rules)
-        with scope, world.listening(watch):
+        is_job = world.patience(lambda: request.lease.priority is Priority.JOB)
+        with scope, world.listening(watch), is_job:
             return await request.skill(body)
         why = "we died" if ending == "died" else f"the server moved us to {world.dimension}"
         raise BodyError(f"{why} before this was done", reason=ending, hint="see mc_status")

@@ -10,7 +10,7 @@ import attrs
 from actors.game import BlockPos, Stack
 from actors.game.recipes import Cooking, recipes_for
 from actors.inventory import Batch
-from actors.runtime import TICK, BodyError
+from actors.runtime import BodyError
 from actors.skills import windows
 from actors.skills.body import Body
 from actors.world import World
@@ -111,7 +111,8 @@ async def state_of(world: World, window: Window) -> FurnaceState:
         # The fire is counted down a tick before the item is counted up.
         fuelled = min(raw.count, (_heat(world, window, fuel) + 1) // cooking.ticks)
         ticks = max(fuelled * cooking.ticks - window.properties.get(_COOKED, 0), 0)
-    return FurnaceState(window.at, raw, fuel, output, burning, fuelled, ticks * TICK)
+    seconds = ticks * world.pace.tick_seconds
+    return FurnaceState(window.at, raw, fuel, output, burning, fuelled, seconds)
 
 
 async def fill(

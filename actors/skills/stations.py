@@ -13,8 +13,9 @@ from actors.game import BlockPos, Face, Item
 from actors.inventory import slot_of
 from actors.movement import Goal
 from actors.movement.hazards import HAZARDS, natural_blocks
-from actors.runtime import TICK, BodyError, off_loop
+from actors.runtime import TICK, BodyError, Priority, off_loop
 from actors.skills.body import Body, Organs
+from actors.skills.elsewhere import MOST_REFUSALS, leave_refused_land
 from actors.skills.windows import station_at
 from actors.world import World
 from actors.world.search import find_blocks
@@ -70,28 +71,34 @@ class _Niche(NamedTuple):
 async def nearest(body: Organs, block_names: Collection[str], radius: int) -> list[BlockPos]:
     """Nearest first, at most 16."""
     world = body.world
-    terrain, here = world.terrain.frozen(), world.pose.position.cell
+    terrain, here, inside = world.terrain.frozen(), world.pose.position.cell, world.border.inside
     names = [name for name in block_names if name in world.game.blocks]
     found = await off_loop(
         lambda: find_blocks(terrain, names, here, radius=radius, height=radius, limit=_MOST_FOUND)
     )
-    return found.positions
+    return [cell for cell in found.positions if cell in inside]
 
 
 async def put_down(body: Body, item: Item) -> BlockPos:
-    """Place a carried block within reach and out of our way, in a niche if need be."""
+    """Place a carried block within reach and out of our way, in a niche if need be.
+
+    A job first walks out of where the server has refused us.
+    """
     world = body.world
     aim.check_may_build(world)
     slot_of(world, item)
     await body.motor.until(lambda: world.pose.supported, _LANDING_SECONDS)
     failed: list[BlockPos] = []
+    roams = body.lease.priority is Priority.JOB
     while True:
+        if roams:
+            await leave_refused_land(body)
         cell = await _make_room(body, item, failed)
         if cell is None and world.pose.in_water and (shore := _shore(world)):
             await body.travel([Goal.near(each.centre, 1.0) for each in shore])
             cell = await _make_room(body, item, failed)
         if cell is None:
-            world.limits.check_unprotected(world.pose.position.cell, world.dimension)
+            world.check_may_change(world.pose.position.cell)
             raise BodyError(
                 f"there is no free cell here for the {item.name}",
                 reason="no-room",
@@ -101,7 +108,8 @@ async def put_down(body: Body, item: Item) -> BlockPos:
             return (await body.place(cell, item)).position
         except BodyError as error:
             failed.append(cell)
-            if error.reason not in _TRY_ANOTHER or len(failed) >= _MOST_TRIES:
+            most = MOST_REFUSALS if roams and error.reason == "server-refused" else _MOST_TRIES
+            if error.reason not in _TRY_ANOTHER or len(failed) >= most:
                 raise
 
 
@@ -162,7 +170,7 @@ def _is_free(world: World, cell: BlockPos, item: Item) -> bool:
         joins = any(terrain.block(cell.beside(side)).name == item.block for side in _SIDES)
         if joins or _is_solid(world, cell.beside(Face.UP)):
             return False
-    return not world.limits.protects(cell, world.dimension)
+    return not world.is_off_limits(cell)
 
 
 def _can_place(world: World, cell: BlockPos, item: Item) -> bool:
@@ -181,8 +189,9 @@ def _can_place(world: World, cell: BlockPos, item: Item) -> bool:
     return all(_is_free(world, part, item) for part in space)
 
 
-def _awkwardness(world: World, cell: BlockPos, here: BlockPos) -> tuple[bool, bool, bool, float]:
+def _awkwardness(world: World, cell: BlockPos, here: BlockPos) -> tuple[float, ...]:
     return (
+        world.refusals.covers(cell),
         _is_in_the_way(world, cell, here),
         not _is_solid(world, cell.beside(Face.DOWN)),
         world.terrain.block(cell).liquid,
@@ -217,7 +226,8 @@ def _niche(
         if (
             block.name not in natural
             or block.name.endswith(("_ore", "ice"))
-            or world.limits.protects(cell, world.dimension)
+            or world.is_off_limits(cell)
+            or world.refusals.covers(cell)
             or world.terrain.block(cell.beside(Face.UP)).falls
             or any(blocks.is_water[state] or blocks.is_lava[state] for state in touching)
         ):

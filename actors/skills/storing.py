@@ -106,7 +106,7 @@ async def _transfer(
         # A refused click can leave too many moved, or some moved the wrong way.
         surplus = moved - left
         way = (target, source) if surplus else (source, target)
-        batch, sent = _batch_for(window, *way, surplus or left - moved)
+        batch, sent = _batch_for(window, *way, surplus or left - moved, by_cursor=attempt > 0)
         if not sent:
             return dict(+moved), bool((left - moved) & window.totals(source))
         if attempt < windows.ATTEMPTS:
@@ -116,7 +116,7 @@ async def _transfer(
 
 
 def _batch_for(
-    window: Window, source: range, target: range, wanted: Counter[str]
+    window: Window, source: range, target: range, wanted: Counter[str], *, by_cursor: bool
 ) -> tuple[Batch, Counter[str]]:
     batch, sent, whole = Batch(window), Counter[str](), []
     for name, left in wanted.items():
@@ -128,7 +128,7 @@ def _batch_for(
             whole.append((name, slot))
             left -= count
     for name, slot in whole:
-        sent[name] += batch.shift(slot, target)
+        sent[name] += batch.shift(slot, target, by_cursor=by_cursor)
     return batch, +sent
 
 

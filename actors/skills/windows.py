@@ -160,7 +160,11 @@ async def withdraw(body: Body, window: Window, slots: Collection[int]) -> Counte
         return gained() >= coming or not window.totals(slots) & +coming
 
     if +coming and not await play(body, batch, done):
-        raise refused(f"take the {' and '.join(coming)}")
+        batch = Batch(window)
+        for slot, _ in window.stacks(slots):
+            batch.shift(slot, window.carried, by_cursor=True)
+        if not await play(body, batch, done):
+            raise refused(f"take the {' and '.join(coming)}")
     if staying := there - coming:
         raise full(" and ".join(f"{count} {name}" for name, count in staying.items()))
     return Counter({name: gained()[name] for name in coming})

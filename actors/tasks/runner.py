@@ -12,7 +12,7 @@ import trio
 
 from actors.game import UnknownName
 from actors.runtime import TICK, BodyError, Priority, Signal, plain_failure
-from actors.tasks import verdicts
+from actors.tasks import refused, verdicts
 from actors.tasks.ledger import Ledger
 from actors.tasks.objective import Objective, objective_of
 from actors.tasks.scene import Scene
@@ -44,6 +44,8 @@ class Desk:
     error: BodyError | None = None
     """What ended the last shift."""
     wake_seq: int | None = None
+    began_at: float | None = None
+    """When its latest shift did."""
     advancing: bool = False
     """A call is running the steps of its plan."""
     elsewhere: bool = False
@@ -226,10 +228,12 @@ class Runner:
         desk.error, asked = None, task.read("params")
         try:
             try:
+                self._take_up(task, desk, shift)
                 with plain_failure():
                     summary = await objective_in(task).run(shift)
             finally:
                 attended, desk.shift = desk.attended, None
+                shift.measure()
                 add_deeds(desk.deeds, shift.deeds)
                 verdicts.credit(task, before, gained=bool(shift.deeds.gained))
         except Resting as rest:
@@ -246,11 +250,19 @@ class Runner:
         # A shift that was amended too late to be cancelled says nothing of the new goal.
         if task.status.live and task.read("params") == asked:
             task.update(lastError=None)
-            task.part("meta")["confirmed"] = True
+            task.part("meta")["confirmed"] = shift.confirms
+            summary += refused.remark(task)
             task.become(Status.DONE, summary)
             if not attended:
                 self._wake(task, f"is done: {summary}")
         return None
+
+    def _take_up(self, task: Task, desk: Desk, shift: Shift) -> None:
+        if desk.began_at is None:
+            refused.recall(task, shift.world.refusals)
+        else:
+            shift.follows_outage = self._scene.rejoined_at() > desk.began_at
+        desk.began_at = trio.current_time()
 
     def _setback(self, task: Task, error: BodyError, *, attended: bool) -> float | None:
         if not task.status.live:

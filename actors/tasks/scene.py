@@ -39,6 +39,8 @@ class Scene:
     memory: Callable[[], Memory]
     rules: TravelRules
     xray: bool
+    rejoined_at: Callable[[], float]
+    """When we last came back by ourselves, after losing the server."""
 
     @property
     def world(self) -> World:

@@ -9,13 +9,23 @@ import attrs
 import trio
 
 from actors.events import now_ms
+from actors.game import BlockPos
 from actors.runtime import BodyError, Lease, Priority
 from actors.skills import Perform, Skill
+from actors.tasks import refused
 from actors.tasks.scene import Scene
-from actors.tasks.task import Json, Task
+from actors.tasks.task import UNCOUNTED, Json, Task
+from actors.tasks.verdicts import HOPELESS
 from actors.world import Progress, World
+from actors.world.refusals import Refusals
 
 Result = TypeVar("Result")
+
+_REGARDLESS = HOPELESS | UNCOUNTED | {"died"}
+"""Reasons that are the same whatever state the server is in."""
+_LOOK_AGAIN_SECONDS = 3.0
+_REJOINING_SECONDS = 600.0
+"""How long others are given to come back after an outage."""
 
 
 class Resting(Exception):
@@ -35,6 +45,12 @@ class Shift:
     priority: Priority = Priority.JOB
     """A call's, while one is waiting for this as its own action."""
     lease: Lease | None = None
+    follows_outage: bool = False
+    """The one before lost the server, and may have missed the answers to its last actions."""
+    confirms: bool = True
+    """Cleared by a goal that ends with part of its work unseen."""
+    _began: float = attrs.Factory(trio.current_time)
+    _first_seen: tuple[Refusals, BlockPos] | None = None
     _acts: list[Progress] = attrs.Factory(list)
     _gauge: Callable[[], None] | None = None
 
@@ -90,9 +106,34 @@ class Shift:
     def measure(self) -> None:
         if self._gauge:
             self._gauge()
+        if self._first_seen and self._task.status.live:
+            refusals, start = self._first_seen
+            refused.record(self._task, refusals, self._began, start)
 
-    async def act(self, skill: Skill[Result]) -> Result:
-        """Wait for the body, then run `skill` with it. Let its `BodyError` through."""
+    async def act(self, skill: Skill[Result], *, awaiting: str | None = None) -> Result:
+        """Wait for the body, then run `skill` with it. Let its `BodyError` through.
+
+        The job rests instead if the server is to blame, or if the one whom it is `awaiting` has
+        not yet come back after an outage.
+        """
+        try:
+            return await self._perform(skill)
+        except BodyError as error:
+            if self.priority is not Priority.JOB or error.reason in _REGARDLESS:
+                raise
+            if self.world.is_held_up:
+                why = "the server is frozen or stalled"
+            elif awaiting and error.reason == "no-target" and self._is_soon_after_outage:
+                why = f"{awaiting} is not back since the server went away"
+            else:
+                raise
+        return await self.rest(_LOOK_AGAIN_SECONDS, why)
+
+    @property
+    def _is_soon_after_outage(self) -> bool:
+        return trio.current_time() - self.scene.rejoined_at() < _REJOINING_SECONDS
+
+    async def _perform(self, skill: Skill[Result]) -> Result:
         if self.priority is Priority.JOB:
             await self._wait_for_turn()
         scene, progress = self.scene, Progress()
@@ -100,11 +141,13 @@ class Shift:
             performer = scene.performer()
             if scene.home() != self._task.home:
                 raise BodyError(f"we are now {scene.home()}", reason="respawned")
+            world = performer.organs.world
+            self._first_seen = self._first_seen or (world.refusals, world.pose.position.cell)
             self._acts.append(progress)
             try:
                 return await performer.ask(Perform(skill, self.lease, progress, scene.rules))
             finally:
-                self._checkpoint(performer.organs.world)
+                self._checkpoint(world)
                 if progress == Progress():
                     self._acts.pop()
 

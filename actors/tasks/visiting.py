@@ -21,4 +21,5 @@ async def remembered(scene: Scene, kind: str, *, ours: bool | None = None) -> li
 def _allowed(scene: Scene, cells: list[BlockPos]) -> list[BlockPos]:
     world = scene.world
     farthest = min(_LONGEST_WALK, world.limits.max_action_distance)
+    cells = [cell for cell in cells if cell in world.border.inside]
     return [cell for cell in cells if cell.centre.distance(world.pose.position) <= farthest]

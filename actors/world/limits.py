@@ -10,6 +10,7 @@ from actors.runtime import BodyError
 
 _NUMBER = r"\s*(-?\d{1,9})\s*"
 _AREA = re.compile(r"\s*(?:([a-z_][\w:./-]*)[\s,]+)?" + r"[\s,]".join([_NUMBER] * 6), re.I)
+_FAR = 1 << 40
 _ASK_THE_USER = "only the user can lift this limit"
 
 
@@ -34,6 +35,30 @@ class Area:
         return cls(
             BlockPos(*map(min, first, second)), BlockPos(*map(max, first, second)), dimension
         )
+
+    @classmethod
+    def columns(cls, west: int, north: int, east: int, south: int) -> "Area":
+        """From the bottom of the world to its top."""
+        return cls(BlockPos(west, -_FAR, north), BlockPos(east, _FAR, south))
+
+    def outside(self) -> list["Area"]:
+        """The columns to each side of it."""
+        (west, _, north), (east, _, south), far = self.low, self.high, _FAR
+        return [
+            Area.columns(-far, -far, west - 1, far),
+            Area.columns(east + 1, -far, far, far),
+            Area.columns(west, -far, east, north - 1),
+            Area.columns(west, south + 1, east, far),
+        ]
+
+    def inset(self, blocks: int) -> "Area":
+        """Narrower on its four sides, down to its middle. Wider if `blocks` is negative."""
+        x, z = (min(blocks, (self.high[axis] - self.low[axis]) // 2) for axis in (0, 2))
+        return Area(self.low.offset(x, 0, z), self.high.offset(-x, 0, -z), self.dimension)
+
+    def nearest(self, cell: BlockPos) -> BlockPos:
+        """Of its cells."""
+        return BlockPos(*map(min, map(max, cell, self.low), self.high))
 
     def __contains__(self, cell: BlockPos) -> bool:
         return all(a <= at <= b for a, at, b in zip(self.low, cell, self.high, strict=True))

@@ -8,15 +8,19 @@ from contextlib import contextmanager, suppress
 import trio
 
 from actors.connection.play import Play
-from actors.game import BlockPos
+from actors.game import BlockPos, Feature
 from actors.protocol import DecodeError
 from actors.protocol import messages as m
-from actors.runtime import ANSWER_SECONDS, Signal
+from actors.runtime import BodyError, Signal
 from actors.world.atlas import Atlas
+from actors.world.border import Border
 from actors.world.entities import Entities, Entity, named_metadata
-from actors.world.limits import Limits
+from actors.world.limits import Area, Limits
 from actors.world.pace import Pace
 from actors.world.pose import Pose
+from actors.world.refusals import Refusals, saying
+from actors.world.respawning import Holdover
+from actors.world.round_trips import RoundTrips
 from actors.world.sky import Sky
 from actors.world.slots import Slots
 from actors.world.terrain import Terrain
@@ -24,10 +28,14 @@ from actors.world.vitals import Vitals
 
 Listener = Callable[[m.Message], None]
 
-_UNANSWERED_SECONDS = 1.5
-_MOST_MADE_UP = 8
-_WRITTEN_OFF_SECONDS = 60.0
-"""A server that is this far behind has been stopped by its own watchdog."""
+_QUIET_SECONDS = 1.25
+"""A server at full speed reports its clock each second."""
+_PROMPT_SECONDS = 0.5
+_MOST_HOLD_UPS = 4
+_AFTER_STALL_SECONDS = 5.0
+_SPAWN_PROTECTION = "build.spawn_protection"
+_LONGEST_DIG_SECONDS = 10.0
+_NO_OVERLAY = m.SystemChat("", overlay=True)
 _ON_FIRE = _HAND_IN_USE = 0x01
 _TALLEST_WORLD = 4064
 
@@ -45,8 +53,15 @@ class World:
         self.limits = limits or Limits()
         self._listeners: list[Listener] = []
         self._changed = Signal()
-        self._questions = self._answers = 0
-        self._asked_at = -math.inf
+        may_ping = play.game.version.has(Feature.PING_REQUEST)
+        self._round_trips = RoundTrips(play.send, self.until, may_ping=may_ping)
+        self._patience: list[Callable[[], bool]] = []
+        self._heard_at = self._stalled_at = -math.inf
+        self._refusals: dict[str, Refusals] = {}
+        self._overlay = -math.inf, _NO_OVERLAY
+        self._spawn: BlockPos | None = None
+        self._place = play.join.place
+        self._holdover: Holdover | None = None
         self._vehicle_id: int | None = None
         self.game = play.game
         self.name = play.name
@@ -60,6 +75,7 @@ class World:
         self.vitals = Vitals(play.join.place.game_mode)
         self.sky = Sky()
         self.pace = Pace()
+        self.border = Border()
         self.pose = Pose()
         self.heard = 0
         """How many messages have been applied."""
@@ -69,6 +85,9 @@ class World:
     async def run(self) -> None:
         incoming = self._play.incoming
         async for message in incoming:
+            self._heard_at = trio.current_time()
+            if self.pace.stalled:
+                self._stalled_at = self._heard_at
             self.apply(message)
             # Those who wait need no turn after each step of a crowd.
             with suppress(trio.WouldBlock, trio.EndOfChannel):
@@ -84,39 +103,93 @@ class World:
     async def until(self, condition: Callable[[], object], timeout: float = math.inf) -> bool:
         """Wait until `condition`, tested after each message, holds.
 
-        False after `timeout`, which is stretched while the server runs slow.
+        False after `timeout`, which is stretched while the server runs slow. See also `patience`.
         """
-        return await self._changed.until(condition, self.pace.scaled(timeout))
+        for _ in range(_MOST_HOLD_UPS):
+            if await self._changed.until(condition, self.pace.scaled(timeout)):
+                return True
+            if not (self._is_patient() and await self._was_held_up(condition)):
+                break
+        return False
+
+    @contextmanager
+    def patience(self, applies: Callable[[], bool]) -> Iterator[None]:
+        """While it `applies`, a wait that runs out in a stall or a freeze starts anew after it."""
+        self._patience.append(applies)
+        try:
+            yield
+        finally:
+            self._patience.remove(applies)
+
+    def _is_patient(self) -> bool:
+        return any(applies() for applies in self._patience)
+
+    async def _was_held_up(self, condition: Callable[[], object]) -> bool:
+        pace, heard, now = self.pace, self.heard, trio.current_time()
+        if pace.frozen:
+            await self._changed.until(
+                lambda: condition() or not (pace.frozen and self._is_patient())
+            )
+            return True
+        quiet = self.answers_round_trips and now - self._heard_at > _QUIET_SECONDS
+        if not (quiet or pace.stalled):
+            return False
+        self._round_trips.ask()
+        await self._changed.until(lambda: self.heard > heard)
+        return bool(condition()) or trio.current_time() - now > pace.scaled(_PROMPT_SECONDS)
+
+    @property
+    def is_held_up(self) -> bool:
+        """The server is frozen, is stalled or has just been, so a failure proves nothing."""
+        lately = trio.current_time() - self._stalled_at < _AFTER_STALL_SECONDS
+        return self.pace.frozen or self.pace.stalled or lately
+
+    async def wait_out(self) -> None:
+        """With `patience`, wait until the server is neither stalled nor frozen."""
+        await self.until(lambda: not (self.pace.frozen or self.pace.stalled), 0.0)
 
     async def round_trip(self) -> bool:
-        """Wait until the server has dealt with all that we have sent. False if it does not say.
-
-        Asking for our statistics changes nothing, and is answered in turn. Answers bear no number,
-        so a lost one cannot be told from a late one. Hence the only proof is more answers than
-        there were earlier questions, and we make up for missing ones by asking a few more.
-        """
-        if self._questions and trio.current_time() - self._asked_at > _WRITTEN_OFF_SECONDS:
-            self._questions = self._answers
-        enough, heard = self._questions + 1, self._answers
-        patience = ANSWER_SECONDS if self.answers_round_trips else _UNANSWERED_SECONDS
-        self._ask(1)
-        if not await self.until(lambda: self._answers > heard, patience):
-            return False
-        if self._answers >= enough:
-            return True
-        if (missing := enough - self._answers) <= _MOST_MADE_UP:
-            self._ask(missing)
-        return await self.until(lambda: self._answers >= enough, ANSWER_SECONDS)
-
-    def _ask(self, times: int) -> None:
-        self._asked_at = trio.current_time()
-        for _ in range(times):
-            self._play.send(m.RequestStatistics())
-            self._questions += 1
+        """Wait until the server has dealt with all that we have sent. False if it does not say."""
+        return await self._round_trips.make()
 
     @property
     def answers_round_trips(self) -> bool:
-        return self._answers > 0
+        return self._round_trips.are_answered
+
+    @property
+    def refusals(self) -> Refusals:
+        return self._refusals.setdefault(self.dimension, Refusals())
+
+    def keep_refusals_in(self, by_dimension: dict[str, Refusals]) -> None:
+        """So that they outlast this stay, and we know those of earlier ones."""
+        self._refusals = by_dimension
+
+    def refused(self, cell: BlockPos, action: str, since: float) -> BodyError:
+        """Remember that the server refused `action`, begun at `since`, and return the error."""
+        shown_at, overlay = self._overlay
+        if shown_at < since or not overlay.text.strip():
+            overlay = _NO_OVERLAY
+        if overlay.key == _SPAWN_PROTECTION and self._spawn is not None:
+            self.refusals.note_spawn_protection(cell, self._spawn, overlay.text)
+        else:
+            self.refusals.note(cell, overlay.text or None)
+        return BodyError(
+            f"the server refused {action}{saying(overlay.text)}",
+            reason="server-refused",
+            hint="the area may be protected, or the block cannot stay there; try somewhere else",
+        )
+
+    def check_may_change(self, cell: BlockPos) -> None:
+        """Raises `BodyError` if the user protects it, or it is beyond the border."""
+        self.limits.check_unprotected(cell, self.dimension)
+        self.border.check(cell)
+
+    def is_off_limits(self, cell: BlockPos) -> bool:
+        return self.limits.protects(cell, self.dimension) or cell not in self.border.inside
+
+    @property
+    def off_limits(self) -> list[Area]:
+        return [*self.limits.areas_in(self.dimension), *self.border.beyond]
 
     @property
     def enchantments(self) -> tuple[str, ...]:
@@ -166,9 +239,10 @@ class World:
                 self._vehicle_id = message.vehicle_id
             case m.Passengers() if message.vehicle_id == self._vehicle_id:
                 self._vehicle_id = None
-            case m.Statistics():
-                # One that nobody asked for must not answer the next question in advance.
-                self._answers = min(self._answers + 1, self._questions)
+            case m.SpawnPosition():
+                self._spawn = message.position
+            case m.SystemChat(overlay=True):
+                self._note_overlay(message)
             case m.Tags():
                 self._take_tags(message.tags)
             case _:
@@ -176,9 +250,20 @@ class World:
                 self.entities.apply(message)
                 self.slots.apply(message)
                 self.sky.apply(message)
+                self.border.apply(message)
+                self._round_trips.apply(message)
+        if self._holdover:
+            self._holdover.apply(message, self.pose.position.cell)
+            self._holdover = None if self._holdover.is_over else self._holdover
         for listener in tuple(self._listeners):
             listener(message)
         self._changed.fire()
+
+    def _note_overlay(self, overlay: m.SystemChat) -> None:
+        """The game's own word on building is not displaced by a plugin's running display."""
+        now, (shown_at, last) = trio.current_time(), self._overlay
+        if overlay.key or last.key != _SPAWN_PROTECTION or now - shown_at > _LONGEST_DIG_SECONDS:
+            self._overlay = now, overlay
 
     def _apply_to_vitals(self, message: m.Message) -> None:
         vitals = self.vitals
@@ -223,11 +308,16 @@ class World:
             self.terrain.load_sheet((chunk.x, chunk.z), sheet)
 
     def _respawn(self, place: m.Respawn) -> None:
-        # After a death servers send everything anew, without unloading what we had.
-        if place.dimension != self.dimension or self.vitals.dead:
-            self.dimension = place.dimension
-            self.terrain = self._empty_terrain(place)
+        before, terrain, self._place = self._place, self.terrain, place
+        if (place.dimension, place.dimension_type) != (before.dimension, before.dimension_type):
+            self.dimension, self.terrain = place.dimension, self._empty_terrain(place)
+            self.border, self._holdover = Border(), None
             self.entities.clear()
+        else:
+            if place.hashed_seed != before.hashed_seed:
+                self.terrain = self._empty_terrain(place)
+            here, view = self.pose.position.cell, self._play.join.view_distance
+            self._holdover = Holdover(terrain, self.terrain, self.entities, here, view)
         kept = self.vitals.attributes if place.keep_attributes else {}
         self.vitals = Vitals(place.game_mode, attributes=kept)
         self.slots = Slots(self.game.version)

@@ -1,7 +1,7 @@
 """The blocks that the server has shown us."""
 
 import copy
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,12 +9,15 @@ from numpy.typing import NDArray
 from actors.game import Block, BlockPos, Blocks
 from actors.protocol.chunks import Palette
 from actors.world.atlas import Atlas, Sheet
+from actors.world.limits import Area
 
 States = NDArray[np.uint16]
 Column = tuple[int | States, ...]
 """Sections from the bottom up: one state throughout, or 16 x 16 x 16 indexed [y, z, x]."""
 Biomes = tuple[int | NDArray[np.uint16], ...]
 """Likewise, with one biome id for every 4 x 4 x 4 blocks."""
+
+_WHOLE = slice(0, 16)
 
 
 class Terrain:
@@ -137,6 +140,38 @@ class Terrain:
         self._palettes[chunk], self._biomes[chunk] = sheet.palettes, sheet.biomes
         self.revision += 1
 
+    def copy_from(self, other: "Terrain", chunks: Iterable[tuple[int, int]]) -> None:
+        for chunk in chunks:
+            self.load(chunk, other._columns[chunk], other.biomes(chunk), other.palettes(chunk))
+
+    def recast(self, area: Area, states: States) -> None:
+        """In a `frozen` copy, turn each state within `area` into what `states` lists for it."""
+        for chunk in self.chunks:
+            x, z = _within(area, 0, 16 * chunk[0]), _within(area, 2, 16 * chunk[1])
+            if x is None or z is None:
+                continue
+            sections = list(self._columns[chunk])
+            for index, old in enumerate(sections):
+                y = _within(area, 1, self.min_y + 16 * index)
+                if y is None or (isinstance(old, int) and states[old] == old):
+                    continue
+                if isinstance(old, int) and x == y == z == _WHOLE:
+                    sections[index] = int(states[old])
+                else:
+                    sections[index] = new = np.broadcast_to(old, (16, 16, 16)).astype(np.uint16)
+                    new[y, z, x] = states[new[y, z, x]]
+            self.load(chunk, tuple(sections))
+
+    def without(self, names: Collection[str], areas: Sequence[Area]) -> "Terrain":
+        """A `frozen` copy in which a search for these blocks finds none within `areas`."""
+        twin, blocks = self.frozen(), self.blocks
+        if areas:
+            states = np.arange(len(blocks.block_ids), dtype=np.uint16)
+            states[blocks.flags(set(names))] = blocks.state("bedrock")
+            for area in areas:
+                twin.recast(area, states)
+        return twin
+
     def unload(self, chunk: tuple[int, int]) -> None:
         for table in (self._columns, self._palettes, self._biomes, self._sheets):
             table.pop(chunk, None)
@@ -165,6 +200,12 @@ class Terrain:
         palettes[index] = palette and tuple({*palette, *states.values()})
         self._columns[chunk], self._palettes[chunk] = tuple(column), tuple(palettes)
         self.revision += 1
+
+
+def _within(area: Area, axis: int, first: int) -> slice | None:
+    """The part of the 16 blocks from `first` that the area covers."""
+    low, high = max(area.low[axis] - first, 0), min(area.high[axis] - first, 15)
+    return slice(low, high + 1) if low <= high else None
 
 
 def _spans(low: int, high: int) -> list[tuple[int, slice, slice]]:

@@ -27,7 +27,7 @@ async def test_a_dropped_link_is_joined_again_and_chat_still_works(autojump_cloc
         assert (rig.state.online, rig.state.reconnecting, rig.state.connects) == (True, False, 2)
         assert [event.text for event in rig.events.recent()][1:] == [
             "disconnected: the server closed the connection",
-            "reconnecting in 5 s (try 1 of 5)",
+            "reconnecting in 5 s (try 1)",
             "reconnected to mc.test as Bot (1.21.11)",
             "welcome back",
         ]
@@ -47,10 +47,10 @@ async def test_reconnecting_backs_off_and_gives_up(signing_in, autojump_clock):
         peer = await rig.joined()
         rig.dial_error = ConnectionRefusedError()
         await peer.stream.aclose()
-        await trio.sleep(1000)
-        assert [round(later - at) for at, later in pairwise(tries)] == [5, 10, 20, 40, 60]
+        await trio.sleep(3000)
+        assert [round(later - at) for at, later in pairwise(tries)] == [5, 10, 20, 40] + [60] * 29
         assert (rig.state.phase, rig.state.reconnecting) == (Phase.OFFLINE, False)
-        assert rig.lines()[-1].startswith("gave up reconnecting after 5 tries")
+        assert rig.lines()[-1].startswith("gave up reconnecting after 33 tries")
 
 
 @pytest.mark.parametrize(("stay", "delays"), [(0, [5, 10, 20]), (40, [5, 5, 5])])
@@ -73,6 +73,9 @@ async def test_only_a_steady_login_resets_the_backoff(stay, delays, autojump_clo
         ("", "multiplayer.disconnect.server_shutdown", True),
         ("", "disconnect.timeout", True),
         ("Server is restarting", None, True),
+        ("Unable to connect to lobby. Try again later.", None, True),
+        ("Unable to connect to lobby: You are banned", None, False),
+        ("Could not connect: you are not white-listed on this server!", None, False),
         ("", "multiplayer.disconnect.kicked", False),
         ("", "multiplayer.disconnect.idling", False),
         ("", "multiplayer.disconnect.banned", False),

@@ -30,13 +30,31 @@ class Collider:
     def shapes(self, area: Box) -> list[Solid]:
         """Each box that reaches into `area`, and its cell."""
         patch = self._nearby.patch(area)
+        west, north, east, south = self._world.border.sides
+        within = west <= area.x0 and area.x1 <= east and north <= area.z0 and area.z1 <= south
+        found = [] if within else self._border_shapes(area)
         if area.y0 >= patch.top:
-            return []
-        found = [solid for solid in patch.solids if solid[0].intersects(area)]
+            return found
+        found += [solid for solid in patch.solids if solid[0].intersects(area)]
         for state, cell in patch.yielding:
             placed = (box.moved(*cell) for box in self._yielding_shape(state, cell.y))
             found += [(box, cell) for box in placed if box.intersects(area)]
         return found
+
+    def _border_shapes(self, area: Box) -> list[Solid]:
+        """It stands on the edges of blocks, and does not hold a body that is well beyond it."""
+        west, north, east, south = self._world.border.sides
+        x, y, z = self._world.pose.position
+        if not (west - 1 <= x < east + 1 and north - 1 <= z < south + 1):
+            return []
+        around = area.grown(1.0, 1.0, 1.0)
+        beyond = (
+            around._replace(x0=-math.inf, x1=math.floor(west)),
+            around._replace(x0=math.ceil(east), x1=math.inf),
+            around._replace(z0=-math.inf, z1=math.floor(north)),
+            around._replace(z0=math.ceil(south), z1=math.inf),
+        )
+        return [(box, Vec3(x, y, z).cell) for box in beyond if box.intersects(area)]
 
     def is_free(self, box: Box) -> bool:
         return not self.shapes(box)

@@ -14,7 +14,7 @@ from actors.digging.speed import estimate_all, tool_slots
 from actors.game import BlockPos
 from actors.movement.hazards import SCAFFOLDS, natural_blocks
 from actors.movement.search import layout
-from actors.movement.search.fences import LOOSE_BEDROCK, fence_off
+from actors.movement.search.fences import LOOSE_BEDROCK, border_walls, fence_off
 from actors.movement.search.goals import Goal
 from actors.movement.search.layout import Move, Status
 from actors.movement.search.loading import Kernel
@@ -102,6 +102,7 @@ class Planner:
         *,
         keep_out: Collection[BlockPos] = (),
         unbreakable: Collection[BlockPos] = (),
+        heed_refusals: bool = False,
     ) -> Route:
         """The cheapest route found to any of `goals`. Cancelling stops it within a slice."""
         world, turns = self._world, common(_Turns)
@@ -109,8 +110,12 @@ class Planner:
             start, snapshot = self.standing(), world.terrain.frozen()
         snapshot.update((cell, world.game.blocks.state("bedrock")) for cell in unbreakable)
         protected = world.limits.areas_in(world.dimension)
-        if protected or rules.avoid:
-            await off_loop(partial(fence_off, snapshot, start.cell, protected, rules.avoid))
+        walls = border_walls(world, start.cell)
+        if heed_refusals:
+            protected += world.refusals.areas()
+            walls += world.refusals.walls()
+        if protected or rules.avoid or walls:
+            await off_loop(partial(fence_off, snapshot, start.cell, protected, rules.avoid, walls))
         settings = self._settings(start.cell, goals, rules)
         run = Run(self._kernel, snapshot, (self.traits, self._dig_table(rules)), goals, settings)
         status, expanded = Status.FULL, 0

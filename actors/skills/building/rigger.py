@@ -75,7 +75,7 @@ class Rigger:
 
     async def fetch_drops(self) -> None:
         """Of what we dug, the cheap blocks that a short and harmless walk leads to."""
-        with trio.move_on_after(_FETCHING_SECONDS):
+        with trio.move_on_after(self._world.pace.scaled(_FETCHING_SECONDS)):
             await self._fetch_drops()
 
     async def _fetch_drops(self) -> None:

@@ -180,7 +180,7 @@ class Worker:
         return ticks * TICK <= self._body.rules.longest_dig
 
     def may_scaffold(self, cell: BlockPos) -> bool:
-        return not self._world.limits.protects(cell, self._world.dimension)
+        return not self._world.is_off_limits(cell)
 
     async def _supply(self, name: str) -> Item:
         world = self._world

@@ -62,6 +62,7 @@ async def finish_smelting(body: Body, errand: Errand) -> None:
                 state = await smelting.unload(body, furnace)
                 while state.input and state.burning:
                     await trio.sleep(min(state.seconds_left + 0.1, _LOOK_EVERY))
+                    await body.world.wait_out()
                     state = await smelting.unload(body, furnace)
                 if state.input or state.fuel:
                     await smelting.unload(body, furnace, everything=True)

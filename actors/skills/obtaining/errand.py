@@ -12,6 +12,8 @@ from actors.world import World
 ORIGIN = "origin"
 SHUNNED = "shunned"
 """The cells that we have given up on."""
+REFUSED = "refused"
+"""How often the server has refused us since we last gained what we dug for."""
 _MOST_KEPT = 96
 
 
@@ -38,9 +40,10 @@ class Errand:
         self.report(self.memo["step"] + detail, self.memo["done"], self.memo["steps"])
 
     def allows(self, world: World, cell: BlockPos) -> bool:
-        """Whether it is near enough to where we set out for the user's limit."""
+        """Whether it is near enough to where we set out for the user's limit, and in the border."""
         origin = BlockPos(*self.memo[ORIGIN])
-        return origin.centre.distance(cell.centre) <= world.limits.max_action_distance
+        near = origin.centre.distance(cell.centre) <= world.limits.max_action_distance
+        return near and cell in world.border.inside
 
     def cells(self, key: str) -> list[BlockPos]:
         return [BlockPos(*cell) for cell in self.memo.get(key, ())]

@@ -11,8 +11,9 @@ from actors.planning import Hunt, Mine, ways_for
 from actors.runtime import BodyError
 from actors.skills import hunting, mining
 from actors.skills.body import Body
+from actors.skills.elsewhere import MOST_REFUSALS, leave_refused_land
 from actors.skills.obtaining.caution import perils
-from actors.skills.obtaining.errand import SHUNNED, Errand
+from actors.skills.obtaining.errand import REFUSED, SHUNNED, Errand
 from actors.skills.obtaining.room import make_room
 from actors.skills.obtaining.sighting import targets_for, wild_prey
 from actors.skills.obtaining.upkeep import has_digger
@@ -39,21 +40,40 @@ async def mine(body: Body, step: Mine, errand: Errand) -> None:
         targets = await targets_for(body.world, step, errand)
         if not targets:
             return
+        known = body.world.refusals.count
         try:
             dug = await _mine_one(body, step, targets, errand)
         except BodyError as error:
+            if error.reason == "server-refused" and body.world.refusals.count > known:
+                _count_refusal(body, errand)
+                continue
             failures += 1
             if error.reason not in mining.PASSING_FAILURES + NO_ROUTE or failures >= _MOST_FAILURES:
                 raise
             errand.add(SHUNNED, *targets)
             continue
         if slots.totals()[step.item] > before:
-            failures = barren = 0
+            failures = barren = errand.memo[REFUSED] = 0
             errand.tell(f", {max(goal - slots.totals()[step.item], 0)} to go")
+        elif body.world.refusals.count > known:
+            _count_refusal(body, errand)
         elif dug and all(found.sure for found in step.sources):
             barren += 1
             if barren >= _MOST_BARREN:
                 raise mining.nothing_gained(step.names[0])
+
+
+def _count_refusal(body: Body, errand: Errand) -> None:
+    """Raises `BodyError` once it is plain that working elsewhere does not help."""
+    count = errand.memo[REFUSED] = errand.memo.get(REFUSED, 0) + 1
+    if count >= MOST_REFUSALS:
+        errand.memo[REFUSED] = 0
+        *_, last = body.world.refusals
+        raise BodyError(
+            f"{count} digs in a row were refused; at the last, {last}",
+            reason="server-refused",
+            hint="mc_goal goto unprotected land, then mc_task resume",
+        )
 
 
 async def _mine_one(body: Body, step: Mine, targets: Sequence[BlockPos], errand: Errand) -> bool:
@@ -81,6 +101,7 @@ async def _mine_one(body: Body, step: Mine, targets: Sequence[BlockPos], errand:
 
 async def prospect(body: Body, step: Mine, depth: int, errand: Errand) -> None:
     """One leg down or up to `depth`, or of a tunnel along it."""
+    await leave_refused_land(body)
     memo, here = errand.memo, body.world.pose.position.cell
     legs = memo["tunnel"] = memo.get("tunnel", 0) + 1
     if legs > _LONGEST_TUNNEL:
@@ -92,11 +113,17 @@ async def prospect(body: Body, step: Mine, depth: int, errand: Errand) -> None:
         )
     terrain = body.world.terrain
     depth = min(max(depth, terrain.min_y + 5), terrain.min_y + terrain.height - 3)
-    dx, dz = _HEADINGS[memo.get("heading", 0) % len(_HEADINGS)]
     rise = min(max(depth - here.y, -_SHAFT_LEG), _SHAFT_LEG)
     ahead = _LEG if abs(rise) <= 3 else 4
-    point = here.offset(dx * ahead, rise, dz * ahead).centre
+    for _ in _HEADINGS:
+        dx, dz = _HEADINGS[memo.get("heading", 0) % len(_HEADINGS)]
+        point = here.offset(dx * ahead, rise, dz * ahead).centre
+        if not (body.world.is_off_limits(point.cell) or body.world.refusals.covers(point.cell)):
+            break
+        memo["heading"] = memo.get("heading", 0) + 1
+    known = body.world.refusals.count
     try:
+        body.world.border.check(point.cell, "unreachable")
         if not errand.allows(body.world, point.cell):
             raise BodyError(
                 f"no {step.names[0]} is in the open within MAX_ACTION_DISTANCE",
@@ -113,12 +140,16 @@ async def prospect(body: Body, step: Mine, depth: int, errand: Errand) -> None:
             raise
     else:
         memo["turns"] = 0
+        if body.world.refusals.count > known:
+            _count_refusal(body, errand)
 
 
 async def _dig_towards(
     body: Body, step: Mine, goals: Sequence[Goal], errand: Errand, known: Sequence[BlockPos] = ()
 ) -> Goal | None:
-    """None if we stopped because a tool wore out, we have enough or our digging bared some ore."""
+    """None if a tool wore out, we have enough, our digging bared some ore or it was refused."""
+    refusals = body.world.refusals
+    refused = refusals.count
     terrain, dug = body.world.terrain, body.progress.dug
     counted, ore = len(dug), mining.is_ore(step.names[0])
     slots, had = body.world.slots, body.world.slots.totals()[step.item]
@@ -126,6 +157,8 @@ async def _dig_towards(
     def has_news() -> bool:
         nonlocal counted
         fresh, counted = dug[counted:], len(dug)
+        if refusals.count > refused:
+            return True
         if not fresh:
             return False
         bared = (change.position.beside(face) for change in fresh for face in Face)

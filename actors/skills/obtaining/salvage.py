@@ -38,7 +38,7 @@ async def fetch_dropped(body: Body, errand: Errand) -> None:
         why: str | None = "it is too far"
         if in_time and errand.allows(body.world, grave):
             errand.begin(f"fetch our things from {grave}", memo.get("steps", 1))
-            with trio.move_on_after(seconds):
+            with trio.move_on_after(body.world.pace.scaled(seconds)):
                 why = await _fetch(body, grave, seconds / TICK)
         if why:
             body.progress.notes.append(f"left what we dropped at {grave}: {why}")

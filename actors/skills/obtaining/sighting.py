@@ -16,9 +16,10 @@ from actors.skills.hunting import prey
 from actors.skills.mining import is_ore, touches
 from actors.skills.mobs import is_hostile
 from actors.skills.obtaining.caution import perils
-from actors.skills.obtaining.errand import SHUNNED, Errand
+from actors.skills.obtaining.errand import REFUSED, SHUNNED, Errand
 from actors.skills.trees import signs_in
 from actors.world import Entity, Terrain, World
+from actors.world.limits import Area
 from actors.world.search import find_blocks
 
 Flags = NDArray[np.bool_]
@@ -29,6 +30,7 @@ _ORE_RADII = (6, 64, 128)
 _TALLEST_SEARCH = 140
 _MOST_TARGETS, _MOST_EXAMINED = 8, 400
 _PEN_RADIUS = 8
+_MOST_PROBES = 4
 # In seconds: to get one block nearer, and to put up with rock, each monster or water by a target.
 _WALK, _TUNNEL, _SHAFT, _BURIED, _GUARDED, _WET = 0.25, 1.5, 1.3, 2.0, 20.0, 150.0
 
@@ -84,16 +86,23 @@ def _fences(game: GameData) -> Flags:
 
 
 async def targets_for(world: World, step: Mine, errand: Errand) -> list[BlockPos]:
-    """The few blocks that would be quickest to mine."""
-    return await off_loop(_Sight(world, step, errand).best)
+    """The few blocks that would be quickest to mine, clear of where the server refuses us.
+
+    Until it has refused several in a row, our guess at where that is may give way.
+    """
+    for refused in world.refusals.narrowing():
+        targets = await off_loop(_Sight(world, step, errand, refused).best)
+        if targets or errand.memo.get(REFUSED, 0) >= _MOST_PROBES:
+            break
+    return targets
 
 
 class _Sight:
-    def __init__(self, world: World, step: Mine, errand: Errand) -> None:
+    def __init__(self, world: World, step: Mine, errand: Errand, refused: list[Area]) -> None:
         self._terrain, self._here = world.terrain.frozen(), world.pose.position
         self._step, self._shunned = step, frozenset(errand.cells(SHUNNED))
         self._monsters = [mob.position for mob in world.entities if is_hostile(mob)]
-        self._areas = (*world.limits.areas_in(world.dimension), *perils(errand))
+        self._areas = (*world.off_limits, *refused, *perils(errand))
         self._allowed = functools.partial(errand.allows, world)
         self._logs = world.tagged("logs_that_burn")
         self._signs = signs_in(world.game)
@@ -102,14 +111,14 @@ class _Sight:
 
     def best(self) -> list[BlockPos]:
         found: list[tuple[float, BlockPos]] = []
+        allowed = self._terrain.without(self._step.names, self._areas)
         for radius in _ORE_RADII if self._ore else _RADII:
-            found = self._usable(radius)
+            found = self._usable(allowed, radius)
             if found and found[0][0] < _WET:
                 break
         return [cell for seconds, cell in found if seconds <= 1.5 * found[0][0] + 10]
 
-    def _usable(self, radius: int) -> list[tuple[float, BlockPos]]:
-        terrain = self._terrain
+    def _usable(self, terrain: Terrain, radius: int) -> list[tuple[float, BlockPos]]:
         cells: dict[BlockPos, None] = {}
         for exposed_only in (True,) if self._exposed_only else (True, False):
             found = find_blocks(
@@ -136,7 +145,7 @@ class _Sight:
 
     def _may_take(self, cell: BlockPos) -> bool:
         terrain = self._terrain
-        if any(cell in area for area in self._areas) or not self._allowed(cell):
+        if not self._allowed(cell):
             return False
         if touches(terrain, cell, terrain.blocks.is_lava):
             return False

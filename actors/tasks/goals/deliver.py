@@ -7,6 +7,7 @@ from actors.game import Vec3
 from actors.protocol import messages as m
 from actors.runtime import BodyError
 from actors.skills import Body, meeting
+from actors.skills.handover import Pile
 from actors.skills.pickup import drops_near, pick_up_or_note
 from actors.tasks.goals.obtain import Obtain
 from actors.tasks.objective import Objective, Preview, check_range
@@ -57,18 +58,30 @@ class Deliver(Objective):
         return attrs.evolve(plan, steps=[*plan.steps, str(self)])
 
     async def run(self, shift: Shift) -> str:
+        if shift.follows_outage and "throw" in shift.memo:
+            shift.memo["throw"]["missed"] = True
         with shift.world.listening(partial(self._watch, shift, shift.world)):
-            while shift.done < self.count:
+            while self._left(shift) > 0:
                 if "throw" not in shift.memo:
                     await self._procure(shift)
-                await shift.act(partial(self._hand_over, shift))
-        return f"{self.who} picked up {shift.done} {self.item}"
+                await shift.act(partial(self._hand_over, shift), awaiting=self.who)
+        if unseen := shift.result.get("unseen"):
+            shift.confirms = False
+            return (
+                f"we threw {self.count} {self.item} to {self.who}, and lost the server before "
+                f"seeing who took {unseen} of them"
+            )
+        how = ", going by who alone was in reach" if shift.result.get("inferred") else ""
+        return f"{self.who} picked up {shift.done} {self.item}{how}"
+
+    def _left(self, shift: Shift) -> int:
+        return int(self.count - shift.done - shift.result.get("unseen", 0))
 
     async def _procure(self, shift: Shift) -> None:
         def report(phase: str, done: int, total: int) -> None:
             shift.report(phase, shift.done, self.count)
 
-        wanted = Obtain(self.item, self.count - shift.done)
+        wanted = Obtain(self.item, self._left(shift))
         if shift.world.slots.totals()[self.item] < wanted.count or "errand" in shift.memo:
             await wanted.procure(shift, shift.memo.setdefault("errand", {}), report)
             del shift.memo["errand"]
@@ -81,14 +94,18 @@ class Deliver(Objective):
             player = await meeting.seek(body, self.who, Vec3(*seen) if seen else None)
             memo["seen"] = list(player.position.cell)
             await meeting.face_for_throw(body, player)
-            had, count = world.slots.totals()[self.item], self.count - shift.done
+            had, count = world.slots.totals()[self.item], self._left(shift)
             throw = {"count": count, "had": had, "at": list(world.pose.position)}
             memo["throw"] = throw | {"others": [str(d.uuid) for d in self._lying(world, throw)]}
             await shift.save()
-            await meeting.throw(body, world.game.items.named(self.item), count, player)
-        await self._see_it_taken(shift, body)
+            pile = Pile.before_throw(world, self.item, count, self.who, _THROW_RADIUS)
+            with world.listening(pile):
+                await meeting.throw(body, world.game.items.named(self.item), count, player)
+                await self._see_it_taken(shift, body, pile)
+        else:
+            await self._see_it_taken(shift, body, None)
 
-    async def _see_it_taken(self, shift: Shift, body: Body) -> None:
+    async def _see_it_taken(self, shift: Shift, body: Body, pile: Pile | None) -> None:
         world, throw = body.world, shift.memo["throw"]
         shift.report(f"waiting for {self.who} to pick it up", shift.done, self.count)
         if "out" not in throw:
@@ -100,11 +117,23 @@ class Deliver(Objective):
         def unaccounted() -> int:
             return int(throw["out"] - sum(throw.get(key, 0) for key in ("taken", "back", "lost")))
 
-        await world.until(lambda: unaccounted() <= 0, _PICKUP_SECONDS)
+        def unannounced() -> int:
+            """Drops that merge also go, but leave as much lying."""
+            return max(min(pile.gone_to_them, unaccounted() - pile.lying), 0) if pile else 0
+
+        await world.until(lambda: unaccounted() <= unannounced(), _PICKUP_SECONDS)
+        if count := unannounced():
+            throw["taken"] = throw.get("taken", 0) + count
+            shift.result["inferred"] = shift.result.get("inferred", 0) + count
+            shift.report("handing over", shift.done + count, self.count)
         for drop in self._lying(world, throw) if unaccounted() > 0 else ():
             await pick_up_or_note(body, drop)
         del shift.memo["throw"]
-        self._check_arrival(throw, unaccounted())
+        if throw.get("missed") and not throw.get("lost") and not self._lying(world, throw):
+            if unaccounted() > 0:
+                shift.result["unseen"] = shift.result.get("unseen", 0) + unaccounted()
+        else:
+            self._check_arrival(throw, unaccounted())
 
     def _check_arrival(self, throw: Json, unaccounted: int) -> None:
         if throw.get("lost") or unaccounted > 0:

@@ -60,6 +60,8 @@ class Dig(Objective):
             if world.vitals.dead:
                 shift.memo["died"] = True
 
+        if shift.follows_outage:
+            shift.memo["died"] = True  # A crash may have put the server back to its last save.
         with world.listening(note_death):
             await shift.act(partial(self._collect, shift))
         return f"collected {shift.done} from {self.item}"

@@ -63,14 +63,26 @@ class Explore(Objective):
             return None
         if self.find not in world.game.blocks:
             mob = meeting.in_sight(world, self.find)
-            return mob.position.cell if mob else None
+            return mob.position.cell if mob and mob.position.cell in world.border.inside else None
         kinds = [
             name for name in (self.find, f"deepslate_{self.find}") if name in world.game.blocks
         ]
-        search = partial(find_blocks, world.terrain.frozen(), kinds, world.pose.position.cell)
+        terrain, here, beyond = (
+            world.terrain.frozen(),
+            world.pose.position.cell,
+            world.border.beyond,
+        )
         hidden = mining.is_ore(self.find) and not xray
         found = await off_loop(
-            lambda: search(radius=_SIGHT, height=_SIGHT, limit=1, exposed_only=hidden)
+            lambda: find_blocks(
+                terrain.without(kinds, beyond),
+                kinds,
+                here,
+                radius=_SIGHT,
+                height=_SIGHT,
+                limit=1,
+                exposed_only=hidden,
+            )
         )
         return next(iter(found.positions), None)
 

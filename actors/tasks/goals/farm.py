@@ -56,8 +56,14 @@ class Farm(Objective):
         """A plot that fails is put off, so that it blocks the job only once the rest is done."""
         field, pose, failures = shift.memo["field"], body.world.pose, list[BodyError]()
         bare, left, failures_in_a_row = shift.memo.setdefault("bare", []), list(field), 0
+
+        def awkwardness(cell: BlockPos) -> tuple[int, float]:
+            guesses = body.world.refusals.narrowing()
+            doubts = sum(any(cell in area for area in areas) for areas in guesses)
+            return doubts, cell.centre.distance(pose.position)
+
         while left and failures_in_a_row < _MOST_FAILURES:
-            plot = min(left, key=lambda plot: BlockPos(*plot[:3]).centre.distance(pose.position))
+            plot = min(left, key=lambda plot: awkwardness(BlockPos(*plot[:3])))
             left.remove(plot)
             try:
                 sown = await farming.renew(body, BlockPos(*plot[:3]), plot[3])
@@ -65,7 +71,7 @@ class Farm(Objective):
                 if error.reason not in mining.PASSING_FAILURES:
                     raise
                 failures.append(error)
-                failures_in_a_row += 1
+                failures_in_a_row += error.reason != "server-refused"
                 continue
             field.remove(plot)
             bare += [] if sown else [plot]

@@ -36,7 +36,7 @@ class Follow(Objective):
 
     async def run(self, shift: Shift) -> NoReturn:
         while True:
-            await shift.act(partial(self._follow, shift))
+            await shift.act(partial(self._follow, shift), awaiting=self.who)
 
     async def _follow(self, shift: Shift, body: Body) -> None:
         """Until they are out of sight."""

@@ -36,7 +36,7 @@ class Mine(Objective):
     async def prepare(self, scene: Scene) -> Self:
         world, cell = scene.world, BlockPos(*self.cell)
         world.limits.check_distance(world.pose.position, cell.centre)
-        world.limits.check_unprotected(cell, world.dimension)
+        world.check_may_change(cell)
         return self
 
     async def run(self, shift: Shift) -> str:

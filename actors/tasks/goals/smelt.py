@@ -15,6 +15,7 @@ from actors.tasks.task import Json
 from actors.world import World
 
 _SPARE_SECONDS = 0.5
+_THAW_SECONDS = 1.0
 
 
 @attrs.frozen
@@ -41,9 +42,13 @@ class Smelt(Objective):
         return attrs.evolve(self, item=scene.world.game.items.named(self.item).name)
 
     async def run(self, shift: Shift) -> str:
+        if shift.follows_outage and "had" in shift.memo:
+            shift.memo["outage"] = True  # What we last took out may be uncounted.
         if self.seconds and not shift.memo.get("waited"):
             shift.memo["waited"] = True
             await self._rest(shift, self.seconds)
+        if shift.world.pace.frozen:
+            await shift.rest(_THAW_SECONDS, "the server is frozen")
         furnace = await shift.act(partial(self._visit, shift))
         if furnace.output and furnace.output.name == self.item and furnace.input is None:
             await self._rest(shift, 0.0)  # The last one came out while we emptied it.
@@ -64,15 +69,24 @@ class Smelt(Objective):
         return any(way.result == self.item for way in ways)
 
     async def _visit(self, shift: Shift, body: Body) -> smelting.FurnaceState:
+        carried, (had, counted) = (
+            body.world.slots.totals()[self.item],
+            shift.memo.get("had", (0, 0)),
+        )
         before = shift.done
+        if shift.memo.pop("outage", False):
+            before = max(before, counted + carried - had)
 
         def gauge() -> None:
             done = before + body.progress.gained[self.item]
             shift.report("fetching", done, max(shift.total, done))
 
         await come_in_sight_of(body, BlockPos(*self.cell))
+        shift.memo["had"] = [carried, before]
         with shift.measuring(gauge):
-            return await smelting.unload(body, BlockPos(*self.cell))
+            furnace = await smelting.unload(body, BlockPos(*self.cell))
+        del shift.memo["had"]
+        return furnace
 
     async def _rest(self, shift: Shift, seconds: float) -> NoReturn:
         shift.report("smelting", shift.done, shift.total)

@@ -47,6 +47,9 @@ class Store(Objective):
         return Preview(steps, shortages=[_no_chest(tried=False).why] if homeless else [])
 
     async def run(self, shift: Shift) -> str:
+        if (putting := shift.memo.pop("putting", None)) and shift.follows_outage:
+            gone = Counter(putting["had"]) - shift.world.slots.totals()
+            _count(shift, putting["chest"], gone & Counter(putting["spare"]))
         await shift.act(partial(self._store, shift))
         chests = " and ".join(shift.memo.get("used", ()))
         return f"stored {shift.done} items at {chests}" if chests else "nothing is left to store"
@@ -63,17 +66,20 @@ class Store(Objective):
             try:
                 await come_in_sight_of(body, chest)
                 tried += storing.halves(world, chest)
-                moved = await storing.put(body, chest, self._spare(world))
+                spare, had = self._spare(world), world.slots.totals()
+                shift.memo["putting"] = {
+                    "chest": str(chest),
+                    "spare": dict(spare),
+                    "had": dict(had),
+                }
+                moved = await storing.put(body, chest, spare)
             except BodyError as error:
                 if error.reason not in windows.UNUSABLE:
                     raise
                 shift.result["skipped"] = error.why
-                continue
-            if moved.items:
-                stored = Counter(shift.result.get("stored", {})) + Counter(moved.items)
-                shift.result["stored"] = dict(stored)
-                shift.memo["used"] = sorted({*shift.memo.get("used", ()), str(chest)})
-                shift.report("storing", stored.total(), stored.total())
+            else:
+                _count(shift, str(chest), Counter(moved.items))
+            shift.memo.pop("putting", None)
 
     def _spare(self, world: World) -> Counter[str]:
         """All but tools, food, a little kit, and a stack to build with."""
@@ -93,7 +99,15 @@ class Store(Objective):
         chests = await remembered(scene, "chest", ours=True) + await nearby(
             scene, kinds, self.radius
         )
-        return [cell for cell in chests if not world.limits.protects(cell, world.dimension)]
+        return [cell for cell in chests if not world.is_off_limits(cell)]
+
+
+def _count(shift: Shift, chest: str, moved: Counter[str]) -> None:
+    if moved:
+        stored = Counter(shift.result.get("stored", {})) + moved
+        shift.result["stored"] = dict(stored)
+        shift.memo["used"] = sorted({*shift.memo.get("used", ()), chest})
+        shift.report("storing", stored.total(), stored.total())
 
 
 def _no_chest(*, tried: bool) -> BodyError:
