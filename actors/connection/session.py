@@ -100,6 +100,8 @@ class Session:
             case m.Kick():
                 reason = self._context.settings.redact(message.reason)
                 raise kicked(attrs.evolve(message, reason=reason))
+            case m.SystemChat(overlay=True):  # It may be quoted as the cause of a refusal.
+                return attrs.evolve(message, text=self._context.settings.redact(message.text))
             case m.Registries():
                 self._registries.update(self._tables.shared("registry", message.registries))
             case m.Tags():

@@ -5,6 +5,7 @@ import math
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 
+import attrs
 import trio
 
 from actors.connection.play import Play
@@ -35,6 +36,10 @@ _MOST_HOLD_UPS = 4
 _AFTER_STALL_SECONDS = 5.0
 _SPAWN_PROTECTION = "build.spawn_protection"
 _LONGEST_DIG_SECONDS = 10.0
+_BLOW_SECONDS = 1.5
+_BLOWS = ("player_attack", "generic", "mace_smash", "spear")
+"""The kinds of damage that a blow of ours may come back as. bareiron's is generic."""
+_NO_BLOW: tuple[int | None, float] = None, -math.inf
 _NO_OVERLAY = m.SystemChat("", overlay=True)
 _ON_FIRE = _HAND_IN_USE = 0x01
 _TALLEST_WORLD = 4064
@@ -60,6 +65,7 @@ class World:
         self._refusals: dict[str, Refusals] = {}
         self._overlay = -math.inf, _NO_OVERLAY
         self._spawn: BlockPos | None = None
+        self._blow = _NO_BLOW
         self._place = play.join.place
         self._holdover: Holdover | None = None
         self._vehicle_id: int | None = None
@@ -213,8 +219,23 @@ class World:
     def tagged(self, tag: str) -> frozenset[str]:
         return self.block_tags.get(tag, frozenset())
 
+    def note_blow(self, entity: Entity) -> None:
+        """We are striking it. A hit that follows at once is ours if the server names nobody."""
+        self._blow = entity.id, trio.current_time()
+
+    def _credit_blow(self, damage: m.Damage) -> m.Damage:
+        target, struck_at = self._blow
+        if damage.entity_id != target or damage.type not in _BLOWS:
+            return damage
+        self._blow = _NO_BLOW
+        prompt = trio.current_time() - struck_at <= self.pace.scaled(_BLOW_SECONDS)
+        unnamed = damage.attacker_id is None
+        return attrs.evolve(damage, attacker_id=self.entity_id) if prompt and unnamed else damage
+
     def apply(self, message: m.Message) -> None:
         self.heard += 1
+        if isinstance(message, m.Damage):
+            message = self._credit_blow(message)
         self.pace.apply(message)
         match message:
             case m.Motions():
