@@ -23,7 +23,7 @@ from actors.events import EventLog
 from actors.eyes import Eyes
 from actors.inventory import BodyPart, Equip, Equipped, TakeOff, Toss
 from actors.jobs import Jobs
-from actors.movement import load_kernel
+from actors.movement import SEARCH
 from actors.recall import Recall
 from actors.runtime import BodyError, Lessor, off_loop, supervise
 from actors.settings import Settings
@@ -86,8 +86,16 @@ class Bot:
         return self._connection.state
 
     async def prepare(self) -> None:
-        """Compile the path search, once on each machine. `connect` does it if need be."""
-        await load_kernel()
+        """Wait for the path search, which is compiled once on each machine.
+
+        `connect` only sets that going, and the first route waits for it.
+        """
+        await SEARCH.load()
+
+    @property
+    def preparing(self) -> bool:
+        """Whether a route would have to wait for the path search."""
+        return SEARCH.loading
 
     async def connect(
         self,
@@ -106,7 +114,7 @@ class Bot:
         labels it. Asking again for the same server and account changes nothing unless `force`.
         """
         target = net.Target(host, port, subserver, version)
-        await self.prepare()
+        SEARCH.begin()
         label = account or self.settings.username
         return await self._connection.ask(
             net.Connect(target, identity or self._offline, label, force)

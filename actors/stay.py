@@ -11,7 +11,7 @@ from actors.connection import Play
 from actors.digging import Hands
 from actors.events import EventLog
 from actors.inventory import Inventory
-from actors.movement import Legs, Motor, Planner, TravelRules, load_kernel
+from actors.movement import Legs, Motor, Planner, TravelRules
 from actors.movement.search.traits import traits_of
 from actors.runtime import Lessor, common, off_loop, supervise
 from actors.skills import Organs, Performer
@@ -66,13 +66,12 @@ async def stay(play: Play, lasting: Lasting, spawned: Callable[[Performer], None
 
 
 async def _grow(play: Play, limits: Limits) -> Organs:
-    kernel = await load_kernel()
     await off_loop(partial(traits_of, play.game))
     world = World(play, limits, common(Atlas))
     motor = Motor(world, play.outbox)
     inventory = Inventory(world, play.send)
     hands = Hands(world, play.outbox, inventory, motor)
-    planner = Planner(world, kernel)
+    planner = Planner(world)
     legs = Legs(world, motor, inventory, hands, planner)
     return Organs(world, motor, inventory, hands, planner, legs)
 

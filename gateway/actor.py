@@ -73,10 +73,9 @@ class Gateway(Actor):
             watchdog.attend()
 
     async def start_up(self) -> None:
-        """Get ready to play, and join the embedded world if there is one."""
+        """Join the embedded world if there is one."""
         environment = self.session.environment
         try:
-            await self.session.bot.prepare()
             if environment.simulated and environment.host:
                 await self.session.join(environment.host, None)
         except Exception as error:  # noqa: BLE001 (mc_connect will try again and report it)
@@ -87,7 +86,7 @@ class Gateway(Actor):
     async def _call(self, request: CallTool) -> Result:
         call = request.call
         if self.session.environment.simulated:
-            await starting.started(self.session.bot, self._started_up)
+            await starting.started(self._started_up)
         result = await self.session.part(Toolbox).run(call, request.name, request.arguments)
         if request.name in self.tools:
             self.session.timings.add(request.name, call.elapsed_ms)

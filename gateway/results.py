@@ -70,6 +70,8 @@ def unfinished(reason: str, why: str, hint: str) -> Result:
 def out_of_budget(call: Call, *, acts: bool) -> Result:
     seconds = call.budget.deadline - call.started
     ending = unfinished("budget", f"this call's {seconds:.3g} s ran out", call.to_continue())
+    if call.bot.preparing:
+        ending["why"] += " while the path search was being compiled, as it is once on each machine"
     # The call has let go by now, so whatever holds the body is something else.
     if acts and (doing := call.bot.doing):
         holder = "another call or a reflex" if call.session.acting else "a reflex"

@@ -46,6 +46,18 @@ class Service:
         for gateway in self.gateways.values():
             await gateway.start_up()
         calm_collector()
+        self.gateway.session.background.start_soon(self._prepare)
+
+    async def _prepare(self) -> None:
+        """Have the path search ready before the first move needs it."""
+        sessions = [gateway.session for gateway in self.gateways.values()]
+        try:
+            await sessions[0].bot.prepare()
+        except BodyError as error:
+            logger.warning("%s", error.why)
+        # A world that is frozen with numba's objects could never be freed.
+        if all(each.environment.simulated or not each.bot.connection.online for each in sessions):
+            calm_collector()
 
 
 Work = Callable[[Service], Awaitable[None]]

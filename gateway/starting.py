@@ -2,28 +2,15 @@
 
 import trio
 
-from actors import BodyError, Bot
+from actors import BodyError
 
 PATIENCE_SECONDS = 8.0
 
 
-async def prepared(bot: Bot) -> None:
-    """Raises `BodyError` if it takes long, and the compiling carries on."""
-    with trio.move_on_after(PATIENCE_SECONDS):
-        return await bot.prepare()
-    raise BodyError(
-        "the path search is still being compiled, which happens once on each machine",
-        reason="compiling",
-        hint="repeat the call; it takes under a minute",
-    )
-
-
-async def started(bot: Bot, started_up: trio.Event) -> None:
+async def started(started_up: trio.Event) -> None:
     """Wait to be in the embedded world. Raises `BodyError` if it takes long."""
-    deadline = trio.current_time() + PATIENCE_SECONDS
     if not started_up.is_set():
-        await prepared(bot)
-        with trio.move_on_at(deadline):
+        with trio.move_on_after(PATIENCE_SECONDS):
             await started_up.wait()
     if not started_up.is_set():
         raise BodyError(

@@ -203,7 +203,11 @@ async def test_bots_that_plan_at_once_leave_the_loop_a_core(monkeypatch):
         searching.release()
         return kernel(*arguments)
 
+    async def load_alone():
+        return alone
+
+    monkeypatch.setattr(planner, "load_kernel", load_alone)
     async with trio.open_nursery() as nursery:
         for _ in range(5):
-            plan = planner.Planner(bare_world(), alone).plan
+            plan = planner.Planner(bare_world()).plan
             nursery.start_soon(plan, [Goal.near(Vec3(3.5, FEET, 0.5), 0.5)], TravelRules())

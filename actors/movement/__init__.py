@@ -2,9 +2,10 @@
 
 from actors.movement.legs import Advance, Fly, Jump, Legs, Span, Travel
 from actors.movement.motor import Motor
-from actors.movement.search import Ending, Goal, Planner, Route, TravelRules, load_kernel
+from actors.movement.search import SEARCH, Ending, Goal, Planner, Route, TravelRules, load_kernel
 
 __all__ = [
+    "SEARCH",
     "Advance",
     "Ending",
     "Fly",

@@ -8,7 +8,6 @@ from gateway.arguments import argument, missing
 from gateway.following import unfinished_jobs
 from gateway.instance_marker import InstanceMarker
 from gateway.results import CONFIRMED, Outcome
-from gateway.starting import prepared
 from gateway.tool import NO_BUDGET, Call, Result, Tool
 from gateway.tools import views
 
@@ -59,7 +58,6 @@ async def _join(call: Call, arguments: Arguments) -> None:
         port = arguments.port or port
     else:
         raise missing("host", "MC_HOST is not set either (mc_lan finds worlds opened to LAN)")
-    await prepared(call.bot)
     await session.join(
         host,
         port,
@@ -82,7 +80,6 @@ TOOL = Tool(
         Asking again for the same server and account changes nothing unless `force`
         is set. `host` may carry a port. `MC_HOST`, `MC_PORT` and `MC_SUBSERVER` are the defaults;
         with no port at all, the host's SRV record is used, then 25565.
-        Just after installing, it may fail with `compiling` after 8 s; repeat it.
 
         The player is `account`, else the one chosen with `mc_accounts`, else the offline player
         `MC_USERNAME`, else the default account.

@@ -16,7 +16,7 @@ COMMAND = [sys.executable, "-m", "gateway"]
 
 @functools.cache
 def _compile_the_search():
-    """A program that had to would answer its first calls with "compiling"."""
+    """A program that had to would keep its first move waiting."""
     with ThreadPoolExecutor() as beside_any_running_loop:
         beside_any_running_loop.submit(trio.run, load_kernel).result()
 

@@ -101,7 +101,7 @@ async def test_huge_sizes_and_paths_outside_are_refused(
 
 
 async def test_a_call_during_the_compile_says_so_in_time(autojump_clock, tmp_path, monkeypatch):
-    monkeypatch.setattr(KERNEL, "_kernels", None)
+    monkeypatch.setattr(KERNEL, "_attempt", None)
     monkeypatch.setattr(KERNEL, "load", trio.sleep_forever)
     async with seated(tmp_path) as table:
         await table.fails("mc_observe", "compiling")

@@ -2,8 +2,18 @@
 
 from actors.movement.search.goals import Goal
 from actors.movement.search.layout import Move
-from actors.movement.search.loading import load_kernel
+from actors.movement.search.loading import SEARCH, load_kernel
 from actors.movement.search.planner import Planner, TravelRules
 from actors.movement.search.route import Ending, Route, Step
 
-__all__ = ["Ending", "Goal", "Move", "Planner", "Route", "Step", "TravelRules", "load_kernel"]
+__all__ = [
+    "SEARCH",
+    "Ending",
+    "Goal",
+    "Move",
+    "Planner",
+    "Route",
+    "Step",
+    "TravelRules",
+    "load_kernel",
+]

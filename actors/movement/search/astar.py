@@ -1,6 +1,6 @@
 """Compiled: A* over flat arrays, which stops after a slice and can be resumed.
 
-Only the compiler imports this module; `loading` gives its entry point.
+`loading` gives its entry point.
 """
 
 from actors.movement.search import layout
@@ -22,7 +22,7 @@ from actors.movement.search.compiling import (
 from actors.movement.search.ground import at, column_of
 from actors.movement.search.layout import MOST_MOVES, NOT_COPIED, UNLOADED, Move, Status
 from actors.movement.search.moves import moves_from
-from actors.runtime.compiling import compiled, entry_point, inlined
+from actors.runtime.compiling import borrowed, compiled, entry_point, inlined
 
 _LOOKS_ASIDE = 6
 """The farthest that a node's moves or goal tests look from its column."""
@@ -158,8 +158,11 @@ def advance(
     until_expanded: int,
 ) -> int:
     """Node 0 is the start, and the others present at first are cells to keep out of."""
-    search = searches[0]
-    ground = Ground(search, sections, pool, traits, dig_ticks)
+    search, goals, moves = searches[0], borrowed(goals), borrowed(moves)
+    nodes, table, queue = borrowed(nodes), borrowed(table), borrowed(queue)
+    ground = Ground(
+        search, borrowed(sections), borrowed(pool), borrowed(traits), borrowed(dig_ticks)
+    )
     if not search.expanded and not search.queued:
         for number in range(search.nodes - 1, -1, -1):
             node = nodes[number]

@@ -2,7 +2,7 @@
 
 import math
 
-import numba
+import numpy as np
 
 from actors.movement.search.compiling import Ground, Search, Trait
 from actors.movement.search.layout import (
@@ -44,10 +44,10 @@ def at(ground: Ground, x: int, y: int, z: int) -> Trait:
         state = search.outside_state
     else:
         # Unsigned indices spare the check for Python's negative ones.
-        entry = ground.sections[numba.uint64(column + section)]
+        entry = ground.sections[np.uint64(column + section)]
         cell = (entry << 12) | (y & 15) << 8 | (z & 15) << 4 | (x & 15)
-        state = -1 - entry if entry < 0 else numba.int64(ground.pool[numba.uint64(cell)])
-    return ground.traits[numba.uint64(state)]
+        state = -1 - entry if entry < 0 else np.int64(ground.pool[np.uint64(cell)])
+    return ground.traits[np.uint64(state)]
 
 
 @inlined

@@ -13,23 +13,23 @@ from actors.digging import PAUSE_TICKS
 from actors.digging.speed import estimate_all, tool_slots
 from actors.game import BlockPos
 from actors.movement.hazards import SCAFFOLDS, natural_blocks
-from actors.movement.search import layout
+from actors.movement.search import interpreted, layout
 from actors.movement.search.fences import LOOSE_BEDROCK, border_walls, fence_off
 from actors.movement.search.goals import Goal
 from actors.movement.search.layout import Move, Status
-from actors.movement.search.loading import Kernel
+from actors.movement.search.loading import SEARCH, load_kernel
 from actors.movement.search.route import Ending, Route, Step, read_route
 from actors.movement.search.run import Effort, Run
 from actors.movement.search.traits import floor_in, traits_of
 from actors.protocol.messages import GameMode
-from actors.runtime import TICK, charge, common, off_loop
+from actors.runtime import TICK, charge, common, in_virtual_time, off_loop
 from actors.runtime.offloop import cores
 from actors.world import World
 from actors.world.limits import Area
 
 _EFFORTS = (Effort(8_000, 1.3, 1.0), Effort(60_000, 2.0, 3.0), Effort(500_000, 3.0, 20.0))
 _ENDLESS = 1000
-_SLICE = 20_000
+_SLICE, _INTERPRETED_SLICE = 20_000, 10
 _SECONDS_PER_NODE = 2e-6
 """What a node is charged in virtual time."""
 _SPARE_BREATH = 120
@@ -63,6 +63,8 @@ class TravelRules:
     """Go through hazards and hold the breath for ever, if that is the only way."""
     avoid: tuple[Area, ...] = ()
     """The open air in these counts as a hazard."""
+    urgent: bool = False
+    """Search in plain Python sooner than wait for the compiled search."""
 
 
 class _Turns:
@@ -79,9 +81,8 @@ class _Turns:
 
 
 class Planner:
-    def __init__(self, world: World, kernel: Kernel) -> None:
+    def __init__(self, world: World) -> None:
         self._world = world
-        self._kernel = kernel
         self.traits = traits_of(world.game)
         self._flags = self.traits["flags"]
         self._dig_ticks: dict[object, NDArray[np.float32]] = {}
@@ -104,7 +105,12 @@ class Planner:
         unbreakable: Collection[BlockPos] = (),
         heed_refusals: bool = False,
     ) -> Route:
-        """The cheapest route found to any of `goals`. Cancelling stops it within a slice."""
+        """The cheapest route found to any of `goals`. Cancelling stops it within a slice.
+
+        Unless it is urgent, it first waits for the search to load. Raises `CannotCompile`.
+        """
+        if not rules.urgent or in_virtual_time():
+            await load_kernel()
         world, turns = self._world, common(_Turns)
         async with turns.preparing:  # Lets one bot through in each turn of the loop.
             start, snapshot = self.standing(), world.terrain.frozen()
@@ -117,7 +123,7 @@ class Planner:
         if protected or rules.avoid or walls:
             await off_loop(partial(fence_off, snapshot, start.cell, protected, rules.avoid, walls))
         settings = self._settings(start.cell, goals, rules)
-        run = Run(self._kernel, snapshot, (self.traits, self._dig_table(rules)), goals, settings)
+        run = Run(snapshot, (self.traits, self._dig_table(rules)), goals, settings)
         status, expanded = Status.FULL, 0
         deadline = trio.current_time() + rules.think_seconds
         for effort in _EFFORTS:
@@ -125,7 +131,11 @@ class Planner:
             status, threads = Status.PAUSED, turns.first if effort is _EFFORTS[0] else turns.later
             while status is Status.PAUSED:
                 before = int(run.search["expanded"])
-                status = await off_loop(partial(run.advance, _SLICE), limiter=threads)
+                if SEARCH.loaded:
+                    piece = partial(run.advance, await load_kernel(), _SLICE)
+                else:
+                    piece = partial(run.advance, interpreted.advance, _INTERPRETED_SLICE)
+                status = await off_loop(piece, limiter=threads)
                 done = int(run.search["expanded"]) - before
                 expanded += done
                 await charge(done * _SECONDS_PER_NODE)

@@ -30,13 +30,11 @@ class Run:
 
     def __init__(
         self,
-        kernel: Kernel,
         snapshot: Terrain,
         tables: tuple[NDArray[Any], NDArray[Any]],
         goals: Sequence[Goal],
         settings: dict[str, float],
     ) -> None:
-        self._kernel = kernel
         self._snapshot = snapshot
         self._tables = tables
         self._goals = np.array(
@@ -65,10 +63,10 @@ class Run:
         search["nodes"], search["queued"], search["expanded"] = 1 + len(avoid), 0, 0
         search["best"], search["greed"], search["climb_greed"] = 0, effort.greed, effort.climb_greed
 
-    def advance(self, expansions: int) -> Status:
+    def advance(self, kernel: Kernel, expansions: int) -> Status:
         until = int(self.search["expanded"]) + expansions
         while True:
-            status = self._kernel(
+            status = kernel(
                 *(self._searches, self._sections, self._pool, *self._tables, self._goals),
                 *(self.nodes, self._table, self._queue, self._moves, until),
             )

@@ -19,7 +19,7 @@ from actors.render.kernel.natives import (
 )
 from actors.render.kernel.shading import colour_along
 from actors.render.kernel.tracing import aim
-from actors.runtime.compiling import compiled, entry_point, inlined
+from actors.runtime.compiling import borrowed, compiled, entry_point, inlined
 
 __all__ = ["draw_rows", "light_tile"]
 
@@ -83,6 +83,16 @@ def draw_rows(
     indices: Numbers2,
 ) -> None:
     """`rays` is scratch for three."""
+    scene = Set(
+        borrowed(scene.cells),
+        borrowed(scene.biomes),
+        borrowed(scene.tints),
+        borrowed(scene.shapes),
+        borrowed(scene.quads),
+        borrowed(scene.texels),
+        borrowed(scene.parts),
+        borrowed(scene.listed),
+    )
     view, ray, spare = views[0], rays[0], rays[1]
     height, width = depth.shape
     eye = view.x, view.y, view.z
