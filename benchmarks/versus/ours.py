@@ -11,6 +11,7 @@ from typing import NamedTuple
 import trio
 
 from actors import BodyError, Settings, game_data, open_bot
+from actors.movement import load_kernel
 from actors.protocol import Side, State, Wire
 from actors.protocol import messages as m
 from actors.protocol.codec.cursor import varint_bytes
@@ -36,6 +37,7 @@ class Orders:
 
     async def join(self, port, count):
         if not self._bots:
+            await load_kernel()
             calm_collector()  # as `mcbody --bots` does, before any has joined
         for _ in range(count):
             settings = Settings(username=f"Ours{len(self._bots)}")
