@@ -137,3 +137,26 @@ async def test_a_falling_target_is_waited_for():
         await game.settle(0.1)
         await game.bot.attack("cow")
         assert not cow.alive
+
+
+@pytest.mark.parametrize("version", ["1.21.11", "26.3"])
+@virtual
+async def test_a_spear_stabs(version):
+    async with playing(version, trace=True) as game:
+        cow = game.server.summon("cow", (8.5, FEET, 3.5))
+        await game.give("iron_spear")
+        await game.bot.attack("cow")
+        assert not cow.alive and game.server.damage_log[0].amount == 3
+        assert game.sent(m.PlayerAction)[0].action is m.Action.STAB
+
+
+@pytest.mark.parametrize("crowded", [True, False])
+@virtual
+async def test_a_spear_is_put_away_for_what_is_too_near_or_has_a_bystander_behind_it(crowded):
+    async with playing("26.3", trace=True) as game:
+        await game.give("iron_spear")
+        game.server.summon("villager", (4.6 if crowded else 40.5, FEET, 0.5))
+        game.server.summon("chicken", (3.2 if crowded else 1.5, FEET, 0.5))
+        await game.settle(0.2)
+        await game.bot.attack("chicken")
+        assert isinstance(game.sent(m.PlayerAction, m.Attack)[0], m.Attack)
