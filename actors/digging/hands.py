@@ -222,7 +222,7 @@ class Hands(Actor):
         usable = aim.is_usable(world.terrain.block(hit.position))
         with self._stance.sneaking(lease) if usable else nullcontext(), ExitStack() as waiting:
             await self._stance.look_at(hit.point, lease)
-            if _is_turned_by_head(block):
+            if _is_turned_by_head(block) or hit.position == position:  # as a torch is in grass
                 await self._stance.turn_head()
             try:
                 await self._outbox.act(press)

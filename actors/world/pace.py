@@ -26,7 +26,7 @@ class Pace:
         self._measured = 0.0
         self._age: int | None = None
         self._aged_at = 0.0
-        self._reports = False
+        self._reports = self._slowed = False
         self._heard_at = math.inf
 
     @property
@@ -48,9 +48,10 @@ class Pace:
 
     @property
     def slowing(self) -> bool:
-        """The next report of the clock is late, so the server is slower than we yet know."""
+        """The last report of the clock was late, or the next is: we do not know the pace yet."""
         late = (trio.current_time() - self._aged_at) / _REPORT_TICKS
-        return self._reports and self.tick_seconds * _JITTER < late < _SLOWEST_TICK
+        changing = self._slowed or late > self.tick_seconds * _JITTER
+        return self._reports and changing and late < _SLOWEST_TICK
 
     def scaled(self, seconds: float) -> float:
         """How long the server now takes over what usually takes `seconds`."""
@@ -74,6 +75,8 @@ class Pace:
         if 0 < ticks < _FEWEST_TICKS:
             return
         if ticks > 0:
+            before = self.tick_seconds
             self._measured = min((now - self._aged_at) / ticks, _SLOWEST_TICK)
+            self._slowed = self.tick_seconds > before * _JITTER
             self._reports, self._heard_at = ticks <= _REPORT_TICKS, now
         self._age, self._aged_at = age, now

@@ -10,7 +10,8 @@ from tests.skills.building.sites import build
 
 
 @pytest.mark.parametrize(
-    ("rate", "frozen", "ticks"), [(5, False, 50), (15, False, 150), (100, False, 200), (5, True, 200)]
+    ("rate", "frozen", "ticks"),
+    [(5, False, 50), (15, False, 150), (100, False, 200), (5, True, 200)],
 )
 @virtual
 async def test_we_tick_as_the_games_client_does_at_each_announced_rate(rate, frozen, ticks):
@@ -88,7 +89,10 @@ async def test_an_instant_dig_waits_until_the_server_counts_the_new_tool(version
 async def test_blocks_turned_by_the_head_face_the_right_way(tps):
     sides = ("north", "south", "east", "west")
     states = [f"{name}[facing={side}]" for name in ("piston", "barrel") for side in sides]
-    lines = [f"line {s} {2 * (n % 4)},0,{n // 4 * 3} {2 * (n % 4)},0,{n // 4 * 3}" for n, s in enumerate(states)]
+    lines = [
+        f"line {s} {2 * (n % 4)},0,{n // 4 * 3} {2 * (n % 4)},0,{n // 4 * 3}"
+        for n, s in enumerate(states)
+    ]
     async with playing(trace=True) as game:
         game.server.faults.tps = tps
         await game.settle(10)

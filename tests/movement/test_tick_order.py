@@ -29,6 +29,7 @@ async def ping_often(game):
 @virtual
 async def test_each_teleport_is_confirmed_between_the_pongs_around_it(version):
     async with playing(version, trace=True) as game:
+        await game.settle(2)
         game.server.trace.clear()
         for number in (1, 2):
             game.player.send(m.Ping(number))
@@ -38,7 +39,11 @@ async def test_each_teleport_is_confirmed_between_the_pongs_around_it(version):
         await game.settle()
         replies = game.sent(m.Pong, m.ConfirmTeleport, m.ChunkBatchReceived)
         batch = [] if version == "1.20.1" else [m.ChunkBatchReceived]
-        assert [type(each) for each in replies] == [*(m.Pong, m.ConfirmTeleport) * 2, *batch, m.Pong]
+        assert [type(each) for each in replies] == [
+            *(m.Pong, m.ConfirmTeleport) * 2,
+            *batch,
+            m.Pong,
+        ]
 
 
 @virtual
@@ -48,6 +53,7 @@ async def test_a_tick_is_pongs_then_one_action_then_movement():
         nursery.start_soon(ping_often, game)
         game.server.summon("cow", (6.5, FEET, 3.5))
         await game.give("iron_sword", "iron_shovel", "golden_apple", cobblestone=8)
+        game.server.trace.clear()
         await game.bot.mine((7, GROUND, 0))
         await game.bot.place((4, FEET, 4), "cobblestone")
         await game.bot.attack("cow")
@@ -85,6 +91,7 @@ async def test_a_shield_is_raised_with_the_rotation_of_its_tick():
         await game.give("wooden_sword", "shield")
         await game.bot.equip("shield")
         game.server.summon("zombie", (4.5, FEET, 3.5))
+        await game.settle()
         await game.bot.attack("zombie")
         rotation, uses = None, 0
         for tick in ticks_of(game):

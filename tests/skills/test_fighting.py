@@ -155,7 +155,7 @@ async def test_a_spear_stabs(version):
 async def test_a_spear_is_put_away_for_what_is_too_near_or_has_a_bystander_behind_it(crowded):
     async with playing("26.3", trace=True) as game:
         await game.give("iron_spear")
-        game.server.summon("villager", (4.6 if crowded else 40.5, FEET, 0.5))
+        game.show("villager", (4.6 if crowded else 40.5, FEET, 0.5))
         game.server.summon("chicken", (3.2 if crowded else 1.5, FEET, 0.5))
         await game.settle(0.2)
         await game.bot.attack("chicken")
