@@ -39,8 +39,11 @@ def gap_to(world: World, entity: Entity) -> float:
 
 
 def can_touch(world: World, entity: Entity) -> bool:
-    """In reach, with no solid block between."""
-    near = gap_to(world, entity) <= world.vitals.entity_reach - _SPARE_REACH
+    """In reach both as shown and where the server last had it, with no solid block between."""
+    eye, box = world.pose.eye, entity.box
+    told = Vec3(*(min(max(eye[axis], box[axis]), box[axis + 3]) for axis in range(3)))
+    gap = max(gap_to(world, entity), eye.distance(told))
+    near = gap <= world.vitals.entity_reach - _SPARE_REACH
     return near and in_sight(world, nearest_point(world, entity))
 
 
