@@ -16,10 +16,9 @@ _CATCH_UP = 2
 
 
 class Metronome:
-    """Beats 20 times a second. After a stall it catches up by at most `catch_up` beats."""
+    """Beats 20 times a second. After a stall it catches up by at most two beats."""
 
-    def __init__(self, catch_up: int = _CATCH_UP) -> None:
-        self._catch_up = catch_up
+    def __init__(self) -> None:
         self._due = trio.current_time()
 
     async def beat(self) -> float:
@@ -27,7 +26,7 @@ class Metronome:
         due = self._due + TICK
         await trio.sleep_until(due)
         now = trio.current_time()
-        self._due = max(due, now - self._catch_up * TICK)
+        self._due = max(due, now - _CATCH_UP * TICK)
         return now - due
 
 

@@ -24,7 +24,7 @@ async def test_a_crashed_actor_restarts_ever_later(caplog):
 
 @virtual
 async def test_the_metronome_catches_up_only_a_little_after_a_stall():
-    metronome, beats = Metronome(catch_up=2), []
+    metronome, beats = Metronome(), []
     await trio.sleep(5)
     for _ in range(5):
         await metronome.beat()
