@@ -23,6 +23,7 @@ class Feature(enum.Enum):
     REACH_ATTRIBUTES = 766, "reach, gravity, step height and dig speed are attributes"
     FOOTING_UNDER_FEET = 766, "only what is under the feet keeps a sneaking body from an edge"
     MINING_ATTRIBUTES = 767, "enchantments act on digging through attributes"
+    USE_ROTATION = 767, "using an item carries the rotation, and sends no move first"
     STEP_CANDIDATES = 767, "stepping up tries each ledge height in turn"
     MOVEMENT_ATTRIBUTES = 767, "enchantments act on moving through attributes"
     EYES_AT_EYE_HEIGHT = 767, "water must reach the eyes, not a ninth of a block below them"

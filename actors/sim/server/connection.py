@@ -17,6 +17,7 @@ from actors.sim.server.login import Login
 from actors.sim.server.records import Rule, Traced, Violation
 
 if TYPE_CHECKING:
+    from actors.sim.server.anticheat import AntiCheat
     from actors.sim.server.player import Player
     from actors.sim.server.server import Server
 
@@ -33,6 +34,7 @@ class Connection:
         self.wire.compression_level = FASTEST_COMPRESSION
         self.login = Login(self)
         self.player: Player | None = None
+        self.anticheat: AntiCheat | None = None
         self.open = True
         self.view_distance = server.config.view_distance
         self.sent_signed_chat = False
@@ -44,11 +46,15 @@ class Connection:
     def send(self, message: m.Message, packets: tuple[bytes, ...] | None = None) -> None:
         if not self.open:
             return
+        if self.anticheat:
+            self.anticheat.before_sending(message)
         self.link.write(self.wire.send(message, packets))
         if isinstance(message, m.PlayerChat) and message.signature:
             self.sent_signed_chat = True
         if self.server.trace is not None:
             self.server.trace.append(Traced(self.server.tick, "out", message))
+        if self.anticheat:
+            self.anticheat.after_sending()
 
     def send_raw(self, packet: bytes) -> None:
         framer = Framer()
@@ -88,6 +94,8 @@ class Connection:
     def tick(self) -> None:
         if self.server.faults.stall or not self.open:
             return
+        if self.anticheat:
+            self.anticheat.tick()
         self._idle_ticks += self.server.clock.period / TICK
         if self.wire.outgoing in (State.CONFIGURATION, State.PLAY):
             if self._idle_ticks >= KEEP_ALIVE_TICKS:
@@ -128,6 +136,13 @@ class Connection:
         server = self.server
         if server.trace is not None:
             server.trace.append(Traced(server.tick, "in", message))
+        if self.anticheat:
+            self.anticheat.receive(message, self._dispatch)
+        else:
+            self._dispatch(message)
+
+    def _dispatch(self, message: m.Message) -> None:
+        server = self.server
         if server.faults.drop and server.faults.drop(message):
             self._dropped.add(type(message))
         elif self.player and type(message) in play.HANDLERS:

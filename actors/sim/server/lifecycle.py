@@ -9,9 +9,11 @@ from uuid import UUID
 from actors.game import Feature
 from actors.protocol import messages as m
 from actors.sim.server import beds, commands, items, moving, vitals
+from actors.sim.server.anticheat import AntiCheat
 from actors.sim.server.damage import DamageType
 from actors.sim.server.living import DIED, Living
 from actors.sim.server.player import Player
+from actors.sim.server.profiles import Behaviour
 from actors.sim.server.windows import opening
 
 if TYPE_CHECKING:
@@ -26,6 +28,8 @@ def join(connection: Connection, name: str, uuid: UUID) -> None:
     player = connection.player = Player(connection, name, uuid)
     if earlier := server.departed.pop(name, None):
         player.inherit(earlier)
+    if server.config.profile.has(Behaviour.ANTICHEAT):
+        connection.anticheat = AntiCheat(player)
     configured = server.game.version.has(Feature.CONFIGURATION)
     registries = {} if configured else server.pack.registries
     view = server.config.view_distance
@@ -50,7 +54,7 @@ def leave(connection: Connection) -> None:
     player, server = connection.player, connection.server
     if player is None:
         return
-    connection.player = None
+    connection.player = connection.anticheat = None
     player.dig = player.delayed_dig = None
     beds.wake(player)
     del server.players[player.name]

@@ -32,6 +32,8 @@ class Rule(enum.StrEnum):
     CHAT = enum.auto()
     SPAM = enum.auto()
     ATTACK = enum.auto()
+    ANTICHEAT = enum.auto()
+    """The detail begins with the check's name: see docs/anticheat.md."""
     PUNCH = enum.auto()
 
 

@@ -214,6 +214,9 @@ class Server:
 
     def _block_changed(self, cell: BlockPos, old: int) -> None:
         self.entities.wake_near(cell)
+        for connection in self._connections:
+            if connection.anticheat:
+                connection.anticheat.block_changed(cell, old)
         name = self.world.name(cell)
         if name in FIELD_BLOCKS:
             self.crops.watch(cell)

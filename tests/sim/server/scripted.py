@@ -157,6 +157,8 @@ class Client:
                 yield m.KnownPacks(self.packs)
             case m.FinishConfiguration() | m.KeepAlive():
                 yield message
+            case m.Ping(id=number):
+                yield m.Pong(number)
             case m.StartConfiguration():
                 yield m.ConfigurationAcknowledged()
             case m.ChunkBatchFinished():

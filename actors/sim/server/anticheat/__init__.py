@@ -1,0 +1,8 @@
+"""An anti-cheat that behaves as Grim does (github.com/GrimAnticheat/Grim, its source of 2025-26).
+
+The checks bear Grim's names, and the figures are those of its default configuration.
+"""
+
+from actors.sim.server.anticheat.listener import AntiCheat
+
+__all__ = ["AntiCheat"]

@@ -1,0 +1,102 @@
+"""Whether the crosshair is on the entity that is clicked, where the client draws it."""
+
+import attrs
+
+from actors.game import Box, EntityType, Vec3
+from actors.protocol import messages as m
+from actors.sim.server.anticheat import sight
+from actors.sim.server.anticheat.suspect import (
+    INTERACTS,
+    LEAST_MOVE,
+    Checks,
+    Sent,
+    Suspect,
+    Tick,
+    on,
+)
+from actors.sim.server.living import Living
+
+GLIDE_TICKS = 3
+"""The game moves a living entity to each new position over this many ticks."""
+MARGIN = 0.0005
+SEARCHED_BEYOND = 3.0
+
+
+@attrs.define
+class _Drawn:
+    type: EntityType
+    start: Box
+    """Where its feet may have been when the last position came."""
+    target: Vec3
+    since: int
+
+    def feet(self, suspect: Suspect) -> Box:
+        """Where ticks may pass unseen, it can be anywhere along the rest of the way."""
+        share = min((suspect.ticks - self.since) / GLIDE_TICKS, 1.0)
+        ends = (*self.target, *self.target)
+        box = Box(*(old + (new - old) * share for old, new in zip(self.start, ends, strict=True)))
+        if not suspect.skips_ticks:
+            return box
+        box = box if suspect.ticks_reliably else self.start
+        return Box(*map(min, box[:3], self.target), *map(max, box[3:], self.target))
+
+    def box(self, suspect: Suspect) -> Box:
+        feet, half = self.feet(suspect), self.type.width / 2
+        return feet.grown(half, 0.0, half)._replace(y1=feet.y1 + self.type.height)
+
+
+class Reach(Checks):
+    def __init__(self, suspect: Suspect) -> None:
+        super().__init__(suspect)
+        self._drawn: dict[int, _Drawn] = {}
+        self._clicked: dict[int, tuple[Box, Vec3]] = {}
+
+    @property
+    def _reach(self) -> float:
+        return self.suspect.player.attributes.reach("entity")
+
+    @on(Sent(m.SpawnEntity))
+    def spawned(self, message: m.SpawnEntity) -> None:
+        at = message.position
+        if isinstance(self.suspect.player.server.entities.by_id.get(message.id), Living):
+            drawn = {message.id: _Drawn(message.type, Box(*at, *at), at, 0)}
+            self.suspect.pings.once_heard(lambda: self._drawn.update(drawn))
+
+    @on(Sent(m.RemoveEntities))
+    def removed(self, message: m.RemoveEntities) -> None:
+        self.suspect.pings.once_heard(lambda: [self._drawn.pop(id_, None) for id_ in message.ids])
+
+    @on(Sent(m.MoveEntity), Sent(m.PlaceEntity))
+    def moved(self, message: m.Motion) -> None:
+        def heard() -> None:
+            if drawn := self._drawn.get(message.id):
+                drawn.start, drawn.since = drawn.feet(self.suspect), self.suspect.ticks
+                if isinstance(message, m.PlaceEntity):
+                    drawn.target = message.position
+                else:
+                    drawn.target = drawn.target.offset(*message.delta)
+
+        self.suspect.pings.once_heard(heard)
+
+    @on(m.Attack, *INTERACTS)
+    def click(self, message: m.Attack | m.Interact | m.InteractAt) -> None:
+        suspect, drawn = self.suspect, self._drawn.get(message.entity_id)
+        target = suspect.player.server.entities.by_id.get(message.entity_id)
+        dead = isinstance(target, Living) and not target.alive
+        if drawn and not (dead or suspect.blocked or suspect.player.may_fly):
+            margin = MARGIN + LEAST_MOVE
+            box = drawn.box(suspect).grown(margin, margin, margin)
+            self._clicked[message.entity_id] = box, suspect.position
+            suspect.cancelled |= sight.nearest(box, suspect.position) > self._reach
+
+    @on(Tick, m.Pong)
+    def judge(self, _: object) -> None:
+        suspect = self.suspect
+        rotations = (suspect.rotation, suspect.last_rotation)[: 1 + suspect.skips_ticks]
+        while self._clicked:
+            number, (box, feet) = self._clicked.popitem()
+            distance = sight.seen_at(box, feet, rotations, self._reach + SEARCHED_BEYOND)
+            if distance is None:
+                self.flag("Hitboxes", f"not looking at entity {number}")
+            elif distance > self._reach:
+                self.flag("Reach", f"entity {number} is {distance:.3f} along the line of sight")

@@ -1,0 +1,265 @@
+"""Whether some keys would have made each step, on plain ground and through the air.
+
+Anywhere else (see `_solids`) a step is let pass, and so is the one after it.
+"""
+
+import itertools
+import math
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from actors.game import ZERO, Box, Feature, Vec3
+from actors.protocol import messages as m
+from actors.sim.server import traits as t
+from actors.sim.server.anticheat.suspect import (
+    LEAST_MOVE,
+    Checks,
+    Sent,
+    Step,
+    Suspect,
+    Teleported,
+    Tick,
+    on,
+)
+from actors.sim.server.collision import TOUCH, shrunk, slide, swept
+from actors.sim.server.living import living_within
+from actors.sim.server.posture import Pose
+
+TOLERANCE, SET_BACK_FROM = 0.001, 0.1
+PUSH = 0.08
+"""How far each entity nearby may shove it in a tick."""
+GRAVITY, FALL_DRAG, AIR_DRAG, GROUND_DRAG = 0.08, 0.98, 0.91, 0.546
+JUMP, SPRINT_JUMP, STEP_HEIGHT, LEAST_SPEED = 0.42, 0.2, 0.6, 0.003
+KEY, SNEAKING, USING, SPRINTING, AIR_SPEED, AFTER_BLOW = 0.98, 0.3, 0.2, 1.3, 0.02, 0.6
+GLANCING = math.radians(8)
+AT_REST = Vec3(0.0, -GRAVITY * FALL_DRAG, 0.0)
+_ODD_TRAITS = t.WATER | t.LAVA | t.STICKY | t.CLIMBABLE | t.HONEY
+_ODD_BLOCKS = ("ice", "slime_block", "soul_sand", "_bed", "piston", "shulker_box", "unloaded")
+_ODD_EFFECTS = frozenset({"levitation", "slow_falling", "jump_boost"})
+_ALL_KEYS = tuple(itertools.product((1, 0, -1), (0, 1, -1)))
+
+
+class _Guess(NamedTuple):
+    wanted: Vec3
+    heading: tuple[float, float]
+    crouched: bool
+    using: bool
+
+
+class Simulation(Checks):
+    def __init__(self, suspect: Suspect) -> None:
+        super().__init__(suspect)
+        self._velocity: Vec3 | None = None
+        """At the start of its next tick. None if we have lost track."""
+        self._speed, self._told_sprinting = 0.1, False
+        self._knocked = self._struck = self._at_wall = self._unslowed = False
+        self._sneaked, self._sprinted = (False, False), False
+
+    @on(Sent(m.Attributes))
+    def told_speed(self, message: m.Attributes) -> None:
+        told = message.attributes.get("movement_speed")
+        if told is None or message.id != self.suspect.player.id:
+            return
+        others = [each for each in told.modifiers if each.id != "sprinting"]
+
+        def heard() -> None:
+            speed = told.base + sum(each.amount for each in others if each.operation == 0)
+            speed *= 1 + sum(each.amount for each in others if each.operation == 1)
+            speed *= math.prod(1 + each.amount for each in others if each.operation == 2)
+            self._speed, self._told_sprinting = max(speed, 0.0), len(others) < len(told.modifiers)
+
+        self.suspect.pings.once_heard(heard)
+
+    @on(Sent(m.EntityVelocity), Sent(m.Explosion))
+    def knocked(self, message: m.EntityVelocity | m.Explosion) -> None:
+        def heard() -> None:
+            if isinstance(message, m.EntityVelocity):
+                self._velocity, self._knocked = message.velocity, True
+            elif self._velocity and message.knockback != ZERO:
+                self._velocity, self._knocked = self._velocity.offset(*message.knockback), True
+
+        if isinstance(message, m.Explosion) or message.id == self.suspect.player.id:
+            self.suspect.pings.bracket()
+            self.suspect.pings.once_heard(heard)
+
+    @on(Teleported)
+    def teleported(self, _: Teleported) -> None:
+        self._velocity, self._knocked, self._at_wall = None, False, False
+
+    @on(m.Attack)
+    def attack(self, _: m.Attack) -> None:
+        self._struck = True
+
+    @on(m.Sprint)
+    def sprint(self, message: m.Sprint) -> None:
+        self._at_wall, self._told_sprinting = False, message.on
+
+    @on(Tick)
+    def stand(self, tick: Tick) -> None:
+        suspect, move = self.suspect, tick.move
+        if move and move.position:
+            return
+        if not (self._knocked and self._velocity and self._velocity.y > 0):
+            self._velocity, self._knocked = AT_REST if suspect.on_ground else None, False
+        self._sneaked = suspect.sneaking, self._sneaked[0]
+        if move and move.on_ground and not suspect.blocked and suspect.player.alive:
+            feet = Pose.STANDING.box_at(suspect.position)
+            feet = feet._replace(y1=feet.y0).grown(LEAST_MOVE, 2 * LEAST_MOVE, LEAST_MOVE)
+            solids = self._solids(feet)
+            if solids is not None and not any(map(feet.intersects, solids)):
+                self.flag("NoFall", f"on the ground at {suspect.position.cell}, over nothing")
+
+    @on(Step)
+    def step(self, step: Step) -> None:
+        suspect = self.suspect
+        moved = Vec3(*(end - start for start, end in zip(step.start, step.end, strict=True)))
+        box = Pose.STANDING.box_at(step.start)
+        solids = self._solids(swept(box, moved).grown(0.35, STEP_HEIGHT, 0.35))
+        at_wall, self._at_wall = self._at_wall, False
+        if solids is None or self._is_odd(step, box, solids):
+            self._velocity = None
+        elif self._velocity is None:
+            self._resume(step, moved, solids)
+        else:
+            if at_wall and suspect.sprinting:
+                self.flag("SprintE", "sprinting on after running into a wall")
+            self._judge(step, moved, solids, self._velocity)
+        self._knocked = self._struck = False
+        self._sneaked, self._sprinted = (suspect.sneaking, self._sneaked[0]), suspect.sprinting
+
+    def _solids(self, region: Box) -> list[Box] | None:
+        """None if a block here does more than stand in the way, or the client may not have it."""
+        known, world = self.suspect.blocks, self.suspect.player.server.world
+        found = []
+        for cell in region._replace(y0=region.y0 - 0.5).cells():
+            if cell in known.unsure or (cell.x >> 4, cell.z >> 4) not in known.chunks:
+                return None
+            if (state := known.get(cell)) == world.air:
+                continue
+            name = world.blocks.of_state(state).name
+            if world.traits[state] & _ODD_TRAITS or name.endswith(_ODD_BLOCKS):
+                return None
+            x, z = world.blocks.offset(state, cell.x, cell.z)
+            found += [
+                part.moved(cell.x + x, cell.y, cell.z + z) for part in world.blocks.collision(state)
+            ]
+        return found
+
+    def _is_odd(self, step: Step, box: Box, solids: list[Box]) -> bool:
+        """Flying, asleep, under an effect, with no room to stand, or sneaking near an edge."""
+        suspect, player = self.suspect, self.suspect.player
+        if player.may_fly or player.bed or not _ODD_EFFECTS.isdisjoint(suspect.effects):
+            return True
+        if any(map(shrunk(box, TOUCH).intersects, solids)):
+            return True
+        below = Pose.STANDING.box_at(step.end.offset(0.0, -0.01, 0.0)).grown(-0.29, 0.0, -0.29)
+        return (suspect.sneaking or self._sneaked[0]) and not any(map(below.intersects, solids))
+
+    def _resume(self, step: Step, moved: Vec3, solids: list[Box]) -> None:
+        """A step that touched no wall or ceiling shows the velocity."""
+        box = Pose.STANDING.box_at(step.end.offset(0.0, 0.002, 0.0)).grown(0.001, 0.001, 0.001)
+        if not any(map(box.intersects, solids)) and (moved.y <= 0 or not step.on_ground):
+            self._coast(moved._replace(y=0.0) if step.on_ground else moved)
+
+    def _coast(self, kept: Vec3) -> None:
+        drag = GROUND_DRAG if self.suspect.on_ground else AIR_DRAG
+        self._velocity = Vec3(kept.x * drag, (kept.y - GRAVITY) * FALL_DRAG, kept.z * drag)
+
+    def _judge(self, step: Step, moved: Vec3, solids: list[Box], velocity: Vec3) -> None:
+        suspect, best = self.suspect, None
+        for guess in self._guesses(velocity):
+            box = (Pose.CROUCHING if guess.crouched else Pose.STANDING).box_at(step.start)
+            for done in _outcomes(box, guess.wanted, solids, on_ground=suspect.on_ground):
+                if best is None or done.distance(moved) < best[0]:
+                    best = done.distance(moved), guess, done
+            if best and best[0] <= TOLERANCE:
+                break
+        assert best
+        offset, guess, done = best
+        if offset > TOLERANCE:
+            self._velocity = None
+            self._object(step, moved, done)
+            return
+        hit = [abs(want - did) > TOUCH for want, did in zip(guess.wanted, done, strict=True)]
+        self._coast(Vec3(*(0.0 if stop else run for stop, run in zip(hit, moved, strict=True))))
+        self._at_wall = (hit[0] or hit[2]) and not _is_glancing(guess.heading, done)
+        if step.on_ground != (hit[1] and guess.wanted.y < 0):
+            self.flag("GroundSpoof", f"on_ground is {step.on_ground} at {_shown(step.end)}")
+        unslowed, self._unslowed = self._unslowed, suspect.using and not guess.using
+        if unslowed and self._unslowed:
+            self.flag("NoSlow", "at full speed while using an item")
+
+    def _object(self, step: Step, moved: Vec3, nearest: Vec3) -> None:
+        player = self.suspect.player
+        near = living_within(player.server, Pose.STANDING.box_at(step.start).grown(1.0, 1.0, 1.0))
+        shoved = PUSH * sum(other is not player for other in near)
+        across = max(math.hypot(moved.x - nearest.x, moved.z - nearest.z) - shoved, 0.0)
+        if (offset := math.hypot(across, moved.y - nearest.y)) > TOLERANCE:
+            detail = f"from {_shown(step.start)} by {_shown(moved)}, not {_shown(nearest)}"
+            self.flag("AntiKB" if self._knocked else "Simulation", detail)
+            if offset >= SET_BACK_FROM:
+                self.suspect.set_back()
+
+    def _guesses(self, velocity: Vec3) -> Iterator[_Guess]:
+        """The likeliest first. From 1.21.2 the keys are known."""
+        suspect, keys = self.suspect, self.suspect.keys
+        yaw = math.radians(suspect.rotation[0])
+        sin, cos = math.sin(yaw), math.cos(yaw)
+        pressed = [(keys.forward - keys.backward, keys.left - keys.right)]
+        jumps = [True, False] if keys.jump else [False]
+        if suspect.skips_ticks:
+            pressed = [each for each in _ALL_KEYS if each[0] > 0 or not suspect.sprinting]
+            jumps = [False, True]
+        lagging = self._told_sprinting if suspect.on_ground else self._sprinted
+        for using, start, crouched, fast, jump, (ahead, left) in itertools.product(
+            (suspect.using, not suspect.using),
+            self._starts(velocity),
+            dict.fromkeys((self._sneaked[0], suspect.sneaking, self._sneaked[1])),
+            dict.fromkeys((suspect.sprinting, lagging)),
+            jumps if suspect.on_ground else [False],
+            pressed,
+        ):
+            x, y, z = start
+            if jump:
+                boost = SPRINT_JUMP * suspect.sprinting
+                x, z = x - sin * boost, z + cos * boost
+                y = JUMP if suspect.skips_ticks else max(y, JUMP)
+            push = KEY * (SNEAKING if crouched else 1) * (USING if using else 1)
+            push /= max(push * math.hypot(ahead, left), 1.0)
+            push *= (self._speed if suspect.on_ground else AIR_SPEED) * (SPRINTING if fast else 1)
+            heading = left * cos - ahead * sin, ahead * cos + left * sin
+            wanted = Vec3(x + heading[0] * push, y, z + heading[1] * push)
+            yield _Guess(wanted, heading, crouched, using)
+
+    def _starts(self, velocity: Vec3) -> Iterator[Vec3]:
+        suspect = self.suspect
+        for share in (1.0, AFTER_BLOW)[: 1 + self._struck]:
+            x, y, z = velocity.x * share, velocity.y, velocity.z * share
+            if not suspect.has(Feature.SQUARE_INPUT):
+                x, z = x * (abs(x) >= LEAST_SPEED), z * (abs(z) >= LEAST_SPEED)
+            elif math.hypot(x, z) < LEAST_SPEED:
+                x = z = 0.0
+            yield Vec3(x, y * (abs(y) >= LEAST_SPEED), z)
+        lifted = self._knocked and velocity.y > 0
+        if suspect.on_ground and not (suspect.ticks_reliably or lifted):
+            yield AT_REST
+
+
+def _outcomes(box: Box, wanted: Vec3, solids: list[Box], *, on_ground: bool) -> Iterator[Vec3]:
+    """Where it slides to, and where it gets by stepping onto each ledge in the way."""
+    plain = slide(box, wanted, solids)
+    yield plain
+    if (plain.x, plain.z) != (wanted.x, wanted.z) and (on_ground or wanted.y < plain.y):
+        for rise in {solid.y1 - box.y0 for solid in solids}:
+            if plain.y < rise <= STEP_HEIGHT + 1e-6:
+                yield slide(box, wanted._replace(y=rise), solids)
+
+
+def _is_glancing(heading: tuple[float, float], done: Vec3) -> bool:
+    lengths = math.hypot(*heading) * math.hypot(done.x, done.z)
+    along = heading[0] * done.x + heading[1] * done.z
+    return lengths > LEAST_SPEED and along > lengths * math.cos(GLANCING)
+
+
+def _shown(point: Vec3) -> str:
+    return ",".join(f"{along:.4f}" for along in point)
