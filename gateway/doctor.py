@@ -43,10 +43,7 @@ def run(environment: Environment, patient: Patient) -> bool:
 
 async def examine(environment: Environment, patient: Patient, dial: Dial | None = None) -> bool:
     """It neither digs, builds nor speaks."""
-    try:
-        host, port = parse_address(patient.address)
-    except BodyError as error:
-        raise Misuse(f"{error.why}; {error.hint}") from None
+    host, port = host_and_port(patient.address)
     if not environment.may_log_in_to(host):
         environment = attrs.evolve(environment, login_command=None)
     config = await off_loop(lambda: read_config(environment))
@@ -70,6 +67,14 @@ async def examine(environment: Environment, patient: Patient, dial: Dial | None 
             how = "left" if quit.graceful else "the server did not let go, so we cut the link"
             _report("ok" if quit.graceful else "warn", "leave", how)
     return healthy
+
+
+def host_and_port(address: str) -> tuple[str, int | None]:
+    """Raises `Misuse`."""
+    try:
+        return parse_address(address)
+    except BodyError as error:
+        raise Misuse(f"{error.why}; {error.hint}") from None
 
 
 async def _ping(bot: Bot, host: str, port: int | None) -> None:

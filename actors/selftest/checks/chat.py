@@ -1,0 +1,46 @@
+"""Only the server's copy of a line is written to the event log, so the log is its word."""
+
+from actors.events import Kind
+from actors.selftest.results import Unavailable
+from actors.selftest.scene import Scene
+
+
+async def public(scene: Scene) -> None:
+    text, since = "mcbody selftest: héllo, 世界", _latest(scene)
+    said = await scene.bot.say(text)
+    await _expect_echo(scene, text, since)
+    scene.expect(said.confirmed, "the bot knew its own line")
+
+
+async def long(scene: Scene) -> None:
+    since = _latest(scene)
+    said = await scene.bot.say(" ".join(f"selftest-{number}" for number in range(25)))
+    for piece in said.pieces:
+        await _expect_echo(scene, piece, since)
+
+
+async def whisper(scene: Scene) -> None:
+    """Its text is signed, unlike the rest of a command."""
+    text, since = "mcbody selftest, in private", _latest(scene)
+
+    def heard() -> bool:
+        lines = scene.bot.events.recent([Kind.CHAT], since)
+        return any(line.own and line.channel == "whisper" and text in line.text for line in lines)
+
+    answer = await scene.console.ask(f"msg {scene.bot.status().name} {text}", heard)
+    if answer.key.startswith("command.unknown.") or (
+        answer.text and not answer.key and not heard()
+    ):
+        raise Unavailable(f"the server does not take /msg: {answer.text}")
+    scene.expect(await scene.console.until(heard), "it passed on a whisper")
+
+
+def _latest(scene: Scene) -> int:
+    return max((event.seq for event in scene.bot.events.recent()), default=0)
+
+
+async def _expect_echo(scene: Scene, text: str, since: int) -> None:
+    def heard() -> bool:
+        return any(line.own and text in line.text for line in scene.bot.events.recent(since=since))
+
+    scene.expect(await scene.console.until(heard), f"it passed on a line of {len(text)} characters")

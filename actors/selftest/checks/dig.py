@@ -1,0 +1,140 @@
+import math
+
+from actors.inventory import BodyPart
+from actors.selftest.results import Denied
+from actors.selftest.scene import Scene
+
+_TOOLS = ("iron_pickaxe", "iron_axe", "iron_shovel")
+
+
+async def hand(scene: Scene) -> None:
+    await _break(scene, "dirt")
+
+
+async def pickaxe(scene: Scene) -> None:
+    await _choose(scene, "iron_pickaxe", "stone")
+
+
+async def axe(scene: Scene) -> None:
+    await _choose(scene, "iron_axe", "oak_log")
+
+
+async def shovel(scene: Scene) -> None:
+    await _choose(scene, "iron_shovel", "clay")
+
+
+async def hoe(scene: Scene) -> None:
+    await _choose(scene, "iron_hoe", "hay_block")
+
+
+async def shears(scene: Scene) -> None:
+    await _choose(scene, "shears", "white_wool")
+
+
+async def sword(scene: Scene) -> None:
+    await scene.give("iron_sword")
+    await _break(scene, "cobweb", within=10)
+    await scene.expect_in("hand", "iron_sword")
+
+
+async def drop(scene: Scene) -> None:
+    await scene.give("stone_pickaxe")
+    await _mine(scene, "iron_ore", "raw_iron")
+
+
+async def in_a_row(scene: Scene) -> None:
+    """Anti-cheats add up how early each dig starts."""
+    await scene.give("diamond_shovel")
+    await scene.fill((-2, 0, -2), (2, 1, -2), "dirt")
+    cells = [scene.at(x, y, -2) for y in (1, 0) for x in range(-2, 3)]
+    for cell in cells:
+        await scene.bot.break_block(cell)
+    for cell in cells:
+        await scene.expect_block(cell, "air")
+
+
+async def efficiency(scene: Scene) -> None:
+    await scene.give("diamond_pickaxe", efficiency=5)
+    await _break(scene, "obsidian", within=9)
+
+
+async def instant_after_tool_change(scene: Scene) -> None:
+    """It is instant only with an attribute that the server updates a tick after the change."""
+    await scene.give("diamond_pickaxe", efficiency=5)
+    await scene.give("stick")
+    for _ in range(4):
+        await scene.bot.equip("stick", BodyPart.HAND)
+        await _break(scene, "netherrack")
+
+
+async def silk_touch(scene: Scene) -> None:
+    await scene.give("iron_pickaxe", silk_touch=1)
+    await _mine(scene, "stone", "stone")
+
+
+async def fortune(scene: Scene) -> None:
+    """With Fortune III, gravel always drops flint."""
+    await scene.give("iron_shovel", fortune=3)
+    await _mine(scene, "gravel", "flint")
+
+
+async def haste(scene: Scene) -> None:
+    await scene.effect("haste", 20)
+    await _break(scene, "stone", within=7)
+
+
+async def mining_fatigue(scene: Scene) -> None:
+    await scene.effect("mining_fatigue")
+    await _break(scene, "dirt")
+
+
+async def under_water(scene: Scene) -> None:
+    await scene.give("iron_pickaxe")
+    await _flood(scene)
+    await _break(scene, "stone", leaving="water")
+
+
+async def aqua_affinity(scene: Scene) -> None:
+    await scene.give("iron_helmet", aqua_affinity=1)
+    await scene.bot.equip("iron_helmet")
+    await scene.give("iron_pickaxe")
+    await _flood(scene)
+    await _break(scene, "stone", within=9, leaving="water")  # It is treading water.
+
+
+async def creative(scene: Scene) -> None:
+    await scene.console.set_mode("creative")
+    await _break(scene, "obsidian", within=9)
+
+
+async def _break(scene: Scene, block: str, within: float = math.inf, leaving: str = "air") -> None:
+    """`within` is a little under the seconds that it takes without what is being checked."""
+    cell = await scene.put((0, 0, -2), block)
+    started = scene.bot.diagnostics().ticks
+    await scene.bot.break_block(cell)
+    seconds = (scene.bot.diagnostics().ticks - started) / 20
+    if leaving == "water":
+        await scene.console.until(lambda: scene.bot.block_at(cell) == leaving)
+    await scene.expect_block(cell, leaving)
+    if seconds > within:
+        raise Denied(f"the {block} took {seconds:g} s, as it would unaided")
+
+
+async def _choose(scene: Scene, tool: str, block: str) -> None:
+    for each in (*(other for other in _TOOLS if other != tool), tool):
+        await scene.give(each)
+    await _break(scene, block)
+    await scene.expect_in("hand", tool)
+
+
+async def _mine(scene: Scene, block: str, drop: str) -> None:
+    cell = await scene.put((0, 0, -3), block)
+    await scene.bot.mine(cell)
+    await scene.expect_block(cell, "air")
+    await scene.expect_counts(**{drop: 1})
+
+
+async def _flood(scene: Scene) -> None:
+    await scene.effect("water_breathing")
+    await scene.across((0, 2), (-4, 4), "water")
+    await scene.heard(lambda: scene.bot.status().submerged, "the water")
