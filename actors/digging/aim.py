@@ -1,11 +1,14 @@
 """Choosing where to point, and refusing early what a server would refuse."""
 
+import math
+from collections.abc import Iterator
+
 from actors.game import Block, BlockPos, Face, Item, Vec3
 from actors.game.geometry import FULL_CUBE
 from actors.protocol.messages import GameMode
 from actors.runtime import BodyError
-from actors.world import Terrain, World
-from actors.world.sight import Hit, aims_at, faces, in_view, outline_at, points_on
+from actors.world import Posture, Terrain, World
+from actors.world.sight import Hit, aims_at, in_view, is_inside, outline_at, points_on
 
 _USABLE_PROPERTIES = ("open", "powered", "bites", "berries", "eggs", "charges", "note")
 _USABLE_SUFFIXES = (
@@ -13,6 +16,8 @@ _USABLE_SUFFIXES = (
     *("loom", "stonecutter", "grindstone"),
 )
 _USABLE = ("composter", "dragon_egg", "sweet_berry_bush", "flower_pot", "redstone_wire")
+LEAST_DEPTH = 0.02
+"""How far in front of a face the eyes must be, beyond what the body still drifts."""
 
 
 def check_height(world: World, position: BlockPos) -> None:
@@ -73,10 +78,26 @@ def is_usable(block: Block) -> bool:
     )
 
 
+def can_click(world: World, aim: Hit) -> bool:
+    """Whether it is in reach on a face turned to the eyes, and will still be after a tick's drift.
+
+    From inside a block, the game lets any of its faces be clicked.
+    """
+    pose = world.pose
+    eyes = [pose.eye]
+    if aim.crouched and pose.posture is Posture.STANDING:
+        eyes.append(pose.position.offset(0.0, Posture.CROUCHING.eye_height, 0.0))
+    if any(eye.distance(aim.point) > world.vitals.reach for eye in eyes):
+        return False
+    eyes.append(eyes[-1].offset(pose.velocity.x, 0.0, pose.velocity.z))
+    turned_to_us = all(aim.depth(eye) >= LEAST_DEPTH for eye in eyes)
+    return turned_to_us or is_inside(world.terrain, pose.eye, aim.position)
+
+
 def best_aim(world: World, aims: list[Hit], *, visible_only: bool = False) -> Hit | None:
-    """The first aim within reach that is in view, else the first within reach."""
+    """Of the aims that can be clicked, the first with nothing in between, else the first."""
     eye = world.pose.eye
-    near = [aim for aim in aims if eye.distance(aim.point) <= world.vitals.reach]
+    near = [aim for aim in aims if can_click(world, aim)]
     seen = next((aim for aim in near if in_view(world.terrain, eye, aim)), None)
     return seen or (near[0] if near and not visible_only else None)
 
@@ -90,32 +111,51 @@ def aim_at_block(world: World, position: BlockPos) -> Hit:
 
 
 def out_of_reach(world: World, position: BlockPos) -> BodyError:
-    cell, eye = FULL_CUBE.moved(*position), world.pose.eye
+    """Why no click on the block there, or to put one there, can be made from here."""
+    terrain, eye, reach = world.terrain, world.pose.eye, world.vitals.reach
+    aims = aims_at(terrain, eye, position)
+    if terrain.block(position).replaceable:
+        aims += placing_aims(world, position, None)
+    cell = FULL_CUBE.moved(*position)
     nearest = Vec3(*(min(max(eye[axis], cell[axis]), cell[axis + 3]) for axis in range(3)))
+    facing = [eye.distance(aim.point) for aim in aims if aim.depth(eye) >= LEAST_DEPTH]
+    distance = min(facing, default=eye.distance(nearest))
+    if distance <= reach:
+        return BodyError(
+            f"every face that could be clicked for {position} is turned away from our eyes",
+            reason="out-of-reach",
+            hint="mc_move to where one shows: higher up, or on the other side",
+        )
     return BodyError(
-        f"{position} is {eye.distance(nearest):.1f} blocks from our eyes, and reach is "
-        f"{world.vitals.reach:g}",
+        f"{position} is {math.ceil(distance * 10) / 10} blocks from our eyes, and reach is "
+        f"{reach:g}",
         reason="out-of-reach",
         hint="mc_move closer, or use mc_dig, which walks",
     )
 
 
-def placing_aims(world: World, position: BlockPos, item: Item) -> list[Hit]:
-    """Every click that would put a block at `position`, the most natural first."""
-    terrain, eye = world.terrain, world.pose.eye
-    ranked = []
+def supports(
+    terrain: Terrain, position: BlockPos, item: Item | None
+) -> Iterator[tuple[BlockPos, Face]]:
+    """The neighbours that a block at `position` can be placed against, and which face of each."""
     for side in Face:
-        support, face = position.beside(side), side.opposite
+        support = position.beside(side)
         block = terrain.block(support)
-        if block.replaceable or not terrain.is_loaded(support):
-            continue
-        if block.name == item.block and _is_half_slab(block, terrain, support):
-            continue
-        for box in outline_at(terrain, support):
-            for point in points_on(box, face, eye):
-                rank = (not faces(box, face, eye), is_usable(block), side is not Face.DOWN)
-                ranked.append((rank, Hit(support, face, point)))
-    on_neighbours = [hit for _, hit in sorted(ranked, key=lambda pair: pair[0])]
+        doubles = item and block.name == item.block and _is_half_slab(block, terrain, support)
+        if terrain.is_loaded(support) and not block.replaceable and not doubles:
+            yield support, side.opposite
+
+
+def placing_aims(world: World, position: BlockPos, item: Item | None) -> list[Hit]:
+    """Every click that would put a block at `position`, from anywhere; the most natural first."""
+    terrain, eye = world.terrain, world.pose.eye
+    on_neighbours = [
+        Hit(support, face, point, is_usable(terrain.block(support)))
+        for support, face in supports(terrain, position, item)
+        for box in outline_at(terrain, support)
+        for point in points_on(box, face, eye)
+    ]
+    on_neighbours.sort(key=lambda hit: (hit.crouched, hit.face is not Face.UP, -hit.depth(eye)))
     # Grass or a thin snow layer in the cell catches the cursor, and is replaced by that click.
     return aims_at(terrain, eye, position) + on_neighbours
 

@@ -56,6 +56,18 @@ class Manner:
 
 def manners(block: Block, wanted: Mapping[str, str], *, solid: bool) -> list[Manner]:
     """The ways to get the `wanted` properties. `solid` is whether it has a collision box."""
+    return [_seen_from_the_front(each) for each in _manners(block, wanted, solid)]
+
+
+def _seen_from_the_front(manner: Manner) -> Manner:
+    """Without the face that points the way that we must look, which is never turned to us."""
+    away = manner.gaze
+    if manner.yaw is not None and manner.yaw % 90 == 0:
+        away = LEVEL[int(manner.yaw // 90) % 4]
+    return attrs.evolve(manner, faces=tuple(face for face in manner.faces if face is not away))
+
+
+def _manners(block: Block, wanted: Mapping[str, str], solid: bool) -> list[Manner]:
     name = block.name
     facing = Face[wanted["facing"].upper()] if "facing" in wanted else None
     if name.endswith((*_ON_WALLS, "ladder", "tripwire_hook")) or wanted.get("face") == "wall":

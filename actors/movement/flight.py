@@ -2,11 +2,9 @@
 
 import math
 
-import attrs
-
 from actors.game import Vec3
 from actors.movement.motor import Motor
-from actors.movement.steering import level_distance
+from actors.movement.steering import level_distance, resting_point, steer
 from actors.protocol.messages import Keys
 from actors.runtime import BodyError, Lease
 from actors.world import World
@@ -17,6 +15,9 @@ _STALL_TICKS = 40
 _LOOK_AHEAD = 48
 _HIGHEST_DETOUR = 128
 _PROBE = 0.5
+_COASTING = 2.5
+"""How many times its speed a rise or descent goes on for once the key is let go."""
+_LEVEL = 0.19
 
 
 async def fly_to(world: World, motor: Motor, target: Vec3, lease: Lease) -> None:
@@ -76,7 +77,11 @@ def _is_clear(motor: Motor, start: Vec3, end: Vec3) -> bool:
 
 async def _fly_straight(world: World, motor: Motor, target: Vec3, lease: Lease) -> None:
     pose, nearest, idle = world.pose, math.inf, 0
-    while (distance := pose.position.distance(target)) > _NEAR or math.hypot(*pose.velocity) > 0.1:
+    while True:
+        distance = pose.position.distance(target)
+        rest = resting_point(world).offset(0.0, _COASTING * pose.velocity.y * pose.flying, 0.0)
+        if max(distance, rest.distance(target)) <= _NEAR and (pose.flying or pose.on_ground):
+            return
         if distance < nearest - 0.02:
             nearest, idle = distance, 0
         elif (idle := idle + 1) > _STALL_TICKS:
@@ -87,13 +92,16 @@ async def _fly_straight(world: World, motor: Motor, target: Vec3, lease: Lease) 
                 reason="stuck",
                 hint="look around with mc_query",
             )
-        dx, dy, dz = (goal - now for goal, now in zip(target, pose.position, strict=True))
-        need_x, need_z = dx * 0.2 - pose.velocity.x, dz * 0.2 - pose.velocity.z
-        climb = dy - 2.5 * pose.velocity.y
-        keys = Keys(jump=climb > 0.19 or (pose.on_ground and dy > 0.05), sneak=climb < -0.19)
-        if math.hypot(need_x, need_z) > 0.025:
-            motor.turn(math.degrees(math.atan2(-need_x, need_z)), 0.0, lease)
-            keys = attrs.evolve(keys, forward=True)
-        motor.fly(pose.flying or not pose.on_ground or keys.jump, lease)
-        motor.press(keys, lease)
+        steering = steer(world, target, stop=True)
+        climb = target.y - pose.position.y - _COASTING * pose.velocity.y * (not pose.on_ground)
+        stroke = 3 * world.vitals.abilities.flying_speed * _COASTING
+        jump = climb > _LEVEL or (pose.on_ground and climb > 0.05)
+        sneak = climb < -max(_LEVEL, stroke - _LEVEL)
+        # Where one tick of the sneak key would take us too far down, we drop the rest of the way.
+        drop = not sneak and climb < min(-_LEVEL, pose.velocity.y)
+        motor.fly(not drop and (pose.flying or not pose.on_ground or jump), lease)
+        motor.turn(steering.yaw, 0.0, lease)
+        motor.press(
+            Keys(steering.keys.forward, steering.keys.backward, jump=jump, sneak=sneak), lease
+        )
         await motor.tick()

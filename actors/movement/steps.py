@@ -7,20 +7,27 @@ from collections.abc import Callable, Iterator
 import attrs
 
 from actors.digging import Dig, Hands, Place, Use
-from actors.game import BlockPos, Vec3
+from actors.game import BlockPos, Item, Vec3
 from actors.inventory import Hold, Inventory, slot_of
 from actors.movement import track
+from actors.movement.leaning import lean, leaning_point
 from actors.movement.motor import Motor
+from actors.movement.pillar import pillar
 from actors.movement.search import Move, Planner, Step, layout
-from actors.movement.steering import level_distance, level_speed, steer
+from actors.movement.steering import level_distance, level_speed, resting_point, steer
 from actors.protocol.messages import Keys
 from actors.runtime import BodyError, Lease
 from actors.world import Change, Progress, World
 
 _STALL_TICKS = 25
+_AIRBORNE = 0.25
+"""What a tick in the air counts for, since a high jump takes long and is no stall."""
 _EXACT = 0.15
 _RESTING = 0.05
-_PAST_THE_EDGE = 0.65
+_OVERRUN = 0.3
+"""How far past the middle of a cell we may slide as we turn in it."""
+_RUN_UP = 0.125
+"""Just over a walker's speed between ticks."""
 _DOOR_TRIES = 3
 _AROUND = tuple(itertools.product((-1, 0, 1), repeat=3))
 _OBSTACLES = (
@@ -67,7 +74,7 @@ class Stepper:
             await self._dig(cell)
         await self._open_doors(start, step)
         if step.move is Move.PILLAR:
-            await self._pillar(start, step)
+            await self._pillar(step)
         elif step.move is Move.BRIDGE:
             await self._bridge(start, step)
         elif step.move is Move.LEAP:
@@ -93,6 +100,8 @@ class Stepper:
                 return False
             if exact:
                 near = level_distance(pose.position, target) < (_EXACT if pose.on_ground else 0.25)
+                slides = pose.on_ground and not pose.in_water and not pose.in_lava
+                near &= not slides or level_distance(resting_point(world), target) < _EXACT
                 return near and level_speed(world) < _RESTING
             return level_distance(pose.position, target) < track.PASSING or track.is_past(
                 pose.position, start, step
@@ -107,12 +116,17 @@ class Stepper:
             if step.move is Move.JUMP and pose.position.y < step.floor:
                 hold, beyond = False, target
             steering = steer(
-                world, target if hold else beyond, stop=hold, sprint=sprint and not hold
+                world,
+                target if hold else beyond,
+                stop=hold,
+                sprint=sprint and not hold,
+                overrun=_OVERRUN if beyond is target else 0.0,
             )
             jump, sneak = self._vertical_keys(start, step)
             self.motor.turn(steering.yaw, 0.0 if steering.keys.forward else pose.pitch, self.lease)
             keys = steering.keys
-            keys = attrs.evolve(keys, jump=jump, sneak=sneak) if jump or sneak else keys
+            if jump or sneak:
+                keys = attrs.evolve(keys, jump=jump, sneak=sneak)
             self.motor.press(keys, self.lease)
 
         await self._drive(act, arrived, lambda: pose.position.distance(target))
@@ -122,14 +136,14 @@ class Stepper:
         self, act: Callable[[], None], done: Callable[[], bool], distance: Callable[[], float]
     ) -> None:
         """Call `act` each tick until `done`, as long as `distance` keeps shrinking."""
-        nearest, idle = distance(), 0
+        pose, nearest, idle = self.world.pose, distance(), 0.0
         with self.motor.driving(self.lease):
             while not done():
                 act()
                 await self.motor.tick()
                 if (now := distance()) < nearest - 0.02:
                     nearest, idle = now, 0
-                elif (idle := idle + 1) > _STALL_TICKS:
+                elif (idle := idle + (1 if pose.supported else _AIRBORNE)) > _STALL_TICKS:
                     raise Stalled
 
     def _aim(self, step: Step) -> Vec3:
@@ -190,45 +204,27 @@ class Stepper:
             with _blocking(cell):
                 await self.hands.ask(Dig(cell, self.progress, self.lease))
 
-    async def _place(self, cell: BlockPos) -> None:
+    def _scaffold(self) -> Item:
         name = self.material or self.planner.scaffold()
         if name is None:
             raise Strayed
-        with _blocking(cell):
-            item = self.world.game.items.named(name)
-            await self.hands.ask(Place(cell, item, self.progress, self.lease))
+        return self.world.game.items.named(name)
 
-    async def _pillar(self, start: Step, step: Step) -> None:
-        pose, world = self.world.pose, self.world
-        if name := self.planner.scaffold():
-            slot = slot_of(world, world.game.items.named(name))
-            await self.inventory.ask(Hold(slot, self.lease))
-        self.motor.turn(pose.yaw, 90.0, self.lease)
-        await self._drive(
-            lambda: self.motor.press(Keys(jump=True), self.lease),
-            lambda: pose.position.y >= step.floor,
-            lambda: step.floor - pose.position.y,
-        )
-        await self._place(start.cell)
+    async def _pillar(self, step: Step) -> None:
+        world, item, cell = self.world, self._scaffold(), step.cell.offset(0, -1, 0)
+        await self.inventory.ask(Hold(slot_of(world, item), self.lease))
+        with _blocking(cell):
+            await pillar(world, self.motor, self.hands, cell, item, self.progress, self.lease)
 
     async def _bridge(self, start: Step, step: Step) -> None:
         """Lean out until the side of our own floor is in view, and build on that."""
-        pose, deck = self.world.pose, step.cell.offset(0, -1, 0)
-        dx, dz = step.cell.x - start.cell.x, step.cell.z - start.cell.z
-        edge = start.point.offset(_PAST_THE_EDGE * dx, 0.0, _PAST_THE_EDGE * dz)
-
-        def lean() -> None:
-            steering = steer(self.world, edge, stop=True)
-            self.motor.turn(steering.yaw, pose.pitch, self.lease)
-            self.motor.press(steering.keys, self.lease)
-
+        deck = step.cell.offset(0, -1, 0)
+        edge = leaning_point(start.point, step.cell.x - start.cell.x, step.cell.z - start.cell.z)
         with self.motor.sneaking(self.lease):
-            await self._drive(
-                lean,
-                lambda: level_distance(pose.position, edge) < 0.1,
-                lambda: level_distance(pose.position, edge),
-            )
-            await self._place(deck)
+            if not await lean(self.world, self.motor, edge, self.lease):
+                raise Stalled
+            with _blocking(deck):
+                await self.hands.ask(Place(deck, self._scaffold(), self.progress, self.lease))
 
     async def _leap(self, start: Step, step: Step) -> None:
         pose = self.world.pose
@@ -236,8 +232,9 @@ class Stepper:
         def run_up() -> None:
             steering = steer(self.world, step.point, stop=False)
             at_edge = level_distance(pose.position, start.point) > 0.5
+            slow = level_speed(self.world) < _RUN_UP
             self.motor.turn(steering.yaw, 0.0, self.lease)
-            self.motor.press(attrs.evolve(steering.keys, jump=at_edge), self.lease)
+            self.motor.press(Keys(forward=slow, jump=at_edge), self.lease)
 
         await self._drive(
             run_up,

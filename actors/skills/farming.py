@@ -2,6 +2,7 @@
 
 from types import MappingProxyType
 
+from actors.digging import aim
 from actors.game import BlockPos, Face
 from actors.movement import Goal
 from actors.movement.trip import NO_ROUTE
@@ -20,7 +21,7 @@ _SOILS = ("farmland", "soul_sand")
 _MOST_CROPS = 4096
 HEIGHT = 8
 _BESIDE_THE_FIELD = 12.0
-_REACH = 3.0
+_DROP_RADIUS = 3.0
 
 
 async def ripe_crops(world: World, radius: int) -> list[BlockPos]:
@@ -50,11 +51,11 @@ async def renew(body: Body, cell: BlockPos, crop: str) -> bool:
         await mining.harvest(body, cell)
     if not world.terrain.block(cell).air:
         return True
-    await pick_up_near(body, cell.centre, _REACH, world.game.blocks.named(crop).drops)
+    await pick_up_near(body, cell.centre, _DROP_RADIUS, world.game.blocks.named(crop).drops)
     soil = world.terrain.block(cell.beside(Face.DOWN)).name
     if soil not in _SOILS or world.slots.find(seed) is None:
         return False
-    if cell.centre.distance(world.pose.eye) > mining.WORKING_REACH:
+    if not aim.best_aim(world, aim.placing_aims(world, cell, None), visible_only=True):
         await _come_within_reach(body, cell)
     await body.place(cell, world.game.items.named(seed))
     return True
@@ -62,7 +63,7 @@ async def renew(body: Body, cell: BlockPos, crop: str) -> bool:
 
 async def _come_within_reach(body: Body, cell: BlockPos) -> None:
     """Never by building, which could cover soil or water. By digging only if no walk will do."""
-    goals = [Goal.to_place(cell, _REACH)]
+    goals = [Goal.to_place(cell)]
     try:
         await body.travel(goals, dig=False, place=False)
     except BodyError as error:

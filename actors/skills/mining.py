@@ -17,7 +17,6 @@ from actors.skills.pickup import drops_near, pick_up_or_note
 from actors.world import Entity, Progress, Terrain
 from actors.world.search import find_blocks
 
-WORKING_REACH = 4.0
 _CANDIDATES = 24
 _MOST_FAILURES = 3
 _DROP_RADIUS = 3.0
@@ -40,7 +39,7 @@ async def mine(body: Body, position: BlockPos) -> Dug:
     """Walk to one block, dig it with a tool that yields its drop, and pick that up."""
     block = aim.known_block(body.world, position)
     _check_harvestable(body, block)
-    await body.travel([Goal.to_dig(position, WORKING_REACH)])
+    await body.travel([Goal.to_dig(position)])
     return await harvest(body, position)
 
 
@@ -80,7 +79,7 @@ async def _collect(
             raise refusal or _none_left(block, radius, xray=xray, others=bool(passed_over))
         known = world.refusals.count
         try:
-            goal = await body.travel([Goal.to_dig(target, WORKING_REACH) for target in targets])
+            goal = await body.travel([Goal.to_dig(target) for target in targets])
             targets = [goal.point.cell]
             if world.terrain.block(targets[0]) is block:
                 await harvest(body, targets[0])

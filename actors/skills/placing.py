@@ -7,8 +7,6 @@ from actors.movement import Goal
 from actors.runtime import BodyError
 from actors.skills.body import Body
 
-_PLACING_REACH = 3.5
-
 
 async def place_block(body: Body, position: BlockPos, item: Item | None) -> Placed:
     """Place `item`, or what is held, first walking into reach or out of the cell."""
@@ -27,9 +25,14 @@ async def place_block(body: Body, position: BlockPos, item: Item | None) -> Plac
     in_the_way = aim.obstructs(world, block, position) == world.name
     if aims and (in_the_way or aim.best_aim(world, aims, visible_only=True) is None):
         try:
-            await body.travel([Goal.to_place(position, _PLACING_REACH)])
+            await body.travel([Goal.to_place(position, item=item)])
         except BodyError as error:
             aims = aim.placing_aims(world, position, item)
-            if error.reason != "unreachable" or in_the_way or not aim.best_aim(world, aims):
+            if error.reason != "unreachable" or in_the_way:
                 raise
+            if not aim.best_aim(world, aims):
+                cause = aim.out_of_reach(world, position)
+                raise BodyError(
+                    f"{cause.why}, and there is {error.why}", reason=error.reason, hint=error.hint
+                ) from error
     return await body.place(position, item)

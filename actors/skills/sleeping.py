@@ -10,7 +10,8 @@ from actors.runtime import ANSWER_SECONDS, BodyError, Unconfirmed
 from actors.skills.body import Body
 from actors.world import World
 
-_BEDSIDE = 2.5
+_BEDSIDE = 2.0
+"""A server lets us lie down only from this near, whatever our reach."""
 _LATE_SECONDS = 0.5
 _BEDTIME = range(12010, 23992)
 """In rain. In clear weather it is about 25 s shorter at each end, and the server says so."""

@@ -14,7 +14,6 @@ from actors.movement import Goal
 from actors.movement.trip import NO_ROUTE
 from actors.runtime import ANSWER_SECONDS, BodyError, Unconfirmed
 from actors.skills.body import Body
-from actors.skills.mining import WORKING_REACH
 from actors.world import World
 from actors.world.sight import aims_at
 from actors.world.slots import OFF_HAND, Window, totals_of
@@ -30,7 +29,7 @@ async def approach(body: Body, position: BlockPos) -> None:
     """Get into reach and view of a block, with no window open."""
     world = body.world
     if not aim.best_aim(world, aims_at(world.terrain, world.pose.eye, position), visible_only=True):
-        await body.travel([Goal.to_place(position, WORKING_REACH)])
+        await body.travel([Goal.to_place(position)])
     await body.inventory.ask(CloseWindow(body.lease))
 
 

@@ -18,6 +18,14 @@ class Hit:
     position: BlockPos
     face: Face
     point: Vec3
+    crouched: bool = attrs.field(default=False, eq=False)
+    """The click is made sneaking, with the eyes lower."""
+
+    def depth(self, eye: Vec3) -> float:
+        """How far in front of the face `eye` is; negative behind it."""
+        return sum(
+            (at - on) * n for at, on, n in zip(eye, self.point, self.face.normal, strict=True)
+        )
 
 
 def outline_at(terrain: Terrain, position: BlockPos) -> list[Box]:
@@ -59,21 +67,27 @@ def distance_into(box: Box, origin: Vec3, end: Vec3) -> float | None:
 
 
 def aims_at(terrain: Terrain, eye: Vec3, position: BlockPos) -> list[Hit]:
-    """Points on the faces of a block that are turned to `eye`, whatever lies between."""
-    boxes = outline_at(terrain, position)
-    return [
+    """Points on the faces of a block that are turned to `eye`, the squarest on first."""
+    hits = [
         Hit(position, face, point)
-        for box in boxes
+        for box in outline_at(terrain, position)
         for face in Face
-        if faces(box, face, eye) or (len(boxes) == 1 and _contains(box, eye))
+        if faces(box, face, eye) or _contains(box, eye)
         for point in points_on(box, face, eye)
     ]
+    return sorted(hits, key=lambda hit: -hit.depth(eye))
+
+
+def is_inside(terrain: Terrain, eye: Vec3, position: BlockPos) -> bool:
+    return any(_contains(box, eye) for box in outline_at(terrain, position))
 
 
 def in_view(terrain: Terrain, eye: Vec3, aim: Hit) -> bool:
     just_inside = aim.point.offset(*(-0.01 * step for step in aim.face.normal))
     hit = cast(terrain, eye, just_inside)
-    return hit is None or hit.position == aim.position
+    if hit is None or hit.position != aim.position:
+        return hit is None
+    return hit.face is aim.face or is_inside(terrain, eye, aim.position)
 
 
 def faces(box: Box, face: Face, eye: Vec3) -> bool:

@@ -10,6 +10,7 @@ FULL_AIR = 300
 """In ticks."""
 _ADD, _ADD_BASE_TIMES, _MULTIPLY = range(3)
 _FOOD_TO_SPRINT = 7
+_LONGEST_REACH = 64.0
 
 
 @attrs.define
@@ -50,11 +51,16 @@ class Vitals:
     @property
     def reach(self) -> float:
         """How far from the eyes a block can be touched."""
-        return self.attribute("block_interaction_range", 5.0 if self.creative else 4.5)
+        return self._range("block_interaction_range", 5.0 if self.creative else 4.5)
 
     @property
     def entity_reach(self) -> float:
-        return self.attribute("entity_interaction_range", 5.0 if self.creative else 3.0)
+        return self._range("entity_interaction_range", 5.0 if self.creative else 3.0)
+
+    def _range(self, name: str, default: float) -> float:
+        """Held to the game's limits for it."""
+        value = self.attribute(name, default)
+        return min(value, _LONGEST_REACH) if value > 0 else 0.0
 
     def attribute(self, name: str, default: float) -> float:
         """Its value, leaving out sprinting: the server hears of that after we do."""

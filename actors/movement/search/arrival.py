@@ -5,6 +5,7 @@ import math
 from actors.movement.search.compiling import Goal, Goals, Ground, Node, Search
 from actors.movement.search.ground import NEVER, at, footing
 from actors.movement.search.layout import (
+    CLIMB,
     CUBE,
     EYE_HEIGHT,
     FALLS,
@@ -12,6 +13,7 @@ from actors.movement.search.layout import (
     FLUID,
     HAZARD,
     JUMP_TICKS,
+    OFF_CENTRE,
     OPAQUE,
     WATER,
     GoalKind,
@@ -19,11 +21,17 @@ from actors.movement.search.layout import (
 from actors.runtime.compiling import compiled, inlined
 
 _SIGHT_STEP = 0.1
+_BOX_FROM_CENTRE = 1.5
+"""The farthest that the nearest part of a goal's box can be from its point."""
+_BOBBING = 0.6
+"""How far the eyes of a swimmer rise and sink."""
+_PANEL_SHIFT = 0.15
+_INSET, _INSIDE, _LEAST_DEPTH = 0.1, 0.02, 0.06
 
 
 @inlined
 def estimate(search: Search, goals: Goals, node: Node, greed: float, climb_greed: float) -> float:
-    """Ticks to the nearest goal; with both greeds at 1, never more than it really takes."""
+    """Ticks to the nearest goal; with both greeds at 1, hardly more than it really takes."""
     best = NEVER
     for index in range(len(goals)):
         goal = goals[index]
@@ -58,13 +66,11 @@ def _meets(ground: Ground, goal: Goal, node: Node) -> bool:
         return bool(level >= goal.radius)
     if goal.kind > GoalKind.AWAY.value:
         return _is_refuge(ground, goal.kind, node)
-    if level > goal.radius or not -goal.below <= node.floor - goal.y <= goal.above:
-        return False
     if goal.kind == GoalKind.NEAR.value:
-        return True
-    if math.hypot(level, node.floor + EYE_HEIGHT - goal.y) > goal.radius:
+        return bool(level <= goal.radius and -goal.below <= node.floor - goal.y <= goal.above)
+    if math.hypot(level, node.floor + EYE_HEIGHT - goal.y) > goal.radius + _BOX_FROM_CENTRE:
         return False
-    return _can_work_on(ground, goal, node)
+    return _can_work_on(ground, goal, node) and _can_click(ground, goal, node)
 
 
 @compiled
@@ -93,15 +99,44 @@ def _can_work_on(ground: Ground, goal: Goal, node: Node) -> bool:
                 return False
         elif at(ground, x, y + 1, z).flags & FALLS:
             return False
-    eye_x, eye_y, eye_z = node.x + 0.5, node.floor + EYE_HEIGHT, node.z + 0.5
-    # Towards the middle of the face turned to us, which a block on the ground or in a wall shows.
-    for axis in range(3):
-        aim_x = min(max(eye_x, x + 0.02), x + 0.98) if axis == 0 else goal.x
-        aim_y = min(max(eye_y, y + 0.02), y + 0.98) if axis == 1 else goal.y
-        aim_z = min(max(eye_z, z + 0.02), z + 0.98) if axis == 2 else goal.z
-        if _sees(ground, node, (eye_x, eye_y, eye_z), (aim_x, aim_y, aim_z)):
-            return True
+    return True
+
+
+@compiled
+def _can_click(ground: Ground, goal: Goal, node: Node) -> bool:
+    """As `digging.aim` will judge it, from wherever in the cell the legs leave us."""
+    here = at(ground, node.x, node.y, node.z)
+    bobbing = _BOBBING if here.flags & (FLUID | CLIMB) else 0.0
+    astray = OFF_CENTRE + (_PANEL_SHIFT if here.walls else 0.0)
+    eye = node.x + 0.5, node.floor + EYE_HEIGHT + bobbing / 2, node.z + 0.5
+    low, high = (goal.x0, goal.y0, goal.z0), (goal.x1, goal.y1, goal.z1)
+    for face in range(6):
+        axis, upper = (face // 2 + 1) % 3, face & 1
+        depth = eye[axis] - high[axis] if upper else low[axis] - eye[axis]
+        doubt = bobbing + goal.stoop * upper if axis == 1 else astray
+        if not goal.faces >> face & 1 or depth < doubt + _LEAST_DEPTH:
+            continue
+        plane = high[axis] - _INSIDE if upper else low[axis] + _INSIDE
+        for nearest in (False, True):
+            aim = (
+                plane if axis == 0 else _along(low[0], high[0], eye[0], nearest),
+                plane if axis == 1 else _along(low[1], high[1], eye[1], nearest),
+                plane if axis == 2 else _along(low[2], high[2], eye[2], nearest),
+            )
+            level = math.hypot(aim[0] - eye[0], aim[2] - eye[2]) + astray
+            rise = max(eye[1] - aim[1], aim[1] - eye[1] + goal.stoop) + bobbing
+            if math.hypot(level, rise) <= goal.radius and _sees(ground, node, eye, aim):
+                return True
     return False
+
+
+@inlined
+def _along(low: float, high: float, eye: float, nearest: bool) -> float:
+    """The middle of an edge, or its point nearest to the eye."""
+    middle = (low + high) / 2
+    if not nearest:
+        return middle
+    return min(max(eye, min(low + _INSET, middle)), max(high - _INSET, middle))
 
 
 @compiled

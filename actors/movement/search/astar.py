@@ -25,7 +25,7 @@ from actors.movement.search.moves import moves_from
 from actors.runtime.compiling import borrowed, compiled, entry_point, inlined
 
 _LOOKS_ASIDE = 6
-"""The farthest that a node's moves or goal tests look from its column."""
+"""The farthest that a node's moves look from its column. Goal tests look as far as we reach."""
 _WORTHWHILE_BLOCKS = 2
 _ANCESTORS = 3
 
@@ -74,11 +74,12 @@ def _pop(search: Search, queue: Queue) -> None:
 @inlined
 def _lacks_chunk(ground: Ground, node: Node) -> bool:
     search = ground.search
-    for x in (node.x - _LOOKS_ASIDE, node.x + _LOOKS_ASIDE):
-        for z in (node.z - _LOOKS_ASIDE, node.z + _LOOKS_ASIDE):
-            column = column_of(search, x, z)
+    aside = max(_LOOKS_ASIDE, int(search.reach) + 2)
+    for x in range(node.x - aside >> 4, (node.x + aside >> 4) + 1):
+        for z in range(node.z - aside >> 4, (node.z + aside >> 4) + 1):
+            column = column_of(search, x << 4, z << 4)
             if column >= 0 and ground.sections[column] == NOT_COPIED:
-                search.wanted_x, search.wanted_z = x >> 4, z >> 4
+                search.wanted_x, search.wanted_z = x, z
                 return True
     return False
 

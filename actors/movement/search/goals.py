@@ -1,9 +1,17 @@
 """Where a route may end."""
 
+import math
+
 import attrs
 
-from actors.game import ZERO, BlockPos, Vec3
-from actors.movement.search.layout import EYE_HEIGHT, GoalKind
+from actors.digging.aim import is_usable, supports
+from actors.game import ZERO, BlockPos, Box, Item, Vec3
+from actors.game.geometry import FULL_CUBE
+from actors.movement.search.layout import CROUCHED_EYE_HEIGHT, EYE_HEIGHT, GoalKind
+from actors.world import World
+from actors.world.sight import outline_at
+
+_ALL_FACES = 0b111111
 
 
 @attrs.frozen
@@ -14,6 +22,12 @@ class Goal:
     below: float = 0.0
     """How far under `point` the feet may be."""
     above: float = 0.0
+    item: Item | None = None
+    """What is to be placed."""
+    box: Box = FULL_CUBE
+    """What is to be clicked, on one of `faces`, from eyes that may sink by `stoop`."""
+    faces: int = 0
+    stoop: float = 0.0
 
     @classmethod
     def near(cls, point: Vec3, radius: float, below: float = 1.01, above: float = 1.01) -> "Goal":
@@ -21,14 +35,14 @@ class Goal:
         return cls(GoalKind.NEAR, point, radius, below, above)
 
     @classmethod
-    def to_dig(cls, block: BlockPos, reach: float) -> "Goal":
-        """In reach and in view of it, with no fall or sand to follow."""
-        return cls(GoalKind.DIG, block.centre, reach, reach + EYE_HEIGHT, reach - EYE_HEIGHT)
+    def to_dig(cls, block: BlockPos, within: float = math.inf) -> "Goal":
+        """With a face of it in reach and in view, and no fall or sand to follow."""
+        return cls(GoalKind.DIG, block.centre, within)
 
     @classmethod
-    def to_place(cls, cell: BlockPos, reach: float) -> "Goal":
-        """In reach and in view of it, and out of it."""
-        return attrs.evolve(cls.to_dig(cell, reach), kind=GoalKind.PLACE)
+    def to_place(cls, cell: BlockPos, within: float = math.inf, item: Item | None = None) -> "Goal":
+        """Out of the cell, where a click can use its block or, if it has none, put one there."""
+        return cls(GoalKind.PLACE, cell.centre, within, item=item)
 
     @classmethod
     def away_from(cls, point: Vec3, distance: float) -> "Goal":
@@ -49,6 +63,38 @@ class Goal:
     @property
     def has_place(self) -> bool:
         return self.kind < GoalKind.AWAY
+
+    @property
+    def row(self) -> tuple[float, ...]:
+        """As a `layout.GOAL`."""
+        extent = self.radius, self.below, self.above
+        return *self.point, *extent, *self.box, self.stoop, self.faces, self.kind
+
+    def targets(self, world: World) -> list["Goal"]:
+        """What the search looks for: for a click, each box that would take it, within our reach."""
+        if self.kind not in (GoalKind.DIG, GoalKind.PLACE):
+            return [self]
+        terrain, cell = world.terrain, self.point.cell
+        clicks = [(box, _ALL_FACES, False) for box in outline_at(terrain, cell)]
+        if self.kind is GoalKind.PLACE and terrain.block(cell).replaceable:
+            clicks += [
+                (box, 1 << face, is_usable(terrain.block(support)))
+                for support, face in supports(terrain, cell, self.item)
+                for box in outline_at(terrain, support)
+            ]
+        reach = min(self.radius, world.vitals.reach)
+        return [
+            attrs.evolve(
+                self,
+                radius=reach,
+                below=reach + EYE_HEIGHT,
+                above=reach - EYE_HEIGHT,
+                box=box,
+                faces=faces,
+                stoop=(EYE_HEIGHT - CROUCHED_EYE_HEIGHT) * sneaks,
+            )
+            for box, faces, sneaks in clicks or [(FULL_CUBE.moved(*cell), _ALL_FACES, False)]
+        ]
 
     def __str__(self) -> str:
         if self.has_place:

@@ -25,6 +25,8 @@ BUILT = 1 << 12
 """Only people put it there."""
 FRAGILE = 1 << 13
 """Landing on it ruins it: farmland, turtle eggs."""
+STICKY = 1 << 14
+"""A jump from it is a low hop: honey."""
 FLUID = WATER | LAVA
 
 SIDES = ((1, 0), (0, 1), (-1, 0), (0, -1))
@@ -98,7 +100,10 @@ class GoalKind(enum.IntEnum):
 
 GOAL = np.dtype(
     [(name, np.float64) for name in ("x", "y", "z", "radius", "below", "above")]
-    + [("kind", np.int32)],
+    # What is to be clicked: a box, a bit for each `Face` of it that will do, and how far the eyes
+    # sink for the click.
+    + [(name, np.float64) for name in ("x0", "y0", "z0", "x1", "y1", "z1", "stoop")]
+    + [("faces", np.int32), ("kind", np.int32)],
     align=True,
 )
 
@@ -127,6 +132,8 @@ SEARCH = np.dtype(
         for name in (
             *("pace", "max_drop", "dig_weight", "place_cost", "hazard_cost", "breath", "max_cost"),
             *(
+                "jump",
+                "reach",
                 "door_ticks",
                 "beside_built",
                 "greed",
@@ -168,5 +175,11 @@ PLACE_TICKS = 4.0
 
 BODY_HEIGHT = 1.8
 EYE_HEIGHT = 1.62
+CROUCHED_EYE_HEIGHT = 1.27
 STEP_HEIGHT = 0.6
 JUMP_HEIGHT = 1.2
+"""The highest ledge that a route jumps onto."""
+STICKY_JUMP = 0.3
+"""The share of a jump's height that honey leaves."""
+OFF_CENTRE = 0.25
+"""How far from the middle of its last cell a route may leave us."""

@@ -14,8 +14,10 @@ from actors.movement.search.layout import (
     CLIMB,
     CLIMB_DOWN_TICKS,
     CLIMB_UP_TICKS,
+    CROUCHED_EYE_HEIGHT,
     CUBE,
     DIG_ROWS,
+    FLOOR,
     FLUID,
     FRAGILE,
     HAZARD,
@@ -28,6 +30,8 @@ from actors.movement.search.layout import (
     SIDES,
     SNEAK_TICKS,
     STEP_HEIGHT,
+    STICKY,
+    STICKY_JUMP,
     SWIM_TICKS,
     UNLOADED,
     WALK_TICKS,
@@ -59,13 +63,19 @@ def moves_from(ground: Ground, node: Node, out: Nodes) -> int:
         and (built or below.flags & CUBE != 0)
         and not here.flags & FLUID
     )
+    sticky = (here.flags | (below.flags if node.floor - y < 0.5 else 0)) & STICKY and not built
+    jump = ground.search.jump * (STICKY_JUMP if sticky else 1.0)
+    ledge = (
+        JUMP_HEIGHT if here.flags & (FLUID | CLIMB) else min(max(jump, STEP_HEIGHT), JUMP_HEIGHT)
+    )
     count, hazards = 0, 0
     for side in range(4):
-        count = _across(ground, node, side, firm, may_build, out, count)
+        count = _across(ground, node, side, firm, may_build, ledge, out, count)
         count = _diagonal(ground, node, side, out, count)
         dx, dz = SIDES[side]
         hazards |= at(ground, x + dx, y, z + dz).flags | at(ground, x + dx, y - 1, z + dz).flags
-    count = _up(ground, node, may_build, out, count)
+    count = _up(ground, node, out, count)
+    count = _pillar(ground, node, built, jump, out, count)
     count = _down(ground, node, firm, built, out, count)
     slowness = 1.0 if firm else _DIG_PENALTY
     if at(ground, x, y + 1, z).flags & WATER:
@@ -118,19 +128,26 @@ def _fall_ticks(height: float) -> float:
 
 @compiled
 def _across(
-    ground: Ground, node: Node, side: int, firm: bool, may_build: bool, out: Nodes, count: int
+    ground: Ground,
+    node: Node,
+    side: int,
+    firm: bool,
+    may_build: bool,
+    ledge: float,
+    out: Nodes,
+    count: int,
 ) -> int:
     """To the next column: walk, jump up, drop, swim or bridge, digging as needed."""
     x, y, z = node.x + SIDES[side][0], node.y, node.z + SIDES[side][1]
     over, level, under = at(ground, x, y + 1, z), at(ground, x, y, z), at(ground, x, y - 1, z)
     # From a low floor, such as a path, one block up is two cells up.
-    if node.floor + JUMP_HEIGHT >= y + 2:
+    if node.floor + ledge >= y + 2:
         floor, solid = footing(at(ground, x, y + 2, z), over, y + 2)
-        if solid and floor - node.floor <= JUMP_HEIGHT:
+        if solid and floor - node.floor <= ledge:
             count = _enter(ground, node, side, y + 2, floor, Move.WALK.value, out, count)
     floor, solid = footing(over, level, y + 1)
     swimming = at(ground, node.x, y, node.z).flags & FLUID != 0
-    if floor - node.floor <= JUMP_HEIGHT and (solid or over.flags & CLIMB or swimming):
+    if floor - node.floor <= ledge and (solid or over.flags & CLIMB or swimming):
         count = _enter(ground, node, side, y + 1, floor, Move.WALK.value, out, count)
     floor, solid = footing(level, under, y)
     if floor != NEVER:
@@ -240,10 +257,14 @@ def _diagonal(ground: Ground, node: Node, side: int, out: Nodes, count: int) -> 
 
 @compiled
 def _leap(ground: Ground, node: Node, side: int, out: Nodes, count: int) -> int:
-    """Over a gap of one or two, to the same height."""
+    """Over a gap of one or two, to the same height, from a floor that lets us run."""
+    footing_y = math.floor(node.floor - SLACK)
+    if max(at(ground, node.x, footing_y, node.z).delay, at(ground, node.x, node.y, node.z).delay):
+        return count
+    headroom = max(ground.search.jump - 0.1, JUMP_HEIGHT) + BODY_HEIGHT
     for length in range(4):
         x, z = node.x + SIDES[side][0] * length, node.z + SIDES[side][1] * length
-        if not _is_open(ground, x, z, node.floor, node.floor + JUMP_HEIGHT + BODY_HEIGHT):
+        if not _is_open(ground, x, z, node.floor, node.floor + headroom):
             break
         floor, solid = footing(at(ground, x, node.y, z), at(ground, x, node.y - 1, z), node.y)
         if length > 1 and solid and floor == node.floor:
@@ -253,21 +274,54 @@ def _leap(ground: Ground, node: Node, side: int, out: Nodes, count: int) -> int:
 
 
 @compiled
-def _up(ground: Ground, node: Node, may_build: bool, out: Nodes, count: int) -> int:
+def _up(ground: Ground, node: Node, out: Nodes, count: int) -> int:
     x, y, z = node.x, node.y + 1, node.z
     here, above = at(ground, x, y - 1, z), at(ground, x, y, z)
     if here.flags & FLUID and above.flags & FLUID:
         move, ticks = Move.SWIM.value, SWIM_TICKS
     elif here.flags & CLIMB and (above.flags & CLIMB or here.flags & PLATFORM):
         move, ticks = Move.CLIMB.value, CLIMB_UP_TICKS
-    elif may_build and (here.flags & REPLACEABLE or node.digs) and not here.flags & CLIMB:
-        move, ticks = Move.PILLAR.value, JUMP_TICKS + PLACE_TICKS
     else:
         return count
     if above.high > 0 and not node.digs:
         return count
     delay, digging, rows = passage(ground, x, z, float(y), y + BODY_HEIGHT, 0, node.y, True)
     return _offer(out, count, (x, y, z), float(y), move, ticks + delay, digging, rows)
+
+
+@compiled
+def _pillar(ground: Ground, node: Node, built: bool, jump: float, out: Nodes, count: int) -> int:
+    """Jump, and put a block in the lowest free cell. A floor too low for that is dug out first."""
+    x, y, z = node.x, node.y, node.z
+    here, below, above = at(ground, x, y, z), at(ground, x, y - 1, z), at(ground, x, y + 1, z)
+    if node.placed >= ground.search.scaffolds or here.flags & (FLUID | CLIMB):
+        return count
+    if above.high > 0 and not node.digs:
+        return count
+    top, ticks, digging, digs = y + 1, JUMP_TICKS + PLACE_TICKS, 0.0, 0
+    if here.high > 0 and node.floor > y:
+        free = (above.flags & REPLACEABLE or above.high > 0) and not above.flags & (FLUID | CLIMB)
+        if free and _clears(ground, y + 2 - node.floor, jump):
+            top, ticks = y + 2, ticks + (_TRAMPLING if here.flags & FRAGILE else 0.0)
+        elif below.flags & FLOOR and below.high == 1 and _clears(ground, 1.0, ground.search.jump):
+            digging, digs = dig_ticks(ground, x, y, z), 1 << 1
+        else:
+            return count
+    else:
+        free = here.flags & REPLACEABLE or (here.high > 0 and node.digs)
+        if not (free and (built or below.high >= 1) and _clears(ground, top - node.floor, jump)):
+            return count
+    delay, overhead, rows = passage(ground, x, z, float(top), top + BODY_HEIGHT, 0, y, True)
+    move = Move.PILLAR.value
+    return _offer(
+        out, count, (x, top, z), float(top), move, ticks + delay, digging + overhead, digs | rows
+    )
+
+
+@inlined
+def _clears(ground: Ground, rise: float, jump: float) -> bool:
+    """Whether a jump gets the feet that high, with the floor still in reach if we crouch."""
+    return bool(rise <= jump and max(rise, 1.0) + CROUCHED_EYE_HEIGHT + 0.1 <= ground.search.reach)
 
 
 @compiled

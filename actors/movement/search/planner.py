@@ -21,6 +21,7 @@ from actors.movement.search.loading import SEARCH, load_kernel
 from actors.movement.search.route import Ending, Route, Step, read_route
 from actors.movement.search.run import Effort, Run
 from actors.movement.search.traits import floor_in, traits_of
+from actors.movement.steering import can_leap, jump_height
 from actors.protocol.messages import GameMode
 from actors.runtime import TICK, charge, common, in_virtual_time, off_loop
 from actors.runtime.offloop import cores
@@ -36,6 +37,8 @@ _SPARE_BREATH = 120
 """Ticks of air that a dive leaves, which keeps it clear of the reflex against drowning."""
 _BESIDE_BUILT = 20.0
 """How many times dearer it is to dig next to planks or glass: that stone may be a wall."""
+_LEAST_REACH = 2.0
+"""With less, the floor of the next cell cannot be touched."""
 _IN_PERIL = 60.0
 """The price of a hazardous cell when fleeing from one."""
 
@@ -123,7 +126,9 @@ class Planner:
         if protected or rules.avoid or walls:
             await off_loop(partial(fence_off, snapshot, start.cell, protected, rules.avoid, walls))
         settings = self._settings(start.cell, goals, rules)
-        run = Run(snapshot, (self.traits, self._dig_table(rules)), goals, settings)
+        pairs = [(goal, target) for goal in goals for target in goal.targets(world)]
+        goals, targets = zip(*pairs, strict=True)
+        run = Run(snapshot, (self.traits, self._dig_table(rules)), targets, settings)
         status, expanded = Status.FULL, 0
         deadline = trio.current_time() + rules.think_seconds
         for effort in _EFFORTS:
@@ -180,7 +185,9 @@ class Planner:
         return _ENDLESS if count and self._world.vitals.creative else count
 
     def _may_build(self) -> bool:
-        return self._world.vitals.game_mode in (GameMode.SURVIVAL, GameMode.CREATIVE)
+        vitals = self._world.vitals
+        may = vitals.game_mode in (GameMode.SURVIVAL, GameMode.CREATIVE)
+        return may and vitals.reach >= _LEAST_REACH
 
     def _settings(
         self, start: BlockPos, goals: Sequence[Goal], rules: TravelRules
@@ -203,7 +210,9 @@ class Planner:
             "outside_state": terrain.blocks.outside_state,
             "goal_unloaded": all(g.has_place and not in_window(g.point.cell) for g in goals),
             "scaffolds": self.scaffolds(rules),
-            "parkour": rules.parkour,
+            "parkour": rules.parkour and can_leap(world),
+            "jump": jump_height(world),
+            "reach": vitals.reach,
             "door_ticks": layout.DOOR_TICKS if rules.open_doors else math.inf,
             "beside_built": 1.0 if rules.break_crafted else _BESIDE_BUILT,
             "pace": layout.SPRINT_TICKS if vitals.may_sprint else layout.WALK_TICKS,

@@ -37,9 +37,7 @@ class Run:
     ) -> None:
         self._snapshot = snapshot
         self._tables = tables
-        self._goals = np.array(
-            [(*g.point, g.radius, g.below, g.above, g.kind) for g in goals], layout.GOAL
-        )
+        self._goals = np.array([goal.row for goal in goals], layout.GOAL)
         self._searches = np.zeros(1, layout.SEARCH)
         self.search = self._searches[0]
         for name, value in settings.items():

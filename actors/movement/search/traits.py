@@ -45,6 +45,7 @@ def traits_of(game: GameData) -> NDArray[np.void]:
         (layout.REPLACEABLE, blocks.flags({block.name for block in blocks if block.replaceable})),
         (layout.BUILT, blocks.flags(built_blocks(game))),
         (layout.FRAGILE, blocks.flags({"farmland", "turtle_egg"})),
+        (layout.STICKY, blocks.flags({block.name for block in blocks if block.jump_factor < 1})),
         (layout.OPAQUE, (traits["high"] > 0) | (traits["walls"] > 0)),
     ):
         flags[states] |= flag

@@ -6,13 +6,13 @@ from collections.abc import Container, Iterator, Mapping
 import attrs
 
 from actors.digging import orienting
-from actors.digging.aim import is_usable
+from actors.digging.aim import LEAST_DEPTH, is_usable
 from actors.digging.orienting import Manner, Patch
 from actors.game import BlockPos, Box, Face, Vec3
 from actors.skills.building.blueprint import Wanted
 from actors.world import Terrain
 from actors.world.pose import Posture, body_box
-from actors.world.sight import Hit, aims_at, cast, faces, outline_at
+from actors.world.sight import Hit, aims_at, in_view, outline_at
 
 _FENCE_HEIGHT = 1.5
 
@@ -39,17 +39,25 @@ class Act:
     wanted: Wanted | None = None
     patches: tuple[Patch, ...] = ()
 
-    def click(self, terrain: Terrain, feet: Vec3, reach: float, drift: float) -> Click | None:
-        """One in plain view if there is any, that works from within `drift` of `feet`."""
+    def click(
+        self, terrain: Terrain, feet: Vec3, reach: float, drift: float, *, crouched: bool = False
+    ) -> Click | None:
+        """One on a face that is turned to us from within `drift` of `feet`; in view, if any is."""
         if self._is_blocked_by(terrain, body_box(feet).grown(drift, 0.0, drift)):
             return None
-        hidden, upright = None, feet.offset(0.0, Posture.STANDING.eye_height, 0.0)
-        for eye, hit, turned_to_us in self._hits(terrain, feet, drift):
-            if max(eye.distance(hit.point), upright.distance(hit.point)) <= reach - drift:
-                if turned_to_us and _sees(terrain, eye, hit):
+        low = feet.offset(0.0, Posture.CROUCHING.eye_height, 0.0)
+        usual = low if crouched else feet.offset(0.0, Posture.STANDING.eye_height, 0.0)
+        obstructed = None
+        for eye, hit in self._hits(terrain, usual, low, drift):
+            least = LEAST_DEPTH + drift * (hit.face in orienting.LEVEL)
+            if all(
+                each.distance(hit.point) <= reach - drift and hit.depth(each) >= least
+                for each in {eye, usual}
+            ):
+                if in_view(terrain, eye, hit):
                     return Click(hit, in_view=True)
-                hidden = hidden or Click(hit, in_view=False)
-        return hidden
+                obstructed = obstructed or Click(hit, in_view=False)
+        return obstructed
 
     def _is_blocked_by(self, terrain: Terrain, body: Box) -> bool:
         if self.verb is Verb.DIG:
@@ -63,22 +71,15 @@ class Act:
                     return True
         return False
 
-    def _hits(self, terrain: Terrain, feet: Vec3, drift: float) -> Iterator[tuple[Vec3, Hit, bool]]:
+    def _hits(
+        self, terrain: Terrain, usual: Vec3, low: Vec3, drift: float
+    ) -> Iterator[tuple[Vec3, Hit]]:
+        """Each with where the eyes would be: `low` where we must sneak so as not to use a block."""
         if self.verb is not Verb.PLACE:
-            eye = feet.offset(0.0, Posture.STANDING.eye_height, 0.0)
-            yield from ((eye, hit, True) for hit in aims_at(terrain, eye, self.cell))
+            yield from ((usual, hit) for hit in aims_at(terrain, usual, self.cell))
         for patch in self.patches:
-            sneaks = is_usable(terrain.block(patch.position))
-            eye = feet.offset(
-                0.0, (Posture.CROUCHING if sneaks else Posture.STANDING).eye_height, 0
-            )
-            turned_to_us = faces(patch.box, patch.face, eye)
-            yield from ((eye, hit, turned_to_us) for hit in patch.hits(eye, drift))
-
-
-def _sees(terrain: Terrain, eye: Vec3, hit: Hit) -> bool:
-    first = cast(terrain, eye, hit.point.offset(*(-0.01 * step for step in hit.face.normal)))
-    return first is not None and (first.position, first.face) == (hit.position, hit.face)
+            eye = low if is_usable(terrain.block(patch.position)) else usual
+            yield from ((eye, hit) for hit in patch.hits(eye, drift))
 
 
 def digging(terrain: Terrain, cell: BlockPos) -> Act:

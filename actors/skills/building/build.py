@@ -3,6 +3,7 @@
 import math
 from collections import Counter, OrderedDict, defaultdict
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 
 import trio
 
@@ -16,12 +17,13 @@ from actors.skills.building.choosing import NotYet, next_act
 from actors.skills.building.report import BuildReport, Scaffolds
 from actors.skills.building.rigger import Rigger, props_for
 from actors.skills.building.site import Bill, Site
-from actors.skills.building.worker import LOCAL_FAILURES, Worker
+from actors.skills.building.worker import LOCAL_FAILURES, NoStance, Worker
 from actors.world import Terrain, World
 
 _PASSES = 3
 _MOST_ACTS_ON_A_CELL = 16
 _MOST_FAILURES_IN_A_ROW = 5
+_MOST_STANCE_SEARCHES = 3
 _AROUND = sorted(
     ((dx, dz) for dx in range(-5, 6) for dz in range(-5, 6)), key=lambda step: math.hypot(*step)
 )
@@ -73,6 +75,9 @@ class _Build:
         self._worker = Worker(body, site, scaffolds)
         self._rigger = Rigger(body, site, scaffolds, self._worker)
         self._waiting: dict[BlockPos, str] = {}
+        self._faceless: dict[BlockPos, tuple[tuple[int, ...], str]] = {}
+        """Cells with no stance: the neighbours that they had then, and why."""
+        self._stanceless = Counter[BlockPos]()
         self._acts = Counter[BlockPos]()
         self._mistakes = Counter[BlockPos]()
         self._emptied: set[BlockPos] = set()
@@ -119,6 +124,8 @@ class _Build:
         self._report.skipped = bill.skipped
         self._report.failed.clear()
         self._waiting.clear()
+        self._faceless.clear()
+        self._stanceless.clear()
 
     async def _read_back(self) -> None:
         """Compare every cell, once the server has dealt with all that we have sent."""
@@ -186,6 +193,8 @@ class _Build:
             return None
         if site.is_in_the_way(wanted, state):
             return self._clearing(cell)
+        if cell in self._faceless and self._faceless[cell][0] == self._neighbours(cell):
+            raise NotYet(self._faceless[cell][1])
         return next_act(site, terrain, cell, self._scaffolds.cells)
 
     async def _work(
@@ -235,13 +244,30 @@ class _Build:
         try:
             act = await self._worker.carry_out(lambda: act_for(cell), may_move=may_move)
         except BodyError as error:
-            self._fail(cell, error)
+            if isinstance(error, NoStance) and self._may_show_a_face_later(cell):
+                self._faceless[cell] = self._neighbours(cell), error.why
+                act_for(cell)
+            else:
+                self._fail(cell, error)
             return False
         if act is not None:
             self._failures_in_a_row = 0
             await self._judge(act)
             act_for(cell)
         return act is not None
+
+    def _may_show_a_face_later(self, cell: BlockPos) -> bool:
+        """Whether another neighbour, or a prop, could give a block something else to go against."""
+        wanted, terrain = self._wanted(cell), self._terrain
+        self._stanceless[cell] += 1
+        if wanted.block.air or self._stanceless[cell] > _MOST_STANCE_SEARCHES:
+            return False
+        sides = _sides_to_prop(terrain, cell, wanted)
+        open_sides = any(terrain.block(cell.beside(side)).replaceable for side in sides)
+        return open_sides and terrain.block(cell).replaceable
+
+    def _neighbours(self, cell: BlockPos) -> tuple[int, ...]:
+        return tuple(self._terrain.state(*cell.beside(face)) for face in Face)
 
     def _fail(self, cell: BlockPos, error: BodyError) -> None:
         if error.reason not in LOCAL_FAILURES:
@@ -282,24 +308,24 @@ class _Build:
     async def _prop_up(self, cell: BlockPos) -> None:
         """Give a block something to be placed against, and take that away again."""
         worker, terrain, wanted = self._worker, self._terrain, self._wanted(cell)
-        manners = [each for each in acts.manners_of(terrain, wanted) if not each.attached]
-        sides = {face.opposite for manner in manners for face in manner.faces}
-        if not sides or terrain.block(cell) is wanted.block or wanted.other_half is not None:
-            return
-        frozen, spare = terrain.frozen(), worker.spare().total()
-        chain = await off_loop(lambda: props_for(frozen, cell, sides, worker.may_scaffold, spare))
-        if chain is None:
-            self._waiting[cell] += (
-                ", nor within reach of our scaffolding"
-                if spare
-                else ", and no dirt to scaffold with"
-            )
-            return
-        try:
-            async with self._rigger.propped(chain):
-                await self._work([cell], cell.y, self._next_act)
-        except BodyError as error:
-            self._fail(cell, error)
+        sides = _sides_to_prop(terrain, cell, wanted)
+        while sides and cell in self._waiting and cell not in self._report.failed:
+            frozen, spare = terrain.frozen(), worker.spare().total()
+            search = partial(props_for, frozen, cell, sides, worker.may_scaffold, spare)
+            if (chain := await off_loop(search)) is None:
+                if cell not in self._faceless:
+                    self._waiting[cell] += (
+                        ", nor within reach of our scaffolding"
+                        if spare
+                        else ", and no dirt to scaffold with"
+                    )
+                return
+            try:
+                async with self._rigger.propped(chain):
+                    await self._work([cell], cell.y, self._next_act)
+            except BodyError as error:
+                self._fail(cell, error)
+            sides = {side for side in sides if cell.beside(side) != chain[-1]}
 
     async def _finish(self) -> None:
         report, site = self._report, self._site
@@ -313,6 +339,13 @@ class _Build:
         await self._read_back()
         terrain = self._terrain.frozen()
         report.inexact = await off_loop(lambda: site.inexact(terrain))
+
+
+def _sides_to_prop(terrain: Terrain, cell: BlockPos, wanted: Wanted) -> set[Face]:
+    if terrain.block(cell) is wanted.block or wanted.other_half is not None:
+        return set()
+    manners = [each for each in acts.manners_of(terrain, wanted) if not each.attached]
+    return {face.opposite for manner in manners for face in manner.faces}
 
 
 def _layers(cells: Iterable[BlockPos]) -> dict[int, list[BlockPos]]:

@@ -5,10 +5,12 @@ from collections.abc import Callable, Iterator, Set
 
 import attrs
 
-from actors.game import BlockPos, Face
-from actors.skills.building.acts import Act, Verb
+from actors.game import BlockPos, Face, Vec3
+from actors.movement.leaning import LEEWAY, leaning_point
+from actors.movement.search import layout
+from actors.skills.building.acts import Act, Click, Verb
 from actors.skills.building.site import Site
-from actors.skills.building.ways import PILLAR_COST, Ground, Stop, explore, way_out
+from actors.skills.building.ways import PILLAR_COST, Ground, How, Stop, explore, way_out
 from actors.world.pose import Posture
 
 PIT_CLIMB = 3
@@ -17,8 +19,16 @@ _DRIFT = 0.17
 """How far from the middle of a cell the legs may leave us."""
 _FARTHEST_DETOUR = 20
 _PILLAR_ON_SITE = 3.0
-_HIDDEN_PLACING, _HIDDEN_DIGGING = 5 * PILLAR_COST, PILLAR_COST - 1
-"""What we would pay, in steps, to see what we click. Servers ask only that it be in reach."""
+_LEANING = 4.0
+_OBSTRUCTED_PLACING, _OBSTRUCTED_DIGGING = 5 * PILLAR_COST, PILLAR_COST - 1
+"""What we would pay, in steps, to have nothing between us and the face that we click."""
+
+
+@attrs.frozen
+class Stance:
+    stop: Stop
+    lean: Vec3 | None = None
+    """Where to sneak out to from there, over an edge."""
 
 
 @attrs.frozen
@@ -36,10 +46,10 @@ class Stances:
     climb: int
     """How many scaffolds the way out may take."""
 
-    def find(self, start: Stop, act: Act) -> Stop | None:
+    def find(self, start: Stop, act: Act) -> Stance | None:
         centre, shut_in = act.cell.centre, set[BlockPos]()
         farthest = math.dist(start.feet[::2], centre[::2]) + _FARTHEST_DETOUR
-        penalty = _HIDDEN_PLACING if act.verb is Verb.PLACE else _HIDDEN_DIGGING
+        penalty = _OBSTRUCTED_PLACING if act.verb is Verb.PLACE else _OBSTRUCTED_DIGGING
 
         def estimate(stop: Stop) -> float:
             level = max(math.dist(stop.feet[::2], centre[::2]) - self.reach, 0.0)
@@ -51,19 +61,36 @@ class Stances:
                 yield from (s for s in self.ground.moves(stop) if s.cell not in self.shunned)
                 yield from self._pillars(stop, act)
 
-        hidden = None
+        best, least = None, math.inf
         for stop in explore(start, moves, estimate):
-            if hidden and stop.cost + estimate(stop) > hidden.cost + penalty:
+            if stop.cost + estimate(stop) >= least:
                 break
             eye = stop.feet.offset(0.0, Posture.STANDING.eye_height, 0.0)
             if eye.distance(centre) > self.reach + 1 or stop.cell in self.shunned:
                 continue
-            click = act.click(self.ground.terrain, stop.feet, self.reach, _DRIFT)
-            if click and (click.in_view or not hidden) and self.is_safe(stop, act, shut_in):
-                if click.in_view:
-                    return stop
-                hidden = stop
-        return hidden
+            for lean in (None, *self._leans(stop, act)):
+                cost = stop.cost + _LEANING * bool(lean)
+                if cost < least and (click := self._click(act, stop, lean)):
+                    cost += penalty * (not click.in_view)
+                    if cost < least and self.is_safe(stop, act, shut_in):
+                        best, least = Stance(stop, lean), cost
+        return best
+
+    def _click(self, act: Act, stop: Stop, lean: Vec3 | None) -> Click | None:
+        if lean is None:
+            return act.click(self.ground.terrain, stop.feet, self.reach, _DRIFT)
+        return act.click(self.ground.terrain, lean, self.reach, LEEWAY, crouched=True)
+
+    def _leans(self, stop: Stop, act: Act) -> Iterator[Vec3]:
+        """Over each edge of our floor that is in line with a face to be clicked."""
+        (x, y, z), ground = stop.cell, self.ground
+        firm = stop.how is How.PILLAR or ground.profile(x, y - 1, z)[3] & layout.FLOOR
+        if not firm or stop.floor != y:
+            return
+        for dx, _, dz in dict.fromkeys(patch.face.normal for patch in act.patches):
+            in_line = act.cell.x == x + dx if dx else dz and act.cell.z == z + dz
+            if in_line and ground.is_clear(x + dx, z + dz, y, y + 1.5, layout.ALL_WALLS):
+                yield leaning_point(stop.feet, dx, dz)
 
     def _pillars(self, stop: Stop, act: Act) -> Iterator[Stop]:
         cell, depth = stop.cell, self.site.depth(stop.cell)
@@ -71,9 +98,10 @@ class Stances:
         useful = depth > -2 or math.dist(cell[::2], act.cell[::2]) < self.reach
         if useful and cell.y <= highest and stop.pillars < self.spare_blocks:
             above = self.ground.pillar(stop, _PILLAR_ON_SITE if depth > 0 else 0.0)
-            free = self.may_scaffold(cell) and (self.in_pit or not self.site.is_reserved(cell))
-            if above and free and above.cell not in self.shunned:
-                yield above
+            if above and above.cell not in self.shunned:
+                at = above.cell.beside(Face.DOWN)
+                if self.may_scaffold(at) and (self.in_pit or not self.site.is_reserved(at)):
+                    yield above
 
     def is_safe(self, stop: Stop, act: Act, shut_in: set[BlockPos]) -> bool:
         """Whether we would still have a floor after `act`, and a way off the site."""

@@ -50,6 +50,13 @@ class Stop:
     def feet(self) -> Vec3:
         return Vec3(self.cell.x + 0.5, self.floor, self.cell.z + 0.5)
 
+    @property
+    def dug(self) -> BlockPos | None:
+        """The scaffold that is dug away underfoot to get here."""
+        if self.previous is None or self.how is not How.DESCEND:
+            return None
+        return self.previous.cell.beside(Face.DOWN)
+
     def way(self) -> list["Stop"]:
         """From the start to here."""
         stops = [self]
@@ -66,6 +73,10 @@ class Ground:
     terrain: Terrain
     traits: NDArray[np.void]
     scaffolds: Set[BlockPos]
+    jump: float
+    """How high we can jump from an ordinary floor."""
+    highest_pillar: float
+    """How far above our feet the top of a scaffold may be, for the floor to stay in reach."""
     changes: Mapping[BlockPos, int] = attrs.Factory(dict)
     _profiles: dict[int, Profile] = attrs.Factory(dict)
 
@@ -73,7 +84,7 @@ class Ground:
         """Once we have come to `stop` and made the `changes`."""
         blocks, way = self.terrain.blocks, stop.way()
         built = {at.cell.beside(Face.DOWN) for at in way if at.how is How.PILLAR}
-        dug = {at.cell for at in way if at.how is How.DESCEND}
+        dug = {at.dug for at in way if at.dug}
         states = dict.fromkeys(built, blocks.state("dirt")) | dict.fromkeys(
             dug, blocks.state("air")
         )
@@ -114,10 +125,11 @@ class Ground:
     def moves(self, stop: Stop) -> Iterator[Stop]:
         """Those that place nothing."""
         (x, y, z), head = stop.cell, stop.floor + layout.BODY_HEIGHT
+        ledge = min(max(self._jump_from(stop), layout.STEP_HEIGHT), layout.JUMP_HEIGHT)
         for side, (dx, dz) in enumerate(layout.SIDES):
             for level in range(y + 1, y - _DEEPEST_DROP - 1, -1):
                 floor = self.floor(x + dx, level, z + dz)
-                if floor is None or not -_DEEPEST_DROP <= floor - stop.floor <= layout.JUMP_HEIGHT:
+                if floor is None or not -_DEEPEST_DROP <= floor - stop.floor <= ledge:
                     continue
                 top = max(head, floor + layout.BODY_HEIGHT)
                 # Below our head is where we are, even if a scaffold still shows there.
@@ -129,17 +141,33 @@ class Ground:
                     yield stop.then(BlockPos(x + dx, level, z + dz), floor, How.WALK, cost)
         below = BlockPos(x, y - 1, z)
         _, high, _, flags = self.profile(x, y - 2, z)
-        if below in self.scaffolds and flags & layout.FLOOR and high == 1:
-            yield stop.then(below, y - 1.0, How.DESCEND, _DESCEND)
+        if below in self.scaffolds and flags & layout.FLOOR:
+            cell = below if high == 1 else below.beside(Face.DOWN)
+            yield stop.then(cell, y - 2 + high, How.DESCEND, _DESCEND)
+
+    def _jump_from(self, stop: Stop) -> float:
+        x, _, z = stop.cell
+        floors = (self.profile(x, math.floor(stop.floor - depth), z) for depth in (_SLACK, 0.5))
+        sticky = any(floor[3] & layout.STICKY for floor in floors)
+        return self.jump * (layout.STICKY_JUMP if sticky else 1.0)
 
     def pillar(self, stop: Stop, extra_cost: float) -> Stop | None:
+        """Onto a scaffold in our cell or, if our floor takes that up, in the one above."""
         x, y, z = stop.cell
-        firm = stop.how is How.PILLAR or self.profile(x, y - 1, z)[3] & layout.FLOOR
+        y += stop.floor > y
+        under = self.profile(x, y - 1, z)[3]
+        firm = stop.how is How.PILLAR or (under & layout.FLOOR and not self._is_tilled(x, y - 1, z))
         flags = self.profile(x, y, z)[3]
-        free = stop.floor == y and flags & layout.REPLACEABLE and not flags & layout.FLUID
-        if firm and free and self.is_clear(x, z, y, y + 1 + layout.BODY_HEIGHT, layout.ALL_WALLS):
+        free = flags & layout.REPLACEABLE and not flags & layout.FLUID
+        clears = y + 1 - stop.floor <= min(self._jump_from(stop), self.highest_pillar)
+        head = y + 1 + layout.BODY_HEIGHT
+        if firm and free and clears and self.is_clear(x, z, y, head, layout.ALL_WALLS):
             return stop.then(BlockPos(x, y + 1, z), y + 1.0, How.PILLAR, PILLAR_COST + extra_cost)
         return None
+
+    def _is_tilled(self, x: int, y: int, z: int) -> bool:
+        """A block on it would turn it to dirt."""
+        return self.terrain.block(BlockPos(x, y, z)).name in ("farmland", "dirt_path")
 
 
 def explore(

@@ -9,14 +9,17 @@ from actors.game import Block, BlockPos, Face, Item, Vec3
 from actors.inventory import Hold, slot_of
 from actors.movement import Goal
 from actors.movement.hazards import SCAFFOLDS
+from actors.movement.leaning import lean
+from actors.movement.pillar import pillar
+from actors.movement.search.layout import CROUCHED_EYE_HEIGHT
+from actors.movement.steering import jump_height, level_speed
 from actors.movement.trip import NO_ROUTE
-from actors.protocol.messages import Keys
 from actors.runtime import TICK, BodyError, off_loop
 from actors.skills.body import Body
 from actors.skills.building.acts import Act, Click, Verb
 from actors.skills.building.report import Scaffolds
 from actors.skills.building.site import Site
-from actors.skills.building.stances import PIT_CLIMB, Stances
+from actors.skills.building.stances import PIT_CLIMB, Stance, Stances
 from actors.skills.building.ways import Ground, How, Stop, way_out
 from actors.skills.conjuring import conjure, spare_slot
 
@@ -31,9 +34,13 @@ LOCAL_FAILURES = (
 _RETRIES = 2
 _NEAR_ENOUGH, _APPROACH = 14.0, 6.0
 _LANDING_SECONDS = 5.0
-_JUMP_SECONDS = 1.0
+_SLIDING_SECONDS = 0.5
 _SHUFFLE = 0.03
 """How far we may still slide while turning to click."""
+
+
+class NoStance(BodyError):
+    """No face that would take the click shows from anywhere that we can stand."""
 
 
 class Worker:
@@ -103,39 +110,61 @@ class Worker:
     async def _try(self, plan: Callable[[], Act | None], may_move: bool) -> Act | None:
         if (act := plan()) is None:
             return None
-        if (click := self._click_from_here(act, in_view=True)) is None:
-            if not may_move:
-                return None
-            await self._go_to_do(act)
-            if (act := plan()) is None:
-                return None
-            if (click := self._click_from_here(act, in_view=False)) is None:
-                self._shunned.add(self.here.cell)
-                raise BodyError("we could not get into place for it", reason="stuck")
+        if click := self._click_from_here(act, in_view=True):
+            await self._do(act, click)
+            return act
+        if not may_move:
+            return None
+        stance = await self._find_stance(act)
+        await self._follow(stance.stop)
+        body = self._body
+        if stance.lean is None:
+            await body.motor.until(lambda: level_speed(body.world) < _SHUFFLE / 2, _SLIDING_SECONDS)
+            return await self._do_in_place(plan, stance)
+        with body.motor.sneaking(body.lease):
+            await lean(body.world, body.motor, stance.lean, body.lease)
+            done = await self._do_in_place(plan, stance)
+            await lean(body.world, body.motor, stance.stop.feet, body.lease)
+        await body.motor.tick()
+        return done
+
+    async def _do_in_place(self, plan: Callable[[], Act | None], stance: Stance) -> Act | None:
+        if (act := plan()) is None:
+            return None
+        leaning = stance.stop if stance.lean else None
+        if (click := self._click_from_here(act, in_view=False, leaning_from=leaning)) is None:
+            self._shunned.add(stance.stop.cell)
+            raise BodyError("we could not get into place for it", reason="stuck")
         await self._do(act, click)
         return act
 
-    def _click_from_here(self, act: Act, *, in_view: bool) -> Click | None:
+    def _click_from_here(
+        self, act: Act, *, in_view: bool, leaning_from: Stop | None = None
+    ) -> Click | None:
         """None unless `act` can be done from here without cutting us off."""
-        world = self._world
-        click = act.click(world.terrain, world.pose.position, world.vitals.reach, _SHUFFLE)
+        world, pose = self._world, self._world.pose
+        click = act.click(
+            world.terrain, pose.position, world.vitals.reach, _SHUFFLE, crouched=bool(leaning_from)
+        )
         if click is None or (in_view and not click.in_view):
             return None
-        matters = self._exit is None or any(map(self.is_on_way_out, act.changes))
-        return click if not matters or self._stances(act).is_safe(self.here, act, set()) else None
+        if self._exit is not None and not any(map(self.is_on_way_out, act.changes)):
+            return click
+        here = Stop(leaning_from.cell, leaning_from.floor) if leaning_from else self.here
+        return click if self._stances(act).is_safe(here, act, set()) else None
 
-    async def _go_to_do(self, act: Act) -> None:
+    async def _find_stance(self, act: Act) -> Stance:
         """Raises `BodyError` if there is nowhere to do it from."""
         stances, daring, here = self._stances(act), self._stances(act, into_pit=True), self.here
-        stop = await off_loop(lambda: stances.find(here, act))
-        if stop is None and daring.climb > stances.climb:
-            stop = await off_loop(lambda: daring.find(here, act))
-        if stop is None:
+        stance = await off_loop(lambda: stances.find(here, act))
+        if stance is None and daring.climb > stances.climb:
+            stance = await off_loop(lambda: daring.find(here, act))
+        if stance is None:
             lacking = "" if stances.spare_blocks else ", and we have no dirt to scaffold with"
-            raise BodyError(
+            raise NoStance(
                 f"we can stand nowhere to do it and get away{lacking}", reason="no-stance"
             )
-        await self._follow(stop)
+        return stance
 
     def forget_setbacks(self) -> None:
         self._shunned.clear()
@@ -195,8 +224,8 @@ class Worker:
             for stop, following in zip(way, [*way[1:], None], strict=True):
                 if stop.how is How.PILLAR:
                     await self._pillar(stop.cell.beside(Face.DOWN))
-                elif stop.how is How.DESCEND:
-                    await self._dig(stop.cell)
+                elif stop.dug:
+                    await self._dig(stop.dug)
                 elif following is None or following.how is not How.WALK:
                     await self._walk(stop)
         finally:
@@ -217,12 +246,8 @@ class Worker:
         item = await self._supply(next(iter(spare)))
         await body.inventory.ask(Hold(slot_of(self._world, item), body.lease))
         await self._scaffolds.add(cell, item.name)
-        with body.motor.driving(body.lease):
-            body.motor.turn(pose.yaw, 90.0, body.lease)
-            body.motor.press(Keys(jump=True), body.lease)
-            await body.motor.until(lambda: pose.position.y >= cell.y + 1, _JUMP_SECONDS)
         try:
-            await body.place(cell, item)
+            await pillar(self._world, body.motor, body.hands, cell, item, body.progress, body.lease)
         except BodyError:
             self._shunned.add(cell.beside(Face.UP))
             await body.motor.until(lambda: pose.supported, _LANDING_SECONDS)
@@ -243,8 +268,11 @@ class Worker:
 
     def _ground(self) -> Ground:
         terrain = self._world.terrain.frozen()
+        highest = self._world.vitals.reach - CROUCHED_EYE_HEIGHT - 0.1
         standing = {cell for cell in self._scaffolds.cells if not terrain.block(cell).replaceable}
-        return Ground(terrain, self._body.planner.traits, standing)
+        return Ground(
+            terrain, self._body.planner.traits, standing, jump_height(self._world), highest
+        )
 
     def _stances(self, act: Act, *, into_pit: bool = False) -> Stances:
         """A scaffold is never removed from where it would take another to get away."""

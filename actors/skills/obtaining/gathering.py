@@ -78,7 +78,7 @@ def _count_refusal(body: Body, errand: Errand) -> None:
 
 async def _mine_one(body: Body, step: Mine, targets: Sequence[BlockPos], errand: Errand) -> bool:
     """False if something on the way calls for a new look."""
-    goals = [Goal.to_dig(target, mining.WORKING_REACH) for target in targets]
+    goals = [Goal.to_dig(target) for target in targets]
     reached = await _dig_towards(body, step, goals, errand, known=targets)
     if reached is None:
         return False

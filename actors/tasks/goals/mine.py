@@ -71,7 +71,7 @@ class Mine(Objective):
         cell = BlockPos(*self.cell)
         await come_in_sight_of(body, cell)
         if body.world.terrain.block(cell).name == block:
-            await body.travel([Goal.to_dig(cell, mining.WORKING_REACH)])
+            await body.travel([Goal.to_dig(cell)])
 
     async def _fetch(self, body: Body, block: str) -> None:
         drops = body.world.game.blocks.named(block).drops if self.fetch else ()
