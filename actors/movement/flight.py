@@ -85,7 +85,7 @@ async def _fly_straight(world: World, motor: Motor, target: Vec3, lease: Lease) 
         if distance < nearest - 0.02:
             nearest, idle = distance, 0
         elif (idle := idle + 1) > _STALL_TICKS:
-            if distance <= 2 * _NEAR:
+            if max(distance, rest.distance(target)) <= 2 * _NEAR:
                 return
             raise BodyError(
                 f"stuck at {pose.position.cell} flying to {target.cell}",

@@ -152,6 +152,8 @@ def _top_speed(world: World, handling: _Handling) -> float:
 def _safe_speed(world: World, handling: _Handling, distance: float) -> float:
     """The most from which we can stop within `distance`: by coasting, or else by pushing back."""
     coasting = distance * (1 - handling.drag)
+    if world.pose.flying and distance < 0.4 + 3 * handling.push:
+        return coasting
     if not world.pose.on_ground:
         return max(coasting, distance * 0.3)
     if handling.drag <= _SLIPPERY:

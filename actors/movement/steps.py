@@ -26,8 +26,8 @@ _EXACT = 0.15
 _RESTING = 0.05
 _OVERRUN = 0.3
 """How far past the middle of a cell we may slide as we turn in it."""
-_RUN_UP = 0.125
-"""Just over a walker's speed between ticks."""
+_FASTEST_TAKE_OFF = 0.43
+"""From more, even pushing back all through a leap carries us past a single block."""
 _DOOR_TRIES = 3
 _AROUND = tuple(itertools.product((-1, 0, 1), repeat=3))
 _OBSTACLES = (
@@ -232,7 +232,8 @@ class Stepper:
         def run_up() -> None:
             steering = steer(self.world, step.point, stop=False)
             at_edge = level_distance(pose.position, start.point) > 0.5
-            slow = level_speed(self.world) < _RUN_UP
+            push = self.world.vitals.attribute("movement_speed", 0.1)
+            slow = level_speed(self.world) + push < _FASTEST_TAKE_OFF
             self.motor.turn(steering.yaw, 0.0, self.lease)
             self.motor.press(Keys(forward=slow, jump=at_edge), self.lease)
 
