@@ -68,7 +68,10 @@ async def test_a_floor_that_no_jump_clears_is_dug_out_or_else_refused(floor, hei
         else:
             with pytest.raises(BodyError) as raised:
                 await game.bot.walk_to(RIM)
-            assert raised.value.reason == "unreachable" and game.world.slots.totals()["cobblestone"] == 16
+            assert (
+                raised.value.reason == "unreachable"
+                and game.world.slots.totals()["cobblestone"] == 16
+            )
 
 
 @virtual

@@ -101,7 +101,8 @@ async def test_a_bridge_is_built_on_the_side_of_its_last_block():
 @pytest.mark.parametrize("reach", [None, 2.5])
 @virtual
 async def test_the_builder_shows_itself_the_face_for_an_overhang(reach):
-    text = "line stone 0,0,0 0,6,0\nline stone 0,6,0 4,6,0\nline oak_stairs[facing=east,half=top] 5,6,0 5,6,0"
+    stairs = "line oak_stairs[facing=east,half=top] 5,6,0 5,6,0"
+    text = f"line stone 0,0,0 0,6,0\nline stone 0,6,0 4,6,0\n{stairs}"
     async with judged(reach) as (game, clicks):
         await build(game, text, dirt=48)
         assert len(clicks) >= 12

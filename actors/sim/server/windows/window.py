@@ -6,10 +6,12 @@ import abc
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from actors.game import BlockPos, Stack
+from actors.game import BlockPos, Feature, Stack
+from actors.game.geometry import FULL_CUBE
 from actors.protocol import messages as m
 from actors.sim.server import items
 from actors.sim.server.inventory import HOTBAR, MAIN, Slots
+from actors.sim.server.rays import gap_to
 
 if TYPE_CHECKING:
     from actors.sim.server.player import Player
@@ -19,7 +21,7 @@ Place = tuple[Slots, int]
 Destinations = Sequence[Sequence[int]]
 """Groups of slots. A shift-click goes to the first group that takes anything."""
 
-USABLE_WITHIN = 8.0
+USABLE_WITHIN, BEYOND_REACH = 8.0, 4.0
 _STATE_IDS = 0x8000
 
 
@@ -191,7 +193,12 @@ class BlockWindow(Window):
 
     @property
     def usable(self) -> bool:
-        gaps = (self.player.position.distance(cell.centre) for cell in self.cells)
+        player = self.player
+        if player.server.game.version.has(Feature.REACH_ATTRIBUTES):
+            # Paper's ItemCombinerMenu: isWithinBlockInteractionRange(pos, 4.0).
+            gaps = [gap_to(FULL_CUBE.moved(*cell), player.eyes) for cell in self.cells]
+            return not self.block_gone and max(gaps) < player.reach + BEYOND_REACH
+        gaps = [player.position.distance(cell.centre) for cell in self.cells]
         return not self.block_gone and max(gaps) <= USABLE_WITHIN
 
     def destinations(self, slot: int, stack: Stack) -> Destinations:
