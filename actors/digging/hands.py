@@ -117,7 +117,7 @@ class Hands(Actor):
         world, position, lease = self._world, request.position, request.lease
         lease.check()
         aim.check_may_build(world)
-        world.limits.check_unprotected(position, world.dimension)
+        world.check_may_change(position)
         block = aim.known_block(world, position)
         aim.check_diggable(block)
         hit = aim.aim_at_block(world, position)
@@ -130,6 +130,7 @@ class Hands(Actor):
         tool = judge(world, block, world.slots.held_slot)
         witness = Witness(world, position)
         action = f"breaking the {block.name} at {position}"
+        since = trio.current_time()
         with world.listening(witness):
             ticks = await self._wear_down(request, block, witness, action)
             with _noting_if_cut_off(request.progress, action):
@@ -143,7 +144,9 @@ class Hands(Actor):
             self._told_of_digs = False
             world.apply(m.BlockChanges(((position, world.game.blocks.state("air")),)))
         elif not gone:
-            raise _not_done(None if only_acknowledged and not self._told_of_digs else gone, action)
+            unsure = gone is None or (only_acknowledged and not self._told_of_digs)
+            raise _unconfirmed(action) if unsure else world.refused(position, action, since)
+        world.refusals.note_success(position)
         request.progress.dug.append(Change(position, block.name))
         return Dug(position, block.name, tool.stack, ticks, tool.harvests)
 
@@ -196,7 +199,7 @@ class Hands(Actor):
         world, position, item, lease = self._world, request.position, request.item, request.lease
         lease.check()
         aim.check_may_build(world)
-        world.limits.check_unprotected(position, world.dimension)
+        world.check_may_change(position)
         block = aim.placed_block(world, item)
         while position in world.predicted:  # An earlier try was cut off, and may yet have worked.
             await self._stance.tick()
@@ -218,7 +221,7 @@ class Hands(Actor):
             same = (now.position, now.face) == (hit.position, hit.face)
             return self._use_on(now if same else hit, click, waiting, lease)
 
-        click = _Click(Witness(world, position), happened)
+        click, since = _Click(Witness(world, position), happened), trio.current_time()
         usable = aim.is_usable(world.terrain.block(hit.position))
         with self._stance.sneaking(lease) if usable else nullcontext(), ExitStack() as waiting:
             await self._stance.look_at(hit.point, lease)
@@ -234,7 +237,8 @@ class Hands(Actor):
                     self._aftermath.start_soon(_wait_out, click, waiting.pop_all())
                 raise
         if not placed:
-            raise _not_done(placed, action)
+            raise _unconfirmed(action) if placed is None else world.refused(position, action, since)
+        world.refusals.note_success(position)
         state = world.terrain.state(*position)
         name = world.game.blocks.of_state(state).name
         request.progress.placed.append(Change(position, name))
@@ -339,11 +343,5 @@ def _is_from(item: Item, block: Block) -> bool:
     return block.name == item.block or block.item == item.name
 
 
-def _not_done(verdict: bool | None, action: str) -> BodyError:
-    if verdict is None:
-        return Unconfirmed(f"the server did not say whether {action} worked")
-    return BodyError(
-        f"the server refused {action}",
-        reason="server-refused",
-        hint="the area may be protected, or the block cannot stay there; try somewhere else",
-    )
+def _unconfirmed(action: str) -> Unconfirmed:
+    return Unconfirmed(f"the server did not say whether {action} worked")

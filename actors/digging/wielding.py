@@ -101,6 +101,7 @@ class Wielder:
 
         def blow() -> list[m.Message]:
             self._since = trio.current_time()
+            world.note_blow(entity)
             if stabs:
                 return [m.PlayerAction(m.Action.STAB), *swing_after_use(world)]
             if entity.type.name == "player" or not entity.living:

@@ -188,7 +188,8 @@ class World:
     def check_may_change(self, cell: BlockPos) -> None:
         """Raises `BodyError` if the user protects it, or it is beyond the border."""
         self.limits.check_unprotected(cell, self.dimension)
-        self.border.check(cell)
+        if self.border.leaves_out(cell.centre, 0.0):
+            self.border.check(cell)
 
     def is_off_limits(self, cell: BlockPos) -> bool:
         return self.limits.protects(cell, self.dimension) or cell not in self.border.inside
