@@ -64,7 +64,8 @@ class ToolCall:
 class Answer:
     text: str
     calls: tuple[ToolCall, ...] = ()
-    reasoning: str = ""
+    reasoning: str | None = None
+    """`reasoning_content`, if there was any, even an empty one."""
 
 
 @attrs.frozen
@@ -171,13 +172,14 @@ class Llm:
         if not isinstance(message, dict):
             raise _Passing("the API's reply is not a chat completion")
         content, calls = message.get("content"), message.get("tool_calls")
+        reasoning = message.get("reasoning_content")
         if isinstance(content, list):
             content = "".join(self._text(_at(part, "text")) for part in content)
         text = self._text(content).rpartition("</think>")[2]
         return Answer(
             text.strip(),
             tuple(map(self._call, calls if isinstance(calls, list) else ())),
-            self._text(message.get("reasoning_content")),
+            self._text(reasoning) if isinstance(reasoning, str) else None,
         )
 
     def _call(self, given: object) -> ToolCall:

@@ -39,7 +39,7 @@ class Context:
             call_id = f"c{self._calls:08d}"
             said.setdefault("tool_calls", []).append(_echo(call, call_id, 2 * share // len(calls)))
             results.append({"role": "tool", "tool_call_id": call_id, "content": _INTERRUPTED})
-        if calls and answer.reasoning:
+        if answer.reasoning is not None:  # DeepSeek refuses a history in which any is missing.
             said["reasoning_content"] = cut(answer.reasoning, share)
         if calls or answer.text:
             self._add([said, *results])

@@ -36,6 +36,20 @@ async def test_bad_calls_go_back_as_errors_and_a_jobs_end_carries_the_order_on(t
 
 
 @virtual
+async def test_reasoning_goes_back_with_every_answer_that_had_it(tmp_path):
+    script = [calls(LOOK), says("Nothing."), says("Hello."), says("Yes."), says("Bye.")]
+    for answer, thought in zip(script, ("I should look.", "It is empty.", ""), strict=False):
+        answer["choices"][0]["message"]["reasoning_content"] = thought
+    api = Api(*script)
+    async with in_company(tmp_path, api) as game:
+        for words in ("what is in that bag", "greet me", "are you well", "say farewell"):
+            await game.order(words)
+    answers = [each for each in api.bodies[-1]["messages"] if each["role"] == "assistant"]
+    thoughts = [each.get("reasoning_content", "none") for each in answers]
+    assert thoughts == ["I should look.", "It is empty.", "", "none"]
+
+
+@virtual
 async def test_danger_during_an_order_is_worth_only_a_few_turns(tmp_path):
     follow = ("mc_goal", {"action": "follow", "who": OWNER, "waitSec": 0})
     api = Api(calls(follow), says("Right behind you."), says(""))
