@@ -14,7 +14,7 @@ from gateway.instances.store import GAME, LAUNCHER, Store
 
 MODS, PACKS, CONFIG, SAVES = FOLDERS = ("mods", "packs", "config", "saves")
 EULA = "https://aka.ms/MinecraftEULA"
-_WORLD = "world"
+_WORLD, _PROPERTIES = "world", "server.properties"
 _OUR_VARIABLES = ("MC_", "LLM_", "VISION_", "MCBODY_HTTP_", "MCBODY_VIEW_", "MCP_MC_AGENT_")
 _LAYERS = {"bedrock": 1, "stone": 123, "dirt": 3, "grass_block": 1}
 """From y -64, so that the grass is at 63 as in the simulator."""
@@ -37,7 +37,7 @@ def furnish(folder: Path, manifest: Manifest) -> None:
         }
         if manifest.on_loopback:
             properties |= {"online-mode": "false", "enforce-secure-profile": "false"}
-    _set_properties(folder, properties)
+    _set_properties(folder, properties | _defaults(folder, manifest))
 
 
 def record_acceptance(folder: Path) -> None:
@@ -66,7 +66,7 @@ def prepare(folder: Path, manifest: Manifest, store: Store) -> list[str]:
     check_acceptance(folder)
     stored, java = store.require(manifest.loader, manifest.version), find_java(manifest.java)
     place = {"server-ip": manifest.host, "server-port": str(manifest.port), "level-name": _WORLD}
-    _set_properties(folder, place)
+    _set_properties(folder, place | _defaults(folder, manifest))
     if any((folder / PACKS).glob("*")):
         # A copy that stayed read-only could not be replaced at the next start.
         copies = folder / SAVES / _WORLD / "datapacks"
@@ -104,8 +104,14 @@ def find_java(chosen: str | None) -> str:
     return os.path.abspath(found)
 
 
+def _defaults(folder: Path, manifest: Manifest) -> dict[str, str]:
+    """From 26.3 a server lets nobody in unless told to. Only on loopback is that ours to undo."""
+    chosen = re.search(r"(?m)^[ \t]*white-list[\s=:]", read_text(folder / _PROPERTIES) or "")
+    return {"white-list": "false"} if manifest.on_loopback and not chosen else {}
+
+
 def _set_properties(folder: Path, values: Mapping[str, str]) -> None:
-    path = folder / "server.properties"
+    path = folder / _PROPERTIES
     lines = (read_text(path) or "").split("\n")
     kept = "\n".join(line for line in lines if re.split(r"[\s=:]", line.strip())[0] not in values)
     # Java takes the last of equal keys, and the blank line ends a value continued by a backslash.

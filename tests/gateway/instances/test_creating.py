@@ -148,6 +148,23 @@ def test_a_test_server_open_to_others_still_checks_accounts(instances, jar):
     assert "online-mode" not in (status.folder / "server.properties").read_text()
 
 
+@pytest.mark.parametrize("preset", ["default", "test"])
+def test_the_whitelist_is_off_on_loopback_unless_the_user_has_set_it(instances, jar, preset):
+    def whitelist(status):
+        command_of(instances, status)
+        lines = (status.folder / "server.properties").read_text().splitlines()
+        return [line for line in lines if "white-list" in line]
+
+    options = {"jar": jar, "preset": preset, "java": NOT_JAVA, "accept_eula": True}
+    local = instances.create("a", **options)
+    assert whitelist(local) == ["white-list=false"]
+    (local.folder / "server.properties").write_text("motd=made by an earlier release\n")
+    assert whitelist(local) == ["white-list=false"]
+    (local.folder / "server.properties").write_text("white-list = true\n")
+    assert whitelist(local) == ["white-list = true"]
+    assert whitelist(instances.create("b", host="0.0.0.0", port=25565, **options)) == []
+
+
 def test_a_server_inherits_none_of_our_secrets(instances, monkeypatch):
     ours = ("LLM_API_KEY", "MC_LOGIN_COMMAND", "MCBODY_HTTP_TOKEN", "MCBODY_VIEW_TOKEN")
     for name in (*ours, "VISION_API_KEY", "VISION_FRAME_URL", "OTHER"):
