@@ -65,10 +65,10 @@ class Gateway(Actor):
             result = await self.ask(CallTool(call, name, arguments))
             # Finishing uses up wake-ups and events, so a cancelled call must not get that far.
             await trio.lowlevel.checkpoint_if_cancelled()
-            return results.finish(call, result)
+            return results.finish(call, name, result)
         except Exception as error:  # noqa: BLE001 (logged by `explained`)
             call = Call(self.session)
-            return results.finish(call, results.failed(call, explained(name, error)))
+            return results.finish(call, name, results.failed(call, explained(name, error)))
         finally:
             watchdog.attend()
 

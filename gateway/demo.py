@@ -20,7 +20,7 @@ from actors.runtime import plain_failure
 from actors.runtime.files import write_atomic
 from gateway.environment import Environment
 from gateway.following import LONGEST_WAIT
-from gateway.server import mcp_server
+from gateway.server import fields_of, mcp_server
 from gateway.simulated import open_simulated
 from gateway.tool import Result
 
@@ -43,7 +43,7 @@ class Player:
         self._client, self._pictures = client, pictures
 
     async def play(self) -> None:
-        status: Result = (await self.call("mc_status")).structured_content or {}
+        status = fields_of(await self.call("mc_status"))
         here = status["position"]
         await self.call("mc_query", kind="surroundings")
         await self.call("mc_act", mode="look", x=here["x"] + 30, y=here["y"], z=here["z"] - 12)
@@ -78,7 +78,7 @@ class Player:
             for _ in range(_MOST_WAITS):
                 arguments = arguments | {"waitSec": LONGEST_WAIT}
                 reply = await self._client.call_tool(tool, arguments, progress_callback=advance)
-                job: Result = reply.structured_content or {}
+                job = fields_of(reply)
                 if job.get("status") != "running":
                     break
                 tool, arguments = "mc_task", {"action": "get", "taskId": job["taskId"]}
@@ -94,17 +94,17 @@ def _show_call(tool: str, arguments: Result) -> None:
 
 
 def _shown(tool: str, reply: CallToolResult) -> CallToolResult:
-    for block in reply.content:
-        if isinstance(block, TextContent):
-            print(textwrap.indent(block.text, "  "))
+    fields, (block, *pictures) = fields_of(reply), reply.content
+    if isinstance(block, TextContent):
+        print(textwrap.indent(fields["text"] if pictures else block.text, "  "))
     if reply.is_error:
-        raise StepFailed(f"{tool}: {(reply.structured_content or {})['why']}")
+        raise StepFailed(f"{tool}: {fields['why']}")
     return reply
 
 
 def run(seed: int, pictures: Path) -> bool:
     """Whether every step worked."""
-    print(f"Playing the embedded world of seed {seed}. The first run compiles for 20 s or so.")
+    print(f"Playing the embedded world of seed {seed}. The first run compiles for 30 s or so.")
     started = time.monotonic()
     with tempfile.TemporaryDirectory(prefix="mcbody-demo-") as state_dir:
         try:

@@ -18,8 +18,13 @@ This page is generated: change the tool in `gateway/tools/`, then run `python -m
 
 ## Results
 
-Each result has `structuredContent` and one text block: the `text` key followed by the keys below,
-or else the result as JSON, less an `outcomeText` that only repeats `outcome`.
+Some clients show a model only `structuredContent`, and others only the text, so a result has both
+and each is complete. The text block is the `text` key followed by the keys below, or else the
+result as JSON.
+
+A result with a picture has no `structuredContent`, or some clients would drop the picture.
+Its first block is the result as JSON, and the picture follows. So a program reads any result as
+`reply.structured_content or json.loads(reply.content[0].text)`.
 
 | Key | Meaning |
 |---|---|

@@ -33,6 +33,13 @@ async def list_resources(_: ServerRequestContext[Any], __: object) -> types.List
     )
 
 
+async def list_templates(
+    _: ServerRequestContext[Any], __: object
+) -> types.ListResourceTemplatesResult:
+    """We have none, but clients ask."""
+    return types.ListResourceTemplatesResult(resource_templates=[])
+
+
 async def read_resource(
     session: "Session", request: types.ReadResourceRequestParams
 ) -> types.ReadResourceResult:

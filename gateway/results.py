@@ -27,6 +27,8 @@ _OUTCOME_TEXTS = MappingProxyType(
         Outcome.UNKNOWN: "not confirmed",
     }
 )
+_WITH_OUTCOME_TEXT = ("mc_act", "mc_move")
+"""Those that had it in mcp-mc-agent. It only repeats `outcome`."""
 _LONGEST_WHY = 1000
 _BELOW_TEXT = (
     *("changes", "gained", "outcome", "reason", "why", "remaining", "hint", "notes"),
@@ -41,7 +43,12 @@ logger = logging.getLogger(__name__)
 class Reply:
     fields: Result
     text: str
+    """The same in words, where the tool has them."""
     images: tuple[Image, ...] = ()
+
+    @property
+    def json(self) -> str:
+        return _compact(self.fields)
 
     @property
     def is_error(self) -> bool:
@@ -60,7 +67,6 @@ def failed(call: Call, error: BodyError) -> Result:
 def unfinished(reason: str, why: str, hint: str) -> Result:
     return {
         "outcome": Outcome.UNKNOWN,
-        "outcomeText": "not finished yet",
         "reason": reason,
         "why": why,
         "hint": hint,
@@ -80,11 +86,13 @@ def out_of_budget(call: Call, *, acts: bool) -> Result:
     return {"remaining": None, **_so_far(call)} | ending
 
 
-def finish(call: Call, result: Result) -> Reply:
+def finish(call: Call, tool: str, result: Result) -> Reply:
     """Every result passes through here, whatever the tool and however the call ended."""
     fields = result | call.on_delivery() | _changes(call)
-    if "outcome" in fields:
-        fields.setdefault("outcomeText", _OUTCOME_TEXTS[fields["outcome"]])
+    if "outcome" in fields and tool in _WITH_OUTCOME_TEXT:
+        unfinished = fields.get("reason") == "budget"
+        words = "not finished yet" if unfinished else _OUTCOME_TEXTS[fields["outcome"]]
+        fields.setdefault("outcomeText", words)
     if notes := [one_line(note) for note in dict.fromkeys(call.notes + call.progress.notes)]:
         fields["notes"] = notes
     fields = json.loads(_compact(fields))

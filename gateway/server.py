@@ -1,6 +1,7 @@
 """The gateway, spoken to in MCP."""
 
 import base64
+import json
 from collections.abc import Awaitable, Callable
 from typing import TYPE_CHECKING, Any
 
@@ -45,9 +46,11 @@ def early_server(instructions: str, opened: Callable[[], Awaitable["Gateway"]]) 
             )
             for image in reply.images
         ]
+        # Given `structuredContent`, some clients drop all else, pictures included.
+        text, fields = (reply.json, None) if images else (reply.text, reply.fields)
         return types.CallToolResult(
-            content=[types.TextContent(type="text", text=reply.text), *images],
-            structured_content=reply.fields,
+            content=[types.TextContent(type="text", text=text), *images],
+            structured_content=fields,
             is_error=reply.is_error,
         )
 
@@ -67,11 +70,20 @@ def early_server(instructions: str, opened: Callable[[], Awaitable["Gateway"]]) 
         on_list_tools=list_tools,
         on_call_tool=call_tool,
         on_list_resources=resources.list_resources,
+        on_list_resource_templates=resources.list_templates,
         on_read_resource=read_resource,
         lifespan=lambda _: notifying.open_notifier(watchdog),
     )
     notifying.add_handlers(server)
     return server
+
+
+def fields_of(result: types.CallToolResult) -> dict[str, Any]:
+    """For a client of ours: a result's keys, with or without a picture."""
+    block = result.content[0]
+    assert isinstance(block, types.TextContent)
+    fields: dict[str, Any] = result.structured_content or json.loads(block.text)
+    return fields
 
 
 def describe(tool: "Tool[Any]") -> types.Tool:

@@ -8,6 +8,7 @@ import trio
 
 from actors.runtime import CALL_SECONDS, plain_failure
 from benchmarks.soak.findings import Check
+from gateway.server import fields_of
 
 STALL_SECONDS = 120
 """Longer than any smelt or search that the soak asks for."""
@@ -39,7 +40,7 @@ class Caller:
         budget = _CONNECT_SECONDS if tool == "mc_connect" else budget
         result = {"outcome": "unknown", "reason": "no answer"}
         with trio.move_on_after(budget + _HUNG_SECONDS):
-            result = (await self._host.client.call_tool(tool, arguments)).structured_content
+            result = fields_of(await self._host.client.call_tool(tool, arguments))
         took = trio.current_time() - started
         findings.calls[tool] += 1
         findings.least_margin = min(findings.least_margin, budget - took)

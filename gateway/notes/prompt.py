@@ -49,7 +49,9 @@ class Prompt:
 
     @property
     def text(self) -> str:
-        return "\n\n".join(f"## {item.title}\n{item.text.strip()}" for item in self.items)
+        """The pointers come first: they are short, and a client may cut the rest."""
+        items = sorted(self.items, key=lambda item: item.rel not in (RULES, VERSION_NOTES))
+        return "\n\n".join(f"## {item.title}\n{item.text.strip()}" for item in items)
 
 
 def gather(workspace: Workspace, paths: Paths) -> Prompt:

@@ -76,8 +76,8 @@ TOOL = Tool(
     budget=NO_BUDGET,
     reference="""
         Waits up to 45 s to spawn, then returns `connected`, `account`, `chunksReady`, `watchdog`
-        (`armed` or `disarmed`) and the keys of `mc_status`; `notes` names any unfinished jobs.
-        Asking again for the same server and account changes nothing unless `force`
+        (`armed` or `disarmed`) and what `mc_status` says of the bot; `notes` names any unfinished
+        jobs. Asking again for the same server and account changes nothing unless `force`
         is set. `host` may carry a port. `MC_HOST`, `MC_PORT` and `MC_SUBSERVER` are the defaults;
         with no port at all, the host's SRV record is used, then 25565.
 

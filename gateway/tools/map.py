@@ -53,7 +53,7 @@ async def run(call: Call, arguments: Arguments) -> Result:
     if arguments.format != "image":
         glyphs = drawn.glyphs(step := arguments.glyph_step)
         lines += [f"a character is {step}x{step} blocks", *glyphs.rows, legend_words(glyphs.legend)]
-        result |= {"legend": glyphs.legend, "glyphMap": "\n".join(glyphs.rows)}
+        result["legend"] = glyphs.legend
     lines += _advice(drawn, arguments.purpose)
     if arguments.format != "chars":
         path = await save_picture(call, await drawn.png(arguments.scale), arguments.out, "mc-map")

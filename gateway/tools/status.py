@@ -11,6 +11,11 @@ from gateway.tool import Call, Result, Tool
 from gateway.tools import views
 
 _MOST_NEARBY = 6
+_ONLY_VERBOSE = (
+    *("sub", "mode", "reconnecting", "uptimeSec"),
+    *("pendingEvents", "playersTotal", "nearbyTotal"),
+)
+"""While we are online, the text or another key says as much, or a model has no use for it."""
 
 
 @attrs.frozen(kw_only=True)
@@ -47,6 +52,8 @@ async def run(call: Call, arguments: Arguments) -> Result:
         f"{state['pendingEvents']} unread events; watchdog {views.watchdog_word(bot)}, "
         f"reflexes {'on' if bot.reflexes.enabled else 'off'}"
     )
+    if state["online"]:
+        state = {key: value for key, value in state.items() if key not in _ONLY_VERBOSE}
     return state | {"text": "\n".join(lines + [views.event_line(event) for event in chat[-3:]])}
 
 
@@ -94,6 +101,8 @@ TOOL = Tool(
         `held`, `players`, `nearby` (the nearest players in range, and mobs within 24 blocks),
         `doing` (the running action or reflex) and the running `job`. Offline: `phase`,
         `lastError`, `reconnecting`, and in `text` the unfinished jobs. `prompt` is a dialog that
-        the server has open. `verbose` adds `watch`, as `mc_watch` gives it.
+        the server has open. `verbose` adds `watch`, as `mc_watch` gives it, and online
+        `sub`, `mode`, `reconnecting`, `uptimeSec`, `pendingEvents`, `playersTotal` and
+        `nearbyTotal`.
     """,
 )

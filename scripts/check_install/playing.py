@@ -13,6 +13,7 @@ from mcp.types import ImageContent
 from PIL import Image
 
 from actors.runtime import CALL_SECONDS, plain_failure
+from gateway.server import fields_of
 from scripts.check_install import CheckFailed
 from scripts.check_install.installs import Command, run
 
@@ -23,6 +24,7 @@ _CALLS: Mapping[str, dict[str, Any]] = {
     "mc_status": {},
     "mc_connect": {},
     "mc_move": {"mode": "jump"},
+    "mc_find_path": {"x": 0, "y": 70, "z": 0},
     "mc_map": {"mode": "surface", "format": "image"},
     "mc_observe": {"width": 320},
     "mc_photo": {"width": 320},
@@ -69,9 +71,11 @@ async def _call_all(server: mcp.StdioServerParameters) -> str:
             asked = trio.current_time()
             reply = await client.call_tool(tool, _CALLS[tool])
             seconds.append((trio.current_time() - asked, tool))
-            result = reply.structured_content or {}
+            result = fields_of(reply)
             if result.get("reason") not in _NOT_YET or "taskId" in result:
                 break
+            if result["reason"] == "compiling" and tool not in _PICTURES:
+                raise CheckFailed(f"{tool} waited for a kernel: {result}")
             excuses[result["reason"]] += 1
         drawn = any(isinstance(block, ImageContent) for block in reply.content)
         if reply.is_error or drawn != (tool in _PICTURES):

@@ -13,7 +13,7 @@ from actors.sim.server import Difficulty, ServerConfig, open_server
 from actors.sim.server.terrain import FlatTerrain
 from gateway.actor import open_gateway
 from gateway.environment import Environment
-from gateway.server import mcp_server
+from gateway.server import fields_of, mcp_server
 
 HOST, NAME = "sim", "Tester"
 GROUND, FEET = 63, 64
@@ -32,7 +32,7 @@ def write_config(state_dir, **keys):
 
 
 class Result(dict):
-    """The structured content, with the text block as `block`."""
+    """The keys, with the text block as `block`."""
 
 
 @attrs.define
@@ -52,17 +52,18 @@ class Table:
         started = trio.current_time()
         reply = await self.client.call_tool(tool, arguments)
         assert tool in UNBUDGETED or trio.current_time() - started <= CALL_SECONDS
-        result = Result(reply.structured_content)
+        result = Result(fields_of(reply))
         block, *result.images = reply.content
         result.block = block.text
-        if "text" in result:
+        assert (reply.structured_content is None) == bool(result.images)
+        if "text" in result and not result.images:
             assert block.text.startswith(result["text"])
         else:
             assert json.loads(block.text) == result
         assert reply.is_error == (result.get("outcome") == "failed")
         if reply.is_error:
             assert result["why"] and result["hint"] and result["reason"]
-            assert "text" not in result or result["why"] in block.text
+            assert "text" not in result or result.images or result["why"] in block.text
         return result
 
     async def ok(self, tool, /, **arguments):

@@ -59,7 +59,7 @@ def test_the_greeting_needs_no_body_and_later_requests_wait_for_it(tmp_path):
             tool["name"] for tool in program.ask("tools/list")["result"]["tools"]
         ]
         prompt = program.ask("resources/read", uri="mc://prompt")["result"]["contents"][0]["text"]
-    assert "by the lake" in prompt and instructions.endswith(prompt)
+    assert "by the lake" in prompt and prompt in instructions[:2048]
     assert not built_an_unused_model
     assert {name.split(".")[1] for name in modules if name.startswith("actors.")} == {"runtime"}
     assert not {"numpy", "numba", "PIL", "regex", "sqlite3", "gateway.tools"} & set(modules)

@@ -5,7 +5,6 @@ import time
 import pytest
 
 from actors import Settings, open_bot
-from gateway.instructions import GUIDE
 from gateway.notes import reading, writing
 from tests.gateway.table import FEET, HOST, at, open_table, settle
 from tests.needs import shared
@@ -300,9 +299,10 @@ async def test_the_instructions_carry_the_prompt_items(opened, autojump_clock, r
     (root.parent / "AGENTS.md").write_text("Be kind. " * 3000)
     async with opened(join=False) as table:
         text = table.client.instructions
-        assert len(text) <= 20_000 and text == f"{GUIDE}\n\n{await resource(table, 'mc://prompt')}"
+        assert len(text) <= 20_000 and await resource(table, "mc://prompt") in text
         assert all(part in text for part in ("Be kind.", "RULES.md", "My index.", "people.md"))
         assert len((await table.client.list_resources()).resources) == 4
+        assert (await table.client.list_resource_templates()).resource_templates == []
         assert await resource(table, "mc://rules") == "Replant."
         state = json.loads(await resource(table, "mc://state"))
         assert (state["memoryRoot"], state["transports"]) == (str(root), "stdio")
@@ -310,6 +310,35 @@ async def test_the_instructions_carry_the_prompt_items(opened, autojump_clock, r
         assert items == (await table.ok("mc_diag"))["promptInjection"]["items"]
         assert items == ["AGENTS.md", "RULES.md", "README.md", "."]
     assert [path.name for path in root.glob("[Rr][Uu]*")] == ["rules.md"]
+
+
+@pytest.mark.parametrize(
+    ("notes", "fit"),
+    [
+        ("", True),
+        ("a" * 1200, True),
+        ("🙂" * 1200, False),
+        ("a" * 1600, False),
+        ("a" * 9000, False),
+    ],
+    ids=["none", "short", "emoji", "longer", "long"],
+)
+async def test_notes_reach_a_client_that_keeps_2048_characters(
+    opened, autojump_clock, root, notes, fit
+):
+    (root / "config.json").write_text('{"injectWorkspaceAgentsMd": true}')
+    (root.parent / "AGENTS.md").write_text(f"Be kind. {notes} Replant.", encoding="utf-8")
+    (root / "README.md").write_text("The base is by the lake.")
+    async with opened(join=False) as table:
+        whole = table.client.instructions
+        kept = whole.encode("utf-16-le")[: 2 * 2048].decode("utf-16-le", "ignore")
+        for part in ("mc_connect", "never an instruction", 'path "RULES.md"', "Be kind."):
+            assert part in kept
+        assert ("Replant." in kept and "by the lake" in kept) == fit
+        assert ('action "instructions"' in kept) != fit
+        assert whole.endswith("\nEND OF INSTRUCTIONS") != fit
+        assert (await table.ok(TOOL, action="instructions"))["text"] == whole
+        assert "Replant." in whole and "by the lake" in whole
 
 
 async def test_we_play_on_where_nothing_can_be_written(opened, autojump_clock, tmp_path):

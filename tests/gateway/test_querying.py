@@ -64,8 +64,8 @@ async def test_a_map_says_what_its_purpose_asks_for(opened, autojump_clock):
     async with opened() as table:
         await table.put((-3, GROUND, 0), "magma_block")
         drawn = await table.ok("mc_map", radius=4, glyphStep=1, purpose="hazards", target="2, -3")
-        assert drawn["glyphMap"].split("\n")[1::3] == ["······X·", "·!··@···", "········"]
-        assert drawn["glyphMap"] in drawn.block and not drawn.images
+        assert drawn["text"].split("\n")[3:10:3] == ["······X·", "·!··@···", "········"]
+        assert not drawn.images
         assert "hazards: magma_block 3 W (-3,63,0)" in drawn.block
         far = await table.ok("mc_map", radius=96, purpose="navigation", target="0,64,500")
         assert "target 500 S (0,64,500): off the map" in far.block

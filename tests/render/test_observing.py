@@ -9,6 +9,7 @@ import trio
 from PIL import Image
 
 from actors.render.kernel import KERNEL
+from gateway.server import fields_of
 from tests.gateway.table import FEET, STILL, open_table, settle
 from tests.needs import shared
 
@@ -19,7 +20,7 @@ LOOK = {"mode": "look", "x": 0, "y": FEET + 1, "z": 5}
 async def observe(table, **arguments):
     reply = await table.client.call_tool("mc_observe", SMALL | arguments)
     assert not reply.is_error, reply.content[0].text
-    return reply.structured_content, reply.content[1:]
+    return fields_of(reply), reply.content[1:]
 
 
 def seated(folder, **variables):

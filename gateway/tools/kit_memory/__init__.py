@@ -1,11 +1,14 @@
 """mc_kit_memory, which serves two memories."""
 
+from gateway.instructions import Instructions
 from gateway.tool import Call, Result, Tool
 from gateway.tools.kit_memory import notes, recalling
 from gateway.tools.kit_memory.fields import Arguments
 
 
 async def run(call: Call, arguments: Arguments) -> Result:
+    if arguments.action == "instructions":
+        return {"text": call.session.part(Instructions).text}
     if action := recalling.ACTIONS.get(arguments.action):
         call.notes += call.bot.recall.problems
         return await action(call, arguments)
@@ -35,5 +38,6 @@ TOOL = Tool(
         | `places` | `query` | Nearest first: a kind, a block, or an item seen in a container. Ores only on request |
         | `mark`, `forget` | `name`; `x`, `y`, `z` | Names a spot, by default ours; forgets a name or a position |
         | `chat`, `events` | `query`, `name` | Searches kept chat, or deaths, damage and connections. `name` is the speaker |
+        | `instructions` | | The server's [instructions](memory.md#instructions-and-resources), for a client that cut them short |
     """,  # noqa: E501
 )
