@@ -6,13 +6,14 @@ from actors.game import BlockPos, Vec3
 from actors.game.geometry import angles_towards
 from actors.movement.motor import Motor
 from actors.movement.search import Planner, layout
-from actors.movement.steering import level_distance
+from actors.movement.steering import level_distance, stopping_distance
 from actors.protocol.messages import Keys
 from actors.runtime import Lease
 from actors.world import World
 from actors.world.pose import body_box
 
-_LOOK_AHEAD = (0.5, 1.1)
+_FIRST_LOOK, _LOOK_EVERY = 0.5, 0.6
+_LONGEST_SLIDE = 4.0
 _DEEPEST_DROP = 2
 _AVOIDED = layout.HAZARD | layout.UNLOADED | layout.FLUID
 
@@ -20,14 +21,16 @@ _AVOIDED = layout.HAZARD | layout.UNLOADED | layout.FLUID
 def dash(
     world: World, motor: Motor, planner: Planner, point: Vec3, lease: Lease, backwards: bool = False
 ) -> bool:
-    """Press the keys for this tick, unless a wall, a fall, water or a hazard lies just ahead."""
+    """Press the keys for this tick, unless we would slide into a wall, a fall, water or harm."""
     here = world.pose.position
     distance = level_distance(here, point)
     if distance < 0.3 or world.pose.in_water or world.vehicle:
         return False
+    if (slide := stopping_distance(world, sprint=not backwards)) > _LONGEST_SLIDE:
+        return False
     rises = []
-    for ahead in _LOOK_AHEAD:
-        share = ahead / distance
+    for look in range(max(2, math.ceil(slide / _LOOK_EVERY))):
+        share = (_FIRST_LOOK + look * _LOOK_EVERY) / distance
         spot = here.offset((point.x - here.x) * share, 0.0, (point.z - here.z) * share)
         if (rise := _rise_at(motor, planner, spot)) is None:
             return False

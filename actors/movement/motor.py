@@ -22,6 +22,8 @@ _REMINDER_TICKS = 20
 _LEAST_MOVE = 2e-4
 _NO_KEYS = m.Keys()
 _LONGEST_LEAP_TICKS = 20
+_DISMOUNT_TICKS = 3
+"""A server may put us beside our vehicle this long before it says that we are off."""
 _CHUNKS_PER_TICK = 16.0
 _AIMED_DEGREES = 2.0
 
@@ -57,6 +59,8 @@ class Motor:
         self._owed = 0.0
         self._turned_on = self._looks = 0
         self._screen_waited = 0
+        self._teleported_on = 0
+        self._above_seat: Vec3 | None = None
         self._reported = _Reported()
         self._placed = False
         self.physics = Physics(world)
@@ -231,6 +235,7 @@ class Motor:
             x, y, z = velocity
             velocity = Vec3(x * cosine + z * sine, y, z * cosine - x * sine)
         pose.velocity = _usable(moved_by(velocity, teleport.velocity, flags, m.Relative.VELOCITY_X))
+        self._teleported_on, self._above_seat = self.ticks, None
         self.corrections += self._placed
         self._placed = True
         rotation = self._reported.rotation = pose.yaw, pose.pitch
@@ -266,9 +271,11 @@ class Motor:
                 self.leave_bed()
             self._stand_by()
         else:
+            self._leave_seat()
             self.physics.step(keys)
             self._report_keys(keys)
             self._report_move()
+        world.entities.carry_on_us(world.entity_id, self._pose.position, self._pose.yaw)
         running = reported.sprinting and not self._pose.swimming
         self._outbox.end_tick(moving=running or _moves(reported.keys))
         world.entities.ticks = self.ticks = self.ticks + 1
@@ -292,11 +299,19 @@ class Motor:
     def _ride(self, vehicle: Entity, keys: m.Keys) -> None:
         """Servers ignore a passenger's own positions. We do not steer."""
         pose = self._pose
-        pose.position = vehicle.position.offset(0.0, vehicle.type.height, 0.0)
+        if self.ticks >= self._teleported_on + _DISMOUNT_TICKS:
+            pose.position = self._world.entities.seat_of(self._world.entity_id, vehicle)
+        self._above_seat = vehicle.position.offset(0.0, vehicle.type.height, 0.0)
         pose.velocity, pose.on_ground, pose.sprinting = ZERO, False, False
         self._report_keys(keys)
         self._reported.rotation = pose.yaw, pose.pitch
         self._write(m.Move(None, self._reported.rotation, on_ground=False))
+
+    def _leave_seat(self) -> None:
+        """A low seat has our feet in the ground, and not every server says where we get off."""
+        if self._above_seat and not self.physics.collider.is_free(self._pose.box):
+            self._pose.position = self._above_seat
+        self._above_seat = None
 
     async def dismount(self, lease: Lease) -> None:
         """Raises `BodyError` if the server keeps us seated."""

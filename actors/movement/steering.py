@@ -22,6 +22,8 @@ _SPRINT = 1.3
 _BUSY = 0.2
 _STONE_FRICTION = 0.6
 _AIR_DRAG, _FALL_DRAG = 0.91, 0.98
+_AIR_BRAKING = 0.3
+"""Pushing back in the air, we stop within a block from this speed."""
 _SLIPPERY = 0.8
 _TOLERANCE = 0.11
 """How near a target we come to rest."""
@@ -61,6 +63,15 @@ def resting_point(world: World) -> Vec3:
     """Where we would slide to with no key held."""
     pose, share = world.pose, 1 / (1 - _handling(world, sprint=False).drag)
     return pose.position.offset(pose.velocity.x * share, 0.0, pose.velocity.z * share)
+
+
+def stopping_distance(world: World, *, sprint: bool) -> float:
+    """How far we would slide after one more tick of running; infinite if we cannot run."""
+    handling = _handling(world, sprint)
+    if _must_hop(world, handling):
+        return math.inf
+    speed = level_speed(world) + handling.push
+    return speed / (1 - handling.drag if world.pose.on_ground else _AIR_BRAKING)
 
 
 def jump_height(world: World) -> float:
@@ -155,7 +166,7 @@ def _safe_speed(world: World, handling: _Handling, distance: float) -> float:
     if world.pose.flying and distance < 0.4 + 3 * handling.push:
         return coasting
     if not world.pose.on_ground:
-        return max(coasting, distance * 0.3)
+        return max(coasting, distance * _AIR_BRAKING)
     if handling.drag <= _SLIPPERY:
         return coasting
     return max(coasting, math.sqrt(handling.upright * max(distance - 0.3, 0.0)))

@@ -153,7 +153,7 @@ def figure_of(entity: Entity) -> Figure:
     appearance = Appearance(
         kind.name, kind.width, kind.height, stack.name if stack else None, variant
     )
-    scale = 0.5 if entity.data.get("baby") is True else 1.0
+    scale = entity.scale
     if kind.name in ("slime", "magma_cube") and isinstance(size := entity.data.get("size"), int):
         scale = min(max(size, 1), 127)
     yaw, pitch = (angle if math.isfinite(angle) else 0.0 for angle in (entity.yaw, entity.pitch))

@@ -17,18 +17,19 @@ from actors.movement.dash import dash
 from actors.protocol import messages as m
 from actors.runtime import BodyError
 from actors.skills.body import Body
+from actors.skills.going import or_reaching_across
 from actors.skills.mobs import is_fair_game, is_hostile
 from actors.world import Entity, World
 from actors.world.search import find_entity
 from actors.world.slots import CARRIED, OFF_HAND
 
 CHASE_BLOCKS = 24.0
-_ARMS_LENGTH = 4.5
+_A_STEP = 1.5
 MOST_MISSES = 5
 _MOST_DEAD_ENDS, _WAIT_SECONDS = 4, 0.5
 _DASH_BLOCKS = 20.0
-_KEEP_OFF = 2.6
-"""A zombie's arm is about 1.4 long from middle to middle, and ours 3.3."""
+_WITHIN_REACH = 0.4
+"""We keep a monster this far inside our reach. Its own arm is about 1.4, middle to middle."""
 _SWEEP = 1.5
 """With room for where they may have got to since the server last said."""
 _SPEAR_LINE = 3.0
@@ -62,7 +63,8 @@ def choose_target(world: World, who: str | None, *, allow_pvp: bool) -> Entity:
 def _nearest_target(world: World) -> Entity:
     here = world.pose.position
     mobs = [e for e in world.entities if e.living and not e.dead and e.type.name != "player"]
-    for wanted, radius in ((is_hostile, CHASE_BLOCKS), (is_fair_game, _ARMS_LENGTH)):
+    arms_length = world.vitals.entity_reach + _A_STEP
+    for wanted, radius in ((is_hostile, CHASE_BLOCKS), (is_fair_game, arms_length)):
         near = [mob for mob in mobs if wanted(mob) and mob.position.distance(here) <= radius]
         if near:
             return min(near, key=lambda mob: mob.position.distance(here))
@@ -167,7 +169,8 @@ async def spar(body: Body, target: Entity, *, hold: bool = False) -> bool:
     if charge > 0.3 and shield and shield.name == "shield" and is_hostile(target):
         await _guard(body, target)
     elif charge > 0:
-        if not (is_hostile(target) and distance < _KEEP_OFF and _back_off(body, target)):
+        too_near = distance < world.vitals.entity_reach - _WITHIN_REACH
+        if not (is_hostile(target) and too_near and _back_off(body, target)):
             _face(body, target, advance=not is_hostile(target) and distance > _chase_to(world))
         await body.motor.tick()
     else:
@@ -238,5 +241,6 @@ async def _close_in(body: Body, target: Entity) -> None:
         return moved or target.dead or can_touch(world, target) or not world.entities.get(target.id)
 
     goals = [Goal.near(start, 1.0, 1.5, 1.5)]
-    await body.travel_until(outdated, goals, max_cost=_DEAREST_CHASE, dig=False, place=False)
+    async with or_reaching_across(body, target):
+        await body.travel_until(outdated, goals, max_cost=_DEAREST_CHASE, dig=False, place=False)
     await body.motor.tick()

@@ -1,11 +1,14 @@
 """Going to a place or to someone."""
 
 import math
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from functools import partial
 
 import attrs
 
 from actors.digging.aim import check_height
+from actors.digging.wielding import can_touch
 from actors.game import BlockPos, Vec3
 from actors.movement import Fly, Goal, Jump, TravelRules
 from actors.runtime import BodyError, Unconfirmed, off_loop
@@ -16,6 +19,7 @@ from actors.world.search import census, find_entity
 ARRIVAL_DISTANCE = 1.6
 _CONVERSATION = 2.0
 _LAST_STEP_TICKS = 25.0
+_DEAREST_DETOUR = 400.0
 _MOST_CORRECTIONS = 3
 _DROWNING_TICKS = 10
 """For each point of health."""
@@ -167,6 +171,23 @@ async def keep_up(body: Body, entity: Entity, distance: float) -> None:
         await body.travel_until(partial(has_moved_on, entity.position), [goal])
         check_present(body, entity)
         await body.motor.tick()
+
+
+@asynccontextmanager
+async def or_reaching_across(body: Body, entity: Entity) -> AsyncIterator[None]:
+    """If the block finds no way up to `entity`, go to where our reach spans what is between."""
+    try:
+        yield
+    except BodyError as error:
+        if error.reason != "unreachable":
+            raise
+        world = body.world
+        goals = [Goal.to_touch(entity, world.vitals.entity_reach)]
+        rules = attrs.evolve(body.rules, dig=False, place=False, max_cost=_DEAREST_DETOUR)
+        if (await body.planner.plan(goals, rules)).goal is not None:
+            await attrs.evolve(body, rules=rules).travel(goals)
+        if not can_touch(world, entity):
+            raise
 
 
 def check_present(body: Body, entity: Entity) -> None:

@@ -10,7 +10,7 @@ from actors.inventory import CloseWindow, Hold, slot_of
 from actors.protocol import messages as m
 from actors.runtime import BodyError, Unconfirmed
 from actors.skills.body import Body
-from actors.skills.going import keep_up
+from actors.skills.going import keep_up, or_reaching_across
 from actors.skills.windows import approach, right_click, tidying
 from actors.world import Entity, World
 from actors.world.search import find_entity
@@ -92,7 +92,8 @@ async def use_entity(body: Body, who: str) -> UsedEntity:
     await body.inventory.ask(CloseWindow(body.lease))
     for _ in range(_APPROACHES):
         if not can_touch(world, entity):
-            await keep_up(body, entity, 1.0)
+            async with or_reaching_across(body, entity):
+                await keep_up(body, entity, 1.0)
         await body.motor.look_at(nearest_point(world, entity), body.lease)
         held, looks = world.slots.held, _looks(entity)
         if await body.hands.wielder.touch(entity, body.lease):

@@ -8,6 +8,7 @@ from uuid import UUID
 import attrs
 
 from actors.game import ZERO, Box, EntityType, Stack, Vec3
+from actors.game.seats import hips, seat
 from actors.protocol import messages as m
 
 _SADDLE_SLOT = 7
@@ -52,6 +53,10 @@ class Entity:
         return self.fallen or (self.health is not None and self.health <= 0)
 
     @property
+    def scale(self) -> float:
+        return 0.5 if self.data.get("baby") is True else 1.0
+
+    @property
     def box(self) -> Box:
         (x, y, z), half = self.position, self.type.width / 2
         return Box(x - half, y, z - half, x + half, y + self.type.height, z + half)
@@ -79,6 +84,9 @@ class Entities:
         self._player_type = player_type
         self._by_id: dict[int, Entity] = {}
         self._mobs: dict[int, Entity] = {}
+        self._passengers: dict[int, tuple[int, ...]] = {}
+        """By vehicle, in the order of their seats. Either may be us, or not yet shown."""
+        self._vehicles: dict[int, int] = {}
         self.players: dict[UUID, str] = {}
         """Everyone online, near or not."""
         self.textures: dict[UUID, str] = {}
@@ -114,6 +122,47 @@ class Entities:
     def clear(self) -> None:
         self._by_id.clear()
         self._mobs.clear()
+        self._passengers.clear()
+        self._vehicles.clear()
+
+    def seat_of(self, passenger_id: int, vehicle: Entity) -> Vec3:
+        """Where the feet are of one who rides `vehicle`. One that we are not shown is a player."""
+        seated, passenger = self._passengers.get(vehicle.id, ()), self._by_id.get(passenger_id)
+        place = seated.index(passenger_id) if passenger_id in seated else 0
+        x, y, z = (vehicle.scale * n for n in seat(vehicle.type, vehicle.yaw, place, len(seated)))
+        sunk = hips(passenger.type) * passenger.scale if passenger else hips(self._player_type)
+        return vehicle.position.offset(x, y - sunk, z)
+
+    def carry_on_us(self, own_id: int, position: Vec3, yaw: float) -> None:
+        if own_id in self._passengers:
+            self._carry(Entity(own_id, UUID(int=0), self._player_type, position, yaw))
+
+    def _carry(self, lowest: Entity) -> None:
+        """Move whatever rides it, and whatever rides those."""
+        vehicles = [lowest]
+        for vehicle in vehicles:
+            for passenger in map(self._by_id.get, self._passengers.get(vehicle.id, ())):
+                # Each has one vehicle, so only a ring back to the lowest could go on for ever.
+                if passenger is not None and passenger is not lowest:
+                    passenger.came_from, passenger.moved_on = self.shown_at(passenger), self.ticks
+                    passenger.position = self.seat_of(passenger.id, vehicle)
+                    vehicles.append(passenger)
+
+    def _settle(self, entity_id: int) -> None:
+        """Put it on its seat, if it has one, and its passengers on theirs."""
+        if lowest := self.get(self._vehicles.get(entity_id)) or self.get(entity_id):
+            self._carry(lowest)
+
+    def _seat(self, vehicle_id: int, passenger_ids: Iterable[int]) -> None:
+        for passenger_id in self._passengers.pop(vehicle_id, ()):
+            del self._vehicles[passenger_id]
+        if seated := tuple(dict.fromkeys(each for each in passenger_ids if each != vehicle_id)):
+            for passenger_id in seated:
+                if (former := self._vehicles.get(passenger_id)) is not None:
+                    self._seat(former, [i for i in self._passengers[former] if i != passenger_id])
+                self._vehicles[passenger_id] = vehicle_id
+            self._passengers[vehicle_id] = seated
+            self._settle(vehicle_id)
 
     def move(self, motions: Iterable[m.Motion]) -> None:
         by_id = self._by_id
@@ -135,6 +184,8 @@ class Entities:
                 entity.yaw = motion.yaw
             if motion.pitch is not None:
                 entity.pitch = motion.pitch
+            if self._vehicles and (motion.id in self._passengers or motion.id in self._vehicles):
+                self._settle(motion.id)
 
     def apply(self, message: m.Message) -> None:
         match message:
@@ -163,10 +214,14 @@ class Entities:
                 self._mobs.pop(message.id, None)
                 if entity.living and kind.name != "player":
                     self._mobs[message.id] = entity
+                self._settle(message.id)
+            case m.Passengers():
+                self._seat(message.vehicle_id, message.ids)
             case m.RemoveEntities():
                 for entity_id in message.ids:
                     self._by_id.pop(entity_id, None)
                     self._mobs.pop(entity_id, None)
+                    self._seat(entity_id, ())
             case m.PlayerInfo():
                 self.players |= {e.uuid: e.name for e in message.entries if e.name is not None}
                 self.textures |= {e.uuid: e.textures for e in message.entries if e.textures}

@@ -257,10 +257,12 @@ class World:
                 self.terrain.update((cell, air) for cell in message.destroyed)
             case m.Respawn():
                 self._respawn(message)
-            case m.Passengers() if self.entity_id in message.ids:
-                self._vehicle_id = message.vehicle_id
-            case m.Passengers() if message.vehicle_id == self._vehicle_id:
-                self._vehicle_id = None
+            case m.Passengers():
+                self.entities.apply(message)
+                if self.entity_id in message.ids:
+                    self._vehicle_id = message.vehicle_id
+                elif message.vehicle_id == self._vehicle_id:
+                    self._vehicle_id = None
             case m.SpawnPosition():
                 self._spawn = message.position
             case m.SystemChat(overlay=True):

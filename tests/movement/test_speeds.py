@@ -6,6 +6,7 @@ import pytest
 import trio
 
 from actors import Vec3
+from actors.movement.dash import dash
 from actors.protocol import messages as m
 from tests.playing import FEET, GROUND, virtual
 from tests.playing import playing as playing_anywhere
@@ -135,3 +136,23 @@ async def test_flight_ends_hovering_at_its_goal(speed):
                 await game.bot.fly_to((x, y, z))
             await game.settle(2)
             assert game.player.position.distance(Vec3(x + 0.5, y, z + 0.5)) < 0.3
+
+
+@pytest.mark.parametrize(("effect", "floor"), [("speed 15", "stone"), ("speed 2", "packed_ice")])
+@virtual
+async def test_a_charge_stops_short_of_a_drop(effect, floor):
+    async with playing() as game:
+        await game.fill((-3, GROUND, -3), (9, GROUND, 3), floor)
+        await game.fill((10, GROUND - 8, -3), (20, GROUND, 3), "air")
+        await affect(game, effect)
+        motor, planner = game.organs.motor, game.organs.planner
+
+        async def charge(body):
+            for _ in range(80):
+                if not dash(game.world, motor, planner, Vec3(19.5, Y, 0.5), body.lease):
+                    motor.release(body.lease)
+                await motor.tick()
+
+        await game.bot._access.act("charging", charge, None)
+        await game.settle(2)
+        assert game.player.position.y == Y and game.player.position.x > 7

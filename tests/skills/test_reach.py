@@ -117,3 +117,15 @@ async def test_a_mob_is_struck_from_within_the_entity_reach(reach):
         await game.bot.command(f"/summon cow 9 {Y} 0")
         await game.settle()
         assert (await game.bot.attack("cow")).name == "cow"
+
+
+@virtual
+async def test_a_mob_that_cannot_be_walked_up_to_is_struck_across_the_gap():
+    async with playing(view_distance=2, op=True) as game:
+        game.player.attributes.set_base("entity_interaction_range", 7.0)
+        await game.give("iron_sword")
+        await game.fill((7, GROUND - 6, -5), (17, GROUND, 5), "air")
+        await game.put((12, GROUND, 0), "stone")
+        await game.bot.command(f"/summon chicken 12 {Y} 0")
+        await game.settle()
+        assert (await game.bot.attack("chicken")).name == "chicken"

@@ -74,7 +74,7 @@ def _pop(search: Search, queue: Queue) -> None:
 @inlined
 def _lacks_chunk(ground: Ground, node: Node) -> bool:
     search = ground.search
-    aside = max(_LOOKS_ASIDE, int(search.reach) + 2)
+    aside = max(_LOOKS_ASIDE, int(search.sight) + 2)
     for x in range(node.x - aside >> 4, (node.x + aside >> 4) + 1):
         for z in range(node.z - aside >> 4, (node.z + aside >> 4) + 1):
             column = column_of(search, x << 4, z << 4)

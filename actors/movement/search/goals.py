@@ -8,7 +8,7 @@ from actors.digging.aim import is_usable, supports
 from actors.game import ZERO, BlockPos, Box, Item, Vec3
 from actors.game.geometry import FULL_CUBE
 from actors.movement.search.layout import CROUCHED_EYE_HEIGHT, EYE_HEIGHT, GoalKind
-from actors.world import World
+from actors.world import Entity, World
 from actors.world.sight import outline_at
 
 _ALL_FACES = 0b111111
@@ -45,6 +45,12 @@ class Goal:
         return cls(GoalKind.PLACE, cell.centre, within, item=item)
 
     @classmethod
+    def to_touch(cls, entity: Entity, reach: float) -> "Goal":
+        """With a side of it in view and within `reach`, as it stands now."""
+        middle = entity.position.offset(0.0, entity.type.height / 2, 0.0)
+        return cls(GoalKind.PLACE, middle)._clicking(entity.box, _ALL_FACES, reach, sneaks=False)
+
+    @classmethod
     def away_from(cls, point: Vec3, distance: float) -> "Goal":
         return cls(GoalKind.AWAY, point, distance)
 
@@ -72,7 +78,7 @@ class Goal:
 
     def targets(self, world: World) -> list["Goal"]:
         """What the search looks for: for a click, each box that would take it, within our reach."""
-        if self.kind not in (GoalKind.DIG, GoalKind.PLACE):
+        if self.faces or self.kind not in (GoalKind.DIG, GoalKind.PLACE):
             return [self]
         terrain, cell = world.terrain, self.point.cell
         clicks = [(box, _ALL_FACES, False) for box in outline_at(terrain, cell)]
@@ -84,17 +90,14 @@ class Goal:
             ]
         reach = min(self.radius, world.vitals.reach)
         return [
-            attrs.evolve(
-                self,
-                radius=reach,
-                below=reach + EYE_HEIGHT,
-                above=reach - EYE_HEIGHT,
-                box=box,
-                faces=faces,
-                stoop=(EYE_HEIGHT - CROUCHED_EYE_HEIGHT) * sneaks,
-            )
+            self._clicking(box, faces, reach, sneaks)
             for box, faces, sneaks in clicks or [(FULL_CUBE.moved(*cell), _ALL_FACES, False)]
         ]
+
+    def _clicking(self, box: Box, faces: int, reach: float, sneaks: bool) -> "Goal":
+        below, above = reach + EYE_HEIGHT, reach - EYE_HEIGHT
+        stoop = (EYE_HEIGHT - CROUCHED_EYE_HEIGHT) * sneaks
+        return Goal(self.kind, self.point, reach, below, above, self.item, box, faces, stoop)
 
     def __str__(self) -> str:
         if self.has_place:

@@ -134,6 +134,7 @@ SEARCH = np.dtype(
             *(
                 "jump",
                 "reach",
+                "sight",
                 "door_ticks",
                 "beside_built",
                 "greed",

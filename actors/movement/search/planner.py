@@ -213,6 +213,7 @@ class Planner:
             "parkour": rules.parkour and can_leap(world),
             "jump": jump_height(world),
             "reach": vitals.reach,
+            "sight": max(vitals.reach, vitals.entity_reach),
             "door_ticks": layout.DOOR_TICKS if rules.open_doors else math.inf,
             "beside_built": 1.0 if rules.break_crafted else _BESIDE_BUILT,
             "pace": layout.SPRINT_TICKS if vitals.may_sprint else layout.WALK_TICKS,
