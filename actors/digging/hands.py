@@ -18,7 +18,17 @@ from actors.game import Block, BlockPos, Item, Stack
 from actors.game.floats import f32
 from actors.inventory import Hold, Inventory, slot_of
 from actors.protocol import messages as m
-from actors.runtime import TICK, Actor, BodyError, Lease, Mailbox, Request, Unconfirmed, WhenFull
+from actors.runtime import (
+    ANSWER_SECONDS,
+    TICK,
+    Actor,
+    BodyError,
+    Lease,
+    Mailbox,
+    Request,
+    Unconfirmed,
+    WhenFull,
+)
 from actors.world import Change, Progress, World
 from actors.world.sight import Hit
 
@@ -93,7 +103,7 @@ class Hands(Actor):
         self._outbox = outbox
         self._inventory = inventory
         self._stance = stance
-        self._sequence, self._counted_in = 0, world.dimension
+        self._sequence, self._acknowledged, self._counted_in = 0, 0, world.dimension
         self._rested_on = 0
         self._told_of_digs = True
         """Some servers trust the digger to clear the cell, and only acknowledge."""
@@ -111,7 +121,9 @@ class Hands(Actor):
     def _hear(self, message: m.Message) -> None:
         self.wielder.notice_item()
         if isinstance(message, m.Respawn) and message.dimension != self._counted_in:
-            self._sequence, self._counted_in = 0, message.dimension
+            self._sequence, self._acknowledged, self._counted_in = 0, 0, message.dimension
+        elif isinstance(message, m.BlockAck):
+            self._acknowledged = message.sequence
 
     async def _dig(self, request: Dig) -> Dug:
         world, position, lease = self._world, request.position, request.lease
@@ -179,6 +191,7 @@ class Hands(Actor):
             if done >= 1.0:
                 witness.dropped = False
                 self.clicks.append((trio.current_time(), position))
+                self._predict_break(position, block, self._sequence + 1)
                 if ticks or world.vitals.creative:
                     self._rested_on = self._stance.ticks + PAUSE_TICKS
             stage = m.Action.FINISH_DIG if ticks else m.Action.START_DIG
@@ -194,6 +207,21 @@ class Hands(Actor):
                 self._outbox.send(m.PlayerAction(m.Action.ABORT_DIG, position))
             raise
         return ticks
+
+    def _predict_break(self, position: BlockPos, block: Block, sequence: int) -> None:
+        """The game's client falls through a dug block at once, and anti-cheats expect that."""
+        world, blocks = self._world, self._world.game.blocks
+        wet = blocks.is_water[world.terrain.state(*position)]
+        world.predicted[position] = blocks.state("water" if wet else "air")
+
+        def answered() -> bool:
+            return self._acknowledged >= sequence or _gone(block, world.terrain.block(position))
+
+        async def forget() -> None:
+            await world.until(answered, ANSWER_SECONDS)
+            world.predicted.pop(position, None)
+
+        self._aftermath.start_soon(forget)
 
     async def _place(self, request: Place) -> Placed:
         world, position, item, lease = self._world, request.position, request.item, request.lease

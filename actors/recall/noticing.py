@@ -77,7 +77,11 @@ class Noticer:
         chunks: dict[tuple[int, int], None] = {}
         for cell in cells:
             chunks[cell.x >> 4, cell.z >> 4] = None
-            if cell in self._world.predicted and (landmark := self._landmark(cell)):
+            foreseen = self._world.predicted.get(cell)
+            placing = (
+                foreseen is not None and not self._world.game.blocks.of_state(foreseen).replaceable
+            )
+            if placing and (landmark := self._landmark(cell)):
                 self._note(landmark, None, ours=True)
         self._see(chunks, urgent=True)
 

@@ -134,3 +134,24 @@ async def test_a_dig_cut_off_before_its_answer_is_mentioned():
         with trio.move_on_after(1.2):
             await game.bot.break_block(DIRT, progress=progress)
         assert not progress.dug and "grass_block at 2,63,0 was sent" in progress.notes[0]
+
+
+@pytest.mark.parametrize("lag", [0.04, 0.3])
+@virtual
+async def test_we_fall_as_soon_as_our_floor_is_dug(lag):
+    async with playing(profile="anticheat") as game:
+        game.server.faults.lag = lag
+        for depth in range(2):
+            await game.bot.break_block((0, GROUND - depth, 0))
+            await game.settle()
+        assert game.player.position.y == FEET - 2 and not game.world.predicted
+
+
+@virtual
+async def test_we_end_up_on_our_floor_again_if_digging_it_is_refused():
+    async with playing(legal=False) as game:
+        game.server.faults.lag, game.server.faults.refuse_digs = 0.3, bool
+        with pytest.raises(BodyError, match="refused"):
+            await game.bot.break_block((0, GROUND, 0))
+        await game.settle(1)
+        assert game.player.position.y == game.bot.status().position.y == FEET

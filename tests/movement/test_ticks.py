@@ -157,3 +157,16 @@ async def test_the_credits_are_skipped():
         game.player.send(m.GameEvent(m.GameEventKind.WIN_GAME, 1.0))
         await game.settle()
         assert game.sent(m.RequestRespawn)
+
+
+@virtual
+async def test_we_say_where_we_are_when_our_chunk_does_not_come():
+    async with playing(trace=True) as game:
+        await game.settle()
+        game.player.send(m.UnloadChunk(0, 0))
+        await game.settle()
+        game.server.trace.clear()
+        await trio.sleep(2)
+        assert not game.sent(m.Move)
+        await trio.sleep(4)
+        assert [move.position for move in game.sent(m.Move)] == [(0.5, FEET, 0.5)] * 3
