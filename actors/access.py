@@ -7,7 +7,8 @@ from typing import TypeVar
 import attrs
 import trio
 
-from actors.connection import ConnectionState
+from actors.backend import Backend
+from actors.connection import ConnectionState, Play
 from actors.events import EventLog
 from actors.game import BlockPos, Item, Vec3
 from actors.runtime import BodyError, Disconnected, Lessor, Priority, Signal
@@ -33,24 +34,30 @@ class Access:
     """By name. Each runs, supervised, from the spawn to the end of every stay."""
     rejoined_at: float = -math.inf
     """When we last came back by ourselves, after losing the server."""
+    backend: Backend = attrs.Factory(Backend)
     _performer: Performer | None = None
-    _refusals: dict[str, dict[str, Refusals]] = attrs.Factory(dict)
-    """By server and dimension."""
+    _refusals: dict[tuple[str, str], dict[str, Refusals]] = attrs.Factory(dict)
+    """By server and back end, then by dimension."""
     _came_or_went: Signal = attrs.Factory(Signal)
 
     @property
     def in_world(self) -> bool:
         return self._performer is not None
 
-    def inhabit(self, performer: Performer | None) -> None:
+    def inhabit(self, performer: Performer, play: Play) -> None:
         self._performer = performer
-        if performer:
-            state = self.connection()
-            performer.organs.world.keep_refusals_in(
-                self._refusals.setdefault(str(state.target), {})
-            )
-            if state.reconnecting:
-                self.rejoined_at = trio.current_time()
+        state, world = self.connection(), performer.organs.world
+        server, seed = str(state.target), play.join.place.hashed_seed
+        self.backend.arrive(server, seed, world.pose.position, switched=play.switched)
+        world.keep_refusals_in(self._refusals.setdefault((server, self.backend.name), {}))
+        if state.reconnecting:
+            self.rejoined_at = trio.current_time()
+        self._came_or_went.fire()
+
+    def vacate(self) -> None:
+        if self._performer:
+            self.backend.leave(self.world.pose.position)
+        self._performer = None
         self._came_or_went.fire()
 
     async def until_in_world(self) -> None:

@@ -386,7 +386,7 @@ class Bot:
 
     async def _inhabit(self, play: net.Play, *, task_status: trio.TaskStatus[None]) -> None:
         def spawned(performer: Performer) -> None:
-            self._access.inhabit(performer)
+            self._access.inhabit(performer, play)
             if self.watchdog.settings.auto_arm and not self.connection.reconnecting:
                 self.watchdog.arm()
             task_status.started()
@@ -403,7 +403,7 @@ class Bot:
         try:
             await stay(play, lasting, spawned)
         finally:
-            self._access.inhabit(None)
+            self._access.vacate()
 
     @property
     def _world(self) -> World:

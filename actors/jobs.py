@@ -286,10 +286,9 @@ class Jobs:
         return server + (f"/{target.subserver}" if target.subserver else ""), state.name
 
     def _home(self) -> Home | None:
-        where = self._whereabouts() if self._access.in_world else None
-        return where and Home(*where, self._access.world.dimension)
+        return self._here() if self._access.in_world and self._whereabouts() else None
 
     def _here(self) -> Home:
         """Raises `Disconnected`."""
         dimension = self._access.world.dimension
-        return Home(*self._whereabouts() or ("", ""), dimension)
+        return Home(*self._whereabouts() or ("", ""), dimension, self._access.backend.name)

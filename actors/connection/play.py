@@ -29,6 +29,8 @@ class Play:
     """Every later play message in wire order, `Undecoded` included. When full, reading waits."""
     outbox: Outbox
     """The body must answer pings, teleports and chunk batches, in the order that they came."""
+    switched: bool = False
+    """The server moved us here from an earlier stay, without a new login."""
 
     def send(self, message: Message) -> None:
         """Queue one whole packet. Once the stay has ended this does nothing."""

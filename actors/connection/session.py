@@ -49,6 +49,7 @@ class Session:
         self._courtesies = Courtesies(context, link, cookies)
         self._pacer = Pacer()
         self._stay: Stay | None = None
+        self._has_played = False
         self._conversing = trio.CancelScope()
         self.prompts = Prompts(context, link, game.language, self._registries)
 
@@ -162,7 +163,9 @@ class Session:
             dict(self._tags),
             hearing,
             self._pacer,
+            switched=self._has_played,
         )
+        self._has_played = True
         async with trio.open_nursery() as nursery:
             try:
                 stay.start(nursery, self._identity, self._on_spawn)

@@ -36,12 +36,15 @@ class Stay:
         tags: Mapping[str, Mapping[str, tuple[int, ...]]],
         hearing: Hearing,
         pacer: Pacer,
+        *,
+        switched: bool,
     ) -> None:
         self._context = context
         self._ended = False
         self._deliver, incoming = trio.open_memory_channel[Message](MOST_UNREAD)
+        outbox = Outbox(link.send)
         self._play = Play(
-            game, profile.name, profile.uuid, join, registries, tags, incoming, Outbox(link.send)
+            game, profile.name, profile.uuid, join, registries, tags, incoming, outbox, switched
         )
         self.voice = Voice(self._play, hearing, pacer, context.board)
 

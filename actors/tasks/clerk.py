@@ -60,7 +60,7 @@ class Clerk:
         """The live job that asking for `goal` repeats or amends, ready to go on."""
         await self._ledger.sync()
         for task in self._ledger.tasks:
-            near = task.kind == kind and task.home in (None, self._here())
+            near = task.kind == kind and (task.home is None or task.is_at(self._here()))
             if not (near and task.status.live) or task.steps or not (old := _goal_of(task)):
                 continue
             under_way = task.home is not None and task.status is not Status.BLOCKED

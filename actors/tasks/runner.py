@@ -89,6 +89,11 @@ class Runner:
         if task.home is None:
             return "it names no server, so it waits for mc_task resume"
         if not self._is_here(task):
+            if task.home == self._scene.home():
+                return (
+                    "it was started in another of this server's worlds, and goes on when we are"
+                    " back there. If this is that world after all, call mc_task resume"
+                )
             return f"it goes on when we are {task.home}"
         if self.desk(task).elsewhere:
             return "another process is running it"
@@ -194,7 +199,7 @@ class Runner:
         )
 
     def _is_here(self, task: Task) -> bool:
-        return task.home is not None and task.home == self._scene.home()
+        return task.is_at(self._scene.home())
 
     def _begin(self, task: Task, priority: Priority) -> None:
         assert self._nursery is not None

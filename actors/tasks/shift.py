@@ -139,7 +139,7 @@ class Shift:
         scene, progress = self.scene, Progress()
         async with scene.lessor.take(self.priority, self._task.goal) as self.lease:
             performer = scene.performer()
-            if scene.home() != self._task.home:
+            if not self._task.is_at(scene.home()):
                 raise BodyError(f"we are now {scene.home()}", reason="respawned")
             world = performer.organs.world
             self._first_seen = self._first_seen or (world.refusals, world.pose.position.cell)

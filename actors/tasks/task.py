@@ -55,6 +55,8 @@ class Home:
     server: str
     player: str
     dimension: str
+    world: str = attrs.field(default="", eq=False)
+    """Which of the worlds at that address, if known. It is a guess, so resuming overrides it."""
 
     def __str__(self) -> str:
         return f"{self.player} in {self.dimension} on {self.server}"
@@ -110,7 +112,13 @@ class Task:
     @property
     def home(self) -> Home | None:
         stored = self.read("meta").get("home")
-        return Home(*(str(stored.get(f.name)) for f in attrs.fields(Home))) if stored else None
+        if not stored:
+            return None
+        return Home(*(str(stored.get(field.name, "")) for field in attrs.fields(Home)))
+
+    def is_at(self, here: Home | None) -> bool:
+        home = self.home
+        return home is not None and home == here and home.world in ("", here.world)
 
     @property
     def counts(self) -> tuple[int, int]:
