@@ -75,7 +75,7 @@ async def test_hunt_searches_when_none_is_in_sight(opened, autojump_clock):
         await table.give(iron_sword=1)
         chicken = table.server.summon("chicken", (70.5, FEET, 0.5))
         await settle()
-        assert (await table.ok("mc_status"))["nearbyTotal"] == 0
+        assert (await table.ok("mc_status"))["nearby"] == []
         await achieve(table, "hunt", who="chicken")
         assert not chicken.alive
 
