@@ -24,6 +24,8 @@ _NO_KEYS = m.Keys()
 _LONGEST_LEAP_TICKS = 20
 _DISMOUNT_TICKS = 3
 """A server may put us beside our vehicle this long before it says that we are off."""
+_CHUNK_TICKS = 60
+"""After so many a server listens to moves, even if we have not said that the world has loaded."""
 _CHUNKS_PER_TICK = 16.0
 _AIMED_DEGREES = 2.0
 
@@ -57,7 +59,7 @@ class Motor:
         self._driver: Lease | None = None
         self._sneakers = 0
         self._owed = 0.0
-        self._turned_on = self._looks = 0
+        self._turned_on = self._looks = self._chunkless = 0
         self._screen_waited = 0
         self._teleported_on = 0
         self._above_seat: Vec3 | None = None
@@ -255,8 +257,12 @@ class Motor:
         self._outbox.begin_tick()
         keys = self._keys_this_tick()
         on_terrain = world.terrain.is_loaded(self._pose.position.cell)
+        self._chunkless = self._chunkless + 1 if self._placed and not on_terrain else 0
         if not (self._placed and on_terrain) or world.vitals.dead:
             self._stand_by()
+            if self._chunkless > _CHUNK_TICKS and self._chunkless % _REMINDER_TICKS == 0:
+                # Pumpkin sends the chunks round another place until it hears where we are.
+                self._write(m.Move(self._pose.position, None, on_ground=False))
         elif not self.loaded:
             self.loaded = True
             self._write(m.PlayerLoaded())

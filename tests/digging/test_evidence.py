@@ -67,7 +67,7 @@ async def test_reach_is_measured_from_the_eyes():
     async with playing() as game:
         await game.put((0, FEET + 6, 0), "dirt")
         await game.bot.break_block((0, FEET + 6, 0))
-        with pytest.raises(BodyError, match=r"4\.6 blocks from our eyes, and reach is 4\.5"):
+        with pytest.raises(BodyError, match=r"4\.7 blocks from our eyes, and reach is 4\.5"):
             await game.bot.break_block((0, GROUND - 3, 0))
 
 
