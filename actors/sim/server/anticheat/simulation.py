@@ -23,6 +23,7 @@ from actors.sim.server.anticheat.suspect import (
 )
 from actors.sim.server.collision import TOUCH, shrunk, slide, swept
 from actors.sim.server.living import living_within
+from actors.sim.server.mobs import Mob
 from actors.sim.server.posture import Pose
 
 TOLERANCE, SET_BACK_FROM = 0.001, 0.1
@@ -87,8 +88,10 @@ class Simulation(Checks):
         self._velocity, self._knocked, self._at_wall = None, False, False
 
     @on(m.Attack)
-    def attack(self, _: m.Attack) -> None:
-        self._struck = True
+    def attack(self, message: m.Attack) -> None:
+        """A sprinting blow slows the attacker, unless the target is a mob."""
+        target = self.suspect.player.server.entities.by_id.get(message.entity_id)
+        self._struck = self.suspect.sprinting and not isinstance(target, Mob)
 
     @on(m.Sprint)
     def sprint(self, message: m.Sprint) -> None:
