@@ -12,8 +12,6 @@ from actors.sim.server.anticheat.penalties import PENALTIES
 from actors.sim.server.records import Rule
 from tests.sim.server.scripted import SPAWN, scene
 
-pytestmark = pytest.mark.usefixtures("autojump_clock")
-
 START, FINISH, ABORT = m.Action.START_DIG, m.Action.FINISH_DIG, m.Action.ABORT_DIG
 RELEASE = m.PlayerAction(m.Action.RELEASE_ITEM)
 SWAP, DROP = m.PlayerAction(m.Action.SWAP_HANDS), m.PlayerAction(m.Action.DROP_ONE)
@@ -170,9 +168,12 @@ in_one_tick(
 in_one_tick("PacketOrderN", lambda g: (g.place(), g.use()), lambda g: (g.use(), g.place()))
 in_one_tick("PacketOrderP", lambda g: (), lambda g: [m.ChunkBatchReceived(9.0)])
 in_one_tick(
-    "MultiActionsF", attack, lambda g: (*attack(g), g.dig(START, BlockPos(0, 63, 4))), cow=True,
+    "MultiActionsF",
+    attack,
+    lambda g: (*attack(g), g.dig(START, BlockPos(0, 63, 4))),
+    cow=True,
     also={"RotationBreak"},
-)  # fmt: skip
+)
 in_one_tick(
     "MultiPlace",
     lambda g: (g.place(), g.place()),
@@ -189,7 +190,15 @@ in_one_tick(
     lambda g: g.interact(g.mob) + g.interact(g.mob, (0.0, 0.6, -0.45)),
     cow=True,
 )
-in_one_tick("MultiInteractA", attack, lambda g: (*attack(g), m.Attack(999), SWING), cow=True)
+in_one_tick("InvalidInteractTarget", attack, lambda g: (m.Attack(999), SWING), cow=True)
+for release in ("1.21.11", "26.3"):
+    in_one_tick(
+        "InvalidInteractCursor",
+        lambda g: g.interact(g.mob, (0.45, 1.4, -0.45)),
+        lambda g: g.interact(g.mob, (0.0, 0.5, -0.451)),
+        release,
+        cow=True,
+    )
 in_one_tick("NoSwingBreak", lambda g: (g.dig(START), SWING), lambda g: [g.dig(START)])
 in_one_tick("BadPacketsA", lambda g: [m.SelectHotbar(1)], lambda g: [m.SelectHotbar(1)] * 2)
 in_one_tick("BadPacketsY", lambda g: [m.SelectHotbar(8)], lambda g: [m.SelectHotbar(9)])
@@ -202,7 +211,13 @@ in_one_tick("BadPacketsP", lambda g: [g.click()], lambda g: [g.click(button=3)])
 in_one_tick("BadPacketsQ", lambda g: [g.sprint()], lambda g: [m.Sprint(999, True)])
 in_one_tick("BadPacketsX", lambda g: [g.sprint()], lambda g: [g.sprint(), g.sprint(False)])
 in_one_tick("BadPacketsZ", lambda g: [m.Keys()], lambda g: [m.Keys(sneak=True), m.Keys()])
-in_one_tick("SelfInteract", attack, lambda g: (m.Attack(g.player.id), SWING), cow=True)
+in_one_tick(
+    "SelfInteract",
+    attack,
+    lambda g: (m.Attack(g.player.id), SWING),
+    cow=True,
+    also={"InvalidInteractTarget"},
+)
 in_one_tick("CrashB", lambda g: (), lambda g: [m.CreativeSlot(36, None)])
 in_one_tick(
     "CrashF",
@@ -457,6 +472,20 @@ async def three_blocks(game, bad):
     await game.tick(m.Attack(cow.id), SWING)
 
 
+@case("MultiInteractA")
+async def two_in_one_tick(game, bad):
+    cow, other = await game.cow(), await game.cow(z=3.5)
+    await game.tick(m.Attack(other.id), SWING, m.Attack((cow if bad else other).id), SWING)
+
+
+@case("InvalidInteractTarget")
+async def one_that_it_knows_is_gone(game, bad):
+    cow = await game.cow()
+    game.server.entities.remove(cow)
+    await game.wait(2 * bad)
+    await game.tick(m.Attack(cow.id), SWING)
+
+
 @case("Hitboxes")
 async def looking_past(game, bad):
     cow = await game.cow()
@@ -615,7 +644,7 @@ async def confirming_after_both_pongs(game, bad):
 
 
 @pytest.mark.parametrize("name", CASES)
-async def test_a_check_flags_the_fault_and_not_the_game(name):
+async def test_a_check_flags_the_fault_and_not_the_game(name, autojump_clock):
     check, version, also, play = CASES[name]
     for bad in (False, True):
         async with playing(version) as game:
@@ -631,7 +660,9 @@ def test_every_check_has_a_case():
 
 
 @pytest.mark.parametrize("version", ["1.20.1", "1.21.11", "26.3"])
-async def test_a_client_that_confirms_late_is_teleported_again_and_cannot_move(version):
+async def test_a_client_that_confirms_late_is_teleported_again_and_cannot_move(
+    version, autojump_clock
+):
     async with scene(profile="anticheat", version=version) as stage:
         client = await stage.join(ignores={m.Teleport})
         for _ in range(3):
@@ -648,7 +679,7 @@ async def test_a_client_that_confirms_late_is_teleported_again_and_cannot_move(v
         assert client.player.position == SPAWN.offset(0, 0, WALK[0])
 
 
-async def test_it_pings_every_tick_and_no_other_profile_does():
+async def test_it_pings_every_tick_and_no_other_profile_does(autojump_clock):
     for profile, expected in (("anticheat", 20), ("paper", 0)):
         async with scene(profile=profile) as stage:
             client = await stage.join()
@@ -657,7 +688,7 @@ async def test_it_pings_every_tick_and_no_other_profile_does():
             assert len(client.got(m.Ping)) == expected
 
 
-async def test_a_cancelled_dig_is_acknowledged_and_leaves_the_block():
+async def test_a_cancelled_dig_is_acknowledged_and_leaves_the_block(autojump_clock):
     async with playing() as game:
         game.server.set_block((0, 64, 2), "torch")
         await game.wait(2)
@@ -668,7 +699,7 @@ async def test_a_cancelled_dig_is_acknowledged_and_leaves_the_block():
         assert game.client.got(m.BlockAck)[-1].sequence == 1
 
 
-async def test_a_hidden_face_is_refused_from_the_fifth_time():
+async def test_a_hidden_face_is_refused_from_the_fifth_time(autojump_clock):
     async with playing() as game:
         game.player.give("stone", 9)
         for _ in range(6):
@@ -678,7 +709,7 @@ async def test_a_hidden_face_is_refused_from_the_fifth_time():
         assert game.player.count("stone") == 5
 
 
-async def test_a_step_that_is_far_off_is_set_back():
+async def test_a_step_that_is_far_off_is_set_back(autojump_clock):
     async with playing() as game:
         await game.walk((WALK[0], 0.3))
         await game.client.ticks()

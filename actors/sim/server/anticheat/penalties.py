@@ -18,7 +18,7 @@ _CHECKS = {
         AimDuplicateLook AimModulo360 AntiKB BadPacketsE BadPacketsJ BadPacketsM BadPacketsN
         BadPacketsR BadPacketsV BadPacketsX BadPacketsZ DuplicateRotPlace Hitboxes MultiActionsD
         NegativeTimer NoSwingBreak PacketOrderE PacketOrderH PacketOrderO PacketOrderP
-        PositionBreakB Post Reach Simulation SprintG TransactionOrder
+        InvalidInteractCursor PositionBreakB Post Reach Simulation SprintG TransactionOrder
     """,
     Penalty(cancel=1): """
         AirLiquidBreak AirLiquidPlace BadPacketsA BadPacketsD BadPacketsF BadPacketsG BadPacketsH
@@ -26,7 +26,7 @@ _CHECKS = {
         FarBreak FastBreak MultiActionsA MultiActionsB MultiActionsC MultiActionsE MultiActionsF
         MultiBreak MultiInteractA MultiInteractB PacketOrderB PacketOrderC PacketOrderF
         PacketOrderG PacketOrderI PacketOrderJ PacketOrderL PacketOrderM PositionBreakA
-        RotationBreak SelfInteract WrongBreak
+        InvalidInteractTarget RotationBreak SelfInteract WrongBreak
     """,
     Penalty(cancel=5): """
         FabricatedPlace FarPlace MultiPlace PacketOrderN PositionPlace RotationPlace

@@ -1,8 +1,11 @@
 """Whether the crosshair is on the entity that is clicked, where the client draws it."""
 
+import math
+
 import attrs
 
-from actors.game import Box, EntityType, Vec3
+from actors.game import Box, EntityType, Feature, Vec3
+from actors.game.floats import f32
 from actors.protocol import messages as m
 from actors.sim.server.anticheat import sight
 from actors.sim.server.anticheat.suspect import (
@@ -20,6 +23,7 @@ GLIDE_TICKS = 3
 """The game moves a living entity to each new position over this many ticks."""
 MARGIN = 0.0005
 SEARCHED_BEYOND = 3.0
+_PACKING_ERROR = 1 / 32766
 
 
 @attrs.define
@@ -49,6 +53,8 @@ class Reach(Checks):
     def __init__(self, suspect: Suspect) -> None:
         super().__init__(suspect)
         self._drawn: dict[int, _Drawn] = {}
+        self._types: dict[int, EntityType] = {}
+        """Of every entity that the client may have."""
         self._clicked: dict[int, tuple[Box, Vec3]] = {}
 
     @property
@@ -57,14 +63,20 @@ class Reach(Checks):
 
     @on(Sent(m.SpawnEntity))
     def spawned(self, message: m.SpawnEntity) -> None:
-        at = message.position
+        at, self._types[message.id] = message.position, message.type
         if isinstance(self.suspect.player.server.entities.by_id.get(message.id), Living):
             drawn = {message.id: _Drawn(message.type, Box(*at, *at), at, 0)}
             self.suspect.pings.once_heard(lambda: self._drawn.update(drawn))
 
     @on(Sent(m.RemoveEntities))
     def removed(self, message: m.RemoveEntities) -> None:
-        self.suspect.pings.once_heard(lambda: [self._drawn.pop(id_, None) for id_ in message.ids])
+        def heard() -> None:
+            for number in message.ids:
+                self._drawn.pop(number, None)
+                if number not in self.suspect.player.outlook.shown:
+                    self._types.pop(number, None)
+
+        self.suspect.pings.once_heard(heard)
 
     @on(Sent(m.MoveEntity), Sent(m.PlaceEntity))
     def moved(self, message: m.Motion) -> None:
@@ -88,6 +100,18 @@ class Reach(Checks):
             box = drawn.box(suspect).grown(margin, margin, margin)
             self._clicked[message.entity_id] = box, suspect.position
             suspect.cancelled |= sight.nearest(box, suspect.position) > self._reach
+
+    @on(m.Attack, *INTERACTS)
+    def target(self, message: m.Attack | m.Interact | m.InteractAt) -> None:
+        packed = self.suspect.has(Feature.INTERACT_AT_POINT)
+        if (kind := self._types.get(message.entity_id)) is None:
+            self.flag("InvalidInteractTarget", f"it has no entity {message.entity_id}")
+        elif isinstance(message, m.InteractAt) or (packed and isinstance(message, m.Interact)):
+            x, y, z = message.point
+            slack = _PACKING_ERROR * math.ceil(max(map(abs, message.point))) * packed
+            across, up = f32(kind.width) / 2 + slack, f32(kind.height) + slack
+            if max(abs(x), abs(z)) > across or not 0 <= y <= up:
+                self.flag("InvalidInteractCursor", f"{x, y, z} is not on a {kind.name}")
 
     @on(Tick, m.Pong)
     def judge(self, _: object) -> None:
