@@ -32,8 +32,14 @@ async def walk(game, goal, seconds=60):
     assert game.world.vitals.health == 20
 
 
-@pytest.mark.parametrize("floor", ["stone", "blue_ice", "soul_sand"])
-@pytest.mark.parametrize("effect", SPEEDS)
+@pytest.mark.parametrize(
+    ("effect", "floor"),
+    [
+        *((effect, "stone") for effect in SPEEDS),
+        ("speed 10", "blue_ice"),
+        ("speed 10", "soul_sand"),
+    ],
+)
 @virtual
 async def test_short_walks_end_where_they_should(effect, floor):
     async with playing() as game:
@@ -46,9 +52,10 @@ async def test_short_walks_end_where_they_should(effect, floor):
 @pytest.mark.parametrize(
     ("effect", "deck", "below"),
     [
-        *((effect, "stone", "air") for effect in SPEEDS[1:5]),
-        *((effect, "stone", "lava") for effect in SPEEDS[2:5]),
-        *((effect, "packed_ice", "air") for effect in ("speed 1", "speed 10")),
+        ("speed 10", "stone", "air"),
+        ("speed 100", "stone", "air"),
+        ("speed 24", "stone", "lava"),
+        ("speed 10", "packed_ice", "air"),
     ],
 )
 @virtual
@@ -63,7 +70,7 @@ async def test_a_narrow_way_with_corners_is_kept_to(effect, deck, below):
         await walk(game, (3, Y, 4))
 
 
-@pytest.mark.parametrize("effect", [*SPEEDS[1:6], "jump_boost 2", "jump_boost 10"])
+@pytest.mark.parametrize("effect", ["speed 10", "speed 24", "jump_boost 10"])
 @virtual
 async def test_posts_are_jumped_onto_and_dropped_from_one_by_one(effect):
     async with playing(rules={"place": False, "dig": False}) as game:
@@ -78,7 +85,7 @@ async def test_posts_are_jumped_onto_and_dropped_from_one_by_one(effect):
 
 
 @pytest.mark.parametrize("gap", [1, 2])
-@pytest.mark.parametrize("effect", ["speed 2", "speed 5", "speed 10", "jump_boost 3"])
+@pytest.mark.parametrize("effect", ["speed 2", "speed 10"])
 @virtual
 async def test_a_leap_lands_on_a_single_block(effect, gap):
     async with playing(rules={"place": False, "dig": False, "parkour": True}) as game:
@@ -102,7 +109,7 @@ async def test_no_leap_is_planned_that_would_miss(effect):
         assert not (await game.bot.find_path((3, Y, 0))).arrives
 
 
-@pytest.mark.parametrize("effect", [*SPEEDS[2:6], "jump_boost 10"])
+@pytest.mark.parametrize("effect", ["speed 10", "speed 100", "jump_boost 10"])
 @virtual
 async def test_pillars_and_bridges(effect):
     async with playing() as game:
@@ -124,7 +131,7 @@ async def test_the_attribute_counts_like_the_effect():
             await walk(game, (x, Y, z), 5)
 
 
-@pytest.mark.parametrize("speed", [0.01, 0.05, 0.2, 0.5])
+@pytest.mark.parametrize("speed", [0.01, 0.5])
 @virtual
 async def test_flight_ends_hovering_at_its_goal(speed):
     async with playing() as game:

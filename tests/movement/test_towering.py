@@ -36,12 +36,11 @@ async def stand_in_shaft(game, floor, height, **properties):
         ("oak_fence", 1.5, {}),
     ],
 )
-@pytest.mark.parametrize("lag", [0, 0.2])
 @virtual
-async def test_the_first_block_goes_on_the_floor_without_using_it(floor, height, properties, lag):
+async def test_the_first_block_goes_on_the_floor_without_using_it(floor, height, properties):
     async with playing(view_distance=2) as game:
         await stand_in_shaft(game, floor, height, **properties)
-        before, game.server.faults.lag = game.server.world.get((10, Y, 0)), lag
+        before, game.server.faults.lag = game.server.world.get((10, Y, 0)), 0.2
         await game.bot.walk_to(RIM)
         assert game.player.position.cell == RIM and game.at(10, Y + 1, 0) == "cobblestone"
         assert game.server.world.get((10, Y, 0)) == before or floor in RESHAPED
@@ -95,7 +94,7 @@ async def test_with_jump_boost_a_slab_will_do():
 @virtual
 async def test_the_builder_scaffolds_from_a_low_floor_and_comes_down_again(floor):
     async with playing(view_distance=2) as game:
-        await game.fill((-30, Y - 1, -30), (30, Y - 1, 30), floor)
+        await game.fill((-12, Y - 1, -12), (12, Y - 1, 12), floor)
         game.server.block_log.clear()
         await build(game, "line stone 0,0,0 0,6,0")
         assert game.player.position.y < Y

@@ -129,3 +129,13 @@ async def test_a_mob_that_cannot_be_walked_up_to_is_struck_across_the_gap():
         await game.bot.command(f"/summon chicken 12 {Y} 0")
         await game.settle()
         assert (await game.bot.attack("chicken")).name == "chicken"
+
+
+@virtual
+async def test_an_anticheat_has_nothing_against_an_overhang_a_pillar_or_a_bridge():
+    async with judged(profile="anticheat") as (game, clicks):
+        await build(game, "line stone 0,0,0 0,6,0\nline stone 0,6,0 3,6,0", dirt=32)
+        await game.put((6, Y + 2, 0), "bedrock")
+        await game.bot.walk_to((6, Y + 3, 0))
+        await game.bot.bridge((8, Y + 2, 1))
+        assert len(clicks) >= 15 and not game.server.violations
