@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from actors.game import BlockPos, Feature, Vec3
@@ -49,7 +49,7 @@ class AntiCheat:
     def __init__(self, player: Player) -> None:
         self._suspect = Suspect(player, lambda: self._teleports.set_back())
         self._teleports: Teleports = Teleports(self._suspect)
-        self._listeners: dict[Hashable, list[Callable[[Any], None]]] = {}
+        self._listeners: dict[object, list[Callable[[Any], None]]] = {}
         for checks in (self._teleports, *(kind(self._suspect) for kind in _CHECKS)):
             for name, method in vars(type(checks)).items():
                 for kind in getattr(method, "kinds", ()):
@@ -88,7 +88,7 @@ class AntiCheat:
         elif for_server and not suspect.cancelled:
             handle(message)
 
-    def _tell(self, event: object, kind: Hashable = None) -> None:
+    def _tell(self, event: object, kind: object = None) -> None:
         for listener in self._listeners.get(kind or kind_of(event), ()):
             listener(event)
 

@@ -1,7 +1,5 @@
 """The order of packets within a tick, which follows from the order in which the game reads keys."""
 
-from collections.abc import Hashable
-
 from actors.game import Feature
 from actors.protocol import messages as m
 from actors.sim.server.anticheat.breaking import is_instant
@@ -30,7 +28,7 @@ _ACTIONS = (*m.Action, *_RIGHT_CLICKS, m.Attack)
 _SLOW_DIG, _LONE_ATTACK = "a dig", "an attack"
 _USE_OFF_ENTITY, _USE_OFF_BLOCK = "a use with no entity clicked", "a use with no block clicked"
 
-_Rule = tuple[str, tuple[Hashable, ...], tuple[Hashable, ...]]
+_Rule = tuple[str, tuple[object, ...], tuple[object, ...]]
 _NOT_AFTER: tuple[_Rule, ...] = (
     # The check, these packets, and what they may not follow in one tick.
     ("PacketOrderE", (m.SelectHotbar,), (*_BLOWS, *_RIGHT_CLICKS, _RELEASE, *_STANCES, m.LeaveBed)),
@@ -56,16 +54,16 @@ class Order(Checks):
     def __init__(self, suspect: Suspect) -> None:
         super().__init__(suspect)
         first, second = _STANCES if suspect.skips_ticks else reversed(_STANCES)
-        self._rules: dict[Hashable, list[tuple[str, tuple[Hashable, ...]]]] = {}
+        self._rules: dict[object, list[tuple[str, tuple[object, ...]]]] = {}
         for check, kinds, earlier in (*_NOT_AFTER, ("PacketOrderH", (first,), (second,))):
             for kind in kinds:
                 self._rules.setdefault(kind, []).append((check, earlier))
         punch = suspect.has(Feature.PUNCH)
         self._before_move = {*_ACTIONS, *_STANCES, m.SelectHotbar, m.SetFlying, *[m.Swing] * punch}
         self._swung_blows = _BLOWS[:1] if punch else _BLOWS
-        self._done: set[Hashable] = set()
+        self._done: set[object] = set()
         self._targets: dict[str, object] = {}
-        self._late: Hashable = None
+        self._late: object = None
         self._ticked = self._moved = self._swing_due = self._unswung = False
         self._pointed_at: tuple[int, bool] | None = None
         self._batches: list[int] = []
@@ -91,13 +89,13 @@ class Order(Checks):
             if self._batches and kind is not m.Pong:
                 self._batch_overdue(self.suspect.pings.answered)
 
-    def _check_rules(self, kind: Hashable) -> None:
+    def _check_rules(self, kind: object) -> None:
         for check, earlier in self._rules.get(kind, ()):
             if found := next((each for each in earlier if each in self._done), None):
                 detail = f"{name_of(kind)} after {name_of(found)} in one tick"
                 self.suspect.flag_within_tick(check, detail, cancel=kind is not _RELEASE)
 
-    def _note(self, kind: Hashable, message: m.Message) -> None:
+    def _note(self, kind: object, message: m.Message) -> None:
         done = self._done
         if kind is m.Attack and m.Interact not in done:
             done.add(_LONE_ATTACK)
@@ -111,7 +109,7 @@ class Order(Checks):
             done.update([_SLOW_DIG] * (not instant))
         done.add(kind)
 
-    def _check_post(self, kind: Hashable) -> None:
+    def _check_post(self, kind: object) -> None:
         if kind is m.Pong:
             if self._late:
                 detail = f"{name_of(self._late)} between a tick's end and a pong"
@@ -120,7 +118,7 @@ class Order(Checks):
         elif self._ticked and kind in self._before_move:
             self._late = self._late or kind
 
-    def _check_swing(self, kind: Hashable) -> None:
+    def _check_swing(self, kind: object) -> None:
         blow = kind in self._swung_blows
         if blow and self._unswung:
             self.flag("PacketOrderB", "a second attack with no swing between")
@@ -129,7 +127,7 @@ class Order(Checks):
         self._swing_due = blow and not self._unswung
         self._unswung = blow or (self._unswung and kind is not m.Swing)
 
-    def _check_tick_end(self, kind: Hashable) -> None:
+    def _check_tick_end(self, kind: object) -> None:
         if kind is m.TickEnd:
             self._moved = False
         elif kind is m.Move and not self.suspect.is_reply:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 import trio
@@ -64,15 +64,15 @@ class Sent(NamedTuple):
     kind: type[m.Message]
 
 
-def kind_of(event: object) -> Hashable:
+def kind_of(event: object) -> object:
     return event.action if isinstance(event, m.PlayerAction) else type(event)
 
 
-def name_of(kind: Hashable) -> str:
+def name_of(kind: object) -> str:
     return kind.name if isinstance(kind, m.Action) else getattr(kind, "__name__", str(kind))
 
 
-def on(*kinds: Hashable) -> Callable[[F], F]:
+def on(*kinds: object) -> Callable[[F], F]:
     """Marks a method of a `Checks` as a listener. `m.Message` stands for all that come in."""
 
     def mark(method: F) -> F:
