@@ -1,6 +1,7 @@
 """What the bot and each of its facets use to reach the body."""
 
 import math
+from collections import defaultdict
 from collections.abc import Awaitable, Callable, Sequence
 from typing import TypeVar
 
@@ -16,6 +17,7 @@ from actors.settings import Settings
 from actors.skills import Organs, Perform, Performer, Skill
 from actors.watchdog import Watchdog
 from actors.world import Progress, World
+from actors.world.claims import Claims
 from actors.world.refusals import Refusals
 
 Result = TypeVar("Result")
@@ -38,6 +40,7 @@ class Access:
     _performer: Performer | None = None
     _refusals: dict[tuple[str, str], dict[str, Refusals]] = attrs.Factory(dict)
     """By server and back end, then by dimension."""
+    _claims: dict[tuple[str, str], dict[str, Claims]] = attrs.Factory(dict)
     _came_or_went: Signal = attrs.Factory(Signal)
 
     @property
@@ -50,6 +53,8 @@ class Access:
         server, seed = str(state.target), play.join.place.hashed_seed
         self.backend.arrive(server, seed, world.pose.position, switched=play.switched)
         world.keep_refusals_in(self._refusals.setdefault((server, self.backend.name), {}))
+        claims = self._claims.setdefault((server, self.backend.name), defaultdict(Claims))
+        world.keep_claims_in(claims)
         if state.reconnecting:
             self.rejoined_at = trio.current_time()
         self._came_or_went.fire()

@@ -73,6 +73,8 @@ class Place(Request[Placed]):
     lease: Lease
     click: Hit | None = None
     """Where to click, if that matters. A click on `position` itself adds to what is there."""
+    scaffold: bool = False
+    """It is only to stand on."""
 
 
 @attrs.frozen
@@ -244,6 +246,7 @@ class Hands(Actor):
             now = self._placing_aim(request, block)
             before = world.terrain.state(*position)
             request.progress.placing = Change(position, block.name)
+            world.claimer.expect(position, scaffold=request.scaffold)
             world.predicted[position] = block.default_state
             waiting.callback(world.predicted.pop, position)
             same = (now.position, now.face) == (hit.position, hit.face)
@@ -308,6 +311,8 @@ class Hands(Actor):
             nonlocal hit, before
             hit = aim.aim_at_block(world, position)
             before = effects()
+            for cell in (position, position.beside(hit.face)):
+                world.claimer.expect(cell)
             return self._use_on(hit, click, waiting, lease)
 
         before = effects()

@@ -153,6 +153,8 @@ class Wielder:
             lease.check()
             stack, pressed = world.slots[OFF_HAND] if off_hand else world.slots.held, True
             pose.using_item = stack is not None and is_held_to_use(stack)
+            if not off_hand:
+                world.claimer.expect(None)
             return [m.UseItem(self._next_sequence(), pose.yaw, pose.pitch, off_hand)]
 
         try:

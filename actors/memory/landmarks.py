@@ -9,12 +9,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from actors.game import BlockPos, Blocks
+from actors.game.halves import other_half
 
 MOST_IN_A_CHUNK = 256
 """Of ores, and of the rest."""
 _VEIN_SHIFT = 3
-_CLOCKWISE = ("north", "east", "south", "west")
-_STEPS = ((0, 0, -1), (1, 0, 0), (0, 0, 1), (-1, 0, 0))
 _RIMS = (
     ((-1, 0), np.s_[1:-1, 0], np.s_[:, :, 15]),
     ((1, 0), np.s_[1:-1, 17], np.s_[:, :, 0]),
@@ -92,10 +91,9 @@ def landmark_at(blocks: Blocks, position: BlockPos, state: int) -> Landmark | No
     kind = kind_of(name)
     if kind not in (PlaceKind.BED, PlaceKind.CHEST):
         return Landmark(kind, position, name) if kind else None
-    properties, twin = blocks.properties(state), None
-    if turn := {"left": 1, "right": -1}.get(properties.get("type", "")):
-        twin = position.offset(*_STEPS[(_CLOCKWISE.index(properties["facing"]) + turn) % 4])
-    return None if properties.get("part") == "head" else Landmark(kind, position, name, twin)
+    if kind is PlaceKind.CHEST:
+        return Landmark(kind, position, name, other_half(blocks, position, state))
+    return None if blocks.properties(state)["part"] == "head" else Landmark(kind, position, name)
 
 
 def vein_of(block: str, position: BlockPos) -> tuple[str, int, int, int]:

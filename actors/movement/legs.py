@@ -91,7 +91,9 @@ class Legs(Actor):
         return await Trip(stepper, request.goals, request.rules).advance(request.most_steps)
 
     async def _span(self, request: Span) -> None:
-        stepper = Stepper(*self._parts, request.progress, request.lease, request.material)
+        stepper = Stepper(
+            *self._parts, request.progress, request.lease, request.material, scaffolding=False
+        )
         await self._motor.dismount(request.lease)
         cell, start = request.cell, stepper.planner.standing()
         gap = self._world.terrain.block(cell.offset(0, -1, 0)).replaceable

@@ -40,7 +40,7 @@ async def pillar(
                 await motor.tick()
         if click is None:
             raise BodyError(f"we cannot jump clear of {cell} to fill it", reason="obstructed")
-        await hands.ask(Place(cell, item, progress, lease, click))
+        await hands.ask(Place(cell, item, progress, lease, click, scaffold=True))
 
 
 def _straight_down(world: World, cell: BlockPos) -> Hit | None:

@@ -62,6 +62,8 @@ class Stepper:
     progress: Progress
     lease: Lease
     material: str | None = None
+    scaffolding: bool = True
+    """False if what it lays was asked for."""
     """What to build with, if not the cheapest scaffold that we carry."""
     _ajar: dict[BlockPos, int] = attrs.field(factory=dict, init=False)
     """Doors that we have moved, and the state that each was in."""
@@ -224,7 +226,8 @@ class Stepper:
             if not await lean(self.world, self.motor, edge, self.lease):
                 raise Stalled
             with _blocking(deck):
-                await self.hands.ask(Place(deck, self._scaffold(), self.progress, self.lease))
+                laying = Place(deck, self._scaffold(), self.progress, self.lease)
+                await self.hands.ask(attrs.evolve(laying, scaffold=self.scaffolding))
 
     async def _leap(self, start: Step, step: Step) -> None:
         pose = self.world.pose

@@ -2,6 +2,7 @@
 
 import logging
 import math
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 
@@ -15,6 +16,8 @@ from actors.protocol import messages as m
 from actors.runtime import BodyError, Signal
 from actors.world.atlas import Atlas
 from actors.world.border import Border
+from actors.world.claiming import Claimer
+from actors.world.claims import Claims
 from actors.world.entities import Entities, Entity, named_metadata
 from actors.world.limits import Area, Limits
 from actors.world.pace import Pace
@@ -63,6 +66,8 @@ class World:
         self._patience: list[Callable[[], bool]] = []
         self._heard_at = self._stalled_at = -math.inf
         self._refusals: dict[str, Refusals] = {}
+        self._claims: dict[str, Claims] = defaultdict(Claims)
+        self.claimer = Claimer(self)
         self._overlay = -math.inf, _NO_OVERLAY
         self._spawn: BlockPos | None = None
         self._blow = _NO_BLOW
@@ -170,6 +175,16 @@ class World:
         """So that they outlast this stay, and we know those of earlier ones."""
         self._refusals = by_dimension
 
+    @property
+    def claims(self) -> Claims:
+        return self._claims[self.dimension]
+
+    def keep_claims_in(self, by_dimension: dict[str, Claims]) -> None:
+        """So that they outlast this stay. It makes those of a dimension that it lacks."""
+        self._claims = by_dimension
+        for chunk in self.terrain.chunks:
+            self.claimer.check_chunk(chunk)
+
     def refused(self, cell: BlockPos, action: str, since: float) -> BodyError:
         """Remember that the server refused `action`, begun at `since`, and return the error."""
         shown_at, overlay = self._overlay
@@ -251,10 +266,10 @@ class World:
                 self.terrain.unload((message.x, message.z))
             case m.BlockChanges():
                 known = self.game.blocks.known
-                self.terrain.update((cell, known(state)) for cell, state in message.changes)
+                self._change_blocks({cell: known(state) for cell, state in message.changes})
             case m.Explosion():
                 air = self.game.blocks.state("air")
-                self.terrain.update((cell, air) for cell in message.destroyed)
+                self._change_blocks(dict.fromkeys(message.destroyed, air))
             case m.Respawn():
                 self._respawn(message)
             case m.Passengers():
@@ -279,9 +294,15 @@ class World:
         if self._holdover:
             self._holdover.apply(message, self.pose.position.cell)
             self._holdover = None if self._holdover.is_over else self._holdover
+        self.claimer.hear(message)
         for listener in tuple(self._listeners):
             listener(message)
         self._changed.fire()
+
+    def _change_blocks(self, states: Mapping[BlockPos, int]) -> None:
+        before = {cell: self.terrain.state(*cell) for cell in states}
+        self.terrain.update(states.items())
+        self.claimer.changed({cell: old for cell, old in before.items() if old != states[cell]})
 
     def _note_overlay(self, overlay: m.SystemChat) -> None:
         """The game's own word on building is not displaced by a plugin's running display."""

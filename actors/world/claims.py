@@ -1,0 +1,174 @@
+"""Who placed which block, what we stored where, and what the user has shared with us.
+
+This is only the record: `claiming` fills it, and the gate judges by it.
+"""
+
+import copy
+import enum
+from collections import Counter, deque
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import TypeVar
+
+import attrs
+import trio
+
+from actors.game import BlockPos
+from actors.world.limits import Area
+
+MINING_SECONDS = 300.0
+"""As long as a dropped item lasts."""
+_MOST_MINED = 512
+
+Chunk = tuple[int, int]
+Entry = TypeVar("Entry")
+
+
+class Maker(enum.StrEnum):
+    US = "us"
+    SCAFFOLD = "scaffold"
+    """Us, only to stand on."""
+    OTHER = "other"
+
+
+@attrs.frozen
+class Claim:
+    block: str
+    maker: Maker
+    player: str | None = None
+    """Who, if we saw another do it."""
+
+    @property
+    def ours(self) -> bool:
+        return self.maker is not Maker.OTHER
+
+
+@attrs.frozen
+class Stored:
+    block: str
+    counts: Mapping[str, int]
+    """What we put in less what we took out. Negative for what we took of somebody's."""
+
+
+@attrs.frozen
+class Share:
+    area: Area
+    what: str
+    """Such as "chest", "field" or "pen"."""
+
+
+@attrs.frozen
+class Mined:
+    cell: BlockPos
+    player: str
+    at: float
+    """On Trio's clock."""
+
+
+class Claims:
+    """Of one dimension of one world. It outlasts a login.
+
+    A change replaces its chunk's table rather than write to it, so `frozen` copies no claims.
+    """
+
+    def __init__(self) -> None:
+        self._placed: dict[Chunk, Mapping[BlockPos, Claim]] = {}
+        self._stored: dict[Chunk, Mapping[BlockPos, Stored]] = {}
+        self._mined: deque[Mined] = deque(maxlen=_MOST_MINED)
+        self.shares: tuple[Share, ...] = ()
+        self.revision = 0
+        """Rises with every change but `note_mined`."""
+        self.changed: Callable[[BlockPos], None] | None = None
+        """Told each cell whose claim or store has changed."""
+
+    def at(self, cell: BlockPos) -> Claim | None:
+        """In a chunk that is not loaded, as we last saw it."""
+        placed = self._placed.get((cell[0] >> 4, cell[2] >> 4))
+        return placed.get(cell) if placed else None
+
+    def is_ours(self, cell: BlockPos) -> bool:
+        return (claim := self.at(cell)) is not None and claim.ours
+
+    def is_scaffold(self, cell: BlockPos) -> bool:
+        return (claim := self.at(cell)) is not None and claim.maker is Maker.SCAFFOLD
+
+    def in_chunk(self, chunk: Chunk) -> Mapping[BlockPos, Claim]:
+        return self._placed.get(chunk, {})
+
+    def within(self, area: Area) -> Iterator[tuple[BlockPos, Claim]]:
+        (west, north), (east, south) = area.low.chunk, area.high.chunk
+        for (x, z), placed in self._placed.items():
+            if west <= x <= east and north <= z <= south:
+                yield from ((cell, claim) for cell, claim in placed.items() if cell in area)
+
+    def store_at(self, cell: BlockPos) -> Stored | None:
+        """Both halves of a double chest have the same."""
+        return self._stored.get(cell.chunk, {}).get(cell)
+
+    def stores_in_chunk(self, chunk: Chunk) -> Mapping[BlockPos, Stored]:
+        return self._stored.get(chunk, {})
+
+    def stored_in(self, cell: BlockPos, contents: Mapping[str, int] | None = None) -> Counter[str]:
+        """What is ours in a container: of its `contents` if given, else as we last saw it."""
+        store = self.store_at(cell)
+        ours = +Counter(store.counts if store else ())
+        return ours if contents is None else ours & Counter(contents)
+
+    def is_shared(self, cell: BlockPos) -> bool:
+        return any(cell in share.area for share in self.shares)
+
+    def mined_near(self, cell: BlockPos, distance: float = 2.0) -> Mined | None:
+        """The latest block that we saw another player break there. Not for threads."""
+        oldest = trio.current_time() - MINING_SECONDS
+        recent = (each for each in reversed(self._mined) if each.at > oldest)
+        return next((e for e in recent if e.cell.centre.distance(cell.centre) <= distance), None)
+
+    def frozen(self) -> "Claims":
+        """A copy of this moment, safe to read from a thread."""
+        twin = copy.copy(self)
+        twin._placed, twin._stored = dict(self._placed), dict(self._stored)
+        twin._mined, twin.changed = deque(), None
+        return twin
+
+    def set_claims(self, claims: Iterable[tuple[BlockPos, Claim | None]]) -> None:
+        self._note(_replace(self._placed, claims))
+
+    def set_stores(self, stores: Iterable[tuple[BlockPos, Stored | None]]) -> None:
+        self._note(_replace(self._stored, stores))
+
+    def set_shares(self, shares: Iterable[Share]) -> None:
+        self.shares = tuple(shares)
+        self.revision += 1
+
+    def note_mined(self, cell: BlockPos, player: str) -> None:
+        self._mined.append(Mined(cell, player, trio.current_time()))
+
+    def _note(self, cells: list[BlockPos]) -> None:
+        self.revision += bool(cells)
+        if self.changed:
+            for cell in cells:
+                self.changed(cell)
+
+
+def _replace(
+    tables: dict[Chunk, Mapping[BlockPos, Entry]], entries: Iterable[tuple[BlockPos, Entry | None]]
+) -> list[BlockPos]:
+    """Returns the cells that changed."""
+    renewed: dict[Chunk, dict[BlockPos, Entry]] = {}
+    changed = []
+    for cell, entry in entries:
+        chunk = cell.chunk
+        table = renewed[chunk] if chunk in renewed else tables.get(chunk, {})
+        if table.get(cell) == entry:
+            continue
+        if chunk not in renewed:
+            renewed[chunk] = dict(table)
+        if entry is None:
+            del renewed[chunk][cell]
+        else:
+            renewed[chunk][cell] = entry
+        changed.append(cell)
+    tables.update(renewed)
+    for chunk, table in renewed.items():
+        if not table:
+            del tables[chunk]
+    return changed

@@ -1,0 +1,103 @@
+"""Counting what we put into containers and take out of them, whichever skill does the clicking."""
+
+from __future__ import annotations
+
+from collections import Counter
+from typing import TYPE_CHECKING
+
+import attrs
+
+from actors.game import BlockPos
+from actors.game.halves import other_half
+from actors.game.recipes import recipes_for
+from actors.world.claims import Stored
+from actors.world.slots import Window, totals_of
+
+if TYPE_CHECKING:
+    from actors.world.mirror import World
+
+_FURNACES = ("furnace", "blast_furnace", "smoker")
+_INPUT = 0
+
+
+@attrs.frozen
+class _Visit:
+    """One opening of a container, and how things stood when it was first shown."""
+
+    window: Window
+    cell: BlockPos
+    block: str
+    found: Counter[str]
+    """With what the input of a furnace will become."""
+    carried: Counter[str]
+    ours: Counter[str]
+
+
+class Stowing:
+    def __init__(self, world: World) -> None:
+        self._world = world
+        self._visit: _Visit | None = None
+
+    def look_inside(self, window_id: int) -> None:
+        """A visit outlasts its window, since answers to our last clicks may follow the closing."""
+        window = self._world.slots.open
+        if window and window.slots and (self._visit is None or self._visit.window is not window):
+            self._visit = self._begin(window)
+        if (visit := self._visit) and visit.window.id == window_id:
+            counts = self._count(visit)
+            store = Stored(visit.block, counts) if counts else None
+            self._world.claims.set_stores((half, store) for half in self._halves(visit.cell))
+
+    def note_joined(self, cell: BlockPos) -> None:
+        """A chest that has gained a half holds what it held."""
+        claims = self._world.claims
+        if store := claims.store_at(cell):
+            claims.set_stores((half, store) for half in self._halves(cell))
+
+    def _begin(self, window: Window) -> _Visit | None:
+        world, cell = self._world, window.at
+        if cell is None or not (block := world.terrain.block(cell)).has_entity:
+            return None
+        found = self._contents(window)
+        store = next(filter(None, map(world.claims.store_at, self._halves(cell))), None)
+        ours = Counter({n: min(c, found[n]) for n, c in (store.counts if store else {}).items()})
+        return _Visit(window, cell, block.name, found, self._carried(window), ours)
+
+    def _count(self, visit: _Visit) -> dict[str, int]:
+        """A hopper or another player changes it too, but not by way of our pockets."""
+        window = visit.window
+        now, carried = self._contents(window), self._carried(window)
+        gone, gained = visit.carried - carried, carried - visit.carried
+        put, taken = gone & (now - visit.found), gained & (visit.found - now)
+        if window.menu in _FURNACES:
+            # Some of what we put in may be smelted by now, and some that we took be replaced.
+            put, taken = gone & now, gained.copy()
+            for moved, source in ((put, gone), (taken, gained)):
+                for name, count in source.items():
+                    if product := self._product(window, name):
+                        change = (now[product] + gained[product]) - visit.found[product]
+                        moved[product] += min(count, max(change if moved is put else -change, 0))
+        ours = visit.ours.copy()
+        ours.update(put)
+        ours.subtract(taken)
+        return {name: kept for name, count in ours.items() if (kept := min(count, now[name]))}
+
+    def _contents(self, window: Window) -> Counter[str]:
+        contents = window.totals(window.inner)
+        raw = window.slots[_INPUT] if window.menu in _FURNACES else None
+        if raw and (product := self._product(window, raw.name)):
+            contents[product] += raw.count
+        return contents
+
+    def _carried(self, window: Window) -> Counter[str]:
+        slots = self._world.slots
+        return slots.totals() + totals_of([slots.cursor if slots.open is window else None])
+
+    def _product(self, window: Window, item: str) -> str | None:
+        recipes = recipes_for(self._world.game.version).cooking_of(item)
+        return next((each.result for each in recipes if each.station == window.menu), None)
+
+    def _halves(self, cell: BlockPos) -> list[BlockPos]:
+        terrain = self._world.terrain
+        twin = other_half(terrain.blocks, cell, terrain.state(*cell))
+        return [cell, twin] if twin else [cell]
