@@ -17,6 +17,7 @@ if TYPE_CHECKING:
         NetworkError,
         Prompt,
         Quit,
+        Target,
         listen_for_lan,
         parse_address,
     )
@@ -81,6 +82,7 @@ __all__ = [
     "Settings",
     "Stack",
     "Status",
+    "Target",
     "TravelRules",
     "Unconfirmed",
     "UnknownName",
@@ -101,7 +103,7 @@ _HOMES = {
     "bot": "Bot open_bot",
     "connection": (
         "ConnectionSettings ConnectionState Dial NetworkError Prompt Quit "
-        "listen_for_lan parse_address"
+        "Target listen_for_lan parse_address"
     ),
     "connection.accounts": "AccountStore AccountType AccountView AuthServices DeviceCode",
     "events": "COARSE_KINDS EVENTS_KEPT Event one_line EventKind",

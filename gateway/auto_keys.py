@@ -6,6 +6,7 @@ from typing import Any
 import attrs
 
 from actors import OnThreat, Reflexes
+from actors.runtime.text import whole_characters
 from gateway.arguments import argument, clamp, parameters
 from gateway.environment import FALSE_WORDS, TRUE_WORDS
 from gateway.values import plain
@@ -65,4 +66,4 @@ def view(reflexes: Reflexes) -> dict[str, Any]:
 def _cut(key: str, text: str | None, notes: list[str]) -> str | None:
     if text and len(text) > _LONGEST[key]:
         notes.append(f'"{key}" was cut to {_LONGEST[key]} characters')
-    return text and text[: _LONGEST[key]]
+    return text and whole_characters(text, _LONGEST[key])

@@ -15,7 +15,9 @@ from actors import (
     OnThreat,
     Reflexes,
     Settings,
+    Target,
     TravelRules,
+    parse_address,
 )
 from actors.runtime import BUDGET_SECONDS
 from actors.runtime.files import LARGEST_FILE, BrokenFile, read_json_object
@@ -88,6 +90,7 @@ class Config(MemoryConfig):
             think_seconds=self.pf_think_timeout_ms / 1000,
             longest_dig=LONGEST_DIG_SECONDS,
         )
+        home = _login_server(environment)
         try:
             connection = ConnectionSettings(
                 view_distance=self.view_distance,
@@ -96,9 +99,12 @@ class Config(MemoryConfig):
                 accept_resource_packs=self.accept_resource_packs,
                 accept_code_of_conduct=self.accept_code_of_conduct,
                 login_command=environment.login_command,
+                login_server=home,
             )
         except BodyError as error:
             raise Misuse(f"MC_LOGIN_COMMAND: {error.why}") from None
+        if home is None:
+            connection = attrs.evolve(connection, login_command=None)
         return Settings(
             username=environment.username or Settings().username,
             connection=connection,
@@ -119,6 +125,17 @@ class Config(MemoryConfig):
             max_plan_steps=environment.max_plan_steps or _LIMITS.max_plan_steps,
             protected=tuple(map(Area.parse, self.protected_areas)),
         )
+
+
+def _login_server(environment: Environment) -> Target | None:
+    """Only the user can say whose password it is: the model may be talked into any host."""
+    if not (environment.login_command and environment.host):
+        return None
+    try:
+        host, port = parse_address(environment.host)
+        return Target(host, port or environment.port, environment.subserver)
+    except BodyError as error:
+        raise Misuse(f"MC_HOST: {error.why}") from None
 
 
 @attrs.frozen(kw_only=True)

@@ -8,6 +8,7 @@ from typing import Any
 import attrs
 
 from actors.runtime.files import BrokenFile, read_json_object
+from actors.runtime.text import is_visible
 from gateway.arguments import BadArgument, Parameter, argument, parameters
 from gateway.environment import MEMORY_FOLDER, Environment
 from gateway.workspace import Workspace
@@ -60,7 +61,7 @@ def location(environment: Environment) -> Path:
 def read_value(parameter: Parameter, given: object) -> Any:
     """Raises `BadArgument`."""
     value = parameter.read(given)
-    if parameter.key == "memoryDir" and value and not value.isprintable():
+    if parameter.key == "memoryDir" and value and not is_visible(value):
         raise BadArgument(
             '"memoryDir" has a control character; in JSON a backslash is written twice'
         )

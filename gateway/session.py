@@ -102,9 +102,6 @@ class Session:
         return host, own_port or port
 
     def _check_password_stays_home(self, host: str) -> None:
-        """With no MC_HOST, the first host that we try is its home."""
-        if self.environment.login_command and not self.environment.host:
-            self.environment = attrs.evolve(self.environment, host=host)
         if self.environment.login_command and not self.environment.may_log_in_to(host):
             raise BodyError(
                 f"joining {host} would send it the login command meant for {self.environment.host}",

@@ -7,6 +7,7 @@ from pathlib import Path, PurePath, PureWindowsPath
 import attrs
 
 from actors import BodyError
+from actors.runtime.text import is_visible
 from gateway.environment import MEMORY_FOLDER
 from gateway.quoting import quoted
 
@@ -31,7 +32,7 @@ class Workspace:
         A relative path starts at the workspace, and ".mcp-mc-agent/" stands for the memory root.
         It looks at the disk, so call it through `off_loop`.
         """
-        if not given.strip() or not given.isprintable() or len(given) > _LONGEST_PATH:
+        if not given.strip() or not is_visible(given) or len(given) > _LONGEST_PATH:
             raise refused(given, "is not a usable path")
         root, memory = real_path(self.root), real_path(self.memory)
         if is_on_another_drive(given, root, memory, self.root, self.memory):

@@ -1,5 +1,6 @@
 """The actor that owns our link to a server."""
 
+import attrs
 import trio
 
 from actors.connection.attempt import JOIN_SECONDS
@@ -71,6 +72,9 @@ class Connection(Actor):
 
     async def _connect(self, request: Connect, visits: trio.Nursery) -> ConnectionState:
         version = _version_of(request.target)
+        if (settings := self._context.settings).login_server is None:
+            settings = attrs.evolve(settings, login_server=request.target)
+            self._context = attrs.evolve(self._context, settings=settings)
         if self._visit and not request.force and self._serves(self._visit, request, version):
             was_online = self._visit.has_arrived
             try:

@@ -37,6 +37,7 @@ class Attempt:
         self._request = request
         self._cookies: dict[str, bytes] = {}
         self._hops = 0
+        self._login_route: Route | None = None
         self._counted: Session | None = None
 
     async def run(self, identity: Identity | None, deadline: float) -> BodyError | None:
@@ -93,6 +94,7 @@ class Attempt:
         self._board.post(phase=Phase.DIALLING, name=identity.name)
         route = await self._context.network.route(target)
         self._board.post(port=route.port)
+        self._login_route = await self._find_login_route(route)
         if target.version:
             guesses, version = Guesses(), version_named(target.version)
         else:
@@ -110,6 +112,24 @@ class Attempt:
                     raise guesses.explain(error, version) from error
                 version = other
             await trio.sleep(THROTTLE_SECONDS)
+
+    async def _find_login_route(self, ours: Route) -> Route | None:
+        settings, asked = self._context.settings, self._request.target
+        if not (settings.login_command and (home := settings.login_server)):
+            return None
+        if (home.host, home.port, home.subserver) == (asked.host, asked.port, asked.subserver):
+            return ours  # A second look-up might pick another of its SRV records.
+        return await self._context.network.route(home)
+
+    def _login_command(self, route: Route) -> str | None:
+        settings = self._context.settings
+        if self._login_route is None:
+            return None
+        if route.is_same(self._login_route):
+            return settings.login_command
+        line = f"the login command is for {settings.login_server}, so {route} does not get it"
+        self._context.events.add(Kind.LIFECYCLE, line)
+        return None
 
     async def _follow(self, route: Route, version: Version, identity: Identity) -> None:
         allowed = (self._request.target.host, route.host, *self._context.settings.transfer_hosts)
@@ -145,7 +165,13 @@ class Attempt:
         handshake = Handshake(version.protocol, route.greeting, route.port, intent)
         async with open_link(self._context.network, route, wire) as link:
             session = self.session = Session(
-                self._context, link, game_data(version), identity, self._cookies, self.note_spawn
+                self._context,
+                link,
+                game_data(version),
+                identity,
+                self._cookies,
+                self.note_spawn,
+                self._login_command(route),
             )
             try:
                 return await session.run(handshake)

@@ -9,7 +9,7 @@ import trio
 
 from actors.connection.errors import NetworkError, code_of
 from actors.connection.play import Dial
-from actors.connection.target import DEFAULT_PORT, Target, is_ip, join_address
+from actors.connection.target import DEFAULT_PORT, Target, is_ip, join_address, same_host
 
 SRV_SECONDS = 2.0
 DIAL_SECONDS = 7.0
@@ -25,6 +25,11 @@ class Route:
     port: int
     greeting: str
     """The host name for the handshake."""
+
+    def is_same(self, other: "Route") -> bool:
+        """A shared host tells its servers apart by the port, or by the name in the handshake."""
+        names = same_host(self.host, other.host) and same_host(self.greeting, other.greeting)
+        return names and self.port == other.port
 
     def __str__(self) -> str:
         return join_address(self.host, self.port)

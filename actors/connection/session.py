@@ -36,7 +36,9 @@ class Session:
         identity: Identity,
         cookies: dict[str, bytes],
         on_spawn: Callable[[], None],
+        login_command: str | None,
     ) -> None:
+        self._login_command = login_command
         self.link = link
         self._context = context
         self._board = context.board
@@ -168,7 +170,7 @@ class Session:
         self._has_played = True
         async with trio.open_nursery() as nursery:
             try:
-                stay.start(nursery, self._identity, self._on_spawn)
+                stay.start(nursery, self._identity, self._on_spawn, self._login_command)
                 while not _moves_us(message := await self._receive()):
                     if isinstance(message, (m.PlayerInfo, m.PlayersLeft)):
                         hearing.note_players(message)

@@ -4,6 +4,7 @@ import attrs
 
 from actors.connection.chat.wording import checked_command
 from actors.connection.errors import BadInput
+from actors.connection.target import Target
 
 NEAREST_VIEW, FARTHEST_VIEW = 2, 32
 
@@ -20,9 +21,11 @@ class ConnectionSettings:
     """Packs are reported as loaded, but never downloaded."""
     accept_code_of_conduct: bool = False
     login_command: str | None = attrs.field(default=None, repr=False)
-    """Sent on each join, such as "/login password"."""
+    """Sent on each join of `login_server`, such as "/login password"."""
     thorough: bool = False
     """Also decode the packets that we have no use for, to report those that cannot be read."""
+    login_server: Target | None = None
+    """The only one that gets `login_command`. With None, the first that we are asked to join."""
 
     def __attrs_post_init__(self) -> None:
         if not NEAREST_VIEW <= self.view_distance <= FARTHEST_VIEW:

@@ -49,12 +49,16 @@ class Stay:
         self.voice = Voice(self._play, hearing, pacer, context.board)
 
     def start(
-        self, nursery: trio.Nursery, identity: Identity, on_spawn: Callable[[], None]
+        self,
+        nursery: trio.Nursery,
+        identity: Identity,
+        on_spawn: Callable[[], None],
+        login_command: str | None,
     ) -> None:
         nursery.start_soon(self._host_body, on_spawn)
         nursery.start_soon(self.voice.keep_session, identity)
-        if command := self._context.settings.login_command:
-            nursery.start_soon(self._log_in, checked_command(command))
+        if login_command:
+            nursery.start_soon(self._log_in, checked_command(login_command))
 
     async def deliver(self, message: Message) -> None:
         self.voice.hear(message)

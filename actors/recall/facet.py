@@ -20,6 +20,7 @@ from actors.memory.places import Place, Realm, Wanted, folded
 from actors.recall.noticing import Noticer, realm_of
 from actors.recall.scribe import Scribe
 from actors.runtime import BodyError
+from actors.runtime.text import is_visible
 from actors.skills import Organs
 
 LONGEST_NAME = 60
@@ -101,7 +102,7 @@ class Recall:
     async def name_place(self, name: str, position: Point | None = None) -> Place:
         """Name a position, or where we stand. A name that is in use moves."""
         name = name.strip()
-        if not (folded(name) and name.isprintable() and len(name) <= LONGEST_NAME):
+        if not (folded(name) and is_visible(name) and len(name) <= LONGEST_NAME):
             raise BodyError(
                 f"a place's name is one line of 1 to {LONGEST_NAME} characters",
                 reason="bad-argument",

@@ -3,7 +3,6 @@
 Everything here blocks, so call it through `off_loop`.
 """
 
-import codecs
 import json
 import os
 import re
@@ -21,14 +20,8 @@ LARGEST_FILE = 16 * 1024 * 1024
 LOCK_SECONDS = 5.0
 WINDOWS = os.name == "nt"
 
-# UTF-32's little-endian mark starts with UTF-16's, so it comes first.
-_MARKS = (
-    (codecs.BOM_UTF8, "utf-8-sig"),
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+# Either would turn plain ASCII, such as a password with "+" in it, into something else.
+_NEVER_MEANT = ("utf-7", "hz")
 _IN_USE_DELAYS = (0.01, 0.05, 0.2, 0.5)
 _DEVICE = re.compile(r"(con|prn|aux|nul|com[0-9]|lpt[0-9]) *(\..*)?", re.IGNORECASE)
 
@@ -62,7 +55,7 @@ class UnwritableFile(BodyError):
 
 
 def read_text(path: Path) -> str | None:
-    """The text of a UTF-8, UTF-16, UTF-32 or GBK file, with LF line ends; None if it is missing.
+    """A file's text, in whatever encoding, with LF line ends; None if it is missing.
 
     Raises `BrokenFile`.
     """
@@ -78,38 +71,20 @@ def read_text(path: Path) -> str | None:
         raise BrokenFile(path, f"cannot be read: {error.strerror}") from error
     if len(data) > LARGEST_FILE:
         raise BrokenFile(path, f"is over {LARGEST_FILE >> 20} MiB")
-    return _decode(path, data).replace("\r\n", "\n").replace("\r", "\n")
+    if (text := text_of(data)) is None:
+        raise BrokenFile(path, "is not text", hint="save it as UTF-8; it has not been changed")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
-def _decode(path: Path, data: bytes) -> str:
-    for encoding in _likely_encodings(data):
-        try:
-            text = data.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-        if encoding != "gb18030" or _is_chinese(text):
-            return text
-    raise BrokenFile(
-        path, "is not UTF-8, UTF-16 or GBK text", hint="save it as UTF-8; it has not been changed"
-    )
+def text_of(data: bytes) -> str | None:
+    """None if it is not text."""
+    import chardet  # Slow to import, and a first start reads no file.
 
-
-def _is_chinese(text: str) -> bool:
-    """Western accents often decode as GBK too, but to characters outside everyday GB 2312."""
-    ascii_count = len(text.encode("ascii", "ignore"))
-    everyday = (len(text.encode("gb2312", "ignore")) - ascii_count) // 2
-    return everyday * 3 >= len(text) - ascii_count
-
-
-def _likely_encodings(data: bytes) -> tuple[str, ...]:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return (encoding,)
-    if data[:1] == b"\0":
-        return ("utf-16-be",)
-    if data[1:2] == b"\0":
-        return ("utf-16-le",)
-    return ("utf-8", "gb18030")
+    found = chardet.detect(data, max_bytes=LARGEST_FILE, exclude_encodings=_NEVER_MEANT)
+    try:
+        return data.decode(found["encoding"]) if found["encoding"] else None
+    except UnicodeDecodeError:
+        return None
 
 
 def read_json(path: Path, default: Any = None) -> Any:

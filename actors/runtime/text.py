@@ -2,15 +2,46 @@
 
 import json
 
+import regex
+
 LONGEST_TEXT = 500
+_LONGEST_FLAG = 8
+
+# Not what is unassigned, which may be an emoji that is newer than the tables.
+_HIDDEN = r"[\p{Cc}\p{Cf}\p{Cs}\p{Co}\p{Z}\p{Noncharacter_Code_Point}\U000e0000-\U000e007f]"
+# Joiners bind emoji and the letters of some scripts. Tags spell a region's flag, or else hide text.
+_JOINER = r"(?<=[^\x00-\x7f\p{Cf}\p{Z}])[\u200c\u200d]"
+_FLAG = r"\U0001f3f4[\U000e0030-\U000e0039\U000e0061-\U000e007a]{3,6}\U000e007f"
+_KEPT_OR_HIDDEN = regex.compile(f"({_JOINER}|{_FLAG})|{_HIDDEN}")
+_CHARACTER = regex.compile(r"\X")
+
+
+def visible(text: str) -> str:
+    """`text` with a space for whatever could start a new line or hide characters."""
+    if text.isprintable():
+        return text
+    return _KEPT_OR_HIDDEN.sub(lambda found: found[1] or " ", text)
+
+
+def is_visible(text: str) -> bool:
+    """As `str.isprintable`, but for every emoji too."""
+    return visible(text) == text
+
+
+def whole_characters(text: str, most: int) -> str:
+    """At most that many code points of its start, not ending inside an emoji or before an accent.
+
+    Only a character that is itself longer than that is cut.
+    """
+    if len(text) <= most:
+        return text
+    return text[: [each.start() for each in _CHARACTER.finditer(text, 0, most + 1)][-1] or most]
 
 
 def one_line(text: str, limit: int = LONGEST_TEXT) -> str:
-    """`text` with nothing that could start a new line or hide characters, cut to `limit`."""
-    shown = text[: limit + 1]
-    if not shown.isprintable():
-        shown = "".join(letter if letter.isprintable() else " " for letter in shown)
-    return shown if len(shown) <= limit else shown[: limit - 1] + "…"
+    """`visible`, and cut to `limit`."""
+    shown = visible(text[: limit + _LONGEST_FLAG])
+    return shown if len(shown) <= limit else whole_characters(shown, limit - 1) + "…"
 
 
 def quoted(text: str, limit: int = LONGEST_TEXT) -> str:

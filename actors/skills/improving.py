@@ -9,6 +9,7 @@ from actors.game import BlockPos, Stack
 from actors.inventory import Batch, CloseWindow, slot_of
 from actors.inventory.batch import all_fit
 from actors.runtime import BodyError
+from actors.runtime.text import is_visible
 from actors.skills import windows
 from actors.skills.body import Body
 from actors.skills.stations import Site
@@ -147,8 +148,8 @@ def _magic(stack: Stack | None) -> object:
 
 
 async def rename(body: Body, name: str | None, new_name: str, site: Site) -> Worked:
-    if not 0 < len(new_name.encode("utf-16-le", "replace")) // 2 <= LONGEST_NAME or any(
-        letter == "§" or not letter.isprintable() for letter in new_name
+    if not 0 < len(new_name.encode("utf-16-le", "replace")) // 2 <= LONGEST_NAME or (
+        "§" in new_name or not is_visible(new_name)
     ):
         raise BodyError(
             f"a name is 1 to {LONGEST_NAME} printable characters, without §",

@@ -8,6 +8,7 @@ from pathlib import Path
 from dotenv.parser import parse_stream
 
 from actors.runtime.files import BrokenFile, read_text
+from actors.runtime.text import is_visible
 from gateway.environment import Misuse, variable
 
 _NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_.-]*")
@@ -47,7 +48,7 @@ def _settings(path: Path, text: str) -> Iterator[tuple[str, str, int]]:
         name, value = name.upper(), value.strip()
         if value.startswith(_CURLY_QUOTES):
             raise BrokenFile(path, f"{name} has curly quotes; use straight ones or none", line)
-        if not value.isprintable() and name.startswith(("LLM_", "MC_", "MCP_MC_AGENT_")):
+        if not is_visible(value) and name.startswith(("LLM_", "MC_", "MCP_MC_AGENT_")):
             cause = "has a line break or an invisible character"
             raise BrokenFile(path, f"{name} {cause}; a backslash needs single quotes", line)
         yield name, value, line

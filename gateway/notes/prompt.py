@@ -6,7 +6,7 @@ from typing import NamedTuple
 import attrs
 
 from actors import BodyError
-from actors.runtime.files import read_json_object, write_atomic
+from actors.runtime.files import read_json_object, read_text, write_atomic
 from gateway.arguments import BadArgument, argument, parameters, typos
 from gateway.notes import reading
 from gateway.notes.paths import AGENTS, CONFIG, INDEX, RULES, VERSION_NOTES, Paths, spelling
@@ -94,7 +94,7 @@ def _pointer(name: str) -> str:
 
 def _agents(workspace: Workspace, problems: list[str]) -> str | None:
     try:
-        text = reading.note_text(workspace.resolve(spelling(workspace.root, AGENTS)))
+        text = read_text(workspace.resolve(spelling(workspace.root, AGENTS)))
     except BodyError as error:
         problems.append(error.why)
         return None

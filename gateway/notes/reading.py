@@ -8,7 +8,7 @@ from typing import Any
 import attrs
 
 from actors import BodyError
-from actors.runtime.files import BrokenFile, read_text
+from actors.runtime.files import BrokenFile, read_text, text_of
 from actors.runtime.text import one_line
 from gateway.media import LARGEST_SHOWN, mime_of
 from gateway.notes import entries
@@ -29,37 +29,17 @@ class Read:
     image: bytes | None = None
 
 
-def note_text(path: Path) -> str | None:
-    """`read_text`, naming the line at which a file stops being text."""
-    try:
-        return read_text(path)
-    except BrokenFile as error:
-        if "GBK" not in error.cause:
-            raise
-        data = path.read_bytes()
-        line = data.count(b"\n", 0, _valid_length(data)) + 1
-        raise BrokenFile(path, error.cause, line, hint=error.hint) from None
-
-
-def _valid_length(data: bytes) -> int:
-    try:
-        data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8")
-    except UnicodeDecodeError as error:
-        return error.start
-    return len(data)
-
-
 def kind_of(path: Path) -> tuple[str, str | None]:
     """Whether it is "text", "image" or "binary", and an image's media type."""
     if path.suffix.lower() in _TEXT_SUFFIXES:
         return "text", None
     with path.open("rb") as file:
-        start = file.read(4096)
+        start = file.read(LARGEST_TEXT)
     if (media_type := mime_of(start)) and media_type != "image/svg+xml":
         return "image", media_type
-    # The last character may be cut in half.
-    is_text = b"\0" not in start and _valid_length(start) >= min(len(start), 4093)
-    return "text" if is_text else "binary", None
+    if len(start) == LARGEST_TEXT:  # The last character may be cut in half.
+        start = start[: start.rfind(b"\n") + 1 or None]
+    return "binary" if b"\0" in start or text_of(start) is None else "text", None
 
 
 def existing(paths: Paths, path: NotePath) -> NotePath:
@@ -81,7 +61,7 @@ def read(paths: Paths, path: NotePath) -> Read:
     (kind, media_type), size = kind_of(path.real), path.real.stat().st_size
     fields: dict[str, Any] = {"path": path.name, "kind": kind, "bytes": size}
     if kind == "text":
-        text = note_text(path.real) or ""
+        text = read_text(path.real) or ""
         shown = text.encode()[:LARGEST_TEXT].decode(errors="ignore")
         cut = {"note": "cut at 256 KiB; search finds the rest"} if shown != text else {}
         return Read(fields | {"content": shown, **cut})
@@ -170,7 +150,7 @@ def tree(files: Sequence[NotePath]) -> str:
 def top_text(paths: Paths, name: str, limit: int, problems: list[str]) -> str | None:
     """None if the file is missing or, as `problems` will say, unusable."""
     try:
-        text = note_text(paths.find(name).real)
+        text = read_text(paths.find(name).real)
     except BodyError as error:
         problems.append(error.why)
         return None
@@ -187,7 +167,7 @@ def _texts(files: Sequence[NotePath], problems: list[str]) -> Iterator[tuple[Not
     for path in files:
         try:
             if kind_of(path.real)[0] == "text":
-                yield path, note_text(path.real) or ""
+                yield path, read_text(path.real) or ""
         except BrokenFile as error:
             problems.append(error.why)
         except OSError as error:

@@ -1,6 +1,7 @@
 """Changing notes: whole files at a time, one process at a time."""
 
 import shutil
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import islice
@@ -8,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from actors import BodyError
-from actors.runtime.files import locked, write_atomic
+from actors.runtime.files import locked, read_text, text_of, write_atomic
 from gateway.arguments import BadArgument
 from gateway.notes import entries, reading
 from gateway.notes.entries import Entry
@@ -77,7 +78,7 @@ def delete_entry(paths: Paths, given: str, key: str) -> dict[str, Any]:
         if text is None:
             why = f"{quoted(path.name)} has no entry {quoted(key)}"
             raise BodyError(why, reason="no-target", hint="read it to see the keys")
-        write_atomic(path.real, text)
+        _replace(path, text.encode())
     return {
         "deleted": f"{path.name}: {key}",
         "wasDirectory": False,
@@ -104,7 +105,7 @@ def _changing(paths: Paths, given: str) -> Iterator[NotePath]:
 def _text(path: NotePath) -> str | None:
     if path.real.is_file() and reading.kind_of(path.real)[0] != "text":
         raise BadArgument(f"{quoted(path.name)} is not text")
-    return reading.note_text(path.real)
+    return read_text(path.real)
 
 
 def _text_or_heading(path: NotePath) -> str:
@@ -119,5 +120,15 @@ def _save(path: NotePath, text: str) -> int:
             reason="full",
             hint="nothing was changed; shorten it, or start another note",
         )
-    write_atomic(path.real, data)
+    if text_of(data) is None:
+        raise BadArgument("the text has too many control characters to be read again as text")
+    _replace(path, data)
     return len(data)
+
+
+def _replace(path: NotePath, data: bytes) -> None:
+    """Any encoding but UTF-8 was a guess, so the bytes that it was made from are kept."""
+    old = path.real.read_bytes() if path.real.is_file() else b""
+    if old.decode(errors="replace").encode() != old:
+        write_atomic(path.real.with_name(f".{path.real.name}.{zlib.crc32(old):08x}.old"), old)
+    write_atomic(path.real, data)

@@ -29,6 +29,8 @@ class Arguments:
 async def run(call: Call, arguments: Arguments) -> Result:
     bot, session = call.bot, call.session
     call.notes += session.problems
+    if session.environment.login_command and not session.environment.host:
+        call.notes.append("MC_LOGIN_COMMAND is not sent until the user sets MC_HOST to its server")
     call.so_far = lambda: {"connected": bot.connection.online}
     if arguments.button or arguments.values:
         await bot.answer(arguments.button, arguments.values)

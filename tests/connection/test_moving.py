@@ -137,3 +137,19 @@ async def test_the_login_command_is_sent_on_each_join_and_never_shown(caplog, au
             ConnectionSettings(login_command="/l hunter2"),
         ]
         assert "hunter2" not in repr(shown)
+
+
+@pytest.mark.parametrize(
+    ("to", "is_sent"),
+    [((HOST, 4000), False), (("friend.test", 25565), False), ((HOST, 25565), True)],
+)
+async def test_the_login_command_does_not_follow_a_transfer_away(to, is_sent, autojump_clock):
+    async with open_rig(login_command="/login a", transfer_hosts=("friend.test",)) as rig:
+        rig.connect()
+        first = await rig.accept()
+        await first.log_in()
+        await first.send(m.Transfer(*to))
+        second = await rig.accept()
+        await second.admit()
+        await settle()
+        assert any(isinstance(each, m.ChatCommand) for each in await second.drain()) == is_sent

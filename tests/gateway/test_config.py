@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from actors import ConnectionSettings, OnThreat, Reflexes, Settings, TravelRules
+from actors import ConnectionSettings, OnThreat, Reflexes, Settings, Target, TravelRules
 from gateway.arguments import parameters
 from gateway.config import Config, read_config
 from gateway.environment import Environment, Misuse, read_environment
@@ -42,11 +42,15 @@ def test_every_key_reaches_the_body(tmp_path):
         onThreat="Flee",
         autoEatAt=9,
     )
-    environment = Environment(state_dir=tmp_path, username="Me", login_command="/login a")
+    environment = Environment(
+        state_dir=tmp_path, username="Me", login_command="/login a", host="a.test:7"
+    )
     assert config.problems == ()
     assert config.values.settings(environment) == Settings(
         username="Me",
-        connection=ConnectionSettings(5, False, ("lobby.test",), False, True, "/login a"),
+        connection=ConnectionSettings(
+            5, False, ("lobby.test",), False, True, "/login a", login_server=Target("a.test", 7)
+        ),
         travel=TravelRules(
             dig=False,
             place=False,

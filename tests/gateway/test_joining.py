@@ -129,7 +129,7 @@ async def test_accounts_are_searched_and_refreshed_without_showing_a_secret(
     assert SECRET not in found.block + refreshed.block + listed.block
 
 
-@pytest.mark.parametrize("home", [f"{HOST}:25565", None])
+@pytest.mark.parametrize("home", [f"{HOST}:25565", HOST.upper()])
 async def test_the_login_command_goes_only_to_one_server(opened, autojump_clock, caplog, home):
     caplog.set_level(logging.DEBUG, "gateway")
     environment = {"host": home, "login_command": "/login hunter2"}
@@ -139,6 +139,29 @@ async def test_the_login_command_goes_only_to_one_server(opened, autojump_clock,
         await table.fails("mc_connect", "not-allowed", host="elsewhere")
         assert "hunter2" not in (await table.ok("mc_events")).block + caplog.text
         assert {host for host, _ in table.dialled} == {HOST}
+
+
+@pytest.mark.parametrize(
+    ("home", "asked", "is_sent"),
+    [
+        ({"host": f"{HOST}:4000"}, {"port": 4000}, True),
+        ({"host": HOST, "port": 4000}, {}, True),
+        ({"host": HOST, "subserver": "a.test"}, {}, True),
+        ({"host": f"{HOST}:4000"}, {}, False),
+        ({"host": HOST, "port": 4000}, {"port": 4001}, False),
+        ({"host": HOST}, {"port": 4000}, False),
+        ({"host": HOST}, {"subserver": "b.test"}, False),
+        ({"host": HOST, "subserver": "a.test"}, {"subserver": "b.test"}, False),
+        ({}, {}, False),
+    ],
+)
+async def test_a_shared_host_has_many_servers(opened, autojump_clock, home, asked, is_sent):
+    async with opened(join=False, environment=home | {"login_command": "/login a"}) as table:
+        result = await table.ok("mc_connect", host=HOST, **asked)
+        await trio.sleep(2)
+        assert table.heard() == ["/login a"] * is_sent
+        said = result.block + (await table.ok("mc_events")).block
+        assert ("does not get it" in said or "sets MC_HOST" in said) != is_sent
 
 
 async def test_a_bad_config_value_is_reported_on_joining(opened, autojump_clock, tmp_path):

@@ -99,17 +99,27 @@ async def test_a_note_is_understood_however_it_was_saved(opened, autojump_clock,
     assert text_of(root / "_global" / "World.MD").startswith("# 通用 / 世界事实\n\n- **基地** — 新")
 
 
-async def test_a_broken_note_is_named_with_its_line_and_kept(opened, autojump_clock, root):
-    broken = b"# notes\n- fine\n- caf\xe9 \xff\n"
+async def test_a_note_in_a_guessed_encoding_keeps_its_first_bytes(opened, autojump_clock, root):
+    (note := root / "_global" / "world.md").write_bytes(old := "- Größe\n".encode("cp1252"))
+    async with opened(join=False) as table:
+        for key in "ab":
+            await table.ok(TOOL, action="record", kind="world", key=key, text="🧑\u200d🌾")
+        await table.fails(TOOL, "bad-argument", action="write", kind="world", content="\1\2")
+    assert "Größe" in note.read_text("utf-8") and "🧑\u200d🌾" in note.read_text("utf-8")
+    assert [each.read_bytes() for each in note.parent.glob(".world.md.*.old")] == [old]
+
+
+async def test_a_broken_note_is_named_and_kept(opened, autojump_clock, root):
+    broken = b"# notes\n- fine\n- \0\1\2\xe9 \xff\n"
     (root / "_global" / "world.md").write_bytes(broken)
     (root / "other.md").write_text("- fine\n")
     async with opened(join=False) as table:
         given = {"kind": "world", "key": "a", "text": "b", "content": "c"}
         for action in ("record", "append", "write", "read"):
             result = await table.fails(TOOL, "broken-file", action=action, **given)
-            assert "world.md, line 3" in result["why"]
+            assert "world.md: is not text" in result["why"]
         found = await table.ok(TOOL, action="search", query="fine")
-        assert found["matched"] == 1 and "line 3" in found["notes"][0]
+        assert found["matched"] == 1 and "world.md" in found["notes"][0]
     assert (root / "_global" / "world.md").read_bytes() == broken
 
 

@@ -145,3 +145,11 @@ async def test_a_broken_whitelist_is_reported_and_allows_nothing(opened, autojum
             result = await table.fails("mc_command", "broken-file", command="/kill")
             assert cause in result["why"] and "config.json" in result["why"]
         assert table.heard() == []
+
+
+async def test_emoji_pass_through_chat_whole(opened, autojump_clock):
+    text = "hi 🧑\u200d🌾 ❤\ufe0f\u200d🔥 \U0001fae9 🇯🇵"
+    async with opened() as table:
+        assert (await table.ok("mc_say", message=text))["sent"] == text
+        assert table.heard() == [text]
+        assert text in table.gateway.session.bot.events.recent()[-1].text

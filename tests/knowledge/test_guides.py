@@ -78,7 +78,7 @@ def test_the_passage_with_more_of_the_words_comes_first(guides, folder):
     "text", ["§6Beacon§r", "\x1b[1;31mbeacon\x1b[0m", "a\xa0beacon", "**beacon**"]
 )
 def test_decoration_hides_no_word(guides, folder, text):
-    (folder / "b.txt").write_text(text, encoding="utf-8")
+    (folder / "b.txt").write_text(text + " and so on" * 30, encoding="utf-8")
     guides.index(folder)
     assert files(guides, "beacon") == ["guides/b.txt"]
 
@@ -156,12 +156,10 @@ def test_folders_are_kept_apart(guides, folder):
 
 
 def test_a_bad_file_is_named_and_stops_nothing(guides, folder):
-    (folder / "0.txt").write_bytes("café au lait".encode("latin-1"))
+    (folder / "0.txt").write_bytes(bytes(range(256)))
     (folder / "1.txt").write_bytes(b"PK\3\4\0\0")
     report = guides.index(folder)
-    assert report.problems == [
-        f"{folder / name}: is not UTF-8, UTF-16 or GBK text" for name in ("0.txt", "1.txt")
-    ]
+    assert report.problems == [f"{folder / name}: is not text" for name in ("0.txt", "1.txt")]
     assert report.added == 1 and guides.search("branch").hits == [BRANCH]
 
 

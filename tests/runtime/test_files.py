@@ -42,11 +42,27 @@ def test_a_file_is_read_however_it_was_saved(path, encoding, newline):
     assert read_json(path) == {"name": "麦块机器人"}
 
 
-def test_gbk_may_be_traditional_but_western_text_is_not_taken_for_it(path):
-    path.write_bytes("我們在這裡建一個家".encode("gbk"))
-    assert read_text(path) == "我們在這裡建一個家"
-    path.write_bytes("pässe wörd".encode("cp1252"))
-    with pytest.raises(BrokenFile, match="not UTF-8"):
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("我們在這裡建一個家", "gbk"),
+        ("pässe wörd", "cp1252"),
+        ("Größe", "cp1252"),
+        ("Шахта за рекой, железо на глубине 16", "cp1251"),
+        ("村の北に鉄の鉱脈があります", "cp932"),
+        ("pw=+AGEAYgBj-", "ascii"),
+        ("a ~{ab~} c", "ascii"),
+        pytest.param("plain words " * 30_000 + "é 🧑‍🌾", "utf-8", id="a late accent"),
+    ],
+)
+def test_text_is_read_in_the_code_page_of_its_language(path, text, encoding):
+    path.write_bytes(text.encode(encoding))
+    assert read_text(path) == text
+
+
+def test_what_is_not_text_is_refused(path):
+    path.write_bytes(bytes(range(256)))
+    with pytest.raises(BrokenFile, match="is not text"):
         read_text(path)
 
 
@@ -68,7 +84,7 @@ def test_broken_json_is_located_but_not_quoted(path):
 
 @pytest.mark.parametrize(
     ("data", "cause"),
-    [(b"\x89PNG\xff\xff", "not UTF-8"), (b"[" * 10**6, "nested"), (b"9" * 5000, "too long")],
+    [(b"\x89PNG\r\n\x1a\n", "not text"), (b"[" * 10**6, "nested"), (b"9" * 5000, "too long")],
     ids=["binary", "deep", "number"],
 )
 def test_a_file_that_is_no_document_names_the_cause(path, data, cause):

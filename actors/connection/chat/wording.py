@@ -3,6 +3,7 @@
 import re
 
 from actors.connection.errors import BadInput
+from actors.runtime.text import whole_characters
 
 LONGEST_PIECE = 256
 """In UTF-16 units, as the game counts."""
@@ -60,7 +61,7 @@ def _cut(text: str) -> int:
     if end == len(text):
         return end
     space = text.rfind(" ", end - _LONGEST_WORD_KEPT_WHOLE, end + 1)
-    return space if space > 0 else end
+    return space if space > 0 else len(whole_characters(text, end))
 
 
 def _units(text: str) -> int:

@@ -142,7 +142,7 @@ def _read(root: Path, path: Path, stamp: str) -> _Guide:
     if (text := read_text(path)) is None:
         raise BrokenFile(path, "has vanished")
     if "\0" in text:
-        raise BrokenFile(path, "is not UTF-8, UTF-16 or GBK text")
+        raise BrokenFile(path, "is not text")
     name = path.relative_to(root.parent).as_posix().encode(errors="replace").decode()
     stem = path.stem.encode(errors="replace").decode()
     rows = [
