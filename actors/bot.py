@@ -255,31 +255,37 @@ class Bot:
         """Chase and strike until the server shows it dead. With no `who`, the nearest monster."""
 
         async def skill(body: Body) -> fighting.Kill:
-            target = fighting.choose_target(body.world, who, allow_pvp=self.settings.allow_pvp)
-            return await fighting.attack(body, target)
+            target = fighting.choose_target(body.world, who)
+            return await fighting.attack(body.naming(target) if who else body, target)
 
         return await self._access.act(ATTACKING, skill, progress)
 
     async def use_block(
-        self, position: Point, *, progress: Progress | None = None
+        self, position: Point, *, force: bool = False, progress: Progress | None = None
     ) -> using.UsedBlock:
         """Right-click it, first walking into reach. A window that opens is read and closed."""
         cell = self._access.target(position).cell
         return await self._access.act(
-            f"using {cell}", lambda body: using.use_block(body, cell), progress
+            f"using {cell}",
+            lambda body: using.use_block(body.naming(cell, force=force), cell),
+            progress,
         )
 
-    async def use_entity(self, who: str, *, progress: Progress | None = None) -> using.UsedEntity:
+    async def use_entity(
+        self, who: str, *, force: bool = False, progress: Progress | None = None
+    ) -> using.UsedEntity:
         """Walk up to it and right-click. A window that opens is read and closed."""
         return await self._access.act(
-            "using an entity", lambda b: using.use_entity(b, who), progress
+            "using an entity", lambda b: using.use_entity(b.naming(force=force), who), progress
         )
 
-    async def use_item(self, name: str | None = None, seconds: float = 0.0) -> using.UsedItem:
+    async def use_item(
+        self, name: str | None = None, seconds: float = 0.0, *, force: bool = False
+    ) -> using.UsedItem:
         """Use an item, or the held one, the way we are looking. Food is held until it is eaten."""
         item = self._access.item(name)
         return await self._access.act(
-            "using an item", lambda body: using.use_item(body, item, seconds)
+            "using an item", lambda body: using.use_item(body.naming(force=force), item, seconds)
         )
 
     async def fly_to(self, target: Point) -> None:
@@ -307,14 +313,14 @@ class Bot:
         """From where we stand, leaving the drop. None if there was only air."""
         cell = self._access.target(position).cell
         return await self._access.act(
-            f"breaking {cell}", lambda b: mining.break_block(b, cell), progress
+            f"breaking {cell}", lambda b: mining.break_block(b.naming(cell), cell), progress
         )
 
     async def mine(self, position: Point, *, progress: Progress | None = None) -> Dug:
         """Walk to one block, dig it with a tool that yields its drop, and pick that up."""
         cell = self._access.target(position).cell
         return await self._access.act(
-            f"mining {cell}", lambda body: mining.mine(body, cell), progress
+            f"mining {cell}", lambda body: mining.mine(body.naming(cell), cell), progress
         )
 
     async def collect(
@@ -329,12 +335,19 @@ class Bot:
         )
 
     async def place(
-        self, position: Point, name: str | None = None, *, progress: Progress | None = None
+        self,
+        position: Point,
+        name: str | None = None,
+        *,
+        force: bool = False,
+        progress: Progress | None = None,
     ) -> Placed:
         """Place an item, or the held one, first walking into reach or out of the cell."""
         cell, item = self._access.target(position).cell, self._access.item(name)
         return await self._access.act(
-            f"placing at {cell}", lambda body: placing.place_block(body, cell, item), progress
+            f"placing at {cell}",
+            lambda body: placing.place_block(body.naming(cell, force=force), cell, item),
+            progress,
         )
 
     async def equip(self, name: str, part: BodyPart | None = None) -> Equipped:
@@ -397,7 +410,7 @@ class Bot:
             self.watchdog,
             lambda: self.reflexes,
             self.settings.travel,
-            self.settings.limits,
+            attrs.evolve(self.settings.limits, _allow_pvp=self.settings.allow_pvp),
             self._access.companions,
         )
         try:

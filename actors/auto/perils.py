@@ -111,4 +111,4 @@ def _burying(world: World) -> BlockPos | None:
 
 async def _dig_out(body: Body) -> None:
     while (cell := _burying(body.world)) is not None:
-        await body.dig(cell)
+        await body.naming(cell).dig(cell)  # Whoever's it is, it is choking us.

@@ -13,11 +13,11 @@ from actors.auto.settings import OnThreat, Reflexes
 from actors.auto.urge import Urge
 from actors.digging.wielding import can_touch, in_sight
 from actors.game import Vec3
+from actors.gate.mobs import ARCHERS, OVERWHELMING, is_hostile
 from actors.movement import Goal
 from actors.movement.trip import NO_ROUTE
 from actors.runtime import BodyError, Priority
 from actors.skills import Body, fighting
-from actors.skills.mobs import ARCHERS, OVERWHELMING, is_hostile
 from actors.watchdog import LOW_HEALTH
 from actors.world import Entity, World
 

@@ -16,6 +16,7 @@ from actors.digging.stance import Stance
 from actors.digging.wielding import Wielder, swing_after_use
 from actors.game import Block, BlockPos, Item, Stack
 from actors.game.floats import f32
+from actors.gate import UNASKED, Intent, check_dig, check_place, check_use_block
 from actors.inventory import Hold, Inventory, slot_of
 from actors.protocol import messages as m
 from actors.runtime import (
@@ -63,6 +64,7 @@ class Dig(Request[Dug]):
     position: BlockPos
     progress: Progress
     lease: Lease
+    intent: Intent = UNASKED
 
 
 @attrs.frozen
@@ -75,6 +77,7 @@ class Place(Request[Placed]):
     """Where to click, if that matters. A click on `position` itself adds to what is there."""
     scaffold: bool = False
     """It is only to stand on."""
+    intent: Intent = UNASKED
 
 
 @attrs.frozen
@@ -83,6 +86,7 @@ class Use(Request[None]):
 
     position: BlockPos
     lease: Lease
+    intent: Intent = UNASKED
 
 
 @attrs.define
@@ -131,9 +135,9 @@ class Hands(Actor):
         world, position, lease = self._world, request.position, request.lease
         lease.check()
         aim.check_may_build(world)
-        world.check_may_change(position)
         block = aim.known_block(world, position)
         aim.check_diggable(block)
+        check_dig(world, position, request.intent)
         hit = aim.aim_at_block(world, position)
         await self._inventory.ask(Hold(best_tool(world, block).slot, lease))
         await self._stance.look_at(hit.point, lease)
@@ -244,6 +248,7 @@ class Hands(Actor):
         def press() -> list[m.Message]:
             nonlocal before
             now = self._placing_aim(request, block)
+            check_place(world, position, block, world.pose.yaw, request.intent)
             before = world.terrain.state(*position)
             request.progress.placing = Change(position, block.name)
             world.claimer.expect(position, scaffold=request.scaffold)
@@ -310,6 +315,7 @@ class Hands(Actor):
         def press() -> list[m.Message]:
             nonlocal hit, before
             hit = aim.aim_at_block(world, position)
+            check_use_block(world, hit, request.intent)
             before = effects()
             for cell in (position, position.beside(hit.face)):
                 world.claimer.expect(cell)

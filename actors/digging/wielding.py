@@ -9,6 +9,7 @@ import trio
 from actors.connection import Outbox
 from actors.digging.stance import Stance
 from actors.game import Feature, Stack, Vec3
+from actors.gate import Intent, check_blow, check_touch, check_use_item
 from actors.protocol import messages as m
 from actors.runtime import TICK, Lease
 from actors.world import Entity, World
@@ -95,11 +96,12 @@ class Wielder:
         ready = self._since + ticks * self._world.pace.tick_seconds - TICK
         return max(ready - 1e-6 - trio.current_time(), 0.0)
 
-    async def strike(self, entity: Entity, lease: Lease) -> bool:
+    async def strike(self, entity: Entity, lease: Lease, intent: Intent) -> bool:
         """With the next tick. False if it is out of reach by then."""
         world, stabs = self._world, is_spear(self._world.slots.held)
 
         def blow() -> list[m.Message]:
+            check_blow(world, entity, intent)
             self._since = trio.current_time()
             world.note_blow(entity)
             if stabs:
@@ -113,11 +115,12 @@ class Wielder:
             await self._stance.turn_head()
         return await self._click(entity, blow, lease)
 
-    async def touch(self, entity: Entity, lease: Lease) -> bool:
+    async def touch(self, entity: Entity, lease: Lease, intent: Intent) -> bool:
         """Right-click it with the next tick. False if it is out of reach by then."""
         world = self._world
 
         def use() -> list[m.Message]:
+            check_touch(world, entity, intent)
             shown, sneaking = world.entities.shown_at(entity), world.pose.sneaking
             point = nearest_point(world, entity).offset(*(-coordinate for coordinate in shown))
             uses: list[m.Message] = [m.InteractAt(entity.id, point, sneaking)]
@@ -144,14 +147,18 @@ class Wielder:
         return bool(sent)
 
     @asynccontextmanager
-    async def using(self, lease: Lease, *, off_hand: bool = False) -> AsyncIterator[None]:
+    async def using(
+        self, lease: Lease, intent: Intent, *, off_hand: bool = False
+    ) -> AsyncIterator[None]:
         """Hold the use key for the block. Food, bows and shields slow us meanwhile."""
         world, pose, pressed = self._world, self._world.pose, False
 
         def press() -> list[m.Message]:
             nonlocal pressed
             lease.check()
-            stack, pressed = world.slots[OFF_HAND] if off_hand else world.slots.held, True
+            if stack := world.slots[OFF_HAND] if off_hand else world.slots.held:
+                check_use_item(world, stack, intent)
+            pressed = True
             pose.using_item = stack is not None and is_held_to_use(stack)
             if not off_hand:
                 world.claimer.expect(None)

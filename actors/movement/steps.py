@@ -32,7 +32,7 @@ _DOOR_TRIES = 3
 _AROUND = tuple(itertools.product((-1, 0, 1), repeat=3))
 _OBSTACLES = (
     *("server-refused", "unconfirmed", "obstructed", "occupied", "no-support"),
-    *("no-target", "out-of-reach", "changed", "protected"),
+    *("no-target", "out-of-reach", "changed", "protected", "not-ours", "dangerous"),
 )
 
 

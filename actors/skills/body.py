@@ -6,12 +6,14 @@ from typing import Any
 import attrs
 import trio
 
-from actors.digging import Dig, Dug, Hands, Place, Placed
+from actors.digging import Dig, Dug, Hands, Place, Placed, Use
 from actors.game import BlockPos, Item
+from actors.gate import UNASKED, Intent
 from actors.inventory import Inventory
 from actors.movement import Goal, Legs, Motor, Planner, Travel, TravelRules
 from actors.runtime import Lease, plain_failure
-from actors.world import Progress, World
+from actors.world import Entity, Progress, World
+from actors.world.sight import Hit
 
 
 @attrs.frozen
@@ -33,6 +35,12 @@ class Body(Organs):
     lease: Lease
     progress: Progress
     rules: TravelRules
+    intent: Intent = UNASKED
+
+    def naming(self, *things: BlockPos | Entity, force: bool = False) -> "Body":
+        """For what the call itself has singled out. Routes never inherit that."""
+        intent = Intent(self.intent.named.union(things), self.intent.force or force)
+        return attrs.evolve(self, intent=intent)
 
     async def travel(self, goals: Sequence[Goal], **changed_rules: Any) -> Goal:
         rules = attrs.evolve(self.rules, **changed_rules)
@@ -58,7 +66,11 @@ class Body(Organs):
         return reached
 
     async def dig(self, position: BlockPos) -> Dug:
-        return await self.hands.ask(Dig(position, self.progress, self.lease))
+        return await self.hands.ask(Dig(position, self.progress, self.lease, self.intent))
 
-    async def place(self, position: BlockPos, item: Item) -> Placed:
-        return await self.hands.ask(Place(position, item, self.progress, self.lease))
+    async def place(self, position: BlockPos, item: Item, click: Hit | None = None) -> Placed:
+        request = Place(position, item, self.progress, self.lease, click, intent=self.intent)
+        return await self.hands.ask(request)
+
+    async def use(self, position: BlockPos) -> None:
+        await self.hands.ask(Use(position, self.lease, self.intent))

@@ -43,6 +43,7 @@ def _is_ripe(terrain: Terrain, cell: BlockPos) -> bool:
 
 async def renew(body: Body, cell: BlockPos, crop: str) -> bool:
     """Harvest the cell if it is ripe, and sow it if it is bare. False if it stays bare."""
+    body = body.naming(cell)
     world, seed = body.world, SEEDS[crop]
     if cell.centre.distance(body.world.pose.position) > _BESIDE_THE_FIELD:
         await body.travel([Goal.near(cell.centre, _BESIDE_THE_FIELD - 1, 2.0, 2.0)])

@@ -11,6 +11,8 @@ from actors.digging.wielding import (
     nearest_point,
 )
 from actors.game import Box, Stack, Vec3
+from actors.gate import check_blow
+from actors.gate.mobs import is_fair_game, is_hostile
 from actors.inventory import Hold
 from actors.movement import Goal
 from actors.movement.dash import dash
@@ -18,7 +20,6 @@ from actors.protocol import messages as m
 from actors.runtime import BodyError
 from actors.skills.body import Body
 from actors.skills.going import or_reaching_across
-from actors.skills.mobs import is_fair_game, is_hostile
 from actors.world import Entity, World
 from actors.world.search import find_entity
 from actors.world.slots import CARRIED, OFF_HAND
@@ -43,18 +44,12 @@ class Kill:
     position: Vec3
 
 
-def choose_target(world: World, who: str | None, *, allow_pvp: bool) -> Entity:
+def choose_target(world: World, who: str | None) -> Entity:
     """`who`, else the nearest monster in chasing range, else a farm animal at arm's length."""
     if who is None:
         return _nearest_target(world)
     target = find_entity(world, who)
     name = world.entities.name_of(target)
-    if target.type.name == "player" and not allow_pvp:
-        raise BodyError(
-            f"{name} is a player, and attacking players is switched off",
-            reason="not-allowed",
-            hint="only the user can allow it, with ALLOW_PVP",
-        )
     if not target.living:
         raise BodyError(f"{name} is not alive", reason="no-target", hint="name a mob")
     return target
@@ -89,6 +84,7 @@ async def attack(body: Body, target: Entity) -> Kill:
         if target.health is not None and target.health != progress.target_health:
             progress.target_health, misses = target.health, 0
 
+    check_blow(world, target, body.intent)
     await draw_weapon(body)
     with world.listening(count_hits), body.motor.driving(body.lease):
         while not target.dead:
@@ -175,7 +171,7 @@ async def spar(body: Body, target: Entity, *, hold: bool = False) -> bool:
         await body.motor.tick()
     else:
         _face(body, target, advance=world.pose.sprinting)
-        if await wielder.strike(target, body.lease):
+        if await wielder.strike(target, body.lease, body.intent):
             body.progress.swings += 1
             return True
     return False
@@ -219,7 +215,7 @@ def _back_off(body: Body, target: Entity) -> bool:
 
 async def _guard(body: Body, target: Entity) -> None:
     wielder = body.hands.wielder
-    async with wielder.using(body.lease, off_hand=True):
+    async with wielder.using(body.lease, body.intent, off_hand=True):
         while wielder.seconds_to_charge > 0 and not target.dead:
             _face(body, target, advance=False)
             await body.motor.tick()

@@ -5,12 +5,12 @@ from collections.abc import Collection
 import trio
 
 from actors.game import Vec3
+from actors.gate.mobs import is_owned
 from actors.movement import Goal
 from actors.movement.trip import NO_ROUTE
 from actors.runtime import BodyError, Priority
 from actors.skills import fighting, going
 from actors.skills.body import Body
-from actors.skills.mobs import is_owned
 from actors.skills.pickup import drops_near, pick_up_near
 from actors.world import Entity, World
 

@@ -3,6 +3,7 @@
 from collections.abc import Container
 
 from actors.game import Vec3
+from actors.gate import check_pickup
 from actors.movement import Goal
 from actors.movement.trip import NO_ROUTE
 from actors.runtime import BodyError
@@ -33,6 +34,7 @@ async def pick_up(body: Body, item: Entity, dearest: float = _DEAREST_WALK) -> N
     """Raises `BodyError` if there is no room for it, or no way to it."""
     world = body.world
     name = item.stack.name if item.stack else "drop"
+    check_pickup(world, item, body.intent)
 
     def gone() -> bool:
         return world.entities.get(item.id) is not item
@@ -67,11 +69,11 @@ async def pick_up(body: Body, item: Entity, dearest: float = _DEAREST_WALK) -> N
 
 
 async def pick_up_or_note(body: Body, item: Entity) -> None:
-    """One that cannot be reached is noted in the progress, and left."""
+    """One that cannot be reached, or may not be taken, is noted in the progress, and left."""
     try:
         await pick_up(body, item)
     except BodyError as error:
-        if error.reason != "unreachable":
+        if error.reason not in ("unreachable", "protected", "not-ours"):
             raise
         body.progress.notes.append(error.why)
 

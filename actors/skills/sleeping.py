@@ -2,8 +2,8 @@
 
 from types import MappingProxyType
 
-from actors.digging import Use
 from actors.game import BlockPos
+from actors.gate.dangers import beds_work
 from actors.movement import Goal
 from actors.protocol import messages as m
 from actors.runtime import ANSWER_SECONDS, BodyError, Unconfirmed
@@ -35,7 +35,7 @@ def is_morning(world: World) -> bool:
 
 
 def check_may_sleep(world: World) -> None:
-    if world.dimension != "overworld":
+    if not beds_work(world):
         raise BodyError(
             f"a bed may explode in {world.dimension}",
             reason="not-allowed",
@@ -63,7 +63,7 @@ async def lie_down(body: Body, bed: BlockPos) -> None:
         raise BodyError(f"the bed at {bed} is gone", reason="gone", hint="place another")
     with world.listening(hear):
         try:
-            await body.hands.ask(Use(bed, body.lease))
+            await body.use(bed)
         except Unconfirmed:
             if not await world.until(lambda: motor.in_bed or refusals, _LATE_SECONDS):
                 raise

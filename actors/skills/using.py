@@ -86,7 +86,7 @@ async def use_entity(body: Body, who: str) -> UsedEntity:
     """Walk up to a mob or player and right-click it with whatever is held."""
     world = body.world
     entity = find_entity(world, who)
-    name = world.entities.name_of(entity)
+    body, name = body.naming(entity), world.entities.name_of(entity)
     if entity.type.name in _UNCLICKABLE:
         raise BodyError(f"{name} cannot be clicked", reason="no-target", hint="name a mob")
     await body.inventory.ask(CloseWindow(body.lease))
@@ -96,7 +96,7 @@ async def use_entity(body: Body, who: str) -> UsedEntity:
                 await keep_up(body, entity, 1.0)
         await body.motor.look_at(nearest_point(world, entity), body.lease)
         held, looks = world.slots.held, _looks(entity)
-        if await body.hands.wielder.touch(entity, body.lease):
+        if await body.hands.wielder.touch(entity, body.lease, body.intent):
             break
     else:
         raise BodyError(f"{name} stays out of reach", reason="out-of-reach", hint="try again")
@@ -161,7 +161,7 @@ async def use_item(body: Body, item: Item | None, seconds: float) -> UsedItem:
         return _is_spent(stack, world.slots.held)
 
     with world.listening(watch):
-        async with body.hands.wielder.using(body.lease):
+        async with body.hands.wielder.using(body.lease, body.intent):
             started = trio.current_time()
             if consumed:
                 await world.until(lambda: signs or spent(), _LONGEST_MEAL)

@@ -6,7 +6,7 @@ from contextlib import asynccontextmanager
 
 import trio
 
-from actors.digging import Use, aim
+from actors.digging import aim
 from actors.game import Block, BlockPos
 from actors.inventory import Batch, CloseWindow, Play
 from actors.inventory.batch import room_in
@@ -36,7 +36,7 @@ async def approach(body: Body, position: BlockPos) -> None:
 async def right_click(body: Body, position: BlockPos) -> None:
     """Inside `tidying`. The next window to open belongs to this block."""
     body.world.slots.opening = position
-    await body.hands.ask(Use(position, body.lease))
+    await body.use(position)
 
 
 @asynccontextmanager

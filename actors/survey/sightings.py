@@ -5,8 +5,8 @@ from uuid import UUID
 import attrs
 
 from actors.game import EntityType, Stack, Vec3
+from actors.gate.mobs import is_hostile
 from actors.render.maps import Role
-from actors.skills.mobs import is_hostile
 from actors.world import Entity, World
 from actors.world.compass import bearing
 

@@ -75,7 +75,9 @@ class Limits:
     max_plan_steps: int = 64
     """The most steps in the plan of a goal."""
     protected: tuple[Area, ...] = ()
-    """Nothing is dug, placed or taken from a container there."""
+    """Nothing there is changed, harmed or taken."""
+    allow_pvp: bool = attrs.field(default=False, kw_only=True, alias="_allow_pvp")
+    """Users set it as `Settings.allow_pvp`, and the bot copies it here."""
 
     def areas_in(self, dimension: str) -> list[Area]:
         return [area for area in self.protected if area.dimension in (None, dimension)]
@@ -83,14 +85,24 @@ class Limits:
     def protects(self, cell: BlockPos, dimension: str) -> bool:
         return any(cell in area for area in self.areas_in(dimension))
 
-    def check_unprotected(self, cell: BlockPos, dimension: str) -> None:
+    def check_unprotected(self, cell: BlockPos, dimension: str, action: str = "") -> None:
+        """With an `action`, the cell is one that it would change on the side."""
         for area in self.areas_in(dimension):
             if cell in area:
+                what = f"{action} would change {cell}, which" if action else cell
                 raise BodyError(
-                    f"{cell} is in the protected area from {area}",
+                    f"{what} is in the protected area from {area}",
                     reason="protected",
                     hint=f"work elsewhere; {_ASK_THE_USER}",
                 )
+
+    def check_pvp(self, harm: str) -> None:
+        if not self.allow_pvp:
+            raise BodyError(
+                f"{harm}, and harming players is switched off",
+                reason="not-allowed",
+                hint="only the user can allow it, with ALLOW_PVP",
+            )
 
     def check_may_drop(self) -> None:
         if not self.allow_drop_items:

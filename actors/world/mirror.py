@@ -214,6 +214,11 @@ class World:
         return [*self.limits.areas_in(self.dimension), *self.border.beyond]
 
     @property
+    def dimension_type(self) -> str:
+        """A server may have many worlds of the type "overworld", each with a name of its own."""
+        return self._place.dimension_type
+
+    @property
     def enchantments(self) -> tuple[str, ...]:
         """In id order, which a server's data packs may change."""
         return tuple(self._play.registries.get("enchantment") or self.game.enchantments)

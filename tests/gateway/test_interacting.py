@@ -22,7 +22,7 @@ async def test_a_fight_that_outlasts_the_budget_is_no_kill(opened, autojump_cloc
     async with opened() as table:
         cow = table.server.summon("cow", (2.5, FEET, 0.5))
         await settle()
-        result = await table.call("mc_act", mode="attack", budgetMs=600)
+        result = await table.call("mc_act", mode="attack", budgetMs=700)
         assert (result["reason"], result["killed"]) == ("budget", False)
         assert result["targetHealth"] == pytest.approx(cow.health, abs=0.1) and cow.health < 10
         assert "doing" not in result

@@ -117,7 +117,9 @@ async def test_a_right_click_on_a_mob_is_the_packets_of_its_version(version, exp
         game.server.summon("cow", (2.5, FEET, 0.5))
         await game.settle()
         cow = next(iter(game.world.entities.mobs))
-        await game.bot._access.act("use", lambda body: body.hands.wielder.touch(cow, body.lease))
+        await game.bot._access.act(
+            "use", lambda body: body.hands.wielder.touch(cow, body.lease, body.intent)
+        )
         await game.settle()
         assert [type(each) for each in game.sent(m.InteractAt, m.Interact, m.Swing)] == expected
 

@@ -98,7 +98,7 @@ async def test_players_are_attacked_only_if_allowed_and_never_by_default(allowed
             await game.bot.attack()
         for name in ("Alex", "player"):
             if not allowed:
-                with pytest.raises(BodyError, match="attacking players is switched off"):
+                with pytest.raises(BodyError, match="harming players is switched off"):
                     await game.bot.attack(name)
         if allowed:
             await game.bot.attack("Alex")

@@ -5,9 +5,9 @@ import trio
 
 from actors import BodyError, Vec3
 from actors.game.versions import VERSIONS
+from actors.gate.mobs import is_fair_game
 from actors.protocol.messages import EntityData, Equipment, Leash, MoveEntity, SpawnEntity
 from actors.skills import hunting
-from actors.skills.mobs import is_fair_game
 from tests.bare_world import empty_world
 from tests.playing import FEET, playing, virtual
 from tests.skills.workbench import act

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Callable
 
-from actors.digging import Place, Use
 from actors.digging.speed import best_tool, ticks_to_dig
 from actors.game import Block, BlockPos, Face, Item, Vec3
 from actors.inventory import Hold, slot_of
@@ -175,15 +174,15 @@ class Worker:
             await self._follow(self._exit)
 
     async def _do(self, act: Act, click: Click) -> None:
-        body = self._body
+        body = self._body.naming(act.cell)
         if act.verb is Verb.DIG:
             await self._dig(act.cell)
         elif act.verb is Verb.SWING:
-            await body.hands.ask(Use(act.cell, body.lease))
+            await body.use(act.cell)
         else:
             assert act.wanted and act.wanted.block.item
             item = await self._supply(act.wanted.block.item)
-            await body.hands.ask(Place(act.cell, item, body.progress, body.lease, click.hit))
+            await body.place(act.cell, item, click.hit)
         if any(map(self.is_on_way_out, act.changes)):
             self._look_for_exit()
 
@@ -259,7 +258,7 @@ class Worker:
         underfoot = cell in (self.here.cell, self.here.cell.beside(Face.DOWN))
         if underfoot:
             await self._walk(self.here)
-        await body.dig(cell)
+        await body.naming(cell).dig(cell)
         self._scaffolds.cells.pop(cell, None)
         if underfoot:
             await body.motor.tick()

@@ -6,8 +6,8 @@ from contextlib import contextmanager
 import trio
 
 from actors.game import Vec3
+from actors.gate.mobs import is_hostile
 from actors.protocol import messages as m
-from actors.skills.mobs import is_hostile
 from actors.skills.obtaining.errand import Errand
 from actors.world import Entity, World
 from actors.world.limits import Area

@@ -10,11 +10,11 @@ from numpy.typing import NDArray
 
 from actors.game import BlockPos, GameData, Vec3
 from actors.game.drops import Yield
+from actors.gate.mobs import is_hostile
 from actors.planning import Mine, ways_for
 from actors.runtime import off_loop
 from actors.skills.hunting import prey
 from actors.skills.mining import is_ore, touches
-from actors.skills.mobs import is_hostile
 from actors.skills.obtaining.caution import perils
 from actors.skills.obtaining.errand import REFUSED, SHUNNED, Errand
 from actors.skills.trees import signs_in

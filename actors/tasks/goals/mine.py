@@ -61,7 +61,7 @@ class Mine(Objective):
         shift.memo["block"] = aim.known_block(world, cell).name
         shift.report("digging", 0, 1)
         with shift.measuring(gauge):
-            dug = await (mining.mine if self.fetch else mining.break_block)(body, cell)
+            dug = await (mining.mine if self.fetch else mining.break_block)(body.naming(cell), cell)
         if dug:
             tool, ms = dug.tool and dug.tool.name, round(dug.ticks * TICK * 1000)
             shift.result.update(tool=tool, digMs=ms, harvested=dug.harvested)

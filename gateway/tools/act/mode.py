@@ -20,6 +20,7 @@ class ActArguments(Located):
     to: str | None = argument(choices=[part.value for part in BodyPart])
     count: int = argument(default=1, clamp=(1, 36 * 64))
     hold: int = argument("ms", 0, clamp=(0, 3000))
+    force: bool = argument(default=False)
     approach: bool = argument(default=True)
     budget_ms: int | None = argument(clamp=BUDGET_RANGE)
     item: str | None = argument("At a station; default: held")

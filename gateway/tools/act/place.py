@@ -17,7 +17,9 @@ async def run(call: Call, arguments: ActArguments) -> Result:
         "now": block_now(bot, point),
     }
     with naming("name"):
-        placed = await bot.place(point, arguments.name, progress=call.progress)
+        placed = await bot.place(
+            point, arguments.name, force=arguments.force, progress=call.progress
+        )
     state = {"state": placed.properties} if placed.properties else {}
     return {**call.so_far(), "placed": placed.block, **state, **CONFIRMED}
 

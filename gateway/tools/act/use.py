@@ -16,12 +16,16 @@ async def run(call: Call, arguments: ActArguments) -> Result:
     if arguments.name:
         with naming("name"):
             await call.bot.equip(arguments.name, BodyPart.HAND)
-    return await (_entity(call, target) if isinstance(target, str) else _block(call, target))
+    return await (
+        _entity(call, target, arguments.force)
+        if isinstance(target, str)
+        else _block(call, target, arguments.force)
+    )
 
 
-async def _block(call: Call, point: Vec3) -> Result:
+async def _block(call: Call, point: Vec3, force: bool) -> Result:
     call.so_far = lambda: {"at": cell_of(point)}
-    used = await call.bot.use_block(point, progress=call.progress)
+    used = await call.bot.use_block(point, force=force, progress=call.progress)
     return {
         "usedBlock": used.block,
         "at": cell_of(point),
@@ -33,9 +37,9 @@ async def _block(call: Call, point: Vec3) -> Result:
     }
 
 
-async def _entity(call: Call, who: str) -> Result:
+async def _entity(call: Call, who: str, force: bool) -> Result:
     with naming("who"):
-        used = await call.bot.use_entity(who, progress=call.progress)
+        used = await call.bot.use_entity(who, force=force, progress=call.progress)
     return {
         "usedEntity": used.name,
         "distance": round(used.distance, 1),
@@ -64,5 +68,6 @@ MODE = Mode(
     block returns `usedBlock`, `now`, the properties that `changed` and `toggled`; an entity
     `usedEntity` and the `effects` seen. A window is read (`opened`, `slots`, `contents`) and
     closed. If the server shows no effect, the outcome is `unknown`. With no target it is
-    `useitem`.""",
+    `useitem`. What is known to explode or kill, such as a bed in the Nether, needs `force`, here
+    and in `useitem` and `place`.""",
 )

@@ -8,7 +8,7 @@ from gateway.tools.views import held, stack_label
 async def run(call: Call, arguments: ActArguments) -> Result:
     call.so_far = lambda: {"used": None, "held": held(call.bot)}
     with naming("name"):
-        used = await call.bot.use_item(arguments.name, arguments.hold / 1000)
+        used = await call.bot.use_item(arguments.name, arguments.hold / 1000, force=arguments.force)
     return {
         "used": used.item,
         "count": used.left.count if used.left and used.left.name == used.item else 0,

@@ -1,0 +1,35 @@
+"""The one gate for every change to the world: the user's limits, whose it is, and what explodes.
+
+Skills choose what to do. The hands ask here before each dig, placement, use, blow and pickup.
+"""
+
+from actors.gate.blocks import whose_block
+from actors.gate.checks import (
+    check_blow,
+    check_dig,
+    check_pickup,
+    check_place,
+    check_touch,
+    check_use_block,
+    check_use_item,
+)
+from actors.gate.intent import UNASKED, Intent
+from actors.gate.owner import Owner, Whose
+from actors.gate.things import whose_drop, whose_mob
+
+__all__ = [
+    "UNASKED",
+    "Intent",
+    "Owner",
+    "Whose",
+    "check_blow",
+    "check_dig",
+    "check_pickup",
+    "check_place",
+    "check_touch",
+    "check_use_block",
+    "check_use_item",
+    "whose_block",
+    "whose_drop",
+    "whose_mob",
+]
