@@ -108,12 +108,12 @@ class Entities:
     def name_of(self, entity: Entity) -> str:
         return self.players.get(entity.uuid, entity.type.name)
 
-    def shown_at(self, entity: Entity) -> Vec3:
+    def shown_at(self, entity: Entity, ticks_on: int = 0) -> Vec3:
         """Where the game's client draws it, gliding to where the server last put it.
 
         Anti-cheats judge a click on it by this.
         """
-        left = 1 - (self.ticks - entity.moved_on) / _GLIDE_TICKS
+        left = 1 - (self.ticks + ticks_on - entity.moved_on) / _GLIDE_TICKS
         if left <= 0:
             return entity.position
         ends = zip(entity.came_from, entity.position, strict=True)

@@ -7,7 +7,7 @@ import pytest
 
 from actors.game import VERSIONS, Stack, Vec3
 from actors.movement.physics import Physics
-from actors.protocol.messages import Attribute, Keys, Modifier, SpawnEntity
+from actors.protocol.messages import Attribute, Keys, Modifier, Motions, MoveEntity, SpawnEntity
 from actors.world.slots import FEET
 from tests.bare_world import bare_world, fill
 
@@ -285,6 +285,19 @@ def test_who_pushes_a_body_that_stands_still(kind, pushes):
     world.apply(SpawnEntity(2, UUID(int=2), world.game.entities.named(kind), Vec3(0.3, 64, 0.5)))
     end = run(physics, world, Keys(), 40)[-1]
     assert end.x > 0.9 if pushes else end.x == 0.5
+
+
+def test_a_mob_pushes_only_once_it_has_glided_up_to_us():
+    world = bare_world()
+    physics = settled(world)
+    world.apply(SpawnEntity(2, UUID(int=2), world.game.entities.named("cow"), Vec3(-2.7, 64, 0.5)))
+    world.apply(Motions([MoveEntity(2, Vec3(3.0, 0.0, 0.0))]))
+    pushed = []
+    for _ in range(3):
+        physics.step(Keys())
+        world.entities.ticks += 1
+        pushed.append(world.pose.velocity.x > 0)
+    assert pushed == [False, False, True]
 
 
 @pytest.mark.parametrize(("block", "pushes"), [("stone", True), ("glass", False)])

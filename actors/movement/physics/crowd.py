@@ -18,12 +18,15 @@ def jostle(body: Body) -> None:
     x, _, z = pose.position
     west, east = x - _WIDEST_REACH, x + _WIDEST_REACH
     for other in [each for each in body.world.entities if west < each.position.x < east]:
-        dx, dz = x - other.position.x, z - other.position.z
-        if abs(dz) >= _WIDEST_REACH:
+        if abs(z - other.position.z) >= _WIDEST_REACH:
             continue
+        # It pushes from where it is drawn, after this tick's glide.
+        shown = body.world.entities.shown_at(other, ticks_on=1)
+        box = other.box.moved(*(a - b for a, b in zip(shown, other.position, strict=True)))
+        dx, dz = x - shown.x, z - shown.z
         apart = max(abs(dx), abs(dz))
         pushes = apart >= _TOO_CLOSE and other.living and other.type.name not in _UNOBTRUSIVE
-        if pushes and other.box.intersects(pose.box):
+        if pushes and box.intersects(pose.box):
             root = math.sqrt(apart)
             scale = min(1.0 / root, 1.0)
             body.accelerate(dx / root * scale * _PUSH, 0.0, dz / root * scale * _PUSH)
