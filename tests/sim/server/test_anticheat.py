@@ -406,6 +406,7 @@ async def equal_turns(game, bad):
 
 @case("RotationPlace")
 async def the_look_follows_the_click(game, bad):
+    game.client.ignores = {m.Ping}
     game.client.send(game.place(BESIDE))
     await game.client.ticks(0.4 if bad else 0.2)
     await game.tick(look=(-26.0, 36.0))
@@ -463,6 +464,15 @@ async def finishing_another_block(game, bad):
 async def a_block_that_it_knows_is_gone(game, bad):
     game.server.set_block(AHEAD, "air")
     await game.wait(2 * bad)
+    await game.tick(game.dig(START), SWING)
+
+
+@case("AirLiquidBreak")
+async def told_between_two_ticks(game, bad):
+    game.server.set_block(AHEAD, "air" if bad else "stone")
+    game.player.resend_block(AHEAD)
+    game.client.send(m.RequestStatistics())
+    await game.client.ticks(0.1)
     await game.tick(game.dig(START), SWING)
 
 
@@ -608,6 +618,20 @@ async def a_step_up(game, bad):
     await game.wait(2)
     await game.walk(WALK[:1])
     await game.tick(by=(0, 1.0 if bad else 0.5, WALK[1]))
+
+
+@case("Simulation")
+async def a_shove_from_a_mob(game, bad):
+    await game.cow(z=2.5 if bad else 1.2)
+    await game.tick(by=(0, 0, -0.04))
+
+
+@case("AimDuplicateLook", also={"BadPacketsE"})
+async def a_passenger_repeats_its_look(game, bad):
+    game.player.send(m.Passengers(9000, () if bad else (game.player.id,)))
+    await game.wait(2)
+    for _ in range(21):
+        await game.client.do(m.Move(None, AT_AHEAD, False), m.TickEnd())
 
 
 @case("GroundSpoof")

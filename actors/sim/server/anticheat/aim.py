@@ -24,7 +24,7 @@ class Aim(Checks):
                 self.flag("AimModulo360", f"the yaw went from {turn.old[0]:.1f} to {yaw:.1f}")
             if abs(pitch) > 90:
                 self.flag("BadPacketsD", f"pitch {pitch}")
-        excused = suspect.is_reply or suspect.is_duplicate
+        excused = suspect.is_reply or suspect.is_duplicate or suspect.riding is not None
         if turn.old == turn.new and not (excused or self._may_repeat):
             self.flag("AimDuplicateLook", f"the rotation {turn.new} again")
         self._last_yaw_step, self._turned, self._may_repeat = step, True, excused

@@ -39,7 +39,7 @@ class Clicks(Checks):
             spread = 1.0 if block.name.endswith(_TALL) else 0.5
             if any(abs(along - 0.5) > spread for along in click.cursor):
                 self.flag("FabricatedPlace", f"the cursor {tuple(click.cursor)} is outside {cell}")
-        if self._is_scaffolding(click):
+        if self._is_excused(click):
             return
         gap = sight.nearest(FULL_CUBE.moved(*cell), suspect.position)
         if gap > suspect.player.reach + math.hypot(LEAST_MOVE, LEAST_MOVE):
@@ -56,7 +56,7 @@ class Clicks(Checks):
     def aimed(self, aimed: Aimed) -> None:
         click, deed = aimed.click, _deed(aimed.click)
         aborts = isinstance(click, m.PlayerAction) and click.action is m.Action.ABORT_DIG
-        if aborts or click is self._flagged or self._is_scaffolding(click):
+        if aborts or click is self._flagged or self._is_excused(click):
             return
         if self._in_view(click):
             self._probation[deed] = max(self._probation[deed] - 1, 0)
@@ -64,9 +64,10 @@ class Clicks(Checks):
             self._probation[deed] = PROBATION
             self.flag(f"Rotation{deed}", f"not looking at {click.position}", cancel=False)
 
-    def _is_scaffolding(self, click: Click) -> bool:
+    def _is_excused(self, click: Click) -> bool:
         held = self.suspect.player.held
-        return isinstance(click, m.UseItemOn) and held is not None and held.name == "scaffolding"
+        extends = isinstance(click, m.UseItemOn) and held is not None and held.name == "scaffolding"
+        return extends or self.suspect.riding is not None
 
     def _faces_eyes(self, click: Click, *, any_face: bool) -> bool:
         """Of a shape with several parts, the face that is easiest to see counts."""

@@ -87,6 +87,8 @@ class AntiCheat:
             self._predicted(message, handle)
         elif for_server and not suspect.cancelled:
             handle(message)
+        if suspect.player.connection.anticheat is self:
+            suspect.pings.follow_up()
 
     def _tell(self, event: object, kind: object = None) -> None:
         for listener in self._listeners.get(kind or kind_of(event), ()):

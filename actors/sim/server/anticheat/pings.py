@@ -49,6 +49,11 @@ class Pings:
         """Do it when the client is known to have the message that is being sent."""
         self.at(self.sent + 1, action)
 
+    def follow_up(self) -> None:
+        """What is about to leave between two ticks must not be ahead of its ping."""
+        if self.sent + 1 in self._due:
+            self.send()
+
     def skipped_by(self, pong: m.Pong) -> int | None:
         """How many earlier pings it leaves unanswered. None if it answers none of ours."""
         skipped = (-pong.id - self.answered - 1) % _IDS

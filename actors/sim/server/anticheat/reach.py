@@ -2,12 +2,11 @@
 
 import math
 
-import attrs
-
 from actors.game import Box, EntityType, Feature, Vec3
 from actors.game.floats import f32
 from actors.protocol import messages as m
 from actors.sim.server.anticheat import sight
+from actors.sim.server.anticheat.drawn import Drawn
 from actors.sim.server.anticheat.suspect import (
     INTERACTS,
     LEAST_MOVE,
@@ -19,40 +18,15 @@ from actors.sim.server.anticheat.suspect import (
 )
 from actors.sim.server.living import Living
 
-GLIDE_TICKS = 3
-"""The game moves a living entity to each new position over this many ticks."""
 MARGIN = 0.0005
 SEARCHED_BEYOND = 3.0
 _PACKING_ERROR = 1 / 32766
 
 
-@attrs.define
-class _Drawn:
-    type: EntityType
-    start: Box
-    """Where its feet may have been when the last position came."""
-    target: Vec3
-    since: int
-
-    def feet(self, suspect: Suspect) -> Box:
-        """Where ticks may pass unseen, it can be anywhere along the rest of the way."""
-        share = min((suspect.ticks - self.since) / GLIDE_TICKS, 1.0)
-        ends = (*self.target, *self.target)
-        box = Box(*(old + (new - old) * share for old, new in zip(self.start, ends, strict=True)))
-        if not suspect.skips_ticks:
-            return box
-        box = box if suspect.ticks_reliably else self.start
-        return Box(*map(min, box[:3], self.target), *map(max, box[3:], self.target))
-
-    def box(self, suspect: Suspect) -> Box:
-        feet, half = self.feet(suspect), self.type.width / 2
-        return feet.grown(half, 0.0, half)._replace(y1=feet.y1 + self.type.height)
-
-
 class Reach(Checks):
     def __init__(self, suspect: Suspect) -> None:
         super().__init__(suspect)
-        self._drawn: dict[int, _Drawn] = {}
+        self._drawn = suspect.drawn
         self._types: dict[int, EntityType] = {}
         """Of every entity that the client may have."""
         self._clicked: dict[int, tuple[Box, Vec3]] = {}
@@ -64,8 +38,8 @@ class Reach(Checks):
     @on(Sent(m.SpawnEntity))
     def spawned(self, message: m.SpawnEntity) -> None:
         at, self._types[message.id] = message.position, message.type
-        if isinstance(self.suspect.player.server.entities.by_id.get(message.id), Living):
-            drawn = {message.id: _Drawn(message.type, Box(*at, *at), at, 0)}
+        if "health" in message.type.metadata:
+            drawn = {message.id: Drawn(message.type, Box(*at, *at), at, 0)}
             self.suspect.pings.once_heard(lambda: self._drawn.update(drawn))
 
     @on(Sent(m.RemoveEntities))
@@ -95,7 +69,7 @@ class Reach(Checks):
         suspect, drawn = self.suspect, self._drawn.get(message.entity_id)
         target = suspect.player.server.entities.by_id.get(message.entity_id)
         dead = isinstance(target, Living) and not target.alive
-        if drawn and not (dead or suspect.blocked or suspect.player.may_fly):
+        if drawn and not (dead or suspect.blocked or suspect.riding or suspect.player.may_fly):
             margin = MARGIN + LEAST_MOVE
             box = drawn.box(suspect).grown(margin, margin, margin)
             self._clicked[message.entity_id] = box, suspect.position

@@ -5,6 +5,7 @@ Anywhere else (see `_solids`) a step is let pass, and so is the one after it.
 
 import itertools
 import math
+from collections import deque
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -22,18 +23,18 @@ from actors.sim.server.anticheat.suspect import (
     on,
 )
 from actors.sim.server.collision import TOUCH, shrunk, slide, swept
-from actors.sim.server.living import living_within
 from actors.sim.server.mobs import Mob
 from actors.sim.server.posture import Pose
 
 TOLERANCE, SET_BACK_FROM = 0.001, 0.1
-PUSH = 0.08
-"""How far each entity nearby may shove it in a tick."""
+PUSH, PUSH_RANGE, PUSH_TICKS = 0.08, 0.2, 3
+"""How far each entity that was lately this near may shove it in a tick."""
 GRAVITY, FALL_DRAG, AIR_DRAG, GROUND_DRAG = 0.08, 0.98, 0.91, 0.546
 JUMP, SPRINT_JUMP, STEP_HEIGHT, LEAST_SPEED = 0.42, 0.2, 0.6, 0.003
 KEY, SNEAKING, USING, SPRINTING, AIR_SPEED, AFTER_BLOW = 0.98, 0.3, 0.2, 1.3, 0.02, 0.6
 GLANCING = math.radians(8)
 AT_REST = Vec3(0.0, -GRAVITY * FALL_DRAG, 0.0)
+_FAR = 8.0
 _ODD_TRAITS = t.WATER | t.LAVA | t.STICKY | t.CLIMBABLE | t.HONEY
 _ODD_BLOCKS = ("ice", "slime_block", "soul_sand", "_bed", "piston", "shulker_box", "unloaded")
 _ODD_EFFECTS = frozenset({"levitation", "slow_falling", "jump_boost"})
@@ -54,6 +55,7 @@ class Simulation(Checks):
         """At the start of its next tick. None if we have lost track."""
         self._speed, self._told_sprinting = 0.1, False
         self._knocked = self._struck = self._at_wall = self._unslowed = False
+        self._pushers = deque([0], maxlen=PUSH_TICKS)
         self._sneaked, self._sprinted = (False, False), False
 
     @on(Sent(m.Attributes))
@@ -118,6 +120,7 @@ class Simulation(Checks):
         moved = Vec3(*(end - start for start, end in zip(step.start, step.end, strict=True)))
         box = Pose.STANDING.box_at(step.start)
         solids = self._solids(swept(box, moved).grown(0.35, STEP_HEIGHT, 0.35))
+        self._count_pushers(step, swept(box, moved).grown(PUSH_RANGE, PUSH_RANGE, PUSH_RANGE))
         at_wall, self._at_wall = self._at_wall, False
         if solids is None or self._is_odd(step, box, solids):
             self._velocity = None
@@ -129,6 +132,11 @@ class Simulation(Checks):
             self._judge(step, moved, solids, self._velocity)
         self._knocked = self._struck = False
         self._sneaked, self._sprinted = (suspect.sneaking, self._sneaked[0]), suspect.sprinting
+
+    def _count_pushers(self, step: Step, region: Box) -> None:
+        suspect = self.suspect
+        near = (each for each in suspect.drawn.values() if each.target.distance(step.end) < _FAR)
+        self._pushers.append(sum(each.box(suspect).intersects(region) for each in near))
 
     def _solids(self, region: Box) -> list[Box] | None:
         """None if a block here does more than stand in the way, or the client may not have it."""
@@ -151,7 +159,12 @@ class Simulation(Checks):
     def _is_odd(self, step: Step, box: Box, solids: list[Box]) -> bool:
         """Flying, asleep, under an effect, with no room to stand, or sneaking near an edge."""
         suspect, player = self.suspect, self.suspect.player
-        if player.may_fly or player.bed or not _ODD_EFFECTS.isdisjoint(suspect.effects):
+        if (
+            player.may_fly
+            or player.bed
+            or suspect.riding
+            or not _ODD_EFFECTS.isdisjoint(suspect.effects)
+        ):
             return True
         if any(map(shrunk(box, TOUCH).intersects, solids)):
             return True
@@ -193,9 +206,7 @@ class Simulation(Checks):
             self.flag("NoSlow", "at full speed while using an item")
 
     def _object(self, step: Step, moved: Vec3, nearest: Vec3) -> None:
-        player = self.suspect.player
-        near = living_within(player.server, Pose.STANDING.box_at(step.start).grown(1.0, 1.0, 1.0))
-        shoved = PUSH * sum(other is not player for other in near)
+        shoved = PUSH * max(self._pushers)
         across = max(math.hypot(moved.x - nearest.x, moved.z - nearest.z) - shoved, 0.0)
         if (offset := math.hypot(across, moved.y - nearest.y)) > TOLERANCE:
             detail = f"from {_shown(step.start)} by {_shown(moved)}, not {_shown(nearest)}"

@@ -87,13 +87,25 @@ class State(Checks):
         if message.id == self.suspect.player.id:
             self.suspect.pings.once_heard(lambda: change(message.effect))
 
+    @on(Sent(m.Passengers))
+    def told_of_seats(self, message: m.Passengers) -> None:
+        suspect = self.suspect
+
+        def heard() -> None:
+            if suspect.player.id in message.ids:
+                suspect.riding = message.vehicle_id
+            elif suspect.riding == message.vehicle_id:
+                suspect.riding = None
+
+        suspect.pings.once_heard(heard)
+
     @on(Sent(m.Respawn))
     def respawn(self, _: m.Respawn) -> None:
         suspect = self.suspect
 
         def heard() -> None:
             suspect.on_ground = suspect.sprinting = suspect.sneaking = suspect.using = False
-            suspect.keys, suspect.food = m.Keys(), FULL_FOOD
+            suspect.keys, suspect.food, suspect.riding = m.Keys(), FULL_FOOD, None
             suspect.effects.clear()
 
         suspect.pings.once_heard(heard)

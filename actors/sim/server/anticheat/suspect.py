@@ -10,6 +10,7 @@ import trio
 
 from actors.game import Feature, Vec3
 from actors.protocol import messages as m
+from actors.sim.server.anticheat.drawn import Drawn
 from actors.sim.server.anticheat.penalties import PENALTIES
 from actors.sim.server.anticheat.pings import Pings
 from actors.sim.server.anticheat.terrain import KnownBlocks
@@ -98,6 +99,9 @@ class Suspect:
         self.keys = m.Keys()
         self.food = player.food
         self.effects: set[str] = set()
+        self.drawn: dict[int, Drawn] = {}
+        self.riding: int | None = None
+        """The id of its vehicle."""
         self.ticks = 0
         self.steady_ticks = 0
         """How many ticks running are sure to have each sent a position."""

@@ -66,6 +66,9 @@ class Timer(Checks):
     @on(Tick)
     def reminders(self, tick: Tick) -> None:
         suspect, move = self.suspect, tick.move
+        if suspect.riding:
+            self._idle_moves, self._placed, self._teleported = 0, True, True
+            return
         if move and move.position:
             early = self._idle_ticks < REMINDER_TICKS and not self._teleported
             still = move.position.distance(suspect.position) <= LEAST_MOVE
