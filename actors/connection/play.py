@@ -8,6 +8,7 @@ import attrs
 import trio
 
 from actors.connection.outbox import Outbox
+from actors.connection.pace import Pace
 from actors.game import GameData
 from actors.protocol.messages import JoinGame, Message, Registry
 
@@ -31,6 +32,8 @@ class Play:
     """The body must answer pings, teleports and chunk batches, in the order that they came."""
     switched: bool = False
     """The server moved us here from an earlier stay, without a new login."""
+    pace: Pace = attrs.Factory(Pace)
+    """The body's mirror keeps it."""
 
     def send(self, message: Message) -> None:
         """Queue one whole packet. Once the stay has ended this does nothing."""

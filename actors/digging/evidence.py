@@ -6,7 +6,7 @@ import trio
 
 from actors.game import BlockPos
 from actors.protocol import messages as m
-from actors.runtime import ANSWER_SECONDS, TICK
+from actors.runtime import ANSWER_SECONDS, TICK, Unconfirmed
 from actors.world import World
 
 _ACK_SECONDS = 0.25
@@ -67,3 +67,11 @@ class Witness:
             if await world.until(shown, 5 * TICK):
                 break
         return happened()
+
+
+def cut_off(action: str) -> str:
+    return f"{action} was sent and may have worked; no answer had come yet"
+
+
+def unconfirmed(action: str) -> Unconfirmed:
+    return Unconfirmed(f"the server did not say whether {action} worked")

@@ -20,7 +20,6 @@ from actors.world.claiming import Claimer
 from actors.world.claims import Claims
 from actors.world.entities import Entities, Entity, named_metadata
 from actors.world.limits import Area, Limits
-from actors.world.pace import Pace
 from actors.world.pose import Pose
 from actors.world.refusals import Refusals, saying
 from actors.world.respawning import Holdover
@@ -85,7 +84,7 @@ class World:
         self.slots = Slots(self.game.version)
         self.vitals = Vitals(play.join.place.game_mode)
         self.sky = Sky()
-        self.pace = Pace()
+        self.pace = play.pace
         self.border = Border()
         self.pose = Pose()
         self.heard = 0

@@ -98,3 +98,12 @@ async def test_blocks_turned_by_the_head_face_the_right_way(tps):
         await game.settle(10)
         await build(game, "\n".join(lines))
         assert len(game.sent(m.UseItemOn)) == len(states)
+
+
+@virtual
+async def test_a_long_speech_is_not_spam_on_a_slow_server():
+    async with playing() as game:
+        game.server.faults.tps = 5
+        await game.settle(10)
+        for number in range(25):
+            assert (await game.bot.say(f"line {number}")).confirmed

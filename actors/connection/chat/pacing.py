@@ -2,9 +2,8 @@
 
 The game adds 20 for each message or command, takes off 1 a tick, and kicks above 200. We spend
 half of that allowance, and regain it more slowly, since a busy server's ticks are late.
+A slow server gives it back slowly too.
 """
-
-import math
 
 import trio
 
@@ -14,11 +13,15 @@ INTERVAL = 1.2
 
 class Pacer:
     def __init__(self) -> None:
-        self._rested_at = -math.inf
+        self._spent = 0.0
+        self._counted_at = 0.0
 
-    def delay(self) -> float:
-        """Seconds until one more message is safe."""
-        return max(0.0, self._rested_at - (BURST - 1) * INTERVAL - trio.current_time())
+    def delay(self, interval: float) -> float:
+        """Seconds until one more message is safe, if one is regained in each `interval`."""
+        return max(0.0, self._left(interval) - (BURST - 1)) * interval
 
-    def count(self) -> None:
-        self._rested_at = max(self._rested_at, trio.current_time()) + INTERVAL
+    def count(self, interval: float) -> None:
+        self._spent, self._counted_at = self._left(interval) + 1, trio.current_time()
+
+    def _left(self, interval: float) -> float:
+        return max(0.0, self._spent - (trio.current_time() - self._counted_at) / interval)
