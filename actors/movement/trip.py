@@ -17,7 +17,6 @@ from actors.movement.search import Ending, Goal, Route, Step, TravelRules
 from actors.movement.steps import Blocked, Stalled, Stepper, Strayed
 from actors.protocol import messages as m
 from actors.runtime import BodyError
-from actors.world.refusals import Refusal
 
 NO_ROUTE = ("unreachable", "stuck", "unloaded")
 """The reasons with which a trip gives up."""
@@ -27,7 +26,7 @@ _HEADWAY = 3.0
 _RETURNS_ALLOWED = 3
 _LANDING_SECONDS = 5.0
 _CHUNK_SECONDS = 3.0
-_MOST_WALLS = 10
+_MOST_WALLS = 8
 """Finding where the server puts us back is headway too, so many times."""
 _SAME_PLACE, _FARTHEST_PUT_BACK = 2.0, 8.0
 
@@ -48,8 +47,8 @@ class Trip:
         self._nearest = self._distance()
         self._put_back: list[Vec3] = []
         self._walls = 0
-        self._disregarded: list[Refusal] = []
-        """Those that left us no route."""
+        self._gave_up_at: int | None = None
+        """The count of refusals when they left us no route, so that we try in spite of them."""
 
     async def run(self) -> Goal:
         """Returns the goal reached. Raises `BodyError` saying why none can be."""
@@ -99,18 +98,27 @@ class Trip:
             keep_out=self._keep_out,
             unbreakable=self._unbreakable,
         )
-        if rules.desperate or list(refusals) in ([], self._disregarded):
-            return await plan(rules)
+        route = await plan(rules)
+        if rules.desperate or self._gave_up_at == refusals.count or not self._is_barred(route):
+            return route
         wary = await plan(rules, heed_refusals=True)
         if any(step.place and refusals.covers(step.place) for step in wary.steps):
             wary = await plan(attrs.evolve(rules, place=False), heed_refusals=True)
-        if wary.ending in (Ending.GOAL, Ending.UNLOADED):
+        if wary.ending in (Ending.GOAL, route.ending):
             return wary
-        route = await plan(rules)
-        if route.ending is Ending.GAVE_UP and wary.ending is Ending.GAVE_UP:
-            return wary
-        self._disregarded = list(refusals)
+        self._gave_up_at = refusals.count
         return route
+
+    def _is_barred(self, route: Route) -> bool:
+        """Whether it goes, digs or builds where the server will likely not let us."""
+        refusals = self._world.refusals
+        if route.ending is Ending.NO_PATH or not any(refusals):
+            return False
+        walls, areas, steps = refusals.walls(), refusals.areas(), route.steps[1:]
+        changed = [cell for step in steps for cell in (*step.dig, step.place) if cell]
+        return any(step.cell in wall for wall in walls for step in steps) or any(
+            cell in area for area in areas for cell in changed
+        )
 
     def _within_border(self) -> list[Goal]:
         """Raises `BodyError` if none of the goals is."""
@@ -175,21 +183,26 @@ class Trip:
         beyond = next((s.cell for s in steps[index:] if s.cell[::2] != start[::2]), None)
         if beyond is None or beyond.centre.distance(place) > _FARTHEST_PUT_BACK:
             return False
+        if self._gave_up_at is not None:
+            return False
         world.refusals.note_setback(start, beyond)
         self._last_setback = self._stuck(f"the server keeps putting us back before {beyond}")
         self._walls += 1
-        return self._walls <= _MOST_WALLS and not self._disregarded
+        return self._walls <= _MOST_WALLS
 
     async def _take(self, start: Step, step: Step, following: Step | None) -> None:
         for cell in step.dig:
             self._dug[cell] += 1
             if self._dug[cell] > _RETURNS_ALLOWED:
                 raise Blocked(cell, f"the block at {cell} keeps coming back")
+        corrections = self._stepper.motor.corrections
         try:
             await self._stepper.take(start, step, following)
         except Stalled:
             if self._changed_near((start, step), ours=(*step.dig, step.place)) or step.dig:
                 raise Strayed from None
+            if self._stepper.motor.corrections > corrections + 1:
+                raise
             await self._stepper.centre_on(start)
             await self._stepper.take(start, step, following)
         self._changes = [cell for cell in self._changes if cell not in (*step.dig, step.place)]

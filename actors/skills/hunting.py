@@ -45,6 +45,10 @@ async def run_down(body: Body, mob: Entity) -> Vec3:
         try:
             return await _chase(body, mob)
         except BodyError as error:
+            if error.reason == "server-refused":
+                await world.round_trip()  # Its answers may only be late.
+                if mob.dead:
+                    return mob.position
             if world.is_held_up and body.lease.priority is Priority.JOB and not mob.dead:
                 await body.motor.tick()
             elif error.reason == "server-refused":

@@ -121,7 +121,10 @@ class Shift:
         except BodyError as error:
             if self.priority is not Priority.JOB or error.reason in _REGARDLESS:
                 raise
-            if self.world.is_held_up:
+            world = self.world
+            if world.answers_round_trips:
+                await world.round_trip()  # A stall takes a moment to show.
+            if world.is_held_up:
                 why = "the server is frozen or stalled"
             elif awaiting and error.reason == "no-target" and self._is_soon_after_outage:
                 why = f"{awaiting} is not back since the server went away"

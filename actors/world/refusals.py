@@ -19,7 +19,8 @@ from actors.world.limits import Area
 KEPT_SECONDS = 600.0
 _MOST_KEPT = 64
 _NEARBY = 16
-_FIRST_GUESS, _FIRST_WALL, WIDEST_GUESS = 8, 2, 64
+_FIRST_GUESS, _WIDEST_GUESS = 8, 64
+_FIRST_WALL, _WIDEST_WALL = 3, 32
 _SPAWN_PROTECTION = 16
 """The default of `spawn-protection` in server.properties."""
 _LONGEST_NOTICE = 120
@@ -90,7 +91,7 @@ class Refusals:
     def narrowing(self) -> Iterator[list[Area]]:
         """`areas`, then ever smaller ones, and at last none: for when nothing lies outside them."""
         last = None
-        for halvings in range(WIDEST_GUESS.bit_length() + 1):
+        for halvings in range(_WIDEST_GUESS.bit_length() + 1):
             if (areas := self.areas(halvings)) and areas != last:
                 yield (last := areas)
         yield []
@@ -121,7 +122,7 @@ class Refusals:
         else:
             across_x = dx > dz
         barred = Barred.CROSSING_X if across_x else Barred.CROSSING_Z
-        radius = _widened(walls, cell, _FIRST_WALL) or _FIRST_WALL
+        radius = min(_widened(walls, cell, _FIRST_WALL) or _FIRST_WALL, _WIDEST_WALL)
         self.add(Refusal(barred, cell, radius, trio.current_time()))
 
     def note_success(self, cell: BlockPos) -> None:
@@ -148,4 +149,4 @@ def _is_near(refusal: Refusal, cell: BlockPos) -> bool:
 def _widened(earlier: list[Refusal], cell: BlockPos, least: int) -> int:
     """0 if none of them is near."""
     near = [max(2 * each.radius, least) for each in earlier if _is_near(each, cell)]
-    return min(max(near, default=0), WIDEST_GUESS)
+    return min(max(near, default=0), _WIDEST_GUESS)

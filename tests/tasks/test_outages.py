@@ -45,6 +45,7 @@ CASES = [
     ("explore", "short stall", 1.0),
     ("build", "short stall", 0.5),
     ("obtain", "outage", 8.0),
+    ("hunt", "short stall", 1.29),
     ("dig", "freeze", 1.0),
     ("hunt", "freeze", 1.0),
     ("deliver", "freeze", 1.5),
