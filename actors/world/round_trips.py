@@ -27,7 +27,10 @@ class RoundTrips:
         self._questions = self._answers = 0
         self._asked_at = -math.inf
         self._pings = self._last_pong = 0
-        self._clock_reports = 0
+        self._awaited = False
+        """We have asked for statistics since their last answer."""
+        self._trial: int | None = None
+        """The ping that we sent on seeing the game run on meanwhile."""
         self._by_ping = False
 
     @property
@@ -39,27 +42,30 @@ class RoundTrips:
             case m.Statistics() if self._answers < self._questions:
                 # One that nobody asked for must not answer the next question in advance.
                 self._answers, self._by_ping = self._answers + 1, False
+                self._awaited, self._trial = False, None
             case m.PingResponse() if self._last_pong < message.id <= self._pings:
-                self._last_pong, self._may_ping = message.id, True
-            case m.Time():
-                self._clock_reports += 1
+                self._last_pong = message.id
+            case m.Time() if self._trial is not None:
+                self._by_ping = self._last_pong >= self._trial
+            case m.Time() if self._awaited and self._may_ping:
+                self.ask()  # in case one answer was merely lost
+                self._trial = self._ping()
 
     async def make(self) -> bool:
         """False if the server does not say."""
-        if self._by_ping:
-            return await self._ping(ANSWER_SECONDS)
-        reports = self._clock_reports
-        if await self._count_statistics():
+        if not self._by_ping and await self._count_statistics():
             return True
-        return self._may_ping and self._clock_reports > reports and await self._try_pinging()
+        if not self._by_ping:
+            return False
+        number = self._ping()
+        return await self._until(lambda: self._last_pong >= number, ANSWER_SECONDS)
 
     def ask(self) -> None:
         """Ask without waiting, to have a quiet server say something."""
         if self._by_ping:
-            self._pings += 1
-            self._send(m.PingRequest(self._pings))
+            self._ping()
         else:
-            self._asked_at = trio.current_time()
+            self._asked_at, self._awaited = trio.current_time(), True
             self._questions += 1
             self._send(m.RequestStatistics())
 
@@ -74,7 +80,8 @@ class RoundTrips:
         enough, heard = self._questions + 1, self._answers
         patience = ANSWER_SECONDS if self.are_answered else _UNANSWERED_SECONDS
         self.ask()
-        if not await self._until(lambda: self._answers > heard, patience):
+        await self._until(lambda: self._answers > heard or self._by_ping, patience)
+        if self._answers == heard:
             return False
         if self._answers >= enough:
             return True
@@ -83,19 +90,7 @@ class RoundTrips:
                 self.ask()
         return await self._until(lambda: self._answers >= enough, ANSWER_SECONDS)
 
-    async def _ping(self, seconds: float) -> bool:
-        number = self._pings = self._pings + 1
-        self._send(m.PingRequest(number))
-        return await self._until(lambda: self._last_pong >= number, seconds)
-
-    async def _try_pinging(self) -> bool:
-        answers = self._answers
-        if not await self._ping(_UNANSWERED_SECONDS):
-            self._may_ping = False
-            return False
-        reports = self._clock_reports
-        ran_on = self._by_ping or await self._until(
-            lambda: self._clock_reports > reports, _UNANSWERED_SECONDS
-        )
-        self._by_ping = ran_on and self._answers == answers
-        return self._by_ping or self._answers >= self._questions
+    def _ping(self) -> int:
+        self._pings += 1
+        self._send(m.PingRequest(self._pings))
+        return self._pings

@@ -81,18 +81,16 @@ async def test_a_ping_stands_in_for_statistics_but_not_on_a_server_whose_game_ha
 
         def answer_pings_alone(sent):
             if isinstance(sent, m.PingRequest):
+                faults.stall = True
                 world.apply(m.PingResponse(sent.id))
             return False
 
-        async def stall_soon():
-            await trio.sleep(1.5)
-            faults.stall, faults.drop = True, answer_pings_alone
-
-        faults.no_statistics = True
+        faults.no_statistics, faults.drop = True, answer_pings_alone
         async with trio.open_nursery() as nursery:
-            nursery.start_soon(stall_soon)
-            assert not await world.round_trip()
+            nursery.start_soon(world.round_trip)
+            await game.server.ticked.until(lambda: faults.stall)
+        assert not await world.round_trip()
         faults.stall, faults.drop = False, None
-        assert await world.round_trip()
+        await trio.sleep(2)
         with trio.fail_after(0.11):
             assert await world.round_trip()
