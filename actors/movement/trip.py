@@ -28,6 +28,7 @@ _LANDING_SECONDS = 5.0
 _CHUNK_SECONDS = 3.0
 _MOST_WALLS = 8
 """Finding where the server puts us back is headway too, so many times."""
+_AT_REST, _STOPPING_SECONDS = 0.003, 1.0
 _SAME_PLACE, _FARTHEST_PUT_BACK = 2.0, 8.0
 
 
@@ -150,7 +151,7 @@ class Trip:
             try:
                 await self._take(start, step, following)
             except Stalled:
-                if not self._found_wall(steps):
+                if not await self._found_wall(steps):
                     self._keep_out.append(step.cell)
                     self._setback(self._stuck(self._obstacle(step, corrections)))
                 return False
@@ -162,7 +163,7 @@ class Trip:
                 self._setback(self._stuck(str(blocked)))
                 return False
             except Strayed:
-                if not self._found_wall(steps):
+                if not await self._found_wall(steps):
                     why = f"something keeps moving us off the way at {step.cell}"
                     self._setback(self._stuck(why))
                 return False
@@ -172,12 +173,17 @@ class Trip:
         inside = self._world.border.inside
         return step.cell not in inside and start.cell in inside
 
-    def _found_wall(self, steps: Sequence[Step]) -> bool:
+    async def _found_wall(self, steps: Sequence[Step]) -> bool:
         """Note it if the server has twice put us back to one place on the route."""
         world, places = self._world, self._put_back
         if len(places) < 2 or places[-1].distance(places[-2]) > _SAME_PLACE or world.is_held_up:
             return False
-        place, self._put_back = places[-1], []
+        # Under lag we have run on beyond it, and have yet to be put back.
+        pose, motor = world.pose, self._stepper.motor
+        await motor.until(lambda: math.hypot(*pose.velocity[::2]) < _AT_REST, _STOPPING_SECONDS)
+        await motor.tick()
+        await world.round_trip()
+        place, self._put_back = self._put_back[-1], []
         index = min(range(len(steps)), key=lambda each: steps[each].point.distance(place))
         start = steps[index].cell
         beyond = next((s.cell for s in steps[index:] if s.cell[::2] != start[::2]), None)

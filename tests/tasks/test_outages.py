@@ -6,6 +6,7 @@ import random
 import pytest
 import trio
 
+from actors import Progress
 from tests.playing import FEET, virtual
 from tests.tasks.scenes import SCENES, finish, neighbour, staged
 
@@ -46,6 +47,7 @@ CASES = [
     ("build", "short stall", 0.5),
     ("obtain", "outage", 8.0),
     ("hunt", "short stall", 1.29),
+    ("sleep", "outage", 0.0),
     ("dig", "freeze", 1.0),
     ("hunt", "freeze", 1.0),
     ("deliver", "freeze", 1.5),
@@ -100,6 +102,15 @@ async def test_a_delivery_whose_pickup_fell_in_an_outage_ends_unconfirmed_and_is
         game.player.cut()
         job = await finish(game, scene, job, 60)
         assert (job.confirmed, job.done, job.result["unseen"]) == (False, 0, 2)
+
+
+@virtual
+async def test_a_dig_that_meets_a_stall_within_its_call_goes_on_as_a_job():
+    scene = SCENES["dig"]
+    async with staged(scene, legal=False) as game, trio.open_nursery() as nursery:
+        nursery.start_soon(stall, game.server, 20)
+        job = await game.bot.jobs.attempt("dig", scene.spec, 10, Progress())
+        await finish(game, scene, job, 40)
 
 
 @virtual

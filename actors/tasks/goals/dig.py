@@ -62,7 +62,11 @@ class Dig(Objective):
 
         if shift.follows_outage:
             shift.memo["died"] = True  # A crash may have put the server back to its last save.
-        with world.listening(note_death):
+        # Also within its call, since what is left then goes on as a job.
+        with (
+            world.listening(note_death),
+            world.patience(lambda: shift.lease is not None and shift.lease.held),
+        ):
             await shift.act(partial(self._collect, shift))
         return f"collected {shift.done} from {self.item}"
 

@@ -35,6 +35,9 @@ class Sleep(Objective):
         return Preview([f"sleep at {beds[0]}" if beds else "put our bed down and sleep in it"])
 
     async def run(self, shift: Shift) -> str:
+        if shift.follows_outage and sleeping.is_morning(shift.world):
+            shift.confirms = False
+            return "the night ended while the server was away"
         await shift.act(partial(self._sleep, shift))
         return f"we slept at {shift.memo['bed']}, and it is morning"
 
