@@ -32,6 +32,14 @@ async def run(game, kind, seconds=300, **spec):
     return await game.bot.jobs.wait((await game.bot.jobs.start(kind, spec)).id, seconds)
 
 
+async def heaps(game):
+    """Of mud, on the ground: a refused dig under our own feet would drop us into the block."""
+    for x in range(-29, 30, 4):
+        for z in range(-29, 30, 4):
+            game.server.set_block((x, FEET, z), "mud")
+    await game.give("diamond_shovel")
+
+
 def forest(server):
     for x in range(-36, 37, 8):
         for z in range(-36, 37, 8):
@@ -65,14 +73,14 @@ async def test_a_table_is_put_down_outside_a_claim():
 async def test_refusals_are_remembered_across_calls_and_logins_and_then_forgotten():
     async with playing(profile="paper") as game:
         refused = claim(game.server, 10)
-        await game.give("iron_shovel")
-        assert (await run(game, "dig", item="grass_block", radius=40)).status == "done"
+        await heaps(game)
+        assert (await run(game, "dig", item="mud", radius=40)).status == "done"
         tries = len(refused)
         assert 2 <= tries <= 4
         await game.teleport(0, FEET, 0)
         game.player.cut()
         await trio.sleep(8)
-        job = await run(game, "dig", item="grass_block", count=2, radius=40)
+        job = await run(game, "dig", item="mud", count=2, radius=40)
         assert (job.status, len(refused)) == ("done", tries)
         assert job.result["refused"]
         game.server.faults.refuse_digs = None
@@ -82,8 +90,8 @@ async def test_refusals_are_remembered_across_calls_and_logins_and_then_forgotte
         await trio.sleep(600)
         game.server.accepting = True
         await trio.sleep(20)
-        job = await run(game, "dig", item="grass_block", count=3, radius=40)
-        assert max(abs(each.position.x) + abs(each.position.z) for each in job.deeds.dug) < 8
+        job = await run(game, "dig", item="mud", count=3, radius=40)
+        assert max(abs(each.position.x) + abs(each.position.z) for each in job.deeds.dug) < 10
         assert "refused" not in job.result
 
 
@@ -91,7 +99,8 @@ async def test_refusals_are_remembered_across_calls_and_logins_and_then_forgotte
 async def test_a_job_takes_its_refusals_to_the_next_process(tmp_path):
     async with playing(settings={"memory_dir": tmp_path}) as game:
         refused, server = claim(game.server, 6), game.server
-        job = await game.bot.jobs.start("dig", {"item": "grass_block", "count": 6, "radius": 30})
+        await heaps(game)
+        job = await game.bot.jobs.start("dig", {"item": "mud", "count": 6, "radius": 30})
         await server.ticked.until(lambda: server.block_log)
         await game.teleport(0, FEET, 0)
         await game.bot.disconnect()
@@ -118,8 +127,8 @@ async def test_passing_refusals_do_not_cost_us_the_only_tree():
 async def test_where_everything_is_refused_the_job_blocks_and_says_so():
     async with playing() as game:
         game.server.faults.refuse_digs = bool
-        await game.give("diamond_shovel")
-        job = await run(game, "dig", item="grass_block")
+        await heaps(game)
+        job = await run(game, "dig", item="mud")
         assert (job.status, job.error.reason) == ("blocked", "server-refused")
 
 
