@@ -1,7 +1,6 @@
 """What the bot and each of its facets use to reach the body."""
 
 import math
-from collections import defaultdict
 from collections.abc import Awaitable, Callable, Sequence
 from typing import TypeVar
 
@@ -17,7 +16,6 @@ from actors.settings import Settings
 from actors.skills import Organs, Perform, Performer, Skill
 from actors.watchdog import Watchdog
 from actors.world import Progress, World
-from actors.world.claims import Claims
 from actors.world.refusals import Refusals
 
 Result = TypeVar("Result")
@@ -34,13 +32,14 @@ class Access:
     connection: Callable[[], ConnectionState]
     companions: dict[str, Callable[[Organs], Awaitable[None]]] = attrs.Factory(dict)
     """By name. Each runs, supervised, from the spawn to the end of every stay."""
+    arrivals: list[Callable[[World], Awaitable[None]]] = attrs.Factory(list)
+    """Awaited in turn once the chunks around us are in, before anything acts in that world."""
     rejoined_at: float = -math.inf
     """When we last came back by ourselves, after losing the server."""
     backend: Backend = attrs.Factory(Backend)
     _performer: Performer | None = None
     _refusals: dict[tuple[str, str], dict[str, Refusals]] = attrs.Factory(dict)
     """By server and back end, then by dimension."""
-    _claims: dict[tuple[str, str], dict[str, Claims]] = attrs.Factory(dict)
     _came_or_went: Signal = attrs.Factory(Signal)
 
     @property
@@ -53,8 +52,6 @@ class Access:
         server, seed = str(state.target), play.join.place.hashed_seed
         self.backend.arrive(server, seed, world.pose.position, switched=play.switched)
         world.keep_refusals_in(self._refusals.setdefault((server, self.backend.name), {}))
-        claims = self._claims.setdefault((server, self.backend.name), defaultdict(Claims))
-        world.keep_claims_in(claims)
         if state.reconnecting:
             self.rejoined_at = trio.current_time()
         self._came_or_went.fire()

@@ -412,6 +412,7 @@ class Bot:
             self.settings.travel,
             attrs.evolve(self.settings.limits, _allow_pvp=self.settings.allow_pvp),
             self._access.companions,
+            self._access.arrivals,
         )
         try:
             await stay(play, lasting, spawned)

@@ -1,6 +1,6 @@
 """Starting and wiring the actors of one stay in a world. They share a nursery, and end together."""
 
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from functools import partial
 
 import attrs
@@ -37,6 +37,7 @@ class Lasting:
     rules: TravelRules
     limits: Limits
     companions: Mapping[str, Callable[[Organs], Awaitable[None]]]
+    arrivals: Sequence[Callable[[World], Awaitable[None]]]
 
 
 async def stay(play: Play, lasting: Lasting, spawned: Callable[[Performer], None]) -> None:
@@ -55,10 +56,12 @@ async def stay(play: Play, lasting: Lasting, spawned: Callable[[Performer], None
                 nursery.start_soon(actor.run)
             nursery.start_soon(respawn_when_dead, world, play.send)
             nursery.start_soon(supervise, "the senses", senses.run)
-            nursery.start_soon(supervise, "the reflexes", instinct)
             await motor.until(lambda: motor.loaded)
             nursery.start_soon(world.round_trip)  # to learn whether this server answers
             await world.until(partial(_surroundings_loaded, world), _NEIGHBOURS_SECONDS)
+            for arrival in lasting.arrivals:
+                await arrival(world)
+            nursery.start_soon(supervise, "the reflexes", instinct)
             await motor.until(lambda: world.pose.supported, _LANDING_SECONDS)
             for name, companion in lasting.companions.items():
                 nursery.start_soon(supervise, name, partial(companion, organs))

@@ -1,7 +1,7 @@
 """The table of places. Each function runs inside a transaction of the `Database`."""
 
 import json
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from sqlite3 import Connection
 from typing import Any, NamedTuple
 
@@ -17,6 +17,8 @@ _REFRESH_MS = 60_000
 _HERE = "server = ? AND dimension = ?"
 _ONE = f"{_HERE} AND kind = ? AND key = ?"
 _INTO = "INTO places VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
+_OURS = """(SELECT 1 FROM claims c WHERE maker != 'other' AND (c.server, c.dimension, c.x, c.y, c.z)
+    = (places.server, places.dimension, places.x, places.y, places.z))"""
 
 
 class Realm(NamedTuple):
@@ -34,9 +36,15 @@ class Place:
     contents: Mapping[str, int] | None = None
     """As we last saw them. None if we have never looked inside."""
     ours: bool = False
-    """We placed it, or put something in it."""
+    """We placed it."""
     seen_at: int = 0
     """Milliseconds since the epoch. With `contents`, when those were seen."""
+    stored: Mapping[str, int] = attrs.Factory(dict)
+    """Of the `contents`, what we put there."""
+    shared: bool = False
+    """The user has shared it with us."""
+    doubted: bool = False
+    """An earlier release called it ours, which may only mean that we put something in it."""
 
 
 @attrs.frozen
@@ -46,7 +54,7 @@ class Wanted:
     kind: PlaceKind | None = None
     blocks: Collection[str] | None = None
     holding: str | None = None
-    ours: bool | None = None
+    where: Callable[[BlockPos], bool] | None = None
     name: str | None = None
 
 
@@ -57,22 +65,24 @@ def folded(name: str) -> str:
 def nearest(
     db: Connection, realm: Realm, here: BlockPos, wanted: Wanted, limit: int
 ) -> list[Place]:
-    where, values = _matching(realm, wanted)
+    where, values = _matching(db, realm, wanted)
     rows = db.execute(
-        f"SELECT kind, x, y, z, block, name, contents, ours, seen_at FROM places WHERE {where} "
+        f"SELECT kind, x, y, z, block, name, contents, doubted, seen_at FROM places WHERE {where} "
         "ORDER BY (x - ?) * (x - ?) + (y - ?) * (y - ?) + (z - ?) * (z - ?), key LIMIT ?",
         (*values, here.x, here.x, here.y, here.y, here.z, here.z, limit),
     )
     return [
         Place(
-            PlaceKind(kind), BlockPos(x, y, z), block, name, held and json.loads(held), ours > 0, at
+            *(PlaceKind(kind), BlockPos(x, y, z), block, name, held and json.loads(held)),
+            seen_at=at,
+            doubted=doubted > 0,
         )
-        for kind, x, y, z, block, name, held, ours, at in rows
+        for kind, x, y, z, block, name, held, doubted, at in rows
     ]
 
 
 def count(db: Connection, realm: Realm, wanted: Wanted) -> int:
-    where, values = _matching(realm, wanted)
+    where, values = _matching(db, realm, wanted)
     return int(db.execute(f"SELECT count(*) FROM places WHERE {where}", values).fetchone()[0])
 
 
@@ -95,7 +105,7 @@ def add_spot(db: Connection, realm: Realm, spot: Place) -> None:
 def remove(db: Connection, realm: Realm, target: str | BlockPos) -> int:
     """The spot of that name, or whatever is at that position. Returns how many went."""
     if isinstance(target, str):
-        where, values = _matching(realm, Wanted(PlaceKind.SPOT, name=target))
+        where, values = _matching(db, realm, Wanted(PlaceKind.SPOT, name=target))
     else:
         where, values = f"{_HERE} AND x = ? AND y = ? AND z = ?", [*realm, *target]
     return db.execute(f"DELETE FROM places WHERE {where}", values).rowcount
@@ -111,20 +121,20 @@ def add_used(
     realm: Realm,
     landmark: Landmark,
     contents: Mapping[str, int] | None,
-    ours: bool,
     at: int,
 ) -> None:
     """A block that we placed or looked into. A double chest is kept once, by this half."""
+    doubted = False
     for half in filter(None, (landmark.position, landmark.twin)):
         identity = *realm, landmark.kind, _key(half)
-        query = f"SELECT ours, contents FROM places WHERE {_ONE} AND block = ?"
+        query = f"SELECT doubted, contents FROM places WHERE {_ONE} AND block = ?"
         if before := db.execute(query, (*identity, landmark.block)).fetchone():
-            ours = ours or before[0]
+            doubted = doubted or before[0]
             if contents is None and before[1] and half == landmark.twin:
                 contents = json.loads(before[1])
             db.execute(f"DELETE FROM places WHERE {_ONE}", identity)
-    place = Place(landmark.kind, landmark.position, landmark.block, None, contents, ours, at)
-    db.execute(f"REPLACE {_INTO}", _row(realm, place))
+    place = Place(landmark.kind, landmark.position, landmark.block, None, contents, seen_at=at)
+    db.execute(f"REPLACE {_INTO}", _row(realm, attrs.evolve(place, doubted=doubted)))
 
 
 def update_chunk(
@@ -160,7 +170,7 @@ def update_chunk(
 def prune(db: Connection) -> None:
     """Drop what was seen longest ago. What is ours, or has been opened, stays."""
     _keep_newest(db, "kind = ?", (PlaceKind.ORE,), MOST_ORES)
-    unused = "kind != ? AND block IS NOT NULL AND contents IS NULL AND NOT ours"
+    unused = "kind != ? AND block IS NOT NULL AND contents IS NULL AND NOT EXISTS " + _OURS
     _keep_newest(db, unused, (PlaceKind.ORE,), MOST_UNUSED)
 
 
@@ -177,15 +187,17 @@ def _has(db: Connection, realm: Realm, kind: PlaceKind, position: BlockPos) -> b
     return bool(db.execute(query, (*realm, kind, _key(position))).fetchone())
 
 
-def _matching(realm: Realm, wanted: Wanted) -> tuple[str, list[Any]]:
+def _matching(db: Connection, realm: Realm, wanted: Wanted) -> tuple[str, list[Any]]:
     tests = {
         "kind = ?": wanted.kind,
         "key = ?": wanted.name and folded(wanted.name),
-        "ours = ?": wanted.ours,
         "instr(contents, ?)": wanted.holding and json.dumps(wanted.holding),
     }
     clauses = [_HERE, *(clause for clause, value in tests.items() if value is not None)]
     values = [*realm, *(value for value in tests.values() if value is not None)]
+    if test := wanted.where:
+        db.create_function("is_wanted", 3, lambda *cell: test(BlockPos(*cell)))
+        clauses.append("is_wanted(x, y, z)")
     if wanted.blocks is not None:
         clauses.append(f"block IN ({', '.join('?' * len(wanted.blocks))})")
         values += wanted.blocks
@@ -202,7 +214,7 @@ def _row(realm: Realm, place: Place) -> tuple[object, ...]:
         place.block,
         place.name,
         None if place.contents is None else json.dumps(place.contents),
-        place.ours,
+        place.doubted,
         place.seen_at,
     )
 

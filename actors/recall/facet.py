@@ -1,11 +1,14 @@
 """What is remembered, as other programs ask for it."""
 
 import difflib
+import logging
 import math
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from functools import partial
+from sqlite3 import Connection
 from uuid import UUID
 
+import attrs
 import trio
 
 from actors.access import Access, Point, cell_of
@@ -13,20 +16,29 @@ from actors.connection.target import DEFAULT_PORT, join_address
 from actors.events import COARSE, Event, Kind, Scene, now_ms, one_line, quoted
 from actors.game import BlockPos
 from actors.game.names import canonical
-from actors.memory import history, places
+from actors.memory import claims, history, places
 from actors.memory.history import Recollection
 from actors.memory.landmarks import PlaceKind, kind_of
 from actors.memory.places import Place, Realm, Wanted, folded
+from actors.recall.keeping import KeptClaims, Record, box_of, read_record, read_shares
 from actors.recall.noticing import Noticer, realm_of
 from actors.recall.scribe import Scribe
-from actors.runtime import BodyError
+from actors.runtime import BodyError, Busy, off_loop
 from actors.runtime.text import is_visible
 from actors.skills import Organs
+from actors.world import Terrain, World
+from actors.world.claims import LISTED, Claims, Share
+from actors.world.extents import share_at
 
 LONGEST_NAME = 60
 MOST_LISTED = 1000
+SHARES_SECONDS = 10.0
+"""How soon we learn what was shared or unshared through another bot."""
+_LOADING_TRIES = 3
 _FARTHEST = 30_000_000
 _OTHER_WORDS = (("table", "crafting_table"), ("workbench", "crafting_table"), ("named", "spot"))
+
+logger = logging.getLogger(__name__)
 
 
 class Recall:
@@ -37,6 +49,10 @@ class Recall:
     def __init__(self, access: Access) -> None:
         self._access = access
         self._scribe = Scribe(access.settings.memory_dir, xray=access.settings.xray)
+        self._kept: KeptClaims | None = None
+        access.arrivals.append(self._arrive)
+        if access.settings.memory_dir:
+            access.companions["following shares"] = self._follow_shares
         access.companions["noticing places"] = self._notice
         access.events.owner = access.settings.owner
         access.events.scene_of = self._scene
@@ -83,7 +99,7 @@ class Recall:
     ) -> list[Place]:
         """Nearest first. `block` is one name or several; `holding`, an item last seen inside.
 
-        A block or item that the game lacks raises `UnknownName`.
+        `ours` is what we placed. A block or item that the game lacks raises `UnknownName`.
         """
         return await self._nearest(self._wanted(kind, block, holding, ours), limit)
 
@@ -118,9 +134,52 @@ class Recall:
         A block that still stands is noticed again, though no longer as ours.
         """
         target = one_line(what or " ") if isinstance(what, str) else _cell(what)
-        return bool(
-            await self._scribe.write(partial(places.remove, realm=self._realm, target=target))
+        realm, world = self._realm, self._access.world
+        known = world.claims
+
+        def remove(db: Connection) -> int:
+            if isinstance(target, BlockPos):
+                claims.save(db, realm, world.name, target, (None, None), now_ms())
+            return places.remove(db, realm, target)
+
+        removed = await self._scribe.write(remove)
+        if isinstance(target, BlockPos):
+            removed += bool(known.at(target) or known.store_at(target))
+            known.set_claims((half, None) for half in world.terrain.halves(target))
+            known.set_stores((half, None) for half in world.terrain.halves(target))
+        return bool(removed)
+
+    @property
+    def shares(self) -> tuple[Share, ...]:
+        """What the user has shared with us in this dimension."""
+        return self._access.world.claims.shares
+
+    async def share(self, position: Point) -> Share:
+        """Let us use the container, station, field or pen there as if it were ours."""
+        realm, terrain = self._realm, self._access.world.terrain.frozen()
+        share = await off_loop(partial(share_at, terrain, _cell(position)))
+        await self._change_shares(
+            lambda db: claims.add_share(db, realm, box_of(share.area), share.what)
         )
+        return share
+
+    async def unshare(self, position: Point) -> list[Share]:
+        """End every share that takes in `position`, else the cell above it, and return those."""
+        realm, cell = self._realm, _cell(position)
+        await self._take_shares()
+        ended = [each for each in self.shares if cell in each.area] or [
+            each for each in self.shares if cell.offset(0, 1, 0) in each.area
+        ]
+        if listed := [each.area for each in ended if each.what == LISTED]:
+            raise BodyError(
+                f"the settings share the area from {listed[0]}",
+                reason="not-allowed",
+                hint="remove it from sharedAreas in config.json",
+            )
+        await self._change_shares(
+            lambda db: [claims.remove_share(db, realm, box_of(each.area)) for each in ended]
+        )
+        return ended
 
     async def history(
         self,
@@ -176,11 +235,65 @@ class Recall:
                 reason="bad-argument",
             )
         blocks = None if names is None else {game.blocks.named(name).name for name in names}
-        return Wanted(known, blocks, game.items.named(holding).name if holding else None, ours)
+        wanted = Wanted(known, blocks, game.items.named(holding).name if holding else None)
+        if ours is None:
+            return wanted
+        world = self._access.world
+        placed = partial(_is_ours, world.claims.frozen(), world.terrain.frozen())
+        return attrs.evolve(wanted, where=lambda cell: placed(cell) == ours)
 
     async def _nearest(self, wanted: Wanted, limit: int) -> list[Place]:
         realm, here, limit = self._realm, self._here, _checked(limit)
-        return await self._scribe.read(lambda db: places.nearest(db, realm, here, wanted, limit))
+        known, terrain = self._access.world.claims, self._access.world.terrain
+        found = await self._scribe.read(lambda db: places.nearest(db, realm, here, wanted, limit))
+        return [
+            attrs.evolve(
+                place,
+                ours=_is_ours(known, terrain, place.position),
+                stored=dict(known.stored_in(place.position, place.contents)),
+                shared=known.is_shared(place.position),
+            )
+            if place.block
+            else place
+            for place in found
+        ]
+
+    async def _arrive(self, world: World) -> None:
+        """Give `world` the claims of earlier stays."""
+        server, kept = self._server, self._kept
+        if kept is None or (kept.server, kept.bot) != (server, world.name):
+            record = await self._load(server, world.name)
+            self._kept = kept = KeptClaims(self._scribe, server, world.name, record)
+        world.keep_claims_in(kept)
+
+    async def _load(self, server: str, bot: str) -> Record:
+        """Without the record nothing is ours, which is safe, so joining does not fail on it."""
+        for _ in range(_LOADING_TRIES):
+            try:
+                return await self._scribe.read(partial(read_record, server=server, bot=bot))
+            except BodyError as error:
+                logger.warning("could not read what we placed and stored: %s", error.why)
+                if not isinstance(error, Busy):
+                    break
+        return Record()
+
+    async def _change_shares(self, change: Callable[[Connection], object]) -> None:
+        # Once it is saved it must also hold, even if the call is cancelled.
+        with trio.CancelScope(shield=True):
+            await self._scribe.write(change)
+            await self._take_shares()
+
+    async def _take_shares(self) -> None:
+        if (kept := self._kept) is not None:
+            kept.take_shares(await self._scribe.read_now(partial(read_shares, server=kept.server)))
+
+    async def _follow_shares(self, _: Organs) -> None:
+        while True:
+            try:
+                await self._take_shares()
+            except BodyError as error:
+                logger.debug("could not read the shares: %s", error.why)
+            await trio.sleep(SHARES_SECONDS)
 
     async def _notice(self, organs: Organs) -> None:
         await Noticer(organs.world, self._server, self._scribe).run()
@@ -205,6 +318,12 @@ def kind_named(typed: str) -> PlaceKind | None:
     name = canonical(typed).removesuffix("s")
     name = dict(_OTHER_WORDS).get(name, name)
     return next((kind for kind in PlaceKind if kind == name), None)
+
+
+def _is_ours(known: Claims, terrain: Terrain, cell: BlockPos) -> bool:
+    """Adding a half to somebody's chest does not make it ours."""
+    is_bed = terrain.block(cell).name.endswith("_bed")
+    return all(map(known.is_ours, [cell] if is_bed else terrain.halves(cell)))
 
 
 def _cell(position: Point) -> BlockPos:

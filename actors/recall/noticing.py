@@ -7,15 +7,16 @@ from functools import partial
 import attrs
 import trio
 
-from actors.events import now_ms, one_line
+from actors.events import now_ms
 from actors.game import BlockPos
 from actors.memory import places
 from actors.memory.landmarks import SIDES, Landmark, PlaceKind, landmark_at
 from actors.memory.places import Realm
 from actors.protocol import messages as m
+from actors.recall.keeping import realm_named
 from actors.recall.scribe import Scribe
 from actors.world import World
-from actors.world.slots import Window, totals_of
+from actors.world.slots import Window
 
 _CONTAINERS = (PlaceKind.CHEST, PlaceKind.FURNACE)
 
@@ -25,14 +26,11 @@ class _Visit:
     """One opening of a container."""
 
     window: Window
-    found: Counter[str]
-    brought: Counter[str]
-    """What it held and what we carried, when it was first shown."""
-    noted: tuple[Counter[str], bool] | None = None
+    noted: Counter[str] | None = None
 
 
 def realm_of(server: str, world: World) -> Realm:
-    return Realm(server, one_line(world.dimension, 200))
+    return realm_named(server, world.dimension)
 
 
 class Noticer:
@@ -77,12 +75,9 @@ class Noticer:
         chunks: dict[tuple[int, int], None] = {}
         for cell in cells:
             chunks[cell.x >> 4, cell.z >> 4] = None
-            foreseen = self._world.predicted.get(cell)
-            placing = (
-                foreseen is not None and not self._world.game.blocks.of_state(foreseen).replaceable
-            )
+            placing = cell in self._world.predicted and self._world.claims.is_ours(cell)
             if placing and (landmark := self._landmark(cell)):
-                self._note(landmark, None, ours=True)
+                self._note(landmark, None)
         self._see(chunks, urgent=True)
 
     def _feel(self) -> None:
@@ -95,9 +90,9 @@ class Noticer:
 
     def _look_inside(self, window_id: int) -> None:
         """A visit outlasts its window, since answers to our last clicks may follow the closing."""
-        slots, window = self._world.slots, self._world.slots.open
+        window = self._world.slots.open
         if window and window.slots and (self._visit is None or self._visit.window is not window):
-            self._visit = _Visit(window, window.totals(window.inner), slots.totals())
+            self._visit = _Visit(window)
         if self._visit and self._visit.window.id == window_id:
             self._note_contents(self._visit)
 
@@ -106,17 +101,14 @@ class Noticer:
         landmark = position and self._landmark(position)
         if not landmark or landmark.kind not in _CONTAINERS:
             return
-        contents, slots = visit.window.totals(visit.window.inner), self._world.slots
-        # A hopper or another player fills it too, but not out of our pockets.
-        gone = visit.brought - slots.totals() - totals_of([slots.cursor])
-        ours = bool((contents - visit.found) & gone)
-        if visit.noted != (contents, ours):
-            visit.noted = contents, ours
-            self._note(landmark, dict(contents), ours=ours)
+        contents = visit.window.totals(visit.window.inner)
+        if visit.noted != contents:
+            visit.noted = contents
+            self._note(landmark, dict(contents))
 
     def _landmark(self, cell: BlockPos) -> Landmark | None:
         return landmark_at(self._world.game.blocks, cell, self._world.terrain.state(*cell))
 
-    def _note(self, landmark: Landmark, contents: Mapping[str, int] | None, *, ours: bool) -> None:
+    def _note(self, landmark: Landmark, contents: Mapping[str, int] | None) -> None:
         realm, at = self._realm, now_ms()
-        self._scribe.enter(lambda db: places.add_used(db, realm, landmark, contents, ours, at))
+        self._scribe.enter(lambda db: places.add_used(db, realm, landmark, contents, at))

@@ -2,7 +2,7 @@
 
 import logging
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -12,7 +12,8 @@ from typing import NoReturn, TypeVar
 import trio
 
 from actors.events import Event, now_ms
-from actors.memory import history, places
+from actors.game import BlockPos
+from actors.memory import claims, history, places
 from actors.memory.database import Database
 from actors.memory.landmarks import SIDES, Chunk, Column, landmarks_in
 from actors.memory.places import Realm
@@ -29,6 +30,8 @@ _PRUNE_EVERY = 2000
 
 Result = TypeVar("Result")
 Entry = Callable[[Connection], None]
+_Claimed = tuple[Realm, str, BlockPos]
+_Rows = tuple[claims.ClaimRow | None, claims.StoreRow | None]
 _Where = tuple[Realm, tuple[int, int]]
 
 logger = logging.getLogger(__name__)
@@ -42,6 +45,7 @@ class Scribe:
         self._stirred = Signal()
         self._entries: deque[Entry] = deque(maxlen=MOST_WAITING)
         self._events: deque[tuple[str, Event]] = deque(maxlen=MOST_WAITING)
+        self._claimed: dict[_Claimed, _Rows] = {}
         self._changed: dict[_Where, tuple[Terrain, Column]] = {}
         self._arrived: dict[_Where, tuple[Terrain, Column]] = {}
         self._until_pruning = _PRUNE_EVERY // 10
@@ -57,6 +61,10 @@ class Scribe:
 
     def keep(self, server: str, event: Event) -> None:
         self._events.append((server, event))
+        self._stirred.fire()
+
+    def claim(self, realm: Realm, bot: str, cell: BlockPos, rows: _Rows) -> None:
+        self._claimed[realm, bot, cell] = rows
         self._stirred.fire()
 
     def see(self, realm: Realm, terrain: Terrain, chunk: tuple[int, int], *, urgent: bool) -> None:
@@ -86,15 +94,21 @@ class Scribe:
     async def read(self, work: Callable[[Connection], Result]) -> Result:
         """After catching up with what was noticed. Raises `BodyError`."""
         await self._catch_up()
+        return await self.read_now(work)
+
+    async def read_now(self, work: Callable[[Connection], Result]) -> Result:
+        """Only what has been saved. Raises `BodyError`."""
         return await off_loop(partial(self._database.read, work))
 
     async def write(self, work: Callable[[Connection], Result]) -> Result:
-        """After catching up with what was noticed. Raises `BodyError`."""
+        """After catching up with what was noticed. Raises `BodyError` unless it is saved."""
         await self._catch_up()
         return await off_loop(partial(self._database.write, work))
 
     def _has_work(self) -> bool:
-        return bool(self._entries or self._events or self._changed or self._arrived)
+        return bool(
+            self._entries or self._events or self._claimed or self._changed or self._arrived
+        )
 
     async def _catch_up(self) -> None:
         async with self._turn:
@@ -107,6 +121,7 @@ class Scribe:
         """False if it could not be written. It then waits for the next attempt."""
         async with self._turn:
             entries, events = list(self._entries), list(self._events)
+            claimed, self._claimed = self._claimed, {}
             self._entries.clear()
             self._events.clear()
             # Half at most, so that flowing water cannot keep new chunks waiting for ever.
@@ -116,13 +131,14 @@ class Scribe:
             chunks = [(realm, _chunk(at, *sight)) for (realm, at), sight in sights.items()]
             try:
                 with trio.CancelScope(shield=True):
-                    await off_loop(partial(self._write, entries, events, chunks))
+                    await off_loop(partial(self._write, entries, events, claimed, chunks))
             except BodyError as error:
                 if error.why != self._failure:
                     logger.warning("could not save what we saw: %s", error.why)
                 self._failure = error.why
                 self._entries = deque([*entries, *self._entries], MOST_WAITING)
                 self._events = deque([*events, *self._events], MOST_WAITING)
+                self._claimed = claimed | self._claimed
                 for where in sights.keys() - self._arrived.keys():
                     self._changed.setdefault(where, sights[where])
                 return False
@@ -131,26 +147,47 @@ class Scribe:
 
     def _write(
         self,
-        entries: Sequence[Entry],
-        events: Sequence[tuple[str, Event]],
+        entries: list[Entry],
+        events: list[tuple[str, Event]],
+        claimed: Mapping[_Claimed, _Rows],
         chunks: Sequence[tuple[Realm, Chunk]],
     ) -> None:
+        """Empties the lists once they are written, so that a failure repeats nothing."""
         # Before the transaction, which keeps other processes waiting.
         found = [landmarks_in(chunk, xray=self._xray) for _, chunk in chunks]
 
-        def write(db: Connection) -> None:
-            for entry in entries:
-                entry(db)
-            history.add(db, events)
-            self._until_pruning -= len(events)
+        at = now_ms()
+
+        def write_chunks(db: Connection) -> None:
             for (realm, chunk), landmarks in zip(chunks, found, strict=True):
-                self._until_pruning -= places.update_chunk(db, realm, chunk, landmarks, now_ms())
+                self._until_pruning -= places.update_chunk(db, realm, chunk, landmarks, at)
             if self._until_pruning <= 0:
-                places.prune(db)
-                history.prune(db)
+                for table in (claims, places, history):
+                    table.prune(db)
                 self._until_pruning = _PRUNE_EVERY
 
-        self._database.write(write)
+        # Apart, so that what waits for a full disk does not hold on to chunks.
+        if entries or events or claimed:
+            self._database.note(partial(_write_rows, entries[:], events[:], claimed, at))
+            self._until_pruning -= len(events) + len(claimed)
+            entries.clear()
+            events.clear()
+        if chunks or self._until_pruning <= 0:
+            self._database.note(write_chunks, bulky=True)
+
+
+def _write_rows(
+    entries: Sequence[Entry],
+    events: Sequence[tuple[str, Event]],
+    claimed: Mapping[_Claimed, _Rows],
+    at: int,
+    db: Connection,
+) -> None:
+    for entry in entries:
+        entry(db)
+    history.add(db, events)
+    for where, rows in claimed.items():
+        claims.save(db, *where, rows, at)
 
 
 def _take(

@@ -15,8 +15,12 @@ import trio
 from actors.game import BlockPos
 from actors.world.limits import Area
 
+LISTED = "area"
+"""What a share is called that the settings list."""
 MINING_SECONDS = 300.0
 """As long as a dropped item lasts."""
+MOST_CLAIMS = 100_000
+"""Beyond it, the chunks that changed longest ago are let go."""
 _MOST_MINED = 512
 
 Chunk = tuple[int, int]
@@ -74,7 +78,10 @@ class Claims:
         self._placed: dict[Chunk, Mapping[BlockPos, Claim]] = {}
         self._stored: dict[Chunk, Mapping[BlockPos, Stored]] = {}
         self._mined: deque[Mined] = deque(maxlen=_MOST_MINED)
-        self.shares: tuple[Share, ...] = ()
+        self._unchecked = 0
+        self._marked: tuple[Share, ...] = ()
+        self._listed: tuple[Area, ...] = ()
+        self._shares_listed: tuple[Share, ...] = ()
         self.revision = 0
         """Rises with every change but `note_mined`."""
         self.changed: Callable[[BlockPos], None] | None = None
@@ -113,6 +120,10 @@ class Claims:
         ours = +Counter(store.counts if store else ())
         return ours if contents is None else ours & Counter(contents)
 
+    @property
+    def shares(self) -> tuple[Share, ...]:
+        return self._marked + self._shares_listed
+
     def is_shared(self, cell: BlockPos) -> bool:
         return any(cell in share.area for share in self.shares)
 
@@ -130,14 +141,26 @@ class Claims:
         return twin
 
     def set_claims(self, claims: Iterable[tuple[BlockPos, Claim | None]]) -> None:
-        self._note(_replace(self._placed, claims))
+        self._note(cells := _replace(self._placed, claims))
+        self._unchecked += len(cells)
+        if self._unchecked > MOST_CLAIMS // 100:
+            surplus, self._unchecked = sum(map(len, self._placed.values())) - MOST_CLAIMS, 0
+            while surplus > 0:
+                surplus -= len(self._placed.pop(next(iter(self._placed))))
 
     def set_stores(self, stores: Iterable[tuple[BlockPos, Stored | None]]) -> None:
         self._note(_replace(self._stored, stores))
 
     def set_shares(self, shares: Iterable[Share]) -> None:
-        self.shares = tuple(shares)
-        self.revision += 1
+        marked, self._marked = self._marked, tuple(shares)
+        self.revision += marked != self._marked
+
+    def list_shared(self, areas: tuple[Area, ...], dimension: str) -> None:
+        """Those of the settings, which may change at any time."""
+        if areas is not self._listed:
+            here = (area for area in areas if area.dimension in (None, dimension))
+            self._listed, self._shares_listed = areas, tuple(Share(area, LISTED) for area in here)
+            self.revision += 1
 
     def note_mined(self, cell: BlockPos, player: str) -> None:
         self._mined.append(Mined(cell, player, trio.current_time()))
@@ -167,8 +190,8 @@ def _replace(
         else:
             renewed[chunk][cell] = entry
         changed.append(cell)
-    tables.update(renewed)
     for chunk, table in renewed.items():
-        if not table:
-            del tables[chunk]
+        tables.pop(chunk, None)
+        if table:
+            tables[chunk] = table
     return changed

@@ -76,6 +76,8 @@ class Limits:
     """The most steps in the plan of a goal."""
     protected: tuple[Area, ...] = ()
     """Nothing there is changed, harmed or taken."""
+    shared: tuple[Area, ...] = attrs.field(default=(), kw_only=True)
+    """The chests, crops and animals there may be used as if they were ours."""
     allow_pvp: bool = attrs.field(default=False, kw_only=True, alias="_allow_pvp")
     """Users set it as `Settings.allow_pvp`, and the bot copies it here."""
 

@@ -176,7 +176,9 @@ class World:
 
     @property
     def claims(self) -> Claims:
-        return self._claims[self.dimension]
+        claims = self._claims[self.dimension]
+        claims.list_shared(self.limits.shared, self.dimension)
+        return claims
 
     def keep_claims_in(self, by_dimension: dict[str, Claims]) -> None:
         """So that they outlast this stay. It makes those of a dimension that it lacks."""

@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 import attrs
 
 from actors.game import BlockPos
-from actors.game.halves import other_half
 from actors.game.recipes import recipes_for
 from actors.world.claims import Stored
 from actors.world.slots import Window, totals_of
@@ -46,20 +45,24 @@ class Stowing:
         if (visit := self._visit) and visit.window.id == window_id:
             counts = self._count(visit)
             store = Stored(visit.block, counts) if counts else None
-            self._world.claims.set_stores((half, store) for half in self._halves(visit.cell))
+            self._world.claims.set_stores(
+                (half, store) for half in self._world.terrain.halves(visit.cell)
+            )
 
     def note_joined(self, cell: BlockPos) -> None:
         """A chest that has gained a half holds what it held."""
         claims = self._world.claims
         if store := claims.store_at(cell):
-            claims.set_stores((half, store) for half in self._halves(cell))
+            claims.set_stores((half, store) for half in self._world.terrain.halves(cell))
 
     def _begin(self, window: Window) -> _Visit | None:
         world, cell = self._world, window.at
         if cell is None or not (block := world.terrain.block(cell)).has_entity:
             return None
         found = self._contents(window)
-        store = next(filter(None, map(world.claims.store_at, self._halves(cell))), None)
+        store = next(
+            filter(None, map(world.claims.store_at, self._world.terrain.halves(cell))), None
+        )
         ours = Counter({n: min(c, found[n]) for n, c in (store.counts if store else {}).items()})
         return _Visit(window, cell, block.name, found, self._carried(window), ours)
 
@@ -96,8 +99,3 @@ class Stowing:
     def _product(self, window: Window, item: str) -> str | None:
         recipes = recipes_for(self._world.game.version).cooking_of(item)
         return next((each.result for each in recipes if each.station == window.menu), None)
-
-    def _halves(self, cell: BlockPos) -> list[BlockPos]:
-        terrain = self._world.terrain
-        twin = other_half(terrain.blocks, cell, terrain.state(*cell))
-        return [cell, twin] if twin else [cell]

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from actors.game import Block, BlockPos, Blocks
+from actors.game.halves import other_half
 from actors.protocol.chunks import Palette
 from actors.world.atlas import Atlas, Sheet
 from actors.world.limits import Area
@@ -70,6 +71,11 @@ class Terrain:
 
     def block(self, position: BlockPos) -> Block:
         return self.blocks.of_state(self.state(*position))
+
+    def halves(self, cell: BlockPos) -> list[BlockPos]:
+        """`cell`, and then the other half of a door, a bed or a double chest."""
+        twin = other_half(self.blocks, cell, self.state(*cell))
+        return [cell, twin] if twin else [cell]
 
     def region(self, low: BlockPos, high: BlockPos) -> States:
         """The states from `low` to `high` inclusive, indexed [y, z, x]."""

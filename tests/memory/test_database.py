@@ -4,7 +4,7 @@ from contextlib import closing
 import pytest
 
 from actors import BlockPos, BodyError, Event, EventKind
-from actors.memory import database, history, places
+from actors.memory import claims, database, history, places
 from actors.memory.database import Database
 from actors.memory.landmarks import Landmark, PlaceKind
 from actors.memory.places import Place, Realm, Wanted
@@ -20,6 +20,15 @@ def add_spots(base, names):
 
 def names_in(base):
     return {name for name, _ in base.read(lambda db: places.spot_names(db, REALM.server))}
+
+
+def note_death(base):
+    base.note(lambda db: places.add_death(db, REALM, BlockPos(9, 9, 9), 0))
+
+
+def kinds_in(base):
+    found = base.read(lambda db: places.nearest(db, REALM, BlockPos(0, 0, 0), Wanted(), 9))
+    return [place.kind for place in found]
 
 
 def run_sql(path, script):
@@ -54,19 +63,23 @@ def test_a_broken_database_is_reported_and_kept_aside(tmp_path, spoil):
 
 
 def test_a_newer_database_is_left_alone(tmp_path):
-    run_sql(tmp_path / "memory.db", "CREATE TABLE later (x); PRAGMA user_version = 2")
+    run_sql(tmp_path / "memory.db", "CREATE TABLE later (x); PRAGMA user_version = 99")
     before = (tmp_path / "memory.db").read_bytes()
     with closing(Database(tmp_path)) as base:
-        add_spots(base, ["new"])
-        assert names_in(base) == {"new"} and "newer than ours" in base.problems[0]
+        with pytest.raises(BodyError, match=r"not saved: .* newer than ours"):
+            add_spots(base, ["new"])
+        note_death(base)
+        assert kinds_in(base) == ["death"] and "newer than ours" in base.problems[0]
     assert (tmp_path / "memory.db").read_bytes() == before
 
 
 def test_without_a_folder_to_write_in_we_remember_for_now(tmp_path):
     (tmp_path / "file").touch()
     with closing(Database(tmp_path / "file" / "memory")) as base:
-        add_spots(base, ["new"])
-        assert names_in(base) == {"new"} and "only until we exit" in base.problems[0]
+        with pytest.raises(BodyError, match="not saved: cannot write"):
+            add_spots(base, ["new"])
+        note_death(base)
+        assert kinds_in(base) == ["death"] and "only until we exit" in base.problems[0]
 
 
 @virtual
@@ -95,10 +108,12 @@ def test_the_oldest_go_first_and_what_is_ours_stays(monkeypatch):
         monkeypatch.setattr(module, f"MOST_{name}", 2)
 
     def fill(db):
+        placed = claims.ClaimRow("chest", "us", None), None
+        claims.save(db, REALM, "Bot", BlockPos(0, 0, 0), placed, 0)
         for at in range(30):
             for kind in (PlaceKind.ORE, PlaceKind.CHEST):
                 landmark = Landmark(kind, BlockPos(at, 0, 0), kind)
-                places.add_used(db, REALM, landmark, None, at == 0 and kind == "chest", at)
+                places.add_used(db, REALM, landmark, None, at)
             places.add_death(db, REALM, BlockPos(at, 0, 0), at)
             kind = EventKind.CHAT if at < 5 else EventKind.SYSTEM
             history.add(db, [("server", Event(0, at, kind, str(at)))])

@@ -106,20 +106,22 @@ async def test_what_we_placed_is_ours_even_after_a_restart(tmp_path):
 
 
 @virtual
-async def test_a_chest_becomes_ours_only_by_what_leaves_our_pockets():
+async def test_only_what_leaves_our_pockets_is_stored_by_us():
     async with playing() as game:
         await game.give(bread=5)
         await game.put(CHEST, "chest")
         restate = show_chest(game, CHEST, iron_ingot=3)
         restate(1, "bread", 2)  # A hopper.
         [chest] = await game.bot.recall.places(holding="iron_ingot")
-        assert (chest.contents, chest.ours) == ({"iron_ingot": 3, "bread": 2}, False)
+        assert (chest.contents, chest.stored) == ({"iron_ingot": 3, "bread": 2}, {})
         restate(54, "bread", 0)
         restate(1, "bread", 7)
+        [chest] = await game.bot.recall.places("chest")
+        assert (chest.stored, chest.ours) == ({"bread": 5}, False)
         game.world.apply(m.CloseWindow(7))
         show_chest(game, CHEST)
         [chest] = await game.bot.recall.places("chest")
-        assert (chest.contents, chest.ours) == ({}, True)
+        assert (chest.contents, chest.stored) == ({}, {})
         assert await positions(game, holding="iron_ingot") == []
 
 
@@ -185,7 +187,7 @@ async def test_bad_questions_are_refused_and_forget_nothing():
 
 
 @virtual
-async def test_storing_in_a_strangers_chest_makes_it_ours():
+async def test_storing_in_a_strangers_chest_makes_only_that_ours():
     async with playing() as game:
         await game.give(bread=5)
         await game.put(CHEST, "chest")
@@ -195,4 +197,5 @@ async def test_storing_in_a_strangers_chest_makes_it_ours():
         assert (chest.contents, chest.ours) == ({"coal": 7}, False)
         await game.bot.workshop.put("bread", 3)
         [chest] = await game.bot.recall.places("chest")
-        assert (chest.contents, chest.ours) == ({"coal": 7, "bread": 3}, True)
+        assert (chest.contents, chest.ours) == ({"coal": 7, "bread": 3}, False)
+        assert chest.stored == {"bread": 3}

@@ -1,0 +1,72 @@
+"""The tables of memory.db, as the steps that lead from each version to the next."""
+
+import sqlite3
+
+STEPS = (
+    """
+    CREATE TABLE places (
+        server TEXT NOT NULL, dimension TEXT NOT NULL, kind TEXT NOT NULL, key TEXT NOT NULL,
+        x INTEGER NOT NULL, y INTEGER NOT NULL, z INTEGER NOT NULL, chunk INTEGER,
+        block TEXT, name TEXT, contents TEXT, ours INTEGER NOT NULL, seen_at INTEGER NOT NULL,
+        PRIMARY KEY (server, dimension, kind, key)
+    ) WITHOUT ROWID;
+    CREATE INDEX places_by_chunk ON places (chunk, server, dimension);
+    CREATE TABLE history (
+        id INTEGER PRIMARY KEY, server TEXT NOT NULL, at INTEGER NOT NULL, kind TEXT NOT NULL,
+        text TEXT NOT NULL, who TEXT, channel TEXT, own INTEGER NOT NULL, topic TEXT,
+        owner INTEGER NOT NULL, addressed INTEGER NOT NULL, scene TEXT
+    );
+    """,
+    # `ours` meant placed or stored in. What was never opened was placed, by a bot not named.
+    """
+    CREATE TABLE claims (
+        server TEXT NOT NULL, dimension TEXT NOT NULL,
+        x INTEGER NOT NULL, y INTEGER NOT NULL, z INTEGER NOT NULL, bot TEXT NOT NULL,
+        block TEXT NOT NULL, maker TEXT NOT NULL, player TEXT, at INTEGER NOT NULL,
+        PRIMARY KEY (server, dimension, x, y, z, bot)
+    ) WITHOUT ROWID;
+    CREATE TABLE stores (
+        server TEXT NOT NULL, dimension TEXT NOT NULL,
+        x INTEGER NOT NULL, y INTEGER NOT NULL, z INTEGER NOT NULL, bot TEXT NOT NULL,
+        block TEXT NOT NULL, counts TEXT NOT NULL, at INTEGER NOT NULL,
+        PRIMARY KEY (server, dimension, x, y, z, bot)
+    ) WITHOUT ROWID;
+    CREATE TABLE shares (
+        server TEXT NOT NULL, dimension TEXT NOT NULL, box TEXT NOT NULL, what TEXT NOT NULL,
+        PRIMARY KEY (server, dimension, box)
+    ) WITHOUT ROWID;
+    INSERT OR IGNORE INTO claims
+        SELECT server, dimension, x, y, z, '', block, 'us', NULL, seen_at FROM places
+        WHERE ours AND contents IS NULL AND block IS NOT NULL;
+    UPDATE places SET ours = 0 WHERE contents IS NULL;
+    ALTER TABLE places RENAME COLUMN ours TO doubted;
+    """,
+)
+"""Never change one that has been released."""
+_FIRST_TABLES = frozenset({"places", "history"})
+
+
+class Foreign(Exception):
+    """The file is a sound database, but not one of ours."""
+
+
+class Newer(Exception):
+    """A later release has written it."""
+
+
+def version_of(db: sqlite3.Connection) -> int:
+    """0 for an empty database. Raises `Foreign` and `Newer`."""
+    [version] = db.execute("PRAGMA user_version").fetchone()
+    tables = {name for [name] in db.execute("SELECT name FROM sqlite_master")}
+    if version > len(STEPS):
+        raise Newer(f"has version {version}, which is newer than ours")
+    if tables and not (version > 0 and tables >= _FIRST_TABLES):
+        raise Foreign("it has other tables than ours")
+    return int(version) if tables else 0
+
+
+def upgrade(db: sqlite3.Connection) -> None:
+    """All steps or none. The caller keeps other processes from doing the same meanwhile."""
+    if steps := "".join(STEPS[version_of(db) :]):
+        with db:
+            db.executescript(f"BEGIN IMMEDIATE; {steps} PRAGMA user_version = {len(STEPS)};")
