@@ -6,6 +6,7 @@ import attrs
 from actors.game import BlockPos
 from actors.memory.places import MOST_DEATHS, Place
 from actors.planning import Plan
+from actors.recall.facet import MOST_LISTED
 from actors.runtime import BodyError, off_loop
 from actors.skills import obtaining
 from actors.tasks.objective import Objective, Preview, check_range
@@ -60,8 +61,14 @@ class Obtain(Objective):
             return [place.position for place in await memory.places(block=names)]
 
         async def chests() -> Mapping[BlockPos, Mapping[str, int]]:
-            ours = await memory.places("chest", ours=True)
-            return {place.position: place.contents or {} for place in ours}
+            known = await memory.places("chest", limit=MOST_LISTED)
+            return {
+                place.position: (place.contents or {})
+                if place.ours or place.shared
+                else place.stored
+                for place in known
+                if place.ours or place.shared or place.stored
+            }
 
         async def last_death() -> Place | None:
             deaths = await memory.places("death", limit=MOST_DEATHS)
