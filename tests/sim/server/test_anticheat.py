@@ -655,6 +655,14 @@ async def knocked_back(game, bad):
     await game.tick(by=(0, 0.36, -0.2 if bad else -0.4), on_ground=False)
 
 
+@case("AntiKB")
+async def knocked_under_a_roof(game, bad):
+    game.server.set_block((0, 66, 1), "air" if bad else "stone")
+    game.player.send(m.EntityVelocity(game.player.id, Vec3(0.0, 0.36, 0.4)))
+    await game.tick()
+    await game.tick(by=(0, 0, 0.4), on_ground=False)
+
+
 @case("BadPacketsN", also={"AimDuplicateLook"})
 @case("BadPacketsN", "1.20.1", also={"AimDuplicateLook"})
 @case("BadPacketsN", "26.3")

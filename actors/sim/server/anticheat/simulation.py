@@ -260,13 +260,16 @@ class Simulation(Checks):
 
 
 def _outcomes(box: Box, wanted: Vec3, solids: list[Box], *, on_ground: bool) -> Iterator[Vec3]:
-    """Where it slides to, and where it gets by stepping onto each ledge in the way."""
+    """Where it slides to, and where it gets farther at the height of a ledge or under a roof."""
     plain = slide(box, wanted, solids)
     yield plain
     if (plain.x, plain.z) != (wanted.x, wanted.z) and (on_ground or wanted.y < plain.y):
-        for rise in {solid.y1 - box.y0 for solid in solids}:
-            if plain.y < rise <= STEP_HEIGHT + 1e-6:
-                yield slide(box, wanted._replace(y=rise), solids)
+        ledges = {solid[side] - box.y0 for solid in solids for side in (1, 4)}
+        for rise in ledges | {solid.y0 - box.y1 for solid in solids}:
+            if min(plain.y, 0.0) <= rise <= STEP_HEIGHT + 1e-6:
+                stepped = slide(box, wanted._replace(y=rise), solids)
+                if math.hypot(stepped.x, stepped.z) > math.hypot(plain.x, plain.z):
+                    yield stepped
 
 
 def _is_glancing(heading: tuple[float, float], done: Vec3) -> bool:
