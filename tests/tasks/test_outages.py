@@ -7,6 +7,7 @@ import pytest
 import trio
 
 from actors import Progress
+from actors.protocol import messages as m
 from tests.playing import FEET, virtual
 from tests.tasks.scenes import SCENES, finish, neighbour, staged
 
@@ -40,8 +41,6 @@ TROUBLES = {
 CASES = [
     ("dig", "short stall", 2.0),
     ("goto", "stall", 2.0),
-    ("store", "stall", 0.8),
-    ("smelt", "stall", 20.0),
     ("deliver", "short stall", 1.5),
     ("explore", "short stall", 1.0),
     ("build", "short stall", 0.5),
@@ -102,6 +101,26 @@ async def test_a_delivery_whose_pickup_fell_in_an_outage_ends_unconfirmed_and_is
         game.player.cut()
         job = await finish(game, scene, job, 60)
         assert (job.confirmed, job.done, job.result["unseen"]) == (False, 0, 2)
+
+
+@pytest.mark.parametrize("kind", ["store", "smelt"])
+@virtual
+async def test_clicks_whose_answers_were_lost_with_the_server_are_counted(kind):
+    scene = SCENES[kind]
+    async with staged(scene) as game:
+        faults = game.server.faults
+        await trio.sleep(20 * (kind == "smelt"))
+
+        def stall_on_a_click(sent):
+            faults.stall |= isinstance(sent, m.Click)
+            return False
+
+        faults.drop = stall_on_a_click
+        job = await game.bot.jobs.start(kind, scene.spec)
+        await trio.sleep(45)
+        assert faults.stall
+        faults.stall, faults.drop = False, None
+        await finish(game, scene, job, 90)
 
 
 @virtual
