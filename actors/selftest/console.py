@@ -1,5 +1,6 @@
 """Sending commands, and knowing each one's answer by its translation key."""
 
+import contextlib
 import math
 from collections.abc import Callable
 from typing import Any
@@ -90,8 +91,9 @@ class Console:
         self._sent_at, sent = trio.current_time(), None
 
         async def watch(scope: trio.CancelScope) -> None:
-            if unless and await self.until(unless, math.inf):
-                scope.cancel()
+            with contextlib.suppress(Disconnected):  # The command itself ends, and says so.
+                if unless and await self.until(unless, math.inf):
+                    scope.cancel()
 
         with trio.CancelScope(shield=True), plain_failure():
             async with trio.open_nursery() as nursery:

@@ -2,6 +2,7 @@
 
 import enum
 from collections import Counter
+from uuid import UUID
 
 from actors.game import BlockPos, Vec3
 from actors.selftest import saved
@@ -87,6 +88,10 @@ class Judge:
         for stack in saved.stacks_in(items).values():
             totals[stack.name] += stack.count
         return totals
+
+    async def health(self, mob: UUID) -> float:
+        """Nothing for one that is gone. Its check must see it alive first, as the control."""
+        return await self._console.data("Health", str(mob)) or 0
 
     async def _replaces(self, cell: BlockPos, block: str) -> bool:
         """Without /execute: swap it for glass if it is that block, and swap it back."""

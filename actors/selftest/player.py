@@ -1,5 +1,6 @@
 """The bot as it was found: its inventory, place, mode, levels and effects."""
 
+import contextlib
 import math
 from collections.abc import Iterator
 
@@ -8,6 +9,7 @@ import attrs
 from actors.game import BlockPos, GameData, Vec3
 from actors.inventory import BodyPart
 from actors.reports import Status
+from actors.runtime import Unconfirmed
 from actors.selftest import saved
 from actors.selftest.box import Box
 from actors.selftest.console import Console, read_data
@@ -26,6 +28,14 @@ async def clear_inventory(console: Console) -> None:
 
 async def clear_effects(console: Console) -> None:
     await console.run("effect clear @s", "commands.effect.clear.everything.failed")
+
+
+async def give_effect(console: Console, effect: Effect) -> None:
+    seconds = min(max(math.ceil(effect.ticks / 20), 1), _LONGEST_EFFECT_SECONDS)
+    line = f"effect give @s {effect.name} {'infinite' if effect.ticks < 0 else seconds}"
+    if effect.amplifier or not effect.particles:  # Pumpkin takes no amplifier of 0.
+        line += f" {effect.amplifier} {str(not effect.particles).lower()}"
+    await console.run(line)
 
 
 @attrs.define
@@ -111,40 +121,41 @@ class Player:
             await console.run(f"give @s wooden_hoe {before}")
         await console.run("give @s stick")
         await console.until(lambda: "stick" in bot.belongings().totals)
-        await bot.equip("stick", BodyPart.HAND)
+        with contextlib.suppress(Unconfirmed):  # Some servers never confirm a choice of slot.
+            await bot.equip("stick", BodyPart.HAND)
 
     async def dress(self) -> None:
         """Raises `Denied` unless the server then lists the inventory just as it did."""
         console = self._console
-        await clear_inventory(console)
-        for slot, barrel, place in self._places():
-            await console.run(f"item replace entity @s {slot} from block {spelled(barrel)} {place}")
         if await saved.inventory(console) != self.stacks:
-            raise Denied("the bot's inventory is not as it was")
-        await console.run(f"xp set @s {self.levels} levels")
-        await console.run(f"xp set @s {self.points} points")
-        await clear_effects(console)
-        for effect in self.effects:
-            seconds = min(max(math.ceil(effect.ticks / 20), 1), _LONGEST_EFFECT_SECONDS)
-            duration, hidden = "infinite" if effect.ticks < 0 else seconds, not effect.particles
-            await console.run(
-                f"effect give @s {effect.name} {duration} {effect.amplifier} {str(hidden).lower()}"
-            )
+            await clear_inventory(console)
+            for slot, barrel, place in self._places():
+                source = f"block {spelled(barrel)} {place}"
+                await console.run(f"item replace entity @s {slot} from {source}")
+            if await saved.inventory(console) != self.stacks:
+                raise Denied("the bot's inventory is not as it was")
         self.stripped = False
 
     async def send_home(self) -> None:
+        """Each part is set only if it differs, so a refused run needs none of these commands."""
         console, found = self._console, self.status
         now = console.bot.status()
-        if (now.game_mode, now.dimension) == (
-            found.game_mode,
-            found.dimension,
-        ) and now.position.distance(self.position) < 0.01:
-            return
-        yaw, pitch = self.rotation
-        await console.teleport(self.position, yaw, pitch, found.dimension)
-        if found.game_mode == "creative" and not found.flying:
+        if now.dimension != found.dimension or now.position.distance(self.position) > 0.01:
+            yaw, pitch = self.rotation
+            await console.teleport(self.position, yaw, pitch, found.dimension)
+        if found.game_mode == "creative" and now.game_mode == "spectator" and not found.flying:
             await console.set_mode("survival")  # A spectator who turns creative stays in flight.
         await console.set_mode(found.game_mode)
+
+    async def restore_levels_and_effects(self) -> None:
+        console = self._console
+        for unit, amount in (("levels", self.levels), ("points", self.points)):
+            if await saved.experience(console, unit) != amount:
+                await console.run(f"xp set @s {amount} {unit}")
+        if console.bot.status().effects != self.status.effects:
+            await clear_effects(console)
+            for effect in self.effects:
+                await give_effect(console, effect)
 
     def _places(self) -> Iterator[tuple[str, BlockPos, str]]:
         for index, slot in enumerate(self.stacks):

@@ -1,7 +1,10 @@
 """The glass room that keeps the scenes from the rest of the world."""
 
+from uuid import UUID
+
 import numpy as np
 import trio
+from numpy.typing import NDArray
 
 from actors.game import BlockPos, GameData, Vec3
 from actors.render.maps import Role
@@ -16,8 +19,9 @@ from actors.world.limits import Area
 SHELL = "glass"
 """It casts no shade, nothing spawns on it, and no route digs through it."""
 NOTHING_FILLED = "commands.fill.failed"
-_LITTER = ("item", "experience_orb", "arrow", "snowball")
-_SWEEPS = 8
+_LITTER = ("item", "experience_orb")
+_SWEEPS, _MOST_ONE_BY_ONE = 8, 20
+_PICKUP_SECONDS = 0.5
 _LOADING_SECONDS = 60.0
 
 
@@ -38,6 +42,7 @@ class Room:
         """Those still to be put back."""
         self._console, self._bot, self._game = console, console.bot, game
         self._dimension = self._bot.status().dimension
+        self._left: list[str] = []
         self._found = np.empty(0, np.uint16)
 
     @property
@@ -101,9 +106,11 @@ class Room:
             await self.visit()
         self.check()
         await self._fill(self.box.inside, "air")
-        await self._console.teleport(feet_at(self.box.at))
-        await self._console.set_mode("survival")
+        await self._stand()
         await self._sweep()
+        if self._bot.status().game_mode != "survival":
+            await self._stand()
+        await self._correct_mirror()
 
     def check(self) -> None:
         """Raises `Refused` if the room is broken, or somebody else is in it."""
@@ -115,13 +122,14 @@ class Room:
 
     async def close(self) -> None:
         """Raises `Denied` if the room's cells are not then as they were found."""
-        if not self.patches:
+        if not (self.patches or self._left):
             return
         await self.visit()
         room, blocks = self.box.room, self._game.blocks
         if self.standing:
             await self._fill(self.box.inside, "air")
             await self._sweep()
+            self._left = [each.spot.name for each in self._ours()]
             await self._fill(room, SHELL)
             self.standing = False
         # With the rest still solid, nothing can fall or flow meanwhile.
@@ -136,6 +144,8 @@ class Room:
         if not await self._console.until(lambda: not wrong()):
             raise Denied(f"{wrong()} blocks from {room} are not as they were")
         self.patches = []
+        if self._left:
+            raise Denied(f"the server would not remove {', '.join(self._left)} from the box")
 
     def commands_to_close(self) -> list[str]:
         """For a person to finish with."""
@@ -144,20 +154,61 @@ class Room:
             for patch in sorted(self.patches, key=lambda each: each.is_cover)
         ]
 
+    async def _stand(self) -> None:
+        await self._console.teleport(feet_at(self.box.at))
+        await self._console.set_mode("survival")
+
+    async def _correct_mirror(self) -> None:
+        """A block that went without a word would spoil the next check. A real change is told."""
+        inside = self.box.inside
+
+        def stale() -> NDArray[np.intp]:
+            return np.argwhere(~self._game.blocks.is_air[boxes.read(self._bot, inside)])
+
+        if not await self._console.until(lambda: not len(stale()), 1):
+            for y, z, x in stale()[:_MOST_ONE_BY_ONE].tolist():
+                cell = inside.low.offset(x, y, z)
+                await self._fill(Area(cell, cell), SHELL)
+            await self._fill(inside, "air")
+
     async def _sweep(self) -> None:
         """By UUID, so that no selector can take in anything else. A mob leaves drops in turn."""
+        tried: set[UUID] = set()
         for _ in range(_SWEEPS):
             await trio.sleep(2 * TICK)
-            ours = [
-                each.uuid
-                for each in boxes.entities_in(self._bot, self.box.room)
-                if self._is_ours(each)
-            ]
-            if not ours:
-                self.summoned.clear()
-                return
-            for uuid in ours:
+            # Before 1.21.5 an orb comes with no UUID, and the mirror makes up one with no version.
+            named = {each.uuid for each in self._ours() if each.uuid.version}
+            if not (untried := named - tried):
+                break
+            tried |= untried
+            for uuid in sorted(untried):
                 await self._console.ask(f"kill {uuid}")
+        if self._ours() and not await self._console.until(lambda: not self._ours(), 0.5):
+            await self._sweep_without_kill()
+        if not self._ours():
+            self.summoned.clear()
+
+    async def _sweep_without_kill(self) -> None:
+        """For what has no UUID that the server knows. The bot picks it up, or it burns."""
+        console = self._console
+        if self._bot.status().game_mode == "survival":
+            for _ in range(_MOST_ONE_BY_ONE):
+                if not (litter := [each for each in self._ours() if each.role is None]):
+                    break
+                await console.teleport(
+                    feet_at(litter[0].spot.position.cell._replace(y=self.box.at.y))
+                )
+                await trio.sleep(_PICKUP_SECONDS)
+            await self._stand()
+        if self._ours():
+            await self.visit()
+            inside = self.box.inside
+            await self._fill(Area(inside.low, inside.high._replace(y=inside.low.y)), "lava")
+            await console.until(lambda: not self._ours())
+            await self._fill(inside, "air")
+
+    def _ours(self) -> list[Sighting]:
+        return list(filter(self._is_ours, boxes.entities_in(self._bot, self.box.inside)))
 
     def _is_ours(self, entity: Sighting) -> bool:
         return entity.role is not Role.PLAYER and entity.spot.name in (*_LITTER, *self.summoned)

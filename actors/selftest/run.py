@@ -28,6 +28,7 @@ RESTORE = "restore"
 """The name of the failure that is added if something could not be put back."""
 _BETWEEN_JOINS_SECONDS = 5.0
 """Paper turns away a second connection within four."""
+_LOGIN_SECONDS = 2.0
 _RESTORE_ATTEMPTS = 5
 _FULL = 20
 
@@ -94,6 +95,8 @@ class SelfTest:
                 report.stopped = "interrupted"
         except BodyError as error:
             report.stopped = _worded(error)
+            if isinstance(error, Silence):
+                await bot.disconnect()
         finally:
             report.results += [
                 Result(name, Outcome.SKIP, f"not run: {report.stopped}") for name in self._untried
@@ -112,6 +115,8 @@ class SelfTest:
             "protocol": state.version.protocol,
             "brand": state.brand,
         }
+        if self.settings.connection.login_command:
+            await trio.sleep(_LOGIN_SECONDS)
         await console.greet()
         check_place(bot, game, self.box, self.settings.limits)
         player, room = await Player.read(console, game, self.box), Room(console, game, self.box)
@@ -223,11 +228,15 @@ class SelfTest:
         finally:
             if self._console.bot.connection.online:
                 await player.send_home()
+                await player.restore_levels_and_effects()
 
     async def _take_hold(self, room: Room, player: Player) -> None:
-        """It needs a working bot and a whole room, and the inventory must not depend on those."""
+        """It needs a working bot, and getting the inventory back must not depend on that."""
         try:
-            await self._reset(room)
+            try:
+                await self._reset(room)
+            except Refused:
+                await room.visit()
             if self._console.bot.belongings().held_slot != player.held_slot:
                 with trio.move_on_after(CHECK_SECONDS):
                     await player.take_hold()

@@ -1,5 +1,6 @@
 """What a check works with: ways to arrange the room, and to hold the bot to the server's word."""
 
+import contextlib
 import math
 from collections.abc import Callable
 from uuid import UUID
@@ -8,20 +9,22 @@ import trio
 
 from actors.game import BlockPos, GameData
 from actors.inventory import BodyPart
-from actors.runtime import TICK
+from actors.runtime import TICK, Unconfirmed
 from actors.selftest import box as boxes
 from actors.selftest import saved
 from actors.selftest.box import HALF_WIDTH
 from actors.selftest.console import Console
 from actors.selftest.judge import Judge
+from actors.selftest.player import give_effect
 from actors.selftest.results import Denied, NotInVersion, Unavailable
 from actors.selftest.room import NOTHING_FILLED, Room, feet_at, spelled
-from actors.selftest.saved import SavedStack
+from actors.selftest.saved import Effect, SavedStack
 from actors.workshop import Site
 
 Cell = tuple[int, int, int]
 """From the middle of the floor: x and z from -4 to 4, and y from 0 to 6."""
 
+_EFFECT_TICKS = 2400
 _ARRIVAL = 1.6
 _AGREEMENT = 0.5
 
@@ -65,6 +68,12 @@ class Scene:
     async def station(self, block: str) -> Site:
         return Site(await self.put((0, 0, -2), block))
 
+    async def flood(self) -> None:
+        """With the bot at the bottom."""
+        await self.across((0, 4), (-HALF_WIDTH, HALF_WIDTH), "water")
+        await self.stand(0, 0, 0)
+        await self.heard(lambda: self.bot.status().submerged, "the water")
+
     async def stand(self, x: int, y: int, z: int) -> None:
         await self.console.teleport(feet_at(self.at(x, y, z)))
 
@@ -78,7 +87,8 @@ class Scene:
         await self.console.run(f"give @s {item} {count}")
         await self.heard(lambda: bot.belongings().totals.get(item) == wanted, f"the {item}")
         if enchantments:
-            await bot.equip(item, BodyPart.HAND)
+            with contextlib.suppress(Unconfirmed):  # The enchanting will show it.
+                await bot.equip(item, BodyPart.HAND)
             await self.enchant(**enchantments)
 
     async def enchant(self, **enchantments: int) -> None:
@@ -89,11 +99,11 @@ class Scene:
             return held is not None and enchantments.items() <= held.enchantments.items()
 
         for name, level in enchantments.items():
-            await self.console.run(f"enchant @s {name} {level}")
+            await self.console.run(f"enchant @s minecraft:{name} {level}")
         await self.heard(shown, "the enchantment")
 
     async def effect(self, name: str, level: int = 1) -> None:
-        await self.console.run(f"effect give @s {name} 120 {level - 1} true")
+        await give_effect(self.console, Effect(name, level - 1, _EFFECT_TICKS, particles=True))
         await self.heard(lambda: name in self.bot.status().effects, f"the {name} effect")
 
     async def levels(self, levels: int) -> None:

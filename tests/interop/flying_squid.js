@@ -48,7 +48,12 @@ const queries = {
     }
     return { position: player.position.toArray(), items }
   },
-  chat: () => chat
+  chat: () => chat,
+  operators () {
+    const appoint = require('./flying_squid_commands')
+    server.on('newPlayer', player => player.once('spawned', () => appoint(server, player)))
+    return true
+  }
 }
 
 server.on('crash', () => process.exit(1))

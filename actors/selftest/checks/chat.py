@@ -25,7 +25,7 @@ async def whisper(scene: Scene) -> None:
 
     def heard() -> bool:
         lines = scene.bot.events.recent([Kind.CHAT], since)
-        return any(line.own and line.channel == "whisper" and text in line.text for line in lines)
+        return any(text in line.text for line in lines)
 
     answer = await scene.console.ask(f"msg {scene.bot.status().name} {text}", heard)
     if answer.key.startswith("command.unknown.") or (

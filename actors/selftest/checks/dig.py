@@ -1,6 +1,7 @@
 import math
 
 from actors.inventory import BodyPart
+from actors.runtime import TICK
 from actors.selftest.results import Denied
 from actors.selftest.scene import Scene
 
@@ -90,16 +91,14 @@ async def mining_fatigue(scene: Scene) -> None:
 
 async def under_water(scene: Scene) -> None:
     await scene.give("iron_pickaxe")
-    await _flood(scene)
-    await _break(scene, "stone", leaving="water")
+    await _break(scene, "stone", flooded=True)
 
 
 async def aqua_affinity(scene: Scene) -> None:
     await scene.give("iron_helmet", aqua_affinity=1)
     await scene.bot.equip("iron_helmet")
     await scene.give("iron_pickaxe")
-    await _flood(scene)
-    await _break(scene, "stone", within=9, leaving="water")  # It is treading water.
+    await _break(scene, "stone", within=9, flooded=True)  # It is treading water.
 
 
 async def creative(scene: Scene) -> None:
@@ -107,16 +106,19 @@ async def creative(scene: Scene) -> None:
     await _break(scene, "obsidian", within=9)
 
 
-async def _break(scene: Scene, block: str, within: float = math.inf, leaving: str = "air") -> None:
+async def _break(
+    scene: Scene, block: str, within: float = math.inf, *, flooded: bool = False
+) -> None:
     """`within` is a little under the seconds that it takes without what is being checked."""
+    if flooded:
+        await scene.effect("water_breathing")
+        await scene.flood()
     cell = await scene.put((0, 0, -2), block)
-    started = scene.bot.diagnostics().ticks
-    await scene.bot.break_block(cell)
-    seconds = (scene.bot.diagnostics().ticks - started) / 20
-    if leaving == "water":
-        await scene.console.until(lambda: scene.bot.block_at(cell) == leaving)
-    await scene.expect_block(cell, leaving)
-    if seconds > within:
+    if flooded:
+        await scene.stand(0, 0, 0)
+    dug = await scene.bot.break_block(cell)
+    scene.expect(not await scene.judge.holds(cell, block), f"the {block} at {cell} is gone")
+    if dug and (seconds := dug.ticks * TICK) > within:
         raise Denied(f"the {block} took {seconds:g} s, as it would unaided")
 
 
@@ -132,9 +134,3 @@ async def _mine(scene: Scene, block: str, drop: str) -> None:
     await scene.bot.mine(cell)
     await scene.expect_block(cell, "air")
     await scene.expect_counts(**{drop: 1})
-
-
-async def _flood(scene: Scene) -> None:
-    await scene.effect("water_breathing")
-    await scene.across((0, 2), (-4, 4), "water")
-    await scene.heard(lambda: scene.bot.status().submerged, "the water")

@@ -1,9 +1,12 @@
+import trio
+
 from actors.selftest.results import Unavailable
+from actors.selftest.room import feet_at
 from actors.selftest.scene import Scene
 
 
 async def animal(scene: Scene) -> None:
-    await _kill(scene, "pig", "iron_sword")
+    await _kill(scene, "pig", "iron_sword", "porkchop")
 
 
 async def monster(scene: Scene) -> None:
@@ -13,19 +16,33 @@ async def monster(scene: Scene) -> None:
 
 
 async def axe(scene: Scene) -> None:
-    await _kill(scene, "sheep", "iron_axe")
+    await _kill(scene, "sheep", "iron_axe", "mutton")
 
 
 async def carrying_a_spear(scene: Scene) -> None:
     """Newer servers ignore an ordinary blow from one."""
-    await _kill(scene, "chicken", "iron_spear")
+    await _kill(scene, "chicken", "iron_spear", "chicken")
 
 
-async def _kill(scene: Scene, kind: str, weapon: str) -> None:
+async def _kill(scene: Scene, kind: str, weapon: str, drop: str | None = None) -> None:
+    """A server that does not show its mobs can still show, by a sure `drop`, that one died."""
     await scene.give(weapon)
-    mob = str(await scene.summon(kind, (0, 0, -3)))
-    if not await scene.console.data("Health", mob):
+    mob = await scene.summon(kind, (0, 0, -3))
+    try:
+        shown = await scene.judge.health(mob) > 0
+    except Unavailable:
+        shown = False
+    if not (shown or drop):
         raise Unavailable(f"the server does not show the {kind} alive")
     await scene.bot.attack(kind)
-    health = await scene.console.data("Health", mob)
-    scene.expect(not health, f"the {kind} is dead", f"it at a health of {health}")
+    if shown or not drop:
+        health = await scene.judge.health(mob)
+        scene.expect(not health, f"the {kind} is dead", f"it at a health of {health}")
+        return
+    await trio.sleep(1)
+    for lying in scene.bot.survey.entities(kind="item"):
+        if lying.spot.position.cell in scene.room.box.inside:
+            await scene.console.teleport(feet_at(lying.spot.position.cell))
+            await trio.sleep(0.5)
+    await scene.console.until(lambda: drop in scene.bot.belongings().totals, 3)
+    scene.expect(await scene.judge.count(drop), f"the {kind} left {drop}")

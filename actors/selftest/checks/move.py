@@ -3,6 +3,7 @@
 import trio
 
 from actors.selftest import saved
+from actors.selftest.judge import Topic
 from actors.selftest.results import Unavailable
 from actors.selftest.room import feet_at
 from actors.selftest.scene import Cell, Scene
@@ -77,8 +78,7 @@ async def swim(scene: Scene) -> None:
 
 
 async def surface(scene: Scene) -> None:
-    await scene.across((0, 4), (-4, 4), "water")
-    await scene.heard(lambda: scene.bot.status().submerged, "the water")
+    await scene.flood()
     await scene.bot.surface()
     height = (await scene.judge.position()).y - scene.at(0, 0, 0).y
     scene.expect(height > 2.5, "the bot swam up", f"it {height:.1f} above the floor")
@@ -93,9 +93,13 @@ async def ladder(scene: Scene) -> None:
 
 async def door(scene: Scene) -> None:
     await _doorway(scene)
-    await scene.give("oak_door")
-    await scene.bot.place(scene.at(0, 0, 0), "oak_door")  # Not every /fill can name its top half.
-    await scene.expect_block(scene.at(0, 1, 0), "oak_door")
+    if scene.judge.knows(Topic.STATES):
+        await scene.put((0, 0, 0), "oak_door[half=lower]")
+        await scene.put((0, 1, 0), "oak_door[half=upper]")
+    else:
+        await scene.give("oak_door")
+        await scene.bot.place(scene.at(0, 0, 0), "oak_door")
+        await scene.heard(lambda: scene.bot.block_at(scene.at(0, 1, 0)) == "oak_door", "its top")
     await _go(scene, None, (0, 0, -3))
 
 

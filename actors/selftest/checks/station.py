@@ -3,6 +3,8 @@ from actors.selftest.results import Unavailable
 from actors.selftest.scene import Scene
 
 _LEVELS = 30
+_VISITS = 3
+"""The bot waits only as long as the recipe should take, and a server may be slower."""
 
 
 async def furnace(scene: Scene) -> None:
@@ -69,7 +71,9 @@ async def _smelt(scene: Scene, block: str, ingredient: str, result: str) -> None
     site = await scene.station(block)
     await scene.give(ingredient)
     await scene.give("coal")
-    await scene.bot.workshop.smelt(result, fuel="coal", furnace=site, wait=60)
+    for _ in range(_VISITS):
+        if (await scene.bot.workshop.smelt(result, fuel="coal", furnace=site, wait=20)).got:
+            break
     await scene.expect_counts(**{result: 1, ingredient: 0})
 
 

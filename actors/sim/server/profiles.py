@@ -29,6 +29,7 @@ class Behaviour(enum.Enum):
     KICKS_FOR_NONSENSE = "a bad hotbar slot or a click on oneself is a kick (the packet listener)"
     CLICK_ENDS_USE = "a right click on a block ends eating or blocking (the packet listener)"
     IGNORES_THE_IMMOBILE = "the dead and sleepers cannot use their hands (the packet listener)"
+    NAMESPACED_COMMANDS = "each command also answers to minecraft:NAME (Commands)"
     ANTICHEAT = "an anti-cheat watches every packet"
 
 

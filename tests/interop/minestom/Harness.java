@@ -41,6 +41,7 @@ public final class Harness {
         commands.put("conditions", _ -> parade.conditions());
 
         action("forget", _ -> notes.clear());
+        action("operators", _ -> Operators.appoint());
         action("fill", level::fill);
         action("stock", chest::stock);
         action("cancel_click", chest::cancelClick);

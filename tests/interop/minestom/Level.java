@@ -103,7 +103,7 @@ final class Level {
         return cells(point(request, "low"), point(request, "high"));
     }
 
-    private static List<Vec> cells(Point low, Point high) {
+    static List<Vec> cells(Point low, Point high) {
         var cells = new ArrayList<Vec>();
         for (int y = low.blockY(); y <= high.blockY(); y++) {
             for (int z = low.blockZ(); z <= high.blockZ(); z++) {

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from actors.protocol import messages as m
 from actors.sim.server.commands import border, conditions, data, level, pace, players, slots
 from actors.sim.server.commands.arguments import Arguments, CommandError
+from actors.sim.server.profiles import Behaviour
 
 if TYPE_CHECKING:
     from actors.sim.server.player import Player
@@ -55,7 +56,10 @@ def run(player: Player, line: str) -> None:
 
 def _dispatch(arguments: Arguments) -> None:
     available = {**_FOR_EVERYONE, **(_FOR_OPERATORS if arguments.server.config.op else {})}
-    command = available.get(arguments.word())
+    name = arguments.word()
+    if arguments.server.config.profile.has(Behaviour.NAMESPACED_COMMANDS):
+        name = name.removeprefix("minecraft:")
+    command = available.get(name)
     if command is None:
         raise arguments.error("command.unknown.command")
     command(arguments)
