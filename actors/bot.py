@@ -21,9 +21,10 @@ from actors.digging import Dug, Placed
 from actors.digging.aim import known_block
 from actors.events import EventLog
 from actors.eyes import Eyes
+from actors.gate.commands import check_command
 from actors.inventory import BodyPart, Equip, Equipped, TakeOff, Toss
 from actors.jobs import Jobs
-from actors.movement import SEARCH
+from actors.movement import SEARCH, TravelRules
 from actors.recall import Recall
 from actors.runtime import BodyError, Lessor, off_loop, supervise
 from actors.settings import Settings
@@ -44,6 +45,7 @@ from actors.survey import Survey
 from actors.watchdog import Cause, Watchdog, listen
 from actors.workshop import Workshop
 from actors.world import Progress, World, search
+from actors.world.limits import Limits
 
 FARTHEST_SEARCH = 64
 LARGEST_READ = (128 + 16) ** 3
@@ -78,6 +80,19 @@ class Bot:
         self.eyes = Eyes(access)
         self.recall = Recall(access)
         self.jobs = Jobs(access, self.recall)
+
+    def heed(self, limits: Limits, travel: TravelRules | None = None) -> None:
+        """Replace these settings. Limits hold at once, and travel rules from the next action."""
+        travel = travel or self.settings.travel
+        self.settings = attrs.evolve(self.settings, limits=limits, travel=travel)
+        self._access.settings = self.settings
+        if self._access.in_world:
+            self._world.heed(self._limits_as_set())
+
+    @property
+    def limits(self) -> Limits:
+        """As they hold on this server."""
+        return self._world.limits if self._access.in_world else self._limits_as_set()
 
     # Joining and talking
 
@@ -124,7 +139,7 @@ class Bot:
         self, button: str | None = None, values: Mapping[str, str | bool | float] | None = None
     ) -> net.ConnectionState:
         """Answer the server's dialog or code of conduct, then wait as `connect` does."""
-        return await self._connection.ask(net.Answer(button, values or {}))
+        return await self._connection.ask(net.Answer(button, values or {}, self._check_command))
 
     async def disconnect(self, reason: str = "") -> net.Quit | None:
         """Leave, ending every action. None if we were not connected."""
@@ -147,14 +162,21 @@ class Bot:
         return await self._connection.ask(net.Say(text, (progress or Progress()).said))
 
     async def command(
-        self, text: str, *, keys: tuple[str, ...] = (), paced: bool = True
+        self,
+        text: str,
+        *,
+        keys: tuple[str, ...] = (),
+        paced: bool = True,
+        limits: Limits | None = None,
     ) -> net.CommandSent:
-        """Send any command. Nothing confirms one; the replies are the lines that followed it.
+        """Send a command that our limits, or else `limits`, allow.
 
+        Nothing confirms one; the replies are the lines that followed it.
         With `keys`, `feedback` is the first line whose translation key starts with one of them.
         Only an operator, whom servers do not kick for spam, is let off being `paced`.
         """
-        return await self._connection.ask(net.RunCommand(text, keys, paced))
+        check = partial(self._check_command, limits=limits)
+        return await self._connection.ask(net.RunCommand(text, keys, paced, check))
 
     # Sensing, which needs no turn with the body
 
@@ -394,6 +416,13 @@ class Bot:
             nursery.start_soon(supervise, "the memory", self.recall.run)
             await self._connection.run()
 
+    def _limits_as_set(self) -> Limits:
+        return attrs.evolve(self.settings.limits, _allow_pvp=self.settings.allow_pvp)
+
+    def _check_command(self, command: str, limits: Limits | None = None) -> None:
+        world = self._world if self._access.in_world else None
+        check_command(command, limits or self.limits, world)
+
     async def _offline(self) -> Identity:
         return OfflineIdentity(self.settings.username)
 
@@ -409,8 +438,8 @@ class Bot:
             self._lessor,
             self.watchdog,
             lambda: self.reflexes,
-            self.settings.travel,
-            attrs.evolve(self.settings.limits, _allow_pvp=self.settings.allow_pvp),
+            lambda: self.settings.travel,
+            self._limits_as_set,
             self._access.companions,
             self._access.arrivals,
         )

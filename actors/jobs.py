@@ -46,7 +46,7 @@ class Jobs:
             lambda: access.performer,
             self._home,
             lambda: recall,
-            attrs.evolve(settings.travel, longest_dig=math.inf),
+            lambda: attrs.evolve(access.settings.travel, longest_dig=math.inf),
             settings.xray,
             lambda: access.rejoined_at,
         )

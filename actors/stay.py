@@ -34,15 +34,15 @@ class Lasting:
     lessor: Lessor
     watchdog: Watchdog
     reflexes: Callable[[], Reflexes]
-    rules: TravelRules
-    limits: Limits
+    rules: Callable[[], TravelRules]
+    limits: Callable[[], Limits]
     companions: Mapping[str, Callable[[Organs], Awaitable[None]]]
     arrivals: Sequence[Callable[[World], Awaitable[None]]]
 
 
 async def stay(play: Play, lasting: Lasting, spawned: Callable[[Performer], None]) -> None:
     """Run until cancelled, calling `spawned` once we stand in a loaded world."""
-    organs = await _grow(play, lasting.limits)
+    organs = await _grow(play, lasting.limits())
     world, motor, performer = organs.world, organs.motor, Performer(organs)
     senses = Senses(organs, lasting.events, lasting.watchdog, lasting.lessor)
 
@@ -65,6 +65,7 @@ async def stay(play: Play, lasting: Lasting, spawned: Callable[[Performer], None
             await motor.until(lambda: world.pose.supported, _LANDING_SECONDS)
             for name, companion in lasting.companions.items():
                 nursery.start_soon(supervise, name, partial(companion, organs))
+            world.heed(lasting.limits())  # They may have changed while we were joining.
             spawned(performer)
 
 

@@ -13,6 +13,7 @@ from actors.runtime import Actor, Mailbox, Request, WhenFull, off_loop, plain_fa
 from gateway import results, starting
 from gateway.config import read_config
 from gateway.environment import Environment
+from gateway.heeding import Heeding
 from gateway.instructions import Instructions
 from gateway.results import Reply
 from gateway.session import Session
@@ -88,6 +89,9 @@ class Gateway(Actor):
         if self.session.environment.simulated:
             await starting.started(self._started_up)
         result = await self.session.part(Toolbox).run(call, request.name, request.arguments)
+        halted = self.session.bot.limits.halted
+        if halted and "why" in result and result["reason"] != "broken-file":
+            call.notes.append(f"nothing is dug or placed until this is mended: {halted}")
         if request.name in self.tools:
             self.session.timings.add(request.name, call.elapsed_ms)
             # Arguments are never logged: they may hold a password.
@@ -107,13 +111,13 @@ async def open_gateway(
     """A running gateway with a bot of its own. Leaving the block leaves the game."""
     config = await off_loop(lambda: read_config(environment))
     store = AccountStore(environment.state_dir, environment.legacy_dir, services or AuthServices())
-    async with open_bot(settings=config.values.settings(environment), dial=dial) as bot:
+    async with open_bot(settings=config.settings(environment), dial=dial) as bot:
         with plain_failure():
             async with trio.open_nursery() as nursery:
                 session = Session(bot, store, environment, config)
                 session.background = nursery
                 gateway = Gateway(session, tools or listed_tools(environment))
-                await session.auto.load()
+                await session.part(Heeding).refresh()
                 await session.part(Instructions).load()
                 for problem in session.problems:
                     logger.warning("%s", problem)

@@ -10,7 +10,7 @@ from typing import Any
 import attrs
 
 from actors import BodyError
-from actors.runtime.files import BrokenFile, locked, read_json_object, write_json
+from actors.runtime.files import BrokenFile, locked
 from gateway import config
 from gateway.arguments import BadArgument, Parameter, argument, parameters
 from gateway.config import Config, ConfigFile
@@ -18,6 +18,7 @@ from gateway.environment import Environment
 from gateway.memory_config import FILE_NAME, location
 from gateway.permissions import widened
 from gateway.quoting import quoted
+from gateway.settings_file import SettingsFile
 from gateway.values import BadValue, Patch, did_you_mean, plain, structure
 
 Document = dict[str, Any]
@@ -63,7 +64,7 @@ def known_key(typed: str) -> str:
 def view(environment: Environment) -> View:
     current, document = config.read_config(environment), Document()
     with suppress(BrokenFile):  # It is among the problems of `current`.
-        document = read_json_object(current.path)
+        document = dict(SettingsFile.read(current.path).values)
     values = {each.key: getattr(current.values, each.attribute) for each in parameters(Config)}
     for each in parameters(_Inert):
         holder, name = _holder(document, each.key)
@@ -122,10 +123,12 @@ def _edit(environment: Environment, change: Callable[[Document], None]) -> None:
     path = environment.state_dir / FILE_NAME
     with locked(path):
         # A new file hides the legacy one, so it must start with all that the legacy one says.
-        before = config.migrated(read_json_object(location(environment)))
+        file = SettingsFile.read(location(environment))
+        before = config.migrated(file.values)
         after = copy.deepcopy(before)
         change(after)
-        keys = widened(config.config_of(path, before), config.config_of(path, after))
+        changed = file.changed(after)
+        keys = widened(config.read_config(environment), config.config_of(changed))
         if keys and not environment.allow_admin:
             raise BodyError(
                 f"that would widen your own permissions ({', '.join(keys)}); nothing was changed",
@@ -133,7 +136,7 @@ def _edit(environment: Environment, change: Callable[[Document], None]) -> None:
                 hint="the user can edit config.json, or start the server with --allow-admin",
             )
         if json.dumps(after) != json.dumps(before):
-            write_json(path, after)
+            changed.save(path)
 
 
 def _value(parameter: Parameter, given: object) -> Any:

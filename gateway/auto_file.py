@@ -10,11 +10,12 @@ import trio
 
 from actors import BodyError, Bot
 from actors.runtime import off_loop
-from actors.runtime.files import BrokenFile, edit_json, read_json_object
-from gateway.arguments import BadArgument, typos
+from actors.runtime.files import BrokenFile, locked
+from gateway.arguments import BadArgument
 from gateway.auto_keys import KEYS, applied, read_value
 from gateway.config import Config
 from gateway.environment import Environment
+from gateway.settings_file import SettingsFile
 from gateway.values import BadValue, structure
 
 FILE_NAME = "auto.json"
@@ -33,6 +34,8 @@ class AutoFile:
         self.path = config.memory_root(environment) / FILE_NAME
         self.defaults = config.reflexes(environment)
         self.problems: list[str] = []
+        self.faults: list[str] = []
+        """Those of the problems that hide what the user wants."""
 
     async def load(self) -> None:
         """A file that cannot be read leaves the settings as they were."""
@@ -56,9 +59,10 @@ class AutoFile:
 
     async def _load(self) -> None:
         try:
-            self._stored, self.problems = await off_loop(partial(read_auto, self.path))
+            self._stored, self.faults, notes = await off_loop(partial(read_auto, self.path))
         except BrokenFile as error:
-            self.problems = [error.why]
+            self.faults, notes = [error.why], []
+        self.problems = self.faults + notes
         self._apply()
 
     def _apply(self) -> None:
@@ -66,26 +70,30 @@ class AutoFile:
         self._bot.reflexes = attrs.evolve(wanted, enabled=wanted.enabled and self._allowed)
 
 
-def read_auto(path: Path) -> tuple[dict[str, Any], list[str]]:
-    """The usable values by key, and what is wrong with the rest. Raises `BrokenFile`."""
-    document = read_json_object(path)
-    values, faults = {}, list(typos(document, list(KEYS)).values())
+def read_auto(path: Path) -> tuple[dict[str, Any], list[str], list[str]]:
+    """The usable values by key, what is wrong with the rest, and remarks. Raises `BrokenFile`."""
+    file, values, remarks = SettingsFile.read(path), {}, []
+    faults = list(file.misspelt(list(KEYS), besides=("version", "autoEatAt")).values())
     for key in KEYS:
-        if document.get(key) is not None:
+        if file.values.get(key) is not None:
+            notes: list[str] = []
             try:
-                values[key] = read_value(key, document[key], faults)
+                values[key] = read_value(key, file.values[key], notes)
             except BadArgument as error:
-                faults.append(f"{error.why}; using the default")
-    if fault := _version_fault(document):
-        faults.append(fault)
-    return values, [f"{path}: {fault}" for fault in faults]
+                faults.append(f"{file.where(key)}: {error.why}")
+            remarks += [f"{file.where(key)}: {note}" for note in notes]
+    if fault := _version_fault(file.values):
+        remarks.append(f"{file.where('version')}: {fault}")
+    return values, faults, remarks
 
 
 def _save(path: Path, values: Mapping[str, Any]) -> None:
-    with edit_json(path) as document:
-        if fault := _version_fault(document):
-            raise BrokenFile(path, fault)
-        document.update({"version": VERSION, **values})
+    with locked(path):
+        file = SettingsFile.read(path)
+        if fault := _version_fault(file.values):
+            raise BrokenFile(path, fault, file.line("version"))
+        if (changed := file.changed({**file.values, "version": VERSION, **values})) != file:
+            changed.save(path)
 
 
 def _version_fault(document: Mapping[str, Any]) -> str | None:

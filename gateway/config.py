@@ -1,6 +1,7 @@
 """config.json in the state directory, as it is read. `admin` changes it."""
 
 import os
+import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -20,11 +21,13 @@ from actors import (
     parse_address,
 )
 from actors.runtime import BUDGET_SECONDS
-from actors.runtime.files import LARGEST_FILE, BrokenFile, read_json_object
-from gateway.arguments import BadArgument, Parameter, argument, parameters, typos
-from gateway.environment import Environment, Misuse
+from actors.runtime.files import BrokenFile
+from gateway.arguments import BadArgument, Parameter, argument, parameters
+from gateway.environment import LIMIT_VARIABLES, Environment, Misuse
 from gateway.memory_config import MemoryConfig, location, read_value
-from gateway.values import BadValue
+from gateway.quoting import quoted
+from gateway.settings_file import REMARKS, SettingsFile
+from gateway.values import BadValue, near_matches
 from gateway.whitelist import DEFAULT_WHITELIST, Whitelist
 
 BUDGET_MS = round(BUDGET_SECONDS * 1000)
@@ -33,7 +36,11 @@ LONGEST_DIG_SECONDS = BUDGET_SECONDS - 1
 """A dig that is cut off starts again from nothing, so a longer one could never finish."""
 
 COMMAND_KEYS = ("commandWhitelist", "allowAllCommands")
-"""Read afresh for each command. Every other key is read at start-up."""
+"""Read afresh for each command."""
+INERT_KEYS = ("pathfinder", "mcModePresets", "mcPlusPresets", "ensureMcPreset", "mcMode")
+"""mcp-mc-agent's, which mean nothing to us."""
+_MISNAMED = ("config.json.txt", "config.json.json", "config.jsonc", "config.json5", "Config.json")
+_ABOUT_AREAS = re.compile(r"protect|(-?\d+[\s,，]+){5}-?\d", re.IGNORECASE)
 _TRAVEL, _CONNECTION, _REFLEXES, _LIMITS = TravelRules(), ConnectionSettings(), Reflexes(), Limits()
 
 
@@ -67,6 +74,10 @@ class Config(MemoryConfig):
     express_enabled: bool = argument(default=False)
     express_base: str = argument(default="")
     change_detection: bool = argument(default=False)
+
+    @property
+    def allows_all_commands(self) -> bool:
+        return self.allow_all_commands or "*" in self.command_whitelist
 
     def reflexes(self, environment: Environment) -> Reflexes:
         """Before auto.json has its say."""
@@ -124,6 +135,7 @@ class Config(MemoryConfig):
             max_action_distance=environment.max_action_distance or _LIMITS.max_action_distance,
             max_plan_steps=environment.max_plan_steps or _LIMITS.max_plan_steps,
             protected=tuple(map(Area.parse, self.protected_areas)),
+            allow_all_commands=self.allows_all_commands,
         )
 
 
@@ -138,25 +150,29 @@ def _login_server(environment: Environment) -> Target | None:
         raise Misuse(f"MC_HOST: {error.why}") from None
 
 
-@attrs.frozen(kw_only=True)
-class UnprotectedConfig(Config):
-    """One whose `protectedAreas` cannot be read. The default would protect nothing."""
-
-    problem: str
-
-    def settings(self, environment: Environment) -> Settings:
-        raise Misuse(f"not starting, since protectedAreas cannot be read: {self.problem}")
-
-
 @attrs.frozen
 class ConfigFile:
-    """A key that cannot be used keeps its default, and is named in `problems`."""
+    """While it has `problems`, the world is not changed: a default might allow more."""
 
     path: Path
     values: Config
-    problems: tuple[str, ...] = ()
+    problems_by_key: Mapping[str, str] = attrs.Factory(dict)
     commands_problem: str | None = None
-    """Why we cannot tell which commands are allowed. The default might allow more."""
+    """Why we cannot tell which commands are allowed."""
+    areas: tuple[Area, ...] = ()
+    """Each with its line."""
+
+    @property
+    def problems(self) -> tuple[str, ...]:
+        return tuple(self.problems_by_key.values())
+
+    def settings(self, environment: Environment) -> Settings:
+        """Raises `Misuse`."""
+        usual = self.values.settings(environment)
+        halted = "; ".join(self.problems) or None
+        return attrs.evolve(
+            usual, limits=attrs.evolve(usual.limits, protected=self.areas, halted=halted)
+        )
 
     def whitelist(self) -> Whitelist:
         """Raises `BodyError` if the file does not clearly say."""
@@ -173,11 +189,12 @@ def read_config(environment: Environment) -> ConfigFile:
     """Blocks, so call it through `off_loop`."""
     path = location(environment)
     try:
-        document = read_json_object(path)
+        for name in () if os.path.lexists(path) else _MISNAMED:
+            if os.path.isfile(other := path.with_name(name)):
+                raise BrokenFile(other, f"is not read under that name; rename it {path.name}")
+        return config_of(SettingsFile.read(path))
     except BrokenFile as error:
-        values = UnprotectedConfig(problem=error.why) if _may_protect(path) else Config()
-        return ConfigFile(path, values, (f"{error.why}; using the defaults",), error.why)
-    return config_of(path, migrated(document))
+        return ConfigFile(path, Config(), {path.name: error.why}, error.why)
 
 
 def migrated(document: Mapping[str, Any]) -> dict[str, Any]:
@@ -187,44 +204,59 @@ def migrated(document: Mapping[str, Any]) -> dict[str, Any]:
     return current
 
 
-def config_of(path: Path, document: Mapping[str, Any]) -> ConfigFile:
-    values, faults = {}, typos(document, [each.key for each in parameters(Config)])
+def config_of(file: SettingsFile) -> ConfigFile:
+    document, keys = migrated(file.values), [each.key for each in parameters(Config)]
+    values, areas = {}, []
+    problems = file.misspelt(keys, besides=(*INERT_KEYS, "expressMode"))
+    for key in (key for key in document if key not in (*keys, *INERT_KEYS)):
+        if (fault := _misplaced(key, document[key], keys)) and not near_matches(key, problems, 0.7):
+            problems[key] = f"{file.where(key)}: {fault}"
     for parameter in parameters(Config):
-        if document.get(parameter.key) is not None:
-            try:
-                values[parameter.attribute] = read_key(parameter, document[parameter.key])
-            except BadArgument as error:
-                faults[parameter.key] = error.why
-    if "loginCommand" in document:
-        faults["loginCommand"] = '"loginCommand" is a secret, so only MC_LOGIN_COMMAND sets it'
-    problems = {key: f"{path}: {fault}" for key, fault in faults.items()}
+        key = parameter.key
+        if document.get(key) is None:
+            continue
+        where = file.where(key)
+        try:
+            if key == "protectedAreas":
+                texts = read_value(parameter, document[key])
+                for text, where in zip(texts, file.where_each(key), strict=True):
+                    areas.append(attrs.evolve(_area(text), source=where))
+            values[parameter.attribute] = read_key(parameter, document[key])
+        except BadArgument as error:
+            problems[key] = f"{where}: {error.why}"
     about_commands = next((problems[key] for key in COMMAND_KEYS if key in problems), None)
-    about_areas = problems.get("protectedAreas")
-    config = UnprotectedConfig(problem=about_areas, **values) if about_areas else Config(**values)
-    return ConfigFile(path, config, tuple(problems.values()), about_commands)
+    return ConfigFile(file.path, Config(**values), problems, about_commands, tuple(areas))
 
 
-def _may_protect(broken: Path) -> bool:
-    """Whether the file, in whatever encoding, mentions protected areas, or we cannot tell."""
-    if not os.path.isfile(broken):
-        return False
+def _misplaced(key: str, value: object, keys: list[str]) -> str | None:
+    """Why a key that we do not know must have been meant as a setting. Others are left alone."""
+    name = quoted(key, 40)
+    if key == "loginCommand":
+        return f"{name} is a secret, so only MC_LOGIN_COMMAND sets it"
+    if key.lower().startswith(REMARKS):
+        return None
+    if near := near_matches(key, ("ALLOW_PVP", *LIMIT_VARIABLES), 0.8):
+        return f"{name} is no key; set the environment variable {near[0]}"
+    if inner := [each for each in keys if isinstance(value, dict) and each in value]:
+        return f'"{inner[0]}" belongs at the top, not inside {name}'
+    if _ABOUT_AREAS.search(f"{key} {value}"):
+        return f'{name} is no key; did you mean "protectedAreas"?'
+    return None
+
+
+def _area(text: str) -> Area:
     try:
-        with broken.open("rb") as file:
-            data = file.read(LARGEST_FILE + 1)
-    except OSError:
-        return True
-    return len(data) > LARGEST_FILE or b"protect" in data.replace(b"\0", b"").lower()
+        return Area.parse(text)
+    except ValueError as error:
+        raise BadArgument(f'"protectedAreas": {error}') from None
 
 
 def read_key(parameter: Parameter, given: object) -> Any:
     """Raises `BadArgument`."""
     value = read_value(parameter, given)
     if parameter.key == "protectedAreas":
-        try:
-            for area in value:
-                Area.parse(area)
-        except ValueError as error:
-            raise BadArgument(f'"{parameter.key}": {error}') from None
+        for area in value:
+            _area(area)
     if parameter.key == "commandWhitelist":
         try:
             Whitelist(value)

@@ -1,5 +1,6 @@
 """What the flags and the environment variables decide. Flags win."""
 
+import difflib
 import re
 from collections.abc import Mapping
 from pathlib import Path
@@ -11,6 +12,8 @@ _FOLDER = "mcp-mc-agent"
 MEMORY_FOLDER = f".{_FOLDER}"
 TRUE_WORDS = ("true", "1", "yes", "on", "开", "是")
 FALSE_WORDS = ("false", "0", "no", "off", "关", "否")
+LIMIT_VARIABLES = ("ALLOW_DROP_ITEMS", "MAX_ACTION_DISTANCE", "MAX_PLAN_STEPS")
+"""Those that allow the most when they are unset."""
 
 
 class Misuse(Exception):
@@ -67,6 +70,8 @@ def read_environment(
     variables: Mapping[str, str], state_dir: str | None = None, cwd: str | None = None
 ) -> Environment:
     """Raises `Misuse`."""
+    for name in variables:
+        _check_spelling(variables, name)
     state, legacy = state_dirs(variables, state_dir)
     memory = variable(variables, f"{PREFIX}MEMORY_DIR")
     return Environment(
@@ -88,6 +93,18 @@ def read_environment(
         variables=dict(variables),
         auto=switch(variables, f"{PREFIX}AUTO", default=True),
     )
+
+
+def _check_spelling(variables: Mapping[str, str], name: str) -> None:
+    """A misspelt limit would leave us without it."""
+    plain = re.sub("^(MCP_MC_AGENT|MCBODY|MC)_", "", name.strip().upper())
+    if plain == "PROTECTED_AREAS" and variable(variables, name):
+        raise Misuse(f"{name} is not read; set protectedAreas in config.json")
+    meant = difflib.get_close_matches(plain, LIMIT_VARIABLES, 1, 0.87)
+    if plain == "AUTO" and "_" in name:
+        meant = [f"{PREFIX}AUTO"]
+    if meant and variable(variables, name) and not variable(variables, meant[0]):
+        raise Misuse(f"{name} is not read; did you mean {meant[0]}?")
 
 
 def state_dirs(variables: Mapping[str, str], flag: str | None) -> tuple[Path, Path | None]:

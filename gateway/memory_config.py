@@ -7,10 +7,11 @@ from typing import Any
 
 import attrs
 
-from actors.runtime.files import BrokenFile, read_json_object
+from actors.runtime.files import BrokenFile
 from actors.runtime.text import is_visible
 from gateway.arguments import BadArgument, Parameter, argument, parameters
 from gateway.environment import MEMORY_FOLDER, Environment
+from gateway.settings_file import SettingsFile
 from gateway.workspace import Workspace
 
 FILE_NAME = "config.json"
@@ -39,7 +40,7 @@ class MemoryConfig:
 def read_memory_config(environment: Environment) -> MemoryConfig:
     """It blocks. What cannot be used keeps its default, and `config.read_config` says why."""
     try:
-        document = read_json_object(location(environment))
+        document = SettingsFile.read(location(environment)).values
     except BrokenFile:
         return MemoryConfig()
     values = {}
@@ -53,7 +54,7 @@ def location(environment: Environment) -> Path:
     own = environment.state_dir / FILE_NAME
     legacy = environment.legacy_dir / FILE_NAME if environment.legacy_dir else own
     try:
-        return legacy if not own.exists() and legacy.exists() else own
+        return legacy if not os.path.lexists(own) and legacy.exists() else own
     except OSError:  # Reading it will say why.
         return own
 

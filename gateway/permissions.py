@@ -6,7 +6,7 @@ from typing import Any
 
 from actors import Area
 from gateway.arguments import parameters
-from gateway.config import Config, ConfigFile, UnprotectedConfig
+from gateway.config import Config, ConfigFile
 from gateway.whitelist import Whitelist
 
 TUNING = frozenset(
@@ -28,11 +28,7 @@ def widened(before: ConfigFile, after: ConfigFile) -> list[str]:
         if old != new and each.key not in TUNING and not (narrows and narrows(old, new)):
             keys.append(each.key)
     # An unreadable key forbids everything, so mending it is the user's business too.
-    opened = after.values.allow_all_commands or after.values.command_whitelist
-    if before.commands_problem and not after.commands_problem and opened:
-        keys.append("commandWhitelist")
-    if isinstance(before.values, UnprotectedConfig) > isinstance(after.values, UnprotectedConfig):
-        keys.append("protectedAreas")
+    keys += [key for key in before.problems_by_key if key not in (*TUNING, *after.problems_by_key)]
     return list(dict.fromkeys(keys))
 
 

@@ -77,7 +77,7 @@ async def run(environment: Environment, order: Order) -> bool:
     box = Box(BlockPos(*order.at))
     _show(f"{len(order.checks)} checks in the box from {box.whole}; Ctrl-C stops and tidies up")
     test = SelfTest(
-        join, box, config.values.settings(environment), checks=order.checks, on_result=show_progress
+        join, box, config.settings(environment), checks=order.checks, on_result=show_progress
     )
     report = await _until_signalled(test)
     _show_table(report, redact)

@@ -33,7 +33,7 @@ class Session:
     accounts: AccountStore
     environment: Environment
     config: ConfigFile
-    """As it was when we started."""
+    """As it was when we started, but for what `Heeding` has taken up since."""
     tool_names: tuple[str, ...] = ()
     selected_account: str | None = None
     account_in_use: Mapping[str, Any] | None = None
@@ -62,7 +62,10 @@ class Session:
     @property
     def problems(self) -> list[str]:
         """With the files of settings, when they were last read."""
-        return [*self.config.problems, *self.auto.problems]
+        problems, halted = [*self.config.problems, *self.auto.problems], self.bot.limits.halted
+        if halted and not any(problem in halted for problem in problems):
+            problems.append(halted)
+        return problems + ["nothing in the world is changed until that is mended"] * bool(halted)
 
     async def join(
         self,

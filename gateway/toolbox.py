@@ -11,6 +11,7 @@ from actors import BodyError, UnknownName
 from actors.runtime import sole_error
 from gateway import results
 from gateway.arguments import BadArgument, parse
+from gateway.heeding import Heeding
 from gateway.quoting import quoted
 from gateway.session import Session
 from gateway.synonyms import understood
@@ -37,6 +38,8 @@ class Toolbox:
     ) -> Result:
         """A failure is a result too."""
         try:
+            if name != "mc_stop":  # It must not wait for a disk.
+                await self._session.part(Heeding).refresh()
             return await self._run(call, self.named(name), given, deadline, gated)
         except Exception as error:  # noqa: BLE001 (logged by `explained`)
             return results.failed(call, explained(name, error))

@@ -11,7 +11,7 @@ import trio
 
 from actors import BodyError
 from actors.runtime import off_loop
-from actors.runtime.files import BrokenFile, read_json_object
+from actors.runtime.files import BrokenFile
 from gateway.arguments import BadArgument, argument, parse, typos
 from gateway.environment import (
     FALSE_WORDS,
@@ -24,6 +24,7 @@ from gateway.environment import (
 )
 from gateway.seeing import bad_variable
 from gateway.session import Session
+from gateway.settings_file import SettingsFile
 from gateway.values import did_you_mean
 
 FILE_NAME = "view.json"
@@ -98,7 +99,7 @@ def read_rules(path: Path, variables: Mapping[str, str]) -> Rules:
         }
     except Misuse as error:
         raise bad_variable(error) from None
-    document = read_json_object(path)
+    document = SettingsFile.read(path).values
     if mistyped := typos(document, list(defaults)):
         raise BrokenFile(path, f'a key is misspelt; did you mean "{next(iter(mistyped))}"?')
     stated = (*defaults.items(), *document.items())

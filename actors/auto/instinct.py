@@ -48,7 +48,7 @@ class Instinct:
         lessor: Lessor,
         dog: Watchdog,
         reflexes: Callable[[], Reflexes],
-        rules: TravelRules,
+        rules: Callable[[], TravelRules],
     ) -> None:
         self._performer, self._lessor, self._dog = performer, lessor, dog
         self._world, self._motor = performer.organs.world, performer.organs.motor
@@ -133,7 +133,7 @@ class Instinct:
         grave = urge.priority is Priority.EMERGENCY
         cause = Cause.EMERGENCY if grave else Cause.THREAT
         # Nobody asked for this, so only an emergency may change the world.
-        rules = attrs.evolve(self._rules, longest_dig=math.inf, urgent=grave or bool(urge.alarm))
+        rules = attrs.evolve(self._rules(), longest_dig=math.inf, urgent=grave or bool(urge.alarm))
         rules = rules if grave else attrs.evolve(rules, dig=False, place=False, open_doors=False)
         if urge.alarm:
             self._tell(cause, f"{cause} {urge.name}", f"{urge.alarm}: {urge.name}")

@@ -146,7 +146,9 @@ class Connection(Actor):
 
     async def _run_command(self, request: RunCommand) -> CommandSent:
         command = checked_command(request.text)
-        return await self._voice().run_command(command, request.keys, paced=request.paced)
+        return await self._voice().run_command(
+            command, request.keys, paced=request.paced, check=request.check
+        )
 
     async def _answer(self, request: Answer) -> ConnectionState:
         visit = self._visit

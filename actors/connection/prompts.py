@@ -65,6 +65,8 @@ class Prompts:
                 command = checked_command(text)
                 if voice is None:
                     raise BodyError("that button runs a command, which needs us in the world")
+                if answer.check:
+                    answer.check(command)
                 self.close()
                 await voice.run_command(command)
             case None:

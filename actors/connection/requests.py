@@ -9,6 +9,9 @@ from actors.connection.state import ConnectionState
 from actors.connection.target import Target
 from actors.runtime import Request
 
+CommandCheck = Callable[[str], None]
+"""Given the command without its slash, just before it is sent. Raises `BodyError` to stop it."""
+
 
 @attrs.frozen
 class Connect(Request[ConnectionState]):
@@ -79,6 +82,7 @@ class RunCommand(Request[CommandSent]):
     """Wait for the first line whose translation key starts with one of these, and no longer."""
     paced: bool = True
     """False is honoured only for an operator, whom servers do not kick for spam."""
+    check: CommandCheck | None = None
 
 
 @attrs.frozen
@@ -89,3 +93,5 @@ class Answer(Request[ConnectionState]):
     """Its label. May be left out if there is only one."""
     values: Mapping[str, str | bool | float] = attrs.field(factory=dict, repr=False)
     """By field key. A field left out keeps its initial value."""
+    check: CommandCheck | None = None
+    """For a button that runs a command."""

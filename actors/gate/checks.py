@@ -71,6 +71,8 @@ def check_use_block(world: World, hit: Hit, intent: Intent) -> None:
 def check_use_item(world: World, held: Stack, intent: Intent) -> None:
     """The way that we are looking, which only a call chooses."""
     action = f"using the {held.name}"
+    if not (held.item.nutrition or held.name in ("shield", "milk_bucket", "potion")):
+        world.limits.check_not_halted()
     _check_effect(world, items.in_air(world, held), action, intent)
     for entity in items.in_line_of_fire(world, held):
         _check_may_harm(world, entity, f"{action} could hit")
@@ -78,6 +80,7 @@ def check_use_item(world: World, held: Stack, intent: Intent) -> None:
 
 
 def check_blow(world: World, entity: Entity, intent: Intent) -> None:
+    world.limits.check_not_halted()
     _check_may_harm(world, entity, "that would hit")
     if entity not in intent.named and entity.type.name != "player":
         _check_free(whose_mob(world, entity), _the(world, entity))
@@ -94,6 +97,7 @@ def check_touch(world: World, entity: Entity, intent: Intent) -> None:
 
 
 def check_pickup(world: World, drop: Entity, intent: Intent) -> None:
+    world.limits.check_not_halted()
     whose = whose_drop(world, drop)
     if whose.owner is not Owner.OURS:
         world.limits.check_unprotected(drop.position.cell, world.dimension)

@@ -17,7 +17,7 @@ _SIDES = (Face.NORTH, Face.SOUTH, Face.WEST, Face.EAST)
 _AHEAD = (Face.SOUTH, Face.WEST, Face.NORTH, Face.EAST)
 """By quarter turns of yaw."""
 _WATER_RUNS, _LAVA_RUNS = 7, 3
-_MOST_CELLS = 4000
+MOST_CELLS = 4000
 _DEEPEST_FALL = 384
 _BURNING_TAGS = (
     *("logs_that_burn", "planks", "leaves", "wool", "wool_carpets", "flowers", "fence_gates"),
@@ -49,7 +49,7 @@ def of_placing(terrain: Terrain, cell: BlockPos, block: Block, yaw: float) -> li
         # Near a diagonal the server may round the other way.
         turns = {round((yaw + error) / 90) % 4 for error in (-2, 2)}
         return [cell, *(cell.beside(_AHEAD[turn]) for turn in turns)]
-    return [cell, *_fall_from(terrain, cell)] if block.falls else [cell]
+    return [cell, *fall_from(terrain, cell)] if block.falls else [cell]
 
 
 def of_digging(world: World, cell: BlockPos) -> Iterator[BlockPos]:
@@ -61,7 +61,7 @@ def of_digging(world: World, cell: BlockPos) -> Iterator[BlockPos]:
             yield cell.beside(face)
     above = cell.beside(Face.UP)
     if terrain.block(above).falls:
-        yield from _fall_from(terrain, cell)
+        yield from fall_from(terrain, cell)
     stem = terrain.block(above)
     while (block := terrain.block(above)).falls or (block is stem and _stands(terrain, above)):
         yield above
@@ -72,7 +72,7 @@ def of_digging(world: World, cell: BlockPos) -> Iterator[BlockPos]:
         yield from flow(world, cell, lava=not water)
 
 
-def flow(world: World, source: BlockPos, *, lava: bool) -> list[BlockPos]:
+def flow(world: World, *sources: BlockPos, lava: bool) -> list[BlockPos]:
     """The cells that a fluid may come to fill or wash clear, leaving out those it fills already."""
     terrain, blocks = world.terrain, world.game.blocks
     runs = _LAVA_RUNS if lava and world.dimension_type != "the_nether" else _WATER_RUNS
@@ -84,13 +84,13 @@ def flow(world: World, source: BlockPos, *, lava: bool) -> list[BlockPos]:
         thin = not blocks.collision(state) or block.hardness == 0 or block.name.endswith("carpet")
         return known and not filled[state] and thin
 
-    left, ahead = {source: runs}, deque([source])
-    while ahead and len(left) < _MOST_CELLS:
+    left, ahead, springs = dict.fromkeys(sources, runs), deque(sources), set(sources)
+    while ahead and len(left) < len(springs) + MOST_CELLS:
         cell = ahead.popleft()
         below = cell.beside(Face.DOWN)
         falls = is_open(below)
         onward = [(below, runs)] if falls else []
-        if left[cell] and (cell == source or not falls):
+        if left[cell] and (cell in springs or not falls):
             onward += [(cell.beside(side), left[cell] - 1) for side in _SIDES]
         for there, run in onward:
             if left.get(there, -1) < run and is_open(there):
@@ -106,7 +106,7 @@ def burning(world: World, flames: Iterable[BlockPos]) -> list[BlockPos]:
     """
     terrain, flammable = world.terrain, _flammable(world.game)
     ahead, caught = deque(flames), dict[BlockPos, None]()
-    while ahead and len(caught) < _MOST_CELLS:
+    while ahead and len(caught) < MOST_CELLS:
         low = ahead.popleft().offset(-2, -2, -2)
         for y, z, x in np.argwhere(flammable[terrain.region(low, low.offset(4, 7, 4))]).tolist():
             if (cell := low.offset(x, y, z)) not in caught:
@@ -123,7 +123,7 @@ def _flammable(game: GameData) -> NDArray[np.bool_]:
     return game.blocks.flags({n for n in names if not n.startswith(("crimson_", "warped_"))})
 
 
-def _fall_from(terrain: Terrain, cell: BlockPos) -> list[BlockPos]:
+def fall_from(terrain: Terrain, cell: BlockPos) -> list[BlockPos]:
     """Where a falling block comes to rest."""
     for _ in range(_DEEPEST_FALL):
         below = cell.beside(Face.DOWN)

@@ -2,8 +2,6 @@
 
 import json
 
-import regex
-
 LONGEST_TEXT = 500
 _LONGEST_FLAG = 8
 
@@ -12,15 +10,15 @@ _HIDDEN = r"[\p{Cc}\p{Cf}\p{Cs}\p{Co}\p{Z}\p{Noncharacter_Code_Point}\U000e0000-
 # Joiners bind emoji and the letters of some scripts. Tags spell a region's flag, or else hide text.
 _JOINER = r"(?<=[^\x00-\x7f\p{Cf}\p{Z}])[\u200c\u200d]"
 _FLAG = r"\U0001f3f4[\U000e0030-\U000e0039\U000e0061-\U000e007a]{3,6}\U000e007f"
-_KEPT_OR_HIDDEN = regex.compile(f"({_JOINER}|{_FLAG})|{_HIDDEN}")
-_CHARACTER = regex.compile(r"\X")
 
 
 def visible(text: str) -> str:
     """`text` with a space for whatever could start a new line or hide characters."""
     if text.isprintable():
         return text
-    return _KEPT_OR_HIDDEN.sub(lambda found: found[1] or " ", text)
+    import regex  # Not before it is needed: the greeting must be quick.
+
+    return regex.sub(f"({_JOINER}|{_FLAG})|{_HIDDEN}", lambda found: found[1] or " ", text)
 
 
 def is_visible(text: str) -> bool:
@@ -35,7 +33,10 @@ def whole_characters(text: str, most: int) -> str:
     """
     if len(text) <= most:
         return text
-    return text[: [each.start() for each in _CHARACTER.finditer(text, 0, most + 1)][-1] or most]
+    import regex
+
+    starts = [each.start() for each in regex.finditer(r"\X", text[: most + 1])]
+    return text[: starts[-1] or most]
 
 
 def one_line(text: str, limit: int = LONGEST_TEXT) -> str:

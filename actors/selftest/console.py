@@ -15,6 +15,7 @@ from actors.game.names import with_namespace
 from actors.runtime import TICK, Disconnected, Unconfirmed, plain_failure
 from actors.selftest import snbt
 from actors.selftest.results import Refused, Unavailable
+from actors.world.limits import Limits
 
 PATIENCE_SECONDS = 10.0
 _ERRORS = (
@@ -52,8 +53,9 @@ class Answer:
 
 
 class Console:
-    def __init__(self, bot: Bot) -> None:
+    def __init__(self, bot: Bot, limits: Limits) -> None:
         self.bot = bot
+        self._limits = limits
         self.paced = False
         self._prefix = ""
         self._takes_paths = True
@@ -98,7 +100,9 @@ class Console:
         with trio.CancelScope(shield=True), plain_failure():
             async with trio.open_nursery() as nursery:
                 nursery.start_soon(watch, nursery.cancel_scope)
-                sent = await self.bot.command(self._prefix + line, keys=keys, paced=self.paced)
+                sent = await self.bot.command(
+                    self._prefix + line, keys=keys, paced=self.paced, limits=self._limits
+                )
                 nursery.cancel_scope.cancel()
         if sent is None:
             return Answer("", (), "")

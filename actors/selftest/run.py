@@ -87,7 +87,9 @@ class SelfTest:
         )
 
     async def _run(self, bot: Bot) -> None:
-        self._console, report = Console(bot), self.report
+        # The box's walls are protected from the bot's hands, but commands build them.
+        limits = attrs.evolve(self.settings.limits, allow_all_commands=True)
+        self._console, report = Console(bot, limits), self.report
         try:
             with self._playing:
                 await self._play(bot)

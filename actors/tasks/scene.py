@@ -37,7 +37,7 @@ class Scene:
     home: Callable[[], Home | None]
     """Where we are now."""
     memory: Callable[[], Memory]
-    rules: TravelRules
+    rules: Callable[[], TravelRules]
     xray: bool
     rejoined_at: Callable[[], float]
     """When we last came back by ourselves, after losing the server."""

@@ -148,7 +148,7 @@ class Shift:
             self._first_seen = self._first_seen or (world.refusals, world.pose.position.cell)
             self._acts.append(progress)
             try:
-                return await performer.ask(Perform(skill, self.lease, progress, scene.rules))
+                return await performer.ask(Perform(skill, self.lease, progress, scene.rules()))
             finally:
                 self._checkpoint(world)
                 if progress == Progress():

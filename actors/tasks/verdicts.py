@@ -6,7 +6,7 @@ from actors.tasks.task import Status, Task
 HOPELESS = frozenset(
     {"bad-argument", "unknown-name", "not-allowed", "protected", "wrong-mode", "out-of-world"}
     | {"no-tool", "no-item", "full", "unobtainable", "not-found", "crashed"}
-    | {"not-night", "no-fuel", "astray"}
+    | {"not-night", "no-fuel", "astray", "broken-file"}
 )
 """Reasons that trying again cannot change."""
 _MOST_SETBACKS = 20

@@ -2,14 +2,17 @@
 
 import math
 import re
+from collections.abc import Collection
 
 import attrs
 
 from actors.game import BlockPos, Vec3
 from actors.runtime import BodyError
+from actors.runtime.text import one_line
 
 _NUMBER = r"\s*(-?\d{1,9})\s*"
 _AREA = re.compile(r"\s*(?:([a-z_][\w:./-]*)[\s,]+)?" + r"[\s,]".join([_NUMBER] * 6), re.I)
+_DIMENSIONS = ("overworld", "the_nether", "the_end")
 _FAR = 1 << 40
 _ASK_THE_USER = "only the user can lift this limit"
 
@@ -22,6 +25,8 @@ class Area:
     high: BlockPos
     dimension: str | None = None
     """None is every dimension."""
+    source: str = attrs.field(default="", eq=False, kw_only=True)
+    """Where the user wrote it."""
 
     @classmethod
     def parse(cls, text: str) -> "Area":
@@ -40,6 +45,25 @@ class Area:
     def columns(cls, west: int, north: int, east: int, south: int) -> "Area":
         """From the bottom of the world to its top."""
         return cls(BlockPos(west, -_FAR, north), BlockPos(east, _FAR, south))
+
+    @classmethod
+    def around(cls, cells: Collection[BlockPos]) -> "Area":
+        axes = list(zip(*cells, strict=True))
+        return cls(BlockPos(*map(min, axes)), BlockPos(*map(max, axes)))
+
+    @property
+    def volume(self) -> int:
+        return math.prod(high - low + 1 for low, high in zip(self.low, self.high, strict=True))
+
+    def grown(self, blocks: int) -> "Area":
+        """On all six sides."""
+        return Area(
+            self.low.offset(*[-blocks] * 3), self.high.offset(*[blocks] * 3), self.dimension
+        )
+
+    def shared_with(self, other: "Area") -> "Area | None":
+        low, high = BlockPos(*map(max, self.low, other.low)), map(min, self.high, other.high)
+        return Area(low, BlockPos(*high)) if low in self and low in other else None
 
     def outside(self) -> list["Area"]:
         """The columns to each side of it."""
@@ -80,6 +104,30 @@ class Limits:
     """The chests, crops and animals there may be used as if they were ours."""
     allow_pvp: bool = attrs.field(default=False, kw_only=True, alias="_allow_pvp")
     """Users set it as `Settings.allow_pvp`, and the bot copies it here."""
+    allow_all_commands: bool = attrs.field(default=False, kw_only=True)
+    """Whether a command may run others. The other limits hold all the same."""
+    halted: str | None = attrs.field(default=None, kw_only=True)
+    """Why we cannot tell what the user forbids. Until we can, nothing is changed."""
+
+    def among(self, dimensions: Collection[str]) -> "Limits":
+        """On a server with these dimensions: an area in any other would protect nothing."""
+        known = dict.fromkeys((*_DIMENSIONS, *dimensions))
+        for area in self.protected:
+            if area.dimension and area.dimension not in known and not self.halted:
+                why = (
+                    f"{area.source or 'a protected area'}: this server has no dimension "
+                    f'"{area.dimension}", only {one_line(", ".join(known), 200)}'
+                )
+                return attrs.evolve(self, halted=why)
+        return self
+
+    def check_not_halted(self) -> None:
+        if self.halted:
+            raise BodyError(
+                f"nothing in the world is changed until this is mended: {self.halted}",
+                reason="broken-file",
+                hint="ask the user to mend it, then try again",
+            )
 
     def areas_in(self, dimension: str) -> list[Area]:
         return [area for area in self.protected if area.dimension in (None, dimension)]
@@ -89,6 +137,7 @@ class Limits:
 
     def check_unprotected(self, cell: BlockPos, dimension: str, action: str = "") -> None:
         """With an `action`, the cell is one that it would change on the side."""
+        self.check_not_halted()
         for area in self.areas_in(dimension):
             if cell in area:
                 what = f"{action} would change {cell}, which" if action else cell

@@ -57,7 +57,7 @@ class World:
     ) -> None:
         self._play = play
         self._atlas = atlas or Atlas()
-        self.limits = limits or Limits()
+        self.heed(limits or Limits())
         self._listeners: list[Listener] = []
         self._changed = Signal()
         may_ping = play.game.version.has(Feature.PING_REQUEST)
@@ -200,6 +200,10 @@ class World:
             reason="server-refused",
             hint="the area may be protected, or the block cannot stay there; try somewhere else",
         )
+
+    def heed(self, limits: Limits) -> None:
+        join = self._play.join
+        self.limits = limits.among((join.place.dimension, *join.dimensions))
 
     def check_may_change(self, cell: BlockPos) -> None:
         """Raises `BodyError` if the user protects it, or it is beyond the border."""

@@ -1,4 +1,4 @@
-"""Variables from a .env file. Messages name the line and never quote a value."""
+"""Variables from a .env file. Messages name the line and never quote a secret."""
 
 import io
 import re
@@ -9,7 +9,7 @@ from dotenv.parser import parse_stream
 
 from actors.runtime.files import BrokenFile, read_text
 from actors.runtime.text import is_visible
-from gateway.environment import Misuse, variable
+from gateway.environment import Misuse, read_environment, variable
 
 _NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_.-]*")
 _CURLY_QUOTES = tuple("“”‘’„「＂")
@@ -30,6 +30,11 @@ def with_env_file(variables: Mapping[str, str], path: Path, *, required: bool) -
                 raise BrokenFile(path, f"{name} is already set differently on line {first}", line)
             if value:
                 stored[name] = value, line
+        for name, (value, line) in stored.items():
+            try:
+                read_environment({} if variable(variables, name) else {name: value})
+            except Misuse as error:
+                raise BrokenFile(path, str(error), line) from None
     except BrokenFile as error:
         raise Misuse(error.why) from None
     unset = {name: value for name, (value, _) in stored.items() if not variable(variables, name)}

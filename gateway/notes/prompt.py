@@ -6,10 +6,11 @@ from typing import NamedTuple
 import attrs
 
 from actors import BodyError
-from actors.runtime.files import read_json_object, read_text, write_atomic
+from actors.runtime.files import read_text, write_atomic
 from gateway.arguments import BadArgument, argument, parameters, typos
 from gateway.notes import reading
 from gateway.notes.paths import AGENTS, CONFIG, INDEX, RULES, VERSION_NOTES, Paths, spelling
+from gateway.settings_file import SettingsFile
 from gateway.workspace import Workspace
 
 DEFAULT_RULES = """\
@@ -104,7 +105,7 @@ def _agents(workspace: Workspace, problems: list[str]) -> str | None:
 def _read_config(paths: Paths, problems: list[str]) -> RootConfig:
     path, values = paths.root / spelling(paths.root, CONFIG), {}
     try:
-        document = read_json_object(path)
+        document = SettingsFile.read(path).values
     except BodyError as error:
         problems.append(f"{error.why}; using the defaults")
         return RootConfig()

@@ -56,11 +56,11 @@ TOOL = Tool(
     reference="""
         `get` returns `values`, or one `value` given `path`; `list` adds `defaults`. `set` checks
         `value` against [the key](configuration.md#configjson), `unset` restores one default and
-        `reset` all. Unknown keys in the file are kept, and a file that cannot be parsed is never
+        `reset` all. Comments and unknown keys are kept, and a file that cannot be parsed is never
         rewritten; `lastError` says what is wrong with it.
 
-        `commandWhitelist` and `allowAllCommands` apply at once. Every other key needs a restart,
-        and `restartNeeded` lists those that are waiting for one.
+        `commandWhitelist`, `allowAllCommands` and a new protected area apply at once. Anything else
+        needs a restart, and `restartNeeded` lists the other keys that differ from the start.
 
         Without `--allow-admin`, a change that would [widen what the model may
         do](memory.md#permissions) fails with `not-allowed`, by `unset` and `reset` too.

@@ -43,7 +43,7 @@ TOOL = Tool(
     run,
     reference="""
         `replies` holds the server's lines that followed. The outcome is always `unknown`, since
-        nothing confirms a command. The whitelist is read afresh for each call; see
-        [configuration](configuration.md#commands).
+        nothing confirms a command. It must be on the whitelist, and heed protected areas and
+        `ALLOW_PVP`; see [configuration](configuration.md#commands).
     """,
 )

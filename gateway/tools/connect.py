@@ -28,7 +28,7 @@ class Arguments:
 
 async def run(call: Call, arguments: Arguments) -> Result:
     bot, session = call.bot, call.session
-    call.notes += session.problems
+    call.notes += (known := session.problems)
     if session.environment.login_command and not session.environment.host:
         call.notes.append("MC_LOGIN_COMMAND is not sent until the user sets MC_HOST to its server")
     call.so_far = lambda: {"connected": bot.connection.online}
@@ -36,6 +36,7 @@ async def run(call: Call, arguments: Arguments) -> Result:
         await bot.answer(arguments.button, arguments.values)
     else:
         await _join(call, arguments)
+    call.notes += [problem for problem in session.problems if problem not in known]
     state = views.presence(bot)
     result = {"connected": state["online"], "account": session.account_in_use} | state
     if not state["online"]:

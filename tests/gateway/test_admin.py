@@ -4,7 +4,7 @@ import shutil
 import pytest
 
 from gateway.config import read_config
-from gateway.environment import Environment, Misuse
+from gateway.environment import Environment
 from tests.gateway.table import write_config
 from tests.needs import shared
 
@@ -109,7 +109,7 @@ async def test_the_contracts_sample_survives_every_action(opened, autojump_clock
 
 
 async def test_a_broken_file_is_named_with_its_line_and_kept(opened, autojump_clock, tmp_path):
-    broken = '{\r\n"xray": false,\r\n}'.encode("utf-16")
+    broken = '{\r\n"xray": false;\r\n}'.encode("utf-16")
     (tmp_path / "config.json").write_bytes(broken)
     async with opened(join=False, environment={"allow_admin": True}) as table:
         assert "config.json, line" in (await table.ok(TOOL))["lastError"]
@@ -127,8 +127,7 @@ async def test_a_broken_file_is_named_with_its_line_and_kept(opened, autojump_cl
         ('{\n"protectedAreas": ["0,0,0,9,9,9"]\n'.encode("utf-16"), "line 3"),
     ],
 )
-def test_areas_that_cannot_be_read_stop_the_start(tmp_path, data, cause):
+def test_areas_that_cannot_be_read_halt_the_body(tmp_path, data, cause):
     (tmp_path / "config.json").write_bytes(data)
     environment = Environment(state_dir=tmp_path)
-    with pytest.raises(Misuse, match=f"protectedAreas cannot be read.*{cause}"):
-        read_config(environment).values.settings(environment)
+    assert cause in read_config(environment).settings(environment).limits.halted

@@ -112,7 +112,9 @@ async def test_the_body_can_be_stopped_where_nothing_can_be_written(
 )
 def test_values_as_people_write_them(file, document, values, saying):
     file.write_text(json.dumps(document))
-    read, problems = read_auto(file)
+    read, faults, remarks = read_auto(file)
+    assert bool(remarks) == saying.startswith("clamped")
+    problems = faults + remarks
     assert read == values and len(problems) == bool(saying) and saying in "".join(problems)
 
 

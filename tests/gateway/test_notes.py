@@ -110,7 +110,7 @@ async def test_a_note_in_a_guessed_encoding_keeps_its_first_bytes(opened, autoju
 
 
 async def test_a_broken_note_is_named_and_kept(opened, autojump_clock, root):
-    broken = b"# notes\n- fine\n- \0\1\2\xe9 \xff\n"
+    broken = b"# notes\n- fine\n" + bytes(range(256))
     (root / "_global" / "world.md").write_bytes(broken)
     (root / "other.md").write_text("- fine\n")
     async with opened(join=False) as table:

@@ -122,16 +122,16 @@ async def test_no_spelling_gets_a_command_past_the_whitelist(opened, autojump_cl
 
 async def test_the_whitelist_is_read_for_each_call(opened, autojump_clock, tmp_path):
     async with opened(world=OP) as table:
-        write_config(tmp_path, commandWhitelist=["execute"])
+        write_config(tmp_path, commandWhitelist=["weather"])
         await table.fails("mc_command", "not-allowed", command="/time set 5")
-        await table.ok("mc_command", command="/execute run time set 5")
+        await table.ok("mc_command", command="/weather clear")
         write_config(tmp_path, commandWhitelist=[], allowAllCommands=True)
         await table.ok("mc_command", command="/seed")
-        assert table.heard() == ["/execute run time set 5", "/seed"]
+        assert table.heard() == ["/weather clear", "/seed"]
 
 
 BROKEN_WHITELISTS = [
-    ('{"commandWhitelist": ["say"],}', "not valid JSON"),
+    ('{"commandWhitelist": ["say"}', "not valid JSON"),
     ('{"commandWhitelist": "say"}', '"commandWhitelist" must be a list'),
     ('{"commandWhitelist": ["/(/"]}', "not a regex"),
     ('{"commandWhiteList": ["say"]}', 'did you mean "commandWhitelist"'),

@@ -14,7 +14,7 @@ from actors.connection.chat.hearing import Hearing
 from actors.connection.chat.pacing import INTERVAL, Pacer
 from actors.connection.chat.signing import MOST_UNACKNOWLEDGED, Signer
 from actors.connection.play import Play
-from actors.connection.requests import CommandSent, Feedback, Said
+from actors.connection.requests import CommandCheck, CommandSent, Feedback, Said
 from actors.connection.state import Board
 from actors.events import Kind, quoted
 from actors.protocol.messages import (
@@ -126,13 +126,20 @@ class Voice:
         return Said(pieces, confirmed())
 
     async def run_command(
-        self, command: str, keys: tuple[str, ...] = (), *, paced: bool = True
+        self,
+        command: str,
+        keys: tuple[str, ...] = (),
+        *,
+        paced: bool = True,
+        check: CommandCheck | None = None,
     ) -> CommandSent:
         """A command that ends the stay, as a server switch does, still counts as sent."""
         async with self._turn():
             if paced or not self._operator:
                 await self._pace()
             self._check_present()
+            if check:  # Only now, since we may have moved while it waited its turn.
+                check(command)
             replies = self._replies = []
             self._awaited_keys, self._feedback = keys, None
             self._play.send(self._composer.command(command))

@@ -187,7 +187,7 @@ class Planner:
     def _may_build(self) -> bool:
         vitals = self._world.vitals
         may = vitals.game_mode in (GameMode.SURVIVAL, GameMode.CREATIVE)
-        return may and vitals.reach >= _LEAST_REACH
+        return may and vitals.reach >= _LEAST_REACH and not self._world.limits.halted
 
     def _settings(
         self, start: BlockPos, goals: Sequence[Goal], rules: TravelRules

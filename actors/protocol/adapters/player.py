@@ -86,6 +86,7 @@ def read_join(fields: Fields, context: Context) -> m.JoinGame:
         fields.get("enforcesSecureChat", False),
         registries.from_codec(fields.get("dimensionCodec", {})),
         fields["isHardcore"],
+        tuple(name.removeprefix("minecraft:") for name in fields["worldNames"]),
     )
 
 
@@ -94,7 +95,7 @@ def write_join(message: m.JoinGame, context: Context) -> Packets:
     fields = {
         "entityId": message.entity_id,
         "isHardcore": message.hardcore,
-        "worldNames": [with_namespace(message.place.dimension)],
+        "worldNames": list(map(with_namespace, message.dimensions or [message.place.dimension])),
         "dimensionCodec": registries.to_codec(message.registries),
         "maxPlayers": 20,
         "viewDistance": message.view_distance,

@@ -39,6 +39,8 @@ class JoinGame(Message):
     registries: Mapping[str, Registry] = attrs.Factory(dict)
     """Only in versions without a configuration state."""
     hardcore: bool = False
+    dimensions: tuple[str, ...] = attrs.field(default=(), eq=False)
+    """All that the server has."""
 
 
 @attrs.frozen
