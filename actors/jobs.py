@@ -36,7 +36,8 @@ class Jobs:
     """Jobs run one at a time, yield to actions, and outlast a death, a drop and the process.
 
     Where `job_id` may be None, that means the running job, else the live one changed last.
-    An unknown id raises `BodyError`.
+    An unknown id raises `BodyError`. So does ending, noting or planning a job if that cannot be
+    saved, though it then holds until the process ends.
     """
 
     def __init__(self, access: Access, recall: Recall) -> None:
@@ -114,6 +115,7 @@ class Jobs:
             if not joined and task.status.live:
                 with trio.CancelScope(shield=True):
                     await self._end(task, JobStatus.CANCELLED, "its call was cancelled")
+                    await self._synced(task)
             raise
         finally:
             add_deeds(progress, runner.deeds(task), before)
@@ -132,6 +134,11 @@ class Jobs:
     def problems(self) -> Sequence[str]:
         """With the ledger's file."""
         return self._ledger.problems
+
+    @property
+    def unsaved(self) -> Sequence[str]:
+        """Those of the `problems` for which no job would outlast the process."""
+        return self._ledger.unsaved
 
     async def all(self) -> Sequence[Job]:
         """Newest first, those that have ended included."""
@@ -157,16 +164,20 @@ class Jobs:
         else:
             self._clerk.revive(task)
         await self._runner.schedule()
-        return await self._saved(task)
+        return await self._synced(task)
 
     async def cancel(self, job_id: str | None = None, why: str | None = None) -> Job:
         """Returns once it has let go of the body."""
-        return await self._end(await self._clerk.find_live(job_id), JobStatus.CANCELLED, why)
+        task = await self._clerk.find_live(job_id)
+        await self._end(task, JobStatus.CANCELLED, why)
+        return await self._saved(task)
 
     async def finish(self, job_id: str | None = None, why: str | None = None) -> Job:
         """Declare it done, whatever the server says."""
         summary = f"marked as done{f': {why}' if why else ''}"
-        return await self._end(await self._clerk.find_live(job_id), JobStatus.DONE, summary)
+        task = await self._clerk.find_live(job_id)
+        await self._end(task, JobStatus.DONE, summary)
+        return await self._saved(task)
 
     async def stop(self, why: str) -> Sequence[Job]:
         """Cancel every job that would run by itself for this player on this server."""
@@ -183,16 +194,19 @@ class Jobs:
             task.become(JobStatus.CANCELLED, why)
         for task in tasks:
             await runner.halt(task)
-        await self._ledger.sync()
-        return [self._view(task) for task in tasks if task.id]
+        recorded = [task for task in tasks if task.id]
+        await (self._ledger.save() if recorded else self._ledger.sync())
+        return list(map(self._view, recorded))
 
     async def halt(self, why: str) -> Sequence[Job]:
         """`stop`, and also interrupt every action and close any window."""
-        stopped = await self.stop(why)
-        await self._access.lessor.evict(why)
-        if self._access.in_world and self._access.world.slots.open:
-            await self._access.act(why, lambda body: body.inventory.ask(CloseWindow(body.lease)))
-        return stopped
+        access = self._access
+        try:
+            return await self.stop(why)
+        finally:
+            await access.lessor.evict(why)
+            if access.in_world and access.world.slots.open:
+                await access.act(why, lambda body: body.inventory.ask(CloseWindow(body.lease)))
 
     async def forget(self, job_id: str | None = None) -> Job:
         """Remove it from the ledger, cancelling it first if need be."""
@@ -246,7 +260,7 @@ class Jobs:
             desk.advancing = False
             if task.status is JobStatus.RUNNING:
                 task.become(JobStatus.WAITING)
-        return await self._saved(task)
+        return await self._synced(task)
 
     async def _follow(self, job_id: str) -> None:
         job = await self.wait(job_id)
@@ -256,12 +270,16 @@ class Jobs:
     async def _prepared(self, kind: str, spec: Spec) -> Objective:
         return await objective_of(kind, spec).prepare(self._scene)
 
-    async def _end(self, task: Task, status: JobStatus, why: str | None) -> Job:
+    async def _end(self, task: Task, status: JobStatus, why: str | None) -> None:
         task.become(status, why)
         await self._runner.halt(task)
-        return await self._saved(task)
 
     async def _saved(self, task: Task) -> Job:
+        self._runner.stir()
+        await self._ledger.save()
+        return self._view(task)
+
+    async def _synced(self, task: Task) -> Job:
         self._runner.stir()
         await self._ledger.sync()
         return self._view(task)

@@ -75,6 +75,7 @@ def ending(call: Call, job: Job) -> Result:
 def report(call: Call, job: Job) -> Result:
     """The keys that mc_goal and mc_task share."""
     _dismiss_wakeup(call, job)
+    call.notes += [text for text in call.bot.jobs.unsaved if text not in call.notes]
     result = keys_of(job) | {"text": line_of(job)}
     if job.result:
         result["result"] = job.result

@@ -1,11 +1,11 @@
 """Places, chat and scenes, as the model is shown them."""
 
 import time
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from typing import Any
 
 from actors import BodyError, Bot, Event, EventKind, UnknownName
-from actors.recall import Place, PlaceKind, Scene, kind_named
+from actors.recall import Place, PlaceKind, Scene, Share, kind_named
 from gateway.quoting import quoted, word
 from gateway.tool import Result
 from gateway.tools import views
@@ -42,7 +42,21 @@ async def places(bot: Bot, query: str | None, limit: int) -> Result:
     )
     if not query and (ores := await recall.count(PlaceKind.ORE)):
         heading += f'; query "ore" shows {ores} more'
-    return {"text": "\n".join([heading, *lines]), "places": list(map(_row, found)), "total": total}
+    result = {"places": list(map(_row, found)), "total": total}
+    if shares := [] if query else _nearest_shares(bot):
+        result["shared"] = list(map(share_row, shares[:limit]))
+        lines.append(f'{len(shares)} shared with us; "share" with ok false ends one:')
+        lines += [f"{word(each.what)} from {each.area}" for each in shares[:limit]]
+    return {"text": "\n".join([heading, *lines])} | result
+
+
+def share_row(share: Share) -> Result:
+    return {"what": share.what, "from": share.area.low._asdict(), "to": share.area.high._asdict()}
+
+
+def _nearest_shares(bot: Bot) -> list[Share]:
+    here = bot.status().position
+    return sorted(bot.recall.shares, key=lambda s: s.area.nearest(here.cell).centre.distance(here))
 
 
 async def history(
@@ -95,19 +109,30 @@ def _scene(scene: Scene) -> Result:
 def _row(place: Place) -> Result:
     row = {"kind": place.kind, **place.position._asdict(), "seenAt": place.seen_at}
     optional = {"block": place.block, "name": place.name, "contents": place.contents}
-    ours = {"ours": True} if place.ours else {}
-    return row | {key: value for key, value in optional.items() if value is not None} | ours
+    marks = {"ours": place.ours, "shared": place.shared, "stored": place.stored}
+    row |= {key: value for key, value in optional.items() if value is not None}
+    return row | {key: value for key, value in marks.items() if value}
 
 
 def _place_line(place: Place, distance: float) -> str:
     what = quoted(place.name) if place.name else place.block or place.kind
-    line = f"{'our ' * place.ours}{what} at {place.position}, {distance:.0f} away"
+    whose = "our " if place.ours else "shared " * place.shared
+    line = f"{whose}{what} at {place.position}, {distance:.0f} away"
     if place.contents is None:
         return line + (f", {_date(place.seen_at)}" if place.kind == "death" else "")
-    most = sorted(place.contents.items(), key=lambda item: -item[1])
+    line += f"; on {_date(place.seen_at)} it held {_listed(place.contents)}"
+    if place.ours or place.shared:
+        return line
+    if place.stored:
+        line += f"; ours of that: {_listed(place.stored)}"
+    return line + '; once taken for ours: if the user agrees, "share" it' * place.doubted
+
+
+def _listed(counts: Mapping[str, int]) -> str:
+    most = sorted(counts.items(), key=lambda item: -item[1])
     items = [f"{word(name)}x{count}" for name, count in most[:_MOST_ITEMS]]
     more = f" and {len(most) - _MOST_ITEMS} more kinds" if len(most) > _MOST_ITEMS else ""
-    return f"{line}; on {_date(place.seen_at)} it held {', '.join(items) or 'nothing'}{more}"
+    return (", ".join(items) or "nothing") + more
 
 
 def _date(at: int) -> str:

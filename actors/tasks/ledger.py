@@ -13,6 +13,7 @@ from actors.tasks.store import VERSION, Store
 from actors.tasks.task import Json, Task
 
 KEPT_TASKS = 24
+_SAVING_TRIES = 3
 _EMPTY = json.dumps({"version": VERSION, "seq": 0, "tasks": []})
 
 
@@ -37,7 +38,11 @@ class Ledger:
 
     @property
     def problems(self) -> list[str]:
-        return [*self._set_aside, *filter(None, [self._trouble])]
+        return [*self._set_aside, *self.unsaved]
+
+    @property
+    def unsaved(self) -> list[str]:
+        return [self._trouble] if self._trouble else []
 
     def find(self, task_id: str) -> Task | None:
         return next((task for task in self.tasks if task.id == task_id), None)
@@ -48,6 +53,15 @@ class Ledger:
 
     async def sync(self) -> None:
         await self._sync(None)
+
+    async def save(self) -> None:
+        """`sync`, raising `BodyError` if our changes are not in the file afterwards."""
+        for _ in range(_SAVING_TRIES):
+            if not isinstance(error := await self._sync(None), Busy):
+                break
+        if error:
+            why = f"done, but not saved, so a restart would undo it: {error.why}"
+            raise BodyError(why, reason=error.reason, hint=error.hint)
 
     async def claim(self, task: Task) -> bool:
         """False if another process is running it. Otherwise it is ours, and up to date."""
@@ -76,19 +90,20 @@ class Ledger:
         self._claimed.add(task_id)
         return True
 
-    async def _sync(self, new: Task | None) -> None:
+    async def _sync(self, new: Task | None) -> BodyError | None:
+        """Returns what went wrong with the file."""
         async with self._turn:
             if self._store is None and new is None:
-                return
+                return None
             ours = json.dumps(self._header | {"tasks": [task.record for task in self.tasks]})
             record: Json | None = json.loads(json.dumps(new.record)) if new else None
-            trouble = None
+            trouble, failure = None, None
             with trio.CancelScope(shield=True):
                 try:
                     merged = await off_loop(partial(self._exchange, ours, record))
                 except BodyError as error:
                     merged = self._admit(json.loads(ours), record) if record else None
-                    passing = isinstance(error, Busy)
+                    failure, passing = error, isinstance(error, Busy)
                     trouble = None if passing else f"{error.why}; jobs are not being saved"
             if new and record:
                 new.record["taskId"] = record["taskId"]
@@ -96,6 +111,7 @@ class Ledger:
             if merged:
                 self._absorb(_by_id(json.loads(ours)), merged, new)
             self._tell(trouble)
+            return failure
 
     def _exchange(self, ours: str, new: Json | None) -> Json | None:
         """The merged document, or None if nothing has changed on either side."""

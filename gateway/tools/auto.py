@@ -4,7 +4,9 @@ from typing import Any
 import attrs
 
 from actors import BodyError
+from actors.runtime.files import UnwritableFile
 from gateway.arguments import argument, missing
+from gateway.auto_file import AutoFile
 from gateway.auto_keys import KEYS, read_value, view
 from gateway.environment import PREFIX
 from gateway.quoting import quoted, word
@@ -32,12 +34,24 @@ async def run(call: Call, arguments: Arguments) -> Result:
             raise BodyError(_SWITCHED_OFF, reason="not-allowed", hint="only the user can undo that")
         del changes["enabled"]
     await (auto.change(changes) if changes else auto.load())
+    if changes:
+        call.so_far = lambda: _report(call, arguments.action, changes)
+        check_saved(auto)
     call.notes += auto.problems
     if auto.unsaved:
         call.notes.append(f"not saved, so only until the server exits: {', '.join(auto.unsaved)}")
     if arguments.action == "wake":
         call.bot.prompt_now()
     return _report(call, arguments.action, changes)
+
+
+def check_saved(auto: AutoFile) -> None:
+    if auto.unsaved:
+        raise BodyError(
+            f"in force, but not saved, so only until the server exits: {'; '.join(auto.problems)}",
+            reason=UnwritableFile.reason,
+            hint="ask the user to mend the file, or its folder's permissions and free space",
+        )
 
 
 def _changes(call: Call, arguments: Arguments) -> dict[str, Any]:
@@ -111,7 +125,7 @@ TOOL = Tool(
         [auto.json](configuration.md#autojson): numbers are clamped, unknown keys are skipped with
         a note, and one bad value refuses the whole patch.
 
-        Changes are saved. If the file is broken, too new or unwritable, it is left alone, `notes`
-        says why and `saved` is false; the change then lasts until the server exits.
+        Changes are saved. If the file is broken, too new or unwritable, it is left alone and the
+        call fails with `saved` false. The change still holds until the server exits.
     """,
 )

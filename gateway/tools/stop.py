@@ -6,8 +6,10 @@ from gateway.tools.disconnect import Arguments
 
 async def run(call: Call, arguments: Arguments) -> Result:
     interrupted = call.bot.doing
-    killed = await call.bot.jobs.stop("mc_stop")
-    quit = await call.bot.disconnect(arguments.reason)
+    try:
+        killed = await call.bot.jobs.stop("mc_stop")
+    finally:
+        quit = await call.bot.disconnect(arguments.reason)
     return {
         "sessionId": SESSION_ID,
         "reason": arguments.reason or None,

@@ -82,7 +82,7 @@ async def test_a_broken_or_newer_file_is_never_rewritten(
     file.write_text(text)
     async with opened(join=False) as table:
         assert saying in (await table.ok("mc_diag"))["notes"][0]
-        result = await table.ok("mc_auto", action="off")
+        result = await table.fails("mc_auto", "unwritable-file", action="off")
         assert result.block.count(saying) == 1 and "not saved" in result.block
         assert not (await table.ok("mc_auto"))["saved"]
         assert file.read_text() == text and not reflexes(table).enabled
@@ -93,7 +93,7 @@ async def test_the_body_can_be_stopped_where_nothing_can_be_written(
 ):
     (tmp_path / ".mcp-mc-agent").write_text("not a folder")
     async with opened(join=False) as table:
-        result = await table.ok("mc_auto", action="off")
+        result = await table.fails("mc_auto", "unwritable-file", action="off")
         assert "cannot write" in result.block and not reflexes(table).enabled
 
 

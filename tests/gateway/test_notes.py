@@ -356,7 +356,8 @@ async def test_we_play_on_where_nothing_can_be_written(opened, autojump_clock, t
     async with opened(environment={"memory_dir": tmp_path / "file" / "memory"}) as table:
         assert "Do not attack players" in table.client.instructions
         await table.fails(TOOL, "unwritable-file", action="write", path="a.md", content="x")
-        await table.ok(TOOL, action="mark", name="home")
+        await table.fails(TOOL, "unwritable-file", action="mark", name="home")
+        await table.put((1, 64, 1), "furnace")
         assert (await table.ok(TOOL, action="places"))["total"] == 1
         assert any("only until we exit" in note for note in (await table.ok("mc_diag"))["notes"])
 

@@ -1,5 +1,6 @@
 from gateway.following import line_of
 from gateway.tool import Call, Result
+from gateway.tools.auto import check_saved
 from gateway.tools.goal.action import Action, GoalArguments
 
 
@@ -7,12 +8,17 @@ async def run(call: Call, arguments: GoalArguments) -> Result:
     bot, interrupted = call.bot, call.bot.doing
     if arguments.dry_run:
         return {"text": f"Would stop: {interrupted or 'nothing'}", "dryRun": True}
-    stopped = await bot.jobs.halt("mc_goal stop")
+    following = bot.reflexes.enabled and bot.reflexes.follow
+    try:
+        stopped = await bot.jobs.halt("mc_goal stop")
+    finally:
+        if following:
+            await call.session.auto.change({"follow": None})
     lines = [line_of(job) for job in stopped] or [
         f"Stopped: {interrupted or 'nothing was running'}"
     ]
-    if bot.reflexes.enabled and bot.reflexes.follow:
-        await call.session.auto.change({"follow": None})
+    if following:
+        check_saved(call.session.auto)
         lines.append("We no longer follow anyone")
     killed = [job.id for job in stopped]
     return {"text": "\n".join(lines), "interrupted": interrupted, "killedJobs": killed}

@@ -10,14 +10,15 @@ async def run(call: Call, arguments: Arguments) -> Result:
     if arguments.action == "instructions":
         return {"text": call.session.part(Instructions).text}
     if action := recalling.ACTIONS.get(arguments.action):
+        result = await action(call, arguments)
         call.notes += call.bot.recall.problems
-        return await action(call, arguments)
+        return result
     return await notes.run(call, arguments)
 
 
 TOOL = Tool(
     "mc_kit_memory",
-    "Lasting notes (record: kind, key, text; search: query), places (mark: name) and past chat.",
+    "Notes (record: kind, key, text; search: query), places (mark: name) and past chat.",
     Arguments,
     run,
     reference="""
@@ -37,6 +38,7 @@ TOOL = Tool(
         | `search` | `query`; `path` or `server` | Finds lines, in any case |
         | `places` | `query` | Nearest first: a kind, a block, or an item seen in a container. Ores only on request |
         | `mark`, `forget` | `name`; `x`, `y`, `z` | Names a spot, by default ours; forgets a name or a position |
+        | `share` | `x`, `y`, `z`; `ok` | When the user says so: lets the bot [use as its own](memory.md#sharing-with-the-bot) the chest, field or pen there. `ok` false ends that |
         | `chat`, `events` | `query`, `name` | Searches kept chat, or deaths, damage and connections. `name` is the speaker |
         | `instructions` | | The server's [instructions](memory.md#instructions-and-resources), for a client that cut them short |
     """,  # noqa: E501

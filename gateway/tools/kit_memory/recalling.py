@@ -30,6 +30,19 @@ async def _forget(call: Call, arguments: Arguments) -> Result:
     return {"forgotten": str(what)}
 
 
+async def _share(call: Call, arguments: Arguments) -> Result:
+    recall, point = call.bot.recall, arguments.needed_point("share")
+    if arguments.ok is not False:
+        return {"shared": recollections.share_row(await recall.share(point))}
+    if not (ended := await recall.unshare(point)):
+        raise BodyError(
+            f"nothing is shared at {point.cell}",
+            reason="no-target",
+            hint='action "places" lists what is',
+        )
+    return {"unshared": list(map(recollections.share_row, ended))}
+
+
 def _history(*kinds: EventKind) -> Callable[[Call, Arguments], Awaitable[Result]]:
     return lambda call, given: recollections.history(
         call.bot, kinds, given.query, given.name, given.limit
@@ -41,6 +54,7 @@ ACTIONS: Mapping[str, Callable[[Call, Arguments], Awaitable[Result]]] = MappingP
         "places": _places,
         "mark": _mark,
         "forget": _forget,
+        "share": _share,
         "chat": _history(EventKind.CHAT, EventKind.SYSTEM),
         "events": _history(EventKind.DAMAGE, EventKind.LIFECYCLE),
     }
