@@ -1,13 +1,13 @@
 PYTHON ?= python3
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 
-.PHONY: demo test slow lint interop
+.PHONY: demo test slow lint interop extended
 
 demo: .venv/installed
 	$(BIN)/mcbody demo
 
 test: .venv/installed
-	$(BIN)/python -m pytest -q -n auto --dist worksteal -m "not interop and not slow"
+	$(BIN)/python -m pytest -q -n auto --dist worksteal -m "not interop and not slow and not extended"
 
 # Our own processes in real time, and slices of the benchmarks.
 slow: .venv/installed
@@ -16,6 +16,10 @@ slow: .venv/installed
 # These need Node 22, JDK 25, Chromium and Ray, and skip without them; .ci/run shows how to install them.
 interop: .venv/installed
 	$(BIN)/python -m pytest -q -m interop
+
+# Outside CI, as the proxy Infrarust takes minutes to build; docs/connecting.md shows how.
+extended: .venv/installed
+	MCBODY_NO_SKIPS=1 $(BIN)/python -m pytest -q -m extended
 
 lint: .venv/installed
 	$(BIN)/ruff check .
