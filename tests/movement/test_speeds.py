@@ -70,7 +70,7 @@ async def test_a_narrow_way_with_corners_is_kept_to(effect, deck, below):
         await walk(game, (3, Y, 4))
 
 
-@pytest.mark.parametrize("effect", ["speed 10", "speed 24", "jump_boost 10"])
+@pytest.mark.parametrize("effect", ["speed 10", "speed 24", "speed 100", "jump_boost 10"])
 @virtual
 async def test_posts_are_jumped_onto_and_dropped_from_one_by_one(effect):
     async with playing(rules={"place": False, "dig": False}) as game:

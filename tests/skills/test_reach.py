@@ -4,7 +4,7 @@ from contextlib import asynccontextmanager
 
 import pytest
 
-from actors import BodyError
+from actors import BlockPos, BodyError
 from actors.protocol import messages as m
 from tests.playing import FEET, GROUND, playing, virtual
 from tests.skills.building.sites import build
@@ -139,3 +139,12 @@ async def test_an_anticheat_has_nothing_against_an_overhang_a_pillar_or_a_bridge
         await game.bot.walk_to((6, Y + 3, 0))
         await game.bot.bridge((8, Y + 2, 1))
         assert len(clicks) >= 15 and not game.server.violations
+
+
+@virtual
+async def test_the_builder_leans_over_an_edge_where_no_scaffold_can_stand():
+    async with judged() as (game, _):
+        await game.fill((1, GROUND - 12, -8), (14, GROUND, 8), "air")
+        game.server.block_log.clear()
+        await build(game, "line stone 0,0,0 6,0,0", BlockPos(1, GROUND, 0), dirt=0)
+        assert game.player.position.y == Y
