@@ -21,6 +21,7 @@ from actors.skills.building.worker import LOCAL_FAILURES, NoStance, Worker
 from actors.world import Terrain, World
 
 _PASSES = 3
+_FEW_SCAFFOLDS = 4
 _MOST_ACTS_ON_A_CELL = 16
 _MOST_FAILURES_IN_A_ROW = 5
 _MOST_STANCE_SEARCHES = 3
@@ -92,14 +93,19 @@ class _Build:
         await self._take_stock()
         await self._worker.approach(self._site.low, self._site.high)
         try:
-            for _ in range(_PASSES):
+            passes = 0
+            while passes < _PASSES:
                 await self._take_stock()
                 left = len(self._report.wrong)
                 await self._make_a_pass()
+                ran_out = self._scaffolds.cells and self._worker.spare().total() < _FEW_SCAFFOLDS
                 await self._rigger.remove_all()
                 await self._read_back()
                 if len(self._report.wrong) in (left, len(self._report.skipped)):
                     break
+                await self._rigger.fetch_drops()
+                # With the scaffolds back in hand, the next pass is no second try.
+                passes += not (ran_out and len(self._report.wrong) < left)
         except _GivingUp:
             await self._rigger.remove_all()
             await self._finish()
