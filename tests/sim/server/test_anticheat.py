@@ -453,6 +453,16 @@ async def finishing_early(game, bad):
     await dig(game, "stone" if bad else "dirt", 1, 2, 6)
 
 
+@case("FastBreak")
+async def with_a_tool_lost_in_a_death_not_yet_heard_of(game, bad):
+    if not bad:
+        game.player.kill()
+    await game.tick(game.dig(START), SWING)
+    await game.tick(game.dig(FINISH), SWING)
+    await game.tick(game.dig(START, UNDER), SWING, look=(0.0, 90.0))
+    await game.tick(game.dig(FINISH, UNDER), SWING)
+
+
 @case("WrongBreak")
 async def finishing_another_block(game, bad):
     await game.tick(game.dig(START, BESIDE if bad else AHEAD), SWING, look=(-26.0, 36.0))

@@ -72,7 +72,8 @@ class Breaking(Checks):
     def finish(self, dig: m.PlayerAction) -> None:
         if dig.position not in (self._started, self._aborted) and not self._was_instant:
             self.flag("WrongBreak", f"finished {dig.position} after starting {self._started}")
-        if self._target:
+        # One who has yet to hear of its death still holds a tool that the server has taken.
+        if self._target and self.suspect.player.alive:
             now, rate = self.suspect.now, self._best_rate
             needed = math.ceil(1 / rate - _ROUNDING) * TICK if rate else math.inf
             self._time("dig", needed - (now - self._started_at))

@@ -141,19 +141,23 @@ class Simulation(Checks):
     def _solids(self, region: Box) -> list[Box] | None:
         """None if a block here does more than stand in the way, or the client may not have it."""
         known, world = self.suspect.blocks, self.suspect.player.server.world
-        found = []
-        for cell in region._replace(y0=region.y0 - 0.5).cells():
-            if cell in known.unsure or (cell.x >> 4, cell.z >> 4) not in known.chunks:
+        x0, y0, z0, x1, y1, z1 = map(math.floor, region._replace(y0=region.y0 - 0.5))
+        get, air, unsure, found = known.get, world.air, known.unsure, []
+        for x, z in itertools.product(range(x0, x1 + 1), range(z0, z1 + 1)):
+            if (x >> 4, z >> 4) not in known.chunks:
                 return None
-            if (state := known.get(cell)) == world.air:
-                continue
-            name = world.blocks.of_state(state).name
-            if world.traits[state] & _ODD_TRAITS or name.endswith(_ODD_BLOCKS):
-                return None
-            x, z = world.blocks.offset(state, cell.x, cell.z)
-            found += [
-                part.moved(cell.x + x, cell.y, cell.z + z) for part in world.blocks.collision(state)
-            ]
+            for y in range(y0, y1 + 1):
+                if unsure and (x, y, z) in unsure:
+                    return None
+                if (state := get((x, y, z))) == air:
+                    continue
+                name = world.blocks.of_state(state).name
+                if world.traits[state] & _ODD_TRAITS or name.endswith(_ODD_BLOCKS):
+                    return None
+                shift_x, shift_z = world.blocks.offset(state, x, z)
+                for part in world.blocks.collision(state):
+                    if part.y1 + y >= region.y0:
+                        found.append(part.moved(x + shift_x, y, z + shift_z))
         return found
 
     def _is_odd(self, step: Step, box: Box, solids: list[Box]) -> bool:
