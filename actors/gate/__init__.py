@@ -3,7 +3,7 @@
 Skills choose what to do. The hands ask here before each dig, placement, use, blow and pickup.
 """
 
-from actors.gate.blocks import whose_block
+from actors.gate.blocks import Land, whose_block
 from actors.gate.checks import (
     check_blow,
     check_dig,
@@ -20,6 +20,7 @@ from actors.gate.things import whose_drop, whose_mob
 __all__ = [
     "UNASKED",
     "Intent",
+    "Land",
     "Owner",
     "Whose",
     "check_blow",

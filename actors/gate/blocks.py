@@ -1,10 +1,201 @@
-"""Whose a block is."""
+"""Whose a block is: by who placed it, what the user has shared, and how it stands."""
 
-from actors.game import BlockPos
-from actors.gate.owner import WILD, Whose
-from actors.world import World
+import copy
+import itertools
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
+
+import numpy as np
+from numpy.typing import NDArray
+
+from actors.game import BlockPos, GameData
+from actors.gate.grid import WIDTH, unpack
+from actors.gate.materials import Material, materials_of
+from actors.gate.owner import OURS, WILD, Owner, Whose
+from actors.gate.signs import Sign, read_signs
+from actors.runtime import BodyError
+from actors.world import Terrain, World
+from actors.world.claims import Claim, Claims, Maker
+
+Section = tuple[int, int, int]
+"""A cell's x, y and z, each divided by 16."""
+Search = Callable[[Terrain], Iterable[BlockPos]]
+_Readings = dict[tuple[Section, bool], NDArray[np.uint8]]
+
+_SIDE, _BELOW, _ABOVE = (WIDTH - 16) // 2, 8, 16
+"""How far round a section we look."""
+_OVERHEAD = (12, 36)
+_SIGNS = (None, *Sign)
+_AS_FOUND = frozenset(
+    {Material.SOIL, Material.ROCK, Material.NETHERRACK, Material.ORE, Material.LOG, Material.CROWN}
+)
+_HARVESTED = ("nether_wart", "cocoa")
+_MOST_READINGS, _MOST_SIFTINGS = 256, 12
+_latest: WeakKeyDictionary[Terrain, tuple[object, _Readings]] = WeakKeyDictionary()
+
+
+class Sifted(NamedTuple):
+    taken: list[BlockPos]
+    spared: BlockPos | None
+    """The first that we may not take."""
 
 
 def whose_block(world: World, cell: BlockPos) -> Whose:
     """Of an empty cell, whose room or land it is in."""
-    return WILD
+    return Land.of(world).whose(cell)
+
+
+def section_of(cell: BlockPos) -> Section:
+    return cell.x >> 4, cell.y >> 4, cell.z >> 4
+
+
+def _stands(claim: Claim, walled_in: bool) -> bool:
+    return claim.maker is not Maker.SCAFFOLD and not (walled_in and claim.ours)
+
+
+class Land:
+    """Judges a section at a time, when first asked. It holds until the world changes."""
+
+    ADVICE = "look farther off, or ask its owner; a call that gives its x,y,z may dig there"
+
+    def __init__(self, game: GameData, terrain: Terrain, claims: Claims) -> None:
+        self._game, self._terrain, self._claims = game, terrain, claims
+        self._materials = materials_of(game)
+        stamp = terrain.revision, id(claims), claims.revision
+        if terrain not in _latest or _latest[terrain][0] != stamp:
+            _latest[terrain] = stamp, {}
+        self._readings = _latest[terrain][1]
+
+    @classmethod
+    def of(cls, world: World) -> "Land":
+        return cls(world.game, world.terrain, world.claims)
+
+    def frozen(self) -> "Land":
+        """A copy of this moment, safe to use in a thread."""
+        twin = copy.copy(self)
+        twin._terrain, twin._claims = self._terrain.frozen(), self._claims.frozen()
+        return twin
+
+    def whose(self, cell: BlockPos) -> Whose:
+        claim = self._claims.at(cell)
+        if (claim and claim.ours) or self._is_shared_crop(cell):
+            return OURS
+        if claim:
+            return Whose(Owner.SOMEBODYS, f"{claim.player or 'somebody'} put it there")
+        return Whose(Owner.SOMEBODYS, sign.value) if (sign := self.sign(cell)) else WILD
+
+    def sign(self, cell: BlockPos) -> Sign | None:
+        """What shows it to be somebody's, if anything does."""
+        return _SIGNS[self._read(section_of(cell)).item(cell.y & 15, cell.z & 15, cell.x & 15)]
+
+    def may_take(self, cell: BlockPos) -> bool:
+        """Whether it may be a target that no call has named. What we placed is not."""
+        if self._claims.is_ours(cell):
+            return self._is_crop(cell)
+        return self.whose(cell).is_free
+
+    def sift(self, terrain: Terrain, search: Search, most: int) -> Sifted:
+        """The first that we may take of what `search` finds in a frozen copy of the terrain.
+
+        A search gives only the nearest, which may all be a house. So what is spared is hidden in
+        `terrain`, a section at a time, and it is asked again.
+        """
+        spared, hidden = None, self._game.blocks.state("bedrock")
+        for _ in range(_MOST_SIFTINGS):
+            taken, passed = [], []
+            for cell in search(terrain):
+                if self.may_take(cell):
+                    taken.append(cell)
+                    if len(taken) == most:
+                        break
+                else:
+                    passed.append(cell)
+            spared = spared or next(iter(passed), None)
+            if taken or not passed:
+                break
+            kinds = self._game.blocks.flags({self._terrain.block(cell).name for cell in passed})
+            for section in set(map(section_of, passed)):
+                corner = BlockPos(*(16 * part for part in section))
+                states = terrain.region(corner, corner.offset(15, 15, 15))
+                alike = (corner.offset(x, y, z) for y, z, x in np.argwhere(kinds[states]).tolist())
+                terrain.update([(cell, hidden) for cell in alike if not self.may_take(cell)])
+        return Sifted(taken, spared)
+
+    def refusal(self, cell: BlockPos) -> BodyError:
+        """For when nothing would do but a block that we may not take, such as this one."""
+        whose, name = self.whose(cell), self._terrain.block(cell).name
+        why = "is one that we placed" if whose.is_free else f"looks like somebody's: {whose.why}"
+        return BodyError(
+            f"we see no wild {name}; the one at {cell} {why}",
+            reason="not-ours",
+            hint=self.ADVICE,
+        )
+
+    def spares(self, cell: BlockPos, *, walled_in: bool = False) -> bool:
+        """Whether a route neither digs nor places there. To get out, it may do more."""
+        if claim := self._claims.at(cell):
+            return _stands(claim, walled_in)
+        reading = self._read(section_of(cell), walled_in)
+        return bool(reading[cell.y & 15, cell.z & 15, cell.x & 15])
+
+    def spared(self, section: Section, *, walled_in: bool = False) -> NDArray[np.bool_]:
+        """`spares` for a whole section, indexed [y, z, x]."""
+        spared = self._read(section, walled_in) > 0
+        for cell, claim in self._claims.in_chunk(section[::2]).items():
+            if cell.y >> 4 == section[1]:
+                spared[cell.y & 15, cell.z & 15, cell.x & 15] = _stands(claim, walled_in)
+        return spared
+
+    def _is_crop(self, cell: BlockPos) -> bool:
+        block = self._terrain.block(cell)
+        grown = block.name in self._game.block_tags["crops"] or block.name in _HARVESTED
+        return grown or self._materials[block.default_state] == Material.PLANT
+
+    def _is_shared_crop(self, cell: BlockPos) -> bool:
+        return self._claims.is_shared(cell) and self._is_crop(cell)
+
+    def _read(self, section: Section, walled_in: bool = False) -> NDArray[np.uint8]:
+        """For each cell, its place in `_SIGNS`."""
+        if (reading := self._readings.get((section, walled_in))) is None:
+            signs = read_signs(*self._as_found(section), walled_in=walled_in)
+            reading = np.zeros((16, 16, 16), np.uint8)
+            for number, sign in reversed(list(enumerate(Sign, 1))):
+                if sign in signs and signs[sign].any():
+                    rows = signs[sign][_BELOW : _BELOW + 16, _SIDE : _SIDE + 16]
+                    reading[unpack(rows)[..., _SIDE : _SIDE + 16]] = number
+            if len(self._readings) >= _MOST_READINGS:
+                self._readings.clear()
+            self._readings[section, walled_in] = reading
+        return reading
+
+    def _as_found(self, section: Section) -> tuple[NDArray[np.uint8], NDArray[np.uint8]]:
+        """The materials round a section without our own doing, which would look like work."""
+        corner = BlockPos(*(16 * part for part in section))
+        low = corner.offset(-_SIDE, -_BELOW, -_SIDE)
+        high = corner.offset(15 + _SIDE, 15 + _ABOVE, 15 + _SIDE)
+        box = self._materials.take(self._terrain.region(low, high))
+
+        def put(cell: BlockPos, material: int) -> None:
+            y, z, x = cell.y - low.y, cell.z - low.z, cell.x - low.x
+            if 0 <= y < len(box) and 0 <= z < WIDTH and 0 <= x < WIDTH:
+                box[y, z, x] = material
+
+        spans = (range(a, b + 1) for a, b in zip(low.chunk, high.chunk, strict=True))
+        for x, z in itertools.product(*spans):
+            placed = self._claims.in_chunk((x, z))
+            for cell, claim in placed.items():
+                if claim.ours:
+                    put(cell, Material.OPEN)
+                elif self._materials[self._terrain.state(*cell)] < Material.TORCH:
+                    put(cell, Material.MADE)
+            for cell, state in self._claims.dug_in_chunk((x, z)).items():
+                if low.y <= cell.y <= high.y and self._materials.item(state) in _AS_FOUND:
+                    ours = cell in placed and placed[cell].ours
+                    if ours or self._terrain.block(cell).replaceable:
+                        put(cell, self._materials.item(state))
+        layers = [
+            self._terrain.region(low._replace(y=y), high._replace(y=y))[0]
+            for y in (high.y + rise for rise in _OVERHEAD)
+        ]
+        return box, self._materials.take(layers)

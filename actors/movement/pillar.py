@@ -4,6 +4,7 @@ from contextlib import nullcontext
 
 from actors.digging import Hands, Place, aim
 from actors.game import BlockPos, Face, Item
+from actors.gate import UNASKED, Intent
 from actors.movement.motor import Motor
 from actors.protocol.messages import Keys
 from actors.runtime import BodyError, Lease
@@ -23,6 +24,7 @@ async def pillar(
     item: Item,
     progress: Progress,
     lease: Lease,
+    intent: Intent = UNASKED,
 ) -> None:
     """Put the held `item` in `cell`, the lowest free one of our column. Raises `BodyError`."""
     pose, top = world.pose, cell.y + 1
@@ -40,7 +42,7 @@ async def pillar(
                 await motor.tick()
         if click is None:
             raise BodyError(f"we cannot jump clear of {cell} to fill it", reason="obstructed")
-        await hands.ask(Place(cell, item, progress, lease, click, scaffold=True))
+        await hands.ask(Place(cell, item, progress, lease, click, scaffold=True, intent=intent))
 
 
 def _straight_down(world: World, cell: BlockPos) -> Hit | None:

@@ -8,6 +8,7 @@ import attrs
 
 from actors.digging import Dig, Hands, Place, Use
 from actors.game import BlockPos, Item, Vec3
+from actors.gate import Intent
 from actors.inventory import Hold, Inventory, slot_of
 from actors.movement import track
 from actors.movement.leaning import lean, leaning_point
@@ -73,7 +74,7 @@ class Stepper:
         if step.dig or step.move is Move.PILLAR:
             await self.centre_on(start)
         for cell in step.dig:
-            await self._dig(cell)
+            await self._dig(cell, _intent(step))
         await self._open_doors(start, step)
         if step.move is Move.PILLAR:
             await self._pillar(step)
@@ -200,11 +201,11 @@ class Stepper:
         }
         return any(flags.item(state) & layout.HAZARD for state in states)
 
-    async def _dig(self, cell: BlockPos) -> None:
+    async def _dig(self, cell: BlockPos, intent: Intent) -> None:
         block = self.world.terrain.block(cell)
         if not block.air and not block.liquid:
             with _blocking(cell):
-                await self.hands.ask(Dig(cell, self.progress, self.lease))
+                await self.hands.ask(Dig(cell, self.progress, self.lease, intent))
 
     def _scaffold(self) -> Item:
         name = self.material or self.planner.scaffold()
@@ -216,7 +217,9 @@ class Stepper:
         world, item, cell = self.world, self._scaffold(), step.cell.offset(0, -1, 0)
         await self.inventory.ask(Hold(slot_of(world, item), self.lease))
         with _blocking(cell):
-            await pillar(world, self.motor, self.hands, cell, item, self.progress, self.lease)
+            await pillar(
+                world, self.motor, self.hands, cell, item, self.progress, self.lease, _intent(step)
+            )
 
     async def _bridge(self, start: Step, step: Step) -> None:
         """Lean out until the side of our own floor is in view, and build on that."""
@@ -226,7 +229,9 @@ class Stepper:
             if not await lean(self.world, self.motor, edge, self.lease):
                 raise Stalled
             with _blocking(deck):
-                laying = Place(deck, self._scaffold(), self.progress, self.lease)
+                laying = Place(
+                    deck, self._scaffold(), self.progress, self.lease, intent=_intent(step)
+                )
                 await self.hands.ask(attrs.evolve(laying, scaffold=self.scaffolding))
 
     async def _leap(self, start: Step, step: Step) -> None:
@@ -285,6 +290,10 @@ class Stepper:
             else:
                 self.progress.opened.append(Change(cell, name))
                 return
+
+
+def _intent(step: Step) -> Intent:
+    return Intent(frozenset(step.changes if step.named else ()))
 
 
 @contextlib.contextmanager

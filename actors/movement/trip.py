@@ -13,6 +13,7 @@ from functools import partial
 import attrs
 
 from actors.game import BlockPos, Vec3
+from actors.gate import whose_block
 from actors.movement.search import Ending, Goal, Route, Step, TravelRules
 from actors.movement.steps import Blocked, Stalled, Stepper, Strayed
 from actors.protocol import messages as m
@@ -167,6 +168,8 @@ class Trip:
                     why = f"something keeps moving us off the way at {step.cell}"
                     self._setback(self._stuck(why))
                 return False
+            if step.named and not self._rules.break_crafted:
+                return False  # We may be out by now, and then the rest has to be spared.
         return True
 
     def _leaves_border(self, start: Step, step: Step) -> bool:
@@ -275,6 +278,14 @@ class Trip:
             )
         if self._last_setback is not None and self._last_setback.reason == "stuck":
             return self._last_setback
+        if (cell := route.barred) is not None:
+            whose = whose_block(self._world, cell)
+            what = "we have built" if whose.is_free else f"looks like somebody's: {whose.why}"
+            return BodyError(
+                f"no route from {here} to {goal} but through {cell}, which {what}",
+                reason="unreachable",
+                hint="ask its owner to let us in; mc_act break with its x,y,z may dig there",
+            )
         searched = "no route" if route.ending is Ending.NO_PATH else "no route found"
         return BodyError(
             f"{searched} from {here} to {goal}{self._describe(goal)}; "

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from actors.bot import Bot
 from actors.game import Block, BlockPos, Face, GameData
-from actors.movement.hazards import natural_blocks
+from actors.gate.materials import natural_blocks
 from actors.selftest.results import Refused
 from actors.survey.sightings import Sighting
 from actors.world.limits import Area, Limits
@@ -135,7 +135,7 @@ def survey(bot: Bot, game: GameData, box: Box) -> list[Patch]:
 
 def _objections(game: GameData, box: Box, states: dict[BlockPos, int]) -> Iterator[str]:
     blocks, whole, room = game.blocks, box.whole, box.room
-    natural = natural_blocks(blocks.all, game.block_tags) | {"bedrock"}
+    natural = natural_blocks(game) | {"bedrock"}
     ground = {name for name in natural - _COVER if not any(part in name for part in _ALIVE)}
     still_water = blocks.state("water")
 

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from actors.digging import Dug, aim
 from actors.digging.speed import best_tool, ticks_to_dig, weakest_tool_for
 from actors.game import Block, BlockPos, Face
+from actors.gate import Land
 from actors.movement import Goal
 from actors.runtime import TICK, BodyError, off_loop
 from actors.skills.body import Body
@@ -23,7 +24,7 @@ _DROP_RADIUS = 3.0
 _LEFTOVER_RADIUS = 8.0
 _DROP_SECONDS = 0.5
 _SAND_SECONDS = 3.0
-PASSING_FAILURES = ("unreachable", "stuck", "server-refused", "changed", "out-of-reach")
+PASSING_FAILURES = ("unreachable", "stuck", "server-refused", "changed", "out-of-reach", "not-ours")
 
 
 async def break_block(body: Body, position: BlockPos) -> Dug | None:
@@ -109,8 +110,8 @@ def tally(progress: Progress, block: Block, *, creative: bool) -> int:
 async def _targets(
     body: Body, block: Block, centre: BlockPos, radius: int, passed_over: set[BlockPos], xray: bool
 ) -> list[BlockPos]:
-    """As far as can be from where the server has refused us."""
-    world = body.world
+    """Wild ones, far from where the server has refused us. Raises if there are only others."""
+    world, land, spared = body.world, Land.of(body.world).frozen(), None
     terrain, here, off_limits = world.terrain.frozen(), world.pose.position, world.off_limits
 
     def search(allowed: Terrain, exposed_only: bool) -> list[BlockPos]:
@@ -128,7 +129,7 @@ async def _targets(
             for cell in found.positions
             if cell not in passed_over and not touches(terrain, cell, terrain.blocks.is_lava)
         ]
-        return sorted(usable, key=awkwardness)[:_CANDIDATES]
+        return sorted(usable, key=awkwardness)
 
     def awkwardness(cell: BlockPos) -> float:
         """Blocks below the feet come later, or collecting dirt would sink a shaft."""
@@ -136,12 +137,16 @@ async def _targets(
 
     for refused in world.refusals.narrowing():
         allowed = await off_loop(partial(terrain.without, [block.name], [*off_limits, *refused]))
-        targets = await off_loop(partial(search, allowed, exposed_only=True))
+        sift = partial(land.sift, allowed, most=_CANDIDATES)
+        targets, spared = await off_loop(partial(sift, partial(search, exposed_only=True)))
         if xray or not is_ore(block.name):
-            buried = await off_loop(partial(search, allowed, exposed_only=False))
+            buried, other = await off_loop(partial(sift, partial(search, exposed_only=False)))
+            spared = spared or other
             targets += [cell for cell in buried if cell not in targets][: _CANDIDATES // 3]
         if targets:
             return targets
+    if spared and not passed_over:
+        raise land.refusal(spared)
     return []
 
 

@@ -10,9 +10,11 @@ import numpy as np
 from actors.digging import aim
 from actors.digging.speed import best_tool, ticks_to_dig
 from actors.game import BlockPos, Face, Item
+from actors.gate import Land
+from actors.gate.materials import natural_blocks
 from actors.inventory import slot_of
 from actors.movement import Goal
-from actors.movement.hazards import HAZARDS, natural_blocks
+from actors.movement.hazards import HAZARDS
 from actors.runtime import TICK, BodyError, Priority, off_loop
 from actors.skills.body import Body, Organs
 from actors.skills.elsewhere import MOST_REFUSALS, leave_refused_land
@@ -217,7 +219,7 @@ def _niche(
     world: World, here: BlockPos, item: Item, seconds: float, failed: list[BlockPos]
 ) -> _Niche | None:
     """One to dig beside us. A side wall is better than the face."""
-    natural = natural_blocks(world.game.blocks.all, world.block_tags)
+    natural = natural_blocks(world.game)
 
     def cost(cell: BlockPos) -> float:
         block = world.terrain.block(cell)
@@ -226,6 +228,7 @@ def _niche(
         if (
             block.name not in natural
             or block.name.endswith(("_ore", "ice"))
+            or Land.of(world).spares(cell)
             or world.is_off_limits(cell)
             or world.refusals.covers(cell)
             or world.terrain.block(cell.beside(Face.UP)).falls

@@ -110,6 +110,10 @@ class Claimer:
     def changed(self, before: Mapping[BlockPos, int]) -> None:
         """One message has changed these cells from these states."""
         world, blocks = self._world, self._world.game.blocks
+        for cell, state in before.items():
+            dug = cell in world.predicted and not blocks.of_state(state).replaceable
+            if dug and world.terrain.block(cell).replaceable and not world.claims.at(cell):
+                world.claims.note_dug(cell, state)
         self._lapse(list(before))
         was = {cell: blocks.of_state(state) for cell, state in before.items()}
         grew = any(self._is_tree_growing(cell, block) for cell, block in was.items())

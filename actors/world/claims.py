@@ -22,6 +22,7 @@ MINING_SECONDS = 300.0
 MOST_CLAIMS = 100_000
 """Beyond it, the chunks that changed longest ago are let go."""
 _MOST_MINED = 512
+_MOST_CHUNKS_DUG = 128
 
 Chunk = tuple[int, int]
 Entry = TypeVar("Entry")
@@ -76,6 +77,7 @@ class Claims:
 
     def __init__(self) -> None:
         self._placed: dict[Chunk, Mapping[BlockPos, Claim]] = {}
+        self._dug: dict[Chunk, Mapping[BlockPos, int]] = {}
         self._stored: dict[Chunk, Mapping[BlockPos, Stored]] = {}
         self._mined: deque[Mined] = deque(maxlen=_MOST_MINED)
         self._unchecked = 0
@@ -107,6 +109,10 @@ class Claims:
             if west <= x <= east and north <= z <= south:
                 yield from ((cell, claim) for cell, claim in placed.items() if cell in area)
 
+    def dug_in_chunk(self, chunk: Chunk) -> Mapping[BlockPos, int]:
+        """The state that stood first in each cell that we have dug. It is not saved."""
+        return self._dug.get(chunk, {})
+
     def store_at(self, cell: BlockPos) -> Stored | None:
         """Both halves of a double chest have the same."""
         return self._stored.get(cell.chunk, {}).get(cell)
@@ -137,6 +143,7 @@ class Claims:
         """A copy of this moment, safe to read from a thread."""
         twin = copy.copy(self)
         twin._placed, twin._stored = dict(self._placed), dict(self._stored)
+        twin._dug = dict(self._dug)
         twin._mined, twin.changed = deque(), None
         return twin
 
@@ -164,6 +171,12 @@ class Claims:
 
     def note_mined(self, cell: BlockPos, player: str) -> None:
         self._mined.append(Mined(cell, player, trio.current_time()))
+
+    def note_dug(self, cell: BlockPos, state: int) -> None:
+        self._dug[cell.chunk] = {cell: state} | dict(self._dug.pop(cell.chunk, {}))
+        if len(self._dug) > _MOST_CHUNKS_DUG:
+            del self._dug[next(iter(self._dug))]
+        self.revision += 1
 
     def _note(self, cells: list[BlockPos]) -> None:
         self.revision += bool(cells)

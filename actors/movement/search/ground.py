@@ -6,7 +6,6 @@ import numpy as np
 
 from actors.movement.search.compiling import Ground, Search, Trait
 from actors.movement.search.layout import (
-    BUILT,
     CLIMB,
     DIG_ROWS,
     DOOR,
@@ -71,8 +70,6 @@ def dig_ticks(ground: Ground, x: int, y: int, z: int) -> float:
         return NEVER
     beside = at(ground, x + 1, y, z).flags | at(ground, x - 1, y, z).flags
     beside |= at(ground, x, y, z + 1).flags | at(ground, x, y, z - 1).flags
-    if (beside | above | at(ground, x, y + 2, z).flags) & BUILT:
-        ticks *= ground.search.beside_built
     return NEVER if beside & (FLUID | UNLOADED) else ticks
 
 

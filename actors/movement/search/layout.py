@@ -21,11 +21,9 @@ PLATFORM = 1 << 10
 """Carries us from above and lets us through from the side: scaffolding."""
 OPAQUE = 1 << 11
 """Stops the cursor, near enough."""
-BUILT = 1 << 12
-"""Only people put it there."""
-FRAGILE = 1 << 13
+FRAGILE = 1 << 12
 """Landing on it ruins it: farmland, turtle eggs."""
-STICKY = 1 << 14
+STICKY = 1 << 13
 """A jump from it is a low hop: honey."""
 FLUID = WATER | LAVA
 
@@ -136,7 +134,6 @@ SEARCH = np.dtype(
                 "reach",
                 "sight",
                 "door_ticks",
-                "beside_built",
                 "greed",
                 "climb_greed",
                 "best_distance",

@@ -12,7 +12,9 @@ from numpy.typing import NDArray
 from actors.digging import PAUSE_TICKS
 from actors.digging.speed import estimate_all, tool_slots
 from actors.game import BlockPos
-from actors.movement.hazards import SCAFFOLDS, natural_blocks
+from actors.gate import Land
+from actors.gate.materials import natural_blocks
+from actors.movement.hazards import SCAFFOLDS
 from actors.movement.search import interpreted, layout
 from actors.movement.search.fences import LOOSE_BEDROCK, border_walls, fence_off
 from actors.movement.search.goals import Goal
@@ -20,12 +22,13 @@ from actors.movement.search.layout import Move, Status
 from actors.movement.search.loading import SEARCH, load_kernel
 from actors.movement.search.route import Ending, Route, Step, read_route
 from actors.movement.search.run import Effort, Run
-from actors.movement.search.traits import floor_in, traits_of
+from actors.movement.search.sparing import Sparing
+from actors.movement.search.traits import floor_in, traits_of, with_untouchables
 from actors.movement.steering import can_leap, jump_height
 from actors.protocol.messages import GameMode
 from actors.runtime import TICK, charge, common, in_virtual_time, off_loop
 from actors.runtime.offloop import cores
-from actors.world import World
+from actors.world import Terrain, World
 from actors.world.limits import Area
 
 _EFFORTS = (Effort(8_000, 1.3, 1.0), Effort(60_000, 2.0, 3.0), Effort(500_000, 3.0, 20.0))
@@ -35,8 +38,9 @@ _SECONDS_PER_NODE = 2e-6
 """What a node is charged in virtual time."""
 _SPARE_BREATH = 120
 """Ticks of air that a dive leaves, which keeps it clear of the reflex against drowning."""
-_BESIDE_BUILT = 20.0
-"""How many times dearer it is to dig next to planks or glass: that stone may be a wall."""
+_MOST_SEARCHES = 8
+_WIDEST_PRISON = 30.0
+"""If we cannot get this far in any direction, we are walled in."""
 _LEAST_REACH = 2.0
 """With less, the floor of the next cell cannot be touched."""
 _IN_PERIL = 60.0
@@ -48,7 +52,7 @@ class TravelRules:
     dig: bool = True
     place: bool = True
     break_crafted: bool = False
-    """Whether a route may break what looks built: planks, glass, logs, cobblestone..."""
+    """Whether a route may break blocks of any kind, and dig and build in what is somebody's."""
     parkour: bool = False
     open_doors: bool = True
     dig_cost: float = 4.0
@@ -87,6 +91,7 @@ class Planner:
     def __init__(self, world: World) -> None:
         self._world = world
         self.traits = traits_of(world.game)
+        self._all_traits, self._untouchable = with_untouchables(world.game)
         self._flags = self.traits["flags"]
         self._dig_ticks: dict[object, NDArray[np.float32]] = {}
 
@@ -117,6 +122,7 @@ class Planner:
         world, turns = self._world, common(_Turns)
         async with turns.preparing:  # Lets one bot through in each turn of the loop.
             start, snapshot = self.standing(), world.terrain.frozen()
+            land = Land.of(world).frozen()
         snapshot.update((cell, world.game.blocks.state("bedrock")) for cell in unbreakable)
         protected = world.limits.areas_in(world.dimension)
         walls = border_walls(world, start.cell)
@@ -125,12 +131,51 @@ class Planner:
             walls += world.refusals.walls()
         if protected or rules.avoid or walls:
             await off_loop(partial(fence_off, snapshot, start.cell, protected, rules.avoid, walls))
+        deadline = trio.current_time() + rules.think_seconds
+        search = partial(self._search, start, rules, keep_out, deadline)
+        if rules.break_crafted:
+            route = await search(goals, snapshot, self._dig_table(rules))
+            return attrs.evolve(
+                route, steps=tuple(attrs.evolve(s, named=True) for s in route.steps)
+            )
+
+        async def sparing_search(goals: Sequence[Goal], *, walled_in: bool = False) -> Route:
+            drawn, digs = snapshot.frozen(), self._dig_table(rules, walled_in=walled_in)
+            sparing = Sparing(land, drawn, self._untouchable, walled_in=walled_in)
+            for _ in range(_MOST_SEARCHES):
+                route = await search(goals, drawn, digs)
+                if route.ending is Ending.GOAL and not any(step.changes for step in route.steps):
+                    return route
+                if await off_loop(partial(sparing.approves, route)):
+                    break
+            aim = goals[0].point.cell if goals[0].has_place else None
+            return await off_loop(partial(sparing.settled, route, aim))
+
+        route = await sparing_search(goals)
+        may_break_out = rules.max_cost == math.inf and (rules.dig or rules.place)
+        if route.ending is Ending.NO_PATH and may_break_out:
+            away = await sparing_search([Goal.away_from(start.point, _WIDEST_PRISON)])
+            if away.ending is Ending.NO_PATH:
+                way_out = await sparing_search(goals, walled_in=True)
+                return route if way_out.ending is Ending.NO_PATH else way_out
+        return route
+
+    async def _search(
+        self,
+        start: Step,
+        rules: TravelRules,
+        keep_out: Collection[BlockPos],
+        deadline: float,
+        goals: Sequence[Goal],
+        snapshot: Terrain,
+        dig_table: NDArray[np.float32],
+    ) -> Route:
+        world, turns = self._world, common(_Turns)
         settings = self._settings(start.cell, goals, rules)
         pairs = [(goal, target) for goal in goals for target in goal.targets(world)]
         goals, targets = zip(*pairs, strict=True)
-        run = Run(snapshot, (self.traits, self._dig_table(rules)), targets, settings)
+        run = Run(snapshot, (self._all_traits, dig_table), targets, settings)
         status, expanded = Status.FULL, 0
-        deadline = trio.current_time() + rules.think_seconds
         for effort in _EFFORTS:
             run.begin(effort, start.cell, start.floor, keep_out)
             status, threads = Status.PAUSED, turns.first if effort is _EFFORTS[0] else turns.later
@@ -215,7 +260,6 @@ class Planner:
             "reach": vitals.reach,
             "sight": max(vitals.reach, vitals.entity_reach),
             "door_ticks": layout.DOOR_TICKS if rules.open_doors else math.inf,
-            "beside_built": 1.0 if rules.break_crafted else _BESIDE_BUILT,
             "pace": layout.SPRINT_TICKS if vitals.may_sprint else layout.WALK_TICKS,
             "max_drop": rules.max_drop,
             "dig_weight": rules.dig_cost,
@@ -225,7 +269,7 @@ class Planner:
             "max_cost": min(rules.max_cost, 1e30),
         }
 
-    def _dig_table(self, rules: TravelRules) -> NDArray[np.float32]:
+    def _dig_table(self, rules: TravelRules, *, walled_in: bool = False) -> NDArray[np.float32]:
         world = self._world
         stacks = [stack for slot in tool_slots(world) if (stack := world.slots[slot])]
         tools = {(s.name, s.enchantments.get("efficiency")) for s in stacks if s.item.tool}
@@ -235,14 +279,17 @@ class Planner:
             world.vitals.creative,
             allowed,
             rules.break_crafted,
+            walled_in,
             rules.longest_dig,
         )
         if key not in self._dig_ticks:
             blocks = world.game.blocks
-            natural = natural_blocks(blocks.all, world.block_tags)
+            kinds = natural_blocks(world.game).union(SCAFFOLDS)
+            if walled_in:
+                kinds |= {block.name for block in blocks if not block.has_entity}
             table = np.full(blocks.block_ids.max() + 1, np.inf, np.float32)
             if allowed:
-                ids = [b.id for b in blocks if rules.break_crafted or b.name in natural]
+                ids = [b.id for b in blocks if rules.break_crafted or b.name in kinds]
                 table[ids] = estimate_all(world)[ids] + PAUSE_TICKS
                 table[blocks.named(LOOSE_BEDROCK).id] = np.inf
                 table[table > rules.longest_dig / TICK] = np.inf

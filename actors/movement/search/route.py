@@ -20,6 +20,8 @@ class Step:
     floor: float
     dig: tuple[BlockPos, ...] = ()
     """What is in the way, from the top down."""
+    named: bool = False
+    """Its digs and its scaffold may be in what is somebody's."""
     point: Vec3 = attrs.field(init=False, eq=False, repr=False)
 
     @point.default
@@ -29,6 +31,10 @@ class Step:
     @property
     def place(self) -> BlockPos | None:
         return self.cell.offset(0, -1, 0) if self.move in (Move.PILLAR, Move.BRIDGE) else None
+
+    @property
+    def changes(self) -> tuple[BlockPos, ...]:
+        return (*self.dig, place) if (place := self.place) else self.dig
 
 
 class Ending(enum.Enum):
@@ -49,6 +55,8 @@ class Route:
     """The one that it reaches."""
     ticks: float
     expanded: int
+    barred: BlockPos | None = None
+    """Of no route: a cell that is somebody's, or our own building, where one would lead."""
 
 
 def read_route(run: Run, status: Status, goals: Sequence[Goal], expanded: int) -> Route:

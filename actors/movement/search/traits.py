@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from actors.game import Block, Blocks, Box, GameData
 from actors.game.blocks import Shape
-from actors.movement.hazards import HAZARDS, built_blocks
+from actors.movement.hazards import HAZARDS
 from actors.movement.search import layout
 from actors.movement.search.fences import LOOSE_BEDROCK
 
@@ -43,7 +43,6 @@ def traits_of(game: GameData) -> NDArray[np.void]:
         (layout.CLIMB, blocks.flags(game.block_tags["climbable"])),
         (layout.FALLS, blocks.flags(falling)),
         (layout.REPLACEABLE, blocks.flags({block.name for block in blocks if block.replaceable})),
-        (layout.BUILT, blocks.flags(built_blocks(game))),
         (layout.FRAGILE, blocks.flags({"farmland", "turtle_egg"})),
         (layout.STICKY, blocks.flags({block.name for block in blocks if block.jump_factor < 1})),
         (layout.OPAQUE, (traits["high"] > 0) | (traits["walls"] > 0)),
@@ -53,6 +52,19 @@ def traits_of(game: GameData) -> NDArray[np.void]:
         _adjust(traits[block.states.start : block.states.stop], block, blocks)
     flags[blocks.unloaded_state] = layout.UNLOADED | layout.OPAQUE
     return traits
+
+
+@functools.cache
+def with_untouchables(game: GameData) -> tuple[NDArray[np.void], NDArray[np.uint16]]:
+    """The traits and then more, and for each state the one like it that no route changes."""
+    traits = traits_of(game)
+    fixed = traits.copy()
+    fixed["block"] = game.blocks.named("bedrock").id
+    fixed["flags"] &= ~np.uint16(layout.REPLACEABLE)
+    numbers: dict[object, int] = {}
+    places = [numbers.setdefault(row, len(traits) + len(numbers)) for row in fixed.tolist()]
+    more = np.array(list(numbers), layout.TRAIT)
+    return np.concatenate([traits, more], dtype=layout.TRAIT), np.array(places, np.uint16)
 
 
 def floor_in(here: np.void, below: np.void, y: int) -> float | None:

@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from actors.game import Box, GameData
-from actors.movement.hazards import HAZARDS, built_blocks
+from actors.gate.materials import Material, materials_of
+from actors.movement.hazards import HAZARDS
 
 Flags = NDArray[np.bool_]
 
@@ -75,11 +76,11 @@ class Kinds:
             ),
             (Tile.SAND, tagged("sand") | ending("gravel", "clay")),
             (Tile.SNOW, tagged("snow", "ice")),
+            (Tile.BUILT, materials_of(game) >= Material.MASONRY),
             (Tile.TREE, self.tree),
+            (Tile.BUILT, blocks.flags({b.name for b in blocks if b.name.startswith("stripped_")})),
             (Tile.CROP, crops),
             (Tile.PATH, tagged("rails") | ending("dirt_path")),
-            (Tile.BUILT, blocks.flags(built_blocks(game)) | ending("cobblestone", "chest")),
-            (Tile.BUILT, blocks.flags({b.name for b in blocks if b.name.startswith("stripped_")})),
             (Tile.ORE, self.ore),
             (Tile.WATER, self.water | ending("lily_pad")),
             (Tile.HAZARD, self.harmful),

@@ -8,6 +8,7 @@ from functools import partial
 import trio
 
 from actors.game import BlockPos, Face
+from actors.gate import Land
 from actors.runtime import BodyError, off_loop
 from actors.skills.body import Body
 from actors.skills.building import acts
@@ -42,7 +43,8 @@ async def survey(world: World, site: Site, scaffolds: Scaffolds) -> Bill:
     terrain, ours = world.terrain.frozen(), set(scaffolds.cells)
     carried = None if world.vitals.creative else world.slots.totals()
     await off_loop(site.check_allowed)
-    return await off_loop(lambda: site.bill(terrain, carried, ours, scaffolds.trunks))
+    land = Land.of(world).frozen()
+    return await off_loop(lambda: site.bill(terrain, land, carried, ours, scaffolds.trunks))
 
 
 async def build(
@@ -184,7 +186,8 @@ class _Build:
         if not site.is_in_the_way(wanted, state) or (ours and wanted.block.air):
             return None
         free = ours or cell in self._scaffolds.trunks
-        if why := site.objection(wanted, state, free=free) or self._worker.reason_not_to_dig(cell):
+        why = site.objection(Land.of(self._world), cell, wanted, state, free=free)
+        if why := why or self._worker.reason_not_to_dig(cell):
             self._report.skipped[cell] = why
             self._report.wrong.add(cell)
             return None
@@ -317,7 +320,7 @@ class _Build:
         sides = _sides_to_prop(terrain, cell, wanted)
         while sides and cell in self._waiting and cell not in self._report.failed:
             frozen, spare = terrain.frozen(), worker.spare().total()
-            search = partial(props_for, frozen, cell, sides, worker.may_scaffold, spare)
+            search = partial(props_for, frozen, cell, sides, worker.scaffold_rule(), spare)
             if (chain := await off_loop(search)) is None:
                 if cell not in self._faceless:
                     self._waiting[cell] += (

@@ -7,17 +7,17 @@ import attrs
 
 from actors.digging.aim import check_height, check_may_build
 from actors.game import Block, BlockPos, Face
-from actors.movement.hazards import natural_blocks
+from actors.gate import Land, Owner
+from actors.gate.materials import Material, materials_of
+from actors.gate.signs import Sign
 from actors.runtime import BodyError
 from actors.skills.building.blueprint import Blueprint, Wanted
 from actors.skills.going import check_in_world
-from actors.skills.trees import signs_in
 from actors.world import Terrain, World
 
 _CHOSEN = ("facing", "axis", "half", "part", "hinge", "face", "hanging", "rotation")
 """The properties that a click decides. Neighbours, time or use decide the others."""
 _HINGED = ("_door", "_trapdoor", "_fence_gate")
-_WILD_PLANTS = ("flowers", "small_flowers", "replaceable_by_trees")
 _MOST_NAMED = 12
 
 
@@ -51,16 +51,14 @@ class Bill:
 
 class Site:
     def __init__(self, world: World, blueprint: Blueprint, origin: BlockPos, replace: bool) -> None:
-        """With `replace`, crafted blocks in the way are broken too."""
+        """With `replace`, blocks in the way that are not wild are broken too."""
         self._world = world
-        self._blocks = blocks = world.game.blocks
+        self._blocks = world.game.blocks
         self._blueprint = blueprint
         self._origin = origin
         self._replace = replace
         self._verdicts: dict[tuple[int, int], bool] = {}
-        self._wild = natural_blocks(blocks.all, world.block_tags).union(
-            *map(world.tagged, _WILD_PLANTS), (block.name for block in blocks if block.replaceable)
-        )
+        self._materials = materials_of(world.game)
         self.low, self.high = origin.offset(*blueprint.low), origin.offset(*blueprint.high)
 
     def __iter__(self) -> Iterator[tuple[BlockPos, Wanted]]:
@@ -129,7 +127,9 @@ class Site:
         usable = self.differences(wanted, state) in (set(), {"open"})
         return not usable and not self.lacks_only_a_half(wanted, state)
 
-    def objection(self, wanted: Wanted, state: int, *, free: bool) -> str | None:
+    def objection(
+        self, land: Land, cell: BlockPos, wanted: Wanted, state: int, *, free: bool
+    ) -> str | None:
         """Why a cell that is not right is left as it is. A scaffold or a tree is `free` to dig."""
         there = self._blocks.of_state(state)
         if not wanted.block.air and not self._has_item(wanted.block):
@@ -140,9 +140,16 @@ class Site:
             return None
         if there.hardness < 0:
             return f"{there.name} cannot be broken"
-        if there.name not in self._wild and not self._replace:
-            return f"{there.name} is there and may be somebody's work"
-        return None
+        if self._replace or there.replaceable:
+            return None
+        if land.whose(cell).owner is Owner.WILD or self._is_bare_ground(land, cell, state):
+            return None
+        return f"{there.name} is there and may be somebody's work"
+
+    def _is_bare_ground(self, land: Land, cell: BlockPos, state: int) -> bool:
+        """The call gave this place, so it is enough that the block is no part of anything."""
+        earth = Material.SOIL <= self._materials[state] <= Material.NETHERRACK
+        return bool(earth) and land.sign(cell) in (Sign.BESIDE, Sign.YARD)
 
     def inexact(self, terrain: Terrain) -> dict[BlockPos, str]:
         """Blocks that are right but for properties that no click decides."""
@@ -163,21 +170,23 @@ class Site:
     def bill(
         self,
         terrain: Terrain,
+        land: Land,
         carried: Counter[str] | None,
         ours: set[BlockPos],
         known_trunks: frozenset[BlockPos],
     ) -> Bill:
         """`carried` is None where items are free. `ours` are scaffolds."""
         needed, to_clear, skipped = Counter[str](), 0, {}
-        signs = signs_in(self._world.game)
         trunks = {cell for cell in known_trunks if not terrain.is_loaded(cell)}
         for cell, wanted in self:
             state = terrain.state(*cell)
             if self.is_right(wanted, state):
                 continue
-            if signs.trunk[state] and (cell in known_trunks or signs.is_wild_trunk(terrain, cell)):
+            is_log = self._materials[state] == Material.LOG
+            if is_log and (cell in known_trunks or land.whose(cell).owner is Owner.WILD):
                 trunks.add(cell)
-            if why := self.objection(wanted, state, free=cell in ours or cell in trunks):
+            free = cell in ours or cell in trunks
+            if why := self.objection(land, cell, wanted, state, free=free):
                 skipped[cell] = why
                 continue
             to_clear += self.is_in_the_way(wanted, state)

@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 from actors.digging.speed import best_tool, ticks_to_dig
 from actors.game import Block, BlockPos, Face, Item, Vec3
+from actors.gate import Land
 from actors.inventory import Hold, slot_of
 from actors.movement import Goal
 from actors.movement.hazards import SCAFFOLDS
@@ -31,6 +32,7 @@ LOCAL_FAILURES = (
 """Reasons that concern one cell, so that the rest of a build may go on."""
 
 _RETRIES = 2
+_ELBOW_ROOM = 3
 _NEAR_ENOUGH, _APPROACH = 14.0, 6.0
 _LANDING_SECONDS = 5.0
 _SLIDING_SECONDS = 0.5
@@ -207,8 +209,15 @@ class Worker:
         ticks = ticks_to_dig(self._world, block, best_tool(self._world, block), ideal=True)
         return ticks * TICK <= self._body.rules.longest_dig
 
-    def may_scaffold(self, cell: BlockPos) -> bool:
-        return not self._world.is_off_limits(cell)
+    def scaffold_rule(self) -> Callable[[BlockPos], bool]:
+        """Where one may stand: in somebody's room or yard, only at the site. Safe in a thread."""
+        world, land = self._world, Land.of(self._world).frozen()
+
+        def may_scaffold(cell: BlockPos) -> bool:
+            at_site = self._site.depth(cell) > -_ELBOW_ROOM
+            return not world.is_off_limits(cell) and (at_site or land.whose(cell).is_free)
+
+        return may_scaffold
 
     async def _supply(self, name: str) -> Item:
         world = self._world
@@ -246,7 +255,16 @@ class Worker:
         await body.inventory.ask(Hold(slot_of(self._world, item), body.lease))
         await self._scaffolds.add(cell, item.name)
         try:
-            await pillar(self._world, body.motor, body.hands, cell, item, body.progress, body.lease)
+            await pillar(
+                self._world,
+                body.motor,
+                body.hands,
+                cell,
+                item,
+                body.progress,
+                body.lease,
+                body.naming(cell).intent,
+            )
         except BodyError:
             self._shunned.add(cell.beside(Face.UP))
             await body.motor.until(lambda: pose.supported, _LANDING_SECONDS)
@@ -283,7 +301,7 @@ class Worker:
             self._ground(),
             self._world.vitals.reach,
             spare,
-            self.may_scaffold,
+            self.scaffold_rule(),
             frozenset(self._shunned),
             needs_way_out=self._exit is not None,
             in_pit=in_pit,

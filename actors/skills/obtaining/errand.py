@@ -12,6 +12,8 @@ from actors.world import World
 ORIGIN = "origin"
 SHUNNED = "shunned"
 """The cells that we have given up on."""
+SPARED = "spared"
+"""By item, words about a block that would have done if it were wild."""
 REFUSED = "refused"
 """How often the server has refused us since we last gained what we dug for."""
 _MOST_KEPT = 96

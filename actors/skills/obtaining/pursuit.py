@@ -7,6 +7,7 @@ from functools import partial
 import attrs
 
 from actors.game import BlockPos, Item
+from actors.gate import Land
 from actors.movement import Goal
 from actors.movement.trip import NO_ROUTE
 from actors.planning import TABLE, Craft, Hunt, Mine, Plan, Smelt, Surroundings, make_plan
@@ -24,7 +25,7 @@ from actors.skills.obtaining import (
     stores,
     upkeep,
 )
-from actors.skills.obtaining.errand import ORIGIN, SHUNNED, Errand
+from actors.skills.obtaining.errand import ORIGIN, SHUNNED, SPARED, Errand
 from actors.world import World
 from actors.world.slots import CHEST, FEET, HEAD, LEGS
 
@@ -200,6 +201,8 @@ async def _search(body: Body, step: Mine | Hunt, wanted: Mapping[str, int], erra
     if not await explore(body, centre, radius, can_begin, memo):
         # Asked again, it sets out from wherever we are by then.
         del errand.memo["searches"], errand.memo[ORIGIN]
+        if isinstance(step, Mine) and (spared := errand.memo.pop(SPARED, {}).get(step.item)):
+            raise BodyError(spared, reason="not-ours", hint=Land.ADVICE)
         raise BodyError(
             f"we found no {step.names[0]} within {radius} blocks of {centre}",
             reason="not-found",

@@ -2,22 +2,21 @@
 
 import functools
 import math
-from collections.abc import Collection
-from itertools import islice
+from collections.abc import Collection, Iterator
 
 import numpy as np
 from numpy.typing import NDArray
 
 from actors.game import BlockPos, GameData, Vec3
 from actors.game.drops import Yield
+from actors.gate import Land
 from actors.gate.mobs import is_hostile
 from actors.planning import Mine, ways_for
-from actors.runtime import off_loop
+from actors.runtime import BodyError, off_loop
 from actors.skills.hunting import prey
 from actors.skills.mining import is_ore, touches
 from actors.skills.obtaining.caution import perils
-from actors.skills.obtaining.errand import REFUSED, SHUNNED, Errand
-from actors.skills.trees import signs_in
+from actors.skills.obtaining.errand import REFUSED, SHUNNED, SPARED, Errand
 from actors.world import Entity, Terrain, World
 from actors.world.limits import Area
 from actors.world.search import find_blocks
@@ -91,7 +90,10 @@ async def targets_for(world: World, step: Mine, errand: Errand) -> list[BlockPos
     Until it has refused several in a row, our guess at where that is may give way.
     """
     for refused in world.refusals.narrowing():
-        targets = await off_loop(_Sight(world, step, errand, refused).best)
+        sight = _Sight(world, step, errand, refused)
+        targets = await off_loop(sight.best)
+        if sight.spared and not targets:
+            errand.memo.setdefault(SPARED, {}).setdefault(step.item, sight.spared.why)
         if targets or errand.memo.get(REFUSED, 0) >= _MOST_PROBES:
             break
     return targets
@@ -104,8 +106,9 @@ class _Sight:
         self._monsters = [mob.position for mob in world.entities if is_hostile(mob)]
         self._areas = (*world.off_limits, *refused, *perils(errand))
         self._allowed = functools.partial(errand.allows, world)
-        self._logs = world.tagged("logs_that_burn")
-        self._signs = signs_in(world.game)
+        self._land = Land.of(world).frozen()
+        self.spared: BodyError | None = None
+        """Names one that would do, but is somebody's or our own building."""
         self._ore = is_ore(step.names[0])
         self._exposed_only = self._ore and not errand.xray
 
@@ -113,12 +116,15 @@ class _Sight:
         found: list[tuple[float, BlockPos]] = []
         allowed = self._terrain.without(self._step.names, self._areas)
         for radius in _ORE_RADII if self._ore else _RADII:
-            found = self._usable(allowed, radius)
+            usable = functools.partial(self._usable, radius=radius)
+            cells, spared = self._land.sift(allowed, usable, _MOST_TARGETS)
+            self.spared = spared and self._land.refusal(spared)
+            found = [(self._seconds(cell), cell) for cell in cells]
             if found and found[0][0] < _WET:
                 break
         return [cell for seconds, cell in found if seconds <= 1.5 * found[0][0] + 10]
 
-    def _usable(self, terrain: Terrain, radius: int) -> list[tuple[float, BlockPos]]:
+    def _usable(self, terrain: Terrain, radius: int) -> Iterator[BlockPos]:
         cells: dict[BlockPos, None] = {}
         for exposed_only in (True,) if self._exposed_only else (True, False):
             found = find_blocks(
@@ -132,7 +138,7 @@ class _Sight:
             )
             cells |= dict.fromkeys(found.positions)
         ranked = sorted((self._seconds(c), c) for c in cells if c not in self._shunned)
-        return list(islice((entry for entry in ranked if self._may_take(entry[1])), _MOST_TARGETS))
+        return (cell for _, cell in ranked if self._will_do(cell))
 
     def _seconds(self, cell: BlockPos) -> float:
         terrain, here, blocks = self._terrain, self._here, self._terrain.blocks
@@ -143,26 +149,19 @@ class _Sight:
         seconds += _GUARDED * sum(cell.centre.distance(at) < 10 for at in self._monsters)
         return seconds + (_WET if touches(terrain, cell, blocks.is_water) else 0.0)
 
-    def _may_take(self, cell: BlockPos) -> bool:
+    def _will_do(self, cell: BlockPos) -> bool:
         terrain = self._terrain
         if not self._allowed(cell):
             return False
         if touches(terrain, cell, terrain.blocks.is_lava):
             return False
-        if not any(self._yields(cell, found) for found in self._step.sources):
-            return False
-        if self._ore:
-            return True
-        if terrain.block(cell).name in self._logs:
-            return self._signs.is_wild_trunk(terrain, cell)
-        return not self._signs.is_by_a_building(terrain, cell)
+        return any(self._yields(cell, found) for found in self._step.sources)
 
     def _yields(self, cell: BlockPos, found: Yield) -> bool:
         terrain = self._terrain
         if terrain.block(cell).name != found.source:
             return False
-        state = terrain.blocks.properties(terrain.state(*cell))
-        return state.get("persistent") != "true" and found.state.items() <= state.items()
+        return found.state.items() <= terrain.blocks.properties(terrain.state(*cell)).items()
 
 
 def _level_distance(here: Vec3, cell: BlockPos) -> float:
