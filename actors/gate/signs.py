@@ -67,13 +67,12 @@ def read_signs(
     loud = made & ~quiet
     seeds = functools.reduce(np.bitwise_or, shapes.values(), loud)
     signs = {Sign.FIELD: scene.of(M.FIELD), Sign.MADE: made, **shapes}
-    if not walled_in:
-        signs |= {Sign.PLANTED: scene.planted(), Sign.TIMBER: scene.timber()}
+    signs |= {Sign.PLANTED: scene.planted(), Sign.TIMBER: scene.timber()}
     if seeds.any():
         works = spread(seeds, scene.slender, _JOINED)
         signs |= {Sign.JOINED: works, Sign.ROOM: scene.rooms(works, loud)}
         if not walled_in:
-            signs[Sign.DISPLAY] = scene.on_display(loud)
+            signs[Sign.DISPLAY] = scene.on_display(works)
             signs[Sign.BESIDE] = scene.beside(works, loud)
             signs[Sign.YARD] = scene.yards(works)
     return signs
@@ -111,6 +110,7 @@ class _Scene:
         ground, logs, outdoors = self.ground, self.of(M.LOG), ~self.buried
         walls, rows = np.zeros_like(ground), np.zeros_like(ground)
         thin = {axis: between(ground, self.open, axis, 1) for axis in (X, Y, Z)}
+        sides = {X: np.zeros_like(ground), Z: np.zeros_like(ground)}
         for along, across in LEVEL:
             thick = between(ground, self.open, across, 2)
             walls |= filling(thick & outdoors, (Y, 2), (along, 5))
@@ -120,9 +120,10 @@ class _Scene:
             short = filling(thin[across] & outdoors, (Y, 2), (along, 2))
             for way in (-1, 1) if short.any() else ():
                 face = ground & moved(self.open, across, way)
-                walls |= short & filling(face, (Y, 2), (along, 4))
+                sides[along] |= short & filling(face, (Y, 2), (along, 4))
             walls |= filling(logs, (Y, 2), (along, 4)) | filling(logs, (Y, 3), (along, 3))
             rows |= filling(thin[across] & outdoors & moved(self.open, Y, -1), (along, 6))
+        walls |= sides[X] & around(sides[Z], 1, 0)
         rows |= filling(thin[X] & thin[Z] & outdoors, (Y, 3))
         roofs = filling(thin[Y] & outdoors, (X, 4), (Z, 4)) | filling(logs, (X, 3), (Z, 4))
         paving = self.of(M.ROCK) & moved(self.of(M.SOIL), Y, 1) & moved(self.open, Y, -1)
@@ -143,7 +144,7 @@ class _Scene:
         return spread(rows, plants | logs, _JOINED)
 
     def timber(self) -> Cells:
-        """Logs that do not lead up to leaves that grew. One alone is a stump."""
+        """Logs that do not lead up to leaves that grew. A stump or two on the ground is wild."""
         logs = self.of(M.LOG)
         if not logs.any():
             return logs
@@ -156,22 +157,20 @@ class _Scene:
                 break
             trees |= more
         bare = logs & ~trees
-        return filling(bare, (X, 2)) | filling(bare, (Y, 2)) | filling(bare, (Z, 2))
+        return filling(bare, (X, 3)) | filling(bare, (Y, 2)) | filling(bare, (Z, 3))
 
     def rooms(self, works: Cells, made: Cells) -> Cells:
         """What is under a roof or round furniture in a cave, and the ground under all that."""
         hollow = self.open | self.of(M.FLUID)
         indoors = dropped(works & ~self.of(M.TORCH), hollow | works)
         dug_out = spread(made & self.of(M.FURNITURE) & self.buried, self.open & self.buried, _ROOM)
-        above_fields = swept(self.of(M.FIELD), Y, 2)
-        return (
-            swept(indoors, Y, -_FOUNDATION) | touching(dug_out) & ~hollow | dug_out | above_fields
-        )
+        return swept(indoors, Y, -_FOUNDATION) | touching(dug_out) & ~hollow | dug_out
 
-    def on_display(self, made: Cells) -> Cells:
+    def on_display(self, works: Cells) -> Cells:
         ore = self.of(M.ORE)
         loose = ore & ~self.buried & ~touching(self.of(M.ROCK, M.NETHERRACK) & self.bulk)
-        return spread(loose & around(made, _ON_DISPLAY), ore, _ON_DISPLAY)
+        setting = around(works & ~self.of(M.FURNITURE), _ON_DISPLAY)
+        return spread(loose & setting, ore, _ON_DISPLAY)
 
     def beside(self, works: Cells, made: Cells) -> Cells:
         """A miner's torch claims no ore but the block that it is on."""
@@ -190,8 +189,9 @@ class _Scene:
             fence = around(filling(flanked, (along, 3)), 0, 1)
             sides += [swept(fence, across, way * WIDTH // 2) for way in (-1, 1)]
         west, east, north, south = sides
+        above_fields = swept(self.of(M.FIELD), Y, 2)
         inside = west & east & (north | south) | north & south & (west | east)
-        return swept(swept(inside & ~self.buried, Y, -_FOUNDATION), Y, _ROOM)
+        return swept(swept(inside & ~self.buried, Y, -_FOUNDATION), Y, _ROOM) | above_fields
 
 
 def _evenly(cells: Cells, axis: int, gap: int, count: int) -> Cells:

@@ -473,10 +473,10 @@ async def test_farmland_and_pressure_plates_are_kept_off():
 @virtual
 async def test_a_stone_wall_under_a_plank_roof_is_walked_round():
     async with playing(rules={"dig_cost": 1}) as game:
-        await game.fill((4, Y, -14), (4, Y + 1, 14), "stone")
+        await game.fill((4, Y, -18), (6, Y + 1, 18), "stone")
         await game.give("diamond_pickaxe")
         assert (await game.bot.find_path((8, Y, 0))).dig
-        await game.fill((4, Y + 2, -14), (4, Y + 2, 14), "oak_planks")
+        await game.fill((4, Y + 2, -18), (6, Y + 2, 18), "oak_planks")
         assert all(c.block != "stone" for c in (await game.bot.find_path((8, Y, 0))).dig)
 
 

@@ -37,7 +37,7 @@ async def test_without_the_right_tool_it_names_the_tier_at_once():
 @virtual
 async def test_a_whole_trunk_is_taken():
     async with playing() as game:
-        await game.fill((5, FEET + 3, -2), (9, FEET + 6, 2), "oak_leaves", persistent=True)
+        await game.fill((5, FEET + 3, -2), (9, FEET + 6, 2), "oak_leaves", distance=1)
         await game.fill((7, FEET, 0), (7, FEET + 5, 0), "oak_log")
         await collect(game, "oak_log", 6)
         assert game.player.count("oak_log") == 6
@@ -90,9 +90,9 @@ async def test_we_never_dig_from_under_gravel():
 @virtual
 async def test_a_stack_of_sand_settles_between_digs():
     async with playing() as game:
-        await game.fill((3, FEET, 0), (3, FEET + 3, 0), "sand")
-        await collect(game, "sand", 4)
-        assert game.player.count("sand") == 4
+        await game.fill((3, FEET, 0), (3, FEET + 3, 1), "sand")
+        await collect(game, "sand", 8)
+        assert game.player.count("sand") == 8
 
 
 @virtual
