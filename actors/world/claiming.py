@@ -110,10 +110,7 @@ class Claimer:
     def changed(self, before: Mapping[BlockPos, int]) -> None:
         """One message has changed these cells from these states."""
         world, blocks = self._world, self._world.game.blocks
-        for cell, state in before.items():
-            dug = cell in world.predicted and not blocks.of_state(state).replaceable
-            if dug and world.terrain.block(cell).replaceable and not world.claims.at(cell):
-                world.claims.note_dug(cell, state)
+        self._note_dug(before)
         self._lapse(list(before))
         was = {cell: blocks.of_state(state) for cell, state in before.items()}
         grew = any(self._is_tree_growing(cell, block) for cell, block in was.items())
@@ -136,6 +133,17 @@ class Claimer:
         world.claims.set_claims(made.items())
         for cell in before:
             self._stowing.note_joined(cell)
+
+    def _note_dug(self, before: Mapping[BlockPos, int]) -> None:
+        """What we have dug, and the sand that falls for it."""
+        world, claims = self._world, self._world.claims
+        for cell, state in before.items():
+            old = world.game.blocks.of_state(state)
+            if old.replaceable or not world.terrain.block(cell).replaceable or claims.at(cell):
+                continue
+            undermined = old.falls and cell.beside(Face.DOWN) in claims.dug_in_chunk(cell.chunk)
+            if undermined or cell in world.predicted:
+                claims.note_dug(cell, state)
 
     def _lapse(self, cells: Sequence[BlockPos]) -> None:
         claims, terrain = self._world.claims, self._world.terrain
