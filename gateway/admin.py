@@ -114,7 +114,7 @@ def needing_restart(started: Config, now: Config) -> list[str]:
     return [
         each.key
         for each in parameters(Config)
-        if each.key not in config.COMMAND_KEYS
+        if each.key not in (*config.COMMAND_KEYS, "sharedAreas")
         and getattr(started, each.attribute) != getattr(now, each.attribute)
     ]
 

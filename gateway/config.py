@@ -70,6 +70,7 @@ class Config(MemoryConfig):
     on_threat: str = argument(default=_REFLEXES.on_threat, choices=list(OnThreat))
     auto_eat_at: int = argument(default=_REFLEXES.auto_eat_at, within=(0, 19))
     protected_areas: tuple[str, ...] = argument(default=())
+    shared_areas: tuple[str, ...] = argument(default=())
     resource_packs: tuple[str, ...] = argument(default=())
     express_enabled: bool = argument(default=False)
     express_base: str = argument(default="")
@@ -78,6 +79,10 @@ class Config(MemoryConfig):
     @property
     def allows_all_commands(self) -> bool:
         return self.allow_all_commands or "*" in self.command_whitelist
+
+    @property
+    def shared(self) -> tuple[Area, ...]:
+        return tuple(map(Area.parse, self.shared_areas))
 
     def reflexes(self, environment: Environment) -> Reflexes:
         """Before auto.json has its say."""
@@ -135,6 +140,7 @@ class Config(MemoryConfig):
             max_action_distance=environment.max_action_distance or _LIMITS.max_action_distance,
             max_plan_steps=environment.max_plan_steps or _LIMITS.max_plan_steps,
             protected=tuple(map(Area.parse, self.protected_areas)),
+            shared=self.shared,
             allow_all_commands=self.allows_all_commands,
         )
 
@@ -220,7 +226,7 @@ def config_of(file: SettingsFile) -> ConfigFile:
             if key == "protectedAreas":
                 texts = read_value(parameter, document[key])
                 for text, where in zip(texts, file.where_each(key), strict=True):
-                    areas.append(attrs.evolve(_area(text), source=where))
+                    areas.append(attrs.evolve(_area(key, text), source=where))
             values[parameter.attribute] = read_key(parameter, document[key])
         except BadArgument as error:
             problems[key] = f"{where}: {error.why}"
@@ -244,19 +250,19 @@ def _misplaced(key: str, value: object, keys: list[str]) -> str | None:
     return None
 
 
-def _area(text: str) -> Area:
+def _area(key: str, text: str) -> Area:
     try:
         return Area.parse(text)
     except ValueError as error:
-        raise BadArgument(f'"protectedAreas": {error}') from None
+        raise BadArgument(f'"{key}": {error}') from None
 
 
 def read_key(parameter: Parameter, given: object) -> Any:
     """Raises `BadArgument`."""
     value = read_value(parameter, given)
-    if parameter.key == "protectedAreas":
+    if parameter.key in ("protectedAreas", "sharedAreas"):
         for area in value:
-            _area(area)
+            _area(parameter.key, area)
     if parameter.key == "commandWhitelist":
         try:
             Whitelist(value)

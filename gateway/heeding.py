@@ -45,6 +45,7 @@ class Heeding:
         limits = attrs.evolve(
             bot.settings.limits,
             protected=self._areas,
+            shared=self._newest.values.shared,
             allow_all_commands=self._newest.values.allows_all_commands,
             halted="; ".join(faults) or None,
         )

@@ -66,7 +66,7 @@ _NARROWS: Mapping[str, Callable[[Any, Any], bool]] = MappingProxyType(
         **dict.fromkeys(("walkCanDig", "walkCanPlace", "walkBreakCrafted"), _is_off),
         **dict.fromkeys(("acceptResourcePacks", "acceptCodeOfConduct"), _is_off),
         **dict.fromkeys(("expressEnabled", "expressBase"), _is_off),
-        **dict.fromkeys(("transferHosts", "resourcePacks"), _is_subset),
+        **dict.fromkeys(("transferHosts", "resourcePacks", "sharedAreas"), _is_subset),
         "commandWhitelist": _allows_no_more,
         "protectedAreas": _protects_no_less,
     }

@@ -79,8 +79,9 @@ def add_share(db: Connection, realm: Realm, box: str, what: str) -> None:
         raise BodyError(why, reason="full", hint="unshare one first")
 
 
-def remove_share(db: Connection, realm: Realm, box: str) -> None:
-    db.execute("DELETE FROM shares WHERE server = ? AND dimension = ? AND box = ?", (*realm, box))
+def remove_shares(db: Connection, realm: Realm, boxes: Iterable[str]) -> None:
+    removal = "DELETE FROM shares WHERE server = ? AND dimension = ? AND box = ?"
+    db.executemany(removal, [(*realm, box) for box in boxes])
 
 
 def prune(db: Connection) -> None:

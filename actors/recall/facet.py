@@ -176,9 +176,8 @@ class Recall:
                 reason="not-allowed",
                 hint="remove it from sharedAreas in config.json",
             )
-        await self._change_shares(
-            lambda db: [claims.remove_share(db, realm, box_of(each.area)) for each in ended]
-        )
+        boxes = [box_of(each.area) for each in ended]
+        await self._change_shares(lambda db: claims.remove_shares(db, realm, boxes))
         return ended
 
     async def history(

@@ -83,7 +83,7 @@ class KeptClaims(dict[str, Claims]):
     def _save(self, realm: Realm, claims: Claims, cell: BlockPos) -> None:
         claim, store = claims.at(cell), claims.store_at(cell)
         rows = (
-            claim and ClaimRow(claim.block, claim.maker.value, claim.player),
-            store and StoreRow(store.block, store.counts),
+            ClaimRow(claim.block, claim.maker.value, claim.player) if claim else None,
+            StoreRow(store.block, store.counts) if store else None,
         )
         self._scribe.claim(realm, self.bot, cell, rows)

@@ -13,6 +13,7 @@ from actors.game import Block, BlockPos, Face, Item
 from actors.game.halves import other_half
 from actors.protocol import messages as m
 from actors.world.claims import Chunk, Claim, Maker
+from actors.world.entities import Entity
 from actors.world.stowing import Stowing
 
 if TYPE_CHECKING:
@@ -114,10 +115,11 @@ class Claimer:
         self._lapse(list(before))
         was = {cell: blocks.of_state(state) for cell, state in before.items()}
         grew = any(self._is_tree_growing(cell, block) for cell, block in was.items())
+        players = [each for each in world.entities if each.type.name == "player"]
         made: dict[BlockPos, Claim | None] = {}
-        for cell, old in was.items():
+        for cell, old in was.items() if players or self._clicks or world.predicted else ():
             new = world.terrain.block(cell)
-            if cell in made or not world.terrain.is_loaded(cell):
+            if not world.terrain.is_loaded(cell):
                 continue
             if _kind(old.name) == _kind(new.name) and not self._was_filled(cell, before[cell]):
                 continue
@@ -125,11 +127,10 @@ class Claimer:
                 made[cell] = claim
             elif grew and new.name.endswith(_TREE_PARTS):
                 continue
-            elif self._looks_placed(cell, old, new):
-                if player := self._player_near(cell):
-                    made[cell] = Claim(new.name, Maker.OTHER, player)
-            elif (new.air or new.liquid) and not (old.air or old.liquid):
-                self._note_broken(cell, old)
+            elif (new.air and not old.liquid) or (new.liquid and not old.replaceable):
+                self._note_broken(cell, old, self._nearest(players, cell))
+            elif (player := self._nearest(players, cell)) and self._looks_placed(cell, old, new):
+                made[cell] = Claim(new.name, Maker.OTHER, player)
         world.claims.set_claims(made.items())
         for cell in before:
             self._stowing.note_joined(cell)
@@ -200,7 +201,7 @@ class Claimer:
             return False
         return not (new.falls and self._has_fallen(cell))
 
-    def _note_broken(self, cell: BlockPos, old: Block) -> None:
+    def _note_broken(self, cell: BlockPos, old: Block, player: str | None) -> None:
         world, now = self._world, trio.current_time()
         if cell in world.predicted:
             self._digs.append((cell, now))
@@ -213,17 +214,16 @@ class Claimer:
         )
         if ours or old.name in _APPEARS or old.name.endswith("_leaves"):
             return
-        if player := self._player_near(cell):
+        if player:
             world.claims.note_mined(cell, player)
 
-    def _player_near(self, cell: BlockPos) -> str | None:
+    def _nearest(self, players: Sequence[Entity], cell: BlockPos) -> str | None:
+        """The name of the one who could best reach it."""
         entities, middle = self._world.entities, cell.centre
-        if len(entities.players) < 2 and self._world.name in entities.players.values():
-            return None
         near = [
             (distance, entities.name_of(each))
-            for each in entities
-            if each.type.name == "player" and (distance := each.eye.distance(middle)) <= REACH
+            for each in players
+            if (distance := each.eye.distance(middle)) <= REACH
         ]
         return min(near)[1] if near else None
 

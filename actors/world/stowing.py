@@ -74,12 +74,16 @@ class Stowing:
         put, taken = gone & (now - visit.found), gained & (visit.found - now)
         if window.menu in _FURNACES:
             # Some of what we put in may be smelted by now, and some that we took be replaced.
-            put, taken = gone & now, gained.copy()
-            for moved, source in ((put, gone), (taken, gained)):
-                for name, count in source.items():
-                    if product := self._product(window, name):
-                        change = (now[product] + gained[product]) - visit.found[product]
-                        moved[product] += min(count, max(change if moved is put else -change, 0))
+            put, taken = gone & now, Counter()
+            for name, count in gone.items():
+                if product := self._product(window, name):
+                    more = now[product] + gained[product] - visit.found[product]
+                    put[product] += min(count, max(more, 0))
+            for name, count in (gained & (visit.found + put)).items():
+                taken[name] += count
+                if product := self._product(window, name):
+                    fewer = visit.found[product] - now[product] - gained[product]
+                    taken[product] += min(count, max(fewer, 0))
         ours = visit.ours.copy()
         ours.update(put)
         ours.subtract(taken)

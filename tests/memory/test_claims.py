@@ -15,7 +15,7 @@ from actors.skills.stations import Site
 from actors.world import claims as record
 from actors.world.claims import Claim, Claims, Maker
 from actors.world.limits import Area, Limits
-from tests.gateway.table import at
+from tests.gateway.table import at, write_config
 from tests.playing import FEET, GROUND, NAME, playing, virtual
 
 CELL, CHEST = BlockPos(2, FEET, 0), BlockPos(0, FEET, 2)
@@ -118,6 +118,23 @@ async def test_the_model_shares_lists_and_unshares(opened, autojump_clock):
         await table.ok(tool, **share, ok=False)
         await table.fails(tool, "no-target", **share, ok=False)
         assert "shared" not in (await table.ok(tool, action="places")).block
+
+
+async def test_only_the_user_lists_shared_areas_and_a_change_applies_at_once(
+    opened, autojump_clock, tmp_path
+):
+    async def shared():
+        return (await table.ok("mc_kit_memory", action="places")).get("shared", [])
+
+    write_config(tmp_path, sharedAreas=["0,60,0,9,70,9"])
+    async with opened() as table:
+        assert await shared() == [{"what": "area", "from": at(0, 60, 0), "to": at(9, 70, 9)}]
+        change = {"action": "set", "path": "sharedAreas"}
+        await table.fails("mc_admin_config", "not-allowed", **change, value=["0,60,0,99,70,9"])
+        assert not (await table.ok("mc_admin_config", **change, value=[])).get("restartNeeded")
+        assert await shared() == []
+        write_config(tmp_path, sharedAreas=["0,60,0"])
+        assert 'line 1: "sharedAreas"' in (await table.ok("mc_diag"))["notes"][0]
 
 
 def test_the_record_is_bounded_and_our_own_work_goes_last(monkeypatch):

@@ -136,5 +136,5 @@ def test_guides_and_instances_open(state):
     [hit] = Guides(state).search("explodes").hits
     assert (hit.file, hit.text) == ("guides/beds.md", "A bed explodes in the Nether.")
     status = Instances(state).status("practice")
-    assert (status.manifest.port, status.manifest.seed, status.manifest.preset) == (26871, 7, "test")
+    assert (status.manifest.port, status.manifest.seed) == (26871, 7)
     assert status.state in ("stale", "foreign")

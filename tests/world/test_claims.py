@@ -4,6 +4,7 @@ import pytest
 import trio
 
 from actors import BlockPos, Reflexes, Settings, Stack, open_bot
+from actors.protocol import messages as m
 from actors.skills.stations import Site
 from actors.world.claims import Claim, Maker
 from tests.playing import FEET, GROUND, playing, virtual
@@ -204,3 +205,37 @@ async def test_what_our_ore_becomes_is_ours_and_another_s_ingots_are_not():
         await game.settle(40)
         claims, carried = game.world.claims, game.player.count("iron_ingot")
         assert claims.stored_in(CELL, {"iron_ingot": 30}) == {"iron_ingot": 4 - carried}
+
+
+@virtual
+async def test_ore_that_we_take_back_out_makes_no_ingots_ours():
+    async with playing() as game:
+        world, iron = game.world, game.world.game.items.named("raw_iron")
+        await game.put(CELL, "furnace")
+        await game.give(raw_iron=4)
+        theirs, ore = Stack(world.game.items.named("iron_ingot"), 9), Stack(iron, 4)
+        world.slots.opening = CELL
+        world.apply(m.OpenWindow(7, 14, "Furnace"))
+        world.apply(m.WindowItems(7, 1, (None, None, theirs, *world.slots.own.slots[9:45]), None))
+        world.apply(m.SetSlot(7, 2, 30, None))
+        world.apply(m.SetSlot(7, 3, 0, ore))
+        assert world.claims.stored_in(CELL) == {"raw_iron": 4, "iron_ingot": 4}
+        world.apply(m.CloseWindow(7))
+        world.slots.opening = CELL
+        world.apply(m.OpenWindow(8, 14, "Furnace"))
+        world.apply(m.WindowItems(8, 1, (ore, None, theirs, *world.slots.own.slots[9:45]), None))
+        world.apply(m.SetSlot(8, 2, 0, None))
+        world.apply(m.SetSlot(8, 3, 30, ore))
+        assert world.claims.stored_in(CELL) == {}
+
+
+@virtual
+async def test_sand_that_falls_and_lava_that_sets_beside_a_player_are_not_their_work():
+    async with playing() as game:
+        await game.put((6, GROUND, 4), "lava")
+        async with alex_beside(game):
+            game.show("falling_block", (3.5, FEET + 20, 0.5))
+            await game.put((3, FEET, 0), "sand")
+            await game.put((6, GROUND, 4), "obsidian")
+            await game.put((5, FEET, 0), "sand")
+            assert list(claimed(game)) == [(5, FEET, 0)]
