@@ -13,6 +13,7 @@ from actors.runtime import BodyError
 
 MOST_ORES, MOST_UNUSED, MOST_DEATHS, MOST_SPOTS = 100_000, 20_000, 20, 1000
 """Ores and unused blocks count over all servers; deaths and spots, in each dimension."""
+MOST_LISTED = 1000
 _REFRESH_MS = 60_000
 _HERE = "server = ? AND dimension = ?"
 _ONE = f"{_HERE} AND kind = ? AND key = ?"

@@ -19,7 +19,7 @@ from actors.game.names import canonical
 from actors.memory import claims, history, places
 from actors.memory.history import Recollection
 from actors.memory.landmarks import PlaceKind, kind_of
-from actors.memory.places import Place, Realm, Wanted, folded
+from actors.memory.places import MOST_LISTED, Place, Realm, Wanted, folded
 from actors.recall.keeping import KeptClaims, Record, box_of, read_record, read_shares
 from actors.recall.noticing import Noticer, realm_of
 from actors.recall.scribe import Scribe
@@ -31,7 +31,6 @@ from actors.world.claims import LISTED, Claims, Share
 from actors.world.extents import share_at
 
 LONGEST_NAME = 60
-MOST_LISTED = 1000
 SHARES_SECONDS = 10.0
 """How soon we learn what was shared or unshared through another bot."""
 _LOADING_TRIES = 3

@@ -4,9 +4,8 @@ from typing import Self
 import attrs
 
 from actors.game import BlockPos
-from actors.memory.places import MOST_DEATHS, Place
+from actors.memory.places import MOST_DEATHS, MOST_LISTED, Place
 from actors.planning import Plan
-from actors.recall.facet import MOST_LISTED
 from actors.runtime import BodyError, off_loop
 from actors.skills import obtaining
 from actors.tasks.objective import Objective, Preview, check_range
