@@ -27,9 +27,7 @@ _SIDE, _BELOW, _ABOVE = (WIDTH - 16) // 2, 8, 16
 """How far round a section we look."""
 _OVERHEAD = (12, 36)
 _SIGNS = (None, *Sign)
-_AS_FOUND = frozenset(
-    {Material.SOIL, Material.ROCK, Material.NETHERRACK, Material.ORE, Material.LOG, Material.CROWN}
-)
+_AS_FOUND = frozenset(range(Material.SOIL, Material.CROWN + 1))
 _HARVESTED = ("nether_wart", "cocoa")
 _MOST_READINGS, _MOST_SIFTINGS = 256, 12
 _latest: WeakKeyDictionary[Terrain, tuple[object, _Readings]] = WeakKeyDictionary()

@@ -23,6 +23,8 @@ class Material(enum.IntEnum):
     ROCK = enum.auto()
     NETHERRACK = enum.auto()
     ORE = enum.auto()
+    SPIRE = enum.auto()
+    """Nature makes pillars and sheets of it, though no walls."""
     LOG = enum.auto()
     CROWN = enum.auto()
     """Leaves that grew there."""
@@ -53,16 +55,17 @@ _ROCK = frozenset(
         "light_gray_terracotta",
     }
 )
-_ODD_SHAPED = frozenset({"ice", "packed_ice", "basalt", "dripstone_block", "mangrove_roots"})
+_SPIRES = frozenset({"ice", "packed_ice", "basalt", "dripstone_block"})
 _UNDERGROWTH = frozenset(
     {
         *("snow", "moss_carpet", "bamboo", "azalea", "flowering_azalea", "cocoa", "big_dripleaf"),
         *("mushroom_stem", "brown_mushroom_block", "red_mushroom_block", "muddy_mangrove_roots"),
+        "mangrove_roots",
     }
 )
 _INERT = frozenset(
     {
-        *("bedrock", "barrier", "obsidian", "magma_block", "glowstone", "shroomlight", "blue_ice"),
+        *("bedrock", "barrier", "magma_block", "glowstone", "shroomlight", "blue_ice"),
         *("powder_snow", "frosted_ice", "suspicious_gravel", "bone_block", "bee_nest", "lily_pad"),
         *("kelp", "kelp_plant", "sea_pickle", "turtle_egg", "frogspawn", "creaking_heart"),
         *("pointed_dripstone", "spore_blossom", "pink_petals", "wildflowers", "firefly_bush"),
@@ -113,9 +116,7 @@ def natural_blocks(game: GameData) -> frozenset[str]:
     """The kinds that ground and undergrowth are of, which is all that a route digs of the wild."""
     kinds = Material.SOIL, Material.ROCK, Material.NETHERRACK, Material.ORE, Material.CROWN
     ground = {block.name for block in game.blocks if _material(game, block) in kinds}
-    return _ODD_SHAPED.union(
-        ground - {"ancient_debris"}, _UNDERGROWTH, game.block_tags["coral_blocks"]
-    )
+    return _SPIRES.union(ground - {"ancient_debris"}, _UNDERGROWTH, game.block_tags["coral_blocks"])
 
 
 def _material(game: GameData, block: Block) -> Material:
@@ -133,7 +134,8 @@ def _material(game: GameData, block: Block) -> Material:
         (Material.MADE, name.startswith(("stripped_", "potted_"))),
         (Material.LOG, name in tags["logs"] and name.endswith(("_log", "_stem"))),
         (Material.PLANT, name in _PLANTS or name in tags["small_flowers"]),
-        (Material.INERT, name in _INERT or name in _ODD_SHAPED or name in _UNDERGROWTH),
+        (Material.SPIRE, name in _SPIRES or name == "obsidian"),
+        (Material.INERT, name in _INERT or name in _UNDERGROWTH),
         (Material.INERT, any(part in name for part in _INERT_PARTS)),
         (Material.RELIC, name in _RELICS),
         (Material.MASONRY, name in _MASONRY or any(part in name for part in _MASONRY_PARTS)),

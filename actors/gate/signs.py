@@ -83,7 +83,7 @@ class _Scene:
         self._planes = [pack(materials == material.value) for material in M]
         self.open = self.of(M.OPEN, M.CAVE_AIR, M.PLANT, M.TORCH)
         self.ground = self.of(M.SOIL, M.ROCK, M.NETHERRACK)
-        earth = self.ground | self.of(M.ORE)
+        earth = self.ground | self.of(M.ORE, M.SPIRE)
         self.bulk = filling(earth | self.of(M.INERT), (X, 3), (Y, 3), (Z, 3))
         self.slender = earth & ~self.bulk | self.of(M.LOG)
         self.buried = swept(moved(self.bulk, Y, -1), Y, -len(materials))
@@ -113,9 +113,10 @@ class _Scene:
         sides = {X: np.zeros_like(ground), Z: np.zeros_like(ground)}
         for along, across in LEVEL:
             thick = between(ground, self.open, across, 2)
+            walls |= filling(between(self.of(M.SPIRE), self.open, across, 1), (Y, 3), (along, 3))
             walls |= filling(thick & outdoors, (Y, 2), (along, 5))
             walls |= filling(thick, (Y, 3), (along, 6))
-            walls |= filling(between(ground, self.open, across, 3) & outdoors, (Y, 3), (along, 8))
+            walls |= filling(between(ground, self.open, across, 3), (Y, 3), (along, 8))
             # A hut's wall is clear on both sides only between its corners.
             short = filling(thin[across] & outdoors, (Y, 2), (along, 2))
             for way in (-1, 1) if short.any() else ():
@@ -144,7 +145,7 @@ class _Scene:
         return spread(rows, plants | logs, _JOINED)
 
     def timber(self) -> Cells:
-        """Logs that do not lead up to leaves that grew. A stump or two on the ground is wild."""
+        """Logs that do not lead up to leaves that grew."""
         logs = self.of(M.LOG)
         if not logs.any():
             return logs
@@ -156,8 +157,7 @@ class _Scene:
             if not more.any():
                 break
             trees |= more
-        bare = logs & ~trees
-        return filling(bare, (X, 3)) | filling(bare, (Y, 2)) | filling(bare, (Z, 3))
+        return logs & ~trees
 
     def rooms(self, works: Cells, made: Cells) -> Cells:
         """What is under a roof or round furniture in a cave, and the ground under all that."""

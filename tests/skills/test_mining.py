@@ -112,6 +112,7 @@ async def test_buried_ore_is_a_target_only_with_xray():
 async def test_a_cancelled_collect_reports_its_gain_and_the_next_picks_up_what_was_left():
     async with playing() as game:
         await game.fill((4, FEET, 0), (4, FEET, 1), "oak_log")
+        await game.put((5, FEET, 0), "oak_leaves", distance=1)
         progress = Progress()
         async with trio.open_nursery() as nursery:
             nursery.start_soon(lambda: game.bot.collect("oak_log", 2, progress=progress))

@@ -22,7 +22,7 @@ from actors.movement.search.layout import Move, Status
 from actors.movement.search.loading import SEARCH, load_kernel
 from actors.movement.search.route import Ending, Route, Step, read_route
 from actors.movement.search.run import Effort, Run
-from actors.movement.search.sparing import Sparing
+from actors.movement.search.sparing import Sparing, climbs_on_work
 from actors.movement.search.traits import floor_in, traits_of, with_untouchables
 from actors.movement.steering import can_leap, jump_height
 from actors.protocol.messages import GameMode
@@ -39,6 +39,8 @@ _SECONDS_PER_NODE = 2e-6
 _SPARE_BREATH = 120
 """Ticks of air that a dive leaves, which keeps it clear of the reflex against drowning."""
 _MOST_SEARCHES = 8
+_POLITE_DETOUR = 1200.0
+"""The ticks that we walk round a wall sooner than leave a scaffold against it."""
 _WIDEST_PRISON = 30.0
 """If we cannot get this far in any direction, we are walled in."""
 _LEAST_REACH = 2.0
@@ -132,18 +134,20 @@ class Planner:
         if protected or rules.avoid or walls:
             await off_loop(partial(fence_off, snapshot, start.cell, protected, rules.avoid, walls))
         deadline = trio.current_time() + rules.think_seconds
-        search = partial(self._search, start, rules, keep_out, deadline)
+        search = partial(self._search, start, keep_out, deadline)
         if rules.break_crafted:
-            route = await search(goals, snapshot, self._dig_table(rules))
+            route = await search(goals, rules, snapshot, self._dig_table(rules))
             return attrs.evolve(
                 route, steps=tuple(attrs.evolve(s, named=True) for s in route.steps)
             )
 
-        async def sparing_search(goals: Sequence[Goal], *, walled_in: bool = False) -> Route:
+        async def sparing_search(
+            goals: Sequence[Goal], rules: TravelRules, *, walled_in: bool = False
+        ) -> Route:
             drawn, digs = snapshot.frozen(), self._dig_table(rules, walled_in=walled_in)
             sparing = Sparing(land, drawn, self._untouchable, walled_in=walled_in)
             for _ in range(_MOST_SEARCHES):
-                route = await search(goals, drawn, digs)
+                route = await search(goals, rules, drawn, digs)
                 if route.ending is Ending.GOAL and not any(step.changes for step in route.steps):
                     return route
                 if await off_loop(partial(sparing.approves, route)):
@@ -151,22 +155,29 @@ class Planner:
             aim = goals[0].point.cell if goals[0].has_place else None
             return await off_loop(partial(sparing.settled, route, aim))
 
-        route = await sparing_search(goals)
+        route = await sparing_search(goals, rules)
+        placing = route.goal and any(step.place for step in route.steps)
+        if placing and await off_loop(partial(climbs_on_work, land, route)):
+            most = min(rules.max_cost, route.ticks + _POLITE_DETOUR)
+            detour = await sparing_search(
+                goals, attrs.evolve(rules, place=False, dig=False, max_cost=most)
+            )
+            return detour if detour.goal else route
         may_break_out = rules.max_cost == math.inf and (rules.dig or rules.place)
         if route.ending is Ending.NO_PATH and may_break_out:
-            away = await sparing_search([Goal.away_from(start.point, _WIDEST_PRISON)])
+            away = await sparing_search([Goal.away_from(start.point, _WIDEST_PRISON)], rules)
             if away.ending is Ending.NO_PATH:
-                way_out = await sparing_search(goals, walled_in=True)
+                way_out = await sparing_search(goals, rules, walled_in=True)
                 return route if way_out.ending is Ending.NO_PATH else way_out
         return route
 
     async def _search(
         self,
         start: Step,
-        rules: TravelRules,
         keep_out: Collection[BlockPos],
         deadline: float,
         goals: Sequence[Goal],
+        rules: TravelRules,
         snapshot: Terrain,
         dig_table: NDArray[np.float32],
     ) -> Route:

@@ -11,13 +11,21 @@ import attrs
 import numpy as np
 from numpy.typing import NDArray
 
-from actors.game import BlockPos
+from actors.game import BlockPos, Face
 from actors.gate.blocks import Land, Section, section_of
+from actors.gate.signs import Sign
 from actors.movement.search.route import Ending, Route, Step
 from actors.world import Terrain
 
 _AROUND = tuple(itertools.product((-16, 0, 16), (-6, 0, 6), (-16, 0, 16)))
+_WORKS = (Sign.MADE, Sign.WALL, Sign.ROW, Sign.JOINED, Sign.TIMBER)
 _CLOSE = 12.0
+
+
+def climbs_on_work(land: Land, route: Route) -> bool:
+    """Whether it leaves a scaffold against somebody's wall or fence."""
+    beside = (step.place.beside(face) for step in route.steps if step.place for face in Face)
+    return any(land.sign(cell) in _WORKS for cell in beside)
 
 
 class Sparing:
