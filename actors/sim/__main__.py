@@ -7,7 +7,7 @@ import traceback
 from collections import Counter
 
 from actors.sim import serve
-from actors.sim.scenarios import Broken, play, random_scenario
+from actors.sim.scenarios import Broken, play, play_beside_homestead, random_scenario
 from actors.sim.scenarios.bench import command as bench
 from actors.sim.server import Profile
 
@@ -34,7 +34,7 @@ def main(argv: list[str]) -> int:
     failed, outcomes = 0, Counter[str]()
     for seed in range(first, first + options.runs):
         try:
-            outcomes += _play_twice(seed, profile)
+            outcomes += _play_seed(seed, profile)
         except Exception as error:  # noqa: BLE001 (any crash is a finding, reported with its seed)
             failed += 1
             if not isinstance(error, Broken):
@@ -45,13 +45,17 @@ def main(argv: list[str]) -> int:
     return 1 if failed else 0
 
 
-def _play_twice(seed: int, profile: Profile | None) -> Counter[str]:
+def _play_seed(seed: int, profile: Profile | None) -> Counter[str]:
     scenario = random_scenario(seed, profile=profile)
     record = play(scenario)
     if play(scenario).trace != record.trace:
         raise Broken("one seed gave two packet traces")
+    jobs = ", ".join(f"{n} {ending}" for ending, n in play_beside_homestead(scenario).items())
     server = f"{scenario.version} {scenario.profile}"
-    print(f"seed {seed}: {server}, lag {scenario.lag} s, {record.ticks} ticks", flush=True)
+    print(
+        f"seed {seed}: {server}, lag {scenario.lag} s, {record.ticks} ticks; jobs: {jobs}",
+        flush=True,
+    )
     return record.outcomes
 
 

@@ -2,6 +2,7 @@
 
 from actors.sim.scenarios.clock import run_virtually
 from actors.sim.scenarios.invariants import Broken
+from actors.sim.scenarios.neighbour import play_beside_homestead
 from actors.sim.scenarios.play import Record, play
 from actors.sim.scenarios.script import Call, Scenario, Upset, random_scenario
 
@@ -12,6 +13,7 @@ __all__ = [
     "Scenario",
     "Upset",
     "play",
+    "play_beside_homestead",
     "random_scenario",
     "run_virtually",
 ]

@@ -1,11 +1,21 @@
 """Playing one scenario."""
 
 from collections import Counter
+from functools import partial
 
 import attrs
 import trio
 
-from actors import BodyError, Bot, ConnectionSettings, Progress, Reflexes, Settings, open_bot
+from actors import (
+    BlockPos,
+    BodyError,
+    Bot,
+    ConnectionSettings,
+    Progress,
+    Reflexes,
+    Settings,
+    open_bot,
+)
 from actors.game import game_data
 from actors.runtime import BUDGET_SECONDS, CALL_SECONDS, TICK, plain_failure
 from actors.sim.scenarios import invariants
@@ -70,6 +80,7 @@ class _Director:
         self._acting: list[Progress] = []
         self._begun = 0
         self._upset_ticks: list[int] = []
+        self._refused_ticks: list[int] = []
         self.outcomes = Counter[str]()
 
     async def run(self, events: tuple[Call | Upset, ...]) -> None:
@@ -100,7 +111,12 @@ class _Director:
         invariants.check_mirror(bot, server, server.players[_NAME])
         for violation in server.violations:
             raced = any(0 <= violation.tick - tick <= 30 for tick in self._upset_ticks)
-            require(raced and violation.rule in _RACES, f"the server objected: {violation}")
+            # The game's client, too, steps into a block that it dug until it hears the refusal.
+            stepped_in = violation.rule is Rule.MOVED_WRONGLY and any(
+                0 <= violation.tick - tick <= 30 for tick in self._refused_ticks
+            )
+            excused = stepped_in or (raced and violation.rule in _RACES)
+            require(excused, f"the server objected: {violation}")
 
     async def _join(self) -> None:
         while not (self._bot.connection.online and _NAME in self._server.players):
@@ -157,6 +173,11 @@ class _Director:
                 invariants.check_let_go(bot, player)
         ended.set()
 
+    def _refuses_dig(self, from_x: int, cell: BlockPos) -> bool:
+        if cell.x >= from_x:
+            self._refused_ticks.append(self._server.tick)
+        return cell.x >= from_x
+
     def _lately_upset(self) -> bool:
         return bool(self._upset_ticks) and self._server.tick - self._upset_ticks[-1] <= 30
 
@@ -179,7 +200,8 @@ class _Director:
             case "edit" if not any(cell == part for part in player.box.grown(0.3, 0, 0.3).cells()):
                 server.set_block(cell, ("air", "stone", "oak_fence")[upset.pick % 3])
             case "protect":
-                server.faults.refuse_digs = server.faults.refuse_places = lambda at: at.x >= cell.x
+                server.faults.refuse_digs = partial(self._refuses_dig, cell.x)
+                server.faults.refuse_places = lambda at: at.x >= cell.x
             case "zombie":
                 server.summon("zombie", player.position)
             case "flood":
