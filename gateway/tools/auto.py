@@ -35,7 +35,7 @@ async def run(call: Call, arguments: Arguments) -> Result:
         del changes["enabled"]
     await (auto.change(changes) if changes else auto.load())
     if changes:
-        call.so_far = lambda: _report(call, arguments.action, changes)
+        call.so_far = lambda: _report(call, arguments.action, changes) | {"ok": False}
         check_saved(auto)
     call.notes += auto.problems
     if auto.unsaved:
@@ -47,8 +47,10 @@ async def run(call: Call, arguments: Arguments) -> Result:
 
 def check_saved(auto: AutoFile) -> None:
     if auto.unsaved:
+        # A failure's notes name the faults already.
+        causes = [problem for problem in auto.problems if problem not in auto.faults]
         raise BodyError(
-            f"in force, but not saved, so only until the server exits: {'; '.join(auto.problems)}",
+            "; ".join(["in force, but not saved, so only until the server exits", *causes]),
             reason=UnwritableFile.reason,
             hint="ask the user to mend the file, or its folder's permissions and free space",
         )
