@@ -17,6 +17,7 @@ from actors.gate.signs import Sign, read_signs
 from actors.runtime import BodyError
 from actors.world import Terrain, World
 from actors.world.claims import Claim, Claims, Maker
+from actors.world.limits import Area
 
 Section = tuple[int, int, int]
 """A cell's x, y and z, each divided by 16."""
@@ -57,17 +58,20 @@ class Land:
 
     ADVICE = "look farther off, or ask its owner; a call that gives its x,y,z may dig there"
 
-    def __init__(self, game: GameData, terrain: Terrain, claims: Claims) -> None:
+    def __init__(
+        self, game: GameData, terrain: Terrain, claims: Claims, staged: tuple[Area, ...] = ()
+    ) -> None:
+        self._staged = staged
         self._game, self._terrain, self._claims = game, terrain, claims
         self._materials = materials_of(game)
-        stamp = terrain.revision, id(claims), claims.revision
+        stamp = terrain.revision, id(claims), claims.revision, staged
         if terrain not in _latest or _latest[terrain][0] != stamp:
             _latest[terrain] = stamp, {}
         self._readings = _latest[terrain][1]
 
     @classmethod
     def of(cls, world: World) -> "Land":
-        return cls(world.game, world.terrain, world.claims)
+        return cls(world.game, world.terrain, world.claims, world.limits.staged)
 
     def frozen(self) -> "Land":
         """A copy of this moment, safe to use in a thread."""
@@ -173,6 +177,14 @@ class Land:
         low = corner.offset(-_SIDE, -_BELOW, -_SIDE)
         high = corner.offset(15 + _SIDE, 15 + _ABOVE, 15 + _SIDE)
         box = self._materials.take(self._terrain.region(low, high))
+
+        for area in self._staged:
+            if part := area.shared_with(Area(low, high)):
+                x, y, z = (
+                    slice(a - o, b - o + 1)
+                    for a, b, o in zip(part.low, part.high, low, strict=True)
+                )
+                box[y, z, x] = Material.OPEN
 
         def put(cell: BlockPos, material: int) -> None:
             y, z, x = cell.y - low.y, cell.z - low.z, cell.x - low.x

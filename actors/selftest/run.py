@@ -82,7 +82,12 @@ class SelfTest:
             connection=attrs.evolve(usual.connection, reconnect=False),
             travel=TravelRules(parkour=True),
             reflexes=Reflexes(enabled=False),
-            limits=attrs.evolve(usual.limits, protected=usual.limits.protected + self.box.walls),
+            limits=attrs.evolve(
+                usual.limits,
+                protected=usual.limits.protected + self.box.walls,
+                shared=(self.box.room,),
+                staged=(self.box.room,),
+            ),
             memory_dir=None,  # Or it would take up the unfinished jobs there.
         )
 

@@ -68,9 +68,9 @@ class Scene:
     async def station(self, block: str) -> Site:
         return Site(await self.put((0, 0, -2), block))
 
-    async def flood(self) -> None:
-        """With the bot at the bottom."""
-        await self.across((0, 4), (-HALF_WIDTH, HALF_WIDTH), "water")
+    async def flood(self, depth: int) -> None:
+        """With the bot at the bottom. Left alone, it swims up."""
+        await self.across((0, depth - 1), (-HALF_WIDTH, HALF_WIDTH), "water")
         await self.stand(0, 0, 0)
         await self.heard(lambda: self.bot.status().submerged, "the water")
 

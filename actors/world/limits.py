@@ -102,6 +102,8 @@ class Limits:
     """Nothing there is changed, harmed or taken."""
     shared: tuple[Area, ...] = attrs.field(default=(), kw_only=True)
     """The chests, crops and animals there may be used as if they were ours."""
+    staged: tuple[Area, ...] = attrs.field(default=(), kw_only=True)
+    """What stands there was put up by our own commands, so it is nobody's building."""
     allow_pvp: bool = attrs.field(default=False, kw_only=True, alias="_allow_pvp")
     """Users set it as `Settings.allow_pvp`, and the bot copies it here."""
     allow_all_commands: bool = attrs.field(default=False, kw_only=True)

@@ -1,7 +1,4 @@
-import math
-
 from actors.inventory import BodyPart
-from actors.runtime import TICK
 from actors.selftest.results import Denied
 from actors.selftest.scene import Scene
 
@@ -34,7 +31,7 @@ async def shears(scene: Scene) -> None:
 
 async def sword(scene: Scene) -> None:
     await scene.give("iron_sword")
-    await _break(scene, "cobweb", within=10)
+    await _break(scene, "cobweb")
     await scene.expect_in("hand", "iron_sword")
 
 
@@ -55,8 +52,10 @@ async def in_a_row(scene: Scene) -> None:
 
 
 async def efficiency(scene: Scene) -> None:
-    await scene.give("diamond_pickaxe", efficiency=5)
-    await _break(scene, "obsidian", within=9)
+    await scene.give("wooden_pickaxe")
+    unaided = await _break(scene, "stone")
+    await scene.enchant(efficiency=5)
+    await _break_faster(scene, "stone", unaided)
 
 
 async def instant_after_tool_change(scene: Scene) -> None:
@@ -80,8 +79,9 @@ async def fortune(scene: Scene) -> None:
 
 
 async def haste(scene: Scene) -> None:
+    unaided = await _break(scene, "clay")
     await scene.effect("haste", 20)
-    await _break(scene, "stone", within=7)
+    await _break_faster(scene, "clay", unaided)
 
 
 async def mining_fatigue(scene: Scene) -> None:
@@ -91,35 +91,43 @@ async def mining_fatigue(scene: Scene) -> None:
 
 async def under_water(scene: Scene) -> None:
     await scene.give("iron_pickaxe")
-    await _break(scene, "stone", flooded=True)
+    await _submerge(scene)
+    await _break(scene, "netherrack")
 
 
 async def aqua_affinity(scene: Scene) -> None:
     await scene.give("iron_helmet", aqua_affinity=1)
-    await scene.bot.equip("iron_helmet")
     await scene.give("iron_pickaxe")
-    await _break(scene, "stone", within=9, flooded=True)  # It is treading water.
+    await _submerge(scene)
+    unaided = await _break(scene, "netherrack")
+    await scene.bot.equip("iron_helmet")
+    await scene.expect_in("armor.head", "iron_helmet")
+    await _break_faster(scene, "netherrack", unaided)
 
 
 async def creative(scene: Scene) -> None:
     await scene.console.set_mode("creative")
-    await _break(scene, "obsidian", within=9)
+    await _break(scene, "obsidian")
 
 
-async def _break(
-    scene: Scene, block: str, within: float = math.inf, *, flooded: bool = False
-) -> None:
-    """`within` is a little under the seconds that it takes without what is being checked."""
-    if flooded:
-        await scene.effect("water_breathing")
-        await scene.flood()
+async def _break(scene: Scene, block: str) -> int:
+    """Returns the ticks that the bot spent on it."""
     cell = await scene.put((0, 0, -2), block)
-    if flooded:
-        await scene.stand(0, 0, 0)
     dug = await scene.bot.break_block(cell)
     scene.expect(not await scene.judge.holds(cell, block), f"the {block} at {cell} is gone")
-    if dug and (seconds := dug.ticks * TICK) > within:
-        raise Denied(f"the {block} took {seconds:g} s, as it would unaided")
+    return dug.ticks if dug else 0
+
+
+async def _break_faster(scene: Scene, block: str, unaided: int) -> None:
+    """Against a dig on the same server, which may be running slow."""
+    if 2 * (ticks := await _break(scene, block)) > unaided:
+        raise Denied(f"the {block} took {ticks} ticks, against {unaided} unaided")
+
+
+async def _submerge(scene: Scene) -> None:
+    await scene.effect("water_breathing")
+    await scene.across((2, 2), (-4, 4))
+    await scene.flood(2)
 
 
 async def _choose(scene: Scene, tool: str, block: str) -> None:

@@ -4,7 +4,7 @@ import trio
 
 from actors.selftest import saved
 from actors.selftest.judge import Topic
-from actors.selftest.results import Unavailable
+from actors.selftest.results import Denied, Unavailable
 from actors.selftest.room import feet_at
 from actors.selftest.scene import Cell, Scene
 from actors.world import Progress
@@ -78,7 +78,7 @@ async def swim(scene: Scene) -> None:
 
 
 async def surface(scene: Scene) -> None:
-    await scene.flood()
+    await scene.flood(5)
     await scene.bot.surface()
     height = (await scene.judge.position()).y - scene.at(0, 0, 0).y
     scene.expect(height > 2.5, "the bot swam up", f"it {height:.1f} above the floor")
@@ -133,7 +133,7 @@ async def dig_through(scene: Scene) -> None:
     await scene.stand(0, 0, 3)
     await scene.across((0, 6), (-1, 0), "stone")
     await scene.give("diamond_pickaxe")
-    for change in (await _go(scene, None, (0, 0, -3))).dug:
+    for change in (await _go(scene, None, (0, 0, -3), digging=True)).dug:
         await scene.expect_block(change.position, "air")
 
 
@@ -161,13 +161,15 @@ async def fly(scene: Scene) -> None:
     await scene.expect_at(scene.at(2, 4, -2))
 
 
-async def _go(scene: Scene, start: Cell | None, end: Cell) -> Progress:
+async def _go(scene: Scene, start: Cell | None, end: Cell, *, digging: bool = False) -> Progress:
     bot, progress = scene.bot, Progress()
     if start:
         await scene.stand(*start)
     before = bot.diagnostics().corrections
     await bot.walk_to(feet_at(scene.at(*end)), progress=progress)
     await scene.expect_at(scene.at(*end))
+    if progress.dug and not digging:
+        raise Denied("the bot dug its way there instead")
     setbacks = bot.diagnostics().corrections - before
     scene.expect(not setbacks, "every move was accepted", f"set the bot back {setbacks} times")
     return progress

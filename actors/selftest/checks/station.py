@@ -3,7 +3,7 @@ from actors.selftest.results import Unavailable
 from actors.selftest.scene import Scene
 
 _LEVELS = 30
-_VISITS = 3
+_VISITS = 8
 """The bot waits only as long as the recipe should take, and a server may be slower."""
 
 
