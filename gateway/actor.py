@@ -90,7 +90,8 @@ class Gateway(Actor):
             await starting.started(self._started_up)
         result = await self.session.part(Toolbox).run(call, request.name, request.arguments)
         halted = self.session.bot.limits.halted
-        if halted and "why" in result and result["reason"] != "broken-file":
+        told = halted and any(halted in each for each in (result.get("why", ""), *call.notes))
+        if halted and "why" in result and not told:
             call.notes.append(f"nothing is dug or placed until this is mended: {halted}")
         if request.name in self.tools:
             self.session.timings.add(request.name, call.elapsed_ms)

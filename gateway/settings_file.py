@@ -9,7 +9,7 @@ from typing import Any
 
 import attrs
 
-from actors.runtime.files import BrokenFile, read_text, write_atomic, write_json
+from actors.runtime.files import BrokenFile, read_text, replace_text
 from gateway.quoting import quoted
 from gateway.values import near_matches
 
@@ -104,10 +104,10 @@ class SettingsFile:
 
     def save(self, path: Path) -> None:
         """Raises `UnwritableFile`."""
-        if any(each["comment"] for each in _TOKEN.finditer(self.text)):
-            write_atomic(path, self.text.encode(errors="backslashreplace"))
-        else:
-            write_json(path, self.values)
+        text = self.text
+        if not any(each["comment"] for each in _TOKEN.finditer(text)):
+            text = json.dumps(self.values, indent=2, ensure_ascii=False) + "\n"
+        replace_text(path, text.encode(errors="backslashreplace"))
 
     def _members(self) -> dict[str, _Member]:
         return dict(_members(self.path, _tokens(self.text)))

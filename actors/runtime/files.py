@@ -9,6 +9,7 @@ import re
 import secrets
 import stat
 import time
+import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -137,6 +138,19 @@ def write_atomic(path: Path, data: bytes | str, private: bool = False) -> None:
             draft.unlink(missing_ok=True)
     except OSError as error:
         raise UnwritableFile(path, error) from error
+
+
+def replace_text(path: Path, data: bytes) -> None:
+    """`write_atomic` for a user's text. Any encoding but UTF-8 was a guess, so those bytes stay."""
+    try:
+        old = patiently(path.read_bytes)
+    except (FileNotFoundError, NotADirectoryError):
+        old = b""
+    except OSError as error:
+        raise UnwritableFile(path, error) from error
+    if old.decode(errors="replace").encode() != old:
+        write_atomic(path.with_name(f".{path.name}.{zlib.crc32(old):08x}.old"), old)
+    write_atomic(path, data)
 
 
 def patiently(operation: Callable[[], Result]) -> Result:

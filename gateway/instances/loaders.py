@@ -112,8 +112,12 @@ def _defaults(folder: Path, manifest: Manifest) -> dict[str, str]:
 
 def _set_properties(folder: Path, values: Mapping[str, str]) -> None:
     path = folder / _PROPERTIES
-    lines = (read_text(path) or "").split("\n")
+    text = read_text(path) or ""
+    # The other lines are the server's to read, so they keep their bytes unless they are UTF-16.
+    if text and b"\0" not in (data := path.read_bytes()):
+        text = data.decode("utf-8-sig", "surrogateescape").replace("\r\n", "\n")
+    lines = text.split("\n")
     kept = "\n".join(line for line in lines if re.split(r"[\s=:]", line.strip())[0] not in values)
     # Java takes the last of equal keys, and the blank line ends a value continued by a backslash.
     ours = "".join(f"{key}={value}\n" for key, value in values.items())
-    write_atomic(path, f"{kept.rstrip()}\n\n{ours}".lstrip())
+    write_atomic(path, f"{kept.rstrip()}\n\n{ours}".lstrip().encode(errors="surrogateescape"))

@@ -1,7 +1,6 @@
 """Changing notes: whole files at a time, one process at a time."""
 
 import shutil
-import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import islice
@@ -9,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from actors import BodyError
-from actors.runtime.files import locked, read_text, text_of, write_atomic
+from actors.runtime.files import locked, read_text, replace_text, text_of, write_atomic
 from gateway.arguments import BadArgument
 from gateway.notes import entries, reading
 from gateway.notes.entries import Entry
@@ -78,7 +77,7 @@ def delete_entry(paths: Paths, given: str, key: str) -> dict[str, Any]:
         if text is None:
             why = f"{quoted(path.name)} has no entry {quoted(key)}"
             raise BodyError(why, reason="no-target", hint="read it to see the keys")
-        _replace(path, text.encode())
+        replace_text(path.real, text.encode())
     return {
         "deleted": f"{path.name}: {key}",
         "wasDirectory": False,
@@ -122,13 +121,5 @@ def _save(path: NotePath, text: str) -> int:
         )
     if text_of(data) is None:
         raise BadArgument("the text has too many control characters to be read again as text")
-    _replace(path, data)
+    replace_text(path.real, data)
     return len(data)
-
-
-def _replace(path: NotePath, data: bytes) -> None:
-    """Any encoding but UTF-8 was a guess, so the bytes that it was made from are kept."""
-    old = path.real.read_bytes() if path.real.is_file() else b""
-    if old.decode(errors="replace").encode() != old:
-        write_atomic(path.real.with_name(f".{path.real.name}.{zlib.crc32(old):08x}.old"), old)
-    write_atomic(path.real, data)

@@ -4,6 +4,8 @@ import pytest
 import trio
 
 from actors.connection import ConnectionSettings, Phase, RunCommand
+from actors.connection.dialling import Network
+from actors.connection.target import Target
 from actors.events import Kind
 from actors.protocol import messages as m
 from tests.connection.scripted import HOST, REGISTRIES, SPAWN, STEVE, open_rig, settle
@@ -153,3 +155,22 @@ async def test_the_login_command_does_not_follow_a_transfer_away(to, is_sent, au
         await second.admit()
         await settle()
         assert any(isinstance(each, m.ChatCommand) for each in await second.drain()) == is_sent
+
+
+@pytest.mark.parametrize(
+    ("asked", "is_sent"),
+    [((HOST, None), True), (("real.test", 25600), True), ((HOST, 25565), False)],
+)
+async def test_the_login_command_follows_the_srv_record(
+    asked, is_sent, autojump_clock, monkeypatch
+):
+    async def find_service(host):
+        return "real.test", 25600
+
+    monkeypatch.setattr(Network, "through", lambda dial: Network(dial, find_service))
+    async with open_rig(login_command="/login a", login_server=Target(HOST)) as rig:
+        rig.connect(host=asked[0], port=asked[1])
+        peer = await rig.accept()
+        await peer.admit()
+        await settle()
+        assert any(isinstance(each, m.ChatCommand) for each in await peer.drain()) == is_sent

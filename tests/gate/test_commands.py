@@ -6,6 +6,7 @@ import attrs
 import pytest
 
 from actors import Area, BodyError, Limits, Vec3
+from actors.gate import UNASKED, check_blow, check_pickup
 from actors.gate.commands import check_command
 from actors.protocol import messages as m
 from tests.bare_world import bare_world, fill
@@ -219,6 +220,22 @@ execute if block 7 64 0 air
     expect(None, lines, GUARDED, world)
     lines = "execute in the_end run fill 6 60 0 9 64 0 air\nexecute as @e[type=zombie] run kill @s"
     expect(None, lines, ALL, world)
+
+
+def test_the_nearest_player_and_our_name_may_be_somebody_else(world):
+    world.entities.get(ALEX.int).position = world.pose.position
+    world.entities.players[ALEX] = "TESTER"
+    expect("not-allowed", "kill @p\nkill tester", Limits(), world)
+
+
+def test_while_halted_only_talk_passes(world):
+    halted = Limits(halted="line 2")
+    expect("broken-file", "time set day\nhome\nsetblock 0 64 9 stone", halted, world)
+    expect(None, "msg Alex hi\nlogin a", halted, world)
+    world.limits = halted
+    for check in (check_blow, check_pickup):
+        with pytest.raises(BodyError, match="line 2"):
+            check(world, world.entities.get(ZOMBIE.int), UNASKED)
 
 
 def test_a_relative_place_is_unsure_while_we_move_or_have_not_spawned(world):

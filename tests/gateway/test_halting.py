@@ -2,6 +2,7 @@
 
 import pytest
 
+from actors import Area, Limits
 from actors.runtime.files import BrokenFile
 from gateway.agent.env_file import with_env_file
 from gateway.config import read_config
@@ -115,6 +116,24 @@ async def test_nothing_changes_until_the_file_is_mended(
         assert table.block(-2, GROUND, 2) == "air" != table.block(1, GROUND, 0)
         digs = (await table.call("mc_find_path", **at(-9, 60, 0))).get("dig")
         assert bool(digs) == ("walkCanDig" not in mended)
+
+
+def test_a_dimension_of_the_servers_own_is_no_fault():
+    limits = Limits(protected=(Area.parse("my:mines 0,0,0,1,1,1"),))
+    assert limits.among(["overworld", "my:mines"]).halted is None
+    assert '"my:mines"' in limits.among(["overworld"]).halted
+
+
+async def test_no_step_of_a_plan_gets_round_the_limits(opened, autojump_clock, tmp_path):
+    write_config(tmp_path, protectedAreas=["1,0,0,9,99,9"])
+    async with opened(world={"op": True}) as table:
+        for command in ("/fill 0 63 0 2 63 0 air", "/clear @a"):
+            steps = [{"id": "a", "op": "mc_command", "args": {"command": command}}]
+            await table.ok("mc_goal", action="goto", waitSec=0, **at(0, FEET, 90))
+            await table.ok("mc_task", action="plan", steps=steps)
+            block = (await table.call("mc_task", action="run")).block
+            assert "protected area" in block or "another player" in block
+        assert table.heard() == []
 
 
 async def test_a_new_area_holds_at_once_and_outlasts_its_file(opened, autojump_clock, tmp_path):

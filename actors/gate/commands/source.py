@@ -82,11 +82,14 @@ class Source:
             return False
         if target == "@p":
             here = self.seen and self.position == self.world.pose.position
-            return bool(here) and not self.world.vitals.dead
+            return bool(here) and not self.world.vitals.dead and not _is_crowded(self.world)
         name = self.world.name
         if target.startswith("@"):
             return any(key == "name" and unquoted(v) == name for key, v in options_of(target))
         ids = (str(uuid) for uuid, player in self.world.entities.players.items() if player == name)
+        players = self.world.entities.players.values()
+        if any(other != name and other.lower() == unquoted(target).lower() for other in players):
+            return False  # Offline, names may differ only in case.
         return unquoted(target).lower() in (name.lower(), *ids)
 
     def may_be_another_player(self, target: str) -> bool:
@@ -140,6 +143,12 @@ class Source:
             up * math.cos(pitch) - ahead * math.sin(pitch),
             left * math.sin(yaw) + level * math.cos(yaw),
         )
+
+
+def _is_crowded(world: World) -> bool:
+    """Whether another player may stand on our very spot, as at the spawn or after /tp."""
+    players = (each for each in world.entities if each.type.name == "player")
+    return any(each.position.distance(world.pose.position) < 1 for each in players)
 
 
 def _allows_players(selector: str) -> bool:

@@ -132,7 +132,7 @@ def test_the_manifest_decides_the_address_and_other_properties_stay(instances, j
     path.write_text(path.read_text() + "server-ip=\n server-port : 1\nmotd=欢迎\n", encoding="gbk")
     (status.folder / "packs/p.zip").write_text("pack")
     command_of(instances, status)
-    lines = path.read_text(encoding="utf-8").splitlines()
+    lines = path.read_text(encoding="gbk").splitlines()
     assert [line for line in lines if "server-" in line] == [
         "server-ip=127.0.0.1",
         f"server-port={status.manifest.port}",
