@@ -29,6 +29,13 @@ def virtual(test):
     return run
 
 
+def wild_logs(server, low, high):
+    """Oak logs at one x, with grown leaves behind them so that they are nobody's timber."""
+    behind = low[0] + (1 if low[0] > 0 else -1)
+    server.fill((behind, *low[1:]), (behind, *high[1:]), "oak_leaves", distance=1)
+    server.fill(low, high, "oak_log")
+
+
 @attrs.frozen
 class Game:
     server: object

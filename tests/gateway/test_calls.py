@@ -10,6 +10,7 @@ from actors.runtime import TICK
 from gateway.actor import MOST_CALLS
 from gateway.tool import NoArguments, Tool, all_tools
 from tests.gateway.table import FEET, at
+from tests.playing import wild_logs
 
 FAR = at(200, FEET, 0)
 PROTOCOLS = pytest.mark.parametrize("mode", ["auto", "legacy"])
@@ -29,7 +30,8 @@ async def test_cancelling_a_walk_releases_the_keys(opened, autojump_clock, mode)
 @PROTOCOLS
 async def test_cancelling_a_dig_aborts_it(opened, autojump_clock, mode):
     async with opened(mode=mode) as table:
-        await table.put((1, FEET, 0), "oak_log")
+        wild_logs(table.server, (1, FEET, 0), (1, FEET, 0))
+        await trio.sleep(0.2)
         async with trio.open_nursery() as nursery:
             nursery.start_soon(lambda: table.call("mc_dig", name="oak_log"))
             assert await table.server.ticked.until(lambda: table.player.digging, 3)

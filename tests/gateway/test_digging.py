@@ -1,6 +1,7 @@
 import trio
 
 from tests.gateway.table import FEET, GROUND, at, write_config
+from tests.playing import wild_logs
 
 
 async def test_digging_by_name_counts_what_the_inventory_gained(opened, autojump_clock):
@@ -26,7 +27,8 @@ async def test_digging_one_place_fetches_its_drop(opened, autojump_clock):
 
 async def test_out_of_budget_says_how_many_remain(opened, autojump_clock):
     async with opened() as table:
-        await table.fill((2, FEET, -2), (2, FEET, 2), "oak_log")
+        wild_logs(table.server, (2, FEET, -2), (2, FEET, 2))
+        await trio.sleep(0.2)
         first = await table.call("mc_dig", name="oak_log", count=5)
         assert (first["outcome"], first["reason"]) == ("unknown", "budget")
         assert 0 < first["collected"] == table.player.count("oak_log") == 5 - first["remaining"]
@@ -45,7 +47,8 @@ async def test_the_config_sets_the_budget_for_collecting(opened, autojump_clock,
 
 async def test_a_failure_keeps_the_progress_so_far(opened, autojump_clock):
     async with opened() as table:
-        await table.put((2, FEET, 0), "oak_log")
+        wild_logs(table.server, (2, FEET, 0), (2, FEET, 0))
+        await trio.sleep(0.2)
         result = await table.fails("mc_dig", "no-target", name="oak_log", count=2)
         assert (result["collected"], result["remaining"]) == (1, 1)
         assert result["changes"] == {"dug": [f"oak_log at 2,{FEET},0"]}

@@ -14,6 +14,7 @@ from tests.gateway.live.watching import open_stage
 from tests.gateway.serving import TOKEN
 from tests.gateway.table import NAME
 from tests.interop.browser import open_browser
+from tests.playing import wild_logs
 
 pytestmark = pytest.mark.interop
 
@@ -129,7 +130,7 @@ async def shows_the_bot(page, stage):
     await page.shows("frame-note", "")
     for red, green, blue in await page.colour("frame", 320, 355), await page.colour("map", 99, 99):
         assert green > max(red, blue)
-    stage.server.fill(BlockPos(2, 64, 0), BlockPos(2, 64, 3), "oak_log")
+    wild_logs(stage.server, BlockPos(2, 64, 0), BlockPos(2, 64, 3))
     await trio.sleep(0.3)
     job = await stage.bot.jobs.start("dig", {"item": "oak_log", "count": 4})
     await page.shows("goal", job.goal)

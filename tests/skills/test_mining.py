@@ -2,7 +2,7 @@ import pytest
 import trio
 
 from actors import BodyError, Progress
-from tests.playing import FEET, GROUND, playing, virtual
+from tests.playing import FEET, GROUND, playing, virtual, wild_logs
 
 
 async def collect(game, name, count, **options):
@@ -46,7 +46,8 @@ async def test_a_whole_trunk_is_taken():
 @virtual
 async def test_running_out_of_blocks_keeps_the_progress_and_says_so():
     async with playing() as game:
-        await game.put((3, FEET, 0), "oak_log")
+        wild_logs(game.server, (3, FEET, 0), (3, FEET, 0))
+        await trio.sleep(0.2)
         progress = Progress()
         with pytest.raises(BodyError, match="no oak_log within 16 blocks"):
             await game.bot.collect("oak_log", 2, progress=progress)

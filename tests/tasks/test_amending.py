@@ -14,7 +14,7 @@ BUILD = {"origin": (2, FEET, 0), "text": "box air 0,0,0 0,0,0"}
     [
         ("oak_planks", "build", BUILD, {"replace": True}, 60),
         ("oak_planks", "build", BUILD, {"replace": True}, 0),
-        ("oak_planks", "dig", {"item": "oak_planks", "radius": 1}, {"radius": 4}, 60),
+        ("pumpkin", "dig", {"item": "pumpkin", "radius": 1}, {"radius": 4}, 60),
         ("chest", "store", {"item": "stick", "radius": 1}, {"radius": 4}, 60),
     ],
 )

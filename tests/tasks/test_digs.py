@@ -5,6 +5,7 @@ import trio
 
 from actors.protocol import messages as m
 from tests.gateway.table import FEET, GROUND, at
+from tests.playing import wild_logs
 from tests.tasks.working import follow, ledger_path, stored
 
 
@@ -36,7 +37,8 @@ async def test_a_repeated_call_joins_the_job_instead_of_doubling_it(
     opened, autojump_clock, ask_for_the_rest
 ):
     async with opened() as table:
-        await table.fill((2, FEET, -4), (2, FEET + 1, 4), "oak_log")
+        wild_logs(table.server, (2, FEET, -4), (2, FEET, 4))
+        await trio.sleep(0.2)
         result, dug = {"remaining": 6}, []
         while result.get("outcome") != "confirmed":
             count = result["remaining"] if ask_for_the_rest else 6
@@ -66,7 +68,8 @@ async def test_only_four_or_more_open_a_task(opened, autojump_clock, tmp_path):
 
 async def test_a_dig_interrupts_the_job_and_what_is_left_of_it_goes_first(opened, autojump_clock):
     async with opened() as table:
-        await table.fill((2, FEET, -2), (2, FEET, 2), "oak_log")
+        wild_logs(table.server, (2, FEET, -2), (2, FEET, 2))
+        await trio.sleep(0.2)
         trip = await table.ok("mc_goal", action="goto", waitSec=0, **at(-40, FEET, 0))
         dig = await table.call("mc_dig", name="oak_log", count=4)
         assert (await follow(table, dig))["status"] == "done"
@@ -85,7 +88,8 @@ async def test_cancelling_the_call_within_its_budget_ends_the_task(opened, autoj
 
 async def test_a_job_reports_a_full_inventory(opened, autojump_clock):
     async with opened() as table:
-        await table.fill((2, FEET, -3), (2, FEET, 3), "oak_log")
+        wild_logs(table.server, (2, FEET, -3), (2, FEET, 3))
+        await trio.sleep(0.2)
         await table.give(dirt=35 * 64, oak_log=60)
         job = await follow(table, await table.call("mc_dig", name="oak_log", count=7))
         assert (job["status"], job["reason"], job["progress"]["done"]) == ("blocked", "full", 4)
@@ -94,7 +98,7 @@ async def test_a_job_reports_a_full_inventory(opened, autojump_clock):
 
 async def test_a_job_counts_gains_and_lets_sand_settle(opened, autojump_clock):
     async with opened() as table:
-        await table.fill((3, FEET, 0), (3, FEET + 11, 0), "sand")
+        await table.fill((3, FEET, 0), (3, FEET + 5, 1), "sand")
         job = await follow(table, await table.call("mc_dig", name="sand", count=12))
         assert job["status"] == "done" and table.player.count("sand") == 12
         assert table.player.health == 20 and table.block(3, GROUND, 0) == "grass_block"
@@ -115,7 +119,7 @@ async def test_a_drop_that_cannot_be_reached_is_reported_and_not_counted(opened,
     async with opened() as table:
         await table.fill((1, GROUND - 12, -3), (7, GROUND, 3), "bedrock")
         await table.fill((2, GROUND - 11, -2), (6, GROUND, 2), "air")
-        await table.put((4, FEET, 0), "hay_block")
-        result = await table.call("mc_dig", name="hay_block")
-        assert result["collected"] == table.player.count("hay_block") == 0
+        await table.put((4, FEET, 0), "pumpkin")
+        result = await table.call("mc_dig", name="pumpkin")
+        assert result["collected"] == table.player.count("pumpkin") == 0
         assert result["outcome"] == "failed" and "could not be reached" in result.block

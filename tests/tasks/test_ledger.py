@@ -10,6 +10,7 @@ from actors.tasks.ledger import KEPT_TASKS, Ledger
 from actors.tasks.task import Home, Status, Task
 from tests.gateway.table import FEET, at
 from tests.needs import shared
+from tests.playing import wild_logs
 from tests.tasks.working import achieve, follow, ledger_path, stored
 
 ROW = {"taskId": "t-1", "status": "paused"}
@@ -58,7 +59,8 @@ async def test_the_samples_tasks_go_on_when_asked(opened, autojump_clock, tmp_pa
     async with opened() as table:
         await table.give(diamond_axe=1, diamond_shovel=1)
         await table.fill((2, FEET, 0), (2, FEET, 1), "clay")
-        await table.fill((-2, FEET, -2), (-2, FEET + 2, 1), "oak_log")
+        wild_logs(table.server, (-2, FEET, -6), (-2, FEET, 5))
+        await trio.sleep(0.2)
         await table.fails("mc_task", "no-target", action="run", taskId=clay)
         job = await follow(table, await table.ok("mc_task", action="resume", taskId=clay))
         assert job["status"] == "done" and table.player.count("clay_ball") == 8

@@ -16,6 +16,7 @@ from actors.sim.server.terrain import FlatTerrain
 from tests.gateway.processes import COMMAND
 from tests.gateway.table import FEET, GROUND, NAME
 from tests.gateway.test_stdio import port, running  # noqa: F401 (a fixture)
+from tests.playing import wild_logs
 from tests.tasks.working import ledger_path
 
 BLOWS = ("kill", "drop", "death", "call")
@@ -33,7 +34,7 @@ class Case:
 
 
 def _logs(server, player):
-    server.fill((3, FEET, -3), (3, FEET, 3), "oak_log")
+    wild_logs(server, (3, FEET, -3), (3, FEET, 3))
 
 
 def _field(server, player):

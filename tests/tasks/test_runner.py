@@ -5,6 +5,7 @@ import trio
 from actors.protocol import messages as m
 from actors.runtime import TICK
 from tests.gateway.table import FEET, GROUND, HOST, NORMAL, at, settle, write_config
+from tests.playing import wild_logs
 from tests.tasks.working import achieve, follow, joined, long_call, pursue, stored
 
 FAR = at(300, FEET, 0)
@@ -204,7 +205,8 @@ async def test_nothing_is_dug_or_placed_in_a_protected_area(opened, autojump_clo
     async with opened() as table:
         await table.give(dirt=1)
         for x in (3, 7):
-            await table.put((x, FEET, 0), "oak_log")
+            wild_logs(table.server, (x, FEET, 0), (x, FEET, 0))
+            await trio.sleep(0.2)
         await table.fails("mc_dig", "protected", **at(3, FEET, 0))
         await table.fails("mc_act", "protected", mode="break", **at(3, FEET, 0))
         await table.fails("mc_act", "protected", mode="place", name="dirt", **at(2, FEET, 1))

@@ -6,6 +6,7 @@ import pytest
 import trio
 
 from tests.gateway.table import FEET, GROUND, at
+from tests.playing import wild_logs
 from tests.tasks.working import follow
 
 
@@ -117,7 +118,8 @@ async def test_the_third_failure_of_a_step_blocks_the_task(opened, autojump_cloc
 
 async def test_a_step_that_became_a_job_is_not_done_twice(opened, autojump_clock):
     async with opened() as table:
-        await table.fill((2, FEET, -4), (2, FEET, 4), "oak_log")
+        wild_logs(table.server, (2, FEET, -4), (2, FEET, 4))
+        await trio.sleep(0.2)
         task = await planned(table, {"op": "dig", "args": {"name": "oak_log", "count": 4}})
         assert (await table.ok("mc_task", action="run"))["steps"][0]["status"] == "running"
         await follow(table, await table.ok("mc_task", action="get"))

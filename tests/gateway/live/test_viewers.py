@@ -14,6 +14,7 @@ from gateway.live.channel import Channel
 from gateway.live.sources import CPU_SHARE, Pacer
 from gateway.live.viewer import Viewer
 from tests.gateway.live.watching import decoded
+from tests.playing import wild_logs
 
 
 class Watcher:
@@ -124,7 +125,8 @@ async def test_state_follows_the_bot_and_a_job_and_is_sent_only_on_change(watche
         await trio.sleep(5)
         assert len(watcher.got("state")) <= 3
         table.player.give("iron_pickaxe", damage=50, custom_name="two\nlines")
-        await table.fill((2, 64, 0), (2, 64, 2), "oak_log")
+        wild_logs(table.server, (2, 64, 0), (2, 64, 2))
+        await trio.sleep(0.2)
         job = await bot.jobs.start("dig", {"item": "oak_log", "count": 3})
         await bot.jobs.wait(job.id)
         await trio.sleep(1)

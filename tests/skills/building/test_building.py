@@ -136,14 +136,16 @@ async def test_a_forbidden_site_is_refused_whole(limits, origin, reason):
 async def test_crafted_blocks_stay_unless_we_are_told_to_replace_them():
     async with small_world() as game:
         await game.give(stone=4)
-        for x, name in enumerate(("oak_planks", "dirt", "stone", "bedrock")):
+        for x, name in enumerate(("oak_planks", "bedrock", "dirt", "stone")):
             await game.put(ORIGIN.offset(x, 0, 0), name)
         row, report = game.bot.builder.box(BlockPos(4, 1, 1), "stone"), BuildReport()
         with pytest.raises(BodyError, match="oak_planks is there and may be somebody's work"):
             await game.bot.builder.build(row, ORIGIN, report=report)
         assert (report.placed, len(report.skipped), report.failed) == (2, 2, {})
         assert game.at(*ORIGIN) == "oak_planks"
-        with pytest.raises(BodyError, match=r"3 of 4 are right; 1,64,-2: bedrock cannot be broken"):
+        with pytest.raises(
+            BodyError, match="3 of 4 are right; -1,64,-2: bedrock cannot be broken"
+        ):
             await game.bot.builder.build(row, ORIGIN, replace=True)
         assert game.at(*ORIGIN) == "stone"
 
