@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
-from contextlib import asynccontextmanager
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcontext
 from functools import partial
 
 import attrs
@@ -131,9 +131,10 @@ class Bot:
         target = net.Target(host, port, subserver, version)
         SEARCH.begin()
         label = account or self.settings.username
-        return await self._connection.ask(
-            net.Connect(target, identity or self._offline, label, force)
-        )
+        async with self._windows_shut() if force else nullcontext():
+            return await self._connection.ask(
+                net.Connect(target, identity or self._offline, label, force)
+            )
 
     async def answer(
         self, button: str | None = None, values: Mapping[str, str | bool | float] | None = None
@@ -144,7 +145,8 @@ class Bot:
     async def disconnect(self, reason: str = "") -> net.Quit | None:
         """Leave, ending every action. None if we were not connected."""
         self.watchdog.disarm(reason)
-        return await self._connection.ask(net.Disconnect(reason))
+        async with self._windows_shut():
+            return await self._connection.ask(net.Disconnect(reason))
 
     async def ping(
         self,
@@ -393,7 +395,7 @@ class Bot:
         return report.tossed
 
     async def conjure(self, name: str, count: int = 1, slot: int | None = None) -> int:
-        """In creative mode, fill a slot with at most one stack, and return its number."""
+        """In creative mode, add at most one stack, and return its slot."""
         item = self._world.game.items.named(name)
         return await self._access.act(
             "conjuring", lambda b: conjuring.conjure(b, item, count, slot)
@@ -415,6 +417,9 @@ class Bot:
             nursery.start_soon(supervise, "the jobs", self.jobs.run)
             nursery.start_soon(supervise, "the memory", self.recall.run)
             await self._connection.run()
+
+    def _windows_shut(self) -> AbstractAsyncContextManager[None]:
+        return self._access.organs.inventory.shut() if self._access.in_world else nullcontext()
 
     def _limits_as_set(self) -> Limits:
         return attrs.evolve(self.settings.limits, _allow_pvp=self.settings.allow_pvp)

@@ -176,6 +176,8 @@ class Jobs:
         """Declare it done, whatever the server says."""
         summary = f"marked as done{f': {why}' if why else ''}"
         task = await self._clerk.find_live(job_id)
+        if job_id is None and sum(each.status.live for each in self._ledger.tasks) > 1:
+            raise _unnamed("several jobs are unfinished", task)
         await self._end(task, JobStatus.DONE, summary)
         return await self._saved(task)
 
@@ -230,22 +232,31 @@ class Jobs:
     async def plan(self, job_id: str | None, steps: Sequence[Spec]) -> Job:
         """Replace its steps, each {id, op, args}. While any is left, only `advance` moves it on."""
         task = await self._clerk.find_live(job_id)
+        if job_id is None:
+            raise _unnamed("a plan replaces the goal of a job", task)
         self._access.settings.limits.check_plan(len(steps))
         plans.replace(task, steps)
         await self._runner.halt(task)
         return await self._saved(task)
 
+    async def planned(self) -> str | None:
+        """The id of the live job with steps that was changed last."""
+        await self._ledger.sync()
+        tasks = [task for task in reversed(self._ledger.tasks) if task.status.live and task.steps]
+        last = max(tasks, key=lambda task: task.record.get("updatedAt") or 0, default=None)
+        return last.id if last else None
+
     async def mark(
         self, job_id: str | None, step: str | None, status: str, note: str | None = None
     ) -> Job:
         """Set a step, or the current one, to one of `STEP_STATES`."""
-        task = await self._clerk.find_live(job_id)
+        task = await self._clerk.find_live(job_id or await self.planned())
         plans.mark(task, step, status, note)
         return await self._saved(task)
 
     async def advance(self, job_id: str | None, run: StepRunner, limit: int) -> Job:
         """Run up to `limit` steps of its plan. Raises the `BodyError` of one that fails."""
-        task = await self._clerk.find_live(job_id)
+        task = await self._clerk.find_live(job_id or await self.planned())
         desk = self._runner.desk(task)
         if desk.advancing:
             raise Busy(f"another call is running the steps of {task.id}")
@@ -310,3 +321,11 @@ class Jobs:
         """Raises `Disconnected`."""
         dimension = self._access.world.dimension
         return Home(*self._whereabouts() or ("", ""), dimension, self._access.backend.name)
+
+
+def _unnamed(why: str, current: Task) -> BodyError:
+    return BodyError(
+        f'{why}, so "taskId" must say which; the current one is {current.id} ({current.goal})',
+        reason="bad-argument",
+        hint="mc_task lists them; mc_sequence runs steps without a job",
+    )

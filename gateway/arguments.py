@@ -1,7 +1,7 @@
 """An attrs class of arguments is the one source of a schema, its validation and its reference."""
 
 import types
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from itertools import islice
 from typing import Any, TypeVar, get_args
@@ -149,6 +149,40 @@ def parse(
             choices = ", ".join(each.rules.choices or ())
             raise missing(each.key, choices and f"it is one of {choices}")
     return arguments(**values)
+
+
+@attrs.frozen
+class Reading:
+    """The arguments that one mode of a tool reads."""
+
+    mode: str
+    keys: str
+    """With spaces between. "x" stands for y and z too, and "a|b" for either but not both."""
+
+
+def by_action(**keys: str) -> Callable[[Any], Reading]:
+    """For a tool with an `action`: what each reads besides."""
+    return lambda arguments: Reading(arguments.action, f"action {keys[arguments.action]}")
+
+
+def check_read(arguments: Any, reading: Reading) -> None:
+    """Raises `BadArgument` for one that would be ignored. A default asks for nothing."""
+
+    def spelt(keys: Sequence[str], joint: str = ", ") -> str:
+        return joint.join('"x", "y", "z"' if key == "x" else f'"{key}"' for key in keys)
+
+    given = [
+        each.key
+        for each in parameters(type(arguments))
+        if getattr(arguments, each.attribute) != each.default and each.key not in ("y", "z")
+    ]
+    groups = [group.split("|") for group in reading.keys.split()]
+    read = [key for group in groups for key in group]
+    if unread := [key for key in given if key not in read]:
+        raise BadArgument(f"{reading.mode} does not take {spelt(unread)}; it takes {spelt(read)}")
+    for group in groups:
+        if len(both := [key for key in group if key in given]) > 1:
+            raise BadArgument(f"{reading.mode} takes {spelt(both, ' or ')}, not both")
 
 
 def _ignored(given: Mapping[str, object], known: Sequence[str]) -> list[str]:

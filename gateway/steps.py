@@ -34,7 +34,7 @@ def tool_of_plan(call: Call, op: str, given: Mapping[str, Any]) -> Invocation:
     """Raises `BodyError`."""
     op = op.strip().lower()
     if op in _MODES:
-        return "mc_act", {**given, "mode": op}
+        return "mc_act", _in_mode(op, given)
     if op == "mc_task":
         raise BadArgument("a step cannot be mc_task")
     name = call.session.part(Toolbox).named(_PLAN_ALIASES.get(op, op)).name
@@ -49,18 +49,27 @@ def tool_of_sequence(op: str, given: Mapping[str, Any]) -> Invocation:
             return f"mc_{op}", fields
         case "jump" | "swim":
             held = {"budgetMs": fields.pop("hold")} if "hold" in fields else {}
-            return "mc_move", held | fields | {"mode": op}
+            return "mc_move", _in_mode(op, held | fields)
         case "dig":
             place = fields.pop("pos", {})
             if not isinstance(place, dict):
                 raise BadArgument('"pos" must be an object, {x, y, z}')
-            return "mc_dig", {"maxDistance": _SEQUENCE_DIG_BLOCKS} | fields | place
+            if both := sorted(place.keys() & fields.keys()):
+                raise BadArgument(f'{quoted(both[0], 40)} is given both in "pos" and beside it')
+            near = {} if "x" in fields | place else {"maxDistance": _SEQUENCE_DIG_BLOCKS}
+            return "mc_dig", near | fields | place
         case _ if op in SEQUENCE_OPS:
-            return "mc_act", fields | {"mode": op}
+            return "mc_act", _in_mode(op, fields)
     raise BadArgument(
         f'"op" must be one of {", ".join(SEQUENCE_OPS)}, not {quoted(op, 40)}'
         + did_you_mean(op, SEQUENCE_OPS)
     )
+
+
+def _in_mode(op: str, given: Mapping[str, Any]) -> dict[str, Any]:
+    if (mode := str(given.get("mode") or op)).strip().lower() != op:
+        raise BadArgument(f'"op" is {op}, so "mode" cannot be {quoted(mode, 40)}')
+    return {**given, "mode": op}
 
 
 def raise_unless_done(result: Result) -> None:

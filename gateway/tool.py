@@ -10,7 +10,7 @@ import trio
 
 from actors import Bot, Event, Progress
 from actors.runtime import BUDGET_SECONDS
-from gateway.arguments import Arguments
+from gateway.arguments import Arguments, Reading
 from gateway.session import Session
 
 Result = dict[str, Any]
@@ -87,6 +87,8 @@ class Tool(Generic[Arguments]):
     """Fails by raising `BodyError`."""
     reference: str = attrs.field(kw_only=True)
     """For docs/tools.md: what comes back, and the fine print."""
+    reads: Callable[[Arguments], Reading] | None = attrs.field(default=None, kw_only=True)
+    """For a tool with modes. Any other argument is refused before it runs."""
     read_only: bool = attrs.field(default=False, kw_only=True)
     acts: bool = attrs.field(default=False, kw_only=True)
     """It may have to wait for the body."""

@@ -10,7 +10,7 @@ import attrs
 from actors import BodyError, UnknownName
 from actors.runtime import sole_error
 from gateway import results
-from gateway.arguments import BadArgument, parse
+from gateway.arguments import BadArgument, check_read, parse
 from gateway.heeding import Heeding
 from gateway.quoting import quoted
 from gateway.session import Session
@@ -80,7 +80,7 @@ class Toolbox:
         self, call: Call, tool: Tool[Any], given: Mapping[str, object], deadline: float, gated: bool
     ) -> Result:
         session = self._session
-        arguments = parse(tool.arguments, understood(tool, given), call.notes, call.clamped)
+        arguments = arguments_for(tool, given, call.notes, call.clamped)
         if gated:
             await session.part(ViewGate).check(tool.name)
         call.budget.deadline = min(call.started + tool.budget, deadline)
@@ -92,6 +92,16 @@ class Toolbox:
             session.acting -= tool.acts
         session.budgets_spent += 1
         return results.out_of_budget(call, acts=tool.acts)
+
+
+def arguments_for(
+    tool: Tool[Any], given: Mapping[str, object], notes: list[str], clamped: dict[str, float]
+) -> Any:
+    """As `parse`, which is told of slips, and refuses what this mode would ignore."""
+    arguments = parse(tool.arguments, understood(tool, given), notes, clamped)
+    if tool.reads:
+        check_read(arguments, tool.reads(arguments))
+    return arguments
 
 
 def explained(work: str, error: Exception) -> BodyError:

@@ -1,7 +1,8 @@
 """The actor that moves our own items about."""
 
 import enum
-from collections.abc import Callable
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
 from typing import NoReturn
 
 import attrs
@@ -26,6 +27,8 @@ from actors.runtime import (
 )
 from actors.world import Progress, World
 from actors.world.slots import CHEST, FEET, HEAD, HOTBAR, LEGS, OFF_HAND
+
+_LEAVING_SECONDS = 2.0
 
 
 class BodyPart(enum.StrEnum):
@@ -100,6 +103,15 @@ class Conjure(Request[None]):
 
 
 @attrs.frozen
+class Move(Request[None]):
+    """The whole of `source` to `target`, which is empty."""
+
+    source: int
+    target: int
+    lease: Lease
+
+
+@attrs.frozen
 class CloseWindow(Request[None]):
     lease: Lease
 
@@ -151,6 +163,7 @@ class Inventory(Actor):
                     TakeOff: self._take_off,
                     Toss: self._toss,
                     Conjure: self._conjure,
+                    Move: self._move,
                     CloseWindow: lambda request: self._prepare(request.lease),
                     Play: self._play,
                 }
@@ -161,6 +174,21 @@ class Inventory(Actor):
         """For cleaning up, so it never waits. See `Clicker.leave`."""
         self._left.fire()
         return self._clicker.leave()
+
+    @asynccontextmanager
+    async def shut(self) -> AsyncIterator[None]:
+        """For leaving the game, when a server drops what is on the cursor or in a grid.
+
+        They are back in the inventory when the block starts, and nothing is clicked until it ends.
+        """
+        self._clicker.shut = True
+        try:
+            if self.leave_window():
+                with trio.move_on_after(_LEAVING_SECONDS, shield=True):
+                    await self._world.round_trip()
+            yield
+        finally:
+            self._clicker.shut = False
 
     async def _close_late_windows(self) -> None:
         while True:
@@ -278,6 +306,14 @@ class Inventory(Actor):
             # The item appears at the end of the server's tick.
             await trio.sleep(world.pace.scaled(2 * TICK))
         return count
+
+    async def _move(self, request: Move) -> None:
+        await self._prepare(request.lease)
+        slots = self._world.slots
+        batch, stack = Batch(slots.own), slots[request.source]
+        if stack and batch.move(request.source, request.target, stack.count):
+            if not await self._clicker.play(batch, lambda: slots[request.target] == stack):
+                raise _undone(f"the {stack.name} in slot {request.target}")
 
     async def _conjure(self, request: Conjure) -> None:
         await self._prepare(request.lease)

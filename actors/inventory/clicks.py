@@ -13,7 +13,7 @@ import trio
 from actors.game import Stack
 from actors.inventory.batch import Batch, stale_click
 from actors.protocol import messages as m
-from actors.runtime import BodyError, Unconfirmed
+from actors.runtime import BodyError, Disconnected, Unconfirmed
 from actors.world import World
 from actors.world.slots import HOTBAR, OFF_HAND, Window
 
@@ -35,6 +35,8 @@ class Clicker:
         self._unrestated = 0
         """Clicks sent since we last waited."""
         self._swaps_work = True
+        self.shut = False
+        """We are leaving the game."""
 
     def close_window(self) -> None:
         window = self._world.slots.open
@@ -140,6 +142,7 @@ class Clicker:
     def send(self, slot: int, button: int, mode: m.ClickMode) -> None:
         """Click without waiting; a later `click` or `resend` covers it."""
         slots = self._world.slots
+        self._check_open(slots.top)
         self._unanswered = True
         self._unrestated += 1
         self._send(stale_click(slots.top, slot, button, mode, slots.cursor))
@@ -248,6 +251,8 @@ class Clicker:
             await self._tried(free, _LEFT, m.ClickMode.PICKUP, lambda: slots.cursor is None, what)
 
     def _check_open(self, window: Window) -> None:
+        if self.shut:
+            raise Disconnected("we are leaving the game")
         if window is not self._world.slots.top:
             raise BodyError(
                 "the server closed the window, or opened another",

@@ -1,22 +1,33 @@
 """Creative mode's free items."""
 
 from actors.game import Item, Stack
-from actors.inventory import Conjure
-from actors.inventory.batch import is_precious
+from actors.inventory import CloseWindow, Conjure, Move
+from actors.inventory.batch import is_precious, room_in
 from actors.runtime import BodyError
 from actors.skills.body import Body
 from actors.world import World
-from actors.world.slots import CARRIED, HEAD, HOTBAR, OFF_HAND
+from actors.world.slots import CARRIED, HEAD, HOTBAR, OFF_HAND, STORAGE
 
 
 async def conjure(body: Body, item: Item, count: int, slot: int | None) -> int:
-    """Returns the slot: the one given, else a hotbar slot with the item, an empty one, the held."""
-    slots = body.world.slots
-    same = next((at for at, stack in slots.stacks(HOTBAR) if stack.item == item), None)
-    chosen = slot or same or slots.empty_slot(HOTBAR) or slots.held_slot
-    stack = Stack(item, min(count, item.stack_size))
-    await body.inventory.ask(Conjure({chosen: stack}, body.lease))
-    return chosen
+    """Returns the slot: the one given, else one of this item with room, else an empty one.
+
+    What the given slot holds is moved, and is lost only if no slot is free.
+    """
+    await body.inventory.ask(CloseWindow(body.lease))
+    slots, stack = body.world.slots, Stack(item, min(count, item.stack_size))
+    if slot is None:
+        same = (at for at, there in slots.stacks(CARRIED) if room_in(there, stack) >= stack.count)
+        slot = next(same, None) or slots.empty_slot()
+        if slot is None:
+            raise BodyError(
+                "the inventory is full", reason="full", hint='give "slot" to replace what it holds'
+            )
+        stack = Stack(item, stack.count + (there.count if (there := slots[slot]) else 0))
+    elif slots[slot] and (free := slots.empty_slot((*STORAGE, *HOTBAR))):
+        await body.inventory.ask(Move(slot, free, body.lease))
+    await body.inventory.ask(Conjure({slot: stack}, body.lease))
+    return slot
 
 
 def spare_slot(world: World) -> int:

@@ -27,6 +27,9 @@ def replace(task: Task, steps: Sequence[Mapping[str, Any]]) -> None:
     rows = [_row(number, step) for number, step in enumerate(steps, 1)]
     if len({row["id"] for row in rows}) < len(rows):
         raise _bad("two steps have the same id")
+    # Its steps may do anything, so their end must not read as that of the goal.
+    goal = task.part("meta").setdefault("ownGoal", task.goal)
+    task.update(goal=f"a plan of {len(rows)} steps" if rows else goal)
     task.update(steps=rows, phase=rows[0]["id"] if rows else "planning")
     verdicts.pardon(task)
     task.new_epoch("Plan replaced.")

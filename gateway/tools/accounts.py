@@ -1,7 +1,7 @@
 import attrs
 
 from actors import AccountType
-from gateway.arguments import argument, missing
+from gateway.arguments import argument, by_action, missing
 from gateway.session import Session
 from gateway.tool import Call, Result, Tool
 
@@ -62,6 +62,7 @@ TOOL = Tool(
     "List, choose or refresh the user's accounts.",
     Arguments,
     run,
+    reads=by_action(list="", search="query", use="innerID", refresh="innerID"),
     reference="""
         `search` needs `query` and `use` needs `innerID` (or a name that only one account has).
         The choice lasts until the server exits. No secret is ever returned, and accounts are added

@@ -4,7 +4,7 @@ import attrs
 
 from actors.runtime import off_loop
 from gateway import admin
-from gateway.arguments import BadArgument, argument, missing
+from gateway.arguments import BadArgument, argument, by_action, missing
 from gateway.tool import Call, Result, Tool
 
 
@@ -53,6 +53,7 @@ TOOL = Tool(
     "Read or change config.json. It cannot widen your permissions.",
     Arguments,
     run,
+    reads=by_action(get="path", list="path", set="path value", unset="path", reset="path"),
     reference="""
         `get` returns `values`, or one `value` given `path`; `list` adds `defaults`. `set` checks
         `value` against [the key](configuration.md#configjson), `unset` restores one default and

@@ -3,7 +3,7 @@ from collections import Counter
 import attrs
 
 from actors.workshop import Contents, Site, Stowing
-from gateway.arguments import argument, missing, naming
+from gateway.arguments import Reading, argument, missing, naming
 from gateway.results import CONFIRMED
 from gateway.tool import Call, Result, Tool
 from gateway.tools.goods import FARTHEST, described, enchantments_of, listed, site_of
@@ -108,11 +108,17 @@ async def _planned(call: Call, arguments: Arguments, site: Site) -> Result:
     return {"text": f"Would open {where}"}
 
 
+def reads(arguments: Arguments) -> Reading:
+    own = {"list": "", "take": "name count all", "put": "name count all keep"}[arguments.action]
+    return Reading(arguments.action, f"action {own} x radius placeChest dryRun")
+
+
 TOOL = Tool(
     "mc_chest",
     "Use the nearest container, or the one at x,y,z.",
     Arguments,
     run,
+    reads=reads,
     acts=True,
     reference="""
         Returns what was `moved`, and the container's position (`at`) and `contents` afterwards.

@@ -4,7 +4,7 @@ import attrs
 
 from actors.game.recipes import Ingredient, Recipe
 from actors.workshop import Crafting
-from gateway.arguments import argument, missing, naming
+from gateway.arguments import Reading, argument, missing, naming
 from gateway.results import CONFIRMED
 from gateway.tool import Call, Result, Tool
 from gateway.tools.goods import FARTHEST, listed, site_of
@@ -108,11 +108,20 @@ def _label(choices: Ingredient) -> str:
     return "/".join(names[:4]) + ("/..." if names[4:] else "")
 
 
+def reads(arguments: Arguments) -> Reading:
+    if arguments.list_:
+        return Reading("list", "list name dryRun")
+    if not arguments.table:
+        return Reading("crafting without a table", "name count more table placeTable dryRun")
+    return Reading("crafting", "name count more x radius placeTable dryRun")
+
+
 TOOL = Tool(
     "mc_craft",
     "Craft from what you carry, with any parts and table needed.",
     Arguments,
     run,
+    reads=reads,
     acts=True,
     reference="""
         Returns `target`, `count` and `steps` (`name`, `times`, `got`); `gained` includes what the

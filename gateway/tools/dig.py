@@ -1,7 +1,7 @@
 import attrs
 
-from actors import Vec3
-from gateway.arguments import argument, missing, naming
+from actors import BodyError, Vec3, game_data
+from gateway.arguments import BadArgument, Reading, argument, missing, naming
 from gateway.following import attempt, ending
 from gateway.quoting import word
 from gateway.tool import Call, Result, Tool
@@ -9,24 +9,39 @@ from gateway.tools.places import Located, cell_of
 
 _FULL_INVENTORY = 36 * 64
 _WORTH_A_TASK = 4
+_USUAL_DISTANCE = 16
 
 
 @attrs.frozen(kw_only=True)
 class Arguments(Located):
     name: str | None = argument("Block id")
     count: int = argument("Drops to gain", 1, clamp=(1, _FULL_INVENTORY))
-    max_distance: int = argument(default=16, clamp=(1, 64))
+    max_distance: int = argument(default=_USUAL_DISTANCE, clamp=(1, 64))
 
 
 async def run(call: Call, arguments: Arguments) -> Result:
     call.shorten_budget(call.session.config.values.collect_budget_ms)
     if arguments.point is not None:
-        if arguments.name or arguments.count > 1:
-            call.notes.append('x, y and z name one block, so "name" and "count" were ignored')
+        _check_place(call, arguments, arguments.point)
         return await _mine(call, arguments.point)
     if arguments.name is None:
         raise missing("name", "give a block id, or x, y and z")
     return await _collect(call, arguments.name, arguments)
+
+
+def _check_place(call: Call, arguments: Arguments, point: Vec3) -> None:
+    bot, most = call.bot, arguments.max_distance
+    if most != _USUAL_DISTANCE and bot.status().position.distance(point.cell.centre) > most + 1:
+        raise BadArgument(f'{point.cell} is farther off than "maxDistance", {most}')
+    if arguments.name:
+        with naming("name"):
+            meant = game_data(bot.connection.version).blocks.named(arguments.name).name
+        if (there := bot.block_at(point)) != meant:
+            raise BodyError(
+                f"{point.cell} holds {there}, not {meant}",
+                reason="no-target",
+                hint='leave out "name", or x, y and z',
+            )
 
 
 async def _collect(call: Call, name: str, arguments: Arguments) -> Result:
@@ -56,11 +71,16 @@ def _report(call: Call, line: str) -> Result:
     return {"text": "\n".join(lines), "result": lines, "position": cell_of(here)}
 
 
+def reads(arguments: Arguments) -> Reading:
+    return Reading("digging", "name x|count maxDistance")
+
+
 TOOL = Tool(
     "mc_dig",
     "Walk to, mine and collect the nearest blocks called name, or the one at x,y,z.",
     Arguments,
     run,
+    reads=reads,
     acts=True,
     reference="""
         Counts by what the inventory `gained` (stone gives cobblestone); `collected` and `remaining`

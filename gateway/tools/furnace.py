@@ -3,7 +3,7 @@ import math
 import attrs
 
 from actors.workshop import FurnaceState, Smelting
-from gateway.arguments import argument, missing, naming
+from gateway.arguments import Reading, argument, missing, naming
 from gateway.results import CONFIRMED
 from gateway.tool import Call, Result, Tool
 from gateway.tools.goods import FARTHEST, described, listed, site_of
@@ -35,6 +35,8 @@ async def run(call: Call, arguments: Arguments) -> Result:
     with naming("fuel"):
         workshop.meanings(arguments.fuel or "coal")
     count = 0 if arguments.take_only else arguments.count
+    if arguments.take_only and arguments.count > 1:
+        call.notes.append('"takeOnly" takes all that is ready, whatever the "count"')
     call.so_far = lambda: _report(work) if work.state else {}
     with naming("name"):
         await workshop.smelt(
@@ -120,11 +122,21 @@ def _list(call: Call, name: str | None) -> Result:
     return {"text": "\n".join([*lines, f"Fuel: {listed(workshop.fuels())}"]), "total": len(ways)}
 
 
+def reads(arguments: Arguments) -> Reading:
+    if arguments.list_:
+        return Reading("list", "list name dryRun")
+    keys = "name count x radius placeFurnace maxWaitSec dryRun"
+    if arguments.take_only:
+        return Reading("takeOnly", f"takeOnly {keys}")
+    return Reading("smelting", f"{keys} fuel")
+
+
 TOOL = Tool(
     "mc_furnace",
     "Smelt or cook: takes what is ready, loads input and fuel.",
     Arguments,
     run,
+    reads=reads,
     acts=True,
     reference="""
         Returns `input`, `output`, how many it `got` and `loaded`, and the `fuel`. What the furnace

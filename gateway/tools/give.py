@@ -1,6 +1,6 @@
 import attrs
 
-from gateway.arguments import argument, missing, naming
+from gateway.arguments import Reading, argument, missing, naming
 from gateway.results import CONFIRMED
 from gateway.tool import Call, Result, Tool
 from gateway.tools.views import stack_label, stack_words
@@ -16,24 +16,45 @@ class Arguments:
 
 async def run(call: Call, arguments: Arguments) -> Result:
     bot = call.bot
-    if arguments.clear_all:
-        return {"cleared": await bot.clear_inventory(), **CONFIRMED}
     if arguments.name is None:
-        raise missing("name", "give an item id, or set clearAll")
+        if not arguments.clear_all:
+            raise missing("name", "give an item id, or set clearAll")
+        return {"cleared": await bot.clear_inventory(), **CONFIRMED}
+    with naming("name"):
+        bot.workshop.meanings(arguments.name)
+    cleared = {"cleared": await bot.clear_inventory()} if arguments.clear_all else {}
     before = bot.belongings().slots
     with naming("name"):
         slot = await bot.conjure(arguments.name, arguments.count, arguments.slot)
-    now, replaced = bot.belongings().slots.get(slot), stack_label(before.get(slot))
-    if now and now.count < arguments.count:
-        call.notes.append(f'"count" was clamped to {now.count}, a full stack of {now.name}')
+    after = bot.belongings().slots
+    now, old = after[slot], before.get(slot)
+    count = min(arguments.count, now.item.stack_size)
+    if count < arguments.count:
+        call.notes.append(f'"count" was clamped to {count}, a full stack of {now.name}')
+    moved = next((at for at in after if at != slot and at not in before and after[at] == old), None)
+    if old is None:
+        note = "the slot was empty"
+    elif moved is not None:
+        note = f"{stack_words(stack_label(old))} moved to slot {moved}"
+    elif now.count == old.count + count:
+        note = f"it was added to {stack_words(stack_label(old))}"
+    else:
+        note = f"it replaced {stack_words(stack_label(old))}"
     return {
-        "gave": stack_label(now),
+        **cleared,
+        "gave": stack_label(now.with_count(count)),
         "slot": slot,
         "now": stack_label(now),
-        "note": f"it replaced {stack_words(replaced)}" if replaced else "the slot was empty",
+        "note": note,
         **({"slotAsked": call.clamped["slot"]} if "slot" in call.clamped else {}),
         **CONFIRMED,
     }
+
+
+def reads(arguments: Arguments) -> Reading:
+    if arguments.clear_all and arguments.name is None:
+        return Reading('clearAll without "name"', "clearAll")
+    return Reading("giving", "name count slot clearAll")
 
 
 TOOL = Tool(
@@ -41,10 +62,11 @@ TOOL = Tool(
     "Creative mode: put an item in a slot, or empty the inventory.",
     Arguments,
     run,
+    reads=reads,
     acts=True,
     reference="""
-        Sets one slot to at most one stack: `slot`, else a hotbar slot with the same item, an empty
-        one, or the held one. `note` says what it replaced. `clearAll` returns how many slots were
-        `cleared`.
+        Gives at most one stack: into `slot`, else onto the same item where it fits, else into an
+        empty slot. What `slot` held moves to an empty one, and is replaced only if there is none;
+        `note` says which. `clearAll` first empties every slot, and says how many were `cleared`.
     """,
 )

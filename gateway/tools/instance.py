@@ -5,7 +5,7 @@ import attrs
 
 from actors import BodyError
 from actors.runtime import BUDGET_SECONDS, off_loop
-from gateway.arguments import argument, missing
+from gateway.arguments import argument, by_action, missing
 from gateway.quoting import quoted
 from gateway.results import Outcome
 from gateway.tool import Call, Result, Tool
@@ -84,6 +84,11 @@ TOOL = Tool(
     "Create and run local servers. Join a ready one with mc_connect.",
     Arguments,
     run,
+    reads=by_action(
+        list="",
+        create="name loader version preset seed port",
+        **dict.fromkeys(("start", "stop", "status", "reset"), "name"),
+    ),
     only_with="--instances",
     reference="""
         `name`, `state` (`free`, `running`, `stale` or `foreign`), `ready`, `host` and `port`.

@@ -1,7 +1,7 @@
 import attrs
 
 from actors import Vec3
-from gateway.arguments import argument
+from gateway.arguments import Reading, argument
 from gateway.config import BUDGET_RANGE
 from gateway.results import CONFIRMED
 from gateway.tool import Call, Result, Tool
@@ -92,11 +92,17 @@ def _journey(call: Call, target: Vec3) -> Result:
     }
 
 
+def reads(arguments: Arguments) -> Reading:
+    place = "" if arguments.mode == "jump" else "x"
+    return Reading(arguments.mode or "moving", f"mode {place} budgetMs")
+
+
 TOOL = Tool(
     "mc_move",
     "Go to a nearby x,y,z (of the feet); may dig and place blocks on the way. Far: mc_goal goto.",
     Arguments,
     run,
+    reads=reads,
     acts=True,
     reference="""
         `arrived`, `position`, `remaining` (blocks, in a straight line) and `ms`. Walking ends

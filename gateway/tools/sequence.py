@@ -4,13 +4,12 @@ from types import MappingProxyType
 import attrs
 import trio
 
-from gateway.arguments import BadArgument, argument, missing, parse
+from gateway.arguments import BadArgument, Reading, argument, check_read, missing, parse
 from gateway.config import BUDGET_MS, BUDGET_RANGE
 from gateway.results import CONFIRMED, Outcome
 from gateway.steps import MOST_SEQUENCE_STEPS, SEQUENCE_OPS, Invocation, tool_of_sequence
-from gateway.synonyms import understood
 from gateway.tool import Call, Result, Tool
-from gateway.toolbox import Toolbox
+from gateway.toolbox import Toolbox, arguments_for
 from gateway.values import Objects, Patch
 
 _LAST_WORD_SECONDS = 0.8
@@ -78,10 +77,11 @@ def _checked(call: Call, steps: Objects | None) -> list[tuple[str, Invocation | 
 def _invocation(call: Call, op: str, step: Mapping[str, object]) -> Invocation | float:
     if op == "wait":
         wait = parse(_Wait, {k: v for k, v in step.items() if k != "op"}, call.notes, {})
+        check_read(wait, Reading("wait", "sec|ms"))
         return wait.sec if wait.ms is None else wait.ms / 1000
     name, given = tool_of_sequence(op, step)
     tool = call.session.part(Toolbox).named(name)
-    parse(tool.arguments, understood(tool, given), [], {})
+    arguments_for(tool, given, [], {})
     return name, given
 
 

@@ -1,5 +1,6 @@
 from functools import partial
 from itertools import groupby
+from types import MappingProxyType
 
 import attrs
 import trio
@@ -7,7 +8,7 @@ import trio
 from actors import BodyError
 from actors.jobs import STEP_STATES, Job, JobStatus, Step
 from actors.runtime import BUDGET_SECONDS
-from gateway.arguments import argument, missing
+from gateway.arguments import argument, by_action, missing
 from gateway.config import BUDGET_RANGE
 from gateway.following import FOLLOWING_BUDGET, LONGEST_WAIT, follow, keys_of, line_of, report
 from gateway.quoting import quoted, word
@@ -16,13 +17,26 @@ from gateway.tool import Call, Result, Tool
 from gateway.toolbox import Toolbox
 from gateway.values import Patch
 
-_ACTIONS = ("list", "run", "get", "resume", "note", "done", "cancel", "forget", "plan", "step")
+_READS = MappingProxyType(
+    {
+        "list": "all limit",
+        "run": "taskId waitSec limit force budgetMs",
+        "get": "taskId waitSec",
+        "resume": "taskId waitSec force",
+        "note": "taskId text",
+        "done": "taskId text",
+        "cancel": "taskId text",
+        "forget": "taskId",
+        "plan": "taskId steps",
+        "step": "taskId step status text",
+    }
+)
 _ROWS, _STEPS_A_CALL, _HISTORY_SHOWN = 10, 6, 4
 
 
 @attrs.frozen(kw_only=True)
 class Arguments:
-    action: str = argument(default="list", choices=_ACTIONS)
+    action: str = argument(default="list", choices=list(_READS))
     task_id: str | None = argument("Default: the current one")
     wait_sec: float | None = argument("get, resume: up to 50", clamp=(0, LONGEST_WAIT))
     text: str | None = argument("Note or reason")
@@ -66,7 +80,7 @@ async def run(call: Call, arguments: Arguments) -> Result:
                     tool_of_plan(call, op, {})
             job = await jobs.plan(task_id, arguments.steps)
         case "plan":
-            job = await jobs.get(task_id)
+            job = await jobs.get(task_id or await jobs.planned())
         case _:
             job = await jobs.mark(task_id, arguments.step, arguments.status, text)
     return _detailed(_brief(job), job)
@@ -86,14 +100,14 @@ async def _list(call: Call, arguments: Arguments) -> Result:
 
 async def _run(call: Call, arguments: Arguments) -> Result:
     jobs, seconds = call.bot.jobs, (arguments.budget_ms or BUDGET_SECONDS * 1000) / 1000
-    job = await jobs.get(arguments.task_id)
+    job = await jobs.get(arguments.task_id or await jobs.planned())
     if job.status is JobStatus.BLOCKED and not arguments.force:
         return report(call, job)
     if not job.steps:
         return await follow(call, await jobs.resume(job.id), arguments.wait_sec or seconds)
     if job.status is JobStatus.BLOCKED:
         await jobs.resume(job.id)
-    deadline, failure = call.started + seconds, None
+    deadline, failure = call.started + (arguments.wait_sec or seconds), None
     call.budget.deadline = deadline + 2 * LAST_STEP_SECONDS
     try:
         with trio.move_on_at(deadline + LAST_STEP_SECONDS):
@@ -149,12 +163,13 @@ TOOL = Tool(
     "plan sets steps, which run executes and step marks.",
     Arguments,
     run,
+    reads=by_action(**_READS),
     budget=FOLLOWING_BUDGET,
     reference="""
         `list` gives `tasks`, newest first (`limit`, 10). The other actions give `taskId`, `status`,
         `phase` and `progress`, as `mc_goal` does; `get` on a blocked or failed task is a failure
         that carries its cause. `note` adds `text` to the history. `done` and `cancel` end a task,
-        and `forget` removes it. `plan` replaces its `steps` (at most 24), or shows them; `run`
+        and `forget` removes it. `plan` shows its `steps` or, given `taskId`, sets them (24); `run`
         executes up to `limit` (6) of them, or resumes a task that has none; `step` sets the
         `status` of one. See [jobs](jobs.md).
     """,

@@ -1,6 +1,6 @@
 import attrs
 
-from gateway.arguments import argument
+from gateway.arguments import argument, by_action
 from gateway.tool import Call, Result, Tool
 from gateway.tools import views
 from gateway.tools.config import settings_view
@@ -35,6 +35,7 @@ TOOL = Tool(
     "The watchdog, which makes wake-ups.",
     Arguments,
     run,
+    reads=by_action(status="", arm="", disarm="reason", log=""),
     reference="""
         `armed`, `startedAt`, `pending` (triggers waiting in a batch), `lastWakeAt`, `lastWakeKind`
         and `config`. `stats` counts triggers `fired`, wake-ups made of them (`injected`), and

@@ -11,8 +11,8 @@ from tests.tasks.working import follow
 
 
 async def planned(table, *steps):
-    await table.ok("mc_goal", action="goto", waitSec=0, **at(300, FEET, 0))
-    return await table.ok("mc_task", action="plan", steps=list(steps))
+    job = await table.ok("mc_goal", action="goto", waitSec=0, **at(300, FEET, 0))
+    return await table.ok("mc_task", action="plan", taskId=job["taskId"], steps=list(steps))
 
 
 async def test_a_sequence_runs_its_steps_in_order(opened, autojump_clock):
@@ -129,9 +129,9 @@ async def test_a_step_that_became_a_job_is_not_done_twice(opened, autojump_clock
 
 async def test_a_bad_plan_leaves_the_old_one(opened, autojump_clock):
     async with opened() as table:
-        await planned(table, {"id": "a"})
+        task = (await planned(table, {"id": "a"}))["taskId"]
         for steps in ([{"op": "mc_task"}], [{"id": "b"}] * 2, [{}] * 25, [{"args": 3}]):
-            await table.fails("mc_task", "bad-argument", action="plan", steps=steps)
+            await table.fails("mc_task", "bad-argument", action="plan", taskId=task, steps=steps)
         await table.fails("mc_task", "unknown-tool", action="plan", steps=[{"op": "mc_fly"}])
         assert [s["id"] for s in (await table.ok("mc_task", action="plan"))["steps"]] == ["a"]
 
@@ -147,3 +147,18 @@ async def test_a_task_can_be_noted_declared_done_and_forgotten(opened, autojump_
         await table.fails("mc_task", "ended", action="resume", taskId=job["taskId"])
         await table.ok("mc_task", action="forget", taskId=job["taskId"])
         assert (await table.ok("mc_task", all=True))["total"] == 0
+
+
+async def test_a_job_is_replaced_or_declared_done_only_by_name(opened, autojump_clock):
+    async with opened() as table:
+        trip = await table.ok("mc_goal", action="goto", waitSec=0, **at(300, FEET, 0))
+        steps = [{"op": "status"}]
+        refusal = await table.fails("mc_task", "bad-argument", action="plan", steps=steps)
+        assert trip["taskId"] in refusal["why"]
+        other = await table.ok("mc_goal", action="goto", waitSec=0, **at(0, FEET, 300))
+        await table.fails("mc_task", "bad-argument", action="done")
+        await table.ok("mc_task", action="plan", taskId=other["taskId"], steps=steps)
+        ran = await table.ok("mc_task", action="run")
+        assert (ran["taskId"], ran["status"]) == (other["taskId"], "done")
+        assert "go to" not in ran.block
+        assert (await table.ok("mc_task", action="get", taskId=trip["taskId"]))["status"] != "done"

@@ -4,7 +4,7 @@ from types import MappingProxyType
 
 import attrs
 
-from gateway.arguments import argument
+from gateway.arguments import Reading, argument
 from gateway.tool import Call, Result, Tool, discover
 from gateway.tools.act.mode import ActArguments, Mode
 
@@ -27,11 +27,16 @@ async def run(call: Call, arguments: Arguments) -> Result:
         call.so_far = lambda: named | modes_own()
 
 
+def reads(arguments: Arguments) -> Reading:
+    return Reading(arguments.mode, f"mode {MODES[arguments.mode].reads} budgetMs")
+
+
 TOOL = Tool(
     "mc_act",
     "One interaction. " + " ".join(f"{mode.name}: {mode.usage}." for mode in MODES.values()),
     Arguments,
     run,
+    reads=reads,
     acts=True,
     reference="\n".join(
         f"- `{mode.name}`: {' '.join(mode.reference.split())}" for mode in MODES.values()

@@ -34,6 +34,7 @@ async def run(call: Call, arguments: ActArguments) -> Result:
 
 MODE = Mode(
     "anvil",
+    "x item name action",
     "item with name, or rename it to name",
     run,
     """At the anvil at x,y,z or within 8 blocks, `combine` `item` with the material, twin or

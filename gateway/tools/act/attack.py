@@ -41,6 +41,7 @@ async def run(call: Call, arguments: ActArguments) -> Result:
 
 MODE = Mode(
     "attack",
+    "who x",
     "who, or the nearest monster",
     run,
     """Chase `who` for up to 24 blocks and strike with the best weapon carried, using a shield in

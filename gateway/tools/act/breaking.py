@@ -21,6 +21,7 @@ async def run(call: Call, arguments: ActArguments) -> Result:
 
 MODE = Mode(
     "break",
+    "x",
     "x,y,z within reach, leaving the drop",
     run,
     """Break the block at x,y,z from where we stand, with the best tool carried, leaving the drop.

@@ -43,6 +43,7 @@ def _direction(a: BlockPos, b: BlockPos) -> str | None:
 
 MODE = Mode(
     "bridge",
+    "x name",
     "floor out to x,y,z",
     run,
     """Lay a deck level with our floor, of `name` or a cheap block, whose last block is x,y,z. Each

@@ -43,6 +43,7 @@ def _line(index: int, offer: Offer) -> str:
 
 MODE = Mode(
     "enchant",
+    "x item|name option",
     "item, option (omit to see offers)",
     run,
     """At the enchanting table at x,y,z or within 8 blocks, list the `options` for `item`, or buy

@@ -28,6 +28,7 @@ async def run(call: Call, arguments: ActArguments) -> Result:
 
 MODE = Mode(
     "equip",
+    "name to",
     'name; "to" alone empties that slot',
     run,
     """Move `name` to the slot `to`; left out, that is where such an item is worn, else the hand.

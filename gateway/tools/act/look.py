@@ -25,6 +25,7 @@ def gaze_view(gaze: Gaze) -> Result:
 
 MODE = Mode(
     "look",
+    "who|x",
     "at who or x,y,z",
     run,
     """Face `who` (a player, or the nearest mob of a kind) or a point; whole numbers mean the middle

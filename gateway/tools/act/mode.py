@@ -32,6 +32,8 @@ class ActArguments(Located):
 @attrs.frozen
 class Mode:
     name: str
+    reads: str
+    """Its own arguments, as in `Reading`."""
     usage: str
     """A few words for the tool's description."""
     run: Callable[[Call, ActArguments], Awaitable[Result]]

@@ -34,6 +34,7 @@ def block_now(bot: Bot, point: Vec3) -> str:
 
 MODE = Mode(
     "place",
+    "x name force",
     "name (or the held block) at x,y,z",
     run,
     """Put `name`, or the held block, at x,y,z, first walking into reach or out of the way. `placed`

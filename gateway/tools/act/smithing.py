@@ -29,6 +29,7 @@ async def run(call: Call, arguments: ActArguments) -> Result:
 
 MODE = Mode(
     "smithing",
+    "x item name template",
     "item with name, template",
     run,
     """At the smithing table at x,y,z or within 8 blocks, upgrade or trim `item` with the material

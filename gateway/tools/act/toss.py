@@ -21,6 +21,7 @@ async def run(call: Call, arguments: ActArguments) -> Result:
 
 MODE = Mode(
     "toss",
+    "name count",
     "count of name",
     run,
     """Throw `count` of `name` the way we are looking. `tossed` is how many went; if we had fewer,

@@ -21,6 +21,7 @@ async def run(call: Call, arguments: ActArguments) -> Result:
 
 MODE = Mode(
     "toward",
+    "who approach",
     "walk up to who",
     run,
     """Walk up to `who`, wherever they go meanwhile, and face them; with `approach` false, only face

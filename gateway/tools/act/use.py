@@ -62,6 +62,7 @@ def _window(opened: Opened | None) -> Result:
 
 MODE = Mode(
     "use",
+    "who|x|hold name force",
     "right-click who or x,y,z",
     run,
     """Walk into reach of `who` or the block at x,y,z and right-click, holding `name` if given. A

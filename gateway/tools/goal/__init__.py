@@ -5,7 +5,7 @@ from typing import Any
 
 import attrs
 
-from gateway.arguments import argument
+from gateway.arguments import Reading, argument
 from gateway.following import FOLLOWING_BUDGET
 from gateway.tool import Call, Result, Tool, discover
 from gateway.tools.goal.action import Action
@@ -28,6 +28,10 @@ async def run(call: Call, arguments: Any) -> Result:
     return await action.run(call, action.arguments(**own))
 
 
+def reads(arguments: Any) -> Reading:
+    return Reading(arguments.action, f"action {ACTIONS[arguments.action].reads} waitSec dryRun")
+
+
 _ACTION = argument(required=True, choices=list(ACTIONS))
 
 TOOL = Tool(
@@ -36,6 +40,7 @@ TOOL = Tool(
     + " ".join(f"{action.name}: {action.usage}." for action in ACTIONS.values()),
     _all_arguments(),
     run,
+    reads=reads,
     budget=FOLLOWING_BUDGET,
     reference="\n".join(
         [

@@ -36,6 +36,8 @@ class GoalArguments(Located):
 @attrs.frozen
 class Action:
     name: str
+    reads: str
+    """Its own arguments, as in `Reading`."""
     usage: str
     """A few words for the tool's description."""
     run: Callable[[Call, Any], Awaitable[Result]]

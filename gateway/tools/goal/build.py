@@ -31,6 +31,7 @@ async def run(call: Call, arguments: Arguments) -> Result:
 
 ACTION = Action(
     "build",
+    "x blueprint file rotate replace gather",
     "blueprint or file, lowest north-west corner at x,y,z",
     run,
     """Build a [blueprint](building.md), given as text or as a `file` in the workspace. It refuses

@@ -9,6 +9,7 @@ async def run(call: Call, arguments: GoalArguments) -> Result:
 
 ACTION = Action(
     "deliver",
+    "item who count",
     "count of item to who",
     run,
     """Obtain what is missing, walk up to the player and throw it. It is done only when the server

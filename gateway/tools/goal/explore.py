@@ -17,6 +17,7 @@ async def run(call: Call, arguments: Arguments) -> Result:
 
 ACTION = Action(
     "explore",
+    "radius find",
     "radius, find?",
     run,
     """Walk outwards to `radius` (128), or until the block or mob `find` is seen; `result.found`

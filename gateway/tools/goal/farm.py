@@ -8,6 +8,7 @@ async def run(call: Call, arguments: GoalArguments) -> Result:
 
 ACTION = Action(
     "farm",
+    "radius",
     "harvest and replant",
     run,
     """Harvest the ripe wheat, carrots, potatoes, beetroots and nether wart within `radius` (16),

@@ -8,6 +8,7 @@ async def run(call: Call, arguments: GoalArguments) -> Result:
 
 ACTION = Action(
     "follow",
+    "who",
     "who, until stopped",
     run,
     """Keep within a few blocks of a player or mob until stopped. It gives way to other jobs, and

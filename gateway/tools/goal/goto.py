@@ -11,13 +11,14 @@ class Arguments(GoalArguments):
 
 
 async def run(call: Call, arguments: Arguments) -> Result:
-    if arguments.place and arguments.point is None:
+    if arguments.place:
         return await pursue(call, arguments, "goto", {"place": arguments.place})
     return await pursue(call, arguments, "goto", {"point": arguments.needed_point("goto")})
 
 
 ACTION = Action(
     "goto",
+    "x|place",
     "x,y,z or place",
     run,
     "Travel to x,y,z or to a remembered `place`, however far, as `mc_move` would.",

@@ -9,6 +9,7 @@ async def run(call: Call, arguments: GoalArguments) -> Result:
 
 ACTION = Action(
     "hunt",
+    "who count",
     "count of who",
     run,
     """Kill `count` of a mob and pick up the drops, searching 128 blocks around if none is in sight.

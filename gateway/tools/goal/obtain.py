@@ -9,6 +9,7 @@ async def run(call: Call, arguments: GoalArguments) -> Result:
 
 ACTION = Action(
     "obtain",
+    "item count",
     "until you carry count of item, from nothing if need be",
     run,
     """Come to carry `count` of `item` in all, by mining, crafting, smelting and hunting.

@@ -8,6 +8,7 @@ async def run(call: Call, arguments: GoalArguments) -> Result:
 
 ACTION = Action(
     "sleep",
+    "",
     "in a bed",
     run,
     """Sleep until morning in the nearest bed, one that we carry (it stays where it is put), or a

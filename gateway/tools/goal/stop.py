@@ -26,6 +26,7 @@ async def run(call: Call, arguments: GoalArguments) -> Result:
 
 ACTION = Action(
     "stop",
+    "",
     "halt everything, stay online",
     run,
     """Cancel every running and queued job (`killedJobs`), interrupt every action, close any window

@@ -8,6 +8,7 @@ async def run(call: Call, arguments: GoalArguments) -> Result:
 
 ACTION = Action(
     "store",
+    "item radius",
     "spare items in a chest",
     run,
     """Put things in our own chests, else in the nearest within `radius` (16), else in one that we

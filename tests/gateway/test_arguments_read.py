@@ -1,0 +1,69 @@
+"""An argument is honoured, or refused by name."""
+
+import pytest
+
+from actors.protocol.messages import GameMode
+from gateway.arguments import BadArgument, parameters
+from gateway.tool import all_tools
+from gateway.toolbox import arguments_for
+from tests.gateway.table import FEET, STILL, at
+
+TOOLS = {tool.name: tool for tool in all_tools()}
+PLACE = at(3, FEET, 0)
+
+
+@pytest.mark.parametrize(
+    ("tool", "given", "blamed"),
+    [
+        ("mc_act", {"mode": "toss", "name": "dirt", **PLACE}, "x"),
+        ("mc_act", {"mode": "toss", "name": "dirt", "who": "Alex"}, "who"),
+        ("mc_act", {"mode": "place", "count": 3, **PLACE}, "count"),
+        ("mc_act", {"mode": "look", "who": "Alex", **PLACE}, "who"),
+        ("mc_act", {"name": "dirt", **PLACE}, "name"),
+        ("mc_goal", {"action": "farm", **PLACE}, "x"),
+        ("mc_goal", {"action": "store", "item": "dirt", "count": 5}, "count"),
+        ("mc_goal", {"action": "obtain", "item": "dirt", "radius": 5}, "radius"),
+        ("mc_goal", {"action": "goto", "place": "home", **PLACE}, "place"),
+        ("mc_move", {"mode": "jump", **PLACE}, "x"),
+        ("mc_dig", {"count": 4, **PLACE}, "count"),
+        ("mc_chest", {"action": "take", "all": True, "keep": "dirt"}, "keep"),
+        ("mc_craft", {"name": "stick", "table": False, **PLACE}, "x"),
+        ("mc_furnace", {"name": "beef", "takeOnly": True, "fuel": "coal"}, "fuel"),
+        ("mc_give", {"clearAll": True, "slot": 9}, "slot"),
+        ("mc_task", {"action": "done", "step": "a"}, "step"),
+        ("mc_query", {"kind": "entities", **PLACE}, "x"),
+    ],
+)
+def test_what_a_mode_would_ignore_is_refused(tool, given, blamed):
+    with pytest.raises(BadArgument, match=f'(does not take|takes) .*"{blamed}".*(; it takes|both)'):
+        arguments_for(TOOLS[tool], given, [], {})
+
+
+def test_a_default_spelt_out_is_accepted():
+    given = {each.key: each.default for each in parameters(TOOLS["mc_act"].arguments)}
+    given = {key: value for key, value in given.items() if value is not None}
+    assert arguments_for(TOOLS["mc_act"], given | {"who": "", **PLACE}, [], {}).mode == "look"
+
+
+async def test_a_sequence_is_refused_whole_and_a_dig_heeds_name_and_place(opened, autojump_clock):
+    async with opened(environment=STILL) as table:
+        await table.give(dirt=5)
+        await table.put((3, FEET, 0), "sand")
+        toss = {"op": "toss", "name": "dirt"}
+        await table.fails("mc_sequence", "bad-argument", steps=[toss, toss | PLACE])
+        await table.fails("mc_dig", "no-target", name="gravel", **PLACE)
+        assert (table.player.count("dirt"), table.block(3, FEET, 0)) == (5, "sand")
+        await table.ok("mc_dig", name="sand", **PLACE)
+
+
+async def test_giving_destroys_nothing_while_a_slot_is_free(opened, autojump_clock):
+    async with opened(environment=STILL) as table:
+        table.player.set_mode(GameMode.CREATIVE)
+        table.player.give("iron_sword", custom_name="Sting")
+        await table.give(torch=60)
+        moved = await table.ok("mc_give", name="sand", slot=36)
+        assert moved["note"].endswith("moved to slot 9")
+        assert (table.player.slots[9].custom_name, table.player.slots[36].name) == ("Sting", "sand")
+        for count in (3, 2):
+            await table.ok("mc_give", name="torch", count=count)
+        assert table.player.count("torch") == 65
