@@ -50,7 +50,8 @@ Angles are radians: yaw 0 faces north and grows westwards, and positive pitch is
 `"12"` is taken for a number and `"true"` for a boolean; an empty optional string counts as left
 out. Null, other wrong types and numbers beyond a billion are refused. Unknown arguments are
 ignored, but the usual slips are understood, such as `item` for `name`, `text` for `message`,
-or `action` for the `mode` of `mc_act`. Give all of `x`, `y` and `z` or none. Names may be ids
+or `action` for the `mode` of `mc_act`. An argument that the chosen mode or action has no use
+for is refused, unless it is at its default. Give all of `x`, `y` and `z` or none. Names may be ids
 (`oak_log`), spelt out (`Oak Log`) or, for common things, Chinese.
 """
 

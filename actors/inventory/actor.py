@@ -311,9 +311,11 @@ class Inventory(Actor):
         await self._prepare(request.lease)
         slots = self._world.slots
         batch, stack = Batch(slots.own), slots[request.source]
-        if stack and batch.move(request.source, request.target, stack.count):
-            if not await self._clicker.play(batch, lambda: slots[request.target] == stack):
-                raise _undone(f"the {stack.name} in slot {request.target}")
+        if stack is None:
+            return
+        batch.move(request.source, request.target, stack.count)
+        if not await self._clicker.play(batch, lambda: slots[request.target] == stack):
+            raise _undone(f"the {stack.name} in slot {request.target}")
 
     async def _conjure(self, request: Conjure) -> None:
         await self._prepare(request.lease)

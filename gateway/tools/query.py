@@ -5,7 +5,7 @@ import attrs
 
 from actors.game.daytime import time_word
 from actors.survey import Ending, Light, Ray, Role, Sighting, Surroundings, Survey
-from gateway.arguments import argument, naming
+from gateway.arguments import Reading, argument, naming
 from gateway.quoting import word
 from gateway.tool import Call, Result, Tool
 from gateway.tools.places import Located, exact
@@ -162,11 +162,17 @@ _ANSWERS: Mapping[str, Callable[[Survey, Arguments], Result]] = MappingProxyType
     )
 )
 
+_READS = MappingProxyType(
+    {"surroundings": "radius", "block": "x", "ray": "x radius", "can_see": "who|x"}
+    | {"can_stand": "x", "slice": "x plane radius", "entities": "who radius"}
+)
+
 TOOL = Tool(
     "mc_query",
     "Exact answers about what is around you, or at x,y,z.",
     Arguments,
     run,
+    reads=lambda arguments: Reading(arguments.kind, f"kind {_READS[arguments.kind]}"),
     read_only=True,
     reference="""
         | `kind` | Takes | Gives |

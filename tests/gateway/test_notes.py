@@ -114,9 +114,10 @@ async def test_a_broken_note_is_named_and_kept(opened, autojump_clock, root):
     (root / "_global" / "world.md").write_bytes(broken)
     (root / "other.md").write_text("- fine\n")
     async with opened(join=False) as table:
-        given = {"kind": "world", "key": "a", "text": "b", "content": "c"}
-        for action in ("record", "append", "write", "read"):
-            result = await table.fails(TOOL, "broken-file", action=action, **given)
+        entry = {"key": "a", "text": "b"}
+        calls = {"record": entry, "append": entry, "write": {"content": "c"}, "read": {}}
+        for action, given in calls.items():
+            result = await table.fails(TOOL, "broken-file", action=action, kind="world", **given)
             assert "world.md: is not text" in result["why"]
         found = await table.ok(TOOL, action="search", query="fine")
         assert found["matched"] == 1 and "world.md" in found["notes"][0]
@@ -231,7 +232,8 @@ async def test_a_root_around_the_state_directory_keeps_its_secrets(
             ("read", "msa"),
             ("write", "config.json"),
         ):
-            await table.fails(TOOL, "not-allowed", action=action, path=prefix + name, content="{}")
+            given = {"content": "{}"} if action == "write" else {}
+            await table.fails(TOOL, "not-allowed", action=action, path=prefix + name, **given)
         await table.fails(TOOL, "not-allowed", action="delete", path=prefix or "msa")
         assert (await table.ok(TOOL, action="search", query="hunter2"))["matched"] == 0
 

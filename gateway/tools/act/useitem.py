@@ -20,7 +20,7 @@ async def run(call: Call, arguments: ActArguments) -> Result:
 
 MODE = Mode(
     "useitem",
-    "x|hold name force",
+    "hold name force",
     "eat, throw or pour name",
     run,
     """Use `name`, or the held item, the way we are looking, and let go after `hold` ms (a bow needs
