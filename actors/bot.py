@@ -74,12 +74,17 @@ class Bot:
         self._access = access = Access(
             settings, self.events, self._lessor, self.watchdog, lambda: self.connection
         )
+        access.arrivals.append(self._open_eyes)
+        access.companions["looking for ore"] = lambda organs: organs.world.vision.run()
         self.workshop = Workshop(access)
         self.builder = Builder(access)
         self.survey = Survey(access)
         self.eyes = Eyes(access)
         self.recall = Recall(access)
         self.jobs = Jobs(access, self.recall)
+
+    async def _open_eyes(self, world: World) -> None:
+        world.vision.xray = self.settings.xray
 
     def heed(self, limits: Limits, travel: TravelRules | None = None) -> None:
         """Replace these settings. Limits hold at once, and travel rules from the next action."""
@@ -201,13 +206,19 @@ class Bot:
         return self._lessor.holder.purpose if self._lessor.holder else None
 
     def block_at(self, position: Point) -> str:
-        """Raises `BodyError` where the world is not loaded, or does not reach."""
-        return known_block(self._world, cell_of(position)).name
+        """Raises `BodyError` where the world is not loaded, or does not reach.
 
-    def read_blocks(self, low: Point, high: Point) -> NDArray[np.uint16]:
+        Here and below, unless `Settings.xray` is on, the ore, loot and spawners that we have not
+        seen read as what surrounds them.
+        """
+        known_block(self._world, cell := cell_of(position))
+        return self._world.vision.block(cell).name
+
+    def read_blocks(self, low: Point, high: Point, *, xray: bool = False) -> NDArray[np.uint16]:
         """The server's state ids in a box, corners included, indexed [y, z, x].
 
         Ids past the game's own stand for unknown, unloaded and out of the world, in that order.
+        `xray` hides nothing in this one reading, for a program that checks the mirror.
         """
         first, last = cell_of(low), cell_of(high)
         sides = [b - a + 1 for a, b in zip(first, last, strict=True)]
@@ -216,22 +227,27 @@ class Bot:
                 "a box runs from its low corner to its high one, and is at most 128 blocks cubed",
                 reason="bad-argument",
             )
-        return self._world.terrain.region(first, last)
+        terrain = self._world.terrain if xray else self._world.vision.over(first, last)
+        return terrain.region(first, last)
 
     async def count_blocks(self, radius: int = 16, height: int = 4) -> search.Census:
         """In the box of that half-width and half-height around our feet."""
         _check_search(radius, height)
-        terrain, centre = self._world.terrain.frozen(), self._world.pose.position.cell
-        return await off_loop(lambda: search.census(terrain, centre, radius, height))
+        box = self._world.pose.position.cell, radius, height
+        veil = await self._world.vision.look()
+        return await off_loop(lambda: search.census(veil.around(*box), *box))
 
     async def find_blocks(
         self, name: str, radius: int = 16, height: int = 4, limit: int = 10
     ) -> search.Found:
         """In the box of that half-width and half-height around our feet."""
         _check_search(radius, height)
-        terrain, centre = self._world.terrain.frozen(), self._world.pose.position.cell
-        find = partial(search.find_blocks, terrain, [name], centre)
-        return await off_loop(lambda: find(radius=radius, height=height, limit=limit))
+        centre, names = self._world.pose.position.cell, [self._world.game.blocks.named(name).name]
+        veil = await self._world.vision.look()
+        find = partial(search.find_blocks, radius=radius, height=height, limit=limit)
+        if (seen := veil.among(names)) is not None:
+            return await off_loop(lambda: find(veil.terrain, names, centre, among=seen))
+        return await off_loop(lambda: find(veil.around(centre, radius, height), names, centre))
 
     async def find_path(self, target: Point, *, change_world: bool = True) -> routes.Plan:
         """The route that `walk_to` would start on, as far as the world is loaded."""
@@ -354,9 +370,7 @@ class Bot:
         block = self._world.game.blocks.named(name)
         _check_search(radius, radius)
         skill = partial(mining.collect, block=block, count=count, radius=radius)
-        await self._access.act(
-            f"collecting {block.name}", partial(skill, xray=self.settings.xray), progress
-        )
+        await self._access.act(f"collecting {block.name}", skill, progress)
 
     async def place(
         self,

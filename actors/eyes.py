@@ -39,6 +39,8 @@ from actors.runtime import BodyError, off_loop
 from actors.world import Entity
 from actors.world.search import find_entity
 
+_AT_OUR_EYES = 0.01
+
 __all__ = [
     "FARTHEST",
     "FINE",
@@ -125,6 +127,7 @@ class Eyes:
         """This moment. Players wear the skins fetched so far, or else ours."""
         world = self._access.world
         shown = [entity for entity in world.entities if entities and is_drawn(entity)]
+        shown = list(filter(world.vision.shows, shown))
         figures = [self._dressed(figure_of(entity), self._wearer(entity)) for entity in shown]
         if ourselves:
             pose = world.pose
@@ -163,7 +166,13 @@ class Eyes:
         await self._skins.fetch(wearers, self.skin_rules)
 
     async def render(self, scene: Scene, camera: Camera, quality: Quality = NORMAL) -> Frame:
-        """In our `style`. Cancelling stops it within a slice of rows."""
+        """In our `style`. Cancelling stops it within a slice of rows.
+
+        A camera that is not at our eyes shows no ore, loot or spawner that we have not seen.
+        """
+        if scene.witness and scene.witness[0].distance(camera.eye) > _AT_OUR_EYES:
+            veil = scene.witness[1]
+            scene = attrs.evolve(scene, terrain=await off_loop(lambda: veil.whole))
         game, style, kept = scene.game, self.style, self._look
         if kept is None or kept[0] is not style or kept[1].game is not game:
             look = await off_loop(lambda: Look(game, style(game)), abandon=True)

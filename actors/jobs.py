@@ -48,7 +48,6 @@ class Jobs:
             self._home,
             lambda: recall,
             lambda: attrs.evolve(access.settings.travel, longest_dig=math.inf),
-            settings.xray,
             lambda: access.rejoined_at,
         )
         path = settings.memory_dir / "tasks.json" if settings.memory_dir else None

@@ -9,6 +9,7 @@ from actors.recall import Place, PlaceKind, Scene, Share, kind_named
 from gateway.quoting import quoted, word
 from gateway.tool import Result
 from gateway.tools import views
+from gateway.tools.withheld import withholding
 
 _MOST_ITEMS = 12
 
@@ -47,7 +48,7 @@ async def places(bot: Bot, query: str | None, limit: int) -> Result:
         result["shared"] = list(map(share_row, shares[:limit]))
         lines.append(f'{len(shares)} shared with us; "share" with ok false ends one:')
         lines += [f"{word(each.what)} from {each.area}" for each in shares[:limit]]
-    return {"text": "\n".join([heading, *lines])} | result
+    return withholding(bot, {"text": "\n".join([heading, *lines])} | result)
 
 
 def share_row(share: Share) -> Result:

@@ -181,7 +181,7 @@ def check_free(world: World, position: BlockPos) -> None:
     layers = world.game.blocks.properties(world.terrain.state(*position)).get("layers", "1")
     if not present.replaceable or layers != "1":
         raise BodyError(
-            f"{position} already holds {present.name}",
+            f"{position} already holds {world.vision.block(position).name}",
             reason="occupied",
             hint="break it first with mc_act break, or choose another cell",
         )

@@ -30,12 +30,12 @@ _FLOW_AND_FIRE_BLOCKS = 96
 
 def check_dig(world: World, cell: BlockPos, intent: Intent) -> None:
     world.check_may_change(cell)
-    action = f"digging the {world.terrain.block(cell).name} at {cell}"
+    action = f"digging the {world.vision.block(cell).name} at {cell}"
     if _is_near_an_area(world, cell):
         _check_spared(world, effects.of_digging(world, cell), action)
     _check_danger(world, dangers.of_digging(world, cell), cell, intent)
     if cell not in intent.named:
-        _check_free(whose_block(world, cell), f"the {world.terrain.block(cell).name} at {cell}")
+        _check_free(whose_block(world, cell), f"the {world.vision.block(cell).name} at {cell}")
 
 
 def check_place(world: World, cell: BlockPos, block: Block, yaw: float, intent: Intent) -> None:

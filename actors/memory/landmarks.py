@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from actors.game import BlockPos, Blocks
 from actors.game.halves import other_half
+from actors.game.secrets import is_ore
 
 MOST_IN_A_CHUNK = 256
 """Of ores, and of the rest."""
@@ -22,8 +23,8 @@ _RIMS = (
 )
 """For each neighbour: where it touches a padded layer, and which of its own cells do."""
 SIDES = tuple(side for side, _, _ in _RIMS)
-_AROUND = np.array([-1, -18, -18 * 18, 1, 18, 18 * 18])
-"""Steps in a flat padded column. The first three go towards lower coordinates."""
+_LOWER = np.array([-1, -18, -18 * 18])
+"""Steps towards lower coordinates in a flat padded column."""
 
 Column = tuple[int | NDArray[np.uint16], ...]
 
@@ -60,18 +61,20 @@ class Chunk:
     neighbours: Mapping[tuple[int, int], Column | None]
     """By side."""
 
-    def block_at(self, position: BlockPos) -> str | None:
+    def state_at(self, position: BlockPos) -> int:
         index = (position.y - self.min_y) >> 4
         if not 0 <= index < len(self.column):
-            return None
+            return self.blocks.outside_state
         section, (x, y, z) = self.column[index], position
-        state = section if isinstance(section, int) else section.item(y & 15, z & 15, x & 15)
-        return self.blocks.of_state(state).name
+        return section if isinstance(section, int) else section.item(y & 15, z & 15, x & 15)
+
+    def block_at(self, position: BlockPos) -> str:
+        return self.blocks.of_state(self.state_at(position)).name
 
 
 @functools.lru_cache(maxsize=4096)
 def kind_of(block: str) -> PlaceKind | None:
-    if block.endswith(("_ore", "ancient_debris")):
+    if is_ore(block):
         return PlaceKind.ORE
     if block.endswith("_bed"):
         return PlaceKind.BED
@@ -102,8 +105,8 @@ def vein_of(block: str, position: BlockPos) -> tuple[str, int, int, int]:
 
 
 def landmarks_in(chunk: Chunk, *, xray: bool) -> list[Landmark]:
-    """Without `xray`, an ore counts only if air or water touches it."""
-    flags = _flags_of(chunk.blocks)
+    """Without `xray`, no ore and no chest: those are remembered as they are seen."""
+    flags = _flags_of(chunk.blocks, xray)
     found = [
         (index, cells)
         for index, section in enumerate(chunk.column)
@@ -116,16 +119,13 @@ def landmarks_in(chunk: Chunk, *, xray: bool) -> list[Landmark]:
     inside = np.concatenate([cells + (index - span.start) * 4096 for index, cells in found])
     cells = (((inside >> 8) + 1) * 18 + (inside >> 4 & 15) + 1) * 18 + (inside & 15) + 1
     states = padded[cells]
-    is_ore = flags.ore[states]
-    ores = np.flatnonzero(is_ore)
-    if not xray:
-        ores = ores[flags.open[padded[cells[ores, None] + _AROUND]].any(axis=1)]
+    ores = np.flatnonzero(flags.ore[states])
     at = inside[ores]
     cubes = (at >> 8 + _VEIN_SHIFT) * 4 + (at >> 4 + _VEIN_SHIFT & 1) * 2 + (at >> _VEIN_SHIFT & 1)
     veins = ores[np.unique(cubes << 16 | chunk.blocks.block_ids[states[ores]], True)[1]]
-    rest = np.flatnonzero(~is_ore)
+    rest = np.flatnonzero(~flags.ore[states])
     # A portal counts by its lowest corner.
-    inner = flags.portal[padded[cells[rest, None] + _AROUND[:3]]].any(axis=1)
+    inner = flags.portal[padded[cells[rest, None] + _LOWER]].any(axis=1)
     rest = rest[~(flags.portal[states[rest]] & inner)]
     chosen = np.concatenate((veins[:MOST_IN_A_CHUNK], rest[:MOST_IN_A_CHUNK]))
     corner = BlockPos(chunk.x * 16, chunk.min_y + span.start * 16, chunk.z * 16)
@@ -143,16 +143,15 @@ class _Flags:
     notable: NDArray[np.bool_]
     ore: NDArray[np.bool_]
     portal: NDArray[np.bool_]
-    open: NDArray[np.bool_]
 
 
 @functools.cache
-def _flags_of(blocks: Blocks) -> _Flags:
+def _flags_of(blocks: Blocks, xray: bool) -> _Flags:
     def flags(*kinds: PlaceKind) -> NDArray[np.bool_]:
         return blocks.flags({block.name for block in blocks if kind_of(block.name) in kinds})
 
-    is_open = blocks.is_air | blocks.is_water
-    return _Flags(flags(*PlaceKind), flags(PlaceKind.ORE), flags(PlaceKind.PORTAL), is_open)
+    notable = flags(*PlaceKind) & (xray | ~flags(PlaceKind.ORE, PlaceKind.CHEST))
+    return _Flags(notable, flags(PlaceKind.ORE), flags(PlaceKind.PORTAL))
 
 
 def _notable_cells(

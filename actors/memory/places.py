@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 import attrs
 
 from actors.game import BlockPos
-from actors.memory.landmarks import Chunk, Landmark, PlaceKind, vein_of
+from actors.memory import seen
+from actors.memory.landmarks import Chunk, Landmark, PlaceKind, landmark_at, vein_of
 from actors.runtime import BodyError
 
 MOST_ORES, MOST_UNUSED, MOST_DEATHS, MOST_SPOTS = 100_000, 20_000, 20, 1000
@@ -57,6 +58,8 @@ class Wanted:
     holding: str | None = None
     where: Callable[[BlockPos], bool] | None = None
     name: str | None = None
+    only_seen: bool = False
+    """Leave out the ores and chests that were noted through rock."""
 
 
 def folded(name: str) -> str:
@@ -146,11 +149,11 @@ def update_chunk(
     # Left to itself, SQLite would go through the whole dimension.
     table = "places INDEXED BY places_by_chunk"
     query = f"SELECT kind, x, y, z, block FROM {table} WHERE {where}"
-    veins, new = set(), []
+    sighted, veins, seen_veins, new = _still_seen(db, realm, chunk), set(), set(), []
     for kind, x, y, z, block in db.execute(query, in_chunk).fetchall():
         position = BlockPos(x, y, z)
         if chunk.block_at(position) == block:
-            veins.add(vein_of(block, position))
+            (seen_veins if position in sighted else veins).add(vein_of(block, position))
         else:
             db.execute(f"DELETE FROM places WHERE {_ONE}", (*realm, kind, _key(position)))
     db.execute(
@@ -158,14 +161,26 @@ def update_chunk(
         (at, *in_chunk, at - _REFRESH_MS),
     )
     halves = set()
-    for each in found:
-        if each.kind is PlaceKind.ORE and vein_of(each.block, each.position) in veins:
-            continue
+    for each in (*sighted.values(), *found):
+        if each.kind is PlaceKind.ORE:
+            vein = vein_of(each.block, each.position)
+            if vein in seen_veins or (vein in veins and each.position not in sighted):
+                continue
+            seen_veins.add(vein)
         if each.twin and (each.twin in halves or _has(db, realm, each.kind, each.twin)):
             continue
         halves.add(each.position)
         new.append(_row(realm, Place(each.kind, each.position, each.block, seen_at=at)))
     return db.executemany(f"INSERT OR IGNORE {_INTO}", new).rowcount if new else 0
+
+
+def _still_seen(db: Connection, realm: Realm, chunk: Chunk) -> dict[BlockPos, Landmark]:
+    """The places among what we have seen in the chunk. What is gone is forgotten."""
+    blocks = seen.in_chunk(db, realm, chunk.x, chunk.z)
+    gone = {cell for cell, block in blocks.items() if chunk.block_at(cell) != block}
+    seen.remove(db, realm, gone)
+    found = (landmark_at(chunk.blocks, at, chunk.state_at(at)) for at in blocks if at not in gone)
+    return {each.position: each for each in found if each}
 
 
 def prune(db: Connection) -> None:
@@ -196,6 +211,8 @@ def _matching(db: Connection, realm: Realm, wanted: Wanted) -> tuple[str, list[A
     }
     clauses = [_HERE, *(clause for clause, value in tests.items() if value is not None)]
     values = [*realm, *(value for value in tests.values() if value is not None)]
+    if wanted.only_seen:
+        clauses.append(seen.PLACE_IS_SEEN)
     if test := wanted.where:
         db.create_function("is_wanted", 3, lambda *cell: test(BlockPos(*cell)))
         clauses.append("is_wanted(x, y, z)")

@@ -41,6 +41,20 @@ STEPS = (
     UPDATE places SET ours = 0 WHERE contents IS NULL;
     ALTER TABLE places RENAME COLUMN ours TO doubted;
     """,
+    # Other ores and chests may have been noted through rock, and wait until they are seen.
+    """
+    CREATE TABLE seen (
+        server TEXT NOT NULL, dimension TEXT NOT NULL,
+        x INTEGER NOT NULL, y INTEGER NOT NULL, z INTEGER NOT NULL,
+        block TEXT NOT NULL, at INTEGER NOT NULL, PRIMARY KEY (server, dimension, x, z, y)
+    ) WITHOUT ROWID;
+    INSERT OR IGNORE INTO seen
+        SELECT server, dimension, x, y, z, block, seen_at FROM places p
+        WHERE kind IN ('ore', 'chest') AND (contents IS NOT NULL OR EXISTS (
+            SELECT 1 FROM claims c WHERE maker != 'other' AND
+            (c.server, c.dimension, c.x, c.y, c.z) = (p.server, p.dimension, p.x, p.y, p.z)
+        ));
+    """,
 )
 """Never change one that has been released."""
 _FIRST_TABLES = frozenset({"places", "history"})

@@ -148,6 +148,8 @@ class Trip:
                 await world.wait_out()
             if index and (self._changed_near(steps[index:]) or self._leaves_border(start, step)):
                 return False
+            if index and any(map(self._stepper.planner.would_waste, step.dig)):
+                return False
             following = steps[index + 2] if index + 2 < len(steps) else None
             try:
                 await self._take(start, step, following)
@@ -253,11 +255,10 @@ class Trip:
             raise error
 
     def _obstacle(self, step: Step, corrections: int) -> str:
-        terrain = self._world.terrain
         if self._stepper.motor.corrections > corrections:
             return f"the server keeps putting us back before {step.cell}"
         for cell in (step.cell, step.cell.offset(0, 1, 0), step.cell.offset(0, -1, 0)):
-            if not (block := terrain.block(cell)).air:
+            if not (block := self._world.vision.block(cell)).air:
                 return f"we cannot get past the {block.name} at {cell}"
         return f"we make no headway towards {step.cell}"
 
@@ -305,8 +306,8 @@ class Trip:
     def _describe(self, goal: Goal) -> str:
         if not goal.has_place:
             return ""
-        terrain, cell = self._world.terrain, goal.point.cell
-        block, below = terrain.block(cell), terrain.block(cell.offset(0, -1, 0))
+        vision, cell = self._world.vision, goal.point.cell
+        block, below = vision.block(cell), vision.block(cell.offset(0, -1, 0))
         if not block.air:
             return f" (which is {block.name})"
         return " (which is in mid-air)" if below.air else ""

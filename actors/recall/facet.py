@@ -112,6 +112,7 @@ class Recall:
     ) -> int:
         """How many `places` there are."""
         wanted = self._wanted(kind, block, holding, ours)
+        wanted = await self._fair(wanted)
         return await self._scribe.read(partial(places.count, realm=self._realm, wanted=wanted))
 
     async def name_place(self, name: str, position: Point | None = None) -> Place:
@@ -160,6 +161,7 @@ class Recall:
         await self._change_shares(
             lambda db: claims.add_share(db, realm, box_of(share.area), share.what)
         )
+        self._access.world.vision.note([_cell(position)])
         return share
 
     async def unshare(self, position: Point) -> list[Share]:
@@ -240,7 +242,12 @@ class Recall:
         placed = partial(_is_ours, world.claims.frozen(), world.terrain.frozen())
         return attrs.evolve(wanted, where=lambda cell: placed(cell) == ours)
 
+    async def _fair(self, wanted: Wanted) -> Wanted:
+        veil = await self._access.world.vision.look()
+        return attrs.evolve(wanted, only_seen=veil.seen is not None)
+
     async def _nearest(self, wanted: Wanted, limit: int) -> list[Place]:
+        wanted = await self._fair(wanted)
         realm, here, limit = self._realm, self._here, _checked(limit)
         known, terrain = self._access.world.claims, self._access.world.terrain
         found = await self._scribe.read(lambda db: places.nearest(db, realm, here, wanted, limit))
@@ -262,7 +269,7 @@ class Recall:
         if kept is None or (kept.server, kept.bot) != (server, world.name):
             record = await self._load(server, world.name)
             self._kept = kept = KeptClaims(self._scribe, server, world.name, record)
-        world.keep_claims_in(kept)
+        kept.hand_to(world)
 
     async def _load(self, server: str, bot: str) -> Record:
         """Without the record nothing is ours, which is safe, so joining does not fail on it."""

@@ -1,19 +1,23 @@
-"""Carrying `World.claims` to the database and back."""
+"""Carrying `World.claims`, and what we have seen, to the database and back."""
 
 import functools
 from collections import defaultdict
+from collections.abc import Mapping
 from sqlite3 import Connection
 
 import attrs
 
-from actors.events import one_line
+from actors.events import now_ms, one_line
 from actors.game import BlockPos
 from actors.memory import claims as tables
+from actors.memory import seen
 from actors.memory.claims import ANY_BOT, ClaimRow, StoreRow
 from actors.memory.places import Realm
 from actors.recall.scribe import Scribe
+from actors.world import World
 from actors.world.claims import Claim, Claims, Maker, Share, Stored
 from actors.world.limits import Area
+from actors.world.vision import Seen
 
 
 def realm_named(server: str, dimension: str) -> Realm:
@@ -31,6 +35,7 @@ class Record:
     placed: dict[str, dict[BlockPos, Claim]] = attrs.Factory(lambda: defaultdict(dict))
     stored: dict[str, dict[BlockPos, Stored]] = attrs.Factory(lambda: defaultdict(dict))
     shares: dict[str, list[Share]] = attrs.Factory(dict)
+    seen: defaultdict[str, Seen] = attrs.Factory(lambda: defaultdict(Seen))
 
 
 def read_record(db: Connection, server: str, bot: str) -> Record:
@@ -45,6 +50,11 @@ def read_record(db: Connection, server: str, bot: str) -> Record:
             placed[cell] = claim(row.block, Maker.OTHER, player)
     for dimension, cell, store in tables.stores_in(db, server, bot):
         record.stored[dimension][cell] = Stored(*store)
+    sighted = defaultdict[str, dict[BlockPos, str]](dict)
+    for dimension, cell, block in seen.in_world(db, server):
+        sighted[dimension][cell] = block
+    for dimension, blocks in sighted.items():
+        record.seen[dimension].add(blocks)
     return record
 
 
@@ -71,6 +81,16 @@ class KeptClaims(dict[str, Claims]):
         claims.changed = functools.partial(self._save, realm, claims)
         self[dimension] = claims
         return claims
+
+    def hand_to(self, world: World) -> None:
+        def save(blocks: Mapping[BlockPos, str]) -> None:
+            realm, at = realm_named(self.server, world.dimension), now_ms()
+            self._scribe.enter(lambda db: seen.add(db, realm, blocks, at))
+            for chunk in {cell.chunk for cell in blocks}:
+                self._scribe.see(realm, world.terrain, chunk, urgent=True)
+
+        world.keep_claims_in(self)
+        world.vision.resume(self._record.seen, save)
 
     def take_shares(self, shares: dict[str, list[Share]]) -> None:
         self._record.shares = shares

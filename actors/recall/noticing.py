@@ -52,7 +52,7 @@ class Noticer:
 
     def _hear(self, message: m.Message) -> None:
         if isinstance(message, m.ChunkData):
-            # Its neighbours too: only now can we tell whether ores on their edge are in the open.
+            # Its neighbours too: only now can we tell where a portal on their edge begins.
             around = ((message.x + east, message.z + south) for east, south in ((0, 0), *SIDES))
             self._see(around, urgent=False)
         elif isinstance(message, m.BlockChanges):
@@ -76,8 +76,10 @@ class Noticer:
         for cell in cells:
             chunks[cell.x >> 4, cell.z >> 4] = None
             placing = cell in self._world.predicted and self._world.claims.is_ours(cell)
-            if placing and (landmark := self._landmark(cell)):
-                self._note(landmark, None)
+            if placing:
+                self._world.vision.note([cell])
+                if landmark := self._landmark(cell):
+                    self._note(landmark, None)
         self._see(chunks, urgent=True)
 
     def _feel(self) -> None:
@@ -97,7 +99,8 @@ class Noticer:
             self._note_contents(self._visit)
 
     def _note_contents(self, visit: _Visit) -> None:
-        position = visit.window.at
+        if position := visit.window.at:
+            self._world.vision.note([position])
         landmark = position and self._landmark(position)
         if not landmark or landmark.kind not in _CONTAINERS:
             return

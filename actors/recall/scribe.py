@@ -13,7 +13,7 @@ import trio
 
 from actors.events import Event, now_ms
 from actors.game import BlockPos
-from actors.memory import claims, history, places
+from actors.memory import claims, history, places, seen
 from actors.memory.database import Database
 from actors.memory.landmarks import SIDES, Chunk, Column, landmarks_in
 from actors.memory.places import Realm
@@ -162,7 +162,7 @@ class Scribe:
             for (realm, chunk), landmarks in zip(chunks, found, strict=True):
                 self._until_pruning -= places.update_chunk(db, realm, chunk, landmarks, at)
             if self._until_pruning <= 0:
-                for table in (claims, places, history):
+                for table in (claims, places, history, seen):
                     table.prune(db)
                 self._until_pruning = _PRUNE_EVERY
 

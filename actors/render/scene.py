@@ -13,6 +13,7 @@ from actors.game.geometry import angles_towards
 from actors.render.models import Appearance
 from actors.runtime import BodyError
 from actors.world import Entity, Terrain, World
+from actors.world.veil import Veil
 
 LONGEST_SIDE = 1920
 FARTHEST = 128
@@ -48,6 +49,8 @@ class Scene:
     """Or "rain", or "thunder"."""
     dimension: str = "overworld"
     figures: Sequence[Figure] = ()
+    witness: tuple[Vec3, Veil] | None = None
+    """Our eyes, and what is kept from a camera anywhere else."""
 
     @property
     def has_sky(self) -> bool:
@@ -135,8 +138,9 @@ class Camera:
 
 def scene_of(world: World, figures: Sequence[Figure] = ()) -> Scene:
     """This moment, safe to read from a thread."""
-    sky, terrain = world.sky, world.terrain.frozen()
-    return Scene(world.game, terrain, sky.time_of_day, sky.weather, world.dimension, figures)
+    sky, veil = world.sky, world.vision.veil
+    conditions = sky.time_of_day, sky.weather, world.dimension
+    return Scene(world.game, veil.terrain, *conditions, figures, (world.pose.eye, veil))
 
 
 def is_drawn(entity: Entity) -> bool:

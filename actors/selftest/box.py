@@ -89,7 +89,7 @@ class Patch:
 
 
 def read(bot: Bot, area: Area) -> NDArray[np.uint16]:
-    return bot.read_blocks(area.low, area.high)
+    return bot.read_blocks(area.low, area.high, xray=True)
 
 
 def is_loaded(bot: Bot, game: GameData, box: Box) -> bool:

@@ -53,7 +53,12 @@ class Scene:
         self.room.check()
         corners, name = (self.at(*first), self.at(*last)), block.partition("[")[0]
         await self.console.run(f"fill {spelled(*corners)} {block}", NOTHING_FILLED)
-        await self.heard(lambda: all(self.bot.block_at(c) == name for c in corners), f"the {name}")
+
+        def holds(cell: BlockPos) -> bool:
+            state = self.bot.read_blocks(cell, cell, xray=True).item()
+            return self.game.blocks.of_state(state).name == name
+
+        await self.heard(lambda: all(map(holds, corners)), f"the {name}")
 
     async def put(self, cell: Cell, block: str) -> BlockPos:
         await self.fill(cell, cell, block)

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from actors.digging import Dug, aim
 from actors.digging.speed import best_tool, ticks_to_dig, weakest_tool_for
 from actors.game import Block, BlockPos, Face
+from actors.game.secrets import is_secret
 from actors.gate import Land
 from actors.movement import Goal
 from actors.runtime import TICK, BodyError, off_loop
@@ -32,19 +33,26 @@ async def break_block(body: Body, position: BlockPos) -> Dug | None:
     block = aim.known_block(body.world, position)
     if block.air:
         return None
-    _check_breakable(body, block)
+    _check_breakable(body, _as_known(body, position))
     return await body.dig(position)
 
 
 async def mine(body: Body, position: BlockPos) -> Dug:
     """Walk to one block, dig it with a tool that yields its drop, and pick that up."""
-    block = aim.known_block(body.world, position)
-    _check_harvestable(body, block)
+    _check_harvestable(body, supposed := _as_known(body, position))
     await body.travel([Goal.to_dig(position)])
+    if is_secret((block := body.world.terrain.block(position)).name) and block is not supposed:
+        _check_harvestable(body, block)
     return await harvest(body, position)
 
 
-async def collect(body: Body, block: Block, count: int, radius: int, *, xray: bool) -> None:
+def _as_known(body: Body, position: BlockPos) -> Block:
+    """So that a refusal does not name an ore that we have not seen."""
+    block, shown = aim.known_block(body.world, position), body.world.vision.block(position)
+    return block if shown.air or shown.liquid else shown
+
+
+async def collect(body: Body, block: Block, count: int, radius: int) -> None:
     """Mine until the inventory has gained `count` of the block's drop.
 
     Blocks that drop only by chance, and any in creative mode, count as they are dug.
@@ -57,13 +65,13 @@ async def collect(body: Body, block: Block, count: int, radius: int, *, xray: bo
         return body.progress.collected
 
     try:
-        await _collect(body, block, count, radius, xray, collected)
+        await _collect(body, block, count, radius, collected)
     finally:
         collected()
 
 
 async def _collect(
-    body: Body, block: Block, count: int, radius: int, xray: bool, collected: Callable[[], int]
+    body: Body, block: Block, count: int, radius: int, collected: Callable[[], int]
 ) -> None:
     world = body.world
     _check_harvestable(body, block)
@@ -75,9 +83,11 @@ async def _collect(
             await pick_up_or_note(body, item)
     while (before := collected()) < count:
         _check_harvestable(body, block)
-        targets = await _targets(body, block, start, radius, passed_over, xray)
+        targets = await _targets(body, block, start, radius, passed_over)
         if not targets:
-            raise refusal or _none_left(block, radius, xray=xray, others=bool(passed_over))
+            raise refusal or _none_left(
+                block, radius, xray=world.vision.xray, others=bool(passed_over)
+            )
         known = world.refusals.count
         try:
             goal = await body.travel([Goal.to_dig(target) for target in targets])
@@ -108,11 +118,12 @@ def tally(progress: Progress, block: Block, *, creative: bool) -> int:
 
 
 async def _targets(
-    body: Body, block: Block, centre: BlockPos, radius: int, passed_over: set[BlockPos], xray: bool
+    body: Body, block: Block, centre: BlockPos, radius: int, passed_over: set[BlockPos]
 ) -> list[BlockPos]:
     """Wild ones, far from where the server has refused us. Raises if there are only others."""
     world, land, spared = body.world, Land.of(body.world).frozen(), None
-    terrain, here, off_limits = world.terrain.frozen(), world.pose.position, world.off_limits
+    veil, here, off_limits = await world.vision.look(), world.pose.position, world.off_limits
+    terrain, seen = veil.terrain, veil.among([block.name])
 
     def search(allowed: Terrain, exposed_only: bool) -> list[BlockPos]:
         found = find_blocks(
@@ -123,6 +134,7 @@ async def _targets(
             height=radius,
             limit=8 * _CANDIDATES + len(passed_over),
             exposed_only=exposed_only,
+            among=seen,
         )
         usable = [
             cell
@@ -139,7 +151,7 @@ async def _targets(
         allowed = await off_loop(partial(terrain.without, [block.name], [*off_limits, *refused]))
         sift = partial(land.sift, allowed, most=_CANDIDATES)
         targets, spared = await off_loop(partial(sift, partial(search, exposed_only=True)))
-        if xray or not is_ore(block.name):
+        if seen is None:
             buried, other = await off_loop(partial(sift, partial(search, exposed_only=False)))
             spared = spared or other
             targets += [cell for cell in buried if cell not in targets][: _CANDIDATES // 3]
@@ -152,16 +164,14 @@ async def _targets(
 
 def _none_left(block: Block, radius: int, *, xray: bool, others: bool) -> BodyError:
     which = f"other {block.name}" if others else block.name
-    where = " in the open" if is_ore(block.name) and not xray else ""
+    why = f"there is no {which} within {radius} blocks"
+    if is_secret(block.name) and not xray:
+        why = f"we have seen no {which} within {radius} blocks; any out of sight is withheld"
     return BodyError(
-        f"there is no {which}{where} within {radius} blocks",
+        why,
         reason="unreachable" if others else "no-target",
         hint="raise maxDistance, or use mc_goal obtain, which searches",
     )
-
-
-def is_ore(name: str) -> bool:
-    return name.endswith(("_ore", "ancient_debris"))
 
 
 def touches(terrain: Terrain, cell: BlockPos, kinds: NDArray[np.bool_]) -> bool:

@@ -57,6 +57,6 @@ def _plan(world: World, route: Route) -> Plan:
         steps=tuple(Waypoint(step.move.name.lower(), step.cell) for step in steps),
         end=route.steps[-1].cell,
         seconds=route.ticks * TICK,
-        dig=tuple(Change(cell, world.terrain.block(cell).name) for s in steps for cell in s.dig),
+        dig=tuple(Change(cell, world.vision.block(cell).name) for s in steps for cell in s.dig),
         place=tuple(step.place for step in steps if step.place),
     )

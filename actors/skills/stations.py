@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Collection
+from functools import partial
 from typing import NamedTuple
 
 import attrs
@@ -73,11 +74,10 @@ class _Niche(NamedTuple):
 async def nearest(body: Organs, block_names: Collection[str], radius: int) -> list[BlockPos]:
     """Nearest first, at most 16."""
     world = body.world
-    terrain, here, inside = world.terrain.frozen(), world.pose.position.cell, world.border.inside
+    veil, here, inside = await world.vision.look(), world.pose.position.cell, world.border.inside
     names = [name for name in block_names if name in world.game.blocks]
-    found = await off_loop(
-        lambda: find_blocks(terrain, names, here, radius=radius, height=radius, limit=_MOST_FOUND)
-    )
+    find = partial(find_blocks, radius=radius, height=radius, limit=_MOST_FOUND)
+    found = await off_loop(lambda: find(veil.terrain, names, here, among=veil.among(names)))
     return [cell for cell in found.positions if cell in inside]
 
 

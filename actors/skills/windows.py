@@ -200,7 +200,7 @@ def station_at(world: World, position: BlockPos, names: Collection[str], what: s
     block = aim.known_block(world, position)
     if block.name not in names:
         raise BodyError(
-            f"{position} holds {block.name}, not {what}",
+            f"{position} holds {world.vision.block(position).name}, not {what}",
             reason="no-target",
             hint="leave out x, y and z, or find one with mc_scan",
         )

@@ -4,7 +4,7 @@ import attrs
 
 from actors.game import BlockPos, Box, Vec3
 from actors.render.maps import kinds_of
-from actors.world import World
+from actors.world import Terrain, World
 from actors.world.heights import highest
 from actors.world.light import Light, light_at
 from actors.world.pose import Posture, body_box
@@ -46,7 +46,7 @@ def cell_above_floor(feet: Vec3) -> BlockPos:
 
 
 def facts_of(world: World, cell: BlockPos) -> CellFacts:
-    terrain, blocks, kinds = world.terrain, world.game.blocks, kinds_of(world.game)
+    terrain, blocks, kinds = world.vision.column(cell), world.game.blocks, kinds_of(world.game)
     state = terrain.state(*cell)
     name = blocks.of_state(state).name
     if state == blocks.unloaded_state:
@@ -65,7 +65,7 @@ def facts_of(world: World, cell: BlockPos) -> CellFacts:
 
 def footing_at(world: World, cell: BlockPos) -> Footing:
     """Whether a player can stay upright and unhurt with their feet in the middle of `cell`."""
-    terrain, blocks, kinds = world.terrain, world.game.blocks, kinds_of(world.game)
+    terrain, blocks, kinds = world.vision.column(cell), world.game.blocks, kinds_of(world.game)
     if not terrain.is_loaded(cell):
         return Footing(None, "unloaded", f"{cell} is not loaded")
     if not terrain.min_y <= cell.y <= terrain.min_y + terrain.height:
@@ -83,7 +83,7 @@ def footing_at(world: World, cell: BlockPos) -> Footing:
             return Footing(False, "hazard", f"{named(at)} is harmful")
     middle = Vec3(cell.x + 0.5, cell.y, cell.z + 0.5)
     shaft = body_box(middle).grown(0, 2, 0)
-    boxes = [(box, at) for at in column for box in _collision(world, at) if box.intersects(shaft)]
+    boxes = [(box, at) for at in column for box in _collision(terrain, at) if box.intersects(shaft)]
     floors = [(box.y1, at) for box, at in boxes if -_SAG <= box.y1 - cell.y < 1]
     feet_y, floor = max(floors, default=(float(cell.y), None))
     body = body_box(middle._replace(y=feet_y))
@@ -97,8 +97,8 @@ def footing_at(world: World, cell: BlockPos) -> Footing:
     return Footing(True, feet_y=feet_y, floor=terrain.block(floor).name)
 
 
-def _collision(world: World, cell: BlockPos) -> list[Box]:
-    blocks, state = world.game.blocks, world.terrain.state(*cell)
+def _collision(terrain: Terrain, cell: BlockPos) -> list[Box]:
+    blocks, state = terrain.blocks, terrain.state(*cell)
     shift_x, shift_z = blocks.offset(state, cell.x, cell.z)
     return [
         box.moved(cell.x + shift_x, cell.y, cell.z + shift_z) for box in blocks.collision(state)
@@ -106,7 +106,7 @@ def _collision(world: World, cell: BlockPos) -> list[Box]:
 
 
 def _fall(world: World, cell: BlockPos) -> str:
-    terrain, kinds = world.terrain, kinds_of(world.game)
+    terrain, kinds = world.vision.column(cell), kinds_of(world.game)
     heights, states = highest(terrain, cell._replace(y=terrain.min_y), cell, kinds.stops)
     if heights.item() < terrain.min_y:
         return "there is only the void below"

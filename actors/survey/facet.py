@@ -2,12 +2,14 @@
 
 from actors.access import Access, Point, cell_of, point_of
 from actors.game import BlockPos
+from actors.game.secrets import is_secret
 from actors.render.maps import Marker, Role, Scope, chart
 from actors.runtime import BodyError, off_loop
 from actors.survey import cells, looking, sections
 from actors.survey.maps import Map
 from actors.survey.sightings import Sighting, role_of, sightings
 from actors.survey.surroundings import LARGEST_RADIUS, Surroundings, surroundings
+from actors.world.glimpses import faces_of, glimpsed
 from actors.world.search import find_entity
 
 LONGEST_RAY = 256
@@ -17,7 +19,8 @@ LONGEST_COLUMN = 4096
 class Survey:
     """It reads the mirror, needs no turn with the body, and raises `Disconnected` offline.
 
-    Each question raises `BodyError` for a size past its limit.
+    Unless `Settings.xray` is on, the ore, loot and spawners that we have not seen read as what
+    surrounds them. Each question raises `BodyError` for a size past its limit.
     """
 
     def __init__(self, access: Access) -> None:
@@ -30,6 +33,13 @@ class Survey:
 
     def block(self, position: Point) -> cells.CellFacts:
         return cells.facts_of(self._access.world, cell_of(position))
+
+    def shows(self, position: Point) -> bool:
+        """Whether `block` is sure not to be a disguise. This gives nothing away."""
+        world, cell = self._access.world, cell_of(position)
+        if not world.terrain.is_loaded(cell) or is_secret(world.vision.block(cell).name):
+            return True
+        return bool(glimpsed(world.terrain, world.pose.eye, faces_of(cell)))
 
     def can_stand(self, position: Point) -> cells.Footing:
         """With the feet in that cell."""
@@ -75,14 +85,14 @@ class Survey:
         return sightings(world, radius, world.game.entities.named(kind) if kind else None)
 
     def surroundings(self, radius: int = 16) -> Surroundings:
-        """Resources that touch no air or water are left out, unless `Settings.xray` is on."""
         _check("the radius to look around", radius, LARGEST_RADIUS)
-        return surroundings(self._access.world, radius, xray=self._access.settings.xray)
+        return surroundings(self._access.world, radius)
 
     async def map(self, scope: Scope | None = None, target: Point | None = None) -> Map:
         """Around us: by default of the surface, or of the cave that we are in."""
-        world, xray = self._access.world, self._access.settings.xray
-        game, terrain, here = world.game, world.terrain.frozen(), world.pose.position
+        world, scope = self._access.world, scope or Scope()
+        veil = await world.vision.look()
+        game, here = world.game, world.pose.position
         markers = [Marker(Role.US, world.name, here, world.pose.yaw)]
         if target is not None:
             markers.append(Marker(Role.TARGET, "target", point_of(target)))
@@ -92,7 +102,8 @@ class Survey:
             if not entity.dead and (role := role_of(entity))
         ]
         feet = cells.cell_above_floor(here)
-        drawn = await off_loop(lambda: chart(game, terrain, feet, scope or Scope(), xray=xray))
+        terrain = await off_loop(lambda: veil.around(feet, scope.radius, LONGEST_COLUMN))
+        drawn = await off_loop(lambda: chart(game, terrain, feet, scope))
         markers += [
             other
             for other in others

@@ -10,7 +10,15 @@ from actors.game import BlockPos, Box, Face, GameData, Vec3
 from actors.game.geometry import FULL_CUBE
 from actors.render.maps import kinds_of
 from actors.world import Entity, World
-from actors.world.sight import Hit, aims_at, cast, distance_into, first_hit, outline_at
+from actors.world.sight import (
+    Hit,
+    aims_at,
+    cast,
+    cells_between,
+    distance_into,
+    first_hit,
+    outline_at,
+)
 
 _CLEAR = ("glass", "glass_pane", "iron_bars", "barrier", "ladder")
 
@@ -56,6 +64,10 @@ def ray(world: World, origin: Vec3, end: Vec3) -> Ray:
     terrain, blocks = world.terrain, world.game.blocks
     hit = cast(terrain, origin, end)
     if hit is not None:
+        if not any(
+            blocks.is_lava[terrain.state(*cell)] for cell in cells_between(origin, hit.point)
+        ):
+            world.vision.note([hit.position])
         result = _stopped(world, origin, hit)
     else:
         outside = terrain.state(*end.cell) == blocks.outside_state
@@ -88,6 +100,8 @@ def sight_of_cell(world: World, cell: BlockPos) -> Sight:
     aims = aims_at(world.terrain, eye, cell)
     points = [aim.point.offset(*(-0.01 * step for step in aim.face.normal)) for aim in aims]
     sight = _sight(world, [cell.centre, *points], cell)
+    if sight.visible:
+        world.vision.note([cell])
     if sight.visible and not world.terrain.is_loaded(cell):
         return Sight(
             None, sight.distance, Ray(Ending.UNLOADED, sight.distance, cell.centre, cell=cell)
@@ -130,7 +144,7 @@ def _clear_blocks(game: GameData) -> frozenset[str]:
 
 
 def _stopped(world: World, origin: Vec3, hit: Hit) -> Ray:
-    blocks, state = world.game.blocks, world.terrain.state(*hit.position)
+    blocks, state = world.game.blocks, world.vision.state(hit.position)
     unseen = {blocks.unloaded_state: Ending.UNLOADED, blocks.unknown_state: Ending.UNKNOWN}
     name = None if state in unseen else blocks.of_state(state).name
     ending = unseen.get(state, Ending.BLOCK)

@@ -58,7 +58,7 @@ def slice_through(world: World, centre: BlockPos, plane: Plane, radius: int) -> 
     blocks = world.game.blocks
     reach = [radius if axis in plane else 0 for axis in "xyz"]
     low, high = centre.offset(*(-each for each in reach)), centre.offset(*reach)
-    states = world.terrain.region(low, high)
+    states = world.vision.over(low, high).region(low, high)
     ids = np.where(blocks.is_air[states], blocks.named("air").id, blocks.block_ids[states])
     present, inverse, counts = np.unique(ids, return_inverse=True, return_counts=True)
     names = [blocks.of_id(id_).name for id_ in present.tolist()]
@@ -87,10 +87,10 @@ def _letters(names: list[str]) -> dict[str, str]:
 
 def column_of(world: World, top: BlockPos, bottom_y: int) -> list[Run]:
     """Runs of one block, from the top down."""
-    blocks, kinds = world.game.blocks, kinds_of(world.game)
+    terrain, blocks, kinds = world.vision.column(top), world.game.blocks, kinds_of(world.game)
 
     def kind(y: int) -> tuple[str, bool, bool, bool]:
-        state = world.terrain.state(top.x, y, top.z)
+        state = terrain.state(top.x, y, top.z)
         name = "air" if blocks.is_air[state] else blocks.of_state(state).name
         known = state < blocks.state_count
         return name, known and bool(kinds.solid[state]), bool(kinds.harmful[state]), known

@@ -45,6 +45,7 @@ def sightings(world: World, radius: float, kind: EntityType | None = None) -> li
         )
         for e in world.entities
         if not e.dead and kind in (None, e.type) and e.position.distance(here) <= radius
+        if world.vision.shows(e)
     ]
     return sorted(seen, key=lambda each: each.spot.distance)
 

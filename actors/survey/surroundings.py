@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from actors.game import BlockPos, Face, GameData
+from actors.game.secrets import secrets_of
 from actors.render.maps import Role, beside, kinds_of
 from actors.survey.cells import cell_above_floor
 from actors.survey.sightings import Spot, sightings, spot
@@ -21,7 +22,7 @@ _USEFUL_TAGS = ("logs", "crops", "beds")
 _USEFUL = frozenset(
     {
         *("water", "sand", "gravel", "clay", "obsidian", "sugar_cane", "melon", "pumpkin"),
-        *("chest", "barrel", "crafting_table", "furnace", "blast_furnace", "smoker", "anvil"),
+        *("crafting_table", "furnace", "blast_furnace", "smoker", "anvil"),
         *("enchanting_table", "brewing_stand", "hay_block", "bee_nest"),
     }
 )
@@ -59,16 +60,16 @@ class Surroundings:
     """How many of the cells looked at."""
 
 
-def surroundings(world: World, radius: int, *, xray: bool) -> Surroundings:
-    terrain, blocks, kinds = world.terrain, world.game.blocks, kinds_of(world.game)
+def surroundings(world: World, radius: int) -> Surroundings:
+    blocks, kinds = world.game.blocks, kinds_of(world.game)
     feet = cell_above_floor(world.pose.position)
     low = feet.offset(-radius, -radius, -radius)
+    terrain = world.vision.over(low, feet.offset(radius, radius, radius))
     padded = terrain.region(low.offset(-1, -1, -1), feet.offset(radius + 1, radius + 1, radius + 1))
     padded_ids = padded.astype(np.intp)
     states = padded_ids[1:-1, 1:-1, 1:-1].copy()
-    resources = (_useful(world.game) | kinds.ore).take(states)
-    if not xray:
-        resources &= beside(kinds.open.take(padded_ids))
+    at_hand = _useful(world.game).take(states) & beside(kinds.open.take(padded_ids))
+    resources = at_hand | secrets_of(blocks).secret.take(states)
     return Surroundings(
         feet=world.pose.position.cell,
         dimension=world.dimension,
@@ -93,7 +94,7 @@ def _useful(game: GameData) -> NDArray[np.bool_]:
 
 
 def _roof(world: World, feet: BlockPos) -> Spot | None:
-    terrain = world.terrain
+    terrain = world.vision.column(feet)
     above = terrain.region(feet.offset(0, 1, 0), feet.offset(0, terrain.height, 0)).ravel()
     if not (solid := np.flatnonzero(kinds_of(world.game).solid[above])).size:
         return None
@@ -110,7 +111,7 @@ def _opening(world: World, feet: BlockPos, side: Face, radius: int) -> Opening:
     for length in range(radius):
         ahead = feet.beside(side)
         if stops(head := ahead.offset(0, 1, 0)):
-            return Opening(length, terrain.block(head).name)
+            return Opening(length, world.vision.block(head).name)
         for state in (terrain.state(*ahead), terrain.state(*head)):
             if door := _closed_door(world, state):
                 return Opening(length, f"closed {door}")
@@ -127,7 +128,7 @@ def _opening(world: World, feet: BlockPos, side: Face, radius: int) -> Opening:
             or kinds.harmful[state]
             or state >= terrain.blocks.state_count
         ):
-            return Opening(length, terrain.block(floor).name)
+            return Opening(length, world.vision.block(floor).name)
         feet = floor.offset(0, 1, 0)
     return Opening(radius, None)
 

@@ -38,7 +38,6 @@ class Scene:
     """Where we are now."""
     memory: Callable[[], Memory]
     rules: Callable[[], TravelRules]
-    xray: bool
     rejoined_at: Callable[[], float]
     """When we last came back by ourselves, after losing the server."""
 

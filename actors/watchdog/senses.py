@@ -131,8 +131,8 @@ class Senses:
             if cell.centre.distance(world.pose.position) <= radius
         ]
         for cell in near[:_MOST_BLOCK_EVENTS]:
-            self._events.add(Kind.BLOCK, f"{cell} is {world.terrain.block(cell).name}")
-        if rest := Counter(world.terrain.block(cell).name for cell in near[_MOST_BLOCK_EVENTS:]):
+            self._events.add(Kind.BLOCK, f"{cell} is {world.vision.block(cell).name}")
+        if rest := Counter(world.vision.block(cell).name for cell in near[_MOST_BLOCK_EVENTS:]):
             mostly = rest.most_common(1)[0][0]
             self._events.add(Kind.BLOCK, f"{rest.total()} more blocks changed, mostly to {mostly}")
 

@@ -27,6 +27,7 @@ from actors.world.round_trips import RoundTrips
 from actors.world.sky import Sky
 from actors.world.slots import Slots
 from actors.world.terrain import Terrain
+from actors.world.vision import Vision
 from actors.world.vitals import Vitals
 
 Listener = Callable[[m.Message], None]
@@ -87,6 +88,7 @@ class World:
         self.pace = play.pace
         self.border = Border()
         self.pose = Pose()
+        self.vision = Vision(self)
         self.heard = 0
         """How many messages have been applied."""
         self.predicted: dict[BlockPos, int] = {}

@@ -2,8 +2,9 @@
 
 import functools
 import itertools
+import math
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 
 import attrs
 import numpy as np
@@ -12,6 +13,7 @@ from actors.game import BlockPos, Blocks, UnknownName
 from actors.game.names import near_matches
 from actors.runtime import BodyError
 from actors.world.entities import Entity
+from actors.world.limits import Area
 from actors.world.mirror import World
 from actors.world.sifting import Sieve
 from actors.world.terrain import Terrain
@@ -32,6 +34,8 @@ class Found:
     total: int
     unloaded: int
     out_of_world: int
+    withholds: bool = False
+    """It is ore, loot or a spawner, of which only those that we have seen were looked for."""
 
 
 def census(terrain: Terrain, centre: BlockPos, radius: int, height: int) -> Census:
@@ -58,9 +62,18 @@ def find_blocks(
     height: int,
     limit: int,
     exposed_only: bool = False,
+    among: Iterable[BlockPos] | None = None,
 ) -> Found:
-    """Blocks within a box around `centre`; `exposed_only` wants a face on air or water."""
+    """Blocks within a box around `centre`; `exposed_only` wants a face on air or water.
+
+    `among`, from `Veil.among`, replaces the search through the box, and `exposed_only` with it.
+    """
     blocks = terrain.blocks
+    if among is not None:
+        box = Area(*(centre.offset(s * radius, s * height, s * radius) for s in (-1, 1)))
+        cells = [cell for cell in among if cell in box and terrain.block(cell).name in names]
+        cells.sort(key=lambda cell: (math.dist(cell, centre), cell.y, cell.z, cell.x))
+        return Found(cells[:limit], len(cells), *_unseen(terrain, centre, radius, height), True)
     states = [state for name in names for state in blocks.named(name).states]
     sieve = Sieve(terrain, states, centre, radius, height)
     if exposed_only and sieve.total:
@@ -108,7 +121,7 @@ def find_entity(world: World, who: str) -> Entity:
         others = {name.lower(): name for name in entities.players.values() if name != world.name}
         near = tuple(others[name] for name in near_matches(who, others)) + error.near
         raise UnknownName("player or entity", who, near) from None
-    candidates = [entity for entity in entities if entity.type == kind and not entity.dead]
+    candidates = [e for e in entities if e.type == kind and not e.dead and world.vision.shows(e)]
     if not candidates:
         raise BodyError(
             f"there is no {kind.name} in sight", reason="no-target", hint="mc_move and look again"

@@ -60,6 +60,10 @@ def first_hit(origin: Vec3, end: Vec3, boxes_in: Callable[[BlockPos], list[Box]]
     return None
 
 
+def cells_between(origin: Vec3, end: Vec3) -> Iterator[BlockPos]:
+    return _cells_along(origin, Vec3(end.x - origin.x, end.y - origin.y, end.z - origin.z))
+
+
 def distance_into(box: Box, origin: Vec3, end: Vec3) -> float | None:
     """How far from `origin` the line to `end` enters `box`; None if it does not."""
     entry = _entry(box, origin, Vec3(end.x - origin.x, end.y - origin.y, end.z - origin.z))

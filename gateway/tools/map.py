@@ -10,6 +10,7 @@ from gateway.pictures import save_picture
 from gateway.quoting import quoted
 from gateway.tool import Call, Result, Tool
 from gateway.tools.spots import legend_words, spot_view, spot_words, spots_words
+from gateway.tools.withheld import withholding
 
 FEW_LISTED, MOST_LISTED = 3, 8
 COLUMN_DEPTH = 24
@@ -38,7 +39,8 @@ async def run(call: Call, arguments: Arguments) -> Result:
     feet = call.bot.survey.feet
     target = _target(arguments.target, feet)
     if arguments.mode == "column":
-        return _column(call, target.cell if target else feet, arguments.y_bottom)
+        column = _column(call, target.cell if target else feet, arguments.y_bottom)
+        return withholding(call.bot, column)
     scope = Scope(
         mode=Mode(arguments.mode),
         radius=arguments.radius,
@@ -61,7 +63,8 @@ async def run(call: Call, arguments: Arguments) -> Result:
         result["image"] = {"file": str(path), "scale": arguments.scale}
     elif arguments.out:
         call.notes.append('nothing was saved: "out" needs the format image or both')
-    return {"text": "\n".join(lines)} | result
+    result = {"text": "\n".join(lines)} | result
+    return withholding(call.bot, result) if drawn.mode is Mode.CAVE else result
 
 
 def _target(text: str | None, feet: BlockPos) -> Vec3 | None:
@@ -168,8 +171,8 @@ TOOL = Tool(
     run,
     reference="""
         `floor` shows where you can walk at `layer`, looking `depth` blocks down. `cave` shows
-        floors within `slab` of it, and ores. `surface` shows the top of everything, or what lies
-        between `yBottom` and `yTop`. `auto` chooses between those two. `column` lists what is
+        floors within `slab` of it, and seen ores. `surface` shows the top of everything, or what
+        lies between `yBottom` and `yTop`. `auto` chooses between those two. `column` lists what is
         under your feet or under `target`, down to `yBottom` (-24).
 
         The `text` has the map and its legend; `purpose` adds who is near, or the hazards. A picture

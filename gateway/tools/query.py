@@ -10,6 +10,7 @@ from gateway.quoting import word
 from gateway.tool import Call, Result, Tool
 from gateway.tools.places import Located, exact
 from gateway.tools.spots import entity_words, legend_words, spot_view, spots_words
+from gateway.tools.withheld import withholding
 
 MOST_ENTITIES, MOST_KINDS, MOST_RESOURCES = 20, 6, 8
 _LISTED_LAST = ("sand", "gravel", "clay", "_bed")
@@ -27,7 +28,13 @@ class Arguments(Located):
 
 async def run(call: Call, arguments: Arguments) -> Result:
     with naming("who"):
-        return _ANSWERS[arguments.kind](call.bot.survey, arguments)
+        result = _ANSWERS[arguments.kind](call.bot.survey, arguments)
+    covered = arguments.kind == "block" and not call.bot.survey.shows(
+        arguments.needed_point("block")
+    )
+    if covered or arguments.kind in ("surroundings", "slice"):
+        return withholding(call.bot, result)
+    return result
 
 
 def _block(survey: Survey, arguments: Arguments) -> Result:

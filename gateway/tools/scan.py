@@ -4,6 +4,7 @@ from actors import Bot
 from gateway.arguments import argument, naming
 from gateway.tool import Call, Result, Tool
 from gateway.tools.places import cell_of
+from gateway.tools.withheld import withholding
 
 MOST_KINDS = 25
 
@@ -24,19 +25,20 @@ async def run(call: Call, arguments: Arguments) -> Result:
         "height": arguments.height,
     }
     if arguments.name is None:
-        return box | await _count(bot, arguments)
+        return withholding(bot, box | await _count(bot, arguments))
     with naming("name"):
         found = await bot.find_blocks(
             arguments.name, arguments.radius, arguments.height, arguments.limit
         )
     cells = [str(position) for position in found.positions]
-    return box | {
+    result = box | {
         "found": cells,
         "total": found.total,
         "nearest": cells[0] if cells else None,
         "unloaded": found.unloaded,
         "outOfWorld": found.out_of_world,
     }
+    return withholding(bot, result) if found.withholds else result
 
 
 async def _count(bot: Bot, arguments: Arguments) -> Result:
@@ -61,6 +63,6 @@ TOOL = Tool(
         Looks in a box around the feet. With `name`: `found` (`"x,y,z"`, nearest first), `nearest`
         and `total`. Without: the 25 commonest `counts`, air left out, and the `total` of kinds.
         Cells that are `unloaded`, `outOfWorld` or `unknown` (a mod's blocks) are counted apart,
-        and never as air.
+        and never as air. Unseen ore, loot and spawners count as what surrounds them.
     """,
 )

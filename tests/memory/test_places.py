@@ -61,8 +61,12 @@ async def test_a_buried_ore_is_remembered_only_with_xray(xray):
         await game.put((0, 31, 0), "gold_ore")
         await game.put((0, 32, 0), "cave_air")  # In the next section.
         seen = {place.block for place in await game.bot.recall.places("ore")}
-        assert seen - {"diamond_ore"} == {"coal_ore", "deepslate_iron_ore", "gold_ore"}
-        assert ("diamond_ore" in seen) == xray
+        assert seen - {"coal_ore"} == (
+            {"diamond_ore", "deepslate_iron_ore", "gold_ore"} if xray else set()
+        )
+        assert "coal_ore" in seen
+        await game.fill((16, 47, 0), (16, 48, 0), "air")
+        await game.teleport(16, 47, 0)
         assert await game.bot.recall.locate("iron ore") == (15, 47, 0)
 
 

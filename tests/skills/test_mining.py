@@ -105,7 +105,9 @@ async def test_buried_ore_is_a_target_only_with_xray():
             if xray:
                 assert (await collect(game, "coal_ore", 1)).gained["coal"] == 1
             else:
-                with pytest.raises(BodyError, match="no coal_ore in the open"):
+                with pytest.raises(
+                    BodyError, match=r"seen no coal_ore within 16 blocks; .* withheld"
+                ):
                     await collect(game, "coal_ore", 1)
 
 

@@ -57,9 +57,10 @@ async def quarry(**options):
 
 
 async def pocket(game, x, y, z, ore):
-    """Ore that a sealed bubble of air exposes."""
+    """Ore that we once saw, by a bubble of air that is sealed now."""
     await game.put((x, y, z), ore)
     await game.put((x, y + 1, z), "air")
+    game.world.vision.note([BlockPos(x, y, z)])
 
 
 @virtual
@@ -93,18 +94,17 @@ async def test_it_explores_for_a_tree_that_is_out_of_sight():
         await succeeds(game, "stick", 4)
 
 
-@pytest.mark.parametrize(
-    ("xray", "taken"), [(False, (12, GROUND - 4, 0)), (True, (2, GROUND - 3, 3))]
-)
+@pytest.mark.parametrize(("xray", "taken"), [(False, (12, GROUND, 0)), (True, (2, GROUND - 3, 3))])
 @virtual
 async def test_a_hidden_ore_is_a_target_only_with_xray(xray, taken):
     async with quarry(settings={"xray": xray}) as game:
         await game.put((2, GROUND - 3, 3), "coal_ore")
-        await pocket(game, 12, GROUND - 4, 0, "coal_ore")
+        await game.put((12, GROUND, 0), "coal_ore")
         await game.give("stone_pickaxe")
         await succeeds(game, "coal")
-        assert game.at(*taken) != "coal_ore"
-        assert (await game.bot.find_blocks("coal_ore", 24, 12)).total == 1
+        assert [at for at in ((12, GROUND, 0), (2, GROUND - 3, 3)) if game.at(*at) == "air"] == [
+            taken
+        ]
 
 
 @virtual

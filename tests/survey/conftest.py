@@ -3,7 +3,7 @@ from uuid import UUID
 
 import pytest
 
-from actors import Settings, Vec3
+from actors import BlockPos, Settings, Vec3
 from actors.protocol import messages as m
 from actors.survey import Survey
 from tests.bare_world import bare_world, fill
@@ -32,7 +32,7 @@ class Scene:
         self.world.pose.position = Vec3(*position)
 
     def put_modded(self, cell):
-        self.world.apply(m.BlockChanges(((cell, 60_000),)))
+        self.world.apply(m.BlockChanges(((BlockPos(*cell), 60_000),)))
 
 
 @pytest.fixture

@@ -2,7 +2,6 @@
 
 import pytest
 
-from actors import Settings
 from actors.survey import Opening, Role
 
 HERE = (2, 64, 0)
@@ -117,7 +116,7 @@ async def test_hidden_ore_is_a_resource_only_with_xray(scene):
         return [(each.name, each.count) for each in scene.survey.surroundings().resources]
 
     assert resources() == [("iron_ore", 2)]
-    scene.access.settings = Settings(xray=True)
+    scene.world.vision.xray = True
     assert resources() == [("diamond_ore", 1), ("iron_ore", 4)]
 
 

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from actors import BodyError, Settings
+from actors import BodyError
 from actors.render.maps import chart, shading
 from actors.survey import Scope
 
@@ -35,7 +35,7 @@ async def test_the_floor_view_says_where_a_walker_can_go(scene):
     assert (await eastwards(scene, mode="floor", layer=58))[7:] == "####·"
 
 
-async def test_the_cave_view_shows_floors_through_rock_and_only_exposed_ore(scene):
+async def test_the_cave_view_shows_floors_through_rock_and_only_seen_ore(scene):
     scene.stand(0.5, 20, 0.5)
     scene.fill((-3, 20, 0), (3, 21, 0), "air")
     scene.fill((6, 18, 0), (6, 19, 0), "air")
@@ -43,7 +43,7 @@ async def test_the_cave_view_shows_floors_through_rock_and_only_exposed_ore(scen
     scene.put((4, 20, 0), "iron_ore")
     scene.put((9, 20, 0), "diamond_ore")
     assert await eastwards(scene) == "@···*#↓↑####"
-    scene.access.settings = Settings(xray=True)
+    scene.world.vision.xray = True
     assert (await eastwards(scene))[9] == "*"
 
 
@@ -83,7 +83,7 @@ async def test_a_coarse_character_hides_no_lava_and_no_thin_wall(scene):
 def ground(scene):
     world = scene.world
     feet = world.pose.position.cell
-    drawn = chart(world.game, world.terrain, feet, Scope(radius=16), xray=False)
+    drawn = chart(world.game, world.terrain, feet, Scope(radius=16))
     pixels = shading.shaded(world.game, world.terrain, drawn, 1).astype(int)
     return lambda x, z: pixels[z + 16, x + 16]
 

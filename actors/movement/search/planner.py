@@ -10,8 +10,9 @@ import trio
 from numpy.typing import NDArray
 
 from actors.digging import PAUSE_TICKS
-from actors.digging.speed import estimate_all, tool_slots
+from actors.digging.speed import best_tool, estimate_all, tool_slots
 from actors.game import BlockPos
+from actors.game.secrets import is_ore, secrets_of
 from actors.gate import Land
 from actors.gate.materials import natural_blocks
 from actors.movement.hazards import SCAFFOLDS
@@ -125,7 +126,8 @@ class Planner:
         async with turns.preparing:  # Lets one bot through in each turn of the loop.
             start, snapshot = self.standing(), world.terrain.frozen()
             land = Land.of(world).frozen()
-        snapshot.update((cell, world.game.blocks.state("bedrock")) for cell in unbreakable)
+        kept = (*unbreakable, *self._ore_to_keep(start.cell, goals))
+        snapshot.update((cell, world.game.blocks.state("bedrock")) for cell in kept)
         protected = world.limits.areas_in(world.dimension)
         walls = border_walls(world, start.cell)
         if heed_refusals:
@@ -208,6 +210,21 @@ class Planner:
         if route.ending is Ending.UNLOADED and snapshot.is_loaded(goals[0].point.cell):
             return attrs.evolve(route, ending=Ending.GAVE_UP)  # only `search_radius` stopped it
         return route
+
+    def would_waste(self, cell: BlockPos) -> bool:
+        """Whether it is ore that we can see, and that digging would destroy."""
+        world, block = self._world, self._world.terrain.block(cell)
+        if not is_ore(block.name) or world.vitals.creative or world.vision.hides(cell):
+            return False
+        return not best_tool(world, block).harvests
+
+    def _ore_to_keep(self, here: BlockPos, goals: Sequence[Goal]) -> list[BlockPos]:
+        """Routes price all ore as rock, so they go round such ore only once it is close."""
+        low, terrain = here.offset(-2, -2, -2), self._world.terrain
+        secret = secrets_of(terrain.blocks).secret[terrain.region(low, here.offset(2, 3, 2))]
+        near = (low.offset(x, y, z) for y, z, x in np.argwhere(secret).tolist())
+        aims = {goal.point.cell for goal in goals if goal.has_place}
+        return [cell for cell in near if cell not in aims and self.would_waste(cell)]
 
     def standing(self) -> Step:
         """Our place as a node: of the cells that the body overlaps, one that carries it."""
@@ -302,6 +319,10 @@ class Planner:
             if allowed:
                 ids = [b.id for b in blocks if rules.break_crafted or b.name in kinds]
                 table[ids] = estimate_all(world)[ids] + PAUSE_TICKS
+                # A route must neither seek nor shun what we cannot see.
+                secrets = secrets_of(blocks)
+                hosts = blocks.block_ids[secrets.host[secrets.embedded]]
+                table[blocks.block_ids[secrets.embedded]] = table[hosts]
                 table[blocks.named(LOOSE_BEDROCK).id] = np.inf
                 table[table > rules.longest_dig / TICK] = np.inf
             self._dig_ticks = {**dict(list(self._dig_ticks.items())[-3:]), key: table}

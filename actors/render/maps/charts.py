@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from actors.game import BlockPos, GameData
-from actors.render.maps.tiles import Kinds, Tile, beside, kinds_of
+from actors.render.maps.tiles import Kinds, Tile, kinds_of
 from actors.runtime import BodyError
 from actors.world.heights import highest
 from actors.world.terrain import States, Terrain
@@ -89,7 +89,7 @@ class Chart:
         return (row, column) if 0 <= row < len(self.tiles) > column >= 0 else None
 
 
-def chart(game: GameData, terrain: Terrain, feet: BlockPos, scope: Scope, *, xray: bool) -> Chart:
+def chart(game: GameData, terrain: Terrain, feet: BlockPos, scope: Scope) -> Chart:
     kinds, mode, radius = kinds_of(game), scope.mode, scope.radius
     if mode is Mode.AUTO:
         mode = Mode.CAVE if _is_underground(kinds, terrain, feet) else Mode.SURFACE
@@ -100,11 +100,10 @@ def chart(game: GameData, terrain: Terrain, feet: BlockPos, scope: Scope, *, xra
     layer = feet.y - 1 if scope.layer is None else scope.layer
     down, up = (scope.slab, scope.slab) if mode is Mode.CAVE else (scope.depth, 1)
     low, high = low._replace(y=layer - down), high._replace(y=layer + up + 2)
-    padded = terrain.region(low.offset(-1, -1, -1), high.offset(1, 1, 1))
-    states = padded[1:-1, 1:-1, 1:-1]
+    states = terrain.region(low, high)
     tiles, levels = _floors(kinds, states, down, through_rock=mode is Mode.CAVE)
     if mode is Mode.CAVE:
-        ore = kinds.ore[states] & (xray or beside(kinds.open[padded]))
+        ore = kinds.ore[states]
         shown = ore.any(axis=0) & ~np.isin(tiles, (Tile.LAVA, Tile.HAZARD))
         tiles[shown], levels[shown] = Tile.ORE, ore.argmax(axis=0)[shown]
     if not terrain.min_y - 1 <= layer < terrain.min_y + terrain.height + down:

@@ -50,7 +50,7 @@ def check_mirror(bot: Bot, server: Server, player: Player) -> None:
     require(bot.diagnostics().chunks == len(player.loaded_chunks), "we hold other chunks than sent")
     for x, z in sorted(player.loaded_chunks):
         ours = bot.read_blocks(
-            (x * 16, MIN_Y, z * 16), (x * 16 + 15, MIN_Y + HEIGHT - 1, z * 16 + 15)
+            (x * 16, MIN_Y, z * 16), (x * 16 + 15, MIN_Y + HEIGHT - 1, z * 16 + 15), xray=True
         )
         theirs = server.world.column(x, z)
         require(theirs is not None and np.array_equal(ours, theirs), f"chunk {x},{z} differs")

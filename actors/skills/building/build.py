@@ -40,11 +40,13 @@ class _GivingUp(Exception):
 
 async def survey(world: World, site: Site, scaffolds: Scaffolds) -> Bill:
     """Raises `BodyError` if we may not build there."""
-    terrain, ours = world.terrain.frozen(), set(scaffolds.cells)
+    veil, ours = await world.vision.look(), set(scaffolds.cells)
     carried = None if world.vitals.creative else world.slots.totals()
     await off_loop(site.check_allowed)
     land = Land.of(world).frozen()
-    return await off_loop(lambda: site.bill(terrain, land, carried, ours, scaffolds.trunks))
+    return await off_loop(
+        lambda: site.bill(veil.over(site.low, site.high), land, carried, ours, scaffolds.trunks)
+    )
 
 
 async def build(

@@ -21,7 +21,6 @@ _MOST_KEPT = 96
 
 @attrs.frozen
 class Errand:
-    xray: bool
     memo: dict[str, Any]
     report: Callable[[str, int, int], None]
     """What we are doing, how many steps are done, and of how many."""

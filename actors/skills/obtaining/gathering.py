@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 
 from actors.digging.speed import best_tool
 from actors.game import BlockPos, Face
+from actors.game.secrets import is_ore
 from actors.movement import Goal
 from actors.movement.trip import NO_ROUTE
 from actors.planning import Hunt, Mine, ways_for
@@ -151,7 +152,7 @@ async def _dig_towards(
     refusals = body.world.refusals
     refused = refusals.count
     terrain, dug = body.world.terrain, body.progress.dug
-    counted, ore = len(dug), mining.is_ore(step.names[0])
+    counted, ore = len(dug), is_ore(step.names[0])
     slots, had = body.world.slots, body.world.slots.totals()[step.item]
 
     def has_news() -> bool:

@@ -9,12 +9,13 @@ from numpy.typing import NDArray
 
 from actors.game import BlockPos, GameData, Vec3
 from actors.game.drops import Yield
+from actors.game.secrets import is_ore, is_secret
 from actors.gate import Land
 from actors.gate.mobs import is_hostile
 from actors.planning import Mine, ways_for
 from actors.runtime import BodyError, off_loop
 from actors.skills.hunting import prey
-from actors.skills.mining import is_ore, touches
+from actors.skills.mining import touches
 from actors.skills.obtaining.caution import perils
 from actors.skills.obtaining.errand import REFUSED, SHUNNED, SPARED, Errand
 from actors.world import Entity, Terrain, World
@@ -37,7 +38,7 @@ _WALK, _TUNNEL, _SHAFT, _BURIED, _GUARDED, _WET = 0.25, 1.5, 1.3, 2.0, 20.0, 150
 async def nearest_sources(world: World, wanted: Collection[str]) -> dict[str, float]:
     """How far the nearest is of each block and mob that could help towards `wanted`."""
     sources = ways_for(world.game.version).sources_behind(wanted)
-    blocks = [s for s in sources if not s.is_mob and not is_ore(s.found.source)]
+    blocks = [s for s in sources if not s.is_mob and not is_secret(s.found.source)]
     rock = {s.found.source for s in blocks if s.habitat.depth is not None}
     growth = {s.found.source for s in blocks} - rock
     terrain, here = world.terrain.frozen(), world.pose.position.cell
@@ -89,6 +90,7 @@ async def targets_for(world: World, step: Mine, errand: Errand) -> list[BlockPos
 
     Until it has refused several in a row, our guess at where that is may give way.
     """
+    await world.vision.look()
     for refused in world.refusals.narrowing():
         sight = _Sight(world, step, errand, refused)
         targets = await off_loop(sight.best)
@@ -110,7 +112,7 @@ class _Sight:
         self.spared: BodyError | None = None
         """Names one that would do, but is somebody's or our own building."""
         self._ore = is_ore(step.names[0])
-        self._exposed_only = self._ore and not errand.xray
+        self._seen = world.vision.veil.among(step.names)
 
     def best(self) -> list[BlockPos]:
         found: list[tuple[float, BlockPos]] = []
@@ -126,7 +128,7 @@ class _Sight:
 
     def _usable(self, terrain: Terrain, radius: int) -> Iterator[BlockPos]:
         cells: dict[BlockPos, None] = {}
-        for exposed_only in (True,) if self._exposed_only else (True, False):
+        for exposed_only in (True, False) if self._seen is None else (True,):
             found = find_blocks(
                 terrain,
                 self._step.names,
@@ -135,6 +137,7 @@ class _Sight:
                 height=radius if radius < _RADII[-1] else _TALLEST_SEARCH,
                 limit=_MOST_EXAMINED // (1 if exposed_only else 4),
                 exposed_only=exposed_only,
+                among=self._seen,
             )
             cells |= dict.fromkeys(found.positions)
         ranked = sorted((self._seconds(c), c) for c in cells if c not in self._shunned)

@@ -3,8 +3,8 @@
 from collections import Counter
 
 from actors.digging.speed import is_worn
+from actors.game.secrets import is_ore
 from actors.planning import Mine, Plan, Source, Surroundings, ways_for
-from actors.skills.mining import is_ore
 from actors.skills.obtaining.caution import has_monsters
 from actors.skills.obtaining.errand import Errand
 from actors.skills.obtaining.sighting import wild_prey

@@ -93,9 +93,7 @@ class Dig(Objective):
                 await self._return_to_site(body, memo)
             if shift.done < self.count:
                 radius = int(min(self.radius, world.limits.max_action_distance))
-                await mining.collect(
-                    body, block, self.count - before, radius, xray=shift.scene.xray
-                )
+                await mining.collect(body, block, self.count - before, radius)
 
     async def _return_to_site(self, body: Body, memo: Json) -> None:
         here = body.world.pose.position

@@ -5,7 +5,7 @@ import attrs
 
 from actors.game import BlockPos, UnknownName
 from actors.runtime import BodyError, off_loop
-from actors.skills import Body, exploring, meeting, mining
+from actors.skills import Body, exploring, meeting
 from actors.tasks.objective import Objective, check_range
 from actors.tasks.scene import Scene
 from actors.tasks.shift import Shift
@@ -55,10 +55,10 @@ class Explore(Objective):
         return f"explored {self.radius} blocks around {centre}{but}"
 
     async def _search(self, shift: Shift, centre: BlockPos, body: Body) -> BlockPos | None:
-        look = partial(self._look, body.world, xray=shift.scene.xray)
+        look = partial(self._look, body.world)
         return await exploring.explore(body, centre, self.radius, look, shift.memo)
 
-    async def _look(self, world: World, *, xray: bool) -> BlockPos | None:
+    async def _look(self, world: World) -> BlockPos | None:
         if self.find is None:
             return None
         if self.find not in world.game.blocks:
@@ -67,21 +67,17 @@ class Explore(Objective):
         kinds = [
             name for name in (self.find, f"deepslate_{self.find}") if name in world.game.blocks
         ]
-        terrain, here, beyond = (
-            world.terrain.frozen(),
-            world.pose.position.cell,
-            world.border.beyond,
-        )
-        hidden = mining.is_ore(self.find) and not xray
+        veil, here = await world.vision.look(), world.pose.position.cell
+        beyond = world.border.beyond
         found = await off_loop(
             lambda: find_blocks(
-                terrain.without(kinds, beyond),
+                veil.terrain.without(kinds, beyond),
                 kinds,
                 here,
                 radius=_SIGHT,
                 height=_SIGHT,
                 limit=1,
-                exposed_only=hidden,
+                among=veil.among(kinds),
             )
         )
         return next(iter(found.positions), None)

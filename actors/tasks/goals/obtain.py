@@ -73,7 +73,7 @@ class Obtain(Objective):
             deaths = await memory.places("death", limit=MOST_DEATHS)
             return max(deaths, key=lambda death: death.seen_at, default=None)
 
-        errand = obtaining.Errand(shift.scene.xray, memo, report, blocks_seen, chests, last_death)
+        errand = obtaining.Errand(memo, report, blocks_seen, chests, last_death)
         item = shift.world.game.items.named(self.item)
         return await shift.act(lambda body: obtaining.obtain(body, item, self.count, errand))
 

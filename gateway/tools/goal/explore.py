@@ -21,6 +21,6 @@ ACTION = Action(
     "radius, find?",
     run,
     """Walk outwards to `radius` (128), or until the block or mob `find` is seen; `result.found`
-    says where. Ores that touch no air or water count only with `xray`.""",
+    says where. Without `xray`, ore and loot must come into sight.""",
     Arguments,
 )

@@ -1,0 +1,159 @@
+"""Which ore, loot and spawners are in a line of sight from a point."""
+
+import itertools
+from collections.abc import Mapping, Sequence
+from operator import is_
+
+import numpy as np
+from numpy.typing import NDArray
+
+from actors.game import BlockPos, Vec3
+from actors.game.secrets import Secrets, secrets_of
+from actors.world.terrain import Column, States, Terrain
+
+FARTHEST_SIGHT = 64
+_CLOSE = 16
+"""Within this, a corner of a face counts as well as its middle."""
+_STAGES = (2, 6, 20)
+"""Most lines end in a wall or the ground close by, so each is first followed only this far."""
+_NORMALS = np.array([(-1, 0, 0), (1, 0, 0), (0, -1, 0), (0, 1, 0), (0, 0, -1), (0, 0, 1)])
+_STEPS = _NORMALS @ (1, 18 * 18, 18)
+"""In a flat section with a rim of one block."""
+_CORNERS = 0.4 * np.array(
+    [
+        [np.insert(pair, face // 2, 0) for pair in itertools.product((-1, 1), repeat=2)]
+        for face in range(6)
+    ]
+)
+_OFF_FACE = 0.51
+
+Faces = NDArray[np.int64]
+"""Rows of x, y, z and an index of `_NORMALS`."""
+Chunk = tuple[int, int]
+Section = int | States
+_NO_FACES: Faces = np.empty((0, 4), np.int64)
+_Kept = tuple[Sequence[object], Faces]
+"""Faces, and the objects that they were worked out from."""
+
+
+def in_sight(terrain: Terrain, eye: Vec3, ends: NDArray[np.float64]) -> NDArray[np.intp]:
+    """The rows of `ends` whose line from `eye` enters no opaque cell."""
+    opaque, origin = secrets_of(terrain.blocks).opaque, np.array(eye)
+    rows, spans = np.arange(len(ends)), ends - origin
+    for most in (*_STAGES, np.inf):
+        if not len(rows):
+            break
+        longest = np.maximum(np.abs(spans[rows]).max(axis=1, keepdims=True), 1e-9)
+        parts = spans[rows] * np.minimum(most / longest, 1)
+        rows = rows[~_blocked(terrain, opaque, origin, parts)]
+        if longest.max() <= most:
+            break
+    return rows
+
+
+def _blocked(
+    terrain: Terrain,
+    opaque: NDArray[np.bool_],
+    origin: NDArray[np.float64],
+    spans: NDArray[np.float64],
+) -> NDArray[np.bool_]:
+    first, lasts = np.floor(origin), np.floor(origin + spans)
+    low, high = np.minimum(lasts.min(axis=0), first), np.maximum(lasts.max(axis=0), first)
+    states = terrain.region(BlockPos(*map(int, low)), BlockPos(*map(int, high)))
+    # One entry for each time that a line crosses into the next cell along an axis.
+    counts = np.abs(lasts - first).astype(np.intp).ravel()
+    line, axis = np.divmod(np.repeat(np.arange(len(counts)), counts), 3)
+    passed = np.arange(len(line)) - np.repeat(counts.cumsum() - counts, counts)
+    along = spans[line, axis]
+    plane = first[axis] + np.where(along > 0, passed + 1, -passed)
+    share = (plane - origin[axis]) / along + 1e-9
+    entered = np.clip(np.floor(origin + spans[line] * share[:, None]), low, high)
+    x, y, z = (entered - low).astype(np.intp).T
+    return np.bincount(line[opaque[states[y, z, x]]], minlength=len(spans)) > 0
+
+
+def faces_of(cell: BlockPos) -> Faces:
+    return np.array([(*cell, face) for face in range(len(_NORMALS))])
+
+
+def glimpsed(terrain: Terrain, eye: Vec3, faces: Faces) -> set[BlockPos]:
+    """The cells of which one of these faces shows."""
+    normals = _NORMALS[faces[:, 3]]
+    middles = faces[:, :3] + 0.5 + _OFF_FACE * normals
+    back = np.subtract(eye, middles)
+    squares = (back**2).sum(axis=1)
+    turned = np.flatnonzero(((back * normals).sum(axis=1) > 0) & (squares <= FARTHEST_SIGHT**2))
+    close = turned[squares[turned] <= _CLOSE**2]
+    corners = middles[close, None] + _CORNERS[faces[close, 3]]
+    ends = np.concatenate((middles[turned], corners.reshape(-1, 3)))
+    owners = np.concatenate((turned, np.repeat(close, 4)))
+    return {BlockPos(*cell) for cell in faces[owners[in_sight(terrain, eye, ends)], :3].tolist()}
+
+
+class Candidates:
+    """The faces that could be seen from somewhere, kept until their blocks change.
+
+    Entries are only ever replaced whole, so the loop and a thread may both ask.
+    """
+
+    def __init__(self) -> None:
+        self._chunks: dict[Chunk, tuple[_Kept, Mapping[int, _Kept]]] = {}
+
+    def around(
+        self, terrain: Terrain, eye: Vec3, seen: Mapping[Chunk, Mapping[BlockPos, str]]
+    ) -> Faces:
+        """Within sight of `eye`, and not yet `seen`."""
+        low, high = (eye.offset(d, 0, d).cell.chunk for d in (-FARTHEST_SIGHT, FARTHEST_SIGHT))
+        before, kept = self._chunks, {}
+        for x, z in itertools.product(range(low[0], high[0] + 1), range(low[1], high[1] + 1)):
+            if (column := terrain.column((x, z))) is None:
+                continue
+            sides = [terrain.column(at) for at in ((x - 1, z), (x + 1, z), (x, z - 1), (x, z + 1))]
+            sources, entry = (column, *sides, known := seen.get((x, z))), before.get((x, z))
+            if entry is None or not all(map(is_, entry[0][0], sources)):
+                sections = _by_section(terrain, (x, z), column, sides, entry[1] if entry else {})
+                faces = np.concatenate([_NO_FACES, *(faces for _, faces in sections.values())])
+                if known and len(faces):
+                    cells = (BlockPos(*cell) for cell in faces[:, :3].tolist())
+                    faces = faces[[known.get(at) != terrain.block(at).name for at in cells]]
+                entry = (sources, faces), sections
+            kept[x, z] = entry
+        self._chunks = kept
+        return np.concatenate([_NO_FACES, *(entry[0][1] for entry in kept.values())])
+
+
+def _by_section(
+    terrain: Terrain,
+    chunk: Chunk,
+    column: Column,
+    sides: Sequence[Column | None],
+    before: Mapping[int, _Kept],
+) -> dict[int, _Kept]:
+    blocks, secrets, found = terrain.blocks, secrets_of(terrain.blocks), {}
+    for index, palette in enumerate(terrain.palettes(chunk) or ()):
+        if palette is not None and secrets.states.isdisjoint(palette):
+            continue
+        west, east, north, south = (s[index] if s else blocks.unloaded_state for s in sides)
+        below = column[index - 1] if index else blocks.outside_state
+        above = column[index + 1] if index + 1 < len(column) else blocks.outside_state
+        sources = column[index], west, east, below, above, north, south
+        kept = before.get(index)
+        if kept is None or not all(map(is_, kept[0], sources)):
+            corner = 16 * chunk[0], terrain.min_y + 16 * index, 16 * chunk[1], 0
+            kept = sources, _open_faces(secrets, sources) + corner
+        found[index] = kept
+    return found
+
+
+def _open_faces(secrets: Secrets, sections: Sequence[Section]) -> Faces:
+    """Of the first section. The others are its neighbours, in the order of `_NORMALS`."""
+    padded, own = np.zeros((18, 18, 18), np.uint16), slice(1, 17)
+    padded[own, own, own] = sections[0]
+    y, z, x = np.unravel_index(np.flatnonzero(secrets.secret.take(padded)), padded.shape)
+    for face, neighbour in enumerate(sections[1:]):
+        axis, (rim, edge) = (2, 0, 1)[face // 2], (17, 0) if face % 2 else (0, 15)
+        layer = neighbour if isinstance(neighbour, int) else neighbour.take(edge, axis)
+        padded[(*[own] * axis, rim, *[own] * (2 - axis))] = layer
+    beside = padded.take(((y * 18 + z) * 18 + x)[:, None] + _STEPS)
+    row, faces = np.nonzero(~secrets.opaque[beside])
+    return np.column_stack((x[row] - 1, y[row] - 1, z[row] - 1, faces))
