@@ -7,20 +7,21 @@ from typing import TypeVar
 import attrs
 import trio
 
-from actors.backend import Backend
-from actors.connection import ConnectionState, Play
+from actors.connection import ConnectionState
 from actors.events import EventLog
 from actors.game import BlockPos, Item, Vec3
-from actors.runtime import BodyError, Disconnected, Lessor, Priority, Signal
+from actors.runtime import TICK, BodyError, Disconnected, Lessor, Priority, Signal
 from actors.settings import Settings
 from actors.skills import Organs, Perform, Performer, Skill
+from actors.tasks.task import Whereabouts
 from actors.watchdog import Watchdog
 from actors.world import Progress, World
-from actors.world.refusals import Refusals
 
 Result = TypeVar("Result")
 Point = Sequence[float]
 """x, y and z."""
+
+_SETTLING_SECONDS = 8.0
 
 
 @attrs.define
@@ -33,32 +34,37 @@ class Access:
     companions: dict[str, Callable[[Organs], Awaitable[None]]] = attrs.Factory(dict)
     """By name. Each runs, supervised, from the spawn to the end of every stay."""
     arrivals: list[Callable[[World], Awaitable[None]]] = attrs.Factory(list)
-    """Awaited in turn once the chunks around us are in, before anything acts in that world."""
+    """Awaited in turn once the chunks around us are in, after a login or a respawn, before
+    anything acts."""
     rejoined_at: float = -math.inf
     """When we last came back by ourselves, after losing the server."""
-    backend: Backend = attrs.Factory(Backend)
+    whereabouts: Whereabouts = attrs.Factory(Whereabouts)
+    """Which world we are in, or were in last."""
     _performer: Performer | None = None
-    _refusals: dict[tuple[str, str], dict[str, Refusals]] = attrs.Factory(dict)
-    """By server and back end, then by dimension."""
     _came_or_went: Signal = attrs.Factory(Signal)
 
     @property
     def in_world(self) -> bool:
         return self._performer is not None
 
-    def inhabit(self, performer: Performer, play: Play) -> None:
+    def inhabit(self, performer: Performer) -> None:
         self._performer = performer
-        state, world = self.connection(), performer.organs.world
-        server, seed = str(state.target), play.join.place.hashed_seed
-        self.backend.arrive(server, seed, world.pose.position, switched=play.switched)
-        world.keep_refusals_in(self._refusals.setdefault((server, self.backend.name), {}))
-        if state.reconnecting:
+        if self.connection().reconnecting:
             self.rejoined_at = trio.current_time()
         self._came_or_went.fire()
 
+    async def settled(self) -> World:
+        """The world, once we know which it is. Raises `Disconnected` and `BodyError`."""
+        deadline = trio.current_time() + _SETTLING_SECONDS
+        while not (arrival := self.world.arrival).settled:
+            if trio.current_time() > deadline:
+                raise BodyError(
+                    "the server has not yet sent the world around us", reason="not-spawned"
+                )
+            await arrival.changed.until(lambda: arrival.settled, TICK)
+        return self.world
+
     def vacate(self) -> None:
-        if self._performer:
-            self.backend.leave(self.world.pose.position)
         self._performer = None
         self._came_or_went.fire()
 
@@ -103,9 +109,9 @@ class Access:
         priority: Priority = Priority.CALL,
     ) -> Result:
         """Wait for the body, then run `skill` with it."""
-        performer = self.performer
+        performer, moves = self.performer, self.world.arrival.moves
         async with self.lessor.take(priority, purpose) as lease:
-            request = Perform(skill, lease, progress or Progress(), self.settings.travel)
+            request = Perform(skill, lease, progress or Progress(), self.settings.travel, moves)
             return await performer.ask(request)
 
 

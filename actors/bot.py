@@ -447,7 +447,7 @@ class Bot:
 
     async def _inhabit(self, play: net.Play, *, task_status: trio.TaskStatus[None]) -> None:
         def spawned(performer: Performer) -> None:
-            self._access.inhabit(performer, play)
+            self._access.inhabit(performer)
             if self.watchdog.settings.auto_arm and not self.connection.reconnecting:
                 self.watchdog.arm()
             task_status.started()

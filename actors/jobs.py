@@ -9,7 +9,7 @@ import attrs
 import trio
 
 from actors.access import Access
-from actors.connection.target import DEFAULT_PORT
+from actors.connection.address import Address
 from actors.inventory import CloseWindow
 from actors.recall import Recall
 from actors.runtime import BodyError, Busy
@@ -21,7 +21,7 @@ from actors.tasks.plans import STEP_STATES, StepRunner
 from actors.tasks.runner import Runner
 from actors.tasks.scene import Scene
 from actors.tasks.shift import add_deeds
-from actors.tasks.task import Home, Task
+from actors.tasks.task import Here, Home, Task
 from actors.tasks.task import Status as JobStatus
 from actors.tasks.view import Job, Step, view_of
 from actors.watchdog import Cause
@@ -41,11 +41,12 @@ class Jobs:
     """
 
     def __init__(self, access: Access, recall: Recall) -> None:
-        self._access, settings = access, access.settings
+        self._access, self._recall, settings = access, recall, access.settings
         self._scene = Scene(
             access.lessor,
             lambda: access.performer,
-            self._home,
+            lambda: self._last_here() if access.in_world else None,
+            access.settled,
             lambda: recall,
             lambda: attrs.evolve(access.settings.travel, longest_dig=math.inf),
             lambda: access.rejoined_at,
@@ -155,9 +156,18 @@ class Jobs:
 
     # Steering
 
-    async def resume(self, job_id: str | None = None) -> Job:
-        """Forgive its failures and queue it. One that names no server takes the present one."""
+    async def resume(self, job_id: str | None = None, *, force: bool = False) -> Job:
+        """Forgive its failures and queue it. One that names no server takes the present one.
+
+        If we doubt that this is its world, this says that it is. With `force` it says so even of
+        one that looks different.
+        """
         task = await self._clerk.find_live(job_id)
+        await self._access.settled()
+        here, home = self._here(), task.home
+        is_stray = home and here.suits(home) and not here.is_world_of(home)
+        if home and is_stray and (force or here.may_be_world_of(home)):
+            await self._recall.same_world(home.key)
         if task.status is JobStatus.RUNNING and task.home is not None:
             self._clerk.settle_here(task)
         else:
@@ -183,11 +193,12 @@ class Jobs:
     async def stop(self, why: str) -> Sequence[Job]:
         """Cancel every job that would run by itself for this player on this server."""
         await self._ledger.sync()
-        state, runner = self._whereabouts(), self._runner
+        here, runner = self._last_here(), self._runner
         queued = [
             task
             for task in self._ledger.tasks
-            if task.home and (task.home.server, task.home.player) == state
+            if here and (home := task.home) and home.player == here.home.player
+            if here.is_world_of(home) or str(Address.read(home.server)) == here.home.server
             if task.status is not JobStatus.BLOCKED
         ]
         tasks = [task for task in dict.fromkeys(runner.active + queued) if task.status.live]
@@ -278,7 +289,9 @@ class Jobs:
             raise job.error or BodyError(f"{job.id} was {job.status}", reason="cancelled")
 
     async def _prepared(self, kind: str, spec: Spec) -> Objective:
-        return await objective_of(kind, spec).prepare(self._scene)
+        goal = objective_of(kind, spec)
+        await self._access.settled()
+        return await goal.prepare(self._scene)
 
     async def _end(self, task: Task, status: JobStatus, why: str | None) -> None:
         task.become(status, why)
@@ -304,22 +317,19 @@ class Jobs:
             desk.shift.measure()
         return view_of(task, self._runner.obstacle(task), self._runner.deeds(task), desk.wake_seq)
 
-    def _whereabouts(self) -> tuple[str, str] | None:
-        """The server and the player, which stay known after the connection has ended."""
-        state = self._access.connection()
+    def _last_here(self) -> Here | None:
+        """It stays known after the connection has ended."""
+        access, state = self._access, self._access.connection()
         if state.target is None or state.name is None:
             return None
-        target = state.target
-        server = f"{target.host.lower()}:{target.port or DEFAULT_PORT}"
-        return server + (f"/{target.subserver}" if target.subserver else ""), state.name
+        dimension = access.world.dimension if access.in_world else ""
+        home = Home(str(Address.of(state.target)), state.name, dimension, access.whereabouts.key)
+        return Here(home, access.whereabouts)
 
-    def _home(self) -> Home | None:
-        return self._here() if self._access.in_world and self._whereabouts() else None
-
-    def _here(self) -> Home:
+    def _here(self) -> Here:
         """Raises `Disconnected`."""
         dimension = self._access.world.dimension
-        return Home(*self._whereabouts() or ("", ""), dimension, self._access.backend.name)
+        return self._last_here() or Here(Home("", "", dimension), self._access.whereabouts)
 
 
 def _unnamed(why: str, current: Task) -> BodyError:

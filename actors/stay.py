@@ -2,6 +2,7 @@
 
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from functools import partial
+from typing import NoReturn
 
 import attrs
 import trio
@@ -13,6 +14,7 @@ from actors.events import EventLog
 from actors.inventory import Inventory
 from actors.movement import Legs, Motor, Planner, TravelRules
 from actors.movement.search.traits import traits_of
+from actors.protocol import messages as m
 from actors.runtime import Lessor, common, off_loop, supervise
 from actors.skills import Organs, Performer
 from actors.skills.life import respawn_when_dead
@@ -24,6 +26,8 @@ from actors.world.limits import Limits
 _NEIGHBOURS_SECONDS = 3.0
 _NEAR_CHUNKS = 2
 _LANDING_SECONDS = 1.0
+_AFTER_DEATH_SECONDS = 1.0
+"""Some servers send no chunks again."""
 
 
 @attrs.frozen
@@ -56,11 +60,10 @@ async def stay(play: Play, lasting: Lasting, spawned: Callable[[Performer], None
                 nursery.start_soon(actor.run)
             nursery.start_soon(respawn_when_dead, world, play.send)
             nursery.start_soon(supervise, "the senses", senses.run)
+            nursery.start_soon(_settle_each_arrival, organs, lasting.arrivals)
             await motor.until(lambda: motor.loaded)
             nursery.start_soon(world.round_trip)  # to learn whether this server answers
-            await world.until(partial(_surroundings_loaded, world), _NEIGHBOURS_SECONDS)
-            for arrival in lasting.arrivals:
-                await arrival(world)
+            await world.arrival.changed.until(lambda: world.arrival.settled)
             nursery.start_soon(supervise, "the reflexes", instinct)
             await motor.until(lambda: world.pose.supported, _LANDING_SECONDS)
             for name, companion in lasting.companions.items():
@@ -80,6 +83,30 @@ async def _grow(play: Play, limits: Limits) -> Organs:
     return Organs(world, motor, inventory, hands, planner, legs)
 
 
-def _surroundings_loaded(world: World) -> bool:
-    here, span = world.pose.position.cell, range(-16 * _NEAR_CHUNKS, 16 * _NEAR_CHUNKS + 1, 16)
-    return all(world.terrain.is_loaded(here.offset(x, 0, z)) for x in span for z in span)
+async def _settle_each_arrival(
+    organs: Organs, arrivals: Sequence[Callable[[World], Awaitable[None]]]
+) -> NoReturn:
+    world, motor, arrival = organs.world, organs.motor, organs.world.arrival
+    scope = trio.CancelScope()
+
+    def start_over(message: m.Message) -> None:
+        if isinstance(message, m.Respawn):
+            scope.cancel()
+
+    with world.listening(start_over):
+        while True:
+            await arrival.changed.until(lambda: not arrival.settled)
+            with trio.CancelScope() as scope:
+                await motor.until(lambda: motor.loaded)
+                patience = _AFTER_DEATH_SECONDS if arrival.after_death else _NEIGHBOURS_SECONDS
+                await world.until(partial(_surroundings_sent, world), patience)
+                upsets = arrival.upsets
+                for step in arrivals:
+                    await step(world)
+                if arrival.upsets == upsets:
+                    arrival.settle()
+
+
+def _surroundings_sent(world: World) -> bool:
+    (x, z), span = world.pose.position.cell.chunk, range(-_NEAR_CHUNKS, _NEAR_CHUNKS + 1)
+    return all((x + east, z + south) in world.arrival.fresh for east in span for south in span)

@@ -36,14 +36,14 @@ def add(db: Connection, heard: Iterable[tuple[str, Event]]) -> None:
 
 def search(
     db: Connection,
-    server: str | None,
+    servers: Collection[str] | None,
     kinds: Collection[Kind],
     words: str | None,
     who: str | None,
     limit: int,
 ) -> Recollection:
     tests = {
-        "server = ?": server,
+        "server IN (SELECT value FROM json_each(?))": servers and json.dumps([*servers]),
         "instr(folded(text), ?)": words and words.casefold(),
         "folded(who) = ?": who and who.casefold(),
     }

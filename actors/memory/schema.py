@@ -35,6 +35,27 @@ STEPS = (
         server TEXT NOT NULL, dimension TEXT NOT NULL, box TEXT NOT NULL, what TEXT NOT NULL,
         PRIMARY KEY (server, dimension, box)
     ) WITHOUT ROWID;
+    CREATE TABLE worlds (
+        server TEXT PRIMARY KEY, randomises INTEGER NOT NULL, maybe TEXT NOT NULL
+    );
+    CREATE TABLE former_keys (name TEXT PRIMARY KEY, server TEXT);
+    CREATE TABLE visits (
+        server TEXT NOT NULL, address TEXT NOT NULL, bot TEXT NOT NULL, dimension TEXT NOT NULL,
+        hashed_seed INTEGER NOT NULL, position TEXT NOT NULL, spawn TEXT, at INTEGER NOT NULL,
+        PRIMARY KEY (server, address, bot, dimension)
+    );
+    CREATE TABLE prints (
+        server TEXT NOT NULL, dimension TEXT NOT NULL, x INTEGER NOT NULL, z INTEGER NOT NULL,
+        floor INTEGER NOT NULL, patterned INTEGER NOT NULL, surface TEXT NOT NULL,
+        at INTEGER NOT NULL, PRIMARY KEY (server, dimension, x, z)
+    );
+    CREATE INDEX prints_by_place ON prints (dimension, x, z);
+    CREATE TABLE marks (
+        server TEXT NOT NULL, dimension TEXT NOT NULL,
+        x INTEGER NOT NULL, y INTEGER NOT NULL, z INTEGER NOT NULL,
+        block TEXT NOT NULL, at INTEGER NOT NULL, PRIMARY KEY (server, dimension, x, y, z)
+    );
+    INSERT INTO former_keys SELECT server, NULL FROM places UNION SELECT server, NULL FROM history;
     INSERT OR IGNORE INTO claims
         SELECT server, dimension, x, y, z, '', block, 'us', NULL, seen_at FROM places
         WHERE ours AND contents IS NULL AND block IS NOT NULL;

@@ -12,16 +12,17 @@ import attrs
 import trio
 
 from actors.access import Access, Point, cell_of
-from actors.connection.target import DEFAULT_PORT, join_address
+from actors.connection.address import Address
 from actors.events import COARSE, Event, Kind, Scene, now_ms, one_line, quoted
 from actors.game import BlockPos
 from actors.game.names import canonical
-from actors.memory import claims, history, places
+from actors.memory import claims, history, places, worlds
 from actors.memory.history import Recollection
 from actors.memory.landmarks import PlaceKind, kind_of
 from actors.memory.places import MOST_LISTED, Place, Realm, Wanted, folded
 from actors.recall.keeping import KeptClaims, Record, box_of, read_record, read_shares
 from actors.recall.noticing import Noticer, realm_of
+from actors.recall.recognising import Recogniser
 from actors.recall.scribe import Scribe
 from actors.runtime import BodyError, Busy, off_loop
 from actors.runtime.text import is_visible
@@ -29,6 +30,7 @@ from actors.skills import Organs
 from actors.world import Terrain, World
 from actors.world.claims import LISTED, Claims, Share
 from actors.world.extents import share_at
+from actors.world.refusals import Refusals
 
 LONGEST_NAME = 60
 SHARES_SECONDS = 10.0
@@ -41,7 +43,7 @@ logger = logging.getLogger(__name__)
 
 
 class Recall:
-    """Places are those of this server and dimension, so asking for them raises `Disconnected`
+    """Places are those of this world and dimension, so asking for them raises `Disconnected`
     while we are not in a world. Trouble with the database raises `BodyError`.
     """
 
@@ -49,7 +51,12 @@ class Recall:
         self._access = access
         self._scribe = Scribe(access.settings.memory_dir, xray=access.settings.xray)
         self._kept: KeptClaims | None = None
+        self._worlds = Recogniser(access, self._scribe, self._take_in_claims)
+        self._arrived_at: Address | None = None
+        self._refusals: dict[str, dict[str, Refusals]] = {}
+        """By world, then by dimension."""
         access.arrivals.append(self._arrive)
+        access.companions["telling worlds apart"] = self._worlds.follow
         if access.settings.memory_dir:
             access.companions["following shares"] = self._follow_shares
         access.companions["noticing places"] = self._notice
@@ -76,7 +83,7 @@ class Recall:
 
         Raises `BodyError` with near names if there is none.
         """
-        name, realm = one_line(name, 2 * LONGEST_NAME), self._realm
+        name, realm = one_line(name, 2 * LONGEST_NAME), await self._realm()
         kind, block = kind_named(name), canonical(name)
         meanings = [Wanted(PlaceKind.SPOT, name=name or " ")]
         if kind or kind_of(block):
@@ -85,7 +92,32 @@ class Recall:
             if found := await self._nearest(wanted, 1):
                 return found[0].position
         spots = await self._scribe.read(partial(places.spot_names, server=realm.server))
+        doubted = self._access.whereabouts.doubted
+        if await self._scribe.read(lambda db: worlds.with_spot(db, doubted, folded(name))):
+            raise BodyError(
+                f"{quoted(name, LONGEST_NAME)} is remembered in a world that this may be",
+                reason="no-target",
+                hint='if we have been in this world before, mc_kit_memory "sameWorld" says so',
+            )
         raise _unknown(name, realm, spots, is_kind=len(meanings) > 1)
+
+    @property
+    def doubt(self) -> str | None:
+        """Why we cannot tell whether this is a world that we know, if it may be."""
+        known = self._worlds.known
+        return next(reversed(known.maybe.values()), None) if known else None
+
+    async def same_world(self, key: str | None = None) -> None:
+        """Say that this is the world that we `doubt`, or the one of that key.
+
+        What is kept of the two becomes one, for good. Raises `BodyError`.
+        """
+        await self._realm()
+        known = self._worlds.known
+        key = key or (next(reversed(known.maybe), None) if known else None)
+        if key is None:
+            raise BodyError("there is no doubt about which world this is", reason="no-target")
+        await self._worlds.unite(key)
 
     async def places(
         self,
@@ -113,7 +145,8 @@ class Recall:
         """How many `places` there are."""
         wanted = self._wanted(kind, block, holding, ours)
         wanted = await self._fair(wanted)
-        return await self._scribe.read(partial(places.count, realm=self._realm, wanted=wanted))
+        realm = await self._realm()
+        return await self._scribe.read(partial(places.count, realm=realm, wanted=wanted))
 
     async def name_place(self, name: str, position: Point | None = None) -> Place:
         """Name a position, or where we stand. A name that is in use moves."""
@@ -123,9 +156,10 @@ class Recall:
                 f"a place's name is one line of 1 to {LONGEST_NAME} characters",
                 reason="bad-argument",
             )
+        realm = await self._realm()
         cell = self._here if position is None else _cell(position)
         spot = Place(PlaceKind.SPOT, cell, name=name, seen_at=now_ms())
-        await self._scribe.write(partial(places.add_spot, realm=self._realm, spot=spot))
+        await self._scribe.write(partial(places.add_spot, realm=realm, spot=spot))
         return spot
 
     async def forget(self, what: str | Point) -> bool:
@@ -134,7 +168,7 @@ class Recall:
         A block that still stands is noticed again, though no longer as ours.
         """
         target = one_line(what or " ") if isinstance(what, str) else _cell(what)
-        realm, world = self._realm, self._access.world
+        realm, world = await self._realm(), self._access.world
         known = world.claims
 
         def remove(db: Connection) -> int:
@@ -156,7 +190,7 @@ class Recall:
 
     async def share(self, position: Point) -> Share:
         """Let us use the container, station, field or pen there as if it were ours."""
-        realm, terrain = self._realm, self._access.world.terrain.frozen()
+        realm, terrain = await self._realm(), self._access.world.terrain.frozen()
         share = await off_loop(partial(share_at, terrain, _cell(position)))
         await self._change_shares(
             lambda db: claims.add_share(db, realm, box_of(share.area), share.what)
@@ -166,7 +200,7 @@ class Recall:
 
     async def unshare(self, position: Point) -> list[Share]:
         """End every share that takes in `position`, else the cell above it, and return those."""
-        realm, cell = self._realm, _cell(position)
+        realm, cell = await self._realm(), _cell(position)
         await self._take_shares()
         ended = [each for each in self.shares if cell in each.area] or [
             each for each in self.shares if cell.offset(0, 1, 0) in each.area
@@ -191,11 +225,11 @@ class Recall:
     ) -> Recollection:
         """Kept chat and events that contain `words`, in any case.
 
-        They are of the server that we last joined or, before we have joined one, of all.
+        They are of the world that we last joined or, before we have joined one, of all.
         """
         search = partial(
             history.search,
-            server=self._server or None,
+            servers=self._history_keys,
             kinds=kinds,
             words=words and one_line(words),
             who=who and one_line(who),
@@ -204,17 +238,18 @@ class Recall:
         return await self._scribe.read(search)
 
     @property
-    def _server(self) -> str:
-        """Two ports of one host are two worlds, and so are two subservers of one proxy."""
-        target = self._access.connection().target
-        if target is None:
-            return ""
-        address = join_address(target.host.rstrip("."), target.port or DEFAULT_PORT)
-        return (f"{address}/{target.subserver}" if target.subserver else address).lower()
+    def _history_keys(self) -> list[str] | None:
+        """What is heard outside any world is kept under the address."""
+        address, known = self._worlds.address, self._worlds.known
+        if address is None:
+            return None
+        if known is None or address != self._arrived_at:
+            return [str(address)]
+        return [known.key, *known.names, str(address), *(each.address for each in known.visits)]
 
-    @property
-    def _realm(self) -> Realm:
-        return realm_of(self._server, self._access.world)
+    async def _realm(self) -> Realm:
+        world = await self._access.settled()
+        return realm_of(self._worlds.key, world)
 
     @property
     def _here(self) -> BlockPos:
@@ -248,7 +283,7 @@ class Recall:
 
     async def _nearest(self, wanted: Wanted, limit: int) -> list[Place]:
         wanted = await self._fair(wanted)
-        realm, here, limit = self._realm, self._here, _checked(limit)
+        realm, here, limit = await self._realm(), self._here, _checked(limit)
         known, terrain = self._access.world.claims, self._access.world.terrain
         found = await self._scribe.read(lambda db: places.nearest(db, realm, here, wanted, limit))
         return [
@@ -264,12 +299,27 @@ class Recall:
         ]
 
     async def _arrive(self, world: World) -> None:
-        """Give `world` the claims of earlier stays."""
-        server, kept = self._server, self._kept
+        """Give `world` the claims and refusals of earlier stays."""
+        upsets = world.arrival.upsets
+        await self._worlds.arrive(world)
+        self._arrived_at = self._worlds.address
+        world.keep_refusals_in(self._refusals.setdefault(self._worlds.key, {}))
+        if world.arrival.upsets == upsets:
+            await self._hand_claims(world)
+
+    async def _hand_claims(self, world: World) -> None:
+        server, kept, upsets = self._worlds.key, self._kept, world.arrival.upsets
         if kept is None or (kept.server, kept.bot) != (server, world.name):
             record = await self._load(server, world.name)
             self._kept = kept = KeptClaims(self._scribe, server, world.name, record)
-        kept.hand_to(world)
+        if world.arrival.upsets == upsets:
+            kept.hand_to(world)
+
+    async def _take_in_claims(self) -> None:
+        """Two worlds have turned out to be one."""
+        self._kept = None
+        if self._access.in_world and self._access.world.arrival.settled:
+            await self._hand_claims(self._access.world)
 
     async def _load(self, server: str, bot: str) -> Record:
         """Without the record nothing is ours, which is safe, so joining does not fail on it."""
@@ -301,7 +351,7 @@ class Recall:
             await trio.sleep(SHARES_SECONDS)
 
     async def _notice(self, organs: Organs) -> None:
-        await Noticer(organs.world, self._server, self._scribe).run()
+        await Noticer(organs.world, lambda: self._worlds.key, self._scribe).run()
 
     def _scene(self, speaker: UUID | None) -> Scene | None:
         if not self._access.in_world:
@@ -311,11 +361,12 @@ class Recall:
         seen = (each for each in world.entities if each.uuid == speaker) if speaker else ()
         distance = min((each.position.distance(here) for each in seen), default=math.inf)
         shown = round(distance, 1) if math.isfinite(distance) else None
-        return Scene(here.cell, self._realm.dimension, world.sky.time_of_day, doing, shown)
+        return Scene(here.cell, realm_of("", world).dimension, world.sky.time_of_day, doing, shown)
 
     def _keep(self, event: Event) -> None:
-        if event.topic != "wake" and (server := self._server):
-            self._scribe.keep(server, event)
+        if event.topic != "wake" and (address := self._worlds.address):
+            is_known = self._access.in_world and self._access.world.arrival.settled
+            self._scribe.keep(self._worlds.key if is_known else str(address), event)
 
 
 def kind_named(typed: str) -> PlaceKind | None:

@@ -1,11 +1,10 @@
 """Noticing, during one stay, what is worth remembering. It runs on the tick, so it only queues."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 
 import attrs
-import trio
 
 from actors.events import now_ms
 from actors.game import BlockPos
@@ -34,24 +33,31 @@ def realm_of(server: str, world: World) -> Realm:
 
 
 class Noticer:
-    def __init__(self, world: World, server: str, scribe: Scribe) -> None:
+    def __init__(self, world: World, server: Callable[[], str], scribe: Scribe) -> None:
         self._world, self._server, self._scribe = world, server, scribe
         self._dead = world.vitals.dead
         self._visit: _Visit | None = None
 
     @property
     def _realm(self) -> Realm:
-        return realm_of(self._server, self._world)
+        return realm_of(self._server(), self._world)
 
     async def run(self) -> None:
-        x, z = self._world.pose.position.cell.chunk
-        chunks = self._world.terrain.chunks
-        self._see(sorted(chunks, key=lambda at: abs(at[0] - x) + abs(at[1] - z)), urgent=False)
+        arrival = self._world.arrival
         with self._world.listening(self._hear):
-            await trio.sleep_forever()
+            while True:
+                if arrival.settled:
+                    x, z = self._world.pose.position.cell.chunk
+                    near = sorted(arrival.fresh, key=lambda at: abs(at[0] - x) + abs(at[1] - z))
+                    self._see(near, urgent=False)
+                await arrival.changed.wait()
 
     def _hear(self, message: m.Message) -> None:
-        if isinstance(message, m.ChunkData):
+        if isinstance(message, m.Respawn):
+            self._visit, self._dead = None, False
+        elif not self._world.arrival.settled:
+            return
+        elif isinstance(message, m.ChunkData):
             # Its neighbours too: only now can we tell where a portal on their edge begins.
             around = ((message.x + east, message.z + south) for east, south in ((0, 0), *SIDES))
             self._see(around, urgent=False)
@@ -61,8 +67,6 @@ class Noticer:
             self._see_changes(message.destroyed)
         elif isinstance(message, (m.WindowItems, m.SetSlot)):
             self._look_inside(message.window)
-        elif isinstance(message, m.Respawn):
-            self._visit, self._dead = None, False
         elif isinstance(message, (m.Health, m.Death)):
             self._feel()
 

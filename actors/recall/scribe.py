@@ -13,7 +13,7 @@ import trio
 
 from actors.events import Event, now_ms
 from actors.game import BlockPos
-from actors.memory import claims, history, places, seen
+from actors.memory import claims, history, places, seen, worlds
 from actors.memory.database import Database
 from actors.memory.landmarks import SIDES, Chunk, Column, landmarks_in
 from actors.memory.places import Realm
@@ -162,14 +162,14 @@ class Scribe:
             for (realm, chunk), landmarks in zip(chunks, found, strict=True):
                 self._until_pruning -= places.update_chunk(db, realm, chunk, landmarks, at)
             if self._until_pruning <= 0:
-                for table in (claims, places, history, seen):
+                for table in (claims, places, history, seen, worlds):
                     table.prune(db)
                 self._until_pruning = _PRUNE_EVERY
 
         # Apart, so that what waits for a full disk does not hold on to chunks.
         if entries or events or claimed:
             self._database.note(partial(_write_rows, entries[:], events[:], claimed, at))
-            self._until_pruning -= len(events) + len(claimed)
+            self._until_pruning -= len(entries) + len(events) + len(claimed)
             entries.clear()
             events.clear()
         if chunks or self._until_pruning <= 0:

@@ -27,6 +27,8 @@ class Perform(Request[Result], Generic[Result]):
     lease: Lease
     progress: Progress
     rules: TravelRules
+    moves: int | None = None
+    """`Arrival.moves` when it was asked for, if it is meant for that world alone."""
 
 
 class Performer(Actor):
@@ -39,7 +41,12 @@ class Performer(Actor):
 
     async def _perform(self, request: Perform[Any]) -> Any:
         world, motor = self.organs.world, self.organs.motor
-        if not await motor.until(lambda: motor.loaded and not world.vitals.dead, _RESPAWN_SECONDS):
+        arrival = world.arrival
+
+        def is_ready() -> bool:
+            return motor.loaded and arrival.settled and not world.vitals.dead
+
+        if not await motor.until(is_ready, _RESPAWN_SECONDS):
             raise BodyError(
                 "we are dead, and the server has not respawned us"
                 if world.vitals.dead
@@ -47,12 +54,16 @@ class Performer(Actor):
                 reason="not-spawned",
                 hint="see mc_status; mc_connect with force rejoins",
             )
+        if request.moves not in (None, arrival.moves):
+            why = "the server moved us to another world before this began"
+            raise BodyError(why, reason="respawned", hint="see mc_status")
+        moves = arrival.moves
         carried, scope = world.slots.totals(), trio.CancelScope()
         ending = ""
 
         def watch(message: m.Message) -> None:
             nonlocal ending
-            if not ending and (world.vitals.dead or isinstance(message, m.Respawn)):
+            if not ending and (world.vitals.dead or not arrival.settled or arrival.moves != moves):
                 ending = "died" if world.vitals.dead else "respawned"
                 scope.cancel()
             elif isinstance(message, _SLOT_MESSAGES):

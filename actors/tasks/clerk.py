@@ -11,11 +11,11 @@ from actors.tasks import verdicts
 from actors.tasks.ledger import KEPT_TASKS, Ledger
 from actors.tasks.objective import Objective
 from actors.tasks.runner import Runner, objective_in
-from actors.tasks.task import Home, Status, Task
+from actors.tasks.task import Here, Status, Task
 
 
 class Clerk:
-    def __init__(self, ledger: Ledger, runner: Runner, here: Callable[[], Home]) -> None:
+    def __init__(self, ledger: Ledger, runner: Runner, here: Callable[[], Here]) -> None:
         self._ledger, self._runner, self._here = ledger, runner, here
 
     async def find(self, job_id: str | None) -> Task:
@@ -51,10 +51,10 @@ class Clerk:
         return task in self._runner.active, task.record.get("updatedAt") or 0
 
     def new(self, kind: str, goal: Objective) -> Task:
-        home = self._here()
-        if sum(task.status.live and task.home == home for task in self._ledger.tasks) >= KEPT_TASKS:
+        here = self._here()
+        if sum(task.status.live and task.is_at(here) for task in self._ledger.tasks) >= KEPT_TASKS:
             raise Busy(f"{KEPT_TASKS} jobs are unfinished", hint="cancel some with mc_task")
-        return Task.new(kind, str(goal), goal.spec(), goal.outline(), goal.unit, home)
+        return Task.new(kind, str(goal), goal.spec(), goal.outline(), goal.unit, here.home)
 
     async def twin_of(self, kind: str, goal: Objective) -> Task | None:
         """The live job that asking for `goal` repeats or amends, ready to go on."""
@@ -90,13 +90,19 @@ class Clerk:
 
     def settle_here(self, task: Task) -> None:
         here = self._here()
-        if task.home not in (None, here):
+        if task.home and (why := here.why_not(task.home)):
             raise BodyError(
-                f"{task.id} was started as {task.home}, and we are {here}",
+                f"{task.id} is paused: {why}",
+                reason="elsewhere",
+                hint="only if this is that very world, resume with force",
+            )
+        if task.home and not task.is_at(here):
+            raise BodyError(
+                f"{task.id} was started as {task.home}, and we are {here.home}",
                 reason="elsewhere",
                 hint="go back there, or cancel it",
             )
-        task.part("meta")["home"] = attrs.asdict(here)
+        task.part("meta")["home"] = attrs.asdict(here.home)
 
 
 def _goal_of(task: Task) -> Objective | None:

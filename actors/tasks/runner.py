@@ -25,6 +25,7 @@ SAVE_SECONDS = 1.0
 AFTER_CALL_SECONDS = 3.0
 """A model's calls come in runs, and a job that took the body between them would undo them."""
 _RETRY_SECONDS = 2.0
+_QUEUED = (Status.RUNNING, Status.WAITING, Status.PAUSED)
 
 logger = logging.getLogger(__name__)
 
@@ -50,6 +51,8 @@ class Desk:
     """A call is running the steps of its plan."""
     elsewhere: bool = False
     """Another process has claimed it."""
+    told_in: str | None = None
+    """The world where we last said that it is in the wrong one."""
 
     @property
     def attended(self) -> bool:
@@ -89,12 +92,8 @@ class Runner:
         if task.home is None:
             return "it names no server, so it waits for mc_task resume"
         if not self._is_here(task):
-            if task.home == self._scene.home():
-                return (
-                    "it was started in another of this server's worlds, and goes on when we are"
-                    " back there. If this is that world after all, call mc_task resume"
-                )
-            return f"it goes on when we are {task.home}"
+            here = self._scene.here()
+            return (here and here.why_not(task.home)) or f"it goes on when we are {task.home}"
         if self.desk(task).elsewhere:
             return "another process is running it"
         ahead = [each.id for each in self._active if each.id]
@@ -131,6 +130,7 @@ class Runner:
             recorded = task.id is not None
             if recorded and not (self._is_due(task) and task in self._ledger.tasks):
                 self.desk(task).scope.cancel()
+        await self._pause_strays()
         queue = sorted(filter(self._is_due, self._ledger.tasks), key=self._place, reverse=True)
         for task in queue:
             if task in self._active:
@@ -146,6 +146,19 @@ class Runner:
             if self._nursery and not desk.elsewhere and self._is_due(task) and not self._active:
                 self._begin(task, Priority.JOB)
                 return
+
+    async def _pause_strays(self) -> None:
+        """Wake the model for each job that would run, were this its world."""
+        for task in list(self._ledger.tasks):
+            desk, here, home = self.desk(task), self._scene.here(), task.home
+            if here is None or home is None or task in self._active:
+                continue
+            why = here.why_not(home) if task.status in _QUEUED else None
+            told_in, desk.told_in = desk.told_in, why and here.world.key
+            is_news = why and told_in != desk.told_in
+            if is_news and await self._ledger.claim(task) and task.status in _QUEUED:
+                task.become(Status.PAUSED, why)
+                self._wake(task, f"is paused: {why}")
 
     async def attend(self, task: Task) -> None:
         """Start it now, beside the job, with a call's right to the body."""
@@ -192,14 +205,14 @@ class Runner:
 
     def _is_due(self, task: Task) -> bool:
         return (
-            task.status in (Status.RUNNING, Status.WAITING, Status.PAUSED)
+            task.status in _QUEUED
             and task.next_step is None
             and (task in self._active or self._is_here(task))
             and trio.current_time() >= self.desk(task).not_before
         )
 
     def _is_here(self, task: Task) -> bool:
-        return task.is_at(self._scene.home())
+        return task.is_at(self._scene.here())
 
     def _begin(self, task: Task, priority: Priority) -> None:
         assert self._nursery is not None
@@ -233,6 +246,7 @@ class Runner:
         desk.error, asked = None, task.read("params")
         try:
             try:
+                await shift.check_world()
                 self._take_up(task, desk, shift)
                 with plain_failure():
                     summary = await objective_in(task).run(shift)

@@ -1,6 +1,6 @@
 """What jobs know of the bot that runs them."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Awaitable, Callable, Collection
 from typing import Protocol
 
 import attrs
@@ -10,7 +10,7 @@ from actors.memory.places import Place
 from actors.movement import TravelRules
 from actors.runtime import Lessor
 from actors.skills import Performer
-from actors.tasks.task import Home
+from actors.tasks.task import Here
 from actors.world import World
 
 
@@ -34,8 +34,9 @@ class Scene:
     lessor: Lessor
     performer: Callable[[], Performer]
     """Raises `Disconnected`."""
-    home: Callable[[], Home | None]
-    """Where we are now."""
+    here: Callable[[], Here | None]
+    """After a respawn, the world is the one that we were in until `settled` returns."""
+    settled: Callable[[], Awaitable[World]]
     memory: Callable[[], Memory]
     rules: Callable[[], TravelRules]
     rejoined_at: Callable[[], float]

@@ -142,17 +142,24 @@ class Shift:
         scene, progress = self.scene, Progress()
         async with scene.lessor.take(self.priority, self._task.goal) as self.lease:
             performer = scene.performer()
-            if not self._task.is_at(scene.home()):
-                raise BodyError(f"we are now {scene.home()}", reason="respawned")
+            await self.check_world()
             world = performer.organs.world
             self._first_seen = self._first_seen or (world.refusals, world.pose.position.cell)
             self._acts.append(progress)
+            request = Perform(skill, self.lease, progress, scene.rules(), world.arrival.moves)
             try:
-                return await performer.ask(Perform(skill, self.lease, progress, scene.rules()))
+                return await performer.ask(request)
             finally:
                 self._checkpoint(world)
                 if progress == Progress():
                     self._acts.pop()
+
+    async def check_world(self) -> None:
+        """Raises `BodyError` unless we are where the job was started."""
+        await self.scene.settled()
+        here, home = self.scene.here(), self._task.home
+        if here and home and not self._task.is_at(here):
+            raise BodyError(here.why_not(home) or f"we are now {here.home}", reason="respawned")
 
     async def rest(self, seconds: float, why: str) -> NoReturn:
         """End this shift and let other jobs run. `run` starts again after at least `seconds`."""

@@ -2,11 +2,13 @@
 
 import enum
 import math
+from collections.abc import Mapping
 from types import MappingProxyType
 from typing import Any
 
 import attrs
 
+from actors.connection.address import Address
 from actors.events import now_ms, one_line
 from actors.runtime import BodyError
 
@@ -55,11 +57,68 @@ class Home:
     server: str
     player: str
     dimension: str
-    world: str = attrs.field(default="", eq=False)
-    """Which of the worlds at that address, if known. It is a guess, so resuming overrides it."""
+    world: str = ""
+    """Its key. Earlier releases had none."""
+
+    @property
+    def key(self) -> str:
+        return self.world or str(Address.read(self.server))
 
     def __str__(self) -> str:
         return f"{self.player} in {self.dimension} on {self.server}"
+
+
+@attrs.frozen
+class Whereabouts:
+    """Which world this is."""
+
+    key: str = ""
+    names: frozenset[str] = frozenset()
+    """Its key, and the others that have turned out to mean it."""
+    doubted: Mapping[str, str] = attrs.Factory(dict)
+    """The keys of the worlds that it may be, each with why we doubt that."""
+    others: Mapping[str, str] = attrs.Factory(dict)
+    """Those of every world that we know, each with why this would not be it."""
+
+
+@attrs.frozen
+class Here:
+    """Where we are."""
+
+    home: Home
+    world: Whereabouts
+
+    def is_world_of(self, home: Home) -> bool:
+        return home.key in self.world.names
+
+    def suits(self, home: Home) -> bool:
+        """But for the world."""
+        return (home.player, home.dimension) == (self.home.player, self.home.dimension)
+
+    def may_be_world_of(self, home: Home) -> bool:
+        """We doubt it, or know nothing of that world but that it was at this host."""
+        unknown = home.key not in self.world.others and self.is_beside(home)
+        return unknown or home.key in self.world.doubted
+
+    def is_beside(self, home: Home) -> bool:
+        return Address.read(home.server).is_beside(Address.read(self.home.server))
+
+    def why_not(self, home: Home) -> str | None:
+        """Why a job of ours waits, if the world is another than one might think."""
+        if self.is_world_of(home) or home.player != self.home.player:
+            return None
+        if self.may_be_world_of(home):
+            why = self.world.doubted.get(home.key, "we have no record of that one")
+            return (
+                f"this may not be the world where it was started: {why}."
+                " If it is, call mc_task resume"
+            )
+        if self.is_beside(home):
+            return (
+                f"this is not the world where it was started: {self.world.others[home.key]}."
+                " It goes on when we are back there"
+            )
+        return None
 
 
 @attrs.define(eq=False)
@@ -116,9 +175,9 @@ class Task:
             return None
         return Home(*(str(stored.get(field.name, "")) for field in attrs.fields(Home)))
 
-    def is_at(self, here: Home | None) -> bool:
+    def is_at(self, here: Here | None) -> bool:
         home = self.home
-        return home is not None and home == here and home.world in ("", here.world)
+        return bool(home and here and here.suits(home) and here.is_world_of(home))
 
     @property
     def counts(self) -> tuple[int, int]:

@@ -14,6 +14,7 @@ from actors.game import BlockPos, Feature
 from actors.protocol import DecodeError
 from actors.protocol import messages as m
 from actors.runtime import BodyError, Signal
+from actors.world.arrival import Arrival
 from actors.world.atlas import Atlas
 from actors.world.border import Border
 from actors.world.claiming import Claimer
@@ -67,9 +68,11 @@ class World:
         self._heard_at = self._stalled_at = -math.inf
         self._refusals: dict[str, Refusals] = {}
         self._claims: dict[str, Claims] = defaultdict(Claims)
+        self._claims_for, self._no_claims = 0, Claims()
         self.claimer = Claimer(self)
         self._overlay = -math.inf, _NO_OVERLAY
-        self._spawn: BlockPos | None = None
+        self.spawn: BlockPos | None = None
+        self.arrival = Arrival(play.switched, play.join.place.hashed_seed)
         self._blow = _NO_BLOW
         self._place = play.join.place
         self._holdover: Holdover | None = None
@@ -178,13 +181,15 @@ class World:
 
     @property
     def claims(self) -> Claims:
-        claims = self._claims[self.dimension]
+        # Another world's chunks would make ours lapse.
+        is_ours = self._claims_for == self.arrival.upsets
+        claims = self._claims[self.dimension] if is_ours else self._no_claims
         claims.list_shared(self.limits.shared, self.dimension)
         return claims
 
     def keep_claims_in(self, by_dimension: dict[str, Claims]) -> None:
         """So that they outlast this stay. It makes those of a dimension that it lacks."""
-        self._claims = by_dimension
+        self._claims, self._claims_for = by_dimension, self.arrival.upsets
         for chunk in self.terrain.chunks:
             self.claimer.check_chunk(chunk)
 
@@ -193,8 +198,8 @@ class World:
         shown_at, overlay = self._overlay
         if shown_at < since or not overlay.text.strip():
             overlay = _NO_OVERLAY
-        if overlay.key == _SPAWN_PROTECTION and self._spawn is not None:
-            self.refusals.note_spawn_protection(cell, self._spawn, overlay.text)
+        if overlay.key == _SPAWN_PROTECTION and self.spawn is not None:
+            self.refusals.note_spawn_protection(cell, self.spawn, overlay.text)
         else:
             self.refusals.note(cell, overlay.text or None)
         return BodyError(
@@ -265,6 +270,7 @@ class World:
         if isinstance(message, m.Damage):
             message = self._credit_blow(message)
         self.pace.apply(message)
+        self.arrival.apply(message, dead=self.vitals.dead)
         match message:
             case m.Motions():
                 self.entities.move(message.each)
@@ -291,7 +297,7 @@ class World:
                 elif message.vehicle_id == self._vehicle_id:
                     self._vehicle_id = None
             case m.SpawnPosition():
-                self._spawn = message.position
+                self.spawn = message.position
             case m.SystemChat(overlay=True):
                 self._note_overlay(message)
             case m.Tags():
@@ -363,6 +369,8 @@ class World:
             self.terrain.unload((chunk.x, chunk.z))
         else:
             self.terrain.load_sheet((chunk.x, chunk.z), sheet)
+            if self.arrival.inspect:
+                self.arrival.inspect((chunk.x, chunk.z))
 
     def _respawn(self, place: m.Respawn) -> None:
         before, terrain, self._place = self._place, self.terrain, place

@@ -37,9 +37,9 @@ _ROWS, _STEPS_A_CALL, _HISTORY_SHOWN = 10, 6, 4
 @attrs.frozen(kw_only=True)
 class Arguments:
     action: str = argument(default="list", choices=list(_READS))
-    task_id: str | None = argument("Default: the current one")
+    task_id: str | None = argument("Default: current")
     wait_sec: float | None = argument("get, resume: up to 50", clamp=(0, LONGEST_WAIT))
-    text: str | None = argument("Note or reason")
+    text: str | None = argument("Note or why")
     all: bool = argument("list: ended too", False)
     limit: int | None = argument(clamp=(1, 100))
     steps: tuple[Patch, ...] | None = argument("plan: {id, op: tool, args}")
@@ -58,7 +58,8 @@ async def run(call: Call, arguments: Arguments) -> Result:
         case "run":
             return await _run(call, arguments)
         case "get" | "resume":
-            job = await (jobs.get if arguments.action == "get" else jobs.resume)(task_id)
+            resume = partial(jobs.resume, force=arguments.force)
+            job = await (jobs.get if arguments.action == "get" else resume)(task_id)
             if arguments.wait_sec and job.status.live:
                 return await follow(call, job, arguments.wait_sec)
             return _detailed(report(call, job), job)
@@ -171,6 +172,8 @@ TOOL = Tool(
         that carries its cause. `note` adds `text` to the history. `done` and `cancel` end a task,
         and `forget` removes it. `plan` shows its `steps` or, given `taskId`, sets them (24); `run`
         executes up to `limit` (6) of them, or resumes a task that has none; `step` sets the
-        `status` of one. See [jobs](jobs.md).
+        `status` of one. `resume` also says that this is the job's
+        [world](memory.md#which-world-this-is): where that is in doubt, or with `force` anywhere.
+        See [jobs](jobs.md).
     """,
 )

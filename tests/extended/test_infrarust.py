@@ -153,3 +153,20 @@ async def test_a_job_waits_in_the_other_world_and_ends_in_its_own(network):
         await switch(bot, "lobby", mine, lobby)
         await until(lobby, lambda: lobby.players[NAME].position.z > 58, seconds=60)
         assert (await bot.jobs.wait(job.id)).status == "done"
+
+
+async def test_a_dig_begun_in_one_world_changes_nothing_in_the_other(network):
+    async with network() as (bot, lobby, mine):
+        await bot.recall.name_place("home")
+        pit = {"origin": [16, FEET, 2], "text": "box air 0,-1,0 2,-1,1"}
+        job = await bot.jobs.start("build", pit)
+        await until(lobby, lambda: lobby.block_log, seconds=60)
+        await switch(bot, "mine", lobby, mine)
+        await trio.sleep(5)
+        assert (list(mine.block_log), mine.players[NAME].position.cell) == ([], (20, FEET, 0))
+        assert await bot.recall.places("spot") == []
+        assert any(f"{job.id} (" in each.text for each in bot.watchdog.log)
+
+        await switch(bot, "lobby", mine, lobby)
+        assert (await bot.jobs.wait(job.id, 90)).status == "done"
+        assert await bot.recall.locate("home") == (0, FEET, 0)

@@ -67,6 +67,7 @@ async def test_chat_is_kept_as_text_with_its_scene_across_a_restart(tmp_path):
     async with playing(settings=settings) as game, trio.open_nursery() as nursery:
         await introduce(game)
         game.show("player", (0.5, FEET, 5.5))
+        await game.settle()
         nursery.start_soon(game.bot.jump)
         event = await heard(game, game.player.hear, "Kim", KIM, hostile)
         time = game.bot.status().time_of_day

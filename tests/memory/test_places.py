@@ -105,7 +105,7 @@ async def test_what_we_placed_is_ours_even_after_a_restart(tmp_path):
         assert await positions(game, "chest", ours=True) == [CHEST]
         assert await positions(game, "chest", ours=False) == [(0, FEET, 3)]
         assert await game.bot.recall.locate("HOME") == (0, FEET, 0)
-        await game.bot.connect("sim", 25566)
+        await game.bot.connect("another.example")
         assert await positions(game) == []
 
 

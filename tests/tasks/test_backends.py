@@ -6,8 +6,7 @@ import attrs
 import pytest
 import trio
 
-from actors import ConnectionSettings, Reflexes, Settings, Vec3, open_bot
-from actors.backend import Backend
+from actors import BodyError, ConnectionSettings, Reflexes, Settings, open_bot
 from actors.game import game_data
 from actors.sim.server import ServerConfig, open_server
 from actors.sim.server.terrain import FlatTerrain
@@ -77,15 +76,8 @@ async def test_a_job_waits_to_be_resumed_when_a_reconnect_lands_in_the_lobby():
             assert await status_after(30, bot, job) == "paused"
             assert lobby.players[NAME].position.cell == (0, FEET, 0)
 
-            await bot.jobs.resume(job.id)
+            with pytest.raises(BodyError, match="the seed is different"):
+                await bot.jobs.resume(job.id)
+            await bot.jobs.resume(job.id, force=True)
             assert await status_after(30, bot, job) == "done"
             assert lobby.players[NAME].position.x > 38
-
-
-def test_a_switch_to_another_spot_is_another_world_even_if_both_hide_their_seeds():
-    backend = Backend()
-    backend.arrive("proxy", 0, Vec3(0, 64, 0), switched=False)
-    lobby = backend.name
-    backend.leave(Vec3(3, 64, 0))
-    backend.arrive("proxy", 0, Vec3(100, 64, 0), switched=True)
-    assert backend.name != lobby

@@ -9,7 +9,7 @@ from gateway.values import Document
 
 _ACTIONS = (
     *("index", "kinds", "record", "read", "append", "write", "put", "delete", "search"),
-    *("places", "mark", "forget", "share", "chat", "events", "instructions"),
+    *("places", "mark", "forget", "share", "sameWorld", "chat", "events", "instructions"),
 )
 
 

@@ -11,6 +11,10 @@ from gateway.tools.kit_memory.fields import Arguments, needed
 
 
 async def _places(call: Call, arguments: Arguments) -> Result:
+    if doubt := call.bot.recall.doubt:
+        call.notes.append(
+            f'this may be a world whose places we have, but {doubt}; if it is, call "sameWorld"'
+        )
     return await recollections.places(call.bot, arguments.query, arguments.limit)
 
 
@@ -43,6 +47,11 @@ async def _share(call: Call, arguments: Arguments) -> Result:
     return {"unshared": list(map(recollections.share_row, ended))}
 
 
+async def _same_world(call: Call, _: Arguments) -> Result:
+    await call.bot.recall.same_world()
+    return {"text": "Its places, chests and jobs hold here."}
+
+
 def _history(*kinds: EventKind) -> Callable[[Call, Arguments], Awaitable[Result]]:
     return lambda call, given: recollections.history(
         call.bot, kinds, given.query, given.name, given.limit
@@ -55,6 +64,7 @@ ACTIONS: Mapping[str, Callable[[Call, Arguments], Awaitable[Result]]] = MappingP
         "mark": _mark,
         "forget": _forget,
         "share": _share,
+        "sameWorld": _same_world,
         "chat": _history(EventKind.CHAT, EventKind.SYSTEM),
         "events": _history(EventKind.DAMAGE, EventKind.LIFECYCLE),
     }
