@@ -29,6 +29,7 @@ _SIDE, _BELOW, _ABOVE = (WIDTH - 16) // 2, 8, 16
 _OVERHEAD = (12, 36)
 _SIGNS = (None, *Sign)
 _AS_FOUND = frozenset(range(Material.SOIL, Material.CROWN + 1))
+_HIGHEST_ROOM = 6
 _HARVESTED = ("nether_wart", "cocoa")
 _MOST_READINGS, _MOST_SIFTINGS = 256, 12
 _latest: WeakKeyDictionary[Terrain, tuple[object, _Readings]] = WeakKeyDictionary()
@@ -95,7 +96,7 @@ class Land:
         """Whether it may be a target that no call has named. What we placed is not."""
         if self._claims.is_ours(cell):
             return self._is_crop(cell)
-        return self.whose(cell).is_free
+        return self.whose(cell).is_free and not self._is_our_floor(cell)
 
     def sift(self, terrain: Terrain, search: Search, most: int) -> Sifted:
         """The first that we may take of what `search` finds in a frozen copy of the terrain.
@@ -127,7 +128,11 @@ class Land:
     def refusal(self, cell: BlockPos) -> BodyError:
         """For when nothing would do but a block that we may not take, such as this one."""
         whose, name = self.whose(cell), self._terrain.block(cell).name
-        why = "is one that we placed" if whose.is_free else f"looks like somebody's: {whose.why}"
+        why = (
+            "is part of what we have built"
+            if whose.is_free
+            else f"looks like somebody's: {whose.why}"
+        )
         return BodyError(
             f"we see no wild {name}; the one at {cell} {why}",
             reason="not-ours",
@@ -138,16 +143,31 @@ class Land:
         """Whether a route neither digs nor places there. To get out, it may do more."""
         if claim := self._claims.at(cell):
             return _stands(claim, walled_in)
+        if not walled_in and self._is_our_floor(cell):
+            return True
         reading = self._read(section_of(cell), walled_in)
         return bool(reading[cell.y & 15, cell.z & 15, cell.x & 15])
 
     def spared(self, section: Section, *, walled_in: bool = False) -> NDArray[np.bool_]:
         """`spares` for a whole section, indexed [y, z, x]."""
         spared = self._read(section, walled_in) > 0
-        for cell, claim in self._claims.in_chunk(section[::2]).items():
-            if cell.y >> 4 == section[1]:
-                spared[cell.y & 15, cell.z & 15, cell.x & 15] = _stands(claim, walled_in)
+        for placed in self._claims.in_chunk(section[::2]):
+            for cell in (placed.offset(0, -depth, 0) for depth in range(_HIGHEST_ROOM + 1)):
+                if cell.y >> 4 == section[1]:
+                    at = cell.y & 15, cell.z & 15, cell.x & 15
+                    spared[at] = self.spares(cell, walled_in=walled_in)
         return spared
+
+    def _is_our_floor(self, cell: BlockPos) -> bool:
+        """Ground that something of ours stands on, or that is under our roof."""
+        terrain = self._terrain
+        for rise in range(1, _HIGHEST_ROOM + 1):
+            if not terrain.block(above := cell.offset(0, rise, 0)).replaceable:
+                claim = self._claims.at(above)
+                if claim is None or claim.maker is not Maker.US or terrain.block(cell).replaceable:
+                    return False
+                return rise == 1 or self._materials.item(terrain.state(*above)) != Material.TORCH
+        return False
 
     def _is_crop(self, cell: BlockPos) -> bool:
         block = self._terrain.block(cell)
@@ -191,8 +211,8 @@ class Land:
             if 0 <= y < len(box) and 0 <= z < WIDTH and 0 <= x < WIDTH:
                 box[y, z, x] = material
 
-        spans = (range(a, b + 1) for a, b in zip(low.chunk, high.chunk, strict=True))
-        for x, z in itertools.product(*spans):
+        (west, north), (east, south) = low.chunk, high.chunk
+        for x, z in itertools.product(range(west, east + 1), range(north, south + 1)):
             placed = self._claims.in_chunk((x, z))
             for cell, claim in placed.items():
                 if claim.ours:

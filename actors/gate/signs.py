@@ -104,7 +104,8 @@ class _Scene:
         remote = self.buried | around(self.of(M.NETHERRACK), _RUIN)
         quiet = (masonry & remote | loot | props) & ~lived_in
         abandoned = quiet & masonry & self.buried & around(relics | self.of(M.CAVE_AIR), _RUIN)
-        return made & ~abandoned, quiet
+        standing: Cells = made & ~abandoned
+        return standing, quiet
 
     def shapes(self) -> dict[Sign, Cells]:
         ground, logs, outdoors = self.ground, self.of(M.LOG), ~self.buried
@@ -142,7 +143,7 @@ class _Scene:
                 for gap in _TREE_SPACINGS:
                     if (three := _evenly(trunks, along, gap, 3)).any():
                         rows |= _evenly(three, along, gap, 4) | _evenly(three, across, gap, 2)
-        return spread(rows, plants | logs, _JOINED)
+        return spread(rows, plants | logs, _JOINED) | moved(rows, Y, -1)
 
     def timber(self) -> Cells:
         """Logs that do not lead up to leaves that grew."""

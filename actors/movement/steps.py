@@ -63,9 +63,9 @@ class Stepper:
     progress: Progress
     lease: Lease
     material: str | None = None
+    """What to build with, if not the cheapest scaffold that we carry."""
     scaffolding: bool = True
     """False if what it lays was asked for."""
-    """What to build with, if not the cheapest scaffold that we carry."""
     _ajar: dict[BlockPos, int] = attrs.field(factory=dict, init=False)
     """Doors that we have moved, and the state that each was in."""
 
@@ -224,14 +224,13 @@ class Stepper:
     async def _bridge(self, start: Step, step: Step) -> None:
         """Lean out until the side of our own floor is in view, and build on that."""
         deck = step.cell.offset(0, -1, 0)
+        intent = _intent(step) if self.scaffolding else Intent(frozenset([deck]))
         edge = leaning_point(start.point, step.cell.x - start.cell.x, step.cell.z - start.cell.z)
         with self.motor.sneaking(self.lease):
             if not await lean(self.world, self.motor, edge, self.lease):
                 raise Stalled
             with _blocking(deck):
-                laying = Place(
-                    deck, self._scaffold(), self.progress, self.lease, intent=_intent(step)
-                )
+                laying = Place(deck, self._scaffold(), self.progress, self.lease, intent=intent)
                 await self.hands.ask(attrs.evolve(laying, scaffold=self.scaffolding))
 
     async def _leap(self, start: Step, step: Step) -> None:

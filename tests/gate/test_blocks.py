@@ -113,7 +113,7 @@ def test_trees_in_a_row_are_an_orchard(plain):
     for x in (0, 4, 8, 12):
         plain.tree(x, 0)
     plain.tree(5, 9)
-    assert plain.owners((0, 64, 0), (12, 68, 0)) == SOMEBODYS
+    assert plain.owners((0, 64, 0), (12, 68, 0), (4, 63, 0)) == SOMEBODYS
     assert plain.owners((5, 64, 9)) == WILD
 
 
@@ -174,6 +174,8 @@ def test_who_placed_it_outweighs_how_it_stands(plain):
     assert plain.owners((9, 64, 0)) == SOMEBODYS
     assert not land.may_take(wall) and not land.may_take(scaffold)
     assert land.spares(wall) and not land.spares(scaffold)
+    floor, outside = BlockPos(1, 63, 0), BlockPos(3, 63, 0)
+    assert land.spares(floor) and not land.may_take(floor) and land.may_take(outside)
 
 
 def test_what_our_own_digging_leaves_standing_stays_wild(plain):

@@ -110,7 +110,7 @@ async def test_our_own_house_is_no_quarry_and_no_short_cut():
         await game.fill((-2, GROUND, -2), (2, GROUND, 2), "andesite")
         claim_hut(game, "andesite")
         await game.give("diamond_pickaxe")
-        with pytest.raises(BodyError, match="one that we placed"):
+        with pytest.raises(BodyError, match="what we have built"):
             await game.bot.collect("andesite", 1)
         await game.bot.walk_to((4, FEET, 0))
         assert not changed(game)
