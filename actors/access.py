@@ -16,6 +16,7 @@ from actors.skills import Organs, Perform, Performer, Skill
 from actors.tasks.task import Whereabouts
 from actors.watchdog import Watchdog
 from actors.world import Progress, World
+from actors.world.dropping import DropRecord
 
 Result = TypeVar("Result")
 Point = Sequence[float]
@@ -41,6 +42,7 @@ class Access:
     whereabouts: Whereabouts = attrs.Factory(Whereabouts)
     """Which world we are in, or were in last."""
     _performer: Performer | None = None
+    _drops: DropRecord = attrs.Factory(DropRecord)
     _came_or_went: Signal = attrs.Factory(Signal)
 
     @property
@@ -49,6 +51,7 @@ class Access:
 
     def inhabit(self, performer: Performer) -> None:
         self._performer = performer
+        performer.organs.world.keep_drops_in(self._drops)
         if self.connection().reconnecting:
             self.rejoined_at = trio.current_time()
         self._came_or_went.fire()

@@ -290,13 +290,17 @@ class Bot:
         )
 
     async def attack(
-        self, who: str | None = None, *, progress: Progress | None = None
+        self, who: str | None = None, *, at: Point | None = None, progress: Progress | None = None
     ) -> fighting.Kill:
-        """Chase and strike until the server shows it dead. With no `who`, the nearest monster."""
+        """Chase and strike until the server shows it dead. With no `who`, the nearest monster.
+
+        A mob that is somebody's has to be singled out by where it is `at`.
+        """
+        place = None if at is None else self._access.target(at).standing_point
 
         async def skill(body: Body) -> fighting.Kill:
-            target = fighting.choose_target(body.world, who)
-            return await fighting.attack(body.naming(target) if who else body, target)
+            target = fighting.choose_target(body.world, who, place)
+            return await fighting.attack(body.naming(target) if place else body, target)
 
         return await self._access.act(ATTACKING, skill, progress)
 

@@ -114,7 +114,7 @@ def belongings_of(world: World) -> Belongings:
     slots = world.slots
     return Belongings(
         slots=dict(slots.stacks(range(HEAD, OFF_HAND + 1))),
-        totals=dict(slots.totals()),
+        totals=dict(slots.all_carried()),
         held_slot=slots.held_slot,
         equipment={part: slots[slot] for part, slot in PART_SLOTS.items()},
         free_slots=sum(slots[slot] is None for slot in CARRIED),

@@ -137,7 +137,7 @@ class Workshop:
 
     def storable(self, name: str | None = None, keep: Sequence[str] = ()) -> dict[str, int]:
         """What `put` would choose from."""
-        return self._selection(name, None, keep).among(self._access.world.slots.totals())
+        return self._selection(name, None, keep).carried(self._access.world)
 
     async def look_inside(
         self, site: Site = _NEARBY, *, progress: Progress | None = None

@@ -11,6 +11,7 @@ from actors.auto.urge import Urge
 from actors.game import Item, Stack, Vec3
 from actors.game.floats import f32
 from actors.game.geometry import wrap_degrees
+from actors.gate import whose_drop
 from actors.inventory import PART_SLOTS, BodyPart, Equip, Hold, worn_on
 from actors.movement import Goal
 from actors.runtime import Priority
@@ -24,7 +25,7 @@ _UNWHOLESOME = frozenset({"rotten_flesh", "chicken"})
 _POISONOUS = frozenset(
     {"spider_eye", "poisonous_potato", "pufferfish", "suspicious_stew", "chorus_fruit"}
 )
-_PICKUP_BLOCKS = 6.0
+_PICKUP_BLOCKS, _GRASP_BLOCKS = 6.0, 3.0
 _WATCH_BLOCKS = 8.0
 _GLANCE_SECONDS = 8.0
 _SHORT_WALK = 80.0
@@ -104,6 +105,7 @@ class Habits:
                 if drop.id not in self._passed_over
                 and not drop.thrown_by_us
                 and world.slots.has_room_for(drop.stack.name if drop.stack else "")
+                and _is_clear_of_others(world, drop)
             ),
             None,
         )
@@ -116,6 +118,12 @@ class Habits:
         self._glanced_at = trio.current_time()
         turn, tilt = self._random.uniform(-70, 70), self._random.uniform(-10, 15)
         body.motor.turn(body.world.pose.yaw + turn, tilt, body.lease)
+
+
+def _is_clear_of_others(world: World, drop: Entity) -> bool:
+    """It is free to take, and so is all that would come with it."""
+    around = pickup.drops_near(world, drop.position, _GRASP_BLOCKS)
+    return all(whose_drop(world, each).is_free for each in around)
 
 
 def nearest_player(world: World, radius: float) -> Entity | None:
@@ -151,6 +159,7 @@ def _meal(world: World, settings: Reflexes) -> Item | None:
     ):
         return None
     refused = _POISONOUS | _PRECIOUS | (_UNWHOLESOME if vitals.food > _STARVING else frozenset())
+    refused |= world.slots.of_others.keys() - world.slots.totals().keys()
     foods = [s.item for _, s in world.slots.stacks() if s.item.nutrition and s.name not in refused]
     return max(foods, key=lambda f: (f.name not in _UNWHOLESOME, f.saturation), default=None)
 
@@ -170,7 +179,7 @@ def _better_armour(world: World, leave_alone: set[BodyPart]) -> Item | None:
 
     for _, stack in world.slots.stacks():
         slot = PART_SLOTS.get(worn_on(stack.item))
-        if worn_on(stack.item) in leave_alone:
+        if worn_on(stack.item) in leave_alone or stack.name in world.slots.of_others:
             continue
         if slot is None or not stack.item.armour or "binding_curse" in stack.enchantments:
             continue

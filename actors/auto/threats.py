@@ -13,6 +13,7 @@ from actors.auto.settings import OnThreat, Reflexes
 from actors.auto.urge import Urge
 from actors.digging.wielding import can_touch, in_sight
 from actors.game import Vec3
+from actors.gate import may_strike
 from actors.gate.mobs import ARCHERS, OVERWHELMING, is_hostile
 from actors.movement import Goal
 from actors.movement.trip import NO_ROUTE
@@ -44,18 +45,20 @@ class Threats:
         """Since when, and how far away it then was."""
 
     def seen(self, radius: float = _NOTICE_BLOCKS) -> list[Entity]:
-        """Monsters that can get at us, nearest first."""
+        """Monsters that can get at us, nearest first. Somebody's is none until it hurts us."""
         if not self._world.entities.mobs:
             return []
-        world, here, now = self._world, self._world.pose.position, trio.current_time()
+        world, here = self._world, self._world.pose.position
 
         def threatens(mob: Entity, distance: float) -> bool:
             if self._is_disregarded(mob, distance):
                 return False
-            if now - mob.hurt_us_at < _GRUDGE_SECONDS:
+            if _has_just_hurt_us(world, mob):
                 return True
             reach = max(radius, _BOWSHOT) if mob.type.name in ARCHERS else radius
-            return distance <= reach and in_sight(world, mob.eye)
+            if distance > reach or not in_sight(world, mob.eye):
+                return False
+            return mob.type.name == "creeper" or may_strike(world, mob)
 
         near = [
             (distance, mob.id, mob)
@@ -80,7 +83,7 @@ class Threats:
             return Urge("fleeing", Priority.EMERGENCY, self._flee, alarm, rank=2)
         if settings.on_threat is OnThreat.WAKE or attacking:
             return None
-        hurt = trio.current_time() - max(mob.hurt_us_at for mob in seen) < _GRUDGE_SECONDS
+        hurt = any(_has_just_hurt_us(world, mob) for mob in seen)
         priority = Priority.EMERGENCY if hurt and settings.danger_stop_work else Priority.NEED
         if settings.on_threat is OnThreat.FLEE or any(m.type.name in OVERWHELMING for m in seen):
             return Urge("fleeing", priority, self._flee, nearest, rank=1)
@@ -93,7 +96,7 @@ class Threats:
         world, body = self._world, _on_foot(body)
         blows, struck_at = Counter[tuple[Entity, float | None]](), trio.current_time()
         await fighting.draw_weapon(body)
-        with body.motor.driving(body.lease), trio.move_on_after(_LONGEST_SECONDS):
+        with body.motor.driving(body.lease), _for_a_while(world):
             while foes := [mob for mob in self.seen() if mob.type.name != "creeper"]:
                 if _outgunned(world, foes):
                     await self._flee(body, only=ARCHERS)
@@ -104,7 +107,7 @@ class Threats:
                     blows[target, target.health] += 1
                     struck_at = trio.current_time()
                 patience = _PATIENCE_SECONDS * (2 if target.type.name in ARCHERS else 1)
-                in_vain = trio.current_time() - struck_at > patience
+                in_vain = trio.current_time() - struck_at > world.pace.scaled(patience)
                 if in_vain or blows[target, target.health] > fighting.MOST_MISSES:
                     await self._give_up_on(body, target)
                     struck_at = trio.current_time()
@@ -119,7 +122,7 @@ class Threats:
             return False
 
     async def _give_up_on(self, body: Body, target: Entity) -> None:
-        if trio.current_time() - target.hurt_us_at < _GRUDGE_SECONDS:
+        if _has_just_hurt_us(self._world, target):
             await self._flee(body)
         self._disregard(target)
 
@@ -127,7 +130,7 @@ class Threats:
         """Run until no monster (of those kinds) is near enough to follow."""
         world, body = self._world, _on_foot(body)
 
-        with trio.move_on_after(_LONGEST_SECONDS):
+        with _for_a_while(world):
             while chasing := [
                 m for m in self.seen(_SAFE_BLOCKS) if not only or m.type.name in only
             ]:
@@ -138,7 +141,7 @@ class Threats:
 
     async def _at_bay(self, body: Body, chasing: list[Entity]) -> None:
         """With nowhere to run, a blow at least knocks one back."""
-        if can_touch(self._world, chasing[0]):
+        if can_touch(self._world, chasing[0]) and may_strike(self._world, chasing[0]):
             await fighting.draw_weapon(body)
             with body.motor.driving(body.lease):
                 while can_touch(self._world, chasing[0]) and not chasing[0].dead:
@@ -154,7 +157,7 @@ class Threats:
     def _is_disregarded(self, mob: Entity, distance: float) -> bool:
         since, then = self._disregarded.get(mob, (-math.inf, math.inf))
         keeps_off = distance > then - _CLOSING_IN and mob.hurt_us_at < since
-        lately = trio.current_time() - since < _DISREGARD_SECONDS
+        lately = trio.current_time() - since < self._world.pace.scaled(_DISREGARD_SECONDS)
         return lately and keeps_off and not _is_swelling(mob)
 
 
@@ -162,9 +165,17 @@ def describe(world: World, mob: Entity) -> str:
     return f"a {mob.type.name} {_distance(world, mob):.0f} blocks away at {mob.position.cell}"
 
 
+def _has_just_hurt_us(world: World, mob: Entity) -> bool:
+    return trio.current_time() - mob.hurt_us_at < world.pace.scaled(_GRUDGE_SECONDS)
+
+
+def _for_a_while(world: World) -> trio.CancelScope:
+    return trio.move_on_after(world.pace.scaled(_LONGEST_SECONDS))
+
+
 async def _run(body: Body, goals: list[Goal]) -> bool:
     """One leg of a flight. False if there is no way to any of `goals`."""
-    leg_ends = trio.current_time() + _LEG_SECONDS
+    leg_ends = trio.current_time() + body.world.pace.scaled(_LEG_SECONDS)
     try:
         await body.travel_until(lambda: trio.current_time() >= leg_ends, goals, max_cost=200.0)
     except BodyError as error:

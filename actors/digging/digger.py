@@ -158,6 +158,7 @@ class Digger:
         world, blocks = self._world, self._world.game.blocks
         wet = blocks.is_water[world.terrain.state(*position)]
         world.predicted[position] = blocks.state("water" if wet else "air")
+        world.drops.expect_dig(position)
 
         def answered() -> bool:
             return self._sequence.acknowledged >= sequence or _gone(

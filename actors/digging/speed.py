@@ -71,6 +71,7 @@ def tool_slots(world: World) -> list[int]:
     slots = world.slots
     ordered = list(dict.fromkeys((slots.held_slot, *CARRIED)))
     tools = [slot for slot, stack in slots.stacks(ordered) if stack.item.tool]
+    tools = [slot for slot, stack in slots.stacks(tools) if not slots.is_only_anothers(stack)]
     if world.vitals.creative:
         tools = [slot for slot, stack in slots.stacks(tools) if stack.item.breaks_in_creative]
     bare = [slot for slot in ordered if (stack := slots[slot]) is None or not stack.item.tool]

@@ -15,7 +15,7 @@ from actors.gate.checks import (
 )
 from actors.gate.intent import UNASKED, Intent
 from actors.gate.owner import Owner, Whose
-from actors.gate.things import whose_drop, whose_mob
+from actors.gate.things import may_strike, only_somebodys, whose_drop, whose_mob, whose_station
 
 __all__ = [
     "UNASKED",
@@ -30,7 +30,10 @@ __all__ = [
     "check_touch",
     "check_use_block",
     "check_use_item",
+    "may_strike",
+    "only_somebodys",
     "whose_block",
     "whose_drop",
     "whose_mob",
+    "whose_station",
 ]

@@ -82,7 +82,7 @@ def check_use_item(world: World, held: Stack, intent: Intent) -> None:
 def check_blow(world: World, entity: Entity, intent: Intent) -> None:
     world.limits.check_not_halted()
     _check_may_harm(world, entity, "that would hit")
-    if entity not in intent.named and entity.type.name != "player":
+    if entity not in intent.named and entity.type.name != "player" and entity.hurt_us_at < 0:
         _check_free(whose_mob(world, entity), _the(world, entity))
 
 

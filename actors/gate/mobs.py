@@ -21,6 +21,9 @@ _OWNED_FLAGS = MappingProxyType(
     dict.fromkeys(_HORSES, _TAME_HORSE | _SADDLED_HORSE) | {"iron_golem": _BUILT_GOLEM}
 )
 """Each family gives the bits of "flags" its own meanings."""
+_PEOPLE = ("villager", "wandering_trader", "allay", "armor_stand", "mannequin")
+_BORN_WITH = (0, 6, 7, 8, 12, 15)
+"""A sheep's "wool": white, pink, both greys, brown or black, without the bit for sheared."""
 
 
 def is_hostile(entity: Entity) -> bool:
@@ -39,7 +42,21 @@ def is_owned(entity: Entity) -> bool:
     return any(map(data.get, _MARKS)) or (isinstance(flags, int) and bool(flags & bits))
 
 
+def is_person(entity: Entity) -> bool:
+    """Or made by one."""
+    return entity.type.name in _PEOPLE or entity.type.name.endswith("_golem")
+
+
+def is_livestock(entity: Entity) -> bool:
+    """Of a kind that is kept on land."""
+    return entity.type.category == "animal" and entity.type.name not in _ALSO_HOSTILE
+
+
+def is_tended(entity: Entity) -> bool:
+    return entity.data.get("wool", 0) not in _BORN_WITH
+
+
 def is_fair_game(entity: Entity) -> bool:
-    """Never a villager, or an animal that is somebody's."""
+    """A farm animal that bears no owner's mark. `whose_mob` also looks at where it stands."""
     farmed = entity.type.name in ("cow", "pig", "sheep", "chicken", "rabbit", "cod", "salmon")
     return farmed and not is_owned(entity)

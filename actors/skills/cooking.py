@@ -132,13 +132,14 @@ async def smelt(body: Body, firing: Firing, work: Smelting) -> None:
     fuels = firing.fuel or plain_fuels(world.game.version)
     if carried:
         await windows.bring_out(body, {n: have[n] for n in (carried[0].ingredient, *fuels)})
+    body = firing.site.named_in(body)
     refusal: BodyError | None = None
     for at in await _workplace(firing, carried or ways).standing(body):
         try:
             if await _visit(body, at, firing, ways, work):
                 return
         except BodyError as error:
-            if error.reason not in ("occupied", "unreachable"):
+            if error.reason not in ("occupied", "unreachable", "not-ours"):
                 raise
             refusal = refusal or error
     own = _workplace(firing, carried[:1])
@@ -174,7 +175,9 @@ async def _visit(
         work.got += await windows.withdraw(body, window, [OUTPUT])
         cooking = window.totals([INPUT])[way.ingredient]
         wanted = max(firing.count - work.got[way.result] - cooking, 0)
-        wanted = min(wanted, window.totals(window.carried)[way.ingredient])
+        wanted = min(
+            wanted, (window.totals(window.carried) - world.slots.of_others)[way.ingredient]
+        )
         if firing.count and (wanted or cooking):
 
             def choose(ticks: int, have: Mapping[str, int]) -> Fuel | None:

@@ -1,5 +1,7 @@
 """Attacking one entity until the server shows it dead."""
 
+from collections.abc import Iterable
+
 import attrs
 
 from actors.digging.wielding import (
@@ -11,7 +13,7 @@ from actors.digging.wielding import (
     nearest_point,
 )
 from actors.game import Box, Stack, Vec3
-from actors.gate import check_blow
+from actors.gate import check_blow, may_strike, only_somebodys, whose_mob
 from actors.gate.mobs import is_fair_game, is_hostile
 from actors.inventory import Hold
 from actors.movement import Goal
@@ -25,7 +27,8 @@ from actors.world.search import find_entity
 from actors.world.slots import CARRIED, OFF_HAND
 
 CHASE_BLOCKS = 24.0
-_A_STEP = 1.5
+SINGLE_OUT = "look farther off, or give its x,y,z to mc_act attack"
+_A_STEP, _STRAYS = 1.5, 3.0
 MOST_MISSES = 5
 _MOST_DEAD_ENDS, _WAIT_SECONDS = 4, 0.5
 _DASH_BLOCKS = 20.0
@@ -44,25 +47,56 @@ class Kill:
     position: Vec3
 
 
-def choose_target(world: World, who: str | None) -> Entity:
-    """`who`, else the nearest monster in chasing range, else a farm animal at arm's length."""
+def choose_target(world: World, who: str | None, at: Vec3 | None = None) -> Entity:
+    """The one `at` a place, else `who`, else the nearest monster or farm animal.
+
+    Only a place or a player's name singles one out. Otherwise it is wild or ours.
+    """
     if who is None:
-        return _nearest_target(world)
+        return _nearest_target(world) if at is None else _one_at(world.entities.mobs, at)
     target = find_entity(world, who)
     name = world.entities.name_of(target)
     if not target.living:
         raise BodyError(f"{name} is not alive", reason="no-target", hint="name a mob")
-    return target
+    if target.type.name == "player":
+        return target if at is None else _one_at([target], at)
+    alike = [mob for mob in world.entities.mobs if mob.type == target.type and not mob.dead]
+    if at is not None:
+        return _one_at(alike, at)
+    if free := _nearest_free(world, alike):
+        return free
+    raise only_somebodys(name, target.position.cell, whose_mob(world, target), SINGLE_OUT)
+
+
+def _one_at(mobs: Iterable[Entity], at: Vec3) -> Entity:
+    near = [mob for mob in mobs if not mob.dead and mob.position.distance(at) <= _STRAYS]
+    if not near:
+        raise BodyError(
+            f"there is no such target within {_STRAYS:.0f} blocks of {at.cell}",
+            reason="no-target",
+            hint="it may have moved; see mc_query",
+        )
+    return min(near, key=lambda mob: mob.position.distance(at))
+
+
+def _nearest_free(world: World, mobs: list[Entity]) -> Entity | None:
+    mobs.sort(key=lambda mob: mob.position.distance(world.pose.position))
+    return next((mob for mob in mobs if may_strike(world, mob)), None)
 
 
 def _nearest_target(world: World) -> Entity:
     here = world.pose.position
     mobs = [e for e in world.entities if e.living and not e.dead and e.type.name != "player"]
     arms_length = world.vitals.entity_reach + _A_STEP
+    spared: list[Entity] = []
     for wanted, radius in ((is_hostile, CHASE_BLOCKS), (is_fair_game, arms_length)):
         near = [mob for mob in mobs if wanted(mob) and mob.position.distance(here) <= radius]
-        if near:
-            return min(near, key=lambda mob: mob.position.distance(here))
+        if free := _nearest_free(world, near):
+            return free
+        spared += near
+    if spared:
+        mob = spared[0]
+        raise only_somebodys(mob.type.name, mob.position.cell, whose_mob(world, mob), SINGLE_OUT)
     raise BodyError(
         f"there is no monster within {CHASE_BLOCKS:.0f} blocks, and no farm animal within reach",
         reason="no-target",
@@ -137,7 +171,7 @@ async def draw_weapon(body: Body, target: Entity | None = None) -> None:
         stack = slots[slot]
         if stack is None:
             return 2.0, True
-        if target and not _suits(body.world, stack, target):
+        if slots.is_only_anothers(stack) or (target and not _suits(body.world, stack, target)):
             return 0.0, False
         # A victim is immune for half a second after each hit.
         damage = stack.item.attack_damage + 0.5 * stack.enchantments.get("sharpness", 0)
@@ -196,7 +230,7 @@ def _has_bystander(world: World, target: Entity, within: Box) -> bool:
         other is not target
         and other.living
         and other.box.intersects(within)
-        and not (is_hostile(other) or is_fair_game(other))
+        and not ((is_hostile(other) or is_fair_game(other)) and may_strike(world, other))
         for other in world.entities
     )
 

@@ -1,11 +1,11 @@
 """Choosing a mob to hunt, running it down, and taking what it drops."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 
 import trio
 
 from actors.game import Vec3
-from actors.gate.mobs import is_owned
+from actors.gate import only_somebodys, whose_mob
 from actors.movement import Goal
 from actors.movement.trip import NO_ROUTE
 from actors.runtime import BodyError, Priority
@@ -14,22 +14,35 @@ from actors.skills.body import Body
 from actors.skills.pickup import drops_near, pick_up_near
 from actors.world import Entity, World
 
-ESCAPED = (*NO_ROUTE, "gone", "changed", "out-of-reach", "no-target", "server-refused")
+ESCAPED = (*NO_ROUTE, "gone", "changed", "out-of-reach", "no-target", "server-refused", "not-ours")
 """Failures that concern one mob, so that another is worth a try."""
 _LONGEST_CHASE_SECONDS = 180.0
 _SPOILS_RADIUS, _SPOILS_SECONDS = 4.0, 1.0
 
 
-def prey(world: World, kinds: Collection[str]) -> list[Entity]:
-    """Nearest first, but last where the server has refused us.
+def prey(world: World, kinds: Collection[str]) -> Iterator[Entity]:
+    """The wild and ours: nearest first, but last where the server has refused us.
 
-    The young drop nothing; the owned and protected are somebody's.
+    Each is judged only when it is reached, since that takes a look at the land round it.
     """
+    return (mob for mob in _grown(world, kinds) if whose_mob(world, mob).is_free)
+
+
+def only_kept(world: World, kinds: Collection[str]) -> BodyError | None:
+    """For when no prey was found: names one in sight that is somebody's."""
+    for mob in _grown(world, kinds):
+        if not (whose := whose_mob(world, mob)).is_free:
+            return only_somebodys(mob.type.name, mob.position.cell, whose, fighting.SINGLE_OUT)
+    return None
+
+
+def _grown(world: World, kinds: Collection[str]) -> list[Entity]:
+    """The young drop nothing."""
     mobs = [
         mob
         for mob in world.entities
         if mob.type.name in kinds
-        and not (mob.dead or mob.data.get("baby") or is_owned(mob))
+        and not (mob.dead or mob.data.get("baby"))
         and not world.is_off_limits(mob.position.cell)
     ]
     here, refused = world.pose.position, world.refusals.covers

@@ -10,7 +10,7 @@ from actors.inventory import Batch, CloseWindow, slot_of
 from actors.inventory.batch import all_fit
 from actors.runtime import BodyError
 from actors.runtime.text import is_visible
-from actors.skills import windows
+from actors.skills import stations, windows
 from actors.skills.body import Body
 from actors.skills.stations import Site
 from actors.world import World
@@ -227,10 +227,11 @@ async def _at(
     found = await site.find(body, blocks, f"the {what}")
     if not found:
         raise site.none_near(what)
+    at = site.at or stations.first_free(body.world, found, "give its x,y,z to use it")
     have = body.world.slots.totals()
     await windows.bring_out(body, {name: have[name] for name in bringing})
-    async with windows.opened(body, found[0], lambda shown: shown == menu) as window:
-        yield found[0], window
+    async with windows.opened(site.named_in(body), at, lambda shown: shown == menu) as window:
+        yield at, window
 
 
 async def _lay(

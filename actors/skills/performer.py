@@ -59,13 +59,19 @@ class Performer(Actor):
             raise BodyError(why, reason="respawned", hint="see mc_status")
         moves = arrival.moves
         carried, scope = world.slots.totals(), trio.CancelScope()
-        ending = ""
+        ending, of_others = "", world.slots.of_others.copy()
 
         def watch(message: m.Message) -> None:
             nonlocal ending
             if not ending and (world.vitals.dead or not arrival.settled or arrival.moves != moves):
                 ending = "died" if world.vitals.dead else "respawned"
                 scope.cancel()
+            elif isinstance(message, m.ItemCollected):
+                for name, count in (world.slots.of_others - of_others).items():
+                    of_others[name] += count
+                    request.progress.notes.append(
+                        f"we picked up {count} {name} of somebody's in passing, and do not use it"
+                    )
             elif isinstance(message, _SLOT_MESSAGES):
                 request.progress.gained = world.slots.totals() - carried
 

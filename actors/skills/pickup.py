@@ -3,7 +3,7 @@
 from collections.abc import Container
 
 from actors.game import Vec3
-from actors.gate import check_pickup
+from actors.gate import check_pickup, whose_drop
 from actors.movement import Goal
 from actors.movement.trip import NO_ROUTE
 from actors.runtime import BodyError
@@ -30,6 +30,11 @@ def drops_near(world: World, point: Vec3, radius: float) -> list[Entity]:
     return sorted(items, key=lambda item: item.position.distance(world.pose.position))
 
 
+def free_drops_near(world: World, point: Vec3, radius: float) -> list[Entity]:
+    """Those that are ours or wild."""
+    return [drop for drop in drops_near(world, point, radius) if whose_drop(world, drop).is_free]
+
+
 async def pick_up(body: Body, item: Entity, dearest: float = _DEAREST_WALK) -> None:
     """Raises `BodyError` if there is no room for it, or no way to it."""
     world = body.world
@@ -40,6 +45,8 @@ async def pick_up(body: Body, item: Entity, dearest: float = _DEAREST_WALK) -> N
         return world.entities.get(item.id) is not item
 
     await world.until(gone, _SETTLE_SECONDS)
+    if not gone():
+        check_pickup(world, item, body.intent)  # The cause of a new drop may be shown after it.
     for attempt in range(_TRIES):
         if gone():
             break
@@ -82,9 +89,16 @@ async def pick_up_near(
     body: Body, point: Vec3, radius: float, names: Container[str] | None = None
 ) -> None:
     """What lies there, or only items with these `names`."""
-    for item in drops_near(body.world, point, radius):
+    for item in free_drops_near(body.world, point, radius):
         if names is None or (item.stack and item.stack.name in names):
             await pick_up_or_note(body, item)
+
+
+def adopt_near(world: World, point: Vec3, radius: float, names: Container[str]) -> None:
+    """For a job that knows what it made fall there while we were cut off."""
+    for item in drops_near(world, point, radius):
+        if item.stack and item.stack.name in names:
+            world.drops.adopt(item)
 
 
 def _resting_place(world: World, item: Entity) -> Vec3:

@@ -2,8 +2,8 @@
 
 import math
 from collections import Counter
-from collections.abc import Callable
-from contextlib import AbstractAsyncContextManager
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
 
 import attrs
 
@@ -53,17 +53,39 @@ async def load(
         return await state_of(body.world, window)
 
 
-async def unload(body: Body, at: BlockPos, *, everything: bool = False) -> FurnaceState:
+async def unload(
+    body: Body, at: BlockPos, *, everything: bool = False, only: str | None = None
+) -> FurnaceState:
     """Take the output, and with `everything` the input and fuel too. Returns what is left."""
     async with opened(body, at) as window:
-        await windows.withdraw(body, window, (INPUT, FUEL, OUTPUT) if everything else (OUTPUT,))
+        slots = (INPUT, FUEL, OUTPUT) if everything else (OUTPUT,)
+        wanted = [slot for slot, stack in window.stacks(slots) if only in (None, stack.name)]
+        await windows.withdraw(body, window, wanted)
         return await state_of(body.world, window)
 
 
-def opened(body: Body, at: BlockPos) -> AbstractAsyncContextManager[Window]:
-    _kind_at(body.world, at)
-    body.world.limits.check_unprotected(at, body.world.dimension)
-    return windows.opened(body, at, lambda menu: menu in FURNACES)
+@asynccontextmanager
+async def opened(body: Body, at: BlockPos) -> AsyncIterator[Window]:
+    """Raises `BodyError` "not-ours" if it holds somebody's things, unless the call named it."""
+    world = body.world
+    _kind_at(world, at)
+    world.limits.check_unprotected(at, world.dimension)
+    async with windows.opened(body.naming(at), at, lambda menu: menu in FURNACES) as window:
+        if at not in body.intent.named and not world.claims.is_shared(at):
+            _check_all_ours(world, at, window)
+        yield window
+
+
+def _check_all_ours(world: World, at: BlockPos, window: Window) -> None:
+    ours = world.claims.stored_in(at)
+    ours["bucket"] += world.claims.is_ours(at)  # Our lava leaves one.
+    if theirs := window.totals(window.inner) - ours:
+        what = " and ".join(f"{count} {name}" for name, count in theirs.items())
+        raise BodyError(
+            f"the {window.menu} at {at} holds {what} that we did not put there",
+            reason="not-ours",
+            hint="craft a furnace, or ask its owner; a call that gives its x,y,z may use it",
+        )
 
 
 def _kind_at(world: World, at: BlockPos) -> str:
@@ -138,7 +160,7 @@ async def fill(
     def wanting(fuel: Stack | None) -> int:
         return max(ticks - _heat(world, window, fuel) - 1, 0) * _haste(window)
 
-    spare = totals_of(draft.draft[slot] for slot in window.carried)
+    spare = totals_of(draft.draft[slot] for slot in window.carried) - world.slots.of_others
     fuel = choose(wanting(old), spare) if wanting(old) else None
     if fuel and old and old.name != fuel[0]:
         fuel, old = choose(wanting(None), spare) or fuel, None

@@ -1,8 +1,9 @@
 """Finding a table, furnace or chest, and putting one down."""
 
 import math
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from functools import partial
+from itertools import islice
 from typing import NamedTuple
 
 import attrs
@@ -11,11 +12,12 @@ import numpy as np
 from actors.digging import aim
 from actors.digging.speed import best_tool, ticks_to_dig
 from actors.game import BlockPos, Face, Item
-from actors.gate import Land
+from actors.gate import Land, only_somebodys, whose_block, whose_station
 from actors.gate.materials import natural_blocks
 from actors.inventory import slot_of
 from actors.movement import Goal
 from actors.movement.hazards import HAZARDS
+from actors.movement.trip import NO_ROUTE
 from actors.runtime import TICK, BodyError, Priority, off_loop
 from actors.skills.body import Body, Organs
 from actors.skills.elsewhere import MOST_REFUSALS, leave_refused_land
@@ -58,6 +60,9 @@ class Site:
         station_at(body.world, self.at, block_names, what)
         return [self.at]
 
+    def named_in(self, body: Body) -> Body:
+        return body if self.at is None else body.naming(self.at)
+
     def none_near(self, what: str) -> BodyError:
         return BodyError(
             f"there is no {what} within {self.radius} blocks",
@@ -81,6 +86,21 @@ async def nearest(body: Organs, block_names: Collection[str], radius: int) -> li
     return [cell for cell in found.positions if cell in inside]
 
 
+def first_free(world: World, found: Sequence[BlockPos], hint: str) -> BlockPos:
+    """Raises `BodyError` if all of these stations are somebody's."""
+    if error := refusal(world, found, hint):
+        raise error
+    return next(cell for cell in found if whose_station(world, cell).is_free)
+
+
+def refusal(world: World, found: Sequence[BlockPos], hint: str) -> BodyError | None:
+    """If there are stations, and all are somebody's."""
+    if not found or any(whose_station(world, cell).is_free for cell in found):
+        return None
+    cell = found[0]
+    return only_somebodys(world.terrain.block(cell).name, cell, whose_station(world, cell), hint)
+
+
 async def put_down(body: Body, item: Item) -> BlockPos:
     """Place a carried block within reach and out of our way, in a niche if need be.
 
@@ -96,11 +116,24 @@ async def put_down(body: Body, item: Item) -> BlockPos:
         if roams:
             await leave_refused_land(body)
         cell = await _make_room(body, item, failed)
-        if cell is None and world.pose.in_water and (shore := _shore(world)):
-            await body.travel([Goal.near(each.centre, 1.0) for each in shore])
+        ground = whose_block(world, here := world.pose.position.cell) if cell is None else None
+        trespassing = ground is not None and not ground.is_free
+        if cell is None and (trespassing or world.pose.in_water) and (dry := _free_ground(world)):
+            try:
+                await body.travel([Goal.near(each.centre, 1.0) for each in dry])
+            except BodyError as error:
+                if not trespassing or error.reason not in NO_ROUTE:
+                    raise
             cell = await _make_room(body, item, failed)
         if cell is None:
             world.check_may_change(world.pose.position.cell)
+            if ground and trespassing:
+                raise BodyError(
+                    f"the place for the {item.name}, round {here}, looks like somebody's: "
+                    f"{ground.why}",
+                    reason="not-ours",
+                    hint="mc_move to open ground, or mc_act place with x,y,z",
+                )
             raise BodyError(
                 f"there is no free cell here for the {item.name}",
                 reason="no-room",
@@ -133,14 +166,16 @@ async def _make_room(body: Body, item: Item, failed: list[BlockPos]) -> BlockPos
     return niche.cell
 
 
-def _shore(world: World) -> list[BlockPos]:
-    """The nearest cells to stand dry in."""
+def _free_ground(world: World) -> list[BlockPos]:
+    """The nearest cells to stand dry in, on nobody's land."""
     blocks, here = world.game.blocks, world.pose.position.cell
     low = here.offset(-_SHORE_RADIUS, -2, -_SHORE_RADIUS)
     states = world.terrain.region(low, here.offset(_SHORE_RADIUS, 8, _SHORE_RADIUS))
     dry = np.argwhere(blocks.is_cube[states[:-1]] & blocks.is_air[states[1:]])
     cells = [low.offset(x, y + 1, z) for y, z, x in dry.tolist()]
-    return sorted(cells, key=lambda cell: math.dist(cell, here))[:_MOST_FOUND]
+    cells.sort(key=lambda cell: math.dist(cell, here))
+    free = (c for c in cells if all(whose_block(world, c.offset(0, y, 0)).is_free for y in (0, -1)))
+    return list(islice(free, _MOST_FOUND))
 
 
 def _has_lid(item: Item) -> bool:
@@ -172,7 +207,7 @@ def _is_free(world: World, cell: BlockPos, item: Item) -> bool:
         joins = any(terrain.block(cell.beside(side)).name == item.block for side in _SIDES)
         if joins or _is_solid(world, cell.beside(Face.UP)):
             return False
-    return not world.is_off_limits(cell)
+    return not world.is_off_limits(cell) and whose_block(world, cell).is_free
 
 
 def _can_place(world: World, cell: BlockPos, item: Item) -> bool:

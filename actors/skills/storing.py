@@ -51,6 +51,10 @@ def halves(world: World, at: BlockPos) -> list[BlockPos]:
     return [at, at.beside(right if state["type"] == "left" else right.opposite)]
 
 
+def is_shared(world: World, at: BlockPos) -> bool:
+    return any(map(world.claims.is_shared, halves(world, at)))
+
+
 async def read(body: Body, at: BlockPos) -> Contents:
     async with _opened(body, at) as window:
         return _contents(body.world, at, window)
@@ -69,7 +73,12 @@ async def put(
 
 
 async def take(
-    body: Body, at: BlockPos, wanted: Mapping[str, int] | None = None, *, total: float = math.inf
+    body: Body,
+    at: BlockPos,
+    wanted: Mapping[str, int] | None = None,
+    *,
+    total: float = math.inf,
+    only_ours: bool = False,
 ) -> Moved:
     """The reverse of `put`. With no `wanted`, everything."""
     world = body.world
@@ -77,6 +86,8 @@ async def take(
         world.limits.check_unprotected(cell, world.dimension)
     async with _opened(body, at) as window:
         wanted = window.totals(window.inner) if wanted is None else wanted
+        if only_ours and not is_shared(world, at):
+            wanted = world.claims.stored_in(at, wanted)
         items, no_room = await _transfer(body, window, window.inner, window.carried, wanted, total)
         return Moved(items, no_room, _contents(world, at, window))
 

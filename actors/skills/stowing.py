@@ -1,4 +1,4 @@
-"""Storing and fetching by name, at whichever containers are near."""
+"""Storing and fetching by name, at the containers near. Whoever's, they are the call's point."""
 
 import math
 import sys
@@ -14,6 +14,7 @@ from actors.skills import stations, storing, windows
 from actors.skills.body import Body, Organs
 from actors.skills.stations import Site
 from actors.skills.storing import Contents
+from actors.world import World
 
 _MOST_VISITS = 6
 _TRY_ANOTHER = ("unreachable", "not-opened")
@@ -27,7 +28,9 @@ class Selection:
     """In all. None is as many as there are."""
     keep: tuple[str, ...] = ()
 
-    def among(self, totals: Counter[str]) -> dict[str, int]:
+    def carried(self, world: World) -> dict[str, int]:
+        """What we only look after goes by name alone."""
+        totals = world.slots.all_carried() if self.names else world.slots.totals()
         return {
             name: count
             for name, count in totals.items()
@@ -70,7 +73,7 @@ def own_container(body: Organs, site: Site) -> str | None:
 
 async def look(body: Body, site: Site, work: Stowing) -> None:
     async def visit(at: BlockPos) -> bool:
-        work.seen.append(await storing.read(body, at))
+        work.seen.append(await storing.read(body.naming(at), at))
         return True
 
     await _go_round(body, site, await candidates(body, site), visit, work)
@@ -83,8 +86,8 @@ async def store(body: Body, selection: Selection, site: Site, work: Stowing) -> 
     check_any_carried(body, selection)
 
     async def visit(at: BlockPos) -> bool:
-        wanted = selection.among(world.slots.totals())
-        moved = await storing.put(body, at, wanted, total=work.left_of(selection))
+        wanted = selection.carried(world)
+        moved = await storing.put(body.naming(at), at, wanted, total=work.left_of(selection))
         _record(work, moved)
         return not moved.no_room
 
@@ -106,7 +109,7 @@ async def fetch(body: Body, selection: Selection, site: Site, work: Stowing) -> 
     async def visit(at: BlockPos) -> bool:
         names = selection.names or [item.name for item in body.world.game.items]
         wanted = {name: sys.maxsize for name in names if name not in selection.keep}
-        moved = await storing.take(body, at, wanted, total=work.left_of(selection))
+        moved = await storing.take(body.naming(at), at, wanted, total=work.left_of(selection))
         _record(work, moved)
         enough = bool(work.moved) if selection.count is None else not work.left_of(selection)
         return enough or moved.no_room
@@ -124,7 +127,7 @@ async def fetch(body: Body, selection: Selection, site: Site, work: Stowing) -> 
 
 
 def check_any_carried(body: Organs, selection: Selection) -> None:
-    if not selection.among(body.world.slots.totals()):
+    if not selection.carried(body.world):
         names = selection.names
         raise BodyError(
             f"we carry no {names[0] if names and len(names) == 1 else 'such item'} to store",

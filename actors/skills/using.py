@@ -73,6 +73,7 @@ async def use_block(body: Body, position: BlockPos) -> UsedBlock:
         )
     await approach(body, position)
     before = blocks.properties(world.terrain.state(*position))
+    world.drops.expect_use(position.centre)
     async with tidying(body):
         await right_click(body, position)
         world.slots.opening = None
@@ -96,6 +97,7 @@ async def use_entity(body: Body, who: str) -> UsedEntity:
                 await keep_up(body, entity, 1.0)
         await body.motor.look_at(nearest_point(world, entity), body.lease)
         held, looks = world.slots.held, _looks(entity)
+        world.drops.expect_use(entity.position)
         if await body.hands.wielder.touch(entity, body.lease, body.intent):
             break
     else:

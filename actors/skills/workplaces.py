@@ -21,7 +21,8 @@ class Workplace:
     """The rules of borrowing.
 
     Anyone's table will do, since using one takes nothing from it. A furnace holds things, so
-    another's is used only when we are asked to smelt, and never in a protected area.
+    another's is used only when we are asked to smelt, if it proves to hold nothing of theirs, and
+    never in a protected area.
     """
 
     blocks: Sequence[str]

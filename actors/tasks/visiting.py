@@ -3,6 +3,7 @@
 from collections.abc import Collection
 
 from actors.game import BlockPos
+from actors.recall.facet import MOST_LISTED
 from actors.skills import stations
 from actors.tasks.scene import Scene
 
@@ -14,7 +15,7 @@ async def nearby(scene: Scene, blocks: Collection[str], radius: int) -> list[Blo
 
 
 async def remembered(scene: Scene, kind: str, *, ours: bool | None = None) -> list[BlockPos]:
-    places = await scene.memory().places(kind, ours=ours)
+    places = await scene.memory().places(kind, ours=ours, limit=MOST_LISTED)
     return _allowed(scene, [place.position for place in places])
 
 

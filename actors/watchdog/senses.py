@@ -7,6 +7,7 @@ import trio
 
 from actors.events import EventLog, Kind, quoted
 from actors.game import Vec3
+from actors.gate import whose_drop
 from actors.protocol import messages as m
 from actors.runtime import Lessor
 from actors.skills import Organs
@@ -52,8 +53,7 @@ class Senses:
             case m.ItemCollected(collector_id=world.entity_id):
                 item = world.entities.get(message.item_id)
                 if item and item.type.name == "item":
-                    name = item.stack.name if item.stack else "items"
-                    self._dog.trigger(Cause.ITEM_PICKUP, f"picked up {message.count} {name}")
+                    self._feel_pickup(item, message.count)
             case m.PlayerInfo() | m.PlayersLeft():
                 self._see_players()
             case m.BlockChanges():
@@ -87,6 +87,15 @@ class Senses:
                     where = self._position.cell
                     self._dog.trigger(Cause.PUSHED, f"pushed {moved:.0f} blocks, to {where}")
                 resting = now, self._position
+
+    def _feel_pickup(self, drop: Entity, count: int) -> None:
+        world, stack = self._world, drop.stack
+        text = f"picked up {count} {stack.name if stack else 'items'}"
+        if stack and not (whose := whose_drop(world, drop)).is_free:
+            world.drops.note_taken(stack.name, count)
+            text += f" in passing at {drop.position.cell}; we keep it for its owner: {whose.why}"
+            self._events.add(Kind.LIFECYCLE, text)
+        self._dog.trigger(Cause.ITEM_PICKUP, text)
 
     async def _mourn(self) -> None:
         world, place = self._world, self._world.pose.position.cell

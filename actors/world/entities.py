@@ -11,7 +11,7 @@ from actors.game import ZERO, Box, EntityType, Stack, Vec3
 from actors.game.seats import hips, seat
 from actors.protocol import messages as m
 
-_SADDLE_SLOT = 7
+_HAND_SLOTS, _SADDLE_SLOT = (0, 1), 7
 _GLIDE_TICKS = 3
 
 
@@ -32,6 +32,10 @@ class Entity:
     pitch: float = 0.0
     came_from: Vec3 = ZERO
     moved_on: int = -_GLIDE_TICKS
+    hit_by: int | None = None
+    """The entity that last struck it, which may be us."""
+    holding: dict[int, str] = attrs.Factory(dict)
+    """The item in each hand."""
 
     @property
     def stack(self) -> Stack | None:
@@ -104,6 +108,9 @@ class Entities:
 
     def get(self, entity_id: int | None) -> Entity | None:
         return None if entity_id is None else self._by_id.get(entity_id)
+
+    def vehicle_of(self, entity: Entity) -> Entity | None:
+        return self.get(self._vehicles.get(entity.id))
 
     def name_of(self, entity: Entity) -> str:
         return self.players.get(entity.uuid, entity.type.name)
@@ -196,6 +203,8 @@ class Entities:
             case m.Leash() if entity := self._by_id.get(message.id):
                 entity.data["leashed"] = message.holder_id > 0
             case m.Equipment() if entity := self._by_id.get(message.id):
+                for hand in message.stacks.keys() & _HAND_SLOTS:
+                    entity.holding[hand] = stack.name if (stack := message.stacks[hand]) else ""
                 if _SADDLE_SLOT in message.stacks:
                     entity.data["saddle"] = message.stacks[_SADDLE_SLOT] is not None
             case m.EntityStatus(status=3) if entity := self._by_id.get(message.id):

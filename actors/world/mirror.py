@@ -19,6 +19,7 @@ from actors.world.atlas import Atlas
 from actors.world.border import Border
 from actors.world.claiming import Claimer
 from actors.world.claims import Claims
+from actors.world.dropping import DropRecord, Drops
 from actors.world.entities import Entities, Entity, named_metadata
 from actors.world.limits import Area, Limits
 from actors.world.pose import Pose
@@ -70,6 +71,7 @@ class World:
         self._claims: dict[str, Claims] = defaultdict(Claims)
         self._claims_for, self._no_claims = 0, Claims()
         self.claimer = Claimer(self)
+        self.drops = Drops(self)
         self._overlay = -math.inf, _NO_OVERLAY
         self.spawn: BlockPos | None = None
         self.arrival = Arrival(play.switched, play.join.place.hashed_seed)
@@ -85,7 +87,7 @@ class World:
         self.dimension = play.join.place.dimension
         self.terrain = self._empty_terrain(play.join.place)
         self.entities = Entities(self.game.entities.named("player"))
-        self.slots = Slots(self.game.version)
+        self.slots = Slots(self.game.version, self.drops.record.of_others)
         self.vitals = Vitals(play.join.place.game_mode)
         self.sky = Sky()
         self.pace = play.pace
@@ -179,6 +181,11 @@ class World:
         """So that they outlast this stay, and we know those of earlier ones."""
         self._refusals = by_dimension
 
+    def keep_drops_in(self, record: DropRecord) -> None:
+        """So that we know our own drops, and what we carry for others, in the next stay too."""
+        record.origins = self.drops.record.origins | record.origins
+        self.drops.record, self.slots.of_others = record, record.of_others
+
     @property
     def claims(self) -> Claims:
         # Another world's chunks would make ours lapse.
@@ -254,7 +261,7 @@ class World:
 
     def note_blow(self, entity: Entity) -> None:
         """We are striking it. A hit that follows at once is ours if the server names nobody."""
-        self._blow = entity.id, trio.current_time()
+        self._blow, entity.hit_by = (entity.id, trio.current_time()), self.entity_id
 
     def _credit_blow(self, damage: m.Damage) -> m.Damage:
         target, struck_at = self._blow
@@ -313,6 +320,7 @@ class World:
             self._holdover.apply(message, self.pose.position.cell)
             self._holdover = None if self._holdover.is_over else self._holdover
         self.claimer.hear(message)
+        self.drops.hear(message)
         for listener in tuple(self._listeners):
             listener(message)
         self._changed.fire()
@@ -320,7 +328,9 @@ class World:
     def _change_blocks(self, states: Mapping[BlockPos, int]) -> None:
         before = {cell: self.terrain.state(*cell) for cell in states}
         self.terrain.update(states.items())
-        self.claimer.changed({cell: old for cell, old in before.items() if old != states[cell]})
+        before = {cell: old for cell, old in before.items() if old != states[cell]}
+        self.claimer.changed(before)
+        self.drops.changed(before)
 
     def _note_overlay(self, overlay: m.SystemChat) -> None:
         """The game's own word on building is not displaced by a plugin's running display."""
@@ -385,7 +395,7 @@ class World:
             self._holdover = Holdover(terrain, self.terrain, self.entities, here, view)
         kept = self.vitals.attributes if place.keep_attributes else {}
         self.vitals = Vitals(place.game_mode, attributes=kept)
-        self.slots = Slots(self.game.version)
+        self.slots = Slots(self.game.version, self.drops.record.of_others)
         self._vehicle_id = None
 
     def _empty_terrain(self, place: m.Respawn) -> Terrain:

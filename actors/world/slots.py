@@ -62,8 +62,10 @@ def totals_of(stacks: Iterable[Stack | None]) -> Counter[str]:
 
 
 class Slots:
-    def __init__(self, version: Version) -> None:
+    def __init__(self, version: Version, of_others: Counter[str] | None = None) -> None:
         self._version = version
+        self.of_others = Counter[str]() if of_others is None else of_others
+        """What the server handed us as we passed somebody's drops. We only look after it."""
         self.own = Window(0, STORAGE.start, slots=[None] * (OFF_HAND + 1))
         self.open: Window | None = None
         self.opening: BlockPos | None = None
@@ -101,8 +103,15 @@ class Slots:
         return ((slot, stack) for slot in slots if (stack := self[slot]) is not None)
 
     def totals(self) -> Counter[str]:
-        """How many of each item we carry, armour being worn aside."""
+        """How many of each item we have of our own, armour being worn aside."""
+        return self.all_carried() - self.of_others if self.of_others else self.all_carried()
+
+    def all_carried(self) -> Counter[str]:
+        """`totals`, and `of_others` too."""
         return totals_of(stack for _, stack in self.stacks())
+
+    def is_only_anothers(self, stack: Stack) -> bool:
+        return stack.name in self.of_others and not self.totals()[stack.name]
 
     def find(self, name: str) -> int | None:
         """A slot with this item: the held one if it has, else the easiest to reach."""

@@ -41,7 +41,7 @@ async def test_a_tame_wolf_is_no_prey():
         [seen] = hunting.prey(game.world, ["wolf"])
         game.player.send(EntityData(wolf, {seen.type.metadata.index("flags"): ("byte", 4)}))
         await game.settle()
-        assert not hunting.prey(game.world, ["wolf"])
+        assert not list(hunting.prey(game.world, ["wolf"]))
 
 
 def mob_in(world, name, at=(3, 64, 0), **data):
@@ -85,7 +85,7 @@ def test_every_sign_of_an_owner_spares_a_mob_and_no_other_flag_does(version):
     owned = list(filter(None, (mob_in(world, name, **data) for name, data in OWNED)))
     wild = [mob_in(world, name, **data) for name, data in WILD]
     assert len(owned) >= 26 and not any(map(is_fair_game, owned))
-    assert hunting.prey(world, world.game.entities.by_name) == wild
+    assert list(hunting.prey(world, world.game.entities.by_name)) == wild
 
 
 @pytest.mark.parametrize(
@@ -95,6 +95,6 @@ def test_a_lead_or_a_saddle_spares_an_animal_while_it_is_on(kind, on, off):
     world = empty_world()
     pig = mob_in(world, "pig")
     world.apply(kind(pig.id, on))
-    assert not hunting.prey(world, ["pig"])
+    assert not list(hunting.prey(world, ["pig"]))
     world.apply(kind(pig.id, off))
-    assert hunting.prey(world, ["pig"]) == [pig]
+    assert list(hunting.prey(world, ["pig"])) == [pig]

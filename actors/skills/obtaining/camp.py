@@ -50,12 +50,17 @@ async def smelt(body: Body, step: Smelt, errand: Errand) -> None:
     fuel = step.fuel, math.ceil(step.fuel_count * count / step.count)
     furnace = await _station(body, FURNACE, errand)
     errand.add(_SMELTING, furnace)
-    await smelting.load(body, furnace, step.ingredient, count, fuel)
+    try:
+        await smelting.load(body, furnace, step.ingredient, count, fuel)
+    except BodyError as error:
+        if error.reason != "not-ours":
+            raise
     await finish_smelting(body, errand)
 
 
 async def finish_smelting(body: Body, errand: Errand) -> None:
     """What is in a furnace is not in the inventory, so no plan is made before this."""
+    body = _naming_unclaimed(body, errand)
     for furnace in errand.cells(_SMELTING):
         try:
             if _may_be_there(body, furnace, FURNACE):
@@ -69,14 +74,19 @@ async def finish_smelting(body: Body, errand: Errand) -> None:
             else:
                 body.progress.notes.append(f"the furnace at {furnace} is gone, or too far back")
         except BodyError as error:
-            if error.reason not in NO_ROUTE:
+            if error.reason == "not-ours":
+                body.progress.notes.append(f"{error.why}, so we left it")
+                errand.remove(_OURS, furnace)
+            elif error.reason in NO_ROUTE:
+                body.progress.notes.append(f"the furnace at {furnace} is out of reach now")
+            else:
                 raise
-            body.progress.notes.append(f"the furnace at {furnace} is out of reach now")
         errand.remove(_SMELTING, furnace)
 
 
 async def pack_up(body: Body, errand: Errand) -> None:
     """Take back the stations that we put down."""
+    body = _naming_unclaimed(body, errand)
     for cell in errand.cells(_OURS):
         name = body.world.terrain.block(cell).name
         try:
@@ -84,11 +94,16 @@ async def pack_up(body: Body, errand: Errand) -> None:
                 await make_room(body, errand)
                 await mining.mine(body, cell)
         except BodyError as error:
-            if error.reason not in (*NO_ROUTE, "no-tool", "full", "server-refused"):
+            if error.reason not in (*NO_ROUTE, "no-tool", "full", "server-refused", "not-ours"):
                 raise
             body.progress.notes.append(f"left our {name} at {cell}: {error.why}")
         await pick_up_lying(body, (TABLE, FURNACE), errand)
         errand.remove(_OURS, cell)
+
+
+def _naming_unclaimed(body: Body, errand: Errand) -> Body:
+    """A job's own record of its stations counts where the claims have none."""
+    return body.naming(*(at for at in errand.cells(_OURS) if body.world.claims.at(at) is None))
 
 
 def _may_be_there(body: Organs, cell: BlockPos, name: str) -> bool:

@@ -16,9 +16,9 @@ from actors.skills.elsewhere import MOST_REFUSALS, leave_refused_land
 from actors.skills.obtaining.caution import perils
 from actors.skills.obtaining.errand import REFUSED, SHUNNED, Errand
 from actors.skills.obtaining.room import make_room
-from actors.skills.obtaining.sighting import targets_for, wild_prey
+from actors.skills.obtaining.sighting import targets_for
 from actors.skills.obtaining.upkeep import has_digger
-from actors.skills.pickup import drops_near, pick_up_or_note
+from actors.skills.pickup import free_drops_near, pick_up_or_note
 
 _TRIED = "tried"
 _DIG_COST = 1.25
@@ -190,18 +190,15 @@ async def hunt(body: Body, step: Hunt, errand: Errand) -> None:
     goal, escaped = world.slots.totals()[step.item] + step.count, set[int]()
     await pick_up_lying(body, [step.item], errand, goal)
     while world.slots.totals()[step.item] < goal:
-        mobs = [
-            mob
-            for mob in wild_prey(world, step.names)
-            if mob.id not in escaped and errand.allows(world, mob.position.cell)
-        ]
-        if not mobs:
+        mobs = (mob for mob in hunting.prey(world, step.names) if mob.id not in escaped)
+        mob = next((mob for mob in mobs if errand.allows(world, mob.position.cell)), None)
+        if mob is None:
             return
         await make_room(body, errand)
         try:
-            place = await hunting.run_down(body, mobs[0])
+            place = await hunting.run_down(body, mob)
         except BodyError as error:
-            escaped.add(mobs[0].id)
+            escaped.add(mob.id)
             if error.reason not in hunting.ESCAPED or len(escaped) >= _MOST_FAILURES:
                 raise
             continue
@@ -213,7 +210,7 @@ async def pick_up_lying(
 ) -> None:
     """What an interrupted dig left, or fell where we did not expect it."""
     world = body.world
-    for drop in drops_near(world, world.pose.position, _DROPS_WITHIN):
+    for drop in free_drops_near(world, world.pose.position, _DROPS_WITHIN):
         name = drop.stack.name if drop.stack and not drop.thrown_by_us else ""
         if name in items and world.slots.totals()[name] < enough:
             await make_room(body, errand)

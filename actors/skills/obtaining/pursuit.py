@@ -12,6 +12,7 @@ from actors.movement import Goal
 from actors.movement.trip import NO_ROUTE
 from actors.planning import TABLE, Craft, Hunt, Mine, Plan, Smelt, Surroundings, make_plan
 from actors.runtime import BodyError, off_loop
+from actors.skills import hunting
 from actors.skills.body import Body
 from actors.skills.exploring import explore
 from actors.skills.obtaining import (
@@ -145,7 +146,7 @@ async def _look(body: Body, wanted: Mapping[str, int], errand: Errand) -> _Outlo
         if isinstance(step, Mine):
             in_sight = bool(await sighting.targets_for(world, step, errand))
         elif isinstance(step, Hunt):
-            mobs = sighting.wild_prey(world, step.names)
+            mobs = hunting.prey(world, step.names)
             in_sight = any(errand.allows(world, mob.position.cell) for mob in mobs)
         else:
             return _Outlook(plan, True)

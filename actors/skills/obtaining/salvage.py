@@ -10,7 +10,7 @@ from actors.runtime import TICK, BodyError
 from actors.skills.body import Body
 from actors.skills.obtaining.caution import monsters_near
 from actors.skills.obtaining.errand import Errand
-from actors.skills.pickup import drops_near, pick_up
+from actors.skills.pickup import drops_near, free_drops_near, pick_up
 from actors.world import World
 
 _LAST_DEATH, _GOING_BACK = "lastDeath", "goingBack"
@@ -35,17 +35,18 @@ async def fetch_dropped(body: Body, errand: Errand) -> None:
         grave, seconds = death.position, _LIFETIME_SECONDS - (now_ms() - died_at) / 1000
         seconds = min(seconds, _LONGEST_SECONDS)
         in_time = body.world.pose.position.distance(grave.centre) < seconds * _BLOCKS_PER_SECOND
+        since = trio.current_time() - (now_ms() - died_at) / 1000 - _SHOWING_SECONDS
         why: str | None = "it is too far"
         if in_time and errand.allows(body.world, grave):
             errand.begin(f"fetch our things from {grave}", memo.get("steps", 1))
             with trio.move_on_after(body.world.pace.scaled(seconds)):
-                why = await _fetch(body, grave, seconds / TICK)
+                why = await _fetch(body, grave, seconds / TICK, since)
         if why:
             body.progress.notes.append(f"left what we dropped at {grave}: {why}")
     memo.pop(_GOING_BACK, None)
 
 
-async def _fetch(body: Body, grave: BlockPos, ticks: float) -> str | None:
+async def _fetch(body: Body, grave: BlockPos, ticks: float, since: float) -> str | None:
     """Look from a distance first. Returns why we gave up, if we did."""
     world, point = body.world, grave.centre
     if grave.y < world.terrain.min_y:
@@ -57,23 +58,26 @@ async def _fetch(body: Body, grave: BlockPos, ticks: float) -> str | None:
         if not _danger(world, grave):
             goal = Goal.near(point, _BESIDE, _BESIDE, _BESIDE)
             await body.travel_until(lambda: _danger(world, grave), [goal], max_cost=ticks)
-        return _danger(world, grave) or await _pick_up_all(body, grave)
+        return _danger(world, grave) or await _pick_up_all(body, grave, since)
     except BodyError as error:
         if error.reason not in (*NO_ROUTE, "full"):
             raise
         return error.why
 
 
-async def _pick_up_all(body: Body, grave: BlockPos) -> str | None:
-    missed = set[int]()
+async def _pick_up_all(body: Body, grave: BlockPos, since: float) -> str | None:
+    """What has appeared there `since` our death is ours, unless we saw who else dropped it."""
+    world, missed = body.world, set[int]()
+    for drop in drops_near(world, grave.centre, _SCATTER):
+        world.drops.adopt(drop, since)
     while len(missed) < _MOST_MISSED:
-        lying = [d for d in drops_near(body.world, grave.centre, _SCATTER) if d.id not in missed]
+        lying = [d for d in free_drops_near(world, grave.centre, _SCATTER) if d.id not in missed]
         if not lying:
             break
         try:
             await pick_up(body, lying[0])
         except BodyError as error:
-            if error.reason != "unreachable":
+            if error.reason not in ("unreachable", "not-ours"):
                 raise
             missed.add(lying[0].id)
     return "some of it is out of reach" if missed else None

@@ -5,9 +5,8 @@ import math
 from collections.abc import Collection, Iterator
 
 import numpy as np
-from numpy.typing import NDArray
 
-from actors.game import BlockPos, GameData, Vec3
+from actors.game import BlockPos, Vec3
 from actors.game.drops import Yield
 from actors.game.secrets import is_ore, is_secret
 from actors.gate import Land
@@ -18,18 +17,15 @@ from actors.skills.hunting import prey
 from actors.skills.mining import touches
 from actors.skills.obtaining.caution import perils
 from actors.skills.obtaining.errand import REFUSED, SHUNNED, SPARED, Errand
-from actors.world import Entity, Terrain, World
+from actors.world import Terrain, World
 from actors.world.limits import Area
 from actors.world.search import find_blocks
-
-Flags = NDArray[np.bool_]
 
 _SURVEY_RADIUS, _ROCK_RADIUS = 48, 6
 _RADII = (6, 20, 64)
 _ORE_RADII = (6, 64, 128)
 _TALLEST_SEARCH = 140
 _MOST_TARGETS, _MOST_EXAMINED = 8, 400
-_PEN_RADIUS = 8
 _MOST_PROBES = 4
 # In seconds: to get one block nearer, and to put up with rock, each monster or water by a target.
 _WALK, _TUNNEL, _SHAFT, _BURIED, _GUARDED, _WET = 0.25, 1.5, 1.3, 2.0, 20.0, 150.0
@@ -49,8 +45,9 @@ async def nearest_sources(world: World, wanted: Collection[str]) -> dict[str, fl
         return near | _nearest_kinds(terrain, growth, here, _SURVEY_RADIUS, -24, top)
 
     seen = await off_loop(look)
-    for mob in reversed(wild_prey(world, {s.found.source for s in sources if s.is_mob})):
-        seen[mob.type.name] = mob.position.distance(world.pose.position)
+    for kind in sorted({s.found.source for s in sources if s.is_mob}):
+        if mob := next(prey(world, [kind]), None):
+            seen[kind] = mob.position.distance(world.pose.position)
     return seen
 
 
@@ -67,22 +64,6 @@ def _nearest_kinds(
         blocks.of_id(kind).name: math.sqrt(squares[kinds == kind].min())
         for kind in np.unique(kinds).tolist()
     }
-
-
-def wild_prey(world: World, kinds: Collection[str]) -> list[Entity]:
-    """Nearest first. An animal near a fence is taken to be somebody's livestock."""
-    fences = _fences(world.game)
-
-    def is_penned(cell: BlockPos) -> bool:
-        low, high = (cell.offset(_PEN_RADIUS * s, 2 * s, _PEN_RADIUS * s) for s in (-1, 1))
-        return bool(fences[world.terrain.region(low, high)].any())
-
-    return [m for m in prey(world, kinds) if is_hostile(m) or not is_penned(m.position.cell)]
-
-
-@functools.cache
-def _fences(game: GameData) -> Flags:
-    return game.blocks.flags(game.block_tags["fences"] | game.block_tags["fence_gates"])
 
 
 async def targets_for(world: World, step: Mine, errand: Errand) -> list[BlockPos]:

@@ -1,4 +1,4 @@
-"""Fetching from our own chests what would otherwise have to be gathered."""
+"""Fetching what we stored, or what is shared, if it would otherwise have to be gathered."""
 
 from collections import Counter
 from collections.abc import Mapping
@@ -26,10 +26,10 @@ async def fetch_stored(body: Body, wanted: Mapping[str, int], errand: Errand) ->
         if useful := await off_loop(
             partial(_useful, world, world.slots.totals(), wanted, remembered)
         ):
-            errand.begin(f"fetch {', '.join(useful)} from our chest at {chest}", 1)
+            errand.begin(f"fetch {', '.join(useful)} from the chest at {chest}", 1)
             try:
                 await going.come_in_sight_of(body, chest)
-                await storing.take(body, chest, useful)
+                await storing.take(body.naming(chest), chest, useful, only_ours=True)
             except BodyError as error:
                 if error.reason not in _NOT_TO_BE_HAD:
                     raise

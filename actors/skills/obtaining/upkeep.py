@@ -7,7 +7,7 @@ from actors.game.secrets import is_ore
 from actors.planning import Mine, Plan, Source, Surroundings, ways_for
 from actors.skills.obtaining.caution import has_monsters
 from actors.skills.obtaining.errand import Errand
-from actors.skills.obtaining.sighting import wild_prey
+from actors.skills.hunting import prey
 from actors.world import World
 
 DIGGER, _SWORD = "stone_pickaxe", "stone_sword"
@@ -49,7 +49,7 @@ def _meal(world: World, carried: Counter[str]) -> dict[str, int]:
         kinds = [way.found.source for way in ways.to(raw) if isinstance(way, Source)]
         grazing = any(
             mob.position.distance(here) <= _CLOSE_BY and abs(mob.position.y - here.y) <= 8
-            for mob in wild_prey(world, kinds)
+            for mob in prey(world, kinds)
         )
         if grazing or carried[raw]:
             return {meal: carried[meal] + max(carried[raw], _PORTIONS * grazing)}

@@ -82,7 +82,7 @@ class Deliver(Objective):
             shift.report(phase, shift.done, self.count)
 
         wanted = Obtain(self.item, self._left(shift))
-        if shift.world.slots.totals()[self.item] < wanted.count or "errand" in shift.memo:
+        if shift.world.slots.all_carried()[self.item] < wanted.count or "errand" in shift.memo:
             await wanted.procure(shift, shift.memo.setdefault("errand", {}), report)
             del shift.memo["errand"]
 
@@ -94,7 +94,7 @@ class Deliver(Objective):
             player = await meeting.seek(body, self.who, Vec3(*seen) if seen else None)
             memo["seen"] = list(player.position.cell)
             await meeting.face_for_throw(body, player)
-            had, count = world.slots.totals()[self.item], self._left(shift)
+            had, count = world.slots.all_carried()[self.item], self._left(shift)
             throw = {"count": count, "had": had, "at": list(world.pose.position)}
             memo["throw"] = throw | {"others": [str(d.uuid) for d in self._lying(world, throw)]}
             await shift.save()
@@ -111,7 +111,10 @@ class Deliver(Objective):
         if "out" not in throw:
             # We may have been cut off before all of it had left us.
             await world.round_trip()
-            gone = max(throw["had"] - world.slots.totals()[self.item], 0) + throw.get("back", 0)
+            left = world.slots.all_carried()[self.item]
+            gone = max(throw["had"] - left, 0) + throw.get(
+                "back", 0
+            )
             throw["out"] = min(throw["count"], gone) if throw["had"] else throw["count"]
 
         def unaccounted() -> int:
@@ -127,6 +130,7 @@ class Deliver(Objective):
             shift.result["inferred"] = shift.result.get("inferred", 0) + count
             shift.report("handing over", shift.done + count, self.count)
         for drop in self._lying(world, throw) if unaccounted() > 0 else ():
+            world.drops.adopt(drop)
             await pick_up_or_note(body, drop)
         del shift.memo["throw"]
         if throw.get("missed") and not throw.get("lost") and not self._lying(world, throw):

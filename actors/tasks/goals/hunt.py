@@ -90,15 +90,21 @@ class Hunt(Objective):
         search = shift.memo.setdefault("search", {"centre": list(world.pose.position.cell)})
         centre, radius = BlockPos(*search["centre"]), int(min(_SEARCH_RADIUS, farthest))
 
+        kept: BodyError | None = None
+
         async def look() -> Entity | None:
+            nonlocal kept
             near = (m for m in hunting.prey(world, [self.who]) if m.id not in escaped)
-            return next((m for m in near if m.position.distance(centre.centre) <= farthest), None)
+            mob = next((m for m in near if m.position.distance(centre.centre) <= farthest), None)
+            if mob is None and kept is None:
+                kept = hunting.only_kept(world, [self.who])
+            return mob
 
         shift.report("searching", shift.done, self.count)
         if mob := await exploring.explore(body, centre, radius, look, search):
             return mob
         shift.memo.pop("search", None)
-        raise BodyError(
+        raise kept or BodyError(
             f"we found no {'more ' if shift.done else ''}{self.who} within {radius} blocks",
             reason="not-found",
             hint="mc_goal goto somewhere else",

@@ -9,7 +9,7 @@ from actors.movement import Goal
 from actors.runtime import TICK
 from actors.skills import Body, mining
 from actors.skills.going import come_in_sight_of
-from actors.skills.pickup import pick_up_near
+from actors.skills.pickup import adopt_near, pick_up_near
 from actors.tasks.objective import Objective
 from actors.tasks.scene import Scene
 from actors.tasks.shift import Shift
@@ -75,6 +75,7 @@ class Mine(Objective):
 
     async def _fetch(self, body: Body, block: str) -> None:
         drops = body.world.game.blocks.named(block).drops if self.fetch else ()
+        adopt_near(body.world, BlockPos(*self.cell).centre, _DROP_RADIUS, drops)
         await pick_up_near(body, BlockPos(*self.cell).centre, _DROP_RADIUS, drops)
 
 

@@ -62,11 +62,9 @@ class Obtain(Objective):
         async def chests() -> Mapping[BlockPos, Mapping[str, int]]:
             known = await memory.places("chest", limit=MOST_LISTED)
             return {
-                place.position: (place.contents or {})
-                if place.ours or place.shared
-                else place.stored
+                place.position: (place.contents or {}) if place.shared else place.stored
                 for place in known
-                if place.ours or place.shared or place.stored
+                if place.shared or place.stored
             }
 
         async def last_death() -> Place | None:

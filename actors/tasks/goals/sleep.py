@@ -3,6 +3,7 @@ from functools import partial
 import attrs
 
 from actors.game import BlockPos, Item
+from actors.gate import whose_station
 from actors.runtime import BodyError
 from actors.skills import Body, sleeping, stations
 from actors.skills.going import come_in_sight_of
@@ -24,7 +25,7 @@ class Sleep(Objective):
     async def check(self, scene: Scene) -> None:
         sleeping.check_may_sleep(scene.world)
         if not await _beds(scene) and not _carried_bed(scene.world):
-            raise _no_bed()
+            raise await _no_bed(scene)
 
     async def preview(self, scene: Scene) -> Preview:
         try:
@@ -54,7 +55,7 @@ class Sleep(Objective):
 
 
 async def _go_to_bed(shift: Shift, body: Body) -> BlockPos:
-    failure = _no_bed()
+    failure = await _no_bed(shift.scene)
     for bed in await _beds(shift.scene):
         try:
             await come_in_sight_of(body, bed)
@@ -77,15 +78,17 @@ async def _beds(scene: Scene) -> list[BlockPos]:
     world = scene.world
     beds = await nearby(scene, world.tagged("beds"), _NEAR)
     far = [] if _carried_bed(world) else await remembered(scene, "bed")
-    return list(dict.fromkeys(beds + far))
+    return [bed for bed in dict.fromkeys(beds + far) if whose_station(world, bed).is_free]
 
 
 def _carried_bed(world: World) -> Item | None:
     return next((s.item for _, s in world.slots.stacks() if s.name.endswith("_bed")), None)
 
 
-def _no_bed() -> BodyError:
-    return BodyError(
+async def _no_bed(scene: Scene) -> BodyError:
+    beds = await nearby(scene, scene.world.tagged("beds"), _NEAR)
+    hint = "mc_goal obtain white_bed, or mc_act use with its x,y,z"
+    return stations.refusal(scene.world, beds, hint) or BodyError(
         "we see, remember and carry no bed",
         reason="not-found",
         hint="get one with mc_goal obtain white_bed",

@@ -81,10 +81,11 @@ class Smelt(Objective):
             done = before + body.progress.gained[self.item]
             shift.report("fetching", done, max(shift.total, done))
 
-        await come_in_sight_of(body, BlockPos(*self.cell))
+        cell = BlockPos(*self.cell)
+        await come_in_sight_of(body, cell)
         shift.memo["had"] = [carried, before]
         with shift.measuring(gauge):
-            furnace = await smelting.unload(body, BlockPos(*self.cell))
+            furnace = await smelting.unload(body.naming(cell), cell, only=self.item)
         del shift.memo["had"]
         return furnace
 

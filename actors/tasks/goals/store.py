@@ -5,6 +5,7 @@ from typing import Self
 import attrs
 
 from actors.game import BlockPos
+from actors.gate import whose_station
 from actors.movement.hazards import SCAFFOLDS
 from actors.runtime import BodyError
 from actors.skills import Body, stations, storing, windows
@@ -30,7 +31,7 @@ class Store(Objective):
     item: str | None = None
     """Only this, and all of it."""
     radius: int = 16
-    """For chests that are not ours."""
+    """For chests that we do not remember."""
 
     def __str__(self) -> str:
         return f"store {self.item or 'what we can spare'}"
@@ -44,7 +45,7 @@ class Store(Objective):
         where = f"the chest at {chests[0]}" if chests else "a chest that we put down"
         homeless = spare and not chests and scene.world.slots.find("chest") is None
         steps = [f"put {count} {name} in {where}" for name, count in spare.items()]
-        return Preview(steps, shortages=[_no_chest(tried=False).why] if homeless else [])
+        return Preview(steps, shortages=[(await self._lack(scene)).why] if homeless else [])
 
     async def run(self, shift: Shift) -> str:
         if (putting := shift.memo.pop("putting", None)) and shift.follows_outage:
@@ -60,7 +61,7 @@ class Store(Objective):
             shift.report("storing", shift.done, shift.done + spare.total())
             chest = next((c for c in await self._chests(shift.scene) if c not in tried), None)
             if chest is None and world.slots.find("chest") is None:
-                raise _no_chest(tried=bool(tried))
+                raise _no_chest(tried=True) if tried else await self._lack(shift.scene)
             chest = chest or await stations.put_down(body, world.game.items.named("chest"))
             tried.append(chest)
             try:
@@ -93,13 +94,21 @@ class Store(Objective):
         return spare - Counter({max(SCAFFOLDS, key=spare.__getitem__): _BLOCKS_KEPT})
 
     async def _chests(self, scene: Scene) -> list[BlockPos]:
-        """Ours first. We could take nothing back from a protected one."""
+        """Ours, then shared ones. We could take nothing back from a protected one."""
         world = scene.world
-        kinds = [name for name in storing.containers(world) if name not in _SHUNNED]
-        chests = await remembered(scene, "chest", ours=True) + await nearby(
-            scene, kinds, self.radius
-        )
-        return [cell for cell in chests if not world.is_off_limits(cell)]
+        chests = await remembered(scene, "chest", ours=True) + await self._near(scene)
+        chests += await remembered(scene, "chest")
+        usable = (c for c in dict.fromkeys(chests) if world.terrain.block(c).name not in _SHUNNED)
+        return [c for c in usable if whose_station(world, c).is_free and not world.is_off_limits(c)]
+
+    async def _near(self, scene: Scene) -> list[BlockPos]:
+        kinds = [name for name in storing.containers(scene.world) if name not in _SHUNNED]
+        return await nearby(scene, kinds, self.radius)
+
+    async def _lack(self, scene: Scene) -> BodyError:
+        hint = "mc_goal obtain chest, and it will be put down; or mc_chest put with its x,y,z"
+        theirs = stations.refusal(scene.world, await self._near(scene), hint)
+        return theirs or _no_chest(tried=False)
 
 
 def _count(shift: Shift, chest: str, moved: Counter[str]) -> None:

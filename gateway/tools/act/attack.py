@@ -24,7 +24,7 @@ async def run(call: Call, arguments: ActArguments) -> Result:
     call.so_far = so_far
     try:
         with naming("who"):
-            kill = await bot.attack(arguments.who, progress=progress)
+            kill = await bot.attack(arguments.who, at=arguments.point, progress=progress)
     except BodyError as error:
         gone = error.reason == "gone"
         raise
@@ -45,8 +45,10 @@ MODE = Mode(
     "who, or the nearest monster",
     run,
     """Chase `who` for up to 24 blocks and strike with the best weapon carried, using a shield in
-    the off-hand. With no `who`: the nearest monster, else any mob within reach. `killed` needs the
-    server to show the death; a target that just vanishes is `gone`. Returns `swings`, `hits` (as
-    the server confirmed), `targetHealth`, our own `health` and, after a kill, `at` and `distance`,
-    where the drops lie. Players are refused unless the user has set `ALLOW_PVP`.""",
+    the off-hand. With no `who`: the nearest monster, else a farm animal within reach. A mob that
+    is [somebody's](neighbours.md) is attacked only if x,y,z says where it stands. `killed` needs
+    the server to show the death; a target that just vanishes is `gone`. Returns `swings`, `hits`
+    (as the server confirmed), `targetHealth`, our own `health` and, after a kill, `at` and
+    `distance`, where the drops lie. Players are refused unless the user has set
+    `ALLOW_PVP`.""",
 )
