@@ -14,6 +14,7 @@ import attrs
 
 from actors.game import BlockPos, Vec3
 from actors.gate import whose_block
+from actors.movement import skirting
 from actors.movement.search import Ending, Goal, Route, Step, TravelRules
 from actors.movement.steps import Blocked, Stalled, Stepper, Strayed
 from actors.protocol import messages as m
@@ -101,6 +102,13 @@ class Trip:
             unbreakable=self._unbreakable,
         )
         route = await plan(rules)
+        at_leisure = not (rules.urgent or rules.desperate or route.ending is Ending.NO_PATH)
+        if at_leisure and (drops := skirting.drops_on(self._world, route)):
+            dearest = min(rules.max_cost, route.ticks + skirting.LONGEST_DETOUR)
+            skirted = attrs.evolve(rules, avoid=(*rules.avoid, *drops))
+            detour = await plan(attrs.evolve(skirted, max_cost=dearest))
+            if detour.ending is route.ending:
+                route, rules = detour, skirted
         if rules.desperate or self._gave_up_at == refusals.count or not self._is_barred(route):
             return route
         wary = await plan(rules, heed_refusals=True)

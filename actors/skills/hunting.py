@@ -1,5 +1,6 @@
 """Choosing a mob to hunt, running it down, and taking what it drops."""
 
+import math
 from collections.abc import Collection, Iterator
 
 import trio
@@ -20,12 +21,14 @@ _LONGEST_CHASE_SECONDS = 180.0
 _SPOILS_RADIUS, _SPOILS_SECONDS = 4.0, 1.0
 
 
-def prey(world: World, kinds: Collection[str]) -> Iterator[Entity]:
+def prey(world: World, kinds: Collection[str], within: float = math.inf) -> Iterator[Entity]:
     """The wild and ours: nearest first, but last where the server has refused us.
 
     Each is judged only when it is reached, since that takes a look at the land round it.
     """
-    return (mob for mob in _grown(world, kinds) if whose_mob(world, mob).is_free)
+    here = world.pose.position
+    near = (mob for mob in _grown(world, kinds) if mob.position.distance(here) <= within)
+    return (mob for mob in near if whose_mob(world, mob).is_free)
 
 
 def only_kept(world: World, kinds: Collection[str]) -> BodyError | None:

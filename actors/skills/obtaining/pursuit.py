@@ -193,7 +193,12 @@ async def _search(body: Body, step: Mine | Hunt, wanted: Mapping[str, int], erra
             await gathering.prospect(body, step, depth, errand)
             return
 
+    kept: BodyError | None = None
+
     async def can_begin() -> bool | None:
+        nonlocal kept
+        if isinstance(step, Hunt) and kept is None:
+            kept = hunting.only_kept(body.world, step.names)
         return (await _look(body, wanted, errand)).in_sight or None
 
     centre = BlockPos(*errand.memo[ORIGIN])
@@ -204,7 +209,7 @@ async def _search(body: Body, step: Mine | Hunt, wanted: Mapping[str, int], erra
         del errand.memo["searches"], errand.memo[ORIGIN]
         if isinstance(step, Mine) and (spared := errand.memo.pop(SPARED, {}).get(step.item)):
             raise BodyError(spared, reason="not-ours", hint=Land.ADVICE)
-        raise BodyError(
+        raise kept or BodyError(
             f"we found no {step.names[0]} within {radius} blocks of {centre}",
             reason="not-found",
             hint="mc_goal goto another biome, then ask again",

@@ -5,9 +5,9 @@ from collections import Counter
 from actors.digging.speed import is_worn
 from actors.game.secrets import is_ore
 from actors.planning import Mine, Plan, Source, Surroundings, ways_for
+from actors.skills.hunting import prey
 from actors.skills.obtaining.caution import has_monsters
 from actors.skills.obtaining.errand import Errand
-from actors.skills.hunting import prey
 from actors.world import World
 
 DIGGER, _SWORD = "stone_pickaxe", "stone_sword"
@@ -47,10 +47,7 @@ def _meal(world: World, carried: Counter[str]) -> dict[str, int]:
         return {}
     for meal, raw in sorted(raws.items(), key=lambda pair: -carried[pair[1]]):
         kinds = [way.found.source for way in ways.to(raw) if isinstance(way, Source)]
-        grazing = any(
-            mob.position.distance(here) <= _CLOSE_BY and abs(mob.position.y - here.y) <= 8
-            for mob in prey(world, kinds)
-        )
+        grazing = any(abs(mob.position.y - here.y) <= 8 for mob in prey(world, kinds, _CLOSE_BY))
         if grazing or carried[raw]:
             return {meal: carried[meal] + max(carried[raw], _PORTIONS * grazing)}
     return {}

@@ -112,9 +112,7 @@ class Deliver(Objective):
             # We may have been cut off before all of it had left us.
             await world.round_trip()
             left = world.slots.all_carried()[self.item]
-            gone = max(throw["had"] - left, 0) + throw.get(
-                "back", 0
-            )
+            gone = max(throw["had"] - left, 0) + throw.get("back", 0)
             throw["out"] = min(throw["count"], gone) if throw["had"] else throw["count"]
 
         def unaccounted() -> int:
