@@ -87,7 +87,7 @@ def check_blow(world: World, entity: Entity, intent: Intent) -> None:
 
 
 def check_touch(world: World, entity: Entity, intent: Intent) -> None:
-    cell, held = entity.position.cell, world.slots.held
+    cell, held = _standing_in(entity), world.slots.held
     changes = held is not None and held.name in ("name_tag", "lead")
     if changes or not entity.type.name.endswith(_ONLY_TALKED_TO):
         world.limits.check_unprotected(cell, world.dimension)
@@ -100,7 +100,7 @@ def check_pickup(world: World, drop: Entity, intent: Intent) -> None:
     world.limits.check_not_halted()
     whose = whose_drop(world, drop)
     if whose.owner is not Owner.OURS:
-        world.limits.check_unprotected(drop.position.cell, world.dimension)
+        world.limits.check_unprotected(_standing_in(drop), world.dimension)
     if drop not in intent.named:
         _check_free(
             whose, f"the {drop.stack.name if drop.stack else 'item'} at {drop.position.cell}"
@@ -122,7 +122,7 @@ def _check_may_harm(world: World, entity: Entity, how: str) -> None:
     if entity.type.name == "player":
         world.limits.check_pvp(f"{how} {world.entities.name_of(entity)}")
     elif not is_hostile(entity) or (entity.data.get("custom_name") and entity.hurt_us_at < 0):
-        _check_spared(world, [entity.position.cell], f"{how} the {entity.type.name}, and so")
+        _check_spared(world, [_standing_in(entity)], f"{how} the {entity.type.name}, and so")
 
 
 def _check_danger(world: World, danger: str | None, at: BlockPos | None, intent: Intent) -> None:
@@ -160,6 +160,11 @@ def _check_free(whose: Whose, what: str) -> None:
 def _is_near_an_area(world: World, cell: BlockPos) -> bool:
     areas = world.limits.areas_in(world.dimension)
     return any(cell._replace(y=a.low.y) in a.inset(-_FLOW_AND_FIRE_BLOCKS) for a in areas)
+
+
+def _standing_in(entity: Entity) -> BlockPos:
+    """Some servers put its feet a hair under the floor."""
+    return entity.position.offset(0.0, 0.05, 0.0).cell
 
 
 def _the(world: World, entity: Entity) -> str:

@@ -16,7 +16,7 @@ _LARGEST_PIT = 256
 """Cells of floor. Bare ground that shuts in more than this is a valley."""
 _WALLS_ASKED = 16
 _BY_A_BUILDING, _A_BUILDING = 3, 6
-"""So many of somebody's blocks within that distance are more than a stray post."""
+"""A distance, and the fewest of somebody's blocks within it."""
 _LURE_BLOCKS, _BESIDE_A_PLAYER, _ONE_PILE = 10.0, 8.0, 3.0
 _LURES = ("wheat", "_seeds", "carrot", "potato", "beetroot", "_on_a_stick", "lead", "hay_block")
 _LITTER = (
@@ -96,13 +96,21 @@ def _whose_ground(world: World, feet: Vec3, height: float) -> Whose:
     pen = pen_around(world, feet, height, _WIDEST_PEN)
     if pen and (len(pen.floor) <= _LARGEST_PIT or _is_built(world, pen.walls)):
         return _somebodys("it is in a pen")
-    span = range(-_BY_A_BUILDING, _BY_A_BUILDING + 1)
-    around = (cell.offset(x, y, z) for y in (0, 1) for x in span for z in span)
-    solid = (at for at in around if not world.terrain.block(at).replaceable)
-    if sum(not whose_block(world, at).is_free for at in solid) >= _A_BUILDING:
-        return _somebodys("it is right by something built")
+    if _is_by_a_building(world, cell):
+        return _somebodys("it is right by a building")
     indoors = world.terrain.block(cell).replaceable and not whose_block(world, cell).is_free
     return _somebodys("it is in a building or a yard") if indoors else WILD
+
+
+def _is_by_a_building(world: World, cell: BlockPos) -> bool:
+    """Unlike a stray post or a lone wall, a building has both length and depth."""
+    span = range(-_BY_A_BUILDING, _BY_A_BUILDING + 1)
+    around = [cell.offset(x, y, z) for y in (0, 1) for x in span for z in span]
+    solid = (at for at in around if not world.terrain.block(at).replaceable)
+    if sum(not whose_block(world, at).is_free for at in solid) < _A_BUILDING:
+        return False
+    theirs = [at for at in around if not whose_block(world, at).is_free]
+    return len({at.x for at in theirs}) > 1 and len({at.z for at in theirs}) > 1
 
 
 def _is_caged(world: World, mob: Entity) -> bool:

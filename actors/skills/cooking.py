@@ -175,9 +175,8 @@ async def _visit(
         work.got += await windows.withdraw(body, window, [OUTPUT])
         cooking = window.totals([INPUT])[way.ingredient]
         wanted = max(firing.count - work.got[way.result] - cooking, 0)
-        wanted = min(
-            wanted, (window.totals(window.carried) - world.slots.of_others)[way.ingredient]
-        )
+        ours = window.totals(window.carried) - world.slots.of_others
+        wanted = min(wanted, ours[way.ingredient])
         if firing.count and (wanted or cooking):
 
             def choose(ticks: int, have: Mapping[str, int]) -> Fuel | None:

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from actors.game import BlockPos
-from actors.recall.facet import MOST_LISTED
+from actors.memory.places import MOST_LISTED
 from actors.skills import stations
 from actors.tasks.scene import Scene
 

@@ -143,6 +143,7 @@ TOOL = Tool(
         already holds counts towards `count`, so repeating a call does not load twice. It uses the
         furnace, blast furnace or smoker at x,y,z or the nearest free one within `radius`, else
         places a carried one. Unless `fuel` says otherwise it burns coal, then charcoal, then wood.
+        Only x,y,z lets it touch what somebody else has put in a furnace.
         It loads a stack at most. What is not ready within `maxWaitSec` is `remaining`, and a job
         (`taskId`) fetches it. `list` shows what we could smelt and burn.
         See [crafting](crafting.md).

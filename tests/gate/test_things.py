@@ -62,6 +62,7 @@ PLACES = {
     "by a barn": (lambda s: ring(s, "oak_planks", 3), "cow", (12.5, FEET, 0.5), False),
     "cage": (lambda s: ring(s, "glass", 3), "zombie", MIDDLE, False),
     "by a post": (lambda s: s.set_block((8, FEET, 0), "oak_fence"), "cow", MIDDLE, True),
+    "by a lone wall": (lambda s: s.fill((9, FEET, -4), (9, 66, 4), "bricks"), "cow", MIDDLE, True),
     "shallow hollow": (
         lambda s: s.fill((5, GROUND, -2), (9, GROUND, 2), "air"),
         *("cow", (7.5, GROUND, 0.5), True),

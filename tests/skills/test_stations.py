@@ -54,7 +54,8 @@ async def test_a_corridor_that_somebody_built_is_not_dug_into():
         await game.give("furnace", "stone_pickaxe")
         game.server.fill((-4, FEET, -1), (4, FEET + 2, 1), "bricks")
         await game.fill((-4, FEET, 0), (4, FEET + 1, 0), "air")
-        assert (await act(game, put_down_and_open, "furnace")).z == 0
+        at = await act(game, put_down_and_open, "furnace")
+        assert abs(at.x) > 4 or abs(at.z) > 1
         assert game.player.count("bricks") == 0 and not game.server.items
 
 

@@ -53,6 +53,7 @@ def _is_sown(game, job):
 async def _chest(game):
     game.server.set_block((7, FEET, 0), "chest")
     await game.give(coal=70)
+    await game.bot.recall.share((7, FEET, 0))
 
 
 async def _chickens(game):

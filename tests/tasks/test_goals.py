@@ -20,9 +20,16 @@ def held_by(server, cell):
     return totals
 
 
-def put_bed(server, x, z):
-    server.set_block((x, FEET, z), "red_bed", facing="east", part="foot")
-    server.set_block((x + 1, FEET, z), "red_bed", facing="east", part="head")
+async def share_bed(table, x, z):
+    table.server.set_block((x, FEET, z), "red_bed", facing="east", part="foot")
+    table.server.set_block((x + 1, FEET, z), "red_bed", facing="east", part="head")
+    await settle()
+    await table.gateway.session.bot.recall.share((x, FEET, z))
+
+
+async def share_chest(table, x):
+    await table.put((x, FEET, 0), "chest")
+    await table.gateway.session.bot.recall.share((x, FEET, 0))
 
 
 async def test_goto_goes_on_after_its_call_and_wakes_the_model(opened, autojump_clock):
@@ -132,7 +139,7 @@ async def test_deliver_does_not_keep_throwing_to_a_thief(opened, autojump_clock)
 
 async def test_store_keeps_tools_food_and_some_blocks(opened, autojump_clock):
     async with opened() as table:
-        await table.put((7, FEET, 0), "chest")
+        await share_chest(table, 7)
         await table.give(iron_pickaxe=1, bread=5, cobblestone=100, raw_iron=9, rotten_flesh=2)
         job = await achieve(table, "store")
         put = {"cobblestone": 36, "raw_iron": 9, "rotten_flesh": 2}
@@ -157,7 +164,7 @@ async def test_store_puts_a_chest_down_and_later_prefers_it_to_a_nearer_one(open
 async def test_store_goes_on_to_the_next_chest_when_one_is_full(opened, autojump_clock):
     async with opened() as table:
         for x in (3, 6):
-            await table.put((x, FEET, 0), "chest")
+            await share_chest(table, x)
         dirt = Stack(table.server.game.items.named("dirt"), 64)
         table.server.set_contents((3, FEET, 0), [dirt] * 26)
         await table.give(coal=100)
@@ -172,7 +179,7 @@ async def test_sleep_passes_the_night(opened, autojump_clock, carried, version):
         if carried:
             table.player.give("red_bed")
         else:
-            put_bed(table.server, 9, 3)
+            await share_bed(table, 9, 3)
         await settle()
         await achieve(table, "sleep")
         assert table.server.sky.is_day and table.player.bed is None
@@ -186,7 +193,7 @@ async def test_sleep_says_why_not(opened, autojump_clock):
         table.server.sky.set_time(NIGHT)
         await settle()
         await table.fails("mc_goal", "not-found", action="sleep")
-        put_bed(table.server, 2, 0)
+        await share_bed(table, 2, 0)
         await table.fill((5, FEET, -1), (7, FEET + 2, 1), "stone")
         await table.fill((6, FEET, 0), (6, FEET + 1, 0), "air")
         table.server.summon("zombie", (6.5, FEET, 0.5))
@@ -197,7 +204,7 @@ async def test_sleep_says_why_not(opened, autojump_clock):
 async def test_stopping_a_sleeper_gets_it_up(opened, autojump_clock):
     async with opened() as table, joined(table, "Awake", (9.5, FEET, 9.5)):
         table.server.sky.set_time(NIGHT)
-        put_bed(table.server, 2, 0)
+        await share_bed(table, 2, 0)
         await settle()
         job = await table.ok("mc_goal", action="sleep")
         assert job["status"] == "running" and table.player.bed
@@ -310,7 +317,7 @@ async def test_a_delivery_cut_off_after_the_throw_is_not_thrown_twice(opened, au
 async def test_store_passes_over_a_chest_that_does_not_open(opened, autojump_clock):
     async with opened() as table:
         for x in (2, 6):
-            await table.put((x, FEET, 0), "chest")
+            await share_chest(table, x)
         await table.put((2, FEET + 1, 0), "stone")
         await table.give(coal=3)
         await achieve(table, "store")
