@@ -149,7 +149,8 @@ async def smelt(body: Body, firing: Firing, work: Smelting) -> None:
             raise _no_fuel(firing)
         await _visit(body, await own.put_down(body), firing, ways, work)
         return
-    if refusal is None and firing.count and not carried:
+    if firing.count and not carried and (refusal is None or refusal.reason == "not-ours"):
+        body.progress.notes += [refusal.why] if refusal else []
         refusal = _nothing_to_smelt(ways)
     if refusal or work.at is None:
         raise refusal or own.none_near()

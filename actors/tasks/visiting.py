@@ -11,15 +11,15 @@ _LONGEST_WALK = 256.0
 
 
 async def nearby(scene: Scene, blocks: Collection[str], radius: int) -> list[BlockPos]:
-    return _allowed(scene, await stations.nearest(scene.performer().organs, blocks, radius))
+    return allowed(scene, await stations.nearest(scene.performer().organs, blocks, radius))
 
 
 async def remembered(scene: Scene, kind: str, *, ours: bool | None = None) -> list[BlockPos]:
     places = await scene.memory().places(kind, ours=ours, limit=MOST_LISTED)
-    return _allowed(scene, [place.position for place in places])
+    return allowed(scene, [place.position for place in places])
 
 
-def _allowed(scene: Scene, cells: list[BlockPos]) -> list[BlockPos]:
+def allowed(scene: Scene, cells: list[BlockPos]) -> list[BlockPos]:
     world = scene.world
     farthest = min(_LONGEST_WALK, world.limits.max_action_distance)
     cells = [cell for cell in cells if cell in world.border.inside]

@@ -23,7 +23,7 @@ def share_at(terrain: Terrain, cell: BlockPos) -> Share:
     if not terrain.is_loaded(cell):
         why = f"{cell} is not loaded"
         raise BodyError(why, reason="unloaded", hint="go nearer first")
-    if block.has_entity or block.name == "crafting_table":
+    if block.has_entity or block.name.endswith(("_table", "_bed", "anvil")):
         return Share(_around(terrain.halves(cell)), block.name)
     if soil := _field(terrain, cell):
         box = _around(soil)

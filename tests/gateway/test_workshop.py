@@ -248,6 +248,7 @@ async def test_an_anvil_renames_repairs_and_takes_the_book_that_fits(
 ):
     async with workshop(tmp_path, world={"version": version}) as table:
         await table.put(HERE, "anvil")
+        await table.gateway.session.bot.recall.share(HERE)
         table.player.give("iron_pickaxe", damage=100)
         for enchantment in ("power", "efficiency"):
             table.player.give("enchanted_book", stored_enchantments={enchantment: 1})

@@ -3,7 +3,9 @@
 import pytest
 import trio
 
+from actors import Area, BlockPos
 from actors.skills import exploring
+from actors.world.claims import Share
 from tests.playing import FEET, playing, virtual
 
 BUILD = {"origin": (2, FEET, 0), "text": "box air 0,0,0 0,0,0"}
@@ -23,6 +25,8 @@ async def test_the_job_goes_on_by_the_new_means(block, kind, spec, change, secon
     async with playing(view_distance=2) as game:
         jobs = game.bot.jobs
         await game.put((2, FEET, 0), block)
+        if kind == "store":
+            game.world.claims.set_shares([Share(Area(*[BlockPos(2, FEET, 0)] * 2), "area")])
         await game.give("stick")
         first = await jobs.wait((await jobs.start(kind, spec)).id, seconds)
         assert first.status == ("blocked" if seconds else "running")

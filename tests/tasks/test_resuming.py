@@ -106,6 +106,8 @@ async def survive(case, blows, folder):
                     if job is None:
                         case.arrange(server, server.players[NAME])
                         await trio.sleep(0.3)
+                        if case.kind == "store":
+                            await bot.recall.share((9, FEET, 0))
                         job = await bot.jobs.start(case.kind, case.spec)
                     if not await strike(server, bot, job, blows):
                         job = await bot.jobs.wait(job.id, 120)

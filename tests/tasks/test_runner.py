@@ -156,6 +156,7 @@ async def test_stop_aborts_a_dig_and_closes_a_window(opened, autojump_clock):
         await trio.sleep(2 * TICK)
         assert table.player.digging is None
         await table.put((0, FEET, 2), "chest")
+        await table.gateway.session.bot.recall.share((0, FEET, 2))
         await table.give(coal=1)
         table.server.faults.lag = 0.2
         nursery.start_soon(lambda: table.call("mc_goal", action="store"))

@@ -13,13 +13,14 @@ from actors.skills.going import come_in_sight_of
 from actors.tasks.objective import Objective, Preview, check_range
 from actors.tasks.scene import Scene
 from actors.tasks.shift import Shift
-from actors.tasks.visiting import nearby, remembered
+from actors.tasks.visiting import allowed, nearby, remembered
 from actors.world import World
 
 _FARTHEST = 64
 _BLOCKS_KEPT = 64
 _KIT = ("torch", "arrow", "crafting_table", "totem_of_undying", "bucket", "_bed", "shulker_box")
 _NO_MEAL = frozenset({"rotten_flesh", "spider_eye", "poisonous_potato", "pufferfish"})
+_KINDS = ("chest", "barrel", "shulker_box")
 _SHUNNED = ("ender_chest", "trapped_chest")
 
 
@@ -31,7 +32,7 @@ class Store(Objective):
     item: str | None = None
     """Only this, and all of it."""
     radius: int = 16
-    """For chests that we do not remember."""
+    """For chests in shared areas."""
 
     def __str__(self) -> str:
         return f"store {self.item or 'what we can spare'}"
@@ -97,7 +98,8 @@ class Store(Objective):
         """Ours, then shared ones. We could take nothing back from a protected one."""
         world = scene.world
         chests = await remembered(scene, "chest", ours=True) + await self._near(scene)
-        chests += await remembered(scene, "chest")
+        shared = (share.area.low for share in world.claims.shares if share.what.endswith(_KINDS))
+        chests += allowed(scene, list(shared))
         usable = (c for c in dict.fromkeys(chests) if world.terrain.block(c).name not in _SHUNNED)
         return [c for c in usable if whose_station(world, c).is_free and not world.is_off_limits(c)]
 

@@ -11,7 +11,7 @@ ACTION = Action(
     "item radius",
     "spare items in a chest",
     run,
-    """Put things in chests that we placed or that are shared, remembered or within `radius` (16),
+    """Put things in chests that we placed or that are shared (in a shared area, within `radius`),
     else in one that we carry. It keeps tools, armour, food, torches, arrows, buckets, a bed, a
     table and 64 blocks. With `item`, it stores all of that and nothing else.""",
 )

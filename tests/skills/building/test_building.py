@@ -143,9 +143,7 @@ async def test_crafted_blocks_stay_unless_we_are_told_to_replace_them():
             await game.bot.builder.build(row, ORIGIN, report=report)
         assert (report.placed, len(report.skipped), report.failed) == (2, 2, {})
         assert game.at(*ORIGIN) == "oak_planks"
-        with pytest.raises(
-            BodyError, match="3 of 4 are right; -1,64,-2: bedrock cannot be broken"
-        ):
+        with pytest.raises(BodyError, match="3 of 4 are right; -1,64,-2: bedrock cannot be broken"):
             await game.bot.builder.build(row, ORIGIN, replace=True)
         assert game.at(*ORIGIN) == "stone"
 
