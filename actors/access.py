@@ -10,6 +10,7 @@ import trio
 from actors.connection import ConnectionState
 from actors.events import EventLog
 from actors.game import BlockPos, Item, Vec3
+from actors.inventory import choose
 from actors.runtime import TICK, BodyError, Disconnected, Lessor, Priority, Signal
 from actors.settings import Settings
 from actors.skills import Organs, Perform, Performer, Skill
@@ -95,8 +96,12 @@ class Access:
     def world(self) -> World:
         return self.organs.world
 
-    def item(self, name: str | None) -> Item | None:
-        return self.world.game.items.named(name) if name else None
+    def item(self, name: str | None) -> tuple[Item | None, str | None]:
+        """What a call's name means, and the stack that it singles out. See `choose`."""
+        if not name:
+            return None, None
+        choice = choose(self.world, name)
+        return choice.item, choice.singled
 
     def target(self, point: Point) -> Vec3:
         """A place to act at. Raises `BodyError` if it is farther than the user allows."""

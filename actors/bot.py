@@ -22,7 +22,7 @@ from actors.digging.aim import known_block
 from actors.events import EventLog
 from actors.eyes import Eyes
 from actors.gate.commands import check_command
-from actors.inventory import BodyPart, Equip, Equipped, TakeOff, Toss
+from actors.inventory import BodyPart, Equip, Equipped, TakeOff, Toss, choose
 from actors.jobs import Jobs
 from actors.movement import SEARCH, TravelRules
 from actors.recall import Recall
@@ -32,6 +32,7 @@ from actors.skills import (
     Body,
     Performer,
     bridging,
+    buckets,
     conjuring,
     fighting,
     going,
@@ -58,6 +59,9 @@ class Bot:
     An action returns only once the server has confirmed it. Otherwise it raises `BodyError`:
     `Unconfirmed` if the server did not say, `Disconnected` if we are not in a world, `Preempted` if
     something more urgent took over. A name that the game lacks raises `UnknownName`.
+
+    An item's `name` means plain ones. A named, enchanted or custom stack is singled out by its own
+    name or as "slot 12", or by its id if it does not stack and we have no other.
 
     Actions have no time limit of their own and never overlap: they queue. Cancelling one releases
     the keys and aborts the dig, and the `progress` passed to it says how far it got.
@@ -193,6 +197,10 @@ class Bot:
     def belongings(self) -> reports.Belongings:
         return reports.belongings_of(self._world)
 
+    def item_named(self, name: str) -> str:
+        """The id of what an action would take this `name` for."""
+        return choose(self._world, name).item.name
+
     def neighbours(self, radius: float = 24) -> list[reports.Neighbour]:
         """Mobs within `radius` and every player in range, nearest first."""
         return reports.neighbours_of(self._world, radius)
@@ -284,9 +292,11 @@ class Bot:
         self, last: Point, name: str | None = None, *, progress: Progress | None = None
     ) -> None:
         """Lay and walk a deck, level with our floor, whose last block is `last`."""
-        cell, item = self._access.target(last).cell, self._access.item(name)
+        cell, (item, singled) = self._access.target(last).cell, self._access.item(name)
         await self._access.act(
-            f"bridging to {cell}", lambda b: bridging.bridge(b, cell, item), progress
+            f"bridging to {cell}",
+            lambda b: bridging.bridge(b.naming(singled=singled), cell, item),
+            progress,
         )
 
     async def attack(
@@ -305,31 +315,51 @@ class Bot:
         return await self._access.act(ATTACKING, skill, progress)
 
     async def use_block(
-        self, position: Point, *, force: bool = False, progress: Progress | None = None
+        self,
+        position: Point,
+        name: str | None = None,
+        *,
+        force: bool = False,
+        progress: Progress | None = None,
     ) -> using.UsedBlock:
-        """Right-click it, first walking into reach. A window that opens is read and closed."""
-        cell = self._access.target(position).cell
+        """Walk into reach and right-click it, with `name` or what is held.
+
+        A window that opens is read and closed. A bucket fills or empties that cell.
+        """
+        cell, (item, singled) = self._access.target(position).cell, self._access.item(name)
         return await self._access.act(
             f"using {cell}",
-            lambda body: using.use_block(body.naming(cell, force=force), cell),
+            lambda body: buckets.use_block(
+                body.naming(cell, force=force, singled=singled), cell, item
+            ),
             progress,
         )
 
     async def use_entity(
-        self, who: str, *, force: bool = False, progress: Progress | None = None
+        self,
+        who: str,
+        name: str | None = None,
+        *,
+        force: bool = False,
+        progress: Progress | None = None,
     ) -> using.UsedEntity:
         """Walk up to it and right-click. A window that opens is read and closed."""
-        return await self._access.act(
-            "using an entity", lambda b: using.use_entity(b.naming(force=force), who), progress
-        )
+        item, singled = self._access.item(name)
+
+        async def skill(body: Body) -> using.UsedEntity:
+            await using.take_in_hand(body.naming(singled=singled), item)
+            return await using.use_entity(body.naming(force=force), who)
+
+        return await self._access.act("using an entity", skill, progress)
 
     async def use_item(
         self, name: str | None = None, seconds: float = 0.0, *, force: bool = False
     ) -> using.UsedItem:
         """Use an item, or the held one, the way we are looking. Food is held until it is eaten."""
-        item = self._access.item(name)
+        item, singled = self._access.item(name)
         return await self._access.act(
-            "using an item", lambda body: using.use_item(body.naming(force=force), item, seconds)
+            "using an item",
+            lambda body: using.use_item(body.naming(force=force, singled=singled), item, seconds),
         )
 
     async def fly_to(self, target: Point) -> None:
@@ -385,18 +415,21 @@ class Bot:
         progress: Progress | None = None,
     ) -> Placed:
         """Place an item, or the held one, first walking into reach or out of the cell."""
-        cell, item = self._access.target(position).cell, self._access.item(name)
+        cell, (item, singled) = self._access.target(position).cell, self._access.item(name)
         return await self._access.act(
             f"placing at {cell}",
-            lambda body: placing.place_block(body.naming(cell, force=force), cell, item),
+            lambda body: placing.place_block(
+                body.naming(cell, force=force, singled=singled), cell, item
+            ),
             progress,
         )
 
     async def equip(self, name: str, part: BodyPart | None = None) -> Equipped:
         """With no `part`, an item goes where such things are worn, else in the hand."""
-        item = self._world.game.items.named(name)
+        choice = choose(self._world, name)
         return await self._access.act(
-            "equipping", lambda b: b.inventory.ask(Equip(item, part, b.lease))
+            "equipping",
+            lambda b: b.inventory.ask(Equip(choice.item, part, b.lease, choice.singled)),
         )
 
     async def take_off(self, part: BodyPart) -> Equipped:
@@ -406,9 +439,11 @@ class Bot:
 
     async def toss(self, name: str, count: int = 1, *, progress: Progress | None = None) -> int:
         """Throw up to `count` the way we are looking, and return how many went."""
-        item, report = self._world.game.items.named(name), progress or Progress()
+        choice, report = choose(self._world, name), progress or Progress()
         await self._access.act(
-            "tossing", lambda b: b.inventory.ask(Toss(item, count, report, b.lease)), report
+            "tossing",
+            lambda b: b.inventory.ask(Toss(choice.item, count, report, b.lease, choice.singled)),
+            report,
         )
         return report.tossed
 

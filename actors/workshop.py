@@ -61,7 +61,7 @@ class Workshop:
     async def makeable(self) -> list[str]:
         """What we could craft from what we carry, given a table."""
         world = self._access.world
-        version, have = world.game.version, world.slots.totals()
+        version, have = world.game.version, world.slots.materials()
         return await off_loop(lambda: making.makeable(version, have))
 
     async def craft(
@@ -90,13 +90,13 @@ class Workshop:
         world = self._access.world
         if name is not None:
             return cooking.ways_to(world, self.meanings(name))
-        have = world.slots.totals()
+        have = world.slots.materials()
         return [way for way in cooking.ways_to(world, list(have)) if have[way.ingredient]]
 
     def fuels(self) -> dict[str, int]:
         """What we carry that we would burn unasked, in that order."""
         world = self._access.world
-        have = world.slots.totals()
+        have = world.slots.materials()
         return {name: have[name] for name in plain_fuels(world.game.version) if have[name]}
 
     async def smelt(

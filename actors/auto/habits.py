@@ -12,7 +12,7 @@ from actors.game import Item, Stack, Vec3
 from actors.game.floats import f32
 from actors.game.geometry import wrap_degrees
 from actors.gate import whose_drop
-from actors.inventory import PART_SLOTS, BodyPart, Equip, Hold, worn_on
+from actors.inventory import PART_SLOTS, BodyPart, Equip, Hold, identity, slots_of, worn_on
 from actors.movement import Goal
 from actors.runtime import Priority
 from actors.skills import Body, Organs, Skill, going, pickup, using
@@ -160,7 +160,8 @@ def _meal(world: World, settings: Reflexes) -> Item | None:
         return None
     refused = _POISONOUS | _PRECIOUS | (_UNWHOLESOME if vitals.food > _STARVING else frozenset())
     refused |= world.slots.of_others.keys() - world.slots.totals().keys()
-    foods = [s.item for _, s in world.slots.stacks() if s.item.nutrition and s.name not in refused]
+    plain = (stack for _, stack in world.slots.stacks() if not stack.is_precious)
+    foods = [s.item for s in plain if s.item.nutrition and s.name not in refused]
     return max(foods, key=lambda f: (f.name not in _UNWHOLESOME, f.saturation), default=None)
 
 
@@ -169,8 +170,8 @@ async def _eat(body: Body, food: Item) -> None:
     slots = body.world.slots
     held = slots.held
     await using.use_item(body, food, 0.0)
-    if held is not None and (slot := slots.find(held.name)) is not None:
-        await body.inventory.ask(Hold(slot, body.lease))
+    if held is not None and (found := slots_of(body.world, held.item, identity(held))):
+        await body.inventory.ask(Hold(found[0], body.lease))
 
 
 def _better_armour(world: World, leave_alone: set[BodyPart]) -> Item | None:

@@ -11,13 +11,13 @@ from actors.connection import Outbox
 from actors.digging import aim
 from actors.digging.evidence import Witness, cut_off, unconfirmed
 from actors.digging.sequence import Sequence
-from actors.digging.speed import best_tool, judge, progress_per_tick, server_knows_tool
+from actors.digging.speed import best_tool, drops_with, judge, progress_per_tick, server_knows_tool
 from actors.digging.stance import Stance
 from actors.digging.wielding import Wielder
 from actors.game import Block, BlockPos, Stack
 from actors.game.floats import f32
 from actors.gate import UNASKED, Intent, check_dig
-from actors.inventory import Hold, Inventory
+from actors.inventory import Hold, Inventory, check_may_wear_down
 from actors.protocol import messages as m
 from actors.runtime import (
     ANSWER_SECONDS,
@@ -53,6 +53,8 @@ class Dig(Request[Dug]):
     progress: Progress
     lease: Lease
     intent: Intent = UNASKED
+    wanted: str | None = None
+    """The drop to choose the tool for."""
 
 
 @attrs.define
@@ -78,7 +80,9 @@ class Digger:
         aim.check_diggable(block)
         check_dig(world, position, request.intent)
         hit = aim.aim_at_block(world, position)
-        await self._inventory.ask(Hold(best_tool(world, block).slot, lease))
+        tool = best_tool(world, block, wanted=request.wanted)
+        check_may_wear_down(world, tool.stack)
+        await self._inventory.ask(Hold(tool.slot, lease))
         await self._stance.look_at(hit.point, lease)
         while self._stance.ticks < self._rested_on:
             await self._stance.tick()
@@ -105,7 +109,7 @@ class Digger:
             raise unconfirmed(action) if unsure else world.refused(position, action, since)
         world.refusals.note_success(position)
         request.progress.dug.append(Change(position, block.name))
-        return Dug(position, block.name, tool.stack, ticks, tool.harvests)
+        return Dug(position, block.name, tool.stack, ticks, bool(drops_with(world, block, tool)))
 
     async def _wear_down(self, request: Dig, block: Block, witness: Witness, action: str) -> int:
         """Swing until the block should break, and return how many ticks that took."""

@@ -17,7 +17,7 @@ from actors.digging.stance import Stance
 from actors.digging.wielding import Wielder, swing_after_use
 from actors.game import Block, BlockPos, Item
 from actors.gate import UNASKED, Intent, check_place, check_use_block
-from actors.inventory import Hold, Inventory, slot_of
+from actors.inventory import Hold, Inventory, check_may_wear_down, slot_of
 from actors.protocol import messages as m
 from actors.runtime import (
     Actor,
@@ -112,7 +112,7 @@ class Hands(Actor):
         block = aim.placed_block(world, item)
         while position in world.predicted:  # An earlier try was cut off, and may yet have worked.
             await self._stance.tick()
-        await self._inventory.ask(Hold(slot_of(world, item), lease))
+        await self._inventory.ask(Hold(slot_of(world, item, request.intent.singled), lease))
         hit = self._placing_aim(request, block)
         action, before = f"placing {item.name} at {position}", world.terrain.state(*position)
 
@@ -193,6 +193,8 @@ class Hands(Actor):
             nonlocal hit, before
             hit = aim.aim_at_block(world, position)
             check_use_block(world, hit, request.intent)
+            if not aim.is_usable(world.terrain.block(position)):
+                check_may_wear_down(world, world.slots.held)
             before = effects()
             for cell in (position, position.beside(hit.face)):
                 world.claimer.expect(cell)

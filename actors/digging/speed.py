@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from actors.game import Block, Feature, Stack
+from actors.game.drops import drops_for
 from actors.game.floats import f32
 from actors.game.items import ToolRule
 from actors.world import World
@@ -17,6 +18,10 @@ _FATIGUE = (0.3, 0.09, 0.0027, 0.00081)
 _PENALTY = 5.0
 _FASTEST = 1e9
 _LAST_USES = 12
+_MULTIPLIED = (
+    *("_ore", "amethyst_cluster", "glowstone", "sea_lantern", "melon", "gravel"),
+    *("wheat", "carrots", "potatoes", "beetroots", "nether_wart"),
+)
 _TIERS = ("wooden", "stone", "iron", "diamond")
 
 
@@ -74,17 +79,46 @@ def tool_slots(world: World) -> list[int]:
     tools = [slot for slot, stack in slots.stacks(tools) if not slots.is_only_anothers(stack)]
     if world.vitals.creative:
         tools = [slot for slot, stack in slots.stacks(tools) if stack.item.breaks_in_creative]
+    else:
+        tools = [slot for slot, stack in slots.stacks(tools) if not stack.is_about_to_break]
     bare = [slot for slot in ordered if (stack := slots[slot]) is None or not stack.item.tool]
+    # A call that names no item uses what we are left holding.
+    bare.sort(key=lambda slot: bool((s := slots[slot]) and (s.is_precious or s.is_about_to_break)))
     return bare[:1] + tools or ordered[:1]
 
 
-def best_tool(world: World, block: Block, among: list[int] | None = None) -> Tool:
+def drops_with(world: World, block: Block, tool: Tool) -> set[str]:
+    """What the block can drop when dug with it."""
+    yields, stack = drops_for(world.game.version).of_block(block.name), tool.stack
+    is_shears = stack is not None and stack.name == "shears"
+    silk = stack is not None and "silk_touch" in stack.enchantments
+    for needs, has in (("shears", is_shears), ("silk_touch", silk), (None, True)):
+        if has and tool.harvests and (items := {y.item for y in yields if y.needs == needs}):
+            return items
+    return set()
+
+
+def can_get(world: World, block: Block, item: str) -> bool:
+    return item in drops_with(world, block, best_tool(world, block, wanted=item))
+
+
+def best_tool(
+    world: World, block: Block, among: list[int] | None = None, wanted: str | None = None
+) -> Tool:
     """One that yields the drop, then the fastest; a tool is not worn out for no gain.
 
+    If a drop is `wanted`, as an ore's always is, one that gives it comes first, then Fortune.
     The last uses of our last tool of a kind are kept for what nothing else harvests.
     """
     tools = [judge(world, block, slot) for slot in among or tool_slots(world)]
-    if world.vitals.creative or not block.hardness:
+    if world.vitals.creative:
+        return tools[0]
+    if wanted is None and block.name.endswith("_ore"):
+        wanted = next(iter(block.drops), None)
+    if wanted and (giving := [t for t in tools if wanted in drops_with(world, block, t)]):
+        luckiest = max(_luck(block, tool, wanted) for tool in giving)
+        tools = [tool for tool in giving if _luck(block, tool, wanted) == luckiest]
+    if not block.hardness:
         return tools[0]
     sound = {tool.stack.name for tool in tools if tool.stack and not is_worn(tool.stack)}
 
@@ -95,6 +129,14 @@ def best_tool(world: World, block: Block, among: list[int] | None = None) -> Too
         return tool.harvests, True, tool.speed, stack.damage if stack and tool.speed > 1 else 0
 
     return max(tools, key=merit)
+
+
+def _luck(block: Block, tool: Tool, wanted: str) -> int:
+    """Fortune multiplies the drops of ores and some plants, and turns gravel into flint."""
+    level = tool.stack.enchantments.get("fortune", 0) if tool.stack else 0
+    if wanted == "gravel":
+        return -level
+    return level if block.name.endswith(_MULTIPLIED) else 0
 
 
 def is_worn(stack: Stack) -> bool:

@@ -10,6 +10,7 @@ from actors.connection import Outbox
 from actors.digging.stance import Stance
 from actors.game import Feature, Stack, Vec3
 from actors.gate import Intent, check_blow, check_touch, check_use_item
+from actors.inventory import check_may_wear_down
 from actors.protocol import messages as m
 from actors.runtime import TICK, Lease
 from actors.world import Entity, World
@@ -18,6 +19,7 @@ from actors.world.slots import OFF_HAND
 
 _BARE_SPEED = 4.0
 _SPARE_REACH = 0.03
+_WORN_BY_TOUCHING = ("shears", "flint_and_steel", "brush")
 SPEAR_NEAREST = 2.0
 """A spear's stab passes whatever is nearer to the eyes."""
 
@@ -102,6 +104,7 @@ class Wielder:
 
         def blow() -> list[m.Message]:
             check_blow(world, entity, intent)
+            check_may_wear_down(world, world.slots.held)
             self._since = trio.current_time()
             world.note_blow(entity)
             if stabs:
@@ -121,6 +124,8 @@ class Wielder:
 
         def use() -> list[m.Message]:
             check_touch(world, entity, intent)
+            if (held := world.slots.held) and held.name in _WORN_BY_TOUCHING:
+                check_may_wear_down(world, held)
             shown, sneaking = world.entities.shown_at(entity), world.pose.sneaking
             point = nearest_point(world, entity).offset(*(-coordinate for coordinate in shown))
             uses: list[m.Message] = [m.InteractAt(entity.id, point, sneaking)]
@@ -158,6 +163,7 @@ class Wielder:
             lease.check()
             if stack := world.slots[OFF_HAND] if off_hand else world.slots.held:
                 check_use_item(world, stack, intent)
+                check_may_wear_down(world, stack)
             pressed = True
             pose.using_item = stack is not None and is_held_to_use(stack)
             if not off_hand:

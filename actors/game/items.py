@@ -7,6 +7,10 @@ import attrs
 
 from actors.game.names import resolve
 
+_VALUABLE = ("diamond_", "netherite_", "trident", "mace")
+_SPARE_USES, _SPARE_SHIELD_USES = 4, 50
+"""One use may cost two, and its news come after the next. A shield loses what it blocks."""
+
 
 @attrs.frozen
 class ToolRule:
@@ -62,10 +66,25 @@ class Stack:
     """Those that a book holds for an anvil. They do not act on the book."""
     repair_cost: int = attrs.field(default=0, kw_only=True)
     """Levels that earlier work adds to its next use in an anvil."""
+    custom: bool = attrs.field(default=False, kw_only=True, eq=False)
+    """`extra` has what a new one would lack: lore, a model, a plugin's data, things inside."""
 
     @property
     def name(self) -> str:
         return self.item.name
+
+    @property
+    def is_precious(self) -> bool:
+        """Another of its name would not replace it. Wear does not make it so."""
+        marks = self.enchantments, self.stored_enchantments, self.custom_name, self.custom
+        return any(marks)
+
+    @property
+    def is_about_to_break(self) -> bool:
+        """Of a tool or weapon that is too valuable to be worn out."""
+        valuable = self.is_precious or self.name.startswith(_VALUABLE)
+        spare = _SPARE_SHIELD_USES if self.name == "shield" else _SPARE_USES
+        return valuable and 0 < self.item.max_damage <= self.damage + spare
 
     def with_count(self, count: int) -> "Stack | None":
         return attrs.evolve(self, count=count) if count > 0 else None

@@ -14,6 +14,8 @@ class Intent:
     """These may be acted on even if they are somebody's."""
     force: bool = False
     """The call means to set off what explodes or kills."""
+    singled: str | None = None
+    """The identity of the stack to use up, even if it is precious."""
 
 
 UNASKED = Intent()

@@ -50,7 +50,7 @@ def in_air(world: World, held: Stack) -> Effect:
     pours = name.endswith("_bucket") and name not in ("milk_bucket", "powder_snow_bucket")
     if not (pours or name == "bucket" or name.endswith(_SET_ON_WATER)):
         return Effect([])
-    hit = _looked_at(world, fluids=not pours)
+    hit = looked_at(world, fluids=not pours)
     if hit is None:
         return Effect([])
     beside = hit.position.beside(hit.face)
@@ -68,7 +68,7 @@ def in_line_of_fire(world: World, held: Stack) -> Iterator[Entity]:
     splashes = held.name in _SPLASHED
     if not (splashes or held.name in _SHOT or held.name in ("egg", "blue_egg", "brown_egg")):
         return
-    eye, ahead = world.pose.eye, _direction(world)
+    eye, ahead = world.pose.eye, _facing(world)
     for entity in world.entities:
         to = [there - here for there, here in zip(entity.eye, eye, strict=True)]
         along = sum(a * b for a, b in zip(to, ahead, strict=True))
@@ -81,12 +81,17 @@ def in_line_of_fire(world: World, held: Stack) -> Iterator[Entity]:
             yield entity
 
 
-def _direction(world: World) -> Vec3:
-    yaw, pitch = math.radians(world.pose.yaw), math.radians(world.pose.pitch)
+def _facing(world: World) -> Vec3:
+    return _direction(world.pose.yaw, world.pose.pitch)
+
+
+def _direction(yaw: float, pitch: float) -> Vec3:
+    yaw, pitch = math.radians(yaw), math.radians(pitch)
     return Vec3(-math.sin(yaw) * math.cos(pitch), -math.sin(pitch), math.cos(yaw) * math.cos(pitch))
 
 
-def _looked_at(world: World, *, fluids: bool) -> Hit | None:
+def looked_at(world: World, *, fluids: bool, towards: Vec3 | None = None) -> Hit | None:
+    """What a bucket finds the way that we look, or would if we looked `towards` a point."""
     terrain, blocks, eye = world.terrain, world.game.blocks, world.pose.eye
 
     def boxes_in(cell: BlockPos) -> list[Box]:
@@ -98,4 +103,5 @@ def _looked_at(world: World, *, fluids: bool) -> Hit | None:
 
     # Before 1.20.5 a bucket reaches 5 blocks in any mode.
     reach = max(world.vitals.reach, 5.0)
-    return first_hit(eye, eye.offset(*(reach * part for part in _direction(world))), boxes_in)
+    ahead = _direction(*world.pose.angles_to(towards)) if towards else _facing(world)
+    return first_hit(eye, eye.offset(*(reach * part for part in ahead)), boxes_in)

@@ -13,15 +13,24 @@ from actors.inventory.actor import (
     Play,
     TakeOff,
     Toss,
-    slot_of,
     worn_on,
 )
 from actors.inventory.batch import Batch
+from actors.inventory.choosing import (
+    Choice,
+    check_may_wear_down,
+    choose,
+    identity,
+    slot_of,
+    slot_to_hold,
+    slots_of,
+)
 
 __all__ = [
     "PART_SLOTS",
     "Batch",
     "BodyPart",
+    "Choice",
     "CloseWindow",
     "Conjure",
     "Equip",
@@ -32,6 +41,11 @@ __all__ = [
     "Play",
     "TakeOff",
     "Toss",
+    "check_may_wear_down",
+    "choose",
+    "identity",
     "slot_of",
+    "slot_to_hold",
+    "slots_of",
     "worn_on",
 ]

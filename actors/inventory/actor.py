@@ -9,8 +9,8 @@ import attrs
 import trio
 
 from actors.game import Item, Stack
-from actors.game.names import near_matches
 from actors.inventory.batch import Batch
+from actors.inventory.choosing import identity, slot_of, slot_to_hold, slots_of
 from actors.inventory.clicks import Clicker
 from actors.protocol import messages as m
 from actors.runtime import (
@@ -78,6 +78,7 @@ class Equip(Request[Equipped]):
     item: Item
     part: BodyPart | None
     lease: Lease
+    singled: str | None = None
 
 
 @attrs.frozen
@@ -92,6 +93,7 @@ class Toss(Request[None]):
     count: int
     progress: Progress
     lease: Lease
+    singled: str | None = None
 
 
 @attrs.frozen
@@ -127,20 +129,6 @@ class Play(Request[bool]):
 
 def worn_on(item: Item) -> BodyPart:
     return _WORN_ON.get(item.worn_on or "", BodyPart.HAND)
-
-
-def slot_of(world: World, item: Item) -> int:
-    """Raises `BodyError` if we do not carry `item`."""
-    slot = world.slots.find(item.name)
-    if slot is None:
-        near = near_matches(item.name, world.slots.totals())
-        instead = f" (we have {', '.join(near)})" if near else ""
-        raise BodyError(
-            f"there is no {item.name} in the inventory{instead}",
-            reason="no-item",
-            hint="see mc_inventory; mc_craft or mc_goal obtain gets it",
-        )
-    return slot
 
 
 class Inventory(Actor):
@@ -233,10 +221,10 @@ class Inventory(Actor):
                 reason="bad-argument",
                 hint=f'leave out "to", or use "{natural}"',
             )
-        before, source = self._on(part), slot_of(self._world, item)
+        before, source = self._on(part), slot_to_hold(self._world, item, request.singled)
         if part is BodyPart.HAND:
             await self._select(await self._to_hotbar(source))
-        elif before is None or before.name != item.name:
+        elif not (before and before.item is item and request.singled in (None, identity(before))):
             if part is BodyPart.OFF_HAND:
                 await self._clicker.swap(source, OFF_HAND)
             else:
@@ -284,12 +272,13 @@ class Inventory(Actor):
         self._world.limits.check_may_drop()
         await self._prepare(request.lease)
         slots, item, progress = self._world.slots, request.item, request.progress
-        slot_of(self._world, item)
+        slot_of(self._world, item, request.singled)
         while (left := request.count - progress.tossed) > 0:
-            slot = slots.find(item.name)
+            slot = next(iter(slots_of(self._world, item, request.singled)), None)
             stack = None if slot is None else slots[slot]
             if slot is None or stack is None:
-                progress.notes.append(f"we had only {progress.tossed}")
+                kept = ", but for named, enchanted or custom ones" * bool(slots.find(item.name))
+                progress.notes.append(f"we had only {progress.tossed}{kept}")
                 return
             progress.tossed += await self._throw(slot, stack, min(left, stack.count))
 

@@ -33,10 +33,6 @@ def all_fit(stacks: Iterable[Stack], slots: Sequence[Stack | None]) -> bool:
     return needed <= slots.count(None)
 
 
-def is_precious(stack: Stack) -> bool:
-    return bool(stack.enchantments or stack.stored_enchantments or stack.custom_name)
-
-
 class Batch:
     """Each move starts and ends with an empty cursor, and none clicks outside the window.
 
@@ -115,17 +111,21 @@ class Batch:
             left -= self.move(source, target, left)
         return most - left
 
-    def holding(self, name: str, slots: Iterable[int] | None = None) -> list[int]:
-        """Those of `slots`, or of ours, with this item: plain ones and small stacks first."""
+    def holding(
+        self, name: str, slots: Iterable[int] | None = None, *, precious: bool = False
+    ) -> list[int]:
+        """Those of `slots`, or of ours, with this item: small stacks first, any `precious` last."""
         found = [
-            (is_precious(stack), stack.count, slot)
+            (stack.is_precious, stack.count, slot)
             for slot in (self.window.carried if slots is None else slots)
-            if (stack := self.draft[slot]) and stack.name == name
+            if (stack := self.draft[slot])
+            and stack.name == name
+            and (precious or not stack.is_precious)
         ]
         return [slot for *_, slot in sorted(found)]
 
     def holding_like(self, kind: Stack) -> list[int]:
-        slots = self.holding(kind.name)
+        slots = self.holding(kind.name, precious=True)
         return [slot for slot in slots if (stack := self.draft[slot]) and stack.stacks_with(kind)]
 
     def _pour(self, source: int, target: int, there: int, count: int) -> None:

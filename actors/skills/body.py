@@ -37,9 +37,12 @@ class Body(Organs):
     rules: TravelRules
     intent: Intent = UNASKED
 
-    def naming(self, *things: BlockPos | Entity, force: bool = False) -> "Body":
+    def naming(
+        self, *things: BlockPos | Entity, force: bool = False, singled: str | None = None
+    ) -> "Body":
         """For what the call itself has singled out. Routes never inherit that."""
-        intent = Intent(self.intent.named.union(things), self.intent.force or force)
+        old = self.intent
+        intent = Intent(old.named.union(things), old.force or force, singled or old.singled)
         return attrs.evolve(self, intent=intent)
 
     async def travel(self, goals: Sequence[Goal], **changed_rules: Any) -> Goal:
@@ -65,8 +68,8 @@ class Body(Organs):
                 nursery.cancel_scope.cancel()
         return reached
 
-    async def dig(self, position: BlockPos) -> Dug:
-        return await self.hands.ask(Dig(position, self.progress, self.lease, self.intent))
+    async def dig(self, position: BlockPos, wanted: str | None = None) -> Dug:
+        return await self.hands.ask(Dig(position, self.progress, self.lease, self.intent, wanted))
 
     async def place(self, position: BlockPos, item: Item, click: Hit | None = None) -> Placed:
         request = Place(position, item, self.progress, self.lease, click, intent=self.intent)

@@ -1,8 +1,8 @@
 """Building a bridge, block by block."""
 
 from actors.digging import aim
-from actors.game import BlockPos, Item
-from actors.inventory import slot_of
+from actors.game import BlockPos, Item, Stack
+from actors.inventory import identity, slot_of
 from actors.movement import Span
 from actors.movement.hazards import HAZARDS
 from actors.runtime import BodyError
@@ -28,6 +28,8 @@ async def bridge(body: Body, last: BlockPos, item: Item | None) -> None:
         raise _unfit(f"{item.name} is not a full block")
     if item is not None and aim.placed_block(world, item).falls:
         raise _unfit(f"{item.name} would fall")
+    if item and body.intent.singled not in (None, identity(Stack(item))):
+        raise _unfit(f"that {item.name} is named, enchanted or custom")
     while (here.x, here.z) != (last.x, last.z):
         dx, dz = last.x - here.x, last.z - here.z
         along_x = abs(dx) >= abs(dz)

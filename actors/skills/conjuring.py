@@ -2,7 +2,7 @@
 
 from actors.game import Item, Stack
 from actors.inventory import CloseWindow, Conjure, Move
-from actors.inventory.batch import is_precious, room_in
+from actors.inventory.batch import room_in
 from actors.runtime import BodyError
 from actors.skills.body import Body
 from actors.world import World
@@ -36,7 +36,7 @@ def spare_slot(world: World) -> int:
     plain = (
         slot
         for slot, stack in world.slots.stacks(CARRIED)
-        if stack.item.block and not blocks[stack.item.block].has_entity and not is_precious(stack)
+        if stack.item.block and not blocks[stack.item.block].has_entity and not stack.is_precious
     )
     if (slot := world.slots.empty_slot() or next(plain, None)) is None:
         raise BodyError("the inventory is full", reason="full", hint="free a slot with mc_act toss")

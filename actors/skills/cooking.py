@@ -81,7 +81,7 @@ def ways_to(world: World, names: Sequence[str]) -> list[Way]:
 
 def _ways(world: World, firing: Firing) -> list[Way]:
     """What we carry most of comes first among those with one result."""
-    ways, have = ways_to(world, firing.names), world.slots.totals()
+    ways, have = ways_to(world, firing.names), world.slots.materials()
     if not ways:
         raise BodyError(
             f"{firing.names[0]} is neither smelted nor made by smelting",
@@ -106,7 +106,7 @@ def _pick_fuel(world: World, firing: Firing, ticks: int, have: Mapping[str, int]
 
 async def prepare(body: Organs, firing: Firing, work: Smelting) -> None:
     """What an empty furnace would be given. `at` stays None if we would put ours down."""
-    world, have = body.world, body.world.slots.totals()
+    world, have = body.world, body.world.slots.materials()
     ways = _ways(world, firing)
     way = next((way for way in ways if have[way.ingredient]), None)
     if way is None:
@@ -127,7 +127,7 @@ async def smelt(body: Body, firing: Firing, work: Smelting) -> None:
     world, ways = body.world, _ways(body.world, firing)
     for name in firing.fuel[:1]:
         smelting.burn_ticks(world, name)
-    have = world.slots.totals()
+    have = world.slots.materials()
     carried = [way for way in ways if have[way.ingredient] and firing.count]
     fuels = firing.fuel or plain_fuels(world.game.version)
     if carried:
@@ -176,7 +176,7 @@ async def _visit(
         work.got += await windows.withdraw(body, window, [OUTPUT])
         cooking = window.totals([INPUT])[way.ingredient]
         wanted = max(firing.count - work.got[way.result] - cooking, 0)
-        ours = window.totals(window.carried) - world.slots.of_others
+        ours = window.materials() - world.slots.of_others
         wanted = min(wanted, ours[way.ingredient])
         if firing.count and (wanted or cooking):
 
@@ -201,7 +201,7 @@ def _is_warm(window: Window) -> bool:
 def _way_for(window: Window, firing: Firing, ways: Sequence[Way]) -> Way | None:
     """What the furnace is already about settles an ambiguous name, such as stone."""
     raw, made = (window.totals([slot]) for slot in (INPUT, OUTPUT))
-    carried = window.totals(window.carried) if firing.count else Counter[str]()
+    carried = window.materials() if firing.count else Counter[str]()
     under_way = (way for way in ways if raw[way.ingredient])
     ready = (way for way in ways if made[way.result])
     possible = [way for way in ways if carried[way.ingredient]]

@@ -9,7 +9,7 @@ import attrs
 from actors.game import BlockPos, Stack
 from actors.game.recipes import Ingredient, recipes_for
 from actors.inventory import Batch
-from actors.inventory.batch import all_fit, is_precious
+from actors.inventory.batch import all_fit
 from actors.planning import TABLE, Craft
 from actors.runtime import BodyError
 from actors.skills import windows
@@ -66,7 +66,7 @@ def _cells(window: Window) -> range:
 def _layouts(window: Window, step: Craft) -> list[Layout]:
     """One for each craft. Each cell keeps to one item for as long as that lasts."""
     pool: list[Stack] = []
-    carried = sorted((stack for _, stack in window.stacks(window.carried)), key=is_precious)
+    carried = [stack for _, stack in window.stacks(window.carried) if not stack.is_precious]
     for name, count in step.uses.items():
         for stack in (stack for stack in carried if stack.name == name):
             taken = min(count, stack.count)

@@ -54,7 +54,7 @@ async def renew(body: Body, cell: BlockPos, crop: str) -> bool:
         return True
     await pick_up_near(body, cell.centre, _DROP_RADIUS, world.game.blocks.named(crop).drops)
     soil = world.terrain.block(cell.beside(Face.DOWN)).name
-    if soil not in _SOILS or world.slots.find(seed) is None:
+    if soil not in _SOILS or not world.slots.materials()[seed]:
         return False
     if not aim.best_aim(world, aim.placing_aims(world, cell, None), visible_only=True):
         await _come_within_reach(body, cell)

@@ -171,7 +171,8 @@ async def draw_weapon(body: Body, target: Entity | None = None) -> None:
         stack = slots[slot]
         if stack is None:
             return 2.0, True
-        if slots.is_only_anothers(stack) or (target and not _suits(body.world, stack, target)):
+        spared = slots.is_only_anothers(stack) or stack.is_about_to_break
+        if spared or (target and not _suits(body.world, stack, target)):
             return 0.0, False
         # A victim is immune for half a second after each hit.
         damage = stack.item.attack_damage + 0.5 * stack.enchantments.get("sharpness", 0)
@@ -196,7 +197,8 @@ async def spar(body: Body, target: Entity, *, hold: bool = False) -> bool:
         await draw_weapon(body, target)
     charge = wielder.seconds_to_charge
     shield = world.slots[OFF_HAND]
-    if charge > 0.3 and shield and shield.name == "shield" and is_hostile(target):
+    has_shield = shield and shield.name == "shield" and not shield.is_about_to_break
+    if charge > 0.3 and has_shield and is_hostile(target):
         await _guard(body, target)
     elif charge > 0:
         too_near = distance < world.vitals.entity_reach - _WITHIN_REACH
@@ -217,6 +219,8 @@ def _chase_to(world: World) -> float:
 
 def _suits(world: World, weapon: Stack | None, target: Entity) -> bool:
     """A sword also hurts whoever is within a block of its target, a spear all along its line."""
+    if weapon and weapon.is_about_to_break:
+        return False
     if is_spear(weapon):
         line = target.box.grown(_SPEAR_LINE, 1.0, _SPEAR_LINE)
         return gap_to(world, target) >= SPEAR_NEAREST and not _has_bystander(world, target, line)

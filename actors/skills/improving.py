@@ -6,7 +6,7 @@ from contextlib import asynccontextmanager
 import attrs
 
 from actors.game import BlockPos, Stack
-from actors.inventory import Batch, CloseWindow, slot_of
+from actors.inventory import Batch, CloseWindow, slot_to_hold
 from actors.inventory.batch import all_fit
 from actors.runtime import BodyError
 from actors.runtime.text import is_visible
@@ -109,15 +109,19 @@ async def combine(body: Body, name: str | None, second: str, site: Site) -> Work
     """Repair an item with a material or its like, or put a book on it."""
     world = body.world
     kind = await _main_item(body, name, prefer=lambda stack: stack.damage)
-    windows.check_carried(world, {second: 1 + (second == kind.name)})
-    count = world.slots.totals()[second] if world.game.items.named(second).stack_size > 1 else 1
+    single = world.game.items.named(second).stack_size == 1
+    windows.check_carried(world, {second: 1 + (second == kind.name)}, precious=single)
+    count = 1 if single else world.slots.materials()[second]
     async with _at(body, site, _ANVILS, "anvil", [kind.name, second]) as (at, window):
         await _lay(body, window, kind, 0, [])
         books = [slot for slot, stack in window.stacks(window.carried) if stack.name == second]
         if second == "enchanted_book":
             await _try_books(body, window, books)
         else:
-            await windows.insert(body, window, [(1, second, count)])
+            # A precious twin is used up only if no other can be meant.
+            await windows.insert(
+                body, window, [(1, second, count)], precious=single and len(books) == 1
+            )
         await _keep_name(body, window, kind)
         return await _forge(body, at, window, f"{kind.name} and {second}")
 
@@ -210,7 +214,7 @@ async def _main_item(body: Body, name: str | None, prefer: Callable[[Stack], int
         return slots.held
     if name is None:
         raise BodyError("the hand is empty", reason="no-item", hint='give "item"')
-    slot_of(world, world.game.items.named(name))
+    slot_to_hold(world, world.game.items.named(name))
     stacks = [stack for _, stack in slots.stacks() if stack.name == name]
     if not stacks:
         raise BodyError(
@@ -228,7 +232,7 @@ async def _at(
     if not found:
         raise site.none_near(what)
     at = site.at or stations.first_free(body.world, found, "give its x,y,z to use it")
-    have = body.world.slots.totals()
+    have = body.world.slots.owned()
     await windows.bring_out(body, {name: have[name] for name in bringing})
     async with windows.opened(site.named_in(body), at, lambda shown: shown == menu) as window:
         yield at, window

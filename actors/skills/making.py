@@ -52,13 +52,13 @@ class Crafting:
 async def prepare(body: Organs, order: Order, work: Crafting, *, look: bool = True) -> None:
     """Fill in the plan, touching nothing. Without `look`, tables nearby are disregarded."""
     world, site = body.world, order.table
-    version, have = world.game.version, world.slots.totals()
+    version, have, usable = world.game.version, world.slots.materials(), world.slots.totals()
     names = [name for name in order.names if recipes_for(version).making(name)]
-    work.item, work.had = order.names[0], sum(have[name] for name in order.names)
+    work.item, work.had = order.names[0], sum(usable[name] for name in order.names)
     work.total = order.count + (work.had if order.more else 0)
     work.steps, work.shortages, work.table = (), (), None
     if work.had >= work.total:
-        work.item = max(order.names, key=lambda name: have[name])
+        work.item = max(order.names, key=lambda name: usable[name])
         return
     if not names:
         raise _no_recipe(version, order.names[0])

@@ -59,7 +59,7 @@ async def face_for_throw(body: Body, receiver: Entity) -> None:
 
 async def throw(body: Body, item: Item, count: int, receiver: Entity) -> None:
     """Then step back, in the two seconds before anyone can pick it up."""
-    await body.inventory.ask(Toss(item, count, Progress(), body.lease))
+    await body.inventory.ask(Toss(item, count, Progress(), body.lease, body.intent.singled))
     await _try_to_reach(body, Goal.away_from(receiver.position, _CLEAR))
     await body.motor.look_at(receiver.eye, body.lease)
 

@@ -7,19 +7,20 @@ import numpy as np
 from numpy.typing import NDArray
 
 from actors.digging import Dug, aim
-from actors.digging.speed import best_tool, ticks_to_dig, weakest_tool_for
+from actors.digging.speed import best_tool, can_get, ticks_to_dig, weakest_tool_for
 from actors.game import Block, BlockPos, Face
 from actors.game.secrets import is_secret
 from actors.gate import Land
 from actors.movement import Goal
 from actors.runtime import TICK, BodyError, off_loop
+from actors.skills import yields
 from actors.skills.body import Body
 from actors.skills.elsewhere import MOST_REFUSALS
 from actors.skills.pickup import drops_near, pick_up_or_note
-from actors.world import Entity, Progress, Terrain
+from actors.world import Entity, Terrain
 from actors.world.search import find_blocks
 
-_CANDIDATES = 24
+_CANDIDATES, _MOST_CROPS = 24, 4096
 _MOST_FAILURES = 3
 _DROP_RADIUS = 3.0
 _LEFTOVER_RADIUS = 8.0
@@ -39,11 +40,20 @@ async def break_block(body: Body, position: BlockPos) -> Dug | None:
 
 async def mine(body: Body, position: BlockPos) -> Dug:
     """Walk to one block, dig it with a tool that yields its drop, and pick that up."""
-    _check_harvestable(body, supposed := _as_known(body, position))
+
+    def check() -> str | None:
+        """Leaves, grass and the like may be dug for what they drop by chance."""
+        block = _as_known(body, position)
+        world, products = body.world, yields.products(body.world, block)
+        by_chance = block.drops and not block.sure_drop and best_tool(world, block).harvests
+        if (by_chance or not products) and not any(can_get(world, block, p) for p in products):
+            _check_breakable(body, block)
+            return None
+        return _check_harvestable(body, block)
+
+    check()
     await body.travel([Goal.to_dig(position)])
-    if is_secret((block := body.world.terrain.block(position)).name) and block is not supposed:
-        _check_harvestable(body, block)
-    return await harvest(body, position)
+    return await harvest(body, position, check())
 
 
 def _as_known(body: Body, position: BlockPos) -> Block:
@@ -55,14 +65,20 @@ def _as_known(body: Body, position: BlockPos) -> Block:
 async def collect(body: Body, block: Block, count: int, radius: int) -> None:
     """Mine until the inventory has gained `count` of the block's drop.
 
-    Blocks that drop only by chance, and any in creative mode, count as they are dug.
+    What we spend of it on the way is subtracted. In creative mode, blocks count as they are dug.
     Cancelling keeps what was gained, and the next call first picks up what was left lying.
     """
-    world = body.world
+    world, progress = body.world, body.progress
+    had, slots, earlier = yields.carried(world, block), world.slots, len(progress.dug)
 
     def collected() -> int:
-        body.progress.collected = tally(body.progress, block, creative=world.vitals.creative)
-        return body.progress.collected
+        """Below zero if we have spent more than we gained."""
+        if world.vitals.creative:
+            net = sum(change.block == block.name for change in progress.dug[earlier:])
+        else:
+            net = yields.carried(world, block) - had if world.slots is slots else 0
+        progress.collected = max(net, 0)
+        return net
 
     try:
         await _collect(body, block, count, radius, collected)
@@ -74,16 +90,15 @@ async def _collect(
     body: Body, block: Block, count: int, radius: int, collected: Callable[[], int]
 ) -> None:
     world = body.world
-    _check_harvestable(body, block)
+    wanted = _check_harvestable(body, block)
     start, passed_over, failures = world.pose.position.cell, set[BlockPos](), 0
     refusals, refusal = 0, None
     for item in drops_near(world, world.pose.position, _LEFTOVER_RADIUS):
-        wanted = item.stack is not None and item.stack.name in block.drops and block.sure_drop
-        if wanted and collected() < count:
+        if item.stack and item.stack.name == wanted and collected() < count:
             await pick_up_or_note(body, item)
     while (before := collected()) < count:
-        _check_harvestable(body, block)
-        targets = await _targets(body, block, start, radius, passed_over)
+        wanted = _check_harvestable(body, block)
+        targets = await _targets(body, block, wanted, start, radius, passed_over)
         if not targets:
             raise refusal or _none_left(
                 block, radius, xray=world.vision.xray, others=bool(passed_over)
@@ -92,8 +107,10 @@ async def _collect(
         try:
             goal = await body.travel([Goal.to_dig(target) for target in targets])
             targets = [goal.point.cell]
+            before = min(before, collected())
             if world.terrain.block(targets[0]) is block:
-                await harvest(body, targets[0])
+                # The way there may have worn the tool down.
+                await harvest(body, targets[0], _check_harvestable(body, block))
             failures, refusals = (0, 0) if collected() > before else (failures + 1, refusals)
             if failures >= _MOST_FAILURES * 2:
                 raise nothing_gained(block.name)
@@ -110,20 +127,24 @@ async def _collect(
             passed_over.update(targets)
 
 
-def tally(progress: Progress, block: Block, *, creative: bool) -> int:
-    """How much of `block` has been collected."""
-    if creative or not block.sure_drop:
-        return sum(change.block == block.name for change in progress.dug)
-    return sum(progress.gained[name] for name in {*block.drops, block.item} if name)
-
-
 async def _targets(
-    body: Body, block: Block, centre: BlockPos, radius: int, passed_over: set[BlockPos]
+    body: Body,
+    block: Block,
+    wanted: str | None,
+    centre: BlockPos,
+    radius: int,
+    passed_over: set[BlockPos],
 ) -> list[BlockPos]:
     """Wild ones, far from where the server has refused us. Raises if there are only others."""
     world, land, spared = body.world, Land.of(body.world).frozen(), None
     veil, here, off_limits = await world.vision.look(), world.pose.position, world.off_limits
     terrain, seen = veil.terrain, veil.among([block.name])
+
+    ripe = yields.ripe_states(world, block, wanted) if wanted else [{}]
+
+    def is_ripe(cell: BlockPos) -> bool:
+        properties = terrain.blocks.properties(terrain.state(*cell))
+        return any(state.items() <= properties.items() for state in ripe)
 
     def search(allowed: Terrain, exposed_only: bool) -> list[BlockPos]:
         found = find_blocks(
@@ -132,14 +153,16 @@ async def _targets(
             centre,
             radius=radius,
             height=radius,
-            limit=8 * _CANDIDATES + len(passed_over),
+            limit=(8 * _CANDIDATES if {} in ripe else _MOST_CROPS) + len(passed_over),
             exposed_only=exposed_only,
             among=seen,
         )
         usable = [
             cell
             for cell in found.positions
-            if cell not in passed_over and not touches(terrain, cell, terrain.blocks.is_lava)
+            if cell not in passed_over
+            and is_ripe(cell)
+            and not touches(terrain, cell, terrain.blocks.is_lava)
         ]
         return sorted(usable, key=awkwardness)
 
@@ -163,7 +186,7 @@ async def _targets(
 
 
 def _none_left(block: Block, radius: int, *, xray: bool, others: bool) -> BodyError:
-    which = f"other {block.name}" if others else block.name
+    which = "other " * others + "ripe " * ("age" in block.properties) + block.name
     why = f"there is no {which} within {radius} blocks"
     if is_secret(block.name) and not xray:
         why = f"we have seen no {which} within {radius} blocks; any out of sight is withheld"
@@ -178,22 +201,23 @@ def touches(terrain: Terrain, cell: BlockPos, kinds: NDArray[np.bool_]) -> bool:
     return any(kinds[terrain.state(*cell.beside(face))] for face in Face)
 
 
-async def harvest(body: Body, position: BlockPos) -> Dug:
+async def harvest(body: Body, position: BlockPos, wanted: str | None = None) -> Dug:
     """Dig a block within reach and pick up what it drops."""
     world = body.world
     block, sand_above = world.terrain.block(position), world.terrain.block(position.offset(0, 1, 0))
     earlier = set(drops_near(world, position.centre, _DROP_RADIUS))
-    dug = await body.dig(position)
+    dug = await body.dig(position, wanted)
     if sand_above.falls:
         await world.until(lambda: world.terrain.block(position).falls, _SAND_SECONDS)
 
     def fresh() -> list[Entity]:
         return [i for i in drops_near(world, position.centre, _DROP_RADIUS) if i not in earlier]
 
-    if block.sure_drop and not world.vitals.creative and not sand_above.falls:
+    sure = block.sure_drop or (wanted and wanted in yields.products(world, block))
+    if sure and not world.vitals.creative and not sand_above.falls:
         await world.until(fresh, _DROP_SECONDS)
     # A new drop may merge into one that lay there before.
-    merged = [item for item in earlier if item.stack and item.stack.name in block.drops]
+    merged = [item for item in earlier if item.stack and item.stack.name in (*block.drops, wanted)]
     for item in fresh() + sorted(merged, key=lambda item: item.id):
         await pick_up_or_note(body, item)
     return dug
@@ -214,23 +238,19 @@ def _check_breakable(body: Body, block: Block) -> None:
         )
 
 
-def _check_harvestable(body: Body, block: Block) -> None:
+def _check_harvestable(body: Body, block: Block) -> str | None:
+    """Returns the drop to dig it for. In creative mode there is none."""
     world = body.world
     aim.check_diggable(block)
-    if not world.vitals.creative and not best_tool(world, block).harvests:
-        raise BodyError(
-            f"{block.name} drops nothing without at least a {weakest_tool_for(world, block)}",
-            reason="no-tool",
-            hint="get that tool with mc_goal obtain; mc_act break removes a block without its drop",
-        )
+    wanted = None if world.vitals.creative else yields.wanted_of(world, block)
     _check_breakable(body, block)
-    room = any(world.slots.has_room_for(name) for name in block.drops)
-    if block.sure_drop and not world.vitals.creative and not room:
+    if wanted and not world.slots.has_room_for(wanted):
         raise BodyError(
-            f"the inventory is full, with no room for {block.drops[0]}",
+            f"the inventory is full, with no room for {wanted}",
             reason="full",
             hint="make room with mc_act toss",
         )
+    return wanted
 
 
 def nothing_gained(block: str) -> BodyError:

@@ -15,7 +15,7 @@ from actors.world import Progress
 Result = TypeVar("Result")
 Skill = Callable[[Body], Awaitable[Result]]
 
-_RESPAWN_SECONDS = 5.0
+_RESPAWN_SECONDS, _INVENTORY_SECONDS = 5.0, 2.0
 _SLOT_MESSAGES = (m.WindowItems, m.SetSlot, m.SetInventorySlot)
 
 
@@ -54,11 +54,14 @@ class Performer(Actor):
                 reason="not-spawned",
                 hint="see mc_status; mc_connect with force rejoins",
             )
+        if not world.slots.stated:  # Or all that we carry would pass for a gain.
+            await world.until(lambda: world.slots.stated, _INVENTORY_SECONDS)
+            world.slots.stated = True
         if request.moves not in (None, arrival.moves):
             why = "the server moved us to another world before this began"
             raise BodyError(why, reason="respawned", hint="see mc_status")
         moves = arrival.moves
-        carried, scope = world.slots.totals(), trio.CancelScope()
+        carried, scope = world.slots.owned(), trio.CancelScope()
         ending, of_others = "", world.slots.of_others.copy()
 
         def watch(message: m.Message) -> None:
@@ -72,8 +75,8 @@ class Performer(Actor):
                     request.progress.notes.append(
                         f"we picked up {count} {name} of somebody's in passing, and do not use it"
                     )
-            elif isinstance(message, _SLOT_MESSAGES):
-                request.progress.gained = world.slots.totals() - carried
+            elif not ending and isinstance(message, _SLOT_MESSAGES):
+                request.progress.gained = world.slots.owned() - carried
 
         organs = attrs.asdict(self.organs, recurse=False)
         body = Body(**organs, lease=request.lease, progress=request.progress, rules=request.rules)

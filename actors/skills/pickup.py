@@ -71,8 +71,8 @@ async def pick_up(body: Body, item: Entity, dearest: float = _DEAREST_WALK) -> N
             hint="clear a way to it with mc_act break",
         )
     # The slot update follows the item's removal, at the latest in the server's next tick.
-    carried = world.slots.totals()
-    await world.until(lambda: world.slots.totals() != carried, 0.1)
+    carried = world.slots.all_carried()
+    await world.until(lambda: world.slots.all_carried() != carried, 0.1)
 
 
 async def pick_up_or_note(body: Body, item: Entity) -> None:

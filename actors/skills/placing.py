@@ -2,9 +2,10 @@
 
 from actors.digging import Placed, aim
 from actors.game import BlockPos, Item
-from actors.inventory import slot_of
+from actors.inventory import identity, slot_of
 from actors.movement import Goal
 from actors.runtime import BodyError
+from actors.skills import buckets
 from actors.skills.body import Body
 
 
@@ -16,10 +17,12 @@ async def place_block(body: Body, position: BlockPos, item: Item | None) -> Plac
             raise BodyError(
                 "no block is named and the hand is empty", reason="no-item", hint='give "name"'
             )
-        item = world.slots.held.item
+        item, body = world.slots.held.item, body.naming(singled=identity(world.slots.held))
+    if buckets.is_bucket(item):
+        return await buckets.use_on(body, position, item)
     aim.check_may_build(world)
     block = aim.placed_block(world, item)
-    slot_of(world, item)
+    slot_of(world, item, body.intent.singled)
     aim.check_free(world, position)
     aims = aim.placing_aims(world, position, item)
     in_the_way = aim.obstructs(world, block, position) == world.name

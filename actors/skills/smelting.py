@@ -160,7 +160,8 @@ async def fill(
     def wanting(fuel: Stack | None) -> int:
         return max(ticks - _heat(world, window, fuel) - 1, 0) * _haste(window)
 
-    spare = totals_of(draft.draft[slot] for slot in window.carried) - world.slots.of_others
+    left = (draft.draft[slot] for slot in window.carried)
+    spare = totals_of(s for s in left if s and not s.is_precious) - world.slots.of_others
     fuel = choose(wanting(old), spare) if wanting(old) else None
     if fuel and old and old.name != fuel[0]:
         fuel, old = choose(wanting(None), spare) or fuel, None

@@ -131,7 +131,7 @@ def _batch_for(
 ) -> tuple[Batch, Counter[str]]:
     batch, sent, whole = Batch(window), Counter[str](), []
     for name, left in wanted.items():
-        for slot in batch.holding(name, source):
+        for slot in batch.holding(name, source, precious=True):
             count = window.totals([slot])[name]
             if count > left:
                 sent[name] += batch.spread(slot, target, left)

@@ -30,7 +30,7 @@ class Selection:
 
     def carried(self, world: World) -> dict[str, int]:
         """What we only look after goes by name alone."""
-        totals = world.slots.all_carried() if self.names else world.slots.totals()
+        totals = world.slots.all_carried() if self.names else world.slots.owned()
         return {
             name: count
             for name, count in totals.items()

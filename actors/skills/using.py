@@ -6,7 +6,7 @@ import trio
 from actors.digging import aim
 from actors.digging.wielding import can_touch, is_consumed, nearest_point
 from actors.game import BlockPos, Item, Stack
-from actors.inventory import CloseWindow, Hold, slot_of
+from actors.inventory import CloseWindow, Hold, identity, slot_of, slot_to_hold
 from actors.protocol import messages as m
 from actors.runtime import BodyError, Unconfirmed
 from actors.skills.body import Body
@@ -61,6 +61,15 @@ class UsedItem:
     seconds: float
 
 
+async def take_in_hand(body: Body, item: Item | None) -> None:
+    """To use it. Any bow or hoe will do, since those only wear. None keeps what is held."""
+    world, slot = body.world, body.world.slots.held_slot
+    if item:
+        is_kept = item.max_damage and item.name != "trident"
+        slot = (slot_to_hold if is_kept else slot_of)(world, item, body.intent.singled)
+    await body.inventory.ask(Hold(slot, body.lease))
+
+
 async def use_block(body: Body, position: BlockPos) -> UsedBlock:
     """Right-click with whatever is held, first walking into reach."""
     world, blocks = body.world, body.world.game.blocks
@@ -69,9 +78,11 @@ async def use_block(body: Body, position: BlockPos) -> UsedBlock:
         raise BodyError(
             f"{position} holds {block.name}, which cannot be clicked",
             reason="no-target",
-            hint="find the block with mc_scan; a bucket is used with mc_act look, then useitem",
+            hint="find the block with mc_scan; to pour or scoop there, give a bucket as name",
         )
+    held = world.slots.held
     await approach(body, position)
+    await _take_up_again(body, held)
     before = blocks.properties(world.terrain.state(*position))
     world.drops.expect_use(position.centre)
     async with tidying(body):
@@ -91,10 +102,12 @@ async def use_entity(body: Body, who: str) -> UsedEntity:
     if entity.type.name in _UNCLICKABLE:
         raise BodyError(f"{name} cannot be clicked", reason="no-target", hint="name a mob")
     await body.inventory.ask(CloseWindow(body.lease))
+    meant = world.slots.held
     for _ in range(_APPROACHES):
         if not can_touch(world, entity):
             async with or_reaching_across(body, entity):
                 await keep_up(body, entity, 1.0)
+            await _take_up_again(body, meant)
         await body.motor.look_at(nearest_point(world, entity), body.lease)
         held, looks = world.slots.held, _looks(entity)
         world.drops.expect_use(entity.position)
@@ -123,6 +136,12 @@ async def use_entity(body: Body, who: str) -> UsedEntity:
     return UsedEntity(name, distance, effects(), await _read_and_close(body))
 
 
+async def _take_up_again(body: Body, stack: Stack | None) -> None:
+    """The way there may have put a pickaxe or a scaffold in our hand."""
+    if stack and body.world.slots.held != stack:
+        await body.inventory.ask(Hold(slot_of(body.world, stack.item, identity(stack)), body.lease))
+
+
 def _looks(entity: Entity) -> dict[str, object]:
     return {key: value for key, value in entity.data.items() if key not in _RESTLESS}
 
@@ -140,9 +159,7 @@ async def _read_and_close(body: Body) -> Opened | None:
 async def use_item(body: Body, item: Item | None, seconds: float) -> UsedItem:
     """Use `item`, or what is held, for `seconds`. Food and drink are held until they are gone."""
     world = body.world
-    await body.inventory.ask(
-        Hold(slot_of(world, item) if item else world.slots.held_slot, body.lease)
-    )
+    await take_in_hand(body, item)
     stack = world.slots.held
     if stack is None:
         raise BodyError("the hand is empty", reason="no-item", hint='give "name", or mc_act equip')

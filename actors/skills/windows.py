@@ -10,6 +10,7 @@ from actors.digging import aim
 from actors.game import Block, BlockPos
 from actors.inventory import Batch, CloseWindow, Play
 from actors.inventory.batch import room_in
+from actors.inventory.choosing import lacking
 from actors.movement import Goal
 from actors.movement.trip import NO_ROUTE
 from actors.runtime import ANSWER_SECONDS, BodyError, Unconfirmed
@@ -103,10 +104,10 @@ async def _empty_cursor(body: Body, spoilt: Batch) -> None:
     held, batch = slots.cursor, Batch(window)
     assert held is not None
 
-    def lacking(slot: int) -> int:
+    def short(slot: int) -> int:
         return totals_of([spoilt.draft[slot]])[held.name] - window.totals([slot])[held.name]
 
-    meant = [slot for slot in range(window.carried.stop) if lacking(slot) >= held.count]
+    meant = [slot for slot in range(window.carried.stop) if short(slot) >= held.count]
     ours = sorted(window.carried, key=lambda slot: window.slots[slot] is None)
     for slot in (*meant, *ours):
         if room_in(window.slots[slot], held) >= held.count:
@@ -116,14 +117,19 @@ async def _empty_cursor(body: Body, spoilt: Batch) -> None:
         raise refused(f"put the {held.name} down")
 
 
-async def insert(body: Body, window: Window, orders: Sequence[tuple[int, str, int]]) -> list[int]:
+async def insert(
+    body: Body, window: Window, orders: Sequence[tuple[int, str, int]], *, precious: bool = False
+) -> list[int]:
     """For each (slot, item, count), move as many of ours there as fit. Returns the counts.
 
     A furnace may use them up at once, so leaving our side is evidence too.
     """
     batch, before = Batch(window), list(window.slots)
     had = window.totals(window.carried)
-    counts = [batch.gather(batch.holding(name), slot, count) for slot, name, count in orders]
+    counts = [
+        batch.gather(batch.holding(name, precious=precious), slot, count)
+        for slot, name, count in orders
+    ]
     leaving = had - totals_of(batch.draft[slot] for slot in window.carried)
 
     def arrived(slot: int, name: str, count: int) -> bool:
@@ -174,7 +180,7 @@ async def bring_out(body: Body, wanted: Mapping[str, int]) -> None:
     await body.inventory.ask(CloseWindow(body.lease))
     slots = body.world.slots
     stack, own = slots[OFF_HAND], slots.own
-    if stack is None or own.totals(own.carried)[stack.name] >= wanted.get(stack.name, 0):
+    if stack is None or own.materials()[stack.name] >= wanted.get(stack.name, 0):
         return
     batch = Batch(own)
     if batch.spread(OFF_HAND, own.carried, stack.count) < stack.count:
@@ -184,9 +190,11 @@ async def bring_out(body: Body, wanted: Mapping[str, int]) -> None:
             raise refused(f"move the {stack.name} out of the off hand")
 
 
-def check_carried(world: World, wanted: Mapping[str, int]) -> None:
-    have = world.slots.totals()
+def check_carried(world: World, wanted: Mapping[str, int], *, precious: bool = False) -> None:
+    have = world.slots.owned() if precious else world.slots.materials()
     for name, count in wanted.items():
+        if not have[name] and world.slots.owned()[name]:
+            raise lacking(world, name)
         if have[name] < count:
             raise BodyError(
                 f"this needs {count} {name}, and we have {have[name]}",

@@ -53,6 +53,10 @@ class Window:
     def totals(self, slots: Iterable[int]) -> Counter[str]:
         return totals_of(stack for _, stack in self.stacks(slots))
 
+    def materials(self) -> Counter[str]:
+        """The plain items on our side."""
+        return totals_of(stack for _, stack in self.stacks(self.carried) if not stack.is_precious)
+
 
 def totals_of(stacks: Iterable[Stack | None]) -> Counter[str]:
     totals: Counter[str] = Counter()
@@ -74,6 +78,8 @@ class Slots:
         """Answers to our last clicks in it may follow its closing, and are not said again."""
         self.cursor: Stack | None = None
         self.selected = 0
+        self.stated = False
+        """The server has sent the whole inventory since we joined or respawned."""
         self.uncertain = False
         """An update could not be read, so any slot may be out of date until the next resend."""
 
@@ -102,16 +108,26 @@ class Slots:
     def stacks(self, slots: Sequence[int] = (*CARRIED, OFF_HAND)) -> Iterator[tuple[int, Stack]]:
         return ((slot, stack) for slot in slots if (stack := self[slot]) is not None)
 
+    def materials(self) -> Counter[str]:
+        """What we may use up: our own plain items."""
+        return totals_of(s for _, s in self.stacks() if not s.is_precious) & self.owned()
+
     def totals(self) -> Counter[str]:
+        """What a plan can count on: `materials` and precious gear, but none about to break."""
+        sound = (s for _, s in self.stacks() if not s.is_about_to_break)
+        counted = totals_of(s for s in sound if not s.is_precious or s.item.max_damage)
+        return counted & self.owned() if self.of_others else counted
+
+    def owned(self) -> Counter[str]:
         """How many of each item we have of our own, armour being worn aside."""
         return self.all_carried() - self.of_others if self.of_others else self.all_carried()
 
     def all_carried(self) -> Counter[str]:
-        """`totals`, and `of_others` too."""
+        """`owned`, and `of_others` too."""
         return totals_of(stack for _, stack in self.stacks())
 
     def is_only_anothers(self, stack: Stack) -> bool:
-        return stack.name in self.of_others and not self.totals()[stack.name]
+        return stack.name in self.of_others and not self.owned()[stack.name]
 
     def find(self, name: str) -> int | None:
         """A slot with this item: the held one if it has, else the easiest to reach."""
@@ -136,6 +152,7 @@ class Slots:
                 window.state_id = message.state_id
                 if window is not self._closed:
                     self.cursor = message.cursor
+                self.stated |= window is self.own
                 self.uncertain &= window is not self.own
             case m.SetSlot() if window := self._window(message.window):
                 window.state_id = message.state_id

@@ -98,7 +98,7 @@ class Stowing:
 
     def _carried(self, window: Window) -> Counter[str]:
         slots = self._world.slots
-        return slots.totals() + totals_of([slots.cursor if slots.open is window else None])
+        return slots.all_carried() + totals_of([slots.cursor if slots.open is window else None])
 
     def _product(self, window: Window, item: str) -> str | None:
         recipes = recipes_for(self._world.game.version).cooking_of(item)

@@ -85,7 +85,9 @@ TOOL = Tool(
     reference="""
         Counts by what the inventory `gained` (stone gives cobblestone); `collected` and `remaining`
         say how far it got, and `changes` lists every block dug. It refuses at once if no tool that
-        we carry yields the drop. Ore and loot not yet seen are left alone unless `xray` is
+        we carry yields the drop, as for glass without Silk Touch or leaves without shears. By
+        `name` it takes only ripe crops.
+        Ore and loot not yet seen are left alone unless `xray` is
         set in config.json. Work that outlasts the budget goes on as a [job](jobs.md), named by
         `taskId`; repeating the call joins it. A `count` of 4 or more is always in the ledger.
     """,

@@ -1,6 +1,7 @@
 from actors import Belongings, Stack
 from gateway.quoting import quoted, word
 from gateway.tool import Call, NoArguments, Result, Tool
+from gateway.tools.goods import enchantments_of
 from gateway.tools.views import stack_label, stack_words
 
 _STORAGE, _HOTBAR, _OFF_HAND = range(9, 36), range(36, 45), 45
@@ -20,6 +21,12 @@ async def run(call: Call, _: NoArguments) -> Result:
         ],
         "uncertain": owned.uncertain,
     }
+    precious = [
+        {"name": each.name, "count": each.count, "slot": at, **_marks(each)}
+        for at, each in owned.slots.items()
+        if each.is_precious and not each.item.max_damage
+    ]
+    result |= {"precious": precious} if precious else {}
     return result | {"text": "\n".join(_lines(result))}
 
 
@@ -30,7 +37,6 @@ def _wear(owned: Belongings, slot: int, stack: Stack) -> Result:
     warn = (
         "critical" if percent <= _CRITICAL_PERCENT else "low" if percent <= _LOW_PERCENT else None
     )
-    marks = {"enchantments": dict(stack.enchantments), "playerGivenName": stack.custom_name}
     return {
         "name": stack.name,
         "count": stack.count,
@@ -40,7 +46,12 @@ def _wear(owned: Belongings, slot: int, stack: Stack) -> Result:
         "max": most,
         "pct": round(percent),
         "warn": warn,
-    } | {key: value for key, value in marks.items() if value}
+    } | _marks(stack)
+
+
+def _marks(stack: Stack) -> Result:
+    marks = {"enchantments": enchantments_of(stack), "playerGivenName": stack.custom_name}
+    return {key: value for key, value in (marks | {"custom": stack.custom}).items() if value}
 
 
 def _where(owned: Belongings, slot: int) -> str:
@@ -62,6 +73,7 @@ def _lines(result: Result) -> list[str]:
         f"In hand, and counted above: {held}" if result["held"] else "The hand is empty",
         f"Equipped: {worn}" if worn else "",
         *map(_tool_line, result["tools"]),
+        *map(_precious_line, result.get("precious", ())),
         "An update could not be read, so this may be out of date" if result["uncertain"] else "",
     ]
     return list(filter(None, lines))
@@ -70,11 +82,21 @@ def _lines(result: Result) -> list[str]:
 def _tool_line(tool: Result) -> str:
     details = [
         f"{tool['left']}/{tool['max']} durability" + (f" ({tool['warn']})" if tool["warn"] else ""),
-        *(f"{word(name)} {level}" for name, level in tool.get("enchantments", {}).items()),
+        *_mark_words(tool),
     ]
-    if "playerGivenName" in tool:
-        details.append(f"named by a player {quoted(tool['playerGivenName'], 60)}")
     return f"{tool['name']} ({tool['where']}): {', '.join(details)}"
+
+
+def _precious_line(row: Result) -> str:
+    return f"{row['count']} of the {row['name']}: {', '.join(_mark_words(row))}"
+
+
+def _mark_words(row: Result) -> list[str]:
+    words = [f"{word(name)} {level}" for name, level in row.get("enchantments", {}).items()]
+    if "playerGivenName" in row:
+        words.append(f"named by a player {quoted(row['playerGivenName'], 60)}")
+    words += ["custom"] if "custom" in row else []
+    return [f"slot {row['slot']}", *words] if words else []
 
 
 TOOL = Tool(
@@ -86,6 +108,7 @@ TOOL = Tool(
     reference="""
         `items` sums each name, counting the `held` stack once; worn armour is only in `equipment`.
         `tools` gives each item's durability; `warn` is `low` at 20% and `critical` at 5%.
+        `precious` lists any other [named, enchanted or custom](crafting.md#precious-items) stacks.
         `uncertain` is true if an update from the server could not be read.
     """,
 )

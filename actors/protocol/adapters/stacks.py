@@ -23,6 +23,16 @@ from actors.protocol.text import render
 
 # Sent for a component that we cannot hash. The server then sends the slot again, as it really is.
 _NO_HASH = 0
+_ORDINARY = frozenset(
+    {"damage", "repair_cost", "enchantments", "stored_enchantments", "custom_name"}
+    | {"potion_contents", "suspicious_stew_effects", "ominous_bottle_amplifier", "instrument"}
+    | {"fireworks", "firework_explosion", "charged_projectiles", "bucket_entity_data"}
+    | {"Damage", "RepairCost", "Enchantments", "StoredEnchantments", "Potion", "Effects", "effects"}
+    | {"Fireworks", "Explosion", "Charged", "ChargedProjectiles"}
+    | {"Health", "Variant", "BucketVariantTag", "Age", "HuntingCooldown"}
+)
+"""Components and tags that ordinary play gives, or that `Stack` shows by itself."""
+_HOLDERS = ("container", "bundle_contents", "bees", "custom_data", "BlockEntityTag")
 
 
 @attrs.frozen
@@ -42,7 +52,7 @@ def read_stack(fields: Fields, context: Context) -> Stack | None:
         if not tag:
             return plain
         shown = _shown_by_tag(plain, tag, context)
-        return shown if _tag(shown, context) == tag else attrs.evolve(shown, extra=tag)
+        return shown if _tag(shown, context) == tag else _with_extra(shown, tag, tag)
     if not (fields["components"] or fields["removeComponents"]):
         return plain
     added = {entry["type"].name: entry["data"] for entry in fields["components"]}
@@ -50,7 +60,25 @@ def read_stack(fields: Fields, context: Context) -> Stack | None:
     shown = _shown_by_patch(plain, patch, context)
     known = UNKNOWN not in (*shown.enchantments, *shown.stored_enchantments)
     complete = known and _patch(shown, context) == patch
-    return shown if complete else attrs.evolve(shown, extra=patch)
+    return shown if complete else _with_extra(shown, patch, added)
+
+
+def _with_extra(stack: Stack, extra: object, parts: Mapping[str, Any]) -> Stack:
+    custom = any(_says_something(key, data) for key, data in parts.items() if key not in _ORDINARY)
+    return attrs.evolve(stack, extra=extra, custom=custom)
+
+
+def _says_something(key: str, data: Any) -> bool:
+    """False for an empty container, a mob's variant, and ViaVersion's notes to itself."""
+    if "/" in key or key.startswith(("VV|", "VB|")):
+        return False
+    if key in _HOLDERS and isinstance(data, Mapping):
+        return any(
+            value not in ([], {}) and _says_something(name, value)
+            for name, value in data.items()
+            if name != "id"
+        )
+    return True
 
 
 def slot(stack: Stack | None, context: Context) -> Fields:

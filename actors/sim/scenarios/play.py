@@ -126,7 +126,8 @@ class _Director:
         if player.alive and not any(player.slots):
             for name, count in (KIT | FILLER).items():
                 player.give(name, count)
-            await trio.sleep(0.5)
+            # What arrives during a call is a gain of that call's.
+            await trio.sleep(0.5 + 2 * self._server.faults.lag)
 
     async def _watch_lease(self) -> None:
         """With one holder at a time, only the oldest call still running can be getting anywhere."""

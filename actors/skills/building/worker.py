@@ -6,7 +6,7 @@ from collections.abc import Callable
 from actors.digging.speed import best_tool, ticks_to_dig
 from actors.game import Block, BlockPos, Face, Item, Vec3
 from actors.gate import Land
-from actors.inventory import Hold, slot_of
+from actors.inventory import Hold, slot_of, slots_of
 from actors.movement import Goal
 from actors.movement.hazards import SCAFFOLDS
 from actors.movement.leaning import lean
@@ -222,7 +222,7 @@ class Worker:
     async def _supply(self, name: str) -> Item:
         world = self._world
         item = world.game.items.named(name)
-        if world.vitals.creative and world.slots.find(name) is None:
+        if world.vitals.creative and not slots_of(world, item):
             await conjure(self._body, item, 1, spare_slot(world))
         return item
 

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Collection, Sequence
 
-from actors.digging.speed import best_tool
+from actors.digging.speed import can_get
 from actors.game import BlockPos, Face
 from actors.game.secrets import is_ore
 from actors.movement import Goal
@@ -90,7 +90,7 @@ async def _mine_one(body: Body, step: Mine, targets: Sequence[BlockPos], errand:
     errand.add(SHUNNED if cell in errand.cells(_TRIED) else _TRIED, cell)
     await make_room(body, errand)
     try:
-        await mining.harvest(body, cell)
+        await mining.harvest(body, cell, step.item)
     except BodyError as error:
         # What we threw away may have come back to us first.
         if error.reason != "full":
@@ -179,9 +179,7 @@ def _is_equipped(body: Body, step: Mine) -> bool:
 
 def _can_harvest(body: Body, step: Mine) -> bool:
     world = body.world
-    if step.tool == "shears":
-        return world.slots.find("shears") is not None
-    return best_tool(world, world.game.blocks.by_name[step.names[0]]).harvests
+    return can_get(world, world.game.blocks.by_name[step.names[0]], step.item)
 
 
 async def hunt(body: Body, step: Hunt, errand: Errand) -> None:

@@ -7,6 +7,7 @@ from functools import partial
 import attrs
 
 from actors.game import BlockPos, Item
+from actors.game.drops import drops_for
 from actors.gate import Land
 from actors.movement import Goal
 from actors.movement.trip import NO_ROUTE
@@ -160,9 +161,17 @@ async def _provisioned_plan(
     world: World, wanted: Mapping[str, int], around: Surroundings, errand: Errand
 ) -> Plan:
     have, needed = _carried(world), set(wanted)
+    # A precious bow or rod is no ingredient.
+    for _, stack in world.slots.stacks():
+        if stack.is_precious and not stack.item.tool and stack.name not in wanted:
+            have[stack.name] = world.slots.materials()[stack.name]
+    have = +have
 
     async def plan_for(items: Mapping[str, int]) -> Plan:
         plan = await off_loop(partial(make_plan, world.game.version, items, have, around))
+        if silken := _silken_in_the_way(world, plan):
+            stock = have - silken
+            plan = await off_loop(partial(make_plan, world.game.version, items, stock, around))
         # A detour for a pickaxe must not make rubble of what the main plan needs.
         needed.update(name for step in plan.steps for name in (step.item, *step.uses))
         errand.memo[room.NEEDED] = sorted(needed)
@@ -183,6 +192,20 @@ async def _provisioned_plan(
         provisions = upkeep.provisions(world, around, errand)
         return await plan_for(Counter(provisions) | Counter(wanted))
     return plan
+
+
+def _silken_in_the_way(world: World, plan: Plan) -> Counter[str]:
+    """Our Silk Touch tools, if the plan mines something that they would not give."""
+    stacks = [s for _, s in world.slots.stacks() if not s.is_about_to_break]
+    silken = Counter(stack.name for stack in stacks if "silk_touch" in stack.enchantments)
+    drops = drops_for(world.game.version)
+    spoilt = any(
+        found.needs == "silk_touch" and found.item != step.item
+        for step in plan.steps
+        if silken and isinstance(step, Mine)
+        for found in drops.of_block(step.names[0])
+    )
+    return silken if spoilt else Counter()
 
 
 async def _search(body: Body, step: Mine | Hunt, wanted: Mapping[str, int], errand: Errand) -> None:

@@ -29,7 +29,7 @@ async def fetch_dropped(body: Body, errand: Errand) -> None:
     memo, death = errand.memo, await errand.last_death()
     died_at = death.seen_at if death else 0
     if memo.setdefault(_LAST_DEATH, died_at) < died_at:
-        dropped = not body.world.slots.totals()  # With keepInventory nothing is.
+        dropped = not body.world.slots.all_carried()  # With keepInventory nothing is.
         memo[_LAST_DEATH], memo[_GOING_BACK] = died_at, dropped and not memo.get(_GOING_BACK)
     if death and memo.get(_GOING_BACK):
         grave, seconds = death.position, _LIFETIME_SECONDS - (now_ms() - died_at) / 1000

@@ -4,6 +4,7 @@ from typing import Self
 import attrs
 
 from actors.game import Vec3
+from actors.inventory import choose, slots_of
 from actors.protocol import messages as m
 from actors.runtime import BodyError
 from actors.skills import Body, meeting
@@ -32,6 +33,8 @@ class Deliver(Objective):
     count: int = 1
     seen: tuple[int, int, int] | None = attrs.field(default=None, eq=False)
     """Where they were when we were asked."""
+    singled: str | None = None
+    """The identity of the precious stack that the call meant."""
 
     def __str__(self) -> str:
         return f"deliver {self.count} {self.item} to {self.who}"
@@ -43,17 +46,25 @@ class Deliver(Objective):
         world = scene.world
         check_range("count", self.count)
         world.limits.check_may_drop()
-        item, player = world.game.items.named(self.item), find_entity(world, self.who)
+        choice, player = choose(world, self.item), find_entity(world, self.who)
+        # What can be had plain is obtained, unless it is somebody's that we hand back.
+        if choice.item.name != "enchanted_book" and choice.item.name not in world.slots.of_others:
+            choice = choose(world, self.item, by_id=False)
         if player.type.name != "player":
             raise BodyError(f"{player.type.name} is not a player", reason="bad-argument")
         world.limits.check_distance(world.pose.position, player.position)
         who = world.entities.name_of(player)
-        return attrs.evolve(self, item=item.name, who=who, seen=player.position.cell)
+        return attrs.evolve(
+            self, item=choice.item.name, singled=choice.singled, who=who, seen=player.position.cell
+        )
 
     async def check(self, scene: Scene) -> None:
-        await Obtain(self.item, self.count).check(scene)
+        if not self.singled:
+            await Obtain(self.item, self.count).check(scene)
 
     async def preview(self, scene: Scene) -> Preview:
+        if self.singled:
+            return Preview([str(self)])
         plan = await Obtain(self.item, self.count).preview(scene)
         return attrs.evolve(plan, steps=[*plan.steps, str(self)])
 
@@ -81,8 +92,18 @@ class Deliver(Objective):
         def report(phase: str, done: int, total: int) -> None:
             shift.report(phase, shift.done, self.count)
 
-        wanted = Obtain(self.item, self._left(shift))
-        if shift.world.slots.all_carried()[self.item] < wanted.count or "errand" in shift.memo:
+        world = shift.world
+        item, slots = world.game.items.named(self.item), world.slots
+        ready = sum(s.count for _, s in slots.stacks(slots_of(world, item, self.singled)))
+        if self.singled:
+            if ready < self._left(shift):
+                raise BodyError(f"we carry only {ready} of that {self.item}", reason="unobtainable")
+            return
+        # A plan counts precious gear, which is not ours to give.
+        wanted = Obtain(
+            self.item, self._left(shift) + (slots.totals() - slots.materials())[self.item]
+        )
+        if ready < self._left(shift) or "errand" in shift.memo:
             await wanted.procure(shift, shift.memo.setdefault("errand", {}), report)
             del shift.memo["errand"]
 
@@ -100,7 +121,12 @@ class Deliver(Objective):
             await shift.save()
             pile = Pile.before_throw(world, self.item, count, self.who, _THROW_RADIUS)
             with world.listening(pile):
-                await meeting.throw(body, world.game.items.named(self.item), count, player)
+                await meeting.throw(
+                    body.naming(singled=self.singled),
+                    world.game.items.named(self.item),
+                    count,
+                    player,
+                )
                 await self._see_it_taken(shift, body, pile)
         else:
             await self._see_it_taken(shift, body, None)

@@ -8,7 +8,7 @@ from actors.game import BlockPos
 from actors.movement import Goal
 from actors.protocol import messages as m
 from actors.runtime import BodyError
-from actors.skills import Body, mining
+from actors.skills import Body, mining, yields
 from actors.tasks.objective import Objective, check_range
 from actors.tasks.scene import Scene
 from actors.tasks.shift import Shift
@@ -73,27 +73,28 @@ class Dig(Objective):
     async def _collect(self, shift: Shift, body: Body) -> None:
         world, memo, progress = body.world, shift.memo, body.progress
         block = world.game.blocks.named(self.item)
-        drops = {name for name in (*block.drops, block.item) if name}
-        by_gain = block.sure_drop and not world.vitals.creative
-        had = sum(world.slots.totals()[name] for name in drops)
-        # A drop may have reached us since the last count, or a death taken what we had.
-        change, died = had - memo.get("have", had), memo.pop("died", False)
-        before = max(shift.done + (change if by_gain and (died or change > 0) else 0), 0)
+        slots, earlier, had = world.slots, shift.done, yields.carried(world, block)
+        base = memo.get("base", memo.get("have", had) - earlier)
+        # What a death took of our own stock does not have to be dug again.
+        base = memo["base"] = min(base, had) if memo.pop("died", False) else base
+
+        def net() -> int:
+            if world.vitals.creative:
+                return earlier + sum(change.block == block.name for change in progress.dug)
+            return int(yields.carried(world, block) - base)
 
         def gauge() -> None:
-            dug = [change for change in progress.dug if change.block == block.name]
-            got = mining.tally(progress, block, creative=world.vitals.creative)
-            memo["have"] = had + got
-            if dug:
+            if dug := [change for change in progress.dug if change.block == block.name]:
                 memo["site"] = list(dug[-1].position)
-            shift.report("digging", before + got, self.count)
+            if world.slots is slots:  # After a respawn it is empty until the server restates it.
+                shift.report("digging", max(net(), 0), self.count)
 
         with shift.measuring(gauge):
-            if shift.done < self.count:
+            if net() < self.count:
                 await self._return_to_site(body, memo)
-            if shift.done < self.count:
+            if net() < self.count:
                 radius = int(min(self.radius, world.limits.max_action_distance))
-                await mining.collect(body, block, self.count - before, radius)
+                await mining.collect(body, block, self.count - net(), radius)
 
     async def _return_to_site(self, body: Body, memo: Json) -> None:
         here = body.world.pose.position

@@ -82,7 +82,8 @@ async def _beds(scene: Scene) -> list[BlockPos]:
 
 
 def _carried_bed(world: World) -> Item | None:
-    return next((s.item for _, s in world.slots.stacks() if s.name.endswith("_bed")), None)
+    beds = (name for name in world.slots.materials() if name.endswith("_bed"))
+    return next(map(world.game.items.named, beds), None)
 
 
 async def _no_bed(scene: Scene) -> BodyError:

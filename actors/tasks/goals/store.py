@@ -44,13 +44,13 @@ class Store(Objective):
     async def preview(self, scene: Scene) -> Preview:
         spare, chests = self._spare(scene.world), await self._chests(scene)
         where = f"the chest at {chests[0]}" if chests else "a chest that we put down"
-        homeless = spare and not chests and scene.world.slots.find("chest") is None
+        homeless = spare and not chests and scene.world.slots.materials()["chest"] == 0
         steps = [f"put {count} {name} in {where}" for name, count in spare.items()]
         return Preview(steps, shortages=[(await self._lack(scene)).why] if homeless else [])
 
     async def run(self, shift: Shift) -> str:
         if (putting := shift.memo.pop("putting", None)) and shift.follows_outage:
-            gone = Counter(putting["had"]) - shift.world.slots.totals()
+            gone = Counter(putting["had"]) - shift.world.slots.owned()
             _count(shift, putting["chest"], gone & Counter(putting["spare"]))
         await shift.act(partial(self._store, shift))
         chests = " and ".join(shift.memo.get("used", ()))
@@ -61,14 +61,14 @@ class Store(Objective):
         while spare := self._spare(world):
             shift.report("storing", shift.done, shift.done + spare.total())
             chest = next((c for c in await self._chests(shift.scene) if c not in tried), None)
-            if chest is None and world.slots.find("chest") is None:
+            if chest is None and world.slots.materials()["chest"] == 0:
                 raise _no_chest(tried=True) if tried else await self._lack(shift.scene)
             chest = chest or await stations.put_down(body, world.game.items.named("chest"))
             tried.append(chest)
             try:
                 await come_in_sight_of(body, chest)
                 tried += storing.halves(world, chest)
-                spare, had = self._spare(world), world.slots.totals()
+                spare, had = self._spare(world), world.slots.owned()
                 shift.memo["putting"] = {
                     "chest": str(chest),
                     "spare": dict(spare),
@@ -86,11 +86,13 @@ class Store(Objective):
     def _spare(self, world: World) -> Counter[str]:
         """All but tools, food, a little kit, and a stack to build with."""
         if self.item:
-            return +Counter({self.item: world.slots.totals()[self.item]})
+            return +Counter({self.item: world.slots.owned()[self.item]})
         spare = Counter[str]()
         for _, stack in world.slots.stacks():
             food = stack.item.nutrition and stack.name not in _NO_MEAL
-            if not (food or stack.item.max_damage or stack.name.endswith(_KIT)):
+            if not (
+                food or stack.is_precious or stack.item.max_damage or stack.name.endswith(_KIT)
+            ):
                 spare[stack.name] += stack.count
         return spare - Counter({max(SCAFFOLDS, key=spare.__getitem__): _BLOCKS_KEPT})
 

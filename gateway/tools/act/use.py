@@ -1,4 +1,4 @@
-from actors import BodyPart, Opened, Vec3, one_line
+from actors import Opened, Vec3, one_line
 from gateway.arguments import naming
 from gateway.results import CONFIRMED
 from gateway.tool import Call, Result
@@ -15,17 +15,17 @@ async def run(call: Call, arguments: ActArguments) -> Result:
         return await useitem.run(call, arguments)
     if arguments.name:
         with naming("name"):
-            await call.bot.equip(arguments.name, BodyPart.HAND)
-    return await (
-        _entity(call, target, arguments.force)
-        if isinstance(target, str)
-        else _block(call, target, arguments.force)
-    )
+            call.bot.item_named(arguments.name)
+    if isinstance(target, str):
+        return await _entity(call, target, arguments)
+    return await _block(call, target, arguments)
 
 
-async def _block(call: Call, point: Vec3, force: bool) -> Result:
+async def _block(call: Call, point: Vec3, arguments: ActArguments) -> Result:
     call.so_far = lambda: {"at": cell_of(point)}
-    used = await call.bot.use_block(point, force=force, progress=call.progress)
+    used = await call.bot.use_block(
+        point, arguments.name, force=arguments.force, progress=call.progress
+    )
     return {
         "usedBlock": used.block,
         "at": cell_of(point),
@@ -37,9 +37,11 @@ async def _block(call: Call, point: Vec3, force: bool) -> Result:
     }
 
 
-async def _entity(call: Call, who: str, force: bool) -> Result:
+async def _entity(call: Call, who: str, arguments: ActArguments) -> Result:
     with naming("who"):
-        used = await call.bot.use_entity(who, force=force, progress=call.progress)
+        used = await call.bot.use_entity(
+            who, arguments.name, force=arguments.force, progress=call.progress
+        )
     return {
         "usedEntity": used.name,
         "distance": round(used.distance, 1),
@@ -68,7 +70,8 @@ MODE = Mode(
     """Walk into reach of `who` or the block at x,y,z and right-click, holding `name` if given. A
     block returns `usedBlock`, `now`, the properties that `changed` and `toggled`; an entity
     `usedEntity` and the `effects` seen. A window is read (`opened`, `slots`, `contents`) and
-    closed. If the server shows no effect, the outcome is `unknown`. With no target it is
+    closed. If the server shows no effect, the outcome is `unknown`. A bucket fills or
+    empties the cell at x,y,z, here and in `place`. With no target it is
     `useitem`. What is known to explode or kill, such as a bed in the Nether, needs `force`, here
     and in `useitem` and `place`.""",
 )
