@@ -1,5 +1,6 @@
 """Starting and wiring the actors of one stay in a world. They share a nursery, and end together."""
 
+from collections import defaultdict
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from functools import partial
 from typing import NoReturn
@@ -22,6 +23,7 @@ from actors.watchdog import Senses, Watchdog
 from actors.world import World
 from actors.world.atlas import Atlas
 from actors.world.limits import Limits
+from actors.world.vision import Seen
 
 _NEIGHBOURS_SECONDS = 3.0
 _NEAR_CHUNKS = 2
@@ -96,6 +98,7 @@ async def _settle_each_arrival(
     with world.listening(start_over):
         while True:
             await arrival.changed.until(lambda: not arrival.settled)
+            world.vision.resume(defaultdict(Seen), lambda _: None)  # It may be another world's.
             with trio.CancelScope() as scope:
                 await motor.until(lambda: motor.loaded)
                 patience = _AFTER_DEATH_SECONDS if arrival.after_death else _NEIGHBOURS_SECONDS
