@@ -1,6 +1,6 @@
 """What we have seen of the world's ore, loot and spawners, and looking for more."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from typing import TYPE_CHECKING, NoReturn
 from uuid import UUID
@@ -54,6 +54,8 @@ class Vision:
         """With it, nothing is hidden and nothing is noted."""
         self._seen = defaultdict[str, Seen](Seen)
         self._save: Callable[[Mapping[BlockPos, str]], None] = lambda _: None
+        self.noted = Counter[str]()
+        """How many of each block have come into sight in this stay."""
         self._carts: set[UUID] = set()
         self._candidates = Candidates()
         self._looked: object = None
@@ -131,6 +133,7 @@ class Vision:
 
     def _add(self, blocks: Mapping[BlockPos, str]) -> None:
         if new := self.seen.add(blocks):
+            self.noted.update(new.values())
             self._save(new)
 
     @property

@@ -1,18 +1,17 @@
-"""Mining and hunting for one step of a plan, and going underground to look for ore."""
+"""Mining and hunting for one step of a plan."""
 
 import math
 from collections.abc import Collection, Sequence
 
 from actors.digging.speed import can_get
-from actors.game import BlockPos, Face
-from actors.game.secrets import is_ore
+from actors.game import BlockPos
 from actors.movement import Goal
 from actors.movement.trip import NO_ROUTE
 from actors.planning import Hunt, Mine, ways_for
 from actors.runtime import BodyError
 from actors.skills import hunting, mining
 from actors.skills.body import Body
-from actors.skills.elsewhere import MOST_REFUSALS, leave_refused_land
+from actors.skills.elsewhere import MOST_REFUSALS
 from actors.skills.obtaining.caution import perils
 from actors.skills.obtaining.errand import REFUSED, SHUNNED, Errand
 from actors.skills.obtaining.room import make_room
@@ -23,12 +22,8 @@ from actors.skills.pickup import free_drops_near, pick_up_or_note
 _TRIED = "tried"
 _DIG_COST = 1.25
 """Digging is what we came for, so it costs little more than its time and the tool's wear."""
-_LEG, _SHAFT_LEG = 24, 20
-_HEADINGS = ((1, 0), (0, 1), (-1, 0), (0, -1))
 _MOST_FAILURES = 5
 _MOST_BARREN = 6
-_LONGEST_TUNNEL = 40
-"""In legs."""
 _DROPS_WITHIN = 8.0
 
 
@@ -46,7 +41,7 @@ async def mine(body: Body, step: Mine, errand: Errand) -> None:
             dug = await _mine_one(body, step, targets, errand)
         except BodyError as error:
             if error.reason == "server-refused" and body.world.refusals.count > known:
-                _count_refusal(body, errand)
+                count_refusal(body, errand)
                 continue
             failures += 1
             if error.reason not in mining.PASSING_FAILURES + NO_ROUTE or failures >= _MOST_FAILURES:
@@ -57,14 +52,14 @@ async def mine(body: Body, step: Mine, errand: Errand) -> None:
             failures = barren = errand.memo[REFUSED] = 0
             errand.tell(f", {max(goal - slots.totals()[step.item], 0)} to go")
         elif body.world.refusals.count > known:
-            _count_refusal(body, errand)
+            count_refusal(body, errand)
         elif dug and all(found.sure for found in step.sources):
             barren += 1
             if barren >= _MOST_BARREN:
                 raise mining.nothing_gained(step.names[0])
 
 
-def _count_refusal(body: Body, errand: Errand) -> None:
+def count_refusal(body: Body, errand: Errand) -> None:
     """Raises `BodyError` once it is plain that working elsewhere does not help."""
     count = errand.memo[REFUSED] = errand.memo.get(REFUSED, 0) + 1
     if count >= MOST_REFUSALS:
@@ -80,7 +75,7 @@ def _count_refusal(body: Body, errand: Errand) -> None:
 async def _mine_one(body: Body, step: Mine, targets: Sequence[BlockPos], errand: Errand) -> bool:
     """False if something on the way calls for a new look."""
     goals = [Goal.to_dig(target) for target in targets]
-    reached = await _dig_towards(body, step, goals, errand, known=targets)
+    reached = await dig_towards(body, step, goals, errand)
     if reached is None:
         return False
     cell, world = reached.point.cell, body.world
@@ -100,77 +95,28 @@ async def _mine_one(body: Body, step: Mine, targets: Sequence[BlockPos], errand:
     return True
 
 
-async def prospect(body: Body, step: Mine, depth: int, errand: Errand) -> None:
-    """One leg down or up to `depth`, or of a tunnel along it."""
-    await leave_refused_land(body)
-    memo, here = errand.memo, body.world.pose.position.cell
-    legs = memo["tunnel"] = memo.get("tunnel", 0) + 1
-    if legs > _LONGEST_TUNNEL:
-        memo["tunnel"] = 0
-        raise BodyError(
-            f"{_LONGEST_TUNNEL * _LEG} blocks of tunnel near y={depth} showed no {step.names[0]}",
-            reason="not-found",
-            hint="this world may have none, or have it at another depth",
-        )
-    terrain = body.world.terrain
-    depth = min(max(depth, terrain.min_y + 5), terrain.min_y + terrain.height - 3)
-    rise = min(max(depth - here.y, -_SHAFT_LEG), _SHAFT_LEG)
-    ahead = _LEG if abs(rise) <= 3 else 4
-    for _ in _HEADINGS:
-        dx, dz = _HEADINGS[memo.get("heading", 0) % len(_HEADINGS)]
-        point = here.offset(dx * ahead, rise, dz * ahead).centre
-        if not (body.world.is_off_limits(point.cell) or body.world.refusals.covers(point.cell)):
-            break
-        memo["heading"] = memo.get("heading", 0) + 1
-    known = body.world.refusals.count
-    try:
-        body.world.border.check(point.cell, "unreachable")
-        if not errand.allows(body.world, point.cell):
-            raise BodyError(
-                f"no {step.names[0]} is in the open within MAX_ACTION_DISTANCE",
-                reason="unreachable",
-                hint="mc_goal goto somewhere else, then ask again",
-            )
-        await _dig_towards(
-            body, step, [Goal.near(point, 3.0 if ahead == _LEG else 12.0, 2.0, 2.0)], errand
-        )
-    except BodyError as error:
-        memo["heading"] = memo.get("heading", 0) + 1
-        memo["turns"] = memo.get("turns", 0) + 1
-        if error.reason not in NO_ROUTE or memo["turns"] % len(_HEADINGS) == 0:
-            raise
-    else:
-        memo["turns"] = 0
-        if body.world.refusals.count > known:
-            _count_refusal(body, errand)
-
-
-async def _dig_towards(
-    body: Body, step: Mine, goals: Sequence[Goal], errand: Errand, known: Sequence[BlockPos] = ()
+async def dig_towards(
+    body: Body, step: Mine, goals: Sequence[Goal], errand: Errand, **changed_rules: float
 ) -> Goal | None:
-    """None if a tool wore out, we have enough, our digging bared some ore or it was refused."""
-    refusals = body.world.refusals
-    refused = refusals.count
-    terrain, dug = body.world.terrain, body.progress.dug
-    counted, ore = len(dug), is_ore(step.names[0])
-    slots, had = body.world.slots, body.world.slots.totals()[step.item]
+    """None if a tool wore out, we have enough, more has come into sight or we were refused."""
+    world, dug = body.world, body.progress.dug
+    refusals, vision, slots = world.refusals, world.vision, world.slots
+    refused, counted, had = refusals.count, len(dug), slots.totals()[step.item]
+    sighted = sum(vision.noted[name] for name in step.names)
 
     def has_news() -> bool:
         nonlocal counted
-        fresh, counted = dug[counted:], len(dug)
-        if refusals.count > refused:
+        has_dug, counted = len(dug) > counted, len(dug)
+        if refusals.count > refused or sum(vision.noted[name] for name in step.names) > sighted:
             return True
-        if not fresh:
-            return False
-        bared = (change.position.beside(face) for change in fresh for face in Face)
-        return (
-            not _is_equipped(body, step)
-            or slots.totals()[step.item] >= had + step.count
-            or (ore and any(c not in known and terrain.block(c).name in step.names for c in bared))
+        return has_dug and (
+            not _is_equipped(body, step) or slots.totals()[step.item] >= had + step.count
         )
 
     dig_cost = min(body.rules.dig_cost, _DIG_COST) if step.tool else body.rules.dig_cost
-    return await body.travel_until(has_news, goals, dig_cost=dig_cost, avoid=perils(errand))
+    return await body.travel_until(
+        has_news, goals, dig_cost=dig_cost, avoid=perils(errand), **changed_rules
+    )
 
 
 def _is_equipped(body: Body, step: Mine) -> bool:

@@ -21,6 +21,7 @@ from actors.skills.obtaining import (
     caution,
     gathering,
     outdoors,
+    prospecting,
     room,
     salvage,
     sighting,
@@ -213,7 +214,7 @@ async def _search(body: Body, step: Mine | Hunt, wanted: Mapping[str, int], erra
         if await _revisit(body, step, errand):
             return
         if (depth := gathering.depth_of(body, step)) is not None:
-            await gathering.prospect(body, step, depth, errand)
+            await prospecting.prospect(body, step, depth, errand)
             return
 
     kept: BodyError | None = None

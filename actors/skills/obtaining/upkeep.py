@@ -12,7 +12,7 @@ from actors.world import World
 
 DIGGER, _SWORD = "stone_pickaxe", "stone_sword"
 MEALS = ("cooked_beef", "cooked_porkchop", "cooked_mutton", "cooked_chicken")
-_SPARE_STICKS, _PORTIONS, _FOOD_POINTS = 8, 3, 12
+_SPARE_STICKS, _PORTIONS, _FOOD_POINTS = 20, 3, 12
 _CLOSE_BY = 32.0
 _SLOW_PICKAXES = ("wooden_pickaxe", "golden_pickaxe")
 _WORTH_A_DIGGER = 24
