@@ -1,6 +1,6 @@
 """`mcbody selftest` on other people's servers, given commands by our harnesses.
 
-With MCBODY_SELFTEST=all every check is played, and `pytest -s` shows each result.
+MCBODY_SELFTEST names the checks as --only does, or is "all". `pytest -s` shows each result.
 """
 
 import os
@@ -8,7 +8,8 @@ import os
 import pytest
 
 from actors import BlockPos, ConnectionSettings, Settings
-from actors.selftest import CHECKS, Box, Outcome, SelfTest
+from actors.selftest import Box, Outcome, SelfTest
+from gateway.selftest import chosen
 from tests.interop.minestom.launcher import running
 from tests.interop.test_flying_squid import flying_squid
 
@@ -18,12 +19,12 @@ SAMPLE = ("move.jump", "dig.pickaxe", "place.block", "chat.public")
 
 
 async def check(port, at):
-    everything = os.environ.get("MCBODY_SELFTEST") == "all"
+    only = os.environ.get("MCBODY_SELFTEST", ",".join(SAMPLE))
     report = await SelfTest(
         lambda bot: bot.connect("127.0.0.1", port),
         Box(BlockPos(*at)),
         Settings("Tester", ConnectionSettings(view_distance=3)),
-        checks=CHECKS if everything else {name: CHECKS[name] for name in SAMPLE},
+        checks=chosen(None if only == "all" else only),
         on_result=lambda result: print(
             result.name, result.outcome, result.detail[:200], flush=True
         ),
@@ -32,7 +33,7 @@ async def check(port, at):
     outcomes = {result.name: result.outcome for result in report.results}
     assert report.stopped is None
     assert "restore" not in outcomes, report.results[-1]
-    assert {outcomes[name] for name in SAMPLE} == {Outcome.PASS}
+    assert {outcomes[name] for name in SAMPLE if name in outcomes} == {Outcome.PASS}
 
 
 async def test_on_minestom(tmp_path):
