@@ -214,7 +214,8 @@ async def test_a_reset_shows_when_our_work_comes_into_view(tmp_path):
         reset = await world.open(spawn=(80, FEET, 0))
         async with world.bot() as bot:
             assert await spots(bot) == ["home"]
-            await trio.sleep(30)
+            reset.players[NAME].teleport(Vec3(24.5, FEET, 0.5))
+            await trio.sleep(15)
             assert (len(reset.block_log), await spots(bot)) == (0, [])
             assert (await bot.jobs.get(job)).status == "paused"
         world.current = ours
