@@ -51,6 +51,7 @@ async def test_a_jobs_result_is_json_and_leaves_out_zeros(opened, autojump_clock
     async with opened(environment=STILL) as table:
         await table.give(stick=3, dirt=1)
         await table.put((2, FEET, 0), "chest")
+        await table.gateway.session.bot.recall.share((2, FEET, 0))
         assert 'stored: {"stick":3}' in (await table.ok("mc_goal", action="store")).block
         plan = "line dirt 0,0,0 0,0,0"
         built = await table.ok("mc_goal", action="build", blueprint=plan, **at(0, FEET, 3))

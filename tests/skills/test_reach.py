@@ -128,7 +128,7 @@ async def test_a_mob_that_cannot_be_walked_up_to_is_struck_across_the_gap():
         await game.put((12, GROUND, 0), "stone")
         await game.bot.command(f"/summon chicken 12 {Y} 0")
         await game.settle()
-        assert (await game.bot.attack("chicken")).name == "chicken"
+        assert (await game.bot.attack("chicken", at=(12, Y, 0))).name == "chicken"
 
 
 @virtual
