@@ -200,11 +200,11 @@ class Land:
 
         for area in self._staged:
             if part := area.shared_with(Area(low, high)):
-                x, y, z = (
+                xs, ys, zs = (
                     slice(a - o, b - o + 1)
                     for a, b, o in zip(part.low, part.high, low, strict=True)
                 )
-                box[y, z, x] = Material.OPEN
+                box[ys, zs, xs] = Material.OPEN
 
         def put(cell: BlockPos, material: int) -> None:
             y, z, x = cell.y - low.y, cell.z - low.z, cell.x - low.x
