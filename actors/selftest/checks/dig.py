@@ -1,6 +1,7 @@
 from actors.inventory import BodyPart
 from actors.selftest.results import Denied
 from actors.selftest.scene import Scene
+from actors.world import Progress
 
 _TOOLS = ("iron_pickaxe", "iron_axe", "iron_shovel")
 
@@ -73,9 +74,14 @@ async def silk_touch(scene: Scene) -> None:
 
 
 async def fortune(scene: Scene) -> None:
-    """With Fortune III, gravel always drops flint."""
-    await scene.give("iron_shovel", fortune=3)
-    await _mine(scene, "gravel", "flint")
+    """How much drops is luck, so the bot must choose that tool and count what it gains."""
+    await scene.give("iron_pickaxe", fortune=3)
+    await scene.give("stone_pickaxe")
+    await scene.bot.equip("stone_pickaxe", BodyPart.HAND)
+    progress = Progress()
+    await scene.bot.mine(await scene.put((0, 0, -3), "coal_ore"), progress=progress)
+    await scene.expect_in("hand", "iron_pickaxe")
+    await scene.expect_counts(coal=max(progress.gained["coal"], 1))
 
 
 async def haste(scene: Scene) -> None:
