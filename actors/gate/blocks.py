@@ -212,14 +212,14 @@ class Land:
                 box[y, z, x] = material
 
         (west, north), (east, south) = low.chunk, high.chunk
-        for x, z in itertools.product(range(west, east + 1), range(north, south + 1)):
-            placed = self._claims.in_chunk((x, z))
+        for chunk in itertools.product(range(west, east + 1), range(north, south + 1)):
+            placed = self._claims.in_chunk(chunk)
             for cell, claim in placed.items():
                 if claim.ours:
                     put(cell, Material.OPEN)
                 elif self._materials[self._terrain.state(*cell)] < Material.TORCH:
                     put(cell, Material.MADE)
-            for cell, state in self._claims.dug_in_chunk((x, z)).items():
+            for cell, state in self._claims.dug_in_chunk(chunk).items():
                 if low.y <= cell.y <= high.y and self._materials.item(state) in _AS_FOUND:
                     ours = cell in placed and placed[cell].ours
                     if ours or self._terrain.block(cell).replaceable:
