@@ -149,7 +149,8 @@ def update_chunk(
     # Left to itself, SQLite would go through the whole dimension.
     table = "places INDEXED BY places_by_chunk"
     query = f"SELECT kind, x, y, z, block FROM {table} WHERE {where}"
-    sighted, veins, seen_veins, new = _still_seen(db, realm, chunk), set(), set(), []
+    sighted, new = _still_seen(db, realm, chunk), []
+    veins, seen_veins = set[object](), set[object]()
     for kind, x, y, z, block in db.execute(query, in_chunk).fetchall():
         position = BlockPos(x, y, z)
         if chunk.block_at(position) == block:

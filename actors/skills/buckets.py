@@ -39,7 +39,7 @@ async def use_on(body: Body, cell: BlockPos, item: Item) -> Placed:
     if not suits(world, cell, item):
         scoops = item.name == "bucket"
         raise BodyError(
-            f"{cell} holds {world.terrain.block(cell).name}, which "
+            f"{cell} holds {world.vision.block(cell).name}, which "
             + ("is no source of water or lava" if scoops else "leaves no room to pour"),
             reason="no-target" if scoops else "occupied",
             hint="give the cell of the liquid itself",

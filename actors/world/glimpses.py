@@ -153,7 +153,7 @@ def _open_faces(secrets: Secrets, sections: Sequence[Section]) -> Faces:
     for face, neighbour in enumerate(sections[1:]):
         axis, (rim, edge) = (2, 0, 1)[face // 2], (17, 0) if face % 2 else (0, 15)
         layer = neighbour if isinstance(neighbour, int) else neighbour.take(edge, axis)
-        padded[(*[own] * axis, rim, *[own] * (2 - axis))] = layer
+        np.moveaxis(padded, axis, 0)[rim, own, own] = layer
     beside = padded.take(((y * 18 + z) * 18 + x)[:, None] + _STEPS)
     row, faces = np.nonzero(~secrets.opaque[beside])
     return np.column_stack((x[row] - 1, y[row] - 1, z[row] - 1, faces))

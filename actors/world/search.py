@@ -11,6 +11,7 @@ import numpy as np
 
 from actors.game import BlockPos, Blocks, UnknownName
 from actors.game.names import near_matches
+from actors.game.secrets import is_secret
 from actors.runtime import BodyError
 from actors.world.entities import Entity
 from actors.world.limits import Area
@@ -66,19 +67,23 @@ def find_blocks(
 ) -> Found:
     """Blocks within a box around `centre`; `exposed_only` wants a face on air or water.
 
-    `among`, from `Veil.among`, replaces the search through the box, and `exposed_only` with it.
+    With `among`, from `Veil.among`, ore, loot and spawners count there and nowhere else.
     """
     blocks = terrain.blocks
+    sought = names if among is None else [name for name in names if not is_secret(name)]
+    cells, total = list[BlockPos](), 0
+    if sought:
+        states = [state for name in sought for state in blocks.named(name).states]
+        sieve = Sieve(terrain, states, centre, radius, height)
+        if exposed_only and sieve.total:
+            sieve.keep_beside(_open_states(blocks))
+        cells, total = sieve.nearest(limit), sieve.total
     if among is not None:
-        box = Area(*(centre.offset(s * radius, s * height, s * radius) for s in (-1, 1)))
-        cells = [cell for cell in among if cell in box and terrain.block(cell).name in names]
-        cells.sort(key=lambda cell: (math.dist(cell, centre), cell.y, cell.z, cell.x))
-        return Found(cells[:limit], len(cells), *_unseen(terrain, centre, radius, height), True)
-    states = [state for name in names for state in blocks.named(name).states]
-    sieve = Sieve(terrain, states, centre, radius, height)
-    if exposed_only and sieve.total:
-        sieve.keep_beside(_open_states(blocks))
-    return Found(sieve.nearest(limit), sieve.total, *_unseen(terrain, centre, radius, height))
+        box = Area(centre.offset(-radius, -height, -radius), centre.offset(radius, height, radius))
+        seen = [cell for cell in among if cell in box and terrain.block(cell).name in names]
+        cells = sorted(cells + seen, key=lambda at: (math.dist(at, centre), at.y, at.z, at.x))
+        total += len(seen)
+    return Found(cells[:limit], total, *_unseen(terrain, centre, radius, height), among is not None)
 
 
 @functools.cache

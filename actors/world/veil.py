@@ -34,10 +34,11 @@ class Veil:
         return self.seen.get(cell.chunk, {}).get(cell) != name
 
     def among(self, names: Collection[str]) -> list[BlockPos] | None:
-        """The only cells where a search for these blocks may look. None if it may look anywhere."""
+        """Where we have seen these blocks. None if none of them needs to be seen."""
         if self.seen is None or not any(map(is_secret, names)):
             return None
-        return [at for cells in self.seen.values() for at, name in cells.items() if name in names]
+        seen = (each for cells in self.seen.values() for each in cells.items())
+        return [cell for cell, name in seen if name in names and not self.hides(cell)]
 
     def around(self, centre: BlockPos, radius: int, height: int) -> Terrain:
         low, high = (centre.offset(s * radius, s * height, s * radius) for s in (-1, 1))

@@ -72,7 +72,8 @@ class Vision:
 
     async def run(self) -> NoReturn:
         while True:
-            await self.look()
+            if self._world.arrival.settled:  # Or we could note it for the wrong world.
+                await self.look()
             await trio.sleep(LOOK_SECONDS)
 
     async def look(self) -> Veil:

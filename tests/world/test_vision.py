@@ -6,6 +6,7 @@ import pytest
 from actors import BlockPos, Vec3
 from actors.game.geometry import FULL_CUBE
 from actors.world.glimpses import Candidates, in_sight
+from actors.world.search import find_blocks
 from actors.world.sight import first_hit
 from tests.bare_world import bare_world, fill
 
@@ -92,3 +93,13 @@ async def test_standing_still_in_a_quiet_world_costs_no_look(monkeypatch):
     for _ in range(3):
         await world.vision.look()
     assert len(looks) == 1
+
+
+async def test_a_search_for_several_kinds_withholds_only_the_unseen_loot():
+    world, names = tunnel(), ["chest", "hopper"]
+    for x, y, name in ((2, 31, "chest"), (0, 25, "chest"), (0, 24, "hopper")):
+        fill(world, (x, y, 0), (x, y, 0), name)
+    among = (await world.vision.look()).among(names)
+    box = {"radius": 9, "height": 9, "limit": 9, "among": among}
+    found = find_blocks(world.terrain, names, BlockPos(0, 31, 0), **box)
+    assert (found.positions, found.total) == ([(2, 31, 0), (0, 24, 0)], 2)
