@@ -13,6 +13,8 @@ from actors.world import World
 DIGGER, _SWORD = "stone_pickaxe", "stone_sword"
 MEALS = ("cooked_beef", "cooked_porkchop", "cooked_mutton", "cooked_chicken")
 _SPARE_STICKS, _PORTIONS, _FOOD_POINTS = 20, 3, 12
+_FEWEST_STICKS = 12
+"""With more, fetching the rest is not worth a climb."""
 _CLOSE_BY = 32.0
 _SLOW_PICKAXES = ("wooden_pickaxe", "golden_pickaxe")
 _WORTH_A_DIGGER = 24
@@ -32,7 +34,8 @@ def provisions(world: World, around: Surroundings, errand: Errand) -> dict[str, 
             wanted[_SWORD] = 1
         wanted |= _meal(world, carried)
     # Pickaxes wear out where no tree grows.
-    return wanted | ({"stick": _SPARE_STICKS} if by_trees else {})
+    short = by_trees and carried["stick"] < _FEWEST_STICKS
+    return wanted | ({"stick": _SPARE_STICKS} if short else {})
 
 
 def _meal(world: World, carried: Counter[str]) -> dict[str, int]:
