@@ -6,11 +6,12 @@ from contextlib import asynccontextmanager
 import attrs
 
 from actors.game import BlockPos, Stack
+from actors.gate import whose_station
 from actors.inventory import Batch, CloseWindow, slot_to_hold
 from actors.inventory.batch import all_fit
 from actors.runtime import BodyError
 from actors.runtime.text import is_visible
-from actors.skills import stations, windows
+from actors.skills import windows
 from actors.skills.body import Body
 from actors.skills.stations import Site
 from actors.world import World
@@ -231,10 +232,11 @@ async def _at(
     found = await site.find(body, blocks, f"the {what}")
     if not found:
         raise site.none_near(what)
-    at = site.at or stations.first_free(body.world, found, "give its x,y,z to use it")
+    # The station is the call's whole point, so another's will do if none is ours.
+    at = min(found, key=lambda cell: not whose_station(body.world, cell).is_free)
     have = body.world.slots.owned()
     await windows.bring_out(body, {name: have[name] for name in bringing})
-    async with windows.opened(site.named_in(body), at, lambda shown: shown == menu) as window:
+    async with windows.opened(body.naming(at), at, lambda shown: shown == menu) as window:
         yield at, window
 
 

@@ -86,13 +86,6 @@ async def nearest(body: Organs, block_names: Collection[str], radius: int) -> li
     return [cell for cell in found.positions if cell in inside]
 
 
-def first_free(world: World, found: Sequence[BlockPos], hint: str) -> BlockPos:
-    """Raises `BodyError` if all of these stations are somebody's."""
-    if error := refusal(world, found, hint):
-        raise error
-    return next(cell for cell in found if whose_station(world, cell).is_free)
-
-
 def refusal(world: World, found: Sequence[BlockPos], hint: str) -> BodyError | None:
     """If there are stations, and all are somebody's."""
     if not found or any(whose_station(world, cell).is_free for cell in found):

@@ -214,7 +214,7 @@ async def test_what_we_take_in_passing_is_reported_and_neither_worn_nor_spent():
 
 
 @virtual
-async def test_store_and_sleep_name_a_strangers_and_put_down_our_own():
+async def test_store_and_sleep_put_down_our_own_beside_a_strangers():
     async with playing(view_distance=2) as game:
         await game.put((5, FEET, 0), "chest")
         await game.put((5, FEET, 3), "red_bed", part="foot", facing="east")
@@ -222,8 +222,9 @@ async def test_store_and_sleep_name_a_strangers_and_put_down_our_own():
         await game.give(coal=9)
         game.server.sky.set_time(15000)
         await game.settle(1)
-        with pytest.raises(BodyError, match="5,64,3 looks like somebody's"):
-            await game.bot.jobs.start("sleep", {})
+        await game.give("white_bed")
+        await finished(game, "sleep")
+        assert game.server.block_name(game.player.respawn_bed) == "white_bed"
         assert "5,64,0 looks like somebody's" in str(await finished(game, "store"))
         await game.give("chest")
         await finished(game, "store", item="coal")
@@ -242,18 +243,15 @@ async def test_obtain_leaves_what_another_put_in_our_chest():
 
 
 @virtual
-async def test_a_strangers_furnace_in_use_and_anvil_need_their_place():
+async def test_a_strangers_furnace_in_use_needs_its_place():
     furnace = BlockPos(3, FEET, 0)
     async with playing(view_distance=2) as game:
         await game.put(furnace, "furnace")
-        await game.put((3, FEET, 2), "anvil")
         game.server.set_contents(furnace, [None, None, stack(game, "iron_ingot", 5)])
-        await game.give("raw_iron", "coal", "iron_sword")
+        await game.give("raw_iron", "coal")
         shop = game.bot.workshop
         with pytest.raises(BodyError, match="3,64,0 holds 5 iron_ingot that we did not put"):
             await shop.smelt("iron_ingot")
-        with pytest.raises(BodyError, match="3,64,2 looks like somebody's"):
-            await shop.rename("iron_sword", "Mine")
         assert not game.player.count("iron_ingot")
         assert (await shop.smelt("iron_ingot", 0, furnace=Site(furnace))).got == {"iron_ingot": 5}
 

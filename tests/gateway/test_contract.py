@@ -22,7 +22,6 @@ INHERITED = [tool for tool in all_tools() if tool.name not in OUR_OWN | OPTIONAL
 LARGER_DEFAULTS = {("mc_observe", "width"), ("mc_observe", "distance")}
 LEVER = (3, FEET, -3)
 STATIONS = ("enchanting_table", "anvil", "smithing_table")
-AXE_AT_THE_ANVIL = {"item": "diamond_axe", "x": -2, "y": FEET, "z": -4}
 SUPPLIES = (
     "oak_log",
     "chest",
@@ -83,7 +82,7 @@ CALLS = [
     ("mc_furnace", None, {"list": True}),
     ("mc_chest", None, {"action": "put", "name": "planks"}),
     ("mc_act", "enchant", {"mode": "enchant", "item": "diamond_axe"}),
-    ("mc_act", "anvil", {"mode": "anvil", "action": "rename", "name": "A"} | AXE_AT_THE_ANVIL),
+    ("mc_act", "anvil", {"mode": "anvil", "action": "rename", "item": "diamond_axe", "name": "A"}),
     ("mc_act", "smithing", {"mode": "smithing", "item": "diamond_axe"}),
     ("mc_observe", None, {"width": 64, "distance": 8}),
     ("mc_map", "grid", {"radius": 4, "format": "both", "out": "map.png"}),

@@ -25,7 +25,7 @@ class Sleep(Objective):
     async def check(self, scene: Scene) -> None:
         sleeping.check_may_sleep(scene.world)
         if not await _beds(scene) and not _carried_bed(scene.world):
-            raise await _no_bed(scene)
+            raise _no_bed()
 
     async def preview(self, scene: Scene) -> Preview:
         try:
@@ -55,11 +55,11 @@ class Sleep(Objective):
 
 
 async def _go_to_bed(shift: Shift, body: Body) -> BlockPos:
-    failure = await _no_bed(shift.scene)
+    failure = _no_bed()
     for bed in await _beds(shift.scene):
         try:
             await come_in_sight_of(body, bed)
-            await sleeping.lie_down(body, bed)
+            await sleeping.lie_down(body.naming(bed), bed)
         except BodyError as error:
             if error.reason not in _TRY_ANOTHER:
                 raise
@@ -74,11 +74,13 @@ async def _go_to_bed(shift: Shift, body: Body) -> BlockPos:
 
 
 async def _beds(scene: Scene) -> list[BlockPos]:
-    """One that we carry is better than a long walk."""
+    """One that we carry is better than a long walk, or than somebody's."""
     world = scene.world
     beds = await nearby(scene, world.tagged("beds"), _NEAR)
     far = [] if _carried_bed(world) else await remembered(scene, "bed")
-    return [bed for bed in dict.fromkeys(beds + far) if whose_station(world, bed).is_free]
+    free = [bed for bed in dict.fromkeys(beds + far) if whose_station(world, bed).is_free]
+    # A bed is the call's whole point, and a night in it takes nothing from its owner.
+    return free if free or _carried_bed(world) else beds
 
 
 def _carried_bed(world: World) -> Item | None:
@@ -86,10 +88,8 @@ def _carried_bed(world: World) -> Item | None:
     return next(map(world.game.items.named, beds), None)
 
 
-async def _no_bed(scene: Scene) -> BodyError:
-    beds = await nearby(scene, scene.world.tagged("beds"), _NEAR)
-    hint = "mc_goal obtain white_bed, or mc_act use with its x,y,z"
-    return stations.refusal(scene.world, beds, hint) or BodyError(
+def _no_bed() -> BodyError:
+    return BodyError(
         "we see, remember and carry no bed",
         reason="not-found",
         hint="get one with mc_goal obtain white_bed",

@@ -11,6 +11,6 @@ ACTION = Action(
     "",
     "in a bed",
     run,
-    """Sleep until morning in a bed that we placed or that is shared, or in one that we carry (it
-    stays where it is put); or say why not.""",
+    """Sleep until morning in a bed that we placed or that is shared, else in one that we carry
+    (it stays where it is put), else in the nearest; or say why not.""",
 )
