@@ -95,17 +95,18 @@ class _Scene:
     def made(self) -> tuple[Cells, Cells]:
         """What is made, and the part of it that may be a ruin's and so claims no land."""
         masonry, relics, torches = self.of(M.MASONRY), self.of(M.RELIC), self.of(M.TORCH)
-        made = masonry | torches | self.of(M.FURNITURE, M.FIELD, M.MADE)
+        made: Cells = masonry | torches | self.of(M.FURNITURE, M.FIELD, M.MADE)
         if not made.any():
             return made, made
         loot = self.of(M.FURNITURE) & around(relics, _RUIN, 1) & self.buried
         props = torches & touching(masonry) & self.buried
         lived_in = around(made & ~(masonry | loot | props), _RUIN)
         remote = self.buried | around(self.of(M.NETHERRACK), _RUIN)
-        quiet = (masonry & remote | loot | props) & ~lived_in
-        abandoned = quiet & masonry & self.buried & around(relics | self.of(M.CAVE_AIR), _RUIN)
-        standing: Cells = made & ~abandoned
-        return standing, quiet
+        quiet: Cells = (masonry & remote | loot | props) & ~lived_in
+        abandoned: Cells = (
+            quiet & masonry & self.buried & around(relics | self.of(M.CAVE_AIR), _RUIN)
+        )
+        return made & ~abandoned, quiet
 
     def shapes(self) -> dict[Sign, Cells]:
         ground, logs, outdoors = self.ground, self.of(M.LOG), ~self.buried
