@@ -201,6 +201,9 @@ class Bot:
         """The id of what an action would take this `name` for."""
         return choose(self._world, name).item.name
 
+    def block_named(self, name: str) -> str:
+        return self._world.game.blocks.named(name).name
+
     def neighbours(self, radius: float = 24) -> list[reports.Neighbour]:
         """Mobs within `radius` and every player in range, nearest first."""
         return reports.neighbours_of(self._world, radius)

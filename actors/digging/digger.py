@@ -11,7 +11,13 @@ from actors.connection import Outbox
 from actors.digging import aim
 from actors.digging.evidence import Witness, cut_off, unconfirmed
 from actors.digging.sequence import Sequence
-from actors.digging.speed import best_tool, drops_with, judge, progress_per_tick, server_knows_tool
+from actors.digging.speed import (
+    best_tool,
+    drops_with,
+    held_tool,
+    progress_per_tick,
+    server_knows_tool,
+)
 from actors.digging.stance import Stance
 from actors.digging.wielding import Wielder
 from actors.game import Block, BlockPos, Stack
@@ -88,7 +94,7 @@ class Digger:
             await self._stance.tick()
         if self._wielder.seconds_held < world.pace.scaled(_EQUIP_SECONDS):
             await world.until(lambda: server_knows_tool(world), _EQUIP_SECONDS)
-        tool = judge(world, block, world.slots.held_slot)
+        tool = held_tool(world, block)
         witness = Witness(world, position)
         action = f"breaking the {block.name} at {position}"
         since = trio.current_time()
@@ -128,7 +134,7 @@ class Digger:
             if world.pose.eye != eye:
                 hit, eye = aim.aim_at_block(world, position), world.pose.eye
             self._stance.turn(*world.pose.angles_to(hit.point), request.lease)
-            rate = progress_per_tick(world, block, judge(world, block, world.slots.held_slot))
+            rate = progress_per_tick(world, block, held_tool(world, block))
             ticks += 1
             if ticks:
                 # Vanilla times a dig by its own ticks, however slow they are.

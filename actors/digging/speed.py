@@ -71,6 +71,14 @@ def server_knows_tool(world: World) -> bool:
     return bonus == _efficiency(held)
 
 
+def held_tool(world: World, block: Block) -> Tool:
+    """As the server has it. Some never grant Efficiency."""
+    tool = judge(world, block, world.slots.held_slot)
+    if tool.speed > 1.0 and not server_knows_tool(world):
+        return attrs.evolve(tool, speed=tool.speed - _efficiency(tool.stack))
+    return tool
+
+
 def tool_slots(world: World) -> list[int]:
     """One slot for each way of digging: every tool, and the handiest slot that holds none."""
     slots = world.slots

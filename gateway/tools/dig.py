@@ -1,6 +1,6 @@
 import attrs
 
-from actors import BodyError, Vec3, game_data
+from actors import BodyError, Vec3
 from gateway.arguments import BadArgument, Reading, argument, missing, naming
 from gateway.following import attempt, ending
 from gateway.quoting import word
@@ -35,7 +35,7 @@ def _check_place(call: Call, arguments: Arguments, point: Vec3) -> None:
         raise BadArgument(f'{point.cell} is farther off than "maxDistance", {most}')
     if arguments.name:
         with naming("name"):
-            meant = game_data(bot.connection.version).blocks.named(arguments.name).name
+            meant = bot.block_named(arguments.name)
         if (there := bot.block_at(point)) != meant:
             raise BodyError(
                 f"{point.cell} holds {there}, not {meant}",
