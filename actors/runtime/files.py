@@ -3,6 +3,7 @@
 Everything here blocks, so call it through `off_loop`.
 """
 
+import codecs
 import json
 import os
 import re
@@ -72,9 +73,25 @@ def read_text(path: Path) -> str | None:
         raise BrokenFile(path, f"cannot be read: {error.strerror}") from error
     if len(data) > LARGEST_FILE:
         raise BrokenFile(path, f"is over {LARGEST_FILE >> 20} MiB")
+    if line := _damaged_line(data):
+        raise BrokenFile(path, "is UTF-8, but for a damaged character", line)
     if (text := text_of(data)) is None:
         raise BrokenFile(path, "is not text", hint="save it as UTF-8; it has not been changed")
     return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _damaged_line(data: bytes) -> int | None:
+    """For one bad byte in UTF-8, the whole file would be read in a code page."""
+    try:
+        data.decode()
+    except UnicodeDecodeError as error:
+        text = data.decode(errors="replace")
+        bad = text.count("\ufffd")
+        sound = len(text) - len(text.encode("ascii", "ignore")) - bad
+        # In a code page, about one character in seven is UTF-8 by chance.
+        if data.startswith(codecs.BOM_UTF8) or sound > 2 * bad:
+            return data.count(b"\n", 0, error.start) + 1
+    return None
 
 
 def text_of(data: bytes) -> str | None:

@@ -60,6 +60,22 @@ def test_text_is_read_in_the_code_page_of_its_language(path, text, encoding):
     assert read_text(path) == text
 
 
+@pytest.mark.parametrize(
+    "data",
+    [
+        "Größe und Höhe\n".encode() + b"\x80 mehr",
+        "# 笔记\n我们的家在山上".encode()[:-1],
+        "家在山上，铁矿在北边\n".encode() + "Größe".encode("cp1252"),
+        b"\xef\xbb\xbfa\nb\xff",
+    ],
+    ids=["a stray byte", "cut short", "added to in a code page", "with a mark"],
+)
+def test_damaged_utf8_is_refused_with_its_line_and_not_read_as_a_code_page(path, data):
+    path.write_bytes(data)
+    with pytest.raises(BrokenFile, match=r"line 2: .* damaged"):
+        read_text(path)
+
+
 def test_what_is_not_text_is_refused(path):
     path.write_bytes(bytes(range(256)))
     with pytest.raises(BrokenFile, match="is not text"):
