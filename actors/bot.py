@@ -140,10 +140,9 @@ class Bot:
         target = net.Target(host, port, subserver, version)
         SEARCH.begin()
         label = account or self.settings.username
-        async with self._windows_shut() if force else nullcontext():
-            return await self._connection.ask(
-                net.Connect(target, identity or self._offline, label, force)
-            )
+        request = net.Connect(target, identity or self._offline, label, force)
+        async with self._windows_shut() if self._connection.would_leave(request) else nullcontext():
+            return await self._connection.ask(request)
 
     async def answer(
         self, button: str | None = None, values: Mapping[str, str | bool | float] | None = None
@@ -529,16 +528,27 @@ async def open_bot(
     from the block comes out as it is, not in a group.
     """
     bot, failure = Bot(settings or Settings(), dial), None
+    living = trio.CancelScope(shield=True)  # Until the crafting grid is back, even if cancelled.
+
+    async def live() -> None:
+        with living:
+            await bot._run()
+
     async with trio.open_nursery() as nursery:
-        nursery.start_soon(bot._run)
+        nursery.start_soon(live)
         try:
-            if host is not None:
-                await bot.connect(host, port, version=version)
-            yield bot
-        except Exception as error:  # noqa: BLE001 (raised below, outside the nursery)
-            failure = error
-        await bot.disconnect()
-        nursery.cancel_scope.cancel()
+            try:
+                if host is not None:
+                    await bot.connect(host, port, version=version)
+                yield bot
+            except Exception as error:  # noqa: BLE001 (raised below, outside the nursery)
+                failure = error
+            except (trio.Cancelled, KeyboardInterrupt, BaseExceptionGroup):
+                async with bot._windows_shut():
+                    raise
+            await bot.disconnect()
+        finally:
+            living.cancel()
     if failure is not None:
         raise failure
 

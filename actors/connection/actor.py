@@ -70,12 +70,17 @@ class Connection(Actor):
                 }
             )
 
+    def would_leave(self, request: Connect) -> bool:
+        """Whether it ends the visit that we have. Raises `BodyError`."""
+        visit, version = self._visit, _version_of(request.target)
+        return bool(visit and (request.force or not self._serves(visit, request, version)))
+
     async def _connect(self, request: Connect, visits: trio.Nursery) -> ConnectionState:
-        version = _version_of(request.target)
+        is_served = not self.would_leave(request)
         if (settings := self._context.settings).login_server is None:
             settings = attrs.evolve(settings, login_server=request.target)
             self._context = attrs.evolve(self._context, settings=settings)
-        if self._visit and not request.force and self._serves(self._visit, request, version):
+        if self._visit and is_served:
             was_online = self._visit.has_arrived
             try:
                 return await self._visit.arrival()

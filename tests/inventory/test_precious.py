@@ -3,7 +3,7 @@
 import pytest
 import trio
 
-from actors import BodyError, game_data
+from actors import BodyError, Settings, game_data, open_bot
 from actors.protocol.adapters.stacks import Patch
 from tests.playing import FEET, GROUND, playing, virtual
 
@@ -96,3 +96,34 @@ async def test_leaving_the_block_mid_craft_drops_nothing():
         await game.bot.disconnect()
         await trio.sleep(1)
         assert not game.server.items
+
+
+@pytest.mark.parametrize("way", ["cancelled", "elsewhere"])
+@virtual
+async def test_no_way_of_leaving_drops_the_grid(way):
+    async with playing(view_distance=2) as game, trio.open_nursery() as nursery:
+        server = game.server
+
+        async def craft(bot):
+            with pytest.raises(BodyError):
+                await bot.workshop.craft("oak_planks", 32)
+
+        with trio.CancelScope() as scope:
+            async with open_bot("sim", settings=Settings("Alex"), dial=server.dial) as bot:
+                alex = server.players["Alex"]
+                alex.give("oak_log", 8)
+                await game.settle()
+                server.faults.lag = 0.2
+                nursery.start_soon(craft, bot)
+                for _ in range(500):
+                    if alex.inventory.slots[36] is None:  # The logs are in the grid.
+                        break
+                    await trio.sleep(0.01)
+                assert alex.inventory.slots[36] is None
+                if way == "cancelled":
+                    scope.cancel()
+                    await trio.sleep_forever()
+                await bot.connect("sim", subserver="other")
+        await trio.sleep(1)
+        assert not server.items and not game.player.count("oak_log")
+        assert server.census() == {"oak_log": 8}
