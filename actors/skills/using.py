@@ -6,6 +6,7 @@ import trio
 from actors.digging import aim
 from actors.digging.wielding import can_touch, is_consumed, nearest_point
 from actors.game import BlockPos, Item, Stack
+from actors.gate import only_somebodys, whose_mob
 from actors.inventory import CloseWindow, Hold, identity, slot_of, slot_to_hold
 from actors.protocol import messages as m
 from actors.runtime import BodyError, Unconfirmed
@@ -25,6 +26,7 @@ _THROWN_FROM = 1.0
 _RESTLESS = ("shared_flags", "air_supply", "health", "pose", "mob_flags", "ticks_frozen")
 """Metadata that changes by itself, and so shows nothing."""
 _UNCLICKABLE = ("item", "experience_orb")
+_SCOOPED = ("axolotl", "cod", "salmon", "pufferfish", "tropical_fish", "tadpole")
 
 
 @attrs.frozen
@@ -97,7 +99,7 @@ async def use_block(body: Body, position: BlockPos) -> UsedBlock:
 async def use_entity(body: Body, who: str) -> UsedEntity:
     """Walk up to a mob or player and right-click it with whatever is held."""
     world = body.world
-    entity = find_entity(world, who)
+    entity = _choose_entity(world, who)
     body, name = body.naming(entity), world.entities.name_of(entity)
     if entity.type.name in _UNCLICKABLE:
         raise BodyError(f"{name} cannot be clicked", reason="no-target", hint="name a mob")
@@ -134,6 +136,27 @@ async def use_entity(body: Body, who: str) -> UsedEntity:
             hint="it may need another item in hand",
         )
     return UsedEntity(name, distance, effects(), await _read_and_close(body))
+
+
+def _choose_entity(world: World, who: str) -> Entity:
+    """A kind singles out no animal, so one that loses by it has to be wild or ours."""
+    nearest, held = find_entity(world, who), world.slots.held
+    if not (held and nearest.type.name in _altered_by(held)):
+        return nearest
+    alike = [mob for mob in world.entities.mobs if mob.type == nearest.type and not mob.dead]
+    alike.sort(key=lambda mob: mob.position.distance(world.pose.position))
+    if free := next((mob for mob in alike if whose_mob(world, mob).is_free), None):
+        return free
+    whose = whose_mob(world, nearest)
+    raise only_somebodys(nearest.type.name, nearest.position.cell, whose, "find a wild one")
+
+
+def _altered_by(held: Stack) -> tuple[str, ...]:
+    if held.name == "water_bucket":
+        return _SCOOPED
+    if held.name == "shears":
+        return ("sheep", "mooshroom")
+    return ("sheep",) if held.name.endswith("_dye") else ()
 
 
 async def _take_up_again(body: Body, stack: Stack | None) -> None:

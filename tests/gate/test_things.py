@@ -1,13 +1,13 @@
 """Animals, drops and stations that are somebody's."""
 
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 
 import pytest
 import trio
 
-from actors import Area, BlockPos, BodyError, Reflexes, Settings, Vec3, open_bot
+from actors import Area, BlockPos, BodyError, Reflexes, Settings, Unconfirmed, Vec3, open_bot
 from actors.gate import Owner, whose_drop, whose_mob
-from actors.protocol.messages import Damage, EntityData, Equipment, Passengers
+from actors.protocol.messages import Damage, EntityData, Equipment, Interact, Passengers
 from actors.sim.server import Difficulty
 from actors.skills.stations import Site
 from actors.world.claims import Share
@@ -127,6 +127,21 @@ async def test_attack_takes_a_kept_animal_only_by_its_place():
         await game.teleport(0, FEET, 0)
         await game.bot.attack(at=BlockPos(2, FEET, 0))
         assert not kept.alive
+
+
+@virtual
+async def test_shears_are_not_for_a_kept_sheep():
+    async with playing(view_distance=2, trace=True) as game:
+        ring(game.server, "oak_fence", 1, (1, -1), (3, 1))
+        game.server.summon("sheep", (2.5, FEET, 0.5))
+        await game.give("shears")
+        with pytest.raises(BodyError, match=r"2,64,0 .* in a pen"):
+            await game.bot.use_entity("sheep", "shears")
+        wild = game.server.summon("sheep", (-9.5, FEET, 0.5))
+        await game.settle()
+        with suppress(Unconfirmed):
+            await game.bot.use_entity("sheep", "shears")
+        assert [click.entity_id for click in game.sent(Interact)] == [wild.id]
 
 
 @virtual
