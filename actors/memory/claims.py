@@ -65,6 +65,17 @@ def stores_in(db: Connection, server: str, bot: str) -> Iterable[tuple[str, Bloc
         yield dimension, BlockPos(x, y, z), StoreRow(block, json.loads(counts))
 
 
+def of_others(db: Connection, server: str, bot: str) -> dict[str, int]:
+    """What the bot carries that is somebody's."""
+    query = "SELECT counts FROM of_others WHERE server = ? AND bot = ?"
+    row = db.execute(query, (server, bot)).fetchone()
+    return dict(json.loads(row[0])) if row else {}
+
+
+def save_of_others(db: Connection, server: str, bot: str, counts: Mapping[str, int]) -> None:
+    db.execute("REPLACE INTO of_others VALUES (?, ?, ?)", (server, bot, json.dumps(counts)))
+
+
 def shares_in(db: Connection, server: str) -> list[tuple[str, str, str]]:
     """The dimension, the box and what it is."""
     query = "SELECT dimension, box, what FROM shares WHERE server = ?"

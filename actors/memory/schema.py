@@ -76,6 +76,11 @@ STEPS = (
             (c.server, c.dimension, c.x, c.y, c.z) = (p.server, p.dimension, p.x, p.y, p.z)
         ));
     """,
+    """
+    CREATE TABLE of_others (
+        server TEXT NOT NULL, bot TEXT NOT NULL, counts TEXT NOT NULL, PRIMARY KEY (server, bot)
+    ) WITHOUT ROWID;
+    """,
 )
 """Never change one that has been released."""
 _FIRST_TABLES = frozenset({"places", "history"})

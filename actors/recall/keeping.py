@@ -1,7 +1,7 @@
 """Carrying `World.claims`, and what we have seen, to the database and back."""
 
 import functools
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping
 from sqlite3 import Connection
 
@@ -36,6 +36,7 @@ class Record:
     stored: dict[str, dict[BlockPos, Stored]] = attrs.Factory(lambda: defaultdict(dict))
     shares: dict[str, list[Share]] = attrs.Factory(dict)
     seen: defaultdict[str, Seen] = attrs.Factory(lambda: defaultdict(Seen))
+    of_others: Counter[str] = attrs.Factory(Counter)
 
 
 def read_record(db: Connection, server: str, bot: str) -> Record:
@@ -50,6 +51,7 @@ def read_record(db: Connection, server: str, bot: str) -> Record:
             placed[cell] = claim(row.block, Maker.OTHER, player)
     for dimension, cell, store in tables.stores_in(db, server, bot):
         record.stored[dimension][cell] = Stored(*store)
+    record.of_others.update(tables.of_others(db, server, bot))
     sighted = defaultdict[str, dict[BlockPos, str]](dict)
     for dimension, cell, block in seen.in_world(db, server):
         sighted[dimension][cell] = block
@@ -90,6 +92,7 @@ class KeptClaims(dict[str, Claims]):
                 self._scribe.see(realm, world.terrain, chunk, urgent=True)
 
         world.keep_claims_in(self)
+        world.drops.keep_of_others_in(self._record.of_others, self._save_of_others)
         world.vision.resume(self._record.seen, save)
 
     def take_shares(self, shares: dict[str, list[Share]]) -> None:
@@ -99,6 +102,10 @@ class KeptClaims(dict[str, Claims]):
 
     def _shares_in(self, dimension: str) -> list[Share]:
         return self._record.shares.get(realm_named(self.server, dimension).dimension, [])
+
+    def _save_of_others(self) -> None:
+        counts = dict(self._record.of_others)
+        self._scribe.enter(lambda db: tables.save_of_others(db, self.server, self.bot, counts))
 
     def _save(self, realm: Realm, claims: Claims, cell: BlockPos) -> None:
         claim, store = claims.at(cell), claims.store_at(cell)

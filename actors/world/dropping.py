@@ -57,8 +57,7 @@ class DropRecord:
     """What outlasts a login."""
 
     origins: dict[UUID, Origin] = attrs.Factory(dict)
-    of_others: Counter[str] = attrs.Factory(Counter)
-    """See `Slots.of_others`."""
+    died_at: float = -math.inf
 
 
 @attrs.frozen
@@ -86,6 +85,9 @@ class Drops:
     def __init__(self, world: World) -> None:
         self._world = world
         self.record = DropRecord()
+        self.of_others = Counter[str]()
+        """See `Slots.of_others`."""
+        self._save: Callable[[], None] | None = None
         self._causes: deque[_Cause] = deque(maxlen=_MOST_RECENT)
         self._newcomers: deque[_Newcomer] = deque(maxlen=_MOST_RECENT)
         self._unsettled_at: float | None = None
@@ -93,6 +95,19 @@ class Drops:
 
     def origin(self, drop: Entity) -> Origin:
         return self.record.origins.get(drop.uuid) or Origin(Source.UNSEEN, -math.inf)
+
+    def is_from_before_death(self, drop: Entity) -> bool:
+        """Whether it is ours and has lain there since we last died."""
+        origin, moment = self.origin(drop), self._world.pace.scaled(_SAME_MOMENT)
+        return origin.source is Source.US and origin.at <= self.record.died_at + moment
+
+    def keep_of_others_in(self, counts: Counter[str], save: Callable[[], None]) -> None:
+        """Those of this world, which outlast the process."""
+        if self._save is None and self.of_others:  # Picked up as we joined.
+            counts.update(self.of_others)
+            save()
+        self.of_others = self._world.slots.of_others = counts
+        self._save = save
 
     def adopt(self, drop: Entity, since: float = -math.inf) -> None:
         """A job knows it for ours, unless we saw another's doing, or saw it before `since`."""
@@ -102,8 +117,10 @@ class Drops:
 
     def note_taken(self, item: str, count: int) -> None:
         """The server has handed us somebody's."""
-        self.record.of_others[item] += count
+        self.of_others[item] += count
         self._unsettled_at = None
+        if self._save:
+            self._save()
 
     def expect_dig(self, cell: BlockPos) -> None:
         """What comes of the block is ours, and of what leant on it or falls after it."""
@@ -131,6 +148,8 @@ class Drops:
             case m.EntityStatus(status=3) | m.EntityData():
                 if (dead := world.entities.get(message.id)) and dead.dead:
                     self._die(dead)
+            case m.Health() if world.vitals.dead:
+                self.record.died_at = trio.current_time()
             case m.Respawn():
                 self._causes.clear()
                 self._unsettled_at = None
@@ -230,7 +249,11 @@ class Drops:
         if self._unsettled_at is None:
             self._unsettled_at = now
         elif now - self._unsettled_at > _SAME_MOMENT and slots.open is None:
-            self.record.of_others &= totals_of([*slots.own.slots, slots.cursor])
+            gone = self.of_others - totals_of([*slots.own.slots, slots.cursor])
+            # Until we know the world, this may be another's inventory.
+            if gone and self._save and self._world.arrival.settled:
+                self.of_others -= gone
+                self._save()
 
     def _players(self) -> list[Entity]:
         return [each for each in self._world.entities if each.type.name == "player"]

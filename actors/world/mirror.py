@@ -87,7 +87,7 @@ class World:
         self.dimension = play.join.place.dimension
         self.terrain = self._empty_terrain(play.join.place)
         self.entities = Entities(self.game.entities.named("player"))
-        self.slots = Slots(self.game.version, self.drops.record.of_others)
+        self.slots = Slots(self.game.version, self.drops.of_others)
         self.vitals = Vitals(play.join.place.game_mode)
         self.sky = Sky()
         self.pace = play.pace
@@ -182,9 +182,9 @@ class World:
         self._refusals = by_dimension
 
     def keep_drops_in(self, record: DropRecord) -> None:
-        """So that we know our own drops, and what we carry for others, in the next stay too."""
+        """So that we know our own drops in the next stay too."""
         record.origins = self.drops.record.origins | record.origins
-        self.drops.record, self.slots.of_others = record, record.of_others
+        self.drops.record = record
 
     @property
     def claims(self) -> Claims:
@@ -395,7 +395,7 @@ class World:
             self._holdover = Holdover(terrain, self.terrain, self.entities, here, view)
         kept = self.vitals.attributes if place.keep_attributes else {}
         self.vitals = Vitals(place.game_mode, attributes=kept)
-        self.slots = Slots(self.game.version, self.drops.record.of_others)
+        self.slots = Slots(self.game.version, self.drops.of_others)
         self._vehicle_id = None
 
     def _empty_terrain(self, place: m.Respawn) -> Terrain:

@@ -17,6 +17,7 @@ from actors.world.claims import Claim, Claims, Maker
 from actors.world.limits import Area, Limits
 from tests.gateway.table import at, write_config
 from tests.playing import FEET, GROUND, NAME, playing, virtual
+from tests.skills.workbench import stack
 
 CELL, CHEST = BlockPos(2, FEET, 0), BlockPos(0, FEET, 2)
 
@@ -54,6 +55,28 @@ async def test_what_we_placed_and_stored_is_known_at_once_after_a_restart_and_to
             assert await bot.recall.forget(CELL) and not bot._access.world.claims.at(CELL)
         async with another(game, NAME) as bot:
             assert not bot._access.world.claims.at(CELL)
+
+
+@virtual
+async def test_what_we_picked_up_of_somebodys_is_still_theirs_after_a_restart(tmp_path):
+    async with playing(view_distance=2, settings={"memory_dir": tmp_path}) as game:
+        game.server.drop(stack(game, "oak_planks", 8), (5.5, FEET, 0.5))
+        await game.settle(1)
+        await game.bot.walk_to((5, FEET, 0))
+        await game.settle(2)
+        await game.bot.disconnect()
+        await game.settle(2)
+        async with another(game, NAME) as bot:
+            assert game.player.count("oak_planks") == 8
+            with pytest.raises(BodyError, match="missing"):
+                await bot.workshop.craft("stick")
+            await bot.toss("oak_planks", 8)
+            await game.teleport(-9, FEET, 0)
+            await game.settle(3)
+        await game.settle(2)
+        async with another(game, NAME) as bot:
+            await game.give(oak_planks=2)
+            await bot.workshop.craft("stick")
 
 
 @virtual

@@ -5,7 +5,7 @@ import trio
 
 from actors.protocol import messages as m
 from tests.gateway.table import FEET, GROUND, at
-from tests.playing import wild_logs
+from tests.playing import playing, virtual, wild_logs
 from tests.tasks.working import follow, ledger_path, stored
 
 
@@ -123,3 +123,16 @@ async def test_a_drop_that_cannot_be_reached_is_reported_and_not_counted(opened,
         result = await table.call("mc_dig", name="pumpkin")
         assert result["collected"] == table.player.count("pumpkin") == 0
         assert result["outcome"] == "failed" and "could not be reached" in result.block
+
+
+@virtual
+async def test_our_own_stock_found_again_after_a_death_is_not_counted_as_dug():
+    async with playing(view_distance=2) as game:
+        await game.give(oak_log=20)
+        wild_logs(game.server, (9, FEET, -1), (9, FEET + 1, 1))
+        await game.teleport(7, FEET, 0)
+        job = await game.bot.jobs.start("dig", {"item": "oak_log", "count": 3})
+        await trio.sleep(1)
+        game.player.kill()
+        job = await game.bot.jobs.wait(job.id)
+        assert (job.status, job.done, game.player.count("oak_log")) == ("done", 3, 23)

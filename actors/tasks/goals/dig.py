@@ -55,10 +55,16 @@ class Dig(Objective):
 
     async def run(self, shift: Shift) -> str:
         world = shift.world
+        products = yields.products(world, world.game.blocks.named(self.item))
 
         def note_death(message: m.Message) -> None:
             if world.vitals.dead:
                 shift.memo["died"] = True
+            elif isinstance(message, m.ItemCollected) and message.collector_id == world.entity_id:
+                drop = world.entities.get(message.item_id)
+                is_counted = drop and drop.stack and drop.stack.name in products
+                if drop and is_counted and world.drops.is_from_before_death(drop):
+                    _restock(shift.memo, message.count)
 
         if shift.follows_outage:
             shift.memo["died"] = True  # A crash may have put the server back to its last save.
@@ -76,12 +82,14 @@ class Dig(Objective):
         slots, earlier, had = world.slots, shift.done, yields.carried(world, block)
         base = memo.get("base", memo.get("have", had) - earlier)
         # What a death took of our own stock does not have to be dug again.
-        base = memo["base"] = min(base, had) if memo.pop("died", False) else base
+        memo["base"] = min(base, had) if memo.pop("died", False) else base
+        if lost := base - memo["base"]:
+            memo["lost"] = memo.get("lost", 0) + lost
 
         def net() -> int:
             if world.vitals.creative:
                 return earlier + sum(change.block == block.name for change in progress.dug)
-            return int(yields.carried(world, block) - base)
+            return int(yields.carried(world, block) - memo["base"])
 
         def gauge() -> None:
             if dug := [change for change in progress.dug if change.block == block.name]:
@@ -92,7 +100,7 @@ class Dig(Objective):
         with shift.measuring(gauge):
             if net() < self.count:
                 await self._return_to_site(body, memo)
-            if net() < self.count:
+            while net() < self.count:
                 radius = int(min(self.radius, world.limits.max_action_distance))
                 await mining.collect(body, block, self.count - net(), radius)
 
@@ -105,6 +113,13 @@ class Dig(Objective):
             except BodyError as error:
                 if error.reason != "unreachable":
                     raise
+
+
+def _restock(memo: Json, count: int) -> None:
+    """Our own stock, found again after a death, is no gain."""
+    if back := min(count, memo.get("lost", 0)):
+        memo["lost"] -= back
+        memo["base"] += back
 
 
 GOAL = Dig
