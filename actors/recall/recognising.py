@@ -24,7 +24,7 @@ from actors.recall.keeping import realm_named
 from actors.recall.likeness import UNSEEN, Answer, Coming, Likeness, Proof, Verdict, Way, judge
 from actors.recall.scribe import Scribe
 from actors.recall.tracing import Tracer, print_of
-from actors.runtime import BodyError
+from actors.runtime import BodyError, Disconnected
 from actors.skills import Organs
 from actors.tasks.task import Whereabouts
 from actors.world import World
@@ -141,6 +141,11 @@ class Recogniser:
                     await self._review()
                     if looks % _LOOKS_A_SAVE == 0 and organs.world.arrival.settled:
                         self._trace()
+        except trio.Cancelled:
+            self._stop_tracing()
+            if self._survey and self._survey.world is organs.world:
+                self._survey = None  # It would hold the chunks of a world that we have left.
+            raise
         finally:
             self._stop_tracing()
         raise AssertionError("the loop ends only by an exception")
@@ -148,7 +153,8 @@ class Recogniser:
     async def unite(self, key: str) -> None:
         """This is the world of that key too. Raises `BodyError` unless that is saved."""
         known, survey = self.known, self._survey
-        assert known is not None and survey is not None
+        if known is None or survey is None:
+            raise Disconnected("we have just left the world")
         owners = (each for each in survey.known.values() if key in (each.key, *each.names))
         other = next(owners, Known(key))
         spellings = (n for n in survey.unadopted if key in (n, str(Address.read(n))))
@@ -166,7 +172,8 @@ class Recogniser:
             known.names |= names
             known.randomises, known.maybe = randomises, maybe
             await self._on_union()
-            self._publish(known)
+            if self._survey:
+                self._publish(known)
 
     def _hear(self, message: m.Message) -> None:
         if isinstance(message, m.Respawn):
