@@ -92,7 +92,8 @@ async def test_two_servers_with_other_blocks_in_one_place_stay_apart():
     ):
         for game in (a, b):
             cells = [DEEP._replace(y=y) for y in range(-64, 100)]
-            assert [game.bot.block_at(cell) for cell in cells] == [game.at(*c) for c in cells]
+            mirrored = [game.world.terrain.block(cell).name for cell in cells]
+            assert mirrored == [game.at(*cell) for cell in cells]
 
 
 def test_a_registry_in_another_order_is_not_shared():

@@ -129,8 +129,8 @@ async def test_no_step_of_a_plan_gets_round_the_limits(opened, autojump_clock, t
     async with opened(world={"op": True}) as table:
         for command in ("/fill 0 63 0 2 63 0 air", "/clear @a"):
             steps = [{"id": "a", "op": "mc_command", "args": {"command": command}}]
-            await table.ok("mc_goal", action="goto", waitSec=0, **at(0, FEET, 90))
-            await table.ok("mc_task", action="plan", steps=steps)
+            job = await table.ok("mc_goal", action="goto", waitSec=0, **at(0, FEET, 90))
+            await table.ok("mc_task", action="plan", taskId=job["taskId"], steps=steps)
             block = (await table.call("mc_task", action="run")).block
             assert "protected area" in block or "another player" in block
         assert table.heard() == []
