@@ -163,10 +163,12 @@ def test_a_job_outlives_a_real_kill(port, tmp_path):  # noqa: F811
         program.greet()
         call(program, "mc_connect")
         start = call(program, "mc_status")["position"]
+        # A first job waits for the path search to load.
+        assert call(program, "mc_goal", action="goto", waitSec=50, **start)["status"] == "done"
         goal = start | {"x": start["x"] + 26}
         job = call(program, "mc_goal", action="goto", waitSec=1.5, **goal)
         program.process.kill()
-    [task] = json.loads(ledger_path(tmp_path).read_text(encoding="utf-8"))["tasks"]
+    [_, task] = json.loads(ledger_path(tmp_path).read_text(encoding="utf-8"))["tasks"]
     assert (task["taskId"], task["status"]) == (job["taskId"], "running")
     with running(COMMAND, tmp_path, **server) as program:
         program.greet()
