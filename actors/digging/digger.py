@@ -36,7 +36,7 @@ from actors.world import Change, Progress, World
 
 PAUSE_TICKS = 6
 """From finishing one dig to starting the next, in the game's own client."""
-_EQUIP_SECONDS = 0.5
+_EQUIP_SECONDS = 0.15
 
 Clicks = deque[tuple[float, BlockPos]]
 
@@ -92,7 +92,9 @@ class Digger:
         await self._stance.look_at(hit.point, lease)
         while self._stance.ticks < self._rested_on:
             await self._stance.tick()
-        if self._wielder.seconds_held < world.pace.scaled(_EQUIP_SECONDS):
+        just_taken = self._wielder.seconds_held < world.pace.scaled(ANSWER_SECONDS)
+        if just_taken and not server_knows_tool(world):
+            await world.round_trip()
             await world.until(lambda: server_knows_tool(world), _EQUIP_SECONDS)
         tool = held_tool(world, block)
         witness = Witness(world, position)

@@ -82,7 +82,7 @@ class Room:
             raise Refused(f"the box from {whole} holds an entity that the bot is not shown")
         return patches
 
-    async def open(self) -> None:
+    async def build(self) -> None:
         """Each patch is replaced by name and counted, so nothing is lost that we had not seen."""
         patches = boxes.survey(self._bot, self._game, self.box)
         self._found = boxes.read(self._bot, self.box.room)

@@ -135,7 +135,7 @@ class SelfTest:
         await player.check_can_strip()
         self._player = player
         await room.visit()
-        await room.open()
+        await room.build()
         await player.strip()
         await room.empty()
         judge = Judge(console)

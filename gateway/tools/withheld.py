@@ -3,7 +3,7 @@
 from actors import Bot
 from gateway.tool import Result
 
-WHAT = "unseen ore, loot and spawners"
+WHAT = "unseen ore and loot"
 
 
 def withholding(bot: Bot, result: Result) -> Result:

@@ -48,7 +48,7 @@ def test_the_command_shows_progress_and_names_bad_files(tmp_path, capsys, monkey
     (tmp_path / "good.txt").write_text("iron")
     (tmp_path / "bad.txt").write_bytes(b"\x81")
     assert command(tmp_path, "index", tmp_path) == 1
-    assert "2/2" in terminal.getvalue() and "bad.txt: is not UTF-8" in terminal.getvalue()
+    assert "2/2" in terminal.getvalue() and "bad.txt: is not text" in terminal.getvalue()
     assert command(tmp_path, "search", "iron") == command(tmp_path, "forget", tmp_path) == 0
     said = capsys.readouterr().out
     assert "1 added" in said and "good.txt:1" in said and said.endswith("1 removed\n")

@@ -284,7 +284,7 @@ async def test_the_model_finds_places_and_past_chat(opened, autojump_clock):
             '2 of 2 places, nearest first; query "ore" shows 1 more',
             f"chest at 3,{FEET},0, 3 away",
             f'"Home" at 0,{FEET},-5, 5 away',
-            "withheld: unseen ore, loot and spawners",
+            "withheld: unseen ore and loot",
         ]
         assert (await table.ok(TOOL, action="places", query="iron ore"))["total"] == 1
         await table.fails(TOOL, "unknown-name", action="places", query="castle")

@@ -84,7 +84,7 @@ async def test_a_search_cut_short_by_the_config_cannot_tell(opened, autojump_clo
     ],
 )
 async def test_the_config_changes_the_route(opened, autojump_clock, tmp_path, keys, digs, moves):
-    write_config(tmp_path, **{"walkPlaceCost": 4} | keys)
+    write_config(tmp_path, **{"walkPlaceCost": 4, "walkBreakCrafted": True} | keys)
     async with opened() as table:
         await table.fill((3, FEET, -14), (3, FEET + 5, 14), "dirt")
         await table.fill((18, GROUND - 9, -25), (18, GROUND, 25), "air")

@@ -27,7 +27,7 @@ CALLS = [
     (300, 300, "mc_scan", {}),
     (350, 350, "mc_query", {"kind": "surroundings"}),
     (1800, 1250, "mc_map", {}),
-    (400, 100, "mc_map", {"mode": "column"}),
+    (400, 130, "mc_map", {"mode": "column"}),
     (0, 800, "mc_map", {"format": "image"}),
     (1400, 220, "mc_observe", {"image": False}),
     (0, 2400, "mc_observe", SMALL),

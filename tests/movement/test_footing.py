@@ -28,7 +28,7 @@ def test_both_find_the_same_floor_in_every_cell_that_needs_no_digging():
         open_above_feet = here.high == 0 and below.high <= 1
         low_floor = here.flags & layout.FLOOR and here.low == 0 and here.high < 1
         if open_above_feet or low_floor:
-            floor, _ = ground.footing.py_func(here, below, 64)
+            floor, _ = ground.footing(here, below, 64)
             assert (floor_in(upper, lower, 64) or ground.NEVER) == floor, (here, below)
             floors.add(floor)
     assert {64.0, 64.5, ground.NEVER} <= floors

@@ -10,6 +10,7 @@ from actors.movement.physics import Physics
 from actors.protocol.messages import Attribute, Keys, Modifier, Motions, MoveEntity, SpawnEntity
 from actors.world.slots import FEET
 from tests.bare_world import bare_world, fill
+from tests.playing import virtual
 
 FORWARD = Keys(forward=True)
 SPRINT = Keys(forward=True, sprint=True)
@@ -279,7 +280,8 @@ def test_an_absurd_speed_moves_us_ten_blocks_a_tick():
     ("kind", "pushes"),
     [("zombie", True), ("player", True), ("armor_stand", False), ("item", False)],
 )
-def test_who_pushes_a_body_that_stands_still(kind, pushes):
+@virtual
+async def test_who_pushes_a_body_that_stands_still(kind, pushes):
     world = bare_world()
     physics = settled(world)
     world.apply(SpawnEntity(2, UUID(int=2), world.game.entities.named(kind), Vec3(0.3, 64, 0.5)))

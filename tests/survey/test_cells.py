@@ -85,7 +85,7 @@ def test_on_a_path_we_are_drawn_above_it(scene):
     assert scene.survey.slice(radius=1).rows == {65: ".@.", 64: ".@.", 63: "#d#"}
 
 
-def test_a_slice_tells_the_edges_of_what_we_know_apart(scene):
+async def test_a_slice_tells_the_edges_of_what_we_know_apart(scene):
     scene.put_modded((62, -63, 0))
     assert list(scene.survey.slice((63, -64, 0), radius=1).rows.values()) == ["%#?", "##?", "---"]
 

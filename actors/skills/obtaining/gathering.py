@@ -20,6 +20,8 @@ from actors.skills.obtaining.upkeep import has_digger
 from actors.skills.pickup import free_drops_near, pick_up_or_note
 
 _TRIED = "tried"
+_MOST_TRIES = 5
+"""Calls and lost connections interrupt a dig too, and say nothing against the block."""
 _DIG_COST = 1.25
 """Digging is what we came for, so it costs little more than its time and the tool's wear."""
 _MOST_FAILURES = 5
@@ -82,7 +84,8 @@ async def _mine_one(body: Body, step: Mine, targets: Sequence[BlockPos], errand:
     if world.terrain.block(cell).name not in step.names or not _can_harvest(body, step):
         return False
     # If a reflex keeps calling us away from this one, as under water, take another next time.
-    errand.add(SHUNNED if cell in errand.cells(_TRIED) else _TRIED, cell)
+    tries = errand.cells(_TRIED).count(cell) + 1
+    errand.add(SHUNNED if tries >= (2 if world.pose.in_water else _MOST_TRIES) else _TRIED, cell)
     await make_room(body, errand)
     try:
         await mining.harvest(body, cell, step.item)

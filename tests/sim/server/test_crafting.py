@@ -139,10 +139,10 @@ async def test_a_shift_click_at_a_table_fills_the_grid(autojump_clock, client):
 async def test_the_server_closes_a_table_that_is_gone_or_far(autojump_clock, stage, client, cause):
     await use(client, "crafting_table")
     await lay(client, {5: "oak_log"})
-    await client.put_at((-5.4, 64, 0.5))
+    await client.put_at((-6.4, 64, 0.5))
     assert client.got(m.CloseWindow) == []
     if cause == "far":
-        client.player.teleport((-5.6, 64, 0.5))
+        client.player.teleport((-6.6, 64, 0.5))
     else:
         stage.server.set_block(BLOCK, "air")
     await client.ticks()
