@@ -40,7 +40,7 @@ CALLS = [
     (280, 280, "mc_act", {"mode": "equip", "name": "diamond"}),
     (280, 160, "mc_dig", {"name": "dirt", "count": 1}),
     (250, 110, "mc_craft", {"item": "stick", "count": 4}),
-    (150, 80, "mc_chest", {"action": "list"}),
+    (200, 130, "mc_chest", {"action": "list"}),
     (420, 260, "mc_furnace", {"name": "raw_iron", "count": 1, "maxWaitSec": 0}),
     (
         160,
