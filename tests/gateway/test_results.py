@@ -53,7 +53,7 @@ CALLS = [
     (380, 150, "mc_task", {}),
     (230, 230, "mc_give", {"name": "torch"}),
     (250, 250, "mc_knowledge", {"kind": "item", "query": "iron_pickaxe"}),
-    (480, 200, "mc_kit_memory", {"action": "places"}),
+    (540, 260, "mc_kit_memory", {"action": "places"}),
     (
         300,
         60,
