@@ -527,3 +527,12 @@ async def test_with_no_route_only_what_the_rules_allow_is_suggested(dig, place):
             await game.bot.walk_to((9, Y, 0))
         hint = raised.value.hint
         assert ("pickaxe" in hint, "cobblestone" in hint) == (dig, place)
+
+
+@virtual
+async def test_no_jump_puts_the_head_into_lava_that_hangs_over_the_step():
+    async with playing() as game:
+        await game.fill((3, FEET, -6), (6, FEET, 6), "bedrock")
+        await game.put((3, FEET + 3, 0), "lava", level=8)
+        await game.bot.walk_to((5, FEET + 1, 0))
+        assert not game.server.damage_log

@@ -206,6 +206,9 @@ def _enter(
         move, ticks = Move.SWIM.value, SWIM_TICKS * (1 + max(rise, 0.0))
     elif rise > STEP_HEIGHT:
         move, ticks = Move.JUMP.value, JUMP_TICKS
+        ticks += max(
+            _lava_overhead(ground, node, x, z), _lava_overhead(ground, node, node.x, node.z)
+        )
     lands = move == Move.DROP.value or move == Move.JUMP.value
     if lands and at(ground, x, y, z).flags & FRAGILE:
         ticks += _TRAMPLING
@@ -213,6 +216,13 @@ def _enter(
     return _offer(
         out, count, (x, y, z), floor, move, ticks + delay + more, digging + overhead, digs
     )
+
+
+@inlined
+def _lava_overhead(ground: Ground, node: Node, x: int, z: int) -> float:
+    """The price of the cell that a jump's head rises into, above where it will stand."""
+    flags = at(ground, x, math.floor(node.floor + ground.search.jump + BODY_HEIGHT), z).flags
+    return float(ground.search.hazard_cost) if flags & HAZARD and flags & FLUID else 0.0
 
 
 @inlined
@@ -312,7 +322,7 @@ def _pillar(ground: Ground, node: Node, built: bool, jump: float, out: Nodes, co
         if not (free and (built or below.high >= 1) and _clears(ground, top - node.floor, jump)):
             return count
     delay, overhead, rows = passage(ground, x, z, float(top), top + BODY_HEIGHT, 0, y, True)
-    move = Move.PILLAR.value
+    move, ticks = Move.PILLAR.value, ticks + _lava_overhead(ground, node, x, z)
     return _offer(
         out, count, (x, top, z), float(top), move, ticks + delay, digging + overhead, digs | rows
     )
