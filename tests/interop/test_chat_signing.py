@@ -60,7 +60,7 @@ async def talk(port, identity):
 @pytest.mark.parametrize("version", NODE_VERSIONS)
 def test_a_hundred_interleaved_messages_verify(version, monkeypatch):
     has_checksum = NODE_VERSIONS.index(version) >= NODE_VERSIONS.index("1.21.5")
-    monkeypatch.setattr(pacing, "INTERVAL", 0)  # this server has no spam limit
+    monkeypatch.setattr(pacing, "INTERVAL", 1e-9)  # this server has no spam limit
     identity = OnlineIdentity(chat_keys())
     command = node_command("chat_signing.js", version, identity.uuid.hex)
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "encoding": "utf-8"}

@@ -7,6 +7,8 @@ A slow server gives it back slowly too.
 
 import trio
 
+from actors.connection.pace import Pace
+
 BURST = 5
 INTERVAL = 1.2
 
@@ -16,12 +18,13 @@ class Pacer:
         self._spent = 0.0
         self._counted_at = 0.0
 
-    def delay(self, interval: float) -> float:
-        """Seconds until one more message is safe, if one is regained in each `interval`."""
-        return max(0.0, self._left(interval) - (BURST - 1)) * interval
+    def delay(self, pace: Pace) -> float:
+        """Seconds until one more message is safe."""
+        return max(0.0, self._left(pace) - (BURST - 1)) * pace.scaled(INTERVAL)
 
-    def count(self, interval: float) -> None:
-        self._spent, self._counted_at = self._left(interval) + 1, trio.current_time()
+    def count(self, pace: Pace) -> None:
+        self._spent, self._counted_at = self._left(pace) + 1, trio.current_time()
 
-    def _left(self, interval: float) -> float:
-        return max(0.0, self._spent - (trio.current_time() - self._counted_at) / interval)
+    def _left(self, pace: Pace) -> float:
+        regained = (trio.current_time() - self._counted_at) / pace.scaled(INTERVAL)
+        return max(0.0, self._spent - regained)

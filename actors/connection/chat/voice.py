@@ -11,7 +11,7 @@ from actors.connection.accounts import Identity
 from actors.connection.chat.arguments import whisper_command
 from actors.connection.chat.composer import Composer
 from actors.connection.chat.hearing import Hearing
-from actors.connection.chat.pacing import INTERVAL, Pacer
+from actors.connection.chat.pacing import Pacer
 from actors.connection.chat.signing import MOST_UNACKNOWLEDGED, Signer
 from actors.connection.play import Play
 from actors.connection.requests import CommandCheck, CommandSent, Feedback, Said
@@ -162,9 +162,9 @@ class Voice:
 
     async def _pace(self) -> None:
         pace = self._play.pace
-        await self._stirred.until(lambda: self._ended, self._pacer.delay(pace.scaled(INTERVAL)))
+        await self._stirred.until(lambda: self._ended, self._pacer.delay(pace))
         self._check_present()
-        self._pacer.count(pace.scaled(INTERVAL))
+        self._pacer.count(pace)
 
     async def _until(self, condition: Callable[[], object], timeout: float = float("inf")) -> None:
         timeout = self._play.pace.scaled(timeout)

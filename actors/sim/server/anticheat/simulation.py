@@ -34,6 +34,7 @@ JUMP, SPRINT_JUMP, STEP_HEIGHT, LEAST_SPEED = 0.42, 0.2, 0.6, 0.003
 KEY, SNEAKING, USING, SPRINTING, AIR_SPEED, AFTER_BLOW = 0.98, 0.3, 0.2, 1.3, 0.02, 0.6
 GLANCING = math.radians(8)
 AT_REST = Vec3(0.0, -GRAVITY * FALL_DRAG, 0.0)
+WIRE_STEP = 1 / 8000
 _FAR = 8.0
 _ODD_TRAITS = t.WATER | t.LAVA | t.STICKY | t.CLIMBABLE | t.HONEY
 _ODD_BLOCKS = ("ice", "slime_block", "soul_sand", "_bed", "piston", "shulker_box", "unloaded")
@@ -258,6 +259,9 @@ class Simulation(Checks):
             elif math.hypot(x, z) < LEAST_SPEED:
                 x = z = 0.0
             yield Vec3(x, y * (abs(y) >= LEAST_SPEED), z)
+            # Grim reads the packet, whose rounding can take a jump's last 0.003 under the limit.
+            if self._knocked and 0 <= abs(y) - LEAST_SPEED < WIRE_STEP:
+                yield Vec3(x, 0.0, z)
         lifted = self._knocked and velocity.y > 0
         if suspect.on_ground and not (suspect.ticks_reliably or lifted):
             yield AT_REST
