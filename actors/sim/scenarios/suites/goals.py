@@ -25,19 +25,20 @@ def quest(
     difficulty: Difficulty = Difficulty.PEACEFUL,
     *,
     verbose: bool = False,
+    xray: bool = False,
     profile: Profile = Profile.VANILLA,
 ) -> Trial:
     seed = region if isinstance(region, int) else 0
     config = ServerConfig(
         version=VERSION, seed=seed, view_distance=5, difficulty=difficulty, profile=profile
     )
-    return Trial(name_of(region), partial(_quest, region, config, verbose), seed, profile)
+    return Trial(name_of(region), partial(_quest, region, config, verbose, xray), seed, profile)
 
 
-async def _quest(region: Region, config: ServerConfig, verbose: bool) -> Result:
+async def _quest(region: Region, config: ServerConfig, verbose: bool, xray: bool) -> Result:
     """Its figures are the minutes to each pickaxe, and the deaths."""
     minutes: dict[str, float] = {}
-    async with seated(config, terrain_of(region), reflexes=True) as seat:
+    async with seated(config, terrain_of(region), reflexes=True, xray=xray) as seat:
         began, bot, phase = trio.current_time(), seat.bot, None
         job = await bot.jobs.start("obtain", {"item": PICKAXES[-1]})
         while job.status in ("running", "waiting") and trio.current_time() < began + LIMIT_SECONDS:

@@ -97,13 +97,19 @@ class Seat:
 
 @asynccontextmanager
 async def seated(
-    config: ServerConfig, terrain: Terrain, *, reflexes: bool, hands: bool = True
+    config: ServerConfig,
+    terrain: Terrain,
+    *,
+    reflexes: bool,
+    hands: bool = True,
+    xray: bool = False,
 ) -> AsyncIterator[Seat]:
     settings = Settings(
         _NAME,
         ConnectionSettings(view_distance=config.view_distance, thorough=True),
         TravelRules(dig=hands, place=hands),
         reflexes=Reflexes(enabled=reflexes),
+        xray=xray,
     )
     async with (
         open_server(config, terrain) as server,
