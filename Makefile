@@ -9,7 +9,7 @@ demo: .venv/installed
 test: .venv/installed
 	$(BIN)/python -m pytest -q -n auto --dist worksteal -m "not interop and not slow and not extended"
 
-# Our own processes in real time, and slices of the benchmarks.
+# Our own processes in real time, whole long jobs, and slices of the benchmarks.
 slow: .venv/installed
 	$(BIN)/python -m pytest -q -n auto -m "slow and not interop"
 

@@ -23,6 +23,7 @@ async def finished(table, result):
     return result
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("creative", [False, True], ids=["survival", "creative"])
 async def test_a_house_is_built_from_one_call(autojump_clock, tmp_path, creative):
     (tmp_path / "work").mkdir()

@@ -111,6 +111,7 @@ def test_accounts_are_kept_in_the_state_directory(tmp_path):
     assert "Bo" in (tmp_path / "a" / "accounts.json").read_text()
 
 
+@pytest.mark.slow
 def test_the_demo_makes_an_iron_pickaxe_and_leaves_only_its_pictures(capsys, tmp_path):
     assert main(["demo", "--out", str(tmp_path)]) == 0
     out = capsys.readouterr().out

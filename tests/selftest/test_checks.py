@@ -16,7 +16,7 @@ from tests.selftest.rig import burden, mostly_slow, play
 SERVERS = product(("vanilla", "paper", "anticheat"), ("1.20.1", "1.21.11", "26.3"))
 
 
-@pytest.mark.parametrize(("profile", "version"), mostly_slow(SERVERS, 1))
+@pytest.mark.parametrize(("profile", "version"), mostly_slow(SERVERS))
 def test_every_check_passes_and_everything_is_left_as_found(profile, version):
     run = play(arrange=burden, profile=profile, version=version)
     assert run.troubles == []

@@ -23,6 +23,20 @@ def small_world(*arguments, **options):
     return playing(*arguments, view_distance=2, **options)
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize(("version", "lag"), [("1.20.1", 0.1), ("1.21.11", 0), ("26.3", 0.05)])
+@virtual
+async def test_the_example_house_draws_no_flag_from_the_anticheat(version, lag):
+    async with playing(version, profile="anticheat", view_distance=2) as game:
+        game.server.faults.lag = lag
+        house = await game.bot.builder.load(HOUSE)
+        await supply(game, house)
+        await game.bot.builder.build(house, ORIGIN)
+        assert_built(game.server, house)
+        assert game.server.violations == []
+
+
+@pytest.mark.slow
 @virtual
 async def test_a_house_cancelled_again_and_again_on_rough_ground_ends_as_drawn():
     dice = random.Random(5)
