@@ -280,3 +280,18 @@ async def test_our_table_is_put_down_outside_somebodys_house():
         await game.give("crafting_table", oak_planks=8)
         table = (await game.bot.workshop.craft("chest")).table
         assert max(abs(table.x), abs(table.z)) > 4
+
+
+@virtual
+async def test_a_strangers_bed_is_slept_in_only_under_the_open_sky():
+    async with playing(view_distance=2) as game:
+        await game.put((5, FEET, 3), "red_bed", part="foot", facing="east")
+        await game.put((6, FEET, 3), "red_bed", part="head", facing="east")
+        await game.fill((4, FEET + 3, 2), (7, FEET + 3, 4), "oak_planks")
+        game.server.sky.set_time(15000)
+        await game.settle(1)
+        with pytest.raises(BodyError, match="5,64,3 looks like somebody's"):
+            await game.bot.jobs.start("sleep", {})
+        await game.fill((4, FEET + 3, 2), (7, FEET + 3, 4), "air")
+        await finished(game, "sleep")
+        assert game.player.respawn_bed is not None

@@ -92,6 +92,7 @@ async def _work(bot: Bot, server: Server, kind: str, spec: dict[str, Any]) -> st
         return kind
     if kind == "sleep":
         server.sky.set_time(14000)
+        await trio.sleep(1)
     try:
         job = await bot.jobs.start(kind, spec)
     except BodyError as error:

@@ -13,7 +13,7 @@ from actors.tasks.shift import Shift
 from actors.tasks.visiting import nearby, remembered
 from actors.world import World
 
-_NEAR = 32
+_NEAR, _HIGHEST_ROOF = 32, 16
 _TRY_ANOTHER = ("occupied", "obstructed", "out-of-reach", "unreachable", "gone")
 
 
@@ -25,7 +25,7 @@ class Sleep(Objective):
     async def check(self, scene: Scene) -> None:
         sleeping.check_may_sleep(scene.world)
         if not await _beds(scene) and not _carried_bed(scene.world):
-            raise _no_bed()
+            raise await _no_bed(scene)
 
     async def preview(self, scene: Scene) -> Preview:
         try:
@@ -55,7 +55,7 @@ class Sleep(Objective):
 
 
 async def _go_to_bed(shift: Shift, body: Body) -> BlockPos:
-    failure = _no_bed()
+    failure = await _no_bed(shift.scene)
     for bed in await _beds(shift.scene):
         try:
             await come_in_sight_of(body, bed)
@@ -80,7 +80,12 @@ async def _beds(scene: Scene) -> list[BlockPos]:
     far = [] if _carried_bed(world) else await remembered(scene, "bed")
     free = [bed for bed in dict.fromkeys(beds + far) if whose_station(world, bed).is_free]
     # A bed is the call's whole point, and a night in it takes nothing from its owner.
-    return free if free or _carried_bed(world) else beds
+    return free if free or _carried_bed(world) else [b for b in beds if _is_outdoors(world, b)]
+
+
+def _is_outdoors(world: World, bed: BlockPos) -> bool:
+    """We do not let ourselves into somebody's house."""
+    return all(world.terrain.block(bed.offset(0, up, 0)).air for up in range(1, _HIGHEST_ROOF))
 
 
 def _carried_bed(world: World) -> Item | None:
@@ -88,8 +93,10 @@ def _carried_bed(world: World) -> Item | None:
     return next(map(world.game.items.named, beds), None)
 
 
-def _no_bed() -> BodyError:
-    return BodyError(
+async def _no_bed(scene: Scene) -> BodyError:
+    beds = await nearby(scene, scene.world.tagged("beds"), _NEAR)
+    hint = "mc_goal obtain white_bed, or mc_act use with its x,y,z"
+    return stations.refusal(scene.world, beds, hint) or BodyError(
         "we see, remember and carry no bed",
         reason="not-found",
         hint="get one with mc_goal obtain white_bed",

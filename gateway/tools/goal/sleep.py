@@ -12,5 +12,5 @@ ACTION = Action(
     "in a bed",
     run,
     """Sleep until morning in a bed that we placed or that is shared, else in one that we carry
-    (it stays where it is put), else in the nearest; or say why not.""",
+    (it stays where it is put), else in one under the open sky; or say why not.""",
 )
