@@ -128,7 +128,7 @@ def parsed(state):
 async def read_back(game, low, high):
     """Compare a box with Minestom's, and return the states in it."""
     await game.until(lambda: game.world.terrain.is_loaded(low))
-    ours = game.bot.read_blocks(low, high).ravel().tolist()
+    ours = game.bot.read_blocks(low, high, xray=True).ravel().tolist()
     theirs = await game.server.ask("blocks", low=low, high=high)
     blocks = game.world.game.blocks
     for state, named in set(zip(ours, theirs, strict=True)):
@@ -218,23 +218,29 @@ async def test_we_put_on_a_helmet_and_take_a_tool_in_hand(server):
         assert (player["helmet"]["id"], player["held"]["id"]) == ("iron_helmet", "iron_axe")
 
 
+async def click(game, slot, mode, done):
+    Clicker(game.world, game.send).send(slot, 0, mode)
+    await game.world.round_trip()
+    await game.until(done)
+
+
 async def test_we_move_an_enchanted_item_in_a_chest(server):
     parts = {name: components.HASHED[name] for name in ("enchantments", "damage", "custom_name")}
     async with playing(server) as game:
         (sword,), (theirs,) = await game.open_chest([{"id": "diamond_sword", "components": parts}])
         assert sword.enchantments == {"sharpness": 5, "mending": 1}
         assert (sword.name, sword.damage, sword.custom_name) == ("diamond_sword", 17, "Sting 剑!")
-        slots, clicker = game.world.slots, Clicker(game.world, game.send)
+        slots = game.world.slots
         chest = slots.open
 
-        await clicker.click(0, 0, m.ClickMode.PICKUP, lambda: slots.cursor == sword, "lift it")
+        await click(game, 0, m.ClickMode.PICKUP, lambda: slots.cursor == sword)
         assert (await server.ask("contents"))["cursor"] == theirs
-        await clicker.click(10, 0, m.ClickMode.PICKUP, lambda: chest.slots[10], "put it down")
+        await click(game, 10, m.ClickMode.PICKUP, lambda: chest.slots[10])
         assert await server.seen("cursor_hash") == [True]
         assert (await server.ask("contents"))["chest"].index(theirs) == 10
         assert slots.cursor is None
 
-        await clicker.click(10, 0, m.ClickMode.QUICK_MOVE, lambda: not chest.slots[10], "take it")
+        await click(game, 10, m.ClickMode.QUICK_MOVE, lambda: not chest.slots[10])
         assert (await server.ask("contents"))["carried"] == [theirs]
 
 
@@ -243,8 +249,8 @@ async def test_a_chest_sent_without_our_slots_leaves_our_inventory_alone(server)
         await game.give(0, "apple")
         await game.open_chest([{"id": "dirt"}] * CHEST_SLOTS)
         assert game.bot.belongings().totals == {"apple": 1}
-        window, clicker = game.world.slots.open, Clicker(game.world, game.send)
-        await clicker.click(0, 0, m.ClickMode.QUICK_MOVE, lambda: not window.slots[0], "take it")
+        window = game.world.slots.open
+        await click(game, 0, m.ClickMode.QUICK_MOVE, lambda: not window.slots[0])
         assert game.bot.belongings().totals == {"apple": 1, "dirt": 1}
 
 
