@@ -158,6 +158,7 @@ async def test_it_is_hurt_by_a_zombie_kills_a_cow_and_eats(node):
 
         cow = server.summon("cow", (0.5, 64, 1.1))
         await ask(node, "hold", "Alex", item="netherite_axe")
+        await trio.sleep(0.5)  # The cow is announced with a later tick.
         await ask(node, "kill", "Alex", kind="cow")
         assert not cow.alive
         await ask(node, "walk", "Alex", to=[0.5, 64, 1.5])
