@@ -220,7 +220,8 @@ async def _wait(body: Body, window: Window, firing: Firing, work: Smelting) -> N
     def is_ready() -> bool:
         return window.totals([OUTPUT]).total() >= wanted or world.slots.open is not window
 
-    with trio.move_on_after(min(seconds, state.seconds_left + world.pace.scaled(10 * TICK))):
+    # Twice the time, since some servers run a blast furnace or a smoker as a plain one.
+    with trio.move_on_after(min(seconds, 2 * state.seconds_left + world.pace.scaled(10 * TICK))):
         await world.until(is_ready)
     work.got += await windows.withdraw(body, window, [OUTPUT])
     work.state = await smelting.state_of(world, window)
