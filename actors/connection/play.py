@@ -12,6 +12,9 @@ from actors.connection.pace import Pace
 from actors.game import GameData
 from actors.protocol.messages import JoinGame, Message, Registry
 
+CHUNKS_PER_TICK = 16.0
+"""What we ask for when we acknowledge a batch."""
+
 Dial = Callable[[str, int], Awaitable[trio.abc.Stream]]
 """Opens a stream to a host and port. Raises OSError."""
 

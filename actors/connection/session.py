@@ -176,7 +176,7 @@ class Session:
                         hearing.note_players(message)
                     await stay.deliver(message)
                 if isinstance(message, m.StartConfiguration):
-                    stay.voice.acknowledge()
+                    stay.acknowledge()
                 self._context.events.add(Kind.LIFECYCLE, "the server is moving us elsewhere")
             finally:
                 self._end_stay()

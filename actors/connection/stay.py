@@ -13,9 +13,16 @@ from actors.connection.chat.wording import checked_command
 from actors.connection.context import Context
 from actors.connection.link import Link
 from actors.connection.outbox import Outbox
-from actors.connection.play import Play
+from actors.connection.play import CHUNKS_PER_TICK, Play
 from actors.game import GameData
-from actors.protocol.messages import JoinGame, LoginSuccess, Message, Registry
+from actors.protocol.messages import (
+    ChunkBatchFinished,
+    ChunkBatchReceived,
+    JoinGame,
+    LoginSuccess,
+    Message,
+    Registry,
+)
 from actors.runtime import BodyError, Disconnected, plain_failure
 
 MOST_UNREAD = 256
@@ -40,9 +47,11 @@ class Stay:
         switched: bool,
     ) -> None:
         self._context = context
+        self._link = link
         self._ended = False
+        self._batches_unanswered = 0
         self._deliver, incoming = trio.open_memory_channel[Message](MOST_UNREAD)
-        outbox = Outbox(link.send)
+        outbox = Outbox(self._write)
         self._play = Play(
             game, profile.name, profile.uuid, join, registries, tags, incoming, outbox, switched
         )
@@ -62,6 +71,7 @@ class Stay:
 
     async def deliver(self, message: Message) -> None:
         self.voice.hear(message)
+        self._batches_unanswered += isinstance(message, ChunkBatchFinished)
         try:
             try:
                 self._deliver.send_nowait(message)
@@ -69,6 +79,16 @@ class Stay:
                 await self._deliver.send(message)
         except trio.BrokenResourceError:
             await trio.sleep_forever()  # the body is going down, and will say why
+
+    def acknowledge(self) -> None:
+        """Before configuration. A server that still waits to hear of a batch sends no more."""
+        self.voice.acknowledge()
+        for _ in range(self._batches_unanswered):
+            self._write(ChunkBatchReceived(CHUNKS_PER_TICK))
+
+    def _write(self, message: Message) -> None:
+        self._batches_unanswered -= isinstance(message, ChunkBatchReceived)
+        self._link.send(message)
 
     def end(self) -> None:
         """From here on nothing of this stay reaches the wire, not even the body's cleanup."""

@@ -9,6 +9,7 @@ from typing import NoReturn
 import attrs
 
 from actors.connection import Outbox
+from actors.connection.play import CHUNKS_PER_TICK
 from actors.game import ZERO, Feature, Vec3
 from actors.game.floats import f32
 from actors.game.geometry import wrap_degrees
@@ -26,7 +27,6 @@ _DISMOUNT_TICKS = 3
 """A server may put us beside our vehicle this long before it says that we are off."""
 _CHUNK_TICKS = 60
 """After so many a server listens to moves, even if we have not said that the world has loaded."""
-_CHUNKS_PER_TICK = 16.0
 _AIMED_DEGREES = 2.0
 
 logger = logging.getLogger(__name__)
@@ -193,7 +193,7 @@ class Motor:
             case m.Ping():
                 self._write(m.Pong(message.id))
             case m.ChunkBatchFinished():
-                self._write(m.ChunkBatchReceived(_CHUNKS_PER_TICK))
+                self._write(m.ChunkBatchReceived(CHUNKS_PER_TICK))
             case m.Teleport():
                 self._teleport(message)
             case m.Rotate():

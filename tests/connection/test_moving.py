@@ -174,3 +174,15 @@ async def test_the_login_command_follows_the_srv_record(
         await peer.admit()
         await settle()
         assert any(isinstance(each, m.ChatCommand) for each in await peer.drain()) == is_sent
+
+
+async def test_chunk_batches_that_the_body_has_not_read_are_acknowledged_first(autojump_clock):
+    async with open_rig() as rig:
+        rig.connect()
+        peer = await rig.accept()
+        await peer.log_in()
+        await peer.join()
+        await peer.send(m.ChunkBatchFinished(4))
+        await peer.send(m.StartConfiguration())
+        assert await peer.expect(m.ChunkBatchReceived) == m.ChunkBatchReceived(16.0)
+        await peer.expect(m.ConfigurationAcknowledged)

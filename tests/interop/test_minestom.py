@@ -7,6 +7,7 @@ import os
 
 import httpx2
 import pytest
+import trio
 
 from actors import AccountStore, BlockPos, BodyError, BodyPart, EventKind, open_bot
 from actors.game import Face
@@ -110,6 +111,7 @@ async def test_it_answers_a_request_for_statistics_after_what_came_before(server
     async with playing(server) as game:
         answers = []
         await game.world.round_trip()  # or we might hear the answer to the one made on joining
+        await trio.sleep(0.5)  # or to a repeat of either, sent as the server's clock ticked
         with game.world.listening(answers.append):
             game.send(m.UseItemOn(BlockPos(0, FEET - 1, 0), Face.UP, sequence=7))
             game.send(m.RequestStatistics())
