@@ -79,6 +79,9 @@ async def test_we_take_resource_packs_in_play(server):
 
 async def test_we_play_on_after_being_reconfigured(server):
     async with playing(server) as game:
+        # Asked while it is still sending the first chunks, Minestom can stop answering altogether.
+        await game.world.round_trip()
+        await trio.sleep(0.5)
         await server.ask("reconfigure")
         await server.seen("loaded", 2)
         await game.until(lambda: game.bot.connection.online)
