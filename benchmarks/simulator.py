@@ -15,7 +15,7 @@ from actors.game import Stack, game_data
 from actors.protocol import messages as m
 from actors.sim.scenarios import run_virtually
 from actors.sim.server import Server, ServerConfig
-from actors.sim.server.connection import Connection
+from actors.sim.server.net.connection import Connection
 from actors.sim.server.terrain import FlatTerrain, SeededTerrain
 from tests.playing import playing
 from tests.sim.server.scripted import scene

@@ -13,7 +13,9 @@ from actors import BodyError, ConnectionSettings, Reflexes, Settings, Vec3, open
 from actors.connection.address import Address
 from actors.game import game_data
 from actors.memory import schema
-from actors.sim.server import ServerConfig, lifecycle, moving, open_server
+from actors.sim.server import ServerConfig, open_server
+from actors.sim.server.actions import moving
+from actors.sim.server.player import lifecycle
 from actors.sim.server.terrain import FlatTerrain, SeededTerrain
 from tests.playing import FEET, GROUND, NAME, virtual
 

@@ -9,7 +9,7 @@ from actors.digging import orienting
 from actors.protocol import messages as m
 from actors.selftest import CHECKS, snbt
 from actors.sim.server import commands
-from actors.sim.server.player import Player
+from actors.sim.server.player.player import Player
 from actors.workshop import Workshop
 from tests.selftest.rig import burden, mostly_slow, play
 

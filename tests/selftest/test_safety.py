@@ -6,8 +6,8 @@ import pytest
 from actors import Area, BlockPos, Limits, Stack
 from actors.protocol import messages as m
 from actors.sim.server import commands
-from actors.sim.server.player import Player
-from actors.sim.server.world import World
+from actors.sim.server.blocks.world import World
+from actors.sim.server.player.player import Player
 from tests.selftest.rig import AT, NAME, SETTINGS, burden, lightly, mostly_slow, play, until_sent
 
 

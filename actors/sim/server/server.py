@@ -12,26 +12,29 @@ from actors.game import BlockPos, Stack, Vec3, game_data
 from actors.protocol import messages as m
 from actors.protocol import render
 from actors.runtime import Signal, plain_failure
-from actors.sim.server import chat, items, lifecycle, neighbours, play
-from actors.sim.server.border import Border
+from actors.sim.server.blocks import neighbours
+from actors.sim.server.blocks.border import Border
+from actors.sim.server.blocks.containers import Containers, census
+from actors.sim.server.blocks.crops import FIELD_BLOCKS, Crops
+from actors.sim.server.blocks.fluids import Fluids
+from actors.sim.server.blocks.world import Cell, Chunk, World, cells_between
 from actors.sim.server.clock import Clock
 from actors.sim.server.config import Difficulty, Faults, ServerConfig
-from actors.sim.server.connection import Connection
-from actors.sim.server.containers import Containers, census
-from actors.sim.server.crops import FIELD_BLOCKS, Crops
-from actors.sim.server.damage import damage_type_named
 from actors.sim.server.datapack import data_pack
-from actors.sim.server.fluids import Fluids
-from actors.sim.server.items import ItemEntity
-from actors.sim.server.living import Living
-from actors.sim.server.login import offline_uuid
-from actors.sim.server.mobs import Mob, Spawner, summon
-from actors.sim.server.player import Player
+from actors.sim.server.entities import items
+from actors.sim.server.entities.damage import damage_type_named
+from actors.sim.server.entities.items import ItemEntity
+from actors.sim.server.entities.living import Living
+from actors.sim.server.entities.mobs import Mob, Spawner, summon
+from actors.sim.server.entities.tracking import Entities
+from actors.sim.server.net import chat, play
+from actors.sim.server.net.connection import Connection
+from actors.sim.server.net.login import offline_uuid
+from actors.sim.server.player import lifecycle
+from actors.sim.server.player.player import Player
 from actors.sim.server.records import BlockChange, ChatLine, Injury, Traced, Violation
 from actors.sim.server.sky import Sky
 from actors.sim.server.terrain import Terrain
-from actors.sim.server.tracking import Entities
-from actors.sim.server.world import Cell, Chunk, World, cells_between
 
 FREE_COLUMNS_EVERY = 100
 PAUSE_AFTER_COLUMN = 0.003

@@ -2,7 +2,8 @@ import pytest
 
 from actors.game import VERSIONS, BlockPos, Stack, game_data
 from actors.protocol import messages as m
-from actors.sim.server import Server, ServerConfig, loot
+from actors.sim.server import Server, ServerConfig
+from actors.sim.server.blocks import loot
 from actors.sim.server.terrain import FlatTerrain
 from tests.sim.server.scripted import scene
 

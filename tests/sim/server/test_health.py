@@ -4,7 +4,7 @@ import pytest
 
 from actors.game import Stack, Vec3
 from actors.protocol import messages as m
-from actors.sim.server.damage import DAMAGE_TYPES
+from actors.sim.server.entities.damage import DAMAGE_TYPES
 from tests.needs import shared
 from tests.sim.server.scripted import scene
 

@@ -7,8 +7,8 @@ import pytest
 from actors.game import VERSIONS, game_data
 from actors.protocol import messages as m
 from actors.sim.server import trace_digest
-from actors.sim.server.explosions import resistance
-from actors.sim.server.mobs import SPECIES
+from actors.sim.server.blocks.explosions import resistance
+from actors.sim.server.entities.mobs import SPECIES
 from tests.needs import shared
 from tests.sim.server.scripted import SPAWN, scene
 

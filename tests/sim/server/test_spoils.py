@@ -5,7 +5,7 @@ import pytest
 from actors.game import VERSIONS, game_data
 from actors.protocol import messages as m
 from actors.sim.server import Server, ServerConfig
-from actors.sim.server.mobs import spoils
+from actors.sim.server.entities.mobs import spoils
 from actors.sim.server.terrain import FlatTerrain, SeededTerrain
 from tests.sim.server.scripted import scene
 

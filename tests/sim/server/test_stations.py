@@ -6,7 +6,7 @@ import pytest
 
 from actors.game import VERSIONS, game_data
 from actors.protocol import messages as m
-from actors.sim.server.enchantments import ENCHANTMENTS, clash, is_of
+from actors.sim.server.player.enchantments import ENCHANTMENTS, clash, is_of
 from tests.needs import shared
 from tests.sim.server.handling import (
     BLOCK,

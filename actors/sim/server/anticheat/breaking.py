@@ -5,7 +5,7 @@ import math
 from actors.game import BlockPos, Face
 from actors.protocol import messages as m
 from actors.runtime import TICK
-from actors.sim.server import tools
+from actors.sim.server.actions import tools
 from actors.sim.server.anticheat.suspect import DIGS, Checks, Suspect, on
 
 PAUSE, SLACK = 0.3, 0.025

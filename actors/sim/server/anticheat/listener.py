@@ -35,7 +35,7 @@ from actors.sim.server.anticheat.teleports import Teleports
 from actors.sim.server.anticheat.timer import Timer
 
 if TYPE_CHECKING:
-    from actors.sim.server.player import Player
+    from actors.sim.server.player.player import Player
 
 SAME_TICK = 0.015
 """A rotation that follows a click within this many seconds is the one it was made with."""

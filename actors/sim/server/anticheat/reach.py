@@ -16,7 +16,7 @@ from actors.sim.server.anticheat.suspect import (
     Tick,
     on,
 )
-from actors.sim.server.living import Living
+from actors.sim.server.entities.living import Living
 
 MARGIN = 0.0005
 SEARCHED_BEYOND = 3.0

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from actors.game import Box, Vec3
 from actors.sim.server.anticheat.suspect import Rotation
-from actors.sim.server.rays import enters, gap_to
+from actors.sim.server.blocks.rays import enters, gap_to
 
 EYE_HEIGHTS = (1.62, 1.27, 0.4)
 _SINE_TABLE_ERROR = 1e-4

@@ -11,7 +11,6 @@ from typing import NamedTuple
 
 from actors.game import ZERO, Box, Feature, Vec3
 from actors.protocol import messages as m
-from actors.sim.server import traits as t
 from actors.sim.server.anticheat.suspect import (
     LEAST_MOVE,
     Checks,
@@ -22,9 +21,10 @@ from actors.sim.server.anticheat.suspect import (
     Tick,
     on,
 )
-from actors.sim.server.collision import TOUCH, shrunk, slide, swept
-from actors.sim.server.mobs import Mob
-from actors.sim.server.posture import Pose
+from actors.sim.server.blocks import traits as t
+from actors.sim.server.blocks.collision import TOUCH, shrunk, slide, swept
+from actors.sim.server.entities.mobs import Mob
+from actors.sim.server.player.posture import Pose
 
 TOLERANCE, SET_BACK_FROM = 0.001, 0.1
 PUSH, PUSH_RANGE, PUSH_TICKS = 0.08, 0.2, 3

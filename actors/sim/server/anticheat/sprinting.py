@@ -5,7 +5,7 @@ from collections import Counter
 from actors.game import Feature
 from actors.protocol import messages as m
 from actors.sim.server.anticheat.suspect import Checks, Step, Suspect, Tick, on
-from actors.sim.server.collision import is_in_water
+from actors.sim.server.blocks.collision import is_in_water
 
 TOO_HUNGRY = 6
 _BELOW_EYES = 0.12

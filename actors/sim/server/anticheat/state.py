@@ -3,8 +3,8 @@
 from actors.game import Feature
 from actors.protocol import messages as m
 from actors.sim.server.anticheat.suspect import Checks, Sent, Suspect, Tick, on
-from actors.sim.server.inventory import OFF_HAND
-from actors.sim.server.vitals import FULL_FOOD
+from actors.sim.server.player.inventory import OFF_HAND
+from actors.sim.server.player.vitals import FULL_FOOD
 
 _USING, _OFF_HAND = 0x01, 0x02
 

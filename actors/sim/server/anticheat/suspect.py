@@ -17,7 +17,7 @@ from actors.sim.server.anticheat.terrain import KnownBlocks
 from actors.sim.server.records import Rule
 
 if TYPE_CHECKING:
-    from actors.sim.server.player import Player
+    from actors.sim.server.player.player import Player
 
 LEAST_MOVE = 2e-4
 """A client keeps a smaller change of position to itself."""

@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING
 
 from actors.game import Block, BlockPos
 from actors.sim.server.anticheat.pings import Pings
-from actors.sim.server.world import Cell, Chunk
+from actors.sim.server.blocks.world import Cell, Chunk
 
 if TYPE_CHECKING:
-    from actors.sim.server.player import Player
+    from actors.sim.server.player.player import Player
 
 
 class KnownBlocks:

@@ -12,7 +12,7 @@ from actors.sim.server.commands.arguments import Arguments, CommandError
 from actors.sim.server.profiles import Behaviour
 
 if TYPE_CHECKING:
-    from actors.sim.server.player import Player
+    from actors.sim.server.player.player import Player
 
 Command = Callable[[Arguments], None]
 

@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING
 
 from actors.game import BlockPos, Box, Item, Vec3
 from actors.game.names import with_namespace, without_namespace
+from actors.sim.server.blocks.world import MAX_Y
 from actors.sim.server.config import WORLD_BORDER
 from actors.sim.server.terrain import MIN_Y
-from actors.sim.server.world import MAX_Y
 
 if TYPE_CHECKING:
-    from actors.sim.server.entities import Entity
-    from actors.sim.server.player import Player
+    from actors.sim.server.entities.entities import Entity
+    from actors.sim.server.player.player import Player
 
 LARGEST_INTEGER = 2**31 - 1
 _WORD = re.compile(r"(?:[^ \[]|\[[^\]]*\]?)+")  # Brackets may hold spaces.

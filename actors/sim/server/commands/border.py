@@ -1,7 +1,7 @@
 """`/worldborder`."""
 
 from actors.game import Feature
-from actors.sim.server.border import WIDEST
+from actors.sim.server.blocks.border import WIDEST
 from actors.sim.server.commands.arguments import Arguments, CommandError
 from actors.sim.server.config import WORLD_BORDER
 

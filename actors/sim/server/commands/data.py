@@ -13,13 +13,13 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from actors.game import Feature, Stack, Version
 from actors.game.names import with_namespace
-from actors.sim.server import inventory as own
 from actors.sim.server.commands.arguments import Arguments, CommandError, name_of
-from actors.sim.server.living import Living
+from actors.sim.server.entities.living import Living
+from actors.sim.server.player import inventory as own
 
 if TYPE_CHECKING:
-    from actors.sim.server.entities import Entity
-    from actors.sim.server.player import Player
+    from actors.sim.server.entities.entities import Entity
+    from actors.sim.server.player.player import Player
 
 Compound = dict[str, Any]
 _OLD_WORN = (

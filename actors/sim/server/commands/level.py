@@ -3,12 +3,13 @@
 import math
 
 from actors.game import BlockPos
-from actors.sim.server import items, loot, neighbours
+from actors.sim.server.blocks import loot, neighbours
+from actors.sim.server.blocks.world import cells_between
 from actors.sim.server.commands.arguments import Arguments, CommandError, is_inside_border
-from actors.sim.server.entities import Entity
-from actors.sim.server.mobs import SPECIES
+from actors.sim.server.entities import items
+from actors.sim.server.entities.entities import Entity
+from actors.sim.server.entities.mobs import SPECIES
 from actors.sim.server.sky import DAY_TICKS, Weather
-from actors.sim.server.world import cells_between
 
 FILL_LIMIT = 32768
 _TIMES = (("day", 1000), ("noon", 6000), ("night", 13000), ("midnight", 18000))

@@ -10,7 +10,6 @@ import attrs
 from actors.game import Item
 from actors.game.geometry import wrap_degrees
 from actors.protocol.messages import GameMode
-from actors.sim.server import vitals
 from actors.sim.server.commands.arguments import (
     LARGEST_INTEGER,
     Arguments,
@@ -19,15 +18,16 @@ from actors.sim.server.commands.arguments import (
     name_of,
     title_of,
 )
-from actors.sim.server.effects import FOREVER
-from actors.sim.server.enchantments import ENCHANTMENTS, clash
-from actors.sim.server.experience import points_for_next
-from actors.sim.server.inventory import RESULT, fewer
-from actors.sim.server.living import Living
+from actors.sim.server.entities.living import Living
+from actors.sim.server.player import vitals
+from actors.sim.server.player.effects import FOREVER
+from actors.sim.server.player.enchantments import ENCHANTMENTS, clash
+from actors.sim.server.player.experience import points_for_next
+from actors.sim.server.player.inventory import RESULT, fewer
 
 if TYPE_CHECKING:
-    from actors.sim.server.entities import Entity
-    from actors.sim.server.player import Player
+    from actors.sim.server.entities.entities import Entity
+    from actors.sim.server.player.player import Player
 
 MOST_STACKS_GIVEN = 100
 LONGEST_WHISPER = 256

@@ -5,8 +5,8 @@ from types import MappingProxyType
 from typing import NamedTuple
 
 from actors.game import BlockPos, Stack
-from actors.sim.server import inventory as own
 from actors.sim.server.commands.arguments import Arguments, CommandError, title_of
+from actors.sim.server.player import inventory as own
 
 _CONTAINER = MappingProxyType({f"container.{index}": index for index in range(54)})
 _PLAYER: Mapping[str, int] = MappingProxyType(

@@ -10,13 +10,13 @@ import attrs
 from actors.game import BlockPos, Stack
 from actors.game.recipes import recipes_for
 from actors.protocol import messages as m
-from actors.sim.server import neighbours
-from actors.sim.server.enchantments import ENCHANTMENTS, clash
-from actors.sim.server.inventory import fewer
+from actors.sim.server.blocks import neighbours
+from actors.sim.server.player.enchantments import ENCHANTMENTS, clash
+from actors.sim.server.player.inventory import fewer
 from actors.sim.server.windows.window import BlockWindow
 
 if TYPE_CHECKING:
-    from actors.sim.server.player import Player
+    from actors.sim.server.player.player import Player
 
 TARGET, SACRIFICE, RESULT = range(3)
 TOO_EXPENSIVE = 40

@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING
 
 from actors.game import BlockPos, Stack
 from actors.game.recipes import recipes_for
-from actors.sim.server import items
-from actors.sim.server.enchantments import enchantment_level
-from actors.sim.server.inventory import ARMOUR, GRID, MAIN, RESULT, Slots, fewer, worn_slot
+from actors.sim.server.entities import items
+from actors.sim.server.player.enchantments import enchantment_level
+from actors.sim.server.player.inventory import ARMOUR, GRID, MAIN, RESULT, Slots, fewer, worn_slot
 from actors.sim.server.windows.grids import recipe_on
 from actors.sim.server.windows.window import BlockWindow, Destinations, Window, places_in
 
 if TYPE_CHECKING:
-    from actors.sim.server.player import Player
+    from actors.sim.server.player.player import Player
 
 
 class _Crafting(Window):

@@ -11,13 +11,13 @@ import attrs
 
 from actors.game import BlockPos, Item, Stack
 from actors.protocol import messages as m
-from actors.sim.server.enchantments import ENCHANTMENTS, clash, enchantability, is_of
-from actors.sim.server.inventory import fewer
+from actors.sim.server.blocks.world import World
+from actors.sim.server.player.enchantments import ENCHANTMENTS, clash, enchantability, is_of
+from actors.sim.server.player.inventory import fewer
 from actors.sim.server.windows.window import BlockWindow, Destinations
-from actors.sim.server.world import World
 
 if TYPE_CHECKING:
-    from actors.sim.server.player import Player
+    from actors.sim.server.player.player import Player
 
 ITEM, LAPIS = range(2)
 MOST_SHELVES = 15

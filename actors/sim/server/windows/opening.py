@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from actors.game import BlockPos
 from actors.game.menus import menu_names
 from actors.protocol import messages as m
-from actors.sim.server import chests, furnaces
+from actors.sim.server.blocks import chests, furnaces
 from actors.sim.server.windows import anvil
 from actors.sim.server.windows.crafting import CraftingTable
 from actors.sim.server.windows.enchanting import EnchantingTable
@@ -17,7 +17,7 @@ from actors.sim.server.windows.storage import Barrel, Chest, FurnaceWindow
 from actors.sim.server.windows.window import BlockWindow
 
 if TYPE_CHECKING:
-    from actors.sim.server.player import Player
+    from actors.sim.server.player.player import Player
 
 _WINDOW_IDS = 100
 

@@ -8,11 +8,11 @@ import attrs
 
 from actors.game import BlockPos, Stack
 from actors.game.recipes import recipes_for
-from actors.sim.server.inventory import fewer
+from actors.sim.server.player.inventory import fewer
 from actors.sim.server.windows.window import BlockWindow, Destinations
 
 if TYPE_CHECKING:
-    from actors.sim.server.player import Player
+    from actors.sim.server.player.player import Player
 
 TEMPLATE, BASE, ADDITION, RESULT = range(4)
 

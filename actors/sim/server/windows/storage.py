@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from actors.game import BlockPos, Stack
-from actors.sim.server.furnaces import FUEL, INPUT, OUTPUT
+from actors.sim.server.blocks.furnaces import FUEL, INPUT, OUTPUT
 from actors.sim.server.windows.window import BlockWindow, Destinations
 
 if TYPE_CHECKING:
-    from actors.sim.server.player import Player
+    from actors.sim.server.player.player import Player
 
 
 class Chest(BlockWindow):

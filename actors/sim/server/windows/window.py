@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING
 from actors.game import BlockPos, Feature, Stack
 from actors.game.geometry import FULL_CUBE
 from actors.protocol import messages as m
-from actors.sim.server import items
-from actors.sim.server.inventory import HOTBAR, MAIN, Slots
-from actors.sim.server.rays import gap_to
+from actors.sim.server.blocks.rays import gap_to
+from actors.sim.server.entities import items
+from actors.sim.server.player.inventory import HOTBAR, MAIN, Slots
 
 if TYPE_CHECKING:
-    from actors.sim.server.player import Player
+    from actors.sim.server.player.player import Player
 
 Place = tuple[Slots, int]
 """Where a slot's stack is really kept."""

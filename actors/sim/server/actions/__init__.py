@@ -1,0 +1,1 @@
+"""Judging what a player asks to do."""

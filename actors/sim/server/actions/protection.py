@@ -1,0 +1,33 @@
+"""Where a player may not dig or use: near the spawn, and beyond the world border.
+
+Paper's patches to ServerPlayerGameMode and the packet listener show vanilla's answers.
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from actors.game import BlockPos, Feature
+from actors.protocol import messages as m
+
+if TYPE_CHECKING:
+    from actors.sim.server.player.player import Player
+
+
+def guards_spawn(player: Player, cell: BlockPos) -> bool:
+    config, spawn = player.server.config, player.server.spawn
+    distance = max(abs(cell.x - spawn.x), abs(cell.z - spawn.z))
+    return config.spawn_protection > 0 and distance <= config.spawn_protection and not config.op
+
+
+def may_interact(player: Player, cell: BlockPos) -> bool:
+    return player.server.border.contains(cell) and not guards_spawn(player, cell)
+
+
+def explain(player: Player, cell: BlockPos) -> bool:
+    """Say that the cell is under spawn protection, in the versions that do."""
+    server, key = player.server, "build.spawn_protection"
+    if not server.game.version.has(Feature.SPAWN_PROTECTION_OVERLAY):
+        return False
+    player.send(m.SystemChat(server.translate(key, ", ".join(map(str, cell))), True, key))
+    return True

@@ -1,0 +1,1 @@
+"""The blocks of a level, and what they do by themselves."""

@@ -1,0 +1,128 @@
+"""Farmland and what grows on it.
+
+Vanilla picks blocks at random on every tick. Here each field block draws the time until it is next
+picked, which comes to the same and costs nothing meanwhile.
+"""
+
+from __future__ import annotations
+
+import math
+import random
+from collections.abc import Mapping
+from types import MappingProxyType
+from typing import TYPE_CHECKING
+
+from actors.game import BlockPos, Face, Stack
+from actors.protocol import messages as m
+from actors.sim.server.blocks import neighbours
+from actors.sim.server.blocks.traits import WATER
+from actors.sim.server.blocks.world import cells_between
+from actors.sim.server.player import equipment
+from actors.sim.server.player.inventory import fewer
+
+if TYPE_CHECKING:
+    from actors.sim.server.player.player import Player
+    from actors.sim.server.server import Server
+
+RIPE_AT: Mapping[str, int] = MappingProxyType(
+    {"wheat": 7, "carrots": 7, "potatoes": 7, "beetroots": 3}
+)
+FIELD_BLOCKS = frozenset({"farmland", *RIPE_AT})
+WET = 7
+WATER_WITHIN = 4
+_SECTION_CELLS = 16**3
+_TILLED: Mapping[str, str] = MappingProxyType(
+    {**dict.fromkeys(("grass_block", "dirt", "dirt_path"), "farmland"), "coarse_dirt": "dirt"}
+)
+
+
+class Crops:
+    def __init__(self, server: Server) -> None:
+        self._server, self._world = server, server.world
+        self._random = random.Random(f"{server.config.seed} crops")
+        self._waiting: set[BlockPos] = set()
+
+    def watch(self, cell: BlockPos) -> None:
+        """After a change of this cell."""
+        speed = self._server.config.random_tick_speed
+        if speed and cell not in self._waiting and self._may_change(cell):
+            self._waiting.add(cell)
+            wait = math.ceil(self._random.expovariate(speed / _SECTION_CELLS))
+            self._server.schedule(wait, lambda: self._pick(cell))
+
+    def use_on(self, player: Player, message: m.UseItemOn, slot: int, stack: Stack) -> None:
+        """A hoe or bone meal. Anything else does nothing."""
+        world, cell = self._world, message.position
+        name = world.name(cell)
+        if stack.name.endswith("_hoe") and name in _TILLED and player.may_build:
+            if (
+                message.face is not Face.DOWN
+                and world.blocks.is_air[world.get(cell.beside(Face.UP))]
+            ):
+                player.change_block(cell, world.blocks.state(_TILLED[name]))
+                equipment.wear(player, slot, 1)
+        elif stack.name == "bone_meal" and self._is_unripe(cell) and player.may_build:
+            self._grow(cell, self._random.randint(2, 5) // (3 if name == "beetroots" else 1))
+            if not player.creative:
+                player.slots[slot] = fewer(stack, 1)
+
+    def land_on(self, cell: BlockPos, fallen: float) -> None:
+        """A player has come down on farmland."""
+        if self._random.random() < fallen - 0.5:
+            self._spoil(cell)
+
+    def _may_change(self, cell: BlockPos) -> bool:
+        return self._world.name(cell) == "farmland" or self._is_unripe(cell)
+
+    def _is_unripe(self, cell: BlockPos) -> bool:
+        name = self._world.name(cell)
+        return name in RIPE_AT and self._number(cell, "age") < RIPE_AT[name]
+
+    def _number(self, cell: BlockPos, name: str) -> int:
+        return int(self._world.blocks.properties(self._world.get(cell))[name])
+
+    def _pick(self, cell: BlockPos) -> None:
+        self._waiting.remove(cell)
+        if self._server.is_ticked(cell):
+            if self._world.name(cell) == "farmland":
+                self._soak_or_dry(cell)
+            elif self._is_unripe(cell) and self._random.random() < self._chance_to_grow(cell):
+                self._grow(cell, 1)
+        self.watch(cell)
+
+    def _grow(self, cell: BlockPos, stages: int) -> None:
+        age = min(self._number(cell, "age") + stages, RIPE_AT[self._world.name(cell)])
+        self._world.alter(cell, age=str(age))
+
+    def _chance_to_grow(self, cell: BlockPos) -> float:
+        """Best on wet farmland, in rows that other crops keep apart."""
+        world, name, vigour = self._world, self._world.name(cell), 1.0
+        for soil in cells_between(cell.offset(-1, -1, -1), cell.offset(1, -1, 1)):
+            if world.name(soil) == "farmland":
+                share = 1.0 if soil == cell.beside(Face.DOWN) else 0.25
+                vigour += share * (3 if self._number(soil, "moisture") else 1)
+        around = cells_between(cell.offset(-1, 0, -1), cell.offset(1, 0, 1))
+        alike = [other for other in around if world.name(other) == name]
+        if any(other.x != cell.x for other in alike) and any(other.z != cell.z for other in alike):
+            vigour /= 2
+        return (2 / 3 if name == "beetroots" else 1) / (25 // vigour + 1)
+
+    def _soak_or_dry(self, cell: BlockPos) -> None:
+        world, above, far = self._world, cell.beside(Face.UP), WATER_WITHIN
+        near = cells_between(cell.offset(-far, 0, -far), cell.offset(far, 1, far))
+        if self._server.sky.rains_on(above.centre) or any(
+            world.traits[world.get(each)] & WATER for each in near
+        ):
+            world.alter(cell, moisture=str(WET))
+        elif moisture := self._number(cell, "moisture"):
+            world.alter(cell, moisture=str(moisture - 1))
+        elif world.name(above) not in world.game.block_tags["maintains_farmland"]:
+            self._spoil(cell)
+
+    def _spoil(self, cell: BlockPos) -> None:
+        """Dirt is taller than farmland, so it lifts whoever stands there."""
+        self._world.set(cell, self._world.blocks.state("dirt"))
+        for player in self._server.players.values():
+            if cell in player.box.cells():
+                player.teleport(player.position._replace(y=cell.y + 1))
+        neighbours.changed(self._server, cell)

@@ -1,0 +1,111 @@
+"""What blocks do when the one next to them changes: break off, join up, fall or flow."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from actors.game import BlockPos, Face, Stack
+from actors.sim.server.blocks import loot, shaping, support
+from actors.sim.server.blocks.world import World
+from actors.sim.server.entities import items
+from actors.sim.server.entities.entities import Entity
+
+if TYPE_CHECKING:
+    from actors.sim.server.server import Server
+
+FALL_DELAY = 2
+
+
+def emptied(world: World, cell: BlockPos) -> int:
+    """What is left when the block goes: its water, if it held any."""
+    return world.blocks.state("water") if world.blocks.is_water[world.get(cell)] else world.air
+
+
+def remove_other_half(server: Server, cell: BlockPos, state: int) -> None:
+    """Without drops. `state` is what `cell` held."""
+    world, side = server.world, support.other_half(server.game, state)
+    if (
+        side is not None
+        and world.name(other := cell.beside(side)) == world.blocks.of_state(state).name
+    ):
+        world.set(other, emptied(world, other))
+        changed(server, other)
+
+
+def changed(server: Server, cell: BlockPos) -> None:
+    world, todo = server.world, [cell]
+    while todo:
+        here = todo.pop()
+        server.fluids.stir(here)
+        _loosen(server, here)
+        _loosen(server, here.beside(Face.UP))
+        for side in Face:
+            neighbour = here.beside(side)
+            server.fluids.stir(neighbour)
+            if _has_lost_hold(world, neighbour, side.opposite):
+                items.pop_from(server, neighbour, loot.drops(server, neighbour, None))
+                world.set(neighbour, emptied(world, neighbour))
+                todo.append(neighbour)
+            elif _rejoin(world, neighbour):
+                todo.append(neighbour)
+
+
+def _rejoin(world: World, cell: BlockPos) -> bool:
+    state = world.get(cell)
+    if (joined := shaping.joined(world, cell, state)) != state:
+        world.set(cell, joined)
+    return joined != state
+
+
+def _has_lost_hold(world: World, cell: BlockPos, changed_side: Face) -> bool:
+    state = world.get(cell)
+    if state == world.air:
+        return False
+    if support.other_half(world.game, state) is changed_side:
+        return world.name(cell.beside(changed_side)) != world.name(cell)
+    need = support.need_of(world.game, state)
+    return bool(need and need[0] is changed_side and not support.is_supported(world, cell, state))
+
+
+def _loosen(server: Server, cell: BlockPos) -> None:
+    if server.game.blocks.of_state(server.world.get(cell)).falls:
+        server.schedule(FALL_DELAY, lambda: _fall_if_free(server, cell))
+
+
+def _fall_if_free(server: Server, cell: BlockPos) -> None:
+    world = server.world
+    state = world.get(cell)
+    if world.blocks.of_state(state).falls and _is_free(world, cell.beside(Face.DOWN)):
+        world.set(cell, world.air)
+        server.entities.add(FallingBlock(server, cell, state))
+        changed(server, cell)
+
+
+def _is_free(world: World, cell: BlockPos) -> bool:
+    return world.blocks.of_state(world.get(cell)).replaceable
+
+
+class FallingBlock(Entity):
+    gravity = 0.04
+    report_every = 20
+
+    def __init__(self, server: Server, cell: BlockPos, state: int) -> None:
+        super().__init__(server, "falling_block", cell.centre.offset(0.0, -0.5, 0.0))
+        self.state = state
+
+    def step(self) -> bool:
+        self.fall()
+        if self.on_ground:
+            self._land()
+        return True
+
+    def _land(self) -> None:
+        """On a torch or a slab it breaks into an item."""
+        server, world = self.server, self.server.world
+        server.entities.remove(self)
+        cell = self.position.offset(0.0, 1e-6, 0.0).cell
+        if _is_free(world, cell) and not _is_free(world, cell.beside(Face.DOWN)):
+            world.set(cell, self.state)
+            changed(server, cell)
+        elif name := world.blocks.of_state(self.state).item:
+            items.spawn(server, Stack(server.game.items.named(name)), self.position)

@@ -1,0 +1,143 @@
+"""Which state a block takes, from where it was clicked and the way that the player looks."""
+
+import math
+from collections.abc import Iterator
+
+import attrs
+
+from actors.game import Block, BlockPos, Face, Vec3
+from actors.sim.server.blocks.compass import BY_YAW, SIDES, turned
+from actors.sim.server.blocks.world import World
+
+_FACE_AWAY = ("_stairs", "_door", "_fence_gate", "_bed", "campfire", "bell", "decorated_pot")
+_FACE_AS_CLICKED = ("_rod", "shulker_box", "amethyst_cluster", "amethyst_bud")
+_WALL_FORMS = ("torch", "sign", "banner", "head", "skull", "fan")
+
+
+@attrs.frozen
+class Aim:
+    cell: BlockPos
+    """Where the block will go."""
+    face: Face
+    hit: Vec3
+    """The point clicked, in the coordinates of `cell`."""
+    replaces_clicked: bool
+    yaw: float
+    pitch: float
+    head_yaw: float
+    """Vanilla's is the yaw as of the last tick. Paper's patch to Entity sets it with the yaw."""
+
+    @property
+    def heading(self) -> Face:
+        return BY_YAW[math.floor(self.yaw / 90 + 0.5) % 4]
+
+    @property
+    def looking(self) -> list[Face]:
+        """Every direction, the nearest to the line of sight first."""
+        yaw, pitch = math.radians(self.head_yaw), math.radians(self.pitch)
+        sight = -math.sin(yaw) * math.cos(pitch), -math.sin(pitch), math.cos(yaw) * math.cos(pitch)
+        return sorted(Face, key=lambda face: math.dist(face.normal, sight))
+
+    @property
+    def holds(self) -> list[Face]:
+        """The sides to try hanging a block from, the clicked block's first."""
+        first = None if self.replaces_clicked else self.face.opposite
+        return sorted(self.looking, key=lambda face: face is not first)
+
+    @property
+    def half(self) -> str:
+        high = self.face is Face.DOWN or (self.face is not Face.UP and self.hit.y > 0.5)
+        return "top" if high else "bottom"
+
+
+def candidates(world: World, block: Block, aim: Aim) -> Iterator[int]:
+    """States in order of preference; the first that has support is placed."""
+    blocks, there = world.blocks, world.get(aim.cell)
+    if blocks.of_state(there) is block and (grown := _grown(world, there)) is not None:
+        yield grown
+        return
+    in_source = there == blocks.state("water")
+    for form, properties in _forms(world, block, aim):
+        properties |= {"waterlogged": str(in_source).lower(), "persistent": "true"}
+        known = {k: v for k, v in properties.items() if v in form.properties.get(k, ())}
+        yield blocks.with_properties(form.default_state, **known)
+
+
+def _grown(world: World, state: int) -> int | None:
+    """A slab doubles and snow deepens."""
+    blocks, properties = world.blocks, world.blocks.properties(state)
+    if blocks.of_state(state).name.endswith("_slab"):
+        return blocks.with_properties(state, type="double", waterlogged="false")
+    if "layers" in properties:
+        return blocks.with_properties(state, layers=str(min(int(properties["layers"]) + 1, 8)))
+    return None
+
+
+def _forms(world: World, block: Block, aim: Aim) -> Iterator[tuple[Block, dict[str, str]]]:
+    wall_form = _wall_form(world, block)
+    if not (wall_form or {"face", "hanging"} & block.properties.keys()):
+        hinge = {"hinge": _hinge(world, aim)} if "hinge" in block.properties else {}
+        yield block, _free_standing(block, aim) | hinge
+        return
+    for hold in aim.holds:
+        if hold in SIDES:
+            if "hanging" not in block.properties:
+                yield wall_form or block, {"face": "wall", "facing": _name(hold.opposite)}
+        elif not wall_form:
+            face, hanging = ("ceiling", "true") if hold is Face.UP else ("floor", "false")
+            yield block, {"face": face, "facing": _name(aim.heading), "hanging": hanging}
+        elif hold is Face.DOWN and wall_form is not block:
+            turn = 0 if block.name.endswith(("head", "skull")) else 180
+            yield block, {"rotation": str(math.floor((aim.yaw + turn) / 22.5 + 0.5) % 16)}
+
+
+def _wall_form(world: World, block: Block) -> Block | None:
+    if block.name == "ladder":
+        return block
+    *start, kind = block.name.split("_")
+    name = "_".join((*start, "wall", kind))
+    return world.blocks.by_name.get(name) if kind in _WALL_FORMS else None
+
+
+def _free_standing(block: Block, aim: Aim) -> dict[str, str]:
+    axis = "xyz"[next(index for index, along in enumerate(aim.face.normal) if along)]
+    chosen = {"axis": axis, "type": aim.half, "half": aim.half}
+    if block.name.endswith("_trapdoor"):
+        if aim.face in SIDES and not aim.replaces_clicked:
+            return chosen | {"facing": _name(aim.face)}
+        chosen["half"] = "bottom" if aim.face is Face.UP else "top"
+    return chosen | {"facing": _name(_facing(block, aim))}
+
+
+def _facing(block: Block, aim: Aim) -> Face:
+    name = block.name
+    if name.endswith(_FACE_AWAY):
+        return aim.heading
+    if name.endswith(_FACE_AS_CLICKED):
+        return aim.face
+    if name.endswith("anvil"):
+        return turned(aim.heading, 1)
+    if name == "hopper":
+        return aim.face.opposite if aim.face in SIDES else Face.DOWN
+    if "up" in block.properties.get("facing", ()):
+        return aim.looking[0] if name == "observer" else aim.looking[0].opposite
+    return aim.heading.opposite
+
+
+def _hinge(world: World, aim: Aim) -> str:
+    """Away from another door, towards the side with more wall, else by the half clicked."""
+    x, _, z = turned(aim.heading, 1).normal
+    wall = door = 0
+    for sign in (-1, 1):
+        beside = aim.cell.offset(sign * x, 0, sign * z)
+        for cell in (beside, beside.beside(Face.UP)):
+            wall += sign * int(world.blocks.is_cube[world.get(cell)])
+        if world.name(beside).endswith("_door"):
+            door += sign * (world.blocks.properties(world.get(beside))["half"] == "lower")
+    if wall or door:
+        return "right" if wall > 0 or door < 0 else "left"
+    return "right" if (aim.hit.x - 0.5) * x + (aim.hit.z - 0.5) * z > 0 else "left"
+
+
+def _name(face: Face) -> str:
+    return face.name.lower()

@@ -1,0 +1,185 @@
+"""The blocks: fetched from the terrain when first wanted, and dropped when nobody wants them."""
+
+from collections.abc import Callable, Iterable, Iterator
+
+import numpy as np
+
+from actors.game import BlockPos, Box, GameData
+from actors.protocol import Section, encode_sections
+from actors.sim.server.blocks.traits import LAVA, SOLID, WATER, traits_of
+from actors.sim.server.terrain import HEIGHT, MIN_Y, HasBiomes, Terrain, by_section
+from actors.sim.server.terrain.base import Column
+from actors.sim.server.terrain.biomes import Biomes
+
+Chunk = tuple[int, int]
+Cell = tuple[int, int, int]
+MAX_Y = MIN_Y + HEIGHT - 1
+_CUBE = (16, 16, 16)
+_CELLS = 16**3
+
+
+def cells_between(a: Cell, b: Cell) -> Iterator[BlockPos]:
+    """The box with these two corners, bottom layer first."""
+    return Box(*map(min, a, b), *(high + 1 for high in map(max, a, b))).cells()
+
+
+class _Stored:
+    """A column. Its uniform sections are read-only, being shared with other columns."""
+
+    __slots__ = ("biomes", "changed", "encoded", "roofs", "sections")
+
+    def __init__(self, sections: list[memoryview], biomes: tuple[int | Biomes, ...]) -> None:
+        self.biomes = biomes
+        self.sections = sections
+        self.encoded: bytes | None = None
+        self.roofs: dict[tuple[int, int], int] = {}
+        self.changed = False
+
+
+class World:
+    def __init__(
+        self,
+        game: GameData,
+        terrain: Terrain,
+        biome: int,
+        on_change: Callable[[BlockPos, int], None],
+    ) -> None:
+        self.game = game
+        self.blocks = game.blocks
+        self.air = game.blocks.state("air")
+        self.traits = traits_of(game)
+        self.revision = 0
+        """Rises with every change."""
+        self._terrain = terrain
+        self._biomes = terrain.biomes if isinstance(terrain, HasBiomes) else None
+        self._one_biome = (biome,) * (HEIGHT // 16)
+        self._last_encoded: _Stored | None = None
+        self._on_change = on_change
+        self._columns: dict[Chunk, _Stored | None] = {}
+        self._uniform: dict[int, memoryview] = {}
+        self._unannounced: dict[Chunk, dict[BlockPos, int]] = {}
+
+    def get(self, pos: Cell) -> int:
+        """`blocks.outside_state` above and below; `blocks.unloaded_state` where a save ends."""
+        x, y, z = pos
+        if not MIN_Y <= y <= MAX_Y:
+            return self.blocks.outside_state
+        column = self._columns.get((x >> 4, z >> 4)) or self._fetch((x >> 4, z >> 4))
+        if column is None:
+            return self.blocks.unloaded_state
+        return column.sections[(y - MIN_Y) >> 4][(y & 15) << 8 | (z & 15) << 4 | x & 15]
+
+    def has(self, pos: Cell) -> bool:
+        return self.get(pos) < self.blocks.state_count
+
+    def visible(self, pos: Cell) -> int:
+        """The state that a client is told."""
+        return self.get(pos) if self.has(pos) else self.blocks.state("void_air")
+
+    def name(self, pos: Cell) -> str:
+        return self.blocks.of_state(self.get(pos)).name
+
+    def roof(self, x: int, z: int) -> int:
+        """The height of the highest block or fluid that keeps the rain off."""
+        column = self._fetch((x >> 4, z >> 4))
+        if column is None:
+            return MAX_Y
+        if (x, z) not in column.roofs:
+            column.roofs[x, z] = self._find_roof(column, (z & 15) << 4 | x & 15)
+        return column.roofs[x, z]
+
+    def _find_roof(self, column: _Stored, index: int) -> int:
+        for number, cells in reversed(list(enumerate(column.sections))):
+            for y in range(15, 14 if cells.readonly else -1, -1):
+                if self.traits[cells[y << 8 | index]] & (SOLID | WATER | LAVA):
+                    return MIN_Y + 16 * number + y
+        return MIN_Y - 1
+
+    def set(self, pos: Cell, state: int) -> None:
+        """Players hear of it at the end of the tick. Neighbours do not react."""
+        x, y, z = cell = BlockPos(*pos)
+        column = self._fetch(cell.chunk)
+        if column is None or not MIN_Y <= y <= MAX_Y:
+            raise ValueError(f"{cell} is outside the world")
+        if not 0 <= state < self.blocks.state_count:
+            raise ValueError(f"{self.game.version.name} has no block state {state}")
+        if (old := self.get(cell)) == state:
+            return
+        index = (y - MIN_Y) >> 4
+        if column.sections[index].readonly:
+            column.sections[index] = np.array(column.sections[index]).data
+        column.sections[index][(y & 15) << 8 | (z & 15) << 4 | x & 15] = state
+        column.encoded, column.changed = None, True
+        column.roofs.pop((x, z), None)
+        self._unannounced.setdefault(cell.chunk, {})[cell] = int(state)
+        self.revision += 1
+        self._on_change(cell, old)
+
+    def alter(self, pos: Cell, **properties: str) -> None:
+        """Change some properties of the block that is there."""
+        self.set(pos, self.blocks.with_properties(self.get(pos), **properties))
+
+    def column(self, chunk_x: int, chunk_z: int) -> Column | None:
+        """A copy, indexed [y - MIN_Y, z, x]."""
+        stored = self._fetch((chunk_x, chunk_z))
+        if stored is None:
+            return None
+        return np.array(stored.sections, np.uint16).reshape(HEIGHT, 16, 16)
+
+    def is_ready(self, chunk: Chunk) -> bool:
+        """Whether the terrain has been asked for it."""
+        return chunk in self._columns
+
+    def encoded(self, chunk: Chunk) -> bytes | None:
+        column = self._fetch(chunk)
+        if column is not None and column.encoded is None:
+            column.encoded = self._encode(column)
+            self._last_encoded = column
+        return column.encoded if column else None
+
+    def _encode(self, column: _Stored) -> bytes:
+        last = self._last_encoded  # On a plain, nearly every column is like the one before.
+        alike = last and last.biomes is column.biomes and last.sections == column.sections
+        if last and last.encoded and alike:
+            return last.encoded
+        sections = [
+            Section(cells[0] if cells.readonly else np.reshape(cells, _CUBE), biomes)
+            for cells, biomes in zip(column.sections, column.biomes, strict=True)
+        ]
+        return encode_sections(sections, self.game)
+
+    def take_changes(self) -> dict[Chunk, dict[BlockPos, int]]:
+        changes, self._unannounced = self._unannounced, {}
+        return changes
+
+    def keep_only(self, wanted: Iterable[Chunk]) -> None:
+        """Free the other columns, except those that the terrain could not give back."""
+        for chunk in self._columns.keys() - wanted:
+            column = self._columns[chunk]
+            if column is None or not column.changed:
+                del self._columns[chunk]
+
+    @property
+    def columns_held(self) -> int:
+        return len(self._columns)
+
+    def _fetch(self, chunk: Chunk) -> _Stored | None:
+        if chunk not in self._columns:
+            cells = self._terrain.column(*chunk)
+            self._columns[chunk] = None if cells is None else self._store(chunk, cells)
+        return self._columns[chunk]
+
+    def _store(self, chunk: Chunk, cells: Column) -> _Stored:
+        rows = cells.reshape(-1, _CELLS)
+        uniform = rows.min(axis=1) == rows.max(axis=1)
+        sections = [
+            self._shared(int(row[0])) if same else row.copy().data
+            for row, same in zip(rows, uniform, strict=True)
+        ]
+        biomes = self._biomes
+        return _Stored(sections, by_section(biomes(*chunk)) if biomes else self._one_biome)
+
+    def _shared(self, state: int) -> memoryview:
+        if state not in self._uniform:
+            self._uniform[state] = np.full(_CELLS, state, np.uint16).data.toreadonly()
+        return self._uniform[state]

@@ -1,0 +1,1 @@
+"""Whatever moves about a level."""

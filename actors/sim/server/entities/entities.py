@@ -1,0 +1,118 @@
+"""Things in the world, and telling the players near them what they do."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+from uuid import UUID
+
+import attrs
+
+from actors.game import ZERO, Box, Vec3
+from actors.protocol import messages as m
+from actors.sim.server.blocks.collision import obstacles, slide, swept
+from actors.sim.server.terrain import MIN_Y
+
+if TYPE_CHECKING:
+    from actors.sim.server.player.player import Player
+    from actors.sim.server.server import Server
+
+Metadata = dict[int, tuple[str, Any]]
+VOID_Y = MIN_Y - 64
+AIR_DRAG = 0.98
+_STEPS_PER_BLOCK = 4096
+_LONGEST_STEP = 32767
+
+
+@attrs.frozen
+class _Reported:
+    position: Vec3
+    yaw: float
+    pitch: float
+    on_ground: bool
+
+
+class Entity:
+    """The base class only falls: it is what /summon makes of a kind that is not simulated."""
+
+    gravity = 0.08
+    report_every = 3
+    """Ticks between reports of a steady movement."""
+
+    def __init__(
+        self,
+        server: Server,
+        kind: str,
+        position: Vec3,
+        velocity: Vec3 = ZERO,
+        uuid: UUID | None = None,
+    ) -> None:
+        self.server = server
+        self.id = server.entities.next_id()
+        self.uuid = uuid or UUID(int=server.random.getrandbits(128), version=4)
+        self.type = server.game.entities.named(kind)
+        self.position, self.velocity = position, velocity
+        self.yaw = self.pitch = 0.0
+        self.on_ground = False
+        self.watchers: dict[int, Player] = {}
+        self.reported = self.snapshot()
+        self.reported_metadata: Metadata = {}
+
+    @property
+    def box(self) -> Box:
+        x, y, z = self.position
+        half = self.type.width / 2
+        return Box(x - half, y, z - half, x + half, y + self.type.height, z + half)
+
+    def snapshot(self) -> _Reported:
+        return _Reported(self.position, self.yaw, self.pitch, self.on_ground)
+
+    def metadata(self) -> Metadata:
+        return {}
+
+    def indexed(self, **entries: tuple[str, Any]) -> Metadata:
+        return {self.type.metadata.index(name): entry for name, entry in entries.items()}
+
+    def tell_watchers(self, message: m.Message) -> None:
+        for watcher in self.watchers.values():
+            watcher.send(message)
+
+    def step(self) -> bool:
+        """One tick. False once nothing will happen until a block nearby changes."""
+        self.fall()
+        return not self.on_ground
+
+    def fall(self) -> None:
+        wanted = self.velocity.offset(0.0, -self.gravity, 0.0)
+        self.velocity = Vec3(*(along * AIR_DRAG for along in self.travel(wanted)))
+
+    def travel(self, wanted: Vec3) -> Vec3:
+        """Move as far as blocks allow, and return the velocity that is left."""
+        box = self.box
+        done = slide(box, wanted, obstacles(self.server.world, swept(box, wanted)))
+        self.position = self.position.offset(*done)
+        self.on_ground = wanted.y < done.y
+        return Vec3(*(want if want == did else 0.0 for want, did in zip(wanted, done, strict=True)))
+
+    def report(self, *, now: bool = False) -> None:
+        if (metadata := self.metadata()) != self.reported_metadata:
+            old, self.reported_metadata = self.reported_metadata, metadata
+            changed = {index: new for index, new in metadata.items() if old.get(index) != new}
+            self.tell_watchers(m.EntityData(self.id, changed))
+        landed = self.on_ground != self.reported.on_ground
+        due = now or landed or (self.server.tick + self.id) % self.report_every == 0
+        if due and (current := self.snapshot()) != self.reported:
+            if self.watchers:
+                self.tell_watchers(self._movement(self.reported, current))
+            self.reported = current
+
+    def _movement(self, old: _Reported, new: _Reported) -> m.Message:
+        steps = [
+            round(to * _STEPS_PER_BLOCK) - round(start * _STEPS_PER_BLOCK)
+            for start, to in zip(old.position, new.position, strict=True)
+        ]
+        if max(map(abs, steps)) > _LONGEST_STEP or old.on_ground != new.on_ground:
+            return m.PlaceEntity(self.id, new.position, new.yaw, new.pitch, new.on_ground)
+        delta = Vec3(*(step / _STEPS_PER_BLOCK for step in steps))
+        if (old.yaw, old.pitch) == (new.yaw, new.pitch):
+            return m.MoveEntity(self.id, delta, on_ground=new.on_ground)
+        return m.MoveEntity(self.id, delta, new.yaw, new.pitch, new.on_ground)

@@ -1,0 +1,154 @@
+"""A mob's body and its life. It is ticked only while it has something to do."""
+
+from __future__ import annotations
+
+import math
+from typing import TYPE_CHECKING
+
+from actors.game import ZERO, Vec3
+from actors.protocol import messages as m
+from actors.sim.server.blocks import traits as t
+from actors.sim.server.entities import elements, items
+from actors.sim.server.entities.damage import DamageType, after_armour
+from actors.sim.server.entities.entities import Metadata
+from actors.sim.server.entities.living import DIED, ON_FIRE, Living
+from actors.sim.server.entities.mobs import spoils
+from actors.sim.server.entities.mobs.legs import Legs
+from actors.sim.server.entities.mobs.minds import mind_for
+from actors.sim.server.entities.mobs.species import Species
+
+if TYPE_CHECKING:
+    from actors.sim.server.player.player import Player
+    from actors.sim.server.server import Server
+
+THINKS_EVERY, FAR_THINKS_EVERY, FAR = 10, 40, 48.0
+COMPANY = 32.0
+"""With no player this near, a mob soon stops wandering, and a monster may vanish."""
+STROLLS_FOR_TICKS, STAYS_FOR_TICKS, VANISHES_ONE_IN, VANISHES_BEYOND = 100, 600, 800, 128.0
+CORPSE_TICKS = 20
+SUNBURN_TICKS = 160
+_STANDING, _DYING = 0, 7  # poses
+
+
+class Mob(Living):
+    def __init__(self, server: Server, species: Species, position: Vec3, natural: bool) -> None:
+        super().__init__(server, species.name, position)
+        self.name, self.species, self.max_health = species.name, species, species.health
+        self.natural = natural
+        """Others never vanish."""
+        self.target: Player | None = None
+        self.routes = server.spawner.routes[math.ceil(self.type.height)]
+        self.legs = Legs(self)
+        self.mind = mind_for(self)
+        self.yaw = server.random.uniform(-180, 180)
+        self._lonely_ticks = 0
+        self._jolted = False
+        self.revive()
+        self._think_in(server.random.randint(1, THINKS_EVERY))
+
+    @property
+    def eyes(self) -> Vec3:
+        return self.position.offset(0.0, self.species.eye_height, 0.0)
+
+    @property
+    def title(self) -> str:
+        return self.server.translate(f"entity.minecraft.{self.name}")
+
+    def face(self, point: Vec3) -> None:
+        self.yaw = math.degrees(math.atan2(self.position.x - point.x, point.z - self.position.z))
+
+    def metadata(self) -> Metadata:
+        return self.indexed(
+            shared_flags=("byte", ON_FIRE * self.burning),
+            pose=("pose", _STANDING if self.alive else _DYING),
+            health=("float", self.health),
+            **self.mind.metadata(),
+        )
+
+    def step(self) -> bool:
+        busy = self.alive and self.mind.tick()
+        if self.id not in self.server.entities.by_id:
+            return False
+        if self._jolted:
+            self._jolted = False
+            self.tell_watchers(m.EntityVelocity(self.id, self.velocity))
+        step = self.legs.tick()
+        elements.act_on(self, step or ZERO)
+        exposed = self.contact.traits & (t.HARMFUL | t.OPAQUE) or self.contact.submerged
+        return bool(busy or step or self.legs.route or self.burning or exposed)
+
+    def vanish(self) -> None:
+        self.health, self.target = 0.0, None
+        self.server.entities.remove(self)
+
+    def effect_level(self, name: str) -> int:
+        return int(name == "water_breathing" and self.species.undead)
+
+    def lessened(self, amount: float, kind: DamageType) -> float:
+        return after_armour(amount, self.species.armour) if kind.armoured else amount
+
+    def hurt_by(self, attacker: Living | None) -> None:
+        self._lonely_ticks = 0
+        self.mind.provoke(attacker)
+        self.wake()
+
+    def jolt(self) -> None:
+        self._jolted = True
+
+    def wake(self) -> None:
+        if self.id in self.server.entities.by_id:
+            self.server.entities.awake[self.id] = self
+
+    def die(self, kind: DamageType, attacker: Living | None) -> None:
+        server, random = self.server, self.server.random
+        self.target, self.legs.route = None, []
+        for stack in spoils.drops(self, attacker):
+            toss = Vec3(random.uniform(-0.1, 0.1), 0.2, random.uniform(-0.1, 0.1))
+            items.spawn(server, stack, self.position, toss)
+        self.tell_watchers(m.EntityStatus(self.id, DIED))
+        server.schedule(CORPSE_TICKS, self.vanish)
+
+    def _think_in(self, ticks: int) -> None:
+        self.server.schedule(ticks, lambda: self._think(ticks))
+
+    def _think(self, ticks: int) -> None:
+        """What vanilla rolls dice for on every tick, for the last `ticks` at once."""
+        if not self.alive:
+            if self.id in self.server.entities.by_id:  # A test may have set the health.
+                self.server.schedule(CORPSE_TICKS, self.vanish)
+            return
+        players = self.server.players.values()
+        gap = min((self.position.distance(each.position) for each in players), default=FAR)
+        self._lonely_ticks = 0 if gap < COMPANY else self._lonely_ticks + ticks
+        if self.natural and players and self._is_forgotten(gap, ticks):
+            self.vanish()
+            return
+        if self.species.undead and self._catches_the_sun(ticks):
+            self.ignite(SUNBURN_TICKS)
+        self.mind.think(ticks, may_stroll=self._lonely_ticks < STROLLS_FOR_TICKS)
+        if self.target or self.legs.route or self.burning:
+            self.wake()
+        self._think_in(THINKS_EVERY if gap < FAR else FAR_THINKS_EVERY)
+
+    def _is_forgotten(self, gap: float, ticks: int) -> bool:
+        chunk = self.position.cell.chunk
+        views = (player.view for player in self.server.players.values())
+        if not any(chunk in view.sent or chunk in view.pending for view in views):
+            return True
+        bored = self._lonely_ticks > STAYS_FOR_TICKS
+        return self.species.hostile and (
+            gap > VANISHES_BEYOND or (bored and self.chance(ticks / VANISHES_ONE_IN))
+        )
+
+    def _catches_the_sun(self, ticks: int) -> bool:
+        sky = self.server.sky
+        if not sky.is_day or self.contact.traits & t.WATER or not sky.is_open_above(self.eyes):
+            return False
+        light = 1 - sky.darkness / 15
+        glare = light / (4 - 3 * light)
+        return (
+            glare > 0.5 and not sky.rains_on(self.eyes) and self.chance(ticks * (glare - 0.4) / 15)
+        )
+
+    def chance(self, share: float) -> bool:
+        return self.server.random.random() < share

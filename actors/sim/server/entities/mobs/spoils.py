@@ -1,0 +1,73 @@
+"""What a mob drops, by its loot table. Each is grown up and on foot, and every sheep is white."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from actors.game import Stack
+from actors.game.names import without_namespace as bare
+from actors.game.recipes import recipes_for
+from actors.sim.server.blocks.loot import Node, Roll
+from actors.sim.server.entities.living import Living
+
+if TYPE_CHECKING:
+    from actors.sim.server.entities.mobs.mob import Mob
+
+
+def drops(mob: Mob, killer: Living | None) -> list[Stack]:
+    tables = mob.server.pack.entity_loot
+    # Older releases start from the colour's table, which refers to the sheep's.
+    by_colour = mob.name == "sheep" and len(tables["sheep/white"]["pools"]) > 1
+    return _MobRoll(mob, killer).table(tables["sheep/white" if by_colour else mob.name])
+
+
+class _MobRoll(Roll):
+    def __init__(self, mob: Mob, killer: Living | None) -> None:
+        self._mob = mob
+        self._player = next((each for each in mob.server.players.values() if each is killer), None)
+        super().__init__(mob.server, mob.position.cell, self._player.held if self._player else None)
+
+    def _stacks(self, entry: Node, *enclosing: Node) -> Iterator[Stack]:
+        server = self._server
+        if bare(entry["type"]) == "loot_table":
+            name = bare(entry.get("value") or entry["name"]).removeprefix("entities/")
+            yield from self.table(server.pack.entity_loot[name])
+            return
+        smelts = (f for f in entry.get("functions", ()) if bare(f["function"]) == "furnace_smelt")
+        if any(map(self._passes, smelts)):
+            cooked = recipes_for(server.game.version).cooking_of(bare(entry["name"]))
+            entry = {**entry, "name": cooked[0].result}
+        yield from super()._stacks(entry, *enclosing)
+
+    def _apply(self, function: Node, count: int) -> int:
+        if bare(function["function"]) not in ("looting_enchant", "enchanted_count_increase"):
+            return super()._apply(function, count)
+        each = self._random.uniform(function["count"]["min"], function["count"]["max"])
+        return count + round(each * self._level("looting"))
+
+    def _holds(self, condition: Node) -> bool:
+        looting = self._level("looting")
+        match bare(condition["condition"]):
+            case "killed_by_player":
+                return self._player is not None
+            case "random_chance_with_looting":
+                chance = condition["chance"] + looting * condition["looting_multiplier"]
+            case "random_chance_with_enchanted_bonus" if looting:
+                rising = condition["enchanted_chance"]
+                chance = rising["base"] + (looting - 1) * rising["per_level_above_first"]
+            case "random_chance_with_enchanted_bonus":
+                chance = condition["unenchanted_chance"]
+            case "entity_properties":
+                return condition["entity"] == "this" and self._describes(condition["predicate"])
+            case _:
+                return super()._holds(condition)
+        return bool(self._successes(1, chance))
+
+    def _describes(self, predicate: Node) -> bool:
+        """Nothing else that a table asks about a mob is ever so here."""
+        facts = {bare(key): value for key, value in predicate.items()}
+        if facts == {"flags": {"is_on_fire": True}}:
+            return self._mob.burning
+        looks = facts.get("components") or facts.get("type_specific", {})
+        return "white" in looks.values()

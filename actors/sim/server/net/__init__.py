@@ -1,0 +1,1 @@
+"""Connections: the bytes, the login, and which rule answers each message."""

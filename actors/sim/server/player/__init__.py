@@ -1,0 +1,1 @@
+"""A player's state, and the rules that change it unasked."""

@@ -1,0 +1,164 @@
+"""Joining, leaving, dying, respawning and changing game mode, in vanilla's order of packets."""
+
+from __future__ import annotations
+
+import hashlib
+from typing import TYPE_CHECKING
+from uuid import UUID
+
+from actors.game import Feature
+from actors.protocol import messages as m
+from actors.sim.server import commands
+from actors.sim.server.actions import beds, moving
+from actors.sim.server.anticheat import AntiCheat
+from actors.sim.server.entities import items
+from actors.sim.server.entities.damage import DamageType
+from actors.sim.server.entities.living import DIED, Living
+from actors.sim.server.player import vitals
+from actors.sim.server.player.player import Player
+from actors.sim.server.profiles import Behaviour
+from actors.sim.server.windows import opening
+
+if TYPE_CHECKING:
+    from actors.sim.server.net.connection import Connection
+
+_PERMISSION_LEVEL_0, _PERMISSION_LEVEL_4 = 24, 28  # entity statuses
+_HIGH_PLACE = 5.0
+
+
+def join(connection: Connection, name: str, uuid: UUID) -> None:
+    server = connection.server
+    player = connection.player = Player(connection, name, uuid)
+    if earlier := server.departed.pop(name, None):
+        player.inherit(earlier)
+    if server.config.profile.has(Behaviour.ANTICHEAT):
+        connection.anticheat = AntiCheat(player)
+    configured = server.game.version.has(Feature.CONFIGURATION)
+    registries = {} if configured else server.pack.registries
+    view = server.config.view_distance
+    player.send(m.JoinGame(player.id, _place(player), view, registries=registries))
+    player.send(player.abilities)
+    player.send(m.SelectHotbar(player.inventory.hotbar_index))
+    if not configured:
+        player.send(server.pack.tags)
+    _send_permissions(player)
+    server.announce("multiplayer.player.joined", name)
+    moving.teleport(player, player.position)
+    if server.players:
+        player.send(m.PlayerInfo(tuple(map(_entry, server.players.values()))))
+    server.players[name] = player
+    server.broadcast(m.PlayerInfo((_entry(player),)))
+    _enter_world(player)
+    if not player.alive:
+        player.send(m.Death(player.id, ""))
+
+
+def leave(connection: Connection) -> None:
+    player, server = connection.player, connection.server
+    if player is None:
+        return
+    connection.player = connection.anticheat = None
+    player.dig = player.delayed_dig = None
+    beds.wake(player)
+    del server.players[player.name]
+    server.departed[player.name] = player
+    opening.close_all(player)
+    server.entities.remove(player)
+    server.entities.blind(player)
+    player.view.forget()
+    server.announce("multiplayer.player.left", player.name)
+    server.broadcast(m.PlayersLeft((player.uuid,)))
+
+
+def kill(player: Player, kind: DamageType, attacker: Living | None) -> None:
+    if player.mourned:
+        return
+    server, key = player.server, f"death.attack.{kind.message}"
+    if kind.name == "fall" and player.fall_distance > _HIGH_PLACE:
+        key = "death.fell.accident.generic"
+    names = [player.name]
+    if kind.is_blow and kind.name != "explosion":
+        names.append(attacker.title if attacker else "something")
+    player.health, player.fire_ticks, player.mourned = 0.0, 0, True
+    player.deaths += 1
+    player.dig = player.delayed_dig = player.using = None
+    player.send(m.Death(player.id, server.translate(key, *names)))
+    server.announce(key, *names)
+    beds.wake(player)
+    opening.close_all(player)
+    if player.mode is not m.GameMode.SPECTATOR:
+        items.scatter(player, player.inventory.take_all())
+    player.tell_watchers(m.EntityStatus(player.id, DIED))
+    vitals.report(player)
+
+
+def respawn(player: Player, _: m.RequestRespawn) -> None:
+    if player.alive:
+        return
+    server = player.server
+    server.entities.remove(player)
+    if shown := server.entities.blind(player):
+        player.send(m.RemoveEntities(shown))
+    player.renew()
+    player.send(_place(player))
+    moving.teleport(player, beds.respawn_point(player), (0.0, 0.0))
+    if server.faults.respawn_resends_only_centre:
+        player.view.forget_centre()
+    else:
+        player.view.forget()
+    _send_permissions(player)
+    player.send(player.abilities)
+    _enter_world(player)
+
+
+def set_mode(player: Player, mode: m.GameMode) -> None:
+    player.mode = mode
+    player.flying = mode is m.GameMode.SPECTATOR or (player.flying and player.may_fly)
+    player.send(player.abilities)
+    player.server.broadcast(m.PlayerInfo((m.PlayerEntry(player.uuid, game_mode=mode),)))
+    player.send(m.GameEvent(m.GameEventKind.GAME_MODE, float(mode)))
+    player.send(player.abilities)
+
+
+def _enter_world(player: Player) -> None:
+    server = player.server
+    player.send(server.border.announcement)
+    player.send(server.sky.time)
+    player.send(m.SpawnPosition(server.spawn))
+    for event in server.sky.weather_events():
+        player.send(event)
+    if server.game.version.has(Feature.CHUNK_WAIT_EVENT):
+        player.send(m.GameEvent(m.GameEventKind.WAIT_FOR_CHUNKS))
+    for announcement in server.clock.announcements:
+        player.send(announcement)
+    player.view.follow()
+    for chunk in player.view.sent:
+        server.entities.review_chunk(player, *chunk)
+    server.entities.add(player)
+    player.effects.send_all()
+    player.inventory.send_all()
+    player.send(m.EntityData(player.id, player.metadata()))
+    player.attributes.update()
+    vitals.report(player)
+
+
+def _send_permissions(player: Player) -> None:
+    op = player.server.config.op
+    player.send(m.EntityStatus(player.id, _PERMISSION_LEVEL_4 if op else _PERMISSION_LEVEL_0))
+    player.send(commands.tree(op))
+
+
+def _place(player: Player) -> m.Respawn:
+    config = player.server.config
+    hashed = 0 if config.hide_seed else _hashed(config.seed)
+    return m.Respawn("overworld", "overworld", player.mode, hashed_seed=hashed)
+
+
+def _hashed(seed: int) -> int:
+    """As Pumpkin's `hash_seed`."""
+    digest = hashlib.sha256((seed % 2**64).to_bytes(8, "little")).digest()
+    return int.from_bytes(digest[:8], "little", signed=True)
+
+
+def _entry(player: Player) -> m.PlayerEntry:
+    return m.PlayerEntry(player.uuid, player.name, player.mode, listed=True)
