@@ -16,13 +16,13 @@ from uuid import UUID
 import trio
 
 from actors import Reflexes, Vec3
-from actors.events import Kind
+from actors.events import EventKind
+from actors.jobs.ledger import Ledger
+from actors.jobs.record import Home, JobRecord
 from actors.knowledge import Guides
 from actors.protocol import messages as m
 from actors.sim.scenarios import run_virtually
 from actors.sim.server.terrain import SeededTerrain
-from actors.tasks.ledger import Ledger
-from actors.tasks.task import Home, Task
 from benchmarks.guides import write_guides
 from tests.playing import FEET, playing
 from tests.skills.building.sites import build
@@ -81,7 +81,7 @@ async def ledger(count, meter, folder):
     path, home = folder / "tasks.json", Home("sim:25565", "Tester", "overworld")
     first, outline = Ledger(path, print), {"count": 1, "unit": "steps"}
     for number in range(count):
-        first.tasks.append(Task.new("goto", "go", {}, outline, "steps", home))
+        first.tasks.append(JobRecord.new("goto", "go", {}, outline, "steps", home))
         first.tasks[-1].record["taskId"] = f"t-{number}"
     await first.sync()
     with meter():
@@ -102,7 +102,7 @@ async def events(count, meter, folder):
                 if number % 10 == 0:
                     await trio.sleep(0.05)
             await trio.sleep(2)
-        return game.bot.events.totals[Kind.CHAT]
+        return game.bot.events.totals[EventKind.CHAT]
 
 
 JOBS = {

@@ -10,11 +10,11 @@ from pathlib import Path
 import numpy as np
 
 from actors import BlockPos, game_data
-from actors.memory import places
-from actors.memory.database import Database
-from actors.memory.landmarks import SIDES, Landmark, PlaceKind
-from actors.memory.places import Realm, Wanted
-from actors.recall.scribe import Scribe
+from actors.recall import places
+from actors.recall.database import Database
+from actors.recall.landmarks import SIDES, Landmark, PlaceKind
+from actors.recall.places import Realm, Wanted
+from actors.recall.writer import MemoryWriter
 from actors.sim.scenarios import run_virtually
 from actors.sim.scenarios.worlds import VERSION, saved
 from actors.sim.server.terrain import HEIGHT, MIN_Y
@@ -40,22 +40,25 @@ def columns_of(region):
 
 async def sprint(columns, folder, xray):
     """Chunks arrive a row at a time, and are queued as the noticer queues them."""
-    terrain, scribe = Terrain(game_data(VERSION).blocks, MIN_Y, HEIGHT), Scribe(folder, xray=xray)
-    await scribe.read(lambda db: None)
+    terrain, writer = (
+        Terrain(game_data(VERSION).blocks, MIN_Y, HEIGHT),
+        MemoryWriter(folder, xray=xray),
+    )
+    await writer.read(lambda db: None)
     started = time.process_time()
     for first in range(0, len(columns), ROW):
         for (x, z), column in columns[first : first + ROW]:
             terrain.load((x, z), column)
             for east, south in ((0, 0), *SIDES):
-                scribe.see(REALM, terrain, (x + east, z + south), urgent=False)
-        await scribe.read(lambda db: None)
+                writer.see(REALM, terrain, (x + east, z + south), urgent=False)
+        await writer.read(lambda db: None)
     each = (time.process_time() - started) / len(columns)
-    kept = await scribe.read(partial(places.count, realm=REALM, wanted=Wanted()))
+    kept = await writer.read(partial(places.count, realm=REALM, wanted=Wanted()))
     print(
         f"xray {xray}: {each * 1000:.2f} ms and {kept / len(columns):.1f} places a chunk, "
         f"{each * ROW * ROWS_A_SECOND:.1%} of a core while sprinting"
     )
-    await scribe.close()
+    await writer.close()
 
 
 def ask_for_places(folder, count):

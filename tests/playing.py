@@ -47,12 +47,12 @@ class Game:
         return self.server.players[NAME]
 
     @property
-    def organs(self):
-        return self.bot._access.organs
+    def parts(self):
+        return self.bot._context.parts
 
     @property
     def world(self):
-        return self.organs.world
+        return self.parts.world
 
     async def settle(self, seconds=0.5):
         await trio.sleep(seconds + 2 * self.server.faults.lag)

@@ -36,7 +36,7 @@ async def joined(game, name="Other"):
 
 
 def section(bot, cell):
-    return bot._access.world.terrain.column(cell.chunk)[(cell.y - MIN_Y) >> 4]
+    return bot._context.world.terrain.column(cell.chunk)[(cell.y - MIN_Y) >> 4]
 
 
 @virtual
@@ -58,7 +58,7 @@ async def test_neighbours_hold_one_copy_of_blocks_through_changes():
 @virtual
 async def test_neighbours_hold_one_copy_of_registries_and_tags():
     async with playing(view_distance=2) as game, joined(game) as other:
-        ours, theirs = game.world._play, other._access.world._play
+        ours, theirs = game.world._play, other._context.world._play
         assert ours.registries["worldgen/biome"] is theirs.registries["worldgen/biome"]
         assert ours.tags["block"] is theirs.tags["block"]
 
@@ -121,7 +121,7 @@ def test_a_body_that_crashes_in_its_tick_costs_the_other_no_tick(failing):
     async def main():
         async with playing(view_distance=2) as game, joined(game) as other:
             broken, sound = (game.bot, other) if failing else (other, game.bot)
-            broken._access.organs.motor.physics = None
+            broken._context.parts.motor.physics = None
             before = sound.diagnostics().ticks
             await trio.sleep(2 + TICK / 2)
             assert "the body failed" in broken.connection.last_error

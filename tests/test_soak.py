@@ -10,11 +10,11 @@ import pytest
 import trio
 
 from actors import game_data
+from actors.jobs.scheduler import Scheduler
 from actors.runtime import Priority
 from actors.sim.server import Rule, ServerConfig, open_server
 from actors.sim.server.terrain import FlatTerrain
-from actors.skills import going
-from actors.tasks.runner import Runner
+from actors.skills.travel import goto
 from benchmarks.soak import caller, director, errands, hosts, memory
 from benchmarks.soak.findings import Check, Findings
 from benchmarks.soak.stage import Stage
@@ -62,7 +62,7 @@ async def test_a_goal_that_only_says_it_is_done_is_caught(monkeypatch, tmp_path,
         shift.result["found"] = {"x": 0, "y": 70, "z": 0}
         return "explored around 0,64,0"
 
-    monkeypatch.setattr(f"actors.tasks.goals.{name}.GOAL.run", boast)
+    monkeypatch.setattr(f"actors.jobs.kinds.{name}.GOAL.run", boast)
     async with directing(tmp_path) as soak:
         soak.stage.server.sky.set_time(14000)
         assert await failed_by(soak, getattr(errands, name)) == {Check.FALSE_SUCCESS}
@@ -73,7 +73,7 @@ async def test_a_crash_is_caught_in_the_answer_and_in_the_log(monkeypatch, tmp_p
     async with directing(tmp_path) as soak:
         logging.getLogger("actors").error("on purpose")
         assert await failed_by(soak, errands.say) == {Check.CRASH}
-        monkeypatch.setattr(going, "walk_to", None)
+        monkeypatch.setattr(goto, "walk_to", None)
         assert await failed_by(soak, errands.move) == {Check.CRASH}
         assert len(soak.findings.failures) == 2
 
@@ -91,7 +91,7 @@ async def test_a_late_answer_and_an_objection_are_caught(monkeypatch, tmp_path):
 @virtual
 async def test_a_job_that_gets_nowhere_is_caught(monkeypatch, tmp_path):
     monkeypatch.setattr(caller, "STALL_SECONDS", 5)
-    monkeypatch.setattr(going, "walk_to", forever)
+    monkeypatch.setattr(goto, "walk_to", forever)
     async with directing(tmp_path) as soak:
         assert await failed_by(soak, errands.goto) == {Check.STALL}
 
@@ -99,11 +99,11 @@ async def test_a_job_that_gets_nowhere_is_caught(monkeypatch, tmp_path):
 @virtual
 async def test_a_holder_that_never_lets_go_is_caught(monkeypatch, tmp_path):
     async def hog(self):
-        async with self._scene.lessor.take(Priority.EMERGENCY, "hogging"):
+        async with self._scene.body_lock.take(Priority.EMERGENCY, "hogging"):
             await trio.sleep_forever()
 
     monkeypatch.setattr(caller, "STALL_SECONDS", 5)
-    monkeypatch.setattr(Runner, "_keep_saved", hog)
+    monkeypatch.setattr(Scheduler, "_keep_saved", hog)
     async with directing(tmp_path) as soak:
         with trio.move_on_after(35):
             await soak.watch()

@@ -6,8 +6,9 @@ from functools import partial
 import trio
 
 from actors.auto.perils import touching
+from actors.auto.reflex import Reflex
 from actors.auto.settings import Reflexes
-from actors.auto.urge import Urge
+from actors.body import Body, BodyParts, Skill
 from actors.game import Item, Stack, Vec3
 from actors.game.floats import f32
 from actors.game.geometry import wrap_degrees
@@ -15,7 +16,8 @@ from actors.gate import whose_drop
 from actors.inventory import PART_SLOTS, BodyPart, Equip, Hold, identity, slots_of, worn_on
 from actors.movement import Goal
 from actors.runtime import Priority
-from actors.skills import Body, Organs, Skill, going, pickup, using
+from actors.skills.items import pickup, use
+from actors.skills.travel import goto
 from actors.world import Entity, Pose, World
 
 _HEALING_FOOD = 18
@@ -34,40 +36,40 @@ _SHORT_WALK = 80.0
 class Habits:
     """None of them digs or builds."""
 
-    def __init__(self, organs: Organs) -> None:
-        self._world = world = organs.world
-        self._inventory = organs.inventory
+    def __init__(self, parts: BodyParts) -> None:
+        self._world = world = parts.world
+        self._inventory = parts.inventory
         self._random = random.Random(world.name)
         self._passed_over: set[int] = set()
         self._glanced_at = trio.current_time()
         self._harmless: object = None
         """The terrain and position in which we last found no harm near."""
 
-    def needs(self, settings: Reflexes, *, rested: bool) -> list[Urge]:
+    def needs(self, settings: Reflexes, *, rested: bool) -> list[Reflex]:
         """What does not wait for the model to fall silent. `rested`: no recent action."""
         world, urges = self._world, []
         if settings.auto_eat and (food := _meal(world, settings)):
             urges.append(_habit("eating", partial(_eat, food=food)))
         leader = _player(world, settings.follow) if settings.follow and rested else None
         if leader and leader.position.distance(world.pose.position) > settings.follow_distance + 1:
-            follow = partial(going.keep_up, entity=leader, distance=settings.follow_distance)
+            follow = partial(goto.keep_up, entity=leader, distance=settings.follow_distance)
             urges.append(_habit("following", follow))
         return urges
 
-    def breaks(self, settings: Reflexes, job: str) -> list[Urge]:
+    def breaks(self, settings: Reflexes, job: str) -> list[Reflex]:
         """What is worth interrupting a job for, at a moment when that does no harm."""
         world, urges = self._world, []
         if not world.pose.on_ground or world.pose.submerged or world.slots.open:
             return []
         if settings.auto_eat and (food := _meal(world, settings)):
-            urges.append(Urge("eating", Priority.NEED, partial(_eat, food=food)))
+            urges.append(Reflex("eating", Priority.NEED, partial(_eat, food=food)))
         piece = settings.wear_armor and _better_armour(world, self._inventory.dressed_on_request)
         # A piece that the job is there to make or hand over has to stay in the inventory.
         if piece and piece.name not in job.split():
-            urges.append(Urge("putting on armour", Priority.NEED, partial(_wear, piece=piece)))
+            urges.append(Reflex("putting on armour", Priority.NEED, partial(_wear, piece=piece)))
         return urges
 
-    def pastimes(self, settings: Reflexes, *, keep_aim: bool) -> list[Urge]:
+    def pastimes(self, settings: Reflexes, *, keep_aim: bool) -> list[Reflex]:
         """Most pressing first. With `keep_aim`, none that would turn us for its own sake."""
         world, urges = self._world, []
         if settings.wear_armor and (
@@ -82,7 +84,7 @@ class Habits:
             urges.append(_habit("picking up", partial(self._pick_up, drop=drop)))
         if settings.watch_players and (player := nearest_player(world, _WATCH_BLOCKS)):
             if not _faces(world.pose, player.eye):
-                urges.append(_habit("watching", partial(going.look, target=player.eye)))
+                urges.append(_habit("watching", partial(goto.look, target=player.eye)))
         elif settings.look_around and trio.current_time() - self._glanced_at > _GLANCE_SECONDS:
             urges.append(_habit("looking around", self._glance))
         return urges
@@ -146,17 +148,15 @@ def _player(world: World, name: str) -> Entity | None:
     )
 
 
-def _habit(name: str, skill: Skill[object]) -> Urge:
-    return Urge(name, Priority.IDLE, skill)
+def _habit(name: str, skill: Skill[object]) -> Reflex:
+    return Reflex(name, Priority.IDLE, skill)
 
 
 def _meal(world: World, settings: Reflexes) -> Item | None:
     """When hungry, or hurt and not fed enough to heal quickly: the most filling safe food."""
     vitals = world.vitals
-    enough = using.FULL_FOOD if vitals.health <= 14 else _HEALING_FOOD if vitals.health < 20 else 0
-    if vitals.creative or vitals.food >= min(
-        max(settings.auto_eat_at + 1, enough), using.FULL_FOOD
-    ):
+    enough = use.FULL_FOOD if vitals.health <= 14 else _HEALING_FOOD if vitals.health < 20 else 0
+    if vitals.creative or vitals.food >= min(max(settings.auto_eat_at + 1, enough), use.FULL_FOOD):
         return None
     refused = _POISONOUS | _PRECIOUS | (_UNWHOLESOME if vitals.food > _STARVING else frozenset())
     refused |= world.slots.of_others.keys() - world.slots.totals().keys()
@@ -169,7 +169,7 @@ async def _eat(body: Body, food: Item) -> None:
     """Then take up again what we held."""
     slots = body.world.slots
     held = slots.held
-    await using.use_item(body, food, 0.0)
+    await use.use_item(body, food, 0.0)
     if held is not None and (found := slots_of(body.world, held.item, identity(held))):
         await body.inventory.ask(Hold(found[0], body.lease))
 

@@ -3,12 +3,13 @@
 import attrs
 import trio
 
-from actors.auto.urge import Urge
+from actors.auto.reflex import Reflex
+from actors.body import Body, BodyParts, Skill
 from actors.game import BlockPos, Vec3
 from actors.movement import Goal, TravelRules
 from actors.movement.hazards import HAZARDS
 from actors.runtime import BodyError, Priority
-from actors.skills import Body, Organs, Skill, going
+from actors.skills.travel import goto
 from actors.world import World
 from actors.world.pose import body_box
 
@@ -21,7 +22,7 @@ _RANK = 3
 _BORDER_SECONDS, _BORDER_BLOCKS, _WELL_INSIDE = 3.0, 16.0, 6
 
 
-def peril(world: World, *, idle: bool) -> Urge | None:
+def peril(world: World, *, idle: bool) -> Reflex | None:
     pose, vitals = world.pose, world.vitals
     if vitals.may_fly:
         return None
@@ -30,7 +31,7 @@ def peril(world: World, *, idle: bool) -> Urge | None:
         return _emergency("leaving lava", _reach_safety, f"in lava at {where}", _RANK + 1)
     if pose.submerged and vitals.air <= (_IDLE_BREATH if idle and _roofed(world) else _LAST_BREATH):
         return attrs.evolve(
-            _emergency("surfacing", _breathe, f"drowning at {where}"), check=going.check_way_to_air
+            _emergency("surfacing", _breathe, f"drowning at {where}"), check=goto.check_way_to_air
         )
     if trio.current_time() - vitals.hurt_at < 1.0:
         if vitals.hurt_by == "in_wall" and (cell := _burying(world)):
@@ -68,8 +69,8 @@ def touching(world: World, margin: float, feet: Vec3 | None = None) -> str | Non
     return next((name for name in names if name in HAZARDS and name not in _HARMLESS), None)
 
 
-def _emergency(name: str, skill: Skill[None], alarm: str, rank: int = _RANK) -> Urge:
-    return Urge(name, Priority.EMERGENCY, skill, alarm, rank)
+def _emergency(name: str, skill: Skill[None], alarm: str, rank: int = _RANK) -> Reflex:
+    return Reflex(name, Priority.EMERGENCY, skill, alarm, rank)
 
 
 def _roofed(world: World) -> bool:
@@ -80,7 +81,7 @@ def _roofed(world: World) -> bool:
 
 
 async def _breathe(body: Body) -> None:
-    await going.surface(body)
+    await goto.surface(body)
     # With lungs this empty, the next dive should not start at once.
     await body.motor.until(lambda: body.world.vitals.air > _IDLE_BREATH, 3.0)
 
@@ -93,8 +94,8 @@ def _short_dash(rules: TravelRules) -> TravelRules:
     return attrs.evolve(rules, max_cost=_WATER_WITHIN_TICKS, dig=False, place=False)
 
 
-async def _check_water_near(organs: Organs, rules: TravelRules) -> None:
-    if (await organs.planner.plan([Goal.water()], _short_dash(rules))).goal is None:
+async def _check_water_near(parts: BodyParts, rules: TravelRules) -> None:
+    if (await parts.planner.plan([Goal.water()], _short_dash(rules))).goal is None:
         raise BodyError("there is no water near, so it has to burn out")
 
 

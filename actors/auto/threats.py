@@ -9,16 +9,17 @@ from weakref import WeakKeyDictionary
 import attrs
 import trio
 
+from actors.auto.reflex import Reflex
 from actors.auto.settings import OnThreat, Reflexes
-from actors.auto.urge import Urge
-from actors.digging.wielding import can_touch, in_sight
+from actors.body import Body
 from actors.game import Vec3
 from actors.gate import may_strike
 from actors.gate.mobs import ARCHERS, OVERWHELMING, is_hostile
+from actors.hands.wielding import can_touch, in_sight
 from actors.movement import Goal
 from actors.movement.trip import NO_ROUTE
 from actors.runtime import BodyError, Priority
-from actors.skills import Body, fighting
+from actors.skills.combat import attack
 from actors.watchdog import LOW_HEALTH
 from actors.world import Entity, World
 
@@ -63,12 +64,12 @@ class Threats:
         near = [
             (distance, mob.id, mob)
             for mob in world.entities.mobs
-            if (distance := math.dist(mob.position, here)) <= fighting.CHASE_BLOCKS
+            if (distance := math.dist(mob.position, here)) <= attack.CHASE_BLOCKS
             and is_hostile(mob)
         ]
         return [mob for distance, _, mob in sorted(near) if threatens(mob, distance)]
 
-    def response(self, seen: list[Entity], settings: Reflexes, *, attacking: bool) -> Urge | None:
+    def response(self, seen: list[Entity], settings: Reflexes, *, attacking: bool) -> Reflex | None:
         """`attacking` means that the model has itself asked for a fight."""
         world = self._world
         if not seen or world.vitals.may_fly:
@@ -77,25 +78,25 @@ class Threats:
         if creeper := _close_creeper(world, seen, attacking):
             alarm = f"a creeper is {_distance(world, creeper):.0f} blocks away"
             flee = partial(self._flee, only=("creeper",))
-            return Urge("fleeing a creeper", Priority.EMERGENCY, flee, alarm, rank=2)
+            return Reflex("fleeing a creeper", Priority.EMERGENCY, flee, alarm, rank=2)
         if health <= LOW_HEALTH:
             alarm = f"health is {health:.0f} with {nearest}"
-            return Urge("fleeing", Priority.EMERGENCY, self._flee, alarm, rank=2)
+            return Reflex("fleeing", Priority.EMERGENCY, self._flee, alarm, rank=2)
         if settings.on_threat is OnThreat.WAKE or attacking:
             return None
         hurt = any(_has_just_hurt_us(world, mob) for mob in seen)
         priority = Priority.EMERGENCY if hurt and settings.danger_stop_work else Priority.NEED
         if settings.on_threat is OnThreat.FLEE or any(m.type.name in OVERWHELMING for m in seen):
-            return Urge("fleeing", priority, self._flee, nearest, rank=1)
+            return Reflex("fleeing", priority, self._flee, nearest, rank=1)
         if any(mob.type.name != "creeper" for mob in seen):
-            return Urge("defending", priority, self._defend, nearest, rank=1)
+            return Reflex("defending", priority, self._defend, nearest, rank=1)
         return None
 
     async def _defend(self, body: Body) -> None:
         """Only an archer is gone after. Chasing what comes to us anyway leads into other packs."""
         world, body = self._world, _on_foot(body)
         blows, struck_at = Counter[tuple[Entity, float | None]](), trio.current_time()
-        await fighting.draw_weapon(body)
+        await attack.draw_weapon(body)
         with body.motor.driving(body.lease), _for_a_while(world):
             while foes := [mob for mob in self.seen() if mob.type.name != "creeper"]:
                 if _outgunned(world, foes):
@@ -108,13 +109,13 @@ class Threats:
                     struck_at = trio.current_time()
                 patience = _PATIENCE_SECONDS * (2 if target.type.name in ARCHERS else 1)
                 in_vain = trio.current_time() - struck_at > world.pace.scaled(patience)
-                if in_vain or blows[target, target.health] > fighting.MOST_MISSES:
+                if in_vain or blows[target, target.health] > attack.MOST_MISSES:
                     await self._give_up_on(body, target)
                     struck_at = trio.current_time()
 
     async def _engage(self, body: Body, target: Entity) -> bool:
         try:
-            return await fighting.spar(body, target, hold=target.type.name not in ARCHERS)
+            return await attack.spar(body, target, hold=target.type.name not in ARCHERS)
         except BodyError as error:
             if error.reason not in NO_ROUTE:
                 raise
@@ -142,10 +143,10 @@ class Threats:
     async def _at_bay(self, body: Body, chasing: list[Entity]) -> None:
         """With nowhere to run, a blow at least knocks one back."""
         if can_touch(self._world, chasing[0]) and may_strike(self._world, chasing[0]):
-            await fighting.draw_weapon(body)
+            await attack.draw_weapon(body)
             with body.motor.driving(body.lease):
                 while can_touch(self._world, chasing[0]) and not chasing[0].dead:
-                    await fighting.spar(body, chasing[0])
+                    await attack.spar(body, chasing[0])
         else:
             for mob in chasing:
                 self._disregard(mob)

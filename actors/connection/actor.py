@@ -22,7 +22,7 @@ from actors.connection.requests import (
     Say,
 )
 from actors.connection.settings import ConnectionSettings
-from actors.connection.state import Board, ConnectionState, Phase
+from actors.connection.state import ConnectionState, Phase, StateHolder
 from actors.connection.target import DEFAULT_PORT, Target, same_host
 from actors.connection.visit import Visit
 from actors.events import EventLog
@@ -44,18 +44,20 @@ class Connection(Actor):
         dial: Dial | None = None,
     ) -> None:
         super().__init__(Mailbox("the connection", capacity=64, when_full=WhenFull.REFUSE))
-        self._board = Board()
-        self._context = Context(events, inhabit, settings, Network.through(dial), self._board)
+        self._state_holder = StateHolder()
+        self._context = Context(
+            events, inhabit, settings, Network.through(dial), self._state_holder
+        )
         self._visit: Visit | None = None
         self._preparing: trio.CancelScope | None = None
 
     @property
     def state(self) -> ConnectionState:
-        return self._board.state
+        return self._state_holder.state
 
     @property
     def changed(self) -> Signal:
-        return self._board.changed
+        return self._state_holder.changed
 
     async def run(self) -> None:
         """Serve until cancelled, which cuts any connection at once."""

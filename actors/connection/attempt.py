@@ -15,7 +15,7 @@ from actors.connection.requests import Connect
 from actors.connection.session import Session
 from actors.connection.state import Phase
 from actors.connection.target import DEFAULT_PORT, Target, same_host
-from actors.events import Kind, one_line
+from actors.events import EventKind, one_line
 from actors.game import Version, game_data, version_named
 from actors.protocol.messages import Handshake, Intent, Transfer
 from actors.runtime import BodyError, plain_failure
@@ -33,7 +33,7 @@ class Attempt:
         self.arrived_at = math.inf
         """When we first reached the world."""
         self._context = context
-        self._board = context.board
+        self._state_holder = context.state_holder
         self._request = request
         self._cookies: dict[str, bytes] = {}
         self._hops = 0
@@ -53,12 +53,12 @@ class Attempt:
         return None
 
     def note_spawn(self) -> None:
-        state = self._board.state
+        state = self._state_holder.state
         self.arrived_at = min(self.arrived_at, trio.current_time())
         self._hops = 0
         is_new = self._counted is not self.session
         self._counted = self.session
-        self._board.post(
+        self._state_holder.post(
             phase=Phase.PLAY,
             online_since=trio.current_time(),
             connects=state.connects + is_new,
@@ -68,15 +68,15 @@ class Attempt:
         verb = "reconnected to" if state.reconnecting else "joined"
         version = state.version and state.version.name
         line = f"{verb} {self._request.target} as {state.name} ({version})"
-        self._context.events.add(Kind.LIFECYCLE, line)
+        self._context.events.add(EventKind.LIFECYCLE, line)
 
     async def _limit_waits(self, deadline: float) -> None:
         """Bound each wait for the world, except while it is the server that waits for us."""
 
         def settled() -> bool:
-            return self._board.state.online or self._board.state.held_by_prompt
+            return self._state_holder.state.online or self._state_holder.state.held_by_prompt
 
-        changed = self._board.changed
+        changed = self._state_holder.changed
         while await changed.until(settled, max(0.0, deadline - trio.current_time())):
             await changed.until(lambda: not settled())
             deadline = trio.current_time() + JOIN_SECONDS
@@ -84,21 +84,21 @@ class Attempt:
         raise Transient(why, reason="timeout")
 
     def _whereabouts(self) -> str:
-        state = self._board.state
+        state = self._state_holder.state
         last = self.session.link.last_packet if self.session else "none"
         unread = f"; unreadable: {', '.join(state.undecoded)}" if state.undecoded else ""
         return one_line(f"(phase: {state.phase}; last packet: {last}{unread})")
 
     async def _join(self, identity: Identity) -> None:
         target = self._request.target
-        self._board.post(phase=Phase.DIALLING, name=identity.name)
+        self._state_holder.post(phase=Phase.DIALLING, name=identity.name)
         route = await self._context.network.route(target)
-        self._board.post(port=route.port)
+        self._state_holder.post(port=route.port)
         self._login_route = await self._find_login_route(route)
         if target.version:
             guesses, version = Guesses(), version_named(target.version)
         else:
-            self._board.post(phase=Phase.STATUS)
+            self._state_holder.post(phase=Phase.STATUS)
             guesses = await Guesses.by_ping(self._context.network, route)
             version = guesses.first()
         while True:
@@ -128,7 +128,7 @@ class Attempt:
         if route.is_same(self._login_route):
             return settings.login_command
         line = f"the login command is for {settings.login_server}, so {route} does not get it"
-        self._context.events.add(Kind.LIFECYCLE, line)
+        self._context.events.add(EventKind.LIFECYCLE, line)
         return None
 
     async def _follow(self, route: Route, version: Version, identity: Identity) -> None:
@@ -137,7 +137,7 @@ class Attempt:
         while transfer := await self._log_in(route, version, identity, intent):
             route = await self._context.network.route(self._destination(transfer, allowed))
             intent = Intent.TRANSFER
-            self._context.events.add(Kind.LIFECYCLE, f"following a transfer to {route}")
+            self._context.events.add(EventKind.LIFECYCLE, f"following a transfer to {route}")
 
     def _destination(self, transfer: Transfer, allowed: tuple[str, ...]) -> Target:
         if not any(same_host(transfer.host, host) for host in allowed):
@@ -160,7 +160,7 @@ class Attempt:
     async def _log_in(
         self, route: Route, version: Version, identity: Identity, intent: Intent
     ) -> Transfer | None:
-        self._board.post(phase=Phase.DIALLING, port=route.port, version=version)
+        self._state_holder.post(phase=Phase.DIALLING, port=route.port, version=version)
         wire = await load_wire(version, thorough=self._context.settings.thorough)
         handshake = Handshake(version.protocol, route.greeting, route.port, intent)
         async with open_link(self._context.network, route, wire) as link:
@@ -187,4 +187,4 @@ class Attempt:
                 raise NetworkError(why, error.code, reason=error.reason, hint=hint) from error
             finally:
                 self.session = None
-                self._board.post(prompt=None, encrypted=False)
+                self._state_holder.post(prompt=None, encrypted=False)

@@ -5,7 +5,7 @@ import attrs
 from actors.connection.dialling import Network
 from actors.connection.play import Inhabit
 from actors.connection.settings import ConnectionSettings
-from actors.connection.state import Board
+from actors.connection.state import StateHolder
 from actors.events import EventLog
 
 
@@ -15,4 +15,4 @@ class Context:
     inhabit: Inhabit
     settings: ConnectionSettings
     network: Network
-    board: Board
+    state_holder: StateHolder

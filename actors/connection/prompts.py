@@ -9,7 +9,7 @@ from actors.connection.context import Context
 from actors.connection.dialogs import Conduct, Dialog
 from actors.connection.link import Link
 from actors.connection.requests import Answer
-from actors.events import Kind, quoted
+from actors.events import EventKind, quoted
 from actors.protocol import messages as m
 from actors.runtime import BodyError
 
@@ -49,7 +49,7 @@ class Prompts:
 
     def close(self) -> None:
         self._open = None
-        self._context.board.post(prompt=None)
+        self._context.state_holder.post(prompt=None)
 
     async def answer(self, answer: Answer, voice: Voice | None) -> None:
         """Raises `BodyError`, leaving the prompt open, if the answer does not fit it."""
@@ -74,9 +74,9 @@ class Prompts:
 
     def _show(self, shown: Dialog | Conduct) -> None:
         self._open = shown
-        self._context.board.post(prompt=shown.prompt)
+        self._context.state_holder.post(prompt=shown.prompt)
         self._context.events.add(
-            Kind.SYSTEM, f"the server shows a prompt: {quoted(shown.prompt.title)}"
+            EventKind.SYSTEM, f"the server shows a prompt: {quoted(shown.prompt.title)}"
         )
 
     def _look_up(self, dialog: Any) -> Mapping[str, Any]:

@@ -6,11 +6,11 @@ import attrs
 import trio
 
 from actors.connection.accounts import Identity
+from actors.connection.auto_replies import AutoReplies
 from actors.connection.chat.hearing import Hearing
 from actors.connection.chat.pacing import Pacer
 from actors.connection.chat.voice import Voice
 from actors.connection.context import Context
-from actors.connection.courtesies import Courtesies
 from actors.connection.encryption import start_encryption
 from actors.connection.kicks import kicked
 from actors.connection.link import Link
@@ -18,7 +18,7 @@ from actors.connection.prompts import Prompts
 from actors.connection.state import Phase
 from actors.connection.stay import Stay
 from actors.connection.tables import Tables
-from actors.events import Kind
+from actors.events import EventKind
 from actors.game import Feature, GameData
 from actors.protocol import messages as m
 from actors.protocol.errors import ProtocolError
@@ -41,14 +41,14 @@ class Session:
         self._login_command = login_command
         self.link = link
         self._context = context
-        self._board = context.board
+        self._state_holder = context.state_holder
         self._game = game
         self._identity = identity
         self._on_spawn = on_spawn
         self._registries: dict[str, m.Registry] = {}
         self._tags: dict[str, Mapping[str, tuple[int, ...]]] = {}
         self._tables = common(Tables)
-        self._courtesies = Courtesies(context, link, cookies)
+        self._auto_replies = AutoReplies(context, link, cookies)
         self._pacer = Pacer()
         self._stay: Stay | None = None
         self._has_played = False
@@ -78,8 +78,8 @@ class Session:
         step: m.Message
         if self._game.version.has(Feature.CONFIGURATION):
             self.link.send(m.LoginAcknowledged())
-            self._courtesies.send_brand()
-            self._courtesies.send_settings()
+            self._auto_replies.send_brand()
+            self._auto_replies.send_settings()
             step = await self._configure()
         else:
             step = await self._await_join()
@@ -110,27 +110,27 @@ class Session:
             case m.Tags():
                 self._tags.update(self._tables.shared("tags", message.tags))
             case _:
-                self._courtesies.handle(message)
+                self._auto_replies.handle(message)
                 self.prompts.handle(message)
         return message
 
     async def _log_in(self, handshake: m.Handshake) -> m.LoginSuccess:
-        self._board.post(phase=Phase.LOGIN)
+        self._state_holder.post(phase=Phase.LOGIN)
         self.link.send(handshake)
         self.link.send(m.LoginStart(self._identity.name, self._identity.uuid))
         while True:
             match message := await self._receive():
                 case m.EncryptionRequest():
                     await start_encryption(self.link, message, self._identity)
-                    self._board.post(encrypted=True)
+                    self._state_holder.post(encrypted=True)
                 case m.LoginSuccess():
-                    self._board.post(name=message.name)
+                    self._state_holder.post(name=message.name)
                     return message
                 case m.Undecoded():
                     raise ProtocolError(f"its {message.packet} packet is unreadable: {message.why}")
 
     async def _configure(self) -> m.Message:
-        self._board.post(phase=Phase.CONFIGURATION)
+        self._state_holder.post(phase=Phase.CONFIGURATION)
         while True:
             match message := await self._receive():
                 case m.Transfer():
@@ -141,7 +141,7 @@ class Session:
                     return await self._await_join()
 
     async def _await_join(self) -> m.Message:
-        self._board.post(phase=Phase.SPAWNING)
+        self._state_holder.post(phase=Phase.SPAWNING)
         while not _moves_us(message := await self._receive()):
             if isinstance(message, m.Undecoded) and message.packet == _JOIN_PACKET:
                 raise ProtocolError(f"its {message.packet} packet is unreadable: {message.why}")
@@ -150,8 +150,8 @@ class Session:
     async def _play(self, profile: m.LoginSuccess, hearing: Hearing, join: m.JoinGame) -> m.Message:
         """Host the body until the server moves us, and return the message that did."""
         if not self._game.version.has(Feature.CONFIGURATION):
-            self._courtesies.send_brand()
-        self._courtesies.send_settings()  # some servers only listen for them in play
+            self._auto_replies.send_brand()
+        self._auto_replies.send_settings()  # some servers only listen for them in play
         registries = self._tables.shared("registry", join.registries)
         self._registries.update(registries)
         join = attrs.evolve(join, registries=registries)
@@ -177,7 +177,7 @@ class Session:
                     await stay.deliver(message)
                 if isinstance(message, m.StartConfiguration):
                     stay.acknowledge()
-                self._context.events.add(Kind.LIFECYCLE, "the server is moving us elsewhere")
+                self._context.events.add(EventKind.LIFECYCLE, "the server is moving us elsewhere")
             finally:
                 self._end_stay()
             nursery.cancel_scope.cancel()
@@ -187,7 +187,7 @@ class Session:
         if self._stay is not None:
             self._stay.end()
             self._stay = None
-            self._board.post(
+            self._state_holder.post(
                 phase=Phase.SPAWNING,
                 online_since=None,
                 chat_signed=False,

@@ -81,7 +81,7 @@ class ConnectionState:
         return self.prompt is not None and self.phase is Phase.CONFIGURATION
 
 
-class Board:
+class StateHolder:
     """The newest state, where the parts of the connection post their changes."""
 
     def __init__(self) -> None:

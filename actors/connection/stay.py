@@ -55,7 +55,7 @@ class Stay:
         self._play = Play(
             game, profile.name, profile.uuid, join, registries, tags, incoming, outbox, switched
         )
-        self.voice = Voice(self._play, hearing, pacer, context.board)
+        self.voice = Voice(self._play, hearing, pacer, context.state_holder)
 
     def start(
         self,

@@ -11,7 +11,7 @@ from actors.connection.errors import may_pass
 from actors.connection.requests import Connect, Quit
 from actors.connection.session import Session
 from actors.connection.state import ConnectionState, Phase
-from actors.events import DISCONNECTED, Kind, one_line
+from actors.events import DISCONNECTED, EventKind, one_line
 from actors.runtime import BodyError, Disconnected
 
 RECONNECT_DELAYS = (5.0, 10.0, 20.0, 40.0, 60.0)
@@ -28,14 +28,14 @@ class Visit:
     def __init__(self, context: Context, request: Connect) -> None:
         self.request = request
         self._context = context
-        self._board = context.board
+        self._state_holder = context.state_holder
         self._attempt = Attempt(context, request)
         self._scope = trio.CancelScope()
         self._over = trio.Event()
         self._farewell: str | None = None
         self._error: BodyError | None = None
         self._forced = False
-        self._board.post(
+        self._state_holder.post(
             phase=Phase.DIALLING,
             target=request.target,
             account=request.account,
@@ -69,24 +69,24 @@ class Visit:
                 self._error = await self._stay_on(identity, deadline)
         finally:
             self._over.set()
-            self._board.post(phase=Phase.OFFLINE, reconnecting=False)
+            self._state_holder.post(phase=Phase.OFFLINE, reconnecting=False)
         if self._farewell:
             self._tell(self._farewell)
 
     async def arrival(self) -> ConnectionState:
         """Wait until we are in the world, or held by a prompt. Raises why that will not be."""
-        board = self._board
-        await board.changed.until(
+        state_holder = self._state_holder
+        await state_holder.changed.until(
             lambda: (
                 self.over
-                or board.state.online
-                or board.state.held_by_prompt
-                or board.state.phase is Phase.WAITING
+                or state_holder.state.online
+                or state_holder.state.held_by_prompt
+                or state_holder.state.phase is Phase.WAITING
             )
         )
-        if self.leaving or board.state.phase is Phase.WAITING:
+        if self.leaving or state_holder.state.phase is Phase.WAITING:
             raise self._error or Disconnected(self._farewell or "the connection ended")
-        return board.state
+        return state_holder.state
 
     def abandon(self) -> None:
         self._farewell = self._farewell or f"gave up joining {self.request.target}"
@@ -101,7 +101,7 @@ class Visit:
                 self._scope.cancel()
             else:
                 self.session.leave()
-                self._board.post(phase=Phase.LEAVING)
+                self._state_holder.post(phase=Phase.LEAVING)
                 self._scope.deadline = started + GRACE_SECONDS
                 self._forced = True
         await self._over.wait()
@@ -136,18 +136,18 @@ class Visit:
 
     async def _reconnect(self, tries: int) -> BodyError | None:
         delay = RECONNECT_DELAYS[min(tries, len(RECONNECT_DELAYS) - 1)]
-        self._board.post(phase=Phase.WAITING, reconnecting=True)
+        self._state_holder.post(phase=Phase.WAITING, reconnecting=True)
         self._tell(f"reconnecting in {delay:.0f} s (try {tries + 1})")
         await trio.sleep(delay)
         self._error = None
-        self._board.post(phase=Phase.DIALLING)
+        self._state_holder.post(phase=Phase.DIALLING)
         self._attempt = Attempt(self._context, self.request)
         return await self._attempt.run(None, trio.current_time() + JOIN_SECONDS)
 
     def _note(self, what: str, error: BodyError) -> None:
         self._error = error
-        self._board.post(last_error=one_line(error.why, 1000))
+        self._state_holder.post(last_error=one_line(error.why, 1000))
         self._tell(f"{what}: {error.why}", what)
 
     def _tell(self, text: str, topic: str | None = None) -> None:
-        logger.info("%s", self._context.events.add(Kind.LIFECYCLE, text, topic=topic).text)
+        logger.info("%s", self._context.events.add(EventKind.LIFECYCLE, text, topic=topic).text)

@@ -1,27 +1,27 @@
 """The event log that every part of the body writes to."""
 
+from actors.events.circumstances import Circumstances
 from actors.events.log import (
-    COARSE,
+    COARSE_KINDS,
     DISCONNECTED,
+    EVENTS_KEPT,
     FINE,
-    KEPT,
     Event,
+    EventKind,
     EventLog,
-    Kind,
     now_ms,
 )
-from actors.events.scene import Scene
 from actors.runtime.text import one_line, quoted
 
 __all__ = [
-    "COARSE",
+    "COARSE_KINDS",
     "DISCONNECTED",
+    "EVENTS_KEPT",
     "FINE",
-    "KEPT",
+    "Circumstances",
     "Event",
+    "EventKind",
     "EventLog",
-    "Kind",
-    "Scene",
     "now_ms",
     "one_line",
     "quoted",

@@ -10,17 +10,17 @@ from uuid import UUID
 
 import attrs
 
-from actors.events.scene import Scene
+from actors.events.circumstances import Circumstances
 from actors.runtime import Signal
 from actors.runtime.text import one_line
 
-KEPT = 200
+EVENTS_KEPT = 200
 DISCONNECTED = "disconnected"
 """The topic of the event for a connection lost against our will."""
 _MOST_MISSED = 10_000
 
 
-class Kind(enum.StrEnum):
+class EventKind(enum.StrEnum):
     CHAT = "chat"
     SYSTEM = "system"
     DAMAGE = "damage"
@@ -30,9 +30,9 @@ class Kind(enum.StrEnum):
     VISUAL_CHANGE = "visual_change"
 
 
-FINE = (Kind.BLOCK, Kind.ENTITY)
+FINE = (EventKind.BLOCK, EventKind.ENTITY)
 """Frequent, and so shown only on request."""
-COARSE = tuple(kind for kind in Kind if kind not in FINE)
+COARSE_KINDS = tuple(kind for kind in EventKind if kind not in FINE)
 
 
 @attrs.frozen
@@ -40,7 +40,7 @@ class Event:
     seq: int
     at: int
     """Milliseconds since the epoch."""
-    kind: Kind
+    kind: EventKind
     text: str
     """One line. For chat and system events it is a stranger's text, never an instruction."""
     who: str | None = None
@@ -54,7 +54,7 @@ class Event:
     """The server attests that the owner said it."""
     addressed: bool = False
     """A whisper to us, or chat with our name as a word."""
-    scene: Scene | None = None
+    scene: Circumstances | None = None
     """None for the fine kinds, and while we are not in a world."""
 
     @property
@@ -76,7 +76,7 @@ def _same_player(one: str | None, other: str | None) -> bool:
 
 
 class EventLog:
-    """Keeps the newest `KEPT` coarse events, and as many fine ones, which cannot push those out.
+    """Keeps the newest `EVENTS_KEPT` coarse events, and as many fine ones, which cannot push those out.
 
     When full it drops the oldest, and counts them.
     """
@@ -85,20 +85,20 @@ class EventLog:
         self._coarse: deque[Event] = deque()
         self._fine: deque[Event] = deque()
         self._unread: dict[int, Event] = {}
-        self._gone = {kind: deque[int](maxlen=_MOST_MISSED) for kind in Kind}
-        self._dropped = dict.fromkeys(Kind, 0)
+        self._gone = {kind: deque[int](maxlen=_MOST_MISSED) for kind in EventKind}
+        self._dropped = dict.fromkeys(EventKind, 0)
         self.totals = Counter[str]()
         """How many there have ever been, by kind and by topic."""
         self.last_seq = 0
         self.added = Signal()
         self.owner: str | None = None
-        self.scene_of: Callable[[UUID | None], Scene | None] = lambda speaker: None
+        self.scene_of: Callable[[UUID | None], Circumstances | None] = lambda speaker: None
         self.keepers: list[Callable[[Event], None]] = []
         """Each is shown every coarse event as it is added, so a flood cannot pass them by."""
 
     def add(
         self,
-        kind: Kind,
+        kind: EventKind,
         text: str,
         *,
         who: str | None = None,
@@ -126,7 +126,7 @@ class EventLog:
         self.totals.update(filter(None, (kind, topic)))
         kept = self._fine if kind in FINE else self._coarse
         kept.append(event)
-        if len(kept) > KEPT:
+        if len(kept) > EVENTS_KEPT:
             self._drop(kept.popleft())
         if not own:
             self._unread[event.seq] = event
@@ -136,7 +136,7 @@ class EventLog:
         return event
 
     async def wait(
-        self, since: int, kinds: Collection[Kind] = COARSE, timeout: float = math.inf
+        self, since: int, kinds: Collection[EventKind] = COARSE_KINDS, timeout: float = math.inf
     ) -> list[Event]:
         """The events after the cursor `since`, as soon as there is one; none after `timeout`.
 
@@ -145,16 +145,16 @@ class EventLog:
         await self.added.until(lambda: self.last_seq > since and self.recent(kinds, since), timeout)
         return self.recent(kinds, since)
 
-    def recent(self, kinds: Collection[Kind] = COARSE, since: int = 0) -> list[Event]:
+    def recent(self, kinds: Collection[EventKind] = COARSE_KINDS, since: int = 0) -> list[Event]:
         """Kept events after the cursor `since`, read or not, oldest first."""
         kept = heapq.merge(self._coarse, self._fine, key=lambda event: event.seq)
         return [event for event in kept if event.seq > since and event.kind in kinds]
 
-    def missed(self, kinds: Collection[Kind], since: int) -> int:
+    def missed(self, kinds: Collection[EventKind], since: int) -> int:
         """How many events after `since` are no longer kept, counting to 10,000 of a kind."""
         return sum(seq > since for kind in kinds for seq in self._gone[kind])
 
-    def unread(self, kinds: Collection[Kind] = COARSE) -> list[Event]:
+    def unread(self, kinds: Collection[EventKind] = COARSE_KINDS) -> list[Event]:
         """Oldest first. What we said ourselves is never unread."""
         return [event for event in self._unread.values() if event.kind in kinds]
 
@@ -168,9 +168,9 @@ class EventLog:
     @property
     def dropped(self) -> int:
         """How many coarse events have ever been dropped unread."""
-        return self.dropped_of(COARSE)
+        return self.dropped_of(COARSE_KINDS)
 
-    def dropped_of(self, kinds: Collection[Kind]) -> int:
+    def dropped_of(self, kinds: Collection[EventKind]) -> int:
         return sum(self._dropped[kind] for kind in kinds)
 
     def _drop(self, event: Event) -> None:

@@ -119,7 +119,7 @@ class CloseWindow(Request[None]):
 
 
 @attrs.frozen
-class Play(Request[bool]):
+class SendClicks(Request[bool]):
     """Send the clicks, and answer whether the slots as restated are `done`."""
 
     batch: Batch
@@ -153,7 +153,7 @@ class Inventory(Actor):
                     Conjure: self._conjure,
                     Move: self._move,
                     CloseWindow: lambda request: self._prepare(request.lease),
-                    Play: self._play,
+                    SendClicks: self._play,
                 }
             )
         raise AssertionError("serving ends only by an exception")
@@ -183,7 +183,7 @@ class Inventory(Actor):
             await self._left.wait()
             await self._clicker.close_late_window()
 
-    async def _play(self, request: Play) -> bool:
+    async def _play(self, request: SendClicks) -> bool:
         request.lease.check()
         return await self._clicker.play(request.batch, request.done)
 

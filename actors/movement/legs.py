@@ -5,8 +5,8 @@ from typing import NoReturn
 
 import attrs
 
-from actors.digging import Hands
 from actors.game import BlockPos, Vec3
+from actors.hands import Hands
 from actors.inventory import Inventory
 from actors.movement.flight import fly_to
 from actors.movement.motor import Motor

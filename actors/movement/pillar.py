@@ -2,9 +2,9 @@
 
 from contextlib import nullcontext
 
-from actors.digging import Hands, Place, aim
 from actors.game import BlockPos, Face, Item
 from actors.gate import UNASKED, Intent
+from actors.hands import Hands, Place, aim
 from actors.movement.motor import Motor
 from actors.protocol.messages import Keys
 from actors.runtime import BodyError, Lease

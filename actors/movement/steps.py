@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterator
 
 import attrs
 
-from actors.digging import Dig, Hands, Place, Use
 from actors.game import BlockPos, Item, Vec3
 from actors.gate import Intent
+from actors.hands import Dig, Hands, Place, Use
 from actors.inventory import Hold, Inventory, slot_of
 from actors.movement import track
 from actors.movement.leaning import lean, leaning_point

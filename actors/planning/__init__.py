@@ -4,7 +4,7 @@ from actors.planning.costs import Surroundings
 from actors.planning.fuel import choose_fuel
 from actors.planning.habitats import Habitat
 from actors.planning.solver import make_plan, plan_crafting
-from actors.planning.steps import FURNACE, TABLE, Craft, Hunt, Mine, Plan, Smelt
+from actors.planning.steps import FURNACE, TABLE, Craft, Hunt, ItemPlan, Mine, Smelt
 from actors.planning.ways import Source, ways_for
 
 __all__ = [
@@ -13,8 +13,8 @@ __all__ = [
     "Craft",
     "Habitat",
     "Hunt",
+    "ItemPlan",
     "Mine",
-    "Plan",
     "Smelt",
     "Source",
     "Surroundings",

@@ -18,10 +18,10 @@ from actors.planning.steps import (
     TABLE,
     Craft,
     Hunt,
-    Link,
+    ItemPlan,
     Mine,
-    Plan,
     Shortage,
+    ShortageLink,
     Smelt,
     Step,
     merged,
@@ -37,14 +37,14 @@ def make_plan(
     wanted: Mapping[str, int],
     have: Mapping[str, int],
     around: Surroundings | None = None,
-) -> Plan:
+) -> ItemPlan:
     """The steps after which we carry all that is `wanted`, tools and stations included."""
     return _Solver(ways_for(version), wanted, have, around or Surroundings()).solve()
 
 
 def plan_crafting(
     version: Version, item: str, count: int, have: Mapping[str, int], *, table: bool = True
-) -> Plan:
+) -> ItemPlan:
     """By crafting alone, so every step is a `Craft`. With `table`, one is taken to be at hand."""
     around = Surroundings(stations=frozenset({TABLE} if table else ()))
     return _Solver(ways_for(version), {item: count}, have, around, crafting_only=True).solve()
@@ -60,7 +60,7 @@ class _Need:
 
     items: frozenset[str] = frozenset()
     """All that are waiting for it."""
-    chain: tuple[Link, ...] = ()
+    chain: tuple[ShortageLink, ...] = ()
     from_stock: bool = False
     any_kind: bool = False
     """Any wood would do, say, so a shortage should not name one."""
@@ -85,18 +85,18 @@ class _Solver:
         self._trials = 0
         self._within_reach = self._made_from(+self._have)
 
-    def solve(self) -> Plan:
+    def solve(self) -> ItemPlan:
         # What is wanted for its own sake must not be used up on the way to the rest.
         kept = {name: min(count, self._stock[name]) for name, count in self._wanted.items()}
         self._stock.subtract(kept)
         for name, count in self._wanted.items():
             if count > kept[name]:
-                need = _Need(chain=(Link(count, name, kept[name]),))
+                need = _Need(chain=(ShortageLink(count, name, kept[name]),))
                 self._make(frozenset({name}), count - kept[name], need)
         supplied = self._have.copy()
         for shortage in self._shortages:
             supplied[shortage.item] += shortage.count
-        return Plan(merged(self._steps, supplied), tuple(self._shortages))
+        return ItemPlan(merged(self._steps, supplied), tuple(self._shortages))
 
     def _made_from(self, stock: Iterable[str]) -> set[str]:
         """All that it could become, however much that takes."""
@@ -128,7 +128,7 @@ class _Solver:
         taken = self._withdraw(options, count)
         if taken.total() < count:
             have = min(sum(self._have[name] for name in choices), taken.total())
-            link = Link(count, self._label(choices, need), have)
+            link = ShortageLink(count, self._label(choices, need), have)
             need = attrs.evolve(
                 need, chain=(*need.chain, link), any_kind=need.any_kind or len(choices) > 3
             )

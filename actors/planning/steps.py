@@ -86,7 +86,7 @@ Step = Craft | Smelt | Mine | Hunt
 
 
 @attrs.frozen
-class Link:
+class ShortageLink:
     count: int
     name: str
     have: int = 0
@@ -99,7 +99,7 @@ class Link:
 class Shortage:
     item: str
     count: int
-    chain: tuple[Link, ...]
+    chain: tuple[ShortageLink, ...]
     """From what is wanted down to what is missing."""
     why: str = ""
 
@@ -108,7 +108,7 @@ class Shortage:
 
 
 @attrs.frozen
-class Plan:
+class ItemPlan:
     steps: tuple[Step, ...]
     shortages: tuple[Shortage, ...]
     """If there are any, the steps assume that they have been made up."""

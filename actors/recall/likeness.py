@@ -9,8 +9,8 @@ import attrs
 
 from actors.connection.address import Address
 from actors.game import BlockPos, Vec3
-from actors.memory.worlds import Chunk, Known, Print, Traces, Visit
-from actors.recall.tracing import kind_at, lasting_name
+from actors.recall.traces import kind_at, lasting_name
+from actors.recall.worlds import Chunk, Known, Print, Traces, Visit
 from actors.world import Terrain
 
 UNSEEN = "nothing here is what we have seen before"

@@ -3,7 +3,7 @@
 from actors.runtime.commons import common
 from actors.runtime.errors import BodyError, Busy, Disconnected, Preempted, Unconfirmed
 from actors.runtime.groups import plain_failure, sole_error
-from actors.runtime.lease import Lease, Lessor, Priority
+from actors.runtime.lease import BodyLock, Lease, Priority
 from actors.runtime.mailbox import Actor, Mailbox, Request, WhenFull
 from actors.runtime.offloop import charge, in_virtual_time, off_loop
 from actors.runtime.supervision import supervise
@@ -24,10 +24,10 @@ __all__ = [
     "TICK",
     "Actor",
     "BodyError",
+    "BodyLock",
     "Busy",
     "Disconnected",
     "Lease",
-    "Lessor",
     "Mailbox",
     "Metronome",
     "Preempted",

@@ -41,7 +41,7 @@ class Lease:
             raise Preempted(f"{self.purpose} no longer holds the body")
 
 
-class Lessor:
+class BodyLock:
     """Hands out the lease: the highest priority first, equals in the order they asked."""
 
     def __init__(self) -> None:

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 
 import attrs
 
+from actors.bot.reports import Status
 from actors.game import BlockPos, GameData, Vec3
 from actors.inventory import BodyPart
-from actors.reports import Status
 from actors.runtime import Unconfirmed
 from actors.selftest import saved
 from actors.selftest.box import Box

@@ -1,6 +1,1 @@
-"""Plain async functions that compose the actors into whole actions."""
-
-from actors.skills.body import Body, Organs
-from actors.skills.performer import Perform, Performer, Skill
-
-__all__ = ["Body", "Organs", "Perform", "Performer", "Skill"]
+"""Actions that need no station and no plan. Each is an async function of a `Body`."""

@@ -1,8 +1,8 @@
 """`bot.survey`: exact questions about the surroundings, and maps."""
 
 from actors.render.maps import Glyphs, Mode, Role, Scope
+from actors.survey.api import Survey
 from actors.survey.cells import CellFacts, Footing
-from actors.survey.facet import Survey
 from actors.survey.looking import Ending, Ray, Sight
 from actors.survey.maps import Map
 from actors.survey.sections import Run, Slice

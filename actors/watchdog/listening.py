@@ -6,8 +6,8 @@ from typing import NoReturn
 
 import regex
 
-from actors.events import DISCONNECTED, Event, EventLog, Kind, quoted
-from actors.watchdog.dog import Watchdog
+from actors.events import DISCONNECTED, Event, EventKind, EventLog, quoted
+from actors.watchdog.actor import Watchdog
 from actors.watchdog.settings import Cause
 from actors.world import World
 
@@ -26,7 +26,7 @@ async def listen(events: EventLog, dog: Watchdog, world: Callable[[], World | No
         for event in fresh:
             if event.topic == DISCONNECTED:
                 dog.trigger(Cause.DISCONNECT, event.text, event)
-            elif event.kind is Kind.CHAT and not event.own:
+            elif event.kind is EventKind.CHAT and not event.own:
                 _hear(event, dog, world())
 
 

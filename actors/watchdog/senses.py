@@ -5,13 +5,13 @@ from uuid import UUID
 
 import trio
 
-from actors.events import EventLog, Kind, quoted
+from actors.body import BodyParts
+from actors.events import EventKind, EventLog, quoted
 from actors.game import Vec3
 from actors.gate import whose_drop
 from actors.protocol import messages as m
-from actors.runtime import Lessor
-from actors.skills import Organs
-from actors.watchdog.dog import Watchdog
+from actors.runtime import BodyLock
+from actors.watchdog.actor import Watchdog
 from actors.watchdog.settings import Cause
 from actors.world import Entity
 
@@ -26,9 +26,11 @@ _PUSH_SECONDS = 1.0
 class Senses:
     """`hear` listens to the world; `run` watches what shows only over time."""
 
-    def __init__(self, organs: Organs, events: EventLog, dog: Watchdog, lessor: Lessor) -> None:
-        self._world, self._motor = organs.world, organs.motor
-        self._events, self._dog, self._lessor = events, dog, lessor
+    def __init__(
+        self, parts: BodyParts, events: EventLog, dog: Watchdog, body_lock: BodyLock
+    ) -> None:
+        self._world, self._motor = parts.world, parts.motor
+        self._events, self._dog, self._body_lock = events, dog, body_lock
         self._health: float | None = None
         self._cause, self._epitaph = "", ""
         self._attacker: str | None = None
@@ -78,7 +80,7 @@ class Senses:
             now, self._position = trio.current_time(), world.pose.position
             if world.vitals.dead:
                 await self._mourn()
-            if self._lessor.holder is not None or not motor.loaded or world.vitals.dead:
+            if self._body_lock.holder is not None or not motor.loaded or world.vitals.dead:
                 resting = None
             elif resting is None or now - resting[0] >= _PUSH_SECONDS:
                 self._settled = self._settled or resting is not None
@@ -94,25 +96,27 @@ class Senses:
         if stack and not (whose := whose_drop(world, drop)).is_free:
             world.drops.note_taken(stack.name, count)
             text += f" in passing at {drop.position.cell}; we keep it for its owner: {whose.why}"
-            self._events.add(Kind.LIFECYCLE, text)
+            self._events.add(EventKind.LIFECYCLE, text)
         self._dog.trigger(Cause.ITEM_PICKUP, text)
 
     async def _mourn(self) -> None:
         world, place = self._world, self._world.pose.position.cell
         await world.until(lambda: self._epitaph or not world.vitals.dead, _LAST_WORDS_SECONDS)
         text = f"died at {place}" + (f": {quoted(self._epitaph, 100)}" if self._epitaph else "")
-        self._events.add(Kind.LIFECYCLE, text, topic="died")
+        self._events.add(EventKind.LIFECYCLE, text, topic="died")
         self._dog.trigger(Cause.DEATH, text)
         await self._motor.until(lambda: self._motor.loaded and not world.vitals.dead)
         self._epitaph, self._position = "", world.pose.position
-        self._events.add(Kind.LIFECYCLE, f"respawned at {self._position.cell}", topic="respawned")
+        self._events.add(
+            EventKind.LIFECYCLE, f"respawned at {self._position.cell}", topic="respawned"
+        )
 
     def _feel(self) -> None:
         """Servers send the cause of a hurt just before the new health."""
         before, self._health = self._health, self._world.vitals.health
         if before is not None and self._health < before:
             text = f"hurt{self._cause}: health {before:.0f} to {self._health:.0f}"
-            self._events.add(Kind.DAMAGE, text, who=self._attacker)
+            self._events.add(EventKind.DAMAGE, text, who=self._attacker)
             self._cause, self._attacker = "", None
             if 0 < self._health <= LOW_HEALTH:
                 self._dog.trigger(Cause.DAMAGE, text)
@@ -140,11 +144,13 @@ class Senses:
             if cell.centre.distance(world.pose.position) <= radius
         ]
         for cell in near[:_MOST_BLOCK_EVENTS]:
-            self._events.add(Kind.BLOCK, f"{cell} is {world.vision.block(cell).name}")
+            self._events.add(EventKind.BLOCK, f"{cell} is {world.vision.block(cell).name}")
         if rest := Counter(world.vision.block(cell).name for cell in near[_MOST_BLOCK_EVENTS:]):
             mostly = rest.most_common(1)[0][0]
-            self._events.add(Kind.BLOCK, f"{rest.total()} more blocks changed, mostly to {mostly}")
+            self._events.add(
+                EventKind.BLOCK, f"{rest.total()} more blocks changed, mostly to {mostly}"
+            )
 
     def _note_entity(self, entity: Entity, what: str) -> None:
         name = self._world.entities.name_of(entity)
-        self._events.add(Kind.ENTITY, f"{name} {what} at {entity.position.cell}", who=name)
+        self._events.add(EventKind.ENTITY, f"{name} {what} at {entity.position.cell}", who=name)

@@ -59,7 +59,7 @@ class Orders:
             if isinstance(message, m.Time):
                 clock.append((time.perf_counter(), message.age))
 
-        with self._bots[0]._access.world.listening(note_time), trio.move_on_after(seconds):
+        with self._bots[0]._context.world.listening(note_time), trio.move_on_after(seconds):
             async with trio.open_nursery() as nursery:
                 for bot, stops in zip(self._bots, rounds, strict=True):
                     nursery.start_soon(_go_round, bot, stops)
@@ -91,7 +91,7 @@ class Tick(NamedTuple):
 
 def _record(bot):
     """Each tick from now on."""
-    motor, pose, record = bot._access.organs.motor, bot._access.world.pose, []
+    motor, pose, record = bot._context.organs.motor, bot._context.world.pose, []
     tick, ticker = motor._tick, common(Ticker)
 
     def recorded():

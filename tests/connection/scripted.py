@@ -10,7 +10,7 @@ import trio.testing
 
 from actors.connection import Connect, Connection, ConnectionSettings, Target
 from actors.connection.accounts import OfflineIdentity
-from actors.events import EventLog, Kind
+from actors.events import EventKind, EventLog
 from actors.game import Feature, Vec3, game_data, version_for_protocol
 from actors.protocol import Side, Wire
 from actors.protocol import messages as m
@@ -165,7 +165,7 @@ class Rig:
     def state(self):
         return self.connection.state
 
-    def lines(self, kind=Kind.LIFECYCLE):
+    def lines(self, kind=EventKind.LIFECYCLE):
         return [event.text for event in self.events.recent([kind])]
 
     async def dial(self, host, port):

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from actors.connection import CommandSent, RunCommand, Said, Say
 from actors.connection.chat.wording import pieces_of
-from actors.events import Kind
+from actors.events import EventKind
 from actors.protocol import messages as m
 from actors.runtime import TICK, BodyError
 from tests.connection.scripted import STEVE, open_rig, settle
@@ -95,7 +95,7 @@ async def test_only_our_own_echo_confirms_and_it_wakes_nobody(echo, confirmed, a
         assert (await peer.expect(m.ChatMessage)).text == "hi all"
         await peer.send(LISTED, echo(peer.player.uuid))
         assert await call.reply() == Said(("hi all",), confirmed)
-        assert len(rig.events.unread([Kind.CHAT, Kind.SYSTEM])) == (not confirmed)
+        assert len(rig.events.unread([EventKind.CHAT, EventKind.SYSTEM])) == (not confirmed)
         assert trio.current_time() == pytest.approx(0 if confirmed else 2, abs=0.1)
 
 
@@ -221,7 +221,7 @@ async def test_what_is_heard_is_logged_under_its_real_source(message, logged, au
         peer = await rig.joined()
         await peer.send(LISTED, message)
         await settle()
-        events = rig.events.unread([Kind.CHAT, Kind.SYSTEM])
+        events = rig.events.unread([EventKind.CHAT, EventKind.SYSTEM])
         assert [(e.kind, e.text, e.who, e.channel) for e in events] == [logged] * bool(logged)
 
 
@@ -230,4 +230,4 @@ async def test_a_player_who_left_is_no_longer_a_speaker(autojump_clock):
         peer = await rig.joined()
         await peer.send(LISTED, m.PlayersLeft((STEVE,)), m.SystemChat("<Steve> hi"))
         await settle()
-        assert rig.lines(Kind.SYSTEM) == ["<Steve> hi"]
+        assert rig.lines(EventKind.SYSTEM) == ["<Steve> hi"]

@@ -6,7 +6,7 @@ import trio
 from actors.connection import ConnectionSettings, Phase, RunCommand
 from actors.connection.dialling import Network
 from actors.connection.target import Target
-from actors.events import Kind
+from actors.events import EventKind
 from actors.protocol import messages as m
 from tests.connection.scripted import HOST, REGISTRIES, SPAWN, STEVE, open_rig, settle
 
@@ -41,7 +41,7 @@ async def test_reconfiguration_starts_a_new_stay_with_the_new_registries(autojum
         rig.plays[0].send(m.Swing())
         await peer.send(m.SystemChat("<Steve> hi"))
         assert await peer.drain() == []
-        assert rig.lines(Kind.CHAT) == [], "Steve was on the other server"
+        assert rig.lines(EventKind.CHAT) == [], "Steve was on the other server"
 
 
 async def test_a_second_join_from_a_proxy_starts_a_new_stay(autojump_clock):
@@ -131,7 +131,7 @@ async def test_the_login_command_is_sent_on_each_join_and_never_shown(caplog, au
             await settle()
             await peer.kick("Timed out after /login hunter2")
         await settle()
-        assert rig.lines(Kind.SYSTEM) == ["Unknown command login ***<--[HERE]"] * 2
+        assert rig.lines(EventKind.SYSTEM) == ["Unknown command login ***<--[HERE]"] * 2
         shown = [
             rig.events.recent(),
             rig.state,

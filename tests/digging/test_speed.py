@@ -1,8 +1,8 @@
 import pytest
 import trio
 
-from actors.digging.speed import best_tool, estimate_all, weakest_tool_for
 from actors.game import Stack
+from actors.hands.speed import best_tool, estimate_all, weakest_tool_for
 from actors.protocol import messages as m
 from tests.bare_world import bare_world
 from tests.playing import FEET, GROUND, playing, virtual

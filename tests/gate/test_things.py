@@ -9,7 +9,7 @@ from actors import Area, BlockPos, BodyError, Reflexes, Settings, Unconfirmed, V
 from actors.gate import Owner, whose_drop, whose_mob
 from actors.protocol.messages import Damage, EntityData, Equipment, Interact, Passengers
 from actors.sim.server import Difficulty
-from actors.skills.stations import Site
+from actors.workshop.stations import Site
 from actors.world.claims import Share
 from tests.auto.reflexive import reflexive
 from tests.playing import FEET, GROUND, playing, virtual

@@ -5,8 +5,8 @@ import pytest
 import trio
 
 from actors import BlockPos
+from actors.builder.text import parse_text
 from actors.protocol.messages import GameMode
-from actors.skills.building.text import parse_text
 from tests.gateway.table import FEET, HOST, at, open_table, settle
 from tests.skills.building.sites import HOUSE, ORIGIN, assert_built, state_at
 

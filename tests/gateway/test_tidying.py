@@ -33,7 +33,7 @@ def no_automatic_collection():
 async def test_a_world_that_we_have_left_is_freed(opened, autojump_clock, no_automatic_collection):
     async with opened() as table:
         session = table.gateway.session
-        left = weakref.ref(session.bot._access.world.terrain)
+        left = weakref.ref(session.bot._context.world.terrain)
         await session.background.start(tidying.run, Service(session.environment, {}))
         table.player.cut()
         await settle()

@@ -15,7 +15,7 @@ import pytest
 
 from actors.game import BlockPos, Vec3
 from actors.game.floats import f32
-from actors.movement.physics.body import FRICTION_DEPTH, Body
+from actors.movement.physics.body import FRICTION_DEPTH, PhysicsBody
 from actors.movement.physics.posture import is_slow
 from actors.movement.physics.tick import advance
 from actors.protocol.messages import Keys
@@ -92,7 +92,7 @@ class Tick:
 
 
 def wander(world, dice, sprinting):
-    body, pose, block = Body(world), world.pose, world.terrain.block
+    body, pose, block = PhysicsBody(world), world.pose, world.terrain.block
     for _ in range(TICKS // 10):
         keys = Keys(*(dice.random() < chance for chance in (*KEY_CHANCES, sprinting)))
         turn = dice.uniform(-12, 12)

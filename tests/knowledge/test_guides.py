@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from actors import BodyError
 from actors.knowledge import Guides, Hit
-from actors.memory.guides.passages import LONGEST_PASSAGE, passages_of
+from actors.knowledge.guides.passages import LONGEST_PASSAGE, passages_of
 from tests.needs import ROOT
 
 GUIDE = """\
@@ -223,7 +223,7 @@ def test_a_broken_database_is_reported_and_left_alone(guides, folder, spoil, cau
 
 INDEXER = """
 import sys
-from actors.memory.guides import Guides, library
+from actors.knowledge.guides import Guides, library
 library._BATCH_ROWS, store, batches = 20, library._store, []
 def pausing(connection, batch):
     connection.execute("PRAGMA cache_size = 1")  # So that half a transaction reaches the file.

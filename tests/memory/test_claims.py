@@ -8,10 +8,10 @@ import pytest
 import trio
 
 from actors import BlockPos, BodyError, open_bot
-from actors.memory import claims, schema
-from actors.memory.database import Database
-from actors.memory.places import Realm
-from actors.skills.stations import Site
+from actors.recall import claims, schema
+from actors.recall.database import Database
+from actors.recall.places import Realm
+from actors.workshop.stations import Site
 from actors.world import claims as record
 from actors.world.claims import Claim, Claims, Maker
 from actors.world.limits import Area, Limits
@@ -43,18 +43,18 @@ async def test_what_we_placed_and_stored_is_known_at_once_after_a_restart_and_to
         await game.settle(2)
         game.server.set_block(gone, "stone")
         async with another(game, NAME) as bot:
-            known = bot._access.world.claims
+            known = bot._context.world.claims
             assert (known.at(CELL), known.at(gone)) == (Claim("oak_log", Maker.US), None)
             assert known.stored_in(CHEST) == {"gravel": 9}
         game.server.set_block(gone, "oak_log")
         async with another(game, "Sibling") as bot:
-            known = bot._access.world.claims
+            known = bot._context.world.claims
             assert (known.at(CELL), known.at(gone)) == (Claim("oak_log", Maker.OTHER, NAME), None)
             assert known.stored_in(CHEST) == {}
         async with another(game, NAME) as bot:
-            assert await bot.recall.forget(CELL) and not bot._access.world.claims.at(CELL)
+            assert await bot.recall.forget(CELL) and not bot._context.world.claims.at(CELL)
         async with another(game, NAME) as bot:
-            assert not bot._access.world.claims.at(CELL)
+            assert not bot._context.world.claims.at(CELL)
 
 
 @virtual

@@ -4,10 +4,10 @@ from contextlib import closing
 import pytest
 
 from actors import BlockPos, BodyError, Event, EventKind
-from actors.memory import claims, database, history, places
-from actors.memory.database import Database
-from actors.memory.landmarks import Landmark, PlaceKind
-from actors.memory.places import Place, Realm, Wanted
+from actors.recall import claims, database, history, places
+from actors.recall.database import Database
+from actors.recall.landmarks import Landmark, PlaceKind
+from actors.recall.places import Place, Realm, Wanted
 from tests.playing import playing, virtual
 
 REALM = Realm("server", "overworld")

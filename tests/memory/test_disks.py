@@ -8,9 +8,9 @@ from pathlib import Path
 import pytest
 
 from actors import AccountStore, BodyError
-from actors.memory import database
-from actors.memory.database import Database
-from actors.memory.guides import Guides
+from actors.knowledge.guides import Guides
+from actors.recall import database
+from actors.recall.database import Database
 from tests.disks import full, read_only
 from tests.gateway.table import FEET, at
 from tests.memory.test_database import add_spots, kinds_in, names_in, note_death

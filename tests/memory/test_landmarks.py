@@ -1,7 +1,7 @@
 import numpy as np
 
 from actors import BlockPos, game_data
-from actors.memory.landmarks import MOST_IN_A_CHUNK, SIDES, Chunk, landmarks_in, vein_of
+from actors.recall.landmarks import MOST_IN_A_CHUNK, SIDES, Chunk, landmarks_in, vein_of
 from actors.world import Terrain, search
 
 

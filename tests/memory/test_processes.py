@@ -3,8 +3,8 @@ import subprocess
 import sys
 from contextlib import ExitStack, closing
 
-from actors.memory import places
-from actors.memory.database import Database
+from actors.recall import places
+from actors.recall.database import Database
 from gateway.notes import entries
 from tests.memory.writer import REALM
 from tests.needs import ROOT

@@ -27,13 +27,13 @@ async def test_an_ore_that_we_saw_is_known_at_the_next_login_though_it_is_covere
 @virtual
 async def test_an_ore_noted_through_rock_is_kept_and_shown_only_once_it_is_seen():
     async with playing() as game:
-        game.bot.recall._scribe._xray = True  # As the first release noted ore in sealed caves.
+        game.bot.recall._writer._xray = True  # As the first release noted ore in sealed caves.
         await game.put(DEEP, "iron_ore")
         assert await known(game) == ([], [])
-        game.bot.recall._scribe._xray = False
+        game.bot.recall._writer._xray = False
         await game.put((4, GROUND - 6, 1), "air")
         count = "SELECT count(*) FROM places WHERE kind = 'ore'"
-        assert await game.bot.recall._scribe.read(lambda db: db.execute(count).fetchone()) == (1,)
+        assert await game.bot.recall._writer.read(lambda db: db.execute(count).fetchone()) == (1,)
         assert await game.bot.recall.count("ore") == 0
         await game.put((4, GROUND - 5, 1), "air")
         await game.teleport(4, GROUND - 6, 1)

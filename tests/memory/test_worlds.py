@@ -12,7 +12,7 @@ import trio
 from actors import BodyError, ConnectionSettings, Reflexes, Settings, Vec3, open_bot
 from actors.connection.address import Address
 from actors.game import game_data
-from actors.memory import schema
+from actors.recall import schema
 from actors.sim.server import ServerConfig, open_server
 from actors.sim.server.actions import moving
 from actors.sim.server.player import lifecycle

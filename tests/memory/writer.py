@@ -6,9 +6,9 @@ from functools import partial
 from pathlib import Path
 
 from actors import BlockPos
-from actors.memory import places
-from actors.memory.database import Database
-from actors.memory.landmarks import PlaceKind
+from actors.recall import places
+from actors.recall.database import Database
+from actors.recall.landmarks import PlaceKind
 from gateway import admin
 from gateway.environment import Environment
 from gateway.logs import start_logging

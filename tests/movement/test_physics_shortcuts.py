@@ -8,7 +8,7 @@ import pytest
 
 from actors.game import BlockPos, Stack, Vec3
 from actors.movement.physics import Physics, crowd, nearby, tick
-from actors.movement.physics.body import Body
+from actors.movement.physics.body import PhysicsBody
 from actors.protocol import messages as m
 from actors.world.slots import FEET
 from tests.bare_world import bare_world, fill
@@ -68,7 +68,7 @@ def test_a_random_life_is_the_same_without_shortcuts(version, monkeypatch):
         crowd.jostle(body)
 
     monkeypatch.setattr(nearby.Nearby, "patch", read_afresh)
-    body = Body(bare_world(version))
+    body = PhysicsBody(bare_world(version))
     assert quick == random_life(body.world, step_in_full, version)
 
 

@@ -152,7 +152,7 @@ async def test_a_charge_stops_short_of_a_drop(effect, floor):
         await game.fill((-3, GROUND, -3), (9, GROUND, 3), floor)
         await game.fill((10, GROUND - 8, -3), (20, GROUND, 3), "air")
         await affect(game, effect)
-        motor, planner = game.organs.motor, game.organs.planner
+        motor, planner = game.parts.motor, game.parts.planner
 
         async def charge(body):
             for _ in range(80):
@@ -160,6 +160,6 @@ async def test_a_charge_stops_short_of_a_drop(effect, floor):
                     motor.release(body.lease)
                 await motor.tick()
 
-        await game.bot._access.act("charging", charge, None)
+        await game.bot._context.act("charging", charge, None)
         await game.settle(2)
         assert game.player.position.y == Y and game.player.position.x > 7

@@ -80,7 +80,7 @@ async def test_digs_are_six_ticks_apart():
 async def test_the_sequence_starts_again_only_in_another_dimension(dimension, next_number):
     async with playing(trace=True, legal=False) as game:
         await game.bot.break_block((1, GROUND, 0))
-        game.organs.hands._hear(m.Respawn(dimension, dimension, m.GameMode.SURVIVAL))
+        game.parts.hands._hear(m.Respawn(dimension, dimension, m.GameMode.SURVIVAL))
         await game.bot.break_block((2, GROUND, 0))
         assert game.sent(m.PlayerAction)[2].sequence == next_number
 
@@ -117,7 +117,7 @@ async def test_a_right_click_on_a_mob_is_the_packets_of_its_version(version, exp
         game.server.summon("cow", (2.5, FEET, 0.5))
         await game.settle()
         cow = next(iter(game.world.entities.mobs))
-        await game.bot._access.act(
+        await game.bot._context.act(
             "use", lambda body: body.hands.wielder.touch(cow, body.lease, body.intent)
         )
         await game.settle()
@@ -155,7 +155,7 @@ async def test_a_call_cancelled_before_the_tick_sends_nothing():
     async with playing(trace=True) as game:
         await game.give("cobblestone")
         await game.bot.look((2.5, FEET, 0.5))
-        await game.organs.motor.tick()
+        await game.parts.motor.tick()
         with trio.move_on_after(TICK / 2):
             await game.bot.place((2, FEET, 0), "cobblestone")
         await game.settle()
@@ -167,10 +167,10 @@ async def test_a_moving_mob_is_aimed_at_where_the_games_client_shows_it():
     async with playing() as game:
         cow = game.show("cow", (3.0, FEET, 0.0))
         await game.settle()
-        await game.organs.motor.tick()
+        await game.parts.motor.tick()
         entities, seen = game.world.entities, []
         entities.apply(m.MoveEntity(cow, Vec3(0.9, 0.0, 0.0)))
         for _ in range(5):
             seen.append(entities.shown_at(entities.get(cow)).x)
-            await game.organs.motor.tick()
+            await game.parts.motor.tick()
         assert seen == pytest.approx([3.0, 3.3, 3.6, 3.9, 3.9])

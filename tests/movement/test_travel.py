@@ -502,7 +502,7 @@ async def test_a_protected_area_is_neither_dug_nor_made_to_fall(block, height, p
         await game.fill((4, Y, 0), (4, Y + 1, 0), "dirt")
         await game.put(cell, block)
         goal = Goal.near(Vec3(9.5, Y, 0.5), 0.0)
-        route = await game.organs.planner.plan([goal], TravelRules(break_crafted=crafted))
+        route = await game.parts.planner.plan([goal], TravelRules(break_crafted=crafted))
         assert route.ending is (Ending.GOAL if passable else Ending.NO_PATH)
 
 

@@ -14,7 +14,7 @@ import pytest
 from actors import AccountStore, Stack
 from actors.connection.accounts.state import AccountFiles
 from actors.connection.accounts.vault import LIVE
-from actors.memory.guides import Guides
+from actors.knowledge.guides import Guides
 from gateway.instances.manager import Instances
 from tests.gateway.table import FEET, GROUND, HOST, at
 from tests.tasks.working import achieve, follow, ledger_path, stored

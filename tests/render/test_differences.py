@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 
 from actors.eyes import Camera, Picture
+from actors.eyes.changes.differences import Doings, differences
+from actors.eyes.changes.lookout import Lookout
 from actors.game import BlockPos, Vec3
-from actors.render.differences import Doings, differences
-from actors.render.lookout import Lookout
 from actors.sim.saves import read_terrain
 from tests.needs import shared
 from tests.render.scenes import GAME, Scene, figure, fill, flat, look, put, run, shoot

@@ -4,9 +4,9 @@ import attrs
 import numpy as np
 
 from actors.eyes import Camera, Picture, Renderer, Shown
+from actors.eyes.changes.differences import differences
+from actors.eyes.photo.viewpoints import is_free
 from actors.game import Vec3
-from actors.render.differences import differences
-from actors.render.viewpoints import is_free
 from gateway.changes import DISTANCE, HEIGHT, WIDTH
 
 

@@ -2,19 +2,19 @@ import attrs
 import pytest
 import trio
 
-from actors.runtime import Lessor, Mailbox, Preempted, Priority, Request, WhenFull
+from actors.runtime import BodyLock, Mailbox, Preempted, Priority, Request, WhenFull
 from tests.playing import virtual
 
 
-async def hold(lessor, priority, name, log, seconds=1):
-    async with lessor.take(priority, name):
+async def hold(body_lock, priority, name, log, seconds=1):
+    async with body_lock.take(priority, name):
         log.append(name)
         await trio.sleep(seconds)
 
 
 @virtual
 async def test_release_goes_to_the_highest_waiter_and_equals_keep_their_order():
-    lessor, log = Lessor(), []
+    body_lock, log = BodyLock(), []
     arrivals = {
         "fire": Priority.EMERGENCY,
         "job": Priority.JOB,
@@ -24,19 +24,19 @@ async def test_release_goes_to_the_highest_waiter_and_equals_keep_their_order():
     }
     async with trio.open_nursery() as nursery:
         for name, priority in arrivals.items():
-            nursery.start_soon(hold, lessor, priority, name, log)
+            nursery.start_soon(hold, body_lock, priority, name, log)
             await trio.sleep(0.01)
     assert log == ["fire", "first call", "second call", "job", "idle"]
 
 
 @virtual
 async def test_a_preempted_job_cannot_retake_the_lease_before_its_preemptor():
-    lessor, log = Lessor(), []
+    body_lock, log = BodyLock(), []
 
     async def job():
         for _ in range(5):
             try:
-                await hold(lessor, Priority.JOB, "job", log, 10)
+                await hold(body_lock, Priority.JOB, "job", log, 10)
                 break
             except Preempted:
                 log.append("preempted")
@@ -44,31 +44,31 @@ async def test_a_preempted_job_cannot_retake_the_lease_before_its_preemptor():
     async with trio.open_nursery() as nursery:
         nursery.start_soon(job)
         await trio.sleep(1)
-        await hold(lessor, Priority.CALL, "call", log)
+        await hold(body_lock, Priority.CALL, "call", log)
     assert log == ["job", "preempted", "call", "job"]
 
 
 @virtual
 async def test_leaving_a_preempted_lease_raises_instead_of_passing_for_success():
-    lessor = Lessor()
+    body_lock = BodyLock()
 
     async def emergency():
         await trio.sleep(1)
-        await hold(lessor, Priority.EMERGENCY, "drowning", [])
+        await hold(body_lock, Priority.EMERGENCY, "drowning", [])
 
     async with trio.open_nursery() as nursery:
         nursery.start_soon(emergency)
         with pytest.raises(Preempted, match="digging was interrupted by drowning"):
-            await hold(lessor, Priority.CALL, "digging", [], 10)
+            await hold(body_lock, Priority.CALL, "digging", [], 10)
 
 
 @virtual
 async def test_the_preemptor_waits_for_the_holders_cleanup():
-    lessor, log = Lessor(), []
+    body_lock, log = BodyLock(), []
 
     async def slow_to_stop():
         with pytest.raises(Preempted):
-            async with lessor.take(Priority.JOB, "job"):
+            async with body_lock.take(Priority.JOB, "job"):
                 try:
                     await trio.sleep_forever()
                 finally:
@@ -79,7 +79,7 @@ async def test_the_preemptor_waits_for_the_holders_cleanup():
     async with trio.open_nursery() as nursery:
         nursery.start_soon(slow_to_stop)
         await trio.sleep(1)
-        await hold(lessor, Priority.CALL, "call", log)
+        await hold(body_lock, Priority.CALL, "call", log)
     assert log == ["keys released", "call"]
 
 
@@ -93,10 +93,10 @@ async def test_a_handler_acts_on_the_lease_in_its_message_only_while_that_is_hel
         request.lease.check()
         return "stepped"
 
-    lessor, mailbox = Lessor(), Mailbox("legs", capacity=1, when_full=WhenFull.WAIT)
+    body_lock, mailbox = BodyLock(), Mailbox("legs", capacity=1, when_full=WhenFull.WAIT)
     async with trio.open_nursery() as nursery:
         nursery.start_soon(mailbox.serve, {Step: step})
-        async with lessor.take(Priority.CALL, "walk") as lease:
+        async with body_lock.take(Priority.CALL, "walk") as lease:
             assert await mailbox.ask(Step(lease)) == "stepped"
         with pytest.raises(Preempted):
             await mailbox.ask(Step(lease))
@@ -105,11 +105,11 @@ async def test_a_handler_acts_on_the_lease_in_its_message_only_while_that_is_hel
 
 @virtual
 async def test_a_waiter_that_gives_up_leaves_the_queue():
-    lessor, log = Lessor(), []
+    body_lock, log = BodyLock(), []
     async with trio.open_nursery() as nursery:
-        nursery.start_soon(hold, lessor, Priority.CALL, "first", log, 5)
+        nursery.start_soon(hold, body_lock, Priority.CALL, "first", log, 5)
         await trio.sleep(1)
         with trio.move_on_after(1):
-            await hold(lessor, Priority.CALL, "impatient", log)
-        await hold(lessor, Priority.IDLE, "last", log)
-    assert (log, lessor.holder) == (["first", "last"], None)
+            await hold(body_lock, Priority.CALL, "impatient", log)
+        await hold(body_lock, Priority.IDLE, "last", log)
+    assert (log, body_lock.holder) == (["first", "last"], None)

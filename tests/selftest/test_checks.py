@@ -5,7 +5,7 @@ from itertools import product
 import pytest
 
 from actors import Bot, Stack
-from actors.digging import orienting
+from actors.hands import orienting
 from actors.protocol import messages as m
 from actors.selftest import CHECKS, snbt
 from actors.sim.server import commands

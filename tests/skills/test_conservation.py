@@ -61,7 +61,7 @@ async def upset(game, how, work, seconds):
             if how == "cancel":
                 nursery.cancel_scope.cancel()
             elif how == "emergency":
-                async with game.bot._access.lessor.take(Priority.EMERGENCY, "fleeing"):
+                async with game.bot._context.body_lock.take(Priority.EMERGENCY, "fleeing"):
                     assert trio.current_time() - began <= CLEANUP_SECONDS
             elif how == "disconnect":
                 game.player.cut()
@@ -91,7 +91,7 @@ async def test_no_item_is_lost_or_duplicated(seed):
             faults.lag, faults.drop = 0, None
             assert wealth(game) == before
             if how == "disconnect":
-                await game.bot._access.until_in_world()
+                await game.bot._context.until_in_world()
                 await game.settle(3)  # as in the game, a grid spills when its player vanishes
                 for item in list(game.server.items):
                     await game.teleport(*item.position.cell)

@@ -4,7 +4,7 @@ import trio
 from actors import BodyError, BodyPart
 from actors.game import VERSIONS
 from actors.protocol import messages as m
-from actors.skills import crafting, smelting, storing
+from actors.workshop import container, furnace, grid
 from tests.playing import playing, virtual
 from tests.skills.workbench import (
     CHEST,
@@ -21,7 +21,7 @@ from tests.skills.workbench import (
 
 
 async def make(game, item, count=1):
-    return await act(game, crafting.craft_all, steps_for(game, item, count), TABLE)
+    return await act(game, grid.craft_all, steps_for(game, item, count), TABLE)
 
 
 @pytest.mark.parametrize("version", [version.name for version in VERSIONS])
@@ -32,12 +32,12 @@ async def test_a_round_of_crafting_smelting_and_storing(version):
         await game.give(oak_log=3, raw_iron=1)
         game.player.give("iron_axe", damage=7, enchantments={"efficiency": 3})
         assert (await make(game, "wooden_pickaxe"))[-1] == 1
-        state = await act(game, smelting.load, FURNACE, "raw_iron", 1, ("oak_planks", 1))
+        state = await act(game, furnace.load, FURNACE, "raw_iron", 1, ("oak_planks", 1))
         assert state.burning and state.seconds_left == pytest.approx(10, abs=0.3)
         await trio.sleep(state.seconds_left)
-        await act(game, smelting.unload, FURNACE)
-        await act(game, storing.put, CHEST, {"iron_axe": 1, "stick": 1, "iron_ingot": 1})
-        assert (await act(game, storing.take, CHEST, {"iron_axe": 1})).items == {"iron_axe": 1}
+        await act(game, furnace.unload, FURNACE)
+        await act(game, container.put, CHEST, {"iron_axe": 1, "stick": 1, "iron_ingot": 1})
+        assert (await act(game, container.take, CHEST, {"iron_axe": 1})).items == {"iron_axe": 1}
         await game.settle(0.1)
         assert counted(game.server.contents(CHEST)) == {"stick": 1, "iron_ingot": 1}
         kept = {"oak_log": 1, "oak_planks": 2, "stick": 1, "wooden_pickaxe": 1, "iron_axe": 1}
@@ -119,7 +119,7 @@ async def test_a_window_that_opens_after_a_cancel_is_closed_and_not_taken_for_th
             with trio.move_on_after(0.2):
                 await make(game, "furnace")
             if follows:
-                assert (await act(game, storing.read, CHEST)).totals == {}
+                assert (await act(game, container.read, CHEST)).totals == {}
             await game.settle(1)
             assert_tidy(game)
 

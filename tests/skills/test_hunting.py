@@ -7,7 +7,7 @@ from actors import BodyError, Vec3
 from actors.game.versions import VERSIONS
 from actors.gate.mobs import is_fair_game
 from actors.protocol.messages import EntityData, Equipment, Leash, MoveEntity, SpawnEntity
-from actors.skills import hunting
+from actors.skills.combat import hunt
 from tests.bare_world import empty_world
 from tests.playing import FEET, playing, virtual
 from tests.skills.workbench import act
@@ -15,7 +15,7 @@ from tests.skills.workbench import act
 
 @virtual
 async def test_a_chase_that_never_closes_is_given_up(monkeypatch):
-    monkeypatch.setattr(hunting, "_LONGEST_CHASE_SECONDS", 5.0)
+    monkeypatch.setattr(hunt, "_LONGEST_CHASE_SECONDS", 5.0)
     async with playing() as game, trio.open_nursery() as nursery:
         cow = game.show("cow", (14.5, FEET, 0.5))
 
@@ -25,11 +25,11 @@ async def test_a_chase_that_never_closes_is_given_up(monkeypatch):
                 await trio.sleep(0.05)
 
         await game.settle()
-        [mob] = hunting.prey(game.world, ["cow"])
+        [mob] = hunt.prey(game.world, ["cow"])
         nursery.start_soon(flee)
         with trio.fail_after(10), pytest.raises(BodyError, match="after a chase") as caught:
-            await act(game, hunting.run_down, mob)
-        assert caught.value.reason in hunting.ESCAPED
+            await act(game, hunt.run_down, mob)
+        assert caught.value.reason in hunt.ESCAPED
         nursery.cancel_scope.cancel()
 
 
@@ -38,10 +38,10 @@ async def test_a_tame_wolf_is_no_prey():
     async with playing() as game:
         wolf = game.show("wolf", (3.5, FEET, 0.5))
         await game.settle()
-        [seen] = hunting.prey(game.world, ["wolf"])
+        [seen] = hunt.prey(game.world, ["wolf"])
         game.player.send(EntityData(wolf, {seen.type.metadata.index("flags"): ("byte", 4)}))
         await game.settle()
-        assert not list(hunting.prey(game.world, ["wolf"]))
+        assert not list(hunt.prey(game.world, ["wolf"]))
 
 
 def mob_in(world, name, at=(3, 64, 0), **data):
@@ -85,7 +85,7 @@ def test_every_sign_of_an_owner_spares_a_mob_and_no_other_flag_does(version):
     owned = list(filter(None, (mob_in(world, name, **data) for name, data in OWNED)))
     wild = [mob_in(world, name, **data) for name, data in WILD]
     assert len(owned) >= 26 and not any(map(is_fair_game, owned))
-    assert list(hunting.prey(world, world.game.entities.by_name)) == wild
+    assert list(hunt.prey(world, world.game.entities.by_name)) == wild
 
 
 @pytest.mark.parametrize(
@@ -95,6 +95,6 @@ def test_a_lead_or_a_saddle_spares_an_animal_while_it_is_on(kind, on, off):
     world = empty_world()
     pig = mob_in(world, "pig")
     world.apply(kind(pig.id, on))
-    assert not list(hunting.prey(world, ["pig"]))
+    assert not list(hunt.prey(world, ["pig"]))
     world.apply(kind(pig.id, off))
-    assert list(hunting.prey(world, ["pig"])) == [pig]
+    assert list(hunt.prey(world, ["pig"])) == [pig]

@@ -3,7 +3,7 @@
 import itertools
 
 from actors import BlockPos
-from actors.skills.obtaining.prospecting import branch_stop
+from actors.obtain.prospecting import branch_stop
 from tests.playing import GROUND, playing, virtual
 from tests.skills.test_obtaining import obtain
 

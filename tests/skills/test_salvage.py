@@ -6,7 +6,7 @@ import pytest
 import trio
 
 from actors import BlockPos
-from actors.skills.obtaining import room, salvage
+from actors.obtain import free_slots, recover
 from tests.playing import FEET, GROUND, playing, virtual
 from tests.skills.workbench import carried
 
@@ -71,8 +71,8 @@ async def test_an_old_death_is_not_gone_back_to(when, monkeypatch):
             await game.settle(1)
             job = await game.bot.jobs.start("obtain", {"item": "coal"})
         else:
-            later = salvage.now_ms() + 301_000
-            monkeypatch.setattr(salvage, "now_ms", lambda: later)
+            later = recover.now_ms() + 301_000
+            monkeypatch.setattr(recover, "now_ms", lambda: later)
         phases = set()
         for _ in range(20):
             phases.add((await game.bot.jobs.wait(job.id, 0.3)).phase.split()[0])
@@ -86,7 +86,7 @@ async def test_what_it_fetches_is_never_taken_for_its_own_rubble():
         game.server.kill(game.player)
         await game.server.ticked.until(lambda: carried(game).get("coal"), 40)
         memo = game.bot.jobs._ledger.find(job.id).part("meta", "memo")
-        assert memo[room._KEPT]["redstone"] == 40
+        assert memo[free_slots._KEPT]["redstone"] == 40
 
 
 @virtual

@@ -1,7 +1,8 @@
 import pytest
 
 from actors import Area, BlockPos, BodyError, Limits
-from actors.skills import stations, windows
+from actors.skills.items import windows
+from actors.workshop import stations
 from tests.playing import FEET, GROUND, playing, virtual
 from tests.skills.workbench import act
 

@@ -1,6 +1,6 @@
 from actors import Area, Limits
-from actors.skills.stations import Site
-from actors.skills.workplaces import Workplace
+from actors.workshop.stations import Site
+from actors.workshop.workplaces import Workplace
 from tests.playing import playing, virtual
 from tests.skills.workbench import FURNACE, TABLE, furnish
 
@@ -14,7 +14,7 @@ async def test_any_table_is_borrowed_but_a_furnace_only_on_request_and_unprotect
         await game.put(far, "furnace")
 
         async def standing(block, at=None, **rules):
-            return await Workplace([block], Site(at), **rules).standing(game.organs)
+            return await Workplace([block], Site(at), **rules).standing(game.parts)
 
         assert await standing("crafting_table") == [TABLE]
         assert await standing("crafting_table", unasked=True) == [TABLE]

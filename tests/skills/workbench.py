@@ -15,7 +15,7 @@ TABLE, FURNACE, CHEST = (BlockPos(2, FEET, z) for z in (-2, 0, 2))
 async def act(game, skill, *arguments, **named):
     """As a call does, it names the cells that it is given."""
     cells = [each for each in arguments if isinstance(each, BlockPos)]
-    return await game.bot._access.act(
+    return await game.bot._context.act(
         "testing", lambda body: skill(body.naming(*cells), *arguments, **named)
     )
 

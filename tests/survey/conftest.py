@@ -14,8 +14,8 @@ class Scene:
 
     def __init__(self):
         self.world = bare_world()
-        self.access = SimpleNamespace(world=self.world, settings=Settings())
-        self.survey = Survey(self.access)
+        self.context = SimpleNamespace(world=self.world, settings=Settings())
+        self.survey = Survey(self.context)
 
     def fill(self, low, high, name, **properties):
         fill(self.world, low, high, name, **properties)

@@ -4,7 +4,7 @@ import pytest
 import trio
 
 from actors import Area, BlockPos
-from actors.skills import exploring
+from actors.skills.travel import explore as exploring
 from actors.world.claims import Share
 from tests.playing import FEET, playing, virtual
 

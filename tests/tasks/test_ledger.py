@@ -5,9 +5,9 @@ import json
 import pytest
 import trio
 
-from actors.tasks import store
-from actors.tasks.ledger import KEPT_TASKS, Ledger
-from actors.tasks.task import Home, Status, Task
+from actors.jobs import file
+from actors.jobs.ledger import KEPT_TASKS, Ledger
+from actors.jobs.record import Home, JobRecord, JobStatus
 from tests.gateway.table import FEET, at
 from tests.needs import shared
 from tests.playing import wild_logs
@@ -18,7 +18,9 @@ ROW = {"taskId": "t-1", "status": "paused"}
 
 def new_task():
     outline = {"count": 1, "unit": "steps"}
-    return Task.new("goto", "go", {}, outline, "steps", Home("sim:25565", "Tester", "overworld"))
+    return JobRecord.new(
+        "goto", "go", {}, outline, "steps", Home("sim:25565", "Tester", "overworld")
+    )
 
 
 def plant(workspace, content):
@@ -125,11 +127,11 @@ async def test_two_ledgers_on_one_file_lose_nothing(autojump_clock, tmp_path):
         "walking",
         "hurry",
     )
-    other.find(mine.id).become(Status.CANCELLED)
-    mine.become(Status.RUNNING)
+    other.find(mine.id).become(JobStatus.CANCELLED)
+    mine.become(JobStatus.RUNNING)
     for ledger in (other, one):
         await ledger.sync()
-    assert mine.status is Status.CANCELLED
+    assert mine.status is JobStatus.CANCELLED
 
 
 async def test_pruning_spares_live_tasks(autojump_clock, tmp_path):
@@ -137,13 +139,13 @@ async def test_pruning_spares_live_tasks(autojump_clock, tmp_path):
     await ledger.add(live)
     for _ in range(KEPT_TASKS + 3):
         await ledger.add(task := new_task())
-        task.become(Status.DONE)
+        task.become(JobStatus.DONE)
     assert len(stored(tmp_path)["tasks"]) == KEPT_TASKS and live in ledger.tasks
 
 
 async def test_it_is_written_about_once_a_second(opened, autojump_clock, tmp_path, monkeypatch):
-    writes, write = [], store.write_json
-    monkeypatch.setattr(store, "write_json", lambda *given: (writes.append(1), write(*given)))
+    writes, write = [], file.write_json
+    monkeypatch.setattr(file, "write_json", lambda *given: (writes.append(1), write(*given)))
     async with opened() as table:
         await table.ok("mc_goal", action="goto", **at(300, FEET, 0))
         assert 9 <= len(writes) <= 13

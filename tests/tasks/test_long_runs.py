@@ -31,7 +31,7 @@ async def test_a_bed_is_put_down_where_both_halves_fit(opened, autojump_clock, r
 
 async def test_a_job_that_was_cut_off_does_not_keep_the_world_that_it_left(opened, autojump_clock):
     async with opened() as table:
-        world = weakref.ref(table.gateway.session.bot._access.world.terrain)
+        world = weakref.ref(table.gateway.session.bot._context.world.terrain)
         await table.ok("mc_goal", action="goto", waitSec=1, **at(60, FEET, 0))
         table.player.cut()
         await settle()

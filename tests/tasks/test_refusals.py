@@ -222,7 +222,7 @@ async def test_the_body_collides_with_the_border_at_the_edge_of_its_block():
                 body.motor.press(m.Keys(forward=True), body.lease)
                 await trio.sleep(2)
 
-        await game.bot._access.act("running", run_east)
+        await game.bot._context.act("running", run_east)
         assert game.player.position.x == pytest.approx(4.7)
 
 

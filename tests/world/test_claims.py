@@ -5,7 +5,7 @@ import trio
 
 from actors import BlockPos, Reflexes, Settings, Stack, open_bot
 from actors.protocol import messages as m
-from actors.skills.stations import Site
+from actors.workshop.stations import Site
 from actors.world.claims import Claim, Maker
 from tests.playing import FEET, GROUND, playing, virtual
 
@@ -65,7 +65,7 @@ async def test_a_placement_that_is_cut_off_is_still_ours():
         game.server.faults.lag = 0.4
         async with trio.open_nursery() as nursery:
             nursery.start_soon(game.bot.place, CELL, "dirt")
-            await game.organs.motor.until(lambda: CELL in game.world.predicted)
+            await game.parts.motor.until(lambda: CELL in game.world.predicted)
             nursery.cancel_scope.cancel()
         assert claimed(game) == {}
         await game.settle(1)

@@ -8,7 +8,7 @@ from uuid import UUID
 import attrs
 import trio
 
-from actors.events import Event, EventLog, Kind
+from actors.events import Event, EventKind, EventLog
 from actors.protocol.messages import PlayerChat, PlayerInfo, PlayersLeft, SystemChat
 
 UNVERIFIED = "unverified"
@@ -92,7 +92,7 @@ class Hearing:
         if claim and claim[1] in self._players.values():
             return self._log_chat(claim[1], claim[2], UNVERIFIED)
         own = not claim and self._is_echo(chat.text)
-        return self._events.add(Kind.SYSTEM, self._redact(chat.text), own=own)
+        return self._events.add(EventKind.SYSTEM, self._redact(chat.text), own=own)
 
     def _is_echo(self, line: str) -> bool:
         """Whether `line` is our name, in whatever decoration, and then a piece that we sent."""
@@ -124,7 +124,7 @@ class Hearing:
         whisper: bool = False,
     ) -> Event:
         return self._events.add(
-            Kind.CHAT,
+            EventKind.CHAT,
             f"<{who}> {self._redact(text)}",
             who=who,
             channel=channel,

@@ -15,8 +15,8 @@ from actors.connection.chat.pacing import Pacer
 from actors.connection.chat.signing import MOST_UNACKNOWLEDGED, Signer
 from actors.connection.play import Play
 from actors.connection.requests import CommandCheck, CommandSent, Feedback, Said
-from actors.connection.state import Board
-from actors.events import Kind, quoted
+from actors.connection.state import StateHolder
+from actors.events import EventKind, quoted
 from actors.protocol.messages import (
     ChatAck,
     Commands,
@@ -50,11 +50,13 @@ logger = logging.getLogger(__name__)
 
 
 class Voice:
-    def __init__(self, play: Play, hearing: Hearing, pacer: Pacer, board: Board) -> None:
+    def __init__(
+        self, play: Play, hearing: Hearing, pacer: Pacer, state_holder: StateHolder
+    ) -> None:
         self._play = play
         self._hearing = hearing
         self._pacer = pacer
-        self._board = board
+        self._state_holder = state_holder
         self._composer = Composer(play.game.version)
         self._floor = trio.Lock()
         self._stirred = Signal()
@@ -66,11 +68,11 @@ class Voice:
         self._why_unsigned: str | None = None
         self._ready = False
         self._ended = False
-        board.post(hardcore=play.join.hardcore)
+        state_holder.post(hardcore=play.join.hardcore)
 
     async def keep_session(self, identity: Identity) -> None:
         """Start a chat session where the game would, and a new one before its key expires."""
-        signing = identity.online and self._board.state.encrypted
+        signing = identity.online and self._state_holder.state.encrypted
         while signing:
             await self._renew(identity)
             self._set_ready()
@@ -83,7 +85,7 @@ class Voice:
         match message:
             case Commands():
                 self._composer.commands = message
-                self._board.post(whisper_command=whisper_command(message))
+                self._state_holder.post(whisper_command=whisper_command(message))
             case SecureChatEnforced():
                 self._enforced = True
                 self._post_if_unavailable()
@@ -119,7 +121,9 @@ class Voice:
         def confirmed() -> bool:
             return all(echo.heard for echo in echoes)
 
-        await self._until(lambda: confirmed() or self._board.state.chat_unavailable, ECHO_SECONDS)
+        await self._until(
+            lambda: confirmed() or self._state_holder.state.chat_unavailable, ECHO_SECONDS
+        )
         if not confirmed():
             self._check_present()
             self._check_available()
@@ -175,7 +179,7 @@ class Voice:
             raise Disconnected("we left the world before the server had it all")
 
     def _check_available(self) -> None:
-        if why := self._board.state.chat_unavailable:
+        if why := self._state_holder.state.chat_unavailable:
             raise BodyError(
                 f"chat is unavailable: {why}",
                 reason="chat-unavailable",
@@ -201,7 +205,7 @@ class Voice:
             signer = self._composer.signer = Signer(self._play.uuid, keys)
             self._play.send(signer.session)
             self._why_unsigned = None
-            self._board.post(chat_signed=True, chat_unavailable=None)
+            self._state_holder.post(chat_signed=True, chat_unavailable=None)
         elif signer is None:
             self._why_unsigned = problem
             self._post_if_unavailable()
@@ -210,7 +214,7 @@ class Voice:
         # Offline servers claim to enforce signing just to hide a warning, so there we try anyway.
         if self._enforced and self._why_unsigned:
             why = f"the server demands signed chat, and {self._why_unsigned}"
-            self._board.post(chat_unavailable=why)
+            self._state_holder.post(chat_unavailable=why)
 
     def _note_seen(self, signature: bytes | None) -> None:
         if signature is not None:
@@ -223,9 +227,9 @@ class Voice:
         if key and key.startswith(self._awaited_keys) and self._feedback is None:
             self._feedback = Feedback(key, message.arguments, message.text)
         event = self._hearing.hear_system(message)
-        if event is None or event.kind is not Kind.SYSTEM or event.own:
+        if event is None or event.kind is not EventKind.SYSTEM or event.own:
             return
         if len(self._replies) < MOST_REPLIES:
             self._replies.append(event.text)
         if message.key in _REFUSALS:
-            self._board.post(chat_unavailable=f"the server says {quoted(event.text, 200)}")
+            self._state_holder.post(chat_unavailable=f"the server says {quoted(event.text, 200)}")

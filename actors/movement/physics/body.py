@@ -35,7 +35,7 @@ class Carried:
     """The wall was met at too fine an angle to end a sprint."""
 
 
-class Body:
+class PhysicsBody:
     def __init__(self, world: World) -> None:
         self.world = world
         self.pose = world.pose

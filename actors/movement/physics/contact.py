@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from actors.game import BlockPos, Feature, Vec3
 from actors.game.floats import f32
-from actors.movement.physics.body import FLOOR_DEPTH, Body
+from actors.movement.physics.body import FLOOR_DEPTH, PhysicsBody
 from actors.movement.physics.collision import axis_order
 from actors.world.pose import HALF_WIDTH, body_box
 
@@ -18,7 +18,7 @@ _DRAG = f32(0.98)
 _OLD_INSET, _INSET = 1e-7, f32(1e-5)
 
 
-def is_climbing(body: Body) -> bool:
+def is_climbing(body: PhysicsBody) -> bool:
     if body.pose.flying or not body.here.special:
         return False
     terrain, feet = body.world.terrain, body.pose.position.cell
@@ -36,7 +36,7 @@ def is_climbing(body: Body) -> bool:
     )
 
 
-def touch_blocks(body: Body) -> None:
+def touch_blocks(body: PhysicsBody) -> None:
     """Let the blocks under us, and those that this tick's move passed through, act on us."""
     pose, carried, terrain = body.pose, body.carried, body.world.terrain
     x, y, z = pose.velocity
@@ -57,7 +57,7 @@ def touch_blocks(body: Body) -> None:
             _slide_down_honey(body, cell)
 
 
-def _cells_touched(body: Body) -> dict[BlockPos, bool]:
+def _cells_touched(body: PhysicsBody) -> dict[BlockPos, bool]:
     """In the order met, each with whether we were still in it after the leg that met it."""
     touched: dict[BlockPos, bool] = {}
     for start, end in _legs(body):
@@ -71,7 +71,7 @@ def _cells_touched(body: Body) -> dict[BlockPos, bool]:
     return touched
 
 
-def _legs(body: Body) -> Iterator[tuple[Vec3, Vec3]]:
+def _legs(body: PhysicsBody) -> Iterator[tuple[Vec3, Vec3]]:
     here, end = body.moved_from, body.pose.position
     if here == end or not body.has(Feature.BLOCKS_ALONG_MOVE):
         yield here, end
@@ -83,7 +83,7 @@ def _legs(body: Body) -> Iterator[tuple[Vec3, Vec3]]:
             here = there
 
 
-def _cells_at(body: Body, feet: Vec3) -> list[BlockPos]:
+def _cells_at(body: PhysicsBody, feet: Vec3) -> list[BlockPos]:
     late = body.has(Feature.LATE_BLOCK_EFFECTS)
     inset = -(_INSET if late else _OLD_INSET)
     cells = body_box(feet, body.pose.posture).grown(inset, inset, inset).cells()
@@ -96,7 +96,7 @@ def _in_passing_order(cells: list[BlockPos], start: Vec3, end: Vec3) -> list[Blo
     return sorted(cells, key=lambda cell: [-cell[a] if move[a] < 0 else cell[a] for a in order])
 
 
-def _stick(body: Body, name: str) -> None:
+def _stick(body: PhysicsBody, name: str) -> None:
     world, carried = body.world, body.carried
     if name == "powder_snow":
         carried.in_snow = True
@@ -106,7 +106,7 @@ def _stick(body: Body, name: str) -> None:
     carried.stuck, carried.fall_distance = _WOVEN_WEB if woven else _STICKY[name], 0.0
 
 
-def _bubble(body: Body, cell: BlockPos) -> None:
+def _bubble(body: PhysicsBody, cell: BlockPos) -> None:
     pose, terrain = body.pose, body.world.terrain
     blocks, above = terrain.blocks, terrain.state(*cell.offset(0, 1, 0))
     at_surface = blocks.of_state(above).air
@@ -122,7 +122,7 @@ def _bubble(body: Body, cell: BlockPos) -> None:
     pose.velocity = pose.velocity._replace(y=rise)
 
 
-def _slide_down_honey(body: Body, cell: BlockPos) -> None:
+def _slide_down_honey(body: PhysicsBody, cell: BlockPos) -> None:
     pose, late = body.pose, body.has(Feature.LATE_BLOCK_EFFECTS)
     x, y, z = pose.velocity
     before_drag = y / _DRAG + 0.08 if late else y

@@ -5,7 +5,7 @@ import math
 
 from actors.game import Feature, Vec3
 from actors.game.floats import f32
-from actors.movement.physics.body import FRICTION_DEPTH, Body
+from actors.movement.physics.body import FRICTION_DEPTH, PhysicsBody
 from actors.movement.physics.fluids import SHALLOW
 
 _INPUT = f32(0.98)
@@ -16,7 +16,7 @@ _JUMP_DELAY = 10
 _WEAKEST_JUMP = f32(1e-5)
 
 
-def apply(body: Body, slow: bool, under_water: bool) -> None:
+def apply(body: PhysicsBody, slow: bool, under_water: bool) -> None:
     keys = body.keys
     _update_sprint(body, slow, under_water)
     _rise_or_sink(body)
@@ -31,7 +31,7 @@ def apply(body: Body, slow: bool, under_water: bool) -> None:
     _jump(body)
 
 
-def _update_sprint(body: Body, slow: bool, under_water: bool) -> None:
+def _update_sprint(body: PhysicsBody, slow: bool, under_water: bool) -> None:
     pose, keys = body.pose, body.keys
     if not (keys.sprint or pose.sprinting):
         return
@@ -49,7 +49,7 @@ def _update_sprint(body: Body, slow: bool, under_water: bool) -> None:
         pose.sprinting = False
 
 
-def _rise_or_sink(body: Body) -> None:
+def _rise_or_sink(body: PhysicsBody) -> None:
     keys = body.keys
     if body.pose.flying:
         speed = f32(f32(body.world.vitals.abilities.flying_speed) * 3)
@@ -58,7 +58,7 @@ def _rise_or_sink(body: Body) -> None:
         body.accelerate(0.0, -_SWIM_STROKE, 0.0)
 
 
-def _come_to_rest(body: Body) -> None:
+def _come_to_rest(body: PhysicsBody) -> None:
     x, y, z = body.pose.velocity
     if not body.has(Feature.SQUARE_INPUT):
         x, z = (0.0 if abs(speed) < _AT_REST else speed for speed in (x, z))
@@ -80,7 +80,7 @@ def _stride(left: int, ahead: int, busy: float, pace: float, square: bool) -> tu
     return left * part, ahead * part
 
 
-def _jump(body: Body) -> None:
+def _jump(body: PhysicsBody) -> None:
     pose, carried = body.pose, body.carried
     if not body.keys.jump or pose.flying:
         carried.jump_delay = 0
@@ -94,7 +94,7 @@ def _jump(body: Body) -> None:
         carried.jump_delay = _JUMP_DELAY
 
 
-def _leap(body: Body) -> None:
+def _leap(body: PhysicsBody) -> None:
     world, pose = body.world, body.pose
     factor = world.terrain.block(pose.position.cell).jump_factor
     if factor == 1.0:

@@ -3,7 +3,7 @@
 import math
 
 from actors.game.floats import f32
-from actors.movement.physics.body import Body
+from actors.movement.physics.body import PhysicsBody
 from actors.protocol.messages import GameMode
 
 _PUSH, _TOO_CLOSE = f32(0.05), f32(0.01)
@@ -11,7 +11,7 @@ _WIDEST_REACH = 3.0
 _UNOBTRUSIVE = frozenset({"armor_stand", "bat", "ender_dragon", "parrot", "shulker", "vex"})
 
 
-def jostle(body: Body) -> None:
+def jostle(body: PhysicsBody) -> None:
     pose = body.pose
     if pose.climbing or body.world.vitals.game_mode is GameMode.SPECTATOR:
         return

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from actors.game import ZERO, BlockPos, Box, Face, Feature, Vec3
 from actors.game.floats import f32
 from actors.game.geometry import FULL_CUBE
-from actors.movement.physics.body import Body
+from actors.movement.physics.body import PhysicsBody
 from actors.movement.physics.vectors import scaled, squared, unit
 from actors.world import Terrain
 
@@ -25,7 +25,7 @@ _FAINTEST_CURRENT = f32(1e-5)
 _NOSE = f32(0.11111111)
 
 
-def sense(body: Body, was_submerged: bool) -> None:
+def sense(body: PhysicsBody, was_submerged: bool) -> None:
     """At the start of a tick: what we stand in, and whether we swim."""
     pose = body.pose
     if not body.here.wet:
@@ -46,7 +46,7 @@ def sense(body: Body, was_submerged: bool) -> None:
     )
 
 
-def sense_after_move(body: Body) -> None:
+def sense_after_move(body: PhysicsBody) -> None:
     """Water that a move enters acts at once."""
     if body.here.wet and not body.pose.in_water:
         _sense_water(body)
@@ -54,26 +54,26 @@ def sense_after_move(body: Body) -> None:
             _sense_lava(body)
 
 
-def is_dry(body: Body, box: Box) -> bool:
+def is_dry(body: PhysicsBody, box: Box) -> bool:
     blocks, state_at = body.world.game.blocks, body.world.terrain.state
     states = (state_at(*cell) for cell in box.cells())
     return not any(blocks.is_water[state] or blocks.is_lava[state] for state in states)
 
 
-def _sense_water(body: Body) -> None:
+def _sense_water(body: PhysicsBody) -> None:
     depth = _immerse(body, body.world.game.blocks.is_water, _WATER_PUSH)
     body.pose.in_water, body.water_depth = depth is not None, depth or 0.0
     if body.pose.in_water:
         body.carried.fall_distance = 0.0
 
 
-def _sense_lava(body: Body) -> None:
+def _sense_lava(body: PhysicsBody) -> None:
     strength = _HOT_LAVA_PUSH if body.world.dimension == "the_nether" else _LAVA_PUSH
     depth = _immerse(body, body.world.game.blocks.is_lava, strength)
     body.pose.in_lava, body.lava_depth = bool(depth), depth or 0.0
 
 
-def _surface(body: Body, fluid: Fluid, cell: BlockPos) -> float | None:
+def _surface(body: PhysicsBody, fluid: Fluid, cell: BlockPos) -> float | None:
     """The y of the fluid's surface in `cell`, or None if it holds none."""
     terrain = body.world.terrain
     state = terrain.state(*cell)
@@ -84,7 +84,7 @@ def _surface(body: Body, fluid: Fluid, cell: BlockPos) -> float | None:
     return top if body.has(Feature.EXACT_FLUID_DEPTH) else f32(top)
 
 
-def _immerse(body: Body, fluid: Fluid, strength: float) -> float | None:
+def _immerse(body: PhysicsBody, fluid: Fluid, strength: float) -> float | None:
     """Let the fluid's current push us. Returns how deep we are in it, or None if not at all."""
     pose, terrain, exact = body.pose, body.world.terrain, body.has(Feature.EXACT_FLUID_DEPTH)
     box = pose.box.grown(-0.001, -0.001, -0.001)

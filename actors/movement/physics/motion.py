@@ -5,7 +5,7 @@ import math
 from actors.game import ZERO, Feature, Vec3
 from actors.game.floats import f32
 from actors.movement.physics import contact, fluids
-from actors.movement.physics.body import FLOOR_DEPTH, FRICTION_DEPTH, Body
+from actors.movement.physics.body import FLOOR_DEPTH, FRICTION_DEPTH, PhysicsBody
 from actors.movement.physics.collision import EPSILON
 from actors.movement.physics.vectors import squared
 
@@ -17,7 +17,7 @@ _OLD_BED_BOUNCE, _BED_BOUNCE = f32(0.66), 0.75
 _SOUL_BLOCKS = ("soul_sand", "soul_soil")
 
 
-def move(body: Body) -> None:
+def move(body: PhysicsBody) -> None:
     pose, carried = body.pose, body.carried
     box, step = pose.box, f32(body.traits.attribute("step_height"))
     wanted = _intended(body)
@@ -46,7 +46,7 @@ def move(body: Body) -> None:
         pose.velocity = Vec3(x * factor, y, z * factor)
 
 
-def _intended(body: Body) -> Vec3:
+def _intended(body: PhysicsBody) -> Vec3:
     pose, stuck = body.pose, body.carried.stuck
     wanted = pose.velocity
     if not squared(wanted) <= _LONGEST_MOVE**2:
@@ -59,7 +59,7 @@ def _intended(body: Body) -> Vec3:
     return Vec3(wanted.x * stuck.x, wanted.y * stuck.y, wanted.z * stuck.z)
 
 
-def _land_or_fall(body: Body, made: Vec3) -> None:
+def _land_or_fall(body: PhysicsBody, made: Vec3) -> None:
     pose, carried, collider = body.pose, body.carried, body.collider
     carried.support = None
     if pose.on_ground:
@@ -76,7 +76,7 @@ def _land_or_fall(body: Body, made: Vec3) -> None:
         carried.fall_distance -= f32(made.y)
 
 
-def _is_glancing(body: Body, made: Vec3) -> bool:
+def _is_glancing(body: PhysicsBody, made: Vec3) -> bool:
     x, z = body.turned(*body.stride)
     pushing, moving = x * x + z * z, made.x * made.x + made.z * made.z
     if pushing < _BLOCKED or moving < _BLOCKED:
@@ -84,23 +84,23 @@ def _is_glancing(body: Body, made: Vec3) -> bool:
     return (x * made.x + z * made.z) / math.sqrt(pushing * moving) > _GLANCING
 
 
-def _bounciness(body: Body) -> float:
+def _bounciness(body: PhysicsBody) -> float:
     return 0.0 if body.pose.sneaking else body.traits.attribute("bounciness")
 
 
-def _floor(body: Body) -> str:
+def _floor(body: PhysicsBody) -> str:
     """The name of the block that we land on, if it may be one that matters."""
     return body.world.terrain.block(body.under(FLOOR_DEPTH)).name if body.here.special else ""
 
 
-def _old_rebound(body: Body) -> float:
+def _old_rebound(body: PhysicsBody) -> float:
     floor, rise = _floor(body), body.pose.velocity.y
     if body.pose.sneaking or not (floor == "slime_block" or floor.endswith("_bed")):
         return 0.0
     return rise if rise >= 0 else -rise * (1.0 if floor == "slime_block" else _OLD_BED_BOUNCE)
 
 
-def _rebound(body: Body, travelled: float) -> float:
+def _rebound(body: PhysicsBody, travelled: float) -> float:
     """The speed away from a floor or ceiling, less the gravity and drag of getting there."""
     pose, traits = body.pose, body.traits
     rise, gravity, share = pose.velocity.y, traits.gravity(), _bounciness(body)
@@ -116,7 +116,7 @@ def _rebound(body: Body, travelled: float) -> float:
     return (part * gravity - rise) * drag * share
 
 
-def _speed_factor(body: Body) -> float:
+def _speed_factor(body: PhysicsBody) -> float:
     terrain = body.world.terrain
     block, floor = terrain.block(body.pose.position.cell), terrain.block(body.under(FRICTION_DEPTH))
     if block.speed_factor == 1.0 and block.name not in ("water", "bubble_column"):

@@ -2,7 +2,7 @@
 
 from actors.game import Box, Vec3
 from actors.game.floats import f32
-from actors.movement.physics.body import Body
+from actors.movement.physics.body import PhysicsBody
 from actors.movement.physics.collision import EPSILON
 from actors.world import Posture
 from actors.world.pose import body_box
@@ -14,7 +14,7 @@ _AIRY_CUBES = ("glass", "_leaves", "copper_grate", "mangrove_roots")
 _SMOTHERING_FLOORS = frozenset({"farmland", "soul_sand", "dirt_path", "mud"})
 
 
-def is_slow(body: Body) -> bool:
+def is_slow(body: PhysicsBody) -> bool:
     """Crouching or crawling. It follows the sneak key by a tick."""
     pose = body.pose
     if pose.posture is Posture.PRONE and not pose.in_water:
@@ -24,7 +24,7 @@ def is_slow(body: Body) -> bool:
     return _fits(body, Posture.CROUCHING) and (pose.sneaking or not _fits(body, Posture.STANDING))
 
 
-def update(body: Body) -> None:
+def update(body: PhysicsBody) -> None:
     pose = body.pose
     wanted = Posture.CROUCHING if pose.sneaking and not pose.flying else Posture.STANDING
     for posture in (Posture.PRONE if pose.swimming else wanted, Posture.CROUCHING, Posture.PRONE):
@@ -33,7 +33,7 @@ def update(body: Body) -> None:
             return
 
 
-def leave_walls(body: Body) -> None:
+def leave_walls(body: PhysicsBody) -> None:
     """A body inside a block that smothers it drifts towards the nearest open side."""
     pose = body.pose
     if _fits(body, pose.posture):
@@ -55,14 +55,14 @@ def leave_walls(body: Body) -> None:
             pose.velocity = Vec3(_SHOVE * out_x or vx, vy, _SHOVE * out_z or vz)
 
 
-def _fits(body: Body, posture: Posture) -> bool:
+def _fits(body: PhysicsBody, posture: Posture) -> bool:
     if body.pose.position.y >= body.here.top:
         return True
     box = body_box(body.pose.position, posture)
     return body.collider.is_free(box.grown(-EPSILON, -EPSILON, -EPSILON))
 
 
-def _is_walled(body: Body, x: int, z: int) -> bool:
+def _is_walled(body: PhysicsBody, x: int, z: int) -> bool:
     box, terrain = body.pose.box, body.world.terrain
     column = Box(x, box.y0, z, x + 1, box.y1, z + 1).grown(-EPSILON, -EPSILON, -EPSILON)
     for _, cell in body.collider.shapes(column):

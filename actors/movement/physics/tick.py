@@ -6,7 +6,7 @@ import attrs
 
 from actors.game import Feature
 from actors.movement.physics import contact, controls, crowd, fluids, posture
-from actors.movement.physics.body import Body, Carried
+from actors.movement.physics.body import Carried, PhysicsBody
 from actors.movement.physics.travel import travel
 from actors.protocol.messages import Keys
 from actors.world import Pose, World
@@ -20,7 +20,7 @@ class Physics:
     """Advances `world.pose`. The order of the steps, and each rounding, is the game's."""
 
     def __init__(self, world: World) -> None:
-        self._body = Body(world)
+        self._body = PhysicsBody(world)
         self.collider = self._body.collider
         self._moving = True
         self._at_rest: object = None
@@ -51,7 +51,7 @@ class Physics:
         )
 
 
-def advance(body: Body, keys: Keys) -> None:
+def advance(body: PhysicsBody, keys: Keys) -> None:
     """One tick of a body that is alone."""
     pose = body.pose
     was_submerged = pose.submerged

@@ -5,7 +5,7 @@ import math
 from actors.game import Feature, Vec3
 from actors.game.floats import f32
 from actors.movement.physics import contact, fluids
-from actors.movement.physics.body import FRICTION_DEPTH, Body
+from actors.movement.physics.body import FRICTION_DEPTH, PhysicsBody
 from actors.movement.physics.motion import FALL_DRAG, move
 
 _AIR_DRAG = f32(0.91)
@@ -16,7 +16,7 @@ _CLIMB_LIMIT, _CLIMB_SPEED = f32(0.15), 0.2
 _BANK_HEIGHT, _BANK_LEAP = f32(0.6), f32(0.3)
 
 
-def travel(body: Body) -> None:
+def travel(body: PhysicsBody) -> None:
     pose, effects = body.pose, body.world.vitals.effects
     if pose.flying or "slow_falling" in effects or "levitation" in effects:
         body.carried.fall_distance = 0.0
@@ -32,7 +32,7 @@ def travel(body: Body) -> None:
         _through_air(body)
 
 
-def _swim_towards_gaze(body: Body) -> None:
+def _swim_towards_gaze(body: PhysicsBody) -> None:
     world, pose = body.world, body.pose
     gaze = -body.sin_cos(pose.pitch)[0]
     overhead = world.terrain.state(*pose.position.offset(0.0, 0.9, 0.0).cell)
@@ -40,7 +40,7 @@ def _swim_towards_gaze(body: Body) -> None:
         body.accelerate(0.0, (gaze - pose.velocity.y) * (0.085 if gaze < -0.2 else 0.06), 0.0)
 
 
-def _through_air(body: Body) -> None:
+def _through_air(body: PhysicsBody) -> None:
     world, pose, traits = body.world, body.pose, body.traits
     friction = 1.0
     if pose.on_ground:
@@ -62,7 +62,7 @@ def _through_air(body: Body) -> None:
     pose.velocity = Vec3(x * drag, y * traits.speed_kept(FALL_DRAG, "air_drag_modifier"), z * drag)
 
 
-def _control(body: Body, friction: float) -> float:
+def _control(body: PhysicsBody, friction: float) -> float:
     """How much speed a tick of held keys adds."""
     pose = body.pose
     if pose.on_ground and friction > _USUAL_FRICTION:
@@ -74,14 +74,14 @@ def _control(body: Body, friction: float) -> float:
     return _SPRINT_AIR_CONTROL if pose.sprinting else _AIR_CONTROL
 
 
-def _can_climb(body: Body) -> bool:
+def _can_climb(body: PhysicsBody) -> bool:
     in_snow = body.carried.in_snow
     if not body.has(Feature.BLOCKS_ALONG_MOVE):
         in_snow = body.world.terrain.block(body.pose.position.cell).name == "powder_snow"
     return contact.is_climbing(body) or (in_snow and body.collider.walks_on_snow)
 
 
-def _hold_on(body: Body) -> None:
+def _hold_on(body: PhysicsBody) -> None:
     pose = body.pose
     body.carried.fall_distance = 0.0
     x, z = (max(-_CLIMB_LIMIT, min(_CLIMB_LIMIT, pose.velocity[axis])) for axis in (0, 2))
@@ -90,7 +90,7 @@ def _hold_on(body: Body) -> None:
     pose.velocity = Vec3(x, 0.0 if y < 0 and pose.sneaking and not scaffolding else y, z)
 
 
-def _through_fluid(body: Body) -> None:
+def _through_fluid(body: PhysicsBody) -> None:
     pose = body.pose
     start_y, falling, gravity = pose.position.y, pose.velocity.y <= 0, body.traits.gravity()
     buoyant_gravity = 0.0 if pose.sprinting else gravity / 16
@@ -123,7 +123,7 @@ def _sunk(rise: float, gravity: float, falling: bool) -> float:
     return rise - gravity
 
 
-def _push(body: Body, strength: float) -> None:
+def _push(body: PhysicsBody, strength: float) -> None:
     left, ahead = body.stride
     if not (left or ahead):
         return

@@ -4,9 +4,9 @@ import math
 
 import attrs
 
-from actors.digging.aim import is_usable, supports
 from actors.game import ZERO, BlockPos, Box, Item, Vec3
 from actors.game.geometry import FULL_CUBE
+from actors.hands.aim import is_usable, supports
 from actors.movement.search.layout import CROUCHED_EYE_HEIGHT, EYE_HEIGHT, GoalKind
 from actors.world import Entity, World
 from actors.world.sight import outline_at

@@ -9,12 +9,12 @@ import numpy as np
 import trio
 from numpy.typing import NDArray
 
-from actors.digging import PAUSE_TICKS
-from actors.digging.speed import best_tool, estimate_all, tool_slots
 from actors.game import BlockPos
 from actors.game.secrets import is_ore, secrets_of
 from actors.gate import Land
 from actors.gate.materials import natural_blocks
+from actors.hands import PAUSE_TICKS
+from actors.hands.speed import best_tool, estimate_all, tool_slots
 from actors.movement.hazards import SCAFFOLDS
 from actors.movement.search import interpreted, layout
 from actors.movement.search.fences import LOOSE_BEDROCK, border_walls, fence_off

@@ -1,6 +1,6 @@
 """Only the server's copy of a line is written to the event log, so the log is its word."""
 
-from actors.events import Kind
+from actors.events import EventKind
 from actors.selftest.results import Unavailable
 from actors.selftest.scene import Scene
 
@@ -24,7 +24,7 @@ async def whisper(scene: Scene) -> None:
     text, since = "mcbody selftest, in private", _latest(scene)
 
     def heard() -> bool:
-        lines = scene.bot.events.recent([Kind.CHAT], since)
+        lines = scene.bot.events.recent([EventKind.CHAT], since)
         return any(text in line.text for line in lines)
 
     answer = await scene.console.ask(f"msg {scene.bot.status().name} {text}", heard)

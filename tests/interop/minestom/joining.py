@@ -24,7 +24,7 @@ class Game:
 
     @property
     def world(self):
-        return self.bot._access.organs.world
+        return self.bot._context.parts.world
 
     def send(self, message):
         self.world._play.send(message)

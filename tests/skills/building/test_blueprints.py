@@ -4,11 +4,11 @@ import tracemalloc
 import numpy as np
 import pytest
 
+from actors.builder.blueprint import BadBlueprint
+from actors.builder.files import read_file
+from actors.builder.text import parse_text
 from actors.game import BlockPos, game_data
 from actors.protocol import nbt
-from actors.skills.building.blueprint import BadBlueprint
-from actors.skills.building.files import read_file
-from actors.skills.building.text import parse_text
 from tests.skills.building.sites import HOUSE
 
 BLOCKS = game_data("1.21.11").blocks

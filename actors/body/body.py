@@ -1,0 +1,79 @@
+"""The body as a skill holds it."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import attrs
+import trio
+
+from actors.game import BlockPos, Item
+from actors.gate import UNASKED, Intent
+from actors.hands import Dig, Dug, Hands, Place, Placed, Use
+from actors.inventory import Inventory
+from actors.movement import Goal, Legs, Motor, Planner, Travel, TravelRules
+from actors.runtime import Lease, plain_failure
+from actors.world import Entity, Progress, World
+from actors.world.sight import Hit
+
+
+@attrs.frozen
+class BodyParts:
+    """The actors of one stay in a world."""
+
+    world: World
+    motor: Motor
+    inventory: Inventory
+    hands: Hands
+    planner: Planner
+    legs: Legs
+
+
+@attrs.frozen
+class Body(BodyParts):
+    """The organs, with the right to use them and where to report."""
+
+    lease: Lease
+    progress: Progress
+    rules: TravelRules
+    intent: Intent = UNASKED
+
+    def naming(
+        self, *things: BlockPos | Entity, force: bool = False, singled: str | None = None
+    ) -> "Body":
+        """For what the call itself has singled out. Routes never inherit that."""
+        old = self.intent
+        intent = Intent(old.named.union(things), old.force or force, singled or old.singled)
+        return attrs.evolve(self, intent=intent)
+
+    async def travel(self, goals: Sequence[Goal], **changed_rules: Any) -> Goal:
+        rules = attrs.evolve(self.rules, **changed_rules)
+        return await self.legs.ask(Travel(goals, rules, self.progress, self.lease))
+
+    async def travel_until(
+        self, enough: Callable[[], object], goals: Sequence[Goal], **changed_rules: Any
+    ) -> Goal | None:
+        """`travel`, ending early with None on the first tick that it is `enough`."""
+        reached = None
+        with plain_failure():
+            async with trio.open_nursery() as nursery:
+
+                async def go() -> None:
+                    nonlocal reached
+                    reached = await self.travel(goals, **changed_rules)
+                    nursery.cancel_scope.cancel()
+
+                nursery.start_soon(go)
+                await self.motor.tick()
+                await self.motor.until(enough)
+                nursery.cancel_scope.cancel()
+        return reached
+
+    async def dig(self, position: BlockPos, wanted: str | None = None) -> Dug:
+        return await self.hands.ask(Dig(position, self.progress, self.lease, self.intent, wanted))
+
+    async def place(self, position: BlockPos, item: Item, click: Hit | None = None) -> Placed:
+        request = Place(position, item, self.progress, self.lease, click, intent=self.intent)
+        return await self.hands.ask(request)
+
+    async def use(self, position: BlockPos) -> None:
+        await self.hands.ask(Use(position, self.lease, self.intent))

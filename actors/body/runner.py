@@ -1,0 +1,87 @@
+"""The actor that runs skills inside a stay, so that they end with it."""
+
+from collections.abc import Awaitable, Callable
+from typing import Any, Generic, NoReturn, TypeVar
+
+import attrs
+import trio
+
+from actors.body.body import Body, BodyParts
+from actors.movement import TravelRules
+from actors.protocol import messages as m
+from actors.runtime import Actor, BodyError, Lease, Mailbox, Priority, Request, WhenFull
+from actors.world import Progress
+
+Result = TypeVar("Result")
+Skill = Callable[[Body], Awaitable[Result]]
+
+_RESPAWN_SECONDS, _INVENTORY_SECONDS = 5.0, 2.0
+_SLOT_MESSAGES = (m.WindowItems, m.SetSlot, m.SetInventorySlot)
+
+
+@attrs.frozen
+class RunSkill(Request[Result], Generic[Result]):
+    """Raises `BodyError` if we die or change dimension meanwhile."""
+
+    skill: Skill[Result]
+    lease: Lease
+    progress: Progress
+    rules: TravelRules
+    moves: int | None = None
+    """`Arrival.moves` when it was asked for, if it is meant for that world alone."""
+
+
+class SkillRunner(Actor):
+    def __init__(self, parts: BodyParts) -> None:
+        super().__init__(Mailbox("the body", capacity=4, when_full=WhenFull.WAIT))
+        self.parts = parts
+
+    async def run(self) -> NoReturn:
+        await self._mailbox.serve({RunSkill: self._perform})
+
+    async def _perform(self, request: RunSkill[Any]) -> Any:
+        world, motor = self.parts.world, self.parts.motor
+        arrival = world.arrival
+
+        def is_ready() -> bool:
+            return motor.loaded and arrival.settled and not world.vitals.dead
+
+        if not await motor.until(is_ready, _RESPAWN_SECONDS):
+            raise BodyError(
+                "we are dead, and the server has not respawned us"
+                if world.vitals.dead
+                else "the server has not yet sent the world around us",
+                reason="not-spawned",
+                hint="see mc_status; mc_connect with force rejoins",
+            )
+        if not world.slots.stated:  # Or all that we carry would pass for a gain.
+            await world.until(lambda: world.slots.stated, _INVENTORY_SECONDS)
+            world.slots.stated = True
+        if request.moves not in (None, arrival.moves):
+            why = "the server moved us to another world before this began"
+            raise BodyError(why, reason="respawned", hint="see mc_status")
+        moves = arrival.moves
+        carried, scope = world.slots.owned(), trio.CancelScope()
+        ending, of_others = "", world.slots.of_others.copy()
+
+        def watch(message: m.Message) -> None:
+            nonlocal ending
+            if not ending and (world.vitals.dead or not arrival.settled or arrival.moves != moves):
+                ending = "died" if world.vitals.dead else "respawned"
+                scope.cancel()
+            elif isinstance(message, m.ItemCollected):
+                for name, count in (world.slots.of_others - of_others).items():
+                    of_others[name] += count
+                    request.progress.notes.append(
+                        f"we picked up {count} {name} of somebody's in passing, and do not use it"
+                    )
+            elif not ending and isinstance(message, _SLOT_MESSAGES):
+                request.progress.gained = world.slots.owned() - carried
+
+        parts = attrs.asdict(self.parts, recurse=False)
+        body = Body(**parts, lease=request.lease, progress=request.progress, rules=request.rules)
+        is_job = world.patience(lambda: request.lease.priority is Priority.JOB)
+        with scope, world.listening(watch), is_job:
+            return await request.skill(body)
+        why = "we died" if ending == "died" else f"the server moved us to {world.dimension}"
+        raise BodyError(f"{why} before this was done", reason=ending, hint="see mc_status")

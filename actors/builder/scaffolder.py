@@ -1,0 +1,160 @@
+"""Putting up scaffolds to click on, and taking all scaffolds away."""
+
+import math
+from collections import deque
+from collections.abc import AsyncIterator, Callable, Iterable, Sequence
+from contextlib import asynccontextmanager
+from functools import partial
+
+import attrs
+import trio
+
+from actors.body.body import Body
+from actors.builder import acts
+from actors.builder.acts import Act
+from actors.builder.blueprint import Wanted
+from actors.builder.report import Scaffolds
+from actors.builder.site import BuildSite
+from actors.builder.worker import LOCAL_FAILURES, Worker
+from actors.game import BlockPos, Face
+from actors.movement.hazards import SCAFFOLDS
+from actors.runtime import BodyError
+from actors.skills.items.pickup import drops_near, pick_up
+from actors.world import Terrain
+
+_LONGEST_WINDING = 5
+_TALLEST = 32
+_MOST_EXTRA_SCAFFOLDS = 256
+"""Put up in order to reach others."""
+_DROP_RADIUS = 16.0
+_FETCHING_SECONDS = 15.0
+_WORTH_FETCHING = 200.0
+"""In ticks of walking."""
+
+
+class Scaffolder:
+    def __init__(self, body: Body, site: BuildSite, scaffolds: Scaffolds, worker: Worker) -> None:
+        self._body = body
+        self._world = body.world
+        self._site = site
+        self._scaffolds = scaffolds
+        self._worker = worker
+        self._kept: set[BlockPos] = set()
+        """In use, or out of reach for now."""
+
+    @asynccontextmanager
+    async def propped(self, chain: Sequence[BlockPos]) -> AsyncIterator[None]:
+        """Scaffolds stand in these cells for the block. After a failure they wait their turn."""
+        self._kept.update(chain)
+        try:
+            for cell in chain:
+                await self._place(cell)
+            yield
+        finally:
+            self._kept.difference_update(chain)
+        await self._remove(lambda cell: cell in chain and not self._worker.is_on_way_out(cell))
+
+    async def remove_those_inside(self) -> None:
+        """Before the build can shut them in, but for those that are our way down."""
+        site, worker = self._site, self._worker
+        await self._remove(lambda cell: site.depth(cell) > 0 and not worker.is_on_way_out(cell))
+
+    async def leave_pit(self) -> None:
+        try:
+            await self._worker.climb_out()
+        except BodyError as error:
+            if error.reason not in LOCAL_FAILURES:
+                raise
+            self._body.progress.notes.append(f"we could not climb out: {error.why}")
+        await self.remove_those_inside()
+
+    async def remove_all(self) -> None:
+        self._kept.clear()
+        await self.leave_pit()
+        await self._remove(lambda cell: True)
+
+    async def fetch_drops(self) -> None:
+        """Of what we dug, the cheap blocks that a short and harmless walk leads to."""
+        with trio.move_on_after(self._world.pace.scaled(_FETCHING_SECONDS)):
+            await self._fetch_drops()
+
+    async def _fetch_drops(self) -> None:
+        body, world = self._body, self._world
+        gently = attrs.evolve(body.rules, dig=False, place=False, max_drop=1.0)
+        dug = {change.position[::2] for change in body.progress.dug}
+        near = {(x + dx, z + dz) for x, z in dug for dx in range(-2, 3) for dz in range(-2, 3)}
+        for item in drops_near(world, world.pose.position, _DROP_RADIUS):
+            if item.position.cell[::2] in near and item.stack and item.stack.name in SCAFFOLDS:
+                try:
+                    await pick_up(attrs.evolve(body, rules=gently), item, _WORTH_FETCHING)
+                except BodyError as error:
+                    if error.reason not in ("unreachable", "full"):
+                        raise
+
+    async def _place(self, cell: BlockPos) -> None:
+        world, name = self._world, next(iter(self._worker.spare()), None)
+        if name is None:
+            raise BodyError("we have run out of dirt to scaffold with", reason="no-stance")
+        prop = Wanted(world.game.blocks.named(name))
+
+        def plan() -> Act | None:
+            free = world.terrain.block(cell).replaceable
+            return acts.placing(world.terrain, cell, prop, ()) if free else None
+
+        if plan() is not None:
+            await self._scaffolds.add(cell, name)
+            await self._worker.carry_out(plan)
+
+    async def _remove(self, is_due: Callable[[BlockPos], bool]) -> None:
+        """The nearest column first, each from the top."""
+        cells, world = self._scaffolds.cells, self._world
+
+        def turn(cell: BlockPos) -> tuple[object, ...]:
+            return math.dist(cell.centre[::2], world.pose.position[::2]), cell[::2], -cell.y
+
+        def plan(cell: BlockPos) -> Act | None:
+            return acts.digging(world.terrain, cell) if cell in cells else None
+
+        for _ in range(len(cells) + _MOST_EXTRA_SCAFFOLDS):
+            self._scaffolds.forget_the_gone(world.terrain)
+            due = [cell for cell in cells if is_due(cell) and cell not in self._kept]
+            if not due:
+                return
+            cell = min(due, key=turn)
+            try:
+                if not world.terrain.is_loaded(cell):
+                    await self._worker.approach(cell, cell)
+                await self._worker.carry_out(partial(plan, cell))
+            except BodyError as error:
+                if error.reason not in LOCAL_FAILURES:
+                    raise
+                self._kept.add(cell)
+
+
+def props_for(
+    terrain: Terrain,
+    cell: BlockPos,
+    sides: Iterable[Face],
+    is_allowed: Callable[[BlockPos], bool],
+    most: int,
+) -> list[BlockPos] | None:
+    """The fewest blocks that lead from something firm to one of the `sides` of `cell`, in order."""
+
+    def is_free(at: BlockPos) -> bool:
+        return at != cell and terrain.block(at).replaceable and is_allowed(at)
+
+    def is_anchored(at: BlockPos) -> bool:
+        return any(terrain.blocks.collision(terrain.state(*at.beside(face))) for face in Face)
+
+    chains = deque([start] for side in sorted(sides) if is_free(start := cell.beside(side)))
+    seen = {chain[0] for chain in chains}
+    while chains and most:
+        chain = chains.popleft()
+        if is_anchored(chain[-1]):
+            return chain[::-1]
+        onward = tuple(Face) if len(chain) < _LONGEST_WINDING else (Face.DOWN,)
+        for at in map(chain[-1].beside, onward):
+            if at not in seen and is_free(at) and len(chain) < min(most, _TALLEST):
+                seen.add(at)
+                chains.append([*chain, at])
+    return None

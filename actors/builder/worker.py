@@ -1,0 +1,316 @@
+"""Doing one act on a site: getting there, with scaffolds if need be, and clicking."""
+
+from collections import Counter
+from collections.abc import Callable
+
+from actors.body.body import Body
+from actors.builder.acts import Act, Click, Verb
+from actors.builder.report import Scaffolds
+from actors.builder.site import BuildSite
+from actors.builder.stances import PIT_CLIMB, Stance, Stances
+from actors.builder.ways import Ground, How, Stop, way_out
+from actors.game import Block, BlockPos, Face, Item, Vec3
+from actors.gate import Land
+from actors.hands.speed import best_tool, ticks_to_dig
+from actors.inventory import Hold, slot_of, slots_of
+from actors.movement import Goal
+from actors.movement.hazards import SCAFFOLDS
+from actors.movement.leaning import lean
+from actors.movement.pillar import pillar
+from actors.movement.search.layout import CROUCHED_EYE_HEIGHT
+from actors.movement.steering import jump_height, level_speed
+from actors.movement.trip import NO_ROUTE
+from actors.runtime import TICK, BodyError, off_loop
+from actors.skills.items.creative import conjure, spare_slot
+
+_SETBACKS = (*NO_ROUTE, "out-of-reach", "changed", "occupied", "obstructed")
+"""Worth another try."""
+LOCAL_FAILURES = (
+    *(*_SETBACKS, "no-stance", "server-refused", "unconfirmed"),
+    *("no-support", "no-target", "protected"),
+)
+"""Reasons that concern one cell, so that the rest of a build may go on."""
+
+_RETRIES = 2
+_ELBOW_ROOM = 3
+_NEAR_ENOUGH, _APPROACH = 14.0, 6.0
+_LANDING_SECONDS = 5.0
+_SLIDING_SECONDS = 0.5
+_SHUFFLE = 0.03
+"""How far we may still slide while turning to click."""
+
+
+class NoStance(BodyError):
+    """No face that would take the click shows from anywhere that we can stand."""
+
+
+class Worker:
+    def __init__(self, body: Body, site: BuildSite, scaffolds: Scaffolds) -> None:
+        self._body = body
+        self._world = body.world
+        self._site = site
+        self._scaffolds = scaffolds
+        self._shunned: set[BlockPos] = set()
+        self._exit: Stop | None = None
+        self._exit_columns: set[tuple[int, int]] = set()
+        self.reserved = Counter[str]()
+        """Items that the build itself still needs."""
+
+    @property
+    def here(self) -> Stop:
+        step = self._body.planner.standing()
+        return Stop(step.cell, step.floor)
+
+    def is_on_way_out(self, cell: BlockPos) -> bool:
+        return cell[::2] in self._exit_columns
+
+    async def land(self) -> None:
+        body, pose = self._body, self._world.pose
+        await body.motor.dismount(body.lease)
+        body.motor.fly(False, body.lease)
+        await body.motor.tick()
+        await body.motor.until(lambda: pose.supported, _LANDING_SECONDS)
+        self._look_for_exit()
+
+    async def approach(self, low: BlockPos, high: BlockPos) -> None:
+        """Get near a box by any route. What the legs place on the way counts as scaffolds."""
+        body, position = self._body, self._world.pose.position
+        nearest = Vec3(*(min(max(position[i], low[i]), high[i] + 1) for i in range(3)))
+        if position.distance(nearest) <= _NEAR_ENOUGH:
+            return
+        carried, progress = self._world.slots.totals(), body.progress
+        may_place = not any(self.reserved[name] and carried[name] for name in SCAFFOLDS)
+        goal, before = Goal.near(nearest, _APPROACH, _APPROACH, _APPROACH), len(progress.placed)
+        progress.placing = None
+        try:
+            await body.travel([goal], place=body.rules.place and may_place)
+        finally:
+            for change in filter(None, (*progress.placed[before:], progress.placing)):
+                self._scaffolds.cells[change.position] = change.block
+        await self._scaffolds.save()
+        self._look_for_exit()
+
+    async def climb_out(self) -> None:
+        """Of a pit, so that the scaffolds which that takes can go before it is roofed over."""
+        if self._exit is not None and self._exit.pillars:
+            await self._follow(self._exit)
+
+    async def carry_out(
+        self, plan: Callable[[], Act | None], *, may_move: bool = True
+    ) -> Act | None:
+        """Do the act that `plan` gives when we get there, and return it. Raises `BodyError`."""
+        for _ in range(_RETRIES):
+            try:
+                return await self._try(plan, may_move)
+            except BodyError as error:
+                if error.reason not in _SETBACKS:
+                    raise
+            await self._body.motor.tick()
+        return await self._try(plan, may_move)
+
+    async def _try(self, plan: Callable[[], Act | None], may_move: bool) -> Act | None:
+        if (act := plan()) is None:
+            return None
+        if click := self._click_from_here(act, in_view=True):
+            await self._do(act, click)
+            return act
+        if not may_move:
+            return None
+        stance = await self._find_stance(act)
+        await self._follow(stance.stop)
+        body = self._body
+        if stance.lean is None:
+            await body.motor.until(lambda: level_speed(body.world) < _SHUFFLE / 2, _SLIDING_SECONDS)
+            return await self._do_in_place(plan, stance)
+        with body.motor.sneaking(body.lease):
+            await lean(body.world, body.motor, stance.lean, body.lease)
+            done = await self._do_in_place(plan, stance)
+            await lean(body.world, body.motor, stance.stop.feet, body.lease)
+        await body.motor.tick()
+        return done
+
+    async def _do_in_place(self, plan: Callable[[], Act | None], stance: Stance) -> Act | None:
+        if (act := plan()) is None:
+            return None
+        leaning = stance.stop if stance.lean else None
+        if (click := self._click_from_here(act, in_view=False, leaning_from=leaning)) is None:
+            self._shunned.add(stance.stop.cell)
+            raise BodyError("we could not get into place for it", reason="stuck")
+        await self._do(act, click)
+        return act
+
+    def _click_from_here(
+        self, act: Act, *, in_view: bool, leaning_from: Stop | None = None
+    ) -> Click | None:
+        """None unless `act` can be done from here without cutting us off."""
+        world, pose = self._world, self._world.pose
+        click = act.click(
+            world.terrain, pose.position, world.vitals.reach, _SHUFFLE, crouched=bool(leaning_from)
+        )
+        if click is None or (in_view and not click.in_view):
+            return None
+        if self._exit is not None and not any(map(self.is_on_way_out, act.changes)):
+            return click
+        here = Stop(leaning_from.cell, leaning_from.floor) if leaning_from else self.here
+        return click if self._stances(act).is_safe(here, act, set()) else None
+
+    async def _find_stance(self, act: Act) -> Stance:
+        """Raises `BodyError` if there is nowhere to do it from."""
+        stances, daring, here = self._stances(act), self._stances(act, into_pit=True), self.here
+        stance = await off_loop(lambda: stances.find(here, act))
+        if stance is None and daring.climb > stances.climb:
+            stance = await off_loop(lambda: daring.find(here, act))
+        if stance is None:
+            lacking = "" if stances.spare_blocks else ", and we have no dirt to scaffold with"
+            raise NoStance(
+                f"we can stand nowhere to do it and get away{lacking}", reason="no-stance"
+            )
+        return stance
+
+    def forget_setbacks(self) -> None:
+        self._shunned.clear()
+
+    async def leave(self) -> None:
+        self._look_for_exit()
+        if self._exit is not None and self._exit.previous is not None:
+            await self._follow(self._exit)
+
+    async def _do(self, act: Act, click: Click) -> None:
+        body = self._body.naming(act.cell)
+        if act.verb is Verb.DIG:
+            await self._dig(act.cell)
+        elif act.verb is Verb.SWING:
+            await body.use(act.cell)
+        else:
+            assert act.wanted and act.wanted.block.item
+            item = await self._supply(act.wanted.block.item)
+            await body.place(act.cell, item, click.hit)
+        if any(map(self.is_on_way_out, act.changes)):
+            self._look_for_exit()
+
+    def spare(self) -> Counter[str]:
+        """Cheap full blocks that the build does not need and that we can dig again."""
+        world = self._world
+        if world.vitals.creative:
+            return Counter({SCAFFOLDS[0]: 1000})
+        left, named = world.slots.totals() - self.reserved, world.game.blocks.named
+        return Counter({n: left[n] for n in SCAFFOLDS if left[n] and self._digs_in_time(named(n))})
+
+    def reason_not_to_dig(self, cell: BlockPos) -> str | None:
+        terrain = self._world.terrain
+        around = [terrain.state(*cell.beside(face)) for face in Face if face is not Face.DOWN]
+        if terrain.blocks.is_lava[around].any():
+            return "lava would flow in"
+        if not self._digs_in_time(block := terrain.block(cell)):
+            return f"digging {block.name} with our tools takes longer than a call may last"
+        return None
+
+    def _digs_in_time(self, block: Block) -> bool:
+        ticks = ticks_to_dig(self._world, block, best_tool(self._world, block), ideal=True)
+        return ticks * TICK <= self._body.rules.longest_dig
+
+    def scaffold_rule(self) -> Callable[[BlockPos], bool]:
+        """Where one may stand: in somebody's room or yard, only at the site. Safe in a thread."""
+        world, land = self._world, Land.of(self._world).frozen()
+
+        def may_scaffold(cell: BlockPos) -> bool:
+            at_site = self._site.depth(cell) > -_ELBOW_ROOM
+            return not world.is_off_limits(cell) and (at_site or land.whose(cell).is_free)
+
+        return may_scaffold
+
+    async def _supply(self, name: str) -> Item:
+        world = self._world
+        item = world.game.items.named(name)
+        if world.vitals.creative and not slots_of(world, item):
+            await conjure(self._body, item, 1, spare_slot(world))
+        return item
+
+    async def _follow(self, end: Stop) -> None:
+        way = end.way()
+        try:
+            for stop, following in zip(way, [*way[1:], None], strict=True):
+                if stop.how is How.PILLAR:
+                    await self._pillar(stop.cell.beside(Face.DOWN))
+                elif stop.dug:
+                    await self._dig(stop.dug)
+                elif following is None or following.how is not How.WALK:
+                    await self._walk(stop)
+        finally:
+            self._look_for_exit()
+
+    async def _walk(self, stop: Stop) -> None:
+        try:
+            await self._body.travel([Goal.near(stop.feet, 0.1, 0.4, 0.4)], dig=False, place=False)
+        except BodyError as error:
+            if error.reason in NO_ROUTE:
+                self._shunned.add(stop.cell)
+            raise
+
+    async def _pillar(self, cell: BlockPos) -> None:
+        body, pose = self._body, self._world.pose
+        if not (spare := self.spare()):
+            raise BodyError("we have run out of dirt to scaffold with", reason="no-stance")
+        item = await self._supply(next(iter(spare)))
+        await body.inventory.ask(Hold(slot_of(self._world, item), body.lease))
+        await self._scaffolds.add(cell, item.name)
+        try:
+            await pillar(
+                self._world,
+                body.motor,
+                body.hands,
+                cell,
+                item,
+                body.progress,
+                body.lease,
+                body.naming(cell).intent,
+            )
+        except BodyError:
+            self._shunned.add(cell.beside(Face.UP))
+            await body.motor.until(lambda: pose.supported, _LANDING_SECONDS)
+            raise
+        await body.motor.until(lambda: pose.supported, _LANDING_SECONDS)
+
+    async def _dig(self, cell: BlockPos) -> None:
+        body, pose = self._body, self._world.pose
+        underfoot = cell in (self.here.cell, self.here.cell.beside(Face.DOWN))
+        if underfoot:
+            await self._walk(self.here)
+        await body.naming(cell).dig(cell)
+        self._scaffolds.cells.pop(cell, None)
+        if underfoot:
+            await body.motor.tick()
+            await body.motor.tick()
+            await body.motor.until(lambda: pose.supported, _LANDING_SECONDS)
+
+    def _ground(self) -> Ground:
+        terrain = self._world.terrain.frozen()
+        highest = self._world.vitals.reach - CROUCHED_EYE_HEIGHT - 0.1
+        standing = {cell for cell in self._scaffolds.cells if not terrain.block(cell).replaceable}
+        return Ground(
+            terrain, self._body.planner.traits, standing, jump_height(self._world), highest
+        )
+
+    def _stances(self, act: Act, *, into_pit: bool = False) -> Stances:
+        """A scaffold is never removed from where it would take another to get away."""
+        in_pit = self._exit is not None and self._exit.pillars > 0
+        spare = self.spare().total()
+        may_climb = (in_pit or into_pit) and act.cell not in self._scaffolds.cells
+        return Stances(
+            self._site,
+            self._ground(),
+            self._world.vitals.reach,
+            spare,
+            self.scaffold_rule(),
+            frozenset(self._shunned),
+            needs_way_out=self._exit is not None,
+            in_pit=in_pit,
+            climb=min(spare, PIT_CLIMB) if may_climb else 0,
+        )
+
+    def _look_for_exit(self) -> None:
+        here, ground, depth = self.here, self._ground(), self._site.depth
+        self._exit = way_out(ground, here, depth, set()) or way_out(
+            ground, here, depth, set(), min(self.spare().total(), PIT_CLIMB)
+        )
+        self._exit_columns = {stop.cell[::2] for stop in (self._exit or here).way()}

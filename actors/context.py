@@ -1,0 +1,145 @@
+"""What the bot and each of its facets use to reach the body."""
+
+import math
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from typing import TypeVar
+
+import attrs
+import trio
+
+from actors.body import BodyParts, RunSkill, Skill, SkillRunner
+from actors.connection import ConnectionState
+from actors.events import EventLog
+from actors.game import BlockPos, Item, Vec3
+from actors.inventory import choose
+from actors.runtime import TICK, BodyError, BodyLock, Disconnected, Priority, Signal
+from actors.settings import Settings
+from actors.watchdog import Watchdog
+from actors.world import Progress, World
+from actors.world.dropping import DropRecord
+
+Result = TypeVar("Result")
+Point = Sequence[float]
+"""x, y and z."""
+
+_SETTLING_SECONDS = 8.0
+
+
+@attrs.frozen
+class Whereabouts:
+    """Which world this is."""
+
+    key: str = ""
+    names: frozenset[str] = frozenset()
+    """Its key, and the others that have turned out to mean it."""
+    doubted: Mapping[str, str] = attrs.Factory(dict)
+    """The keys of the worlds that it may be, each with why we doubt that."""
+    others: Mapping[str, str] = attrs.Factory(dict)
+    """Those of every world that we know, each with why this would not be it."""
+
+
+@attrs.define
+class BotContext:
+    settings: Settings
+    events: EventLog
+    body_lock: BodyLock
+    watchdog: Watchdog
+    connection: Callable[[], ConnectionState]
+    session_tasks: dict[str, Callable[[BodyParts], Awaitable[None]]] = attrs.Factory(dict)
+    """By name. Each runs, supervised, from the spawn to the end of every stay."""
+    arrivals: list[Callable[[World], Awaitable[None]]] = attrs.Factory(list)
+    """Awaited in turn once the chunks around us are in, after a login or a respawn, before
+    anything acts."""
+    rejoined_at: float = -math.inf
+    """When we last came back by ourselves, after losing the server."""
+    whereabouts: Whereabouts = attrs.Factory(Whereabouts)
+    """Which world we are in, or were in last."""
+    _skill_runner: SkillRunner | None = None
+    _drops: DropRecord = attrs.Factory(DropRecord)
+    _came_or_went: Signal = attrs.Factory(Signal)
+
+    @property
+    def in_world(self) -> bool:
+        return self._skill_runner is not None
+
+    def inhabit(self, skill_runner: SkillRunner) -> None:
+        self._skill_runner = skill_runner
+        skill_runner.parts.world.keep_drops_in(self._drops)
+        if self.connection().reconnecting:
+            self.rejoined_at = trio.current_time()
+        self._came_or_went.fire()
+
+    async def settled(self) -> World:
+        """The world, once we know which it is. Raises `Disconnected` and `BodyError`."""
+        deadline = trio.current_time() + _SETTLING_SECONDS
+        while not (arrival := self.world.arrival).settled:
+            if trio.current_time() > deadline:
+                raise BodyError(
+                    "the server has not yet sent the world around us", reason="not-spawned"
+                )
+            await arrival.changed.until(lambda: arrival.settled, TICK)
+        return self.world
+
+    def vacate(self) -> None:
+        self._skill_runner = None
+        self._came_or_went.fire()
+
+    async def until_in_world(self) -> None:
+        await self._came_or_went.until(lambda: self.in_world, math.inf)
+
+    @property
+    def skill_runner(self) -> SkillRunner:
+        """Raises `Disconnected`, as everything below does."""
+        if self._skill_runner is None:
+            state = self.connection()
+            if state.reconnecting:
+                raise Disconnected(
+                    f"reconnecting after: {state.last_error}", hint="wait, then see mc_status"
+                )
+            cause = f" ({state.last_error})" if state.last_error else ""
+            raise Disconnected(f"we are not in a world{cause}")
+        return self._skill_runner
+
+    @property
+    def parts(self) -> BodyParts:
+        return self.skill_runner.parts
+
+    @property
+    def world(self) -> World:
+        return self.parts.world
+
+    def item(self, name: str | None) -> tuple[Item | None, str | None]:
+        """What a call's name means, and the stack that it singles out. See `choose`."""
+        if not name:
+            return None, None
+        choice = choose(self.world, name)
+        return choice.item, choice.singled
+
+    def target(self, point: Point) -> Vec3:
+        """A place to act at. Raises `BodyError` if it is farther than the user allows."""
+        target = point_of(point)
+        self.settings.limits.check_distance(self.world.pose.position, target)
+        return target
+
+    async def act(
+        self,
+        purpose: str,
+        skill: Skill[Result],
+        progress: Progress | None = None,
+        priority: Priority = Priority.CALL,
+    ) -> Result:
+        """Wait for the body, then run `skill` with it."""
+        skill_runner, moves = self.skill_runner, self.world.arrival.moves
+        async with self.body_lock.take(priority, purpose) as lease:
+            request = RunSkill(skill, lease, progress or Progress(), self.settings.travel, moves)
+            return await skill_runner.ask(request)
+
+
+def point_of(point: Point) -> Vec3:
+    if len(point) != 3 or not all(map(math.isfinite, point)):
+        raise BodyError(f"a position is three finite numbers, not {point}", reason="bad-argument")
+    return Vec3(*map(float, point))
+
+
+def cell_of(point: Point) -> BlockPos:
+    return point_of(point).cell

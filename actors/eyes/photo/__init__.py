@@ -1,0 +1,1 @@
+"""Choosing where a photograph is taken from, and exposing it."""

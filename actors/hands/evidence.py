@@ -1,0 +1,77 @@
+"""Judging a block action by what the server answers."""
+
+from collections.abc import Callable
+
+import trio
+
+from actors.game import BlockPos
+from actors.protocol import messages as m
+from actors.runtime import ANSWER_SECONDS, TICK, Unconfirmed
+from actors.world import World
+
+_ACK_SECONDS = 0.25
+"""An acknowledgement follows its block updates within a tick, from servers that send one."""
+_UPDATE_SECONDS = 1.25
+"""Longer than between two reports of the clock, so that a slowing server shows itself."""
+
+
+class BlockEvidence:
+    """Listens for what the server says about one cell. Use it with `World.listening`."""
+
+    def __init__(self, world: World, position: BlockPos) -> None:
+        self._world = world
+        self.position = position
+        self._acknowledged = -1
+        self.stated = False
+        """The server has said what is in the cell, changed or not."""
+        self.dropped = False
+        """An item has appeared in it."""
+
+    def __call__(self, message: m.Message) -> None:
+        match message:
+            case m.BlockAck():
+                self._acknowledged = max(self._acknowledged, message.sequence)
+            case m.BlockChanges():
+                self.stated |= any(position == self.position for position, _ in message.changes)
+            case m.SpawnEntity() if message.type.name == "item":
+                self.dropped |= message.position.cell == self.position
+
+    def acknowledged(self, sequence: int) -> bool:
+        return self._acknowledged >= sequence
+
+    async def verdict(
+        self, sequence: int, happened: Callable[[], bool], work_seconds: float = 0.0
+    ) -> bool | None:
+        """Whether action `sequence` took effect, or None if the server does not say.
+
+        An acknowledgement with no change is a refusal. But a server that is behind finishes a
+        dig by itself, in up to `work_seconds` of its own time.
+        """
+        world = self._world
+        await world.until(lambda: self.acknowledged(sequence) or happened(), ANSWER_SECONDS)
+        if happened():
+            # A protection plugin's undoing, and repeats that would confuse the next action.
+            await world.until(lambda: self.acknowledged(sequence), _ACK_SECONDS)
+            return happened()
+        if not self.acknowledged(sequence):
+            return False if self.stated else None
+
+        def shown() -> bool:
+            return happened() or self.dropped
+
+        if self.stated:
+            await world.until(shown, _ACK_SECONDS)
+            return happened()
+        since, patience = trio.current_time(), max(work_seconds, _UPDATE_SECONDS)
+        while world.pace.slowing or trio.current_time() - since < world.pace.scaled(patience):
+            if await world.until(shown, 5 * TICK):
+                break
+        return happened()
+
+
+def cut_off(action: str) -> str:
+    return f"{action} was sent and may have worked; no answer had come yet"
+
+
+def unconfirmed(action: str) -> Unconfirmed:
+    return Unconfirmed(f"the server did not say whether {action} worked")

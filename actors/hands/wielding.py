@@ -1,0 +1,189 @@
+"""Striking, and using the held item."""
+
+import math
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+
+import trio
+
+from actors.connection import Outbox
+from actors.game import Feature, Stack, Vec3
+from actors.gate import Intent, check_blow, check_touch, check_use_item
+from actors.hands.stance import Stance
+from actors.inventory import check_may_wear_down
+from actors.protocol import messages as m
+from actors.runtime import TICK, Lease
+from actors.world import Entity, World
+from actors.world.sight import cast
+from actors.world.slots import OFF_HAND
+
+_BARE_SPEED = 4.0
+_SPARE_REACH = 0.03
+_WORN_BY_TOUCHING = ("shears", "flint_and_steel", "brush")
+SPEAR_NEAREST = 2.0
+"""A spear's stab passes whatever is nearer to the eyes."""
+
+
+def nearest_point(world: World, entity: Entity) -> Vec3:
+    """Where to aim: near us, yet well inside the entity as the game's client shows it."""
+    shown, inside = world.entities.shown_at(entity), _inside(entity)
+    box = entity.box.moved(*(a - b for a, b in zip(shown, entity.position, strict=True)))
+    box, eye = box.grown(-inside, -inside, -inside), world.pose.eye
+    return Vec3(*(min(max(eye[axis], box[axis]), box[axis + 3]) for axis in range(3)))
+
+
+def _inside(entity: Entity) -> float:
+    return min(entity.type.width, entity.type.height) / 4
+
+
+def gap_to(world: World, entity: Entity) -> float:
+    """The farthest that our line of sight may run before it meets the entity."""
+    return world.pose.eye.distance(nearest_point(world, entity)) - _inside(entity)
+
+
+def can_touch(world: World, entity: Entity) -> bool:
+    """In reach both as shown and where the server last had it, with no solid block between."""
+    eye, box = world.pose.eye, entity.box
+    told = Vec3(*(min(max(eye[axis], box[axis]), box[axis + 3]) for axis in range(3)))
+    gap = max(gap_to(world, entity), eye.distance(told))
+    near = gap <= world.vitals.entity_reach - _SPARE_REACH
+    return near and in_sight(world, nearest_point(world, entity))
+
+
+def in_sight(world: World, point: Vec3) -> bool:
+    return cast(world.terrain, world.pose.eye, point, solid_only=True) is None
+
+
+def is_spear(stack: Stack | None) -> bool:
+    return stack is not None and stack.name.endswith("_spear")
+
+
+def swing_after_use(world: World) -> list[m.Message]:
+    """Where a swing means a left click, the server swings for us."""
+    return [] if world.game.version.has(Feature.PUNCH) else [m.Swing()]
+
+
+class Wielder:
+    """Knows how far the next blow has charged; striking or changing the item starts that again."""
+
+    def __init__(
+        self, world: World, outbox: Outbox, stance: Stance, next_sequence: Callable[[], int]
+    ) -> None:
+        self._world = world
+        self._outbox = outbox
+        self._stance = stance
+        self._next_sequence = next_sequence
+        self._since = self._taken_at = -math.inf
+        self._wielded: Stack | None = None
+
+    def notice_item(self) -> None:
+        held, before = self._world.slots.held, self._wielded
+        if held is before:
+            return
+        self._wielded = held
+        if held is None or before is None or held.item is not before.item:
+            self._since = self._taken_at = trio.current_time()
+        elif held.enchantments != before.enchantments:
+            self._taken_at = trio.current_time()
+
+    @property
+    def seconds_held(self) -> float:
+        return trio.current_time() - self._taken_at
+
+    @property
+    def seconds_to_charge(self) -> float:
+        held = self._world.slots.held
+        ticks = math.ceil(1 / (held.item.attack_speed if held else _BARE_SPEED) / TICK)
+        # A blow asked for now goes out with the next tick.
+        ready = self._since + ticks * self._world.pace.tick_seconds - TICK
+        return max(ready - 1e-6 - trio.current_time(), 0.0)
+
+    async def strike(self, entity: Entity, lease: Lease, intent: Intent) -> bool:
+        """With the next tick. False if it is out of reach by then."""
+        world, stabs = self._world, is_spear(self._world.slots.held)
+
+        def blow() -> list[m.Message]:
+            check_blow(world, entity, intent)
+            check_may_wear_down(world, world.slots.held)
+            self._since = trio.current_time()
+            world.note_blow(entity)
+            if stabs:
+                return [m.PlayerAction(m.Action.STAB), *swing_after_use(world)]
+            if entity.type.name == "player" or not entity.living:
+                self._stance.recoil()
+            return [m.Attack(entity.id, world.pose.sneaking), m.Swing()]
+
+        if stabs:  # The server finds what is hit, along our head's line of sight.
+            await self._stance.look_at(nearest_point(world, entity), lease)
+            await self._stance.turn_head()
+        return await self._click(entity, blow, lease)
+
+    async def touch(self, entity: Entity, lease: Lease, intent: Intent) -> bool:
+        """Right-click it with the next tick. False if it is out of reach by then."""
+        world = self._world
+
+        def use() -> list[m.Message]:
+            check_touch(world, entity, intent)
+            if (held := world.slots.held) and held.name in _WORN_BY_TOUCHING:
+                check_may_wear_down(world, held)
+            shown, sneaking = world.entities.shown_at(entity), world.pose.sneaking
+            point = nearest_point(world, entity).offset(*(-coordinate for coordinate in shown))
+            uses: list[m.Message] = [m.InteractAt(entity.id, point, sneaking)]
+            one_packet = world.game.version.has(Feature.INTERACT_AT_POINT)
+            if one_packet or entity.type.name != "armor_stand":  # which takes the first
+                uses.append(m.Interact(entity.id, point, sneaking))
+            return [*uses, *swing_after_use(world)]
+
+        return await self._click(entity, use, lease)
+
+    async def _click(
+        self, entity: Entity, packets: Callable[[], list[m.Message]], lease: Lease
+    ) -> bool:
+        world, sent = self._world, list[m.Message]()
+
+        def decide() -> list[m.Message]:
+            there = world.entities.get(entity.id) is entity and not entity.dead
+            if there and can_touch(world, entity):
+                self._stance.turn(*world.pose.angles_to(nearest_point(world, entity)), lease)
+                sent.extend(packets())
+            return sent
+
+        await self._outbox.act(decide)
+        return bool(sent)
+
+    @asynccontextmanager
+    async def using(
+        self, lease: Lease, intent: Intent, *, off_hand: bool = False
+    ) -> AsyncIterator[None]:
+        """Hold the use key for the block. Food, bows and shields slow us meanwhile."""
+        world, pose, pressed = self._world, self._world.pose, False
+
+        def press() -> list[m.Message]:
+            nonlocal pressed
+            lease.check()
+            if stack := world.slots[OFF_HAND] if off_hand else world.slots.held:
+                check_use_item(world, stack, intent)
+                check_may_wear_down(world, stack)
+            pressed = True
+            pose.using_item = stack is not None and is_held_to_use(stack)
+            if not off_hand:
+                world.claimer.expect(None)
+            return [m.UseItem(self._next_sequence(), pose.yaw, pose.pitch, off_hand)]
+
+        try:
+            if not off_hand:  # A bucket or a throw goes where the server has us looking.
+                await self._stance.turn_head()
+            await self._outbox.act(press)
+            yield
+        finally:
+            if pressed:
+                pose.using_item = False
+                self._outbox.send(m.PlayerAction(m.Action.RELEASE_ITEM))
+
+
+def is_consumed(stack: Stack) -> bool:
+    return stack.item.nutrition > 0 or stack.name in ("potion", "milk_bucket", "ominous_bottle")
+
+
+def is_held_to_use(stack: Stack) -> bool:
+    return is_consumed(stack) or stack.name in ("bow", "crossbow", "shield", "trident", "spyglass")

@@ -1,0 +1,140 @@
+from pathlib import Path
+from typing import Self
+
+import attrs
+
+from actors.builder.blueprint import BadBlueprint, Blueprint
+from actors.builder.build import build, survey
+from actors.builder.files import read_file
+from actors.builder.report import BuildReport, Scaffolds, summarise
+from actors.builder.site import Bill, BuildSite
+from actors.builder.text import parse_text
+from actors.game import BlockPos
+from actors.jobs.context import JobContext
+from actors.jobs.kind import JobKind, Preview
+from actors.jobs.kinds.obtain import ObtainJob
+from actors.jobs.scene import Scene
+from actors.runtime import off_loop
+from actors.world import World
+
+_ERRANDS_PER_KIND = 3
+"""One material may be used up for another, as planks are for a door, or as a scaffold."""
+
+
+@attrs.frozen
+class BuildJob(JobKind):
+    unit = "blocks"
+    means = ("replace", "gather")
+
+    origin: tuple[int, int, int]
+    text: str | None = None
+    path: str | None = None
+    """Of a file, instead of the text. Whoever takes it from a model must confine it."""
+    rotate: int = 0
+    replace: bool = False
+    gather: bool = False
+    """ObtainJob what is short, instead of refusing."""
+
+    def __str__(self) -> str:
+        return f"build {Path(self.path).name if self.path else 'a blueprint'} at {self._corner}"
+
+    @property
+    def _corner(self) -> BlockPos:
+        return BlockPos(*self.origin)
+
+    async def prepare(self, scene: Scene) -> Self:
+        site = await self._site(scene.world)
+        site.check_distance()
+        await off_loop(site.check_allowed)
+        return self
+
+    async def check(self, scene: Scene) -> None:
+        if not self.gather:
+            (await self._bill(scene.world)).check('add "gather":true to fetch them first; or ')
+
+    async def preview(self, scene: Scene) -> Preview:
+        bill = await self._bill(scene.world)
+        steps = [f"clear {bill.to_clear} cells"] if bill.to_clear else []
+        if bill.needed:
+            size = " x ".join(map(str, bill.size))
+            steps.append(f"place {bill.needed.total()} blocks, {size} from {self._corner}")
+        lacking = [f"{count} more {name}" for name, count in bill.missing.most_common()]
+        if self.gather:
+            errands = [ObtainJob(name, bill.needed[name]) for name in _in_turn(bill)]
+            steps[:0] = map(str, errands)
+            lacking = [why for each in errands for why in (await each.preview(scene)).shortages]
+        return Preview(steps, dict(bill.needed.most_common()), lacking + summarise(bill.skipped))
+
+    async def run(self, shift: JobContext) -> str:
+        blueprint, report = await self._blueprint(shift.world), BuildReport()
+        scaffolds = Scaffolds.from_json(shift.memo.get("scaffolds", ()))
+        scaffolds.trunks = frozenset(BlockPos(*cell) for cell in shift.memo.get("trunks", ()))
+
+        def gauge() -> None:
+            shift.memo["scaffolds"] = scaffolds.to_json()
+            shift.memo["trunks"] = sorted(map(list, scaffolds.trunks))
+            if report.is_surveyed:
+                shift.report("building", report.placed, report.requested)
+                counts = {"skipped": len(report.skipped), "failed": len(report.failed)}
+                shift.result.clear()
+                shift.result.update({"placed": report.placed} | counts | report.particulars())
+
+        async def save() -> None:
+            gauge()
+            await shift.save()
+
+        scaffolds.save = save
+        if self.gather:
+            await self._gather(shift, BuildSite(shift.world, blueprint, self._corner, self.replace))
+        with shift.measuring(gauge):
+            await shift.act(
+                lambda body: build(
+                    body, blueprint, self._corner, report, scaffolds, replace=self.replace
+                )
+            )
+        report.check()
+        but = f", {len(report.inexact)} of them inexact" if report.inexact else ""
+        return f"all {report.placed} cells read back as in the blueprint{but}"
+
+    async def _gather(self, shift: JobContext, site: BuildSite) -> None:
+        """What is still short afterwards, the build itself reports."""
+        memo = shift.memo
+
+        def report(phase: str, done: int, total: int) -> None:
+            shift.report(f"gathering {memo['fetching']['item']}: {phase}", shift.done, shift.total)
+
+        bill = await survey(shift.world, site, Scaffolds())
+        for _ in range(_ERRANDS_PER_KIND * len(bill.needed)):
+            if "fetching" not in memo:
+                if not bill.missing:
+                    return
+                name = _in_turn(bill)[0]
+                memo["fetching"] = {"item": name, "count": bill.needed[name], "errand": {}}
+            item, count, errand = (memo["fetching"][key] for key in ("item", "count", "errand"))
+            await ObtainJob(item, count).procure(shift, errand, report)
+            del memo["fetching"]
+            bill = await survey(shift.world, site, Scaffolds())
+
+    async def _blueprint(self, world: World) -> Blueprint:
+        def read() -> Blueprint:
+            if (self.text is None) == (self.path is None):
+                raise BadBlueprint("give either a blueprint's text or a file")
+            if self.path is not None:
+                return read_file(world.game.blocks, Path(self.path)).rotated(self.rotate)
+            return parse_text(world.game.blocks, self.text or "").rotated(self.rotate)
+
+        return await off_loop(read)
+
+    async def _site(self, world: World) -> BuildSite:
+        return BuildSite(world, await self._blueprint(world), self._corner, self.replace)
+
+    async def _bill(self, world: World) -> Bill:
+        return await survey(world, await self._site(world), Scaffolds())
+
+
+def _in_turn(bill: Bill) -> list[str]:
+    """What is short. The bulk comes last, since fittings tend to be made of it."""
+    return sorted(bill.missing, key=lambda name: (bill.needed[name], name))
+
+
+GOAL = BuildJob

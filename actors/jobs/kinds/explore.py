@@ -1,0 +1,97 @@
+from functools import partial
+from typing import Self
+
+import attrs
+
+from actors.body import Body
+from actors.game import BlockPos, UnknownName
+from actors.jobs.context import JobContext
+from actors.jobs.kind import JobKind, check_range
+from actors.jobs.scene import Scene
+from actors.runtime import BodyError, off_loop
+from actors.skills.travel import explore, players
+from actors.world import World
+from actors.world.search import find_blocks
+
+_FARTHEST = 2048
+_SIGHT = 64
+
+
+@attrs.frozen
+class ExploreJob(JobKind):
+    unit = "legs"
+    means = ("radius",)
+    amending_restarts = True
+
+    radius: int = 128
+    find: str | None = None
+    """A block or a mob."""
+
+    def __str__(self) -> str:
+        return f"explore {self.radius} blocks" + (f" for {self.find}" if self.find else "")
+
+    async def prepare(self, scene: Scene) -> Self:
+        world = scene.world
+        check_range("radius", self.radius, _FARTHEST)
+        here = world.pose.position
+        world.limits.check_distance(here, here.offset(self.radius, 0, 0))
+        return attrs.evolve(self, find=self.find and _block_or_mob(world, self.find))
+
+    async def run(self, shift: JobContext) -> str:
+        centre = BlockPos(*shift.memo.setdefault("centre", list(shift.world.pose.position.cell)))
+        legs = explore.legs_within(self.radius)
+        with shift.measuring(lambda: shift.report("exploring", shift.memo.get("legs", 0), legs)):
+            cell = await shift.act(partial(self._search, shift, centre))
+        if cell:
+            shift.result["found"] = cell._asdict()
+            return f"found {self.find} at {cell}"
+        missed = shift.memo.get("missed")
+        but = f", though {missed} of {legs} stops could not be reached" if missed else ""
+        if self.find:
+            raise BodyError(
+                f"we saw no {self.find} within {self.radius} blocks of {centre}{but}",
+                reason="not-found",
+                hint="explore a larger radius, or from somewhere else",
+            )
+        return f"explored {self.radius} blocks around {centre}{but}"
+
+    async def _search(self, shift: JobContext, centre: BlockPos, body: Body) -> BlockPos | None:
+        look = partial(self._look, body.world)
+        return await explore.explore(body, centre, self.radius, look, shift.memo)
+
+    async def _look(self, world: World) -> BlockPos | None:
+        if self.find is None:
+            return None
+        if self.find not in world.game.blocks:
+            mob = players.in_sight(world, self.find)
+            return mob.position.cell if mob and mob.position.cell in world.border.inside else None
+        kinds = [
+            name for name in (self.find, f"deepslate_{self.find}") if name in world.game.blocks
+        ]
+        veil, here = await world.vision.look(), world.pose.position.cell
+        beyond = world.border.beyond
+        found = await off_loop(
+            lambda: find_blocks(
+                veil.terrain.without(kinds, beyond),
+                kinds,
+                here,
+                radius=_SIGHT,
+                height=_SIGHT,
+                limit=1,
+                among=veil.among(kinds),
+            )
+        )
+        return next(iter(found.positions), None)
+
+
+def _block_or_mob(world: World, name: str) -> str:
+    try:
+        return world.game.blocks.named(name).name
+    except UnknownName as no_block:
+        try:
+            return world.game.entities.named(name).name
+        except UnknownName as no_mob:
+            raise UnknownName("block or mob", name, no_block.near + no_mob.near) from None
+
+
+GOAL = ExploreJob

@@ -1,1 +1,0 @@
-"""Notes, places and guides."""

@@ -1,5 +1,0 @@
-"""Full-text search of the user's guides, in English and Chinese."""
-
-from actors.memory.guides.library import Found, Guides, Hit, Indexed
-
-__all__ = ["Found", "Guides", "Hit", "Indexed"]

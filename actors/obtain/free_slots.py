@@ -1,0 +1,75 @@
+"""Keeping slots free, by throwing away only what the errand itself brought in."""
+
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from actors.body.body import Body
+from actors.inventory import Toss
+from actors.movement.hazards import SCAFFOLDS
+from actors.obtain.run import ObtainRun
+from actors.runtime import BodyError
+from actors.world import Progress, World
+from actors.world.slots import CARRIED
+
+NEEDED = "needed"
+_KEPT, _LAST_SEEN = "carried", "lastSeen"
+_FREE_SLOTS, _MOST_THROWS = 2, 10
+_SCAFFOLDS_KEPT = 64
+_RUBBLE = frozenset(SCAFFOLDS) | {"gravel", "sand", "flint", "calcite", "clay_ball", "snowball"}
+_LITTER = ("_sapling", "_seeds", "leaf_litter", "rotten_flesh", "spider_eye", "feather")
+_BY_THE_WAY = ("raw_copper", "redstone", "lapis_lazuli")
+
+
+@contextmanager
+def at_work(world: World, run: ObtainRun) -> Iterator[None]:
+    """What we gain outside the block, before the errand or between its turns, is never thrown."""
+    memo, carried = run.memo, world.slots.totals()
+    memo[_KEPT] = dict(Counter(memo.get(_KEPT)) + (carried - Counter(memo.get(_LAST_SEEN))))
+    memo[_LAST_SEEN] = dict(carried)
+    try:
+        yield
+    finally:
+        memo[_LAST_SEEN] = dict(world.slots.totals())
+
+
+async def make_room(body: Body, run: ObtainRun) -> None:
+    """Throw away rubble that this errand brought in, and nothing else."""
+    world = body.world
+    run.memo[_LAST_SEEN] = dict(world.slots.totals())
+    # A slot that we free may fill at once with rubble that lies at our feet.
+    for _ in range(_MOST_THROWS if world.limits.allow_drop_items else 0):
+        if sum(world.slots[slot] is None for slot in CARRIED) >= _FREE_SLOTS:
+            return
+        rubble = next(_dispensable(world, run), None)
+        if rubble is None:
+            break
+        (name, count), pose = rubble, world.pose
+        # Backwards and up, or we would walk over it and have it again.
+        body.motor.turn(pose.yaw + 180, -20.0, body.lease)
+        await body.motor.tick()
+        progress = Progress()
+        await body.inventory.ask(Toss(world.game.items.named(name), count, progress, body.lease))
+        body.motor.turn(pose.yaw + 180, 0.0, body.lease)
+        body.progress.notes.append(f"threw away {name} to make room")
+    wanted = run.memo.get(NEEDED, ())
+    if world.slots.empty_slot() is None and not any(map(world.slots.has_room_for, wanted)):
+        raise BodyError(
+            "the inventory is full, and holds nothing that we may throw away",
+            reason="full",
+            hint="make room with mc_goal store or mc_act toss, then mc_task resume",
+        )
+
+
+def _dispensable(world: World, run: ObtainRun) -> Iterator[tuple[str, int]]:
+    spare = world.slots.totals() - Counter(run.memo.get(_KEPT, {}))
+    scaffold = max(SCAFFOLDS, key=spare.__getitem__)
+    to_build_with = min(spare[scaffold], _SCAFFOLDS_KEPT)
+    spare[scaffold] -= to_build_with
+    needed = run.memo.get(NEEDED, ())
+    cheap = [name for name in spare if name in _RUBBLE or name.endswith(_LITTER)]
+    for name in (*sorted(cheap, key=spare.__getitem__), *_BY_THE_WAY):
+        if spare[name] and name not in needed:
+            yield name, spare[name]
+    if to_build_with and scaffold not in needed and world.slots.empty_slot() is None:
+        yield scaffold, to_build_with

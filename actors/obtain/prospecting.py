@@ -1,0 +1,198 @@
+"""Looking for ore as a player does: down to its depth, through caves, and along a branch mine.
+
+Where to go next depends only on what we have seen. The route there may know the terrain.
+"""
+
+from functools import partial
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from actors.body.body import Body
+from actors.game import BlockPos, Vec3
+from actors.game.secrets import secrets_of
+from actors.movement import Goal
+from actors.movement.trip import NO_ROUTE
+from actors.obtain.danger import monsters_near, perils
+from actors.obtain.gathering import count_refusal, dig_towards
+from actors.obtain.run import ObtainRun
+from actors.planning import Mine
+from actors.runtime import BodyError, off_loop
+from actors.skills.refusals import leave_refused_land
+from actors.world import Terrain, World
+from actors.world.glimpses import in_sight
+
+_MINE, _LEGS, _TURNS, _HEADING = "branch mine", "legs", "turns", "heading"
+_TRAIL, _CAVES = "trail", "caves"
+"""Where we have stood, and the cave floors that we have seen and not yet been to."""
+_HEADINGS = ((1, 0), (0, 1), (-1, 0), (0, -1))
+_LEG, _SHAFT_LEG = 6, 20
+"""A longer leg would be routed through the last branch, which shows nothing new."""
+_BRANCH_LEGS, _SPACING_LEGS = 8, 2
+_MOST_LEGS = 240
+_CAVE_LEG = 0.25
+"""A walk in a cave counts as this much of a leg."""
+_LEGS_AT_A_TIME = 8
+_OFF_THE_MINE = 32.0
+_CAVE_RADIUS, _CAVE_HEIGHT = 24, 12
+_RICH_BAND = 36
+"""How far above or below its best depth a cave is still worth a look for an ore."""
+_SEEN_FROM = 4.5
+"""A cave floor this near to where we have stood holds nothing new."""
+_IN_PLAIN_VIEW = 14.0
+_MOST_CAVES, _LONGEST_TRAIL = 24, 400
+_FARTHEST_CAVE, _CAVE_TICKS = 40.0, 400.0
+
+
+async def prospect(body: Body, step: Mine, depth: int, run: ObtainRun) -> None:
+    """A few legs, ending early once some is in sight or something else calls for a new plan."""
+    world, memo = body.world, run.memo
+    terrain = world.terrain
+    depth = min(max(depth, terrain.min_y + 5), terrain.min_y + terrain.height - 3)
+    for _ in range(_LEGS_AT_A_TIME):
+        await leave_refused_land(body)
+        cave, legs = await _next_cave(world, depth, run), memo.setdefault(_LEGS, {})
+        legs[step.item] = legs.get(step.item, 0) + (_CAVE_LEG if cave else 1)
+        if legs[step.item] > _MOST_LEGS:
+            del legs[step.item]
+            raise BodyError(
+                f"a long search of caves and tunnels near y={depth} showed no {step.names[0]}",
+                reason="not-found",
+                hint="this world may have none, or have it at another depth",
+            )
+        known = world.refusals.count
+        if cave:
+            goes_on = await _visit(body, step, cave, run)
+        else:
+            goes_on = await _tunnel(body, step, depth, run)
+        if world.refusals.count > known:
+            count_refusal(body, run)
+        if not goes_on:
+            return
+
+
+async def _visit(body: Body, step: Mine, cave: BlockPos, run: ObtainRun) -> bool:
+    # Struck off first, so that a reflex which drives us back does not send us in again.
+    _tread(run, cave)
+    try:
+        goal = Goal.near(cave.centre, 0.5)
+        return bool(await dig_towards(body, step, [goal], run, max_cost=_CAVE_TICKS))
+    except BodyError as error:
+        if error.reason not in NO_ROUTE:
+            raise
+        return True
+
+
+async def _tunnel(body: Body, step: Mine, depth: int, run: ObtainRun) -> bool:
+    world, memo = body.world, run.memo
+    for _ in _HEADINGS:
+        goal = _next_stop(world.pose.position.cell, depth, run)
+        if _is_open_to_us(world, goal.point.cell, run):
+            break
+        _turn(run)
+    try:
+        world.border.check(goal.point.cell, "unreachable")
+        if not run.allows(world, goal.point.cell):
+            raise BodyError(
+                f"we have seen no {step.names[0]} within MAX_ACTION_DISTANCE",
+                reason="unreachable",
+                hint="mc_goal goto somewhere else, then ask again",
+            )
+        reached = await dig_towards(body, step, [goal], run)
+    except BodyError as error:
+        _turn(run)
+        memo[_TURNS] = memo.get(_TURNS, 0) + 1
+        if error.reason not in NO_ROUTE or memo[_TURNS] % len(_HEADINGS) == 0:
+            raise
+        return False
+    memo[_TURNS] = 0
+    if reached and _MINE in memo:
+        memo[_MINE]["legs"] += 1
+    return bool(reached)
+
+
+def _is_open_to_us(world: World, cell: BlockPos, run: ObtainRun) -> bool:
+    barred = world.is_off_limits(cell) or world.refusals.covers(cell)
+    return not barred and run.allows(world, cell)
+
+
+def _turn(run: ObtainRun) -> None:
+    run.memo[_HEADING] = run.memo.get(_HEADING, 0) + 1
+    run.memo.pop(_MINE, None)
+
+
+def _next_stop(here: BlockPos, depth: int, run: ObtainRun) -> Goal:
+    memo = run.memo
+    dx, dz = heading = _HEADINGS[memo.get(_HEADING, 0) % len(_HEADINGS)]
+    if (mine := memo.get(_MINE)) and mine["start"][1] == depth:
+        point = branch_stop(BlockPos(*mine["start"]), heading, mine["legs"]).centre
+        if point.distance(here.centre) <= _OFF_THE_MINE:
+            return Goal.near(point, 1.0, 2.0, 1.0)
+    memo.pop(_MINE, None)
+    if abs(depth - here.y) > 3:
+        rise = min(max(depth - here.y, -_SHAFT_LEG), _SHAFT_LEG)
+        return Goal.near(here.offset(4 * dx, rise, 4 * dz).centre, 12.0, 2.0, 2.0)
+    memo[_MINE] = {"start": [here.x, depth, here.z], "legs": 1}
+    return _next_stop(here, depth, run)
+
+
+def branch_stop(start: BlockPos, heading: tuple[int, int], legs: int) -> BlockPos:
+    """Out along one branch, across, and back along the next, so that none is crossed."""
+    branch, done = divmod(legs, _BRANCH_LEGS + _SPACING_LEGS)
+    along = min(done, _BRANCH_LEGS)
+    ahead = _LEG * (_BRANCH_LEGS - along if branch % 2 else along)
+    aside = _LEG * (branch * _SPACING_LEGS + done - along)
+    dx, dz = heading
+    return start.offset(ahead * dx - aside * dz, 0, ahead * dz + aside * dx)
+
+
+async def _next_cave(world: World, depth: int, run: ObtainRun) -> BlockPos | None:
+    """The nearest cave floor that we have seen and not been near, if it is safe."""
+    here = world.pose.position
+    _tread(run, here.cell)
+    look = partial(cave_floors, world.terrain.frozen(), world.pose.eye)
+    floors = [*run.cells(_CAVES), *await off_loop(look)]
+    floors = [cell for cell in floors if abs(cell.y - depth) <= _RICH_BAND]
+    floors.sort(key=lambda cell: here.distance(cell.centre) + abs(cell.y - depth) / 2)
+    taken, caves = np.array(run.memo[_TRAIL]), list[BlockPos]()
+    for cell in floors:
+        if len(caves) < _MOST_CAVES and ((taken - cell) ** 2).sum(axis=1).min() > _SEEN_FROM**2:
+            caves.append(cell)
+            taken = np.vstack((taken, cell))
+    run.memo[_CAVES] = list(map(list, caves))
+
+    def is_worth_it(cell: BlockPos) -> bool:
+        near = here.distance(cell.centre) <= _FARTHEST_CAVE
+        feared = monsters_near(world, cell.centre) or any(cell in area for area in perils(run))
+        return near and not feared and _is_open_to_us(world, cell, run)
+
+    return next(filter(is_worth_it, caves), None)
+
+
+def _tread(run: ObtainRun, cell: BlockPos) -> None:
+    run.memo[_TRAIL] = [*run.memo.get(_TRAIL, ()), list(cell)][-_LONGEST_TRAIL:]
+
+
+def cave_floors(terrain: Terrain, eye: Vec3) -> list[BlockPos]:
+    """Dry places in sight, under rock and wider than a tunnel, from which more may show.
+
+    That is where the floor passes out of sight, or is far away.
+    """
+    low = eye.cell.offset(-_CAVE_RADIUS, -_CAVE_HEIGHT, -_CAVE_RADIUS)
+    states = terrain.region(low, eye.cell.offset(_CAVE_RADIUS, 2 * _CAVE_HEIGHT, _CAVE_RADIUS))
+    secrets, air = secrets_of(terrain.blocks), terrain.blocks.is_air.take(states)
+    rock = (secrets.rock | secrets.embedded).take(states)
+    roofed = np.logical_or.accumulate(rock[::-1])[::-1]
+    stands = rock[:-2] & air[1:-1] & air[2:] & roofed[2:]
+    # With room for the head on three sides.
+    heads = air[2:].astype(np.uint8)
+    sides = heads[:, :-2, 1:-1] + heads[:, 2:, 1:-1] + heads[:, 1:-1, :-2] + heads[:, 1:-1, 2:]
+    floors = stands[:, 1:-1, 1:-1] & (sides >= 3)
+    places = np.argwhere(floors)
+    cells = places[:, (2, 0, 1)] + low + 1
+    shown = in_sight(terrain, eye, np.add(cells, (0.5, 1.5, 0.5)))
+    floors[*places[shown].T] = False
+    around = sliding_window_view(np.pad(floors, ((2, 2), (1, 1), (1, 1))), (5, 3, 3))
+    ends = around[*places[shown].T].any(axis=(1, 2, 3))
+    ends |= np.linalg.norm(cells[shown] - eye, axis=1) > _IN_PLAIN_VIEW
+    return [BlockPos(*cell) for cell in cells[shown][ends].tolist()]

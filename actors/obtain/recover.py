@@ -1,0 +1,90 @@
+"""Going back for what a death made us drop."""
+
+import trio
+
+from actors.body.body import Body
+from actors.events import now_ms
+from actors.game import BlockPos
+from actors.movement import Goal
+from actors.movement.trip import NO_ROUTE
+from actors.obtain.danger import monsters_near
+from actors.obtain.run import ObtainRun
+from actors.runtime import TICK, BodyError
+from actors.skills.items.pickup import drops_near, free_drops_near, pick_up
+from actors.world import World
+
+_LAST_DEATH, _GOING_BACK = "lastDeath", "goingBack"
+_LIFETIME_SECONDS = 300.0
+"""Of a dropped item."""
+_BLOCKS_PER_SECOND = 4.0
+_LONGEST_SECONDS = 150.0
+"""Beyond this, starting again is as quick."""
+_LOOKOUT, _SCATTER, _BESIDE = 20.0, 8.0, 3.0
+_SHOWING_SECONDS = 1.0
+_MOST_MISSED = 3
+
+
+async def fetch_dropped(body: Body, run: ObtainRun) -> None:
+    """If we have died since the errand began, but not while going back already."""
+    memo, death = run.memo, await run.last_death()
+    died_at = death.seen_at if death else 0
+    if memo.setdefault(_LAST_DEATH, died_at) < died_at:
+        dropped = not body.world.slots.all_carried()  # With keepInventory nothing is.
+        memo[_LAST_DEATH], memo[_GOING_BACK] = died_at, dropped and not memo.get(_GOING_BACK)
+    if death and memo.get(_GOING_BACK):
+        grave, seconds = death.position, _LIFETIME_SECONDS - (now_ms() - died_at) / 1000
+        seconds = min(seconds, _LONGEST_SECONDS)
+        in_time = body.world.pose.position.distance(grave.centre) < seconds * _BLOCKS_PER_SECOND
+        since = trio.current_time() - (now_ms() - died_at) / 1000 - _SHOWING_SECONDS
+        why: str | None = "it is too far"
+        if in_time and run.allows(body.world, grave):
+            run.begin(f"fetch our things from {grave}", memo.get("steps", 1))
+            with trio.move_on_after(body.world.pace.scaled(seconds)):
+                why = await _fetch(body, grave, seconds / TICK, since)
+        if why:
+            body.progress.notes.append(f"left what we dropped at {grave}: {why}")
+    memo.pop(_GOING_BACK, None)
+
+
+async def _fetch(body: Body, grave: BlockPos, ticks: float, since: float) -> str | None:
+    """Look from a distance first. Returns why we gave up, if we did."""
+    world, point = body.world, grave.centre
+    if grave.y < world.terrain.min_y:
+        return "it fell into the void"
+    try:
+        await body.travel([Goal.near(point, _LOOKOUT, 512.0, 512.0)])
+        if not await world.until(lambda: drops_near(world, point, _SCATTER), _SHOWING_SECONDS):
+            return "nothing lies there"
+        if not _danger(world, grave):
+            goal = Goal.near(point, _BESIDE, _BESIDE, _BESIDE)
+            await body.travel_until(lambda: _danger(world, grave), [goal], max_cost=ticks)
+        return _danger(world, grave) or await _pick_up_all(body, grave, since)
+    except BodyError as error:
+        if error.reason not in (*NO_ROUTE, "full"):
+            raise
+        return error.why
+
+
+async def _pick_up_all(body: Body, grave: BlockPos, since: float) -> str | None:
+    """What has appeared there `since` our death is ours, unless we saw who else dropped it."""
+    world, missed = body.world, set[int]()
+    for drop in drops_near(world, grave.centre, _SCATTER):
+        world.drops.adopt(drop, since)
+    while len(missed) < _MOST_MISSED:
+        lying = [d for d in free_drops_near(world, grave.centre, _SCATTER) if d.id not in missed]
+        if not lying:
+            break
+        try:
+            await pick_up(body, lying[0])
+        except BodyError as error:
+            if error.reason not in ("unreachable", "not-ours"):
+                raise
+            missed.add(lying[0].id)
+    return "some of it is out of reach" if missed else None
+
+
+def _danger(world: World, grave: BlockPos) -> str | None:
+    around = world.terrain.region(grave.offset(-2, -2, -2), grave.offset(2, 2, 2))
+    if world.game.blocks.is_lava[around].any():
+        return "there is lava"
+    return "there are monsters" if monsters_near(world, grave.centre) else None

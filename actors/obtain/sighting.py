@@ -1,0 +1,152 @@
+"""What there is to take: growing or lying wild, and visible without seeing through rock."""
+
+import functools
+import math
+from collections.abc import Collection, Iterator
+
+import numpy as np
+
+from actors.game import BlockPos, Vec3
+from actors.game.drops import Yield
+from actors.game.secrets import is_ore, is_secret
+from actors.gate import Land
+from actors.gate.mobs import is_hostile
+from actors.obtain.danger import perils
+from actors.obtain.run import REFUSED, SHUNNED, SPARED, ObtainRun
+from actors.planning import Mine, ways_for
+from actors.runtime import BodyError, off_loop
+from actors.skills.blocks.mine import touches
+from actors.skills.combat.hunt import prey
+from actors.world import Terrain, World
+from actors.world.limits import Area
+from actors.world.search import find_blocks
+
+_SURVEY_RADIUS, _ROCK_RADIUS = 48, 6
+_RADII = (6, 20, 64)
+_ORE_RADII = (6, 64, 128)
+_TALLEST_SEARCH = 140
+_MOST_TARGETS, _MOST_EXAMINED = 8, 400
+_MOST_PROBES = 4
+# In seconds: to get one block nearer, and to put up with rock, each monster or water by a target.
+_WALK, _TUNNEL, _SHAFT, _BURIED, _GUARDED, _WET = 0.25, 1.5, 1.3, 2.0, 20.0, 150.0
+
+
+async def nearest_sources(world: World, wanted: Collection[str]) -> dict[str, float]:
+    """How far the nearest is of each block and mob that could help towards `wanted`."""
+    sources = ways_for(world.game.version).sources_behind(wanted)
+    blocks = [s for s in sources if not s.is_mob and not is_secret(s.found.source)]
+    rock = {s.found.source for s in blocks if s.habitat.depth is not None}
+    growth = {s.found.source for s in blocks} - rock
+    terrain, here = world.terrain.frozen(), world.pose.position.cell
+    top = min(max(here.y + 32, 112), here.y + _TALLEST_SEARCH) - here.y
+
+    def look() -> dict[str, float]:
+        near = _nearest_kinds(terrain, rock, here, _ROCK_RADIUS, -_ROCK_RADIUS, _ROCK_RADIUS)
+        return near | _nearest_kinds(terrain, growth, here, _SURVEY_RADIUS, -24, top)
+
+    seen = await off_loop(look)
+    for kind in sorted({s.found.source for s in sources if s.is_mob}):
+        if mob := next(prey(world, [kind]), None):
+            seen[kind] = mob.position.distance(world.pose.position)
+    return seen
+
+
+def _nearest_kinds(
+    terrain: Terrain, names: set[str], here: BlockPos, radius: int, down: int, up: int
+) -> dict[str, float]:
+    blocks = terrain.blocks
+    states = terrain.region(here.offset(-radius, down, -radius), here.offset(radius, up, radius))
+    flat = np.flatnonzero(blocks.flags(names)[states])
+    y, z, x = np.unravel_index(flat, states.shape)
+    squares = (y + down) ** 2 + (z - radius) ** 2 + (x - radius) ** 2
+    kinds = blocks.block_ids[states.ravel()[flat]]
+    return {
+        blocks.of_id(kind).name: math.sqrt(squares[kinds == kind].min())
+        for kind in np.unique(kinds).tolist()
+    }
+
+
+async def targets_for(world: World, step: Mine, run: ObtainRun) -> list[BlockPos]:
+    """The few blocks that would be quickest to mine, clear of where the server refuses us.
+
+    Until it has refused several in a row, our guess at where that is may give way.
+    """
+    await world.vision.look()
+    for refused in world.refusals.narrowing():
+        sight = _Sight(world, step, run, refused)
+        targets = await off_loop(sight.best)
+        if sight.spared and not targets:
+            run.memo.setdefault(SPARED, {}).setdefault(step.item, sight.spared.why)
+        if targets or run.memo.get(REFUSED, 0) >= _MOST_PROBES:
+            break
+    return targets
+
+
+class _Sight:
+    def __init__(self, world: World, step: Mine, run: ObtainRun, refused: list[Area]) -> None:
+        self._terrain, self._here = world.terrain.frozen(), world.pose.position
+        self._step, self._shunned = step, frozenset(run.cells(SHUNNED))
+        self._monsters = [mob.position for mob in world.entities if is_hostile(mob)]
+        self._areas = (*world.off_limits, *refused, *perils(run))
+        self._allowed = functools.partial(run.allows, world)
+        self._land = Land.of(world).frozen()
+        self.spared: BodyError | None = None
+        """Names one that would do, but is somebody's or our own building."""
+        self._ore = is_ore(step.names[0])
+        self._seen = world.vision.veil.among(step.names)
+
+    def best(self) -> list[BlockPos]:
+        found: list[tuple[float, BlockPos]] = []
+        allowed = self._terrain.without(self._step.names, self._areas)
+        for radius in _ORE_RADII if self._ore else _RADII:
+            usable = functools.partial(self._usable, radius=radius)
+            cells, spared = self._land.sift(allowed, usable, _MOST_TARGETS)
+            self.spared = spared and self._land.refusal(spared)
+            found = [(self._seconds(cell), cell) for cell in cells]
+            if found and found[0][0] < _WET:
+                break
+        return [cell for seconds, cell in found if seconds <= 1.5 * found[0][0] + 10]
+
+    def _usable(self, terrain: Terrain, radius: int) -> Iterator[BlockPos]:
+        cells: dict[BlockPos, None] = {}
+        for exposed_only in (True, False) if self._seen is None else (True,):
+            found = find_blocks(
+                terrain,
+                self._step.names,
+                self._here.cell,
+                radius=radius,
+                height=radius if radius < _RADII[-1] else _TALLEST_SEARCH,
+                limit=_MOST_EXAMINED // (1 if exposed_only else 4),
+                exposed_only=exposed_only,
+                among=self._seen,
+            )
+            cells |= dict.fromkeys(found.positions)
+        ranked = sorted((self._seconds(c), c) for c in cells if c not in self._shunned)
+        return (cell for _, cell in ranked if self._will_do(cell))
+
+    def _seconds(self, cell: BlockPos) -> float:
+        terrain, here, blocks = self._terrain, self._here, self._terrain.blocks
+        level, rise = _level_distance(here, cell), cell.y - here.y
+        # What hangs within reach overhead costs no climb.
+        seconds = level * (_TUNNEL if self._ore else _WALK) + max(-rise, rise - 4, 0) * _SHAFT
+        seconds += 0.0 if touches(terrain, cell, blocks.is_air) else _BURIED
+        seconds += _GUARDED * sum(cell.centre.distance(at) < 10 for at in self._monsters)
+        return seconds + (_WET if touches(terrain, cell, blocks.is_water) else 0.0)
+
+    def _will_do(self, cell: BlockPos) -> bool:
+        terrain = self._terrain
+        if not self._allowed(cell):
+            return False
+        if touches(terrain, cell, terrain.blocks.is_lava):
+            return False
+        return any(self._yields(cell, found) for found in self._step.sources)
+
+    def _yields(self, cell: BlockPos, found: Yield) -> bool:
+        terrain = self._terrain
+        if terrain.block(cell).name != found.source:
+            return False
+        return found.state.items() <= terrain.blocks.properties(terrain.state(*cell)).items()
+
+
+def _level_distance(here: Vec3, cell: BlockPos) -> float:
+    return math.hypot(cell.x + 0.5 - here.x, cell.z + 0.5 - here.z)

@@ -1,0 +1,74 @@
+"""What a long errand needs besides its plan: a pickaxe to travel with, and provisions."""
+
+from collections import Counter
+
+from actors.game.secrets import is_ore
+from actors.hands.speed import is_worn
+from actors.obtain.danger import has_monsters
+from actors.obtain.run import ObtainRun
+from actors.planning import ItemPlan, Mine, Source, Surroundings, ways_for
+from actors.skills.combat.hunt import prey
+from actors.world import World
+
+DIGGER, _SWORD = "stone_pickaxe", "stone_sword"
+MEALS = ("cooked_beef", "cooked_porkchop", "cooked_mutton", "cooked_chicken")
+_SPARE_STICKS, _PORTIONS, _FOOD_POINTS = 20, 3, 12
+_FEWEST_STICKS = 12
+"""With more, fetching the rest is not worth a climb."""
+_CLOSE_BY = 32.0
+_SLOW_PICKAXES = ("wooden_pickaxe", "golden_pickaxe")
+_WORTH_A_DIGGER = 24
+
+
+def is_expedition(world: World, plan: ItemPlan) -> bool:
+    return any(isinstance(step, Mine) and _takes_tunnels(world, step) for step in plan.steps)
+
+
+def provisions(world: World, around: Surroundings, run: ObtainRun) -> dict[str, int]:
+    """What to take underground, as far as it can be had close by."""
+    carried, logs, wanted = world.slots.totals(), world.tagged("logs"), dict[str, int]()
+    by_trees = any(far <= _CLOSE_BY and name in logs for name, far in around.seen.items())
+    if has_monsters(world, run):
+        armed = any(name.endswith("_sword") for name in carried)
+        if not armed and (by_trees or carried["stick"]):
+            wanted[_SWORD] = 1
+        wanted |= _meal(world, carried)
+    # Pickaxes wear out where no tree grows.
+    short = by_trees and carried["stick"] < _FEWEST_STICKS
+    return wanted | ({"stick": _SPARE_STICKS} if short else {})
+
+
+def _meal(world: World, carried: Counter[str]) -> dict[str, int]:
+    items, ways, here = world.game.items, ways_for(world.game.version), world.pose.position
+    raws = {meal: min(ways.recipes.cooking_into(meal)[0].ingredient) for meal in MEALS}
+    fed = sum(
+        items.by_name[n].nutrition * carried[n]
+        for n in carried.keys() - raws.values()
+        if n in items
+    )
+    if fed >= _FOOD_POINTS:
+        return {}
+    for meal, raw in sorted(raws.items(), key=lambda pair: -carried[pair[1]]):
+        kinds = [way.found.source for way in ways.to(raw) if isinstance(way, Source)]
+        grazing = any(abs(mob.position.y - here.y) <= 8 for mob in prey(world, kinds, _CLOSE_BY))
+        if grazing or carried[raw]:
+            return {meal: carried[meal] + max(carried[raw], _PORTIONS * grazing)}
+    return {}
+
+
+def _takes_tunnels(world: World, step: Mine) -> bool:
+    deep = ways_for(world.game.version).blocks[step.names[0]].depth
+    far_down = deep is not None and deep < 0 < world.pose.position.y
+    pickaxe = step.tool is not None and step.tool.endswith("_pickaxe")
+    return pickaxe and (is_ore(step.names[0]) or far_down or step.count > _WORTH_A_DIGGER)
+
+
+def has_digger(world: World, step: Mine) -> bool:
+    """False if `step` takes tunnels, and we could make a better pickaxe for them here and now."""
+    pickaxes = [stack for _, stack in world.slots.stacks() if stack.name.endswith("_pickaxe")]
+    if any(stack.name not in _SLOW_PICKAXES and not is_worn(stack) for stack in pickaxes):
+        return True
+    carried = world.slots.totals()
+    stone = sum(carried[name] for name in world.game.item_tags["stone_tool_materials"])
+    able = stone >= 3 and carried["stick"] >= 2 and carried["crafting_table"]
+    return not (able and _takes_tunnels(world, step))

@@ -1,0 +1,413 @@
+"""What is remembered, as other programs ask for it."""
+
+import difflib
+import logging
+import math
+from collections.abc import Callable, Collection
+from functools import partial
+from sqlite3 import Connection
+from uuid import UUID
+
+import attrs
+import trio
+
+from actors.body import BodyParts
+from actors.connection.address import Address
+from actors.context import BotContext, Point, cell_of
+from actors.events import COARSE_KINDS, Circumstances, Event, EventKind, now_ms, one_line, quoted
+from actors.game import BlockPos
+from actors.game.names import canonical
+from actors.recall import claims, history, places, worlds
+from actors.recall.history import Recollection
+from actors.recall.identity import Recogniser
+from actors.recall.kept_claims import KeptClaims, Record, box_of, read_record, read_shares
+from actors.recall.landmarks import PlaceKind, kind_of
+from actors.recall.places import MOST_LISTED, Place, Realm, Wanted, folded
+from actors.recall.watcher import PlaceWatcher, realm_of
+from actors.recall.writer import MemoryWriter
+from actors.runtime import BodyError, Busy, off_loop
+from actors.runtime.text import is_visible
+from actors.world import Terrain, World
+from actors.world.claims import LISTED, Claims, Share
+from actors.world.extents import share_at
+from actors.world.refusals import Refusals
+
+LONGEST_NAME = 60
+SHARES_SECONDS = 10.0
+"""How soon we learn what was shared or unshared through another bot."""
+_LOADING_TRIES = 3
+_FARTHEST = 30_000_000
+_OTHER_WORDS = (("table", "crafting_table"), ("workbench", "crafting_table"), ("named", "spot"))
+
+logger = logging.getLogger(__name__)
+
+
+class Recall:
+    """Places are those of this world and dimension, so asking for them raises `Disconnected`
+    while we are not in a world. Trouble with the database raises `BodyError`.
+    """
+
+    def __init__(self, context: BotContext) -> None:
+        self._context = context
+        self._writer = MemoryWriter(context.settings.memory_dir, xray=context.settings.xray)
+        self._kept: KeptClaims | None = None
+        self._worlds = Recogniser(context, self._writer, self._take_in_claims)
+        self._arrived_at: Address | None = None
+        self._refusals: dict[str, dict[str, Refusals]] = {}
+        """By world, then by dimension."""
+        context.arrivals.append(self._arrive)
+        context.session_tasks["telling worlds apart"] = self._worlds.follow
+        if context.settings.memory_dir:
+            context.session_tasks["following shares"] = self._follow_shares
+        context.session_tasks["noticing places"] = self._notice
+        context.events.owner = context.settings.owner
+        context.events.scene_of = self._scene
+        context.events.keepers.append(self._keep)
+
+    @property
+    def problems(self) -> list[str]:
+        """What is or was wrong with the database."""
+        return self._writer.problems
+
+    async def run(self) -> None:
+        """As long as the bot lives."""
+        try:
+            await self._writer.run()
+        except trio.Cancelled:
+            with trio.CancelScope(shield=True):
+                await self._writer.close()
+            raise
+
+    async def locate(self, name: str) -> BlockPos:
+        """The spot of that name, in any case; else the nearest of that kind or block.
+
+        Raises `BodyError` with near names if there is none.
+        """
+        name, realm = one_line(name, 2 * LONGEST_NAME), await self._realm()
+        kind, block = kind_named(name), canonical(name)
+        meanings = [Wanted(PlaceKind.SPOT, name=name or " ")]
+        if kind or kind_of(block):
+            meanings.append(Wanted(kind, None if kind else (block, f"deepslate_{block}")))
+        for wanted in meanings:
+            if found := await self._nearest(wanted, 1):
+                return found[0].position
+        spots = await self._writer.read(partial(places.spot_names, server=realm.server))
+        doubted = self._context.whereabouts.doubted
+        if await self._writer.read(lambda db: worlds.with_spot(db, doubted, folded(name))):
+            raise BodyError(
+                f"{quoted(name, LONGEST_NAME)} is remembered in a world that this may be",
+                reason="no-target",
+                hint='if we have been in this world before, mc_kit_memory "sameWorld" says so',
+            )
+        raise _unknown(name, realm, spots, is_kind=len(meanings) > 1)
+
+    @property
+    def doubt(self) -> str | None:
+        """Why we cannot tell whether this is a world that we know, if it may be."""
+        known = self._worlds.known
+        return next(reversed(known.maybe.values()), None) if known else None
+
+    async def same_world(self, key: str | None = None) -> None:
+        """Say that this is the world that we `doubt`, or the one of that key.
+
+        What is kept of the two becomes one, for good. Raises `BodyError`.
+        """
+        await self._realm()
+        known = self._worlds.known
+        key = key or (next(reversed(known.maybe), None) if known else None)
+        if key is None:
+            raise BodyError("there is no doubt about which world this is", reason="no-target")
+        await self._worlds.unite(key)
+
+    async def places(
+        self,
+        kind: str | None = None,
+        *,
+        block: str | Collection[str] | None = None,
+        holding: str | None = None,
+        ours: bool | None = None,
+        limit: int = 10,
+    ) -> list[Place]:
+        """Nearest first. `block` is one name or several; `holding`, an item last seen inside.
+
+        `ours` is what we placed. A block or item that the game lacks raises `UnknownName`.
+        """
+        return await self._nearest(self._wanted(kind, block, holding, ours), limit)
+
+    async def count(
+        self,
+        kind: str | None = None,
+        *,
+        block: str | Collection[str] | None = None,
+        holding: str | None = None,
+        ours: bool | None = None,
+    ) -> int:
+        """How many `places` there are."""
+        wanted = self._wanted(kind, block, holding, ours)
+        wanted = await self._fair(wanted)
+        realm = await self._realm()
+        return await self._writer.read(partial(places.count, realm=realm, wanted=wanted))
+
+    async def name_place(self, name: str, position: Point | None = None) -> Place:
+        """Name a position, or where we stand. A name that is in use moves."""
+        name = name.strip()
+        if not (folded(name) and is_visible(name) and len(name) <= LONGEST_NAME):
+            raise BodyError(
+                f"a place's name is one line of 1 to {LONGEST_NAME} characters",
+                reason="bad-argument",
+            )
+        realm = await self._realm()
+        cell = self._here if position is None else _cell(position)
+        spot = Place(PlaceKind.SPOT, cell, name=name, seen_at=now_ms())
+        await self._writer.write(partial(places.add_spot, realm=realm, spot=spot))
+        return spot
+
+    async def forget(self, what: str | Point) -> bool:
+        """A named spot, or all that is remembered at a position. False if there was nothing.
+
+        A block that still stands is noticed again, though no longer as ours.
+        """
+        target = one_line(what or " ") if isinstance(what, str) else _cell(what)
+        realm, world = await self._realm(), self._context.world
+        known = world.claims
+
+        def remove(db: Connection) -> int:
+            if isinstance(target, BlockPos):
+                claims.save(db, realm, world.name, target, (None, None), now_ms())
+            return places.remove(db, realm, target)
+
+        removed = await self._writer.write(remove)
+        if isinstance(target, BlockPos):
+            removed += bool(known.at(target) or known.store_at(target))
+            known.set_claims((half, None) for half in world.terrain.halves(target))
+            known.set_stores((half, None) for half in world.terrain.halves(target))
+        return bool(removed)
+
+    @property
+    def shares(self) -> tuple[Share, ...]:
+        """What the user has shared with us in this dimension."""
+        return self._context.world.claims.shares
+
+    async def share(self, position: Point) -> Share:
+        """Let us use the container, station, field or pen there as if it were ours."""
+        realm, terrain = await self._realm(), self._context.world.terrain.frozen()
+        share = await off_loop(partial(share_at, terrain, _cell(position)))
+        await self._change_shares(
+            lambda db: claims.add_share(db, realm, box_of(share.area), share.what)
+        )
+        self._context.world.vision.note([_cell(position)])
+        return share
+
+    async def unshare(self, position: Point) -> list[Share]:
+        """End every share that takes in `position`, else the cell above it, and return those."""
+        realm, cell = await self._realm(), _cell(position)
+        await self._take_shares()
+        ended = [each for each in self.shares if cell in each.area] or [
+            each for each in self.shares if cell.offset(0, 1, 0) in each.area
+        ]
+        if listed := [each.area for each in ended if each.what == LISTED]:
+            raise BodyError(
+                f"the settings share the area from {listed[0]}",
+                reason="not-allowed",
+                hint="remove it from sharedAreas in config.json",
+            )
+        boxes = [box_of(each.area) for each in ended]
+        await self._change_shares(lambda db: claims.remove_shares(db, realm, boxes))
+        return ended
+
+    async def history(
+        self,
+        words: str | None = None,
+        *,
+        who: str | None = None,
+        kinds: Collection[EventKind] = COARSE_KINDS,
+        limit: int = 20,
+    ) -> Recollection:
+        """Kept chat and events that contain `words`, in any case.
+
+        They are of the world that we last joined or, before we have joined one, of all.
+        """
+        search = partial(
+            history.search,
+            servers=self._history_keys,
+            kinds=kinds,
+            words=words and one_line(words),
+            who=who and one_line(who),
+            limit=_checked(limit),
+        )
+        return await self._writer.read(search)
+
+    @property
+    def _history_keys(self) -> list[str] | None:
+        """What is heard outside any world is kept under the address."""
+        address, known = self._worlds.address, self._worlds.known
+        if address is None:
+            return None
+        if known is None or address != self._arrived_at:
+            return [str(address)]
+        return [known.key, *known.names, str(address), *(each.address for each in known.visits)]
+
+    async def _realm(self) -> Realm:
+        world = await self._context.settled()
+        return realm_of(self._worlds.key, world)
+
+    @property
+    def _here(self) -> BlockPos:
+        return self._context.world.pose.position.cell
+
+    def _wanted(
+        self,
+        kind: str | None,
+        block: str | Collection[str] | None,
+        holding: str | None,
+        ours: bool | None,
+    ) -> Wanted:
+        game, names = self._context.world.game, [block] if isinstance(block, str) else block
+        known = kind_named(kind) if kind else None
+        if kind and known is None:
+            raise BodyError(
+                f"{quoted(kind, 40)} is no kind of place; there are {', '.join(PlaceKind)}",
+                reason="bad-argument",
+            )
+        blocks = None if names is None else {game.blocks.named(name).name for name in names}
+        wanted = Wanted(known, blocks, game.items.named(holding).name if holding else None)
+        if ours is None:
+            return wanted
+        world = self._context.world
+        placed = partial(_is_ours, world.claims.frozen(), world.terrain.frozen())
+        return attrs.evolve(wanted, where=lambda cell: placed(cell) == ours)
+
+    async def _fair(self, wanted: Wanted) -> Wanted:
+        veil = await self._context.world.vision.look()
+        return attrs.evolve(wanted, only_seen=veil.seen is not None)
+
+    async def _nearest(self, wanted: Wanted, limit: int) -> list[Place]:
+        wanted = await self._fair(wanted)
+        realm, here, limit = await self._realm(), self._here, _checked(limit)
+        known, terrain = self._context.world.claims, self._context.world.terrain
+        found = await self._writer.read(lambda db: places.nearest(db, realm, here, wanted, limit))
+        return [
+            attrs.evolve(
+                place,
+                ours=_is_ours(known, terrain, place.position),
+                stored=dict(known.stored_in(place.position, place.contents)),
+                shared=known.is_shared(place.position),
+            )
+            if place.block
+            else place
+            for place in found
+        ]
+
+    async def _arrive(self, world: World) -> None:
+        """Give `world` the claims and refusals of earlier stays."""
+        upsets = world.arrival.upsets
+        await self._worlds.arrive(world)
+        self._arrived_at = self._worlds.address
+        world.keep_refusals_in(self._refusals.setdefault(self._worlds.key, {}))
+        if world.arrival.upsets == upsets:
+            await self._hand_claims(world)
+
+    async def _hand_claims(self, world: World) -> None:
+        server, kept, upsets = self._worlds.key, self._kept, world.arrival.upsets
+        if kept is None or (kept.server, kept.bot) != (server, world.name):
+            record = await self._load(server, world.name)
+            self._kept = kept = KeptClaims(self._writer, server, world.name, record)
+        if world.arrival.upsets == upsets:
+            kept.hand_to(world)
+
+    async def _take_in_claims(self) -> None:
+        """Two worlds have turned out to be one."""
+        self._kept = None
+        if self._context.in_world and self._context.world.arrival.settled:
+            await self._hand_claims(self._context.world)
+
+    async def _load(self, server: str, bot: str) -> Record:
+        """Without the record nothing is ours, which is safe, so joining does not fail on it."""
+        for _ in range(_LOADING_TRIES):
+            try:
+                return await self._writer.read(partial(read_record, server=server, bot=bot))
+            except BodyError as error:
+                logger.warning("could not read what we placed and stored: %s", error.why)
+                if not isinstance(error, Busy):
+                    break
+        return Record()
+
+    async def _change_shares(self, change: Callable[[Connection], object]) -> None:
+        # Once it is saved it must also hold, even if the call is cancelled.
+        with trio.CancelScope(shield=True):
+            await self._writer.write(change)
+            await self._take_shares()
+
+    async def _take_shares(self) -> None:
+        if (kept := self._kept) is not None:
+            kept.take_shares(await self._writer.read_now(partial(read_shares, server=kept.server)))
+
+    async def _follow_shares(self, _: BodyParts) -> None:
+        while True:
+            try:
+                await self._take_shares()
+            except BodyError as error:
+                logger.debug("could not read the shares: %s", error.why)
+            await trio.sleep(SHARES_SECONDS)
+
+    async def _notice(self, parts: BodyParts) -> None:
+        await PlaceWatcher(parts.world, lambda: self._worlds.key, self._writer).run()
+
+    def _scene(self, speaker: UUID | None) -> Circumstances | None:
+        if not self._context.in_world:
+            return None
+        world, holder = self._context.world, self._context.body_lock.holder
+        here, doing = world.pose.position, holder.purpose if holder else None
+        seen = (each for each in world.entities if each.uuid == speaker) if speaker else ()
+        distance = min((each.position.distance(here) for each in seen), default=math.inf)
+        shown = round(distance, 1) if math.isfinite(distance) else None
+        return Circumstances(
+            here.cell, realm_of("", world).dimension, world.sky.time_of_day, doing, shown
+        )
+
+    def _keep(self, event: Event) -> None:
+        if event.topic != "wake" and (address := self._worlds.address):
+            is_known = self._context.in_world and self._context.world.arrival.settled
+            self._writer.keep(self._worlds.key if is_known else str(address), event)
+
+
+def kind_named(typed: str) -> PlaceKind | None:
+    """The kind that "Beds", "table" or "箱子" means."""
+    name = canonical(typed).removesuffix("s")
+    name = dict(_OTHER_WORDS).get(name, name)
+    return next((kind for kind in PlaceKind if kind == name), None)
+
+
+def _is_ours(known: Claims, terrain: Terrain, cell: BlockPos) -> bool:
+    """Adding a half to somebody's chest does not make it ours."""
+    is_bed = terrain.block(cell).name.endswith("_bed")
+    return all(map(known.is_ours, [cell] if is_bed else terrain.halves(cell)))
+
+
+def _cell(position: Point) -> BlockPos:
+    cell = cell_of(position)
+    if max(map(abs, cell)) > _FARTHEST:
+        raise BodyError("that position is outside any world", reason="bad-argument")
+    return cell
+
+
+def _checked(limit: int) -> int:
+    if not 0 <= limit <= MOST_LISTED:
+        raise BodyError(f"a limit is from 0 to {MOST_LISTED}", reason="bad-argument")
+    return limit
+
+
+def _unknown(name: str, realm: Realm, spots: list[tuple[str, str]], *, is_kind: bool) -> BodyError:
+    here = {folded(spot): spot for spot, dimension in spots if dimension == realm.dimension}
+    elsewhere = [dimension for spot, dimension in spots if folded(spot) == folded(name)]
+    why = f"no place called {quoted(name, LONGEST_NAME)} is remembered in {realm.dimension}"
+    if elsewhere:
+        why += f"; there is one in {elsewhere[0]}"
+    elif not is_kind:
+        known = {folded(kind): kind.value for kind in PlaceKind} | here
+        near = [known[each] for each in difflib.get_close_matches(folded(name), known)]
+        if near:
+            why += f"; did you mean {' or '.join(map(quoted, near))}?"
+        elif here:
+            why += f"; the newest names are {', '.join(map(quoted, list(here.values())[:5]))}"
+    return BodyError(why, reason="no-target", hint='mc_kit_memory with action "places" lists them')

@@ -1,0 +1,1 @@
+"""Mining, placing and harvesting."""

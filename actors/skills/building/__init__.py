@@ -1,1 +1,0 @@
-"""Blueprints, and building them."""

@@ -1,0 +1,96 @@
+"""Choosing a mob to hunt, running it down, and taking what it drops."""
+
+import math
+from collections.abc import Collection, Iterator
+
+import trio
+
+from actors.body.body import Body
+from actors.game import Vec3
+from actors.gate import only_somebodys, whose_mob
+from actors.movement import Goal
+from actors.movement.trip import NO_ROUTE
+from actors.runtime import BodyError, Priority
+from actors.skills.combat import attack
+from actors.skills.items.pickup import drops_near, pick_up_near
+from actors.skills.travel import goto
+from actors.world import Entity, World
+
+ESCAPED = (*NO_ROUTE, "gone", "changed", "out-of-reach", "no-target", "server-refused", "not-ours")
+"""Failures that concern one mob, so that another is worth a try."""
+_LONGEST_CHASE_SECONDS = 180.0
+_SPOILS_RADIUS, _SPOILS_SECONDS = 4.0, 1.0
+
+
+def prey(world: World, kinds: Collection[str], within: float = math.inf) -> Iterator[Entity]:
+    """The wild and ours: nearest first, but last where the server has refused us.
+
+    Each is judged only when it is reached, since that takes a look at the land round it.
+    """
+    here = world.pose.position
+    near = (mob for mob in _grown(world, kinds) if mob.position.distance(here) <= within)
+    return (mob for mob in near if whose_mob(world, mob).is_free)
+
+
+def only_kept(world: World, kinds: Collection[str]) -> BodyError | None:
+    """For when no prey was found: names one in sight that is somebody's."""
+    for mob in _grown(world, kinds):
+        if not (whose := whose_mob(world, mob)).is_free:
+            return only_somebodys(mob.type.name, mob.position.cell, whose, attack.SINGLE_OUT)
+    return None
+
+
+def _grown(world: World, kinds: Collection[str]) -> list[Entity]:
+    """The young drop nothing."""
+    mobs = [
+        mob
+        for mob in world.entities
+        if mob.type.name in kinds
+        and not (mob.dead or mob.data.get("baby"))
+        and not world.is_off_limits(mob.position.cell)
+    ]
+    here, refused = world.pose.position, world.refusals.covers
+    return sorted(mobs, key=lambda mob: (refused(mob.position.cell), mob.position.distance(here)))
+
+
+async def run_down(body: Body, mob: Entity) -> Vec3:
+    """Returns where it died. Raises `BodyError`."""
+    world = body.world
+    while True:
+        await world.wait_out()
+        since = trio.current_time()
+        try:
+            return await _chase(body, mob)
+        except BodyError as error:
+            if error.reason == "server-refused":
+                await world.round_trip()  # Its answers may only be late.
+                if mob.dead:
+                    return mob.position
+            if world.is_held_up and body.lease.priority is Priority.JOB and not mob.dead:
+                await body.motor.tick()
+            elif error.reason == "server-refused":
+                raise world.refused(
+                    mob.position.cell, f"our blows at the {mob.type.name}", since
+                ) from None
+            else:
+                raise
+
+
+async def _chase(body: Body, mob: Entity) -> Vec3:
+    with trio.move_on_after(body.world.pace.scaled(_LONGEST_CHASE_SECONDS)):
+        await goto.keep_up(body, mob, attack.CHASE_BLOCKS / 3)
+        return (await attack.attack(body, mob)).position
+    raise BodyError(
+        f"the {mob.type.name} is still alive after a chase of {_LONGEST_CHASE_SECONDS:.0f} s",
+        reason="out-of-reach",
+        hint="hunt another kind, or somewhere else",
+    )
+
+
+async def take_spoils(body: Body, place: Vec3) -> None:
+    world = body.world
+    if place.distance(world.pose.position) > attack.CHASE_BLOCKS:
+        await body.travel([Goal.near(place, 8.0, 8.0, 8.0)])
+    await world.until(lambda: drops_near(world, place, _SPOILS_RADIUS), _SPOILS_SECONDS)
+    await body.motor.tick()
+    await pick_up_near(body, place, _SPOILS_RADIUS)

@@ -1,0 +1,1 @@
+"""Using, picking up and handing over items."""

@@ -1,0 +1,50 @@
+"""Creative mode's free items."""
+
+from actors.body.body import Body
+from actors.game import Item, Stack
+from actors.inventory import CloseWindow, Conjure, Move
+from actors.inventory.batch import room_in
+from actors.runtime import BodyError
+from actors.world import World
+from actors.world.slots import CARRIED, HEAD, HOTBAR, OFF_HAND, STORAGE
+
+
+async def conjure(body: Body, item: Item, count: int, slot: int | None) -> int:
+    """Returns the slot: the one given, else one of this item with room, else an empty one.
+
+    What the given slot holds is moved, and is lost only if no slot is free.
+    """
+    await body.inventory.ask(CloseWindow(body.lease))
+    slots, stack = body.world.slots, Stack(item, min(count, item.stack_size))
+    if slot is None:
+        same = (at for at, there in slots.stacks(CARRIED) if room_in(there, stack) >= stack.count)
+        slot = next(same, None) or slots.empty_slot()
+        if slot is None:
+            raise BodyError(
+                "the inventory is full", reason="full", hint='give "slot" to replace what it holds'
+            )
+        stack = Stack(item, stack.count + (there.count if (there := slots[slot]) else 0))
+    elif slots[slot] and (free := slots.empty_slot((*STORAGE, *HOTBAR))):
+        await body.inventory.ask(Move(slot, free, body.lease))
+    await body.inventory.ask(Conjure({slot: stack}, body.lease))
+    return slot
+
+
+def spare_slot(world: World) -> int:
+    """An empty one, or else one of plain blocks, which can be conjured again as they were."""
+    blocks = world.game.blocks.by_name
+    plain = (
+        slot
+        for slot, stack in world.slots.stacks(CARRIED)
+        if stack.item.block and not blocks[stack.item.block].has_entity and not stack.is_precious
+    )
+    if (slot := world.slots.empty_slot() or next(plain, None)) is None:
+        raise BodyError("the inventory is full", reason="full", hint="free a slot with mc_act toss")
+    return slot
+
+
+async def clear_inventory(body: Body) -> int:
+    """Returns how many slots were emptied."""
+    filled = dict(body.world.slots.stacks(range(HEAD, OFF_HAND + 1)))
+    await body.inventory.ask(Conjure(dict.fromkeys(filled), body.lease))
+    return len(filled)

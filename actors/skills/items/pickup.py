@@ -1,0 +1,113 @@
+"""Walking to dropped items until the server hands them over."""
+
+from collections.abc import Container
+
+from actors.body.body import Body
+from actors.game import Vec3
+from actors.gate import check_pickup, whose_drop
+from actors.movement import Goal
+from actors.movement.trip import NO_ROUTE
+from actors.runtime import BodyError
+from actors.world import Entity, World
+
+# A player takes items within 1.425 of their middle, from 0.75 below the feet to 2.3 above.
+_TAKES_WITHIN = 1.25
+_TAKES_BELOW, _TAKES_ABOVE = 0.6, 2.1
+_PICKUP_SECONDS = 0.8
+_SETTLE_SECONDS = 0.4
+_TRIES = 3
+_DEAREST_WALK = 1500.0
+_DEEPEST_FALL = 32
+
+
+def drops_near(world: World, point: Vec3, radius: float) -> list[Entity]:
+    """Nearest to us first."""
+    items = [
+        entity
+        for entity in world.entities
+        if entity.type.name == "item" and entity.position.distance(point) <= radius
+    ]
+    return sorted(items, key=lambda item: item.position.distance(world.pose.position))
+
+
+def free_drops_near(world: World, point: Vec3, radius: float) -> list[Entity]:
+    """Those that are ours or wild."""
+    return [drop for drop in drops_near(world, point, radius) if whose_drop(world, drop).is_free]
+
+
+async def pick_up(body: Body, item: Entity, dearest: float = _DEAREST_WALK) -> None:
+    """Raises `BodyError` if there is no room for it, or no way to it."""
+    world = body.world
+    name = item.stack.name if item.stack else "drop"
+    check_pickup(world, item, body.intent)
+
+    def gone() -> bool:
+        return world.entities.get(item.id) is not item
+
+    await world.until(gone, _SETTLE_SECONDS)
+    if not gone():
+        check_pickup(world, item, body.intent)  # The cause of a new drop may be shown after it.
+    for attempt in range(_TRIES):
+        if gone():
+            break
+        if not world.slots.has_room_for(name):
+            raise BodyError(
+                f"the inventory is full, so the {name} still lies at {item.position.cell}",
+                reason="full",
+                hint="make room with mc_act toss",
+            )
+        reach = _TAKES_WITHIN if not attempt else 0.71
+        goal = Goal.near(_resting_place(world, item), reach, _TAKES_ABOVE, _TAKES_BELOW)
+        try:
+            await body.travel([goal], max_cost=dearest)
+        except BodyError as error:
+            if error.reason not in NO_ROUTE:
+                raise
+        await world.until(gone, _PICKUP_SECONDS)
+    if not gone():
+        raise BodyError(
+            f"the {name} at {item.position.cell} could not be reached",
+            reason="unreachable",
+            hint="clear a way to it with mc_act break",
+        )
+    # The slot update follows the item's removal, at the latest in the server's next tick.
+    carried = world.slots.all_carried()
+    await world.until(lambda: world.slots.all_carried() != carried, 0.1)
+
+
+async def pick_up_or_note(body: Body, item: Entity) -> None:
+    """One that cannot be reached, or may not be taken, is noted in the progress, and left."""
+    try:
+        await pick_up(body, item)
+    except BodyError as error:
+        if error.reason not in ("unreachable", "protected", "not-ours"):
+            raise
+        body.progress.notes.append(error.why)
+
+
+async def pick_up_near(
+    body: Body, point: Vec3, radius: float, names: Container[str] | None = None
+) -> None:
+    """What lies there, or only items with these `names`."""
+    for item in free_drops_near(body.world, point, radius):
+        if names is None or (item.stack and item.stack.name in names):
+            await pick_up_or_note(body, item)
+
+
+def adopt_near(world: World, point: Vec3, radius: float, names: Container[str]) -> None:
+    """For a job that knows what it made fall there while we were cut off."""
+    for item in drops_near(world, point, radius):
+        if item.stack and item.stack.name in names:
+            world.drops.adopt(item)
+
+
+def _resting_place(world: World, item: Entity) -> Vec3:
+    """Servers report a falling item only now and then, so follow it down ourselves."""
+    blocks, cell = world.game.blocks, item.position.cell
+    for y in range(cell.y, cell.y - _DEEPEST_FALL, -1):
+        state = world.terrain.state(cell.x, y, cell.z)
+        if blocks.is_water[state]:
+            return item.position._replace(y=min(item.position.y, y + 0.7))
+        if shape := blocks.collision(state):
+            return item.position._replace(y=min(item.position.y, y + max(box.y1 for box in shape)))
+    return item.position

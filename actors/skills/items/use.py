@@ -1,0 +1,237 @@
+"""Using blocks, entities and the held item."""
+
+import attrs
+import trio
+
+from actors.body.body import Body
+from actors.game import BlockPos, Item, Stack
+from actors.gate import only_somebodys, whose_mob
+from actors.hands import aim
+from actors.hands.wielding import can_touch, is_consumed, nearest_point
+from actors.inventory import CloseWindow, Hold, identity, slot_of, slot_to_hold
+from actors.protocol import messages as m
+from actors.runtime import BodyError, Unconfirmed
+from actors.skills.items.windows import approach, right_click, tidying
+from actors.skills.travel.goto import keep_up, or_reaching_across
+from actors.world import Entity, World
+from actors.world.search import find_entity
+from actors.world.slots import totals_of
+
+FULL_FOOD = 20
+_LONGEST_MEAL = 4.0
+_LATE_SECONDS = 0.15
+_FINISHED_USING = 9
+_APPROACHES = 4
+_THROWN_FROM = 1.0
+_RESTLESS = ("shared_flags", "air_supply", "health", "pose", "mob_flags", "ticks_frozen")
+"""Metadata that changes by itself, and so shows nothing."""
+_UNCLICKABLE = ("item", "experience_orb")
+_SCOOPED = ("axolotl", "cod", "salmon", "pufferfish", "tropical_fish", "tadpole")
+
+
+@attrs.frozen
+class Opened:
+    """A window that the use opened. We have closed it again."""
+
+    title: str
+    slots: int
+    contents: dict[str, int]
+
+
+@attrs.frozen
+class UsedBlock:
+    block: str
+    now: str
+    changed: dict[str, str]
+    """The properties that have a new value."""
+    opened: Opened | None
+
+
+@attrs.frozen
+class UsedEntity:
+    name: str
+    distance: float
+    effects: tuple[str, ...]
+    opened: Opened | None
+
+
+@attrs.frozen
+class UsedItem:
+    item: str
+    left: Stack | None
+    """What is in the hand now."""
+    seconds: float
+
+
+async def take_in_hand(body: Body, item: Item | None) -> None:
+    """To use it. Any bow or hoe will do, since those only wear. None keeps what is held."""
+    world, slot = body.world, body.world.slots.held_slot
+    if item:
+        is_kept = item.max_damage and item.name != "trident"
+        slot = (slot_to_hold if is_kept else slot_of)(world, item, body.intent.singled)
+    await body.inventory.ask(Hold(slot, body.lease))
+
+
+async def use_block(body: Body, position: BlockPos) -> UsedBlock:
+    """Right-click with whatever is held, first walking into reach."""
+    world, blocks = body.world, body.world.game.blocks
+    block = aim.known_block(world, position)
+    if not blocks.outline(world.terrain.state(*position)):
+        raise BodyError(
+            f"{position} holds {block.name}, which cannot be clicked",
+            reason="no-target",
+            hint="find the block with mc_scan; to pour or scoop there, give a bucket as name",
+        )
+    held = world.slots.held
+    await approach(body, position)
+    await _take_up_again(body, held)
+    before = blocks.properties(world.terrain.state(*position))
+    world.drops.expect_use(position.centre)
+    async with tidying(body):
+        await right_click(body, position)
+        world.slots.opening = None
+        after = blocks.properties(world.terrain.state(*position))
+        opened = await _read_and_close(body)
+    changed = {key: value for key, value in after.items() if before.get(key) != value}
+    return UsedBlock(block.name, world.terrain.block(position).name, changed, opened)
+
+
+async def use_entity(body: Body, who: str) -> UsedEntity:
+    """Walk up to a mob or player and right-click it with whatever is held."""
+    world = body.world
+    entity = _choose_entity(world, who)
+    body, name = body.naming(entity), world.entities.name_of(entity)
+    if entity.type.name in _UNCLICKABLE:
+        raise BodyError(f"{name} cannot be clicked", reason="no-target", hint="name a mob")
+    await body.inventory.ask(CloseWindow(body.lease))
+    meant = world.slots.held
+    for _ in range(_APPROACHES):
+        if not can_touch(world, entity):
+            async with or_reaching_across(body, entity):
+                await keep_up(body, entity, 1.0)
+            await _take_up_again(body, meant)
+        await body.motor.look_at(nearest_point(world, entity), body.lease)
+        held, looks = world.slots.held, _looks(entity)
+        world.drops.expect_use(entity.position)
+        if await body.hands.wielder.touch(entity, body.lease, body.intent):
+            break
+    else:
+        raise BodyError(f"{name} stays out of reach", reason="out-of-reach", hint="try again")
+    distance = entity.position.distance(world.pose.position)
+
+    def effects() -> tuple[str, ...]:
+        now = world.slots.held
+        signs = {
+            f"we now hold {f'{now.count} {now.name}' if now else 'nothing'}": _is_spent(held, now),
+            f"the {name} changed": _looks(entity) != looks,
+            f"we are riding the {name}": world.vehicle is entity,
+            "a window opened": world.slots.open is not None,
+        }
+        return tuple(sign for sign, shown in signs.items() if shown)
+
+    await world.round_trip()
+    if not await world.until(effects, _LATE_SECONDS):
+        raise Unconfirmed(
+            f"we used the {name}, and nothing that we can see changed",
+            hint="it may need another item in hand",
+        )
+    return UsedEntity(name, distance, effects(), await _read_and_close(body))
+
+
+def _choose_entity(world: World, who: str) -> Entity:
+    """A kind singles out no animal, so one that loses by it has to be wild or ours."""
+    nearest, held = find_entity(world, who), world.slots.held
+    if not (held and nearest.type.name in _altered_by(held)):
+        return nearest
+    alike = [mob for mob in world.entities.mobs if mob.type == nearest.type and not mob.dead]
+    alike.sort(key=lambda mob: mob.position.distance(world.pose.position))
+    if free := next((mob for mob in alike if whose_mob(world, mob).is_free), None):
+        return free
+    whose = whose_mob(world, nearest)
+    raise only_somebodys(nearest.type.name, nearest.position.cell, whose, "find a wild one")
+
+
+def _altered_by(held: Stack) -> tuple[str, ...]:
+    if held.name == "water_bucket":
+        return _SCOOPED
+    if held.name == "shears":
+        return ("sheep", "mooshroom")
+    return ("sheep",) if held.name.endswith("_dye") else ()
+
+
+async def _take_up_again(body: Body, stack: Stack | None) -> None:
+    """The way there may have put a pickaxe or a scaffold in our hand."""
+    if stack and body.world.slots.held != stack:
+        await body.inventory.ask(Hold(slot_of(body.world, stack.item, identity(stack)), body.lease))
+
+
+def _looks(entity: Entity) -> dict[str, object]:
+    return {key: value for key, value in entity.data.items() if key not in _RESTLESS}
+
+
+async def _read_and_close(body: Body) -> Opened | None:
+    window = body.world.slots.open
+    if window is None:
+        return None
+    await body.world.until(lambda: window.slots, 1.0)
+    own = window.slots[: window.own_slots]
+    await body.inventory.ask(CloseWindow(body.lease))
+    return Opened(window.title, len(own), dict(totals_of(own)))
+
+
+async def use_item(body: Body, item: Item | None, seconds: float) -> UsedItem:
+    """Use `item`, or what is held, for `seconds`. Food and drink are held until they are gone."""
+    world = body.world
+    await take_in_hand(body, item)
+    stack = world.slots.held
+    if stack is None:
+        raise BodyError("the hand is empty", reason="no-item", hint='give "name", or mc_act equip')
+    _check_appetite(world, stack)
+    signs, consumed = list[m.Message](), is_consumed(stack)
+
+    def watch(message: m.Message) -> None:
+        match message:
+            case m.EntityStatus(id=world.entity_id) if message.status == _FINISHED_USING:
+                signs.append(message)
+            case m.EntityData(id=world.entity_id) if world.vitals.using_item and not consumed:
+                signs.append(message)
+            case m.SpawnEntity() if message.type.category == "projectile" and not consumed:
+                if message.position.distance(world.pose.eye) < _THROWN_FROM:
+                    signs.append(message)
+
+    def spent() -> bool:
+        return _is_spent(stack, world.slots.held)
+
+    with world.listening(watch):
+        async with body.hands.wielder.using(body.lease, body.intent):
+            started = trio.current_time()
+            if consumed:
+                await world.until(lambda: signs or spent(), _LONGEST_MEAL)
+            else:
+                await trio.sleep(world.pace.scaled(seconds))
+        held_for = trio.current_time() - started
+        await world.round_trip()
+        await world.until(spent, _LATE_SECONDS)
+    if not (signs or spent()):
+        raise Unconfirmed(
+            f"we used the {stack.name}, and the server showed no effect",
+            hint="aim with mc_act look first; a bow needs hold",
+        )
+    return UsedItem(stack.name, world.slots.held, held_for)
+
+
+def _is_spent(before: Stack | None, now: Stack | None) -> bool:
+    """Used up, worn or turned into something else. Picking more up is none of those."""
+    if before is None:
+        return False
+    return now is None or now.count < before.count or not now.stacks_with(before)
+
+
+def _check_appetite(world: World, stack: Stack) -> None:
+    item, vitals = stack.item, world.vitals
+    if item.nutrition and vitals.food >= FULL_FOOD and not (item.always_edible or vitals.creative):
+        raise BodyError(
+            f"we are too full to eat {stack.name}",
+            reason="not-hungry",
+            hint="eat when food is below 20",
+        )

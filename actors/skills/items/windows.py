@@ -1,0 +1,237 @@
+"""Opening a block's window, and leaving it tidy however the work ends."""
+
+from collections import Counter
+from collections.abc import AsyncIterator, Callable, Collection, Mapping, Sequence
+from contextlib import asynccontextmanager
+
+import trio
+
+from actors.body.body import Body
+from actors.game import Block, BlockPos
+from actors.hands import aim
+from actors.inventory import Batch, CloseWindow, SendClicks
+from actors.inventory.batch import room_in
+from actors.inventory.choosing import lacking
+from actors.movement import Goal
+from actors.movement.trip import NO_ROUTE
+from actors.runtime import ANSWER_SECONDS, BodyError, Unconfirmed
+from actors.world import World
+from actors.world.sight import aims_at
+from actors.world.slots import OFF_HAND, Window, totals_of
+
+ATTEMPTS = 3
+"""An item picked up meanwhile, or one refused click, spoils a batch. The next starts afresh."""
+UNUSABLE = (*NO_ROUTE, "not-opened", "no-target", "changed", "server-refused", "unconfirmed")
+"""Failures that concern one chest or table, so that a job may go on to another."""
+_TIDYING_SECONDS = 0.3
+
+
+async def approach(body: Body, position: BlockPos) -> None:
+    """Get into reach and view of a block, with no window open."""
+    world = body.world
+    if not aim.best_aim(world, aims_at(world.terrain, world.pose.eye, position), visible_only=True):
+        await body.travel([Goal.to_place(position)])
+    await body.inventory.ask(CloseWindow(body.lease))
+
+
+async def right_click(body: Body, position: BlockPos) -> None:
+    """Inside `tidying`. The next window to open belongs to this block."""
+    body.world.slots.opening = position
+    await body.use(position)
+
+
+@asynccontextmanager
+async def tidying(body: Body) -> AsyncIterator[None]:
+    """Afterwards no window is open, and cursor and grid are empty, even if cancelled."""
+    try:
+        yield
+    finally:
+        if body.inventory.leave_window():
+            with trio.move_on_after(_TIDYING_SECONDS, shield=True):
+                await body.world.round_trip()
+
+
+@asynccontextmanager
+async def own_window(body: Body) -> AsyncIterator[Window]:
+    await body.inventory.ask(CloseWindow(body.lease))
+    async with tidying(body):
+        yield body.world.slots.own
+
+
+@asynccontextmanager
+async def opened(
+    body: Body, position: BlockPos, is_expected: Callable[[str], bool]
+) -> AsyncIterator[Window]:
+    """Walk to a block and hold its window open. `is_expected` judges the name of the menu."""
+    world = body.world
+    await approach(body, position)
+    name = world.terrain.block(position).name
+    async with tidying(body):
+        try:
+            await right_click(body, position)
+        except Unconfirmed:
+            raise _not_opened(name, position) from None
+        await world.until(lambda: world.slots.open and world.slots.open.slots, ANSWER_SECONDS)
+        window = world.slots.open
+        if window is None:
+            raise _not_opened(name, position)
+        if not window.slots or not is_expected(window.menu or ""):
+            raise BodyError(
+                f"the {name} at {position} opened a window that we cannot work",
+                reason="server-refused",
+                hint="a mod or plugin may have changed it; use another",
+            )
+        yield window
+
+
+async def play(body: Body, batch: Batch, done: Callable[[], object]) -> bool:
+    """Whether the clicks left it `done`. The cursor is empty afterwards, or this raises."""
+    slots, window = body.world.slots, batch.window
+    try:
+        worked = await body.inventory.ask(SendClicks(batch, done, body.lease))
+    except trio.Cancelled:
+        body.progress.notes.append("our last clicks may have worked; mc_inventory will show")
+        raise
+    if slots.cursor is not None and slots.top is window:
+        await _empty_cursor(body, batch)
+        return bool(done())
+    return worked
+
+
+async def _empty_cursor(body: Body, spoilt: Batch) -> None:
+    """Where the batch meant it to be, else among our own things."""
+    slots, window = body.world.slots, spoilt.window
+    held, batch = slots.cursor, Batch(window)
+    assert held is not None
+
+    def short(slot: int) -> int:
+        return totals_of([spoilt.draft[slot]])[held.name] - window.totals([slot])[held.name]
+
+    meant = [slot for slot in range(window.carried.stop) if short(slot) >= held.count]
+    ours = sorted(window.carried, key=lambda slot: window.slots[slot] is None)
+    for slot in (*meant, *ours):
+        if room_in(window.slots[slot], held) >= held.count:
+            batch.put_cursor(slot)
+            break
+    if not await body.inventory.ask(SendClicks(batch, lambda: slots.cursor is None, body.lease)):
+        raise refused(f"put the {held.name} down")
+
+
+async def insert(
+    body: Body, window: Window, orders: Sequence[tuple[int, str, int]], *, precious: bool = False
+) -> list[int]:
+    """For each (slot, item, count), move as many of ours there as fit. Returns the counts.
+
+    A furnace may use them up at once, so leaving our side is evidence too.
+    """
+    batch, before = Batch(window), list(window.slots)
+    had = window.totals(window.carried)
+    counts = [
+        batch.gather(batch.holding(name, precious=precious), slot, count)
+        for slot, name, count in orders
+    ]
+    leaving = had - totals_of(batch.draft[slot] for slot in window.carried)
+
+    def arrived(slot: int, name: str, count: int) -> bool:
+        return window.totals([slot])[name] - totals_of([before[slot]])[name] >= count
+
+    def done() -> bool:
+        gone = had - window.totals(window.carried)
+        return body.world.slots.cursor is None and all(
+            gone[name] >= leaving[name] or arrived(slot, name, count)
+            for (slot, name, _), count in zip(orders, counts, strict=True)
+        )
+
+    if leaving and not await play(body, batch, done):
+        raise refused(f"put the {' and '.join(leaving)} in")
+    return counts
+
+
+async def withdraw(body: Body, window: Window, slots: Collection[int]) -> Counter[str]:
+    """Empty these slots into the inventory, and return what that gained.
+
+    Raises `BodyError` "full", having taken what fits, if something has to stay.
+    """
+    batch, had, coming = Batch(window), window.totals(window.carried), Counter[str]()
+    there = window.totals(slots)
+    for slot, stack in window.stacks(slots):
+        coming[stack.name] += batch.shift(slot, window.carried)
+
+    def gained() -> Counter[str]:
+        return window.totals(window.carried) - had
+
+    def done() -> bool:
+        """A furnace may have used one up, or made another, on the way."""
+        return gained() >= coming or not window.totals(slots) & +coming
+
+    if +coming and not await play(body, batch, done):
+        batch = Batch(window)
+        for slot, _ in window.stacks(slots):
+            batch.shift(slot, window.carried, by_cursor=True)
+        if not await play(body, batch, done):
+            raise refused(f"take the {' and '.join(coming)}")
+    if staying := there - coming:
+        raise full(" and ".join(f"{count} {name}" for name, count in staying.items()))
+    return Counter({name: gained()[name] for name in coming})
+
+
+async def bring_out(body: Body, wanted: Mapping[str, int]) -> None:
+    """Other windows do not show the off hand, so empty it if `wanted` needs what it holds."""
+    await body.inventory.ask(CloseWindow(body.lease))
+    slots = body.world.slots
+    stack, own = slots[OFF_HAND], slots.own
+    if stack is None or own.materials()[stack.name] >= wanted.get(stack.name, 0):
+        return
+    batch = Batch(own)
+    if batch.spread(OFF_HAND, own.carried, stack.count) < stack.count:
+        raise full(f"the {stack.name} in the off hand")
+    async with tidying(body):
+        if not await play(body, batch, lambda: slots[OFF_HAND] is None):
+            raise refused(f"move the {stack.name} out of the off hand")
+
+
+def check_carried(world: World, wanted: Mapping[str, int], *, precious: bool = False) -> None:
+    have = world.slots.owned() if precious else world.slots.materials()
+    for name, count in wanted.items():
+        if not have[name] and world.slots.owned()[name]:
+            raise lacking(world, name)
+        if have[name] < count:
+            raise BodyError(
+                f"this needs {count} {name}, and we have {have[name]}",
+                reason="no-item",
+                hint="see mc_inventory; mc_goal obtain gets anything",
+            )
+
+
+def station_at(world: World, position: BlockPos, names: Collection[str], what: str) -> Block:
+    """Raises `BodyError` unless the block there is one of `names`."""
+    block = aim.known_block(world, position)
+    if block.name not in names:
+        raise BodyError(
+            f"{position} holds {world.vision.block(position).name}, not {what}",
+            reason="no-target",
+            hint="leave out x, y and z, or find one with mc_scan",
+        )
+    return block
+
+
+def full(what: str) -> BodyError:
+    return BodyError(
+        f"the inventory has no room for {what}",
+        reason="full",
+        hint="make room with mc_chest put or mc_act toss",
+    )
+
+
+def refused(what: str) -> BodyError:
+    return BodyError(
+        f"the server did not let us {what}", reason="server-refused", hint="see mc_inventory"
+    )
+
+
+def _not_opened(name: str, position: BlockPos) -> BodyError:
+    return BodyError(
+        f"the {name} at {position} did not open",
+        reason="not-opened",
+        hint="it may be locked, protected, or covered by a block; use another",
+    )

@@ -1,0 +1,1 @@
+"""Sleeping and respawning."""

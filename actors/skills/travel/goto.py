@@ -1,0 +1,219 @@
+"""Going to a place or to someone."""
+
+import math
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from functools import partial
+
+import attrs
+
+from actors.body.body import Body, BodyParts
+from actors.game import BlockPos, Vec3
+from actors.hands.aim import check_height
+from actors.hands.wielding import can_touch
+from actors.movement import Fly, Goal, Jump, TravelRules
+from actors.runtime import BodyError, Unconfirmed, off_loop
+from actors.world import Entity, World
+from actors.world.search import census, find_entity
+
+ARRIVAL_DISTANCE = 1.6
+_CONVERSATION = 2.0
+_LAST_STEP_TICKS = 25.0
+_DEAREST_DETOUR = 400.0
+_MOST_CORRECTIONS = 3
+_DROWNING_TICKS = 10
+"""For each point of health."""
+_UNAIDED_REACH, _WIDEST_LOOK = 3, 70
+_WORLD_EDGE = 30_000_000
+
+
+@attrs.frozen
+class Gaze:
+    target: Vec3
+    eye: Vec3
+    yaw: float
+    pitch: float
+
+
+def goal_near(target: Vec3) -> Goal:
+    """The cell of `target` or one beside it, at most a block higher or lower."""
+    return Goal.near(target.standing_point, 1.0)
+
+
+async def walk_to(body: Body, target: Vec3) -> None:
+    """End within `ARRIVAL_DISTANCE` of `target`, and in its own cell where that is free."""
+    check_in_world(body.world, target)
+    await _check_supported(body, target)
+    point = target.standing_point
+    middle = target.cell.centre._replace(y=point.y)
+    last_step = [Goal.near(middle, 0.0, 0.99, 0.99)]
+    gently = attrs.evolve(body.rules, dig=False, place=False, max_cost=_LAST_STEP_TICKS)
+    for _ in range(_MOST_CORRECTIONS):
+        await body.travel([goal_near(target)])
+        route = await body.planner.plan(last_step, gently)
+        if route.goal is not None and len(route.steps) > 1:
+            await attrs.evolve(body, rules=gently).travel(last_step)
+        if await stays_put(body) and body.world.pose.position.distance(point) <= _slack(body):
+            return
+    raise _put_back(body)
+
+
+async def _check_supported(body: Body, target: Vec3) -> None:
+    """A goal farther from any block than we can build is refused, not crept towards."""
+    blocks = body.planner.scaffolds(body.rules)
+    radius = blocks + _UNAIDED_REACH
+    if radius > _WIDEST_LOOK or not body.world.terrain.block(target.cell).air:
+        return
+    terrain = body.world.terrain.frozen()
+    around = await off_loop(lambda: census(terrain, target.cell, radius, radius))
+    if not around.counts and not around.unloaded:
+        raise BodyError(
+            f"no route to {target.cell}: it is in mid-air, over {radius} blocks from anything, and "
+            f"we have {blocks} to build with",
+            reason="unreachable",
+            hint="check it with mc_query can_stand",
+        )
+
+
+def _slack(body: Body) -> float:
+    """A swimmer bobs up to a block above the cell that the route ends in."""
+    return ARRIVAL_DISTANCE + (not body.world.pose.on_ground)
+
+
+async def come_in_sight_of(body: Body, cell: BlockPos) -> None:
+    """Until its chunk is loaded."""
+    terrain = body.world.terrain
+    if not terrain.is_loaded(cell):
+        goal = Goal.near(cell.centre, 8.0, 512.0, 512.0)
+        await body.travel_until(lambda: terrain.is_loaded(cell), [goal])
+
+
+async def fly_to(body: Body, target: Vec3) -> None:
+    check_in_world(body.world, target)
+    for _ in range(_MOST_CORRECTIONS):
+        await body.legs.ask(Fly(target.standing_point, body.lease))
+        if await stays_put(body):
+            return
+    raise _put_back(body)
+
+
+async def jump(body: Body) -> None:
+    await body.legs.ask(Jump(body.lease))
+
+
+async def surface(body: Body) -> None:
+    """Get the head out of the water, swimming sideways if there is a roof."""
+    pose = body.world.pose
+    if pose.submerged:
+        await check_way_to_air(body, body.rules)
+        await body.travel([Goal.air()], desperate=True, dig_cost=1.0)
+        await body.motor.until(lambda: not pose.submerged, 2.0)
+
+
+async def check_way_to_air(parts: BodyParts, rules: TravelRules) -> None:
+    """Raises `BodyError` unless air can be reached alive."""
+    vitals = parts.world.vitals
+    route = await parts.planner.plan(
+        [Goal.air()], attrs.evolve(rules, desperate=True, dig_cost=1.0)
+    )
+    immune = vitals.may_fly or "water_breathing" in vitals.effects
+    lifetime = math.inf if immune else max(vitals.air, 0) + vitals.health * _DROWNING_TICKS
+    if route.goal is None or route.ticks > lifetime:
+        raise BodyError(
+            f"no way out of the water at {parts.world.pose.position.cell}: no air can be reached"
+            + ("" if route.goal is None else " in time"),
+            reason="no-way-out",
+            hint="break the roof with mc_act break, or ask for help with mc_say",
+        )
+
+
+async def stays_put(body: Body) -> bool:
+    """Give the server time to object to where we say we are; silence is how it agrees.
+
+    Raises `Unconfirmed` if it is too slow, or, where it never answers, says nothing at all.
+    """
+    corrections = body.motor.corrections
+    await body.motor.tick()
+    heard = body.world.heard
+    answered = await body.world.round_trip()
+    if not answered and (body.world.answers_round_trips or body.world.heard == heard):
+        raise Unconfirmed(
+            "the server has gone silent, so it may not have seen us arrive", hint="see mc_status"
+        )
+    return body.motor.corrections == corrections
+
+
+async def look(body: Body, target: Vec3 | str) -> Gaze:
+    point = find_entity(body.world, target).eye if isinstance(target, str) else target
+    await body.motor.look_at(point, body.lease)
+    pose = body.world.pose
+    return Gaze(point, pose.eye, pose.yaw, pose.pitch)
+
+
+async def approach(body: Body, who: str) -> Gaze:
+    """Walk up to a player or mob, wherever it goes meanwhile, and face it."""
+    entity = find_entity(body.world, who)
+    await keep_up(body, entity, _CONVERSATION)
+    return await look(body, entity.eye)
+
+
+async def keep_up(body: Body, entity: Entity, distance: float) -> None:
+    """Get within about `distance` of `entity`, planning again whenever it has moved on."""
+    pose = body.world.pose
+
+    def has_moved_on(seen_at: Vec3) -> bool:
+        return entity.position.distance(seen_at) > 2 + seen_at.distance(pose.position) / 4
+
+    while math.dist(pose.position[::2], entity.position[::2]) > distance + 0.5 or (
+        abs(pose.position.y - entity.position.y) > 3
+    ):
+        goal = Goal.near(entity.position, distance, 2.5, 2.5)
+        await body.travel_until(partial(has_moved_on, entity.position), [goal])
+        check_present(body, entity)
+        await body.motor.tick()
+
+
+@asynccontextmanager
+async def or_reaching_across(body: Body, entity: Entity) -> AsyncIterator[None]:
+    """If the block finds no way up to `entity`, go to where our reach spans what is between."""
+    try:
+        yield
+    except BodyError as error:
+        if error.reason != "unreachable":
+            raise
+        world = body.world
+        goals = [Goal.to_touch(entity, world.vitals.entity_reach)]
+        rules = attrs.evolve(body.rules, dig=False, place=False, max_cost=_DEAREST_DETOUR)
+        if (await body.planner.plan(goals, rules)).goal is not None:
+            await attrs.evolve(body, rules=rules).travel(goals)
+        if not can_touch(world, entity):
+            raise
+
+
+def check_present(body: Body, entity: Entity) -> None:
+    entities = body.world.entities
+    if entities.get(entity.id) is not entity:
+        raise BodyError(
+            f"{entities.name_of(entity)} has gone out of sight",
+            reason="no-target",
+            hint="see mc_status for who is online",
+        )
+
+
+def check_in_world(world: World, target: Vec3) -> None:
+    if max(abs(target.x), abs(target.z)) > _WORLD_EDGE:
+        raise BodyError(
+            f"{target.cell} is beyond the edge of the world, at {_WORLD_EDGE:,}",
+            reason="out-of-world",
+            hint="choose a nearer goal",
+        )
+    check_height(world, target.cell)
+    world.border.check(target.cell)
+
+
+def _put_back(body: Body) -> BodyError:
+    return BodyError(
+        f"we keep being moved away, and are now at {body.world.pose.position.cell}",
+        reason="stuck",
+        hint="read mc_events: the server may be holding us, or a current pushing",
+    )

@@ -1,0 +1,72 @@
+"""Finding someone again, and throwing them something."""
+
+import math
+
+from actors.body.body import Body
+from actors.game import Item, Vec3
+from actors.inventory import Toss
+from actors.movement import Goal
+from actors.movement.trip import NO_ROUTE
+from actors.runtime import BodyError
+from actors.skills.travel.goto import keep_up
+from actors.world import Entity, Progress, World
+from actors.world.search import find_entity
+
+_CLEAR = 3.0
+"""From this far we cannot pick up what lies at their feet."""
+_LONGEST_DETOUR = 400.0
+_APPEAR_SECONDS = 2.0
+_STEEP = 10.0
+
+
+def in_sight(world: World, who: str) -> Entity | None:
+    """The player of exactly this name, or the nearest mob of this kind."""
+    entities = world.entities
+    seen = [each for each in entities if entities.name_of(each) == who and not each.dead]
+    seen = list(filter(world.vision.shows, seen))
+    return min(seen, key=lambda each: each.position.distance(world.pose.position), default=None)
+
+
+async def seek(body: Body, who: str, last_seen: Vec3 | None) -> Entity:
+    """If they are out of sight, go where they were. Raises `BodyError` if that does not help."""
+    world = body.world
+    await world.until(lambda: in_sight(world, who), _APPEAR_SECONDS)
+    if last_seen and not in_sight(world, who):
+        await body.travel_until(lambda: in_sight(world, who), [Goal.near(last_seen, 4.0, 4.0, 4.0)])
+    if entity := in_sight(world, who):
+        return entity
+    if who in world.entities.players.values() or any(
+        kind.name == who for kind in world.game.entities.all
+    ):
+        return find_entity(world, who)
+    raise BodyError(f"{who} has left the game", reason="no-target", hint="wait for them to return")
+
+
+async def face_for_throw(body: Body, receiver: Entity) -> None:
+    """Beside them, looking at their feet. From farther off, a throw may hit a step."""
+    pose = body.world.pose
+    await keep_up(body, receiver, _CLEAR)
+    await _try_to_reach(
+        body, Goal.near(receiver.position.cell.centre._replace(y=receiver.position.y), 1.0)
+    )
+    await body.motor.until(lambda: math.hypot(*pose.velocity[::2]) < 0.01, 1.0)
+    # In water it keeps its speed, so there it is thrown almost straight down.
+    wet = body.world.game.blocks.is_water[
+        body.world.terrain.state(*receiver.position.offset(0, -0.5, 0).cell)
+    ]
+    await body.motor.look_at(receiver.position.offset(0, -_STEEP * wet, 0), body.lease)
+
+
+async def throw(body: Body, item: Item, count: int, receiver: Entity) -> None:
+    """Then step back, in the two seconds before anyone can pick it up."""
+    await body.inventory.ask(Toss(item, count, Progress(), body.lease, body.intent.singled))
+    await _try_to_reach(body, Goal.away_from(receiver.position, _CLEAR))
+    await body.motor.look_at(receiver.eye, body.lease)
+
+
+async def _try_to_reach(body: Body, goal: Goal) -> None:
+    try:
+        await body.travel([goal], dig=False, place=False, max_cost=_LONGEST_DETOUR)
+    except BodyError as error:
+        if error.reason not in NO_ROUTE:
+            raise

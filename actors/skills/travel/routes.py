@@ -1,0 +1,62 @@
+"""Looking at a route before walking it."""
+
+import attrs
+
+from actors.body.body import Body, BodyParts
+from actors.game import BlockPos, Vec3
+from actors.movement import Advance, Ending, Route, TravelRules
+from actors.runtime import TICK
+from actors.skills.travel.goto import check_in_world, goal_near, stays_put
+from actors.world import Change, World
+
+
+@attrs.frozen
+class Waypoint:
+    move: str
+    position: BlockPos
+
+
+@attrs.frozen
+class Plan:
+    ending: str
+    """"goal", or why the steps stop short of it: "unloaded", "no_path" or "gave_up"."""
+    steps: tuple[Waypoint, ...]
+    end: BlockPos
+    seconds: float
+    """An estimate."""
+    dig: tuple[Change, ...]
+    place: tuple[BlockPos, ...]
+
+    @property
+    def arrives(self) -> bool:
+        return self.ending == "goal"
+
+
+async def find_path(parts: BodyParts, target: Vec3, rules: TravelRules) -> Plan:
+    """Needs no lease: nothing moves."""
+    check_in_world(parts.world, target)
+    return _plan(parts.world, await parts.planner.plan([goal_near(target)], rules))
+
+
+async def follow_path(body: Body, target: Vec3, most_steps: int | None) -> Plan:
+    """Walk one plan, or its first steps, and return what is left of the way from there."""
+    check_in_world(body.world, target)
+    goals = [goal_near(target)]
+    route = await body.legs.ask(Advance(goals, most_steps, body.rules, body.progress, body.lease))
+    await stays_put(body)
+    walked_all = most_steps is None or most_steps >= len(route.steps) - 1
+    if walked_all and route.ending is Ending.UNLOADED:
+        return Plan("unloaded", (), body.world.pose.position.cell, 0.0, (), ())
+    return await find_path(body, target, body.rules)
+
+
+def _plan(world: World, route: Route) -> Plan:
+    steps = route.steps[1:]
+    return Plan(
+        ending=route.ending.name.lower(),
+        steps=tuple(Waypoint(step.move.name.lower(), step.cell) for step in steps),
+        end=route.steps[-1].cell,
+        seconds=route.ticks * TICK,
+        dig=tuple(Change(cell, world.vision.block(cell).name) for s in steps for cell in s.dig),
+        place=tuple(step.place for step in steps if step.place),
+    )

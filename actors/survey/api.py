@@ -1,0 +1,117 @@
+"""The questions that a bot can be asked."""
+
+from actors.context import BotContext, Point, cell_of, point_of
+from actors.game import BlockPos
+from actors.game.secrets import is_secret
+from actors.render.maps import Marker, Role, Scope, chart
+from actors.runtime import BodyError, off_loop
+from actors.survey import cells, looking, sections
+from actors.survey.maps import Map
+from actors.survey.sightings import Sighting, role_of, sightings
+from actors.survey.surroundings import LARGEST_RADIUS, Surroundings, surroundings
+from actors.world.glimpses import faces_of, glimpsed
+from actors.world.search import find_entity
+
+LONGEST_RAY = 256
+LONGEST_COLUMN = 4096
+
+
+class Survey:
+    """It reads the mirror, needs no turn with the body, and raises `Disconnected` offline.
+
+    Unless `Settings.xray` is on, the ore, loot and spawners that we have not seen read as what
+    surrounds them. Each question raises `BodyError` for a size past its limit.
+    """
+
+    def __init__(self, context: BotContext) -> None:
+        self._context = context
+
+    @property
+    def feet(self) -> BlockPos:
+        """The cell above our floor, even if that is lower than a full block."""
+        return cells.cell_above_floor(self._context.world.pose.position)
+
+    def block(self, position: Point) -> cells.CellFacts:
+        return cells.facts_of(self._context.world, cell_of(position))
+
+    def shows(self, position: Point) -> bool:
+        """Whether `block` is sure not to be a disguise. This gives nothing away."""
+        world, cell = self._context.world, cell_of(position)
+        if not world.terrain.is_loaded(cell) or is_secret(world.vision.block(cell).name):
+            return True
+        return bool(glimpsed(world.terrain, world.pose.eye, faces_of(cell)))
+
+    def can_stand(self, position: Point) -> cells.Footing:
+        """With the feet in that cell."""
+        return cells.footing_at(self._context.world, cell_of(position))
+
+    def ray(self, towards: Point | None = None, distance: float = 64) -> looking.Ray:
+        """From our eyes, through a point or the way that we are looking."""
+        _check("a ray's length", distance, LONGEST_RAY)
+        world = self._context.world
+        eye = world.pose.eye
+        if towards is None:
+            end = looking.ahead(eye, world.pose.yaw, world.pose.pitch, distance)
+        else:
+            end = looking.along(eye, point_of(towards), distance)
+        return looking.ray(world, eye, end)
+
+    def can_see(self, target: Point | str) -> looking.Sight:
+        """A block, a player or the nearest mob of a kind, whichever way we are facing."""
+        world = self._context.world
+        if isinstance(target, str):
+            return looking.sight_of_entity(world, find_entity(world, target))
+        _check("the distance to look", world.pose.eye.distance(point_of(target)), LONGEST_RAY)
+        return looking.sight_of_cell(world, cell_of(target))
+
+    def slice(
+        self, centre: Point | None = None, plane: str = "xy", radius: int = 8
+    ) -> sections.Slice:
+        """A cut through a cell, or through our feet, in the plane xy, zy or xz."""
+        _check("a slice's radius", radius, sections.LARGEST_SLICE)
+        world = self._context.world
+        cell = self.feet if centre is None else cell_of(centre)
+        return sections.slice_through(world, cell, sections.Plane(plane), radius)
+
+    def column(self, top: Point, depth: int = 24) -> list[sections.Run]:
+        """A cell and `depth` more below it."""
+        _check("a column's depth", depth, LONGEST_COLUMN)
+        cell = cell_of(top)
+        return sections.column_of(self._context.world, cell, cell.y - depth)
+
+    def entities(self, radius: float = 32, kind: str | None = None) -> list[Sighting]:
+        """Nearest first."""
+        world = self._context.world
+        return sightings(world, radius, world.game.entities.named(kind) if kind else None)
+
+    def surroundings(self, radius: int = 16) -> Surroundings:
+        _check("the radius to look around", radius, LARGEST_RADIUS)
+        return surroundings(self._context.world, radius)
+
+    async def map(self, scope: Scope | None = None, target: Point | None = None) -> Map:
+        """Around us: by default of the surface, or of the cave that we are in."""
+        world, scope = self._context.world, scope or Scope()
+        veil = await world.vision.look()
+        game, here = world.game, world.pose.position
+        markers = [Marker(Role.US, world.name, here, world.pose.yaw)]
+        if target is not None:
+            markers.append(Marker(Role.TARGET, "target", point_of(target)))
+        others = [
+            Marker(role, world.entities.name_of(entity), entity.position, entity.yaw)
+            for entity in world.entities
+            if not entity.dead and (role := role_of(entity))
+        ]
+        feet = cells.cell_above_floor(here)
+        terrain = await off_loop(lambda: veil.around(feet, scope.radius, LONGEST_COLUMN))
+        drawn = await off_loop(lambda: chart(game, terrain, feet, scope))
+        markers += [
+            other
+            for other in others
+            if other.role is Role.PLAYER or drawn.shows(other.position.cell)
+        ]
+        return Map(game, terrain, drawn, markers)
+
+
+def _check(what: str, value: float, most: int) -> None:
+    if not 0 <= value <= most:
+        raise BodyError(f"{what} is at most {most} blocks, not {value:.0f}", reason="bad-argument")

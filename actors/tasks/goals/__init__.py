@@ -1,1 +1,0 @@
-"""One module for each kind of job. See `actors.tasks.objective`."""

@@ -1,0 +1,23 @@
+"""`bot.workshop`: crafting, smelting, containers and stations."""
+
+from actors.workshop.api import Workshop
+from actors.workshop.container import Contents
+from actors.workshop.craft import Crafting
+from actors.workshop.furnace import FurnaceState
+from actors.workshop.improving import Offer, Worked
+from actors.workshop.smelt import Smelting, Way
+from actors.workshop.stations import Site
+from actors.workshop.store import Stowing
+
+__all__ = [
+    "Contents",
+    "Crafting",
+    "FurnaceState",
+    "Offer",
+    "Site",
+    "Smelting",
+    "Stowing",
+    "Way",
+    "Worked",
+    "Workshop",
+]

@@ -1,0 +1,253 @@
+"""`bot.workshop`: crafting, smelting, containers and stations."""
+
+import math
+from collections.abc import Awaitable, Callable, Sequence
+from typing import TypeVar
+
+import attrs
+
+from actors.body import Body
+from actors.context import BotContext
+from actors.game import BlockPos
+from actors.game.recipes import Recipe, recipes_for
+from actors.game.short_names import meanings
+from actors.planning.fuel import plain_fuels
+from actors.runtime import BodyError, off_loop
+from actors.workshop import anvil, craft, enchant, smelt, smithing, store
+from actors.workshop.container import Contents
+from actors.workshop.craft import Crafting
+from actors.workshop.improving import Worked
+from actors.workshop.smelt import Smelting, Way
+from actors.workshop.stations import Site
+from actors.workshop.store import Selection, Stowing
+from actors.world import Progress
+
+_Report = TypeVar("_Report")
+_NEARBY = Site()
+
+
+class Workshop:
+    """Names may be short: "planks" is any wood's. An unknown one raises `UnknownName`.
+
+    Each action fills in its `report` as it goes, so pass one to see how far a cancelled or failed
+    one got. However it ends, its window is closed and nothing is left on a grid or the cursor.
+    """
+
+    def __init__(self, context: BotContext) -> None:
+        self._context = context
+
+    def meanings(self, name: str) -> tuple[str, ...]:
+        return meanings(self._context.world.game.items, name)
+
+    # Crafting
+
+    def recipes(self, name: str) -> list[Recipe]:
+        book = recipes_for(self._context.world.game.version)
+        return [recipe for item in self.meanings(name) for recipe in book.making(item)]
+
+    async def makeable(self) -> list[str]:
+        """What we could craft from what we carry, given a table."""
+        world = self._context.world
+        version, have = world.game.version, world.slots.materials()
+        return await off_loop(lambda: craft.makeable(version, have))
+
+    async def craft(
+        self,
+        name: str,
+        count: int = 1,
+        *,
+        more: bool = False,
+        table: Site | None = _NEARBY,
+        dry_run: bool = False,
+        report: Crafting | None = None,
+        progress: Progress | None = None,
+    ) -> Crafting:
+        """Craft until we carry `count`, or that many `more`, parts and table included."""
+        order = craft.CraftRequest(self.meanings(name), count, more, table and self._checked(table))
+        work = report or Crafting()
+        if dry_run:
+            await craft.prepare(self._context.parts, order, work)
+            return work
+        return await self._do("crafting", lambda b: craft.make(b, order, work), work, progress)
+
+    # Smelting
+
+    def smeltings(self, name: str | None = None) -> list[Way]:
+        """The ways to make or use up `name`; with none, those for what we carry."""
+        world = self._context.world
+        if name is not None:
+            return smelt.ways_to(world, self.meanings(name))
+        have = world.slots.materials()
+        return [way for way in smelt.ways_to(world, list(have)) if have[way.ingredient]]
+
+    def fuels(self) -> dict[str, int]:
+        """What we carry that we would burn unasked, in that order."""
+        world = self._context.world
+        have = world.slots.materials()
+        return {name: have[name] for name in plain_fuels(world.game.version) if have[name]}
+
+    async def smelt(
+        self,
+        name: str,
+        count: int = 1,
+        *,
+        fuel: str | None = None,
+        furnace: Site = _NEARBY,
+        wait: float = 0.0,
+        deadline: float = math.inf,
+        dry_run: bool = False,
+        report: Smelting | None = None,
+        progress: Progress | None = None,
+    ) -> Smelting:
+        """Take what is ready and load the rest of `count`, a stack at most; 0 only takes.
+
+        `name` is the product or the input. It stays up to `wait` seconds for more, but not so
+        long as to end after `deadline` on Trio's clock.
+        """
+        fuels = self.meanings(fuel) if fuel else ()
+        site, work = self._checked(furnace), report or Smelting()
+        request = smelt.SmeltRequest(self.meanings(name), count, fuels, site, wait, deadline)
+        if dry_run:
+            await smelt.prepare(self._context.parts, request, work)
+            return work
+        return await self._do("smelting", lambda b: smelt.smelt(b, request, work), work, progress)
+
+    # Containers
+
+    async def containers(self, site: Site = _NEARBY, *, taking: bool = False) -> list[BlockPos]:
+        """Those that we would open, in order."""
+        return await store.candidates(self._context.parts, self._checked(site), taking=taking)
+
+    def container_to_place(self, site: Site = _NEARBY) -> str | None:
+        """The one that `put` would put down if none is near."""
+        return store.own_container(self._context.parts, site)
+
+    def storable(self, name: str | None = None, keep: Sequence[str] = ()) -> dict[str, int]:
+        """What `put` would choose from."""
+        return self._selection(name, None, keep).carried(self._context.world)
+
+    async def look_inside(
+        self, site: Site = _NEARBY, *, progress: Progress | None = None
+    ) -> Contents:
+        site, work = self._checked(site), Stowing()
+        await self._do("opening a chest", lambda b: store.look(b, site, work), work, progress)
+        return work.seen[0]
+
+    async def put(
+        self,
+        name: str | None = None,
+        count: int | None = None,
+        *,
+        keep: Sequence[str] = (),
+        site: Site = _NEARBY,
+        report: Stowing | None = None,
+        progress: Progress | None = None,
+    ) -> Stowing:
+        """With no `name`, everything but `keep` and worn armour. With no `count`, all of it."""
+        chosen, site = self._selection(name, count, keep), self._checked(site)
+        work = report or Stowing()
+        return await self._do(
+            "storing", lambda b: store.store(b, chosen, site, work), work, progress
+        )
+
+    async def take(
+        self,
+        name: str | None = None,
+        count: int | None = None,
+        *,
+        site: Site = _NEARBY,
+        report: Stowing | None = None,
+        progress: Progress | None = None,
+    ) -> Stowing:
+        chosen, site = self._selection(name, count, ()), self._checked(site)
+        work = report or Stowing()
+        return await self._do(
+            "fetching", lambda b: store.fetch(b, chosen, site, work), work, progress
+        )
+
+    # Stations. With no `item`, each works on the held one.
+
+    async def enchant(
+        self,
+        item: str | None = None,
+        option: int | None = None,
+        *,
+        site: Site = _NEARBY,
+        progress: Progress | None = None,
+    ) -> Worked:
+        """Read the three offers, and buy `option` (0 to 2) if given."""
+        if option not in (None, 0, 1, 2):
+            raise BodyError(f"an option is 0, 1 or 2, not {option}", reason="bad-argument")
+        name, site = item and self._carried(item), self._checked(site)
+        return await self._context.act(
+            "enchanting", lambda b: enchant.enchant(b, name, option, site), progress
+        )
+
+    async def combine(
+        self,
+        item: str | None,
+        second: str,
+        *,
+        site: Site = _NEARBY,
+        progress: Progress | None = None,
+    ) -> Worked:
+        """At an anvil, with a repair material, another of its kind or an enchanted book."""
+        name, other, site = item and self._carried(item), self._carried(second), self._checked(site)
+        return await self._context.act(
+            "using an anvil", lambda b: anvil.combine(b, name, other, site), progress
+        )
+
+    async def rename(
+        self,
+        item: str | None,
+        new_name: str,
+        *,
+        site: Site = _NEARBY,
+        progress: Progress | None = None,
+    ) -> Worked:
+        name, site = item and self._carried(item), self._checked(site)
+        return await self._context.act(
+            "using an anvil", lambda b: anvil.rename(b, name, new_name, site), progress
+        )
+
+    async def smith(
+        self,
+        item: str | None,
+        addition: str = "netherite_ingot",
+        template: str | None = None,
+        *,
+        site: Site = _NEARBY,
+        progress: Progress | None = None,
+    ) -> Worked:
+        """With no `template`: the only kind that we carry, else the netherite upgrade."""
+        name, added = item and self._carried(item), self._carried(addition)
+        pattern, site = template and self._carried(template), self._checked(site)
+        return await self._context.act(
+            "smithing", lambda b: smithing.smith(b, name, added, pattern, site), progress
+        )
+
+    async def _do(
+        self,
+        purpose: str,
+        skill: Callable[[Body], Awaitable[None]],
+        report: _Report,
+        progress: Progress | None,
+    ) -> _Report:
+        await self._context.act(purpose, skill, progress)
+        return report
+
+    def _checked(self, site: Site) -> Site:
+        if site.at is None:
+            farthest = self._context.settings.limits.max_action_distance
+            return attrs.evolve(site, radius=int(min(site.radius, farthest)))
+        return attrs.evolve(site, at=self._context.target(site.at).cell)
+
+    def _carried(self, name: str) -> str:
+        """Of the meanings of a short name, the one in hand, else one that we carry."""
+        names, slots = self.meanings(name), self._context.world.slots
+        stacks = slots.stacks((slots.held_slot, *range(len(slots.own.slots))))
+        return next((stack.name for _, stack in stacks if stack.name in names), names[0])
+
+    def _selection(self, name: str | None, count: int | None, keep: Sequence[str]) -> Selection:
+        kept = tuple(item for each in keep for item in self.meanings(each))
+        return Selection(self.meanings(name) if name else None, count, kept)

@@ -1,0 +1,207 @@
+"""Crafting by name: choosing the item, planning its parts, and getting a table."""
+
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Collection, Mapping, Sequence
+
+import attrs
+
+from actors.body.body import Body, BodyParts
+from actors.game import BlockPos, Version, game_data
+from actors.game.recipes import recipes_for
+from actors.inventory import CloseWindow
+from actors.planning import TABLE, Craft, ItemPlan, plan_crafting
+from actors.planning.steps import merged
+from actors.runtime import BodyError, off_loop
+from actors.skills.items import windows
+from actors.workshop import grid
+from actors.workshop.stations import Site
+from actors.workshop.workplaces import Workplace
+
+
+@attrs.frozen
+class CraftRequest:
+    names: tuple[str, ...]
+    """Any of these will do."""
+    count: int
+    more: bool
+    """`count` is on top of what we carry."""
+    table: Site | None
+    """None keeps to the inventory's own grid."""
+
+
+@attrs.define
+class Crafting:
+    """A plan, filled in as it is carried out, so that a cancelled caller can read it."""
+
+    item: str = ""
+    total: int = 0
+    """How many we want to have."""
+    had: int = 0
+    steps: Sequence[Craft] = ()
+    gains: list[int] = attrs.Factory(list)
+    """What each finished step added to the inventory."""
+    shortages: Sequence[str] = ()
+    table: BlockPos | None = None
+    """The one to use. If a step needs one and this is None, we put ours down."""
+
+    @property
+    def needs_table(self) -> bool:
+        return any(step.recipe.needs_table for step in self.steps)
+
+
+async def prepare(
+    body: BodyParts, order: CraftRequest, work: Crafting, *, look: bool = True
+) -> None:
+    """Fill in the plan, touching nothing. Without `look`, tables nearby are disregarded."""
+    world, site = body.world, order.table
+    version, have, usable = world.game.version, world.slots.materials(), world.slots.totals()
+    names = [name for name in order.names if recipes_for(version).making(name)]
+    work.item, work.had = order.names[0], sum(usable[name] for name in order.names)
+    work.total = order.count + (work.had if order.more else 0)
+    work.steps, work.shortages, work.table = (), (), None
+    if work.had >= work.total:
+        work.item = max(order.names, key=lambda name: usable[name])
+        return
+    if not names:
+        raise _no_recipe(version, order.names[0])
+    wanting = work.total - work.had
+    work.item, work.steps, work.shortages = await off_loop(
+        lambda: _choose(version, names, wanting, have, table=site is not None)
+    )
+    if site is None or work.shortages or not work.needs_table:
+        return
+    place = Workplace([TABLE], site)
+    tables = await place.standing(body) if look else []
+    if tables:
+        work.table = tables[0]
+    elif not site.place:
+        raise place.none_near()
+    elif not have[TABLE]:
+        work.steps, work.shortages = _with_own_table(version, work.steps, have, work.item)
+
+
+async def make(body: Body, order: CraftRequest, work: Crafting) -> None:
+    await body.inventory.ask(CloseWindow(body.lease))
+    await prepare(body, order, work)
+    if work.table is not None:
+        try:
+            await windows.approach(body, work.table)
+        except BodyError as error:
+            if error.reason != "unreachable" or not (order.table and order.table.may_place):
+                raise
+            body.progress.notes.append(error.why)
+            await prepare(body, order, work, look=False)
+        else:
+            # The walk may have used some of the ingredients up.
+            await prepare(body, attrs.evolve(order, table=Site(work.table)), work)
+    if work.shortages:
+        raise BodyError(
+            f"missing: {'; '.join(work.shortages)}",
+            reason="no-item",
+            hint=f'gather that, or mc_goal {{action:"obtain", item:"{work.item}"}}',
+        )
+    steps = list(work.steps)
+    if order.table and work.needs_table and work.table is None:
+        first = next(index for index, step in enumerate(steps) if step.recipe.needs_table)
+        await grid.craft_all(body, steps[:first], None, gains=work.gains)
+        work.table = await Workplace([TABLE], order.table).put_down(body)
+        steps = steps[first:]
+    await grid.craft_all(body, steps, work.table, gains=work.gains)
+
+
+def makeable(version: Version, have: Mapping[str, int]) -> list[str]:
+    """Every item that one more could be made of, given a table."""
+    recipes, reached = recipes_for(version).crafting, set(have)
+    products = set[str]()
+    while fresh := {
+        recipe.result
+        for recipe in recipes
+        if recipe.result not in products
+        and all(not reached.isdisjoint(cell) for cell in recipe.ingredients if cell)
+    }:
+        products |= fresh
+        reached |= fresh
+    return [name for name in sorted(products) if not _plan(version, name, 1, have).shortages]
+
+
+def _plan(
+    version: Version, name: str, more: int, have: Mapping[str, int], *, table: bool = True
+) -> ItemPlan:
+    return plan_crafting(version, name, have.get(name, 0) + more, have, table=table)
+
+
+def _crafts(plan: ItemPlan) -> list[Craft]:
+    return [step for step in plan.steps if isinstance(step, Craft)]
+
+
+def _after(have: Mapping[str, int], steps: Collection[Craft]) -> Counter[str]:
+    stock = Counter(have)
+    for step in steps:
+        stock.subtract(step.uses)
+        stock[step.item] += step.count
+    return +stock
+
+
+def _choose(
+    version: Version, names: Sequence[str], more: int, have: Mapping[str, int], *, table: bool
+) -> tuple[str, list[Craft], list[str]]:
+    """The most durable that can be made, else some of each, else the one that lacks least."""
+    items = game_data(version).items
+    plans = {name: _plan(version, name, more, have, table=table) for name in names}
+    if possible := [name for name in names if not plans[name].shortages]:
+        best = min(possible, key=lambda n: (-items.named(n).max_damage, len(plans[n].steps)))
+        return best, _crafts(plans[best]), []
+    if len(names) > 1 and (mixed := _some_of_each(version, names, more, have, table=table)):
+        return mixed[-1].item, mixed, []
+    best = min(names, key=lambda name: len(plans[name].shortages))
+    if not table and not _plan(version, best, more, have).shortages:
+        raise BodyError(
+            f"{best} needs a crafting table", reason="no-table", hint='leave out "table"'
+        )
+    return best, _crafts(plans[best]), [str(shortage) for shortage in plans[best].shortages]
+
+
+def _some_of_each(
+    version: Version, names: Sequence[str], more: int, have: Mapping[str, int], *, table: bool
+) -> list[Craft] | None:
+    steps: list[Craft] = []
+    for name in names:
+        stock = _after(have, steps)
+
+        def plan(count: int, name: str = name, stock: Counter[str] = stock) -> ItemPlan:
+            return _plan(version, name, count, stock, table=table)
+
+        if plan(1).shortages:
+            continue
+        most = bisect_left(range(1, more + 1), True, key=lambda n: bool(plan(n).shortages))
+        steps += _crafts(plan(most))
+        more -= _after(have, steps)[name] - stock[name]
+        if more <= 0:
+            return steps
+    return None
+
+
+def _with_own_table(
+    version: Version, steps: Sequence[Craft], have: Mapping[str, int], item: str
+) -> tuple[list[Craft], list[str]]:
+    """A table from what the steps leave over, made before the first of them that needs it."""
+    early: list[Craft] = []
+    late: list[Craft] = []
+    for step in steps:
+        by_hand = not step.recipe.needs_table and _after(have, early) >= Counter(step.uses)
+        (early if by_hand else late).append(step)
+    spare = _after(have, early) & _after(have, steps)
+    del spare[item]
+    plan = _plan(version, TABLE, 1, spare, table=False)
+    ordered = merged([*early, *_crafts(plan), *late], have)
+    return _crafts(ItemPlan(ordered, ())), [str(shortage) for shortage in plan.shortages]
+
+
+def _no_recipe(version: Version, name: str) -> BodyError:
+    smelted = recipes_for(version).cooking_into(name)
+    return BodyError(
+        f"no crafting recipe makes {name}",
+        reason="no-recipe",
+        hint="smelt it with mc_furnace" if smelted else "mc_goal obtain mines or hunts for it",
+    )

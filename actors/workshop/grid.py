@@ -1,0 +1,175 @@
+"""Crafting on a grid: lay the ingredients out, see the server offer the result, take it."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from itertools import groupby
+
+import attrs
+
+from actors.body.body import Body
+from actors.game import BlockPos, Stack
+from actors.game.recipes import Ingredient, recipes_for
+from actors.inventory import Batch
+from actors.inventory.batch import all_fit
+from actors.planning import TABLE, Craft
+from actors.runtime import BodyError
+from actors.skills.items import windows
+from actors.world.slots import Window
+
+Layout = dict[int, Stack]
+"""One of which item goes in which slot of the window, for one craft."""
+
+_RESULT = 0
+
+
+async def craft_all(
+    body: Body, steps: Sequence[Craft], table: BlockPos | None, *, gains: list[int] | None = None
+) -> list[int]:
+    """What each step gained. The table is opened once, and only if a step needs it.
+
+    Cancelling keeps what was made, and `gains` then shows the steps that were finished.
+    """
+    gains = [] if gains is None else gains
+    needing = next((step for step in steps if step.recipe.needs_table), None)
+    await windows.bring_out(body, sum((Counter(step.uses) for step in steps), Counter[str]()))
+    if needing is None:
+        view = windows.own_window(body)
+    elif table is None:
+        raise BodyError(
+            f"{needing.item} needs a crafting table", reason="no-table", hint="use mc_craft"
+        )
+    else:
+        windows.station_at(body.world, table, [TABLE], "a crafting table")
+        view = windows.opened(body, table, lambda menu: menu == "crafting")
+    async with view as window:
+        for step in steps:
+            gains.append(await _make(body, window, step))
+    return gains
+
+
+async def _make(body: Body, window: Window, step: Craft) -> int:
+    windows.check_carried(body.world, step.uses)
+    before = window.totals(window.carried)[step.item]
+    for layout, alike in groupby(_layouts(window, step)):
+        left, most = len(list(alike)), min(kind.item.stack_size for kind in layout.values())
+        while left:
+            times = min(left, most)
+            await _make_round(body, window, step, layout, times)
+            left -= times
+    return window.totals(window.carried)[step.item] - before
+
+
+def _cells(window: Window) -> range:
+    return range(1, 10 if window.menu else 5)
+
+
+def _layouts(window: Window, step: Craft) -> list[Layout]:
+    """One for each craft. Each cell keeps to one item for as long as that lasts."""
+    pool: list[Stack] = []
+    carried = [stack for _, stack in window.stacks(window.carried) if not stack.is_precious]
+    for name, count in step.uses.items():
+        for stack in (stack for stack in carried if stack.name == name):
+            taken = min(count, stack.count)
+            pool += [attrs.evolve(stack, count=1)] * taken
+            count -= taken
+    grid = step.recipe.grid(3 if window.menu else 2)
+    wanted: list[tuple[int, Ingredient]] = [
+        (slot, choices) for slot, choices in zip(_cells(window), grid, strict=True) if choices
+    ]
+    layouts: list[Layout] = [{} for _ in range(step.times)]
+    for slot, choices in sorted(wanted, key=lambda cell: len(cell[1])):
+        for layout in layouts:
+            index = next((i for i, kind in enumerate(pool) if kind.name in choices), None)
+            if index is None:
+                raise BodyError(
+                    f"{step.times} crafts of {step.item} need more than {dict(step.uses)}",
+                    reason="no-item",
+                    hint="see mc_craft with dryRun",
+                )
+            layout[slot] = pool.pop(index)
+    return layouts
+
+
+async def _make_round(body: Body, window: Window, step: Craft, layout: Layout, times: int) -> None:
+    items = body.world.game.items
+    remainders = recipes_for(body.world.game.version).remainders
+    left_over = {slot: remainders[k.name] for slot, k in layout.items() if k.name in remainders}
+    coming = Counter([*left_over.values()] * times) + Counter(
+        {step.item: times * step.recipe.count}
+    )
+
+    def check_room(slots: list[Stack | None]) -> None:
+        """Or the server would throw what does not fit on the ground."""
+        stacks = [Stack(items.named(name), count) for name, count in coming.items()]
+        if not all_fit(stacks, [slots[slot] for slot in window.carried]):
+            raise windows.full(" and ".join(f"{s.count} {s.name}" for s in stacks))
+
+    await _lay_out(body, window, step, layout, times, check_room)
+    check_room(window.slots)
+    before = window.totals(window.carried)[step.item]
+    batch = Batch(window)
+    batch.quick_move(_RESULT)
+    for slot, stack in window.stacks(layout):
+        if slot in left_over or stack.count > times:
+            batch.quick_move(slot)
+
+    def crafts_left() -> int:
+        gained = window.totals(window.carried)[step.item] - before
+        return times - gained // step.recipe.count
+
+    def is_made() -> bool:
+        return crafts_left() <= 0
+
+    if await windows.play(body, batch, lambda: is_made() and not window.totals(_cells(window))):
+        return
+    for _ in range(windows.ATTEMPTS - 1):
+        offered = window.slots[_RESULT]
+        if offered and offered.name == step.item and not is_made():
+            batch = Batch(window)
+            batch.take_result(_RESULT, window.carried, crafts_left())
+            await windows.play(body, batch, is_made)
+        if is_made():
+            await windows.withdraw(body, window, _cells(window))
+            return
+    raise windows.refused(f"take the {step.item}")
+
+
+async def _lay_out(
+    body: Body,
+    window: Window,
+    step: Craft,
+    layout: Layout,
+    times: int,
+    check_room: Callable[[list[Stack | None]], None],
+) -> None:
+    """The result is taken only after this, so a spoilt grid never makes the wrong thing."""
+
+    def is_laid_out() -> bool:
+        grid = dict(window.stacks(_cells(window)))
+        same = {slot: s.name for slot, s in grid.items()} == {s: k.name for s, k in layout.items()}
+        return same and min(stack.count for stack in grid.values()) == times
+
+    def is_offered() -> bool:
+        result = window.slots[_RESULT]
+        return result is not None and result.name == step.item and is_laid_out()
+
+    for _ in range(windows.ATTEMPTS):
+        await windows.withdraw(body, window, _cells(window))
+        batch = Batch(window)
+        for slot, kind in layout.items():
+            if batch.gather(batch.holding_like(kind), slot, times) < times:
+                raise BodyError(
+                    f"the {kind.name} for the {step.item} has left the inventory",
+                    reason="no-item",
+                    hint="see mc_inventory",
+                )
+        check_room(batch.draft)
+        if await windows.play(body, batch, is_offered):
+            return
+        if is_laid_out():
+            raise BodyError(
+                f"the server offers no {step.item} for its usual recipe",
+                reason="server-refused",
+                hint="this server may have changed or locked the recipe",
+            )
+    raise windows.refused(f"lay out the ingredients of {step.item}")

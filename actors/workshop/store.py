@@ -1,0 +1,163 @@
+"""Storing and fetching by name, at the containers near. Whoever's, they are the call's point."""
+
+import math
+import sys
+from collections import Counter
+from collections.abc import Awaitable, Callable
+
+import attrs
+
+from actors.body.body import Body, BodyParts
+from actors.game import BlockPos
+from actors.inventory import CloseWindow
+from actors.runtime import BodyError
+from actors.skills.items import windows
+from actors.workshop import container, stations
+from actors.workshop.container import Contents
+from actors.workshop.stations import Site
+from actors.world import World
+
+_MOST_VISITS = 6
+_TRY_ANOTHER = ("unreachable", "not-opened")
+
+
+@attrs.frozen
+class Selection:
+    names: tuple[str, ...] | None = None
+    """None is every item."""
+    count: int | None = None
+    """In all. None is as many as there are."""
+    keep: tuple[str, ...] = ()
+
+    def carried(self, world: World) -> dict[str, int]:
+        """What we only look after goes by name alone."""
+        totals = world.slots.all_carried() if self.names else world.slots.owned()
+        return {
+            name: count
+            for name, count in totals.items()
+            if (self.names is None or name in self.names) and name not in self.keep
+        }
+
+
+@attrs.define
+class Stowing:
+    """Filled in as the work goes, so that a cancelled caller can read it."""
+
+    moved: Counter[str] = attrs.Factory(Counter)
+    seen: list[Contents] = attrs.Factory(list)
+    """Each container, as we left it."""
+    no_room: bool = False
+
+    def left_of(self, selection: Selection) -> float:
+        return math.inf if selection.count is None else selection.count - self.moved.total()
+
+
+async def candidates(body: BodyParts, site: Site, *, taking: bool = False) -> list[BlockPos]:
+    """One cell for each container, nearest first. A trapped chest is opened only by position."""
+    world = body.world
+    names = [name for name in container.containers(world) if site.at or name != "trapped_chest"]
+    found: list[BlockPos] = []
+    for at in await site.find(body, names, "a chest, barrel or shulker box"):
+        halves = container.halves(world, at)
+        barred = taking and any(world.limits.protects(cell, world.dimension) for cell in halves)
+        if site.at or not (barred or any(cell in found for cell in halves)):
+            found.append(at)
+    return found[:_MOST_VISITS]
+
+
+def own_container(body: BodyParts, site: Site) -> str | None:
+    have = body.world.slots.totals()
+    kinds = [name for name in have if name in ("chest", "barrel") or name.endswith("shulker_box")]
+    kinds.sort(key=lambda name: name.endswith("shulker_box"))
+    return kinds[0] if kinds and site.may_place else None
+
+
+async def look(body: Body, site: Site, work: Stowing) -> None:
+    async def visit(at: BlockPos) -> bool:
+        work.seen.append(await container.read(body.naming(at), at))
+        return True
+
+    await _go_round(body, site, await candidates(body, site), visit, work)
+
+
+async def store(body: Body, selection: Selection, site: Site, work: Stowing) -> None:
+    """What the nearest has no room for goes in the next. Raises "full" if nothing fits."""
+    world = body.world
+    await body.inventory.ask(CloseWindow(body.lease))
+    check_any_carried(body, selection)
+
+    async def visit(at: BlockPos) -> bool:
+        wanted = selection.carried(world)
+        moved = await container.put(body.naming(at), at, wanted, total=work.left_of(selection))
+        _record(work, moved)
+        return not moved.no_room
+
+    found = await candidates(body, site)
+    if not found and (own := own_container(body, site)):
+        found = [await stations.put_down(body, world.game.items.named(own))]
+    await _go_round(body, site, found, visit, work)
+    if not work.moved:
+        raise BodyError(
+            f"the {work.seen[0].block} at {work.seen[0].at} has no room for that",
+            reason="full",
+            hint="place another chest with mc_act place",
+        )
+
+
+async def fetch(body: Body, selection: Selection, site: Site, work: Stowing) -> None:
+    """Goes on to the next container until it has `count`, or without one, until it finds any."""
+
+    async def visit(at: BlockPos) -> bool:
+        names = selection.names or [item.name for item in body.world.game.items]
+        wanted = {name: sys.maxsize for name in names if name not in selection.keep}
+        moved = await container.take(body.naming(at), at, wanted, total=work.left_of(selection))
+        _record(work, moved)
+        enough = bool(work.moved) if selection.count is None else not work.left_of(selection)
+        return enough or moved.no_room
+
+    await _go_round(body, site, await candidates(body, site, taking=True), visit, work)
+    what = selection.names[0] if selection.names and len(selection.names) == 1 else "such item"
+    if work.no_room and not work.moved:
+        raise windows.full(f"any {what}")
+    if not work.moved:
+        raise BodyError(
+            f"there is no {what} in the containers that we opened",
+            reason="no-item",
+            hint="raise radius, or give x, y and z of another",
+        )
+
+
+def check_any_carried(body: BodyParts, selection: Selection) -> None:
+    if not selection.carried(body.world):
+        names = selection.names
+        raise BodyError(
+            f"we carry no {names[0] if names and len(names) == 1 else 'such item'} to store",
+            reason="no-item",
+            hint="see mc_inventory",
+        )
+
+
+def _record(work: Stowing, moved: container.Moved) -> None:
+    work.moved.update(moved.items)
+    work.seen.append(moved.contents)
+    work.no_room = moved.no_room
+
+
+async def _go_round(
+    body: Body,
+    site: Site,
+    found: list[BlockPos],
+    visit: Callable[[BlockPos], Awaitable[bool]],
+    work: Stowing,
+) -> None:
+    """Visit each until one says that it was enough."""
+    if not found:
+        raise site.none_near("chest, barrel or shulker box that we may use")
+    for at in found:
+        try:
+            if await visit(at):
+                return
+        except BodyError as error:
+            if error.reason not in _TRY_ANOTHER or (at == found[-1] and not work.seen):
+                raise
+            body.progress.notes.append(error.why)
