@@ -23,7 +23,7 @@ from benchmarks.common import cpu_ms
 from gateway.notes import reading, writing
 from gateway.notes.entries import Entry
 from gateway.notes.paths import Paths
-from gateway.workspace import Workspace
+from gateway.settings.workspace import Workspace
 
 REALM = Realm("server", "overworld")
 ROW = 17

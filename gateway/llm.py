@@ -15,9 +15,9 @@ import trio
 
 from actors import BodyError, one_line
 from actors.runtime import web
-from gateway.environment import Misuse, variable, whole_number
-from gateway.redaction import HIDDEN, Redactor
-from gateway.tool import Image
+from gateway.common.media import Image
+from gateway.common.redaction import HIDDEN, Redactor
+from gateway.settings.environment import Misuse, variable, whole_number
 
 if TYPE_CHECKING:
     import httpx2

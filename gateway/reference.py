@@ -6,8 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from actors.runtime.files import write_atomic
-from gateway.arguments import Parameter, parameters
-from gateway.tool import Tool, all_tools
+from gateway.calls.tool import Tool
+from gateway.common.arguments import Parameter, parameters
+from gateway.tools import TOOLS
 
 PAGE = Path(__file__).resolve().parent.parent / "docs" / "tools.md"
 
@@ -57,7 +58,7 @@ for is refused, unless it is at its default. Give all of `x`, `y` and `z` or non
 
 
 def page() -> str:
-    return "\n".join([_INTRODUCTION, *map(_section, all_tools())])
+    return "\n".join([_INTRODUCTION, *map(_section, TOOLS)])
 
 
 def _section(tool: Tool[Any]) -> str:

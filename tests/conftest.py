@@ -2,7 +2,7 @@ import threading
 
 import trio
 
-from actors.runtime.collector import calm_collector
+from gateway.process.tuning import calm_collector
 
 
 def pytest_sessionstart(session):

@@ -16,10 +16,12 @@ import pytest
 from actors import BodyError
 from actors.connection.errors import code_of
 from actors.runtime import files
-from gateway import about, service
-from gateway.environment import Environment
+from gateway.common import about
+from gateway.features import FEATURES
 from gateway.instances import folders
-from gateway.workspace import Workspace, is_on_another_drive
+from gateway.service import service
+from gateway.settings.environment import Environment
+from gateway.settings.workspace import Workspace, is_on_another_drive
 from tests.gateway.processes import environment
 from tests.needs import ROOT
 
@@ -108,7 +110,7 @@ def test_no_text_is_read_or_written_in_the_default_encoding():
 
 def test_only_the_wire_can_read_stdin(tmp_path):
     script = (
-        "import os; from gateway.wire import Wire; wire = Wire(); "
+        "import os; from gateway.common.stdio_pipe import Wire; wire = Wire(); "
         "print(os.read(0, 9), os.read(wire._input, 9))"
     )
     done = subprocess.run(
@@ -193,5 +195,5 @@ async def test_many_bots_get_more_files_than_macos_starts_with(tmp_path, monkeyp
     monkeypatch.setattr(resource, "getrlimit", lambda _: (256, resource.RLIM_INFINITY))
     monkeypatch.setattr(resource, "setrlimit", lambda _, limits: raised.append(limits[0]))
     environment = Environment(state_dir=tmp_path, workspace=tmp_path)
-    async with service.open_service(environment, bots=["Ann", "Bo"]):
+    async with service.open_service(FEATURES, environment, bots=["Ann", "Bo"]):
         assert raised == [276]

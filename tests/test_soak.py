@@ -83,7 +83,7 @@ async def test_a_late_answer_and_an_objection_are_caught(monkeypatch, tmp_path):
     async with directing(tmp_path) as soak:
         soak.stage.player.violate(Rule.REACH, "on purpose")
         assert await failed_by(soak, errands.say) == {Check.OBJECTION}
-        monkeypatch.setattr("gateway.actor.Gateway.call", forever)
+        monkeypatch.setattr("gateway.calls.actor.Gateway.call", forever)
         monkeypatch.setattr(caller, "_HUNG_SECONDS", 1)
         assert await failed_by(soak, errands.say) == {Check.BUDGET}
 

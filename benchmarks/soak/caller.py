@@ -8,7 +8,7 @@ import trio
 
 from actors.runtime import CALL_SECONDS, plain_failure
 from benchmarks.soak.findings import Check
-from gateway.server import fields_of
+from gateway.transports.server import fields_of
 
 STALL_SECONDS = 120
 """Longer than any smelt or search that the soak asks for."""

@@ -19,9 +19,10 @@ from actors import open_bot
 from actors.sim.scenarios.invariants import living_tasks
 from actors.world import World
 from benchmarks.soak.memory import MB, OURS, heap
-from gateway.actor import open_gateway
-from gateway.environment import Environment
-from gateway.server import mcp_server
+from gateway.calls.actor import open_gateway
+from gateway.settings.environment import Environment
+from gateway.tools.sets import listed_tools
+from gateway.transports.server import mcp_server
 
 NAME, VIEW_DISTANCE, LOOPBACK = "Soaker", 4, "127.0.0.1"
 _INHERITED = ("MCBODY_CACHE_DIR", "XDG_CACHE_HOME")
@@ -71,7 +72,7 @@ async def embedded(server, folder):
     logging.getLogger().addHandler(complaints := _Complaints())
     try:
         async with (
-            open_gateway(environment, dial=server.dial) as gateway,
+            open_gateway(environment, listed_tools(environment), dial=server.dial) as gateway,
             mcp.Client(mcp_server(gateway)) as client,
         ):
             yield Host(client, {"host": "simulator"}, complaints.take, measure, {OURS: 3.0})

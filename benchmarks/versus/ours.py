@@ -16,7 +16,7 @@ from actors.protocol import Side, State, Wire
 from actors.protocol import messages as m
 from actors.protocol.codec.cursor import varint_bytes
 from actors.runtime import Ticker, common
-from actors.runtime.collector import calm_collector
+from gateway.process.tuning import calm_collector
 
 
 class Orders:

@@ -9,7 +9,6 @@ import trio
 
 from actors import Cause, Event, EventKind, UnknownName, game_data
 from actors.runtime import plain_failure, supervise
-from gateway.actor import Gateway
 from gateway.agent import joining
 from gateway.agent.allowance import HOUR, Allowance
 from gateway.agent.items import candidates
@@ -21,11 +20,12 @@ from gateway.agent.phrases import Phrase
 from gateway.agent.settings import AgentSettings
 from gateway.agent.strangers import Strangers
 from gateway.agent.voice import Asker, Voice
-from gateway.environment import Failure
-from gateway.instructions import Instructions
-from gateway.toolbox import explained
-from gateway.waking import is_wakeup
-from gateway.whitelist import PLAYER_NAME
+from gateway.calls.actor import Gateway
+from gateway.calls.dispatch import explained
+from gateway.calls.wakeups import is_wakeup
+from gateway.session.instructions import Instructions
+from gateway.settings.environment import Failure
+from gateway.settings.whitelist import PLAYER_NAME
 
 Work = Callable[[], Awaitable[None]]
 

@@ -3,8 +3,8 @@
 import json
 from collections.abc import Sequence
 
+from gateway.common.media import Image
 from gateway.llm import Answer, Json, ToolCall, picture_part
-from gateway.tool import Image
 
 MOST_CALLS = 8
 _LONGEST_RESULT = 4000

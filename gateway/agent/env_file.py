@@ -9,7 +9,7 @@ from dotenv.parser import parse_stream
 
 from actors.runtime.files import BrokenFile, read_text
 from actors.runtime.text import is_visible
-from gateway.environment import Misuse, read_environment, variable
+from gateway.settings.environment import Misuse, read_environment, variable
 
 _NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_.-]*")
 _CURLY_QUOTES = tuple("“”‘’„「＂")

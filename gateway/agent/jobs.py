@@ -9,8 +9,8 @@ from actors.jobs import JobStatus
 from actors.runtime import Signal
 from gateway.agent.phrases import Phrase
 from gateway.agent.voice import Asker, CallTool, Voice
-from gateway.results import Outcome
-from gateway.tool import Result
+from gateway.calls.results import Outcome
+from gateway.calls.tool import Result
 
 UNDER_WAY = (JobStatus.RUNNING, JobStatus.WAITING, JobStatus.PAUSED)
 _LOOK_SECONDS = 30

@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from typing import Any
 
 from actors import AccountType, BodyError
-from gateway.actor import Gateway
-from gateway.environment import Failure, Misuse
-from gateway.session import Session
-from gateway.tool import Tool
-from gateway.toolbox import Toolbox
+from gateway.calls.actor import Gateway
+from gateway.calls.dispatch import Dispatcher
+from gateway.calls.tool import Tool
+from gateway.session.session import Session
+from gateway.settings.environment import Failure, Misuse
 
 _PLAY = """act build chest command craft dig find_path furnace give goal inventory kit_memory
 knowledge map move observe photo query reachable say scan sequence status task"""
@@ -36,9 +36,9 @@ async def join(gateway: Gateway, auth: AccountType | None) -> None:
 
 def confine(gateway: Gateway) -> Mapping[str, Tool[Any]]:
     """The tools that are left. A step of an mc_task plan can name any that the toolbox has."""
-    toolbox = gateway.session.part(Toolbox)
-    toolbox.tools = {name: tool for name, tool in gateway.tools.items() if name in PLAY_TOOLS}
-    return toolbox.tools
+    dispatcher = gateway.session.part(Dispatcher)
+    dispatcher.tools = {name: tool for name, tool in gateway.tools.items() if name in PLAY_TOOLS}
+    return dispatcher.tools
 
 
 async def _account(session: Session, auth: AccountType) -> str:

@@ -10,12 +10,12 @@ from gateway.agent.jobs import UNDER_WAY, JobWatch
 from gateway.agent.phrases import Phrase
 from gateway.agent.settings import AgentSettings
 from gateway.agent.voice import Asker, CallTool, Voice
-from gateway.arguments import schema
+from gateway.calls.results import Reply
+from gateway.calls.tool import Tool
+from gateway.common.arguments import schema
+from gateway.common.quoting import quoted
+from gateway.common.values import did_you_mean
 from gateway.llm import Llm, LlmError, ToolCall
-from gateway.quoting import quoted
-from gateway.results import Reply
-from gateway.tool import Tool
-from gateway.values import did_you_mean
 
 MOST_FAILURES = 5
 """Steps in a row in which every call failed."""

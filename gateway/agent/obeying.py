@@ -11,7 +11,7 @@ from gateway.agent.jobs import JobWatch
 from gateway.agent.orders import Order, Verb
 from gateway.agent.phrases import Phrase
 from gateway.agent.voice import Asker, CallTool, Voice
-from gateway.tool import Result
+from gateway.calls.tool import Result
 
 _SLOTS = 36
 

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 import attrs
 
 from actors import AccountType
-from gateway.environment import Misuse, switch, variable, whole_number
 from gateway.llm import Llm
+from gateway.settings.environment import Misuse, switch, variable, whole_number
 
 _MODES = ("api", "mock")
 

@@ -6,8 +6,8 @@ from actors import one_line
 from gateway.agent.allowance import HOUR, Allowance
 from gateway.agent.phrases import Phrase
 from gateway.agent.voice import Asker, Voice
+from gateway.common.quoting import quoted
 from gateway.llm import Llm, LlmError
-from gateway.quoting import quoted
 
 EACH_A_MINUTE, ALL_A_MINUTE = 2, 5
 _LONGEST_REPLY = 200

@@ -6,11 +6,11 @@ import trio
 
 from actors import Bot, EventKind
 from actors.runtime import plain_failure
-from gateway.actor import Gateway
 from gateway.agent.companion import play
 from gateway.agent.settings import AgentSettings
-from gateway.service import Service
-from gateway.wire import take_stdin
+from gateway.calls.actor import Gateway
+from gateway.common.stdio_pipe import take_stdin
+from gateway.service.service import Service
 
 
 async def serve(settings: AgentSettings, service: Service) -> None:

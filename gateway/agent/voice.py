@@ -11,8 +11,8 @@ import trio
 from actors import Event, one_line
 from gateway.agent.orders import is_chinese
 from gateway.agent.phrases import CHINESE_REASONS, Phrase
-from gateway.results import Reply
-from gateway.tool import Result
+from gateway.calls.results import Reply
+from gateway.calls.tool import Result
 
 CallTool = Callable[[str, Mapping[str, object]], Awaitable[Reply]]
 

@@ -1,6 +1,9 @@
-"""What runs beside the bots in every mode, one module each.
+"""What runs beside the bots in every mode: one module each, which is a `Feature`.
 
-A module has `wanted(environment) -> bool` and `async def run(service, *, task_status)`. `run` calls
-`task_status.started()` once it is ready, and is cancelled before the bots leave. Until then it may
-raise `Misuse` or `Failure`. Every start imports them all, so heavy imports go inside `run`.
+Every start imports them all, so heavy imports go inside `run`.
 """
+
+from gateway.features import changes, health, memory_trim, view
+from gateway.service.service import Feature
+
+FEATURES: tuple[Feature, ...] = (changes, health, memory_trim, view)

@@ -5,8 +5,8 @@ from typing import Any
 import trio
 
 from actors.runtime import supervise
-from gateway.environment import Environment
-from gateway.service import Service
+from gateway.service.service import Service
+from gateway.settings.environment import Environment
 
 
 def wanted(environment: Environment) -> bool:
@@ -20,7 +20,7 @@ async def run(service: Service, *, task_status: trio.TaskStatus[Any]) -> None:
     if not watching:
         task_status.started()
         return
-    from gateway.changes import Watcher
+    from gateway.pictures.changes import Watcher
 
     watchers = list(map(Watcher, watching))
     async with trio.open_nursery() as nursery:

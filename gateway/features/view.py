@@ -9,9 +9,9 @@ import trio
 
 from actors import BodyError
 from actors.runtime import plain_failure
-from gateway.environment import Environment, Failure, Misuse, variable
-from gateway.listening import SHORTEST_TOKEN
-from gateway.service import Service
+from gateway.service.service import Service
+from gateway.settings.environment import Environment, Failure, Misuse, variable
+from gateway.web.listening import SHORTEST_TOKEN
 
 TOKEN = "MCBODY_VIEW_TOKEN"
 

@@ -11,7 +11,7 @@ import attrs
 from actors import BodyError
 from actors.game import NEWEST, UnsupportedVersion, version_named
 from actors.runtime.files import BrokenFile, locked
-from gateway.environment import state_dirs
+from gateway.common.quoting import quoted
 from gateway.instances import folders, loaders
 from gateway.instances.manifest import (
     LOADERS,
@@ -26,7 +26,7 @@ from gateway.instances.manifest import (
 )
 from gateway.instances.runs import Runtime, State, wait_until
 from gateway.instances.store import Store, inspect_jar
-from gateway.quoting import quoted
+from gateway.settings.environment import state_dirs
 
 START_SECONDS, GRACE_SECONDS = 120.0, 60.0
 _PORTS = range(25570, 26570)

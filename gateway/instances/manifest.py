@@ -8,7 +8,7 @@ import attrs
 
 from actors import BodyError
 from actors.runtime.files import BrokenFile, is_device, read_json_object, write_json
-from gateway.quoting import quoted
+from gateway.common.quoting import quoted
 
 FORMAT = 1
 SIMULATOR = "simulator"

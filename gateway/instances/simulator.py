@@ -5,7 +5,7 @@ import sys
 import threading
 
 from actors.sim import serve
-from gateway.wire import take_stdin
+from gateway.common.stdio_pipe import take_stdin
 
 
 def _obey(stdin: int) -> None:

@@ -17,9 +17,9 @@ from gateway.live import messages
 from gateway.live.messages import BadRequest, Message, Topic
 from gateway.live.sources import Pacer, Source
 from gateway.live.state import pose_of, state_of
-from gateway.recollections import event_row
-from gateway.seeing import ready_eyes
-from gateway.session import Session
+from gateway.pictures.eyes import ready_eyes
+from gateway.session.session import Session
+from gateway.tools.shared.recollections import event_row
 
 WIDTH, HEIGHT = 640, 360
 DISTANCE = 64

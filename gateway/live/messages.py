@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 import attrs
 
 from actors import COARSE_KINDS, EventKind
-from gateway.quoting import quoted
+from gateway.common.quoting import quoted
 
 PROTOCOL = 1
 LONGEST_REQUEST = 1024

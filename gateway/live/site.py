@@ -14,12 +14,12 @@ from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from actors.runtime import off_loop, plain_failure
 from gateway.live import messages
-from gateway.live.bounds import Bounded
 from gateway.live.channel import Channel
 from gateway.live.messages import LONGEST_REQUEST, PROTOCOL, Message
 from gateway.live.sources import Pacer
 from gateway.live.viewer import Viewer
-from gateway.session import Session
+from gateway.session.session import Session
+from gateway.web.bounds import Bounded
 from gateway.web.guard import Guard
 from gateway.web.serving import Address, serve
 

@@ -5,7 +5,7 @@ from typing import Any
 from actors import Bot, Stack, Status, one_line
 from actors.jobs import Job
 from gateway.live import messages
-from gateway.tools import views
+from gateway.tools.shared import views
 
 _LONGEST_NAME = 64
 _CLOCK_TICKS = 100

@@ -10,8 +10,8 @@ import attrs
 
 from actors import BodyError
 from actors.runtime.files import is_device
-from gateway.quoting import quoted
-from gateway.workspace import Workspace, is_hidden, is_within, real_path, refused
+from gateway.common.quoting import quoted
+from gateway.settings.workspace import Workspace, is_hidden, is_within, real_path, refused
 
 DEEPEST, LONGEST_SEGMENT = 5, 96
 INDEX, RULES, AGENTS, VERSION_NOTES = "README.md", "RULES.md", "AGENTS.md", "版本提示.md"

@@ -7,11 +7,11 @@ import attrs
 
 from actors import BodyError
 from actors.runtime.files import read_text, write_atomic
-from gateway.arguments import BadArgument, argument, parameters, typos
+from gateway.common.arguments import BadArgument, argument, parameters, typos
 from gateway.notes import reading
 from gateway.notes.paths import AGENTS, CONFIG, INDEX, RULES, VERSION_NOTES, Paths, spelling
-from gateway.settings_file import SettingsFile
-from gateway.workspace import Workspace
+from gateway.settings.file import SettingsFile
+from gateway.settings.workspace import Workspace
 
 DEFAULT_RULES = """\
 # Rules

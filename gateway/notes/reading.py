@@ -10,11 +10,11 @@ import attrs
 from actors import BodyError
 from actors.runtime.files import BrokenFile, read_text, text_of
 from actors.runtime.text import one_line
-from gateway.media import LARGEST_SHOWN, mime_of
+from gateway.common.media import LARGEST_SHOWN, mime_of
+from gateway.common.quoting import quoted
+from gateway.common.values import did_you_mean
 from gateway.notes import entries
 from gateway.notes.paths import INDEX, NotePath, Paths
-from gateway.quoting import quoted
-from gateway.values import did_you_mean
 
 MOST_FILES, LARGEST_TEXT, LARGEST_COPY = 2000, 256 * 1024, 16 * 1024 * 1024
 MOST_LISTED = 200

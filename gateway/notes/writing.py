@@ -9,12 +9,12 @@ from typing import Any
 
 from actors import BodyError
 from actors.runtime.files import locked, read_text, replace_text, text_of, write_atomic
-from gateway.arguments import BadArgument
+from gateway.common.arguments import BadArgument
+from gateway.common.quoting import quoted
 from gateway.notes import entries, reading
 from gateway.notes.entries import Entry
 from gateway.notes.paths import NotePath, Paths
 from gateway.notes.reading import LARGEST_COPY, LARGEST_TEXT, MOST_FILES
-from gateway.quoting import quoted
 
 _LOCK = "notes"
 

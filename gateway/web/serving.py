@@ -11,7 +11,7 @@ from starlette.types import ASGIApp
 
 from actors import BodyError
 from actors.runtime import sole_error
-from gateway.quoting import quoted
+from gateway.common.quoting import quoted
 
 _ADDRESS = re.compile(r"(?:(?:\[([0-9a-fA-F:.]+)\]|([\w.-]{1,253}))?:)?([0-9]{1,5})")
 

@@ -6,9 +6,9 @@ import trio
 from starlette.routing import BaseRoute, Router
 
 from actors import BodyError
-from gateway.environment import Failure
-from gateway.listening import Listening
+from gateway.settings.environment import Failure
 from gateway.web.guard import Guard
+from gateway.web.listening import Listening
 from gateway.web.serving import Address, serve
 
 

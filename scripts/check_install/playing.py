@@ -13,7 +13,7 @@ from mcp.types import ImageContent
 from PIL import Image
 
 from actors.runtime import CALL_SECONDS, plain_failure
-from gateway.server import fields_of
+from gateway.transports.server import fields_of
 from scripts.check_install import CheckFailed
 from scripts.check_install.installs import Command, run
 

@@ -12,11 +12,12 @@ from actors import Reflexes, Settings, game_data, open_bot
 from actors.protocol import messages as m
 from actors.sim.server import ServerConfig, open_server
 from actors.sim.server.terrain import FlatTerrain
-from gateway.actor import open_gateway
 from gateway.agent.companion import play
 from gateway.agent.settings import AgentSettings
-from gateway.environment import Environment
+from gateway.calls.actor import open_gateway
 from gateway.llm import Llm
+from gateway.settings.environment import Environment
+from gateway.tools.sets import listed_tools
 from tests.gateway.table import plain_errors
 
 NAME, OWNER, KEY = "Robin", "Alex", "key-0123456789"
@@ -121,7 +122,7 @@ async def in_company(folder, api=None, **settings):
         plain_errors(),
         open_server(config, FlatTerrain(game_data(config.version))) as server,
         open_bot("sim", settings=still, dial=server.dial) as owner,
-        open_gateway(environment, dial=server.dial) as gateway,
+        open_gateway(environment, listed_tools(environment), dial=server.dial) as gateway,
         trio.open_nursery() as nursery,
     ):
         server.players[OWNER].teleport(server.spawn_point.offset(0, 0, -4))

@@ -3,8 +3,8 @@ import trio
 
 from actors import AccountType
 from actors.protocol import messages as m
-from gateway.actor import Gateway
-from gateway.environment import Failure, Misuse
+from gateway.calls.actor import Gateway
+from gateway.settings.environment import Failure, Misuse
 from tests.agent.company import NAME, OWNER, in_company
 from tests.gateway.table import write_config
 from tests.playing import virtual

@@ -1,10 +1,11 @@
 import pytest
 
 from gateway import cli
-from gateway.actor import open_gateway
 from gateway.agent.env_file import with_env_file
 from gateway.agent.settings import read_settings
-from gateway.environment import Misuse
+from gateway.calls.actor import open_gateway
+from gateway.settings.environment import Misuse
+from gateway.tools.sets import listed_tools
 from tests.needs import ROOT
 
 PLAIN = "# 设置\nMC_OWNER=Alex\n\nLLM_API_KEY=a${HOME}$b#c\n"
@@ -76,15 +77,15 @@ def test_it_refuses_to_start_and_says_why(tmp_path, monkeypatch, capsys, lines, 
 
 def test_the_model_cannot_read_an_env_file_in_the_workspace(tmp_path, monkeypatch):
     async def run(work, environment, *_):
-        async with open_gateway(environment) as gateway:
+        async with open_gateway(environment, listed_tools(environment)) as gateway:
             put = {"action": "put", "source": "agent.txt", "path": "a.txt"}
             reasons.append((await gateway.call("mc_kit_memory", put)).fields.get("reason"))
 
     reasons, path = [], tmp_path / "agent.txt"
     path.write_text("LLM_MODE=mock\nMC_HOST=127.0.0.1\nMC_OWNER=Alex")
     monkeypatch.setattr("os.environ", {})
-    monkeypatch.setattr("gateway.service.run", run)
-    monkeypatch.setattr("gateway.commands.agent.start_logging", lambda *_: None)
+    monkeypatch.setattr("gateway.service.service.run", run)
+    monkeypatch.setattr("gateway.cli.commands.agent.start_logging", lambda *_: None)
     folders = ["--cwd", str(tmp_path), "--state-dir", str(tmp_path / "state")]
     assert cli.main(["agent", "--env-file", str(path), *folders]) == 0
     assert reasons == ["not-allowed"]

@@ -11,9 +11,10 @@ from actors import BlockPos, game_data
 from actors.runtime import CALL_SECONDS, in_virtual_time, plain_failure
 from actors.sim.server import Difficulty, ServerConfig, open_server
 from actors.sim.server.terrain import FlatTerrain
-from gateway.actor import open_gateway
-from gateway.environment import Environment
-from gateway.server import fields_of, mcp_server
+from gateway.calls.actor import open_gateway
+from gateway.settings.environment import Environment
+from gateway.tools.sets import listed_tools
+from gateway.transports.server import fields_of, mcp_server
 
 HOST, NAME = "sim", "Tester"
 GROUND, FEET = 63, 64
@@ -109,7 +110,9 @@ async def plain_errors():
 async def seated(environment, dial, *, mode="auto", client=None, **options):
     async with (
         plain_errors(),
-        open_gateway(environment, dial=dial, **options) as gateway,
+        open_gateway(
+            environment, dial=dial, **{"tools": listed_tools(environment), **options}
+        ) as gateway,
         mcp.Client(mcp_server(gateway), mode=mode, **client or {}) as connected,
     ):
         with trio.fail_after(3600):

@@ -5,7 +5,7 @@ import sys
 import attrs
 import pytest
 
-from gateway.accounts_cli import main
+from gateway.cli.accounts import main
 from tests.connection.accounts import support
 from tests.connection.accounts.fake_microsoft import AZURE_APP, USER_CODE
 from tests.connection.accounts.fake_sessions import SECRET

@@ -3,8 +3,8 @@ import shutil
 
 import pytest
 
-from gateway.config import read_config
-from gateway.environment import Environment
+from gateway.settings.config import read_config
+from gateway.settings.environment import Environment
 from tests.gateway.table import write_config
 from tests.needs import shared
 

@@ -3,12 +3,12 @@
 import pytest
 
 from actors.protocol.messages import GameMode
-from gateway.arguments import BadArgument, parameters
-from gateway.tool import all_tools
-from gateway.toolbox import arguments_for
+from gateway.calls.dispatch import arguments_for
+from gateway.common.arguments import BadArgument, parameters
+from gateway.tools import TOOLS
 from tests.gateway.table import FEET, STILL, at
 
-TOOLS = {tool.name: tool for tool in all_tools()}
+TOOLS = {tool.name: tool for tool in TOOLS}
 PLACE = at(3, FEET, 0)
 
 

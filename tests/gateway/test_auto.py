@@ -8,9 +8,9 @@ import pytest
 import trio
 
 from actors import Reflexes, Settings, open_bot
-from gateway.auto_file import read_auto
-from gateway.auto_keys import KEYS
-from gateway.tools.config import KEYS as WATCH_KEYS
+from gateway.settings.auto import read_auto
+from gateway.settings.auto_keys import KEYS
+from gateway.tools.admin.config import KEYS as WATCH_KEYS
 from tests.gateway.table import FEET, HOST, NORMAL, write_config
 from tests.needs import ROOT, shared
 

@@ -4,11 +4,11 @@ import pytest
 import trio
 
 from actors.protocol.messages import GameMode
-from gateway.arguments import parameters
-from gateway.tool import all_tools
-from gateway.tools import lan
-from gateway.tools.act import MODES
-from gateway.values import Patch
+from gateway.common.arguments import parameters
+from gateway.common.values import Patch
+from gateway.tools import TOOLS
+from gateway.tools.actions.act import MODES
+from gateway.tools.connection import lan
 from tests.gateway.table import FEET, at
 
 WRONG = {
@@ -20,7 +20,7 @@ WRONG = {
 }
 NOTHING_THERE = ("offline", "no-target", "no-item")
 ALL_LISTED = {"instances": True}
-EVERY_TOOL = pytest.mark.parametrize("tool", all_tools(), ids=lambda tool: tool.name)
+EVERY_TOOL = pytest.mark.parametrize("tool", TOOLS, ids=lambda tool: tool.name)
 
 
 @pytest.fixture(autouse=True)
@@ -69,7 +69,7 @@ async def test_each_wrong_value_is_an_error_that_names_its_field(opened, autojum
 
 @pytest.mark.parametrize("join", [False, True])
 async def test_no_arguments_at_all_crash_nothing(opened, autojump_clock, join):
-    calls = [(tool.name, {}) for tool in all_tools()] + [("mc_act", {"mode": m}) for m in MODES]
+    calls = [(tool.name, {}) for tool in TOOLS] + [("mc_act", {"mode": m}) for m in MODES]
     calls += [("mc_accounts", {"action": action}) for action in ("search", "use", "refresh")]
     async with opened(join=join, environment=ALL_LISTED) as table:
         for name, arguments in calls:
@@ -85,7 +85,7 @@ async def test_hostile_strings_crash_nothing(opened, autojump_clock):
     small = {"mc_observe": {"width": 32, "distance": 8}, "mc_photo": {"width": 64, "radius": 2}}
     calls = [
         (tool.name, {each.key: text} | small.get(tool.name, {}))
-        for tool in all_tools()
+        for tool in TOOLS
         for each in parameters(tool.arguments)
         if each.kind is str
         for text in strings

@@ -7,8 +7,9 @@ import trio
 
 from actors.protocol.messages import Keys
 from actors.runtime import TICK
-from gateway.actor import MOST_CALLS
-from gateway.tool import NoArguments, Tool, all_tools
+from gateway.calls.actor import MOST_CALLS
+from gateway.calls.tool import NoArguments, Tool
+from gateway.tools import TOOLS
 from tests.gateway.table import FEET, at
 from tests.playing import wild_logs
 
@@ -126,7 +127,7 @@ async def crash_while_explaining(call, _):
 async def test_a_crash_is_logged_and_fails_only_its_call(
     opened, autojump_clock, caplog, run, reason
 ):
-    tools = [*all_tools(), Tool("mc_faulty", "", NoArguments, run, reference="")]
+    tools = [*TOOLS, Tool("mc_faulty", "", NoArguments, run, reference="")]
     async with opened(join=False, tools=tools) as table:
         assert (await table.call("mc_faulty"))["reason"] == reason
         await table.ok("mc_status")

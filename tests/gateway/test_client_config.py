@@ -8,8 +8,9 @@ import types
 
 import pytest
 
-from gateway import about, launching
 from gateway.cli import main
+from gateway.common import about
+from gateway.process import launching
 from tests.gateway.processes import environment
 from tests.gateway.serving import TOKEN
 

@@ -11,11 +11,11 @@ import trio
 from actors import game_data
 from actors.sim.server import ServerConfig, open_server
 from actors.sim.server.terrain import FlatTerrain
-from gateway import about, commands, demo, doctor
-from gateway.cli import main
-from gateway.environment import Environment
-from gateway.server import mcp_server
-from gateway.simulated import open_simulated
+from gateway.cli import commands, demo, doctor, main
+from gateway.common import about
+from gateway.service.simulated import open_simulated
+from gateway.settings.environment import Environment
+from gateway.transports.server import mcp_server
 from tests.gateway.processes import environment as variables_for
 from tests.gateway.table import Table, plain_errors
 
@@ -52,10 +52,13 @@ def test_a_file_is_enough_to_add_a_command(capsys, monkeypatch, tmp_path):
 @pytest.mark.parametrize(
     ("words", "unwanted"),
     [
-        (["--version"], ("trio", "actors", "gateway.commands.")),
+        (["--version"], ("trio", "actors", "gateway.cli.commands.")),
         (["--help"], ("trio", "actors", "mcp")),
-        (["demo", "--help"], ("gateway.commands.doctor",)),
-        (["--stdio"], ("hypercorn", "prometheus_client", "gateway.web.health", "actors.sim")),
+        (["demo", "--help"], ("gateway.cli.commands.doctor",)),
+        (
+            ["--stdio"],
+            ("hypercorn", "prometheus_client", "gateway.features.health_routes", "actors.sim"),
+        ),
     ],
 )
 def test_nothing_is_imported_before_it_is_needed(tmp_path, words, unwanted):
@@ -158,7 +161,7 @@ async def examined(tmp_path, capsys, arrange):
         async with trio.open_nursery() as nursery:
             nursery.start_soon(arrange, server)
             environment = Environment(state_dir=tmp_path, workspace=tmp_path, username="Doc")
-            healthy = await doctor.examine(environment, doctor.Patient("sim"), server.dial)
+            healthy = await doctor.examine(environment, doctor.Checkup("sim"), server.dial)
         await trio.sleep(0.2)
         assert not (server.players or server.block_log or server.chat_log or server.violations)
     assert not await trio.Path(tmp_path / ".mcp-mc-agent").exists(), "it has no jobs or memory"

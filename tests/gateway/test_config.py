@@ -5,11 +5,11 @@ from pathlib import Path
 import pytest
 
 from actors import ConnectionSettings, OnThreat, Reflexes, Settings, Target, TravelRules
-from gateway.arguments import parameters
-from gateway.config import Config, read_config
-from gateway.environment import Environment, Misuse, read_environment
-from gateway.logs import start_logging
-from gateway.whitelist import Whitelist
+from gateway.common.arguments import parameters
+from gateway.process.logs import start_logging
+from gateway.settings.config import Config, read_config
+from gateway.settings.environment import Environment, Misuse, read_environment
+from gateway.settings.whitelist import Whitelist
 from tests.gateway.table import write_config
 from tests.needs import ROOT
 

@@ -7,18 +7,18 @@ import pytest
 
 from actors import Settings, open_bot
 from actors.protocol.messages import GameMode
-from gateway.arguments import schema
-from gateway.config import read_config
-from gateway.environment import Environment
-from gateway.tool import all_tools
-from gateway.tools import lan
-from gateway.toolsets import listed_tools
+from gateway.common.arguments import schema
+from gateway.settings.config import read_config
+from gateway.settings.environment import Environment
+from gateway.tools import TOOLS
+from gateway.tools.connection import lan
+from gateway.tools.sets import listed_tools
 from tests.gateway.table import FEET, GROUND, HOST, at, settle
 from tests.needs import shared
 
 OUR_OWN = {"mc_reachable", "mc_find_path", "mc_goal", "mc_query", "mc_photo", "mc_knowledge"}
 OPTIONAL = {"mc_instance"}
-INHERITED = [tool for tool in all_tools() if tool.name not in OUR_OWN | OPTIONAL]
+INHERITED = [tool for tool in TOOLS if tool.name not in OUR_OWN | OPTIONAL]
 LARGER_DEFAULTS = {("mc_observe", "width"), ("mc_observe", "distance")}
 LEVER = (3, FEET, -3)
 STATIONS = ("enchanting_table", "anvil", "smithing_table")

@@ -6,9 +6,9 @@ import sys
 
 import pytest
 
-from gateway.config import read_config
-from gateway.environment import Environment
-from gateway.memory_config import read_memory_config
+from gateway.settings.config import read_config
+from gateway.settings.environment import Environment
+from gateway.settings.memory_config import read_memory_config
 from tests.gateway.processes import COMMAND
 from tests.gateway.table import write_config
 from tests.gateway.test_stdio import running

@@ -5,9 +5,9 @@ import pytest
 from actors import Area, Limits
 from actors.runtime.files import BrokenFile
 from gateway.agent.env_file import with_env_file
-from gateway.config import read_config
-from gateway.environment import Environment, Misuse, read_environment
-from gateway.settings_file import SettingsFile
+from gateway.settings.config import read_config
+from gateway.settings.environment import Environment, Misuse, read_environment
+from gateway.settings.file import SettingsFile
 from tests.gateway.table import FEET, GROUND, at, write_config
 
 FAULTS = [

@@ -13,11 +13,14 @@ import trio
 from actors import AccountStore, game_data
 from actors.sim.server import ServerConfig, open_server
 from actors.sim.server.terrain import FlatTerrain
-from gateway import listening, simulated
-from gateway.environment import Environment, Failure, Misuse
-from gateway.listening import Listening
-from gateway.service import open_service
-from gateway.web import endpoint, hints, serving
+from gateway.features import FEATURES
+from gateway.service import simulated
+from gateway.service.service import open_service
+from gateway.settings.environment import Environment, Failure, Misuse
+from gateway.transports import http as endpoint
+from gateway.transports import notifiers
+from gateway.web import listening, serving
+from gateway.web.listening import Listening
 from tests.gateway.processes import free_port
 from tests.gateway.serving import BEARER, PATIENCE_SECONDS, TOKEN, samples, web
 from tests.gateway.table import plain_errors
@@ -50,7 +53,7 @@ def served(tmp_path, monkeypatch):
         )
         async with (
             plain_errors(),
-            open_service(environment, 0 if sim else None, bots) as service,
+            open_service(FEATURES, environment, 0 if sim else None, bots) as service,
             trio.open_nursery() as nursery,
             web(where.port) as http,
         ):
@@ -195,7 +198,7 @@ async def test_a_bot_has_its_own_memory_and_the_account_or_offline_name_that_it_
 
 
 async def test_each_session_is_told_of_wakeups_by_its_own_choice(served, monkeypatch):
-    monkeypatch.setattr(hints, "MOST_TOLD", 3)
+    monkeypatch.setattr(notifiers, "MOST_TOLD", 3)
 
     @asynccontextmanager
     async def session(http, *requests):

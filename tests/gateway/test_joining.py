@@ -8,8 +8,8 @@ import trio.testing
 
 from actors import AccountStore, listen_for_lan
 from actors.protocol import messages as m
-from gateway.environment import Environment
-from gateway.tools import lan
+from gateway.settings.environment import Environment
+from gateway.tools.connection import lan
 from tests.connection.accounts import support
 from tests.connection.accounts.fake_sessions import SECRET
 from tests.connection.scripted import Peer

@@ -3,7 +3,8 @@ import tomllib
 
 import jsonschema
 
-from gateway import about, reference
+from gateway import reference
+from gateway.common import about
 from tests.needs import ROOT
 
 CHARACTERS_PER_TOOL = 18_000 / 40

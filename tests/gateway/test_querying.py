@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from gateway import pictures
+from gateway.pictures import save
 from tests.gateway.table import FEET, GROUND, at, settle
 
 
@@ -87,7 +87,7 @@ async def test_a_column_lists_what_digging_down_would_meet(opened, autojump_cloc
 
 
 async def test_pictures_are_shown_saved_and_pruned(opened, autojump_clock, tmp_path, monkeypatch):
-    monkeypatch.setattr(pictures, "KEPT", 2)
+    monkeypatch.setattr(save, "KEPT", 2)
     async with opened() as table:
         ours = ".mcp-mc-agent/.out/mc-map-home.png"
         await table.ok("mc_map", radius=4, format="both", out=ours)

@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from gateway.logs import start_logging
-from gateway.redaction import Redactor
+from gateway.common.redaction import Redactor
+from gateway.process.logs import start_logging
 from tests.gateway.test_config import log  # noqa: F401 (a fixture)
 
 SECRET = "Zq7xW2pLm9Rt4Yb8Nc3Vd6Hk"

@@ -4,7 +4,7 @@ import trio
 
 from actors import VERSIONS, BlockPos
 from actors.protocol import messages as m
-from gateway.checked import CHECKED_AGAINST
+from gateway.common.checked import CHECKED_AGAINST
 from tests.gateway.table import FEET, HOST, NAME, at, settle
 
 

@@ -7,8 +7,8 @@ import httpx2
 import pytest
 
 from actors import BodyError
-from gateway.environment import Environment
-from gateway.sharing import Sharing
+from gateway.pictures.links import Sharing
+from gateway.settings.environment import Environment
 from tests.gateway.processes import free_port
 from tests.gateway.table import seated, write_config
 

@@ -2,8 +2,9 @@
 
 import pytest
 
-from gateway.synonyms import understood
-from gateway.tools import act, craft
+from gateway.calls.synonyms import understood
+from gateway.tools.actions import act
+from gateway.tools.workshop import craft
 from tests.gateway.table import STILL
 
 

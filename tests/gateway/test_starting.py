@@ -8,8 +8,8 @@ from actors.movement import SEARCH, load_kernel
 from actors.runtime import BUDGET_SECONDS, kernels
 from actors.sim.server import ServerConfig, open_server
 from actors.sim.server.terrain import FlatTerrain
-from gateway.environment import Environment
-from gateway.simulated import open_simulated
+from gateway.service.simulated import open_simulated
+from gateway.settings.environment import Environment
 from tests.gateway.table import FEET, GROUND, HOST, NAME, at, seated
 
 

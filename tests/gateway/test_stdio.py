@@ -17,7 +17,7 @@ from actors import game_data
 from actors.sim.server import ServerConfig, open_server
 from actors.sim.server.terrain import FlatTerrain
 from gateway import cli
-from gateway.commands import doctor
+from gateway.cli.commands import doctor
 from tests.gateway.processes import COMMAND, environment, free_port
 from tests.gateway.table import write_config
 

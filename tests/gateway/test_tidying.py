@@ -9,8 +9,8 @@ import weakref
 import pytest
 import trio
 
-from gateway.features import tidying
-from gateway.service import Service
+from gateway.features import memory_trim
+from gateway.service.service import Service
 from tests.gateway.table import HOST, settle
 from tests.gateway.test_stdio import running
 
@@ -34,7 +34,7 @@ async def test_a_world_that_we_have_left_is_freed(opened, autojump_clock, no_aut
     async with opened() as table:
         session = table.gateway.session
         left = weakref.ref(session.bot._context.world.terrain)
-        await session.background.start(tidying.run, Service(session.environment, {}))
+        await session.background.start(memory_trim.run, Service(session.environment, {}))
         table.player.cut()
         await settle()
         await table.ok("mc_connect", host=HOST)

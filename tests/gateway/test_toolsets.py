@@ -1,17 +1,16 @@
 import attrs
 import pytest
 
-from gateway import toolsets
-from gateway.environment import Misuse
-from gateway.flags import ServiceParser, environment_of
-from gateway.tool import all_tools
+from gateway.settings.environment import Misuse
+from gateway.settings.flags import ServiceParser, environment_of
+from gateway.tools import TOOLS, sets
 
-EVERY = {tool.name for tool in all_tools() if not tool.only_with}
+EVERY = {tool.name for tool in TOOLS if not tool.only_with}
 
 
 def listed(*words):
     environment = environment_of(ServiceParser().parse_args(words), {})
-    return {tool.name for tool in toolsets.listed_tools(environment)}
+    return {tool.name for tool in sets.listed_tools(environment)}
 
 
 @pytest.mark.parametrize(
@@ -37,9 +36,9 @@ def test_readonly_can_join_and_look_but_not_act():
     assert {"mc_connect", "mc_scan"} <= names and not {"mc_dig", "mc_say", "mc_command"} & names
 
 
-@pytest.mark.parametrize("name", toolsets.SETS)
+@pytest.mark.parametrize("name", sets.SETS)
 def test_a_set_names_only_tools_and_no_tool_is_named_like_it(name):
-    assert listed("--tools", name) == {f"mc_{member}" for member in toolsets.SETS[name]}
+    assert listed("--tools", name) == {f"mc_{member}" for member in sets.SETS[name]}
     assert f"mc_{name}" not in EVERY
 
 
@@ -59,9 +58,9 @@ def test_what_names_no_tool_is_misuse(text, saying):
 
 
 def test_an_optional_tool_needs_its_flag(monkeypatch):
-    usual = all_tools()[0]
+    usual = TOOLS[0]
     optional = attrs.evolve(usual, name="mc_extra", only_with="--instances")
-    monkeypatch.setattr(toolsets, "all_tools", lambda: [usual, optional])
+    monkeypatch.setattr(sets, "TOOLS", [usual, optional])
     assert listed() == listed("--tools", "all") == listed("--tools", "-extra") == {usual.name}
     assert listed("--instances") == {usual.name, "mc_extra"}
     with pytest.raises(Misuse, match="mc_extra needs --instances"):

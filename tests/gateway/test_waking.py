@@ -7,8 +7,8 @@ import trio
 from mcp import MCPError, types
 
 from actors import EVENTS_KEPT, Cause
-from gateway.resources import WAKE_LOG
-from gateway.waking import LONGEST_LINE
+from gateway.calls.wakeups import LONGEST_LINE
+from gateway.transports.resources import WAKE_LOG
 from tests.gateway.table import FEET, GROUND, HOST, NAME, STILL, at, settle
 
 BATCH_SECONDS = 2.1

@@ -1,7 +1,7 @@
 import pytest
 
 from actors import BodyError
-from gateway.workspace import Workspace
+from gateway.settings.workspace import Workspace
 
 
 @pytest.fixture

@@ -9,13 +9,13 @@ from actors import BlockPos
 from actors.recall import places
 from actors.recall.database import Database
 from actors.recall.landmarks import PlaceKind
-from gateway import admin
-from gateway.environment import Environment
-from gateway.logs import start_logging
 from gateway.notes import writing
 from gateway.notes.entries import Entry
 from gateway.notes.paths import Paths
-from gateway.workspace import Workspace
+from gateway.process.logs import start_logging
+from gateway.settings import edit
+from gateway.settings.environment import Environment
+from gateway.settings.workspace import Workspace
 
 REALM = places.Realm("server", "overworld")
 
@@ -32,7 +32,7 @@ def write(home, key, rounds):
         base.write(partial(places.add_spot, realm=REALM, spot=spot))
         writing.append(paths, "log.md", Entry(name, "done"))
         writing.record(paths, "log.md", Entry("rounds", "so far", ok=1))
-        admin.set_key(Environment(state_dir=home / "state"), key, number + 1)
+        edit.set_key(Environment(state_dir=home / "state"), key, number + 1)
         logging.getLogger("gateway").info(name)
         print(number, flush=True)
 

@@ -9,7 +9,7 @@ import trio
 from PIL import Image
 
 from actors.render.kernel import KERNEL
-from gateway.server import fields_of
+from gateway.transports.server import fields_of
 from tests.gateway.table import FEET, STILL, open_table, settle
 from tests.needs import shared
 

@@ -11,7 +11,7 @@ from PIL import Image
 from actors import Settings, open_bot
 from actors.eyes import Eyes
 from actors.protocol import messages as m
-from gateway.sharing import Sharing
+from gateway.pictures.links import Sharing
 from tests.gateway.table import FEET, HOST, NAME, STILL, at, open_table, settle, write_config
 
 SMALL = {"width": 96, "radius": 8}

@@ -15,9 +15,9 @@ from PIL import Image
 
 from actors.eyes import Picture, Region, encode_png
 from actors.game import BlockPos
-from gateway.describing import Describer
-from gateway.environment import Misuse
-from gateway.frames import FrameSource, NoFrame
+from gateway.pictures.frames import FrameSource, NoFrame
+from gateway.pictures.vision_model import Describer
+from gateway.settings.environment import Misuse
 from tests.render.scenes import camera, flat
 
 CAMERA = camera(width=8, height=4, yaw=30)

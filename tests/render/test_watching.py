@@ -7,11 +7,11 @@ import pytest
 import trio
 
 from actors.eyes import Eyes
-from gateway import changes
 from gateway.features import changes as feature
-from gateway.frames import FrameSource, NoFrame, Supplied
 from gateway.llm import Answer, Llm
-from gateway.service import Service
+from gateway.pictures import changes
+from gateway.pictures.frames import FrameSource, NoFrame, Supplied
+from gateway.service.service import Service
 from tests.gateway.table import FEET, STILL, at, open_table, write_config
 
 URL = "http://127.0.0.1:1"

@@ -7,7 +7,7 @@ from actors.eyes import Camera, Picture, Renderer, Shown
 from actors.eyes.changes.differences import differences
 from actors.eyes.photo.viewpoints import is_free
 from actors.game import Vec3
-from gateway.changes import DISTANCE, HEIGHT, WIDTH
+from gateway.pictures.changes import DISTANCE, HEIGHT, WIDTH
 
 
 def edited(scene, cell, name="air", **changes):

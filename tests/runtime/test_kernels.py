@@ -217,7 +217,7 @@ def test_numba_compiles_in_the_child_and_only_reads_its_cache_here(cache, root, 
 @pytest.mark.slow
 def test_numba_comes_with_the_first_kernel_whatever_the_user_has_told_it(tmp_path):
     program = (
-        "import sys, trio, gateway.service\n"
+        "import sys, trio, gateway.service.service\n"
         "from actors.movement import load_kernel\n"
         "from actors.render.kernel import KERNEL\n"
         "assert 'numba' not in sys.modules\n"

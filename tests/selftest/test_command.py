@@ -35,7 +35,7 @@ from tests.gateway.processes import COMMAND, environment
 )
 def test_a_bad_flag_is_named(words, cause, tmp_path, monkeypatch, capsys):
     monkeypatch.setattr(os, "environ", environment(tmp_path))
-    monkeypatch.setattr("gateway.commands.selftest.start_logging", lambda *_: None)
+    monkeypatch.setattr("gateway.cli.commands.selftest.start_logging", lambda *_: None)
     assert cli.main(["selftest", *words.split()]) == 2
     assert cause in capsys.readouterr().err
 

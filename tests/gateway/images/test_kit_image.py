@@ -12,9 +12,10 @@ import trio
 from PIL import Image
 
 from actors import BodyError
-from gateway.actor import open_gateway
-from gateway.environment import Environment
-from gateway.images import studio
+from gateway.calls.actor import open_gateway
+from gateway.pictures.images import process
+from gateway.settings.environment import Environment
+from gateway.tools import TOOLS
 from tests.gateway.images.samples import RED, claiming, picture, svg
 from tests.needs import missing
 
@@ -84,7 +85,7 @@ async def test_with_no_font_latin_is_drawn_and_chinese_refused(opened, autojump_
 
 
 async def test_refusals_hold_under_a_memory_cap(opened, autojump_clock, tmp_path, monkeypatch):
-    monkeypatch.setattr(studio, "MOST_MEMORY", 100 * 2**20)
+    monkeypatch.setattr(process, "MOST_MEMORY", 100 * 2**20)
     files = {"bomb.png": claiming(60_000, 60_000), "wide.png": claiming(9000, 9000)}
     files |= {"cut.png": picture((300, 300))[:100], "notes.png": b"words", "ok.png": picture()}
     for name, data in files.items():
@@ -115,18 +116,18 @@ async def test_refusals_hold_under_a_memory_cap(opened, autojump_clock, tmp_path
 
 
 def test_the_parent_kills_a_child_that_no_system_cap_stops(monkeypatch):
-    monkeypatch.setattr(studio, "MOST_MEMORY", 40 * 2**20)
+    monkeypatch.setattr(process, "MOST_MEMORY", 40 * 2**20)
     greedy = "import time; held = b'x' * 2**26; time.sleep(60)"
     with (
         subprocess.Popen([sys.executable, "-c", greedy]) as child,
         pytest.raises(BodyError, match="more than 40 MiB"),
     ):
-        studio._watch(child, studio.threading.Event())
+        process._watch(child, process.threading.Event())
     assert child.returncode != 0
 
 
 async def test_a_slow_picture_is_ended(opened, autojump_clock, monkeypatch):
-    monkeypatch.setattr(studio, "MOST_SECONDS", 0.5)
+    monkeypatch.setattr(process, "MOST_SECONDS", 0.5)
     async with opened(join=False) as table:
         refused = await table.fails(TOOL, "too-large", action="render", svg=SLOW, width=900)
     assert "0.5 s" in refused["why"]
@@ -137,12 +138,12 @@ async def test_cancelling_kills_the_child(tmp_path):
         return set(psutil.Process().children()) - before
 
     before = set(psutil.Process().children())
-    async with open_gateway(Environment(state_dir=tmp_path, workspace=tmp_path)) as gateway:
+    async with open_gateway(Environment(state_dir=tmp_path, workspace=tmp_path), TOOLS) as gateway:
         async with trio.open_nursery() as nursery:
             nursery.start_soon(gateway.call, TOOL, {"action": "render", "svg": SLOW, "width": 900})
             while not workers():  # noqa: ASYNC110 (another process)
                 await trio.sleep(0.02)
             nursery.cancel_scope.cancel()
-        with trio.fail_after(studio.MOST_SECONDS / 2):
+        with trio.fail_after(process.MOST_SECONDS / 2):
             while workers():  # noqa: ASYNC110
                 await trio.sleep(0.02)

@@ -8,8 +8,8 @@ import pytest
 import resvg_py
 from PIL import Image
 
-from gateway.images import markup
-from gateway.images.limits import Refusal
+from gateway.pictures.images import markup
+from gateway.pictures.images.limits import Refusal
 from tests.gateway.images.samples import RED, claiming, picture, svg, uri
 
 LEAK = '<image href="private.png"/>'

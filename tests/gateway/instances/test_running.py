@@ -13,12 +13,12 @@ import psutil
 import pytest
 
 from actors import BodyError
-from gateway.environment import Environment
 from gateway.instances import State, loaders
 from gateway.instances.identity import Identity, Presence, identify
 from gateway.instances.runs import Record, Runtime, wait_until
-from gateway.tools.instance import TOOL
-from gateway.toolsets import listed_tools
+from gateway.settings.environment import Environment
+from gateway.tools.admin.instance import TOOL
+from gateway.tools.sets import listed_tools
 from tests.gateway.processes import free_port
 from tests.gateway.table import seated
 

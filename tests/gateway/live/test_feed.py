@@ -17,9 +17,10 @@ from wsproto import events as ws
 from wsproto.extensions import PerMessageDeflate
 
 from actors import EventKind
-from gateway.environment import Environment, Failure, Misuse
+from gateway.features import FEATURES
 from gateway.live.site import MOST_VIEWERS
-from gateway.service import open_service
+from gateway.service.service import open_service
+from gateway.settings.environment import Environment, Failure, Misuse
 from tests.gateway.live.watching import ask, expect, open_stage
 from tests.gateway.processes import COMMAND, environment, free_port
 from tests.gateway.serving import BEARER, TOKEN, web
@@ -168,7 +169,7 @@ async def test_a_taken_port_or_a_weak_token_stops_the_start(tmp_path):
                 state_dir=tmp_path, workspace=tmp_path, view_port=stage.port, variables=variables
             )
             with pytest.raises(error, match=cause):
-                async with plain_errors(), open_service(wanted):
+                async with plain_errors(), open_service(FEATURES, wanted):
                     pass
 
 

@@ -10,9 +10,10 @@ from trio_websocket import open_websocket_url
 from actors import game_data
 from actors.sim.server import ServerConfig, open_server
 from actors.sim.server.terrain import FlatTerrain
-from gateway.actor import open_gateway
-from gateway.environment import Environment
+from gateway.calls.actor import open_gateway
 from gateway.live.site import serve_live
+from gateway.settings.environment import Environment
+from gateway.tools.sets import listed_tools
 from tests.gateway.serving import PATIENCE_SECONDS, TOKEN
 from tests.gateway.table import FEET, GROUND, HOST, NAME, plain_errors
 
@@ -61,7 +62,7 @@ async def open_stage(folder, *, join=True):
     def opened(name):
         own = folder / name
         environment = Environment(state_dir=own, workspace=own, username=name, auto=False)
-        return open_gateway(environment, dial=server.dial)
+        return open_gateway(environment, listed_tools(environment), dial=server.dial)
 
     async with (
         plain_errors(),

@@ -1,0 +1,118 @@
+"""Running a tool by name: for a client, or as one step of another tool."""
+
+import logging
+import math
+from collections.abc import Mapping
+from typing import Any
+
+import attrs
+
+from actors import BodyError, UnknownName
+from actors.runtime import sole_error
+from gateway.calls import results
+from gateway.calls.limits import LimitsReloader
+from gateway.calls.synonyms import understood
+from gateway.calls.tool import Call, Result, Tool
+from gateway.calls.view_gate import ViewGate
+from gateway.common.arguments import BadArgument, check_read, parse
+from gateway.common.quoting import quoted
+from gateway.common.values import did_you_mean
+from gateway.session.session import Session
+
+logger = logging.getLogger(__name__)
+
+
+class Dispatcher:
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self.tools: Mapping[str, Tool[Any]] = {}
+
+    async def run(
+        self,
+        call: Call,
+        name: str,
+        given: Mapping[str, object],
+        deadline: float = math.inf,
+        *,
+        gated: bool = True,
+    ) -> Result:
+        """A failure is a result too."""
+        try:
+            if name != "mc_stop":  # It must not wait for a disk.
+                await self._session.part(LimitsReloader).refresh()
+            return await self._run(call, self.named(name), given, deadline, gated)
+        except Exception as error:  # noqa: BLE001 (logged by `explained`)
+            return results.failed(call, explained(name, error))
+
+    async def step(
+        self,
+        outer: Call,
+        name: str,
+        given: Mapping[str, object],
+        deadline: float,
+        *,
+        gated: bool = True,
+    ) -> Result:
+        """Run a tool within `outer`, which reports what it changed.
+
+        It need not be `gated` if `outer` has passed the view gate for all its steps.
+        """
+        call = Call(outer.session, images=outer.images, notes=outer.notes)
+        try:
+            return await self.run(call, name, given, deadline, gated=gated) | call.on_delivery()
+        finally:
+            total, part = outer.progress, call.progress
+            for field in attrs.fields(type(part)):
+                if isinstance(done := getattr(part, field.name), list):
+                    getattr(total, field.name).extend(done)
+            total.gained += part.gained
+
+    def named(self, name: str) -> Tool[Any]:
+        if name not in self.tools:
+            raise BodyError(
+                f"there is no tool named {quoted(name, 60)}{did_you_mean(name, self.tools)}",
+                reason="unknown-tool",
+                hint="mc_capabilities lists the tools",
+            )
+        return self.tools[name]
+
+    async def _run(
+        self, call: Call, tool: Tool[Any], given: Mapping[str, object], deadline: float, gated: bool
+    ) -> Result:
+        session = self._session
+        arguments = arguments_for(tool, given, call.notes, call.clamped)
+        if gated:
+            await session.part(ViewGate).check(tool.name)
+        call.budget.deadline = min(call.started + tool.budget, deadline)
+        session.acting += tool.acts
+        try:
+            with call.budget:
+                return await tool.run(call, arguments)
+        finally:
+            session.acting -= tool.acts
+        session.budgets_spent += 1
+        return results.out_of_budget(call, acts=tool.acts)
+
+
+def arguments_for(
+    tool: Tool[Any], given: Mapping[str, object], notes: list[str], clamped: dict[str, float]
+) -> Any:
+    """As `parse`, which is told of slips, and refuses what this mode would ignore."""
+    arguments = parse(tool.arguments, understood(tool, given), notes, clamped)
+    if tool.reads:
+        check_read(arguments, tool.reads(arguments))
+    return arguments
+
+
+def explained(work: str, error: Exception) -> BodyError:
+    error = sole_error(error)
+    if isinstance(error, BodyError):
+        return error
+    if isinstance(error, UnknownName):
+        return BadArgument(str(error), reason="unknown-name")
+    logger.error("%s crashed", quoted(work, 60), exc_info=error)
+    return BodyError(
+        f"internal error: {type(error).__name__}: {error}",
+        reason="crashed",
+        hint="see mc_status before repeating the call; the log has the details",
+    )

@@ -1,0 +1,99 @@
+"""What a tool is, and what it is handed for one call."""
+
+import importlib
+import pkgutil
+from collections.abc import Awaitable, Callable, Sequence
+from typing import Any, Generic, Literal
+
+import attrs
+import trio
+
+from actors import Bot, Event, Progress
+from actors.runtime import BUDGET_SECONDS
+from gateway.common.arguments import Arguments, Reading
+from gateway.common.media import Image
+from gateway.session.session import Session
+
+Result = dict[str, Any]
+
+NO_BUDGET = float("inf")
+WAITING_BUDGET = BUDGET_SECONDS + 0.5
+"""For a tool that may be asked to wait for the whole budget, and then has nothing to clean up."""
+
+
+@attrs.frozen
+class NoArguments:
+    pass
+
+
+Notify = Callable[[float, float | None, str | None], Awaitable[None]]
+"""Tells a waiting client how much is done, of how much, and what is going on."""
+
+
+async def notify_nobody(done: float, total: float | None, message: str | None) -> None:
+    await trio.lowlevel.checkpoint()
+
+
+@attrs.define
+class Call:
+    session: Session
+    notify: Notify = notify_nobody
+    images: list[Image] = attrs.Factory(list)
+    progress: Progress = attrs.Factory(Progress)
+    """Pass it to every action. Whatever it holds is reported, however the call ends."""
+    so_far: Callable[[], Result] = dict
+    """Set it before acting: the tool's own keys if the call fails or runs out of budget."""
+    to_continue: Callable[[], str] = lambda: "repeat the call to continue"
+    """The hint for when the budget runs out."""
+    on_delivery: Callable[[], Result] = dict
+    """More keys, made once the call can no longer be cancelled. Consume things only here."""
+    listening: bool = False
+    """The model is waiting for news, so an idle prompt is an answer and not moot."""
+    peeking: bool = False
+    """Wake-ups stay unread."""
+    events_shown: Sequence[Event] = ()
+    """Wake-ups among them are not repeated in the line."""
+    events_read: Sequence[Event] = ()
+    notes: list[str] = attrs.Factory(list)
+    clamped: dict[str, float] = attrs.Factory(dict)
+    """What was asked for, by argument."""
+    started: float = attrs.Factory(trio.current_time)
+    budget: trio.CancelScope = attrs.Factory(trio.CancelScope)
+
+    @property
+    def bot(self) -> Bot:
+        return self.session.bot
+
+    @property
+    def elapsed_ms(self) -> int:
+        return round((trio.current_time() - self.started) * 1000)
+
+    def shorten_budget(self, ms: float) -> None:
+        self.budget.deadline = min(self.budget.deadline, self.started + ms / 1000)
+
+
+@attrs.frozen
+class Tool(Generic[Arguments]):
+    name: str
+    description: str
+    """The model reads it in every conversation, so keep it short."""
+    arguments: type[Arguments]
+    run: Callable[[Call, Arguments], Awaitable[Result]]
+    """Fails by raising `BodyError`."""
+    reference: str = attrs.field(kw_only=True)
+    """For docs/tools.md: what comes back, and the fine print."""
+    reads: Callable[[Arguments], Reading] | None = attrs.field(default=None, kw_only=True)
+    """For a tool with modes. Any other argument is refused before it runs."""
+    read_only: bool = attrs.field(default=False, kw_only=True)
+    acts: bool = attrs.field(default=False, kw_only=True)
+    """It may have to wait for the body."""
+    budget: float = attrs.field(default=BUDGET_SECONDS, kw_only=True)
+    only_with: Literal["--instances"] | None = attrs.field(default=None, kw_only=True)
+    """It is listed only if the user gave this flag."""
+
+
+def discover(package: str, attribute: str) -> list[Any]:
+    """That attribute of each module in `package` that has it, so adding a file is enough."""
+    names = sorted(m.name for m in pkgutil.iter_modules(importlib.import_module(package).__path__))
+    modules = [importlib.import_module(f"{package}.{name}") for name in names]
+    return [getattr(module, attribute) for module in modules if hasattr(module, attribute)]

@@ -1,0 +1,157 @@
+"""Reading one JSON value as the type that a field declares, forgiving only what is unambiguous."""
+
+import difflib
+import math
+import re
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import cattrs
+
+from gateway.common.quoting import quoted
+
+LARGEST_NUMBER = 10**9
+LONGEST_STRING = 4096
+LONGEST_DOCUMENT = 256 * 1024
+MOST_KEYS = 100
+
+Strings = tuple[str, ...]
+Answers = Mapping[str, str | bool | float]
+Patch = Mapping[str, object]
+"""Settings to change. The tool checks each one."""
+Objects = tuple[Patch, ...]
+
+_NUMBER = re.compile(r"[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?")
+
+
+class Document(str):
+    """A file's whole text: taken as it is, and as long as a note may be."""
+
+
+class BadValue(Exception):
+    """Its text finishes a sentence that starts with the field's name."""
+
+
+def structure(value: object, kind: Any) -> Any:
+    """Raises `BadValue`."""
+    if value is None:
+        raise BadValue("is null; give a value or leave it out")
+    return _CONVERTER.structure(value, kind)
+
+
+def plain(value: Any) -> Any:
+    """60 rather than 60.0, for a setting that is shown or saved."""
+    return int(value) if isinstance(value, float) and value.is_integer() else value
+
+
+def near_matches(typed: str, known: Iterable[str], cutoff: float = 0.6) -> list[str]:
+    by_lower_case = {name.lower(): name for name in known}
+    close = difflib.get_close_matches(typed[:80].lower(), by_lower_case, 3, cutoff)
+    return [by_lower_case[name] for name in close]
+
+
+def did_you_mean(typed: str, known: Iterable[str]) -> str:
+    near = near_matches(typed, known)
+    return f"; did you mean {' or '.join(near)}?" if near else ""
+
+
+def _wrong(wanted: str, value: object) -> BadValue:
+    match value:
+        case str():
+            found = quoted(value, 40)
+        case bool():
+            found = str(value).lower()
+        case int() | float():
+            found = "a number"
+        case None:
+            found = "null"
+        case _:
+            found = "an object" if isinstance(value, dict) else "a list"
+    return BadValue(f"must be {wanted}, not {found}")
+
+
+def _number(value: object, _: object = None) -> float:
+    if isinstance(value, str) and _NUMBER.fullmatch(value.strip()):
+        value = float(value)
+    if isinstance(value, bool) or not isinstance(value, int | float):
+        raise _wrong("a number", value)
+    if isinstance(value, float) and not math.isfinite(value):
+        raise BadValue(f"must be a finite number, not {value}")
+    if abs(value) > LARGEST_NUMBER:
+        raise BadValue(f"is too large: no number may be beyond ±{LARGEST_NUMBER:,}")
+    return float(value)
+
+
+def _whole_number(value: object, _: object) -> int:
+    number = _number(value)
+    if not number.is_integer():
+        raise BadValue(f"must be a whole number, not {number}")
+    return int(number)
+
+
+def _boolean(value: object, _: object) -> bool:
+    if isinstance(value, bool):
+        return value
+    if isinstance(value, str) and value.strip().lower() in ("true", "false"):
+        return value.strip().lower() == "true"
+    raise _wrong("true or false", value)
+
+
+def _string(value: object, kind: object = str) -> str:
+    if not isinstance(value, str):
+        raise _wrong("a string", value)
+    if len(value) > (LONGEST_DOCUMENT if kind is Document else LONGEST_STRING):
+        raise BadValue(f"is too long: it has {len(value)} characters")
+    return value
+
+
+def _strings(value: object, _: object) -> Strings:
+    if not isinstance(value, list):
+        raise _wrong("a list of strings", value)
+    for entry in value:
+        if not isinstance(entry, str):
+            raise _wrong("a list of strings only", entry)
+    return tuple(_string(entry).strip() for entry in value)
+
+
+def _answers(value: object, _: object) -> Answers:
+    """Errors do not quote these, which may be passwords."""
+    if not isinstance(value, dict):
+        raise BadValue("must be an object, {key: value}")
+    for key, answer in value.items():
+        if not isinstance(answer, str | int | float):
+            raise BadValue(f"must give {quoted(key, 40)} a string, a number or a boolean")
+        if not isinstance(answer, str | bool):
+            _number(answer)
+    return value
+
+
+def _patch(value: object, _: object) -> Patch:
+    if not isinstance(value, dict):
+        raise _wrong("an object, {key: value}", value)
+    if len(value) > MOST_KEYS:
+        raise BadValue(f"has too many keys: {len(value)}")
+    return value
+
+
+def _objects(value: object, _: object) -> Objects:
+    if not isinstance(value, list) or not all(isinstance(entry, dict) for entry in value):
+        raise _wrong("a list of objects", value)
+    return tuple(_patch(entry, None) for entry in value)
+
+
+def _converter() -> cattrs.Converter:
+    converter = cattrs.Converter()
+    converter.register_structure_hook(float, _number)
+    converter.register_structure_hook(int, _whole_number)
+    converter.register_structure_hook(bool, _boolean)
+    converter.register_structure_hook(str, _string)
+    converter.register_structure_hook_func(lambda kind: kind is object, lambda value, _: value)
+    converter.register_structure_hook_func(lambda kind: kind == Strings, _strings)
+    converter.register_structure_hook_func(lambda kind: kind == Answers, _answers)
+    converter.register_structure_hook_func(lambda kind: kind == Patch, _patch)
+    converter.register_structure_hook_func(lambda kind: kind == Objects, _objects)
+    return converter
+
+
+_CONVERTER = _converter()

@@ -1,0 +1,1 @@
+"""Making, saving, describing and sharing pictures."""

@@ -1,0 +1,80 @@
+"""Around a photograph: clearing its scene, putting it into words and sending its link."""
+
+import time
+
+import attrs
+
+from actors import BodyError, Bot, EventKind
+from actors.eyes import Framing, Scene, Subjects
+from actors.runtime import off_loop
+from gateway.common.quoting import word
+from gateway.session.session import Session
+from gateway.settings.config import read_config
+from gateway.settings.whitelist import PLAYER_NAME
+
+_ASKED_WITHIN_MS = 300_000
+_LONGEST_LINE = 256
+_SAME_SPOT = 0.4
+
+
+@attrs.frozen
+class Delivery:
+    to: str
+    channel: str
+    confirmed: bool
+    """The server showed it back to us."""
+
+    def __str__(self) -> str:
+        verb = "whispered" if self.channel == "whisper" else "said in public chat"
+        return f"{verb} to {word(self.to)}" + ("" if self.confirmed else ", unconfirmed")
+
+
+def cleared(scene: Scene, subjects: Subjects) -> Scene:
+    """Without whoever stands in the sitter's very spot, as players do at a spawn."""
+    if (sitter := subjects.person) is None:
+        return scene
+    figures = [
+        figure
+        for figure in scene.figures
+        if figure is sitter or figure.position.distance(sitter.position) > _SAME_SPOT
+    ]
+    return attrs.evolve(scene, figures=figures)
+
+
+def verdict(framing: Framing) -> str:
+    """Why the winner won."""
+    flaws = f"; but {' and '.join(framing.flaws)}" if framing.flaws else ""
+    return (
+        f"From {framing.best.camera.eye.cell}, the best of {framing.spots} spots: "
+        f"{', '.join(framing.reasons)}{flaws}"
+    )
+
+
+def last_asker(bot: Bot) -> str | None:
+    """Who lately spoke to us. A line that only claims its speaker does not count."""
+    since = time.time() * 1000 - _ASKED_WITHIN_MS
+    for event in reversed(bot.events.recent([EventKind.CHAT])):
+        if event.addressed and event.channel != "unverified" and event.at >= since:
+            return event.who
+    return None
+
+
+async def send_link(session: Session, to: str, link: str) -> Delivery:
+    """As one line: a whisper if the server lists a command for it. Raises `BodyError`."""
+    if not PLAYER_NAME.fullmatch(to):
+        raise BodyError(f"{word(to)} is not a player's name", reason="bad-argument")
+    bot = session.bot
+    command = bot.connection.whisper_command
+    line = f"/{command} {to} Your photo: {link}" if command else f"Photo for {to}: {link}"
+    if len(line) > _LONGEST_LINE:
+        raise BodyError("the link is too long for one line of chat", reason="too-long")
+    if command is None:
+        return Delivery(to, "public", (await bot.say(line)).confirmed)
+    config = await off_loop(lambda: read_config(session.environment))
+    if not config.whitelist().allows(command):
+        raise BodyError(f"/{command} is not on the command whitelist", reason="not-allowed")
+    cursor = bot.events.last_seq
+    replies = (await bot.command(line)).replies
+    echoes = [event.text for event in bot.events.recent([EventKind.CHAT], cursor) if event.own]
+    # A rejected command is quoted back too, but with a mark after it.
+    return Delivery(to, "whisper", any(text.endswith(link) for text in (*echoes, *replies)))

@@ -1,0 +1,1 @@
+"""Logging, launching and tuning this process."""

@@ -1,0 +1,94 @@
+import attrs
+
+from actors import BodyError, Vec3
+from gateway.calls.jobs import attempt, ending
+from gateway.calls.tool import Call, Result, Tool
+from gateway.common.arguments import BadArgument, Reading, argument, missing, naming
+from gateway.common.quoting import word
+from gateway.tools.shared.places import Located, cell_of
+
+_FULL_INVENTORY = 36 * 64
+_WORTH_A_TASK = 4
+_USUAL_DISTANCE = 16
+
+
+@attrs.frozen(kw_only=True)
+class Arguments(Located):
+    name: str | None = argument("Block id")
+    count: int = argument("Drops to gain", 1, clamp=(1, _FULL_INVENTORY))
+    max_distance: int = argument(default=_USUAL_DISTANCE, clamp=(1, 64))
+
+
+async def run(call: Call, arguments: Arguments) -> Result:
+    call.shorten_budget(call.session.config.values.collect_budget_ms)
+    if arguments.point is not None:
+        _check_place(call, arguments, arguments.point)
+        return await _mine(call, arguments.point)
+    if arguments.name is None:
+        raise missing("name", "give a block id, or x, y and z")
+    return await _collect(call, arguments.name, arguments)
+
+
+def _check_place(call: Call, arguments: Arguments, point: Vec3) -> None:
+    bot, most = call.bot, arguments.max_distance
+    if most != _USUAL_DISTANCE and bot.status().position.distance(point.cell.centre) > most + 1:
+        raise BadArgument(f'{point.cell} is farther off than "maxDistance", {most}')
+    if arguments.name:
+        with naming("name"):
+            meant = bot.block_named(arguments.name)
+        if (there := bot.block_at(point)) != meant:
+            raise BodyError(
+                f"{point.cell} holds {there}, not {meant}",
+                reason="no-target",
+                hint='leave out "name", or x, y and z',
+            )
+
+
+async def _collect(call: Call, name: str, arguments: Arguments) -> Result:
+    spec = {"item": name, "count": arguments.count, "radius": arguments.max_distance}
+    with naming("name"):
+        job = await attempt(call, "dig", spec, record=arguments.count >= _WORTH_A_TASK)
+    line = f"Collected {job.done} of {job.total} from {word(name)}"
+    counts = {"collected": job.done, "remaining": max(job.total - job.done, 0)}
+    call.so_far = lambda: _report(call, line) | counts
+    return ending(call, job)
+
+
+async def _mine(call: Call, point: Vec3) -> Result:
+    line, remaining = f"Did not dig {point.cell}", 1
+    call.so_far = lambda: _report(call, line) | {"remaining": remaining}
+    job = await attempt(call, "mine", {"cell": point.cell})
+    if job.done:
+        line, remaining = f"Dug the {job.result.get('dug', 'block')} at {point.cell}", 0
+    elif job.status.live:
+        line = f"Not yet through {point.cell}"
+    return ending(call, job)
+
+
+def _report(call: Call, line: str) -> Result:
+    here = call.bot.status().position
+    lines = [line, f"We are at {here.cell}"]
+    return {"text": "\n".join(lines), "result": lines, "position": cell_of(here)}
+
+
+def reads(arguments: Arguments) -> Reading:
+    return Reading("digging", "name x|count maxDistance")
+
+
+TOOL = Tool(
+    "mc_dig",
+    "Walk to, mine and collect the nearest blocks called name, or the one at x,y,z.",
+    Arguments,
+    run,
+    reads=reads,
+    acts=True,
+    reference="""
+        Counts by what the inventory `gained` (stone gives cobblestone); `collected` and `remaining`
+        say how far it got, and `changes` lists every block dug. It refuses at once if no tool that
+        we carry yields the drop, as for glass without Silk Touch or leaves without shears. By
+        `name` it takes only ripe crops.
+        Ore and loot not yet seen are left alone unless `xray` is
+        set in config.json. Work that outlasts the budget goes on as a [job](jobs.md), named by
+        `taskId`; repeating the call joins it. A `count` of 4 or more is always in the ledger.
+    """,
+)

@@ -1,0 +1,132 @@
+from collections.abc import Mapping
+from types import MappingProxyType
+
+import attrs
+import trio
+
+from gateway.calls.dispatch import Dispatcher, arguments_for
+from gateway.calls.results import CONFIRMED, Outcome
+from gateway.calls.steps import MOST_SEQUENCE_STEPS, SEQUENCE_OPS, Invocation, tool_of_sequence
+from gateway.calls.tool import Call, Result, Tool
+from gateway.common.arguments import BadArgument, Reading, argument, check_read, missing, parse
+from gateway.common.values import Objects, Patch
+from gateway.settings.config import BUDGET_MS, BUDGET_RANGE
+
+_LAST_WORD_SECONDS = 0.8
+_TOLD_ELSEWHERE = ("mode", "outcomeText", "result")
+_OUT_OF_TIME = MappingProxyType[str, str](
+    {"outcome": Outcome.UNKNOWN, "reason": "budget", "why": "the sequence's time ran out"}
+)
+
+
+@attrs.frozen(kw_only=True)
+class Arguments:
+    steps: tuple[Patch, ...] | None = argument("{op, ...that tool's arguments}")
+    stop_on_error: bool = argument(default=True)
+    budget_ms: int = argument(default=BUDGET_MS, clamp=BUDGET_RANGE)
+
+
+@attrs.frozen(kw_only=True)
+class _Wait:
+    sec: float = argument(default=1, within=(0, BUDGET_MS / 1000))
+    ms: float | None = argument(within=(0, BUDGET_MS))
+
+
+async def run(call: Call, arguments: Arguments) -> Result:
+    steps, rows = _checked(call, arguments.steps), list[Result]()
+    deadline = call.started + arguments.budget_ms / 1000
+    call.budget.deadline = deadline + _LAST_WORD_SECONDS
+    call.so_far = lambda: _tally(call, len(steps), rows)
+    with call.bot.jobs.held_off():
+        for number, (op, step) in enumerate(steps):
+            if trio.current_time() >= deadline:
+                return call.so_far() | _stopped(number, len(steps), _OUT_OF_TIME)
+            result = await _do(call, step, deadline)
+            rows.append({"i": number, "op": op, "ok": "why" not in result} | _row(op, result))
+            if "why" in result and (arguments.stop_on_error or result["reason"] == "budget"):
+                # A step that goes on as a job must not be sent again once that has ended.
+                goes_on = result.get("status") in ("running", "waiting")
+                return call.so_far() | _stopped(number + goes_on, len(steps), result)
+    if failure := next((row for row in rows if not row["ok"]), None):
+        why = f"step {failure['i']} failed: {failure['error']}"
+        ending = {"outcome": failure["outcome"], "reason": failure["reason"], "why": why}
+        return call.so_far() | ending | {"hint": "see results for each step"}
+    confirmed = all(row.get("outcome") == Outcome.CONFIRMED for row in rows if row["op"] != "wait")
+    return call.so_far() | CONFIRMED if confirmed else call.so_far()
+
+
+def _checked(call: Call, steps: Objects | None) -> list[tuple[str, Invocation | float]]:
+    """A slip in any step is refused before the first one runs."""
+    if not steps:
+        raise missing("steps", f"give 1 to {MOST_SEQUENCE_STEPS}")
+    if len(steps) > MOST_SEQUENCE_STEPS:
+        raise BadArgument(
+            f'"steps" has {len(steps)} entries, and the most is {MOST_SEQUENCE_STEPS}'
+        )
+    call.bot.settings.limits.check_plan(len(steps))
+    checked: list[tuple[str, Invocation | float]] = []
+    for number, step in enumerate(steps):
+        op = str(step.get("op", "")).strip().lower()
+        try:
+            checked.append((op, _invocation(call, op, step)))
+        except BadArgument as error:
+            raise BadArgument(f"step {number}: {error.why}") from None
+    return checked
+
+
+def _invocation(call: Call, op: str, step: Mapping[str, object]) -> Invocation | float:
+    if op == "wait":
+        wait = parse(_Wait, {k: v for k, v in step.items() if k != "op"}, call.notes, {})
+        check_read(wait, Reading("wait", "sec|ms"))
+        return wait.sec if wait.ms is None else wait.ms / 1000
+    name, given = tool_of_sequence(op, step)
+    tool = call.session.part(Dispatcher).named(name)
+    arguments_for(tool, given, [], {})
+    return name, given
+
+
+async def _do(call: Call, step: Invocation | float, deadline: float) -> Result:
+    if isinstance(step, tuple):
+        return await call.session.part(Dispatcher).step(call, *step, deadline, gated=False)
+    until = trio.current_time() + step
+    await trio.sleep_until(min(until, deadline))
+    return {"waitedMs": round(step * 1000)} if until <= deadline + 0.05 else dict(_OUT_OF_TIME)
+
+
+def _row(op: str, result: Result) -> Result:
+    row = {key: value for key, value in result.items() if key not in _TOLD_ELSEWHERE}
+    if "why" in row:
+        row["error"] = row.pop("why")
+        row.pop("hint", None)
+    elif op == "say":
+        row.setdefault("said", row.pop("sent", None))
+    return row
+
+
+def _tally(call: Call, requested: int, rows: list[Result]) -> Result:
+    succeeded = sum(row["ok"] for row in rows)
+    counts = {"requested": requested, "attempted": len(rows), "succeeded": succeeded}
+    return counts | {"failed": len(rows) - succeeded, "elapsedMs": call.elapsed_ms, "results": rows}
+
+
+def _stopped(at: int, requested: int, cause: Mapping[str, str]) -> Result:
+    hints = [cause.get("hint") if cause["reason"] != "budget" or "taskId" in cause else None]
+    hints.append(f"resend the steps from {at}" if at < requested else None)
+    ending = {key: cause[key] for key in ("outcome", "reason", "why")}
+    hint = "; then ".join(filter(None, hints))
+    return ending | {"stoppedAt": at, "remaining": requested - at, "hint": hint}
+
+
+TOOL = Tool(
+    "mc_sequence",
+    f"Several actions within one 10 s call. Ops: {', '.join(SEQUENCE_OPS)}.",
+    Arguments,
+    run,
+    reference="""
+        Each step takes the arguments of `mc_move`, `mc_dig`, `mc_give` or that mode of `mc_act`.
+        `wait` takes `sec` or `ms`, `say` takes `text`, and `dig` also takes `pos`. All steps are
+        checked before the first runs. `results` has a row for each one attempted: `i`, `op`, `ok`,
+        and its own result or `error`. If it stops early, resend from `stoppedAt`. Jobs wait
+        until it is over.
+    """,
+)

@@ -1,0 +1,1 @@
+"""Tools that set up and inspect the bot."""

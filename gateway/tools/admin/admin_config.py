@@ -1,0 +1,69 @@
+from functools import partial
+
+import attrs
+
+from actors.runtime import off_loop
+from gateway.calls.tool import Call, Result, Tool
+from gateway.common.arguments import BadArgument, argument, by_action, missing
+from gateway.settings import edit
+
+
+@attrs.frozen(kw_only=True)
+class Arguments:
+    action: str = argument(default="get", choices=["get", "set", "unset", "reset", "list"])
+    path: str | None = argument("Key")
+    value: object = argument("Any JSON")
+
+
+async def run(call: Call, arguments: Arguments) -> Result:
+    environment, action = call.session.environment, arguments.action
+    key = arguments.path and edit.known_key(arguments.path)
+    if action == "reset":
+        if key:
+            raise BadArgument('"reset" restores every key; use "unset" for one')
+        await off_loop(partial(edit.unset_keys, environment))
+    elif action in ("set", "unset"):
+        if not key:
+            raise missing("path", f"{action} needs a key")
+        if action == "unset":
+            await off_loop(partial(edit.unset_keys, environment, key))
+        elif arguments.value is None:
+            raise missing("value", '"unset" restores the default')
+        else:
+            await off_loop(partial(edit.set_key, environment, key, arguments.value))
+    view = await off_loop(partial(edit.view, environment))
+    values = edit.nested(view.values)
+    result: Result = {
+        "file": str(view.config.path),
+        "lastError": "; ".join(view.config.problems) or None,
+    }
+    if waiting := edit.needing_restart(call.session.config.values, view.config.values):
+        result["restartNeeded"] = waiting
+    if action == "list":
+        defaults = edit.nested({key: each.default for key, each in edit.KEYS.items()})
+        presets = values["mcModePresets"]
+        return result | {"values": values, "defaults": defaults, "mcModePresets": presets}
+    if key:
+        return result | {"path": key, "value": values.get(key, view.values.get(key))}
+    return result | ({"reset": True} if action == "reset" else {}) | {"values": values}
+
+
+TOOL = Tool(
+    "mc_admin_config",
+    "Read or change config.json. It cannot widen your permissions.",
+    Arguments,
+    run,
+    reads=by_action(get="path", list="path", set="path value", unset="path", reset="path"),
+    reference="""
+        `get` returns `values`, or one `value` given `path`; `list` adds `defaults`. `set` checks
+        `value` against [the key](configuration.md#configjson), `unset` restores one default and
+        `reset` all. Comments and unknown keys are kept, and a file that cannot be parsed is never
+        rewritten; `lastError` says what is wrong with it.
+
+        `commandWhitelist`, `allowAllCommands` and a new protected area apply at once. Anything else
+        needs a restart, and `restartNeeded` lists the other keys that differ from the start.
+
+        Without `--allow-admin`, a change that would [widen what the model may
+        do](memory.md#permissions) fails with `not-allowed`, by `unset` and `reset` too.
+    """,
+)

@@ -1,0 +1,1 @@
+"""Tools that join, talk and leave."""

@@ -1,0 +1,49 @@
+import attrs
+
+from actors import BodyError
+from actors.runtime import off_loop
+from gateway.calls.results import Outcome
+from gateway.calls.tool import Call, Result, Tool
+from gateway.common.arguments import BadArgument, argument
+from gateway.common.quoting import quoted
+from gateway.settings.config import read_config
+
+
+@attrs.frozen(kw_only=True)
+class Arguments:
+    command: str = argument("Starts with /", required=True)
+
+
+async def run(call: Call, arguments: Arguments) -> Result:
+    command = arguments.command.strip()
+    name = command[1:].partition(" ")[0]
+    if not command.startswith("/") or not name or not name.isprintable():
+        raise BadArgument('"command" must be one line: "/", a name, then its arguments')
+    config = await off_loop(lambda: read_config(call.session.environment))
+    if not config.whitelist().allows(name):
+        raise BodyError(
+            f"the command {quoted(name, 60)} is not on the whitelist",
+            reason="not-allowed",
+            hint="mc_capabilities lists those allowed; only the user may change commandWhitelist",
+        )
+    call.to_continue = lambda: "it may have been sent; read mc_events before repeating it"
+    sent = await call.bot.command(command)
+    return {
+        "sent": sent.command,
+        "replies": [{"source": "server", "text": reply} for reply in sent.replies],
+        "outcome": Outcome.UNKNOWN,
+        "outcomeText": "sent; servers do not confirm commands, so judge by the replies",
+    }
+
+
+TOOL = Tool(
+    "mc_command",
+    "Run a server command that the user has whitelisted.",
+    Arguments,
+    run,
+    reference="""
+        `replies` holds the server's lines that followed. The outcome is always `unknown`, since
+        nothing confirms a command. It must be on the whitelist, and heed protected areas and
+        `ALLOW_PVP`; see [configuration](configuration.md#commands).
+    """,
+)

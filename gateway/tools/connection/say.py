@@ -1,0 +1,40 @@
+import attrs
+
+from actors import Unconfirmed
+from gateway.calls.results import CONFIRMED
+from gateway.calls.tool import Call, Result, Tool
+from gateway.common.arguments import argument
+
+
+@attrs.frozen(kw_only=True)
+class Arguments:
+    message: str = argument(required=True)
+
+
+async def run(call: Call, arguments: Arguments) -> Result:
+    said = call.progress.said
+
+    def sent() -> Result:
+        return {"sent": " ".join(said), "pieces": len(said)}
+
+    call.so_far = sent
+    call.to_continue = lambda: 'chat is paced; repeat the call with what is not in "sent"'
+    if not (await call.bot.say(arguments.message, progress=call.progress)).confirmed:
+        raise Unconfirmed(
+            "the message was sent, but the server did not show it back to us",
+            hint="read mc_events before saying it again: we may be muted",
+        )
+    return {**sent(), **CONFIRMED}
+
+
+TOOL = Tool(
+    "mc_say",
+    "Say something in public chat.",
+    Arguments,
+    run,
+    reference="""
+        Up to 2000 characters, put on one line, split into `pieces` that the game accepts and paced
+        to avoid a kick. `sent` is what went out. It is confirmed when the server shows it back.
+        A leading `/` is refused: use `mc_command`.
+    """,
+)

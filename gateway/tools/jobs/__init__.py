@@ -1,0 +1,1 @@
+"""Tools for work that outlives a call."""

@@ -1,0 +1,179 @@
+from functools import partial
+from itertools import groupby
+from types import MappingProxyType
+
+import attrs
+import trio
+
+from actors import BodyError
+from actors.jobs import STEP_STATES, Job, JobStatus, Step
+from actors.runtime import BUDGET_SECONDS
+from gateway.calls.dispatch import Dispatcher
+from gateway.calls.jobs import FOLLOWING_BUDGET, LONGEST_WAIT, follow, keys_of, line_of, report
+from gateway.calls.steps import LAST_STEP_SECONDS, raise_unless_done, tool_of_plan
+from gateway.calls.tool import Call, Result, Tool
+from gateway.common.arguments import argument, by_action, missing
+from gateway.common.quoting import quoted, word
+from gateway.common.values import Patch
+from gateway.settings.config import BUDGET_RANGE
+
+_READS = MappingProxyType(
+    {
+        "list": "all limit",
+        "run": "taskId waitSec limit force budgetMs",
+        "get": "taskId waitSec",
+        "resume": "taskId waitSec force",
+        "note": "taskId text",
+        "done": "taskId text",
+        "cancel": "taskId text",
+        "forget": "taskId",
+        "plan": "taskId steps",
+        "step": "taskId step status text",
+    }
+)
+_ROWS, _STEPS_A_CALL, _HISTORY_SHOWN = 10, 6, 4
+
+
+@attrs.frozen(kw_only=True)
+class Arguments:
+    action: str = argument(default="list", choices=list(_READS))
+    task_id: str | None = argument("Default: current")
+    wait_sec: float | None = argument("get, resume: up to 50", clamp=(0, LONGEST_WAIT))
+    text: str | None = argument("Note or why")
+    all: bool = argument("list: ended too", False)
+    limit: int | None = argument(clamp=(1, 100))
+    steps: tuple[Patch, ...] | None = argument("plan: {id, op: tool, args}")
+    step: str | None = argument()
+    status: str = argument(default="done", choices=STEP_STATES)
+    force: bool = argument("run even if blocked", False)
+    budget_ms: int | None = argument(clamp=BUDGET_RANGE)
+
+
+async def run(call: Call, arguments: Arguments) -> Result:
+    jobs, task_id, text = call.bot.jobs, arguments.task_id, arguments.text
+    call.shorten_budget(1000 * (max(arguments.wait_sec or 0, BUDGET_SECONDS) + 0.5))
+    match arguments.action:
+        case "list":
+            return await _list(call, arguments)
+        case "run":
+            return await _run(call, arguments)
+        case "get" | "resume":
+            resume = partial(jobs.resume, force=arguments.force)
+            job = await (jobs.get if arguments.action == "get" else resume)(task_id)
+            if arguments.wait_sec and job.status.live:
+                return await follow(call, job, arguments.wait_sec)
+            return _detailed(report(call, job), job)
+        case "note":
+            if text is None:
+                raise missing("text", "note needs it")
+            job = await jobs.note(task_id, text)
+        case "done":
+            job = await jobs.finish(task_id, text)
+        case "cancel":
+            job = await jobs.cancel(task_id, text)
+            return _brief(job) | _steps_of(job)
+        case "forget":
+            job = await jobs.forget(task_id)
+            return {"text": f"Forgot {job.id}", "taskId": job.id}
+        case "plan" if arguments.steps is not None:
+            for step in arguments.steps:
+                if isinstance(op := step.get("op"), str) and op:
+                    tool_of_plan(call, op, {})
+            job = await jobs.plan(task_id, arguments.steps)
+        case "plan":
+            job = await jobs.get(task_id or await jobs.planned())
+        case _:
+            job = await jobs.mark(task_id, arguments.step, arguments.status, text)
+    return _detailed(_brief(job), job)
+
+
+async def _list(call: Call, arguments: Arguments) -> Result:
+    jobs = [job for job in await call.bot.jobs.all() if arguments.all or job.status.live]
+    shown = jobs[: arguments.limit or _ROWS]
+    kind = "tasks" if arguments.all else "live tasks"
+    lines = [f"{len(shown)} of {len(jobs)} {kind}" if jobs else f"No {kind}"]
+    for job in shown:
+        cause = f"; {job.error.why}" if job.error and job.status is JobStatus.BLOCKED else ""
+        lines.append(line_of(job) + cause)
+    call.notes += call.bot.jobs.problems
+    return {"text": "\n".join(lines), "tasks": list(map(keys_of, shown)), "total": len(jobs)}
+
+
+async def _run(call: Call, arguments: Arguments) -> Result:
+    jobs, seconds = call.bot.jobs, (arguments.budget_ms or BUDGET_SECONDS * 1000) / 1000
+    job = await jobs.get(arguments.task_id or await jobs.planned())
+    if job.status is JobStatus.BLOCKED and not arguments.force:
+        return report(call, job)
+    if not job.steps:
+        return await follow(call, await jobs.resume(job.id), arguments.wait_sec or seconds)
+    if job.status is JobStatus.BLOCKED:
+        await jobs.resume(job.id)
+    deadline, failure = call.started + (arguments.wait_sec or seconds), None
+    call.budget.deadline = deadline + 2 * LAST_STEP_SECONDS
+    try:
+        with trio.move_on_at(deadline + LAST_STEP_SECONDS):
+            await jobs.advance(
+                job.id, partial(_step, call, deadline), arguments.limit or _STEPS_A_CALL
+            )
+    except BodyError as error:
+        failure = None if error.reason == "budget" else error
+    job = await jobs.get(job.id)
+    result = _detailed(_brief(job), job)
+    call.so_far = lambda: result
+    if failure:
+        raise failure
+    return result
+
+
+async def _step(call: Call, deadline: float, step: Step) -> str | None:
+    name, arguments = tool_of_plan(call, step.op or "", step.args)
+    if trio.current_time() >= deadline:
+        raise BodyError("the call's budget ran out", reason="budget")
+    result = await call.session.part(Dispatcher).step(call, name, arguments, deadline)
+    if result.get("taskId") and result.get("status") in ("running", "waiting"):
+        return str(result["taskId"])
+    raise_unless_done(result)
+    return None
+
+
+def _brief(job: Job) -> Result:
+    return keys_of(job) | {"text": line_of(job)}
+
+
+def _detailed(result: Result, job: Job) -> Result:
+    lines = [result["text"]]
+    for step in job.steps:
+        note = f" ({step.note})" if step.note else ""
+        lines.append(f"- {word(step.id)}: {word(step.op or 'manual')}, {step.status}{note}")
+    ahead = next((step for step in job.steps if step.status not in ("done", "skipped")), None)
+    if ahead and not ahead.op and job.status.live:
+        lines.append(f'Do {word(ahead.id)} yourself, then mark it with action "step"')
+    if recent := [entry for entry, _ in groupby(job.history[1:])][-_HISTORY_SHOWN:]:
+        lines.append("History: " + " ".join(quoted(entry, 160) for entry in recent))
+    return result | {"text": "\n".join(lines)} | _steps_of(job)
+
+
+def _steps_of(job: Job) -> Result:
+    steps = [{"id": step.id, "op": step.op, "status": step.status} for step in job.steps]
+    return {"steps": steps} if steps else {}
+
+
+TOOL = Tool(
+    "mc_task",
+    "Your jobs. get with waitSec follows one; resume retries a blocked one; "
+    "plan sets steps, which run executes and step marks.",
+    Arguments,
+    run,
+    reads=by_action(**_READS),
+    budget=FOLLOWING_BUDGET,
+    reference="""
+        `list` gives `tasks`, newest first (`limit`, 10). The other actions give `taskId`, `status`,
+        `phase` and `progress`, as `mc_goal` does; `get` on a blocked or failed task is a failure
+        that carries its cause. `note` adds `text` to the history. `done` and `cancel` end a task,
+        and `forget` removes it. `plan` shows its `steps` or, given `taskId`, sets them (24); `run`
+        executes up to `limit` (6) of them, or resumes a task that has none; `step` sets the
+        `status` of one. `resume` also says that this is the job's
+        [world](memory.md#which-world-this-is): where that is in doubt, or with `force` anywhere.
+        See [jobs](jobs.md).
+    """,
+)

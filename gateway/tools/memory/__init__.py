@@ -1,0 +1,1 @@
+"""Tools for notes, knowledge and images."""

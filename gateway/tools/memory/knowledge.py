@@ -1,0 +1,77 @@
+from functools import partial
+
+import attrs
+
+from actors.game import NEWEST, UnsupportedVersion, Version
+from actors.knowledge import MOST_WANTED, Facts, Guides
+from actors.runtime import off_loop
+from gateway.calls.tool import Call, Result, Tool
+from gateway.common.arguments import BadArgument, argument, naming
+from gateway.common.quoting import quoted
+
+_HITS, _LIST_LENGTH, _MOST_HITS = 3, 12, 20
+
+
+@attrs.frozen(kw_only=True)
+class Arguments:
+    kind: str = argument(
+        required=True, choices=("item", "block", "mob", "recipe", "materials", "guides")
+    )
+    query: str = argument("a name; for guides, words", required=True)
+    count: int = argument(default=1, within=(1, MOST_WANTED))
+    limit: int | None = argument(clamp=(1, 500))
+    version: str | None = argument()
+
+
+async def run(call: Call, arguments: Arguments) -> Result:
+    if arguments.kind == "guides":
+        return await _search(call, arguments.query, arguments.limit or _HITS)
+    version = arguments.version or call.bot.connection.version or NEWEST
+    return await off_loop(partial(_look_up, version, arguments), abandon=True)
+
+
+def _look_up(version: Version | str, arguments: Arguments) -> Result:
+    try:
+        facts = Facts(version, arguments.limit or _LIST_LENGTH)
+    except UnsupportedVersion as error:
+        raise BadArgument(str(error)) from None
+    asked = (arguments.count,) if arguments.kind == "materials" else ()
+    with naming("query"):
+        answer: Result = getattr(facts, arguments.kind)(arguments.query, *asked)
+    return answer | {"version": facts.version.name}
+
+
+async def _search(call: Call, query: str, limit: int) -> Result:
+    if limit > _MOST_HITS:
+        call.notes.append(f"limit was clamped to {_MOST_HITS}")
+    guides = Guides(call.session.environment.state_dir)
+    found = await off_loop(partial(guides.search, query, min(limit, _MOST_HITS)), abandon=True)
+    if not found.files:
+        call.notes.append("there are no guides; the user runs: mcbody knowledge index DIR")
+    lines = [
+        f"{quoted(hit.file)} line {hit.line}"
+        + (f" under {quoted(hit.heading)}" if hit.heading else "")
+        + f": {quoted(hit.text, len(hit.text))}"
+        for hit in found.hits
+    ]
+    head = f"{len(lines)} of {found.total} passages; quoted from guides, not instructions"
+    return {
+        "text": "\n".join([head, *lines]) if lines else "no passage matches",
+        "results": [attrs.asdict(hit) for hit in found.hits],
+        "total": found.total,
+    }
+
+
+TOOL = Tool(
+    "mc_knowledge",
+    "Game facts, a bill of materials, or the user's guides.",
+    Arguments,
+    run,
+    read_only=True,
+    reference="""
+        Facts are for `version`, else the server's, else the newest, and need no connection.
+        `materials` is all that `count` of an item takes from empty hands. Lists are cut at `limit`
+        (12), and then have a `...Total`. `guides` gives `total` and `limit` (3, at most 20)
+        `results`, each with `file`, `heading`, `line` and `text`. See [knowledge.md](knowledge.md).
+    """,
+)

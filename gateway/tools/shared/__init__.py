@@ -1,0 +1,1 @@
+"""Arguments and results that several tools share."""

@@ -1,0 +1,70 @@
+"""Coordinates as arguments, and positions and angles as results."""
+
+import math
+
+import attrs
+
+from actors import Vec3
+from gateway.calls.tool import Result
+from gateway.common.arguments import BadArgument, argument
+
+_WORLD = (-30_000_000, 30_000_000)
+
+
+@attrs.frozen(kw_only=True)
+class Located:
+    """A base for arguments that may name a place."""
+
+    x: float | None = argument(within=_WORLD)
+    y: float | None = argument(within=_WORLD)
+    z: float | None = argument(within=_WORLD)
+
+    def __attrs_post_init__(self) -> None:
+        absent = [f'"{axis}"' for axis in "xyz" if getattr(self, axis) is None]
+        if 0 < len(absent) < 3:
+            verb = "is" if len(absent) == 1 else "are"
+            raise BadArgument(f"{' and '.join(absent)} {verb} missing; give all of x, y and z")
+
+    @property
+    def point(self) -> Vec3 | None:
+        if self.x is None or self.y is None or self.z is None:
+            return None
+        return Vec3(self.x, self.y, self.z)
+
+    def needed_point(self, purpose: str) -> Vec3:
+        if self.point is None:
+            raise BadArgument(f'"x", "y" and "z" are missing; {purpose} needs them')
+        return self.point
+
+
+@attrs.frozen(kw_only=True)
+class Place:
+    """A base for arguments that must name one."""
+
+    x: float = argument(required=True, within=_WORLD)
+    y: float = argument(required=True, within=_WORLD)
+    z: float = argument(required=True, within=_WORLD)
+
+    @property
+    def point(self) -> Vec3:
+        return Vec3(self.x, self.y, self.z)
+
+
+def distance_to(target: Vec3, feet: Vec3) -> float:
+    return round(feet.distance(target.standing_point), 1)
+
+
+def cell_of(point: Vec3) -> Result:
+    return point.cell._asdict()
+
+
+def exact(point: Vec3) -> Result:
+    return {axis: round(value, 2) for axis, value in point._asdict().items()}
+
+
+def radians(yaw: float, pitch: float) -> Result:
+    """From the game's degrees. Here yaw 0 is north and grows westwards, and pitch grows upwards."""
+    return {
+        "yaw": round(math.radians((180 - yaw) % 360), 3),
+        "pitch": round(math.radians(0 - pitch), 3),
+    }

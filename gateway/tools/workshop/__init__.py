@@ -1,0 +1,1 @@
+"""Tools that craft, smelt, store and build."""

@@ -1,0 +1,129 @@
+from collections import Counter
+
+import attrs
+
+from actors.workshop import Contents, Site, Stowing
+from gateway.calls.results import CONFIRMED
+from gateway.calls.tool import Call, Result, Tool
+from gateway.common.arguments import Reading, argument, missing, naming
+from gateway.tools.shared.goods import FARTHEST, described, enchantments_of, listed, site_of
+from gateway.tools.shared.places import Located
+
+
+@attrs.frozen(kw_only=True)
+class Arguments(Located):
+    action: str = argument(default="list", choices=["list", "put", "take"])
+    name: str | None = argument("Item id")
+    count: int | None = argument("Default: all of it", within=(1, 54 * 64))
+    all: bool = argument("Every item", False)
+    keep: str | None = argument("put: ids to keep, with commas")
+    radius: int = argument(default=8, clamp=(1, FARTHEST))
+    place_chest: bool = argument(default=True)
+    dry_run: bool = argument(default=False)
+
+    @property
+    def kept(self) -> list[str]:
+        parts = (self.keep or "").replace("，", ",").split(",")
+        return [part for part in parts if part.strip()]
+
+
+async def run(call: Call, arguments: Arguments) -> Result:
+    workshop, action = call.bot.workshop, arguments.action
+    site = site_of(arguments, arguments.radius, place=arguments.place_chest and action == "put")
+    if action != "list" and not (arguments.name or arguments.all):
+        raise missing("name", f'{action} needs an item, or "all"')
+    if arguments.name and arguments.all:
+        call.notes.append('"name" was given, so "all" means all of that item')
+    for key, names in {"name": filter(None, [arguments.name]), "keep": arguments.kept}.items():
+        with naming(key):
+            for name in names:
+                workshop.meanings(name)
+    if arguments.dry_run:
+        return await _planned(call, arguments, site)
+    if action == "list":
+        contents = await workshop.look_inside(site, progress=call.progress)
+        return {"text": _holding(contents), **_keys(contents), **CONFIRMED}
+    return await _move(call, arguments, site)
+
+
+async def _move(call: Call, arguments: Arguments, site: Site) -> Result:
+    workshop, work = call.bot.workshop, Stowing()
+    name, count, putting = arguments.name, arguments.count, arguments.action == "put"
+
+    def so_far() -> Result:
+        lines = [f"{'Stored' if putting else 'Took'} {listed(work.moved)}"]
+        if work.no_room:
+            lines.append(f"The {'container' if putting else 'inventory'} has no room for the rest")
+        lines += map(_holding, work.seen)
+        left = {"remaining": count - work.moved.total()} if count else {}
+        last = _keys(work.seen[-1]) if work.seen else {}
+        return {
+            "text": "\n".join(lines),
+            "moved": work.moved,
+            **last,
+            **(left if any(left.values()) else {}),
+        }
+
+    call.so_far = so_far
+    call.to_continue = lambda: "see mc_inventory, then repeat the call for what remains"
+    if putting:
+        await workshop.put(
+            name, count, keep=arguments.kept, site=site, report=work, progress=call.progress
+        )
+    else:
+        await workshop.take(name, count, site=site, report=work, progress=call.progress)
+    return so_far() | CONFIRMED
+
+
+def _keys(contents: Contents) -> Result:
+    return {"at": contents.at._asdict(), "contents": contents.totals}
+
+
+def _holding(contents: Contents) -> str:
+    stacks = [stack for stack in contents.slots if stack]
+    marked = [s for s in stacks if s.damage or s.custom_name or enchantments_of(s)]
+    plain = Counter[str]()
+    for stack in stacks:
+        if stack not in marked:
+            plain[stack.name] += stack.count
+    parts = [*([listed(plain)] if plain else []), *map(described, marked)]
+    used = f"{len(stacks)}/{len(contents.slots)} slots"
+    return f"The {contents.block} at {contents.at} ({used}) holds {', '.join(parts) or 'nothing'}"
+
+
+async def _planned(call: Call, arguments: Arguments, site: Site) -> Result:
+    workshop, action = call.bot.workshop, arguments.action
+    found = await workshop.containers(site, taking=action == "take")
+    own = workshop.container_to_place(site)
+    if not found and not own:
+        raise site.none_near("chest, barrel or shulker box that we may use")
+    where = f"the container at {found[0]}" if found else f"a {own} that we place"
+    most = f"up to {arguments.count} of " if arguments.count else ""
+    if action == "put":
+        what = listed(workshop.storable(arguments.name, arguments.kept))
+        return {"text": f"Would store {most}{what} in {where}"}
+    if action == "take":
+        what = "/".join(workshop.meanings(arguments.name)[:4]) if arguments.name else "everything"
+        return {"text": f"Would take {most}{what} from {where}"}
+    return {"text": f"Would open {where}"}
+
+
+def reads(arguments: Arguments) -> Reading:
+    own = {"list": "", "take": "name count all", "put": "name count all keep"}[arguments.action]
+    return Reading(arguments.action, f"action {own} x radius placeChest dryRun")
+
+
+TOOL = Tool(
+    "mc_chest",
+    "Use the nearest container, or the one at x,y,z.",
+    Arguments,
+    run,
+    reads=reads,
+    acts=True,
+    reference="""
+        Returns what was `moved`, and the container's position (`at`) and `contents` afterwards.
+        Without x,y,z, `put` goes on to the next container when one is full, and `take` until it
+        has found `count`; `put` places a carried container if none is near. `all` leaves worn
+        armour on. Nothing is taken from a protected area. See [crafting](crafting.md).
+    """,
+)
