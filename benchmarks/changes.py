@@ -12,7 +12,7 @@ from actors import Vec3, game_data
 from actors.eyes import Look, Scene, built_in_style
 from actors.sim.saves import read_terrain
 from benchmarks.common import DEFAULT_SAVES
-from tests.render.wandering import Wanderer
+from tests.eyes.wandering import Wanderer
 
 PLACES = {
     "forest": ("forest-1.19.4", Vec3(96, 74, 96)),

@@ -24,8 +24,8 @@ from actors.protocol import messages as m
 from actors.sim.scenarios import run_virtually
 from actors.sim.server.terrain import SeededTerrain
 from benchmarks.guides import write_guides
-from tests.playing import FEET, playing
-from tests.skills.building.sites import build
+from tests.builder.sites import build
+from tests.support.playing import FEET, playing
 
 TOLERANCE = 1.5
 """Of the work's own ratio, for the noise of a shared machine."""

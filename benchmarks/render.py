@@ -20,8 +20,8 @@ from actors.runtime import TICK, off_loop
 from actors.runtime.offloop import cores
 from actors.sim.scenarios.worlds import VERSION, saved
 from benchmarks.common import DEFAULT_SAVES
-from tests.playing import playing
 from tests.render.saves import light_agreement, saved_scene
+from tests.support.playing import playing
 
 FOREST = "forest-1.19.4"
 EYES = {"on the ground": Vec3(96.0, 68.6, 96.0), "over the trees": Vec3(96.0, 92.0, 96.0)}

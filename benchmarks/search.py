@@ -13,7 +13,7 @@ from actors import Vec3
 from actors.movement import Goal
 from actors.runtime import TICK
 from actors.sim.scenarios.worlds import VERSION, saved
-from tests.playing import playing
+from tests.support.playing import playing
 
 SEARCHES = 10
 

@@ -17,8 +17,8 @@ from actors.sim.scenarios import run_virtually
 from actors.sim.server import Server, ServerConfig
 from actors.sim.server.net.connection import Connection
 from actors.sim.server.terrain import FlatTerrain, SeededTerrain
-from tests.playing import playing
 from tests.sim.server.scripted import scene
+from tests.support.playing import playing
 
 TICKS = 4000
 WALKING = 0.215

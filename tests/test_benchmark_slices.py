@@ -5,7 +5,7 @@ import pytest
 from actors.sim.scenarios.suites import Choice, travel
 from actors.sim.scenarios.suites.goals import quest
 from actors.sim.scenarios.suites.survival import DUSK, night
-from tests.needs import shared
+from tests.support.needs import shared
 
 pytestmark = pytest.mark.slow
 

@@ -19,8 +19,8 @@ from actors.sim.server.terrain import SeededTerrain
 from gateway.instances import Instances
 from tests.connection.scripted import Call, open_rig
 from tests.gateway.table import open_table
-from tests.needs import ROOT
-from tests.playing import FEET, playing, virtual
+from tests.support.needs import ROOT
+from tests.support.playing import FEET, playing, virtual
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 

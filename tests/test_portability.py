@@ -23,7 +23,7 @@ from gateway.service import service
 from gateway.settings.environment import Environment
 from gateway.settings.workspace import Workspace, is_on_another_drive
 from tests.gateway.processes import environment
-from tests.needs import ROOT
+from tests.support.needs import ROOT
 
 PACKAGES = ("actors", "gateway")
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]

@@ -18,7 +18,7 @@ from actors.skills.travel import goto
 from benchmarks.soak import caller, director, errands, hosts, memory
 from benchmarks.soak.findings import Check, Findings
 from benchmarks.soak.stage import Stage
-from tests.playing import virtual
+from tests.support.playing import virtual
 
 pytestmark = pytest.mark.slow
 

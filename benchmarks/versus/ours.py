@@ -24,7 +24,7 @@ class Orders:
         self._version, self._stack, self._bots = version, stack, []
 
     async def chunks(self, file):
-        from tests.bare_world import empty_world
+        from tests.support.bare_world import empty_world
 
         packets = [bytes.fromhex(line) for line in (await trio.Path(file).read_text()).split()]
         wire, times = Wire(game_data(self._version), Side.CLIENT), []

@@ -2,7 +2,7 @@ from contextlib import asynccontextmanager
 
 from actors import Cause, Reflexes
 from actors.sim.server import Difficulty
-from tests.playing import playing
+from tests.support.playing import playing
 
 
 @asynccontextmanager

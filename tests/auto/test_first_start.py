@@ -9,8 +9,8 @@ from actors.movement.search import planner
 from tests.auto.reflexive import reflexive
 from tests.auto.test_perils import flooded_cave
 from tests.auto.test_threats import at_night
-from tests.bare_world import bare_world, fill
-from tests.playing import FEET, GROUND, virtual
+from tests.support.bare_world import bare_world, fill
+from tests.support.playing import FEET, GROUND, virtual
 
 
 def never_compile(monkeypatch):

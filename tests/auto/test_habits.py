@@ -6,7 +6,7 @@ import trio
 
 from actors import BodyPart, Cause, Reflexes, Settings, Stack, open_bot
 from tests.auto.reflexive import reflexive, told
-from tests.playing import FEET, GROUND, virtual
+from tests.support.playing import FEET, GROUND, virtual
 
 
 def alex(game):

@@ -3,7 +3,7 @@ import trio
 
 from actors import Preempted
 from tests.auto.reflexive import reflexive, told
-from tests.playing import FEET, GROUND, virtual
+from tests.support.playing import FEET, GROUND, virtual
 
 DEEP = GROUND - 8
 

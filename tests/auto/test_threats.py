@@ -3,7 +3,7 @@ import trio
 
 from actors import Cause, OnThreat, Preempted
 from tests.auto.reflexive import nightfall, reflexive, told
-from tests.playing import FEET, virtual
+from tests.support.playing import FEET, virtual
 
 
 async def at_night(game, mob, x=9):

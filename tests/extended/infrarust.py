@@ -9,7 +9,7 @@ from contextlib import asynccontextmanager
 
 import trio
 
-from tests.needs import missing
+from tests.support.needs import missing
 
 HOST = "127.0.0.1"
 READY = b"infrarust is ready"

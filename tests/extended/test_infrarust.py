@@ -12,7 +12,7 @@ from actors.protocol.messages import GameMode
 from actors.sim.server import ServerConfig, open_server
 from actors.sim.server.terrain import FlatTerrain
 from tests.extended.infrarust import HOST, open_proxy, program
-from tests.playing import NAME
+from tests.support.playing import NAME
 
 pytestmark = [
     pytest.mark.extended,

@@ -7,7 +7,7 @@ import pytest
 
 from actors.game import game_data
 from actors.game.bundle import read_table
-from tests.needs import shared
+from tests.support.needs import shared
 
 BOTH = pytest.mark.parametrize("version", ["1.21.11", "26.2"])
 

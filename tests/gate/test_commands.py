@@ -9,8 +9,8 @@ from actors import Area, BodyError, Limits, Vec3
 from actors.gate import UNASKED, check_blow, check_pickup
 from actors.gate.commands import check_command
 from actors.protocol import messages as m
-from tests.bare_world import bare_world, fill
-from tests.playing import playing, virtual
+from tests.support.bare_world import bare_world, fill
+from tests.support.playing import playing, virtual
 
 GUARDED = Limits(protected=(Area.parse("overworld 6,60,-3,12,70,3"),))
 ALL = attrs.evolve(GUARDED, allow_all_commands=True)

@@ -8,8 +8,8 @@ from actors.game import Face
 from actors.gate import UNASKED, Intent, check_dig, check_place, check_use_block, check_use_item
 from actors.protocol import messages as m
 from actors.world.sight import Hit
-from tests.bare_world import bare_world, fill
-from tests.playing import FEET, GROUND, playing, virtual
+from tests.support.bare_world import bare_world, fill
+from tests.support.playing import FEET, GROUND, playing, virtual
 
 LIMITS = Limits(protected=(Area.parse("6,60,-3,12,70,3"),))
 FORCE = Intent(force=True)

@@ -4,7 +4,7 @@ import pytest
 
 from actors import BlockPos, BodyError
 from actors.world.claims import Claim, Maker
-from tests.playing import FEET, GROUND, playing, virtual
+from tests.support.playing import FEET, GROUND, playing, virtual
 
 
 async def hut(game, name, x=6, half=2):

@@ -12,9 +12,9 @@ from actors.sim.server import Difficulty
 from actors.workshop.stations import Site
 from actors.world.claims import Share
 from tests.auto.reflexive import reflexive
-from tests.playing import FEET, GROUND, playing, virtual
 from tests.skills.test_hunting import mob_in
-from tests.skills.workbench import counted, stack
+from tests.support.playing import FEET, GROUND, playing, virtual
+from tests.workshop.workbench import counted, stack
 
 
 def ring(server, material, height, low=(4, -3), high=(10, 3), **state):

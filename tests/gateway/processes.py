@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 import trio
 
 from actors.movement import load_kernel
-from tests.needs import ROOT
+from tests.support.needs import ROOT
 
 COMMAND = [sys.executable, "-m", "gateway"]
 

@@ -4,7 +4,7 @@ import os
 import shutil
 from contextlib import contextmanager
 
-from tests.needs import missing
+from tests.support.needs import missing
 
 _FLAGS = (
     *("--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync"),

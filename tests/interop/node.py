@@ -5,7 +5,7 @@ import shutil
 import subprocess
 from pathlib import Path
 
-from tests.needs import missing
+from tests.support.needs import missing
 
 HERE = Path(__file__).resolve().parent
 OLDEST_NODE = 22

@@ -9,7 +9,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 import trio
 
-from tests.agent.company import KEY, STALL, calls, check_history, says
+from tests.gateway.agent.company import KEY, STALL, calls, check_history, says
 from tests.gateway.processes import COMMAND, environment
 from tests.interop.test_mineflayer import ask, node, serving, unusual  # noqa: F401
 

@@ -10,9 +10,9 @@ from actors.game import game_data
 from actors.game.optics import optics_for
 from actors.render.models import Appearance, Tint
 from actors.render.packs.mobs import _MOBS, mob_parts
-from tests.needs import missing
 from tests.render.assets import DATA, write_jar
 from tests.render.scenes import EAST, GAME, NORTH, SOUTH, WEST, camera, flat, put, shoot
+from tests.support.needs import missing
 
 pytestmark = pytest.mark.interop
 

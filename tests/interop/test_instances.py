@@ -14,7 +14,7 @@ from tests.gateway.processes import COMMAND, environment, free_port
 from tests.interop.minestom.joining import FEET, HOST, SETTINGS
 from tests.interop.minestom.launcher import _java
 from tests.interop.minestom.releases import HERE, jars_of
-from tests.needs import missing
+from tests.support.needs import missing
 
 pytestmark = pytest.mark.interop
 

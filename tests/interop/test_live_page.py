@@ -14,7 +14,7 @@ from tests.gateway.live.watching import open_stage
 from tests.gateway.serving import TOKEN
 from tests.gateway.table import NAME
 from tests.interop.browser import open_browser
-from tests.playing import wild_logs
+from tests.support.playing import wild_logs
 
 pytestmark = pytest.mark.interop
 

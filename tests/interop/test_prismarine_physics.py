@@ -20,8 +20,8 @@ from actors.movement.physics.posture import is_slow
 from actors.movement.physics.tick import advance
 from actors.protocol.messages import Keys
 from actors.world import Pose, Posture
-from tests.bare_world import bare_world
 from tests.interop.node import node_command
+from tests.support.bare_world import bare_world
 
 pytestmark = pytest.mark.interop
 

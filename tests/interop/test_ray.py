@@ -16,8 +16,8 @@ import pytest
 from actors.sim.__main__ import main
 from actors.sim.scenarios.bench.cluster import play_on_ray
 from actors.sim.scenarios.suites import Choice, Trial, travel
-from tests.needs import ROOT, missing
 from tests.sim.scenarios import games
+from tests.support.needs import ROOT, missing
 
 pytestmark = pytest.mark.interop
 

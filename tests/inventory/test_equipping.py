@@ -2,7 +2,7 @@ import pytest
 
 from actors import BodyError, BodyPart, Unconfirmed
 from actors.protocol import messages as m
-from tests.playing import playing, virtual
+from tests.support.playing import playing, virtual
 
 FULL_HOTBAR = {"stick": 64 * 9}
 

@@ -5,7 +5,7 @@ import trio
 
 from actors import BodyError, Settings, game_data, open_bot
 from actors.protocol.adapters.stacks import Patch
-from tests.playing import FEET, GROUND, playing, virtual
+from tests.support.playing import FEET, GROUND, playing, virtual
 
 LORE = {
     "1.20.1": {"display": {"Lore": ['{"text":"quest"}']}},

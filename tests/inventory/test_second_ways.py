@@ -5,7 +5,7 @@ import trio
 
 from actors.protocol import messages as m
 from actors.world.slots import HOTBAR, OFF_HAND
-from tests.playing import FEET, playing, virtual
+from tests.support.playing import FEET, playing, virtual
 
 
 def ignore(game, *modes):

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from actors import BodyError
 from actors.knowledge import Guides, Hit
 from actors.knowledge.guides.passages import LONGEST_PASSAGE, passages_of
-from tests.needs import ROOT
+from tests.support.needs import ROOT
 
 GUIDE = """\
 # Mining

@@ -9,8 +9,8 @@ from actors.game import VERSIONS, Stack, Vec3
 from actors.movement.physics import Physics
 from actors.protocol.messages import Attribute, Keys, Modifier, Motions, MoveEntity, SpawnEntity
 from actors.world.slots import FEET
-from tests.bare_world import bare_world, fill
-from tests.playing import virtual
+from tests.support.bare_world import bare_world, fill
+from tests.support.playing import virtual
 
 FORWARD = Keys(forward=True)
 SPRINT = Keys(forward=True, sprint=True)

@@ -12,7 +12,7 @@ from actors.game.floats import f32
 from actors.movement.physics import Physics
 from actors.protocol import messages as m
 from actors.world.slots import FEET, LEGS
-from tests.bare_world import empty_world, fill
+from tests.support.bare_world import empty_world, fill
 
 RECORDINGS = tomllib.loads(Path(__file__).with_name("recordings.toml").read_text("utf-8"))
 SETTLED = Vec3(0.0, -0.0784000015258789, 0.0)

@@ -11,7 +11,7 @@ from actors.movement.physics import Physics, crowd, nearby, tick
 from actors.movement.physics.body import PhysicsBody
 from actors.protocol import messages as m
 from actors.world.slots import FEET
-from tests.bare_world import bare_world, fill
+from tests.support.bare_world import bare_world, fill
 
 CLUTTER = (
     *("air", "air", "stone", "oak_slab", "oak_fence", "water", "lava", "ice", "ladder", "cobweb"),

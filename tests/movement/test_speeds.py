@@ -8,8 +8,8 @@ import trio
 from actors import Vec3
 from actors.movement.dash import dash
 from actors.protocol import messages as m
-from tests.playing import FEET, GROUND, virtual
-from tests.playing import playing as playing_anywhere
+from tests.support.playing import FEET, GROUND, virtual
+from tests.support.playing import playing as playing_anywhere
 
 Y = FEET
 playing = partial(playing_anywhere, view_distance=2, op=True)

@@ -8,7 +8,7 @@ import trio
 from actors import Vec3
 from actors.protocol import messages as m
 from actors.runtime import TICK
-from tests.playing import FEET, GROUND, playing, virtual
+from tests.support.playing import FEET, GROUND, playing, virtual
 
 HANDS = (m.PlayerAction, m.UseItemOn, m.UseItem, m.Attack, m.Interact)
 

@@ -11,8 +11,8 @@ from actors import BodyError, Vec3
 from actors.game import VERSIONS
 from actors.protocol import messages as m
 from actors.runtime import TICK
-from tests.playing import FEET, virtual
-from tests.playing import playing as playing_anywhere
+from tests.support.playing import FEET, virtual
+from tests.support.playing import playing as playing_anywhere
 
 playing = partial(playing_anywhere, view_distance=2)
 

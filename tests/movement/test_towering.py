@@ -3,8 +3,8 @@
 import pytest
 
 from actors import BodyError
-from tests.playing import FEET, playing, virtual
-from tests.skills.building.sites import build
+from tests.builder.sites import build
+from tests.support.playing import FEET, playing, virtual
 
 Y = FEET
 RIM = (11, Y + 6, 0)

@@ -10,8 +10,8 @@ from actors.movement import Ending, Goal, TravelRules
 from actors.protocol.messages import GameMode, UseItemOn
 from actors.sim.server.terrain import FlatTerrain
 from actors.world.limits import Area, Limits
-from tests.playing import FEET, GROUND, virtual
-from tests.playing import playing as playing_anywhere
+from tests.support.playing import FEET, GROUND, virtual
+from tests.support.playing import playing as playing_anywhere
 
 Y = FEET
 playing = partial(playing_anywhere, view_distance=2)

@@ -3,7 +3,7 @@
 import json
 
 from actors.protocol import Side, State
-from tests.needs import shared
+from tests.support.needs import shared
 
 RECORDED = ["1.20.1", "1.21.8", "1.21.11"]
 

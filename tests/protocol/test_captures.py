@@ -14,9 +14,9 @@ from actors.protocol.adapters import reading_for
 from actors.protocol.codec.composites import Named
 from actors.protocol.codec.cursor import Cursor
 from actors.protocol.schema import schema_for
-from tests.needs import shared
 from tests.protocol.captures import RECORDED, captures
 from tests.protocol.samples import framed, received, wire
+from tests.support.needs import shared
 
 
 def parsed(version, sender, state, data):

@@ -13,7 +13,6 @@ from actors.protocol.adapters.stacks import Patch
 from actors.protocol.codec.cursor import varint_bytes
 from actors.protocol.hashing import crc32c, hash_value
 from actors.protocol.overlays import describe
-from tests.needs import shared
 from tests.protocol.samples import (
     CLIENT,
     NAMES,
@@ -24,6 +23,7 @@ from tests.protocol.samples import (
     sword,
     wire,
 )
+from tests.support.needs import shared
 
 VERSION = "1.21.11"
 

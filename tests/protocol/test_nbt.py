@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from actors.protocol import DecodeError, LimitExceeded, ProtocolError, nbt
-from tests.needs import shared
+from tests.support.needs import shared
 
 
 def nested_lists(depth):

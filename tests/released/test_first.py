@@ -17,7 +17,7 @@ from actors.connection.accounts.vault import LIVE
 from actors.knowledge.guides import Guides
 from gateway.instances.manager import Instances
 from tests.gateway.table import FEET, GROUND, HOST, at
-from tests.tasks.working import achieve, follow, ledger_path, stored
+from tests.jobs.working import achieve, follow, ledger_path, stored
 
 TOOL = "mc_kit_memory"
 DONE, PLANNED, BLOCKED, RUNNING = (

@@ -3,7 +3,7 @@
 import json
 import zipfile
 
-from tests.needs import ROOT
+from tests.support.needs import ROOT
 
 DATA = ROOT / "tests/interop/node_modules/minecraft-assets/minecraft-assets/data"
 _FOLDERS = {"blocks": "block", "items": "item", "entity": "entity", "colormap": "colormap"}

@@ -11,7 +11,7 @@ from actors.render.models import Appearance
 from actors.render.scene import Figure
 from actors.sim.scenarios import run_virtually
 from actors.world import Terrain
-from tests.bare_world import fill
+from tests.support.bare_world import fill
 
 GAME = game_data("1.21.11")
 BLOCKS = GAME.blocks

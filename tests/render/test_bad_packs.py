@@ -10,8 +10,8 @@ import zlib
 
 import pytest
 
-from tests.needs import ROOT
 from tests.render.packs import BLUE, RED, cube, element, png, write_pack
+from tests.support.needs import ROOT
 
 CAP_MIB = 200
 """Beyond what the child has once it has imported everything."""

@@ -7,9 +7,9 @@ import pytest
 from actors import BlockPos, Vec3
 from actors.eyes import FINE, Quality, Shown
 from actors.render.stage import set_stage
-from tests.needs import shared
 from tests.render.saves import light_agreement, saved_scene
 from tests.render.scenes import EAST, MIDDLE, camera, fill, flat, put, run, shoot
+from tests.support.needs import shared
 
 EYE = Vec3(0.5, 65.5, 0.5)
 

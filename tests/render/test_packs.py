@@ -9,6 +9,7 @@ from actors.eyes import Packs
 from actors.render.models import Appearance, Tint
 from actors.render.packs import textures
 from actors.render.packs.launchers import client_jars
+from tests.eyes.test_observing import observe
 from tests.gateway.table import FEET, STILL, open_table, settle
 from tests.render.packs import (
     BLUE,
@@ -23,7 +24,6 @@ from tests.render.packs import (
     write_pack,
 )
 from tests.render.scenes import BLOCKS, GAME, MIDDLE, camera, flat, look, shoot
-from tests.render.test_observing import observe
 
 STONE = "textures/block/stone.png"
 

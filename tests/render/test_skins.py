@@ -23,7 +23,7 @@ from actors.render.skins import (
     decode_skin,
     download,
 )
-from tests.playing import FEET, playing, virtual
+from tests.support.playing import FEET, playing, virtual
 
 HASH = "ab" * 32
 MOJANG = f"http://textures.minecraft.net/texture/{HASH}"

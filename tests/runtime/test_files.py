@@ -17,7 +17,7 @@ from actors.runtime.files import (
     write_atomic,
     write_json,
 )
-from tests.needs import ROOT
+from tests.support.needs import ROOT
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX permissions and links")
 

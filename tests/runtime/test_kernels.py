@@ -14,7 +14,7 @@ import trio.testing
 
 from actors.runtime import kernels, off_loop
 from actors.runtime.kernels import CannotCompile, KernelModule, sources_of
-from tests.needs import ROOT
+from tests.support.needs import ROOT
 
 SAMPLE = """
 from typing import Annotated, Any

@@ -3,7 +3,7 @@ import pytest
 import trio
 
 from actors.runtime import BodyLock, Mailbox, Preempted, Priority, Request, WhenFull
-from tests.playing import virtual
+from tests.support.playing import virtual
 
 
 async def hold(body_lock, priority, name, log, seconds=1):

@@ -13,7 +13,7 @@ from actors.runtime import (
     Request,
     WhenFull,
 )
-from tests.playing import virtual
+from tests.support.playing import virtual
 
 
 @attrs.frozen

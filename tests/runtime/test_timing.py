@@ -5,7 +5,7 @@ import trio
 
 from actors.runtime import TICK, Metronome, Signal, charge, off_loop, supervise
 from actors.sim.scenarios import run_virtually
-from tests.playing import virtual
+from tests.support.playing import virtual
 
 
 @virtual

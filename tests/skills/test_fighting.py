@@ -4,7 +4,7 @@ import trio
 from actors import BodyError, Progress, Reflexes, Settings, open_bot
 from actors.protocol import messages as m
 from tests.auto.reflexive import nightfall, reflexive
-from tests.playing import FEET, playing, virtual
+from tests.support.playing import FEET, playing, virtual
 
 
 @pytest.mark.parametrize(("version", "lag"), [("1.20.1", 0), ("1.21.11", 0.15), ("26.3", 0)])

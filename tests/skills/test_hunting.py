@@ -8,9 +8,9 @@ from actors.game.versions import VERSIONS
 from actors.gate.mobs import is_fair_game
 from actors.protocol.messages import EntityData, Equipment, Leash, MoveEntity, SpawnEntity
 from actors.skills.combat import hunt
-from tests.bare_world import empty_world
-from tests.playing import FEET, playing, virtual
-from tests.skills.workbench import act
+from tests.support.bare_world import empty_world
+from tests.support.playing import FEET, playing, virtual
+from tests.workshop.workbench import act
 
 
 @virtual

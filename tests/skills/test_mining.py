@@ -2,7 +2,7 @@ import pytest
 import trio
 
 from actors import BodyError, Progress
-from tests.playing import FEET, GROUND, playing, virtual, wild_logs
+from tests.support.playing import FEET, GROUND, playing, virtual, wild_logs
 
 
 async def collect(game, name, count, **options):

@@ -1,7 +1,7 @@
 import pytest
 
 from actors import BodyError, UnknownName
-from tests.playing import FEET, GROUND, playing, virtual
+from tests.support.playing import FEET, GROUND, playing, virtual
 
 
 @pytest.mark.parametrize("y", [FEET, FEET + 1])

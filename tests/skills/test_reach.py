@@ -6,8 +6,8 @@ import pytest
 
 from actors import BlockPos, BodyError
 from actors.protocol import messages as m
-from tests.playing import FEET, GROUND, playing, virtual
-from tests.skills.building.sites import build
+from tests.builder.sites import build
+from tests.support.playing import FEET, GROUND, playing, virtual
 
 Y = FEET
 

@@ -3,7 +3,7 @@ import trio
 
 from actors import BodyError, Progress
 from tests.movement.test_travel import corridor
-from tests.playing import FEET, GROUND, playing, virtual
+from tests.support.playing import FEET, GROUND, playing, virtual
 
 
 @virtual

@@ -4,7 +4,7 @@ import trio
 from actors import BodyError, Unconfirmed
 from actors.protocol import messages as m
 from tests.auto.reflexive import reflexive
-from tests.playing import FEET, GROUND, playing, virtual
+from tests.support.playing import FEET, GROUND, playing, virtual
 
 
 @virtual

@@ -9,7 +9,7 @@ from actors.protocol.messages import WindowItems
 from actors.world.claims import Share
 from actors.world.limits import Area
 from actors.world.slots import Slots
-from tests.playing import FEET, GROUND, playing, virtual
+from tests.support.playing import FEET, GROUND, playing, virtual
 
 SILK = {"enchantments": {"silk_touch": 1}}
 

@@ -6,7 +6,7 @@ import pytest
 from actors import BlockPos, Settings, Vec3
 from actors.protocol import messages as m
 from actors.survey import Survey
-from tests.bare_world import bare_world, fill
+from tests.support.bare_world import bare_world, fill
 
 
 class Scene:

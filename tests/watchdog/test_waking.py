@@ -7,7 +7,7 @@ import trio
 from actors import BodyError, Cause, EventKind, Reflexes, Settings, Stack, WatchSettings, open_bot
 from actors.protocol import messages as m
 from actors.watchdog import SWITCHABLE
-from tests.playing import FEET, NAME, playing, virtual
+from tests.support.playing import FEET, NAME, playing, virtual
 
 WINDOW = 2.0
 

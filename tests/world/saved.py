@@ -4,7 +4,7 @@ from actors.game import Vec3
 from actors.protocol import Section, encode_sections
 from actors.protocol import messages as m
 from actors.sim.server.terrain import AnvilTerrain, biome_ids, by_section
-from tests.bare_world import empty_world
+from tests.support.bare_world import empty_world
 
 
 def saved_world(folder, around, reach, version="1.21.11"):

@@ -7,9 +7,9 @@ from actors.game import NEWEST, OLDEST, BlockPos, game_data
 from actors.protocol import nbt
 from actors.sim.server.terrain import AnvilTerrain, SeededTerrain, biome_ids
 from actors.world import Terrain
-from tests.needs import shared
-from tests.playing import playing, virtual
 from tests.sim.terrain.saves import block, chunk, record, section, write_region
+from tests.support.needs import shared
+from tests.support.playing import playing, virtual
 
 
 def test_a_cell_has_the_biome_of_its_four_blocks_each_way():

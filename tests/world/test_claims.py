@@ -7,7 +7,7 @@ from actors import BlockPos, Reflexes, Settings, Stack, open_bot
 from actors.protocol import messages as m
 from actors.workshop.stations import Site
 from actors.world.claims import Claim, Maker
-from tests.playing import FEET, GROUND, playing, virtual
+from tests.support.playing import FEET, GROUND, playing, virtual
 
 CELL = BlockPos(2, FEET, 0)
 

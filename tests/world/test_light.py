@@ -9,8 +9,8 @@ import pytest
 from actors.game import BlockPos
 from actors.sim.server.terrain.regions import find_regions
 from actors.world.light import Light, light_at
-from tests.bare_world import bare_world, fill
-from tests.needs import shared
+from tests.support.bare_world import bare_world, fill
+from tests.support.needs import shared
 from tests.world.saved import saved_world
 
 

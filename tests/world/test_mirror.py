@@ -8,8 +8,8 @@ from actors.game import BlockPos, Face, Stack, Vec3
 from actors.protocol import messages as m
 from actors.protocol.chunks import Section, encode_sections
 from actors.world import search, sight
-from tests.bare_world import bare_world, empty_world, fill
-from tests.playing import virtual
+from tests.support.bare_world import bare_world, empty_world, fill
+from tests.support.playing import virtual
 
 ORIGIN = BlockPos(0, 64, 0)
 

@@ -6,8 +6,8 @@ import pytest
 
 from actors.game import Vec3
 from actors.protocol import messages as m
-from tests.bare_world import empty_world
-from tests.playing import FEET, playing, virtual
+from tests.support.bare_world import empty_world
+from tests.support.playing import FEET, playing, virtual
 
 
 def scene(*names):

@@ -5,7 +5,7 @@ import pytest
 import trio
 
 from actors.protocol import messages as m
-from tests.playing import FEET, playing, virtual
+from tests.support.playing import FEET, playing, virtual
 
 
 async def die(game):

@@ -6,8 +6,8 @@ from collections import deque
 import trio
 
 from actors.protocol import messages as m
-from tests.bare_world import empty_world
-from tests.playing import virtual
+from tests.support.bare_world import empty_world
+from tests.support.playing import virtual
 
 
 class Server:

@@ -8,8 +8,8 @@ import pytest
 
 from actors.game import BlockPos, Face
 from actors.world.search import Found, find_blocks
-from tests.bare_world import bare_world, fill
-from tests.needs import shared
+from tests.support.bare_world import bare_world, fill
+from tests.support.needs import shared
 from tests.world.saved import saved_world
 
 

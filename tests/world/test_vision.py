@@ -8,7 +8,7 @@ from actors.game.geometry import FULL_CUBE
 from actors.world.glimpses import Candidates, in_sight
 from actors.world.search import find_blocks
 from actors.world.sight import first_hit
-from tests.bare_world import bare_world, fill
+from tests.support.bare_world import bare_world, fill
 
 ORE = BlockPos(16, 32, 0)
 

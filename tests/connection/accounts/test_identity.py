@@ -6,7 +6,7 @@ import pytest
 
 from actors.connection.accounts import OfflineIdentity
 from tests.connection.accounts.support import fails
-from tests.needs import ROOT
+from tests.support.needs import ROOT
 
 
 def test_an_offline_player_has_the_uuid_that_vanilla_gives():

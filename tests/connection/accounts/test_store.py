@@ -16,7 +16,7 @@ from tests.connection.accounts.support import (
     save,
     snapshot,
 )
-from tests.needs import shared
+from tests.support.needs import shared
 
 
 def row(inner_id="acc-00000001", **changes):

@@ -25,7 +25,7 @@ from tests.gateway.live.watching import ask, expect, open_stage
 from tests.gateway.processes import COMMAND, environment, free_port
 from tests.gateway.serving import BEARER, TOKEN, web
 from tests.gateway.table import NAME, plain_errors
-from tests.needs import ROOT
+from tests.support.needs import ROOT
 
 
 async def close_code(socket):

@@ -14,7 +14,7 @@ from gateway.live.channel import Channel
 from gateway.live.sources import CPU_SHARE, Pacer
 from gateway.live.viewer import Viewer
 from tests.gateway.live.watching import decoded
-from tests.playing import wild_logs
+from tests.support.playing import wild_logs
 
 
 class Watcher:

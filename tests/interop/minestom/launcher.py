@@ -12,7 +12,7 @@ from concurrent.futures import ThreadPoolExecutor
 import trio
 
 from tests.interop.minestom.releases import HERE, jars_of
-from tests.needs import missing
+from tests.support.needs import missing
 
 OLDEST_JAVA = 25
 _START_SECONDS = 120

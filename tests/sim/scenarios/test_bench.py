@@ -15,8 +15,8 @@ from actors.sim.scenarios.bench.workers import play_here
 from actors.sim.scenarios.routes import choose_pairs
 from actors.sim.scenarios.suites import Choice, Result, Trial, goals, survival, travel
 from actors.sim.server import Profile
-from tests.needs import shared
 from tests.sim.scenarios import games
+from tests.support.needs import shared
 
 pytestmark = pytest.mark.slow
 

@@ -7,7 +7,6 @@ from actors.game.menus import menu_names
 from actors.game.recipes import recipes_for
 from actors.protocol import messages as m
 from actors.sim.server.windows.grids import recipe_on
-from tests.needs import shared
 from tests.sim.server.handling import (
     BLOCK,
     DOUBLE,
@@ -23,6 +22,7 @@ from tests.sim.server.handling import (
     use,
 )
 from tests.sim.server.scripted import scene
+from tests.support.needs import shared
 
 LETTERS = {"o": "oak_planks", "b": "birch_planks", "s": "stick", "f": "flint", "i": "iron_ingot"}
 

@@ -5,8 +5,8 @@ import pytest
 from actors.game import Stack, Vec3
 from actors.protocol import messages as m
 from actors.sim.server.entities.damage import DAMAGE_TYPES
-from tests.needs import shared
 from tests.sim.server.scripted import scene
+from tests.support.needs import shared
 
 IRON = ("iron_helmet", "iron_chestplate", "iron_leggings", "iron_boots")
 

@@ -9,8 +9,8 @@ from actors.protocol import messages as m
 from actors.sim.server import trace_digest
 from actors.sim.server.blocks.explosions import resistance
 from actors.sim.server.entities.mobs import SPECIES
-from tests.needs import shared
 from tests.sim.server.scripted import SPAWN, scene
+from tests.support.needs import shared
 
 
 async def until(client, condition, ticks):

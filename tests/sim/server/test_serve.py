@@ -9,7 +9,7 @@ from actors.game import Vec3, game_data
 from actors.protocol import Side, Wire
 from actors.protocol import messages as m
 from actors.sim import serve
-from tests.needs import ROOT
+from tests.support.needs import ROOT
 
 pytestmark = pytest.mark.slow
 

@@ -7,7 +7,6 @@ import pytest
 from actors.game import VERSIONS, game_data
 from actors.protocol import messages as m
 from actors.sim.server.player.enchantments import ENCHANTMENTS, clash, is_of
-from tests.needs import shared
 from tests.sim.server.handling import (
     BLOCK,
     SHIFT,
@@ -19,6 +18,7 @@ from tests.sim.server.handling import (
     use,
 )
 from tests.sim.server.scripted import scene
+from tests.support.needs import shared
 
 
 def test_enchantments_have_the_games_figures():

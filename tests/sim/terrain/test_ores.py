@@ -3,8 +3,8 @@
 import pytest
 
 from actors.game import NEWEST, game_data
-from tests.needs import shared
 from tests.sim.terrain.ores import FRESH_SEEDS, ORES, SAVES, Survey, saved_columns, seeded_columns
+from tests.support.needs import shared
 
 pytestmark = pytest.mark.slow
 

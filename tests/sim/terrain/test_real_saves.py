@@ -5,8 +5,8 @@ import pytest
 
 from actors.game import NEWEST, game_data
 from actors.sim.server.terrain import AnvilTerrain
-from tests.needs import shared
 from tests.sim.terrain.checks import assert_good_spawn
+from tests.support.needs import shared
 
 # The corners of each save's full chunks, as its source gives them.
 AREAS = {

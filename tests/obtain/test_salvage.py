@@ -1,0 +1,97 @@
+"""`obtain` after a death."""
+
+from contextlib import asynccontextmanager
+
+import pytest
+import trio
+
+from actors import BlockPos
+from actors.obtain import free_slots, recover
+from tests.support.playing import FEET, GROUND, playing, virtual
+from tests.workshop.workbench import carried
+
+GRAVE = BlockPos(40, FEET, 0)
+
+
+@asynccontextmanager
+async def about_to_die():
+    """Far from the spawn and with the only pickaxe, while a call has the body."""
+    async with playing(view_distance=2) as game:
+        await game.put((46, GROUND, 0), "coal_ore")
+        await game.teleport(*GRAVE)
+        await game.give("iron_pickaxe", diamond=2)
+        job = await game.bot.jobs.start("obtain", {"item": "coal"})
+        await trio.sleep(0.05)
+        await game.bot.jump()
+        yield game, job
+
+
+def doing(game):
+    return job.phase if (job := game.bot.jobs.current) else ""
+
+
+async def sets_out(game):
+    assert await game.server.ticked.until(lambda: doing(game).startswith("fetch our things"), 10)
+    assert await game.server.ticked.until(lambda: 5 < game.player.position.x < 20, 10)
+
+
+@virtual
+async def test_it_goes_back_for_its_things_even_if_called_away():
+    async with about_to_die() as (game, job):
+        game.server.kill(game.player)
+        await sets_out(game)
+        await game.bot.jump()
+        assert (await game.bot.jobs.wait(job.id, 40)).status == "done"
+        assert carried(game) == {"iron_pickaxe": 1, "diamond": 2, "coal": 1}
+
+
+@pytest.mark.parametrize("danger", ["lava", "monster", "second death"])
+@virtual
+async def test_it_leaves_them_rather_than_die_again(danger):
+    async with about_to_die() as (game, _):
+        game.server.kill(game.player)
+        await sets_out(game)
+        if danger == "lava":
+            await game.put(GRAVE.offset(0, -1, 0), "lava")
+        elif danger == "monster":
+            game.show("zombie", GRAVE.offset(3, 0, 0))
+        else:
+            game.server.kill(game.player)
+        assert await game.server.ticked.until(lambda: doing(game).startswith("searching"), 15)
+        assert game.player.position.distance(GRAVE.centre) > 12 and not carried(game)
+
+
+@pytest.mark.parametrize("when", ["before the job", "too long ago"])
+@virtual
+async def test_an_old_death_is_not_gone_back_to(when, monkeypatch):
+    async with about_to_die() as (game, job):
+        game.server.kill(game.player)
+        if when == "before the job":
+            await game.bot.jobs.cancel(job.id)
+            await game.settle(1)
+            job = await game.bot.jobs.start("obtain", {"item": "coal"})
+        else:
+            later = recover.now_ms() + 301_000
+            monkeypatch.setattr(recover, "now_ms", lambda: later)
+        phases = set()
+        for _ in range(20):
+            phases.add((await game.bot.jobs.wait(job.id, 0.3)).phase.split()[0])
+        assert "searching," in phases and "fetch" not in phases
+
+
+@virtual
+async def test_what_it_fetches_is_never_taken_for_its_own_rubble():
+    async with about_to_die() as (game, job):
+        await game.give(redstone=40)
+        game.server.kill(game.player)
+        await game.server.ticked.until(lambda: carried(game).get("coal"), 40)
+        memo = game.bot.jobs._ledger.find(job.id).part("meta", "memo")
+        assert memo[free_slots._KEPT]["redstone"] == 40
+
+
+@virtual
+async def test_where_deaths_drop_nothing_it_does_not_go_back():
+    async with about_to_die() as (game, _):
+        game.server.kill(game.player)
+        game.player.give("iron_pickaxe", 1)
+        assert not await game.server.ticked.until(lambda: doing(game).startswith("fetch"), 5)

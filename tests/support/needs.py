@@ -1,0 +1,22 @@
+"""What some tests need from outside the project. Missing, they skip, except in CI."""
+
+import os
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[2]
+
+
+def missing(reason):
+    if os.environ.get("MCBODY_NO_SKIPS"):
+        pytest.fail(f"may not skip here: {reason}", pytrace=False)
+    pytest.skip(reason)
+
+
+def shared(relative):
+    """A path under ../shared, the reference data that is kept outside the repository."""
+    path = ROOT.parent / "shared" / relative
+    if not path.exists():
+        missing(f"../shared/{relative} is not beside this checkout")
+    return path
