@@ -35,6 +35,7 @@ from .movement import TravelRules as TravelRules
 from .runtime import BodyError as BodyError
 from .runtime import Disconnected as Disconnected
 from .runtime import Preempted as Preempted
+from .runtime import Reason as Reason
 from .runtime import Unconfirmed as Unconfirmed
 from .settings import Settings as Settings
 from .skills.items.use import Opened as Opened

@@ -12,7 +12,7 @@ from actors.connection import ConnectionState
 from actors.events import EventLog
 from actors.game import BlockPos, Item, Vec3
 from actors.inventory import choose
-from actors.runtime import TICK, BodyError, BodyLock, Disconnected, Priority, Signal
+from actors.runtime import TICK, BodyError, BodyLock, Disconnected, Priority, Reason, Signal
 from actors.settings import Settings
 from actors.watchdog import Watchdog
 from actors.world import Progress, World
@@ -75,7 +75,7 @@ class BotContext:
         while not (arrival := self.world.arrival).settled:
             if trio.current_time() > deadline:
                 raise BodyError(
-                    "the server has not yet sent the world around us", reason="not-spawned"
+                    "the server has not yet sent the world around us", reason=Reason.NOT_SPAWNED
                 )
             await arrival.changed.until(lambda: arrival.settled, TICK)
         return self.world
@@ -137,7 +137,9 @@ class BotContext:
 
 def point_of(point: Point) -> Vec3:
     if len(point) != 3 or not all(map(math.isfinite, point)):
-        raise BodyError(f"a position is three finite numbers, not {point}", reason="bad-argument")
+        raise BodyError(
+            f"a position is three finite numbers, not {point}", reason=Reason.BAD_ARGUMENT
+        )
     return Vec3(*map(float, point))
 
 

@@ -15,7 +15,7 @@ from actors.auto.reflex import Reflex
 from actors.auto.settings import OnThreat, Reflexes
 from actors.body import RunSkill, SkillRunner
 from actors.movement import TravelRules
-from actors.runtime import BodyError, BodyLock, Disconnected, Preempted, Priority
+from actors.runtime import BodyError, BodyLock, Disconnected, Preempted, Priority, Reason
 from actors.watchdog import Cause, Watchdog
 from actors.world import Progress
 
@@ -152,7 +152,7 @@ class ReflexRunner:
             pause = _RETRY_SECONDS if grave or reflex.alarm else _HABIT_RETRY_SECONDS
             self._retry_at[reflex.name] = trio.current_time() + pause
             logger.info("%s failed: %s", reflex.name, error.why)
-            if reflex.alarm and error.reason != "died":
+            if reflex.alarm and error.reason != Reason.DIED:
                 self._tell(cause, f"{reflex.name} failed", f"{reflex.name} failed: {error.why}")
         finally:
             if self._running is running:

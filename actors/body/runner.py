@@ -9,7 +9,7 @@ import trio
 from actors.body.body import Body, BodyParts
 from actors.movement import TravelRules
 from actors.protocol import messages as m
-from actors.runtime import Actor, BodyError, Lease, Mailbox, Priority, Request, WhenFull
+from actors.runtime import Actor, BodyError, Lease, Mailbox, Priority, Reason, Request, WhenFull
 from actors.world import Progress
 
 Result = TypeVar("Result")
@@ -51,7 +51,7 @@ class SkillRunner(Actor):
                 "we are dead, and the server has not respawned us"
                 if world.vitals.dead
                 else "the server has not yet sent the world around us",
-                reason="not-spawned",
+                reason=Reason.NOT_SPAWNED,
                 hint="see mc_status; mc_connect with force rejoins",
             )
         if not world.slots.stated:  # Or all that we carry would pass for a gain.
@@ -59,7 +59,7 @@ class SkillRunner(Actor):
             world.slots.stated = True
         if request.moves not in (None, arrival.moves):
             why = "the server moved us to another world before this began"
-            raise BodyError(why, reason="respawned", hint="see mc_status")
+            raise BodyError(why, reason=Reason.RESPAWNED, hint="see mc_status")
         moves = arrival.moves
         carried, scope = world.slots.owned(), trio.CancelScope()
         ending, of_others = "", world.slots.of_others.copy()

@@ -10,6 +10,7 @@ import numpy as np
 import trio
 from numpy.typing import NDArray
 
+from actors import Reason
 from actors import connection as net
 from actors.auto import ATTACKING, LOOKING
 from actors.auto.prompts import idle_prompt
@@ -227,7 +228,7 @@ class Bot:
         if min(sides) < 1 or math.prod(side + 16 for side in sides) > LARGEST_READ:
             raise BodyError(
                 "a box runs from its low corner to its high one, and is at most 128 blocks cubed",
-                reason="bad-argument",
+                reason=Reason.BAD_ARGUMENT,
             )
         terrain = self._world.terrain if xray else self._world.vision.over(first, last)
         return terrain.region(first, last)
@@ -548,5 +549,5 @@ async def open_bot(
 def _check_search(radius: int, height: int) -> None:
     if not (0 <= radius <= FARTHEST_SEARCH and 0 <= height <= FARTHEST_SEARCH):
         raise BodyError(
-            f"a search reaches from 0 to {FARTHEST_SEARCH} blocks", reason="bad-argument"
+            f"a search reaches from 0 to {FARTHEST_SEARCH} blocks", reason=Reason.BAD_ARGUMENT
         )

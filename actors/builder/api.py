@@ -12,7 +12,7 @@ from actors.builder.text import parse_text
 from actors.context import BotContext, Point, cell_of
 from actors.game import BlockPos
 from actors.movement.hazards import SCAFFOLDS
-from actors.runtime import BodyError, off_loop
+from actors.runtime import BodyError, Reason, off_loop
 from actors.world import Progress
 
 _MOST_UNFINISHED = 16
@@ -64,7 +64,7 @@ class Builder:
         if not usable:
             raise BodyError(
                 "we hold no full block, and carry no common one",
-                reason="no-item",
+                reason=Reason.NO_ITEM,
                 hint='give "name"',
             )
         chosen = max(usable, key=lambda name: (bool(held and held.name == name), carried[name]))
@@ -103,7 +103,7 @@ class Builder:
                 progress,
             )
         except BodyError as error:
-            if error.reason == "no-item":
+            if error.reason == Reason.NO_ITEM:
                 self._fillers.pop(cell, None)
             raise
         self._fillers.pop(cell, None)

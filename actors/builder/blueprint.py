@@ -9,7 +9,7 @@ import attrs
 
 from actors.game import Block, BlockPos, Blocks, Face
 from actors.game.names import canonical
-from actors.runtime import BodyError
+from actors.runtime import BodyError, Reason
 
 MOST_CELLS = 131_072
 LONGEST_SIDE = 128
@@ -22,7 +22,7 @@ _STATE = re.compile(r"([^\[\]]+)(?:\[([^\[\]]*)\])?")
 
 
 class BadBlueprint(BodyError):
-    reason = "bad-blueprint"
+    reason = Reason.BAD_BLUEPRINT
     hint = "correct the blueprint and call again; nothing was placed"
 
 

@@ -8,7 +8,7 @@ import attrs
 import trio
 
 from actors.game import BlockPos
-from actors.runtime import BodyError
+from actors.runtime import BodyError, Reason
 from actors.world import Terrain
 
 _MOST_LISTED = 16
@@ -61,7 +61,7 @@ class BuildReport:
         if lines:
             raise BodyError(
                 f"{self.placed} of {self.requested} are right; {'; '.join(lines)}",
-                reason="incomplete",
+                reason=Reason.INCOMPLETE,
                 hint='deal with those cells and call again; "replace" breaks crafted blocks',
             )
 

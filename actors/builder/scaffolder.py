@@ -18,7 +18,7 @@ from actors.builder.site import BuildSite
 from actors.builder.worker import LOCAL_FAILURES, Worker
 from actors.game import BlockPos, Face
 from actors.movement.hazards import SCAFFOLDS
-from actors.runtime import BodyError
+from actors.runtime import BodyError, Reason
 from actors.skills.items.pickup import drops_near, pick_up
 from actors.world import Terrain
 
@@ -88,13 +88,13 @@ class Scaffolder:
                 try:
                     await pick_up(attrs.evolve(body, rules=gently), item, _WORTH_FETCHING)
                 except BodyError as error:
-                    if error.reason not in ("unreachable", "full"):
+                    if error.reason not in (Reason.UNREACHABLE, Reason.FULL):
                         raise
 
     async def _place(self, cell: BlockPos) -> None:
         world, name = self._world, next(iter(self._worker.spare()), None)
         if name is None:
-            raise BodyError("we have run out of dirt to scaffold with", reason="no-stance")
+            raise BodyError("we have run out of dirt to scaffold with", reason=Reason.NO_STANCE)
         prop = Wanted(world.game.blocks.named(name))
 
         def plan() -> Act | None:

@@ -11,7 +11,7 @@ from actors.gate import Land, Owner
 from actors.gate.materials import Material, materials_of
 from actors.gate.signs import Sign
 from actors.hands.aim import check_height, check_may_build
-from actors.runtime import BodyError
+from actors.runtime import BodyError, Reason
 from actors.skills.travel.goto import check_in_world
 from actors.world import Terrain, World
 
@@ -44,7 +44,7 @@ class Bill:
             totals = ", ".join(f"{self.needed[name]} {name}" for name, _ in short)
             raise BodyError(
                 f"we are short of {', '.join(named)}{f' and {more} more kinds' if more else ''}",
-                reason="no-item",
+                reason=Reason.NO_ITEM,
                 hint=f"{remedy}mc_goal obtain {totals} (count is the total), then call again",
             )
 

@@ -20,10 +20,10 @@ from actors.movement.pillar import pillar
 from actors.movement.search.layout import CROUCHED_EYE_HEIGHT
 from actors.movement.steering import jump_height, level_speed
 from actors.movement.trip import NO_ROUTE
-from actors.runtime import TICK, BodyError, off_loop
+from actors.runtime import TICK, BodyError, Reason, off_loop
 from actors.skills.items.creative import conjure, spare_slot
 
-_SETBACKS = (*NO_ROUTE, "out-of-reach", "changed", "occupied", "obstructed")
+_SETBACKS = (*NO_ROUTE, Reason.OUT_OF_REACH, Reason.CHANGED, Reason.OCCUPIED, Reason.OBSTRUCTED)
 """Worth another try."""
 LOCAL_FAILURES = (
     *(*_SETBACKS, "no-stance", "server-refused", "unconfirmed"),
@@ -135,7 +135,7 @@ class Worker:
         leaning = stance.stop if stance.lean else None
         if (click := self._click_from_here(act, in_view=False, leaning_from=leaning)) is None:
             self._shunned.add(stance.stop.cell)
-            raise BodyError("we could not get into place for it", reason="stuck")
+            raise BodyError("we could not get into place for it", reason=Reason.STUCK)
         await self._do(act, click)
         return act
 
@@ -163,7 +163,7 @@ class Worker:
         if stance is None:
             lacking = "" if stances.spare_blocks else ", and we have no dirt to scaffold with"
             raise NoStance(
-                f"we can stand nowhere to do it and get away{lacking}", reason="no-stance"
+                f"we can stand nowhere to do it and get away{lacking}", reason=Reason.NO_STANCE
             )
         return stance
 
@@ -250,7 +250,7 @@ class Worker:
     async def _pillar(self, cell: BlockPos) -> None:
         body, pose = self._body, self._world.pose
         if not (spare := self.spare()):
-            raise BodyError("we have run out of dirt to scaffold with", reason="no-stance")
+            raise BodyError("we have run out of dirt to scaffold with", reason=Reason.NO_STANCE)
         item = await self._supply(next(iter(spare)))
         await body.inventory.ask(Hold(slot_of(self._world, item), body.lease))
         await self._scaffolds.add(cell, item.name)

@@ -27,7 +27,7 @@ from actors.connection.target import DEFAULT_PORT, Target, same_host
 from actors.connection.visit import Visit
 from actors.events import EventLog
 from actors.game import UnsupportedVersion, Version, version_named
-from actors.runtime import Actor, BodyError, Disconnected, Mailbox, Signal, WhenFull
+from actors.runtime import Actor, BodyError, Disconnected, Mailbox, Reason, Signal, WhenFull
 
 
 class Connection(Actor):
@@ -120,7 +120,7 @@ class Connection(Actor):
             raise Disconnected("a later call ended this attempt to join")
         raise Transient(
             f"not in the world after {JOIN_SECONDS:.0f} s (phase: signing in to the account)",
-            reason="timeout",
+            reason=Reason.TIMEOUT,
             hint="check the account with mc_accounts",
         )
 

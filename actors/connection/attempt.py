@@ -18,7 +18,7 @@ from actors.connection.target import DEFAULT_PORT, Target, same_host
 from actors.events import EventKind, one_line
 from actors.game import Version, game_data, version_named
 from actors.protocol.messages import Handshake, Intent, Transfer
-from actors.runtime import BodyError, plain_failure
+from actors.runtime import BodyError, Reason, plain_failure
 
 JOIN_SECONDS = 45.0
 THROTTLE_SECONDS = 4.5
@@ -81,7 +81,7 @@ class Attempt:
             await changed.until(lambda: not settled())
             deadline = trio.current_time() + JOIN_SECONDS
         why = f"not in the world after {JOIN_SECONDS:.0f} s {self._whereabouts()}"
-        raise Transient(why, reason="timeout")
+        raise Transient(why, reason=Reason.TIMEOUT)
 
     def _whereabouts(self) -> str:
         state = self._state_holder.state

@@ -10,6 +10,7 @@ import trio
 from actors.connection.errors import NetworkError, code_of
 from actors.connection.play import Dial
 from actors.connection.target import DEFAULT_PORT, Target, is_ip, join_address, same_host
+from actors.runtime import Reason
 
 SRV_SECONDS = 2.0
 DIAL_SECONDS = 7.0
@@ -87,7 +88,7 @@ def timed_out(address: str) -> NetworkError:
     return NetworkError(
         f"{address} did not answer in time",
         "ETIMEDOUT",
-        reason="timeout",
+        reason=Reason.TIMEOUT,
         hint="check the address, and that no firewall is in the way, then call mc_ping",
     )
 

@@ -4,13 +4,13 @@ import errno
 import logging
 
 from actors.protocol.errors import ProtocolError
-from actors.runtime import BodyError
+from actors.runtime import BodyError, Reason
 
 logger = logging.getLogger(__name__)
 
 
 class BadInput(BodyError):
-    reason = "bad-argument"
+    reason = Reason.BAD_ARGUMENT
 
 
 class Transient(BodyError):
@@ -22,7 +22,7 @@ class Transient(BodyError):
 class NetworkError(Transient):
     """`code` is an errno name such as "ECONNREFUSED"."""
 
-    reason = "unreachable"
+    reason = Reason.UNREACHABLE
 
     def __init__(
         self, why: str, code: str, *, reason: str | None = None, hint: str | None = None
@@ -53,7 +53,7 @@ def readable(error: Exception) -> BodyError:
     logger.error("the login ended with an internal error", exc_info=error)
     return BodyError(
         f"internal error: {type(error).__name__}: {error}",
-        reason="crashed",
+        reason=Reason.CRASHED,
         hint="call mc_connect to join again; the log has the details",
     )
 

@@ -11,7 +11,7 @@ from actors.connection.errors import NetworkError
 from actors.game import Version, game_data
 from actors.protocol import Side, Wire
 from actors.protocol.messages import EntityData, Message, Motions
-from actors.runtime import Signal, off_loop, plain_failure
+from actors.runtime import Reason, Signal, off_loop, plain_failure
 
 SILENCE_SECONDS = 30.0
 MOST_QUEUED = 2**22
@@ -106,7 +106,7 @@ class Link:
             raise NetworkError("the connection broke", "ECONNRESET", reason="dropped") from error
         if silence.cancelled_caught:
             why = f"the server sent nothing for {SILENCE_SECONDS:.0f} s"
-            raise NetworkError(why, "ETIMEDOUT", reason="timeout")
+            raise NetworkError(why, "ETIMEDOUT", reason=Reason.TIMEOUT)
         if not data:
             raise NetworkError("the server closed the connection", "ECONNRESET", reason="dropped")
         return bytes(data)

@@ -23,7 +23,7 @@ from actors.protocol.messages import (
     Message,
     Registry,
 )
-from actors.runtime import BodyError, Disconnected, plain_failure
+from actors.runtime import BodyError, Disconnected, Reason, plain_failure
 
 MOST_UNREAD = 256
 """Messages that the body has yet to take. When full, reading waits."""
@@ -123,6 +123,6 @@ class Stay:
 def _crash(why: str) -> BodyError:
     return BodyError(
         f"the body failed: {why}",
-        reason="crashed",
+        reason=Reason.CRASHED,
         hint="call mc_connect to join again; the log has the details",
     )

@@ -76,9 +76,9 @@ def _same_player(one: str | None, other: str | None) -> bool:
 
 
 class EventLog:
-    """Keeps the newest `EVENTS_KEPT` coarse events, and as many fine ones, which cannot push those out.
+    """Keeps the newest `EVENTS_KEPT` coarse events, and as many fine ones.
 
-    When full it drops the oldest, and counts them.
+    Fine ones cannot push coarse ones out. When full it drops the oldest, and counts them.
     """
 
     def __init__(self) -> None:

@@ -25,7 +25,7 @@ from actors.render.scene import (
     scene_of,
 )
 from actors.render.skins import SkinRules, Skins, Wearer
-from actors.runtime import BodyError, off_loop
+from actors.runtime import BodyError, Reason, off_loop
 from actors.world import Entity
 from actors.world.search import find_entity
 
@@ -62,7 +62,7 @@ class Eyes:
         if not KERNEL.loaded:
             raise BodyError(
                 "the renderer is still being compiled, which happens once on each machine",
-                reason="compiling",
+                reason=Reason.COMPILING,
                 hint="repeat the call; mc_query and mc_map work meanwhile",
             )
 
@@ -106,7 +106,9 @@ class Eyes:
         person = next((figure for figure in scene.figures if figure.id == wanted), None)
         if person is None:
             raise BodyError(
-                f"{who} is invisible or dead", reason="no-target", hint="try again when they show"
+                f"{who} is invisible or dead",
+                reason=Reason.NO_TARGET,
+                hint="try again when they show",
             )
         return Subjects(person, target)
 

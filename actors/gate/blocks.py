@@ -14,7 +14,7 @@ from actors.gate.grid import WIDTH, unpack
 from actors.gate.materials import Material, materials_of
 from actors.gate.owner import OURS, WILD, Owner, Whose
 from actors.gate.signs import Sign, read_signs
-from actors.runtime import BodyError
+from actors.runtime import BodyError, Reason
 from actors.world import Terrain, World
 from actors.world.claims import Claim, Claims, Maker
 from actors.world.limits import Area
@@ -135,7 +135,7 @@ class Land:
         )
         return BodyError(
             f"we see no wild {name}; the one at {cell} {why}",
-            reason="not-ours",
+            reason=Reason.NOT_OURS,
             hint=self.ADVICE,
         )
 

@@ -13,7 +13,7 @@ from actors.gate.intent import Intent
 from actors.gate.mobs import is_hostile
 from actors.gate.owner import Owner, Whose
 from actors.gate.things import whose_drop, whose_mob, whose_station
-from actors.runtime import BodyError
+from actors.runtime import BodyError, Reason
 from actors.world import Entity, World
 from actors.world.sight import Hit
 
@@ -130,7 +130,9 @@ def _check_danger(world: World, danger: str | None, at: BlockPos | None, intent:
     if danger is None:
         return
     if not intent.force:
-        raise BodyError(danger, reason="dangerous", hint="if you mean it, call again with force")
+        raise BodyError(
+            danger, reason=Reason.DANGEROUS, hint="if you mean it, call again with force"
+        )
     if at is None:
         return
     for area in world.limits.areas_in(world.dimension):
@@ -152,7 +154,7 @@ def _check_free(whose: Whose, what: str) -> None:
     if not whose.is_free:
         raise BodyError(
             f"{what} looks like somebody's: {whose.why}",
-            reason="not-ours",
+            reason=Reason.NOT_OURS,
             hint="ask its owner; a call that gives its x,y,z may act there",
         )
 

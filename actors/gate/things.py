@@ -7,7 +7,7 @@ from actors.gate.blocks import whose_block
 from actors.gate.mobs import is_hostile, is_livestock, is_owned, is_person, is_tended
 from actors.gate.owner import OURS, WILD, Owner, Whose
 from actors.gate.pens import pen_around
-from actors.runtime import BodyError
+from actors.runtime import BodyError, Reason
 from actors.world import Entity, World
 from actors.world.dropping import Source
 
@@ -86,7 +86,7 @@ def only_somebodys(name: str, cell: BlockPos, whose: Whose, hint: str) -> BodyEr
     return BodyError(
         f"we see no {name} that we may choose; the one at {cell} looks like somebody's: "
         f"{whose.why}",
-        reason="not-ours",
+        reason=Reason.NOT_OURS,
         hint=f"{hint}; its owner can have it shared with mc_kit_memory share",
     )
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from actors.game import Block, BlockPos, Face, Item, Vec3
 from actors.game.geometry import FULL_CUBE
 from actors.protocol.messages import GameMode
-from actors.runtime import BodyError
+from actors.runtime import BodyError, Reason
 from actors.world import Posture, Terrain, World
 from actors.world.sight import Hit, aims_at, in_view, is_inside, outline_at, points_on
 
@@ -26,7 +26,7 @@ def check_height(world: World, position: BlockPos) -> None:
     if not terrain.min_y <= position.y <= top:
         raise BodyError(
             f"{position} is outside the world, where y runs from {terrain.min_y} to {top}",
-            reason="out-of-world",
+            reason=Reason.OUT_OF_WORLD,
             hint="choose another y",
         )
 
@@ -38,7 +38,7 @@ def known_block(world: World, position: BlockPos) -> Block:
     if not terrain.is_loaded(position):
         raise BodyError(
             f"{position} is not loaded, so what is there is unknown",
-            reason="unloaded",
+            reason=Reason.UNLOADED,
             hint="get closer with mc_move",
         )
     return terrain.block(position)
@@ -49,7 +49,7 @@ def check_may_build(world: World) -> None:
     if mode in (GameMode.ADVENTURE, GameMode.SPECTATOR):
         raise BodyError(
             f"blocks cannot be changed in {mode.name.lower()} mode",
-            reason="wrong-mode",
+            reason=Reason.WRONG_MODE,
             hint="ask an operator for survival mode with mc_say",
         )
 
@@ -65,7 +65,7 @@ def check_diggable(block: Block) -> None:
         why = f"{block.name} cannot be broken"
     else:
         return
-    raise BodyError(why, reason="no-target", hint="choose another block; mc_scan lists them")
+    raise BodyError(why, reason=Reason.NO_TARGET, hint="choose another block; mc_scan lists them")
 
 
 def is_usable(block: Block) -> bool:
@@ -123,13 +123,13 @@ def out_of_reach(world: World, position: BlockPos) -> BodyError:
     if distance <= reach:
         return BodyError(
             f"every face that could be clicked for {position} is turned away from our eyes",
-            reason="out-of-reach",
+            reason=Reason.OUT_OF_REACH,
             hint="mc_move to where one shows: higher up, or on the other side",
         )
     return BodyError(
         f"{position} is {math.ceil(distance * 10) / 10} blocks from our eyes, and reach is "
         f"{reach:g}",
-        reason="out-of-reach",
+        reason=Reason.OUT_OF_REACH,
         hint="mc_move closer, or use mc_dig, which walks",
     )
 
@@ -170,7 +170,7 @@ def placed_block(world: World, item: Item) -> Block:
     if item.block is None:
         raise BodyError(
             f"{item.name} is not a block and cannot be placed",
-            reason="bad-argument",
+            reason=Reason.BAD_ARGUMENT,
             hint="see mc_inventory for blocks",
         )
     return world.game.blocks.named(item.block)
@@ -182,7 +182,7 @@ def check_free(world: World, position: BlockPos) -> None:
     if not present.replaceable or layers != "1":
         raise BodyError(
             f"{position} already holds {world.vision.block(position).name}",
-            reason="occupied",
+            reason=Reason.OCCUPIED,
             hint="break it first with mc_act break, or choose another cell",
         )
 

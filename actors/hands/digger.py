@@ -30,6 +30,7 @@ from actors.runtime import (
     TICK,
     BodyError,
     Lease,
+    Reason,
     Request,
 )
 from actors.world import Change, Progress, World
@@ -132,7 +133,7 @@ class Digger:
             if _gone(block, world.terrain.block(position)):
                 raise BodyError(
                     f"the {block.name} at {position} went away before we had dug it",
-                    reason="changed",
+                    reason=Reason.CHANGED,
                     hint="look again with mc_query block",
                 )
             if world.pose.eye != eye:

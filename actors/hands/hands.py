@@ -24,6 +24,7 @@ from actors.runtime import (
     BodyError,
     Lease,
     Mailbox,
+    Reason,
     Request,
     Unconfirmed,
     WhenFull,
@@ -162,14 +163,14 @@ class Hands(Actor):
         if (who := aim.obstructs(world, block, position)) is not None:
             raise BodyError(
                 f"{who} is standing in {position}",
-                reason="obstructed",
+                reason=Reason.OBSTRUCTED,
                 hint="wait for the cell to clear, or choose another",
             )
         aims = [click] if click else aim.placing_aims(world, position, request.item)
         if not aims:
             raise BodyError(
                 f"there is no block beside {position} to place against",
-                reason="no-support",
+                reason=Reason.NO_SUPPORT,
                 hint="build out to it from solid ground",
             )
         hit = aim.best_aim(world, aims)

@@ -20,6 +20,7 @@ from actors.runtime import (
     Lease,
     Mailbox,
     Priority,
+    Reason,
     Request,
     Signal,
     Unconfirmed,
@@ -218,7 +219,7 @@ class Inventory(Actor):
         if part not in (natural, BodyPart.HAND, BodyPart.OFF_HAND):
             raise BodyError(
                 f"{item.name} cannot be worn on the {part}",
-                reason="bad-argument",
+                reason=Reason.BAD_ARGUMENT,
                 hint=f'leave out "to", or use "{natural}"',
             )
         before, source = self._on(part), slot_to_hold(self._world, item, request.singled)
@@ -245,7 +246,7 @@ class Inventory(Actor):
         if (free := slots.empty_slot()) is None:
             raise BodyError(
                 f"the inventory has no free slot for the {before.name}",
-                reason="full",
+                reason=Reason.FULL,
                 hint="make room with mc_goal store or mc_act toss",
             )
         if part is not BodyPart.HAND:
@@ -313,7 +314,7 @@ class Inventory(Actor):
             raise BodyError(
                 f"items can be conjured only in creative mode, and we are in "
                 f"{world.vitals.game_mode.name.lower()}",
-                reason="wrong-mode",
+                reason=Reason.WRONG_MODE,
                 hint="use mc_goal obtain, or mc_command /give where we are an operator",
             )
         for slot, stack in request.slots.items():
@@ -336,5 +337,5 @@ def _brief(stack: Stack | None) -> tuple[str, int] | None:
 
 def _undone(wanted: str) -> BodyError:
     return BodyError(
-        f"the server did not leave {wanted}", reason="server-refused", hint="see mc_inventory"
+        f"the server did not leave {wanted}", reason=Reason.SERVER_REFUSED, hint="see mc_inventory"
     )

@@ -7,7 +7,7 @@ import attrs
 
 from actors.game import Item, Stack, UnknownName
 from actors.game.names import near_matches
-from actors.runtime import BodyError
+from actors.runtime import BodyError, Reason
 from actors.world import World
 from actors.world.slots import CARRIED, FEET, HEAD, OFF_HAND
 
@@ -38,7 +38,7 @@ def choose(world: World, typed: str, *, by_id: bool = True) -> Choice:
     bare, carried = typed.strip().casefold(), _reachable(world)
     if numbered := _SLOT.fullmatch(bare):
         if (stack := carried.get(int(numbered[1]))) is None:
-            raise BodyError(f"{bare} holds nothing", reason="no-item", hint="see mc_inventory")
+            raise BodyError(f"{bare} holds nothing", reason=Reason.NO_ITEM, hint="see mc_inventory")
         return Choice(stack.item, identity(stack))
     try:
         item = world.game.items.named(typed)
@@ -87,14 +87,14 @@ def lacking(world: World, name: str) -> BodyError:
     if kept:
         return BodyError(
             f"the {name} in slot {kept[0]} is named, enchanted or custom, and we have no plain one",
-            reason="no-item",
+            reason=Reason.NO_ITEM,
             hint=f'get a plain one, or single it out as "slot {kept[0]}" or by its own name',
         )
     near = near_matches(name, world.slots.all_carried())
     instead = f" (we have {', '.join(near)})" if near else ""
     return BodyError(
         f"there is no {name} in the inventory{instead}",
-        reason="no-item",
+        reason=Reason.NO_ITEM,
         hint="see mc_inventory; mc_craft or mc_goal obtain gets it",
     )
 
@@ -104,7 +104,7 @@ def check_may_wear_down(world: World, stack: Stack | None) -> None:
         raise BodyError(
             f"the {stack.name} has {stack.item.max_damage - stack.damage} uses left, "
             "and is too valuable to break",
-            reason="no-tool",
+            reason=Reason.NO_TOOL,
             hint="repair it with mc_act anvil, or use another",
         )
 

@@ -13,7 +13,7 @@ import trio
 from actors.game import Stack
 from actors.inventory.batch import Batch, stale_click
 from actors.protocol import messages as m
-from actors.runtime import BodyError, Disconnected, Unconfirmed
+from actors.runtime import BodyError, Disconnected, Reason, Unconfirmed
 from actors.world import World
 from actors.world.slots import HOTBAR, OFF_HAND, Window
 
@@ -256,12 +256,12 @@ class Clicker:
         if window is not self._world.slots.top:
             raise BodyError(
                 "the server closed the window, or opened another",
-                reason="changed",
+                reason=Reason.CHANGED,
                 hint="see mc_inventory, then repeat the call",
             )
 
 
 def _refused(what: str) -> BodyError:
     return BodyError(
-        f"the server did not let us {what}", reason="server-refused", hint="see mc_inventory"
+        f"the server did not let us {what}", reason=Reason.SERVER_REFUSED, hint="see mc_inventory"
     )

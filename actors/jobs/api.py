@@ -13,7 +13,6 @@ from actors.context import BotContext
 from actors.inventory import CloseWindow
 from actors.jobs import tool_plan
 from actors.jobs.clerk import Clerk
-from actors.jobs.context import add_deeds
 from actors.jobs.kind import JobKind, Preview, objective_of
 from actors.jobs.ledger import Ledger
 from actors.jobs.record import Here, Home, JobRecord, JobStatus
@@ -22,7 +21,7 @@ from actors.jobs.scheduler import Scheduler
 from actors.jobs.tool_plan import StepRunner
 from actors.jobs.view import Job, view_of
 from actors.recall import Recall
-from actors.runtime import BodyError, Busy
+from actors.runtime import BodyError, Busy, Reason
 from actors.watchdog import Cause
 from actors.world import Progress
 
@@ -115,7 +114,7 @@ class Jobs:
                     await self._synced(task)
             raise
         finally:
-            add_deeds(progress, runner.deeds(task), before)
+            progress.merge(runner.deeds(task), before)
         job = self._view(task)
         return attrs.evolve(job, error=runner.desk(task).error or job.error)
 
@@ -283,7 +282,7 @@ class Jobs:
     async def _follow(self, job_id: str) -> None:
         job = await self.wait(job_id)
         if job.status is not JobStatus.DONE:
-            raise job.error or BodyError(f"{job.id} was {job.status}", reason="cancelled")
+            raise job.error or BodyError(f"{job.id} was {job.status}", reason=Reason.CANCELLED)
 
     async def _prepared(self, kind: str, spec: Spec) -> JobKind:
         goal = objective_of(kind, spec)
@@ -332,6 +331,6 @@ class Jobs:
 def _unnamed(why: str, current: JobRecord) -> BodyError:
     return BodyError(
         f'{why}, so "taskId" must say which; the current one is {current.id} ({current.goal})',
-        reason="bad-argument",
+        reason=Reason.BAD_ARGUMENT,
         hint="mc_task lists them; mc_sequence runs steps without a job",
     )

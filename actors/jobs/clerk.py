@@ -11,7 +11,7 @@ from actors.jobs.kind import JobKind
 from actors.jobs.ledger import KEPT_TASKS, Ledger
 from actors.jobs.record import Here, JobRecord, JobStatus
 from actors.jobs.scheduler import Scheduler, objective_in
-from actors.runtime import BodyError, Busy
+from actors.runtime import BodyError, Busy, Reason
 
 
 class Clerk:
@@ -28,7 +28,7 @@ class Clerk:
         if task is None:
             raise BodyError(
                 f"there is no task {quoted(job_id, 60)}" if job_id else self._none_live(),
-                reason="no-task",
+                reason=Reason.NO_TASK,
                 hint='mc_task lists them; "all" includes those that have ended',
             )
         return task
@@ -43,7 +43,7 @@ class Clerk:
         task = await self.find(job_id)
         if not task.status.live:
             raise BodyError(
-                f"{task.id} is already {task.status}", reason="ended", hint="start a new goal"
+                f"{task.id} is already {task.status}", reason=Reason.ENDED, hint="start a new goal"
             )
         return task
 
@@ -93,13 +93,13 @@ class Clerk:
         if task.home and (why := here.why_not(task.home)):
             raise BodyError(
                 f"{task.id} is paused: {why}",
-                reason="elsewhere",
+                reason=Reason.ELSEWHERE,
                 hint="only if this is that very world, resume with force",
             )
         if task.home and not task.is_at(here):
             raise BodyError(
                 f"{task.id} was started as {task.home}, and we are {here.home}",
-                reason="elsewhere",
+                reason=Reason.ELSEWHERE,
                 hint="go back there, or cancel it",
             )
         task.part("meta")["home"] = attrs.asdict(here.home)

@@ -1,6 +1,5 @@
 """One try at a job, from taking it up until it ends or is interrupted."""
 
-from collections import Counter
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
 from typing import NoReturn, TypeVar
@@ -15,13 +14,13 @@ from actors.jobs import refused
 from actors.jobs.record import UNCOUNTED, JobRecord, Json
 from actors.jobs.retry import HOPELESS
 from actors.jobs.scene import Scene
-from actors.runtime import BodyError, Lease, Priority
+from actors.runtime import BodyError, Lease, Priority, Reason
 from actors.world import Progress, World
 from actors.world.refusals import Refusals
 
 Result = TypeVar("Result")
 
-_REGARDLESS = HOPELESS | UNCOUNTED | {"died"}
+_REGARDLESS = HOPELESS | UNCOUNTED | {Reason.DIED}
 """Reasons that are the same whatever state the server is in."""
 _LOOK_AGAIN_SECONDS = 3.0
 _REJOINING_SECONDS = 600.0
@@ -82,7 +81,7 @@ class JobContext:
         """What this shift has changed."""
         deeds = Progress()
         for act in self._acts:
-            add_deeds(deeds, act)
+            deeds.merge(act)
         return deeds
 
     def report(self, phase: str, done: int, total: int) -> None:
@@ -126,7 +125,7 @@ class JobContext:
                 await world.round_trip()  # A stall takes a moment to show.
             if world.is_held_up:
                 why = "the server is frozen or stalled"
-            elif awaiting and error.reason == "no-target" and self._is_soon_after_outage:
+            elif awaiting and error.reason == Reason.NO_TARGET and self._is_soon_after_outage:
                 why = f"{awaiting} is not back since the server went away"
             else:
                 raise
@@ -159,7 +158,9 @@ class JobContext:
         await self.scene.settled()
         here, home = self.scene.here(), self._task.home
         if here and home and not self._task.is_at(here):
-            raise BodyError(here.why_not(home) or f"we are now {here.home}", reason="respawned")
+            raise BodyError(
+                here.why_not(home) or f"we are now {here.home}", reason=Reason.RESPAWNED
+            )
 
     async def rest(self, seconds: float, why: str) -> NoReturn:
         """End this shift and let other jobs run. `run` starts again after at least `seconds`."""
@@ -169,13 +170,3 @@ class JobContext:
     def _checkpoint(self, world: World) -> None:
         position = world.pose.position.cell._asdict()
         self._task.update(checkpoint={"at": now_ms(), "position": position, "have": self.done})
-
-
-def add_deeds(total: Progress, more: Progress, since: Progress | None = None) -> None:
-    """Add the changes to the world and the inventory in `more`, but for those it had `since`."""
-    since = since or Progress()
-    total.dug += more.dug[len(since.dug) :]
-    total.placed += more.placed[len(since.placed) :]
-    total.opened += more.opened[len(since.opened) :]
-    total.notes += more.notes[len(since.notes) :]
-    total.gained += Counter(more.gained) - since.gained

@@ -13,7 +13,7 @@ import cattrs
 from actors.jobs.context import JobContext
 from actors.jobs.record import Json
 from actors.jobs.scene import Scene
-from actors.runtime import BodyError
+from actors.runtime import BodyError, Reason
 
 _GOALS = "actors.jobs.kinds"
 _FULL_INVENTORY = 36 * 64
@@ -47,7 +47,9 @@ class JobKind(abc.ABC):
             return cattrs.structure(spec, cls)
         except cattrs.BaseValidationError as error:
             faults = "; ".join(cattrs.transform_error(error))
-            raise BodyError(f"the goal is malformed: {faults}", reason="bad-argument") from None
+            raise BodyError(
+                f"the goal is malformed: {faults}", reason=Reason.BAD_ARGUMENT
+            ) from None
 
     def spec(self) -> Json:
         spec: Json = json.loads(json.dumps(cattrs.unstructure(self)))
@@ -95,7 +97,9 @@ class JobKind(abc.ABC):
 
 def check_range(name: str, value: int, most: int = _FULL_INVENTORY) -> None:
     if not 1 <= value <= most:
-        raise BodyError(f'"{name}" must be from 1 to {most}, not {value}', reason="bad-argument")
+        raise BodyError(
+            f'"{name}" must be from 1 to {most}, not {value}', reason=Reason.BAD_ARGUMENT
+        )
 
 
 def objective_of(kind: str, spec: Mapping[str, Any]) -> JobKind:
@@ -104,7 +108,7 @@ def objective_of(kind: str, spec: Mapping[str, Any]) -> JobKind:
     if kind not in kinds:
         raise BodyError(
             f"there is no goal {kind[:40]!r}",
-            reason="bad-argument",
+            reason=Reason.BAD_ARGUMENT,
             hint=f"the goals are {', '.join(kinds)}",
         )
     goal: type[JobKind] = importlib.import_module(f"{_GOALS}.{kind}").GOAL

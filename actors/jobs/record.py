@@ -10,13 +10,15 @@ import attrs
 from actors.connection.address import Address
 from actors.context import Whereabouts
 from actors.events import now_ms, one_line
-from actors.runtime import BodyError
+from actors.runtime import BodyError, Reason
 
 Json = dict[str, Any]
 
 MOST_ATTEMPTS = 3
 _KEPT_HISTORY = 40
-UNCOUNTED = frozenset({"budget", "timeout", "preempted", "offline", "respawned"})
+UNCOUNTED = frozenset(
+    {Reason.BUDGET, Reason.TIMEOUT, Reason.PREEMPTED, Reason.OFFLINE, Reason.RESPAWNED}
+)
 """Interruptions, which say nothing against the work."""
 _ERROR_KINDS = MappingProxyType(
     {kind: kind for kind in ("no-tool", "no-target", "unreachable", "server-refused", "full")}

@@ -1,12 +1,26 @@
 """Whether a job that has failed is tried again."""
 
 from actors.jobs.record import JobRecord, JobStatus
-from actors.runtime import BodyError
+from actors.runtime import BodyError, Reason
 
 HOPELESS = frozenset(
-    {"bad-argument", "unknown-name", "not-allowed", "protected", "wrong-mode", "out-of-world"}
-    | {"no-tool", "no-item", "full", "unobtainable", "not-found", "crashed"}
-    | {"not-night", "no-fuel", "astray", "broken-file"}
+    {
+        Reason.BAD_ARGUMENT,
+        Reason.UNKNOWN_NAME,
+        Reason.NOT_ALLOWED,
+        Reason.PROTECTED,
+        Reason.WRONG_MODE,
+        Reason.OUT_OF_WORLD,
+    }
+    | {
+        Reason.NO_TOOL,
+        Reason.NO_ITEM,
+        Reason.FULL,
+        Reason.UNOBTAINABLE,
+        Reason.NOT_FOUND,
+        Reason.CRASHED,
+    }
+    | {Reason.NOT_NIGHT, Reason.NO_FUEL, Reason.ASTRAY, Reason.BROKEN_FILE}
 )
 """Reasons that trying again cannot change."""
 _MOST_SETBACKS = 20

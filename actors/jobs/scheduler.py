@@ -12,12 +12,12 @@ import trio
 
 from actors.game import UnknownName
 from actors.jobs import refused, retry
-from actors.jobs.context import JobContext, Resting, add_deeds
+from actors.jobs.context import JobContext, Resting
 from actors.jobs.kind import JobKind, objective_of
 from actors.jobs.ledger import Ledger
 from actors.jobs.record import UNCOUNTED, JobRecord, JobStatus
 from actors.jobs.scene import Scene
-from actors.runtime import TICK, BodyError, Priority, Signal, plain_failure
+from actors.runtime import TICK, BodyError, Priority, Reason, Signal, plain_failure
 from actors.watchdog import Cause, Watchdog
 from actors.world import Progress
 
@@ -79,8 +79,8 @@ class Scheduler:
 
     def deeds(self, task: JobRecord) -> Progress:
         desk, deeds = self.desk(task), Progress()
-        add_deeds(deeds, desk.deeds)
-        add_deeds(deeds, desk.shift.deeds if desk.shift else Progress())
+        deeds.merge(desk.deeds)
+        deeds.merge(desk.shift.deeds if desk.shift else Progress())
         return deeds
 
     def obstacle(self, task: JobRecord) -> str | None:
@@ -255,7 +255,7 @@ class Scheduler:
             finally:
                 attended, desk.shift = desk.attended, None
                 shift.measure()
-                add_deeds(desk.deeds, shift.deeds)
+                desk.deeds.merge(shift.deeds)
                 retry.note_progress(task, before, gained=bool(shift.deeds.gained))
         except Resting as rest:
             desk.not_before = trio.current_time() + max(rest.seconds, TICK)
@@ -295,11 +295,11 @@ class Scheduler:
         count = retry.record_failure(task, error)
         if task.status is JobStatus.BLOCKED:
             self._wake(task, f"is blocked: {error.why}")
-        elif error.reason == "offline" or not self._is_here(task):
+        elif error.reason == Reason.OFFLINE or not self._is_here(task):
             task.become(JobStatus.PAUSED, error.why)
             self.desk(task).not_before = trio.current_time() + TICK
         elif not attended:
-            return TICK if error.reason == "preempted" else max(count, 1) * _RETRY_SECONDS
+            return TICK if error.reason == Reason.PREEMPTED else max(count, 1) * _RETRY_SECONDS
         return None
 
     def _wake(self, task: JobRecord, news: str) -> None:
@@ -345,6 +345,6 @@ def _explained(task: JobRecord, error: Exception) -> BodyError:
         error.__cause__ = error.__context__ = None
         return error.with_traceback(None)
     if isinstance(error, UnknownName):
-        return BodyError(str(error), reason="unknown-name")
+        return BodyError(str(error), reason=Reason.UNKNOWN_NAME)
     logger.error("%s crashed", task.goal, exc_info=error)
-    return BodyError(f"internal error: {type(error).__name__}: {error}", reason="crashed")
+    return BodyError(f"internal error: {type(error).__name__}: {error}", reason=Reason.CRASHED)

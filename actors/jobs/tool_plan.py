@@ -8,7 +8,7 @@ from actors.events import now_ms, one_line, quoted
 from actors.jobs import retry
 from actors.jobs.record import UNCOUNTED, JobRecord, JobStatus, Json
 from actors.jobs.view import Step, step_of
-from actors.runtime import BodyError
+from actors.runtime import BodyError, Reason
 
 MOST_STEPS = 24
 _LARGEST_ARGS = 20_000
@@ -61,7 +61,7 @@ def mark(task: JobRecord, step_id: str | None, status: str, note: str | None = N
     if status not in STEP_STATES:
         raise _bad(f"a step is one of {', '.join(STEP_STATES)}")
     if status == "failed":
-        _fail(task, row, BodyError(note or "it was marked as failed", reason="unknown"))
+        _fail(task, row, BodyError(note or "it was marked as failed", reason=Reason.UNKNOWN))
     else:
         _set(task, row, status, note)
 
@@ -112,4 +112,4 @@ def _fail(task: JobRecord, row: Json, error: BodyError) -> None:
 
 
 def _bad(why: str) -> BodyError:
-    return BodyError(why, reason="bad-argument", hint="correct the arguments and call again")
+    return BodyError(why, reason=Reason.BAD_ARGUMENT, hint="correct the arguments and call again")

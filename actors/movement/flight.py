@@ -6,7 +6,7 @@ from actors.game import Vec3
 from actors.movement.motor import Motor
 from actors.movement.steering import level_distance, resting_point, steer
 from actors.protocol.messages import Keys
-from actors.runtime import BodyError, Lease
+from actors.runtime import BodyError, Lease, Reason
 from actors.world import World
 from actors.world.pose import body_box
 
@@ -25,7 +25,7 @@ async def fly_to(world: World, motor: Motor, target: Vec3, lease: Lease) -> None
     if not world.vitals.may_fly:
         raise BodyError(
             f"we cannot fly in {world.vitals.game_mode.name.lower()} mode",
-            reason="wrong-mode",
+            reason=Reason.WRONG_MODE,
             hint='use mode "walk"',
         )
     await motor.dismount(lease)
@@ -44,7 +44,7 @@ async def _waypoints(world: World, motor: Motor, target: Vec3) -> list[Vec3]:
     if not await world.until(lambda: world.terrain.is_loaded(end.cell), 3.0):
         raise BodyError(
             f"the server has sent no terrain at {end.cell}",
-            reason="unloaded",
+            reason=Reason.UNLOADED,
             hint="the world may end here; choose a nearer goal",
         )
     lowest = max(here.y, target.y)
@@ -61,7 +61,7 @@ async def _waypoints(world: World, motor: Motor, target: Vec3) -> list[Vec3]:
         await motor.tick()
     raise BodyError(
         f"no open flight path from {here.cell} to {target.cell}",
-        reason="unreachable",
+        reason=Reason.UNREACHABLE,
         hint='use mode "walk" indoors and underground, or fly there in stages',
     )
 
@@ -89,7 +89,7 @@ async def _fly_straight(world: World, motor: Motor, target: Vec3, lease: Lease) 
                 return
             raise BodyError(
                 f"stuck at {pose.position.cell} flying to {target.cell}",
-                reason="stuck",
+                reason=Reason.STUCK,
                 hint="look around with mc_query",
             )
         steering = steer(world, target, stop=True)

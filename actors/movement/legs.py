@@ -14,7 +14,7 @@ from actors.movement.search import Goal, Move, Planner, Route, Step, TravelRules
 from actors.movement.steps import Blocked, Stalled, Stepper, Strayed
 from actors.movement.trip import Trip
 from actors.protocol.messages import Keys
-from actors.runtime import Actor, BodyError, Lease, Mailbox, Request, WhenFull
+from actors.runtime import Actor, BodyError, Lease, Mailbox, Reason, Request, WhenFull
 from actors.world import Progress, World
 
 _LANDING_SECONDS = 2.0
@@ -101,10 +101,14 @@ class Legs(Actor):
             await stepper.centre_on(start)
             await stepper.take(start, Step(Move.BRIDGE if gap else Move.WALK, cell, cell.y), None)
         except Blocked as blocked:
-            raise BodyError(str(blocked), reason="server-refused", hint="see mc_query") from None
+            raise BodyError(
+                str(blocked), reason=Reason.SERVER_REFUSED, hint="see mc_query"
+            ) from None
         except (Stalled, Strayed):
             raise BodyError(
-                f"we could not step onto {cell}", reason="stuck", hint="look around with mc_query"
+                f"we could not step onto {cell}",
+                reason=Reason.STUCK,
+                hint="look around with mc_query",
             ) from None
 
     async def _fly(self, request: Fly) -> None:

@@ -15,7 +15,7 @@ from actors.game.floats import f32
 from actors.game.geometry import wrap_degrees
 from actors.movement.physics import Physics
 from actors.protocol import messages as m
-from actors.runtime import ANSWER_SECONDS, TICK, BodyError, Lease, Signal, Ticker, common
+from actors.runtime import ANSWER_SECONDS, TICK, BodyError, Lease, Reason, Signal, Ticker, common
 from actors.world import Entity, World
 from actors.world.entities import moved_by, named_metadata
 
@@ -326,7 +326,7 @@ class Motor:
                 if not await self.until(lambda: not self._world.vehicle, ANSWER_SECONDS):
                     raise BodyError(
                         f"the server does not let us off the {vehicle.type.name}",
-                        reason="stuck",
+                        reason=Reason.STUCK,
                         hint="read mc_events",
                     )
             await self.tick()

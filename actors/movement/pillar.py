@@ -7,7 +7,7 @@ from actors.gate import UNASKED, Intent
 from actors.hands import Hands, Place, aim
 from actors.movement.motor import Motor
 from actors.protocol.messages import Keys
-from actors.runtime import BodyError, Lease
+from actors.runtime import BodyError, Lease, Reason
 from actors.world import Posture, Progress, World
 from actors.world.sight import Hit, cast
 
@@ -41,7 +41,7 @@ async def pillar(
                 motor.press(Keys(jump=pose.on_ground), lease)
                 await motor.tick()
         if click is None:
-            raise BodyError(f"we cannot jump clear of {cell} to fill it", reason="obstructed")
+            raise BodyError(f"we cannot jump clear of {cell} to fill it", reason=Reason.OBSTRUCTED)
         await hands.ask(Place(cell, item, progress, lease, click, scaffold=True, intent=intent))
 
 

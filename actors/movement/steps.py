@@ -17,7 +17,7 @@ from actors.movement.pillar import pillar
 from actors.movement.search import Move, Planner, Step, layout
 from actors.movement.steering import level_distance, level_speed, resting_point, steer
 from actors.protocol.messages import Keys
-from actors.runtime import BodyError, Lease
+from actors.runtime import BodyError, Lease, Reason
 from actors.world import Change, Progress, World
 
 _STALL_TICKS = 25
@@ -300,7 +300,7 @@ def _blocking(cell: BlockPos) -> Iterator[None]:
     try:
         yield
     except BodyError as error:
-        if error.reason in ("changed", "out-of-reach"):
+        if error.reason in (Reason.CHANGED, Reason.OUT_OF_REACH):
             raise Strayed from error
         if error.reason in _OBSTACLES:
             raise Blocked(cell, error.why) from error

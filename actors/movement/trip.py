@@ -18,9 +18,9 @@ from actors.movement import skirting
 from actors.movement.search import Ending, Goal, Route, Step, TravelRules
 from actors.movement.steps import Blocked, Stalled, Stepper, Strayed
 from actors.protocol import messages as m
-from actors.runtime import BodyError
+from actors.runtime import BodyError, Reason
 
-NO_ROUTE = ("unreachable", "stuck", "unloaded")
+NO_ROUTE = (Reason.UNREACHABLE, Reason.STUCK, Reason.UNLOADED)
 """The reasons with which a trip gives up."""
 
 _MOST_SETBACKS = 5
@@ -273,7 +273,7 @@ class Trip:
     def _stuck(self, why: str) -> BodyError:
         return BodyError(
             f"stuck at {self._world.pose.position.cell}: {why}",
-            reason="stuck",
+            reason=Reason.STUCK,
             hint="look around with mc_query, then clear the way with mc_act break or go round",
         )
 
@@ -282,24 +282,24 @@ class Trip:
         if route.ending is Ending.UNLOADED:
             return BodyError(
                 f"the server has sent no terrain beyond {here} on the way to {goal}",
-                reason="unloaded",
+                reason=Reason.UNLOADED,
                 hint="the world may end here; choose a nearer goal",
             )
-        if self._last_setback is not None and self._last_setback.reason == "stuck":
+        if self._last_setback is not None and self._last_setback.reason == Reason.STUCK:
             return self._last_setback
         if (cell := route.barred) is not None:
             whose = whose_block(self._world, cell)
             what = "we have built" if whose.is_free else f"looks like somebody's: {whose.why}"
             return BodyError(
                 f"no route from {here} to {goal} but through {cell}, which {what}",
-                reason="unreachable",
+                reason=Reason.UNREACHABLE,
                 hint="ask its owner to let us in; mc_act break with its x,y,z may dig there",
             )
         searched = "no route" if route.ending is Ending.NO_PATH else "no route found"
         return BodyError(
             f"{searched} from {here} to {goal}{self._describe(goal)}; "
             f"the nearest we could get is {route.steps[-1].cell}",
-            reason="unreachable",
+            reason=Reason.UNREACHABLE,
             hint=self._advice(),
         )
 

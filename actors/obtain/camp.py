@@ -12,7 +12,7 @@ from actors.obtain.free_slots import make_room
 from actors.obtain.gathering import pick_up_lying
 from actors.obtain.run import SHUNNED, ObtainRun
 from actors.planning import FURNACE, TABLE, Craft, Smelt
-from actors.runtime import BodyError
+from actors.runtime import BodyError, Reason
 from actors.skills.blocks import mine
 from actors.skills.items import windows
 from actors.workshop import furnace as smelting
@@ -56,7 +56,7 @@ async def smelt(body: Body, step: Smelt, run: ObtainRun) -> None:
     try:
         await smelting.load(body, furnace, step.ingredient, count, fuel)
     except BodyError as error:
-        if error.reason != "not-ours":
+        if error.reason != Reason.NOT_OURS:
             raise
     await finish_smelting(body, run)
 
@@ -77,7 +77,7 @@ async def finish_smelting(body: Body, run: ObtainRun) -> None:
             else:
                 body.progress.notes.append(f"the furnace at {furnace} is gone, or too far back")
         except BodyError as error:
-            if error.reason == "not-ours":
+            if error.reason == Reason.NOT_OURS:
                 body.progress.notes.append(f"{error.why}, so we left it")
                 run.remove(_OURS, furnace)
             elif error.reason in NO_ROUTE:
@@ -97,7 +97,13 @@ async def pack_up(body: Body, run: ObtainRun) -> None:
                 await make_room(body, run)
                 await mine.mine(body, cell)
         except BodyError as error:
-            if error.reason not in (*NO_ROUTE, "no-tool", "full", "server-refused", "not-ours"):
+            if error.reason not in (
+                *NO_ROUTE,
+                Reason.NO_TOOL,
+                Reason.FULL,
+                Reason.SERVER_REFUSED,
+                Reason.NOT_OURS,
+            ):
                 raise
             body.progress.notes.append(f"left our {name} at {cell}: {error.why}")
         await pick_up_lying(body, (TABLE, FURNACE), run)

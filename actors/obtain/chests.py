@@ -7,7 +7,7 @@ from functools import partial
 from actors.body.body import Body
 from actors.obtain.run import ObtainRun
 from actors.planning import FURNACE, TABLE, Mine, Surroundings, make_plan
-from actors.runtime import BodyError, off_loop
+from actors.runtime import BodyError, Reason, off_loop
 from actors.skills.items import windows
 from actors.skills.travel import goto
 from actors.workshop import container
@@ -15,7 +15,7 @@ from actors.world import World
 
 _VISITED = "chests"
 _WORTH_THE_WALK = 96.0
-_NOT_TO_BE_HAD = (*windows.UNUSABLE, "no-item", "protected", "full")
+_NOT_TO_BE_HAD = (*windows.UNUSABLE, Reason.NO_ITEM, Reason.PROTECTED, Reason.FULL)
 
 
 async def fetch_stored(body: Body, wanted: Mapping[str, int], run: ObtainRun) -> None:

@@ -8,7 +8,7 @@ from actors.body.body import Body
 from actors.inventory import Toss
 from actors.movement.hazards import SCAFFOLDS
 from actors.obtain.run import ObtainRun
-from actors.runtime import BodyError
+from actors.runtime import BodyError, Reason
 from actors.world import Progress, World
 from actors.world.slots import CARRIED
 
@@ -56,7 +56,7 @@ async def make_room(body: Body, run: ObtainRun) -> None:
     if world.slots.empty_slot() is None and not any(map(world.slots.has_room_for, wanted)):
         raise BodyError(
             "the inventory is full, and holds nothing that we may throw away",
-            reason="full",
+            reason=Reason.FULL,
             hint="make room with mc_goal store or mc_act toss, then mc_task resume",
         )
 

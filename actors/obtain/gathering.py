@@ -14,7 +14,7 @@ from actors.obtain.run import REFUSED, SHUNNED, ObtainRun
 from actors.obtain.sighting import targets_for
 from actors.obtain.supplies import has_digger
 from actors.planning import Hunt, Mine, ways_for
-from actors.runtime import BodyError
+from actors.runtime import BodyError, Reason
 from actors.skills.blocks import mine as mining
 from actors.skills.combat import hunt as hunting
 from actors.skills.items.pickup import free_drops_near, pick_up_or_note
@@ -43,7 +43,7 @@ async def mine(body: Body, step: Mine, run: ObtainRun) -> None:
         try:
             dug = await _mine_one(body, step, targets, run)
         except BodyError as error:
-            if error.reason == "server-refused" and body.world.refusals.count > known:
+            if error.reason == Reason.SERVER_REFUSED and body.world.refusals.count > known:
                 count_refusal(body, run)
                 continue
             failures += 1
@@ -70,7 +70,7 @@ def count_refusal(body: Body, run: ObtainRun) -> None:
         *_, last = body.world.refusals
         raise BodyError(
             f"{count} digs in a row were refused; at the last, {last}",
-            reason="server-refused",
+            reason=Reason.SERVER_REFUSED,
             hint="mc_goal goto unprotected land, then mc_task resume",
         )
 
@@ -92,7 +92,7 @@ async def _mine_one(body: Body, step: Mine, targets: Sequence[BlockPos], run: Ob
         await mining.harvest(body, cell, step.item)
     except BodyError as error:
         # What we threw away may have come back to us first.
-        if error.reason != "full":
+        if error.reason != Reason.FULL:
             raise
     run.remove(_TRIED, cell)
     await pick_up_lying(body, [step.item], run)

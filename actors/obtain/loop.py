@@ -26,7 +26,7 @@ from actors.obtain import (
 )
 from actors.obtain.run import ORIGIN, SHUNNED, SPARED, ObtainRun
 from actors.planning import TABLE, Craft, Hunt, ItemPlan, Mine, Smelt, Surroundings, make_plan
-from actors.runtime import BodyError, off_loop
+from actors.runtime import BodyError, Reason, off_loop
 from actors.skills.combat import hunt
 from actors.skills.travel.explore import explore
 from actors.world import World
@@ -79,7 +79,7 @@ async def _pursue(body: Body, item: Item, count: int, run: ObtainRun) -> None:
         if idle > _MOST_IDLE_STEPS:
             raise BodyError(
                 f"we get no further with: {run.memo.get('step')}",
-                reason="stuck",
+                reason=Reason.STUCK,
                 hint="look around with mc_query; mc_move elsewhere, then mc_task resume",
             )
         await body.motor.tick()
@@ -121,7 +121,7 @@ async def _work_at_camp(body: Body, plan: ItemPlan, run: ObtainRun) -> None:
             await camp.craft(body, _crafts_in_one_go(plan), run)
     except BodyError as error:
         # The walk there may have used an ingredient up, which the next plan makes good.
-        if error.reason != "no-item":
+        if error.reason != Reason.NO_ITEM:
             raise
 
 
@@ -182,7 +182,7 @@ async def _provisioned_plan(
     if plan.shortages:
         raise BodyError(
             "it cannot be obtained here: " + "; ".join(map(str, plan.shortages[:4])),
-            reason="unobtainable",
+            reason=Reason.UNOBTAINABLE,
             hint="get what is missing by other means, then ask again",
         )
     world.limits.check_plan(len(plan.steps))
@@ -232,10 +232,10 @@ async def _search(body: Body, step: Mine | Hunt, wanted: Mapping[str, int], run:
         # Asked again, it sets out from wherever we are by then.
         del run.memo["searches"], run.memo[ORIGIN]
         if isinstance(step, Mine) and (spared := run.memo.pop(SPARED, {}).get(step.item)):
-            raise BodyError(spared, reason="not-ours", hint=Land.ADVICE)
+            raise BodyError(spared, reason=Reason.NOT_OURS, hint=Land.ADVICE)
         raise kept or BodyError(
             f"we found no {step.names[0]} within {radius} blocks of {centre}",
-            reason="not-found",
+            reason=Reason.NOT_FOUND,
             hint="mc_goal goto another biome, then ask again",
         )
 

@@ -17,7 +17,7 @@ from actors.obtain.danger import monsters_near, perils
 from actors.obtain.gathering import count_refusal, dig_towards
 from actors.obtain.run import ObtainRun
 from actors.planning import Mine
-from actors.runtime import BodyError, off_loop
+from actors.runtime import BodyError, Reason, off_loop
 from actors.skills.refusals import leave_refused_land
 from actors.world import Terrain, World
 from actors.world.glimpses import in_sight
@@ -57,7 +57,7 @@ async def prospect(body: Body, step: Mine, depth: int, run: ObtainRun) -> None:
             del legs[step.item]
             raise BodyError(
                 f"a long search of caves and tunnels near y={depth} showed no {step.names[0]}",
-                reason="not-found",
+                reason=Reason.NOT_FOUND,
                 hint="this world may have none, or have it at another depth",
             )
         known = world.refusals.count
@@ -95,7 +95,7 @@ async def _tunnel(body: Body, step: Mine, depth: int, run: ObtainRun) -> bool:
         if not run.allows(world, goal.point.cell):
             raise BodyError(
                 f"we have seen no {step.names[0]} within MAX_ACTION_DISTANCE",
-                reason="unreachable",
+                reason=Reason.UNREACHABLE,
                 hint="mc_goal goto somewhere else, then ask again",
             )
         reached = await dig_towards(body, step, [goal], run)

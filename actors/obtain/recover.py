@@ -9,7 +9,7 @@ from actors.movement import Goal
 from actors.movement.trip import NO_ROUTE
 from actors.obtain.danger import monsters_near
 from actors.obtain.run import ObtainRun
-from actors.runtime import TICK, BodyError
+from actors.runtime import TICK, BodyError, Reason
 from actors.skills.items.pickup import drops_near, free_drops_near, pick_up
 from actors.world import World
 
@@ -60,7 +60,7 @@ async def _fetch(body: Body, grave: BlockPos, ticks: float, since: float) -> str
             await body.travel_until(lambda: _danger(world, grave), [goal], max_cost=ticks)
         return _danger(world, grave) or await _pick_up_all(body, grave, since)
     except BodyError as error:
-        if error.reason not in (*NO_ROUTE, "full"):
+        if error.reason not in (*NO_ROUTE, Reason.FULL):
             raise
         return error.why
 
@@ -77,7 +77,7 @@ async def _pick_up_all(body: Body, grave: BlockPos, since: float) -> str | None:
         try:
             await pick_up(body, lying[0])
         except BodyError as error:
-            if error.reason not in ("unreachable", "not-ours"):
+            if error.reason not in (Reason.UNREACHABLE, Reason.NOT_OURS):
                 raise
             missed.add(lying[0].id)
     return "some of it is out of reach" if missed else None

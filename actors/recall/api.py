@@ -25,7 +25,7 @@ from actors.recall.landmarks import PlaceKind, kind_of
 from actors.recall.places import MOST_LISTED, Place, Realm, Wanted, folded
 from actors.recall.watcher import PlaceWatcher, realm_of
 from actors.recall.writer import MemoryWriter
-from actors.runtime import BodyError, Busy, off_loop
+from actors.runtime import BodyError, Busy, Reason, off_loop
 from actors.runtime.text import is_visible
 from actors.world import Terrain, World
 from actors.world.claims import LISTED, Claims, Share
@@ -96,7 +96,7 @@ class Recall:
         if await self._writer.read(lambda db: worlds.with_spot(db, doubted, folded(name))):
             raise BodyError(
                 f"{quoted(name, LONGEST_NAME)} is remembered in a world that this may be",
-                reason="no-target",
+                reason=Reason.NO_TARGET,
                 hint='if we have been in this world before, mc_kit_memory "sameWorld" says so',
             )
         raise _unknown(name, realm, spots, is_kind=len(meanings) > 1)
@@ -116,7 +116,7 @@ class Recall:
         known = self._worlds.known
         key = key or (next(reversed(known.maybe), None) if known else None)
         if key is None:
-            raise BodyError("there is no doubt about which world this is", reason="no-target")
+            raise BodyError("there is no doubt about which world this is", reason=Reason.NO_TARGET)
         await self._worlds.unite(key)
 
     async def places(
@@ -154,7 +154,7 @@ class Recall:
         if not (folded(name) and is_visible(name) and len(name) <= LONGEST_NAME):
             raise BodyError(
                 f"a place's name is one line of 1 to {LONGEST_NAME} characters",
-                reason="bad-argument",
+                reason=Reason.BAD_ARGUMENT,
             )
         realm = await self._realm()
         cell = self._here if position is None else _cell(position)
@@ -208,7 +208,7 @@ class Recall:
         if listed := [each.area for each in ended if each.what == LISTED]:
             raise BodyError(
                 f"the settings share the area from {listed[0]}",
-                reason="not-allowed",
+                reason=Reason.NOT_ALLOWED,
                 hint="remove it from sharedAreas in config.json",
             )
         boxes = [box_of(each.area) for each in ended]
@@ -267,7 +267,7 @@ class Recall:
         if kind and known is None:
             raise BodyError(
                 f"{quoted(kind, 40)} is no kind of place; there are {', '.join(PlaceKind)}",
-                reason="bad-argument",
+                reason=Reason.BAD_ARGUMENT,
             )
         blocks = None if names is None else {game.blocks.named(name).name for name in names}
         wanted = Wanted(known, blocks, game.items.named(holding).name if holding else None)
@@ -387,13 +387,13 @@ def _is_ours(known: Claims, terrain: Terrain, cell: BlockPos) -> bool:
 def _cell(position: Point) -> BlockPos:
     cell = cell_of(position)
     if max(map(abs, cell)) > _FARTHEST:
-        raise BodyError("that position is outside any world", reason="bad-argument")
+        raise BodyError("that position is outside any world", reason=Reason.BAD_ARGUMENT)
     return cell
 
 
 def _checked(limit: int) -> int:
     if not 0 <= limit <= MOST_LISTED:
-        raise BodyError(f"a limit is from 0 to {MOST_LISTED}", reason="bad-argument")
+        raise BodyError(f"a limit is from 0 to {MOST_LISTED}", reason=Reason.BAD_ARGUMENT)
     return limit
 
 
@@ -410,4 +410,6 @@ def _unknown(name: str, realm: Realm, spots: list[tuple[str, str]], *, is_kind: 
             why += f"; did you mean {' or '.join(map(quoted, near))}?"
         elif here:
             why += f"; the newest names are {', '.join(map(quoted, list(here.values())[:5]))}"
-    return BodyError(why, reason="no-target", hint='mc_kit_memory with action "places" lists them')
+    return BodyError(
+        why, reason=Reason.NO_TARGET, hint='mc_kit_memory with action "places" lists them'
+    )

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from actors.game import BlockPos
 from actors.recall.places import Realm
-from actors.runtime import BodyError
+from actors.runtime import BodyError, Reason
 
 MOST_CLAIMS, MOST_STORES = 200_000, 20_000
 """Over all worlds and bots."""
@@ -87,7 +87,7 @@ def add_share(db: Connection, realm: Realm, box: str, what: str) -> None:
     query = "SELECT count(*) FROM shares WHERE server = ? AND dimension = ?"
     if db.execute(query, realm).fetchone()[0] > MOST_SHARES:
         why = f"this dimension has {MOST_SHARES} shared places already"
-        raise BodyError(why, reason="full", hint="unshare one first")
+        raise BodyError(why, reason=Reason.FULL, hint="unshare one first")
 
 
 def remove_shares(db: Connection, realm: Realm, boxes: Iterable[str]) -> None:

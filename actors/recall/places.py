@@ -10,7 +10,7 @@ import attrs
 from actors.game import BlockPos
 from actors.recall import seen
 from actors.recall.landmarks import Chunk, Landmark, PlaceKind, landmark_at, vein_of
-from actors.runtime import BodyError
+from actors.runtime import BodyError, Reason
 
 MOST_ORES, MOST_UNUSED, MOST_DEATHS, MOST_SPOTS = 100_000, 20_000, 20, 1000
 """Ores and unused blocks count over all servers; deaths and spots, in each dimension."""
@@ -101,7 +101,7 @@ def add_spot(db: Connection, realm: Realm, spot: Place) -> None:
     if count(db, realm, Wanted(PlaceKind.SPOT)) > MOST_SPOTS:
         raise BodyError(
             f"this dimension has {MOST_SPOTS} named spots already",
-            reason="full",
+            reason=Reason.FULL,
             hint="forget one first",
         )
 

@@ -11,7 +11,7 @@ from actors.game import GameData, Vec3
 from actors.game.dyes import COLOURS
 from actors.game.geometry import angles_towards
 from actors.render.models import Appearance
-from actors.runtime import BodyError
+from actors.runtime import BodyError, Reason
 from actors.world import Entity, Terrain, World
 from actors.world.veil import Veil
 
@@ -98,7 +98,7 @@ class Camera:
             if not low <= value <= high:
                 raise BodyError(
                     f"the camera's {name} must be from {low:g} to {high:g}, not {value}",
-                    reason="bad-argument",
+                    reason=Reason.BAD_ARGUMENT,
                     hint="correct it and call again",
                 )
 

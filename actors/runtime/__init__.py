@@ -1,11 +1,19 @@
 """Actors on Trio: mailboxes, the lease on the body, supervision and the seam for blocking work."""
 
 from actors.runtime.commons import common
-from actors.runtime.errors import BodyError, Busy, Disconnected, Preempted, Unconfirmed
+from actors.runtime.errors import (
+    BodyError,
+    Busy,
+    Disconnected,
+    Preempted,
+    Unconfirmed,
+    trying_target,
+)
 from actors.runtime.groups import plain_failure, sole_error
 from actors.runtime.lease import BodyLock, Lease, Priority
 from actors.runtime.mailbox import Actor, Mailbox, Request, WhenFull
 from actors.runtime.offloop import charge, in_virtual_time, off_loop
+from actors.runtime.reasons import Reason, Recovery
 from actors.runtime.supervision import supervise
 from actors.runtime.timing import (
     ANSWER_SECONDS,
@@ -32,6 +40,8 @@ __all__ = [
     "Metronome",
     "Preempted",
     "Priority",
+    "Reason",
+    "Recovery",
     "Request",
     "Signal",
     "Ticker",
@@ -44,4 +54,5 @@ __all__ = [
     "plain_failure",
     "sole_error",
     "supervise",
+    "trying_target",
 ]

@@ -17,6 +17,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from actors.runtime.errors import BodyError, Busy
+from actors.runtime.reasons import Reason
 
 LARGEST_FILE = 16 * 1024 * 1024
 LOCK_SECONDS = 5.0
@@ -33,7 +34,7 @@ Result = TypeVar("Result")
 class BrokenFile(BodyError):
     """A file is there but cannot be used. The message never quotes it: it may hold secrets."""
 
-    reason = "broken-file"
+    reason = Reason.BROKEN_FILE
     hint = "fix the file or move it away; it has not been changed"
 
     def __init__(
@@ -48,7 +49,7 @@ class BrokenFile(BodyError):
 class UnwritableFile(BodyError):
     """A file could not be saved. What it held before is intact."""
 
-    reason = "unwritable-file"
+    reason = Reason.UNWRITABLE_FILE
     hint = "check the folder's permissions and free space"
 
     def __init__(self, path: Path, error: OSError) -> None:

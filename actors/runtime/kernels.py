@@ -31,6 +31,7 @@ from actors.runtime import compiling
 from actors.runtime.errors import BodyError, Busy
 from actors.runtime.files import UnwritableFile, locked, make_writable_folder, write_atomic
 from actors.runtime.offloop import in_virtual_time
+from actors.runtime.reasons import Reason
 
 Kernels = Mapping[str, Callable[..., Any]]
 
@@ -50,7 +51,7 @@ logger = logging.getLogger(__name__)
 
 
 class CannotCompile(BodyError):
-    reason = "cannot-compile"
+    reason = Reason.CANNOT_COMPILE
     hint = "see the log; free some memory and disk space, or reinstall mcbody with numba"
 
 

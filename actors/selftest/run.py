@@ -11,7 +11,7 @@ from actors.bot import Bot, open_bot
 from actors.connection import Dial
 from actors.game import game_data
 from actors.movement import TravelRules
-from actors.runtime import BodyError, Disconnected, plain_failure
+from actors.runtime import BodyError, Disconnected, Reason, plain_failure
 from actors.selftest.box import Box, check_place
 from actors.selftest.checks import CHECKS, Check
 from actors.selftest.console import Console, Silence
@@ -162,7 +162,7 @@ class SelfTest:
             await self._console.bot.disconnect()  # So that a late answer cannot reach us.
             return Result(name, Outcome.SKIP, error.why)
         except BodyError as error:
-            skipped = isinstance(error, Unavailable) or error.reason == "not-allowed"
+            skipped = isinstance(error, Unavailable) or error.reason == Reason.NOT_ALLOWED
             return Result(name, Outcome.SKIP if skipped else Outcome.FAIL, error.why)
         except Exception as error:
             logger.exception("the check %s crashed", name)

@@ -4,7 +4,7 @@ from actors.context import BotContext, Point, cell_of, point_of
 from actors.game import BlockPos
 from actors.game.secrets import is_secret
 from actors.render.maps import Marker, Role, Scope, chart
-from actors.runtime import BodyError, off_loop
+from actors.runtime import BodyError, Reason, off_loop
 from actors.survey import cells, looking, sections
 from actors.survey.maps import Map
 from actors.survey.sightings import Sighting, role_of, sightings
@@ -114,4 +114,6 @@ class Survey:
 
 def _check(what: str, value: float, most: int) -> None:
     if not 0 <= value <= most:
-        raise BodyError(f"{what} is at most {most} blocks, not {value:.0f}", reason="bad-argument")
+        raise BodyError(
+            f"{what} is at most {most} blocks, not {value:.0f}", reason=Reason.BAD_ARGUMENT
+        )

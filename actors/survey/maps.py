@@ -5,7 +5,7 @@ import numpy as np
 from actors.game import GameData, Vec3
 from actors.render import maps
 from actors.render.maps import GLYPHS, Chart, Glyphs, Marker, Role, Tile
-from actors.runtime import BodyError, off_loop
+from actors.runtime import BodyError, Reason, off_loop
 from actors.survey.sightings import Spot, spot
 from actors.world import Terrain
 
@@ -79,13 +79,15 @@ class Map:
     def glyphs(self, step: int = 2) -> Glyphs:
         """With one character for every `step` x `step` blocks."""
         if step < 1:
-            raise BodyError("a character covers at least 1 block", reason="bad-argument")
+            raise BodyError("a character covers at least 1 block", reason=Reason.BAD_ARGUMENT)
         return maps.glyphs(self._chart, self._markers, step)
 
     async def png(self, scale: int = 4) -> bytes:
         """With `scale` pixels to a block, inside a frame that has the coordinates and the key."""
         if not 1 <= scale <= LARGEST_SCALE:
-            raise BodyError(f"a map's scale is from 1 to {LARGEST_SCALE}", reason="bad-argument")
+            raise BodyError(
+                f"a map's scale is from 1 to {LARGEST_SCALE}", reason=Reason.BAD_ARGUMENT
+            )
 
         def draw() -> bytes:
             from actors.render.maps.picture import picture

@@ -6,7 +6,7 @@ import math
 import attrs
 import regex
 
-from actors.runtime import BodyError
+from actors.runtime import BodyError, Reason
 
 MOST_PATTERNS, LONGEST_PATTERN = 32, 200
 
@@ -62,14 +62,14 @@ class WatchSettings:
 
     def __attrs_post_init__(self) -> None:
         if len(self.mention_patterns) > MOST_PATTERNS:
-            raise BodyError(f"at most {MOST_PATTERNS} mention patterns", reason="bad-argument")
+            raise BodyError(f"at most {MOST_PATTERNS} mention patterns", reason=Reason.BAD_ARGUMENT)
         for pattern in self.mention_patterns:
             try:
                 _check_pattern(pattern)
             except regex.error as error:
                 raise BodyError(
                     f"the mention pattern {pattern[:60]!r} cannot be used: {error}",
-                    reason="bad-argument",
+                    reason=Reason.BAD_ARGUMENT,
                     hint="give a regular expression",
                 ) from None
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from actors.body.body import Body
 from actors.game import BlockPos, Stack
 from actors.inventory import Batch
-from actors.runtime import BodyError
+from actors.runtime import BodyError, Reason
 from actors.runtime.text import is_visible
 from actors.skills.items import windows
 from actors.workshop.improving import (
@@ -79,7 +79,7 @@ async def rename(body: Body, name: str | None, new_name: str, site: Site) -> Wor
     ):
         raise BodyError(
             f"a name is 1 to {LONGEST_NAME} printable characters, without §",
-            reason="bad-argument",
+            reason=Reason.BAD_ARGUMENT,
             hint="choose another name",
         )
     kind = await main_item(body, name, prefer=lambda stack: stack.custom_name != new_name)
@@ -102,7 +102,7 @@ async def _forge(body: Body, at: BlockPos, window: Window, what: str) -> Worked:
     if cost >= _TOO_EXPENSIVE and not world.vitals.creative:
         raise BodyError(
             f"the anvil finds {what} too expensive, at {cost} levels",
-            reason="no-recipe",
+            reason=Reason.NO_RECIPE,
             hint="it has been worked too often; make a new one",
         )
     if window.slots[2] is not None:

@@ -12,7 +12,7 @@ from actors.game import BlockPos
 from actors.game.recipes import Recipe, recipes_for
 from actors.game.short_names import meanings
 from actors.planning.fuel import plain_fuels
-from actors.runtime import BodyError, off_loop
+from actors.runtime import BodyError, Reason, off_loop
 from actors.workshop import anvil, craft, enchant, smelt, smithing, store
 from actors.workshop.container import Contents
 from actors.workshop.craft import Crafting
@@ -177,7 +177,7 @@ class Workshop:
     ) -> Worked:
         """Read the three offers, and buy `option` (0 to 2) if given."""
         if option not in (None, 0, 1, 2):
-            raise BodyError(f"an option is 0, 1 or 2, not {option}", reason="bad-argument")
+            raise BodyError(f"an option is 0, 1 or 2, not {option}", reason=Reason.BAD_ARGUMENT)
         name, site = item and self._carried(item), self._checked(site)
         return await self._context.act(
             "enchanting", lambda b: enchant.enchant(b, name, option, site), progress

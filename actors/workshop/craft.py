@@ -12,7 +12,7 @@ from actors.game.recipes import recipes_for
 from actors.inventory import CloseWindow
 from actors.planning import TABLE, Craft, ItemPlan, plan_crafting
 from actors.planning.steps import merged
-from actors.runtime import BodyError, off_loop
+from actors.runtime import BodyError, Reason, off_loop
 from actors.skills.items import windows
 from actors.workshop import grid
 from actors.workshop.stations import Site
@@ -88,7 +88,7 @@ async def make(body: Body, order: CraftRequest, work: Crafting) -> None:
         try:
             await windows.approach(body, work.table)
         except BodyError as error:
-            if error.reason != "unreachable" or not (order.table and order.table.may_place):
+            if error.reason != Reason.UNREACHABLE or not (order.table and order.table.may_place):
                 raise
             body.progress.notes.append(error.why)
             await prepare(body, order, work, look=False)
@@ -98,7 +98,7 @@ async def make(body: Body, order: CraftRequest, work: Crafting) -> None:
     if work.shortages:
         raise BodyError(
             f"missing: {'; '.join(work.shortages)}",
-            reason="no-item",
+            reason=Reason.NO_ITEM,
             hint=f'gather that, or mc_goal {{action:"obtain", item:"{work.item}"}}',
         )
     steps = list(work.steps)
@@ -157,7 +157,7 @@ def _choose(
     best = min(names, key=lambda name: len(plans[name].shortages))
     if not table and not _plan(version, best, more, have).shortages:
         raise BodyError(
-            f"{best} needs a crafting table", reason="no-table", hint='leave out "table"'
+            f"{best} needs a crafting table", reason=Reason.NO_TABLE, hint='leave out "table"'
         )
     return best, _crafts(plans[best]), [str(shortage) for shortage in plans[best].shortages]
 
@@ -202,6 +202,6 @@ def _no_recipe(version: Version, name: str) -> BodyError:
     smelted = recipes_for(version).cooking_into(name)
     return BodyError(
         f"no crafting recipe makes {name}",
-        reason="no-recipe",
+        reason=Reason.NO_RECIPE,
         hint="smelt it with mc_furnace" if smelted else "mc_goal obtain mines or hunts for it",
     )

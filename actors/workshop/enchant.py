@@ -3,7 +3,7 @@
 from actors.body.body import Body
 from actors.game import Stack
 from actors.inventory import Batch
-from actors.runtime import BodyError
+from actors.runtime import BodyError, Reason
 from actors.skills.items import windows
 from actors.workshop.improving import (
     LATE_SECONDS,
@@ -42,7 +42,7 @@ async def enchant(body: Body, name: str | None, option: int | None, site: Site) 
         if not any(offers):
             already = " is already enchanted" if kind.enchantments else " cannot be enchanted"
             raise BodyError(
-                f"the {kind.name}{already}", reason="no-recipe", hint="use a book at an anvil"
+                f"the {kind.name}{already}", reason=Reason.NO_RECIPE, hint="use a book at an anvil"
             )
         got = None
         if option is not None:
@@ -66,7 +66,9 @@ def _offers(world: World, window: Window) -> tuple[Offer | None, ...]:
 async def _buy(body: Body, window: Window, offer: Offer | None, option: int) -> Stack | None:
     if offer is None:
         raise BodyError(
-            f"the table has no offer {option}", reason="bad-argument", hint='leave out "option"'
+            f"the table has no offer {option}",
+            reason=Reason.BAD_ARGUMENT,
+            hint='leave out "option"',
         )
     check_levels(body.world, max(offer.level, offer.price))
     batch = Batch(window)

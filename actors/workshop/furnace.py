@@ -11,7 +11,7 @@ from actors.body.body import Body
 from actors.game import BlockPos, Stack
 from actors.game.recipes import Cooking, recipes_for
 from actors.inventory import Batch
-from actors.runtime import BodyError
+from actors.runtime import BodyError, Reason
 from actors.skills.items import windows
 from actors.world import World
 from actors.world.slots import Window, totals_of
@@ -83,7 +83,7 @@ def _check_all_ours(world: World, at: BlockPos, window: Window) -> None:
         what = " and ".join(f"{count} {name}" for name, count in theirs.items())
         raise BodyError(
             f"the {window.menu} at {at} holds {what} that we did not put there",
-            reason="not-ours",
+            reason=Reason.NOT_OURS,
             hint="craft a furnace, or ask its owner; a call that gives its x,y,z may use it",
         )
 
@@ -102,7 +102,7 @@ def _cooking_or_refuse(world: World, kind: str | None, ingredient: str) -> Cooki
         return cooking
     raise BodyError(
         f"a {kind} makes nothing from {ingredient}",
-        reason="no-recipe",
+        reason=Reason.NO_RECIPE,
         hint="mc_furnace with list shows what can be smelted",
     )
 
@@ -181,7 +181,9 @@ async def fill(
 def burn_ticks(world: World, name: str) -> int:
     if ticks := recipes_for(world.game.version).fuel_ticks.get(name):
         return ticks
-    raise BodyError(f"{name} does not burn", reason="no-fuel", hint="use coal, charcoal or wood")
+    raise BodyError(
+        f"{name} does not burn", reason=Reason.NO_FUEL, hint="use coal, charcoal or wood"
+    )
 
 
 async def _clear_for(body: Body, window: Window, ingredient: str, cooking: Cooking) -> None:
@@ -189,7 +191,7 @@ async def _clear_for(body: Body, window: Window, ingredient: str, cooking: Cooki
     if raw and raw.name != ingredient:
         raise BodyError(
             f"the {window.menu} at {window.at} already holds {raw.count} {raw.name}",
-            reason="occupied",
+            reason=Reason.OCCUPIED,
             hint=f"use another, or finish that first with mc_furnace {raw.name}",
         )
     if output and output.name != cooking.result:

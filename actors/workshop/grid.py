@@ -12,7 +12,7 @@ from actors.game.recipes import Ingredient, recipes_for
 from actors.inventory import Batch
 from actors.inventory.batch import all_fit
 from actors.planning import TABLE, Craft
-from actors.runtime import BodyError
+from actors.runtime import BodyError, Reason
 from actors.skills.items import windows
 from actors.world.slots import Window
 
@@ -36,7 +36,7 @@ async def craft_all(
         view = windows.own_window(body)
     elif table is None:
         raise BodyError(
-            f"{needing.item} needs a crafting table", reason="no-table", hint="use mc_craft"
+            f"{needing.item} needs a crafting table", reason=Reason.NO_TABLE, hint="use mc_craft"
         )
     else:
         windows.station_at(body.world, table, [TABLE], "a crafting table")
@@ -83,7 +83,7 @@ def _layouts(window: Window, step: Craft) -> list[Layout]:
             if index is None:
                 raise BodyError(
                     f"{step.times} crafts of {step.item} need more than {dict(step.uses)}",
-                    reason="no-item",
+                    reason=Reason.NO_ITEM,
                     hint="see mc_craft with dryRun",
                 )
             layout[slot] = pool.pop(index)
@@ -160,7 +160,7 @@ async def _lay_out(
             if batch.gather(batch.holding_like(kind), slot, times) < times:
                 raise BodyError(
                     f"the {kind.name} for the {step.item} has left the inventory",
-                    reason="no-item",
+                    reason=Reason.NO_ITEM,
                     hint="see mc_inventory",
                 )
         check_room(batch.draft)
@@ -169,7 +169,7 @@ async def _lay_out(
         if is_laid_out():
             raise BodyError(
                 f"the server offers no {step.item} for its usual recipe",
-                reason="server-refused",
+                reason=Reason.SERVER_REFUSED,
                 hint="this server may have changed or locked the recipe",
             )
     raise windows.refused(f"lay out the ingredients of {step.item}")

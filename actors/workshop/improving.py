@@ -10,7 +10,7 @@ from actors.game import BlockPos, Stack
 from actors.gate import whose_station
 from actors.inventory import Batch, CloseWindow, slot_to_hold
 from actors.inventory.batch import all_fit
-from actors.runtime import BodyError
+from actors.runtime import BodyError, Reason
 from actors.skills.items import windows
 from actors.workshop.stations import Site
 from actors.world import World
@@ -49,12 +49,14 @@ async def main_item(body: Body, name: str | None, prefer: Callable[[Stack], int]
     if slots.held is not None and name in (None, slots.held.name):
         return slots.held
     if name is None:
-        raise BodyError("the hand is empty", reason="no-item", hint='give "item"')
+        raise BodyError("the hand is empty", reason=Reason.NO_ITEM, hint='give "item"')
     slot_to_hold(world, world.game.items.named(name))
     stacks = [stack for _, stack in slots.stacks() if stack.name == name]
     if not stacks:
         raise BodyError(
-            f"we are wearing the {name}", reason="no-item", hint='take it off: mc_act equip, "to"'
+            f"we are wearing the {name}",
+            reason=Reason.NO_ITEM,
+            hint='take it off: mc_act equip, "to"',
         )
     return max(stacks, key=prefer)
 
@@ -95,7 +97,7 @@ async def lay(
     if not await windows.play(body, batch, is_laid):
         raise BodyError(
             f"the station did not take {' with '.join(expected) or kind.name}",
-            reason="no-recipe",
+            reason=Reason.NO_RECIPE,
             hint="check that these go together",
         )
 
@@ -110,7 +112,7 @@ async def take_result(body: Body, window: Window, what: str) -> Stack:
     result = window.slots[output]
     if result is None:
         raise BodyError(
-            f"nothing comes of {what}", reason="no-recipe", hint="check that these go together"
+            f"nothing comes of {what}", reason=Reason.NO_RECIPE, hint="check that these go together"
         )
     if not all_fit([result], [window.slots[slot] for slot in window.carried]):
         raise windows.full(f"the new {result.name}")
@@ -132,6 +134,6 @@ def check_levels(world: World, needed: int) -> None:
     if world.vitals.level < needed and not world.vitals.creative:
         raise BodyError(
             f"that needs level {needed}, and we are at {world.vitals.level}",
-            reason="no-levels",
+            reason=Reason.NO_LEVELS,
             hint="mine ores, smelt or fight for experience",
         )

@@ -13,7 +13,7 @@ from actors.game import BlockPos
 from actors.game.recipes import Cooking, recipes_for
 from actors.planning import choose_fuel
 from actors.planning.fuel import plain_fuels
-from actors.runtime import TICK, BodyError
+from actors.runtime import TICK, BodyError, Reason
 from actors.skills.items import windows
 from actors.workshop import furnace
 from actors.workshop.furnace import FURNACES, INPUT, OUTPUT, Fuel, FurnaceState
@@ -86,7 +86,7 @@ def _ways(world: World, request: SmeltRequest) -> list[Way]:
     if not ways:
         raise BodyError(
             f"{request.names[0]} is neither smelted nor made by smelting",
-            reason="no-recipe",
+            reason=Reason.NO_RECIPE,
             hint="see mc_furnace with list, or mc_craft",
         )
     return sorted(ways, key=lambda way: (way.result not in request.names, -have[way.ingredient]))
@@ -144,7 +144,7 @@ async def smelt(body: Body, request: SmeltRequest, work: Smelting) -> None:
             if await _visit(body, at, request, ways, work):
                 return
         except BodyError as error:
-            if error.reason not in ("occupied", "unreachable", "not-ours"):
+            if error.reason not in (Reason.OCCUPIED, Reason.UNREACHABLE, Reason.NOT_OURS):
                 raise
             refusal = refusal or error
     own = _workplace(request, carried[:1])
@@ -154,7 +154,7 @@ async def smelt(body: Body, request: SmeltRequest, work: Smelting) -> None:
             raise _no_fuel(request)
         await _visit(body, await own.put_down(body), request, ways, work)
         return
-    if request.count and not carried and (refusal is None or refusal.reason == "not-ours"):
+    if request.count and not carried and (refusal is None or refusal.reason == Reason.NOT_OURS):
         body.progress.notes += [refusal.why] if refusal else []
         refusal = _nothing_to_smelt(ways)
     if refusal or work.at is None:
@@ -236,7 +236,7 @@ def _nothing_to_smelt(ways: Sequence[Way]) -> BodyError:
     inputs = list(dict.fromkeys(way.ingredient for way in ways))
     return BodyError(
         f"we carry no {' or '.join(inputs[:3])}{' or the like' if inputs[3:] else ''} to smelt",
-        reason="no-item",
+        reason=Reason.NO_ITEM,
         hint=f'gather some, or mc_goal {{action:"obtain", item:"{ways[0].result}"}}',
     )
 
@@ -244,6 +244,6 @@ def _nothing_to_smelt(ways: Sequence[Way]) -> BodyError:
 def _no_fuel(request: SmeltRequest) -> BodyError:
     return BodyError(
         f"we have no {request.fuel[0] if request.fuel else 'coal, charcoal or wood'} to burn",
-        reason="no-fuel",
+        reason=Reason.NO_FUEL,
         hint='get coal or logs with mc_dig, or name another "fuel"',
     )

@@ -19,7 +19,7 @@ from actors.inventory import slot_of
 from actors.movement import Goal
 from actors.movement.hazards import HAZARDS
 from actors.movement.trip import NO_ROUTE
-from actors.runtime import TICK, BodyError, Priority, off_loop
+from actors.runtime import TICK, BodyError, Priority, Reason, off_loop
 from actors.skills.items.windows import station_at
 from actors.skills.refusals import MOST_REFUSALS, leave_refused_land
 from actors.world import World
@@ -37,7 +37,13 @@ _DIAGONAL = 0.3
 _LANDING_SECONDS = 1.0
 _LONGEST_NICHE_SECONDS = 3.0
 """A slower one is dug only if there is no free cell at all."""
-_TRY_ANOTHER = ("server-refused", "obstructed", "occupied", "out-of-reach", "no-support")
+_TRY_ANOTHER = (
+    Reason.SERVER_REFUSED,
+    Reason.OBSTRUCTED,
+    Reason.OCCUPIED,
+    Reason.OUT_OF_REACH,
+    Reason.NO_SUPPORT,
+)
 
 
 @attrs.frozen
@@ -68,7 +74,7 @@ class Site:
     def none_near(self, what: str) -> BodyError:
         return BodyError(
             f"there is no {what} within {self.radius} blocks",
-            reason="no-target",
+            reason=Reason.NO_TARGET,
             hint="craft one with mc_craft, or give x, y and z of one",
         )
 
@@ -126,19 +132,19 @@ async def put_down(body: Body, item: Item) -> BlockPos:
                 raise BodyError(
                     f"the place for the {item.name}, round {here}, looks like somebody's: "
                     f"{ground.why}",
-                    reason="not-ours",
+                    reason=Reason.NOT_OURS,
                     hint="mc_move to open ground, or mc_act place with x,y,z",
                 )
             raise BodyError(
                 f"there is no free cell here for the {item.name}",
-                reason="no-room",
+                reason=Reason.NO_ROOM,
                 hint="mc_move to open ground",
             )
         try:
             return (await body.place(cell, item)).position
         except BodyError as error:
             failed.append(cell)
-            most = MOST_REFUSALS if roams and error.reason == "server-refused" else _MOST_TRIES
+            most = MOST_REFUSALS if roams and error.reason == Reason.SERVER_REFUSED else _MOST_TRIES
             if error.reason not in _TRY_ANOTHER or len(failed) >= most:
                 raise
 

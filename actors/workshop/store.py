@@ -10,7 +10,7 @@ import attrs
 from actors.body.body import Body, BodyParts
 from actors.game import BlockPos
 from actors.inventory import CloseWindow
-from actors.runtime import BodyError
+from actors.runtime import BodyError, Reason
 from actors.skills.items import windows
 from actors.workshop import container, stations
 from actors.workshop.container import Contents
@@ -18,7 +18,7 @@ from actors.workshop.stations import Site
 from actors.world import World
 
 _MOST_VISITS = 6
-_TRY_ANOTHER = ("unreachable", "not-opened")
+_TRY_ANOTHER = (Reason.UNREACHABLE, Reason.NOT_OPENED)
 
 
 @attrs.frozen
@@ -99,7 +99,7 @@ async def store(body: Body, selection: Selection, site: Site, work: Stowing) -> 
     if not work.moved:
         raise BodyError(
             f"the {work.seen[0].block} at {work.seen[0].at} has no room for that",
-            reason="full",
+            reason=Reason.FULL,
             hint="place another chest with mc_act place",
         )
 
@@ -122,7 +122,7 @@ async def fetch(body: Body, selection: Selection, site: Site, work: Stowing) -> 
     if not work.moved:
         raise BodyError(
             f"there is no {what} in the containers that we opened",
-            reason="no-item",
+            reason=Reason.NO_ITEM,
             hint="raise radius, or give x, y and z of another",
         )
 
@@ -132,7 +132,7 @@ def check_any_carried(body: BodyParts, selection: Selection) -> None:
         names = selection.names
         raise BodyError(
             f"we carry no {names[0] if names and len(names) == 1 else 'such item'} to store",
-            reason="no-item",
+            reason=Reason.NO_ITEM,
             hint="see mc_inventory",
         )
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 
 from actors.game import BlockPos, Face
-from actors.runtime import BodyError
+from actors.runtime import BodyError, Reason
 from actors.world.claims import Share
 from actors.world.limits import Area
 from actors.world.terrain import Terrain
@@ -22,7 +22,7 @@ def share_at(terrain: Terrain, cell: BlockPos) -> Share:
     block = terrain.block(cell)
     if not terrain.is_loaded(cell):
         why = f"{cell} is not loaded"
-        raise BodyError(why, reason="unloaded", hint="go nearer first")
+        raise BodyError(why, reason=Reason.UNLOADED, hint="go nearer first")
     if block.has_entity or block.name.endswith(("_table", "_bed", "anvil")):
         return Share(_around(terrain.halves(cell)), block.name)
     if soil := _field(terrain, cell):
@@ -33,7 +33,7 @@ def share_at(terrain: Terrain, cell: BlockPos) -> Share:
         return Share(Area(box.low, box.high.offset(0, _HEADROOM - 1, 0)), "pen")
     raise BodyError(
         f"{cell} holds {block.name}, and is in no chest, field or closed pen up to {WIDEST} across",
-        reason="no-target",
+        reason=Reason.NO_TARGET,
         hint="give a container, a crop, or the ground inside the fence; "
         "the user can list any box in sharedAreas",
     )

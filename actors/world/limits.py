@@ -7,7 +7,7 @@ from collections.abc import Collection
 import attrs
 
 from actors.game import BlockPos, Vec3
-from actors.runtime import BodyError
+from actors.runtime import BodyError, Reason
 from actors.runtime.text import one_line
 
 _NUMBER = r"\s*(-?\d{1,9})\s*"
@@ -127,7 +127,7 @@ class Limits:
         if self.halted:
             raise BodyError(
                 f"nothing in the world is changed until this is mended: {self.halted}",
-                reason="broken-file",
+                reason=Reason.BROKEN_FILE,
                 hint="ask the user to mend it, then try again",
             )
 
@@ -145,7 +145,7 @@ class Limits:
                 what = f"{action} would change {cell}, which" if action else cell
                 raise BodyError(
                     f"{what} is in the protected area from {area}",
-                    reason="protected",
+                    reason=Reason.PROTECTED,
                     hint=f"work elsewhere; {_ASK_THE_USER}",
                 )
 
@@ -153,7 +153,7 @@ class Limits:
         if not self.allow_pvp:
             raise BodyError(
                 f"{harm}, and harming players is switched off",
-                reason="not-allowed",
+                reason=Reason.NOT_ALLOWED,
                 hint="only the user can allow it, with ALLOW_PVP",
             )
 
@@ -161,7 +161,7 @@ class Limits:
         if not self.allow_drop_items:
             raise BodyError(
                 "dropping items is turned off by ALLOW_DROP_ITEMS",
-                reason="not-allowed",
+                reason=Reason.NOT_ALLOWED,
                 hint=f"put them in a chest with mc_chest; {_ASK_THE_USER}",
             )
 
@@ -170,7 +170,7 @@ class Limits:
             raise BodyError(
                 f"{target.cell} is {distance:.0f} blocks away, and MAX_ACTION_DISTANCE is "
                 f"{self.max_action_distance:g}",
-                reason="not-allowed",
+                reason=Reason.NOT_ALLOWED,
                 hint=f"choose a nearer target; {_ASK_THE_USER}",
             )
 
@@ -178,6 +178,6 @@ class Limits:
         if steps > self.max_plan_steps:
             raise BodyError(
                 f"the plan has {steps} steps, and MAX_PLAN_STEPS is {self.max_plan_steps}",
-                reason="not-allowed",
+                reason=Reason.NOT_ALLOWED,
                 hint=f"split it into smaller goals; {_ASK_THE_USER}",
             )

@@ -13,7 +13,7 @@ from actors.connection.play import Play
 from actors.game import BlockPos, Feature
 from actors.protocol import DecodeError
 from actors.protocol import messages as m
-from actors.runtime import BodyError, Signal
+from actors.runtime import BodyError, Reason, Signal
 from actors.world.arrival import Arrival
 from actors.world.atlas import Atlas
 from actors.world.border import Border
@@ -211,7 +211,7 @@ class World:
             self.refusals.note(cell, overlay.text or None)
         return BodyError(
             f"the server refused {action}{saying(overlay.text)}",
-            reason="server-refused",
+            reason=Reason.SERVER_REFUSED,
             hint="the area may be protected, or the block cannot stay there; try somewhere else",
         )
 

@@ -39,3 +39,13 @@ class Progress:
     replans: int = 0
     swam: bool = False
     notes: list[str] = attrs.Factory(list)
+
+    def merge(self, other: "Progress", since: "Progress | None" = None) -> None:
+        """Add what `other` changed and said, but for what it already held `since`."""
+        since = since or Progress()
+        self.dug += other.dug[len(since.dug) :]
+        self.placed += other.placed[len(since.placed) :]
+        self.opened += other.opened[len(since.opened) :]
+        self.said += other.said[len(since.said) :]
+        self.notes += other.notes[len(since.notes) :]
+        self.gained += Counter(other.gained) - since.gained

@@ -12,7 +12,7 @@ import numpy as np
 from actors.game import BlockPos, Blocks, UnknownName
 from actors.game.names import near_matches
 from actors.game.secrets import is_secret
-from actors.runtime import BodyError
+from actors.runtime import BodyError, Reason
 from actors.world.entities import Entity
 from actors.world.limits import Area
 from actors.world.mirror import World
@@ -116,7 +116,7 @@ def find_entity(world: World, who: str) -> Entity:
             if player is None:
                 raise BodyError(
                     f"{name} is online but too far away to see",
-                    reason="no-target",
+                    reason=Reason.NO_TARGET,
                     hint="ask for their coordinates with mc_say, then mc_move there",
                 )
             return player
@@ -129,6 +129,8 @@ def find_entity(world: World, who: str) -> Entity:
     candidates = [e for e in entities if e.type == kind and not e.dead and world.vision.shows(e)]
     if not candidates:
         raise BodyError(
-            f"there is no {kind.name} in sight", reason="no-target", hint="mc_move and look again"
+            f"there is no {kind.name} in sight",
+            reason=Reason.NO_TARGET,
+            hint="mc_move and look again",
         )
     return min(candidates, key=lambda entity: entity.position.distance(here))

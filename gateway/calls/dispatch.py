@@ -5,9 +5,7 @@ import math
 from collections.abc import Mapping
 from typing import Any
 
-import attrs
-
-from actors import BodyError, UnknownName
+from actors import BodyError, Reason, UnknownName
 from actors.runtime import sole_error
 from gateway.calls import results
 from gateway.calls.limits import LimitsReloader
@@ -61,11 +59,7 @@ class Dispatcher:
         try:
             return await self.run(call, name, given, deadline, gated=gated) | call.on_delivery()
         finally:
-            total, part = outer.progress, call.progress
-            for field in attrs.fields(type(part)):
-                if isinstance(done := getattr(part, field.name), list):
-                    getattr(total, field.name).extend(done)
-            total.gained += part.gained
+            outer.progress.merge(call.progress)
 
     def named(self, name: str) -> Tool[Any]:
         if name not in self.tools:
@@ -109,10 +103,10 @@ def explained(work: str, error: Exception) -> BodyError:
     if isinstance(error, BodyError):
         return error
     if isinstance(error, UnknownName):
-        return BadArgument(str(error), reason="unknown-name")
+        return BadArgument(str(error), reason=Reason.UNKNOWN_NAME)
     logger.error("%s crashed", quoted(work, 60), exc_info=error)
     return BodyError(
         f"internal error: {type(error).__name__}: {error}",
-        reason="crashed",
+        reason=Reason.CRASHED,
         hint="see mc_status before repeating the call; the log has the details",
     )

@@ -5,7 +5,7 @@ import re
 
 import trio
 
-from actors import BodyError, Cause, OnThreat, Progress
+from actors import BodyError, Cause, OnThreat, Progress, Reason
 from actors.jobs import Job, JobStatus, Spec
 from actors.runtime import BUDGET_SECONDS, CALL_SECONDS, plain_failure
 from gateway.calls import results
@@ -63,7 +63,9 @@ def ending(call: Call, job: Job) -> Result:
         return call.so_far() | CONFIRMED
     goes_on = f'it goes on as a job; follow it with mc_task {{action:"get", taskId:"{job.id}"}}'
     if job.status is JobStatus.CANCELLED:
-        raise BodyError(f"it was stopped: {job.remark}", reason="preempted", hint="see mc_status")
+        raise BodyError(
+            f"it was stopped: {job.remark}", reason=Reason.PREEMPTED, hint="see mc_status"
+        )
     if job.error and (job.status in _FAILURES or trio.current_time() < call.budget.deadline):
         live = job.status in (JobStatus.WAITING, JobStatus.RUNNING)
         raise BodyError(job.error.why, reason=job.error.reason, hint=goes_on) if live else job.error

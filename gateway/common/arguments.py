@@ -9,7 +9,7 @@ from typing import Any, TypeVar, get_args
 import attrs
 
 import actors
-from actors import BodyError
+from actors import BodyError, Reason
 from gateway.common.quoting import quoted
 from gateway.common.values import (
     MOST_KEYS,
@@ -45,7 +45,7 @@ _ITEM_TYPES = types.MappingProxyType[Any, str]({Strings: "string", Objects: "obj
 
 
 class BadArgument(BodyError):
-    reason = "bad-argument"
+    reason = Reason.BAD_ARGUMENT
     hint = "correct the arguments and call again"
 
 
@@ -215,7 +215,7 @@ def naming(key: str) -> Iterator[None]:
     try:
         yield
     except actors.UnknownName as error:  # Named late, because it brings numpy.
-        raise BadArgument(f'"{key}": {error}', reason="unknown-name") from None
+        raise BadArgument(f'"{key}": {error}', reason=Reason.UNKNOWN_NAME) from None
 
 
 def _parameter(field: "attrs.Attribute[Any]") -> Parameter:

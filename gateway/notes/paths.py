@@ -8,7 +8,7 @@ from pathlib import Path, PurePosixPath
 
 import attrs
 
-from actors import BodyError
+from actors import BodyError, Reason
 from actors.runtime.files import is_device
 from gateway.common.quoting import quoted
 from gateway.settings.workspace import Workspace, is_hidden, is_within, real_path, refused
@@ -51,7 +51,7 @@ class Paths:
         if fault := _fault(segments):
             raise BodyError(
                 f"the path {quoted(given, 120)} {fault}",
-                reason="bad-argument",
+                reason=Reason.BAD_ARGUMENT,
                 hint="give a path from the memory root, such as _global/people.md",
             )
         path = self.root

@@ -7,7 +7,7 @@ from typing import Any
 
 import attrs
 
-from actors import BodyError
+from actors import BodyError, Reason
 from actors.runtime.files import BrokenFile, read_text, text_of
 from actors.runtime.text import one_line
 from gateway.common.media import LARGEST_SHOWN, mime_of
@@ -48,7 +48,7 @@ def existing(paths: Paths, path: NotePath) -> NotePath:
     near = did_you_mean(path.name, [each.name for each in paths.files()][:MOST_FILES])
     raise BodyError(
         f"there is no note {quoted(path.name)}{near}",
-        reason="no-target",
+        reason=Reason.NO_TARGET,
         hint='action "index" lists the notes',
     )
 

@@ -7,7 +7,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from actors import BodyError
+from actors import BodyError, Reason
 from actors.runtime.files import locked, read_text, replace_text, text_of, write_atomic
 from gateway.common.arguments import BadArgument
 from gateway.common.quoting import quoted
@@ -76,7 +76,7 @@ def delete_entry(paths: Paths, given: str, key: str) -> dict[str, Any]:
         text = entries.without(_text(path) or "", key)
         if text is None:
             why = f"{quoted(path.name)} has no entry {quoted(key)}"
-            raise BodyError(why, reason="no-target", hint="read it to see the keys")
+            raise BodyError(why, reason=Reason.NO_TARGET, hint="read it to see the keys")
         replace_text(path.real, text.encode())
     return {
         "deleted": f"{path.name}: {key}",
@@ -95,7 +95,7 @@ def _changing(paths: Paths, given: str) -> Iterator[NotePath]:
         if not path.real.exists() and any(islice(paths.files(), MOST_FILES - 1, None)):
             raise BodyError(
                 f"the memory has {MOST_FILES} files already",
-                reason="full",
+                reason=Reason.FULL,
                 hint="delete some, or append to one",
             )
         yield path
@@ -116,7 +116,7 @@ def _save(path: NotePath, text: str) -> int:
     if len(data) > LARGEST_TEXT:
         raise BodyError(
             f"{quoted(path.name)} would have {len(data)} bytes, and a note may have {LARGEST_TEXT}",
-            reason="full",
+            reason=Reason.FULL,
             hint="nothing was changed; shorten it, or start another note",
         )
     if text_of(data) is None:

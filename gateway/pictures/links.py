@@ -7,7 +7,7 @@ from urllib.parse import quote, urlsplit
 
 import trio
 
-from actors import BodyError
+from actors import BodyError, Reason
 from actors.runtime import off_loop
 from actors.runtime.files import UnwritableFile, write_atomic
 from gateway.common.quoting import quoted
@@ -41,7 +41,7 @@ class Sharing:
         if not self.enabled:
             raise BodyError(
                 "sharing is off",
-                reason="not-allowed",
+                reason=Reason.NOT_ALLOWED,
                 hint='have the user set "expressEnabled" in config.json',
             )
         real = await off_loop(lambda: self._brought_in(path))
@@ -64,9 +64,11 @@ class Sharing:
         )
         if not path.is_relative_to(folder):
             why = f"{quoted(given, 120)} is not in {MEMORY_FOLDER}/{FOLDER}/"
-            raise BodyError(why, reason="not-allowed", hint=hint)
+            raise BodyError(why, reason=Reason.NOT_ALLOWED, hint=hint)
         if not _is_file(path):
-            raise BodyError(f"there is no file {quoted(given, 120)}", reason="not-found", hint=hint)
+            raise BodyError(
+                f"there is no file {quoted(given, 120)}", reason=Reason.NOT_FOUND, hint=hint
+            )
         return path, path.relative_to(folder).as_posix()
 
     def _folder(self) -> Path:
@@ -80,7 +82,7 @@ class Sharing:
             real = folder / _COPIES / f"{secrets.token_hex(3)}-{real.name}"
             if self._session.workspace.resolve(str(real)) != real:
                 raise BodyError(
-                    f"{real.parent} is a link", reason="not-allowed", hint=_ASK_THE_USER
+                    f"{real.parent} is a link", reason=Reason.NOT_ALLOWED, hint=_ASK_THE_USER
                 )
             write_atomic(real, data)
             _prune(real.parent)

@@ -4,7 +4,7 @@ import time
 
 import attrs
 
-from actors import BodyError, Bot, EventKind
+from actors import BodyError, Bot, EventKind, Reason
 from actors.eyes import Framing, Scene, Subjects
 from actors.runtime import off_loop
 from gateway.common.quoting import word
@@ -62,7 +62,7 @@ def last_asker(bot: Bot) -> str | None:
 async def send_link(session: Session, to: str, link: str) -> Delivery:
     """As one line: a whisper if the server lists a command for it. Raises `BodyError`."""
     if not PLAYER_NAME.fullmatch(to):
-        raise BodyError(f"{word(to)} is not a player's name", reason="bad-argument")
+        raise BodyError(f"{word(to)} is not a player's name", reason=Reason.BAD_ARGUMENT)
     bot = session.bot
     command = bot.connection.whisper_command
     line = f"/{command} {to} Your photo: {link}" if command else f"Photo for {to}: {link}"
@@ -72,7 +72,7 @@ async def send_link(session: Session, to: str, link: str) -> Delivery:
         return Delivery(to, "public", (await bot.say(line)).confirmed)
     config = await off_loop(lambda: read_config(session.environment))
     if not config.whitelist().allows(command):
-        raise BodyError(f"/{command} is not on the command whitelist", reason="not-allowed")
+        raise BodyError(f"/{command} is not on the command whitelist", reason=Reason.NOT_ALLOWED)
     cursor = bot.events.last_seq
     replies = (await bot.command(line)).replies
     echoes = [event.text for event in bot.events.recent([EventKind.CHAT], cursor) if event.own]

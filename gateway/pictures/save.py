@@ -4,7 +4,7 @@ import re
 import time
 from pathlib import Path
 
-from actors import BodyError
+from actors import BodyError, Reason
 from actors.runtime import off_loop
 from actors.runtime.files import UnwritableFile, write_atomic
 from gateway.calls.tool import Call
@@ -47,13 +47,13 @@ def write_picture(workspace: Workspace, data: bytes, out: str, *suffixes: str) -
     if path.suffix.lower() not in suffixes:
         raise BodyError(
             f"{quoted(out, 120)} does not end in {' or '.join(suffixes)}",
-            reason="bad-argument",
+            reason=Reason.BAD_ARGUMENT,
             hint=f'give "out" a name such as pictures/view{suffixes[0]}',
         )
     if not _is_replaceable(path):
         raise BodyError(
             f"{quoted(out, 120)} exists and is not a picture",
-            reason="not-allowed",
+            reason=Reason.NOT_ALLOWED,
             hint='give "out" another name; the file has not been changed',
         )
     write_atomic(path, data)

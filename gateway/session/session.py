@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 import attrs
 import trio
 
-from actors import AccountStore, BodyError, Bot, EventKind, parse_address
+from actors import AccountStore, BodyError, Bot, EventKind, Reason, parse_address
 from gateway.settings.auto import AutoFile
 from gateway.settings.config import ConfigFile
 from gateway.settings.environment import Environment
@@ -108,6 +108,6 @@ class Session:
         if self.environment.login_command and not self.environment.may_log_in_to(host):
             raise BodyError(
                 f"joining {host} would send it the login command meant for {self.environment.host}",
-                reason="not-allowed",
+                reason=Reason.NOT_ALLOWED,
                 hint="call mc_connect without a host, or have the user unset MC_LOGIN_COMMAND",
             )

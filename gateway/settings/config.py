@@ -14,6 +14,7 @@ from actors import (
     ConnectionSettings,
     Limits,
     OnThreat,
+    Reason,
     Reflexes,
     Settings,
     Target,
@@ -185,7 +186,7 @@ class ConfigFile:
         if self.commands_problem:
             raise BodyError(
                 f"no command is run until this is fixed: {self.commands_problem}",
-                reason="broken-file",
+                reason=Reason.BROKEN_FILE,
                 hint="ask the user to fix config.json; no restart is needed",
             )
         return Whitelist(["*"] if self.values.allow_all_commands else self.values.command_whitelist)

@@ -9,7 +9,7 @@ from typing import Any
 
 import attrs
 
-from actors import BodyError
+from actors import BodyError, Reason
 from actors.runtime.files import BrokenFile, locked
 from gateway.common.arguments import BadArgument, Parameter, argument, parameters
 from gateway.common.quoting import quoted
@@ -132,7 +132,7 @@ def _edit(environment: Environment, change: Callable[[Document], None]) -> None:
         if keys and not environment.allow_admin:
             raise BodyError(
                 f"that would widen your own permissions ({', '.join(keys)}); nothing was changed",
-                reason="not-allowed",
+                reason=Reason.NOT_ALLOWED,
                 hint="the user can edit config.json, or start the server with --allow-admin",
             )
         if json.dumps(after) != json.dumps(before):

@@ -6,7 +6,7 @@ from pathlib import Path, PurePath, PureWindowsPath
 
 import attrs
 
-from actors import BodyError
+from actors import BodyError, Reason
 from actors.runtime.text import is_visible
 from gateway.common.quoting import quoted
 from gateway.settings.environment import MEMORY_FOLDER
@@ -82,6 +82,6 @@ def real_path(path: Path) -> Path:
 def refused(given: str, cause: str) -> BodyError:
     return BodyError(
         f"{quoted(given, 120)} {cause}",
-        reason="not-allowed",
+        reason=Reason.NOT_ALLOWED,
         hint="give another path inside the workspace",
     )

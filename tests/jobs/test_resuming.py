@@ -15,9 +15,7 @@ from actors.sim.server import ServerConfig, open_server
 from actors.sim.server.terrain import FlatTerrain
 from tests.gateway.processes import COMMAND
 from tests.gateway.table import FEET, GROUND, NAME
-from tests.gateway.transports.test_stdio import (
-    running,  # noqa: F401 (a fixture)
-)
+from tests.gateway.transports.test_stdio import port, running  # noqa: F401 (a fixture)
 from tests.jobs.working import ledger_path
 from tests.support.playing import wild_logs
 

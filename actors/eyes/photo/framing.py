@@ -11,7 +11,7 @@ from actors.eyes.photo.merits import WEIGHTS, Merits, guessed, previewed, score
 from actors.eyes.photo.viewpoints import Edge, Subjects, aimed, unearthed, viewpoints
 from actors.render.frame import Frame
 from actors.render.scene import FARTHEST, FINE, Camera, Quality, Scene
-from actors.runtime import BodyError, off_loop
+from actors.runtime import BodyError, Reason, off_loop
 
 Draw = Callable[[Scene, Camera], Awaitable[Frame]]
 
@@ -114,7 +114,7 @@ async def frame_photo(
     if not shots or shots[0].merits[main] < _SEEN:
         raise BodyError(
             f"no free spot within {radius:g} blocks has a view of {subjects.focus.cell}",
-            reason="no-view",
+            reason=Reason.NO_VIEW,
             hint="choose a more open place, or a larger radius",
         )
     return Framing(subjects, shots, len(guesses))
@@ -125,18 +125,18 @@ def _check(scene: Scene, subjects: Subjects, radius: float) -> None:
     if not RADII[0] <= radius <= RADII[1] or not (person or target):
         raise BodyError(
             f"a photo needs a subject, and a radius from {RADII[0]} to {RADII[1]}",
-            reason="bad-argument",
+            reason=Reason.BAD_ARGUMENT,
         )
     if target and (gap := target.distance(subjects.focus)) > FARTHEST_TARGET:
         raise BodyError(
             f"the target is {gap:.0f} blocks from the subject; a photo spans {FARTHEST_TARGET}",
-            reason="too-far",
+            reason=Reason.TOO_FAR,
             hint="go closer, or give a nearer point in the same direction",
         )
     for point in filter(None, (subjects.focus, target)):
         if not scene.terrain.is_loaded(point.cell):
             raise BodyError(
-                f"{point.cell} is not loaded", reason="unloaded", hint="go closer with mc_move"
+                f"{point.cell} is not loaded", reason=Reason.UNLOADED, hint="go closer with mc_move"
             )
 
 

@@ -11,7 +11,7 @@ from actors.game import BlockPos
 from actors.gate import dangers, effects
 from actors.gate.commands.source import Source
 from actors.gate.commands.syntax import name_in, readings
-from actors.runtime import BodyError
+from actors.runtime import BodyError, Reason
 from actors.world import World
 from actors.world.limits import Area
 
@@ -45,7 +45,7 @@ def check_unknown_place(source: Source, what: str) -> None:
     if source.areas:
         raise BodyError(
             f"we cannot tell what {what} would change, and an area is protected",
-            reason="protected",
+            reason=Reason.PROTECTED,
             hint="use /fill or /setblock with plain x y z, away from the protected areas",
         )
 

@@ -9,7 +9,7 @@ from actors.gate.commands import changes
 from actors.gate.commands.source import Source
 from actors.gate.commands.syntax import name_in, readings, words_of
 from actors.gate.mobs import is_hostile
-from actors.runtime import BodyError
+from actors.runtime import BodyError, Reason
 from actors.world import World
 from actors.world.limits import Area, Limits
 
@@ -133,7 +133,7 @@ def _check_runs(source: Source, what: str) -> None:
     if not source.limits.allow_all_commands:
         raise BodyError(
             f"{what} could be any command, so it needs allowAllCommands",
-            reason="not-allowed",
+            reason=Reason.NOT_ALLOWED,
             hint="run the inner command by itself; only the user may set allowAllCommands",
         )
 

@@ -33,7 +33,7 @@ class BuildJob(JobKind):
     rotate: int = 0
     replace: bool = False
     gather: bool = False
-    """ObtainJob what is short, instead of refusing."""
+    """Obtain what is short, instead of refusing."""
 
     def __str__(self) -> str:
         return f"build {Path(self.path).name if self.path else 'a blueprint'} at {self._corner}"

@@ -12,7 +12,7 @@ from actors.jobs.kinds.obtain import ObtainJob
 from actors.jobs.record import Json
 from actors.jobs.scene import Scene
 from actors.protocol import messages as m
-from actors.runtime import BodyError
+from actors.runtime import BodyError, Reason
 from actors.skills.items.handover import Pile
 from actors.skills.items.pickup import drops_near, pick_up_or_note
 from actors.skills.travel import players
@@ -52,7 +52,7 @@ class DeliverJob(JobKind):
         if choice.item.name != "enchanted_book" and choice.item.name not in world.slots.of_others:
             choice = choose(world, self.item, by_id=False)
         if player.type.name != "player":
-            raise BodyError(f"{player.type.name} is not a player", reason="bad-argument")
+            raise BodyError(f"{player.type.name} is not a player", reason=Reason.BAD_ARGUMENT)
         world.limits.check_distance(world.pose.position, player.position)
         who = world.entities.name_of(player)
         return attrs.evolve(
@@ -98,7 +98,9 @@ class DeliverJob(JobKind):
         ready = sum(s.count for _, s in slots.stacks(slots_of(world, item, self.singled)))
         if self.singled:
             if ready < self._left(shift):
-                raise BodyError(f"we carry only {ready} of that {self.item}", reason="unobtainable")
+                raise BodyError(
+                    f"we carry only {ready} of that {self.item}", reason=Reason.UNOBTAINABLE
+                )
             return
         # A plan counts precious gear, which is not ours to give.
         wanted = ObtainJob(
@@ -169,13 +171,13 @@ class DeliverJob(JobKind):
             fate = "someone else picked up" if throw.get("lost") else "we did not see who took"
             raise BodyError(
                 f"{fate} {throw.get('lost') or unaccounted} of the {self.item} that we threw",
-                reason="astray",
+                reason=Reason.ASTRAY,
                 hint=f"ask {self.who}, since going on throws that many again",
             )
         if throw.get("back") and not throw.get("taken"):
             raise BodyError(
                 f"{self.who} did not pick up the {self.item}, so we took it back",
-                reason="not-taken",
+                reason=Reason.NOT_TAKEN,
                 hint="ask them to stand still and make room",
             )
 

@@ -12,7 +12,7 @@ from actors.jobs.record import Json
 from actors.jobs.scene import Scene
 from actors.movement import Goal
 from actors.protocol import messages as m
-from actors.runtime import BodyError
+from actors.runtime import BodyError, Reason
 from actors.skills.blocks import mine, yields
 
 _FARTHEST = 64
@@ -112,7 +112,7 @@ class DigJob(JobKind):
             try:
                 await body.travel([Goal.near(site.centre, _BACK_AT_WORK, 8.0, 8.0)])
             except BodyError as error:
-                if error.reason != "unreachable":
+                if error.reason != Reason.UNREACHABLE:
                     raise
 
 

@@ -8,7 +8,7 @@ from actors.game import BlockPos, UnknownName
 from actors.jobs.context import JobContext
 from actors.jobs.kind import JobKind, check_range
 from actors.jobs.scene import Scene
-from actors.runtime import BodyError, off_loop
+from actors.runtime import BodyError, Reason, off_loop
 from actors.skills.travel import explore, players
 from actors.world import World
 from actors.world.search import find_blocks
@@ -50,7 +50,7 @@ class ExploreJob(JobKind):
         if self.find:
             raise BodyError(
                 f"we saw no {self.find} within {self.radius} blocks of {centre}{but}",
-                reason="not-found",
+                reason=Reason.NOT_FOUND,
                 hint="explore a larger radius, or from somewhere else",
             )
         return f"explored {self.radius} blocks around {centre}{but}"

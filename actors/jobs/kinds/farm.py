@@ -9,7 +9,7 @@ from actors.game import BlockPos
 from actors.jobs.context import JobContext
 from actors.jobs.kind import JobKind, Preview, check_range
 from actors.jobs.scene import Scene
-from actors.runtime import BodyError
+from actors.runtime import BodyError, Reason
 from actors.skills.blocks import crops, mine
 from actors.world import World
 
@@ -72,7 +72,7 @@ class FarmJob(JobKind):
                 if error.reason not in mine.PASSING_FAILURES:
                     raise
                 failures.append(error)
-                failures_in_a_row += error.reason != "server-refused"
+                failures_in_a_row += error.reason != Reason.SERVER_REFUSED
                 continue
             field.remove(plot)
             bare += [] if sown else [plot]

@@ -8,7 +8,7 @@ from actors.game import Vec3
 from actors.jobs.context import JobContext
 from actors.jobs.kind import JobKind
 from actors.jobs.scene import Scene
-from actors.runtime import BodyError
+from actors.runtime import BodyError, Reason
 from actors.skills.travel import goto, players
 from actors.world import Entity
 from actors.world.search import find_entity
@@ -64,7 +64,7 @@ async def _stay_with(body: Body, leader: Entity) -> None:
         try:
             await goto.keep_up(body, leader, _DISTANCE)
         except BodyError as error:
-            if error.reason != "no-target":
+            if error.reason != Reason.NO_TARGET:
                 raise
     await body.motor.look_at(leader.eye, body.lease)
     await body.motor.tick()

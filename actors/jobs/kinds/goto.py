@@ -8,7 +8,7 @@ from actors.jobs.context import JobContext
 from actors.jobs.kind import JobKind, Preview
 from actors.jobs.record import Json
 from actors.jobs.scene import Scene
-from actors.runtime import BodyError
+from actors.runtime import BodyError, Reason
 from actors.skills.travel import goto
 
 
@@ -26,7 +26,7 @@ class GotoJob(JobKind):
     @property
     def _target(self) -> Vec3:
         if self.point is None:
-            raise BodyError("goto needs a point or a place", reason="bad-argument")
+            raise BodyError("goto needs a point or a place", reason=Reason.BAD_ARGUMENT)
         return Vec3(*self.point)
 
     def outline(self) -> Json:

@@ -10,7 +10,7 @@ from actors.jobs.kind import JobKind, check_range
 from actors.jobs.record import Json
 from actors.jobs.scene import Scene
 from actors.protocol import messages as m
-from actors.runtime import BodyError
+from actors.runtime import BodyError, Reason
 from actors.skills.combat import hunt
 from actors.skills.travel import explore
 from actors.world import Entity, World
@@ -41,7 +41,7 @@ class HuntJob(JobKind):
         if kind is None or kind.name == "player" or "health" not in kind.metadata:
             raise BodyError(
                 "only mobs can be hunted",
-                reason="not-allowed",
+                reason=Reason.NOT_ALLOWED,
                 hint="name a mob; mc_act attack fights a player, if ALLOW_PVP is set",
             )
         return attrs.evolve(self, who=kind.name)
@@ -108,7 +108,7 @@ class HuntJob(JobKind):
         shift.memo.pop("search", None)
         raise kept or BodyError(
             f"we found no {'more ' if shift.done else ''}{self.who} within {radius} blocks",
-            reason="not-found",
+            reason=Reason.NOT_FOUND,
             hint="mc_goal goto somewhere else",
         )
 

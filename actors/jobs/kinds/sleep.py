@@ -9,14 +9,20 @@ from actors.jobs.context import JobContext
 from actors.jobs.kind import JobKind, Preview
 from actors.jobs.kinds.visiting import nearby, remembered
 from actors.jobs.scene import Scene
-from actors.runtime import BodyError
+from actors.runtime import BodyError, Reason
 from actors.skills.survival import sleep
 from actors.skills.travel.goto import come_in_sight_of
 from actors.workshop import stations
 from actors.world import World
 
 _NEAR, _HIGHEST_ROOF = 32, 16
-_TRY_ANOTHER = ("occupied", "obstructed", "out-of-reach", "unreachable", "gone")
+_TRY_ANOTHER = (
+    Reason.OCCUPIED,
+    Reason.OBSTRUCTED,
+    Reason.OUT_OF_REACH,
+    Reason.UNREACHABLE,
+    Reason.GONE,
+)
 
 
 @attrs.frozen
@@ -100,7 +106,7 @@ async def _no_bed(scene: Scene) -> BodyError:
     hint = "mc_goal obtain white_bed, or mc_act use with its x,y,z"
     return stations.refusal(scene.world, beds, hint) or BodyError(
         "we see, remember and carry no bed",
-        reason="not-found",
+        reason=Reason.NOT_FOUND,
         hint="get one with mc_goal obtain white_bed",
     )
 

@@ -10,7 +10,7 @@ from actors.jobs.context import JobContext
 from actors.jobs.kind import JobKind, check_range
 from actors.jobs.record import Json
 from actors.jobs.scene import Scene
-from actors.runtime import BodyError
+from actors.runtime import BodyError, Reason
 from actors.skills.travel.goto import come_in_sight_of
 from actors.workshop import furnace as smelting
 from actors.world import World
@@ -59,7 +59,7 @@ class SmeltJob(JobKind):
             raise BodyError(
                 f"the furnace at {furnace.at} has no fuel for its {furnace.input.count} "
                 f"{furnace.input.name}",
-                reason="no-fuel",
+                reason=Reason.NO_FUEL,
                 hint="add fuel with mc_furnace",
             )
         shift.report("smelting", shift.done, shift.done + furnace.input.count)

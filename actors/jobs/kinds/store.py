@@ -12,7 +12,7 @@ from actors.jobs.kind import JobKind, Preview, check_range
 from actors.jobs.kinds.visiting import allowed, nearby, remembered
 from actors.jobs.scene import Scene
 from actors.movement.hazards import SCAFFOLDS
-from actors.runtime import BodyError
+from actors.runtime import BodyError, Reason
 from actors.skills.items import windows
 from actors.skills.travel.goto import come_in_sight_of
 from actors.workshop import container, stations
@@ -128,7 +128,7 @@ def _count(shift: JobContext, chest: str, moved: Counter[str]) -> None:
 def _no_chest(*, tried: bool) -> BodyError:
     return BodyError(
         "every chest near is full or cannot be opened" if tried else "there is no chest near",
-        reason="full" if tried else "not-found",
+        reason=Reason.FULL if tried else Reason.NOT_FOUND,
         hint="get one with mc_goal obtain chest, and it will be put down",
     )
 

@@ -10,7 +10,7 @@ import attrs
 from actors.knowledge.guides import database, terms
 from actors.knowledge.guides.finding import survey
 from actors.knowledge.guides.passages import Passage, passages_of
-from actors.runtime import BodyError
+from actors.runtime import BodyError, Reason
 from actors.runtime.files import BrokenFile, read_text
 
 FILE_NAME = "guides.db"
@@ -71,7 +71,7 @@ class Guides:
         root = Path(os.path.realpath(folder))
         if not os.path.isdir(root):
             hint = "give the folder that holds the guides"
-            raise BodyError(f"{folder} is not a folder", reason="bad-argument", hint=hint)
+            raise BodyError(f"{folder} is not a folder", reason=Reason.BAD_ARGUMENT, hint=hint)
         with database.writing(self.path) as connection:
             # Before looking at the disk, so that what another indexer adds meanwhile is not "gone".
             known = _known_under(connection, root)
@@ -111,7 +111,7 @@ class Guides:
         """The best passages first. `query` is plain words: nothing in it is an operator."""
         if len(query) > LONGEST_QUERY or limit < 1:
             why = f"a query has at most {LONGEST_QUERY} characters, and its limit is at least 1"
-            raise BodyError(why, reason="bad-argument", hint="give a few words")
+            raise BodyError(why, reason=Reason.BAD_ARGUMENT, hint="give a few words")
         with database.reading(self.path) as connection:
             if connection is None:
                 return Found([], 0, 0)

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from actors.game import BlockPos, GameData
 from actors.render.maps.tiles import Kinds, Tile, kinds_of
-from actors.runtime import BodyError
+from actors.runtime import BodyError, Reason
 from actors.world.heights import highest
 from actors.world.terrain import States, Terrain
 
@@ -52,9 +52,11 @@ class Scope:
         )
         for name, least, most in limits:
             if not least <= getattr(self, name) <= most:
-                raise BodyError(f"a map's {name} is from {least} to {most}", reason="bad-argument")
+                raise BodyError(
+                    f"a map's {name} is from {least} to {most}", reason=Reason.BAD_ARGUMENT
+                )
         if self.top is not None and self.bottom is not None and self.top < self.bottom:
-            raise BodyError("a map's top is below its bottom", reason="bad-argument")
+            raise BodyError("a map's top is below its bottom", reason=Reason.BAD_ARGUMENT)
 
 
 @attrs.frozen(eq=False)

@@ -13,7 +13,7 @@ from actors.gate import Land
 from actors.hands import Dug, aim
 from actors.hands.speed import best_tool, can_get, ticks_to_dig, weakest_tool_for
 from actors.movement import Goal
-from actors.runtime import TICK, BodyError, off_loop
+from actors.runtime import TICK, BodyError, Reason, off_loop
 from actors.skills.blocks import yields
 from actors.skills.items.pickup import drops_near, pick_up_or_note
 from actors.skills.refusals import MOST_REFUSALS
@@ -26,7 +26,14 @@ _DROP_RADIUS = 3.0
 _LEFTOVER_RADIUS = 8.0
 _DROP_SECONDS = 0.5
 _SAND_SECONDS = 3.0
-PASSING_FAILURES = ("unreachable", "stuck", "server-refused", "changed", "out-of-reach", "not-ours")
+PASSING_FAILURES = (
+    Reason.UNREACHABLE,
+    Reason.STUCK,
+    Reason.SERVER_REFUSED,
+    Reason.CHANGED,
+    Reason.OUT_OF_REACH,
+    Reason.NOT_OURS,
+)
 
 
 async def break_block(body: Body, position: BlockPos) -> Dug | None:
@@ -192,7 +199,7 @@ def _none_left(block: Block, radius: int, *, xray: bool, others: bool) -> BodyEr
         why = f"we have seen no {which} within {radius} blocks; any out of sight is withheld"
     return BodyError(
         why,
-        reason="unreachable" if others else "no-target",
+        reason=Reason.UNREACHABLE if others else Reason.NO_TARGET,
         hint="raise maxDistance, or use mc_goal obtain, which searches",
     )
 
@@ -233,7 +240,7 @@ def _check_breakable(body: Body, block: Block) -> None:
         held = tool.stack.name if tool.stack and tool.stack.item.tool else "bare hands"
         raise BodyError(
             f"{block.name} takes {seconds:.0f} s with {held}, which is longer than a call may last",
-            reason="no-tool",
+            reason=Reason.NO_TOOL,
             hint=f"get a better tool; it needs at least a {weakest_tool_for(world, block)}",
         )
 
@@ -247,7 +254,7 @@ def _check_harvestable(body: Body, block: Block) -> str | None:
     if wanted and not world.slots.has_room_for(wanted):
         raise BodyError(
             f"the inventory is full, with no room for {wanted}",
-            reason="full",
+            reason=Reason.FULL,
             hint="make room with mc_act toss",
         )
     return wanted
@@ -256,6 +263,6 @@ def _check_harvestable(body: Body, block: Block) -> str | None:
 def nothing_gained(block: str) -> BodyError:
     return BodyError(
         f"we keep digging {block} without getting its drop",
-        reason="no-drop",
+        reason=Reason.NO_DROP,
         hint="the drops may fall out of reach, or the server may withhold them; try elsewhere",
     )

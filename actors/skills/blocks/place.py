@@ -5,7 +5,7 @@ from actors.game import BlockPos, Item
 from actors.hands import Placed, aim
 from actors.inventory import identity, slot_of
 from actors.movement import Goal
-from actors.runtime import BodyError
+from actors.runtime import BodyError, Reason
 from actors.skills.items import buckets
 
 
@@ -15,7 +15,7 @@ async def place_block(body: Body, position: BlockPos, item: Item | None) -> Plac
     if item is None:
         if world.slots.held is None:
             raise BodyError(
-                "no block is named and the hand is empty", reason="no-item", hint='give "name"'
+                "no block is named and the hand is empty", reason=Reason.NO_ITEM, hint='give "name"'
             )
         item, body = world.slots.held.item, body.naming(singled=identity(world.slots.held))
     if buckets.is_bucket(item):
@@ -31,7 +31,7 @@ async def place_block(body: Body, position: BlockPos, item: Item | None) -> Plac
             await body.travel([Goal.to_place(position, item=item)])
         except BodyError as error:
             aims = aim.placing_aims(world, position, item)
-            if error.reason != "unreachable" or in_the_way:
+            if error.reason != Reason.UNREACHABLE or in_the_way:
                 raise
             if not aim.best_aim(world, aims):
                 cause = aim.out_of_reach(world, position)

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from actors.game import Block
 from actors.game.drops import Yield, drops_for
 from actors.hands.speed import can_get, judge, weakest_tool_for
-from actors.runtime import BodyError
+from actors.runtime import BodyError, Reason
 from actors.world import World
 
 _USUALLY = 0.5
@@ -50,7 +50,7 @@ def _no_tool(world: World, block: Block) -> BodyError:
     hint = "mc_act break removes a block without its drop"
     if not products(world, block):
         why = f"{block.name} has no drop to count on"
-        return BodyError(why, reason="no-drop", hint=hint)
+        return BodyError(why, reason=Reason.NO_DROP, hint=hint)
     if any(not found.needs and found.average >= _USUALLY for found in yields):
         why = f"{block.name} drops nothing without at least a {weakest_tool_for(world, block)}"
     else:
@@ -61,4 +61,4 @@ def _no_tool(world: World, block: Block) -> BodyError:
         if stack.is_about_to_break and stack.item.tool and judge(world, block, slot).speed > 1:
             why += f"; our {stack.name} is about to break, and too valuable for that"
             break
-    return BodyError(why, reason="no-tool", hint=f"get that tool with mc_goal obtain; {hint}")
+    return BodyError(why, reason=Reason.NO_TOOL, hint=f"get that tool with mc_goal obtain; {hint}")

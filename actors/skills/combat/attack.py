@@ -20,7 +20,7 @@ from actors.inventory import Hold
 from actors.movement import Goal
 from actors.movement.dash import dash
 from actors.protocol import messages as m
-from actors.runtime import BodyError
+from actors.runtime import BodyError, Reason
 from actors.skills.travel.goto import or_reaching_across
 from actors.world import Entity, World
 from actors.world.search import find_entity
@@ -57,7 +57,7 @@ def choose_target(world: World, who: str | None, at: Vec3 | None = None) -> Enti
     target = find_entity(world, who)
     name = world.entities.name_of(target)
     if not target.living:
-        raise BodyError(f"{name} is not alive", reason="no-target", hint="name a mob")
+        raise BodyError(f"{name} is not alive", reason=Reason.NO_TARGET, hint="name a mob")
     if target.type.name == "player":
         return target if at is None else _one_at([target], at)
     alike = [mob for mob in world.entities.mobs if mob.type == target.type and not mob.dead]
@@ -73,7 +73,7 @@ def _one_at(mobs: Iterable[Entity], at: Vec3) -> Entity:
     if not near:
         raise BodyError(
             f"there is no such target within {_STRAYS:.0f} blocks of {at.cell}",
-            reason="no-target",
+            reason=Reason.NO_TARGET,
             hint="it may have moved; see mc_query",
         )
     return min(near, key=lambda mob: mob.position.distance(at))
@@ -99,7 +99,7 @@ def _nearest_target(world: World) -> Entity:
         raise only_somebodys(mob.type.name, mob.position.cell, whose_mob(world, mob), SINGLE_OUT)
     raise BodyError(
         f"there is no monster within {CHASE_BLOCKS:.0f} blocks, and no farm animal within reach",
-        reason="no-target",
+        reason=Reason.NO_TARGET,
         hint='name the target with "who"',
     )
 
@@ -129,13 +129,13 @@ async def attack(body: Body, target: Entity) -> Kill:
             except BodyError as error:
                 # It may be falling, or on its way to us.
                 dead_ends += 1
-                if error.reason != "unreachable" or dead_ends > _MOST_DEAD_ENDS:
+                if error.reason != Reason.UNREACHABLE or dead_ends > _MOST_DEAD_ENDS:
                     raise
                 await world.until(lambda: target.dead, _WAIT_SECONDS)
     if not progress.hits:
         raise BodyError(
             f"{name} died, but the server shows no blow of ours",
-            reason="changed",
+            reason=Reason.CHANGED,
             hint="see mc_events",
         )
     return Kill(name, target.position)
@@ -144,18 +144,18 @@ async def attack(body: Body, target: Entity) -> Kill:
 def _check_pursuable(world: World, target: Entity, name: str, misses: int) -> None:
     if world.entities.get(target.id) is not target:
         raise BodyError(
-            f"{name} is gone, with no sign that it died", reason="gone", hint="see mc_events"
+            f"{name} is gone, with no sign that it died", reason=Reason.GONE, hint="see mc_events"
         )
     if (distance := target.position.distance(world.pose.position)) > CHASE_BLOCKS:
         raise BodyError(
             f"{name} is {distance:.0f} blocks away, and we chase for {CHASE_BLOCKS:.0f}",
-            reason="out-of-reach",
+            reason=Reason.OUT_OF_REACH,
             hint="get nearer with mc_act toward",
         )
     if misses > MOST_MISSES:
         raise BodyError(
             f"the server shows no harm to {name} from {MOST_MISSES} blows in a row",
-            reason="server-refused",
+            reason=Reason.SERVER_REFUSED,
             hint="it may be protected",
         )
 

@@ -10,13 +10,21 @@ from actors.game import Vec3
 from actors.gate import only_somebodys, whose_mob
 from actors.movement import Goal
 from actors.movement.trip import NO_ROUTE
-from actors.runtime import BodyError, Priority
+from actors.runtime import BodyError, Priority, Reason
 from actors.skills.combat import attack
 from actors.skills.items.pickup import drops_near, pick_up_near
 from actors.skills.travel import goto
 from actors.world import Entity, World
 
-ESCAPED = (*NO_ROUTE, "gone", "changed", "out-of-reach", "no-target", "server-refused", "not-ours")
+ESCAPED = (
+    *NO_ROUTE,
+    Reason.GONE,
+    Reason.CHANGED,
+    Reason.OUT_OF_REACH,
+    Reason.NO_TARGET,
+    Reason.SERVER_REFUSED,
+    Reason.NOT_OURS,
+)
 """Failures that concern one mob, so that another is worth a try."""
 _LONGEST_CHASE_SECONDS = 180.0
 _SPOILS_RADIUS, _SPOILS_SECONDS = 4.0, 1.0
@@ -62,13 +70,13 @@ async def run_down(body: Body, mob: Entity) -> Vec3:
         try:
             return await _chase(body, mob)
         except BodyError as error:
-            if error.reason == "server-refused":
+            if error.reason == Reason.SERVER_REFUSED:
                 await world.round_trip()  # Its answers may only be late.
                 if mob.dead:
                     return mob.position
             if world.is_held_up and body.lease.priority is Priority.JOB and not mob.dead:
                 await body.motor.tick()
-            elif error.reason == "server-refused":
+            elif error.reason == Reason.SERVER_REFUSED:
                 raise world.refused(
                     mob.position.cell, f"our blows at the {mob.type.name}", since
                 ) from None
@@ -82,7 +90,7 @@ async def _chase(body: Body, mob: Entity) -> Vec3:
         return (await attack.attack(body, mob)).position
     raise BodyError(
         f"the {mob.type.name} is still alive after a chase of {_LONGEST_CHASE_SECONDS:.0f} s",
-        reason="out-of-reach",
+        reason=Reason.OUT_OF_REACH,
         hint="hunt another kind, or somewhere else",
     )
 

@@ -8,7 +8,7 @@ from actors.gate.items import looked_at
 from actors.hands import Placed, aim
 from actors.inventory import identity, slot_of
 from actors.movement import Goal
-from actors.runtime import ANSWER_SECONDS, BodyError, Unconfirmed
+from actors.runtime import ANSWER_SECONDS, BodyError, Reason, Unconfirmed
 from actors.skills.items import use
 from actors.world import Change, World
 
@@ -41,7 +41,7 @@ async def use_on(body: Body, cell: BlockPos, item: Item) -> Placed:
         raise BodyError(
             f"{cell} holds {world.vision.block(cell).name}, which "
             + ("is no source of water or lava" if scoops else "leaves no room to pour"),
-            reason="no-target" if scoops else "occupied",
+            reason=Reason.NO_TARGET if scoops else Reason.OCCUPIED,
             hint="give the cell of the liquid itself",
         )
     if _aim(world, cell, item) is None:
@@ -53,7 +53,7 @@ async def use_on(body: Body, cell: BlockPos, item: Item) -> Placed:
     if (point := _aim(world, cell, item)) is None:
         raise BodyError(
             f"from here the {item.name} would act on another cell than {cell}",
-            reason="out-of-reach",
+            reason=Reason.OUT_OF_REACH,
             hint="it needs a clear view and, to pour, a block beside or under it; try mc_move",
         )
     before = world.terrain.state(*cell)

@@ -4,7 +4,7 @@ from actors.body.body import Body
 from actors.game import Item, Stack
 from actors.inventory import CloseWindow, Conjure, Move
 from actors.inventory.batch import room_in
-from actors.runtime import BodyError
+from actors.runtime import BodyError, Reason
 from actors.world import World
 from actors.world.slots import CARRIED, HEAD, HOTBAR, OFF_HAND, STORAGE
 
@@ -21,7 +21,9 @@ async def conjure(body: Body, item: Item, count: int, slot: int | None) -> int:
         slot = next(same, None) or slots.empty_slot()
         if slot is None:
             raise BodyError(
-                "the inventory is full", reason="full", hint='give "slot" to replace what it holds'
+                "the inventory is full",
+                reason=Reason.FULL,
+                hint='give "slot" to replace what it holds',
             )
         stack = Stack(item, stack.count + (there.count if (there := slots[slot]) else 0))
     elif slots[slot] and (free := slots.empty_slot((*STORAGE, *HOTBAR))):
@@ -39,7 +41,9 @@ def spare_slot(world: World) -> int:
         if stack.item.block and not blocks[stack.item.block].has_entity and not stack.is_precious
     )
     if (slot := world.slots.empty_slot() or next(plain, None)) is None:
-        raise BodyError("the inventory is full", reason="full", hint="free a slot with mc_act toss")
+        raise BodyError(
+            "the inventory is full", reason=Reason.FULL, hint="free a slot with mc_act toss"
+        )
     return slot
 
 

@@ -7,7 +7,7 @@ from actors.game import Vec3
 from actors.gate import check_pickup, whose_drop
 from actors.movement import Goal
 from actors.movement.trip import NO_ROUTE
-from actors.runtime import BodyError
+from actors.runtime import BodyError, Reason
 from actors.world import Entity, World
 
 # A player takes items within 1.425 of their middle, from 0.75 below the feet to 2.3 above.
@@ -53,7 +53,7 @@ async def pick_up(body: Body, item: Entity, dearest: float = _DEAREST_WALK) -> N
         if not world.slots.has_room_for(name):
             raise BodyError(
                 f"the inventory is full, so the {name} still lies at {item.position.cell}",
-                reason="full",
+                reason=Reason.FULL,
                 hint="make room with mc_act toss",
             )
         reach = _TAKES_WITHIN if not attempt else 0.71
@@ -67,7 +67,7 @@ async def pick_up(body: Body, item: Entity, dearest: float = _DEAREST_WALK) -> N
     if not gone():
         raise BodyError(
             f"the {name} at {item.position.cell} could not be reached",
-            reason="unreachable",
+            reason=Reason.UNREACHABLE,
             hint="clear a way to it with mc_act break",
         )
     # The slot update follows the item's removal, at the latest in the server's next tick.
@@ -80,7 +80,7 @@ async def pick_up_or_note(body: Body, item: Entity) -> None:
     try:
         await pick_up(body, item)
     except BodyError as error:
-        if error.reason not in ("unreachable", "protected", "not-ours"):
+        if error.reason not in (Reason.UNREACHABLE, Reason.PROTECTED, Reason.NOT_OURS):
             raise
         body.progress.notes.append(error.why)
 

@@ -10,7 +10,7 @@ from actors.hands import aim
 from actors.hands.wielding import can_touch, is_consumed, nearest_point
 from actors.inventory import CloseWindow, Hold, identity, slot_of, slot_to_hold
 from actors.protocol import messages as m
-from actors.runtime import BodyError, Unconfirmed
+from actors.runtime import BodyError, Reason, Unconfirmed
 from actors.skills.items.windows import approach, right_click, tidying
 from actors.skills.travel.goto import keep_up, or_reaching_across
 from actors.world import Entity, World
@@ -79,7 +79,7 @@ async def use_block(body: Body, position: BlockPos) -> UsedBlock:
     if not blocks.outline(world.terrain.state(*position)):
         raise BodyError(
             f"{position} holds {block.name}, which cannot be clicked",
-            reason="no-target",
+            reason=Reason.NO_TARGET,
             hint="find the block with mc_scan; to pour or scoop there, give a bucket as name",
         )
     held = world.slots.held
@@ -102,7 +102,7 @@ async def use_entity(body: Body, who: str) -> UsedEntity:
     entity = _choose_entity(world, who)
     body, name = body.naming(entity), world.entities.name_of(entity)
     if entity.type.name in _UNCLICKABLE:
-        raise BodyError(f"{name} cannot be clicked", reason="no-target", hint="name a mob")
+        raise BodyError(f"{name} cannot be clicked", reason=Reason.NO_TARGET, hint="name a mob")
     await body.inventory.ask(CloseWindow(body.lease))
     meant = world.slots.held
     for _ in range(_APPROACHES):
@@ -116,7 +116,7 @@ async def use_entity(body: Body, who: str) -> UsedEntity:
         if await body.hands.wielder.touch(entity, body.lease, body.intent):
             break
     else:
-        raise BodyError(f"{name} stays out of reach", reason="out-of-reach", hint="try again")
+        raise BodyError(f"{name} stays out of reach", reason=Reason.OUT_OF_REACH, hint="try again")
     distance = entity.position.distance(world.pose.position)
 
     def effects() -> tuple[str, ...]:
@@ -185,7 +185,9 @@ async def use_item(body: Body, item: Item | None, seconds: float) -> UsedItem:
     await take_in_hand(body, item)
     stack = world.slots.held
     if stack is None:
-        raise BodyError("the hand is empty", reason="no-item", hint='give "name", or mc_act equip')
+        raise BodyError(
+            "the hand is empty", reason=Reason.NO_ITEM, hint='give "name", or mc_act equip'
+        )
     _check_appetite(world, stack)
     signs, consumed = list[m.Message](), is_consumed(stack)
 
@@ -232,6 +234,6 @@ def _check_appetite(world: World, stack: Stack) -> None:
     if item.nutrition and vitals.food >= FULL_FOOD and not (item.always_edible or vitals.creative):
         raise BodyError(
             f"we are too full to eat {stack.name}",
-            reason="not-hungry",
+            reason=Reason.NOT_HUNGRY,
             hint="eat when food is below 20",
         )

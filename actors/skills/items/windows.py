@@ -14,14 +14,21 @@ from actors.inventory.batch import room_in
 from actors.inventory.choosing import lacking
 from actors.movement import Goal
 from actors.movement.trip import NO_ROUTE
-from actors.runtime import ANSWER_SECONDS, BodyError, Unconfirmed
+from actors.runtime import ANSWER_SECONDS, BodyError, Reason, Unconfirmed
 from actors.world import World
 from actors.world.sight import aims_at
 from actors.world.slots import OFF_HAND, Window, totals_of
 
 ATTEMPTS = 3
 """An item picked up meanwhile, or one refused click, spoils a batch. The next starts afresh."""
-UNUSABLE = (*NO_ROUTE, "not-opened", "no-target", "changed", "server-refused", "unconfirmed")
+UNUSABLE = (
+    *NO_ROUTE,
+    Reason.NOT_OPENED,
+    Reason.NO_TARGET,
+    Reason.CHANGED,
+    Reason.SERVER_REFUSED,
+    Reason.UNCONFIRMED,
+)
 """Failures that concern one chest or table, so that a job may go on to another."""
 _TIDYING_SECONDS = 0.3
 
@@ -78,7 +85,7 @@ async def opened(
         if not window.slots or not is_expected(window.menu or ""):
             raise BodyError(
                 f"the {name} at {position} opened a window that we cannot work",
-                reason="server-refused",
+                reason=Reason.SERVER_REFUSED,
                 hint="a mod or plugin may have changed it; use another",
             )
         yield window
@@ -198,7 +205,7 @@ def check_carried(world: World, wanted: Mapping[str, int], *, precious: bool = F
         if have[name] < count:
             raise BodyError(
                 f"this needs {count} {name}, and we have {have[name]}",
-                reason="no-item",
+                reason=Reason.NO_ITEM,
                 hint="see mc_inventory; mc_goal obtain gets anything",
             )
 
@@ -209,7 +216,7 @@ def station_at(world: World, position: BlockPos, names: Collection[str], what: s
     if block.name not in names:
         raise BodyError(
             f"{position} holds {world.vision.block(position).name}, not {what}",
-            reason="no-target",
+            reason=Reason.NO_TARGET,
             hint="leave out x, y and z, or find one with mc_scan",
         )
     return block
@@ -218,20 +225,20 @@ def station_at(world: World, position: BlockPos, names: Collection[str], what: s
 def full(what: str) -> BodyError:
     return BodyError(
         f"the inventory has no room for {what}",
-        reason="full",
+        reason=Reason.FULL,
         hint="make room with mc_chest put or mc_act toss",
     )
 
 
 def refused(what: str) -> BodyError:
     return BodyError(
-        f"the server did not let us {what}", reason="server-refused", hint="see mc_inventory"
+        f"the server did not let us {what}", reason=Reason.SERVER_REFUSED, hint="see mc_inventory"
     )
 
 
 def _not_opened(name: str, position: BlockPos) -> BodyError:
     return BodyError(
         f"the {name} at {position} did not open",
-        reason="not-opened",
+        reason=Reason.NOT_OPENED,
         hint="it may be locked, protected, or covered by a block; use another",
     )

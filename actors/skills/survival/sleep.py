@@ -7,7 +7,7 @@ from actors.game import BlockPos
 from actors.gate.dangers import beds_work
 from actors.movement import Goal
 from actors.protocol import messages as m
-from actors.runtime import ANSWER_SECONDS, BodyError, Unconfirmed
+from actors.runtime import ANSWER_SECONDS, BodyError, Reason, Unconfirmed
 from actors.world import World
 
 _BEDSIDE = 2.0
@@ -38,14 +38,14 @@ def check_may_sleep(world: World) -> None:
     if not beds_work(world):
         raise BodyError(
             f"a bed may explode in {world.dimension}",
-            reason="not-allowed",
+            reason=Reason.NOT_ALLOWED,
             hint="sleep in the overworld",
         )
     time = world.sky.time_of_day
     if time not in _BEDTIME and world.sky.weather != "thunder":
         raise BodyError(
             f"it is day (time {time}), and beds work only at night or in a thunderstorm",
-            reason="not-night",
+            reason=Reason.NOT_NIGHT,
             hint=f"night falls in about {(12542 - time) % 24000 // 20} s",
         )
 
@@ -60,7 +60,7 @@ async def lie_down(body: Body, bed: BlockPos) -> None:
 
     await body.travel([Goal.to_place(bed, _BEDSIDE)])
     if not world.terrain.block(bed).name.endswith("_bed"):
-        raise BodyError(f"the bed at {bed} is gone", reason="gone", hint="place another")
+        raise BodyError(f"the bed at {bed} is gone", reason=Reason.GONE, hint="place another")
     with world.listening(hear):
         try:
             await body.use(bed)
@@ -83,4 +83,4 @@ async def stay_in_bed(body: Body) -> None:
         motor.leave_bed()
     # The new time may follow the waking by up to a second.
     if not await world.until(lambda: is_morning(world), ANSWER_SECONDS):
-        raise BodyError("we were woken before morning", reason="woken", hint="read mc_events")
+        raise BodyError("we were woken before morning", reason=Reason.WOKEN, hint="read mc_events")

@@ -6,7 +6,7 @@ from actors.hands import aim
 from actors.inventory import identity, slot_of
 from actors.movement import Span
 from actors.movement.hazards import HAZARDS
-from actors.runtime import BodyError
+from actors.runtime import BodyError, Reason
 from actors.skills.travel.goto import stays_put
 from actors.world import World
 
@@ -53,7 +53,7 @@ def _check_bridge(world: World, here: BlockPos, last: BlockPos) -> None:
         hint = f"bridge in stages of {LONGEST_BRIDGE}"
     else:
         return
-    raise BodyError(why, reason="bad-argument", hint=hint)
+    raise BodyError(why, reason=Reason.BAD_ARGUMENT, hint=hint)
 
 
 def _check_next(body: Body, cell: BlockPos, item: Item | None) -> None:
@@ -61,7 +61,7 @@ def _check_next(body: Body, cell: BlockPos, item: Item | None) -> None:
     if world.vitals.health < BRIDGING_HEALTH:
         raise BodyError(
             f"health is {world.vitals.health:.0f}, and bridging needs {BRIDGING_HEALTH}",
-            reason="low-health",
+            reason=Reason.LOW_HEALTH,
             hint="eat and rest first",
         )
     for part in (cell, cell.offset(0, 1, 0), cell.offset(0, -1, 0)):
@@ -72,7 +72,7 @@ def _check_next(body: Body, cell: BlockPos, item: Item | None) -> None:
         ):
             raise BodyError(
                 f"the {block.name} at {part} is in the way",
-                reason="obstructed",
+                reason=Reason.OBSTRUCTED,
                 hint="clear it with mc_act break, or bridge elsewhere",
             )
     if world.terrain.block(cell.offset(0, -1, 0)).replaceable:
@@ -81,12 +81,12 @@ def _check_next(body: Body, cell: BlockPos, item: Item | None) -> None:
         elif body.planner.scaffold() is None:
             raise BodyError(
                 "we have no dirt, cobblestone or other cheap block to bridge with",
-                reason="no-item",
+                reason=Reason.NO_ITEM,
                 hint='gather some with mc_dig, or give "name"',
             )
 
 
 def _unfit(why: str) -> BodyError:
     return BodyError(
-        f"{why}, so it makes no deck", reason="bad-argument", hint="name another block"
+        f"{why}, so it makes no deck", reason=Reason.BAD_ARGUMENT, hint="name another block"
     )

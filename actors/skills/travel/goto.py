@@ -12,7 +12,7 @@ from actors.game import BlockPos, Vec3
 from actors.hands.aim import check_height
 from actors.hands.wielding import can_touch
 from actors.movement import Fly, Goal, Jump, TravelRules
-from actors.runtime import BodyError, Unconfirmed, off_loop
+from actors.runtime import BodyError, Reason, Unconfirmed, off_loop
 from actors.world import Entity, World
 from actors.world.search import census, find_entity
 
@@ -70,7 +70,7 @@ async def _check_supported(body: Body, target: Vec3) -> None:
         raise BodyError(
             f"no route to {target.cell}: it is in mid-air, over {radius} blocks from anything, and "
             f"we have {blocks} to build with",
-            reason="unreachable",
+            reason=Reason.UNREACHABLE,
             hint="check it with mc_query can_stand",
         )
 
@@ -122,7 +122,7 @@ async def check_way_to_air(parts: BodyParts, rules: TravelRules) -> None:
         raise BodyError(
             f"no way out of the water at {parts.world.pose.position.cell}: no air can be reached"
             + ("" if route.goal is None else " in time"),
-            reason="no-way-out",
+            reason=Reason.NO_WAY_OUT,
             hint="break the roof with mc_act break, or ask for help with mc_say",
         )
 
@@ -179,7 +179,7 @@ async def or_reaching_across(body: Body, entity: Entity) -> AsyncIterator[None]:
     try:
         yield
     except BodyError as error:
-        if error.reason != "unreachable":
+        if error.reason != Reason.UNREACHABLE:
             raise
         world = body.world
         goals = [Goal.to_touch(entity, world.vitals.entity_reach)]
@@ -195,7 +195,7 @@ def check_present(body: Body, entity: Entity) -> None:
     if entities.get(entity.id) is not entity:
         raise BodyError(
             f"{entities.name_of(entity)} has gone out of sight",
-            reason="no-target",
+            reason=Reason.NO_TARGET,
             hint="see mc_status for who is online",
         )
 
@@ -204,7 +204,7 @@ def check_in_world(world: World, target: Vec3) -> None:
     if max(abs(target.x), abs(target.z)) > _WORLD_EDGE:
         raise BodyError(
             f"{target.cell} is beyond the edge of the world, at {_WORLD_EDGE:,}",
-            reason="out-of-world",
+            reason=Reason.OUT_OF_WORLD,
             hint="choose a nearer goal",
         )
     check_height(world, target.cell)
@@ -214,6 +214,6 @@ def check_in_world(world: World, target: Vec3) -> None:
 def _put_back(body: Body) -> BodyError:
     return BodyError(
         f"we keep being moved away, and are now at {body.world.pose.position.cell}",
-        reason="stuck",
+        reason=Reason.STUCK,
         hint="read mc_events: the server may be holding us, or a current pushing",
     )

@@ -7,7 +7,7 @@ from actors.game import Item, Vec3
 from actors.inventory import Toss
 from actors.movement import Goal
 from actors.movement.trip import NO_ROUTE
-from actors.runtime import BodyError
+from actors.runtime import BodyError, Reason
 from actors.skills.travel.goto import keep_up
 from actors.world import Entity, Progress, World
 from actors.world.search import find_entity
@@ -39,7 +39,9 @@ async def seek(body: Body, who: str, last_seen: Vec3 | None) -> Entity:
         kind.name == who for kind in world.game.entities.all
     ):
         return find_entity(world, who)
-    raise BodyError(f"{who} has left the game", reason="no-target", hint="wait for them to return")
+    raise BodyError(
+        f"{who} has left the game", reason=Reason.NO_TARGET, hint="wait for them to return"
+    )
 
 
 async def face_for_throw(body: Body, receiver: Entity) -> None:

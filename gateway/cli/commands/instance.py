@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import attrs
 
+from actors import Reason
 from gateway.settings.environment import Failure, Misuse, folder, port_number, state_dirs
 from gateway.settings.flags import (
     FAILURE,
@@ -50,7 +51,7 @@ def main(words: list[str]) -> int:
         instances = Instances(state_dirs(os.environ, flags.state_dir)[0])
         result = getattr(instances, action)(**options)
     except BodyError as error:
-        kind = Misuse if error.reason == "bad-argument" else Failure
+        kind = Misuse if error.reason == Reason.BAD_ARGUMENT else Failure
         raise kind(f"{error.why}\nhint: {error.hint}") from None
     if flags.json:
         print(json.dumps(attrs.asdict(result), indent=2, default=str))

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import attrs
 
-from actors import BodyError
+from actors import BodyError, Reason
 from actors.runtime.files import LARGEST_FILE, BrokenFile, read_text
 from gateway.common.media import mime_of
 from gateway.common.quoting import quoted
@@ -55,12 +55,16 @@ def read_bytes(path: Path, label: str) -> bytes:
     try:
         # Opening a pipe or a device would wait for ever.
         if not stat.S_ISREG(path.stat().st_mode):
-            raise BodyError(f"{label} is not a file", reason="not-found", hint="check the path")
+            raise BodyError(
+                f"{label} is not a file", reason=Reason.NOT_FOUND, hint="check the path"
+            )
         with path.open("rb") as file:
             data = file.read(LARGEST_FILE + 1)
     except OSError as error:
         raise BodyError(
-            f"{label} cannot be read: {error.strerror}", reason="not-found", hint="check the path"
+            f"{label} cannot be read: {error.strerror}",
+            reason=Reason.NOT_FOUND,
+            hint="check the path",
         ) from None
     if len(data) > LARGEST_FILE:
         why = f"{label} is over {LARGEST_FILE >> 20} MiB"

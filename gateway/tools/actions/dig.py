@@ -1,6 +1,6 @@
 import attrs
 
-from actors import BodyError, Vec3
+from actors import BodyError, Reason, Vec3
 from gateway.calls.jobs import attempt, ending
 from gateway.calls.tool import Call, Result, Tool
 from gateway.common.arguments import BadArgument, Reading, argument, missing, naming
@@ -39,7 +39,7 @@ def _check_place(call: Call, arguments: Arguments, point: Vec3) -> None:
         if (there := bot.block_at(point)) != meant:
             raise BodyError(
                 f"{point.cell} holds {there}, not {meant}",
-                reason="no-target",
+                reason=Reason.NO_TARGET,
                 hint='leave out "name", or x, y and z',
             )
 

@@ -3,7 +3,7 @@ from typing import Any
 
 import attrs
 
-from actors import BodyError
+from actors import BodyError, Reason
 from actors.runtime.files import UnwritableFile
 from gateway.calls.tool import Call, Result, Tool
 from gateway.common.arguments import argument, missing
@@ -31,7 +31,9 @@ async def run(call: Call, arguments: Arguments) -> Result:
     changes = _changes(call, arguments)
     if changes.get("enabled") and not allowed:
         if arguments.action != "stay":
-            raise BodyError(_SWITCHED_OFF, reason="not-allowed", hint="only the user can undo that")
+            raise BodyError(
+                _SWITCHED_OFF, reason=Reason.NOT_ALLOWED, hint="only the user can undo that"
+            )
         del changes["enabled"]
     await (auto.change(changes) if changes else auto.load())
     if changes:

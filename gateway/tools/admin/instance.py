@@ -3,7 +3,7 @@ from typing import TYPE_CHECKING
 
 import attrs
 
-from actors import BodyError
+from actors import BodyError, Reason
 from actors.runtime import BUDGET_SECONDS, off_loop
 from gateway.calls.results import Outcome
 from gateway.calls.tool import Call, Result, Tool
@@ -36,7 +36,7 @@ async def run(call: Call, arguments: Arguments) -> Result:
 
     if not call.session.environment.instances:  # Whoever embeds the gateway may list every tool.
         hint = "the user starts mcbody with --instances"
-        raise BodyError("running servers is switched off", reason="not-allowed", hint=hint)
+        raise BodyError("running servers is switched off", reason=Reason.NOT_ALLOWED, hint=hint)
     instances, name = Instances(call.session.environment.state_dir), arguments.name
     if arguments.action == "list":
         listing = await off_loop(instances.list, abandon=True)

@@ -1,6 +1,6 @@
 import attrs
 
-from actors import BodyError
+from actors import BodyError, Reason
 from actors.runtime import off_loop
 from gateway.calls.results import Outcome
 from gateway.calls.tool import Call, Result, Tool
@@ -23,7 +23,7 @@ async def run(call: Call, arguments: Arguments) -> Result:
     if not config.whitelist().allows(name):
         raise BodyError(
             f"the command {quoted(name, 60)} is not on the whitelist",
-            reason="not-allowed",
+            reason=Reason.NOT_ALLOWED,
             hint="mc_capabilities lists those allowed; only the user may change commandWhitelist",
         )
     call.to_continue = lambda: "it may have been sent; read mc_events before repeating it"

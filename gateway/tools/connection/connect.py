@@ -3,7 +3,7 @@ from collections.abc import Mapping
 
 import attrs
 
-from actors import BodyError
+from actors import BodyError, Reason
 from gateway.calls.jobs import unfinished_jobs
 from gateway.calls.results import CONFIRMED, Outcome
 from gateway.calls.tool import NO_BUDGET, Call, Result, Tool
@@ -40,7 +40,7 @@ async def run(call: Call, arguments: Arguments) -> Result:
     state = views.presence(bot)
     result = {"connected": state["online"], "account": session.account_in_use} | state
     if not state["online"]:
-        reason = "prompt" if "prompt" in state else "offline"
+        reason = "prompt" if "prompt" in state else Reason.OFFLINE
         waiting = {"outcome": Outcome.UNKNOWN, "reason": reason, "hint": views.offline_hint(bot)}
         return result | waiting | {"outcomeText": "not in the world yet"}
     try:

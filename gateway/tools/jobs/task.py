@@ -5,7 +5,7 @@ from types import MappingProxyType
 import attrs
 import trio
 
-from actors import BodyError
+from actors import BodyError, Reason
 from actors.jobs import STEP_STATES, Job, JobStatus, Step
 from actors.runtime import BUDGET_SECONDS
 from gateway.calls.dispatch import Dispatcher
@@ -116,7 +116,7 @@ async def _run(call: Call, arguments: Arguments) -> Result:
                 job.id, partial(_step, call, deadline), arguments.limit or _STEPS_A_CALL
             )
     except BodyError as error:
-        failure = None if error.reason == "budget" else error
+        failure = None if error.reason == Reason.BUDGET else error
     job = await jobs.get(job.id)
     result = _detailed(_brief(job), job)
     call.so_far = lambda: result
@@ -128,7 +128,7 @@ async def _run(call: Call, arguments: Arguments) -> Result:
 async def _step(call: Call, deadline: float, step: Step) -> str | None:
     name, arguments = tool_of_plan(call, step.op or "", step.args)
     if trio.current_time() >= deadline:
-        raise BodyError("the call's budget ran out", reason="budget")
+        raise BodyError("the call's budget ran out", reason=Reason.BUDGET)
     result = await call.session.part(Dispatcher).step(call, name, arguments, deadline)
     if result.get("taskId") and result.get("status") in ("running", "waiting"):
         return str(result["taskId"])

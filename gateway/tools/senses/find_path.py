@@ -3,7 +3,7 @@ from types import MappingProxyType
 
 import attrs
 
-from actors import BlockPos, BodyError, Plan, Waypoint
+from actors import BlockPos, BodyError, Plan, Reason, Waypoint
 from gateway.calls.results import CONFIRMED, unfinished
 from gateway.calls.tool import Call, Result, Tool
 from gateway.common.arguments import argument
@@ -48,7 +48,7 @@ async def _execute(call: Call, arguments: Arguments) -> Result:
     if left.ending == "no_path":
         raise BodyError(
             f"there is no way on to {target.cell}",
-            reason="unreachable",
+            reason=Reason.UNREACHABLE,
             hint="call it without execute to see where the route ends",
         )
     result = _plan_view(left, bot.status().position.cell) | so_far()

@@ -4,7 +4,7 @@ import time
 from collections.abc import Collection, Mapping
 from typing import Any
 
-from actors import BodyError, Bot, Event, EventKind, UnknownName
+from actors import BodyError, Bot, Event, EventKind, Reason, UnknownName
 from actors.recall import Place, PlaceKind, Scene, Share, kind_named
 from gateway.calls.tool import Result
 from gateway.common.quoting import quoted, word
@@ -32,7 +32,7 @@ async def places(bot: Bot, query: str | None, limit: int) -> Result:
     if len(unknown) == len(meanings):
         raise BodyError(
             f'"query" is no kind of place, and: {unknown[-1]}',
-            reason="unknown-name",
+            reason=Reason.UNKNOWN_NAME,
             hint='"spot" lists the named places',
         )
     here = bot.status().position

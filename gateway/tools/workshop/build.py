@@ -2,7 +2,7 @@ import math
 
 import attrs
 
-from actors import BlockPos, Progress, UnknownName, Vec3
+from actors import BlockPos, Progress, Reason, UnknownName, Vec3
 from actors.builder import Blueprint, BuildReport
 from gateway.calls.results import CONFIRMED
 from gateway.calls.tool import Call, Result, Tool
@@ -61,7 +61,7 @@ def _box(call: Call, size: BlockPos, name: str) -> Blueprint:
     try:
         return call.bot.builder.box(size, name)
     except ValueError as error:
-        reason = "unknown-name" if isinstance(error, UnknownName) else None
+        reason = Reason.UNKNOWN_NAME if isinstance(error, UnknownName) else None
         raise BadArgument(f'"name": {error}', reason=reason) from None
 
 

@@ -1,4 +1,4 @@
-from actors import BodyError
+from actors import BodyError, Reason
 from gateway.calls.results import CONFIRMED
 from gateway.calls.tool import Call, Result
 from gateway.common.arguments import naming
@@ -26,7 +26,7 @@ async def run(call: Call, arguments: ActArguments) -> Result:
         with naming("who"):
             kill = await bot.attack(arguments.who, at=arguments.point, progress=progress)
     except BodyError as error:
-        gone = error.reason == "gone"
+        gone = error.reason == Reason.GONE
         raise
     distance = round(kill.position.distance(bot.status().position), 1)
     return {

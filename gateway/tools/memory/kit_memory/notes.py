@@ -4,7 +4,7 @@ import time
 
 import attrs
 
-from actors import BodyError, ConnectionState, one_line
+from actors import BodyError, ConnectionState, Reason, one_line
 from actors.runtime import off_loop
 from gateway.calls.tool import Call, Result
 from gateway.common.arguments import BadArgument, missing
@@ -28,7 +28,7 @@ async def run(call: Call, arguments: Arguments) -> Result:
         except OSError as error:
             raise BodyError(
                 f"cannot {arguments.action} {error.filename or 'it'}: {error.strerror}",
-                reason="unwritable-file",
+                reason=Reason.UNWRITABLE_FILE,
                 hint="check the memory root's permissions and free space",
             ) from error
         return result, job
@@ -70,7 +70,7 @@ class _Job:
             )
         if given.kind not in CATEGORIES:
             why = "rules are the user's: you may read RULES.md, but not change it"
-            raise BodyError(why, reason="not-allowed", hint='record it with kind "exp"')
+            raise BodyError(why, reason=Reason.NOT_ALLOWED, hint='record it with kind "exp"')
         if given.ok is False and not given.condition:
             raise missing("condition", "a failure is only of use with its circumstances")
         entry = Entry(

@@ -3,7 +3,7 @@
 from collections.abc import Awaitable, Callable, Mapping
 from types import MappingProxyType
 
-from actors import BodyError, EventKind
+from actors import BodyError, EventKind, Reason
 from gateway.calls.tool import Call, Result
 from gateway.common.quoting import quoted
 from gateway.tools.memory.kit_memory.fields import Arguments, needed
@@ -28,7 +28,7 @@ async def _forget(call: Call, arguments: Arguments) -> Result:
     if not await call.bot.recall.forget(what):
         raise BodyError(
             f"no place {quoted(str(what), 80)} is remembered in this dimension",
-            reason="no-target",
+            reason=Reason.NO_TARGET,
             hint='action "places" lists them',
         )
     return {"forgotten": str(what)}
@@ -41,7 +41,7 @@ async def _share(call: Call, arguments: Arguments) -> Result:
     if not (ended := await recall.unshare(point)):
         raise BodyError(
             f"nothing is shared at {point.cell}",
-            reason="no-target",
+            reason=Reason.NO_TARGET,
             hint='action "places" lists what is',
         )
     return {"unshared": list(map(recollections.share_row, ended))}
