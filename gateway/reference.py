@@ -1,4 +1,4 @@
-"""docs/tools.md, written from the tools themselves: `python -m gateway.reference`."""
+"""docs/reference/tools.md, written from the tools themselves: `python -m gateway.reference`."""
 
 import inspect
 import json
@@ -10,7 +10,7 @@ from gateway.calls.tool import Tool
 from gateway.common.arguments import Parameter, parameters
 from gateway.tools import TOOLS
 
-PAGE = Path(__file__).resolve().parent.parent / "docs" / "tools.md"
+PAGE = Path(__file__).resolve().parent.parent / "docs" / "reference" / "tools.md"
 
 _INTRODUCTION = """\
 # Tools
@@ -36,7 +36,8 @@ Its first block is the result as JSON, and the picture follows. So a program rea
 | `changes` | Every block `dug`, `placed` or `opened`, however the call ended |
 | `gained` | What the inventory gained. A job adds up its steps, and may since have used some |
 | `notes` | Clamped values, arguments that look misspelt, and setbacks on the way |
-| `wakeups` | Unread [wake-ups](reflexes.md) in one line, most urgent first, on errors too |
+| `wakeups` | Unread [wake-ups](../guides/reflexes.md) in one line, most urgent first, on errors too
+|
 
 An action is cancelled after 10 s and answers within 11 s. Running out of that budget is not an
 error: repeat the call. Actions queue and never overlap, and time in the queue counts. Reading tools

@@ -22,7 +22,7 @@ from tests.gateway.table import open_table
 from tests.support.needs import ROOT
 from tests.support.playing import FEET, playing, virtual
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
 
 def text_of(page):
@@ -30,7 +30,8 @@ def text_of(page):
 
 
 def example(name, number=0, language="python"):
-    blocks = re.findall(r"^```(\w*)\n(.*?)^```", text_of(ROOT / f"docs/{name}.md"), re.S | re.M)
+    (page,) = (each for each in PAGES if each.stem == name)
+    blocks = re.findall(r"^```(\w*)\n(.*?)^```", text_of(page), re.S | re.M)
     return [text for kind, text in blocks if kind == language][number]
 
 

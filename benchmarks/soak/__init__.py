@@ -1,1 +1,1 @@
-"""A long random game through MCP, judged by the server. docs/scenarios.md has the checks."""
+"""A long random game through MCP, judged by the server. See docs/internals/scenarios.md."""

@@ -29,7 +29,9 @@ async def join(gateway: Gateway, auth: AccountType | None) -> None:
     account = {"account": await _account(gateway.session, auth)} if auth and online else {}
     result = (await gateway.call("mc_connect", account)).fields
     if "prompt" in result and not result.get("connected"):
-        raise Failure("the server shows a prompt; see acceptCodeOfConduct in docs/configuration.md")
+        raise Failure(
+            "the server shows a prompt; see acceptCodeOfConduct in docs/reference/configuration.md"
+        )
     if not result.get("connected"):
         raise Failure(f"cannot join: {result.get('why', 'the server did not let us in')}")
 

@@ -81,7 +81,7 @@ class Tool(Generic[Arguments]):
     run: Callable[[Call, Arguments], Awaitable[Result]]
     """Fails by raising `BodyError`."""
     reference: str = attrs.field(kw_only=True)
-    """For docs/tools.md: what comes back, and the fine print."""
+    """For docs/reference/tools.md: what comes back, and the fine print."""
     reads: Callable[[Arguments], Reading] | None = attrs.field(default=None, kw_only=True)
     """For a tool with modes. Any other argument is refused before it runs."""
     read_only: bool = attrs.field(default=False, kw_only=True)

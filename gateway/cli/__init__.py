@@ -34,7 +34,8 @@ options:
   --state-dir DIR    where accounts, config.json and the log are kept
   --cwd DIR          the workspace
 
-MC_HOST, MC_PORT and MC_USERNAME give mc_connect its defaults. See docs/configuration.md."""
+MC_HOST, MC_PORT and MC_USERNAME give mc_connect its defaults. See
+docs/reference/configuration.md."""
 
 
 def main(argv: Sequence[str] | None = None) -> int:

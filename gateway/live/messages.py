@@ -1,4 +1,4 @@
-"""What crosses the feed. docs/live.md is its reference."""
+"""What crosses the feed. docs/guides/live.md is its reference."""
 
 import enum
 import json

@@ -1,4 +1,4 @@
-"""Frames from another program, at VISION_FRAME_URL. docs/photos.md gives the protocol."""
+"""Frames from another program, at VISION_FRAME_URL. docs/guides/photos.md gives the protocol."""
 
 import base64
 import io

@@ -47,7 +47,7 @@ _TRAVEL, _CONNECTION, _REFLEXES, _LIMITS = TravelRules(), ConnectionSettings(), 
 
 @attrs.frozen(kw_only=True)
 class Config(MemoryConfig):
-    """docs/configuration.md explains each key."""
+    """docs/reference/configuration.md explains each key."""
 
     command_whitelist: tuple[str, ...] = argument(default=DEFAULT_WHITELIST)
     allow_all_commands: bool = argument(default=False)

@@ -1,6 +1,7 @@
 """Our bot on Minestom, judged by Minestom's own state.
 
-MCBODY_MINESTOM names the versions to run, or is "all". See docs/versions.md for what to install.
+MCBODY_MINESTOM names the versions to run, or is "all". See docs/reference/versions.md for what to
+install.
 """
 
 import os

@@ -1,7 +1,7 @@
 """Our physics against prismarine-physics, on random keys, each tick from the same state.
 
-docs/physics.md explains the differences. How often each occurs is pinned, so that a new fault
-cannot pass as one of them.
+docs/internals/physics.md explains the differences. How often each occurs is pinned, so that a new
+fault cannot pass as one of them.
 """
 
 import json

@@ -10,7 +10,7 @@ from actors.protocol.messages import ChunkData, Message
 
 
 class Rule(enum.StrEnum):
-    """Something that a legal client never does. docs/simulator.md gives the answer to each."""
+    """Something that a legal client never does. docs/internals/simulator.md has the answers."""
 
     PROTOCOL = enum.auto()
     KEEP_ALIVE = enum.auto()
@@ -33,7 +33,7 @@ class Rule(enum.StrEnum):
     SPAM = enum.auto()
     ATTACK = enum.auto()
     ANTICHEAT = enum.auto()
-    """The detail begins with the check's name: see docs/anticheat.md."""
+    """The detail begins with the check's name: see docs/internals/anticheat.md."""
     PUNCH = enum.auto()
 
 

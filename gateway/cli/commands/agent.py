@@ -10,7 +10,7 @@ from gateway.web.listening import check_name
 
 USAGE = """\
 mcbody agent [--env-file FILE] [--sim [--seed N]] [OPTIONS]
-    play with no MCP host, taking MC_OWNER's orders in chat; see docs/agent.md"""
+    play with no MCP host, taking MC_OWNER's orders in chat; see docs/guides/agent.md"""
 
 _STAND_IN = "Player"
 

@@ -88,7 +88,8 @@ TOOL = Tool(
         we carry yields the drop, as for glass without Silk Touch or leaves without shears. By
         `name` it takes only ripe crops.
         Ore and loot not yet seen are left alone unless `xray` is
-        set in config.json. Work that outlasts the budget goes on as a [job](jobs.md), named by
-        `taskId`; repeating the call joins it. A `count` of 4 or more is always in the ledger.
+        set in config.json. Work that outlasts the budget goes on as a [job](../guides/jobs.md),
+        named by `taskId`; repeating the call joins it. A `count` of 4 or more is always in the
+        ledger.
     """,
 )

@@ -124,7 +124,7 @@ TOOL = Tool(
     reference="""
         Returns the settings in force (`config`) and their `defaults`, and works offline, except for
         `wake`. `text` lists them all for `status`, and those changed for `set`. `on` and `off`
-        switch every [reflex](reflexes.md); `stay` switches them on and stops
+        switch every [reflex](../guides/reflexes.md); `stay` switches them on and stops
         following; `follow` with no `who` only stops following. `set` takes the keys of
         [auto.json](configuration.md#autojson): numbers are clamped, unknown keys are skipped with
         a note, and one bad value refuses the whole patch.

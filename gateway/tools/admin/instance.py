@@ -95,6 +95,6 @@ TOOL = Tool(
         `create` makes a simulator, or uses one of the `jars` that `list` shows the user has
         supplied. No call can accept the EULA, name a jar or a Java, pass it arguments or listen
         beyond loopback. `reset` deletes the saves, of a stopped `test` server only. A slow start or
-        stop goes on after the call. See [instances.md](instances.md).
+        stop goes on after the call. See [instances.md](../guides/instances.md).
     """,
 )

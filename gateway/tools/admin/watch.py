@@ -41,6 +41,6 @@ TOOL = Tool(
         and `config`. `stats` counts triggers `fired`, wake-ups made of them (`injected`), and
         triggers `dropped` by the limit per minute or `suppressed` by a switch. `log` returns the
         last 30 triggers in `recent`, oldest first. Joining arms it; emergencies wake even when it
-        is disarmed. See [what wakes the model](reflexes.md).
+        is disarmed. See [what wakes the model](../guides/reflexes.md).
     """,
 )

@@ -173,7 +173,7 @@ TOOL = Tool(
         and `forget` removes it. `plan` shows its `steps` or, given `taskId`, sets them (24); `run`
         executes up to `limit` (6) of them, or resumes a task that has none; `step` sets the
         `status` of one. `resume` also says that this is the job's
-        [world](memory.md#which-world-this-is): where that is in doubt, or with `force` anywhere.
-        See [jobs](jobs.md).
+        [world](../guides/memory.md#which-world-this-is): where that is in doubt, or with `force`
+        anywhere. See [jobs](../guides/jobs.md).
     """,
 )

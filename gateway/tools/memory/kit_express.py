@@ -33,6 +33,6 @@ TOOL = Tool(
     reference="""
         `path` is absolute, or starts at the workspace or the memory root. With `expressEnabled` the
         `url` is served until this server ends. Without, `enabled` is false and `url` is a notice
-        that says where the file is. See [images.md](images.md#sharing).
+        that says where the file is. See [images.md](../guides/images.md#sharing).
     """,
 )

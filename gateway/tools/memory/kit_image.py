@@ -180,6 +180,6 @@ TOOL = Tool(
         | `save` | `svg` or `path` | A checked copy |
 
         Each gives the `file` and its `bytes`; `out` names it. Paths stay inside the workspace. An
-        SVG may refer only to `#id` and `data:`. See [images.md](images.md).
+        SVG may refer only to `#id` and `data:`. See [images.md](../guides/images.md).
     """,
 )

@@ -72,6 +72,7 @@ TOOL = Tool(
         Facts are for `version`, else the server's, else the newest, and need no connection.
         `materials` is all that `count` of an item takes from empty hands. Lists are cut at `limit`
         (12), and then have a `...Total`. `guides` gives `total` and `limit` (3, at most 20)
-        `results`, each with `file`, `heading`, `line` and `text`. See [knowledge.md](knowledge.md).
+        `results`, each with `file`, `heading`, `line` and `text`. See
+        [knowledge.md](../guides/knowledge.md).
     """,
 )

@@ -108,7 +108,8 @@ TOOL = Tool(
     reference="""
         `items` sums each name, counting the `held` stack once; worn armour is only in `equipment`.
         `tools` gives each item's durability; `warn` is `low` at 20% and `critical` at 5%.
-        `precious` lists any other [named, enchanted or custom](crafting.md#precious-items) stacks.
-        `uncertain` is true if an update from the server could not be read.
+        `precious` lists any other [named, enchanted or
+        custom](../guides/crafting.md#precious-items) stacks. `uncertain` is true if an update from
+        the server could not be read.
     """,
 )

@@ -176,6 +176,7 @@ TOOL = Tool(
         under your feet or under `target`, down to `yBottom` (-24).
 
         The `text` has the map and its legend; `purpose` adds who is near, or the hazards. A picture
-        is shown and saved to `out`, or under `.mcp-mc-agent/.out/`. See [maps.md](maps.md).
+        is shown and saved to `out`, or under `.mcp-mc-agent/.out/`. See
+        [maps.md](../guides/maps.md).
     """,
 )

@@ -176,6 +176,6 @@ TOOL = Tool(
         exact ray, wins. `entities` are the nearest 16, with the `pixel` at which each shows.
         `yawDeg` is 0 to the north and grows westwards; `pitchDeg` grows upwards. `durability` lists
         the tools that are nearly worn out. `look` is `built-in`, or the resource packs used.
-        The first call on a machine may fail with `compiling`. See [seeing.md](seeing.md).
+        The first call on a machine may fail with `compiling`. See [seeing.md](../guides/seeing.md).
     """,
 )

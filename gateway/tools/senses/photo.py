@@ -136,6 +136,6 @@ TOOL = Tool(
         says why the spot won among `spots`, and what is amiss; `merits` are its scores from 0 to 1.
         With sharing on there is a `link`, which is `sent` to `who` if that is another player, and
         otherwise to whoever last spoke to us. `source` is `renderer` or `external`. It fails with
-        `no-view`, `too-far` or `unloaded`. See [photos.md](photos.md).
+        `no-view`, `too-far` or `unloaded`. See [photos.md](../guides/photos.md).
     """,
 )

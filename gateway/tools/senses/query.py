@@ -193,6 +193,6 @@ TOOL = Tool(
         | `entities` | `who`; `radius` 32 | The nearest 20 `entities`, and `total` |
 
         `unloaded`, `out_of_world` and `unknown` (a mod's block) are answers of their own, and
-        `visible` or `canStand` is null when it depends on one. See [maps.md](maps.md).
+        `visible` or `canStand` is null when it depends on one. See [maps.md](../guides/maps.md).
     """,
 )

@@ -77,6 +77,7 @@ TOOL = Tool(
         It refuses at once if we carry too few; in creative they are conjured. `placed` counts the
         cells that the server shows to be right, `failed` and `skipped` the others, with their
         causes in `failures` and `skippedWhy`. Natural blocks in the box are cleared, crafted ones
-        only with `replace`. It stops after five failures in a row. See [building](building.md).
+        only with `replace`. It stops after five failures in a row. See
+        [building](../guides/building.md).
     """,
 )

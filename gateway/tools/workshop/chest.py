@@ -124,6 +124,6 @@ TOOL = Tool(
         Returns what was `moved`, and the container's position (`at`) and `contents` afterwards.
         Without x,y,z, `put` goes on to the next container when one is full, and `take` until it
         has found `count`; `put` places a carried container if none is near. `all` leaves worn
-        armour on. Nothing is taken from a protected area. See [crafting](crafting.md).
+        armour on. Nothing is taken from a protected area. See [crafting](../guides/crafting.md).
     """,
 )

@@ -128,6 +128,7 @@ TOOL = Tool(
         ingredients leave, such as buckets. A short name means the most durable kind that can be
         made, and any kind counts towards the total. It uses the table at x,y,z or the nearest
         within `radius`, else places one and leaves it there. A shortage is shown as a chain, and
-        nothing is made. `dryRun` gives the plan and what is `missing`. See [crafting](crafting.md).
+        nothing is made. `dryRun` gives the plan and what is `missing`. See
+        [crafting](../guides/crafting.md).
     """,
 )

@@ -146,6 +146,6 @@ TOOL = Tool(
         Only x,y,z lets it touch what somebody else has put in a furnace.
         It loads a stack at most. What is not ready within `maxWaitSec` is `remaining`, and a job
         (`taskId`) fetches it. `list` shows what we could smelt and burn.
-        See [crafting](crafting.md).
+        See [crafting](../guides/crafting.md).
     """,
 )

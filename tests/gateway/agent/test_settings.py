@@ -76,7 +76,7 @@ def test_it_refuses_to_start_and_says_why(tmp_path, monkeypatch, capsys, lines, 
 
 
 def test_the_model_cannot_read_an_env_file_in_the_workspace(tmp_path, monkeypatch):
-    async def run(work, environment, *_):
+    async def run(work, features, environment, *_):
         async with open_gateway(environment, listed_tools(environment)) as gateway:
             put = {"action": "put", "source": "agent.txt", "path": "a.txt"}
             reasons.append((await gateway.call("mc_kit_memory", put)).fields.get("reason"))

@@ -131,7 +131,9 @@ async def test_a_viewer_that_never_reads_holds_up_neither_others_nor_our_exit(tm
 
 
 async def test_frames_show_the_world_and_the_documented_host_program_works(tmp_path):
-    example = re.search("```python\n(.*?)```", (ROOT / "docs/live.md").read_text("utf-8"), re.S)[1]
+    example = re.search(
+        "```python\n(.*?)```", (ROOT / "docs/guides/live.md").read_text("utf-8"), re.S
+    )[1]
     async with open_stage(tmp_path) as stage, stage.connect() as socket:
         await ask(socket, "subscribe", topics=["map"])
         assert Image.open(io.BytesIO((await expect(socket, "map"))["data"])).format == "PNG"

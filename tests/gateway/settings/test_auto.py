@@ -28,7 +28,7 @@ def reflexes(table):
 def test_every_reflex_has_a_documented_key():
     fields = set(attrs.fields_dict(Reflexes)) - {"auto_eat_at"}
     assert {parameter.attribute for parameter in KEYS.values()} == fields
-    page = (ROOT / "docs" / "configuration.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs/reference/configuration.md").read_text(encoding="utf-8")
     assert [key for key in [*KEYS, *WATCH_KEYS] if f"`{key}`" not in page] == []
 
 

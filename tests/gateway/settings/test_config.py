@@ -133,7 +133,7 @@ def test_the_legacy_config_is_read_only_if_there_is_no_other(tmp_path):
 
 
 def test_every_key_is_documented():
-    page = (ROOT / "docs" / "configuration.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs/reference/configuration.md").read_text(encoding="utf-8")
     assert [each.key for each in parameters(Config) if f"`{each.key}`" not in page] == []
 
 

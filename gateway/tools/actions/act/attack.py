@@ -46,9 +46,9 @@ MODE = Mode(
     run,
     """Chase `who` for up to 24 blocks and strike with the best weapon carried, using a shield in
     the off-hand. With no `who`: the nearest monster, else a farm animal within reach. A mob that
-    is [somebody's](neighbours.md) is attacked only if x,y,z says where it stands. `killed` needs
-    the server to show the death; a target that just vanishes is `gone`. Returns `swings`, `hits`
-    (as the server confirmed), `targetHealth`, our own `health` and, after a kill, `at` and
-    `distance`, where the drops lie. Players are refused unless the user has set
+    is [somebody's](../guides/neighbours.md) is attacked only if x,y,z says where it stands.
+    `killed` needs the server to show the death; a target that just vanishes is `gone`. Returns
+    `swings`, `hits` (as the server confirmed), `targetHealth`, our own `health` and, after a kill,
+    `at` and `distance`, where the drops lie. Players are refused unless the user has set
     `ALLOW_PVP`.""",
 )

@@ -44,7 +44,8 @@ TOOL = Tool(
     budget=FOLLOWING_BUDGET,
     reference="\n".join(
         [
-            "Starts a [job](jobs.md) and waits for it, for `waitSec` or until a wake-up needs you.",
+            "Starts a [job](../guides/jobs.md) and waits for it, for `waitSec` or until a",
+            "wake-up needs you.",
             "Returns `taskId`, `status`, `phase` and `progress`; `mc_task` follows it further.",
             "Cancelling the call leaves the job running, and repeating the call joins it.",
             "`dryRun` returns `steps`, `materials` and `shortages` instead.\n",

@@ -34,9 +34,10 @@ ACTION = Action(
     "x blueprint file rotate replace gather",
     "blueprint or file, lowest north-west corner at x,y,z",
     run,
-    """Build a [blueprint](building.md), given as text or as a `file` in the workspace. It refuses
-    at once if materials are short, unless `gather` has it obtain them first. Natural blocks in the
-    way are cleared, crafted ones only with `replace`. It is done when every cell reads back right
-    and no scaffold is left; `result` has `placed`, `skipped` and `failed`, with the causes.""",
+    """Build a [blueprint](../guides/building.md), given as text or as a `file` in the workspace.
+    It refuses at once if materials are short, unless `gather` has it obtain them first. Natural
+    blocks in the way are cleared, crafted ones only with `replace`. It is done when every cell
+    reads back right and no scaffold is left; `result` has `placed`, `skipped` and `failed`, with
+    the causes.""",
     Arguments,
 )

@@ -13,5 +13,5 @@ ACTION = Action(
     "count of who",
     run,
     """Kill `count` of a mob and pick up the drops, searching 128 blocks around if none is in sight.
-    The young are spared, and so are [somebody's](neighbours.md#animals).""",
+    The young are spared, and so are [somebody's](../guides/neighbours.md#animals).""",
 )
