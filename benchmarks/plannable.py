@@ -17,7 +17,7 @@ def main():
         game, causes = game_data(version), Counter()
         names = [item.name for item in game.items if item.name != "air"]
         for name in names:
-            shortages = make_plan(game.version, {name: 1}, {}).shortages
+            shortages = make_plan(game, {name: 1}, {}).shortages
             cause = shortages[0].why if shortages else "planned"
             causes["spawn eggs and the like" if name.endswith(_CREATIVE_ONLY) else cause] += 1
         print(f"{version}: {causes['planned'] / len(names):.0%} of {len(names)} items")

@@ -3,7 +3,7 @@
 from actors.game.blocks import Block, Blocks
 from actors.game.entities import EntityType
 from actors.game.errors import UnknownName, UnsupportedVersion
-from actors.game.gamedata import GameData, game_data
+from actors.game.gamedata import GameData, game_data, per_game
 from actors.game.geometry import ZERO, BlockPos, Box, Face, Vec3
 from actors.game.items import Item, Stack
 from actors.game.versions import (
@@ -36,6 +36,7 @@ __all__ = [
     "Vec3",
     "Version",
     "game_data",
+    "per_game",
     "version_for_protocol",
     "version_named",
 ]

@@ -1,14 +1,11 @@
 """What digging a block or killing a mob yields, without fortune or looting."""
 
-import functools
 from collections.abc import Mapping
 from typing import Any
 
 import attrs
 
-from actors.game.bundle import read_table
 from actors.game.recipes import grouped
-from actors.game.versions import Version
 
 
 @attrs.frozen
@@ -50,8 +47,3 @@ class Drops:
 
     def of_mob(self, name: str) -> tuple[Yield, ...]:
         return self._of_mob.get(name, ())
-
-
-@functools.cache
-def drops_for(version: Version) -> Drops:
-    return Drops(read_table(version, "drops"))

@@ -1,20 +1,30 @@
-"""Everything we know about one version before a server tells us anything."""
+"""The facts of one version: those that we bundle, and what a server says in their place."""
 
 import functools
-from collections.abc import Mapping
+from collections.abc import Callable, Hashable, Mapping
+from typing import Any, TypeVar
+from weakref import WeakValueDictionary
 
 import attrs
 
 from actors.game.blocks import Blocks
 from actors.game.bundle import read_table
+from actors.game.drops import Drops
 from actors.game.entities import EntityTypes
 from actors.game.items import Items
+from actors.game.recipes import Recipes
 from actors.game.versions import Version, version_named
+
+Tags = Mapping[str, frozenset[str]]
+Derived = TypeVar("Derived")
+
+_in_use = WeakValueDictionary[Hashable, "GameData"]()
+"""The overridden games that somebody still holds, by how they differ from the bundle."""
 
 
 @attrs.frozen(eq=False, repr=False)
 class GameData:
-    """Read-only, and shared by every bot in the process. No name here has a namespace."""
+    """Read-only, and shared by all the bots that were told the same. No name has "minecraft:"."""
 
     version: Version
     blocks: Blocks
@@ -25,15 +35,85 @@ class GameData:
     effects: Mapping[int, str]
     enchantments: tuple[str, ...]
     """By id, until the server's own registry replaces it."""
-    block_tags: Mapping[str, frozenset[str]]
-    item_tags: Mapping[str, frozenset[str]]
+    block_tags: Tags
+    item_tags: Tags
     language: Mapping[str, str]
     """English for the translation keys that servers put in chat and kicks."""
+    _recipes: Recipes | None = None
+    """A server's. The bundle's are read when first asked for."""
+    _derived: dict[object, Any] = attrs.field(factory=dict, init=False)
+
+    @property
+    def recipes(self) -> Recipes:
+        return self._recipes or _bundled_recipes(self.version)
+
+    @property
+    def drops(self) -> Drops:
+        return _bundled_drops(self.version)
+
+    def tagged(self, tag: str) -> frozenset[str]:
+        """The blocks that have this tag."""
+        return self.block_tags.get(tag, frozenset())
+
+    def overridden(
+        self,
+        *,
+        block_tags: Tags | None = None,
+        item_tags: Tags | None = None,
+        recipes: Recipes | None = None,
+    ) -> "GameData":
+        """This game with each given tag, and all its recipes if any are given, replaced.
+
+        Equal games are one object, however they were arrived at, and so share their tables.
+        """
+        bundle = _load(self.version)
+        blocks = _unlike(bundle.block_tags, {**self.block_tags, **(block_tags or {})})
+        items = _unlike(bundle.item_tags, {**self.item_tags, **(item_tags or {})})
+        recipes = recipes or self._recipes
+        if recipes and recipes == bundle.recipes:
+            recipes = None
+        if not (blocks or items or recipes):
+            return bundle
+        game = attrs.evolve(
+            bundle,
+            block_tags={**bundle.block_tags, **blocks},
+            item_tags={**bundle.item_tags, **items},
+            recipes=recipes,
+        )
+        key = self.version, frozenset(blocks.items()), frozenset(items.items()), recipes
+        return _in_use.setdefault(key, game)
+
+
+def per_game(derive: Callable[[GameData], Derived]) -> Callable[[GameData], Derived]:
+    """Like `functools.cache`, but the game holds the result, so that the two are freed together."""
+
+    @functools.wraps(derive, updated=())
+    def cached(game: GameData) -> Derived:
+        if derive not in game._derived:
+            game._derived[derive] = derive(game)
+        result: Derived = game._derived[derive]
+        return result
+
+    return cached
 
 
 def game_data(version: Version | str) -> GameData:
     """Raises `UnsupportedVersion` for a name that we lack."""
     return _load(version_named(version) if isinstance(version, str) else version)
+
+
+def _unlike(bundled: Tags, tags: Tags) -> Tags:
+    return {tag: names for tag, names in tags.items() if names != bundled.get(tag, frozenset())}
+
+
+@functools.cache
+def _bundled_recipes(version: Version) -> Recipes:
+    return Recipes.of_table(read_table(version, "recipes"))
+
+
+@functools.cache
+def _bundled_drops(version: Version) -> Drops:
+    return Drops(read_table(version, "drops"))
 
 
 @functools.cache

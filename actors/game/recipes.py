@@ -6,9 +6,6 @@ from typing import Any, TypeVar
 
 import attrs
 
-from actors.game.bundle import read_table
-from actors.game.versions import Version
-
 Ingredient = frozenset[str]
 """Any one of these items."""
 
@@ -87,33 +84,48 @@ def grouped(
     return groups
 
 
+@attrs.frozen(repr=False, cache_hash=True)
 class Recipes:
-    """Every recipe of one version that has fixed ingredients and a fixed result. Read-only."""
+    """Every recipe of one game that has fixed ingredients and a fixed result."""
 
-    def __init__(self, table: dict[str, Any]) -> None:
+    crafting: tuple[Recipe, ...]
+    cooking: tuple[Cooking, ...]
+    smithing: tuple[Smithing, ...]
+    fuel_ticks: Mapping[str, int] = attrs.field(hash=False)
+    """How long one burns in a furnace; half as long in a blast furnace or smoker."""
+    remainders: Mapping[str, str] = attrs.field(hash=False)
+    """What an ingredient or fuel leaves in its slot."""
+    _repairs: Mapping[str, Ingredient] = attrs.field(hash=False)
+
+    @classmethod
+    def of_table(cls, table: dict[str, Any]) -> "Recipes":
         sets: list[Ingredient] = [frozenset(names) for names in table["ingredients"]]
-        self.crafting = tuple(
+        crafting = tuple(
             Recipe(result, count, tuple(None if i is None else sets[i] for i in cells), width)
             for result, count, cells, width in table["crafting"]
         )
-        self.cooking = tuple(
+        cooking = tuple(
             Cooking(station, sets[index], result, ticks, experience)
             for station, index, result, ticks, experience in table["cooking"]
         )
-        self.smithing = tuple(
+        smithing = tuple(
             Smithing(sets[template], sets[base], sets[addition], result)
             for template, base, addition, result in table["smithing"]
         )
-        self.fuel_ticks: Mapping[str, int] = table["fuel_ticks"]
-        """How long one burns in a furnace; half as long in a blast furnace or smoker."""
-        self.remainders: Mapping[str, str] = table["remainders"]
-        """What an ingredient or fuel leaves in its slot."""
-        self._repairs: Mapping[str, Ingredient] = {
-            item: sets[index] for item, index in table["repairs"].items()
-        }
-        self._making = grouped(self.crafting, lambda recipe: [recipe.result])
-        self._cooking_into = grouped(self.cooking, lambda recipe: [recipe.result])
-        self._cooking_of = grouped(self.cooking, lambda recipe: recipe.ingredient)
+        repairs = {item: sets[index] for item, index in table["repairs"].items()}
+        return cls(crafting, cooking, smithing, table["fuel_ticks"], table["remainders"], repairs)
+
+    @functools.cached_property
+    def _making(self) -> Mapping[str, tuple[Recipe, ...]]:
+        return grouped(self.crafting, lambda recipe: [recipe.result])
+
+    @functools.cached_property
+    def _cooking_into(self) -> Mapping[str, tuple[Cooking, ...]]:
+        return grouped(self.cooking, lambda recipe: [recipe.result])
+
+    @functools.cached_property
+    def _cooking_of(self) -> Mapping[str, tuple[Cooking, ...]]:
+        return grouped(self.cooking, lambda recipe: recipe.ingredient)
 
     def making(self, item: str) -> tuple[Recipe, ...]:
         return self._making.get(item, ())
@@ -127,8 +139,3 @@ class Recipes:
     def repairs(self, item: str) -> frozenset[str]:
         """The materials that mend `item` on an anvil, other than a second one of it."""
         return self._repairs.get(item, frozenset())
-
-
-@functools.cache
-def recipes_for(version: Version) -> Recipes:
-    return Recipes(read_table(version, "recipes"))

@@ -3,14 +3,13 @@
 Each errs on the wide side: water takes the shortest way to a drop, but here it takes every way.
 """
 
-import functools
 from collections import deque
 from collections.abc import Iterable, Iterator
 
 import numpy as np
 from numpy.typing import NDArray
 
-from actors.game import Block, BlockPos, Face, GameData
+from actors.game import Block, BlockPos, Face, GameData, per_game
 from actors.world import Terrain, World
 
 _SIDES = (Face.NORTH, Face.SOUTH, Face.WEST, Face.EAST)
@@ -115,7 +114,7 @@ def burning(world: World, flames: Iterable[BlockPos]) -> list[BlockPos]:
     return list(caught)
 
 
-@functools.cache
+@per_game
 def _flammable(game: GameData) -> NDArray[np.bool_]:
     names = {b.name for b in game.blocks if any(part in b.name for part in _BURNING_PARTS)}
     names.update(("grass", "short_grass", "tall_grass"))

@@ -1,12 +1,11 @@
 """What a block's kind alone says about how it got there."""
 
 import enum
-import functools
 
 import numpy as np
 from numpy.typing import NDArray
 
-from actors.game import Block, GameData
+from actors.game import Block, GameData, per_game
 
 
 class Material(enum.IntEnum):
@@ -97,7 +96,7 @@ _FURNITURE = (
 )
 
 
-@functools.cache
+@per_game
 def materials_of(game: GameData) -> NDArray[np.uint8]:
     """A `Material` for each state."""
     blocks = game.blocks
@@ -111,7 +110,7 @@ def materials_of(game: GameData) -> NDArray[np.uint8]:
     return table
 
 
-@functools.cache
+@per_game
 def natural_blocks(game: GameData) -> frozenset[str]:
     """The kinds that ground and undergrowth are of, which is all that a route digs of the wild."""
     kinds = Material.SOIL, Material.ROCK, Material.NETHERRACK, Material.ORE, Material.CROWN

@@ -1,11 +1,10 @@
 """Whether a creature could walk away from where it stands, whatever its pen is made of."""
 
-import functools
 import heapq
 import math
 from typing import NamedTuple
 
-from actors.game import BlockPos, GameData, Vec3
+from actors.game import BlockPos, GameData, Vec3, per_game
 from actors.world import Terrain, World
 
 _JUMP, _FENCE, _AFLOAT = 1.25, 1.5, 0.9
@@ -77,7 +76,7 @@ class _Ground(NamedTuple):
         return self.tops[self.terrain.state(*cell)] not in (0.0, _AFLOAT)
 
 
-@functools.cache
+@per_game
 def _tops(game: GameData) -> list[float]:
     """For each state, how high a creature must get to pass over it."""
     blocks = game.blocks

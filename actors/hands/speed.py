@@ -7,9 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from actors.game import Block, Feature, Stack
-from actors.game.drops import drops_for
 from actors.game.floats import f32
-from actors.game.items import ToolRule
+from actors.game.tools import blocks_of, harvests, speed_on
 from actors.world import World
 from actors.world.slots import CARRIED, HEAD
 
@@ -37,22 +36,12 @@ class ToolChoice:
 
 def judge(world: World, block: Block, slot: int) -> ToolChoice:
     stack = world.slots[slot]
-    return ToolChoice(slot, stack, *_speed_and_harvest(world, block, stack))
+    tool = stack.item if stack else None
+    speed = _enchanted(speed_on(world.game, tool, block), stack)
+    return ToolChoice(slot, stack, speed, harvests(world.game, tool, block))
 
 
-def _speed_and_harvest(world: World, block: Block, stack: Stack | None) -> tuple[float, bool]:
-    every_rule = stack.item.tool if stack else ()
-    rules = [rule for rule in every_rule if block.name in _members(world, rule)]
-    speed = next((rule.speed for rule in rules if rule.speed is not None), 1.0)
-    correct = next((r.correct_for_drops for r in rules if r.correct_for_drops is not None), False)
-    return _enchanted(speed, stack) if stack else speed, correct or not block.needs_tool
-
-
-def _members(world: World, rule: ToolRule) -> frozenset[str]:
-    return world.tagged(rule.blocks[1:]) if rule.blocks[0] == "#" else frozenset({rule.blocks})
-
-
-def _enchanted(speed: float, stack: Stack) -> float:
+def _enchanted(speed: float, stack: Stack | None) -> float:
     return speed + _efficiency(stack) if speed > 1.0 else speed
 
 
@@ -97,7 +86,7 @@ def tool_slots(world: World) -> list[int]:
 
 def drops_with(world: World, block: Block, tool: ToolChoice) -> set[str]:
     """What the block can drop when dug with it."""
-    yields, stack = drops_for(world.game.version).of_block(block.name), tool.stack
+    yields, stack = world.game.drops.of_block(block.name), tool.stack
     is_shears = stack is not None and stack.name == "shears"
     silk = stack is not None and "silk_touch" in stack.enchantments
     for needs, has in (("shears", is_shears), ("silk_touch", silk), (None, True)):
@@ -154,8 +143,8 @@ def is_worn(stack: Stack) -> bool:
 def weakest_tool_for(world: World, block: Block) -> str:
     """The name of the cheapest item that makes `block` drop."""
     names = [f"{tier}_{kind}" for tier in _TIERS for kind in ("pickaxe", "shovel", "sword")]
-    stacks = [Stack(world.game.items.named(name)) for name in (*names, "shears")]
-    return next((s.name for s in stacks if _speed_and_harvest(world, block, s)[1]), "proper tool")
+    tools = map(world.game.items.named, (*names, "shears"))
+    return next((tool.name for tool in tools if harvests(world.game, tool, block)), "proper tool")
 
 
 def progress_per_tick(
@@ -198,13 +187,15 @@ def estimate_all(world: World) -> NDArray[np.float32]:
     best = np.full(len(hardness), np.inf, np.float32)
     for slot in tool_slots(world):
         stack = world.slots[slot]
-        speed, harvests = np.ones_like(best), ~needs_tool
+        speed, drops = np.ones_like(best), ~needs_tool
         for rule in reversed(stack.item.tool if stack else ()):
-            ids = [blocks.by_name[name].id for name in _members(world, rule) if name in blocks]
-            if stack and rule.speed is not None:
+            ids = [
+                blocks.by_name[name].id for name in blocks_of(world.game, rule) if name in blocks
+            ]
+            if rule.speed is not None:
                 speed[ids] = min(_enchanted(rule.speed, stack), _FASTEST)
             if rule.correct_for_drops is not None:
-                harvests[ids] = rule.correct_for_drops | ~needs_tool[ids]
-        divisor = np.where(harvests, _WITH_RIGHT_TOOL, _WITHOUT_RIGHT_TOOL)
+                drops[ids] = rule.correct_for_drops | ~needs_tool[ids]
+        divisor = np.where(drops, _WITH_RIGHT_TOOL, _WITHOUT_RIGHT_TOOL)
         np.minimum(best, 0 if world.vitals.creative else hardness * divisor / speed, out=best)
     return np.where(hardness < 0, np.float32(np.inf), best)

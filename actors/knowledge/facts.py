@@ -5,7 +5,6 @@ from collections.abc import Iterable
 from typing import Any
 
 from actors.game import NEWEST, UnknownName, Version, game_data
-from actors.game.drops import drops_for
 from actors.game.optics import optics_for
 from actors.game.short_names import meanings
 from actors.knowledge.wording import Wording, yields
@@ -29,7 +28,7 @@ class Facts:
         """Raises `UnsupportedVersion`."""
         self._game, self._limit = game_data(version), limit
         self.version = self._game.version
-        self._ways, self._drops = ways_for(self.version), drops_for(self.version)
+        self._ways, self._drops = ways_for(self._game), self._game.drops
         self._recipes, self._wording = self._ways.recipes, Wording(self._game)
 
     def item(self, name: str) -> Answer:
@@ -121,7 +120,7 @@ class Facts:
             for source, habitat in habitats.items()
             if habitat.dimension != home
         }
-        plan = make_plan(self.version, wanted, {}, Surroundings(seen=remote))
+        plan = make_plan(self._game, wanted, {}, Surroundings(seen=remote))
         elsewhere = {}
         for material in plan.materials:
             sources = [way for way in self._ways.to(material) if isinstance(way, Source)]

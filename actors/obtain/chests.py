@@ -44,12 +44,12 @@ def _useful(
 ) -> dict[str, int]:
     """What the plan would draw from `stored`, were that carried too."""
     both = have + Counter(stored)
-    plan = make_plan(world.game.version, wanted, both, Surroundings(world.dimension))
+    plan = make_plan(world.game, wanted, both, Surroundings(world.dimension))
     drawn = Counter(wanted)
     for step in plan.steps:
         drawn.update(step.uses)
         drawn[step.item] -= step.count
-    lacking = make_plan(world.game.version, wanted, have, Surroundings(world.dimension)).steps
+    lacking = make_plan(world.game, wanted, have, Surroundings(world.dimension)).steps
     tools = {step.tool for step in lacking if isinstance(step, Mine)} | {TABLE, FURNACE}
     drawn |= Counter({step.item: 1 for step in lacking if step.item in tools})
     return dict((drawn - have) & Counter(stored))

@@ -167,4 +167,4 @@ async def pick_up_lying(
 
 def depth_of(body: Body, step: Mine) -> int | None:
     """Where to tunnel for it, if that is how it is found."""
-    return ways_for(body.world.game.version).blocks[step.names[0]].depth
+    return ways_for(body.world.game).blocks[step.names[0]].depth

@@ -8,7 +8,6 @@ import attrs
 
 from actors.body.body import Body
 from actors.game import BlockPos, Item
-from actors.game.drops import drops_for
 from actors.gate import Land
 from actors.movement import Goal
 from actors.movement.trip import NO_ROUTE
@@ -46,7 +45,7 @@ class _Outlook:
 def preview(world: World, item: Item, count: int) -> ItemPlan:
     """The plan from what we carry, before any look around."""
     around = Surroundings(world.dimension)
-    return make_plan(world.game.version, {item.name: count}, world.slots.totals(), around)
+    return make_plan(world.game, {item.name: count}, world.slots.totals(), around)
 
 
 async def obtain(body: Body, item: Item, count: int, run: ObtainRun) -> int:
@@ -169,10 +168,10 @@ async def _provisioned_plan(
     have = +have
 
     async def plan_for(items: Mapping[str, int]) -> ItemPlan:
-        plan = await off_loop(partial(make_plan, world.game.version, items, have, around))
+        plan = await off_loop(partial(make_plan, world.game, items, have, around))
         if silken := _silken_in_the_way(world, plan):
             stock = have - silken
-            plan = await off_loop(partial(make_plan, world.game.version, items, stock, around))
+            plan = await off_loop(partial(make_plan, world.game, items, stock, around))
         # A detour for a pickaxe must not make rubble of what the main plan needs.
         needed.update(name for step in plan.steps for name in (step.item, *step.uses))
         run.memo[free_slots.NEEDED] = sorted(needed)
@@ -199,7 +198,7 @@ def _silken_in_the_way(world: World, plan: ItemPlan) -> Counter[str]:
     """Our Silk Touch tools, if the plan mines something that they would not give."""
     stacks = [s for _, s in world.slots.stacks() if not s.is_about_to_break]
     silken = Counter(stack.name for stack in stacks if "silk_touch" in stack.enchantments)
-    drops = drops_for(world.game.version)
+    drops = world.game.drops
     spoilt = any(
         found.needs == "silk_touch" and found.item != step.item
         for step in plan.steps

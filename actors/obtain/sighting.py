@@ -33,7 +33,7 @@ _WALK, _TUNNEL, _SHAFT, _BURIED, _GUARDED, _WET = 0.25, 1.5, 1.3, 2.0, 20.0, 150
 
 async def nearest_sources(world: World, wanted: Collection[str]) -> dict[str, float]:
     """How far the nearest is of each block and mob that could help towards `wanted`."""
-    sources = ways_for(world.game.version).sources_behind(wanted)
+    sources = ways_for(world.game).sources_behind(wanted)
     blocks = [s for s in sources if not s.is_mob and not is_secret(s.found.source)]
     rock = {s.found.source for s in blocks if s.habitat.depth is not None}
     growth = {s.found.source for s in blocks} - rock

@@ -39,7 +39,7 @@ def provisions(world: World, around: Surroundings, run: ObtainRun) -> dict[str, 
 
 
 def _meal(world: World, carried: Counter[str]) -> dict[str, int]:
-    items, ways, here = world.game.items, ways_for(world.game.version), world.pose.position
+    items, ways, here = world.game.items, ways_for(world.game), world.pose.position
     raws = {meal: min(ways.recipes.cooking_into(meal)[0].ingredient) for meal in MEALS}
     fed = sum(
         items.by_name[n].nutrition * carried[n]
@@ -57,7 +57,7 @@ def _meal(world: World, carried: Counter[str]) -> dict[str, int]:
 
 
 def _takes_tunnels(world: World, step: Mine) -> bool:
-    deep = ways_for(world.game.version).blocks[step.names[0]].depth
+    deep = ways_for(world.game).blocks[step.names[0]].depth
     far_down = deep is not None and deep < 0 < world.pose.position.y
     pickaxe = step.tool is not None and step.tool.endswith("_pickaxe")
     return pickaxe and (is_ore(step.names[0]) or far_down or step.count > _WORTH_A_DIGGER)

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Mapping
 
 import attrs
 
-from actors.game import Version
+from actors.game import GameData
 from actors.game.recipes import Cooking, Ingredient, Recipe
 from actors.planning.costs import Costs, Surroundings
 from actors.planning.fuel import choose_fuel
@@ -33,21 +33,21 @@ _MOST_TRIALS = 2000
 
 
 def make_plan(
-    version: Version,
+    game: GameData,
     wanted: Mapping[str, int],
     have: Mapping[str, int],
     around: Surroundings | None = None,
 ) -> ItemPlan:
     """The steps after which we carry all that is `wanted`, tools and stations included."""
-    return _Solver(ways_for(version), wanted, have, around or Surroundings()).solve()
+    return _Solver(ways_for(game), wanted, have, around or Surroundings()).solve()
 
 
 def plan_crafting(
-    version: Version, item: str, count: int, have: Mapping[str, int], *, table: bool = True
+    game: GameData, item: str, count: int, have: Mapping[str, int], *, table: bool = True
 ) -> ItemPlan:
     """By crafting alone, so every step is a `Craft`. With `table`, one is taken to be at hand."""
     around = Surroundings(stations=frozenset({TABLE} if table else ()))
-    return _Solver(ways_for(version), {item: count}, have, around, crafting_only=True).solve()
+    return _Solver(ways_for(game), {item: count}, have, around, crafting_only=True).solve()
 
 
 class _Short(Exception):
@@ -237,7 +237,7 @@ class _Solver:
         # A log burns four times as long once it is cut into planks.
         unsuited = need.items | self._ways.game.item_tags["logs"]
         spare = {name: n for name, n in self._stock.items() if name not in unsuited}
-        if carried := choose_fuel(self._ways.game.version, spare, ticks):
+        if carried := choose_fuel(self._ways.game, spare, ticks):
             return carried
         burns = self._ways.recipes.fuel_ticks
         name = min(

@@ -1,14 +1,14 @@
 """Every way that the body has of coming by an item."""
 
-import functools
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 
 import attrs
 
-from actors.game import Block, GameData, Item, Version, game_data
-from actors.game.drops import Yield, drops_for
-from actors.game.recipes import Cooking, Ingredient, Recipe, recipes_for
+from actors.game import Block, GameData, per_game
+from actors.game.drops import Yield
+from actors.game.recipes import Cooking, Ingredient, Recipe
+from actors.game.tools import harvests
 from actors.planning import habitats
 from actors.planning.habitats import Habitat
 from actors.planning.steps import FURNACE, TABLE
@@ -37,11 +37,11 @@ Way = Recipe | Cooking | Source
 class Ways:
     def __init__(self, game: GameData) -> None:
         self.game = game
-        self.recipes = recipes_for(game.version)
+        self.recipes = game.recipes
         self.blocks = habitats.of_blocks(game.blocks.by_name)
         self.mobs = habitats.of_mobs(game.entities.by_name)
         self.planks = game.item_tags["planks"].intersection(self.recipes.fuel_ticks)
-        self._drops = drops_for(game.version)
+        self._drops = game.drops
         self._tools = [item for item in game.items if item.tool and item.max_damage]
         self._known: dict[str, tuple[Way, ...]] = {}
 
@@ -102,20 +102,12 @@ class Ways:
                 yield Source(found, self.mobs[found.source], True)
 
     def toolkit(self, block: Block) -> Toolkit | None:
-        able = [tool for tool in self._tools if self._harvests(tool, block)]
+        able = [tool for tool in self._tools if harvests(self.game, tool, block)]
         if not block.needs_tool or not able:
             return None
         # Durability rises with the tier, except for gold.
         weakest = min(able, key=lambda tool: (tool.name.startswith("golden"), tool.max_damage))
         return Toolkit(weakest.name, frozenset(tool.name for tool in able))
-
-    def _harvests(self, tool: Item, block: Block) -> bool:
-        for rule in tool.tool:
-            members = self.game.block_tags.get(rule.blocks[1:], ()) if rule.blocks[0] == "#" else ()
-            applies = block.name == rule.blocks or block.name in members
-            if applies and rule.correct_for_drops is not None:
-                return rule.correct_for_drops
-        return False
 
 
 def ingredients_of(way: Way) -> Mapping[Ingredient, int]:
@@ -127,6 +119,4 @@ def ingredients_of(way: Way) -> Mapping[Ingredient, int]:
     return {frozenset({way.tools.weakest}): 1} if way.tools else {}
 
 
-@functools.cache
-def ways_for(version: Version) -> Ways:
-    return Ways(game_data(version))
+ways_for = per_game(Ways)

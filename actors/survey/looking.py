@@ -1,12 +1,11 @@
 """Lines of sight."""
 
 import enum
-import functools
 import math
 
 import attrs
 
-from actors.game import BlockPos, Box, Face, GameData, Vec3
+from actors.game import BlockPos, Box, Face, GameData, Vec3, per_game
 from actors.game.geometry import FULL_CUBE
 from actors.render.maps import kinds_of
 from actors.world import Entity, World
@@ -138,7 +137,7 @@ def _sight(world: World, points: list[Vec3], target: BlockPos | None) -> Sight:
     return Sight(None if doubt else False, distance, doubt or obstacles[0])
 
 
-@functools.cache
+@per_game
 def _clear_blocks(game: GameData) -> frozenset[str]:
     return frozenset({"ice", *(block.name for block in game.blocks if block.name.endswith(_CLEAR))})
 

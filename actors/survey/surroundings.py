@@ -1,13 +1,12 @@
 """One look around."""
 
-import functools
 from collections import Counter
 
 import attrs
 import numpy as np
 from numpy.typing import NDArray
 
-from actors.game import BlockPos, Face, GameData
+from actors.game import BlockPos, Face, GameData, per_game
 from actors.game.secrets import secrets_of
 from actors.render.maps import Role, beside, kinds_of
 from actors.survey.cells import cell_above_floor
@@ -88,7 +87,7 @@ def surroundings(world: World, radius: int) -> Surroundings:
     )
 
 
-@functools.cache
+@per_game
 def _useful(game: GameData) -> NDArray[np.bool_]:
     return game.blocks.flags(_USEFUL.union(*(game.block_tags[tag] for tag in _USEFUL_TAGS)))
 

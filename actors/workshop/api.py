@@ -9,7 +9,7 @@ import attrs
 from actors.body import Body
 from actors.context import BotContext
 from actors.game import BlockPos
-from actors.game.recipes import Recipe, recipes_for
+from actors.game.recipes import Recipe
 from actors.game.short_names import meanings
 from actors.planning.fuel import plain_fuels
 from actors.runtime import BodyError, Reason, off_loop
@@ -42,14 +42,14 @@ class Workshop:
     # Crafting
 
     def recipes(self, name: str) -> list[Recipe]:
-        book = recipes_for(self._context.world.game.version)
+        book = self._context.world.game.recipes
         return [recipe for item in self.meanings(name) for recipe in book.making(item)]
 
     async def makeable(self) -> list[str]:
         """What we could craft from what we carry, given a table."""
         world = self._context.world
-        version, have = world.game.version, world.slots.materials()
-        return await off_loop(lambda: craft.makeable(version, have))
+        game, have = world.game, world.slots.materials()
+        return await off_loop(lambda: craft.makeable(game, have))
 
     async def craft(
         self,
@@ -84,7 +84,7 @@ class Workshop:
         """What we carry that we would burn unasked, in that order."""
         world = self._context.world
         have = world.slots.materials()
-        return {name: have[name] for name in plain_fuels(world.game.version) if have[name]}
+        return {name: have[name] for name in plain_fuels(world.game) if have[name]}
 
     async def smelt(
         self,

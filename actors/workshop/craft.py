@@ -7,8 +7,7 @@ from collections.abc import Collection, Mapping, Sequence
 import attrs
 
 from actors.body.body import Body, BodyParts
-from actors.game import BlockPos, Version, game_data
-from actors.game.recipes import recipes_for
+from actors.game import BlockPos, GameData
 from actors.inventory import CloseWindow
 from actors.planning import TABLE, Craft, ItemPlan, plan_crafting
 from actors.planning.steps import merged
@@ -55,8 +54,8 @@ async def prepare(
 ) -> None:
     """Fill in the plan, touching nothing. Without `look`, tables nearby are disregarded."""
     world, site = body.world, order.table
-    version, have, usable = world.game.version, world.slots.materials(), world.slots.totals()
-    names = [name for name in order.names if recipes_for(version).making(name)]
+    game, have, usable = world.game, world.slots.materials(), world.slots.totals()
+    names = [name for name in order.names if game.recipes.making(name)]
     work.item, work.had = order.names[0], sum(usable[name] for name in order.names)
     work.total = order.count + (work.had if order.more else 0)
     work.steps, work.shortages, work.table = (), (), None
@@ -64,10 +63,10 @@ async def prepare(
         work.item = max(order.names, key=lambda name: usable[name])
         return
     if not names:
-        raise _no_recipe(version, order.names[0])
+        raise _no_recipe(game, order.names[0])
     wanting = work.total - work.had
     work.item, work.steps, work.shortages = await off_loop(
-        lambda: _choose(version, names, wanting, have, table=site is not None)
+        lambda: _choose(game, names, wanting, have, table=site is not None)
     )
     if site is None or work.shortages or not work.needs_table:
         return
@@ -78,7 +77,7 @@ async def prepare(
     elif not site.place:
         raise place.none_near()
     elif not have[TABLE]:
-        work.steps, work.shortages = _with_own_table(version, work.steps, have, work.item)
+        work.steps, work.shortages = _with_own_table(game, work.steps, have, work.item)
 
 
 async def make(body: Body, order: CraftRequest, work: Crafting) -> None:
@@ -110,9 +109,9 @@ async def make(body: Body, order: CraftRequest, work: Crafting) -> None:
     await grid.craft_all(body, steps, work.table, gains=work.gains)
 
 
-def makeable(version: Version, have: Mapping[str, int]) -> list[str]:
+def makeable(game: GameData, have: Mapping[str, int]) -> list[str]:
     """Every item that one more could be made of, given a table."""
-    recipes, reached = recipes_for(version).crafting, set(have)
+    recipes, reached = game.recipes.crafting, set(have)
     products = set[str]()
     while fresh := {
         recipe.result
@@ -122,13 +121,13 @@ def makeable(version: Version, have: Mapping[str, int]) -> list[str]:
     }:
         products |= fresh
         reached |= fresh
-    return [name for name in sorted(products) if not _plan(version, name, 1, have).shortages]
+    return [name for name in sorted(products) if not _plan(game, name, 1, have).shortages]
 
 
 def _plan(
-    version: Version, name: str, more: int, have: Mapping[str, int], *, table: bool = True
+    game: GameData, name: str, more: int, have: Mapping[str, int], *, table: bool = True
 ) -> ItemPlan:
-    return plan_crafting(version, name, have.get(name, 0) + more, have, table=table)
+    return plan_crafting(game, name, have.get(name, 0) + more, have, table=table)
 
 
 def _crafts(plan: ItemPlan) -> list[Craft]:
@@ -144,18 +143,18 @@ def _after(have: Mapping[str, int], steps: Collection[Craft]) -> Counter[str]:
 
 
 def _choose(
-    version: Version, names: Sequence[str], more: int, have: Mapping[str, int], *, table: bool
+    game: GameData, names: Sequence[str], more: int, have: Mapping[str, int], *, table: bool
 ) -> tuple[str, list[Craft], list[str]]:
     """The most durable that can be made, else some of each, else the one that lacks least."""
-    items = game_data(version).items
-    plans = {name: _plan(version, name, more, have, table=table) for name in names}
+    items = game.items
+    plans = {name: _plan(game, name, more, have, table=table) for name in names}
     if possible := [name for name in names if not plans[name].shortages]:
         best = min(possible, key=lambda n: (-items.named(n).max_damage, len(plans[n].steps)))
         return best, _crafts(plans[best]), []
-    if len(names) > 1 and (mixed := _some_of_each(version, names, more, have, table=table)):
+    if len(names) > 1 and (mixed := _some_of_each(game, names, more, have, table=table)):
         return mixed[-1].item, mixed, []
     best = min(names, key=lambda name: len(plans[name].shortages))
-    if not table and not _plan(version, best, more, have).shortages:
+    if not table and not _plan(game, best, more, have).shortages:
         raise BodyError(
             f"{best} needs a crafting table", reason=Reason.NO_TABLE, hint='leave out "table"'
         )
@@ -163,14 +162,14 @@ def _choose(
 
 
 def _some_of_each(
-    version: Version, names: Sequence[str], more: int, have: Mapping[str, int], *, table: bool
+    game: GameData, names: Sequence[str], more: int, have: Mapping[str, int], *, table: bool
 ) -> list[Craft] | None:
     steps: list[Craft] = []
     for name in names:
         stock = _after(have, steps)
 
         def plan(count: int, name: str = name, stock: Counter[str] = stock) -> ItemPlan:
-            return _plan(version, name, count, stock, table=table)
+            return _plan(game, name, count, stock, table=table)
 
         if plan(1).shortages:
             continue
@@ -183,7 +182,7 @@ def _some_of_each(
 
 
 def _with_own_table(
-    version: Version, steps: Sequence[Craft], have: Mapping[str, int], item: str
+    game: GameData, steps: Sequence[Craft], have: Mapping[str, int], item: str
 ) -> tuple[list[Craft], list[str]]:
     """A table from what the steps leave over, made before the first of them that needs it."""
     early: list[Craft] = []
@@ -193,13 +192,13 @@ def _with_own_table(
         (early if by_hand else late).append(step)
     spare = _after(have, early) & _after(have, steps)
     del spare[item]
-    plan = _plan(version, TABLE, 1, spare, table=False)
+    plan = _plan(game, TABLE, 1, spare, table=False)
     ordered = merged([*early, *_crafts(plan), *late], have)
     return _crafts(ItemPlan(ordered, ())), [str(shortage) for shortage in plan.shortages]
 
 
-def _no_recipe(version: Version, name: str) -> BodyError:
-    smelted = recipes_for(version).cooking_into(name)
+def _no_recipe(game: GameData, name: str) -> BodyError:
+    smelted = game.recipes.cooking_into(name)
     return BodyError(
         f"no crafting recipe makes {name}",
         reason=Reason.NO_RECIPE,

@@ -9,7 +9,7 @@ import attrs
 
 from actors.body.body import Body
 from actors.game import BlockPos, Stack
-from actors.game.recipes import Cooking, recipes_for
+from actors.game.recipes import Cooking
 from actors.inventory import Batch
 from actors.runtime import BodyError, Reason
 from actors.skills.items import windows
@@ -93,7 +93,7 @@ def _kind_at(world: World, at: BlockPos) -> str:
 
 
 def _cooking(world: World, kind: str | None, ingredient: str) -> Cooking | None:
-    ways = recipes_for(world.game.version).cooking_of(ingredient)
+    ways = world.game.recipes.cooking_of(ingredient)
     return next((way for way in ways if way.station == kind), None)
 
 
@@ -114,7 +114,7 @@ def _haste(window: Window) -> int:
 
 def _heat(world: World, window: Window, fuel: Stack | None) -> int:
     """The ticks of cooking that it has done on this item, and can do with `fuel`."""
-    burns = recipes_for(world.game.version).fuel_ticks
+    burns = world.game.recipes.fuel_ticks
     stored = fuel.count * (burns.get(fuel.name, 0) // _haste(window)) if fuel else 0
     fire = window.properties.get(_FIRE_LEFT, 0)
     return stored + (fire + window.properties.get(_COOKED, 0) if fire else 0)
@@ -179,7 +179,7 @@ async def fill(
 
 
 def burn_ticks(world: World, name: str) -> int:
-    if ticks := recipes_for(world.game.version).fuel_ticks.get(name):
+    if ticks := world.game.recipes.fuel_ticks.get(name):
         return ticks
     raise BodyError(
         f"{name} does not burn", reason=Reason.NO_FUEL, hint="use coal, charcoal or wood"

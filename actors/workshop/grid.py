@@ -8,7 +8,7 @@ import attrs
 
 from actors.body.body import Body
 from actors.game import BlockPos, Stack
-from actors.game.recipes import Ingredient, recipes_for
+from actors.game.recipes import Ingredient
 from actors.inventory import Batch
 from actors.inventory.batch import all_fit
 from actors.planning import TABLE, Craft
@@ -92,7 +92,7 @@ def _layouts(window: Window, step: Craft) -> list[Layout]:
 
 async def _make_round(body: Body, window: Window, step: Craft, layout: Layout, times: int) -> None:
     items = body.world.game.items
-    remainders = recipes_for(body.world.game.version).remainders
+    remainders = body.world.game.recipes.remainders
     left_over = {slot: remainders[k.name] for slot, k in layout.items() if k.name in remainders}
     coming = Counter([*left_over.values()] * times) + Counter(
         {step.item: times * step.recipe.count}

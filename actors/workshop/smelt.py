@@ -10,7 +10,7 @@ import trio
 
 from actors.body.body import Body, BodyParts
 from actors.game import BlockPos
-from actors.game.recipes import Cooking, recipes_for
+from actors.game.recipes import Cooking
 from actors.planning import choose_fuel
 from actors.planning.fuel import plain_fuels
 from actors.runtime import TICK, BodyError, Reason
@@ -65,7 +65,7 @@ class Smelting:
 
 def ways_to(world: World, names: Sequence[str]) -> list[Way]:
     """Those that make one of `names`, then those that use one up. Tools melt only by name."""
-    recipes, items = recipes_for(world.game.version), world.game.items
+    recipes, items = world.game.recipes, world.game.items
     pairs: list[tuple[str, Cooking]] = [
         (ingredient, cooking)
         for name in names
@@ -96,11 +96,10 @@ def _pick_fuel(
     world: World, request: SmeltRequest, ticks: int, have: Mapping[str, int]
 ) -> Fuel | None:
     """Enough for `ticks` if we can, else whatever burns longest."""
-    version = world.game.version
-    if not request.fuel and (enough := choose_fuel(version, have, ticks)):
+    if not request.fuel and (enough := choose_fuel(world.game, have, ticks)):
         return enough
-    burns = recipes_for(version).fuel_ticks
-    names = [name for name in request.fuel or plain_fuels(version) if have.get(name)]
+    burns = world.game.recipes.fuel_ticks
+    names = [name for name in request.fuel or plain_fuels(world.game) if have.get(name)]
     best = max(names, key=lambda name: have[name] * burns.get(name, 0), default=None)
     if best is None:
         return None
@@ -134,7 +133,7 @@ async def smelt(body: Body, request: SmeltRequest, work: Smelting) -> None:
         furnace.burn_ticks(world, name)
     have = world.slots.materials()
     carried = [way for way in ways if have[way.ingredient] and request.count]
-    fuels = request.fuel or plain_fuels(world.game.version)
+    fuels = request.fuel or plain_fuels(world.game)
     if carried:
         await windows.bring_out(body, {n: have[n] for n in (carried[0].ingredient, *fuels)})
     body = request.site.named_in(body)

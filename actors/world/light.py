@@ -1,12 +1,10 @@
 """The light in one cell, worked out from the blocks: the mirror keeps none."""
 
-import functools
-
 import attrs
 import numpy as np
 from numpy.typing import NDArray
 
-from actors.game import BlockPos, Box, Face, GameData
+from actors.game import BlockPos, Box, Face, GameData, per_game
 from actors.game.optics import optics_for
 from actors.world.heights import highest
 from actors.world.terrain import Terrain
@@ -48,7 +46,7 @@ class _Shading:
         self.ends_sky = self.dims_sky | (self.closed & 1 << Face.DOWN > 0)
 
 
-_shading_of = functools.cache(_Shading)
+_shading_of = per_game(_Shading)
 
 
 def light_at(game: GameData, terrain: Terrain, cell: BlockPos) -> Light:

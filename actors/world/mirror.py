@@ -3,14 +3,14 @@
 import logging
 import math
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 
 import attrs
 import trio
 
 from actors.connection.play import Play
-from actors.game import BlockPos, Feature
+from actors.game import Block, BlockPos, Feature, Item
 from actors.protocol import DecodeError
 from actors.protocol import messages as m
 from actors.runtime import BodyError, Reason, Signal
@@ -80,9 +80,9 @@ class World:
         self._holdover: Holdover | None = None
         self._vehicle_id: int | None = None
         self.game = play.game
+        """The bundle, overridden by what this server has sent. A reload may replace it."""
         self.name = play.name
         self.entity_id = play.join.entity_id
-        self.block_tags: Mapping[str, frozenset[str]] = self.game.block_tags
         self._take_tags(play.tags)
         self.dimension = play.join.place.dimension
         self.terrain = self._empty_terrain(play.join.place)
@@ -257,7 +257,7 @@ class World:
             self._listeners.remove(listener)
 
     def tagged(self, tag: str) -> frozenset[str]:
-        return self.block_tags.get(tag, frozenset())
+        return self.game.tagged(tag)
 
     def note_blow(self, entity: Entity) -> None:
         """We are striking it. A hit that follows at once is ours if the server names nobody."""
@@ -414,11 +414,16 @@ class World:
         return Terrain(self.game.blocks, low, height, biomes, has_sky=has_sky, atlas=self._atlas)
 
     def _take_tags(self, tags: Mapping[str, Mapping[str, tuple[int, ...]]]) -> None:
-        blocks = self.game.blocks.all
-        stated = {
-            tag: frozenset(blocks[number].name for number in ids if 0 <= number < len(blocks))
-            for tag, ids in tags.get("block", {}).items()
-        }
-        changed = {tag: names for tag, names in stated.items() if names != self.tagged(tag)}
-        if changed:
-            self.block_tags = {**self.block_tags, **changed}
+        self.game = self.game.overridden(
+            block_tags=_named(tags.get("block", {}), self.game.blocks.all),
+            item_tags=_named(tags.get("item", {}), self.game.items.all),
+        )
+
+
+def _named(
+    tags: Mapping[str, tuple[int, ...]], known: Sequence[Block | Item]
+) -> dict[str, frozenset[str]]:
+    return {
+        tag: frozenset(known[number].name for number in ids if 0 <= number < len(known))
+        for tag, ids in tags.items()
+    }

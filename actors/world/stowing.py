@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 import attrs
 
 from actors.game import BlockPos
-from actors.game.recipes import recipes_for
 from actors.world.claims import Stored
 from actors.world.slots import Window, totals_of
 
@@ -101,5 +100,5 @@ class Stowing:
         return slots.all_carried() + totals_of([slots.cursor if slots.open is window else None])
 
     def _product(self, window: Window, item: str) -> str | None:
-        recipes = recipes_for(self._world.game.version).cooking_of(item)
+        recipes = self._world.game.recipes.cooking_of(item)
         return next((each.result for each in recipes if each.station == window.menu), None)

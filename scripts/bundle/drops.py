@@ -14,7 +14,6 @@ from actors.game.bundle import read_table
 from actors.game.drops import Yield
 from actors.game.dyes import COLOURS
 from actors.game.names import without_namespace
-from actors.game.recipes import recipes_for
 from scripts.bundle.odds import Loot, Odds, Reckoner
 from scripts.bundle.release import Release
 from scripts.bundle.rows import Row
@@ -61,7 +60,7 @@ def entity_loot_table(release: Release) -> Row:
 def drop_table(release: Release) -> Row:
     version = release.game.version
     loot, entity_loot = read_table(version, "loot"), read_table(version, "entity_loot")
-    cooking = recipes_for(version).cooking
+    cooking = release.game.recipes.cooking
     smelted = {item: recipe.result for recipe in cooking for item in recipe.ingredient}
     blocks = (y for b in release.game.blocks for y in _of_block(b, loot.get(b.name, {})))
     mobs = (

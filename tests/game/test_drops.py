@@ -1,8 +1,8 @@
 import pytest
 
-from actors.game import version_named
+from actors.game import game_data, version_named
 from actors.game.bundle import read_table
-from actors.game.drops import Yield, drops_for
+from actors.game.drops import Yield
 from tests.game.test_reference import BOTH, reference
 
 
@@ -34,11 +34,11 @@ def ordinary(yields, **state):
 )
 @pytest.mark.parametrize("version", ["1.20.1", "1.20.6", "26.3"])
 def test_a_block_yields_its_worked_out_average(version, block, state, expected):
-    assert ordinary(drops_for(version_named(version)).of_block(block), **state) == expected
+    assert ordinary(game_data(version).drops.of_block(block), **state) == expected
 
 
 def test_a_mob_yields_its_worked_out_average(game):
-    of_mob = drops_for(game.version).of_mob
+    of_mob = game.drops.of_mob
     assert ordinary(of_mob("cow")) == {"beef": (2, True), "leather": (1, False)}
     assert ordinary(of_mob("blaze")) == {"blaze_rod": (0.5, False)}
     assert ordinary(of_mob("sheep"), color="red") == {"mutton": (1.5, True), "red_wool": (1, True)}
@@ -49,7 +49,7 @@ def test_a_mob_yields_its_worked_out_average(game):
 
 
 def test_a_special_yield_names_what_it_needs(game):
-    drops = drops_for(game.version)
+    drops = game.drops
     assert drops.from_blocks("glass") == (Yield("glass", "glass", 1, True, "silk_touch", {}),)
     assert {found.needs for found in drops.from_blocks("oak_leaves")} == {"shears", "silk_touch"}
     assert Yield("cow", "cooked_beef", 2, True, "fire", {}) in drops.from_mobs("cooked_beef")
@@ -57,7 +57,7 @@ def test_a_special_yield_names_what_it_needs(game):
 
 
 def test_yields_agree_with_the_drops_of_each_block(game):
-    drops = drops_for(game.version)
+    drops = game.drops
     unmatched = {
         block.name: odd
         for block in game.blocks

@@ -1,13 +1,12 @@
 import pytest
 
-from actors.game import version_named
-from actors.game.recipes import recipes_for
+from actors.game import game_data
 
 STICK, DIAMOND = frozenset({"stick"}), frozenset({"diamond"})
 
 
 def recipes(version="26.2"):
-    return recipes_for(version_named(version))
+    return game_data(version).recipes
 
 
 def used(recipe):
@@ -15,7 +14,7 @@ def used(recipe):
 
 
 def test_every_name_is_an_item_of_its_version(game):
-    book = recipes_for(game.version)
+    book = game.recipes
     sets = [cell for recipe in book.crafting for cell in recipe.ingredients if cell is not None]
     sets += [recipe.ingredient for recipe in book.cooking]
     sets += [part for r in book.smithing for part in (r.template, r.base, r.addition)]
@@ -27,7 +26,7 @@ def test_every_name_is_an_item_of_its_version(game):
 
 
 def test_any_mix_of_planks_makes_a_chest_and_any_log_makes_its_planks(game):
-    book, tags = recipes_for(game.version), game.item_tags
+    book, tags = game.recipes, game.item_tags
     (chest,) = book.making("chest")
     assert set(chest.ingredients) == {tags["planks"], None}
     assert book.repairs("shield") == tags["planks"]
@@ -37,7 +36,7 @@ def test_any_mix_of_planks_makes_a_chest_and_any_log_makes_its_planks(game):
 
 def test_no_recipe_is_a_narrower_copy_of_another(game):
     """minecraft-data lists a recipe again for each item that may fill a cell."""
-    book = recipes_for(game.version)
+    book = game.recipes
     assert len(set(book.crafting)) == len(book.crafting)
     for item in ("barrel", "campfire", "stone_pickaxe", "torch", "tnt", "cake", "pumpkin_pie"):
         assert len(book.making(item)) == 1, item
@@ -97,7 +96,7 @@ def test_cooking_is_found_by_its_input_and_by_its_product():
 
 
 def test_fuel_remainders_and_repairs(game):
-    book = recipes_for(game.version)
+    book = game.recipes
     fuels = ("coal", "oak_planks", "stick", "crimson_planks")
     assert [book.fuel_ticks.get(name) for name in fuels] == [1600, 300, 100, None]
     assert book.remainders["milk_bucket"] == "bucket"

@@ -5,7 +5,7 @@ from collections import Counter
 import pytest
 
 from actors.game import game_data
-from actors.game.recipes import Cooking, Recipe, Smithing, recipes_for
+from actors.game.recipes import Cooking, Recipe, Smithing
 from tests.game.test_reference import BOTH, bare, reference
 from tests.protocol.captures import captures
 from tests.protocol.test_captures import parsed
@@ -24,7 +24,7 @@ class DataPack:
     def __init__(self, version):
         self.tags = {bare(k): v for k, v in reference(version, "tags_item").items()}
         self.rows = reference(version, "recipes")
-        self.ours = recipes_for(game_data(version).version)
+        self.ours = game_data(version).recipes
 
     def items(self, value):
         if isinstance(value, dict):
@@ -120,7 +120,7 @@ def test_trims_are_what_the_tags_and_template_names_say(version):
 
 
 def test_fuels_burn_as_long_as_in_the_game():
-    assert recipes_for(game_data("26.2").version).fuel_ticks == reference("26.2", "fuels")
+    assert game_data("26.2").recipes.fuel_ticks == reference("26.2", "fuels")
 
 
 def test_repair_materials_are_the_games():
@@ -156,7 +156,7 @@ def test_the_oldest_version_has_what_its_server_sent():
             figures = row["cookTime"], round(row["experience"], 4)
             cooking.append(Cooking(STATIONS[kind][0], items(row["ingredient"]), result, *figures))
 
-    ours = recipes_for(game.version)
+    ours = game.recipes
     assert list(comparable(crafting) - comparable(ours.crafting)) == []
     unsent = [result for result, *_ in comparable(ours.crafting) - comparable(crafting)]
     in_code = [item.name for item in game.items if item.name.endswith("_shulker_box")]

@@ -3,7 +3,7 @@ from collections import Counter
 
 import pytest
 
-from actors.game import VERSIONS, game_data, version_named
+from actors.game import VERSIONS, game_data
 from actors.planning import (
     Craft,
     Hunt,
@@ -15,7 +15,7 @@ from actors.planning import (
     plan_crafting,
 )
 
-V = version_named("1.21.11")
+V = game_data("1.21.11")
 TIERS = ["wooden", "stone", "iron", "diamond"]
 
 
@@ -23,7 +23,7 @@ def lines(plan):
     return [str(step) for step in plan.steps]
 
 
-def carry_out(version, plan, have):
+def carry_out(game, plan, have):
     """What is carried afterwards, by rules that share no code with the planner."""
     stock = Counter(have)
     for shortage in plan.shortages:
@@ -38,7 +38,7 @@ def carry_out(version, plan, have):
                 assert given >= cells.count(cell) * step.times, step
         elif isinstance(step, Smelt):
             assert stock["furnace"] and step.ingredient in step.cooking.ingredient, step
-            assert choose_fuel(version, {step.fuel: step.fuel_count}, 200 * step.count), step
+            assert choose_fuel(game, {step.fuel: step.fuel_count}, 200 * step.count), step
         elif isinstance(step, Mine) and step.tool:
             tier, _, kind = step.tool.rpartition("_")
             better = [f"{t}_{kind}" for t in TIERS[TIERS.index(tier) :]] if tier else [kind]
@@ -71,8 +71,8 @@ def test_a_diamond_pickaxe_from_nothing_takes_one_trip_for_each_material():
 def test_every_item_has_a_plan_that_works_or_names_what_is_missing(version):
     game, planned = game_data(version), 0
     for item in game.items:
-        plan = make_plan(game.version, {item.name: 1}, {})
-        assert carry_out(game.version, plan, {})[item.name] >= 1, item.name
+        plan = make_plan(game, {item.name: 1}, {})
+        assert carry_out(game, plan, {})[item.name] >= 1, item.name
         assert all(s.why and s.item in game.items for s in plan.shortages), item.name
         assert len(plan.steps) <= 40
         planned += not plan.shortages
@@ -81,14 +81,15 @@ def test_every_item_has_a_plan_that_works_or_names_what_is_missing(version):
 
 @pytest.mark.parametrize("version", VERSIONS, ids=lambda version: version.name)
 def test_plans_work_whatever_is_carried(version):
-    rng, names = random.Random(version.name), sorted(game_data(version).items.by_name)
+    game = game_data(version)
+    rng, names = random.Random(version.name), sorted(game.items.by_name)
     common = ["oak_log", "birch_planks", "stick", "iron_block", "iron_nugget", "raw_iron", "coal"]
     common += ["cobbled_deepslate", "white_wool", "string", "gold_ingot", "bone", "furnace"]
     for _ in range(25):
         have = {name: rng.randint(1, 20) for name in rng.sample(common, 6) + rng.sample(names, 6)}
         have = {n: c for n, c in have.items() if not n.endswith(("axe", "_shovel", "_sword"))}
         wanted = {name: rng.randint(1, 9) for name in rng.sample(names, 2)}
-        after = carry_out(version, make_plan(version, wanted, have), have)
+        after = carry_out(game, make_plan(game, wanted, have), have)
         assert not Counter(wanted) - after, (wanted, have)
 
 

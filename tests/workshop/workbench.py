@@ -40,7 +40,7 @@ def carried(game):
 
 
 def steps_for(game, item, count=1):
-    plan = plan_crafting(game.world.game.version, item, count, carried(game))
+    plan = plan_crafting(game.world.game, item, count, carried(game))
     assert not plan.shortages
     return plan.steps
 

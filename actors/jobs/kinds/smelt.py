@@ -5,7 +5,6 @@ import attrs
 
 from actors.body import Body
 from actors.game import BlockPos, Stack
-from actors.game.recipes import recipes_for
 from actors.jobs.context import JobContext
 from actors.jobs.kind import JobKind, check_range
 from actors.jobs.record import Json
@@ -66,7 +65,7 @@ class SmeltJob(JobKind):
         return await self._rest(shift, furnace.seconds_left)
 
     def _is_ours(self, world: World, raw: Stack) -> bool:
-        ways = recipes_for(world.game.version).cooking_of(raw.name)
+        ways = world.game.recipes.cooking_of(raw.name)
         return any(way.result == self.item for way in ways)
 
     async def _visit(self, shift: JobContext, body: Body) -> smelting.FurnaceState:

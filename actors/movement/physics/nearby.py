@@ -50,13 +50,13 @@ class Nearby:
         self._patches: dict[tuple[int, ...], Patch] = {}
         self._last: tuple[tuple[int, ...], Patch] | None = None
         self._read_from: object = None
-        self._tags = world.block_tags
+        self._tags = world.game.block_tags
 
     def patch(self, area: Box) -> Patch:
         """At least every cell whose block may matter to a body in `area`."""
         world = self._world
         terrain = world.terrain
-        if self._read_from != (terrain, terrain.revision, world.predicted, world.block_tags):
+        if self._read_from != (terrain, terrain.revision, world.predicted, world.game.block_tags):
             self._forget()
         x0, y0, z0, x1, y1, z1 = area
         y0 -= _UNDER_FEET
@@ -74,8 +74,8 @@ class Nearby:
 
     def _forget(self) -> None:
         world = self._world
-        if world.block_tags is not self._tags:
-            self._tags, self._kinds = world.block_tags, {}
+        if world.game.block_tags is not self._tags:
+            self._tags, self._kinds = world.game.block_tags, {}
         self._read_from = world.terrain, world.terrain.revision, world.predicted.copy(), self._tags
         self._patches, self._last = {}, None
 

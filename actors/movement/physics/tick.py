@@ -45,7 +45,7 @@ class Physics:
             keys,
             _ALL_OF_POSE(world.pose),
             _ALL_CARRIED(self._body.carried),
-            (world.terrain, world.terrain.revision, world.predicted.copy(), world.block_tags),
+            (world.terrain, world.terrain.revision, world.predicted.copy(), world.game.block_tags),
             (vitals.attributes.copy(), vitals.effects.copy(), vitals.abilities, vitals.may_sprint),
             (world.slots[FEET], world.slots[LEGS]),
         )

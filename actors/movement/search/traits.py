@@ -1,11 +1,9 @@
 """Boiling each block state's real shape down to what the search asks of it."""
 
-import functools
-
 import numpy as np
 from numpy.typing import NDArray
 
-from actors.game import Block, Blocks, Box, GameData
+from actors.game import Block, Blocks, Box, GameData, per_game
 from actors.game.blocks import Shape
 from actors.movement.hazards import HAZARDS
 from actors.movement.search import layout
@@ -24,7 +22,7 @@ _TRIGGER_DELAY = 40.0
 """Not time, but reluctance to set off whatever a plate or wire is joined to."""
 
 
-@functools.cache
+@per_game
 def traits_of(game: GameData) -> NDArray[np.void]:
     """A `layout.TRAIT` for each state."""
     blocks = game.blocks
@@ -54,7 +52,7 @@ def traits_of(game: GameData) -> NDArray[np.void]:
     return traits
 
 
-@functools.cache
+@per_game
 def with_untouchables(game: GameData) -> tuple[NDArray[np.void], NDArray[np.uint16]]:
     """The traits and then more, and for each state the one like it that no route changes."""
     traits = traits_of(game)

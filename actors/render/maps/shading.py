@@ -1,11 +1,9 @@
 """A chart's ground in colour: biome tints, water depth, relief and shadows."""
 
-import functools
-
 import numpy as np
 from numpy.typing import NDArray
 
-from actors.game import GameData
+from actors.game import GameData, per_game
 from actors.game.optics import optics_for
 from actors.render.maps.charts import Chart, Mode
 from actors.render.maps.tiles import Tile, kinds_of
@@ -57,7 +55,7 @@ class _Paints:
         self.tint[blocks.flags(_TINTED_LEAVES)] = _FOLIAGE
 
 
-_paints_of = functools.cache(_Paints)
+_paints_of = per_game(_Paints)
 
 
 def shaded(game: GameData, terrain: Terrain, chart: Chart, scale: int) -> NDArray[np.uint8]:

@@ -1,12 +1,11 @@
 """What a column of a map can be, and which blocks make it so."""
 
 import enum
-import functools
 
 import numpy as np
 from numpy.typing import NDArray
 
-from actors.game import Box, GameData
+from actors.game import Box, GameData, per_game
 from actors.gate.materials import Material, materials_of
 from actors.movement.hazards import HAZARDS
 
@@ -91,7 +90,7 @@ class Kinds:
         self.material[blocks.unknown_state :] = Tile.UNKNOWN, Tile.UNLOADED, Tile.OUTSIDE
 
 
-kinds_of = functools.cache(Kinds)
+kinds_of = per_game(Kinds)
 
 
 def beside(flags: Flags) -> Flags:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from actors.game import Block
-from actors.game.drops import Yield, drops_for
+from actors.game.drops import Yield
 from actors.hands.speed import can_get, judge, weakest_tool_for
 from actors.runtime import BodyError, Reason
 from actors.world import World
@@ -41,7 +41,7 @@ def ripe_states(world: World, block: Block, item: str) -> list[Mapping[str, str]
 
 
 def _yields(world: World, block: Block) -> tuple[Yield, ...]:
-    return drops_for(world.game.version).of_block(block.name)
+    return world.game.drops.of_block(block.name)
 
 
 def _no_tool(world: World, block: Block) -> BodyError:

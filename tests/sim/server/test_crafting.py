@@ -2,9 +2,8 @@ import json
 
 import pytest
 
-from actors.game import VERSIONS, version_named
+from actors.game import VERSIONS, game_data, version_named
 from actors.game.menus import menu_names
-from actors.game.recipes import recipes_for
 from actors.protocol import messages as m
 from actors.sim.server.windows.grids import recipe_on
 from tests.sim.server.handling import (
@@ -45,15 +44,15 @@ LETTERS = {"o": "oak_planks", "b": "birch_planks", "s": "stick", "f": "flint", "
 )
 def test_a_shape_may_be_moved_and_mirrored_but_not_turned_or_stretched(grid, result):
     cells = [LETTERS.get(letter) for letter in grid.replace(" ", "")]
-    recipe = recipe_on(version_named("1.21.11"), cells, 3)
+    recipe = recipe_on(game_data("1.21.11"), cells, 3)
     assert (recipe and recipe.result) == result
 
 
 @pytest.mark.parametrize("version", VERSIONS, ids=lambda version: version.name)
 def test_every_recipe_is_found(version):
-    for recipe in recipes_for(version).crafting:
+    for recipe in game_data(version).recipes.crafting:
         cells = [cell and min(cell) for cell in recipe.grid(3)]
-        assert recipe_on(version, cells, 3).result == recipe.result
+        assert recipe_on(game_data(version), cells, 3).result == recipe.result
 
 
 def test_menus_are_numbered_as_in_the_game():

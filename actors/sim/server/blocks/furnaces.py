@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from actors.game import BlockPos, Stack
-from actors.game.recipes import Cooking, recipes_for
+from actors.game.recipes import Cooking
 from actors.sim.server.player.inventory import Slots, fewer
 
 if TYPE_CHECKING:
@@ -24,7 +24,7 @@ class Furnace:
         self.kind = server.world.name(cell)
         self.burn_left = self.burn_ticks = self.cooked = self.cook_ticks = 0
         self._server = server
-        self._recipes = recipes_for(server.game.version)
+        self._recipes = server.game.recipes
         self._experience = 0.0
         self._input: Stack | None = None
         self._recipe: Cooking | None = None

@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 import attrs
 
 from actors.game import BlockPos, Stack
-from actors.game.recipes import recipes_for
 from actors.protocol import messages as m
 from actors.sim.server.blocks import neighbours
 from actors.sim.server.player.enchantments import ENCHANTMENTS, clash
@@ -94,7 +93,7 @@ class Anvil(BlockWindow):
 
     def _combine(self, target: Stack, sacrifice: Stack) -> _Work | None:
         most = target.item.max_damage
-        if most and sacrifice.name in recipes_for(self.server.game.version).repairs(target.name):
+        if most and sacrifice.name in self.server.game.recipes.repairs(target.name):
             used = min(-(-target.damage // (most // 4)), sacrifice.count)
             mended = attrs.evolve(target, damage=max(target.damage - used * (most // 4), 0))
             return _Work(mended, used, used) if used else None

@@ -6,7 +6,6 @@ import math
 from typing import TYPE_CHECKING
 
 from actors.game import BlockPos, Stack
-from actors.game.recipes import recipes_for
 from actors.sim.server.entities import items
 from actors.sim.server.player.enchantments import enchantment_level
 from actors.sim.server.player.inventory import ARMOUR, GRID, MAIN, RESULT, Slots, fewer, worn_slot
@@ -28,7 +27,7 @@ class _Crafting(Window):
             return
         self._grid_seen, game = grid, self.player.server.game
         names = [stack.name if stack else None for stack in grid]
-        recipe = recipe_on(game.version, names, math.isqrt(len(grid)))
+        recipe = recipe_on(game, names, math.isqrt(len(grid)))
         self[RESULT] = Stack(game.items.named(recipe.result), recipe.count) if recipe else None
         self.send_slot(RESULT)
 
@@ -36,7 +35,7 @@ class _Crafting(Window):
         if slot != RESULT:
             return
         game = self.player.server.game
-        remainders = recipes_for(game.version).remainders
+        remainders = game.recipes.remainders
         for cell in self.loose:
             if (stack := self[cell]) is None:
                 continue

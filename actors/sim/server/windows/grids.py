@@ -3,13 +3,13 @@
 import functools
 from collections.abc import Mapping, Sequence
 
-from actors.game import Version
-from actors.game.recipes import Recipe, recipes_for
+from actors.game import GameData
+from actors.game.recipes import Recipe
 
 Cells = Sequence[str | None]
 
 
-def recipe_on(version: Version, cells: Cells, side: int) -> Recipe | None:
+def recipe_on(game: GameData, cells: Cells, side: int) -> Recipe | None:
     """`cells` are the items' names, row by row."""
     filled = [divmod(index, side) for index, name in enumerate(cells) if name]
     if not filled:
@@ -18,7 +18,7 @@ def recipe_on(version: Version, cells: Cells, side: int) -> Recipe | None:
     shape = [cells[row * side + column] for row in rows for column in columns]
     mirrored = [cells[row * side + column] for row in rows for column in reversed(columns)]
     names = [name for name in cells if name]
-    for recipe in _candidates(version).get((names[0], len(names)), ()):
+    for recipe in _candidates(game).get((names[0], len(names)), ()):
         if not recipe.width:
             if _can_pair(names, [each for each in recipe.ingredients if each]):
                 return recipe
@@ -28,10 +28,10 @@ def recipe_on(version: Version, cells: Cells, side: int) -> Recipe | None:
 
 
 @functools.cache
-def _candidates(version: Version) -> Mapping[tuple[str, int], list[Recipe]]:
+def _candidates(game: GameData) -> Mapping[tuple[str, int], list[Recipe]]:
     """By an item that they take, and how many cells they fill."""
     found: dict[tuple[str, int], list[Recipe]] = {}
-    for recipe in recipes_for(version).crafting:
+    for recipe in game.recipes.crafting:
         needed = [each for each in recipe.ingredients if each]
         for name in frozenset[str]().union(*needed):
             found.setdefault((name, len(needed)), []).append(recipe)

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 import attrs
 
 from actors.game import BlockPos, Stack
-from actors.game.recipes import recipes_for
 from actors.sim.server.player.inventory import fewer
 from actors.sim.server.windows.window import BlockWindow, Destinations
 
@@ -25,7 +24,7 @@ class SmithingTable(BlockWindow):
         super().__init__(player, [cell], [None] * 4)
         self._upgrades = {
             (each.template, each.base, each.addition): each.result
-            for each in recipes_for(self.server.game.version).smithing
+            for each in self.server.game.recipes.smithing
         }
 
     def limit(self, slot: int, stack: Stack) -> int:

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 
 from actors.game import Stack
 from actors.game.names import without_namespace as bare
-from actors.game.recipes import recipes_for
 from actors.sim.server.blocks.loot import Node, Roll
 from actors.sim.server.entities.living import Living
 
@@ -36,7 +35,7 @@ class _MobRoll(Roll):
             return
         smelts = (f for f in entry.get("functions", ()) if bare(f["function"]) == "furnace_smelt")
         if any(map(self._passes, smelts)):
-            cooked = recipes_for(server.game.version).cooking_of(bare(entry["name"]))
+            cooked = server.game.recipes.cooking_of(bare(entry["name"]))
             entry = {**entry, "name": cooked[0].result}
         yield from super()._stacks(entry, *enclosing)
 

@@ -1,0 +1,27 @@
+"""What a tool does to a block, by the tool's rules and this game's tags."""
+
+from collections.abc import Iterator
+
+from actors.game.blocks import Block
+from actors.game.gamedata import GameData
+from actors.game.items import Item, ToolRule
+
+
+def harvests(game: GameData, tool: Item | None, block: Block) -> bool:
+    """Whether `block` drops anything when dug with `tool`. None is the bare hand."""
+    verdicts = (rule.correct_for_drops for rule in _rules_for(game, tool, block))
+    return not block.needs_tool or next((each for each in verdicts if each is not None), False)
+
+
+def speed_on(game: GameData, tool: Item | None, block: Block) -> float:
+    """How many times faster than a hand `tool` digs `block`, before enchantments."""
+    speeds = (rule.speed for rule in _rules_for(game, tool, block))
+    return next((each for each in speeds if each is not None), 1.0)
+
+
+def blocks_of(game: GameData, rule: ToolRule) -> frozenset[str]:
+    return game.tagged(rule.blocks[1:]) if rule.blocks[0] == "#" else frozenset({rule.blocks})
+
+
+def _rules_for(game: GameData, tool: Item | None, block: Block) -> Iterator[ToolRule]:
+    return (rule for rule in (tool.tool if tool else ()) if block.name in blocks_of(game, rule))
