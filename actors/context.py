@@ -94,7 +94,8 @@ class BotContext:
             state = self.connection()
             if state.reconnecting:
                 raise Disconnected(
-                    f"reconnecting after: {state.last_error}", hint="wait, then see mc_status"
+                    f"reconnecting after: {state.last_error}",
+                    hint="wait, then check the bot's status",
                 )
             cause = f" ({state.last_error})" if state.last_error else ""
             raise Disconnected(f"we are not in a world{cause}")

@@ -52,14 +52,14 @@ class SkillRunner(Actor):
                 if world.vitals.dead
                 else "the server has not yet sent the world around us",
                 reason=Reason.NOT_SPAWNED,
-                hint="see mc_status; mc_connect with force rejoins",
+                hint="check the bot's status, or force a rejoin",
             )
         if not world.slots.stated:  # Or all that we carry would pass for a gain.
             await world.until(lambda: world.slots.stated, _INVENTORY_SECONDS)
             world.slots.stated = True
         if request.moves not in (None, arrival.moves):
             why = "the server moved us to another world before this began"
-            raise BodyError(why, reason=Reason.RESPAWNED, hint="see mc_status")
+            raise BodyError(why, reason=Reason.RESPAWNED, hint="check the bot's status")
         moves = arrival.moves
         carried, scope = world.slots.owned(), trio.CancelScope()
         ending, of_others = "", world.slots.of_others.copy()
@@ -84,4 +84,4 @@ class SkillRunner(Actor):
         with scope, world.listening(watch), is_job:
             return await request.skill(body)
         why = "we died" if ending == "died" else f"the server moved us to {world.dimension}"
-        raise BodyError(f"{why} before this was done", reason=ending, hint="see mc_status")
+        raise BodyError(f"{why} before this was done", reason=ending, hint="check the bot's status")

@@ -45,7 +45,7 @@ class Bill:
             raise BodyError(
                 f"we are short of {', '.join(named)}{f' and {more} more kinds' if more else ''}",
                 reason=Reason.NO_ITEM,
-                hint=f"{remedy}mc_goal obtain {totals} (count is the total), then call again",
+                hint=f"{remedy}obtain {totals} (count is the total), then call again",
             )
 
 

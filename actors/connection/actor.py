@@ -121,7 +121,7 @@ class Connection(Actor):
         raise Transient(
             f"not in the world after {JOIN_SECONDS:.0f} s (phase: signing in to the account)",
             reason=Reason.TIMEOUT,
-            hint="check the account with mc_accounts",
+            hint="check the account",
         )
 
     def _stop_preparing(self) -> bool:
@@ -175,4 +175,4 @@ def _version_of(target: Target) -> Version | None:
     try:
         return version_named(target.version) if target.version else None
     except UnsupportedVersion as error:
-        raise BadInput(str(error), hint="call mc_connect without a version to detect it") from None
+        raise BadInput(str(error), hint="join without a version to detect it") from None

@@ -145,14 +145,14 @@ class Attempt:
                 f"the server sent us to another host, {one_line(transfer.host, 255)!r} "
                 f"port {transfer.port}, which is not among the allowed transfer hosts",
                 reason="transfer-refused",
-                hint="ask the user whether to allow it, or to join it with mc_connect",
+                hint="ask the user whether to allow it, or to join it directly",
             )
         self._hops += 1
         if self._hops > MOST_HOPS:
             raise BodyError(
                 f"transferred {MOST_HOPS} times without reaching a world",
                 reason="transfer-refused",
-                hint="try mc_connect later",
+                hint="try to join later",
             )
         # As in the game, the default port means that an SRV record may point elsewhere.
         return Target(transfer.host, None if transfer.port == DEFAULT_PORT else transfer.port)
@@ -179,11 +179,7 @@ class Attempt:
                 why = f"{error.why} {self._whereabouts()}"
                 # Some servers refuse a session with a kick that is not yet encrypted.
                 refused = link.last_packet == "encryption_begin"
-                hint = (
-                    "it may have refused the account: refresh it with mc_accounts"
-                    if refused
-                    else None
-                )
+                hint = "it may have refused the account: refresh it" if refused else None
                 raise NetworkError(why, error.code, reason=error.reason, hint=hint) from error
             finally:
                 self.session = None

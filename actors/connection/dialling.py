@@ -89,7 +89,7 @@ def timed_out(address: str) -> NetworkError:
         f"{address} did not answer in time",
         "ETIMEDOUT",
         reason=Reason.TIMEOUT,
-        hint="check the address, and that no firewall is in the way, then call mc_ping",
+        hint="check the address, and that no firewall is in the way, then ping it",
     )
 
 
@@ -100,14 +100,14 @@ def _explain(error: BaseException, route: Route) -> NetworkError:
             f"the host {route.host} is unknown",
             "ENOTFOUND",
             reason="unknown-host",
-            hint="check its spelling; mc_lan lists the worlds open on this network",
+            hint="check its spelling, or list the LAN worlds open on this network",
         )
     if any(isinstance(cause, ConnectionRefusedError) for cause in causes):
         return NetworkError(
             f"{route} refused the connection: no server is listening on that port",
             "ECONNREFUSED",
             reason="refused",
-            hint="Open to LAN picks a new port each time and shows it in chat; mc_lan finds it",
+            hint="Open to LAN picks a new port each time and shows it in chat; look for LAN worlds",
         )
     if any(isinstance(cause, TimeoutError) for cause in causes):
         return timed_out(str(route))

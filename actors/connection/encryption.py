@@ -20,7 +20,7 @@ async def start_encryption(link: Link, request: EncryptionRequest, identity: Ide
         raise BodyError(
             f"the server is in online mode, and {identity.name} is an offline account",
             reason="online-mode",
-            hint="pick a Microsoft or Yggdrasil account with mc_accounts, then call mc_connect",
+            hint="pick a Microsoft or Yggdrasil account, then join again",
         )
     secret = secrets.token_bytes(16)
     response = _response(request, secret)

@@ -16,7 +16,7 @@ class BadInput(BodyError):
 class Transient(BodyError):
     """A failure that may be gone by the next try."""
 
-    hint = "call mc_ping to see whether the server is up, then mc_connect"
+    hint = "ping the server to see whether it is up, then join again"
 
 
 class NetworkError(Transient):
@@ -48,13 +48,13 @@ def readable(error: Exception) -> BodyError:
         return BodyError(
             f"the server broke the protocol: {error}",
             reason="protocol",
-            hint="check the server's version with mc_ping and give it to mc_connect",
+            hint="ping the server for its version, and join with that version",
         )
     logger.error("the login ended with an internal error", exc_info=error)
     return BodyError(
         f"internal error: {type(error).__name__}: {error}",
         reason=Reason.CRASHED,
-        hint="call mc_connect to join again; the log has the details",
+        hint="join again; the log has the details",
     )
 
 

@@ -27,59 +27,59 @@ class _Rule:
 
 _LOADER = r"\b((neo)?forge|fabric|quilt|fml)\b"
 _RULES = (
-    _Rule("banned", r"banned|\bban\b", "ask the server's operator; mc_connect will not help"),
+    _Rule("banned", r"banned|\bban\b", "ask the server's operator; joining again will not help"),
     _Rule(
         "not-whitelisted",
         r"white.?list|allow.?list",
-        "ask the operator to whitelist this player, or pick another with mc_accounts",
+        "ask the operator to whitelist this player, or pick another account",
     ),
     _Rule(
         "duplicate-login",
         r"duplicate_login|name_taken|another location|already (connected|online|playing|logged)",
-        "someone else is playing under this name; pick another account with mc_accounts",
+        "someone else is playing under this name; pick another account",
     ),
     _Rule(
         "needs-mods",
         rf"^(neoforge|fml)\.|(requir|install|running|need).*{_LOADER}|{_LOADER}.*(requir|install)",
-        "mc_connect can join only servers that let in an unmodded client",
+        "only servers that let in an unmodded client can be joined",
         "the server demands a mod loader (Forge, NeoForge or Fabric), which we do not have",
     ),
     _Rule(
         WRONG_VERSION,
         r"outdated|incompatible|unsupported (client|protocol|version)|only compatible with",
-        "check the server's version with mc_ping and give it to mc_connect",
+        "ping the server for its version, and join with that version",
     ),
     _Rule(
         "online-mode",
         r"unverified_username|failed to verify username|not authenticated",
-        "the server could not verify this account; check it with mc_accounts",
+        "the server could not verify this account; check it",
     ),
     _Rule(
         "server-closed",
         r"server_shutdown|server (is )?(closed|stopp)|shut(ting)? ?down|restart(?!(ing)? your)",
-        "call mc_ping until the server is back, then mc_connect",
+        "ping the server until it is back, then join again",
         transient=True,
     ),
     _Rule(
         "timeout",
         r"disconnect\.timeout|slow_login|timed out|readtimeout",
-        "call mc_connect",
+        "join again",
         transient=True,
     ),
     _Rule(
         "not-ready",
         r"still starting|connection throttled|logging in too fast|authservers_down",
-        "wait a few seconds, then call mc_connect",
+        "wait a few seconds, then join again",
         transient=True,
     ),
     _Rule(
         "server-closed",
         r"(unable to|could not|can.?t) connect|went down|no available servers|lost connection to",
-        "the server behind the proxy is down; call mc_connect once it is back",
+        "the server behind the proxy is down; join again once it is back",
         transient=True,
     ),
 )
-_OTHER = _Rule("kicked", "", "read the reason, then call mc_connect if it allows")
+_OTHER = _Rule("kicked", "", "read the reason, then join again if it allows")
 
 
 def kicked(kick: Kick) -> BodyError:

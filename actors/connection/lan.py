@@ -44,7 +44,7 @@ async def listen_for_lan(seconds: float, *, group: str = GROUP, port: int = PORT
         raise NetworkError(
             f"cannot listen for LAN worlds on {group}:{port}: {error}",
             code_of(error),
-            hint="the game shows the port in chat on Open to LAN; give it to mc_connect",
+            hint="the game shows the port in chat on Open to LAN; join with that port",
         ) from error
     return list(worlds.values())
 

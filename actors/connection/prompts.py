@@ -16,7 +16,7 @@ from actors.runtime import BodyError
 
 class NoPrompt(BodyError):
     reason = "no-prompt"
-    hint = "call mc_status"
+    hint = "check the bot's status"
 
     def __init__(self) -> None:
         super().__init__("the server has no dialog or code of conduct open")

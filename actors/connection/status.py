@@ -156,7 +156,7 @@ def _no_status(route: Route, why: str, code: str) -> NetworkError:
         f"{route} took the connection but gave no status: {why}",
         code,
         reason="no-status",
-        hint="it may not be a Java Edition server, or may hide its status; mc_connect can tell",
+        hint="it may not be a Java Edition server, or may hide its status; try to join it",
     )
 
 

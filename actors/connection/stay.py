@@ -124,5 +124,5 @@ def _crash(why: str) -> BodyError:
     return BodyError(
         f"the body failed: {why}",
         reason=Reason.CRASHED,
-        hint="call mc_connect to join again; the log has the details",
+        hint="join again; the log has the details",
     )

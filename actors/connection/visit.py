@@ -124,7 +124,7 @@ class Visit:
             if not (self._context.settings.reconnect and self._may_pass(error)):
                 break
             if drops > len(RECONNECT_DELAYS) or now - lost_at > OUTAGE_SECONDS:
-                self._tell(f"gave up reconnecting after {tries} tries; call mc_connect")
+                self._tell(f"gave up reconnecting after {tries} tries; connect again to go on")
                 break
             error = await self._reconnect(tries)
             tries += 1

@@ -63,7 +63,7 @@ class Eyes:
             raise BodyError(
                 "the renderer is still being compiled, which happens once on each machine",
                 reason=Reason.COMPILING,
-                hint="repeat the call; mc_query and mc_map work meanwhile",
+                hint="repeat the call; queries and maps work meanwhile",
             )
 
     async def see(

@@ -87,7 +87,7 @@ def only_somebodys(name: str, cell: BlockPos, whose: Whose, hint: str) -> BodyEr
         f"we see no {name} that we may choose; the one at {cell} looks like somebody's: "
         f"{whose.why}",
         reason=Reason.NOT_OURS,
-        hint=f"{hint}; its owner can have it shared with mc_kit_memory share",
+        hint=f"{hint}; its owner can have it shared",
     )
 
 

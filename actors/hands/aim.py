@@ -39,7 +39,7 @@ def known_block(world: World, position: BlockPos) -> Block:
         raise BodyError(
             f"{position} is not loaded, so what is there is unknown",
             reason=Reason.UNLOADED,
-            hint="get closer with mc_move",
+            hint="move closer",
         )
     return terrain.block(position)
 
@@ -50,7 +50,7 @@ def check_may_build(world: World) -> None:
         raise BodyError(
             f"blocks cannot be changed in {mode.name.lower()} mode",
             reason=Reason.WRONG_MODE,
-            hint="ask an operator for survival mode with mc_say",
+            hint="ask an operator for survival mode in chat",
         )
 
 
@@ -65,7 +65,7 @@ def check_diggable(block: Block) -> None:
         why = f"{block.name} cannot be broken"
     else:
         return
-    raise BodyError(why, reason=Reason.NO_TARGET, hint="choose another block; mc_scan lists them")
+    raise BodyError(why, reason=Reason.NO_TARGET, hint="scan for another block")
 
 
 def is_usable(block: Block) -> bool:
@@ -124,13 +124,13 @@ def out_of_reach(world: World, position: BlockPos) -> BodyError:
         return BodyError(
             f"every face that could be clicked for {position} is turned away from our eyes",
             reason=Reason.OUT_OF_REACH,
-            hint="mc_move to where one shows: higher up, or on the other side",
+            hint="move to where one shows: higher up, or on the other side",
         )
     return BodyError(
         f"{position} is {math.ceil(distance * 10) / 10} blocks from our eyes, and reach is "
         f"{reach:g}",
         reason=Reason.OUT_OF_REACH,
-        hint="mc_move closer, or use mc_dig, which walks",
+        hint="move closer, or use a dig that walks there",
     )
 
 
@@ -171,7 +171,7 @@ def placed_block(world: World, item: Item) -> Block:
         raise BodyError(
             f"{item.name} is not a block and cannot be placed",
             reason=Reason.BAD_ARGUMENT,
-            hint="see mc_inventory for blocks",
+            hint="check the inventory for blocks",
         )
     return world.game.blocks.named(item.block)
 
@@ -183,7 +183,7 @@ def check_free(world: World, position: BlockPos) -> None:
         raise BodyError(
             f"{position} already holds {world.vision.block(position).name}",
             reason=Reason.OCCUPIED,
-            hint="break it first with mc_act break, or choose another cell",
+            hint="break it first, or choose another cell",
         )
 
 

@@ -134,7 +134,7 @@ class Digger:
                 raise BodyError(
                     f"the {block.name} at {position} went away before we had dug it",
                     reason=Reason.CHANGED,
-                    hint="look again with mc_query block",
+                    hint="look at that block again",
                 )
             if world.pose.eye != eye:
                 hit, eye = aim.aim_at_block(world, position), world.pose.eye

@@ -210,7 +210,7 @@ class Hands(Actor):
             # Many blocks do nothing when used, so no change is no refusal.
             raise Unconfirmed(
                 f"we used the {name} at {position}, and nothing that we can see changed",
-                hint="read mc_events; it may do nothing, or be protected",
+                hint="read the recent events; it may do nothing, or be protected",
             )
 
     def _use_on(self, hit: Hit, click: _Click, waiting: ExitStack, lease: Lease) -> list[m.Message]:

@@ -247,7 +247,7 @@ class Inventory(Actor):
             raise BodyError(
                 f"the inventory has no free slot for the {before.name}",
                 reason=Reason.FULL,
-                hint="make room with mc_goal store or mc_act toss",
+                hint="make room: store or toss something",
             )
         if part is not BodyPart.HAND:
             await self._clicker.put_away(PART_SLOTS[part], free, f"put {before.name} away")
@@ -315,7 +315,7 @@ class Inventory(Actor):
                 f"items can be conjured only in creative mode, and we are in "
                 f"{world.vitals.game_mode.name.lower()}",
                 reason=Reason.WRONG_MODE,
-                hint="use mc_goal obtain, or mc_command /give where we are an operator",
+                hint="obtain it, or run /give where we are an operator",
             )
         for slot, stack in request.slots.items():
             self._send(m.CreativeSlot(slot, stack))
@@ -337,5 +337,7 @@ def _brief(stack: Stack | None) -> tuple[str, int] | None:
 
 def _undone(wanted: str) -> BodyError:
     return BodyError(
-        f"the server did not leave {wanted}", reason=Reason.SERVER_REFUSED, hint="see mc_inventory"
+        f"the server did not leave {wanted}",
+        reason=Reason.SERVER_REFUSED,
+        hint="check the inventory",
     )

@@ -38,7 +38,9 @@ def choose(world: World, typed: str, *, by_id: bool = True) -> Choice:
     bare, carried = typed.strip().casefold(), _reachable(world)
     if numbered := _SLOT.fullmatch(bare):
         if (stack := carried.get(int(numbered[1]))) is None:
-            raise BodyError(f"{bare} holds nothing", reason=Reason.NO_ITEM, hint="see mc_inventory")
+            raise BodyError(
+                f"{bare} holds nothing", reason=Reason.NO_ITEM, hint="check the inventory"
+            )
         return Choice(stack.item, identity(stack))
     try:
         item = world.game.items.named(typed)
@@ -95,7 +97,7 @@ def lacking(world: World, name: str) -> BodyError:
     return BodyError(
         f"there is no {name} in the inventory{instead}",
         reason=Reason.NO_ITEM,
-        hint="see mc_inventory; mc_craft or mc_goal obtain gets it",
+        hint="check the inventory; craft or obtain it",
     )
 
 
@@ -105,7 +107,7 @@ def check_may_wear_down(world: World, stack: Stack | None) -> None:
             f"the {stack.name} has {stack.item.max_damage - stack.damage} uses left, "
             "and is too valuable to break",
             reason=Reason.NO_TOOL,
-            hint="repair it with mc_act anvil, or use another",
+            hint="repair it at an anvil, or use another",
         )
 
 

@@ -257,11 +257,13 @@ class Clicker:
             raise BodyError(
                 "the server closed the window, or opened another",
                 reason=Reason.CHANGED,
-                hint="see mc_inventory, then repeat the call",
+                hint="check the inventory, then repeat the call",
             )
 
 
 def _refused(what: str) -> BodyError:
     return BodyError(
-        f"the server did not let us {what}", reason=Reason.SERVER_REFUSED, hint="see mc_inventory"
+        f"the server did not let us {what}",
+        reason=Reason.SERVER_REFUSED,
+        hint="check the inventory",
     )

@@ -90,7 +90,7 @@ async def _fly_straight(world: World, motor: Motor, target: Vec3, lease: Lease) 
             raise BodyError(
                 f"stuck at {pose.position.cell} flying to {target.cell}",
                 reason=Reason.STUCK,
-                hint="look around with mc_query",
+                hint="look around",
             )
         steering = steer(world, target, stop=True)
         climb = target.y - pose.position.y - _COASTING * pose.velocity.y * (not pose.on_ground)

@@ -102,13 +102,13 @@ class Legs(Actor):
             await stepper.take(start, Step(Move.BRIDGE if gap else Move.WALK, cell, cell.y), None)
         except Blocked as blocked:
             raise BodyError(
-                str(blocked), reason=Reason.SERVER_REFUSED, hint="see mc_query"
+                str(blocked), reason=Reason.SERVER_REFUSED, hint="look around"
             ) from None
         except (Stalled, Strayed):
             raise BodyError(
                 f"we could not step onto {cell}",
                 reason=Reason.STUCK,
-                hint="look around with mc_query",
+                hint="look around",
             ) from None
 
     async def _fly(self, request: Fly) -> None:
@@ -118,7 +118,9 @@ class Legs(Actor):
         motor, pose = self._motor, self._world.pose
         await motor.dismount(request.lease)
         if not await motor.until(lambda: pose.supported, _LANDING_SECONDS):
-            raise BodyError("we are falling, with nothing to jump from", hint="see mc_status")
+            raise BodyError(
+                "we are falling, with nothing to jump from", hint="check the bot's status"
+            )
         with motor.driving(request.lease):
             motor.press(Keys(jump=True), request.lease)
             await motor.tick()

@@ -327,7 +327,7 @@ class Motor:
                     raise BodyError(
                         f"the server does not let us off the {vehicle.type.name}",
                         reason=Reason.STUCK,
-                        hint="read mc_events",
+                        hint="read the recent events",
                     )
             await self.tick()
 

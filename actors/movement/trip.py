@@ -274,7 +274,7 @@ class Trip:
         return BodyError(
             f"stuck at {self._world.pose.position.cell}: {why}",
             reason=Reason.STUCK,
-            hint="look around with mc_query, then clear the way with mc_act break or go round",
+            hint="look around, then break what is in the way or go round",
         )
 
     def _no_route(self, route: Route) -> BodyError:
@@ -293,7 +293,7 @@ class Trip:
             return BodyError(
                 f"no route from {here} to {goal} but through {cell}, which {what}",
                 reason=Reason.UNREACHABLE,
-                hint="ask its owner to let us in; mc_act break with its x,y,z may dig there",
+                hint="ask its owner to let us in; a call to break it by its x,y,z may dig there",
             )
         searched = "no route" if route.ending is Ending.NO_PATH else "no route found"
         return BodyError(
@@ -309,7 +309,7 @@ class Trip:
             "a pickaxe": self._rules.dig,
         }
         useful = " or ".join(aid for aid, allowed in aids.items() if allowed)
-        return "check it with mc_query can_stand" + (useful and f"; {useful} opens more routes")
+        return "check that one can stand there" + (useful and f"; {useful} opens more routes")
 
     def _describe(self, goal: Goal) -> str:
         if not goal.has_place:

@@ -97,7 +97,7 @@ class Recall:
             raise BodyError(
                 f"{quoted(name, LONGEST_NAME)} is remembered in a world that this may be",
                 reason=Reason.NO_TARGET,
-                hint='if we have been in this world before, mc_kit_memory "sameWorld" says so',
+                hint="if we have been in this world before, say that it is the same world",
             )
         raise _unknown(name, realm, spots, is_kind=len(meanings) > 1)
 
@@ -410,6 +410,4 @@ def _unknown(name: str, realm: Realm, spots: list[tuple[str, str]], *, is_kind: 
             why += f"; did you mean {' or '.join(map(quoted, near))}?"
         elif here:
             why += f"; the newest names are {', '.join(map(quoted, list(here.values())[:5]))}"
-    return BodyError(
-        why, reason=Reason.NO_TARGET, hint='mc_kit_memory with action "places" lists them'
-    )
+    return BodyError(why, reason=Reason.NO_TARGET, hint="list the remembered places")

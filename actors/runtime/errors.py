@@ -29,14 +29,14 @@ class Disconnected(BodyError):
     """We are not in a game, or left it while the work was under way."""
 
     reason = Reason.OFFLINE
-    hint = "call mc_connect"
+    hint = "join a server"
 
 
 class Preempted(BodyError):
     """Something more urgent took the body."""
 
     reason = Reason.PREEMPTED
-    hint = "read mc_events, then repeat the call"
+    hint = "read the recent events, then repeat the call"
 
 
 class Busy(BodyError):
@@ -50,7 +50,7 @@ class Unconfirmed(BodyError):
     """We acted, and the server said neither yes nor no."""
 
     reason = Reason.UNCONFIRMED
-    hint = "check with mc_query or mc_inventory before repeating it"
+    hint = "look at the world or the inventory before repeating it"
 
 
 @attrs.define

@@ -110,7 +110,7 @@ class Mailbox:
     def _abandon(self, ask: _Ask) -> None:
         ask.error = Disconnected(
             f"the connection ended before {self._name} had finished",
-            hint="see mc_status: unless it says reconnecting, call mc_connect",
+            hint="check the bot's status: unless it is reconnecting, join again",
         )
         self._finish(ask)
 

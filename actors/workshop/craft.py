@@ -98,7 +98,7 @@ async def make(body: Body, order: CraftRequest, work: Crafting) -> None:
         raise BodyError(
             f"missing: {'; '.join(work.shortages)}",
             reason=Reason.NO_ITEM,
-            hint=f'gather that, or mc_goal {{action:"obtain", item:"{work.item}"}}',
+            hint=f"gather that, or start a job to obtain {work.item}",
         )
     steps = list(work.steps)
     if order.table and work.needs_table and work.table is None:
@@ -202,5 +202,5 @@ def _no_recipe(game: GameData, name: str) -> BodyError:
     return BodyError(
         f"no crafting recipe makes {name}",
         reason=Reason.NO_RECIPE,
-        hint="smelt it with mc_furnace" if smelted else "mc_goal obtain mines or hunts for it",
+        hint="smelt it in a furnace" if smelted else "a job to obtain it mines or hunts for it",
     )

@@ -103,7 +103,7 @@ def _cooking_or_refuse(world: World, kind: str | None, ingredient: str) -> Cooki
     raise BodyError(
         f"a {kind} makes nothing from {ingredient}",
         reason=Reason.NO_RECIPE,
-        hint="mc_furnace with list shows what can be smelted",
+        hint="list what can be smelted",
     )
 
 
@@ -192,7 +192,7 @@ async def _clear_for(body: Body, window: Window, ingredient: str, cooking: Cooki
         raise BodyError(
             f"the {window.menu} at {window.at} already holds {raw.count} {raw.name}",
             reason=Reason.OCCUPIED,
-            hint=f"use another, or finish that first with mc_furnace {raw.name}",
+            hint=f"use another, or first finish smelting the {raw.name}",
         )
     if output and output.name != cooking.result:
         await windows.withdraw(body, window, [OUTPUT])

@@ -36,7 +36,9 @@ async def craft_all(
         view = windows.own_window(body)
     elif table is None:
         raise BodyError(
-            f"{needing.item} needs a crafting table", reason=Reason.NO_TABLE, hint="use mc_craft"
+            f"{needing.item} needs a crafting table",
+            reason=Reason.NO_TABLE,
+            hint="craft it at a table",
         )
     else:
         windows.station_at(body.world, table, [TABLE], "a crafting table")
@@ -84,7 +86,7 @@ def _layouts(window: Window, step: Craft) -> list[Layout]:
                 raise BodyError(
                     f"{step.times} crafts of {step.item} need more than {dict(step.uses)}",
                     reason=Reason.NO_ITEM,
-                    hint="see mc_craft with dryRun",
+                    hint="a dry run of the craft shows what it takes",
                 )
             layout[slot] = pool.pop(index)
     return layouts
@@ -161,7 +163,7 @@ async def _lay_out(
                 raise BodyError(
                     f"the {kind.name} for the {step.item} has left the inventory",
                     reason=Reason.NO_ITEM,
-                    hint="see mc_inventory",
+                    hint="check the inventory",
                 )
         check_room(batch.draft)
         if await windows.play(body, batch, is_offered):

@@ -56,7 +56,7 @@ async def main_item(body: Body, name: str | None, prefer: Callable[[Stack], int]
         raise BodyError(
             f"we are wearing the {name}",
             reason=Reason.NO_ITEM,
-            hint='take it off: mc_act equip, "to"',
+            hint="take it off, by equipping it to the hand",
         )
     return max(stacks, key=prefer)
 

@@ -87,7 +87,7 @@ def _ways(world: World, request: SmeltRequest) -> list[Way]:
         raise BodyError(
             f"{request.names[0]} is neither smelted nor made by smelting",
             reason=Reason.NO_RECIPE,
-            hint="see mc_furnace with list, or mc_craft",
+            hint="list what can be smelted, or craft it",
         )
     return sorted(ways, key=lambda way: (way.result not in request.names, -have[way.ingredient]))
 
@@ -236,7 +236,7 @@ def _nothing_to_smelt(ways: Sequence[Way]) -> BodyError:
     return BodyError(
         f"we carry no {' or '.join(inputs[:3])}{' or the like' if inputs[3:] else ''} to smelt",
         reason=Reason.NO_ITEM,
-        hint=f'gather some, or mc_goal {{action:"obtain", item:"{ways[0].result}"}}',
+        hint=f"gather some, or start a job to obtain {ways[0].result}",
     )
 
 
@@ -244,5 +244,5 @@ def _no_fuel(request: SmeltRequest) -> BodyError:
     return BodyError(
         f"we have no {request.fuel[0] if request.fuel else 'coal, charcoal or wood'} to burn",
         reason=Reason.NO_FUEL,
-        hint='get coal or logs with mc_dig, or name another "fuel"',
+        hint='dig coal or logs, or name another "fuel"',
     )

@@ -75,7 +75,7 @@ class Site:
         return BodyError(
             f"there is no {what} within {self.radius} blocks",
             reason=Reason.NO_TARGET,
-            hint="craft one with mc_craft, or give x, y and z of one",
+            hint="craft one, or give x, y and z of one",
         )
 
 
@@ -133,12 +133,12 @@ async def put_down(body: Body, item: Item) -> BlockPos:
                     f"the place for the {item.name}, round {here}, looks like somebody's: "
                     f"{ground.why}",
                     reason=Reason.NOT_OURS,
-                    hint="mc_move to open ground, or mc_act place with x,y,z",
+                    hint="move to open ground, or place it by x,y,z",
                 )
             raise BodyError(
                 f"there is no free cell here for the {item.name}",
                 reason=Reason.NO_ROOM,
-                hint="mc_move to open ground",
+                hint="move to open ground",
             )
         try:
             return (await body.place(cell, item)).position

@@ -100,7 +100,7 @@ async def store(body: Body, selection: Selection, site: Site, work: Stowing) -> 
         raise BodyError(
             f"the {work.seen[0].block} at {work.seen[0].at} has no room for that",
             reason=Reason.FULL,
-            hint="place another chest with mc_act place",
+            hint="place another chest",
         )
 
 
@@ -133,7 +133,7 @@ def check_any_carried(body: BodyParts, selection: Selection) -> None:
         raise BodyError(
             f"we carry no {names[0] if names and len(names) == 1 else 'such item'} to store",
             reason=Reason.NO_ITEM,
-            hint="see mc_inventory",
+            hint="check the inventory",
         )
 
 

@@ -162,7 +162,7 @@ class Limits:
             raise BodyError(
                 "dropping items is turned off by ALLOW_DROP_ITEMS",
                 reason=Reason.NOT_ALLOWED,
-                hint=f"put them in a chest with mc_chest; {_ASK_THE_USER}",
+                hint=f"put them in a chest; {_ASK_THE_USER}",
             )
 
     def check_distance(self, here: Vec3, target: Vec3) -> None:

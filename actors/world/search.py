@@ -117,7 +117,7 @@ def find_entity(world: World, who: str) -> Entity:
                 raise BodyError(
                     f"{name} is online but too far away to see",
                     reason=Reason.NO_TARGET,
-                    hint="ask for their coordinates with mc_say, then mc_move there",
+                    hint="ask for their coordinates in chat, then move there",
                 )
             return player
     try:
@@ -131,6 +131,6 @@ def find_entity(world: World, who: str) -> Entity:
         raise BodyError(
             f"there is no {kind.name} in sight",
             reason=Reason.NO_TARGET,
-            hint="mc_move and look again",
+            hint="move and look again",
         )
     return min(candidates, key=lambda entity: entity.position.distance(here))

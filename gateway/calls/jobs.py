@@ -9,6 +9,7 @@ from actors import BodyError, Cause, OnThreat, Progress, Reason
 from actors.jobs import Job, JobStatus, Spec
 from actors.runtime import BUDGET_SECONDS, CALL_SECONDS, plain_failure
 from gateway.calls import results
+from gateway.calls.hints import hint_for
 from gateway.calls.results import CONFIRMED, Outcome
 from gateway.calls.tool import Call, Result
 
@@ -87,9 +88,9 @@ def report(call: Call, job: Job) -> Result:
         result |= _deeds(call, job.deeds)
     if job.status in _FAILURES:
         error = job.error or BodyError(job.remark or "no cause was recorded")
-        hint = error.hint or "remove the cause"
+        hint = hint_for(error, call.session.tool_names) if error.hint else "remove the cause"
         if job.status is JobStatus.BLOCKED and not _SAYS_HOW_TO_GO_ON.search(hint):
-            hint += "; then mc_task resume"
+            hint += "; then mc_task resume" if "mc_task" in call.session.tool_names else ""
         cause = {"reason": error.reason, "why": error.why, "hint": hint}
         return result | {"outcome": Outcome.FAILED} | cause
     if job.status.live:

@@ -9,6 +9,7 @@ import attrs
 
 from actors import BodyError, Disconnected, Unconfirmed, one_line
 from gateway.calls import wakeups
+from gateway.calls.hints import hint_for
 from gateway.calls.tool import Call, Result
 from gateway.common.media import Image
 
@@ -61,7 +62,7 @@ def failed(call: Call, error: BodyError) -> Result:
         "outcome": Outcome.UNKNOWN if isinstance(error, Unconfirmed) else Outcome.FAILED,
         "reason": error.reason,
         "why": one_line(error.why, _LONGEST_WHY),
-        "hint": one_line(error.hint, _LONGEST_WHY) or "see mc_status and mc_events",
+        "hint": hint_for(error, call.session.tool_names),
     }
 
 

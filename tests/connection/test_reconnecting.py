@@ -6,6 +6,7 @@ import trio
 from actors.connection import Disconnect, Phase, Say
 from actors.protocol import messages as m
 from actors.runtime import BodyError
+from gateway.calls.hints import hint_for
 from tests.connection.scripted import open_rig, settle
 
 NEOFORGE = (
@@ -122,7 +123,9 @@ async def test_a_refusal_has_a_reason_and_a_hint(text, reason, autojump_clock):
         call = rig.connect()
         await (await rig.accept()).kick(text)
         error = await call.error()
-        assert (error.reason, text in error.why, "mc_" in error.hint) == (reason, True, True)
+        hint = hint_for(error, ["mc_connect", "mc_accounts"])
+        assert (error.reason, text in error.why) == (reason, True)
+        assert ("mc_" in hint) == (reason != "needs-mods")
         assert ("demands a mod loader" in error.why) == (reason == "needs-mods")
 
 

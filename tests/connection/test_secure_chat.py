@@ -72,7 +72,7 @@ async def test_an_offline_account_is_told_about_online_mode(autojump_clock):
             m.EncryptionRequest("", public_der(rsa_key("server")), b"t")
         )
         error = await call.error()
-        assert (error.reason, "mc_accounts" in error.hint) == ("online-mode", True)
+        assert (error.reason, "Yggdrasil account" in error.hint) == ("online-mode", True)
 
 
 async def test_an_offline_account_can_encrypt_without_authenticating(autojump_clock):

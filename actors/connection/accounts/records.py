@@ -72,7 +72,7 @@ class AccountView:
     """Why its secrets cannot be read, if they cannot."""
 
     def as_json(self) -> dict[str, Any]:
-        """The keys of `mc_accounts`."""
+        """The keys that an account is listed with."""
         return {
             "innerID": self.inner_id,
             "id": self.user_id,

@@ -183,7 +183,7 @@ class Voice:
             raise BodyError(
                 f"chat is unavailable: {why}",
                 reason="chat-unavailable",
-                hint="call mc_connect with force, using an account that can sign (mc_accounts)",
+                hint="force a rejoin, using an account that can sign",
             )
 
     def _set_ready(self) -> None:

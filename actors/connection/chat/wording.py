@@ -20,13 +20,13 @@ def pieces_of(text: str) -> tuple[str, ...]:
     if len(text) > LONGEST_SPEECH:
         raise BadInput(
             f"the message has {len(text)} characters; the limit is {LONGEST_SPEECH}",
-            hint="say it in several calls of mc_say",
+            hint="say it in several messages",
         )
     rest = " ".join(filter(None, (_ILLEGAL.sub("", word) for word in text.split())))
     if not rest:
         raise BadInput("the message is empty, or has only characters that chat does not allow")
     if rest.startswith("/"):
-        raise BadInput("a chat message cannot start with '/'", hint="use mc_command for commands")
+        raise BadInput("a chat message cannot start with '/'", hint="run it as a command")
     pieces = []
     while rest:
         cut = _cut(rest)

@@ -136,7 +136,7 @@ def _check(scene: Scene, subjects: Subjects, radius: float) -> None:
     for point in filter(None, (subjects.focus, target)):
         if not scene.terrain.is_loaded(point.cell):
             raise BodyError(
-                f"{point.cell} is not loaded", reason=Reason.UNLOADED, hint="go closer with mc_move"
+                f"{point.cell} is not loaded", reason=Reason.UNLOADED, hint="move closer"
             )
 
 

@@ -200,7 +200,7 @@ def _none_left(block: Block, radius: int, *, xray: bool, others: bool) -> BodyEr
     return BodyError(
         why,
         reason=Reason.UNREACHABLE if others else Reason.NO_TARGET,
-        hint="raise maxDistance, or use mc_goal obtain, which searches",
+        hint="raise maxDistance, or start a job to obtain it, which searches",
     )
 
 
@@ -255,7 +255,7 @@ def _check_harvestable(body: Body, block: Block) -> str | None:
         raise BodyError(
             f"the inventory is full, with no room for {wanted}",
             reason=Reason.FULL,
-            hint="make room with mc_act toss",
+            hint="make room: store or toss something",
         )
     return wanted
 

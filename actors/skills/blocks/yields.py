@@ -47,7 +47,7 @@ def _yields(world: World, block: Block) -> tuple[Yield, ...]:
 def _no_tool(world: World, block: Block) -> BodyError:
     yields = _yields(world, block)
     means = sorted({_MEANS[found.needs] for found in yields if found.needs})
-    hint = "mc_act break removes a block without its drop"
+    hint = "a plain break removes a block without its drop"
     if not products(world, block):
         why = f"{block.name} has no drop to count on"
         return BodyError(why, reason=Reason.NO_DROP, hint=hint)
@@ -56,9 +56,9 @@ def _no_tool(world: World, block: Block) -> BodyError:
     else:
         why = f"{block.name} is destroyed unless it is dug with {' or '.join(means)}"
         if block.drops:
-            hint = f"mc_goal obtain {block.drops[0]} digs it for that; {hint}"
+            hint = f"a job to obtain {block.drops[0]} digs it for that; {hint}"
     for slot, stack in world.slots.stacks():
         if stack.is_about_to_break and stack.item.tool and judge(world, block, slot).speed > 1:
             why += f"; our {stack.name} is about to break, and too valuable for that"
             break
-    return BodyError(why, reason=Reason.NO_TOOL, hint=f"get that tool with mc_goal obtain; {hint}")
+    return BodyError(why, reason=Reason.NO_TOOL, hint=f"obtain that tool; {hint}")

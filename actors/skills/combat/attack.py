@@ -27,7 +27,7 @@ from actors.world.search import find_entity
 from actors.world.slots import CARRIED, OFF_HAND
 
 CHASE_BLOCKS = 24.0
-SINGLE_OUT = "look farther off, or give its x,y,z to mc_act attack"
+SINGLE_OUT = "look farther off, or attack it by its x,y,z"
 _A_STEP, _STRAYS = 1.5, 3.0
 MOST_MISSES = 5
 _MOST_DEAD_ENDS, _WAIT_SECONDS = 4, 0.5
@@ -74,7 +74,7 @@ def _one_at(mobs: Iterable[Entity], at: Vec3) -> Entity:
         raise BodyError(
             f"there is no such target within {_STRAYS:.0f} blocks of {at.cell}",
             reason=Reason.NO_TARGET,
-            hint="it may have moved; see mc_query",
+            hint="it may have moved; look around",
         )
     return min(near, key=lambda mob: mob.position.distance(at))
 
@@ -136,7 +136,7 @@ async def attack(body: Body, target: Entity) -> Kill:
         raise BodyError(
             f"{name} died, but the server shows no blow of ours",
             reason=Reason.CHANGED,
-            hint="see mc_events",
+            hint="read the recent events",
         )
     return Kill(name, target.position)
 
@@ -144,13 +144,15 @@ async def attack(body: Body, target: Entity) -> Kill:
 def _check_pursuable(world: World, target: Entity, name: str, misses: int) -> None:
     if world.entities.get(target.id) is not target:
         raise BodyError(
-            f"{name} is gone, with no sign that it died", reason=Reason.GONE, hint="see mc_events"
+            f"{name} is gone, with no sign that it died",
+            reason=Reason.GONE,
+            hint="read the recent events",
         )
     if (distance := target.position.distance(world.pose.position)) > CHASE_BLOCKS:
         raise BodyError(
             f"{name} is {distance:.0f} blocks away, and we chase for {CHASE_BLOCKS:.0f}",
             reason=Reason.OUT_OF_REACH,
-            hint="get nearer with mc_act toward",
+            hint="go toward it first",
         )
     if misses > MOST_MISSES:
         raise BodyError(

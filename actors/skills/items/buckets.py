@@ -54,7 +54,7 @@ async def use_on(body: Body, cell: BlockPos, item: Item) -> Placed:
         raise BodyError(
             f"from here the {item.name} would act on another cell than {cell}",
             reason=Reason.OUT_OF_REACH,
-            hint="it needs a clear view and, to pour, a block beside or under it; try mc_move",
+            hint="it needs a clear view and, to pour, a block beside or under it; move first",
         )
     before = world.terrain.state(*cell)
     await body.motor.look_at(point, body.lease)

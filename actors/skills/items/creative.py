@@ -42,7 +42,7 @@ def spare_slot(world: World) -> int:
     )
     if (slot := world.slots.empty_slot() or next(plain, None)) is None:
         raise BodyError(
-            "the inventory is full", reason=Reason.FULL, hint="free a slot with mc_act toss"
+            "the inventory is full", reason=Reason.FULL, hint="make room: store or toss something"
         )
     return slot
 

@@ -54,7 +54,7 @@ async def pick_up(body: Body, item: Entity, dearest: float = _DEAREST_WALK) -> N
             raise BodyError(
                 f"the inventory is full, so the {name} still lies at {item.position.cell}",
                 reason=Reason.FULL,
-                hint="make room with mc_act toss",
+                hint="make room: store or toss something",
             )
         reach = _TAKES_WITHIN if not attempt else 0.71
         goal = Goal.near(_resting_place(world, item), reach, _TAKES_ABOVE, _TAKES_BELOW)
@@ -68,7 +68,7 @@ async def pick_up(body: Body, item: Entity, dearest: float = _DEAREST_WALK) -> N
         raise BodyError(
             f"the {name} at {item.position.cell} could not be reached",
             reason=Reason.UNREACHABLE,
-            hint="clear a way to it with mc_act break",
+            hint="break a way to it",
         )
     # The slot update follows the item's removal, at the latest in the server's next tick.
     carried = world.slots.all_carried()

@@ -80,7 +80,7 @@ async def use_block(body: Body, position: BlockPos) -> UsedBlock:
         raise BodyError(
             f"{position} holds {block.name}, which cannot be clicked",
             reason=Reason.NO_TARGET,
-            hint="find the block with mc_scan; to pour or scoop there, give a bucket as name",
+            hint="scan for the block; to pour or scoop there, give a bucket as name",
         )
     held = world.slots.held
     await approach(body, position)
@@ -186,7 +186,7 @@ async def use_item(body: Body, item: Item | None, seconds: float) -> UsedItem:
     stack = world.slots.held
     if stack is None:
         raise BodyError(
-            "the hand is empty", reason=Reason.NO_ITEM, hint='give "name", or mc_act equip'
+            "the hand is empty", reason=Reason.NO_ITEM, hint='give "name", or equip something'
         )
     _check_appetite(world, stack)
     signs, consumed = list[m.Message](), is_consumed(stack)
@@ -217,7 +217,7 @@ async def use_item(body: Body, item: Item | None, seconds: float) -> UsedItem:
     if not (signs or spent()):
         raise Unconfirmed(
             f"we used the {stack.name}, and the server showed no effect",
-            hint="aim with mc_act look first; a bow needs hold",
+            hint="aim first, by looking at the target; a bow needs hold",
         )
     return UsedItem(stack.name, world.slots.held, held_for)
 

@@ -97,7 +97,7 @@ async def play(body: Body, batch: Batch, done: Callable[[], object]) -> bool:
     try:
         worked = await body.inventory.ask(SendClicks(batch, done, body.lease))
     except trio.Cancelled:
-        body.progress.notes.append("our last clicks may have worked; mc_inventory will show")
+        body.progress.notes.append("our last clicks may have worked; the inventory will show")
         raise
     if slots.cursor is not None and slots.top is window:
         await _empty_cursor(body, batch)
@@ -206,7 +206,7 @@ def check_carried(world: World, wanted: Mapping[str, int], *, precious: bool = F
             raise BodyError(
                 f"this needs {count} {name}, and we have {have[name]}",
                 reason=Reason.NO_ITEM,
-                hint="see mc_inventory; mc_goal obtain gets anything",
+                hint="check the inventory, and obtain the rest",
             )
 
 
@@ -217,7 +217,7 @@ def station_at(world: World, position: BlockPos, names: Collection[str], what: s
         raise BodyError(
             f"{position} holds {world.vision.block(position).name}, not {what}",
             reason=Reason.NO_TARGET,
-            hint="leave out x, y and z, or find one with mc_scan",
+            hint="leave out x, y and z, or scan for one",
         )
     return block
 
@@ -226,13 +226,15 @@ def full(what: str) -> BodyError:
     return BodyError(
         f"the inventory has no room for {what}",
         reason=Reason.FULL,
-        hint="make room with mc_chest put or mc_act toss",
+        hint="make room: store or toss something",
     )
 
 
 def refused(what: str) -> BodyError:
     return BodyError(
-        f"the server did not let us {what}", reason=Reason.SERVER_REFUSED, hint="see mc_inventory"
+        f"the server did not let us {what}",
+        reason=Reason.SERVER_REFUSED,
+        hint="check the inventory",
     )
 
 

@@ -21,10 +21,10 @@ _KEY = "block.minecraft.bed."
 _REFUSALS = MappingProxyType(
     {
         "no_sleep": ("not-night", "it is not night yet", "try again after dusk"),
-        "not_safe": ("unsafe", "monsters are near the bed", "kill them with mc_act attack"),
+        "not_safe": ("unsafe", "monsters are near the bed", "kill them first"),
         "occupied": ("occupied", "someone is in the bed", "place another"),
         "obstructed": ("obstructed", "the bed is covered", "break the block over it"),
-        "too_far_away": ("out-of-reach", "the bed is too far away", "mc_move beside it"),
+        "too_far_away": ("out-of-reach", "the bed is too far away", "move beside it"),
     }
 )
 
@@ -69,7 +69,7 @@ async def lie_down(body: Body, bed: BlockPos) -> None:
                 raise
         await world.until(lambda: motor.in_bed or refusals, ANSWER_SECONDS)
     if not motor.in_bed:
-        unexplained = "server-refused", "the server did not lay us down", "read mc_events"
+        unexplained = "server-refused", "the server did not lay us down", "read the recent events"
         reason, why, hint = _REFUSALS.get(refusals[0] if refusals else "", unexplained)
         raise BodyError(f"we cannot sleep at {bed}: {why}", reason=reason, hint=hint)
 
@@ -83,4 +83,6 @@ async def stay_in_bed(body: Body) -> None:
         motor.leave_bed()
     # The new time may follow the waking by up to a second.
     if not await world.until(lambda: is_morning(world), ANSWER_SECONDS):
-        raise BodyError("we were woken before morning", reason=Reason.WOKEN, hint="read mc_events")
+        raise BodyError(
+            "we were woken before morning", reason=Reason.WOKEN, hint="read the recent events"
+        )

@@ -73,7 +73,7 @@ def _check_next(body: Body, cell: BlockPos, item: Item | None) -> None:
             raise BodyError(
                 f"the {block.name} at {part} is in the way",
                 reason=Reason.OBSTRUCTED,
-                hint="clear it with mc_act break, or bridge elsewhere",
+                hint="break it, or bridge elsewhere",
             )
     if world.terrain.block(cell.offset(0, -1, 0)).replaceable:
         if item is not None:
@@ -82,7 +82,7 @@ def _check_next(body: Body, cell: BlockPos, item: Item | None) -> None:
             raise BodyError(
                 "we have no dirt, cobblestone or other cheap block to bridge with",
                 reason=Reason.NO_ITEM,
-                hint='gather some with mc_dig, or give "name"',
+                hint='dig some, or give "name"',
             )
 
 

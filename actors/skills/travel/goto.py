@@ -71,7 +71,7 @@ async def _check_supported(body: Body, target: Vec3) -> None:
             f"no route to {target.cell}: it is in mid-air, over {radius} blocks from anything, and "
             f"we have {blocks} to build with",
             reason=Reason.UNREACHABLE,
-            hint="check it with mc_query can_stand",
+            hint="check that one can stand there",
         )
 
 
@@ -123,7 +123,7 @@ async def check_way_to_air(parts: BodyParts, rules: TravelRules) -> None:
             f"no way out of the water at {parts.world.pose.position.cell}: no air can be reached"
             + ("" if route.goal is None else " in time"),
             reason=Reason.NO_WAY_OUT,
-            hint="break the roof with mc_act break, or ask for help with mc_say",
+            hint="break the roof, or ask for help in chat",
         )
 
 
@@ -138,7 +138,8 @@ async def stays_put(body: Body) -> bool:
     answered = await body.world.round_trip()
     if not answered and (body.world.answers_round_trips or body.world.heard == heard):
         raise Unconfirmed(
-            "the server has gone silent, so it may not have seen us arrive", hint="see mc_status"
+            "the server has gone silent, so it may not have seen us arrive",
+            hint="check the bot's status",
         )
     return body.motor.corrections == corrections
 
@@ -196,7 +197,7 @@ def check_present(body: Body, entity: Entity) -> None:
         raise BodyError(
             f"{entities.name_of(entity)} has gone out of sight",
             reason=Reason.NO_TARGET,
-            hint="see mc_status for who is online",
+            hint="check who is online",
         )
 
 
@@ -215,5 +216,5 @@ def _put_back(body: Body) -> BodyError:
     return BodyError(
         f"we keep being moved away, and are now at {body.world.pose.position.cell}",
         reason=Reason.STUCK,
-        hint="read mc_events: the server may be holding us, or a current pushing",
+        hint="read the recent events: the server may be holding us, or a current pushing",
     )

@@ -1,6 +1,7 @@
 import attrs
 
 from actors import NetworkError
+from gateway.calls.hints import hint_for
 from gateway.calls.tool import WAITING_BUDGET, Call, Result, Tool
 from gateway.common.arguments import argument, missing
 
@@ -25,7 +26,8 @@ async def run(call: Call, arguments: Arguments) -> Result:
             host, port, subserver=arguments.subserver, timeout=arguments.timeout_ms / 1000
         )
     except NetworkError as error:
-        why = {"error": error.why, "code": error.code, "hint": error.hint}
+        hint = hint_for(error, call.session.tool_names)
+        why = {"error": error.why, "code": error.code, "hint": hint}
         return {"ok": False, **asked, "elapsedMs": call.elapsed_ms, **why}
     return {
         "ok": True,

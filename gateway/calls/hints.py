@@ -1,0 +1,122 @@
+"""Adding tools to a hint. The body says what to do in plain words, since it knows of no tools."""
+
+import re
+from collections.abc import Collection, Mapping
+from types import MappingProxyType
+
+from actors import BodyError, Reason, one_line
+
+_LONGEST_HINT = 1000
+_NAMES_A_TOOL = re.compile(r"\bmc_[a-z]")
+_JOINING = {"mc_accounts": "account", "mc_lan": "LAN", "mc_ping": "ping", "mc_connect": "join "}
+_JOINING_REASONS = (
+    *("dropped", "duplicate-login", "kicked", "no-status", "not-ready"),
+    *("not-whitelisted", "online-mode", "protocol", "refused", "server-closed", "unknown-host"),
+    *("transfer-refused", "wrong-version", "account-required", "unknown-account"),
+    *("ambiguous-account", Reason.TIMEOUT, Reason.CRASHED),
+)
+ANY_REASON = {
+    "mc_status": "bot's status",
+    "mc_events": "recent events",
+    "mc_query": "look a",
+    "mc_inventory": "the inventory",
+    "mc_task resume": "resume",
+}
+
+HELPFUL_TOOLS: Mapping[str, Mapping[str, str]] = MappingProxyType(
+    {
+        **dict.fromkeys(_JOINING_REASONS, _JOINING),
+        "chat-unavailable": {"mc_connect force": "rejoin", "mc_accounts": "account"},
+        Reason.BAD_ARGUMENT: {
+            "mc_command": "a command",
+            "mc_connect": "join",
+            "mc_task": "list the jobs",
+            "mc_sequence": "without a job",
+        },
+        Reason.BUSY: {"mc_task cancel": "cancel"},
+        Reason.COMPILING: {"mc_query": "queries", "mc_map": "maps"},
+        Reason.ELSEWHERE: {"mc_connect": "go back", "mc_task cancel": "cancel"},
+        Reason.ENDED: {"mc_goal": "new"},
+        Reason.FULL: {
+            "mc_goal store": "store",
+            "mc_chest put": "store",
+            "mc_act toss": "toss",
+            "mc_goal obtain": "chest",
+            "mc_act place": "place",
+        },
+        Reason.NO_DROP: {"mc_act break": "break"},
+        Reason.NO_FUEL: {"mc_dig": "dig", "mc_furnace": ""},
+        Reason.NO_ITEM: {
+            "mc_act equip": "equip",
+            "mc_dig": "dig",
+            "mc_craft": "craft",
+            "mc_goal obtain": "obtain",
+        },
+        Reason.NO_RECIPE: {
+            "mc_furnace": "smelt it",
+            "mc_furnace list": "list",
+            "mc_craft": "craft",
+            "mc_goal obtain": "obtain",
+        },
+        Reason.NO_ROOM: {"mc_move": "move"},
+        Reason.NO_TABLE: {"mc_craft": ""},
+        Reason.NO_TARGET: {
+            "mc_scan": "scan",
+            "mc_say": "chat",
+            "mc_move": "move ",
+            "mc_craft": "craft",
+            "mc_status": "online",
+            "mc_kit_memory places": "remembered places",
+            "mc_kit_memory sameWorld": "same world",
+        },
+        Reason.NO_TASK: {"mc_task": ""},
+        Reason.NO_TOOL: {
+            "mc_goal obtain": "tool",
+            "mc_act anvil": "anvil",
+            "mc_act break": "break",
+        },
+        Reason.NO_WAY_OUT: {"mc_act break": "break", "mc_say": "chat"},
+        Reason.NOT_ALLOWED: {"mc_chest put": "chest", "mc_act attack": "attack"},
+        Reason.NOT_FOUND: {"mc_goal obtain": "obtain", "mc_goal goto": "go "},
+        Reason.NOT_OURS: {
+            "mc_move": "move",
+            "mc_goal obtain": "obtain",
+            "mc_act attack": "attack",
+            "mc_act place": "place it",
+            "mc_act use": "use it",
+            "mc_chest": "chest",
+            "mc_kit_memory share": "shared",
+        },
+        Reason.NOT_SPAWNED: {"mc_connect force": "rejoin"},
+        Reason.OBSTRUCTED: {"mc_act break": "break"},
+        Reason.OCCUPIED: {"mc_act break": "break", "mc_furnace": "smelt"},
+        Reason.OFFLINE: {"mc_connect": "join "},
+        Reason.OUT_OF_REACH: {"mc_move": "move", "mc_dig": "dig", "mc_act toward": "toward"},
+        Reason.SERVER_REFUSED: {"mc_goal goto": "land"},
+        Reason.STUCK: {"mc_move": "move", "mc_act break": "break"},
+        Reason.UNCONFIRMED: {"mc_act look": "aim"},
+        Reason.UNLOADED: {"mc_move": "closer"},
+        Reason.UNOBTAINABLE: {"mc_chest take": "other means", "mc_say": "other means"},
+        Reason.UNREACHABLE: {
+            **_JOINING,
+            "mc_query can_stand": "can stand",
+            "mc_act break": "break",
+            "mc_goal obtain": "obtain",
+            "mc_goal goto": "somewhere else",
+        },
+        Reason.UNSAFE: {"mc_act attack": "kill"},
+        Reason.WRONG_MODE: {"mc_say": "chat", "mc_goal obtain": "obtain", "mc_command": "/give"},
+    }
+)
+"""By reason, each tool with the words of a hint that call for it, as one reason has many causes."""
+
+
+def hint_for(error: BodyError, listed: Collection[str]) -> str:
+    """The error's hint, followed by those of the `listed` tools that do what it says."""
+    hint = one_line(error.hint, _LONGEST_HINT) or "check the bot's status and the recent events"
+    if _NAMES_A_TOOL.search(hint):  # The gateway's own hints have chosen already.
+        return hint
+    helpful = [*HELPFUL_TOOLS.get(error.reason, {}).items(), *ANY_REASON.items()]
+    asked_for = (tool for tool, words in helpful if re.search(f"(?<![a-z]){words}", hint))
+    tools = [tool for tool in asked_for if tool.split()[0] in listed]
+    return f"{hint} ({', '.join(dict.fromkeys(tools))})" if tools else hint
