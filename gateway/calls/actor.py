@@ -60,15 +60,17 @@ class Gateway(Actor):
 
     async def _reply(self, name: str, arguments: Mapping[str, object], notify: Notify) -> Reply:
         call, watchdog = Call(self.session, notify), self.session.bot.watchdog
+        worded = name in self.tools and self.tools[name].outcome_text
         watchdog.attend()
         try:
             result = await self.ask(CallTool(call, name, arguments))
             # Finishing uses up wake-ups and events, so a cancelled call must not get that far.
             await trio.lowlevel.checkpoint_if_cancelled()
-            return results.finish(call, name, result)
+            return results.finish(call, result, outcome_text=worded)
         except Exception as error:  # noqa: BLE001 (logged by `explained`)
             call = Call(self.session)
-            return results.finish(call, name, results.failed(call, explained(name, error)))
+            result = results.failed(call, explained(name, error))
+            return results.finish(call, result, outcome_text=worded)
         finally:
             watchdog.attend()
 

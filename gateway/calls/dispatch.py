@@ -9,7 +9,6 @@ from actors import BodyError, Reason, UnknownName
 from actors.runtime import sole_error
 from gateway.calls import results
 from gateway.calls.limits import LimitsReloader
-from gateway.calls.synonyms import understood
 from gateway.calls.tool import Call, Result, Tool
 from gateway.calls.view_gate import ViewGate
 from gateway.common.arguments import BadArgument, check_read, parse
@@ -36,9 +35,10 @@ class Dispatcher:
     ) -> Result:
         """A failure is a result too."""
         try:
-            if name != "mc_stop":  # It must not wait for a disk.
+            tool = self.named(name)
+            if not tool.urgent:
                 await self._session.part(LimitsReloader).refresh()
-            return await self._run(call, self.named(name), given, deadline, gated)
+            return await self._run(call, tool, given, deadline, gated)
         except Exception as error:  # noqa: BLE001 (logged by `explained`)
             return results.failed(call, explained(name, error))
 
@@ -76,7 +76,7 @@ class Dispatcher:
         session = self._session
         arguments = arguments_for(tool, given, call.notes, call.clamped)
         if gated:
-            await session.part(ViewGate).check(tool.name)
+            await session.part(ViewGate).check(tool)
         call.budget.deadline = min(call.started + tool.budget, deadline)
         session.acting += tool.acts
         try:
@@ -91,8 +91,8 @@ class Dispatcher:
 def arguments_for(
     tool: Tool[Any], given: Mapping[str, object], notes: list[str], clamped: dict[str, float]
 ) -> Any:
-    """As `parse`, which is told of slips, and refuses what this mode would ignore."""
-    arguments = parse(tool.arguments, understood(tool, given), notes, clamped)
+    """Read `given` as `parse` does. Raises `BadArgument`, also for what the mode would ignore."""
+    arguments = parse(tool.arguments, tool.corrects(given), notes, clamped)
     if tool.reads:
         check_read(arguments, tool.reads(arguments))
     return arguments

@@ -29,8 +29,6 @@ _OUTCOME_TEXTS = MappingProxyType(
         Outcome.UNKNOWN: "not confirmed",
     }
 )
-_WITH_OUTCOME_TEXT = ("mc_act", "mc_move")
-"""Those that had it in mcp-mc-agent. It only repeats `outcome`."""
 _LONGEST_WHY = 1000
 _BELOW_TEXT = (
     *("changes", "gained", "outcome", "reason", "why", "remaining", "hint", "notes"),
@@ -88,10 +86,10 @@ def out_of_budget(call: Call, *, acts: bool) -> Result:
     return {"remaining": None, **_so_far(call)} | ending
 
 
-def finish(call: Call, tool: str, result: Result) -> Reply:
+def finish(call: Call, result: Result, *, outcome_text: bool = False) -> Reply:
     """Every result passes through here, whatever the tool and however the call ended."""
     fields = result | call.on_delivery() | _changes(call)
-    if "outcome" in fields and tool in _WITH_OUTCOME_TEXT:
+    if "outcome" in fields and outcome_text:
         unfinished = fields.get("reason") == "budget"
         words = "not finished yet" if unfinished else _OUTCOME_TEXTS[fields["outcome"]]
         fields.setdefault("outcomeText", words)

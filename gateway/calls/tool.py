@@ -1,8 +1,6 @@
 """What a tool is, and what it is handed for one call."""
 
-import importlib
-import pkgutil
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from typing import Any, Generic, Literal
 
 import attrs
@@ -15,6 +13,9 @@ from gateway.common.media import Image
 from gateway.session.session import Session
 
 Result = dict[str, Any]
+Given = Mapping[str, object]
+"""Arguments as the client sent them."""
+ToolSet = Literal["core", "pictures", "readonly"]
 
 NO_BUDGET = float("inf")
 WAITING_BUDGET = BUDGET_SECONDS + 0.5
@@ -71,6 +72,10 @@ class Call:
     def shorten_budget(self, ms: float) -> None:
         self.budget.deadline = min(self.budget.deadline, self.started + ms / 1000)
 
+    def extend_budget(self, seconds: float) -> None:
+        """Allow time to report on work that is cut off at the present deadline."""
+        self.budget.deadline += seconds
+
 
 @attrs.frozen
 class Tool(Generic[Arguments]):
@@ -84,16 +89,21 @@ class Tool(Generic[Arguments]):
     """For docs/reference/tools.md: what comes back, and the fine print."""
     reads: Callable[[Arguments], Reading] | None = attrs.field(default=None, kw_only=True)
     """For a tool with modes. Any other argument is refused before it runs."""
+    corrects: Callable[[Given], Given] = attrs.field(default=dict, kw_only=True)
+    """Mends the slips that depend on the mode, which `argument(also=...)` cannot."""
     read_only: bool = attrs.field(default=False, kw_only=True)
     acts: bool = attrs.field(default=False, kw_only=True)
     """It may have to wait for the body."""
     budget: float = attrs.field(default=BUDGET_SECONDS, kw_only=True)
+    sets: tuple[ToolSet, ...] = attrs.field(default=(), kw_only=True)
+    """For --tools. One that is `read_only` is in "readonly" anyway."""
     only_with: Literal["--instances"] | None = attrs.field(default=None, kw_only=True)
     """It is listed only if the user gave this flag."""
-
-
-def discover(package: str, attribute: str) -> list[Any]:
-    """That attribute of each module in `package` that has it, so adding a file is enough."""
-    names = sorted(m.name for m in pkgutil.iter_modules(importlib.import_module(package).__path__))
-    modules = [importlib.import_module(f"{package}.{name}") for name in names]
-    return [getattr(module, attribute) for module in modules if hasattr(module, attribute)]
+    gated: bool = attrs.field(default=False, kw_only=True)
+    """By the view gate, unless the user lists other tools."""
+    urgent: bool = attrs.field(default=False, kw_only=True)
+    """It waits for no file of settings, and is never gated."""
+    step_names: Mapping[str, Mapping[str, str]] = attrs.field(factory=dict, kw_only=True)
+    """Its short names as a step, each with the arguments that it implies."""
+    outcome_text: bool = attrs.field(default=False, kw_only=True)
+    """Its results repeat `outcome` in words, as they did in mcp-mc-agent."""

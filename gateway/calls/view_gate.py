@@ -5,6 +5,7 @@ import re
 from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import attrs
 import trio
@@ -12,6 +13,7 @@ import trio
 from actors import BodyError
 from actors.runtime import off_loop
 from actors.runtime.files import BrokenFile
+from gateway.calls.tool import Tool
 from gateway.common.arguments import BadArgument, argument, parse, typos
 from gateway.common.values import did_you_mean
 from gateway.session.session import Session
@@ -28,12 +30,7 @@ from gateway.settings.environment import (
 from gateway.settings.file import SettingsFile
 
 FILE_NAME = "view.json"
-GATED = frozenset(
-    f"mc_{name}"
-    for name in ("move", "act", "dig", "build", "give", "command", "sequence", "furnace", "chest")
-)
 _LOOK = "mc_observe"
-_NEVER_GATED = (_LOOK, "mc_stop", "mc_disconnect")
 
 logger = logging.getLogger(__name__)
 
@@ -53,19 +50,19 @@ class ViewGate:
         self._looked_at: float | None = None
         self._actions = 0
         named = variable(session.environment.variables, f"{PREFIX}VIEW_GATED")
-        listed = frozenset(re.findall(r"[^,\s]+", named.lower())) if named else GATED
-        self._gated = listed.difference(_NEVER_GATED)
-        for name in sorted(listed - GATED - set(session.tool_names)):
+        self._listed = frozenset(re.findall(r"[^,\s]+", named.lower())) if named else None
+        for name in sorted((self._listed or frozenset()) - set(session.tool_names)):
             guess = did_you_mean(name, session.tool_names)
             logger.warning("%sVIEW_GATED: there is no tool named %r%s", PREFIX, name, guess)
 
     def looked(self) -> None:
         self._looked_at, self._actions = trio.current_time(), 0
 
-    async def check(self, tool: str) -> None:
+    async def check(self, tool: Tool[Any]) -> None:
         """Raises `BodyError` if `tool` needs a fresh mc_observe first, or the rules are broken."""
         session = self._session
-        if tool not in self._gated or _LOOK not in session.tool_names:
+        gated = tool.gated if self._listed is None else tool.name in self._listed
+        if not gated or tool.urgent or tool.name == _LOOK or _LOOK not in session.tool_names:
             return
         path, variables = session.workspace.memory / FILE_NAME, session.environment.variables
         # The lock is fair, so calls keep their order.

@@ -57,6 +57,7 @@ class Rules:
     within: tuple[float, float] | None
     key: str | None
     true_means: str | None
+    also: tuple[str, ...]
 
 
 def argument(
@@ -69,14 +70,15 @@ def argument(
     within: tuple[float, float] | None = None,
     key: str | None = None,
     true_means: str | None = None,
+    also: tuple[str, ...] = (),
 ) -> Any:
     """A field. A number outside `clamp` is moved into it; one outside `within` is refused.
 
     Its JSON name is `key`, or else its own name in camel case. The model reads `about` in every
     conversation, so leave it out where the name says enough. With `true_means`, true stands for
-    that choice and false for none.
+    that choice and false for none. `also` are unlisted names that models give it by mistake.
     """
-    rules = Rules(about, tuple(choices), clamp, within, key, true_means)
+    rules = Rules(about, tuple(choices), clamp, within, key, true_means, also)
     return attrs.field(default=attrs.NOTHING if required else default, metadata={Rules: rules})
 
 
@@ -141,6 +143,9 @@ def parse(
     Raises `BadArgument`.
     """
     declared, values = parameters(arguments), {}
+    for each in declared:
+        for typed in each.rules.also:
+            given = renamed(given, typed, each.key)
     notes += _ignored(given, [each.key for each in declared])
     for each in declared:
         if each.key in given:
@@ -149,6 +154,13 @@ def parse(
             choices = ", ".join(each.rules.choices or ())
             raise missing(each.key, choices and f"it is one of {choices}")
     return arguments(**values)
+
+
+def renamed(given: Mapping[str, object], typed: str, meant: str) -> Mapping[str, object]:
+    """`given` with the key `typed` called `meant`, unless that is given too."""
+    if meant in given:
+        return given
+    return {meant if key == typed else key: value for key, value in given.items()}
 
 
 @attrs.frozen

@@ -1,37 +1,25 @@
 """Which tools are listed: --tools, and those that need a flag of their own."""
 
 from collections.abc import Mapping
-from types import MappingProxyType
-from typing import Any
+from typing import Any, get_args
 
-from gateway.calls.tool import Tool
+from gateway.calls.tool import Tool, ToolSet
 from gateway.common.quoting import quoted
 from gateway.common.values import did_you_mean
 from gateway.settings.environment import Environment, Misuse
 from gateway.tools import TOOLS
 
 _PREFIX = "mc_"
-_CORE = (
-    "status connect disconnect events say query scan inventory move dig act craft goal task stop"
-)
-SETS = MappingProxyType(
-    {
-        "core": frozenset(_CORE.split()),
-        "pictures": frozenset({"map", "observe", "photo", "kit_image", "kit_express"}),
-    }
-)
-"""Besides "all" and "readonly", which the tools themselves decide."""
 
 
 def listed_tools(environment: Environment) -> list[Tool[Any]]:
     """Words count from left to right, and a leading removal starts from all. Raises `Misuse`."""
     tools = {tool.name.removeprefix(_PREFIX): tool for tool in TOOLS}
     offered = {name for name, tool in tools.items() if not tool.only_with or environment.instances}
-    groups = {name: {name} for name in tools} | {
-        "all": offered,
-        "readonly": {name for name in offered if tools[name].read_only} | {"connect", "disconnect"},
-        **{name: offered & members for name, members in SETS.items()},
-    }
+    groups = {name: {name} for name in tools} | {"all": offered}
+    for group in get_args(ToolSet):
+        groups[group] = {name for name in offered if group in tools[name].sets}
+    groups["readonly"] |= {name for name in offered if tools[name].read_only}
     words = environment.tools
     chosen = set(offered) if not words or words[0].startswith("-") else set()
     for word in words:

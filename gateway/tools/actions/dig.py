@@ -14,7 +14,7 @@ _USUAL_DISTANCE = 16
 
 @attrs.frozen(kw_only=True)
 class Arguments(Located):
-    name: str | None = argument("Block id")
+    name: str | None = argument("Block id", also=("block",))
     count: int = argument("Drops to gain", 1, clamp=(1, _FULL_INVENTORY))
     max_distance: int = argument(default=_USUAL_DISTANCE, clamp=(1, 64))
 
@@ -82,6 +82,9 @@ TOOL = Tool(
     run,
     reads=reads,
     acts=True,
+    sets=("core",),
+    gated=True,
+    step_names={"dig": {}, "mine": {}},
     reference="""
         Counts by what the inventory `gained` (stone gives cobblestone); `collected` and `remaining`
         say how far it got, and `changes` lists every block dug. It refuses at once if no tool that

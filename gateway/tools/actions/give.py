@@ -8,7 +8,7 @@ from gateway.tools.shared.views import stack_label, stack_words
 
 @attrs.frozen(kw_only=True)
 class Arguments:
-    name: str | None = argument("Item id")
+    name: str | None = argument("Item id", also=("item",))
     count: int = argument(default=1, clamp=(1, 64))
     slot: int | None = argument("9-35 bag, 36-44 hotbar", clamp=(9, 44))
     clear_all: bool = argument(default=False)
@@ -64,6 +64,8 @@ TOOL = Tool(
     run,
     reads=reads,
     acts=True,
+    gated=True,
+    step_names={"give": {}},
     reference="""
         Gives at most one stack: into `slot`, else onto the same item where it fits, else into an
         empty slot. What `slot` held moves to an empty one, and is replaced only if there is none;

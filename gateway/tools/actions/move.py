@@ -104,6 +104,10 @@ TOOL = Tool(
     run,
     reads=reads,
     acts=True,
+    sets=("core",),
+    gated=True,
+    step_names={"move": {}, "goto": {}, "travel": {}} | {m: {"mode": m} for m in ("jump", "swim")},
+    outcome_text=True,
     reference="""
         `arrived`, `position`, `remaining` (blocks, in a straight line) and `ms`. Walking ends
         within 1.6 blocks of the target and adds `moved`; it swims, climbs and opens doors as

@@ -6,12 +6,19 @@ import trio
 
 from gateway.calls.dispatch import Dispatcher, arguments_for
 from gateway.calls.results import CONFIRMED, Outcome
-from gateway.calls.steps import MOST_SEQUENCE_STEPS, SEQUENCE_OPS, Invocation, tool_of_sequence
+from gateway.calls.steps import Invocation, tool_of_step
 from gateway.calls.tool import Call, Result, Tool
 from gateway.common.arguments import BadArgument, Reading, argument, check_read, missing, parse
-from gateway.common.values import Objects, Patch
+from gateway.common.quoting import quoted
+from gateway.common.values import Objects, Patch, did_you_mean
 from gateway.settings.config import BUDGET_MS, BUDGET_RANGE
 
+MOST_STEPS = 64
+_OPS = (
+    *("equip", "attack", "place", "break", "use", "toss", "look", "useitem", "toward"),
+    *("wait", "move", "jump", "swim", "dig", "give", "say"),
+)
+_DIG_BLOCKS = 6
 _LAST_WORD_SECONDS = 0.8
 _TOLD_ELSEWHERE = ("mode", "outcomeText", "result")
 _OUT_OF_TIME = MappingProxyType[str, str](
@@ -34,8 +41,9 @@ class _Wait:
 
 async def run(call: Call, arguments: Arguments) -> Result:
     steps, rows = _checked(call, arguments.steps), list[Result]()
-    deadline = call.started + arguments.budget_ms / 1000
-    call.budget.deadline = deadline + _LAST_WORD_SECONDS
+    call.shorten_budget(arguments.budget_ms)
+    deadline = call.budget.deadline
+    call.extend_budget(_LAST_WORD_SECONDS)
     call.so_far = lambda: _tally(call, len(steps), rows)
     with call.bot.jobs.held_off():
         for number, (op, step) in enumerate(steps):
@@ -58,11 +66,9 @@ async def run(call: Call, arguments: Arguments) -> Result:
 def _checked(call: Call, steps: Objects | None) -> list[tuple[str, Invocation | float]]:
     """A slip in any step is refused before the first one runs."""
     if not steps:
-        raise missing("steps", f"give 1 to {MOST_SEQUENCE_STEPS}")
-    if len(steps) > MOST_SEQUENCE_STEPS:
-        raise BadArgument(
-            f'"steps" has {len(steps)} entries, and the most is {MOST_SEQUENCE_STEPS}'
-        )
+        raise missing("steps", f"give 1 to {MOST_STEPS}")
+    if len(steps) > MOST_STEPS:
+        raise BadArgument(f'"steps" has {len(steps)} entries, and the most is {MOST_STEPS}')
     call.bot.settings.limits.check_plan(len(steps))
     checked: list[tuple[str, Invocation | float]] = []
     for number, step in enumerate(steps):
@@ -75,14 +81,30 @@ def _checked(call: Call, steps: Objects | None) -> list[tuple[str, Invocation | 
 
 
 def _invocation(call: Call, op: str, step: Mapping[str, object]) -> Invocation | float:
+    fields = {key: value for key, value in step.items() if key != "op"}
+    if op not in _OPS:
+        near = did_you_mean(op, _OPS)
+        raise BadArgument(f'"op" must be one of {", ".join(_OPS)}, not {quoted(op, 40)}{near}')
     if op == "wait":
-        wait = parse(_Wait, {k: v for k, v in step.items() if k != "op"}, call.notes, {})
+        wait = parse(_Wait, fields, call.notes, {})
         check_read(wait, Reading("wait", "sec|ms"))
         return wait.sec if wait.ms is None else wait.ms / 1000
-    name, given = tool_of_sequence(op, step)
-    tool = call.session.part(Dispatcher).named(name)
-    arguments_for(tool, given, [], {})
+    if op in ("jump", "swim") and "hold" in fields:
+        fields.setdefault("budgetMs", fields.pop("hold"))
+    name, given = tool_of_step(call.session, op, _of_dig(fields) if op == "dig" else fields)
+    arguments_for(call.session.part(Dispatcher).named(name), given, [], {})
     return name, given
+
+
+def _of_dig(fields: dict[str, object]) -> dict[str, object]:
+    place = fields.pop("pos", {})
+    if not isinstance(place, dict):
+        raise BadArgument('"pos" must be an object, {x, y, z}')
+    if both := sorted(place.keys() & fields.keys()):
+        raise BadArgument(f'{quoted(both[0], 40)} is given both in "pos" and beside it')
+    return (
+        fields | place if "x" in fields | place else {"maxDistance": _DIG_BLOCKS} | fields | place
+    )
 
 
 async def _do(call: Call, step: Invocation | float, deadline: float) -> Result:
@@ -119,9 +141,10 @@ def _stopped(at: int, requested: int, cause: Mapping[str, str]) -> Result:
 
 TOOL = Tool(
     "mc_sequence",
-    f"Several actions within one 10 s call. Ops: {', '.join(SEQUENCE_OPS)}.",
+    f"Several actions within one 10 s call. Ops: {', '.join(_OPS)}.",
     Arguments,
     run,
+    gated=True,
     reference="""
         Each step takes the arguments of `mc_move`, `mc_dig`, `mc_give` or that mode of `mc_act`.
         `wait` takes `sec` or `ms`, `say` takes `text`, and `dig` also takes `pos`. All steps are

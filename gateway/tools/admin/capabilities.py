@@ -3,7 +3,6 @@ from pathlib import Path
 
 from actors import EVENTS_KEPT, VERSIONS, AccountType
 from actors.runtime import CALL_SECONDS, off_loop
-from gateway.calls.steps import MOST_SEQUENCE_STEPS
 from gateway.calls.tool import Call, NoArguments, Result, Tool
 from gateway.common import about
 from gateway.common.arguments import parameters
@@ -13,6 +12,7 @@ from gateway.session.instructions import Instructions, memory_problems
 from gateway.session.session import Session
 from gateway.settings import edit
 from gateway.settings.config import BUDGET_MS, Config
+from gateway.tools.actions import sequence
 
 
 async def run(call: Call, _: NoArguments) -> Result:
@@ -41,7 +41,7 @@ async def run(call: Call, _: NoArguments) -> Result:
         },
         "limits": {
             "perCallMs": round(CALL_SECONDS * 1000),
-            "sequence": {"steps": MOST_SEQUENCE_STEPS, "budgetMs": BUDGET_MS},
+            "sequence": {"steps": sequence.MOST_STEPS, "budgetMs": BUDGET_MS},
             "memory": {
                 "textBytes": reading.LARGEST_TEXT,
                 "blobBytes": reading.LARGEST_COPY,

@@ -87,6 +87,7 @@ TOOL = Tool(
     Arguments,
     run,
     budget=FOLLOWING_BUDGET,
+    sets=("core",),
     reference="""
         `text` has a line for each of `events`; `total` counts the unread ones of that `kind`.
         `block` (changes nearby) and `entity` (mobs and players that come, go or die) are shown only

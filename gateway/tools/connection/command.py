@@ -41,6 +41,7 @@ TOOL = Tool(
     "Run a server command that the user has whitelisted.",
     Arguments,
     run,
+    gated=True,
     reference="""
         `replies` holds the server's lines that followed. The outcome is always `unknown`, since
         nothing confirms a command. It must be on the whitelist, and heed protected areas and

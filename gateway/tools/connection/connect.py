@@ -77,6 +77,7 @@ TOOL = Tool(
     Arguments,
     run,
     budget=NO_BUDGET,
+    sets=("core", "readonly"),
     reference="""
         Waits up to 45 s to spawn, then returns `connected`, `account`, `chunksReady`, `watchdog`
         (`armed` or `disarmed`) and what `mc_status` says of the bot; `notes` names any unfinished

@@ -25,6 +25,8 @@ TOOL = Tool(
     Arguments,
     run,
     budget=NO_BUDGET,
+    sets=("core", "readonly"),
+    urgent=True,
     reference="""
         Ends any running action and any reconnecting, and disarms the `watchdog`. `quit` is
         `{graceful, forced, ms}`, or null if we were not connected. The socket is cut after 3 s.

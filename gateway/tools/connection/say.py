@@ -8,7 +8,7 @@ from gateway.common.arguments import argument
 
 @attrs.frozen(kw_only=True)
 class Arguments:
-    message: str = argument(required=True)
+    message: str = argument(required=True, also=("text",))
 
 
 async def run(call: Call, arguments: Arguments) -> Result:
@@ -32,6 +32,8 @@ TOOL = Tool(
     "Say something in public chat.",
     Arguments,
     run,
+    sets=("core",),
+    step_names={"say": {}},
     reference="""
         Up to 2000 characters, put on one line, split into `pieces` that the game accepts and paced
         to avoid a kick. `sent` is what went out. It is confirmed when the server shows it back.

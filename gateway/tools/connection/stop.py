@@ -31,6 +31,8 @@ TOOL = Tool(
     Arguments,
     run,
     budget=NO_BUDGET,
+    sets=("core",),
+    urgent=True,
     reference="""
         Running and queued actions fail at once. `interrupted` names the one that was running, and
         `quit` and `watchdog` are as in `mc_disconnect`. `killedJobs` are the jobs that were

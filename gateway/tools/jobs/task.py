@@ -10,9 +10,9 @@ from actors.jobs import STEP_STATES, Job, JobStatus, Step
 from actors.runtime import BUDGET_SECONDS
 from gateway.calls.dispatch import Dispatcher
 from gateway.calls.jobs import FOLLOWING_BUDGET, LONGEST_WAIT, follow, keys_of, line_of, report
-from gateway.calls.steps import LAST_STEP_SECONDS, raise_unless_done, tool_of_plan
+from gateway.calls.steps import LAST_STEP_SECONDS, Invocation, raise_unless_done, tool_of_step
 from gateway.calls.tool import Call, Result, Tool
-from gateway.common.arguments import argument, by_action, missing
+from gateway.common.arguments import BadArgument, argument, by_action, missing
 from gateway.common.quoting import quoted, word
 from gateway.common.values import Patch
 from gateway.settings.config import BUDGET_RANGE
@@ -78,7 +78,7 @@ async def run(call: Call, arguments: Arguments) -> Result:
         case "plan" if arguments.steps is not None:
             for step in arguments.steps:
                 if isinstance(op := step.get("op"), str) and op:
-                    tool_of_plan(call, op, {})
+                    _tool_of(call, op, {})
             job = await jobs.plan(task_id, arguments.steps)
         case "plan":
             job = await jobs.get(task_id or await jobs.planned())
@@ -109,7 +109,7 @@ async def _run(call: Call, arguments: Arguments) -> Result:
     if job.status is JobStatus.BLOCKED:
         await jobs.resume(job.id)
     deadline, failure = call.started + (arguments.wait_sec or seconds), None
-    call.budget.deadline = deadline + 2 * LAST_STEP_SECONDS
+    call.shorten_budget(1000 * (deadline - call.started + 2 * LAST_STEP_SECONDS))
     try:
         with trio.move_on_at(deadline + LAST_STEP_SECONDS):
             await jobs.advance(
@@ -126,7 +126,7 @@ async def _run(call: Call, arguments: Arguments) -> Result:
 
 
 async def _step(call: Call, deadline: float, step: Step) -> str | None:
-    name, arguments = tool_of_plan(call, step.op or "", step.args)
+    name, arguments = _tool_of(call, step.op or "", step.args)
     if trio.current_time() >= deadline:
         raise BodyError("the call's budget ran out", reason=Reason.BUDGET)
     result = await call.session.part(Dispatcher).step(call, name, arguments, deadline)
@@ -134,6 +134,12 @@ async def _step(call: Call, deadline: float, step: Step) -> str | None:
         return str(result["taskId"])
     raise_unless_done(result)
     return None
+
+
+def _tool_of(call: Call, op: str, given: Patch) -> Invocation:
+    if op.strip().lower() == TOOL.name:
+        raise BadArgument(f"a step cannot be {TOOL.name}")
+    return tool_of_step(call.session, op, given)
 
 
 def _brief(job: Job) -> Result:
@@ -166,6 +172,7 @@ TOOL = Tool(
     run,
     reads=by_action(**_READS),
     budget=FOLLOWING_BUDGET,
+    sets=("core",),
     reference="""
         `list` gives `tasks`, newest first (`limit`, 10). The other actions give `taskId`, `status`,
         `phase` and `progress`, as `mc_goal` does; `get` on a blocked or failed task is a failure

@@ -30,6 +30,7 @@ TOOL = Tool(
     "A link for the user to a file in .mcp-mc-agent/.express/.",
     Arguments,
     run,
+    sets=("pictures",),
     reference="""
         `path` is absolute, or starts at the workspace or the memory root. With `expressEnabled` the
         `url` is served until this server ends. Without, `enabled` is false and `url` is a notice

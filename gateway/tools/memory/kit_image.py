@@ -170,6 +170,7 @@ TOOL = Tool(
     "Inspect, tile or copy pictures, and render SVG to PNG.",
     Arguments,
     run,
+    sets=("pictures",),
     reference="""
         | `action` | Takes | Gives |
         |---|---|---|

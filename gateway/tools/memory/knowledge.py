@@ -17,7 +17,7 @@ class Arguments:
     kind: str = argument(
         required=True, choices=("item", "block", "mob", "recipe", "materials", "guides")
     )
-    query: str = argument("a name; for guides, words", required=True)
+    query: str = argument("a name; for guides, words", required=True, also=("name",))
     count: int = argument(default=1, within=(1, MOST_WANTED))
     limit: int | None = argument(clamp=(1, 500))
     version: str | None = argument()

@@ -105,6 +105,8 @@ TOOL = Tool(
     NoArguments,
     run,
     read_only=True,
+    sets=("core",),
+    step_names={"inventory": {}},
     reference="""
         `items` sums each name, counting the `held` stack once; worn armour is only in `equipment`.
         `tools` gives each item's durability; `warn` is `low` at 20% and `critical` at 5%.

@@ -169,6 +169,7 @@ TOOL = Tool(
     "A top-down map in characters or as a picture. mode column lists the blocks below.",
     Arguments,
     run,
+    sets=("pictures",),
     reference="""
         `floor` shows where you can walk at `layer`, looking `depth` blocks down. `cave` shows
         floors within `slab` of it, and seen ores. `surface` shows the top of everything, or what

@@ -169,6 +169,8 @@ TOOL = Tool(
     Arguments,
     run,
     read_only=True,
+    sets=("pictures",),
+    step_names={"observe": {}},
     reference="""
         The picture is attached, and saved as `image.path`. `height` defaults to 9/16 of `width`,
         and `fov` is vertical. `percept` has three lists: `seen` in the picture, `detected` by exact

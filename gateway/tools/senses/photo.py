@@ -130,6 +130,7 @@ TOOL = Tool(
     "Photograph `who`, the thing at x,y,z, or both, from the best spot. Default: ourselves.",
     Arguments,
     run,
+    sets=("pictures",),
     reference="""
         The bot does not move. The camera stands within `radius` of `who`, or else of x,y,z. The
         picture is attached, and saved as `image.path`; `height` defaults to 9/16 of `width`. `text`

@@ -20,7 +20,7 @@ _KINDS = ("surroundings", "block", "ray", "can_see", "can_stand", "slice", "enti
 
 @attrs.frozen(kw_only=True)
 class Arguments(Located):
-    kind: str = argument(default="surroundings", choices=_KINDS)
+    kind: str = argument(default="surroundings", choices=_KINDS, also=("action",))
     who: str | None = argument("can_see, entities: a player or kind of mob")
     radius: int | None = argument(within=(1, 256))
     plane: str = argument("slice", "xy", choices=("xy", "zy", "xz"))
@@ -181,6 +181,7 @@ TOOL = Tool(
     run,
     reads=lambda arguments: Reading(arguments.kind, f"kind {_READS[arguments.kind]}"),
     read_only=True,
+    sets=("core",),
     reference="""
         | `kind` | Takes | Gives |
         |---|---|---|

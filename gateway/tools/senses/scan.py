@@ -11,7 +11,7 @@ MOST_KINDS = 25
 
 @attrs.frozen(kw_only=True)
 class Arguments:
-    name: str | None = argument("Block id to locate")
+    name: str | None = argument("Block id to locate", also=("block",))
     radius: int = argument(default=16, clamp=(1, 64))
     height: int = argument("Above and below", 4, clamp=(0, 64))
     limit: int = argument(default=10, clamp=(1, 100))
@@ -59,6 +59,8 @@ TOOL = Tool(
     Arguments,
     run,
     read_only=True,
+    sets=("core",),
+    step_names={"scan": {}},
     reference="""
         Looks in a box around the feet. With `name`: `found` (`"x,y,z"`, nearest first), `nearest`
         and `total`. Without: the 25 commonest `counts`, air left out, and the `total` of kinds.

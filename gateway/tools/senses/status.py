@@ -94,6 +94,8 @@ TOOL = Tool(
     Arguments,
     run,
     read_only=True,
+    sets=("core",),
+    step_names={"status": {}},
     reference="""
         A short `text` with the last 3 chat lines or, with `verbose`, JSON with the last 5 in
         `recentChat`. Online: `position` (the block that the feet are in), `yaw`, `pitch`,

@@ -20,7 +20,7 @@ class Arguments:
     x2: float = argument(required=True)
     y2: float = argument(required=True)
     z2: float = argument(required=True)
-    name: str | None = argument("Block id")
+    name: str | None = argument("Block id", also=("block",))
     max: int = argument("Most cells", 64, clamp=(1, _MOST_CELLS))
     replace: bool = argument("Break crafted blocks", False)
 
@@ -71,6 +71,7 @@ TOOL = Tool(
     Arguments,
     run,
     acts=True,
+    gated=True,
     reference="""
         Corners are inclusive, in either order. `name` may have a state, as in `oak_log[axis=x]`,
         and `air` empties the box; without it we use the full block in hand, else a common one.

@@ -13,7 +13,7 @@ from gateway.tools.shared.places import Located
 @attrs.frozen(kw_only=True)
 class Arguments(Located):
     action: str = argument(default="list", choices=["list", "put", "take"])
-    name: str | None = argument("Item id")
+    name: str | None = argument("Item id", also=("item",))
     count: int | None = argument("Default: all of it", within=(1, 54 * 64))
     all: bool = argument("Every item", False)
     keep: str | None = argument("put: ids to keep, with commas")
@@ -120,6 +120,8 @@ TOOL = Tool(
     run,
     reads=reads,
     acts=True,
+    gated=True,
+    step_names={"chest": {}, "store": {"action": "put"}, "take": {"action": "take"}},
     reference="""
         Returns what was `moved`, and the container's position (`at`) and `contents` afterwards.
         Without x,y,z, `put` goes on to the next container when one is full, and `take` until it

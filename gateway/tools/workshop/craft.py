@@ -16,7 +16,7 @@ _MOST_NAMES = 120
 
 @attrs.frozen(kw_only=True)
 class Arguments(Located):
-    name: str | None = argument("Item id, or short: planks")
+    name: str | None = argument("Item id, or short: planks", also=("item",))
     count: int = argument("Total to have", 1, clamp=(1, 1024))
     more: bool = argument("count is extra", False)
     table: bool = argument(default=True)
@@ -123,6 +123,8 @@ TOOL = Tool(
     run,
     reads=reads,
     acts=True,
+    sets=("core",),
+    step_names={"craft": {}},
     reference="""
         Returns `target`, `count` and `steps` (`name`, `times`, `got`); `gained` includes what the
         ingredients leave, such as buckets. A short name means the most durable kind that can be

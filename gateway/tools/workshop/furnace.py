@@ -14,7 +14,7 @@ _MOST_WAYS = 30
 
 @attrs.frozen(kw_only=True)
 class Arguments(Located):
-    name: str | None = argument("Input or product")
+    name: str | None = argument("Input or product", also=("item",))
     count: int = argument(default=1, clamp=(1, 512))
     fuel: str | None = argument()
     radius: int = argument(default=6, clamp=(1, FARTHEST))
@@ -138,6 +138,8 @@ TOOL = Tool(
     run,
     reads=reads,
     acts=True,
+    gated=True,
+    step_names={"smelt": {}, "smelting": {}},
     reference="""
         Returns `input`, `output`, how many it `got` and `loaded`, and the `fuel`. What the furnace
         already holds counts towards `count`, so repeating a call does not load twice. It uses the

@@ -2,7 +2,7 @@
 
 import pytest
 
-from gateway.calls.synonyms import understood
+from gateway.calls.dispatch import arguments_for
 from gateway.tools.actions import act
 from gateway.tools.workshop import craft
 from tests.gateway.table import STILL
@@ -27,17 +27,22 @@ async def test_the_item_named_is_used_and_not_the_held_one(opened, autojump_cloc
 
 
 @pytest.mark.parametrize(
-    ("tool", "given"),
+    "given",
     [
-        (craft.TOOL, {"item": "a", "name": "b"}),
-        (act.TOOL, {"mode": "Enchant", "item": "a"}),
-        (act.TOOL, {"mode": "toss", "action": "equip"}),
-        (act.TOOL, {"action": "rename"}),
-        (act.TOOL, {"action": ["toss"]}),
+        {"mode": "Enchant", "item": "a"},
+        {"mode": "toss", "action": "equip"},
+        {"action": "rename"},
+        {"action": ["toss"]},
     ],
 )
-def test_what_is_right_or_unclear_is_left_alone(tool, given):
-    assert understood(tool, given) == given
+def test_what_is_right_or_unclear_is_left_alone(given):
+    assert act.TOOL.corrects(given) == given
+
+
+def test_an_argument_under_its_own_name_wins():
+    notes = []
+    assert arguments_for(craft.TOOL, {"item": "a", "name": "b"}, notes, {}).name == "b"
+    assert '"item"' in notes[0]
 
 
 async def test_a_note_may_be_written_with_text(opened, autojump_clock):

@@ -36,9 +36,19 @@ def test_readonly_can_join_and_look_but_not_act():
     assert {"mc_connect", "mc_scan"} <= names and not {"mc_dig", "mc_say", "mc_command"} & names
 
 
-@pytest.mark.parametrize("name", sets.SETS)
-def test_a_set_names_only_tools_and_no_tool_is_named_like_it(name):
-    assert listed("--tools", name) == {f"mc_{member}" for member in sets.SETS[name]}
+@pytest.mark.parametrize(
+    ("name", "members"),
+    [
+        (
+            "core",
+            "status connect disconnect events say query scan inventory move dig act craft goal "
+            "task stop",
+        ),
+        ("pictures", "map observe photo kit_image kit_express"),
+    ],
+)
+def test_a_set_has_its_tools_and_no_tool_is_named_like_it(name, members):
+    assert listed("--tools", name) == {f"mc_{member}" for member in members.split()}
     assert f"mc_{name}" not in EVERY
 
 

@@ -1,14 +1,33 @@
-"""mc_act. A module here that defines `MODE` is one of its modes."""
+"""mc_act. To add a mode, write its module and list it here."""
 
 from types import MappingProxyType
 
 import attrs
 
-from gateway.calls.tool import Call, Result, Tool, discover
-from gateway.common.arguments import Reading, argument
+from gateway.calls.tool import Call, Given, Result, Tool
+from gateway.common.arguments import Reading, argument, renamed
+from gateway.tools.actions.act import (
+    anvil,
+    attack,
+    breaking,
+    bridge,
+    enchant,
+    equip,
+    look,
+    place,
+    smithing,
+    toss,
+    toward,
+    use,
+    useitem,
+)
 from gateway.tools.actions.act.mode import ActArguments, Mode
 
-MODES = MappingProxyType[str, Mode]({mode.name: mode for mode in discover(__name__, "MODE")})
+_MODULES = (
+    *(anvil, attack, breaking, bridge, enchant, equip, look, place, smithing, toss, toward),
+    *(use, useitem),
+)
+MODES = MappingProxyType[str, Mode]({each.MODE.name: each.MODE for each in _MODULES})
 
 
 @attrs.frozen(kw_only=True)
@@ -31,13 +50,28 @@ def reads(arguments: Arguments) -> Reading:
     return Reading(arguments.mode, f"mode {MODES[arguments.mode].reads} budgetMs")
 
 
+def corrects(given: Given) -> Given:
+    """Take "action" for the mode if it names one, and "item" for the name except at a station."""
+    if str(given.get("action")).strip().lower() in MODES:
+        given = renamed(given, "action", "mode")
+    mode = MODES.get(str(given.get("mode")).strip().lower())
+    if mode and "name" in mode.reads and "item" not in mode.reads:
+        return renamed(given, "item", "name")
+    return given
+
+
 TOOL = Tool(
     "mc_act",
     "One interaction. " + " ".join(f"{mode.name}: {mode.usage}." for mode in MODES.values()),
     Arguments,
     run,
     reads=reads,
+    corrects=corrects,
     acts=True,
+    sets=("core",),
+    gated=True,
+    step_names={name: {"mode": name} for name in MODES},
+    outcome_text=True,
     reference="\n".join(
         f"- `{mode.name}`: {' '.join(mode.reference.split())}" for mode in MODES.values()
     ),
