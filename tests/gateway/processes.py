@@ -29,9 +29,6 @@ def environment(home, **variables):
         if not name.startswith(("MC_", "MCP_MC_AGENT_", "MCBODY_HTTP_", "HEALTH_PORT", "ALLOW_PVP"))
     }
     own = {"PYTHONPATH": str(ROOT), "MCP_MC_AGENT_HOME": str(home), "MCP_MC_AGENT_CWD": str(home)}
-    if sys.dont_write_bytecode:
-        # Otherwise every launch would compile every module, which is most of what it costs.
-        own |= {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": str(home.parent / "bytecode")}
     return inherited | own | variables
 
 
