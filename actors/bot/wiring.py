@@ -50,7 +50,7 @@ async def run_body(
     play: Play, services: BotServices, spawned: Callable[[SkillRunner], None]
 ) -> None:
     """Run until cancelled, calling `spawned` once we stand in a loaded world."""
-    parts = await _grow(play, services.limits())
+    parts = await _make_parts(play, services.limits())
     world, motor, skill_runner = parts.world, parts.motor, SkillRunner(parts)
     senses = Senses(parts, services.events, services.watchdog, services.body_lock)
 
@@ -70,15 +70,15 @@ async def run_body(
             await world.arrival.changed.until(lambda: world.arrival.settled)
             nursery.start_soon(supervise, "the reflexes", reflex_runner)
             await motor.until(lambda: world.pose.supported, _LANDING_SECONDS)
-            for name, companion in services.session_tasks.items():
-                nursery.start_soon(supervise, name, partial(companion, parts))
+            for name, task in services.session_tasks.items():
+                nursery.start_soon(supervise, name, partial(task, parts))
             world.heed(services.limits())  # They may have changed while we were joining.
             spawned(skill_runner)
 
 
-async def _grow(play: Play, limits: Limits) -> BodyParts:
-    await off_loop(partial(traits_of, play.game))
+async def _make_parts(play: Play, limits: Limits) -> BodyParts:
     world = World(play, limits, common(Atlas))
+    await off_loop(partial(traits_of, world.game))
     motor = Motor(world, play.outbox)
     inventory = Inventory(world, play.send)
     hands = Hands(world, play.outbox, inventory, motor)

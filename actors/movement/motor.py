@@ -281,7 +281,7 @@ class Motor:
             self.physics.step(keys)
             self._report_keys(keys)
             self._report_move()
-        world.entities.carry_on_us(world.entity_id, self._pose.position, self._pose.yaw)
+        world.entities.carry_on_us(self._pose.position, self._pose.yaw)
         running = reported.sprinting and not self._pose.swimming
         self._outbox.end_tick(moving=running or _moves(reported.keys))
         world.entities.ticks = self.ticks = self.ticks + 1

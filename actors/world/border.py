@@ -8,13 +8,16 @@ from actors.game import BlockPos, Vec3
 from actors.protocol import messages as m
 from actors.runtime import BodyError
 from actors.world.limits import Area
+from actors.world.part import WorldPart
 
 _EDGE = 29_999_984
 """No border lies farther out than this."""
 _FORESIGHT_SECONDS = 10.0
 
 
-class Border:
+class Border(WorldPart):
+    handles = (m.WorldBorder, m.BorderCentre, m.BorderSize, m.BorderLerp)
+
     def __init__(self) -> None:
         self._centre = 0.0, 0.0
         self._size = self._target = 2.0 * _EDGE
@@ -32,9 +35,10 @@ class Border:
                 self._resize(message.size, message.size, 0.0)
             case m.BorderLerp():
                 self._resize(message.size, message.target, message.seconds)
-            case _:
-                return
         self._sides = self._sides_at(self._target)
+
+    def reset(self, place: m.Respawn, *, new_dimension: bool) -> "Border":
+        return Border() if new_dimension else self
 
     @property
     def sides(self) -> tuple[float, float, float, float]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Self
 
 import attrs
 import trio
@@ -14,6 +14,7 @@ from actors.game.halves import other_half
 from actors.protocol import messages as m
 from actors.world.claims import Chunk, Claim, Maker
 from actors.world.entities import Entity
+from actors.world.part import WorldPart
 from actors.world.stowing import Stowing
 
 if TYPE_CHECKING:
@@ -68,8 +69,10 @@ class _Click:
     until: float
 
 
-class Claimer:
+class Claimer(WorldPart):
     """Keeps `World.claims` true to the world."""
+
+    handles = (m.ChunkData, m.SpawnEntity, m.WindowItems, m.SetSlot)
 
     def __init__(self, world: World) -> None:
         self._world = world
@@ -89,8 +92,7 @@ class Claimer:
             maker = Maker.SCAFFOLD if scaffold else Maker.US
             self._clicks[cell] = _Click(held.item, maker, now + world.pace.scaled(_CLICK_SECONDS))
 
-    def hear(self, message: m.Message) -> None:
-        """Right after it is applied."""
+    def apply(self, message: m.Message) -> None:
         match message:
             case m.ChunkData():
                 self.check_chunk((message.x, message.z))
@@ -98,9 +100,11 @@ class Claimer:
                 self._falls.append((message.position.cell, trio.current_time()))
             case m.WindowItems() | m.SetSlot():
                 self._stowing.look_inside(message.window)
-            case m.Respawn():
-                self._stowing = Stowing(self._world)
-                self._clicks.clear()
+
+    def reset(self, place: m.Respawn, *, new_dimension: bool) -> Self:
+        self._stowing = Stowing(self._world)
+        self._clicks.clear()
+        return self
 
     def check_chunk(self, chunk: Chunk) -> None:
         """Drop the claims on what has changed while we were away."""

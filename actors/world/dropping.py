@@ -10,7 +10,7 @@ import enum
 import math
 from collections import Counter, deque
 from collections.abc import Callable, Mapping
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Self
 from uuid import UUID
 
 import attrs
@@ -20,6 +20,7 @@ from actors.game import BlockPos, Vec3
 from actors.protocol import messages as m
 from actors.world.claiming import REACH
 from actors.world.entities import Entity
+from actors.world.part import WorldPart
 from actors.world.slots import totals_of
 
 if TYPE_CHECKING:
@@ -81,11 +82,13 @@ class _Newcomer:
 _NEARBY, _BESIDE_OUR_WORK, _KILL, _THROW, _OUR_DIG, _DEATH = range(6)
 
 
-class Drops:
+class Drops(WorldPart):
+    handles = (m.SpawnEntity, m.EntityStatus, m.EntityData, m.Health, m.Time)
+
     def __init__(self, world: World) -> None:
         self._world = world
         self.record = DropRecord()
-        self.of_others = Counter[str]()
+        self.of_others = world.slots.of_others
         """See `Slots.of_others`."""
         self._save: Callable[[], None] | None = None
         self._causes: deque[_Cause] = deque(maxlen=_MOST_RECENT)
@@ -136,25 +139,23 @@ class Drops:
         """Such as berries or wool."""
         self._add(_around(point, _AT_A_BODY), _AFTERMATH_SECONDS, Source.US, "", _KILL)
 
-    def hear(self, message: m.Message) -> None:
-        """Right after it is applied."""
+    def apply(self, message: m.Message) -> None:
         world = self._world
         match message:
             case m.SpawnEntity() if message.type.name == "item":
                 self._appear(message)
-            case m.Damage() if message.attacker_id is not None:
-                if victim := world.entities.get(message.entity_id):
-                    victim.hit_by = message.attacker_id
             case m.EntityStatus(status=3) | m.EntityData():
                 if (dead := world.entities.get(message.id)) and dead.dead:
                     self._die(dead)
             case m.Health() if world.vitals.dead:
                 self.record.died_at = trio.current_time()
-            case m.Respawn():
-                self._causes.clear()
-                self._unsettled_at = None
             case m.Time():
                 self._recount()
+
+    def reset(self, place: m.Respawn, *, new_dimension: bool) -> Self:
+        self._causes.clear()
+        self._unsettled_at = None
+        return self
 
     def changed(self, before: Mapping[BlockPos, int]) -> None:
         """One message has changed these cells from these states."""

@@ -2,14 +2,16 @@
 
 import math
 from collections.abc import Collection, Iterable, Iterator
-from typing import Any
+from typing import Any, Self
 from uuid import UUID
 
 import attrs
+import trio
 
 from actors.game import ZERO, Box, EntityType, Stack, Vec3
 from actors.game.seats import hips, seat
 from actors.protocol import messages as m
+from actors.world.part import WorldPart
 
 _HAND_SLOTS, _SADDLE_SLOT = (0, 1), 7
 _GLIDE_TICKS = 3
@@ -83,9 +85,14 @@ def moved_by(current: Vec3, change: Vec3, flags: m.Relative, first: m.Relative) 
     return Vec3(*(change[i] + (current[i] if flags & first << i else 0.0) for i in range(3)))
 
 
-class Entities:
-    def __init__(self, player_type: EntityType) -> None:
-        self._player_type = player_type
+class Entities(WorldPart):
+    handles = (
+        *(m.SpawnEntity, m.RemoveEntities, m.EntityData, m.EntityStatus, m.Equipment, m.Leash),
+        *(m.MoveEntity, m.PlaceEntity, m.Passengers, m.Damage, m.PlayerInfo, m.PlayersLeft),
+    )
+
+    def __init__(self, own_id: int, player_type: EntityType) -> None:
+        self._own_id, self._player_type = own_id, player_type
         self._by_id: dict[int, Entity] = {}
         self._mobs: dict[int, Entity] = {}
         self._passengers: dict[int, tuple[int, ...]] = {}
@@ -112,6 +119,10 @@ class Entities:
     def vehicle_of(self, entity: Entity) -> Entity | None:
         return self.get(self._vehicles.get(entity.id))
 
+    @property
+    def our_vehicle(self) -> Entity | None:
+        return self.get(self._vehicles.get(self._own_id))
+
     def name_of(self, entity: Entity) -> str:
         return self.players.get(entity.uuid, entity.type.name)
 
@@ -132,6 +143,12 @@ class Entities:
         self._passengers.clear()
         self._vehicles.clear()
 
+    def reset(self, place: m.Respawn, *, new_dimension: bool) -> Self:
+        if new_dimension:
+            self.clear()
+        self._unseat(self._own_id)
+        return self
+
     def seat_of(self, passenger_id: int, vehicle: Entity) -> Vec3:
         """Where the feet are of one who rides `vehicle`. One that we are not shown is a player."""
         seated, passenger = self._passengers.get(vehicle.id, ()), self._by_id.get(passenger_id)
@@ -140,9 +157,9 @@ class Entities:
         sunk = hips(passenger.type) * passenger.scale if passenger else hips(self._player_type)
         return vehicle.position.offset(x, y - sunk, z)
 
-    def carry_on_us(self, own_id: int, position: Vec3, yaw: float) -> None:
-        if own_id in self._passengers:
-            self._carry(Entity(own_id, UUID(int=0), self._player_type, position, yaw))
+    def carry_on_us(self, position: Vec3, yaw: float) -> None:
+        if self._own_id in self._passengers:
+            self._carry(Entity(self._own_id, UUID(int=0), self._player_type, position, yaw))
 
     def _carry(self, lowest: Entity) -> None:
         """Move whatever rides it, and whatever rides those."""
@@ -165,11 +182,14 @@ class Entities:
             del self._vehicles[passenger_id]
         if seated := tuple(dict.fromkeys(each for each in passenger_ids if each != vehicle_id)):
             for passenger_id in seated:
-                if (former := self._vehicles.get(passenger_id)) is not None:
-                    self._seat(former, [i for i in self._passengers[former] if i != passenger_id])
+                self._unseat(passenger_id)
                 self._vehicles[passenger_id] = vehicle_id
             self._passengers[vehicle_id] = seated
             self._settle(vehicle_id)
+
+    def _unseat(self, passenger_id: int) -> None:
+        if (vehicle_id := self._vehicles.get(passenger_id)) is not None:
+            self._seat(vehicle_id, [i for i in self._passengers[vehicle_id] if i != passenger_id])
 
     def move(self, motions: Iterable[m.Motion]) -> None:
         by_id = self._by_id
@@ -224,6 +244,11 @@ class Entities:
                 if entity.living and kind.name != "player":
                     self._mobs[message.id] = entity
                 self._settle(message.id)
+            case m.Damage() if message.attacker_id is not None:
+                if victim := self.get(message.entity_id):
+                    victim.hit_by = message.attacker_id
+                if message.entity_id == self._own_id and (foe := self.get(message.attacker_id)):
+                    foe.hurt_us_at = trio.current_time()
             case m.Passengers():
                 self._seat(message.vehicle_id, message.ids)
             case m.RemoveEntities():

@@ -1,6 +1,5 @@
 """The world as the server has told it: one writer, free reads."""
 
-import logging
 import math
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -11,20 +10,21 @@ import trio
 
 from actors.connection.play import Play
 from actors.game import Block, BlockPos, Feature, Item
-from actors.protocol import DecodeError
 from actors.protocol import messages as m
 from actors.runtime import BodyError, Reason, Signal
+from actors.world.action_bar import SPAWN_PROTECTION, ActionBar
 from actors.world.arrival import Arrival
 from actors.world.atlas import Atlas
 from actors.world.border import Border
 from actors.world.claiming import Claimer
 from actors.world.claims import Claims
 from actors.world.dropping import DropRecord, Drops
-from actors.world.entities import Entities, Entity, named_metadata
+from actors.world.entities import Entities, Entity
 from actors.world.limits import Area, Limits
+from actors.world.loading import TerrainLoader
+from actors.world.part import WorldPart
 from actors.world.pose import Pose
 from actors.world.refusals import Refusals, saying
-from actors.world.respawning import Holdover
 from actors.world.round_trips import RoundTrips
 from actors.world.sky import Sky
 from actors.world.slots import Slots
@@ -39,17 +39,10 @@ _QUIET_SECONDS = 1.25
 _PROMPT_SECONDS = 0.5
 _MOST_HOLD_UPS = 4
 _AFTER_STALL_SECONDS = 5.0
-_SPAWN_PROTECTION = "build.spawn_protection"
-_LONGEST_DIG_SECONDS = 10.0
 _BLOW_SECONDS = 1.5
 _BLOWS = ("player_attack", "generic", "mace_smash", "spear")
 """The kinds of damage that a blow of ours may come back as. bareiron's is generic."""
 _NO_BLOW: tuple[int | None, float] = None, -math.inf
-_NO_OVERLAY = m.SystemChat("", overlay=True)
-_ON_FIRE = _HAND_IN_USE = 0x01
-_TALLEST_WORLD = 4064
-
-logger = logging.getLogger(__name__)
 
 
 class World:
@@ -58,46 +51,53 @@ class World:
     def __init__(
         self, play: Play, limits: Limits | None = None, atlas: Atlas | None = None
     ) -> None:
-        self._play = play
-        self._atlas = atlas or Atlas()
+        self._play, place = play, play.join.place
         self.heed(limits or Limits())
         self._listeners: list[Listener] = []
         self._changed = Signal()
-        may_ping = play.game.version.has(Feature.PING_REQUEST)
-        self._round_trips = RoundTrips(play.send, self.until, may_ping=may_ping)
         self._patience: list[Callable[[], bool]] = []
         self._heard_at = self._stalled_at = -math.inf
         self._refusals: dict[str, Refusals] = {}
         self._claims: dict[str, Claims] = defaultdict(Claims)
         self._claims_for, self._no_claims = 0, Claims()
-        self.claimer = Claimer(self)
-        self.drops = Drops(self)
-        self._overlay = -math.inf, _NO_OVERLAY
-        self.spawn: BlockPos | None = None
-        self.arrival = Arrival(play.switched, play.join.place.hashed_seed)
         self._blow = _NO_BLOW
-        self._place = play.join.place
-        self._holdover: Holdover | None = None
-        self._vehicle_id: int | None = None
         self.game = play.game
         """The bundle, overridden by what this server has sent. A reload may replace it."""
+        self._take_tags(play.tags)
         self.name = play.name
         self.entity_id = play.join.entity_id
-        self._take_tags(play.tags)
-        self.dimension = play.join.place.dimension
-        self.terrain = self._empty_terrain(play.join.place)
-        self.entities = Entities(self.game.entities.named("player"))
-        self.slots = Slots(self.game.version, self.drops.of_others)
-        self.vitals = Vitals(play.join.place.game_mode)
-        self.sky = Sky()
+        self.dimension = place.dimension
+        self.dimension_type = place.dimension_type
+        """A server may have many worlds of the type "overworld", each with a name of its own."""
+        self.spawn: BlockPos | None = None
+        self.arrival = Arrival(play.switched, place.hashed_seed)
         self.pace = play.pace
-        self.border = Border()
         self.pose = Pose()
         self.vision = Vision(self)
         self.heard = 0
         """How many messages have been applied."""
         self.predicted: dict[BlockPos, int] = {}
         """Blocks just placed and not yet answered. Physics stands on them; they prove nothing."""
+
+        # The parts. Each message goes to those that handle it, in this order.
+        player, version = self.game.entities.named("player"), self.game.version
+        self._loader = TerrainLoader(self, play, atlas or Atlas())
+        self.vitals = Vitals(self.entity_id, player, place.game_mode)
+        self.entities = Entities(self.entity_id, player)
+        self.slots = Slots(version)
+        self.sky = Sky()
+        self.border = Border()
+        self.action_bar = ActionBar()
+        may_ping = version.has(Feature.PING_REQUEST)
+        self._round_trips = RoundTrips(play.send, self.until, may_ping=may_ping)
+        self.claimer = Claimer(self)
+        self.drops = Drops(self)
+
+        self.terrain: Terrain = self._loader.empty_terrain(place)
+        self._handled_by: dict[type[m.Message], list[str]] = {}
+        for name, part in self._parts():
+            for kind in part.handles:
+                self._handled_by.setdefault(kind, []).append(name)
 
     async def run(self) -> None:
         incoming = self._play.incoming
@@ -202,10 +202,8 @@ class World:
 
     def refused(self, cell: BlockPos, action: str, since: float) -> BodyError:
         """Remember that the server refused `action`, begun at `since`, and return the error."""
-        shown_at, overlay = self._overlay
-        if shown_at < since or not overlay.text.strip():
-            overlay = _NO_OVERLAY
-        if overlay.key == _SPAWN_PROTECTION and self.spawn is not None:
+        overlay = self.action_bar.shown_since(since)
+        if overlay.key == SPAWN_PROTECTION and self.spawn is not None:
             self.refusals.note_spawn_protection(cell, self.spawn, overlay.text)
         else:
             self.refusals.note(cell, overlay.text or None)
@@ -233,11 +231,6 @@ class World:
         return [*self.limits.areas_in(self.dimension), *self.border.beyond]
 
     @property
-    def dimension_type(self) -> str:
-        """A server may have many worlds of the type "overworld", each with a name of its own."""
-        return self._place.dimension_type
-
-    @property
     def enchantments(self) -> tuple[str, ...]:
         """In id order, which a server's data packs may change."""
         return tuple(self._play.registries.get("enchantment") or self.game.enchantments)
@@ -245,7 +238,7 @@ class World:
     @property
     def vehicle(self) -> Entity | None:
         """What we are riding."""
-        return self.entities.get(self._vehicle_id)
+        return self.entities.our_vehicle
 
     @contextmanager
     def listening(self, listener: Listener) -> Iterator[None]:
@@ -274,144 +267,38 @@ class World:
 
     def apply(self, message: m.Message) -> None:
         self.heard += 1
-        if isinstance(message, m.Damage):
-            message = self._credit_blow(message)
         self.pace.apply(message)
+        if isinstance(message, m.Motions):
+            self.entities.move(message.each)
+            self._changed.fire()
+            return
         self.arrival.apply(message, dead=self.vitals.dead)
         match message:
-            case m.Motions():
-                self.entities.move(message.each)
-                self._changed.fire()
-                return
-            case m.EntityData() if message.id != self.entity_id:
-                self.entities.apply(message)
-            case m.ChunkData():
-                self._load_chunk(message)
-            case m.UnloadChunk():
-                self.terrain.unload((message.x, message.z))
-            case m.BlockChanges():
-                known = self.game.blocks.known
-                self._change_blocks({cell: known(state) for cell, state in message.changes})
-            case m.Explosion():
-                air = self.game.blocks.state("air")
-                self._change_blocks(dict.fromkeys(message.destroyed, air))
+            case m.Damage():
+                message = self._credit_blow(message)
             case m.Respawn():
                 self._respawn(message)
-            case m.Passengers():
-                self.entities.apply(message)
-                if self.entity_id in message.ids:
-                    self._vehicle_id = message.vehicle_id
-                elif message.vehicle_id == self._vehicle_id:
-                    self._vehicle_id = None
             case m.SpawnPosition():
                 self.spawn = message.position
-            case m.SystemChat(overlay=True):
-                self._note_overlay(message)
             case m.Tags():
                 self._take_tags(message.tags)
-            case _:
-                self._apply_to_vitals(message)
-                self.entities.apply(message)
-                self.slots.apply(message)
-                self.sky.apply(message)
-                self.border.apply(message)
-                self._round_trips.apply(message)
-        if self._holdover:
-            self._holdover.apply(message, self.pose.position.cell)
-            self._holdover = None if self._holdover.is_over else self._holdover
-        self.claimer.hear(message)
-        self.drops.hear(message)
+        for name in self._handled_by.get(type(message), ()):
+            getattr(self, name).apply(message)
+        if holdover := self._loader.holdover:
+            holdover.apply(message, self.pose.position.cell)
+            self._loader.holdover = None if holdover.is_over else holdover
         for listener in tuple(self._listeners):
             listener(message)
         self._changed.fire()
 
-    def _change_blocks(self, states: Mapping[BlockPos, int]) -> None:
-        before = {cell: self.terrain.state(*cell) for cell in states}
-        self.terrain.update(states.items())
-        before = {cell: old for cell, old in before.items() if old != states[cell]}
-        self.claimer.changed(before)
-        self.drops.changed(before)
-
-    def _note_overlay(self, overlay: m.SystemChat) -> None:
-        """The game's own word on building is not displaced by a plugin's running display."""
-        now, (shown_at, last) = trio.current_time(), self._overlay
-        if overlay.key or last.key != _SPAWN_PROTECTION or now - shown_at > _LONGEST_DIG_SECONDS:
-            self._overlay = now, overlay
-
-    def _apply_to_vitals(self, message: m.Message) -> None:
-        vitals = self.vitals
-        match message:
-            case m.Health():
-                vitals.health = max(message.health, 0.0) if math.isfinite(message.health) else 0.0
-                vitals.food, vitals.saturation = message.food, message.saturation
-            case m.Death(entity_id=self.entity_id):
-                vitals.health = 0.0
-            case m.Damage(entity_id=self.entity_id):
-                vitals.hurt_at, vitals.hurt_by = trio.current_time(), message.type
-                if attacker := self.entities.get(message.attacker_id):
-                    attacker.hurt_us_at = vitals.hurt_at
-            case m.Experience():
-                vitals.level = message.level
-            case m.Abilities():
-                vitals.abilities = message
-            case m.GameEvent(kind=m.GameEventKind.GAME_MODE) if message.value in range(4):
-                vitals.game_mode = m.GameMode(int(message.value))
-            case m.Attributes(id=self.entity_id):
-                vitals.attributes |= message.attributes
-            case m.EffectAdded(id=self.entity_id):
-                vitals.effects[message.effect] = message.amplifier + 1
-            case m.EffectRemoved(id=self.entity_id):
-                vitals.effects.pop(message.effect, None)
-            case m.EntityData(id=self.entity_id):
-                data = named_metadata(self.game.entities.named("player"), message)
-                if isinstance(air := data.get("air_supply"), int):
-                    vitals.air = air
-                if isinstance(flags := data.get("shared_flags"), int):
-                    vitals.burning = bool(flags & _ON_FIRE)
-                if isinstance(flags := data.get("living_entity_flags"), int):
-                    vitals.using_item = bool(flags & _HAND_IN_USE)
-
-    def _load_chunk(self, chunk: m.ChunkData) -> None:
-        try:
-            sheet = self._atlas.read(chunk, self.dimension, self.terrain.section_count, self.game)
-        except DecodeError as error:
-            logger.warning("chunk %d,%d stays unloaded: %s", chunk.x, chunk.z, error)
-            self.terrain.unload((chunk.x, chunk.z))
-        else:
-            self.terrain.load_sheet((chunk.x, chunk.z), sheet)
-            if self.arrival.inspect:
-                self.arrival.inspect((chunk.x, chunk.z))
+    def _parts(self) -> list[tuple[str, WorldPart]]:
+        return [(name, part) for name, part in vars(self).items() if isinstance(part, WorldPart)]
 
     def _respawn(self, place: m.Respawn) -> None:
-        before, terrain, self._place = self._place, self.terrain, place
-        if (place.dimension, place.dimension_type) != (before.dimension, before.dimension_type):
-            self.dimension, self.terrain = place.dimension, self._empty_terrain(place)
-            self.border, self._holdover = Border(), None
-            self.entities.clear()
-        else:
-            if place.hashed_seed != before.hashed_seed:
-                self.terrain = self._empty_terrain(place)
-            here, view = self.pose.position.cell, self._play.join.view_distance
-            self._holdover = Holdover(terrain, self.terrain, self.entities, here, view)
-        kept = self.vitals.attributes if place.keep_attributes else {}
-        self.vitals = Vitals(place.game_mode, attributes=kept)
-        self.slots = Slots(self.game.version, self.drops.of_others)
-        self._vehicle_id = None
-
-    def _empty_terrain(self, place: m.Respawn) -> Terrain:
-        registries = {**self._play.registries, **self._play.join.registries}
-        stated = registries.get("dimension_type", {}).get(place.dimension_type)
-        if stated is None:
-            # Left to the vanilla data pack.
-            has_sky = place.dimension_type.startswith("overworld")
-            low, height = (-64, 384) if has_sky else (0, 256)
-        else:
-            has_sky = bool(stated.get("has_skylight", True))
-            low, height = int(stated["min_y"]), int(stated["height"])
-        if low % 16 or height % 16 or not 0 < height <= _TALLEST_WORLD:
-            raise DecodeError(f"the server's world is {height} high from {low}, which cannot be")
-        biomes = tuple(registries.get("worldgen/biome", ()))
-        return Terrain(self.game.blocks, low, height, biomes, has_sky=has_sky, atlas=self._atlas)
+        moved = (place.dimension, place.dimension_type) != (self.dimension, self.dimension_type)
+        self.dimension, self.dimension_type = place.dimension, place.dimension_type
+        for name, part in self._parts():
+            setattr(self, name, part.reset(place, new_dimension=moved))
 
     def _take_tags(self, tags: Mapping[str, Mapping[str, tuple[int, ...]]]) -> None:
         self.game = self.game.overridden(

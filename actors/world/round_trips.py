@@ -12,6 +12,7 @@ import trio
 
 from actors.protocol import messages as m
 from actors.runtime import ANSWER_SECONDS
+from actors.world.part import WorldPart
 
 Until = Callable[[Callable[[], object], float], Awaitable[bool]]
 
@@ -21,7 +22,9 @@ _WRITTEN_OFF_SECONDS = 60.0
 """A server that is this far behind has been stopped by its own watchdog."""
 
 
-class RoundTrips:
+class RoundTrips(WorldPart):
+    handles = (m.Statistics, m.PingResponse, m.Time)
+
     def __init__(self, send: Callable[[m.Message], None], until: Until, *, may_ping: bool) -> None:
         self._send, self._until, self._may_ping = send, until, may_ping
         self._questions = self._answers = 0

@@ -6,10 +6,13 @@ import trio
 from actors.game.daytime import DAY_TICKS, NIGHT
 from actors.protocol import messages as m
 from actors.runtime import TICK
+from actors.world.part import WorldPart
 
 
 @attrs.define
-class Sky:
+class Sky(WorldPart):
+    handles = (m.Time, m.GameEvent)
+
     rain: float = 0.0
     thunder: float = 0.0
     _ticks: int = 0

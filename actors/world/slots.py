@@ -8,6 +8,7 @@ import attrs
 from actors.game import BlockPos, Stack, Version
 from actors.game.menus import menu_name, own_slots
 from actors.protocol import messages as m
+from actors.world.part import WorldPart
 
 _WORKTOPS = (None, "crafting", "enchantment", "anvil", "smithing")
 """Menus that keep nothing: closing one hands back what lies in it."""
@@ -65,7 +66,12 @@ def totals_of(stacks: Iterable[Stack | None]) -> Counter[str]:
     return totals
 
 
-class Slots:
+class Slots(WorldPart):
+    handles = (
+        *(m.WindowItems, m.SetSlot, m.SetInventorySlot, m.SetCursor, m.SelectHotbar),
+        *(m.OpenWindow, m.WindowProperty, m.CloseWindow, m.Undecoded),
+    )
+
     def __init__(self, version: Version, of_others: Counter[str] | None = None) -> None:
         self._version = version
         self.of_others = Counter[str]() if of_others is None else of_others
@@ -174,6 +180,10 @@ class Slots:
                 self._closed, self.open, self.cursor = self.open, None, None
             case m.Undecoded(carried_inventory=True):
                 self.uncertain = True
+
+    def reset(self, place: m.Respawn, *, new_dimension: bool) -> "Slots":
+        """A fresh one, so that whoever holds this can tell that we have respawned."""
+        return Slots(self._version, self.of_others)
 
     def _window(self, window_id: int) -> Window | None:
         windows = (self.own, self.open, self._closed)

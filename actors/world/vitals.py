@@ -3,18 +3,31 @@
 import math
 
 import attrs
+import trio
 
+from actors.game import EntityType
+from actors.protocol import messages as m
 from actors.protocol.messages import Abilities, Attribute, GameMode
+from actors.world.entities import named_metadata
+from actors.world.part import WorldPart
 
 FULL_AIR = 300
 """In ticks."""
 _ADD, _ADD_BASE_TIMES, _MULTIPLY = range(3)
 _FOOD_TO_SPRINT = 7
 _LONGEST_REACH = 64.0
+_ON_FIRE = _HAND_IN_USE = 0x01
 
 
 @attrs.define
-class Vitals:
+class Vitals(WorldPart):
+    handles = (
+        *(m.Health, m.Death, m.Damage, m.Experience, m.Abilities, m.GameEvent, m.Attributes),
+        *(m.EffectAdded, m.EffectRemoved, m.EntityData),
+    )
+
+    _own_id: int
+    _player_type: EntityType
     game_mode: GameMode = GameMode.SURVIVAL
     health: float = 20.0
     food: int = 20
@@ -68,9 +81,46 @@ class Vitals:
         if attribute is None:
             return default
         modifiers = [modifier for modifier in attribute.modifiers if modifier.id != "sprinting"]
-        base = attribute.base + sum(m.amount for m in modifiers if m.operation == _ADD)
-        value = base + sum(base * m.amount for m in modifiers if m.operation == _ADD_BASE_TIMES)
+        base = attribute.base + sum(x.amount for x in modifiers if x.operation == _ADD)
+        value = base + sum(base * x.amount for x in modifiers if x.operation == _ADD_BASE_TIMES)
         for modifier in modifiers:
             if modifier.operation == _MULTIPLY:
                 value *= 1.0 + modifier.amount
         return value
+
+    def apply(self, message: m.Message) -> None:
+        match message:
+            case m.EntityData():
+                if message.id == self._own_id:
+                    self._take_metadata(named_metadata(self._player_type, message))
+            case m.Health():
+                self.health = max(message.health, 0.0) if math.isfinite(message.health) else 0.0
+                self.food, self.saturation = message.food, message.saturation
+            case m.Death(entity_id=self._own_id):
+                self.health = 0.0
+            case m.Damage(entity_id=self._own_id):
+                self.hurt_at, self.hurt_by = trio.current_time(), message.type
+            case m.Experience():
+                self.level = message.level
+            case m.Abilities():
+                self.abilities = message
+            case m.GameEvent(kind=m.GameEventKind.GAME_MODE) if message.value in range(4):
+                self.game_mode = GameMode(int(message.value))
+            case m.Attributes(id=self._own_id):
+                self.attributes |= message.attributes
+            case m.EffectAdded(id=self._own_id):
+                self.effects[message.effect] = message.amplifier + 1
+            case m.EffectRemoved(id=self._own_id):
+                self.effects.pop(message.effect, None)
+
+    def reset(self, place: m.Respawn, *, new_dimension: bool) -> "Vitals":
+        kept = self.attributes if place.keep_attributes else {}
+        return Vitals(self._own_id, self._player_type, place.game_mode, attributes=kept)
+
+    def _take_metadata(self, data: dict[str, object]) -> None:
+        if isinstance(air := data.get("air_supply"), int):
+            self.air = air
+        if isinstance(flags := data.get("shared_flags"), int):
+            self.burning = bool(flags & _ON_FIRE)
+        if isinstance(flags := data.get("living_entity_flags"), int):
+            self.using_item = bool(flags & _HAND_IN_USE)

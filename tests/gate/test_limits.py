@@ -168,7 +168,7 @@ def test_what_explodes_needs_force_and_still_spares_protected_areas(
     dimension, name, state, explodes
 ):
     world = scene(((-9, 64, 0), name, state), ((3, 64, 0), name, state))
-    world._place = attrs.evolve(world._place, dimension_type=dimension)
+    world.dimension_type = dimension
 
     def reason(x, force):
         intent = attrs.evolve(named(x, 64, 0), force=force)
