@@ -13,7 +13,7 @@ from actors.game import Item, Stack, Vec3
 from actors.game.floats import f32
 from actors.game.geometry import wrap_degrees
 from actors.gate import whose_drop
-from actors.inventory import PART_SLOTS, BodyPart, Equip, Hold, identity, slots_of, worn_on
+from actors.inventory import PART_SLOTS, BodyPart, identity, slots_of, worn_on
 from actors.movement import Goal
 from actors.runtime import Priority
 from actors.skills.items import pickup, use
@@ -171,7 +171,7 @@ async def _eat(body: Body, food: Item) -> None:
     held = slots.held
     await use.use_item(body, food, 0.0)
     if held is not None and (found := slots_of(body.world, held.item, identity(held))):
-        await body.inventory.ask(Hold(found[0], body.lease))
+        await body.hold(found[0])
 
 
 def _better_armour(world: World, leave_alone: set[BodyPart]) -> Item | None:
@@ -193,7 +193,7 @@ def _better_armour(world: World, leave_alone: set[BodyPart]) -> Item | None:
 
 
 async def _wear(body: Body, piece: Item) -> None:
-    await body.inventory.ask(Equip(piece, None, body.lease))
+    await body.equip(piece)
 
 
 async def _step_back(body: Body) -> None:

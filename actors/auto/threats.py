@@ -17,8 +17,7 @@ from actors.gate import may_strike
 from actors.gate.mobs import ARCHERS, OVERWHELMING, is_hostile
 from actors.hands.wielding import can_touch, in_sight
 from actors.movement import Goal
-from actors.movement.trip import NO_ROUTE
-from actors.runtime import BodyError, Priority
+from actors.runtime import NO_ROUTE, BodyError, Priority
 from actors.skills.combat import attack
 from actors.watchdog import LOW_HEALTH
 from actors.world import Entity, World
@@ -115,7 +114,7 @@ class Threats:
 
     async def _engage(self, body: Body, target: Entity) -> bool:
         try:
-            return await attack.spar(body, target, hold=target.type.name not in ARCHERS)
+            return await attack.fight_step(body, target, hold=target.type.name not in ARCHERS)
         except BodyError as error:
             if error.reason not in NO_ROUTE:
                 raise
@@ -146,7 +145,7 @@ class Threats:
             await attack.draw_weapon(body)
             with body.motor.driving(body.lease):
                 while can_touch(self._world, chasing[0]) and not chasing[0].dead:
-                    await attack.spar(body, chasing[0])
+                    await attack.fight_step(body, chasing[0])
         else:
             for mob in chasing:
                 self._disregard(mob)

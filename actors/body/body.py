@@ -6,12 +6,23 @@ from typing import Any
 import attrs
 import trio
 
-from actors.game import BlockPos, Item
+from actors.game import BlockPos, Item, Vec3
 from actors.gate import UNASKED, Intent
 from actors.hands import Dig, Dug, Hands, Place, Placed, Use
-from actors.inventory import Inventory
+from actors.inventory import (
+    Batch,
+    BodyPart,
+    CloseWindow,
+    Equip,
+    Equipped,
+    Hold,
+    Inventory,
+    SendClicks,
+    Toss,
+)
 from actors.movement import Goal, Legs, Motor, Planner, Travel, TravelRules
-from actors.runtime import Lease, plain_failure
+from actors.movement.pillar import pillar
+from actors.runtime import NO_ROUTE, Catching, Lease, Priority, plain_failure
 from actors.world import Entity, Progress, World
 from actors.world.sight import Hit
 
@@ -30,12 +41,16 @@ class BodyParts:
 
 @attrs.frozen
 class Body(BodyParts):
-    """The organs, with the right to use them and where to report."""
+    """The parts, with the right to use them and where to report."""
 
     lease: Lease
     progress: Progress
     rules: TravelRules
     intent: Intent = UNASKED
+
+    @property
+    def is_job(self) -> bool:
+        return self.lease.priority is Priority.JOB
 
     def naming(
         self, *things: BlockPos | Entity, force: bool = False, singled: str | None = None
@@ -48,6 +63,12 @@ class Body(BodyParts):
     async def travel(self, goals: Sequence[Goal], **changed_rules: Any) -> Goal:
         rules = attrs.evolve(self.rules, **changed_rules)
         return await self.legs.ask(Travel(goals, rules, self.progress, self.lease))
+
+    async def try_travel(self, goals: Sequence[Goal], **changed_rules: Any) -> Goal | None:
+        """`travel`, ending with None if there is no route."""
+        with Catching(*NO_ROUTE):
+            return await self.travel(goals, **changed_rules)
+        return None
 
     async def travel_until(
         self, enough: Callable[[], object], goals: Sequence[Goal], **changed_rules: Any
@@ -77,3 +98,25 @@ class Body(BodyParts):
 
     async def use(self, position: BlockPos) -> None:
         await self.hands.ask(Use(position, self.lease, self.intent))
+
+    async def pillar(self, cell: BlockPos, item: Item) -> None:
+        parts = self.world, self.motor, self.hands
+        await pillar(*parts, cell, item, self.progress, self.lease, self.intent)
+
+    async def look_at(self, point: Vec3) -> None:
+        await self.motor.look_at(point, self.lease)
+
+    async def hold(self, slot: int) -> None:
+        await self.inventory.ask(Hold(slot, self.lease))
+
+    async def equip(self, item: Item, part: BodyPart | None = None) -> Equipped:
+        return await self.inventory.ask(Equip(item, part, self.lease, self.intent.singled))
+
+    async def toss(self, item: Item, count: int, progress: Progress) -> None:
+        await self.inventory.ask(Toss(item, count, progress, self.lease, self.intent.singled))
+
+    async def click(self, batch: Batch, done: Callable[[], object]) -> bool:
+        return await self.inventory.ask(SendClicks(batch, done, self.lease))
+
+    async def close_window(self) -> None:
+        await self.inventory.ask(CloseWindow(self.lease))

@@ -9,7 +9,7 @@ import trio
 from actors.body.body import Body, BodyParts
 from actors.movement import TravelRules
 from actors.protocol import messages as m
-from actors.runtime import Actor, BodyError, Lease, Mailbox, Priority, Reason, Request, WhenFull
+from actors.runtime import Actor, BodyError, Lease, Mailbox, Reason, Request, WhenFull
 from actors.world import Progress
 
 Result = TypeVar("Result")
@@ -62,12 +62,13 @@ class SkillRunner(Actor):
             raise BodyError(why, reason=Reason.RESPAWNED, hint="check the bot's status")
         moves = arrival.moves
         carried, scope = world.slots.owned(), trio.CancelScope()
-        ending, of_others = "", world.slots.of_others.copy()
+        ending: Reason | None = None
+        of_others = world.slots.of_others.copy()
 
         def watch(message: m.Message) -> None:
             nonlocal ending
             if not ending and (world.vitals.dead or not arrival.settled or arrival.moves != moves):
-                ending = "died" if world.vitals.dead else "respawned"
+                ending = Reason.DIED if world.vitals.dead else Reason.RESPAWNED
                 scope.cancel()
             elif isinstance(message, m.ItemCollected):
                 for name, count in (world.slots.of_others - of_others).items():
@@ -80,8 +81,7 @@ class SkillRunner(Actor):
 
         parts = attrs.asdict(self.parts, recurse=False)
         body = Body(**parts, lease=request.lease, progress=request.progress, rules=request.rules)
-        is_job = world.patience(lambda: request.lease.priority is Priority.JOB)
-        with scope, world.listening(watch), is_job:
+        with scope, world.listening(watch), world.patience(lambda: body.is_job):
             return await request.skill(body)
-        why = "we died" if ending == "died" else f"the server moved us to {world.dimension}"
+        why = "we died" if ending is Reason.DIED else f"the server moved us to {world.dimension}"
         raise BodyError(f"{why} before this was done", reason=ending, hint="check the bot's status")

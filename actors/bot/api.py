@@ -25,7 +25,7 @@ from actors.eyes import Eyes
 from actors.gate.commands import check_command
 from actors.hands import Dug, Placed
 from actors.hands.aim import known_block
-from actors.inventory import BodyPart, Equip, Equipped, TakeOff, Toss, choose
+from actors.inventory import BodyPart, Equipped, TakeOff, choose
 from actors.jobs import Jobs
 from actors.movement import SEARCH, TravelRules
 from actors.recall import Recall
@@ -424,7 +424,7 @@ class Bot:
         choice = choose(self._world, name)
         return await self._context.act(
             "equipping",
-            lambda b: b.inventory.ask(Equip(choice.item, part, b.lease, choice.singled)),
+            lambda b: b.naming(singled=choice.singled).equip(choice.item, part),
         )
 
     async def take_off(self, part: BodyPart) -> Equipped:
@@ -437,7 +437,7 @@ class Bot:
         choice, report = choose(self._world, name), progress or Progress()
         await self._context.act(
             "tossing",
-            lambda b: b.inventory.ask(Toss(choice.item, count, report, b.lease, choice.singled)),
+            lambda b: b.naming(singled=choice.singled).toss(choice.item, count, report),
             report,
         )
         return report.tossed

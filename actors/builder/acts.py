@@ -101,7 +101,7 @@ def placing(terrain: Terrain, cell: BlockPos, wanted: Wanted, passing: Container
     """It has no patches if there is nothing to click on. `passing` blocks will not stay."""
     found = [
         patch
-        for placement in manners_of(terrain, wanted)
+        for placement in placements_of(terrain, wanted)
         for patch in orienting.patches(terrain, cell, wanted.block, placement)
         if not (placement.attached and patch.position in passing)
     ]
@@ -109,9 +109,9 @@ def placing(terrain: Terrain, cell: BlockPos, wanted: Wanted, passing: Container
     return Act(Verb.PLACE, cell, _states(terrain, cell, shut), wanted, tuple(found))
 
 
-def manners_of(terrain: Terrain, wanted: Wanted) -> list[Placement]:
+def placements_of(terrain: Terrain, wanted: Wanted) -> list[Placement]:
     solid = bool(terrain.blocks.collision(wanted.block.default_state))
-    return orienting.manners(wanted.block, wanted.properties, solid=solid)
+    return orienting.placements(wanted.block, wanted.properties, solid=solid)
 
 
 def _states(terrain: Terrain, cell: BlockPos, wanted: Wanted) -> dict[BlockPos, int]:

@@ -15,9 +15,10 @@ from actors.builder.choosing import NotYet, next_act
 from actors.builder.report import BuildReport, Scaffolds
 from actors.builder.scaffolder import Scaffolder, props_for
 from actors.builder.site import Bill, BuildSite
-from actors.builder.worker import LOCAL_FAILURES, NoStance, Worker
+from actors.builder.worker import NoStance, Worker
 from actors.game import BlockPos, Face
 from actors.gate import Land
+from actors.hands.evidence import trying_cell
 from actors.runtime import BodyError, off_loop
 from actors.world import Terrain, World
 
@@ -84,9 +85,9 @@ class _Build:
         self._worker = Worker(body, site, scaffolds)
         self._scaffolder = Scaffolder(body, site, scaffolds, self._worker)
         self._waiting: dict[BlockPos, str] = {}
-        self._faceless: dict[BlockPos, tuple[tuple[int, ...], str]] = {}
+        self._without_stance: dict[BlockPos, tuple[tuple[int, ...], str]] = {}
         """Cells with no stance: the neighbours that they had then, and why."""
-        self._stanceless = Counter[BlockPos]()
+        self._stance_searches = Counter[BlockPos]()
         self._acts = Counter[BlockPos]()
         self._mistakes = Counter[BlockPos]()
         self._emptied: set[BlockPos] = set()
@@ -134,12 +135,12 @@ class _Build:
             await self._scaffolder.remove_all()
             bill.check()
         self._worker.reserved = bill.needed
-        self._worker.forget_setbacks()
+        self._worker.forget_avoided()
         self._report.skipped = bill.skipped
         self._report.failed.clear()
         self._waiting.clear()
-        self._faceless.clear()
-        self._stanceless.clear()
+        self._without_stance.clear()
+        self._stance_searches.clear()
 
     async def _read_back(self) -> None:
         """Compare every cell, once the server has dealt with all that we have sent."""
@@ -208,8 +209,8 @@ class _Build:
             return None
         if site.is_in_the_way(wanted, state):
             return self._clearing(cell)
-        if cell in self._faceless and self._faceless[cell][0] == self._neighbours(cell):
-            raise NotYet(self._faceless[cell][1])
+        if cell in self._without_stance and self._without_stance[cell][0] == self._neighbours(cell):
+            raise NotYet(self._without_stance[cell][1])
         return next_act(site, terrain, cell, self._scaffolds.cells)
 
     async def _work(
@@ -256,26 +257,26 @@ class _Build:
         self, cell: BlockPos, act_for: Callable[[BlockPos], Act | None], *, may_move: bool
     ) -> bool:
         """One act on a cell of the blueprint. Returns whether it was done."""
-        try:
+        with trying_cell() as tried:
             act = await self._worker.carry_out(lambda: act_for(cell), may_move=may_move)
-        except BodyError as error:
+        if error := tried.error:
             if isinstance(error, NoStance) and self._may_show_a_face_later(cell):
-                self._faceless[cell] = self._neighbours(cell), error.why
+                self._without_stance[cell] = self._neighbours(cell), error.why
                 act_for(cell)
             else:
                 self._fail(cell, error)
             return False
         if act is not None:
             self._failures_in_a_row = 0
-            await self._judge(act)
+            await self._check_result(act)
             act_for(cell)
         return act is not None
 
     def _may_show_a_face_later(self, cell: BlockPos) -> bool:
         """Whether another neighbour, or a prop, could give a block something else to go against."""
         wanted, terrain = self._wanted(cell), self._terrain
-        self._stanceless[cell] += 1
-        if wanted.block.air or self._stanceless[cell] > _MOST_STANCE_SEARCHES:
+        self._stance_searches[cell] += 1
+        if wanted.block.air or self._stance_searches[cell] > _MOST_STANCE_SEARCHES:
             return False
         sides = _sides_to_prop(terrain, cell, wanted)
         open_sides = any(terrain.block(cell.beside(side)).replaceable for side in sides)
@@ -285,17 +286,15 @@ class _Build:
         return tuple(self._terrain.state(*cell.beside(face)) for face in Face)
 
     def _fail(self, cell: BlockPos, error: BodyError) -> None:
-        if error.reason not in LOCAL_FAILURES:
-            raise error
         self._report.failed[cell] = error.why.replace(f" at {cell}", "")
         self._report.wrong.add(cell)
         # A flower that will not stand on stone says nothing about the next cell.
-        manners = acts.manners_of(self._terrain, wanted := self._wanted(cell))
-        self._failures_in_a_row += wanted.block.air or not manners[0].attached
+        placements = acts.placements_of(self._terrain, wanted := self._wanted(cell))
+        self._failures_in_a_row += wanted.block.air or not placements[0].attached
         if self._failures_in_a_row >= _MOST_FAILURES_IN_A_ROW:
             raise _GivingUp
 
-    async def _judge(self, act: Act) -> None:
+    async def _check_result(self, act: Act) -> None:
         """A block that came out wrong is dug up and placed once more."""
         cell, wanted, report = act.cell, self._wanted(act.cell), self._report
         self._acts[cell] += 1
@@ -328,29 +327,27 @@ class _Build:
             frozen, spare = terrain.frozen(), worker.spare().total()
             search = partial(props_for, frozen, cell, sides, worker.scaffold_rule(), spare)
             if (chain := await off_loop(search)) is None:
-                if cell not in self._faceless:
+                if cell not in self._without_stance:
                     self._waiting[cell] += (
                         ", nor within reach of our scaffolding"
                         if spare
                         else ", and no dirt to scaffold with"
                     )
                 return
-            try:
+            with trying_cell() as tried:
                 async with self._scaffolder.propped(chain):
                     await self._work([cell], cell.y, self._next_act)
-            except BodyError as error:
-                self._fail(cell, error)
+            if tried.error:
+                self._fail(cell, tried.error)
             sides = {side for side in sides if cell.beside(side) != chain[-1]}
 
     async def _finish(self) -> None:
         report, site = self._report, self._site
         await self._scaffolder.fetch_drops()
-        try:
+        with trying_cell() as tried:
             await self._worker.leave()
-        except BodyError as error:
-            if error.reason not in LOCAL_FAILURES:
-                raise
-            self._body.progress.notes.append(f"we are still on the site: {error.why}")
+        if tried.error:
+            self._body.progress.notes.append(f"we are still on the site: {tried.error.why}")
         await self._read_back()
         terrain = self._terrain.frozen()
         report.inexact = await off_loop(lambda: site.inexact(terrain))
@@ -359,8 +356,8 @@ class _Build:
 def _sides_to_prop(terrain: Terrain, cell: BlockPos, wanted: Wanted) -> set[Face]:
     if terrain.block(cell) is wanted.block or wanted.other_half is not None:
         return set()
-    manners = [each for each in acts.manners_of(terrain, wanted) if not each.attached]
-    return {face.opposite for placement in manners for face in placement.faces}
+    placements = [each for each in acts.placements_of(terrain, wanted) if not each.attached]
+    return {face.opposite for placement in placements for face in placement.faces}
 
 
 def _layers(cells: Iterable[BlockPos]) -> dict[int, list[BlockPos]]:

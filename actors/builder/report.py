@@ -11,7 +11,7 @@ from actors.game import BlockPos
 from actors.runtime import BodyError, Reason
 from actors.world import Terrain
 
-_MOST_LISTED = 16
+_MOST_LISTED, _MOST_CAUSES = 16, 5
 _GROWN_OVER = {"dirt": ("grass_block", "mycelium")}
 
 
@@ -66,12 +66,12 @@ class BuildReport:
             )
 
 
-def summarise(causes: dict[BlockPos, str], most: int = 5) -> list[str]:
+def summarise(causes: dict[BlockPos, str]) -> list[str]:
     """One line for each of the commonest causes."""
     first = {why: cell for cell, why in reversed(causes.items())}
     return [
         f"{first[why]}{f' and {count - 1} more' if count > 1 else ''}: {why}"
-        for why, count in Counter(causes.values()).most_common(most)
+        for why, count in Counter(causes.values()).most_common(_MOST_CAUSES)
     ]
 
 

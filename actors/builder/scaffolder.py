@@ -15,10 +15,11 @@ from actors.builder.acts import Act
 from actors.builder.blueprint import Wanted
 from actors.builder.report import Scaffolds
 from actors.builder.site import BuildSite
-from actors.builder.worker import LOCAL_FAILURES, Worker
+from actors.builder.worker import Worker
 from actors.game import BlockPos, Face
+from actors.hands.evidence import trying_cell
 from actors.movement.hazards import SCAFFOLDS
-from actors.runtime import BodyError, Reason
+from actors.runtime import BodyError, Reason, trying_target
 from actors.skills.items.pickup import drops_near, pick_up
 from actors.world import Terrain
 
@@ -60,12 +61,10 @@ class Scaffolder:
         await self._remove(lambda cell: site.depth(cell) > 0 and not worker.is_on_way_out(cell))
 
     async def leave_pit(self) -> None:
-        try:
+        with trying_cell() as tried:
             await self._worker.climb_out()
-        except BodyError as error:
-            if error.reason not in LOCAL_FAILURES:
-                raise
-            self._body.progress.notes.append(f"we could not climb out: {error.why}")
+        if tried.error:
+            self._body.progress.notes.append(f"we could not climb out: {tried.error.why}")
         await self.remove_those_inside()
 
     async def remove_all(self) -> None:
@@ -85,11 +84,8 @@ class Scaffolder:
         near = {(x + dx, z + dz) for x, z in dug for dx in range(-2, 3) for dz in range(-2, 3)}
         for item in drops_near(world, world.pose.position, _DROP_RADIUS):
             if item.position.cell[::2] in near and item.stack and item.stack.name in SCAFFOLDS:
-                try:
+                with trying_target(Reason.PROTECTED, Reason.FULL):  # The build does not need it.
                     await pick_up(attrs.evolve(body, rules=gently), item, _WORTH_FETCHING)
-                except BodyError as error:
-                    if error.reason not in (Reason.UNREACHABLE, Reason.FULL):
-                        raise
 
     async def _place(self, cell: BlockPos) -> None:
         world, name = self._world, next(iter(self._worker.spare()), None)
@@ -121,13 +117,11 @@ class Scaffolder:
             if not due:
                 return
             cell = min(due, key=turn)
-            try:
+            with trying_cell() as tried:
                 if not world.terrain.is_loaded(cell):
                     await self._worker.approach(cell, cell)
                 await self._worker.carry_out(partial(plan, cell))
-            except BodyError as error:
-                if error.reason not in LOCAL_FAILURES:
-                    raise
+            if tried.error:
                 self._kept.add(cell)
 
 

@@ -40,7 +40,7 @@ class Stances:
     reach: float
     spare_blocks: int
     may_scaffold: Callable[[BlockPos], bool]
-    shunned: Set[BlockPos]
+    avoided: Set[BlockPos]
     needs_way_out: bool
     in_pit: bool
     climb: int
@@ -58,7 +58,7 @@ class Stances:
 
         def moves(stop: Stop) -> Iterator[Stop]:
             if math.dist(stop.feet[::2], centre[::2]) < farthest:
-                yield from (s for s in self.ground.moves(stop) if s.cell not in self.shunned)
+                yield from (s for s in self.ground.moves(stop) if s.cell not in self.avoided)
                 yield from self._pillars(stop, act)
 
         best, least = None, math.inf
@@ -66,7 +66,7 @@ class Stances:
             if stop.cost + estimate(stop) >= least:
                 break
             eye = stop.feet.offset(0.0, Posture.STANDING.eye_height, 0.0)
-            if eye.distance(centre) > self.reach + 1 or stop.cell in self.shunned:
+            if eye.distance(centre) > self.reach + 1 or stop.cell in self.avoided:
                 continue
             for lean in (None, *self._leans(stop, act)):
                 cost = stop.cost + _LEANING * bool(lean)
@@ -98,7 +98,7 @@ class Stances:
         useful = depth > -2 or math.dist(cell[::2], act.cell[::2]) < self.reach
         if useful and cell.y <= highest and stop.pillars < self.spare_blocks:
             above = self.ground.pillar(stop, _PILLAR_ON_SITE if depth > 0 else 0.0)
-            if above and above.cell not in self.shunned:
+            if above and above.cell not in self.avoided:
                 at = above.cell.beside(Face.DOWN)
                 if self.may_scaffold(at) and (self.in_pit or not self.site.is_reserved(at)):
                     yield above

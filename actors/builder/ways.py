@@ -25,7 +25,7 @@ _MOST_NODES = 12_000
 _WALK, _JUMP, _DESCEND = 1.0, 1.5, 3.0
 PILLAR_COST = 6.0
 """In steps walked."""
-_SHUNNED = layout.HAZARD | layout.UNLOADED
+_AVOIDED = layout.HAZARD | layout.UNLOADED
 
 Profile = tuple[float, float, int, int]
 """Low, high, walls and flags, as in `layout.TRAIT`."""
@@ -117,7 +117,7 @@ class Ground:
             low, high, walls, flags = self.profile(x, y, z)
             if high > 0 and y + high > bottom + _SLACK and y + low < top - _SLACK:
                 return False
-            barred = flags & _SHUNNED or (walls & wall and not flags & layout.DOOR)
+            barred = flags & _AVOIDED or (walls & wall and not flags & layout.DOOR)
             if barred and y + 1 > bottom + _SLACK:
                 return False
         return True

@@ -12,24 +12,14 @@ from actors.builder.ways import Ground, How, Stop, way_out
 from actors.game import Block, BlockPos, Face, Item, Vec3
 from actors.gate import Land
 from actors.hands.speed import best_tool, ticks_to_dig
-from actors.inventory import Hold, slot_of, slots_of
+from actors.inventory import slot_of, slots_of
 from actors.movement import Goal
 from actors.movement.hazards import SCAFFOLDS
 from actors.movement.leaning import lean
-from actors.movement.pillar import pillar
 from actors.movement.search.layout import CROUCHED_EYE_HEIGHT
 from actors.movement.steering import jump_height, level_speed
-from actors.movement.trip import NO_ROUTE
-from actors.runtime import TICK, BodyError, Reason, off_loop
+from actors.runtime import NO_ROUTE, TICK, BodyError, Reason, off_loop, trying_target
 from actors.skills.items.creative import conjure, spare_slot
-
-_SETBACKS = (*NO_ROUTE, Reason.OUT_OF_REACH, Reason.CHANGED, Reason.OCCUPIED, Reason.OBSTRUCTED)
-"""Worth another try."""
-LOCAL_FAILURES = (
-    *(*_SETBACKS, "no-stance", "server-refused", "unconfirmed"),
-    *("no-support", "no-target", "protected"),
-)
-"""Reasons that concern one cell, so that the rest of a build may go on."""
 
 _RETRIES = 2
 _ELBOW_ROOM = 3
@@ -50,7 +40,7 @@ class Worker:
         self._world = body.world
         self._site = site
         self._scaffolds = scaffolds
-        self._shunned: set[BlockPos] = set()
+        self._avoided: set[BlockPos] = set()
         self._exit: Stop | None = None
         self._exit_columns: set[tuple[int, int]] = set()
         self.reserved = Counter[str]()
@@ -100,11 +90,11 @@ class Worker:
     ) -> Act | None:
         """Do the act that `plan` gives when we get there, and return it. Raises `BodyError`."""
         for _ in range(_RETRIES):
-            try:
+            with trying_target() as tried:
                 return await self._try(plan, may_move)
-            except BodyError as error:
-                if error.reason not in _SETBACKS:
-                    raise
+            # The search and the server would only give the same answer again.
+            if tried.error and tried.error.reason in (Reason.NO_STANCE, Reason.SERVER_REFUSED):
+                raise tried.error
             await self._body.motor.tick()
         return await self._try(plan, may_move)
 
@@ -134,7 +124,7 @@ class Worker:
             return None
         leaning = stance.stop if stance.lean else None
         if (click := self._click_from_here(act, in_view=False, leaning_from=leaning)) is None:
-            self._shunned.add(stance.stop.cell)
+            self._avoided.add(stance.stop.cell)
             raise BodyError("we could not get into place for it", reason=Reason.STUCK)
         await self._do(act, click)
         return act
@@ -167,8 +157,8 @@ class Worker:
             )
         return stance
 
-    def forget_setbacks(self) -> None:
-        self._shunned.clear()
+    def forget_avoided(self) -> None:
+        self._avoided.clear()
 
     async def leave(self) -> None:
         self._look_for_exit()
@@ -244,7 +234,7 @@ class Worker:
             await self._body.travel([Goal.near(stop.feet, 0.1, 0.4, 0.4)], dig=False, place=False)
         except BodyError as error:
             if error.reason in NO_ROUTE:
-                self._shunned.add(stop.cell)
+                self._avoided.add(stop.cell)
             raise
 
     async def _pillar(self, cell: BlockPos) -> None:
@@ -252,21 +242,12 @@ class Worker:
         if not (spare := self.spare()):
             raise BodyError("we have run out of dirt to scaffold with", reason=Reason.NO_STANCE)
         item = await self._supply(next(iter(spare)))
-        await body.inventory.ask(Hold(slot_of(self._world, item), body.lease))
+        await body.hold(slot_of(self._world, item))
         await self._scaffolds.add(cell, item.name)
         try:
-            await pillar(
-                self._world,
-                body.motor,
-                body.hands,
-                cell,
-                item,
-                body.progress,
-                body.lease,
-                body.naming(cell).intent,
-            )
+            await body.naming(cell).pillar(cell, item)
         except BodyError:
-            self._shunned.add(cell.beside(Face.UP))
+            self._avoided.add(cell.beside(Face.UP))
             await body.motor.until(lambda: pose.supported, _LANDING_SECONDS)
             raise
         await body.motor.until(lambda: pose.supported, _LANDING_SECONDS)
@@ -302,7 +283,7 @@ class Worker:
             self._world.vitals.reach,
             spare,
             self.scaffold_rule(),
-            frozenset(self._shunned),
+            frozenset(self._avoided),
             needs_way_out=self._exit is not None,
             in_pit=in_pit,
             climb=min(spare, PIT_CLIMB) if may_climb else 0,

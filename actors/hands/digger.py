@@ -1,8 +1,6 @@
 """Digging one block, tick by tick as the game's client does."""
 
 from collections import deque
-from collections.abc import Iterator
-from contextlib import contextmanager
 
 import attrs
 import trio
@@ -25,14 +23,7 @@ from actors.hands.stance import Stance
 from actors.hands.wielding import Wielder
 from actors.inventory import Hold, Inventory, check_may_wear_down
 from actors.protocol import messages as m
-from actors.runtime import (
-    ANSWER_SECONDS,
-    TICK,
-    BodyError,
-    Lease,
-    Reason,
-    Request,
-)
+from actors.runtime import ANSWER_SECONDS, TICK, BodyError, Lease, Reason, Request
 from actors.world import Change, Progress, World
 
 PAUSE_TICKS = 6
@@ -73,7 +64,7 @@ class Digger:
     _wielder: Wielder
     _sequence: Sequence
     _clicks: Clicks
-    _aftermath: trio.Nursery
+    _background: trio.Nursery
     """For what outlasts a cancelled dig."""
     _rested_on: int = 0
     _told_of_digs: bool = True
@@ -98,17 +89,20 @@ class Digger:
             await world.round_trip()
             await world.until(lambda: server_knows_tool(world), _EQUIP_SECONDS)
         tool = held_tool(world, block)
-        evidence = BlockEvidence(world, position)
+        evidence = BlockEvidence(world, position, self._sequence)
         action = f"breaking the {block.name} at {position}"
-        since = trio.current_time()
+        since, before = trio.current_time(), world.terrain.state(*position)
         with world.listening(evidence):
             ticks = await self._wear_down(request, block, evidence, action)
-            with _noting_if_cut_off(request.progress, action):
-                gone = await evidence.verdict(
+            try:
+                gone = await evidence.took_effect(
                     self._sequence.last,
                     lambda: _gone(block, world.terrain.block(position)),
                     ticks * TICK,
                 )
+            except trio.Cancelled:
+                request.progress.notes.append(cut_off(action))
+                raise
         only_acknowledged = gone is False and not evidence.stated
         if only_acknowledged and evidence.dropped:
             self._told_of_digs = False
@@ -117,7 +111,8 @@ class Digger:
             unsure = gone is None or (only_acknowledged and not self._told_of_digs)
             raise unconfirmed(action) if unsure else world.refused(position, action, since)
         world.refusals.note_success(position)
-        request.progress.dug.append(Change(position, block.name))
+        after = world.terrain.state(*position)
+        request.progress.dug.append(Change(position, block.name, before, after))
         return Dug(position, block.name, tool.stack, ticks, bool(drops_with(world, block, tool)))
 
     async def _wear_down(
@@ -184,16 +179,7 @@ class Digger:
             await world.until(answered, ANSWER_SECONDS)
             world.predicted.pop(position, None)
 
-        self._aftermath.start_soon(forget)
-
-
-@contextmanager
-def _noting_if_cut_off(progress: Progress, action: str) -> Iterator[None]:
-    try:
-        yield
-    except trio.Cancelled:
-        progress.notes.append(cut_off(action))
-        raise
+        self._background.start_soon(forget)
 
 
 def _gone(block: Block, now: Block) -> bool:

@@ -5,8 +5,9 @@ from collections.abc import Callable
 import trio
 
 from actors.game import BlockPos
+from actors.hands.sequence import Sequence
 from actors.protocol import messages as m
-from actors.runtime import ANSWER_SECONDS, TICK, Unconfirmed
+from actors.runtime import ANSWER_SECONDS, TICK, Catching, Reason, Unconfirmed, trying_target
 from actors.world import World
 
 _ACK_SECONDS = 0.25
@@ -18,10 +19,10 @@ _UPDATE_SECONDS = 1.25
 class BlockEvidence:
     """Listens for what the server says about one cell. Use it with `World.listening`."""
 
-    def __init__(self, world: World, position: BlockPos) -> None:
+    def __init__(self, world: World, position: BlockPos, sequence: Sequence) -> None:
         self._world = world
         self.position = position
-        self._acknowledged = -1
+        self._sequence = sequence
         self.stated = False
         """The server has said what is in the cell, changed or not."""
         self.dropped = False
@@ -29,17 +30,12 @@ class BlockEvidence:
 
     def __call__(self, message: m.Message) -> None:
         match message:
-            case m.BlockAck():
-                self._acknowledged = max(self._acknowledged, message.sequence)
             case m.BlockChanges():
                 self.stated |= any(position == self.position for position, _ in message.changes)
             case m.SpawnEntity() if message.type.name == "item":
                 self.dropped |= message.position.cell == self.position
 
-    def acknowledged(self, sequence: int) -> bool:
-        return self._acknowledged >= sequence
-
-    async def verdict(
+    async def took_effect(
         self, sequence: int, happened: Callable[[], bool], work_seconds: float = 0.0
     ) -> bool | None:
         """Whether action `sequence` took effect, or None if the server does not say.
@@ -48,12 +44,14 @@ class BlockEvidence:
         dig by itself, in up to `work_seconds` of its own time.
         """
         world = self._world
-        await world.until(lambda: self.acknowledged(sequence) or happened(), ANSWER_SECONDS)
+        await world.until(
+            lambda: self._sequence.acknowledged >= sequence or happened(), ANSWER_SECONDS
+        )
         if happened():
             # A protection plugin's undoing, and repeats that would confuse the next action.
-            await world.until(lambda: self.acknowledged(sequence), _ACK_SECONDS)
+            await world.until(lambda: self._sequence.acknowledged >= sequence, _ACK_SECONDS)
             return happened()
-        if not self.acknowledged(sequence):
+        if self._sequence.acknowledged < sequence:
             return False if self.stated else None
 
         def shown() -> bool:
@@ -67,6 +65,11 @@ class BlockEvidence:
             if await world.until(shown, 5 * TICK):
                 break
         return happened()
+
+
+def trying_cell(*also: Reason) -> Catching:
+    """Catch a failure that concerns one cell alone, so that a route or a build can do without."""
+    return trying_target(Reason.UNCONFIRMED, Reason.PROTECTED, *also)
 
 
 def cut_off(action: str) -> str:

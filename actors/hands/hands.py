@@ -73,9 +73,9 @@ class _Click:
     happened: Callable[[], bool]
     sequence: int | None = None
 
-    async def verdict(self) -> bool | None:
+    async def took_effect(self) -> bool | None:
         assert self.sequence is not None
-        return await self.evidence.verdict(self.sequence, self.happened)
+        return await self.evidence.took_effect(self.sequence, self.happened)
 
 
 class Hands(Actor):
@@ -85,7 +85,7 @@ class Hands(Actor):
         self._outbox = outbox
         self._inventory = inventory
         self._stance = stance
-        self._aftermath: trio.Nursery
+        self._background: trio.Nursery
         self._sequence = Sequence(world.dimension)
         self.clicks: Clicks = deque(maxlen=_CLICKS_KEPT)
         """When and where we lately tried to change a block, whatever came of it."""
@@ -93,10 +93,10 @@ class Hands(Actor):
 
     async def run(self) -> NoReturn:
         with self._world.listening(self._hear):
-            async with trio.open_nursery() as self._aftermath:
+            async with trio.open_nursery() as self._background:
                 digger = Digger(
                     *(self._world, self._outbox, self._inventory, self._stance),
-                    *(self.wielder, self._sequence, self.clicks, self._aftermath),
+                    *(self.wielder, self._sequence, self.clicks, self._background),
                 )
                 await self._mailbox.serve({Dig: digger.dig, Place: self._place, Use: self._use})
         raise AssertionError("serving ends only by an exception")
@@ -126,14 +126,17 @@ class Hands(Actor):
             now = self._placing_aim(request, block)
             check_place(world, position, block, world.pose.yaw, request.intent)
             before = world.terrain.state(*position)
-            request.progress.placing = Change(position, block.name)
+            request.progress.placing = Change(position, block.name, before, block.default_state)
             world.claimer.expect(position, scaffold=request.scaffold)
             world.predicted[position] = block.default_state
             waiting.callback(world.predicted.pop, position)
             same = (now.position, now.face) == (hit.position, hit.face)
             return self._use_on(now if same else hit, click, waiting, lease)
 
-        click, since = _Click(BlockEvidence(world, position), happened), trio.current_time()
+        click, since = (
+            _Click(BlockEvidence(world, position, self._sequence), happened),
+            trio.current_time(),
+        )
         usable = aim.is_usable(world.terrain.block(hit.position))
         with self._stance.sneaking(lease) if usable else nullcontext(), ExitStack() as waiting:
             await self._stance.look_at(hit.point, lease)
@@ -141,19 +144,19 @@ class Hands(Actor):
                 await self._stance.turn_head()
             try:
                 await self._outbox.act(press)
-                placed = await click.verdict()
+                placed = await click.took_effect()
             except trio.Cancelled:
                 if click.sequence is not None:
                     request.progress.notes.append(cut_off(action))
                     # We may be standing on it, and would fall into it before the answer came.
-                    self._aftermath.start_soon(_wait_out, click, waiting.pop_all())
+                    self._background.start_soon(_wait_out, click, waiting.pop_all())
                 raise
         if not placed:
             raise unconfirmed(action) if placed is None else world.refused(position, action, since)
         world.refusals.note_success(position)
         state = world.terrain.state(*position)
         name = world.game.blocks.of_state(state).name
-        request.progress.placed.append(Change(position, name))
+        request.progress.placed.append(Change(position, name, before, state))
         return Placed(position, name, world.game.blocks.properties(state))
 
     def _placing_aim(self, request: Place, block: Block) -> Hit:
@@ -201,11 +204,11 @@ class Hands(Actor):
                 world.claimer.expect(cell)
             return self._use_on(hit, click, waiting, lease)
 
-        click = _Click(BlockEvidence(world, position), lambda: effects() != before)
+        click = _Click(BlockEvidence(world, position, self._sequence), lambda: effects() != before)
         await self._stance.look_at(hit.point, lease)
         with ExitStack() as waiting:
             await self._outbox.act(press)
-            moved = await click.verdict()
+            moved = await click.took_effect()
         if not moved:
             # Many blocks do nothing when used, so no change is no refusal.
             raise Unconfirmed(
@@ -214,7 +217,7 @@ class Hands(Actor):
             )
 
     def _use_on(self, hit: Hit, click: _Click, waiting: ExitStack, lease: Lease) -> list[m.Message]:
-        """The packets of `click`, whose witness then listens until `waiting` closes."""
+        """The packets of `click`, whose evidence then listens until `waiting` closes."""
         world = self._world
         self._stance.turn(*world.pose.angles_to(hit.point), lease)
         cursor = hit.point.offset(*(-coordinate for coordinate in hit.position))
@@ -227,7 +230,7 @@ class Hands(Actor):
 
 async def _wait_out(click: _Click, waiting: ExitStack) -> None:
     with waiting:
-        await click.verdict()
+        await click.took_effect()
 
 
 def _is_turned_by_head(block: Block) -> bool:

@@ -54,9 +54,9 @@ class Placement:
         return off + error + _YAW_MARGIN < self.leeway
 
 
-def manners(block: Block, wanted: Mapping[str, str], *, solid: bool) -> list[Placement]:
+def placements(block: Block, wanted: Mapping[str, str], *, solid: bool) -> list[Placement]:
     """The ways to get the `wanted` properties. `solid` is whether it has a collision box."""
-    return [_seen_from_the_front(each) for each in _manners(block, wanted, solid)]
+    return [_seen_from_the_front(each) for each in _placements(block, wanted, solid)]
 
 
 def _seen_from_the_front(placement: Placement) -> Placement:
@@ -69,7 +69,7 @@ def _seen_from_the_front(placement: Placement) -> Placement:
     )
 
 
-def _manners(block: Block, wanted: Mapping[str, str], solid: bool) -> list[Placement]:
+def _placements(block: Block, wanted: Mapping[str, str], solid: bool) -> list[Placement]:
     name = block.name
     facing = Face[wanted["facing"].upper()] if "facing" in wanted else None
     if name.endswith((*_ON_WALLS, "ladder", "tripwire_hook")) or wanted.get("face") == "wall":
@@ -160,7 +160,7 @@ def forced_hinge(terrain: Terrain, cell: BlockPos, facing: Face) -> str | None:
 
 @attrs.frozen
 class Patch:
-    """Part of a face of the block at `position`, a click on which places as `manner` says."""
+    """Part of a face of the block at `position`, a click on which places as `placement` says."""
 
     position: BlockPos
     face: Face

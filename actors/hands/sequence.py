@@ -16,7 +16,8 @@ class Sequence:
         return self.last
 
     def hear(self, message: m.Message) -> None:
-        if isinstance(message, m.BlockAck):
-            self.acknowledged = message.sequence
+        # A number that we have not used is left over from the last dimension.
+        if isinstance(message, m.BlockAck) and message.sequence <= self.last:
+            self.acknowledged = max(self.acknowledged, message.sequence)
         elif isinstance(message, m.Respawn) and message.dimension != self._dimension:
             self._dimension, self.last, self.acknowledged = message.dimension, 0, 0

@@ -17,6 +17,7 @@ from actors.runtime import (
     TICK,
     Actor,
     BodyError,
+    Full,
     Lease,
     Mailbox,
     Priority,
@@ -244,11 +245,7 @@ class Inventory(Actor):
         if before is None:
             return Equipped(part, None, None)
         if (free := slots.empty_slot()) is None:
-            raise BodyError(
-                f"the inventory has no free slot for the {before.name}",
-                reason=Reason.FULL,
-                hint="make room: store or toss something",
-            )
+            raise Full(f"the inventory has no free slot for the {before.name}")
         if part is not BodyPart.HAND:
             await self._clicker.put_away(PART_SLOTS[part], free, f"put {before.name} away")
         else:

@@ -67,8 +67,7 @@ class Clicker:
 
     def select(self, index: int) -> None:
         if index != self._world.slots.selected:
-            self._send(m.SelectHotbar(index))
-            self._world.apply(m.SelectHotbar(index))
+            self._world.apply(m.SelectHotbar(index))  # The motor hears it, and tells the server.
 
     async def settle(self) -> None:
         """Catch up if a cancelled click is still on its way, or an update was unreadable."""
@@ -182,7 +181,7 @@ class Clicker:
         if self._swaps_work and await self._tried(slot, button, m.ClickMode.SWAP, done, what):
             return
         if (slots[slot], slots[hand_slot]) != (first, second):
-            raise _refused(what)
+            raise refused(what)
         lifted, other = (hand_slot, slot) if second else (slot, hand_slot)
         clicks = (lifted, other, lifted) if first and second else (lifted, other)
         self._swaps_work = True  # Unless this way does better.
@@ -242,7 +241,7 @@ class Clicker:
         if not await self._tried(*clicks[-1], m.ClickMode.PICKUP, done, what):
             await self._put_cursor_down()
             if not done():
-                raise _refused(what)
+                raise refused(what)
 
     async def _put_cursor_down(self) -> None:
         slots = self._world.slots
@@ -261,7 +260,7 @@ class Clicker:
             )
 
 
-def _refused(what: str) -> BodyError:
+def refused(what: str) -> BodyError:
     return BodyError(
         f"the server did not let us {what}",
         reason=Reason.SERVER_REFUSED,

@@ -201,7 +201,7 @@ class Motor:
                 self._reported.rotation = pose.yaw, pose.pitch
                 self._write(m.Move(None, self._reported.rotation, on_ground=False))
             case m.SelectHotbar():
-                # The server's choice may have crossed with ours; the last word settles it.
+                # Ours, or the server's, which may have crossed with ours: the last word settles it.
                 self._outbox.send(message)
             case m.EntityVelocity() if message.id == self._world.entity_id:
                 pose.velocity = _usable(message.velocity)

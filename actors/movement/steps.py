@@ -9,6 +9,7 @@ import attrs
 from actors.game import BlockPos, Item, Vec3
 from actors.gate import Intent
 from actors.hands import Dig, Hands, Place, Use
+from actors.hands.evidence import trying_cell
 from actors.inventory import Hold, Inventory, slot_of
 from actors.movement import track
 from actors.movement.leaning import lean, leaning_point
@@ -17,7 +18,7 @@ from actors.movement.pillar import pillar
 from actors.movement.search import Move, Planner, Step, layout
 from actors.movement.steering import level_distance, level_speed, resting_point, steer
 from actors.protocol.messages import Keys
-from actors.runtime import BodyError, Lease, Reason
+from actors.runtime import Lease, Reason
 from actors.world import Change, Progress, World
 
 _STALL_TICKS = 25
@@ -31,10 +32,6 @@ _FASTEST_TAKE_OFF = 0.43
 """From more, even pushing back all through a leap carries us past a single block."""
 _DOOR_TRIES = 3
 _AROUND = tuple(itertools.product((-1, 0, 1), repeat=3))
-_OBSTACLES = (
-    *("server-refused", "unconfirmed", "obstructed", "occupied", "no-support"),
-    *("no-target", "out-of-reach", "changed", "protected", "not-ours", "dangerous"),
-)
 
 
 class Stalled(Exception):
@@ -269,26 +266,20 @@ class Stepper:
         for cell in [cell for cell in self._ajar if cell[::2] not in in_use]:
             if self._ajar.pop(cell) != self.world.terrain.state(*cell):
                 await self.centre_on(step)
-                try:
+                with trying_cell(Reason.DANGEROUS) as tried:
                     await self.hands.ask(Use(cell, self.lease))
-                except BodyError as error:
-                    if error.reason not in _OBSTACLES:
-                        raise
+                if tried.error:
                     self.progress.notes.append(f"the door at {cell} would not close again")
 
     async def _open(self, cell: BlockPos) -> None:
-        name = self.world.terrain.block(cell).name
-        for tries_left in reversed(range(_DOOR_TRIES)):
-            try:
+        terrain = self.world.terrain
+        name, before = terrain.block(cell).name, terrain.state(*cell)
+        for _ in range(_DOOR_TRIES):
+            with trying_cell(Reason.DANGEROUS) as tried:
                 await self.hands.ask(Use(cell, self.lease))
-            except BodyError as error:
-                if error.reason not in _OBSTACLES:
-                    raise
-                if not tries_left:
-                    raise Blocked(cell, f"the {name} at {cell} does not open") from error
-            else:
-                self.progress.opened.append(Change(cell, name))
+                self.progress.opened.append(Change(cell, name, before, terrain.state(*cell)))
                 return
+        raise Blocked(cell, f"the {name} at {cell} does not open") from tried.error
 
 
 def _intent(step: Step) -> Intent:
@@ -297,11 +288,8 @@ def _intent(step: Step) -> Intent:
 
 @contextlib.contextmanager
 def _blocking(cell: BlockPos) -> Iterator[None]:
-    try:
+    with trying_cell(Reason.DANGEROUS) as tried:
         yield
-    except BodyError as error:
-        if error.reason in (Reason.CHANGED, Reason.OUT_OF_REACH):
-            raise Strayed from error
-        if error.reason in _OBSTACLES:
-            raise Blocked(cell, error.why) from error
-        raise
+    if error := tried.error:
+        strayed = error.reason in (Reason.CHANGED, Reason.OUT_OF_REACH)
+        raise (Strayed() if strayed else Blocked(cell, error.why)) from error

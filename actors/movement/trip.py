@@ -140,7 +140,7 @@ class Trip:
             return not goal.has_place or math.dist(inside.nearest(cell), cell) <= goal.radius
 
         if not (goals := list(filter(can_be_met, self._goals))):
-            border.check(self._goals[0].point.cell, "unreachable")
+            border.check(self._goals[0].point.cell, Reason.UNREACHABLE)
         return goals
 
     async def _more_than(self, chunks: int) -> bool:

@@ -91,7 +91,7 @@ async def _tunnel(body: Body, step: Mine, depth: int, run: ObtainRun) -> bool:
             break
         _turn(run)
     try:
-        world.border.check(goal.point.cell, "unreachable")
+        world.border.check(goal.point.cell, Reason.UNREACHABLE)
         if not run.allows(world, goal.point.cell):
             raise BodyError(
                 f"we have seen no {step.names[0]} within MAX_ACTION_DISTANCE",

@@ -1,9 +1,6 @@
 """Failures that a caller is meant to hear about, with what to do next."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-
-import attrs
+from typing import Self
 
 from actors.runtime.reasons import RECOVERY, Reason, Recovery
 
@@ -46,6 +43,11 @@ class Busy(BodyError):
     hint = "wait for the earlier calls to finish"
 
 
+class Full(BodyError):
+    reason = Reason.FULL
+    hint = "make room: store or toss something"
+
+
 class Unconfirmed(BodyError):
     """We acted, and the server said neither yes nor no."""
 
@@ -53,18 +55,22 @@ class Unconfirmed(BodyError):
     hint = "look at the world or the inventory before repeating it"
 
 
-@attrs.define
-class Outcome:
-    error: BodyError | None = None
+class Catching:
+    """A `with` block that catches a `BodyError` for one of `reasons`, and keeps it as `error`."""
+
+    def __init__(self, *reasons: Reason) -> None:
+        self._reasons = reasons
+        self.error: BodyError | None = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> bool:
+        if isinstance(error, BodyError) and error.reason in self._reasons:
+            self.error = error
+        return self.error is not None
 
 
-@contextmanager
-def trying_target() -> Iterator[Outcome]:
-    """Catch a failure after which another target may do, and let all others through."""
-    outcome = Outcome()
-    try:
-        yield outcome
-    except BodyError as error:
-        if error.recovery is not Recovery.OTHER_TARGET:
-            raise
-        outcome.error = error
+def trying_target(*also: Reason) -> Catching:
+    """Catch a failure after which another target may do, or one that is `also` given."""
+    return Catching(*(each for each in Reason if each.recovery is Recovery.OTHER_TARGET), *also)

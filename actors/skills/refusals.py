@@ -2,8 +2,6 @@
 
 from actors.body.body import Body
 from actors.movement import Goal
-from actors.movement.trip import NO_ROUTE
-from actors.runtime import BodyError
 
 MOST_REFUSALS = 8
 """In a row. By then the guess at what is protected is as wide as it gets."""
@@ -25,10 +23,5 @@ async def leave_refused_land(body: Body) -> None:
         if not (world.is_off_limits(cell) or any(cell in margin for margin in margins))
         if cell.centre.distance(here.centre) <= world.limits.max_action_distance
     ]
-    try:
-        if goals:
-            await body.travel(goals)
-    except BodyError as error:
-        if error.reason not in NO_ROUTE:
-            raise
+    if goals and not await body.try_travel(goals):
         body.progress.notes.append(f"we found no way out of where the server refuses us at {here}")

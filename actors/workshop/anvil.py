@@ -45,7 +45,7 @@ async def combine(body: Body, name: str | None, second: str, site: Site) -> Work
                 body, window, [(1, second, count)], precious=single and len(books) == 1
             )
         await _keep_name(body, window, kind)
-        return await _forge(body, at, window, f"{kind.name} and {second}")
+        return await _pay_and_take(body, at, window, f"{kind.name} and {second}")
 
 
 async def _keep_name(body: Body, window: Window, kind: Stack) -> None:
@@ -59,17 +59,17 @@ async def _try_books(body: Body, window: Window, slots: Sequence[int]) -> None:
 
     def adds() -> bool:
         first, _, result = window.slots[:3]
-        return bool(first and result) and _magic(first) != _magic(result)
+        return bool(first and result) and _enchantments(first) != _enchantments(result)
 
     for slot in slots:
         await windows.withdraw(body, window, [1])
         batch = Batch(window)
         batch.move(slot, 1, 1)
-        if await windows.play(body, batch, adds):
+        if await windows.send_clicks(body, batch, adds):
             return
 
 
-def _magic(stack: Stack | None) -> object:
+def _enchantments(stack: Stack | None) -> object:
     return stack and (stack.enchantments, stack.stored_enchantments)
 
 
@@ -86,16 +86,16 @@ async def rename(body: Body, name: str | None, new_name: str, site: Site) -> Wor
     async with open_station(body, site, _ANVILS, "anvil", [kind.name]) as (at, window):
         await lay(body, window, kind, 0, [])
         await _type(body, window, new_name)
-        return await _forge(body, at, window, f"{kind.name} and that name")
+        return await _pay_and_take(body, at, window, f"{kind.name} and that name")
 
 
 async def _type(body: Body, window: Window, text: str) -> None:
     batch = Batch(window)
     batch.type_name(text)
-    await windows.play(body, batch, lambda: (r := window.slots[2]) and r.custom_name == text)
+    await windows.send_clicks(body, batch, lambda: (r := window.slots[2]) and r.custom_name == text)
 
 
-async def _forge(body: Body, at: BlockPos, window: Window, what: str) -> Worked:
+async def _pay_and_take(body: Body, at: BlockPos, window: Window, what: str) -> Worked:
     world = body.world
     await world.until(lambda: window.slots[2] and window.properties.get(_COST), LATE_SECONDS)
     cost = window.properties.get(_COST, 0)

@@ -1,12 +1,10 @@
 """`bot.workshop`: crafting, smelting, containers and stations."""
 
 import math
-from collections.abc import Awaitable, Callable, Sequence
-from typing import TypeVar
+from collections.abc import Sequence
 
 import attrs
 
-from actors.body import Body
 from actors.context import BotContext
 from actors.game import BlockPos
 from actors.game.recipes import Recipe
@@ -22,7 +20,6 @@ from actors.workshop.stations import Site
 from actors.workshop.store import Selection, Stowing
 from actors.world import Progress
 
-_Report = TypeVar("_Report")
 _NEARBY = Site()
 
 
@@ -63,12 +60,13 @@ class Workshop:
         progress: Progress | None = None,
     ) -> Crafting:
         """Craft until we carry `count`, or that many `more`, parts and table included."""
-        order = craft.CraftRequest(self.meanings(name), count, more, table and self._checked(table))
-        work = report or Crafting()
+        site, work = table and self._checked(table), report or Crafting()
+        request = craft.CraftRequest(self.meanings(name), count, more, site)
         if dry_run:
-            await craft.prepare(self._context.parts, order, work)
-            return work
-        return await self._do("crafting", lambda b: craft.make(b, order, work), work, progress)
+            await craft.prepare(self._context.parts, request, work)
+        else:
+            await self._context.act("crafting", lambda b: craft.make(b, request, work), progress)
+        return work
 
     # Smelting
 
@@ -109,8 +107,9 @@ class Workshop:
         request = smelt.SmeltRequest(self.meanings(name), count, fuels, site, wait, deadline)
         if dry_run:
             await smelt.prepare(self._context.parts, request, work)
-            return work
-        return await self._do("smelting", lambda b: smelt.smelt(b, request, work), work, progress)
+        else:
+            await self._context.act("smelting", lambda b: smelt.smelt(b, request, work), progress)
+        return work
 
     # Containers
 
@@ -130,7 +129,7 @@ class Workshop:
         self, site: Site = _NEARBY, *, progress: Progress | None = None
     ) -> Contents:
         site, work = self._checked(site), Stowing()
-        await self._do("opening a chest", lambda b: store.look(b, site, work), work, progress)
+        await self._context.act("opening a chest", lambda b: store.look(b, site, work), progress)
         return work.seen[0]
 
     async def put(
@@ -146,9 +145,8 @@ class Workshop:
         """With no `name`, everything but `keep` and worn armour. With no `count`, all of it."""
         chosen, site = self._selection(name, count, keep), self._checked(site)
         work = report or Stowing()
-        return await self._do(
-            "storing", lambda b: store.store(b, chosen, site, work), work, progress
-        )
+        await self._context.act("storing", lambda b: store.store(b, chosen, site, work), progress)
+        return work
 
     async def take(
         self,
@@ -161,9 +159,8 @@ class Workshop:
     ) -> Stowing:
         chosen, site = self._selection(name, count, ()), self._checked(site)
         work = report or Stowing()
-        return await self._do(
-            "fetching", lambda b: store.fetch(b, chosen, site, work), work, progress
-        )
+        await self._context.act("fetching", lambda b: store.fetch(b, chosen, site, work), progress)
+        return work
 
     # Stations. With no `item`, each works on the held one.
 
@@ -225,16 +222,6 @@ class Workshop:
         return await self._context.act(
             "smithing", lambda b: smithing.smith(b, name, added, pattern, site), progress
         )
-
-    async def _do(
-        self,
-        purpose: str,
-        skill: Callable[[Body], Awaitable[None]],
-        report: _Report,
-        progress: Progress | None,
-    ) -> _Report:
-        await self._context.act(purpose, skill, progress)
-        return report
 
     def _checked(self, site: Site) -> Site:
         if site.at is None:

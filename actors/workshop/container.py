@@ -8,9 +8,9 @@ from contextlib import AbstractAsyncContextManager
 import attrs
 
 from actors.body.body import Body
-from actors.game import BlockPos, Face, Stack
-from actors.hands.orienting import clockwise
+from actors.game import BlockPos, Stack
 from actors.inventory import Batch
+from actors.inventory.clicks import refused
 from actors.skills.items import windows
 from actors.world import World
 from actors.world.slots import Window, totals_of
@@ -42,17 +42,8 @@ def containers(world: World) -> list[str]:
     return [block.name for block in world.game.blocks if block.name.endswith(endings)]
 
 
-def halves(world: World, at: BlockPos) -> list[BlockPos]:
-    """`at`, and the other half if it is a double chest."""
-    state = world.game.blocks.properties(world.terrain.state(*at))
-    if state.get("type") not in ("left", "right"):
-        return [at]
-    right = clockwise(Face[state["facing"].upper()])
-    return [at, at.beside(right if state["type"] == "left" else right.opposite)]
-
-
 def is_shared(world: World, at: BlockPos) -> bool:
-    return any(map(world.claims.is_shared, halves(world, at)))
+    return any(map(world.claims.is_shared, world.terrain.halves(at)))
 
 
 async def read(body: Body, at: BlockPos) -> Contents:
@@ -82,7 +73,7 @@ async def take(
 ) -> Moved:
     """The reverse of `put`. With no `wanted`, everything."""
     world = body.world
-    for cell in halves(world, at):
+    for cell in world.terrain.halves(at):
         world.limits.check_unprotected(cell, world.dimension)
     async with _opened(body, at) as window:
         wanted = window.totals(window.inner) if wanted is None else wanted
@@ -121,9 +112,11 @@ async def _transfer(
         if not sent:
             return dict(+moved), bool((left - moved) & window.totals(source))
         if attempt < windows.ATTEMPTS:
-            (moved.subtract if surplus else moved.update)(await _play(body, batch, *way, sent))
+            (moved.subtract if surplus else moved.update)(
+                await _send_clicks(body, batch, *way, sent)
+            )
     done = ", ".join(f"{count} {name}" for name, count in (+moved).items())
-    raise windows.refused(f"move the {next(iter(sent))}" + (f" (moved: {done})" if done else ""))
+    raise refused(f"move the {next(iter(sent))}" + (f" (moved: {done})" if done else ""))
 
 
 def _batch_for(
@@ -143,7 +136,7 @@ def _batch_for(
     return batch, +sent
 
 
-async def _play(
+async def _send_clicks(
     body: Body, batch: Batch, source: range, target: range, sent: Counter[str]
 ) -> dict[str, int]:
     window = batch.window
@@ -160,5 +153,5 @@ async def _play(
             for name, count in sent.items()
         }
 
-    await windows.play(body, batch, lambda: moved() == sent)
+    await windows.send_clicks(body, batch, lambda: moved() == sent)
     return moved()

@@ -8,10 +8,9 @@ import attrs
 
 from actors.body.body import Body, BodyParts
 from actors.game import BlockPos, GameData
-from actors.inventory import CloseWindow
 from actors.planning import TABLE, Craft, ItemPlan, plan_crafting
 from actors.planning.steps import merged
-from actors.runtime import BodyError, Reason, off_loop
+from actors.runtime import NO_ROUTE, BodyError, Reason, off_loop
 from actors.skills.items import windows
 from actors.workshop import grid
 from actors.workshop.stations import Site
@@ -50,20 +49,20 @@ class Crafting:
 
 
 async def prepare(
-    body: BodyParts, order: CraftRequest, work: Crafting, *, look: bool = True
+    body: BodyParts, request: CraftRequest, work: Crafting, *, look: bool = True
 ) -> None:
     """Fill in the plan, touching nothing. Without `look`, tables nearby are disregarded."""
-    world, site = body.world, order.table
+    world, site = body.world, request.table
     game, have, usable = world.game, world.slots.materials(), world.slots.totals()
-    names = [name for name in order.names if game.recipes.making(name)]
-    work.item, work.had = order.names[0], sum(usable[name] for name in order.names)
-    work.total = order.count + (work.had if order.more else 0)
+    names = [name for name in request.names if game.recipes.making(name)]
+    work.item, work.had = request.names[0], sum(usable[name] for name in request.names)
+    work.total = request.count + (work.had if request.more else 0)
     work.steps, work.shortages, work.table = (), (), None
     if work.had >= work.total:
-        work.item = max(order.names, key=lambda name: usable[name])
+        work.item = max(request.names, key=lambda name: usable[name])
         return
     if not names:
-        raise _no_recipe(game, order.names[0])
+        raise _no_recipe(game, request.names[0])
     wanting = work.total - work.had
     work.item, work.steps, work.shortages = await off_loop(
         lambda: _choose(game, names, wanting, have, table=site is not None)
@@ -80,20 +79,20 @@ async def prepare(
         work.steps, work.shortages = _with_own_table(game, work.steps, have, work.item)
 
 
-async def make(body: Body, order: CraftRequest, work: Crafting) -> None:
-    await body.inventory.ask(CloseWindow(body.lease))
-    await prepare(body, order, work)
+async def make(body: Body, request: CraftRequest, work: Crafting) -> None:
+    await body.close_window()
+    await prepare(body, request, work)
     if work.table is not None:
         try:
             await windows.approach(body, work.table)
         except BodyError as error:
-            if error.reason != Reason.UNREACHABLE or not (order.table and order.table.may_place):
+            if error.reason not in NO_ROUTE or not (request.table and request.table.may_place):
                 raise
             body.progress.notes.append(error.why)
-            await prepare(body, order, work, look=False)
+            await prepare(body, request, work, look=False)
         else:
             # The walk may have used some of the ingredients up.
-            await prepare(body, attrs.evolve(order, table=Site(work.table)), work)
+            await prepare(body, attrs.evolve(request, table=Site(work.table)), work)
     if work.shortages:
         raise BodyError(
             f"missing: {'; '.join(work.shortages)}",
@@ -101,10 +100,10 @@ async def make(body: Body, order: CraftRequest, work: Crafting) -> None:
             hint=f"gather that, or start a job to obtain {work.item}",
         )
     steps = list(work.steps)
-    if order.table and work.needs_table and work.table is None:
+    if request.table and work.needs_table and work.table is None:
         first = next(index for index, step in enumerate(steps) if step.recipe.needs_table)
         await grid.craft_all(body, steps[:first], None, gains=work.gains)
-        work.table = await Workplace([TABLE], order.table).put_down(body)
+        work.table = await Workplace([TABLE], request.table).put_down(body)
         steps = steps[first:]
     await grid.craft_all(body, steps, work.table, gains=work.gains)
 

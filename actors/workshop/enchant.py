@@ -3,6 +3,7 @@
 from actors.body.body import Body
 from actors.game import Stack
 from actors.inventory import Batch
+from actors.inventory.clicks import refused
 from actors.runtime import BodyError, Reason
 from actors.skills.items import windows
 from actors.workshop.improving import (
@@ -78,6 +79,6 @@ async def _buy(body: Body, window: Window, offer: Offer | None, option: int) -> 
         stack = window.slots[0]
         return stack is not None and bool(stack.enchantments or stack.stored_enchantments)
 
-    if not await windows.play(body, batch, is_enchanted):
-        raise windows.refused("buy that enchantment")
+    if not await windows.send_clicks(body, batch, is_enchanted):
+        raise refused("buy that enchantment")
     return window.slots[0]

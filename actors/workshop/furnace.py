@@ -107,7 +107,7 @@ def _cooking_or_refuse(world: World, kind: str | None, ingredient: str) -> Cooki
     )
 
 
-def _haste(window: Window) -> int:
+def _burn_rate(window: Window) -> int:
     """How many times faster than a plain furnace it burns its fuel."""
     return 1 if window.menu == "furnace" else 2
 
@@ -115,7 +115,7 @@ def _haste(window: Window) -> int:
 def _heat(world: World, window: Window, fuel: Stack | None) -> int:
     """The ticks of cooking that it has done on this item, and can do with `fuel`."""
     burns = world.game.recipes.fuel_ticks
-    stored = fuel.count * (burns.get(fuel.name, 0) // _haste(window)) if fuel else 0
+    stored = fuel.count * (burns.get(fuel.name, 0) // _burn_rate(window)) if fuel else 0
     fire = window.properties.get(_FIRE_LEFT, 0)
     return stored + (fire + window.properties.get(_COOKED, 0) if fire else 0)
 
@@ -158,7 +158,7 @@ async def fill(
     ticks = (raw.count if raw else 0) * cooking.ticks
 
     def wanting(fuel: Stack | None) -> int:
-        return max(ticks - _heat(world, window, fuel) - 1, 0) * _haste(window)
+        return max(ticks - _heat(world, window, fuel) - 1, 0) * _burn_rate(window)
 
     left = (draft.draft[slot] for slot in window.carried)
     spare = totals_of(s for s in left if s and not s.is_precious) - world.slots.of_others

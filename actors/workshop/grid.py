@@ -11,6 +11,7 @@ from actors.game import BlockPos, Stack
 from actors.game.recipes import Ingredient
 from actors.inventory import Batch
 from actors.inventory.batch import all_fit
+from actors.inventory.clicks import refused
 from actors.planning import TABLE, Craft
 from actors.runtime import BodyError, Reason
 from actors.skills.items import windows
@@ -122,18 +123,20 @@ async def _make_round(body: Body, window: Window, step: Craft, layout: Layout, t
     def is_made() -> bool:
         return crafts_left() <= 0
 
-    if await windows.play(body, batch, lambda: is_made() and not window.totals(_cells(window))):
+    if await windows.send_clicks(
+        body, batch, lambda: is_made() and not window.totals(_cells(window))
+    ):
         return
     for _ in range(windows.ATTEMPTS - 1):
         offered = window.slots[_RESULT]
         if offered and offered.name == step.item and not is_made():
             batch = Batch(window)
             batch.take_result(_RESULT, window.carried, crafts_left())
-            await windows.play(body, batch, is_made)
+            await windows.send_clicks(body, batch, is_made)
         if is_made():
             await windows.withdraw(body, window, _cells(window))
             return
-    raise windows.refused(f"take the {step.item}")
+    raise refused(f"take the {step.item}")
 
 
 async def _lay_out(
@@ -166,7 +169,7 @@ async def _lay_out(
                     hint="check the inventory",
                 )
         check_room(batch.draft)
-        if await windows.play(body, batch, is_offered):
+        if await windows.send_clicks(body, batch, is_offered):
             return
         if is_laid_out():
             raise BodyError(
@@ -174,4 +177,4 @@ async def _lay_out(
                 reason=Reason.SERVER_REFUSED,
                 hint="this server may have changed or locked the recipe",
             )
-    raise windows.refused(f"lay out the ingredients of {step.item}")
+    raise refused(f"lay out the ingredients of {step.item}")

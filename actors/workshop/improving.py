@@ -8,8 +8,9 @@ import attrs
 from actors.body.body import Body
 from actors.game import BlockPos, Stack
 from actors.gate import whose_station
-from actors.inventory import Batch, CloseWindow, slot_to_hold
+from actors.inventory import Batch, slot_to_hold
 from actors.inventory.batch import all_fit
+from actors.inventory.clicks import refused
 from actors.runtime import BodyError, Reason
 from actors.skills.items import windows
 from actors.workshop.stations import Site
@@ -44,7 +45,7 @@ class Worked:
 
 async def main_item(body: Body, name: str | None, prefer: Callable[[Stack], int]) -> Stack:
     """The held one if it is of that name, else the one that we `prefer`."""
-    await body.inventory.ask(CloseWindow(body.lease))
+    await body.close_window()
     world, slots = body.world, body.world.slots
     if slots.held is not None and name in (None, slots.held.name):
         return slots.held
@@ -94,7 +95,7 @@ async def lay(
     def is_laid() -> bool:
         return window.totals(filled) >= expected and bool(window.totals([slot])[kind.name])
 
-    if not await windows.play(body, batch, is_laid):
+    if not await windows.send_clicks(body, batch, is_laid):
         raise BodyError(
             f"the station did not take {' with '.join(expected) or kind.name}",
             reason=Reason.NO_RECIPE,
@@ -125,9 +126,9 @@ async def take_result(body: Body, window: Window, what: str) -> Stack:
     by_cursor = Batch(window)
     by_cursor.take_result(output, window.carried)
     for each in (batch, by_cursor):
-        if await windows.play(body, each, lambda: alike() > before):
+        if await windows.send_clicks(body, each, lambda: alike() > before):
             return result
-    raise windows.refused(f"take the {result.name}")
+    raise refused(f"take the {result.name}")
 
 
 def check_levels(world: World, needed: int) -> None:

@@ -13,7 +13,7 @@ from actors.game import BlockPos
 from actors.game.recipes import Cooking
 from actors.planning import choose_fuel
 from actors.planning.fuel import plain_fuels
-from actors.runtime import TICK, BodyError, Reason
+from actors.runtime import NO_ROUTE, TICK, BodyError, Catching, Reason
 from actors.skills.items import windows
 from actors.workshop import furnace
 from actors.workshop.furnace import FURNACES, INPUT, OUTPUT, Fuel, FurnaceState
@@ -139,13 +139,11 @@ async def smelt(body: Body, request: SmeltRequest, work: Smelting) -> None:
     body = request.site.named_in(body)
     refusal: BodyError | None = None
     for at in await _workplace(request, carried or ways).standing(body):
-        try:
+        # Not a refused click, after which this furnace may hold part of the load.
+        with Catching(*NO_ROUTE, Reason.OCCUPIED, Reason.NOT_OURS) as tried:
             if await _visit(body, at, request, ways, work):
                 return
-        except BodyError as error:
-            if error.reason not in (Reason.OCCUPIED, Reason.UNREACHABLE, Reason.NOT_OURS):
-                raise
-            refusal = refusal or error
+        refusal = refusal or tried.error
     own = _workplace(request, carried[:1])
     if own.carried(world):
         await prepare(body, request, trial := Smelting())

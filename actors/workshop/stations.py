@@ -18,8 +18,7 @@ from actors.hands.speed import best_tool, ticks_to_dig
 from actors.inventory import slot_of
 from actors.movement import Goal
 from actors.movement.hazards import HAZARDS
-from actors.movement.trip import NO_ROUTE
-from actors.runtime import TICK, BodyError, Priority, Reason, off_loop
+from actors.runtime import TICK, BodyError, Reason, Recovery, off_loop
 from actors.skills.items.windows import station_at
 from actors.skills.refusals import MOST_REFUSALS, leave_refused_land
 from actors.world import World
@@ -37,13 +36,6 @@ _DIAGONAL = 0.3
 _LANDING_SECONDS = 1.0
 _LONGEST_NICHE_SECONDS = 3.0
 """A slower one is dug only if there is no free cell at all."""
-_TRY_ANOTHER = (
-    Reason.SERVER_REFUSED,
-    Reason.OBSTRUCTED,
-    Reason.OCCUPIED,
-    Reason.OUT_OF_REACH,
-    Reason.NO_SUPPORT,
-)
 
 
 @attrs.frozen
@@ -112,19 +104,15 @@ async def put_down(body: Body, item: Item) -> BlockPos:
     slot_of(world, item)
     await body.motor.until(lambda: world.pose.supported, _LANDING_SECONDS)
     failed: list[BlockPos] = []
-    roams = body.lease.priority is Priority.JOB
     while True:
-        if roams:
+        if body.is_job:
             await leave_refused_land(body)
         cell = await _make_room(body, item, failed)
         ground = whose_block(world, here := world.pose.position.cell) if cell is None else None
         trespassing = ground is not None and not ground.is_free
         if cell is None and (trespassing or world.pose.in_water) and (dry := _free_ground(world)):
-            try:
-                await body.travel([Goal.near(each.centre, 1.0) for each in dry])
-            except BodyError as error:
-                if not trespassing or error.reason not in NO_ROUTE:
-                    raise
+            walk = body.try_travel if trespassing else body.travel
+            await walk([Goal.near(each.centre, 1.0) for each in dry])
             cell = await _make_room(body, item, failed)
         if cell is None:
             world.check_may_change(world.pose.position.cell)
@@ -144,8 +132,9 @@ async def put_down(body: Body, item: Item) -> BlockPos:
             return (await body.place(cell, item)).position
         except BodyError as error:
             failed.append(cell)
-            most = MOST_REFUSALS if roams and error.reason == Reason.SERVER_REFUSED else _MOST_TRIES
-            if error.reason not in _TRY_ANOTHER or len(failed) >= most:
+            roams = body.is_job and error.reason == Reason.SERVER_REFUSED
+            most = MOST_REFUSALS if roams else _MOST_TRIES
+            if error.recovery is not Recovery.OTHER_TARGET or len(failed) >= most:
                 raise
 
 

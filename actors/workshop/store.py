@@ -9,8 +9,7 @@ import attrs
 
 from actors.body.body import Body, BodyParts
 from actors.game import BlockPos
-from actors.inventory import CloseWindow
-from actors.runtime import BodyError, Reason
+from actors.runtime import NO_ROUTE, BodyError, Catching, Reason
 from actors.skills.items import windows
 from actors.workshop import container, stations
 from actors.workshop.container import Contents
@@ -18,7 +17,6 @@ from actors.workshop.stations import Site
 from actors.world import World
 
 _MOST_VISITS = 6
-_TRY_ANOTHER = (Reason.UNREACHABLE, Reason.NOT_OPENED)
 
 
 @attrs.frozen
@@ -58,7 +56,7 @@ async def candidates(body: BodyParts, site: Site, *, taking: bool = False) -> li
     names = [name for name in container.containers(world) if site.at or name != "trapped_chest"]
     found: list[BlockPos] = []
     for at in await site.find(body, names, "a chest, barrel or shulker box"):
-        halves = container.halves(world, at)
+        halves = world.terrain.halves(at)
         barred = taking and any(world.limits.protects(cell, world.dimension) for cell in halves)
         if site.at or not (barred or any(cell in found for cell in halves)):
             found.append(at)
@@ -77,13 +75,13 @@ async def look(body: Body, site: Site, work: Stowing) -> None:
         work.seen.append(await container.read(body.naming(at), at))
         return True
 
-    await _go_round(body, site, await candidates(body, site), visit, work)
+    await _visit_each(body, site, await candidates(body, site), visit, work)
 
 
 async def store(body: Body, selection: Selection, site: Site, work: Stowing) -> None:
     """What the nearest has no room for goes in the next. Raises "full" if nothing fits."""
     world = body.world
-    await body.inventory.ask(CloseWindow(body.lease))
+    await body.close_window()
     check_any_carried(body, selection)
 
     async def visit(at: BlockPos) -> bool:
@@ -95,7 +93,7 @@ async def store(body: Body, selection: Selection, site: Site, work: Stowing) -> 
     found = await candidates(body, site)
     if not found and (own := own_container(body, site)):
         found = [await stations.put_down(body, world.game.items.named(own))]
-    await _go_round(body, site, found, visit, work)
+    await _visit_each(body, site, found, visit, work)
     if not work.moved:
         raise BodyError(
             f"the {work.seen[0].block} at {work.seen[0].at} has no room for that",
@@ -115,7 +113,7 @@ async def fetch(body: Body, selection: Selection, site: Site, work: Stowing) -> 
         enough = bool(work.moved) if selection.count is None else not work.left_of(selection)
         return enough or moved.no_room
 
-    await _go_round(body, site, await candidates(body, site, taking=True), visit, work)
+    await _visit_each(body, site, await candidates(body, site, taking=True), visit, work)
     what = selection.names[0] if selection.names and len(selection.names) == 1 else "such item"
     if work.no_room and not work.moved:
         raise windows.full(f"any {what}")
@@ -143,7 +141,7 @@ def _record(work: Stowing, moved: container.Moved) -> None:
     work.no_room = moved.no_room
 
 
-async def _go_round(
+async def _visit_each(
     body: Body,
     site: Site,
     found: list[BlockPos],
@@ -154,10 +152,11 @@ async def _go_round(
     if not found:
         raise site.none_near("chest, barrel or shulker box that we may use")
     for at in found:
-        try:
+        # Not once it is open: what a failed visit has moved is not counted.
+        with Catching(*NO_ROUTE, Reason.NOT_OPENED) as tried:
             if await visit(at):
                 return
-        except BodyError as error:
-            if error.reason not in _TRY_ANOTHER or (at == found[-1] and not work.seen):
-                raise
-            body.progress.notes.append(error.why)
+        if tried.error:
+            if at == found[-1] and not work.seen:
+                raise tried.error
+            body.progress.notes.append(tried.error.why)

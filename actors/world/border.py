@@ -6,7 +6,7 @@ import trio
 
 from actors.game import BlockPos, Vec3
 from actors.protocol import messages as m
-from actors.runtime import BodyError
+from actors.runtime import BodyError, Reason
 from actors.world.limits import Area
 from actors.world.part import WorldPart
 
@@ -63,7 +63,7 @@ class Border(WorldPart):
         west, north, east, south = self._sides_at(min(self._size_in(0.0), self._size_in(seconds)))
         return not (west <= point.x <= east and north <= point.z <= south)
 
-    def check(self, cell: BlockPos, reason: str = "out-of-world") -> None:
+    def check(self, cell: BlockPos, reason: Reason = Reason.OUT_OF_WORLD) -> None:
         if cell not in (inside := self.inside):
             (west, _, north), (east, _, south) = inside.low, inside.high
             raise BodyError(

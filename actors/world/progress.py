@@ -11,6 +11,10 @@ from actors.game import BlockPos
 class Change:
     position: BlockPos
     block: str
+    """The name of what was dug, placed or opened."""
+    before: int
+    after: int
+    """Block states, as `GameData.blocks` numbers them. Until it is done, `after` is a guess."""
 
 
 @attrs.define

@@ -4,6 +4,7 @@ import pytest
 import trio
 
 from actors import BlockPos, BodyError, Progress, Unconfirmed
+from actors.hands.sequence import Sequence
 from actors.protocol import messages as m
 from actors.runtime import ANSWER_SECONDS
 from tests.support.playing import FEET, GROUND, playing, virtual
@@ -24,6 +25,29 @@ async def test_a_refused_dig_or_placing_fails_and_leaves_no_ghost(lag):
             await game.bot.place(SPOT, "cobblestone", progress=progress)
         assert (game.bot.block_at(DIRT), game.bot.block_at(SPOT)) == ("grass_block", "air")
         assert (progress.dug, progress.placed, game.world.predicted) == ([], [], {})
+
+
+@virtual
+async def test_a_change_has_the_states_from_before_and_after():
+    async with playing() as game:
+        progress, state = Progress(), game.world.game.blocks.state
+        await game.put(SPOT, "oak_slab", type="top", waterlogged=True)
+        await game.put((1, FEET, 0), "snow")
+        await game.give("oak_log")
+        await game.bot.place((1, FEET, 0), "oak_log", progress=progress)
+        await game.bot.break_block(SPOT, progress=progress)
+        [placed], [dug] = progress.placed, progress.dug
+        assert (placed.before, placed.after) == (state("snow"), state("oak_log"))
+        slab = game.world.game.blocks.properties(dug.before)
+        assert (slab, dug.after) == ({"type": "top", "waterlogged": "true"}, state("water"))
+
+
+def test_an_acknowledgement_from_the_last_dimension_counts_for_nothing():
+    sequence = Sequence("overworld")
+    sequence.next()
+    for number in (40, 1, 0):
+        sequence.hear(m.BlockAck(number))
+    assert sequence.acknowledged == 1
 
 
 @pytest.mark.parametrize("fault", ["refuse_places", "drop"])

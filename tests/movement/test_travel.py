@@ -297,6 +297,9 @@ async def test_doors_are_opened_only_if_closed_and_left_as_they_were(door, facin
         before = game.server.world.get((4, Y, 0))
         progress = await walk(game, (9, Y, 0))
         assert (len(progress.opened), progress.dug) == (not is_open, [])
+        for change in progress.opened:
+            states = map(game.world.game.blocks.properties, (change.before, change.after))
+            assert [state["open"] for state in states] == ["false", "true"]
         assert game.server.world.get((4, Y, 0)) == before
 
 

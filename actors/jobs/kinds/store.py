@@ -69,7 +69,7 @@ class StoreJob(JobKind):
             tried.append(chest)
             try:
                 await come_in_sight_of(body, chest)
-                tried += container.halves(world, chest)
+                tried += world.terrain.halves(chest)
                 spare, had = self._spare(world), world.slots.owned()
                 shift.memo["putting"] = {
                     "chest": str(chest),

@@ -6,8 +6,7 @@ from actors.body.body import Body
 from actors.game import BlockPos, Face
 from actors.hands import aim
 from actors.movement import Goal
-from actors.movement.trip import NO_ROUTE
-from actors.runtime import BodyError, off_loop
+from actors.runtime import off_loop
 from actors.skills.blocks import mine
 from actors.skills.items.pickup import pick_up_near
 from actors.world import Terrain, World
@@ -65,9 +64,5 @@ async def renew(body: Body, cell: BlockPos, crop: str) -> bool:
 async def _come_within_reach(body: Body, cell: BlockPos) -> None:
     """Never by building, which could cover soil or water. By digging only if no walk will do."""
     goals = [Goal.to_place(cell)]
-    try:
-        await body.travel(goals, dig=False, place=False)
-    except BodyError as error:
-        if error.reason not in NO_ROUTE:
-            raise
+    if not await body.try_travel(goals, dig=False, place=False):
         await body.travel(goals, place=False)

@@ -13,7 +13,7 @@ from actors.gate import Land
 from actors.hands import Dug, aim
 from actors.hands.speed import best_tool, can_get, ticks_to_dig, weakest_tool_for
 from actors.movement import Goal
-from actors.runtime import TICK, BodyError, Reason, off_loop
+from actors.runtime import TICK, BodyError, Full, Reason, Recovery, off_loop
 from actors.skills.blocks import yields
 from actors.skills.items.pickup import drops_near, pick_up_or_note
 from actors.skills.refusals import MOST_REFUSALS
@@ -126,9 +126,9 @@ async def _collect(
                 refusals, refusal = refusals + 1, error
             else:
                 failures += 1
-            if error.reason not in PASSING_FAILURES or failures >= _MOST_FAILURES:
+            if error.recovery is not Recovery.OTHER_TARGET:
                 raise
-            if refusals >= MOST_REFUSALS:
+            if failures >= _MOST_FAILURES or refusals >= MOST_REFUSALS:
                 raise
             body.progress.notes.append(error.why)
             passed_over.update(targets)
@@ -252,11 +252,7 @@ def _check_harvestable(body: Body, block: Block) -> str | None:
     wanted = None if world.vitals.creative else yields.wanted_of(world, block)
     _check_breakable(body, block)
     if wanted and not world.slots.has_room_for(wanted):
-        raise BodyError(
-            f"the inventory is full, with no room for {wanted}",
-            reason=Reason.FULL,
-            hint="make room: store or toss something",
-        )
+        raise Full(f"the inventory is full, with no room for {wanted}")
     return wanted
 
 

@@ -16,7 +16,6 @@ from actors.hands.wielding import (
     is_spear,
     nearest_point,
 )
-from actors.inventory import Hold
 from actors.movement import Goal
 from actors.movement.dash import dash
 from actors.protocol import messages as m
@@ -124,7 +123,7 @@ async def attack(body: Body, target: Entity) -> Kill:
         while not target.dead:
             _check_pursuable(world, target, name, misses)
             try:
-                if await spar(body, target):
+                if await fight_step(body, target):
                     misses, dead_ends = misses + 1, 0
             except BodyError as error:
                 # It may be falling, or on its way to us.
@@ -180,10 +179,10 @@ async def draw_weapon(body: Body, target: Entity | None = None) -> None:
         damage = stack.item.attack_damage + 0.5 * stack.enchantments.get("sharpness", 0)
         return damage * min(stack.item.attack_speed, 2.0), not stack.item.max_damage
 
-    await body.inventory.ask(Hold(max((slots.held_slot, *CARRIED), key=merit), body.lease))
+    await body.hold(max((slots.held_slot, *CARRIED), key=merit))
 
 
-async def spar(body: Body, target: Entity, *, hold: bool = False) -> bool:
+async def fight_step(body: Body, target: Entity, *, hold: bool = False) -> bool:
     """One beat of a fight: strike, or else guard, keep off or close in. True if we struck.
 
     To `hold` is to wait for it instead of closing in.

@@ -9,8 +9,7 @@ from actors.body.body import Body
 from actors.game import Vec3
 from actors.gate import only_somebodys, whose_mob
 from actors.movement import Goal
-from actors.movement.trip import NO_ROUTE
-from actors.runtime import BodyError, Priority, Reason
+from actors.runtime import NO_ROUTE, BodyError, Reason
 from actors.skills.combat import attack
 from actors.skills.items.pickup import drops_near, pick_up_near
 from actors.skills.travel import goto
@@ -74,7 +73,7 @@ async def run_down(body: Body, mob: Entity) -> Vec3:
                 await world.round_trip()  # Its answers may only be late.
                 if mob.dead:
                     return mob.position
-            if world.is_held_up and body.lease.priority is Priority.JOB and not mob.dead:
+            if world.is_held_up and body.is_job and not mob.dead:
                 await body.motor.tick()
             elif error.reason == Reason.SERVER_REFUSED:
                 raise world.refused(

@@ -57,7 +57,7 @@ async def use_on(body: Body, cell: BlockPos, item: Item) -> Placed:
             hint="it needs a clear view and, to pour, a block beside or under it; move first",
         )
     before = world.terrain.state(*cell)
-    await body.motor.look_at(point, body.lease)
+    await body.look_at(point)
     await use.use_item(body, None, 0.0)
     changed = await world.until(lambda: world.terrain.state(*cell) != before, ANSWER_SECONDS / 4)
     now = world.terrain.block(cell).name
@@ -65,7 +65,7 @@ async def use_on(body: Body, cell: BlockPos, item: Item) -> Placed:
     if not changed and now != "water":
         raise Unconfirmed(f"we used the {item.name}, and {cell} still holds {now}")
     if item.name != "bucket":
-        body.progress.placed.append(Change(cell, now))
+        body.progress.placed.append(Change(cell, now, before, world.terrain.state(*cell)))
     return Placed(cell, now, world.game.blocks.properties(world.terrain.state(*cell)))
 
 

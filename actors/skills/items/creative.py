@@ -2,9 +2,9 @@
 
 from actors.body.body import Body
 from actors.game import Item, Stack
-from actors.inventory import CloseWindow, Conjure, Move
+from actors.inventory import Conjure, Move
 from actors.inventory.batch import room_in
-from actors.runtime import BodyError, Reason
+from actors.runtime import Full
 from actors.world import World
 from actors.world.slots import CARRIED, HEAD, HOTBAR, OFF_HAND, STORAGE
 
@@ -14,17 +14,13 @@ async def conjure(body: Body, item: Item, count: int, slot: int | None) -> int:
 
     What the given slot holds is moved, and is lost only if no slot is free.
     """
-    await body.inventory.ask(CloseWindow(body.lease))
+    await body.close_window()
     slots, stack = body.world.slots, Stack(item, min(count, item.stack_size))
     if slot is None:
         same = (at for at, there in slots.stacks(CARRIED) if room_in(there, stack) >= stack.count)
         slot = next(same, None) or slots.empty_slot()
         if slot is None:
-            raise BodyError(
-                "the inventory is full",
-                reason=Reason.FULL,
-                hint='give "slot" to replace what it holds',
-            )
+            raise Full("the inventory is full", hint='give "slot" to replace what it holds')
         stack = Stack(item, stack.count + (there.count if (there := slots[slot]) else 0))
     elif slots[slot] and (free := slots.empty_slot((*STORAGE, *HOTBAR))):
         await body.inventory.ask(Move(slot, free, body.lease))
@@ -41,9 +37,7 @@ def spare_slot(world: World) -> int:
         if stack.item.block and not blocks[stack.item.block].has_entity and not stack.is_precious
     )
     if (slot := world.slots.empty_slot() or next(plain, None)) is None:
-        raise BodyError(
-            "the inventory is full", reason=Reason.FULL, hint="make room: store or toss something"
-        )
+        raise Full("the inventory is full")
     return slot
 
 

@@ -6,8 +6,7 @@ from actors.body.body import Body
 from actors.game import Vec3
 from actors.gate import check_pickup, whose_drop
 from actors.movement import Goal
-from actors.movement.trip import NO_ROUTE
-from actors.runtime import BodyError, Reason
+from actors.runtime import BodyError, Full, Reason, trying_target
 from actors.world import Entity, World
 
 # A player takes items within 1.425 of their middle, from 0.75 below the feet to 2.3 above.
@@ -51,18 +50,10 @@ async def pick_up(body: Body, item: Entity, dearest: float = _DEAREST_WALK) -> N
         if gone():
             break
         if not world.slots.has_room_for(name):
-            raise BodyError(
-                f"the inventory is full, so the {name} still lies at {item.position.cell}",
-                reason=Reason.FULL,
-                hint="make room: store or toss something",
-            )
+            raise Full(f"the inventory is full, so the {name} still lies at {item.position.cell}")
         reach = _TAKES_WITHIN if not attempt else 0.71
         goal = Goal.near(_resting_place(world, item), reach, _TAKES_ABOVE, _TAKES_BELOW)
-        try:
-            await body.travel([goal], max_cost=dearest)
-        except BodyError as error:
-            if error.reason not in NO_ROUTE:
-                raise
+        await body.try_travel([goal], max_cost=dearest)
         await world.until(gone, _PICKUP_SECONDS)
     if not gone():
         raise BodyError(
@@ -77,12 +68,10 @@ async def pick_up(body: Body, item: Entity, dearest: float = _DEAREST_WALK) -> N
 
 async def pick_up_or_note(body: Body, item: Entity) -> None:
     """One that cannot be reached, or may not be taken, is noted in the progress, and left."""
-    try:
+    with trying_target(Reason.PROTECTED) as tried:
         await pick_up(body, item)
-    except BodyError as error:
-        if error.reason not in (Reason.UNREACHABLE, Reason.PROTECTED, Reason.NOT_OURS):
-            raise
-        body.progress.notes.append(error.why)
+    if tried.error:
+        body.progress.notes.append(tried.error.why)
 
 
 async def pick_up_near(

@@ -8,10 +8,10 @@ from actors.game import BlockPos, Item, Stack
 from actors.gate import only_somebodys, whose_mob
 from actors.hands import aim
 from actors.hands.wielding import can_touch, is_consumed, nearest_point
-from actors.inventory import CloseWindow, Hold, identity, slot_of, slot_to_hold
+from actors.inventory import identity, slot_of, slot_to_hold
 from actors.protocol import messages as m
 from actors.runtime import BodyError, Reason, Unconfirmed
-from actors.skills.items.windows import approach, right_click, tidying
+from actors.skills.items.windows import approach, closing_windows, right_click
 from actors.skills.travel.goto import keep_up, or_reaching_across
 from actors.world import Entity, World
 from actors.world.search import find_entity
@@ -23,7 +23,7 @@ _LATE_SECONDS = 0.15
 _FINISHED_USING = 9
 _APPROACHES = 4
 _THROWN_FROM = 1.0
-_RESTLESS = ("shared_flags", "air_supply", "health", "pose", "mob_flags", "ticks_frozen")
+_CHANGES_BY_ITSELF = ("shared_flags", "air_supply", "health", "pose", "mob_flags", "ticks_frozen")
 """Metadata that changes by itself, and so shows nothing."""
 _UNCLICKABLE = ("item", "experience_orb")
 _SCOOPED = ("axolotl", "cod", "salmon", "pufferfish", "tropical_fish", "tadpole")
@@ -69,7 +69,7 @@ async def take_in_hand(body: Body, item: Item | None) -> None:
     if item:
         is_kept = item.max_damage and item.name != "trident"
         slot = (slot_to_hold if is_kept else slot_of)(world, item, body.intent.singled)
-    await body.inventory.ask(Hold(slot, body.lease))
+    await body.hold(slot)
 
 
 async def use_block(body: Body, position: BlockPos) -> UsedBlock:
@@ -87,7 +87,7 @@ async def use_block(body: Body, position: BlockPos) -> UsedBlock:
     await _take_up_again(body, held)
     before = blocks.properties(world.terrain.state(*position))
     world.drops.expect_use(position.centre)
-    async with tidying(body):
+    async with closing_windows(body):
         await right_click(body, position)
         world.slots.opening = None
         after = blocks.properties(world.terrain.state(*position))
@@ -103,14 +103,14 @@ async def use_entity(body: Body, who: str) -> UsedEntity:
     body, name = body.naming(entity), world.entities.name_of(entity)
     if entity.type.name in _UNCLICKABLE:
         raise BodyError(f"{name} cannot be clicked", reason=Reason.NO_TARGET, hint="name a mob")
-    await body.inventory.ask(CloseWindow(body.lease))
+    await body.close_window()
     meant = world.slots.held
     for _ in range(_APPROACHES):
         if not can_touch(world, entity):
             async with or_reaching_across(body, entity):
                 await keep_up(body, entity, 1.0)
             await _take_up_again(body, meant)
-        await body.motor.look_at(nearest_point(world, entity), body.lease)
+        await body.look_at(nearest_point(world, entity))
         held, looks = world.slots.held, _looks(entity)
         world.drops.expect_use(entity.position)
         if await body.hands.wielder.touch(entity, body.lease, body.intent):
@@ -162,11 +162,11 @@ def _altered_by(held: Stack) -> tuple[str, ...]:
 async def _take_up_again(body: Body, stack: Stack | None) -> None:
     """The way there may have put a pickaxe or a scaffold in our hand."""
     if stack and body.world.slots.held != stack:
-        await body.inventory.ask(Hold(slot_of(body.world, stack.item, identity(stack)), body.lease))
+        await body.hold(slot_of(body.world, stack.item, identity(stack)))
 
 
 def _looks(entity: Entity) -> dict[str, object]:
-    return {key: value for key, value in entity.data.items() if key not in _RESTLESS}
+    return {key: value for key, value in entity.data.items() if key not in _CHANGES_BY_ITSELF}
 
 
 async def _read_and_close(body: Body) -> Opened | None:
@@ -175,7 +175,7 @@ async def _read_and_close(body: Body) -> Opened | None:
         return None
     await body.world.until(lambda: window.slots, 1.0)
     own = window.slots[: window.own_slots]
-    await body.inventory.ask(CloseWindow(body.lease))
+    await body.close_window()
     return Opened(window.title, len(own), dict(totals_of(own)))
 
 

@@ -9,12 +9,12 @@ import trio
 from actors.body.body import Body
 from actors.game import Block, BlockPos
 from actors.hands import aim
-from actors.inventory import Batch, CloseWindow, SendClicks
+from actors.inventory import Batch
 from actors.inventory.batch import room_in
 from actors.inventory.choosing import lacking
+from actors.inventory.clicks import refused
 from actors.movement import Goal
-from actors.movement.trip import NO_ROUTE
-from actors.runtime import ANSWER_SECONDS, BodyError, Reason, Unconfirmed
+from actors.runtime import ANSWER_SECONDS, NO_ROUTE, BodyError, Full, Reason, Unconfirmed
 from actors.world import World
 from actors.world.sight import aims_at
 from actors.world.slots import OFF_HAND, Window, totals_of
@@ -30,7 +30,7 @@ UNUSABLE = (
     Reason.UNCONFIRMED,
 )
 """Failures that concern one chest or table, so that a job may go on to another."""
-_TIDYING_SECONDS = 0.3
+_CLOSING_SECONDS = 0.3
 
 
 async def approach(body: Body, position: BlockPos) -> None:
@@ -38,30 +38,30 @@ async def approach(body: Body, position: BlockPos) -> None:
     world = body.world
     if not aim.best_aim(world, aims_at(world.terrain, world.pose.eye, position), visible_only=True):
         await body.travel([Goal.to_place(position)])
-    await body.inventory.ask(CloseWindow(body.lease))
+    await body.close_window()
 
 
 async def right_click(body: Body, position: BlockPos) -> None:
-    """Inside `tidying`. The next window to open belongs to this block."""
+    """Inside `closing_windows`. The next window to open belongs to this block."""
     body.world.slots.opening = position
     await body.use(position)
 
 
 @asynccontextmanager
-async def tidying(body: Body) -> AsyncIterator[None]:
+async def closing_windows(body: Body) -> AsyncIterator[None]:
     """Afterwards no window is open, and cursor and grid are empty, even if cancelled."""
     try:
         yield
     finally:
         if body.inventory.leave_window():
-            with trio.move_on_after(_TIDYING_SECONDS, shield=True):
+            with trio.move_on_after(_CLOSING_SECONDS, shield=True):
                 await body.world.round_trip()
 
 
 @asynccontextmanager
 async def own_window(body: Body) -> AsyncIterator[Window]:
-    await body.inventory.ask(CloseWindow(body.lease))
-    async with tidying(body):
+    await body.close_window()
+    async with closing_windows(body):
         yield body.world.slots.own
 
 
@@ -73,7 +73,7 @@ async def opened(
     world = body.world
     await approach(body, position)
     name = world.terrain.block(position).name
-    async with tidying(body):
+    async with closing_windows(body):
         try:
             await right_click(body, position)
         except Unconfirmed:
@@ -91,11 +91,11 @@ async def opened(
         yield window
 
 
-async def play(body: Body, batch: Batch, done: Callable[[], object]) -> bool:
+async def send_clicks(body: Body, batch: Batch, done: Callable[[], object]) -> bool:
     """Whether the clicks left it `done`. The cursor is empty afterwards, or this raises."""
     slots, window = body.world.slots, batch.window
     try:
-        worked = await body.inventory.ask(SendClicks(batch, done, body.lease))
+        worked = await body.click(batch, done)
     except trio.Cancelled:
         body.progress.notes.append("our last clicks may have worked; the inventory will show")
         raise
@@ -105,14 +105,14 @@ async def play(body: Body, batch: Batch, done: Callable[[], object]) -> bool:
     return worked
 
 
-async def _empty_cursor(body: Body, spoilt: Batch) -> None:
+async def _empty_cursor(body: Body, failed: Batch) -> None:
     """Where the batch meant it to be, else among our own things."""
-    slots, window = body.world.slots, spoilt.window
+    slots, window = body.world.slots, failed.window
     held, batch = slots.cursor, Batch(window)
     assert held is not None
 
     def short(slot: int) -> int:
-        return totals_of([spoilt.draft[slot]])[held.name] - window.totals([slot])[held.name]
+        return totals_of([failed.draft[slot]])[held.name] - window.totals([slot])[held.name]
 
     meant = [slot for slot in range(window.carried.stop) if short(slot) >= held.count]
     ours = sorted(window.carried, key=lambda slot: window.slots[slot] is None)
@@ -120,7 +120,7 @@ async def _empty_cursor(body: Body, spoilt: Batch) -> None:
         if room_in(window.slots[slot], held) >= held.count:
             batch.put_cursor(slot)
             break
-    if not await body.inventory.ask(SendClicks(batch, lambda: slots.cursor is None, body.lease)):
+    if not await body.click(batch, lambda: slots.cursor is None):
         raise refused(f"put the {held.name} down")
 
 
@@ -149,7 +149,7 @@ async def insert(
             for (slot, name, _), count in zip(orders, counts, strict=True)
         )
 
-    if leaving and not await play(body, batch, done):
+    if leaving and not await send_clicks(body, batch, done):
         raise refused(f"put the {' and '.join(leaving)} in")
     return counts
 
@@ -171,11 +171,11 @@ async def withdraw(body: Body, window: Window, slots: Collection[int]) -> Counte
         """A furnace may have used one up, or made another, on the way."""
         return gained() >= coming or not window.totals(slots) & +coming
 
-    if +coming and not await play(body, batch, done):
+    if +coming and not await send_clicks(body, batch, done):
         batch = Batch(window)
         for slot, _ in window.stacks(slots):
             batch.shift(slot, window.carried, by_cursor=True)
-        if not await play(body, batch, done):
+        if not await send_clicks(body, batch, done):
             raise refused(f"take the {' and '.join(coming)}")
     if staying := there - coming:
         raise full(" and ".join(f"{count} {name}" for name, count in staying.items()))
@@ -184,7 +184,7 @@ async def withdraw(body: Body, window: Window, slots: Collection[int]) -> Counte
 
 async def bring_out(body: Body, wanted: Mapping[str, int]) -> None:
     """Other windows do not show the off hand, so empty it if `wanted` needs what it holds."""
-    await body.inventory.ask(CloseWindow(body.lease))
+    await body.close_window()
     slots = body.world.slots
     stack, own = slots[OFF_HAND], slots.own
     if stack is None or own.materials()[stack.name] >= wanted.get(stack.name, 0):
@@ -192,8 +192,8 @@ async def bring_out(body: Body, wanted: Mapping[str, int]) -> None:
     batch = Batch(own)
     if batch.spread(OFF_HAND, own.carried, stack.count) < stack.count:
         raise full(f"the {stack.name} in the off hand")
-    async with tidying(body):
-        if not await play(body, batch, lambda: slots[OFF_HAND] is None):
+    async with closing_windows(body):
+        if not await send_clicks(body, batch, lambda: slots[OFF_HAND] is None):
             raise refused(f"move the {stack.name} out of the off hand")
 
 
@@ -223,19 +223,7 @@ def station_at(world: World, position: BlockPos, names: Collection[str], what: s
 
 
 def full(what: str) -> BodyError:
-    return BodyError(
-        f"the inventory has no room for {what}",
-        reason=Reason.FULL,
-        hint="make room: store or toss something",
-    )
-
-
-def refused(what: str) -> BodyError:
-    return BodyError(
-        f"the server did not let us {what}",
-        reason=Reason.SERVER_REFUSED,
-        hint="check the inventory",
-    )
+    return Full(f"the inventory has no room for {what}")
 
 
 def _not_opened(name: str, position: BlockPos) -> BodyError:

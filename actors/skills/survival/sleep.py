@@ -18,13 +18,14 @@ _BEDTIME = range(12010, 23992)
 _MORNING = range(12000)
 _DAWN = 23000
 _KEY = "block.minecraft.bed."
+_UNEXPLAINED = Reason.SERVER_REFUSED, "the server did not lay us down", "read the recent events"
 _REFUSALS = MappingProxyType(
     {
-        "no_sleep": ("not-night", "it is not night yet", "try again after dusk"),
-        "not_safe": ("unsafe", "monsters are near the bed", "kill them first"),
-        "occupied": ("occupied", "someone is in the bed", "place another"),
-        "obstructed": ("obstructed", "the bed is covered", "break the block over it"),
-        "too_far_away": ("out-of-reach", "the bed is too far away", "move beside it"),
+        "no_sleep": (Reason.NOT_NIGHT, "it is not night yet", "try again after dusk"),
+        "not_safe": (Reason.UNSAFE, "monsters are near the bed", "kill them first"),
+        "occupied": (Reason.OCCUPIED, "someone is in the bed", "place another"),
+        "obstructed": (Reason.OBSTRUCTED, "the bed is covered", "break the block over it"),
+        "too_far_away": (Reason.OUT_OF_REACH, "the bed is too far away", "move beside it"),
     }
 )
 
@@ -69,8 +70,7 @@ async def lie_down(body: Body, bed: BlockPos) -> None:
                 raise
         await world.until(lambda: motor.in_bed or refusals, ANSWER_SECONDS)
     if not motor.in_bed:
-        unexplained = "server-refused", "the server did not lay us down", "read the recent events"
-        reason, why, hint = _REFUSALS.get(refusals[0] if refusals else "", unexplained)
+        reason, why, hint = _REFUSALS.get(refusals[0] if refusals else "", _UNEXPLAINED)
         raise BodyError(f"we cannot sleep at {bed}: {why}", reason=reason, hint=hint)
 
 

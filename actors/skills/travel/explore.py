@@ -9,8 +9,7 @@ import numpy as np
 from actors.body.body import Body
 from actors.game import BlockPos
 from actors.movement import Goal
-from actors.movement.trip import NO_ROUTE
-from actors.runtime import BodyError
+from actors.runtime import NO_ROUTE, Catching
 from actors.world import World
 
 Found = TypeVar("Found")
@@ -29,34 +28,32 @@ async def explore(
     centre: BlockPos,
     radius: int,
     found: Callable[[], Awaitable[Found | None]],
-    memo: dict[str, Any],
+    state: dict[str, Any],
 ) -> Found | None:
     """Follow a spiral over the surface, asking `found` as we go. None once it is all covered.
 
-    `memo` keeps our place on the spiral, and how many of its stops we `missed`. A stop beyond the
+    `state` keeps our place on the spiral, and how many of its stops we `missed`. A stop beyond the
     world border is made at the border. Raises `BodyError` if we cannot get anywhere.
     """
     dead_ends, stops = 0, list(_spiral(radius))
-    for x, z in stops[memo.setdefault("legs", 0) :]:
+    for x, z in stops[state.setdefault("legs", 0) :]:
         arrived = False
         while not arrived:
             column = body.world.border.inside.inset(_OFF_THE_BORDER).nearest(centre.offset(x, 0, z))
             if (result := await found()) is not None:
                 return result
-            try:
+            with Catching(*NO_ROUTE) as walk:
                 arrived, dead_ends = await _towards(body, column), 0
-            except BodyError as error:
-                if error.reason not in NO_ROUTE:
-                    raise
+            if walk.error:
                 dead_ends += 1
                 if dead_ends >= min(_MOST_DEAD_ENDS, len(stops)):
-                    if memo.get("missed", 0) == memo["legs"]:
+                    if state.get("missed", 0) == state["legs"]:
                         # Or trying again would count its way to the end without a step taken.
-                        memo.update(legs=0, missed=0)
-                    raise
-                memo["missed"] = memo.get("missed", 0) + 1
+                        state.update(legs=0, missed=0)
+                    raise walk.error
+                state["missed"] = state.get("missed", 0) + 1
                 break
-        memo["legs"] += 1
+        state["legs"] += 1
     return await found()
 
 

@@ -146,7 +146,7 @@ async def stays_put(body: Body) -> bool:
 
 async def look(body: Body, target: Vec3 | str) -> Gaze:
     point = find_entity(body.world, target).eye if isinstance(target, str) else target
-    await body.motor.look_at(point, body.lease)
+    await body.look_at(point)
     pose = body.world.pose
     return Gaze(point, pose.eye, pose.yaw, pose.pitch)
 

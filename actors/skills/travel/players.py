@@ -4,9 +4,7 @@ import math
 
 from actors.body.body import Body
 from actors.game import Item, Vec3
-from actors.inventory import Toss
 from actors.movement import Goal
-from actors.movement.trip import NO_ROUTE
 from actors.runtime import BodyError, Reason
 from actors.skills.travel.goto import keep_up
 from actors.world import Entity, Progress, World
@@ -56,19 +54,15 @@ async def face_for_throw(body: Body, receiver: Entity) -> None:
     wet = body.world.game.blocks.is_water[
         body.world.terrain.state(*receiver.position.offset(0, -0.5, 0).cell)
     ]
-    await body.motor.look_at(receiver.position.offset(0, -_STEEP * wet, 0), body.lease)
+    await body.look_at(receiver.position.offset(0, -_STEEP * wet, 0))
 
 
 async def throw(body: Body, item: Item, count: int, receiver: Entity) -> None:
     """Then step back, in the two seconds before anyone can pick it up."""
-    await body.inventory.ask(Toss(item, count, Progress(), body.lease, body.intent.singled))
+    await body.toss(item, count, Progress())
     await _try_to_reach(body, Goal.away_from(receiver.position, _CLEAR))
-    await body.motor.look_at(receiver.eye, body.lease)
+    await body.look_at(receiver.eye)
 
 
 async def _try_to_reach(body: Body, goal: Goal) -> None:
-    try:
-        await body.travel([goal], dig=False, place=False, max_cost=_LONGEST_DETOUR)
-    except BodyError as error:
-        if error.reason not in NO_ROUTE:
-            raise
+    await body.try_travel([goal], dig=False, place=False, max_cost=_LONGEST_DETOUR)

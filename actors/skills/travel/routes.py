@@ -50,6 +50,13 @@ async def follow_path(body: Body, target: Vec3, most_steps: int | None) -> Plan:
     return await find_path(body, target, body.rules)
 
 
+def _to_dig(world: World, cell: BlockPos) -> Change:
+    """Of an ore that we have not seen, even the state is withheld."""
+    shown, terrain = world.vision.block(cell), world.terrain
+    before = terrain.state(*cell) if shown is terrain.block(cell) else shown.default_state
+    return Change(cell, shown.name, before, terrain.blocks.state("air"))
+
+
 def _plan(world: World, route: Route) -> Plan:
     steps = route.steps[1:]
     return Plan(
@@ -57,6 +64,6 @@ def _plan(world: World, route: Route) -> Plan:
         steps=tuple(Waypoint(step.move.name.lower(), step.cell) for step in steps),
         end=route.steps[-1].cell,
         seconds=route.ticks * TICK,
-        dig=tuple(Change(cell, world.vision.block(cell).name) for s in steps for cell in s.dig),
+        dig=tuple(_to_dig(world, cell) for step in steps for cell in step.dig),
         place=tuple(step.place for step in steps if step.place),
     )
