@@ -6,12 +6,12 @@ import os
 import re
 import sys
 from collections.abc import Mapping
-from contextlib import suppress
 from datetime import UTC, datetime
 from functools import partial
-from itertools import pairwise
 from pathlib import Path
 from types import MappingProxyType
+
+from concurrent_log_handler import ConcurrentRotatingFileHandler
 
 from gateway.common.redaction import Redactor
 from gateway.settings.environment import PREFIX, folder, variable
@@ -38,73 +38,51 @@ def start_logging(variables: Mapping[str, str], state_dir: Path) -> None:
     named = variable(variables, "MC_LOG")
     path = folder(named) if named else state_dir / "logs" / "mcp-mc-agent.log"
     try:
-        logging.getLogger().addHandler(_file_handler(path, level, variables))
+        handler = _file_handler(path, state_dir / "logs", variables)
     except OSError as error:
         logger.warning("cannot write the log %s: %s", path, error.strerror)
+    else:
+        handler.setLevel(level)
+        logging.getLogger().addHandler(handler)
 
 
-def _file_handler(path: Path, level: int, variables: Mapping[str, str]) -> logging.Handler:
-    handler = SharedLog(
+def _file_handler(path: Path, spare: Path, variables: Mapping[str, str]) -> logging.Handler:
+    """Its lock lies beside it, or in `spare` if it is a device or its folder is read-only."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    open(path, "ab", opener=partial(os.open, mode=0o600)).close()
+    beside = path.is_file() and not path.is_symlink() and os.access(path.parent, os.W_OK)
+    handler = _LogFile(
         path,
-        largest=_count(variables, "MC_LOG_MAX_BYTES", DEFAULT_MAX_BYTES, 2**40),
-        keep=_count(variables, "MC_LOG_KEEP", DEFAULT_KEEP, _MOST_KEPT),
+        maxBytes=_count(variables, "MC_LOG_MAX_BYTES", DEFAULT_MAX_BYTES, 2**40),
+        backupCount=_count(variables, "MC_LOG_KEEP", DEFAULT_KEEP, _MOST_KEPT),
+        encoding="utf-8",
+        newline="",
+        unicode_error_policy="replace",
+        umask=0o077,  # Not `chmod`, which would also change a file that the user made.
+        lock_file_directory=None if beside else str(spare),
     )
-    handler.setLevel(level)
     handler.setFormatter(_JsonLines(Redactor(variables)))
     return handler
 
 
-class SharedLog(logging.Handler):
-    """A rotating file that processes can share: each line is one append to a fresh descriptor."""
+class _LogFile(ConcurrentRotatingFileHandler):
+    _complained = False
 
-    def __init__(self, path: Path, largest: int, keep: int) -> None:
-        """Raises `OSError`."""
-        self._path, self._largest, self._keep = path, largest, keep
-        self._complained = False
-        self._append(b"")
-        super().__init__()
+    def shouldRollover(self, record: logging.LogRecord) -> bool:
+        """Before the limit is passed. The library would wait until after."""
+        size = os.path.getsize(self.baseFilename)
+        return (
+            size > 0 and size + len(self.format(record).encode(errors="replace")) >= self.maxBytes
+        )
 
-    def emit(self, record: logging.LogRecord) -> None:
-        try:
-            line = f"{self.format(record)}\n".encode(errors="backslashreplace")
-            if self._lacks_room(len(line)):
-                self._rotate(len(line))
-            self._append(line)
-        except Exception as error:  # noqa: BLE001 (a log must not fail its caller)
-            # Not `handleError`, which would print the record with its secrets.
-            if not self._complained:
-                print(f"mcbody: cannot write the log {self._path}: {error}", file=sys.stderr)
-            self._complained = True
-
-    def _lacks_room(self, needed: int) -> bool:
-        try:
-            size = self._path.stat().st_size
-        except FileNotFoundError:
-            return False
-        return size > 0 and size + needed > self._largest
-
-    def _append(self, data: bytes) -> None:
-        if not self._path.parent.is_dir():
-            self._path.parent.mkdir(parents=True, exist_ok=True)
-        with open(self._path, "ab", 0, opener=partial(os.open, mode=0o600)) as file:
-            file.write(data)
-
-    def _rotate(self, needed: int) -> None:
-        import filelock  # Slow to import.
-
-        path = self._path
-        # Another process is rotating it, has just done so or, on Windows, has it open.
-        with (
-            suppress(filelock.Timeout, FileNotFoundError, PermissionError),
-            filelock.FileLock(path.with_name(f".{path.name}.lock"), timeout=0),
-        ):
-            if not self._lacks_room(needed):
-                return
-            names = [path]
-            while len(names) <= self._keep and names[-1].exists():
-                names.append(path.with_name(f"{path.name}.{len(names)}"))
-            for newer, older in reversed(list(pairwise(names))):
-                newer.replace(older)
+    def handleError(self, record: logging.LogRecord) -> None:
+        """Say so once. The usual report would print the record with its secrets."""
+        if not self._complained:
+            print(
+                f"mcbody: cannot write the log {self.baseFilename}: {sys.exception()}",
+                file=sys.stderr,
+            )
+        self._complained = True
 
 
 class _Plain(logging.Formatter):

@@ -1,5 +1,6 @@
 import json
 import logging
+import os
 from pathlib import Path
 
 import pytest
@@ -220,3 +221,24 @@ def test_a_log_that_cannot_be_written_stops_nothing(tmp_path, log, capsys):
     log.info("entry")
     stderr = capsys.readouterr().err
     assert "cannot write the log" in stderr and "entry" in stderr
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no such modes")
+def test_the_logs_and_their_lock_are_private(tmp_path, log):
+    start_logging({"MC_LOG_MAX_BYTES": "300"}, tmp_path)
+    for number in range(5):
+        log.info("entry %d \ud800", number)
+    modes = {path.name: path.stat().st_mode & 0o777 for path in (tmp_path / "logs").iterdir()}
+    assert modes["mcp-mc-agent.log"] == modes["mcp-mc-agent.log.1"] == 0o600
+    assert not any(mode & 0o077 for mode in modes.values())
+    assert "entry 4" in (tmp_path / "logs" / "mcp-mc-agent.log").read_text()
+
+
+def test_a_failure_to_log_is_told_once_without_the_record(tmp_path, log, capsys):
+    start_logging({}, tmp_path)
+    [handler] = [each for each in logging.getLogger().handlers if hasattr(each, "maxBytes")]
+    handler.baseFilename = str(tmp_path)
+    for _ in range(2):
+        log.info("the password is %s", "hunter2")
+    [line] = capsys.readouterr().err.splitlines()
+    assert "cannot write the log" in line and "hunter2" not in line
