@@ -1,4 +1,4 @@
-"""config.json in the state directory, as it is read. `admin` changes it."""
+"""config.json in the state directory, as it is read. `edit` changes it."""
 
 import os
 import re
@@ -39,7 +39,7 @@ LONGEST_DIG_SECONDS = BUDGET_SECONDS - 1
 COMMAND_KEYS = ("commandWhitelist", "allowAllCommands")
 """Read afresh for each command."""
 INERT_KEYS = ("pathfinder", "mcModePresets", "mcPlusPresets", "ensureMcPreset", "mcMode")
-"""mcp-mc-agent's, which mean nothing to us."""
+"""mcp-mc-agent's, which mean nothing to us. They stay in the file."""
 _MISNAMED = ("config.json.txt", "config.json.json", "config.jsonc", "config.json5", "Config.json")
 _ABOUT_AREAS = re.compile(r"protect|(-?\d+[\s,，]+){5}-?\d", re.IGNORECASE)
 _TRAVEL, _CONNECTION, _REFLEXES, _LIMITS = TravelRules(), ConnectionSettings(), Reflexes(), Limits()

@@ -6,6 +6,7 @@ from actors.runtime import off_loop
 from gateway.calls.tool import Call, Result, Tool
 from gateway.common.arguments import BadArgument, argument, by_action, missing
 from gateway.settings import edit
+from gateway.settings.config import Config, read_config
 
 
 @attrs.frozen(kw_only=True)
@@ -31,20 +32,15 @@ async def run(call: Call, arguments: Arguments) -> Result:
             raise missing("value", '"unset" restores the default')
         else:
             await off_loop(partial(edit.set_key, environment, key, arguments.value))
-    view = await off_loop(partial(edit.view, environment))
-    values = edit.nested(view.values)
-    result: Result = {
-        "file": str(view.config.path),
-        "lastError": "; ".join(view.config.problems) or None,
-    }
-    if waiting := edit.needing_restart(call.session.config.values, view.config.values):
+    config = await off_loop(partial(read_config, environment))
+    values = edit.shown(config.values)
+    result: Result = {"file": str(config.path), "lastError": "; ".join(config.problems) or None}
+    if waiting := edit.needing_restart(call.session.config.values, config.values):
         result["restartNeeded"] = waiting
     if action == "list":
-        defaults = edit.nested({key: each.default for key, each in edit.KEYS.items()})
-        presets = values["mcModePresets"]
-        return result | {"values": values, "defaults": defaults, "mcModePresets": presets}
+        return result | {"values": values, "defaults": edit.shown(Config())}
     if key:
-        return result | {"path": key, "value": values.get(key, view.values.get(key))}
+        return result | {"path": key, "value": values[key]}
     return result | ({"reset": True} if action == "reset" else {}) | {"values": values}
 
 

@@ -5,20 +5,19 @@ from actors import EVENTS_KEPT, VERSIONS, AccountType
 from actors.runtime import CALL_SECONDS, off_loop
 from gateway.calls.tool import Call, NoArguments, Result, Tool
 from gateway.common import about
-from gateway.common.arguments import parameters
 from gateway.common.checked import CHECKED_AGAINST, NOT_CHECKED
 from gateway.notes import paths, reading
 from gateway.session.instructions import Instructions, memory_problems
 from gateway.session.session import Session
 from gateway.settings import edit
-from gateway.settings.config import BUDGET_MS, Config
+from gateway.settings.config import BUDGET_MS, ConfigFile, read_config
 from gateway.tools.actions import sequence
 
 
 async def run(call: Call, _: NoArguments) -> Result:
     session = call.session
-    view = await off_loop(lambda: edit.view(session.environment))
-    config, prompt = view.config, session.part(Instructions).prompt
+    config = await off_loop(lambda: read_config(session.environment))
+    prompt = session.part(Instructions).prompt
     call.notes += map(
         _masked, [*config.problems, *session.auto.problems, *memory_problems(session)]
     )
@@ -51,7 +50,7 @@ async def run(call: Call, _: NoArguments) -> Result:
             "eventsQueued": EVENTS_KEPT,
             "timeoutsMs": {"action": BUDGET_MS},
         },
-        "config": _config(session, view),
+        "config": _config(session, config),
         "prompt": {
             "agentsMd": _masked(session.workspace.root / paths.AGENTS),
             "injectRulesMd": prompt.config.inject_rules_md,
@@ -66,24 +65,20 @@ def _game() -> Result:
         "checkedAgainst": {version.name: CHECKED_AGAINST[version.name] for version in VERSIONS},
         "oldest": VERSIONS[0].name,
         "latest": VERSIONS[-1].name,
-        "mineflayer": None,
         "dataVersions": [release for version in VERSIONS for release in version.releases],
         "note": NOT_CHECKED,
     }
 
 
-def _config(session: Session, view: edit.View) -> Result:
-    config = view.config
+def _config(session: Session, config: ConfigFile) -> Result:
     clear = config.commands_problem is None
     return {
         "file": _masked(config.path),
-        "keys": [parameter.key for parameter in parameters(Config)],
+        "keys": list(edit.KEYS),
         "commandWhitelist": config.values.command_whitelist if clear else [],
         "allowAllCommands": clear and config.values.allow_all_commands,
         "memoryDir": config.values.memory_dir and _masked(config.values.memory_dir),
         "workspaceConfigFile": _masked(session.workspace.memory / paths.CONFIG),
-        "mcModePresets": view.values["mcModePresets"],
-        "mcPlusPresets": view.values["mcPlusPresets"],
         "allowPvp": session.bot.settings.allow_pvp,
         "allowAdmin": session.environment.allow_admin,
     }

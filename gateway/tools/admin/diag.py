@@ -29,11 +29,10 @@ async def run(call: Call, arguments: Arguments) -> Result:
         "undecoded": dict(state.undecoded),
         "stats": _stats(session),
         "perf": {"calls": dict(timings.calls), "longestMs": dict(timings.longest_ms)},
-        "workers": None,
         "promptInjection": _prompt(session.part(Instructions)),
     }
     if status is None:
-        return common | {"ghost": False, "terrainCache": None, "hint": views.offline_hint(bot)}
+        return common | {"terrainCache": None, "hint": views.offline_hint(bot)}
     return common | _body(bot, status)
 
 
@@ -56,7 +55,6 @@ def _body(bot: Bot, status: Status) -> Result:
         "corrections": inside.corrections,
         "terrainCache": {"chunks": inside.chunks, "entities": inside.entities},
         "scheduler": {"doing": bot.doing},
-        "crafting": None,
     }
 
 

@@ -99,13 +99,14 @@ async def test_the_contracts_sample_survives_every_action(opened, autojump_clock
             return result
 
         assert (await call("get"))["values"]["commandWhitelist"] == before["commandWhitelist"]
-        assert (await call("list"))["defaults"]["mcMode"]["hideAdminTools"] is True
-        await call("set", path="mcMode", value={"allowOtherTools": ["a"]})
-        assert (await call("get_with_path", path="mcMode.allowOtherTools"))["value"] == ["a"]
-        await call("unset", path="mcMode.allowOtherTools")
+        keys["list"].remove("mcModePresets")  # It has no effect, so it is kept but not shown.
+        assert (await call("list"))["defaults"]["reconnect"] is True
+        await call("set", path="transferHosts", value=["a"])
+        assert (await call("get_with_path", path="transferHosts"))["value"] == ["a"]
+        await call("unset", path="transferHosts")
         assert saved(tmp_path) == before
         await call("reset")
-    assert saved(tmp_path) == {"mine": before["mine"], "mcMode": {"later": 1}} and not keys
+    assert saved(tmp_path) == {key: before[key] for key in ("mine", "mcMode")} and not keys
 
 
 async def test_a_broken_file_is_named_with_its_line_and_kept(opened, autojump_clock, tmp_path):
