@@ -1,6 +1,7 @@
 """The `mcbody` command. Heavy imports wait until needed, so that --version answers at once."""
 
 import argparse
+import importlib
 import os
 import signal
 import sys
@@ -10,13 +11,19 @@ from functools import partial
 
 import attrs
 
-from gateway.cli import commands
+from gateway.cli.commands import USAGES
 from gateway.common import about
 from gateway.process import tuning
-from gateway.process.importing import tune_libraries, uncollected
-from gateway.process.logs import start_logging
 from gateway.settings.environment import Environment, Failure, Misuse
-from gateway.settings.flags import FAILURE, MISUSE, SUCCESS, ServiceParser, environment_of, sim_seed
+from gateway.settings.flags import (
+    FAILURE,
+    MISUSE,
+    SUCCESS,
+    ServiceParser,
+    environment_of,
+    print_anything,
+    sim_seed,
+)
 from gateway.web import listening
 
 _SERVING = """\
@@ -44,14 +51,14 @@ def main(argv: Sequence[str] | None = None) -> int:
     wants_help = "--help" in words or "-h" in words
     tuning.share_one_arena()
     try:
-        if words and words[0] in commands.names():
-            command = commands.load(words[0])
-            if wants_help and not hasattr(command, "OWN_HELP"):
-                return _help(_usage(command.USAGE))
-            return command.main(words[1:])
+        if words and (name := words[0]) in USAGES:
+            if wants_help and name != "accounts":  # It has a longer help of its own.
+                return _help(_usage(USAGES[name]))
+            print_anything()
+            return int(importlib.import_module(f"gateway.cli.commands.{name}").main(words[1:]))
         if wants_help:
-            usages = [commands.load(name).USAGE for name in commands.names()]
-            return _help(f"{_usage(_SERVING, *usages, 'mcbody --version | --help')}\n\n{_OPTIONS}")
+            usage = _usage(_SERVING, *USAGES.values(), "mcbody --version | --help")
+            return _help(f"{usage}\n\n{_OPTIONS}")
         if "--version" in words or "-v" in words:
             print(about.VERSION)
             return SUCCESS
@@ -78,41 +85,27 @@ def _serve(flags: argparse.Namespace) -> int:
     where = None if flags.http is None else listening.read_listening(flags, os.environ)
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: sys.exit(SUCCESS))  # Until there is a game to leave.
-    start_logging(os.environ, environment.state_dir)
-    with uncollected():
-        if where is None:
-            serve = _on_stdio(environment, sim_seed(flags))
-        else:
-            serve = _on_http(where, environment, sim_seed(flags), bots)
-
+    tuning.use_one_blas_thread()
     import trio
 
-    trio.run(serve)
-    return SUCCESS
-
-
-def _on_stdio(environment: Environment, seed: int | None) -> Callable[[], Awaitable[None]]:
     from gateway.common.stdio_pipe import Wire
+    from gateway.process.logs import start_logging
 
-    wire = Wire()  # Before any library can print.
-    tune_libraries()
+    start_logging(os.environ, environment.state_dir)
+    if where is None:
+        wire = Wire()  # Before any library can print.
+        from gateway.transports import stdio
 
-    from gateway.transports import stdio
+        trio.run(stdio.serve, wire, environment, sim_seed(flags))
+    else:
+        from gateway.features import FEATURES
+        from gateway.service import service
+        from gateway.transports import http
 
-    return partial(stdio.serve, wire, environment, seed)
-
-
-def _on_http(
-    where: listening.Listening, environment: Environment, seed: int | None, bots: Sequence[str]
-) -> Callable[[], Awaitable[None]]:
-    tune_libraries()
-
-    from gateway.features import FEATURES
-    from gateway.service import service
-    from gateway.transports import http
-
-    environment = attrs.evolve(environment, http_port=where.port)
-    return partial(service.run, partial(http.serve, where), FEATURES, environment, seed, bots)
+        environment = attrs.evolve(environment, http_port=where.port)
+        serve = partial(http.serve, where)
+        trio.run(service.run, serve, FEATURES, environment, sim_seed(flags), bots)
+    return SUCCESS
 
 
 def _serving_flags(words: Sequence[str]) -> argparse.Namespace:
@@ -127,7 +120,7 @@ def _serving_flags(words: Sequence[str]) -> argparse.Namespace:
         unknown.append("--host")
     if flags.seed is not None and not flags.sim:
         unknown.append("--seed")
-    if command := next((word for word in unknown if word in commands.names()), None):
+    if command := next((word for word in unknown if word in USAGES), None):
         raise Misuse(f"{command} must be the first argument")
     if unknown:
         # What follows a flag may be a secret meant for some other program.

@@ -3,6 +3,7 @@
 import ctypes
 import functools
 import gc
+import os
 import platform
 import sys
 
@@ -22,6 +23,11 @@ def share_one_arena() -> None:
     """
     if libc := _glibc():
         libc.mallopt(_M_ARENA_MAX, 1)
+
+
+def use_one_blas_thread() -> None:
+    """Before numpy is imported. Our matrices are tiny, and a pool of threads would only spin."""
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 
 def trim() -> None:

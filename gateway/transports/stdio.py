@@ -11,7 +11,6 @@ from mcp.server.stdio import stdio_server
 from actors.runtime import off_loop, plain_failure
 from gateway.common import about
 from gateway.common.stdio_pipe import Wire
-from gateway.process.importing import uncollected
 from gateway.session.instructions import read_instructions
 from gateway.settings.environment import Environment
 from gateway.transports.server import early_server
@@ -53,8 +52,7 @@ async def serve(wire: Wire, environment: Environment, sim_seed: int | None) -> N
 
 
 def _import_body() -> None:
-    with uncollected():
-        import gateway.features  # noqa: F401 (it brings the service, the tools and the body)
+    import gateway.features  # noqa: F401 (it brings the service, the tools and the body)
 
 
 class _Conversation:

@@ -9,7 +9,7 @@ import pytest
 
 from actors import BlockPos, ConnectionSettings, Settings
 from actors.selftest import Box, Outcome, SelfTest
-from gateway.cli.selftest import chosen
+from gateway.cli.commands.selftest import chosen
 from tests.interop.minestom.launcher import running
 from tests.interop.test_flying_squid import flying_squid
 

@@ -1,16 +1,22 @@
+"""`mcbody agent`: play with no MCP host."""
+
 import os
 from functools import partial
 
 import attrs
+import trio
 
+from actors import AccountType, Settings
+from gateway.agent import terminal
+from gateway.agent.env_file import with_env_file
+from gateway.agent.settings import read_settings
+from gateway.features import FEATURES
 from gateway.process.logs import start_logging
+from gateway.service import service
 from gateway.settings.environment import Environment, Misuse, folder
-from gateway.settings.flags import SUCCESS, ServiceParser, environment_of, print_anything, sim_seed
+from gateway.settings.flags import SUCCESS, ServiceParser, environment_of, sim_seed
+from gateway.settings.whitelist import PLAYER_NAME
 from gateway.web.listening import check_name
-
-USAGE = """\
-mcbody agent [--env-file FILE] [--sim [--seed N]] [OPTIONS]
-    play with no MCP host, taking MC_OWNER's orders in chat; see docs/guides/agent.md"""
 
 _STAND_IN = "Player"
 
@@ -23,10 +29,6 @@ def main(words: list[str]) -> int:
         raise Misuse("the agent never has the tools of --allow-admin or --instances")
     if flags.seed is not None and not flags.sim:
         raise Misuse("--seed needs --sim")
-
-    from actors import AccountType, Settings
-    from gateway.agent.env_file import with_env_file
-    from gateway.agent.settings import read_settings
 
     path = folder(flags.env_file) if flags.env_file else folder(flags.cwd or ".") / ".env"
     variables = with_env_file(os.environ, path, required=bool(flags.env_file))
@@ -48,13 +50,6 @@ def main(words: list[str]) -> int:
         raise Misuse(f"set MC_HOST to the server, here or in {path}; or try --sim")
     _check_owner(environment)
     start_logging(variables, environment.state_dir)
-    print_anything()
-
-    import trio
-
-    from gateway.agent import terminal
-    from gateway.features import FEATURES
-    from gateway.service import service
 
     trio.run(
         service.run, partial(terminal.serve, settings), FEATURES, environment, sim_seed(flags), bots
@@ -63,7 +58,6 @@ def main(words: list[str]) -> int:
 
 
 def _check_owner(environment: Environment) -> None:
-    from gateway.settings.whitelist import PLAYER_NAME
 
     if not PLAYER_NAME.fullmatch(environment.owner or ""):
         raise Misuse("set MC_OWNER to the name of the one player whose orders count")

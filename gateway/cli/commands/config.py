@@ -1,3 +1,5 @@
+"""`mcbody config`: print the settings that an MCP client needs."""
+
 import argparse
 import json
 import os
@@ -7,14 +9,12 @@ from typing import Any
 
 import attrs
 
+from actors import BodyError, parse_address
+from gateway.process.launching import own_launch
 from gateway.settings.environment import Misuse, folder
 from gateway.settings.flags import SUCCESS, ServiceParser, environment_of
+from gateway.tools.sets import listed_tools
 from gateway.web import listening
-
-USAGE = """\
-mcbody config claude|cursor|vscode [--server HOST[:PORT]] [--username NAME] [OPTIONS]
-mcbody config claude|cursor|vscode --http [PORT] [--host ADDRESS] [--bots A,B,C]
-    print what that client needs to start mcbody, or to reach a running one"""
 
 _ENTRY = "minecraft"
 
@@ -68,9 +68,6 @@ def main(words: list[str]) -> int:
 
 
 def _started(flags: argparse.Namespace) -> dict[str, Any]:
-    from actors import BodyError, parse_address
-    from gateway.process.launching import own_launch
-    from gateway.tools.sets import listed_tools
 
     if flags.host is not None:
         raise Misuse("--host is for --http; name the Minecraft server with --server")

@@ -1,34 +1,24 @@
+"""`mcbody instance`: run local servers."""
+
 import argparse
 import json
 import os
 import re
 import sys
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import attrs
 
-from actors import Reason
+from actors import BodyError, Reason, one_line
+from gateway.instances import Instances, Listing, Status
 from gateway.settings.environment import Failure, Misuse, folder, port_number, state_dirs
 from gateway.settings.flags import (
     FAILURE,
     SUCCESS,
     Parser,
-    print_anything,
     seed,
     with_values_attached,
 )
-
-if TYPE_CHECKING:
-    from gateway.instances import Listing, Status
-
-USAGE = """\
-mcbody instance create NAME [--version V] [--preset test] [--seed N] [--port N]
-    [--jar FILE] [--loader vanilla|paper|fabric] [--accept-eula]
-    [--java PATH] [--jvm-arg ARG]... [--host ADDRESS]
-mcbody instance start NAME [--wait SECONDS] [--accept-eula]
-mcbody instance stop NAME [--grace SECONDS]
-mcbody instance list | status NAME | reset NAME [--force]
-    run local servers: the simulator, or a jar of yours; each takes --json"""
 
 _ACTIONS = ("create", "list", "start", "stop", "status", "reset")
 
@@ -43,10 +33,6 @@ def main(words: list[str]) -> int:
     given = vars(_parser(action).parse_args(rest))
     options = {key: value for key, value in given.items() if value is not None}
 
-    from actors import BodyError
-    from gateway.instances import Instances, Listing
-
-    print_anything()
     try:
         instances = Instances(state_dirs(os.environ, flags.state_dir)[0])
         result = getattr(instances, action)(**options)
@@ -97,7 +83,7 @@ def _seconds(text: str) -> float:
     return float(text)
 
 
-def _line(status: "Status") -> str:
+def _line(status: Status) -> str:
     manifest = status.manifest
     starting = " (starting)" if status.state == "running" and not status.ready else ""
     host = f"[{manifest.host}]" if ":" in manifest.host else manifest.host
@@ -105,13 +91,12 @@ def _line(status: "Status") -> str:
     return f"{status.name}: {status.state}{starting}, {runs}, {host}:{manifest.port}"
 
 
-def _table(listing: "Listing") -> str:
+def _table(listing: Listing) -> str:
     jars = [f"stored: {loader} {', '.join(held)}" for loader, held in listing.jars.items()]
     return "\n".join([*map(_line, listing.instances), *jars]) or "no instances"
 
 
-def _details(status: "Status") -> str:
-    from actors import one_line
+def _details(status: Status) -> str:
 
     facts: dict[str, Any] = {
         "pid": status.pid,

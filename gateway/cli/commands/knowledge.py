@@ -1,17 +1,15 @@
+"""`mcbody knowledge`: index and search the user's guides."""
+
 import os
 import sys
 from functools import partial
-from typing import TYPE_CHECKING
 
+from tqdm import tqdm
+
+from actors import BodyError, one_line
+from actors.knowledge import Guides
 from gateway.settings.environment import Failure, Misuse, folder, state_dirs
-from gateway.settings.flags import FAILURE, SUCCESS, Parser, print_anything
-
-if TYPE_CHECKING:
-    from actors.knowledge import Guides
-
-USAGE = """\
-mcbody knowledge index DIR | forget DIR | search WORDS
-    import the .md and .txt guides that mc_knowledge searches"""
+from gateway.settings.flags import FAILURE, SUCCESS, Parser
 
 _HITS = 5
 
@@ -24,11 +22,7 @@ def main(words: list[str]) -> int:
     if not all(flags.given):
         raise Misuse(f"knowledge {flags.action} was given an empty argument")
 
-    from actors import BodyError
-    from actors.knowledge import Guides
-
     guides = Guides(state_dirs(os.environ, flags.state_dir)[0])
-    print_anything()
     try:
         if flags.action == "search":
             return _search(guides, " ".join(flags.given))
@@ -40,8 +34,7 @@ def main(words: list[str]) -> int:
         raise Failure("interrupted; run it again to go on from there") from None
 
 
-def _index(guides: "Guides", given: str) -> int:
-    from tqdm import tqdm
+def _index(guides: Guides, given: str) -> int:
 
     report = guides.index(folder(given), partial(tqdm, desc="indexing", unit="file", disable=None))
     for link in report.links:
@@ -55,13 +48,12 @@ def _index(guides: "Guides", given: str) -> int:
     return FAILURE if report.problems else SUCCESS
 
 
-def _forget(guides: "Guides", given: str) -> int:
+def _forget(guides: Guides, given: str) -> int:
     print(f"{guides.forget(folder(given))} removed")
     return SUCCESS
 
 
-def _search(guides: "Guides", query: str) -> int:
-    from actors import one_line
+def _search(guides: Guides, query: str) -> int:
 
     found = guides.search(query, _HITS)
     for hit in found.hits:

@@ -1,18 +1,23 @@
+"""`mcbody photo`: photograph a place in a saved world."""
+
 import argparse
 import math
 import os
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+import trio
+
+from actors import BodyError, Vec3, eyes
+from actors.eyes import LONGEST_SIDE, RADII, RADIUS
+from actors.game import NEWEST, game_data
+from actors.runtime.files import write_atomic
+from actors.sim.saves import WorldFileError, read_terrain
+from gateway.pictures.eyes import look_words, packs_for
+from gateway.pictures.photos import verdict
+from gateway.settings.config import read_config
 from gateway.settings.environment import Failure, Misuse, read_environment
-from gateway.settings.flags import SUCCESS, Parser, print_anything, with_values_attached
-
-if TYPE_CHECKING:
-    from actors import Vec3
-
-USAGE = """\
-mcbody photo --world DIR --at X,Y,Z [--radius N] [--size WxH] [--time TICKS] [--out FILE]
-    photograph a place in a saved world, with no server"""
+from gateway.settings.flags import SUCCESS, Parser, with_values_attached
 
 _WORLD = 30_000_000
 _DIMENSIONS = {"DIM-1": "the_nether", "DIM1": "the_end"}
@@ -20,11 +25,6 @@ _MID_MORNING = 3000
 
 
 def main(words: list[str]) -> int:
-    import trio
-
-    from actors import BodyError
-    from actors.eyes import LONGEST_SIDE, RADII, RADIUS
-    from actors.sim.saves import WorldFileError
 
     parser = Parser()
     parser.add_argument("--world", type=Path, required=True)
@@ -43,7 +43,6 @@ def main(words: list[str]) -> int:
             raise Misuse(f"{flag} must be from {low} to {high}")
     if flags.out.suffix.lower() != ".png":
         raise Misuse("--out must end in .png")
-    print_anything()
     try:
         trio.run(_photograph, flags)
     except WorldFileError as error:
@@ -54,15 +53,6 @@ def main(words: list[str]) -> int:
 
 
 async def _photograph(flags: argparse.Namespace) -> None:
-    from functools import partial
-
-    from actors import eyes
-    from actors.game import NEWEST, game_data
-    from actors.runtime.files import write_atomic
-    from actors.sim.saves import read_terrain
-    from gateway.pictures.eyes import look_words, packs_for
-    from gateway.pictures.photos import verdict
-    from gateway.settings.config import read_config
 
     environment = read_environment(os.environ, flags.state_dir)
     packs = packs_for(environment, read_config(environment).values)
@@ -85,8 +75,7 @@ def _dimension(folder: Path) -> str:
     return name if name in _DIMENSIONS.values() else _DIMENSIONS.get(name, "overworld")
 
 
-def _point(text: str) -> "Vec3":
-    from actors import Vec3
+def _point(text: str) -> Vec3:
 
     try:
         numbers = [float(part) for part in text.replace("，", ",").split(",")]

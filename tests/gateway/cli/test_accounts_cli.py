@@ -5,7 +5,7 @@ import sys
 import attrs
 import pytest
 
-from gateway.cli.accounts import main
+from gateway.cli.commands import accounts as command
 from tests.connection.accounts import support
 from tests.connection.accounts.fake_microsoft import AZURE_APP, USER_CODE
 from tests.connection.accounts.fake_sessions import SECRET
@@ -31,7 +31,7 @@ class Terminal(io.StringIO):
 def accounts(tmp_path, offline_auth, capsys, monkeypatch):
     def run(*words, stdin=None):
         monkeypatch.setattr(sys, "stdin", stdin or io.TextIOWrapper(io.BytesIO()))
-        code = main(words, tmp_path, None, services=offline_auth.services())
+        code = command.run(words, tmp_path, None, services=offline_auth.services())
         result = Run(code, *capsys.readouterr())
         assert SECRET not in result.out + result.err
         return result
@@ -190,12 +190,12 @@ def test_microsoft_login_shows_the_code_and_learns_the_name(accounts, auth):
 
 
 def test_the_client_id_is_read_from_the_environment(tmp_path, monkeypatch, capsys):
-    main(["add", "microsoft", "--email", "farmer@example.com"], tmp_path, None)
+    command.run(["add", "microsoft", "--email", "farmer@example.com"], tmp_path, None)
     folder = tmp_path / "msa" / load(tmp_path / "accounts.json")["accounts"][1]["innerID"]
     support.save(folder / "836c33_azure-cache.json", {"token": {"refresh_token": "r"}})
     for client_id, signed_in in [("", False), (AZURE_APP, True)]:
         monkeypatch.setenv("MCP_MC_AGENT_MSA_CLIENT_ID", client_id)
-        main(["list"], tmp_path, None)
+        command.run(["list"], tmp_path, None)
         assert ("not signed in" not in capsys.readouterr().out) == signed_in
 
 

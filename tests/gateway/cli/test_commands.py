@@ -1,6 +1,7 @@
 """The command line, in this process."""
 
 import os
+import pkgutil
 import subprocess
 import sys
 
@@ -11,7 +12,9 @@ import trio
 from actors import game_data
 from actors.sim.server import ServerConfig, open_server
 from actors.sim.server.terrain import FlatTerrain
-from gateway.cli import commands, demo, doctor, main
+from gateway import cli
+from gateway.cli import commands, main
+from gateway.cli.commands import demo, doctor
 from gateway.common import about
 from gateway.service.simulated import open_simulated
 from gateway.settings.environment import Environment
@@ -42,11 +45,17 @@ def test_help_goes_to_stderr(capsys, words):
     assert out == "" and err.startswith("usage: mcbody")
 
 
-def test_a_file_is_enough_to_add_a_command(capsys, monkeypatch, tmp_path):
-    (tmp_path / "count.py").write_text('USAGE = "mcbody count WORDS"\nmain = len')
+def test_a_file_and_a_usage_are_enough_to_add_a_command(capsys, monkeypatch, tmp_path):
+    (tmp_path / "count.py").write_text("main = len")
+    monkeypatch.setattr(cli, "USAGES", {**cli.USAGES, "count": "mcbody count WORDS"})
     monkeypatch.setattr(commands, "__path__", [*commands.__path__, str(tmp_path)])
     assert main(["count", "a", "b", "c"]) == 3
     assert main(["--help"]) == 0 and "mcbody count WORDS" in capsys.readouterr().err
+
+
+def test_every_command_has_a_usage_that_names_it():
+    names = [module.name for module in pkgutil.iter_modules(commands.__path__)]
+    assert names == [usage.split()[1] for usage in cli.USAGES.values()] == list(cli.USAGES)
 
 
 @pytest.mark.parametrize(
@@ -54,10 +63,10 @@ def test_a_file_is_enough_to_add_a_command(capsys, monkeypatch, tmp_path):
     [
         (["--version"], ("trio", "actors", "gateway.cli.commands.")),
         (["--help"], ("trio", "actors", "mcp")),
-        (["demo", "--help"], ("gateway.cli.commands.doctor",)),
+        (["demo", "--help"], ("trio", "actors", "gateway.cli.commands.")),
         (
             ["--stdio"],
-            ("hypercorn", "prometheus_client", "gateway.features.health_routes", "actors.sim"),
+            ("hypercorn", "prometheus_client", "gateway.features.metrics", "actors.sim"),
         ),
     ],
 )

@@ -16,21 +16,17 @@ from tests.gateway.transports.test_stdio import running
 CLIENT = {"name": "test", "version": "1"}
 TELLING = """
 import json, math, sys
-from gateway import cli, wire
+from gateway import cli
+from gateway.common.stdio_pipe import Wire
+from gateway.transports import stdio
 
 def tell_then_write(self, data):
-    from mcp import types
-    wire.Wire._write = write
-    print(json.dumps([types.Annotations.__pydantic_complete__, *sys.modules]), file=sys.stderr)
+    Wire._write = write
+    print(json.dumps(list(sys.modules)), file=sys.stderr)
     write(self, data)
 
-def tune_then_be_patient():
-    tune()
-    from gateway import stdio
-    stdio.GREETING_SECONDS = math.inf
-
-write, wire.Wire._write = wire.Wire._write, tell_then_write
-tune, cli.tune_libraries = cli.tune_libraries, tune_then_be_patient
+write, Wire._write = Wire._write, tell_then_write
+stdio.GREETING_SECONDS = math.inf
 sys.exit(cli.main())
 """
 STUCK = """
@@ -54,13 +50,12 @@ def test_the_greeting_needs_no_body_and_later_requests_wait_for_it(tmp_path):
     (tmp_path / "elsewhere/README.md").write_text("The base is by the lake.")
     with running([sys.executable, "-c", TELLING], tmp_path) as program:
         instructions = program.greet()["instructions"]
-        built_an_unused_model, *modules = json.loads(program.process.stderr.readline())
+        modules = json.loads(program.process.stderr.readline())
         assert "mc_status" in [
             tool["name"] for tool in program.ask("tools/list")["result"]["tools"]
         ]
         prompt = program.ask("resources/read", uri="mc://prompt")["result"]["contents"][0]["text"]
     assert "by the lake" in prompt and prompt in instructions[:2048]
-    assert not built_an_unused_model
     assert {name.split(".")[1] for name in modules if name.startswith("actors.")} == {"runtime"}
     assert not {"numpy", "numba", "PIL", "regex", "sqlite3", "gateway.tools"} & set(modules)
 

@@ -27,7 +27,7 @@ PATIENCE_SECONDS = 240
 NOISY = """
 import os, sys, types, warnings
 from gateway import cli
-from gateway.tools import sessions
+from gateway.tools.connection import sessions
 
 def noisy(bot):
     print("stray print", end="")
