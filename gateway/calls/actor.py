@@ -8,9 +8,9 @@ from typing import Any, NoReturn
 import attrs
 import trio
 
-from actors import AccountStore, AuthServices, Dial, open_bot
+from actors import AccountStore, AuthServices, BodyError, Dial, open_bot
 from actors.runtime import Actor, Mailbox, Request, WhenFull, off_loop, plain_failure
-from gateway.calls import readiness, results
+from gateway.calls import results
 from gateway.calls.counters import CallCounters
 from gateway.calls.dispatch import Dispatcher, explained
 from gateway.calls.limits import LimitsReloader
@@ -22,6 +22,7 @@ from gateway.settings.config import read_config
 from gateway.settings.environment import Environment
 
 MOST_CALLS = 64
+_START_UP_SECONDS = 8.0
 
 logger = logging.getLogger(__name__)
 
@@ -87,8 +88,12 @@ class Gateway(Actor):
 
     async def _call(self, request: CallTool) -> Result:
         call = request.call
-        if self.session.environment.simulated:
-            await readiness.started(self._started_up)
+        if self.session.environment.simulated and not self._started_up.is_set():
+            with trio.move_on_after(_START_UP_SECONDS):
+                await self._started_up.wait()
+            if not self._started_up.is_set():
+                why = "the embedded world is still starting"
+                raise BodyError(why, reason="starting", hint="repeat the call")
         result = await self.session.part(Dispatcher).run(call, request.name, request.arguments)
         halted = self.session.bot.limits.halted
         told = halted and any(halted in each for each in (result.get("why", ""), *call.notes))

@@ -9,7 +9,7 @@ from starlette.routing import Route
 
 from gateway.calls.actor import Gateway
 from gateway.common import about
-from gateway.features import health_routes
+from gateway.features import health
 from gateway.service.service import Service
 from gateway.transports.notifiers import OwnNotifiers
 from gateway.transports.server import mcp_server
@@ -35,9 +35,7 @@ async def serve(
             Route(path_of(name), await nursery.start(_keep_sessions, gateway))
             for name, gateway in service.gateways.items()
         ]
-        await nursery.start(
-            serve_routes, [*routes, *health_routes.routes(service)], listening, "--http"
-        )
+        await nursery.start(serve_routes, [*routes, *health.routes(service)], listening, "--http")
         for name in service.gateways:
             print(f"{about.NAME}: serving MCP at {listening.url(name)}", file=sys.stderr)
         logger.info("%s %s serving on port %d", about.NAME, about.VERSION, listening.port)

@@ -9,8 +9,7 @@ from gateway.calls.tool import Call, Result, Tool
 from gateway.common.arguments import argument, missing
 from gateway.common.quoting import quoted, word
 from gateway.common.values import did_you_mean
-from gateway.settings.auto import AutoFile
-from gateway.settings.auto_keys import KEYS, read_value, view
+from gateway.settings.auto import KEYS, AutoFile, read_value, view
 from gateway.settings.environment import PREFIX
 from gateway.tools.shared import views
 

@@ -8,8 +8,7 @@ import pytest
 import trio
 
 from actors import Reflexes, Settings, open_bot
-from gateway.settings.auto import read_auto
-from gateway.settings.auto_keys import KEYS
+from gateway.settings.auto import KEYS, read_auto
 from gateway.tools.admin.config import KEYS as WATCH_KEYS
 from tests.gateway.table import FEET, HOST, NORMAL, write_config
 from tests.support.needs import ROOT, shared
