@@ -169,7 +169,7 @@ class Reading:
 
     mode: str
     keys: str
-    """With spaces between. "x" stands for y and z too, and "a|b" for either but not both."""
+    """With spaces between. "x" stands for a whole point, and "a|b" for either but not both."""
 
 
 def by_action(**keys: str) -> Callable[[Any], Reading]:
@@ -180,13 +180,17 @@ def by_action(**keys: str) -> Callable[[Any], Reading]:
 def check_read(arguments: Any, reading: Reading) -> None:
     """Raises `BadArgument` for one that would be ignored. A default asks for nothing."""
 
+    declared = parameters(type(arguments))
+    has_point = any(each.key == "z" for each in declared)
+
     def spelt(keys: Sequence[str], joint: str = ", ") -> str:
-        return joint.join('"x", "y", "z"' if key == "x" else f'"{key}"' for key in keys)
+        return joint.join('"x", "y", "z"' if has_point and k == "x" else f'"{k}"' for k in keys)
 
     given = [
         each.key
-        for each in parameters(type(arguments))
-        if getattr(arguments, each.attribute) != each.default and each.key not in ("y", "z")
+        for each in declared
+        if getattr(arguments, each.attribute) not in (each.default, "")
+        and not (has_point and each.key in ("y", "z"))
     ]
     groups = [group.split("|") for group in reading.keys.split()]
     read = [key for group in groups for key in group]

@@ -1,4 +1,3 @@
-from collections.abc import Awaitable, Callable, Mapping
 from pathlib import Path
 from types import MappingProxyType
 
@@ -8,7 +7,7 @@ from actors import BodyError
 from actors.runtime import off_loop
 from actors.runtime.files import LARGEST_FILE
 from gateway.calls.tool import Call, Result, Tool
-from gateway.common.arguments import BadArgument, argument, missing
+from gateway.common.arguments import BadArgument, Reading, argument, missing
 from gateway.common.values import Document
 from gateway.pictures.images import sources
 from gateway.pictures.images.limits import LONGEST_SIDE
@@ -29,12 +28,20 @@ _SUFFIXES = MappingProxyType(
         SVG: (".svg",),
     }
 )
-_ACTION_NAMES = ("info", "embed", "render", "grid", "save")
+_READS = MappingProxyType(
+    {
+        "info": "path",
+        "embed": "path x y width height",
+        "render": "svg svgPath|path width height scale out",
+        "grid": "paths cols cell gap labels title out",
+        "save": "svg path|svgPath out",
+    }
+)
 
 
 @attrs.frozen(kw_only=True)
 class Arguments:
-    action: str | None = argument(choices=_ACTION_NAMES)
+    action: str | None = argument(choices=list(_READS))
     path: str | None = argument()
     out: str | None = argument()
     svg: Document | None = argument()  # noqa: RUF009
@@ -51,11 +58,21 @@ class Arguments:
     labels: tuple[str, ...] = argument(default=())
     title: str | None = argument()
 
+    @property
+    def wants_png(self) -> bool:
+        return Path(self.out or "").suffix.lower() == ".png"
+
 
 async def run(call: Call, arguments: Arguments) -> Result:
+    actions = {"info": _info, "embed": _embed, "render": _render, "grid": _grid, "save": _save}
+    return await actions[str(arguments.action)](call, arguments)
+
+
+def reads(arguments: Arguments) -> Reading:
     if arguments.action is None:
-        raise missing("action", f"give one of {', '.join(_ACTION_NAMES)}")
-    return await _ACTIONS[arguments.action](call, arguments)
+        raise missing("action", f"give one of {', '.join(_READS)}")
+    size = " width height scale" if arguments.action == "grid" and arguments.wants_png else ""
+    return Reading(arguments.action, f"action {_READS[arguments.action]}{size}")
 
 
 async def _read(call: Call, given: str | None) -> Source:
@@ -147,7 +164,7 @@ async def _grid(call: Call, arguments: Arguments) -> Result:
         "cells": len(paths),
         "layout": f"{facts['columns']}x{facts['rows']}",
     }
-    if Path(arguments.out or "").suffix.lower() == ".png":
+    if arguments.wants_png:
         drawn = await _rendered(call, Source("the grid", SVG, svg), arguments, "mc-grid")
         return layout | drawn | {"note": "rendered as a PNG"}
     saved = await _write(call, svg, SVG, arguments.out, "mc-grid")
@@ -161,15 +178,12 @@ async def _save(call: Call, arguments: Arguments) -> Result:
     return saved | ({"kind": "copy", "from": str(source.path)} if source.path else {"kind": "svg"})
 
 
-_ACTIONS: Mapping[str, Callable[[Call, Arguments], Awaitable[Result]]] = MappingProxyType(
-    dict(zip(_ACTION_NAMES, (_info, _embed, _render, _grid, _save), strict=True))
-)
-
 TOOL = Tool(
     "mc_kit_image",
     "Inspect, tile or copy pictures, and render SVG to PNG.",
     Arguments,
     run,
+    reads=reads,
     sets=("pictures",),
     reference="""
         | `action` | Takes | Gives |

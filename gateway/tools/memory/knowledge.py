@@ -6,7 +6,7 @@ from actors.game import NEWEST, UnsupportedVersion, Version
 from actors.knowledge import MOST_WANTED, Facts, Guides
 from actors.runtime import off_loop
 from gateway.calls.tool import Call, Result, Tool
-from gateway.common.arguments import BadArgument, argument, naming
+from gateway.common.arguments import BadArgument, Reading, argument, naming
 from gateway.common.quoting import quoted
 
 _HITS, _LIST_LENGTH, _MOST_HITS = 3, 12, 20
@@ -62,11 +62,17 @@ async def _search(call: Call, query: str, limit: int) -> Result:
     }
 
 
+def reads(arguments: Arguments) -> Reading:
+    own = {"guides": "", "materials": "count version"}.get(arguments.kind, "version")
+    return Reading(arguments.kind, f"kind query limit {own}")
+
+
 TOOL = Tool(
     "mc_knowledge",
     "Game facts, a bill of materials, or the user's guides.",
     Arguments,
     run,
+    reads=reads,
     read_only=True,
     reference="""
         Facts are for `version`, else the server's, else the newest, and need no connection.

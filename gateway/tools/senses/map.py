@@ -6,7 +6,7 @@ import attrs
 from actors import BlockPos, Vec3
 from actors.survey import Map, Mode, Role, Run, Scope
 from gateway.calls.tool import Call, Result, Tool
-from gateway.common.arguments import BadArgument, argument
+from gateway.common.arguments import BadArgument, Reading, argument
 from gateway.common.quoting import quoted
 from gateway.pictures.save import save_picture
 from gateway.tools.shared.spots import legend_words, spot_view, spot_words, spots_words
@@ -61,8 +61,6 @@ async def run(call: Call, arguments: Arguments) -> Result:
         path = await save_picture(call, await drawn.png(arguments.scale), arguments.out, "mc-map")
         lines.append(f"saved {path}")
         result["image"] = {"file": str(path), "scale": arguments.scale}
-    elif arguments.out:
-        call.notes.append('nothing was saved: "out" needs the format image or both')
     result = {"text": "\n".join(lines)} | result
     return withholding(call.bot, result) if drawn.mode is Mode.CAVE else result
 
@@ -164,11 +162,23 @@ def _run_view(run: Run) -> Result:
     return {"name": run.name, "from": run.top, "to": run.bottom}
 
 
+def reads(arguments: Arguments) -> Reading:
+    mode, shown = arguments.mode, arguments.format
+    if mode == "column":
+        return Reading(mode, "mode target yBottom")
+    own = {"floor": "layer depth", "cave": "layer slab", "surface": "yTop yBottom"}
+    own["auto"] = f"{own['cave']} {own['surface']}"
+    drawing = {"chars": "glyphStep", "image": "scale out", "both": "glyphStep scale out"}
+    keys = f"mode radius format purpose target {own[mode]} {drawing[shown]}"
+    return Reading(f"{mode} with format {shown}", keys)
+
+
 TOOL = Tool(
     "mc_map",
     "A top-down map in characters or as a picture. mode column lists the blocks below.",
     Arguments,
     run,
+    reads=reads,
     sets=("pictures",),
     reference="""
         `floor` shows where you can walk at `layer`, looking `depth` blocks down. `cave` shows

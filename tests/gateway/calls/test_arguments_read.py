@@ -32,11 +32,38 @@ PLACE = at(3, FEET, 0)
         ("mc_give", {"clearAll": True, "slot": 9}, "slot"),
         ("mc_task", {"action": "done", "step": "a"}, "step"),
         ("mc_query", {"kind": "entities", **PLACE}, "x"),
+        ("mc_map", {"yTop": 3}, "yTop"),
+        ("mc_map", {"out": "a.png"}, "out"),
+        ("mc_map", {"mode": "cave", "depth": 1}, "depth"),
+        ("mc_map", {"mode": "surface", "layer": 1}, "layer"),
+        ("mc_map", {"mode": "column", "format": "image"}, "format"),
+        ("mc_map", {"format": "image", "glyphStep": 1}, "glyphStep"),
+        ("mc_knowledge", {"kind": "recipe", "query": "bed", "count": 2}, "count"),
+        ("mc_knowledge", {"kind": "guides", "query": "bed", "version": "1.21"}, "version"),
+        ("mc_kit_image", {"action": "info", "path": "a.png", "y": 4}, "y"),
+        ("mc_kit_image", {"action": "save", "path": "a.png", "width": 4}, "width"),
+        ("mc_kit_image", {"action": "save", "path": "a.png", "svgPath": "b.svg"}, "svgPath"),
+        ("mc_kit_image", {"action": "grid", "paths": ["a.png"], "scale": 2}, "scale"),
     ],
 )
 def test_what_a_mode_would_ignore_is_refused(tool, given, blamed):
     with pytest.raises(BadArgument, match=f'(does not take|takes) .*"{blamed}".*(; it takes|both)'):
         arguments_for(TOOLS[tool], given, [], {})
+
+
+@pytest.mark.parametrize(
+    ("tool", "given"),
+    [
+        ("mc_map", {"mode": "auto", "layer": 1, "slab": 1, "yTop": 3, "yBottom": -3}),
+        ("mc_map", {"format": "both", "glyphStep": 1, "scale": 2, "out": "a.png", "depth": 1}),
+        ("mc_kit_image", {"action": "embed", "path": "a.png", "svg": "", "x": 1, "y": 4}),
+        ("mc_kit_image", {"action": "grid", "paths": ["a.png"], "scale": 2, "out": "b.PNG"}),
+    ],
+)
+def test_what_a_mode_uses_is_accepted(tool, given):
+    notes = []
+    arguments_for(TOOLS[tool], given, notes, {})
+    assert not notes
 
 
 def test_a_default_spelt_out_is_accepted():
