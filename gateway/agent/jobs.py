@@ -5,6 +5,7 @@ from typing import NoReturn
 
 import attrs
 
+from actors import Reason
 from actors.jobs import JobStatus
 from actors.runtime import Signal
 from gateway.agent.phrases import Phrase
@@ -63,7 +64,7 @@ class JobWatch:
             for task_id in list(self._promises):
                 reply = await self._call("mc_task", {"action": "get", "taskId": task_id})
                 job = reply.fields
-                if job.get("reason") == "no-task":
+                if job.get("reason") == Reason.NO_TASK:
                     del self._promises[task_id]
                 elif "status" in job and job["status"] not in UNDER_WAY:
                     promise = self._promises.pop(task_id)

@@ -58,7 +58,6 @@ CHINESE_REASONS = MappingProxyType(
         "no-fuel": "没有燃料",
         "unobtainable": "无法获得",
         "unreachable": "到不了",
-        "no-path": "找不到路",
         "stuck": "卡住了",
         "full": "背包满了",
         "not-allowed": "不被允许",

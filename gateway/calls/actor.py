@@ -43,7 +43,7 @@ class Gateway(Actor):
         self.tools = {tool.name: tool for tool in tools}
         session.part(Dispatcher).tools = self.tools
         session.tool_names = tuple(self.tools)
-        self.tally = CallCounters()
+        self.counters = CallCounters()
         self._started_up = trio.Event()
 
     async def run(self) -> NoReturn:
@@ -54,7 +54,7 @@ class Gateway(Actor):
     ) -> Reply:
         """Never raises: whatever goes wrong is in the reply."""
         # Unknown names share one label, or a client could add any number.
-        with self.tally.counting(name if name in self.tools else "unknown") as outcome:
+        with self.counters.counting(name if name in self.tools else "unknown") as outcome:
             reply = await self._reply(name, arguments, notify)
             outcome.append(reply.fields.get("outcome", "answered"))
             return reply

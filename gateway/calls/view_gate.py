@@ -17,12 +17,11 @@ from gateway.calls.tool import Tool
 from gateway.common.arguments import BadArgument, argument, parse, typos
 from gateway.common.values import did_you_mean
 from gateway.session.session import Session
-from gateway.settings.config import bad_variable
+from gateway.settings.config import reading_variables
 from gateway.settings.environment import (
     FALSE_WORDS,
     PREFIX,
     TRUE_WORDS,
-    Misuse,
     switch,
     variable,
     whole_number,
@@ -88,14 +87,12 @@ class ViewGate:
 
 def read_rules(path: Path, variables: Mapping[str, str]) -> Rules:
     """The file, over the variables, over the defaults. Raises `BodyError`."""
-    try:
+    with reading_variables():
         defaults = {
             "gate": switch(variables, f"{PREFIX}VIEW_GATE", default=False),
             "maxActions": whole_number(variables, f"{PREFIX}VIEW_MAX_ACTIONS"),
             "maxAgeMs": whole_number(variables, f"{PREFIX}VIEW_MAX_AGE_MS", least=0),
         }
-    except Misuse as error:
-        raise bad_variable(error) from None
     document = SettingsFile.read(path).values
     if mistyped := typos(document, list(defaults)):
         raise BrokenFile(path, f'a key is misspelt; did you mean "{next(iter(mistyped))}"?')

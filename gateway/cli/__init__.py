@@ -6,7 +6,7 @@ import os
 import signal
 import sys
 import textwrap
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
 
 import attrs
@@ -14,7 +14,7 @@ import attrs
 from gateway.cli.commands import USAGES
 from gateway.common import about
 from gateway.process import tuning
-from gateway.settings.environment import Environment, Failure, Misuse
+from gateway.settings.environment import Failure, Misuse
 from gateway.settings.flags import (
     FAILURE,
     MISUSE,

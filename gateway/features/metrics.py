@@ -9,12 +9,13 @@ from prometheus_client import CollectorRegistry, Metric, ProcessCollector, gener
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, HistogramMetricFamily
 from prometheus_client.utils import floatToGoString
 
-from actors import Bot, Disconnected, EventKind
+from actors import Bot, EventKind
 from actors.jobs import JobStatus
 from gateway.calls.actor import Gateway
 from gateway.calls.counters import BOUNDS
 from gateway.common import about
 from gateway.service.service import Service
+from gateway.tools.shared.views import status_or_none
 
 _GAUGES = (
     ("online", "1 while in a world"),
@@ -41,13 +42,13 @@ async def exposition(service: Service) -> bytes:
         for name, gateway in gateways.items()
     }
     registry = CollectorRegistry()
-    registry.register(_Reading(gateways, jobs))
+    registry.register(_Collector(gateways, jobs))
     ProcessCollector(registry=registry)
     return generate_latest(registry)
 
 
 @attrs.frozen(eq=False)
-class _Reading:
+class _Collector:
     gateways: Mapping[str, Gateway]
     jobs: Mapping[str, Counter[JobStatus]]
 
@@ -76,10 +77,9 @@ class _Reading:
         calls = CounterMetricFamily("mcbody_calls", "Tool calls", labels=["bot", "tool", "outcome"])
         times = HistogramMetricFamily("mcbody_call_seconds", "Their time", labels=["bot", "tool"])
         for bot, gateway in self.gateways.items():
-            tally = gateway.tally
-            for (tool, outcome), count in tally.endings.items():
+            for (tool, outcome), count in gateway.counters.endings.items():
                 calls.add_metric([bot, tool, outcome], count)
-            for tool, durations in tally.durations.items():
+            for tool, durations in gateway.counters.durations.items():
                 totals = itertools.accumulate(durations.counts)
                 buckets = list(zip(map(floatToGoString, BOUNDS), totals, strict=True))
                 times.add_metric([bot, tool], buckets, durations.seconds)
@@ -90,7 +90,7 @@ def _readings(gateway: Gateway) -> dict[str, float]:
     bot = gateway.session.bot
     return _while_online(bot) | {
         "online": bot.connection.online,
-        "calls_running": gateway.tally.running,
+        "calls_running": gateway.counters.running,
         "reconnects": max(bot.connection.connects - 1, 0),
         "deaths": bot.events.totals["died"],
         "chat_lines": bot.events.totals[EventKind.CHAT],
@@ -98,10 +98,9 @@ def _readings(gateway: Gateway) -> dict[str, float]:
 
 
 def _while_online(bot: Bot) -> dict[str, float]:
-    try:
-        status, inside = bot.status(), bot.diagnostics()
-    except Disconnected:
+    if (status := status_or_none(bot)) is None:
         return {}
+    inside = bot.diagnostics()
     return {
         "health": status.health,
         "food": status.food,

@@ -6,6 +6,7 @@ from actors import Bot, Stack, Status, one_line
 from actors.jobs import Job
 from gateway.live import messages
 from gateway.tools.shared import views
+from gateway.tools.shared.places import exact
 
 _LONGEST_NAME = 64
 _CLOCK_TICKS = 100
@@ -32,7 +33,7 @@ def state_of(bot: Bot) -> str:
 
 def pose_of(status: Status) -> dict[str, Any]:
     return {
-        "position": {axis: round(along, 2) for axis, along in status.position._asdict().items()},
+        "position": exact(status.position),
         "yaw": round(status.yaw % 360, 1),
         "pitch": round(status.pitch, 1),
     }

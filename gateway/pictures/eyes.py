@@ -6,8 +6,8 @@ import attrs
 
 from actors.eyes import Eyes, Packs, SkinRules, built_in_style
 from gateway.session.session import Session
-from gateway.settings.config import Config, bad_variable
-from gateway.settings.environment import PREFIX, Environment, Misuse, switch, whole_number
+from gateway.settings.config import Config, reading_variables
+from gateway.settings.environment import PREFIX, Environment, switch, whole_number
 
 PATIENCE_SECONDS = 6.0
 _LONGEST_SKIN_SECONDS = 6.0
@@ -19,10 +19,8 @@ async def ready_eyes(session: Session) -> Eyes:
     eyes = session.bot.eyes
     eyes.skin_rules = await _skin_rules(session, eyes.skin_rules)
     if eyes.style is built_in_style:
-        try:
+        with reading_variables():
             eyes.style = packs_for(session.environment, session.config.values)
-        except Misuse as error:
-            raise bad_variable(error) from None
     await eyes.prepare(PATIENCE_SECONDS)
     return eyes
 
@@ -44,12 +42,10 @@ def look_words(style: object) -> str:
 
 async def _skin_rules(session: Session, rules: SkinRules) -> SkinRules:
     variables = session.environment.variables
-    try:
+    with reading_variables():
         most = whole_number(variables, f"{PREFIX}SKIN_MAX", least=0)
         ms = whole_number(variables, f"{PREFIX}SKIN_TIMEOUT_MS")
         ask_mojang = switch(variables, f"{PREFIX}SKIN_MOJANG", default=rules.ask_mojang)
-    except Misuse as error:
-        raise bad_variable(error) from None
     return attrs.evolve(
         rules,
         most=rules.most if most is None else most,

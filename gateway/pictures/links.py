@@ -1,7 +1,7 @@
 """Links to files in the memory root's .express folder, served for as long as the session lasts."""
 
+import os
 import secrets
-import stat
 from pathlib import Path
 from urllib.parse import quote, urlsplit
 
@@ -65,7 +65,7 @@ class Sharing:
         if not path.is_relative_to(folder):
             why = f"{quoted(given, 120)} is not in {MEMORY_FOLDER}/{FOLDER}/"
             raise BodyError(why, reason=Reason.NOT_ALLOWED, hint=hint)
-        if not _is_file(path):
+        if not os.path.isfile(path):
             raise BodyError(
                 f"there is no file {quoted(given, 120)}", reason=Reason.NOT_FOUND, hint=hint
             )
@@ -124,13 +124,6 @@ def _host_and_port(base: str) -> tuple[str, int | None]:
 
 def _misconfigured(why: str) -> BodyError:
     return BodyError(why, reason="bad-setting", hint=_ASK_THE_USER)
-
-
-def _is_file(path: Path) -> bool:
-    try:
-        return stat.S_ISREG(path.stat().st_mode)
-    except OSError:
-        return False
 
 
 def _prune(folder: Path) -> None:

@@ -8,6 +8,7 @@ import sys
 from collections.abc import Mapping
 from datetime import UTC, datetime
 from functools import partial
+from io import TextIOWrapper
 from pathlib import Path
 from types import MappingProxyType
 
@@ -67,6 +68,11 @@ def _file_handler(path: Path, spare: Path, variables: Mapping[str, str]) -> logg
 
 class _LogFile(ConcurrentRotatingFileHandler):
     _complained = False
+
+    def do_open(self, mode: str | None = None) -> TextIOWrapper:
+        """Its folder may have been deleted meanwhile."""
+        Path(self.baseFilename).parent.mkdir(parents=True, exist_ok=True)
+        return super().do_open(mode)
 
     def shouldRollover(self, record: logging.LogRecord) -> bool:
         """Before the limit is passed. The library would wait until after."""

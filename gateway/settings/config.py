@@ -2,7 +2,8 @@
 
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -272,5 +273,11 @@ def read_key(parameter: Parameter, given: object) -> Any:
     return value
 
 
-def bad_variable(error: Misuse) -> BodyError:
-    return BodyError(str(error), reason="bad-setting", hint="have the user correct it and restart")
+@contextmanager
+def reading_variables() -> Iterator[None]:
+    """Turn a `Misuse` into a `BodyError`, for variables that are read during a call."""
+    try:
+        yield
+    except Misuse as error:
+        hint = "have the user correct it and restart"
+        raise BodyError(str(error), reason="bad-setting", hint=hint) from None

@@ -56,9 +56,7 @@ async def examine(environment: Environment, checkup: Checkup, dial: Dial | None 
 
     It neither digs, builds nor speaks.
     """
-    host, port = host_and_port(checkup.address)
-    if not environment.may_log_in_to(host):
-        environment = attrs.evolve(environment, login_command=None)
+    host, port, environment = aimed_at(checkup.address, environment)
     config = await off_loop(lambda: read_config(environment))
     for problem in config.problems:
         _report("warn", "config", problem)
@@ -82,12 +80,14 @@ async def examine(environment: Environment, checkup: Checkup, dial: Dial | None 
     return healthy
 
 
-def host_and_port(address: str) -> tuple[str, int | None]:
-    """Raises `Misuse`."""
+def aimed_at(address: str, environment: Environment) -> tuple[str, int | None, Environment]:
+    """The host, the port, and `environment` without another host's login. Raises `Misuse`."""
     try:
-        return parse_address(address)
+        host, port = parse_address(address)
     except BodyError as error:
         raise Misuse(f"{error.why}; {error.hint}") from None
+    login = environment.login_command if environment.may_log_in_to(host) else None
+    return host, port, attrs.evolve(environment, login_command=login)
 
 
 async def _ping(bot: Bot, host: str, port: int | None) -> None:

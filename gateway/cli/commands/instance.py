@@ -12,13 +12,7 @@ import attrs
 from actors import BodyError, Reason, one_line
 from gateway.instances import Instances, Listing, Status
 from gateway.settings.environment import Failure, Misuse, folder, port_number, state_dirs
-from gateway.settings.flags import (
-    FAILURE,
-    SUCCESS,
-    Parser,
-    seed,
-    with_values_attached,
-)
+from gateway.settings.flags import FAILURE, SUCCESS, Parser, seed, with_values_attached
 
 _ACTIONS = ("create", "list", "start", "stop", "status", "reset")
 

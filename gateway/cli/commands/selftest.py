@@ -15,20 +15,14 @@ from actors.game import UnsupportedVersion, version_named
 from actors.runtime import BodyError, off_loop, plain_failure
 from actors.runtime.files import write_json
 from actors.selftest import CHECKS, Box, Check, Outcome, Report, Result, SelfTest
-from gateway.cli.commands.doctor import host_and_port
+from gateway.cli.commands.doctor import aimed_at
 from gateway.common import about
 from gateway.common.redaction import HIDDEN, Redactor
 from gateway.process.logs import start_logging
 from gateway.session.session import Session
 from gateway.settings.config import read_config
 from gateway.settings.environment import Environment, Failure, Misuse, read_environment
-from gateway.settings.flags import (
-    FAILURE,
-    SUCCESS,
-    Parser,
-    names_in,
-    with_values_attached,
-)
+from gateway.settings.flags import FAILURE, SUCCESS, Parser, names_in, with_values_attached
 
 _WIDEST, _HIGHEST = 29_999_970, 2032
 _LONGEST_DETAIL = 100_000
@@ -94,14 +88,12 @@ def chosen(only: str | None) -> Mapping[str, Check]:
 
 async def run(environment: Environment, options: Options) -> bool:
     """Whether some checks passed and none failed. Raises `Misuse` and `Failure`."""
-    host, port = host_and_port(options.address)
+    host, port, environment = aimed_at(options.address, environment)
     try:
         if options.version is not None:
             version_named(options.version)
     except UnsupportedVersion as error:
         raise Misuse(f"--version: {error}") from None
-    if not environment.may_log_in_to(host):
-        environment = attrs.evolve(environment, login_command=None)
     config = await off_loop(lambda: read_config(environment))
     if config.problems:  # Its protected areas may be among what could not be read.
         raise Failure(f"mend the settings first: {'; '.join(config.problems)}")

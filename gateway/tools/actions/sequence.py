@@ -4,6 +4,8 @@ from types import MappingProxyType
 import attrs
 import trio
 
+from actors import Reason
+from actors.jobs import JobStatus
 from gateway.calls.dispatch import Dispatcher, arguments_for
 from gateway.calls.results import CONFIRMED, Outcome
 from gateway.calls.steps import Invocation, tool_of_step
@@ -22,7 +24,7 @@ _DIG_BLOCKS = 6
 _LAST_WORD_SECONDS = 0.8
 _TOLD_ELSEWHERE = ("mode", "outcomeText", "result")
 _OUT_OF_TIME = MappingProxyType[str, str](
-    {"outcome": Outcome.UNKNOWN, "reason": "budget", "why": "the sequence's time ran out"}
+    {"outcome": Outcome.UNKNOWN, "reason": Reason.BUDGET, "why": "the sequence's time ran out"}
 )
 
 
@@ -51,9 +53,9 @@ async def run(call: Call, arguments: Arguments) -> Result:
                 return call.so_far() | _stopped(number, len(steps), _OUT_OF_TIME)
             result = await _do(call, step, deadline)
             rows.append({"i": number, "op": op, "ok": "why" not in result} | _row(op, result))
-            if "why" in result and (arguments.stop_on_error or result["reason"] == "budget"):
+            if "why" in result and (arguments.stop_on_error or result["reason"] == Reason.BUDGET):
                 # A step that goes on as a job must not be sent again once that has ended.
-                goes_on = result.get("status") in ("running", "waiting")
+                goes_on = result.get("status") in (JobStatus.RUNNING, JobStatus.WAITING)
                 return call.so_far() | _stopped(number + goes_on, len(steps), result)
     if failure := next((row for row in rows if not row["ok"]), None):
         why = f"step {failure['i']} failed: {failure['error']}"
@@ -132,7 +134,7 @@ def _tally(call: Call, requested: int, rows: list[Result]) -> Result:
 
 
 def _stopped(at: int, requested: int, cause: Mapping[str, str]) -> Result:
-    hints = [cause.get("hint") if cause["reason"] != "budget" or "taskId" in cause else None]
+    hints = [cause.get("hint") if cause["reason"] != Reason.BUDGET or "taskId" in cause else None]
     hints.append(f"resend the steps from {at}" if at < requested else None)
     ending = {key: cause[key] for key in ("outcome", "reason", "why")}
     hint = "; then ".join(filter(None, hints))

@@ -25,8 +25,7 @@ from gateway.pictures.frames import FrameSource, NoFrame
 from gateway.pictures.links import Sharing
 from gateway.pictures.photos import cleared, last_asker, send_link, verdict
 from gateway.pictures.save import save_picture
-from gateway.settings.config import bad_variable
-from gateway.settings.environment import Misuse
+from gateway.settings.config import reading_variables
 from gateway.tools.shared.places import Located, exact
 
 _FINE_SHARE = 0.65
@@ -89,12 +88,12 @@ def _roof_over(call: Call, target: Vec3, eye: Vec3) -> int | None:
 
 async def _developed(call: Call, scene: Scene, framing: Framing) -> tuple[bytes, str]:
     camera = framing.best.camera
+    with reading_variables():
+        source = FrameSource.from_environment(call.session.environment.variables)
     try:
-        if source := FrameSource.from_environment(call.session.environment.variables):
+        if source:
             supplied = await source.fetch(scene, camera, "photo", call.bot.connection.name)
             return await off_loop(partial(encode_png, supplied.rgb)), "external"
-    except Misuse as error:
-        raise bad_variable(error) from None
     except NoFrame as error:
         call.notes.append(f"{error.why}, so our own renderer took the photo")
     frame = await _rendered(call, scene, framing)

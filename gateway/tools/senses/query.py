@@ -1,4 +1,3 @@
-from collections.abc import Callable, Mapping
 from types import MappingProxyType
 
 import attrs
@@ -15,23 +14,26 @@ from gateway.tools.shared.withheld import withholding
 MOST_ENTITIES, MOST_KINDS, MOST_RESOURCES = 20, 6, 8
 _LISTED_LAST = ("sand", "gravel", "clay", "_bed")
 _COMPANY = (Role.PLAYER, "players"), (Role.HOSTILE, "hostile"), (Role.MOB, "mobs"), (None, "items")
-_KINDS = ("surroundings", "block", "ray", "can_see", "can_stand", "slice", "entities")
+_READS = MappingProxyType(
+    {"surroundings": "radius", "block": "x", "ray": "x radius", "can_see": "who|x"}
+    | {"can_stand": "x", "slice": "x plane radius", "entities": "who radius"}
+)
 
 
 @attrs.frozen(kw_only=True)
 class Arguments(Located):
-    kind: str = argument(default="surroundings", choices=_KINDS, also=("action",))
+    kind: str = argument(default="surroundings", choices=list(_READS), also=("action",))
     who: str | None = argument("can_see, entities: a player or kind of mob")
     radius: int | None = argument(within=(1, 256))
     plane: str = argument("slice", "xy", choices=("xy", "zy", "xz"))
 
 
 async def run(call: Call, arguments: Arguments) -> Result:
+    survey = call.bot.survey
+    answers = (_surroundings, _block, _ray, _can_see, _can_stand, _slice, _entities)
     with naming("who"):
-        result = _ANSWERS[arguments.kind](call.bot.survey, arguments)
-    covered = arguments.kind == "block" and not call.bot.survey.shows(
-        arguments.needed_point("block")
-    )
+        result = dict(zip(_READS, answers, strict=True))[arguments.kind](survey, arguments)
+    covered = arguments.kind == "block" and not survey.shows(arguments.needed_point("block"))
     if covered or arguments.kind in ("surroundings", "slice"):
         return withholding(call.bot, result)
     return result
@@ -158,21 +160,6 @@ def _setting(around: Surroundings) -> str:
         f" light{'' if light.exact else ' at least'} sky {light.sky}, block {light.block}"
     )
 
-
-_ANSWERS: Mapping[str, Callable[[Survey, Arguments], Result]] = MappingProxyType(
-    dict(
-        zip(
-            _KINDS,
-            (_surroundings, _block, _ray, _can_see, _can_stand, _slice, _entities),
-            strict=True,
-        )
-    )
-)
-
-_READS = MappingProxyType(
-    {"surroundings": "radius", "block": "x", "ray": "x radius", "can_see": "who|x"}
-    | {"can_stand": "x", "slice": "x plane radius", "entities": "who radius"}
-)
 
 TOOL = Tool(
     "mc_query",

@@ -1,6 +1,7 @@
 import json
 import logging
 import os
+import shutil
 from pathlib import Path
 
 import pytest
@@ -232,6 +233,15 @@ def test_the_logs_and_their_lock_are_private(tmp_path, log):
     assert modes["mcp-mc-agent.log"] == modes["mcp-mc-agent.log.1"] == 0o600
     assert not any(mode & 0o077 for mode in modes.values())
     assert "entry 4" in (tmp_path / "logs" / "mcp-mc-agent.log").read_text()
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows deletes no lock that is open")
+def test_the_log_goes_on_after_its_folder_is_deleted(tmp_path, log):
+    start_logging({}, tmp_path)
+    log.info("first")
+    shutil.rmtree(tmp_path / "logs")
+    log.info("second")
+    assert "second" in (tmp_path / "logs" / "mcp-mc-agent.log").read_text()
 
 
 def test_a_failure_to_log_is_told_once_without_the_record(tmp_path, log, capsys):
