@@ -41,7 +41,7 @@ class LlmError(BodyError):
     hint = "check the API's address, key and model"
 
 
-class _Passing(LlmError):
+class _Retryable(LlmError):
     """Worth another try, after `pause` seconds if the server named any."""
 
     def __init__(self, why: str, pause: float = 0.0) -> None:
@@ -113,7 +113,7 @@ class Llm:
             attempt += 1
             try:
                 return await self._attempt(content)
-            except _Passing as error:
+            except _Retryable as error:
                 if error.pause > LONGEST_PAUSE:
                     raise LlmError(f"{error.why}; retry in {error.pause:.0f} s") from None
                 if attempt >= attempts:
@@ -135,7 +135,7 @@ class Llm:
             with trio.fail_after(self.timeout):
                 reply = await post(headers=headers, content=content)
         except trio.TooSlowError:
-            raise _Passing(f"the API did not answer within {self.timeout:g} s") from None
+            raise _Retryable(f"the API did not answer within {self.timeout:g} s") from None
         except web.BadProxySettings as error:
             why = f"the proxy or certificate settings cannot be used ({error})"
             raise LlmError(why, hint="check HTTPS_PROXY, ALL_PROXY and SSL_CERT_FILE") from None
@@ -144,7 +144,7 @@ class Llm:
         except web.TooLarge:
             raise LlmError(f"the API's reply is over {LARGEST_REPLY >> 20} MiB") from None
         except web.WebFailure as error:
-            raise _Passing(f"the API cannot be reached ({error})") from None
+            raise _Retryable(f"the API cannot be reached ({error})") from None
         try:
             document = json.loads(reply.body)
         except (ValueError, RecursionError):
@@ -164,13 +164,13 @@ class Llm:
             text = one_line(self.without_key(str(detail)), 300)
             logger.warning("%s: %s", why, Redactor({})(text))
         if status in (408, 429) or status >= 500:
-            return _Passing(why, _seconds(headers.get("retry-after", "")))
+            return _Retryable(why, _seconds(headers.get("retry-after", "")))
         return LlmError(why + (f"; check {self.prefix}API_KEY" if status in (401, 403) else ""))
 
     def _answer(self, document: object) -> Answer:
         message = _at(document, "choices", 0, "message")
         if not isinstance(message, dict):
-            raise _Passing("the API's reply is not a chat completion")
+            raise _Retryable("the API's reply is not a chat completion")
         content, calls = message.get("content"), message.get("tool_calls")
         reasoning = message.get("reasoning_content")
         if isinstance(content, list):

@@ -16,7 +16,7 @@ from actors.protocol import Side, State, Wire
 from actors.protocol import messages as m
 from actors.protocol.codec.cursor import varint_bytes
 from actors.runtime import Ticker, common
-from gateway.process.tuning import calm_collector
+from gateway.process.tuning import tune_collector
 
 
 class Orders:
@@ -38,7 +38,7 @@ class Orders:
     async def join(self, port, count):
         if not self._bots:
             await load_kernel()
-            calm_collector()  # as `mcbody --bots` does, before any has joined
+            tune_collector()  # as `mcbody --bots` does, before any has joined
         for _ in range(count):
             settings = Settings(username=f"Ours{len(self._bots)}")
             opening = open_bot("127.0.0.1", port, settings=settings)

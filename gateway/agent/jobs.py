@@ -8,8 +8,8 @@ import attrs
 from actors import Reason
 from actors.jobs import JobStatus
 from actors.runtime import Signal
+from gateway.agent.chat import Asker, CallTool, ChatSender
 from gateway.agent.phrases import Phrase
-from gateway.agent.voice import Asker, CallTool, Voice
 from gateway.calls.results import Outcome
 from gateway.calls.tool import Result
 
@@ -19,39 +19,41 @@ _LOOK_SECONDS = 30
 
 
 @attrs.frozen
-class _Promise:
+class _Watched:
     asker: Asker
     goal: str
 
 
 class JobWatch:
-    def __init__(self, call: CallTool, voice: Voice, ended: Callable[[str, str], None]) -> None:
+    def __init__(
+        self, call: CallTool, sender: ChatSender, ended: Callable[[str, str], None]
+    ) -> None:
         """`ended` is given a job's id and its last report."""
-        self._call, self._voice, self._ended = call, voice, ended
-        self._promises: dict[str, _Promise] = {}
+        self._call, self._sender, self._ended = call, sender, ended
+        self._watched: dict[str, _Watched] = {}
         self._stale = False
-        self._stirred = Signal()
+        self._check_wanted = Signal()
 
     def goal_of(self, job: Result) -> str:
-        promise = self._promises.get(job["taskId"])
-        return promise.goal if promise else str(job["goal"])
+        watched = self._watched.get(job["taskId"])
+        return watched.goal if watched else str(job["goal"])
 
     def watch(self, task_id: str, asker: Asker, goal: str) -> None:
-        self._promises[task_id] = _Promise(asker, goal)
-        self.stir()
+        self._watched[task_id] = _Watched(asker, goal)
+        self.check_soon()
 
     def adopt(self, job: Result, asker: Asker) -> None:
         """Watch it in the ledger's words, unless we already do."""
-        if (task_id := job["taskId"]) not in self._promises:
+        if (task_id := job["taskId"]) not in self._watched:
             self.watch(task_id, asker, job.get("goal") or task_id)
 
     async def adopt_all(self, asker: Asker) -> None:
         for job in await self.under_way():
             self.adopt(job, asker)
 
-    def stir(self) -> None:
+    def check_soon(self) -> None:
         self._stale = True
-        self._stirred.fire()
+        self._check_wanted.fire()
 
     async def under_way(self) -> list[Result]:
         listing = await self._call("mc_task", {"action": "list", "limit": 100})
@@ -59,24 +61,24 @@ class JobWatch:
 
     async def run(self) -> NoReturn:
         while True:
-            await self._stirred.until(lambda: self._stale, _LOOK_SECONDS)
+            await self._check_wanted.until(lambda: self._stale, _LOOK_SECONDS)
             self._stale = False
-            for task_id in list(self._promises):
+            for task_id in list(self._watched):
                 reply = await self._call("mc_task", {"action": "get", "taskId": task_id})
                 job = reply.fields
                 if job.get("reason") == Reason.NO_TASK:
-                    del self._promises[task_id]
+                    del self._watched[task_id]
                 elif "status" in job and job["status"] not in UNDER_WAY:
-                    promise = self._promises.pop(task_id)
+                    watched = self._watched.pop(task_id)
                     if job["status"] != JobStatus.CANCELLED:
-                        self._report(promise, job)
+                        self._report(watched, job)
                         self._ended(task_id, reply.text)
 
-    def _report(self, promise: _Promise, job: Result) -> None:
-        asker, goal = promise.asker, promise.goal
+    def _report(self, watched: _Watched, job: Result) -> None:
+        asker, goal = watched.asker, watched.goal
         if job.get("outcome") == Outcome.CONFIRMED:
-            self._voice.tell(asker, Phrase.DONE, goal=goal)
+            self._sender.tell(asker, Phrase.DONE, goal=goal)
         elif "why" in job:
-            self._voice.tell(asker, Phrase.BLOCKED, goal=goal, why=asker.cause(job))
+            self._sender.tell(asker, Phrase.BLOCKED, goal=goal, why=asker.cause(job))
         else:
-            self._voice.tell(asker, Phrase.UNCONFIRMED, goal=goal)
+            self._sender.tell(asker, Phrase.UNCONFIRMED, goal=goal)

@@ -15,7 +15,7 @@ knowledge map move observe photo query reachable say scan sequence status task""
 PLAY_TOOLS = frozenset(f"mc_{name}" for name in _PLAY.split())
 """A list of those allowed, so that a new tool stays out until it is named here."""
 _NEEDED = ("mc_connect", "mc_say", "mc_goal", "mc_task", "mc_status")
-_DEAF = ("mention", "nearbySpeech", "anyChat")
+_CHAT_WAKEUPS = ("mention", "nearbySpeech", "anyChat")
 
 
 async def join(gateway: Gateway, auth: AccountType | None) -> None:
@@ -23,7 +23,11 @@ async def join(gateway: Gateway, auth: AccountType | None) -> None:
     if lacking := [name for name in _NEEDED if name not in gateway.tools]:
         raise Misuse(f"--tools: the agent needs {', '.join(lacking)}")
     # We hear chat for ourselves. As wake-ups, strangers' words would ride on every result.
-    patch = {"wakeOn": dict.fromkeys(_DEAF, False), "topicWindowSec": 0, "followUpAfterSec": 0}
+    patch = {
+        "wakeOn": dict.fromkeys(_CHAT_WAKEUPS, False),
+        "topicWindowSec": 0,
+        "followUpAfterSec": 0,
+    }
     await gateway.call("mc_config", {"patch": patch})
     online = auth not in (None, AccountType.OFFLINE)
     account = {"account": await _account(gateway.session, auth)} if auth and online else {}
@@ -36,8 +40,8 @@ async def join(gateway: Gateway, auth: AccountType | None) -> None:
         raise Failure(f"cannot join: {result.get('why', 'the server did not let us in')}")
 
 
-def confine(gateway: Gateway) -> Mapping[str, Tool[Any]]:
-    """The tools that are left. A step of an mc_task plan can name any that the toolbox has."""
+def restrict_tools(gateway: Gateway) -> Mapping[str, Tool[Any]]:
+    """The tools that are left. A step of an mc_task plan can name any that the dispatcher has."""
     dispatcher = gateway.session.part(Dispatcher)
     dispatcher.tools = {name: tool for name, tool in gateway.tools.items() if name in PLAY_TOOLS}
     return dispatcher.tools

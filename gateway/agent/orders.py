@@ -33,7 +33,7 @@ class Order:
     point: tuple[float, ...] = ()
 
 
-_MANNERS = re.compile(
+_POLITE_WORDS = re.compile(
     r"^(?:[\s,.:;!?~@。、]|(?:hey|hi|ok|okay|now|please|pls|(?:can|could|would|will) you)\b"
     r"|请|麻烦|你|帮我|帮忙|快|现在)+"
     r"|(?:[\s,.:;!?~。、]|\b(?:please|pls|now|thanks|thank you)|吧|啊|呀|了|一下|谢谢|好吗)+$"
@@ -82,7 +82,7 @@ def is_chinese(text: str) -> bool:
 def parse(words: str, own_name: str) -> Order | None:
     text = unicodedata.normalize("NFKC", words).lower().replace("−", "-")
     text = re.sub(rf"(?<![a-z0-9_]){re.escape(own_name.lower())}(?![a-z0-9_])", " ", text, count=1)
-    text = _MANNERS.sub("", " ".join(text.split()))
+    text = _POLITE_WORDS.sub("", " ".join(text.split()))
     for verb, pattern in _PLAIN:
         if re.fullmatch(pattern, text):
             return Order(verb)

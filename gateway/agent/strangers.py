@@ -3,9 +3,9 @@
 import logging
 
 from actors import one_line
-from gateway.agent.allowance import HOUR, Allowance
+from gateway.agent.chat import Asker, ChatSender
 from gateway.agent.phrases import Phrase
-from gateway.agent.voice import Asker, Voice
+from gateway.agent.rate_limit import HOUR, RateLimit
 from gateway.common.quoting import quoted
 from gateway.llm import Llm, LlmError
 
@@ -22,10 +22,10 @@ logger = logging.getLogger(__name__)
 class Strangers:
     """They get a quarter of the hour's calls at most, and none of its second half."""
 
-    def __init__(self, voice: Voice, llm: Llm | None, calls: Allowance) -> None:
-        self._voice, self._llm, self._calls = voice, llm, calls
-        self._share = Allowance(calls.most // 4, HOUR)
-        self._replies = Allowance(ALL_A_MINUTE, 60)
+    def __init__(self, sender: ChatSender, llm: Llm | None, calls: RateLimit) -> None:
+        self._sender, self._llm, self._calls = sender, llm, calls
+        self._share = RateLimit(calls.most // 4, HOUR)
+        self._replies = RateLimit(ALL_A_MINUTE, 60)
 
     def admit(self, name: str) -> bool:
         """Whether they get a reply this time."""
@@ -37,7 +37,7 @@ class Strangers:
     async def reply(self, asker: Asker, words: str, own_name: str) -> None:
         text = await self._chat(asker, words, own_name) or asker.wording(Phrase.ONLY_OWNER)
         # With their name in front, they cannot have us say another bot's or a plugin's command.
-        self._voice.say(asker, f"{asker.name}: {one_line(text, _LONGEST_REPLY)}")
+        self._sender.say(asker, f"{asker.name}: {one_line(text, _LONGEST_REPLY)}")
 
     async def _chat(self, asker: Asker, words: str, own_name: str) -> str:
         if self._llm is None or self._share.left <= 0 or 2 * self._calls.left <= self._calls.most:

@@ -6,7 +6,7 @@ import trio
 
 from actors import Bot, EventKind
 from actors.runtime import plain_failure
-from gateway.agent.companion import play
+from gateway.agent.listener import play
 from gateway.agent.settings import AgentSettings
 from gateway.calls.actor import Gateway
 from gateway.common.stdio_pipe import take_stdin
@@ -15,17 +15,17 @@ from gateway.service.service import Service
 
 async def serve(settings: AgentSettings, service: Service) -> None:
     await service.start_up()
-    agent, *stand_in = service.gateways.values()
+    agent, *owners_bot = service.gateways.values()
     bot = agent.session.bot
     with plain_failure():
         async with trio.open_nursery() as nursery:
             await nursery.start(play, agent, settings)
             name, owner = bot.connection.name, service.environment.owner
-            how = "Type orders here" if stand_in else f'{owner} can say "{name} help"'
+            how = "Type orders here" if owners_bot else f'{owner} can say "{name} help"'
             print(f"{name} is in the game. {how}; Ctrl-C leaves.")
             nursery.start_soon(_show_chat, bot, bot.events.last_seq)
-            if stand_in:
-                await _speak_for_owner(stand_in[0], f"{name}")
+            if owners_bot:
+                await _speak_for_owner(owners_bot[0], f"{name}")
 
 
 async def _show_chat(bot: Bot, cursor: int) -> None:

@@ -12,7 +12,7 @@ from gateway.session.session import Session
 from gateway.settings.config import Config, ConfigFile, read_config
 from gateway.settings.memory_config import location
 
-_TAKEN_UP = ("walk", "pf", "moveBudgetMs", "collectBudgetMs", "protectedAreas")
+_RELOADED = ("walk", "pf", "moveBudgetMs", "collectBudgetMs", "protectedAreas")
 """How the keys begin that apply without a restart once a file that halted us is mended."""
 
 
@@ -24,7 +24,7 @@ class LimitsReloader:
         self._newest = session.config
         self._areas = session.config.areas
         self._stamps: object = None
-        self._astray: str | None = None
+        self._needs_restart: str | None = None
         self._turn = trio.Lock()
 
     async def refresh(self) -> None:
@@ -41,7 +41,11 @@ class LimitsReloader:
 
     def _apply(self) -> None:
         session, bot = self._session, self._session.bot
-        faults = [*self._newest.problems, *session.auto.faults, *filter(None, [self._astray])]
+        faults = [
+            *self._newest.problems,
+            *session.auto.faults,
+            *filter(None, [self._needs_restart]),
+        ]
         limits = attrs.evolve(
             bot.settings.limits,
             protected=self._areas,
@@ -57,14 +61,14 @@ class LimitsReloader:
         if self._is_mended_by(config):
             self._areas = ()
             taken = [
-                each.attribute for each in parameters(Config) if each.key.startswith(_TAKEN_UP)
+                each.attribute for each in parameters(Config) if each.key.startswith(_RELOADED)
             ]
             values = attrs.evolve(values, **{name: getattr(config.values, name) for name in taken})
             session.auto.defaults = config.values.reflexes(session.environment)
             # The auto.json that we read is not the user's if the memory root was a guess.
             roots = {each.memory_root(session.environment) for each in (values, config.values)}
             restart = f'{config.path} is mended, but its "memoryDir" needs a restart'
-            self._astray = restart if len(roots) > 1 else None
+            self._needs_restart = restart if len(roots) > 1 else None
         self._areas = tuple(dict.fromkeys((*config.areas, *self._areas)))
         self._newest = config
         session.config = attrs.evolve(config, values=values)
@@ -73,7 +77,7 @@ class LimitsReloader:
         bot = self._session.bot
         named_no_dimension = bot.limits.halted != bot.settings.limits.halted
         return not config.problems and bool(
-            self._newest.problems or self._astray or named_no_dimension
+            self._newest.problems or self._needs_restart or named_no_dimension
         )
 
 

@@ -88,15 +88,15 @@ def _serve(flags: argparse.Namespace) -> int:
     tuning.use_one_blas_thread()
     import trio
 
-    from gateway.common.stdio_pipe import Wire
+    from gateway.common.stdio_pipe import StdioPipe
     from gateway.process.logs import start_logging
 
     start_logging(os.environ, environment.state_dir)
     if where is None:
-        wire = Wire()  # Before any library can print.
+        pipe = StdioPipe()  # Before any library can print.
         from gateway.transports import stdio
 
-        trio.run(stdio.serve, wire, environment, sim_seed(flags))
+        trio.run(stdio.serve, pipe, environment, sim_seed(flags))
     else:
         from gateway.features import FEATURES
         from gateway.service import service

@@ -20,7 +20,7 @@ def take_stdin() -> int:
     return taken
 
 
-class Wire:
+class StdioPipe:
     """From its making until the process ends, whatever else is printed goes to stderr.
 
     The SDK would do the same, but it gives stdout back before the last buffered print, and its

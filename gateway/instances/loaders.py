@@ -20,7 +20,7 @@ _LAYERS = {"bedrock": 1, "stone": 123, "dirt": 3, "grass_block": 1}
 """From y -64, so that the grass is at 63 as in the simulator."""
 
 
-def furnish(folder: Path, manifest: Manifest) -> None:
+def set_up(folder: Path, manifest: Manifest) -> None:
     for name in FOLDERS:
         (folder / name).mkdir()
     if manifest.loader == SIMULATOR:

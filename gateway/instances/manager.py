@@ -113,7 +113,7 @@ class Instances:
                 self._store.require(loader, manifest.version)
             with folders.drafted(folder) as draft:
                 manifest.save(draft / _MANIFEST)
-                loaders.furnish(draft, manifest)
+                loaders.set_up(draft, manifest)
                 if accept_eula and loader != SIMULATOR:
                     loaders.record_acceptance(draft)
         return self.status(name)

@@ -19,7 +19,7 @@ from gateway.live.sources import Pacer, Source
 from gateway.live.state import pose_of, state_of
 from gateway.pictures.eyes import ready_eyes
 from gateway.session.session import Session
-from gateway.tools.shared.recollections import event_row
+from gateway.tools.shared.memories import event_row
 
 WIDTH, HEIGHT = 640, 360
 DISTANCE = 64

@@ -72,7 +72,7 @@ class Feed:
     def __init__(self, channels: Mapping[str, Channel]) -> None:
         self._channels, self._viewers = channels, 0
 
-    async def attend(self, socket: WebSocket) -> None:
+    async def serve(self, socket: WebSocket) -> None:
         await socket.accept()
         wanted = socket.query_params.get("bot", "").lower()
         name = next((name for name in self._channels if wanted in ("", name.lower())), None)
@@ -83,11 +83,11 @@ class Feed:
         else:
             self._viewers += 1
             try:
-                await self._converse(socket, name)
+                await self._serve_viewer(socket, name)
             finally:
                 self._viewers -= 1
 
-    async def _converse(self, socket: WebSocket, name: str) -> None:
+    async def _serve_viewer(self, socket: WebSocket, name: str) -> None:
         channel, turn = self._channels[name], trio.StrictFIFOLock()
 
         async def send(message: Message) -> None:
@@ -125,7 +125,7 @@ async def _receive(socket: WebSocket) -> str | None:
 def _app(feed: Feed, page: list[Route], token: str) -> ASGIApp:
     """The page's own files hold nothing about the bot, so only the feed needs the token."""
     not_upgraded = PlainTextResponse("this is a WebSocket", 426, {"Upgrade": "websocket"})
-    guarded = Router([WebSocketRoute("/feed", feed.attend), Route("/feed", not_upgraded)])
+    guarded = Router([WebSocketRoute("/feed", feed.serve), Route("/feed", not_upgraded)])
     routes = [*page, Mount(f"/v{PROTOCOL}", Guard(guarded, token=token))]
     return Bounded(Guard(Router(routes, redirect_slashes=False)), LONGEST_REQUEST)
 

@@ -32,7 +32,7 @@ class NoFrame(BodyError):
 
 
 @attrs.frozen(eq=False)
-class Supplied:
+class ExternalFrame:
     rgb: NDArray[np.uint8]
     depth: NDArray[np.float32] | None = None
     """As a `Frame`'s."""
@@ -59,7 +59,7 @@ class FrameSource:
 
     async def fetch(
         self, scene: Scene, camera: Camera, purpose: Purpose, player: str | None
-    ) -> Supplied:
+    ) -> ExternalFrame:
         """Raises `NoFrame`."""
         lens = attrs.asdict(camera, filter=attrs.filters.exclude("eye"))
         request = {
@@ -79,9 +79,9 @@ class FrameSource:
         return await off_loop(partial(_decode, body, camera), abandon=True)
 
 
-def _decode(data: bytes, camera: Camera) -> Supplied:
+def _decode(data: bytes, camera: Camera) -> ExternalFrame:
     if not data[:64].lstrip().startswith(b"{"):
-        return Supplied(_colours(data, camera))
+        return ExternalFrame(_colours(data, camera))
     # A few strings are all that belongs here; millions of small values would take gigabytes.
     if data.count(b",") > 1000:
         raise NoFrame("the frame source's JSON has too many values; send depth in base64")
@@ -93,7 +93,7 @@ def _decode(data: bytes, camera: Camera) -> Supplied:
         raise NoFrame(
             'the frame source\'s JSON needs "image", and any "depth", in base64'
         ) from None
-    return Supplied(_colours(image, camera), None if depth is None else _depths(depth, camera))
+    return ExternalFrame(_colours(image, camera), None if depth is None else _depths(depth, camera))
 
 
 def _colours(data: bytes, camera: Camera) -> NDArray[np.uint8]:

@@ -30,13 +30,13 @@ class Delivery:
 
 
 def cleared(scene: Scene, subjects: Subjects) -> Scene:
-    """Without whoever stands in the sitter's very spot, as players do at a spawn."""
-    if (sitter := subjects.person) is None:
+    """Without whoever stands in the subject's very spot, as players do at a spawn."""
+    if (person := subjects.person) is None:
         return scene
     figures = [
         figure
         for figure in scene.figures
-        if figure is sitter or figure.position.distance(sitter.position) > _SAME_SPOT
+        if figure is person or figure.position.distance(person.position) > _SAME_SPOT
     ]
     return attrs.evolve(scene, figures=figures)
 

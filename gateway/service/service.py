@@ -14,7 +14,7 @@ import trio
 from actors import AuthServices, BodyError
 from actors.runtime import files, off_loop, plain_failure
 from gateway.calls.actor import Gateway, open_gateway
-from gateway.process.tuning import calm_collector
+from gateway.process.tuning import tune_collector
 from gateway.session.session import Session
 from gateway.settings.config import read_config
 from gateway.settings.environment import Environment, Failure
@@ -43,7 +43,7 @@ class Service:
         """Get ready to play, and join the embedded world if there is one. Call it once."""
         for gateway in self.gateways.values():
             await gateway.start_up()
-        calm_collector()
+        tune_collector()
         self.gateway.session.background.start_soon(self._prepare)
 
     async def _prepare(self) -> None:
@@ -55,7 +55,7 @@ class Service:
             logger.warning("%s", error.why)
         # A world that is frozen with numba's objects could never be freed.
         if all(each.environment.simulated or not each.bot.connection.online for each in sessions):
-            calm_collector()
+            tune_collector()
 
 
 Work = Callable[[Service], Awaitable[None]]
@@ -104,11 +104,14 @@ async def open_service(
     _allow_files(_FILES + _FILES_A_BOT * len(bots))
     own = await _environments(environment, bots) if bots else {"": environment}
     with plain_failure():
-        async with _open_opener(environment, sim_seed) as opener, trio.open_nursery() as keepers:
+        async with (
+            _open_opener(environment, sim_seed) as opener,
+            trio.open_nursery() as gateway_tasks,
+        ):
             # A task each, so that they all leave the game at once.
             closing = trio.Event()
             gateways = {
-                name: await keepers.start(_keep, opener(each), closing)
+                name: await gateway_tasks.start(_hold_open, opener(each), closing)
                 for name, each in own.items()
             }
             service = Service(environment, gateways)
@@ -133,10 +136,10 @@ async def _open_opener(environment: Environment, sim_seed: int | None) -> AsyncI
         from gateway.service import simulated  # Slow to import, and rarely wanted.
 
         async with simulated.open_world(sim_seed) as server:
-            yield partial(simulated.open_resident, server)
+            yield partial(simulated.open_gateway_in, server)
 
 
-async def _keep(
+async def _hold_open(
     opening: AbstractAsyncContextManager[Gateway],
     closing: trio.Event,
     *,

@@ -24,7 +24,9 @@ def open_world(
     return open_server(config, SeededTerrain(game_data(config.version), seed))
 
 
-def open_resident(server: Server, environment: Environment) -> AbstractAsyncContextManager[Gateway]:
+def open_gateway_in(
+    server: Server, environment: Environment
+) -> AbstractAsyncContextManager[Gateway]:
     """A gateway that can reach only `server`. Calls wait until `Gateway.start_up` has joined."""
     embedded = attrs.evolve(
         environment,
@@ -48,9 +50,9 @@ def open_resident(server: Server, environment: Environment) -> AbstractAsyncCont
 async def open_simulated(
     environment: Environment, seed: int, view_distance: int = VIEW_DISTANCE
 ) -> AsyncIterator[tuple[Gateway, Server]]:
-    """A world with one resident."""
+    """A world, and a gateway whose bot plays in it."""
     async with (
         open_world(seed, view_distance) as server,
-        open_resident(server, environment) as gateway,
+        open_gateway_in(server, environment) as gateway,
     ):
         yield gateway, server

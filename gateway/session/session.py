@@ -33,7 +33,7 @@ class Session:
     accounts: AccountStore
     environment: Environment
     config: ConfigFile
-    """As it was when we started, but for what `Heeding` has taken up since."""
+    """As it was when we started, but for what `LimitsReloader` has reloaded since."""
     tool_names: tuple[str, ...] = ()
     selected_account: str | None = None
     account_in_use: Mapping[str, Any] | None = None

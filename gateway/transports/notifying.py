@@ -39,11 +39,11 @@ class Notifier:
         self._told = watchdog.tally.injected
         await supervise("notifications", partial(self._tell, watchdog))
 
-    async def _tell(self, dog: "Watchdog") -> NoReturn:
+    async def _tell(self, watchdog: "Watchdog") -> NoReturn:
         while True:
-            await dog.woken.until(lambda: dog.tally.injected > self._told)
-            fresh = list(dog.wakeups)[self._told - dog.tally.injected :]
-            self._told = dog.tally.injected
+            await watchdog.woken.until(lambda: watchdog.tally.injected > self._told)
+            fresh = list(watchdog.wakeups)[self._told - watchdog.tally.injected :]
+            self._told = watchdog.tally.injected
             await self._bus.publish(ResourceUpdated(uri=WAKE_LOG))
             if self.session and self.wants_warnings:
                 for wakeup in fresh:

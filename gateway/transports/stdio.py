@@ -10,7 +10,7 @@ from mcp.server.stdio import stdio_server
 
 from actors.runtime import off_loop, plain_failure
 from gateway.common import about
-from gateway.common.stdio_pipe import Wire
+from gateway.common.stdio_pipe import StdioPipe
 from gateway.session.instructions import read_instructions
 from gateway.settings.environment import Environment
 from gateway.transports.server import early_server
@@ -26,9 +26,9 @@ _LAST_REPLIES_SECONDS = 0.25
 logger = logging.getLogger(__name__)
 
 
-async def serve(wire: Wire, environment: Environment, sim_seed: int | None) -> None:
+async def serve(pipe: StdioPipe, environment: Environment, sim_seed: int | None) -> None:
     """Until stdin closes or a signal comes. Raises `Misuse` or `Failure`, even if stdin closed."""
-    conversation = _Conversation(wire)
+    conversation = _Conversation(pipe)
     server = early_server(read_instructions(environment), conversation.gateway)
     # These are the signals that come before `service.run` listens, with no game to leave.
     with trio.open_signal_receiver(signal.SIGINT, signal.SIGTERM) as signals, plain_failure():
@@ -39,15 +39,15 @@ async def serve(wire: Wire, environment: Environment, sim_seed: int | None) -> N
                 nursery.cancel_scope.cancel()
 
             nursery.start_soon(stop_on_signal)
-            nursery.start_soon(conversation.hold, server)
+            nursery.start_soon(conversation.serve, server)
             with trio.move_on_after(GREETING_SECONDS):
-                await wire.answered.wait()
+                await pipe.answered.wait()
             await off_loop(_import_body, abandon=True)
 
             from gateway.features import FEATURES
             from gateway.service import service
 
-            await service.run(conversation.attend, FEATURES, environment, sim_seed)
+            await service.run(conversation.hand_over, FEATURES, environment, sim_seed)
             nursery.cancel_scope.cancel()
 
 
@@ -56,22 +56,22 @@ def _import_body() -> None:
 
 
 class _Conversation:
-    def __init__(self, wire: Wire) -> None:
-        self._wire = wire
+    def __init__(self, pipe: StdioPipe) -> None:
+        self._pipe = pipe
         self._gateway: Gateway
         self._opened, self._over = trio.Event(), trio.Event()
-        self._holding = trio.CancelScope()
+        self._serving = trio.CancelScope()
 
     async def gateway(self) -> "Gateway":
         await self._opened.wait()
         return self._gateway
 
-    async def hold(self, server: Server[Any]) -> None:
-        wire = self._wire
+    async def serve(self, server: Server[Any]) -> None:
+        pipe = self._pipe
         try:
-            with self._holding:
-                lines = await wire.lines(before_end=self._let_early_requests_through)
-                async with stdio_server(cast(Any, lines), cast(Any, wire)) as streams:
+            with self._serving:
+                lines = await pipe.lines(before_end=self._let_early_requests_through)
+                async with stdio_server(cast(Any, lines), cast(Any, pipe)) as streams:
                     await server.run(streams[0], streams[1], server.create_initialization_options())
         except* OSError:
             logger.info("the client has stopped reading")
@@ -84,14 +84,14 @@ class _Conversation:
             await self._opened.wait()
             await trio.sleep(_LAST_REPLIES_SECONDS)
 
-    async def attend(self, service: "Service") -> None:
+    async def hand_over(self, service: "Service") -> None:
         """Hand over the gateway, and return once the client has gone."""
         logger.info("%s %s serving on stdio", about.NAME, about.VERSION)
         self._gateway = service.gateway
         self._opened.set()
 
         async def start_up() -> None:
-            await self._wire.answered.wait()
+            await self._pipe.answered.wait()
             await service.start_up()
 
         try:
@@ -101,6 +101,6 @@ class _Conversation:
                 nursery.cancel_scope.cancel()
         finally:
             # Calls end before the bot leaves.
-            self._holding.cancel()
+            self._serving.cancel()
             with trio.CancelScope(shield=True):
                 await self._over.wait()

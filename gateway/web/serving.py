@@ -66,7 +66,7 @@ async def serve(
     config.errorlog, config.include_server_header = logger, False
     wrapped = wrap_app(cast(Any, app), config.wsgi_max_body_size, "asgi")
 
-    async def converse(stream: trio.SocketStream) -> None:
+    async def serve_connection(stream: trio.SocketStream) -> None:
         try:
             async with trio.open_nursery() as nursery:
                 nursery.start_soon(_close_at_the_end, stream)
@@ -77,7 +77,7 @@ async def serve(
 
     with trio.socket.from_stdlib_socket(_listening(address)) as listener:
         task_status.started(attrs.evolve(address, port=listener.getsockname()[1]))
-        await trio.serve_listeners(converse, [trio.SocketListener(listener)])
+        await trio.serve_listeners(serve_connection, [trio.SocketListener(listener)])
 
 
 async def _close_at_the_end(stream: trio.SocketStream) -> None:

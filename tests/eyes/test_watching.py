@@ -10,7 +10,7 @@ from actors.eyes import Eyes
 from gateway.features import changes as feature
 from gateway.llm import Answer, Llm
 from gateway.pictures import changes
-from gateway.pictures.frames import FrameSource, NoFrame, Supplied
+from gateway.pictures.frames import ExternalFrame, FrameSource, NoFrame
 from gateway.service.service import Service
 from tests.gateway.table import FEET, STILL, at, open_table, write_config
 
@@ -97,7 +97,7 @@ async def test_another_renderer_is_watched_until_it_fails(autojump_clock, tmp_pa
         asked.append(purpose)
         if len(asked) > 2:
             raise NoFrame("the frame source answered HTTP 500")
-        return Supplied(rgb.copy())
+        return ExternalFrame(rgb.copy())
 
     monkeypatch.setattr(FrameSource, "fetch", fetch)
     async with watching(tmp_path, VISION_FRAME_URL=URL) as table:
@@ -113,7 +113,7 @@ async def test_another_renderer_is_watched_until_it_fails(autojump_clock, tmp_pa
 
 async def test_a_photo_comes_from_another_renderer(autojump_clock, tmp_path, monkeypatch):
     async def fetch(self, scene, camera, purpose, player):
-        return Supplied(np.zeros((camera.height, camera.width, 3), np.uint8))
+        return ExternalFrame(np.zeros((camera.height, camera.width, 3), np.uint8))
 
     monkeypatch.setattr(FrameSource, "fetch", fetch)
     async with watching(tmp_path, on=False, VISION_FRAME_URL=URL) as table:

@@ -18,7 +18,7 @@ from gateway.settings.flags import SUCCESS, ServiceParser, environment_of, sim_s
 from gateway.settings.whitelist import PLAYER_NAME
 from gateway.web.listening import check_name
 
-_STAND_IN = "Player"
+_USUAL_OWNER = "Player"
 
 
 def main(words: list[str]) -> int:
@@ -41,7 +41,7 @@ def main(words: list[str]) -> int:
     bots: tuple[str, ...] = ()
     if flags.sim:
         name = environment.username if settings.auth in (None, AccountType.OFFLINE) else None
-        bots = (name or Settings().username, environment.owner or _STAND_IN)
+        bots = (name or Settings().username, environment.owner or _USUAL_OWNER)
         check_name(bots[0], "MC_USERNAME")
         check_name(bots[1], "MC_OWNER")
         settings = attrs.evolve(settings, auth=None)

@@ -50,7 +50,7 @@ def drawn(
         check_size(size[0] * fit * scale, size[1] * fit * scale, "the picture")
     sans, serif, mono = _families(system=not fonts)
     try:
-        with _listening() as warnings:
+        with _captured_output() as warnings:
             png = resvg_py.svg_to_bytes(
                 svg_string=svg,
                 width=width and max(round(width * scale), 1),
@@ -70,11 +70,11 @@ def drawn(
             )
     except ValueError as error:
         raise broken(f"the SVG cannot be drawn: {error}") from None
-    _heed(warnings[0])
+    _check_warnings(warnings[0])
     return png, rasters.decoded(png, "the picture")
 
 
-def _heed(warnings: str) -> None:
+def _check_warnings(warnings: str) -> None:
     if missing := list(dict.fromkeys(_NO_GLYPH.findall(warnings))):
         listed = ", ".join(f"{chr(int(code, 16))} (U+{code})" for code in missing[:5])
         raise Refusal(f"no installed font has {listed}", "no-font", _FONT_HINT)
@@ -111,7 +111,7 @@ def _own_font() -> tuple[str, str]:
 
 
 @contextmanager
-def _listening() -> Iterator[list[str]]:
+def _captured_output() -> Iterator[list[str]]:
     """Afterwards the list holds what native code printed meanwhile."""
     heard: list[str] = []
     with tempfile.TemporaryFile(dir=".") as file:

@@ -123,9 +123,9 @@ class _Checker:
             raise Refusal(f"SVGs are nested over {MOST_NESTED} deep", "too-large", "flatten them")
 
 
-def _forbidden(deed: str) -> Refusal:
+def _forbidden(fault: str) -> Refusal:
     return Refusal(
-        f"the SVG {deed}; only #id and data:image/ references are allowed",
+        f"the SVG {fault}; only #id and data:image/ references are allowed",
         "not-allowed",
         'the action "embed" makes a tag for a picture in a file',
     )

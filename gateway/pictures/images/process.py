@@ -39,14 +39,14 @@ class ImageWorker:
         self._turn = trio.Lock()
 
     async def run(
-        self, job: str, sources: Iterable[Source], **options: object
+        self, action: str, sources: Iterable[Source], **options: object
     ) -> tuple[dict[str, Any], bytes]:
-        """The facts and the output of one of the worker's jobs. Raises `BodyError`.
+        """The facts and the output of one of the worker's actions. Raises `BodyError`.
 
         `sources` is consumed off the loop, one at a time. Cancelling kills the child.
         """
         caps = {"memory": MOST_MEMORY, "seconds": MOST_SECONDS}
-        request = {"job": job, "options": options, "fonts": self._fonts, **caps}
+        request = {"action": action, "options": options, "fonts": self._fonts, **caps}
         given_up = threading.Event()
         async with self._turn:
             try:
@@ -59,31 +59,31 @@ def _run(
     request: dict[str, Any], sources: Iterable[Source], given_up: threading.Event
 ) -> tuple[dict[str, Any], bytes]:
     with tempfile.TemporaryDirectory(prefix="mcbody-image-", ignore_cleanup_errors=True) as name:
-        desk, inputs = Path(name), []
+        scratch, inputs = Path(name), []
         for index, source in enumerate(sources):
-            (desk / f"input-{index}").write_bytes(source.data)
+            (scratch / f"input-{index}").write_bytes(source.data)
             inputs.append((source.label, source.mime))
-        (desk / "request.json").write_text(json.dumps(request | {"inputs": inputs}), "utf-8")
+        (scratch / "request.json").write_text(json.dumps(request | {"inputs": inputs}), "utf-8")
         paths = os.pathsep.join(filter(None, (str(_ROOT), os.environ.get("PYTHONPATH"))))
         with (
-            (desk / "complaints").open("w+b") as complaints,
+            (scratch / "stderr").open("w+b") as stderr,
             subprocess.Popen(
                 [sys.executable, "-m", "gateway.pictures.images.worker"],
-                cwd=desk,
+                cwd=scratch,
                 env=os.environ | {"PYTHONPATH": paths},
                 stdin=subprocess.DEVNULL,
-                stdout=complaints,
-                stderr=complaints,
+                stdout=stderr,
+                stderr=stderr,
             ) as child,
         ):
             _watch(child, given_up)
         if child.returncode:
-            raise _crash((desk / "complaints").read_bytes()[-2000:].decode(errors="replace"))
-        facts = json.loads((desk / "reply.json").read_bytes())
+            raise _crash((scratch / "stderr").read_bytes()[-2000:].decode(errors="replace"))
+        facts = json.loads((scratch / "reply.json").read_bytes())
         if "refusal" in facts:
             why, reason, hint = facts["refusal"]
             raise BodyError(why, reason=reason, hint=hint)
-        return facts, (desk / "output").read_bytes()
+        return facts, (scratch / "output").read_bytes()
 
 
 def _watch(child: subprocess.Popen[bytes], given_up: threading.Event) -> None:
@@ -107,10 +107,10 @@ def _watch(child: subprocess.Popen[bytes], given_up: threading.Event) -> None:
         child.kill()
 
 
-def _crash(complaints: str) -> BodyError:
-    if "memory allocation" in complaints or "MemoryError" in complaints:
+def _crash(stderr: str) -> BodyError:
+    if "memory allocation" in stderr or "MemoryError" in stderr:
         return _too_heavy(f"{MOST_MEMORY >> 20} MiB")
-    logger.warning("the image worker crashed: %s", complaints)
+    logger.warning("the image worker crashed: %s", stderr)
     return BodyError(
         "the picture crashed its decoder",
         reason="broken-image",

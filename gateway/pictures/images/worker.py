@@ -108,13 +108,13 @@ def main() -> None:
     _cap_memory(request["memory"])
     # In case the parent is killed before it can kill us.
     faulthandler.dump_traceback_later(2 * request["seconds"], exit=True)
-    jobs: dict[str, Any] = {"info": _info, "embed": _embed, "render": _render, "grid": _grid}
+    actions: dict[str, Any] = {"info": _info, "embed": _embed, "render": _render, "grid": _grid}
     sources = [
         _Source(i, label, mime, request["fonts"])
         for i, (label, mime) in enumerate(request["inputs"])
     ]
     try:
-        facts, output = jobs[request["job"]](sources, **request["options"])
+        facts, output = actions[request["action"]](sources, **request["options"])
     except Refusal as refusal:
         facts, output = {"refusal": refusal.args}, b""
     Path("output").write_bytes(output)

@@ -8,7 +8,7 @@ from gateway.common.quoting import word
 from gateway.tools.shared.places import Located, cell_of
 
 _FULL_INVENTORY = 36 * 64
-_WORTH_A_TASK = 4
+_ALWAYS_A_JOB = 4
 _USUAL_DISTANCE = 16
 
 
@@ -47,7 +47,7 @@ def _check_place(call: Call, arguments: Arguments, point: Vec3) -> None:
 async def _collect(call: Call, name: str, arguments: Arguments) -> Result:
     spec = {"item": name, "count": arguments.count, "radius": arguments.max_distance}
     with naming("name"):
-        job = await attempt(call, "dig", spec, record=arguments.count >= _WORTH_A_TASK)
+        job = await attempt(call, "dig", spec, record=arguments.count >= _ALWAYS_A_JOB)
     line = f"Collected {job.done} of {job.total} from {word(name)}"
     counts = {"collected": job.done, "remaining": max(job.total - job.done, 0)}
     call.so_far = lambda: _report(call, line) | counts

@@ -37,15 +37,18 @@ class Arguments:
 
 
 async def run(call: Call, arguments: Arguments) -> Result:
-    dog, defaults, extras = call.bot.watchdog, call.bot.settings.watch, Result()
+    watchdog, defaults, extras = call.bot.watchdog, call.bot.settings.watch, Result()
     if arguments.reset:
-        dog.settings, extras = defaults, {"reset": True}
+        watchdog.settings, extras = defaults, {"reset": True}
         if arguments.patch:
             call.notes.append('"patch" was ignored, since "reset" is set')
     elif arguments.patch:
-        dog.settings = _patched(dog.settings, arguments.patch)
+        watchdog.settings = _patched(watchdog.settings, arguments.patch)
         extras = {"note": "changed until the server exits"}
-    return extras | {"config": settings_view(dog.settings), "defaults": settings_view(defaults)}
+    return extras | {
+        "config": settings_view(watchdog.settings),
+        "defaults": settings_view(defaults),
+    }
 
 
 def settings_view(settings: WatchSettings) -> Result:

@@ -8,7 +8,7 @@ from gateway.calls.jobs import FOLLOWING_BUDGET, LONGEST_WAIT
 from gateway.calls.tool import Call, Result, Tool
 from gateway.common.arguments import BadArgument, argument
 from gateway.common.values import LARGEST_NUMBER
-from gateway.tools.shared.recollections import event_line, event_row
+from gateway.tools.shared.memories import event_line, event_row
 
 
 @attrs.frozen(kw_only=True)

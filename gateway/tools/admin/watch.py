@@ -15,19 +15,21 @@ class Arguments:
 
 
 async def run(call: Call, arguments: Arguments) -> Result:
-    dog, extras = call.bot.watchdog, Result()
+    watchdog, extras = call.bot.watchdog, Result()
     match arguments.action:
         case "log":
-            rows = [{"at": row.at, "kind": row.cause, "text": row.text} for row in dog.log]
-            summary = {"armed": dog.armed, "stats": attrs.asdict(dog.tally)}
+            rows = [{"at": row.at, "kind": row.cause, "text": row.text} for row in watchdog.log]
+            summary = {"armed": watchdog.armed, "stats": attrs.asdict(watchdog.tally)}
             return summary | {"recent": rows[-RECENT_ROWS:], "total": len(rows)}
         case "arm":
-            extras = {"note": "it was armed already" if dog.armed else "armed"}
-            dog.arm()
+            extras = {"note": "it was armed already" if watchdog.armed else "armed"}
+            watchdog.arm()
         case "disarm":
-            extras = {"reason": arguments.reason or None} if dog.armed else {"alreadyOff": True}
-            dog.disarm(arguments.reason, notify=True)
-    return views.watch_view(call.bot) | {"config": settings_view(dog.settings)} | extras
+            extras = (
+                {"reason": arguments.reason or None} if watchdog.armed else {"alreadyOff": True}
+            )
+            watchdog.disarm(arguments.reason, notify=True)
+    return views.watch_view(call.bot) | {"config": settings_view(watchdog.settings)} | extras
 
 
 TOOL = Tool(

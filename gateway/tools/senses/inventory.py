@@ -1,7 +1,7 @@
 from actors import Belongings, Stack
 from gateway.calls.tool import Call, NoArguments, Result, Tool
 from gateway.common.quoting import quoted, word
-from gateway.tools.shared.goods import enchantments_of
+from gateway.tools.shared.items import enchantments_of
 from gateway.tools.shared.views import stack_label, stack_words
 
 _STORAGE, _HOTBAR, _OFF_HAND = range(9, 36), range(36, 45), 45

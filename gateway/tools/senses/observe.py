@@ -15,7 +15,7 @@ from gateway.common.quoting import word
 from gateway.pictures.eyes import look_words, ready_eyes
 from gateway.pictures.save import save_picture
 from gateway.tools.senses import inventory
-from gateway.tools.senses.percept import Sights, disagreement, ray_words, three_parts
+from gateway.tools.senses.percept import Observation, disagreement, ray_words, three_parts
 from gateway.tools.shared import views
 from gateway.tools.shared.places import exact
 from gateway.tools.shared.spots import entity_words, spot_view
@@ -57,7 +57,9 @@ async def run(call: Call, arguments: Arguments) -> Result:
     # Nothing is awaited here, so the words and the picture are of one moment.
     status, survey = bot.status(), bot.survey
     near = survey.entities(distance) if arguments.entities else None
-    sights = Sights(distance, survey.ray(None, distance), survey.surroundings(_NEARBY), near)
+    observation = Observation(
+        distance, survey.ray(None, distance), survey.surroundings(_NEARBY), near
+    )
     height = arguments.height or round(arguments.width * 9 / 16)
     camera = bot.eyes.camera(arguments.width, height, arguments.fov, distance)
     scene = bot.eyes.scene(entities=arguments.entities)
@@ -66,21 +68,21 @@ async def run(call: Call, arguments: Arguments) -> Result:
     if arguments.image:
         frame = await bot.eyes.render(scene, camera)
         percept = await off_loop(partial(percept_of, frame))
-        sights = attrs.evolve(sights, frame=frame, percept=percept)
+        observation = attrs.evolve(observation, frame=frame, percept=percept)
         png = await off_loop(partial(frame.png, crosshair=arguments.crosshair))
         path = await save_picture(call, png, arguments.out, "mc-observe")
         result["image"] = {"path": str(path), "width": camera.width, "height": camera.height}
         result["look"] = look_words(bot.eyes.style)
-    result |= _sensed(sights)
+    result |= _sensed(observation)
     if arguments.percept:
-        result["percept"] = three_parts(sights, MOST_ENTITIES)
+        result["percept"] = three_parts(observation, MOST_ENTITIES)
 
     def looked() -> Result:
         call.session.part(ViewGate).looked()
         return {}
 
     call.on_delivery = looked
-    return result | {"text": "\n".join(_lines(result, status, sights))}
+    return result | {"text": "\n".join(_lines(result, status, observation))}
 
 
 def _belongings(owned: Result) -> Result:
@@ -106,13 +108,13 @@ def _state(status: Status) -> Result:
     }
 
 
-def _sensed(sights: Sights) -> Result:
-    ray, near = sights.ray, sights.entities or ()
+def _sensed(observation: Observation) -> Result:
+    ray, near = observation.ray, observation.entities or ()
     return {
         "crosshair": _ray_view(ray),
         "crosshairEntity": ray.name if ray.ending is Ending.ENTITY else None,
-        "surroundings": _around_view(sights.around),
-        "entities": [_entity_view(each, sights) for each in near[:MOST_ENTITIES]],
+        "surroundings": _around_view(observation.around),
+        "entities": [_entity_view(each, observation) for each in near[:MOST_ENTITIES]],
         "entitiesTotal": len(near),
     }
 
@@ -132,17 +134,17 @@ def _around_view(around: Surroundings) -> Result:
     }
 
 
-def _entity_view(sighting: Sighting, sights: Sights) -> Result:
+def _entity_view(sighting: Sighting, observation: Observation) -> Result:
     details = {
         "health": sighting.health and round(sighting.health, 1),
         "item": views.stack_label(sighting.stack),
-        "pixel": sights.pixel_of(sighting),
+        "pixel": observation.pixel_of(sighting),
     }
     return spot_view(sighting.spot) | {key: value for key, value in details.items() if value}
 
 
-def _lines(result: Result, status: Status, sights: Sights) -> list[str]:
-    around, pitch = sights.around, result["pitchDeg"]
+def _lines(result: Result, status: Status, observation: Observation) -> list[str]:
+    around, pitch = observation.around, result["pitchDeg"]
     tilt = f", {abs(pitch)} degrees {'up' if pitch > 0 else 'down'}" if pitch else ""
     water = f", under water with air {result['air']}/20" if status.submerged else ""
     hour = time_word(around.time_of_day)
@@ -156,9 +158,9 @@ def _lines(result: Result, status: Status, sights: Sights) -> list[str]:
         parts = result["percept"].items()
         lines += [f"{part.title()}: {'; '.join(items)}" for part, items in parts if items]
     else:
-        near = ", ".join(map(entity_words, (sights.entities or ())[:3]))
-        lines += [f"Crosshair: {ray_words(sights.ray)}", f"Nearest: {near}" if near else ""]
-        lines += [disagreement(sights) or ""]
+        near = ", ".join(map(entity_words, (observation.entities or ())[:3]))
+        lines += [f"Crosshair: {ray_words(observation.ray)}", f"Nearest: {near}" if near else ""]
+        lines += [disagreement(observation) or ""]
     saved = f"Look: {result['look']}\nSaved {result['image']['path']}" if result["image"] else ""
     return list(filter(None, [*lines, saved]))
 

@@ -19,7 +19,7 @@ _REMOTE_DEPTH = 16
 
 
 @attrs.frozen
-class Sights:
+class Observation:
     """All of one moment."""
 
     distance: int
@@ -37,12 +37,12 @@ class Sights:
         return next(filter(None, map(self.percept.entities.get, there)), None)
 
 
-def three_parts(sights: Sights, most_entities: int) -> Mapping[str, list[str]]:
-    listed = (sights.entities or ())[:most_entities]
+def three_parts(observation: Observation, most_entities: int) -> Mapping[str, list[str]]:
+    listed = (observation.entities or ())[:most_entities]
     return {
-        "seen": _seen(sights, listed),
-        "detected": _detected(sights, listed),
-        "uncertain": _uncertain(sights),
+        "seen": _seen(observation, listed),
+        "detected": _detected(observation, listed),
+        "uncertain": _uncertain(observation),
     }
 
 
@@ -53,12 +53,14 @@ def ray_words(ray: Ray) -> str:
     return f"{word(ray.name or ray.ending)} at {ray.cell}, {ray.distance:.1f} away{through}"
 
 
-def disagreement(sights: Sights) -> str | None:
-    if sights.percept is None or any(_agree(g, sights.ray) for g in sights.percept.centre):
+def disagreement(observation: Observation) -> str | None:
+    if observation.percept is None or any(
+        _agree(g, observation.ray) for g in observation.percept.centre
+    ):
         return None
-    glimpse = sights.percept.centre[-1]
+    glimpse = observation.percept.centre[-1]
     shown = f"{word(glimpse.name)} at {glimpse.cell}" if glimpse.name else "nothing"
-    hit = ray_words(sights.ray)
+    hit = ray_words(observation.ray)
     return f"the picture's centre shows {shown}, but the ray hits {hit}: trust the ray"
 
 
@@ -72,28 +74,28 @@ def _agree(glimpse: Glimpse, ray: Ray) -> bool:
     )
 
 
-def _seen(sights: Sights, listed: Sequence[Sighting]) -> list[str]:
-    if sights.frame is None or sights.percept is None:
+def _seen(observation: Observation, listed: Sequence[Sighting]) -> list[str]:
+    if observation.frame is None or observation.percept is None:
         return []
-    shares = list(sights.percept.shares.items())[:_MOST_KINDS]
+    shares = list(observation.percept.shares.items())[:_MOST_KINDS]
     lines = [", ".join(f"{name} {_percent(share)}" for name, share in shares)] if shares else []
     for sighting in listed:
-        if pixel := sights.pixel_of(sighting):
-            side = ("left", "centre", "right")[3 * pixel[0] // sights.frame.camera.width]
+        if pixel := observation.pixel_of(sighting):
+            side = ("left", "centre", "right")[3 * pixel[0] // observation.frame.camera.width]
             lines.append(f"{side}: {entity_words(sighting)}")
     return lines
 
 
-def _detected(sights: Sights, listed: Sequence[Sighting]) -> list[str]:
-    around = sights.around
-    hidden = [each for each in listed if not sights.pixel_of(each)]
-    unseen = [entity_words(each) for each in hidden if not _is_remote(each, sights)]
-    more = len(sights.entities or ()) - len(listed) + len(hidden) - len(unseen)
+def _detected(observation: Observation, listed: Sequence[Sighting]) -> list[str]:
+    around = observation.around
+    hidden = [each for each in listed if not observation.pixel_of(each)]
+    unseen = [entity_words(each) for each in hidden if not _is_remote(each, observation)]
+    more = len(observation.entities or ()) - len(listed) + len(hidden) - len(unseen)
     lines = [
-        f"crosshair: {ray_words(sights.ray)}",
+        f"crosshair: {ray_words(observation.ray)}",
         f"on {around.floor}" + (f", under {around.roof.name}" if around.roof else ""),
         f"hazards: {spots_words(around.hazards, _MOST_SPOTS)}" if around.hazards else "",
-        f"{'not in the picture' if sights.frame else 'near'}: {', '.join(unseen)}"
+        f"{'not in the picture' if observation.frame else 'near'}: {', '.join(unseen)}"
         if unseen
         else "",
         f"{more} more entities" if more else "",
@@ -101,29 +103,32 @@ def _detected(sights: Sights, listed: Sequence[Sighting]) -> list[str]:
     return list(filter(None, lines))
 
 
-def _is_remote(sighting: Sighting, sights: Sights) -> bool:
+def _is_remote(sighting: Sighting, observation: Observation) -> bool:
     """Such as the monsters in the caves below, which would fill every report."""
-    depth = sights.around.feet.y - sighting.spot.position.y
+    depth = observation.around.feet.y - sighting.spot.position.y
     return sighting.role is not Role.PLAYER and depth > _REMOTE_DEPTH
 
 
-def _uncertain(sights: Sights) -> list[str]:
-    shares = sights.percept.shares if sights.percept else {}
-    lines = [disagreement(sights)]
+def _uncertain(observation: Observation) -> list[str]:
+    shares = observation.percept.shares if observation.percept else {}
+    lines = [disagreement(observation)]
     lines += [
         f"{_percent(shares[k])} of the picture {v}" for k, v in _DOUBTFUL.items() if k in shares
     ]
-    if sights.percept and (share := sights.percept.over_unloaded):
+    if observation.percept and (share := observation.percept.over_unloaded):
         lines.append(f"{_percent(share)} looks empty but crosses unloaded chunks")
     if "fog" in shares:
-        lines.append(f"fog hides what is beyond {sights.distance} blocks")
+        lines.append(f"fog hides what is beyond {observation.distance} blocks")
     if (
-        sights.frame
-        and max(sights.frame.light[0] * (not sights.around.night), sights.frame.light[1]) < _DIM
+        observation.frame
+        and max(
+            observation.frame.light[0] * (not observation.around.night), observation.frame.light[1]
+        )
+        < _DIM
     ):
         lines.append("it is darker here than the picture shows")
-    if sights.around.unloaded:
-        lines.append(f"{sights.around.unloaded} cells nearby are not loaded")
+    if observation.around.unloaded:
+        lines.append(f"{observation.around.unloaded} cells nearby are not loaded")
     return list(filter(None, lines))
 
 

@@ -60,7 +60,7 @@ async def run(call: Call, arguments: Arguments) -> Result:
     camera = framing.best.camera
     if lifted and not who and (roof := _roof_over(call, lifted, camera.eye)) is not None:
         call.notes.append(f"x,y,z is under a roof; for the outside, give y {roof}")
-    png, source = await _developed(call, scene, framing)
+    png, source = await _png(call, scene, framing)
     path = await save_picture(call, png, arguments.out, "mc-photo")
     result: Result = {
         "image": {"path": str(path), "width": camera.width, "height": camera.height},
@@ -86,7 +86,7 @@ def _roof_over(call: Call, target: Vec3, eye: Vec3) -> int | None:
     return None
 
 
-async def _developed(call: Call, scene: Scene, framing: Framing) -> tuple[bytes, str]:
+async def _png(call: Call, scene: Scene, framing: Framing) -> tuple[bytes, str]:
     camera = framing.best.camera
     with reading_variables():
         source = FrameSource.from_environment(call.session.environment.variables)
@@ -109,14 +109,14 @@ async def _rendered(call: Call, scene: Scene, framing: Framing) -> Frame:
     return await call.bot.eyes.render(scene, camera, attrs.evolve(quality, samples=1))
 
 
-async def _share(call: Call, result: Result, path: Path, sitter: str | None) -> None:
+async def _share(call: Call, result: Result, path: Path, subject: str | None) -> None:
     """The photo is taken, so a failure here is only noted."""
     bot = call.bot
-    ours = sitter is None or sitter.strip().lower() == (bot.connection.name or "").lower()
+    ours = subject is None or subject.strip().lower() == (bot.connection.name or "").lower()
     try:
         result["link"] = link = await call.session.part(Sharing).link(path)
         result["text"] += f"\nLink {link}"
-        if to := last_asker(bot) if ours else sitter:
+        if to := last_asker(bot) if ours else subject:
             delivery = await send_link(call.session, to.strip(), link)
             result["sent"] = attrs.asdict(delivery)
             result["text"] += f" ({delivery})"

@@ -77,17 +77,19 @@ def watchdog_word(bot: Bot) -> str:
 
 
 def watch_view(bot: Bot) -> Result:
-    dog = bot.watchdog
-    last = dog.wakeups[-1] if dog.wakeups else None
+    watchdog = bot.watchdog
+    last = watchdog.wakeups[-1] if watchdog.wakeups else None
     return {
-        "armed": dog.armed,
+        "armed": watchdog.armed,
         "jobId": None,
-        "startedAt": dog.armed_at,
-        "uptimeSec": max(round(time.time() - dog.armed_at / 1000), 0) if dog.armed_at else 0,
-        "pending": dog.pending,
+        "startedAt": watchdog.armed_at,
+        "uptimeSec": max(round(time.time() - watchdog.armed_at / 1000), 0)
+        if watchdog.armed_at
+        else 0,
+        "pending": watchdog.pending,
         "lastWakeAt": last and last.at,
         "lastWakeKind": last and last.cause,
-        "stats": attrs.asdict(dog.tally),
+        "stats": attrs.asdict(watchdog.tally),
     }
 
 

@@ -7,7 +7,7 @@ from actors.workshop import Crafting
 from gateway.calls.results import CONFIRMED
 from gateway.calls.tool import Call, Result, Tool
 from gateway.common.arguments import Reading, argument, missing, naming
-from gateway.tools.shared.goods import FARTHEST, listed, site_of
+from gateway.tools.shared.items import FARTHEST, listed, site_of
 from gateway.tools.shared.places import Located
 
 _MOST_RECIPES = 12

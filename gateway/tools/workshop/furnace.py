@@ -6,7 +6,7 @@ from actors.workshop import FurnaceState, Smelting
 from gateway.calls.results import CONFIRMED
 from gateway.calls.tool import Call, Result, Tool
 from gateway.common.arguments import Reading, argument, missing, naming
-from gateway.tools.shared.goods import FARTHEST, described, listed, site_of
+from gateway.tools.shared.items import FARTHEST, described, listed, site_of
 from gateway.tools.shared.places import Located
 
 _MOST_WAYS = 30

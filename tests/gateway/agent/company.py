@@ -12,7 +12,7 @@ from actors import Reflexes, Settings, game_data, open_bot
 from actors.protocol import messages as m
 from actors.sim.server import ServerConfig, open_server
 from actors.sim.server.terrain import FlatTerrain
-from gateway.agent.companion import play
+from gateway.agent.listener import play
 from gateway.agent.settings import AgentSettings
 from gateway.calls.actor import open_gateway
 from gateway.llm import Llm

@@ -4,7 +4,7 @@ import trio
 from httpx2 import Response
 
 from actors import Cause
-from gateway.agent.context import Context
+from gateway.agent.conversation import Conversation
 from gateway.llm import Answer, ToolCall
 from tests.gateway.agent.company import (
     KEY,
@@ -154,7 +154,7 @@ async def test_pictures_are_sent_once_and_only_to_those_who_opt_in(tmp_path):
 
 
 def test_the_context_stays_bounded_and_keeps_the_order_and_whole_exchanges():
-    context = Context(8000)
+    context = Conversation(8000)
     for step in range(60):
         if step % 25 == 0:
             context.add_order(f"Owner: {step}")

@@ -17,15 +17,15 @@ CLIENT = {"name": "test", "version": "1"}
 TELLING = """
 import json, math, sys
 from gateway import cli
-from gateway.common.stdio_pipe import Wire
+from gateway.common.stdio_pipe import StdioPipe
 from gateway.transports import stdio
 
 def tell_then_write(self, data):
-    Wire._write = write
+    StdioPipe._write = write
     print(json.dumps(list(sys.modules)), file=sys.stderr)
     write(self, data)
 
-write, Wire._write = Wire._write, tell_then_write
+write, StdioPipe._write = StdioPipe._write, tell_then_write
 stdio.GREETING_SECONDS = math.inf
 sys.exit(cli.main())
 """

@@ -2,7 +2,7 @@ from gateway.calls.results import CONFIRMED
 from gateway.calls.tool import Call, Result
 from gateway.common.arguments import missing, naming
 from gateway.tools.actions.act.mode import STATION_RADIUS, ActArguments, Mode
-from gateway.tools.shared.goods import described, site_of
+from gateway.tools.shared.items import described, site_of
 
 
 async def run(call: Call, arguments: ActArguments) -> Result:

@@ -4,7 +4,7 @@ from gateway.calls.tool import Call, Result
 from gateway.common.arguments import naming
 from gateway.common.quoting import word
 from gateway.tools.actions.act.mode import STATION_RADIUS, ActArguments, Mode
-from gateway.tools.shared.goods import described, enchantments_of, site_of
+from gateway.tools.shared.items import described, enchantments_of, site_of
 
 
 async def run(call: Call, arguments: ActArguments) -> Result:

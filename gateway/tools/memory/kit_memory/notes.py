@@ -21,22 +21,22 @@ _MOST_PROBLEMS = 5
 async def run(call: Call, arguments: Arguments) -> Result:
     session, folder = call.session, arguments.server or _folder(call.bot.connection)
 
-    def work() -> tuple[Result, _Job]:
-        job = _Job(Paths(session.workspace), arguments, folder)
+    def work() -> tuple[Result, _NoteActions]:
+        actions = _NoteActions(Paths(session.workspace), arguments, folder)
         try:
-            result: Result = getattr(job, arguments.action)()
+            result: Result = getattr(actions, arguments.action)()
         except OSError as error:
             raise BodyError(
                 f"cannot {arguments.action} {error.filename or 'it'}: {error.strerror}",
                 reason=Reason.UNWRITABLE_FILE,
                 hint="check the memory root's permissions and free space",
             ) from error
-        return result, job
+        return result, actions
 
-    result, job = await off_loop(work, abandon=arguments.action in ("index", "kinds", "search"))
-    call.notes += job.problems[:_MOST_PROBLEMS]
-    if job.image:
-        save.show(call, job.image)
+    result, actions = await off_loop(work, abandon=arguments.action in ("index", "kinds", "search"))
+    call.notes += actions.problems[:_MOST_PROBLEMS]
+    if actions.image:
+        save.show(call, actions.image)
     return result
 
 
@@ -47,7 +47,7 @@ def _folder(state: ConnectionState) -> str:
 
 
 @attrs.define
-class _Job:
+class _NoteActions:
     """A method for each action on notes. They block."""
 
     paths: Paths

@@ -7,7 +7,7 @@ from actors import BodyError, EventKind, Reason
 from gateway.calls.tool import Call, Result
 from gateway.common.quoting import quoted
 from gateway.tools.memory.kit_memory.fields import Arguments, needed
-from gateway.tools.shared import recollections
+from gateway.tools.shared import memories
 
 
 async def _places(call: Call, arguments: Arguments) -> Result:
@@ -15,7 +15,7 @@ async def _places(call: Call, arguments: Arguments) -> Result:
         call.notes.append(
             f'this may be a world whose places we have, but {doubt}; if it is, call "sameWorld"'
         )
-    return await recollections.places(call.bot, arguments.query, arguments.limit)
+    return await memories.places(call.bot, arguments.query, arguments.limit)
 
 
 async def _mark(call: Call, arguments: Arguments) -> Result:
@@ -37,14 +37,14 @@ async def _forget(call: Call, arguments: Arguments) -> Result:
 async def _share(call: Call, arguments: Arguments) -> Result:
     recall, point = call.bot.recall, arguments.needed_point("share")
     if arguments.ok is not False:
-        return {"shared": recollections.share_row(await recall.share(point))}
+        return {"shared": memories.share_row(await recall.share(point))}
     if not (ended := await recall.unshare(point)):
         raise BodyError(
             f"nothing is shared at {point.cell}",
             reason=Reason.NO_TARGET,
             hint='action "places" lists what is',
         )
-    return {"unshared": list(map(recollections.share_row, ended))}
+    return {"unshared": list(map(memories.share_row, ended))}
 
 
 async def _same_world(call: Call, _: Arguments) -> Result:
@@ -53,7 +53,7 @@ async def _same_world(call: Call, _: Arguments) -> Result:
 
 
 def _history(*kinds: EventKind) -> Callable[[Call, Arguments], Awaitable[Result]]:
-    return lambda call, given: recollections.history(
+    return lambda call, given: memories.history(
         call.bot, kinds, given.query, given.name, given.limit
     )
 

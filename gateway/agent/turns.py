@@ -4,12 +4,12 @@ import logging
 from collections.abc import Mapping
 from typing import Any
 
-from gateway.agent.allowance import Allowance, UsedUp
-from gateway.agent.context import MOST_CALLS, Context, arguments_of
+from gateway.agent.chat import Asker, CallTool, ChatSender
+from gateway.agent.conversation import MOST_CALLS, Conversation, arguments_of
 from gateway.agent.jobs import UNDER_WAY, JobWatch
 from gateway.agent.phrases import Phrase
+from gateway.agent.rate_limit import RateLimit, UsedUp
 from gateway.agent.settings import AgentSettings
-from gateway.agent.voice import Asker, CallTool, Voice
 from gateway.calls.results import Reply
 from gateway.calls.tool import Tool
 from gateway.common.arguments import schema
@@ -37,17 +37,17 @@ plain sentences in their language. Claim only what a result confirmed."""
 logger = logging.getLogger(__name__)
 
 
-class Mind:
+class ModelTurns:
     """One turn runs at a time, and cancelling it leaves the conversation whole."""
 
     def __init__(
         self,
         llm: Llm,
         settings: AgentSettings,
-        calls: Allowance,
+        calls: RateLimit,
         call: CallTool,
         tools: Mapping[str, Tool[Any]],
-        voice: Voice,
+        sender: ChatSender,
         jobs: JobWatch,
         *,
         name: str,
@@ -55,25 +55,25 @@ class Mind:
         notes: str,
     ) -> None:
         self._llm, self._settings, self._calls = llm, settings, calls
-        self._call, self._voice, self._jobs = call, voice, jobs
+        self._call, self._sender, self._jobs = call, sender, jobs
         self._tools = {each: _described(tool) for each, tool in tools.items()}
         guide = f"{_GUIDE.format(name=name, owner=owner)}\n\n{notes}".strip()
         self._system = {"role": "system", "content": llm.without_key(guide)}
-        self._context = Context(settings.context_chars)
+        self._conversation = Conversation(settings.context_chars)
         self._asker: Asker | None = None
         self._awaited: set[str] = set()
         """The jobs that it started, and has not seen the end of."""
         self._job_turns = self._danger_turns = 0
 
-    def overhear(self, words: str) -> None:
+    def note_built_in_order(self, words: str) -> None:
         """A built-in order has taken the place of ours."""
         self._asker = None
         self._awaited.clear()
-        self._context.add_order(f"Owner: {words}\n(This was carried out without you.)")
+        self._conversation.add_order(f"Owner: {words}\n(This was carried out without you.)")
 
     async def obey(self, asker: Asker, words: str) -> None:
         self._asker, self._job_turns, self._danger_turns = asker, 0, 0
-        self._context.add_order(f"Owner: {words}")
+        self._conversation.add_order(f"Owner: {words}")
         await self._jobs.adopt_all(asker)  # The last turn may have been cut off as it started one.
         await self._turn(asker, must_answer=True)
 
@@ -95,7 +95,7 @@ class Mind:
 
     async def _wake(self, asker: Asker, news: str) -> None:
         advice = "Carry on the owner's last order if any of it is left; else answer with nothing."
-        self._context.add_news(self._llm.without_key(f"Wake-up: {news}\n{advice}"))
+        self._conversation.add_news(self._llm.without_key(f"Wake-up: {news}\n{advice}"))
         await self._turn(asker, must_answer=False)
 
     async def _turn(self, asker: Asker, *, must_answer: bool) -> None:
@@ -110,14 +110,14 @@ class Mind:
 
     async def _steps(self, asker: Asker, *, must_answer: bool) -> str | None:
         """Why we give up, if we do."""
-        context, failures = self._context, 0
+        conversation, failures = self._conversation, 0
         for step in range(self._settings.max_steps):
-            messages, tools = [self._system, *context.messages()], list(self._tools.values())
+            messages, tools = [self._system, *conversation.messages()], list(self._tools.values())
             answer = await self._llm.complete(messages, tools, spend=self._calls.spend)
-            calls = context.add_answer(answer)
+            calls = conversation.add_answer(answer)
             if not calls:
                 if answer.text:
-                    self._voice.say(asker, answer.text)
+                    self._sender.say(asker, answer.text)
                 silent = must_answer and not answer.text and step == 0
                 return asker.wording(Phrase.NO_ANSWER) if silent else None
             failures += 1
@@ -125,7 +125,7 @@ class Mind:
                 text, worked = await self._run(asker, call)
                 if len(answer.calls) > MOST_CALLS and call is calls[-1][0]:
                     text = f"(Calls after these {MOST_CALLS} were not run.) {text}"
-                context.set_result(message, self._llm.without_key(text), len(calls))
+                conversation.set_result(message, self._llm.without_key(text), len(calls))
                 failures = 0 if worked else failures
             if failures >= MOST_FAILURES:
                 return asker.wording(Phrase.TOO_MANY_FAILURES)
@@ -142,7 +142,7 @@ class Mind:
         self._note_job(asker, reply)
         text = reply.text
         if reply.images and self._settings.vision:
-            self._context.picture = reply.images[-1]
+            self._conversation.picture = reply.images[-1]
         elif reply.images:
             text += "\n(You are not shown pictures.)"
         return text, not reply.is_error
@@ -158,7 +158,7 @@ class Mind:
     def _give_up(self, asker: Asker, why: str) -> None:
         logger.warning("gave up an order: %s", why)
         self._awaited.clear()
-        self._voice.tell(asker, Phrase.GAVE_UP, why=why)
+        self._sender.tell(asker, Phrase.GAVE_UP, why=why)
 
 
 def _described(tool: Tool[Any]) -> dict[str, Any]:

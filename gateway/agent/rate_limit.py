@@ -11,7 +11,7 @@ class UsedUp(Exception):
     pass
 
 
-class Allowance:
+class RateLimit:
     def __init__(self, most: int, seconds: float) -> None:
         self.most, self._seconds = most, seconds
         self._uses: deque[tuple[float, str]] = deque()

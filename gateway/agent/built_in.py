@@ -6,20 +6,20 @@ from pathlib import PurePath
 import attrs
 
 from actors.game.items import Items
+from gateway.agent.chat import Asker, CallTool, ChatSender
 from gateway.agent.items import likeliest
 from gateway.agent.jobs import JobWatch
 from gateway.agent.orders import Order, Verb
 from gateway.agent.phrases import Phrase
-from gateway.agent.voice import Asker, CallTool, Voice
 from gateway.calls.tool import Result
 
 _SLOTS = 36
 
 
 @attrs.frozen
-class Obeying:
+class BuiltInOrders:
     _call: CallTool
-    _voice: Voice
+    _sender: ChatSender
     _jobs: JobWatch
 
     async def status(self, asker: Asker) -> None:
@@ -30,19 +30,19 @@ class Obeying:
         if job := state["job"]:
             doing = asker.wording(Phrase.WORKING, goal=self._jobs.goal_of(job), **job["progress"])
         vitals = {key: state[key] for key in ("dimension", "health", "food")}
-        self._voice.tell(asker, Phrase.STATUS, job=doing, **state["position"], **vitals)
+        self._sender.tell(asker, Phrase.STATUS, job=doing, **state["position"], **vitals)
 
     async def stop(self, asker: Asker) -> None:
         if await self._ask(asker, "mc_goal", {"action": "stop"}) is not None:
-            self._voice.tell(asker, Phrase.STOPPED)
+            self._sender.tell(asker, Phrase.STOPPED)
 
     async def photo(self, asker: Asker) -> None:
         photo = (await self._call("mc_photo", {"who": asker.name})).fields
         if "image" not in photo:
-            self._voice.tell(asker, Phrase.REFUSED, why=asker.cause(photo))
+            self._sender.tell(asker, Phrase.REFUSED, why=asker.cause(photo))
         else:
             # The folders would give away the user's name to everyone on the server.
-            self._voice.tell(asker, Phrase.PHOTO, where=PurePath(photo["image"]["path"]).name)
+            self._sender.tell(asker, Phrase.PHOTO, where=PurePath(photo["image"]["path"]).name)
 
     async def travel(self, asker: Asker, order: Order) -> None:
         if order.verb is Verb.FOLLOW:
@@ -67,7 +67,7 @@ class Obeying:
         held = 0 if order.deliver else carried.get(item, 0)
         most = _SLOTS * items.named(item).stack_size - held
         if not 1 <= order.count <= most:
-            self._voice.tell(asker, Phrase.BAD_COUNT, most=most)
+            self._sender.tell(asker, Phrase.BAD_COUNT, most=most)
             return
         goal = {"action": "obtain", "item": item, "count": held + order.count}
         phrase = Phrase.MAKE if order.verb is Verb.MAKE else Phrase.COLLECT
@@ -81,7 +81,7 @@ class Obeying:
         earlier = {job["taskId"]: self._jobs.goal_of(job) for job in await self._jobs.under_way()}
         job = (await self._call("mc_goal", goal | {"waitSec": 0})).fields
         if "taskId" not in job:
-            self._voice.tell(asker, Phrase.BLOCKED, goal=words, why=asker.cause(job))
+            self._sender.tell(asker, Phrase.BLOCKED, goal=words, why=asker.cause(job))
             return
         answer = asker.wording(Phrase.STARTED, goal=words)
         earlier.pop(job["taskId"], None)
@@ -89,13 +89,13 @@ class Obeying:
             cancel = {"action": "cancel", "taskId": task_id, "text": "a new order came"}
             if not (await self._call("mc_task", cancel)).is_error:
                 answer += asker.wording(Phrase.DROPPED, goal=old)
-        self._voice.say(asker, answer)
+        self._sender.say(asker, answer)
         self._jobs.watch(job["taskId"], asker, words)
 
     async def _ask(self, asker: Asker, tool: str, arguments: Result) -> Result | None:
         """None once the owner has been told why it did not work."""
         result = (await self._call(tool, arguments)).fields
         if "why" in result:
-            self._voice.tell(asker, Phrase.REFUSED, why=asker.cause(result))
+            self._sender.tell(asker, Phrase.REFUSED, why=asker.cause(result))
             return None
         return result

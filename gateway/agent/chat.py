@@ -43,7 +43,7 @@ class Asker:
         return f"{gist}（{why}）" if self.chinese and gist else why
 
 
-class Voice:
+class ChatSender:
     """Chat is paced, so nobody waits for it. With 32 answers waiting, the next is only logged."""
 
     def __init__(self, call: CallTool) -> None:

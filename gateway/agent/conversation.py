@@ -11,7 +11,7 @@ _LONGEST_RESULT = 4000
 _INTERRUPTED = "Interrupted by the owner, perhaps part way; look before relying on it."
 
 
-class Context:
+class Conversation:
     def __init__(self, most_chars: int) -> None:
         self._most = most_chars
         self._exchanges: list[list[Json]] = []

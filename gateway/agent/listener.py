@@ -10,16 +10,16 @@ import trio
 from actors import Cause, Event, EventKind, UnknownName, game_data
 from actors.runtime import plain_failure, supervise
 from gateway.agent import joining
-from gateway.agent.allowance import HOUR, Allowance
+from gateway.agent.built_in import BuiltInOrders
+from gateway.agent.chat import Asker, ChatSender
 from gateway.agent.items import candidates
 from gateway.agent.jobs import JobWatch
-from gateway.agent.mind import Mind
-from gateway.agent.obeying import Obeying
 from gateway.agent.orders import Order, Verb, parse
 from gateway.agent.phrases import Phrase
+from gateway.agent.rate_limit import HOUR, RateLimit
 from gateway.agent.settings import AgentSettings
 from gateway.agent.strangers import Strangers
-from gateway.agent.voice import Asker, Voice
+from gateway.agent.turns import ModelTurns
 from gateway.calls.actor import Gateway
 from gateway.calls.dispatch import explained
 from gateway.calls.wakeups import is_wakeup
@@ -45,10 +45,10 @@ async def play(
     await joining.join(gateway, settings.auth)
     with plain_failure():
         async with trio.open_nursery() as nursery:
-            await _Companion(gateway, settings, nursery).run(task_status)
+            await _Listener(gateway, settings, nursery).run(task_status)
 
 
-class _Companion:
+class _Listener:
     """Hearing never waits for work, so "stop" is heard whatever is going on."""
 
     def __init__(self, gateway: Gateway, settings: AgentSettings, nursery: trio.Nursery) -> None:
@@ -57,15 +57,15 @@ class _Companion:
         self._name = self._bot.connection.name or ""
         self._owner = Asker(session.environment.owner or "")
         """As last heard."""
-        tools, calls = joining.confine(gateway), Allowance(settings.calls_per_hour, HOUR)
-        self._voice = Voice(call)
-        self._jobs = JobWatch(call, self._voice, self._job_ended)
-        self._obeying = Obeying(call, self._voice, self._jobs)
-        self._strangers = Strangers(self._voice, settings.llm, calls)
-        self._mind: Mind | None = None
+        tools, calls = joining.restrict_tools(gateway), RateLimit(settings.calls_per_hour, HOUR)
+        self._sender = ChatSender(call)
+        self._jobs = JobWatch(call, self._sender, self._job_ended)
+        self._built_in = BuiltInOrders(call, self._sender, self._jobs)
+        self._strangers = Strangers(self._sender, settings.llm, calls)
+        self._model: ModelTurns | None = None
         if settings.llm:
-            self._mind = Mind(
-                *(settings.llm, settings, calls, call, tools, self._voice, self._jobs),
+            self._model = ModelTurns(
+                *(settings.llm, settings, calls, call, tools, self._sender, self._jobs),
                 name=self._name,
                 owner=self._owner.name,
                 notes=session.part(Instructions).prompt.text,
@@ -80,7 +80,7 @@ class _Companion:
     async def run(self, task_status: trio.TaskStatus[None]) -> NoReturn:
         events = self._bot.events
         cursor = events.last_seq
-        self._nursery.start_soon(supervise, "the agent's voice", self._voice.run)
+        self._nursery.start_soon(supervise, "the agent's chat", self._sender.run)
         self._nursery.start_soon(supervise, "the agent's jobs", self._jobs.run)
         await self._jobs.adopt_all(self._owner)
         task_status.started()
@@ -111,24 +111,24 @@ class _Companion:
             self._start(partial(self._strangers.reply, asker, event.words, self._name))
 
     def _hear_owner(self, asker: Asker, words: str) -> None:
-        order, obeying = parse(words, self._name), self._obeying
+        order, built_in = parse(words, self._name), self._built_in
         match order and order.verb:
             case Verb.HELP:
-                self._voice.tell(asker, Phrase.HELP)
+                self._sender.tell(asker, Phrase.HELP)
             case Verb.STATUS:
-                self._start(partial(obeying.status, asker))
+                self._start(partial(built_in.status, asker))
             case Verb.STOP:
                 _cancel(self._orders)
                 # In a group of its own, so that nothing cancels it.
-                self._command(words, partial(obeying.stop, asker), set())
+                self._command(words, partial(built_in.stop, asker), set())
             case Verb.PHOTO:
-                self._command(words, partial(obeying.photo, asker), self._orders)
+                self._command(words, partial(built_in.photo, asker), self._orders)
             case Verb.COLLECT | Verb.MAKE if order:
                 self._fetch(asker, words, order)
             case _ if order:
-                self._command(words, partial(obeying.travel, asker, order), self._orders)
+                self._command(words, partial(built_in.travel, asker, order), self._orders)
             case _:
-                self._think(asker, words, asker.wording(Phrase.NOT_UNDERSTOOD))
+                self._ask_model(asker, words, asker.wording(Phrase.NOT_UNDERSTOOD))
 
     def _fetch(self, asker: Asker, words: str, order: Order) -> None:
         version = self._bot.connection.version
@@ -140,37 +140,37 @@ class _Companion:
         except UnknownName as error:
             near = ", ".join(error.near[:3]).replace("_", " ")
             guess = asker.wording(Phrase.NEAR_ITEMS, near=near) if near else ""
-            self._think(asker, words, asker.wording(Phrase.NO_SUCH_ITEM) + guess)
+            self._ask_model(asker, words, asker.wording(Phrase.NO_SUCH_ITEM) + guess)
         else:
-            fetch = partial(self._obeying.fetch, asker, order, items, names)
+            fetch = partial(self._built_in.fetch, asker, order, items, names)
             self._command(words, fetch, self._orders)
 
     def _command(self, words: str, work: Work, group: set[trio.CancelScope]) -> None:
         _cancel(self._turns)
-        if self._mind:
-            self._mind.overhear(words)
+        if self._model:
+            self._model.note_built_in_order(words)
         self._queue(work, group)
 
-    def _think(self, asker: Asker, words: str, otherwise: str) -> None:
-        if self._mind is None:
-            self._voice.say(asker, otherwise)
+    def _ask_model(self, asker: Asker, words: str, otherwise: str) -> None:
+        if self._model is None:
+            self._sender.say(asker, otherwise)
             return
         _cancel(self._turns)
-        self._queue(partial(self._mind.obey, asker, words), self._turns)
+        self._queue(partial(self._model.obey, asker, words), self._turns)
 
     def _wake(self, event: Event) -> None:
         cause = event.text.removeprefix("[wake:").partition("]")[0]
         if cause == Cause.JOB:
-            self._jobs.stir()
+            self._jobs.check_soon()
         if cause == Cause.DEATH:
-            self._voice.tell(self._owner, Phrase.DIED)
+            self._sender.tell(self._owner, Phrase.DIED)
         # A turn that is running reads it in its next result.
-        if cause in _DANGERS and self._mind and not self._turns:
-            self._queue(partial(self._mind.endangered, event.text), self._turns)
+        if cause in _DANGERS and self._model and not self._turns:
+            self._queue(partial(self._model.endangered, event.text), self._turns)
 
     def _job_ended(self, task_id: str, report: str) -> None:
-        if self._mind:
-            self._queue(partial(self._mind.job_ended, task_id, report), self._turns)
+        if self._model:
+            self._queue(partial(self._model.job_ended, task_id, report), self._turns)
 
     def _queue(self, work: Work, group: set[trio.CancelScope]) -> None:
         scope, before, done = trio.CancelScope(), self._last_done, trio.Event()
@@ -195,7 +195,7 @@ class _Companion:
                 await work()
             except Exception as error:  # noqa: BLE001 (logged by `explained`)
                 explained("an order", error)
-                self._voice.tell(self._owner, Phrase.GAVE_UP, why=type(error).__name__)
+                self._sender.tell(self._owner, Phrase.GAVE_UP, why=type(error).__name__)
 
         self._nursery.start_soon(guarded)
 
