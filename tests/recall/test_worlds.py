@@ -234,7 +234,7 @@ def respawn_into(server, position, **config):
     player.send(place)
     moving.teleport(player, position, (0.0, 0.0))
     player.view.forget()
-    server.entities.remove(player)
+    server.overworld.entities.remove(player)
     lifecycle._enter_world(player)
 
 

@@ -76,7 +76,7 @@ def snapshot(server, at):
     return {
         "blocks": hash(np.array(columns).tobytes()),
         "items": +Counter(server.census()),
-        "entities": sorted(server.entities.by_id),
+        "entities": sorted(server.overworld.entities.by_id),
         "slots": list(player.slots),
         "held": player.hotbar_index,
         "place": (tuple(round(along, 6) for along in player.position), player.yaw, player.pitch),

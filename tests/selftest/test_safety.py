@@ -153,8 +153,8 @@ def test_a_server_that_lacks_a_command_is_left_as_found(monkeypatch, name):
 def test_a_copy_that_loses_something_is_refused(monkeypatch):
     def arrange(server, player):
         burden(server, player)
-        put = server.containers.put
-        server.containers.put = lambda cell, stacks: put(
+        put = server.overworld.containers.put
+        server.overworld.containers.put = lambda cell, stacks: put(
             cell, [stack and attrs.evolve(stack, damage=0) for stack in stacks]
         )
 

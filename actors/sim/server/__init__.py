@@ -1,11 +1,11 @@
 """A strict Minecraft server. It judges our client, so it shares no rules with it."""
 
-from actors.sim.server.config import Difficulty, Faults, ServerConfig
+from actors.sim.server.config import Behaviour, Difficulty, Faults, Profile, ServerConfig
 from actors.sim.server.entities.entities import Entity
 from actors.sim.server.entities.items import ItemEntity
 from actors.sim.server.entities.mobs import Mob
+from actors.sim.server.level import Level
 from actors.sim.server.player.player import Player
-from actors.sim.server.profiles import Behaviour, Profile
 from actors.sim.server.records import (
     BlockChange,
     ChatLine,
@@ -26,6 +26,7 @@ __all__ = [
     "Faults",
     "Injury",
     "ItemEntity",
+    "Level",
     "Mob",
     "Player",
     "Profile",

@@ -8,7 +8,7 @@ import trio
 
 from actors.protocol import messages as m
 from actors.runtime import TICK
-from actors.sim.server.profiles import Behaviour
+from actors.sim.server.config import Behaviour
 
 if TYPE_CHECKING:
     from actors.sim.server.server import Server

@@ -7,7 +7,6 @@ import attrs
 
 from actors.game import BlockPos, Vec3, version_named
 from actors.protocol.messages import GameMode, Message
-from actors.sim.server.profiles import Profile
 from actors.sim.server.terrain import HEIGHT, MIN_Y
 
 NEAREST_VIEW, FARTHEST_VIEW = 2, 32
@@ -17,6 +16,38 @@ WORLD_BORDER = 29_999_984
 class Difficulty(enum.StrEnum):
     PEACEFUL = enum.auto()
     NORMAL = enum.auto()
+
+
+class Profile(enum.StrEnum):
+    """The programs that the simulator can play."""
+
+    VANILLA = enum.auto()
+    PAPER = enum.auto()
+    ANTICHEAT = enum.auto()
+    """Paper with an anti-cheat plugin."""
+
+    def has(self, behaviour: "Behaviour") -> bool:
+        if behaviour is Behaviour.ANTICHEAT:
+            return self is Profile.ANTICHEAT
+        return self is not Profile.VANILLA
+
+
+class Behaviour(enum.Enum):
+    """Each is something that vanilla does not do, and the class of Paper's that does it.
+
+    They are from Paper's patches to the game, which show vanilla's lines beside its own.
+    """
+
+    HEAD_TURNS_AT_ONCE = "the head follows each turn, not each tick (Entity)"
+    EQUIPMENT_AT_ONCE = "a change of item counts after each action, not each tick (Player)"
+    SILENT_CANCELS = "a click that a plugin cancels restates nothing (ServerPlayerGameMode)"
+    LAG_COMPENSATION = "digs, meals and moves are timed by the wall clock (ServerLevel)"
+    RATE_LIMITS = "packets, right clicks and drops are rationed (GlobalConfiguration)"
+    KICKS_FOR_NONSENSE = "a bad hotbar slot or a click on oneself is a kick (the packet listener)"
+    CLICK_ENDS_USE = "a right click on a block ends eating or blocking (the packet listener)"
+    IGNORES_THE_IMMOBILE = "the dead and sleepers cannot use their hands (the packet listener)"
+    NAMESPACED_COMMANDS = "each command also answers to minecraft:NAME (Commands)"
+    ANTICHEAT = "an anti-cheat watches every packet"
 
 
 def _cell(value: tuple[int, int, int] | None) -> BlockPos | None:

@@ -1,36 +1,31 @@
 """The server: its tick, its connections, and what tests use to arrange and judge a scene."""
 
 import contextlib
+import itertools
 import random
 from collections import Counter
-from collections.abc import AsyncIterator, Callable, Iterable
+from collections.abc import AsyncIterator, Callable
 
 import trio
 import trio.testing
 
-from actors.game import BlockPos, Stack, Vec3, game_data
+from actors.game import BlockPos, Vec3, game_data
 from actors.protocol import messages as m
 from actors.protocol import render
 from actors.runtime import Signal, plain_failure
-from actors.sim.server.blocks import neighbours
-from actors.sim.server.blocks.border import Border
-from actors.sim.server.blocks.containers import Containers, census
-from actors.sim.server.blocks.crops import FIELD_BLOCKS, Crops
-from actors.sim.server.blocks.fluids import Fluids
-from actors.sim.server.blocks.world import Cell, Chunk, World, cells_between
 from actors.sim.server.clock import Clock
 from actors.sim.server.config import Difficulty, Faults, ServerConfig
 from actors.sim.server.datapack import data_pack
-from actors.sim.server.entities import items
 from actors.sim.server.entities.damage import damage_type_named
 from actors.sim.server.entities.items import ItemEntity
 from actors.sim.server.entities.living import Living
-from actors.sim.server.entities.mobs import Mob, Spawner, summon
-from actors.sim.server.entities.tracking import Entities
+from actors.sim.server.entities.mobs import Mob
+from actors.sim.server.level import OVERWORLD, Level
 from actors.sim.server.net import chat, play
 from actors.sim.server.net.connection import Connection
 from actors.sim.server.net.login import offline_uuid
 from actors.sim.server.player import lifecycle
+from actors.sim.server.player.inventory import RESULT, totals
 from actors.sim.server.player.player import Player
 from actors.sim.server.records import BlockChange, ChatLine, Injury, Traced, Violation
 from actors.sim.server.sky import Sky
@@ -58,15 +53,17 @@ class Server:
         self.faults = Faults()
         self.players: dict[str, Player] = {}
         self.departed: dict[str, Player] = {}
-        self.entities = Entities(self)
-        self.world = World(self.game, terrain, self.pack.plains, self._block_changed)
-        self.containers = Containers(self)
+        self.entity_ids = itertools.count(1)
         self.clock = Clock(self)
-        self.border = Border(self)
         self.sky = Sky(self)
-        self.fluids = Fluids(self)
-        self.crops = Crops(self)
-        self.spawner = Spawner(self, terrain)
+        self.overworld = overworld = Level(self, OVERWORLD, terrain)
+        self.levels = {OVERWORLD: overworld}
+        # Most scenes need no other level, so the overworld is arranged and judged from here.
+        self.world, self.border = overworld.world, overworld.border
+        self.set_block, self.fill = overworld.set_block, overworld.fill
+        self.update, self.block_name = overworld.update, overworld.block_name
+        self.contents, self.set_contents = overworld.contents, overworld.set_contents
+        self.drop, self.summon = overworld.drop, overworld.summon
         self.spawn = config.spawn or BlockPos(*terrain.spawn())
         self.violations: list[Violation] = []
         self.block_log: list[BlockChange] = []
@@ -124,53 +121,36 @@ class Server:
             connection.kick_for("multiplayer.disconnect.server_shutdown")
         await self.ticked.until(lambda: not self._connections, SHUTDOWN_SECONDS)
 
-    # Arranging and judging. These change exactly the cells named: nothing reacts until `update`.
+    # Arranging and judging.
 
-    def set_block(self, pos: Cell, name: str, /, **properties: object) -> None:
-        self.fill(pos, pos, name, **properties)
+    def add_level(self, name: str, terrain: Terrain) -> Level:
+        """Another dimension, named after its type, such as "the_nether".
 
-    def fill(self, a: Cell, b: Cell, name: str, /, **properties: object) -> None:
-        spelled = {key: str(value).lower() for key, value in properties.items()}
-        state = self.game.blocks.state(name, **spelled)
-        for cell in cells_between(a, b):
-            self.world.set(cell, state)
-
-    def update(self, a: Cell, b: Cell | None = None) -> None:
-        """Let a cell or a box, and what is beside it, react: flow, fall or break off."""
-        for cell in cells_between(a, b or a):
-            neighbours.changed(self, cell)
-
-    def block_name(self, pos: Cell) -> str:
-        return self.world.name(pos)
-
-    def drop(self, stack: Stack, position: tuple[float, float, float]) -> ItemEntity:
-        """An item that falls straight down, and can be picked up after ten ticks."""
-        return items.spawn(self, stack, Vec3(*map(float, position)))
+        Raises ValueError for a name that is taken or unknown, or a terrain of another height.
+        """
+        if name in self.levels:
+            raise ValueError(f"there is already a level called {name}")
+        level = Level(self, name, terrain)
+        level.world.column(*BlockPos(*terrain.spawn()).chunk)  # Reading one checks its height.
+        self.levels[name] = level
+        return level
 
     @property
     def items(self) -> list[ItemEntity]:
-        return [each for each in self.entities.by_id.values() if isinstance(each, ItemEntity)]
-
-    def contents(self, pos: Cell) -> list[Stack | None]:
-        """The slots of a chest (one half), a barrel or a furnace (input, fuel, output)."""
-        return list(self.containers.slots(BlockPos(*pos)))
-
-    def set_contents(self, pos: Cell, stacks: Iterable[Stack | None]) -> None:
-        """From the first slot; the rest are emptied. Raises ValueError if it cannot hold them."""
-        self.containers.put(BlockPos(*pos), list(stacks))
-
-    def census(self) -> Counter[str]:
-        """Every item: carried (offline too), on cursors and grids, in containers, on the ground."""
-        return census(self)
-
-    def summon(self, name: str, position: tuple[float, float, float]) -> Mob:
-        """It never despawns. Raises ValueError for an unknown kind, or a monster on peaceful."""
-        return summon(self, name, Vec3(*map(float, position)))
+        return self.overworld.items
 
     @property
     def mobs(self) -> list[Mob]:
-        """The dead stay in it for 20 ticks."""
-        return [each for each in self.entities.by_id.values() if isinstance(each, Mob)]
+        return self.overworld.mobs
+
+    def census(self) -> Counter[str]:
+        """Every item: carried (offline too), on cursors and grids, in containers, on the ground."""
+        stacks = [stack for level in self.levels.values() for stack in level.stacks]
+        for player in (*self.players.values(), *self.departed.values()):
+            stacks += (player.cursor, *player.slots[RESULT + 1 :])
+            if player.window is not player.own_window:
+                stacks += (player.window[slot] for slot in player.window.loose)
+        return totals(stacks)
 
     def say(self, sender_name: str, text: str) -> None:
         """Public chat from a player, who need not be online."""
@@ -183,6 +163,11 @@ class Server:
 
     def set_mode(self, player: Player, mode: m.GameMode) -> None:
         lifecycle.set_mode(player, mode)
+
+    def change_level(
+        self, player: Player, level: Level, position: Vec3, rotation: tuple[float, float] | None
+    ) -> None:
+        lifecycle.change_level(player, level, position, rotation)
 
     def set_tick_rate(self, rate: float) -> None:
         """As `/tick rate`. Raises ValueError unless it is from 1 to 10,000."""
@@ -197,11 +182,6 @@ class Server:
     def spawn_point(self) -> Vec3:
         return self.spawn.centre.offset(0.0, -0.5, 0.0)
 
-    def is_ticked(self, cell: BlockPos) -> bool:
-        """Furnaces and crops stand still in a chunk that no player has."""
-        chunk = cell.chunk
-        return any(chunk in player.view.sent for player in self.players.values())
-
     def schedule(self, ticks: int, action: Callable[[], None]) -> None:
         self._scheduled.setdefault(self.age + max(ticks, 1), []).append(action)
 
@@ -215,17 +195,6 @@ class Server:
     def announce(self, key: str, *arguments: object) -> None:
         self.broadcast(m.SystemChat(self.translate(key, *arguments), key=key))
 
-    def _block_changed(self, cell: BlockPos, old: int) -> None:
-        self.entities.wake_near(cell)
-        for connection in self._connections:
-            if connection.anticheat:
-                connection.anticheat.block_changed(cell, old)
-        name = self.world.name(cell)
-        if name in FIELD_BLOCKS:
-            self.crops.watch(cell)
-        if name != self.game.blocks.of_state(old).name:
-            self.containers.block_replaced(cell, old)
-
     def _tick(self) -> None:
         for connection in list(self._connections):
             connection.link.deliver_backlog()
@@ -233,19 +202,15 @@ class Server:
         if running := self.clock.advance():
             self.age += 1
             self.sky.tick()
-            self.border.tick()
+            for level in self.levels.values():
+                level.border.tick()
         self.sky.report()
         for action in self._scheduled.pop(self.age, ()):
             action()
         for player in list(self.players.values()):
             play.tick(player)
-        if running:
-            self.containers.tick()
-            self.spawner.tick()
-        self._send_block_changes()
-        if running:
-            self.entities.tick()
-        self.entities.report_players()
+        for level in self.levels.values():
+            level.tick(running)
         for player in self.players.values():
             play.report(player)
         for connection in self._connections:
@@ -253,31 +218,22 @@ class Server:
         for connection in self._connections:
             connection.link.flush()
         if self.tick % FREE_COLUMNS_EVERY == 0:
-            views = [player.view for player in self.players.values()]
-            self.world.keep_only(chunk for view in views for chunk in view.sent | view.pending)
+            for level in self.levels.values():
+                level.free_columns()
         self.ticked.fire()
-
-    def _send_block_changes(self) -> None:
-        for chunk, changes in self.world.take_changes().items():
-            message = m.BlockChanges(tuple(changes.items()))
-            for player in self.players.values():
-                if chunk in player.view.sent:
-                    player.send(message)
 
     async def _prepare_columns(self) -> None:
         """Make columns one at a time between ticks, for each player in turn."""
         while True:
             idle = True
             for player in list(self.players.values()):
-                if (chunk := self._first_unready(player)) is not None:
+                world = player.level.world
+                if chunk := next((c for c in player.view.pending if not world.is_ready(c)), None):
                     idle = False
-                    self.world.encoded(chunk)
+                    world.encoded(chunk)
                     await trio.sleep(PAUSE_AFTER_COLUMN)
             if idle:
                 await self.chunks_wanted.wait()
-
-    def _first_unready(self, player: Player) -> Chunk | None:
-        return next((each for each in player.view.pending if not self.world.is_ready(each)), None)
 
 
 @contextlib.asynccontextmanager

@@ -1,11 +1,10 @@
-"""The time of day and the weather."""
+"""The time of day, which all levels share, and the overworld's weather."""
 
 from __future__ import annotations
 
 import math
 from typing import TYPE_CHECKING, Literal
 
-from actors.game import Vec3
 from actors.protocol import messages as m
 
 if TYPE_CHECKING:
@@ -54,18 +53,15 @@ class Sky:
     def is_day(self) -> bool:
         return self.darkness < 4
 
-    def is_open_above(self, point: Vec3) -> bool:
-        x, y, z = point.cell
-        return y > self._server.world.roof(x, z)
-
-    def rains_on(self, point: Vec3) -> bool:
-        return self._rain > _SHOWS_AS_RAIN and self.is_open_above(point)
+    @property
+    def is_raining(self) -> bool:
+        return self._rain > _SHOWS_AS_RAIN
 
     def weather_events(self) -> list[m.GameEvent]:
         """For a player who has just arrived."""
-        if self._rain <= _SHOWS_AS_RAIN:
+        if not self.is_raining:
             return []
-        return [m.GameEvent(m.GameEventKind.START_RAIN), *self._levels()]
+        return [m.GameEvent(m.GameEventKind.START_RAIN), *self._strengths()]
 
     def report(self) -> None:
         if self._server.tick % _TIME_EVERY == 0:
@@ -84,12 +80,12 @@ class Sky:
         self._thunder = _towards(thunder, self.weather == "thunder")
         if (rain > _SHOWS_AS_RAIN) != (self._rain > _SHOWS_AS_RAIN):
             kind = m.GameEventKind.START_RAIN if self._rain > rain else m.GameEventKind.STOP_RAIN
-            self._server.broadcast(m.GameEvent(kind))
+            self._server.overworld.broadcast(m.GameEvent(kind))
         if (rain, thunder) != (self._rain, self._thunder):
-            for event in self._levels():
-                self._server.broadcast(event)
+            for event in self._strengths():
+                self._server.overworld.broadcast(event)
 
-    def _levels(self) -> list[m.GameEvent]:
+    def _strengths(self) -> list[m.GameEvent]:
         return [
             m.GameEvent(m.GameEventKind.RAIN_LEVEL, self._rain / _FULL),
             m.GameEvent(m.GameEventKind.THUNDER_LEVEL, self._thunder / _FULL),

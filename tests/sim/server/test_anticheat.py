@@ -501,7 +501,7 @@ async def two_in_one_tick(game, bad):
 @case("InvalidInteractTarget")
 async def one_that_it_knows_is_gone(game, bad):
     cow = await game.cow()
-    game.server.entities.remove(cow)
+    game.server.overworld.entities.remove(cow)
     await game.wait(2 * bad)
     await game.tick(m.Attack(cow.id), SWING)
 

@@ -46,7 +46,9 @@ async def test_unseen_columns_are_freed_unless_changed(autojump_clock, client, s
     server.set_block((0, 70, 0), "gold_block")
     await client.put_at((1000.5, 64, 0.5))
     await client.ticks(110)
-    assert server.world.columns_held == 49 + 1
+    held = {(x, z) for x in range(-10, 75) for z in range(-10, 10) if server.world.is_ready((x, z))}
+    assert len(held) == 49 + 1
+    assert held == client.player.loaded_chunks | {(0, 0)}
     assert server.block_name((0, 70, 0)) == "gold_block"
 
 

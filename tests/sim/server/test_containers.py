@@ -48,7 +48,7 @@ async def test_a_plank_cooks_one_and_a_half(autojump_clock, client, block, raw, 
     assert spelled(server.contents(BLOCK)) == [raw, None, done]
     await client.ticks(ticks)
     assert (spelled(server.contents(BLOCK)), state(server)["lit"]) == ([raw, None, done], "false")
-    assert server.containers.busy == {}
+    assert server.overworld.containers.busy == {}
 
 
 @pytest.mark.parametrize(
@@ -62,7 +62,7 @@ async def test_a_plank_cooks_one_and_a_half(autojump_clock, client, block, raw, 
 async def test_no_fuel_is_lit_in_vain(autojump_clock, client, server, block, contents):
     load(client, *contents, block=block)
     await client.ticks(2)
-    assert (spelled(server.contents(BLOCK)), server.containers.busy) == (contents, {})
+    assert (spelled(server.contents(BLOCK)), server.overworld.containers.busy) == (contents, {})
 
 
 async def test_two_sticks_cook_one_without_a_gap(autojump_clock, client, server):

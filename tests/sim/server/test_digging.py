@@ -200,11 +200,11 @@ def test_every_loot_table_gives_what_the_block_is_known_for(version):
     silk = Stack(game.items.named("iron_pickaxe"), enchantments={"silk_touch": 1})
     for block in game.blocks:
         server.world.set(CELL, block.default_state)
-        names = {stack.name for stack in loot.drops(server, CELL, None)}
+        names = {stack.name for stack in loot.drops(server.overworld, CELL, None)}
         assert names <= {*block.drops, block.item}, block.name
-        loot.drops(server, CELL, silk)
+        loot.drops(server.overworld, CELL, silk)
     server.set_block(CELL, "glass")
-    assert [len(loot.drops(server, CELL, tool)) for tool in (None, silk)] == [0, 1]
+    assert [len(loot.drops(server.overworld, CELL, tool)) for tool in (None, silk)] == [0, 1]
 
 
 def test_chances_match_the_games():
@@ -214,7 +214,7 @@ def test_chances_match_the_games():
     def mean(block, item, **enchantments):
         server.set_block(CELL, block)
         tool = Stack(game.items.named("iron_pickaxe"), enchantments=enchantments)
-        stacks = [stack for _ in range(2000) for stack in loot.drops(server, CELL, tool)]
+        stacks = [stack for _ in range(2000) for stack in loot.drops(server.overworld, CELL, tool)]
         return sum(stack.count for stack in stacks if stack.name == item) / 2000
 
     assert mean("gravel", "flint") == pytest.approx(0.1, abs=0.02)

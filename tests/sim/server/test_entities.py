@@ -47,7 +47,7 @@ async def test_a_thrown_item_lands_ahead_and_comes_to_rest(autojump_clock, clien
     assert item.position.y == 64
     assert 3 < item.position.z < 5
     assert position_told(client, item.id) == pytest.approx(item.position, abs=0.001)
-    assert server.entities.awake == {}
+    assert server.overworld.entities.awake == {}
 
 
 async def test_a_resting_item_falls_when_its_floor_goes(autojump_clock, client, server):
@@ -67,7 +67,7 @@ async def test_items_float_burn_and_are_squeezed_out(autojump_clock, client, ser
     await client.ticks(300)
     assert server.items == [floater, buried]
     assert 63.5 < floater.position.y < 64 == buried.position.y
-    assert server.entities.awake == {}
+    assert server.overworld.entities.awake == {}
 
 
 async def test_close_items_merge_up_to_a_stack(autojump_clock, client, server):

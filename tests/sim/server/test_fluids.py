@@ -93,7 +93,7 @@ async def test_water_washes_plants_away_and_carries_them_but_a_sign_stops_it(
     assert poppy.stack.name == "poppy"
     assert poppy.position.distance((0.5, 64, 10.5)) > 5
     assert server.block_name((-1, 64, 10)) == "oak_sign"
-    assert server.entities.awake == {}
+    assert server.overworld.entities.awake == {}
 
 
 async def test_a_waterlogged_slab_leaks_sideways_but_not_down(autojump_clock, client, server):

@@ -138,7 +138,7 @@ async def test_an_arrow_sticks_in_a_wall(autojump_clock, alex):
     await until(alex, lambda: len(alex.got(m.SpawnEntity)) == 2, 40)
     alex.server.fill((2, 64, -3), (2, 68, 3), "stone")
     await alex.ticks(15)
-    arrow = alex.server.entities.by_id[alex.got(m.SpawnEntity)[-1].id]
+    arrow = alex.server.overworld.entities.by_id[alex.got(m.SpawnEntity)[-1].id]
     assert (arrow.position.x, alex.injuries) == (pytest.approx(3), [])
 
 
@@ -220,7 +220,7 @@ async def test_mobs_fall_float_and_far_ones_rest(autojump_clock, alex):
     await alex.ticks(500)
     assert (cow.health, chicken.health, pig.health) == (3, 4, 10)
     assert pig.position.y > 63.4
-    assert server.entities.awake == {}
+    assert server.overworld.entities.awake == {}
 
 
 async def spawned(day_time, ticks=400, **settings):

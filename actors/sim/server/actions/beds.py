@@ -16,8 +16,8 @@ from actors.sim.server.player.posture import Pose
 from actors.sim.server.sky import DAY_TICKS
 
 if TYPE_CHECKING:
+    from actors.sim.server.level import Level
     from actors.sim.server.player.player import Player
-    from actors.sim.server.server import Server
 
 DEEP_SLEEP_TICKS = 100
 LYING_HEIGHT, MATTRESS_HEIGHT = 0.6875, 0.5625
@@ -26,9 +26,9 @@ MONSTERS_BEYOND = (8.0, 5.0, 8.0)
 
 
 def use(player: Player, cell: BlockPos) -> None:
-    world = player.server.world
+    world = player.level.world
     halves = _halves(world, cell)
-    if player.bed or not halves:
+    if player.bed or not halves or not player.level.is_overworld:  # Elsewhere vanilla's explode.
         return
     if refusal := _out_of_use(player, halves):
         _refuse(player, refusal)
@@ -39,7 +39,7 @@ def use(player: Player, cell: BlockPos) -> None:
         player.tell("block.minecraft.set_spawn")
     if player.server.sky.is_day:
         _refuse(player, "no_sleep")
-    elif not player.creative and _is_haunted(player.server, head):
+    elif not player.creative and _is_haunted(player.level, head):
         _refuse(player, "not_safe")
     else:
         _lie_down(player, halves)
@@ -48,7 +48,7 @@ def use(player: Player, cell: BlockPos) -> None:
 def wake(player: Player) -> None:
     if (head := player.bed) is None:
         return
-    world = player.server.world
+    world = player.level.world
     player.bed, player.pose = None, Pose.STANDING
     for half in _halves(world, head) or [head]:
         if world.name(half).endswith("_bed"):
@@ -60,10 +60,10 @@ def wake(player: Player) -> None:
 def tick(player: Player) -> None:
     """Of a player who is in bed."""
     server = player.server
-    if player.bed is None or server.sky.is_day or not _halves(server.world, player.bed):
+    if player.bed is None or server.sky.is_day or not _halves(player.level.world, player.bed):
         wake(player)
         return
-    company = _company(server)
+    company = _company(player.level)
     if all(each.bed and server.tick - each.lay_down_on >= DEEP_SLEEP_TICKS for each in company):
         server.sky.set_time((server.sky.day_time // DAY_TICKS + 1) * DAY_TICKS)
         if server.sky.weather != "clear":
@@ -74,7 +74,7 @@ def tick(player: Player) -> None:
 
 def respawn_point(player: Player) -> Vec3:
     """A bed that is gone or walled in is forgotten."""
-    world, head = player.server.world, player.respawn_bed
+    world, head = player.level.world, player.respawn_bed
     if head and (beside := _place_to_stand(world, head)):
         return beside
     if head:
@@ -99,7 +99,7 @@ def _floor(cell: BlockPos) -> Vec3:
 
 
 def _out_of_use(player: Player, halves: list[BlockPos]) -> str | None:
-    world = player.server.world
+    world = player.level.world
 
     def is_near(half: BlockPos) -> bool:
         axes = zip(player.position, _floor(half), WITHIN, strict=True)
@@ -113,8 +113,8 @@ def _out_of_use(player: Player, halves: list[BlockPos]) -> str | None:
     return "obstructed" if covered else None
 
 
-def _is_haunted(server: Server, head: BlockPos) -> bool:
-    near = server.entities.touching(Box(*_floor(head), *_floor(head)).grown(*MONSTERS_BEYOND))
+def _is_haunted(level: Level, head: BlockPos) -> bool:
+    near = level.entities.touching(Box(*_floor(head), *_floor(head)).grown(*MONSTERS_BEYOND))
     monsters = (each for each in near if each.type.category == "hostile")
     return any(not isinstance(each, Living) or each.alive for each in monsters)
 
@@ -127,8 +127,8 @@ def _show(player: Player, key: str, *arguments: object) -> None:
     player.send(m.SystemChat(player.server.translate(key, *arguments), overlay=True, key=key))
 
 
-def _company(server: Server) -> list[Player]:
-    return [each for each in server.players.values() if not each.spectator]
+def _company(level: Level) -> list[Player]:
+    return [each for each in level.players if not each.spectator]
 
 
 def _lie_down(player: Player, halves: list[BlockPos]) -> None:
@@ -138,10 +138,10 @@ def _lie_down(player: Player, halves: list[BlockPos]) -> None:
     player.position = player.motion.tick_began_at = _floor(halves[0]).offset(0, LYING_HEIGHT, 0)
     player.fall_distance, player.motion.floating = 0.0, False
     for half in halves:
-        server.world.alter(half, occupied="true")
-    company = _company(server)
+        player.level.world.alter(half, occupied="true")
+    company = _company(player.level)
     asleep = sum(each.bed is not None for each in company)
-    for each in server.players.values():
+    for each in player.level.players:
         if asleep == len(company):
             _show(each, "sleep.skipping_night")
         else:

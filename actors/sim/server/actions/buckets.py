@@ -36,9 +36,9 @@ def use(player: Player, slot: int, stack: Stack) -> None:
 
 
 def _fill(player: Player, cell: BlockPos) -> str | None:
-    server, world = player.server, player.server.world
+    faults, world = player.server.faults, player.level.world
     name, state = world.name(cell), world.get(cell)
-    if server.faults.refuse_digs and server.faults.refuse_digs(cell):
+    if faults.refuse_digs and faults.refuse_digs(cell):
         player.resend_block(cell)
         return None
     if name in ("water", "lava", "powder_snow"):
@@ -51,20 +51,20 @@ def _fill(player: Player, cell: BlockPos) -> str | None:
 
 
 def _empty(player: Player, clicked: BlockPos, face: Face, fluid: str) -> str | None:
-    server, world = player.server, player.server.world
+    level, world = player.level, player.level.world
     for cell in (clicked, clicked.beside(face)):
         state = world.get(cell)
         soaks = fluid == "water" and world.blocks.properties(state).get("waterlogged") == "false"
-        free = world.blocks.of_state(state).liquid or server.fluids.is_washed_away(cell)
+        free = world.blocks.of_state(state).liquid or level.fluids.is_washed_away(cell)
         if not (soaks or (free and cell != clicked)):
             continue
-        if server.faults.refuse_places and server.faults.refuse_places(cell):
+        if level.server.faults.refuse_places and level.server.faults.refuse_places(cell):
             player.resend_block(cell)
             return None
         if soaks:
             _change(player, cell, world.blocks.with_properties(state, waterlogged="true"))
         else:
-            items.pop_from(server, cell, loot.drops(server, cell, None))
+            items.pop_from(level, cell, loot.drops(level, cell, None))
             _change(player, cell, world.blocks.state(fluid))
         return "bucket"
     return None
@@ -72,11 +72,11 @@ def _empty(player: Player, clicked: BlockPos, face: Face, fluid: str) -> str | N
 
 def _change(player: Player, cell: BlockPos, state: int) -> None:
     player.change_block(cell, state)
-    neighbours.changed(player.server, cell)
+    neighbours.changed(player.level, cell)
 
 
 def _looked_at(player: Player, at_sources: bool) -> tuple[BlockPos, Face] | None:
-    world, eyes, reach = player.server.world, player.eyes, player.reach
+    world, eyes, reach = player.level.world, player.eyes, player.reach
     yaw, pitch = math.radians(player.yaw), math.radians(player.pitch)
     across = reach * math.cos(pitch)
     look = -math.sin(yaw) * across, -math.sin(pitch) * reach, math.cos(yaw) * across

@@ -43,7 +43,7 @@ def swing(player: Player, _: m.Swing) -> None:
 
 
 def attack(player: Player, message: m.Attack) -> None:
-    target = player.server.entities.by_id.get(message.entity_id)
+    target = player.level.entities.by_id.get(message.entity_id)
     if not player.may_act(message) or target is None:
         return
     spear = _held_spear(player)
@@ -71,11 +71,11 @@ def stab(player: Player) -> None:
     look = -math.sin(yaw) * math.cos(pitch), -math.sin(pitch), math.cos(yaw) * math.cos(pitch)
     lunge = max(sum(a * b for a, b in zip(look, player.motion.last_step, strict=True)), 0.0)
     reach, eyes = (SPEAR_CREATIVE_REACH if player.creative else SPEAR_REACH) + lunge, player.eyes
-    wall = first_block(player.server.world, eyes, eyes.offset(*(a * reach for a in look)))
+    wall = first_block(player.level.world, eyes, eyes.offset(*(a * reach for a in look)))
     reach *= 1.0 if wall is None else wall
     start, end = (eyes.offset(*(a * far for a in look)) for far in (SPEAR_NEAREST, reach))
     near = player.box.grown(reach, reach, reach)
-    for target in living_within(player.server, near) if reach > SPEAR_NEAREST else ():
+    for target in living_within(player.level, near) if reach > SPEAR_NEAREST else ():
         box = target.box.grown(SPEAR_MARGIN, SPEAR_MARGIN, SPEAR_MARGIN)
         if target is not player and enters(box, start, end) is not None:
             _pierce(player, target)
@@ -100,7 +100,7 @@ def _is_ready(player: Player) -> bool:
 
 
 def _may_hit(player: Player, target: Living) -> bool:
-    inside = player.server.border.contains(target.position.cell)
+    inside = player.level.border.contains(target.position.cell)
     return inside and not player.spectator and _is_ready(player)
 
 
@@ -159,7 +159,7 @@ def _sweep(player: Player, target: Living) -> None:
     step = player.motion.last_step
     if not player.on_ground or math.hypot(step.x, step.z) >= SWEEPS_BELOW_SPEED:
         return
-    for other in living_within(player.server, target.box.grown(1.0, 0.25, 1.0)):
+    for other in living_within(player.level, target.box.grown(1.0, 0.25, 1.0)):
         near = other.position.distance(player.position) < SWEEP_RANGE
         if near and other not in (player, target) and other.hurt(1, "player_attack", player):
             other.knock_back(KNOCKBACK, *_facing(player))

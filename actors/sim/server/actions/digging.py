@@ -16,10 +16,10 @@ from actors.game import Block, BlockPos
 from actors.protocol import messages as m
 from actors.sim.server.actions import protection, tools
 from actors.sim.server.blocks import loot, neighbours
+from actors.sim.server.config import Behaviour
 from actors.sim.server.entities import items
 from actors.sim.server.player import vitals
 from actors.sim.server.player.enchantments import enchantment_level
-from actors.sim.server.profiles import Behaviour
 from actors.sim.server.records import Rule
 
 if TYPE_CHECKING:
@@ -55,7 +55,7 @@ def handle(player: Player, message: m.PlayerAction) -> None:
         player.dig = None
     elif not player.can_reach(cell):
         player.refuse_reach(cell)
-    elif not player.server.world.has(cell):
+    elif not player.level.world.has(cell):
         _refuse(player, cell, "is outside the world")
     elif not player.may_build:
         _refuse(player, cell, f"cannot be broken in {player.mode.name.lower()} mode")
@@ -80,7 +80,7 @@ def tick(player: Player) -> None:
 
 
 def _block_at(player: Player, cell: BlockPos) -> Block:
-    return player.server.game.blocks.of_state(player.server.world.get(cell))
+    return player.server.game.blocks.of_state(player.level.world.get(cell))
 
 
 def _rate(player: Player, cell: BlockPos) -> float:
@@ -95,7 +95,7 @@ def _refuse(player: Player, cell: BlockPos, why: str) -> None:
 
 def _turns_away(player: Player, cell: BlockPos) -> bool:
     server = player.server
-    if not server.border.contains(cell):
+    if not player.level.border.contains(cell):
         _refuse(player, cell, "is beyond the world border")
     elif protection.guards_spawn(player, cell):
         if not protection.explain(player, cell):
@@ -148,27 +148,27 @@ def _finish(player: Player, cell: BlockPos) -> None:
 
 
 def _destroy(player: Player, cell: BlockPos) -> None:
-    server, block = player.server, _block_at(player, cell)
-    if block.air or block.liquid or (server.faults.refuse_digs and server.faults.refuse_digs(cell)):
+    level, faults, block = player.level, player.server.faults, _block_at(player, cell)
+    if block.air or block.liquid or (faults.refuse_digs and faults.refuse_digs(cell)):
         player.resend_block(cell)
         player.inventory.send_all()
         return
     drops = []
     if not player.creative and tools.yields_drops(player, block):
-        drops = loot.drops(server, cell, player.held)
-    state = server.world.get(cell)
+        drops = loot.drops(level, cell, player.held)
+    state = level.world.get(cell)
     player.change_block(cell, _left_behind(player, cell, block))
     if not player.creative:
         tools.wear(player, block)
         vitals.exhaust(player, vitals.DIGGING)
-    items.pop_from(server, cell, drops)
+    items.pop_from(level, cell, drops)
     if player.creative:
-        neighbours.remove_other_half(server, cell, state)
-    neighbours.changed(server, cell)
+        neighbours.remove_other_half(level, cell, state)
+    neighbours.changed(level, cell)
 
 
 def _left_behind(player: Player, cell: BlockPos, block: Block) -> int:
-    world = player.server.world
+    world = player.level.world
     if block.name == "ice" and not (
         player.creative or enchantment_level(player.held, "silk_touch")
     ):

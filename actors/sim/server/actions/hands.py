@@ -5,9 +5,9 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from actors.protocol import messages as m
+from actors.sim.server.config import Behaviour
 from actors.sim.server.entities import items
 from actors.sim.server.player.inventory import HOTBAR, OFF_HAND, RESULT, SIZE, fewer
-from actors.sim.server.profiles import Behaviour
 from actors.sim.server.records import Rule
 
 if TYPE_CHECKING:

@@ -13,10 +13,10 @@ from actors.protocol import messages as m
 from actors.runtime import TICK
 from actors.sim.server.blocks.collision import current, shrunk, slide, swept
 from actors.sim.server.blocks.traits import LAVA, WATER
+from actors.sim.server.config import Behaviour
 from actors.sim.server.player import vitals
 from actors.sim.server.player.pace import FLIGHT_MOMENTUM, Pace
 from actors.sim.server.player.posture import Pose, solids_for, update_pose
-from actors.sim.server.profiles import Behaviour
 from actors.sim.server.records import Rule
 
 if TYPE_CHECKING:
@@ -144,7 +144,7 @@ def move(player: Player, message: m.Move) -> None:
 def tick(player: Player) -> None:
     motion = player.motion
     motion.tick_began_at, motion.moves_this_tick = player.position, 0
-    causes = player.server.world.revision, player.sneaking, player.sprinting, player.flying
+    causes = player.level.world.revision, player.sneaking, player.sprinting, player.flying
     if causes != motion.posed_for:
         motion.posed_for = causes
         update_pose(player)
@@ -233,7 +233,7 @@ def _objection(
         motion.pace.push(FLIGHT_MOMENTUM)
     across = math.hypot(target.x - player.position.x, target.z - player.position.z)
     took_off = player.on_ground and not on_ground and target.y > player.position.y
-    carried = current(player.server.world, player.position) != ZERO
+    carried = current(player.level.world, player.position) != ZERO
     boost = (1 + 0.2 * player.effects.level("speed")) * player.attributes.speed_ratio
     if not motion.pace.allows_distance(across, boost, took_off, carried):
         return Rule.SPEED, f"{across:.2f} blocks a tick is faster than a sprint"
@@ -296,13 +296,13 @@ def _accept(player: Player, target: Vec3, on_ground: bool) -> None:
 
 
 def _wet(player: Player) -> bool:
-    world = player.server.world
+    world = player.level.world
     return bool(world.blocks.is_water[world.get(player.position.cell)])
 
 
 def _blocks_around(player: Player) -> bool:
     """Anything but air counts, so water, ladders and cobwebs need no rule of their own."""
-    world, margin = player.server.world, 0.0625
+    world, margin = player.level.world, 0.0625
     near = player.box.grown(margin, margin, margin)
     states = map(world.get, near._replace(y0=near.y0 - 0.55).cells())
     return any(

@@ -11,13 +11,13 @@ from actors.sim.server.blocks.collision import TOUCH, shrunk
 from actors.sim.server.blocks.compass import SIDES
 from actors.sim.server.blocks.orienting import Aim
 from actors.sim.server.blocks.world import World
+from actors.sim.server.config import Behaviour
 from actors.sim.server.player.inventory import fewer
-from actors.sim.server.profiles import Behaviour
 from actors.sim.server.records import Rule
 
 if TYPE_CHECKING:
+    from actors.sim.server.level import Level
     from actors.sim.server.player.player import Player
-    from actors.sim.server.server import Server
 
 
 class _Refused(Exception):
@@ -41,7 +41,7 @@ def place(player: Player, message: m.UseItemOn, slot: int, stack: Stack, block: 
     for cell, state in states.items():
         player.change_block(cell, state)
     for cell in states:
-        neighbours.changed(server, cell)
+        neighbours.changed(player.level, cell)
     if not player.creative:
         emptied = Stack(server.game.items.named("bucket")) if "bucket" in stack.name else None
         player.slots[slot] = emptied or fewer(stack, 1)
@@ -50,7 +50,7 @@ def place(player: Player, message: m.UseItemOn, slot: int, stack: Stack, block: 
 def _aim(player: Player, message: m.UseItemOn, block: Block) -> Aim:
     face, look = message.face, (player.yaw, player.pitch, player.head_yaw)
     inside = Aim(message.position, face, message.cursor, True, *look)
-    if _gives_way(player.server.world, inside.cell, block, inside):
+    if _gives_way(player.level.world, inside.cell, block, inside):
         return inside
     hit = Vec3(*(at - along for at, along in zip(message.cursor, face.normal, strict=True)))
     return Aim(message.position.beside(face), face, hit, False, *look)
@@ -73,7 +73,7 @@ def _gives_way(world: World, cell: BlockPos, block: Block, aim: Aim) -> bool:
 
 
 def _plan(player: Player, block: Block, aim: Aim) -> dict[BlockPos, int]:
-    world = player.server.world
+    world = player.level.world
     if not player.may_build:
         raise _Refused(f"not in {player.mode.name.lower()} mode")
     _require_room(world, aim.cell, block, aim)
@@ -87,7 +87,7 @@ def _plan(player: Player, block: Block, aim: Aim) -> dict[BlockPos, int]:
         _require_room(world, aim.cell.beside(side), block, aim)
         second = {"half": "upper"} if side is Face.UP else {"part": "head"}
         states[aim.cell.beside(side)] = world.blocks.with_properties(state, **second)
-    _require_nobody(player.server, aim.cell, state)
+    _require_nobody(player.level, aim.cell, state)
     return states
 
 
@@ -96,16 +96,16 @@ def _require_room(world: World, cell: BlockPos, block: Block, aim: Aim) -> None:
         raise _Refused(f"{world.name(cell)} is at {cell}")
 
 
-def _require_nobody(server: Server, cell: BlockPos, state: int) -> None:
-    blocks = server.game.blocks
+def _require_nobody(level: Level, cell: BlockPos, state: int) -> None:
+    blocks = level.game.blocks
     if blocks.of_state(state).name == "scaffolding":
         return  # It is solid only to those above it.
     x, z = blocks.offset(state, cell.x, cell.z)
     for part in blocks.collision(state):
         box = shrunk(part.moved(cell.x + x, cell.y, cell.z + z), TOUCH)
-        for player in server.players.values():
+        for player in level.players:
             if player.alive and not player.spectator and player.box.intersects(box):
                 raise _Refused(f"{player.name} is in the way")
-        for entity in server.entities.touching(box):
+        for entity in level.entities.touching(box):
             if entity.type.name not in ("item", "arrow"):
                 raise _Refused(f"a {entity.type.name} is in the way")

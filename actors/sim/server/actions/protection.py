@@ -17,11 +17,12 @@ if TYPE_CHECKING:
 def guards_spawn(player: Player, cell: BlockPos) -> bool:
     config, spawn = player.server.config, player.server.spawn
     distance = max(abs(cell.x - spawn.x), abs(cell.z - spawn.z))
-    return config.spawn_protection > 0 and distance <= config.spawn_protection and not config.op
+    applies = config.spawn_protection > 0 and player.level.is_overworld and not config.op
+    return applies and distance <= config.spawn_protection
 
 
 def may_interact(player: Player, cell: BlockPos) -> bool:
-    return player.server.border.contains(cell) and not guards_spawn(player, cell)
+    return player.level.border.contains(cell) and not guards_spawn(player, cell)
 
 
 def explain(player: Player, cell: BlockPos) -> bool:

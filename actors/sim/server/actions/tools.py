@@ -52,7 +52,7 @@ def progress_per_tick(player: Player, block: Block) -> float:
     effect = player.effects.level
     speed *= 1 + 0.2 * max(effect("haste"), effect("conduit_power"))
     speed *= _FATIGUE[min(effect("mining_fatigue"), len(_FATIGUE) - 1)]
-    submerged = is_in_water(player.server.world, player.eyes)
+    submerged = is_in_water(player.level.world, player.eyes)
     if submerged and not aqua_affinity:
         speed /= PENALTY
     if not player.on_ground:

@@ -8,10 +8,9 @@ from actors.game import BlockPos
 from actors.protocol import messages as m
 from actors.sim.server.actions import beds, buckets, holding, placing, protection
 from actors.sim.server.blocks import chests, support
-from actors.sim.server.blocks.world import MAX_Y
+from actors.sim.server.config import Behaviour
 from actors.sim.server.player.enchantments import enchantment_level
 from actors.sim.server.player.inventory import ARMOUR, OFF_HAND, worn_slot
-from actors.sim.server.profiles import Behaviour
 from actors.sim.server.records import Rule
 from actors.sim.server.windows import opening
 
@@ -41,7 +40,7 @@ def use_on_block(player: Player, message: m.UseItemOn) -> None:
     if not all(abs(along - 0.5) < _CURSOR_LIMIT for along in message.cursor):
         player.violate(Rule.PLACE, f"the cursor {tuple(message.cursor)} is not on {cell}")
         return
-    if not player.server.border.contains(cell):
+    if not player.level.border.contains(cell):
         player.violate(Rule.PLACE, f"{cell} is beyond the world border")
     elif protection.guards_spawn(player, cell):
         protection.explain(player, cell)
@@ -49,14 +48,14 @@ def use_on_block(player: Player, message: m.UseItemOn) -> None:
         if player.follows(Behaviour.CLICK_ENDS_USE):
             player.using = None
         _use(player, message)
-    if beyond.y > MAX_Y:
-        player.send(m.SystemChat(player.server.translate("build.tooHigh", MAX_Y), overlay=True))
+    if beyond.y > (top := player.level.max_y):
+        player.send(m.SystemChat(player.server.translate("build.tooHigh", top), overlay=True))
     player.resend_block(cell)
     player.resend_block(beyond)
 
 
 def _use(player: Player, message: m.UseItemOn) -> None:
-    world, cell = player.server.world, message.position
+    world, cell = player.level.world, message.position
     clicked = world.blocks.of_state(world.get(cell))
     slot = OFF_HAND if message.off_hand else player.inventory.held_slot
     bypasses = player.sneaking and (player.held or player.slots[OFF_HAND])
@@ -82,11 +81,11 @@ def _use(player: Player, message: m.UseItemOn) -> None:
             if chests.is_chest(world.name(change.pos)):
                 chests.join(world, change.pos, message.face, player.sneaking)
     elif stack:
-        player.server.crops.use_on(player, message, slot, stack)
+        player.level.crops.use_on(player, message, slot, stack)
 
 
 def _swing(player: Player, cell: BlockPos) -> None:
-    world = player.server.world
+    world = player.level.world
     state = world.get(cell)
     side = support.other_half(world.game, state)
     opened = "true" if world.blocks.properties(state)["open"] == "false" else "false"
@@ -97,7 +96,7 @@ def _swing(player: Player, cell: BlockPos) -> None:
 
 def _switch(player: Player, cell: BlockPos) -> None:
     """A button springs back by itself. Neither it nor a lever powers anything."""
-    server, world = player.server, player.server.world
+    server, world = player.server, player.level.world
     name, state = world.name(cell), world.get(cell)
     off, on = (world.blocks.with_properties(state, powered=value) for value in ("false", "true"))
 

@@ -67,7 +67,7 @@ class Reach(Checks):
     @on(m.Attack, *INTERACTS)
     def click(self, message: m.Attack | m.Interact | m.InteractAt) -> None:
         suspect, drawn = self.suspect, self._drawn.get(message.entity_id)
-        target = suspect.player.server.entities.by_id.get(message.entity_id)
+        target = suspect.player.level.entities.by_id.get(message.entity_id)
         dead = isinstance(target, Living) and not target.alive
         if drawn and not (dead or suspect.blocked or suspect.riding or suspect.player.may_fly):
             margin = MARGIN + LEAST_MOVE

@@ -93,7 +93,7 @@ class Simulation(Checks):
     @on(m.Attack)
     def attack(self, message: m.Attack) -> None:
         """A sprinting blow slows the attacker, unless the target is a mob."""
-        target = self.suspect.player.server.entities.by_id.get(message.entity_id)
+        target = self.suspect.player.level.entities.by_id.get(message.entity_id)
         self._struck = self.suspect.sprinting and not isinstance(target, Mob)
 
     @on(m.Sprint)
@@ -141,7 +141,7 @@ class Simulation(Checks):
 
     def _solids(self, region: Box) -> list[Box] | None:
         """None if a block here does more than stand in the way, or the client may not have it."""
-        known, world = self.suspect.blocks, self.suspect.player.server.world
+        known, world = self.suspect.blocks, self.suspect.player.level.world
         x0, y0, z0, x1, y1, z1 = map(math.floor, region._replace(y0=region.y0 - 0.5))
         get, air, unsure, found = known.get, world.air, known.unsure, []
         for x, z in itertools.product(range(x0, x1 + 1), range(z0, z1 + 1)):

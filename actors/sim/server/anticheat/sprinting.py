@@ -37,9 +37,9 @@ class Sprinting(Checks):
         if not suspect.sprinting or player.flying:
             self._steps.clear()
             return
-        wet = is_in_water(player.server.world, step.start)
+        wet = is_in_water(player.level.world, step.start)
         eyes = step.start.offset(0.0, player.pose.eye_height - _BELOW_EYES, 0.0)
-        wading = wet and not (player.swimming or is_in_water(player.server.world, eyes))
+        wading = wet and not (player.swimming or is_in_water(player.level.world, eyes))
         slowable = self._slowness_ends_it and not wet
         for check, holds, steps_allowed, what in (
             ("SprintB", slowable and suspect.sneaking, 1, "sneaking"),

@@ -3,6 +3,7 @@
 from actors.game import Feature
 from actors.protocol import messages as m
 from actors.sim.server.anticheat.suspect import Checks, Sent, Suspect, Tick, on
+from actors.sim.server.anticheat.terrain import KnownBlocks
 from actors.sim.server.player.inventory import OFF_HAND
 from actors.sim.server.player.vitals import FULL_FOOD
 
@@ -102,6 +103,8 @@ class State(Checks):
     @on(Sent(m.Respawn))
     def respawn(self, _: m.Respawn) -> None:
         suspect = self.suspect
+        if suspect.blocks.world is not suspect.player.level.world:
+            suspect.blocks = KnownBlocks(suspect.player, suspect.pings)
 
         def heard() -> None:
             suspect.on_ground = suspect.sprinting = suspect.sneaking = suspect.using = False

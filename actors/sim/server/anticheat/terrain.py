@@ -21,7 +21,7 @@ class KnownBlocks:
         self.own_changes: int | None = None
         """Counts changes while its own right click is handled, which it is taken to predict."""
         self._player = player
-        self._world = player.server.world
+        self.world = player.level.world
         self._pings = pings
         self._differing: dict[Cell, int] = {}
         self._dug: dict[Cell, tuple[int, int]] = {}
@@ -29,10 +29,10 @@ class KnownBlocks:
 
     def get(self, cell: Cell) -> int:
         state = self._differing.get(cell)
-        return self._world.get(cell) if state is None else state
+        return self.world.get(cell) if state is None else state
 
     def block(self, cell: Cell) -> Block:
-        return self._world.blocks.of_state(self.get(cell))
+        return self.world.blocks.of_state(self.get(cell))
 
     def changed(self, cell: BlockPos, old: int) -> None:
         if self.own_changes is not None:
@@ -43,9 +43,9 @@ class KnownBlocks:
             self._differing.setdefault(cell, old)
 
     def predict_dug(self, cell: BlockPos, sequence: int) -> None:
-        blocks, state = self._world.blocks, self.get(cell)
+        blocks, state = self.world.blocks, self.get(cell)
         self._dug[cell] = sequence, state
-        self._differing[cell] = blocks.state("water") if blocks.is_water[state] else self._world.air
+        self._differing[cell] = blocks.state("water") if blocks.is_water[state] else self.world.air
 
     def tell(self, changes: tuple[tuple[BlockPos, int], ...]) -> None:
         for cell, state in changes:
@@ -66,7 +66,7 @@ class KnownBlocks:
     def _learn(self, cell: Cell, state: int) -> None:
         if cell in self._dug:
             self._dug[cell] = self._dug[cell][0], state
-        elif state == self._world.get(cell):
+        elif state == self.world.get(cell):
             self._differing.pop(cell, None)
         else:
             self._differing[cell] = state

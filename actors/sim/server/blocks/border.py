@@ -14,8 +14,8 @@ from actors.runtime import TICK
 from actors.sim.server.config import WORLD_BORDER
 
 if TYPE_CHECKING:
+    from actors.sim.server.level import Level
     from actors.sim.server.player.player import Player
-    from actors.sim.server.server import Server
 
 WIDEST = 2.0 * WORLD_BORDER
 SAFE_ZONE, DAMAGE_PER_BLOCK = 5.0, 0.2
@@ -23,11 +23,11 @@ _THICK = 1e9
 
 
 class Border:
-    def __init__(self, server: Server) -> None:
+    def __init__(self, level: Level) -> None:
         self.x = self.z = 0.0
         self.size = self._target = WIDEST
         self._ticks_left = 0
-        self._server = server
+        self._level = level
 
     @property
     def announcement(self) -> m.WorldBorder:
@@ -37,7 +37,7 @@ class Border:
         if not (abs(x) <= WORLD_BORDER and abs(z) <= WORLD_BORDER):
             raise ValueError(f"the border's centre {x}, {z} is outside the world")
         self.x, self.z = float(x), float(z)
-        self._server.broadcast(m.BorderCentre(self.x, self.z))
+        self._level.broadcast(m.BorderCentre(self.x, self.z))
 
     def set_size(self, size: float, ticks: int = 0) -> None:
         """The length of a side, reached evenly over `ticks`."""
@@ -45,10 +45,10 @@ class Border:
             raise ValueError(f"the border's size must be from 1 to {WIDEST:.0f}, not {size}")
         self._target, self._ticks_left = float(size), max(ticks, 0)
         if self._ticks_left:
-            self._server.broadcast(m.BorderLerp(self.size, self._target, ticks * TICK))
+            self._level.broadcast(m.BorderLerp(self.size, self._target, ticks * TICK))
         else:
             self.size = self._target
-            self._server.broadcast(m.BorderSize(self.size))
+            self._level.broadcast(m.BorderSize(self.size))
 
     def tick(self) -> None:
         if self._ticks_left:

@@ -2,38 +2,37 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from typing import TYPE_CHECKING
 
 from actors.game import BlockPos
 from actors.sim.server.blocks import chests, furnaces
 from actors.sim.server.blocks.furnaces import Furnace
 from actors.sim.server.entities import items
-from actors.sim.server.player.inventory import RESULT, Slots
+from actors.sim.server.player.inventory import Slots
 from actors.sim.server.windows.window import BlockWindow
 
 if TYPE_CHECKING:
-    from actors.sim.server.server import Server
+    from actors.sim.server.level import Level
 
 CHEST_SLOTS, FURNACE_SLOTS = 27, 3
 
 
 class Containers:
-    def __init__(self, server: Server) -> None:
+    def __init__(self, level: Level) -> None:
         self.by_cell: dict[BlockPos, Slots] = {}
         self.busy: dict[BlockPos, Furnace] = {}
         self._furnaces: dict[BlockPos, Furnace] = {}
-        self._server = server
+        self._level = level
 
     def slots(self, cell: BlockPos) -> Slots:
         """Raises ValueError for a block that holds nothing."""
         if cell not in self.by_cell:
-            name = self._server.world.name(cell)
+            name = self._level.world.name(cell)
             if not (name in furnaces.KINDS or name == "barrel" or chests.is_chest(name)):
                 raise ValueError(f"the {name} at {cell} is not a container")
             self.by_cell[cell] = [None] * (FURNACE_SLOTS if name in furnaces.KINDS else CHEST_SLOTS)
             if name in furnaces.KINDS:
-                self._furnaces[cell] = Furnace(self._server, cell, self.by_cell[cell])
+                self._furnaces[cell] = Furnace(self._level, cell, self.by_cell[cell])
         return self.by_cell[cell]
 
     def furnace(self, cell: BlockPos) -> Furnace:
@@ -49,40 +48,26 @@ class Containers:
             furnace.wake()
 
     def windows_on(self, cell: BlockPos) -> list[BlockWindow]:
-        windows = (player.window for player in self._server.players.values())
+        windows = (player.window for player in self._level.players)
         return [each for each in windows if isinstance(each, BlockWindow) and cell in each.cells]
 
     def tick(self) -> None:
         for cell, furnace in list(self.busy.items()):
-            if self._server.is_ticked(cell) and not furnace.step():
+            if self._level.is_ticked(cell) and not furnace.step():
                 del self.busy[cell]
 
     def block_replaced(self, cell: BlockPos, old_state: int) -> None:
         """By another kind of block. What it held falls out."""
-        server = self._server
-        name = server.game.blocks.of_state(old_state).name
-        if name.endswith("anvil") and server.world.name(cell).endswith("anvil"):
+        level = self._level
+        name = level.game.blocks.of_state(old_state).name
+        if name.endswith("anvil") and level.world.name(cell).endswith("anvil"):
             return
         for window in self.windows_on(cell):
             window.block_gone = True
         if slots := self.by_cell.pop(cell, None):
-            items.pop_from(server, cell, filter(None, slots))
+            items.pop_from(level, cell, filter(None, slots))
             slots[:] = [None] * len(slots)
             self._furnaces.pop(cell, None)
             self.busy.pop(cell, None)
         if chests.is_chest(name):
-            chests.part(server.world, cell, old_state)
-
-
-def census(server: Server) -> Counter[str]:
-    stacks: Slots = [item.stack for item in server.items]
-    for slots in server.containers.by_cell.values():
-        stacks += slots
-    for player in (*server.players.values(), *server.departed.values()):
-        stacks += (player.cursor, *player.slots[RESULT + 1 :])
-        if player.window is not player.own_window:
-            stacks += (player.window[slot] for slot in player.window.loose)
-    totals = Counter[str]()
-    for stack in filter(None, stacks):
-        totals[stack.name] += stack.count
-    return totals
+            chests.part(level.world, cell, old_state)

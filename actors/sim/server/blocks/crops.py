@@ -21,8 +21,8 @@ from actors.sim.server.player import equipment
 from actors.sim.server.player.inventory import fewer
 
 if TYPE_CHECKING:
+    from actors.sim.server.level import Level
     from actors.sim.server.player.player import Player
-    from actors.sim.server.server import Server
 
 RIPE_AT: Mapping[str, int] = MappingProxyType(
     {"wheat": 7, "carrots": 7, "potatoes": 7, "beetroots": 3}
@@ -37,18 +37,18 @@ _TILLED: Mapping[str, str] = MappingProxyType(
 
 
 class Crops:
-    def __init__(self, server: Server) -> None:
-        self._server, self._world = server, server.world
-        self._random = random.Random(f"{server.config.seed} crops")
+    def __init__(self, level: Level) -> None:
+        self._level, self._world = level, level.world
+        self._random = random.Random(f"{level.server.config.seed} crops")
         self._waiting: set[BlockPos] = set()
 
     def watch(self, cell: BlockPos) -> None:
         """After a change of this cell."""
-        speed = self._server.config.random_tick_speed
+        speed = self._level.server.config.random_tick_speed
         if speed and cell not in self._waiting and self._may_change(cell):
             self._waiting.add(cell)
             wait = math.ceil(self._random.expovariate(speed / _SECTION_CELLS))
-            self._server.schedule(wait, lambda: self._pick(cell))
+            self._level.schedule(wait, lambda: self._pick(cell))
 
     def use_on(self, player: Player, message: m.UseItemOn, slot: int, stack: Stack) -> None:
         """A hoe or bone meal. Anything else does nothing."""
@@ -83,7 +83,7 @@ class Crops:
 
     def _pick(self, cell: BlockPos) -> None:
         self._waiting.remove(cell)
-        if self._server.is_ticked(cell):
+        if self._level.is_ticked(cell):
             if self._world.name(cell) == "farmland":
                 self._soak_or_dry(cell)
             elif self._is_unripe(cell) and self._random.random() < self._chance_to_grow(cell):
@@ -110,7 +110,7 @@ class Crops:
     def _soak_or_dry(self, cell: BlockPos) -> None:
         world, above, far = self._world, cell.beside(Face.UP), WATER_WITHIN
         near = cells_between(cell.offset(-far, 0, -far), cell.offset(far, 1, far))
-        if self._server.sky.rains_on(above.centre) or any(
+        if self._level.rains_on(above.centre) or any(
             world.traits[world.get(each)] & WATER for each in near
         ):
             world.alter(cell, moisture=str(WET))
@@ -122,7 +122,7 @@ class Crops:
     def _spoil(self, cell: BlockPos) -> None:
         """Dirt is taller than farmland, so it lifts whoever stands there."""
         self._world.set(cell, self._world.blocks.state("dirt"))
-        for player in self._server.players.values():
+        for player in self._level.players:
             if cell in player.box.cells():
                 player.teleport(player.position._replace(y=cell.y + 1))
-        neighbours.changed(self._server, cell)
+        neighbours.changed(self._level, cell)

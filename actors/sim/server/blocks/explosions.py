@@ -18,7 +18,7 @@ from actors.sim.server.entities.entities import Entity
 from actors.sim.server.entities.living import Living, living_within
 
 if TYPE_CHECKING:
-    from actors.sim.server.server import Server
+    from actors.sim.server.level import Level
 
 HEARD_WITHIN = 64
 RAY_STEP, RAY_FADES = 0.3, 0.225
@@ -29,29 +29,29 @@ _ABOVE_THE_FLOOR = 1e-6
 
 
 def explode(source: Living, power: float) -> None:
-    server, centre, radius = source.server, source.position, 2 * power
-    broken = _blocks_broken(server, centre, power)
+    level, centre, radius = source.level, source.position, 2 * power
+    broken = _blocks_broken(level, centre, power)
     region = Box(*centre, *centre).grown(radius + 1, radius + 1, radius + 1)
-    for item in server.entities.touching(region):
+    for item in level.entities.touching(region):
         loose = isinstance(item, items.ItemEntity)
         if loose and _damage(_impact(item, centre, radius), radius) >= ITEM_HEALTH:
-            server.entities.remove(item)
+            level.entities.remove(item)
     pushes = {
         body.id: _blast(body, source, radius)
-        for body in living_within(server, region)
+        for body in living_within(level, region)
         if body is not source and body.position.distance(centre) <= radius
     }
-    for player in server.players.values():
+    for player in level.players:
         if player.position.distance(centre) < HEARD_WITHIN:
             push = ZERO if player.flying else pushes.get(player.id, ZERO)
             player.motion.pace.knock(math.hypot(push.x, push.z))
             player.send(m.Explosion(centre, push, tuple(broken)))
-    drops = {c: loot.drops(server, c, None) for c in broken if server.random.random() < 1 / power}
+    drops = {c: loot.drops(level, c, None) for c in broken if level.random.random() < 1 / power}
     for cell in broken:
-        server.world.set(cell, server.world.air)
+        level.world.set(cell, level.world.air)
     for cell in broken:
-        items.pop_from(server, cell, drops.get(cell, ()))
-        neighbours.changed(server, cell)
+        items.pop_from(level, cell, drops.get(cell, ()))
+        neighbours.changed(level, cell)
 
 
 def resistance(block: Block) -> float:
@@ -69,10 +69,10 @@ def resistance(block: Block) -> float:
     return 3.0 if wooden and hardness == 2 else hardness
 
 
-def _blocks_broken(server: Server, centre: Vec3, power: float) -> list[BlockPos]:
-    world, broken = server.world, dict[BlockPos, None]()
+def _blocks_broken(level: Level, centre: Vec3, power: float) -> list[BlockPos]:
+    world, broken = level.world, dict[BlockPos, None]()
     for step in _rays():
-        point, strength = centre, power * server.random.uniform(0.7, 1.3)
+        point, strength = centre, power * level.random.uniform(0.7, 1.3)
         while strength > 0:
             state = world.get(cell := point.cell)
             if not world.blocks.is_air[state]:
@@ -110,7 +110,7 @@ def _damage(impact: float, radius: float) -> float:
 
 def _impact(entity: Entity, centre: Vec3, radius: float) -> float:
     nearness = 1 - entity.position.distance(centre) / radius
-    return nearness * _exposure(entity.server.world, entity.box, centre) if nearness > 0 else 0.0
+    return nearness * _exposure(entity.level.world, entity.box, centre) if nearness > 0 else 0.0
 
 
 def _exposure(world: World, box: Box, centre: Vec3) -> float:

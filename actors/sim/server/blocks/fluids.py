@@ -20,7 +20,7 @@ from actors.sim.server.blocks.compass import SIDES
 from actors.sim.server.entities import items
 
 if TYPE_CHECKING:
-    from actors.sim.server.server import Server
+    from actors.sim.server.level import Level
 
 FULL = FALLING = 8
 _DAMS = ("sugar_cane", "_pressure_plate", "_banner", "_portal", "_fence_gate", "structure_void")
@@ -41,8 +41,8 @@ _WATER, _LAVA = _Fluid("water", t.WATER, 5, 1, 4), _Fluid("lava", t.LAVA, 30, 2,
 
 
 class Fluids:
-    def __init__(self, server: Server) -> None:
-        self._server, self._world = server, server.world
+    def __init__(self, level: Level) -> None:
+        self._level, self._world = level, level.world
         self._due: set[BlockPos] = set()
 
     def stir(self, cell: BlockPos) -> None:
@@ -54,7 +54,7 @@ class Fluids:
             self._put(cell, "obsidian" if self._is_source(cell, _LAVA) else "cobblestone")
         elif cell not in self._due:
             self._due.add(cell)
-            self._server.schedule(fluid.delay, lambda: self._flow(cell))
+            self._level.schedule(fluid.delay, lambda: self._flow(cell))
 
     def is_washed_away(self, cell: BlockPos) -> bool:
         """Air is, and whatever is too slight to hold a fluid back."""
@@ -143,12 +143,12 @@ class Fluids:
     def _fill(self, cell: BlockPos, fluid: _Fluid) -> None:
         if (level := self._level_due(cell, fluid)) is not None:
             if fluid is _WATER:
-                items.pop_from(self._server, cell, loot.drops(self._server, cell, None))
+                items.pop_from(self._level, cell, loot.drops(self._level, cell, None))
             self._put(cell, fluid.name, level=str(level))
 
     def _put(self, cell: BlockPos, name: str, **properties: str) -> None:
         self._world.set(cell, self._world.blocks.state(name, **properties))
-        neighbours.changed(self._server, cell)
+        neighbours.changed(self._level, cell)
 
     def _fluid_in(self, cell: BlockPos) -> _Fluid | None:
         traits = self._world.traits[self._world.get(cell)]

@@ -9,7 +9,7 @@ from actors.game.recipes import Cooking
 from actors.sim.server.player.inventory import Slots, fewer
 
 if TYPE_CHECKING:
-    from actors.sim.server.server import Server
+    from actors.sim.server.level import Level
 
 KINDS = ("furnace", "blast_furnace", "smoker")
 INPUT, FUEL, OUTPUT = range(3)
@@ -19,12 +19,12 @@ COOLING = 2
 
 
 class Furnace:
-    def __init__(self, server: Server, cell: BlockPos, slots: Slots) -> None:
+    def __init__(self, level: Level, cell: BlockPos, slots: Slots) -> None:
         self.cell, self.slots = cell, slots
-        self.kind = server.world.name(cell)
+        self.kind = level.world.name(cell)
         self.burn_left = self.burn_ticks = self.cooked = self.cook_ticks = 0
-        self._server = server
-        self._recipes = server.game.recipes
+        self._level = level
+        self._recipes = level.game.recipes
         self._experience = 0.0
         self._input: Stack | None = None
         self._recipe: Cooking | None = None
@@ -40,7 +40,7 @@ class Furnace:
         """The fraction is a chance of one more point."""
         whole, fraction = divmod(round(self._experience, 6), 1)
         self._experience = 0.0
-        return int(whole) + (fraction > 0 and self._server.random.random() < fraction)
+        return int(whole) + (fraction > 0 and self._level.random.random() < fraction)
 
     def wake(self) -> None:
         """After its slots may have changed. Another kind of input starts from nothing."""
@@ -50,7 +50,7 @@ class Furnace:
             self.cooked = 0
             self.cook_ticks = self._recipe.ticks if self._recipe else USUAL_COOK_TICKS
         self._input = new
-        self._server.containers.busy[self.cell] = self
+        self._level.containers.busy[self.cell] = self
 
     def step(self) -> bool:
         """One tick. False once nothing will happen until its slots change."""
@@ -68,7 +68,7 @@ class Furnace:
         else:
             self.cooked = max(self.cooked - COOLING, 0)
         if was_lit != (self.burn_left > 0):
-            self._server.world.alter(self.cell, lit="false" if was_lit else "true")
+            self._level.world.alter(self.cell, lit="false" if was_lit else "true")
         return bool(self.burn_left or self.cooked)
 
     def _has_room(self) -> bool:
@@ -95,4 +95,4 @@ class Furnace:
         self.wake()
 
     def _stack(self, name: str, count: int = 1) -> Stack:
-        return Stack(self._server.game.items.named(name), count)
+        return Stack(self._level.game.items.named(name), count)

@@ -10,18 +10,18 @@ from actors.game.names import without_namespace as bare
 from actors.sim.server.player.enchantments import enchantment_level
 
 if TYPE_CHECKING:
-    from actors.sim.server.server import Server
+    from actors.sim.server.level import Level
 
 Node = Mapping[str, Any]
 
 
-def drops(server: Server, cell: BlockPos, tool: Stack | None) -> list[Stack]:
+def drops(level: Level, cell: BlockPos, tool: Stack | None) -> list[Stack]:
     """Ask before removing the block: some tables look at it and at its other half."""
-    block = server.game.blocks.of_state(server.world.get(cell))
-    tables = server.pack.loot
+    block = level.game.blocks.of_state(level.world.get(cell))
+    tables = level.server.pack.loot
     # Wall torches, signs and the like share the table of their standing form.
     table = tables.get(block.name) or tables.get(block.item or "", {})
-    return Roll(server, cell, tool).table(table)
+    return Roll(level, cell, tool).table(table)
 
 
 def _names(value: str | list[str]) -> list[str]:
@@ -29,9 +29,9 @@ def _names(value: str | list[str]) -> list[str]:
 
 
 class Roll:
-    def __init__(self, server: Server, cell: BlockPos, tool: Stack | None) -> None:
-        self._server, self._cell, self._tool = server, cell, tool
-        self._random = server.random
+    def __init__(self, level: Level, cell: BlockPos, tool: Stack | None) -> None:
+        self._level, self._cell, self._tool = level, cell, tool
+        self._random = level.random
 
     def table(self, table: Node) -> list[Stack]:
         return [stack for pool in table.get("pools", ()) for stack in self._pool(pool, table)]
@@ -52,7 +52,7 @@ class Roll:
         return [entry]
 
     def _stacks(self, entry: Node, *enclosing: Node) -> Iterator[Stack]:
-        items, name = self._server.game.items, bare(entry.get("name", ""))
+        items, name = self._level.game.items, bare(entry.get("name", ""))
         if bare(entry["type"]) != "item" or name not in items:
             return  # The contents of a container, which it cannot have here.
         count = 1
@@ -75,7 +75,7 @@ class Roll:
         return count  # The rest concern explosions and the data of block entities.
 
     def _with_bonus(self, function: Node, count: int) -> int:
-        level, numbers = self._level(function["enchantment"]), function.get("parameters", {})
+        level, numbers = self._enchanted(function["enchantment"]), function.get("parameters", {})
         match bare(function["formula"]):
             case "ore_drops":
                 return count * max(self._random.randrange(level + 2), 1)
@@ -95,7 +95,7 @@ class Roll:
     def _successes(self, tries: int, chance: float) -> int:
         return sum(self._random.random() < chance for _ in range(tries))
 
-    def _level(self, enchantment: str) -> int:
+    def _enchanted(self, enchantment: str) -> int:
         return enchantment_level(self._tool, bare(enchantment))
 
     def _passes(self, node: Node) -> bool:
@@ -115,7 +115,7 @@ class Roll:
                 return bool(self._successes(1, condition["chance"]))
             case "table_bonus":
                 chances = condition["chances"]
-                level = min(self._level(condition["enchantment"]), len(chances) - 1)
+                level = min(self._enchanted(condition["enchantment"]), len(chances) - 1)
                 return bool(self._successes(1, chances[level]))
             case "match_tool":
                 return self._is_tool(condition["predicate"])
@@ -124,12 +124,12 @@ class Roll:
             case "location_check":
                 cell = self._cell.offset(0, condition.get("offsetY", 0), 0)
                 block = condition["predicate"]["block"]
-                named = self._server.world.name(cell) in map(bare, _names(block["blocks"]))
+                named = self._level.world.name(cell) in map(bare, _names(block["blocks"]))
                 return named and self._has_state(cell, block.get("state", {}))
         raise ValueError(f"unknown loot condition {condition['condition']}")
 
     def _has_state(self, cell: BlockPos, wanted: Node) -> bool:
-        world = self._server.world
+        world = self._level.world
         actual = world.blocks.properties(world.get(cell))
         return all(actual.get(key) == str(value).lower() for key, value in wanted.items())
 
@@ -139,12 +139,12 @@ class Roll:
             return False
         nested = predicate.get("predicates", {}).get("minecraft:enchantments", ())
         return all(
-            self._level(wanted.get("enchantment") or wanted["enchantments"])
+            self._enchanted(wanted.get("enchantment") or wanted["enchantments"])
             >= wanted["levels"]["min"]
             for wanted in predicate.get("enchantments", nested)
         )
 
     def _is_kind(self, kind: str) -> bool:
-        tags = self._server.game.item_tags
+        tags = self._level.game.item_tags
         names = tags.get(bare(kind[1:]), ()) if kind.startswith("#") else (bare(kind),)
         return self._tool is not None and self._tool.name in names

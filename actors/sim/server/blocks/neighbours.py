@@ -11,7 +11,7 @@ from actors.sim.server.entities import items
 from actors.sim.server.entities.entities import Entity
 
 if TYPE_CHECKING:
-    from actors.sim.server.server import Server
+    from actors.sim.server.level import Level
 
 FALL_DELAY = 2
 
@@ -21,29 +21,29 @@ def emptied(world: World, cell: BlockPos) -> int:
     return world.blocks.state("water") if world.blocks.is_water[world.get(cell)] else world.air
 
 
-def remove_other_half(server: Server, cell: BlockPos, state: int) -> None:
+def remove_other_half(level: Level, cell: BlockPos, state: int) -> None:
     """Without drops. `state` is what `cell` held."""
-    world, side = server.world, support.other_half(server.game, state)
+    world, side = level.world, support.other_half(level.game, state)
     if (
         side is not None
         and world.name(other := cell.beside(side)) == world.blocks.of_state(state).name
     ):
         world.set(other, emptied(world, other))
-        changed(server, other)
+        changed(level, other)
 
 
-def changed(server: Server, cell: BlockPos) -> None:
-    world, todo = server.world, [cell]
+def changed(level: Level, cell: BlockPos) -> None:
+    world, todo = level.world, [cell]
     while todo:
         here = todo.pop()
-        server.fluids.stir(here)
-        _loosen(server, here)
-        _loosen(server, here.beside(Face.UP))
+        level.fluids.stir(here)
+        _loosen(level, here)
+        _loosen(level, here.beside(Face.UP))
         for side in Face:
             neighbour = here.beside(side)
-            server.fluids.stir(neighbour)
+            level.fluids.stir(neighbour)
             if _has_lost_hold(world, neighbour, side.opposite):
-                items.pop_from(server, neighbour, loot.drops(server, neighbour, None))
+                items.pop_from(level, neighbour, loot.drops(level, neighbour, None))
                 world.set(neighbour, emptied(world, neighbour))
                 todo.append(neighbour)
             elif _rejoin(world, neighbour):
@@ -67,18 +67,18 @@ def _has_lost_hold(world: World, cell: BlockPos, changed_side: Face) -> bool:
     return bool(need and need[0] is changed_side and not support.is_supported(world, cell, state))
 
 
-def _loosen(server: Server, cell: BlockPos) -> None:
-    if server.game.blocks.of_state(server.world.get(cell)).falls:
-        server.schedule(FALL_DELAY, lambda: _fall_if_free(server, cell))
+def _loosen(level: Level, cell: BlockPos) -> None:
+    if level.game.blocks.of_state(level.world.get(cell)).falls:
+        level.schedule(FALL_DELAY, lambda: _fall_if_free(level, cell))
 
 
-def _fall_if_free(server: Server, cell: BlockPos) -> None:
-    world = server.world
+def _fall_if_free(level: Level, cell: BlockPos) -> None:
+    world = level.world
     state = world.get(cell)
     if world.blocks.of_state(state).falls and _is_free(world, cell.beside(Face.DOWN)):
         world.set(cell, world.air)
-        server.entities.add(FallingBlock(server, cell, state))
-        changed(server, cell)
+        level.entities.add(FallingBlock(level, cell, state))
+        changed(level, cell)
 
 
 def _is_free(world: World, cell: BlockPos) -> bool:
@@ -89,8 +89,8 @@ class FallingBlock(Entity):
     gravity = 0.04
     report_every = 20
 
-    def __init__(self, server: Server, cell: BlockPos, state: int) -> None:
-        super().__init__(server, "falling_block", cell.centre.offset(0.0, -0.5, 0.0))
+    def __init__(self, level: Level, cell: BlockPos, state: int) -> None:
+        super().__init__(level, "falling_block", cell.centre.offset(0.0, -0.5, 0.0))
         self.state = state
 
     def step(self) -> bool:
@@ -101,11 +101,11 @@ class FallingBlock(Entity):
 
     def _land(self) -> None:
         """On a torch or a slab it breaks into an item."""
-        server, world = self.server, self.server.world
-        server.entities.remove(self)
+        level, world = self.level, self.level.world
+        level.entities.remove(self)
         cell = self.position.offset(0.0, 1e-6, 0.0).cell
         if _is_free(world, cell) and not _is_free(world, cell.beside(Face.DOWN)):
             world.set(cell, self.state)
-            changed(server, cell)
+            changed(level, cell)
         elif name := world.blocks.of_state(self.state).item:
-            items.spawn(server, Stack(server.game.items.named(name)), self.position)
+            items.spawn(level, Stack(level.game.items.named(name)), self.position)

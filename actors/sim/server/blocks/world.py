@@ -7,13 +7,12 @@ import numpy as np
 from actors.game import BlockPos, Box, GameData
 from actors.protocol import Section, encode_sections
 from actors.sim.server.blocks.traits import LAVA, SOLID, WATER, traits_of
-from actors.sim.server.terrain import HEIGHT, MIN_Y, HasBiomes, Terrain, by_section
+from actors.sim.server.terrain import HasBiomes, Terrain, by_section
 from actors.sim.server.terrain.base import Column
 from actors.sim.server.terrain.biomes import Biomes
 
 Chunk = tuple[int, int]
 Cell = tuple[int, int, int]
-MAX_Y = MIN_Y + HEIGHT - 1
 _CUBE = (16, 16, 16)
 _CELLS = 16**3
 
@@ -41,6 +40,7 @@ class World:
         self,
         game: GameData,
         terrain: Terrain,
+        heights: range,
         biome: int,
         on_change: Callable[[BlockPos, int], None],
     ) -> None:
@@ -48,11 +48,12 @@ class World:
         self.blocks = game.blocks
         self.air = game.blocks.state("air")
         self.traits = traits_of(game)
+        self.min_y, self.max_y = heights[0], heights[-1]
         self.revision = 0
         """Rises with every change."""
         self._terrain = terrain
         self._biomes = terrain.biomes if isinstance(terrain, HasBiomes) else None
-        self._one_biome = (biome,) * (HEIGHT // 16)
+        self._one_biome = (biome,) * (len(heights) // 16)
         self._last_encoded: _Stored | None = None
         self._on_change = on_change
         self._columns: dict[Chunk, _Stored | None] = {}
@@ -62,12 +63,12 @@ class World:
     def get(self, pos: Cell) -> int:
         """`blocks.outside_state` above and below; `blocks.unloaded_state` where a save ends."""
         x, y, z = pos
-        if not MIN_Y <= y <= MAX_Y:
+        if not self.min_y <= y <= self.max_y:
             return self.blocks.outside_state
         column = self._columns.get((x >> 4, z >> 4)) or self._fetch((x >> 4, z >> 4))
         if column is None:
             return self.blocks.unloaded_state
-        return column.sections[(y - MIN_Y) >> 4][(y & 15) << 8 | (z & 15) << 4 | x & 15]
+        return column.sections[(y - self.min_y) >> 4][(y & 15) << 8 | (z & 15) << 4 | x & 15]
 
     def has(self, pos: Cell) -> bool:
         return self.get(pos) < self.blocks.state_count
@@ -83,7 +84,7 @@ class World:
         """The height of the highest block or fluid that keeps the rain off."""
         column = self._fetch((x >> 4, z >> 4))
         if column is None:
-            return MAX_Y
+            return self.max_y
         if (x, z) not in column.roofs:
             column.roofs[x, z] = self._find_roof(column, (z & 15) << 4 | x & 15)
         return column.roofs[x, z]
@@ -92,20 +93,20 @@ class World:
         for number, cells in reversed(list(enumerate(column.sections))):
             for y in range(15, 14 if cells.readonly else -1, -1):
                 if self.traits[cells[y << 8 | index]] & (SOLID | WATER | LAVA):
-                    return MIN_Y + 16 * number + y
-        return MIN_Y - 1
+                    return self.min_y + 16 * number + y
+        return self.min_y - 1
 
     def set(self, pos: Cell, state: int) -> None:
         """Players hear of it at the end of the tick. Neighbours do not react."""
         x, y, z = cell = BlockPos(*pos)
         column = self._fetch(cell.chunk)
-        if column is None or not MIN_Y <= y <= MAX_Y:
+        if column is None or not self.min_y <= y <= self.max_y:
             raise ValueError(f"{cell} is outside the world")
         if not 0 <= state < self.blocks.state_count:
             raise ValueError(f"{self.game.version.name} has no block state {state}")
         if (old := self.get(cell)) == state:
             return
-        index = (y - MIN_Y) >> 4
+        index = (y - self.min_y) >> 4
         if column.sections[index].readonly:
             column.sections[index] = np.array(column.sections[index]).data
         column.sections[index][(y & 15) << 8 | (z & 15) << 4 | x & 15] = state
@@ -120,11 +121,11 @@ class World:
         self.set(pos, self.blocks.with_properties(self.get(pos), **properties))
 
     def column(self, chunk_x: int, chunk_z: int) -> Column | None:
-        """A copy, indexed [y - MIN_Y, z, x]."""
+        """A copy, indexed [y - min_y, z, x]."""
         stored = self._fetch((chunk_x, chunk_z))
         if stored is None:
             return None
-        return np.array(stored.sections, np.uint16).reshape(HEIGHT, 16, 16)
+        return np.array(stored.sections, np.uint16).reshape(-1, 16, 16)
 
     def is_ready(self, chunk: Chunk) -> bool:
         """Whether the terrain has been asked for it."""
@@ -159,10 +160,6 @@ class World:
             if column is None or not column.changed:
                 del self._columns[chunk]
 
-    @property
-    def columns_held(self) -> int:
-        return len(self._columns)
-
     def _fetch(self, chunk: Chunk) -> _Stored | None:
         if chunk not in self._columns:
             cells = self._terrain.column(*chunk)
@@ -170,6 +167,8 @@ class World:
         return self._columns[chunk]
 
     def _store(self, chunk: Chunk, cells: Column) -> _Stored:
+        if len(cells) != (height := self.max_y + 1 - self.min_y):
+            raise ValueError(f"the terrain is {len(cells)} blocks high, and the level {height}")
         rows = cells.reshape(-1, _CELLS)
         uniform = rows.min(axis=1) == rows.max(axis=1)
         sections = [

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from actors.protocol import messages as m
 from actors.sim.server.commands import border, conditions, data, level, pace, players, slots
 from actors.sim.server.commands.arguments import Arguments, CommandError
-from actors.sim.server.profiles import Behaviour
+from actors.sim.server.config import Behaviour
 
 if TYPE_CHECKING:
     from actors.sim.server.player.player import Player

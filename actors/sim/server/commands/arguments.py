@@ -8,9 +8,7 @@ from typing import TYPE_CHECKING
 
 from actors.game import BlockPos, Box, Item, Vec3
 from actors.game.names import with_namespace, without_namespace
-from actors.sim.server.blocks.world import MAX_Y
 from actors.sim.server.config import WORLD_BORDER
-from actors.sim.server.terrain import MIN_Y
 
 if TYPE_CHECKING:
     from actors.sim.server.entities.entities import Entity
@@ -40,6 +38,8 @@ class Arguments:
     def __init__(self, player: Player, line: str) -> None:
         self.player = player
         self.server = player.server
+        self.level = player.level
+        """Where positions are. `/execute in` changes it."""
         self._line = line
         self._words = list(_WORD.finditer(line))
         self._read = 0
@@ -129,11 +129,11 @@ class Arguments:
         return cell
 
     def require_loaded(self, cell: BlockPos) -> None:
-        views = [player.view for player in self.server.players.values()]
-        if not (MIN_Y <= cell.y <= MAX_Y and is_inside_border(cell.centre)):
+        views = [player.view for player in self.level.players]
+        if not (self.level.min_y <= cell.y <= self.level.max_y and is_inside_border(cell.centre)):
             raise CommandError("argument.pos.outofworld")
         seen = any(cell.chunk in view.sent or cell.chunk in view.pending for view in views)
-        if not (seen and self.server.world.has(cell)):
+        if not (seen and self.level.world.has(cell)):
             raise CommandError("argument.pos.unloaded")
 
     def resource(self, known: Collection[str], registry: str) -> str:
@@ -175,15 +175,15 @@ class Arguments:
         """A name, a UUID, or a selector that filters by `type` and by volume."""
         word, server = self.word(), self.server
         online: list[Entity] = list(server.players.values())
+        everyone = [e for level in server.levels.values() for e in level.entities.by_id.values()]
         if not word.startswith("@"):
             named = [each for name, each in server.players.items() if name.lower() == word.lower()]
-            everyone = server.entities.by_id.values()
             return [*named, *(each for each in everyone if str(each.uuid) == word.lower())]
         if not (match := _SELECTOR.fullmatch(word)):
             raise self.error("command.unknown.argument")
         found: list[Entity] = [self.player]
         if match[1] in "ae":
-            found = online if match[1] == "a" else list(server.entities.by_id.values())
+            found = online if match[1] == "a" else everyone
         elif match[1] == "r":
             found = [server.random.choice(online)]
         numbers = {}
@@ -205,7 +205,7 @@ class Arguments:
         end = [along + numbers.get(f"d{axis}", 0.0) for axis, along in start.items()]
         far = (along + 1 for along in map(max, start.values(), end))
         volume = Box(*map(min, start.values(), end), *far)
-        return [each for each in found if each.box.intersects(volume)]
+        return [each for each in found if each.level is self.level and each.box.intersects(volume)]
 
     def entity(self) -> Entity:
         found = self.entities()
@@ -215,7 +215,7 @@ class Arguments:
 
     def holds(self, cell: BlockPos, block: tuple[str, dict[str, str]]) -> bool:
         """Whether the cell matches what `block` read."""
-        world, (name, wanted) = self.server.world, block
+        world, (name, wanted) = self.level.world, block
         return (
             world.name(cell) == name
             and wanted.items() <= world.blocks.properties(world.get(cell)).items()

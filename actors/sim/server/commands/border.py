@@ -13,7 +13,7 @@ def worldborder(arguments: Arguments) -> None:
 
 
 def _set(arguments: Arguments) -> None:
-    border, size, ticks = arguments.server.border, arguments.decimal(-WIDEST, WIDEST), 0
+    border, size, ticks = arguments.level.border, arguments.decimal(-WIDEST, WIDEST), 0
     if arguments.left:
         in_ticks = arguments.server.game.version.has(Feature.BORDER_IN_TICKS)
         ticks = arguments.ticks() if in_ticks else 20 * arguments.integer(0)
@@ -28,7 +28,7 @@ def _set(arguments: Arguments) -> None:
 
 
 def _centre(arguments: Arguments) -> None:
-    border, here = arguments.server.border, arguments.player.position
+    border, here = arguments.level.border, arguments.player.position
     x, z = (arguments.coordinate(origin, centred=True) for origin in (here.x, here.z))
     arguments.end()
     if (x, z) == (border.x, border.z):

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from actors.game.names import with_namespace
+from actors.game.names import with_namespace, without_namespace
 from actors.sim.server.commands.arguments import Arguments, CommandError
 
 _KEY = "commands.execute.conditional"
@@ -12,8 +12,9 @@ def execute(arguments: Arguments, dispatch: Callable[[Arguments], None]) -> None
     """A condition reports only if it comes last. Earlier, a false one ends the command silently."""
     while (word := arguments.choice(("if", "unless", "in", "run"))) != "run":
         if word == "in":
-            if (dimension := with_namespace(arguments.word())) != "minecraft:overworld":
-                raise CommandError("argument.dimension.invalid", dimension)
+            if (name := without_namespace(arguments.word())) not in arguments.server.levels:
+                raise CommandError("argument.dimension.invalid", with_namespace(name))
+            arguments.level = arguments.server.levels[name]
             continue
         count = None
         if arguments.choice(("block", "entity")) == "block":

@@ -38,7 +38,7 @@ class _Typed(NamedTuple):
 
 
 def get(arguments: Arguments) -> None:
-    server = arguments.server
+    level = arguments.level
     arguments.choice(("get",))
     subject: tuple[object, ...]
     if (kind := arguments.choice(("entity", "block"))) == "entity":
@@ -47,12 +47,12 @@ def get(arguments: Arguments) -> None:
     else:
         subject = cell = arguments.cell()
         try:
-            stacks = server.containers.slots(cell)
+            stacks = level.containers.slots(cell)
         except ValueError:
             raise CommandError("commands.data.block.invalid") from None
         saved = dict(zip("xyz", cell, strict=True))
-        saved["id"] = with_namespace(server.world.name(cell))
-        saved["Items"] = _items(enumerate(stacks), server.game.version)
+        saved["id"] = with_namespace(level.world.name(cell))
+        saved["Items"] = _items(enumerate(stacks), level.game.version)
     path = arguments.word() if arguments.left else None
     arguments.end()
     if path is not None and path not in saved:
@@ -77,7 +77,7 @@ def _player(player: Player) -> Compound:
     version, slots = player.server.game.version, player.slots
     numbered = list(enumerate((*own.HOTBAR, *own.MAIN)))
     saved: Compound = {
-        "Dimension": "minecraft:overworld",
+        "Dimension": with_namespace(player.level.name),
         "playerGameType": int(player.mode),
         "foodLevel": player.food,
         "foodSaturationLevel": _Typed(float(player.saturation), "f"),

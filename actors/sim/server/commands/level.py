@@ -22,12 +22,12 @@ def setblock(arguments: Arguments) -> None:
     arguments.end()
     if not _change(arguments, {cell: state}, mode):
         raise CommandError("commands.setblock.failed")
-    neighbours.changed(arguments.server, cell)
+    neighbours.changed(arguments.level, cell)
     arguments.player.tell("commands.setblock.success", *cell)
 
 
 def fill(arguments: Arguments) -> None:
-    world = arguments.server.world
+    world = arguments.level.world
     a, b, state = arguments.cell(), arguments.cell(), _state(arguments)
     modes = ("replace", "keep", "destroy", "hollow", "outline")
     mode = arguments.choice(modes) if arguments.left else "replace"
@@ -46,7 +46,7 @@ def fill(arguments: Arguments) -> None:
         raise CommandError("commands.fill.failed")
     for cell in changed:
         if mode == "keep" or only or _is_on_shell(cell, a, b):
-            neighbours.changed(arguments.server, cell)
+            neighbours.changed(arguments.level, cell)
     arguments.player.tell("commands.fill.success", len(changed))
 
 
@@ -60,7 +60,7 @@ def _is_on_shell(cell: BlockPos, a: BlockPos, b: BlockPos) -> bool:
 
 
 def _change(arguments: Arguments, plan: dict[BlockPos, int], mode: str) -> list[BlockPos]:
-    server, world = arguments.server, arguments.server.world
+    level, world = arguments.level, arguments.level.world
     changed = [
         cell
         for cell, state in plan.items()
@@ -68,15 +68,15 @@ def _change(arguments: Arguments, plan: dict[BlockPos, int], mode: str) -> list[
     ]
     for cell in changed:
         if mode == "destroy":
-            items.pop_from(server, cell, loot.drops(server, cell, None))
-        elif cell in server.containers.by_cell:
-            server.containers.put(cell, [])
+            items.pop_from(level, cell, loot.drops(level, cell, None))
+        elif cell in level.containers.by_cell:
+            level.containers.put(cell, [])
         world.set(cell, plan[cell])
     return changed
 
 
 def summon(arguments: Arguments) -> None:
-    server = arguments.server
+    server, level = arguments.server, arguments.level
     kind = arguments.resource(server.game.entities.by_name, "entity_type")
     position = arguments.point() if arguments.left else arguments.player.position
     if arguments.left:
@@ -88,9 +88,9 @@ def summon(arguments: Arguments) -> None:
     if unwelcome or kind in ("player", "item", "falling_block", "fishing_bobber"):
         raise CommandError("commands.summon.failed")
     if kind in SPECIES:
-        server.summon(kind, position)
+        level.summon(kind, position)
     else:
-        server.entities.add(Entity(server, kind, position))
+        level.entities.add(Entity(level, kind, position))
     arguments.player.tell("commands.summon.success", server.translate(f"entity.minecraft.{kind}"))
 
 

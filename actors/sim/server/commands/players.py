@@ -96,7 +96,7 @@ def teleport(arguments: Arguments) -> None:
     if not is_inside_border(position):
         raise CommandError("commands.teleport.invalidPosition")
     for target in targets:
-        target.teleport(position, rotation)
+        target.teleport(position, rotation, arguments.level)
     shown = [f"{along:f}" for along in position]
     _report(arguments, "commands.teleport.success.location", targets, after=shown)
 
@@ -104,7 +104,7 @@ def teleport(arguments: Arguments) -> None:
 def _teleport_to_entity(arguments: Arguments, targets: list[Player]) -> None:
     found = arguments.entity()
     for target in targets:
-        target.teleport(found.position, (found.yaw, found.pitch))
+        target.teleport(found.position, (found.yaw, found.pitch), found.level)
     _report(arguments, "commands.teleport.success.entity", targets, after=(name_of(found),))
 
 
@@ -184,7 +184,7 @@ def kill(arguments: Arguments) -> None:
         elif isinstance(target, Living):
             target.hurt(2 * target.max_health, "generic_kill")
         else:
-            server.entities.remove(target)
+            target.level.entities.remove(target)
     _report(arguments, "commands.kill.success", targets)
 
 

@@ -42,7 +42,7 @@ def replace(arguments: Arguments) -> None:
     if isinstance(target.owner, str):
         arguments.player.tell("commands.item.entity.set.success.single", target.owner, shown)
     else:
-        arguments.server.containers.put(target.owner, list(target.among))  # It wakes a furnace.
+        arguments.level.containers.put(target.owner, list(target.among))  # It wakes a furnace.
         arguments.player.tell("commands.item.block.set.success", *target.owner, shown)
 
 
@@ -52,7 +52,7 @@ def _slot(arguments: Arguments, role: str) -> _Slot:
     if arguments.choice(("block", "entity")) == "block":
         owner, names = arguments.cell(), _CONTAINER
         try:
-            slots = arguments.server.containers.slots(owner)
+            slots = arguments.level.containers.slots(owner)
         except ValueError:
             raise CommandError(f"commands.item.{role}.not_a_container", *owner) from None
     else:

@@ -26,30 +26,30 @@ class Arrow(Entity):
     report_every = 20
 
     def __init__(self, shooter: Living, target: Living) -> None:
-        server, start = shooter.server, shooter.eyes.offset(0.0, -0.1, 0.0)
-        box, spread = target.box, server.random.triangular
+        level, start = shooter.level, shooter.eyes.offset(0.0, -0.1, 0.0)
+        box, spread = target.box, level.random.triangular
         x, z = target.position.x - start.x, target.position.z - start.z
         y = box.y0 + (box.y1 - box.y0) / 3 - start.y + LOFT * math.hypot(x, z)
         length = math.hypot(x, y, z) or 1.0
         aim = (along / length + spread(-SCATTER, SCATTER) for along in (x, y, z))
-        super().__init__(server, "arrow", start, Vec3(*(along * SPEED for along in aim)))
+        super().__init__(level, "arrow", start, Vec3(*(along * SPEED for along in aim)))
         yaw, pitch = angles_towards(ZERO, self.velocity)
         self.yaw, self.pitch = -yaw, -pitch  # Projectiles count their angles the other way.
         self._shooter = shooter
         self._damage = DAMAGE + spread(-DAMAGE_SPREAD, DAMAGE_SPREAD)
-        server.schedule(LIFETIME_TICKS, lambda: server.entities.remove(self))
+        level.schedule(LIFETIME_TICKS, lambda: level.entities.remove(self))
 
     def step(self) -> bool:
         if self.on_ground:
             return False
-        world, start, velocity = self.server.world, self.position, self.velocity
+        world, start, velocity = self.level.world, self.position, self.velocity
         wall = first_block(world, start, start.offset(*velocity))
         end = start.offset(*(along * (1.0 if wall is None else wall) for along in velocity))
         if victim := self._victim(start, end):
             behind = victim.position.offset(-velocity.x, 0.0, -velocity.z)
             amount = math.ceil(math.hypot(*velocity) * self._damage)
             victim.hurt(amount, "arrow", self._shooter, origin=behind)
-            self.server.entities.remove(self)
+            self.level.entities.remove(self)
             return False
         self.position = end
         if wall is not None:
@@ -62,7 +62,7 @@ class Arrow(Entity):
 
     def _victim(self, start: Vec3, end: Vec3) -> Living | None:
         hits = {}
-        for body in living_within(self.server, swept(self.box, self.velocity).grown(1, 1, 1)):
+        for body in living_within(self.level, swept(self.box, self.velocity).grown(1, 1, 1)):
             share = enters(body.box.grown(HIT_MARGIN, HIT_MARGIN, HIT_MARGIN), start, end)
             if share is not None and body is not self._shooter:
                 hits[share] = body

@@ -9,7 +9,6 @@ from actors.game import Box, Vec3
 from actors.sim.server.blocks import traits as t
 from actors.sim.server.blocks.collision import fluid_height, is_in_water
 from actors.sim.server.blocks.world import World
-from actors.sim.server.entities.entities import VOID_Y
 
 if TYPE_CHECKING:
     from actors.sim.server.entities.living import Living
@@ -35,7 +34,7 @@ class Contact(NamedTuple):
 
 
 def sense(body: Living) -> Contact:
-    world, eyes = body.server.world, body.eyes
+    world, eyes = body.level.world, body.eyes
     if body.contact.eyes != eyes or body.contact.revision != world.revision:
         box = body.box
         found = touched(world, box)
@@ -66,7 +65,7 @@ def touched(world: World, box: Box) -> int:
 
 def floor_under(body: Living) -> tuple[int, int, int]:
     """Of the blocks that could be holding it up, the nearest to its middle."""
-    world, point = body.server.world, body.position.offset(0.0, -0.2, 0.0)
+    world, point = body.level.world, body.position.offset(0.0, -0.2, 0.0)
     if world.traits[world.get(middle := point.cell)] & t.SOLID:
         return middle
     sole = body.box._replace(y0=middle.y, y1=middle.y + 1)
@@ -83,7 +82,7 @@ def act_on(body: Living, step: Vec3) -> bool:
     """One tick, in which the body moved by `step`. False if another would do nothing."""
     contact = sense(body)
     found = contact.traits
-    if body.position.y < VOID_Y:
+    if body.position.y < body.level.void_y:
         body.hurt(4, "out_of_world")
     if not (found or body.burning or body.frozen_ticks or body.air < FULL_AIR):
         body.fire_ticks = -body.fireproof_ticks
@@ -121,7 +120,7 @@ def _burn(body: Living, found: int) -> None:
     if found & t.CAMPFIRE:
         body.hurt(heat, "campfire")
     quenched = found & (t.WATER | t.POWDER_SNOW) or body.invulnerable
-    if body.burning and (quenched or body.server.sky.rains_on(body.eyes)):
+    if body.burning and (quenched or body.level.rains_on(body.eyes)):
         body.fire_ticks = -body.fireproof_ticks
 
 

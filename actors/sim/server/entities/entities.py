@@ -10,14 +10,13 @@ import attrs
 from actors.game import ZERO, Box, Vec3
 from actors.protocol import messages as m
 from actors.sim.server.blocks.collision import obstacles, slide, swept
-from actors.sim.server.terrain import MIN_Y
 
 if TYPE_CHECKING:
+    from actors.sim.server.level import Level
     from actors.sim.server.player.player import Player
     from actors.sim.server.server import Server
 
 Metadata = dict[int, tuple[str, Any]]
-VOID_Y = MIN_Y - 64
 AIR_DRAG = 0.98
 _STEPS_PER_BLOCK = 4096
 _LONGEST_STEP = 32767
@@ -40,16 +39,17 @@ class Entity:
 
     def __init__(
         self,
-        server: Server,
+        level: Level,
         kind: str,
         position: Vec3,
         velocity: Vec3 = ZERO,
         uuid: UUID | None = None,
     ) -> None:
-        self.server = server
-        self.id = server.entities.next_id()
-        self.uuid = uuid or UUID(int=server.random.getrandbits(128), version=4)
-        self.type = server.game.entities.named(kind)
+        self.level = level
+        self.server: Server = level.server
+        self.id = next(level.server.entity_ids)
+        self.uuid = uuid or UUID(int=level.random.getrandbits(128), version=4)
+        self.type = level.game.entities.named(kind)
         self.position, self.velocity = position, velocity
         self.yaw = self.pitch = 0.0
         self.on_ground = False
@@ -88,7 +88,7 @@ class Entity:
     def travel(self, wanted: Vec3) -> Vec3:
         """Move as far as blocks allow, and return the velocity that is left."""
         box = self.box
-        done = slide(box, wanted, obstacles(self.server.world, swept(box, wanted)))
+        done = slide(box, wanted, obstacles(self.level.world, swept(box, wanted)))
         self.position = self.position.offset(*done)
         self.on_ground = wanted.y < done.y
         return Vec3(*(want if want == did else 0.0 for want, did in zip(wanted, done, strict=True)))

@@ -32,7 +32,7 @@ def follow(body: Living, step: Vec3) -> None:
 
 
 def _is_caught(body: Living, step: Vec3) -> bool:
-    world, found = body.server.world, elements.sense(body).traits
+    world, found = body.level.world, elements.sense(body).traits
     if found & (t.WATER | t.STICKY) or any(map(body.effect_level, ("slow_falling", "levitation"))):
         return True
     if found & t.HONEY and step.y < _SLIDES_FROM and not body.on_ground:
@@ -47,7 +47,7 @@ def _is_caught(body: Living, step: Vec3) -> bool:
 
 def _land(body: Living, before_last_step: float, distance: float) -> None:
     """Older releases round up without the last step, newer ones down with it. We take the worse."""
-    world = body.server.world
+    world = body.level.world
     state = world.get(elements.floor_under(body))
     name, kind = world.blocks.of_state(state).name, "fall"
     share, extra, factor = 1.0, 0.0, 1.0
@@ -58,7 +58,7 @@ def _land(body: Living, before_last_step: float, distance: float) -> None:
     elif name == "powder_snow" or (name == "slime_block" and not body.sneaking):
         return
     elif name == "farmland" and body.type.name == "player":
-        body.server.crops.land_on(BlockPos(*elements.floor_under(body)), distance)
+        body.level.crops.land_on(BlockPos(*elements.floor_under(body)), distance)
     elif name == "pointed_dripstone":
         shape = world.blocks.properties(state)
         if (shape["thickness"], shape["vertical_direction"]) == ("tip", "up"):

@@ -16,8 +16,8 @@ from actors.sim.server.blocks.traits import CACTUS, FIRE, LAVA
 from actors.sim.server.entities.entities import AIR_DRAG, Entity, Metadata
 
 if TYPE_CHECKING:
+    from actors.sim.server.level import Level
     from actors.sim.server.player.player import Player
-    from actors.sim.server.server import Server
 
 LIFETIME_TICKS = 6000
 PICKUP_DELAY, THROWN_PICKUP_DELAY = 10, 40
@@ -31,20 +31,20 @@ class ItemEntity(Entity):
     report_every = 20  # Clients are expected to work out the fall themselves.
 
     def __init__(
-        self, server: Server, stack: Stack, position: Vec3, velocity: Vec3, pickup_delay: int
+        self, level: Level, stack: Stack, position: Vec3, velocity: Vec3, pickup_delay: int
     ) -> None:
-        super().__init__(server, "item", position, velocity)
+        super().__init__(level, "item", position, velocity)
         self.stack = stack
-        self.collectable_from = server.age + pickup_delay
-        self.expires = server.age + LIFETIME_TICKS
+        self.collectable_from = level.server.age + pickup_delay
+        self.expires = level.server.age + LIFETIME_TICKS
 
     def metadata(self) -> Metadata:
         return self.indexed(item=("item_stack", self.stack))
 
     def step(self) -> bool:
-        world = self.server.world
+        world = self.level.world
         if world.traits[world.get(self.position.cell)] & (LAVA | FIRE | CACTUS):
-            self.server.entities.remove(self)
+            self.level.entities.remove(self)
             return False
         if obstacles(world, shrunk(self.box, TOUCH)):
             self._squeeze_out()
@@ -64,13 +64,13 @@ class ItemEntity(Entity):
             self.stack = attrs.evolve(self.stack, count=count)
             self.report()
         else:
-            self.server.entities.remove(self)
+            self.level.entities.remove(self)
 
     def _drop(self) -> bool:
         self.fall()
         if not self.on_ground:
             return False
-        world = self.server.world
+        world = self.level.world
         floor = world.get(self.position.offset(0.0, -0.999999, 0.0).cell)
         friction = world.blocks.of_state(floor).friction
         self.velocity = Vec3(self.velocity.x * friction, 0.0, self.velocity.z * friction)
@@ -86,7 +86,7 @@ class ItemEntity(Entity):
         return y >= 0 and (surfaced or not left.y) and math.hypot(left.x, left.z) < _STILL
 
     def _squeeze_out(self) -> None:
-        world, cell = self.server.world, self.position.offset(0.0, 0.125, 0.0).cell
+        world, cell = self.level.world, self.position.offset(0.0, 0.125, 0.0).cell
         free = [way for way in _WAYS_OUT if not world.blocks.collision(world.get(cell.beside(way)))]
         way = min(free or [Face.UP], key=lambda f: cell.beside(f).centre.distance(self.position))
         speed = self.server.random.uniform(0.1, 0.3)
@@ -95,7 +95,7 @@ class ItemEntity(Entity):
         self.on_ground = False
 
     def _merge(self) -> None:
-        for other in self.server.entities.touching(self.box.grown(0.5, 0.0, 0.5)):
+        for other in self.level.entities.touching(self.box.grown(0.5, 0.0, 0.5)):
             if not isinstance(other, ItemEntity) or other is self:
                 continue
             total = self.stack.count + other.stack.count
@@ -111,35 +111,35 @@ class ItemEntity(Entity):
 
 
 def spawn(
-    server: Server,
+    level: Level,
     stack: Stack,
     position: Vec3,
     velocity: Vec3 = ZERO,
     pickup_delay: int = PICKUP_DELAY,
 ) -> ItemEntity:
-    item = ItemEntity(server, stack, position, velocity, pickup_delay)
-    server.entities.add(item)
-    _expire(server, item.id)
+    item = ItemEntity(level, stack, position, velocity, pickup_delay)
+    level.entities.add(item)
+    _expire(level, item.id)
     return item
 
 
-def _expire(server: Server, item_id: int) -> None:
-    item = server.entities.by_id.get(item_id)
+def _expire(level: Level, item_id: int) -> None:
+    item = level.entities.by_id.get(item_id)
     if not isinstance(item, ItemEntity):
         return
-    if server.age >= item.expires:
-        server.entities.remove(item)
+    if level.server.age >= item.expires:
+        level.entities.remove(item)
     else:
-        server.schedule(item.expires - server.age, lambda: _expire(server, item_id))
+        level.schedule(item.expires - level.server.age, lambda: _expire(level, item_id))
 
 
-def pop_from(server: Server, cell: BlockPos, stacks: Iterable[Stack]) -> None:
+def pop_from(level: Level, cell: BlockPos, stacks: Iterable[Stack]) -> None:
     """What a broken block leaves."""
-    jitter = server.random.uniform
+    jitter = level.random.uniform
     for stack in stacks:
         x, y, z = (along + jitter(-0.25, 0.25) for along in cell.centre)
         velocity = Vec3(jitter(-0.1, 0.1), 0.2, jitter(-0.1, 0.1))
-        spawn(server, stack, Vec3(x, y - 0.125, z), velocity)
+        spawn(level, stack, Vec3(x, y - 0.125, z), velocity)
 
 
 def toss_all(player: Player, stacks: Iterable[Stack]) -> None:
@@ -153,7 +153,7 @@ def toss_all(player: Player, stacks: Iterable[Stack]) -> None:
             -math.sin(pitch) * 0.3 + 0.1 + (random.random() - random.random()) * 0.1,
             math.cos(yaw) * math.cos(pitch) * 0.3 + math.sin(angle) * wobble,
         )
-        spawn(player.server, stack, _hand(player), velocity, THROWN_PICKUP_DELAY)
+        spawn(player.level, stack, _hand(player), velocity, THROWN_PICKUP_DELAY)
 
 
 def scatter(player: Player, stacks: Iterable[Stack]) -> None:
@@ -161,14 +161,14 @@ def scatter(player: Player, stacks: Iterable[Stack]) -> None:
     for stack in stacks:
         angle, speed = random.uniform(0, math.tau), random.uniform(0, 0.5)
         velocity = Vec3(-math.sin(angle) * speed, 0.2, math.cos(angle) * speed)
-        spawn(player.server, stack, _hand(player), velocity, THROWN_PICKUP_DELAY)
+        spawn(player.level, stack, _hand(player), velocity, THROWN_PICKUP_DELAY)
 
 
 def give(player: Player, stack: Stack) -> None:
     left = player.inventory.add(stack)
     while left > 0:
         count = min(left, stack.item.stack_size)
-        spawn(player.server, attrs.evolve(stack, count=count), player.position, pickup_delay=0)
+        spawn(player.level, attrs.evolve(stack, count=count), player.position, pickup_delay=0)
         left -= count
 
 
@@ -181,7 +181,7 @@ def pick_up(player: Player) -> None:
     if player.spectator:
         return
     server = player.server
-    for item in server.entities.touching(player.box.grown(1.0, 0.5, 1.0)):
+    for item in player.level.entities.touching(player.box.grown(1.0, 0.5, 1.0)):
         if not isinstance(item, ItemEntity) or server.age < item.collectable_from:
             continue
         count = item.stack.count

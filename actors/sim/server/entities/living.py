@@ -14,7 +14,7 @@ from actors.sim.server.entities.entities import Entity
 from actors.sim.server.records import Injury
 
 if TYPE_CHECKING:
-    from actors.sim.server.server import Server
+    from actors.sim.server.level import Level
 
 SAFE_TICKS = 10
 """After a hit, only a harder one counts for this long, and only by how much harder it is."""
@@ -155,7 +155,7 @@ class Living(Entity, abc.ABC):
             self.knock_back(KNOCKBACK, self.position.x - origin.x, self.position.z - origin.z)
 
 
-def living_within(server: Server, region: Box) -> list[Living]:
-    players = [each for each in server.players.values() if not each.spectator]
-    near = [*server.entities.touching(region), *(p for p in players if p.box.intersects(region))]
+def living_within(level: Level, region: Box) -> list[Living]:
+    players = [each for each in level.players if not each.spectator]
+    near = [*level.entities.touching(region), *(p for p in players if p.box.intersects(region))]
     return [each for each in near if isinstance(each, Living) and each.alive]

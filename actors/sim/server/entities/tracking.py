@@ -1,4 +1,4 @@
-"""Every entity in the world: which are ticked, and which players are told about them."""
+"""Every entity in a level: which are ticked, and which players are told about them."""
 
 from __future__ import annotations
 
@@ -10,11 +10,11 @@ import attrs
 
 from actors.game import BlockPos, Box, Vec3
 from actors.protocol import messages as m
-from actors.sim.server.entities.entities import VOID_Y, Entity
+from actors.sim.server.entities.entities import Entity
 
 if TYPE_CHECKING:
+    from actors.sim.server.level import Level
     from actors.sim.server.player.player import Player
-    from actors.sim.server.server import Server
 
 _RANGE_PRECISION = 4.0  # blocks
 _TILE_BITS = 2
@@ -32,17 +32,12 @@ class Outlook:
 class Entities:
     """Only entities that are awake are ticked. Those at rest are found by the tile they lie on."""
 
-    def __init__(self, server: Server) -> None:
+    def __init__(self, level: Level) -> None:
         self.by_id: dict[int, Entity] = {}
         self.awake: dict[int, Entity] = {}
-        self._server = server
-        self._last_id = 0
+        self._level = level
         self._tiles: dict[tuple[int, int], dict[int, Entity]] = {}
         self._tile_of: dict[int, tuple[int, int]] = {}
-
-    def next_id(self) -> int:
-        self._last_id += 1
-        return self._last_id
 
     def add(self, entity: Entity) -> None:
         self.by_id[entity.id] = entity
@@ -88,9 +83,9 @@ class Entities:
                 self._step(entity)
 
     def report_players(self) -> None:
-        for player in self._server.players.values():
+        for player in (players := self._level.players):
             player.report()
-            if len(self._server.players) > 1:
+            if len(players) > 1:
                 self._update_watchers(player)
 
     def look_around(self, player: Player) -> None:
@@ -109,7 +104,7 @@ class Entities:
 
     def _step(self, entity: Entity) -> None:
         restless = entity.step()
-        if entity.position.y < VOID_Y:
+        if entity.position.y < self._level.void_y:
             self.remove(entity)
         if entity.id not in self.by_id:
             return
@@ -133,7 +128,7 @@ class Entities:
 
     def _update_watchers(self, entity: Entity) -> None:
         chunk = entity.position.cell.chunk
-        for player in self._server.players.values():
+        for player in self._level.players:
             self._update(entity, player, chunk)
 
     def _update(self, entity: Entity, player: Player, chunk: tuple[int, int] | None = None) -> None:

@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, Any
 from actors.game import Vec3
 from actors.protocol import messages as m
 from actors.sim.server.actions import beds, clicks, combat, digging, hands, holding, moving, using
+from actors.sim.server.config import Behaviour
 from actors.sim.server.entities import elements, items
 from actors.sim.server.net import chat
 from actors.sim.server.player import lifecycle, vitals
-from actors.sim.server.profiles import Behaviour
 from actors.sim.server.windows import opening
 
 if TYPE_CHECKING:
@@ -128,7 +128,7 @@ def tick(player: Player) -> None:
         holding.tick(player)
         player.charging_ticks += 1
         _notice_equipment(player)
-        player.server.border.hurt(player)
+        player.level.border.hurt(player)
         began, (x, y, z) = player.motion.tick_began_at, player.position
         elements.act_on(player, Vec3(x - began.x, y - began.y, z - began.z))
         vitals.tick(player)
@@ -146,7 +146,7 @@ def report(player: Player) -> None:
     vitals.report(player)
     player.attributes.update()
     player.view.tick()
-    player.server.entities.look_around(player)
+    player.level.entities.look_around(player)
     if player.sequence_to_ack is not None:
         player.send(m.BlockAck(player.sequence_to_ack))
         player.sequence_to_ack = None

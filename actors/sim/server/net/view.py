@@ -63,7 +63,7 @@ class View:
         wanted = dict.fromkeys((x + dx, z + dz) for dx, dz in _offsets(distance))
         for chunk in [chunk for chunk in self.sent if chunk not in wanted]:
             del self.sent[chunk]
-            player.server.entities.review_chunk(player, *chunk)
+            player.level.entities.review_chunk(player, *chunk)
             player.send(m.UnloadChunk(*chunk))
         self.pending = {chunk: None for chunk in wanted if chunk not in self.sent}
         player.server.chunks_wanted.fire()
@@ -86,7 +86,7 @@ class View:
             self._send(batch)
 
     def _next_batch(self) -> list[m.ChunkData]:
-        world = self._player.server.world
+        world = self._player.level.world
         batch: list[m.ChunkData] = []
         while self.pending and len(batch) + 1 <= self._quota:
             chunk = next(iter(self.pending))
@@ -109,4 +109,4 @@ class View:
             player.send(m.ChunkBatchFinished(len(batch)))
         self._quota -= len(batch)
         for chunk in batch:
-            player.server.entities.review_chunk(player, chunk.x, chunk.z)
+            player.level.entities.review_chunk(player, chunk.x, chunk.z)

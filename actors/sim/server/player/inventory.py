@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections import Counter
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from actors.game import Stack
@@ -33,6 +35,13 @@ def worn_slot(stack: Stack) -> int | None:
 
 def fewer(stack: Stack, by: int) -> Stack | None:
     return stack.with_count(stack.count - by)
+
+
+def totals(stacks: Iterable[Stack | None]) -> Counter[str]:
+    counts = Counter[str]()
+    for stack in filter(None, stacks):
+        counts[stack.name] += stack.count
+    return counts
 
 
 class Inventory:

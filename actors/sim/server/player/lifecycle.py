@@ -1,4 +1,4 @@
-"""Joining, leaving, dying, respawning and changing game mode, in vanilla's order of packets."""
+"""Joining, leaving, dying, respawning and changing level or mode, in vanilla's order of packets."""
 
 from __future__ import annotations
 
@@ -6,20 +6,22 @@ import hashlib
 from typing import TYPE_CHECKING
 from uuid import UUID
 
-from actors.game import Feature
+from actors.game import Feature, Vec3
 from actors.protocol import messages as m
 from actors.sim.server import commands
 from actors.sim.server.actions import beds, moving
 from actors.sim.server.anticheat import AntiCheat
+from actors.sim.server.config import Behaviour
 from actors.sim.server.entities import items
 from actors.sim.server.entities.damage import DamageType
+from actors.sim.server.entities.elements import Contact
 from actors.sim.server.entities.living import DIED, Living
 from actors.sim.server.player import vitals
 from actors.sim.server.player.player import Player
-from actors.sim.server.profiles import Behaviour
 from actors.sim.server.windows import opening
 
 if TYPE_CHECKING:
+    from actors.sim.server.level import Level
     from actors.sim.server.net.connection import Connection
 
 _PERMISSION_LEVEL_0, _PERMISSION_LEVEL_4 = 24, 28  # entity statuses
@@ -35,8 +37,8 @@ def join(connection: Connection, name: str, uuid: UUID) -> None:
         connection.anticheat = AntiCheat(player)
     configured = server.game.version.has(Feature.CONFIGURATION)
     registries = {} if configured else server.pack.registries
-    view = server.config.view_distance
-    player.send(m.JoinGame(player.id, _place(player), view, registries=registries))
+    place, view, names = _place(player), server.config.view_distance, tuple(server.levels)
+    player.send(m.JoinGame(player.id, place, view, registries=registries, dimensions=names))
     player.send(player.abilities)
     player.send(m.SelectHotbar(player.inventory.hotbar_index))
     if not configured:
@@ -63,8 +65,8 @@ def leave(connection: Connection) -> None:
     del server.players[player.name]
     server.departed[player.name] = player
     opening.close_all(player)
-    server.entities.remove(player)
-    server.entities.blind(player)
+    player.level.entities.remove(player)
+    player.level.entities.blind(player)
     player.view.forget()
     server.announce("multiplayer.player.left", player.name)
     server.broadcast(m.PlayersLeft((player.uuid,)))
@@ -95,19 +97,35 @@ def kill(player: Player, kind: DamageType, attacker: Living | None) -> None:
 def respawn(player: Player, _: m.RequestRespawn) -> None:
     if player.alive:
         return
-    server = player.server
-    server.entities.remove(player)
-    if shown := server.entities.blind(player):
-        player.send(m.RemoveEntities(shown))
+    server, died_in = player.server, player.level
+    _move_into(player, server.overworld)
     player.renew()
     player.send(_place(player))
     moving.teleport(player, beds.respawn_point(player), (0.0, 0.0))
-    if server.faults.respawn_resends_only_centre:
+    if server.faults.respawn_resends_only_centre and died_in is player.level:
         player.view.forget_centre()
     else:
         player.view.forget()
     _send_permissions(player)
     player.send(player.abilities)
+    _enter_world(player)
+
+
+def change_level(
+    player: Player, level: Level, position: Vec3, rotation: tuple[float, float] | None
+) -> None:
+    """The `Respawn`, and waiting for the client to load, are as in Pumpkin's `teleport_world`."""
+    opening.close_all(player)
+    _move_into(player, level)
+    player.dig = player.delayed_dig = player.sequence_to_ack = None
+    player.contact = Contact()
+    player.expect_new_client_state()
+    player.send(_place(player, keep_attributes=True))
+    _send_permissions(player)
+    moving.teleport(player, position, rotation)
+    player.view.forget()
+    player.send(player.abilities)
+    player.send(m.SelectHotbar(player.hotbar_index))
     _enter_world(player)
 
 
@@ -120,12 +138,20 @@ def set_mode(player: Player, mode: m.GameMode) -> None:
     player.send(player.abilities)
 
 
+def _move_into(player: Player, level: Level) -> None:
+    """Nobody sees the player, who sees nothing, until `_enter_world`."""
+    player.level.entities.remove(player)
+    if shown := player.level.entities.blind(player):
+        player.send(m.RemoveEntities(shown))
+    player.level = level
+
+
 def _enter_world(player: Player) -> None:
-    server = player.server
-    player.send(server.border.announcement)
+    server, level = player.server, player.level
+    player.send(level.border.announcement)
     player.send(server.sky.time)
     player.send(m.SpawnPosition(server.spawn))
-    for event in server.sky.weather_events():
+    for event in server.sky.weather_events() if level.is_overworld else ():
         player.send(event)
     if server.game.version.has(Feature.CHUNK_WAIT_EVENT):
         player.send(m.GameEvent(m.GameEventKind.WAIT_FOR_CHUNKS))
@@ -133,8 +159,8 @@ def _enter_world(player: Player) -> None:
         player.send(announcement)
     player.view.follow()
     for chunk in player.view.sent:
-        server.entities.review_chunk(player, *chunk)
-    server.entities.add(player)
+        level.entities.review_chunk(player, *chunk)
+    level.entities.add(player)
     player.effects.send_all()
     player.inventory.send_all()
     player.send(m.EntityData(player.id, player.metadata()))
@@ -148,10 +174,10 @@ def _send_permissions(player: Player) -> None:
     player.send(commands.tree(op))
 
 
-def _place(player: Player) -> m.Respawn:
-    config = player.server.config
+def _place(player: Player, *, keep_attributes: bool = False) -> m.Respawn:
+    config, name = player.server.config, player.level.name
     hashed = 0 if config.hide_seed else _hashed(config.seed)
-    return m.Respawn("overworld", "overworld", player.mode, hashed_seed=hashed)
+    return m.Respawn(name, name, player.mode, keep_attributes, hashed)
 
 
 def _hashed(seed: int) -> int:

@@ -11,6 +11,7 @@ from actors.protocol import messages as m
 from actors.sim.server.actions import beds, combat, moving
 from actors.sim.server.actions.holding import Use
 from actors.sim.server.blocks.rays import gap_to
+from actors.sim.server.config import Behaviour
 from actors.sim.server.entities import items
 from actors.sim.server.entities.damage import DamageType
 from actors.sim.server.entities.entities import Metadata
@@ -24,13 +25,13 @@ from actors.sim.server.player.effects import Effects
 from actors.sim.server.player.experience import Experience
 from actors.sim.server.player.inventory import RESULT, Inventory
 from actors.sim.server.player.posture import Pose
-from actors.sim.server.profiles import Behaviour
 from actors.sim.server.records import BlockChange, Rule
 from actors.sim.server.windows.crafting import OwnWindow
 from actors.sim.server.windows.window import Window
 
 if TYPE_CHECKING:
     from actors.sim.server.actions.digging import Dig
+    from actors.sim.server.level import Level
     from actors.sim.server.net.connection import Connection
 
 LOADING_TICKS = 60
@@ -47,7 +48,7 @@ class Player(Living):
 
     def __init__(self, connection: Connection, name: str, uuid: UUID) -> None:
         server = connection.server
-        super().__init__(server, "player", server.spawn_point, uuid=uuid)
+        super().__init__(server.overworld, "player", server.spawn_point, uuid=uuid)
         self.connection = connection
         self.name = name
         self.mode = server.config.mode
@@ -78,24 +79,27 @@ class Player(Living):
 
     def renew(self) -> None:
         """Reset what does not survive a death."""
-        waits = self.server.game.version.has(Feature.PLAYER_LOADED)
-        self.loading_ticks = LOADING_TICKS if waits else 0
         self.revive()
         self.mourned = False
         self.food, self.saturation = vitals.FULL_FOOD, vitals.FIRST_SATURATION
         self.exhaustion = self.absorption = 0.0
         self.food_timer = 0
-        self.vitals_sent: tuple[object, ...] = ()
         self.experience = Experience()
-        self.experience_sent: Experience | None = None
-        self.using: Use | None = None
         self.weapon, self.charging_ticks = combat.FIST, 0
-        self.keys = m.Keys()
-        self.pose = Pose.STANDING
-        self.sprinting = self.sneaking = self.swimming = False
         self.flying = self.mode is m.GameMode.SPECTATOR
         self.effects = Effects(self)
         self.attributes = PlayerAttributes(self)
+        self.expect_new_client_state()
+
+    def expect_new_client_state(self) -> None:
+        """Reset what a client starts afresh after a `JoinGame` or a `Respawn`."""
+        waits = self.server.game.version.has(Feature.PLAYER_LOADED)
+        self.loading_ticks = LOADING_TICKS if waits else 0
+        self.vitals_sent: tuple[object, ...] = ()
+        self.experience_sent: Experience | None = None
+        self.using: Use | None = None
+        self.keys, self.pose = m.Keys(), Pose.STANDING
+        self.sprinting = self.sneaking = self.swimming = False
         self._last_sequence = 0
 
     def inherit(self, earlier: Player) -> None:
@@ -107,7 +111,7 @@ class Player(Living):
         self.air, self.fire_ticks = earlier.air, earlier.fire_ticks
         self.deaths, self.mourned = earlier.deaths, earlier.mourned
         self.experience, self.enchanting_seed = earlier.experience, earlier.enchanting_seed
-        self.respawn_bed = earlier.respawn_bed
+        self.level, self.respawn_bed = earlier.level, earlier.respawn_bed
         self.effects.active, self.absorption = earlier.effects.active, earlier.absorption
         self.inventory.slots[:] = earlier.slots
         self.inventory.hotbar_index = earlier.hotbar_index
@@ -161,11 +165,18 @@ class Player(Living):
         self.experience.add_levels(levels)
 
     def teleport(
-        self, position: tuple[float, float, float], rotation: tuple[float, float] | None = None
+        self,
+        position: tuple[float, float, float],
+        rotation: tuple[float, float] | None = None,
+        level: Level | None = None,
     ) -> None:
+        """To another `level` it is a `Respawn`, with everything kept."""
         beds.wake(self)
-        self.fall_distance = 0.0
-        moving.teleport(self, Vec3(*map(float, position)), rotation)
+        self.fall_distance, point = 0.0, Vec3(*map(float, position))
+        if level is None or level is self.level:
+            moving.teleport(self, point, rotation)
+        else:
+            self.server.change_level(self, level, point, rotation)
 
     def set_mode(self, mode: m.GameMode) -> None:
         self.server.set_mode(self, mode)
@@ -299,12 +310,12 @@ class Player(Living):
         self.sequence_to_ack = max(sequence, self.sequence_to_ack or 0)
 
     def change_block(self, cell: BlockPos, state: int) -> None:
-        old = self.server.world.get(cell)
-        self.server.world.set(cell, state)
+        old = self.level.world.get(cell)
+        self.level.world.set(cell, state)
         self.server.block_log.append(BlockChange(self.server.tick, self.name, cell, old, state))
 
     def resend_block(self, cell: BlockPos) -> None:
-        self.send(m.BlockChanges(((cell, self.server.world.visible(cell)),)))
+        self.send(m.BlockChanges(((cell, self.level.world.visible(cell)),)))
 
     def metadata(self) -> Metadata:
         flags = _SNEAKING * self.sneaking | _SPRINTING * self.sprinting | _SWIMMING * self.swimming

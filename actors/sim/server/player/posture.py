@@ -54,8 +54,8 @@ def solids_for(player: Player, region: Box) -> list[Box]:
         hangs = properties["distance"] != "0" and properties["bottom"] == "true"
         return (_SCAFFOLDING_FLOOR,) if hangs and feet > y + _SCAFFOLDING_FLOOR.y1 - _ON_TOP else ()
 
-    walls = player.server.border.walls(player.position, region)
-    return obstacles(player.server.world, region, shape_of) + walls
+    walls = player.level.border.walls(player.position, region)
+    return obstacles(player.level.world, region, shape_of) + walls
 
 
 def update_pose(player: Player) -> None:
@@ -74,7 +74,7 @@ def update_pose(player: Player) -> None:
 
 
 def _may_swim(player: Player) -> bool:
-    world = player.server.world
+    world = player.level.world
     if player.swimming:
         return any(world.blocks.is_water[world.get(cell)] for cell in player.box.cells())
     return is_in_water(world, player.eyes) and is_in_water(world, player.position)

@@ -5,8 +5,8 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-MIN_Y = -64
-HEIGHT = 384
+MIN_Y, HEIGHT = -64, 384
+"""Of the overworld, which the generator and the reader of saves make."""
 COLUMN_SHAPE = (HEIGHT, 16, 16)
 
 Column = NDArray[np.uint16]
@@ -16,7 +16,7 @@ class Terrain(Protocol):
     """A world as it is before anyone plays in it."""
 
     def column(self, chunk_x: int, chunk_z: int) -> Column | None:
-        """A fresh array of block state ids, indexed [y - MIN_Y, z, x]; None if no such chunk."""
+        """A fresh array of block state ids, indexed [y - min_y, z, x]; None if no such chunk."""
 
     def spawn(self) -> tuple[int, int, int]:
         """A feet cell on dry solid ground, near trees if the world has any."""

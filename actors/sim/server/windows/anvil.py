@@ -127,14 +127,14 @@ class Anvil(BlockWindow):
         return _Work(attrs.evolve(target, enchantments=levels), cost, sacrifice.count)
 
     def _wear(self) -> None:
-        world, (cell,) = self.server.world, self.cells
+        world, (cell,) = self.level.world, self.cells
         if worse := STAGES[STAGES.index(world.name(cell)) + 1 :]:
             world.set(
                 cell, world.blocks.state(worse[0], **world.blocks.properties(world.get(cell)))
             )
         else:
             world.set(cell, world.air)
-            neighbours.changed(self.server, cell)
+            neighbours.changed(self.level, cell)
 
 
 def _held_by(stack: Stack) -> Mapping[str, int]:

@@ -63,7 +63,7 @@ class EnchantingTable(BlockWindow):
         if stack is None or stack.enchantments or not enchantability(stack.item):
             self._offers = [_Offer(0, {})] * 3
             return
-        dice, shelves = self._dice("levels"), _shelves(self.server.world, self.cells[0])
+        dice, shelves = self._dice("levels"), _shelves(self.level.world, self.cells[0])
         self._offers = []
         for row in range(3):
             base = dice.randint(1, 8) + shelves // 2 + dice.randint(0, shelves)

@@ -24,7 +24,7 @@ _WINDOW_IDS = 100
 
 def open_block(player: Player, cell: BlockPos) -> None:
     """Nothing happens for a blocked chest, or a block whose window is not simulated."""
-    world = player.server.world
+    world = player.level.world
     name = world.name(cell)
     if chests.is_chest(name):
         halves = chests.halves(world, cell)

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 class Chest(BlockWindow):
     def __init__(self, player: Player, *cells: BlockPos) -> None:
-        super().__init__(player, cells, *map(player.server.containers.slots, cells))
+        super().__init__(player, cells, *map(player.level.containers.slots, cells))
         self.menu = f"generic_9x{len(self.own) // 9}"
         self.title = "container.chest" if len(cells) == 1 else "container.chestDouble"
 
@@ -29,18 +29,18 @@ class Barrel(Chest):
     def __init__(self, player: Player, cell: BlockPos) -> None:
         super().__init__(player, cell)
         self.title = "container.barrel"
-        self.server.world.alter(cell, open="true")
+        self.level.world.alter(cell, open="true")
 
     def close(self) -> None:
         super().close()
         (cell,) = self.cells
-        if not (self.block_gone or self.server.containers.windows_on(cell)):
-            self.server.world.alter(cell, open="false")
+        if not (self.block_gone or self.level.containers.windows_on(cell)):
+            self.level.world.alter(cell, open="false")
 
 
 class FurnaceWindow(BlockWindow):
     def __init__(self, player: Player, cell: BlockPos) -> None:
-        self.furnace = player.server.containers.furnace(cell)
+        self.furnace = player.level.containers.furnace(cell)
         super().__init__(player, [cell], self.furnace.slots)
         self.menu, self.title = self.furnace.kind, f"container.{self.furnace.kind}"
 

@@ -188,7 +188,7 @@ class BlockWindow(Window):
         super().__init__(player, own + carried, len(own))
         self.own = range(len(own))
         self.cells = cells
-        self.server = player.server
+        self.level, self.server = player.level, player.server
         self.block_gone = False
 
     @property

@@ -62,13 +62,13 @@ class Legs:
         mob = self._mob
         if self.route:
             self._follow()
-        unchanged = self._settled_on == mob.server.world.revision
+        unchanged = self._settled_on == mob.level.world.revision
         if self._push is None and mob.velocity == ZERO and unchanged:
             return None
         step = self._move()
         idle = self._push is None and math.hypot(step.x, step.z) < _STILL
         if idle and (mob.on_ground or self._is_afloat(step)):
-            mob.velocity, self._settled_on = ZERO, mob.server.world.revision
+            mob.velocity, self._settled_on = ZERO, mob.level.world.revision
         self._push, self._jumps = None, False
         if not mob.species.flutters:
             falling.follow(mob, step)
@@ -86,14 +86,14 @@ class Legs:
             self.head_for(self.route[-1], self._pace)
 
     def _depth(self) -> float:
-        return water_surface(self._mob.server.world, self._mob.position) - self._mob.position.y
+        return water_surface(self._mob.level.world, self._mob.position) - self._mob.position.y
 
     def _is_afloat(self, step: Vec3) -> bool:
         """Vanilla's bob for ever; ours come to rest at the surface."""
         return step.y > 0 and 0 < self._depth() <= WADES_UP_TO
 
     def _move(self) -> Vec3:
-        mob, world = self._mob, self._mob.server.world
+        mob, world = self._mob, self._mob.level.world
         (x, y, z), found = mob.velocity, elements.sense(mob).traits
         fluid, grip, drag = found & (t.WATER | t.LAVA), LOOSE_GRIP, 0.91
         if fluid:
@@ -120,7 +120,7 @@ class Legs:
         return done
 
     def _travel(self, wanted: Vec3) -> Vec3:
-        mob, world, box = self._mob, self._mob.server.world, self._mob.box
+        mob, world, box = self._mob, self._mob.level.world, self._mob.box
         done = slide(box, wanted, obstacles(world, swept(box, wanted)))
         mob.on_ground = wanted.y < done.y
         if mob.on_ground and (done.x, done.z) != (wanted.x, wanted.z):

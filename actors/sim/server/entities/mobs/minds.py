@@ -83,14 +83,14 @@ class Hunter(Wanderer):
 
     def think(self, ticks: int, may_stroll: bool) -> None:
         mob = self.mob
-        players = () if mob.target else mob.server.players.values()
+        players = () if mob.target else mob.level.players
         if noticed := list(filter(self._notices, players)):
             nearest = min(noticed, key=lambda each: each.position.distance(mob.position))
             self.hunt(nearest, self.MEMORY_TICKS)
         super().think(ticks, may_stroll)
 
     def provoke(self, attacker: Living | None) -> None:
-        for player in self.mob.server.players.values():
+        for player in self.mob.level.players:
             if player is attacker and self._is_prey(player):
                 self.hunt(player, self.GRUDGE_TICKS)
 
@@ -104,7 +104,7 @@ class Hunter(Wanderer):
             return False
         gap = mob.position.distance(target.position)
         if gap < 4 or (now + mob.id) % 4 == 0:
-            self.sees = is_clear(mob.server.world, mob.eyes, target.eyes)
+            self.sees = is_clear(mob.level.world, mob.eyes, target.eyes)
         if self.sees:
             self._seen_on = now
         lost = gap > mob.species.follow_range or now - self._seen_on > self._memory
@@ -131,13 +131,13 @@ class Hunter(Wanderer):
         return {"mob_flags": ("byte", _AGGRESSIVE if self.mob.target else 0)}
 
     def _is_prey(self, player: Player) -> bool:
-        return player.alive and not player.may_fly and player.connection.player is player
+        return player.alive and not player.may_fly and player in self.mob.level.players
 
     def _notices(self, player: Player) -> bool:
         mob = self.mob
         reach = mob.species.follow_range * (self.SNEAKING_VISIBILITY if player.sneaking else 1)
         near = mob.position.distance(player.position) <= reach and self._is_prey(player)
-        return near and is_clear(mob.server.world, mob.eyes, player.eyes)
+        return near and is_clear(mob.level.world, mob.eyes, player.eyes)
 
 
 class Zombie(Hunter):
@@ -152,7 +152,7 @@ class Zombie(Hunter):
         mob, reach = self.mob, self.mob.species.follow_range
         if mob.target and mob.target is attacker:
             earshot = mob.box.grown(reach, self.CALLS_UPRIGHT, reach)
-            for other in mob.server.mobs:
+            for other in mob.level.mobs:
                 idle = other.alive and other.target is None and other.box.intersects(earshot)
                 if idle and isinstance(other.mind, Zombie):
                     other.mind.hunt(mob.target, self.GRUDGE_TICKS)
@@ -183,7 +183,7 @@ class Skeleton(Hunter):
             super().fight(target, gap)
         mob, now = self.mob, self.mob.server.tick
         if self._drawn_ticks >= self.DRAW_TICKS and self.sees:
-            mob.server.entities.add(Arrow(mob, target))
+            mob.level.entities.add(Arrow(mob, target))
             self._drawn_ticks, self._draws_on = 0, now + self.REST_TICKS
         elif now >= self._draws_on:
             self._drawn_ticks += 1

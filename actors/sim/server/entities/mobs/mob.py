@@ -18,8 +18,8 @@ from actors.sim.server.entities.mobs.minds import mind_for
 from actors.sim.server.entities.mobs.species import Species
 
 if TYPE_CHECKING:
+    from actors.sim.server.level import Level
     from actors.sim.server.player.player import Player
-    from actors.sim.server.server import Server
 
 THINKS_EVERY, FAR_THINKS_EVERY, FAR = 10, 40, 48.0
 COMPANY = 32.0
@@ -31,20 +31,20 @@ _STANDING, _DYING = 0, 7  # poses
 
 
 class Mob(Living):
-    def __init__(self, server: Server, species: Species, position: Vec3, natural: bool) -> None:
-        super().__init__(server, species.name, position)
+    def __init__(self, level: Level, species: Species, position: Vec3, natural: bool) -> None:
+        super().__init__(level, species.name, position)
         self.name, self.species, self.max_health = species.name, species, species.health
         self.natural = natural
         """Others never vanish."""
         self.target: Player | None = None
-        self.routes = server.spawner.routes[math.ceil(self.type.height)]
+        self.routes = level.spawner.routes[math.ceil(self.type.height)]
         self.legs = Legs(self)
         self.mind = mind_for(self)
-        self.yaw = server.random.uniform(-180, 180)
+        self.yaw = level.random.uniform(-180, 180)
         self._lonely_ticks = 0
         self._jolted = False
         self.revive()
-        self._think_in(server.random.randint(1, THINKS_EVERY))
+        self._think_in(level.random.randint(1, THINKS_EVERY))
 
     @property
     def eyes(self) -> Vec3:
@@ -67,7 +67,7 @@ class Mob(Living):
 
     def step(self) -> bool:
         busy = self.alive and self.mind.tick()
-        if self.id not in self.server.entities.by_id:
+        if self.id not in self.level.entities.by_id:
             return False
         if self._jolted:
             self._jolted = False
@@ -79,7 +79,7 @@ class Mob(Living):
 
     def vanish(self) -> None:
         self.health, self.target = 0.0, None
-        self.server.entities.remove(self)
+        self.level.entities.remove(self)
 
     def effect_level(self, name: str) -> int:
         return int(name == "water_breathing" and self.species.undead)
@@ -96,17 +96,17 @@ class Mob(Living):
         self._jolted = True
 
     def wake(self) -> None:
-        if self.id in self.server.entities.by_id:
-            self.server.entities.awake[self.id] = self
+        if self.id in self.level.entities.by_id:
+            self.level.entities.awake[self.id] = self
 
     def die(self, kind: DamageType, attacker: Living | None) -> None:
-        server, random = self.server, self.server.random
+        level, random = self.level, self.server.random
         self.target, self.legs.route = None, []
         for stack in spoils.drops(self, attacker):
             toss = Vec3(random.uniform(-0.1, 0.1), 0.2, random.uniform(-0.1, 0.1))
-            items.spawn(server, stack, self.position, toss)
+            items.spawn(level, stack, self.position, toss)
         self.tell_watchers(m.EntityStatus(self.id, DIED))
-        server.schedule(CORPSE_TICKS, self.vanish)
+        level.schedule(CORPSE_TICKS, self.vanish)
 
     def _think_in(self, ticks: int) -> None:
         self.server.schedule(ticks, lambda: self._think(ticks))
@@ -114,10 +114,10 @@ class Mob(Living):
     def _think(self, ticks: int) -> None:
         """What vanilla rolls dice for on every tick, for the last `ticks` at once."""
         if not self.alive:
-            if self.id in self.server.entities.by_id:  # A test may have set the health.
+            if self.id in self.level.entities.by_id:  # A test may have set the health.
                 self.server.schedule(CORPSE_TICKS, self.vanish)
             return
-        players = self.server.players.values()
+        players = self.level.players
         gap = min((self.position.distance(each.position) for each in players), default=FAR)
         self._lonely_ticks = 0 if gap < COMPANY else self._lonely_ticks + ticks
         if self.natural and players and self._is_forgotten(gap, ticks):
@@ -132,7 +132,7 @@ class Mob(Living):
 
     def _is_forgotten(self, gap: float, ticks: int) -> bool:
         chunk = self.position.cell.chunk
-        views = (player.view for player in self.server.players.values())
+        views = (player.view for player in self.level.players)
         if not any(chunk in view.sent or chunk in view.pending for view in views):
             return True
         bored = self._lonely_ticks > STAYS_FOR_TICKS
@@ -141,14 +141,13 @@ class Mob(Living):
         )
 
     def _catches_the_sun(self, ticks: int) -> bool:
-        sky = self.server.sky
-        if not sky.is_day or self.contact.traits & t.WATER or not sky.is_open_above(self.eyes):
+        level, sky = self.level, self.server.sky
+        if not sky.is_day or self.contact.traits & t.WATER or not level.is_open_above(self.eyes):
             return False
         light = 1 - sky.darkness / 15
         glare = light / (4 - 3 * light)
-        return (
-            glare > 0.5 and not sky.rains_on(self.eyes) and self.chance(ticks * (glare - 0.4) / 15)
-        )
+        burns = glare > 0.5 and not level.rains_on(self.eyes)
+        return burns and self.chance(ticks * (glare - 0.4) / 15)
 
     def chance(self, share: float) -> bool:
         return self.server.random.random() < share

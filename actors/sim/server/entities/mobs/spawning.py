@@ -1,4 +1,7 @@
-"""Where mobs come from: packs at random places in the loaded chunks, up to a cap."""
+"""Where mobs come from: packs at random places in the loaded chunks, up to a cap.
+
+Every species is the overworld's, so none spawns in another level.
+"""
 
 from __future__ import annotations
 
@@ -11,11 +14,11 @@ from actors.sim.server.blocks.world import Chunk
 from actors.sim.server.entities.mobs.mob import VANISHES_BEYOND, Mob
 from actors.sim.server.entities.mobs.routes import Routes
 from actors.sim.server.entities.mobs.species import SPECIES, Species
-from actors.sim.server.terrain import MIN_Y, SeededTerrain, Terrain
+from actors.sim.server.terrain import SeededTerrain, Terrain
 
 if TYPE_CHECKING:
+    from actors.sim.server.level import Level
     from actors.sim.server.player.player import Player
-    from actors.sim.server.server import Server
 
 MONSTER_CAP, ANIMAL_CAP = 70, 10
 CHUNKS_FOR_THE_CAP, FARTHEST_CHUNK = 201, 8
@@ -30,13 +33,13 @@ FULL_LIGHT, ANIMALS_NEED_LIGHT = 15, 9
 _UNFIT = t.SOLID | t.WATER | t.HARMFUL
 
 
-def summon(server: Server, name: str, position: Vec3, *, natural: bool = False) -> Mob:
+def summon(level: Level, name: str, position: Vec3, *, natural: bool = False) -> Mob:
     if name not in SPECIES:
         raise ValueError(f"no mob {name!r} is simulated; there are {', '.join(SPECIES)}")
-    if SPECIES[name].hostile and server.peaceful:
+    if SPECIES[name].hostile and level.server.peaceful:
         raise ValueError(f"no {name} exists on peaceful difficulty")
-    mob = Mob(server, SPECIES[name], position, natural)
-    server.entities.add(mob)
+    mob = Mob(level, SPECIES[name], position, natural)
+    level.entities.add(mob)
     return mob
 
 
@@ -48,27 +51,28 @@ def _ticked_around(player: Player) -> list[Chunk]:
 
 
 class Spawner:
-    def __init__(self, server: Server, terrain: Terrain) -> None:
-        usual = not server.peaceful or isinstance(terrain, SeededTerrain)
-        self._enabled = usual if server.config.spawn_mobs is None else server.config.spawn_mobs
-        self.routes = {height: Routes(server.world, height) for height in (1, 2)}
-        self._server = server
+    def __init__(self, level: Level, terrain: Terrain) -> None:
+        usual = not level.server.peaceful or isinstance(terrain, SeededTerrain)
+        asked = level.server.config.spawn_mobs
+        self._enabled = level.is_overworld and (usual if asked is None else asked)
+        self.routes: dict[int, Routes] = {tall: Routes(level.world, tall) for tall in (1, 2)}
+        self._level = level
 
     def tick(self) -> None:
-        server = self._server
-        if not self._enabled or server.tick % EVERY_TICKS:
+        level = self._level
+        if not self._enabled or level.server.tick % EVERY_TICKS:
             return
-        players = [player for player in server.players.values() if not player.spectator]
+        players = [player for player in level.players if not player.spectator]
         chunks = list({chunk: None for player in players for chunk in _ticked_around(player)})
-        monsters = sum(mob.species.hostile for mob in server.mobs)
-        if not server.peaceful:
+        monsters = sum(mob.species.hostile for mob in level.mobs)
+        if not level.server.peaceful:
             area = min(len(chunks), CHUNKS_FOR_THE_CAP * len(players))
             self._fill(chunks, MONSTER_CAP * area // CHUNKS_FOR_THE_CAP - monsters, hostile=True)
-        if server.tick % ANIMALS_EVERY_TICKS == 0:
-            self._fill(chunks, ANIMAL_CAP - (len(server.mobs) - monsters), hostile=False)
+        if level.server.tick % ANIMALS_EVERY_TICKS == 0:
+            self._fill(chunks, ANIMAL_CAP - (len(level.mobs) - monsters), hostile=False)
 
     def _fill(self, chunks: list[Chunk], room: int, *, hostile: bool) -> None:
-        world, random = self._server.world, self._server.random
+        world, random = self._level.world, self._level.random
         kinds = [each for each in SPECIES.values() if each.hostile == hostile]
         for _ in chunks:
             if room <= 0:
@@ -76,12 +80,12 @@ class Spawner:
             x, z = (16 * along + random.randrange(16) for along in random.choice(chunks))
             surface = world.roof(x, z) + 1
             anywhere = hostile and random.random() >= SURFACE_TRIES
-            start = BlockPos(x, random.randint(MIN_Y, surface) if anywhere else surface, z)
+            start = BlockPos(x, random.randint(world.min_y, surface) if anywhere else surface, z)
             if not world.traits[world.get(start)] & t.OPAQUE:
                 room -= self._spawn_pack(start, kinds)
 
     def _spawn_pack(self, start: BlockPos, kinds: list[Species]) -> int:
-        random, spawned = self._server.random, 0
+        random, spawned = self._level.random, 0
         for species in random.choices(kinds, [each.spawn_weight for each in kinds], k=GROUPS):
             cell = start
             for _ in range(PACK):
@@ -90,31 +94,28 @@ class Spawner:
                 feet = cell.centre.offset(0.0, -0.5, 0.0)
                 fits = spawned < PACK and self._has_room(cell) and self._is_in_range(feet)
                 if fits and self._suits(species, cell):
-                    summon(self._server, species.name, feet, natural=True)
+                    summon(self._level, species.name, feet, natural=True)
                     spawned += 1
         return spawned
 
     def _is_in_range(self, feet: Vec3) -> bool:
-        server, chunk = self._server, feet.cell.chunk
-        players = server.players.values()
+        level, chunk = self._level, feet.cell.chunk
+        players = level.players
         gap = min(feet.distance(player.position) for player in players)
         loaded = any(chunk in player.view.sent for player in players)
-        return (
-            loaded
-            and NEAREST < gap <= VANISHES_BEYOND
-            and feet.distance(server.spawn_point) > NEAREST
-        )
+        from_spawn = feet.distance(level.server.spawn_point)
+        return loaded and NEAREST < gap <= VANISHES_BEYOND and from_spawn > NEAREST
 
     def _has_room(self, cell: BlockPos) -> bool:
-        world, (x, y, z) = self._server.world, cell
+        world, (x, y, z) = self._level.world, cell
         if not (world.is_ready(cell.chunk) and world.traits[world.get((x, y - 1, z))] & t.OPAQUE):
             return False
         return not (world.traits[world.get(cell)] | world.traits[world.get((x, y + 1, z))]) & _UNFIT
 
     def _suits(self, species: Species, cell: BlockPos) -> bool:
-        server = self._server
-        ground, sky_light = server.world.name(cell.beside(Face.DOWN)), self._sky_light(cell)
-        light, roll = sky_light - server.sky.darkness, server.random.randrange
+        level = self._level
+        ground, sky_light = level.world.name(cell.beside(Face.DOWN)), self._sky_light(cell)
+        light, roll = sky_light - level.server.sky.darkness, level.random.randrange
         if not species.hostile:
             return ground == "grass_block" and light >= ANIMALS_NEED_LIGHT
         return (
@@ -123,7 +124,7 @@ class Spawner:
 
     def _sky_light(self, cell: BlockPos) -> int:
         """As if light went round no corners: it fades by one a block from the open sky."""
-        world, brightest = self._server.world, 0
+        world, brightest = self._level.world, 0
         for way in (Face.UP, *SIDES):
             here = cell
             for light in range(FULL_LIGHT, brightest, -1):

@@ -25,10 +25,10 @@ class _MobRoll(Roll):
     def __init__(self, mob: Mob, killer: Living | None) -> None:
         self._mob = mob
         self._player = next((each for each in mob.server.players.values() if each is killer), None)
-        super().__init__(mob.server, mob.position.cell, self._player.held if self._player else None)
+        super().__init__(mob.level, mob.position.cell, self._player.held if self._player else None)
 
     def _stacks(self, entry: Node, *enclosing: Node) -> Iterator[Stack]:
-        server = self._server
+        server = self._level.server
         if bare(entry["type"]) == "loot_table":
             name = bare(entry.get("value") or entry["name"]).removeprefix("entities/")
             yield from self.table(server.pack.entity_loot[name])
@@ -43,10 +43,10 @@ class _MobRoll(Roll):
         if bare(function["function"]) not in ("looting_enchant", "enchanted_count_increase"):
             return super()._apply(function, count)
         each = self._random.uniform(function["count"]["min"], function["count"]["max"])
-        return count + round(each * self._level("looting"))
+        return count + round(each * self._enchanted("looting"))
 
     def _holds(self, condition: Node) -> bool:
-        looting = self._level("looting")
+        looting = self._enchanted("looting")
         match bare(condition["condition"]):
             case "killed_by_player":
                 return self._player is not None

@@ -1,0 +1,146 @@
+"""One dimension: its blocks, everything in them, and the part of a tick that concerns them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from actors.game import BlockPos, Stack, Vec3
+from actors.protocol import messages as m
+from actors.sim.server.blocks import neighbours
+from actors.sim.server.blocks.border import Border
+from actors.sim.server.blocks.containers import Containers
+from actors.sim.server.blocks.crops import FIELD_BLOCKS, Crops
+from actors.sim.server.blocks.fluids import Fluids
+from actors.sim.server.blocks.world import Cell, World, cells_between
+from actors.sim.server.entities import items
+from actors.sim.server.entities.items import ItemEntity
+from actors.sim.server.entities.mobs import Mob, Spawner, summon
+from actors.sim.server.entities.tracking import Entities
+from actors.sim.server.player.player import Player
+from actors.sim.server.terrain import Terrain
+
+if TYPE_CHECKING:
+    from actors.sim.server.server import Server
+
+OVERWORLD = "overworld"
+VOID_DEPTH = 64
+
+
+class Level:
+    """Its height is that of the dimension type of the same name in the game's data."""
+
+    def __init__(self, server: Server, name: str, terrain: Terrain) -> None:
+        if name not in (types := server.pack.registries["dimension_type"]):
+            raise ValueError(f"no dimension type {name!r}; there are {', '.join(types)}")
+        self.server, self.name, self.is_overworld = server, name, name == OVERWORLD
+        self.game, self.random, self.schedule = server.game, server.random, server.schedule
+        heights = range(low := types[name]["min_y"], low + types[name]["height"])
+        self.min_y, self.max_y, self.void_y = low, heights[-1], low - VOID_DEPTH
+        self.world = World(self.game, terrain, heights, server.pack.plains, self._block_changed)
+        self.entities = Entities(self)
+        self.containers = Containers(self)
+        self.border = Border(self)
+        self.fluids = Fluids(self)
+        self.crops = Crops(self)
+        self.spawner = Spawner(self, terrain)
+
+    # Arranging and judging. These change exactly the cells named: nothing reacts until `update`.
+
+    def set_block(self, pos: Cell, name: str, /, **properties: object) -> None:
+        self.fill(pos, pos, name, **properties)
+
+    def fill(self, a: Cell, b: Cell, name: str, /, **properties: object) -> None:
+        spelled = {key: str(value).lower() for key, value in properties.items()}
+        state = self.game.blocks.state(name, **spelled)
+        for cell in cells_between(a, b):
+            self.world.set(cell, state)
+
+    def update(self, a: Cell, b: Cell | None = None) -> None:
+        """Let a cell or a box, and what is beside it, react: flow, fall or break off."""
+        for cell in cells_between(a, b or a):
+            neighbours.changed(self, cell)
+
+    def block_name(self, pos: Cell) -> str:
+        return self.world.name(pos)
+
+    def drop(self, stack: Stack, position: tuple[float, float, float]) -> ItemEntity:
+        """An item that falls straight down, and can be picked up after ten ticks."""
+        return items.spawn(self, stack, Vec3(*map(float, position)))
+
+    def contents(self, pos: Cell) -> list[Stack | None]:
+        """The slots of a chest (one half), a barrel or a furnace (input, fuel, output)."""
+        return list(self.containers.slots(BlockPos(*pos)))
+
+    def set_contents(self, pos: Cell, stacks: Iterable[Stack | None]) -> None:
+        """From the first slot; the rest are emptied. Raises ValueError if it cannot hold them."""
+        self.containers.put(BlockPos(*pos), list(stacks))
+
+    def summon(self, name: str, position: tuple[float, float, float]) -> Mob:
+        """It never despawns. Raises ValueError for an unknown kind, or a monster on peaceful."""
+        return summon(self, name, Vec3(*map(float, position)))
+
+    @property
+    def players(self) -> list[Player]:
+        return [each for each in self.server.players.values() if each.level is self]
+
+    @property
+    def items(self) -> list[ItemEntity]:
+        return [each for each in self.entities.by_id.values() if isinstance(each, ItemEntity)]
+
+    @property
+    def mobs(self) -> list[Mob]:
+        """The dead stay in it for 20 ticks."""
+        return [each for each in self.entities.by_id.values() if isinstance(each, Mob)]
+
+    @property
+    def stacks(self) -> list[Stack | None]:
+        """On the ground and in containers."""
+        stored = (stack for slots in self.containers.by_cell.values() for stack in slots)
+        return [*(item.stack for item in self.items), *stored]
+
+    # For the rules.
+
+    def broadcast(self, message: m.Message) -> None:
+        for player in self.players:
+            player.send(message)
+
+    def is_ticked(self, cell: BlockPos) -> bool:
+        """Furnaces and crops stand still in a chunk that no player has."""
+        return any(cell.chunk in player.view.sent for player in self.players)
+
+    def is_open_above(self, point: Vec3) -> bool:
+        """To the sun and the rain, which only the overworld has."""
+        x, y, z = point.cell
+        return self.is_overworld and y > self.world.roof(x, z)
+
+    def rains_on(self, point: Vec3) -> bool:
+        return self.server.sky.is_raining and self.is_open_above(point)
+
+    def tick(self, running: bool) -> None:
+        """Changes are sent even while the game is frozen."""
+        if running:
+            self.containers.tick()
+            self.spawner.tick()
+        for chunk, changes in self.world.take_changes().items():
+            for player in self.players:
+                if chunk in player.view.sent:
+                    player.send(m.BlockChanges(tuple(changes.items())))
+        if running:
+            self.entities.tick()
+        self.entities.report_players()
+
+    def free_columns(self) -> None:
+        views = [player.view for player in self.players]
+        self.world.keep_only(chunk for view in views for chunk in view.sent | view.pending)
+
+    def _block_changed(self, cell: BlockPos, old: int) -> None:
+        self.entities.wake_near(cell)
+        for player in self.players:
+            if player.connection.anticheat:
+                player.connection.anticheat.block_changed(cell, old)
+        name = self.world.name(cell)
+        if name in FIELD_BLOCKS:
+            self.crops.watch(cell)
+        if name != self.game.blocks.of_state(old).name:
+            self.containers.block_replaced(cell, old)
