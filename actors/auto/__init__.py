@@ -1,6 +1,7 @@
 """Reflexes and idle prompts: what the body does while the model thinks."""
 
-from actors.auto.runner import ATTACKING, LOOKING, ReflexRunner
+from actors.auto.actor import Auto
+from actors.auto.runner import ATTACKING, LOOKING
 from actors.auto.settings import OnThreat, Reflexes
 
-__all__ = ["ATTACKING", "LOOKING", "OnThreat", "ReflexRunner", "Reflexes"]
+__all__ = ["ATTACKING", "LOOKING", "Auto", "OnThreat", "Reflexes"]

@@ -19,9 +19,9 @@ _WORN, _NEARLY_BROKEN = 0.2, 0.05
 
 
 class Prompter:
-    def __init__(self, world: World, dog: Watchdog) -> None:
+    def __init__(self, world: World, watchdog: Watchdog) -> None:
         self._world = world
-        self._dog = dog
+        self._watchdog = watchdog
         self._busy_at = trio.current_time()
         self._prompted_at = -math.inf
         self._unanswered = 0
@@ -31,7 +31,7 @@ class Prompter:
     def prompt_if_idle(self, settings: Reflexes, acted_at: float) -> None:
         """Each prompt that no action follows doubles the wait; merely listening is no answer."""
         now, world = trio.current_time(), self._world
-        self._busy_at = max(self._busy_at, acted_at, self._dog.attended_at)
+        self._busy_at = max(self._busy_at, acted_at, self._watchdog.attended_at)
         if acted_at >= self._prompted_at:
             self._unanswered = 0
         while self._this_hour and now - self._this_hour[0] >= _HOUR:
@@ -43,10 +43,10 @@ class Prompter:
             gap = max(gap, min(gap * 2 ** min(self._unanswered, 20), _LONGEST_GAP))
         due = now - self._busy_at >= wait and now - self._prompted_at >= gap
         allowed = settings.idle_wake and len(self._this_hour) < settings.idle_wake_max_per_hour
-        if due and allowed and self._dog.armed:
+        if due and allowed and self._watchdog.armed:
             self._prompted_at, self._unanswered = now, self._unanswered + 1
             self._this_hour.append(now)
-            self._dog.trigger(Cause.IDLE, idle_prompt(world, settings, now - self._busy_at))
+            self._watchdog.trigger(Cause.IDLE, idle_prompt(world, settings, now - self._busy_at))
 
     def warn(self) -> None:
         """Once each time that something becomes so."""
@@ -59,7 +59,7 @@ class Prompter:
                 stage = "breaking" if left <= _NEARLY_BROKEN * stack.item.max_damage else "worn"
                 warnings[f"{stack.name} {stage}"] = f"the {stack.name} has {left} uses left"
         for key in (key for key in warnings if key not in self._warned):
-            self._dog.trigger(Cause.WARNING, warnings[key])
+            self._watchdog.trigger(Cause.WARNING, warnings[key])
         # A worn tool that is merely put away is not news when it is taken up again.
         carried = {stack.name for _, stack in slots.stacks() if stack.damage}
         self._warned = set(warnings) | {key for key in self._warned if key.split()[0] in carried}

@@ -46,16 +46,16 @@ class ReflexRunner:
         self,
         skill_runner: SkillRunner,
         body_lock: BodyLock,
-        dog: Watchdog,
+        watchdog: Watchdog,
         reflexes: Callable[[], Reflexes],
         rules: Callable[[], TravelRules],
     ) -> None:
-        self._skill_runner, self._body_lock, self._dog = skill_runner, body_lock, dog
+        self._skill_runner, self._body_lock, self._watchdog = skill_runner, body_lock, watchdog
         self._world, self._motor = skill_runner.parts.world, skill_runner.parts.motor
         self._reflexes, self._rules = reflexes, rules
         self._habits = Habits(skill_runner.parts)
         self._threats = threats.Threats(self._world)
-        self._prompter = Prompter(self._world, dog)
+        self._prompter = Prompter(self._world, watchdog)
         self._running: _Running | None = None
         self._retry_at: dict[str, float] = {}
         self._told_at: dict[str, float] = {}
@@ -79,7 +79,7 @@ class ReflexRunner:
             return None
         holder, running, now = self._body_lock.holder, self._running, trio.current_time()
         working = holder is not None and holder.priority is Priority.CALL
-        self._busy_at = max(self._busy_at, self._acted_at(working), self._dog.attended_at)
+        self._busy_at = max(self._busy_at, self._acted_at(working), self._watchdog.attended_at)
         if running and running.reflex.name == "following" and not settings.follow:
             self._stop()
         for reflex in self._urges(settings, working):
@@ -107,10 +107,12 @@ class ReflexRunner:
             return
         pause = settings.quiet_after_tool_ms / 1000
         self._prompter.warn()
-        self._prompter.prompt_if_idle(settings, self._acted_at(working or self._dog.job_running))
+        self._prompter.prompt_if_idle(
+            settings, self._acted_at(working or self._watchdog.job_running)
+        )
         if holder is not None and holder.priority is Priority.JOB:
             yield from self._habits.breaks(settings, holder.purpose)
-        if self._dog.job_running:
+        if self._watchdog.job_running:
             return
         if holder is None:
             rested = trio.current_time() - self._body_lock.last_call_ended >= pause
@@ -158,13 +160,13 @@ class ReflexRunner:
             if self._running is running:
                 self._running = None
         if changes := [f"{c.block} at {c.position}" for c in progress.dug + progress.placed]:
-            self._dog.trigger(cause, f"{reflex.name} dug or placed {', '.join(changes)}")
+            self._watchdog.trigger(cause, f"{reflex.name} dug or placed {', '.join(changes)}")
 
     def _tell(self, cause: Cause, subject: str, text: str) -> None:
         now = trio.current_time()
         if now - self._told_at.get(subject, -math.inf) >= _REPEAT_SECONDS:
             self._told_at[subject] = now
-            self._dog.trigger(cause, text)
+            self._watchdog.trigger(cause, text)
 
 
 def _strength(reflex: Reflex) -> tuple[int, int]:

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from actors import Reason
 from actors import connection as net
-from actors.auto import ATTACKING, LOOKING
+from actors.auto import ATTACKING, LOOKING, Auto, Reflexes
 from actors.auto.prompts import idle_prompt
 from actors.body import Body, SkillRunner
 from actors.bot import reports
@@ -36,7 +36,7 @@ from actors.skills.combat import attack
 from actors.skills.items import buckets, creative, use
 from actors.skills.travel import bridge, goto, routes
 from actors.survey import Survey
-from actors.watchdog import Cause, Watchdog, listen
+from actors.watchdog import Cause, Watchdog
 from actors.workshop import Workshop
 from actors.world import Progress, World, search
 from actors.world.limits import Limits
@@ -65,8 +65,10 @@ class Bot:
         self.events = EventLog()
         self._dial = dial
         self._body_lock = BodyLock()
-        self.reflexes = settings.reflexes
-        self.watchdog = Watchdog(self.events, settings.watch, lambda: self.doing)
+        self.watchdog = Watchdog(self.events, settings.watch, lambda: self.doing, self._world_if_in)
+        self._auto = Auto(
+            settings.reflexes, self._body_lock, self.watchdog, lambda: self.settings.travel
+        )
         self._connection = net.Connection(self.events, self._inhabit, settings.connection, dial)
         self._context = context = BotContext(
             settings, self.events, self._body_lock, self.watchdog, lambda: self.connection
@@ -95,6 +97,15 @@ class Bot:
     def limits(self) -> Limits:
         """As they hold on this server."""
         return self._world.limits if self._context.in_world else self._limits_as_set()
+
+    @property
+    def reflexes(self) -> Reflexes:
+        """Can be set at any time, and holds from the next tick."""
+        return self._auto.settings()
+
+    @reflexes.setter
+    def reflexes(self, reflexes: Reflexes) -> None:
+        self._auto.tell(reflexes)
 
     # Joining and talking
 
@@ -454,14 +465,9 @@ class Bot:
         return await self._context.act("clearing the inventory", creative.clear_inventory)
 
     async def _run(self) -> None:
-        def world() -> World | None:
-            return self._world if self._context.in_world else None
-
         async with trio.open_nursery() as nursery:
             nursery.start_soon(supervise, "the watchdog", self.watchdog.run)
-            nursery.start_soon(
-                supervise, "hearing", partial(listen, self.events, self.watchdog, world)
-            )
+            nursery.start_soon(self.eyes.run)
             nursery.start_soon(supervise, "the jobs", self.jobs.run)
             nursery.start_soon(supervise, "the memory", self.recall.run)
             await self._connection.run()
@@ -473,8 +479,10 @@ class Bot:
         return attrs.evolve(self.settings.limits, _allow_pvp=self.settings.allow_pvp)
 
     def _check_command(self, command: str, limits: Limits | None = None) -> None:
-        world = self._world if self._context.in_world else None
-        check_command(command, limits or self.limits, world)
+        check_command(command, limits or self.limits, self._world_if_in())
+
+    def _world_if_in(self) -> World | None:
+        return self._world if self._context.in_world else None
 
     async def _offline(self) -> Identity:
         return OfflineIdentity(self.settings.username)
@@ -490,8 +498,7 @@ class Bot:
             self.events,
             self._body_lock,
             self.watchdog,
-            lambda: self.reflexes,
-            lambda: self.settings.travel,
+            self._auto,
             self._limits_as_set,
             self._context.session_tasks,
             self._context.arrivals,

@@ -8,13 +8,13 @@ from typing import NoReturn
 import attrs
 import trio
 
-from actors.auto import Reflexes, ReflexRunner
+from actors.auto import Auto
 from actors.body import BodyParts, SkillRunner
 from actors.connection import Play
 from actors.events import EventLog
 from actors.hands import Hands
 from actors.inventory import Inventory
-from actors.movement import Legs, Motor, Planner, TravelRules
+from actors.movement import Legs, Motor, Planner
 from actors.movement.search.traits import traits_of
 from actors.protocol import messages as m
 from actors.runtime import BodyLock, common, off_loop, supervise
@@ -39,8 +39,7 @@ class BotServices:
     events: EventLog
     body_lock: BodyLock
     watchdog: Watchdog
-    reflexes: Callable[[], Reflexes]
-    rules: Callable[[], TravelRules]
+    auto: Auto
     limits: Callable[[], Limits]
     session_tasks: Mapping[str, Callable[[BodyParts], Awaitable[None]]]
     arrivals: Sequence[Callable[[World], Awaitable[None]]]
@@ -54,10 +53,6 @@ async def run_body(
     world, motor, skill_runner = parts.world, parts.motor, SkillRunner(parts)
     senses = Senses(parts, services.events, services.watchdog, services.body_lock)
 
-    async def reflex_runner() -> None:
-        parts = services.body_lock, services.watchdog, services.reflexes, services.rules
-        await ReflexRunner(skill_runner, *parts).run()
-
     with world.listening(motor.hear), world.listening(senses.hear):
         async with trio.open_nursery() as nursery:
             for actor in (world, motor, parts.inventory, parts.hands, parts.legs, skill_runner):
@@ -68,7 +63,7 @@ async def run_body(
             await motor.until(lambda: motor.loaded)
             nursery.start_soon(world.round_trip)  # to learn whether this server answers
             await world.arrival.changed.until(lambda: world.arrival.settled)
-            nursery.start_soon(supervise, "the reflexes", reflex_runner)
+            nursery.start_soon(supervise, "the reflexes", partial(services.auto.run, skill_runner))
             await motor.until(lambda: world.pose.supported, _LANDING_SECONDS)
             for name, task in services.session_tasks.items():
                 nursery.start_soon(supervise, name, partial(task, parts))

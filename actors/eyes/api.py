@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from typing import NoReturn
 
 import attrs
 import trio
@@ -50,7 +51,10 @@ class Eyes:
         self._look: tuple[object, Look] | None = None
         self.skin_rules = SkinRules()
         self.style: Callable[[GameData], Style] = built_in_style
-        """Called off the loop, and again only if it or the game's version changes."""
+        """Called off the loop, and again only if it or the game changes."""
+
+    async def run(self) -> NoReturn:
+        await self._renderer.run()
 
     async def prepare(self, patience: float = math.inf) -> None:
         """Load the ray caster, compiling it once on each machine. `render` does it if need be.

@@ -47,11 +47,6 @@ class Frame:
         y, z, x = map(int, np.unravel_index(self.indices[row, column], self._shape))
         return self._low.offset(x, y, z)
 
-    def entity_at(self, column: int, row: int) -> int | None:
-        """Its id."""
-        is_entity = self.shown[row, column] == Shown.ENTITY
-        return self.scene.figures[self.indices.item(row, column)].id if is_entity else None
-
     def cells(self) -> NDArray[np.intp]:
         """x, y and z for each pixel. They mean nothing where no cell is shown."""
         y, z, x = np.unravel_index(np.maximum(self.indices, 0), self._shape)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any, NoReturn
 
+import attrs
 import numpy as np
 import trio
 from numpy.typing import NDArray
@@ -17,7 +18,7 @@ from actors.render.models import rotation
 from actors.render.scene import NORMAL, Camera, Figure, Quality, Scene
 from actors.render.slices import run_slices
 from actors.render.stage import Stage, set_stage
-from actors.runtime import off_loop
+from actors.runtime import Actor, Mailbox, Request, WhenFull, off_loop
 from actors.runtime.kernels import Kernels
 
 MOST_FIGURES = 256
@@ -28,25 +29,47 @@ _RAYS_A_SLICE = 20_000
 _KEPT_SECONDS = 15.0
 
 
-class Renderer:
-    """Keeps the lit terrain between frames: some 30 MB at 96 blocks. Frames take turns."""
+@attrs.frozen
+class _Draw(Request[Frame]):
+    scene: Scene
+    camera: Camera
+    look: Look
+    quality: Quality
+
+
+class Renderer(Actor):
+    """Keeps the lit terrain between frames: some 30 MB at 96 blocks.
+
+    Its mailbox holds one frame, and the next waits. One that nobody runs draws in the asker's task.
+    """
 
     def __init__(self) -> None:
+        super().__init__(Mailbox("the renderer", capacity=1, when_full=WhenFull.WAIT))
         self._stage: Stage | None = None
         self._frames = 0
-        self._turn = trio.Lock()
+        self._running = False
+
+    async def run(self) -> NoReturn:
+        self._running = True
+        try:
+            await self._mailbox.serve({_Draw: self._draw})
+        finally:
+            self._running = False
 
     async def render(
         self, scene: Scene, camera: Camera, look: Look, quality: Quality = NORMAL
     ) -> Frame:
         """Cancelling stops it within a slice."""
-        kernel = await KERNEL.load()
-        async with self._turn:
-            self._frames += 1
-            stage = self._stage = await set_stage(scene, camera.eye, camera.distance, self._stage)
-            plan = partial(_plan, kernel, scene, stage, camera, look, quality)
-            frame, slices = await off_loop(plan, abandon=True)
-            await run_slices(slices)
+        request = _Draw(scene, camera, look, quality)
+        return await (self.ask(request) if self._running else self._draw(request))
+
+    async def _draw(self, request: _Draw) -> Frame:
+        kernel, scene, camera = await KERNEL.load(), request.scene, request.camera
+        self._frames += 1
+        stage = self._stage = await set_stage(scene, camera.eye, camera.distance, self._stage)
+        plan = partial(_plan, kernel, scene, stage, camera, request.look, request.quality)
+        frame, slices = await off_loop(plan, abandon=True)
+        await run_slices(slices)
         return frame
 
     async def forget_when_idle(self) -> NoReturn:

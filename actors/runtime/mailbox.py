@@ -3,6 +3,7 @@
 import enum
 import logging
 import math
+from collections import deque
 from collections.abc import Awaitable, Callable, Mapping
 from typing import Any, Generic, NoReturn, TypeVar
 
@@ -11,6 +12,7 @@ import trio
 
 from actors.runtime.errors import Busy, Disconnected
 from actors.runtime.groups import plain_failure
+from actors.runtime.timing import Signal
 
 Reply = TypeVar("Reply")
 Handlers = Mapping[type, Callable[[Any], Awaitable[Any]]]
@@ -29,6 +31,7 @@ class Request(Generic[Reply]):
 
 class WhenFull(enum.Enum):
     WAIT = enum.auto()
+    """An ask waits for room. A tell cannot wait, so it makes room by `catch_up`."""
     REFUSE = enum.auto()
 
 
@@ -42,15 +45,51 @@ class _Ask:
 
 
 class Mailbox:
-    """Holds at most `capacity` asks, counting those being handled."""
+    """Holds at most `capacity` asks, counting those being handled, and as many told messages.
 
-    def __init__(self, name: str, *, capacity: int, when_full: WhenFull) -> None:
-        self._name = name
+    `told` has the handlers of messages that need no reply. They never wait, and run in order.
+    """
+
+    def __init__(
+        self,
+        name: str,
+        *,
+        capacity: int,
+        when_full: WhenFull,
+        told: Mapping[type, Callable[[Any], None]] | None = None,
+    ) -> None:
+        self._name, self._capacity = name, capacity
         self._when_full = when_full
         self._room = trio.Semaphore(capacity)
         self._post, self._posted = trio.open_memory_channel[_Ask](math.inf)
         self._open: dict[_Ask, None] = {}
-        self._ended = False
+        self._ended = self._catching_up = False
+        self._told_handlers = told or {}
+        self._told, self._was_told = deque[object](), Signal()
+
+    def tell(self, message: object) -> None:
+        """Post a message that needs no reply. Raises `Busy` if a refusing mailbox is full."""
+        if len(self._told) >= self._capacity:
+            if self._when_full is WhenFull.REFUSE:
+                raise Busy(f"{self._name} has too many messages waiting")
+            self.catch_up()
+        self._told.append(message)
+        self._was_told.fire()
+
+    def catch_up(self) -> None:
+        """Handle now all that was told, so that a synchronous read of the actor reflects it."""
+        if self._catching_up:
+            return
+        self._catching_up = True
+        try:
+            while self._told:
+                message = self._told.popleft()
+                try:
+                    self._told_handlers[type(message)](message)
+                except Exception:
+                    logger.exception("%s failed to handle %r", self._name, message)
+        finally:
+            self._catching_up = False
 
     async def ask(self, request: Request[Reply]) -> Reply:
         """Return the handler's reply, or raise what it raised.
@@ -87,6 +126,8 @@ class Mailbox:
         """Handle each ask in a child task, until cancelled. An exception fails its ask alone."""
         try:
             async with trio.open_nursery() as nursery:
+                if self._told_handlers:
+                    nursery.start_soon(self._keep_up)
                 while True:
                     nursery.start_soon(self._handle, handlers, await self._posted.receive())
         finally:
@@ -94,6 +135,11 @@ class Mailbox:
             for ask in list(self._open):
                 self._abandon(ask)
         raise AssertionError("the loop ends only by an exception")
+
+    async def _keep_up(self) -> NoReturn:
+        while True:
+            self.catch_up()
+            await self._was_told.wait()
 
     async def _handle(self, handlers: Handlers, ask: _Ask) -> None:
         with ask.scope:
@@ -129,3 +175,7 @@ class Actor:
     async def ask(self, request: Request[Reply]) -> Reply:
         """See `Mailbox.ask`."""
         return await self._mailbox.ask(request)
+
+    def tell(self, message: object) -> None:
+        """See `Mailbox.tell`."""
+        self._mailbox.tell(message)

@@ -1,6 +1,7 @@
 """Showing other people's text so that it cannot pass for our own."""
 
 import json
+import re
 
 LONGEST_TEXT = 500
 _LONGEST_FLAG = 8
@@ -10,6 +11,7 @@ _HIDDEN = r"[\p{Cc}\p{Cf}\p{Cs}\p{Co}\p{Z}\p{Noncharacter_Code_Point}\U000e0000-
 # Joiners bind emoji and the letters of some scripts. Tags spell a region's flag, or else hide text.
 _JOINER = r"(?<=[^\x00-\x7f\p{Cf}\p{Z}])[\u200c\u200d]"
 _FLAG = r"\U0001f3f4[\U000e0030-\U000e0039\U000e0061-\U000e007a]{3,6}\U000e007f"
+_QUOTATION = re.compile(r'"(?:[^"\\]|\\.)*(?P<end>"|\\?$)')
 
 
 def visible(text: str) -> str:
@@ -48,3 +50,15 @@ def one_line(text: str, limit: int = LONGEST_TEXT) -> str:
 def quoted(text: str, limit: int = LONGEST_TEXT) -> str:
     """A stranger's words, in quotes that they cannot close. The caller says whose they are."""
     return json.dumps(one_line(text, limit), ensure_ascii=False)
+
+
+def shortened(text: str, limit: int = LONGEST_TEXT) -> str:
+    """`one_line` for our own text with `quoted` words in it: a cut leaves no quotes open."""
+    shown = visible(text[: limit + _LONGEST_FLAG])
+    if len(shown) <= limit:
+        return shown
+    head = whole_characters(shown, limit - 2)
+    for quotation in _QUOTATION.finditer(head):
+        if quotation["end"] != '"':
+            return head[: quotation.start("end")] + '…"'
+    return head + "…"

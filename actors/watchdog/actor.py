@@ -2,15 +2,19 @@
 
 import math
 from collections import deque
-from collections.abc import Callable
-from typing import NoReturn
+from collections.abc import Callable, Collection, Sequence
+from typing import Any, NoReturn, Self
 
 import attrs
 import trio
 
-from actors.events import Event, EventKind, EventLog, now_ms, one_line
-from actors.runtime import Signal
-from actors.watchdog.settings import SWITCHABLE, Cause, WatchSettings
+from actors.events import DISCONNECTED, Event, EventKind, EventLog, now_ms
+from actors.runtime import Actor, Mailbox, Signal, WhenFull
+from actors.runtime.text import shortened
+from actors.watchdog.chat import cause_of, report_of
+from actors.watchdog.settings import Cause, WatchSettings
+from actors.watchdog.wakeups import VITAL, Wakeup, keep
+from actors.world import World
 
 KEPT_WAKEUPS, KEPT_ROWS = 50, 200
 _SHOWN_TRIGGERS = 3
@@ -24,15 +28,11 @@ _UNPROMPTED = (Cause.IDLE, Cause.HEARTBEAT, Cause.REMINDER, Cause.NOTICE)
 
 
 @attrs.frozen
-class Wakeup:
-    at: int
+class _Trigger:
     cause: Cause
     text: str
-    """One line, with what players said in JSON quotes."""
+    source: Event | None = None
     running: str | None = None
-    """What the body was doing."""
-    seq: int | None = None
-    """Of its event in the log."""
 
 
 @attrs.define
@@ -47,33 +47,43 @@ class Tally:
     """Triggers that were switched off, or came while disarmed."""
 
 
-class Watchdog:
-    """Outlives every login. `trigger` never waits: a burst is counted, and only a few quoted."""
+class Watchdog(Actor):
+    """Outlives every login, and hears the event log. A burst is counted, and only a few quoted.
+
+    Triggers, chat and settings come by its mailbox. When that is full, the sender has them handled
+    at once, so none is lost and nobody waits. Every other method first handles those that wait.
+    """
 
     def __init__(
-        self, events: EventLog, settings: WatchSettings, doing: Callable[[], str | None]
+        self,
+        events: EventLog,
+        settings: WatchSettings,
+        doing: Callable[[], str | None],
+        world: Callable[[], World | None] = lambda: None,
     ) -> None:
-        self._events = events
-        self._doing = doing
+        told: dict[type, Callable[[Any], None]]
+        told = {_Trigger: self._take, Event: self._hear, WatchSettings: self._configure}
+        super().__init__(Mailbox("the watchdog", capacity=64, when_full=WhenFull.WAIT, told=told))
+        self._events, self._doing, self._world = events, doing, world
         self._settings = settings
         self._stirred = Signal()
-        self._batch: list[Wakeup] = []
-        self._sources: list[Event | None] = []
+        self._batch: list[_Trigger] = []
+        """The most urgent few. Only the first can be vital."""
+        self._sources: deque[Event | None] = deque(maxlen=KEPT_ROWS)
         self._batch_due = self._reminder_due = math.inf
         self._topic_since = -math.inf
         self._quiet_since = 0.0
         self._lately: deque[float] = deque()
-        self._unread: deque[tuple[Wakeup, Event]] = deque(maxlen=KEPT_WAKEUPS)
+        self._pending, self._tally = 0, Tally()
+        self._unread: list[Wakeup] = []
+        self._wakeups: list[Wakeup] = []
+        self._log: list[Wakeup] = []
         self.armed_at: int | None = None
-        self.pending = 0
-        self.tally = Tally()
-        self.wakeups: deque[Wakeup] = deque(maxlen=KEPT_WAKEUPS)
-        self.log: deque[Wakeup] = deque(maxlen=KEPT_ROWS)
-        """Every trigger taken in, and arming and disarming."""
         self.woken = Signal()
         self.attended_at = -math.inf
         self.job_running = False
         """The body is then not idle, even at moments when nothing holds it."""
+        events.keepers.append(self._listen)
 
     @property
     def armed(self) -> bool:
@@ -81,123 +91,178 @@ class Watchdog:
 
     @property
     def settings(self) -> WatchSettings:
-        return self._settings
+        return self._caught_up()._settings
 
     @settings.setter
     def settings(self, settings: WatchSettings) -> None:
-        self._settings = settings
-        self._stirred.fire()
-
-    @property
-    def in_conversation(self) -> bool:
-        return trio.current_time() - self._topic_since <= self._settings.topic_window_sec
+        self.tell(settings)
 
     @property
     def unread(self) -> list[Wakeup]:
-        return [wakeup for wakeup, _ in self._unread]
+        return self._caught_up()._unread.copy()
+
+    @property
+    def wakeups(self) -> Sequence[Wakeup]:
+        """The latest, read or not, oldest first."""
+        return self._caught_up()._wakeups
+
+    @property
+    def log(self) -> Sequence[Wakeup]:
+        """The latest triggers taken in, and arming and disarming."""
+        return self._caught_up()._log
+
+    @property
+    def pending(self) -> int:
+        """How many triggers wait in the batch."""
+        return self._caught_up()._pending
+
+    @property
+    def tally(self) -> Tally:
+        return self._caught_up()._tally
 
     def arm(self) -> None:
-        if not self.armed:
+        if not self._caught_up().armed:
             self.armed_at, self._quiet_since = now_ms(), trio.current_time()
-            self.log.append(Wakeup(now_ms(), Cause.NOTICE, "armed"))
+            self._note(Cause.NOTICE, "armed")
             self._stirred.fire()
 
     def disarm(self, reason: str = "", *, notify: bool = False) -> None:
         """What is waiting in a batch is delivered first."""
-        if self.armed:
+        if self._caught_up().armed:
             self._flush()
-            text = one_line("the watchdog was disarmed" + (f": {reason}" if reason else ""))
+            text = "the watchdog was disarmed" + (f": {reason}" if reason else "")
             self.armed_at, self._reminder_due = None, math.inf
-            self.log.append(Wakeup(now_ms(), Cause.NOTICE, text))
+            self._note(Cause.NOTICE, text)
             if notify and self._settings.notify_on_disarm:
-                self._wake(Cause.NOTICE, text)
+                self._wake(Cause.NOTICE, text, self._doing())
 
     def attend(self) -> None:
         """The model is here, so prompts that it has not seen are moot and need no reminder."""
+        self.mark_read([wakeup for wakeup in self.unread if wakeup.cause is Cause.IDLE])
         self.attended_at, self._reminder_due = trio.current_time(), math.inf
-        for entry in [entry for entry in self._unread if entry[0].cause is Cause.IDLE]:
-            self._unread.remove(entry)
-            self._events.mark_read([entry[1]])
 
     def take_unread(self) -> list[Wakeup]:
-        """Oldest first. They then count as read in the event log too."""
-        wakeups = self.unread
-        self._events.mark_read([event for _, event in self._unread])
-        self._unread.clear()
+        """Oldest first. They then count as read."""
+        self.mark_read(wakeups := self.unread)
         return wakeups
 
-    def wants(self, cause: Cause) -> bool:
-        return cause not in SWITCHABLE or cause in self._settings.wake_on
+    def mark_read(self, wakeups: Collection[Wakeup]) -> None:
+        """Here, and in the event log."""
+        if read := {wakeup.seq for wakeup in wakeups}:
+            self._unread = [wakeup for wakeup in self._unread if wakeup.seq not in read]
+            self._events.mark_read([event for event in self._events.unread() if event.seq in read])
 
     def trigger(self, cause: Cause, text: str, source: Event | None = None) -> None:
         """Emergencies, notices and jobs wake even if disarmed. `source` is the event behind it."""
-        if cause not in _ALWAYS and not (self.armed and self.wants(cause)):
-            self.tally.suppressed += 1
+        self.tell(_Trigger(cause, text, source, self._doing()))
+
+    async def run(self) -> NoReturn:
+        async with trio.open_nursery() as nursery:
+            nursery.start_soon(self._keep_time)
+            await self._mailbox.serve({})
+        raise AssertionError("serving ends only by an exception")
+
+    def _caught_up(self) -> Self:
+        self._mailbox.catch_up()
+        return self
+
+    def _configure(self, settings: WatchSettings) -> None:
+        self._settings = settings
+        self._stirred.fire()
+
+    def _listen(self, event: Event) -> None:
+        if event.topic == DISCONNECTED:
+            self.trigger(Cause.DISCONNECT, event.text, event)
+        elif event.kind is EventKind.CHAT and not event.own:
+            self.tell(event)
+
+    def _hear(self, chat: Event) -> None:
+        on_topic = trio.current_time() - self._topic_since <= self._settings.topic_window_sec
+        cause = cause_of(chat, self._settings, self._world(), on_topic=on_topic)
+        self._take(_Trigger(cause, report_of(chat), chat))
+
+    def _take(self, trigger: _Trigger) -> None:
+        cause = trigger.cause
+        if cause not in _ALWAYS and not (self.armed and self._settings.wants(cause)):
+            self._tally.suppressed += 1
             return
-        self.tally.fired += 1
-        self.log.append(Wakeup(now_ms(), cause, one_line(text)))
+        self._tally.fired += 1
+        self._note(cause, trigger.text)
         if cause in _AT_ONCE:
-            self._wake(cause, text)
+            self._wake(cause, trigger.text, trigger.running)
             return
-        self.pending += 1
-        self._sources = [*self._sources[-KEPT_ROWS:], source]
-        if len(self._batch) < _SHOWN_TRIGGERS or cause in (*_GRAVE, Cause.MENTION):
-            self._batch = sorted([*self._batch, self.log[-1]], key=_urgency)[:_SHOWN_TRIGGERS]
+        if cause in VITAL and self._batch and self._batch[0].cause in VITAL:
+            self._flush()
+        self._pending += 1
+        self._sources.append(trigger.source)
+        self._batch = sorted([*self._batch, trigger], key=_urgency)[:_SHOWN_TRIGGERS]
         window = self._settings.observe_window_ms / 1000
         self._batch_due = min(self._batch_due, trio.current_time() + window)
         self._stirred.fire()
 
-    async def run(self) -> NoReturn:
+    def _note(self, cause: Cause, text: str) -> None:
+        keep(self._log, Wakeup(now_ms(), cause, shortened(text)), KEPT_ROWS)
+
+    async def _keep_time(self) -> NoReturn:
         while True:
             with trio.move_on_at(min(self._batch_due, self._reminder_due, self._heartbeat_due)):
                 await self._stirred.wait()
+            self._mailbox.catch_up()
             now = trio.current_time()
             if now >= self._batch_due:
                 self._flush()
             if now >= self._reminder_due:
                 self._reminder_due = math.inf
-                self._wake(Cause.REMINDER, f"nobody has attended to: {self._last_prompted}")
+                last = (w.text for w in reversed(self._wakeups) if w.cause not in _UNPROMPTED)
+                text = f"nobody has attended to: {next(last, '')}"
+                self._wake(Cause.REMINDER, text, self._doing())
             if now >= self._heartbeat_due:
                 self._quiet_since = now
-                self.trigger(Cause.HEARTBEAT, "still watching; nothing has happened")
+                self._take(_Trigger(Cause.HEARTBEAT, "still watching; nothing has happened"))
 
     @property
     def _heartbeat_due(self) -> float:
-        beating = self.armed and self.wants(Cause.HEARTBEAT) and self._settings.heartbeat_sec > 0
-        return self._quiet_since + self._settings.heartbeat_sec if beating else math.inf
+        seconds = self._settings.heartbeat_sec
+        beating = self.armed and self._settings.wants(Cause.HEARTBEAT) and seconds > 0
+        return self._quiet_since + seconds if beating else math.inf
 
-    @property
-    def _last_prompted(self) -> str:
-        return next((w.text for w in reversed(self.wakeups) if w.cause not in _UNPROMPTED), "")
+    def _is_news(self) -> bool:
+        """Whether the model has yet to read, in the event log, any event behind the batch."""
+        if any(source is None or self._events.is_unread(source) for source in self._sources):
+            return True
+        # A flood may have pushed the most urgent out of `_sources`, or out of the log unread.
+        first = self._batch[0].source
+        return not first or self._events.is_unread(first) or first not in self._events.recent()
 
     def _flush(self) -> None:
-        batch, count, now = self._batch, self.pending, trio.current_time()
-        news = any(source is None or self._events.is_unread(source) for source in self._sources)
-        self._batch, self._sources, self.pending, self._batch_due = [], [], 0, math.inf
+        if not self._batch:
+            return
+        batch, count, news, now = self._batch, self._pending, self._is_news(), trio.current_time()
+        self._batch, self._pending, self._batch_due = [], 0, math.inf
+        self._sources.clear()
         while self._lately and now - self._lately[0] >= 60:
             self._lately.popleft()
-        if not batch:
-            return
         if len(self._lately) >= self._settings.max_wake_per_minute and batch[0].cause not in _GRAVE:
-            self.tally.dropped += count
+            self._tally.dropped += count
             return
         self._lately.append(now)
         if any(trigger.cause in _CHAT for trigger in batch):
             self._topic_since = now
         more = f" (and {count - len(batch)} more)" if count > len(batch) else ""
-        self._wake(batch[0].cause, "; ".join(trigger.text for trigger in batch) + more, news=news)
+        text = "; ".join(trigger.text for trigger in batch) + more
+        self._wake(batch[0].cause, text, self._doing(), news=news)
 
-    def _wake(self, cause: Cause, text: str, *, news: bool = True) -> None:
+    def _wake(self, cause: Cause, text: str, running: str | None, *, news: bool = True) -> None:
         """What the model has already read in the log is only recorded, lest it answer twice."""
-        now = trio.current_time()
-        event = self._events.add(EventKind.LIFECYCLE, f"[wake:{cause}] {text}", topic="wake")
-        wakeup = Wakeup(event.at, cause, one_line(text), self._doing(), event.seq)
-        self.tally.injected += 1
-        self.wakeups.append(wakeup)
+        now, line = trio.current_time(), shortened(f"[wake:{cause}] {text}")
+        event = self._events.add(EventKind.LIFECYCLE, line, topic="wake")
+        wakeup = Wakeup(event.at, cause, shortened(text), running, event.seq)
+        self._tally.injected += 1
+        keep(self._wakeups, wakeup, KEPT_WAKEUPS)
         if not news:
             self._events.mark_read([event])
             return
-        self._unread.append((wakeup, event))
+        keep(self._unread, wakeup, KEPT_WAKEUPS)
         if cause is not Cause.IDLE:
             self._quiet_since = now
         if cause not in _UNPROMPTED and self._settings.follow_up_after_sec and self.armed:
@@ -206,6 +271,6 @@ class Watchdog:
         self.woken.fire()
 
 
-def _urgency(trigger: Wakeup) -> int:
+def _urgency(trigger: _Trigger) -> int:
     order = (*_GRAVE, Cause.MENTION)
     return order.index(trigger.cause) if trigger.cause in order else len(order)

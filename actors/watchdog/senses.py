@@ -27,10 +27,10 @@ class Senses:
     """`hear` listens to the world; `run` watches what shows only over time."""
 
     def __init__(
-        self, parts: BodyParts, events: EventLog, dog: Watchdog, body_lock: BodyLock
+        self, parts: BodyParts, events: EventLog, watchdog: Watchdog, body_lock: BodyLock
     ) -> None:
         self._world, self._motor = parts.world, parts.motor
-        self._events, self._dog, self._body_lock = events, dog, body_lock
+        self._events, self._watchdog, self._body_lock = events, watchdog, body_lock
         self._health: float | None = None
         self._cause, self._epitaph = "", ""
         self._attacker: str | None = None
@@ -87,7 +87,7 @@ class Senses:
                 moved = self._position.distance(resting[1]) if resting else 0.0
                 if _PUSH_BLOCKS <= moved <= _TELEPORT_BLOCKS:
                     where = self._position.cell
-                    self._dog.trigger(Cause.PUSHED, f"pushed {moved:.0f} blocks, to {where}")
+                    self._watchdog.trigger(Cause.PUSHED, f"pushed {moved:.0f} blocks, to {where}")
                 resting = now, self._position
 
     def _feel_pickup(self, drop: Entity, count: int) -> None:
@@ -97,14 +97,14 @@ class Senses:
             world.drops.note_taken(stack.name, count)
             text += f" in passing at {drop.position.cell}; we keep it for its owner: {whose.why}"
             self._events.add(EventKind.LIFECYCLE, text)
-        self._dog.trigger(Cause.ITEM_PICKUP, text)
+        self._watchdog.trigger(Cause.ITEM_PICKUP, text)
 
     async def _mourn(self) -> None:
         world, place = self._world, self._world.pose.position.cell
         await world.until(lambda: self._epitaph or not world.vitals.dead, _LAST_WORDS_SECONDS)
         text = f"died at {place}" + (f": {quoted(self._epitaph, 100)}" if self._epitaph else "")
         self._events.add(EventKind.LIFECYCLE, text, topic="died")
-        self._dog.trigger(Cause.DEATH, text)
+        self._watchdog.trigger(Cause.DEATH, text)
         await self._motor.until(lambda: self._motor.loaded and not world.vitals.dead)
         self._epitaph, self._position = "", world.pose.position
         self._events.add(
@@ -119,12 +119,12 @@ class Senses:
             self._events.add(EventKind.DAMAGE, text, who=self._attacker)
             self._cause, self._attacker = "", None
             if 0 < self._health <= LOW_HEALTH:
-                self._dog.trigger(Cause.DAMAGE, text)
+                self._watchdog.trigger(Cause.DAMAGE, text)
 
     def _feel_teleport(self, before: Vec3) -> None:
         now = self._position = self._world.pose.position
         if now.distance(before) > _TELEPORT_BLOCKS:
-            self._dog.trigger(Cause.TELEPORT, f"teleported from {before.cell} to {now.cell}")
+            self._watchdog.trigger(Cause.TELEPORT, f"teleported from {before.cell} to {now.cell}")
 
     def _see_players(self) -> None:
         before, self._players = self._players, dict(self._world.entities.players)
@@ -134,10 +134,10 @@ class Senses:
         ):
             for name in (name for uuid, name in more.items() if uuid not in fewer):
                 if self._settled and name != self._world.name:
-                    self._dog.trigger(cause, f"{quoted(name)} {verb} the game")
+                    self._watchdog.trigger(cause, f"{quoted(name)} {verb} the game")
 
     def _see_blocks(self, message: m.BlockChanges) -> None:
-        world, radius = self._world, self._dog.settings.near_radius
+        world, radius = self._world, self._watchdog.settings.near_radius
         near = [
             cell
             for cell, _ in message.changes

@@ -73,6 +73,9 @@ class WatchSettings:
                     hint="give a regular expression",
                 ) from None
 
+    def wants(self, cause: Cause) -> bool:
+        return cause not in SWITCHABLE or cause in self.wake_on
+
 
 def _check_pattern(pattern: str) -> None:
     if len(pattern) > LONGEST_PATTERN:

@@ -23,7 +23,7 @@ _LEVELS_ABOVE_WARNING = ("error", "critical", "alert", "emergency")
 
 
 class Notifier:
-    """One client's, in a task of its own. One that falls behind misses all but the newest 50."""
+    """One client's, in a task of its own. One that falls behind gets what the watchdog keeps."""
 
     def __init__(self) -> None:
         self._told = 0
@@ -36,14 +36,14 @@ class Notifier:
 
     async def follow(self, watchdog: "Watchdog") -> None:
         """Tell of the wake-ups from now on, until cancelled."""
-        self._told = watchdog.tally.injected
+        self._told = _newest(watchdog)
         await supervise("notifications", partial(self._tell, watchdog))
 
     async def _tell(self, watchdog: "Watchdog") -> NoReturn:
         while True:
-            await watchdog.woken.until(lambda: watchdog.tally.injected > self._told)
-            fresh = list(watchdog.wakeups)[self._told - watchdog.tally.injected :]
-            self._told = watchdog.tally.injected
+            await watchdog.woken.until(lambda: _newest(watchdog) > self._told)
+            fresh = [each for each in watchdog.wakeups if (each.seq or 0) > self._told]
+            self._told = _newest(watchdog)
             await self._bus.publish(ResourceUpdated(uri=WAKE_LOG))
             if self.session and self.wants_warnings:
                 for wakeup in fresh:
@@ -104,6 +104,10 @@ async def _subscribe(
 async def _set_level(context: Context, request: types.SetLevelRequestParams) -> types.EmptyResult:
     context.lifespan_context.wants_warnings = request.level not in _LEVELS_ABOVE_WARNING
     return types.EmptyResult()
+
+
+def _newest(watchdog: "Watchdog") -> int:
+    return max((each.seq or 0 for each in watchdog.wakeups), default=0)
 
 
 def _warning(wakeup: "Wakeup") -> types.LoggingMessageNotification:

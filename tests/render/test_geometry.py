@@ -94,7 +94,8 @@ def test_what_stands_just_before_a_wall_shows_and_what_stands_behind_it_does_not
     fill(scene, (-5, 64, 6), (5, 68, 6), "stone")
     put(scene, (2, 65, 5), "stone_button", face="wall", facing="north")
     frame = shoot(scene)
-    assert (frame.entity_at(MIDDLE, MIDDLE), centre(frame)) == (7, (None, approx(4.99)))
+    assert (frame.shown[MIDDLE, MIDDLE], centre(frame)) == (Shown.ENTITY, (None, approx(4.99)))
+    assert list(frame.entity_pixels()) == [7]
     assert centre(shoot(scene, camera((2.5, 65.5, 0)))) == ((2, 65, 5), approx(6 - 2 / 16))
     behind = attrs.evolve(scene, figures=[figure("creeper", (0.5, 64, 7.5))])
     assert shoot(behind).entity_pixels() == {}

@@ -150,3 +150,46 @@ async def test_a_failure_after_the_asker_has_gone_is_logged(caplog):
             await mailbox.ask(Do(fail_in_cleanup))
         nursery.cancel_scope.cancel()
     assert "OSError: late" in caplog.text
+
+
+@virtual
+async def test_told_messages_are_handled_in_order_and_a_failure_costs_only_its_own(caplog):
+    heard = []
+    told = {int: lambda number: heard.append(12 // number)}
+    mailbox = Mailbox("the test", capacity=8, when_full=WhenFull.WAIT, told=told)
+    async with trio.open_nursery() as nursery:
+        nursery.start_soon(mailbox.serve, {})
+        await trio.sleep(1)
+        for number in (1, 0, 3):
+            mailbox.tell(number)
+        assert heard == []
+        await trio.sleep(0.01)
+        nursery.cancel_scope.cancel()
+    assert heard == [12, 4] and "the test failed to handle 0" in caplog.text
+
+
+def test_a_tell_to_a_full_mailbox_makes_room_or_is_refused():
+    heard = []
+    waiting, refusing = (
+        Mailbox("the test", capacity=2, when_full=when_full, told={int: heard.append})
+        for when_full in (WhenFull.WAIT, WhenFull.REFUSE)
+    )
+    for number in range(5):
+        waiting.tell(number)
+    assert heard == [0, 1, 2, 3]
+    refusing.tell(5)
+    refusing.tell(6)
+    with pytest.raises(Busy):
+        refusing.tell(7)
+
+
+def test_a_handler_that_reads_its_own_actor_finishes_before_the_next_message():
+    def hear(number):
+        mailbox.catch_up()
+        heard.append(number)
+
+    heard, mailbox = [], Mailbox("the test", capacity=4, when_full=WhenFull.WAIT, told={int: hear})
+    mailbox.tell(1)
+    mailbox.tell(2)
+    mailbox.catch_up()
+    assert heard == [1, 2]

@@ -213,3 +213,14 @@ async def test_a_whisper_from_no_listed_player_is_a_mention_and_marked_unverifie
         await trio.sleep(WINDOW + 0.2)
         (wakeup,) = game.bot.watchdog.take_unread()
         assert (wakeup.cause, wakeup.text) == (Cause.MENTION, '"Far" (unverified) said "psst"')
+
+
+@virtual
+async def test_what_was_told_holds_for_the_very_next_read_and_a_full_mailbox_loses_nothing():
+    async with open_bot() as bot:
+        for number in range(100):
+            bot.watchdog.settings = WatchSettings(near_radius=number)
+            bot.reflexes = Reflexes(follow_distance=number)
+            bot.watchdog.trigger(Cause.NOTICE, str(number))
+        assert [row.text for row in bot.watchdog.log] == [str(number) for number in range(100)]
+        assert (bot.watchdog.settings.near_radius, bot.reflexes.follow_distance) == (99, 99)
