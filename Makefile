@@ -17,7 +17,7 @@ slow: .venv/installed
 interop: .venv/installed
 	$(BIN)/python -m pytest -q -m interop
 
-# Outside CI, as the proxy Infrarust takes minutes to build; docs/guides/connecting.md shows how.
+# Outside CI, as the proxy Infrarust takes minutes to build; docs/internals/testing.md shows how.
 extended: .venv/installed
 	MCBODY_NO_SKIPS=1 $(BIN)/python -m pytest -q -m extended
 

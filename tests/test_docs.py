@@ -1,11 +1,15 @@
-"""The docs' links lead somewhere, and their examples run as written."""
+"""The docs' links, paths and quotations are real, and their examples run as written."""
 
 import ast
+import importlib
 import inspect
 import json
 import re
+from collections import Counter
 from functools import partial
+from itertools import product
 
+import jsonschema
 import numpy as np
 import pytest
 import trio
@@ -17,8 +21,11 @@ from actors.sim.scenarios import run_virtually
 from actors.sim.server import ServerConfig, open_server
 from actors.sim.server.terrain import SeededTerrain
 from gateway.instances import Instances
+from gateway.transports.server import fields_of
+from scripts import python_reference
 from tests.connection.scripted import Call, open_rig
-from tests.gateway.table import open_table
+from tests.gateway.table import HOST, open_table
+from tests.jobs.scenes import tree
 from tests.support.needs import ROOT
 from tests.support.playing import FEET, playing, virtual
 
@@ -60,6 +67,86 @@ def test_links_lead_somewhere(page):
         name, _, anchor = link.partition("#")
         target = page.parent / name if name else page
         assert target.exists() and (not anchor or anchor in anchors_in(target)), link
+
+
+def test_the_index_lists_every_page():
+    index = ROOT / "docs/README.md"
+    linked = {index.parent / name for name in re.findall(r"\]\(([^)#]+)", text_of(index))}
+    assert set(PAGES) - linked == {ROOT / "README.md", index}
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_the_paths_named_exist(page):
+    folders = "actors|gateway|tests|scripts|benchmarks|examples"
+    named = re.findall(rf"(?<![\w/.-])(?:{folders})/[\w/.-]*[\w/]", text_of(page))
+    to_be_written = re.findall(r"^# New file: (\S+)", text_of(page), re.M)
+    assert {path for path in named if not (ROOT / path).exists()} == set(to_be_written)
+
+
+def test_the_python_reference_is_current():
+    for package in python_reference.PACKAGES:
+        public = sorted(importlib.import_module(package).__all__)
+        assert python_reference.public_names(package) == public
+    current = text_of(python_reference.PAGE) == python_reference.page()
+    assert current, "run python -m scripts.python_reference"
+
+
+def test_troubleshooting_quotes_what_the_code_says():
+    source = "".join(
+        text_of(file) for each in ("actors", "gateway") for file in (ROOT / each).rglob("*.py")
+    )
+    symptoms = re.findall(r"^\| (.*?) \|", text_of(ROOT / "docs/guides/troubleshooting.md"), re.M)
+    quoted = [words for symptom in symptoms for words in re.findall(r'"(.*?)"', symptom)]
+    reasons = [f'"{name}"' for symptom in symptoms for name in re.findall(r"^`(\S+)`:", symptom)]
+    assert quoted and reasons
+    assert [words for words in quoted + reasons if words not in source] == []
+
+
+def calls_in(page):
+    blocks = re.findall(r"^```text\n(.*?)^```", text_of(page), re.S | re.M)
+    calls = re.findall(r"^(mc_\w+) (\{.*?\})$", "".join(blocks), re.S | re.M)
+    return [(tool, json.loads(arguments)) for tool, arguments in calls]
+
+
+async def test_the_calls_to_try_fit_their_tools(here, autojump_clock):
+    async with open_table(here, join=False) as table:
+        schemas = {tool.name: tool.input_schema for tool in (await table.client.list_tools()).tools}
+    calls = [call for page in PAGES for call in calls_in(page)]
+    assert len(calls) > 20
+    for tool, arguments in calls:
+        jsonschema.validate(arguments, schemas[tool] | {"additionalProperties": False})
+
+
+@pytest.mark.slow
+async def test_the_first_ten_minutes_end_with_a_hut(here, autojump_clock):
+    (here / "hut.txt").write_text(example("first-ten-minutes", language=""), encoding="utf-8")
+    async with open_table(here, join=False) as table:
+        # Trees in a row would be somebody's.
+        for x, z in ((-3, -6), (-7, -1), (-4, 5), (1, 9), (2, -9), (-10, 3)):
+            tree(table.server, x, z)
+        for tool, arguments in calls_in(ROOT / "docs/guides/first-ten-minutes.md"):
+            if tool == "mc_connect":
+                arguments["host"] = HOST
+            # Not `table.call`, which allows no call over 11 s.
+            result = fields_of(await table.client.call_tool(tool, arguments))
+            assert result.get("outcome") != "failed", result
+        with trio.fail_after(600):
+            while result["status"] in ("running", "waiting"):
+                result = fields_of(await table.client.call_tool(tool, arguments))
+        assert (result["status"], result["outcome"]) == ("done", "confirmed"), result
+        cells = product(range(10, 15), range(64, 68), range(-3, 2))
+        built = Counter(table.block(*cell) for cell in cells)
+        assert built == {"oak_planks": 80, "oak_door": 2, "air": 18}
+        assert table.heard() == ["Hello!"]
+
+
+async def test_the_example_of_a_tool_answers(here, autojump_clock):
+    async with open_table(here, join=False) as table:
+        tools = [*table.gateway.tools.values(), (await run("extending"))["TOOL"]]
+    async with open_table(here, tools=tools) as table:
+        await table.give(oak_log=3)
+        assert await table.ok("mc_count", item="Oak Log") == {"count": 3}
+        assert await table.ok("mc_count", name="stone") == {"count": 0}
 
 
 @pytest.mark.parametrize(

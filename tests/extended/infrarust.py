@@ -1,4 +1,4 @@
-"""The proxy Infrarust on loopback. docs/guides/connecting.md says how to get it."""
+"""The proxy Infrarust on loopback. docs/internals/testing.md says how to get it."""
 
 import functools
 import os

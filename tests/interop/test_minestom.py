@@ -1,6 +1,6 @@
 """Our bot on Minestom, judged by Minestom's own state.
 
-MCBODY_MINESTOM names the versions to run, or is "all". See docs/reference/versions.md for what to
+MCBODY_MINESTOM names the versions to run, or is "all". See docs/internals/testing.md for what to
 install.
 """
 

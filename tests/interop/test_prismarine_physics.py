@@ -1,6 +1,6 @@
 """Our physics against prismarine-physics, on random keys, each tick from the same state.
 
-docs/internals/physics.md explains the differences. How often each occurs is pinned, so that a new
+docs/reference/checked.md explains the differences. How often each occurs is pinned, so that a new
 fault cannot pass as one of them.
 """
 

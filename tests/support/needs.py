@@ -15,8 +15,8 @@ def missing(reason):
 
 
 def shared(relative):
-    """A path under ../shared, the reference data that is kept outside the repository."""
-    path = ROOT.parent / "shared" / relative
+    """A path in the reference data, which is kept outside the repository."""
+    path = Path(os.environ.get("MCBODY_REFERENCE_DATA") or ROOT.parent / "shared") / relative
     if not path.exists():
-        missing(f"../shared/{relative} is not beside this checkout")
+        missing(f"needs {path}: see docs/internals/testing.md")
     return path

@@ -60,6 +60,6 @@ TOOL = Tool(
         needs a restart, and `restartNeeded` lists the other keys that differ from the start.
 
         Without `--allow-admin`, a change that would [widen what the model may
-        do](../guides/memory.md#permissions) fails with `not-allowed`, by `unset` and `reset` too.
+        do](../guides/security.md#permissions) fails with `not-allowed`, by `unset` and `reset` too.
     """,
 )
