@@ -17,7 +17,7 @@ from actors.gate import may_strike
 from actors.gate.mobs import ARCHERS, OVERWHELMING, is_hostile
 from actors.hands.wielding import can_touch, in_sight
 from actors.movement import Goal
-from actors.runtime import NO_ROUTE, BodyError, Priority
+from actors.runtime import NO_ROUTE, Catching, Priority
 from actors.skills.combat import attack
 from actors.watchdog import LOW_HEALTH
 from actors.world import Entity, World
@@ -113,13 +113,10 @@ class Threats:
                     struck_at = trio.current_time()
 
     async def _engage(self, body: Body, target: Entity) -> bool:
-        try:
+        with Catching(*NO_ROUTE):
             return await attack.fight_step(body, target, hold=target.type.name not in ARCHERS)
-        except BodyError as error:
-            if error.reason not in NO_ROUTE:
-                raise
-            await self._give_up_on(body, target)
-            return False
+        await self._give_up_on(body, target)
+        return False
 
     async def _give_up_on(self, body: Body, target: Entity) -> None:
         if _has_just_hurt_us(self._world, target):
@@ -176,13 +173,9 @@ def _for_a_while(world: World) -> trio.CancelScope:
 async def _run(body: Body, goals: list[Goal]) -> bool:
     """One leg of a flight. False if there is no way to any of `goals`."""
     leg_ends = trio.current_time() + body.world.pace.scaled(_LEG_SECONDS)
-    try:
+    with Catching(*NO_ROUTE) as leg:
         await body.travel_until(lambda: trio.current_time() >= leg_ends, goals, max_cost=200.0)
-    except BodyError as error:
-        if error.reason not in NO_ROUTE:
-            raise
-        return False
-    return True
+    return leg.error is None
 
 
 def _outgunned(world: World, foes: list[Entity]) -> bool:

@@ -7,7 +7,7 @@ import attrs
 
 from actors.builder.acts import Act, Click, Verb
 from actors.builder.site import BuildSite
-from actors.builder.ways import PILLAR_COST, Ground, How, Stop, explore, way_out
+from actors.builder.walking import PILLAR_COST, Ground, How, Stop, explore, way_out
 from actors.game import BlockPos, Face, Vec3
 from actors.movement.leaning import LEEWAY, leaning_point
 from actors.movement.search import layout

@@ -8,7 +8,7 @@ from actors.builder.acts import Act, Click, Verb
 from actors.builder.report import Scaffolds
 from actors.builder.site import BuildSite
 from actors.builder.stances import PIT_CLIMB, Stance, Stances
-from actors.builder.ways import Ground, How, Stop, way_out
+from actors.builder.walking import Ground, How, Stop, way_out
 from actors.game import Block, BlockPos, Face, Item, Vec3
 from actors.gate import Land
 from actors.hands.speed import best_tool, ticks_to_dig

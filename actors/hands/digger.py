@@ -10,8 +10,8 @@ from actors.game import Block, BlockPos, Stack
 from actors.game.floats import f32
 from actors.gate import UNASKED, Intent, check_dig
 from actors.hands import aim
-from actors.hands.evidence import BlockEvidence, cut_off, unconfirmed
-from actors.hands.sequence import Sequence
+from actors.hands.controls import Controls
+from actors.hands.evidence import BlockEvidence, Sequence, cut_off, unconfirmed
 from actors.hands.speed import (
     best_tool,
     drops_with,
@@ -19,7 +19,6 @@ from actors.hands.speed import (
     progress_per_tick,
     server_knows_tool,
 )
-from actors.hands.stance import Stance
 from actors.hands.wielding import Wielder
 from actors.inventory import Hold, Inventory, check_may_wear_down
 from actors.protocol import messages as m
@@ -60,7 +59,7 @@ class Digger:
     _world: World
     _outbox: Outbox
     _inventory: Inventory
-    _stance: Stance
+    _controls: Controls
     _wielder: Wielder
     _sequence: Sequence
     _clicks: Clicks
@@ -81,9 +80,9 @@ class Digger:
         tool = best_tool(world, block, wanted=request.wanted)
         check_may_wear_down(world, tool.stack)
         await self._inventory.ask(Hold(tool.slot, lease))
-        await self._stance.look_at(hit.point, lease)
-        while self._stance.ticks < self._rested_on:
-            await self._stance.tick()
+        await self._controls.look_at(hit.point, lease)
+        while self._controls.ticks < self._rested_on:
+            await self._controls.tick()
         just_taken = self._wielder.seconds_held < world.pace.scaled(ANSWER_SECONDS)
         if just_taken and not server_knows_tool(world):
             await world.round_trip()
@@ -133,7 +132,7 @@ class Digger:
                 )
             if world.pose.eye != eye:
                 hit, eye = aim.aim_at_block(world, position), world.pose.eye
-            self._stance.turn(*world.pose.angles_to(hit.point), request.lease)
+            self._controls.turn(*world.pose.angles_to(hit.point), request.lease)
             rate = progress_per_tick(world, block, held_tool(world, block))
             ticks += 1
             if ticks:
@@ -148,7 +147,7 @@ class Digger:
                 self._clicks.append((trio.current_time(), position))
                 self._predict_break(position, block, self._sequence.last + 1)
                 if ticks or world.vitals.creative:
-                    self._rested_on = self._stance.ticks + PAUSE_TICKS
+                    self._rested_on = self._controls.ticks + PAUSE_TICKS
             stage = m.Action.FINISH_DIG if ticks else m.Action.START_DIG
             return [m.PlayerAction(stage, position, hit.face, self._sequence.next()), m.Swing()]
 

@@ -5,7 +5,6 @@ from collections.abc import Callable
 import trio
 
 from actors.game import BlockPos
-from actors.hands.sequence import Sequence
 from actors.protocol import messages as m
 from actors.runtime import ANSWER_SECONDS, TICK, Catching, Reason, Unconfirmed, trying_target
 from actors.world import World
@@ -14,6 +13,26 @@ _ACK_SECONDS = 0.25
 """An acknowledgement follows its block updates within a tick, from servers that send one."""
 _UPDATE_SECONDS = 1.25
 """Longer than between two reports of the clock, so that a slowing server shows itself."""
+
+
+class Sequence:
+    """The numbers that a server acknowledges. They restart only in another dimension."""
+
+    def __init__(self, dimension: str) -> None:
+        self._dimension = dimension
+        self.last = self.acknowledged = 0
+
+    def next(self) -> int:
+        """Take one only as its packet goes out: anti-cheats allow no gaps."""
+        self.last += 1
+        return self.last
+
+    def hear(self, message: m.Message) -> None:
+        # A number that we have not used is left over from the last dimension.
+        if isinstance(message, m.BlockAck) and message.sequence <= self.last:
+            self.acknowledged = max(self.acknowledged, message.sequence)
+        elif isinstance(message, m.Respawn) and message.dimension != self._dimension:
+            self._dimension, self.last, self.acknowledged = message.dimension, 0, 0
 
 
 class BlockEvidence:

@@ -12,10 +12,9 @@ from actors.connection import Outbox
 from actors.game import Block, BlockPos, Item
 from actors.gate import UNASKED, Intent, check_place, check_use_block
 from actors.hands import aim
+from actors.hands.controls import Controls
 from actors.hands.digger import Clicks, Dig, Digger
-from actors.hands.evidence import BlockEvidence, cut_off, unconfirmed
-from actors.hands.sequence import Sequence
-from actors.hands.stance import Stance
+from actors.hands.evidence import BlockEvidence, Sequence, cut_off, unconfirmed
 from actors.hands.wielding import Wielder, swing_after_use
 from actors.inventory import Hold, Inventory, check_may_wear_down, slot_of
 from actors.protocol import messages as m
@@ -79,23 +78,25 @@ class _Click:
 
 
 class Hands(Actor):
-    def __init__(self, world: World, outbox: Outbox, inventory: Inventory, stance: Stance) -> None:
+    def __init__(
+        self, world: World, outbox: Outbox, inventory: Inventory, controls: Controls
+    ) -> None:
         super().__init__(Mailbox("the hands", capacity=4, when_full=WhenFull.WAIT))
         self._world = world
         self._outbox = outbox
         self._inventory = inventory
-        self._stance = stance
+        self._controls = controls
         self._background: trio.Nursery
         self._sequence = Sequence(world.dimension)
         self.clicks: Clicks = deque(maxlen=_CLICKS_KEPT)
         """When and where we lately tried to change a block, whatever came of it."""
-        self.wielder = Wielder(world, outbox, stance, self._sequence.next)
+        self.wielder = Wielder(world, outbox, controls, self._sequence.next)
 
     async def run(self) -> NoReturn:
         with self._world.listening(self._hear):
             async with trio.open_nursery() as self._background:
                 digger = Digger(
-                    *(self._world, self._outbox, self._inventory, self._stance),
+                    *(self._world, self._outbox, self._inventory, self._controls),
                     *(self.wielder, self._sequence, self.clicks, self._background),
                 )
                 await self._mailbox.serve({Dig: digger.dig, Place: self._place, Use: self._use})
@@ -112,7 +113,7 @@ class Hands(Actor):
         world.check_may_change(position)
         block = aim.placed_block(world, item)
         while position in world.predicted:  # An earlier try was cut off, and may yet have worked.
-            await self._stance.tick()
+            await self._controls.tick()
         await self._inventory.ask(Hold(slot_of(world, item, request.intent.singled), lease))
         hit = self._placing_aim(request, block)
         action, before = f"placing {item.name} at {position}", world.terrain.state(*position)
@@ -138,10 +139,10 @@ class Hands(Actor):
             trio.current_time(),
         )
         usable = aim.is_usable(world.terrain.block(hit.position))
-        with self._stance.sneaking(lease) if usable else nullcontext(), ExitStack() as waiting:
-            await self._stance.look_at(hit.point, lease)
+        with self._controls.sneaking(lease) if usable else nullcontext(), ExitStack() as waiting:
+            await self._controls.look_at(hit.point, lease)
             if _is_turned_by_head(block) or hit.position == position:  # as a torch is in grass
-                await self._stance.turn_head()
+                await self._controls.turn_head()
             try:
                 await self._outbox.act(press)
                 placed = await click.took_effect()
@@ -205,7 +206,7 @@ class Hands(Actor):
             return self._use_on(hit, click, waiting, lease)
 
         click = _Click(BlockEvidence(world, position, self._sequence), lambda: effects() != before)
-        await self._stance.look_at(hit.point, lease)
+        await self._controls.look_at(hit.point, lease)
         with ExitStack() as waiting:
             await self._outbox.act(press)
             moved = await click.took_effect()
@@ -219,7 +220,7 @@ class Hands(Actor):
     def _use_on(self, hit: Hit, click: _Click, waiting: ExitStack, lease: Lease) -> list[m.Message]:
         """The packets of `click`, whose evidence then listens until `waiting` closes."""
         world = self._world
-        self._stance.turn(*world.pose.angles_to(hit.point), lease)
+        self._controls.turn(*world.pose.angles_to(hit.point), lease)
         cursor = hit.point.offset(*(-coordinate for coordinate in hit.position))
         self.clicks.append((trio.current_time(), click.evidence.position))
         waiting.enter_context(world.listening(click.evidence))

@@ -99,15 +99,13 @@ def can_get(world: World, block: Block, item: str) -> bool:
     return item in drops_with(world, block, best_tool(world, block, wanted=item))
 
 
-def best_tool(
-    world: World, block: Block, among: list[int] | None = None, wanted: str | None = None
-) -> ToolChoice:
+def best_tool(world: World, block: Block, wanted: str | None = None) -> ToolChoice:
     """One that yields the drop, then the fastest; a tool is not worn out for no gain.
 
     If a drop is `wanted`, as an ore's always is, one that gives it comes first, then Fortune.
     The last uses of our last tool of a kind are kept for what nothing else harvests.
     """
-    tools = [judge(world, block, slot) for slot in among or tool_slots(world)]
+    tools = [judge(world, block, slot) for slot in tool_slots(world)]
     if world.vitals.creative:
         return tools[0]
     if wanted is None and block.name.endswith("_ore"):

@@ -9,7 +9,7 @@ import trio
 from actors.connection import Outbox
 from actors.game import Feature, Stack, Vec3
 from actors.gate import Intent, check_blow, check_touch, check_use_item
-from actors.hands.stance import Stance
+from actors.hands.controls import Controls
 from actors.inventory import check_may_wear_down
 from actors.protocol import messages as m
 from actors.runtime import TICK, Lease
@@ -67,11 +67,11 @@ class Wielder:
     """Knows how far the next blow has charged; striking or changing the item starts that again."""
 
     def __init__(
-        self, world: World, outbox: Outbox, stance: Stance, next_sequence: Callable[[], int]
+        self, world: World, outbox: Outbox, controls: Controls, next_sequence: Callable[[], int]
     ) -> None:
         self._world = world
         self._outbox = outbox
-        self._stance = stance
+        self._controls = controls
         self._next_sequence = next_sequence
         self._since = self._taken_at = -math.inf
         self._wielded: Stack | None = None
@@ -110,12 +110,12 @@ class Wielder:
             if stabs:
                 return [m.PlayerAction(m.Action.STAB), *swing_after_use(world)]
             if entity.type.name == "player" or not entity.living:
-                self._stance.recoil()
+                self._controls.recoil()
             return [m.Attack(entity.id, world.pose.sneaking), m.Swing()]
 
         if stabs:  # The server finds what is hit, along our head's line of sight.
-            await self._stance.look_at(nearest_point(world, entity), lease)
-            await self._stance.turn_head()
+            await self._controls.look_at(nearest_point(world, entity), lease)
+            await self._controls.turn_head()
         return await self._click(entity, blow, lease)
 
     async def touch(self, entity: Entity, lease: Lease, intent: Intent) -> bool:
@@ -144,7 +144,7 @@ class Wielder:
         def decide() -> list[m.Message]:
             there = world.entities.get(entity.id) is entity and not entity.dead
             if there and can_touch(world, entity):
-                self._stance.turn(*world.pose.angles_to(nearest_point(world, entity)), lease)
+                self._controls.turn(*world.pose.angles_to(nearest_point(world, entity)), lease)
                 sent.extend(packets())
             return sent
 
@@ -172,7 +172,7 @@ class Wielder:
 
         try:
             if not off_hand:  # A bucket or a throw goes where the server has us looking.
-                await self._stance.turn_head()
+                await self._controls.turn_head()
             await self._outbox.act(press)
             yield
         finally:

@@ -107,15 +107,6 @@ class Conjure(Request[None]):
 
 
 @attrs.frozen
-class Move(Request[None]):
-    """The whole of `source` to `target`, which is empty."""
-
-    source: int
-    target: int
-    lease: Lease
-
-
-@attrs.frozen
 class CloseWindow(Request[None]):
     lease: Lease
 
@@ -153,9 +144,8 @@ class Inventory(Actor):
                     TakeOff: self._take_off,
                     Toss: self._toss,
                     Conjure: self._conjure,
-                    Move: self._move,
                     CloseWindow: lambda request: self._prepare(request.lease),
-                    SendClicks: self._play,
+                    SendClicks: self._send_clicks,
                 }
             )
         raise AssertionError("serving ends only by an exception")
@@ -185,7 +175,7 @@ class Inventory(Actor):
             await self._left.wait()
             await self._clicker.close_late_window()
 
-    async def _play(self, request: SendClicks) -> bool:
+    async def _send_clicks(self, request: SendClicks) -> bool:
         request.lease.check()
         return await self._clicker.play(request.batch, request.done)
 
@@ -293,16 +283,6 @@ class Inventory(Actor):
             # The item appears at the end of the server's tick.
             await trio.sleep(world.pace.scaled(2 * TICK))
         return count
-
-    async def _move(self, request: Move) -> None:
-        await self._prepare(request.lease)
-        slots = self._world.slots
-        batch, stack = Batch(slots.own), slots[request.source]
-        if stack is None:
-            return
-        batch.move(request.source, request.target, stack.count)
-        if not await self._clicker.play(batch, lambda: slots[request.target] == stack):
-            raise _undone(f"the {stack.name} in slot {request.target}")
 
     async def _conjure(self, request: Conjure) -> None:
         await self._prepare(request.lease)

@@ -3,21 +3,12 @@
 from collections.abc import Sequence
 
 from actors.body.body import Body
-from actors.game import BlockPos, Stack
+from actors.game import Stack
 from actors.inventory import Batch
 from actors.runtime import BodyError, Reason
 from actors.runtime.text import is_visible
 from actors.skills.items import windows
-from actors.workshop.improving import (
-    LATE_SECONDS,
-    Worked,
-    check_levels,
-    inputs,
-    lay,
-    main_item,
-    open_station,
-    take_result,
-)
+from actors.workshop.item_station import LATE_SECONDS, Station, Worked, main_item, opened
 from actors.workshop.stations import Site
 from actors.world.slots import Window
 
@@ -34,8 +25,9 @@ async def combine(body: Body, name: str | None, second: str, site: Site) -> Work
     single = world.game.items.named(second).stack_size == 1
     windows.check_carried(world, {second: 1 + (second == kind.name)}, precious=single)
     count = 1 if single else world.slots.materials()[second]
-    async with open_station(body, site, _ANVILS, "anvil", [kind.name, second]) as (at, window):
-        await lay(body, window, kind, 0, [])
+    async with opened(body, site, _ANVILS, "anvil", [kind.name, second]) as anvil:
+        await anvil.lay(kind, 0)
+        window = anvil.window
         books = [slot for slot, stack in window.stacks(window.carried) if stack.name == second]
         if second == "enchanted_book":
             await _try_books(body, window, books)
@@ -44,14 +36,9 @@ async def combine(body: Body, name: str | None, second: str, site: Site) -> Work
             await windows.insert(
                 body, window, [(1, second, count)], precious=single and len(books) == 1
             )
-        await _keep_name(body, window, kind)
-        return await _pay_and_take(body, at, window, f"{kind.name} and {second}")
-
-
-async def _keep_name(body: Body, window: Window, kind: Stack) -> None:
-    """To an anvil, an empty text field means that the name is to be removed."""
-    if kind.custom_name:
-        await _type(body, window, kind.custom_name)
+        if kind.custom_name:  # To an anvil, an empty text field means to remove the name.
+            await _type(anvil, kind.custom_name)
+        return await _pay_and_take(anvil, f"{kind.name} and {second}")
 
 
 async def _try_books(body: Body, window: Window, slots: Sequence[int]) -> None:
@@ -83,20 +70,21 @@ async def rename(body: Body, name: str | None, new_name: str, site: Site) -> Wor
             hint="choose another name",
         )
     kind = await main_item(body, name, prefer=lambda stack: stack.custom_name != new_name)
-    async with open_station(body, site, _ANVILS, "anvil", [kind.name]) as (at, window):
-        await lay(body, window, kind, 0, [])
-        await _type(body, window, new_name)
-        return await _pay_and_take(body, at, window, f"{kind.name} and that name")
+    async with opened(body, site, _ANVILS, "anvil", [kind.name]) as anvil:
+        await anvil.lay(kind, 0)
+        await _type(anvil, new_name)
+        return await _pay_and_take(anvil, f"{kind.name} and that name")
 
 
-async def _type(body: Body, window: Window, text: str) -> None:
+async def _type(anvil: Station, text: str) -> None:
+    body, window = anvil.body, anvil.window
     batch = Batch(window)
     batch.type_name(text)
     await windows.send_clicks(body, batch, lambda: (r := window.slots[2]) and r.custom_name == text)
 
 
-async def _pay_and_take(body: Body, at: BlockPos, window: Window, what: str) -> Worked:
-    world = body.world
+async def _pay_and_take(anvil: Station, what: str) -> Worked:
+    world, window = anvil.body.world, anvil.window
     await world.until(lambda: window.slots[2] and window.properties.get(_COST), LATE_SECONDS)
     cost = window.properties.get(_COST, 0)
     if cost >= _TOO_EXPENSIVE and not world.vitals.creative:
@@ -106,5 +94,5 @@ async def _pay_and_take(body: Body, at: BlockPos, window: Window, what: str) -> 
             hint="it has been worked too often; make a new one",
         )
     if window.slots[2] is not None:
-        check_levels(world, cost)
-    return Worked(at, inputs(window, 2), await take_result(body, window, what), cost)
+        anvil.check_levels(cost)
+    return Worked(anvil.at, anvil.inputs(2), await anvil.take_result(what), cost)

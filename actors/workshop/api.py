@@ -14,7 +14,7 @@ from actors.runtime import BodyError, Reason, off_loop
 from actors.workshop import anvil, craft, enchant, smelt, smithing, store
 from actors.workshop.container import Contents
 from actors.workshop.craft import Crafting
-from actors.workshop.improving import Worked
+from actors.workshop.item_station import Worked
 from actors.workshop.smelt import Smelting, Way
 from actors.workshop.stations import Site
 from actors.workshop.store import Selection, Stowing

@@ -6,16 +6,7 @@ from actors.inventory import Batch
 from actors.inventory.clicks import refused
 from actors.runtime import BodyError, Reason
 from actors.skills.items import windows
-from actors.workshop.improving import (
-    LATE_SECONDS,
-    Offer,
-    Worked,
-    check_levels,
-    inputs,
-    lay,
-    main_item,
-    open_station,
-)
+from actors.workshop.item_station import LATE_SECONDS, Offer, Station, Worked, main_item, opened
 from actors.workshop.stations import Site
 from actors.world import World
 from actors.world.slots import Window
@@ -33,23 +24,20 @@ async def enchant(body: Body, name: str | None, option: int | None, site: Site) 
     price = 0 if option is None else option + 1
     lapis = {LAPIS: price} if price and not world.vitals.creative else {}
     windows.check_carried(world, lapis)
-    async with open_station(
-        body, site, ["enchanting_table"], "enchantment", [kind.name, *lapis]
-    ) as found:
-        at, window = found
-        await lay(body, window, kind, 0, [(1, LAPIS, price)] if lapis else [])
+    bringing = [kind.name, *lapis]
+    async with opened(body, site, ["enchanting_table"], "enchantment", bringing) as table:
+        window = table.window
+        await table.lay(kind, 0, [(1, LAPIS, price)] if lapis else [])
         await world.until(lambda: any(_offers(world, window)), LATE_SECONDS)
-        offers, used = _offers(world, window), inputs(window, 2)
+        offers, used = _offers(world, window), table.inputs(2)
         if not any(offers):
             already = " is already enchanted" if kind.enchantments else " cannot be enchanted"
             raise BodyError(
                 f"the {kind.name}{already}", reason=Reason.NO_RECIPE, hint="use a book at an anvil"
             )
-        got = None
-        if option is not None:
-            got = await _buy(body, window, offers[option], option)
+        got = None if option is None else await _buy(table, offers[option], option)
         await windows.withdraw(body, window, window.inner)
-    return Worked(at, used, got, price, offers)
+    return Worked(table.at, used, got, price, offers)
 
 
 def _offers(world: World, window: Window) -> tuple[Offer | None, ...]:
@@ -64,21 +52,21 @@ def _offers(world: World, window: Window) -> tuple[Offer | None, ...]:
     return tuple(map(offer, _OFFERS))
 
 
-async def _buy(body: Body, window: Window, offer: Offer | None, option: int) -> Stack | None:
+async def _buy(table: Station, offer: Offer | None, option: int) -> Stack | None:
     if offer is None:
         raise BodyError(
             f"the table has no offer {option}",
             reason=Reason.BAD_ARGUMENT,
             hint='leave out "option"',
         )
-    check_levels(body.world, max(offer.level, offer.price))
-    batch = Batch(window)
+    table.check_levels(max(offer.level, offer.price))
+    batch = Batch(table.window)
     batch.press(option)
 
     def is_enchanted() -> bool:
-        stack = window.slots[0]
+        stack = table.window.slots[0]
         return stack is not None and bool(stack.enchantments or stack.stored_enchantments)
 
-    if not await windows.send_clicks(body, batch, is_enchanted):
+    if not await windows.send_clicks(table.body, batch, is_enchanted):
         raise refused("buy that enchantment")
-    return window.slots[0]
+    return table.window.slots[0]

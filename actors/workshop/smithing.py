@@ -2,15 +2,7 @@
 
 from actors.body.body import Body
 from actors.skills.items import windows
-from actors.workshop.improving import (
-    LATE_SECONDS,
-    Worked,
-    inputs,
-    lay,
-    main_item,
-    open_station,
-    take_result,
-)
+from actors.workshop.item_station import LATE_SECONDS, Worked, main_item, opened
 from actors.workshop.stations import Site
 
 UPGRADE = "netherite_upgrade_smithing_template"
@@ -28,7 +20,7 @@ async def smith(
         template = carried[0] if len(carried) == 1 and not upgrading else UPGRADE
     windows.check_carried(world, {template: 1, addition: 1})
     names = [kind.name, template, addition]
-    async with open_station(body, site, ["smithing_table"], "smithing", names) as (at, window):
-        await lay(body, window, kind, 1, [(0, template, 1), (2, addition, 1)])
-        await world.until(lambda: window.slots[3], LATE_SECONDS)
-        return Worked(at, inputs(window, 3), await take_result(body, window, " and ".join(names)))
+    async with opened(body, site, ["smithing_table"], "smithing", names) as table:
+        await table.lay(kind, 1, [(0, template, 1), (2, addition, 1)])
+        await world.until(lambda: table.window.slots[3], LATE_SECONDS)
+        return Worked(table.at, table.inputs(3), await table.take_result(" and ".join(names)))

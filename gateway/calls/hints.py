@@ -20,8 +20,12 @@ ANY_REASON = {
     "mc_events": "recent events",
     "mc_query": "look a",
     "mc_inventory": "the inventory",
+    "mc_scan": "scan ",
+    "mc_act break": "break ",
+    "mc_goal obtain": "obtain ",
     "mc_task resume": "resume",
 }
+"""Tools, with the words that call for them whatever the reason."""
 
 HELPFUL_TOOLS: Mapping[str, Mapping[str, str]] = MappingProxyType(
     {
@@ -44,24 +48,16 @@ HELPFUL_TOOLS: Mapping[str, Mapping[str, str]] = MappingProxyType(
             "mc_goal obtain": "chest",
             "mc_act place": "place",
         },
-        Reason.NO_DROP: {"mc_act break": "break"},
         Reason.NO_FUEL: {"mc_dig": "dig", "mc_furnace": ""},
-        Reason.NO_ITEM: {
-            "mc_act equip": "equip",
-            "mc_dig": "dig",
-            "mc_craft": "craft",
-            "mc_goal obtain": "obtain",
-        },
+        Reason.NO_ITEM: {"mc_act equip": "equip", "mc_dig": "dig", "mc_craft": "craft"},
         Reason.NO_RECIPE: {
             "mc_furnace": "smelt it",
             "mc_furnace list": "list",
             "mc_craft": "craft",
-            "mc_goal obtain": "obtain",
         },
         Reason.NO_ROOM: {"mc_move": "move"},
         Reason.NO_TABLE: {"mc_craft": ""},
         Reason.NO_TARGET: {
-            "mc_scan": "scan",
             "mc_say": "chat",
             "mc_move": "move ",
             "mc_craft": "craft",
@@ -70,17 +66,12 @@ HELPFUL_TOOLS: Mapping[str, Mapping[str, str]] = MappingProxyType(
             "mc_kit_memory sameWorld": "same world",
         },
         Reason.NO_TASK: {"mc_task": ""},
-        Reason.NO_TOOL: {
-            "mc_goal obtain": "tool",
-            "mc_act anvil": "anvil",
-            "mc_act break": "break",
-        },
-        Reason.NO_WAY_OUT: {"mc_act break": "break", "mc_say": "chat"},
+        Reason.NO_TOOL: {"mc_goal obtain": "tool", "mc_act anvil": "anvil"},
+        Reason.NO_WAY_OUT: {"mc_say": "chat"},
         Reason.NOT_ALLOWED: {"mc_chest put": "chest", "mc_act attack": "attack"},
-        Reason.NOT_FOUND: {"mc_goal obtain": "obtain", "mc_goal goto": "go "},
+        Reason.NOT_FOUND: {"mc_goal goto": "go "},
         Reason.NOT_OURS: {
             "mc_move": "move",
-            "mc_goal obtain": "obtain",
             "mc_act attack": "attack",
             "mc_act place": "place it",
             "mc_act use": "use it",
@@ -88,24 +79,21 @@ HELPFUL_TOOLS: Mapping[str, Mapping[str, str]] = MappingProxyType(
             "mc_kit_memory share": "shared",
         },
         Reason.NOT_SPAWNED: {"mc_connect force": "rejoin"},
-        Reason.OBSTRUCTED: {"mc_act break": "break"},
-        Reason.OCCUPIED: {"mc_act break": "break", "mc_furnace": "smelt"},
+        Reason.OCCUPIED: {"mc_furnace": "smelt"},
         Reason.OFFLINE: {"mc_connect": "join "},
         Reason.OUT_OF_REACH: {"mc_move": "move", "mc_dig": "dig", "mc_act toward": "toward"},
         Reason.SERVER_REFUSED: {"mc_goal goto": "land"},
-        Reason.STUCK: {"mc_move": "move", "mc_act break": "break"},
+        Reason.STUCK: {"mc_move": "move"},
         Reason.UNCONFIRMED: {"mc_act look": "aim"},
         Reason.UNLOADED: {"mc_move": "closer"},
         Reason.UNOBTAINABLE: {"mc_chest take": "other means", "mc_say": "other means"},
         Reason.UNREACHABLE: {
             **_JOINING,
             "mc_query can_stand": "can stand",
-            "mc_act break": "break",
-            "mc_goal obtain": "obtain",
             "mc_goal goto": "somewhere else",
         },
         Reason.UNSAFE: {"mc_act attack": "kill"},
-        Reason.WRONG_MODE: {"mc_say": "chat", "mc_goal obtain": "obtain", "mc_command": "/give"},
+        Reason.WRONG_MODE: {"mc_say": "chat", "mc_command": "/give"},
     }
 )
 """By reason, each tool with the words of a hint that call for it, as one reason has many causes."""

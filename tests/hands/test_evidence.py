@@ -4,7 +4,7 @@ import pytest
 import trio
 
 from actors import BlockPos, BodyError, Progress, Unconfirmed
-from actors.hands.sequence import Sequence
+from actors.hands.evidence import Sequence
 from actors.protocol import messages as m
 from actors.runtime import ANSWER_SECONDS
 from tests.support.playing import FEET, GROUND, playing, virtual

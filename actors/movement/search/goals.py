@@ -35,9 +35,9 @@ class Goal:
         return cls(GoalKind.NEAR, point, radius, below, above)
 
     @classmethod
-    def to_dig(cls, block: BlockPos, within: float = math.inf) -> "Goal":
+    def to_dig(cls, block: BlockPos) -> "Goal":
         """With a face of it in reach and in view, and no fall or sand to follow."""
-        return cls(GoalKind.DIG, block.centre, within)
+        return cls(GoalKind.DIG, block.centre, math.inf)
 
     @classmethod
     def to_place(cls, cell: BlockPos, within: float = math.inf, item: Item | None = None) -> "Goal":

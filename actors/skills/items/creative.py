@@ -2,8 +2,9 @@
 
 from actors.body.body import Body
 from actors.game import Item, Stack
-from actors.inventory import Conjure, Move
+from actors.inventory import Batch, Conjure
 from actors.inventory.batch import room_in
+from actors.inventory.clicks import refused
 from actors.runtime import Full
 from actors.world import World
 from actors.world.slots import CARRIED, HEAD, HOTBAR, OFF_HAND, STORAGE
@@ -22,8 +23,11 @@ async def conjure(body: Body, item: Item, count: int, slot: int | None) -> int:
         if slot is None:
             raise Full("the inventory is full", hint='give "slot" to replace what it holds')
         stack = Stack(item, stack.count + (there.count if (there := slots[slot]) else 0))
-    elif slots[slot] and (free := slots.empty_slot((*STORAGE, *HOTBAR))):
-        await body.inventory.ask(Move(slot, free, body.lease))
+    elif (old := slots[slot]) and (free := slots.empty_slot((*STORAGE, *HOTBAR))):
+        batch = Batch(slots.own)
+        batch.move(slot, free, old.count)
+        if not await body.click(batch, lambda: slots[free] == old):
+            raise refused(f"move the {old.name} out of slot {slot}")
     await body.inventory.ask(Conjure({slot: stack}, body.lease))
     return slot
 

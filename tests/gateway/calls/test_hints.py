@@ -45,7 +45,7 @@ def test_only_the_tools_for_this_cause_are_suggested():
 
 
 @pytest.mark.parametrize(
-    ("tools", "suggested"), [("all", " (mc_craft, mc_goal obtain, mc_inventory)"), ("act", "")]
+    ("tools", "suggested"), [("all", " (mc_craft, mc_inventory, mc_goal obtain)"), ("act", "")]
 )
 async def test_a_failed_call_names_the_listed_tools(tools, suggested, tmp_path, autojump_clock):
     async with open_table(tmp_path, environment={"tools": ("connect", tools)}) as table:

@@ -7,7 +7,7 @@ from actors.game import Vec3
 from actors.runtime import Lease
 
 
-class Stance(Protocol):
+class Controls(Protocol):
     ticks: int
     """How many have ended."""
 
