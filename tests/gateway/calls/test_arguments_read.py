@@ -1,5 +1,9 @@
 """An argument is honoured, or refused by name."""
 
+import itertools
+import re
+from collections import ChainMap
+
 import pytest
 
 from actors.protocol.messages import GameMode
@@ -64,6 +68,22 @@ def test_what_a_mode_uses_is_accepted(tool, given):
     notes = []
     arguments_for(TOOLS[tool], given, notes, {})
     assert not notes
+
+
+@pytest.mark.parametrize("name", [name for name, tool in TOOLS.items() if tool.reads])
+def test_every_mode_says_what_it_reads_and_each_argument_is_read_by_one(name):
+    tool, read = TOOLS[name], {"y", "z"}
+    declared = parameters(tool.arguments)
+    base = {each.attribute: "a" for each in declared if each.required}
+    choices = [
+        [{each.attribute: value} for value in each.rules.choices or (False, True)]
+        for each in declared
+        if each.kind is bool or each.rules.choices
+    ]
+    for combination in itertools.product(*choices):
+        arguments = tool.arguments(**ChainMap(*combination, base))
+        read |= set(re.split(r"[ |]+", tool.reads(arguments).keys.strip()))
+    assert read == {"y", "z", *(each.key for each in declared)}
 
 
 def test_a_default_spelt_out_is_accepted():

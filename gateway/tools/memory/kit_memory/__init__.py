@@ -4,9 +4,7 @@ from gateway.calls.tool import Call, Result, Tool
 from gateway.common.arguments import by_action
 from gateway.session.instructions import Instructions
 from gateway.tools.memory.kit_memory import notes, recalling
-from gateway.tools.memory.kit_memory.fields import Arguments
-
-_NOTE = "path topic kind server"
+from gateway.tools.memory.kit_memory.fields import READS, Arguments
 
 
 async def run(call: Call, arguments: Arguments) -> Result:
@@ -24,21 +22,7 @@ TOOL = Tool(
     "Notes (record: kind, key, text; search: query), places (mark: name) and past chat.",
     Arguments,
     run,
-    reads=by_action(
-        **dict.fromkeys(("index", "kinds", "instructions"), ""),
-        **dict.fromkeys(("chat", "events"), "query name limit"),
-        record="kind key text from version ok condition server",
-        read=_NOTE,
-        append=f"{_NOTE} text key",
-        write=f"{_NOTE} content|text",
-        put="source name topic path server",
-        delete=f"{_NOTE} key",
-        search="query path server limit",
-        places="query limit",
-        mark="name x",
-        forget="name|x",
-        share="x ok",
-    ),
+    reads=by_action(**READS),
     reference="""
         [Memory](../guides/memory.md) has the formats and limits. A note is named by `path`, from the memory
         root, or by `topic`, which means `<server>/<topic>.md`. `server` defaults to the subserver,
