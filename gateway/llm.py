@@ -51,8 +51,6 @@ class _Retryable(LlmError):
 
 @attrs.frozen
 class ToolCall:
-    id: str
-    """As given, so perhaps empty or repeated."""
     name: str
     arguments: str
     """Meant to be a JSON object, and not checked."""
@@ -187,7 +185,6 @@ class Llm:
         if not isinstance(arguments, str):
             arguments = json.dumps({} if arguments is None else arguments)
         return ToolCall(
-            self._text(_at(given, "id")),
             self._text(_at(given, "function", "name")),
             self._text(arguments),
             _at(given, "extra_content"),

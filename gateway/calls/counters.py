@@ -35,10 +35,7 @@ class CallCounters:
             yield outcome
         finally:
             self.running -= 1
-            self._add(tool, outcome[-1], trio.current_time() - started)
-
-    def _add(self, tool: str, outcome: str, seconds: float) -> None:
-        self.endings[tool, outcome] += 1
-        durations = self.durations[tool]
-        durations.counts[bisect.bisect_left(BOUNDS, seconds)] += 1
-        durations.seconds += seconds
+            self.endings[tool, outcome[-1]] += 1
+            durations, seconds = self.durations[tool], trio.current_time() - started
+            durations.counts[bisect.bisect_left(BOUNDS, seconds)] += 1
+            durations.seconds += seconds

@@ -1,4 +1,4 @@
-"""What runs beside the bots in every mode: one module each, which is a `Feature`.
+"""What runs beside the bots in every mode: one module each, whose `run` is a `Feature`.
 
 Every start imports them all, so heavy imports go inside `run`.
 """
@@ -6,4 +6,4 @@ Every start imports them all, so heavy imports go inside `run`.
 from gateway.features import changes, health, memory_trim, view
 from gateway.service.service import Feature
 
-FEATURES: tuple[Feature, ...] = (changes, health, memory_trim, view)
+FEATURES: tuple[Feature, ...] = (changes.run, health.run, memory_trim.run, view.run)

@@ -6,12 +6,6 @@ import trio
 
 from actors.runtime import supervise
 from gateway.service.service import Service
-from gateway.settings.environment import Environment
-
-
-def wanted(environment: Environment) -> bool:
-    """config.json decides, and only a session has read it."""
-    return True
 
 
 async def run(service: Service, *, task_status: trio.TaskStatus[Any]) -> None:

@@ -9,19 +9,15 @@ from starlette.routing import Route
 
 from gateway.common import about
 from gateway.service.service import Service
-from gateway.settings.environment import Environment
 from gateway.web.listening import Listening, read_token
-
-
-def wanted(environment: Environment) -> bool:
-    return environment.health_port not in (None, environment.http_port)
+from gateway.web.serving import serve_routes
 
 
 async def run(service: Service, *, task_status: trio.TaskStatus[Any]) -> None:
-    from gateway.web.site import serve_routes
-
     environment = service.environment
-    assert environment.health_port is not None
+    if environment.health_port is None or environment.health_port == environment.http_port:
+        task_status.started()
+        return
     listening = Listening(environment.health_port, token=read_token(environment.variables))
     await serve_routes(routes(service), listening, "HEALTH_PORT", task_status=task_status)
 

@@ -8,15 +8,10 @@ import trio
 from actors.runtime import off_loop
 from gateway.process import tuning
 from gateway.service.service import Service
-from gateway.settings.environment import Environment
 
 _TRIM_SECONDS = 20.0
 _TRIMS_A_COLLECTION = 6
 """A full collection can make a tick late, so it is rare."""
-
-
-def wanted(environment: Environment) -> bool:
-    return True
 
 
 async def run(service: Service, *, task_status: trio.TaskStatus[Any]) -> None:

@@ -10,21 +10,19 @@ import trio
 from actors import BodyError
 from actors.runtime import plain_failure
 from gateway.service.service import Service
-from gateway.settings.environment import Environment, Failure, Misuse, variable
+from gateway.settings.environment import Failure, Misuse, variable
 from gateway.web.listening import SHORTEST_TOKEN
 
 TOKEN = "MCBODY_VIEW_TOKEN"
 
 
-def wanted(environment: Environment) -> bool:
-    return environment.view_port is not None
-
-
 async def run(service: Service, *, task_status: trio.TaskStatus[Any]) -> None:
+    environment = service.environment
+    if environment.view_port is None:
+        task_status.started()
+        return
     from gateway.live.site import serve_live
 
-    environment = service.environment
-    assert environment.view_port is not None
     chosen = variable(environment.variables, TOKEN)
     if chosen and not re.fullmatch(f"[A-Za-z0-9_-]{{{SHORTEST_TOKEN},256}}", chosen):
         raise Misuse(f"{TOKEN} must be {SHORTEST_TOKEN} to 256 letters, digits, - or _")

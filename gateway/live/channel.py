@@ -77,7 +77,6 @@ class Channel:
 
     async def _frame(self) -> Message:
         bot, eyes = self._bot, self._bot.eyes
-        bot.status()  # Offline, say so before loading anything.
         if trio.current_time() >= self._ready_until:
             await ready_eyes(self._session)
             await eyes.fetch_skins(DISTANCE)

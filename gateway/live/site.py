@@ -21,7 +21,8 @@ from gateway.live.viewer import Viewer
 from gateway.session.session import Session
 from gateway.web.bounds import Bounded
 from gateway.web.guard import Guard
-from gateway.web.serving import Address, serve
+from gateway.web.listening import Address
+from gateway.web.serving import serve
 
 MOST_VIEWERS = 16
 TOO_LONG, FULL, UNKNOWN_BOT = 1009, 1013, 4404

@@ -58,7 +58,6 @@ class Watcher:
     async def look(self, nursery: trio.Nursery) -> None:
         """Once. A description is waited for in `nursery`, so that it holds up no other event."""
         bot = self._session.bot
-        bot.status()  # Offline, load nothing.
         eyes = await ready_eyes(self._session)
         scene, camera = eyes.scene(), eyes.camera(WIDTH, HEIGHT, distance=DISTANCE)
         taken_at, login = trio.current_time(), bot.connection.online_since

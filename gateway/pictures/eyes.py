@@ -15,7 +15,8 @@ _MOST_PROBLEMS = 3
 
 
 async def ready_eyes(session: Session) -> Eyes:
-    """Raises `BodyError` while the renderer is being compiled, or if a variable makes no sense."""
+    """Set the eyes up. Raises `BodyError` while offline or compiling, or for a bad variable."""
+    session.bot.status()  # Offline, say so before loading anything.
     eyes = session.bot.eyes
     eyes.skin_rules = await _skin_rules(session, eyes.skin_rules)
     if eyes.style is built_in_style:

@@ -14,6 +14,10 @@ from gateway.common.quoting import quoted
 from gateway.pictures.images.sources import read_bytes
 from gateway.session.session import Session
 from gateway.settings.environment import MEMORY_FOLDER, variable
+from gateway.web.files import file_app
+from gateway.web.guard import Guard
+from gateway.web.listening import Address
+from gateway.web.serving import serve
 
 FOLDER = ".express"
 ADDRESS_VARIABLE = "MCBODY_SHARE_ADDRESS"
@@ -89,10 +93,6 @@ class Sharing:
         return self.find(str(real))[0]
 
     async def _start(self) -> str:
-        from gateway.web.files import file_app
-        from gateway.web.guard import Guard
-        from gateway.web.serving import Address, serve
-
         base = self._session.config.values.express_base.rstrip("/")
         given = variable(self._session.environment.variables, ADDRESS_VARIABLE)
         public_host, public_port = _host_and_port(base) if base else (None, 0)

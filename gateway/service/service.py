@@ -64,10 +64,8 @@ Work = Callable[[Service], Awaitable[None]]
 class Feature(Protocol):
     """Something that runs beside the bots, and is cancelled before they leave."""
 
-    def wanted(self, environment: Environment) -> bool: ...
-
-    async def run(self, service: Service, *, task_status: trio.TaskStatus[Any]) -> None:
-        """Until it has started, it may raise `Misuse` or `Failure`."""
+    async def __call__(self, service: Service, *, task_status: trio.TaskStatus[Any]) -> None:
+        """Until it has started, it may raise `Misuse` or `Failure`. If unwanted, it returns."""
 
 
 async def run(
@@ -100,7 +98,7 @@ async def open_service(
     sim_seed: int | None = None,
     bots: Sequence[str] = (),
 ) -> AsyncIterator[Service]:
-    """The bots, with every wanted feature running beside them."""
+    """The bots, with the features running beside them."""
     _allow_files(_FILES + _FILES_A_BOT * len(bots))
     own = await _environments(environment, bots) if bots else {"": environment}
     with plain_failure():
@@ -120,8 +118,7 @@ async def open_service(
                     await _select_account(name, gateway.session)
             async with trio.open_nursery() as nursery:
                 for feature in features:
-                    if feature.wanted(environment):
-                        await nursery.start(feature.run, service)
+                    await nursery.start(feature, service)
                 yield service
                 nursery.cancel_scope.cancel()
             closing.set()

@@ -40,7 +40,7 @@ class ServiceParser(Parser):
         self.add_argument("--view", nargs="?", const=str(VIEW_PORT))
 
     def parse_known_args(self, args: Any = None, namespace: Any = None) -> tuple[Any, list[str]]:
-        return super().parse_known_args(_with_removals_attached(args), namespace)
+        return super().parse_known_args(with_dashed_values(args, "--tools"), namespace)
 
 
 def environment_of(flags: argparse.Namespace, variables: Mapping[str, str]) -> Environment:
@@ -85,11 +85,11 @@ def with_values_attached(words: Sequence[str], flag: str) -> list[str]:
     return [f"{word}={next(rest, '')}" if word == flag else word for word in rest]
 
 
-def _with_removals_attached(words: Sequence[str]) -> list[str]:
-    """argparse would take the second word of `--tools -dig` for a flag."""
+def with_dashed_values(words: Sequence[str], flag: str) -> list[str]:
+    """The same where a value may start with one dash, as in `--tools -dig`, but not two."""
     attached: list[str] = []
     for word in words:
-        if attached[-1:] == ["--tools"] and re.match("-[^-]", word):
+        if attached[-1:] == [flag] and not word.startswith("--"):
             attached[-1] += f"={word}"
         else:
             attached.append(word)

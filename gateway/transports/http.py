@@ -14,7 +14,7 @@ from gateway.service.service import Service
 from gateway.transports.notifiers import OwnNotifiers
 from gateway.transports.server import mcp_server
 from gateway.web.listening import Listening, path_of
-from gateway.web.site import serve_routes
+from gateway.web.serving import serve_routes
 
 LARGEST_BODY = 4 * 1024 * 1024
 MOST_SESSIONS = 1000

@@ -1,5 +1,6 @@
 """Serving one client on stdin and stdout. It is greeted first, and then the body is imported."""
 
+import importlib
 import logging
 import signal
 from typing import TYPE_CHECKING, Any, cast
@@ -42,17 +43,14 @@ async def serve(pipe: StdioPipe, environment: Environment, sim_seed: int | None)
             nursery.start_soon(conversation.serve, server)
             with trio.move_on_after(GREETING_SECONDS):
                 await pipe.answered.wait()
-            await off_loop(_import_body, abandon=True)
+            # It brings the service, the tools and the body.
+            await off_loop(lambda: importlib.import_module("gateway.features"), abandon=True)
 
             from gateway.features import FEATURES
             from gateway.service import service
 
             await service.run(conversation.hand_over, FEATURES, environment, sim_seed)
             nursery.cancel_scope.cancel()
-
-
-def _import_body() -> None:
-    import gateway.features  # noqa: F401 (it brings the service, the tools and the body)
 
 
 class _Conversation:

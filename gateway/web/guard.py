@@ -21,7 +21,7 @@ class Guard:
 
     - Host is loopback or one of `hosts`, on any port, which defeats DNS rebinding. If `hosts` has
       0.0.0.0 or ::, any IP address will do, since rebinding needs a name.
-    - Origin, if a browser sent one, is that same host and port, or one of `origins`.
+    - Origin, if a browser sent one, is that same host and port.
     - With a `token`, it comes as `Authorization: Bearer` or, if `in_links`, as `?token=`.
     """
 
@@ -30,7 +30,6 @@ class Guard:
         app: ASGIApp,
         *,
         hosts: Collection[str] = (),
-        origins: Collection[str] = (),
         token: str | None = None,
         in_links: bool = True,
     ) -> None:
@@ -38,7 +37,6 @@ class Guard:
             raise ValueError("an empty token would guard nothing; pass None for no token")
         self._app, self._token, self._in_links = app, token, in_links
         self._hosts = LOOPBACK | {host.strip("[]").lower() for host in hosts}
-        self._origins = {origin.rstrip("/").lower() for origin in origins}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         refusal = None if scope["type"] == "lifespan" else self._refusal(scope)
@@ -54,7 +52,7 @@ class Guard:
         hosts = [host.lower() for host in headers.getlist("host")]
         if len(hosts) != 1 or not self._is_ours(hosts[0]):
             return PlainTextResponse("this server does not answer to that Host", 403)
-        allowed = self._origins | {f"http://{hosts[0]}", f"https://{hosts[0]}"}
+        allowed = {f"http://{hosts[0]}", f"https://{hosts[0]}"}
         if any(origin.lower() not in allowed for origin in headers.getlist("origin")):
             return PlainTextResponse("this server does not answer pages of that Origin", 403)
         query = scope["query_string"] if self._in_links else b""

@@ -1,4 +1,4 @@
-"""Where --http listens, for which bots, and the token that it then demands."""
+"""Addresses to listen on; and for --http, its bots and the token that it demands."""
 
 import argparse
 import ipaddress
@@ -14,6 +14,31 @@ LOOPBACK, HTTP_PORT = "127.0.0.1", 3921
 TOKEN, ALLOWED_HOSTS = "MCBODY_HTTP_TOKEN", "MCBODY_HTTP_ALLOWED_HOSTS"
 SHORTEST_TOKEN = 16
 MOST_BOTS = 200
+_ADDRESS = re.compile(r"(?:(?:\[([0-9a-fA-F:.]+)\]|([\w.-]{1,253}))?:)?([0-9]{1,5})")
+
+
+@attrs.frozen
+class Address:
+    host: str = LOOPBACK
+    port: int = 0
+    """0 is any free one."""
+
+    @classmethod
+    def parse(cls, text: str) -> "Address":
+        """From "port", "host:port" or "[v6]:port". Raises ValueError."""
+        match = _ADDRESS.fullmatch(text.strip())
+        if match is None or int(match[3]) > 65535:
+            raise ValueError(f"{text[:60]!r} is not a port, host:port or [v6]:port")
+        return cls(match[1] or match[2] or cls().host, int(match[3]))
+
+    @property
+    def url(self) -> str:
+        """For a browser on this machine."""
+        host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(self.host, self.host)
+        return f"http://{attrs.evolve(self, host=host)}"
+
+    def __str__(self) -> str:
+        return f"[{self.host}]:{self.port}" if ":" in self.host else f"{self.host}:{self.port}"
 
 
 @attrs.frozen
@@ -26,8 +51,6 @@ class Listening:
 
     def url(self, bot: str = "") -> str:
         """Of a bot's MCP endpoint, for a client on this machine."""
-        from gateway.web.serving import Address  # Slow to import.
-
         return Address(self.host, self.port).url + path_of(bot)
 
 

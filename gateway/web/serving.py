@@ -1,45 +1,22 @@
 """Serving an ASGI app on an address."""
 
 import logging
-import re
 import socket
+from collections.abc import Sequence
 from typing import Any, cast
 
 import attrs
 import trio
+from starlette.routing import BaseRoute, Router
 from starlette.types import ASGIApp
 
 from actors import BodyError
 from actors.runtime import sole_error
-from gateway.common.quoting import quoted
-
-_ADDRESS = re.compile(r"(?:(?:\[([0-9a-fA-F:.]+)\]|([\w.-]{1,253}))?:)?([0-9]{1,5})")
+from gateway.settings.environment import Failure
+from gateway.web.guard import Guard
+from gateway.web.listening import Address, Listening
 
 logger = logging.getLogger(__name__)
-
-
-@attrs.frozen
-class Address:
-    host: str = "127.0.0.1"
-    port: int = 0
-    """0 is any free one."""
-
-    @classmethod
-    def parse(cls, text: str) -> "Address":
-        """From "port", "host:port" or "[v6]:port". Raises ValueError."""
-        match = _ADDRESS.fullmatch(text.strip())
-        if match is None or int(match[3]) > 65535:
-            raise ValueError(f"{quoted(text, 60)} is not a port, host:port or [v6]:port")
-        return cls(match[1] or match[2] or cls().host, int(match[3]))
-
-    @property
-    def url(self) -> str:
-        """For a browser on this machine."""
-        host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(self.host, self.host)
-        return f"http://{attrs.evolve(self, host=host)}"
-
-    def __str__(self) -> str:
-        return f"[{self.host}]:{self.port}" if ":" in self.host else f"{self.host}:{self.port}"
 
 
 async def serve(
@@ -78,6 +55,22 @@ async def serve(
     with trio.socket.from_stdlib_socket(_listening(address)) as listener:
         task_status.started(attrs.evolve(address, port=listener.getsockname()[1]))
         await trio.serve_listeners(serve_connection, [trio.SocketListener(listener)])
+
+
+async def serve_routes(
+    routes: Sequence[BaseRoute],
+    listening: Listening,
+    source: str,
+    *,
+    task_status: trio.TaskStatus[Address] = trio.TASK_STATUS_IGNORED,
+) -> None:
+    """Until cancelled. Raises `Failure`, naming the flag or variable `source`, if it cannot."""
+    hosts = [listening.host, *listening.names]
+    app = Guard(Router(routes), hosts=hosts, token=listening.token, in_links=False)
+    try:
+        await serve(app, Address(listening.host, listening.port), task_status=task_status)
+    except BodyError as error:
+        raise Failure(f"{source}: {error.why}") from None
 
 
 async def _close_at_the_end(stream: trio.SocketStream) -> None:

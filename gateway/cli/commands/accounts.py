@@ -16,7 +16,7 @@ import trio
 
 from actors import AccountStore, AccountType, AccountView, AuthServices, BodyError, DeviceCode
 from gateway.settings.environment import Misuse, state_dirs
-from gateway.settings.flags import FAILURE, MISUSE, SUCCESS, Parser
+from gateway.settings.flags import FAILURE, MISUSE, SUCCESS, Parser, with_dashed_values
 
 BAD_ARGUMENTS = ("bad-name", "bad-login", "bad-url")
 USAGE = """\
@@ -44,7 +44,6 @@ class _Parser(argparse.ArgumentParser):
 
 
 def main(words: list[str]) -> int:
-
     flags, rest = Parser().parse_known_args(words)
     return run(rest, *state_dirs(os.environ, flags.state_dir))
 
@@ -104,22 +103,12 @@ def _parse(argv: Sequence[str]) -> argparse.Namespace:
         online.add_argument("--name")
     for adding in (offline, yggdrasil, microsoft):
         adding.add_argument("--default", action="store_true")
-    arguments, extra = parser.parse_known_args(_joined_password(argv))
+    arguments, extra = parser.parse_known_args(with_dashed_values(argv, "--password"))
     if extra:
         flag = extra[0].partition("=")[0]
         known_typo = re.fullmatch("--[a-z-]+", flag)
         raise Misuse(f"unknown option {flag}" if known_typo else "too many arguments")
     return arguments
-
-
-def _joined_password(argv: Sequence[str]) -> list[str]:
-    """Lets a password start with a dash, which argparse would take for an option."""
-    words = list(argv)
-    if "--password" in words[:-1]:
-        at = words.index("--password")
-        if not words[at + 1].startswith("--"):
-            words[at : at + 2] = [f"--password={words[at + 1]}"]
-    return words
 
 
 def _piped_line() -> str:

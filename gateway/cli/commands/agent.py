@@ -58,7 +58,6 @@ def main(words: list[str]) -> int:
 
 
 def _check_owner(environment: Environment) -> None:
-
     if not PLAYER_NAME.fullmatch(environment.owner or ""):
         raise Misuse("set MC_OWNER to the name of the one player whose orders count")
     if (environment.owner or "").lower() == (environment.username or "").lower():

@@ -68,7 +68,6 @@ def main(words: list[str]) -> int:
 
 
 def _started(flags: argparse.Namespace) -> dict[str, Any]:
-
     if flags.host is not None:
         raise Misuse("--host is for --http; name the Minecraft server with --server")
     if flags.sim and flags.server:

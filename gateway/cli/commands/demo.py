@@ -34,7 +34,6 @@ _MOST_WAITS = 40
 
 
 def main(words: list[str]) -> int:
-
     parser = Parser()
     parser.add_argument("--seed", type=seed, default=SEED)
     parser.add_argument("--out", type=Path, default=Path(FOLDER))

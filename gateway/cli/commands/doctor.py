@@ -39,7 +39,6 @@ class Checkup:
 
 
 def main(words: list[str]) -> int:
-
     parser = Parser()
     parser.add_argument("address", metavar="HOST[:PORT]")
     parser.add_argument("--version")

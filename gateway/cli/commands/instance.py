@@ -91,7 +91,6 @@ def _table(listing: Listing) -> str:
 
 
 def _details(status: Status) -> str:
-
     facts: dict[str, Any] = {
         "pid": status.pid,
         "ended by": status.ended_by,

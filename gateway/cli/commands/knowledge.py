@@ -35,7 +35,6 @@ def main(words: list[str]) -> int:
 
 
 def _index(guides: Guides, given: str) -> int:
-
     report = guides.index(folder(given), partial(tqdm, desc="indexing", unit="file", disable=None))
     for link in report.links:
         print(f"skipped the link {link}", file=sys.stderr)
@@ -54,7 +53,6 @@ def _forget(guides: Guides, given: str) -> int:
 
 
 def _search(guides: Guides, query: str) -> int:
-
     found = guides.search(query, _HITS)
     for hit in found.hits:
         print(one_line(f"{hit.file}:{hit.line} {hit.heading}".rstrip()))

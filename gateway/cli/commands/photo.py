@@ -25,7 +25,6 @@ _MID_MORNING = 3000
 
 
 def main(words: list[str]) -> int:
-
     parser = Parser()
     parser.add_argument("--world", type=Path, required=True)
     parser.add_argument("--at", type=_point, required=True)
@@ -53,7 +52,6 @@ def main(words: list[str]) -> int:
 
 
 async def _photograph(flags: argparse.Namespace) -> None:
-
     environment = read_environment(os.environ, flags.state_dir)
     packs = packs_for(environment, read_config(environment).values)
     game = game_data(NEWEST)
@@ -76,7 +74,6 @@ def _dimension(folder: Path) -> str:
 
 
 def _point(text: str) -> Vec3:
-
     try:
         numbers = [float(part) for part in text.replace("，", ",").split(",")]
     except ValueError:

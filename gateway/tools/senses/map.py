@@ -10,7 +10,7 @@ from gateway.common.arguments import BadArgument, Reading, argument
 from gateway.common.quoting import quoted
 from gateway.pictures.save import save_picture
 from gateway.tools.shared.spots import legend_words, spot_view, spot_words, spots_words
-from gateway.tools.shared.withheld import withholding
+from gateway.tools.shared.views import withholding
 
 FEW_LISTED, MOST_LISTED = 3, 8
 COLUMN_DEPTH = 24

@@ -47,7 +47,6 @@ class Arguments:
 
 async def run(call: Call, arguments: Arguments) -> Result:
     bot, distance = call.bot, arguments.distance
-    bot.status()  # Offline, say so before loading anything.
     if arguments.image:
         await ready_eyes(call.session)
         if arguments.entities:

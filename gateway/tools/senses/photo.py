@@ -43,7 +43,6 @@ class Arguments(Located):
 
 async def run(call: Call, arguments: Arguments) -> Result:
     bot, point = call.bot, arguments.point
-    bot.status()  # Offline, say so before loading anything.
     call.to_continue = lambda: "repeat the call with a smaller width"
     eyes = await ready_eyes(call.session)
     await eyes.fetch_skins(FARTHEST, ourselves=True)

@@ -9,7 +9,7 @@ from gateway.common.arguments import Reading, argument, naming
 from gateway.common.quoting import word
 from gateway.tools.shared.places import Located, exact
 from gateway.tools.shared.spots import entity_words, legend_words, spot_view, spots_words
-from gateway.tools.shared.withheld import withholding
+from gateway.tools.shared.views import withholding
 
 MOST_ENTITIES, MOST_KINDS, MOST_RESOURCES = 20, 6, 8
 _LISTED_LAST = ("sand", "gravel", "clay", "_bed")

@@ -4,7 +4,7 @@ from actors import Bot
 from gateway.calls.tool import Call, Result, Tool
 from gateway.common.arguments import argument, naming
 from gateway.tools.shared.places import cell_of
-from gateway.tools.shared.withheld import withholding
+from gateway.tools.shared.views import withholding
 
 MOST_KINDS = 25
 

@@ -9,7 +9,6 @@ from actors.recall import Place, PlaceKind, Scene, Share, kind_named
 from gateway.calls.tool import Result
 from gateway.common.quoting import quoted, word
 from gateway.tools.shared import views
-from gateway.tools.shared.withheld import withholding
 
 _MOST_ITEMS = 12
 
@@ -48,7 +47,7 @@ async def places(bot: Bot, query: str | None, limit: int) -> Result:
         result["shared"] = list(map(share_row, shares[:limit]))
         lines.append(f'{len(shares)} shared with us; "share" with ok false ends one:')
         lines += [f"{word(each.what)} from {each.area}" for each in shares[:limit]]
-    return withholding(bot, {"text": "\n".join([heading, *lines])} | result)
+    return views.withholding(bot, {"text": "\n".join([heading, *lines])} | result)
 
 
 def share_row(share: Share) -> Result:

@@ -15,6 +15,7 @@ from gateway.tools.shared.places import cell_of, radians
 
 MOST_PLAYERS = 50
 _AIR_TICKS_PER_POINT = 15
+_WITHHELD = "unseen ore and loot"
 
 
 def status_or_none(bot: Bot) -> Status | None:
@@ -157,3 +158,15 @@ def event_line(event: Event) -> str:
     speaker = "ourselves" if event.own else f"player {word(event.who or '?')}"
     channel = "" if event.channel in (None, "public") else f" ({event.channel})"
     return f"chat from {speaker}{channel}: {quoted(event.words)}"
+
+
+def withholding(bot: Bot, result: Result) -> Result:
+    """Say that `result` leaves out what the bot has not seen.
+
+    The words are the same whether or not anything is hidden, or they would give it away.
+    """
+    if bot.settings.xray:
+        return result
+    if "text" in result:
+        return result | {"text": f"{result['text']}\nwithheld: {_WITHHELD}"}
+    return result | {"withheld": _WITHHELD}

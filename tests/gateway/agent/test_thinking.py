@@ -158,7 +158,7 @@ def test_the_context_stays_bounded_and_keeps_the_order_and_whole_exchanges():
     for step in range(60):
         if step % 25 == 0:
             context.add_order(f"Owner: {step}")
-        wanted = [ToolCall("", "mc_say", json.dumps({"a": "x" * step * 90}))] * (1 + step % 11)
+        wanted = [ToolCall("mc_say", json.dumps({"a": "x" * step * 90}))] * (1 + step % 11)
         pending = context.add_answer(Answer("y" * 5000, tuple(wanted), "z" * 5000))
         for _, message in pending:
             context.set_result(message, "r" * 9000, len(pending))

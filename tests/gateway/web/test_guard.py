@@ -3,7 +3,7 @@
 import pytest
 
 from gateway.web.guard import Guard
-from gateway.web.serving import Address
+from gateway.web.listening import Address
 
 LOCAL = {"host": "localhost:80"}
 
@@ -36,7 +36,7 @@ async def outcome(headers, query=b"", kind="http", **rules):
         (LOCAL | {"origin": "http://localhost:80"}, {}, "passed"),
         (LOCAL | {"origin": "http://localhost:81"}, {}, 403),
         (LOCAL | {"origin": "null"}, {}, 403),
-        (LOCAL | {"origin": "https://app.test"}, {"origins": ["https://app.test/"]}, "passed"),
+        (LOCAL | {"origin": "https://app.test"}, {}, 403),
         (LOCAL, {"token": "word"}, 401),
         (LOCAL | {"authorization": "Bearer wörd"}, {"token": "word"}, 401),
         (LOCAL | {"authorization": "bearer word"}, {"token": "word"}, "passed"),
