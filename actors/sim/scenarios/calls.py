@@ -12,6 +12,7 @@ from actors.runtime import plain_failure
 from actors.sim.scenarios.invariants import require
 from actors.sim.scenarios.script import Call
 from actors.sim.server import Player, Server
+from actors.sim.server.player.inventory import totals
 
 KIT = {"iron_pickaxe": 1, "iron_axe": 1, "iron_helmet": 1, "cobblestone": 40, "oak_planks": 20}
 FILLER = {"stick": 64 * 5, "iron_shovel": 1, "sand": 8, "torch": 8, "bread": 16}
@@ -64,10 +65,7 @@ class Caller:
                 nursery.cancel_scope.cancel()
 
     def _carried(self) -> Counter[str]:
-        carried = Counter[str]()
-        for stack in filter(None, (*self.player.slots, self.player.cursor)):
-            carried[stack.name] += stack.count
-        return carried
+        return totals((*self.player.slots, self.player.cursor))
 
     async def _walk(self) -> None:
         dx, _, dz = self.call.offset

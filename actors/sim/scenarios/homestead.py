@@ -1,12 +1,12 @@
 """Another player's homestead, built of what the land gives, and the judge of harm to it."""
 
 import random
-from collections import Counter
-from collections.abc import Iterator
 
 from actors import BlockPos, Stack
 from actors.sim.scenarios.invariants import require
 from actors.sim.server import Server
+from actors.sim.server.blocks.world import cells_between
+from actors.sim.server.player.inventory import totals
 
 SIDE = 24
 _WALLS = ("oak_log", "dirt", "sandstone", "stone", "terracotta", "snow_block", "birch_log")
@@ -50,7 +50,7 @@ class Homestead:
         for change in server.block_log:
             was, now = (server.game.blocks.of_state(state).name for state in change[3:])
             require(was == now or change.pos not in self._built, f"we changed its {was}: {change}")
-        chest, furnace = (_totals(server.contents(cell)) for cell in (self._chest, self._furnace))
+        chest, furnace = (totals(server.contents(cell)) for cell in (self._chest, self._furnace))
         require(chest == _STORED, f"its chest now holds {dict(chest)}")
         iron = furnace.pop("raw_iron", 0) + furnace.pop("iron_ingot", 0)
         require(iron == 40 and 12 <= furnace.pop("coal", 0) <= 16, "its furnace was robbed")
@@ -92,18 +92,7 @@ class Homestead:
         self, low: tuple[int, int, int], high: tuple[int, int, int], name: str, **state: object
     ) -> None:
         self._server.fill(self.at(*low), self.at(*high), name, **state)
-        self._built |= dict.fromkeys(self._cells(low, high), name)
-
-    def _cells(self, low: tuple[int, int, int], high: tuple[int, int, int]) -> Iterator[BlockPos]:
-        xs, ys, zs = (range(a, b + 1) for a, b in zip(low, high, strict=True))
-        return (self.at(x, y, z) for x in xs for y in ys for z in zs)
+        self._built |= dict.fromkeys(cells_between(self.at(*low), self.at(*high)), name)
 
     def _stacks(self, counts: dict[str, int]) -> list[Stack]:
         return [Stack(self._server.game.items.named(name), n) for name, n in counts.items()]
-
-
-def _totals(stacks: list[Stack | None]) -> Counter[str]:
-    totals = Counter[str]()
-    for stack in filter(None, stacks):
-        totals[stack.name] += stack.count
-    return totals

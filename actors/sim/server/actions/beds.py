@@ -89,9 +89,8 @@ def _halves(world: World, cell: BlockPos) -> list[BlockPos]:
     side = support.other_half(world.game, state)
     if side is None or not name.endswith("_bed") or world.name(cell.beside(side)) != name:
         return []
-    return [cell, cell.beside(side)][
-        :: 1 if world.blocks.properties(state)["part"] == "head" else -1
-    ]
+    other = cell.beside(side)
+    return [cell, other] if world.properties(cell)["part"] == "head" else [other, cell]
 
 
 def _floor(cell: BlockPos) -> Vec3:
@@ -105,7 +104,7 @@ def _out_of_use(player: Player, halves: list[BlockPos]) -> str | None:
         axes = zip(player.position, _floor(half), WITHIN, strict=True)
         return all(abs(ours - its) <= most for ours, its, most in axes)
 
-    if world.blocks.properties(world.get(halves[0]))["occupied"] == "true":
+    if world.properties(halves[0])["occupied"] == "true":
         return "occupied"
     if not any(map(is_near, halves)):
         return "too_far_away"
@@ -120,11 +119,7 @@ def _is_haunted(level: Level, head: BlockPos) -> bool:
 
 
 def _refuse(player: Player, why: str) -> None:
-    _show(player, f"block.minecraft.bed.{why}")
-
-
-def _show(player: Player, key: str, *arguments: object) -> None:
-    player.send(m.SystemChat(player.server.translate(key, *arguments), overlay=True, key=key))
+    player.tell(f"block.minecraft.bed.{why}", overlay=True)
 
 
 def _company(level: Level) -> list[Player]:
@@ -143,9 +138,9 @@ def _lie_down(player: Player, halves: list[BlockPos]) -> None:
     asleep = sum(each.bed is not None for each in company)
     for each in player.level.players:
         if asleep == len(company):
-            _show(each, "sleep.skipping_night")
+            each.tell("sleep.skipping_night", overlay=True)
         else:
-            _show(each, "sleep.players_sleeping", asleep, len(company))
+            each.tell("sleep.players_sleeping", asleep, len(company), overlay=True)
 
 
 def _place_to_stand(world: World, head: BlockPos) -> Vec3 | None:

@@ -1,22 +1,13 @@
 """Filling and emptying buckets. The server finds the block from the player's look."""
 
-from __future__ import annotations
-
-import math
-from typing import TYPE_CHECKING
-
 from actors.game import BlockPos, Box, Face, Stack, Vec3
 from actors.sim.server.actions import holding, protection
 from actors.sim.server.blocks import loot, neighbours
 from actors.sim.server.blocks import traits as t
 from actors.sim.server.blocks.collision import fluid_height, fluid_level
-from actors.sim.server.blocks.rays import cells_along, enters
+from actors.sim.server.blocks.rays import cells_along, enters, look_vector
 from actors.sim.server.entities import items
-
-if TYPE_CHECKING:
-    from actors.sim.server.player.player import Player
-
-BUCKETS = ("bucket", "water_bucket", "lava_bucket")
+from actors.sim.server.player.player import Player
 
 
 def use(player: Player, slot: int, stack: Stack) -> None:
@@ -77,9 +68,7 @@ def _change(player: Player, cell: BlockPos, state: int) -> None:
 
 def _looked_at(player: Player, at_sources: bool) -> tuple[BlockPos, Face] | None:
     world, eyes, reach = player.level.world, player.eyes, player.reach
-    yaw, pitch = math.radians(player.yaw), math.radians(player.pitch)
-    across = reach * math.cos(pitch)
-    look = -math.sin(yaw) * across, -math.sin(pitch) * reach, math.cos(yaw) * across
+    look = look_vector(player.yaw, player.pitch, reach)
     end = eyes.offset(*look)
     for cell, _ in cells_along(eyes, end):
         state = world.get(cell)

@@ -1,19 +1,14 @@
 """Clicks in a window. The server plays each click itself, and then corrects the client's guess."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
 from actors.game import Stack
 from actors.protocol import messages as m
 from actors.sim.server.entities import items
 from actors.sim.server.player.inventory import HOTBAR, OFF_HAND, fewer
+from actors.sim.server.player.player import Player
 from actors.sim.server.records import Rule
 from actors.sim.server.windows.window import Window
-
-if TYPE_CHECKING:
-    from actors.sim.server.player.player import Player
 
 _LEFT, _RIGHT = 0, 1
 _OFF_HAND_KEY = 40

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from actors.game import Feature, Item
 from actors.protocol import messages as m
 from actors.sim.server.blocks import traits as t
-from actors.sim.server.blocks.rays import enters, first_block, gap_to
+from actors.sim.server.blocks.rays import enters, first_block, gap_to, look_vector
 from actors.sim.server.entities.entities import Entity
 from actors.sim.server.entities.living import KNOCKBACK, Living, living_within
 from actors.sim.server.player import equipment, vitals
@@ -67,8 +67,7 @@ def stab(player: Player) -> None:
         return
     if not _is_ready(player):
         return
-    yaw, pitch = math.radians(player.head_yaw), math.radians(player.pitch)
-    look = -math.sin(yaw) * math.cos(pitch), -math.sin(pitch), math.cos(yaw) * math.cos(pitch)
+    look = look_vector(player.head_yaw, player.pitch)
     lunge = max(sum(a * b for a, b in zip(look, player.motion.last_step, strict=True)), 0.0)
     reach, eyes = (SPEAR_CREATIVE_REACH if player.creative else SPEAR_REACH) + lunge, player.eyes
     wall = first_block(player.level.world, eyes, eyes.offset(*(a * reach for a in look)))

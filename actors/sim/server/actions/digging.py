@@ -6,10 +6,6 @@ progress added up over the client's ticks is complete, give or take the jitter o
 So on an overloaded vanilla server an honest dig is acknowledged first, and broken later.
 """
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 import attrs
 
 from actors.game import Block, BlockPos
@@ -20,10 +16,8 @@ from actors.sim.server.config import Behaviour
 from actors.sim.server.entities import items
 from actors.sim.server.player import vitals
 from actors.sim.server.player.enchantments import enchantment_level
+from actors.sim.server.player.player import Player
 from actors.sim.server.records import Rule
-
-if TYPE_CHECKING:
-    from actors.sim.server.player.player import Player
 
 VANILLA_TOLERANCE = 0.7
 JITTER_TICKS = 2
@@ -72,19 +66,15 @@ def tick(player: Player) -> None:
     if dig := player.delayed_dig:
         rate = _rate(player, dig.position)
         dig.advance(rate, clock.client_ticks)
-        if _block_at(player, dig.position).air:
+        if player.level.world.block(dig.position).air:
             player.delayed_dig = None
         elif min(dig.progress, dig.by_vanilla(rate, clock.player_ticks)) >= COMPLETE:
             player.delayed_dig = None
             _destroy(player, dig.position)
 
 
-def _block_at(player: Player, cell: BlockPos) -> Block:
-    return player.server.game.blocks.of_state(player.level.world.get(cell))
-
-
 def _rate(player: Player, cell: BlockPos) -> float:
-    block = _block_at(player, cell)
+    block = player.level.world.block(cell)
     return 0.0 if block.air else tools.progress_per_tick(player, block)
 
 
@@ -123,7 +113,7 @@ def _start(player: Player, cell: BlockPos) -> None:
 
 
 def _finish(player: Player, cell: BlockPos) -> None:
-    dig, block = player.dig, _block_at(player, cell)
+    dig, block = player.dig, player.level.world.block(cell)
     gone = block.air or block.liquid  # Someone else may have been quicker.
     if dig is None or dig.position != cell:
         if not gone and cell != player.refused_dig and player.motion.awaited is None:
@@ -148,7 +138,7 @@ def _finish(player: Player, cell: BlockPos) -> None:
 
 
 def _destroy(player: Player, cell: BlockPos) -> None:
-    level, faults, block = player.level, player.server.faults, _block_at(player, cell)
+    level, faults, block = player.level, player.server.faults, player.level.world.block(cell)
     if block.air or block.liquid or (faults.refuse_digs and faults.refuse_digs(cell)):
         player.resend_block(cell)
         player.inventory.send_all()
@@ -173,6 +163,6 @@ def _left_behind(player: Player, cell: BlockPos, block: Block) -> int:
         player.creative or enchantment_level(player.held, "silk_touch")
     ):
         below = cell.offset(0, -1, 0)
-        if world.blocks.collision(world.get(below)) or _block_at(player, below).liquid:
+        if world.blocks.collision(world.get(below)) or player.level.world.block(below).liquid:
             return world.blocks.state("water")
     return neighbours.emptied(world, cell)

@@ -1,17 +1,11 @@
 """Changes to the inventory that are not clicks: the hotbar, the keys and creative slots."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from actors.protocol import messages as m
 from actors.sim.server.config import Behaviour
 from actors.sim.server.entities import items
 from actors.sim.server.player.inventory import HOTBAR, OFF_HAND, RESULT, SIZE, fewer
+from actors.sim.server.player.player import Player
 from actors.sim.server.records import Rule
-
-if TYPE_CHECKING:
-    from actors.sim.server.player.player import Player
 
 
 def select(player: Player, message: m.SelectHotbar) -> None:

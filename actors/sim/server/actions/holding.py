@@ -68,10 +68,9 @@ class Use:
         return 0x03 if self.slot == OFF_HAND else 0x01
 
 
-def begin(player: Player, slot: int, item: Item) -> None:
-    hungry = player.food < vitals.FULL_FOOD or item.always_edible or player.creative
-    if player.using is None and (item.name == "shield" or (item.nutrition and hungry)):
-        player.using = Use(slot, item, player.server.clock.player_ticks)
+def begin(player: Player, slot: int, stack: Stack) -> None:
+    if player.using is None:
+        player.using = Use(slot, stack.item, player.server.clock.player_ticks)
 
 
 def tick(player: Player) -> None:

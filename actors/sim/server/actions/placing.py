@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from actors.game import Block, BlockPos, Face, Stack, Vec3
 from actors.protocol import messages as m
-from actors.sim.server.blocks import neighbours, orienting, shaping, support
+from actors.sim.server.blocks import chests, neighbours, orienting, shaping, support
 from actors.sim.server.blocks.collision import TOUCH, shrunk
 from actors.sim.server.blocks.compass import SIDES
 from actors.sim.server.blocks.orienting import Aim
@@ -42,6 +42,8 @@ def place(player: Player, message: m.UseItemOn, slot: int, stack: Stack, block: 
         player.change_block(cell, state)
     for cell in states:
         neighbours.changed(player.level, cell)
+    if chests.is_chest(block.name):
+        chests.join(player.level.world, aim.cell, message.face, player.sneaking)
     if not player.creative:
         emptied = Stack(server.game.items.named("bucket")) if "bucket" in stack.name else None
         player.slots[slot] = emptied or fewer(stack, 1)

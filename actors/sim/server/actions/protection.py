@@ -3,15 +3,8 @@
 Paper's patches to ServerPlayerGameMode and the packet listener show vanilla's answers.
 """
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from actors.game import BlockPos, Feature
-from actors.protocol import messages as m
-
-if TYPE_CHECKING:
-    from actors.sim.server.player.player import Player
+from actors.sim.server.player.player import Player
 
 
 def guards_spawn(player: Player, cell: BlockPos) -> bool:
@@ -27,8 +20,6 @@ def may_interact(player: Player, cell: BlockPos) -> bool:
 
 def explain(player: Player, cell: BlockPos) -> bool:
     """Say that the cell is under spawn protection, in the versions that do."""
-    server, key = player.server, "build.spawn_protection"
-    if not server.game.version.has(Feature.SPAWN_PROTECTION_OVERLAY):
-        return False
-    player.send(m.SystemChat(server.translate(key, ", ".join(map(str, cell))), True, key))
-    return True
+    if says := player.server.game.version.has(Feature.SPAWN_PROTECTION_OVERLAY):
+        player.tell("build.spawn_protection", ", ".join(map(str, cell)), overlay=True)
+    return says

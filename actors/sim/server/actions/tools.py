@@ -1,10 +1,7 @@
 """How fast a player digs a block, whether it will drop, and what that costs the tool."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from actors.game import Block, Feature
 from actors.game.items import ToolRule
@@ -12,9 +9,7 @@ from actors.sim.server.blocks.collision import is_in_water
 from actors.sim.server.player import equipment
 from actors.sim.server.player.enchantments import enchantment_level
 from actors.sim.server.player.inventory import HEAD
-
-if TYPE_CHECKING:
-    from actors.sim.server.player.player import Player
+from actors.sim.server.player.player import Player
 
 PENALTY = 5
 _FATIGUE = (1.0, 0.3, 0.09, 0.0027, 0.00081)

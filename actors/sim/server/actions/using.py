@@ -1,32 +1,28 @@
 """The other mouse button: on a block, on an entity, or on nothing."""
 
-from __future__ import annotations
+from collections.abc import Callable, Mapping
+from functools import partial
 
-from typing import TYPE_CHECKING
-
-from actors.game import BlockPos
+from actors.game import BlockPos, Stack
 from actors.protocol import messages as m
 from actors.sim.server.actions import beds, buckets, holding, placing, protection
-from actors.sim.server.blocks import chests, support
+from actors.sim.server.blocks import crops, support
+from actors.sim.server.blocks.traits import by_family
 from actors.sim.server.config import Behaviour
 from actors.sim.server.player.enchantments import enchantment_level
 from actors.sim.server.player.inventory import ARMOUR, OFF_HAND, worn_slot
+from actors.sim.server.player.player import Player
+from actors.sim.server.player.vitals import FULL_FOOD
 from actors.sim.server.records import Rule
 from actors.sim.server.windows import opening
-
-if TYPE_CHECKING:
-    from actors.sim.server.player.player import Player
+from actors.sim.server.windows.anvil import Anvil
+from actors.sim.server.windows.crafting import CraftingTable
+from actors.sim.server.windows.enchanting import EnchantingTable
+from actors.sim.server.windows.smithing import SmithingTable
+from actors.sim.server.windows.storage import Barrel, FurnaceWindow
 
 STONE_BUTTON_TICKS, WOODEN_BUTTON_TICKS = 20, 30
 _CURSOR_LIMIT = 1.0000001  # from the centre of the cell
-_HINGED = ("_door", "_trapdoor", "_fence_gate")
-_TAKE_THE_CLICK = (
-    *("chest", "barrel", "shulker_box", "hopper", "dispenser", "dropper", "crafter"),
-    *("crafting_table", "cartography_table", "smithing_table", "enchanting_table", "loom"),
-    *("furnace", "smoker", "brewing_stand", "anvil", "grindstone", "stonecutter", "beacon"),
-    *("repeater", "comparator", "note_block", "daylight_detector"),
-)
-"""Endings of the names of blocks that a click uses, unless the player sneaks."""
 
 
 def use_on_block(player: Player, message: m.UseItemOn) -> None:
@@ -55,60 +51,22 @@ def use_on_block(player: Player, message: m.UseItemOn) -> None:
 
 
 def _use(player: Player, message: m.UseItemOn) -> None:
-    world, cell = player.level.world, message.position
-    clicked = world.blocks.of_state(world.get(cell))
+    cell, clicked = message.position, player.level.world.block(message.position)
     slot = OFF_HAND if message.off_hand else player.inventory.held_slot
-    bypasses = player.sneaking and (player.held or player.slots[OFF_HAND])
-    if not (bypasses or message.off_hand):
-        if clicked.name.endswith(_HINGED) and not clicked.name.startswith("iron_"):
-            _swing(player, cell)
-            return
-        if clicked.name.endswith(("lever", "_button")):
-            _switch(player, cell)
-            return
-        if clicked.name.endswith("_bed"):
-            beds.use(player, cell)
-            return
-        if clicked.name.endswith(_TAKE_THE_CLICK):
-            opening.open_block(player, cell)
-            return
-    if (stack := player.slots[slot]) and stack.item.block:
+    stack, bypasses = (
+        player.slots[slot],
+        player.sneaking and (player.held or player.slots[OFF_HAND]),
+    )
+    if not (bypasses or message.off_hand) and (use := by_family(USE_BLOCK, clicked.name)):
+        use(player, cell)
+    elif stack and stack.item.block:
         if clicked.air or clicked.liquid:  # Vanilla goes along with it.
             player.violate(Rule.PLACE, f"clicked {clicked.name} at {cell}", m.UseItemOn)
-        logged = len(player.server.block_log)
-        placing.place(player, message, slot, stack, world.blocks.named(stack.item.block))
-        for change in player.server.block_log[logged:]:
-            if chests.is_chest(world.name(change.pos)):
-                chests.join(world, change.pos, message.face, player.sneaking)
-    elif stack:
-        player.level.crops.use_on(player, message, slot, stack)
-
-
-def _swing(player: Player, cell: BlockPos) -> None:
-    world = player.level.world
-    state = world.get(cell)
-    side = support.other_half(world.game, state)
-    opened = "true" if world.blocks.properties(state)["open"] == "false" else "false"
-    for part in (cell,) if side is None else (cell, cell.beside(side)):
-        if world.name(part) == world.name(cell):
-            player.change_block(part, world.blocks.with_properties(world.get(part), open=opened))
-
-
-def _switch(player: Player, cell: BlockPos) -> None:
-    """A button springs back by itself. Neither it nor a lever powers anything."""
-    server, world = player.server, player.level.world
-    name, state = world.name(cell), world.get(cell)
-    off, on = (world.blocks.with_properties(state, powered=value) for value in ("false", "true"))
-
-    def release() -> None:
-        if world.get(cell) == on:
-            world.set(cell, off)
-
-    if name == "lever":
-        player.change_block(cell, off if state == on else on)
-    elif state == off:
-        player.change_block(cell, on)
-        server.schedule(STONE_BUTTON_TICKS if "stone" in name else WOODEN_BUTTON_TICKS, release)
+        placing.place(
+            player, message, slot, stack, player.level.game.blocks.named(stack.item.block)
+        )
+    elif stack and player.may_build and (apply := by_family(USE_ITEM_ON_BLOCK, stack.name)):
+        apply(player, message, slot, stack)
 
 
 def use_on_entity(player: Player, message: m.Interact | m.InteractAt) -> None:
@@ -126,15 +84,80 @@ def use_item(player: Player, message: m.UseItem) -> None:
     if not player.may_act(message):
         return
     player.acknowledge(message.sequence)
-    slots, hand = player.slots, OFF_HAND if message.off_hand else player.inventory.held_slot
-    stack = slots[hand]
-    if stack is None or player.spectator:
+    hand = OFF_HAND if message.off_hand else player.inventory.held_slot
+    if (stack := player.slots[hand]) is None or player.spectator:
         return
     if message.yaw or message.pitch:  # Versions that do not send them read as nothing.
         player.turn(message.yaw, message.pitch)
-    if stack.name in buckets.BUCKETS:
-        buckets.use(player, hand, stack)
-    holding.begin(player, hand, stack.item)
-    worn = None if stack.item.block else worn_slot(stack)
+    USE_ITEM.get(stack.name, _eat_or_wear)(player, hand, stack)
+
+
+def _eat_or_wear(player: Player, hand: int, stack: Stack) -> None:
+    item, slots = stack.item, player.slots
+    if item.nutrition and (player.food < FULL_FOOD or item.always_edible or player.creative):
+        holding.begin(player, hand, stack)
+    worn = None if item.block else worn_slot(stack)
     if worn is not None and worn in ARMOUR and not enchantment_level(slots[worn], "binding_curse"):
         slots[worn], slots[hand] = stack, slots[worn] or (stack if player.creative else None)
+
+
+def _swing(player: Player, cell: BlockPos) -> None:
+    world = player.level.world
+    side = support.other_half(world.game, world.get(cell))
+    opened = "true" if world.properties(cell)["open"] == "false" else "false"
+    for part in (cell,) if side is None else (cell, cell.beside(side)):
+        if world.name(part) == world.name(cell):
+            player.change_block(part, world.blocks.with_properties(world.get(part), open=opened))
+
+
+def _switch(player: Player, cell: BlockPos) -> None:
+    """A button springs back by itself. Neither it nor a lever powers anything."""
+    world = player.level.world
+    name, state = world.name(cell), world.get(cell)
+    off, on = (world.blocks.with_properties(state, powered=value) for value in ("false", "true"))
+
+    def release() -> None:
+        if world.get(cell) == on:
+            world.set(cell, off)
+
+    if name == "lever":
+        player.change_block(cell, off if state == on else on)
+    elif state == off:
+        player.change_block(cell, on)
+        player.level.schedule(
+            STONE_BUTTON_TICKS if "stone" in name else WOODEN_BUTTON_TICKS, release
+        )
+
+
+_NOT_SIMULATED = (
+    *("ender_chest", "shulker_box", "hopper", "dispenser", "dropper", "crafter", "beacon"),
+    *("cartography_table", "loom", "brewing_stand", "grindstone", "stonecutter"),
+    *("repeater", "comparator", "note_block", "daylight_detector"),
+)
+USE_BLOCK: Mapping[str, Callable[[Player, BlockPos], None] | None] = {
+    **dict.fromkeys(("door", "trapdoor", "fence_gate"), _swing),
+    **dict.fromkeys(("iron_door", "iron_trapdoor"), None),
+    **dict.fromkeys(("lever", "button"), _switch),
+    **dict.fromkeys(("furnace", "smoker"), partial(opening.open_window, FurnaceWindow)),
+    **dict.fromkeys(_NOT_SIMULATED, lambda player, cell: None),
+    "bed": beds.use,
+    "chest": opening.open_chest,
+    "anvil": partial(opening.open_window, Anvil),
+    "barrel": partial(opening.open_window, Barrel),
+    "crafting_table": partial(opening.open_window, CraftingTable),
+    "enchanting_table": partial(opening.open_window, EnchantingTable),
+    "smithing_table": partial(opening.open_window, SmithingTable),
+}
+"""By family: the blocks that take a click, unless the player sneaks with something in a hand."""
+
+USE_ITEM_ON_BLOCK: Mapping[str, Callable[[Player, m.UseItemOn, int, Stack], None]] = {
+    "hoe": crops.till,
+    "bone_meal": crops.fertilise,
+}
+"""By family: the items, other than blocks, that act on the block that is clicked."""
+
+USE_ITEM: Mapping[str, Callable[[Player, int, Stack], None]] = {
+    **dict.fromkeys(("bucket", "water_bucket", "lava_bucket"), buckets.use),
+    "shield": holding.begin,
+}
+"""By name. Any other item is eaten or worn, if it can be."""

@@ -72,14 +72,12 @@ class Clicks(Checks):
     def _faces_eyes(self, click: Click, *, any_face: bool) -> bool:
         """Of a shape with several parts, the face that is easiest to see counts."""
         suspect, cell = self.suspect, click.position
-        outline = suspect.player.server.game.blocks.outline(suspect.blocks.get(cell))
-        sides = list(zip(FULL_CUBE, *outline, strict=True))
+        blocks, state = suspect.blocks.world.blocks, suspect.blocks.get(cell)
+        sides = list(zip(FULL_CUBE, *blocks.outline(state), strict=True))
         core = Box(*map(max, sides[:3]), *map(min, sides[3:]))
         if any_face:
             core = Box(1.0, 1.0, 1.0, 0.0, 0.0, 0.0)
-        shift_x, shift_z = suspect.player.server.game.blocks.offset(
-            suspect.blocks.get(cell), cell.x, cell.z
-        )
+        shift_x, shift_z = blocks.offset(state, cell.x, cell.z)
         core = core.moved(cell.x + shift_x, cell.y, cell.z + shift_z)
         eyes = sight.around_eyes(suspect.position, LEAST_MOVE)
         axis = next(axis for axis, along in enumerate(click.face.normal) if along)

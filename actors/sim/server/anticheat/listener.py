@@ -1,9 +1,7 @@
 """Between one player's connection and the server: it hands each message to the checks."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from actors.game import BlockPos, Feature, Vec3
 from actors.protocol import messages as m
@@ -33,9 +31,7 @@ from actors.sim.server.anticheat.suspect import (
 )
 from actors.sim.server.anticheat.teleports import Teleports
 from actors.sim.server.anticheat.timer import Timer
-
-if TYPE_CHECKING:
-    from actors.sim.server.player.player import Player
+from actors.sim.server.player.player import Player
 
 SAME_TICK = 0.015
 """A rotation that follows a click within this many seconds is the one it was made with."""

@@ -1,11 +1,10 @@
 """Where a client's eyes may be, and what they see. A pose is never sure, so all three count."""
 
-import math
 from collections.abc import Iterable
 
 from actors.game import Box, Vec3
 from actors.sim.server.anticheat.suspect import Rotation
-from actors.sim.server.blocks.rays import enters, gap_to
+from actors.sim.server.blocks.rays import enters, gap_to, look_vector
 
 EYE_HEIGHTS = (1.62, 1.27, 0.4)
 _SINE_TABLE_ERROR = 1e-4
@@ -30,8 +29,6 @@ def seen_at(box: Box, feet: Vec3, rotations: Iterable[Rotation], limit: float) -
     error = _SINE_TABLE_ERROR * nearest(box, feet)
     box, shares = box.grown(error, error, error), []
     for rotation in rotations:
-        yaw, pitch = map(math.radians, rotation)
-        across = math.cos(pitch) * limit
-        ray = -math.sin(yaw) * across, -math.sin(pitch) * limit, math.cos(yaw) * across
+        ray = look_vector(*rotation, limit)
         shares += [enters(box, eyes, eyes.offset(*ray)) for eyes in eyes_above(feet)]
     return min((share * limit for share in shares if share is not None), default=None)

@@ -1,10 +1,8 @@
 """What is known of one client from its packets, and the means by which a check flags it."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import trio
 
@@ -14,10 +12,8 @@ from actors.sim.server.anticheat.drawn import Drawn
 from actors.sim.server.anticheat.penalties import PENALTIES
 from actors.sim.server.anticheat.pings import Pings
 from actors.sim.server.anticheat.terrain import KnownBlocks
+from actors.sim.server.player.player import Player
 from actors.sim.server.records import Rule
-
-if TYPE_CHECKING:
-    from actors.sim.server.player.player import Player
 
 LEAST_MOVE = 2e-4
 """A client keeps a smaller change of position to itself."""

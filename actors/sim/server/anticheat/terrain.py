@@ -1,16 +1,12 @@
 """The blocks as a client has them: without what is on its way, and with what it predicts."""
 
-from __future__ import annotations
-
 import functools
-from typing import TYPE_CHECKING
 
 from actors.game import Block, BlockPos
 from actors.sim.server.anticheat.pings import Pings
-from actors.sim.server.blocks.world import Cell, Chunk
-
-if TYPE_CHECKING:
-    from actors.sim.server.player.player import Player
+from actors.sim.server.blocks.world import Cell
+from actors.sim.server.player.player import Player
+from actors.sim.server.terrain.base import Chunk
 
 
 class KnownBlocks:

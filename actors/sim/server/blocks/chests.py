@@ -1,7 +1,5 @@
 """How two chests become one, and what keeps a lid shut."""
 
-from __future__ import annotations
-
 from actors.game import BlockPos, Face
 from actors.sim.server.blocks.compass import SIDES, face_named, turned
 from actors.sim.server.blocks.traits import OPAQUE

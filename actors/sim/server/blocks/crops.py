@@ -36,6 +36,19 @@ _TILLED: Mapping[str, str] = MappingProxyType(
 )
 
 
+def till(player: Player, click: m.UseItemOn, slot: int, _: Stack) -> None:
+    world, cell = player.level.world, click.position
+    is_open = click.face is not Face.DOWN and world.block(cell.beside(Face.UP)).air
+    if is_open and (tilled := _TILLED.get(world.name(cell))):
+        player.change_block(cell, world.blocks.state(tilled))
+        equipment.wear(player, slot, 1)
+
+
+def fertilise(player: Player, click: m.UseItemOn, slot: int, stack: Stack) -> None:
+    if player.level.crops.hasten(click.position) and not player.creative:
+        player.slots[slot] = fewer(stack, 1)
+
+
 class Crops:
     def __init__(self, level: Level) -> None:
         self._level, self._world = level, level.world
@@ -50,21 +63,12 @@ class Crops:
             wait = math.ceil(self._random.expovariate(speed / _SECTION_CELLS))
             self._level.schedule(wait, lambda: self._pick(cell))
 
-    def use_on(self, player: Player, message: m.UseItemOn, slot: int, stack: Stack) -> None:
-        """A hoe or bone meal. Anything else does nothing."""
-        world, cell = self._world, message.position
-        name = world.name(cell)
-        if stack.name.endswith("_hoe") and name in _TILLED and player.may_build:
-            if (
-                message.face is not Face.DOWN
-                and world.blocks.is_air[world.get(cell.beside(Face.UP))]
-            ):
-                player.change_block(cell, world.blocks.state(_TILLED[name]))
-                equipment.wear(player, slot, 1)
-        elif stack.name == "bone_meal" and self._is_unripe(cell) and player.may_build:
-            self._grow(cell, self._random.randint(2, 5) // (3 if name == "beetroots" else 1))
-            if not player.creative:
-                player.slots[slot] = fewer(stack, 1)
+    def hasten(self, cell: BlockPos) -> bool:
+        """As bone meal does. False unless the cell holds an unripe crop."""
+        if unripe := self._is_unripe(cell):
+            slowness = 3 if self._world.name(cell) == "beetroots" else 1
+            self._grow(cell, self._random.randint(2, 5) // slowness)
+        return unripe
 
     def land_on(self, cell: BlockPos, fallen: float) -> None:
         """A player has come down on farmland."""
@@ -79,7 +83,7 @@ class Crops:
         return name in RIPE_AT and self._number(cell, "age") < RIPE_AT[name]
 
     def _number(self, cell: BlockPos, name: str) -> int:
-        return int(self._world.blocks.properties(self._world.get(cell))[name])
+        return int(self._world.properties(cell)[name])
 
     def _pick(self, cell: BlockPos) -> None:
         self._waiting.remove(cell)

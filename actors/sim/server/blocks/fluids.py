@@ -162,7 +162,7 @@ class Fluids:
         return not support.is_full(self._world, cell, side)
 
     def _is_passable(self, cell: BlockPos, fluid: _Fluid) -> bool:
-        block = self._world.blocks.of_state(self._world.get(cell))
+        block = self._world.block(cell)
         return not self._is_source(cell, fluid) if block.liquid else self.is_washed_away(cell)
 
     def _is_over_a_hole(self, cell: BlockPos, fluid: _Fluid) -> bool:

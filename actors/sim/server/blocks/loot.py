@@ -17,7 +17,7 @@ Node = Mapping[str, Any]
 
 def drops(level: Level, cell: BlockPos, tool: Stack | None) -> list[Stack]:
     """Ask before removing the block: some tables look at it and at its other half."""
-    block = level.game.blocks.of_state(level.world.get(cell))
+    block = level.world.block(cell)
     tables = level.server.pack.loot
     # Wall torches, signs and the like share the table of their standing form.
     table = tables.get(block.name) or tables.get(block.item or "", {})
@@ -130,7 +130,7 @@ class Roll:
 
     def _has_state(self, cell: BlockPos, wanted: Node) -> bool:
         world = self._level.world
-        actual = world.blocks.properties(world.get(cell))
+        actual = world.properties(cell)
         return all(actual.get(key) == str(value).lower() for key, value in wanted.items())
 
     def _is_tool(self, predicate: Node) -> bool:

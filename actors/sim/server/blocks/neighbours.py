@@ -68,7 +68,7 @@ def _has_lost_hold(world: World, cell: BlockPos, changed_side: Face) -> bool:
 
 
 def _loosen(level: Level, cell: BlockPos) -> None:
-    if level.game.blocks.of_state(level.world.get(cell)).falls:
+    if level.world.block(cell).falls:
         level.schedule(FALL_DELAY, lambda: _fall_if_free(level, cell))
 
 
@@ -82,7 +82,7 @@ def _fall_if_free(level: Level, cell: BlockPos) -> None:
 
 
 def _is_free(world: World, cell: BlockPos) -> bool:
-    return world.blocks.of_state(world.get(cell)).replaceable
+    return world.block(cell).replaceable
 
 
 class FallingBlock(Entity):

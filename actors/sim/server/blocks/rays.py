@@ -8,6 +8,12 @@ from actors.sim.server.blocks.traits import CUBE, SOLID
 from actors.sim.server.blocks.world import Cell, World
 
 
+def look_vector(yaw: float, pitch: float, length: float = 1.0) -> Vec3:
+    yaw, pitch = math.radians(yaw), math.radians(pitch)
+    across = math.cos(pitch) * length
+    return Vec3(-math.sin(yaw) * across, -math.sin(pitch) * length, math.cos(yaw) * across)
+
+
 def cells_along(start: Vec3, end: Vec3) -> Iterator[tuple[Cell, float]]:
     """Each cell that the line crosses, and where the line enters it."""
     x, y, z = start.cell

@@ -34,7 +34,7 @@ def _corner(world: World, cell: BlockPos, state: int) -> str:
 
     def stair_at(side: Face) -> Face | None:
         """The facing of the stair there, if it is the same way up."""
-        other = world.blocks.properties(world.get(cell.beside(side)))
+        other = world.properties(cell.beside(side))
         alike = world.name(cell.beside(side)).endswith("_stairs") and other["half"] == own["half"]
         return face_named(other["facing"]) if alike else None
 
@@ -50,7 +50,7 @@ def _corner(world: World, cell: BlockPos, state: int) -> str:
 def _reaches(world: World, name: str, cell: BlockPos, side: Face) -> bool:
     other = world.name(cell)
     if other.endswith("_fence_gate") and not name.endswith(_PANES):
-        facing = face_named(world.blocks.properties(world.get(cell))["facing"])
+        facing = face_named(world.properties(cell)["facing"])
         return facing not in (side, side.opposite)
     if name.endswith("_fence"):
         if other.endswith("_fence"):

@@ -1,6 +1,8 @@
 """What each block state does to a body, as bits that are quick to look up and combine."""
 
 import functools
+from collections.abc import Mapping
+from typing import TypeVar
 
 import numpy as np
 
@@ -10,6 +12,14 @@ WATER, LAVA, FIRE, CAMPFIRE, SOUL, CACTUS, BERRIES, POWDER_SNOW, STICKY = (1 << 
 CLIMBABLE, HONEY, MAGMA, OPAQUE, SOLID, CUBE = (1 << n for n in range(9, 15))
 HARMFUL = LAVA | FIRE | CAMPFIRE | CACTUS | BERRIES | POWDER_SNOW | MAGMA
 _SEE_THROUGH = ("glass", "_leaves", "_grate", "mangrove_roots", "unloaded")
+T = TypeVar("T")
+
+
+def by_family(table: Mapping[str, T], name: str) -> T | None:
+    """The entry for the most of a name's last words: "iron_door" before "door"."""
+    while name and name not in table:
+        name = name.partition("_")[2]
+    return table.get(name)
 
 
 @functools.cache

@@ -1,17 +1,16 @@
 """The blocks: fetched from the terrain when first wanted, and dropped when nobody wants them."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 
 import numpy as np
 
-from actors.game import BlockPos, Box, GameData
+from actors.game import Block, BlockPos, Box, GameData
 from actors.protocol import Section, encode_sections
 from actors.sim.server.blocks.traits import LAVA, SOLID, WATER, traits_of
 from actors.sim.server.terrain import HasBiomes, Terrain, by_section
-from actors.sim.server.terrain.base import Column
+from actors.sim.server.terrain.base import Chunk, Column
 from actors.sim.server.terrain.biomes import Biomes
 
-Chunk = tuple[int, int]
 Cell = tuple[int, int, int]
 _CUBE = (16, 16, 16)
 _CELLS = 16**3
@@ -76,6 +75,12 @@ class World:
     def visible(self, pos: Cell) -> int:
         """The state that a client is told."""
         return self.get(pos) if self.has(pos) else self.blocks.state("void_air")
+
+    def block(self, pos: Cell) -> Block:
+        return self.blocks.of_state(self.get(pos))
+
+    def properties(self, pos: Cell) -> Mapping[str, str]:
+        return self.blocks.properties(self.get(pos))
 
     def name(self, pos: Cell) -> str:
         return self.blocks.of_state(self.get(pos)).name

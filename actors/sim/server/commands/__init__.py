@@ -1,18 +1,13 @@
 """Commands: who may run which, the tree that clients are sent, and how errors are worded."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping
 from types import MappingProxyType
-from typing import TYPE_CHECKING
 
 from actors.protocol import messages as m
 from actors.sim.server.commands import border, conditions, data, level, pace, players, slots
 from actors.sim.server.commands.arguments import Arguments, CommandError
 from actors.sim.server.config import Behaviour
-
-if TYPE_CHECKING:
-    from actors.sim.server.player.player import Player
+from actors.sim.server.player.player import Player
 
 Command = Callable[[Arguments], None]
 

@@ -1,18 +1,13 @@
 """Reading a command line. A command reads all of it before changing anything."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Collection
-from typing import TYPE_CHECKING
 
 from actors.game import BlockPos, Box, Item, Vec3
 from actors.game.names import with_namespace, without_namespace
 from actors.sim.server.config import WORLD_BORDER
-
-if TYPE_CHECKING:
-    from actors.sim.server.entities.entities import Entity
-    from actors.sim.server.player.player import Player
+from actors.sim.server.entities.entities import Entity
+from actors.sim.server.player.player import Player
 
 LARGEST_INTEGER = 2**31 - 1
 _WORD = re.compile(r"(?:[^ \[]|\[[^\]]*\]?)+")  # Brackets may hold spaces.
@@ -216,10 +211,7 @@ class Arguments:
     def holds(self, cell: BlockPos, block: tuple[str, dict[str, str]]) -> bool:
         """Whether the cell matches what `block` read."""
         world, (name, wanted) = self.level.world, block
-        return (
-            world.name(cell) == name
-            and wanted.items() <= world.blocks.properties(world.get(cell)).items()
-        )
+        return world.name(cell) == name and wanted.items() <= world.properties(cell).items()
 
     def players(self) -> list[Player]:
         ids = {entity.id for entity in self.entities()}
@@ -236,8 +228,7 @@ def title_of(name: str) -> str:
 
 
 def name_of(entity: Entity) -> str:
-    names = {player.id: player.name for player in entity.server.players.values()}
-    return names.get(entity.id) or title_of(entity.type.name)
+    return entity.name if isinstance(entity, Player) else title_of(entity.type.name)
 
 
 def is_inside_border(point: Vec3) -> bool:

@@ -4,22 +4,18 @@ Keys and layout are those of Pumpkin's `write_nbt` and `commands/data.rs`; for o
 those of Paper's data converter.
 """
 
-from __future__ import annotations
-
 import json
 import re
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from actors.game import Feature, Stack, Version
 from actors.game.names import with_namespace
 from actors.sim.server.commands.arguments import Arguments, CommandError, name_of
+from actors.sim.server.entities.entities import Entity
 from actors.sim.server.entities.living import Living
 from actors.sim.server.player import inventory as own
-
-if TYPE_CHECKING:
-    from actors.sim.server.entities.entities import Entity
-    from actors.sim.server.player.player import Player
+from actors.sim.server.player.player import Player
 
 Compound = dict[str, Any]
 _OLD_WORN = (
@@ -69,8 +65,7 @@ def _entity(entity: Entity) -> Compound:
     }
     if isinstance(entity, Living):
         saved |= {"Health": _Typed(float(entity.health), "f"), "Air": _Typed(entity.air, "s")}
-    player = next((each for each in entity.server.players.values() if each is entity), None)
-    return saved | _player(player) if player else saved
+    return saved | _player(entity) if isinstance(entity, Player) else saved
 
 
 def _player(player: Player) -> Compound:

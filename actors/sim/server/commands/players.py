@@ -1,9 +1,6 @@
 """Commands that act on players."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 import attrs
 
@@ -18,16 +15,14 @@ from actors.sim.server.commands.arguments import (
     name_of,
     title_of,
 )
+from actors.sim.server.entities.entities import Entity
 from actors.sim.server.entities.living import Living
 from actors.sim.server.player import vitals
 from actors.sim.server.player.effects import FOREVER
 from actors.sim.server.player.enchantments import ENCHANTMENTS, clash
 from actors.sim.server.player.experience import points_for_next
 from actors.sim.server.player.inventory import RESULT, fewer
-
-if TYPE_CHECKING:
-    from actors.sim.server.entities.entities import Entity
-    from actors.sim.server.player.player import Player
+from actors.sim.server.player.player import Player
 
 MOST_STACKS_GIVEN = 100
 LONGEST_WHISPER = 256
@@ -172,15 +167,13 @@ def gamemode(arguments: Arguments) -> None:
 
 
 def kill(arguments: Arguments) -> None:
-    server = arguments.server
     targets = arguments.entities() if arguments.left else [arguments.player]
     arguments.end()
     if not targets:
         raise CommandError("argument.entity.notfound.entity")
-    players = {player.id: player for player in server.players.values()}
     for target in targets:
-        if target.id in players:
-            players[target.id].kill()
+        if isinstance(target, Player):
+            target.kill()
         elif isinstance(target, Living):
             target.hurt(2 * target.max_health, "generic_kill")
         else:

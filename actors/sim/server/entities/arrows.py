@@ -1,7 +1,5 @@
 """A skeleton's arrow."""
 
-from __future__ import annotations
-
 import math
 
 from actors.game import ZERO, Vec3

@@ -1,16 +1,11 @@
 """Adding up a fall, what breaks one, and what the landing costs."""
 
-from __future__ import annotations
-
 import math
-from typing import TYPE_CHECKING
 
 from actors.game import BlockPos, Vec3
 from actors.sim.server.blocks import traits as t
 from actors.sim.server.entities import elements
-
-if TYPE_CHECKING:
-    from actors.sim.server.entities.living import Living
+from actors.sim.server.entities.living import Living
 
 SAFE_FALL = 3.0
 _BREAKS_A_FALL = t.WATER | t.STICKY | t.CLIMBABLE

@@ -12,6 +12,7 @@ from actors.game import ZERO, BlockPos, Face, Stack, Vec3
 from actors.protocol import messages as m
 from actors.sim.server.blocks.collision import TOUCH, current, obstacles, shrunk, water_surface
 from actors.sim.server.blocks.compass import SIDES
+from actors.sim.server.blocks.rays import look_vector
 from actors.sim.server.blocks.traits import CACTUS, FIRE, LAVA
 from actors.sim.server.entities.entities import AIR_DRAG, Entity, Metadata
 
@@ -144,14 +145,13 @@ def pop_from(level: Level, cell: BlockPos, stacks: Iterable[Stack]) -> None:
 
 def toss_all(player: Player, stacks: Iterable[Stack]) -> None:
     """Throw them the way that the player is looking."""
-    random = player.server.random
-    yaw, pitch = math.radians(player.yaw), math.radians(player.pitch)
+    random, look = player.server.random, look_vector(player.yaw, player.pitch)
     for stack in stacks:
         angle, wobble = random.uniform(0, math.tau), random.uniform(0, 0.02)
         velocity = Vec3(
-            -math.sin(yaw) * math.cos(pitch) * 0.3 + math.cos(angle) * wobble,
-            -math.sin(pitch) * 0.3 + 0.1 + (random.random() - random.random()) * 0.1,
-            math.cos(yaw) * math.cos(pitch) * 0.3 + math.sin(angle) * wobble,
+            look.x * 0.3 + math.cos(angle) * wobble,
+            look.y * 0.3 + 0.1 + (random.random() - random.random()) * 0.1,
+            look.z * 0.3 + math.sin(angle) * wobble,
         )
         spawn(player.level, stack, _hand(player), velocity, THROWN_PICKUP_DELAY)
 

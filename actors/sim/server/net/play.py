@@ -1,10 +1,8 @@
 """Which rule answers each message of the play state, and a player's tick."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping
 from types import MappingProxyType
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from actors.game import Vec3
 from actors.protocol import messages as m
@@ -13,10 +11,8 @@ from actors.sim.server.config import Behaviour
 from actors.sim.server.entities import elements, items
 from actors.sim.server.net import chat
 from actors.sim.server.player import lifecycle, vitals
+from actors.sim.server.player.player import Player
 from actors.sim.server.windows import opening
-
-if TYPE_CHECKING:
-    from actors.sim.server.player.player import Player
 
 
 def _loaded(player: Player, _: m.PlayerLoaded) -> None:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from actors.game import Feature
 from actors.protocol import messages as m
-from actors.sim.server.blocks.world import Chunk
+from actors.sim.server.terrain.base import Chunk
 
 if TYPE_CHECKING:
     from actors.sim.server.player.player import Player

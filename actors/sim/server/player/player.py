@@ -267,8 +267,8 @@ class Player(Living):
     def violate(self, rule: Rule, detail: str, *unless_dropped: type[m.Message]) -> None:
         self.connection.violate(rule, detail, *unless_dropped)
 
-    def tell(self, key: str, *arguments: object) -> None:
-        self.send(m.SystemChat(self.server.translate(key, *arguments), key=key))
+    def tell(self, key: str, *arguments: object, overlay: bool = False) -> None:
+        self.send(m.SystemChat(self.server.translate(key, *arguments), overlay, key))
 
     def hear(self, name: str, uuid: UUID, text: str, kind: str = "chat") -> None:
         self.send(m.PlayerChat(uuid, name, text, kind, global_index=self._chats_heard))

@@ -9,13 +9,11 @@ from pathlib import Path
 import numpy as np
 
 from actors.game import GameData
-from actors.sim.server.terrain.base import Column
+from actors.sim.server.terrain.base import Chunk, Column
 from actors.sim.server.terrain.biomes import Biomes
 from actors.sim.server.terrain.regions import SIDE, WorldFileError, blaming, find_regions
 from actors.sim.server.terrain.sections import Translator, is_full
 from actors.sim.server.terrain.spawning import find_spawn
-
-Chunk = tuple[int, int]
 
 SPAWN_SEARCH = 400  # Full chunks. It keeps the start quick however large the world is.
 

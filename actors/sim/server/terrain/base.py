@@ -9,6 +9,7 @@ MIN_Y, HEIGHT = -64, 384
 """Of the overworld, which the generator and the reader of saves make."""
 COLUMN_SHAPE = (HEIGHT, 16, 16)
 
+Chunk = tuple[int, int]
 Column = NDArray[np.uint16]
 
 

@@ -1,9 +1,6 @@
 """The anvil: mending, combining and naming, for levels."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING
 
 import attrs
 
@@ -12,10 +9,8 @@ from actors.protocol import messages as m
 from actors.sim.server.blocks import neighbours
 from actors.sim.server.player.enchantments import ENCHANTMENTS, clash
 from actors.sim.server.player.inventory import fewer
+from actors.sim.server.player.player import Player
 from actors.sim.server.windows.window import BlockWindow
-
-if TYPE_CHECKING:
-    from actors.sim.server.player.player import Player
 
 TARGET, SACRIFICE, RESULT = range(3)
 TOO_EXPENSIVE = 40
@@ -129,9 +124,7 @@ class Anvil(BlockWindow):
     def _wear(self) -> None:
         world, (cell,) = self.level.world, self.cells
         if worse := STAGES[STAGES.index(world.name(cell)) + 1 :]:
-            world.set(
-                cell, world.blocks.state(worse[0], **world.blocks.properties(world.get(cell)))
-            )
+            world.set(cell, world.blocks.state(worse[0], **world.properties(cell)))
         else:
             world.set(cell, world.air)
             neighbours.changed(self.level, cell)

@@ -1,11 +1,9 @@
 """The enchanting table. Its offers follow from the player's seed, the item and the bookshelves."""
 
-from __future__ import annotations
-
 import itertools
 import random
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import attrs
 
@@ -14,10 +12,8 @@ from actors.protocol import messages as m
 from actors.sim.server.blocks.world import World
 from actors.sim.server.player.enchantments import ENCHANTMENTS, clash, enchantability, is_of
 from actors.sim.server.player.inventory import fewer
+from actors.sim.server.player.player import Player
 from actors.sim.server.windows.window import BlockWindow, Destinations
-
-if TYPE_CHECKING:
-    from actors.sim.server.player.player import Player
 
 ITEM, LAPIS = range(2)
 MOST_SHELVES = 15

@@ -1,64 +1,30 @@
-"""Which window a block opens, and when it closes."""
-
-from __future__ import annotations
+"""Opening a block's window, and closing it."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 from actors.game import BlockPos
 from actors.game.menus import menu_names
 from actors.protocol import messages as m
-from actors.sim.server.blocks import chests, furnaces
-from actors.sim.server.windows import anvil
-from actors.sim.server.windows.crafting import CraftingTable
-from actors.sim.server.windows.enchanting import EnchantingTable
-from actors.sim.server.windows.smithing import SmithingTable
-from actors.sim.server.windows.storage import Barrel, Chest, FurnaceWindow
+from actors.sim.server.blocks import chests
+from actors.sim.server.player.player import Player
+from actors.sim.server.windows.storage import Chest
 from actors.sim.server.windows.window import BlockWindow
-
-if TYPE_CHECKING:
-    from actors.sim.server.player.player import Player
 
 _WINDOW_IDS = 100
 
 
-def open_block(player: Player, cell: BlockPos) -> None:
-    """Nothing happens for a blocked chest, or a block whose window is not simulated."""
-    world = player.level.world
-    name = world.name(cell)
-    if chests.is_chest(name):
-        halves = chests.halves(world, cell)
-        if not any(chests.is_blocked(world, half) for half in halves):
-            _make_way(player)
-            _show(player, Chest(player, *halves))
-    elif kind := _kind_for(name):
-        _make_way(player)
-        _show(player, kind(player, cell))
+def open_chest(player: Player, cell: BlockPos) -> None:
+    halves = chests.halves(world := player.level.world, cell)
+    if not any(chests.is_blocked(world, half) for half in halves):
+        open_window(Chest, player, *halves)
 
 
-def _kind_for(name: str) -> Callable[[Player, BlockPos], BlockWindow] | None:
-    if name in furnaces.KINDS:
-        return FurnaceWindow
-    if name in anvil.STAGES:
-        return anvil.Anvil
-    kinds: dict[str, Callable[[Player, BlockPos], BlockWindow]] = {
-        "barrel": Barrel,
-        "crafting_table": CraftingTable,
-        "enchanting_table": EnchantingTable,
-        "smithing_table": SmithingTable,
-    }
-    return kinds.get(name)
-
-
-def _make_way(player: Player) -> None:
+def open_window(kind: Callable[..., BlockWindow], player: Player, *cells: BlockPos) -> None:
     if player.window is not player.own_window:
         shut(player)
     elif player.cursor:
         close(player)
-
-
-def _show(player: Player, window: BlockWindow) -> None:
-    server = player.server
+    server, window = player.server, kind(player, *cells)
     window.id = player.last_window_id = player.last_window_id % _WINDOW_IDS + 1
     player.window = window
     title = server.translate(window.title)

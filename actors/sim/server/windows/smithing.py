@@ -1,17 +1,11 @@
 """The smithing table's upgrades. An item keeps its wear, name and enchantments."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 import attrs
 
 from actors.game import BlockPos, Stack
 from actors.sim.server.player.inventory import fewer
+from actors.sim.server.player.player import Player
 from actors.sim.server.windows.window import BlockWindow, Destinations
-
-if TYPE_CHECKING:
-    from actors.sim.server.player.player import Player
 
 TEMPLATE, BASE, ADDITION, RESULT = range(4)
 

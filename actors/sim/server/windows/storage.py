@@ -1,16 +1,11 @@
 """The windows of blocks that keep their items: chests, barrels and furnaces."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from actors.game import BlockPos, Stack
 from actors.sim.server.blocks.furnaces import FUEL, INPUT, OUTPUT
+from actors.sim.server.player.player import Player
 from actors.sim.server.windows.window import BlockWindow, Destinations
-
-if TYPE_CHECKING:
-    from actors.sim.server.player.player import Player
 
 
 class Chest(BlockWindow):

@@ -102,7 +102,7 @@ class Legs:
             if found & t.LAVA or self._depth() > WADES_UP_TO:
                 y += PADDLE
         elif mob.on_ground:
-            floor = world.blocks.of_state(world.get(mob.position.offset(0.0, -0.5, 0.0).cell))
+            floor = world.block(mob.position.offset(0.0, -0.5, 0.0).cell)
             grip = mob.species.speed * self._pace * (0.6 / floor.friction) ** 3
             drag *= floor.friction * floor.speed_factor
         if mob.on_ground and y <= 0:

@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING
 from actors.game import BlockPos, Face, Vec3
 from actors.sim.server.blocks import traits as t
 from actors.sim.server.blocks.compass import SIDES
-from actors.sim.server.blocks.world import Chunk
 from actors.sim.server.entities.mobs.mob import VANISHES_BEYOND, Mob
 from actors.sim.server.entities.mobs.routes import Routes
 from actors.sim.server.entities.mobs.species import SPECIES, Species
 from actors.sim.server.terrain import SeededTerrain, Terrain
+from actors.sim.server.terrain.base import Chunk
 
 if TYPE_CHECKING:
     from actors.sim.server.level import Level
