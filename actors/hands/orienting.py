@@ -15,10 +15,8 @@ LEVEL = (Face.SOUTH, Face.WEST, Face.NORTH, Face.EAST)
 _ANY = (Face.UP, *LEVEL, Face.DOWN)
 _ALONG = {"x": (Face.WEST, Face.EAST), "y": (Face.UP, Face.DOWN), "z": (Face.NORTH, Face.SOUTH)}
 _ON_WALLS = ("wall_torch", "wall_sign", "wall_banner", "wall_head", "wall_skull", "wall_fan")
-_FACE_AS_WE_DO = (
-    *("_stairs", "_door", "_fence_gate", "_bed", "campfire", "bell", "decorated_pot"),
-    "calibrated_sculk_sensor",
-)
+_ONLY_ON_WALLS = ("ladder", "tripwire_hook", "shelf_mushroom")
+_FACE_AS_WE_DO = ("_stairs", "_door", "_fence_gate", "_bed", "campfire", "_pot", "sculk_sensor")
 _FACE_AS_CLICKED = ("_rod", "shulker_box", "amethyst_cluster", "amethyst_bud")
 _ON_FLOORS = ("_door", "carpet", "candle", "repeater", "comparator", "cactus", "cake", "bamboo")
 _FREE_OF_FLOORS = ("cobweb", "vine", "vines", "lichen", "vein", "_fence_gate", "hanging_sign")
@@ -72,11 +70,16 @@ def _seen_from_the_front(placement: Placement) -> Placement:
 def _placements(block: Block, wanted: Mapping[str, str], solid: bool) -> list[Placement]:
     name = block.name
     facing = Face[wanted["facing"].upper()] if "facing" in wanted else None
-    if name.endswith((*_ON_WALLS, "ladder", "tripwire_hook")) or wanted.get("face") == "wall":
+    if name.endswith(_ON_WALLS + _ONLY_ON_WALLS) or wanted.get("face") == "wall":
         return [Placement(LEVEL if facing is None else (facing,), attached=True)]
     if name == "cocoa":
         return [Placement(LEVEL if facing is None else (facing.opposite,), attached=True)]
-    if "face" in block.properties or "hanging" in block.properties:
+    if name.endswith("wall_hanging_sign"):
+        if facing is None:
+            return [Placement(LEVEL, attached=True)]
+        walls = clockwise(facing), clockwise(facing).opposite
+        return [Placement(walls, yaw=_yaw(facing.opposite), attached=True)]
+    if {"face", "hanging", "attachment"} & block.properties.keys():
         return _on_any_surface(block, wanted, facing)
     if "rotation" in block.properties:
         return [_turned_freely(name, wanted.get("rotation"))]
@@ -102,8 +105,10 @@ def _on_any_surface(
     ceiling = attrs.evolve(floor, faces=(Face.DOWN,))
     if surface := wanted.get("face") or wanted.get("hanging"):
         return [ceiling if surface in ("ceiling", "true") else floor]
-    if "face" not in block.properties:
+    if "hanging" in block.properties:
         return [floor, ceiling]
+    if facing is not None and block.name == "bell":  # It faces its wall.
+        facing = facing.opposite
     return [Placement(LEVEL if facing is None else (facing,), attached=True), floor, ceiling]
 
 

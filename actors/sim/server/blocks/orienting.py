@@ -1,16 +1,21 @@
-"""Which state a block takes, from where it was clicked and the way that the player looks."""
+"""Which state a block takes, from where it was clicked and the way that the player looks.
+
+The rules are those of Pumpkin's `on_place`, and where it has none or departs from the game, of
+Minestom's blocks-and-stuff and the Litematica printer. tests/support/facings.py says which.
+"""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 
 import attrs
 
 from actors.game import Block, BlockPos, Face, Vec3
 from actors.sim.server.blocks.compass import BY_YAW, SIDES, turned
+from actors.sim.server.blocks.rays import look_vector
+from actors.sim.server.blocks.support import ONLY_ON_WALLS
+from actors.sim.server.blocks.traits import by_family
 from actors.sim.server.blocks.world import World
 
-_FACE_AWAY = ("_stairs", "_door", "_fence_gate", "_bed", "campfire", "bell", "decorated_pot")
-_FACE_AS_CLICKED = ("_rod", "shulker_box", "amethyst_cluster", "amethyst_bud")
 _WALL_FORMS = ("torch", "sign", "banner", "head", "skull", "fan")
 
 
@@ -34,8 +39,7 @@ class Aim:
     @property
     def looking(self) -> list[Face]:
         """Every direction, the nearest to the line of sight first."""
-        yaw, pitch = math.radians(self.head_yaw), math.radians(self.pitch)
-        sight = -math.sin(yaw) * math.cos(pitch), -math.sin(pitch), math.cos(yaw) * math.cos(pitch)
+        sight = look_vector(self.head_yaw, self.pitch)
         return sorted(Face, key=lambda face: math.dist(face.normal, sight))
 
     @property
@@ -48,6 +52,26 @@ class Aim:
     def half(self) -> str:
         high = self.face is Face.DOWN or (self.face is not Face.UP and self.hit.y > 0.5)
         return "top" if high else "bottom"
+
+
+_AS_THE_PLAYER = (
+    "stairs",
+    "door",
+    "fence_gate",
+    "bed",
+    "campfire",
+    "decorated_pot",
+    "sculk_sensor",
+)
+_FACING: Mapping[str, Callable[[Aim], Face]] = {
+    **dict.fromkeys(_AS_THE_PLAYER, lambda aim: aim.heading),
+    **dict.fromkeys(("rod", "shulker_box", "cluster", "amethyst_bud"), lambda aim: aim.face),
+    "anvil": lambda aim: turned(aim.heading, 1),
+    "bell": lambda aim: aim.face.opposite if aim.face in SIDES else aim.heading,
+    "hopper": lambda aim: aim.face.opposite if aim.face in SIDES else Face.DOWN,
+    "observer": lambda aim: aim.looking[0],
+}
+"""By family. Any other block that stands free turns its front to the player."""
 
 
 def candidates(world: World, block: Block, aim: Aim) -> Iterator[int]:
@@ -74,6 +98,9 @@ def _grown(world: World, state: int) -> int | None:
 
 
 def _forms(world: World, block: Block, aim: Aim) -> Iterator[tuple[Block, dict[str, str]]]:
+    if block.name.endswith("hanging_sign"):
+        yield _hanging_sign(world, block, aim)
+        return
     wall_form = _wall_form(world, block)
     if not (wall_form or {"face", "hanging"} & block.properties.keys()):
         hinge = {"hinge": _hinge(world, aim)} if "hinge" in block.properties else {}
@@ -81,8 +108,10 @@ def _forms(world: World, block: Block, aim: Aim) -> Iterator[tuple[Block, dict[s
         return
     for hold in aim.holds:
         if hold in SIDES:
-            if "hanging" not in block.properties:
-                yield wall_form or block, {"face": "wall", "facing": _name(hold.opposite)}
+            has_wall = not (wall_form and world.block(aim.cell.beside(hold)).replaceable)
+            if has_wall and "hanging" not in block.properties:
+                facing = hold if block.name == "cocoa" else hold.opposite
+                yield wall_form or block, {"face": "wall", "facing": _name(facing)}
         elif not wall_form:
             face, hanging = ("ceiling", "true") if hold is Face.UP else ("floor", "false")
             yield block, {"face": face, "facing": _name(aim.heading), "hanging": hanging}
@@ -91,8 +120,17 @@ def _forms(world: World, block: Block, aim: Aim) -> Iterator[tuple[Block, dict[s
             yield block, {"rotation": str(math.floor((aim.yaw + turn) / 22.5 + 0.5) % 16)}
 
 
+def _hanging_sign(world: World, block: Block, aim: Aim) -> tuple[Block, dict[str, str]]:
+    """It sticks out of a wall, with one of its sides to the player."""
+    if aim.face not in SIDES:
+        return block, {"rotation": str(4 * BY_YAW.index(aim.heading.opposite))}
+    along = next(way for way in aim.looking if way in (turned(aim.face, 1), turned(aim.face, -1)))
+    wall_form = world.blocks.named(block.name.replace("hanging", "wall_hanging"))
+    return wall_form, {"facing": _name(along.opposite)}
+
+
 def _wall_form(world: World, block: Block) -> Block | None:
-    if block.name == "ladder":
+    if block.name in (*ONLY_ON_WALLS, "cocoa"):
         return block
     *start, kind = block.name.split("_")
     name = "_".join((*start, "wall", kind))
@@ -102,6 +140,7 @@ def _wall_form(world: World, block: Block) -> Block | None:
 def _free_standing(block: Block, aim: Aim) -> dict[str, str]:
     axis = "xyz"[next(index for index, along in enumerate(aim.face.normal) if along)]
     chosen = {"axis": axis, "type": aim.half, "half": aim.half}
+    chosen["attachment"] = {Face.UP: "floor", Face.DOWN: "ceiling"}.get(aim.face, "single_wall")
     if block.name.endswith("_trapdoor"):
         if aim.face in SIDES and not aim.replaces_clicked:
             return chosen | {"facing": _name(aim.face)}
@@ -110,18 +149,9 @@ def _free_standing(block: Block, aim: Aim) -> dict[str, str]:
 
 
 def _facing(block: Block, aim: Aim) -> Face:
-    name = block.name
-    if name.endswith(_FACE_AWAY):
-        return aim.heading
-    if name.endswith(_FACE_AS_CLICKED):
-        return aim.face
-    if name.endswith("anvil"):
-        return turned(aim.heading, 1)
-    if name == "hopper":
-        return aim.face.opposite if aim.face in SIDES else Face.DOWN
-    if "up" in block.properties.get("facing", ()):
-        return aim.looking[0] if name == "observer" else aim.looking[0].opposite
-    return aim.heading.opposite
+    if rule := by_family(_FACING, block.name):
+        return rule(aim)
+    return (aim.looking[0] if "up" in block.properties.get("facing", ()) else aim.heading).opposite
 
 
 def _hinge(world: World, aim: Aim) -> str:
@@ -133,7 +163,7 @@ def _hinge(world: World, aim: Aim) -> str:
         for cell in (beside, beside.beside(Face.UP)):
             wall += sign * int(world.blocks.is_cube[world.get(cell)])
         if world.name(beside).endswith("_door"):
-            door += sign * (world.blocks.properties(world.get(beside))["half"] == "lower")
+            door += sign * (world.properties(beside)["half"] == "lower")
     if wall or door:
         return "right" if wall > 0 or door < 0 else "left"
     return "right" if (aim.hit.x - 0.5) * x + (aim.hit.z - 0.5) * z > 0 else "left"

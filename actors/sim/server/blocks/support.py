@@ -9,6 +9,7 @@ from actors.sim.server.blocks.world import World
 Test = Callable[[World, BlockPos, Face], bool]
 """Whether the block in this cell offers support on this face of it."""
 
+ONLY_ON_WALLS = ("ladder", "tripwire_hook", "shelf_mushroom")
 _SOILS = frozenset(
     {"grass_block", "dirt", "coarse_dirt", "rooted_dirt", "podzol", "mycelium", "farmland", "mud"}
     | {"muddy_mangrove_roots", "moss_block", "pale_moss_block"}
@@ -52,8 +53,10 @@ def need_of(game: GameData, state: int) -> tuple[Face, Test] | None:
         return None
     if properties.get("face") in ("floor", "ceiling") and name != "grindstone":
         return (Face.DOWN if properties["face"] == "floor" else Face.UP), _is_sturdy
-    if name.endswith(("wall_torch", "_button", "_wall_fan")) or name in ("ladder", "lever"):
+    if name.endswith(("wall_torch", "_button", "_wall_fan", "lever", *ONLY_ON_WALLS)):
         return face_named(properties["facing"]).opposite, _is_sturdy
+    if name == "cocoa":
+        return face_named(properties["facing"]), _one_of(game.block_tags["jungle_logs"])
     if name.endswith(("_wall_sign", "_wall_banner")):
         return face_named(properties["facing"]).opposite, _is_solid
     if name.endswith("lantern") and "hanging" in properties:
