@@ -89,5 +89,7 @@ async def test_conjuring_needs_creative_mode(version):
         await game.settle()
         slot = await game.bot.conjure("ender_pearl", 99)
         assert game.player.slots[slot].count == 16
-        assert await game.bot.clear_inventory() == 1
+        await game.bot.conjure("diamond", slot=slot)
+        assert (game.player.count("ender_pearl"), game.player.slots[slot].name) == (16, "diamond")
+        assert await game.bot.clear_inventory() == 2
         assert not any(game.player.slots)
