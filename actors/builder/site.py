@@ -57,7 +57,7 @@ class BuildSite:
         self._blueprint = blueprint
         self._origin = origin
         self._replace = replace
-        self._verdicts: dict[tuple[int, int], bool] = {}
+        self._is_right: dict[tuple[int, int], bool] = {}
         self._materials = materials_of(world.game)
         self.low, self.high = origin.offset(*blueprint.low), origin.offset(*blueprint.high)
 
@@ -95,9 +95,9 @@ class BuildSite:
 
     def is_right(self, wanted: Wanted, state: int) -> bool:
         key = id(wanted), state
-        if key not in self._verdicts:
-            self._verdicts[key] = self.differences(wanted, state) == set()
-        return self._verdicts[key]
+        if key not in self._is_right:
+            self._is_right[key] = self.differences(wanted, state) == set()
+        return self._is_right[key]
 
     def differences(self, wanted: Wanted, state: int) -> set[str] | None:
         """Of the properties in our hands, those that are wrong. None for another block."""

@@ -67,7 +67,7 @@ class Catching:
 
     def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> bool:
         if isinstance(error, BodyError) and error.reason in self._reasons:
-            self.error = error
+            self.error = error.with_traceback(None)  # Or it and the frame would form a cycle.
         return self.error is not None
 
 

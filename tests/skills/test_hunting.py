@@ -7,6 +7,7 @@ from actors import BodyError, Vec3
 from actors.game.versions import VERSIONS
 from actors.gate.mobs import is_fair_game
 from actors.protocol.messages import EntityData, Equipment, Leash, MoveEntity, SpawnEntity
+from actors.runtime import Recovery
 from actors.skills.combat import hunt
 from tests.support.bare_world import empty_world
 from tests.support.playing import FEET, playing, virtual
@@ -29,7 +30,7 @@ async def test_a_chase_that_never_closes_is_given_up(monkeypatch):
         nursery.start_soon(flee)
         with trio.fail_after(10), pytest.raises(BodyError, match="after a chase") as caught:
             await act(game, hunt.run_down, mob)
-        assert caught.value.reason in hunt.ESCAPED
+        assert caught.value.recovery is Recovery.OTHER_TARGET
         nursery.cancel_scope.cancel()
 
 
