@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Awaitable, Callable, Mapping, Sequence
+from contextlib import ExitStack
 from functools import partial
 from typing import NoReturn
 
@@ -53,7 +54,11 @@ async def run_body(
     world, motor, skill_runner = parts.world, parts.motor, SkillRunner(parts)
     senses = Senses(parts, services.events, services.watchdog, services.body_lock)
 
-    with world.listening(motor.hear), world.listening(senses.hear):
+    with ExitStack() as stack:
+        stack.callback(world.release)
+        stack.callback(senses.forget)
+        stack.enter_context(world.listening(motor.hear))
+        stack.enter_context(world.listening(senses.hear))
         async with trio.open_nursery() as nursery:
             for actor in (world, motor, parts.inventory, parts.hands, parts.legs, skill_runner):
                 nursery.start_soon(actor.run)

@@ -1,5 +1,6 @@
 """Taking single failures out of the groups that nurseries wrap them in."""
 
+import traceback
 from contextlib import AbstractContextManager
 
 import trio
@@ -10,6 +11,14 @@ def sole_error(error: Exception) -> Exception:
     while isinstance(error, ExceptionGroup) and len(error.exceptions) == 1:
         error = error.exceptions[0]
     return error
+
+
+def drop_locals(cancellation: BaseException) -> None:
+    """Empty the frames that it has ended. Trio may leave it in a cycle, with all their data."""
+    traceback.clear_frames(cancellation.__traceback__)
+    if isinstance(cancellation, BaseExceptionGroup):
+        for each in cancellation.exceptions:
+            drop_locals(each)
 
 
 def plain_failure() -> AbstractContextManager[None, None]:

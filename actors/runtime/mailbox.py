@@ -11,7 +11,7 @@ import attrs
 import trio
 
 from actors.runtime.errors import Busy, Disconnected
-from actors.runtime.groups import plain_failure
+from actors.runtime.groups import drop_locals, plain_failure
 from actors.runtime.timing import Signal
 
 Reply = TypeVar("Reply")
@@ -118,7 +118,10 @@ class Mailbox:
                 await ask.done.wait()
             raise
         if ask.error is not None:
-            raise ask.error
+            try:
+                raise ask.error
+            finally:
+                ask.error = None  # Or its traceback would hold all the work's data in a cycle.
         reply: Reply = ask.reply
         return reply
 
@@ -151,6 +154,9 @@ class Mailbox:
                 ask.error = error
                 if ask.scope.cancel_called:
                     logger.exception("%s failed after its asker had gone", self._name)
+            except BaseException as cancellation:
+                drop_locals(cancellation)
+                raise
         self._finish(ask)
 
     def _abandon(self, ask: _Ask) -> None:

@@ -19,7 +19,7 @@ LOW_HEALTH = 6
 _TELEPORT_BLOCKS, _PUSH_BLOCKS = 24, 2
 _MOST_BLOCK_EVENTS = 16
 """From one packet; an explosion or a fill is summed up."""
-_LAST_WORDS_SECONDS = 0.25
+_DEATH_MESSAGE_SECONDS = 0.25
 _PUSH_SECONDS = 1.0
 
 
@@ -32,7 +32,7 @@ class Senses:
         self._world, self._motor = parts.world, parts.motor
         self._events, self._watchdog, self._body_lock = events, watchdog, body_lock
         self._health: float | None = None
-        self._cause, self._epitaph = "", ""
+        self._cause, self._death_message = "", ""
         self._attacker: str | None = None
         self._players: dict[UUID, str] = {}
         self._seen: dict[int, Entity] = {}
@@ -47,15 +47,15 @@ class Senses:
                 self._attacker = world.entities.name_of(attacker) if attacker else None
                 self._cause = f" by {self._attacker}" if attacker else f" ({message.type})"
             case m.Death(entity_id=world.entity_id):
-                self._epitaph = message.message
+                self._death_message = message.message
             case m.Health():
-                self._feel()
+                self._note_health()
             case m.Teleport() if self._position and self._motor.loaded:
-                self._feel_teleport(self._position)
+                self._note_teleport(self._position)
             case m.ItemCollected(collector_id=world.entity_id):
                 item = world.entities.get(message.item_id)
                 if item and item.type.name == "item":
-                    self._feel_pickup(item, message.count)
+                    self._note_pickup(item, message.count)
             case m.PlayerInfo() | m.PlayersLeft():
                 self._see_players()
             case m.BlockChanges():
@@ -69,7 +69,10 @@ class Senses:
                 for gone in filter(None, (self._seen.pop(number, None) for number in message.ids)):
                     self._note_entity(gone, "went out of range")
             case m.Respawn():
-                self._seen, self._position = {}, None
+                self.forget()
+
+    def forget(self) -> None:
+        self._seen, self._position = {}, None
 
     async def run(self) -> None:
         world, motor = self._world, self._motor
@@ -79,7 +82,7 @@ class Senses:
             await motor.tick()
             now, self._position = trio.current_time(), world.pose.position
             if world.vitals.dead:
-                await self._mourn()
+                await self._report_death()
             if self._body_lock.holder is not None or not motor.loaded or world.vitals.dead:
                 resting = None
             elif resting is None or now - resting[0] >= _PUSH_SECONDS:
@@ -90,7 +93,7 @@ class Senses:
                     self._watchdog.trigger(Cause.PUSHED, f"pushed {moved:.0f} blocks, to {where}")
                 resting = now, self._position
 
-    def _feel_pickup(self, drop: Entity, count: int) -> None:
+    def _note_pickup(self, drop: Entity, count: int) -> None:
         world, stack = self._world, drop.stack
         text = f"picked up {count} {stack.name if stack else 'items'}"
         if stack and not (whose := whose_drop(world, drop)).is_free:
@@ -99,19 +102,23 @@ class Senses:
             self._events.add(EventKind.LIFECYCLE, text)
         self._watchdog.trigger(Cause.ITEM_PICKUP, text)
 
-    async def _mourn(self) -> None:
+    async def _report_death(self) -> None:
         world, place = self._world, self._world.pose.position.cell
-        await world.until(lambda: self._epitaph or not world.vitals.dead, _LAST_WORDS_SECONDS)
-        text = f"died at {place}" + (f": {quoted(self._epitaph, 100)}" if self._epitaph else "")
+        await world.until(
+            lambda: self._death_message or not world.vitals.dead, _DEATH_MESSAGE_SECONDS
+        )
+        text = f"died at {place}" + (
+            f": {quoted(self._death_message, 100)}" if self._death_message else ""
+        )
         self._events.add(EventKind.LIFECYCLE, text, topic="died")
         self._watchdog.trigger(Cause.DEATH, text)
         await self._motor.until(lambda: self._motor.loaded and not world.vitals.dead)
-        self._epitaph, self._position = "", world.pose.position
+        self._death_message, self._position = "", world.pose.position
         self._events.add(
             EventKind.LIFECYCLE, f"respawned at {self._position.cell}", topic="respawned"
         )
 
-    def _feel(self) -> None:
+    def _note_health(self) -> None:
         """Servers send the cause of a hurt just before the new health."""
         before, self._health = self._health, self._world.vitals.health
         if before is not None and self._health < before:
@@ -121,7 +128,7 @@ class Senses:
             if 0 < self._health <= LOW_HEALTH:
                 self._watchdog.trigger(Cause.DAMAGE, text)
 
-    def _feel_teleport(self, before: Vec3) -> None:
+    def _note_teleport(self, before: Vec3) -> None:
         now = self._position = self._world.pose.position
         if now.distance(before) > _TELEPORT_BLOCKS:
             self._watchdog.trigger(Cause.TELEPORT, f"teleported from {before.cell} to {now.cell}")

@@ -112,6 +112,18 @@ class World:
                     self.apply(message := incoming.receive_nowait())
         await trio.sleep_forever()
 
+    def release(self) -> None:
+        """Free the terrain and the entities of a world that we have left.
+
+        The rest is small. It waits for the collector, since the tracebacks of the stay's cancelled
+        tasks hold it in cycles.
+        """
+        for chunk in self.terrain.chunks:
+            self.terrain.unload(chunk)
+        self._loader.holdover = None
+        self.entities.clear()
+        self.vision.release()
+
     def _concerns_another(self, message: m.Message) -> bool:
         if isinstance(message, m.EntityData):
             return message.id != self.entity_id

@@ -70,6 +70,10 @@ class Vision:
         """Go on with the record of other stays, and pass what is new to `save`."""
         self._seen, self._save, self._looked = by_dimension, save, None
 
+    def release(self) -> None:
+        """Let go of the sections that the last look went through."""
+        self._candidates = Candidates()
+
     async def run(self) -> NoReturn:
         while True:
             if self._world.arrival.settled:  # Or we could note it for the wrong world.

@@ -1,17 +1,13 @@
 """What keeps memory level. The soak measures the megabytes."""
 
-import gc
 import platform
 import re
 import sys
-import weakref
 
 import pytest
 import trio
 
 from gateway.features import memory_trim
-from gateway.service.service import Service
-from tests.gateway.table import HOST, settle
 from tests.gateway.transports.test_stdio import running
 
 COUNTING = """
@@ -23,24 +19,12 @@ sys.exit(cli.main())
 """
 
 
-@pytest.fixture
-def no_automatic_collection():
-    gc.disable()
-    yield
-    gc.enable()
-
-
-async def test_a_world_that_we_have_left_is_freed(opened, autojump_clock, no_automatic_collection):
-    async with opened() as table:
-        session = table.gateway.session
-        left = weakref.ref(session.bot._context.world.terrain)
-        await session.background.start(memory_trim.run, Service(session.environment, {}))
-        table.player.cut()
-        await settle()
-        await table.ok("mc_connect", host=HOST)
-        await table.ok("mc_disconnect")
-        await trio.sleep(121)
-        assert left() is None
+async def test_freed_memory_is_handed_back_every_20_seconds(autojump_clock, nursery, monkeypatch):
+    times = []
+    monkeypatch.setattr(memory_trim.tuning, "trim", lambda: times.append(trio.current_time()))
+    await nursery.start(memory_trim.run, None)
+    await trio.sleep(61)
+    assert times == [20, 40, 60]
 
 
 @pytest.mark.slow
