@@ -2,7 +2,8 @@
 
 import math
 from collections.abc import Awaitable, Callable, Mapping, Sequence
-from typing import TypeVar
+from contextvars import ContextVar
+from typing import Any, TypeVar, cast
 
 import attrs
 import trio
@@ -23,6 +24,9 @@ Point = Sequence[float]
 """x, y and z."""
 
 _SETTLING_SECONDS = 8.0
+
+ACTING_FOR = ContextVar[Callable[[Skill[Any], Progress], Awaitable[Any]]]("acting for")
+"""Set while a job calls the public API, whose actions are then the job's and not a call's."""
 
 
 @attrs.frozen
@@ -130,6 +134,8 @@ class BotContext:
         priority: Priority = Priority.CALL,
     ) -> Result:
         """Wait for the body, then run `skill` with it."""
+        if perform := ACTING_FOR.get(None):
+            return cast(Result, await perform(skill, progress or Progress()))
         skill_runner, moves = self.skill_runner, self.world.arrival.moves
         async with self.body_lock.take(priority, purpose) as lease:
             request = RunSkill(skill, lease, progress or Progress(), self.settings.travel, moves)

@@ -17,8 +17,9 @@ import trio
 
 from actors import Reflexes, Vec3
 from actors.events import EventKind
+from actors.jobs.home import Home
+from actors.jobs.kinds.goto import GotoJob
 from actors.jobs.ledger import Ledger
-from actors.jobs.record import Home, JobRecord
 from actors.knowledge import Guides
 from actors.protocol import messages as m
 from actors.sim.scenarios import run_virtually
@@ -79,18 +80,18 @@ async def guides(count, meter, folder):
 async def ledger(count, meter, folder):
     """Open a file of unfinished jobs, and save three changes."""
     path, home = folder / "tasks.json", Home("sim:25565", "Tester", "overworld")
-    first, outline = Ledger(path, print), {"count": 1, "unit": "steps"}
+    first = Ledger(path, print)
     for number in range(count):
-        first.tasks.append(JobRecord.new("goto", "go", {}, outline, "steps", home))
-        first.tasks[-1].record["taskId"] = f"t-{number}"
+        first.records.append(GotoJob((0, 0, 0)).new_record(home))
+        first.records[-1].id = f"t-{number}"
     await first.sync()
     with meter():
         second = Ledger(path, print)
         await second.sync()
         for number in range(3):
-            second.tasks[-1].record["note"] = number
+            second.records[-1].extra["note"] = number
             await second.sync()
-    return len(second.tasks)
+    return len(second.records)
 
 
 async def events(count, meter, folder):

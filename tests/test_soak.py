@@ -62,7 +62,7 @@ async def test_a_goal_that_only_says_it_is_done_is_caught(monkeypatch, tmp_path,
         shift.result["found"] = {"x": 0, "y": 70, "z": 0}
         return "explored around 0,64,0"
 
-    monkeypatch.setattr(f"actors.jobs.kinds.{name}.GOAL.run", boast)
+    monkeypatch.setattr(f"actors.jobs.kinds.{name}.{name.title()}Job.run", boast)
     async with directing(tmp_path) as soak:
         soak.stage.server.sky.set_time(14000)
         assert await failed_by(soak, getattr(errands, name)) == {Check.FALSE_SUCCESS}
@@ -99,7 +99,7 @@ async def test_a_job_that_gets_nowhere_is_caught(monkeypatch, tmp_path):
 @virtual
 async def test_a_holder_that_never_lets_go_is_caught(monkeypatch, tmp_path):
     async def hog(self):
-        async with self._scene.body_lock.take(Priority.EMERGENCY, "hogging"):
+        async with self._bot.body_lock.take(Priority.EMERGENCY, "hogging"):
             await trio.sleep_forever()
 
     monkeypatch.setattr(caller, "STALL_SECONDS", 5)

@@ -29,6 +29,8 @@ class RunSkill(Request[Result], Generic[Result]):
     rules: TravelRules
     moves: int | None = None
     """`Arrival.moves` when it was asked for, if it is meant for that world alone."""
+    crosses: bool = False
+    """It may change dimension, and goes on in the new one."""
 
 
 class SkillRunner(Actor):
@@ -67,7 +69,8 @@ class SkillRunner(Actor):
 
         def watch(message: m.Message) -> None:
             nonlocal ending
-            if not ending and (world.vitals.dead or not arrival.settled or arrival.moves != moves):
+            has_moved = not request.crosses and (not arrival.settled or arrival.moves != moves)
+            if not ending and (world.vitals.dead or has_moved):
                 ending = Reason.DIED if world.vitals.dead else Reason.RESPAWNED
                 scope.cancel()
             elif isinstance(message, m.ItemCollected):

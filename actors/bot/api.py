@@ -16,9 +16,11 @@ from actors.auto import ATTACKING, LOOKING, Auto, Reflexes
 from actors.auto.prompts import idle_prompt
 from actors.body import Body, SkillRunner
 from actors.bot import reports
+from actors.bot.steps import read_step
 from actors.bot.wiring import BotServices, run_body
 from actors.builder import Builder
 from actors.connection.accounts import Identity, OfflineIdentity
+from actors.connection.chat.wording import pieces_of
 from actors.context import BotContext, Point, cell_of, point_of
 from actors.events import EventLog
 from actors.eyes import Eyes
@@ -80,7 +82,7 @@ class Bot:
         self.survey = Survey(context)
         self.eyes = Eyes(context)
         self.recall = Recall(context)
-        self.jobs = Jobs(context, self.recall)
+        self.jobs = Jobs(context, self.recall, partial(read_step, self))
 
     async def _open_eyes(self, world: World) -> None:
         world.vision.xray = self.settings.xray
@@ -174,6 +176,10 @@ class Bot:
     async def say(self, text: str, *, progress: Progress | None = None) -> net.Said:
         """Speak in public chat, split and paced as servers demand."""
         return await self._connection.ask(net.Say(text, (progress or Progress()).said))
+
+    def check_speech(self, text: str) -> None:
+        """Raise `BodyError` if `say` would refuse this text."""
+        pieces_of(text)
 
     async def command(
         self,
@@ -468,7 +474,7 @@ class Bot:
         async with trio.open_nursery() as nursery:
             nursery.start_soon(supervise, "the watchdog", self.watchdog.run)
             nursery.start_soon(self.eyes.run)
-            nursery.start_soon(supervise, "the jobs", self.jobs.run)
+            nursery.start_soon(self.jobs.run)
             nursery.start_soon(supervise, "the memory", self.recall.run)
             await self._connection.run()
 

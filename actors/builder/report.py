@@ -1,8 +1,7 @@
 """How a build stands, and the blocks that it has yet to take away."""
 
 from collections import Counter
-from collections.abc import Awaitable, Callable, Iterable, Sequence
-from typing import Any
+from collections.abc import Awaitable, Callable
 
 import attrs
 import trio
@@ -84,13 +83,6 @@ class Scaffolds:
     """Called before each one is placed."""
     trunks: frozenset[BlockPos] = frozenset()
     """The trees in the way, which no longer look like trees once their leaves are cleared."""
-
-    @classmethod
-    def from_json(cls, rows: Iterable[Sequence[Any]]) -> "Scaffolds":
-        return cls({BlockPos(int(x), int(y), int(z)): str(name) for x, y, z, name in rows})
-
-    def to_json(self) -> list[list[int | str]]:
-        return [[*cell, name] for cell, name in self.cells.items()]
 
     async def add(self, cell: BlockPos, name: str) -> None:
         self.cells[cell] = name

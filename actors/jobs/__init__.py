@@ -1,9 +1,22 @@
 """`bot.jobs`: work that goes on between calls."""
 
-from actors.jobs.api import Jobs, Spec
-from actors.jobs.kind import Preview
+from actors.jobs.api import Jobs
+from actors.jobs.kind import Preview, Spec
 from actors.jobs.record import JobStatus
-from actors.jobs.tool_plan import STEP_STATES, StepRunner
-from actors.jobs.view import Job, Step
+from actors.jobs.snapshot import Job, Step
+from actors.jobs.steps import STEP_STATES, Action, Did, Repeat, StepReader, StepRunner
 
-__all__ = ["STEP_STATES", "Job", "JobStatus", "Jobs", "Preview", "Spec", "Step", "StepRunner"]
+__all__ = [
+    "STEP_STATES",
+    "Action",
+    "Did",
+    "Job",
+    "JobStatus",
+    "Jobs",
+    "Preview",
+    "Repeat",
+    "Spec",
+    "Step",
+    "StepReader",
+    "StepRunner",
+]

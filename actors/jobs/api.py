@@ -1,31 +1,30 @@
 """`bot.jobs`: work that goes on between calls."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import AbstractContextManager
+from functools import partial
 from typing import Any
 
-import attrs
 import trio
 
 from actors.connection.address import Address
 from actors.context import BotContext
-from actors.inventory import CloseWindow
-from actors.jobs import tool_plan
-from actors.jobs.clerk import Clerk
-from actors.jobs.kind import JobKind, Preview, objective_of
+from actors.events import quoted
+from actors.jobs import steps as stepping
+from actors.jobs.admission import check_live
+from actors.jobs.context import JobView
+from actors.jobs.kind import JobKind, Preview, Spec
+from actors.jobs.kinds import KINDS, plan
 from actors.jobs.ledger import Ledger
-from actors.jobs.record import Here, Home, JobRecord, JobStatus
-from actors.jobs.scene import Scene
-from actors.jobs.scheduler import Scheduler
-from actors.jobs.tool_plan import StepRunner
-from actors.jobs.view import Job, view_of
+from actors.jobs.record import JobRecord, JobStatus
+from actors.jobs.scheduler import Attempt, Cancel, Edit, Resume, Scheduler, Start
+from actors.jobs.snapshot import Job
+from actors.jobs.steps import STEP_STATES, StepReader, StepRunner
 from actors.recall import Recall
-from actors.runtime import BodyError, Busy, Reason
+from actors.runtime import BodyError, Reason
 from actors.watchdog import Cause
 from actors.world import Progress
-
-Spec = Mapping[str, Any]
 
 
 class Jobs:
@@ -36,48 +35,31 @@ class Jobs:
     saved, though it then holds until the process ends.
     """
 
-    def __init__(self, context: BotContext, recall: Recall) -> None:
-        self._context, self._recall, settings = context, recall, context.settings
-        self._scene = Scene(
-            context.body_lock,
-            lambda: context.skill_runner,
-            lambda: self._last_here() if context.in_world else None,
-            context.settled,
-            lambda: recall,
-            lambda: attrs.evolve(context.settings.travel, longest_dig=math.inf),
-            lambda: context.rejoined_at,
-        )
-        path = settings.memory_dir / "tasks.json" if settings.memory_dir else None
-        self._ledger = Ledger(path, lambda text: context.watchdog.trigger(Cause.NOTICE, text))
-        self._runner = Scheduler(self._ledger, self._scene, context.watchdog)
-        self._clerk = Clerk(self._ledger, self._runner, self._here)
-        self._opening = trio.Lock()
+    def __init__(self, context: BotContext, recall: Recall, read_step: StepReader) -> None:
+        self._context, folder = context, context.settings.memory_dir
+        self._view = JobView(context, recall, {kind.name: kind for kind in KINDS}, read_step)
+        notify = partial(context.watchdog.trigger, Cause.NOTICE)
+        self._ledger = Ledger(folder / "tasks.json" if folder else None, notify)
+        self._scheduler = Scheduler(self._ledger, self._view)
 
     async def run(self) -> None:
         """As long as the bot lives."""
-        await self._runner.run()
+        await self._scheduler.run()
 
     # Starting
 
     async def start(self, kind: str, spec: Spec) -> Job:
-        """Queue a goal, or return the live job that has this very goal, resumed if it was blocked.
+        """Queue a job, or return the live one that has this very spec, resumed if it was blocked.
 
         A live job that differs only in its means, such as a build's `replace`, takes the new ones.
         Raises `BodyError` or `UnknownName` for one that cannot start.
         """
-        goal = await self._prepared(kind, spec)
-        async with self._opening:
-            task = await self._clerk.twin_of(kind, goal)
-            if task is None:
-                await goal.check(self._scene)
-                task = self._clerk.new(kind, goal)
-                await self._ledger.add(task)
-        await self._runner.schedule()
-        return self._view(task)
+        record = await self._scheduler.ask(Start(await self._prepared(kind, spec)))
+        return self._scheduler.snapshot(record)
 
     async def preview(self, kind: str, spec: Spec) -> Preview:
         """What `start` would do, without doing it."""
-        return await (await self._prepared(kind, spec)).preview(self._scene)
+        return await (await self._prepared(kind, spec)).preview(self._view)
 
     async def attempt(
         self, kind: str, spec: Spec, seconds: float, progress: Progress, *, record: bool = False
@@ -85,46 +67,19 @@ class Jobs:
         """Do it now, as an action, and let what is left after `seconds` go on as the job.
 
         Until then a failure ends it, and so does cancelling. It enters the ledger only if it goes
-        on, or with `record`. A live job with this goal is moved to the front and waited for.
+        on, or with `record`. A live job with this spec is moved to the front and waited for.
         """
-        deadline, runner = trio.current_time() + seconds, self._runner
-        goal = await self._prepared(kind, spec)
-        async with self._opening:
-            earlier = await self._clerk.twin_of(kind, goal)
-            task, joined = earlier or self._clerk.new(kind, goal), earlier is not None
-            if joined:
-                runner.desk(task).rank = trio.current_time()
-                runner.stir()
-            else:
-                await runner.attend(task)
-        before = runner.deeds(task) if joined else None
-        try:
-            if record and not joined:
-                await self._ledger.add(task)
-            with trio.move_on_at(deadline):
-                await runner.changed.until(lambda: self._has_stopped(task, joined=joined))
-            if not joined and task.status.live:
-                if task.id is None:
-                    await self._ledger.add(task)
-                runner.detach(task)
-        except trio.Cancelled:
-            if not joined and task.status.live:
-                with trio.CancelScope(shield=True):
-                    await self._end(task, JobStatus.CANCELLED, "its call was cancelled")
-                    await self._synced(task)
-            raise
-        finally:
-            progress.merge(runner.deeds(task), before)
-        job = self._view(task)
-        return attrs.evolve(job, error=runner.desk(task).error or job.error)
+        deadline = trio.current_time() + seconds
+        prepared = await self._prepared(kind, spec)
+        return await self._scheduler.ask(Attempt(prepared, deadline, progress, record))
 
     # Looking
 
     @property
     def current(self) -> Job | None:
         """The one that is running."""
-        recorded = [task for task in self._runner.active if task.id]
-        return self._view(recorded[-1]) if recorded else None
+        recorded = [record for record in self._scheduler.active if record.id]
+        return self._scheduler.snapshot(recorded[-1]) if recorded else None
 
     @property
     def problems(self) -> Sequence[str]:
@@ -139,16 +94,17 @@ class Jobs:
     async def all(self) -> Sequence[Job]:
         """Newest first, those that have ended included."""
         await self._ledger.sync()
-        return [self._view(task) for task in reversed(self._ledger.tasks)]
+        return list(map(self._scheduler.snapshot, reversed(self._ledger.records)))
 
     async def get(self, job_id: str | None = None) -> Job:
-        return self._view(await self._clerk.find(job_id))
+        """With no id, a job that has just ended comes first, once; and again if none is live."""
+        return self._reported(await self._find(job_id, or_ended=True))
 
     async def wait(self, job_id: str | None = None, seconds: float = math.inf) -> Job:
-        """Until it ends or is blocked, or for `seconds`. Cancelling leaves it running."""
-        task = await self._clerk.find(job_id)
-        await self._runner.changed.until(lambda: self._has_stopped(task), seconds)
-        return self._view(task)
+        """`get`, once it ends or is blocked, or after `seconds`. Cancelling leaves it running."""
+        record, scheduler = await self._find(job_id, or_ended=True), self._scheduler
+        await scheduler.changed.until(lambda: scheduler.has_stopped(record), seconds)
+        return self._reported(record)
 
     # Steering
 
@@ -158,53 +114,49 @@ class Jobs:
         If we doubt that this is its world, this says that it is. With `force` it says so even of
         one that looks different.
         """
-        task = await self._clerk.find_live(job_id)
+        record = await self._find_live(job_id)
         await self._context.settled()
-        here, home = self._here(), task.home
+        here, home = self._view.here(), record.home
         is_stray = home and here.suits(home) and not here.is_world_of(home)
         if home and is_stray and (force or here.may_be_world_of(home)):
-            await self._recall.same_world(home.key)
-        if task.status is JobStatus.RUNNING and task.home is not None:
-            self._clerk.settle_here(task)
-        else:
-            self._clerk.revive(task)
-        await self._runner.schedule()
-        return await self._synced(task)
+            await self._view.recall.same_world(home.key)
+        await self._scheduler.ask(Resume(record))
+        await self._ledger.sync()
+        return self._scheduler.snapshot(record)
 
     async def cancel(self, job_id: str | None = None, why: str | None = None) -> Job:
         """Returns once it has let go of the body."""
-        task = await self._clerk.find_live(job_id)
-        await self._end(task, JobStatus.CANCELLED, why)
-        return await self._saved(task)
+        record = await self._find_live(job_id)
+        await self._scheduler.ask(Cancel([record], why))
+        return await self._saved(record)
 
     async def finish(self, job_id: str | None = None, why: str | None = None) -> Job:
         """Declare it done, whatever the server says."""
-        summary = f"marked as done{f': {why}' if why else ''}"
-        task = await self._clerk.find_live(job_id)
-        if job_id is None and sum(each.status.live for each in self._ledger.tasks) > 1:
-            raise _unnamed("several jobs are unfinished", task)
-        await self._end(task, JobStatus.DONE, summary)
-        return await self._saved(task)
+        record, summary = (
+            await self._find_live(job_id),
+            f"marked as done{f': {why}' if why else ''}",
+        )
+        if job_id is None and sum(each.status.live for each in self._ledger.records) > 1:
+            raise _unnamed("several jobs are unfinished", record)
+        await self._scheduler.ask(Cancel([record], summary, JobStatus.DONE))
+        return await self._saved(record)
 
     async def stop(self, why: str) -> Sequence[Job]:
         """Cancel every job that would run by itself for this player on this server."""
         await self._ledger.sync()
-        here, runner = self._last_here(), self._runner
+        here, scheduler = self._view.last_here(), self._scheduler
         queued = [
-            task
-            for task in self._ledger.tasks
-            if here and (home := task.home) and home.player == here.home.player
+            record
+            for record in self._ledger.records
+            if here and (home := record.home) and home.player == here.home.player
             if here.is_world_of(home) or str(Address.read(home.server)) == here.home.server
-            if task.status is not JobStatus.BLOCKED
+            if record.status is not JobStatus.BLOCKED
         ]
-        tasks = [task for task in dict.fromkeys(runner.active + queued) if task.status.live]
-        for task in tasks:
-            task.become(JobStatus.CANCELLED, why)
-        for task in tasks:
-            await runner.halt(task)
-        recorded = [task for task in tasks if task.id]
+        records = [each for each in dict.fromkeys(scheduler.active + queued) if each.status.live]
+        await scheduler.ask(Cancel(records, why))
+        recorded = [record for record in records if record.id]
         await (self._ledger.save() if recorded else self._ledger.sync())
-        return list(map(self._view, recorded))
+        return list(map(scheduler.snapshot, recorded))
 
     async def halt(self, why: str) -> Sequence[Job]:
         """`stop`, and also interrupt every action and close any window."""
@@ -214,123 +166,129 @@ class Jobs:
         finally:
             await context.body_lock.evict(why)
             if context.in_world and context.world.slots.open:
-                await context.act(why, lambda body: body.inventory.ask(CloseWindow(body.lease)))
+                await context.act(why, lambda body: body.close_window())
 
     async def forget(self, job_id: str | None = None) -> Job:
         """Remove it from the ledger, cancelling it first if need be."""
-        task = await self._clerk.find(job_id)
-        if task.status.live:
-            await self._end(task, JobStatus.CANCELLED, "forgotten")
-        self._ledger.tasks = [each for each in self._ledger.tasks if each is not task]
-        return await self._saved(task)
+        record = await self._find(job_id)
+        await self._scheduler.ask(Cancel([record], "forgotten"))
+        self._ledger.records = [each for each in self._ledger.records if each is not record]
+        self._reported(record)
+        return await self._saved(record)
 
     async def note(self, job_id: str | None, text: str) -> Job:
-        task = await self._clerk.find(job_id)
-        task.note(text)
-        return await self._saved(task)
+        record = await self._find(job_id)
+        record.note(text)
+        return await self._saved(record)
 
     def held_off(self) -> AbstractContextManager[None]:
         """Keep jobs from taking the body between the actions of the block."""
-        return self._runner.held_off()
+        return self._scheduler.held_off()
 
     # Plans
 
+    def read_steps_with(self, reader: StepReader) -> None:
+        """Give plans other ops than the bot's own. Do it before joining, as plans then resume."""
+        self._view.read_step = reader
+
+    async def add_steps(self, job_id: str, steps: Sequence[Spec]) -> Job:
+        """Append to a job of the kind "plan". If any step is bad, none is added."""
+        record = await self._find_live(job_id)
+        if not any(step.job for step in record.steps):
+            raise stepping.bad(f"{record.id} ({record.title}) is not a plan that runs by itself")
+        await self._context.settled()
+        checked = await plan.checked(self._view, steps, record.steps)
+        add = partial(plan.extend, record, steps, checked)
+        await self._scheduler.ask(Edit(record, add, interrupts=False))
+        return await self._saved(record)
+
     async def plan(self, job_id: str | None, steps: Sequence[Spec]) -> Job:
-        """Replace its steps, each {id, op, args}. While any is left, only `advance` moves it on."""
-        task = await self._clerk.find_live(job_id)
+        """Replace its work by steps, each {id, op, args}, that only `advance` moves on."""
+        record = await self._find_live(job_id)
         if job_id is None:
-            raise _unnamed("a plan replaces the goal of a job", task)
+            raise _unnamed("a plan replaces the goal of a job", record)
         self._context.settings.limits.check_plan(len(steps))
-        tool_plan.replace(task, steps)
-        await self._runner.halt(task)
-        return await self._saved(task)
+        replace = partial(stepping.replace, record, stepping.read(steps))
+        await self._scheduler.ask(Edit(record, replace, interrupts=True))
+        return await self._saved(record)
 
     async def planned(self) -> str | None:
         """The id of the live job with steps that was changed last."""
         await self._ledger.sync()
-        tasks = [task for task in reversed(self._ledger.tasks) if task.status.live and task.steps]
-        last = max(tasks, key=lambda task: task.record.get("updatedAt") or 0, default=None)
-        return last.id if last else None
+        plans = [each for each in reversed(self._ledger.records) if each.status.live and each.steps]
+        return max(plans, key=lambda each: each.updated_at).id if plans else None
 
     async def mark(
         self, job_id: str | None, step: str | None, status: str, note: str | None = None
     ) -> Job:
         """Set a step, or the current one, to one of `STEP_STATES`."""
-        task = await self._clerk.find_live(job_id or await self.planned())
-        tool_plan.mark(task, step, status, note)
-        return await self._saved(task)
+        record = await self._find_live(job_id or await self.planned())
+        meant = stepping.find(record, step)
+        if status not in STEP_STATES:
+            raise stepping.bad(f"a step is one of {', '.join(STEP_STATES)}")
+        mark = partial(stepping.mark, record, meant, status, note)
+        await self._scheduler.ask(Edit(record, mark, interrupts=meant.status == "running"))
+        return await self._saved(record)
 
     async def advance(self, job_id: str | None, run: StepRunner, limit: int) -> Job:
-        """Run up to `limit` steps of its plan. Raises the `BodyError` of one that fails."""
-        task = await self._clerk.find_live(job_id or await self.planned())
-        desk = self._runner.desk(task)
-        if desk.advancing:
-            raise Busy(f"another call is running the steps of {task.id}")
-        desk.advancing = True
-        try:
-            if not await self._ledger.claim(task):
-                raise Busy(f"another process is running {task.id}")
-            self._clerk.settle_here(task)
-            task.become(JobStatus.RUNNING)
-            await tool_plan.advance(task, run, self._follow, limit)
-        finally:
-            desk.advancing = False
-            if task.status is JobStatus.RUNNING:
-                task.become(JobStatus.WAITING)
-        return await self._synced(task)
+        """Run up to `limit` steps that `plan` set. Raises the `BodyError` of one that fails."""
+        record = await self._find_live(job_id or await self.planned())
+        if record.is_stepwise:
+            async with self._scheduler.driving(record):
+                await stepping.advance(record, run, self._follow, limit)
+        await self._ledger.sync()
+        return self._scheduler.snapshot(record)
 
     async def _follow(self, job_id: str) -> None:
         job = await self.wait(job_id)
         if job.status is not JobStatus.DONE:
             raise job.error or BodyError(f"{job.id} was {job.status}", reason=Reason.CANCELLED)
 
-    async def _prepared(self, kind: str, spec: Spec) -> JobKind:
-        goal = objective_of(kind, spec)
+    async def _prepared(self, kind: str, spec: Spec) -> JobKind[Any]:
+        job = self._view.kind(kind, spec)
         await self._context.settled()
-        return await goal.prepare(self._scene)
+        return await job.prepare(self._view)
 
-    async def _end(self, task: JobRecord, status: JobStatus, why: str | None) -> None:
-        task.become(status, why)
-        await self._runner.halt(task)
+    async def _find(self, job_id: str | None, *, or_ended: bool = False) -> JobRecord:
+        ledger, active = self._ledger, self._scheduler.active
+        if job_id and (record := ledger.find(job_id)) and record in active:
+            return record
+        await ledger.sync()
+        if job_id:
+            record, why = ledger.find(job_id), f"there is no task {quoted(job_id, 60)}"
+        else:
+            record = max(
+                reversed(ledger.records),
+                key=lambda each: (each.status.live, each in active, each.updated_at),
+                default=None,
+            )
+            why = "there is no live task"
+            if or_ended:
+                record = next(iter(self._scheduler.unreported), record)
+            elif record and not record.status.live:
+                why += f"; the last, {record.id} ({record.title}), is {record.status}"
+                record = None
+        if record is None:
+            raise BodyError(why, reason=Reason.NO_TASK, hint="list the jobs, the ended ones too")
+        return record
 
-    async def _saved(self, task: JobRecord) -> Job:
-        self._runner.stir()
+    async def _find_live(self, job_id: str | None) -> JobRecord:
+        check_live(record := await self._find(job_id))
+        return record
+
+    def _reported(self, record: JobRecord) -> Job:
+        if record in self._scheduler.unreported:
+            self._scheduler.unreported.remove(record)
+        return self._scheduler.snapshot(record)
+
+    async def _saved(self, record: JobRecord) -> Job:
         await self._ledger.save()
-        return self._view(task)
-
-    async def _synced(self, task: JobRecord) -> Job:
-        self._runner.stir()
-        await self._ledger.sync()
-        return self._view(task)
-
-    def _has_stopped(self, task: JobRecord, *, joined: bool = True) -> bool:
-        idle = task not in self._runner.active
-        return idle and (not joined or not task.status.live or task.status is JobStatus.BLOCKED)
-
-    def _view(self, task: JobRecord) -> Job:
-        desk = self._runner.desk(task)
-        if desk.shift:
-            desk.shift.measure()
-        return view_of(task, self._runner.obstacle(task), self._runner.deeds(task), desk.wake_seq)
-
-    def _last_here(self) -> Here | None:
-        """It stays known after the connection has ended."""
-        context, state = self._context, self._context.connection()
-        if state.target is None or state.name is None:
-            return None
-        dimension = context.world.dimension if context.in_world else ""
-        home = Home(str(Address.of(state.target)), state.name, dimension, context.whereabouts.key)
-        return Here(home, context.whereabouts)
-
-    def _here(self) -> Here:
-        """Raises `Disconnected`."""
-        dimension = self._context.world.dimension
-        return self._last_here() or Here(Home("", "", dimension), self._context.whereabouts)
+        return self._scheduler.snapshot(record)
 
 
 def _unnamed(why: str, current: JobRecord) -> BodyError:
     return BodyError(
-        f'{why}, so "taskId" must say which; the current one is {current.id} ({current.goal})',
+        f'{why}, so "taskId" must say which; the current one is {current.id} ({current.title})',
         reason=Reason.BAD_ARGUMENT,
-        hint="mc_task lists them; mc_sequence runs steps without a job",
+        hint="list the jobs, or run the steps without a job",
     )

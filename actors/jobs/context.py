@@ -1,30 +1,76 @@
-"""One try at a job, from taking it up until it ends or is interrupted."""
+"""What a job is given: a view of the bot to prepare with, and a context to run in."""
 
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Awaitable, Callable, Iterator, Mapping
 from contextlib import contextmanager
-from typing import NoReturn, TypeVar
+from math import inf
+from typing import Any, Generic, NoReturn, TypeVar
 
 import attrs
+import cattrs
 import trio
+from cattrs.preconf.json import make_converter
 
-from actors.body import RunSkill, Skill
-from actors.events import now_ms
+from actors.body import BodyParts, RunSkill, Skill
+from actors.connection.address import Address
+from actors.context import BotContext
+from actors.events import now_ms, quoted
 from actors.game import BlockPos
 from actors.jobs import refused
-from actors.jobs.record import UNCOUNTED, JobRecord, Json
-from actors.jobs.retry import HOPELESS
-from actors.jobs.scene import Scene
-from actors.runtime import BodyError, Lease, Priority, Reason
+from actors.jobs.home import Here, Home
+from actors.jobs.kind import JobKind, Spec, State
+from actors.jobs.record import Checkpoint, JobRecord, JobStatus
+from actors.jobs.steps import StepReader
+from actors.recall import Recall
+from actors.runtime import BodyError, Lease, Priority, Reason, Recovery
 from actors.world import Progress, World
 from actors.world.refusals import Refusals
 
 Result = TypeVar("Result")
 
-_REGARDLESS = HOPELESS | UNCOUNTED | {Reason.DIED}
-"""Reasons that are the same whatever state the server is in."""
 _LOOK_AGAIN_SECONDS = 3.0
 _REJOINING_SECONDS = 600.0
 """How long others are given to come back after an outage."""
+_STATES = make_converter()
+
+
+@attrs.define(eq=False)
+class JobView:
+    bot: BotContext
+    recall: Recall
+    kinds: Mapping[str, type[JobKind[Any]]]
+    read_step: StepReader
+
+    @property
+    def parts(self) -> BodyParts:
+        """Raises `Disconnected`, as `world` does. Each login has new ones."""
+        return self.bot.parts
+
+    @property
+    def world(self) -> World:
+        return self.bot.world
+
+    def kind(self, name: str, spec: Spec) -> JobKind[Any]:
+        """The job that a name and a spec describe. Raises `BodyError`."""
+        if name not in self.kinds:
+            raise BodyError(
+                f"there is no job {quoted(name, 40)}",
+                reason=Reason.BAD_ARGUMENT,
+                hint=f"the jobs are {', '.join(self.kinds)}",
+            )
+        return self.kinds[name].from_spec(spec)
+
+    def last_here(self) -> Here | None:
+        """Where we are, or were. After a respawn it is the old world until that is settled."""
+        bot, state = self.bot, self.bot.connection()
+        if state.target is None or state.name is None:
+            return None
+        server, dimension = str(Address.of(state.target)), bot.in_world and bot.world.dimension
+        return Here(Home(server, state.name, dimension or "", bot.whereabouts.key), bot.whereabouts)
+
+    def here(self) -> Here:
+        """Raises `Disconnected`."""
+        dimension = self.world.dimension
+        return self.last_here() or Here(Home("", "", dimension), self.bot.whereabouts)
 
 
 class Resting(Exception):
@@ -33,63 +79,93 @@ class Resting(Exception):
 
 
 @attrs.define(eq=False)
-class JobContext:
-    """What a goal's `run` works with."""
+class Turn:
+    """One try at a job, until it ends, rests, fails or is interrupted. Its children share it."""
 
-    scene: Scene
-    _task: JobRecord
-    save: Callable[[], Awaitable[None]]
-    """Write the memo now, as before something that must not be done twice."""
-    _wait_for_turn: Callable[[], Awaitable[None]]
+    record: JobRecord
+    write: Callable[[], Awaitable[None]]
+    wait_for_body: Callable[[], Awaitable[None]]
+    start: Callable[[JobKind[Any]], Awaitable[JobRecord]]
     priority: Priority = Priority.JOB
     """A call's, while one is waiting for this as its own action."""
     lease: Lease | None = None
-    follows_outage: bool = False
-    """The one before lost the server, and may have missed the answers to its last actions."""
-    confirms: bool = True
-    """Cleared by a goal that ends with part of its work unseen."""
-    _began: float = attrs.Factory(trio.current_time)
-    _first_seen: tuple[Refusals, BlockPos] | None = None
-    _acts: list[Progress] = attrs.Factory(list)
-    _gauge: Callable[[], None] | None = None
+    began: float = attrs.Factory(trio.current_time)
+    first_seen: tuple[Refusals, BlockPos] | None = None
+    acts: list[Progress] = attrs.Factory(list)
+    contexts: "list[JobContext[Any]]" = attrs.Factory(list)
+    """The job's, then that of the child that it is running, and so on."""
 
     @property
-    def world(self) -> World:
-        return self.scene.world
+    def progress(self) -> Progress:
+        total = Progress()
+        for act in self.acts:
+            total.merge(act)
+        return total
+
+    def measure(self) -> None:
+        """Bring the records up to date."""
+        for context in reversed(self.contexts):
+            context.measure()
+        if self.first_seen and self.record.status.live:
+            refused.note(self.record, self.first_seen[0], self.began, self.first_seen[1])
+
+
+@attrs.define(eq=False)
+class JobContext(JobView, Generic[State]):
+    """What a job's `run` works with."""
+
+    turn: Turn
+    record: JobRecord
+    follows_outage: bool
+    """The last try lost the server, and may have missed the answers to its last actions."""
+    _on_report: Callable[[str], None] = lambda phase: None
+    state: State = attrs.field(init=False)
+    """Change it in place. It is saved about once a second, and the next try gets it."""
+    confirms: bool = attrs.field(default=True, init=False)
+    """Clear it if the job ends with part of its work unseen."""
+    _gauge: Callable[[], None] | None = attrs.field(default=None, init=False)
+    _asked: Spec = attrs.field(init=False)
+
+    @classmethod
+    def within(cls, view: JobView, *own: Any) -> "JobContext[Any]":
+        return cls(view.bot, view.recall, view.kinds, view.read_step, *own)
+
+    async def run(self, kind: JobKind[State]) -> str:
+        """Load the state, run `kind`, and keep the state however that ends."""
+        try:
+            self.state = _STATES.structure(self.record.meta.state, kind.state_type)
+        except cattrs.BaseValidationError as error:
+            why = f"its saved state is malformed: {'; '.join(cattrs.transform_error(error))}"
+            raise BodyError(why, reason=Reason.BROKEN_FILE, hint="start it afresh") from None
+        self._asked = self.record.spec
+        self.turn.contexts.append(self)
+        try:
+            return await kind.run(self)
+        finally:
+            self.measure()
+            self.turn.contexts.remove(self)
 
     @property
-    def memo(self) -> Json:
-        """Change it in place. It is saved about once a second, and the next shift gets it."""
-        return self._task.part("meta", "memo")
-
-    @property
-    def result(self) -> Json:
+    def result(self) -> dict[str, Any]:
         """Keys for the model, shown with the job however it ends. Keep them short."""
-        return self._task.part("meta", "result")
+        return self.record.meta.result
 
     @property
     def done(self) -> int:
-        """As last reported, by this shift or an earlier one."""
-        return self._task.counts[0]
+        """As last reported, by this try or an earlier one."""
+        return self.record.progress.done
 
     @property
     def total(self) -> int:
-        return self._task.counts[1]
-
-    @property
-    def deeds(self) -> Progress:
-        """What this shift has changed."""
-        deeds = Progress()
-        for act in self._acts:
-            deeds.merge(act)
-        return deeds
+        return self.record.progress.total
 
     def report(self, phase: str, done: int, total: int) -> None:
-        """A total of 0 means that nobody can say. Getting further forgives earlier failures."""
-        counts = self._task.read("progress") | {"done": int(done), "total": int(total)}
-        self._task.update(progress=counts)
-        if self._task.status.live and not self._task.steps:
-            self._task.update(phase=phase)
+        """Say how far it is. A total of 0 means unknown. Getting further forgives failures."""
+        record = self.record
+        record.progress = attrs.evolve(record.progress, done=int(done), total=int(total))
+        if record.status.live and not record.is_stepwise:
+            record.phase = phase
+            self._on_report(phase)
 
     @contextmanager
     def measuring(self, gauge: Callable[[], None]) -> Iterator[None]:
@@ -105,68 +181,137 @@ class JobContext:
     def measure(self) -> None:
         if self._gauge:
             self._gauge()
-        if self._first_seen and self._task.status.live:
-            refusals, start = self._first_seen
-            refused.record(self._task, refusals, self._began, start)
+        if self.record.spec == self._asked or not self.kinds[self.record.kind].amending_restarts:
+            self.record.meta.state |= _STATES.unstructure(self.state)
 
-    async def act(self, skill: Skill[Result], *, awaiting: str | None = None) -> Result:
+    async def save(self) -> None:
+        """Write the state now, as before something that must not be done twice."""
+        self.turn.measure()
+        await self.turn.write()
+
+    async def rest(self, seconds: float, why: str) -> NoReturn:
+        """End this try and let other work run. `run` starts again after at least `seconds`."""
+        await trio.lowlevel.checkpoint()
+        raise Resting(seconds, why)
+
+    # Children
+
+    async def child(self, key: str, kind: JobKind[Any], doing: str | None = None) -> str:
+        """Run another job inside this one, and return its summary.
+
+        Its state is kept under `key`, and once it is done it returns at once, until `forget`.
+        Its phase shows as ours, after `doing`. Its failures and rests pass through to us.
+        """
+        children = self.record.meta.children
+        child = children.get(key)
+        if child is None or child.kind != kind.name:
+            child = children[key] = kind.new_record(self.record.home)
+        if child.status.live:
+            # One that was not under way has missed nothing.
+            missed = self.follows_outage and child.status is JobStatus.RUNNING
+            child.spec, child.meta.home = kind.spec(), child.home or self.record.home
+            child.become(JobStatus.RUNNING)
+
+            def on_report(phase: str) -> None:
+                self.report(f"{doing or kind}: {phase}", self.done, self.total)
+
+            self.report(doing or str(kind), self.done, self.total)
+            context = self.within(self, self.turn, child, missed, on_report)
+            context._move_to(child.home.dimension if child.home else "")
+            try:
+                await self.check_world()
+                summary = await context.run(kind)
+            except Resting as rest:
+                child.become(JobStatus.WAITING, rest.why)
+                raise
+            child.meta.confirmed = context.confirms
+            child.become(JobStatus.DONE, summary)
+            child.tidy()
+        self.confirms &= child.meta.confirmed
+        return child.meta.summary or ""
+
+    def forget(self, key: str) -> JobRecord | None:
+        """Drop a child, so that its key can be used again."""
+        return self.record.meta.children.pop(key, None)
+
+    # Acting
+
+    async def act(
+        self,
+        skill: Skill[Result],
+        *,
+        awaiting: str | None = None,
+        may_change_dimension: bool = False,
+    ) -> Result:
         """Wait for the body, then run `skill` with it. Let its `BodyError` through.
 
         The job rests instead if the server is to blame, or if the one whom it is `awaiting` has
-        not yet come back after an outage.
+        not yet come back after an outage. A change of dimension interrupts the skill and pauses
+        the job, unless it `may_change_dimension`: the job then belongs where the skill ends.
         """
         try:
-            return await self._perform(skill)
+            return await self.perform(skill, Progress(), may_change_dimension=may_change_dimension)
         except BodyError as error:
-            if self.priority is not Priority.JOB or error.reason in _REGARDLESS:
+            # These are the same whatever state the server is in.
+            is_plain = error.recovery in (Recovery.GIVE_UP, Recovery.INTERRUPTED)
+            if self.turn.priority is not Priority.JOB or is_plain or error.reason == Reason.DIED:
                 raise
-            world = self.world
+            world, away = self.world, trio.current_time() - self.bot.rejoined_at
             if world.answers_round_trips:
                 await world.round_trip()  # A stall takes a moment to show.
             if world.is_held_up:
                 why = "the server is frozen or stalled"
-            elif awaiting and error.reason == Reason.NO_TARGET and self._is_soon_after_outage:
+            elif awaiting and error.reason == Reason.NO_TARGET and away < _REJOINING_SECONDS:
                 why = f"{awaiting} is not back since the server went away"
             else:
                 raise
         return await self.rest(_LOOK_AGAIN_SECONDS, why)
 
-    @property
-    def _is_soon_after_outage(self) -> bool:
-        return trio.current_time() - self.scene.rejoined_at() < _REJOINING_SECONDS
-
-    async def _perform(self, skill: Skill[Result]) -> Result:
-        if self.priority is Priority.JOB:
-            await self._wait_for_turn()
-        scene, progress = self.scene, Progress()
-        async with scene.body_lock.take(self.priority, self._task.goal) as self.lease:
-            skill_runner = scene.skill_runner()
+    async def perform(
+        self,
+        skill: Skill[Result],
+        progress: Progress,
+        priority: Priority | None = None,
+        *,
+        may_change_dimension: bool = False,
+    ) -> Result:
+        """`act` with no excuses, and at another `priority` if given."""
+        bot, turn = self.bot, self.turn
+        if (priority or turn.priority) is Priority.JOB:
+            await turn.wait_for_body()
+        async with bot.body_lock.take(priority or turn.priority, turn.record.title) as turn.lease:
+            runner = bot.skill_runner
             await self.check_world()
-            world = skill_runner.parts.world
-            self._first_seen = self._first_seen or (world.refusals, world.pose.position.cell)
-            self._acts.append(progress)
-            request = RunSkill(skill, self.lease, progress, scene.rules(), world.arrival.moves)
+            world, rules = runner.parts.world, attrs.evolve(bot.settings.travel, longest_dig=inf)
+            turn.first_seen = turn.first_seen or (world.refusals, world.pose.position.cell)
+            if not any(act is progress for act in turn.acts):
+                turn.acts.append(progress)
+            request = RunSkill(skill, turn.lease, progress, rules, world.arrival.moves)
             try:
-                return await skill_runner.ask(request)
+                if may_change_dimension:
+                    self._move_to("")
+                    await self.save()
+                return await runner.ask(attrs.evolve(request, crosses=may_change_dimension))
             finally:
-                self._checkpoint(world)
+                if may_change_dimension and bot.in_world and bot.world is world:
+                    self._move_to(world.dimension)
+                position = world.pose.position.cell._asdict()
+                turn.record.checkpoint = Checkpoint(now_ms(), position, turn.record.progress.done)
                 if progress == Progress():
-                    self._acts.pop()
+                    turn.acts = [act for act in turn.acts if act is not progress]
 
     async def check_world(self) -> None:
-        """Raises `BodyError` unless we are where the job was started."""
-        await self.scene.settled()
-        here, home = self.scene.here(), self._task.home
-        if here and home and not self._task.is_at(here):
+        """Raise `BodyError` unless we are where the job must be."""
+        await self.bot.settled()
+        here, home = self.here(), self.turn.record.home
+        if home and not here.is_at(home):
             raise BodyError(
                 here.why_not(home) or f"we are now {here.home}", reason=Reason.RESPAWNED
             )
+        if home and not home.dimension:
+            self._move_to(here.home.dimension)
 
-    async def rest(self, seconds: float, why: str) -> NoReturn:
-        """End this shift and let other jobs run. `run` starts again after at least `seconds`."""
-        await trio.lowlevel.checkpoint()
-        raise Resting(seconds, why)
-
-    def _checkpoint(self, world: World) -> None:
-        position = world.pose.position.cell._asdict()
-        self._task.update(checkpoint={"at": now_ms(), "position": position, "have": self.done})
+    def _move_to(self, dimension: str) -> None:
+        """For this job, and those that it is a child of."""
+        for record in (self.record, *(context.record for context in self.turn.contexts)):
+            record.meta.home = record.home and attrs.evolve(record.home, dimension=dimension)

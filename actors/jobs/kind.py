@@ -1,27 +1,30 @@
-"""What a job is for. A module in `goals/` that defines `GOAL`, a subclass, is one kind."""
+"""What a kind of job must provide. Each is a module in `kinds/`, and a line in `KINDS`."""
 
 import abc
-import importlib
 import json
-import pkgutil
 from collections.abc import Mapping, Sequence
-from typing import Any, ClassVar, Self, cast
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar, cast
 
 import attrs
 import cattrs
 
-from actors.jobs.context import JobContext
-from actors.jobs.record import Json
-from actors.jobs.scene import Scene
+from actors.events import now_ms, one_line
+from actors.jobs.home import Home
+from actors.jobs.record import Counts, JobRecord, JobStatus, Json, Meta, Outline
 from actors.runtime import BodyError, Reason
 
-_GOALS = "actors.jobs.kinds"
+if TYPE_CHECKING:
+    from actors.jobs.context import JobContext, JobView
+
+Spec = Mapping[str, Any]
+State = TypeVar("State")
+
 _FULL_INVENTORY = 36 * 64
 
 
 @attrs.frozen
 class Preview:
-    """What a goal would do."""
+    """What a job would do."""
 
     steps: Sequence[str]
     materials: Mapping[str, int] = attrs.Factory(dict)
@@ -29,9 +32,17 @@ class Preview:
     """What stands in its way."""
 
 
-class JobKind(abc.ABC):
-    """An attrs class whose fields are its spec, which is stored as JSON. Its module names it."""
+@attrs.frozen
+class NoState:
+    pass
 
+
+class JobKind(abc.ABC, Generic[State]):
+    """An attrs class whose fields are the job's spec, which is stored as JSON."""
+
+    name: ClassVar[str]
+    state_type: ClassVar[type] = NoState
+    """An attrs class with a default for every field. It is saved, and outlasts the process."""
     unit: ClassVar[str] = "steps"
     """Of its progress."""
     endless: ClassVar[bool] = False
@@ -39,25 +50,34 @@ class JobKind(abc.ABC):
     means: ClassVar[tuple[str, ...]] = ()
     """The fields that say how, not what. Asking again with other values amends the live job."""
     amending_restarts: ClassVar[bool] = False
-    """Its memo is of no use to other means."""
+    """Its state is of no use to other means."""
 
     @classmethod
-    def from_spec(cls, spec: Mapping[str, Any]) -> Self:
+    def from_spec(cls, spec: Spec) -> Self:
         try:
             return cattrs.structure(spec, cls)
         except cattrs.BaseValidationError as error:
             faults = "; ".join(cattrs.transform_error(error))
-            raise BodyError(
-                f"the goal is malformed: {faults}", reason=Reason.BAD_ARGUMENT
-            ) from None
+            raise BodyError(f"the job is malformed: {faults}", reason=Reason.BAD_ARGUMENT) from None
 
     def spec(self) -> Json:
         spec: Json = json.loads(json.dumps(cattrs.unstructure(self)))
         return spec
 
-    def outline(self) -> Json:
-        """The ledger's `goalSpec`."""
-        return {"type": "custom", "item": None, "count": 0, "unit": self.unit}
+    def outline(self) -> Outline:
+        """Where its unit is the job's, its count is the total to begin with."""
+        return Outline(unit=self.unit)
+
+    def new_record(self, home: Home | None) -> JobRecord:
+        outline, now = self.outline(), now_ms()
+        record = JobRecord(
+            None, JobStatus.WAITING, self.name, one_line(str(self)), spec=self.spec()
+        )
+        record.progress = Counts(0, outline.count if outline.unit == self.unit else 0, self.unit)
+        record.outline, record.meta = outline, Meta(home)
+        record.started_at = record.epoch_at = now
+        record.note("Started.")
+        return record
 
     def is_met_by(self, other: Self, *, under_way: bool) -> bool:
         """Whether asking for this only repeats `other`, a live job that may have stalled."""
@@ -72,26 +92,27 @@ class JobKind(abc.ABC):
     def __str__(self) -> str:
         """A few words, such as "obtain 3 iron_ingot"."""
 
-    async def prepare(self, scene: Scene) -> Self:
-        """Check it before it is accepted, and return it with its names resolved.
+    async def prepare(self, view: "JobView") -> Self:
+        """Check the spec, and return it with its names resolved.
 
-        Raises `BodyError` or `UnknownName`.
+        A plan does this before its first step, so judge nothing here that earlier steps may
+        change. Raises `BodyError` or `UnknownName`.
         """
         return self
 
-    async def check(self, scene: Scene) -> None:  # noqa: B027 (optional)
-        """Raises `BodyError` if it cannot start. Unlike `prepare`, a dry run skips this."""
+    async def check(self, view: "JobView") -> None:
+        """Raise `BodyError` if it cannot start now. A dry run skips this."""
 
-    async def preview(self, scene: Scene) -> Preview:
+    async def preview(self, view: "JobView") -> Preview:
         return Preview([str(self)])
 
     @abc.abstractmethod
-    async def run(self, shift: JobContext) -> str:
+    async def run(self, job: "JobContext[State]") -> str:
         """Do what is left, and say in a sentence what the server confirmed.
 
         It starts from the top after each interruption or failure, maybe in another process, so it
-        must look at the world and its memo first. A `BodyError` is tried again, unless its reason
-        is in `verdicts.HOPELESS`.
+        must look at the world and its state first. A `BodyError` is tried again, unless its
+        `recovery` is `GIVE_UP`.
         """
 
 
@@ -100,16 +121,3 @@ def check_range(name: str, value: int, most: int = _FULL_INVENTORY) -> None:
         raise BodyError(
             f'"{name}" must be from 1 to {most}, not {value}', reason=Reason.BAD_ARGUMENT
         )
-
-
-def objective_of(kind: str, spec: Mapping[str, Any]) -> JobKind:
-    """Raises `BodyError`."""
-    kinds = sorted(m.name for m in pkgutil.iter_modules(importlib.import_module(_GOALS).__path__))
-    if kind not in kinds:
-        raise BodyError(
-            f"there is no goal {kind[:40]!r}",
-            reason=Reason.BAD_ARGUMENT,
-            hint=f"the goals are {', '.join(kinds)}",
-        )
-    goal: type[JobKind] = importlib.import_module(f"{_GOALS}.{kind}").GOAL
-    return goal.from_spec(spec)

@@ -1,41 +1,17 @@
-"""One row of the ledger. It is the stored JSON itself, so keys that we do not know survive."""
+"""What is kept of a job. `file.py` turns these into rows of tasks.json."""
 
 import enum
 import math
-from types import MappingProxyType
 from typing import Any
 
 import attrs
 
-from actors.connection.address import Address
-from actors.context import Whereabouts
 from actors.events import now_ms, one_line
-from actors.runtime import BodyError, Reason
+from actors.jobs.home import Home
 
 Json = dict[str, Any]
 
-MOST_ATTEMPTS = 3
 _KEPT_HISTORY = 40
-UNCOUNTED = frozenset(
-    {Reason.BUDGET, Reason.TIMEOUT, Reason.PREEMPTED, Reason.OFFLINE, Reason.RESPAWNED}
-)
-"""Interruptions, which say nothing against the work."""
-_ERROR_KINDS = MappingProxyType(
-    {kind: kind for kind in ("no-tool", "no-target", "unreachable", "server-refused", "full")}
-    | {kind: kind for kind in ("budget", "timeout", "preempted")}
-    | dict.fromkeys(("stuck", "unloaded", "out-of-reach"), "unreachable")
-    | dict.fromkeys(("offline", "respawned", "died"), "aborted")
-)
-"""The format has fewer kinds than we have reasons."""
-_SHAPES = MappingProxyType[str, type](
-    dict.fromkeys(("kind", "goal", "phase", "pauseReason"), str)
-    | dict.fromkeys(("progress", "params", "meta", "attempts", "lastError", "goalSpec"), dict)
-    | dict.fromkeys(("steps", "history"), list)
-    | dict.fromkeys(("epoch", "maxAttempts", "updatedAt"), int)
-)
-_META_SHAPES = MappingProxyType[str, type](
-    dict.fromkeys(("home", "memo", "result"), dict) | {"setbacks": int, "summary": str}
-)
 
 
 class JobStatus(enum.StrEnum):
@@ -52,223 +28,185 @@ class JobStatus(enum.StrEnum):
         return self not in (JobStatus.FAILED, JobStatus.DONE, JobStatus.CANCELLED)
 
 
-@attrs.frozen
-class Home:
-    """Where a job was started, and so the only place where it means anything."""
-
-    server: str
-    player: str
-    dimension: str
-    world: str = ""
-    """Its key. Earlier releases had none."""
-
-    @property
-    def key(self) -> str:
-        return self.world or str(Address.read(self.server))
-
-    def __str__(self) -> str:
-        return f"{self.player} in {self.dimension} on {self.server}"
+@attrs.define(eq=False)
+class Stored:
+    extra: Json = attrs.field(factory=dict, kw_only=True)
+    """The keys that we do not know. Like the fields of type `Any`, they are only kept."""
 
 
-@attrs.frozen
-class Here:
-    """Where we are."""
+@attrs.define
+class Outline(Stored):
+    """The goal, as mcp-mc-agent describes one."""
 
-    home: Home
-    world: Whereabouts
+    type: Any = "custom"
+    item: Any = None
+    count: Any = 0
+    unit: Any = None
 
-    def is_world_of(self, home: Home) -> bool:
-        return home.key in self.world.names
 
-    def suits(self, home: Home) -> bool:
-        """But for the world."""
-        return (home.player, home.dimension) == (self.home.player, self.home.dimension)
+@attrs.define
+class Counts(Stored):
+    done: int = 0
+    total: int = 0
+    unit: str = "items"
 
-    def may_be_world_of(self, home: Home) -> bool:
-        """We doubt it, or know nothing of that world but that it was at this host."""
-        unknown = home.key not in self.world.others and self.is_beside(home)
-        return unknown or home.key in self.world.doubted
 
-    def is_beside(self, home: Home) -> bool:
-        return Address.read(home.server).is_beside(Address.read(self.home.server))
+@attrs.define
+class Entry(Stored):
+    at: Any = None
+    text: str = ""
 
-    def why_not(self, home: Home) -> str | None:
-        """Why a job of ours waits, if the world is another than one might think."""
-        if self.is_world_of(home) or home.player != self.home.player:
-            return None
-        if self.may_be_world_of(home):
-            why = self.world.doubted.get(home.key, "we have no record of that one")
-            return (
-                f"this may not be the world where it was started: {why}."
-                " If it is, call mc_task resume"
-            )
-        if self.is_beside(home):
-            return (
-                f"this is not the world where it was started: {self.world.others[home.key]}."
-                " It goes on when we are back there"
-            )
-        return None
+
+@attrs.define
+class Failure(Stored):
+    kind: str | None = None
+    """The format has fewer kinds than we have reasons."""
+    why: str = ""
+    reason: str | None = None
+    hint: str | None = None
+    """None if another program wrote this, and `reason` is then not one of ours."""
+    action: Any = None
+    at: Any = None
+    retryable: Any = None
+
+
+@attrs.define
+class Failures(Stored):
+    """Those of one action for one reason, since the job last got further."""
+
+    count: int = 0
+    first_at: Any = None
+    at: Any = None
+    last_reason: Any = None
+    uncounted: Any = None
+
+
+@attrs.define
+class Loop(Stored):
+    """The failure that blocked a job."""
+
+    key: Any = None
+    count: Any = None
+    reason: Any = None
+    at: Any = None
+
+
+@attrs.define
+class Checkpoint(Stored):
+    at: Any = None
+    position: Any = None
+    have: Any = None
 
 
 @attrs.define(eq=False)
-class JobRecord:
-    record: Json
-
-    @classmethod
-    def new(
-        cls, kind: str, goal: str, spec: Json, goal_spec: Json, unit: str, home: Home
-    ) -> "JobRecord":
-        """The ledger gives it its id."""
-        now, total = now_ms(), goal_spec["count"] if goal_spec["unit"] == unit else 0
-        return cls(
-            {
-                "taskId": None,
-                "kind": kind,
-                "goal": one_line(goal),
-                "status": JobStatus.WAITING.value,
-            }
-            | {"phase": "planning", "params": spec, "goalSpec": goal_spec}
-            | {"progress": {"done": 0, "total": total, "unit": unit}}
-            | {"steps": [], "maxAttempts": MOST_ATTEMPTS, "attempts": {}}
-            | dict.fromkeys(("checkpoint", "lastError", "loopDetected", "epochWhy"))
-            | {"history": [{"at": now, "text": "Started."}], "epoch": 1}
-            | {"meta": {"home": attrs.asdict(home), "memo": {}}}
-            | dict.fromkeys(("epochAt", "startedAt", "updatedAt"), now)
-        )
+class StepRecord(Stored):
+    id: str = ""
+    op: str | None = None
+    args: Any = None
+    after: list[str] | None = None
+    """The steps that it waits for. None means all earlier ones."""
+    status: str = "pending"
+    attempts: int = 0
+    note: str | None = None
+    at: Any = None
+    job_id: str | None = None
+    """Of the separate job that it went on as."""
+    job: tuple[str, Json] | None = None
+    """In a plan that runs by itself: the kind and spec of the child that does it."""
+    rests_until: float = attrs.field(default=-math.inf, init=False)
 
     @property
-    def id(self) -> str | None:
-        """None until it is in the ledger."""
-        task_id: str | None = self.record["taskId"]
-        return task_id
+    def is_over(self) -> bool:
+        return self.status in ("done", "skipped")
+
+
+@attrs.define
+class Meta(Stored):
+    """What mcp-mc-agent's format has no key for."""
+
+    home: Home | None = None
+    state: Json = attrs.Factory(dict)
+    children: "dict[str, JobRecord]" = attrs.Factory(dict)
+    result: Json = attrs.Factory(dict)
+    best: int = -1
+    setbacks: int = 0
+    """Failures since `best`, the most that has been done."""
+    summary: str | None = None
+    confirmed: bool = False
+    own_goal: str | None = None
+    """From before steps replaced it."""
+
+
+def _stamp(record: "JobRecord", field: "attrs.Attribute[Any]", value: Any) -> Any:
+    if field.name != "updated_at" and getattr(record, field.name) != value:
+        record.updated_at = now_ms()
+    return value
+
+
+@attrs.define(eq=False, on_setattr=_stamp)
+class JobRecord(Stored):
+    id: str | None
+    """None until it is in the ledger, and for a child."""
+    status: JobStatus
+    kind: str = "custom"
+    goal: str = ""
+    phase: str = "planning"
+    spec: Json = attrs.Factory(dict)
+    outline: Outline | None = None
+    progress: Counts = attrs.Factory(Counts)
+    steps: list[StepRecord] = attrs.Factory(list)
+    most_attempts: int = 3
+    attempts: dict[str, Failures] = attrs.Factory(dict)
+    failure: Failure | None = None
+    loop: Loop | None = None
+    checkpoint: Checkpoint | None = None
+    waits_for: str | None = None
+    history: list[Entry] = attrs.Factory(list)
+    meta: Meta = attrs.Factory(Meta)
+    epoch: int = 1
+    epoch_why: Any = None
+    epoch_at: Any = None
+    started_at: Any = None
+    ended_at: Any = None
+    updated_at: int = 0
 
     @property
-    def kind(self) -> str:
-        return self.record.get("kind") or "custom"
-
-    @property
-    def goal(self) -> str:
-        return one_line(self.record.get("goal") or self.kind)
-
-    @property
-    def status(self) -> JobStatus:
-        return JobStatus(self.record["status"])
-
-    @property
-    def steps(self) -> list[Json]:
-        return self.record.get("steps") or []
-
-    @property
-    def next_step(self) -> Json | None:
-        return next((s for s in self.steps if s.get("status") not in ("done", "skipped")), None)
+    def title(self) -> str:
+        return one_line(self.goal or self.kind)
 
     @property
     def home(self) -> Home | None:
-        stored = self.read("meta").get("home")
-        if not stored:
-            return None
-        return Home(*(str(stored.get(field.name, "")) for field in attrs.fields(Home)))
-
-    def is_at(self, here: Here | None) -> bool:
-        home = self.home
-        return bool(home and here and here.suits(home) and here.is_world_of(home))
+        return self.meta.home
 
     @property
-    def counts(self) -> tuple[int, int]:
-        """Done, and the total."""
-        progress = self.read("progress")
-        return int(progress.get("done") or 0), int(progress.get("total") or 0)
+    def next_step(self) -> StepRecord | None:
+        return next((step for step in self.steps if not step.is_over), None)
 
     @property
-    def most_attempts(self) -> int:
-        return self.record.get("maxAttempts") or MOST_ATTEMPTS
-
-    def read(self, key: str) -> Json:
-        return self.record.get(key) or {}
-
-    def part(self, *keys: str) -> Json:
-        """The object at that path, to change in place. It is made if need be."""
-        place = self.record
-        for key in keys:
-            if place.get(key) is None:
-                place[key] = {}
-            place = place[key]
-        return place
-
-    def update(self, **keys: Any) -> None:
-        if any(self.record.get(key) != value for key, value in keys.items()):
-            self.record |= keys | {"updatedAt": now_ms()}
+    def is_stepwise(self) -> bool:
+        """It has steps left that run only while a caller drives them."""
+        return any(step.job is None and not step.is_over for step in self.steps)
 
     def note(self, text: str) -> None:
-        entry = {"at": now_ms(), "text": one_line(text)}
-        self.update(history=[*(self.record.get("history") or []), entry][-_KEPT_HISTORY:])
+        self.history = [*self.history, Entry(now_ms(), one_line(text))][-_KEPT_HISTORY:]
 
     def become(self, status: JobStatus, why: str | None = None) -> None:
         """`why` is what it waits for, or why it ended."""
-        self.update(status=status.value, pauseReason=why if status.live else None)
+        self.status, self.waits_for = status, why if status.live else None
         if not status.live:
-            self.update(endedAt=now_ms())
+            self.ended_at, self.meta.summary = now_ms(), one_line(why or status)
             if status is not JobStatus.CANCELLED:
-                self.update(phase=status.value)
-            self.part("meta")["summary"] = one_line(why or status)
+                self.phase = status.value
             self.new_epoch(f"{status.title()}{f': {why}' if why else '.'}")
 
     def tidy(self) -> None:
-        """Once nothing is working on it."""
+        """Drop what only running it needs, once it has ended and nothing is working on it."""
         if not self.status.live:
-            self.read("meta").pop("memo", None)
+            self.meta.state, self.meta.children = {}, {}
 
     def new_epoch(self, why: str) -> None:
-        epoch = (self.record.get("epoch") or 1) + 1
-        self.update(epoch=epoch, epochWhy=one_line(why), epochAt=now_ms())
+        self.epoch, self.epoch_why, self.epoch_at = self.epoch + 1, one_line(why), now_ms()
         self.note(why)
 
-    def fail(self, action: str, error: BodyError, *, retryable: bool = True) -> int:
-        """Record it, and return how often in a row it has counted."""
-        now, why, kind = now_ms(), one_line(error.why), _ERROR_KINDS.get(error.reason, "unknown")
-        self.update(
-            lastError={"kind": kind, "reason": why, "detail": error.reason, "action": action}
-            | {"at": now, "retryable": retryable, "hint": one_line(error.hint)}
-        )
-        row = self.part("attempts").setdefault(f"{action}:{error.reason}", {"firstAt": now})
-        row |= {"count": row.get("count", 0) + 1, "lastReason": why, "at": now}
-        if error.reason in UNCOUNTED:
-            row["uncounted"] = True
-            return 0
-        self.note(f"Failed: {why}")
-        count: int = row["count"]
-        return count
 
-    def block(self, action: str, error: BodyError, count: int) -> None:
-        loop = {"key": f"{action}:{error.reason}", "count": count, "reason": one_line(error.why)}
-        self.update(loopDetected=loop | {"at": now_ms()})
-        self.become(JobStatus.BLOCKED)
-        self.note("Blocked.")
-
-    def forgive(self) -> None:
-        self.update(attempts={}, loopDetected=None)
-
-
-def flaw_in(record: object) -> str | None:
-    """Why this cannot be a task."""
-    if not isinstance(record, dict) or not isinstance(record.get("taskId"), str):
-        return 'has no "taskId"'
-    if record.get("status") not in tuple(JobStatus):
-        return 'has no known "status"'
-    if key := _misshapen(record, _SHAPES) or _misshapen(record.get("meta") or {}, _META_SHAPES):
-        return f'has a "{key}" of the wrong type'
-    task = JobRecord(record)
-    rows = [*task.steps, *(record.get("history") or []), *task.read("attempts").values()]
-    if not all(isinstance(row, dict) for row in rows):
-        return "has a step, an attempt or a line of history that is not an object"
-    counts = [task.read("progress").get(key) or 0 for key in ("done", "total")]
-    counts += [row.get("count", 0) for row in task.read("attempts").values()]
-    counts += [step.get("attempts") or 0 for step in task.steps]
-    if not all(isinstance(n, int) or (isinstance(n, float) and math.isfinite(n)) for n in counts):
-        return "has a count that is not a number"
-    return None
-
-
-def _misshapen(record: Json, shapes: MappingProxyType[str, type]) -> str | None:
-    wrong = (k for k, kind in shapes.items() if not isinstance(record.get(k), kind | None))
-    return next(wrong, None)
+attrs.resolve_types(Meta)

@@ -1,4 +1,4 @@
-"""Where the server has refused a job: kept in its memo for the next process, and reported."""
+"""Where the server has refused a job: kept in its state for the next process, and reported."""
 
 import trio
 
@@ -7,38 +7,38 @@ from actors.game import BlockPos
 from actors.jobs.record import JobRecord, Json
 from actors.world.refusals import Barred, Refusal, Refusals
 
-_MEMO, _RESULT = "refusals", "refused"
+_STATE, _RESULT = "refusals", "refused"
 _MOST_TOLD = 3
 _STEP_MS = 10_000
 """Finer times would differ at each save, and have the ledger rewritten."""
 
 
-def recall(task: JobRecord, refusals: Refusals) -> None:
+def recall(record: JobRecord, refusals: Refusals) -> None:
     known = {(each.barred, each.cell) for each in refusals}
-    for row in task.part("meta", "memo").get(_MEMO, ()):
+    for row in record.meta.state.get(_STATE, ()):
         if _key(row) not in known:
             at = trio.current_time() - max(now_ms() - row["at"], 0) / 1000
             refusals.add(Refusal(*_key(row), row["radius"], at, row["notice"]))
 
 
-def record(task: JobRecord, refusals: Refusals, since: float, start: BlockPos) -> None:
+def note(record: JobRecord, refusals: Refusals, since: float, start: BlockPos) -> None:
     """Those that it has met `since`, and those within which it set out from `start`."""
-    memo = task.part("meta", "memo")
-    known = set(map(_key, memo.get(_MEMO, ())))
+    state = record.meta.state
+    known = set(map(_key, state.get(_STATE, ())))
     met = [
         each
         for each in refusals
         if each.at >= since or start in each.area() or (each.barred, each.cell) in known
     ]
     if met or known:
-        memo[_MEMO] = list(map(_row, met))
+        state[_STATE] = list(map(_row, met))
     if met:
-        task.part("meta", "result")[_RESULT] = list(map(str, met[-_MOST_TOLD:]))
+        record.meta.result[_RESULT] = list(map(str, met[-_MOST_TOLD:]))
 
 
-def remark(task: JobRecord) -> str:
+def remark(record: JobRecord) -> str:
     """To end its summary with."""
-    told = (task.read("meta").get("result") or {}).get(_RESULT)
+    told = record.meta.result.get(_RESULT)
     return f"; on the way, {told[-1]}" if told else ""
 
 

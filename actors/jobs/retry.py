@@ -1,56 +1,98 @@
 """Whether a job that has failed is tried again."""
 
-from actors.jobs.record import JobRecord, JobStatus
-from actors.runtime import BodyError, Reason
+import logging
+from types import MappingProxyType
 
-HOPELESS = frozenset(
-    {
-        Reason.BAD_ARGUMENT,
-        Reason.UNKNOWN_NAME,
-        Reason.NOT_ALLOWED,
-        Reason.PROTECTED,
-        Reason.WRONG_MODE,
-        Reason.OUT_OF_WORLD,
-    }
-    | {
-        Reason.NO_TOOL,
-        Reason.NO_ITEM,
-        Reason.FULL,
-        Reason.UNOBTAINABLE,
-        Reason.NOT_FOUND,
-        Reason.CRASHED,
-    }
-    | {Reason.NOT_NIGHT, Reason.NO_FUEL, Reason.ASTRAY, Reason.BROKEN_FILE}
-)
-"""Reasons that trying again cannot change."""
+from actors.events import now_ms, one_line
+from actors.game import UnknownName
+from actors.jobs.record import Counts, Failure, Failures, JobRecord, JobStatus, Loop
+from actors.runtime import BodyError, Reason, Recovery
+
+RETRY_SECONDS = 2.0
+"""The pause after a failure, for each time that it has counted."""
 _MOST_SETBACKS = 20
 """Picking things up on the way excuses a failure, but not for ever."""
+_KINDS = MappingProxyType[str, str](
+    {kind: kind for kind in ("no-tool", "no-target", "unreachable", "server-refused", "full")}
+    | {kind: kind for kind in ("budget", "timeout", "preempted")}
+    | dict.fromkeys((Reason.STUCK, Reason.UNLOADED, Reason.OUT_OF_REACH), "unreachable")
+    | dict.fromkeys((Reason.OFFLINE, Reason.RESPAWNED, Reason.DIED), "aborted")
+)
+
+logger = logging.getLogger(__name__)
 
 
-def note_progress(task: JobRecord, before: tuple[int, int], *, gained: bool) -> None:
-    """Forgive earlier failures if the shift that began with the counts `before` got further."""
-    (done, total), meta = task.counts, task.part("meta")
-    advanced = done > before[0] or 0 < total - done < before[1] - before[0]
-    if advanced or gained:
-        task.forgive()
-    best = meta.get("best")
-    if not isinstance(best, int) or done > best:
-        meta |= {"best": done, "setbacks": 0}
+class Final(BodyError):
+    """A failure that blocks its job at once, whatever the reason."""
+
+    @classmethod
+    def of(cls, error: BodyError, why: str | None = None) -> "Final":
+        return cls(why or error.why, reason=error.reason, hint=error.hint)
+
+    @property
+    def recovery(self) -> Recovery:
+        return Recovery.GIVE_UP
 
 
-def record_failure(task: JobRecord, error: BodyError) -> int:
-    """Record a failure, and block the task if that is due. Returns how often it has counted."""
-    hopeless, meta = error.reason in HOPELESS, task.part("meta")
-    count = task.fail(task.kind, error, retryable=not hopeless)
-    meta["setbacks"] = (meta.get("setbacks") or 0) + bool(count)
-    if hopeless or count >= task.most_attempts or meta["setbacks"] >= _MOST_SETBACKS:
-        task.block(task.kind, error, count)
+def explained(work: str, error: Exception) -> BodyError:
+    if isinstance(error, BodyError):
+        # It is kept as long as its job, and its frames would keep a world that we have left.
+        error.__cause__ = error.__context__ = None
+        return error.with_traceback(None)
+    if isinstance(error, UnknownName):
+        return BodyError(str(error), reason=Reason.UNKNOWN_NAME)
+    logger.error("%s crashed", work, exc_info=error)
+    return BodyError(f"internal error: {type(error).__name__}: {error}", reason=Reason.CRASHED)
+
+
+def note_progress(record: JobRecord, before: Counts, *, gained: bool) -> None:
+    """Forgive earlier failures if the job has got further than it was `before`."""
+    now, meta = record.progress, record.meta
+    if gained or now.done > before.done or 0 < now.total - now.done < before.total - before.done:
+        record.attempts, record.loop = {}, None
+    if now.done > meta.best:
+        meta.best, meta.setbacks = now.done, 0
+
+
+def note_failure(record: JobRecord, action: str, error: BodyError) -> int:
+    """Write it down, and return how often in a row it has counted."""
+    now, why, kind = now_ms(), one_line(error.why), _KINDS.get(error.reason, "unknown")
+    retryable = error.recovery is not Recovery.GIVE_UP
+    record.failure = Failure(kind, why, error.reason, one_line(error.hint), action, now, retryable)
+    row = record.attempts.setdefault(f"{action}:{error.reason}", Failures(first_at=now))
+    row.count, row.last_reason, row.at = row.count + 1, why, now
+    if error.recovery is Recovery.INTERRUPTED:
+        row.uncounted = True
+        return 0
+    record.note(f"Failed: {why}")
+    return row.count
+
+
+def record_failure(record: JobRecord, error: BodyError) -> int:
+    """`note_failure`, and block the job if that is due."""
+    count, meta = note_failure(record, record.kind, error), record.meta
+    meta.setbacks += bool(count)
+    is_spent = count >= record.most_attempts or meta.setbacks >= _MOST_SETBACKS
+    if is_spent or error.recovery is Recovery.GIVE_UP:
+        block(record, record.kind, error, count)
     return count
 
 
-def reset(task: JobRecord) -> None:
-    """Someone has asked for it again."""
-    task.forgive()
-    task.part("meta")["setbacks"] = 0
-    task.update(lastError=None)
-    task.become(JobStatus.WAITING)
+def block(record: JobRecord, action: str, error: BodyError, count: int) -> None:
+    record.loop = Loop(f"{action}:{error.reason}", count, one_line(error.why), now_ms())
+    record.become(JobStatus.BLOCKED)
+    record.note("Blocked.")
+
+
+def reset(record: JobRecord) -> None:
+    """Forgive every failure, and queue the job."""
+    record.attempts, record.loop, record.failure, record.meta.setbacks = {}, None, None, 0
+    record.become(JobStatus.WAITING)
+
+
+def last_error(record: JobRecord) -> BodyError | None:
+    if (failure := record.failure) is None:
+        return None
+    reason = (failure.reason if failure.hint is not None else None) or failure.kind
+    why = one_line(failure.why) or "no cause was recorded"
+    return BodyError(why, reason=reason and one_line(reason), hint=one_line(failure.hint or ""))

@@ -1,54 +1,105 @@
-"""Running the ledger's jobs, one at a time."""
+"""The actor that admits jobs and runs them, one at a time."""
 
-import logging
 import math
-from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import NoReturn
+from collections.abc import AsyncIterator, Callable, Iterator, Sequence
+from contextlib import asynccontextmanager, contextmanager
+from typing import Any, NoReturn
 from weakref import WeakKeyDictionary
 
 import attrs
 import trio
 
-from actors.game import UnknownName
-from actors.jobs import refused, retry
-from actors.jobs.context import JobContext, Resting
-from actors.jobs.kind import JobKind, objective_of
+from actors.jobs import admission, refused, retry
+from actors.jobs.context import JobContext, JobView, Resting, Turn
+from actors.jobs.kind import JobKind
 from actors.jobs.ledger import Ledger
-from actors.jobs.record import UNCOUNTED, JobRecord, JobStatus
-from actors.jobs.scene import Scene
-from actors.runtime import TICK, BodyError, Priority, Reason, Signal, plain_failure
-from actors.watchdog import Cause, Watchdog
+from actors.jobs.record import JobRecord, JobStatus
+from actors.jobs.snapshot import Job
+from actors.runtime import (
+    TICK,
+    Actor,
+    BodyError,
+    Busy,
+    Mailbox,
+    Priority,
+    Reason,
+    Recovery,
+    Request,
+    Signal,
+    WhenFull,
+    plain_failure,
+    supervise,
+)
+from actors.runtime.text import shortened
+from actors.watchdog import Cause
 from actors.world import Progress
 
 SAVE_SECONDS = 1.0
 AFTER_CALL_SECONDS = 3.0
 """A model's calls come in runs, and a job that took the body between them would undo them."""
-_RETRY_SECONDS = 2.0
+_TITLE_TOLD = 50
+"""A wake-up may be cut at its end, and must still say how the job ended."""
 _QUEUED = (JobStatus.RUNNING, JobStatus.WAITING, JobStatus.PAUSED)
 
-logger = logging.getLogger(__name__)
+
+@attrs.frozen
+class Start(Request[JobRecord]):
+    """Queue a job, or find the live one that it repeats."""
+
+    kind: JobKind[Any]
+
+
+@attrs.frozen
+class Attempt(Request[Job]):
+    """Do it now, with a call's right to the body. What is left at the deadline is the job."""
+
+    kind: JobKind[Any]
+    deadline: float
+    progress: Progress
+    recorded: bool
+
+
+@attrs.frozen
+class Cancel(Request[None]):
+    """End these jobs, and wait until they have let go of the body."""
+
+    records: Sequence[JobRecord]
+    why: str | None
+    status: JobStatus = JobStatus.CANCELLED
+
+
+@attrs.frozen
+class Resume(Request[None]):
+    record: JobRecord
+
+
+@attrs.frozen
+class Edit(Request[None]):
+    """Change a job's steps, and have it look at them again."""
+
+    record: JobRecord
+    change: Callable[[], None]
+    interrupts: bool
 
 
 @attrs.define(eq=False)
-class Desk:
-    """What only this process knows about a task."""
+class _Running:
+    """What only this process knows about a job."""
 
-    shift: JobContext | None = None
+    turn: Turn | None = None
     scope: trio.CancelScope = attrs.Factory(trio.CancelScope)
     not_before: float = -math.inf
     rank: float = -math.inf
     """The highest runs first; equals go oldest first."""
-    endless: bool | None = None
-    deeds: Progress = attrs.Factory(Progress)
-    """Of the shifts that have ended."""
+    progress: Progress = attrs.Factory(Progress)
+    """Of the turns that have ended."""
     error: BodyError | None = None
-    """What ended the last shift."""
+    """What ended the last turn."""
     wake_seq: int | None = None
     began_at: float | None = None
-    """When its latest shift did."""
-    advancing: bool = False
-    """A call is running the steps of its plan."""
+    """When its latest turn did."""
+    driven: bool = False
+    """A call is running its steps."""
     elsewhere: bool = False
     """Another process has claimed it."""
     told_in: str | None = None
@@ -56,135 +107,199 @@ class Desk:
 
     @property
     def attended(self) -> bool:
-        return self.shift is not None and self.shift.priority is Priority.CALL
+        return self.turn is not None and self.turn.priority is Priority.CALL
 
 
-class Scheduler:
-    def __init__(self, ledger: Ledger, scene: Scene, watchdog: Watchdog) -> None:
-        self._ledger, self._scene, self._dog = ledger, scene, watchdog
-        self._desks = WeakKeyDictionary[JobRecord, Desk]()
+class Scheduler(Actor):
+    """Requests are handled side by side. When the mailbox is full, askers wait."""
+
+    def __init__(self, ledger: Ledger, view: JobView) -> None:
+        super().__init__(Mailbox("the jobs", capacity=256, when_full=WhenFull.WAIT))
+        self._ledger, self._view, self._bot = ledger, view, view.bot
+        self._known = WeakKeyDictionary[JobRecord, _Running]()
         self._active: list[JobRecord] = []
         self._nursery: trio.Nursery | None = None
+        self._admitting = trio.Lock()
         self._holds = 0
         self._stirred = trio.Event()
         self.changed = Signal()
+        self.unreported: list[JobRecord] = []
+        """Those that have ended by themselves since a job was last started, oldest first."""
+
+    async def run(self) -> NoReturn:
+        handlers: dict[type, Any] = {Start: self._start, Attempt: self._attempt}
+        handlers |= {Cancel: self._cancel, Resume: self._resume, Edit: self._edit}
+        async with trio.open_nursery() as nursery:
+            nursery.start_soon(supervise, "the jobs", self._keep_running)
+            await self._mailbox.serve(handlers)
+
+    # Reading
 
     @property
     def active(self) -> list[JobRecord]:
         """The job, and any that calls are doing as their own action."""
         return list(self._active)
 
-    def desk(self, task: JobRecord) -> Desk:
-        return self._desks.setdefault(task, Desk())
+    def has_stopped(self, record: JobRecord) -> bool:
+        return record not in self._active and record.status not in _QUEUED
 
-    def deeds(self, task: JobRecord) -> Progress:
-        desk, deeds = self.desk(task), Progress()
-        deeds.merge(desk.deeds)
-        deeds.merge(desk.shift.deeds if desk.shift else Progress())
-        return deeds
+    def snapshot(self, record: JobRecord) -> Job:
+        running, holder = self._of(record), self._bot.body_lock.holder
+        if running.turn:
+            running.turn.measure()
+        job = Job.of(record, self._progress(record), running.wake_seq)
+        is_reflex = holder and holder.priority in (Priority.NEED, Priority.EMERGENCY)
+        if holder and is_reflex and record.status is JobStatus.RUNNING and record in self._active:
+            return attrs.evolve(job, phase=holder.purpose, remark=f"then on with: {job.phase}")
+        return attrs.evolve(job, remark=self._obstacle(record) or job.remark)
 
-    def obstacle(self, task: JobRecord) -> str | None:
-        """Why a live task is not running here."""
-        if task in self._active or not task.status.live or task.status is JobStatus.BLOCKED:
+    def _of(self, record: JobRecord) -> _Running:
+        return self._known.setdefault(record, _Running())
+
+    def _progress(self, record: JobRecord) -> Progress:
+        running, total = self._of(record), Progress()
+        total.merge(running.progress)
+        total.merge(running.turn.progress if running.turn else Progress())
+        return total
+
+    def _obstacle(self, record: JobRecord) -> str | None:
+        """Why a queued job is not running here."""
+        if record in self._active or record.status not in _QUEUED:
             return None
-        if task.next_step:
-            return "its plan goes on with mc_task run"
-        if task.home is None:
-            return "it names no server, so it waits for mc_task resume"
-        if not self._is_here(task):
-            here = self._scene.here()
-            return (here and here.why_not(task.home)) or f"it goes on when we are {task.home}"
-        if self.desk(task).elsewhere:
+        if record.is_stepwise:
+            return "its steps go on when it is told to run them"
+        if record.home is None:
+            return "it names no server, so it waits to be resumed"
+        if not self._is_here(record):
+            why = self._bot.in_world and self._view.here().why_not(record.home)
+            return why or f"it goes on when we are {record.home}"
+        if self._of(record).elsewhere:
             return "another process is running it"
         ahead = [each.id for each in self._active if each.id]
-        if ahead and self._is_due(task):
+        if ahead and self._is_due(record):
             return f"queued behind {ahead[0]}"
         # We are back, so whatever paused it is over.
-        return "it goes on by itself now" if task.status is JobStatus.PAUSED else None
+        return "it goes on by itself now" if record.status is JobStatus.PAUSED else None
 
-    def stir(self) -> None:
-        """A task has changed."""
-        self._stirred.set()
-        self.changed.fire()
+    def _is_here(self, record: JobRecord) -> bool:
+        return self._bot.in_world and self._view.here().is_at(record.home)
 
-    async def run(self) -> NoReturn:
+    def _is_due(self, record: JobRecord) -> bool:
+        return (
+            record.status in _QUEUED
+            and not record.is_stepwise
+            and (record in self._active or self._is_here(record))
+            and trio.current_time() >= self._of(record).not_before
+        )
+
+    # Requests
+
+    async def _start(self, request: Start) -> JobRecord:
+        async with self._admitting:
+            if (record := await self._twin_of(request.kind)) is None:
+                await request.kind.check(self._view)
+                record = admission.new_record(self._view, self._ledger, request.kind)
+                await self._ledger.add(record)
+        await self._schedule()
+        return record
+
+    async def _attempt(self, request: Attempt) -> Job:
+        async with self._admitting:
+            twin = await self._twin_of(request.kind)
+            record = twin or admission.new_record(self._view, self._ledger, request.kind)
+            if twin:
+                self._of(record).rank = trio.current_time()
+                self._stir()
+            else:
+                await self.changed.until(lambda: self._nursery)
+                self._begin(record, Priority.CALL)
+        before = self._progress(record) if twin else None
         try:
-            async with trio.open_nursery() as self._nursery:
-                self.changed.fire()
-                self._nursery.start_soon(self._keep_saved)
-                while True:
-                    self._stirred = trio.Event()
-                    await self.schedule()
-                    with trio.move_on_after(SAVE_SECONDS):
-                        await self._stirred.wait()
+            if request.recorded and not twin:
+                await self._ledger.add(record)
+            with trio.move_on_at(request.deadline):
+                await self.changed.until(
+                    lambda: self.has_stopped(record) if twin else record not in self._active
+                )
+            if not twin and record.status.live:
+                if record.id is None:
+                    await self._ledger.add(record)
+                self._detach(record)
+        except trio.Cancelled:
+            if not twin and record.status.live:
+                with trio.CancelScope(shield=True):
+                    await self._cancel(Cancel([record], "its call was cancelled"))
+                    await self._ledger.sync()
+            raise
         finally:
-            self._nursery = None
-            with trio.CancelScope(shield=True):
-                await self._ledger.sync()
-                await self._ledger.release_all_but(list)
-        raise AssertionError("the loop ends only by an exception")
+            request.progress.merge(self._progress(record), before)
+        job = self.snapshot(record)
+        return attrs.evolve(job, error=self._of(record).error or job.error)
 
-    async def schedule(self) -> None:
-        """Stop what should no longer run, and start what should."""
-        for task in self._active:
-            recorded = task.id is not None
-            if recorded and not (self._is_due(task) and task in self._ledger.tasks):
-                self.desk(task).scope.cancel()
-        await self._pause_strays()
-        queue = sorted(filter(self._is_due, self._ledger.tasks), key=self._place, reverse=True)
-        for task in queue:
-            if task in self._active:
-                return
-            if current := [each for each in self._active if not self.desk(each).attended]:
-                if self._place(task) > self._place(current[0]):
-                    self.desk(current[0]).scope.cancel()
-                return
-            if self._active:
-                return
-            desk = self.desk(task)
-            desk.elsewhere = not await self._ledger.claim(task)
-            if self._nursery and not desk.elsewhere and self._is_due(task) and not self._active:
-                self._begin(task, Priority.JOB)
-                return
+    async def _twin_of(self, kind: JobKind[Any]) -> JobRecord | None:
+        """The live job that asking for `kind` repeats or amends, ready to go on."""
+        await self._ledger.sync()
+        self.unreported.clear()
+        record, amends = admission.twin_of(self._view, self._ledger, kind)
+        if record and amends:
+            admission.amend(record, kind)
+            # A turn under way has the old spec, and the next will read the new one.
+            self._of(record).scope.cancel()
+        if record and not admission.is_under_way(record):
+            self._revive(record)
+        return record
 
-    async def _pause_strays(self) -> None:
-        """Wake the model for each job that would run, were this its world."""
-        for task in list(self._ledger.tasks):
-            desk, here, home = self.desk(task), self._scene.here(), task.home
-            if here is None or home is None or task in self._active:
-                continue
-            why = here.why_not(home) if task.status in _QUEUED else None
-            told_in, desk.told_in = desk.told_in, why and here.world.key
-            is_news = why and told_in != desk.told_in
-            if is_news and await self._ledger.claim(task) and task.status in _QUEUED:
-                task.become(JobStatus.PAUSED, why)
-                self._wake(task, f"is paused: {why}")
+    async def _cancel(self, request: Cancel) -> None:
+        for record in request.records:
+            if record.status.live:
+                record.become(request.status, request.why)
+        for record in request.records:
+            await self._halt(record)
 
-    async def attend(self, task: JobRecord) -> None:
-        """Start it now, beside the job, with a call's right to the body."""
-        await self.changed.until(lambda: self._nursery)
-        self._begin(task, Priority.CALL)
-
-    def detach(self, task: JobRecord) -> None:
-        """Its call is over, so it becomes the job. If it has the body, it carries straight on."""
-        desk = self.desk(task)
-        desk.rank = trio.current_time()
-        if desk.shift and desk.shift.lease and desk.shift.lease.held:
-            desk.shift.priority = Priority.JOB
-            self._scene.body_lock.demote(desk.shift.lease, Priority.JOB)
-            for other in self._active:
-                if other is not task and not self.desk(other).attended:
-                    self.desk(other).scope.cancel()
+    async def _resume(self, request: Resume) -> None:
+        record = request.record
+        if record.status is JobStatus.RUNNING and record.home is not None:
+            admission.settle_here(self._view, record)
         else:
-            desk.scope.cancel()
-        self._note_activity()
+            self._revive(record)
+        await self._schedule()
+        self._stir()
 
-    async def halt(self, task: JobRecord) -> None:
-        """End its shift, and wait until it has let go of the body."""
-        self.desk(task).scope.cancel()
-        self.stir()
-        await self.changed.until(lambda: task not in self._active)
-        task.tidy()
+    def _revive(self, record: JobRecord) -> None:
+        admission.revive(self._view, record)
+        self._of(record).not_before = -math.inf
+
+    async def _edit(self, request: Edit) -> None:
+        record = request.record
+        if any(step.job for step in record.steps) and not await self._ledger.claim(record):
+            raise Busy(f"another process is running {record.id}")
+        admission.check_live(record)
+        request.change()
+        self._of(record).not_before = -math.inf
+        if request.interrupts:
+            await self._halt(record)
+        elif record in self._active and record.status is JobStatus.WAITING:
+            record.become(JobStatus.RUNNING)
+        self._stir()
+
+    @asynccontextmanager
+    async def driving(self, record: JobRecord) -> AsyncIterator[None]:
+        """For a caller that runs a job's steps itself. Raises `Busy` if another does."""
+        running = self._of(record)
+        if running.driven:
+            raise Busy(f"another call is running the steps of {record.id}")
+        running.driven = True
+        try:
+            if not await self._ledger.claim(record):
+                raise Busy(f"another process is running {record.id}")
+            admission.settle_here(self._view, record)
+            record.become(JobStatus.RUNNING)
+            yield
+        finally:
+            running.driven = False
+            if record.status is JobStatus.RUNNING:
+                record.become(JobStatus.WAITING)
+            self._stir()
 
     @contextmanager
     def held_off(self) -> Iterator[None]:
@@ -193,158 +308,212 @@ class Scheduler:
             yield
         finally:
             self._holds -= 1
+            self._bot.body_lock.changed.fire()
 
-    def _place(self, task: JobRecord) -> tuple[bool, float, bool]:
-        desk = self.desk(task)
-        if desk.endless is None:
-            try:
-                desk.endless = objective_in(task).endless
-            except BodyError:
-                desk.endless = False  # Its shift will say what is wrong with it.
-        return not desk.endless, desk.rank, task in self._active
+    # Taking turns
 
-    def _is_due(self, task: JobRecord) -> bool:
-        return (
-            task.status in _QUEUED
-            and task.next_step is None
-            and (task in self._active or self._is_here(task))
-            and trio.current_time() >= self.desk(task).not_before
-        )
+    def _stir(self) -> None:
+        self._bot.watchdog.job_running = any(not self._of(each).attended for each in self._active)
+        self._stirred.set()
+        self.changed.fire()
 
-    def _is_here(self, task: JobRecord) -> bool:
-        return task.is_at(self._scene.here())
-
-    def _begin(self, task: JobRecord, priority: Priority) -> None:
-        assert self._nursery is not None
-        desk = self.desk(task)
-        desk.shift = JobContext(self._scene, task, self._ledger.sync, self._wait_for_turn, priority)
-        desk.scope = trio.CancelScope()
-        self._active.append(task)
-        task.become(JobStatus.RUNNING)
-        self._nursery.start_soon(self._work, task, desk)
-        self._note_activity()
-
-    async def _work(self, task: JobRecord, desk: Desk) -> None:
-        """JobContext after shift, until it is no longer this task's turn."""
+    async def _keep_running(self) -> None:
         try:
-            with desk.scope:
-                while (pause := await self._shift(task, desk)) is not None:
-                    await trio.sleep(pause)
-                    desk.shift = JobContext(
-                        self._scene, task, self._ledger.sync, self._wait_for_turn
-                    )
+            async with trio.open_nursery() as self._nursery:
+                self.changed.fire()
+                self._nursery.start_soon(self._keep_saved)
+                while True:
+                    self._stirred = trio.Event()
+                    await self._schedule()
+                    with trio.move_on_after(SAVE_SECONDS):
+                        await self._stirred.wait()
         finally:
-            if task.status is JobStatus.RUNNING:
-                task.become(JobStatus.WAITING)
-            task.tidy()
-            desk.shift = None
-            self._active.remove(task)
-            self._note_activity()
-
-    async def _shift(self, task: JobRecord, desk: Desk) -> float | None:
-        """Returns how long to wait before the next, or None if there is to be none for now."""
-        shift, before = desk.shift, task.counts
-        assert shift is not None
-        desk.error, asked = None, task.read("params")
-        try:
-            try:
-                await shift.check_world()
-                self._take_up(task, desk, shift)
-                with plain_failure():
-                    summary = await objective_in(task).run(shift)
-            finally:
-                attended, desk.shift = desk.attended, None
-                shift.measure()
-                desk.deeds.merge(shift.deeds)
-                retry.note_progress(task, before, gained=bool(shift.deeds.gained))
-        except Resting as rest:
-            desk.not_before = trio.current_time() + max(rest.seconds, TICK)
-            if task.status.live:
-                task.become(JobStatus.WAITING, rest.why)
-            return None
-        except Exception as error:  # noqa: BLE001 (logged by `_explained`)
-            failure = _explained(task, error)
-            if task.read("params") != asked:
-                return None
-            desk.error = failure
-            return self._setback(task, failure, attended=attended)
-        # A shift that was amended too late to be cancelled says nothing of the new goal.
-        if task.status.live and task.read("params") == asked:
-            task.update(lastError=None)
-            task.part("meta")["confirmed"] = shift.confirms
-            summary += refused.remark(task)
-            task.become(JobStatus.DONE, summary)
-            if not attended:
-                self._wake(task, f"is done: {summary}")
-        return None
-
-    def _take_up(self, task: JobRecord, desk: Desk, shift: JobContext) -> None:
-        if desk.began_at is None:
-            refused.recall(task, shift.world.refusals)
-        else:
-            shift.follows_outage = self._scene.rejoined_at() > desk.began_at
-        desk.began_at = trio.current_time()
-
-    def _setback(self, task: JobRecord, error: BodyError, *, attended: bool) -> float | None:
-        if not task.status.live:
-            return None
-        if attended and (task.id is None or error.reason not in UNCOUNTED):
-            task.fail(task.kind, error, retryable=False)
-            task.become(JobStatus.FAILED, error.why)
-            return None
-        count = retry.record_failure(task, error)
-        if task.status is JobStatus.BLOCKED:
-            self._wake(task, f"is blocked: {error.why}")
-        elif error.reason == Reason.OFFLINE or not self._is_here(task):
-            task.become(JobStatus.PAUSED, error.why)
-            self.desk(task).not_before = trio.current_time() + TICK
-        elif not attended:
-            return TICK if error.reason == Reason.PREEMPTED else max(count, 1) * _RETRY_SECONDS
-        return None
-
-    def _wake(self, task: JobRecord, news: str) -> None:
-        self._dog.trigger(Cause.JOB, f"{task.id} ({task.goal}) {news}")
-        self.desk(task).wake_seq = self._dog.wakeups[-1].seq
-
-    def _note_activity(self) -> None:
-        self._dog.job_running = any(not self.desk(task).attended for task in self._active)
-        self.stir()
-
-    async def _wait_for_turn(self) -> None:
-        body_lock = self._scene.body_lock
-        while (  # noqa: ASYNC110 (it waits on the clock as much as on any event)
-            self._holds
-            or (body_lock.holder is not None and body_lock.holder.priority > Priority.JOB)
-            or trio.current_time() < body_lock.last_call_ended + AFTER_CALL_SECONDS
-        ):
-            await trio.sleep(TICK)
+            self._nursery = None
+            with trio.CancelScope(shield=True):
+                await self._ledger.sync()
+                await self._ledger.release_all_but(list)
 
     async def _keep_saved(self) -> NoReturn:
         while True:
-            for task in self._active:
-                if shift := self.desk(task).shift:
-                    shift.measure()
+            for record in self._active:
+                if turn := self._of(record).turn:
+                    turn.measure()
             await self._ledger.sync()
             await self._ledger.release_all_but(self._wanted)
             self.changed.fire()
             await trio.sleep(SAVE_SECONDS)
 
     def _wanted(self) -> list[JobRecord]:
-        busy = [task for task in self._ledger.tasks if self.desk(task).advancing]
-        return [*self._active, *busy, *filter(self._is_due, self._ledger.tasks)]
+        kept = (
+            each for each in self._ledger.records if self._of(each).driven or self._is_due(each)
+        )
+        return [*self._active, *kept]
 
+    async def _schedule(self) -> None:
+        """Stop what should no longer run, and start what should."""
+        for record in self._active:
+            if record.id and not (self._is_due(record) and record in self._ledger.records):
+                self._of(record).scope.cancel()
+        await self._pause_strays()
+        queue = sorted(filter(self._is_due, self._ledger.records), key=self._place, reverse=True)
+        for record in queue:
+            if record in self._active:
+                return
+            if current := [each for each in self._active if not self._of(each).attended]:
+                if self._place(record) > self._place(current[0]):
+                    self._of(current[0]).scope.cancel()
+                return
+            if self._active:
+                return
+            is_ours = await self._ledger.claim(record)
+            self._of(record).elsewhere = not is_ours
+            if self._nursery and is_ours and self._is_due(record) and not self._active:
+                self._begin(record, Priority.JOB)
+                return
 
-def objective_in(task: JobRecord) -> JobKind:
-    """Raises `BodyError`. Older digs keep their count only in their progress."""
-    return objective_of(task.kind, {"count": task.counts[1]} | task.read("params"))
+    def _place(self, record: JobRecord) -> tuple[bool, float, bool]:
+        kind = self._view.kinds.get(record.kind)
+        return not (kind and kind.endless), self._of(record).rank, record in self._active
 
+    async def _pause_strays(self) -> None:
+        """Wake the model for each job that would run, were this its world."""
+        for record in list(self._ledger.records):
+            if not self._bot.in_world or record.home is None or record in self._active:
+                continue
+            running, here = self._of(record), self._view.here()
+            why = here.why_not(record.home) if record.status in _QUEUED else None
+            told_in, running.told_in = running.told_in, why and here.world.key
+            is_news = why and told_in != running.told_in
+            if is_news and await self._ledger.claim(record) and record.status in _QUEUED:
+                record.become(JobStatus.PAUSED, why)
+                self._wake(record, f"is paused: {why}")
 
-def _explained(task: JobRecord, error: Exception) -> BodyError:
-    if isinstance(error, BodyError):
-        # It is kept as long as its task, and its frames would keep a world that we have left.
-        error.__cause__ = error.__context__ = None
-        return error.with_traceback(None)
-    if isinstance(error, UnknownName):
-        return BodyError(str(error), reason=Reason.UNKNOWN_NAME)
-    logger.error("%s crashed", task.goal, exc_info=error)
-    return BodyError(f"internal error: {type(error).__name__}: {error}", reason=Reason.CRASHED)
+    def _detach(self, record: JobRecord) -> None:
+        """Its call is over, so it becomes the job. If it has the body, it carries straight on."""
+        running = self._of(record)
+        running.rank, turn = trio.current_time(), running.turn
+        if turn and turn.lease and turn.lease.held:
+            turn.priority = Priority.JOB
+            self._bot.body_lock.demote(turn.lease, Priority.JOB)
+            for other in self._active:
+                if other is not record and not self._of(other).attended:
+                    self._of(other).scope.cancel()
+        else:
+            running.scope.cancel()
+        self._stir()
+
+    async def _halt(self, record: JobRecord) -> None:
+        """End its turn, and wait until it has let go of the body."""
+        scope = self._of(record).scope
+        scope.cancel()
+        self._stir()
+        await self.changed.until(
+            lambda: record not in self._active or self._of(record).scope is not scope
+        )
+        record.tidy()
+
+    async def _wait_for_body(self) -> None:
+        lock = self._bot.body_lock
+
+        def is_free() -> bool:
+            return not self._holds and not (lock.holder and lock.holder.priority > Priority.JOB)
+
+        while True:
+            await lock.changed.until(is_free)
+            if trio.current_time() >= (due := lock.last_call_ended + AFTER_CALL_SECONDS):
+                return
+            await trio.sleep_until(due)
+
+    # One job's turns
+
+    def _new_turn(self, record: JobRecord, priority: Priority = Priority.JOB) -> Turn:
+        return Turn(
+            record, self._ledger.sync, self._wait_for_body, lambda k: self.ask(Start(k)), priority
+        )
+
+    def _begin(self, record: JobRecord, priority: Priority) -> None:
+        assert self._nursery is not None
+        running = self._of(record)
+        running.turn, running.scope = self._new_turn(record, priority), trio.CancelScope()
+        self._active.append(record)
+        record.become(JobStatus.RUNNING)
+        self._nursery.start_soon(self._work, record, running)
+        self._stir()
+
+    async def _work(self, record: JobRecord, running: _Running) -> None:
+        try:
+            with running.scope:
+                while (pause := await self._take_turn(record, running)) is not None:
+                    await trio.sleep(pause)
+                    running.turn = self._new_turn(record)
+        finally:
+            if record.status is JobStatus.RUNNING:
+                record.become(JobStatus.WAITING)
+            record.tidy()
+            running.turn = None
+            self._active.remove(record)
+            self._stir()
+
+    async def _take_turn(self, record: JobRecord, running: _Running) -> float | None:
+        """Returns how long to wait before the next, or None if there is to be none for now."""
+        turn, before, asked, running.error = running.turn, record.progress, record.spec, None
+        assert turn is not None
+        follows_outage = running.began_at is not None and self._bot.rejoined_at > running.began_at
+        job = JobContext.within(self._view, turn, record, follows_outage)
+        try:
+            try:
+                await job.check_world()
+                if running.began_at is None:
+                    refused.recall(record, job.world.refusals)
+                running.began_at = trio.current_time()
+                with plain_failure():
+                    summary = await job.run(job.kind(record.kind, asked))
+            finally:
+                attended, running.turn, progress = running.attended, None, turn.progress
+                turn.measure()
+                running.progress.merge(progress)
+                retry.note_progress(record, before, gained=bool(progress.gained))
+        except Resting as rest:
+            running.not_before = trio.current_time() + max(rest.seconds, TICK)
+            if record.status.live:
+                record.become(JobStatus.WAITING, rest.why)
+            return None
+        except Exception as error:  # noqa: BLE001 (logged by `explained`)
+            failure = retry.explained(record.title, error)
+            if record.spec != asked:
+                return None
+            running.error = failure
+            return self._after_failure(record, failure, attended=attended)
+        # A turn that was amended too late to be cancelled says nothing of the new spec.
+        if record.status.live and record.spec == asked and not record.is_stepwise:
+            record.failure, record.meta.confirmed = None, job.confirms
+            summary += refused.remark(record)
+            record.become(JobStatus.DONE, summary)
+            if not attended:
+                self.unreported.append(record)
+                self._wake(record, f"is done: {summary}")
+        return None
+
+    def _after_failure(
+        self, record: JobRecord, error: BodyError, *, attended: bool
+    ) -> float | None:
+        if not record.status.live:
+            return None
+        if attended and (record.id is None or error.recovery is not Recovery.INTERRUPTED):
+            retry.note_failure(record, record.kind, retry.Final.of(error))
+            record.become(JobStatus.FAILED, error.why)
+            return None
+        count = retry.record_failure(record, error)
+        if record.status is JobStatus.BLOCKED:
+            self._wake(record, f"is blocked: {error.why}")
+        elif error.reason == Reason.OFFLINE or not self._is_here(record):
+            record.become(JobStatus.PAUSED, error.why)
+            self._of(record).not_before = trio.current_time() + TICK
+        elif not attended:
+            return TICK if error.reason == Reason.PREEMPTED else max(count, 1) * retry.RETRY_SECONDS
+        return None
+
+    def _wake(self, record: JobRecord, news: str) -> None:
+        watchdog = self._bot.watchdog
+        watchdog.trigger(Cause.JOB, f"{record.id} ({shortened(record.title, _TITLE_TOLD)}) {news}")
+        self._of(record).wake_seq = watchdog.wakeups[-1].seq

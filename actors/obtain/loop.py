@@ -27,7 +27,7 @@ from actors.obtain.run import ORIGIN, SHUNNED, SPARED, ObtainRun
 from actors.planning import TABLE, Craft, Hunt, ItemPlan, Mine, Smelt, Surroundings, make_plan
 from actors.runtime import BodyError, Reason, off_loop
 from actors.skills.combat import hunt
-from actors.skills.travel.explore import explore
+from actors.skills.travel.explore import Search, explore
 from actors.world import World
 from actors.world.slots import CHEST, FEET, HEAD, LEGS
 
@@ -226,7 +226,7 @@ async def _search(body: Body, step: Mine | Hunt, wanted: Mapping[str, int], run:
 
     centre = BlockPos(*run.memo[ORIGIN])
     radius = int(min(_SEARCH_RADIUS, body.world.limits.max_action_distance))
-    memo = run.memo.setdefault("searches", {}).setdefault(step.item, {})
+    memo = run.memo.setdefault("searches", {}) or Search()
     if not await explore(body, centre, radius, can_begin, memo):
         # Asked again, it sets out from wherever we are by then.
         del run.memo["searches"], run.memo[ORIGIN]

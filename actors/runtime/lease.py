@@ -9,6 +9,7 @@ import attrs
 import trio
 
 from actors.runtime.errors import Preempted
+from actors.runtime.timing import Signal
 
 
 class Priority(enum.IntEnum):
@@ -50,6 +51,7 @@ class BodyLock:
         self.last_call = ""
         """The purpose of the latest call."""
         self.last_call_ended = -math.inf
+        self.changed = Signal()
 
     @property
     def holder(self) -> Lease | None:
@@ -99,6 +101,7 @@ class BodyLock:
                 await trio.lowlevel.checkpoint()
 
     def _settle(self) -> None:
+        self.changed.fire()
         if not self._waiting:
             return
         best = max(self._waiting, key=lambda lease: lease.priority)

@@ -62,6 +62,14 @@ class Smelting:
     state: FurnaceState | None = None
     """As we left it."""
 
+    @property
+    def fetching(self) -> tuple[str, dict[str, object]] | None:
+        """The kind and spec of the job that would fetch what is still cooking."""
+        if (state := self.state) is None or not state.fuelled:
+            return None
+        spec = {"cell": list(state.at), "item": self.result, "count": state.fuelled}
+        return "smelt", {**spec, "seconds": state.seconds_left}
+
 
 def ways_to(world: World, names: Sequence[str]) -> list[Way]:
     """Those that make one of `names`, then those that use one up. Tools melt only by name."""

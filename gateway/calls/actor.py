@@ -3,6 +3,7 @@
 import logging
 from collections.abc import AsyncIterator, Mapping, Sequence
 from contextlib import asynccontextmanager
+from functools import partial
 from typing import Any, NoReturn
 
 import attrs
@@ -15,6 +16,7 @@ from gateway.calls.counters import CallCounters
 from gateway.calls.dispatch import Dispatcher, explained
 from gateway.calls.limits import LimitsReloader
 from gateway.calls.results import Reply
+from gateway.calls.steps import read_step
 from gateway.calls.tool import Call, Notify, Result, Tool, notify_nobody
 from gateway.session.instructions import Instructions
 from gateway.session.session import Session
@@ -45,6 +47,7 @@ class Gateway(Actor):
         session.tool_names = tuple(self.tools)
         self.counters = CallCounters()
         self._started_up = trio.Event()
+        session.bot.jobs.read_steps_with(partial(read_step, session))
 
     async def run(self) -> NoReturn:
         await self._mailbox.serve({CallTool: self._call})

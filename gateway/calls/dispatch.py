@@ -1,7 +1,6 @@
 """Running a tool by name: for a client, or as one step of another tool."""
 
 import logging
-import math
 from collections.abc import Mapping
 from typing import Any
 
@@ -29,11 +28,11 @@ class Dispatcher:
         call: Call,
         name: str,
         given: Mapping[str, object],
-        deadline: float = math.inf,
+        deadline: float | None = None,
         *,
         gated: bool = True,
     ) -> Result:
-        """A failure is a result too."""
+        """Run it within its budget, or until `deadline` if given. A failure is a result too."""
         try:
             tool = self.named(name)
             if not tool.urgent:
@@ -56,6 +55,8 @@ class Dispatcher:
         It need not be `gated` if `outer` has passed the view gate for all its steps.
         """
         call = Call(outer.session, images=outer.images, notes=outer.notes)
+        if name in self.tools:
+            deadline = min(call.started + self.tools[name].budget, deadline)
         try:
             return await self.run(call, name, given, deadline, gated=gated) | call.on_delivery()
         finally:
@@ -71,13 +72,18 @@ class Dispatcher:
         return self.tools[name]
 
     async def _run(
-        self, call: Call, tool: Tool[Any], given: Mapping[str, object], deadline: float, gated: bool
+        self,
+        call: Call,
+        tool: Tool[Any],
+        given: Mapping[str, object],
+        deadline: float | None,
+        gated: bool,
     ) -> Result:
         session = self._session
         arguments = arguments_for(tool, given, call.notes, call.clamped)
         if gated:
             await session.part(ViewGate).check(tool)
-        call.budget.deadline = min(call.started + tool.budget, deadline)
+        call.budget.deadline = call.started + tool.budget if deadline is None else deadline
         session.acting += tool.acts
         try:
             with call.budget:

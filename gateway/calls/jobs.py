@@ -3,6 +3,7 @@
 import math
 import re
 
+import attrs
 import trio
 
 from actors import BodyError, Cause, OnThreat, Progress, Reason
@@ -12,6 +13,7 @@ from gateway.calls import results
 from gateway.calls.hints import hint_for
 from gateway.calls.results import CONFIRMED, Outcome
 from gateway.calls.tool import Call, Result
+from gateway.common.quoting import word
 
 LONGEST_WAIT = 50
 """Clients commonly give up on a call after 60 s."""
@@ -20,7 +22,7 @@ FOLLOWING_BUDGET = LONGEST_WAIT + 0.5
 _REPORT_SECONDS = 1.0
 _HANDOVER_SECONDS = (CALL_SECONDS - BUDGET_SECONDS) / 2
 _NOTES_SHOWN = _JOBS_SHOWN = 3
-_SAYS_HOW_TO_GO_ON = re.compile("mc_task resume|(call|ask) again")
+_SAYS_HOW_TO_GO_ON = re.compile("resume|(call|ask) again")
 _FAILURES = (JobStatus.BLOCKED, JobStatus.FAILED)
 _CAN_WAIT = (Cause.IDLE, Cause.HEARTBEAT, Cause.REMINDER, Cause.WARNING, Cause.NOTICE)
 
@@ -46,11 +48,11 @@ async def follow(call: Call, job: Job, seconds: float) -> Result:
 async def attempt(call: Call, kind: str, spec: Spec, *, record: bool = False) -> Job:
     """Work for the call's budget. What is left by then goes on as a job; see `ending`."""
     deadline = call.budget.deadline
-    call.budget.deadline += _HANDOVER_SECONDS
+    call.extend_budget(_HANDOVER_SECONDS)
     job = await call.bot.jobs.attempt(
         kind, spec, deadline - trio.current_time(), call.progress, record=record
     )
-    call.budget.deadline = deadline
+    call.extend_budget(-_HANDOVER_SECONDS)
     return job
 
 
@@ -79,7 +81,7 @@ def report(call: Call, job: Job) -> Result:
     """The keys that mc_goal and mc_task share."""
     _dismiss_wakeup(call, job)
     call.notes += [text for text in call.bot.jobs.unsaved if text not in call.notes]
-    result = keys_of(job) | {"text": line_of(job)}
+    result = summary_of(job)
     if job.result:
         result["result"] = job.result
     if told := [f"{key}: {results.shown(value)}" for key, value in job.result.items() if value]:
@@ -103,6 +105,18 @@ def keys_of(job: Job) -> Result:
     progress = {"done": job.done, "total": job.total, "unit": job.unit}
     names = {"taskId": job.id, "goal": job.goal, "status": job.status, "phase": job.phase}
     return names | {"progress": progress}
+
+
+def summary_of(job: Job) -> Result:
+    """Its keys and its line, and the same for each of its steps."""
+    # The remark of a plan that is done only shortens the notes of its steps.
+    is_account = job.kind == "plan" and job.confirmed
+    lines, rows = [line_of(attrs.evolve(job, remark=None) if is_account else job)], []
+    for step in job.steps:
+        note = f" ({step.note})" if step.note else ""
+        lines.append(f"- {word(step.id)}: {word(step.op or 'manual')}, {step.status}{note}")
+        rows.append({"id": step.id, "op": step.op, "status": step.status})
+    return keys_of(job) | {"text": "\n".join(lines)} | ({"steps": rows} if rows else {})
 
 
 def line_of(job: Job) -> str:

@@ -1,11 +1,17 @@
-"""The short names that the steps of a plan or a sequence give to tools."""
+"""Tools as the steps of a plan or a sequence."""
 
-from collections.abc import Mapping
+import contextlib
+import json
+import math
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from actors import BodyError
-from gateway.calls.dispatch import Dispatcher
-from gateway.calls.tool import Result
+from actors.jobs import Action, Did, Spec
+from gateway.calls.dispatch import Dispatcher, arguments_for
+from gateway.calls.results import Outcome
+from gateway.calls.tool import Call, Result
+from gateway.calls.view_gate import ViewGate
 from gateway.common.arguments import BadArgument
 from gateway.common.quoting import quoted
 from gateway.session.session import Session
@@ -15,21 +21,69 @@ Invocation = tuple[str, dict[str, Any]]
 
 LAST_STEP_SECONDS = 0.25
 """A step that is cut off has this long to say how far it got."""
+_KEYS_TOLD = 3
 
 
-def tool_of_step(session: Session, op: str, given: Mapping[str, Any]) -> Invocation:
+def tool_of_step(
+    session: Session, op: str, given: Mapping[str, Any], *, whole_jobs: bool = False
+) -> Invocation:
     """The listed tool that `op` names, in full or for short, with the arguments that it implies.
 
-    Raises `BodyError`.
+    A short name that mc_goal shares means mc_goal only with `whole_jobs`. Raises `BodyError`.
     """
     op, dispatcher = op.strip().lower(), session.part(Dispatcher)
-    by_short_name = (tool for tool in dispatcher.tools.values() if op in tool.step_names)
-    tool = next(by_short_name, None) or dispatcher.named(op)
+    meant = [tool for tool in dispatcher.tools.values() if op in tool.step_names]
+    meant.sort(key=lambda tool: (tool.name == "mc_goal") != whole_jobs)
+    tool = meant[0] if meant else dispatcher.tools.get(f"mc_{op}") or dispatcher.named(op)
     implied = tool.step_names.get(op, {})
     for key, value in implied.items():
         if (stated := str(given.get(key) or value)).strip().lower() != value:
             raise BadArgument(f'"op" is {op}, so "{key}" cannot be {quoted(stated, 40)}')
     return tool.name, {**given, **implied}
+
+
+async def read_step(session: Session, op: str, given: Spec) -> tuple[str, Spec] | Action:
+    """The `StepReader` of plans that run by themselves."""
+    name, given = tool_of_step(session, op, given, whole_jobs=True)
+    dispatcher, check = session.part(Dispatcher), Call(session)
+    tool = dispatcher.named(name)
+    if tool.as_step is None:
+        raise BadArgument(f"{name} does not act, so it cannot be a step")
+    arguments = arguments_for(tool, given, check.notes, {})
+    if check.notes:  # Nobody would read them until the step had run.
+        raise BadArgument(check.notes[0])
+    if getattr(arguments, "dry_run", False) or getattr(arguments, "list_", False):
+        raise BadArgument('a step acts, so it takes neither "dryRun" nor "list"')
+    if isinstance(how := await tool.as_step(check, arguments), tuple):
+        return how
+
+    async def run(left: int | None) -> Did:
+        own, deadline = {**given, "count": left} if left else given, math.inf if how else None
+        result = await dispatcher.run(Call(session, in_plan=True), name, own, deadline, gated=False)
+        raise_unless_done(result)
+        confirmed, short = result.get("outcome") == Outcome.CONFIRMED, result.get("remaining", 0)
+        return Did(_line_of(result), confirmed, short if left else 0, result.get("then"))
+
+    return Action(run, how)
+
+
+async def check_view_gate(session: Session, steps: Sequence[Spec]) -> None:
+    """A plan passes it as it is given, since nobody is there to look while it runs."""
+    gate, tools = session.part(ViewGate), session.part(Dispatcher).tools
+    for step in steps:
+        with contextlib.suppress(BodyError):  # Checking the plan reports a bad op, with its step.
+            tool = tools[tool_of_step(session, str(step.get("op")), {}, whole_jobs=True)[0]]
+            if gate.covers(tool):
+                break
+    else:
+        return
+    await gate.check(tool)
+
+
+def _line_of(result: Result) -> str:
+    if "text" in result:
+        return str(result["text"]).partition("\n")[0]
+    return json.dumps({key: result[key] for key in list(result)[:_KEYS_TOLD]}, ensure_ascii=False)
 
 
 def raise_unless_done(result: Result) -> None:

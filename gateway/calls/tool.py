@@ -7,12 +7,15 @@ import attrs
 import trio
 
 from actors import Bot, Event, Progress
+from actors.jobs import Repeat, Spec
 from actors.runtime import BUDGET_SECONDS
 from gateway.common.arguments import Arguments, Reading
 from gateway.common.media import Image
 from gateway.session.session import Session
 
 Result = dict[str, Any]
+AsStep = tuple[str, Spec] | Repeat | None
+"""The job that does a step in the tool's place, or how the tool is repeated; None is never."""
 Given = Mapping[str, object]
 """Arguments as the client sent them."""
 ToolSet = Literal["core", "pictures", "readonly"]
@@ -52,6 +55,8 @@ class Call:
     """The model is waiting for news, so an idle prompt is an answer and not moot."""
     peeking: bool = False
     """Wake-ups stay unread."""
+    in_plan: bool = False
+    """Nobody waits for this call: it is a step of a plan that runs by itself."""
     events_shown: Sequence[Event] = ()
     """Wake-ups among them are not repeated in the line."""
     events_read: Sequence[Event] = ()
@@ -105,5 +110,9 @@ class Tool(Generic[Arguments]):
     """It waits for no file of settings, and is never gated."""
     step_names: Mapping[str, Mapping[str, str]] = attrs.field(factory=dict, kw_only=True)
     """Its short names as a step, each with the arguments that it implies."""
+    as_step: Callable[[Call, Arguments], Awaitable[AsStep]] | None = attrs.field(
+        default=None, kw_only=True
+    )
+    """For a tool that acts in plans: raises `BodyError` for arguments that could never work."""
     outcome_text: bool = attrs.field(default=False, kw_only=True)
     """Its results repeat `outcome` in words, as they did in mcp-mc-agent."""

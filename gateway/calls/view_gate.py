@@ -57,11 +57,15 @@ class ViewGate:
     def looked(self) -> None:
         self._looked_at, self._actions = trio.current_time(), 0
 
+    def covers(self, tool: Tool[Any]) -> bool:
+        gated = tool.gated if self._listed is None else tool.name in self._listed
+        can_look = tool.name != _LOOK and _LOOK in self._session.tool_names
+        return gated and can_look and not tool.urgent
+
     async def check(self, tool: Tool[Any]) -> None:
         """Raises `BodyError` if `tool` needs a fresh mc_observe first, or the rules are broken."""
         session = self._session
-        gated = tool.gated if self._listed is None else tool.name in self._listed
-        if not gated or tool.urgent or tool.name == _LOOK or _LOOK not in session.tool_names:
+        if not self.covers(tool):
             return
         path, variables = session.workspace.memory / FILE_NAME, session.environment.variables
         # The lock is fair, so calls keep their order.

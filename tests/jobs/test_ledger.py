@@ -6,8 +6,10 @@ import pytest
 import trio
 
 from actors.jobs import file
-from actors.jobs.ledger import KEPT_TASKS, Ledger
-from actors.jobs.record import Home, JobRecord, JobStatus
+from actors.jobs.home import Home
+from actors.jobs.kinds.goto import GotoJob
+from actors.jobs.ledger import KEPT_JOBS, Ledger
+from actors.jobs.record import JobStatus
 from tests.gateway.table import FEET, at
 from tests.jobs.working import achieve, follow, ledger_path, stored
 from tests.support.needs import shared
@@ -17,10 +19,7 @@ ROW = {"taskId": "t-1", "status": "paused"}
 
 
 def new_task():
-    outline = {"count": 1, "unit": "steps"}
-    return JobRecord.new(
-        "goto", "go", {}, outline, "steps", Home("sim:25565", "Tester", "overworld")
-    )
+    return GotoJob((0, 0, 0)).new_record(Home("sim:25565", "Tester", "overworld"))
 
 
 def plant(workspace, content):
@@ -118,12 +117,12 @@ async def test_two_ledgers_on_one_file_lose_nothing(autojump_clock, tmp_path):
     await one.add(mine)
     await other.add(theirs)
     assert mine.id != theirs.id and not await one.claim(theirs)
-    mine.update(phase="walking")
+    mine.phase = "walking"
     other.find(mine.id).note("hurry")
     for ledger in (other, one, other):
         await ledger.sync()
-    seen = other.find(mine.id).record
-    assert seen == mine.record and (seen["phase"], seen["history"][-1]["text"]) == (
+    seen = file.row_of(other.find(mine.id))
+    assert seen == file.row_of(mine) and (seen["phase"], seen["history"][-1]["text"]) == (
         "walking",
         "hurry",
     )
@@ -137,10 +136,10 @@ async def test_two_ledgers_on_one_file_lose_nothing(autojump_clock, tmp_path):
 async def test_pruning_spares_live_tasks(autojump_clock, tmp_path):
     ledger, live = Ledger(ledger_path(tmp_path), pytest.fail), new_task()
     await ledger.add(live)
-    for _ in range(KEPT_TASKS + 3):
+    for _ in range(KEPT_JOBS + 3):
         await ledger.add(task := new_task())
         task.become(JobStatus.DONE)
-    assert len(stored(tmp_path)["tasks"]) == KEPT_TASKS and live in ledger.tasks
+    assert len(stored(tmp_path)["tasks"]) == KEPT_JOBS and live in ledger.records
 
 
 async def test_it_is_written_about_once_a_second(opened, autojump_clock, tmp_path, monkeypatch):
@@ -174,7 +173,7 @@ async def test_a_job_runs_in_one_process_and_the_other_can_cancel_it(opened, aut
 
 @pytest.mark.parametrize("key", ["server", "player", "dimension"])
 async def test_a_job_runs_only_where_it_was_started(opened, autojump_clock, tmp_path, key):
-    task = new_task().record | {"taskId": "t-1", "params": {"point": [9, FEET, 0]}}
+    task = file.row_of(new_task()) | {"taskId": "t-1", "params": {"point": [9, FEET, 0]}}
     elsewhere = json.loads(json.dumps(task)) | {"taskId": "t-0", "params": {"point": [0, FEET, 9]}}
     elsewhere["meta"]["home"][key] = "other"
     plant(tmp_path, {"tasks": [elsewhere, task]})

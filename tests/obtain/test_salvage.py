@@ -85,7 +85,7 @@ async def test_what_it_fetches_is_never_taken_for_its_own_rubble():
         await game.give(redstone=40)
         game.server.kill(game.player)
         await game.server.ticked.until(lambda: carried(game).get("coal"), 40)
-        memo = game.bot.jobs._ledger.find(job.id).part("meta", "memo")
+        memo = game.bot.jobs._ledger.find(job.id).meta.state
         assert memo[free_slots._KEPT]["redstone"] == 40
 
 

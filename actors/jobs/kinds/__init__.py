@@ -1,1 +1,40 @@
-"""One module for each kind of job. See `actors.jobs.kind`."""
+"""One module for each kind of job. To add one, write its module and list it here."""
+
+from typing import Any
+
+from actors.jobs.kind import JobKind
+from actors.jobs.kinds import (
+    action,
+    build,
+    deliver,
+    dig,
+    explore,
+    farm,
+    follow,
+    goto,
+    hunt,
+    mine,
+    obtain,
+    plan,
+    sleep,
+    smelt,
+    store,
+)
+
+KINDS: tuple[type[JobKind[Any]], ...] = (
+    action.ActionJob,
+    build.BuildJob,
+    deliver.DeliverJob,
+    dig.DigJob,
+    explore.ExploreJob,
+    farm.FarmJob,
+    follow.FollowJob,
+    goto.GotoJob,
+    hunt.HuntJob,
+    mine.MineJob,
+    obtain.ObtainJob,
+    plan.PlanJob,
+    sleep.SleepJob,
+    smelt.SmeltJob,
+    store.StoreJob,
+)

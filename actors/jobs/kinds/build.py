@@ -10,19 +10,28 @@ from actors.builder.report import BuildReport, Scaffolds, summarise
 from actors.builder.site import Bill, BuildSite
 from actors.builder.text import parse_text
 from actors.game import BlockPos
-from actors.jobs.context import JobContext
+from actors.jobs.context import JobContext, JobView
 from actors.jobs.kind import JobKind, Preview
 from actors.jobs.kinds.obtain import ObtainJob
-from actors.jobs.scene import Scene
 from actors.runtime import off_loop
 from actors.world import World
 
-_ERRANDS_PER_KIND = 3
+_TRIPS_PER_KIND = 3
 """One material may be used up for another, as planks are for a door, or as a scaffold."""
 
 
+@attrs.define
+class State:
+    scaffolds: list[tuple[int, int, int, str]] = attrs.Factory(list)
+    trunks: list[BlockPos] = attrs.Factory(list)
+    material: str | None = None
+    """The one that is being obtained."""
+
+
 @attrs.frozen
-class BuildJob(JobKind):
+class BuildJob(JobKind[State]):
+    name = "build"
+    state_type = State
     unit = "blocks"
     means = ("replace", "gather")
 
@@ -42,52 +51,47 @@ class BuildJob(JobKind):
     def _corner(self) -> BlockPos:
         return BlockPos(*self.origin)
 
-    async def prepare(self, scene: Scene) -> Self:
-        site = await self._site(scene.world)
+    async def prepare(self, view: JobView) -> Self:
+        site = await self._site(view.world)
         site.check_distance()
         await off_loop(site.check_allowed)
         return self
 
-    async def check(self, scene: Scene) -> None:
+    async def check(self, view: JobView) -> None:
         if not self.gather:
-            (await self._bill(scene.world)).check('add "gather":true to fetch them first; or ')
+            (await self._bill(view.world)).check('add "gather":true to fetch them first; or ')
 
-    async def preview(self, scene: Scene) -> Preview:
-        bill = await self._bill(scene.world)
+    async def preview(self, view: JobView) -> Preview:
+        bill = await self._bill(view.world)
         steps = [f"clear {bill.to_clear} cells"] if bill.to_clear else []
         if bill.needed:
             size = " x ".join(map(str, bill.size))
             steps.append(f"place {bill.needed.total()} blocks, {size} from {self._corner}")
         lacking = [f"{count} more {name}" for name, count in bill.missing.most_common()]
         if self.gather:
-            errands = [ObtainJob(name, bill.needed[name]) for name in _in_turn(bill)]
-            steps[:0] = map(str, errands)
-            lacking = [why for each in errands for why in (await each.preview(scene)).shortages]
+            trips = [ObtainJob(name, bill.needed[name]) for name in _in_turn(bill)]
+            steps[:0] = map(str, trips)
+            lacking = [why for each in trips for why in (await each.preview(view)).shortages]
         return Preview(steps, dict(bill.needed.most_common()), lacking + summarise(bill.skipped))
 
-    async def run(self, shift: JobContext) -> str:
-        blueprint, report = await self._blueprint(shift.world), BuildReport()
-        scaffolds = Scaffolds.from_json(shift.memo.get("scaffolds", ()))
-        scaffolds.trunks = frozenset(BlockPos(*cell) for cell in shift.memo.get("trunks", ()))
+    async def run(self, job: JobContext[State]) -> str:
+        blueprint, report = await self._blueprint(job.world), BuildReport()
+        cells = {BlockPos(x, y, z): name for x, y, z, name in job.state.scaffolds}
+        scaffolds = Scaffolds(cells, job.save, frozenset(job.state.trunks))
 
         def gauge() -> None:
-            shift.memo["scaffolds"] = scaffolds.to_json()
-            shift.memo["trunks"] = sorted(map(list, scaffolds.trunks))
+            job.state.scaffolds = [(*cell, name) for cell, name in scaffolds.cells.items()]
+            job.state.trunks = sorted(scaffolds.trunks)
             if report.is_surveyed:
-                shift.report("building", report.placed, report.requested)
+                job.report("building", report.placed, report.requested)
                 counts = {"skipped": len(report.skipped), "failed": len(report.failed)}
-                shift.result.clear()
-                shift.result.update({"placed": report.placed} | counts | report.particulars())
+                job.result.clear()
+                job.result.update({"placed": report.placed} | counts | report.particulars())
 
-        async def save() -> None:
-            gauge()
-            await shift.save()
-
-        scaffolds.save = save
         if self.gather:
-            await self._gather(shift, BuildSite(shift.world, blueprint, self._corner, self.replace))
-        with shift.measuring(gauge):
-            await shift.act(
+            await self._gather(job, BuildSite(job.world, blueprint, self._corner, self.replace))
+        with job.measuring(gauge):
+            await job.act(
                 lambda body: build(
                     body, blueprint, self._corner, report, scaffolds, replace=self.replace
                 )
@@ -96,24 +100,16 @@ class BuildJob(JobKind):
         but = f", {len(report.inexact)} of them inexact" if report.inexact else ""
         return f"all {report.placed} cells read back as in the blueprint{but}"
 
-    async def _gather(self, shift: JobContext, site: BuildSite) -> None:
+    async def _gather(self, job: JobContext[State], site: BuildSite) -> None:
         """What is still short afterwards, the build itself reports."""
-        memo = shift.memo
-
-        def report(phase: str, done: int, total: int) -> None:
-            shift.report(f"gathering {memo['fetching']['item']}: {phase}", shift.done, shift.total)
-
-        bill = await survey(shift.world, site, Scaffolds())
-        for _ in range(_ERRANDS_PER_KIND * len(bill.needed)):
-            if "fetching" not in memo:
-                if not bill.missing:
-                    return
-                name = _in_turn(bill)[0]
-                memo["fetching"] = {"item": name, "count": bill.needed[name], "errand": {}}
-            item, count, errand = (memo["fetching"][key] for key in ("item", "count", "errand"))
-            await ObtainJob(item, count).procure(shift, errand, report)
-            del memo["fetching"]
-            bill = await survey(shift.world, site, Scaffolds())
+        state, bill = job.state, await survey(job.world, site, Scaffolds())
+        for _ in range(_TRIPS_PER_KIND * len(bill.needed)):
+            if not state.material and not bill.missing:
+                return
+            name = state.material = state.material or _in_turn(bill)[0]
+            await job.child("obtain", ObtainJob(name, bill.needed[name]), f"gathering {name}")
+            job.forget("obtain")
+            state.material, bill = None, await survey(job.world, site, Scaffolds())
 
     async def _blueprint(self, world: World) -> Blueprint:
         def read() -> Blueprint:
@@ -135,6 +131,3 @@ class BuildJob(JobKind):
 def _in_turn(bill: Bill) -> list[str]:
     """What is short. The bulk comes last, since fittings tend to be made of it."""
     return sorted(bill.missing, key=lambda name: (bill.needed[name], name))
-
-
-GOAL = BuildJob

@@ -4,13 +4,12 @@ from typing import Self
 import attrs
 
 from actors.body import Body
-from actors.game import Vec3
+from actors.game import BlockPos, Vec3
 from actors.inventory import choose, slots_of
-from actors.jobs.context import JobContext
+from actors.jobs.context import JobContext, JobView
 from actors.jobs.kind import JobKind, Preview, check_range
 from actors.jobs.kinds.obtain import ObtainJob
-from actors.jobs.record import Json
-from actors.jobs.scene import Scene
+from actors.jobs.record import Outline
 from actors.protocol import messages as m
 from actors.runtime import BodyError, Reason
 from actors.skills.items.handover import Pile
@@ -23,10 +22,35 @@ _PICKUP_SECONDS = 10.0
 _THROW_RADIUS = 12.0
 
 
-@attrs.frozen
-class DeliverJob(JobKind):
-    """The memo's `throw` is saved before anything is thrown, so that nothing is thrown twice."""
+@attrs.define
+class Throw:
+    """Saved before anything is thrown, so that nothing is thrown twice."""
 
+    count: int
+    had: int
+    at: Vec3
+    others: list[str] = attrs.Factory(list)
+    """The UUIDs of the drops that lay there before."""
+    out: int | None = None
+    """How many left us."""
+    taken: int = 0
+    back: int = 0
+    lost: int = 0
+    """To a third player."""
+    missed: bool = False
+    """We lost the server meanwhile."""
+
+
+@attrs.define
+class State:
+    seen: BlockPos | None = None
+    throw: Throw | None = None
+
+
+@attrs.frozen
+class DeliverJob(JobKind[State]):
+    name = "deliver"
+    state_type = State
     unit = "items"
 
     item: str
@@ -40,11 +64,11 @@ class DeliverJob(JobKind):
     def __str__(self) -> str:
         return f"deliver {self.count} {self.item} to {self.who}"
 
-    def outline(self) -> Json:
-        return super().outline() | {"item": self.item, "count": self.count}
+    def outline(self) -> Outline:
+        return Outline(item=self.item, count=self.count, unit=self.unit)
 
-    async def prepare(self, scene: Scene) -> Self:
-        world = scene.world
+    async def prepare(self, view: JobView) -> Self:
+        world = view.world
         check_range("count", self.count)
         world.limits.check_may_drop()
         choice, player = choose(world, self.item), find_entity(world, self.who)
@@ -59,93 +83,87 @@ class DeliverJob(JobKind):
             self, item=choice.item.name, singled=choice.singled, who=who, seen=player.position.cell
         )
 
-    async def check(self, scene: Scene) -> None:
+    async def check(self, view: JobView) -> None:
         if not self.singled:
-            await ObtainJob(self.item, self.count).check(scene)
+            await ObtainJob(self.item, self.count).check(view)
 
-    async def preview(self, scene: Scene) -> Preview:
+    async def preview(self, view: JobView) -> Preview:
         if self.singled:
             return Preview([str(self)])
-        plan = await ObtainJob(self.item, self.count).preview(scene)
+        plan = await ObtainJob(self.item, self.count).preview(view)
         return attrs.evolve(plan, steps=[*plan.steps, str(self)])
 
-    async def run(self, shift: JobContext) -> str:
-        if shift.follows_outage and "throw" in shift.memo:
-            shift.memo["throw"]["missed"] = True
-        with shift.world.listening(partial(self._watch, shift, shift.world)):
-            while self._left(shift) > 0:
-                if "throw" not in shift.memo:
-                    await self._procure(shift)
-                await shift.act(partial(self._hand_over, shift), awaiting=self.who)
-        if unseen := shift.result.get("unseen"):
-            shift.confirms = False
+    async def run(self, job: JobContext[State]) -> str:
+        if job.follows_outage and job.state.throw:
+            job.state.throw.missed = True
+        with job.world.listening(partial(self._watch, job, job.world)):
+            while self._left(job) > 0:
+                if not job.state.throw:
+                    await self._procure(job)
+                await job.act(partial(self._hand_over, job), awaiting=self.who)
+        if unseen := job.result.get("unseen"):
+            job.confirms = False
             return (
                 f"we threw {self.count} {self.item} to {self.who}, and lost the server before "
                 f"seeing who took {unseen} of them"
             )
-        how = ", going by who alone was in reach" if shift.result.get("inferred") else ""
-        return f"{self.who} picked up {shift.done} {self.item}{how}"
+        how = ", going by who alone was in reach" if job.result.get("inferred") else ""
+        return f"{self.who} picked up {job.done} {self.item}{how}"
 
-    def _left(self, shift: JobContext) -> int:
-        return int(self.count - shift.done - shift.result.get("unseen", 0))
+    def _left(self, job: JobContext[State]) -> int:
+        return int(self.count - job.done - job.result.get("unseen", 0))
 
-    async def _procure(self, shift: JobContext) -> None:
-        def report(phase: str, done: int, total: int) -> None:
-            shift.report(phase, shift.done, self.count)
-
-        world = shift.world
+    async def _procure(self, job: JobContext[State]) -> None:
+        world = job.world
         item, slots = world.game.items.named(self.item), world.slots
         ready = sum(s.count for _, s in slots.stacks(slots_of(world, item, self.singled)))
         if self.singled:
-            if ready < self._left(shift):
+            if ready < self._left(job):
                 raise BodyError(
                     f"we carry only {ready} of that {self.item}", reason=Reason.UNOBTAINABLE
                 )
             return
         # A plan counts precious gear, which is not ours to give.
         wanted = ObtainJob(
-            self.item, self._left(shift) + (slots.totals() - slots.materials())[self.item]
+            self.item, self._left(job) + (slots.totals() - slots.materials())[self.item]
         )
-        if ready < self._left(shift) or "errand" in shift.memo:
-            await wanted.procure(shift, shift.memo.setdefault("errand", {}), report)
-            del shift.memo["errand"]
+        if ready < self._left(job) or "obtain" in job.record.meta.children:
+            await job.child("obtain", wanted)
+            job.forget("obtain")
 
-    async def _hand_over(self, shift: JobContext, body: Body) -> None:
-        world, memo = body.world, shift.memo
-        shift.report(f"going to {self.who}", shift.done, self.count)
-        if "throw" not in memo:
-            seen = memo.get("seen", self.seen)
-            player = await players.seek(body, self.who, Vec3(*seen) if seen else None)
-            memo["seen"] = list(player.position.cell)
-            await players.face_for_throw(body, player)
-            had, count = world.slots.all_carried()[self.item], self._left(shift)
-            throw = {"count": count, "had": had, "at": list(world.pose.position)}
-            memo["throw"] = throw | {"others": [str(d.uuid) for d in self._lying(world, throw)]}
-            await shift.save()
-            pile = Pile.before_throw(world, self.item, count, self.who, _THROW_RADIUS)
-            with world.listening(pile):
-                await players.throw(
-                    body.naming(singled=self.singled),
-                    world.game.items.named(self.item),
-                    count,
-                    player,
-                )
-                await self._see_it_taken(shift, body, pile)
-        else:
-            await self._see_it_taken(shift, body, None)
+    async def _hand_over(self, job: JobContext[State], body: Body) -> None:
+        world, state = body.world, job.state
+        job.report(f"going to {self.who}", job.done, self.count)
+        if state.throw:
+            return await self._see_it_taken(job, body, state.throw, None)
+        seen = state.seen or self.seen
+        player = await players.seek(body, self.who, Vec3(*seen) if seen else None)
+        state.seen = player.position.cell
+        await players.face_for_throw(body, player)
+        throw = Throw(self._left(job), world.slots.all_carried()[self.item], world.pose.position)
+        throw.others = [str(drop.uuid) for drop in self._lying(world, throw)]
+        state.throw = throw
+        await job.save()
+        pile = Pile.before_throw(world, self.item, throw.count, self.who, _THROW_RADIUS)
+        with world.listening(pile):
+            item = world.game.items.named(self.item)
+            await players.throw(body.naming(singled=self.singled), item, throw.count, player)
+            return await self._see_it_taken(job, body, throw, pile)
 
-    async def _see_it_taken(self, shift: JobContext, body: Body, pile: Pile | None) -> None:
-        world, throw = body.world, shift.memo["throw"]
-        shift.report(f"waiting for {self.who} to pick it up", shift.done, self.count)
-        if "out" not in throw:
+    async def _see_it_taken(
+        self, job: JobContext[State], body: Body, throw: Throw, pile: Pile | None
+    ) -> None:
+        world = body.world
+        job.report(f"waiting for {self.who} to pick it up", job.done, self.count)
+        if throw.out is None:
             # We may have been cut off before all of it had left us.
             await world.round_trip()
             left = world.slots.all_carried()[self.item]
-            gone = max(throw["had"] - left, 0) + throw.get("back", 0)
-            throw["out"] = min(throw["count"], gone) if throw["had"] else throw["count"]
+            gone = max(throw.had - left, 0) + throw.back
+            throw.out = min(throw.count, gone) if throw.had else throw.count
 
         def unaccounted() -> int:
-            return int(throw["out"] - sum(throw.get(key, 0) for key in ("taken", "back", "lost")))
+            return (throw.out or 0) - throw.taken - throw.back - throw.lost
 
         def unannounced() -> int:
             """Drops that merge also go, but leave as much lying."""
@@ -153,51 +171,52 @@ class DeliverJob(JobKind):
 
         await world.until(lambda: unaccounted() <= unannounced(), _PICKUP_SECONDS)
         if count := unannounced():
-            throw["taken"] = throw.get("taken", 0) + count
-            shift.result["inferred"] = shift.result.get("inferred", 0) + count
-            shift.report("handing over", shift.done + count, self.count)
+            self._count_taken(job, throw, count)
+            job.result["inferred"] = job.result.get("inferred", 0) + count
         for drop in self._lying(world, throw) if unaccounted() > 0 else ():
             world.drops.adopt(drop)
             await pick_up_or_note(body, drop)
-        del shift.memo["throw"]
-        if throw.get("missed") and not throw.get("lost") and not self._lying(world, throw):
+        job.state.throw = None
+        if throw.missed and not throw.lost and not self._lying(world, throw):
             if unaccounted() > 0:
-                shift.result["unseen"] = shift.result.get("unseen", 0) + unaccounted()
+                job.result["unseen"] = job.result.get("unseen", 0) + unaccounted()
         else:
             self._check_arrival(throw, unaccounted())
 
-    def _check_arrival(self, throw: Json, unaccounted: int) -> None:
-        if throw.get("lost") or unaccounted > 0:
-            fate = "someone else picked up" if throw.get("lost") else "we did not see who took"
+    def _check_arrival(self, throw: Throw, unaccounted: int) -> None:
+        if throw.lost or unaccounted > 0:
+            fate = "someone else picked up" if throw.lost else "we did not see who took"
             raise BodyError(
-                f"{fate} {throw.get('lost') or unaccounted} of the {self.item} that we threw",
+                f"{fate} {throw.lost or unaccounted} of the {self.item} that we threw",
                 reason=Reason.ASTRAY,
                 hint=f"ask {self.who}, since going on throws that many again",
             )
-        if throw.get("back") and not throw.get("taken"):
+        if throw.back and not throw.taken:
             raise BodyError(
                 f"{self.who} did not pick up the {self.item}, so we took it back",
                 reason=Reason.NOT_TAKEN,
                 hint="ask them to stand still and make room",
             )
 
-    def _watch(self, shift: JobContext, world: World, message: m.Message) -> None:
-        if not (isinstance(message, m.ItemCollected) and (throw := shift.memo.get("throw"))):
+    def _watch(self, job: JobContext[State], world: World, message: m.Message) -> None:
+        if not (isinstance(message, m.ItemCollected) and (throw := job.state.throw)):
             return
         if world.entities.get(message.item_id) not in self._lying(world, throw):
             return
         taker = world.entities.get(message.collector_id)
         theirs = taker is not None and world.entities.name_of(taker) == self.who
-        fate = "taken" if theirs else "back" if message.collector_id == world.entity_id else "lost"
-        count = min(message.count, throw["count"] - throw.get(fate, 0))
-        throw[fate] = throw.get(fate, 0) + count
         if theirs:
-            shift.report("handing over", shift.done + count, self.count)
+            self._count_taken(job, throw, min(message.count, throw.count - throw.taken))
+        elif message.collector_id == world.entity_id:
+            throw.back = min(throw.back + message.count, throw.count)
+        else:
+            throw.lost = min(throw.lost + message.count, throw.count)
 
-    def _lying(self, world: World, throw: Json) -> list[Entity]:
-        near = drops_near(world, Vec3(*throw["at"]), _THROW_RADIUS)
-        drops = [drop for drop in near if str(drop.uuid) not in throw.get("others", ())]
+    def _count_taken(self, job: JobContext[State], throw: Throw, count: int) -> None:
+        throw.taken += count
+        job.report("handing over", job.done + count, self.count)
+
+    def _lying(self, world: World, throw: Throw) -> list[Entity]:
+        near = drops_near(world, throw.at, _THROW_RADIUS)
+        drops = [drop for drop in near if str(drop.uuid) not in throw.others]
         return [d for d in drops if (d.stack.name == self.item if d.stack else d.thrown_by_us)]
-
-
-GOAL = DeliverJob

@@ -5,9 +5,8 @@ import attrs
 
 from actors.body import Body
 from actors.game import BlockPos, UnknownName
-from actors.jobs.context import JobContext
+from actors.jobs.context import JobContext, JobView
 from actors.jobs.kind import JobKind, check_range
-from actors.jobs.scene import Scene
 from actors.runtime import BodyError, Reason, off_loop
 from actors.skills.travel import explore, players
 from actors.world import World
@@ -17,8 +16,15 @@ _FARTHEST = 2048
 _SIGHT = 64
 
 
+@attrs.define
+class State(explore.Search):
+    centre: BlockPos | None = None
+
+
 @attrs.frozen
-class ExploreJob(JobKind):
+class ExploreJob(JobKind[State]):
+    name = "explore"
+    state_type = State
     unit = "legs"
     means = ("radius",)
     amending_restarts = True
@@ -30,22 +36,22 @@ class ExploreJob(JobKind):
     def __str__(self) -> str:
         return f"explore {self.radius} blocks" + (f" for {self.find}" if self.find else "")
 
-    async def prepare(self, scene: Scene) -> Self:
-        world = scene.world
+    async def prepare(self, view: JobView) -> Self:
+        world = view.world
         check_range("radius", self.radius, _FARTHEST)
         here = world.pose.position
         world.limits.check_distance(here, here.offset(self.radius, 0, 0))
         return attrs.evolve(self, find=self.find and _block_or_mob(world, self.find))
 
-    async def run(self, shift: JobContext) -> str:
-        centre = BlockPos(*shift.memo.setdefault("centre", list(shift.world.pose.position.cell)))
+    async def run(self, job: JobContext[State]) -> str:
+        centre = job.state.centre = job.state.centre or job.world.pose.position.cell
         legs = explore.legs_within(self.radius)
-        with shift.measuring(lambda: shift.report("exploring", shift.memo.get("legs", 0), legs)):
-            cell = await shift.act(partial(self._search, shift, centre))
+        with job.measuring(lambda: job.report("exploring", job.state.legs, legs)):
+            cell = await job.act(partial(self._search, job, centre))
         if cell:
-            shift.result["found"] = cell._asdict()
+            job.result["found"] = cell._asdict()
             return f"found {self.find} at {cell}"
-        missed = shift.memo.get("missed")
+        missed = job.state.missed
         but = f", though {missed} of {legs} stops could not be reached" if missed else ""
         if self.find:
             raise BodyError(
@@ -55,9 +61,11 @@ class ExploreJob(JobKind):
             )
         return f"explored {self.radius} blocks around {centre}{but}"
 
-    async def _search(self, shift: JobContext, centre: BlockPos, body: Body) -> BlockPos | None:
+    async def _search(
+        self, job: JobContext[State], centre: BlockPos, body: Body
+    ) -> BlockPos | None:
         look = partial(self._look, body.world)
-        return await explore.explore(body, centre, self.radius, look, shift.memo)
+        return await explore.explore(body, centre, self.radius, look, job.state)
 
     async def _look(self, world: World) -> BlockPos | None:
         if self.find is None:
@@ -92,6 +100,3 @@ def _block_or_mob(world: World, name: str) -> str:
             return world.game.entities.named(name).name
         except UnknownName as no_mob:
             raise UnknownName("block or mob", name, no_block.near + no_mob.near) from None
-
-
-GOAL = ExploreJob

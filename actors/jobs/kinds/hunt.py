@@ -5,12 +5,11 @@ import attrs
 
 from actors.body import Body
 from actors.game import BlockPos, Vec3
-from actors.jobs.context import JobContext
+from actors.jobs.context import JobContext, JobView
 from actors.jobs.kind import JobKind, check_range
-from actors.jobs.record import Json
-from actors.jobs.scene import Scene
+from actors.jobs.record import Outline
 from actors.protocol import messages as m
-from actors.runtime import BodyError, Reason
+from actors.runtime import BodyError, Reason, trying_target
 from actors.skills.combat import hunt
 from actors.skills.travel import explore
 from actors.world import Entity, World
@@ -20,8 +19,23 @@ _MOST_ESCAPES = 3
 _KEPT_STRUCK = 16
 
 
+@attrs.define
+class Search(explore.Search):
+    centre: BlockPos = attrs.field(kw_only=True)
+
+
+@attrs.define
+class State:
+    struck: list[str] = attrs.Factory(list)
+    """The UUIDs of the mobs whose deaths would be our kills."""
+    spoils: list[Vec3] = attrs.Factory(list)
+    search: Search | None = None
+
+
 @attrs.frozen
-class HuntJob(JobKind):
+class HuntJob(JobKind[State]):
+    name = "hunt"
+    state_type = State
     unit = "kills"
 
     who: str
@@ -30,11 +44,11 @@ class HuntJob(JobKind):
     def __str__(self) -> str:
         return f"hunt {self.count} {self.who}"
 
-    def outline(self) -> Json:
-        return super().outline() | {"type": "kill", "item": self.who, "count": self.count}
+    def outline(self) -> Outline:
+        return Outline("kill", self.who, self.count, self.unit)
 
-    async def prepare(self, scene: Scene) -> Self:
-        world = scene.world
+    async def prepare(self, view: JobView) -> Self:
+        world = view.world
         check_range("count", self.count)
         players = {name.lower() for name in world.entities.players.values()}
         kind = None if self.who.lower() in players else world.game.entities.named(self.who)
@@ -42,17 +56,17 @@ class HuntJob(JobKind):
             raise BodyError(
                 "only mobs can be hunted",
                 reason=Reason.NOT_ALLOWED,
-                hint="name a mob; mc_act attack fights a player, if ALLOW_PVP is set",
+                hint="name a mob; a player can be attacked, if ALLOW_PVP is set",
             )
         return attrs.evolve(self, who=kind.name)
 
-    async def run(self, shift: JobContext) -> str:
+    async def run(self, job: JobContext[State]) -> str:
         # Out here, it also counts what a reflex kills while we wait for the body.
-        with shift.world.listening(partial(self._count_kills, shift, shift.world)):
-            await shift.act(partial(self._hunt, shift))
-        return f"killed {shift.done} {self.who}"
+        with job.world.listening(partial(self._count_kills, job, job.world)):
+            await job.act(partial(self._hunt, job))
+        return f"killed {job.done} {self.who}"
 
-    def _count_kills(self, shift: JobContext, world: World, message: m.Message) -> None:
+    def _count_kills(self, job: JobContext[State], world: World, message: m.Message) -> None:
         if isinstance(message, m.Damage) and message.attacker_id == world.entity_id:
             mob = world.entities.get(message.entity_id)
         elif isinstance(message, m.EntityStatus | m.EntityData):
@@ -61,36 +75,36 @@ class HuntJob(JobKind):
             return
         if mob is None or mob.type.name != self.who:
             return
-        memo, name = shift.memo, str(mob.uuid)
-        if isinstance(message, m.Damage) and name not in memo.get("struck", ()):
-            memo["struck"] = [*memo.get("struck", ()), name][-_KEPT_STRUCK:]
-        if mob.dead and name in memo.get("struck", ()):
-            memo["struck"].remove(name)
-            memo.setdefault("spoils", []).append(list(mob.position))
-            memo.pop("search", None)
-            shift.report("picking up", shift.done + 1, self.count)
+        state, name = job.state, str(mob.uuid)
+        if isinstance(message, m.Damage) and name not in state.struck:
+            state.struck = [*state.struck, name][-_KEPT_STRUCK:]
+        if mob.dead and name in state.struck:
+            state.struck.remove(name)
+            state.spoils.append(mob.position)
+            state.search = None
+            job.report("picking up", job.done + 1, self.count)
 
-    async def _hunt(self, shift: JobContext, body: Body) -> None:
-        escaped, spoils = set[int](), shift.memo.setdefault("spoils", [])
+    async def _hunt(self, job: JobContext[State], body: Body) -> None:
+        escaped, spoils = set[int](), job.state.spoils
         while True:
             while spoils:
-                await hunt.take_spoils(body, Vec3(*spoils[0]))
+                await hunt.take_spoils(body, spoils[0])
                 del spoils[0]
-            if shift.done >= self.count:
+            if job.done >= self.count:
                 return
-            mob = await self._find(shift, body, escaped)
-            shift.report("chasing", shift.done, self.count)
-            try:
+            mob = await self._find(job, body, escaped)
+            job.report("chasing", job.done, self.count)
+            with trying_target() as tried:
                 await hunt.run_down(body, mob)
-            except BodyError as error:
+            if tried.error:
                 escaped.add(mob.id)
-                if error.reason not in hunt.ESCAPED or len(escaped) >= _MOST_ESCAPES:
-                    raise
+                if len(escaped) >= _MOST_ESCAPES:
+                    raise tried.error
 
-    async def _find(self, shift: JobContext, body: Body, escaped: set[int]) -> Entity:
+    async def _find(self, job: JobContext[State], body: Body, escaped: set[int]) -> Entity:
         world, farthest = body.world, body.world.limits.max_action_distance
-        search = shift.memo.setdefault("search", {"centre": list(world.pose.position.cell)})
-        centre, radius = BlockPos(*search["centre"]), int(min(_SEARCH_RADIUS, farthest))
+        search = job.state.search = job.state.search or Search(centre=world.pose.position.cell)
+        centre, radius = search.centre, int(min(_SEARCH_RADIUS, farthest))
 
         kept: BodyError | None = None
 
@@ -102,15 +116,12 @@ class HuntJob(JobKind):
                 kept = hunt.only_kept(world, [self.who])
             return mob
 
-        shift.report("searching", shift.done, self.count)
+        job.report("searching", job.done, self.count)
         if mob := await explore.explore(body, centre, radius, look, search):
             return mob
-        shift.memo.pop("search", None)
+        job.state.search = None
         raise kept or BodyError(
-            f"we found no {'more ' if shift.done else ''}{self.who} within {radius} blocks",
+            f"we found no {'more ' if job.done else ''}{self.who} within {radius} blocks",
             reason=Reason.NOT_FOUND,
-            hint="mc_goal goto somewhere else",
+            hint="go somewhere else, then ask again",
         )
-
-
-GOAL = HuntJob

@@ -6,10 +6,9 @@ import attrs
 from actors.body import Body
 from actors.game import BlockPos
 from actors.hands import aim
-from actors.jobs.context import JobContext
+from actors.jobs.context import JobContext, JobView
 from actors.jobs.kind import JobKind
-from actors.jobs.record import Json
-from actors.jobs.scene import Scene
+from actors.jobs.record import Outline
 from actors.movement import Goal
 from actors.runtime import TICK
 from actors.skills.blocks import mine
@@ -19,10 +18,18 @@ from actors.skills.travel.goto import come_in_sight_of
 _DROP_RADIUS = 3.0
 
 
+@attrs.define
+class State:
+    block: str = ""
+    """What stood there when it began."""
+
+
 @attrs.frozen
-class MineJob(JobKind):
+class MineJob(JobKind[State]):
     """One block. Without `fetch`, it is broken from where we stand and its drop left."""
 
+    name = "mine"
+    state_type = State
     unit = "blocks"
 
     cell: tuple[int, int, int]
@@ -31,41 +38,41 @@ class MineJob(JobKind):
     def __str__(self) -> str:
         return f"{'mining' if self.fetch else 'breaking'} {BlockPos(*self.cell)}"
 
-    def outline(self) -> Json:
-        return super().outline() | {"count": 1}
+    def outline(self) -> Outline:
+        return Outline(count=1, unit=self.unit)
 
-    async def prepare(self, scene: Scene) -> Self:
-        world, cell = scene.world, BlockPos(*self.cell)
+    async def prepare(self, view: JobView) -> Self:
+        world, cell = view.world, BlockPos(*self.cell)
         world.limits.check_distance(world.pose.position, cell.centre)
         world.check_may_change(cell)
         return self
 
-    async def run(self, shift: JobContext) -> str:
-        await shift.act(partial(self._work, shift))
-        cell, block = BlockPos(*self.cell), shift.memo["block"]
-        return f"the {block} at {cell} is gone" if shift.done else f"{cell} was air already"
+    async def run(self, job: JobContext[State]) -> str:
+        await job.act(partial(self._work, job))
+        cell, block = BlockPos(*self.cell), job.state.block
+        return f"the {block} at {cell} is gone" if job.done else f"{cell} was air already"
 
-    async def _work(self, shift: JobContext, body: Body) -> None:
+    async def _work(self, job: JobContext[State], body: Body) -> None:
         world, cell = body.world, BlockPos(*self.cell)
 
         def gauge() -> None:
             if any(change.position == cell for change in body.progress.dug):
-                shift.result["dug"] = shift.memo["block"]
-                shift.report("fetching the drop", 1, 1)
+                job.result["dug"] = job.state.block
+                job.report("fetching the drop", 1, 1)
 
-        if "block" in shift.memo:
-            await self._go_back(body, shift.memo["block"])
-            if shift.done or world.terrain.block(cell).name != shift.memo["block"]:
-                shift.report("fetching the drop", 1, 1)
-                await self._fetch(body, shift.memo["block"])
+        if job.state.block:
+            await self._go_back(body, job.state.block)
+            if job.done or world.terrain.block(cell).name != job.state.block:
+                job.report("fetching the drop", 1, 1)
+                await self._fetch(body, job.state.block)
                 return
-        shift.memo["block"] = aim.known_block(world, cell).name
-        shift.report("digging", 0, 1)
-        with shift.measuring(gauge):
+        job.state.block = aim.known_block(world, cell).name
+        job.report("digging", 0, 1)
+        with job.measuring(gauge):
             dug = await (mine.mine if self.fetch else mine.break_block)(body.naming(cell), cell)
         if dug:
             tool, ms = dug.tool and dug.tool.name, round(dug.ticks * TICK * 1000)
-            shift.result.update(tool=tool, digMs=ms, harvested=dug.harvested)
+            job.result.update(tool=tool, digMs=ms, harvested=dug.harvested)
 
     async def _go_back(self, body: Body, block: str) -> None:
         """Whatever interrupted us may have moved us."""
@@ -78,6 +85,3 @@ class MineJob(JobKind):
         drops = body.world.game.blocks.named(block).drops if self.fetch else ()
         adopt_near(body.world, BlockPos(*self.cell).centre, _DROP_RADIUS, drops)
         await pick_up_near(body, BlockPos(*self.cell).centre, _DROP_RADIUS, drops)
-
-
-GOAL = MineJob

@@ -1,21 +1,23 @@
-from collections.abc import Callable, Collection, Mapping, Sequence
-from typing import Self
+from collections.abc import Collection, Mapping, Sequence
+from typing import Any, Self
 
 import attrs
 
 from actors import obtain
 from actors.game import BlockPos
-from actors.jobs.context import JobContext
+from actors.jobs.context import JobContext, JobView
 from actors.jobs.kind import JobKind, Preview, check_range
-from actors.jobs.record import Json
-from actors.jobs.scene import Scene
+from actors.jobs.record import Outline
 from actors.planning import ItemPlan
 from actors.recall.places import MOST_DEATHS, MOST_LISTED, Place
 from actors.runtime import BodyError, off_loop
 
 
 @attrs.frozen
-class ObtainJob(JobKind):
+class ObtainJob(JobKind[dict[str, Any]]):
+    name = "obtain"
+    state_type = dict[str, Any]
+
     item: str
     count: int = 1
     """To carry in all."""
@@ -23,38 +25,30 @@ class ObtainJob(JobKind):
     def __str__(self) -> str:
         return f"obtain {self.count} {self.item}"
 
-    def outline(self) -> Json:
-        return {"type": "obtain_item", "item": self.item, "count": self.count, "unit": "items"}
+    def outline(self) -> Outline:
+        return Outline("obtain_item", self.item, self.count, "items")
 
-    async def prepare(self, scene: Scene) -> Self:
+    async def prepare(self, view: JobView) -> Self:
         check_range("count", self.count)
-        return attrs.evolve(self, item=scene.world.game.items.named(self.item).name)
+        return attrs.evolve(self, item=view.world.game.items.named(self.item).name)
 
-    async def check(self, scene: Scene) -> None:
+    async def check(self, view: JobView) -> None:
         """What cannot be planned is left to the job, which also looks in our chests."""
-        plan = await self._plan(scene)
+        plan = await self._plan(view)
         if not plan.shortages:
-            scene.world.limits.check_plan(len(plan.steps))
+            view.world.limits.check_plan(len(plan.steps))
 
-    async def preview(self, scene: Scene) -> Preview:
-        plan = await self._plan(scene)
+    async def preview(self, view: JobView) -> Preview:
+        plan = await self._plan(view)
         shortages = [str(shortage) for shortage in plan.shortages]
         try:
-            scene.world.limits.check_plan(len(plan.steps))
+            view.world.limits.check_plan(len(plan.steps))
         except BodyError as error:
             shortages.append(error.why)
         return Preview([str(step) for step in plan.steps], plan.materials, shortages)
 
-    async def run(self, shift: JobContext) -> str:
-        carried = await self.procure(shift, shift.memo, shift.report)
-        steps = max(shift.total, 1)
-        shift.report("done", steps, steps)
-        return f"we have {carried} {self.item}"
-
-    async def procure(
-        self, shift: JobContext, memo: Json, report: Callable[[str, int, int], None]
-    ) -> int:
-        memory = shift.scene.memory()
+    async def run(self, job: JobContext[dict[str, Any]]) -> str:
+        memory = job.recall
 
         async def blocks_seen(names: Collection[str]) -> Sequence[BlockPos]:
             return [place.position for place in await memory.places(block=names)]
@@ -71,14 +65,14 @@ class ObtainJob(JobKind):
             deaths = await memory.places("death", limit=MOST_DEATHS)
             return max(deaths, key=lambda death: death.seen_at, default=None)
 
-        errand = obtain.ObtainRun(memo, report, blocks_seen, chests, last_death)
-        item = shift.world.game.items.named(self.item)
-        return await shift.act(lambda body: obtain.obtain(body, item, self.count, errand))
+        errand = obtain.ObtainRun(job.state, job.report, blocks_seen, chests, last_death)
+        item = job.world.game.items.named(self.item)
+        carried = await job.act(lambda body: obtain.obtain(body, item, self.count, errand))
+        steps = max(job.total, 1)
+        job.report("done", steps, steps)
+        return f"we have {carried} {self.item}"
 
-    async def _plan(self, scene: Scene) -> ItemPlan:
-        world = scene.world
+    async def _plan(self, view: JobView) -> ItemPlan:
+        world = view.world
         item = world.game.items.named(self.item)
         return await off_loop(lambda: obtain.preview(world, item, self.count))
-
-
-GOAL = ObtainJob

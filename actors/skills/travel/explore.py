@@ -2,8 +2,9 @@
 
 import math
 from collections.abc import Awaitable, Callable, Iterator
-from typing import Any, TypeVar
+from typing import TypeVar
 
+import attrs
 import numpy as np
 
 from actors.body.body import Body
@@ -23,20 +24,28 @@ _MOST_DEAD_ENDS = 8
 _OFF_THE_BORDER = 2
 
 
+@attrs.define
+class Search:
+    """How far along the spiral we are."""
+
+    legs: int = 0
+    missed: int = 0
+    """The stops that could not be reached."""
+
+
 async def explore(
     body: Body,
     centre: BlockPos,
     radius: int,
     found: Callable[[], Awaitable[Found | None]],
-    state: dict[str, Any],
+    search: Search,
 ) -> Found | None:
     """Follow a spiral over the surface, asking `found` as we go. None once it is all covered.
 
-    `state` keeps our place on the spiral, and how many of its stops we `missed`. A stop beyond the
-    world border is made at the border. Raises `BodyError` if we cannot get anywhere.
+    A stop beyond the world border is made at the border. Raises `BodyError` if we get nowhere.
     """
     dead_ends, stops = 0, list(_spiral(radius))
-    for x, z in stops[state.setdefault("legs", 0) :]:
+    for x, z in stops[search.legs :]:
         arrived = False
         while not arrived:
             column = body.world.border.inside.inset(_OFF_THE_BORDER).nearest(centre.offset(x, 0, z))
@@ -47,13 +56,13 @@ async def explore(
             if walk.error:
                 dead_ends += 1
                 if dead_ends >= min(_MOST_DEAD_ENDS, len(stops)):
-                    if state.get("missed", 0) == state["legs"]:
+                    if search.missed == search.legs:
                         # Or trying again would count its way to the end without a step taken.
-                        state.update(legs=0, missed=0)
+                        search.legs = search.missed = 0
                     raise walk.error
-                state["missed"] = state.get("missed", 0) + 1
+                search.missed += 1
                 break
-        state["legs"] += 1
+        search.legs += 1
     return await found()
 
 

@@ -1,6 +1,7 @@
 import attrs
 
 from actors import BodyError, Reason, Vec3
+from actors.jobs import Spec
 from gateway.calls.jobs import attempt, ending
 from gateway.calls.tool import Call, Result, Tool
 from gateway.common.arguments import BadArgument, Reading, argument, missing, naming
@@ -21,12 +22,8 @@ class Arguments(Located):
 
 async def run(call: Call, arguments: Arguments) -> Result:
     call.shorten_budget(call.session.config.values.collect_budget_ms)
-    if arguments.point is not None:
-        _check_place(call, arguments, arguments.point)
-        return await _mine(call, arguments.point)
-    if arguments.name is None:
-        raise missing("name", "give a block id, or x, y and z")
-    return await _collect(call, arguments.name, arguments)
+    _, spec = await as_step(call, arguments)
+    return await (_mine(call, arguments.point) if arguments.point else _collect(call, spec))
 
 
 def _check_place(call: Call, arguments: Arguments, point: Vec3) -> None:
@@ -44,11 +41,10 @@ def _check_place(call: Call, arguments: Arguments, point: Vec3) -> None:
             )
 
 
-async def _collect(call: Call, name: str, arguments: Arguments) -> Result:
-    spec = {"item": name, "count": arguments.count, "radius": arguments.max_distance}
+async def _collect(call: Call, spec: Spec) -> Result:
     with naming("name"):
-        job = await attempt(call, "dig", spec, record=arguments.count >= _ALWAYS_A_JOB)
-    line = f"Collected {job.done} of {job.total} from {word(name)}"
+        job = await attempt(call, "dig", spec, record=spec["count"] >= _ALWAYS_A_JOB)
+    line = f"Collected {job.done} of {job.total} from {word(spec['item'])}"
     counts = {"collected": job.done, "remaining": max(job.total - job.done, 0)}
     call.so_far = lambda: _report(call, line) | counts
     return ending(call, job)
@@ -75,6 +71,20 @@ def reads(arguments: Arguments) -> Reading:
     return Reading("digging", "name x|count maxDistance")
 
 
+async def as_step(call: Call, arguments: Arguments) -> tuple[str, Spec]:
+    """The job that does the digging, in a call too."""
+    if arguments.point is not None:
+        _check_place(call, arguments, arguments.point)
+        return "mine", {"cell": arguments.point.cell}
+    if arguments.name is None:
+        raise missing("name", "give a block id, or x, y and z")
+    return "dig", {
+        "item": arguments.name,
+        "count": arguments.count,
+        "radius": arguments.max_distance,
+    }
+
+
 TOOL = Tool(
     "mc_dig",
     "Walk to, mine and collect the nearest blocks called name, or the one at x,y,z.",
@@ -85,6 +95,7 @@ TOOL = Tool(
     sets=("core",),
     gated=True,
     step_names={"dig": {}, "mine": {}},
+    as_step=as_step,
     reference="""
         Counts by what the inventory `gained` (stone gives cobblestone); `collected` and `remaining`
         say how far it got, and `changes` lists every block dug. It refuses at once if no tool that

@@ -1,7 +1,7 @@
 import attrs
 
 from gateway.calls.results import CONFIRMED
-from gateway.calls.tool import Call, Result, Tool
+from gateway.calls.tool import AsStep, Call, Result, Tool
 from gateway.common.arguments import Reading, argument, missing, naming
 from gateway.tools.shared.views import stack_label, stack_words
 
@@ -16,12 +16,9 @@ class Arguments:
 
 async def run(call: Call, arguments: Arguments) -> Result:
     bot = call.bot
+    await as_step(call, arguments)
     if arguments.name is None:
-        if not arguments.clear_all:
-            raise missing("name", "give an item id, or set clearAll")
         return {"cleared": await bot.clear_inventory(), **CONFIRMED}
-    with naming("name"):
-        bot.workshop.meanings(arguments.name)
     cleared = {"cleared": await bot.clear_inventory()} if arguments.clear_all else {}
     before = bot.belongings().slots
     with naming("name"):
@@ -57,6 +54,15 @@ def reads(arguments: Arguments) -> Reading:
     return Reading("giving", "name count slot clearAll")
 
 
+async def as_step(call: Call, arguments: Arguments) -> AsStep:
+    if arguments.name is not None:
+        with naming("name"):
+            call.bot.workshop.meanings(arguments.name)
+    elif not arguments.clear_all:
+        raise missing("name", "give an item id, or set clearAll")
+    return None
+
+
 TOOL = Tool(
     "mc_give",
     "Creative mode: put an item in a slot, or empty the inventory.",
@@ -66,6 +72,7 @@ TOOL = Tool(
     acts=True,
     gated=True,
     step_names={"give": {}},
+    as_step=as_step,
     reference="""
         Gives at most one stack: into `slot`, else onto the same item where it fits, else into an
         empty slot. What `slot` held moves to an empty one, and is replaced only if there is none;

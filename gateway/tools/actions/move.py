@@ -1,8 +1,9 @@
 import attrs
 
 from actors import Vec3
+from actors.jobs import Repeat
 from gateway.calls.results import CONFIRMED
-from gateway.calls.tool import Call, Result, Tool
+from gateway.calls.tool import AsStep, Call, Result, Tool
 from gateway.common.arguments import Reading, argument
 from gateway.settings.config import BUDGET_RANGE
 from gateway.tools.shared.places import Located, cell_of, distance_to
@@ -97,6 +98,13 @@ def reads(arguments: Arguments) -> Reading:
     return Reading(arguments.mode or "moving", f"mode {place} budgetMs")
 
 
+async def as_step(call: Call, arguments: Arguments) -> AsStep:
+    if arguments.mode == "jump" or (arguments.mode == "swim" and arguments.point is None):
+        return Repeat()
+    point = arguments.needed_point(arguments.mode or "moving")
+    return Repeat() if arguments.mode == "fly" else ("goto", {"point": point})
+
+
 TOOL = Tool(
     "mc_move",
     "Go to a nearby x,y,z (of the feet); may dig and place blocks on the way. Far: mc_goal goto.",
@@ -108,6 +116,7 @@ TOOL = Tool(
     gated=True,
     step_names={"move": {}, "goto": {}, "travel": {}} | {m: {"mode": m} for m in ("jump", "swim")},
     outcome_text=True,
+    as_step=as_step,
     reference="""
         `arrived`, `position`, `remaining` (blocks, in a straight line) and `ms`. Walking ends
         within 1.6 blocks of the target and adds `moved`; it swims, climbs and opens doors as

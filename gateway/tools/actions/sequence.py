@@ -9,7 +9,7 @@ from actors.jobs import JobStatus
 from gateway.calls.dispatch import Dispatcher, arguments_for
 from gateway.calls.results import CONFIRMED, Outcome
 from gateway.calls.steps import Invocation, tool_of_step
-from gateway.calls.tool import Call, Result, Tool
+from gateway.calls.tool import AsStep, Call, Result, Tool
 from gateway.common.arguments import BadArgument, Reading, argument, check_read, missing, parse
 from gateway.common.quoting import quoted
 from gateway.common.values import Objects, Patch, did_you_mean
@@ -141,12 +141,18 @@ def _stopped(at: int, requested: int, cause: Mapping[str, str]) -> Result:
     return ending | {"stoppedAt": at, "remaining": requested - at, "hint": hint}
 
 
+async def as_step(call: Call, arguments: Arguments) -> AsStep:
+    _checked(call, arguments.steps)
+    return None
+
+
 TOOL = Tool(
     "mc_sequence",
     f"Several actions within one 10 s call. Ops: {', '.join(_OPS)}.",
     Arguments,
     run,
     gated=True,
+    as_step=as_step,
     reference="""
         Each step takes the arguments of `mc_move`, `mc_dig`, `mc_give` or that mode of `mc_act`.
         `wait` takes `sec` or `ms`, `say` takes `text`, and `dig` also takes `pos`. All steps are

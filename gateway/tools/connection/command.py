@@ -3,7 +3,7 @@ import attrs
 from actors import BodyError, Reason
 from actors.runtime import off_loop
 from gateway.calls.results import Outcome
-from gateway.calls.tool import Call, Result, Tool
+from gateway.calls.tool import AsStep, Call, Result, Tool
 from gateway.common.arguments import BadArgument, argument
 from gateway.common.quoting import quoted
 from gateway.settings.config import read_config
@@ -15,6 +15,18 @@ class Arguments:
 
 
 async def run(call: Call, arguments: Arguments) -> Result:
+    await as_step(call, arguments)
+    call.to_continue = lambda: "it may have been sent; read mc_events before repeating it"
+    sent = await call.bot.command(arguments.command.strip())
+    return {
+        "sent": sent.command,
+        "replies": [{"source": "server", "text": reply} for reply in sent.replies],
+        "outcome": Outcome.UNKNOWN,
+        "outcomeText": "sent; servers do not confirm commands, so judge by the replies",
+    }
+
+
+async def as_step(call: Call, arguments: Arguments) -> AsStep:
     command = arguments.command.strip()
     name = command[1:].partition(" ")[0]
     if not command.startswith("/") or not name or not name.isprintable():
@@ -26,14 +38,7 @@ async def run(call: Call, arguments: Arguments) -> Result:
             reason=Reason.NOT_ALLOWED,
             hint="mc_capabilities lists those allowed; only the user may change commandWhitelist",
         )
-    call.to_continue = lambda: "it may have been sent; read mc_events before repeating it"
-    sent = await call.bot.command(command)
-    return {
-        "sent": sent.command,
-        "replies": [{"source": "server", "text": reply} for reply in sent.replies],
-        "outcome": Outcome.UNKNOWN,
-        "outcomeText": "sent; servers do not confirm commands, so judge by the replies",
-    }
+    return None
 
 
 TOOL = Tool(
@@ -42,6 +47,7 @@ TOOL = Tool(
     Arguments,
     run,
     gated=True,
+    as_step=as_step,
     reference="""
         `replies` holds the server's lines that followed. The outcome is always `unknown`, since
         nothing confirms a command. It must be on the whitelist, and heed protected areas and

@@ -1,8 +1,9 @@
 import attrs
 
 from actors import Unconfirmed
+from actors.jobs import Repeat
 from gateway.calls.results import CONFIRMED
-from gateway.calls.tool import Call, Result, Tool
+from gateway.calls.tool import AsStep, Call, Result, Tool
 from gateway.common.arguments import argument
 
 
@@ -20,11 +21,18 @@ async def run(call: Call, arguments: Arguments) -> Result:
     call.so_far = sent
     call.to_continue = lambda: 'chat is paced; repeat the call with what is not in "sent"'
     if not (await call.bot.say(arguments.message, progress=call.progress)).confirmed:
+        if call.in_plan:  # Trying again could only say it twice.
+            return sent()
         raise Unconfirmed(
             "the message was sent, but the server did not show it back to us",
             hint="read mc_events before saying it again: we may be muted",
         )
     return {**sent(), **CONFIRMED}
+
+
+async def as_step(call: Call, arguments: Arguments) -> AsStep:
+    call.bot.check_speech(arguments.message)
+    return Repeat()
 
 
 TOOL = Tool(
@@ -34,6 +42,7 @@ TOOL = Tool(
     run,
     sets=("core",),
     step_names={"say": {}},
+    as_step=as_step,
     reference="""
         Up to 2000 characters, put on one line, split into `pieces` that the game accepts and paced
         to avoid a kick. `sent` is what went out. It is confirmed when the server shows it back.

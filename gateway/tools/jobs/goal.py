@@ -9,9 +9,10 @@ import attrs
 from actors.jobs import Preview, Spec
 from actors.runtime import BUDGET_SECONDS, off_loop
 from gateway.calls.jobs import FOLLOWING_BUDGET, LONGEST_WAIT, follow, line_of
+from gateway.calls.steps import check_view_gate
 from gateway.calls.tool import Call, Result, Tool
 from gateway.common.arguments import BadArgument, Parameter, Reading, argument, missing, parameters
-from gateway.session.session import Session
+from gateway.common.values import Patch
 from gateway.tools.admin.auto import check_saved
 from gateway.tools.shared.places import Located
 
@@ -68,23 +69,43 @@ class _Goto(GoalArguments):
     place: str | None = argument("Remembered name")
 
 
-async def job_of(session: Session, arguments: GoalArguments) -> tuple[str, Spec]:
+@attrs.frozen(kw_only=True)
+class _Plan(GoalArguments):
+    steps: tuple[Patch, ...] | None = argument("{op: action or tool, args, id?, after?: ids}")
+    task_id: str | None = argument("Add to this plan")
+
+
+async def job_of(call: Call, arguments: GoalArguments) -> tuple[str, Spec]:
     """The kind and the spec of the job that `arguments` ask for. Raises `BodyError`."""
     goal = GOALS[arguments.action]
     if goal.spec is None:
-        raise BadArgument(f"{goal.name} starts no job")
+        raise BadArgument(f"{goal.name} cannot be a step")
     spec = dict(goal.spec(arguments))
     if path := spec.get("path"):
-        spec["path"] = str(await off_loop(lambda: session.workspace.resolve(path)))
+        spec["path"] = str(await off_loop(lambda: call.session.workspace.resolve(path)))
     return goal.name, spec
 
 
 async def _start(call: Call, arguments: GoalArguments) -> Result:
     """Start the job and follow it, or only show its plan."""
-    kind, spec = await job_of(call.session, arguments)
+    kind, spec = await job_of(call, arguments)
     if arguments.dry_run:
         return _previewed(await call.bot.jobs.preview(kind, spec))
     return await follow(call, await call.bot.jobs.start(kind, spec), arguments.wait_sec)
+
+
+async def _plan(call: Call, arguments: _Plan) -> Result:
+    jobs, session, steps = call.bot.jobs, call.session, arguments.steps
+    if not steps:
+        raise missing("steps", "plan needs them")
+    if arguments.dry_run:
+        return _previewed(await jobs.preview("plan", {"steps": steps}))
+    await check_view_gate(session, steps)
+    if arguments.task_id:
+        job = await jobs.add_steps(arguments.task_id, steps)
+    else:
+        job = await jobs.start("plan", {"steps": steps})
+    return await follow(call, job, arguments.wait_sec)
 
 
 def _previewed(preview: Preview) -> Result:
@@ -210,6 +231,17 @@ _ROWS = (
         spec=lambda a: {"item": a.needed("item"), "count": a.count},
     ),
     Goal(
+        "plan",
+        "steps, unattended",
+        "steps taskId",
+        """Run up to 24 `steps` as [one job](../guides/jobs.md#plans). Each `op` is one of these
+        actions or a tool that acts, with its `args`. A step waits for all earlier ones, or only
+        for those whose `id` is in its `after`. All are checked first. With `taskId`, they are added
+        to that plan. The result says what each did.""",
+        arguments=_Plan,
+        run=_plan,
+    ),
+    Goal(
         "sleep",
         "in a bed",
         "",
@@ -271,6 +303,8 @@ TOOL = Tool(
     reads=reads,
     budget=FOLLOWING_BUDGET,
     sets=("core",),
+    step_names={goal.name: {"action": goal.name} for goal in _ROWS if goal.spec},
+    as_step=job_of,
     reference="\n".join(
         [
             "Starts a [job](../guides/jobs.md) and waits for it, for `waitSec` or until a",

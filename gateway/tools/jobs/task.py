@@ -9,7 +9,15 @@ from actors import BodyError, Reason
 from actors.jobs import STEP_STATES, Job, JobStatus, Step
 from actors.runtime import BUDGET_SECONDS
 from gateway.calls.dispatch import Dispatcher
-from gateway.calls.jobs import FOLLOWING_BUDGET, LONGEST_WAIT, follow, keys_of, line_of, report
+from gateway.calls.jobs import (
+    FOLLOWING_BUDGET,
+    LONGEST_WAIT,
+    follow,
+    keys_of,
+    line_of,
+    report,
+    summary_of,
+)
 from gateway.calls.steps import LAST_STEP_SECONDS, Invocation, raise_unless_done, tool_of_step
 from gateway.calls.tool import Call, Result, Tool
 from gateway.common.arguments import BadArgument, argument, by_action, missing
@@ -71,7 +79,7 @@ async def run(call: Call, arguments: Arguments) -> Result:
             job = await jobs.finish(task_id, text)
         case "cancel":
             job = await jobs.cancel(task_id, text)
-            return _brief(job) | _steps_of(job)
+            return summary_of(job)
         case "forget":
             job = await jobs.forget(task_id)
             return {"text": f"Forgot {job.id}", "taskId": job.id}
@@ -84,7 +92,7 @@ async def run(call: Call, arguments: Arguments) -> Result:
             job = await jobs.get(task_id or await jobs.planned())
         case _:
             job = await jobs.mark(task_id, arguments.step, arguments.status, text)
-    return _detailed(_brief(job), job)
+    return _detailed(summary_of(job), job)
 
 
 async def _list(call: Call, arguments: Arguments) -> Result:
@@ -102,9 +110,9 @@ async def _list(call: Call, arguments: Arguments) -> Result:
 async def _run(call: Call, arguments: Arguments) -> Result:
     jobs, seconds = call.bot.jobs, (arguments.budget_ms or BUDGET_SECONDS * 1000) / 1000
     job = await jobs.get(arguments.task_id or await jobs.planned())
-    if job.status is JobStatus.BLOCKED and not arguments.force:
+    if not job.status.live or (job.status is JobStatus.BLOCKED and not arguments.force):
         return report(call, job)
-    if not job.steps:
+    if not job.stepwise:
         return await follow(call, await jobs.resume(job.id), arguments.wait_sec or seconds)
     if job.status is JobStatus.BLOCKED:
         await jobs.resume(job.id)
@@ -118,7 +126,7 @@ async def _run(call: Call, arguments: Arguments) -> Result:
     except BodyError as error:
         failure = None if error.reason == Reason.BUDGET else error
     job = await jobs.get(job.id)
-    result = _detailed(_brief(job), job)
+    result = _detailed(summary_of(job), job)
     call.so_far = lambda: result
     if failure:
         raise failure
@@ -142,26 +150,14 @@ def _tool_of(call: Call, op: str, given: Patch) -> Invocation:
     return tool_of_step(call.session, op, given)
 
 
-def _brief(job: Job) -> Result:
-    return keys_of(job) | {"text": line_of(job)}
-
-
 def _detailed(result: Result, job: Job) -> Result:
     lines = [result["text"]]
-    for step in job.steps:
-        note = f" ({step.note})" if step.note else ""
-        lines.append(f"- {word(step.id)}: {word(step.op or 'manual')}, {step.status}{note}")
     ahead = next((step for step in job.steps if step.status not in ("done", "skipped")), None)
     if ahead and not ahead.op and job.status.live:
         lines.append(f'Do {word(ahead.id)} yourself, then mark it with action "step"')
     if recent := [entry for entry, _ in groupby(job.history[1:])][-_HISTORY_SHOWN:]:
         lines.append("History: " + " ".join(quoted(entry, 160) for entry in recent))
-    return result | {"text": "\n".join(lines)} | _steps_of(job)
-
-
-def _steps_of(job: Job) -> Result:
-    steps = [{"id": step.id, "op": step.op, "status": step.status} for step in job.steps]
-    return {"steps": steps} if steps else {}
+    return result | {"text": "\n".join(lines)}
 
 
 TOOL = Tool(
@@ -176,7 +172,8 @@ TOOL = Tool(
     reference="""
         `list` gives `tasks`, newest first (`limit`, 10). The other actions give `taskId`, `status`,
         `phase` and `progress`, as `mc_goal` does; `get` on a blocked or failed task is a failure
-        that carries its cause. `note` adds `text` to the history. `done` and `cancel` end a task,
+        that carries its cause. With no `taskId`, `get` gives a job that has just ended, else the
+        current one. `note` adds `text` to the history. `done` and `cancel` end a task,
         and `forget` removes it. `plan` shows its `steps` or, given `taskId`, sets them (24); `run`
         executes up to `limit` (6) of them, or resumes a task that has none; `step` sets the
         `status` of one. `resume` also says that this is the job's

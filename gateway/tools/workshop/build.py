@@ -4,8 +4,9 @@ import attrs
 
 from actors import BlockPos, Progress, Reason, UnknownName, Vec3
 from actors.builder import Blueprint, BuildReport
+from actors.jobs import Repeat
 from gateway.calls.results import CONFIRMED
-from gateway.calls.tool import Call, Result, Tool
+from gateway.calls.tool import AsStep, Call, Result, Tool
 from gateway.common.arguments import BadArgument, argument
 from gateway.tools.shared.views import held
 
@@ -26,15 +27,8 @@ class Arguments:
 
 
 async def run(call: Call, arguments: Arguments) -> Result:
-    a = Vec3(arguments.x1, arguments.y1, arguments.z1).cell
-    b = Vec3(arguments.x2, arguments.y2, arguments.z2).cell
-    size = BlockPos(*(abs(p - q) + 1 for p, q in zip(a, b, strict=True)))
-    if (volume := math.prod(size)) > arguments.max:
-        raise BadArgument(
-            f'the box has {volume} cells, and "max" is {arguments.max}',
-            hint=f'raise "max", up to {_MOST_CELLS}, or use mc_goal build',
-        )
-    bot, report, origin = call.bot, BuildReport(), BlockPos(*map(min, a, b))
+    origin, size = _bounds(arguments)
+    bot, report, volume = call.bot, BuildReport(), math.prod(size)
     blueprint, before = _box(call, size, arguments.name or bot.builder.filler(origin)), held(bot)
 
     def so_far() -> Result:
@@ -57,12 +51,32 @@ async def run(call: Call, arguments: Arguments) -> Result:
     return {**so_far(), **CONFIRMED}
 
 
+def _bounds(arguments: Arguments) -> tuple[BlockPos, BlockPos]:
+    """The lowest corner, and the size."""
+    a = Vec3(arguments.x1, arguments.y1, arguments.z1).cell
+    b = Vec3(arguments.x2, arguments.y2, arguments.z2).cell
+    size = BlockPos(*(abs(p - q) + 1 for p, q in zip(a, b, strict=True)))
+    if (volume := math.prod(size)) > arguments.max:
+        raise BadArgument(
+            f'the box has {volume} cells, and "max" is {arguments.max}',
+            hint=f'raise "max", up to {_MOST_CELLS}, or use mc_goal build',
+        )
+    return BlockPos(*map(min, a, b)), size
+
+
 def _box(call: Call, size: BlockPos, name: str) -> Blueprint:
     try:
         return call.bot.builder.box(size, name)
     except ValueError as error:
         reason = Reason.UNKNOWN_NAME if isinstance(error, UnknownName) else None
         raise BadArgument(f'"name": {error}', reason=reason) from None
+
+
+async def as_step(call: Call, arguments: Arguments) -> AsStep:
+    _, size = _bounds(arguments)
+    if arguments.name:
+        _box(call, size, arguments.name)
+    return Repeat()
 
 
 TOOL = Tool(
@@ -72,6 +86,7 @@ TOOL = Tool(
     run,
     acts=True,
     gated=True,
+    as_step=as_step,
     reference="""
         Corners are inclusive, in either order. `name` may have a state, as in `oak_log[axis=x]`,
         and `air` empties the box; without it we use the full block in hand, else a common one.

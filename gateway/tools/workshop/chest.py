@@ -2,9 +2,11 @@ from collections import Counter
 
 import attrs
 
+from actors import BodyError, Reason
+from actors.jobs import Repeat
 from actors.workshop import Contents, Site, Stowing
 from gateway.calls.results import CONFIRMED
-from gateway.calls.tool import Call, Result, Tool
+from gateway.calls.tool import AsStep, Call, Result, Tool
 from gateway.common.arguments import Reading, argument, missing, naming
 from gateway.tools.shared.items import FARTHEST, described, enchantments_of, listed, site_of
 from gateway.tools.shared.places import Located
@@ -30,14 +32,9 @@ class Arguments(Located):
 async def run(call: Call, arguments: Arguments) -> Result:
     workshop, action = call.bot.workshop, arguments.action
     site = site_of(arguments, arguments.radius, place=arguments.place_chest and action == "put")
-    if action != "list" and not (arguments.name or arguments.all):
-        raise missing("name", f'{action} needs an item, or "all"')
+    await as_step(call, arguments)
     if arguments.name and arguments.all:
         call.notes.append('"name" was given, so "all" means all of that item')
-    for key, names in {"name": filter(None, [arguments.name]), "keep": arguments.kept}.items():
-        with naming(key):
-            for name in names:
-                workshop.meanings(name)
     if arguments.dry_run:
         return await _planned(call, arguments, site)
     if action == "list":
@@ -72,6 +69,9 @@ async def _move(call: Call, arguments: Arguments, site: Site) -> Result:
         )
     else:
         await workshop.take(name, count, site=site, report=work, progress=call.progress)
+    if call.in_plan and work.no_room:  # Later steps count on all of it having moved.
+        why = "; ".join(so_far()["text"].splitlines()[:2])
+        raise BodyError(why, reason=Reason.FULL, hint="make room")
     return so_far() | CONFIRMED
 
 
@@ -113,6 +113,18 @@ def reads(arguments: Arguments) -> Reading:
     return Reading(arguments.action, f"action {own} x radius placeChest dryRun")
 
 
+async def as_step(call: Call, arguments: Arguments) -> AsStep:
+    workshop, action = call.bot.workshop, arguments.action
+    if action != "list" and not (arguments.name or arguments.all):
+        raise missing("name", f'{action} needs an item, or "all"')
+    with naming("keep"):
+        for name in arguments.kept:
+            workshop.meanings(name)
+    with naming("name"):
+        items = workshop.meanings(arguments.name) if arguments.name else ()
+    return Repeat(arguments.count, items, gains=action == "take")
+
+
 TOOL = Tool(
     "mc_chest",
     "Use the nearest container, or the one at x,y,z.",
@@ -122,6 +134,7 @@ TOOL = Tool(
     acts=True,
     gated=True,
     step_names={"chest": {}, "store": {"action": "put"}, "take": {"action": "take"}},
+    as_step=as_step,
     reference="""
         Returns what was `moved`, and the container's position (`at`) and `contents` afterwards.
         Without x,y,z, `put` goes on to the next container when one is full, and `take` until it

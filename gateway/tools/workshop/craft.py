@@ -3,9 +3,10 @@ from collections import Counter
 import attrs
 
 from actors.game.recipes import Ingredient, Recipe
+from actors.jobs import Repeat
 from actors.workshop import Crafting
 from gateway.calls.results import CONFIRMED
-from gateway.calls.tool import Call, Result, Tool
+from gateway.calls.tool import AsStep, Call, Result, Tool
 from gateway.common.arguments import Reading, argument, missing, naming
 from gateway.tools.shared.items import FARTHEST, listed, site_of
 from gateway.tools.shared.places import Located
@@ -116,6 +117,14 @@ def reads(arguments: Arguments) -> Reading:
     return Reading("crafting", "name count more x radius placeTable dryRun")
 
 
+async def as_step(call: Call, arguments: Arguments) -> AsStep:
+    if arguments.name is None:
+        raise missing("name", "give an item")
+    with naming("name"):
+        items = call.bot.workshop.meanings(arguments.name)
+    return Repeat(arguments.count if arguments.more else None, items, gains=True)
+
+
 TOOL = Tool(
     "mc_craft",
     "Craft from what you carry, with any parts and table needed.",
@@ -125,6 +134,7 @@ TOOL = Tool(
     acts=True,
     sets=("core",),
     step_names={"craft": {}},
+    as_step=as_step,
     reference="""
         Returns `target`, `count` and `steps` (`name`, `times`, `got`); `gained` includes what the
         ingredients leave, such as buckets. A short name means the most durable kind that can be

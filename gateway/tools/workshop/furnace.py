@@ -2,10 +2,12 @@ import math
 
 import attrs
 
+from actors.jobs import Repeat
 from actors.workshop import FurnaceState, Smelting
 from gateway.calls.results import CONFIRMED
-from gateway.calls.tool import Call, Result, Tool
-from gateway.common.arguments import Reading, argument, missing, naming
+from gateway.calls.tool import AsStep, Call, Result, Tool
+from gateway.common.arguments import BadArgument, Reading, argument, missing, naming
+from gateway.common.quoting import word
 from gateway.tools.shared.items import FARTHEST, described, listed, site_of
 from gateway.tools.shared.places import Located
 
@@ -60,11 +62,12 @@ async def _follow_up(call: Call, work: Smelting, count: int) -> Result:
     remaining, state = count - work.got[work.result or ""], work.state
     if remaining <= 0 or state is None:
         return {}
-    if not state.fuelled:
+    if work.fetching is None:
         lacking = "fuel" if state.input else work.ingredient
         return {"remaining": remaining, "hint": f"get more {lacking}, then repeat the call"}
-    spec = {"cell": list(state.at), "item": work.result, "count": state.fuelled}
-    job = await call.bot.jobs.start("smelt", spec | {"seconds": state.seconds_left})
+    if call.in_plan:
+        return {"remaining": remaining, "then": work.fetching}
+    job = await call.bot.jobs.start(*work.fetching)
     hint = f"job {job.id} fetches it when it is ready, and wakes you; do other things meanwhile"
     if remaining > state.fuelled:
         hint += f"; then repeat the call with count {remaining - state.fuelled}"
@@ -131,6 +134,19 @@ def reads(arguments: Arguments) -> Reading:
     return Reading("smelting", f"{keys} fuel")
 
 
+async def as_step(call: Call, arguments: Arguments) -> AsStep:
+    workshop = call.bot.workshop
+    if arguments.name is None:
+        raise missing("name", "give an input or a product, or list to see what can be smelted")
+    with naming("fuel"):
+        workshop.meanings(arguments.fuel or "coal")
+    with naming("name"):
+        products = {way.result for way in workshop.smeltings(arguments.name)}
+    if not products:
+        raise BadArgument(f"nothing is smelted from or into {word(arguments.name)}")
+    return Repeat(None if arguments.take_only else arguments.count, products, gains=True)
+
+
 TOOL = Tool(
     "mc_furnace",
     "Smelt or cook: takes what is ready, loads input and fuel.",
@@ -140,6 +156,7 @@ TOOL = Tool(
     acts=True,
     gated=True,
     step_names={"smelt": {}, "smelting": {}},
+    as_step=as_step,
     reference="""
         Returns `input`, `output`, how many it `got` and `loaded`, and the `fuel`. What the furnace
         already holds counts towards `count`, so repeating a call does not load twice. It uses the

@@ -4,8 +4,8 @@ from types import MappingProxyType
 
 import attrs
 
-from gateway.calls.tool import Call, Given, Result, Tool
-from gateway.common.arguments import Reading, argument, renamed
+from gateway.calls.tool import AsStep, Call, Given, Result, Tool
+from gateway.common.arguments import Reading, argument, missing, naming, renamed
 from gateway.tools.actions.act import (
     anvil,
     attack,
@@ -60,6 +60,21 @@ def corrects(given: Given) -> Given:
     return given
 
 
+async def as_step(call: Call, arguments: Arguments) -> AsStep:
+    mode = MODES[arguments.mode]
+    if mode.needs == "x":
+        arguments.needed_point(mode.name)
+    elif mode.needs and all(getattr(arguments, key) is None for key in mode.needs.split("|")):
+        raise missing(mode.needs.split("|")[0], f"{mode.name} needs it")
+    for key in (
+        ("item", "template") if arguments.action == "rename" else ("item", "template", "name")
+    ):
+        if name := getattr(arguments, key):
+            with naming(key):
+                call.bot.item_named(name)
+    return mode.as_step(call, arguments)
+
+
 TOOL = Tool(
     "mc_act",
     "One interaction. " + " ".join(f"{mode.name}: {mode.usage}." for mode in MODES.values()),
@@ -72,6 +87,7 @@ TOOL = Tool(
     gated=True,
     step_names={name: {"mode": name} for name in MODES},
     outcome_text=True,
+    as_step=as_step,
     reference="\n".join(
         f"- `{mode.name}`: {' '.join(mode.reference.split())}" for mode in MODES.values()
     ),

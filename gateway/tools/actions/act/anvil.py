@@ -40,4 +40,5 @@ MODE = Mode(
     """At the anvil at x,y,z or within 8 blocks, `combine` `item` with the material, twin or
     enchanted book `name` (the first book that adds something), or `rename` it to `name`. Says what
     it `got` and the price in levels.""",
+    needs="name",
 )

@@ -27,4 +27,6 @@ MODE = Mode(
     """Break the block at x,y,z from where we stand, with the best tool carried, leaving the drop.
     `broken` is the block, false, or null if it was air already. A dig that outlasts the budget
     goes on as a job, named by `taskId`.""",
+    needs="x",
+    as_step=lambda _, a: ("mine", {"cell": a.needed_point("break").cell, "fetch": False}),
 )

@@ -49,4 +49,5 @@ MODE = Mode(
     """Lay a deck level with our floor, of `name` or a cheap block, whose last block is x,y,z. Each
     block is confirmed before it is stepped on. At most 16 long, and only with health 8 or more.
     `count` is its length; `placed`, `walked` and `remaining` say how far it got.""",
+    needs="x",
 )

@@ -1,4 +1,5 @@
 from actors import BodyPart
+from actors.jobs import Repeat
 from gateway.calls.results import CONFIRMED
 from gateway.calls.tool import Call, Result
 from gateway.common.arguments import missing, naming
@@ -33,4 +34,6 @@ MODE = Mode(
     run,
     """Move `name` to the slot `to`; left out, that is where such an item is worn, else the hand.
     `to` alone empties the slot. Returns `to`, `equipped` and `held`.""",
+    needs="name|to",
+    as_step=lambda *_: Repeat(),
 )

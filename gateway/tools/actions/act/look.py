@@ -1,4 +1,5 @@
 from actors import Gaze
+from actors.jobs import Repeat
 from gateway.calls.tool import Call, Result
 from gateway.common.arguments import missing, naming
 from gateway.tools.actions.act.mode import ActArguments, Mode
@@ -30,4 +31,6 @@ MODE = Mode(
     run,
     """Face `who` (a player, or the nearest mob of a kind) or a point; whole numbers mean the middle
     of that block. Returns `lookingAt`, `myEye`, `yaw` and `pitch`.""",
+    needs="who|point",
+    as_step=lambda *_: Repeat(),
 )

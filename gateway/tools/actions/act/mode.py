@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Callable
 import attrs
 
 from actors import BodyPart
-from gateway.calls.tool import Call, Result
+from gateway.calls.tool import AsStep, Call, Result
 from gateway.common.arguments import argument
 from gateway.settings.config import BUDGET_RANGE
 from gateway.tools.shared.places import Located
@@ -38,3 +38,6 @@ class Mode:
     """A few words for the tool's description."""
     run: Callable[[Call, ActArguments], Awaitable[Result]]
     reference: str
+    needs: str = ""
+    """The argument that it cannot do without, or "a|b" for either."""
+    as_step: Callable[[Call, ActArguments], AsStep] = lambda call, arguments: None

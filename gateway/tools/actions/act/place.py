@@ -39,4 +39,5 @@ MODE = Mode(
     run,
     """Put `name`, or the held block, at x,y,z, first walking into reach or out of the way. `placed`
     is the block or false; `now` and `state` are what the server says is there.""",
+    needs="x",
 )

@@ -1,3 +1,4 @@
+from actors.jobs import Repeat
 from gateway.calls.results import CONFIRMED
 from gateway.calls.tool import Call, Result
 from gateway.common.arguments import missing, naming
@@ -26,4 +27,6 @@ MODE = Mode(
     run,
     """Throw `count` of `name` the way we are looking. `tossed` is how many went; if we had fewer,
     all of them go and `remaining` is the shortfall. `ok` is false if it was cut short.""",
+    needs="name",
+    as_step=lambda call, a: Repeat(a.count, [call.bot.item_named(a.name or "")]),
 )

@@ -1,3 +1,4 @@
+from actors.jobs import Repeat
 from gateway.calls.results import CONFIRMED
 from gateway.calls.tool import Call, Result
 from gateway.common.arguments import missing, naming
@@ -26,4 +27,6 @@ MODE = Mode(
     run,
     """Walk up to `who`, wherever they go meanwhile, and face them; with `approach` false, only face
     them. Returns the keys of `look`, and `position`.""",
+    needs="who",
+    as_step=lambda *_: Repeat(),
 )

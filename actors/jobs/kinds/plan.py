@@ -1,0 +1,178 @@
+"""Steps that run by themselves, each as a child."""
+
+from collections.abc import Sequence
+from typing import Any, Self
+
+import attrs
+import trio
+
+from actors.events import one_line, quoted
+from actors.game import UnknownName
+from actors.jobs import retry
+from actors.jobs import steps as stepping
+from actors.jobs.context import JobContext, JobView, Resting
+from actors.jobs.home import Home
+from actors.jobs.kind import JobKind, NoState, Preview, Spec
+from actors.jobs.kinds.action import ActionJob
+from actors.jobs.record import Counts, JobRecord, JobStatus, Json, Outline, StepRecord
+from actors.runtime import BodyError, Recovery, plain_failure
+
+_KEYS = ("id", "op", "args", "after")
+_SUMMARY_ROOM, _LEAST_A_STEP = 440, 16
+"""The whole summary must fit into one wake-up."""
+
+
+@attrs.frozen
+class PlanJob(JobKind[NoState]):
+    name = "plan"
+
+    steps: tuple[Json, ...]
+    """Each is {op, args, id, after}. These are the first; the record also has those added."""
+    checked: list[StepRecord] = attrs.field(factory=list, init=False, eq=False)
+
+    def __str__(self) -> str:
+        return _title(len(self.steps))
+
+    def outline(self) -> Outline:
+        return Outline(count=len(self.steps), unit=self.unit)
+
+    def new_record(self, home: Home | None) -> JobRecord:
+        record = super().new_record(home)
+        record.steps = self.checked
+        return record
+
+    async def prepare(self, view: JobView) -> Self:
+        self.checked[:] = await checked(view, self.steps)
+        return self
+
+    async def preview(self, view: JobView) -> Preview:
+        return Preview([str(view.kind(*step.job)) for step in self.checked if step.job])
+
+    async def run(self, job: JobContext[NoState]) -> str:
+        record = job.record
+        while ready := [step for step in stepping.ready(record.steps) if step.status != "failed"]:
+            now = trio.current_time()
+            # One that was interrupted goes on first, or each call would send us to a furnace.
+            step = min(ready, key=lambda s: (max(s.rests_until, now), s.status != "running"))
+            if step.rests_until > now:
+                raise Resting(step.rests_until - now, f"step {step.id}: {step.note}")
+            await _try(job, step)
+            over = sum(each.is_over for each in record.steps)
+            job.report(record.phase, over, len(record.steps))
+            await job.save()
+        if failed := [step for step in record.steps if step.status == "failed"]:
+            raise _blocked(record, failed)
+        children = record.meta.children
+        job.confirms = all(
+            step.id in children and children[step.id].meta.confirmed for step in record.steps
+        )
+        job.report("done", len(record.steps), len(record.steps))
+        return _account(record.steps, _SUMMARY_ROOM)
+
+
+async def checked(
+    view: JobView, given: Sequence[Spec], earlier: Sequence[StepRecord] = ()
+) -> list[StepRecord]:
+    """The records of these steps, each with its job. Raises `BodyError`, naming a bad step."""
+    if not given:
+        raise stepping.bad('a plan needs "steps"')
+    steps = stepping.read(given, earlier)
+    view.world.limits.check_plan(len(earlier) + len(steps))
+    for step, raw in zip(steps, given, strict=True):
+        try:
+            if strays := [key for key in raw if key not in _KEYS]:
+                raise stepping.bad(f'{quoted(strays[0], 40)} is no key of a step; use "args"')
+            kind = await _job_for(view, step)
+        except (BodyError, UnknownName) as cause:
+            error = retry.explained("a plan", cause)
+            why = f"step {step.id}: {error.why}"
+            raise BodyError(why, reason=error.reason, hint=error.hint) from None
+        step.job = kind.name, kind.spec()
+    for step in [*earlier, *steps][:-1]:
+        if step.job and view.kinds[step.job[0]].endless:
+            raise stepping.bad(f"step {step.id} never ends, so it must be the last")
+    return steps
+
+
+async def _job_for(view: JobView, step: StepRecord) -> JobKind[Any]:
+    if not step.op:
+        raise stepping.bad('"op" is missing')
+    read = await view.read_step(step.op, step.args or {})
+    if isinstance(read, stepping.Action):
+        return ActionJob(step.op, step.args or {})
+    if read[0] == PlanJob.name:
+        raise stepping.bad("a step cannot be a plan; give its steps instead")
+    return await view.kind(*read).prepare(view)
+
+
+def extend(record: JobRecord, given: Sequence[Spec], steps: list[StepRecord]) -> None:
+    """Append checked steps. Raises `BodyError` if others were added while they were checked."""
+    if [step.id for step in stepping.read(given, record.steps)] != [step.id for step in steps]:
+        raise stepping.bad("other steps were added meanwhile")
+    record.steps = [*record.steps, *steps]
+    record.goal = _title(len(record.steps))
+    record.progress = attrs.evolve(record.progress, total=len(record.steps))
+    record.note(f"Added {', '.join(step.id for step in steps)}.")
+    if record.status is JobStatus.BLOCKED:
+        retry.reset(record)
+
+
+async def _try(job: JobContext[NoState], step: StepRecord) -> None:
+    """Run a step until it is done, rests or fails. Interruptions pass through."""
+    record, children = job.record, job.record.meta.children
+    before = children[step.id].progress if step.id in children else Counts()
+    gained, pause = job.turn.progress.gained, 0.0
+    stepping.set_status(record, step, "running")
+    try:
+        with plain_failure():
+            summary = await _run(job, step)
+    except Resting as rest:
+        step.rests_until = trio.current_time() + rest.seconds
+        stepping.set_status(record, step, "waiting", rest.why)
+    except Exception as cause:
+        error, child = retry.explained(f"step {step.id}", cause), children.get(step.id)
+        if error.recovery is Recovery.INTERRUPTED:
+            raise
+        if child:
+            retry.note_progress(child, before, gained=job.turn.progress.gained != gained)
+            pause = retry.record_failure(child, error) * retry.RETRY_SECONDS
+        if child is None or child.status is JobStatus.BLOCKED:
+            retry.note_failure(record, step.id, error)
+            stepping.set_status(record, step, "failed", error.why)
+            pause = 0.0
+    else:
+        stepping.set_status(record, step, "done", summary)
+    if step.id in children and (result := children[step.id].meta.result):
+        job.result[step.id] = result
+    await trio.sleep(pause)
+
+
+async def _run(job: JobContext[NoState], step: StepRecord) -> str:
+    assert step.job is not None
+    kind = job.kind(*step.job)
+    if kind.endless:
+        started = await job.turn.start(kind)
+        return f"{kind} goes on as {started.id}"
+    if step.id not in job.record.meta.children:
+        await kind.check(job)
+    return await job.child(step.id, kind, f"step {step.id}, {kind}")
+
+
+def _blocked(record: JobRecord, failed: Sequence[StepRecord]) -> BodyError:
+    child = record.meta.children.get(failed[0].id)
+    cause = (child and retry.last_error(child)) or retry.last_error(record) or BodyError("")
+    parts = [f"step {step.id} failed: {step.note}" for step in failed]
+    if held := [step.id for step in record.steps if not step.is_over and step not in failed]:
+        parts.append(f"held back: {', '.join(held)}")
+    if over := [step for step in record.steps if step.is_over]:
+        parts.append(f"done: {_account(over, _SUMMARY_ROOM // 2)}")
+    return retry.Final.of(cause, "; ".join(parts))
+
+
+def _account(steps: Sequence[StepRecord], room: int) -> str:
+    each = max(room // max(len(steps), 1), _LEAST_A_STEP)
+    return " ".join(one_line(f"({step.id}) {step.note or step.status}", each) for step in steps)
+
+
+def _title(steps: int) -> str:
+    return f"a plan of {steps} step{'s' * (steps != 1)}"
