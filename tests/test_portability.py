@@ -108,10 +108,10 @@ def test_no_text_is_read_or_written_in_the_default_encoding():
     assert not [f"{path}:{call.lineno}" for path, call in calls if relies_on_default(call)]
 
 
-def test_only_the_wire_can_read_stdin(tmp_path):
+def test_only_the_pipe_can_read_stdin(tmp_path):
     script = (
-        "import os; from gateway.common.stdio_pipe import Wire; wire = Wire(); "
-        "print(os.read(0, 9), os.read(wire._input, 9))"
+        "import os; from gateway.common.stdio_pipe import StdioPipe; pipe = StdioPipe(); "
+        "print(os.read(0, 9), os.read(pipe._input, 9))"
     )
     done = subprocess.run(
         [sys.executable, "-c", script], env=environment(tmp_path), input=b"hi", capture_output=True

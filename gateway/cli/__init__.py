@@ -86,6 +86,7 @@ def _serve(flags: argparse.Namespace) -> int:
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: sys.exit(SUCCESS))  # Until there is a game to leave.
     tuning.use_one_blas_thread()
+    tuning.tune_collector()  # Importing makes many objects and little garbage.
     import trio
 
     from gateway.common.stdio_pipe import StdioPipe

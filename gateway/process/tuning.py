@@ -40,7 +40,7 @@ _YOUNG_OBJECTS = 4_000
 
 
 def tune_collector() -> None:
-    """For whoever owns the process, once what it will keep has been loaded.
+    """For whoever owns the process: at its start, and again once what it keeps is loaded.
 
     A full collection would walk all of the MCP SDK and the game's data, and hold up a tick.
     """
