@@ -4,6 +4,7 @@ import argparse
 from collections import Counter
 
 from actors.game import game_data
+from actors.obtain.methods import ways_of
 from actors.planning import make_plan
 
 # Survival play cannot have these at all, however it tries.
@@ -17,7 +18,7 @@ def main():
         game, causes = game_data(version), Counter()
         names = [item.name for item in game.items if item.name != "air"]
         for name in names:
-            shortages = make_plan(game, {name: 1}, {}).shortages
+            shortages = make_plan(ways_of(game), {name: 1}, {}).shortages
             cause = shortages[0].why if shortages else "planned"
             causes["spawn eggs and the like" if name.endswith(_CREATIVE_ONLY) else cause] += 1
         print(f"{version}: {causes['planned'] / len(names):.0%} of {len(names)} items")

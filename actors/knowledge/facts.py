@@ -8,7 +8,10 @@ from actors.game import NEWEST, UnknownName, Version, game_data
 from actors.game.optics import optics_for
 from actors.game.short_names import meanings
 from actors.knowledge.wording import Wording, yields
-from actors.planning import Habitat, Source, Surroundings, make_plan, ways_for
+from actors.obtain import habitats
+from actors.obtain.methods import ways_of
+from actors.obtain.methods.mine import tool_for
+from actors.planning import Habitat, Surroundings, make_plan
 
 Answer = dict[str, Any]
 
@@ -28,8 +31,8 @@ class Facts:
         """Raises `UnsupportedVersion`."""
         self._game, self._limit = game_data(version), limit
         self.version = self._game.version
-        self._ways, self._drops = ways_for(self._game), self._game.drops
-        self._recipes, self._wording = self._ways.recipes, Wording(self._game)
+        self._recipes, self._drops = self._game.recipes, self._game.drops
+        self._wording = Wording(self._game)
 
     def item(self, name: str) -> Answer:
         item = self._game.items.by_name[self._item_name(name)]
@@ -60,21 +63,21 @@ class Facts:
     def block(self, name: str) -> Answer:
         block, tags = self._game.blocks.named(name), self._game.block_tags
         kinds = [tag for tag in tags if tag.startswith("mineable/") and block.name in tags[tag]]
-        toolkit, emission = self._ways.toolkit(block), optics_for(self.version).emission
+        tool, emission = tool_for(self._game, block), optics_for(self.version).emission
         light = int(emission[block.default_state])
         brightest = int(emission[block.states.start : block.states.stop].max())
         drops = list(yields(self._drops.of_block(block.name)))
         hardness = {"unbreakable": True} if block.hardness < 0 else {"hardness": block.hardness}
         return {"name": block.name, **hardness, "drops": []} | self._present(
             tool="|".join(kind.removeprefix("mineable/") for kind in kinds),
-            needsAtLeast=toolkit and toolkit.weakest,
+            needsAtLeast=tool and tool.weakest,
             drops=drops,
             light=light,
             brightest=brightest != light and brightest,
             falls=block.falls,
             liquid=block.liquid,
             states={key: _values(values) for key, values in block.properties.items()},
-            found=_where(self._ways.blocks.get(block.name)),
+            found=_where(habitats.of_blocks(self._game).get(block.name)),
         )
 
     def mob(self, name: str) -> Answer:
@@ -83,7 +86,7 @@ class Facts:
         size = {"width": kind.width, "height": kind.height}
         return {"name": kind.name, "category": kind.category, **size, "drops": []} | self._present(
             drops=list(yields(self._drops.of_mob(kind.name))),
-            found=_where(self._ways.mobs.get(kind.name)),
+            found=_where(habitats.of_mobs(self._game).get(kind.name)),
         )
 
     def recipe(self, name: str) -> Answer:
@@ -113,18 +116,15 @@ class Facts:
             wanted = {base: count, addition: count, "smithing_table": 1}
             missing = [f"{count} {template}: only structures hold the first"]
             last = [f"smith {count} {name} from {base}, {addition}, {template}"]
-        home = Surroundings().dimension
-        habitats = {**self._ways.blocks, **self._ways.mobs}
-        remote = {
-            source: _FAR_AWAY + habitat.seconds
-            for source, habitat in habitats.items()
-            if habitat.dimension != home
-        }
-        plan = make_plan(self._game, wanted, {}, Surroundings(seen=remote))
+        ways, home = ways_of(self._game), Surroundings().dimension
+        found = [(way.source, way.habitat) for way in ways.all if way.source and way.habitat]
+        at_home = {source for source, habitat in found if habitat.dimension == home}
+        remote = {name: _FAR_AWAY + where.seconds for name, where in found if name not in at_home}
+        plan = make_plan(ways, wanted, {}, Surroundings(seen=remote))
         elsewhere = {}
         for material in plan.materials:
-            sources = [way for way in self._ways.to(material) if isinstance(way, Source)]
-            if home not in (dimensions := Counter(way.habitat.dimension for way in sources)):
+            dimensions = Counter(way.habitat.dimension for way in ways.to(material) if way.habitat)
+            if home not in dimensions:
                 elsewhere[material] = dimensions.most_common(1)[0][0]
         answer = {"name": name, "count": count, "materials": plan.materials}
         extras = {"elsewhere": elsewhere, "missing": [*map(str, plan.shortages), *missing]}

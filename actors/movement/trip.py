@@ -20,9 +20,6 @@ from actors.movement.steps import Blocked, Stalled, Stepper, Strayed
 from actors.protocol import messages as m
 from actors.runtime import BodyError, Reason
 
-NO_ROUTE = (Reason.UNREACHABLE, Reason.STUCK, Reason.UNLOADED)
-"""The reasons with which a trip gives up."""
-
 _MOST_SETBACKS = 5
 _HEADWAY = 3.0
 _RETURNS_ALLOWED = 3

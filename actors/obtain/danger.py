@@ -7,12 +7,11 @@ import trio
 
 from actors.game import Vec3
 from actors.gate.mobs import is_hostile
-from actors.obtain.run import ObtainRun
+from actors.obtain.run import ObtainRun, add_to
 from actors.protocol import messages as m
 from actors.world import Entity, World
 from actors.world.limits import Area
 
-_PERILS, _MONSTERS = "perils", "monsters"
 _MOST_PERILS = 12
 _BADLY_HURT = 10.0
 _A_PACK, _CLOSE = 3, 12.0
@@ -28,7 +27,7 @@ def noting_perils(world: World, run: ObtainRun) -> Iterator[None]:
         near = monsters_near(world, here)
         losing = len(near) >= _A_PACK or (near and world.vitals.health <= _BADLY_HURT)
         if losing and not any(here.cell in area for area in perils(run)):
-            run.add(_PERILS, here.cell)
+            add_to(run.state.perils, here.cell, most=_MOST_PERILS)
 
     def hear(message: m.Message) -> None:
         # By the time a death has cancelled us, the respawn may have cleared the scene.
@@ -46,7 +45,7 @@ def noting_perils(world: World, run: ObtainRun) -> Iterator[None]:
 def perils(run: ObtainRun) -> tuple[Area, ...]:
     return tuple(
         Area(cell.offset(-_WIDTH, -_HEIGHT, -_WIDTH), cell.offset(_WIDTH, _HEIGHT, _WIDTH))
-        for cell in run.cells(_PERILS)[-_MOST_PERILS:]
+        for cell in run.state.perils
     )
 
 
@@ -56,6 +55,5 @@ def monsters_near(world: World, point: Vec3) -> list[Entity]:
 
 def has_monsters(world: World, run: ObtainRun) -> bool:
     """Whether this world has shown any, as a peaceful one never does."""
-    if any(map(is_hostile, world.entities)):
-        run.memo[_MONSTERS] = True
-    return _MONSTERS in run.memo
+    run.state.monsters |= any(map(is_hostile, world.entities))
+    return run.state.monsters

@@ -1,19 +1,16 @@
-"""Keeping slots free, by throwing away only what the errand itself brought in."""
+"""Keeping slots free, by throwing away only what the job itself brought in."""
 
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from actors.body.body import Body
-from actors.inventory import Toss
 from actors.movement.hazards import SCAFFOLDS
 from actors.obtain.run import ObtainRun
-from actors.runtime import BodyError, Reason
+from actors.runtime import Full
 from actors.world import Progress, World
 from actors.world.slots import CARRIED
 
-NEEDED = "needed"
-_KEPT, _LAST_SEEN = "carried", "lastSeen"
 _FREE_SLOTS, _MOST_THROWS = 2, 10
 _SCAFFOLDS_KEPT = 64
 _RUBBLE = frozenset(SCAFFOLDS) | {"gravel", "sand", "flint", "calcite", "clay_ball", "snowball"}
@@ -23,20 +20,20 @@ _BY_THE_WAY = ("raw_copper", "redstone", "lapis_lazuli")
 
 @contextmanager
 def at_work(world: World, run: ObtainRun) -> Iterator[None]:
-    """What we gain outside the block, before the errand or between its turns, is never thrown."""
-    memo, carried = run.memo, world.slots.totals()
-    memo[_KEPT] = dict(Counter(memo.get(_KEPT)) + (carried - Counter(memo.get(_LAST_SEEN))))
-    memo[_LAST_SEEN] = dict(carried)
+    """What we gain outside the block, before the job or between its turns, is never thrown."""
+    state, carried = run.state, world.slots.totals()
+    state.carried = dict(Counter(state.carried) + (carried - Counter(state.last_seen)))
+    state.last_seen = dict(carried)
     try:
         yield
     finally:
-        memo[_LAST_SEEN] = dict(world.slots.totals())
+        state.last_seen = dict(world.slots.totals())
 
 
 async def make_room(body: Body, run: ObtainRun) -> None:
-    """Throw away rubble that this errand brought in, and nothing else."""
+    """Throw away rubble that this job brought in, and nothing else."""
     world = body.world
-    run.memo[_LAST_SEEN] = dict(world.slots.totals())
+    run.state.last_seen = dict(world.slots.totals())
     # A slot that we free may fill at once with rubble that lies at our feet.
     for _ in range(_MOST_THROWS if world.limits.allow_drop_items else 0):
         if sum(world.slots[slot] is None for slot in CARRIED) >= _FREE_SLOTS:
@@ -48,25 +45,20 @@ async def make_room(body: Body, run: ObtainRun) -> None:
         # Backwards and up, or we would walk over it and have it again.
         body.motor.turn(pose.yaw + 180, -20.0, body.lease)
         await body.motor.tick()
-        progress = Progress()
-        await body.inventory.ask(Toss(world.game.items.named(name), count, progress, body.lease))
+        await body.toss(world.game.items.named(name), count, Progress())
         body.motor.turn(pose.yaw + 180, 0.0, body.lease)
         body.progress.notes.append(f"threw away {name} to make room")
-    wanted = run.memo.get(NEEDED, ())
+    wanted = run.state.needed
     if world.slots.empty_slot() is None and not any(map(world.slots.has_room_for, wanted)):
-        raise BodyError(
-            "the inventory is full, and holds nothing that we may throw away",
-            reason=Reason.FULL,
-            hint="make room with mc_goal store or mc_act toss, then mc_task resume",
-        )
+        raise Full("the inventory is full, and holds nothing that we may throw away")
 
 
 def _dispensable(world: World, run: ObtainRun) -> Iterator[tuple[str, int]]:
-    spare = world.slots.totals() - Counter(run.memo.get(_KEPT, {}))
+    spare = world.slots.totals() - Counter(run.state.carried)
     scaffold = max(SCAFFOLDS, key=spare.__getitem__)
     to_build_with = min(spare[scaffold], _SCAFFOLDS_KEPT)
     spare[scaffold] -= to_build_with
-    needed = run.memo.get(NEEDED, ())
+    needed = run.state.needed
     cheap = [name for name in spare if name in _RUBBLE or name.endswith(_LITTER)]
     for name in (*sorted(cheap, key=spare.__getitem__), *_BY_THE_WAY):
         if spare[name] and name not in needed:

@@ -1,85 +1,64 @@
 """The loop: look, plan, take one step."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from functools import partial
-
-import attrs
+from itertools import takewhile
 
 from actors.body.body import Body
-from actors.game import BlockPos, Item
-from actors.gate import Land
-from actors.movement import Goal
-from actors.movement.trip import NO_ROUTE
-from actors.obtain import (
-    camp,
-    chests,
-    danger,
-    free_slots,
-    gathering,
-    outdoors,
-    prospecting,
-    recover,
-    sighting,
-    supplies,
-)
-from actors.obtain.run import ORIGIN, SHUNNED, SPARED, ObtainRun
-from actors.planning import TABLE, Craft, Hunt, ItemPlan, Mine, Smelt, Surroundings, make_plan
-from actors.runtime import BodyError, Reason, off_loop
-from actors.skills.combat import hunt
-from actors.skills.travel.explore import Search, explore
+from actors.game import Item
+from actors.obtain import chests, danger, free_slots, methods, recover, stations, supplies
+from actors.obtain.methods import method_named, ways_of
+from actors.obtain.run import ObtainRun
+from actors.planning import ItemPlan, Step, Surroundings, WayIndex, make_plan
+from actors.runtime import BodyError, Catching, Reason, off_loop
 from actors.world import World
 from actors.world.slots import CHEST, FEET, HEAD, LEGS
 
-_SEARCH_RADIUS = 320
 _MOST_IDLE_STEPS = 6
-
-
-@attrs.frozen
-class _Outlook:
-    plan: ItemPlan
-    in_sight: bool
-    """Whether the first step can begin without a search."""
 
 
 def preview(world: World, item: Item, count: int) -> ItemPlan:
     """The plan from what we carry, before any look around."""
     around = Surroundings(world.dimension)
-    return make_plan(world.game, {item.name: count}, world.slots.totals(), around)
+    return make_plan(ways_of(world.game), {item.name: count}, world.slots.totals(), around)
 
 
 async def obtain(body: Body, item: Item, count: int, run: ObtainRun) -> int:
     """Return how many we carry, once that is `count`. After a cancel, call it again to go on."""
     world = body.world
-    run.memo.setdefault(ORIGIN, list(world.pose.position.cell))
+    run.origin(world)
     with danger.noting_perils(world, run):
         # First, because what we fetch may be the user's, and must not count as our rubble.
         await recover.fetch_dropped(body, run)
         with free_slots.at_work(world, run):
-            await _pursue(body, item, count, run)
+            await _take_steps(body, run, Counter({item.name: count}))
     return _carried(world)[item.name]
 
 
-async def _pursue(body: Body, item: Item, count: int, run: ObtainRun) -> None:
+async def _take_steps(body: Body, run: ObtainRun, wanted: Counter[str]) -> None:
     world, idle = body.world, 0
     while True:
-        await camp.finish_smelting(body, run)
-        if _carried(world)[item.name] < count:
-            await chests.fetch_stored(body, {item.name: count}, run)
-        if _carried(world)[item.name] >= count:
-            await camp.pack_up(body, run)
+        for method in methods.METHODS:
+            await method.collect(body, run)
+        offers = [way for method in methods.METHODS for way in method.offers(world, run)]
+        ways = ways_of(world.game).including(offers)
+        if wanted - _carried(world):
+            await chests.fetch_stored(body, run, ways, wanted)
+        if _carried(world) >= wanted:
+            await stations.pack_up(body, run, ways.stations)
             # The way to a station may have used some up as scaffolds.
-            if _carried(world)[item.name] >= count:
+            if _carried(world) >= wanted:
                 return
         before = world.slots.totals(), len(body.progress.dug), world.pose.position.cell.chunk
-        await _take_step(body, {item.name: count}, run)
+        await _take_step(body, run, ways, wanted)
         after = world.slots.totals(), len(body.progress.dug), world.pose.position.cell.chunk
         idle = idle + 1 if after == before else 0
         if idle > _MOST_IDLE_STEPS:
             raise BodyError(
-                f"we get no further with: {run.memo.get('step')}",
+                f"we get no further with: {run.state.step}",
                 reason=Reason.STUCK,
-                hint="look around with mc_query; mc_move elsewhere, then mc_task resume",
+                hint="look around, or move elsewhere",
             )
         await body.motor.tick()
 
@@ -91,74 +70,51 @@ def _carried(world: World) -> Counter[str]:
     )
 
 
-async def _take_step(body: Body, wanted: Mapping[str, int], run: ObtainRun) -> None:
-    outlook = await _look(body, wanted, run)
-    if not (plan := outlook.plan).steps:
+async def _take_step(body: Body, run: ObtainRun, ways: WayIndex, wanted: Counter[str]) -> None:
+    async def found() -> bool:
+        return (await _look(body, run, ways, wanted))[1]
+
+    steps, can_begin = await _look(body, run, ways, wanted)
+    if not steps:
         return
-    step = plan.steps[0]
-    run.begin(("" if outlook.in_sight else "searching, to ") + str(step), len(plan.steps))
-    if isinstance(step, Craft | Smelt):
-        await _work_at_camp(body, plan, run)
+    step, method = steps[0], method_named(steps[0].way.method)
+    run.begin(("" if can_begin else "searching, to ") + str(step), len(steps))
+    if step.way.source:
+        await stations.pack_up(body, run, ways.stations)
+    if not can_begin:
+        await method.search(body, run, step, found)
         return
-    await camp.pack_up(body, run)
-    if isinstance(step, Mine) and step.tool:
-        await outdoors.step_outside(body)
-    if not outlook.in_sight:
-        await _search(body, step, wanted, run)
-    elif isinstance(step, Mine):
-        await gathering.mine(body, step, run)
-    else:
-        await gathering.hunt(body, step, run)
+    if step.uses:
+        await free_slots.make_room(body, run)
+    # The way there may use an ingredient or a tool up, which the next plan makes good.
+    with Catching(Reason.NO_ITEM) if step.uses or step.way.tools else Catching():
+        await method.perform(body, run, [*takewhile(lambda s: s.way.method == method.name, steps)])
 
 
-async def _work_at_camp(body: Body, plan: ItemPlan, run: ObtainRun) -> None:
-    await free_slots.make_room(body, run)
-    try:
-        if isinstance(step := plan.steps[0], Smelt):
-            await camp.smelt(body, step, run)
-        else:
-            await camp.craft(body, _crafts_in_one_go(plan), run)
-    except BodyError as error:
-        # The walk there may have used an ingredient up, which the next plan makes good.
-        if error.reason != Reason.NO_ITEM:
-            raise
-
-
-def _crafts_in_one_go(plan: ItemPlan) -> Sequence[Craft]:
-    """Up to the next other kind of step, or to the table that the rest is made on."""
-    crafts: list[Craft] = []
-    for step in plan.steps:
-        if not isinstance(step, Craft):
-            break
-        crafts.append(step)
-        if step.item == TABLE:
-            break
-    return crafts
-
-
-async def _look(body: Body, wanted: Mapping[str, int], run: ObtainRun) -> _Outlook:
-    world = body.world
-    seen = await sighting.nearest_sources(world, [*wanted, "stick", *supplies.MEALS])
-    stations = await camp.stations_at_hand(body, run)
+async def _look(
+    body: Body, run: ObtainRun, ways: WayIndex, wanted: Counter[str]
+) -> tuple[tuple[Step, ...], bool]:
+    """The steps from here, and whether the first can begin without a search."""
+    world, seen = body.world, dict[str, float]()
+    useful = [way for item in ways.behind([*wanted, *supplies.ITEMS]) for way in ways.to(item)]
+    for method in methods.METHODS:
+        if sourced := [way for way in useful if way.source and way.method == method.name]:
+            seen |= await method.nearest(world, sourced)
+    at_hand = await stations.at_hand(body, run, ways.stations)
     while True:
-        around = Surroundings(world.dimension, seen, stations, looked=True)
-        plan = await _provisioned_plan(world, wanted, around, run)
-        step = plan.steps[0] if plan.steps else None  # We may just have picked it up.
-        if isinstance(step, Mine):
-            in_sight = bool(await sighting.targets_for(world, step, run))
-        elif isinstance(step, Hunt):
-            mobs = hunt.prey(world, step.names)
-            in_sight = any(run.allows(world, mob.position.cell) for mob in mobs)
-        else:
-            return _Outlook(plan, True)
+        around = Surroundings(world.dimension, seen, at_hand, looked=True)
+        steps = (await _provisioned_plan(world, run, ways, wanted, around)).steps
+        # With no steps, we have just picked it up.
+        if not steps or await method_named(steps[0].way.method).can_begin(world, run, steps[0]):
+            return steps, True
+        if seen.keys().isdisjoint(steps[0].sources):
+            return steps, False
         # The only spruce near may be a house, and then oak is the better choice.
-        if in_sight or seen.keys().isdisjoint(step.names):
-            return _Outlook(plan, in_sight)
-        seen = {name: distance for name, distance in seen.items() if name not in step.names}
+        seen = {name: distance for name, distance in seen.items() if name not in steps[0].sources}
 
 
 async def _provisioned_plan(
-    world: World, wanted: Mapping[str, int], around: Surroundings, run: ObtainRun
+    world: World, run: ObtainRun, ways: WayIndex, wanted: Counter[str], around: Surroundings
 ) -> ItemPlan:
     have, needed = _carried(world), set(wanted)
     # A precious bow or rod is no ingredient.
@@ -168,13 +124,12 @@ async def _provisioned_plan(
     have = +have
 
     async def plan_for(items: Mapping[str, int]) -> ItemPlan:
-        plan = await off_loop(partial(make_plan, world.game, items, have, around))
-        if silken := _silken_in_the_way(world, plan):
-            stock = have - silken
-            plan = await off_loop(partial(make_plan, world.game, items, stock, around))
+        plan = await off_loop(partial(make_plan, ways, items, have, around))
+        if unfit := supplies.unfit_tools(world, plan):
+            plan = await off_loop(partial(make_plan, ways, items, have - unfit, around))
         # A detour for a pickaxe must not make rubble of what the main plan needs.
         needed.update(name for step in plan.steps for name in (step.item, *step.uses))
-        run.memo[free_slots.NEEDED] = sorted(needed)
+        run.state.needed = sorted(needed)
         return plan
 
     plan = await plan_for(wanted)
@@ -185,73 +140,8 @@ async def _provisioned_plan(
             hint="get what is missing by other means, then ask again",
         )
     world.limits.check_plan(len(plan.steps))
-    step = plan.steps[0] if plan.steps else None
-    if isinstance(step, Mine) and not supplies.has_digger(world, step):
+    if plan.steps and not supplies.has_digger(world, plan.steps[0]):
         return await plan_for({supplies.DIGGER: have[supplies.DIGGER] + 1})
-    if supplies.is_expedition(world, plan):
-        provisions = supplies.provisions(world, around, run)
-        return await plan_for(Counter(provisions) | Counter(wanted))
+    if any(supplies.takes_tunnels(world, step) for step in plan.steps):
+        return await plan_for(Counter(supplies.provisions(world, run, ways, around)) | wanted)
     return plan
-
-
-def _silken_in_the_way(world: World, plan: ItemPlan) -> Counter[str]:
-    """Our Silk Touch tools, if the plan mines something that they would not give."""
-    stacks = [s for _, s in world.slots.stacks() if not s.is_about_to_break]
-    silken = Counter(stack.name for stack in stacks if "silk_touch" in stack.enchantments)
-    drops = world.game.drops
-    spoilt = any(
-        found.needs == "silk_touch" and found.item != step.item
-        for step in plan.steps
-        if silken and isinstance(step, Mine)
-        for found in drops.of_block(step.names[0])
-    )
-    return silken if spoilt else Counter()
-
-
-async def _search(body: Body, step: Mine | Hunt, wanted: Mapping[str, int], run: ObtainRun) -> None:
-    if isinstance(step, Mine):
-        if await _revisit(body, step, run):
-            return
-        if (depth := gathering.depth_of(body, step)) is not None:
-            await prospecting.prospect(body, step, depth, run)
-            return
-
-    kept: BodyError | None = None
-
-    async def can_begin() -> bool | None:
-        nonlocal kept
-        if isinstance(step, Hunt) and kept is None:
-            kept = hunt.only_kept(body.world, step.names)
-        return (await _look(body, wanted, run)).in_sight or None
-
-    centre = BlockPos(*run.memo[ORIGIN])
-    radius = int(min(_SEARCH_RADIUS, body.world.limits.max_action_distance))
-    memo = run.memo.setdefault("searches", {}) or Search()
-    if not await explore(body, centre, radius, can_begin, memo):
-        # Asked again, it sets out from wherever we are by then.
-        del run.memo["searches"], run.memo[ORIGIN]
-        if isinstance(step, Mine) and (spared := run.memo.pop(SPARED, {}).get(step.item)):
-            raise BodyError(spared, reason=Reason.NOT_OURS, hint=Land.ADVICE)
-        raise kept or BodyError(
-            f"we found no {step.names[0]} within {radius} blocks of {centre}",
-            reason=Reason.NOT_FOUND,
-            hint="mc_goal goto another biome, then ask again",
-        )
-
-
-async def _revisit(body: Body, step: Mine, run: ObtainRun) -> bool:
-    """Head for where we once saw some, until it is in sight. False if we remember none."""
-    terrain, shunned = body.world.terrain, run.cells(SHUNNED)
-    remembered = await run.blocks_seen(step.names)
-    remembered = [cell for cell in remembered if run.allows(body.world, cell)]
-    cell = next((c for c in remembered if c not in shunned and not terrain.is_loaded(c)), None)
-    if cell is None:
-        return False
-    try:
-        goal = Goal.near(cell.centre, 16.0, 512.0, 512.0)
-        await body.travel_until(lambda: terrain.is_loaded(cell), [goal])
-    except BodyError as error:
-        if error.reason not in NO_ROUTE:
-            raise
-        run.add(SHUNNED, cell)
-    return True

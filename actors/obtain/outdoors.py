@@ -5,11 +5,10 @@ from actors.game import BlockPos
 from actors.gate import Land
 from actors.gate.materials import Material, materials_of
 from actors.movement import Goal
-from actors.movement.trip import NO_ROUTE
-from actors.runtime import BodyError, off_loop
+from actors.runtime import off_loop
 
 _DISTANCES = (6, 10, 16)
-_WAYS = tuple((dx, dz) for dx in (-1, 0, 1) for dz in (-1, 0, 1) if dx or dz)
+_DIRECTIONS = tuple((dx, dz) for dx in (-1, 0, 1) for dz in (-1, 0, 1) if dx or dz)
 _HIGHEST_ROOF = 8
 _LONGEST_WALK = 300.0
 """In ticks."""
@@ -26,16 +25,12 @@ async def step_outside(body: Body) -> None:
         return any(made[terrain.state(*cell)] and land.spares(cell) for cell in overhead)
 
     def ways_out() -> list[Goal]:
-        around = (here.offset(dx * far, 0, dz * far) for far in _DISTANCES for dx, dz in _WAYS)
+        around = (
+            here.offset(dx * far, 0, dz * far) for far in _DISTANCES for dx, dz in _DIRECTIONS
+        )
         free = (c for c in around if not is_roofed(c) and not land.spares(c.offset(0, -1, 0)))
         return [Goal.near(cell.centre, 1.0, 3.0, 3.0) for cell in free]
 
-    goals = await off_loop(ways_out) if is_roofed(here) else []
-    if not goals:
-        return
-    try:
-        await body.travel(goals, dig=False, place=False, max_cost=_LONGEST_WALK)
-    except BodyError as error:
+    if is_roofed(here) and (goals := await off_loop(ways_out)):
         # Walled in, we have no way but to dig.
-        if error.reason not in NO_ROUTE:
-            raise
+        await body.try_travel(goals, dig=False, place=False, max_cost=_LONGEST_WALK)

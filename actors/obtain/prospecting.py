@@ -12,19 +12,15 @@ from actors.body.body import Body
 from actors.game import BlockPos, Vec3
 from actors.game.secrets import secrets_of
 from actors.movement import Goal
-from actors.movement.trip import NO_ROUTE
 from actors.obtain.danger import monsters_near, perils
-from actors.obtain.gathering import count_refusal, dig_towards
-from actors.obtain.run import ObtainRun
-from actors.planning import Mine
-from actors.runtime import BodyError, Reason, off_loop
+from actors.obtain.digging import count_refusal, dig_towards
+from actors.obtain.run import BranchMine, ObtainRun, add_to
+from actors.planning import Step
+from actors.runtime import BodyError, Reason, Recovery, off_loop, trying_target
 from actors.skills.refusals import leave_refused_land
 from actors.world import Terrain, World
 from actors.world.glimpses import in_sight
 
-_MINE, _LEGS, _TURNS, _HEADING = "branch mine", "legs", "turns", "heading"
-_TRAIL, _CAVES = "trail", "caves"
-"""Where we have stood, and the cave floors that we have seen and not yet been to."""
 _HEADINGS = ((1, 0), (0, 1), (-1, 0), (0, -1))
 _LEG, _SHAFT_LEG = 6, 20
 """A longer leg would be routed through the last branch, which shows nothing new."""
@@ -44,19 +40,18 @@ _MOST_CAVES, _LONGEST_TRAIL = 24, 400
 _FARTHEST_CAVE, _CAVE_TICKS = 40.0, 400.0
 
 
-async def prospect(body: Body, step: Mine, depth: int, run: ObtainRun) -> None:
+async def prospect(body: Body, step: Step, depth: int, run: ObtainRun) -> None:
     """A few legs, ending early once some is in sight or something else calls for a new plan."""
-    world, memo = body.world, run.memo
-    terrain = world.terrain
+    world, terrain, legs = body.world, body.world.terrain, run.state.legs
     depth = min(max(depth, terrain.min_y + 5), terrain.min_y + terrain.height - 3)
     for _ in range(_LEGS_AT_A_TIME):
         await leave_refused_land(body)
-        cave, legs = await _next_cave(world, depth, run), memo.setdefault(_LEGS, {})
+        cave = await _next_cave(world, depth, run)
         legs[step.item] = legs.get(step.item, 0) + (_CAVE_LEG if cave else 1)
         if legs[step.item] > _MOST_LEGS:
             del legs[step.item]
             raise BodyError(
-                f"a long search of caves and tunnels near y={depth} showed no {step.names[0]}",
+                f"a long search of caves and tunnels near y={depth} showed no {step.way.source}",
                 reason=Reason.NOT_FOUND,
                 hint="this world may have none, or have it at another depth",
             )
@@ -71,20 +66,17 @@ async def prospect(body: Body, step: Mine, depth: int, run: ObtainRun) -> None:
             return
 
 
-async def _visit(body: Body, step: Mine, cave: BlockPos, run: ObtainRun) -> bool:
+async def _visit(body: Body, step: Step, cave: BlockPos, run: ObtainRun) -> bool:
     # Struck off first, so that a reflex which drives us back does not send us in again.
-    _tread(run, cave)
-    try:
+    add_to(run.state.trail, cave, most=_LONGEST_TRAIL)
+    with trying_target():
         goal = Goal.near(cave.centre, 0.5)
         return bool(await dig_towards(body, step, [goal], run, max_cost=_CAVE_TICKS))
-    except BodyError as error:
-        if error.reason not in NO_ROUTE:
-            raise
-        return True
+    return True
 
 
-async def _tunnel(body: Body, step: Mine, depth: int, run: ObtainRun) -> bool:
-    world, memo = body.world, run.memo
+async def _tunnel(body: Body, step: Step, depth: int, run: ObtainRun) -> bool:
+    world, state = body.world, run.state
     for _ in _HEADINGS:
         goal = _next_stop(world.pose.position.cell, depth, run)
         if _is_open_to_us(world, goal.point.cell, run):
@@ -94,20 +86,20 @@ async def _tunnel(body: Body, step: Mine, depth: int, run: ObtainRun) -> bool:
         world.border.check(goal.point.cell, Reason.UNREACHABLE)
         if not run.allows(world, goal.point.cell):
             raise BodyError(
-                f"we have seen no {step.names[0]} within MAX_ACTION_DISTANCE",
+                f"we have seen no {step.way.source} within MAX_ACTION_DISTANCE",
                 reason=Reason.UNREACHABLE,
-                hint="mc_goal goto somewhere else, then ask again",
+                hint="go somewhere else, then ask again",
             )
         reached = await dig_towards(body, step, [goal], run)
     except BodyError as error:
         _turn(run)
-        memo[_TURNS] = memo.get(_TURNS, 0) + 1
-        if error.reason not in NO_ROUTE or memo[_TURNS] % len(_HEADINGS) == 0:
+        state.turns += 1
+        if error.recovery is not Recovery.OTHER_TARGET or state.turns % len(_HEADINGS) == 0:
             raise
         return False
-    memo[_TURNS] = 0
-    if reached and _MINE in memo:
-        memo[_MINE]["legs"] += 1
+    state.turns = 0
+    if reached and state.branch_mine:
+        state.branch_mine.legs += 1
     return bool(reached)
 
 
@@ -117,22 +109,22 @@ def _is_open_to_us(world: World, cell: BlockPos, run: ObtainRun) -> bool:
 
 
 def _turn(run: ObtainRun) -> None:
-    run.memo[_HEADING] = run.memo.get(_HEADING, 0) + 1
-    run.memo.pop(_MINE, None)
+    run.state.heading += 1
+    run.state.branch_mine = None
 
 
 def _next_stop(here: BlockPos, depth: int, run: ObtainRun) -> Goal:
-    memo = run.memo
-    dx, dz = heading = _HEADINGS[memo.get(_HEADING, 0) % len(_HEADINGS)]
-    if (mine := memo.get(_MINE)) and mine["start"][1] == depth:
-        point = branch_stop(BlockPos(*mine["start"]), heading, mine["legs"]).centre
+    state = run.state
+    dx, dz = heading = _HEADINGS[state.heading % len(_HEADINGS)]
+    if (mine := state.branch_mine) and mine.start.y == depth:
+        point = branch_stop(mine.start, heading, mine.legs).centre
         if point.distance(here.centre) <= _OFF_THE_MINE:
             return Goal.near(point, 1.0, 2.0, 1.0)
-    memo.pop(_MINE, None)
+    state.branch_mine = None
     if abs(depth - here.y) > 3:
         rise = min(max(depth - here.y, -_SHAFT_LEG), _SHAFT_LEG)
         return Goal.near(here.offset(4 * dx, rise, 4 * dz).centre, 12.0, 2.0, 2.0)
-    memo[_MINE] = {"start": [here.x, depth, here.z], "legs": 1}
+    state.branch_mine = BranchMine(here._replace(y=depth), 1)
     return _next_stop(here, depth, run)
 
 
@@ -149,17 +141,17 @@ def branch_stop(start: BlockPos, heading: tuple[int, int], legs: int) -> BlockPo
 async def _next_cave(world: World, depth: int, run: ObtainRun) -> BlockPos | None:
     """The nearest cave floor that we have seen and not been near, if it is safe."""
     here = world.pose.position
-    _tread(run, here.cell)
+    add_to(run.state.trail, here.cell, most=_LONGEST_TRAIL)
     look = partial(cave_floors, world.terrain.frozen(), world.pose.eye)
-    floors = [*run.cells(_CAVES), *await off_loop(look)]
+    floors = [*run.state.caves, *await off_loop(look)]
     floors = [cell for cell in floors if abs(cell.y - depth) <= _RICH_BAND]
     floors.sort(key=lambda cell: here.distance(cell.centre) + abs(cell.y - depth) / 2)
-    taken, caves = np.array(run.memo[_TRAIL]), list[BlockPos]()
+    taken, caves = np.array(run.state.trail), list[BlockPos]()
     for cell in floors:
         if len(caves) < _MOST_CAVES and ((taken - cell) ** 2).sum(axis=1).min() > _SEEN_FROM**2:
             caves.append(cell)
             taken = np.vstack((taken, cell))
-    run.memo[_CAVES] = list(map(list, caves))
+    run.state.caves = caves
 
     def is_worth_it(cell: BlockPos) -> bool:
         near = here.distance(cell.centre) <= _FARTHEST_CAVE
@@ -167,10 +159,6 @@ async def _next_cave(world: World, depth: int, run: ObtainRun) -> BlockPos | Non
         return near and not feared and _is_open_to_us(world, cell, run)
 
     return next(filter(is_worth_it, caves), None)
-
-
-def _tread(run: ObtainRun, cell: BlockPos) -> None:
-    run.memo[_TRAIL] = [*run.memo.get(_TRAIL, ()), list(cell)][-_LONGEST_TRAIL:]
 
 
 def cave_floors(terrain: Terrain, eye: Vec3) -> list[BlockPos]:

@@ -6,14 +6,13 @@ from actors.body.body import Body
 from actors.events import now_ms
 from actors.game import BlockPos
 from actors.movement import Goal
-from actors.movement.trip import NO_ROUTE
 from actors.obtain.danger import monsters_near
 from actors.obtain.run import ObtainRun
-from actors.runtime import TICK, BodyError, Reason
+from actors.recall.places import MOST_DEATHS
+from actors.runtime import TICK, Reason, trying_target
 from actors.skills.items.pickup import drops_near, free_drops_near, pick_up
 from actors.world import World
 
-_LAST_DEATH, _GOING_BACK = "lastDeath", "goingBack"
 _LIFETIME_SECONDS = 300.0
 """Of a dropped item."""
 _BLOCKS_PER_SECOND = 4.0
@@ -25,25 +24,28 @@ _MOST_MISSED = 3
 
 
 async def fetch_dropped(body: Body, run: ObtainRun) -> None:
-    """If we have died since the errand began, but not while going back already."""
-    memo, death = run.memo, await run.last_death()
+    """If we have died since the job began, but not while going back already."""
+    # A reflex may have had the body then, so that the job did not see it.
+    state, deaths = run.state, await run.recall.places("death", limit=MOST_DEATHS)
+    death = max(deaths, key=lambda place: place.seen_at, default=None)
     died_at = death.seen_at if death else 0
-    if memo.setdefault(_LAST_DEATH, died_at) < died_at:
+    if state.last_death is not None and state.last_death < died_at:
         dropped = not body.world.slots.all_carried()  # With keepInventory nothing is.
-        memo[_LAST_DEATH], memo[_GOING_BACK] = died_at, dropped and not memo.get(_GOING_BACK)
-    if death and memo.get(_GOING_BACK):
+        state.going_back = dropped and not state.going_back
+    state.last_death = max(state.last_death or 0, died_at)
+    if death and state.going_back:
         grave, seconds = death.position, _LIFETIME_SECONDS - (now_ms() - died_at) / 1000
         seconds = min(seconds, _LONGEST_SECONDS)
         in_time = body.world.pose.position.distance(grave.centre) < seconds * _BLOCKS_PER_SECOND
         since = trio.current_time() - (now_ms() - died_at) / 1000 - _SHOWING_SECONDS
         why: str | None = "it is too far"
         if in_time and run.allows(body.world, grave):
-            run.begin(f"fetch our things from {grave}", memo.get("steps", 1))
+            run.begin(f"fetch our things from {grave}", state.steps or 1)
             with trio.move_on_after(body.world.pace.scaled(seconds)):
                 why = await _fetch(body, grave, seconds / TICK, since)
         if why:
             body.progress.notes.append(f"left what we dropped at {grave}: {why}")
-    memo.pop(_GOING_BACK, None)
+    state.going_back = False
 
 
 async def _fetch(body: Body, grave: BlockPos, ticks: float, since: float) -> str | None:
@@ -51,7 +53,7 @@ async def _fetch(body: Body, grave: BlockPos, ticks: float, since: float) -> str
     world, point = body.world, grave.centre
     if grave.y < world.terrain.min_y:
         return "it fell into the void"
-    try:
+    with trying_target(Reason.FULL) as attempt:
         await body.travel([Goal.near(point, _LOOKOUT, 512.0, 512.0)])
         if not await world.until(lambda: drops_near(world, point, _SCATTER), _SHOWING_SECONDS):
             return "nothing lies there"
@@ -59,10 +61,7 @@ async def _fetch(body: Body, grave: BlockPos, ticks: float, since: float) -> str
             goal = Goal.near(point, _BESIDE, _BESIDE, _BESIDE)
             await body.travel_until(lambda: _danger(world, grave), [goal], max_cost=ticks)
         return _danger(world, grave) or await _pick_up_all(body, grave, since)
-    except BodyError as error:
-        if error.reason not in (*NO_ROUTE, Reason.FULL):
-            raise
-        return error.why
+    return attempt.error.why if attempt.error else None
 
 
 async def _pick_up_all(body: Body, grave: BlockPos, since: float) -> str | None:
@@ -74,11 +73,9 @@ async def _pick_up_all(body: Body, grave: BlockPos, since: float) -> str | None:
         lying = [d for d in free_drops_near(world, grave.centre, _SCATTER) if d.id not in missed]
         if not lying:
             break
-        try:
+        with trying_target() as attempt:
             await pick_up(body, lying[0])
-        except BodyError as error:
-            if error.reason not in (Reason.UNREACHABLE, Reason.NOT_OURS):
-                raise
+        if attempt.error:
             missed.add(lying[0].id)
     return "some of it is out of reach" if missed else None
 

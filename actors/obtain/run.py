@@ -1,56 +1,111 @@
-"""What one `obtain` knows beyond the world, kept as JSON so that it outlives the process."""
+"""What one `obtain` knows beyond the world, saved with its job so that it outlives the process."""
 
-from collections.abc import Awaitable, Callable, Collection, Mapping, Sequence
-from typing import Any
+from collections.abc import Callable
+from typing import Annotated, Any, TypeVar
 
 import attrs
+import cattrs
+from cattrs import override
 
 from actors.game import BlockPos
-from actors.recall.places import Place
+from actors.recall import Recall
+from actors.skills.travel.explore import Search
 from actors.world import World
 
-ORIGIN = "origin"
-SHUNNED = "shunned"
-"""The cells that we have given up on."""
-SPARED = "spared"
-"""By item, words about a block that would have done if it were wild."""
-REFUSED = "refused"
-"""How often the server has refused us since we last gained what we dug for."""
-_MOST_KEPT = 96
+State = TypeVar("State")
+
+_MOST_CELLS = 96
+
+
+@attrs.define
+class BranchMine:
+    start: BlockPos
+    legs: int
+
+
+@attrs.define
+class ObtainState:
+    origin: BlockPos | None = None
+    step: str = ""
+    steps: int = 0
+    done: int = 0
+    shunned: list[BlockPos] = attrs.Factory(list)
+    """The cells that we have given up on."""
+    spared: dict[str, str] = attrs.Factory(dict)
+    """By item, words about a block that would have done if it were wild."""
+    searches: dict[str, Search] = attrs.Factory(dict)
+    """By item."""
+    chests: list[BlockPos] = attrs.Factory(list)
+    """Those that we have considered."""
+    stations: list[BlockPos] = attrs.Factory(list)
+    """Those that we have put down."""
+    smelting: list[BlockPos] = attrs.Factory(list)
+    methods: dict[str, Any] = attrs.Factory(dict)
+    """See `ObtainRun.state_of`."""
+
+    needed: list[str] = attrs.Factory(list)
+    carried: dict[str, int] = attrs.Factory(dict)
+    """What we came by outside this job, and so never throw away."""
+    last_seen: Annotated[dict[str, int], override(rename="lastSeen")] = attrs.Factory(dict)
+
+    monsters: bool = False
+    perils: list[BlockPos] = attrs.Factory(list)
+    last_death: Annotated[int | None, override(rename="lastDeath")] = None
+    going_back: Annotated[bool, override(rename="goingBack")] = False
+
+    refused: int = 0
+    """How often the server has refused us since we last gained what we dug for."""
+    tried: list[BlockPos] = attrs.Factory(list)
+    """Once for each dig that was interrupted."""
+    branch_mine: Annotated[BranchMine | None, override(rename="branch mine")] = None
+    legs: dict[str, float] = attrs.Factory(dict)
+    """How long we have prospected, by item."""
+    heading: int = 0
+    turns: int = 0
+    trail: list[BlockPos] = attrs.Factory(list)
+    """Where we have stood while prospecting."""
+    caves: list[BlockPos] = attrs.Factory(list)
+    """The cave floors that we have seen and not yet been to."""
 
 
 @attrs.frozen
 class ObtainRun:
-    memo: dict[str, Any]
+    recall: Recall
+    state: ObtainState
     report: Callable[[str, int, int], None]
     """What we are doing, how many steps are done, and of how many."""
-    blocks_seen: Callable[[Collection[str]], Awaitable[Sequence[BlockPos]]]
-    """Where we remember blocks of these kinds, nearest first."""
-    chests: Callable[[], Awaitable[Mapping[BlockPos, Mapping[str, int]]]]
-    """Our own, nearest first, and what we last saw in each."""
-    last_death: Callable[[], Awaitable[Place | None]]
-    """In this dimension. A reflex may have had the body then, so the errand did not see it."""
 
     def begin(self, step: str, steps_left: int) -> None:
-        total = max(self.memo.get("steps", 0), steps_left)
-        self.memo.update({"step": step, "steps": total, "done": total - steps_left})
+        state, total = self.state, max(self.state.steps, steps_left)
+        state.step, state.steps, state.done = step, total, total - steps_left
         self.tell()
 
     def tell(self, detail: str = "") -> None:
-        """How far the present step has got."""
-        self.report(self.memo["step"] + detail, self.memo["done"], self.memo["steps"])
+        """Report how far the present step has got."""
+        self.report(self.state.step + detail, self.state.done, self.state.steps)
+
+    def origin(self, world: World) -> BlockPos:
+        """Where we set out, which is here if we have not."""
+        self.state.origin = self.state.origin or world.pose.position.cell
+        return self.state.origin
 
     def allows(self, world: World, cell: BlockPos) -> bool:
         """Whether it is near enough to where we set out for the user's limit, and in the border."""
-        origin = BlockPos(*self.memo[ORIGIN])
-        near = origin.centre.distance(cell.centre) <= world.limits.max_action_distance
+        near = self.origin(world).centre.distance(cell.centre) <= world.limits.max_action_distance
         return near and cell in world.border.inside
 
-    def cells(self, key: str) -> list[BlockPos]:
-        return [BlockPos(*cell) for cell in self.memo.get(key, ())]
+    def state_of(self, method: str, kind: type[State]) -> State:
+        """A method's own saved state, to change in place: an attrs class with defaults."""
+        state = self.state.methods.get(method, {})
+        if not isinstance(state, kind):
+            state = self.state.methods[method] = cattrs.structure(state, kind)
+        return state
 
-    def add(self, key: str, *cells: BlockPos) -> None:
-        self.memo[key] = [*self.memo.get(key, ()), *map(list, cells)][-_MOST_KEPT:]
 
-    def remove(self, key: str, cell: BlockPos) -> None:
-        self.memo[key] = [list(other) for other in self.cells(key) if other != cell]
+def add_to(cells: list[BlockPos], *more: BlockPos, most: int = _MOST_CELLS) -> None:
+    """Keeping only the latest, so that the saved state stays small."""
+    cells[:] = [*cells, *more][-most:]
+
+
+def remove_from(cells: list[BlockPos], cell: BlockPos) -> None:
+    cells[:] = [other for other in cells if other != cell]

@@ -2,24 +2,24 @@
 
 import functools
 import math
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
 from actors.game import BlockPos, Vec3
-from actors.game.drops import Yield
 from actors.game.secrets import is_ore, is_secret
 from actors.gate import Land
 from actors.gate.mobs import is_hostile
 from actors.obtain.danger import perils
-from actors.obtain.run import REFUSED, SHUNNED, SPARED, ObtainRun
-from actors.planning import Mine, ways_for
+from actors.obtain.run import ObtainRun
+from actors.planning import Step, Way
 from actors.runtime import BodyError, off_loop
 from actors.skills.blocks.mine import touches
-from actors.skills.combat.hunt import prey
 from actors.world import Terrain, World
 from actors.world.limits import Area
 from actors.world.search import find_blocks
+
+Suits = Callable[[Terrain, BlockPos, Step], bool]
 
 _SURVEY_RADIUS, _ROCK_RADIUS = 48, 6
 _RADII = (6, 20, 64)
@@ -31,24 +31,18 @@ _MOST_PROBES = 4
 _WALK, _TUNNEL, _SHAFT, _BURIED, _GUARDED, _WET = 0.25, 1.5, 1.3, 2.0, 20.0, 150.0
 
 
-async def nearest_sources(world: World, wanted: Collection[str]) -> dict[str, float]:
-    """How far the nearest is of each block and mob that could help towards `wanted`."""
-    sources = ways_for(world.game).sources_behind(wanted)
-    blocks = [s for s in sources if not s.is_mob and not is_secret(s.found.source)]
-    rock = {s.found.source for s in blocks if s.habitat.depth is not None}
-    growth = {s.found.source for s in blocks} - rock
+async def nearest_blocks(world: World, ways: Sequence[Way]) -> dict[str, float]:
+    """How far the nearest block is of each of their sources, ore and loot aside."""
+    names = {way.source for way in ways if way.source and not is_secret(way.source)}
+    rock = names & {way.source for way in ways if way.habitat and way.habitat.depth is not None}
     terrain, here = world.terrain.frozen(), world.pose.position.cell
     top = min(max(here.y + 32, 112), here.y + _TALLEST_SEARCH) - here.y
 
     def look() -> dict[str, float]:
         near = _nearest_kinds(terrain, rock, here, _ROCK_RADIUS, -_ROCK_RADIUS, _ROCK_RADIUS)
-        return near | _nearest_kinds(terrain, growth, here, _SURVEY_RADIUS, -24, top)
+        return near | _nearest_kinds(terrain, names - rock, here, _SURVEY_RADIUS, -24, top)
 
-    seen = await off_loop(look)
-    for kind in sorted({s.found.source for s in sources if s.is_mob}):
-        if mob := next(prey(world, [kind]), None):
-            seen[kind] = mob.position.distance(world.pose.position)
-    return seen
+    return await off_loop(look)
 
 
 def _nearest_kinds(
@@ -66,38 +60,40 @@ def _nearest_kinds(
     }
 
 
-async def targets_for(world: World, step: Mine, run: ObtainRun) -> list[BlockPos]:
-    """The few blocks that would be quickest to mine, clear of where the server refuses us.
+async def targets_for(world: World, run: ObtainRun, step: Step, suits: Suits) -> list[BlockPos]:
+    """The few blocks that would be quickest to reach, clear of where the server refuses us.
 
     Until it has refused several in a row, our guess at where that is may give way.
     """
     await world.vision.look()
     for refused in world.refusals.narrowing():
-        sight = _Sight(world, step, run, refused)
+        sight = _Sight(world, run, step, suits, refused)
         targets = await off_loop(sight.best)
         if sight.spared and not targets:
-            run.memo.setdefault(SPARED, {}).setdefault(step.item, sight.spared.why)
-        if targets or run.memo.get(REFUSED, 0) >= _MOST_PROBES:
+            run.state.spared.setdefault(step.item, sight.spared.why)
+        if targets or run.state.refused >= _MOST_PROBES:
             break
     return targets
 
 
 class _Sight:
-    def __init__(self, world: World, step: Mine, run: ObtainRun, refused: list[Area]) -> None:
+    def __init__(
+        self, world: World, run: ObtainRun, step: Step, suits: Suits, refused: list[Area]
+    ) -> None:
         self._terrain, self._here = world.terrain.frozen(), world.pose.position
-        self._step, self._shunned = step, frozenset(run.cells(SHUNNED))
+        self._step, self._suits, self._shunned = step, suits, frozenset(run.state.shunned)
         self._monsters = [mob.position for mob in world.entities if is_hostile(mob)]
         self._areas = (*world.off_limits, *refused, *perils(run))
         self._allowed = functools.partial(run.allows, world)
         self._land = Land.of(world).frozen()
         self.spared: BodyError | None = None
         """Names one that would do, but is somebody's or our own building."""
-        self._ore = is_ore(step.names[0])
-        self._seen = world.vision.veil.among(step.names)
+        self._ore = is_ore(step.sources[0])
+        self._seen = world.vision.veil.among(step.sources)
 
     def best(self) -> list[BlockPos]:
         found: list[tuple[float, BlockPos]] = []
-        allowed = self._terrain.without(self._step.names, self._areas)
+        allowed = self._terrain.without(self._step.sources, self._areas)
         for radius in _ORE_RADII if self._ore else _RADII:
             usable = functools.partial(self._usable, radius=radius)
             cells, spared = self._land.sift(allowed, usable, _MOST_TARGETS)
@@ -112,7 +108,7 @@ class _Sight:
         for exposed_only in (True, False) if self._seen is None else (True,):
             found = find_blocks(
                 terrain,
-                self._step.names,
+                self._step.sources,
                 self._here.cell,
                 radius=radius,
                 height=radius if radius < _RADII[-1] else _TALLEST_SEARCH,
@@ -134,18 +130,11 @@ class _Sight:
         return seconds + (_WET if touches(terrain, cell, blocks.is_water) else 0.0)
 
     def _will_do(self, cell: BlockPos) -> bool:
-        terrain = self._terrain
-        if not self._allowed(cell):
+        terrain, is_lava = self._terrain, self._terrain.blocks.is_lava
+        # Digging it would let lava in, unless it is the lava that we want.
+        if not is_lava[terrain.state(*cell)] and touches(terrain, cell, is_lava):
             return False
-        if touches(terrain, cell, terrain.blocks.is_lava):
-            return False
-        return any(self._yields(cell, found) for found in self._step.sources)
-
-    def _yields(self, cell: BlockPos, found: Yield) -> bool:
-        terrain = self._terrain
-        if terrain.block(cell).name != found.source:
-            return False
-        return found.state.items() <= terrain.blocks.properties(terrain.state(*cell)).items()
+        return self._allowed(cell) and self._suits(terrain, cell, self._step)
 
 
 def _level_distance(here: Vec3, cell: BlockPos) -> float:

@@ -1,25 +1,23 @@
-"""From what we have to what we want, over recipes, smelting and drops. Pure."""
+"""From what we have to what we want, over any ways of getting items. Pure."""
 
 from actors.planning.costs import Surroundings
 from actors.planning.fuel import choose_fuel
-from actors.planning.habitats import Habitat
-from actors.planning.solver import make_plan, plan_crafting
-from actors.planning.steps import FURNACE, TABLE, Craft, Hunt, ItemPlan, Mine, Smelt
-from actors.planning.ways import Source, ways_for
+from actors.planning.plan import ItemPlan
+from actors.planning.recipes import plan_crafting
+from actors.planning.solver import make_plan
+from actors.planning.way import FURNACE, TABLE, Habitat, Step, Tool, Way, WayIndex
 
 __all__ = [
     "FURNACE",
     "TABLE",
-    "Craft",
     "Habitat",
-    "Hunt",
     "ItemPlan",
-    "Mine",
-    "Smelt",
-    "Source",
+    "Step",
     "Surroundings",
+    "Tool",
+    "Way",
+    "WayIndex",
     "choose_fuel",
     "make_plan",
     "plan_crafting",
-    "ways_for",
 ]

@@ -5,14 +5,12 @@ from collections.abc import Iterable, Mapping
 
 import attrs
 
-from actors.game.recipes import Cooking, Recipe
-from actors.planning.habitats import OVERWORLD
-from actors.planning.ways import Source, Way, Ways, ingredients_of
+from actors.game.recipes import Ingredient
+from actors.planning.way import OVERWORLD, Way, WayIndex
 
 UNOBTAINABLE = 1e7
 """Finite, so that the way with the least missing is the one that a shortage is told by."""
 _CIRCULAR = 1e12
-_CRAFT_SECONDS, _SMELT_SECONDS, _DIG_SECONDS, _KILL_SECONDS = 0.2, 12.0, 3.0, 12.0
 _TAKEN_AT_ONCE = 6
 """How many share the cost of finding the first, and of the tool."""
 _BLOCKS_A_SECOND = 4.0
@@ -26,19 +24,22 @@ class Surroundings:
     """How far the nearest block or mob of each kind is."""
     stations: frozenset[str] = frozenset()
     """Those that stand near enough to use."""
+    may_place: bool = True
+    """Whether a station that is not among those may be made and put down."""
     looked: bool = False
     """Whether what is not `seen` is known not to be near."""
 
 
 class Costs:
-    def __init__(self, ways: Ways, wanted: Iterable[str], around: Surroundings) -> None:
-        self._around = around
+    def __init__(self, ways: WayIndex, wanted: Iterable[str], around: Surroundings) -> None:
+        self._around, self._prices = around, ways.prices
         items = ways.behind(wanted)[::-1]
         self._ways = {item: ways.to(item) for item in items}
         self._costs = {
-            item: _CIRCULAR if any(map(_is_made, self._ways[item])) else UNOBTAINABLE
+            item: UNOBTAINABLE if all(way.source for way in self._ways[item]) else _CIRCULAR
             for item in items
         }
+        self._costs |= {item: ways.prices[item] for item in items if item in ways.prices}
         for _ in range(_MOST_PASSES):
             before = dict(self._costs)
             for item in items:
@@ -60,28 +61,28 @@ class Costs:
         """Gathered in another dimension, and made here only from things just as remote."""
         return self.of(item) == UNOBTAINABLE and not all(map(self._is_open, self._ways[item]))
 
+    def is_raw(self, item: str) -> bool:
+        """It has a price, and no way is cheaper."""
+        return self.of(item) == self._prices.get(item)
+
     def of_way(self, way: Way) -> float:
-        if not self._is_open(way):
+        if (finding := self._seconds_to_find(way)) == math.inf:
             return UNOBTAINABLE
-        parts = sum(n * min(map(self.of, choices)) for choices, n in ingredients_of(way).items())
-        if isinstance(way, Recipe):
-            return (parts + _CRAFT_SECONDS) / way.count
-        if isinstance(way, Cooking):
-            return parts + _SMELT_SECONDS
-        work = _KILL_SECONDS if way.is_mob else _DIG_SECONDS
-        return (work + (parts + self._seconds_to_find(way)) / _TAKEN_AT_ONCE) / way.found.average
+        shared = (self._of_all(way.equipment) + finding) / _TAKEN_AT_ONCE
+        return (self._of_all(way.consumes) + way.seconds + shared) / way.yields
+
+    def _of_all(self, parts: Mapping[Ingredient, int]) -> float:
+        return sum(n * min(map(self.of, choices)) for choices, n in parts.items()) if parts else 0
 
     def _is_open(self, way: Way) -> bool:
-        return not isinstance(way, Source) or self._seconds_to_find(way) < math.inf
+        return self._seconds_to_find(way) < math.inf
 
-    def _seconds_to_find(self, source: Source) -> float:
-        around, habitat = self._around, source.habitat
-        if (distance := around.seen.get(source.found.source)) is not None:
+    def _seconds_to_find(self, way: Way) -> float:
+        around, habitat = self._around, way.habitat
+        if way.source is None:
+            return 0.0
+        if (distance := around.seen.get(way.source)) is not None:
             return distance / _BLOCKS_A_SECOND
-        if habitat.dimension != around.dimension:
+        if habitat is None or habitat.dimension != around.dimension:
             return math.inf
         return habitat.seconds + (60.0 if around.looked and habitat.depth is None else 0.0)
-
-
-def _is_made(way: Way) -> bool:
-    return not isinstance(way, Source)

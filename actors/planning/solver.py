@@ -6,48 +6,28 @@ An item is never made from something that is waiting for it, so a plan cannot lo
 import math
 from collections import Counter
 from collections.abc import Iterable, Mapping
+from operator import attrgetter
 
 import attrs
 
-from actors.game import GameData
-from actors.game.recipes import Cooking, Ingredient, Recipe
+from actors.game.recipes import Ingredient
 from actors.planning.costs import Costs, Surroundings
 from actors.planning.fuel import choose_fuel
-from actors.planning.steps import (
-    FURNACE,
-    TABLE,
-    Craft,
-    Hunt,
-    ItemPlan,
-    Mine,
-    Shortage,
-    ShortageLink,
-    Smelt,
-    Step,
-    merged,
-)
-from actors.planning.ways import Source, Way, Ways, ingredients_of, ways_for
+from actors.planning.plan import ItemPlan, Shortage, ShortageLink, merged
+from actors.planning.way import TABLE, Step, Tool, Way, WayIndex
 
 _MOST_TRIALS = 2000
 """Bounds the search for ways to use what we carry; past it we gather instead."""
 
 
 def make_plan(
-    game: GameData,
+    ways: WayIndex,
     wanted: Mapping[str, int],
     have: Mapping[str, int],
     around: Surroundings | None = None,
 ) -> ItemPlan:
     """The steps after which we carry all that is `wanted`, tools and stations included."""
-    return _Solver(ways_for(game), wanted, have, around or Surroundings()).solve()
-
-
-def plan_crafting(
-    game: GameData, item: str, count: int, have: Mapping[str, int], *, table: bool = True
-) -> ItemPlan:
-    """By crafting alone, so every step is a `Craft`. With `table`, one is taken to be at hand."""
-    around = Surroundings(stations=frozenset({TABLE} if table else ()))
-    return _Solver(ways_for(game), {item: count}, have, around, crafting_only=True).solve()
+    return _Solver(ways, wanted, have, around or Surroundings()).solve()
 
 
 class _Short(Exception):
@@ -69,16 +49,13 @@ class _Need:
 class _Solver:
     def __init__(
         self,
-        ways: Ways,
+        ways: WayIndex,
         wanted: Mapping[str, int],
         have: Mapping[str, int],
         around: Surroundings,
-        *,
-        crafting_only: bool = False,
     ) -> None:
         self._ways, self._wanted, self._have = ways, wanted, Counter(have)
-        self._around, self._crafting_only = around, crafting_only
-        self._costs = Costs(ways, wanted, around)
+        self._around, self._costs = around, Costs(ways, wanted, around)
         self._stock = Counter(have)
         self._steps: list[Step] = []
         self._shortages: list[Shortage] = []
@@ -111,16 +88,11 @@ class _Solver:
         return reached
 
     def _draws_on(self, way: Way, items: set[str]) -> bool:
-        return (
-            not isinstance(way, Source)
-            and self._may_use(way)
-            and all(not items.isdisjoint(choices) for choices in ingredients_of(way))
-        )
+        is_made = not way.source and self._has_station(way)
+        return is_made and all(not items.isdisjoint(choices) for choices in way.consumes)
 
-    def _may_use(self, way: Way) -> bool:
-        if not self._crafting_only:
-            return True
-        return isinstance(way, Recipe) and (not way.needs_table or TABLE in self._around.stations)
+    def _has_station(self, way: Way) -> bool:
+        return self._around.may_place or not way.station or way.station in self._around.stations
 
     def _take(self, choices: Ingredient, count: int, need: _Need) -> Counter[str]:
         """Remove `count` from the stock, first making what is missing."""
@@ -167,7 +139,7 @@ class _Solver:
                 self._trials += 1
                 before = self._stock.copy(), self._steps.copy(), self._shortages.copy()
                 try:
-                    self._follow(way, item, amount, need)
+                    self._follow(way, amount, need)
                 except _Short:
                     self._stock, self._steps, self._shortages = before
                     amount //= 2
@@ -177,22 +149,15 @@ class _Solver:
 
     def _make_anew(self, item: str, count: int, need: _Need) -> None:
         waiting = need.items | {item}
-        ways = [
-            way
-            for way in self._costs.best_ways(item)
-            if item not in need.items
-            and all(self._has_origin(choices, waiting) for choices in ingredients_of(way))
-        ]
-        if self._crafting_only and not need.items:
-            ways = [way for way in ways if isinstance(way, Recipe)]
-        elif self._costs.is_elsewhere(item):
-            ways = []
-        if ways and self._may_use(ways[0]):
-            self._follow(ways[0], item, count, attrs.evolve(need, items=waiting))
+        is_raw = need.items and self._costs.is_raw(item)
+        is_closed = is_raw or item in need.items or self._costs.is_elsewhere(item)
+        ways = [] if is_closed else self._costs.best_ways(item)
+        way = next((w for w in ways if all(self._has_origin(p, waiting) for p in w.parts)), None)
+        if way and self._has_station(way):
+            self._follow(way, count, attrs.evolve(need, items=waiting))
             return
-        why = "" if self._crafting_only else self._ways.why_unobtainable(item)
-        if self._crafting_only and ways and isinstance(ways[0], Recipe):
-            why = "needs a crafting table"
+        index = self._ways
+        why = f"needs a {way.station}".replace("_", " ") if way else index.why_not(index, item)
         self._shortages.append(Shortage(item, count, need.chain, why))
         self._stock[item] += count
 
@@ -200,74 +165,69 @@ class _Solver:
         """False for the block that an ingot could be cut from: it is the ingot that we lack."""
         for name in choices - waiting:
             best = self._costs.best_ways(name)[:1]
-            if not best or all(parts - waiting for parts in ingredients_of(best[0])):
+            if not best or self._costs.is_raw(name) or all(p - waiting for p in best[0].parts):
                 return True
         return False
 
-    def _follow(self, way: Way, item: str, count: int, need: _Need) -> None:
-        step: Step
-        if isinstance(way, Recipe):
-            step = self._craft(way, count, need)
-        elif isinstance(way, Cooking):
-            step = self._smelt(way, count, need)
+    def _follow(self, way: Way, count: int, need: _Need) -> None:
+        times, fuel = math.ceil(count / way.yields), Counter[str]()
+        amounts = [(choices, each * times) for choices, each in way.consumes.items()]
+        if way.burn_ticks:
+            # A furnace holds one kind at a time, and can wait until we have what goes into it.
+            taken = self._take_all([(self._one_kind(c, n), n) for c, n in amounts], need)
+            self._equip(way, need)
+            fuel = self._take_all([self._fuel(times * way.burn_ticks, need)], need)
         else:
-            step = self._gather(way, count, need)
+            self._equip(way, need)
+            taken = self._take_all(amounts, need)
+        # Gathering stops at the count, but a recipe gives a whole batch.
+        count = count if way.source else max(count, int(times * way.yields))
+        step = Step(way, times, count, taken, fuel, self._alike(way))
         self._steps.append(step)
-        self._stock[item] += step.count
+        self._stock.update(step.gives)
 
-    def _craft(self, recipe: Recipe, count: int, need: _Need) -> Craft:
-        times, uses = math.ceil(count / recipe.count), Counter[str]()
-        if recipe.needs_table:
-            self._own(frozenset({TABLE}), TABLE, need)
-        for choices, each in ingredients_of(recipe).items():
-            uses += self._take(choices, each * times, need)
-        return Craft(recipe, times, dict(uses))
+    def _take_all(self, amounts: Iterable[tuple[Ingredient, int]], need: _Need) -> Counter[str]:
+        taken = Counter[str]()
+        for choices, count in amounts:
+            taken.update(self._take(choices, count, need))
+        return taken
 
-    def _smelt(self, cooking: Cooking, count: int, need: _Need) -> Smelt:
-        # A furnace holds one kind at a time.
-        ranked = self._costs.cheapest_first(cooking.ingredient)
-        ingredient = next((name for name in ranked if self._stock[name] >= count), ranked[0])
-        self._take(frozenset({ingredient}), count, need)
-        self._own(frozenset({FURNACE}), FURNACE, need)
-        fuel, pieces = self._fuel(count * cooking.ticks, need)
-        self._take(frozenset({fuel}), pieces, need)
-        return Smelt(cooking, ingredient, count, fuel, pieces)
+    def _one_kind(self, choices: Ingredient, count: int) -> Ingredient:
+        ranked = self._costs.cheapest_first(choices)
+        return frozenset({next((n for n in ranked if self._stock[n] >= count), ranked[0])})
 
-    def _fuel(self, ticks: int, need: _Need) -> tuple[str, int]:
+    def _fuel(self, ticks: int, need: _Need) -> tuple[Ingredient, int]:
+        game, burns = self._ways.game, self._ways.game.recipes.fuel_ticks
         # A log burns four times as long once it is cut into planks.
-        unsuited = need.items | self._ways.game.item_tags["logs"]
+        unsuited = need.items | game.item_tags["logs"]
         spare = {name: n for name, n in self._stock.items() if name not in unsuited}
-        if carried := choose_fuel(self._ways.game, spare, ticks):
-            return carried
-        burns = self._ways.recipes.fuel_ticks
+        if carried := choose_fuel(game, spare, ticks):
+            return frozenset(carried[:1]), carried[1]
         name = min(
-            sorted((self._ways.planks | {"coal"}) - need.items),
+            sorted((game.item_tags["planks"] | {"coal"}).intersection(burns) - need.items),
             key=lambda n: (n not in self._within_reach, self._costs.of(n) / burns[n]),
         )
-        return name, math.ceil(ticks / burns[name])
+        return frozenset({name}), math.ceil(ticks / burns[name])
 
-    def _gather(self, source: Source, count: int, need: _Need) -> Mine | Hunt:
-        item, tools = source.found.item, source.tools
-        alike = tuple(
-            way.found
-            for way in self._costs.best_ways(item)
-            if isinstance(way, Source) and (way.is_mob, way.tools) == (source.is_mob, tools)
-        )
-        if source.is_mob:
-            return Hunt(item, count, alike)
-        if tools:
-            self._own(tools.any_of, tools.weakest, need)
-        return Mine(item, count, alike, tools.weakest if tools else None)
+    def _alike(self, way: Way) -> tuple[Way, ...]:
+        means = attrgetter("method", "tools", "consumes")
+        others = self._costs.best_ways(way.item) if way.source else [way]
+        return tuple(other for other in others if means(other) == means(way))
 
-    def _own(self, any_of: frozenset[str], to_make: str, need: _Need) -> None:
+    def _equip(self, way: Way, need: _Need) -> None:
+        for tool in (Tool(way.station), *way.tools) if way.station else way.tools:
+            self._own(tool, need)
+
+    def _own(self, tool: Tool, need: _Need) -> None:
         """A tool or a station, which is not used up."""
         owned = {*+self._have, *self._around.stations, *(step.item for step in self._steps)}
-        if any_of.isdisjoint(owned | {shortage.item for shortage in self._shortages}):
+        owned.update(shortage.item for shortage in self._shortages)
+        if owned.isdisjoint({tool.weakest, *tool.others}):
             # A table is cheap enough to gather for, whatever we mean to make on it.
-            from_stock = need.from_stock and to_make != TABLE
+            from_stock = need.from_stock and tool.weakest != TABLE
             fresh = attrs.evolve(need, from_stock=from_stock, any_kind=False)
-            self._take(frozenset({to_make}), 1, fresh)
-            self._stock[to_make] += 1
+            self._take(frozenset({tool.weakest}), 1, fresh)
+            self._stock[tool.weakest] += 1
 
     def _label(self, choices: Ingredient, need: _Need) -> str:
         ranked = self._costs.cheapest_first(choices)

@@ -8,8 +8,8 @@ import attrs
 
 from actors.body.body import Body, BodyParts
 from actors.game import BlockPos, GameData
-from actors.planning import TABLE, Craft, ItemPlan, plan_crafting
-from actors.planning.steps import merged
+from actors.planning import TABLE, ItemPlan, Step, plan_crafting
+from actors.planning.plan import merged
 from actors.runtime import NO_ROUTE, BodyError, Reason, off_loop
 from actors.skills.items import windows
 from actors.workshop import grid
@@ -36,7 +36,7 @@ class Crafting:
     total: int = 0
     """How many we want to have."""
     had: int = 0
-    steps: Sequence[Craft] = ()
+    steps: Sequence[Step] = ()
     gains: list[int] = attrs.Factory(list)
     """What each finished step added to the inventory."""
     shortages: Sequence[str] = ()
@@ -129,27 +129,23 @@ def _plan(
     return plan_crafting(game, name, have.get(name, 0) + more, have, table=table)
 
 
-def _crafts(plan: ItemPlan) -> list[Craft]:
-    return [step for step in plan.steps if isinstance(step, Craft)]
-
-
-def _after(have: Mapping[str, int], steps: Collection[Craft]) -> Counter[str]:
+def _after(have: Mapping[str, int], steps: Collection[Step]) -> Counter[str]:
     stock = Counter(have)
     for step in steps:
         stock.subtract(step.uses)
-        stock[step.item] += step.count
+        stock.update(step.gives)
     return +stock
 
 
 def _choose(
     game: GameData, names: Sequence[str], more: int, have: Mapping[str, int], *, table: bool
-) -> tuple[str, list[Craft], list[str]]:
+) -> tuple[str, Sequence[Step], list[str]]:
     """The most durable that can be made, else some of each, else the one that lacks least."""
     items = game.items
     plans = {name: _plan(game, name, more, have, table=table) for name in names}
     if possible := [name for name in names if not plans[name].shortages]:
         best = min(possible, key=lambda n: (-items.named(n).max_damage, len(plans[n].steps)))
-        return best, _crafts(plans[best]), []
+        return best, plans[best].steps, []
     if len(names) > 1 and (mixed := _some_of_each(game, names, more, have, table=table)):
         return mixed[-1].item, mixed, []
     best = min(names, key=lambda name: len(plans[name].shortages))
@@ -157,13 +153,13 @@ def _choose(
         raise BodyError(
             f"{best} needs a crafting table", reason=Reason.NO_TABLE, hint='leave out "table"'
         )
-    return best, _crafts(plans[best]), [str(shortage) for shortage in plans[best].shortages]
+    return best, plans[best].steps, [str(shortage) for shortage in plans[best].shortages]
 
 
 def _some_of_each(
     game: GameData, names: Sequence[str], more: int, have: Mapping[str, int], *, table: bool
-) -> list[Craft] | None:
-    steps: list[Craft] = []
+) -> list[Step] | None:
+    steps: list[Step] = []
     for name in names:
         stock = _after(have, steps)
 
@@ -173,7 +169,7 @@ def _some_of_each(
         if plan(1).shortages:
             continue
         most = bisect_left(range(1, more + 1), True, key=lambda n: bool(plan(n).shortages))
-        steps += _crafts(plan(most))
+        steps += plan(most).steps
         more -= _after(have, steps)[name] - stock[name]
         if more <= 0:
             return steps
@@ -181,19 +177,19 @@ def _some_of_each(
 
 
 def _with_own_table(
-    game: GameData, steps: Sequence[Craft], have: Mapping[str, int], item: str
-) -> tuple[list[Craft], list[str]]:
+    game: GameData, steps: Sequence[Step], have: Mapping[str, int], item: str
+) -> tuple[Sequence[Step], list[str]]:
     """A table from what the steps leave over, made before the first of them that needs it."""
-    early: list[Craft] = []
-    late: list[Craft] = []
+    early: list[Step] = []
+    late: list[Step] = []
     for step in steps:
         by_hand = not step.recipe.needs_table and _after(have, early) >= Counter(step.uses)
         (early if by_hand else late).append(step)
     spare = _after(have, early) & _after(have, steps)
     del spare[item]
     plan = _plan(game, TABLE, 1, spare, table=False)
-    ordered = merged([*early, *_crafts(plan), *late], have)
-    return _crafts(ItemPlan(ordered, ())), [str(shortage) for shortage in plan.shortages]
+    ordered = merged([*early, *plan.steps, *late], have)
+    return ordered, [str(shortage) for shortage in plan.shortages]
 
 
 def _no_recipe(game: GameData, name: str) -> BodyError:

@@ -12,7 +12,7 @@ from actors.game.recipes import Ingredient
 from actors.inventory import Batch
 from actors.inventory.batch import all_fit
 from actors.inventory.clicks import refused
-from actors.planning import TABLE, Craft
+from actors.planning import TABLE, Step
 from actors.runtime import BodyError, Reason
 from actors.skills.items import windows
 from actors.world.slots import Window
@@ -24,7 +24,7 @@ _RESULT = 0
 
 
 async def craft_all(
-    body: Body, steps: Sequence[Craft], table: BlockPos | None, *, gains: list[int] | None = None
+    body: Body, steps: Sequence[Step], table: BlockPos | None, *, gains: list[int] | None = None
 ) -> list[int]:
     """What each step gained. The table is opened once, and only if a step needs it.
 
@@ -50,7 +50,7 @@ async def craft_all(
     return gains
 
 
-async def _make(body: Body, window: Window, step: Craft) -> int:
+async def _make(body: Body, window: Window, step: Step) -> int:
     windows.check_carried(body.world, step.uses)
     before = window.totals(window.carried)[step.item]
     for layout, alike in groupby(_layouts(window, step)):
@@ -66,7 +66,7 @@ def _cells(window: Window) -> range:
     return range(1, 10 if window.menu else 5)
 
 
-def _layouts(window: Window, step: Craft) -> list[Layout]:
+def _layouts(window: Window, step: Step) -> list[Layout]:
     """One for each craft. Each cell keeps to one item for as long as that lasts."""
     pool: list[Stack] = []
     carried = [stack for _, stack in window.stacks(window.carried) if not stack.is_precious]
@@ -93,7 +93,7 @@ def _layouts(window: Window, step: Craft) -> list[Layout]:
     return layouts
 
 
-async def _make_round(body: Body, window: Window, step: Craft, layout: Layout, times: int) -> None:
+async def _make_round(body: Body, window: Window, step: Step, layout: Layout, times: int) -> None:
     items = body.world.game.items
     remainders = body.world.game.recipes.remainders
     left_over = {slot: remainders[k.name] for slot, k in layout.items() if k.name in remainders}
@@ -142,7 +142,7 @@ async def _make_round(body: Body, window: Window, step: Craft, layout: Layout, t
 async def _lay_out(
     body: Body,
     window: Window,
-    step: Craft,
+    step: Step,
     layout: Layout,
     times: int,
     check_room: Callable[[list[Stack | None]], None],

@@ -2,12 +2,14 @@
 
 from collections import Counter
 from contextlib import asynccontextmanager
+from itertools import product
 
 import pytest
 
 from actors import Area, BlockPos, Limits, Stack
 from actors.protocol.messages import UseItemOn
 from actors.workshop import Site
+from actors.world.claims import Claim, Maker
 from tests.support.playing import FEET, GROUND, playing, virtual
 
 STORE = BlockPos(3, FEET, 0)
@@ -254,7 +256,10 @@ async def test_it_goes_back_to_an_ore_that_it_remembers():
         await game.teleport(-200, FEET, 150)
         await game.give("iron_pickaxe")
         await game.settle(3)
-        await succeeds(game, "emerald")
+        assert not game.world.terrain.is_loaded(BlockPos(3, GROUND, 0))
+        # The walk there takes about a minute; the spiral would take five to come by.
+        assert (await obtain(game, "emerald", seconds=100)).status == "done"
+        assert game.at(3, GROUND, 0) == "air" and carried(game)["emerald"] == 1
 
 
 @virtual
@@ -394,15 +399,20 @@ async def test_livestock_behind_a_fence_is_left_alone():
         assert penned.alive and not wild.alive
 
 
-@pytest.mark.parametrize("material", ["oak_planks", "cobblestone"])
+@pytest.mark.parametrize(("material", "ours"), [("oak_planks", False), ("cobblestone", True)])
 @virtual
-async def test_a_dig_that_is_ordered_indoors_begins_outside(material):
+async def test_a_dig_that_is_ordered_indoors_begins_outside(material, ours):
+    """The roof is too high for the gate to count the ground under it as our floor."""
     async with quarry() as game:
         await game.fill((-20, GROUND - 2, -20), (20, GROUND, 20), "dirt")
-        await game.fill((-2, FEET, -2), (2, FEET + 2, 2), material)
-        await game.fill((-1, FEET, -1), (1, FEET + 1, 1), "air")
-        await game.fill((0, FEET, 2), (0, FEET + 1, 2), "air")
+        await game.fill((-3, FEET, -3), (3, FEET + 7, 3), material)
+        await game.fill((-2, FEET, -2), (2, FEET + 6, 2), "air")
+        await game.fill((0, FEET, 3), (0, FEET + 1, 3), "air")
+        if ours:
+            cells = map(BlockPos._make, product(range(-3, 4), range(FEET, FEET + 8), range(-3, 4)))
+            built = (cell for cell in cells if game.at(*cell) == material)
+            game.world.claims.set_claims((cell, Claim(material, Maker.US)) for cell in built)
         await game.give(stone_pickaxe=1)
         await succeeds(game, "cobblestone", 2)
-        floor = {game.server.block_name((x, GROUND, z)) for x in range(-2, 3) for z in range(-2, 3)}
+        floor = {game.server.block_name((x, GROUND, z)) for x in range(-3, 4) for z in range(-3, 4)}
         assert floor == {"dirt"}

@@ -6,7 +6,7 @@ import pytest
 import trio
 
 from actors import BlockPos
-from actors.obtain import free_slots, recover
+from actors.obtain import recover
 from tests.support.playing import FEET, GROUND, playing, virtual
 from tests.workshop.workbench import carried
 
@@ -85,8 +85,8 @@ async def test_what_it_fetches_is_never_taken_for_its_own_rubble():
         await game.give(redstone=40)
         game.server.kill(game.player)
         await game.server.ticked.until(lambda: carried(game).get("coal"), 40)
-        memo = game.bot.jobs._ledger.find(job.id).meta.state
-        assert memo[free_slots._KEPT]["redstone"] == 40
+        state = game.bot.jobs._ledger.find(job.id).meta.state
+        assert state["carried"]["redstone"] == 40
 
 
 @virtual

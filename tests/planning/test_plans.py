@@ -4,18 +4,11 @@ from collections import Counter
 import pytest
 
 from actors.game import VERSIONS, game_data
-from actors.planning import (
-    Craft,
-    Hunt,
-    Mine,
-    Smelt,
-    Surroundings,
-    choose_fuel,
-    make_plan,
-    plan_crafting,
-)
+from actors.obtain.methods import ways_of
+from actors.planning import Habitat, Surroundings, Tool, Way, choose_fuel, make_plan, plan_crafting
 
 V = game_data("1.21.11")
+WAYS = ways_of(V)
 TIERS = ["wooden", "stone", "iron", "diamond"]
 
 
@@ -29,18 +22,20 @@ def carry_out(game, plan, have):
     for shortage in plan.shortages:
         stock[shortage.item] += shortage.count
     for step in plan.steps:
-        if isinstance(step, Craft):
+        if step.way.method == "craft":
             assert not step.recipe.needs_table or stock["crafting_table"], step
             cells = [cell for cell in step.recipe.ingredients if cell]
             assert sum(step.uses.values()) == len(cells) * step.times
             for cell in set(cells):
                 given = sum(count for name, count in step.uses.items() if name in cell)
                 assert given >= cells.count(cell) * step.times, step
-        elif isinstance(step, Smelt):
-            assert stock["furnace"] and step.ingredient in step.cooking.ingredient, step
-            assert choose_fuel(game, {step.fuel: step.fuel_count}, 200 * step.count), step
-        elif isinstance(step, Mine) and step.tool:
-            tier, _, kind = step.tool.rpartition("_")
+        elif step.way.method == "smelt":
+            [(ingredient, count)] = step.ingredients.items()
+            assert stock["furnace"] and count == step.count, step
+            assert step.item in [way.result for way in game.recipes.cooking_of(ingredient)], step
+            assert choose_fuel(game, step.fuel, 200 * step.count), step
+        for tool in step.way.tools:
+            tier, _, kind = tool.weakest.rpartition("_")
             better = [f"{t}_{kind}" for t in TIERS[TIERS.index(tier) :]] if tier else [kind]
             assert any(stock[name] for name in better), step
         stock.subtract(step.uses)
@@ -50,7 +45,7 @@ def carry_out(game, plan, have):
 
 
 def test_a_diamond_pickaxe_from_nothing_takes_one_trip_for_each_material():
-    assert lines(make_plan(V, {"diamond_pickaxe": 1}, {})) == [
+    assert lines(make_plan(WAYS, {"diamond_pickaxe": 1}, {})) == [
         "mine 4 oak_log",
         "craft 16 oak_planks from 4 oak_log",
         "craft 1 crafting_table from 4 oak_planks",
@@ -71,7 +66,7 @@ def test_a_diamond_pickaxe_from_nothing_takes_one_trip_for_each_material():
 def test_every_item_has_a_plan_that_works_or_names_what_is_missing(version):
     game, planned = game_data(version), 0
     for item in game.items:
-        plan = make_plan(game, {item.name: 1}, {})
+        plan = make_plan(ways_of(game), {item.name: 1}, {})
         assert carry_out(game, plan, {})[item.name] >= 1, item.name
         assert all(s.why and s.item in game.items for s in plan.shortages), item.name
         assert len(plan.steps) <= 40
@@ -89,36 +84,36 @@ def test_plans_work_whatever_is_carried(version):
         have = {name: rng.randint(1, 20) for name in rng.sample(common, 6) + rng.sample(names, 6)}
         have = {n: c for n, c in have.items() if not n.endswith(("axe", "_shovel", "_sword"))}
         wanted = {name: rng.randint(1, 9) for name in rng.sample(names, 2)}
-        after = carry_out(game, make_plan(game, wanted, have), have)
+        after = carry_out(game, make_plan(ways_of(game), wanted, have), have)
         assert not Counter(wanted) - after, (wanted, have)
 
 
 def test_what_is_carried_comes_before_gathering():
     have = {"iron_block": 1, "cherry_log": 2}
-    plan = make_plan(V, {"iron_pickaxe": 1}, have)
+    plan = make_plan(WAYS, {"iron_pickaxe": 1}, have)
     assert plan.materials == {} and "craft 9 iron_ingot from 1 iron_block" in lines(plan)
 
 
 def test_a_better_tool_than_needed_will_do():
-    plan = make_plan(V, {"cobblestone": 5}, {"netherite_pickaxe": 1})
+    plan = make_plan(WAYS, {"cobblestone": 5}, {"netherite_pickaxe": 1})
     assert lines(plan) == ["mine 5 cobblestone from stone (wooden_pickaxe)"]
 
 
 def test_gear_is_not_melted_down_and_diamonds_do_not_become_a_tool_for_stone():
     have = {"iron_sword": 1, "diamond": 3, "stick": 2, "furnace": 1, "coal": 1}
-    plan = make_plan(V, {"iron_nugget": 1}, have)
+    plan = make_plan(WAYS, {"iron_nugget": 1}, have)
     assert not any({"iron_sword", "diamond"} & set(step.uses) for step in plan.steps)
 
 
 def test_the_nearest_wood_and_rock_are_chosen():
     around = Surroundings(seen={"acacia_log": 9, "oak_log": 40, "deepslate": 2}, looked=True)
-    plan = make_plan(V, {"furnace": 1}, {}, around)
+    plan = make_plan(WAYS, {"furnace": 1}, {}, around)
     assert set(plan.materials) == {"acacia_log", "cobbled_deepslate"}
 
 
 def test_wool_comes_from_white_sheep_and_is_dyed():
-    plan = make_plan(V, {"red_wool": 1}, {})
-    assert [step.item for step in plan.steps if isinstance(step, Hunt)] == ["white_wool"]
+    plan = make_plan(WAYS, {"red_wool": 1}, {})
+    assert [step.item for step in plan.steps if step.way.method == "hunt"] == ["white_wool"]
 
 
 @pytest.mark.parametrize(
@@ -134,12 +129,12 @@ def test_wool_comes_from_white_sheep_and_is_dyed():
     ],
 )
 def test_a_shortage_names_its_root_and_why(item, missing, why):
-    [shortage] = make_plan(V, {item: 1}, {}).shortages
+    [shortage] = make_plan(WAYS, {item: 1}, {}).shortages
     assert shortage.item == missing and why in shortage.why
 
 
 def test_the_nether_has_its_own_sources():
-    plan = make_plan(V, {"furnace": 1}, {}, Surroundings("the_nether"))
+    plan = make_plan(WAYS, {"furnace": 1}, {}, Surroundings("the_nether"))
     assert not plan.shortages and set(plan.materials) == {"crimson_stem", "blackstone"}
 
 
@@ -150,10 +145,64 @@ def test_the_nether_has_its_own_sources():
         ("crafting_table", {"oak_planks": 2, "birch_planks": 2}, []),
         ("shears", {}, ["1 shears <- 2 iron_ingot"]),
         ("diamond", {}, ["1 diamond"]),
+        ("black_dye", {}, ["1 black_dye <- 1 ink_sac"]),
+        ("gold_block", {}, ["1 gold_block <- 9 gold_ingot"]),
+        ("slime_block", {}, ["1 slime_block <- 9 slime_ball"]),
+        ("leather_boots", {}, ["1 leather_boots <- 4 leather"]),
     ],
 )
 def test_crafting_alone_shows_a_shortage_as_a_chain(item, have, chains):
     assert [str(shortage) for shortage in plan_crafting(V, item, 1, have).shortages] == chains
+
+
+def test_with_no_table_what_needs_one_says_so():
+    [shortage] = plan_crafting(V, "chest", 1, {"oak_planks": 12}, table=False).shortages
+    assert str(shortage) == "1 chest: needs a crafting table"
+
+
+def one(name):
+    return {frozenset({name}): 1}
+
+
+def test_what_a_way_hands_back_is_used_again():
+    milk = Way("milk", "milk_bucket", 3, consumes=one("bucket"), source="cow")
+    have = {"milk_bucket": 3, "sugar": 2, "egg": 1, "wheat": 3, "crafting_table": 1}
+    plan = make_plan(
+        WAYS.including([milk]),
+        {"cake": 1, "milk_bucket": 5},
+        have | {"bucket": 3},
+        Surroundings(seen={"cow": 5}),
+    )
+    assert not plan.shortages and [step.item for step in plan.steps] == [
+        "milk_bucket",
+        "cake",
+        "milk_bucket",
+    ]
+
+
+def test_a_way_with_no_habitat_is_open_only_while_its_source_is_in_sight():
+    sale = Way("buy", "bell", 2, consumes={frozenset({"emerald"}): 36}, source="villager")
+    ways, have = WAYS.including([sale]), {"emerald": 40}
+    plan = make_plan(ways, {"bell": 1}, have, Surroundings(seen={"villager": 9}))
+    assert lines(plan) == ["buy 1 bell from villager, 36 emerald"]
+    [shortage] = make_plan(ways, {"bell": 1}, have).shortages
+    assert shortage.why == "needs a villager in sight"
+
+
+def test_a_new_ways_tools_and_station_are_made_first_and_count_towards_its_cost():
+    lake = Habitat("overworld", 10)
+    fish = Way(
+        "fish", "name_tag", 20, 0.5, tools=(Tool("fishing_rod"),), source="water", habitat=lake
+    )
+    brew = Way("brew", "name_tag", 1, consumes=one("stick"), station="brewing_stand")
+    ways, have = WAYS.including([fish, brew]), {"stick": 9, "string": 2, "crafting_table": 1}
+    assert lines(make_plan(ways, {"name_tag": 1}, have)) == [
+        "craft 1 fishing_rod from 3 stick, 2 string",
+        "fish 1 name_tag from water (fishing_rod)",
+    ]
+    assert lines(make_plan(ways, {"name_tag": 1}, have | {"brewing_stand": 1})) == [
+        "brew 1 name_tag from 1 stick"
+    ]
 
 
 def test_fuel_is_coal_before_wood_and_never_a_tool():

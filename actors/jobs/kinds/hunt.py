@@ -88,7 +88,7 @@ class HuntJob(JobKind[State]):
         escaped, spoils = set[int](), job.state.spoils
         while True:
             while spoils:
-                await hunt.take_spoils(body, spoils[0])
+                await hunt.pick_up_loot(body, spoils[0])
                 del spoils[0]
             if job.done >= self.count:
                 return

@@ -1,22 +1,19 @@
-from collections.abc import Collection, Mapping, Sequence
-from typing import Any, Self
+from typing import Self
 
 import attrs
 
 from actors import obtain
-from actors.game import BlockPos
 from actors.jobs.context import JobContext, JobView
 from actors.jobs.kind import JobKind, Preview, check_range
 from actors.jobs.record import Outline
 from actors.planning import ItemPlan
-from actors.recall.places import MOST_DEATHS, MOST_LISTED, Place
 from actors.runtime import BodyError, off_loop
 
 
 @attrs.frozen
-class ObtainJob(JobKind[dict[str, Any]]):
+class ObtainJob(JobKind[obtain.ObtainState]):
     name = "obtain"
-    state_type = dict[str, Any]
+    state_type = obtain.ObtainState
 
     item: str
     count: int = 1
@@ -47,27 +44,10 @@ class ObtainJob(JobKind[dict[str, Any]]):
             shortages.append(error.why)
         return Preview([str(step) for step in plan.steps], plan.materials, shortages)
 
-    async def run(self, job: JobContext[dict[str, Any]]) -> str:
-        memory = job.recall
-
-        async def blocks_seen(names: Collection[str]) -> Sequence[BlockPos]:
-            return [place.position for place in await memory.places(block=names)]
-
-        async def chests() -> Mapping[BlockPos, Mapping[str, int]]:
-            known = await memory.places("chest", limit=MOST_LISTED)
-            return {
-                place.position: (place.contents or {}) if place.shared else place.stored
-                for place in known
-                if place.shared or place.stored
-            }
-
-        async def last_death() -> Place | None:
-            deaths = await memory.places("death", limit=MOST_DEATHS)
-            return max(deaths, key=lambda death: death.seen_at, default=None)
-
-        errand = obtain.ObtainRun(job.state, job.report, blocks_seen, chests, last_death)
+    async def run(self, job: JobContext[obtain.ObtainState]) -> str:
+        run = obtain.ObtainRun(job.recall, job.state, job.report)
         item = job.world.game.items.named(self.item)
-        carried = await job.act(lambda body: obtain.obtain(body, item, self.count, errand))
+        carried = await job.act(lambda body: obtain.obtain(body, item, self.count, run))
         steps = max(job.total, 1)
         job.report("done", steps, steps)
         return f"we have {carried} {self.item}"

@@ -26,14 +26,6 @@ _DROP_RADIUS = 3.0
 _LEFTOVER_RADIUS = 8.0
 _DROP_SECONDS = 0.5
 _SAND_SECONDS = 3.0
-PASSING_FAILURES = (
-    Reason.UNREACHABLE,
-    Reason.STUCK,
-    Reason.SERVER_REFUSED,
-    Reason.CHANGED,
-    Reason.OUT_OF_REACH,
-    Reason.NOT_OURS,
-)
 
 
 async def break_block(body: Body, position: BlockPos) -> Dug | None:

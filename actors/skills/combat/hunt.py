@@ -9,24 +9,14 @@ from actors.body.body import Body
 from actors.game import Vec3
 from actors.gate import only_somebodys, whose_mob
 from actors.movement import Goal
-from actors.runtime import NO_ROUTE, BodyError, Reason
+from actors.runtime import BodyError, Reason
 from actors.skills.combat import attack
 from actors.skills.items.pickup import drops_near, pick_up_near
 from actors.skills.travel import goto
 from actors.world import Entity, World
 
-ESCAPED = (
-    *NO_ROUTE,
-    Reason.GONE,
-    Reason.CHANGED,
-    Reason.OUT_OF_REACH,
-    Reason.NO_TARGET,
-    Reason.SERVER_REFUSED,
-    Reason.NOT_OURS,
-)
-"""Failures that concern one mob, so that another is worth a try."""
 _LONGEST_CHASE_SECONDS = 180.0
-_SPOILS_RADIUS, _SPOILS_SECONDS = 4.0, 1.0
+_LOOT_RADIUS, _LOOT_SECONDS = 4.0, 1.0
 
 
 def prey(world: World, kinds: Collection[str], within: float = math.inf) -> Iterator[Entity]:
@@ -94,10 +84,10 @@ async def _chase(body: Body, mob: Entity) -> Vec3:
     )
 
 
-async def take_spoils(body: Body, place: Vec3) -> None:
+async def pick_up_loot(body: Body, place: Vec3) -> None:
     world = body.world
     if place.distance(world.pose.position) > attack.CHASE_BLOCKS:
         await body.travel([Goal.near(place, 8.0, 8.0, 8.0)])
-    await world.until(lambda: drops_near(world, place, _SPOILS_RADIUS), _SPOILS_SECONDS)
+    await world.until(lambda: drops_near(world, place, _LOOT_RADIUS), _LOOT_SECONDS)
     await body.motor.tick()
-    await pick_up_near(body, place, _SPOILS_RADIUS)
+    await pick_up_near(body, place, _LOOT_RADIUS)

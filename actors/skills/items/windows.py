@@ -14,22 +14,13 @@ from actors.inventory.batch import room_in
 from actors.inventory.choosing import lacking
 from actors.inventory.clicks import refused
 from actors.movement import Goal
-from actors.runtime import ANSWER_SECONDS, NO_ROUTE, BodyError, Full, Reason, Unconfirmed
+from actors.runtime import ANSWER_SECONDS, BodyError, Full, Reason, Unconfirmed
 from actors.world import World
 from actors.world.sight import aims_at
 from actors.world.slots import OFF_HAND, Window, totals_of
 
 ATTEMPTS = 3
 """An item picked up meanwhile, or one refused click, spoils a batch. The next starts afresh."""
-UNUSABLE = (
-    *NO_ROUTE,
-    Reason.NOT_OPENED,
-    Reason.NO_TARGET,
-    Reason.CHANGED,
-    Reason.SERVER_REFUSED,
-    Reason.UNCONFIRMED,
-)
-"""Failures that concern one chest or table, so that a job may go on to another."""
 _CLOSING_SECONDS = 0.3
 
 

@@ -16,9 +16,7 @@ SOURCES = {path: path.read_text("utf-8") for path in Path(actors.__file__).paren
 
 
 def test_the_body_names_no_tool():
-    waiting = {"obtain"}
-    naming = [path for path, text in SOURCES.items() if re.search(r"\bmc_", text)]
-    assert [path for path in naming if not waiting & set(path.parts)] == []
+    assert [path for path, text in SOURCES.items() if re.search(r"\bmc_", text)] == []
 
 
 def test_each_tool_and_action_in_the_table_exists():

@@ -4,57 +4,49 @@ No package has this, so it is our own table. The times only rank one source agai
 """
 
 import fnmatch
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 
-import attrs
+from actors.game import GameData, per_game
+from actors.planning import Habitat
+from actors.planning.way import OVERWORLD
 
-OVERWORLD, NETHER, END = "overworld", "the_nether", "the_end"
-_EVERYWHERE, _COMMON, _SCATTERED, _RARE = 10.0, 60.0, 300.0, 1500.0
-
-
-@attrs.frozen
-class Habitat:
-    dimension: str
-    seconds: float
-    """To find some when none is in sight."""
-    depth: int | None = None
-    """The y to look at for what is found underground."""
-
+NETHER, END = "the_nether", "the_end"
+EVERYWHERE, COMMON, SCATTERED, RARE = 10.0, 60.0, 300.0, 1500.0
 
 _Table = tuple[tuple[Habitat, str], ...]
 """Names or patterns, and the first row that matches counts."""
 
 _BLOCKS: _Table = (
-    (Habitat(OVERWORLD, _COMMON, 44), "coal_ore deepslate_coal_ore"),
-    (Habitat(OVERWORLD, _COMMON, 44), "copper_ore deepslate_copper_ore"),
-    (Habitat(OVERWORLD, 2 * _COMMON, 14), "iron_ore deepslate_iron_ore"),
-    (Habitat(OVERWORLD, _SCATTERED, 0), "lapis_ore deepslate_lapis_ore"),
-    (Habitat(OVERWORLD, _SCATTERED, -16), "gold_ore deepslate_gold_ore"),
+    (Habitat(OVERWORLD, COMMON, 44), "coal_ore deepslate_coal_ore"),
+    (Habitat(OVERWORLD, COMMON, 44), "copper_ore deepslate_copper_ore"),
+    (Habitat(OVERWORLD, 2 * COMMON, 14), "iron_ore deepslate_iron_ore"),
+    (Habitat(OVERWORLD, SCATTERED, 0), "lapis_ore deepslate_lapis_ore"),
+    (Habitat(OVERWORLD, SCATTERED, -16), "gold_ore deepslate_gold_ore"),
     # Deeper is a little richer still, but lava fills every hollow below -54.
-    (Habitat(OVERWORLD, _SCATTERED, -53), "redstone_ore deepslate_redstone_ore"),
-    (Habitat(OVERWORLD, 2 * _SCATTERED, -53), "diamond_ore deepslate_diamond_ore"),
-    (Habitat(OVERWORLD, _RARE, -53), "obsidian"),
-    (Habitat(OVERWORLD, _RARE), "emerald_ore deepslate_emerald_ore"),
-    (Habitat(OVERWORLD, _EVERYWHERE, 50), "stone"),
-    (Habitat(OVERWORLD, _COMMON, 30), "granite diorite andesite"),
-    (Habitat(OVERWORLD, _SCATTERED, -8), "deepslate tuff"),
+    (Habitat(OVERWORLD, SCATTERED, -53), "redstone_ore deepslate_redstone_ore"),
+    (Habitat(OVERWORLD, 2 * SCATTERED, -53), "diamond_ore deepslate_diamond_ore"),
+    (Habitat(OVERWORLD, RARE, -53), "obsidian"),
+    (Habitat(OVERWORLD, RARE), "emerald_ore deepslate_emerald_ore"),
+    (Habitat(OVERWORLD, EVERYWHERE, 50), "stone"),
+    (Habitat(OVERWORLD, COMMON, 30), "granite diorite andesite"),
+    (Habitat(OVERWORLD, SCATTERED, -8), "deepslate tuff"),
     (
-        Habitat(OVERWORLD, _RARE, 0),
+        Habitat(OVERWORLD, RARE, 0),
         "amethyst_block amethyst_cluster calcite smooth_basalt dripstone_block pointed_dripstone "
         "moss_block moss_carpet cave_vines cave_vines_plant spore_blossom big_dripleaf "
         "small_dripleaf hanging_roots glow_lichen azalea flowering_azalea sulfur cinnabar",
     ),
-    (Habitat(OVERWORLD, _EVERYWHERE), "dirt grass_block grass short_grass oak_log oak_leaves"),
-    (Habitat(OVERWORLD, _COMMON), "sand gravel birch_log birch_leaves spruce_log spruce_leaves"),
-    (Habitat(OVERWORLD, _COMMON), "dandelion poppy tall_grass"),
+    (Habitat(OVERWORLD, EVERYWHERE), "dirt grass_block grass short_grass oak_log oak_leaves"),
+    (Habitat(OVERWORLD, COMMON), "sand gravel birch_log birch_leaves spruce_log spruce_leaves"),
+    (Habitat(OVERWORLD, COMMON), "dandelion poppy tall_grass"),
     (
-        Habitat(OVERWORLD, _SCATTERED),
+        Habitat(OVERWORLD, SCATTERED),
         "clay sugar_cane pumpkin kelp kelp_plant seagrass snow snow_block fern large_fern vine "
         "brown_mushroom red_mushroom *_tulip azure_bluet oxeye_daisy cornflower allium lilac "
         "lily_of_the_valley rose_bush peony leaf_litter bush wildflowers firefly_bush",
     ),
     (
-        Habitat(OVERWORLD, _RARE),
+        Habitat(OVERWORLD, RARE),
         "*_log *_leaves sandstone red_sand red_sandstone terracotta white_terracotta "
         "orange_terracotta yellow_terracotta brown_terracotta red_terracotta light_gray_terracotta "
         "cactus cactus_flower dead_bush *_dry_grass bamboo melon cocoa sweet_berry_bush lily_pad "
@@ -62,38 +54,40 @@ _BLOCKS: _Table = (
         "mycelium coarse_dirt rooted_dirt *mangrove_roots *_mushroom_block sea_pickle "
         "tube_coral_block brain_coral_block bubble_coral_block fire_coral_block horn_coral_block",
     ),
-    (Habitat(NETHER, _EVERYWHERE), "netherrack"),
-    (Habitat(NETHER, _RARE, 15), "ancient_debris"),
+    (Habitat(NETHER, EVERYWHERE), "netherrack"),
+    (Habitat(NETHER, RARE, 15), "ancient_debris"),
     (
-        Habitat(NETHER, _SCATTERED),
+        Habitat(NETHER, SCATTERED),
         "nether_quartz_ore nether_gold_ore glowstone soul_sand soul_soil basalt blackstone "
         "magma_block crimson_stem warped_stem *_nylium *_wart_block shroomlight crimson_fungus "
         "warped_fungus crimson_roots warped_roots nether_sprouts weeping_vines* twisting_vines* "
         "nether_wart",
     ),
-    (Habitat(END, _EVERYWHERE), "end_stone"),
-    (Habitat(END, _RARE), "chorus_plant"),
+    (Habitat(END, EVERYWHERE), "end_stone"),
+    (Habitat(END, RARE), "chorus_plant"),
 )
 
 # Pets, villagers, golems and bosses are left out on purpose.
 _MOBS: _Table = (
-    (Habitat(OVERWORLD, _COMMON), "cow pig sheep chicken"),
-    (Habitat(OVERWORLD, _SCATTERED), "squid cod salmon zombie skeleton spider creeper"),
+    (Habitat(OVERWORLD, COMMON), "cow pig sheep chicken"),
+    (Habitat(OVERWORLD, SCATTERED), "squid cod salmon zombie skeleton spider creeper"),
     (
-        Habitat(OVERWORLD, _RARE),
+        Habitat(OVERWORLD, RARE),
         "rabbit glow_squid tropical_fish pufferfish enderman slime witch phantom guardian",
     ),
-    (Habitat(NETHER, _RARE), "blaze magma_cube ghast wither_skeleton hoglin"),
-    (Habitat(END, _RARE), "shulker"),
+    (Habitat(NETHER, RARE), "blaze magma_cube ghast wither_skeleton hoglin"),
+    (Habitat(END, RARE), "shulker"),
 )
 
 
-def of_blocks(names: Iterable[str]) -> Mapping[str, Habitat]:
-    return _matching([name for name in names if not name.startswith("stripped_")], _BLOCKS)
+@per_game
+def of_blocks(game: GameData) -> Mapping[str, Habitat]:
+    return _matching([n for n in game.blocks.by_name if not n.startswith("stripped_")], _BLOCKS)
 
 
-def of_mobs(names: Iterable[str]) -> Mapping[str, Habitat]:
-    return _matching(list(names), _MOBS)
+@per_game
+def of_mobs(game: GameData) -> Mapping[str, Habitat]:
+    return _matching(list(game.entities.by_name), _MOBS)
 
 
 def _matching(names: list[str], table: _Table) -> Mapping[str, Habitat]:

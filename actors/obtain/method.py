@@ -1,0 +1,189 @@
+"""What a method of getting items is, and the parts that methods share."""
+
+import abc
+import math
+from collections.abc import Awaitable, Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from functools import partial
+from typing import ClassVar
+
+from actors.body.body import Body
+from actors.game import BlockPos, GameData
+from actors.gate import Land
+from actors.movement import Goal
+from actors.obtain import outdoors, prospecting, sighting
+from actors.obtain.free_slots import make_room
+from actors.obtain.run import ObtainRun, add_to
+from actors.planning import Step, Way
+from actors.runtime import BodyError, Catching, Reason, trying_target
+from actors.skills.combat import hunt
+from actors.skills.items.pickup import free_drops_near, pick_up_or_note
+from actors.skills.travel.explore import Search, explore
+from actors.world import Entity, Terrain, World
+
+Found = Callable[[], Awaitable[bool]]
+"""Looks and plans again, and says whether that plan can begin."""
+
+MOST_FAILURES = 5
+_SEARCH_RADIUS = 320
+_DROPS_WITHIN = 8.0
+
+
+class Method(abc.ABC):
+    """One kind of way. All bots share one instance, so it keeps its state in `run.state_of`."""
+
+    name: ClassVar[str]
+    """A verb, which is also the `method` of its ways."""
+
+    @abc.abstractmethod
+    def ways(self, game: GameData) -> Iterable[Way]: ...
+
+    @abc.abstractmethod
+    async def perform(self, body: Body, run: ObtainRun, steps: Sequence[Step]) -> None:
+        """Do some or all of the plan's leading steps. What is left is planned again."""
+
+    def offers(self, world: World, run: ObtainRun) -> Iterable[Way]:
+        """Further ways that only this world has, such as a villager's trades."""
+        return ()
+
+    async def collect(self, body: Body, run: ObtainRun) -> None:  # noqa: B027 (optional)
+        """Before each plan, take in what earlier steps left to finish."""
+
+    async def nearest(self, world: World, ways: Sequence[Way]) -> Mapping[str, float]:
+        """How far away each of their sources is, if it is near."""
+        return {}
+
+    async def can_begin(self, world: World, run: ObtainRun, step: Step) -> bool:
+        """Whether `step` can do without a search."""
+        return True
+
+    async def search(self, body: Body, run: ObtainRun, step: Step, found: Found) -> None:
+        """Walk outwards until something is `found`. Raises `BodyError` if nothing is."""
+        state, centre = run.state, run.origin(body.world)
+        radius = int(min(_SEARCH_RADIUS, body.world.limits.max_action_distance))
+
+        async def look() -> bool | None:
+            return await found() or None
+
+        search = state.searches.setdefault(step.item, Search())
+        if not await explore(body, centre, radius, look, search):
+            spared = state.spared.get(step.item)
+            # Asked again, it sets out from wherever we are by then.
+            state.searches, state.spared, state.origin = {}, {}, None
+            if spared:
+                raise BodyError(spared, reason=Reason.NOT_OURS, hint=Land.ADVICE)
+            raise BodyError(
+                f"we found no {step.way.source} within {radius} blocks of {centre}",
+                reason=Reason.NOT_FOUND,
+                hint="go to another biome, then ask again",
+            )
+
+
+class BlockMethod(Method):
+    """A method whose sources are wild blocks."""
+
+    def suits(self, terrain: Terrain, cell: BlockPos, step: Step) -> bool:
+        """Whether a block of the right name will do. It is called in a thread."""
+        return True
+
+    async def targets(self, world: World, run: ObtainRun, step: Step) -> list[BlockPos]:
+        """The few in sight that suit and that we may take, the quickest to reach first."""
+        return await sighting.targets_for(world, run, step, self.suits)
+
+    async def nearest(self, world: World, ways: Sequence[Way]) -> Mapping[str, float]:
+        return await sighting.nearest_blocks(world, ways)
+
+    async def can_begin(self, world: World, run: ObtainRun, step: Step) -> bool:
+        return bool(await self.targets(world, run, step))
+
+    async def search(self, body: Body, run: ObtainRun, step: Step, found: Found) -> None:
+        """Where we remember some; else at the depth of its habitat; else over the surface."""
+        world, habitat = body.world, step.way.habitat
+        if step.way.tools:
+            await outdoors.step_outside(body)
+        for cell in [place.position for place in await run.recall.places(block=step.sources)]:
+            is_known = world.terrain.is_loaded(cell) or cell in run.state.shunned
+            if run.allows(world, cell) and not is_known:
+                goal = Goal.near(cell.centre, 16.0, 512.0, 512.0)
+                with shunning(body, run, cell):
+                    await body.travel_until(partial(world.terrain.is_loaded, cell), [goal])
+                return
+        if habitat and habitat.depth is not None:
+            await prospecting.prospect(body, step, habitat.depth, run)
+        else:
+            await super().search(body, run, step, found)
+
+
+class MobMethod(Method):
+    """A method whose sources are grown mobs, wild or ours."""
+
+    def suits(self, mob: Entity, step: Step) -> bool:
+        return True
+
+    @abc.abstractmethod
+    async def take_from(self, body: Body, run: ObtainRun, step: Step, mob: Entity) -> None:
+        """Do one batch. Raises `BodyError`."""
+
+    def targets(self, world: World, run: ObtainRun, step: Step) -> Iterator[Entity]:
+        """Those in sight that suit and that we may take, nearest first."""
+        mobs = hunt.prey(world, step.sources)
+        return (m for m in mobs if run.allows(world, m.position.cell) and self.suits(m, step))
+
+    async def perform(self, body: Body, run: ObtainRun, steps: Sequence[Step]) -> None:
+        """Take from one mob after another, until we have gained the count or see no more."""
+        world, step, tried, failures = body.world, steps[0], set[int](), 0
+        goal = world.slots.totals()[step.item] + step.count
+        await pick_up_lying(body, run, [step.item], goal)
+        while world.slots.totals()[step.item] < goal:
+            mob = next((m for m in self.targets(world, run, step) if m.id not in tried), None)
+            if mob is None:
+                return
+            tried.add(mob.id)
+            await make_room(body, run)
+            with trying_target(Reason.UNCONFIRMED) as attempt:
+                await self.take_from(body, run, step, mob)
+            if attempt.error and (failures := failures + 1) >= MOST_FAILURES:
+                raise attempt.error
+
+    async def nearest(self, world: World, ways: Sequence[Way]) -> Mapping[str, float]:
+        kinds = sorted({way.source for way in ways if way.source})
+        mobs = (next(hunt.prey(world, [kind]), None) for kind in kinds)
+        return {mob.type.name: mob.position.distance(world.pose.position) for mob in mobs if mob}
+
+    async def can_begin(self, world: World, run: ObtainRun, step: Step) -> bool:
+        return next(self.targets(world, run, step), None) is not None
+
+    async def search(self, body: Body, run: ObtainRun, step: Step, found: Found) -> None:
+        kept: BodyError | None = None
+
+        async def look() -> bool:
+            nonlocal kept
+            kept = kept or hunt.only_kept(body.world, step.sources)
+            return await found()
+
+        with Catching(Reason.NOT_FOUND) as searched:
+            await super().search(body, run, step, look)
+        if searched.error:
+            raise kept or searched.error
+
+
+@contextmanager
+def shunning(body: Body, run: ObtainRun, *cells: BlockPos) -> Iterator[Catching]:
+    """If another target may do, or the server did not answer, note why and give these cells up."""
+    with trying_target(Reason.UNCONFIRMED) as attempt:
+        yield attempt
+    if attempt.error:
+        add_to(run.state.shunned, *cells)
+        body.progress.notes.append(attempt.error.why)
+
+
+async def pick_up_lying(
+    body: Body, run: ObtainRun, items: Collection[str], enough: float = math.inf
+) -> None:
+    """What an interrupted step left, or fell where we did not expect it."""
+    world = body.world
+    for drop in free_drops_near(world, world.pose.position, _DROPS_WITHIN):
+        name = drop.stack.name if drop.stack and not drop.thrown_by_us else ""
+        if name in items and world.slots.totals()[name] < enough:
+            await make_room(body, run)
+            await pick_up_or_note(body, drop)

@@ -1,0 +1,37 @@
+"""Every method of getting items, each in its own file."""
+
+from actors.game import GameData, per_game
+from actors.obtain.method import Method
+from actors.obtain.methods.craft import Craft
+from actors.obtain.methods.hunt import Hunt
+from actors.obtain.methods.mine import Mine
+from actors.obtain.methods.smelt import Smelt
+from actors.planning import WayIndex
+
+METHODS: tuple[Method, ...] = (Craft(), Smelt(), Mine(), Hunt())
+
+
+def method_named(name: str) -> Method:
+    return {method.name: method for method in METHODS}[name]
+
+
+@per_game
+def ways_of(game: GameData) -> WayIndex:
+    return WayIndex(game, (way for method in METHODS for way in method.ways(game)), _why_not)
+
+
+def _why_not(ways: WayIndex, item: str) -> str:
+    game = ways.game
+    if elsewhere := {way.habitat.dimension for way in ways.to(item) if way.habitat}:
+        return f"found only in {' or '.join(sorted(elsewhere))}"
+    if any(found.source in game.tagged("crops") for found in game.drops.from_blocks(item)):
+        return "grows only on farms, which are somebody's; the farm goal harvests one"
+    if any(upgrade.result == item for upgrade in game.recipes.smithing):
+        return "made at a smithing table, from a template that only structures hold"
+    if any(found.needs == "silk_touch" for found in game.drops.from_blocks(item)):
+        return "needs silk touch"
+    if unseen := sorted({way.source for way in ways.to(item) if way.source}):
+        return f"needs a {' or '.join(unseen)} in sight"
+    if ways.to(item):
+        return "made only from itself"
+    return "no recipe makes it, and nothing that we mine or hunt drops it"

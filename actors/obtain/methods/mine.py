@@ -1,0 +1,112 @@
+"""Digging wild blocks for their drops."""
+
+from collections.abc import Iterator, Sequence
+
+from actors.body.body import Body
+from actors.game import Block, BlockPos, GameData
+from actors.game.drops import Yield
+from actors.game.tools import harvests
+from actors.movement import Goal
+from actors.obtain import habitats, outdoors
+from actors.obtain.digging import can_harvest, count_refusal, dig_towards, is_equipped
+from actors.obtain.free_slots import make_room
+from actors.obtain.method import MOST_FAILURES, BlockMethod, pick_up_lying
+from actors.obtain.run import ObtainRun, add_to, remove_from
+from actors.planning import Step, Tool, Way
+from actors.runtime import Catching, Reason, trying_target
+from actors.skills.blocks import mine
+from actors.world import Terrain
+
+_SECONDS = 3.0
+_SLIMMEST_CHANCE = 0.004
+"""An apple from leaves is 1 in 200."""
+_MOST_TRIES = 5
+"""Calls and lost connections interrupt a dig too, and say nothing against the block."""
+_MOST_BARREN = 6
+
+
+class Mine(BlockMethod):
+    name = "mine"
+
+    def ways(self, game: GameData) -> Iterator[Way]:
+        wild = habitats.of_blocks(game)
+        for found in (y for item in game.items.by_name for y in game.drops.from_blocks(item)):
+            likely = found.average >= _SLIMMEST_CHANCE
+            if found.source in wild and likely and found.needs in (None, "shears"):
+                block = game.blocks.by_name[found.source]
+                tool = Tool(found.needs) if found.needs else tool_for(game, block)
+                yield Way(
+                    self.name,
+                    found.item,
+                    _SECONDS,
+                    yields=found.average,
+                    tools=(tool,) if tool else (),
+                    source=found.source,
+                    habitat=wild[found.source],
+                    detail=found,
+                )
+
+    def suits(self, terrain: Terrain, cell: BlockPos, step: Step) -> bool:
+        name, state = terrain.block(cell).name, terrain.blocks.properties(terrain.state(*cell))
+        return any(y.source == name and y.state.items() <= state.items() for y in _yields(step))
+
+    async def perform(self, body: Body, run: ObtainRun, steps: Sequence[Step]) -> None:
+        """Dig until we have gained the count, see no more, or must replace a tool."""
+        world, step, failures, barren = body.world, steps[0], 0, 0
+        if step.way.tools:
+            await outdoors.step_outside(body)
+        goal = world.slots.totals()[step.item] + step.count
+        await pick_up_lying(body, run, [step.item], goal)
+        while (before := world.slots.totals()[step.item]) < goal and is_equipped(world, step):
+            if not (targets := await self.targets(world, run, step)):
+                return
+            known = world.refusals.count
+            with trying_target() as attempt:
+                dug = await _mine_one(body, run, step, targets)
+            refused, now = world.refusals.count > known, world.slots.totals()[step.item]
+            if attempt.error and not (refused and attempt.error.reason == Reason.SERVER_REFUSED):
+                if (failures := failures + 1) >= MOST_FAILURES:
+                    raise attempt.error
+                add_to(run.state.shunned, *targets)
+            elif now > before and not attempt.error:
+                failures = barren = run.state.refused = 0
+                run.tell(f", {max(goal - now, 0)} to go")
+            elif refused:
+                count_refusal(body, run)
+            elif dug and all(found.sure for found in _yields(step)):
+                barren += 1
+                if barren >= _MOST_BARREN:
+                    raise mine.nothing_gained(step.sources[0])
+
+
+def tool_for(game: GameData, block: Block) -> Tool | None:
+    """What it takes for `block` to drop anything."""
+    tools = (item for item in game.items if item.tool and item.max_damage)
+    if not block.needs_tool or not (able := [t for t in tools if harvests(game, t, block)]):
+        return None
+    # Durability rises with the tier, except for gold.
+    weakest = min(able, key=lambda tool: (tool.name.startswith("golden"), tool.max_damage))
+    return Tool(weakest.name, frozenset(tool.name for tool in able if tool is not weakest))
+
+
+def _yields(step: Step) -> list[Yield]:
+    return [way.detail for way in step.alike if isinstance(way.detail, Yield)]
+
+
+async def _mine_one(body: Body, run: ObtainRun, step: Step, targets: Sequence[BlockPos]) -> bool:
+    """False if something on the way calls for a new look."""
+    reached = await dig_towards(body, step, [Goal.to_dig(target) for target in targets], run)
+    if reached is None:
+        return False
+    cell, world, state = reached.point.cell, body.world, run.state
+    if world.terrain.block(cell).name not in step.sources or not can_harvest(world, step):
+        return False
+    # If a reflex keeps calling us away from this one, as under water, take another next time.
+    is_last = state.tried.count(cell) + 1 >= (2 if world.pose.in_water else _MOST_TRIES)
+    add_to(state.shunned if is_last else state.tried, cell)
+    await make_room(body, run)
+    with Catching(Reason.FULL):  # What we threw away may have come back to us first.
+        await mine.harvest(body, cell, step.item)
+    remove_from(state.tried, cell)
+    await pick_up_lying(body, run, [step.item])
+    return True

@@ -1,0 +1,65 @@
+"""The tables and furnaces that we work at, put down and take along again."""
+
+from collections.abc import Collection
+
+from actors.body.body import Body
+from actors.game import BlockPos
+from actors.obtain.free_slots import make_room
+from actors.obtain.method import pick_up_lying
+from actors.obtain.run import ObtainRun, add_to, remove_from
+from actors.runtime import Reason, trying_target
+from actors.skills.blocks import mine
+from actors.workshop.stations import Site
+from actors.workshop.workplaces import Workplace
+from actors.world import World
+
+_CLOSE_BY = Site(radius=6)
+_FETCH_WITHIN = 64.0
+
+
+async def at_hand(body: Body, run: ObtainRun, names: Collection[str]) -> frozenset[str]:
+    return frozenset([name for name in names if await _workplace(body, run, name).standing(body)])
+
+
+async def find_or_place(body: Body, run: ObtainRun, name: str) -> BlockPos:
+    """One that stands near, or else the one that we carry. Raises `BodyError`."""
+    workplace, placed = _workplace(body, run, name), body.progress.placed
+    if standing := await workplace.standing(body):
+        return standing[0]
+    earlier = len(placed)
+    try:
+        return await workplace.put_down(body)
+    finally:
+        add_to(run.state.stations, *(c.position for c in placed[earlier:] if c.block == name))
+
+
+async def pack_up(body: Body, run: ObtainRun, names: Collection[str]) -> None:
+    """Take back the stations that we put down."""
+    body = naming_ours(body, run)
+    for cell in run.state.stations.copy():
+        name = body.world.terrain.block(cell).name
+        # It is not worth blocking the job for a tool or a slot to take it with.
+        with trying_target(Reason.NO_TOOL, Reason.FULL) as attempt:
+            if name in names and is_near(body.world, cell, name):
+                await make_room(body, run)
+                await mine.mine(body, cell)
+        if attempt.error:
+            body.progress.notes.append(f"left our {name} at {cell}: {attempt.error.why}")
+        await pick_up_lying(body, run, names)
+        remove_from(run.state.stations, cell)
+
+
+def naming_ours(body: Body, run: ObtainRun) -> Body:
+    """A job's own record of its stations counts where the claims have none."""
+    return body.naming(*(at for at in run.state.stations if body.world.claims.at(at) is None))
+
+
+def is_near(world: World, cell: BlockPos, name: str) -> bool:
+    """Whether it still stands, and is worth going back for."""
+    near = world.pose.position.distance(cell.centre) <= _FETCH_WITHIN
+    return near and world.terrain.block(cell).name == name
+
+
+def _workplace(body: Body, run: ObtainRun, name: str) -> Workplace:
+    ours = [cell for cell in run.state.stations if is_near(body.world, cell, name)]
+    return Workplace([name], _CLOSE_BY, unasked=True, ours=ours, shunned=run.state.shunned)

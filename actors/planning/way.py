@@ -1,0 +1,143 @@
+"""A way of getting an item, a step that follows one, and all the ways that a plan may use."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping
+from functools import cached_property
+
+import attrs
+
+from actors.game import GameData
+from actors.game.recipes import Ingredient, Recipe, grouped
+
+TABLE, FURNACE = "crafting_table", "furnace"
+OVERWORLD = "overworld"
+
+
+@attrs.frozen
+class Habitat:
+    dimension: str
+    seconds: float
+    """To find some when none is in sight."""
+    depth: int | None = None
+    """The y to look at for what is found underground."""
+
+
+@attrs.frozen
+class Tool:
+    weakest: str
+    """The one to make if we have none."""
+    others: frozenset[str] = frozenset()
+
+
+@attrs.frozen(eq=False)
+class Way:
+    """One batch: a craft, a dig, a kill."""
+
+    method: str
+    item: str
+    seconds: float
+    yields: float = 1
+    """On average."""
+    consumes: Mapping[Ingredient, int] = attrs.Factory(dict)
+    returns: Mapping[str, int] = attrs.Factory(dict)
+    """What it hands back besides, such as an empty bucket."""
+    tools: tuple[Tool, ...] = ()
+    station: str | None = None
+    burn_ticks: int = 0
+    """In a furnace. The solver chooses the fuel."""
+    source: str | None = None
+    """The block or mob to find."""
+    habitat: Habitat | None = None
+    """Of the source. With none, the way is open only while a source is in sight."""
+    detail: object = None
+    """The method's own, such as a `Recipe`."""
+    describe: Callable[["Step"], str] | None = None
+
+    @cached_property
+    def equipment(self) -> Mapping[Ingredient, int]:
+        """What must be made for it. Most plans have a table and a furnace anyway."""
+        station = [self.station] if self.station and self.station not in (TABLE, FURNACE) else []
+        return {frozenset({name}): 1 for name in (*station, *(t.weakest for t in self.tools))}
+
+    @cached_property
+    def parts(self) -> tuple[Ingredient, ...]:
+        return (*self.consumes, *self.equipment)
+
+
+@attrs.frozen
+class Step:
+    way: Way
+    times: int
+    count: int
+    """Of the item."""
+    ingredients: Counter[str]
+    fuel: Counter[str]
+    alike: tuple[Way, ...]
+    """The ways that differ from this one only in their source, the likeliest first."""
+
+    @property
+    def item(self) -> str:
+        return self.way.item
+
+    @cached_property
+    def uses(self) -> Counter[str]:
+        return self.ingredients + self.fuel
+
+    @property
+    def gives(self) -> dict[str, int]:
+        return {name: n * self.times for name, n in self.way.returns.items()} | {
+            self.item: self.count
+        }
+
+    @property
+    def sources(self) -> list[str]:
+        return list(dict.fromkeys(way.source for way in self.alike if way.source))
+
+    @property
+    def recipe(self) -> Recipe:
+        """Of a step that crafts."""
+        assert isinstance(self.way.detail, Recipe)
+        return self.way.detail
+
+    def __str__(self) -> str:
+        if self.way.describe:
+            return self.way.describe(self)
+        used = [f"{count} {name}" for name, count in self.uses.items()]
+        origin = ", ".join([*(name for name in self.sources[:1] if name != self.item), *used])
+        tools = "".join(f" ({tool.weakest})" for tool in self.way.tools)
+        return f"{self.way.method} {self.count} {self.item}{origin and f' from {origin}'}{tools}"
+
+
+class WayIndex:
+    def __init__(
+        self,
+        game: GameData,
+        ways: Iterable[Way],
+        why_not: Callable[["WayIndex", str], str],
+        prices: Mapping[str, float] | None = None,
+    ) -> None:
+        self.game, self.all = game, tuple(ways)
+        self.why_not = why_not
+        """What to say of an item that no way gives."""
+        self.prices = prices or {}
+        """Of raw materials that no way here gives. An ingredient is not made for more than this."""
+        self.stations = sorted({way.station for way in self.all if way.station})
+        self._to = grouped(self.all, lambda way: [way.item])
+
+    def including(self, more: list[Way]) -> "WayIndex":
+        return WayIndex(self.game, (*self.all, *more), self.why_not, self.prices) if more else self
+
+    def to(self, item: str) -> tuple[Way, ...]:
+        return self._to.get(item, ())
+
+    def behind(self, items: Iterable[str]) -> list[str]:
+        """These, and all that could play a part in making them."""
+        found = dict.fromkeys((*items, TABLE, FURNACE, "coal"))
+        waiting = list(found)
+        while waiting:
+            for way in self.to(waiting.pop()):
+                for choices in way.parts:
+                    fresh = sorted(choices.difference(found))
+                    found |= dict.fromkeys(fresh)
+                    waiting += fresh
+        return list(found)
