@@ -4,6 +4,7 @@ The source is parsed, not imported, so that annotations and defaults read as the
 """
 
 import ast
+import copy
 import functools
 import inspect
 import re
@@ -26,6 +27,7 @@ PACKAGES = (
     "actors.knowledge",
     "gateway.instances",
 )
+_PARTS_OF_CLASSES = ("Actions", "Sensing")
 _WIDTH = 100
 _INDENT = "    "
 _INTRODUCTION = """\
@@ -90,13 +92,25 @@ def _definition(module: str, name: str) -> tuple[ast.stmt, str | None]:
     """Follows imports to where `name` is defined. Raises `LookupError`."""
     for node, docstring in _documented(_statements(module)):
         if _name_of(node) == name:
-            return node, docstring
+            return _whole(module, node) if isinstance(node, ast.ClassDef) else node, docstring
         if isinstance(node, ast.ImportFrom):
             for alias in node.names:
                 if (alias.asname or alias.name) == name:
                     source = f"{module}.{node.module}" if node.level else str(node.module)
                     return _definition(source, alias.name)
     raise LookupError(f"{module} neither defines nor imports {name}")
+
+
+def _whole(module: str, node: ast.ClassDef) -> ast.ClassDef:
+    """With the members of the bases that only split it across files."""
+    whole = copy.copy(node)
+    for base in node.bases:
+        if isinstance(base, ast.Name) and base.id in _PARTS_OF_CLASSES:
+            part, _ = _definition(module, base.id)
+            assert isinstance(part, ast.ClassDef)
+            whole.bases = [each for each in whole.bases if each is not base]
+            whole.body = [*whole.body, *part.body[1:]]
+    return whole
 
 
 def _quoted(docstring: str | None, indent: str = "") -> list[str]:

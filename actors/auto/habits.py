@@ -5,7 +5,7 @@ from functools import partial
 
 import trio
 
-from actors.auto.perils import touching
+from actors.auto.dangers import touching
 from actors.auto.reflex import Reflex
 from actors.auto.settings import Reflexes
 from actors.body import Body, BodyParts, Skill
@@ -23,7 +23,7 @@ from actors.world import Entity, Pose, World
 _HEALING_FOOD = 18
 _STARVING = 6
 _PRECIOUS = frozenset({"golden_apple", "enchanted_golden_apple"})
-_UNWHOLESOME = frozenset({"rotten_flesh", "chicken"})
+_MAY_CAUSE_HUNGER = frozenset({"rotten_flesh", "chicken"})
 _POISONOUS = frozenset(
     {"spider_eye", "poisonous_potato", "pufferfish", "suspicious_stew", "chorus_fruit"}
 )
@@ -47,47 +47,47 @@ class Habits:
 
     def needs(self, settings: Reflexes, *, rested: bool) -> list[Reflex]:
         """What does not wait for the model to fall silent. `rested`: no recent action."""
-        world, urges = self._world, []
+        world, reflexes = self._world, []
         if settings.auto_eat and (food := _meal(world, settings)):
-            urges.append(_habit("eating", partial(_eat, food=food)))
+            reflexes.append(_habit("eating", partial(_eat, food=food)))
         leader = _player(world, settings.follow) if settings.follow and rested else None
         if leader and leader.position.distance(world.pose.position) > settings.follow_distance + 1:
             follow = partial(goto.keep_up, entity=leader, distance=settings.follow_distance)
-            urges.append(_habit("following", follow))
-        return urges
+            reflexes.append(_habit("following", follow))
+        return reflexes
 
-    def breaks(self, settings: Reflexes, job: str) -> list[Reflex]:
+    def during_job(self, settings: Reflexes, job: str) -> list[Reflex]:
         """What is worth interrupting a job for, at a moment when that does no harm."""
-        world, urges = self._world, []
+        world, reflexes = self._world, []
         if not world.pose.on_ground or world.pose.submerged or world.slots.open:
             return []
         if settings.auto_eat and (food := _meal(world, settings)):
-            urges.append(Reflex("eating", Priority.NEED, partial(_eat, food=food)))
+            reflexes.append(Reflex("eating", Priority.NEED, partial(_eat, food=food)))
         piece = settings.wear_armor and _better_armour(world, self._inventory.dressed_on_request)
         # A piece that the job is there to make or hand over has to stay in the inventory.
         if piece and piece.name not in job.split():
-            urges.append(Reflex("putting on armour", Priority.NEED, partial(_wear, piece=piece)))
-        return urges
+            reflexes.append(Reflex("putting on armour", Priority.NEED, partial(_wear, piece=piece)))
+        return reflexes
 
-    def pastimes(self, settings: Reflexes, *, keep_aim: bool) -> list[Reflex]:
+    def when_idle(self, settings: Reflexes, *, keep_aim: bool) -> list[Reflex]:
         """Most pressing first. With `keep_aim`, none that would turn us for its own sake."""
-        world, urges = self._world, []
+        world, reflexes = self._world, []
         if settings.wear_armor and (
             piece := _better_armour(world, self._inventory.dressed_on_request)
         ):
-            urges.append(_habit("putting on armour", partial(_wear, piece=piece)))
+            reflexes.append(_habit("putting on armour", partial(_wear, piece=piece)))
         if settings.avoid and self._is_near_harm():
-            urges.append(_habit("stepping back", _step_back))
+            reflexes.append(_habit("stepping back", _step_back))
         if keep_aim:
-            return urges
+            return reflexes
         if settings.pickup and (drop := self._drop()):
-            urges.append(_habit("picking up", partial(self._pick_up, drop=drop)))
+            reflexes.append(_habit("picking up", partial(self._pick_up, drop=drop)))
         if settings.watch_players and (player := nearest_player(world, _WATCH_BLOCKS)):
             if not _faces(world.pose, player.eye):
-                urges.append(_habit("watching", partial(goto.look, target=player.eye)))
+                reflexes.append(_habit("watching", partial(goto.look, target=player.eye)))
         elif settings.look_around and trio.current_time() - self._glanced_at > _GLANCE_SECONDS:
-            urges.append(_habit("looking around", self._glance))
-        return urges
+            reflexes.append(_habit("looking around", self._glance))
+        return reflexes
 
     def _is_near_harm(self) -> bool:
         world = self._world
@@ -158,11 +158,13 @@ def _meal(world: World, settings: Reflexes) -> Item | None:
     enough = use.FULL_FOOD if vitals.health <= 14 else _HEALING_FOOD if vitals.health < 20 else 0
     if vitals.creative or vitals.food >= min(max(settings.auto_eat_at + 1, enough), use.FULL_FOOD):
         return None
-    refused = _POISONOUS | _PRECIOUS | (_UNWHOLESOME if vitals.food > _STARVING else frozenset())
+    refused = (
+        _POISONOUS | _PRECIOUS | (_MAY_CAUSE_HUNGER if vitals.food > _STARVING else frozenset())
+    )
     refused |= world.slots.of_others.keys() - world.slots.totals().keys()
     plain = (stack for _, stack in world.slots.stacks() if not stack.is_precious)
     foods = [s.item for s in plain if s.item.nutrition and s.name not in refused]
-    return max(foods, key=lambda f: (f.name not in _UNWHOLESOME, f.saturation), default=None)
+    return max(foods, key=lambda f: (f.name not in _MAY_CAUSE_HUNGER, f.saturation), default=None)
 
 
 async def _eat(body: Body, food: Item) -> None:

@@ -1,4 +1,4 @@
-"""The actor that notices an urge and takes the body for it."""
+"""Noticing which reflex is called for, and taking the body for it."""
 
 import logging
 import math
@@ -8,7 +8,7 @@ from typing import NoReturn
 import attrs
 import trio
 
-from actors.auto import perils, threats
+from actors.auto import dangers, threats
 from actors.auto.habits import Habits
 from actors.auto.prompts import Prompter
 from actors.auto.reflex import Reflex
@@ -40,7 +40,7 @@ class _Running:
 
 
 class ReflexRunner:
-    """Looks at the world every tick. At most one urge runs; a stronger one replaces it."""
+    """Looks at the world every tick. At most one reflex runs; a stronger one replaces it."""
 
     def __init__(
         self,
@@ -58,7 +58,7 @@ class ReflexRunner:
         self._prompter = Prompter(self._world, watchdog)
         self._running: _Running | None = None
         self._retry_at: dict[str, float] = {}
-        self._told_at: dict[str, float] = {}
+        self._alarmed_at: dict[str, float] = {}
         self._busy_at = trio.current_time()
 
     async def run(self) -> NoReturn:
@@ -68,7 +68,7 @@ class ReflexRunner:
                 if (reflex := self._choose(self._reflexes())) is not None:
                     self._stop()
                     self._running = _Running(reflex)
-                    nursery.start_soon(self._follow, self._running)
+                    nursery.start_soon(self._perform, self._running)
         raise AssertionError("the loop ends only by an exception")
 
     def _choose(self, settings: Reflexes) -> Reflex | None:
@@ -82,27 +82,27 @@ class ReflexRunner:
         self._busy_at = max(self._busy_at, self._acted_at(working), self._watchdog.attended_at)
         if running and running.reflex.name == "following" and not settings.follow:
             self._stop()
-        for reflex in self._urges(settings, working):
+        for reflex in self._candidates(settings, working):
             stronger = running is None or _strength(reflex) > _strength(running.reflex)
             outranks = holder is None or reflex.priority > holder.priority or running is not None
             if stronger and outranks and now >= self._retry_at.get(reflex.name, -math.inf):
                 return reflex
         return None
 
-    def _urges(self, settings: Reflexes, working: bool) -> Iterator[Reflex]:
+    def _candidates(self, settings: Reflexes, working: bool) -> Iterator[Reflex]:
         world, holder = self._world, self._body_lock.holder
-        peril = perils.peril(world, idle=not working)
-        if peril and peril.rank:
-            yield peril
+        danger = dangers.danger(world, idle=not working)
+        if danger and danger.rank:
+            yield danger
         seen = self._threats.seen()
         attacking = holder is not None and holder.purpose == ATTACKING
         unanswered = working or settings.on_threat is OnThreat.WAKE
         if seen and unanswered and not attacking and not world.vitals.may_fly:
-            self._tell(Cause.THREAT, "threat", threats.describe(world, seen[0]))
+            self._raise_alarm(Cause.THREAT, "threat", threats.describe(world, seen[0]))
         if response := self._threats.response(seen, settings, attacking=attacking):
             yield response
-        if peril:
-            yield peril
+        if danger:
+            yield danger
         if self._motor.ticks % _HABIT_TICKS:
             return
         pause = settings.quiet_after_tool_ms / 1000
@@ -111,7 +111,7 @@ class ReflexRunner:
             settings, self._acted_at(working or self._watchdog.job_running)
         )
         if holder is not None and holder.priority is Priority.JOB:
-            yield from self._habits.breaks(settings, holder.purpose)
+            yield from self._habits.during_job(settings, holder.purpose)
         if self._watchdog.job_running:
             return
         if holder is None:
@@ -120,7 +120,7 @@ class ReflexRunner:
         quiet = trio.current_time() - self._busy_at
         if holder is None and quiet >= pause:
             aimed = self._body_lock.last_call == LOOKING
-            yield from self._habits.pastimes(settings, keep_aim=aimed and quiet < _AIM_SECONDS)
+            yield from self._habits.when_idle(settings, keep_aim=aimed and quiet < _AIM_SECONDS)
 
     def _acted_at(self, working: bool) -> float:
         return trio.current_time() if working else self._body_lock.last_call_ended
@@ -130,17 +130,19 @@ class ReflexRunner:
             self._running.scope.cancel()
             self._running = None
 
-    async def _follow(self, running: _Running) -> None:
+    async def _perform(self, running: _Running) -> None:
         reflex, progress = running.reflex, Progress()
-        grave = reflex.priority is Priority.EMERGENCY
-        cause = Cause.EMERGENCY if grave else Cause.THREAT
+        emergency = reflex.priority is Priority.EMERGENCY
+        cause = Cause.EMERGENCY if emergency else Cause.THREAT
         # Nobody asked for this, so only an emergency may change the world.
         rules = attrs.evolve(
-            self._rules(), longest_dig=math.inf, urgent=grave or bool(reflex.alarm)
+            self._rules(), longest_dig=math.inf, urgent=emergency or bool(reflex.alarm)
         )
-        rules = rules if grave else attrs.evolve(rules, dig=False, place=False, open_doors=False)
+        rules = (
+            rules if emergency else attrs.evolve(rules, dig=False, place=False, open_doors=False)
+        )
         if reflex.alarm:
-            self._tell(cause, f"{cause} {reflex.name}", f"{reflex.alarm}: {reflex.name}")
+            self._raise_alarm(cause, f"{cause} {reflex.name}", f"{reflex.alarm}: {reflex.name}")
         try:
             with running.scope:
                 if reflex.check:
@@ -151,21 +153,23 @@ class ReflexRunner:
         except (Preempted, Disconnected) as error:
             logger.debug("%s", error.why)
         except BodyError as error:
-            pause = _RETRY_SECONDS if grave or reflex.alarm else _HABIT_RETRY_SECONDS
+            pause = _RETRY_SECONDS if emergency or reflex.alarm else _HABIT_RETRY_SECONDS
             self._retry_at[reflex.name] = trio.current_time() + pause
             logger.info("%s failed: %s", reflex.name, error.why)
             if reflex.alarm and error.reason != Reason.DIED:
-                self._tell(cause, f"{reflex.name} failed", f"{reflex.name} failed: {error.why}")
+                self._raise_alarm(
+                    cause, f"{reflex.name} failed", f"{reflex.name} failed: {error.why}"
+                )
         finally:
             if self._running is running:
                 self._running = None
         if changes := [f"{c.block} at {c.position}" for c in progress.dug + progress.placed]:
             self._watchdog.trigger(cause, f"{reflex.name} dug or placed {', '.join(changes)}")
 
-    def _tell(self, cause: Cause, subject: str, text: str) -> None:
+    def _raise_alarm(self, cause: Cause, subject: str, text: str) -> None:
         now = trio.current_time()
-        if now - self._told_at.get(subject, -math.inf) >= _REPEAT_SECONDS:
-            self._told_at[subject] = now
+        if now - self._alarmed_at.get(subject, -math.inf) >= _REPEAT_SECONDS:
+            self._alarmed_at[subject] = now
             self._watchdog.trigger(cause, text)
 
 

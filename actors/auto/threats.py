@@ -26,7 +26,7 @@ _NOTICE_BLOCKS = 8.0
 _BOWSHOT = 17.0
 _CREEPER_BLOCKS = 5.5
 _SAFE_BLOCKS = 18.0
-_GRUDGE_SECONDS = 4.0
+_JUST_HURT_SECONDS = 4.0
 _DISREGARD_SECONDS, _PATIENCE_SECONDS = 30.0, 4.0
 _CLOSING_IN = 1.5
 _FIT_TO_CHARGE = 12
@@ -134,9 +134,9 @@ class Threats:
                 farther = _distance(world, chasing[0]) + _FLIGHT_LEG / 2
                 anywhere = [Goal.away_from(chasing[0].position, farther)]
                 if not (await _run(body, _escapes(world, chasing)) or await _run(body, anywhere)):
-                    await self._at_bay(body, chasing)
+                    await self._when_cornered(body, chasing)
 
-    async def _at_bay(self, body: Body, chasing: list[Entity]) -> None:
+    async def _when_cornered(self, body: Body, chasing: list[Entity]) -> None:
         """With nowhere to run, a blow at least knocks one back."""
         if can_touch(self._world, chasing[0]) and may_strike(self._world, chasing[0]):
             await attack.draw_weapon(body)
@@ -163,7 +163,7 @@ def describe(world: World, mob: Entity) -> str:
 
 
 def _has_just_hurt_us(world: World, mob: Entity) -> bool:
-    return trio.current_time() - mob.hurt_us_at < world.pace.scaled(_GRUDGE_SECONDS)
+    return trio.current_time() - mob.hurt_us_at < world.pace.scaled(_JUST_HURT_SECONDS)
 
 
 def _for_a_while(world: World) -> trio.CancelScope:

@@ -72,7 +72,7 @@ async def run_body(
             await motor.until(lambda: world.pose.supported, _LANDING_SECONDS)
             for name, task in services.session_tasks.items():
                 nursery.start_soon(supervise, name, partial(task, parts))
-            world.heed(services.limits())  # They may have changed while we were joining.
+            world.set_limits(services.limits())  # They may have changed while we were joining.
             spawned(skill_runner)
 
 

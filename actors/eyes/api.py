@@ -134,8 +134,8 @@ class Eyes:
 
         A camera that is not at our eyes shows no ore, loot or spawner that we have not seen.
         """
-        if scene.witness and scene.witness[0].distance(camera.eye) > _AT_OUR_EYES:
-            veil = scene.witness[1]
+        if scene.seen_from and scene.seen_from[0].distance(camera.eye) > _AT_OUR_EYES:
+            veil = scene.seen_from[1]
             scene = attrs.evolve(scene, terrain=await off_loop(lambda: veil.whole))
         game, style, kept = scene.game, self.style, self._look
         if kept is None or kept[0] is not style or kept[1].game is not game:

@@ -1,45 +1,33 @@
 """What is remembered, as other programs ask for it."""
 
 import difflib
-import logging
-import math
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from functools import partial
 from sqlite3 import Connection
-from uuid import UUID
 
 import attrs
 import trio
 
-from actors.body import BodyParts
-from actors.connection.address import Address
 from actors.context import BotContext, Point, cell_of
-from actors.events import COARSE_KINDS, Circumstances, Event, EventKind, now_ms, one_line, quoted
+from actors.events import COARSE_KINDS, EventKind, now_ms, one_line, quoted
 from actors.game import BlockPos
 from actors.game.names import canonical
 from actors.recall import claims, history, places, worlds
 from actors.recall.history import Recollection
-from actors.recall.identity import Recogniser
-from actors.recall.kept_claims import KeptClaims, Record, box_of, read_record, read_shares
+from actors.recall.kept_claims import box_of
 from actors.recall.landmarks import PlaceKind, kind_of
 from actors.recall.places import MOST_LISTED, Place, Realm, Wanted, folded
-from actors.recall.watcher import PlaceWatcher, realm_of
-from actors.recall.writer import MemoryWriter
-from actors.runtime import BodyError, Busy, Reason, off_loop
+from actors.recall.recorder import Recorder
+from actors.recall.watcher import realm_of
+from actors.runtime import BodyError, Reason, off_loop
 from actors.runtime.text import is_visible
-from actors.world import Terrain, World
+from actors.world import Terrain
 from actors.world.claims import LISTED, Claims, Share
 from actors.world.extents import share_at
-from actors.world.refusals import Refusals
 
 LONGEST_NAME = 60
-SHARES_SECONDS = 10.0
-"""How soon we learn what was shared or unshared through another bot."""
-_LOADING_TRIES = 3
 _FARTHEST = 30_000_000
 _OTHER_WORDS = (("table", "crafting_table"), ("workbench", "crafting_table"), ("named", "spot"))
-
-logger = logging.getLogger(__name__)
 
 
 class Recall:
@@ -48,21 +36,8 @@ class Recall:
     """
 
     def __init__(self, context: BotContext) -> None:
-        self._context = context
-        self._writer = MemoryWriter(context.settings.memory_dir, xray=context.settings.xray)
-        self._kept: KeptClaims | None = None
-        self._worlds = Recogniser(context, self._writer, self._take_in_claims)
-        self._arrived_at: Address | None = None
-        self._refusals: dict[str, dict[str, Refusals]] = {}
-        """By world, then by dimension."""
-        context.arrivals.append(self._arrive)
-        context.session_tasks["telling worlds apart"] = self._worlds.follow
-        if context.settings.memory_dir:
-            context.session_tasks["following shares"] = self._follow_shares
-        context.session_tasks["noticing places"] = self._notice
-        context.events.owner = context.settings.owner
-        context.events.scene_of = self._scene
-        context.events.keepers.append(self._keep)
+        self._context, self._recorder = context, Recorder(context)
+        self._writer, self._worlds = self._recorder.writer, self._recorder.worlds
 
     @property
     def problems(self) -> list[str]:
@@ -192,7 +167,7 @@ class Recall:
         """Let us use the container, station, field or pen there as if it were ours."""
         realm, terrain = await self._realm(), self._context.world.terrain.frozen()
         share = await off_loop(partial(share_at, terrain, _cell(position)))
-        await self._change_shares(
+        await self._recorder.change_shares(
             lambda db: claims.add_share(db, realm, box_of(share.area), share.what)
         )
         self._context.world.vision.note([_cell(position)])
@@ -201,7 +176,7 @@ class Recall:
     async def unshare(self, position: Point) -> list[Share]:
         """End every share that takes in `position`, else the cell above it, and return those."""
         realm, cell = await self._realm(), _cell(position)
-        await self._take_shares()
+        await self._recorder.take_shares()
         ended = [each for each in self.shares if cell in each.area] or [
             each for each in self.shares if cell.offset(0, 1, 0) in each.area
         ]
@@ -212,7 +187,7 @@ class Recall:
                 hint="remove it from sharedAreas in config.json",
             )
         boxes = [box_of(each.area) for each in ended]
-        await self._change_shares(lambda db: claims.remove_shares(db, realm, boxes))
+        await self._recorder.change_shares(lambda db: claims.remove_shares(db, realm, boxes))
         return ended
 
     async def history(
@@ -229,23 +204,13 @@ class Recall:
         """
         search = partial(
             history.search,
-            servers=self._history_keys,
+            servers=self._recorder.history_keys,
             kinds=kinds,
             words=words and one_line(words),
             who=who and one_line(who),
             limit=_checked(limit),
         )
         return await self._writer.read(search)
-
-    @property
-    def _history_keys(self) -> list[str] | None:
-        """What is heard outside any world is kept under the address."""
-        address, known = self._worlds.address, self._worlds.known
-        if address is None:
-            return None
-        if known is None or address != self._arrived_at:
-            return [str(address)]
-        return [known.key, *known.names, str(address), *(each.address for each in known.visits)]
 
     async def _realm(self) -> Realm:
         world = await self._context.settled()
@@ -297,78 +262,6 @@ class Recall:
             else place
             for place in found
         ]
-
-    async def _arrive(self, world: World) -> None:
-        """Give `world` the claims and refusals of earlier stays."""
-        upsets = world.arrival.upsets
-        await self._worlds.arrive(world)
-        self._arrived_at = self._worlds.address
-        world.keep_refusals_in(self._refusals.setdefault(self._worlds.key, {}))
-        if world.arrival.upsets == upsets:
-            await self._hand_claims(world)
-
-    async def _hand_claims(self, world: World) -> None:
-        server, kept, upsets = self._worlds.key, self._kept, world.arrival.upsets
-        if kept is None or (kept.server, kept.bot) != (server, world.name):
-            record = await self._load(server, world.name)
-            self._kept = kept = KeptClaims(self._writer, server, world.name, record)
-        if world.arrival.upsets == upsets:
-            kept.hand_to(world)
-
-    async def _take_in_claims(self) -> None:
-        """Two worlds have turned out to be one."""
-        self._kept = None
-        if self._context.in_world and self._context.world.arrival.settled:
-            await self._hand_claims(self._context.world)
-
-    async def _load(self, server: str, bot: str) -> Record:
-        """Without the record nothing is ours, which is safe, so joining does not fail on it."""
-        for _ in range(_LOADING_TRIES):
-            try:
-                return await self._writer.read(partial(read_record, server=server, bot=bot))
-            except BodyError as error:
-                logger.warning("could not read what we placed and stored: %s", error.why)
-                if not isinstance(error, Busy):
-                    break
-        return Record()
-
-    async def _change_shares(self, change: Callable[[Connection], object]) -> None:
-        # Once it is saved it must also hold, even if the call is cancelled.
-        with trio.CancelScope(shield=True):
-            await self._writer.write(change)
-            await self._take_shares()
-
-    async def _take_shares(self) -> None:
-        if (kept := self._kept) is not None:
-            kept.take_shares(await self._writer.read_now(partial(read_shares, server=kept.server)))
-
-    async def _follow_shares(self, _: BodyParts) -> None:
-        while True:
-            try:
-                await self._take_shares()
-            except BodyError as error:
-                logger.debug("could not read the shares: %s", error.why)
-            await trio.sleep(SHARES_SECONDS)
-
-    async def _notice(self, parts: BodyParts) -> None:
-        await PlaceWatcher(parts.world, lambda: self._worlds.key, self._writer).run()
-
-    def _scene(self, speaker: UUID | None) -> Circumstances | None:
-        if not self._context.in_world:
-            return None
-        world, holder = self._context.world, self._context.body_lock.holder
-        here, doing = world.pose.position, holder.purpose if holder else None
-        seen = (each for each in world.entities if each.uuid == speaker) if speaker else ()
-        distance = min((each.position.distance(here) for each in seen), default=math.inf)
-        shown = round(distance, 1) if math.isfinite(distance) else None
-        return Circumstances(
-            here.cell, realm_of("", world).dimension, world.sky.time_of_day, doing, shown
-        )
-
-    def _keep(self, event: Event) -> None:
-        if event.topic != "wake" and (address := self._worlds.address):
-            is_known = self._context.in_world and self._context.world.arrival.settled
-            self._writer.keep(self._worlds.key if is_known else str(address), event)
 
 
 def kind_named(typed: str) -> PlaceKind | None:

@@ -21,8 +21,17 @@ from actors.events import EventKind
 from actors.protocol import messages as m
 from actors.recall import worlds
 from actors.recall.kept_claims import realm_named
-from actors.recall.likeness import UNSEEN, Answer, Coming, Likeness, Proof, Verdict, Way, judge
-from actors.recall.traces import Tracer, print_of
+from actors.recall.matching import (
+    UNSEEN,
+    Answer,
+    ArrivalFacts,
+    ArrivedBy,
+    Proof,
+    TerrainMatch,
+    Verdict,
+    judge,
+)
+from actors.recall.traces import Tracer, fingerprint_of
 from actors.recall.worlds import Chunk, Known, Traces
 from actors.recall.writer import MemoryWriter
 from actors.runtime import BodyError, Disconnected
@@ -40,15 +49,15 @@ logger = logging.getLogger(__name__)
 
 
 @attrs.define
-class _Survey:
+class _Comparison:
     """One arrival's comparison of the terrain with every world that we know."""
 
     world: World
-    coming: Coming
+    facts: ArrivalFacts
     left: str | None
     known: dict[str, Known] = attrs.Factory(dict)
     unadopted: list[str] = attrs.Factory(list)
-    likeness: dict[str, Likeness] = attrs.Factory(dict)
+    matches: dict[str, TerrainMatch] = attrs.Factory(dict)
     seen: set[Chunk] = attrs.Factory(set)
     respawns: int = attrs.Factory(lambda self: self.world.arrival.respawns, takes_self=True)
     unreadable: bool = False
@@ -64,32 +73,32 @@ class _Survey:
     async def look(self, writer: MemoryWriter) -> None:
         """Raises `BodyError`."""
         chunks, terrain = self.unseen(), self.world.terrain.frozen()
-        around = self.coming.dimension, self.world.pose.position.cell.chunk, _COMPARED_CHUNKS
+        around = self.facts.dimension, self.world.pose.position.cell.chunk, _COMPARED_CHUNKS
         found: Mapping[str, Traces] = await writer.read_now(lambda db: worlds.traces(db, *around))
         chunks -= self.seen
-        print_at = functools.cache(functools.partial(print_of, terrain))
+        fingerprint_at = functools.cache(functools.partial(fingerprint_of, terrain))
         for key, traces in found.items():
-            self.of(key).add(traces, terrain, chunks, print_at)
+            self.of(key).add(traces, terrain, chunks, fingerprint_at)
         self.seen |= chunks
 
-    def of(self, key: str) -> Likeness:
-        crashed = self.coming.way is Way.RECONNECT and key == self.left
+    def of(self, key: str) -> TerrainMatch:
+        crashed = self.facts.way is ArrivedBy.RECONNECT and key == self.left
         visits = self.known[key].visits if crashed and key in self.known else []
         lost_since = visits[-1].at - _UNSAVED_MS if visits else math.inf
-        return self.likeness.setdefault(key, Likeness(lost_since))
+        return self.matches.setdefault(key, TerrainMatch(lost_since))
 
     def verdict(self, key: str) -> Verdict:
-        return judge(self.known[key], self.of(key), self.coming, self.left)
+        return judge(self.known[key], self.of(key), self.facts, self.left)
 
 
-class Recogniser:
+class WorldIdentifier:
     def __init__(
         self, context: BotContext, writer: MemoryWriter, on_union: Callable[[], Awaitable[None]]
     ) -> None:
         self._context, self._writer, self._on_union = context, writer, on_union
         self.known: Known | None = None
         """The world that we are in, or were in last."""
-        self._survey: _Survey | None = None
+        self._comparison: _Comparison | None = None
         self._tracer: Tracer | None = None
         self._others: dict[str, str] = {}
         self._was_wrong = False
@@ -105,26 +114,26 @@ class Recogniser:
 
     async def arrive(self, world: World) -> None:
         self._tracer = None
-        before, survey = self.key, await self._surveyed(world)
-        known = self._choose(survey)
-        self._adopt(known, survey)
+        before, comparison = self.key, await self._compared(world)
+        known = self._choose(comparison)
+        self._adopt(known, comparison)
         realm = realm_named(known.key, world.dimension)
         marks = {}
-        if known.key in survey.known:
+        if known.key in comparison.known:
             try:
                 marks = await self._writer.read_now(lambda db: worlds.marks_in(db, realm))
             except BodyError as error:
                 logger.warning("could not read where we dug and built: %s", error.why)
         await trio.lowlevel.checkpoint_if_cancelled()
-        self.known, self._survey, self._was_wrong = known, survey, False
+        self.known, self._comparison, self._was_wrong = known, comparison, False
         world.arrival.moves += known.key != before
         self._save(known)
-        self._tracer = Tracer(world, str(survey.coming.address), self._writer, marks)
+        self._tracer = Tracer(world, str(comparison.facts.address), self._writer, marks)
         self._tracer.save(realm)
         work = defaultdict[Chunk, Traces](Traces)
         for cell, mark in marks.items():
             work[cell.chunk].marks[cell] = mark
-        world.arrival.inspect = inspect = functools.partial(self._inspect, survey, work)
+        world.arrival.inspect = inspect = functools.partial(self._inspect, comparison, work)
         for chunk in world.arrival.fresh:
             inspect(chunk)
         if known.key != before and (why := self._others.get(before)):
@@ -144,8 +153,8 @@ class Recogniser:
                         self._trace()
         except trio.Cancelled:
             self._stop_tracing()
-            if self._survey and self._survey.world is parts.world:
-                self._survey = None  # It would hold the chunks of a world that we have left.
+            if self._comparison and self._comparison.world is parts.world:
+                self._comparison = None  # It would hold the chunks of a world that we have left.
             raise
         finally:
             self._stop_tracing()
@@ -153,15 +162,17 @@ class Recogniser:
 
     async def unite(self, key: str) -> None:
         """This is the world of that key too. Raises `BodyError` unless that is saved."""
-        known, survey = self.known, self._survey
-        if known is None or survey is None:
+        known, comparison = self.known, self._comparison
+        if known is None or comparison is None:
             raise Disconnected("we have just left the world")
-        owners = (each for each in survey.known.values() if key in (each.key, *each.names))
+        owners = (each for each in comparison.known.values() if key in (each.key, *each.names))
         other = next(owners, Known(key))
-        spellings = (n for n in survey.unadopted if key in (n, str(Address.read(n))))
+        spellings = (n for n in comparison.unadopted if key in (n, str(Address.read(n))))
         names = {other.key, *other.names, *spellings} - {known.key}
-        names |= {str(Address.read(key))} if key in survey.unadopted else set()
-        randomises = known.randomises or other.randomises or _has_other_seed(other, survey.coming)
+        names |= {str(Address.read(key))} if key in comparison.unadopted else set()
+        randomises = (
+            known.randomises or other.randomises or _has_other_seed(other, comparison.facts)
+        )
         maybe = {each: why for each, why in known.maybe.items() if each not in names}
 
         def write(db: Connection) -> None:
@@ -173,7 +184,7 @@ class Recogniser:
             known.names |= names
             known.randomises, known.maybe = randomises, maybe
             await self._on_union()
-            if self._survey:
+            if self._comparison:
                 self._publish(known)
 
     def _hear(self, message: m.Message) -> None:
@@ -183,87 +194,92 @@ class Recogniser:
             self._tracer.hear(message)
 
     def _trace(self) -> None:
-        if self._tracer and self._survey:
-            self._tracer.save(realm_named(self.key, self._survey.coming.dimension))
+        if self._tracer and self._comparison:
+            self._tracer.save(realm_named(self.key, self._comparison.facts.dimension))
 
     def _stop_tracing(self) -> None:
         self._trace()
         self._tracer = None
 
-    async def _surveyed(self, world: World) -> _Survey:
-        last = self._survey if self._was_wrong else None
+    async def _compared(self, world: World) -> _Comparison:
+        last = self._comparison if self._was_wrong else None
         if last and last.world is world and last.respawns == world.arrival.respawns:
             return last
-        survey = _Survey(world, self._coming(world), self.key or None)
+        comparison = _Comparison(world, self._facts(world), self.key or None)
         try:
-            survey.known, survey.unadopted = await self._writer.read(
+            comparison.known, comparison.unadopted = await self._writer.read(
                 lambda db: (worlds.known(db), worlds.unadopted(db))
             )
-            await survey.look(self._writer)
+            await comparison.look(self._writer)
         except BodyError as error:
             logger.warning("could not read which worlds we know: %s", error.why)
-            return attrs.evolve(survey, known={}, unadopted=[], unreadable=True)
+            return attrs.evolve(comparison, known={}, unadopted=[], unreadable=True)
         # Another process may have found that two worlds are one.
-        owners = {name: key for key, each in survey.known.items() for name in each.names}
-        survey.left = owners.get(self.key, survey.left)
-        return survey
+        owners = {name: key for key, each in comparison.known.items() for name in each.names}
+        comparison.left = owners.get(self.key, comparison.left)
+        return comparison
 
-    def _coming(self, world: World) -> Coming:
-        arrival, position, last = world.arrival, world.pose.position, self._survey
+    def _facts(self, world: World) -> ArrivalFacts:
+        arrival, position, last = world.arrival, world.pose.position, self._comparison
         dimension = realm_named("", world.dimension).dimension
         if last and last.world is world:
-            travelled = arrival.after_death or dimension != last.coming.dimension
-            way = Way.TRAVEL if travelled else Way.SWITCH
+            travelled = arrival.after_death or dimension != last.facts.dimension
+            way = ArrivedBy.TRAVEL if travelled else ArrivedBy.SWITCH
         elif arrival.switched:
-            way = Way.SWITCH
+            way = ArrivedBy.SWITCH
         else:
-            way = Way.RECONNECT if self._context.connection().reconnecting else Way.LOGIN
+            way = (
+                ArrivedBy.RECONNECT if self._context.connection().reconnecting else ArrivedBy.LOGIN
+            )
         anew = position.x % 1 == position.z % 1 == 0.5
         address = self.address or Address("", 0)
         seed = arrival.hashed_seed
-        return Coming(way, address, world.name, dimension, seed, position, world.spawn, anew)
+        return ArrivalFacts(way, address, world.name, dimension, seed, position, world.spawn, anew)
 
-    def _choose(self, survey: _Survey) -> Known:
+    def _choose(self, comparison: _Comparison) -> Known:
         """In doubt it is a world of its own, so that nothing done here harms what we keep."""
-        verdicts = {key: survey.verdict(key) for key in survey.known}
+        verdicts = {key: comparison.verdict(key) for key in comparison.known}
         same = [key for key, each in verdicts.items() if each.answer is Answer.SAME]
         proof = max((verdicts[key].proof for key in same), default=Proof())
         best = [key for key in same if verdicts[key].proof == proof]
-        way, doubt = survey.coming.way, Verdict(Answer.DOUBT, "several that we know look like it")
-        if way is Way.TRAVEL and survey.left in best:
-            best = [str(survey.left)]
-        elif len(best) > 1 and way is not Way.LOGIN and not any(proof):
+        way, doubt = (
+            comparison.facts.way,
+            Verdict(Answer.DOUBT, "several that we know look like it"),
+        )
+        if way is ArrivedBy.TRAVEL and comparison.left in best:
+            best = [str(comparison.left)]
+        elif len(best) > 1 and way is not ArrivedBy.LOGIN and not any(proof):
             verdicts |= dict.fromkeys(best, doubt)
             best = []
         self._others = {
             key: each.why or "it is another that we know" for key, each in verdicts.items()
         }
-        survey.presumed = bool(best) and not (proof.returned or proof.work_stands)
+        comparison.presumed = bool(best) and not (proof.returned or proof.work_stands)
         if best:
-            known = max((survey.known[key] for key in best), key=_last_seen)
-            known.randomises |= _has_other_seed(known, survey.coming)
+            known = max((comparison.known[key] for key in best), key=_last_seen)
+            known.randomises |= _has_other_seed(known, comparison.facts)
             return known
         doubted = [
-            each for each in survey.known.values() if verdicts[each.key].answer is Answer.DOUBT
+            each for each in comparison.known.values() if verdicts[each.key].answer is Answer.DOUBT
         ]
         maybe = {each.key: verdicts[each.key].why for each in sorted(doubted, key=_last_seen)}
-        return Known(_new_key(survey), maybe=maybe)
+        return Known(_new_key(comparison), maybe=maybe)
 
-    def _adopt(self, known: Known, survey: _Survey) -> None:
+    def _adopt(self, known: Known, comparison: _Comparison) -> None:
         """Take over what is kept by address, unless the terrain speaks against that."""
-        here = survey.coming.address
-        taken = {name for each in survey.known.values() for name in each.names}
-        beside = [name for name in survey.unadopted if here.is_beside(Address.read(name))]
-        refuted = {Address.read(name) for name in beside if survey.of(name).is_undone}
+        here = comparison.facts.address
+        taken = {name for each in comparison.known.values() for name in each.names}
+        beside = [name for name in comparison.unadopted if here.is_beside(Address.read(name))]
+        refuted = {Address.read(name) for name in beside if comparison.of(name).is_undone}
         for name in beside:
-            address, likeness = Address.read(name), survey.of(name)
-            shown = likeness.built >= _LEAST_PLACES and likeness.stands
-            if shown or (address == here and not likeness.is_undone):
+            address, match = Address.read(name), comparison.of(name)
+            shown = match.built >= _LEAST_PLACES and match.stands
+            if shown or (address == here and not match.is_undone):
                 known.names |= {name, str(address)} - taken
                 known.maybe.pop(name, None)
             else:
                 known.maybe = {name: _OLD_PLACES} | known.maybe
-        if str(here) not in taken and here not in refuted and not survey.unreadable:
+        if str(here) not in taken and here not in refuted and not comparison.unreadable:
             known.names.add(str(here))  # For jobs, which may be all that was kept.
 
     def _save(self, known: Known) -> None:
@@ -278,54 +294,54 @@ class Recogniser:
         self._publish(known)
 
     def _publish(self, known: Known) -> None:
-        assert self._survey is not None
+        assert self._comparison is not None
         others = {
             name: why
             for key, why in self._others.items()
-            for name in (key, *self._survey.known[key].names)
+            for name in (key, *self._comparison.known[key].names)
         }
         doubted = {
             name: why
             for key, why in known.maybe.items()
-            for name in (key, *self._survey.known.get(key, Known(key)).names)
+            for name in (key, *self._comparison.known.get(key, Known(key)).names)
         }
         names = frozenset({known.key, *known.names})
         self._context.whereabouts = Whereabouts(known.key, names, doubted, others)
 
-    def _inspect(self, survey: _Survey, work: Mapping[Chunk, Traces], chunk: Chunk) -> None:
+    def _inspect(self, comparison: _Comparison, work: Mapping[Chunk, Traces], chunk: Chunk) -> None:
         """At once, since a chunk where our work is gone makes us forget the claims in it."""
-        world = survey.world
-        is_current = self._tracer and survey.respawns == world.arrival.respawns
-        is_due = survey.presumed and chunk in work and chunk not in survey.seen
+        world = comparison.world
+        is_current = self._tracer and comparison.respawns == world.arrival.respawns
+        is_due = comparison.presumed and chunk in work and chunk not in comparison.seen
         if is_current and is_due and world.terrain.column(chunk):
-            survey.seen.add(chunk)
-            print_at = functools.partial(print_of, world.terrain)
-            survey.of(self.key).add(work[chunk], world.terrain, {chunk}, print_at)
-            self._reconsider(survey)
+            comparison.seen.add(chunk)
+            fingerprint_at = functools.partial(fingerprint_of, world.terrain)
+            comparison.of(self.key).add(work[chunk], world.terrain, {chunk}, fingerprint_at)
+            self._reconsider(comparison)
 
-    def _reconsider(self, survey: _Survey) -> None:
-        if survey.presumed and survey.verdict(self.key).answer is not Answer.SAME:
+    def _reconsider(self, comparison: _Comparison) -> None:
+        if comparison.presumed and comparison.verdict(self.key).answer is not Answer.SAME:
             self._was_wrong, self._tracer = True, None
-            survey.world.arrival.unsettle()
-        survey.presumed &= not survey.of(self.key).stands
+            comparison.world.arrival.unsettle()
+        comparison.presumed &= not comparison.of(self.key).stands
 
     async def _review(self) -> None:
         """Terrain that comes into view later may settle a doubt, or raise one."""
-        known, survey, tracer = self.known, self._survey, self._tracer
-        if not (known and survey and tracer and survey.world.arrival.settled):
+        known, comparison, tracer = self.known, self._comparison, self._tracer
+        if not (known and comparison and tracer and comparison.world.arrival.settled):
             return
-        maybe = [key for key in known.maybe if key in (*survey.known, *survey.unadopted)]
-        if not ((survey.presumed or maybe) and survey.unseen()):
+        maybe = [key for key in known.maybe if key in (*comparison.known, *comparison.unadopted)]
+        if not ((comparison.presumed or maybe) and comparison.unseen()):
             return
         try:
-            await survey.look(self._writer)
+            await comparison.look(self._writer)
             if tracer is self._tracer:
-                self._reconsider(survey)
+                self._reconsider(comparison)
             for key in maybe if tracer is self._tracer else ():
-                likeness = survey.of(key)
-                by_terrain = likeness.patterned and known.maybe.get(key) == UNSEEN
-                shown = likeness.is_built or (by_terrain and not likeness.gone)
-                if shown and not likeness.differs:
+                match = comparison.of(key)
+                by_terrain = match.patterned and known.maybe.get(key) == UNSEEN
+                shown = match.is_built or (by_terrain and not match.gone)
+                if shown and not match.differs:
                     await self.unite(key)
         except BodyError as error:
             logger.debug("could not compare the terrain: %s", error.why)
@@ -335,17 +351,17 @@ def _last_seen(known: Known) -> int:
     return known.visits[-1].at if known.visits else 0
 
 
-def _has_other_seed(known: Known, coming: Coming) -> bool:
-    seeds = {each.hashed_seed for each in known.visits if each.dimension == coming.dimension}
-    return bool(coming.hashed_seed and seeds - {0, coming.hashed_seed})
+def _has_other_seed(known: Known, facts: ArrivalFacts) -> bool:
+    seeds = {each.hashed_seed for each in known.visits if each.dimension == facts.dimension}
+    return bool(facts.hashed_seed and seeds - {0, facts.hashed_seed})
 
 
-def _new_key(survey: _Survey) -> str:
+def _new_key(comparison: _Comparison) -> str:
     """Bots that meet a new world at once agree on it, and so does one whose database was lost."""
-    coming = survey.coming
-    if survey.unreadable:
-        return f"{coming.address}#{secrets.token_hex(4)}"
-    sign = zlib.crc32(f"{coming.hashed_seed} {coming.spawn}".encode())
-    taken = {name for each in survey.known.values() for name in (each.key, *each.names)}
-    keys = (f"{coming.address}#{sign:08x}-{number}" for number in itertools.count(1))
+    facts = comparison.facts
+    if comparison.unreadable:
+        return f"{facts.address}#{secrets.token_hex(4)}"
+    sign = zlib.crc32(f"{facts.hashed_seed} {facts.spawn}".encode())
+    taken = {name for each in comparison.known.values() for name in (each.key, *each.names)}
+    keys = (f"{facts.address}#{sign:08x}-{number}" for number in itertools.count(1))
     return next(key for key in keys if key not in taken)

@@ -13,7 +13,7 @@ from actors.game import BlockPos, Blocks
 from actors.protocol import messages as m
 from actors.recall import worlds
 from actors.recall.places import Realm
-from actors.recall.worlds import Chunk, Mark, Print, Visit
+from actors.recall.worlds import Chunk, Fingerprint, Mark, Visit
 from actors.recall.writer import MemoryWriter
 from actors.world import Terrain, World
 
@@ -35,7 +35,7 @@ def lasting_name(name: str) -> str:
     return "dirt" if name in _SOIL else name
 
 
-def print_of(terrain: Terrain, chunk: Chunk) -> Print:
+def fingerprint_of(terrain: Terrain, chunk: Chunk) -> Fingerprint:
     """By names, since ids differ between versions. The chunk must be loaded."""
     column, blocks = terrain.column(chunk), terrain.blocks
     assert column is not None
@@ -53,7 +53,7 @@ def print_of(terrain: Terrain, chunk: Chunk) -> Print:
         heights = np.flatnonzero(_ground(blocks)[shaft])
         top = heights.size and (heights[-1], lasting_name(blocks.of_state(shaft[heights[-1]]).name))
         surface.append(zlib.crc32("{} {}".format(*top).encode()) % 0xFFFF + 1 if top else 0)
-    return Print(floor, patterned, tuple(surface))
+    return Fingerprint(floor, patterned, tuple(surface))
 
 
 @functools.cache
@@ -99,7 +99,7 @@ class Tracer:
         world, terrain = self._world, self._terrain
         (x, z), span = world.pose.position.cell.chunk, range(-_PRINTED_CHUNKS, _PRINTED_CHUNKS + 1)
         near = {(x + east, z + south) for east in span for south in span} - self._printed
-        prints = {chunk: print_of(terrain, chunk) for chunk in near if terrain.column(chunk)}
+        prints = {chunk: fingerprint_of(terrain, chunk) for chunk in near if terrain.column(chunk)}
         for chunk in prints:
             self._check(chunk)
         position, marks = world.pose.position, self._unsaved

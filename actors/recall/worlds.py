@@ -23,7 +23,7 @@ _NEAR = "dimension = ? AND x BETWEEN ? AND ? AND z BETWEEN ? AND ?"
 Chunk = tuple[int, int]
 
 
-class Print(NamedTuple):
+class Fingerprint(NamedTuple):
     """What players seldom change in a chunk."""
 
     floor: int
@@ -70,7 +70,7 @@ class Known:
 class Traces:
     """What is kept of one world around one spot."""
 
-    prints: dict[Chunk, Print] = attrs.Factory(dict)
+    prints: dict[Chunk, Fingerprint] = attrs.Factory(dict)
     marks: dict[BlockPos, Mark] = attrs.Factory(dict)
 
 
@@ -102,7 +102,7 @@ def traces(db: Connection, dimension: str, centre: Chunk, radius: int) -> dict[s
     cells = 16 * chunks[0], 16 * chunks[1] + 15, 16 * chunks[2], 16 * chunks[3] + 15
     query = f"SELECT server, x, z, floor, patterned, surface FROM prints WHERE {_NEAR}"
     for key, x, z, floor, patterned, surface in db.execute(query, (dimension, *chunks)):
-        found[key].prints[x, z] = Print(floor, bool(patterned), tuple(json.loads(surface)))
+        found[key].prints[x, z] = Fingerprint(floor, bool(patterned), tuple(json.loads(surface)))
     for source in (
         "at FROM marks WHERE",
         "seen_at FROM places WHERE block IS NOT NULL AND "
@@ -127,7 +127,7 @@ def record(
     db: Connection,
     key: str,
     visit: Visit,
-    prints: Mapping[Chunk, Print],
+    prints: Mapping[Chunk, Fingerprint],
     marks: Mapping[BlockPos, str | None],
 ) -> None:
     """A mark of None is removed."""

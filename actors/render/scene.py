@@ -49,7 +49,7 @@ class Scene:
     """Or "rain", or "thunder"."""
     dimension: str = "overworld"
     figures: Sequence[Figure] = ()
-    witness: tuple[Vec3, Veil] | None = None
+    seen_from: tuple[Vec3, Veil] | None = None
     """Our eyes, and what is kept from a camera anywhere else."""
 
     @property

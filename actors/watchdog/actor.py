@@ -22,7 +22,7 @@ _CHAT = (Cause.MENTION, Cause.NEARBY_SPEECH, Cause.ANY_CHAT, Cause.TOPIC)
 _ALWAYS = (Cause.EMERGENCY, Cause.NOTICE, Cause.JOB)
 _AT_ONCE = (*_ALWAYS, Cause.IDLE)
 """Neither batched nor limited here; idle prompts have limits of their own."""
-_GRAVE = (Cause.DEATH, Cause.DISCONNECT, Cause.DAMAGE, Cause.THREAT)
+_NEVER_DROPPED = (Cause.DEATH, Cause.DISCONNECT, Cause.DAMAGE, Cause.THREAT)
 """Batched, but never dropped for being one too many."""
 _UNPROMPTED = (Cause.IDLE, Cause.HEARTBEAT, Cause.REMINDER, Cause.NOTICE)
 
@@ -66,14 +66,14 @@ class Watchdog(Actor):
         super().__init__(Mailbox("the watchdog", capacity=64, when_full=WhenFull.WAIT, told=told))
         self._events, self._doing, self._world = events, doing, world
         self._settings = settings
-        self._stirred = Signal()
+        self._deadlines_changed = Signal()
         self._batch: list[_Trigger] = []
         """The most urgent few. Only the first can be vital."""
         self._sources: deque[Event | None] = deque(maxlen=KEPT_ROWS)
         self._batch_due = self._reminder_due = math.inf
         self._topic_since = -math.inf
         self._quiet_since = 0.0
-        self._lately: deque[float] = deque()
+        self._woken_at: deque[float] = deque()
         self._pending, self._tally = 0, Tally()
         self._unread: list[Wakeup] = []
         self._wakeups: list[Wakeup] = []
@@ -124,7 +124,7 @@ class Watchdog(Actor):
         if not self._caught_up().armed:
             self.armed_at, self._quiet_since = now_ms(), trio.current_time()
             self._note(Cause.NOTICE, "armed")
-            self._stirred.fire()
+            self._deadlines_changed.fire()
 
     def disarm(self, reason: str = "", *, notify: bool = False) -> None:
         """What is waiting in a batch is delivered first."""
@@ -168,7 +168,7 @@ class Watchdog(Actor):
 
     def _configure(self, settings: WatchSettings) -> None:
         self._settings = settings
-        self._stirred.fire()
+        self._deadlines_changed.fire()
 
     def _listen(self, event: Event) -> None:
         if event.topic == DISCONNECTED:
@@ -198,7 +198,7 @@ class Watchdog(Actor):
         self._batch = sorted([*self._batch, trigger], key=_urgency)[:_SHOWN_TRIGGERS]
         window = self._settings.observe_window_ms / 1000
         self._batch_due = min(self._batch_due, trio.current_time() + window)
-        self._stirred.fire()
+        self._deadlines_changed.fire()
 
     def _note(self, cause: Cause, text: str) -> None:
         keep(self._log, Wakeup(now_ms(), cause, shortened(text)), KEPT_ROWS)
@@ -206,7 +206,7 @@ class Watchdog(Actor):
     async def _keep_time(self) -> NoReturn:
         while True:
             with trio.move_on_at(min(self._batch_due, self._reminder_due, self._heartbeat_due)):
-                await self._stirred.wait()
+                await self._deadlines_changed.wait()
             self._mailbox.catch_up()
             now = trio.current_time()
             if now >= self._batch_due:
@@ -240,12 +240,15 @@ class Watchdog(Actor):
         batch, count, news, now = self._batch, self._pending, self._is_news(), trio.current_time()
         self._batch, self._pending, self._batch_due = [], 0, math.inf
         self._sources.clear()
-        while self._lately and now - self._lately[0] >= 60:
-            self._lately.popleft()
-        if len(self._lately) >= self._settings.max_wake_per_minute and batch[0].cause not in _GRAVE:
+        while self._woken_at and now - self._woken_at[0] >= 60:
+            self._woken_at.popleft()
+        if (
+            len(self._woken_at) >= self._settings.max_wake_per_minute
+            and batch[0].cause not in _NEVER_DROPPED
+        ):
             self._tally.dropped += count
             return
-        self._lately.append(now)
+        self._woken_at.append(now)
         if any(trigger.cause in _CHAT for trigger in batch):
             self._topic_since = now
         more = f" (and {count - len(batch)} more)" if count > len(batch) else ""
@@ -267,10 +270,10 @@ class Watchdog(Actor):
             self._quiet_since = now
         if cause not in _UNPROMPTED and self._settings.follow_up_after_sec and self.armed:
             self._reminder_due = now + self._settings.follow_up_after_sec
-        self._stirred.fire()
+        self._deadlines_changed.fire()
         self.woken.fire()
 
 
 def _urgency(trigger: _Trigger) -> int:
-    order = (*_GRAVE, Cause.MENTION)
+    order = (*_NEVER_DROPPED, Cause.MENTION)
     return order.index(trigger.cause) if trigger.cause in order else len(order)

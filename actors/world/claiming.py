@@ -1,4 +1,4 @@
-"""Telling from the server's block changes who placed and broke what."""
+"""Telling from the server's block changes who placed what."""
 
 from __future__ import annotations
 
@@ -24,8 +24,7 @@ REACH = 7.0
 """From a player's eyes to a cell's middle: the arm, half a block, and a step that we saw late."""
 _CLICK_SECONDS = 15.0
 """How late a change may come and still be our click's."""
-_AFTERMATH_SECONDS = 3.0
-_MOST_DIGS = 32
+_MOST_FALLS = 32
 
 _GROWS_INTO = {
     "pumpkin_stem": "attached_pumpkin_stem",
@@ -78,8 +77,7 @@ class Claimer(WorldPart):
         self._world = world
         self._stowing = Stowing(world)
         self._clicks: dict[BlockPos | None, _Click] = {}
-        self._digs: deque[tuple[BlockPos, float]] = deque(maxlen=_MOST_DIGS)
-        self._falls: deque[tuple[BlockPos, float]] = deque(maxlen=_MOST_DIGS)
+        self._falls: deque[tuple[BlockPos, float]] = deque(maxlen=_MOST_FALLS)
 
     def expect(self, cell: BlockPos | None, *, scaffold: bool = False) -> None:
         """What the held item makes in `cell` shortly is ours, even if the call is cut off.
@@ -131,8 +129,6 @@ class Claimer(WorldPart):
                 made[cell] = claim
             elif grew and new.name.endswith(_TREE_PARTS):
                 continue
-            elif (new.air and not old.liquid) or (new.liquid and not old.replaceable):
-                self._note_broken(cell, old, self._nearest(players, cell))
             elif (player := self._nearest(players, cell)) and self._looks_placed(cell, old, new):
                 made[cell] = Claim(new.name, Maker.OTHER, player)
         world.claims.set_claims(made.items())
@@ -204,22 +200,6 @@ class Claimer(WorldPart):
         if around & {f"{new.name}_stem", f"attached_{new.name}_stem"}:
             return False
         return not (new.falls and self._has_fallen(cell))
-
-    def _note_broken(self, cell: BlockPos, old: Block, player: str | None) -> None:
-        world, now = self._world, trio.current_time()
-        if cell in world.predicted:
-            self._digs.append((cell, now))
-            return
-        # Leaves decay, sand falls, and what leant on a block that we dug goes with it.
-        ours = any(
-            now - at < world.pace.scaled(_AFTERMATH_SECONDS)
-            and abs(cell.x - dug.x) + abs(cell.z - dug.z) <= 1
-            for dug, at in self._digs
-        )
-        if ours or old.name in _APPEARS or old.name.endswith("_leaves"):
-            return
-        if player:
-            world.claims.note_mined(cell, player)
 
     def _nearest(self, players: Sequence[Entity], cell: BlockPos) -> str | None:
         """The name of the one who could best reach it."""

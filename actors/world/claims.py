@@ -5,23 +5,19 @@ This is only the record: `claiming` fills it, and the gate judges by it.
 
 import copy
 import enum
-from collections import Counter, deque
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import TypeVar
 
 import attrs
-import trio
 
 from actors.game import BlockPos
 from actors.world.limits import Area
 
 LISTED = "area"
 """What a share is called that the settings list."""
-MINING_SECONDS = 300.0
-"""As long as a dropped item lasts."""
 MOST_CLAIMS = 100_000
 """Beyond it, the chunks that changed longest ago are let go."""
-_MOST_MINED = 512
 _MOST_CHUNKS_DUG = 128
 
 Chunk = tuple[int, int]
@@ -61,14 +57,6 @@ class Share:
     """Such as "chest", "field" or "pen"."""
 
 
-@attrs.frozen
-class Mined:
-    cell: BlockPos
-    player: str
-    at: float
-    """On Trio's clock."""
-
-
 class Claims:
     """Of one dimension of one world. It outlasts a login.
 
@@ -79,13 +67,12 @@ class Claims:
         self._placed: dict[Chunk, Mapping[BlockPos, Claim]] = {}
         self._dug: dict[Chunk, Mapping[BlockPos, int]] = {}
         self._stored: dict[Chunk, Mapping[BlockPos, Stored]] = {}
-        self._mined: deque[Mined] = deque(maxlen=_MOST_MINED)
         self._unchecked = 0
         self._marked: tuple[Share, ...] = ()
         self._listed: tuple[Area, ...] = ()
         self._shares_listed: tuple[Share, ...] = ()
         self.revision = 0
-        """Rises with every change but `note_mined`."""
+        """Rises with every change."""
         self.changed: Callable[[BlockPos], None] | None = None
         """Told each cell whose claim or store has changed."""
 
@@ -96,9 +83,6 @@ class Claims:
 
     def is_ours(self, cell: BlockPos) -> bool:
         return (claim := self.at(cell)) is not None and claim.ours
-
-    def is_scaffold(self, cell: BlockPos) -> bool:
-        return (claim := self.at(cell)) is not None and claim.maker is Maker.SCAFFOLD
 
     def in_chunk(self, chunk: Chunk) -> Mapping[BlockPos, Claim]:
         return self._placed.get(chunk, {})
@@ -133,18 +117,12 @@ class Claims:
     def is_shared(self, cell: BlockPos) -> bool:
         return any(cell in share.area for share in self.shares)
 
-    def mined_near(self, cell: BlockPos, distance: float = 2.0) -> Mined | None:
-        """The latest block that we saw another player break there. Not for threads."""
-        oldest = trio.current_time() - MINING_SECONDS
-        recent = (each for each in reversed(self._mined) if each.at > oldest)
-        return next((e for e in recent if e.cell.centre.distance(cell.centre) <= distance), None)
-
     def frozen(self) -> "Claims":
         """A copy of this moment, safe to read from a thread."""
         twin = copy.copy(self)
         twin._placed, twin._stored = dict(self._placed), dict(self._stored)
         twin._dug = dict(self._dug)
-        twin._mined, twin.changed = deque(), None
+        twin.changed = None
         return twin
 
     def set_claims(self, claims: Iterable[tuple[BlockPos, Claim | None]]) -> None:
@@ -168,9 +146,6 @@ class Claims:
             here = (area for area in areas if area.dimension in (None, dimension))
             self._listed, self._shares_listed = areas, tuple(Share(area, LISTED) for area in here)
             self.revision += 1
-
-    def note_mined(self, cell: BlockPos, player: str) -> None:
-        self._mined.append(Mined(cell, player, trio.current_time()))
 
     def note_dug(self, cell: BlockPos, state: int) -> None:
         self._dug[cell.chunk] = {cell: state} | dict(self._dug.pop(cell.chunk, {}))

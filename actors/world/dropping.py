@@ -82,7 +82,7 @@ class _Newcomer:
 _NEARBY, _BESIDE_OUR_WORK, _KILL, _THROW, _OUR_DIG, _DEATH = range(6)
 
 
-class Drops(WorldPart):
+class DropTracker(WorldPart):
     handles = (m.SpawnEntity, m.EntityStatus, m.EntityData, m.Health, m.Time)
 
     def __init__(self, world: World) -> None:

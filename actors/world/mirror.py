@@ -18,7 +18,7 @@ from actors.world.atlas import Atlas
 from actors.world.border import Border
 from actors.world.claiming import Claimer
 from actors.world.claims import Claims
-from actors.world.dropping import DropRecord, Drops
+from actors.world.dropping import DropRecord, DropTracker
 from actors.world.entities import Entities, Entity
 from actors.world.limits import Area, Limits
 from actors.world.loading import TerrainLoader
@@ -52,7 +52,7 @@ class World:
         self, play: Play, limits: Limits | None = None, atlas: Atlas | None = None
     ) -> None:
         self._play, place = play, play.join.place
-        self.heed(limits or Limits())
+        self.set_limits(limits or Limits())
         self._listeners: list[Listener] = []
         self._changed = Signal()
         self._patience: list[Callable[[], bool]] = []
@@ -91,7 +91,7 @@ class World:
         may_ping = version.has(Feature.PING_REQUEST)
         self._round_trips = RoundTrips(play.send, self.until, may_ping=may_ping)
         self.claimer = Claimer(self)
-        self.drops = Drops(self)
+        self.drops = DropTracker(self)
 
         self.terrain: Terrain = self._loader.empty_terrain(place)
         self._handled_by: dict[type[m.Message], list[str]] = {}
@@ -225,7 +225,7 @@ class World:
             hint="the area may be protected, or the block cannot stay there; try somewhere else",
         )
 
-    def heed(self, limits: Limits) -> None:
+    def set_limits(self, limits: Limits) -> None:
         join = self._play.join
         self.limits = limits.among((join.place.dimension, *join.dimensions))
 

@@ -54,7 +54,7 @@ class LimitsReloader:
             halted="; ".join(faults) or None,
         )
         if limits != bot.settings.limits:
-            bot.heed(limits, session.config.values.settings(session.environment).travel)
+            bot.set_limits(limits, session.config.values.settings(session.environment).travel)
 
     def _take(self, config: ConfigFile) -> None:
         session, values = self._session, self._session.config.values

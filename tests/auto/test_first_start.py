@@ -7,7 +7,7 @@ from actors import Vec3
 from actors.movement import SEARCH, Goal, Planner, TravelRules
 from actors.movement.search import planner
 from tests.auto.reflexive import reflexive
-from tests.auto.test_perils import flooded_cave
+from tests.auto.test_dangers import flooded_cave
 from tests.auto.test_threats import at_night
 from tests.support.bare_world import bare_world, fill
 from tests.support.playing import FEET, GROUND, virtual

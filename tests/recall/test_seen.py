@@ -19,7 +19,7 @@ async def test_an_ore_that_we_saw_is_known_at_the_next_login_though_it_is_covere
         await game.settle(1)
         await game.put((4, GROUND + 1, 0), "dirt")
         await game.bot.disconnect()
-        game.bot.recall._kept = None  # As in a new process.
+        game.bot.recall._recorder._kept = None  # As in a new process.
         await game.bot.connect("sim")
         assert await known(game) == ([NEAR], [NEAR])
 

@@ -112,7 +112,7 @@ async def test_the_source_that_we_pour_is_ours_and_its_flow_nobody_s():
 
 
 @virtual
-async def test_we_see_another_player_place_and_mine():
+async def test_we_see_what_another_player_places():
     async with playing() as game, alex_beside(game, oak_log=1) as alex:
         await game.give("dirt")
         await alex.place((4, FEET, 0), "oak_log")
@@ -124,11 +124,6 @@ async def test_we_see_another_player_place_and_mine():
             (4, FEET, 0): Claim("oak_log", Maker.OTHER, "Alex"),
             CELL: Claim("dirt", Maker.US),
         }
-        claims = game.world.claims
-        assert claims.mined_near(BlockPos(5, FEET, 3)).player == "Alex"
-        assert claims.mined_near(BlockPos(0, GROUND, 2)) is None
-        await trio.sleep(301)
-        assert claims.mined_near(BlockPos(5, FEET, 3)) is None
 
 
 @virtual

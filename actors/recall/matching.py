@@ -10,7 +10,7 @@ import attrs
 from actors.connection.address import Address
 from actors.game import BlockPos, Vec3
 from actors.recall.traces import kind_at, lasting_name
-from actors.recall.worlds import Chunk, Known, Print, Traces, Visit
+from actors.recall.worlds import Chunk, Fingerprint, Known, Traces, Visit
 from actors.world import Terrain
 
 UNSEEN = "nothing here is what we have seen before"
@@ -23,7 +23,7 @@ _NEW_PLAYERS = 32
 """They appear within this of the world's spawn; the game rule's default is 10."""
 
 
-class Way(enum.Enum):
+class ArrivedBy(enum.Enum):
     """How we came."""
 
     LOGIN = enum.auto()
@@ -35,8 +35,8 @@ class Way(enum.Enum):
 
 
 @attrs.frozen
-class Coming:
-    way: Way
+class ArrivalFacts:
+    way: ArrivedBy
     address: Address
     bot: str
     dimension: str
@@ -71,7 +71,7 @@ class Verdict(NamedTuple):
 
 
 @attrs.define
-class Likeness:
+class TerrainMatch:
     """How the terrain compares with one world's traces. A chunk counts as we first see it."""
 
     lost_since: float = math.inf
@@ -90,10 +90,10 @@ class Likeness:
         traces: Traces,
         terrain: Terrain,
         chunks: Collection[Chunk],
-        print_at: Callable[[Chunk], Print],
+        fingerprint_at: Callable[[Chunk], Fingerprint],
     ) -> None:
         for chunk in traces.prints.keys() & chunks:
-            then, now = traces.prints[chunk], print_at(chunk)
+            then, now = traces.prints[chunk], fingerprint_at(chunk)
             self.floors += 1
             self.like_floors += then.floor == now.floor
             self.patterned |= then.patterned and then.floor == now.floor
@@ -130,81 +130,81 @@ class Likeness:
         return self.gone >= _LEAST_MARKS and self.gone > 3 * (self.built + self.dug)
 
 
-def judge(known: Known, likeness: Likeness, coming: Coming, left: str | None) -> Verdict:
+def judge(known: Known, match: TerrainMatch, facts: ArrivalFacts, left: str | None) -> Verdict:
     """`left` is the key of the world that we were last in."""
-    return _Case(known, likeness, coming).verdict(is_left=known.key == left)
+    return _Evidence(known, match, facts).verdict(is_left=known.key == left)
 
 
-class _Case:
-    def __init__(self, known: Known, likeness: Likeness, coming: Coming) -> None:
-        self._likeness, self._coming = likeness, coming
-        visits = [each for each in known.visits if each.dimension == coming.dimension]
+class _Evidence:
+    def __init__(self, known: Known, match: TerrainMatch, facts: ArrivalFacts) -> None:
+        self._match, self._facts = match, facts
+        visits = [each for each in known.visits if each.dimension == facts.dimension]
         self._is_new_dimension = not visits
         self._last: Visit | None = visits[-1] if visits else None
         self._addresses = {Address.read(each.address) for each in known.visits}
         # Paper has a seed for each dimension, so another's can only speak for a world.
         seeds = {each.hashed_seed for each in visits or known.visits} - {0}
-        self._same_seed = coming.hashed_seed in seeds
-        shown = bool(visits and seeds and coming.hashed_seed) and not known.randomises
-        self._other_seed = shown and not self._same_seed and not likeness.patterned
-        ours = [each.position for each in visits if each.bot == coming.bot]
-        off = coming.position.distance(ours[-1]) if ours else math.inf
-        self._returned = off <= _SAME_SPOT and not coming.placed_anew
+        self._same_seed = facts.hashed_seed in seeds
+        shown = bool(visits and seeds and facts.hashed_seed) and not known.randomises
+        self._other_seed = shown and not self._same_seed and not match.patterned
+        ours = [each.position for each in visits if each.bot == facts.bot]
+        off = facts.position.distance(ours[-1]) if ours else math.inf
+        self._returned = off <= _SAME_SPOT and not facts.placed_anew
         self._unmoved = self._returned or off < 1 / 16
-        self._is_newcomer = bool(ours) and coming.placed_anew and not self._unmoved
+        self._is_newcomer = bool(ours) and facts.placed_anew and not self._unmoved
 
     def verdict(self, *, is_left: bool) -> Verdict:
-        likeness, way = self._likeness, self._coming.way
-        if likeness.differs and not (self._returned and self._same_seed):
-            may_be = likeness.patterned or (self._returned and not self._other_seed)
+        match, way = self._match, self._facts.way
+        if match.differs and not (self._returned and self._same_seed):
+            may_be = match.patterned or (self._returned and not self._other_seed)
             answer = Answer.DOUBT if may_be else Answer.OTHER
             return Verdict(answer, "the terrain is different")
-        if is_left and way is Way.TRAVEL:
-            if self._other_seed and not likeness.stands:
+        if is_left and way is ArrivedBy.TRAVEL:
+            if self._other_seed and not match.stands:
                 return Verdict(Answer.DOUBT, "the seed is different")
             return self._same(travelled=self._same_seed or not self._is_new_dimension)
-        if not any(map(self._coming.address.is_beside, self._addresses)):
+        if not any(map(self._facts.address.is_beside, self._addresses)):
             return self._at_another_host()
-        logged_back_in = self._returned and way is not Way.SWITCH
-        if self._other_seed and not (likeness.is_built or logged_back_in):
+        logged_back_in = self._returned and way is not ArrivedBy.SWITCH
+        if self._other_seed and not (match.is_built or logged_back_in):
             return Verdict(Answer.OTHER, "the seed is different")
         if self._returned:
             return self._same()
-        if likeness.is_undone or (likeness.gone and not likeness.stands and not self._is_alike):
+        if match.is_undone or (match.gone and not match.stands and not self._is_alike):
             return Verdict(Answer.DOUBT, "what we dug and built here is undone")
-        return self._same() if likeness.stands else self._without_proof(is_left=is_left)
+        return self._same() if match.stands else self._without_proof(is_left=is_left)
 
     @property
     def _is_alike(self) -> bool:
-        return self._same_seed or self._likeness.patterned
+        return self._same_seed or self._match.patterned
 
     def _same(self, *, travelled: bool = False) -> Verdict:
-        proof = Proof(travelled, self._returned, self._likeness.stands, self._unmoved)
+        proof = Proof(travelled, self._returned, self._match.stands, self._unmoved)
         return Verdict(Answer.SAME, proof=proof)
 
     def _at_another_host(self) -> Verdict:
         """Anyone may start a world from a popular seed."""
-        if self._is_alike and (self._returned or self._likeness.is_built):
+        if self._is_alike and (self._returned or self._match.is_built):
             return self._same()
-        is_local = self._coming.address.is_local and any(each.is_local for each in self._addresses)
+        is_local = self._facts.address.is_local and any(each.is_local for each in self._addresses)
         answer = Answer.DOUBT if self._is_alike and is_local else Answer.OTHER
         return Verdict(answer, "it is at another host")
 
     def _without_proof(self, *, is_left: bool) -> Verdict:
-        coming, last = self._coming, self._last
-        if is_left and coming.way is Way.SWITCH and (self._likeness.gone or not self._unmoved):
+        facts, last = self._facts, self._last
+        if is_left and facts.way is ArrivedBy.SWITCH and (self._match.gone or not self._unmoved):
             return Verdict(Answer.DOUBT, "the server has moved us, as to another of its worlds")
-        is_usual = coming.address in self._addresses
-        if not is_usual and (self._is_newcomer or not (coming.address.is_local or self._unmoved)):
+        is_usual = facts.address in self._addresses
+        if not is_usual and (self._is_newcomer or not (facts.address.is_local or self._unmoved)):
             return Verdict(Answer.DOUBT, "it is on another port, and we are not where we left")
         if self._is_alike:
             return self._same()
-        if 2 * self._likeness.like_columns < self._likeness.columns:
+        if 2 * self._match.like_columns < self._match.columns:
             return Verdict(Answer.DOUBT, "the terrain is different")
-        if self._likeness.floors:
+        if self._match.floors:
             if self._is_newcomer:
                 return Verdict(Answer.DOUBT, "it shows no seed, and we are not where we left")
             return self._same()
-        same_spawn = last is not None and last.spawn == coming.spawn
-        far = coming.spawn and coming.position.distance(coming.spawn.centre) > _NEW_PLAYERS
+        same_spawn = last is not None and last.spawn == facts.spawn
+        far = facts.spawn and facts.position.distance(facts.spawn.centre) > _NEW_PLAYERS
         return self._same() if is_usual and same_spawn and far else Verdict(Answer.DOUBT, UNSEEN)

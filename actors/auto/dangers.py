@@ -22,7 +22,7 @@ _RANK = 3
 _BORDER_SECONDS, _BORDER_BLOCKS, _WELL_INSIDE = 3.0, 16.0, 6
 
 
-def peril(world: World, *, idle: bool) -> Reflex | None:
+def danger(world: World, *, idle: bool) -> Reflex | None:
     pose, vitals = world.pose, world.vitals
     if vitals.may_fly:
         return None
@@ -42,8 +42,8 @@ def peril(world: World, *, idle: bool) -> Reflex | None:
     if _is_left_out(world):
         return _emergency("going inside the border", _go_inside, f"at the world border at {where}")
     if vitals.burning and not fireproof and not pose.in_water:
-        quench = _emergency("putting out the fire", _quench, f"on fire at {where}", rank=0)
-        return attrs.evolve(quench, check=_check_water_near)
+        extinguish = _emergency("putting out the fire", _extinguish, f"on fire at {where}", rank=0)
+        return attrs.evolve(extinguish, check=_check_water_near)
     return None
 
 
@@ -99,7 +99,7 @@ async def _check_water_near(parts: BodyParts, rules: TravelRules) -> None:
         raise BodyError("there is no water near, so it has to burn out")
 
 
-async def _quench(body: Body) -> None:
+async def _extinguish(body: Body) -> None:
     await attrs.evolve(body, rules=_short_dash(body.rules)).travel([Goal.water()])
     await body.world.until(lambda: not body.world.vitals.burning, 1.0)
 

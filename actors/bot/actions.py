@@ -1,0 +1,205 @@
+"""What a bot can be told to do."""
+
+from functools import partial
+
+from actors.auto import ATTACKING, LOOKING
+from actors.body import Body
+from actors.bot.sensing import Sensing, check_search
+from actors.context import Point, point_of
+from actors.hands import Dug, Placed
+from actors.inventory import BodyPart, Equipped, TakeOff, choose
+from actors.skills.blocks import mine, place
+from actors.skills.combat import attack
+from actors.skills.items import buckets, creative, use
+from actors.skills.travel import bridge, goto, routes
+from actors.world import Progress
+
+
+class Actions(Sensing):
+    """The part of `Bot` that waits for the body and runs a skill with it."""
+
+    async def walk_to(self, target: Point, *, progress: Progress | None = None) -> None:
+        """Walk, swim and climb to within 1.6 blocks, digging and building as the settings allow."""
+        point = self._context.target(target)
+        await self._context.act(
+            f"walking to {point.cell}", lambda b: goto.walk_to(b, point), progress
+        )
+
+    async def follow_path(
+        self, target: Point, most_steps: int | None = None, *, progress: Progress | None = None
+    ) -> routes.Plan:
+        """Walk the route of `find_path`, or its first steps, and return what then remains."""
+        skill = partial(
+            routes.follow_path, target=self._context.target(target), most_steps=most_steps
+        )
+        return await self._context.act("following a path", skill, progress)
+
+    async def bridge(
+        self, last: Point, name: str | None = None, *, progress: Progress | None = None
+    ) -> None:
+        """Lay and walk a deck, level with our floor, whose last block is `last`."""
+        cell, (item, singled) = self._context.target(last).cell, self._context.item(name)
+        await self._context.act(
+            f"bridging to {cell}",
+            lambda b: bridge.bridge(b.naming(singled=singled), cell, item),
+            progress,
+        )
+
+    async def attack(
+        self, who: str | None = None, *, at: Point | None = None, progress: Progress | None = None
+    ) -> attack.Kill:
+        """Chase and strike until the server shows it dead. With no `who`, the nearest monster.
+
+        A mob that is somebody's has to be singled out by where it is `at`.
+        """
+        place = None if at is None else self._context.target(at).standing_point
+
+        async def skill(body: Body) -> attack.Kill:
+            target = attack.choose_target(body.world, who, place)
+            return await attack.attack(body.naming(target) if place else body, target)
+
+        return await self._context.act(ATTACKING, skill, progress)
+
+    async def use_block(
+        self,
+        position: Point,
+        name: str | None = None,
+        *,
+        force: bool = False,
+        progress: Progress | None = None,
+    ) -> use.UsedBlock:
+        """Walk into reach and right-click it, with `name` or what is held.
+
+        A window that opens is read and closed. A bucket fills or empties that cell.
+        """
+        cell, (item, singled) = self._context.target(position).cell, self._context.item(name)
+        return await self._context.act(
+            f"using {cell}",
+            lambda body: buckets.use_block(
+                body.naming(cell, force=force, singled=singled), cell, item
+            ),
+            progress,
+        )
+
+    async def use_entity(
+        self,
+        who: str,
+        name: str | None = None,
+        *,
+        force: bool = False,
+        progress: Progress | None = None,
+    ) -> use.UsedEntity:
+        """Walk up to it and right-click. A window that opens is read and closed."""
+        item, singled = self._context.item(name)
+
+        async def skill(body: Body) -> use.UsedEntity:
+            await use.take_in_hand(body.naming(singled=singled), item)
+            return await use.use_entity(body.naming(force=force), who)
+
+        return await self._context.act("using an entity", skill, progress)
+
+    async def use_item(
+        self, name: str | None = None, seconds: float = 0.0, *, force: bool = False
+    ) -> use.UsedItem:
+        """Use an item, or the held one, the way we are looking. Food is held until it is eaten."""
+        item, singled = self._context.item(name)
+        return await self._context.act(
+            "using an item",
+            lambda body: use.use_item(body.naming(force=force, singled=singled), item, seconds),
+        )
+
+    async def fly_to(self, target: Point) -> None:
+        point = self._context.target(target)
+        await self._context.act(f"flying to {point.cell}", lambda body: goto.fly_to(body, point))
+
+    async def jump(self) -> None:
+        await self._context.act("jumping", goto.jump)
+
+    async def surface(self, *, progress: Progress | None = None) -> None:
+        """Swim to air."""
+        await self._context.act("surfacing", goto.surface, progress)
+
+    async def look(self, target: Point | str) -> goto.Gaze:
+        """At a point, a player, or the nearest mob of a kind."""
+        aim = target if isinstance(target, str) else point_of(target)
+        return await self._context.act(LOOKING, lambda body: goto.look(body, aim))
+
+    async def approach(self, who: str, *, progress: Progress | None = None) -> goto.Gaze:
+        return await self._context.act(
+            "approaching", lambda body: goto.approach(body, who), progress
+        )
+
+    async def break_block(self, position: Point, *, progress: Progress | None = None) -> Dug | None:
+        """From where we stand, leaving the drop. None if there was only air."""
+        cell = self._context.target(position).cell
+        return await self._context.act(
+            f"breaking {cell}", lambda b: mine.break_block(b.naming(cell), cell), progress
+        )
+
+    async def mine(self, position: Point, *, progress: Progress | None = None) -> Dug:
+        """Walk to one block, dig it with a tool that yields its drop, and pick that up."""
+        cell = self._context.target(position).cell
+        return await self._context.act(
+            f"mining {cell}", lambda body: mine.mine(body.naming(cell), cell), progress
+        )
+
+    async def collect(
+        self, name: str, count: int = 1, *, radius: int = 16, progress: Progress | None = None
+    ) -> None:
+        """Mine blocks of one kind until we have gained `count` drops (`progress.collected`)."""
+        block = self._world.game.blocks.named(name)
+        check_search(radius, radius)
+        skill = partial(mine.collect, block=block, count=count, radius=radius)
+        await self._context.act(f"collecting {block.name}", skill, progress)
+
+    async def place(
+        self,
+        position: Point,
+        name: str | None = None,
+        *,
+        force: bool = False,
+        progress: Progress | None = None,
+    ) -> Placed:
+        """Place an item, or the held one, first walking into reach or out of the cell."""
+        cell, (item, singled) = self._context.target(position).cell, self._context.item(name)
+        return await self._context.act(
+            f"placing at {cell}",
+            lambda body: place.place_block(
+                body.naming(cell, force=force, singled=singled), cell, item
+            ),
+            progress,
+        )
+
+    async def equip(self, name: str, part: BodyPart | None = None) -> Equipped:
+        """With no `part`, an item goes where such things are worn, else in the hand."""
+        choice = choose(self._world, name)
+        return await self._context.act(
+            "equipping",
+            lambda b: b.naming(singled=choice.singled).equip(choice.item, part),
+        )
+
+    async def take_off(self, part: BodyPart) -> Equipped:
+        return await self._context.act(
+            "unequipping", lambda b: b.inventory.ask(TakeOff(part, b.lease))
+        )
+
+    async def toss(self, name: str, count: int = 1, *, progress: Progress | None = None) -> int:
+        """Throw up to `count` the way we are looking, and return how many went."""
+        choice, report = choose(self._world, name), progress or Progress()
+        await self._context.act(
+            "tossing",
+            lambda b: b.naming(singled=choice.singled).toss(choice.item, count, report),
+            report,
+        )
+        return report.tossed
+
+    async def conjure(self, name: str, count: int = 1, slot: int | None = None) -> int:
+        """In creative mode, add at most one stack, and return its slot."""
+        item = self._world.game.items.named(name)
+        return await self._context.act(
+            "conjuring", lambda b: creative.conjure(b, item, count, slot)
+        )
+
+    async def clear_inventory(self) -> int:
+        """In creative mode, empty every slot, and return how many held something."""
+        return await self._context.act("clearing the inventory", creative.clear_inventory)
