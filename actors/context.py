@@ -13,7 +13,7 @@ from actors.connection import ConnectionState
 from actors.events import EventLog
 from actors.game import BlockPos, Item, Vec3
 from actors.inventory import choose
-from actors.runtime import TICK, BodyError, BodyLock, Disconnected, Priority, Reason, Signal
+from actors.runtime import TICK, BodyError, BodyLock, Disconnected, Priority, Reason
 from actors.settings import Settings
 from actors.watchdog import Watchdog
 from actors.world import Progress, World
@@ -60,7 +60,6 @@ class BotContext:
     """Which world we are in, or were in last."""
     _skill_runner: SkillRunner | None = None
     _drops: DropRecord = attrs.Factory(DropRecord)
-    _came_or_went: Signal = attrs.Factory(Signal)
 
     @property
     def in_world(self) -> bool:
@@ -71,7 +70,6 @@ class BotContext:
         skill_runner.parts.world.keep_drops_in(self._drops)
         if self.connection().reconnecting:
             self.rejoined_at = trio.current_time()
-        self._came_or_went.fire()
 
     async def settled(self) -> World:
         """The world, once we know which it is. Raises `Disconnected` and `BodyError`."""
@@ -86,10 +84,6 @@ class BotContext:
 
     def vacate(self) -> None:
         self._skill_runner = None
-        self._came_or_went.fire()
-
-    async def until_in_world(self) -> None:
-        await self._came_or_went.until(lambda: self.in_world, math.inf)
 
     @property
     def skill_runner(self) -> SkillRunner:

@@ -56,7 +56,7 @@ class Mailbox:
         *,
         capacity: int,
         when_full: WhenFull,
-        told: Mapping[type, Callable[[Any], None]] | None = None,
+        told: Mapping[Any, Callable[[Any], None]] | None = None,
     ) -> None:
         self._name, self._capacity = name, capacity
         self._when_full = when_full

@@ -91,7 +91,8 @@ async def test_no_item_is_lost_or_duplicated(seed):
             faults.lag, faults.drop = 0, None
             assert wealth(game) == before
             if how == "disconnect":
-                await game.bot._context.until_in_world()
+                while not game.bot._context.in_world:
+                    await game.settle(0.05)
                 await game.settle(3)  # as in the game, a grid spills when its player vanishes
                 for item in list(game.server.items):
                     await game.teleport(*item.position.cell)
