@@ -38,7 +38,8 @@ def _free_the_ram_disk(request, tmp_path_factory):
     yield
     folder = tmp_path_factory.getbasetemp()
     if folder.is_relative_to(RAM_DISK) and not request.session.testsfailed:
-        shutil.rmtree(folder, ignore_errors=True)
+        for each in folder.iterdir():  # Not the folder: another run would be given its number.
+            shutil.rmtree(each, ignore_errors=True)
 
 
 def pytest_sessionstart(session):
