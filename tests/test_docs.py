@@ -15,6 +15,9 @@ import pytest
 import trio
 
 import actors
+from actors.game import per_game
+from actors.jobs.kinds import KINDS
+from actors.obtain import loop, methods
 from actors.protocol import Section, encode_sections
 from actors.protocol import messages as m
 from actors.sim.scenarios import run_virtually
@@ -147,6 +150,32 @@ async def test_the_example_of_a_tool_answers(here, autojump_clock):
         await table.give(oak_log=3)
         assert await table.ok("mc_count", item="Oak Log") == {"count": 3}
         assert await table.ok("mc_count", name="stone") == {"count": 0}
+
+
+@virtual
+async def test_the_example_of_a_job_goes_and_comes_back(monkeypatch):
+    visit = (await run("extending", 1))["VisitJob"]
+    monkeypatch.setattr("actors.jobs.api.KINDS", (*KINDS, visit))
+    async with playing(view_distance=2) as game:
+        start = game.player.position.cell
+        job = await game.bot.jobs.start("visit", {"point": (9, FEET, 0)})
+        assert await game.server.ticked.until(lambda: game.player.position.x > 9, 30)
+        assert (await game.bot.jobs.wait(job.id, 30)).status == "done"
+        assert game.player.position.cell == start
+
+
+@virtual
+async def test_the_example_of_a_way_to_obtain_cuts_a_cobweb(monkeypatch):
+    cut = (await run("extending", -2))["Cut"]()
+    monkeypatch.setattr(methods, "METHODS", (*methods.METHODS, cut))
+    # Other tests share the games, and what is cached on them.
+    monkeypatch.setattr(loop, "ways_of", per_game(lambda game: methods.ways_of.__wrapped__(game)))
+    async with playing(view_distance=2) as game:
+        await game.put((4, FEET, 5), "cobweb")
+        await game.give("crafting_table", "stick", oak_planks=2)
+        job = await game.bot.jobs.start("obtain", {"item": "string"})
+        await game.bot.jobs.wait(job.id, 60)
+        assert game.player.count("string") == 1 and game.at(4, FEET, 5) == "air"
 
 
 @pytest.mark.parametrize(

@@ -96,10 +96,10 @@ async def use_block(body: Body, position: BlockPos) -> UsedBlock:
     return UsedBlock(block.name, world.terrain.block(position).name, changed, opened)
 
 
-async def use_entity(body: Body, who: str) -> UsedEntity:
+async def use_entity(body: Body, who: str | Entity) -> UsedEntity:
     """Walk up to a mob or player and right-click it with whatever is held."""
     world = body.world
-    entity = _choose_entity(world, who)
+    entity = _choose_entity(world, who) if isinstance(who, str) else who
     body, name = body.naming(entity), world.entities.name_of(entity)
     if entity.type.name in _UNCLICKABLE:
         raise BodyError(f"{name} cannot be clicked", reason=Reason.NO_TARGET, hint="name a mob")
