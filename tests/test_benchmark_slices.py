@@ -3,7 +3,7 @@
 import pytest
 
 from actors.sim.scenarios.suites import Choice, travel
-from actors.sim.scenarios.suites.goals import quest
+from actors.sim.scenarios.suites.goals import diamond_trial
 from actors.sim.scenarios.suites.survival import DUSK, night
 from tests.support.needs import shared
 
@@ -30,7 +30,7 @@ def test_the_reflexes_survive_an_evening_that_kills_without_them():
 def test_one_goal_goes_from_empty_hands_to_a_diamond_pickaxe(world):
     """In the save's 12 by 12 chunks a fair search is down to luck; the bench has its figure."""
     saved = isinstance(world, str)
-    run = quest(shared(f"vanilla/regions/{world}") if saved else world, xray=saved).play()
+    run = diamond_trial(shared(f"vanilla/regions/{world}") if saved else world, xray=saved).play()
     assert run.passed and run.ending.startswith("done") and not run.objections
     limits = {"stone_pickaxe": 3, "iron_pickaxe": 10, "diamond_pickaxe": 30}
     assert all(run.figures[name] < minutes for name, minutes in limits.items())

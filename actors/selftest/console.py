@@ -61,7 +61,7 @@ class Console:
         self._takes_paths = True
         self._sent_at = -math.inf
 
-    async def greet(self) -> None:
+    async def probe_server(self) -> None:
         """Find out how the server takes commands. It changes nothing. Raises `Refused`."""
         if (await self._probe(f"{_PAPER_PREFIX}data get entity @s Pos")).key == _ENTITY_DATA:
             self._prefix = _PAPER_PREFIX

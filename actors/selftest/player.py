@@ -52,7 +52,7 @@ class Player:
     levels: int
     points: int
     effects: list[Effect]
-    stripped: bool = False
+    stashed: bool = False
     """Its own things are in the barrels, and whatever it carries is ours."""
 
     @classmethod
@@ -84,7 +84,7 @@ class Player:
         corner, count = self._box.room.high, math.ceil(len(self.stacks) / _BARREL_SLOTS)
         return [corner, corner._replace(x=self._box.room.low.x)][:count]
 
-    async def check_can_strip(self) -> None:
+    async def check_can_stash(self) -> None:
         """The box holds no container, so this changes nothing. Raises `Refused`."""
         if not self.stacks:
             return
@@ -95,7 +95,7 @@ class Player:
                 hint="empty its inventory first, or use another account",
             )
 
-    async def strip(self) -> None:
+    async def stash_inventory(self) -> None:
         """Raises `Refused`, with the inventory untouched, unless every stack was copied whole."""
         console, copies = self._console, {}
         self.stacks = await saved.inventory(console)  # It may have picked something up since.
@@ -109,11 +109,11 @@ class Player:
         for slot, barrel, place in self._places():
             if copies[barrel].get(place) != self.stacks[slot]:
                 raise Refused(f"the server did not copy the bot's {self.stacks[slot].name} whole")
-        self.stripped = True
+        self.stashed = True
         await clear_inventory(console)
         await clear_effects(console)
 
-    async def take_hold(self) -> None:
+    async def reselect_slot(self) -> None:
         """Select the hotbar slot that was selected. The bot can only be told to hold an item."""
         console, bot = self._console, self._console.bot
         await clear_inventory(console)
@@ -124,7 +124,7 @@ class Player:
         with contextlib.suppress(Unconfirmed):  # Some servers never confirm a choice of slot.
             await bot.equip("stick", BodyPart.HAND)
 
-    async def dress(self) -> None:
+    async def restore_inventory(self) -> None:
         """Raises `Denied` unless the server then lists the inventory just as it did."""
         console = self._console
         if await saved.inventory(console) != self.stacks:
@@ -134,9 +134,9 @@ class Player:
                 await console.run(f"item replace entity @s {slot} from {source}")
             if await saved.inventory(console) != self.stacks:
                 raise Denied("the bot's inventory is not as it was")
-        self.stripped = False
+        self.stashed = False
 
-    async def send_home(self) -> None:
+    async def restore_place_and_mode(self) -> None:
         """Each part is set only if it differs, so a refused run needs none of these commands."""
         console, found = self._console, self.status
         now = console.bot.status()

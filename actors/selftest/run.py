@@ -124,7 +124,7 @@ class SelfTest:
         }
         if self.settings.connection.login_command:
             await trio.sleep(_LOGIN_SECONDS)
-        await console.greet()
+        await console.probe_server()
         check_place(bot, game, self.box, self.settings.limits)
         player, room = await Player.read(console, game, self.box), Room(console, game, self.box)
         self._room = room
@@ -132,11 +132,11 @@ class SelfTest:
             self._player = player
             await room.visit()
         await room.inspect()
-        await player.check_can_strip()
+        await player.check_can_stash()
         self._player = player
         await room.visit()
         await room.build()
-        await player.strip()
+        await player.stash_inventory()
         await room.empty()
         judge = Judge(console)
         await judge.try_controls(self.box.at)
@@ -227,17 +227,17 @@ class SelfTest:
 
     async def _put_back(self, room: Room, player: Player) -> None:
         try:
-            if player.stripped:
-                await self._take_hold(room, player)
+            if player.stashed:
+                await self._reselect_slot(room, player)
                 await room.visit()
-                await player.dress()
+                await player.restore_inventory()
             await room.close()  # Not while the barrels hold the only copies.
         finally:
             if self._console.bot.connection.online:
-                await player.send_home()
+                await player.restore_place_and_mode()
                 await player.restore_levels_and_effects()
 
-    async def _take_hold(self, room: Room, player: Player) -> None:
+    async def _reselect_slot(self, room: Room, player: Player) -> None:
         """It needs a working bot, and getting the inventory back must not depend on that."""
         try:
             try:
@@ -246,7 +246,7 @@ class SelfTest:
                 await room.visit()
             if self._console.bot.belongings().held_slot != player.held_slot:
                 with trio.move_on_after(CHECK_SECONDS):
-                    await player.take_hold()
+                    await player.reselect_slot()
         except Silence:
             raise
         except Exception:
@@ -259,7 +259,7 @@ def _worded(error: BodyError) -> str:
 
 def _by_hand(problem: str, room: Room, player: Player) -> str:
     parts = [f"not everything was put back: {problem}"]
-    if player.stripped:
+    if player.stashed:
         if player.barrels:
             barrels = " and ".join(map(str, player.barrels))
             parts.append(f"The bot's items are in the barrel at {barrels}; take them out first")

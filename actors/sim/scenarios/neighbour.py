@@ -4,6 +4,7 @@ import random
 from collections import Counter
 from typing import Any
 
+import attrs
 import trio
 
 from actors import BodyError, Bot, ConnectionSettings, Settings, Stack, game_data, open_bot
@@ -12,7 +13,7 @@ from actors.sim.scenarios.clock import run_virtually
 from actors.sim.scenarios.homestead import SIDE, Homestead
 from actors.sim.scenarios.invariants import require
 from actors.sim.scenarios.script import Scenario
-from actors.sim.server import Player, Server, ServerConfig, open_server
+from actors.sim.server import Player, Server, open_server
 from actors.sim.server.terrain import SeededTerrain
 
 _NAME = "Neighbour"
@@ -37,13 +38,7 @@ def play_beside_homestead(scenario: Scenario, jobs: int = 6) -> Counter[str]:
 
 async def _play(scenario: Scenario, jobs: int) -> Counter[str]:
     rng, game = random.Random(scenario.seed), game_data(scenario.version)
-    config = ServerConfig(
-        version=scenario.version,
-        profile=scenario.profile,
-        seed=scenario.seed,
-        view_distance=_VIEW,
-        spawn_mobs=False,
-    )
+    config = attrs.evolve(scenario.config, view_distance=_VIEW)
     settings, endings = Settings(_NAME, ConnectionSettings(view_distance=_VIEW)), Counter[str]()
     async with open_server(config, SeededTerrain(game, scenario.seed)) as server:
         server.faults.lag = scenario.lag

@@ -23,7 +23,7 @@ from actors.sim.scenarios.calls import FILLER, KIT, Caller
 from actors.sim.scenarios.clock import run_virtually
 from actors.sim.scenarios.invariants import require
 from actors.sim.scenarios.script import LAGS, Call, Scenario, Upset
-from actors.sim.server import Difficulty, Rule, Server, ServerConfig, open_server, trace_digest
+from actors.sim.server import Rule, Server, open_server, trace_digest
 from actors.sim.server.terrain import SeededTerrain
 
 _NAME = "Scenario"
@@ -48,15 +48,7 @@ def play(scenario: Scenario) -> Record:
 
 
 async def _play(scenario: Scenario) -> Record:
-    config = ServerConfig(
-        version=scenario.version,
-        profile=scenario.profile,
-        seed=scenario.seed,
-        view_distance=_VIEW,
-        trace=True,
-        difficulty=Difficulty.NORMAL,
-        spawn_mobs=False,
-    )
+    config = attrs.evolve(scenario.config, view_distance=_VIEW, trace=True, difficulty="normal")
     connection = ConnectionSettings(view_distance=_VIEW, thorough=True)
     settings = Settings(_NAME, connection, reflexes=Reflexes(enabled=scenario.reflexes))
     async with open_server(config, SeededTerrain(game_data(config.version), config.seed)) as server:
@@ -64,16 +56,16 @@ async def _play(scenario: Scenario) -> Record:
         async with open_bot(settings=settings, dial=server.dial) as bot:
             await trio.sleep(1)
             offline = invariants.living_tasks()
-            director = _Director(bot, server)
-            await director.run(scenario.events)
+            run = _ScenarioRun(bot, server)
+            await run.run(scenario.events)
             await bot.disconnect()
             await trio.sleep(_SETTLING_SECONDS)
             left = invariants.living_tasks() - offline
             require(not left, f"tasks outlive the connection: {left}")
-        return Record(trace_digest(server.trace or ()), server.tick, director.outcomes)
+        return Record(trace_digest(server.trace or ()), server.tick, run.outcomes)
 
 
-class _Director:
+class _ScenarioRun:
     def __init__(self, bot: Bot, server: Server) -> None:
         self._bot = bot
         self._server = server

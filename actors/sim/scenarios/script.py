@@ -5,7 +5,7 @@ import random
 import attrs
 
 from actors import VERSIONS
-from actors.sim.server import Profile
+from actors.sim.server import Profile, ServerConfig
 
 ACTIONS = (
     "walk",
@@ -54,6 +54,12 @@ class Scenario:
     events: tuple[Call | Upset, ...]
     reflexes: bool = False
     profile: Profile = Profile.VANILLA
+
+    @property
+    def config(self) -> ServerConfig:
+        return ServerConfig(
+            version=self.version, profile=self.profile, seed=self.seed, spawn_mobs=False
+        )
 
 
 def random_scenario(seed: int, length: int = 14, profile: Profile | None = None) -> Scenario:

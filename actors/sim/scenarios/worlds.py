@@ -3,11 +3,9 @@
 import functools
 from pathlib import Path
 
-import numpy as np
-from numpy.typing import NDArray
-
 from actors import game_data
 from actors.sim.server.terrain import AnvilTerrain, SeededTerrain, Terrain, WorldFileError
+from actors.sim.server.terrain.base import Column
 
 VERSION = "1.21.11"
 
@@ -26,7 +24,7 @@ class Saved:
         if not self.chunks:
             raise WorldFileError(f"{region}: no chunk is fully generated")
 
-    def column(self, chunk_x: int, chunk_z: int) -> NDArray[np.uint16] | None:
+    def column(self, chunk_x: int, chunk_z: int) -> Column | None:
         column = self._read(chunk_x, chunk_z)
         return None if column is None else column.copy()
 

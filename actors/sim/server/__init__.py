@@ -3,7 +3,7 @@
 from actors.sim.server.config import Behaviour, Difficulty, Faults, Profile, ServerConfig
 from actors.sim.server.entities.entities import Entity
 from actors.sim.server.entities.items import ItemEntity
-from actors.sim.server.entities.mobs import Mob
+from actors.sim.server.entities.mobs.mob import Mob
 from actors.sim.server.level import Level
 from actors.sim.server.player.player import Player
 from actors.sim.server.records import (

@@ -54,10 +54,6 @@ class Clock:
         """Seconds by which the next tick is late."""
         return max(trio.current_time() - self._due - self.period, 0.0)
 
-    @property
-    def announcements(self) -> tuple[m.TickRate, m.TickStep]:
-        return m.TickRate(self.rate, self.frozen), m.TickStep(self.steps)
-
     def start(self) -> None:
         self._due = trio.current_time()
 

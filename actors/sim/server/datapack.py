@@ -20,8 +20,6 @@ class DataPack:
     tags: Tags
     loot: Mapping[str, Any]
     entity_loot: Mapping[str, Any]
-    plains: int
-    """The id of the biome of a terrain that has none of its own."""
 
 
 @functools.cache
@@ -36,14 +34,8 @@ def data_pack(game: GameData) -> DataPack:
         "item": _numbered(game.item_tags, game.items.by_name),
         "fluid": dict(_FLUID_TAGS),
     }
-    plains = list(registries["worldgen/biome"]).index("plains")
-    return DataPack(
-        registries,
-        Tags(tags),
-        read_table(game.version, "loot"),
-        read_table(game.version, "entity_loot"),
-        plains,
-    )
+    loot, entity_loot = (read_table(game.version, name) for name in ("loot", "entity_loot"))
+    return DataPack(registries, Tags(tags), loot, entity_loot)
 
 
 @functools.cache

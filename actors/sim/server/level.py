@@ -15,7 +15,8 @@ from actors.sim.server.blocks.fluids import Fluids
 from actors.sim.server.blocks.world import Cell, World, cells_between
 from actors.sim.server.entities import items
 from actors.sim.server.entities.items import ItemEntity
-from actors.sim.server.entities.mobs import Mob, Spawner, summon
+from actors.sim.server.entities.mobs.mob import Mob
+from actors.sim.server.entities.mobs.spawning import Spawner, summon
 from actors.sim.server.entities.tracking import Entities
 from actors.sim.server.player.player import Player
 from actors.sim.server.terrain import Terrain
@@ -37,7 +38,7 @@ class Level:
         self.game, self.random, self.schedule = server.game, server.random, server.schedule
         heights = range(low := types[name]["min_y"], low + types[name]["height"])
         self.min_y, self.max_y, self.void_y = low, heights[-1], low - VOID_DEPTH
-        self.world = World(self.game, terrain, heights, server.pack.plains, self._block_changed)
+        self.world = World(self.game, terrain, heights, self._block_changed)
         self.entities = Entities(self)
         self.containers = Containers(self)
         self.border = Border(self)
@@ -93,12 +94,6 @@ class Level:
         """The dead stay in it for 20 ticks."""
         return [each for each in self.entities.by_id.values() if isinstance(each, Mob)]
 
-    @property
-    def stacks(self) -> list[Stack | None]:
-        """On the ground and in containers."""
-        stored = (stack for slots in self.containers.by_cell.values() for stack in slots)
-        return [*(item.stack for item in self.items), *stored]
-
     # For the rules.
 
     def broadcast(self, message: m.Message) -> None:
@@ -129,10 +124,6 @@ class Level:
         if running:
             self.entities.tick()
         self.entities.report_players()
-
-    def free_columns(self) -> None:
-        views = [player.view for player in self.players]
-        self.world.keep_only(chunk for view in views for chunk in view.sent | view.pending)
 
     def _block_changed(self, cell: BlockPos, old: int) -> None:
         self.entities.wake_near(cell)

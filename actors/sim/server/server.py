@@ -19,13 +19,13 @@ from actors.sim.server.datapack import data_pack
 from actors.sim.server.entities.damage import damage_type_named
 from actors.sim.server.entities.items import ItemEntity
 from actors.sim.server.entities.living import Living
-from actors.sim.server.entities.mobs import Mob
+from actors.sim.server.entities.mobs.mob import Mob
 from actors.sim.server.level import OVERWORLD, Level
 from actors.sim.server.net import chat, play
 from actors.sim.server.net.connection import Connection
 from actors.sim.server.net.login import offline_uuid
 from actors.sim.server.player import lifecycle
-from actors.sim.server.player.inventory import RESULT, totals
+from actors.sim.server.player.inventory import RESULT, Slots, totals
 from actors.sim.server.player.player import Player
 from actors.sim.server.records import BlockChange, ChatLine, Injury, Traced, Violation
 from actors.sim.server.sky import Sky
@@ -145,7 +145,10 @@ class Server:
 
     def census(self) -> Counter[str]:
         """Every item: carried (offline too), on cursors and grids, in containers, on the ground."""
-        stacks = [stack for level in self.levels.values() for stack in level.stacks]
+        stacks: Slots = []
+        for level in self.levels.values():
+            stacks += (item.stack for item in level.items)
+            stacks += itertools.chain(*level.containers.by_cell.values())
         for player in (*self.players.values(), *self.departed.values()):
             stacks += (player.cursor, *player.slots[RESULT + 1 :])
             if player.window is not player.own_window:
@@ -160,9 +163,6 @@ class Server:
         self, player: Player, damage_type: str = "generic_kill", attacker: Living | None = None
     ) -> None:
         lifecycle.kill(player, damage_type_named(damage_type), attacker)
-
-    def set_mode(self, player: Player, mode: m.GameMode) -> None:
-        lifecycle.set_mode(player, mode)
 
     def change_level(
         self, player: Player, level: Level, position: Vec3, rotation: tuple[float, float] | None
@@ -219,7 +219,8 @@ class Server:
             connection.link.flush()
         if self.tick % FREE_COLUMNS_EVERY == 0:
             for level in self.levels.values():
-                level.free_columns()
+                views = [player.view for player in level.players]
+                level.world.keep_only(chunk for view in views for chunk in view.sent | view.pending)
         self.ticked.fire()
 
     async def _prepare_columns(self) -> None:

@@ -21,7 +21,6 @@ _SHOWS_AS_RAIN = 20
 class Sky:
     def __init__(self, server: Server) -> None:
         self.day_time = 0
-        self.weather: Weather = "clear"
         self._server = server
         self._rain = self._thunder = 0
         self.set_weather("clear")
@@ -36,7 +35,7 @@ class Sky:
 
     def set_weather(self, weather: Weather, ticks: int | None = None) -> None:
         usual = _CLEAR_TICKS if weather == "clear" else _RAIN_TICKS
-        self.weather = weather
+        self.weather: Weather = weather
         self._changes_on = self._server.age + (ticks or self._server.random.randint(*usual))
 
     @property

@@ -8,7 +8,7 @@ from actors.game import VERSIONS, game_data
 from actors.protocol import messages as m
 from actors.sim.server import trace_digest
 from actors.sim.server.blocks.explosions import resistance
-from actors.sim.server.entities.mobs import SPECIES
+from actors.sim.server.entities.mobs.species import SPECIES
 from tests.sim.server.scripted import SPAWN, scene
 from tests.support.needs import shared
 

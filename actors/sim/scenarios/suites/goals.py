@@ -11,7 +11,7 @@ from statistics import median
 
 import trio
 
-from actors.sim.scenarios.suites.trial import Choice, Result, Suite, Trial, seated
+from actors.sim.scenarios.suites.trial import Choice, Result, Suite, Trial, joined
 from actors.sim.scenarios.worlds import VERSION, Region, name_of, terrain_of
 from actors.sim.server import Difficulty, Profile, ServerConfig
 
@@ -20,7 +20,7 @@ PICKAXES = ("stone_pickaxe", "iron_pickaxe", "diamond_pickaxe")
 LIMIT_SECONDS = 45 * 60
 
 
-def quest(
+def diamond_trial(
     region: Region,
     difficulty: Difficulty = Difficulty.PEACEFUL,
     *,
@@ -32,41 +32,42 @@ def quest(
     config = ServerConfig(
         version=VERSION, seed=seed, view_distance=5, difficulty=difficulty, profile=profile
     )
-    return Trial(name_of(region), partial(_quest, region, config, verbose, xray), seed, profile)
+    return Trial(name_of(region), partial(_play, region, config, verbose, xray), seed, profile)
 
 
-async def _quest(region: Region, config: ServerConfig, verbose: bool, xray: bool) -> Result:
+async def _play(region: Region, config: ServerConfig, verbose: bool, xray: bool) -> Result:
     """Its figures are the minutes to each pickaxe, and the deaths."""
     minutes: dict[str, float] = {}
-    async with seated(config, terrain_of(region), reflexes=True, xray=xray) as seat:
-        began, bot, phase = trio.current_time(), seat.bot, None
+    async with joined(config, terrain_of(region), reflexes=True, xray=xray) as game:
+        began, bot, phase = trio.current_time(), game.bot, None
         job = await bot.jobs.start("obtain", {"item": PICKAXES[-1]})
         while job.status in ("running", "waiting") and trio.current_time() < began + LIMIT_SECONDS:
             job = await bot.jobs.wait(job.id, 1)
             now = (trio.current_time() - began) / 60
-            held = {stack.name for stack in seat.player.slots if stack}
+            held = {stack.name for stack in game.player.slots if stack}
             minutes = {name: now for name in PICKAXES if name in held} | minutes
             if verbose and phase != (phase := (job.phase, bot.doing)):
-                print(f"{now:6.2f} {seat.player.position.cell}", job.phase, bot.doing, flush=True)
+                print(f"{now:6.2f} {game.player.position.cell}", job.phase, bot.doing, flush=True)
         return Result(
             PICKAXES[-1] in minutes,
             f"{job.status}: {job.remark or job.phase}",
             trio.current_time() - began,
-            minutes | {"deaths": seat.player.deaths},
-            seat.objections,
+            minutes | {"deaths": game.player.deaths},
+            game.objections,
         )
 
 
 def _seeded(choice: Choice, *, difficulty: Difficulty, seeds: int) -> list[Trial]:
     numbers = choice.numbers(FIRST_SEED, seeds)
     return [
-        quest(seed, difficulty, verbose=choice.verbose, profile=choice.profile) for seed in numbers
+        diamond_trial(seed, difficulty, verbose=choice.verbose, profile=choice.profile)
+        for seed in numbers
     ]
 
 
 def _saves(choice: Choice) -> list[Trial]:
     return [
-        quest(region, verbose=choice.verbose, profile=choice.profile)
+        diamond_trial(region, verbose=choice.verbose, profile=choice.profile)
         for region in choice.regions[: choice.count]
     ]
 

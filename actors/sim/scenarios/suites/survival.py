@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from actors.runtime import TICK
-from actors.sim.scenarios.suites.trial import Choice, Result, Suite, Trial, seated
+from actors.sim.scenarios.suites.trial import Choice, Result, Suite, Trial, joined
 from actors.sim.scenarios.worlds import VERSION, name_of, terrain_of
 from actors.sim.server import Difficulty, Profile, ServerConfig
 
@@ -28,9 +28,9 @@ async def _night(seed: int, reflexes: bool, until: int, profile: Profile) -> Res
     config = ServerConfig(
         version=VERSION, seed=seed, view_distance=5, difficulty=Difficulty.NORMAL, profile=profile
     )
-    async with seated(config, terrain_of(seed), reflexes=reflexes) as seat:
-        server, player = seat.server, seat.player
-        await seat.give(KIT)
+    async with joined(config, terrain_of(seed), reflexes=reflexes) as game:
+        server, player = game.server, game.player
+        await game.give(KIT)
         server.sky.set_time(DUSK)
         await server.ticked.until(lambda: player.deaths or server.sky.day_time >= until)
         damage = Counter[str]()
@@ -39,7 +39,7 @@ async def _night(seed: int, reflexes: bool, until: int, profile: Profile) -> Res
                 damage[hurt.attacker or hurt.type] += round(hurt.amount)
         ticks = server.sky.day_time - DUSK
         ending = f"died after {ticks} ticks" if player.deaths else "survived"
-        return Result(not player.deaths, ending, ticks * TICK, dict(damage), seat.objections)
+        return Result(not player.deaths, ending, ticks * TICK, dict(damage), game.objections)
 
 
 def _trials(choice: Choice, *, reflexes: bool) -> list[Trial]:

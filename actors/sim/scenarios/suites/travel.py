@@ -9,7 +9,7 @@ import trio
 
 from actors import BodyError, Progress
 from actors.sim.scenarios.routes import KIT, Pair, choose_pairs
-from actors.sim.scenarios.suites.trial import Choice, Result, Suite, Trial, seated
+from actors.sim.scenarios.suites.trial import Choice, Result, Suite, Trial, joined
 from actors.sim.scenarios.worlds import VERSION, name_of, terrain_of
 from actors.sim.server import Profile, ServerConfig
 
@@ -21,18 +21,18 @@ ARRIVED_WITHIN = 2.0
 async def walk(pair: Pair, *, hands: bool, profile: Profile = Profile.VANILLA) -> Result:
     """Arrival is the server's position near the goal, with no death and no correction."""
     config = ServerConfig(version=VERSION, spawn=pair.start, view_distance=6, profile=profile)
-    async with seated(config, terrain_of(pair.region), reflexes=False, hands=hands) as seat:
-        await seat.give(KIT)
+    async with joined(config, terrain_of(pair.region), reflexes=False, hands=hands) as game:
+        await game.give(KIT)
         progress, started = Progress(), trio.current_time()
         why_not: str | None = "out of time"
         with trio.move_on_after(LIMIT_SECONDS):
             try:
-                await seat.bot.walk_to(pair.goal, progress=progress)
+                await game.bot.walk_to(pair.goal, progress=progress)
                 why_not = None
             except BodyError as error:
                 why_not = error.why
-        off = seat.player.position.distance(pair.goal.centre.offset(0, -0.5, 0))
-        if seat.objections:
+        off = game.player.position.distance(pair.goal.centre.offset(0, -0.5, 0))
+        if game.objections:
             why_not = "the server objected"
         elif why_not is None and off > ARRIVED_WITHIN:
             why_not = f"claimed to arrive {off:.1f} blocks away"
@@ -43,7 +43,7 @@ async def walk(pair: Pair, *, hands: bool, profile: Profile = Profile.VANILLA) -
             "replans": progress.replans,
         }
         seconds = trio.current_time() - started
-        return Result(why_not is None, why_not or "arrived", seconds, figures, seat.objections)
+        return Result(why_not is None, why_not or "arrived", seconds, figures, game.objections)
 
 
 def _trials(choice: Choice, *, saves: bool, hands: bool) -> list[Trial]:

@@ -80,7 +80,7 @@ class Suite:
 
 
 @attrs.frozen
-class Seat:
+class Joined:
     server: Server
     bot: Bot
     player: Player
@@ -96,14 +96,14 @@ class Seat:
 
 
 @asynccontextmanager
-async def seated(
+async def joined(
     config: ServerConfig,
     terrain: Terrain,
     *,
     reflexes: bool,
     hands: bool = True,
     xray: bool = False,
-) -> AsyncIterator[Seat]:
+) -> AsyncIterator[Joined]:
     settings = Settings(
         _NAME,
         ConnectionSettings(view_distance=config.view_distance, thorough=True),
@@ -116,4 +116,4 @@ async def seated(
         open_bot("sim", settings=settings, dial=server.dial) as bot,
     ):
         with trio.fail_after(3600):
-            yield Seat(server, bot, server.players[_NAME])
+            yield Joined(server, bot, server.players[_NAME])

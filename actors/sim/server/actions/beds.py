@@ -39,7 +39,7 @@ def use(player: Player, cell: BlockPos) -> None:
         player.tell("block.minecraft.set_spawn")
     if player.server.sky.is_day:
         _refuse(player, "no_sleep")
-    elif not player.creative and _is_haunted(player.level, head):
+    elif not player.creative and _has_monsters_near(player.level, head):
         _refuse(player, "not_safe")
     else:
         _lie_down(player, halves)
@@ -63,12 +63,12 @@ def tick(player: Player) -> None:
     if player.bed is None or server.sky.is_day or not _halves(player.level.world, player.bed):
         wake(player)
         return
-    company = _company(player.level)
-    if all(each.bed and server.tick - each.lay_down_on >= DEEP_SLEEP_TICKS for each in company):
+    players = _non_spectators(player.level)
+    if all(each.bed and server.tick - each.lay_down_on >= DEEP_SLEEP_TICKS for each in players):
         server.sky.set_time((server.sky.day_time // DAY_TICKS + 1) * DAY_TICKS)
         if server.sky.weather != "clear":
             server.sky.set_weather("clear")
-        for each in company:
+        for each in players:
             wake(each)
 
 
@@ -112,7 +112,7 @@ def _out_of_use(player: Player, halves: list[BlockPos]) -> str | None:
     return "obstructed" if covered else None
 
 
-def _is_haunted(level: Level, head: BlockPos) -> bool:
+def _has_monsters_near(level: Level, head: BlockPos) -> bool:
     near = level.entities.touching(Box(*_floor(head), *_floor(head)).grown(*MONSTERS_BEYOND))
     monsters = (each for each in near if each.type.category == "hostile")
     return any(not isinstance(each, Living) or each.alive for each in monsters)
@@ -122,7 +122,7 @@ def _refuse(player: Player, why: str) -> None:
     player.tell(f"block.minecraft.bed.{why}", overlay=True)
 
 
-def _company(level: Level) -> list[Player]:
+def _non_spectators(level: Level) -> list[Player]:
     return [each for each in level.players if not each.spectator]
 
 
@@ -134,13 +134,13 @@ def _lie_down(player: Player, halves: list[BlockPos]) -> None:
     player.fall_distance, player.motion.floating = 0.0, False
     for half in halves:
         player.level.world.alter(half, occupied="true")
-    company = _company(player.level)
-    asleep = sum(each.bed is not None for each in company)
+    players = _non_spectators(player.level)
+    asleep = sum(each.bed is not None for each in players)
     for each in player.level.players:
-        if asleep == len(company):
+        if asleep == len(players):
             each.tell("sleep.skipping_night", overlay=True)
         else:
-            each.tell("sleep.players_sleeping", asleep, len(company), overlay=True)
+            each.tell("sleep.players_sleeping", asleep, len(players), overlay=True)
 
 
 def _place_to_stand(world: World, head: BlockPos) -> Vec3 | None:

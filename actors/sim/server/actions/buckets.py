@@ -19,7 +19,7 @@ def use(player: Player, slot: int, stack: Stack) -> None:
     else:
         left = _empty(player, *hit, stack.name.removesuffix("_bucket"))
     if left is None:
-        player.inventory.send_all()
+        player.window.send_all()
     elif not player.creative:
         holding.use_up(player, slot, stack, left)
     elif stack.name == "bucket" and not player.count(left):

@@ -141,7 +141,7 @@ def _destroy(player: Player, cell: BlockPos) -> None:
     level, faults, block = player.level, player.server.faults, player.level.world.block(cell)
     if block.air or block.liquid or (faults.refuse_digs and faults.refuse_digs(cell)):
         player.resend_block(cell)
-        player.inventory.send_all()
+        player.window.send_all()
         return
     drops = []
     if not player.creative and tools.yields_drops(player, block):

@@ -38,7 +38,7 @@ def drop_held(player: Player, whole_stack: bool) -> None:
     items.toss_all(player, filter(None, [stack.with_count(count)]))
 
 
-def conjure(player: Player, message: m.CreativeSlot) -> None:
+def set_creative_slot(player: Player, message: m.CreativeSlot) -> None:
     """A negative slot throws the stack. Vanilla does not echo what it accepts."""
     slot, stack = message.slot, message.stack
     if not player.creative:

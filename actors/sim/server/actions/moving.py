@@ -11,7 +11,7 @@ import trio
 from actors.game import ZERO, Box, Feature, Vec3
 from actors.protocol import messages as m
 from actors.runtime import TICK
-from actors.sim.server.blocks.collision import current, shrunk, slide, swept
+from actors.sim.server.blocks.collision import between, current, shrunk, slide, swept
 from actors.sim.server.blocks.traits import LAVA, WATER
 from actors.sim.server.config import Behaviour
 from actors.sim.server.player import vitals
@@ -52,7 +52,7 @@ class Motion:
     floating_ticks: int = 0
     posed_for: tuple[object, ...] = ()
     last_step: Vec3 = ZERO
-    jolted: bool = False
+    velocity_changed: bool = False
     """The server's idea of the velocity is to be sent at the end of this tick."""
 
 
@@ -156,8 +156,8 @@ def tick(player: Player) -> None:
 
 
 def report(player: Player) -> None:
-    if player.motion.jolted:
-        player.motion.jolted = False
+    if player.motion.velocity_changed:
+        player.motion.velocity_changed = False
         player.motion.pace.knock(math.hypot(player.velocity.x, player.velocity.z))
         player.tell_watchers(m.EntityVelocity(player.id, player.velocity))
     _coast(player)
@@ -224,7 +224,7 @@ def _objection(
     if target == player.position or player.spectator:
         return None
     if why := _obstruction(player, target):
-        return Rule.MOVED_WRONGLY, f"from {_shown(player.position)} to {_shown(target)}: {why}"
+        return Rule.MOVED_WRONGLY, f"from {shown(player.position)} to {shown(target)}: {why}"
     sent_at = trio.current_time() - player.connection.link.delay
     period = player.server.clock.client_period
     if not (is_reply or motion.pace.allows_move_at(sent_at, period)):  # It may be a backlog.
@@ -241,8 +241,7 @@ def _objection(
 
 
 def _obstruction(player: Player, target: Vec3) -> str | None:
-    start, before, after = player.position, player.box, player.pose.box_at(target)
-    step = Vec3(target.x - start.x, target.y - start.y, target.z - start.z)
+    step, before, after = between(player.position, target), player.box, player.pose.box_at(target)
     path = swept(before, step)
     if not solids_for(player, shrunk(path, GRAZE_DEPTH)):
         return None
@@ -281,23 +280,16 @@ def _can_get_there(box: Box, step: Vec3, solids: list[Box], on_ground: bool) -> 
 
 
 def _accept(player: Player, target: Vec3, on_ground: bool) -> None:
-    start = player.position
-    step = player.motion.last_step = Vec3(
-        target.x - start.x, target.y - start.y, target.z - start.z
-    )
+    step = player.motion.last_step = between(player.position, target)
     sinking, took_off = step.y < SLOWEST_FALL, player.on_ground and not on_ground and step.y > 0
     player.position, player.on_ground = target, on_ground
     player.motion.floating = not (
         sinking or player.may_fly or player.effects.level("levitation") or _blocks_around(player)
     )
-    if player.pose is not Pose.STANDING or player.sneaking or (player.sprinting and _wet(player)):
+    wet = player.level.world.traits[player.level.world.get(target.cell)] & WATER
+    if player.pose is not Pose.STANDING or player.sneaking or (player.sprinting and wet):
         update_pose(player)
     vitals.moved(player, step, took_off)
-
-
-def _wet(player: Player) -> bool:
-    world = player.level.world
-    return bool(world.blocks.is_water[world.get(player.position.cell)])
 
 
 def _blocks_around(player: Player) -> bool:
@@ -310,5 +302,5 @@ def _blocks_around(player: Player) -> bool:
     )
 
 
-def _shown(position: Vec3) -> str:
+def shown(position: Vec3) -> str:
     return ",".join(f"{along:.4f}" for along in position)

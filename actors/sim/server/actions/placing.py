@@ -1,9 +1,5 @@
 """Putting the block in a player's hand into the world."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from actors.game import Block, BlockPos, Face, Stack, Vec3
 from actors.protocol import messages as m
 from actors.sim.server.blocks import chests, neighbours, orienting, shaping, support
@@ -12,12 +8,10 @@ from actors.sim.server.blocks.compass import SIDES
 from actors.sim.server.blocks.orienting import Aim
 from actors.sim.server.blocks.world import World
 from actors.sim.server.config import Behaviour
+from actors.sim.server.level import Level
 from actors.sim.server.player.inventory import fewer
+from actors.sim.server.player.player import Player
 from actors.sim.server.records import Rule
-
-if TYPE_CHECKING:
-    from actors.sim.server.level import Level
-    from actors.sim.server.player.player import Player
 
 
 class _Refused(Exception):
@@ -36,7 +30,7 @@ def place(player: Player, message: m.UseItemOn, slot: int, stack: Stack, block: 
     if server.faults.refuse_places and any(map(server.faults.refuse_places, states)):
         for cell in () if player.follows(Behaviour.SILENT_CANCELS) else states:
             player.resend_block(cell)
-        player.inventory.send_all()
+        player.window.send_all()
         return
     for cell, state in states.items():
         player.change_block(cell, state)

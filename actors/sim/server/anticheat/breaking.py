@@ -6,7 +6,7 @@ from actors.game import BlockPos, Face
 from actors.protocol import messages as m
 from actors.runtime import TICK
 from actors.sim.server.actions import tools
-from actors.sim.server.anticheat.suspect import DIGS, Checks, Suspect, on
+from actors.sim.server.anticheat.client import DIGS, Checks, ClientState, on
 
 PAUSE, SLACK = 0.3, 0.025
 MOST_GAINED = 1.0
@@ -15,18 +15,18 @@ FORGIVEN = 0.9
 _ROUNDING = 1e-6
 
 
-def _rate(suspect: Suspect, cell: BlockPos) -> float:
-    block = suspect.blocks.block(cell)
-    return math.inf if suspect.player.creative else tools.progress_per_tick(suspect.player, block)
+def _rate(client: ClientState, cell: BlockPos) -> float:
+    block = client.blocks.block(cell)
+    return math.inf if client.player.creative else tools.progress_per_tick(client.player, block)
 
 
-def is_instant(suspect: Suspect, cell: BlockPos) -> bool:
-    return _rate(suspect, cell) >= 1
+def is_instant(client: ClientState, cell: BlockPos) -> bool:
+    return _rate(client, cell) >= 1
 
 
 class Breaking(Checks):
-    def __init__(self, suspect: Suspect) -> None:
-        super().__init__(suspect)
+    def __init__(self, client: ClientState) -> None:
+        super().__init__(client)
         self._target: BlockPos | None = None
         self._started: BlockPos | None = None
         self._aborted: BlockPos | None = None
@@ -48,10 +48,10 @@ class Breaking(Checks):
 
     @on(m.Action.START_DIG)
     def start(self, dig: m.PlayerAction) -> None:
-        now = self.suspect.now
+        now = self.client.now
         self._started_at = now - TICK * (self._target is None)
         self._target = self._started = dig.position
-        self._aborted, self._best_rate = None, _rate(self.suspect, dig.position)
+        self._aborted, self._best_rate = None, _rate(self.client, dig.position)
         self._was_instant = self._best_rate >= 1
         self._time("pause", PAUSE - (now - self._finished_at))
         if self._was_instant:
@@ -60,7 +60,7 @@ class Breaking(Checks):
     @on(m.Swing)
     def swing(self, _: m.Swing) -> None:
         if self._target:
-            self._best_rate = max(self._best_rate, _rate(self.suspect, self._target))
+            self._best_rate = max(self._best_rate, _rate(self.client, self._target))
 
     @on(m.Action.ABORT_DIG)
     def abort(self, dig: m.PlayerAction) -> None:
@@ -73,8 +73,8 @@ class Breaking(Checks):
         if dig.position not in (self._started, self._aborted) and not self._was_instant:
             self.flag("WrongBreak", f"finished {dig.position} after starting {self._started}")
         # One who has yet to hear of its death still holds a tool that the server has taken.
-        if self._target and self.suspect.player.alive:
-            now, rate = self.suspect.now, self._best_rate
+        if self._target and self.client.player.alive:
+            now, rate = self.client.now, self._best_rate
             needed = math.ceil(1 / rate - _ROUNDING) * TICK if rate else math.inf
             self._time("dig", needed - (now - self._started_at))
             self._started_at = self._finished_at = now
@@ -88,5 +88,5 @@ class Breaking(Checks):
         self._gained[part] = min(gained, MOST_GAINED)
 
     def _predict(self, dig: m.PlayerAction) -> None:
-        if not self.suspect.cancelled:
-            self.suspect.blocks.predict_dug(dig.position, dig.sequence)
+        if not self.client.cancelled:
+            self.client.blocks.predict_dug(dig.position, dig.sequence)

@@ -9,7 +9,7 @@ import attrs
 from actors.game import Box, EntityType, Vec3
 
 if TYPE_CHECKING:
-    from actors.sim.server.anticheat.suspect import Suspect
+    from actors.sim.server.anticheat.client import ClientState
 
 GLIDE_TICKS = 3
 """The game moves a living entity to each new position over this many ticks."""
@@ -23,16 +23,16 @@ class Drawn:
     target: Vec3
     since: int
 
-    def feet(self, suspect: Suspect) -> Box:
+    def feet(self, client: ClientState) -> Box:
         """Where ticks may pass unseen, it can be anywhere along the rest of the way."""
-        share = min((suspect.ticks - self.since) / GLIDE_TICKS, 1.0)
+        share = min((client.ticks - self.since) / GLIDE_TICKS, 1.0)
         ends = (*self.target, *self.target)
         box = Box(*(old + (new - old) * share for old, new in zip(self.start, ends, strict=True)))
-        if not suspect.skips_ticks:
+        if not client.skips_ticks:
             return box
-        box = box if suspect.ticks_reliably else self.start
+        box = box if client.ticks_reliably else self.start
         return Box(*map(min, box[:3], self.target), *map(max, box[3:], self.target))
 
-    def box(self, suspect: Suspect) -> Box:
-        feet, half = self.feet(suspect), self.type.width / 2
+    def box(self, client: ClientState) -> Box:
+        feet, half = self.feet(client), self.type.width / 2
         return feet.grown(half, 0.0, half)._replace(y1=feet.y1 + self.type.height)

@@ -9,26 +9,26 @@ from actors.runtime import TICK
 from actors.sim.server.anticheat.aim import Aim
 from actors.sim.server.anticheat.breaking import Breaking
 from actors.sim.server.anticheat.clicks import Clicks
+from actors.sim.server.anticheat.client import (
+    DIGS,
+    INTERACTS,
+    LEAST_MOVE,
+    Aimed,
+    ClientState,
+    Rotation,
+    Sent,
+    Step,
+    Teleported,
+    Tick,
+    Turn,
+    kind_of,
+)
 from actors.sim.server.anticheat.order import Order
 from actors.sim.server.anticheat.packets import Packets
 from actors.sim.server.anticheat.reach import Reach
 from actors.sim.server.anticheat.simulation import Simulation
 from actors.sim.server.anticheat.sprinting import Sprinting
 from actors.sim.server.anticheat.state import State
-from actors.sim.server.anticheat.suspect import (
-    DIGS,
-    INTERACTS,
-    LEAST_MOVE,
-    Aimed,
-    Rotation,
-    Sent,
-    Step,
-    Suspect,
-    Teleported,
-    Tick,
-    Turn,
-    kind_of,
-)
 from actors.sim.server.anticheat.teleports import Teleports
 from actors.sim.server.anticheat.timer import Timer
 from actors.sim.server.player.player import Player
@@ -43,48 +43,48 @@ _BLOCKABLE = (m.Move, m.UseItemOn, m.Attack, *INTERACTS)
 
 class AntiCheat:
     def __init__(self, player: Player) -> None:
-        self._suspect = Suspect(player, lambda: self._teleports.set_back())
-        self._teleports: Teleports = Teleports(self._suspect)
+        self._client = ClientState(player, lambda: self._teleports.set_back())
+        self._teleports: Teleports = Teleports(self._client)
         self._listeners: dict[object, list[Callable[[Any], None]]] = {}
-        for checks in (self._teleports, *(kind(self._suspect) for kind in _CHECKS)):
+        for checks in (self._teleports, *(kind(self._client) for kind in _CHECKS)):
             for name, method in vars(type(checks)).items():
                 for kind in getattr(method, "kinds", ()):
                     self._listeners.setdefault(kind, []).append(getattr(checks, name))
-        self._joined_at = self._clicked_at = self._suspect.now
+        self._joined_at = self._clicked_at = self._client.now
         self._stepped_at = (0.0, 0.0)
         self._clicks: list[m.PlayerAction | m.UseItemOn] = []
         self._moved_this_tick = False
 
     def tick(self) -> None:
-        self._suspect.pings.send()
+        self._client.pings.send()
 
     def block_changed(self, cell: BlockPos, old: int) -> None:
-        self._suspect.blocks.changed(cell, old)
+        self._client.blocks.changed(cell, old)
 
     def before_sending(self, message: m.Message) -> None:
         self._tell(message, Sent(type(message)))
 
     def after_sending(self) -> None:
-        self._suspect.pings.close_bracket()
+        self._client.pings.close_bracket()
 
     def receive(self, message: m.Message, handle: Callable[[m.Message], None]) -> None:
         """Check it, and pass it to `handle` unless it is cancelled or meant for us."""
-        suspect = self._suspect
-        suspect.cancelled = suspect.is_reply = suspect.is_duplicate = False
+        client = self._client
+        client.cancelled = client.is_reply = client.is_duplicate = False
         for_server = self._follow(message)
         self._tell(message, m.Message)
         self._tell(message)
-        if suspect.blocked and isinstance(message, _BLOCKABLE) and not suspect.is_reply:
-            suspect.cancelled = True
+        if client.blocked and isinstance(message, _BLOCKABLE) and not client.is_reply:
+            client.cancelled = True
         if isinstance(message, m.UseItemOn) or kind_of(message) in DIGS:
             assert isinstance(message, m.UseItemOn | m.PlayerAction)
             self._click(message, handle)
-        elif isinstance(message, m.UseItem) and not suspect.cancelled:
+        elif isinstance(message, m.UseItem) and not client.cancelled:
             self._predicted(message, handle)
-        elif for_server and not suspect.cancelled:
+        elif for_server and not client.cancelled:
             handle(message)
-        if suspect.player.connection.anticheat is self:
-            suspect.pings.follow_up()
+        if client.player.connection.anticheat is self:
+            client.pings.follow_up()
 
     def _tell(self, event: object, kind: object = None) -> None:
         for listener in self._listeners.get(kind or kind_of(event), ()):
@@ -92,7 +92,7 @@ class AntiCheat:
 
     def _follow(self, message: m.Message) -> bool:
         """Keep up with the client's clock and pose. False if the message answers one of ours."""
-        suspect = self._suspect
+        client = self._client
         match message:
             case m.Pong():
                 return not self._pong(message)
@@ -101,12 +101,12 @@ class AntiCheat:
                     self._teleported(position, rotation)
                 return number >= 0
             case m.Move(position=position, rotation=rotation):
-                may_answer = not suspect.has(Feature.CONFIRM_POSITION)
+                may_answer = not client.has(Feature.CONFIRM_POSITION)
                 if position and rotation and may_answer:
                     if self._teleports.answered_by(position, rotation):
                         self._teleported(position, rotation)
                         return not self._teleports.last_was_setback
-                    suspect.is_duplicate = self._is_duplicate(position, message.on_ground)
+                    client.is_duplicate = self._is_duplicate(position, message.on_ground)
                 self._move(message)
             case m.TickEnd():
                 if not self._moved_this_tick:
@@ -117,64 +117,64 @@ class AntiCheat:
         return True
 
     def _pong(self, pong: m.Pong) -> bool:
-        suspect = self._suspect
-        if (skipped := suspect.pings.skipped_by(pong)) is None:
+        client = self._client
+        if (skipped := client.pings.skipped_by(pong)) is None:
             return False
-        if skipped and self._suspect.now - self._joined_at > SETTLING_SECONDS:
-            suspect.flag("TransactionOrder", f"a pong skipped {skipped} pings")
+        if skipped and self._client.now - self._joined_at > SETTLING_SECONDS:
+            client.flag("TransactionOrder", f"a pong skipped {skipped} pings")
         self._judge_clicks()
-        suspect.pings.take(skipped + 1)
+        client.pings.take(skipped + 1)
         return True
 
     def _is_duplicate(self, position: Vec3, on_ground: bool) -> bool:
         """Before its use packet had a rotation, the game sent a move for the purpose."""
-        suspect = self._suspect
+        client = self._client
         return (
-            not suspect.has(Feature.USE_ROTATION)
-            and on_ground == suspect.on_ground
-            and position.distance(suspect.position) < LEAST_MOVE
+            not client.has(Feature.USE_ROTATION)
+            and on_ground == client.on_ground
+            and position.distance(client.position) < LEAST_MOVE
         )
 
     def _teleported(self, position: Vec3, rotation: Rotation) -> None:
-        suspect = self._suspect
+        client = self._client
         self._judge_clicks()
-        suspect.is_reply, suspect.steady_ticks = True, 0
+        client.is_reply, client.steady_ticks = True, 0
         self._turn(rotation)
-        suspect.position = position
+        client.position = position
         self._tell(Teleported())
 
     def _turn(self, rotation: Rotation) -> None:
-        suspect = self._suspect
-        if self._suspect.now - self._clicked_at >= SAME_TICK:
+        client = self._client
+        if self._client.now - self._clicked_at >= SAME_TICK:
             self._judge_clicks()
-        suspect.last_rotation, suspect.rotation = suspect.rotation, rotation
+        client.last_rotation, client.rotation = client.rotation, rotation
         self._judge_clicks()
-        self._tell(Turn(suspect.last_rotation, rotation))
+        self._tell(Turn(client.last_rotation, rotation))
 
     def _move(self, move: m.Move) -> None:
-        suspect = self._suspect
+        client = self._client
         if move.rotation:
             self._turn(move.rotation)
         self._judge_clicks()
-        if suspect.is_duplicate:
+        if client.is_duplicate:
             return
         self._moved_this_tick = True
         self._count_steady(move.position)
         self._tell(Tick(move))
         if move.position:
-            step = Step(suspect.position, move.position, move.on_ground)
-            if not suspect.blocked and suspect.player.alive:
+            step = Step(client.position, move.position, move.on_ground)
+            if not client.blocked and client.player.alive:
                 self._tell(step)
-            suspect.position = move.position
-            suspect.settle_doubts()
-        suspect.on_ground = move.on_ground
+            client.position = move.position
+            client.flag_deferred()
+        client.on_ground = move.on_ground
 
     def _count_steady(self, position: Vec3 | None) -> None:
         """Grim asks its prediction whether a tick could have passed unseen. We ask the clocks."""
-        suspect, now = self._suspect, (self._suspect.now, self._suspect.pings.clock)
+        client, now = self._client, (self._client.now, self._client.pings.clock)
         gap = max(new - old for new, old in zip(now, self._stepped_at, strict=True))
-        moving = position and position.distance(suspect.position) > COMING_TO_REST
-        suspect.steady_ticks = suspect.steady_ticks + 1 if moving and gap < 1.5 * TICK else 0
+        moving = position and position.distance(client.position) > COMING_TO_REST
+        client.steady_ticks = client.steady_ticks + 1 if moving and gap < 1.5 * TICK else 0
         self._stepped_at = now
 
     def _judge_clicks(self) -> None:
@@ -184,22 +184,22 @@ class AntiCheat:
     def _click(
         self, click: m.UseItemOn | m.PlayerAction, handle: Callable[[m.Message], None]
     ) -> None:
-        suspect, player = self._suspect, self._suspect.player
-        self._clicked_at = self._suspect.now
-        if suspect.cancelled:
+        client, player = self._client, self._client.player
+        self._clicked_at = self._client.now
+        if client.cancelled:
             player.acknowledge(click.sequence, predicted=False)
             player.resend_block(click.position)
         else:
             self._clicks.append(click)
         if isinstance(click, m.PlayerAction):
-            if not suspect.cancelled:
+            if not client.cancelled:
                 handle(click)
-        elif suspect.cancelled or not self._predicted(click, handle):
-            suspect.blocks.unsure[click.position.beside(click.face)] = click.sequence
+        elif client.cancelled or not self._predicted(click, handle):
+            client.blocks.unsure[click.position.beside(click.face)] = click.sequence
 
     def _predicted(self, use: m.Message, handle: Callable[[m.Message], None]) -> int:
         """Handle a right click. Returns how many blocks it changed."""
-        blocks = self._suspect.blocks
+        blocks = self._client.blocks
         blocks.own_changes = 0
         handle(use)
         changes, blocks.own_changes = blocks.own_changes, None

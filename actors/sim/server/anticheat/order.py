@@ -3,14 +3,14 @@
 from actors.game import Feature
 from actors.protocol import messages as m
 from actors.sim.server.anticheat.breaking import is_instant
-from actors.sim.server.anticheat.suspect import (
+from actors.sim.server.anticheat.client import (
     DIGS,
     DROPS,
     INTERACTS,
     UNORDERED,
     Checks,
+    ClientState,
     Sent,
-    Suspect,
     Tick,
     kind_of,
     name_of,
@@ -51,14 +51,14 @@ _NOT_AFTER: tuple[_Rule, ...] = (
 
 
 class Order(Checks):
-    def __init__(self, suspect: Suspect) -> None:
-        super().__init__(suspect)
-        first, second = _STANCES if suspect.skips_ticks else reversed(_STANCES)
+    def __init__(self, client: ClientState) -> None:
+        super().__init__(client)
+        first, second = _STANCES if client.skips_ticks else reversed(_STANCES)
         self._rules: dict[object, list[tuple[str, tuple[object, ...]]]] = {}
         for check, kinds, earlier in (*_NOT_AFTER, ("PacketOrderH", (first,), (second,))):
             for kind in kinds:
                 self._rules.setdefault(kind, []).append((check, earlier))
-        punch = suspect.has(Feature.PUNCH)
+        punch = client.has(Feature.PUNCH)
         self._before_move = {*_ACTIONS, *_STANCES, m.SelectHotbar, m.SetFlying, *[m.Swing] * punch}
         self._swung_blows = _BLOWS[:1] if punch else _BLOWS
         self._done: set[object] = set()
@@ -87,13 +87,13 @@ class Order(Checks):
             self._check_swing(kind)
             self._check_tick_end(kind)
             if self._batches and kind is not m.Pong:
-                self._batch_overdue(self.suspect.pings.answered)
+                self._batch_overdue(self.client.pings.answered)
 
     def _check_rules(self, kind: object) -> None:
         for check, earlier in self._rules.get(kind, ()):
             if found := next((each for each in earlier if each in self._done), None):
                 detail = f"{name_of(kind)} after {name_of(found)} in one tick"
-                self.suspect.flag_within_tick(check, detail, cancel=kind is not _RELEASE)
+                self.client.flag_within_tick(check, detail, cancel=kind is not _RELEASE)
 
     def _note(self, kind: object, message: m.Message) -> None:
         done = self._done
@@ -105,7 +105,7 @@ class Order(Checks):
             done.update([_USE_OFF_ENTITY] * (m.Interact not in done))
             done.update([_USE_OFF_BLOCK] * (m.UseItemOn not in done))
         elif isinstance(message, m.PlayerAction) and kind in DIGS:
-            instant = kind is m.Action.START_DIG and is_instant(self.suspect, message.position)
+            instant = kind is m.Action.START_DIG and is_instant(self.client, message.position)
             done.update([_SLOW_DIG] * (not instant))
         done.add(kind)
 
@@ -113,7 +113,7 @@ class Order(Checks):
         if kind is m.Pong:
             if self._late:
                 detail = f"{name_of(self._late)} between a tick's end and a pong"
-                self.suspect.flag_within_tick("Post", detail)
+                self.client.flag_within_tick("Post", detail)
             self._late, self._ticked = None, False
         elif self._ticked and kind in self._before_move:
             self._late = self._late or kind
@@ -130,14 +130,14 @@ class Order(Checks):
     def _check_tick_end(self, kind: object) -> None:
         if kind is m.TickEnd:
             self._moved = False
-        elif kind is m.Move and not self.suspect.is_reply:
-            self._moved = not self.suspect.skips_ticks
+        elif kind is m.Move and not self.client.is_reply:
+            self._moved = not self.client.skips_ticks
         elif self._moved:
             self.flag("PacketOrderO", f"{name_of(kind)} between a move and its tick end")
 
     @on(*INTERACTS, m.Move)
     def interact(self, message: m.Interact | m.InteractAt | m.Move) -> None:
-        if self.suspect.has(Feature.INTERACT_AT_POINT):
+        if self.client.has(Feature.INTERACT_AT_POINT):
             return
         pointed_at, self._pointed_at = self._pointed_at, None
         if isinstance(message, m.Interact):
@@ -159,24 +159,24 @@ class Order(Checks):
                 self._one("MultiBreak", (message.position, message.face))
             case m.Attack() | m.Interact() | m.InteractAt():
                 self._one("MultiInteractA", message.entity_id)
-        has_point = m.Interact if self.suspect.has(Feature.INTERACT_AT_POINT) else m.InteractAt
+        has_point = m.Interact if self.client.has(Feature.INTERACT_AT_POINT) else m.InteractAt
         if isinstance(message, INTERACTS) and type(message) is has_point:
             self._one("MultiInteractB", message.point)
 
     def _one(self, check: str, target: object) -> None:
         if (last := self._targets.get(check, target)) != target:
-            self.suspect.flag_within_tick(check, f"{last} and {target} in one tick")
+            self.client.flag_within_tick(check, f"{last} and {target} in one tick")
         self._targets[check] = target
 
     @on(Sent(m.ChunkBatchFinished))
     def batch_sent(self, _: m.ChunkBatchFinished) -> None:
-        pings = self.suspect.pings
+        pings = self.client.pings
         self._batches.append(ping := pings.send())
         pings.once_heard(lambda: self._batch_overdue(ping))
 
     @on(m.ChunkBatchReceived)
     def batch_received(self, _: m.ChunkBatchReceived) -> None:
-        if (ping := self.suspect.pings.answered) in self._batches:
+        if (ping := self.client.pings.answered) in self._batches:
             self._batches.remove(ping)
         else:
             self.flag("PacketOrderP", "a chunk batch acknowledged out of turn")

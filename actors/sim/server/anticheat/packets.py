@@ -4,14 +4,14 @@ from collections.abc import Container, Mapping
 from types import MappingProxyType
 
 from actors.protocol import messages as m
-from actors.sim.server.anticheat.suspect import (
+from actors.sim.server.anticheat.client import (
     DIGS,
     DROPS,
     INTERACTS,
     UNORDERED,
     Checks,
+    ClientState,
     Sent,
-    Suspect,
     Tick,
     kind_of,
     name_of,
@@ -34,8 +34,8 @@ _BLANKS = "".join(map(chr, range(ord(" ") + 1)))
 
 
 class Packets(Checks):
-    def __init__(self, suspect: Suspect) -> None:
-        super().__init__(suspect)
+    def __init__(self, client: ClientState) -> None:
+        super().__init__(client)
         self._slot: int | None = None
         self._sequence = 0
         self._world = ""
@@ -64,12 +64,12 @@ class Packets(Checks):
 
     @on(m.Sprint, m.Sneak, m.LeaveBed)
     def own_id(self, message: m.Sprint | m.Sneak | m.LeaveBed) -> None:
-        if message.entity_id != self.suspect.player.id:
+        if message.entity_id != self.client.player.id:
             self.flag("BadPacketsQ", f"{message} is about another entity")
 
     @on(m.Attack, *INTERACTS)
     def other_id(self, message: m.Attack | m.Interact | m.InteractAt) -> None:
-        if message.entity_id == self.suspect.player.id:
+        if message.entity_id == self.client.player.id:
             self.flag("SelfInteract", f"{message} is about itself")
 
     @on(m.UseItem, m.UseItemOn, *DIGS)
@@ -88,12 +88,12 @@ class Packets(Checks):
 
     @on(m.SetFlying)
     def fly(self, message: m.SetFlying) -> None:
-        if message.on and not self.suspect.player.may_fly:
+        if message.on and not self.client.player.may_fly:
             self.flag("BadPacketsI", "flying without the ability")
 
     @on(m.CreativeSlot)
-    def conjure(self, _: m.CreativeSlot) -> None:
-        if not self.suspect.player.creative:
+    def set_creative_slot(self, _: m.CreativeSlot) -> None:
+        if not self.client.player.creative:
             self.flag("CrashB", "a creative slot outside creative mode")
 
     @on(Sent(m.Death))
@@ -115,8 +115,8 @@ class Packets(Checks):
             if message.dimension != self._world:
                 self._world, self._sequence = message.dimension, 0
 
-        self.suspect.pings.bracket()
-        self.suspect.pings.once_heard(heard)
+        self.client.pings.bracket()
+        self.client.pings.once_heard(heard)
 
     @on(m.RequestRespawn)
     def respawn(self, _: m.RequestRespawn) -> None:
@@ -126,7 +126,7 @@ class Packets(Checks):
     @on(m.Attack, m.Action.STAB, m.Swing, *DIGS)
     def left_click(self, message: m.Message) -> None:
         kind = kind_of(message)
-        if self.suspect.using and not (kind is m.Swing and self._just_dropped):
+        if self.client.using and not (kind is m.Swing and self._just_dropped):
             letter = "E" if kind is m.Swing else "B" if kind in DIGS else "A"
             self.flag(f"MultiActions{letter}", f"{name_of(kind)} while using an item")
 
@@ -138,7 +138,7 @@ class Packets(Checks):
 
     @on(Sent(m.OpenWindow))
     def opened(self, _: m.OpenWindow) -> None:
-        self.suspect.pings.once_heard(lambda: setattr(self, "_window_just_opened", True))
+        self.client.pings.once_heard(lambda: setattr(self, "_window_just_opened", True))
 
     @on(Tick)
     def tick(self, _: Tick) -> None:
@@ -166,10 +166,10 @@ class Packets(Checks):
             self.flag("ChatB", f"the chat box would not send {text!r}")
         self._at_rest("ChatC", "chatted")
 
-    def _at_rest(self, check: str, deed: str) -> None:
+    def _at_rest(self, check: str, verb: str) -> None:
         """An open screen lets go of the keys."""
-        suspect, keys = self.suspect, self.suspect.keys
-        if suspect.sprinting and not (suspect.player.swimming and suspect.on_ground):
-            self.flag(check, f"{deed} while sprinting")
+        client, keys = self.client, self.client.keys
+        if client.sprinting and not (client.player.swimming and client.on_ground):
+            self.flag(check, f"{verb} while sprinting")
         elif keys.forward or keys.backward or keys.left or keys.right or keys.jump:
-            self.flag(check, f"{deed} with a movement key held")
+            self.flag(check, f"{verb} with a movement key held")

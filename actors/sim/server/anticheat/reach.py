@@ -6,16 +6,16 @@ from actors.game import Box, EntityType, Feature, Vec3
 from actors.game.floats import f32
 from actors.protocol import messages as m
 from actors.sim.server.anticheat import sight
-from actors.sim.server.anticheat.drawn import Drawn
-from actors.sim.server.anticheat.suspect import (
+from actors.sim.server.anticheat.client import (
     INTERACTS,
     LEAST_MOVE,
     Checks,
+    ClientState,
     Sent,
-    Suspect,
     Tick,
     on,
 )
+from actors.sim.server.anticheat.drawn import Drawn
 from actors.sim.server.entities.living import Living
 
 MARGIN = 0.0005
@@ -24,60 +24,60 @@ _PACKING_ERROR = 1 / 32766
 
 
 class Reach(Checks):
-    def __init__(self, suspect: Suspect) -> None:
-        super().__init__(suspect)
-        self._drawn = suspect.drawn
+    def __init__(self, client: ClientState) -> None:
+        super().__init__(client)
+        self._drawn = client.drawn
         self._types: dict[int, EntityType] = {}
         """Of every entity that the client may have."""
         self._clicked: dict[int, tuple[Box, Vec3]] = {}
 
     @property
     def _reach(self) -> float:
-        return self.suspect.player.attributes.reach("entity")
+        return self.client.player.attributes.reach("entity")
 
     @on(Sent(m.SpawnEntity))
     def spawned(self, message: m.SpawnEntity) -> None:
         at, self._types[message.id] = message.position, message.type
         if "health" in message.type.metadata:
             drawn = {message.id: Drawn(message.type, Box(*at, *at), at, 0)}
-            self.suspect.pings.once_heard(lambda: self._drawn.update(drawn))
+            self.client.pings.once_heard(lambda: self._drawn.update(drawn))
 
     @on(Sent(m.RemoveEntities))
     def removed(self, message: m.RemoveEntities) -> None:
         def heard() -> None:
             for number in message.ids:
                 self._drawn.pop(number, None)
-                if number not in self.suspect.player.outlook.shown:
+                if number not in self.client.player.tracked.shown:
                     self._types.pop(number, None)
 
-        self.suspect.pings.once_heard(heard)
+        self.client.pings.once_heard(heard)
 
     @on(Sent(m.MoveEntity), Sent(m.PlaceEntity))
     def moved(self, message: m.Motion) -> None:
         def heard() -> None:
             if drawn := self._drawn.get(message.id):
-                drawn.start, drawn.since = drawn.feet(self.suspect), self.suspect.ticks
+                drawn.start, drawn.since = drawn.feet(self.client), self.client.ticks
                 if isinstance(message, m.PlaceEntity):
                     drawn.target = message.position
                 else:
                     drawn.target = drawn.target.offset(*message.delta)
 
-        self.suspect.pings.once_heard(heard)
+        self.client.pings.once_heard(heard)
 
     @on(m.Attack, *INTERACTS)
     def click(self, message: m.Attack | m.Interact | m.InteractAt) -> None:
-        suspect, drawn = self.suspect, self._drawn.get(message.entity_id)
-        target = suspect.player.level.entities.by_id.get(message.entity_id)
+        client, drawn = self.client, self._drawn.get(message.entity_id)
+        target = client.player.level.entities.by_id.get(message.entity_id)
         dead = isinstance(target, Living) and not target.alive
-        if drawn and not (dead or suspect.blocked or suspect.riding or suspect.player.may_fly):
+        if drawn and not (dead or client.blocked or client.riding or client.player.may_fly):
             margin = MARGIN + LEAST_MOVE
-            box = drawn.box(suspect).grown(margin, margin, margin)
-            self._clicked[message.entity_id] = box, suspect.position
-            suspect.cancelled |= sight.nearest(box, suspect.position) > self._reach
+            box = drawn.box(client).grown(margin, margin, margin)
+            self._clicked[message.entity_id] = box, client.position
+            client.cancelled |= sight.nearest(box, client.position) > self._reach
 
     @on(m.Attack, *INTERACTS)
     def target(self, message: m.Attack | m.Interact | m.InteractAt) -> None:
-        packed = self.suspect.has(Feature.INTERACT_AT_POINT)
+        packed = self.client.has(Feature.INTERACT_AT_POINT)
         if (kind := self._types.get(message.entity_id)) is None:
             self.flag("InvalidInteractTarget", f"it has no entity {message.entity_id}")
         elif isinstance(message, m.InteractAt) or (packed and isinstance(message, m.Interact)):
@@ -89,8 +89,8 @@ class Reach(Checks):
 
     @on(Tick, m.Pong)
     def judge(self, _: object) -> None:
-        suspect = self.suspect
-        rotations = (suspect.rotation, suspect.last_rotation)[: 1 + suspect.skips_ticks]
+        client = self.client
+        rotations = (client.rotation, client.last_rotation)[: 1 + client.skips_ticks]
         while self._clicked:
             number, (box, feet) = self._clicked.popitem()
             distance = sight.seen_at(box, feet, rotations, self._reach + SEARCHED_BEYOND)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from actors.game import Box, Vec3
-from actors.sim.server.anticheat.suspect import Rotation
+from actors.sim.server.anticheat.client import Rotation
 from actors.sim.server.blocks.rays import enters, gap_to, look_vector
 
 EYE_HEIGHTS = (1.62, 1.27, 0.4)

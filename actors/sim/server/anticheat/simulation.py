@@ -11,19 +11,20 @@ from typing import NamedTuple
 
 from actors.game import ZERO, Box, Feature, Vec3
 from actors.protocol import messages as m
-from actors.sim.server.anticheat.suspect import (
+from actors.sim.server.actions.moving import shown
+from actors.sim.server.anticheat.client import (
     LEAST_MOVE,
     Checks,
+    ClientState,
     Sent,
     Step,
-    Suspect,
     Teleported,
     Tick,
     on,
 )
 from actors.sim.server.blocks import traits as t
-from actors.sim.server.blocks.collision import TOUCH, shrunk, slide, swept
-from actors.sim.server.entities.mobs import Mob
+from actors.sim.server.blocks.collision import TOUCH, between, shrunk, slide, swept
+from actors.sim.server.entities.mobs.mob import Mob
 from actors.sim.server.player.posture import Pose
 
 TOLERANCE, SET_BACK_FROM = 0.001, 0.1
@@ -50,8 +51,8 @@ class _Guess(NamedTuple):
 
 
 class Simulation(Checks):
-    def __init__(self, suspect: Suspect) -> None:
-        super().__init__(suspect)
+    def __init__(self, client: ClientState) -> None:
+        super().__init__(client)
         self._velocity: Vec3 | None = None
         """At the start of its next tick. None if we have lost track."""
         self._speed, self._told_sprinting = 0.1, False
@@ -62,7 +63,7 @@ class Simulation(Checks):
     @on(Sent(m.Attributes))
     def told_speed(self, message: m.Attributes) -> None:
         told = message.attributes.get("movement_speed")
-        if told is None or message.id != self.suspect.player.id:
+        if told is None or message.id != self.client.player.id:
             return
         others = [each for each in told.modifiers if each.id != "sprinting"]
 
@@ -72,7 +73,7 @@ class Simulation(Checks):
             speed *= math.prod(1 + each.amount for each in others if each.operation == 2)
             self._speed, self._told_sprinting = max(speed, 0.0), len(others) < len(told.modifiers)
 
-        self.suspect.pings.once_heard(heard)
+        self.client.pings.once_heard(heard)
 
     @on(Sent(m.EntityVelocity), Sent(m.Explosion))
     def knocked(self, message: m.EntityVelocity | m.Explosion) -> None:
@@ -82,9 +83,9 @@ class Simulation(Checks):
             elif self._velocity and message.knockback != ZERO:
                 self._velocity, self._knocked = self._velocity.offset(*message.knockback), True
 
-        if isinstance(message, m.Explosion) or message.id == self.suspect.player.id:
-            self.suspect.pings.bracket()
-            self.suspect.pings.once_heard(heard)
+        if isinstance(message, m.Explosion) or message.id == self.client.player.id:
+            self.client.pings.bracket()
+            self.client.pings.once_heard(heard)
 
     @on(Teleported)
     def teleported(self, _: Teleported) -> None:
@@ -93,8 +94,8 @@ class Simulation(Checks):
     @on(m.Attack)
     def attack(self, message: m.Attack) -> None:
         """A sprinting blow slows the attacker, unless the target is a mob."""
-        target = self.suspect.player.level.entities.by_id.get(message.entity_id)
-        self._struck = self.suspect.sprinting and not isinstance(target, Mob)
+        target = self.client.player.level.entities.by_id.get(message.entity_id)
+        self._struck = self.client.sprinting and not isinstance(target, Mob)
 
     @on(m.Sprint)
     def sprint(self, message: m.Sprint) -> None:
@@ -102,23 +103,23 @@ class Simulation(Checks):
 
     @on(Tick)
     def stand(self, tick: Tick) -> None:
-        suspect, move = self.suspect, tick.move
+        client, move = self.client, tick.move
         if move and move.position:
             return
         if not (self._knocked and self._velocity and self._velocity.y > 0):
-            self._velocity, self._knocked = AT_REST if suspect.on_ground else None, False
-        self._sneaked = suspect.sneaking, self._sneaked[0]
-        if move and move.on_ground and not suspect.blocked and suspect.player.alive:
-            feet = Pose.STANDING.box_at(suspect.position)
+            self._velocity, self._knocked = AT_REST if client.on_ground else None, False
+        self._sneaked = client.sneaking, self._sneaked[0]
+        if move and move.on_ground and not client.blocked and client.player.alive:
+            feet = Pose.STANDING.box_at(client.position)
             feet = feet._replace(y1=feet.y0).grown(LEAST_MOVE, 2 * LEAST_MOVE, LEAST_MOVE)
             solids = self._solids(feet)
             if solids is not None and not any(map(feet.intersects, solids)):
-                self.flag("NoFall", f"on the ground at {suspect.position.cell}, over nothing")
+                self.flag("NoFall", f"on the ground at {client.position.cell}, over nothing")
 
     @on(Step)
     def step(self, step: Step) -> None:
-        suspect = self.suspect
-        moved = Vec3(*(end - start for start, end in zip(step.start, step.end, strict=True)))
+        client = self.client
+        moved = between(step.start, step.end)
         box = Pose.STANDING.box_at(step.start)
         solids = self._solids(swept(box, moved).grown(0.35, STEP_HEIGHT, 0.35))
         self._count_pushers(step, swept(box, moved).grown(PUSH_RANGE, PUSH_RANGE, PUSH_RANGE))
@@ -128,20 +129,20 @@ class Simulation(Checks):
         elif self._velocity is None:
             self._resume(step, moved, solids)
         else:
-            if at_wall and suspect.sprinting:
+            if at_wall and client.sprinting:
                 self.flag("SprintE", "sprinting on after running into a wall")
             self._judge(step, moved, solids, self._velocity)
         self._knocked = self._struck = False
-        self._sneaked, self._sprinted = (suspect.sneaking, self._sneaked[0]), suspect.sprinting
+        self._sneaked, self._sprinted = (client.sneaking, self._sneaked[0]), client.sprinting
 
     def _count_pushers(self, step: Step, region: Box) -> None:
-        suspect = self.suspect
-        near = (each for each in suspect.drawn.values() if each.target.distance(step.end) < _FAR)
-        self._pushers.append(sum(each.box(suspect).intersects(region) for each in near))
+        client = self.client
+        near = (each for each in client.drawn.values() if each.target.distance(step.end) < _FAR)
+        self._pushers.append(sum(each.box(client).intersects(region) for each in near))
 
     def _solids(self, region: Box) -> list[Box] | None:
         """None if a block here does more than stand in the way, or the client may not have it."""
-        known, world = self.suspect.blocks, self.suspect.player.level.world
+        known, world = self.client.blocks, self.client.player.level.world
         x0, y0, z0, x1, y1, z1 = map(math.floor, region._replace(y0=region.y0 - 0.5))
         get, air, unsure, found = known.get, world.air, known.unsure, []
         for x, z in itertools.product(range(x0, x1 + 1), range(z0, z1 + 1)):
@@ -163,18 +164,18 @@ class Simulation(Checks):
 
     def _is_odd(self, step: Step, box: Box, solids: list[Box]) -> bool:
         """Flying, asleep, under an effect, with no room to stand, or sneaking near an edge."""
-        suspect, player = self.suspect, self.suspect.player
+        client, player = self.client, self.client.player
         if (
             player.may_fly
             or player.bed
-            or suspect.riding
-            or not _ODD_EFFECTS.isdisjoint(suspect.effects)
+            or client.riding
+            or not _ODD_EFFECTS.isdisjoint(client.effects)
         ):
             return True
         if any(map(shrunk(box, TOUCH).intersects, solids)):
             return True
         below = Pose.STANDING.box_at(step.end.offset(0.0, -0.01, 0.0)).grown(-0.29, 0.0, -0.29)
-        return (suspect.sneaking or self._sneaked[0]) and not any(map(below.intersects, solids))
+        return (client.sneaking or self._sneaked[0]) and not any(map(below.intersects, solids))
 
     def _resume(self, step: Step, moved: Vec3, solids: list[Box]) -> None:
         """A step that touched no wall or ceiling shows the velocity."""
@@ -183,14 +184,14 @@ class Simulation(Checks):
             self._coast(moved._replace(y=0.0) if step.on_ground else moved)
 
     def _coast(self, kept: Vec3) -> None:
-        drag = GROUND_DRAG if self.suspect.on_ground else AIR_DRAG
+        drag = GROUND_DRAG if self.client.on_ground else AIR_DRAG
         self._velocity = Vec3(kept.x * drag, (kept.y - GRAVITY) * FALL_DRAG, kept.z * drag)
 
     def _judge(self, step: Step, moved: Vec3, solids: list[Box], velocity: Vec3) -> None:
-        suspect, best = self.suspect, None
+        client, best = self.client, None
         for guess in self._guesses(velocity):
             box = (Pose.CROUCHING if guess.crouched else Pose.STANDING).box_at(step.start)
-            for done in _outcomes(box, guess.wanted, solids, on_ground=suspect.on_ground):
+            for done in _outcomes(box, guess.wanted, solids, on_ground=client.on_ground):
                 if best is None or done.distance(moved) < best[0]:
                     best = done.distance(moved), guess, done
             if best and best[0] <= TOLERANCE:
@@ -205,8 +206,8 @@ class Simulation(Checks):
         self._coast(Vec3(*(0.0 if stop else run for stop, run in zip(hit, moved, strict=True))))
         self._at_wall = (hit[0] or hit[2]) and not _is_glancing(guess.heading, done)
         if step.on_ground != (hit[1] and guess.wanted.y < 0):
-            self.flag("GroundSpoof", f"on_ground is {step.on_ground} at {_shown(step.end)}")
-        unslowed, self._unslowed = self._unslowed, suspect.using and not guess.using
+            self.flag("GroundSpoof", f"on_ground is {step.on_ground} at {shown(step.end)}")
+        unslowed, self._unslowed = self._unslowed, client.using and not guess.using
         if unslowed and self._unslowed:
             self.flag("NoSlow", "at full speed while using an item")
 
@@ -214,47 +215,47 @@ class Simulation(Checks):
         shoved = PUSH * max(self._pushers)
         across = max(math.hypot(moved.x - nearest.x, moved.z - nearest.z) - shoved, 0.0)
         if (offset := math.hypot(across, moved.y - nearest.y)) > TOLERANCE:
-            detail = f"from {_shown(step.start)} by {_shown(moved)}, not {_shown(nearest)}"
+            detail = f"from {shown(step.start)} by {shown(moved)}, not {shown(nearest)}"
             self.flag("AntiKB" if self._knocked else "Simulation", detail)
             if offset >= SET_BACK_FROM:
-                self.suspect.set_back()
+                self.client.set_back()
 
     def _guesses(self, velocity: Vec3) -> Iterator[_Guess]:
         """The likeliest first. From 1.21.2 the keys are known."""
-        suspect, keys = self.suspect, self.suspect.keys
-        yaw = math.radians(suspect.rotation[0])
+        client, keys = self.client, self.client.keys
+        yaw = math.radians(client.rotation[0])
         sin, cos = math.sin(yaw), math.cos(yaw)
         pressed = [(keys.forward - keys.backward, keys.left - keys.right)]
         jumps = [True, False] if keys.jump else [False]
-        if suspect.skips_ticks:
-            pressed = [each for each in _ALL_KEYS if each[0] > 0 or not suspect.sprinting]
+        if client.skips_ticks:
+            pressed = [each for each in _ALL_KEYS if each[0] > 0 or not client.sprinting]
             jumps = [False, True]
-        lagging = self._told_sprinting if suspect.on_ground else self._sprinted
+        lagging = self._told_sprinting if client.on_ground else self._sprinted
         for using, start, crouched, fast, jump, (ahead, left) in itertools.product(
-            (suspect.using, not suspect.using),
+            (client.using, not client.using),
             self._starts(velocity),
-            dict.fromkeys((self._sneaked[0], suspect.sneaking, self._sneaked[1])),
-            dict.fromkeys((suspect.sprinting, lagging)),
-            jumps if suspect.on_ground else [False],
+            dict.fromkeys((self._sneaked[0], client.sneaking, self._sneaked[1])),
+            dict.fromkeys((client.sprinting, lagging)),
+            jumps if client.on_ground else [False],
             pressed,
         ):
             x, y, z = start
             if jump:
-                boost = SPRINT_JUMP * suspect.sprinting
+                boost = SPRINT_JUMP * client.sprinting
                 x, z = x - sin * boost, z + cos * boost
-                y = JUMP if suspect.skips_ticks else max(y, JUMP)
+                y = JUMP if client.skips_ticks else max(y, JUMP)
             push = KEY * (SNEAKING if crouched else 1) * (USING if using else 1)
             push /= max(push * math.hypot(ahead, left), 1.0)
-            push *= (self._speed if suspect.on_ground else AIR_SPEED) * (SPRINTING if fast else 1)
+            push *= (self._speed if client.on_ground else AIR_SPEED) * (SPRINTING if fast else 1)
             heading = left * cos - ahead * sin, ahead * cos + left * sin
             wanted = Vec3(x + heading[0] * push, y, z + heading[1] * push)
             yield _Guess(wanted, heading, crouched, using)
 
     def _starts(self, velocity: Vec3) -> Iterator[Vec3]:
-        suspect = self.suspect
+        client = self.client
         for share in (1.0, AFTER_BLOW)[: 1 + self._struck]:
             x, y, z = velocity.x * share, velocity.y, velocity.z * share
-            if not suspect.has(Feature.SQUARE_INPUT):
+            if not client.has(Feature.SQUARE_INPUT):
                 x, z = x * (abs(x) >= LEAST_SPEED), z * (abs(z) >= LEAST_SPEED)
             elif math.hypot(x, z) < LEAST_SPEED:
                 x = z = 0.0
@@ -263,7 +264,7 @@ class Simulation(Checks):
             if self._knocked and 0 <= abs(y) - LEAST_SPEED < WIRE_STEP:
                 yield Vec3(x, 0.0, z)
         lifted = self._knocked and velocity.y > 0
-        if suspect.on_ground and not (suspect.ticks_reliably or lifted):
+        if client.on_ground and not (client.ticks_reliably or lifted):
             yield AT_REST
 
 
@@ -284,7 +285,3 @@ def _is_glancing(heading: tuple[float, float], done: Vec3) -> bool:
     lengths = math.hypot(*heading) * math.hypot(done.x, done.z)
     along = heading[0] * done.x + heading[1] * done.z
     return lengths > LEAST_SPEED and along > lengths * math.cos(GLANCING)
-
-
-def _shown(point: Vec3) -> str:
-    return ",".join(f"{along:.4f}" for along in point)

@@ -2,11 +2,11 @@
 
 from actors.protocol import messages as m
 from actors.runtime import TICK
-from actors.sim.server.anticheat.suspect import (
+from actors.sim.server.anticheat.client import (
     LEAST_MOVE,
     Checks,
+    ClientState,
     Sent,
-    Suspect,
     Teleported,
     Tick,
     on,
@@ -21,9 +21,9 @@ _ROUNDING = 1e-6
 
 
 class Timer(Checks):
-    def __init__(self, suspect: Suspect) -> None:
-        super().__init__(suspect)
-        self._spent = self._clock = suspect.pings.clock
+    def __init__(self, client: ClientState) -> None:
+        super().__init__(client)
+        self._spent = self._clock = client.pings.clock
         """The time that its ticks add up to, and its own time at the first pong after a tick."""
         self._spent_moving = 0.0
         self._ticked = self._slowed = self._teleported = self._placed = False
@@ -37,12 +37,12 @@ class Timer(Checks):
 
     @on(m.Pong)
     def pong(self, _: m.Pong) -> None:
-        now, clock = self.suspect.now, self.suspect.pings.clock
+        now, clock = self.client.now, self.client.pings.clock
         if self._ticked:
             self._ticked, self._clock = False, clock
         since = self._counted_from
         if since is None or min(now - since[0], clock - since[1]) > LONGEST_SILENCE:
-            player = self.suspect.player
+            player = self.client.player
             excused = self._slowed or player.spectator or not player.alive or player.loading_ticks
             if since and not (self._placed or excused):
                 self.flag("BadPacketsR", f"no position in {LONGEST_SILENCE} s of pongs")
@@ -50,14 +50,14 @@ class Timer(Checks):
 
     @on(Tick)
     def pace(self, tick: Tick) -> None:
-        now, self._ticked = self.suspect.now, True
+        now, self._ticked = self.client.now, True
         self._spent += TICK
         if self._spent > now + _ROUNDING:
             self.flag("Timer", f"its ticks are {self._spent - now:.3f} s ahead of time")
             self._spent -= TICK
         self._spent = max(self._spent, max(self._clock, now - MOST_CREDIT) - DRIFT)
         self._spent_moving += TICK
-        if self._slowed or not (tick.move and tick.move.position and self.suspect.ticks_reliably):
+        if self._slowed or not (tick.move and tick.move.position and self.client.ticks_reliably):
             self._spent_moving = now + SLOW_DRIFT
         elif self._spent_moving < self._clock - SLOW_DRIFT:
             self.flag("NegativeTimer", f"its ticks are {now - self._spent_moving:.2f} s behind")
@@ -65,14 +65,14 @@ class Timer(Checks):
 
     @on(Tick)
     def reminders(self, tick: Tick) -> None:
-        suspect, move = self.suspect, tick.move
-        if suspect.riding:
+        client, move = self.client, tick.move
+        if client.riding:
             self._idle_moves, self._placed, self._teleported = 0, True, True
             return
         if move and move.position:
             early = self._idle_ticks < REMINDER_TICKS and not self._teleported
-            still = move.position.distance(suspect.position) <= LEAST_MOVE
-            if early and still and not suspect.skips_ticks:
+            still = move.position.distance(client.position) <= LEAST_MOVE
+            if early and still and not client.skips_ticks:
                 self.flag("BadPacketsV", f"the same position after {self._idle_ticks + 1} ticks")
             self._idle_moves = self._idle_ticks = 0
             self._placed, self._teleported = True, False
@@ -85,14 +85,14 @@ class Timer(Checks):
     @on(Teleported)
     def teleported(self, _: Teleported) -> None:
         self._placed = self._teleported = True
-        self._idle_moves, self._spent_moving = 0, self.suspect.now + SLOW_DRIFT
+        self._idle_moves, self._spent_moving = 0, self.client.now + SLOW_DRIFT
 
     @on(m.Move)
     def move(self, _: m.Move) -> None:
-        suspect = self.suspect
-        if suspect.is_duplicate:
+        client = self.client
+        if client.is_duplicate:
             self._placed, self._idle_moves = True, 0
-        elif not (suspect.skips_ticks or suspect.is_reply):
+        elif not (client.skips_ticks or client.is_reply):
             self._moves += 1
             if self._moves > 1:
                 self.flag("TickTimer", f"{self._moves} moves in one tick")

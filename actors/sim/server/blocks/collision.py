@@ -37,6 +37,10 @@ def obstacles(world: World, region: Box, shape_of: ShapeRule | None = None) -> l
     return found
 
 
+def between(start: Vec3, end: Vec3) -> Vec3:
+    return Vec3(end.x - start.x, end.y - start.y, end.z - start.z)
+
+
 def shrunk(box: Box, by: float) -> Box:
     return box.grown(-by, -by, -by)
 

@@ -58,7 +58,8 @@ class Crops:
     def watch(self, cell: BlockPos) -> None:
         """After a change of this cell."""
         speed = self._level.server.config.random_tick_speed
-        if speed and cell not in self._waiting and self._may_change(cell):
+        may_change = self._world.name(cell) == "farmland" or self._is_unripe(cell)
+        if speed and may_change and cell not in self._waiting:
             self._waiting.add(cell)
             wait = math.ceil(self._random.expovariate(speed / _SECTION_CELLS))
             self._level.schedule(wait, lambda: self._pick(cell))
@@ -74,9 +75,6 @@ class Crops:
         """A player has come down on farmland."""
         if self._random.random() < fallen - 0.5:
             self._spoil(cell)
-
-    def _may_change(self, cell: BlockPos) -> bool:
-        return self._world.name(cell) == "farmland" or self._is_unripe(cell)
 
     def _is_unripe(self, cell: BlockPos) -> bool:
         name = self._world.name(cell)

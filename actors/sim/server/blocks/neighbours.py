@@ -75,14 +75,10 @@ def _loosen(level: Level, cell: BlockPos) -> None:
 def _fall_if_free(level: Level, cell: BlockPos) -> None:
     world = level.world
     state = world.get(cell)
-    if world.blocks.of_state(state).falls and _is_free(world, cell.beside(Face.DOWN)):
+    if world.blocks.of_state(state).falls and world.block(cell.beside(Face.DOWN)).replaceable:
         world.set(cell, world.air)
         level.entities.add(FallingBlock(level, cell, state))
         changed(level, cell)
-
-
-def _is_free(world: World, cell: BlockPos) -> bool:
-    return world.block(cell).replaceable
 
 
 class FallingBlock(Entity):
@@ -104,7 +100,7 @@ class FallingBlock(Entity):
         level, world = self.level, self.level.world
         level.entities.remove(self)
         cell = self.position.offset(0.0, 1e-6, 0.0).cell
-        if _is_free(world, cell) and not _is_free(world, cell.beside(Face.DOWN)):
+        if world.block(cell).replaceable and not world.block(cell.beside(Face.DOWN)).replaceable:
             world.set(cell, self.state)
             changed(level, cell)
         elif name := world.blocks.of_state(self.state).item:

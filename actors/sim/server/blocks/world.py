@@ -7,7 +7,7 @@ import numpy as np
 from actors.game import Block, BlockPos, Box, GameData
 from actors.protocol import Section, encode_sections
 from actors.sim.server.blocks.traits import LAVA, SOLID, WATER, traits_of
-from actors.sim.server.terrain import HasBiomes, Terrain, by_section
+from actors.sim.server.terrain import HasBiomes, Terrain, biome_ids, by_section
 from actors.sim.server.terrain.base import Chunk, Column
 from actors.sim.server.terrain.biomes import Biomes
 
@@ -40,7 +40,6 @@ class World:
         game: GameData,
         terrain: Terrain,
         heights: range,
-        biome: int,
         on_change: Callable[[BlockPos, int], None],
     ) -> None:
         self.game = game
@@ -52,7 +51,7 @@ class World:
         """Rises with every change."""
         self._terrain = terrain
         self._biomes = terrain.biomes if isinstance(terrain, HasBiomes) else None
-        self._one_biome = (biome,) * (len(heights) // 16)
+        self._one_biome = (biome_ids(game)["plains"],) * (len(heights) // 16)
         self._last_encoded: _Stored | None = None
         self._on_change = on_change
         self._columns: dict[Chunk, _Stored | None] = {}

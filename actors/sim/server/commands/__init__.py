@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from types import MappingProxyType
 
 from actors.protocol import messages as m
-from actors.sim.server.commands import border, conditions, data, level, pace, players, slots
+from actors.sim.server.commands import border, conditions, data, players, slots, tick, world
 from actors.sim.server.commands.arguments import Arguments, CommandError
 from actors.sim.server.config import Behaviour
 from actors.sim.server.player.player import Player
@@ -22,18 +22,18 @@ _FOR_OPERATORS: Mapping[str, Command] = MappingProxyType(
         "enchant": players.enchant,
         "execute": lambda arguments: conditions.execute(arguments, _dispatch),
         "experience": players.experience,
-        "fill": level.fill,
+        "fill": world.fill,
         "gamemode": players.gamemode,
         "give": players.give,
         "item": slots.replace,
         "kill": players.kill,
-        "setblock": level.setblock,
-        "summon": level.summon,
+        "setblock": world.setblock,
+        "summon": world.summon,
         "teleport": players.teleport,
-        "tick": pace.tick,
-        "time": level.time,
+        "tick": tick.tick,
+        "time": world.time,
         "tp": players.teleport,
-        "weather": level.weather,
+        "weather": world.weather,
         "worldborder": border.worldborder,
         "xp": players.experience,
     }

@@ -58,11 +58,8 @@ def clear(arguments: Arguments) -> None:
     arguments.end()
     removed = sum(_remove(target, item, most) for target in targets)
     if not removed:
-        raise (
-            CommandError("clear.failed.single", targets[0].name)
-            if len(targets) == 1
-            else CommandError("clear.failed.multiple", len(targets))
-        )
+        form, who = ("single", targets[0].name) if len(targets) == 1 else ("multiple", len(targets))
+        raise CommandError(f"clear.failed.{form}", who)
     key = "commands.clear.test" if most == 0 else "commands.clear.success"
     _report(arguments, key, targets, before=(removed,))
 

@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 from uuid import UUID
-
-import attrs
 
 from actors.game import ZERO, Box, Vec3
 from actors.protocol import messages as m
@@ -22,8 +20,7 @@ _STEPS_PER_BLOCK = 4096
 _LONGEST_STEP = 32767
 
 
-@attrs.frozen
-class _Reported:
+class _Reported(NamedTuple):
     position: Vec3
     yaw: float
     pitch: float

@@ -4,7 +4,7 @@ import math
 
 from actors.game import BlockPos, Vec3
 from actors.sim.server.blocks import traits as t
-from actors.sim.server.entities import elements
+from actors.sim.server.entities import surroundings
 from actors.sim.server.entities.living import Living
 
 SAFE_FALL = 3.0
@@ -27,7 +27,7 @@ def follow(body: Living, step: Vec3) -> None:
 
 
 def _is_caught(body: Living, step: Vec3) -> bool:
-    world, found = body.level.world, elements.sense(body).traits
+    world, found = body.level.world, surroundings.sense(body).traits
     if found & (t.WATER | t.STICKY) or any(map(body.effect_level, ("slow_falling", "levitation"))):
         return True
     if found & t.HONEY and step.y < _SLIDES_FROM and not body.on_ground:
@@ -43,7 +43,7 @@ def _is_caught(body: Living, step: Vec3) -> bool:
 def _land(body: Living, before_last_step: float, distance: float) -> None:
     """Older releases round up without the last step, newer ones down with it. We take the worse."""
     world = body.level.world
-    state = world.get(elements.floor_under(body))
+    state = world.get(surroundings.floor_under(body))
     name, kind = world.blocks.of_state(state).name, "fall"
     share, extra, factor = 1.0, 0.0, 1.0
     if name in _SOFT:
@@ -53,7 +53,7 @@ def _land(body: Living, before_last_step: float, distance: float) -> None:
     elif name == "powder_snow" or (name == "slime_block" and not body.sneaking):
         return
     elif name == "farmland" and body.type.name == "player":
-        body.level.crops.land_on(BlockPos(*elements.floor_under(body)), distance)
+        body.level.crops.land_on(BlockPos(*surroundings.floor_under(body)), distance)
     elif name == "pointed_dripstone":
         shape = world.blocks.properties(state)
         if (shape["thickness"], shape["vertical_direction"]) == ("tip", "up"):

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 from actors.game import Box, Vec3
 from actors.protocol import messages as m
 from actors.sim.server.entities.damage import DamageType, damage_type_named
-from actors.sim.server.entities.elements import FULL_AIR, Contact
 from actors.sim.server.entities.entities import Entity
+from actors.sim.server.entities.surroundings import FULL_AIR, Contact
 from actors.sim.server.records import Injury
 
 if TYPE_CHECKING:
@@ -110,7 +110,7 @@ class Living(Entity, abc.ABC):
         old, scale = self.velocity, strength / length
         rise = min(KNOCKBACK, old.y / 2 + strength) if self.on_ground else old.y
         self.velocity = Vec3(old.x / 2 + x * scale, rise, old.z / 2 + z * scale)
-        self.jolt()
+        self.mark_velocity_changed()
 
     def effect_level(self, name: str) -> int:
         return 0
@@ -127,7 +127,7 @@ class Living(Entity, abc.ABC):
         """What is left of it for the health. The armour takes its wear."""
 
     @abc.abstractmethod
-    def jolt(self) -> None:
+    def mark_velocity_changed(self) -> None:
         """Its velocity is to be sent."""
 
     @abc.abstractmethod
@@ -150,7 +150,7 @@ class Living(Entity, abc.ABC):
         named = attacker.id if attacker and not self.server.faults.no_attacker_ids else None
         self.tell_watchers(m.Damage(self.id, told, named))
         if kind.name != "drown":
-            self.jolt()
+            self.mark_velocity_changed()
         if kind.knocks_back and origin:
             self.knock_back(KNOCKBACK, self.position.x - origin.x, self.position.z - origin.z)
 

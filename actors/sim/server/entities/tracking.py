@@ -21,7 +21,7 @@ _TILE_BITS = 2
 
 
 @attrs.define
-class Outlook:
+class TrackedEntities:
     """What a player is shown. No entity crosses its range within `leeway` blocks of `origin`."""
 
     origin: Vec3
@@ -54,9 +54,9 @@ class Entities:
         for watcher in list(entity.watchers.values()):
             self._hide(entity, watcher)
 
-    def blind(self, player: Player) -> tuple[int, ...]:
+    def untrack_all(self, player: Player) -> tuple[int, ...]:
         """Stop telling the player about entities, and return the ids of those it knew."""
-        shown, player.outlook.shown = player.outlook.shown, {}
+        shown, player.tracked.shown = player.tracked.shown, {}
         for entity in shown.values():
             del entity.watchers[player.id]
         return tuple(shown)
@@ -90,9 +90,9 @@ class Entities:
 
     def look_around(self, player: Player) -> None:
         """Show and hide the entities whose range the player has walked across."""
-        outlook = player.outlook
-        if _across(outlook.origin, player.position) >= max(outlook.leeway, _RANGE_PRECISION):
-            outlook.origin, outlook.leeway = player.position, math.inf
+        tracked = player.tracked
+        if _across(tracked.origin, player.position) >= max(tracked.leeway, _RANGE_PRECISION):
+            tracked.origin, tracked.leeway = player.position, math.inf
             for entity in self.by_id.values():
                 self._update(entity, player)
 
@@ -134,18 +134,18 @@ class Entities:
     def _update(self, entity: Entity, player: Player, chunk: tuple[int, int] | None = None) -> None:
         if entity is player:
             return
-        outlook, position = player.outlook, entity.position
+        tracked, position = player.tracked, entity.position
         reach = 16 * min(entity.type.tracking_chunks, player.connection.view_distance)
-        outlook.leeway = min(outlook.leeway, abs(_across(position, outlook.origin) - reach))
+        tracked.leeway = min(tracked.leeway, abs(_across(position, tracked.origin) - reach))
         near = _across(position, player.position) <= reach
         visible = near and (chunk or position.cell.chunk) in player.view.sent
-        if visible and entity.id not in player.outlook.shown:
+        if visible and entity.id not in player.tracked.shown:
             self._show(entity, player)
-        elif not visible and entity.id in player.outlook.shown:
+        elif not visible and entity.id in player.tracked.shown:
             self._hide(entity, player)
 
     def _show(self, entity: Entity, player: Player) -> None:
-        player.outlook.shown[entity.id], entity.watchers[player.id] = entity, player
+        player.tracked.shown[entity.id], entity.watchers[player.id] = entity, player
         known = entity.reported  # Later steps are measured from here.
         pose = known.position, known.yaw, known.pitch
         player.send(m.SpawnEntity(entity.id, entity.uuid, entity.type, *pose, entity.velocity))
@@ -153,7 +153,7 @@ class Entities:
             player.send(m.EntityData(entity.id, metadata))
 
     def _hide(self, entity: Entity, player: Player) -> None:
-        del player.outlook.shown[entity.id], entity.watchers[player.id]
+        del player.tracked.shown[entity.id], entity.watchers[player.id]
         player.send(m.RemoveEntities((entity.id,)))
 
 

@@ -4,11 +4,11 @@ from collections.abc import Callable, Mapping
 from types import MappingProxyType
 from typing import Any
 
-from actors.game import Vec3
 from actors.protocol import messages as m
 from actors.sim.server.actions import beds, clicks, combat, digging, hands, holding, moving, using
+from actors.sim.server.blocks.collision import between
 from actors.sim.server.config import Behaviour
-from actors.sim.server.entities import elements, items
+from actors.sim.server.entities import items, surroundings
 from actors.sim.server.net import chat
 from actors.sim.server.player import lifecycle, vitals
 from actors.sim.server.player.player import Player
@@ -66,7 +66,7 @@ HANDLERS: Mapping[type[m.Message], Callable[[Player, Any], None]] = MappingProxy
         m.InteractAt: using.use_on_entity,
         m.Interact: using.use_on_entity,
         m.SelectHotbar: hands.select,
-        m.CreativeSlot: hands.conjure,
+        m.CreativeSlot: hands.set_creative_slot,
         m.Click: clicks.handle,
         m.ClickButton: clicks.press,
         m.RenameItem: clicks.rename,
@@ -125,8 +125,7 @@ def tick(player: Player) -> None:
         player.charging_ticks += 1
         _notice_equipment(player)
         player.level.border.hurt(player)
-        began, (x, y, z) = player.motion.tick_began_at, player.position
-        elements.act_on(player, Vec3(x - began.x, y - began.y, z - began.z))
+        surroundings.act_on(player, between(player.motion.tick_began_at, player.position))
         vitals.tick(player)
     else:
         player.kill()  # In case a test has set its health to nothing.

@@ -1,15 +1,9 @@
 """A player's slots, numbered as in window 0."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
 from actors.game import Stack
-
-if TYPE_CHECKING:
-    from actors.sim.server.player.player import Player
 
 Slots = list[Stack | None]
 
@@ -45,11 +39,10 @@ def totals(stacks: Iterable[Stack | None]) -> Counter[str]:
 
 
 class Inventory:
-    def __init__(self, player: Player) -> None:
+    def __init__(self) -> None:
         self.slots: Slots = [None] * SIZE
         self.cursor: Stack | None = None
         self.hotbar_index = 0
-        self._player = player
 
     @property
     def held_slot(self) -> int:
@@ -73,7 +66,3 @@ class Inventory:
         stacks = [stack for stack in self.slots[RESULT + 1 :] if stack]
         self.slots[:] = [None] * SIZE
         return stacks
-
-    def send_all(self) -> None:
-        """Whichever window is open."""
-        self._player.window.send_all()

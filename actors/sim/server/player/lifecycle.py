@@ -1,4 +1,4 @@
-"""Joining, leaving, dying, respawning and changing level or mode, in vanilla's order of packets."""
+"""Joining, leaving, dying, respawning and changing level, in vanilla's order of packets."""
 
 from __future__ import annotations
 
@@ -14,8 +14,8 @@ from actors.sim.server.anticheat import AntiCheat
 from actors.sim.server.config import Behaviour
 from actors.sim.server.entities import items
 from actors.sim.server.entities.damage import DamageType
-from actors.sim.server.entities.elements import Contact
 from actors.sim.server.entities.living import DIED, Living
+from actors.sim.server.entities.surroundings import Contact
 from actors.sim.server.player import vitals
 from actors.sim.server.player.player import Player
 from actors.sim.server.windows import opening
@@ -66,14 +66,14 @@ def leave(connection: Connection) -> None:
     server.departed[player.name] = player
     opening.close_all(player)
     player.level.entities.remove(player)
-    player.level.entities.blind(player)
+    player.level.entities.untrack_all(player)
     player.view.forget()
     server.announce("multiplayer.player.left", player.name)
     server.broadcast(m.PlayersLeft((player.uuid,)))
 
 
 def kill(player: Player, kind: DamageType, attacker: Living | None) -> None:
-    if player.mourned:
+    if player.death_handled:
         return
     server, key = player.server, f"death.attack.{kind.message}"
     if kind.name == "fall" and player.fall_distance > _HIGH_PLACE:
@@ -81,7 +81,7 @@ def kill(player: Player, kind: DamageType, attacker: Living | None) -> None:
     names = [player.name]
     if kind.is_blow and kind.name != "explosion":
         names.append(attacker.title if attacker else "something")
-    player.health, player.fire_ticks, player.mourned = 0.0, 0, True
+    player.health, player.fire_ticks, player.death_handled = 0.0, 0, True
     player.deaths += 1
     player.dig = player.delayed_dig = player.using = None
     player.send(m.Death(player.id, server.translate(key, *names)))
@@ -129,19 +129,10 @@ def change_level(
     _enter_world(player)
 
 
-def set_mode(player: Player, mode: m.GameMode) -> None:
-    player.mode = mode
-    player.flying = mode is m.GameMode.SPECTATOR or (player.flying and player.may_fly)
-    player.send(player.abilities)
-    player.server.broadcast(m.PlayerInfo((m.PlayerEntry(player.uuid, game_mode=mode),)))
-    player.send(m.GameEvent(m.GameEventKind.GAME_MODE, float(mode)))
-    player.send(player.abilities)
-
-
 def _move_into(player: Player, level: Level) -> None:
     """Nobody sees the player, who sees nothing, until `_enter_world`."""
     player.level.entities.remove(player)
-    if shown := player.level.entities.blind(player):
+    if shown := player.level.entities.untrack_all(player):
         player.send(m.RemoveEntities(shown))
     player.level = level
 
@@ -155,14 +146,14 @@ def _enter_world(player: Player) -> None:
         player.send(event)
     if server.game.version.has(Feature.CHUNK_WAIT_EVENT):
         player.send(m.GameEvent(m.GameEventKind.WAIT_FOR_CHUNKS))
-    for announcement in server.clock.announcements:
-        player.send(announcement)
+    player.send(m.TickRate(server.clock.rate, server.clock.frozen))
+    player.send(m.TickStep(server.clock.steps))
     player.view.follow()
     for chunk in player.view.sent:
         level.entities.review_chunk(player, *chunk)
     level.entities.add(player)
     player.effects.send_all()
-    player.inventory.send_all()
+    player.window.send_all()
     player.send(m.EntityData(player.id, player.metadata()))
     player.attributes.update()
     vitals.report(player)

@@ -16,7 +16,7 @@ from actors.sim.server.entities import items
 from actors.sim.server.entities.damage import DamageType
 from actors.sim.server.entities.entities import Metadata
 from actors.sim.server.entities.living import ON_FIRE, Living
-from actors.sim.server.entities.tracking import Outlook
+from actors.sim.server.entities.tracking import TrackedEntities
 from actors.sim.server.net.limits import Limits
 from actors.sim.server.net.view import View
 from actors.sim.server.player import equipment, vitals
@@ -52,7 +52,7 @@ class Player(Living):
         self.connection = connection
         self.name = name
         self.mode = server.config.mode
-        self.inventory = Inventory(self)
+        self.inventory = Inventory()
         self.own_window = OwnWindow(self)
         self.window: Window = self.own_window
         self.last_window_id = 0
@@ -73,14 +73,14 @@ class Player(Living):
         """It is the last click of the client's tick so far."""
         self.limits = Limits(self)
         self.sequence_to_ack: int | None = None
-        self.outlook = Outlook(self.position)
+        self.tracked = TrackedEntities(self.position)
         self.deaths = self.spam = self._chats_heard = 0
         self.renew()
 
     def renew(self) -> None:
         """Reset what does not survive a death."""
         self.revive()
-        self.mourned = False
+        self.death_handled = False
         self.food, self.saturation = vitals.FULL_FOOD, vitals.FIRST_SATURATION
         self.exhaustion = self.absorption = 0.0
         self.food_timer = 0
@@ -109,7 +109,7 @@ class Player(Living):
         self.food, self.saturation = earlier.food, earlier.saturation
         self.exhaustion, self.fall_distance = earlier.exhaustion, earlier.fall_distance
         self.air, self.fire_ticks = earlier.air, earlier.fire_ticks
-        self.deaths, self.mourned = earlier.deaths, earlier.mourned
+        self.deaths, self.death_handled = earlier.deaths, earlier.death_handled
         self.experience, self.enchanting_seed = earlier.experience, earlier.enchanting_seed
         self.level, self.respawn_bed = earlier.level, earlier.respawn_bed
         self.effects.active, self.absorption = earlier.effects.active, earlier.absorption
@@ -179,7 +179,12 @@ class Player(Living):
             self.server.change_level(self, level, point, rotation)
 
     def set_mode(self, mode: m.GameMode) -> None:
-        self.server.set_mode(self, mode)
+        self.mode = mode
+        self.flying = self.spectator or (self.flying and self.may_fly)
+        self.send(self.abilities)
+        self.server.broadcast(m.PlayerInfo((m.PlayerEntry(self.uuid, game_mode=mode),)))
+        self.send(m.GameEvent(m.GameEventKind.GAME_MODE, float(mode)))
+        self.send(self.abilities)
 
     def kill(self) -> None:
         self.server.kill(self)
@@ -258,8 +263,8 @@ class Player(Living):
     def hurt_by(self, attacker: Living | None) -> None:
         beds.wake(self)
 
-    def jolt(self) -> None:
-        self.motion.jolted = True
+    def mark_velocity_changed(self) -> None:
+        self.motion.velocity_changed = True
 
     def die(self, kind: DamageType, attacker: Living | None) -> None:
         self.server.kill(self, kind.name, attacker)

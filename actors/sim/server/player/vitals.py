@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from actors.game import Vec3
 from actors.protocol import messages as m
 from actors.sim.server.blocks import traits as t
-from actors.sim.server.entities import elements, falling
+from actors.sim.server.entities import falling, surroundings
 
 if TYPE_CHECKING:
     from actors.sim.server.player.player import Player
@@ -36,7 +36,7 @@ def moved(player: Player, step: Vec3, took_off: bool) -> None:
     """After each move that was accepted."""
     if took_off:
         exhaust(player, SPRINT_JUMP if player.sprinting else JUMP)
-    if elements.sense(player).traits & t.WATER:
+    if surroundings.sense(player).traits & t.WATER:
         exhaust(player, SWIMMING * math.hypot(*step))
     elif player.sprinting and player.on_ground:
         exhaust(player, SPRINTING * math.hypot(step.x, step.z))

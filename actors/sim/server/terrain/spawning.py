@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from actors.game import Box, GameData
+from actors.game import GameData
 from actors.sim.server.terrain.area import Ints, Mask
 from actors.sim.server.terrain.base import HEIGHT, MIN_Y, Column
 
@@ -26,44 +26,39 @@ def find_spawn(game: GameData, chunks: Iterable[tuple[int, int, Column]]) -> tup
 
     With no dry ground at all, that is the surface of the water. `chunks` must not be empty.
     """
-    surveyor = _Surveyor(game)
+    finder = _SpawnFinder(game)
     found = []
     for chunk_x, chunk_z, column in chunks:
-        merit, (x, y, z) = surveyor.best_place(column)
-        found.append((merit, (16 * chunk_x + x, MIN_Y + y, 16 * chunk_z + z)))
-        if merit == _IDEAL:
+        score, (x, y, z) = finder.best_place(column)
+        found.append((score, (16 * chunk_x + x, MIN_Y + y, 16 * chunk_z + z)))
+        if score == _IDEAL:
             break
     return max(found, key=lambda place: place[0])[1]
 
 
-class _Surveyor:
+class _SpawnFinder:
     def __init__(self, game: GameData) -> None:
         blocks = game.blocks
-        cube = (Box(0, 0, 0, 1, 1, 1),)
         unsafe = blocks.is_water | blocks.is_lava | blocks.flags(_HARMFUL)
         self._logs = blocks.flags(game.block_tags["logs"])
         self._leaves = blocks.flags(game.block_tags["leaves"])
         self._natural = blocks.flags(_SOIL | _BARREN)
         self._clear = np.array([not shape for shape in blocks.shapes])[blocks.collision_ids]
         self._clear &= ~unsafe
-        self._firm = np.array([shape == cube for shape in blocks.shapes])[blocks.collision_ids]
-        self._firm &= ~(unsafe | self._logs | self._leaves)
+        self._firm = blocks.is_cube & ~(unsafe | self._logs | self._leaves)
 
     def best_place(self, column: Column) -> tuple[int, tuple[int, int, int]]:
-        """The merit of the chunk's best place, and its feet cell as an x, y and z index."""
+        """The score of the chunk's best place, and its feet cell as an x, y and z index."""
         top = _highest(~(self._clear | self._leaves)[column])
         z, x = np.indices(top.shape)
         ground, feet, head = (column[np.minimum(top + up, HEIGHT - 1), z, x] for up in range(3))
         dry = self._firm[ground] & self._clear[feet] & self._clear[head]
         to_tree = self._tree_distances(column)
         extras = _NATURAL * self._natural[ground] + _LEVEL * _level(top)
-        merit = dry * (_DRY + extras + _WOODED * (to_tree <= TREE_RANGE))
-        best = np.lexsort((np.abs(to_tree - TREE_CLEARANCE).ravel(), -merit.ravel()))[0]
-        return int(merit.flat[best]), (
-            int(x.flat[best]),
-            int(top.flat[best]) + 1,
-            int(z.flat[best]),
-        )
+        score = dry * (_DRY + extras + _WOODED * (to_tree <= TREE_RANGE))
+        best = np.lexsort((np.abs(to_tree - TREE_CLEARANCE).ravel(), -score.ravel()))[0]
+        feet_cell = int(x.flat[best]), int(top.flat[best]) + 1, int(z.flat[best])
+        return int(score.flat[best]), feet_cell
 
     def _tree_distances(self, column: Column) -> Ints:
         """Steps to the nearest log that has leaves above or below it."""

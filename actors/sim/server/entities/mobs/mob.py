@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING
 from actors.game import ZERO, Vec3
 from actors.protocol import messages as m
 from actors.sim.server.blocks import traits as t
-from actors.sim.server.entities import elements, items
+from actors.sim.server.entities import items, surroundings
 from actors.sim.server.entities.damage import DamageType, after_armour
 from actors.sim.server.entities.entities import Metadata
 from actors.sim.server.entities.living import DIED, ON_FIRE, Living
-from actors.sim.server.entities.mobs import spoils
-from actors.sim.server.entities.mobs.legs import Legs
-from actors.sim.server.entities.mobs.minds import mind_for
+from actors.sim.server.entities.mobs import drops
+from actors.sim.server.entities.mobs.ai import AI_BY_SPECIES, Animal, Wanderer
+from actors.sim.server.entities.mobs.navigation import Navigation
 from actors.sim.server.entities.mobs.species import Species
 
 if TYPE_CHECKING:
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from actors.sim.server.player.player import Player
 
 THINKS_EVERY, FAR_THINKS_EVERY, FAR = 10, 40, 48.0
-COMPANY = 32.0
+PLAYER_NEAR = 32.0
 """With no player this near, a mob soon stops wandering, and a monster may vanish."""
 STROLLS_FOR_TICKS, STAYS_FOR_TICKS, VANISHES_ONE_IN, VANISHES_BEYOND = 100, 600, 800, 128.0
 CORPSE_TICKS = 20
@@ -38,11 +38,11 @@ class Mob(Living):
         """Others never vanish."""
         self.target: Player | None = None
         self.routes = level.spawner.routes[math.ceil(self.type.height)]
-        self.legs = Legs(self)
-        self.mind = mind_for(self)
+        self.navigation = Navigation(self)
+        self.ai: Wanderer = AI_BY_SPECIES.get(self.name, Animal)(self)
         self.yaw = level.random.uniform(-180, 180)
-        self._lonely_ticks = 0
-        self._jolted = False
+        self._unattended_ticks = 0
+        self._velocity_changed = False
         self.revive()
         self._think_in(level.random.randint(1, THINKS_EVERY))
 
@@ -62,20 +62,20 @@ class Mob(Living):
             shared_flags=("byte", ON_FIRE * self.burning),
             pose=("pose", _STANDING if self.alive else _DYING),
             health=("float", self.health),
-            **self.mind.metadata(),
+            **self.ai.metadata(),
         )
 
     def step(self) -> bool:
-        busy = self.alive and self.mind.tick()
+        busy = self.alive and self.ai.tick()
         if self.id not in self.level.entities.by_id:
             return False
-        if self._jolted:
-            self._jolted = False
+        if self._velocity_changed:
+            self._velocity_changed = False
             self.tell_watchers(m.EntityVelocity(self.id, self.velocity))
-        step = self.legs.tick()
-        elements.act_on(self, step or ZERO)
+        step = self.navigation.tick()
+        surroundings.act_on(self, step or ZERO)
         exposed = self.contact.traits & (t.HARMFUL | t.OPAQUE) or self.contact.submerged
-        return bool(busy or step or self.legs.route or self.burning or exposed)
+        return bool(busy or step or self.navigation.route or self.burning or exposed)
 
     def vanish(self) -> None:
         self.health, self.target = 0.0, None
@@ -88,12 +88,12 @@ class Mob(Living):
         return after_armour(amount, self.species.armour) if kind.armoured else amount
 
     def hurt_by(self, attacker: Living | None) -> None:
-        self._lonely_ticks = 0
-        self.mind.provoke(attacker)
+        self._unattended_ticks = 0
+        self.ai.provoke(attacker)
         self.wake()
 
-    def jolt(self) -> None:
-        self._jolted = True
+    def mark_velocity_changed(self) -> None:
+        self._velocity_changed = True
 
     def wake(self) -> None:
         if self.id in self.level.entities.by_id:
@@ -101,8 +101,8 @@ class Mob(Living):
 
     def die(self, kind: DamageType, attacker: Living | None) -> None:
         level, random = self.level, self.server.random
-        self.target, self.legs.route = None, []
-        for stack in spoils.drops(self, attacker):
+        self.target, self.navigation.route = None, []
+        for stack in drops.drops(self, attacker):
             toss = Vec3(random.uniform(-0.1, 0.1), 0.2, random.uniform(-0.1, 0.1))
             items.spawn(level, stack, self.position, toss)
         self.tell_watchers(m.EntityStatus(self.id, DIED))
@@ -119,25 +119,25 @@ class Mob(Living):
             return
         players = self.level.players
         gap = min((self.position.distance(each.position) for each in players), default=FAR)
-        self._lonely_ticks = 0 if gap < COMPANY else self._lonely_ticks + ticks
-        if self.natural and players and self._is_forgotten(gap, ticks):
+        self._unattended_ticks = 0 if gap < PLAYER_NEAR else self._unattended_ticks + ticks
+        if self.natural and players and self._should_despawn(gap, ticks):
             self.vanish()
             return
         if self.species.undead and self._catches_the_sun(ticks):
             self.ignite(SUNBURN_TICKS)
-        self.mind.think(ticks, may_stroll=self._lonely_ticks < STROLLS_FOR_TICKS)
-        if self.target or self.legs.route or self.burning:
+        self.ai.think(ticks, may_stroll=self._unattended_ticks < STROLLS_FOR_TICKS)
+        if self.target or self.navigation.route or self.burning:
             self.wake()
         self._think_in(THINKS_EVERY if gap < FAR else FAR_THINKS_EVERY)
 
-    def _is_forgotten(self, gap: float, ticks: int) -> bool:
+    def _should_despawn(self, gap: float, ticks: int) -> bool:
         chunk = self.position.cell.chunk
         views = (player.view for player in self.level.players)
         if not any(chunk in view.sent or chunk in view.pending for view in views):
             return True
-        bored = self._lonely_ticks > STAYS_FOR_TICKS
+        unattended = self._unattended_ticks > STAYS_FOR_TICKS
         return self.species.hostile and (
-            gap > VANISHES_BEYOND or (bored and self.chance(ticks / VANISHES_ONE_IN))
+            gap > VANISHES_BEYOND or (unattended and self.chance(ticks / VANISHES_ONE_IN))
         )
 
     def _catches_the_sun(self, ticks: int) -> bool:

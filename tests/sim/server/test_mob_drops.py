@@ -5,7 +5,7 @@ import pytest
 from actors.game import VERSIONS, game_data
 from actors.protocol import messages as m
 from actors.sim.server import Server, ServerConfig
-from actors.sim.server.entities.mobs import spoils
+from actors.sim.server.entities.mobs import drops as mob_drops
 from actors.sim.server.terrain import FlatTerrain, SeededTerrain
 from tests.sim.server.scripted import scene
 
@@ -21,7 +21,7 @@ RANGES = {
 
 
 def ranges(mob, killer=None, rolls=60):
-    drops = [Counter({s.name: s.count for s in spoils.drops(mob, killer)}) for _ in range(rolls)]
+    drops = [Counter({s.name: s.count for s in mob_drops.drops(mob, killer)}) for _ in range(rolls)]
     counts = {name: [each[name] for each in drops] for name in set().union(*drops)}
     return {name: (min(found), max(found)) for name, found in counts.items()}
 

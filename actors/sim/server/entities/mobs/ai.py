@@ -27,7 +27,7 @@ class Wanderer:
 
     def think(self, ticks: int, may_stroll: bool) -> None:
         mob = self.mob
-        idle = may_stroll and not (mob.target or mob.legs.route)
+        idle = may_stroll and not (mob.target or mob.navigation.route)
         if idle and mob.chance(ticks / self.STROLLS_ONE_IN):
             self._roam(10, 7, mob.species.stroll_pace)
 
@@ -49,7 +49,7 @@ class Wanderer:
             to_x, to_z = x + roll(-across, across), z + roll(-across, across)
             for level in heights:
                 if mob.routes.can_stand((to_x, level, to_z)):
-                    mob.legs.go_to(Vec3(to_x, level, to_z), pace, self.STROLL_CELLS)
+                    mob.navigation.go_to(Vec3(to_x, level, to_z), pace, self.STROLL_CELLS)
                     return
 
 
@@ -58,12 +58,12 @@ class Animal(Wanderer):
     _calm_on = 0
 
     def provoke(self, attacker: Living | None) -> None:
-        self._calm_on, self.mob.legs.route = self.mob.server.tick + self.PANIC_TICKS, []
+        self._calm_on, self.mob.navigation.route = self.mob.server.tick + self.PANIC_TICKS, []
 
     def tick(self) -> bool:
         mob = self.mob
         panics = mob.server.tick < self._calm_on
-        if panics and not mob.legs.route and mob.server.tick % 2 == 0:
+        if panics and not mob.navigation.route and mob.server.tick % 2 == 0:
             self._roam(5, 4, mob.species.panic_pace)
         return panics
 
@@ -71,7 +71,7 @@ class Animal(Wanderer):
 class Hunter(Wanderer):
     """Takes a player in sight as its target, and keeps it while near and lately seen."""
 
-    MEMORY_TICKS, GRUDGE_TICKS = 60, 300
+    MEMORY_TICKS, REVENGE_TICKS = 60, 300
     CELLS_A_BLOCK_OF_RANGE = 16
     RETRY_TICKS = 40
     SNEAKING_VISIBILITY = 0.8
@@ -91,8 +91,8 @@ class Hunter(Wanderer):
 
     def provoke(self, attacker: Living | None) -> None:
         for player in self.mob.level.players:
-            if player is attacker and self._is_prey(player):
-                self.hunt(player, self.GRUDGE_TICKS)
+            if player is attacker and self._may_target(player):
+                self.hunt(player, self.REVENGE_TICKS)
 
     def hunt(self, player: Player, memory: int) -> None:
         self.mob.target, self._memory, self._seen_on = player, memory, self.mob.server.tick
@@ -108,8 +108,8 @@ class Hunter(Wanderer):
         if self.sees:
             self._seen_on = now
         lost = gap > mob.species.follow_range or now - self._seen_on > self._memory
-        if lost or not self._is_prey(target):
-            mob.target, mob.legs.route, self._goal, self.sees = None, [], None, False
+        if lost or not self._may_target(target):
+            mob.target, mob.navigation.route, self._goal, self.sees = None, [], None, False
         else:
             self.fight(target, gap)
         return True
@@ -117,26 +117,28 @@ class Hunter(Wanderer):
     def fight(self, target: Player, gap: float) -> None:
         mob, now = self.mob, self.mob.server.tick
         moved = self._goal is None or self._goal.distance(target.position) >= 1
-        if now >= self._plans_on and (moved or (not mob.legs.route and now >= self._retries_on)):
+        if now >= self._plans_on and (
+            moved or (not mob.navigation.route and now >= self._retries_on)
+        ):
             cells = int(mob.species.follow_range * self.CELLS_A_BLOCK_OF_RANGE)
-            mob.legs.go_to(target.position, 1.0, cells)
+            mob.navigation.go_to(target.position, 1.0, cells)
             self._goal, self._retries_on = target.position, now + self.RETRY_TICKS
             self._plans_on = now + mob.server.random.randint(4, 10) + 5 * int(gap / 16)
         if self.sees and gap < 2 and abs(target.position.y - mob.position.y) < 0.6:
-            mob.legs.route, self._goal = [], None
+            mob.navigation.route, self._goal = [], None
             if gap > 0.8:  # Nearer than this, vanilla's bodies push each other apart.
-                mob.legs.head_for(target.position)
+                mob.navigation.head_for(target.position)
 
     def metadata(self) -> Entries:
         return {"mob_flags": ("byte", _AGGRESSIVE if self.mob.target else 0)}
 
-    def _is_prey(self, player: Player) -> bool:
+    def _may_target(self, player: Player) -> bool:
         return player.alive and not player.may_fly and player in self.mob.level.players
 
     def _notices(self, player: Player) -> bool:
         mob = self.mob
         reach = mob.species.follow_range * (self.SNEAKING_VISIBILITY if player.sneaking else 1)
-        near = mob.position.distance(player.position) <= reach and self._is_prey(player)
+        near = mob.position.distance(player.position) <= reach and self._may_target(player)
         return near and is_clear(mob.level.world, mob.eyes, player.eyes)
 
 
@@ -151,11 +153,11 @@ class Zombie(Hunter):
         super().provoke(attacker)
         mob, reach = self.mob, self.mob.species.follow_range
         if mob.target and mob.target is attacker:
-            earshot = mob.box.grown(reach, self.CALLS_UPRIGHT, reach)
+            call_range = mob.box.grown(reach, self.CALLS_UPRIGHT, reach)
             for other in mob.level.mobs:
-                idle = other.alive and other.target is None and other.box.intersects(earshot)
-                if idle and isinstance(other.mind, Zombie):
-                    other.mind.hunt(mob.target, self.GRUDGE_TICKS)
+                idle = other.alive and other.target is None and other.box.intersects(call_range)
+                if idle and isinstance(other.ai, Zombie):
+                    other.ai.hunt(mob.target, self.REVENGE_TICKS)
 
     def fight(self, target: Player, gap: float) -> None:
         super().fight(target, gap)
@@ -194,7 +196,7 @@ class Skeleton(Hunter):
 
     def _circle(self, target: Player, gap: float) -> None:
         mob = self.mob
-        mob.legs.route, self._goal = [], None
+        mob.navigation.route, self._goal = [], None
         mob.face(target.position)
         if self._in_view_ticks % self.STEADY_TICKS == 0:
             self._clockwise ^= mob.chance(0.3)
@@ -205,7 +207,7 @@ class Skeleton(Hunter):
         x, z = -math.sin(yaw), math.cos(yaw)
         ahead = mob.position.offset(x / 2, 0.5, z / 2).cell
         if any(mob.routes.can_stand(ahead.offset(0, down, 0)) for down in (0, -1)):
-            mob.legs.sidestep(x, z)
+            mob.navigation.sidestep(x, z)
         else:
             self._clockwise = not self._clockwise
 
@@ -227,7 +229,7 @@ class Creeper(Hunter):
     def fight(self, target: Player, gap: float) -> None:
         self._lit = self.sees and gap < (self.GIVES_UP_BEYOND if self._lit else self.LIGHTS_WITHIN)
         if self._lit:
-            self.mob.legs.route, self._goal = [], None
+            self.mob.navigation.route, self._goal = [], None
         else:
             super().fight(target, gap)
 
@@ -235,10 +237,5 @@ class Creeper(Hunter):
         return super().metadata() | {"swell_dir": ("int", 1 if self._lit else -1)}
 
 
-def mind_for(mob: Mob) -> Wanderer:
-    hunters: dict[str, type[Wanderer]] = {
-        "zombie": Zombie,
-        "skeleton": Skeleton,
-        "creeper": Creeper,
-    }
-    return hunters.get(mob.name, Animal)(mob)
+AI_BY_SPECIES = {"zombie": Zombie, "skeleton": Skeleton, "creeper": Creeper}
+"""Any other is an `Animal`."""

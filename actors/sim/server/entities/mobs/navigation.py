@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from actors.game import ZERO, Vec3
 from actors.sim.server.blocks import traits as t
 from actors.sim.server.blocks.collision import current, obstacles, slide, swept, water_surface
-from actors.sim.server.entities import elements, falling
+from actors.sim.server.entities import falling, surroundings
 from actors.sim.server.entities.entities import AIR_DRAG
 
 if TYPE_CHECKING:
@@ -22,7 +22,7 @@ GIVES_UP_TICKS = 60
 _STILL = 0.003
 
 
-class Legs:
+class Navigation:
     def __init__(self, mob: Mob) -> None:
         self.route: list[Vec3] = []
         """Last first."""
@@ -94,7 +94,7 @@ class Legs:
 
     def _move(self) -> Vec3:
         mob, world = self._mob, self._mob.level.world
-        (x, y, z), found = mob.velocity, elements.sense(mob).traits
+        (x, y, z), found = mob.velocity, surroundings.sense(mob).traits
         fluid, grip, drag = found & (t.WATER | t.LAVA), LOOSE_GRIP, 0.91
         if fluid:
             x, y, z = mob.velocity.offset(*current(world, mob.position))

@@ -8,7 +8,7 @@ from actors.sim.server.blocks.world import cells_between
 from actors.sim.server.commands.arguments import Arguments, CommandError, is_inside_border
 from actors.sim.server.entities import items
 from actors.sim.server.entities.entities import Entity
-from actors.sim.server.entities.mobs import SPECIES
+from actors.sim.server.entities.mobs.species import SPECIES
 from actors.sim.server.sky import DAY_TICKS, Weather
 
 FILL_LIMIT = 32768

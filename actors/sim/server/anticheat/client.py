@@ -79,7 +79,7 @@ def on(*kinds: object) -> Callable[[F], F]:
     return mark
 
 
-class Suspect:
+class ClientState:
     def __init__(self, player: Player, set_back: Callable[[], None]) -> None:
         self.player = player
         self.has = player.server.game.version.has
@@ -106,7 +106,7 @@ class Suspect:
         # Of the message in hand:
         self.cancelled = self.is_reply = self.is_duplicate = False
         self._flags: Counter[str] = Counter()
-        self._doubts: list[tuple[str, str]] = []
+        self._deferred: list[tuple[str, str]] = []
 
     @property
     def now(self) -> float:
@@ -130,19 +130,19 @@ class Suspect:
     def flag_within_tick(self, check: str, detail: str, *, cancel: bool = True) -> None:
         """For a fault that an unseen tick would explain, which only the next move can rule out."""
         if self.skips_ticks:
-            self._doubts = [*self._doubts[-9:], (check, detail)]
+            self._deferred = [*self._deferred[-9:], (check, detail)]
         else:
             self.flag(check, detail, cancel=cancel)
 
-    def settle_doubts(self) -> None:
-        doubts, self._doubts = self._doubts, []
-        for check, detail in doubts if self.ticks_reliably else ():
+    def flag_deferred(self) -> None:
+        deferred, self._deferred = self._deferred, []
+        for check, detail in deferred if self.ticks_reliably else ():
             self.flag(check, detail, cancel=False)
 
 
 class Checks:
     """The checks of one subject, for one player."""
 
-    def __init__(self, suspect: Suspect) -> None:
-        self.suspect = suspect
-        self.flag = suspect.flag
+    def __init__(self, client: ClientState) -> None:
+        self.client = client
+        self.flag = client.flag
