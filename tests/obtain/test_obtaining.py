@@ -41,13 +41,13 @@ async def plant(game, x, z, wood="oak"):
 def give_worn(game, name, uses_left):
     item = game.server.game.items.named(name)
     game.player.inventory.add(Stack(item, damage=item.max_damage - uses_left))
-    game.player.inventory.send_all()
+    game.player.window.send_all()
 
 
 def take_away(game, name):
     inventory = game.player.inventory
     inventory.slots[:] = [None if s and s.name == name else s for s in inventory.slots]
-    inventory.send_all()
+    game.player.window.send_all()
 
 
 @asynccontextmanager
