@@ -15,7 +15,7 @@ from gateway.tools.shared.memories import event_line, event_row
 class Arguments:
     limit: int = argument(default=20, clamp=(1, 100))
     kind: str | None = argument(choices=[kind.value for kind in EventKind])
-    peek: bool = argument("Leave them unread", False)
+    peek: bool = argument(default=False)
     wait_sec: float = argument("Wait for one, up to 50", 0, clamp=(0, LONGEST_WAIT))
     since: int | None = argument("A cursor: replay from it", within=(0, LARGEST_NUMBER))
 

@@ -27,7 +27,7 @@ class GoalArguments(Located):
     who: str | None = argument("Player name or mob id")
     radius: int | None = argument()
     wait_sec: float = argument("Up to 50", round(BUDGET_SECONDS), clamp=(0, LONGEST_WAIT))
-    dry_run: bool = argument("Only show the plan", False)
+    dry_run: bool = argument(default=False)
 
     @property
     def reach(self) -> Spec:
@@ -232,7 +232,7 @@ _ROWS = (
     ),
     Goal(
         "plan",
-        "steps, unattended",
+        "steps in order, unattended",
         "steps taskId",
         """Run up to 24 `steps` as [one job](../guides/jobs.md#plans). Each `op` is one of these
         actions or a tool that acts, with its `args`. A step waits for all earlier ones, or only

@@ -46,8 +46,8 @@ _ROWS, _STEPS_A_CALL, _HISTORY_SHOWN = 10, 6, 4
 class Arguments:
     action: str = argument(default="list", choices=list(_READS))
     task_id: str | None = argument("Default: current")
-    wait_sec: float | None = argument("get, resume: up to 50", clamp=(0, LONGEST_WAIT))
-    text: str | None = argument("Note or why")
+    wait_sec: float | None = argument("Up to 50", clamp=(0, LONGEST_WAIT))
+    text: str | None = argument()
     all: bool = argument("list: ended too", False)
     limit: int | None = argument(clamp=(1, 100))
     steps: tuple[Patch, ...] | None = argument("plan: {id, op: tool, args}")
@@ -162,8 +162,8 @@ def _detailed(result: Result, job: Job) -> Result:
 
 TOOL = Tool(
     "mc_task",
-    "Your jobs. get with waitSec follows one; resume retries a blocked one; "
-    "plan sets steps, which run executes and step marks.",
+    "Your jobs. get follows one; resume retries a blocked one; "
+    "plan sets steps for run; step marks one.",
     Arguments,
     run,
     reads=by_action(**_READS),

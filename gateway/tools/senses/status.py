@@ -20,7 +20,7 @@ _ONLY_VERBOSE = (
 
 @attrs.frozen(kw_only=True)
 class Arguments:
-    verbose: bool = argument("Full JSON", False)
+    verbose: bool = argument(default=False)
 
 
 async def run(call: Call, arguments: Arguments) -> Result:
