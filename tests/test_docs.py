@@ -208,6 +208,8 @@ async def test_the_examples_of_work_and_memory_run(here):
         assert game.at(10, 64, -2) == "oak_door"
         await run("jobs", bot=bot)
         assert game.player.count("torch") == 8
+        await game.give(oak_planks=3)
+        assert (await run("jobs", 1, bot=bot))["job"].confirmed and game.player.count("oak_button")
         await game.put((0, FEET, 4), "red_bed", part="foot")
         await run("memory", bot=bot)
         assert game.player.position.distance(actors.Vec3(0.5, FEET, 4.5)) < 2

@@ -12,19 +12,13 @@ from actors.connection.accounts import Identity
 from actors.connection.link import Link
 from actors.protocol.errors import ProtocolError
 from actors.protocol.messages import EncryptionRequest, EncryptionResponse
-from actors.runtime import BodyError
 
 
 async def start_encryption(link: Link, request: EncryptionRequest, identity: Identity) -> None:
-    if request.authenticate and not identity.online:
-        raise BodyError(
-            f"the server is in online mode, and {identity.name} is an offline account",
-            reason="online-mode",
-            hint="pick a Microsoft or Yggdrasil account, then join again",
-        )
+    """An offline player answers too, since a world opened to LAN lets in unverified names."""
     secret = secrets.token_bytes(16)
     response = _response(request, secret)
-    if request.authenticate:
+    if request.authenticate and identity.online:
         await identity.join_session(server_hash(request.server_id, secret, request.public_key))
     link.send(response)
     link.encrypt(secret)

@@ -12,6 +12,7 @@ from actors.connection.chat.pacing import Pacer
 from actors.connection.chat.voice import Voice
 from actors.connection.context import Context
 from actors.connection.encryption import start_encryption
+from actors.connection.errors import readable
 from actors.connection.kicks import kicked
 from actors.connection.link import Link
 from actors.connection.prompts import Prompts
@@ -22,8 +23,9 @@ from actors.events import EventKind
 from actors.game import Feature, GameData
 from actors.protocol import messages as m
 from actors.protocol.errors import ProtocolError
-from actors.runtime import common
+from actors.runtime import BodyError, common
 
+_UNVERIFIED = ("online-mode", "protocol", "dropped")
 _JOIN_PACKET = "login"
 
 
@@ -118,9 +120,22 @@ class Session:
         self._state_holder.post(phase=Phase.LOGIN)
         self.link.send(handshake)
         self.link.send(m.LoginStart(self._identity.name, self._identity.uuid))
+        is_unverified = False
         while True:
-            match message := await self._receive():
+            try:
+                message = await self._receive()
+            except (BodyError, ProtocolError) as error:
+                # Some servers send that kick unencrypted, so it arrives as noise.
+                if is_unverified and readable(error).reason in _UNVERIFIED:
+                    raise BodyError(
+                        f"the server is in online mode, and {self._identity.name} is an offline account",
+                        reason="online-mode",
+                        hint="pick a Microsoft or Yggdrasil account, then join again",
+                    ) from error
+                raise
+            match message:
                 case m.EncryptionRequest():
+                    is_unverified = message.authenticate and not self._identity.online
                     await start_encryption(self.link, message, self._identity)
                     self._state_holder.post(encrypted=True)
                 case m.LoginSuccess():

@@ -65,14 +65,26 @@ async def test_online_login_joins_the_session_and_encrypts(autojump_clock):
         assert (await call.reply()).encrypted
 
 
-async def test_an_offline_account_is_told_about_online_mode(autojump_clock):
+@pytest.mark.parametrize("kick", ["multiplayer.disconnect.unverified_username", None])
+async def test_an_offline_account_is_told_about_online_mode(autojump_clock, kick):
     async with open_rig() as rig:
         call = rig.connect()
-        await (await rig.accept()).send(
-            m.EncryptionRequest("", public_der(rsa_key("server")), b"t")
-        )
+        peer = await rig.accept()
+        await encrypt(peer)
+        await (peer.kick("Failed to verify username!", kick) if kick else peer.stream.aclose())
         error = await call.error()
         assert (error.reason, "Yggdrasil account" in error.hint) == ("online-mode", True)
+
+
+async def test_an_offline_account_joins_a_world_opened_to_lan(autojump_clock):
+    """The game's own server asks for an account, and lets the name in anyway (Paper's patch of
+    ServerLoginPacketListenerImpl shows that branch unchanged)."""
+    async with open_rig() as rig:
+        call = rig.connect()
+        peer = await rig.accept()
+        await encrypt(peer)
+        await peer.admit()
+        assert (await call.reply()).encrypted
 
 
 async def test_an_offline_account_can_encrypt_without_authenticating(autojump_clock):

@@ -421,6 +421,15 @@ async def test_a_session_server_that_bans_us_ends_the_login(
         assert auth.calls("/hasJoined") == []
 
 
+async def test_an_offline_player_is_told_that_the_server_is_in_online_mode(online_server, auth):
+    auth.script("/session/minecraft/hasJoined", httpx2.Response(204))
+    await online_server.ask("forget")
+    async with open_bot(settings=SETTINGS) as bot:
+        with pytest.raises(BodyError, match="is an offline account"):
+            await bot.connect(HOST, online_server.port)
+    assert len(await online_server.seen("problem")) == 1
+
+
 async def test_a_session_server_that_disowns_us_ends_the_login(online_server, auth, store):
     """Minestom sends this kick in the clear after we have begun to decrypt, so it is noise."""
     auth.script("/session/minecraft/hasJoined", httpx2.Response(204))

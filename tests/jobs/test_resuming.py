@@ -176,3 +176,33 @@ def test_a_job_outlives_a_real_kill(port, tmp_path):  # noqa: F811
         job = call(program, "mc_task", action="get", taskId=job["taskId"], waitSec=50)
         assert job["status"] == "done", job
         assert call(program, "mc_status")["position"] == goal
+
+
+@pytest.mark.slow
+def test_a_plan_outlives_a_real_kill(port, tmp_path):  # noqa: F811
+    server = {"MC_HOST": "127.0.0.1", "MC_PORT": str(port), "MC_USERNAME": "Planner"}
+
+    def call(program, tool, **arguments):
+        return program.call(tool, **arguments)["structuredContent"]
+
+    with running(COMMAND, tmp_path, **server) as program:
+        program.greet()
+        call(program, "mc_connect")
+        start = call(program, "mc_status")["position"]
+        call(program, "mc_command", command="/give @s chest")
+        assert call(program, "mc_goal", action="goto", waitSec=50, **start)["status"] == "done"
+        steps = [
+            {"op": "obtain", "args": {"item": "dirt", "count": 3}},
+            {"op": "goto", "args": start | {"x": start["x"] + 8}},
+            {"op": "mc_chest", "args": {"action": "put", "name": "dirt", "count": 2}},
+            {"op": "mc_say", "args": {"message": "stored"}},
+        ]
+        job = call(program, "mc_goal", action="plan", steps=steps, waitSec=1.5)
+        program.process.kill()
+    assert job["status"] == "running"
+    with running(COMMAND, tmp_path, **server) as program:
+        program.greet()
+        call(program, "mc_connect")
+        job = call(program, "mc_task", action="get", waitSec=50)
+        assert job.get("outcome") == "confirmed" and "stored" in job["text"], job
+        assert call(program, "mc_chest")["contents"] == {"dirt": 2}

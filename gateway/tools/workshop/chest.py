@@ -17,7 +17,7 @@ class Arguments(Located):
     action: str = argument(default="list", choices=["list", "put", "take"])
     name: str | None = argument("Item id", also=("item",))
     count: int | None = argument("Default: all of it", within=(1, 54 * 64))
-    all: bool = argument("Every item", False)
+    all: bool = argument(default=False)
     keep: str | None = argument("put: ids to keep, with commas")
     radius: int = argument(default=8, clamp=(1, FARTHEST))
     place_chest: bool = argument(default=True)
