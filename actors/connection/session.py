@@ -120,7 +120,7 @@ class Session:
         self._state_holder.post(phase=Phase.LOGIN)
         self.link.send(handshake)
         self.link.send(m.LoginStart(self._identity.name, self._identity.uuid))
-        is_unverified = False
+        name, is_unverified = self._identity.name, False
         while True:
             try:
                 message = await self._receive()
@@ -128,7 +128,7 @@ class Session:
                 # Some servers send that kick unencrypted, so it arrives as noise.
                 if is_unverified and readable(error).reason in _UNVERIFIED:
                     raise BodyError(
-                        f"the server is in online mode, and {self._identity.name} is an offline account",
+                        f"the server is in online mode, and {name} is an offline account",
                         reason="online-mode",
                         hint="pick a Microsoft or Yggdrasil account, then join again",
                     ) from error

@@ -14,8 +14,8 @@ from actors.sim.scenarios import run_virtually
 from actors.sim.server import ServerConfig, open_server
 from actors.sim.server.terrain import FlatTerrain
 from tests.gateway.processes import COMMAND
-from tests.gateway.table import FEET, GROUND, NAME
-from tests.gateway.transports.test_stdio import port, running  # noqa: F401 (a fixture)
+from tests.gateway.table import FEET, GROUND, NAME, at
+from tests.gateway.transports.test_stdio import CHEST, port, running  # noqa: F401 (a fixture)
 from tests.jobs.working import ledger_path
 from tests.support.playing import wild_logs
 
@@ -181,6 +181,7 @@ def test_a_job_outlives_a_real_kill(port, tmp_path):  # noqa: F811
 @pytest.mark.slow
 def test_a_plan_outlives_a_real_kill(port, tmp_path):  # noqa: F811
     server = {"MC_HOST": "127.0.0.1", "MC_PORT": str(port), "MC_USERNAME": "Planner"}
+    chest = at(*CHEST)
 
     def call(program, tool, **arguments):
         return program.call(tool, **arguments)["structuredContent"]
@@ -189,12 +190,11 @@ def test_a_plan_outlives_a_real_kill(port, tmp_path):  # noqa: F811
         program.greet()
         call(program, "mc_connect")
         start = call(program, "mc_status")["position"]
-        call(program, "mc_command", command="/give @s chest")
         assert call(program, "mc_goal", action="goto", waitSec=50, **start)["status"] == "done"
         steps = [
             {"op": "obtain", "args": {"item": "dirt", "count": 3}},
             {"op": "goto", "args": start | {"x": start["x"] + 8}},
-            {"op": "mc_chest", "args": {"action": "put", "name": "dirt", "count": 2}},
+            {"op": "mc_chest", "args": {"action": "put", "name": "dirt", "count": 2, **chest}},
             {"op": "mc_say", "args": {"message": "stored"}},
         ]
         job = call(program, "mc_goal", action="plan", steps=steps, waitSec=1.5)
@@ -205,4 +205,4 @@ def test_a_plan_outlives_a_real_kill(port, tmp_path):  # noqa: F811
         call(program, "mc_connect")
         job = call(program, "mc_task", action="get", waitSec=50)
         assert job.get("outcome") == "confirmed" and "stored" in job["text"], job
-        assert call(program, "mc_chest")["contents"] == {"dirt": 2}
+        assert call(program, "mc_chest", **chest)["contents"] == {"dirt": 2}

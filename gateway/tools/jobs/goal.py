@@ -296,7 +296,7 @@ def reads(arguments: GoalArguments) -> Reading:
 
 TOOL = Tool(
     "mc_goal",
-    "Start a whole job, which goes on between calls and wakes you at its end. "
+    "Start a job, which goes on between calls and wakes you at its end. "
     + " ".join(f"{goal.name}: {goal.usage}." for goal in _ROWS),
     all_arguments(_ROWS),
     lambda call, arguments: GOALS[arguments.action].run(call, arguments),

@@ -25,7 +25,7 @@ class Arguments(Located):
     kind: str = argument(default="surroundings", choices=list(_READS), also=("action",))
     who: str | None = argument("can_see, entities: a player or kind of mob")
     radius: int | None = argument(within=(1, 256))
-    plane: str = argument("xy", choices=("xy", "zy", "xz"))
+    plane: str = argument(default="xy", choices=("xy", "zy", "xz"))
 
 
 async def run(call: Call, arguments: Arguments) -> Result:

@@ -97,7 +97,8 @@ async def test_a_missing_choice_lists_the_choices(opened, autojump_clock):
 async def test_waiting_for_a_job_that_has_just_ended_names_it(opened, autojump_clock):
     async with opened(environment=STILL) as table:
         job = await table.ok("mc_goal", action="goto", **at(2, FEET, 0))
-        result = await table.fails("mc_task", "no-task", action="get", waitSec=5)
+        assert (await table.ok("mc_task", action="get", waitSec=5))["taskId"] == job["taskId"]
+        result = await table.fails("mc_task", "no-task", action="cancel")
         assert result["why"].endswith(f"the last, {job['taskId']} ({job['goal']}), is done")
 
 

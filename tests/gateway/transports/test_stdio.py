@@ -39,6 +39,7 @@ def noisy(bot):
 sessions.views = types.SimpleNamespace(whereabouts=noisy)
 sys.exit(cli.main())
 """
+CHEST = (9, 64, 3)
 
 
 class Program:
@@ -105,6 +106,7 @@ def port():
             open_server(config, FlatTerrain(game_data(config.version))) as server,
             trio.open_nursery() as nursery,
         ):
+            server.set_block(CHEST, "chest")
             await nursery.start(trio.serve_listeners, server.serve_stream, listeners)
             ports.put(listeners[0].socket.getsockname()[1])
             await trio.to_thread.run_sync(finished.wait)
