@@ -5,6 +5,7 @@ import pytest
 
 from actors.game import BlockPos, game_data
 from actors.gate import Land, Owner
+from actors.gate.signs import Sign
 from actors.world import Terrain
 from actors.world.claims import Claim, Claims, Maker, Share
 from actors.world.limits import Area
@@ -194,3 +195,64 @@ def test_a_section_is_judged_as_its_cells_are(plain):
     land = plain.land
     one_by_one = [land.spares(BlockPos(x, 64 + y, z)) for y, z, x in np.ndindex(16, 16, 16)]
     assert any(one_by_one) and land.spared((0, 4, 0)).ravel().tolist() == one_by_one
+
+
+@pytest.mark.parametrize(("east", "south"), [(1, 1), (1, -1), (-1, 1), (-1, -1)])
+@pytest.mark.parametrize(
+    ("upper_arms", "filled_in", "is_wall"), [(4, False, True), (3, False, False), (4, True, False)]
+)
+def test_a_corner_is_a_wall_if_both_arms_are_thin_four_long_and_two_high(
+    plain, east, south, upper_arms, filled_in, is_wall
+):
+    def put(x, y, z):
+        plain.put((east * x, y, south * z), "dirt")
+
+    for y, arms in ((64, 4), (65, upper_arms)):
+        for along in range(arms):
+            put(along, y, 0)
+            put(0, y, along)
+        put(2, y, -2)  # One block of air beside it is enough.
+        put(-2, y, 2)
+    for x, z in np.ndindex(4, 4) if filled_in else ():
+        put(x, 64, z)
+    assert {plain.land.sign(BlockPos(east, y, 0)) is Sign.WALL for y in (64, 65)} == {is_wall}
+
+
+def test_a_search_is_asked_again_only_while_it_finds_nothing_that_we_may_take(plain):
+    plain.hut("oak_log")
+    plain.tree(9, 0)
+    wall, trunk = BlockPos(2, 64, 0), BlockPos(9, 64, 0)
+
+    def sift(nearest):
+        found = []
+
+        def search(terrain):
+            found.append([c for c in (wall, trunk) if terrain.block(c).name == "oak_log"][:nearest])
+            return found[-1]
+
+        return plain.land.sift(plain.terrain.frozen(), search, 5), found
+
+    assert sift(2) == (([trunk], wall), [[wall, trunk]])
+    assert sift(1) == (([trunk], wall), [[wall], [trunk]])
+
+
+def test_a_room_dug_out_round_a_bed_has_its_walls(plain):
+    plain.fill((0, 20, 0), (5, 22, 5), "air")
+    plain.put((0, 20, 0), "red_bed")
+    signs = [plain.land.sign(BlockPos(*at)) for at in ((5, 20, 0), (6, 20, 0), (7, 20, 0))]
+    assert signs == [Sign.ROOM, Sign.ROOM, None]
+
+
+FENCES = {
+    "w": ((-6, 64, -6), (-6, 64, 6)),
+    "e": ((6, 64, -6), (6, 64, 6)),
+    "n": ((-6, 64, -6), (6, 64, -6)),
+    "s": ((-6, 64, 6), (6, 64, 6)),
+}
+
+
+@pytest.mark.parametrize("sides", ["wen", "wes", "nsw", "nse", "we", "ns", "wn", "es"])
+def test_it_takes_three_fences_to_make_a_yard(plain, sides):
+    for side in sides:
+        plain.fill(*FENCES[side], "oak_fence")
+    assert plain.owners((0, 63, 0)) == (SOMEBODYS if len(sides) == 3 else WILD)

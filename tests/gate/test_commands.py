@@ -266,3 +266,71 @@ async def test_the_library_sends_no_command_that_the_limits_forbid():
                 await game.bot.command(line)
         await game.bot.command("/setblock ~2 ~ ~ stone")
         assert [line.text for line in game.server.chat_log] == ["/setblock ~2 ~ ~ stone"]
+
+
+def test_every_clause_of_execute_is_read_to_its_end(world):
+    clauses = """
+if biome 0 64 0 plains
+if block 0 64 0 air
+unless blocks 0 0 0 1 1 1 5 5 5 all
+if loaded 0 64 0
+if stopwatch a:b 1..
+if dimension overworld
+if entity @s
+if predicate a:b
+if score @s a matches 1
+if score @s a < @s b
+if data block 0 64 0 Items
+if data entity @s Health
+if items block 0 64 0 container.0 dirt
+if items entity @s weapon dirt
+store result score @s a
+store result bossbar a:b value
+store result storage a:b c int 1
+store success block 0 64 0 a int 1
+align xz
+anchored eyes
+rotated as @s
+facing 0 64 0
+positioned over world_surface
+positioned 0 64 0
+at @s
+"""
+    for clause in clauses.strip().split("\n"):
+        expect(None, f"execute {clause} run setblock 30 64 0 stone", ALL, world)
+        expect("protected", f"execute {clause} run setblock 7 64 0 stone", ALL, world)
+
+
+@pytest.mark.parametrize(
+    ("refused", "passes"),
+    [
+        ("summon tnt -2 64 0", "summon tnt -3 64 0"),
+        ("summon creeper -18 64 0", "summon creeper -19 64 0"),
+        ("setblock -7 64 0 piston", "setblock -8 64 0 piston"),
+        ("setblock -1 64 0 sponge", "setblock -2 64 0 sponge"),
+        ("kill @e[type=cow,distance=..7.5]", "kill @e[type=cow,distance=..6.5]"),
+        ("kill @e[type=cow,x=8,distance=..1]", "kill @e[type=cow,distance=..1]"),
+        ("kill @e[type=!player,name=!cow]", "kill @e[type=!player,type=!cow]"),
+        # Too much water to follow.
+        ("fill -30 64 20 -30 135 39 water", "fill -30 64 20 -30 134 39 water"),
+    ],
+)
+def test_a_command_is_refused_as_far_as_it_reaches_and_no_farther(world, refused, passes):
+    assert [reason(line, GUARDED, world) for line in (refused, passes)] == ["protected", None]
+
+
+def test_water_runs_out_through_the_middle_of_a_boxs_bottom(world):
+    limits, line = (
+        Limits(protected=(Area.parse("overworld 0,55,30,0,58,30"),)),
+        "fill -9 64 21 9 64 39 water",
+    )
+    assert reason(line, limits, world) is None
+    fill(world, (0, 55, 30), (0, 63, 30), "air")
+    assert reason(line, limits, world) == "protected"
+
+
+@pytest.mark.parametrize(("x", "z"), [(60, 0), (-60, 0), (0, 60), (0, -60)])
+def test_water_on_unseen_ground_may_run_any_way(x, z):
+    assert reason(f"setblock {x} 90 {z} water", GUARDED, None) == "protected"
+    assert reason(f"setblock {2 * x} 90 {2 * z} water", GUARDED, None) is None
+    assert reason(f"setblock {x} 50 {z} water", GUARDED, None) is None

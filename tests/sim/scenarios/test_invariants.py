@@ -74,7 +74,7 @@ PROTECTED_DIG = (Upset("protect", (-4, 0, 0), 0), Call("break", (1, -1, 0), 0))
 @pytest.mark.parametrize(
     ("owner", "method", "sabotage", "events", "complaint"),
     [
-        (BlockEvidence, "verdict", _always, PROTECTED_DIG, "but the server did not"),
+        (BlockEvidence, "took_effect", _always, PROTECTED_DIG, "but the server did not"),
         (Bot, "collect", _claim_sand, (Call("collect", (0, 0, 0), 0),), "but the server gave 0"),
         (Terrain, "update", lambda *_: None, (Upset("edit", (3, 1, 3), 1),), "differs"),
         (Motor, "keys", property(lambda m: m._keys), (Call("walk", (4, 0, 4), 0, 1.0),), "held"),
