@@ -1,28 +1,12 @@
 """The event log that every part of the body writes to."""
 
-from actors.events.circumstances import Circumstances
-from actors.events.log import (
-    COARSE_KINDS,
-    DISCONNECTED,
-    EVENTS_KEPT,
-    FINE,
-    Event,
-    EventKind,
-    EventLog,
-    now_ms,
-)
-from actors.runtime.text import one_line, quoted
-
-__all__ = [
-    "COARSE_KINDS",
-    "DISCONNECTED",
-    "EVENTS_KEPT",
-    "FINE",
-    "Circumstances",
-    "Event",
-    "EventKind",
-    "EventLog",
-    "now_ms",
-    "one_line",
-    "quoted",
-]
+from actors.events.circumstances import Circumstances as Circumstances
+from actors.events.log import COARSE_KINDS as COARSE_KINDS
+from actors.events.log import DISCONNECTED as DISCONNECTED
+from actors.events.log import EVENTS_KEPT as EVENTS_KEPT
+from actors.events.log import Event as Event
+from actors.events.log import EventKind as EventKind
+from actors.events.log import EventLog as EventLog
+from actors.events.log import now_ms as now_ms
+from actors.runtime.text import one_line as one_line
+from actors.runtime.text import quoted as quoted

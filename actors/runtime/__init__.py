@@ -1,63 +1,34 @@
 """Actors on Trio: mailboxes, the lease on the body, supervision and the seam for blocking work."""
 
-from actors.runtime.commons import common
-from actors.runtime.errors import (
-    BodyError,
-    Busy,
-    Catching,
-    Disconnected,
-    Full,
-    Preempted,
-    Unconfirmed,
-    trying_target,
-)
-from actors.runtime.groups import plain_failure, sole_error
-from actors.runtime.lease import BodyLock, Lease, Priority
-from actors.runtime.mailbox import Actor, Mailbox, Request, WhenFull
-from actors.runtime.offloop import charge, in_virtual_time, off_loop
-from actors.runtime.reasons import NO_ROUTE, Reason, Recovery
-from actors.runtime.supervision import supervise
-from actors.runtime.timing import (
-    ANSWER_SECONDS,
-    BUDGET_SECONDS,
-    CALL_SECONDS,
-    TICK,
-    Metronome,
-    Signal,
-    Ticker,
-)
-
-__all__ = [
-    "ANSWER_SECONDS",
-    "BUDGET_SECONDS",
-    "CALL_SECONDS",
-    "NO_ROUTE",
-    "TICK",
-    "Actor",
-    "BodyError",
-    "BodyLock",
-    "Busy",
-    "Catching",
-    "Disconnected",
-    "Full",
-    "Lease",
-    "Mailbox",
-    "Metronome",
-    "Preempted",
-    "Priority",
-    "Reason",
-    "Recovery",
-    "Request",
-    "Signal",
-    "Ticker",
-    "Unconfirmed",
-    "WhenFull",
-    "charge",
-    "common",
-    "in_virtual_time",
-    "off_loop",
-    "plain_failure",
-    "sole_error",
-    "supervise",
-    "trying_target",
-]
+from actors.runtime.commons import common as common
+from actors.runtime.errors import BodyError as BodyError
+from actors.runtime.errors import Busy as Busy
+from actors.runtime.errors import Catching as Catching
+from actors.runtime.errors import Disconnected as Disconnected
+from actors.runtime.errors import Full as Full
+from actors.runtime.errors import Preempted as Preempted
+from actors.runtime.errors import Unconfirmed as Unconfirmed
+from actors.runtime.errors import trying_target as trying_target
+from actors.runtime.groups import plain_failure as plain_failure
+from actors.runtime.groups import sole_error as sole_error
+from actors.runtime.lease import BodyLock as BodyLock
+from actors.runtime.lease import Lease as Lease
+from actors.runtime.lease import Priority as Priority
+from actors.runtime.mailbox import Actor as Actor
+from actors.runtime.mailbox import Mailbox as Mailbox
+from actors.runtime.mailbox import Request as Request
+from actors.runtime.mailbox import WhenFull as WhenFull
+from actors.runtime.offloop import charge as charge
+from actors.runtime.offloop import in_virtual_time as in_virtual_time
+from actors.runtime.offloop import off_loop as off_loop
+from actors.runtime.reasons import NO_ROUTE as NO_ROUTE
+from actors.runtime.reasons import Reason as Reason
+from actors.runtime.reasons import Recovery as Recovery
+from actors.runtime.supervision import supervise as supervise
+from actors.runtime.timing import ANSWER_SECONDS as ANSWER_SECONDS
+from actors.runtime.timing import BUDGET_SECONDS as BUDGET_SECONDS
+from actors.runtime.timing import CALL_SECONDS as CALL_SECONDS
+from actors.runtime.timing import TICK as TICK
+from actors.runtime.timing import Metronome as Metronome
+from actors.runtime.timing import Signal as Signal
+from actors.runtime.timing import Ticker as Ticker
