@@ -13,7 +13,7 @@ from actors.auto.prompts import idle_prompt
 from actors.body import SkillRunner
 from actors.bot.actions import Actions
 from actors.bot.steps import read_step
-from actors.bot.wiring import BotServices, run_body
+from actors.bot.wiring import run_body
 from actors.builder import Builder
 from actors.connection.accounts import Identity, OfflineIdentity
 from actors.connection.chat.wording import pieces_of
@@ -218,17 +218,8 @@ class Bot(Actions):
                 self.watchdog.arm()
             task_status.started()
 
-        services = BotServices(
-            self.events,
-            self._body_lock,
-            self.watchdog,
-            self._auto,
-            self._limits_as_set,
-            self._context.session_tasks,
-            self._context.arrivals,
-        )
         try:
-            await run_body(play, services, spawned)
+            await run_body(play, self._context, self._auto, self._limits_as_set, spawned)
         finally:
             self._context.vacate()
 

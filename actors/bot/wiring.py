@@ -1,26 +1,25 @@
 """Starting and wiring the actors of one stay in a world. They share a nursery, and end together."""
 
 from collections import defaultdict
-from collections.abc import Awaitable, Callable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from contextlib import ExitStack
 from functools import partial
 from typing import NoReturn
 
-import attrs
 import trio
 
 from actors.auto import Auto
 from actors.body import BodyParts, SkillRunner
 from actors.connection import Play
-from actors.events import EventLog
+from actors.context import BotContext
 from actors.hands import Hands
 from actors.inventory import Inventory
 from actors.movement import Legs, Motor, Planner
 from actors.movement.search.traits import traits_of
 from actors.protocol import messages as m
-from actors.runtime import BodyLock, common, off_loop, supervise
+from actors.runtime import common, off_loop, supervise
 from actors.skills.survival.respawn import respawn_when_dead
-from actors.watchdog import Senses, Watchdog
+from actors.watchdog import Senses
 from actors.world import World
 from actors.world.atlas import Atlas
 from actors.world.limits import Limits
@@ -33,26 +32,17 @@ _AFTER_DEATH_SECONDS = 1.0
 """Some servers send no chunks again."""
 
 
-@attrs.frozen
-class BotServices:
-    """What lives outside any login and carries on after it."""
-
-    events: EventLog
-    body_lock: BodyLock
-    watchdog: Watchdog
-    auto: Auto
-    limits: Callable[[], Limits]
-    session_tasks: Mapping[str, Callable[[BodyParts], Awaitable[None]]]
-    arrivals: Sequence[Callable[[World], Awaitable[None]]]
-
-
 async def run_body(
-    play: Play, services: BotServices, spawned: Callable[[SkillRunner], None]
+    play: Play,
+    context: BotContext,
+    auto: Auto,
+    limits: Callable[[], Limits],
+    spawned: Callable[[SkillRunner], None],
 ) -> None:
     """Run until cancelled, calling `spawned` once we stand in a loaded world."""
-    parts = await _make_parts(play, services.limits())
+    parts = await _make_parts(play, limits())
     world, motor, skill_runner = parts.world, parts.motor, SkillRunner(parts)
-    senses = Senses(parts, services.events, services.watchdog, services.body_lock)
+    senses = Senses(parts, context.events, context.watchdog, context.body_lock)
 
     with ExitStack() as stack:
         stack.callback(world.release)
@@ -64,15 +54,15 @@ async def run_body(
                 nursery.start_soon(actor.run)
             nursery.start_soon(respawn_when_dead, world, play.send)
             nursery.start_soon(supervise, "the senses", senses.run)
-            nursery.start_soon(_settle_each_arrival, parts, services.arrivals)
+            nursery.start_soon(_settle_each_arrival, parts, context.arrivals)
             await motor.until(lambda: motor.loaded)
             nursery.start_soon(world.round_trip)  # to learn whether this server answers
             await world.arrival.changed.until(lambda: world.arrival.settled)
-            nursery.start_soon(supervise, "the reflexes", partial(services.auto.run, skill_runner))
+            nursery.start_soon(supervise, "the reflexes", partial(auto.run, skill_runner))
             await motor.until(lambda: world.pose.supported, _LANDING_SECONDS)
-            for name, task in services.session_tasks.items():
+            for name, task in context.session_tasks.items():
                 nursery.start_soon(supervise, name, partial(task, parts))
-            world.set_limits(services.limits())  # They may have changed while we were joining.
+            world.set_limits(limits())  # They may have changed while we were joining.
             spawned(skill_runner)
 
 

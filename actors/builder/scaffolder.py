@@ -74,18 +74,16 @@ class Scaffolder:
 
     async def fetch_drops(self) -> None:
         """Of what we dug, the cheap blocks that a short and harmless walk leads to."""
-        with trio.move_on_after(self._world.pace.scaled(_FETCHING_SECONDS)):
-            await self._fetch_drops()
-
-    async def _fetch_drops(self) -> None:
         body, world = self._body, self._world
         gently = attrs.evolve(body.rules, dig=False, place=False, max_drop=1.0)
         dug = {change.position[::2] for change in body.progress.dug}
         near = {(x + dx, z + dz) for x, z in dug for dx in range(-2, 3) for dz in range(-2, 3)}
-        for item in drops_near(world, world.pose.position, _DROP_RADIUS):
-            if item.position.cell[::2] in near and item.stack and item.stack.name in SCAFFOLDS:
-                with trying_target(Reason.PROTECTED, Reason.FULL):  # The build does not need it.
-                    await pick_up(attrs.evolve(body, rules=gently), item, _WORTH_FETCHING)
+        with trio.move_on_after(world.pace.scaled(_FETCHING_SECONDS)):
+            for item in drops_near(world, world.pose.position, _DROP_RADIUS):
+                if item.position.cell[::2] in near and item.stack and item.stack.name in SCAFFOLDS:
+                    # The build does not need it.
+                    with trying_target(Reason.PROTECTED, Reason.FULL):
+                        await pick_up(attrs.evolve(body, rules=gently), item, _WORTH_FETCHING)
 
     async def _place(self, cell: BlockPos) -> None:
         world, name = self._world, next(iter(self._worker.spare()), None)

@@ -15,14 +15,7 @@ from actors.connection.link import Link
 from actors.connection.outbox import Outbox
 from actors.connection.play import CHUNKS_PER_TICK, Play
 from actors.game import GameData
-from actors.protocol.messages import (
-    ChunkBatchFinished,
-    ChunkBatchReceived,
-    JoinGame,
-    LoginSuccess,
-    Message,
-    Registry,
-)
+from actors.protocol import messages as m
 from actors.runtime import BodyError, Disconnected, Reason, plain_failure
 
 MOST_UNREAD = 256
@@ -37,9 +30,9 @@ class Stay:
         context: Context,
         link: Link,
         game: GameData,
-        profile: LoginSuccess,
-        join: JoinGame,
-        registries: Mapping[str, Registry],
+        profile: m.LoginSuccess,
+        join: m.JoinGame,
+        registries: Mapping[str, m.Registry],
         tags: Mapping[str, Mapping[str, tuple[int, ...]]],
         hearing: Hearing,
         pacer: Pacer,
@@ -50,7 +43,7 @@ class Stay:
         self._link = link
         self._ended = False
         self._batches_unanswered = 0
-        self._deliver, incoming = trio.open_memory_channel[Message](MOST_UNREAD)
+        self._deliver, incoming = trio.open_memory_channel[m.Message](MOST_UNREAD)
         outbox = Outbox(self._write)
         self._play = Play(
             game, profile.name, profile.uuid, join, registries, tags, incoming, outbox, switched
@@ -69,9 +62,9 @@ class Stay:
         if login_command:
             nursery.start_soon(self._log_in, checked_command(login_command))
 
-    async def deliver(self, message: Message) -> None:
+    async def deliver(self, message: m.Message) -> None:
         self.voice.hear(message)
-        self._batches_unanswered += isinstance(message, ChunkBatchFinished)
+        self._batches_unanswered += isinstance(message, m.ChunkBatchFinished)
         try:
             try:
                 self._deliver.send_nowait(message)
@@ -84,10 +77,10 @@ class Stay:
         """Before configuration. A server that still waits to hear of a batch sends no more."""
         self.voice.acknowledge()
         for _ in range(self._batches_unanswered):
-            self._write(ChunkBatchReceived(CHUNKS_PER_TICK))
+            self._write(m.ChunkBatchReceived(CHUNKS_PER_TICK))
 
-    def _write(self, message: Message) -> None:
-        self._batches_unanswered -= isinstance(message, ChunkBatchReceived)
+    def _write(self, message: m.Message) -> None:
+        self._batches_unanswered -= isinstance(message, m.ChunkBatchReceived)
         self._link.send(message)
 
     def end(self) -> None:
@@ -100,7 +93,7 @@ class Stay:
         try:
             with plain_failure():
                 async with trio.open_nursery() as nursery:
-                    await nursery.start(self._inhabit)
+                    await nursery.start(self._context.inhabit, self._play)
                     if not self._ended:
                         on_spawn()
         except Exception as error:
@@ -109,9 +102,6 @@ class Stay:
         if not self._ended:
             logger.error("the body stopped while we were in the world")
             raise _crash("it stopped while we were in the world")
-
-    async def _inhabit(self, task_status: trio.TaskStatus[None]) -> None:
-        await self._context.inhabit(self._play, task_status=task_status)
 
     async def _log_in(self, command: str) -> None:
         try:

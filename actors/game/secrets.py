@@ -64,6 +64,4 @@ class Secrets:
         """A slab or a door hides as much as a cube, so that we never see more than a player."""
 
 
-@functools.cache
-def secrets_of(blocks: Blocks) -> Secrets:
-    return Secrets(blocks)
+secrets_of = functools.cache(Secrets)

@@ -41,7 +41,7 @@ def of_placing(world: World, cell: BlockPos, block: Block) -> str | None:
     if block.name == "tnt" and (fuse := next((at for at in around if _ignites(world, at)), None)):
         return f"the {terrain.block(fuse).name} at {fuse} would set the TNT off"
     if block.name in _WITHER_SKULLS:
-        bases = world.tagged("wither_summon_base_blocks")
+        bases = world.game.tagged("wither_summon_base_blocks")
         skulls = sum(terrain.block(at).name in _WITHER_SKULLS for at in _within_two(cell))
         if skulls >= 2 and any(terrain.block(at).name in bases for at in around):
             return "a third skull would summon the wither"

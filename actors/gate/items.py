@@ -38,7 +38,7 @@ def on_block(world: World, hit: Hit, held: Stack | None) -> Effect:
     if held.item.block is not None:
         block = world.game.blocks.named(held.item.block)
         return Effect(effects.of_placing(terrain, beside, block, world.pose.yaw))
-    if held.name == "bone_meal" and terrain.block(clicked).name not in world.tagged("crops"):
+    if held.name == "bone_meal" and terrain.block(clicked).name not in world.game.tagged("crops"):
         spread = FULL_CUBE.moved(*clicked).grown(_MEAL_SPREADS, 1, _MEAL_SPREADS)
         return Effect(list(spread._replace(y1=clicked.y + _TREE_HEIGHT).cells()))
     return Effect([clicked, *effects.other_half(terrain, clicked), beside])

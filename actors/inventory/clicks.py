@@ -92,14 +92,10 @@ class Clicker:
             self.send(_NO_SLOT, 0, m.ClickMode.PICKUP)
             await self._shown(None)
 
-        answered = await self._round_trip_or(restated)
-        self._unanswered = False
-        return answered
+        return await self._round_trip_or(restated)
 
     async def _answered(self, done: Callable[[], object] | None) -> bool:
-        answered = await self._round_trip_or(partial(self._shown, done))
-        self._unanswered = False
-        return answered
+        return await self._round_trip_or(partial(self._shown, done))
 
     async def _round_trip_or(self, other_proof: Callable[[], Awaitable[None]]) -> bool:
         answered = True
@@ -113,6 +109,7 @@ class Clicker:
             nursery.start_soon(round_trip)
             await other_proof()
             nursery.cancel_scope.cancel()
+        self._unanswered = False
         self._unrestated = 0
         return answered
 

@@ -26,7 +26,7 @@ def provisions(
     world: World, run: ObtainRun, ways: WayIndex, around: Surroundings
 ) -> dict[str, int]:
     """What to take underground, as far as it can be had close by."""
-    carried, logs, wanted = world.slots.totals(), world.tagged("logs"), dict[str, int]()
+    carried, logs, wanted = world.slots.totals(), world.game.tagged("logs"), dict[str, int]()
     by_trees = any(far <= _CLOSE_BY and name in logs for name, far in around.seen.items())
     if has_monsters(world, run):
         armed = any(name.endswith("_sword") for name in carried)

@@ -107,22 +107,11 @@ def read_file(data: bytes) -> dict[str, Any]:
     return root
 
 
-def write_file(root: Mapping[str, Any]) -> bytes:
-    """An uncompressed NBT file."""
-    return write(root, named=True)
-
-
-def read(data: bytes, offset: int = 0, *, named: bool = False) -> tuple[Any, int]:
-    """One value as packets carry it, or None for the end tag, and the offset after it.
-
-    The root has a name before 1.20.2. Raises `DecodeError` or `LimitExceeded`.
-    """
-    reader = Reader(data, offset)
-    return reader.root(named), reader.at
-
-
 def write(value: Any, *, named: bool = False) -> bytes:
-    """The inverse of `read`. Raises `ProtocolError` for a value that NBT cannot hold."""
+    """One value, or the end tag for None. The root is `named` in files, and before 1.20.2.
+
+    Raises `ProtocolError` for a value that NBT cannot hold.
+    """
     if value is None:
         return b"\0"
     tag = tag_of(value)

@@ -24,12 +24,12 @@ def share_at(terrain: Terrain, cell: BlockPos) -> Share:
         why = f"{cell} is not loaded"
         raise BodyError(why, reason=Reason.UNLOADED, hint="go nearer first")
     if block.has_entity or block.name.endswith(("_table", "_bed", "anvil")):
-        return Share(_around(terrain.halves(cell)), block.name)
+        return Share(Area.around(terrain.halves(cell)), block.name)
     if soil := _field(terrain, cell):
-        box = _around(soil)
+        box = Area.around(soil)
         return Share(Area(box.low, box.high.offset(0, 1, 0)), "field")
     if floor := _pen(terrain, cell):
-        box = _around(floor).inset(-1)
+        box = Area.around(floor).inset(-1)
         return Share(Area(box.low, box.high.offset(0, _HEADROOM - 1, 0)), "pen")
     raise BodyError(
         f"{cell} holds {block.name}, and is in no chest, field or closed pen up to {WIDEST} across",
@@ -101,8 +101,3 @@ def _flood(
                 found.add(cell)
                 edge.append(cell)
     return found
-
-
-def _around(cells: Iterable[BlockPos]) -> Area:
-    axes = list(zip(*cells, strict=True))
-    return Area(BlockPos(*map(min, axes)), BlockPos(*map(max, axes)))

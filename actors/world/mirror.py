@@ -261,9 +261,6 @@ class World:
         finally:
             self._listeners.remove(listener)
 
-    def tagged(self, tag: str) -> frozenset[str]:
-        return self.game.tagged(tag)
-
     def note_blow(self, entity: Entity) -> None:
         """We are striking it. A hit that follows at once is ours if the server names nobody."""
         self._blow, entity.hit_by = (entity.id, trio.current_time()), self.entity_id

@@ -25,7 +25,9 @@ def parsed(text, version="1.21.11"):
 
 def saved(folder, data, name="plan.schem"):
     path = folder / name
-    path.write_bytes(data if isinstance(data, bytes) else gzip.compress(nbt.write_file(data)))
+    path.write_bytes(
+        data if isinstance(data, bytes) else gzip.compress(nbt.write(data, named=True))
+    )
     return path
 
 
@@ -177,7 +179,7 @@ def test_a_litematic_value_may_straddle_two_longs(tmp_path):
 
 @pytest.mark.parametrize("kind", FILES)
 def test_a_file_cut_anywhere_is_refused_and_no_damage_crashes(tmp_path, kind):
-    plain = nbt.write_file(FILES[kind])
+    plain = nbt.write(FILES[kind], named=True)
     packed = gzip.compress(plain)
     for data in [whole[:end] for whole in (plain, packed) for end in range(2, len(whole), 7)]:
         with pytest.raises(BadBlueprint, match="cut short"):

@@ -67,7 +67,7 @@ def test_bots_on_one_server_share_its_game_also_after_a_reload():
     for world in (first, second):
         world.apply(m.Tags({"block": {"climbable": (1,)}}))
     assert first.game is second.game
-    assert (first.tagged("climbable"), first.game.item_tags["planks"]) == (STONE, DIRT)
+    assert (first.game.tagged("climbable"), first.game.item_tags["planks"]) == (STONE, DIRT)
 
 
 @pytest.mark.parametrize(

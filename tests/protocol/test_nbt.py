@@ -15,7 +15,8 @@ def nested_lists(depth):
 def test_a_named_root_has_the_published_layout():
     data = b"\x0a\x00\x0bhello world\x08\x00\x04name\x00\x09Bananrama\x00"
     assert nbt.read_file(data) == {"name": "Bananrama"}
-    assert nbt.read(data, named=True) == ({"name": "Bananrama"}, len(data))
+    reader = nbt.Reader(data)
+    assert (reader.root(named=True), reader.at) == ({"name": "Bananrama"}, len(data))
 
 
 @pytest.mark.parametrize(
@@ -39,7 +40,7 @@ def test_a_named_root_has_the_published_layout():
 )
 def test_each_tag_keeps_its_bytes(value, data):
     assert nbt.write(value).hex() == data
-    read, _ = nbt.read(bytes.fromhex(data))
+    read = nbt.Reader(bytes.fromhex(data)).root(named=False)
     assert read == value
     assert nbt.write(read).hex() == data
 
@@ -67,16 +68,16 @@ def test_what_nbt_cannot_hold_is_refused(value):
 
 
 def test_depth_is_limited_as_in_the_game():
-    assert nbt.write(nbt.read(nested_lists(512))[0]) == nested_lists(512)
+    assert nbt.write(nbt.Reader(nested_lists(512)).root(named=False)) == nested_lists(512)
     with pytest.raises(LimitExceeded, match="deeper than 512"):
-        nbt.read(nested_lists(513))
+        nbt.Reader(nested_lists(513)).root(named=False)
 
 
 def test_size_is_limited_in_packets_but_not_in_files():
     root = {"blocks": bytes(2**21 + 1)}
     with pytest.raises(LimitExceeded, match="larger than"):
-        nbt.read(nbt.write(root))
-    assert len(nbt.read_file(nbt.write_file(root))["blocks"]) == 2**21 + 1
+        nbt.Reader(nbt.write(root)).root(named=False)
+    assert len(nbt.read_file(nbt.write(root, named=True))["blocks"]) == 2**21 + 1
 
 
 @pytest.mark.parametrize(
@@ -84,16 +85,16 @@ def test_size_is_limited_in_packets_but_not_in_files():
 )
 def test_malformed_nbt_is_a_decode_error(data):
     with pytest.raises(DecodeError):
-        nbt.read(bytes.fromhex(data))
+        nbt.Reader(bytes.fromhex(data)).root(named=False)
 
 
 def test_a_file_that_is_still_compressed_is_refused():
     with pytest.raises(DecodeError):
-        nbt.read_file(gzip.compress(nbt.write_file({})))
+        nbt.read_file(gzip.compress(nbt.write({}, named=True)))
 
 
 def test_a_saved_chunk_is_written_back_identically():
     region = next(shared("vanilla/regions/forest-1.19.4").glob("*.mca")).read_bytes()
     start = int.from_bytes(region[:3]) * 4096
     saved = zlib.decompressobj().decompress(region[start + 5 :])
-    assert nbt.write_file(nbt.read_file(saved)) == saved
+    assert nbt.write(nbt.read_file(saved), named=True) == saved

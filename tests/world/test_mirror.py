@@ -109,7 +109,7 @@ def test_a_chest_sent_without_our_slots_leaves_them_alone():
 
 def test_the_servers_tags_replace_ours():
     world = empty_world(tags={"block": {"climbable": (1,)}})
-    assert world.tagged("climbable") == {"stone"} and "oak_log" in world.tagged("logs")
+    assert world.game.tagged("climbable") == {"stone"} and "oak_log" in world.game.tagged("logs")
 
 
 @virtual

@@ -100,25 +100,6 @@ class AccountView:
         return any(query.casefold() in field.casefold() for field in fields if field)
 
 
-def view_of(
-    account: Account, *, default: bool, has_credential: bool, problem: str | None
-) -> AccountView:
-    uuid = account.player_uuid
-    return AccountView(
-        inner_id=account.inner_id,
-        type=account.type,
-        name=account.name,
-        uuid=uuid,
-        uuid_source="custom" if account.uuid else "derived-from-name" if uuid else "unknown",
-        login=account.login,
-        user_id=account.user_id,
-        server=account.server,
-        default=default,
-        has_credential=has_credential,
-        problem=problem,
-    )
-
-
 @attrs.frozen
 class Listing:
     accounts: tuple[AccountView, ...]

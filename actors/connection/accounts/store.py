@@ -15,7 +15,7 @@ from actors.connection.accounts.identity import (
 from actors.connection.accounts.microsoft import MicrosoftAuthority, sign_in_cache
 from actors.connection.accounts.oauth import DeviceCode
 from actors.connection.accounts.online import Authority, OnlineIdentity
-from actors.connection.accounts.records import Account, AccountType, AccountView, Listing, view_of
+from actors.connection.accounts.records import Account, AccountType, AccountView, Listing
 from actors.connection.accounts.roster import Roster
 from actors.connection.accounts.services import AuthServices
 from actors.connection.accounts.state import AccountFiles, keep
@@ -210,8 +210,20 @@ class AccountStore:
             has_credential, problem = self._has_credential(account), None
         except BrokenFile as error:
             has_credential, problem = False, error.why
-        default = account.inner_id == default_id
-        return view_of(account, default=default, has_credential=has_credential, problem=problem)
+        uuid = account.player_uuid
+        return AccountView(
+            inner_id=account.inner_id,
+            type=account.type,
+            name=account.name,
+            uuid=uuid,
+            uuid_source="custom" if account.uuid else "derived-from-name" if uuid else "unknown",
+            login=account.login,
+            user_id=account.user_id,
+            server=account.server,
+            default=account.inner_id == default_id,
+            has_credential=has_credential,
+            problem=problem,
+        )
 
     def _has_credential(self, account: Account) -> bool:
         if account.type is AccountType.YGGDRASIL:

@@ -17,15 +17,7 @@ from actors.connection.play import Play
 from actors.connection.requests import CommandCheck, CommandSent, Feedback, Said
 from actors.connection.state import StateHolder
 from actors.events import EventKind, quoted
-from actors.protocol.messages import (
-    ChatAck,
-    Commands,
-    EntityStatus,
-    Message,
-    PlayerChat,
-    SecureChatEnforced,
-    SystemChat,
-)
+from actors.protocol import messages as m
 from actors.runtime import BodyError, Busy, Disconnected, Signal
 
 ECHO_SECONDS = 2.0
@@ -81,28 +73,28 @@ class Voice:
             await trio.sleep(max(left - KEY_MARGIN_SECONDS, KEY_RETRY_SECONDS))
         self._set_ready()
 
-    def hear(self, message: Message) -> None:
+    def hear(self, message: m.Message) -> None:
         match message:
-            case Commands():
+            case m.Commands():
                 self._composer.commands = message
                 self._state_holder.post(whisper_command=whisper_command(message))
-            case SecureChatEnforced():
+            case m.SecureChatEnforced():
                 self._enforced = True
                 self._post_if_unavailable()
-            case EntityStatus(id=self._play.join.entity_id, status=status):
+            case m.EntityStatus(id=self._play.join.entity_id, status=status):
                 if status in _PERMISSION_STATUSES:
                     self._operator = status in _OPERATOR_STATUSES
-            case PlayerChat():
+            case m.PlayerChat():
                 self._hearing.hear_player(message)
                 self._note_seen(message.signature)
                 self._stirred.fire()
-            case SystemChat():
+            case m.SystemChat():
                 self._hear_system(message)
                 self._stirred.fire()
 
     def acknowledge(self) -> None:
         if offset := self._composer.window.take_offset():
-            self._play.send(ChatAck(offset))
+            self._play.send(m.ChatAck(offset))
 
     def end(self) -> None:
         self._ended = True
@@ -222,7 +214,7 @@ class Voice:
             if self._composer.window.unacknowledged > MOST_UNACKNOWLEDGED:
                 self.acknowledge()
 
-    def _hear_system(self, message: SystemChat) -> None:
+    def _hear_system(self, message: m.SystemChat) -> None:
         key = None if message.overlay else message.key
         if key and key.startswith(self._awaited_keys) and self._feedback is None:
             self._feedback = Feedback(key, message.arguments, message.text)

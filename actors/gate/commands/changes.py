@@ -112,7 +112,6 @@ def check_blocks(source: Source, box: Area | None, specs: Collection[str], what:
         wet, lava = wet or let_in[0], lava or let_in[1]
     if wet or lava or fire:
         _check_spread(source, world, box, what, wet=wet, lava=lava, fire=fire)
-    return
 
 
 def blocks_in(source: Source, box: Area | None) -> list[str]:

@@ -81,7 +81,7 @@ async def _go_to_bed(job: JobContext[State], body: Body) -> BlockPos:
 async def _beds(view: JobView) -> list[BlockPos]:
     """One that we carry is better than a long walk, or than somebody's."""
     world = view.world
-    beds = await nearby(view, world.tagged("beds"), _NEAR)
+    beds = await nearby(view, world.game.tagged("beds"), _NEAR)
     far = [] if _carried_bed(world) else await remembered(view, "bed")
     free = [bed for bed in dict.fromkeys(beds + far) if whose_station(world, bed).is_free]
     # A bed is the call's whole point, and a night in it takes nothing from its owner.
@@ -99,7 +99,7 @@ def _carried_bed(world: World) -> Item | None:
 
 
 async def _no_bed(view: JobView) -> BodyError:
-    beds = await nearby(view, view.world.tagged("beds"), _NEAR)
+    beds = await nearby(view, view.world.game.tagged("beds"), _NEAR)
     hint = "obtain a white_bed, or use that one by its x,y,z"
     return stations.refusal(view.world, beds, hint) or BodyError(
         "we see, remember and carry no bed",

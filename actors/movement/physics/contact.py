@@ -23,7 +23,7 @@ def is_climbing(body: PhysicsBody) -> bool:
         return False
     terrain, feet = body.world.terrain, body.pose.position.cell
     block = terrain.block(feet)
-    if block.name in body.world.tagged("climbable"):
+    if block.name in body.world.game.tagged("climbable"):
         return True
     if not block.name.endswith("_trapdoor"):
         return False

@@ -113,6 +113,6 @@ class Nearby:
                 acting=block.name in _ACTING,
                 special=block.speed_factor != 1.0
                 or block.name.endswith(("slime_block", "_bed", "_trapdoor"))
-                or block.name in self._world.tagged("climbable"),
+                or block.name in self._world.game.tagged("climbable"),
             )
         return self._kinds[state]

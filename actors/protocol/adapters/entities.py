@@ -21,6 +21,8 @@ _TEXTS = ("component", "optional_component")
 _CELLS = ("block_pos", "optional_block_pos")
 
 PLAIN = (
+    plain(SERVER, m.RemoveEntities, "entity_destroy", ids="entityIds"),
+    plain(SERVER, m.Passengers, "set_passengers", vehicle_id="entityId", ids="passengers"),
     plain(SERVER, m.Leash, "attach_entity", id="entityId", holder_id="vehicleId"),
     plain(SERVER, m.EntityStatus, "entity_status", id="entityId", status="entityStatus"),
     plain(
@@ -146,26 +148,6 @@ def read_velocity(fields: Fields, context: Context) -> m.EntityVelocity:
 def write_velocity(message: m.EntityVelocity, context: Context) -> Packets:
     velocity = _velocity(message.velocity, context)
     yield "entity_velocity", {"entityId": message.id, "velocity": velocity}
-
-
-@reads(SERVER, "entity_destroy")
-def read_remove(fields: Fields, context: Context) -> m.RemoveEntities:
-    return m.RemoveEntities(tuple(fields["entityIds"]))
-
-
-@writes(SERVER, m.RemoveEntities)
-def write_remove(message: m.RemoveEntities, context: Context) -> Packets:
-    yield "entity_destroy", {"entityIds": message.ids}
-
-
-@reads(SERVER, "set_passengers")
-def read_passengers(fields: Fields, context: Context) -> m.Passengers:
-    return m.Passengers(fields["entityId"], tuple(fields["passengers"]))
-
-
-@writes(SERVER, m.Passengers)
-def write_passengers(message: m.Passengers, context: Context) -> Packets:
-    yield "set_passengers", {"entityId": message.vehicle_id, "passengers": message.ids}
 
 
 @reads(SERVER, "entity_equipment")

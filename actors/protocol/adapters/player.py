@@ -20,6 +20,7 @@ _AXIS_TO_VELOCITY = m.Relative.VELOCITY_X // m.Relative.X
 _ABILITIES = ("invulnerable", "flying", "may_fly", "instant_break")  # lowest bit first
 
 PLAIN = (
+    plain(SERVER, m.PlayersLeft, "player_remove", uuids="players"),
     plain(
         SERVER, m.Health, "update_health", health="health", food="food", saturation="foodSaturation"
     ),
@@ -238,13 +239,3 @@ def _mentioned(entry: m.PlayerEntry) -> dict[str, bool]:
         "update_game_mode": entry.game_mode is not None,
         "update_listed": entry.listed is not None,
     }
-
-
-@reads(SERVER, "player_remove")
-def read_players_left(fields: Fields, context: Context) -> m.PlayersLeft:
-    return m.PlayersLeft(tuple(fields["players"]))
-
-
-@writes(SERVER, m.PlayersLeft)
-def write_players_left(message: m.PlayersLeft, context: Context) -> Packets:
-    yield "player_remove", {"players": message.uuids}

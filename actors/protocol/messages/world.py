@@ -318,7 +318,7 @@ class EntityStatus(Message):
 
 @attrs.frozen
 class RemoveEntities(Message):
-    ids: tuple[int, ...]
+    ids: tuple[int, ...] = attrs.field(converter=tuple[int, ...])
 
 
 @attrs.frozen
@@ -338,7 +338,7 @@ class Equipment(Message):
 @attrs.frozen
 class Passengers(Message):
     vehicle_id: int
-    ids: tuple[int, ...]
+    ids: tuple[int, ...] = attrs.field(converter=tuple[int, ...])
 
 
 @attrs.frozen
@@ -403,4 +403,4 @@ class PlayerInfo(Message):
 
 @attrs.frozen
 class PlayersLeft(Message):
-    uuids: tuple[UUID, ...]
+    uuids: tuple[UUID, ...] = attrs.field(converter=tuple[UUID, ...])

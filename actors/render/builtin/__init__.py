@@ -7,8 +7,6 @@ from actors.render.builtin.items import item_part
 from actors.render.builtin.mobs import mob_parts
 from actors.render.models import Appearance, Model, Part, Texture
 
-__all__ = ["BuiltIn"]
-
 
 class BuiltIn:
     """A `Style` that has something for every block and entity."""

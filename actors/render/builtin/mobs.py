@@ -84,7 +84,7 @@ def _legs(size: Size, aside: float, ahead: float, hide: Texture | Rgb) -> Model:
     return _pair(size, (aside, 0, ahead), hide) + _pair(size, (aside, 0, -ahead), hide)
 
 
-def _mob(body: Model, head: Model, neck_y: float, neck_z: float = 0) -> Parts:
+def with_head(body: Model, head: Model, neck_y: float, neck_z: float = 0) -> Parts:
     return Part(body), Part(head, (0, neck_y / 16, neck_z / 16))
 
 
@@ -100,7 +100,7 @@ def _cow(colour: Rgb) -> Parts:
     body = _box((12, 10, 18), (0, 11, 0), hide) + _legs((4, 11, 4), 4, 6.5, colour)
     body += _box((4, 1.5, 5), (0, 9.5, -4), _INKS["p"])
     head = _box((8, 8, 6), (0, 15, 12), colour, face) + _pair((1, 3, 1), (4.5, 21, 12), _INKS["S"])
-    return _mob(body, head, 19, 9)
+    return with_head(body, head, 19, 9)
 
 
 def _pig() -> Parts:
@@ -108,7 +108,7 @@ def _pig() -> Parts:
     face = "........ ........ ........ kw....wk ........ ........ ........ ........"
     body = _box((10, 8, 16), (0, 6, 0), pink) + _legs((4, 6, 4), 3, 5.5, shade(pink, 0.93))
     snout = _box((4, 3, 1), (0, 9, 14.5), rgb("e48488"), ".... b..b ....")
-    return _mob(body, _box((8, 8, 8), (0, 8, 10), pink, face) + snout, 12, 6)
+    return with_head(body, _box((8, 8, 8), (0, 8, 10), pink, face) + snout, 12, 6)
 
 
 def _sheep(variant: str) -> Parts:
@@ -119,7 +119,7 @@ def _sheep(variant: str) -> Parts:
     body += _pair((5, 5, 5), (3, 7, -6), wool)
     face = "wwwwww ...... kw..wk ...... w.pp.w w.pp.w"
     head = _box((6, 6, 7), (0, 16, 12), skin, face) + _box((7.4, 7.4, 6), (0, 15.5, 11), wool)
-    return _mob(body, head, 18, 8)
+    return with_head(body, head, 18, 8)
 
 
 def _chicken() -> Parts:
@@ -128,14 +128,14 @@ def _chicken() -> Parts:
     body += _pair((1, 4, 1), (1.5, 0, 0), yellow) + _pair((2.5, 0.4, 3), (1.5, 0, 1), yellow)
     head = _box((4, 6, 3), (0, 8, 4.5), white, ".... k..k .... .... .... ....")
     head += _box((4, 2, 2), (0, 10, 7), yellow) + _box((2, 2, 2), (0, 8, 6.5), _INKS["r"])
-    return _mob(body, head, 8, 4)
+    return with_head(body, head, 8, 4)
 
 
 def _creeper() -> Parts:
     hide = _patched(rgb("4cac3c"), rgb("a4d898"), 1, 0.25)
     face = "........ ........ .kk..kk. .kk..kk. ...kk... ..kkkk.. ..kkkk.. ..k..k.."
     body = _box((8, 12, 4), (0, 6, 0), hide) + _legs((4, 6, 4), 2.1, 4, hide)
-    return _mob(body, _box((8, 8, 8), (0, 18, 0), hide, face), 18)
+    return with_head(body, _box((8, 8, 8), (0, 18, 0), hide, face), 18)
 
 
 def _spider(colour: Rgb, scale: float = 1.0) -> Parts:
@@ -154,7 +154,7 @@ def _enderman() -> Parts:
     face = "........ ........ ........ ........ vpv..vpv ........ ........ ........"
     body = _box((8, 12, 4), (0, 26, 0), black) + _pair((2, 26, 2), (2, 0, 0), black)
     body += _pair((2, 28, 2), (5, 10, 0), black)
-    return _mob(body, _box((8, 8, 8), (0, 38, 0), black, face), 38)
+    return with_head(body, _box((8, 8, 8), (0, 38, 0), black, face), 38)
 
 
 def _skeleton(bone: Rgb) -> Parts:
@@ -165,7 +165,7 @@ def _skeleton(bone: Rgb) -> Parts:
     body += turned(_pair((2, 12, 2), (5, 12, 0), bone), 0, -60, (0, 23 / 16, 0))
     for y, z, tall in ((10, 10, 4), (14, 11, 7), (21, 10, 4)):
         body += _box((1, tall, 1), (-5, y, z), _INKS["b"])
-    return _mob(body, _box((8, 8, 8), (0, 24, 0), bone, face), 24)
+    return with_head(body, _box((8, 8, 8), (0, 24, 0), bone, face), 24)
 
 
 def _villager(robe: Rgb, flesh: Rgb) -> Parts:
@@ -176,7 +176,7 @@ def _villager(robe: Rgb, flesh: Rgb) -> Parts:
     head = _box((8, 10, 8), (0, 21, 0), flesh, face) + _box(
         (2, 4, 2), (0, 20.5, 5), shade(flesh, 0.85)
     )
-    return _mob(body + turned(sleeves, 0, -43, (0, 20 / 16, 0)), head, 21)
+    return with_head(body + turned(sleeves, 0, -43, (0, 20 / 16, 0)), head, 21)
 
 
 def _golem() -> Parts:
@@ -185,7 +185,7 @@ def _golem() -> Parts:
     body = _box((18, 12, 11), (0, 21, 0), iron) + _box((9, 5, 6), (0, 16, 0), iron)
     body += _pair((4, 30, 6), (11, 3.5, 0), iron) + _pair((6, 16, 5), (4.5, 0, 0), iron)
     head = _box((8, 10, 8), (0, 33, 3), rgb("d0c4b8"), face)
-    return _mob(body, head + _box((2, 4, 2), (0, 32, 8), _INKS["n"]), 33)
+    return with_head(body, head + _box((2, 4, 2), (0, 32, 8), _INKS["n"]), 33)
 
 
 def _horse(coat: Rgb) -> Parts:
@@ -195,7 +195,7 @@ def _horse(coat: Rgb) -> Parts:
     head = _box((4, 12, 7), (0, 17, 7), coat) + _box((2, 16, 2), (0, 18, 2.5), mane)
     head += _box((6, 5, 7), (0, 28, 7), coat, "...... k....k ...... ...... ......")
     head += _box((4, 4, 6), (0, 28, 13), shade(coat, 0.8)) + _pair((2, 3, 1), (2, 33, 4.5), coat)
-    return _mob(body, turned(head, 0, 30, (0, 17 / 16, 7 / 16)), 18, 8)
+    return with_head(body, turned(head, 0, 30, (0, 17 / 16, 7 / 16)), 18, 8)
 
 
 def _hunter(fur: Rgb, snout: float, scale: float) -> Parts:
@@ -206,7 +206,7 @@ def _hunter(fur: Rgb, snout: float, scale: float) -> Parts:
     head += _box((3, 3, snout), (0, 8, 11 + snout / 2), shade(fur, 0.9), ".k. ... ...")
     head += _pair((2, 2, 1), (2, 14, 8), shade(fur, 0.6))
     body, head = (transformed(each, np.eye(3) * scale, (0, 0, 0)) for each in (body, head))
-    return _mob(body, head, 11 * scale, 7 * scale)
+    return with_head(body, head, 11 * scale, 7 * scale)
 
 
 def _squid(colour: Rgb) -> Parts:

@@ -10,8 +10,6 @@ from actors.render.models import Style
 if TYPE_CHECKING:
     from actors.render.packs.files import Stack
 
-__all__ = ["Packs"]
-
 _MOST_JARS_TRIED = 4
 
 

@@ -9,10 +9,10 @@ from actors.game import Box
 from actors.game.optics import Rgb
 from actors.render.builtin import people
 from actors.render.builtin.colours import DYE
+from actors.render.builtin.mobs import Parts, with_head
 from actors.render.models import Appearance, Model, Part, Texture, transformed, turned, unfolded_box
 from actors.render.packs.textures import Textures
 
-Parts = tuple[Part, ...]
 Spot = tuple[float, float, float]
 Size = tuple[int, int, int]
 
@@ -54,10 +54,6 @@ class _Hide:
         return turned(upright, 0, 90, (0, y / 16, z / 16))
 
 
-def _mob(body: Model, head: Model, neck_y: float, neck_z: float = 0) -> Parts:
-    return Part(body), Part(head, (0, neck_y / 16, neck_z / 16))
-
-
 def _cow(hide: _Hide) -> Parts:
     body = hide.trunk((18, 4), (12, 18, 10), 17, -1) + hide.legs((4, 12, 4), (4, 0, 6), -7)
     body += hide.trunk((52, 0), (4, 6, 1), 11.5, -7)
@@ -65,35 +61,35 @@ def _cow(hide: _Hide) -> Parts:
     rows, columns = hide.texture.pixels.shape[:2]
     if rows == columns:  # The newer layout has a muzzle.
         head += hide.box((1, 33), (6, 3, 1), (0, 16, 14.5))
-    return _mob(body, head, 20, 8)
+    return with_head(body, head, 20, 8)
 
 
 def _pig(hide: _Hide) -> Parts:
     body = hide.trunk((28, 8), (10, 16, 8), 10, 0) + hide.legs((4, 6, 4), (3, 0, 5), -7)
     head = hide.box((0, 0), (8, 8, 8), (0, 8, 10)) + hide.box((16, 16), (4, 3, 1), (0, 9, 14.5))
-    return _mob(body, head, 12, 6)
+    return with_head(body, head, 12, 6)
 
 
 def _sheep(hide: _Hide) -> Parts:
     body = hide.trunk((28, 8), (8, 16, 6), 15, 0) + hide.legs((4, 12, 4), (3, 0, 5), -7)
-    return _mob(body, hide.box((0, 0), (6, 6, 8), (0, 16, 10)), 18, 8)
+    return with_head(body, hide.box((0, 0), (6, 6, 8), (0, 16, 10)), 18, 8)
 
 
 def _fleece(hide: _Hide) -> Parts:
     body = hide.trunk((28, 8), (8, 16, 6), 15, 0, 1.75) + hide.legs((4, 6, 4), (3, 6, 5), -7, 0.5)
-    return _mob(body, hide.box((0, 0), (6, 6, 6), (0, 16, 9), 0.6), 18, 8)
+    return with_head(body, hide.box((0, 0), (6, 6, 6), (0, 16, 9), 0.6), 18, 8)
 
 
 def _chicken(hide: _Hide) -> Parts:
     body = hide.trunk((0, 9), (6, 8, 6), 8, 0) + hide.pair((24, 13), (1, 4, 6), (3.5, 7, 0))
     body += hide.pair((26, 0), (3, 5, 3), (1.5, 0.05, 0.5))
     head = hide.box((0, 0), (4, 6, 3), (0, 9, 4.5)) + hide.box((14, 0), (4, 2, 2), (0, 11, 7))
-    return _mob(body, head + hide.box((14, 4), (2, 2, 2), (0, 9, 6)), 9, 4)
+    return with_head(body, head + hide.box((14, 4), (2, 2, 2), (0, 9, 6)), 9, 4)
 
 
 def _creeper(hide: _Hide) -> Parts:
     body = hide.box((16, 16), (8, 12, 4), (0, 6, 0)) + hide.legs((4, 6, 4), (2, 0, 4), -4)
-    return _mob(body, hide.box((0, 0), (8, 8, 8), (0, 18, 0)), 18)
+    return with_head(body, hide.box((0, 0), (8, 8, 8), (0, 18, 0)), 18)
 
 
 def _spider(hide: _Hide, scale: float = 1.0) -> Parts:
@@ -109,7 +105,7 @@ def _enderman(hide: _Hide) -> Parts:
     body = hide.box((32, 16), (8, 12, 4), (0, 27, 0)) + hide.pair((56, 0), (2, 30, 2), (2, 0, 0))
     body += hide.pair((56, 0), (2, 30, 2), (5, 8, 0))
     head = hide.box((0, 0), (8, 8, 8), (0, 38, 0)) + hide.box((0, 16), (8, 8, 8), (0, 38, 0), -0.5)
-    return _mob(body, head, 38)
+    return with_head(body, head, 38)
 
 
 def _undead(hide: _Hide, limb: int = 4) -> Parts:
@@ -117,7 +113,7 @@ def _undead(hide: _Hide, limb: int = 4) -> Parts:
     body += hide.pair((0, 16), (limb, 12, limb), (2, 0, 0))
     arms = hide.pair((40, 16), (limb, 12, limb), (4 + limb / 2, 12, 0))
     body += turned(arms, 0, -85 if limb == 4 else -60, (0, 22 / 16, 0))
-    return _mob(body, hide.box((0, 0), (8, 8, 8), (0, 24, 0)), 24)
+    return with_head(body, hide.box((0, 0), (8, 8, 8), (0, 24, 0)), 24)
 
 
 def _skeleton(hide: _Hide) -> Parts:
@@ -136,7 +132,7 @@ def _villager(hide: _Hide, *, folded: bool = True) -> Parts:
         body += hide.pair((40, 46), (4, 12, 4), (6, 12, 0))
     head = hide.box((0, 0), (8, 10, 8), (0, 24, 0)) + hide.box((24, 0), (2, 4, 2), (0, 23, 5))
     head, body = (transformed(each, np.eye(3) * 15 / 16, _ORIGIN) for each in (head, body))
-    return _mob(body, head, 22.5)
+    return with_head(body, head, 22.5)
 
 
 def _golem(hide: _Hide) -> Parts:
@@ -145,7 +141,7 @@ def _golem(hide: _Hide) -> Parts:
     body += hide.pair((60, 21), (4, 30, 6), (11, 3.5, 0))
     body += hide.pair((37, 0), (6, 16, 5), (4.5, 0, 0.5))
     head = hide.box((0, 0), (8, 10, 8), (0, 33, 3.5)) + hide.box((24, 0), (2, 4, 2), (0, 32, 8.5))
-    return _mob(body, head, 31, 2)
+    return with_head(body, head, 31, 2)
 
 
 def _farmed(kind: str) -> str:

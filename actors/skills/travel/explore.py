@@ -82,7 +82,7 @@ def surface_height(world: World, x: int, z: int) -> int | None:
     if not terrain.is_loaded(low) or world.dimension == "the_nether":
         return None
     states = terrain.region(low, low.offset(0, terrain.height - 1, 0))[:, 0, 0]
-    trees = world.tagged("leaves") | world.tagged("logs")
+    trees = world.game.tagged("leaves") | world.game.tagged("logs")
     for index in np.flatnonzero((blocks.is_cube | blocks.is_water)[states])[::-1].tolist():
         if blocks.of_state(states[index]).name not in trees:
             return int(terrain.min_y + index + 1)

@@ -32,7 +32,7 @@ def chunk(*sections, status="minecraft:full"):
 
 
 def record(root, compression=2):
-    return bytes([compression]) + COMPRESSORS[compression](nbt.write_file(root))
+    return bytes([compression]) + COMPRESSORS[compression](nbt.write(root, named=True))
 
 
 def write_region(folder, records):
