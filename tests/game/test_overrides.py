@@ -9,6 +9,7 @@ from actors.game.recipes import Recipe
 from actors.game.tools import harvests, speed_on
 from actors.gate.materials import materials_of
 from actors.movement.search.traits import traits_of
+from actors.obtain.methods import ways_of
 from actors.planning import make_plan
 from actors.protocol import messages as m
 from actors.sim.server.datapack import data_pack
@@ -46,13 +47,13 @@ def test_plans_use_the_servers_recipes():
     game = GAME.overridden(recipes=with_dirt_diamonds())
     assert game is GAME.overridden(recipes=with_dirt_diamonds())
     assert game.overridden(item_tags={"wool": DIRT}).recipes is game.recipes
-    assert len(make_plan(game, {"diamond": 1}, {"dirt": 1}).steps) == 1
-    assert len(make_plan(GAME, {"diamond": 1}, {"dirt": 1}).steps) > 1
+    assert len(make_plan(ways_of(game), {"diamond": 1}, {"dirt": 1}).steps) == 1
+    assert len(make_plan(ways_of(GAME), {"diamond": 1}, {"dirt": 1}).steps) > 1
 
 
 def test_a_game_that_nobody_plays_is_freed_with_its_tables():
     game = GAME.overridden(block_tags={"mod:forgotten": STONE})
-    make_plan(game, {"stick": 1}, {})
+    make_plan(ways_of(game), {"stick": 1}, {})
     held = [weakref.ref(each) for each in (game, traits_of(game), materials_of(game))]
     assert all(each() is not None for each in held)
     del game
