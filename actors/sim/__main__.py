@@ -7,8 +7,11 @@ import traceback
 from collections import Counter
 
 from actors.sim import serve
-from actors.sim.scenarios import Broken, play, play_beside_homestead, random_scenario
 from actors.sim.scenarios.bench import command as bench
+from actors.sim.scenarios.invariants import Broken
+from actors.sim.scenarios.neighbour import play_beside_homestead
+from actors.sim.scenarios.play import play
+from actors.sim.scenarios.script import random_scenario
 from actors.sim.server import Profile
 
 

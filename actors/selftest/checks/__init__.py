@@ -5,48 +5,22 @@ Each public async function there is a check, named `subject.function`, and they 
 
 import inspect
 from collections.abc import Awaitable, Callable, Mapping
+from importlib import import_module
 from types import MappingProxyType
 
-from actors.selftest.checks import (
-    bucket,
-    chat,
-    container,
-    craft,
-    death,
-    dig,
-    eat,
-    fight,
-    inventory,
-    move,
-    place,
-    station,
-)
 from actors.selftest.scene import Scene
 
 Check = Callable[[Scene], Awaitable[None]]
 
-_SUBJECTS = (
-    move,
-    dig,
-    place,
-    inventory,
-    container,
-    craft,
-    station,
-    eat,
-    fight,
-    bucket,
-    chat,
-    death,
-)
+_SUBJECTS = "move dig place inventory container craft station eat fight bucket chat death"
 
 CHECKS: Mapping[str, Check] = MappingProxyType(
     {
-        f"{subject.__name__.rpartition('.')[2]}.{name}": function
-        for subject in _SUBJECTS
-        for name, function in vars(subject).items()
+        f"{subject}.{name}": function
+        for subject in _SUBJECTS.split()
+        for name, function in vars(import_module(f"{__name__}.{subject}")).items()
         if inspect.iscoroutinefunction(function)
-        and function.__module__ == subject.__name__
+        and function.__module__ == f"{__name__}.{subject}"
         and not name.startswith("_")
     }
 )

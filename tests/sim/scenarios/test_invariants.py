@@ -7,8 +7,17 @@ from actors import Bot
 from actors.hands.evidence import BlockEvidence
 from actors.movement import Motor
 from actors.sim.__main__ import main
-from actors.sim.scenarios import Broken, Call, Scenario, Upset, play, random_scenario
-from actors.sim.scenarios.script import ACTIONS, LAGS, UPSETS
+from actors.sim.scenarios.invariants import Broken
+from actors.sim.scenarios.play import play
+from actors.sim.scenarios.script import (
+    ACTIONS,
+    LAGS,
+    UPSETS,
+    Call,
+    Scenario,
+    Upset,
+    random_scenario,
+)
 from actors.sim.server import Profile
 from actors.world import Terrain
 

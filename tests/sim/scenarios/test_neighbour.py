@@ -1,6 +1,9 @@
 import pytest
 
-from actors.sim.scenarios import Broken, neighbour, play_beside_homestead, random_scenario
+from actors.sim.scenarios import neighbour
+from actors.sim.scenarios.invariants import Broken
+from actors.sim.scenarios.neighbour import play_beside_homestead
+from actors.sim.scenarios.script import random_scenario
 
 
 @pytest.mark.parametrize("seed", [2, 4])

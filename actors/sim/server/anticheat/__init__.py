@@ -2,7 +2,3 @@
 
 The checks bear Grim's names, and the figures are those of its default configuration.
 """
-
-from actors.sim.server.anticheat.listener import AntiCheat
-
-__all__ = ["AntiCheat"]

@@ -19,7 +19,7 @@ from actors.sim.server.player import lifecycle
 from actors.sim.server.records import Rule, Traced, Violation
 
 if TYPE_CHECKING:
-    from actors.sim.server.anticheat import AntiCheat
+    from actors.sim.server.anticheat.listener import AntiCheat
     from actors.sim.server.player.player import Player
     from actors.sim.server.server import Server
 

@@ -10,7 +10,7 @@ from actors.game import Feature, Vec3
 from actors.protocol import messages as m
 from actors.sim.server import commands
 from actors.sim.server.actions import beds, moving
-from actors.sim.server.anticheat import AntiCheat
+from actors.sim.server.anticheat.listener import AntiCheat
 from actors.sim.server.config import Behaviour
 from actors.sim.server.entities import items
 from actors.sim.server.entities.damage import DamageType

@@ -1,33 +1,17 @@
 """mc_act. To add a mode, write its module and list it here."""
 
+from importlib import import_module
 from types import MappingProxyType
 
 import attrs
 
 from gateway.calls.tool import AsStep, Call, Given, Result, Tool
 from gateway.common.arguments import Reading, argument, missing, naming, renamed
-from gateway.tools.actions.act import (
-    anvil,
-    attack,
-    breaking,
-    bridge,
-    enchant,
-    equip,
-    look,
-    place,
-    smithing,
-    toss,
-    toward,
-    use,
-    useitem,
-)
 from gateway.tools.actions.act.mode import ActArguments, Mode
 
-_MODULES = (
-    *(anvil, attack, breaking, bridge, enchant, equip, look, place, smithing, toss, toward),
-    *(use, useitem),
-)
-MODES = MappingProxyType[str, Mode]({each.MODE.name: each.MODE for each in _MODULES})
+_MODULES = "anvil attack breaking bridge enchant equip look place smithing toss toward use useitem"
+_DECLARED = [import_module(f"{__name__}.{module}").MODE for module in _MODULES.split()]
+MODES = MappingProxyType[str, Mode]({mode.name: mode for mode in _DECLARED})
 
 
 @attrs.frozen(kw_only=True)
