@@ -72,13 +72,8 @@ def _parser() -> argparse.ArgumentParser:
 
 def _joined_spawn(argv: Sequence[str]) -> list[str]:
     """argparse would take the value in `--spawn -5,64,0` for another flag."""
-    joined: list[str] = []
-    for word in argv:
-        if joined[-1:] == ["--spawn"]:
-            joined[-1] += f"={word}"
-        else:
-            joined.append(word)
-    return joined
+    rest = iter(argv)
+    return [f"{word}={next(rest, '')}" if word == "--spawn" else word for word in rest]
 
 
 def _port(text: str) -> int:

@@ -25,6 +25,7 @@ from gateway.common.values import (
 )
 
 Arguments = TypeVar("Arguments")
+Value = TypeVar("Value")
 
 _TYPO_LIKENESS = 0.7
 _JSON_TYPES = types.MappingProxyType(
@@ -223,6 +224,13 @@ def typos(given: Mapping[str, object], known: Sequence[str]) -> dict[str, str]:
 
 def missing(key: str, purpose: str = "") -> BadArgument:
     return BadArgument(f'"{key}" is missing{f"; {purpose}" if purpose else ""}')
+
+
+def needed(key: str, value: Value | None, purpose: str = "") -> Value:
+    """Raises `BadArgument` if it was left out or is blank."""
+    if value is None or (isinstance(value, str) and not value.strip()):
+        raise missing(key, purpose)
+    return value
 
 
 @contextmanager

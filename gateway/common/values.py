@@ -3,10 +3,8 @@
 import difflib
 import math
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
-
-import cattrs
 
 from gateway.common.quoting import quoted
 
@@ -36,7 +34,7 @@ def structure(value: object, kind: Any) -> Any:
     """Raises `BadValue`."""
     if value is None:
         raise BadValue("is null; give a value or leave it out")
-    return _CONVERTER.structure(value, kind)
+    return _READERS[kind](value)
 
 
 def plain(value: Any) -> Any:
@@ -70,7 +68,7 @@ def _wrong(wanted: str, value: object) -> BadValue:
     return BadValue(f"must be {wanted}, not {found}")
 
 
-def _number(value: object, _: object = None) -> float:
+def _number(value: object) -> float:
     if isinstance(value, str) and _NUMBER.fullmatch(value.strip()):
         value = float(value)
     if isinstance(value, bool) or not isinstance(value, int | float):
@@ -82,14 +80,14 @@ def _number(value: object, _: object = None) -> float:
     return float(value)
 
 
-def _whole_number(value: object, _: object) -> int:
+def _whole_number(value: object) -> int:
     number = _number(value)
     if not number.is_integer():
         raise BadValue(f"must be a whole number, not {number}")
     return int(number)
 
 
-def _boolean(value: object, _: object) -> bool:
+def _boolean(value: object) -> bool:
     if isinstance(value, bool):
         return value
     if isinstance(value, str) and value.strip().lower() in ("true", "false"):
@@ -97,15 +95,15 @@ def _boolean(value: object, _: object) -> bool:
     raise _wrong("true or false", value)
 
 
-def _string(value: object, kind: object = str) -> str:
+def _string(value: object, longest: int = LONGEST_STRING) -> str:
     if not isinstance(value, str):
         raise _wrong("a string", value)
-    if len(value) > (LONGEST_DOCUMENT if kind is Document else LONGEST_STRING):
+    if len(value) > longest:
         raise BadValue(f"is too long: it has {len(value)} characters")
     return value
 
 
-def _strings(value: object, _: object) -> Strings:
+def _strings(value: object) -> Strings:
     if not isinstance(value, list):
         raise _wrong("a list of strings", value)
     for entry in value:
@@ -114,7 +112,7 @@ def _strings(value: object, _: object) -> Strings:
     return tuple(_string(entry).strip() for entry in value)
 
 
-def _answers(value: object, _: object) -> Answers:
+def _answers(value: object) -> Answers:
     """Errors do not quote these, which may be passwords."""
     if not isinstance(value, dict):
         raise BadValue("must be an object, {key: value}")
@@ -126,7 +124,7 @@ def _answers(value: object, _: object) -> Answers:
     return value
 
 
-def _patch(value: object, _: object) -> Patch:
+def _patch(value: object) -> Patch:
     if not isinstance(value, dict):
         raise _wrong("an object, {key: value}", value)
     if len(value) > MOST_KEYS:
@@ -134,24 +132,21 @@ def _patch(value: object, _: object) -> Patch:
     return value
 
 
-def _objects(value: object, _: object) -> Objects:
+def _objects(value: object) -> Objects:
     if not isinstance(value, list) or not all(isinstance(entry, dict) for entry in value):
         raise _wrong("a list of objects", value)
-    return tuple(_patch(entry, None) for entry in value)
+    return tuple(_patch(entry) for entry in value)
 
 
-def _converter() -> cattrs.Converter:
-    converter = cattrs.Converter()
-    converter.register_structure_hook(float, _number)
-    converter.register_structure_hook(int, _whole_number)
-    converter.register_structure_hook(bool, _boolean)
-    converter.register_structure_hook(str, _string)
-    converter.register_structure_hook_func(lambda kind: kind is object, lambda value, _: value)
-    converter.register_structure_hook_func(lambda kind: kind == Strings, _strings)
-    converter.register_structure_hook_func(lambda kind: kind == Answers, _answers)
-    converter.register_structure_hook_func(lambda kind: kind == Patch, _patch)
-    converter.register_structure_hook_func(lambda kind: kind == Objects, _objects)
-    return converter
-
-
-_CONVERTER = _converter()
+_READERS: Mapping[Any, Callable[[object], object]] = {
+    float: _number,
+    int: _whole_number,
+    bool: _boolean,
+    str: _string,
+    Document: lambda value: _string(value, LONGEST_DOCUMENT),
+    object: lambda value: value,
+    Strings: _strings,
+    Answers: _answers,
+    Patch: _patch,
+    Objects: _objects,
+}

@@ -6,14 +6,14 @@ from actors.selftest.scene import Scene
 
 
 async def public(scene: Scene) -> None:
-    text, since = "mcbody selftest: héllo, 世界", _latest(scene)
+    text, since = "mcbody selftest: héllo, 世界", scene.bot.events.last_seq
     said = await scene.bot.say(text)
     await _expect_echo(scene, text, since)
     scene.expect(said.confirmed, "the bot knew its own line")
 
 
 async def long(scene: Scene) -> None:
-    since = _latest(scene)
+    since = scene.bot.events.last_seq
     said = await scene.bot.say(" ".join(f"selftest-{number}" for number in range(25)))
     for piece in said.pieces:
         await _expect_echo(scene, piece, since)
@@ -21,7 +21,7 @@ async def long(scene: Scene) -> None:
 
 async def whisper(scene: Scene) -> None:
     """Its text is signed, unlike the rest of a command."""
-    text, since = "mcbody selftest, in private", _latest(scene)
+    text, since = "mcbody selftest, in private", scene.bot.events.last_seq
 
     def heard() -> bool:
         lines = scene.bot.events.recent([EventKind.CHAT], since)
@@ -33,10 +33,6 @@ async def whisper(scene: Scene) -> None:
     ):
         raise Unavailable(f"the server does not take /msg: {answer.text}")
     scene.expect(await scene.console.until(heard), "it passed on a whisper")
-
-
-def _latest(scene: Scene) -> int:
-    return max((event.seq for event in scene.bot.events.recent()), default=0)
 
 
 async def _expect_echo(scene: Scene, text: str, since: int) -> None:

@@ -4,7 +4,7 @@ import attrs
 
 from actors.runtime import off_loop
 from gateway.calls.tool import Call, Result, Tool
-from gateway.common.arguments import BadArgument, argument, by_action, missing
+from gateway.common.arguments import BadArgument, argument, by_action, missing, needed
 from gateway.settings import edit
 from gateway.settings.config import Config, read_config
 
@@ -23,15 +23,14 @@ async def run(call: Call, arguments: Arguments) -> Result:
         if key:
             raise BadArgument('"reset" restores every key; use "unset" for one')
         await off_loop(partial(edit.unset_keys, environment))
-    elif action in ("set", "unset"):
-        if not key:
-            raise missing("path", f"{action} needs a key")
-        if action == "unset":
-            await off_loop(partial(edit.unset_keys, environment, key))
-        elif arguments.value is None:
+    elif action == "unset":
+        key = needed("path", key, "unset needs a key")
+        await off_loop(partial(edit.unset_keys, environment, key))
+    elif action == "set":
+        key = needed("path", key, "set needs a key")
+        if arguments.value is None:
             raise missing("value", '"unset" restores the default')
-        else:
-            await off_loop(partial(edit.set_key, environment, key, arguments.value))
+        await off_loop(partial(edit.set_key, environment, key, arguments.value))
     config = await off_loop(partial(read_config, environment))
     values = edit.shown(config.values)
     result: Result = {"file": str(config.path), "lastError": "; ".join(config.problems) or None}

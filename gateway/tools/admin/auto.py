@@ -6,7 +6,7 @@ import attrs
 from actors import BodyError, Reason
 from actors.runtime.files import UnwritableFile
 from gateway.calls.tool import Call, Result, Tool
-from gateway.common.arguments import argument, missing
+from gateway.common.arguments import argument, needed
 from gateway.common.quoting import quoted, word
 from gateway.common.values import did_you_mean
 from gateway.settings.auto import KEYS, AutoFile, read_value, view
@@ -69,14 +69,12 @@ def _changes(call: Call, arguments: Arguments) -> dict[str, Any]:
         case "follow":
             return {"follow": read_value("follow", arguments.who, call.notes)}
         case "set":
-            return _patched(call, arguments.patch)
+            return _patched(call, needed("patch", arguments.patch, "set needs the keys to change"))
         case _:
             return {}
 
 
-def _patched(call: Call, patch: Mapping[str, object] | None) -> dict[str, Any]:
-    if patch is None:
-        raise missing("patch", "set needs the keys to change")
+def _patched(call: Call, patch: Mapping[str, object]) -> dict[str, Any]:
     for key in (key for key in patch if key not in KEYS):
         help = "; it belongs in config.json" if key == "autoEatAt" else did_you_mean(key, KEYS)
         call.notes.append(f"the unknown key {quoted(key, 40)} was skipped{help}")

@@ -7,7 +7,7 @@ from actors import BodyError, Reason
 from actors.runtime import BUDGET_SECONDS, off_loop
 from gateway.calls.results import Outcome
 from gateway.calls.tool import Call, Result, Tool
-from gateway.common.arguments import argument, by_action, missing
+from gateway.common.arguments import argument, by_action, needed
 from gateway.common.quoting import quoted
 
 if TYPE_CHECKING:
@@ -37,14 +37,13 @@ async def run(call: Call, arguments: Arguments) -> Result:
     if not call.session.environment.instances:  # Whoever embeds the gateway may list every tool.
         hint = "the user starts mcbody with --instances"
         raise BodyError("running servers is switched off", reason=Reason.NOT_ALLOWED, hint=hint)
-    instances, name = Instances(call.session.environment.state_dir), arguments.name
+    instances = Instances(call.session.environment.state_dir)
     if arguments.action == "list":
         listing = await off_loop(instances.list, abandon=True)
         call.notes += listing.problems
         shown = [_shown(status) for status in listing.instances]
         return {"instances": shown, "total": len(shown), "jars": listing.jars}
-    if name is None:
-        raise missing("name", f"{arguments.action} needs it")
+    name = needed("name", arguments.name, f"{arguments.action} needs it")
     work = {
         "create": partial(
             instances.create,

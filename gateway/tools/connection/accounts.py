@@ -2,7 +2,7 @@ import attrs
 
 from actors import AccountType
 from gateway.calls.tool import Call, Result, Tool
-from gateway.common.arguments import argument, by_action, missing
+from gateway.common.arguments import argument, by_action, needed
 from gateway.session.session import Session
 
 
@@ -17,9 +17,9 @@ async def run(call: Call, arguments: Arguments) -> Result:
     session = call.session
     match arguments.action:
         case "search":
-            return await _search(session, arguments.query)
+            return await _search(session, needed("query", arguments.query, "search needs it"))
         case "use":
-            return await _use(session, arguments.inner_id)
+            return await _use(session, needed("innerID", arguments.inner_id, "use needs it"))
         case "refresh":
             return await _refresh(session, arguments.inner_id)
     listing = await session.accounts.list()
@@ -32,16 +32,12 @@ async def run(call: Call, arguments: Arguments) -> Result:
     }
 
 
-async def _search(session: Session, query: str | None) -> Result:
-    if query is None:
-        raise missing("query", "search needs it")
+async def _search(session: Session, query: str) -> Result:
     found = [view.as_json() for view in await session.accounts.search(query)]
     return {"query": query, "matched": len(found), "total": len(found), "accounts": found}
 
 
-async def _use(session: Session, inner_id: str | None) -> Result:
-    if inner_id is None:
-        raise missing("innerID", "use needs it")
+async def _use(session: Session, inner_id: str) -> Result:
     account = await session.accounts.find(inner_id)
     session.selected_account = account.inner_id
     return {"selected": account.as_json(), "note": "the next mc_connect uses it; this is not saved"}

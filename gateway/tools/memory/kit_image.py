@@ -7,7 +7,7 @@ from actors import BodyError
 from actors.runtime import off_loop
 from actors.runtime.files import LARGEST_FILE
 from gateway.calls.tool import Call, Result, Tool
-from gateway.common.arguments import BadArgument, Reading, argument, missing
+from gateway.common.arguments import BadArgument, Reading, argument, missing, needed
 from gateway.common.values import Document
 from gateway.pictures.images import sources
 from gateway.pictures.images.limits import LONGEST_SIDE
@@ -76,9 +76,8 @@ def reads(arguments: Arguments) -> Reading:
 
 
 async def _read(call: Call, given: str | None) -> Source:
-    if given is None:
-        raise missing("path")
-    return await off_loop(lambda: sources.read(call.session.workspace, given))
+    path = needed("path", given)
+    return await off_loop(lambda: sources.read(call.session.workspace, path))
 
 
 async def _typed_or_read(call: Call, svg: str | None, given: str | None, key: str) -> Source:

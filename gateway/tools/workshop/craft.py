@@ -7,7 +7,7 @@ from actors.jobs import Repeat
 from actors.workshop import Crafting
 from gateway.calls.results import CONFIRMED
 from gateway.calls.tool import AsStep, Call, Result, Tool
-from gateway.common.arguments import Reading, argument, missing, naming
+from gateway.common.arguments import Reading, argument, naming, needed
 from gateway.tools.shared.items import FARTHEST, listed, site_of
 from gateway.tools.shared.places import Located
 
@@ -32,8 +32,7 @@ async def run(call: Call, arguments: Arguments) -> Result:
     with naming("name"):
         if arguments.list_:
             return _recipes(call, name) if name else await _makeable(call)
-        if name is None:
-            raise missing("name", "give an item, or list to see what can be made")
+        name = needed("name", name, "give an item, or list to see what can be made")
         return await _craft(call, name, arguments)
 
 
@@ -118,10 +117,8 @@ def reads(arguments: Arguments) -> Reading:
 
 
 async def as_step(call: Call, arguments: Arguments) -> AsStep:
-    if arguments.name is None:
-        raise missing("name", "give an item")
     with naming("name"):
-        items = call.bot.workshop.meanings(arguments.name)
+        items = call.bot.workshop.meanings(needed("name", arguments.name, "give an item"))
     return Repeat(arguments.count if arguments.more else None, items, gains=True)
 
 

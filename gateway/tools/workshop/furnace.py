@@ -6,12 +6,13 @@ from actors.jobs import Repeat
 from actors.workshop import FurnaceState, Smelting
 from gateway.calls.results import CONFIRMED
 from gateway.calls.tool import AsStep, Call, Result, Tool
-from gateway.common.arguments import BadArgument, Reading, argument, missing, naming
+from gateway.common.arguments import BadArgument, Reading, argument, naming, needed
 from gateway.common.quoting import word
 from gateway.tools.shared.items import FARTHEST, described, listed, site_of
 from gateway.tools.shared.places import Located
 
 _MOST_WAYS = 30
+_NAME_IS = "give an input or a product, or list to see what can be smelted"
 
 
 @attrs.frozen(kw_only=True)
@@ -32,8 +33,7 @@ async def run(call: Call, arguments: Arguments) -> Result:
     if arguments.list_:
         with naming("name"):
             return _list(call, arguments.name)
-    if arguments.name is None:
-        raise missing("name", "give an input or a product, or list to see what can be smelted")
+    name = needed("name", arguments.name, _NAME_IS)
     with naming("fuel"):
         workshop.meanings(arguments.fuel or "coal")
     count = 0 if arguments.take_only else arguments.count
@@ -42,7 +42,7 @@ async def run(call: Call, arguments: Arguments) -> Result:
     call.so_far = lambda: _report(work) if work.state else {}
     with naming("name"):
         await workshop.smelt(
-            arguments.name,
+            name,
             count,
             fuel=arguments.fuel,
             furnace=site_of(arguments, arguments.radius, place=arguments.place_furnace),
@@ -136,14 +136,13 @@ def reads(arguments: Arguments) -> Reading:
 
 async def as_step(call: Call, arguments: Arguments) -> AsStep:
     workshop = call.bot.workshop
-    if arguments.name is None:
-        raise missing("name", "give an input or a product, or list to see what can be smelted")
+    name = needed("name", arguments.name, _NAME_IS)
     with naming("fuel"):
         workshop.meanings(arguments.fuel or "coal")
     with naming("name"):
-        products = {way.result for way in workshop.smeltings(arguments.name)}
+        products = {way.result for way in workshop.smeltings(name)}
     if not products:
-        raise BadArgument(f"nothing is smelted from or into {word(arguments.name)}")
+        raise BadArgument(f"nothing is smelted from or into {word(name)}")
     return Repeat(None if arguments.take_only else arguments.count, products, gains=True)
 
 

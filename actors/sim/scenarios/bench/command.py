@@ -70,7 +70,10 @@ def _number(text: str, least: int = 0) -> int:
 
 def _run(flags: argparse.Namespace) -> int:
     rows, out = _choose(flags), flags.out
-    _check_writable(out)
+    try:
+        make_writable_folder(out)
+    except OSError as error:
+        raise OSError(f"cannot write in {out}: {error.strerror}") from error
     trials, status = [trial for row in rows for trial in row.trials], 0
     if flags.ray is None:
         finished = play_here(trials, flags.workers or cores(), flags.timeout)
@@ -106,13 +109,6 @@ def _choose(flags: argparse.Namespace) -> list[Row]:
         for variant, trials in suite.rows.items()
         if not flags.rows or {suite.name, f"{suite.name}/{variant}"} & set(flags.rows)
     ]
-
-
-def _check_writable(folder: Path) -> None:
-    try:
-        make_writable_folder(folder)
-    except OSError as error:
-        raise OSError(f"cannot write in {folder}: {error.strerror}") from error
 
 
 def _gather(rows: Sequence[Row], finished: Finished, *, verbose: bool) -> None:

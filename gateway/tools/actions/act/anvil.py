@@ -1,15 +1,14 @@
 from gateway.calls.results import CONFIRMED
 from gateway.calls.tool import Call, Result
-from gateway.common.arguments import missing, naming
+from gateway.common.arguments import naming, needed
 from gateway.tools.actions.act.mode import STATION_RADIUS, ActArguments, Mode
 from gateway.tools.shared.items import described, site_of
 
 
 async def run(call: Call, arguments: ActArguments) -> Result:
     workshop, site = call.bot.workshop, site_of(arguments, STATION_RADIUS)
-    item, name, renaming = arguments.item, arguments.name, arguments.action == "rename"
-    if name is None:
-        raise missing("name", "give the new name" if renaming else "give the second item")
+    item, renaming = arguments.item, arguments.action == "rename"
+    name = needed("name", arguments.name, f"give the {'new name' if renaming else 'second item'}")
     if item:
         with naming("item"):
             workshop.meanings(item)

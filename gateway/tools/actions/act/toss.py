@@ -1,13 +1,12 @@
 from actors.jobs import Repeat
 from gateway.calls.results import CONFIRMED
 from gateway.calls.tool import Call, Result
-from gateway.common.arguments import missing, naming
+from gateway.common.arguments import naming, needed
 from gateway.tools.actions.act.mode import ActArguments, Mode
 
 
 async def run(call: Call, arguments: ActArguments) -> Result:
-    if arguments.name is None:
-        raise missing("name", "toss needs an item")
+    name = needed("name", arguments.name, "toss needs an item")
     progress, count = call.progress, arguments.count
     call.so_far = lambda: {
         "tossed": progress.tossed,
@@ -16,7 +15,7 @@ async def run(call: Call, arguments: ActArguments) -> Result:
     }
     call.to_continue = lambda: f"repeat the call with count {count - progress.tossed} to continue"
     with naming("name"):
-        await call.bot.toss(arguments.name, count, progress=progress)
+        await call.bot.toss(name, count, progress=progress)
     return {**call.so_far(), "ok": True, **CONFIRMED}
 
 

@@ -4,7 +4,7 @@ from types import MappingProxyType
 
 import attrs
 
-from gateway.common.arguments import argument, missing
+from gateway.common.arguments import argument
 from gateway.common.values import Document
 from gateway.notes.entries import CATEGORIES
 from gateway.tools.shared.places import Located
@@ -49,9 +49,3 @@ class Arguments(Located):
     name: str | None = argument()
     query: str | None = argument()
     limit: int = argument(default=30, clamp=(1, 100))
-
-
-def needed(key: str, value: str | None) -> str:
-    if value is None or not value.strip():
-        raise missing(key)
-    return value

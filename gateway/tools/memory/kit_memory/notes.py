@@ -7,12 +7,12 @@ import attrs
 from actors import BodyError, ConnectionState, Reason, one_line
 from actors.runtime import off_loop
 from gateway.calls.tool import Call, Result
-from gateway.common.arguments import BadArgument, missing
+from gateway.common.arguments import BadArgument, missing, needed
 from gateway.notes import reading, writing
 from gateway.notes.entries import CATEGORIES, GLOBAL, Entry
 from gateway.notes.paths import Paths, server_folder, topic_file
 from gateway.pictures import save
-from gateway.tools.memory.kit_memory.fields import Arguments, needed
+from gateway.tools.memory.kit_memory.fields import Arguments
 
 LONGEST_KEY, LONGEST_RECORD, LONGEST_LINE, LONGEST_DETAIL = 60, 1000, 4000, 200
 _MOST_PROBLEMS = 5
@@ -64,11 +64,9 @@ class _NoteActions:
 
     def record(self) -> Result:
         given = self.arguments
-        if given.kind is None:
-            raise missing(
-                "kind", f'record needs one of {", ".join(CATEGORIES)}, a "key" and "text"'
-            )
-        if given.kind not in CATEGORIES:
+        purpose = f'record needs one of {", ".join(CATEGORIES)}, a "key" and "text"'
+        kind = needed("kind", given.kind, purpose)
+        if kind not in CATEGORIES:
             why = "rules are the user's: you may read RULES.md, but not change it"
             raise BodyError(why, reason=Reason.NOT_ALLOWED, hint='record it with kind "exp"')
         if given.ok is False and not given.condition:
@@ -83,13 +81,13 @@ class _NoteActions:
             version=given.version and _line("version", given.version, LONGEST_DETAIL),
             condition=given.condition and _line("condition", given.condition, LONGEST_RECORD),
         )
-        category = CATEGORIES[given.kind]
+        category = CATEGORIES[kind]
         stored, fields = writing.record(self.paths, f"{self.folder}/{category.file}", entry)
         details = attrs.asdict(stored)
         details["updatedAt"] = details.pop("updated")
         note = "merged with the earlier entry" if fields["merged"] else "recorded"
         details["text"] = f"{fields['path']}, {note}: {stored.text}"
-        return details | fields | {"kind": given.kind, "label": category.label, "note": note}
+        return details | fields | {"kind": kind, "label": category.label, "note": note}
 
     def read(self) -> Result:
         found = reading.read(self.paths, self.paths.find(self._path(or_global=True)))

@@ -5,8 +5,9 @@ from types import MappingProxyType
 
 from actors import BodyError, EventKind, Reason
 from gateway.calls.tool import Call, Result
+from gateway.common.arguments import needed
 from gateway.common.quoting import quoted
-from gateway.tools.memory.kit_memory.fields import Arguments, needed
+from gateway.tools.memory.kit_memory.fields import Arguments
 from gateway.tools.shared import memories
 
 
