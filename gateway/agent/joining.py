@@ -44,6 +44,7 @@ def restrict_tools(gateway: Gateway) -> Mapping[str, Tool[Any]]:
     """The tools that are left. A step of an mc_task plan can name any that the dispatcher has."""
     dispatcher = gateway.session.part(Dispatcher)
     dispatcher.tools = {name: tool for name, tool in gateway.tools.items() if name in PLAY_TOOLS}
+    gateway.session.tool_names = tuple(dispatcher.tools)
     return dispatcher.tools
 
 

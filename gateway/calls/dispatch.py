@@ -67,7 +67,7 @@ class Dispatcher:
             raise BodyError(
                 f"there is no tool named {quoted(name, 60)}{did_you_mean(name, self.tools)}",
                 reason="unknown-tool",
-                hint="mc_capabilities lists the tools",
+                hint="call a tool that is listed; mc_capabilities names them",
             )
         return self.tools[name]
 

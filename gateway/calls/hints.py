@@ -7,7 +7,8 @@ from types import MappingProxyType
 from actors import BodyError, Reason, one_line
 
 _LONGEST_HINT = 1000
-_NAMES_A_TOOL = re.compile(r"\bmc_[a-z]")
+_TOOL_NAME = re.compile(r"\bmc_[a-z_]+")
+_BETWEEN_CLAUSES = re.compile("(?=; |, or |, then )")
 _JOINING = {"mc_accounts": "account", "mc_lan": "LAN", "mc_ping": "ping", "mc_connect": "join "}
 _JOINING_REASONS = (
     *("dropped", "duplicate-login", "kicked", "no-status", "not-ready"),
@@ -97,12 +98,23 @@ HELPFUL_TOOLS: Mapping[str, Mapping[str, str]] = MappingProxyType(
     }
 )
 """By reason, each tool with the words of a hint that call for it, as one reason has many causes."""
+_SUGGESTED = {tool.split()[0] for tools in (ANY_REASON, *HELPFUL_TOOLS.values()) for tool in tools}
+_SUGGESTED |= {"mc_capabilities", "mc_config", "mc_instance", "mc_kit_image"}
+"""Every tool that a hint names. A player or a file may be called mc_something too."""
+
+
+def only_listed(hint: str, listed: Collection[str]) -> str:
+    """`hint` without the clauses that name a tool which is not `listed`."""
+    unlisted = _SUGGESTED.difference(listed)
+    clauses = _BETWEEN_CLAUSES.split(hint)
+    kept = "".join(each for each in clauses if unlisted.isdisjoint(_TOOL_NAME.findall(each)))
+    return re.sub("^[;,] (or |then )?", "", kept) or "ask the user: the tool for this is not listed"
 
 
 def hint_for(error: BodyError, listed: Collection[str]) -> str:
     """The error's hint, followed by those of the `listed` tools that do what it says."""
     hint = one_line(error.hint, _LONGEST_HINT) or "check the bot's status and the recent events"
-    if _NAMES_A_TOOL.search(hint):  # The gateway's own hints have chosen already.
+    if _TOOL_NAME.search(hint):  # The gateway's own hints have chosen already.
         return hint
     helpful = [*HELPFUL_TOOLS.get(error.reason, {}).items(), *ANY_REASON.items()]
     asked_for = (tool for tool, words in helpful if re.search(f"(?<![a-z]){words}", hint))

@@ -9,7 +9,7 @@ import attrs
 
 from actors import BodyError, Disconnected, Unconfirmed, one_line
 from gateway.calls import wakeups
-from gateway.calls.hints import hint_for
+from gateway.calls.hints import hint_for, only_listed
 from gateway.calls.tool import Call, Result
 from gateway.common.media import Image
 
@@ -89,6 +89,8 @@ def out_of_budget(call: Call, *, acts: bool) -> Result:
 def finish(call: Call, result: Result, *, outcome_text: bool = False) -> Reply:
     """Every result passes through here, whatever the tool and however the call ended."""
     fields = result | call.on_delivery() | _changes(call)
+    if hint := fields.get("hint"):
+        fields["hint"] = only_listed(hint, call.session.tool_names)
     if "outcome" in fields and outcome_text:
         unfinished = fields.get("reason") == "budget"
         words = "not finished yet" if unfinished else _OUTCOME_TEXTS[fields["outcome"]]

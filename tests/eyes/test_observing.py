@@ -18,7 +18,8 @@ LOOK = {"mode": "look", "x": 0, "y": FEET + 1, "z": 5}
 
 
 async def observe(table, **arguments):
-    reply = await table.client.call_tool("mc_observe", SMALL | arguments)
+    size = SMALL if arguments.get("image", True) else {}
+    reply = await table.client.call_tool("mc_observe", size | arguments)
     assert not reply.is_error, reply.content[0].text
     return fields_of(reply), reply.content[1:]
 

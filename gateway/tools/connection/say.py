@@ -25,7 +25,7 @@ async def run(call: Call, arguments: Arguments) -> Result:
             return sent()
         raise Unconfirmed(
             "the message was sent, but the server did not show it back to us",
-            hint="read mc_events before saying it again: we may be muted",
+            hint="we may be muted; read mc_events before saying it again",
         )
     return {**sent(), **CONFIRMED}
 

@@ -10,7 +10,7 @@ from actors.runtime import off_loop
 from actors.survey import Ending, Ray, Sighting, Surroundings
 from gateway.calls.tool import Call, NoArguments, Result, Tool
 from gateway.calls.view_gate import ViewGate
-from gateway.common.arguments import BadArgument, argument
+from gateway.common.arguments import BadArgument, Reading, argument
 from gateway.common.quoting import word
 from gateway.pictures.eyes import look_words, ready_eyes
 from gateway.pictures.save import save_picture
@@ -40,12 +40,10 @@ class Arguments:
     percept: bool = argument("Full report", True)
     out: str | None = argument("PNG path")
 
-    def __attrs_post_init__(self) -> None:
-        if not self.image and not self.percept:
-            raise BadArgument('"image" and "percept" cannot both be false')
-
 
 async def run(call: Call, arguments: Arguments) -> Result:
+    if not arguments.image and not arguments.percept:
+        raise BadArgument('"image" and "percept" cannot both be false')
     bot, distance = call.bot, arguments.distance
     if arguments.image:
         await ready_eyes(call.session)
@@ -164,11 +162,17 @@ def _lines(result: Result, status: Status, observation: Observation) -> list[str
     return list(filter(None, [*lines, saved]))
 
 
+def reads(arguments: Arguments) -> Reading:
+    picture = "width height fov crosshair out" if arguments.image else ""
+    return Reading('"image" false', f"image percept distance entities {picture}")
+
+
 TOOL = Tool(
     "mc_observe",
     "A first-person picture, with what it shows in words.",
     Arguments,
     run,
+    reads=reads,
     read_only=True,
     sets=("pictures",),
     step_names={"observe": {}},

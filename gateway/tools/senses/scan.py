@@ -2,7 +2,7 @@ import attrs
 
 from actors import Bot
 from gateway.calls.tool import Call, Result, Tool
-from gateway.common.arguments import argument, naming
+from gateway.common.arguments import Reading, argument, naming
 from gateway.tools.shared.places import cell_of
 from gateway.tools.shared.views import withholding
 
@@ -58,6 +58,7 @@ TOOL = Tool(
     "Count the blocks around you, or locate one kind.",
     Arguments,
     run,
+    reads=lambda given: Reading("counting", "radius height name" + " limit" * bool(given.name)),
     read_only=True,
     sets=("core",),
     step_names={"scan": {}},

@@ -36,6 +36,9 @@ PLACE = at(3, FEET, 0)
         ("mc_give", {"clearAll": True, "slot": 9}, "slot"),
         ("mc_task", {"action": "done", "step": "a"}, "step"),
         ("mc_query", {"kind": "entities", **PLACE}, "x"),
+        ("mc_scan", {"limit": 3}, "limit"),
+        ("mc_observe", {"image": False, "width": 64}, "width"),
+        ("mc_observe", {"image": False, "out": "a.png"}, "out"),
         ("mc_map", {"yTop": 3}, "yTop"),
         ("mc_map", {"out": "a.png"}, "out"),
         ("mc_map", {"mode": "cave", "depth": 1}, "depth"),
@@ -58,6 +61,8 @@ def test_what_a_mode_would_ignore_is_refused(tool, given, blamed):
 @pytest.mark.parametrize(
     ("tool", "given"),
     [
+        ("mc_scan", {"name": "dirt", "limit": 3}),
+        ("mc_observe", {"image": False, "distance": 8, "entities": False}),
         ("mc_map", {"mode": "auto", "layer": 1, "slab": 1, "yTop": 3, "yBottom": -3}),
         ("mc_map", {"format": "both", "glyphStep": 1, "scale": 2, "out": "a.png", "depth": 1}),
         ("mc_kit_image", {"action": "embed", "path": "a.png", "svg": "", "x": 1, "y": 4}),
@@ -80,6 +85,8 @@ def test_every_mode_says_what_it_reads_and_each_argument_is_read_by_one(name):
         for each in declared
         if each.kind is bool or each.rules.choices
     ]
+    if name == "mc_scan":  # Its mode is whether it has a name.
+        choices.append([{}, {"name": "a"}])
     for combination in itertools.product(*choices):
         arguments = tool.arguments(**ChainMap(*combination, base))
         read |= set(re.split(r"[ |]+", tool.reads(arguments).keys.strip()))

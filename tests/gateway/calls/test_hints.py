@@ -5,7 +5,7 @@ import pytest
 
 import actors
 from actors import BodyError
-from gateway.calls.hints import ANY_REASON, HELPFUL_TOOLS, hint_for
+from gateway.calls.hints import ANY_REASON, HELPFUL_TOOLS, hint_for, only_listed
 from gateway.tools import TOOLS
 from tests.gateway.table import open_table
 
@@ -49,3 +49,24 @@ async def test_a_failed_call_names_the_listed_tools(tools, suggested, tmp_path, 
     async with open_table(tmp_path, environment={"tools": ("connect", tools)}) as table:
         result = await table.fails("mc_act", "no-item", mode="equip", name="diamond")
         assert result["hint"] == "check the inventory; craft or obtain it" + suggested
+
+
+@pytest.mark.parametrize(
+    ("hint", "left"),
+    [
+        ("repeat the call; mc_goal goto needs only one", "repeat the call"),
+        ("see mc_inventory, then repeat the call", "repeat the call"),
+        ("raise it, or use mc_goal build; then mc_say", "raise it; then mc_say"),
+        ("call mc_connect", "ask the user: the tool for this is not listed"),
+        ("there are: mc_world", "there are: mc_world"),
+    ],
+)
+def test_a_hint_loses_the_clauses_about_tools_that_are_not_listed(hint, left):
+    assert only_listed(hint, ["mc_say"]) == left
+    assert only_listed(hint, NAMES) == hint
+
+
+async def test_no_result_hints_at_a_tool_that_is_not_listed(tmp_path, autojump_clock):
+    async with open_table(tmp_path, join=False, environment={"tools": ("status",)}) as table:
+        for tool in ("mc_status", "mc_nothing"):
+            assert "mc_" not in (await table.gateway.call(tool, {})).fields["hint"]
