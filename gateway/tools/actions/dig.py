@@ -4,7 +4,7 @@ from actors import BodyError, Reason, Vec3
 from actors.jobs import Spec
 from gateway.calls.jobs import attempt, ending
 from gateway.calls.tool import Call, Result, Tool
-from gateway.common.arguments import BadArgument, Reading, argument, naming, needed
+from gateway.common.arguments import BadArgument, Reading, argument, missing, naming
 from gateway.common.quoting import word
 from gateway.tools.shared.places import Located, cell_of
 
@@ -76,8 +76,13 @@ async def as_step(call: Call, arguments: Arguments) -> tuple[str, Spec]:
     if arguments.point is not None:
         _check_place(call, arguments, arguments.point)
         return "mine", {"cell": arguments.point.cell}
-    name = needed("name", arguments.name, "give a block id, or x, y and z")
-    return "dig", {"item": name, "count": arguments.count, "radius": arguments.max_distance}
+    if arguments.name is None:
+        raise missing("name", "give a block id, or x, y and z")
+    return "dig", {
+        "item": arguments.name,
+        "count": arguments.count,
+        "radius": arguments.max_distance,
+    }
 
 
 TOOL = Tool(
