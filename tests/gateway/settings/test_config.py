@@ -225,7 +225,9 @@ def test_a_log_that_cannot_be_written_stops_nothing(tmp_path, log, capsys):
 
 
 @pytest.mark.skipif(os.name == "nt", reason="Windows has no such modes")
-def test_the_logs_and_their_lock_are_private(tmp_path, log):
+def test_the_logs_and_their_lock_are_private(tmp_path, log, monkeypatch):
+    for captor in logging.getLogger().handlers:  # xdist cannot report half a surrogate pair.
+        monkeypatch.setattr(captor, "level", logging.CRITICAL)
     start_logging({"MC_LOG_MAX_BYTES": "300"}, tmp_path)
     for number in range(5):
         log.info("entry %d \ud800", number)
