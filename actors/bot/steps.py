@@ -27,7 +27,8 @@ _ARGUMENTS = make_converter()
 
 async def read_step(bot: "Bot", op: str, args: Spec) -> tuple[str, Spec] | Action:
     """A `StepReader`. An action's `args` are its method's."""
-    jobs, actions = [kind.name for kind in KINDS], f"{_REPEATABLE} {_ONCE}".split()
+    jobs = [kind.name for kind in KINDS if kind.name != "action"]
+    actions = f"{_REPEATABLE} {_ONCE}".split()
     if op in jobs:
         return op, args
     if op not in actions:

@@ -97,7 +97,7 @@ class Jobs:
         return list(map(self._scheduler.snapshot, reversed(self._ledger.records)))
 
     async def get(self, job_id: str | None = None) -> Job:
-        """With no id, a job that has just ended comes first, once; and again if none is live."""
+        """With no id: one that has just ended or blocked, once; else a live one; else the last."""
         return self._reported(await self._find(job_id, or_ended=True))
 
     async def wait(self, job_id: str | None = None, seconds: float = math.inf) -> Job:
@@ -199,7 +199,7 @@ class Jobs:
         await self._context.settled()
         checked = await plan.checked(self._view, steps, record.steps)
         add = partial(plan.extend, record, steps, checked)
-        await self._scheduler.ask(Edit(record, add, interrupts=False))
+        await self._scheduler.ask(Edit(record, add, interrupts=lambda: False))
         return await self._saved(record)
 
     async def plan(self, job_id: str | None, steps: Sequence[Spec]) -> Job:
@@ -209,7 +209,7 @@ class Jobs:
             raise _unnamed("a plan replaces the goal of a job", record)
         self._context.settings.limits.check_plan(len(steps))
         replace = partial(stepping.replace, record, stepping.read(steps))
-        await self._scheduler.ask(Edit(record, replace, interrupts=True))
+        await self._scheduler.ask(Edit(record, replace, interrupts=lambda: True))
         return await self._saved(record)
 
     async def planned(self) -> str | None:
@@ -227,7 +227,7 @@ class Jobs:
         if status not in STEP_STATES:
             raise stepping.bad(f"a step is one of {', '.join(STEP_STATES)}")
         mark = partial(stepping.mark, record, meant, status, note)
-        await self._scheduler.ask(Edit(record, mark, interrupts=meant.status == "running"))
+        await self._scheduler.ask(Edit(record, mark, interrupts=lambda: meant.status == "running"))
         return await self._saved(record)
 
     async def advance(self, job_id: str | None, run: StepRunner, limit: int) -> Job:
@@ -250,7 +250,7 @@ class Jobs:
         return await job.prepare(self._view)
 
     async def _find(self, job_id: str | None, *, or_ended: bool = False) -> JobRecord:
-        ledger, active = self._ledger, self._scheduler.active
+        ledger, scheduler, active = self._ledger, self._scheduler, self._scheduler.active
         if job_id and (record := ledger.find(job_id)) and record in active:
             return record
         await ledger.sync()
@@ -264,7 +264,7 @@ class Jobs:
             )
             why = "there is no live task"
             if or_ended:
-                record = next(iter(self._scheduler.unreported), record)
+                record = next(filter(scheduler.has_stopped, scheduler.unreported), record)
             elif record and not record.status.live:
                 why += f"; the last, {record.id} ({record.title}), is {record.status}"
                 record = None
@@ -277,7 +277,7 @@ class Jobs:
         return record
 
     def _reported(self, record: JobRecord) -> Job:
-        if record in self._scheduler.unreported:
+        while record in self._scheduler.unreported:
             self._scheduler.unreported.remove(record)
         return self._scheduler.snapshot(record)
 

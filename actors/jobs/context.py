@@ -293,6 +293,8 @@ class JobContext(JobView, Generic[State]):
                     await self.save()
                 return await runner.ask(attrs.evolve(request, crosses=may_change_dimension))
             finally:
+                if priority:  # Or it would count as a call, and the job would pause after it.
+                    bot.body_lock.demote(turn.lease, Priority.JOB)
                 if may_change_dimension and bot.in_world and bot.world is world:
                     self._move_to(world.dimension)
                 position = world.pose.position.cell._asdict()

@@ -8,6 +8,7 @@ import attrs
 
 from actors.events import now_ms, one_line
 from actors.jobs.home import Home
+from actors.runtime.text import shortened
 
 Json = dict[str, Any]
 
@@ -194,7 +195,7 @@ class JobRecord(Stored):
         """`why` is what it waits for, or why it ended."""
         self.status, self.waits_for = status, why if status.live else None
         if not status.live:
-            self.ended_at, self.meta.summary = now_ms(), one_line(why or status)
+            self.ended_at, self.meta.summary = now_ms(), shortened(why or status)
             if status is not JobStatus.CANCELLED:
                 self.phase = status.value
             self.new_epoch(f"{status.title()}{f': {why}' if why else '.'}")

@@ -7,6 +7,7 @@ from actors.events import now_ms, one_line
 from actors.game import UnknownName
 from actors.jobs.record import Counts, Failure, Failures, JobRecord, JobStatus, Loop
 from actors.runtime import BodyError, Reason, Recovery
+from actors.runtime.text import shortened
 
 RETRY_SECONDS = 2.0
 """The pause after a failure, for each time that it has counted."""
@@ -56,7 +57,7 @@ def note_progress(record: JobRecord, before: Counts, *, gained: bool) -> None:
 
 def note_failure(record: JobRecord, action: str, error: BodyError) -> int:
     """Write it down, and return how often in a row it has counted."""
-    now, why, kind = now_ms(), one_line(error.why), _KINDS.get(error.reason, "unknown")
+    now, why, kind = now_ms(), shortened(error.why), _KINDS.get(error.reason, "unknown")
     retryable = error.recovery is not Recovery.GIVE_UP
     record.failure = Failure(kind, why, error.reason, one_line(error.hint), action, now, retryable)
     row = record.attempts.setdefault(f"{action}:{error.reason}", Failures(first_at=now))

@@ -79,7 +79,8 @@ class Edit(Request[None]):
 
     record: JobRecord
     change: Callable[[], None]
-    interrupts: bool
+    interrupts: Callable[[], bool]
+    """Asked just before the change."""
 
 
 @attrs.define(eq=False)
@@ -124,7 +125,7 @@ class Scheduler(Actor):
         self._stirred = trio.Event()
         self.changed = Signal()
         self.unreported: list[JobRecord] = []
-        """Those that have ended by themselves since a job was last started, oldest first."""
+        """Those that have ended or blocked since a job was last started, oldest first."""
 
     async def run(self) -> NoReturn:
         handlers: dict[type, Any] = {Start: self._start, Attempt: self._attempt}
@@ -274,9 +275,10 @@ class Scheduler(Actor):
         if any(step.job for step in record.steps) and not await self._ledger.claim(record):
             raise Busy(f"another process is running {record.id}")
         admission.check_live(record)
+        interrupts = request.interrupts()
         request.change()
         self._of(record).not_before = -math.inf
-        if request.interrupts:
+        if interrupts:
             await self._halt(record)
         elif record in self._active and record.status is JobStatus.WAITING:
             record.become(JobStatus.RUNNING)
@@ -505,6 +507,7 @@ class Scheduler(Actor):
             return None
         count = retry.record_failure(record, error)
         if record.status is JobStatus.BLOCKED:
+            self.unreported.append(record)
             self._wake(record, f"is blocked: {error.why}")
         elif error.reason == Reason.OFFLINE or not self._is_here(record):
             record.become(JobStatus.PAUSED, error.why)

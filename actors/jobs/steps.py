@@ -14,6 +14,7 @@ from actors.jobs.kind import Spec
 from actors.jobs.record import JobRecord, JobStatus, StepRecord
 from actors.jobs.snapshot import Step
 from actors.runtime import BodyError, Reason, Recovery
+from actors.runtime.text import shortened
 
 MOST_STEPS = 24
 _LARGEST_ARGS = 20_000
@@ -70,7 +71,8 @@ def read(given: Sequence[Spec], earlier: Sequence[StepRecord] = ()) -> list[Step
         if step.id in known:
             raise bad(f"two steps have the same id, {quoted(step.id)}")
         if unknown := [name for name in step.after or () if name not in known]:
-            raise bad(f'step {number} is "after" {quoted(unknown[0])}, which is no earlier step')
+            why = f'step {number} is "after" {quoted(unknown[0])}, which is no earlier step'
+            raise bad(f"{why}; their ids are {', '.join(map(quoted, known)) or 'none'}")
         steps.append(step)
     return steps[len(earlier) :]
 
@@ -109,7 +111,7 @@ def ready(steps: Sequence[StepRecord]) -> list[StepRecord]:
 
 
 def set_status(record: JobRecord, step: StepRecord, status: str, note: str | None = None) -> None:
-    step.status, step.note, step.at = status, note and one_line(note), now_ms()
+    step.status, step.note, step.at = status, note and shortened(note), now_ms()
     if status in STEP_STATES and status != "running":
         step.job_id = None
         record.note(f"Step {step.id}: {status}.")
@@ -133,6 +135,8 @@ def _requeue(record: JobRecord, step: StepRecord) -> None:
 
 def replace(record: JobRecord, steps: list[StepRecord]) -> None:
     """Have steps that a caller will drive take the place of the job's own work."""
+    if not steps and record.kind == "plan":
+        raise bad(f"{record.id} has no goal but its steps; cancel it instead")
     # They may do anything, so their end must not read as that of the goal.
     goal = record.meta.own_goal = record.meta.own_goal or record.title
     record.goal = f"a plan of {len(steps)} steps" if steps else goal

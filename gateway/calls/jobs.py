@@ -110,7 +110,7 @@ def keys_of(job: Job) -> Result:
 def summary_of(job: Job) -> Result:
     """Its keys and its line, and the same for each of its steps."""
     # The remark of a plan that is done only shortens the notes of its steps.
-    is_account = job.kind == "plan" and job.confirmed
+    is_account = job.kind == "plan" and job.status is JobStatus.DONE and job.done == job.total
     lines, rows = [line_of(attrs.evolve(job, remark=None) if is_account else job)], []
     for step in job.steps:
         note = f" ({step.note})" if step.note else ""

@@ -44,8 +44,15 @@ def tool_of_step(
 
 async def read_step(session: Session, op: str, given: Spec) -> tuple[str, Spec] | Action:
     """The `StepReader` of plans that run by themselves."""
-    name, given = tool_of_step(session, op, given, whole_jobs=True)
     dispatcher, check = session.part(Dispatcher), Call(session)
+    try:
+        name, given = tool_of_step(session, op, given, whole_jobs=True)
+    except BadArgument:
+        raise
+    except BodyError as error:
+        acting = ", ".join(tool.name for tool in dispatcher.tools.values() if tool.as_step)
+        hint = f'"op" is an action of mc_goal, or one of {acting}'
+        raise BodyError(error.why, reason=error.reason, hint=hint) from None
     tool = dispatcher.named(name)
     if tool.as_step is None:
         raise BadArgument(f"{name} does not act, so it cannot be a step")
@@ -83,7 +90,8 @@ async def check_view_gate(session: Session, steps: Sequence[Spec]) -> None:
 def _line_of(result: Result) -> str:
     if "text" in result:
         return str(result["text"]).partition("\n")[0]
-    return json.dumps({key: result[key] for key in list(result)[:_KEYS_TOLD]}, ensure_ascii=False)
+    keys = [key for key in result if key not in ("mode", "outcome")][:_KEYS_TOLD]
+    return ", ".join(f"{key} {json.dumps(result[key], ensure_ascii=False)}" for key in keys)
 
 
 def raise_unless_done(result: Result) -> None:

@@ -71,7 +71,8 @@ BAD_STEPS = [
     ({"op": "obtain", "args": {"item": "stik"}}, "stick"),
     ({"op": "obtain", "args": {"item": "stick", "cuont": 3}}, "cuont"),
     ({"op": "obtain", "args": {"item": "stick", "dryRun": True}}, "dryRun"),
-    ({"op": "goto", "x": 1, "y": FEET, "z": 1}, '"x" is no key'),
+    ({"op": "goto", "x": 1, "y": FEET, "z": 1, "speed": 2}, "speed"),
+    ({"action": "sleep"}, '{"op":'),
     ({"op": "goto", "args": {"place": "narnia"}}, "narnia"),
     ({"op": "mc_move", "args": at(0, 9999, 0)}, "9999"),
     ({"op": "mc_chest", "args": {"action": "put"}}, '"name" is missing'),
@@ -107,6 +108,62 @@ async def test_a_bad_last_step_keeps_the_plan_from_starting(opened, autojump_clo
         assert not table.heard() and (await table.ok("mc_task", all=True))["total"] == 0
 
 
+async def test_an_unknown_op_is_told_the_known_ones(opened, autojump_clock):
+    async with opened(environment={"tools": ("core",)}) as table:
+        refusal = await table.fails("mc_goal", "unknown-tool", action="plan", steps=[{"op": "put"}])
+        assert "mc_say" in refusal["hint"] and "mc_chest" not in refusal["hint"]
+
+
+async def test_arguments_may_stand_beside_op_and_actions_follow_at_once(opened, autojump_clock):
+    async with opened() as table:
+        await table.give(dirt=3)
+        steps = [{"op": "place", "name": "dirt", **at(2, FEET, z)} for z in range(3)]
+        await begin(table, *steps)
+        await trio.sleep(2.5)
+        assert [table.block(2, FEET, z) for z in range(3)] == ["dirt"] * 3
+
+
+async def test_a_named_block_is_looked_at_when_its_step_begins(opened, autojump_clock):
+    async with opened() as table:
+        await table.give(dirt=1)
+        await table.put((2, FEET, 1), "sand")
+        steps = [{"op": op, "name": "dirt", **at(2, FEET, 0)} for op in ("place", "dig")]
+        swap = [
+            {"op": "break", **at(2, FEET, 1)},
+            {"op": "place", "name": "dirt", **at(2, FEET, 1)},
+        ]
+        late = {"op": "dig", "name": "sand", **at(2, FEET, 1)}
+        job = await follow(table, await begin(table, *steps, *swap, late))
+        assert statuses(job) == [*["done"] * 4, "failed"] and "holds dirt" in job["why"]
+        assert table.block(2, FEET, 1) == "dirt"
+
+
+async def test_a_wakeup_that_cuts_notes_short_leaves_no_quotation_open(opened, autojump_clock):
+    async with opened() as table:
+        steps = [say("la " * 70), {"op": "jump"}, say("da " * 70)]
+        ended = await follow(table, await begin(table, *steps))
+        [wakeup] = news(table)
+        assert "la" not in re.sub(r'"[^"]*"|plan', "", wakeup) and "(2) unconfirmed" in wakeup
+        assert re.sub(r'"[^"]*"', "", wakeup).count("(3)") == ended["text"].count(": jump") == 1
+
+
+async def test_a_plan_cannot_be_confirmed_by_taking_its_steps_away(opened, autojump_clock):
+    async with opened() as table:
+        job = await begin(table, {"op": "goto", "args": at(20, FEET, 0)})
+        await table.fails("mc_task", "bad-argument", action="plan", taskId=job["taskId"], steps=[])
+        assert (await follow(table, job))["status"] == "done" and table.player.position.x > 18
+
+
+async def test_a_job_that_blocks_comes_before_the_next_one_once(opened, autojump_clock):
+    async with opened() as table:
+        first = await begin(table, WALK, {"op": "toss", "name": "dirt"})
+        second = await begin(table, {"op": "goto", "args": at(60, FEET, 0)})
+        await trio.sleep(4)
+        seen = [await table.call("mc_task", action="get") for _ in range(2)]
+        expected = [(first["taskId"], "blocked"), (second["taskId"], "running")]
+        assert [(job["taskId"], job["status"]) for job in seen] == expected
+
+
 async def test_bad_orders_of_steps_are_refused(opened, autojump_clock):
     async with opened() as table, joined(table, "Alex", (4.5, FEET, 0.5)):
         for steps, cause in [
@@ -114,6 +171,8 @@ async def test_bad_orders_of_steps_are_refused(opened, autojump_clock):
             ([WALK] * 25, "at most 24"),
             ([WALK | {"id": "a"}] * 2, "same id"),
             ([WALK | {"after": ["b"]}, WALK | {"id": "b"}], "no earlier step"),
+            ([WALK, WALK | {"after": 0}], 'their ids are "1"'),
+            ([WALK | {"x": 2}], "both in"),
             ([{"op": "follow", "args": {"who": "Alex"}}, WALK], "never ends"),
         ]:
             refusal = await table.fails("mc_goal", "bad-argument", action="plan", steps=steps)
@@ -130,6 +189,7 @@ async def test_a_furnace_burns_while_a_later_step_works(opened, autojump_clock):
         assert statuses(waiting) == ["waiting", "done", "pending"] and not table.heard()
         assert (await follow(table, job))["outcome"] == "confirmed"
         assert table.player.count("iron_ingot") == 2 and table.heard() == ["ready"]
+        assert "(iron) took 2 iron_ingot" in news(table)[0]
         assert len(news(table)) == (await table.ok("mc_task", all=True))["total"] == 1
 
 
@@ -288,6 +348,7 @@ async def test_the_library_checks_its_own_ops_and_fetches_from_a_furnace():
         jobs = game.bot.jobs
         for op, args, cause in [
             ("disconnect", {}, "there is no op"),
+            ("action", {"op": "disconnect", "args": {}}, "there is no op"),
             ("say", {}, "text"),
             ("say", {"text": "/op me"}, "cannot start"),
             ("toss", {"name": "stik"}, "stik"),
@@ -345,3 +406,22 @@ def test_a_plan_that_is_killed_goes_on_and_moves_nothing_twice(seed, tmp_path):
         )
 
     run_virtually(partial(killed_at, [any_time, as_the_sticks_go_in], tmp_path), seed=seed)
+
+
+async def dropped_as_the_coal_goes_in():
+    async with playing(view_distance=2) as game:
+        game.server.faults.lag = 0.1
+        await game.put((2, FEET, 0), "chest")
+        await game.give(coal=100)
+        put = {"op": "workshop.put", "name": "coal", "count": 70, "site": {"at": (2, FEET, 0)}}
+        job = await game.bot.jobs.start("plan", {"steps": [put]})
+        await game.server.ticked.until(lambda: game.player.count("coal") < 100, 20)
+        game.player.cut()
+        job = await game.bot.jobs.wait(job.id, 40)
+        assert (job.status, job.confirmed, game.player.count("coal")) == ("done", False, 30)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_link_that_drops_as_items_go_in_has_none_moved_twice(seed):
+    """The seed decides whether the step hears of it before the bot has left the world."""
+    run_virtually(dropped_as_the_coal_goes_in, seed=seed)

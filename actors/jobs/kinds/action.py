@@ -53,7 +53,7 @@ class ActionJob(JobKind[ActionState]):
             why = f"{self} was cut off, and may or may not have been done"
             raise Final(why, reason=Reason.UNCONFIRMED, hint=_CHECK_FIRST)
         while True:
-            await _fetch(job)
+            await _fetch(job, count or 0)
             await job.act(partial(_get_ready, job, action))
             if state.left == 0:
                 break
@@ -68,7 +68,8 @@ class ActionJob(JobKind[ActionState]):
             if not state.then:
                 raise Final(f"{did.text}; that is {did.short} too few", reason=Reason.INCOMPLETE)
         job.confirms &= not state.unseen
-        return "; ".join(state.told) + (" (not confirmed)" if state.unseen else "")
+        # First, since a wake-up has room only for the beginning.
+        return ("unconfirmed: " if state.unseen else "") + "; ".join(state.told)
 
 
 async def _get_ready(job: JobContext[ActionState], action: Action, body: Body) -> None:
@@ -93,8 +94,9 @@ async def _do(job: JobContext[ActionState], action: Action) -> Did:
             state.begun, state.had = False, None
             hint = _CHECK_FIRST if is_cut else error.hint
             raise Final(error.why, reason=error.reason, hint=hint) from None
-        if state.had is not None and job.bot.in_world and job.world is world:
-            await world.round_trip()
+        # Unless the server answers, our last clicks may have worked unseen. The next try counts.
+        is_there = job.bot.in_world and job.world is world
+        if state.had is not None and is_there and await world.round_trip():
             _count(state, action.repeat, world)
         raise
     finally:
@@ -103,14 +105,15 @@ async def _do(job: JobContext[ActionState], action: Action) -> Did:
     return did
 
 
-async def _fetch(job: JobContext[ActionState]) -> None:
+async def _fetch(job: JobContext[ActionState], count: int) -> None:
     state = job.state
     if state.then:
         summary = await job.child(_FETCHING, job.kind(*state.then))
         child, state.then = job.forget(_FETCHING), None
         if child is None or not child.progress.done:
             raise Final(summary, reason=Reason.INCOMPLETE)
-        state.left, state.told = max((state.left or 0) - child.progress.done, 0), [summary]
+        state.left = max((state.left or 0) - child.progress.done, 0)
+        state.told = [f"took {count - state.left} {child.spec['item']}"]
 
 
 def _count(state: ActionState, repeat: Repeat | None, world: World) -> int:

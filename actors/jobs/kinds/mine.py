@@ -10,7 +10,7 @@ from actors.jobs.context import JobContext, JobView
 from actors.jobs.kind import JobKind
 from actors.jobs.record import Outline
 from actors.movement import Goal
-from actors.runtime import TICK
+from actors.runtime import TICK, BodyError, Reason
 from actors.skills.blocks import mine
 from actors.skills.items.pickup import adopt_near, pick_up_near
 from actors.skills.travel.goto import come_in_sight_of
@@ -34,6 +34,8 @@ class MineJob(JobKind[State]):
 
     cell: tuple[int, int, int]
     fetch: bool = True
+    block: str | None = attrs.field(default=None, eq=False)
+    """What must stand there when it begins."""
 
     def __str__(self) -> str:
         return f"{'mining' if self.fetch else 'breaking'} {BlockPos(*self.cell)}"
@@ -45,7 +47,7 @@ class MineJob(JobKind[State]):
         world, cell = view.world, BlockPos(*self.cell)
         world.limits.check_distance(world.pose.position, cell.centre)
         world.check_may_change(cell)
-        return self
+        return attrs.evolve(self, block=self.block and world.game.blocks.named(self.block).name)
 
     async def run(self, job: JobContext[State]) -> str:
         await job.act(partial(self._work, job))
@@ -66,7 +68,11 @@ class MineJob(JobKind[State]):
                 job.report("fetching the drop", 1, 1)
                 await self._fetch(body, job.state.block)
                 return
-        job.state.block = aim.known_block(world, cell).name
+        there = aim.known_block(world, cell).name
+        if self.block and (seen := world.vision.block(cell).name) != self.block:
+            why, hint = f"{cell} holds {seen}, not {self.block}", 'leave out "name", or x, y and z'
+            raise BodyError(why, reason=Reason.NO_TARGET, hint=hint)
+        job.state.block = there
         job.report("digging", 0, 1)
         with job.measuring(gauge):
             dug = await (mine.mine if self.fetch else mine.break_block)(body.naming(cell), cell)

@@ -6,7 +6,7 @@ from typing import Any, Self
 import attrs
 import trio
 
-from actors.events import one_line, quoted
+from actors.events import quoted
 from actors.game import UnknownName
 from actors.jobs import retry
 from actors.jobs import steps as stepping
@@ -16,6 +16,7 @@ from actors.jobs.kind import JobKind, NoState, Preview, Spec
 from actors.jobs.kinds.action import ActionJob
 from actors.jobs.record import Counts, JobRecord, JobStatus, Json, Outline, StepRecord
 from actors.runtime import BodyError, Recovery, plain_failure
+from actors.runtime.text import shortened
 
 _KEYS = ("id", "op", "args", "after")
 _SUMMARY_ROOM, _LEAST_A_STEP = 440, 16
@@ -76,12 +77,10 @@ async def checked(
     """The records of these steps, each with its job. Raises `BodyError`, naming a bad step."""
     if not given:
         raise stepping.bad('a plan needs "steps"')
-    steps = stepping.read(given, earlier)
+    steps = stepping.read(list(map(_with_args, given)), earlier)
     view.world.limits.check_plan(len(earlier) + len(steps))
-    for step, raw in zip(steps, given, strict=True):
+    for step in steps:
         try:
-            if strays := [key for key in raw if key not in _KEYS]:
-                raise stepping.bad(f'{quoted(strays[0], 40)} is no key of a step; use "args"')
             kind = await _job_for(view, step)
         except (BodyError, UnknownName) as cause:
             error = retry.explained("a plan", cause)
@@ -94,9 +93,19 @@ async def checked(
     return steps
 
 
+def _with_args(step: Spec) -> Spec:
+    """Arguments may also stand beside "op", as they do in a sequence."""
+    args, beside = step.get("args") or {}, {k: v for k, v in step.items() if k not in _KEYS}
+    if not beside or not isinstance(args, dict):
+        return step
+    if both := sorted(beside.keys() & args.keys()):
+        raise stepping.bad(f'{quoted(both[0], 40)} is given both in "args" and beside it')
+    return {**step, "args": beside | args}
+
+
 async def _job_for(view: JobView, step: StepRecord) -> JobKind[Any]:
     if not step.op:
-        raise stepping.bad('"op" is missing')
+        raise stepping.bad('"op" is missing; a step is like {"op":"obtain","args":{"item":"bow"}}')
     read = await view.read_step(step.op, step.args or {})
     if isinstance(read, stepping.Action):
         return ActionJob(step.op, step.args or {})
@@ -171,7 +180,7 @@ def _blocked(record: JobRecord, failed: Sequence[StepRecord]) -> BodyError:
 
 def _account(steps: Sequence[StepRecord], room: int) -> str:
     each = max(room // max(len(steps), 1), _LEAST_A_STEP)
-    return " ".join(one_line(f"({step.id}) {step.note or step.status}", each) for step in steps)
+    return " ".join(shortened(f"({step.id}) {step.note or step.status}", each) for step in steps)
 
 
 def _title(steps: int) -> str:

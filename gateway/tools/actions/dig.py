@@ -1,6 +1,6 @@
 import attrs
 
-from actors import BodyError, Reason, Vec3
+from actors import BlockPos
 from actors.jobs import Spec
 from gateway.calls.jobs import attempt, ending
 from gateway.calls.tool import Call, Result, Tool
@@ -23,22 +23,9 @@ class Arguments(Located):
 async def run(call: Call, arguments: Arguments) -> Result:
     call.shorten_budget(call.session.config.values.collect_budget_ms)
     _, spec = await as_step(call, arguments)
-    return await (_mine(call, arguments.point) if arguments.point else _collect(call, spec))
-
-
-def _check_place(call: Call, arguments: Arguments, point: Vec3) -> None:
-    bot, most = call.bot, arguments.max_distance
-    if most != _USUAL_DISTANCE and bot.status().position.distance(point.cell.centre) > most + 1:
-        raise BadArgument(f'{point.cell} is farther off than "maxDistance", {most}')
-    if arguments.name:
-        with naming("name"):
-            meant = bot.block_named(arguments.name)
-        if (there := bot.block_at(point)) != meant:
-            raise BodyError(
-                f"{point.cell} holds {there}, not {meant}",
-                reason=Reason.NO_TARGET,
-                hint='leave out "name", or x, y and z',
-            )
+    return await (
+        _mine(call, spec, arguments.max_distance) if arguments.point else _collect(call, spec)
+    )
 
 
 async def _collect(call: Call, spec: Spec) -> Result:
@@ -50,14 +37,18 @@ async def _collect(call: Call, spec: Spec) -> Result:
     return ending(call, job)
 
 
-async def _mine(call: Call, point: Vec3) -> Result:
-    line, remaining = f"Did not dig {point.cell}", 1
+async def _mine(call: Call, spec: Spec, most: int) -> Result:
+    cell: BlockPos = spec["cell"]
+    if most != _USUAL_DISTANCE and call.bot.status().position.distance(cell.centre) > most + 1:
+        raise BadArgument(f'{cell} is farther off than "maxDistance", {most}')
+    line, remaining = f"Did not dig {cell}", 1
     call.so_far = lambda: _report(call, line) | {"remaining": remaining}
-    job = await attempt(call, "mine", {"cell": point.cell})
+    with naming("name"):
+        job = await attempt(call, "mine", spec)
     if job.done:
-        line, remaining = f"Dug the {job.result.get('dug', 'block')} at {point.cell}", 0
+        line, remaining = f"Dug the {job.result.get('dug', 'block')} at {cell}", 0
     elif job.status.live:
-        line = f"Not yet through {point.cell}"
+        line = f"Not yet through {cell}"
     return ending(call, job)
 
 
@@ -74,8 +65,7 @@ def reads(arguments: Arguments) -> Reading:
 async def as_step(call: Call, arguments: Arguments) -> tuple[str, Spec]:
     """The job that does the digging, in a call too."""
     if arguments.point is not None:
-        _check_place(call, arguments, arguments.point)
-        return "mine", {"cell": arguments.point.cell}
+        return "mine", {"cell": arguments.point.cell, "block": arguments.name}
     if arguments.name is None:
         raise missing("name", "give a block id, or x, y and z")
     return "dig", {
