@@ -291,7 +291,9 @@ async def test_a_plan_passes_the_users_limits_and_the_view_gate(opened, autojump
 async def test_a_dry_run_lists_the_steps_and_starts_nothing(opened, autojump_clock, tmp_path):
     async with opened() as table:
         shown = await table.ok("mc_goal", action="plan", steps=CHORES, dryRun=True)
-        assert shown["steps"] == ["obtain 8 stick", f"go to 10,{FEET},0", "mc_chest", "mc_say"]
+        put = 'mc_chest {"action":"put","name":"stick","count":5,"x":12,"y":64,"z":2}'
+        line = 'mc_say {"message":"all done"}'
+        assert shown["steps"] == ["obtain 8 stick", f"go to 10,{FEET},0", put, line]
         assert (await table.ok("mc_task", all=True))["total"] == 0
 
 

@@ -1,18 +1,19 @@
 """A step of a plan that is one action, such as filling a chest or saying a line."""
 
+import json
 from functools import partial
 
 import attrs
 
 from actors.body import Body
 from actors.context import ACTING_FOR
-from actors.events import one_line
 from actors.jobs.context import JobContext
 from actors.jobs.kind import JobKind
 from actors.jobs.record import Json
 from actors.jobs.retry import Final
 from actors.jobs.steps import Action, Did, Repeat
 from actors.runtime import BodyError, Priority, Reason, Recovery
+from actors.runtime.text import shortened
 from actors.world import World
 
 _FETCHING = "fetching"
@@ -40,7 +41,8 @@ class ActionJob(JobKind[ActionState]):
     args: Json
 
     def __str__(self) -> str:
-        return one_line(self.op, 40)
+        args = json.dumps(self.args, ensure_ascii=False, separators=(",", ":")) if self.args else ""
+        return shortened(f"{self.op} {args}".strip(), 120)
 
     async def run(self, job: JobContext[ActionState]) -> str:
         action, state = await job.read_step(self.op, self.args), job.state

@@ -5,6 +5,7 @@ import pytest
 
 from gateway.calls.dispatch import arguments_for
 from gateway.calls.steps import tool_of_step
+from gateway.calls.tool import Call
 from gateway.common.arguments import BadArgument, argument, parameters
 from gateway.tools import TOOLS
 from gateway.tools.jobs import goal
@@ -38,19 +39,20 @@ async def test_arguments_become_a_job_without_starting_it(opened, autojump_clock
         session = table.gateway.session
 
         async def job_of(**given):
-            return await goal.job_of(session, arguments_for(goal.TOOL, given, [], {}))
+            return await goal.job_of(Call(session), arguments_for(goal.TOOL, given, [], {}))
 
         assert await job_of(action="hunt", who="cow") == ("hunt", {"who": "cow", "count": 1})
         _, spec = await job_of(action="build", file="hut.txt", x=1, y=2, z=3, rotate=-90)
         assert (spec["path"], spec["rotate"]) == (str(session.workspace.root / "hut.txt"), 270)
-        with pytest.raises(BadArgument, match="stop starts no job"):
+        with pytest.raises(BadArgument, match="stop cannot be a step"):
             await job_of(action="stop")
         assert not await session.bot.jobs.all()
 
 
-def test_no_two_tools_share_a_short_name():
-    names = [name for tool in TOOLS for name in tool.step_names]
+def test_no_two_tools_share_a_short_name_but_where_one_starts_a_whole_job():
+    names = [name for tool in TOOLS if tool is not goal.TOOL for name in tool.step_names]
     assert len(names) == len(set(names))
+    assert goal.TOOL.step_names.keys() & names == {"goto", "store"}
 
 
 async def test_a_short_name_implies_only_arguments_that_its_tool_takes(opened, autojump_clock):
@@ -58,7 +60,8 @@ async def test_a_short_name_implies_only_arguments_that_its_tool_takes(opened, a
         session = table.gateway.session
         for tool in TOOLS:
             for op, implied in tool.step_names.items():
-                assert tool_of_step(session, op, {}) == (tool.name, implied)
+                meant = tool_of_step(session, op, {}, whole_jobs=tool is goal.TOOL)
+                assert meant == (tool.name, implied)
                 for key, value in implied.items():
                     assert getattr(arguments_for(tool, implied, [], {}), key) == value
         assert tool_of_step(session, " Store", {"all": 1})[1] == {"all": 1, "action": "put"}
