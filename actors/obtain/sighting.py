@@ -97,7 +97,7 @@ class _Sight:
         for radius in _ORE_RADII if self._ore else _RADII:
             usable = functools.partial(self._usable, radius=radius)
             cells, spared = self._land.sift(allowed, usable, _MOST_TARGETS)
-            self.spared = spared and self._land.refusal(spared)
+            self.spared = self.spared or (spared and self._land.refusal(spared))
             found = [(self._seconds(cell), cell) for cell in cells]
             if found and found[0][0] < _WET:
                 break
