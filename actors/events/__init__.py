@@ -4,6 +4,7 @@ from actors.events.circumstances import Circumstances as Circumstances
 from actors.events.log import COARSE_KINDS as COARSE_KINDS
 from actors.events.log import DISCONNECTED as DISCONNECTED
 from actors.events.log import EVENTS_KEPT as EVENTS_KEPT
+from actors.events.log import Clickable as Clickable
 from actors.events.log import Event as Event
 from actors.events.log import EventKind as EventKind
 from actors.events.log import EventLog as EventLog

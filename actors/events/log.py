@@ -5,7 +5,7 @@ import heapq
 import math
 import time
 from collections import Counter, deque
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from uuid import UUID
 
 import attrs
@@ -15,6 +15,7 @@ from actors.runtime import Signal
 from actors.runtime.text import one_line
 
 EVENTS_KEPT = 200
+MOST_CLICKABLE = 16
 DISCONNECTED = "disconnected"
 """The topic of the event for a connection lost against our will."""
 _MOST_MISSED = 10_000
@@ -33,6 +34,17 @@ class EventKind(enum.StrEnum):
 FINE = (EventKind.BLOCK, EventKind.ENTITY)
 """Frequent, and so shown only on request."""
 COARSE_KINDS = tuple(kind for kind in EventKind if kind not in FINE)
+
+
+@attrs.frozen
+class Clickable:
+    """A part of a line that can be clicked. Both texts are a stranger's."""
+
+    label: str
+    command: str
+    """As the server wrote it, with or without a slash."""
+    runs: bool
+    """False if a click only puts `command` in the chat box."""
 
 
 @attrs.frozen
@@ -56,6 +68,11 @@ class Event:
     """A whisper to us, or chat with our name as a word."""
     scene: Circumstances | None = None
     """None for the fine kinds, and while we are not in a world."""
+    clickable: tuple[Clickable, ...] = ()
+    """The first `MOST_CLICKABLE` of a chat or system line. The history does not keep them."""
+    claimed_channel: str | None = None
+    """Where an "unverified" line seems to have been said: one of the other channels, "party",
+    "guild", "town", "staff", "discord" or "teleport request"."""
 
     @property
     def words(self) -> str:
@@ -107,6 +124,8 @@ class EventLog:
         topic: str | None = None,
         sender: UUID | None = None,
         addressed: bool = False,
+        clickable: Sequence[Clickable] = (),
+        claimed_channel: str | None = None,
     ) -> Event:
         """Give `sender` only if the server attests it, and `who` is that player's own name."""
         self.last_seq += 1
@@ -122,6 +141,8 @@ class EventLog:
             owner=sender is not None and _same_player(who, self.owner),
             addressed=addressed,
             scene=None if kind in FINE else self.scene_of(sender),
+            clickable=tuple(clickable[:MOST_CLICKABLE]),
+            claimed_channel=claimed_channel,
         )
         self.totals.update(filter(None, (kind, topic)))
         kept = self._fine if kind in FINE else self._coarse

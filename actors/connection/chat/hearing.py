@@ -3,12 +3,13 @@
 import re
 from collections import deque
 from collections.abc import Callable
+from itertools import groupby
 from uuid import UUID
 
 import attrs
 import trio
 
-from actors.events import Event, EventKind, EventLog
+from actors.events import Clickable, Event, EventKind, EventLog, one_line
 from actors.protocol.messages import PlayerChat, PlayerInfo, PlayersLeft, SystemChat
 
 UNVERIFIED = "unverified"
@@ -70,17 +71,19 @@ class Hearing:
         if chat.sender == self._uuid:
             if channel == "public":
                 self._tick_off(lambda piece: piece in chat.text)
-            return self._log_chat(self._name, chat.text, channel, own=True)
+            return self._log_chat(chat, self._name, chat.text, channel, own=True)
         whisper = channel == "whisper"
         if chat.sender is not None and chat.sender in self._players:
             who = self._players[chat.sender]
-            return self._log_chat(who, chat.text, channel, sender=chat.sender, whisper=whisper)
+            return self._log_chat(
+                chat, who, chat.text, channel, sender=chat.sender, whisper=whisper
+            )
         # An outgoing whisper is ours whoever is named, and plugins put whole lines in the text.
         own = chat.type.endswith("_outgoing") or (
             chat.sender is None and self._is_echo(f"{chat.sender_name} {chat.text}")
         )
         who = chat.sender_name or "?"
-        return self._log_chat(who, chat.text, UNVERIFIED, own=own, whisper=whisper)
+        return self._log_chat(chat, who, chat.text, UNVERIFIED, own=own, whisper=whisper)
 
     def hear_system(self, chat: SystemChat) -> Event | None:
         if chat.overlay or not chat.text.strip():
@@ -88,11 +91,13 @@ class Hearing:
         claim = _CLAIM.fullmatch(chat.text)
         if claim and claim[1] == self._name:
             self._tick_off(lambda piece: piece == claim[2])
-            return self._log_chat(self._name, claim[2], UNVERIFIED, own=True)
+            return self._log_chat(chat, self._name, claim[2], UNVERIFIED, own=True)
         if claim and claim[1] in self._players.values():
-            return self._log_chat(claim[1], claim[2], UNVERIFIED)
+            return self._log_chat(chat, claim[1], claim[2], UNVERIFIED)
         own = not claim and self._is_echo(chat.text)
-        return self._events.add(EventKind.SYSTEM, self._redact(chat.text), own=own)
+        return self._events.add(
+            EventKind.SYSTEM, self._redact(chat.text), own=own, clickable=self._clickable(chat)
+        )
 
     def _is_echo(self, line: str) -> bool:
         """Whether `line` is our name, in whatever decoration, and then a piece that we sent."""
@@ -115,6 +120,7 @@ class Hearing:
 
     def _log_chat(
         self,
+        chat: PlayerChat | SystemChat,
         who: str,
         text: str,
         channel: str,
@@ -131,4 +137,13 @@ class Hearing:
             own=own,
             sender=sender,
             addressed=not own and (whisper or bool(self._mention.search(text))),
+            clickable=self._clickable(chat),
         )
+
+    def _clickable(self, chat: PlayerChat | SystemChat) -> list[Clickable]:
+        found = []
+        for (command, runs), spans in groupby(chat.spans, lambda span: (span.command, span.runs)):
+            label = one_line(self._redact("".join(span.text for span in spans)), 80).strip()
+            if command and label and self._redact(command) == command:
+                found.append(Clickable(label, command, runs))
+        return found

@@ -40,7 +40,9 @@ PLAIN = (
 def read_system_chat(fields: Fields, context: Context) -> m.SystemChat:
     content = fields["content"]
     key, arguments = context.key_of(content), context.arguments_of(content)
-    return m.SystemChat(context.text_of(content), fields["isActionBar"], key, arguments)
+    overlay = fields["isActionBar"]
+    spans = () if overlay else context.spans_of(content)
+    return m.SystemChat(context.text_of(content), overlay, key, arguments, spans=spans)
 
 
 @reads(SERVER, "action_bar")
@@ -51,7 +53,7 @@ def read_action_bar(fields: Fields, context: Context) -> m.SystemChat:
 
 @writes(SERVER, m.SystemChat)
 def write_system_chat(message: m.SystemChat, context: Context) -> Packets:
-    content = context.component(message.text, message.key)
+    content = context.component(message.text, message.key, message.spans)
     if message.action_bar:
         yield "action_bar", {"text": content}
     else:
@@ -62,8 +64,9 @@ def write_system_chat(message: m.SystemChat, context: Context) -> Packets:
 def read_player_chat(fields: Fields, context: Context) -> m.PlayerChat:
     # The signed text is what the player typed; the unsigned one has a plugin's decorations.
     text = render_parsed(fields["plainMessage"], {})
-    if not text and fields["unsignedChatContent"] is not None:
-        text = context.text_of(fields["unsignedChatContent"])
+    shown = fields["unsignedChatContent"]
+    if not text and shown is not None:
+        text = context.text_of(shown)
     return m.PlayerChat(
         sender=fields["senderUuid"],
         sender_name=context.text_of(fields["networkName"]),
@@ -74,13 +77,16 @@ def read_player_chat(fields: Fields, context: Context) -> m.PlayerChat:
         global_index=fields.get("globalIndex", 0),
         timestamp=fields["timestamp"],
         salt=fields["salt"],
+        spans=() if shown is None else context.spans_of(shown),
     )
 
 
 @reads(SERVER, "profileless_chat")
 def read_profileless_chat(fields: Fields, context: Context) -> m.PlayerChat:
     name, text = context.text_of(fields["name"]), context.text_of(fields["message"])
-    return m.PlayerChat(None, name, text, _chat_type(fields["type"], context))
+    spans, name_spans = context.spans_of(fields["message"]), context.spans_of(fields["name"])
+    kind = _chat_type(fields["type"], context)
+    return m.PlayerChat(None, name, text, kind, spans=spans, name_spans=name_spans)
 
 
 def _chat_type(holder: int | Fields, context: Context) -> str:
@@ -89,9 +95,10 @@ def _chat_type(holder: int | Fields, context: Context) -> str:
 
 @writes(SERVER, m.PlayerChat)
 def write_player_chat(message: m.PlayerChat, context: Context) -> Packets:
-    kind, name = context.id_of("chat_type", message.type), context.component(message.sender_name)
+    kind = context.id_of("chat_type", message.type)
+    name = context.component(message.sender_name, spans=message.name_spans)
     if message.sender is None:
-        text = context.component(message.text)
+        text = context.component(message.text, spans=message.spans)
         yield "profileless_chat", {"message": text, "type": kind, "name": name}
         return
     fields = {

@@ -8,7 +8,7 @@ from typing import Any
 from actors.game import GameData, Version
 from actors.game.bundle import read_table
 from actors.protocol import text
-from actors.protocol.releases import V1_20_3
+from actors.protocol.releases import V1_20_3, V1_21_5
 from actors.protocol.states import State
 
 UNKNOWN = "unknown"
@@ -43,15 +43,22 @@ class Context:
     def text_of(self, field: Any) -> str:
         return text.render_parsed(self._parsed(field), self.game.language)
 
+    def spans_of(self, field: Any) -> tuple[text.Span, ...]:
+        return text.spans_of(self._parsed(field), self.game.language)
+
     def key_of(self, field: Any) -> str | None:
         return text.translation_key(self._parsed(field))
 
     def arguments_of(self, field: Any) -> tuple[str, ...]:
         return text.translation_arguments(self._parsed(field), self.game.language)
 
-    def component(self, content: str, key: str | None = None) -> Any:
-        """The field for a text component."""
+    def component(
+        self, content: str, key: str | None = None, spans: Sequence[text.Span] = ()
+    ) -> Any:
+        """The field for a text component. `spans` take the place of the rest."""
         value = text.translated(key, content, self.game.language) if key else {"text": content}
+        if spans:
+            value = text.component_of(spans, snake_case=self.protocol >= V1_21_5)
         return json.dumps(value, ensure_ascii=False) if self._text_is_json else value
 
     def _parsed(self, field: Any) -> Any:

@@ -5,6 +5,7 @@ from uuid import UUID
 import attrs
 
 from actors.protocol.messages.base import Message
+from actors.protocol.text import Span as Span
 
 
 @attrs.frozen
@@ -17,6 +18,8 @@ class SystemChat(Message):
     """The key's, as read. They are written from `text`."""
     action_bar: bool = False
     """An overlay that travels in the action bar's own packet, as plugins send it."""
+    spans: tuple[Span, ...] = attrs.field(default=(), eq=False, repr=False)
+    """`text` in parts, if any has a click or a hover."""
 
 
 @attrs.frozen
@@ -33,6 +36,10 @@ class PlayerChat(Message):
     global_index: int = 0
     timestamp: int = 0
     salt: int = 0
+    spans: tuple[Span, ...] = attrs.field(default=(), eq=False, repr=False)
+    """The message as shown, in parts, if any has a click or a hover."""
+    name_spans: tuple[Span, ...] = attrs.field(default=(), eq=False, repr=False)
+    """Likewise for `sender_name`, when there is no `sender`."""
 
 
 @attrs.frozen
