@@ -21,7 +21,7 @@ from actors.skills.travel import goto
 from actors.world import Entity, Pose, World
 
 _HEALING_FOOD = 18
-_STARVING = 6
+_STARVING, _BADLY_HURT = 6, 10
 _PRECIOUS = frozenset({"golden_apple", "enchanted_golden_apple"})
 _MAY_CAUSE_HUNGER = frozenset({"rotten_flesh", "chicken"})
 _POISONOUS = frozenset(
@@ -48,7 +48,9 @@ class Habits:
     def needs(self, settings: Reflexes, *, rested: bool) -> list[Reflex]:
         """What does not wait for the model to fall silent. `rested`: no recent action."""
         world, reflexes = self._world, []
-        if settings.auto_eat and (food := _meal(world, settings)):
+        pressing = world.vitals.food <= _STARVING or world.vitals.health <= _BADLY_HURT
+        may_eat = settings.auto_eat and (pressing or not world.slots.menu)
+        if may_eat and (food := _meal(world, settings)):
             reflexes.append(_habit("eating", partial(_eat, food=food)))
         leader = _player(world, settings.follow) if settings.follow and rested else None
         if leader and leader.position.distance(world.pose.position) > settings.follow_distance + 1:

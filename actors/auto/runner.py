@@ -115,10 +115,11 @@ class ReflexRunner:
         if self._watchdog.job_running:
             return
         if holder is None:
-            rested = trio.current_time() - self._body_lock.last_call_ended >= pause
+            lock = self._body_lock
+            rested = trio.current_time() >= max(lock.last_call_ended + pause, lock.reserved_until)
             yield from self._habits.needs(settings, rested=rested)
         quiet = trio.current_time() - self._busy_at
-        if holder is None and quiet >= pause:
+        if holder is None and quiet >= pause and not world.slots.menu:
             aimed = self._body_lock.last_call == LOOKING
             yield from self._habits.when_idle(settings, keep_aim=aimed and quiet < _AIM_SECONDS)
 

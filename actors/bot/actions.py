@@ -70,7 +70,7 @@ class Actions(Sensing):
     ) -> use.UsedBlock:
         """Walk into reach and right-click it, with `name` or what is held.
 
-        A window that opens is read and closed. A bucket fills or empties that cell.
+        A window that opens stays open, for `menu`. A bucket fills or empties that cell.
         """
         cell, (item, singled) = self._context.target(position).cell, self._context.item(name)
         return await self._context.act(
@@ -89,7 +89,7 @@ class Actions(Sensing):
         force: bool = False,
         progress: Progress | None = None,
     ) -> use.UsedEntity:
-        """Walk up to it and right-click. A window that opens is read and closed."""
+        """Walk up to it and right-click. A window that opens stays open, for `menu`."""
         item, singled = self._context.item(name)
 
         async def skill(body: Body) -> use.UsedEntity:

@@ -181,7 +181,7 @@ class Inventory(Actor):
 
     async def _prepare(self, lease: Lease) -> None:
         lease.check()
-        self._clicker.close_window()
+        self._clicker.close_window(lease.purpose)
         await self._clicker.settle()
 
     async def _hold(self, request: Hold) -> None:

@@ -38,11 +38,8 @@ class Clicker:
         self.shut = False
         """We are leaving the game."""
 
-    def close_window(self) -> None:
-        window = self._world.slots.open
-        if window is not None:
-            self._send(m.CloseWindow(window.id))
-            self._world.apply(m.CloseWindow(window.id))
+    def close_window(self, purpose: str = "other work") -> None:
+        close_window(self._world, self._send, purpose)
 
     def leave(self) -> bool:
         """Close the top window, the inventory included. True if answers are still to come.
@@ -255,6 +252,13 @@ class Clicker:
                 reason=Reason.CHANGED,
                 hint="check the inventory, then repeat the call",
             )
+
+
+def close_window(world: World, send: Callable[[m.Message], None], purpose: str) -> None:
+    if (window := world.slots.open) is not None:
+        window.closed_for = purpose
+        send(m.CloseWindow(window.id))
+        world.apply(m.CloseWindow(window.id))
 
 
 def refused(what: str) -> BodyError:

@@ -241,6 +241,7 @@ class Scheduler(Actor):
         """The live job that asking for `kind` repeats or amends, ready to go on."""
         await self._ledger.sync()
         self.unreported.clear()
+        self._bot.body_lock.reserve(0)
         record, amends = admission.twin_of(self._view, self._ledger, kind)
         if record and amends:
             admission.amend(record, kind)
@@ -258,6 +259,7 @@ class Scheduler(Actor):
             await self._halt(record)
 
     async def _resume(self, request: Resume) -> None:
+        self._bot.body_lock.reserve(0)
         record = request.record
         if record.status is JobStatus.RUNNING and record.home is not None:
             admission.settle_here(self._view, record)
@@ -422,9 +424,11 @@ class Scheduler(Actor):
 
         while True:
             await lock.changed.until(is_free)
-            if trio.current_time() >= (due := lock.last_call_ended + AFTER_CALL_SECONDS):
+            due = max(lock.last_call_ended + AFTER_CALL_SECONDS, lock.reserved_until)
+            if trio.current_time() >= due:
                 return
-            await trio.sleep_until(due)
+            with trio.move_on_at(due):
+                await lock.changed.wait()
 
     # One job's turns
 

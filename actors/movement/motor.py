@@ -13,6 +13,7 @@ from actors.connection.play import CHUNKS_PER_TICK
 from actors.game import ZERO, Feature, Vec3
 from actors.game.floats import f32
 from actors.game.geometry import wrap_degrees
+from actors.inventory.clicks import close_window
 from actors.movement.physics import Physics
 from actors.protocol import messages as m
 from actors.runtime import ANSWER_SECONDS, TICK, BodyError, Lease, Reason, Signal, Ticker, common
@@ -121,7 +122,7 @@ class Motor:
             self.release(lease)
 
     def press(self, keys: m.Keys, lease: Lease) -> None:
-        lease.check()
+        self._take_controls(lease)
         self._keys, self._driver = keys, lease
 
     def release(self, lease: Lease) -> None:
@@ -130,7 +131,7 @@ class Motor:
 
     @contextmanager
     def sneaking(self, lease: Lease) -> Iterator[None]:
-        lease.check()
+        self._take_controls(lease)
         self._sneakers += 1
         try:
             yield
@@ -138,7 +139,7 @@ class Motor:
             self._sneakers -= 1
 
     def turn(self, yaw: float, pitch: float, lease: Lease) -> None:
-        lease.check()
+        self._take_controls(lease)
         self._face(self._pose.yaw + wrap_degrees(yaw - self._pose.yaw), pitch)
 
     async def look_at(self, point: Vec3, lease: Lease) -> None:
@@ -173,8 +174,14 @@ class Motor:
             pose.velocity, pose.sprinting = Vec3(x * 0.6, y, z * 0.6), False
 
     def fly(self, on: bool, lease: Lease) -> None:
-        lease.check()
+        self._take_controls(lease)
         self._pose.flying = on
+
+    def _take_controls(self, lease: Lease) -> None:
+        """The game's client neither moves nor turns while a menu is open."""
+        lease.check()
+        if self._world.slots.menu:
+            close_window(self._world, self._outbox.send, lease.purpose)
 
     def leave_bed(self) -> None:
         """For cleaning up too, so it needs no lease and never waits."""

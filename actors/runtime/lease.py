@@ -51,6 +51,8 @@ class BodyLock:
         self.last_call = ""
         """The purpose of the latest call."""
         self.last_call_ended = -math.inf
+        self.reserved_until = -math.inf
+        """Jobs leave the body alone until then."""
         self.changed = Signal()
 
     @property
@@ -83,6 +85,11 @@ class BodyLock:
             else:
                 self._waiting.remove(lease)
             self._settle()
+
+    def reserve(self, seconds: float) -> None:
+        """Keep the body for further calls, as for a menu that is being read. 0 frees it."""
+        self.reserved_until = trio.current_time() + seconds
+        self.changed.fire()
 
     def demote(self, lease: Lease, priority: Priority) -> None:
         """Go on at a lower priority, without letting go."""

@@ -10,7 +10,10 @@ from actors.game.menus import menu_name, own_slots
 from actors.protocol import messages as m
 from actors.world.part import WorldPart
 
-_WORKTOPS = (None, "crafting", "enchantment", "anvil", "smithing")
+WORKTOPS = (
+    *("crafting", "enchantment", "anvil", "smithing", "grindstone", "loom", "stonecutter"),
+    *("cartography_table", "merchant"),
+)
 """Menus that keep nothing: closing one hands back what lies in it."""
 
 HEAD, CHEST, LEGS, FEET = range(5, 9)
@@ -37,16 +40,27 @@ class Window:
     at: BlockPos | None = None
     """The block that we used to open it."""
     properties: dict[int, int] = attrs.Factory(dict)
+    offers: tuple[m.Offer, ...] = ()
+    ours_first: bool = False
+    """A mod has put `STORAGE` and `HOTBAR` before its own slots."""
+    is_menu: bool = False
+    """No skill is working in it, so it stays open until it is closed or the body is needed."""
+    carrier_at: BlockPos | None = None
+    """Where the cart, boat or animal stood whose load it shows."""
+    closed_for: str | None = None
+    """What we closed it for."""
 
     @property
     def inner(self) -> range:
         """The slots that are not our inventory's."""
-        return range(self.own_slots or 0)
+        start = _SHARED * self.ours_first
+        return range(start, start + (self.own_slots or 0))
 
     @property
     def carried(self) -> range:
         """`STORAGE` and `HOTBAR`, as this window numbers them."""
-        return range(self.inner.stop, self.inner.stop + _SHARED)
+        start = 0 if self.ours_first else self.inner.stop
+        return range(start, start + _SHARED)
 
     def stacks(self, slots: Iterable[int]) -> Iterator[tuple[int, Stack]]:
         return ((slot, stack) for slot in slots if (stack := self.slots[slot]) is not None)
@@ -69,7 +83,7 @@ def totals_of(stacks: Iterable[Stack | None]) -> Counter[str]:
 class Slots(WorldPart):
     handles = (
         *(m.WindowItems, m.SetSlot, m.SetInventorySlot, m.SetCursor, m.SelectHotbar),
-        *(m.OpenWindow, m.WindowProperty, m.CloseWindow, m.Undecoded),
+        *(m.OpenWindow, m.WindowProperty, m.Offers, m.CloseWindow, m.Undecoded),
     )
 
     def __init__(self, version: Version, of_others: Counter[str] | None = None) -> None:
@@ -80,6 +94,8 @@ class Slots(WorldPart):
         self.open: Window | None = None
         self.opening: BlockPos | None = None
         """The block that we are using, to which the next window belongs."""
+        self.touching: BlockPos | None = None
+        """The same for `Window.carrier_at`."""
         self._closed: Window | None = None
         """Answers to our last clicks in it may follow its closing, and are not said again."""
         self.cursor: Stack | None = None
@@ -98,10 +114,14 @@ class Slots(WorldPart):
         return self.open or self.own
 
     @property
+    def menu(self) -> Window | None:
+        return self.open if self.open and self.open.is_menu else None
+
+    @property
     def has_loose_items(self) -> bool:
         top = self.top
         inner = top.slots[: HEAD if top is self.own else top.own_slots]
-        return self.cursor is not None or (top.menu in _WORKTOPS and any(inner))
+        return self.cursor is not None or (top.menu in (None, *WORKTOPS) and any(inner))
 
     @property
     def held_slot(self) -> int:
@@ -152,7 +172,7 @@ class Slots(WorldPart):
         match message:
             case m.WindowItems() if window := self._window(message.window):
                 if window is not self.own:
-                    self._size(window, len(message.slots))
+                    self._size(window, message.slots)
                 for slot, stack in enumerate(message.slots):
                     self._put(window, slot, stack)
                 window.state_id = message.state_id
@@ -172,8 +192,9 @@ class Slots(WorldPart):
             case m.OpenWindow():
                 size = own_slots(self._version, message.menu)
                 menu = menu_name(self._version, message.menu)
-                self.open = Window(message.window, size, message.title, menu=menu, at=self.opening)
-                self.opening = self._closed = None
+                self._show(Window(message.window, size, message.title, menu=menu))
+            case m.Offers() if window := self._window(message.window):
+                window.offers = message.offers
             case m.WindowProperty() if window := self._window(message.window):
                 window.properties[message.property] = message.value
             case m.CloseWindow() if self.open:
@@ -189,11 +210,21 @@ class Slots(WorldPart):
         windows = (self.own, self.open, self._closed)
         return next((w for w in windows if w and w.id == window_id), None)
 
-    def _size(self, window: Window, stated: int) -> None:
+    def _show(self, window: Window) -> None:
+        if (old := self.open) and old.id == window.id:  # A plugin has changed its title.
+            window.at, window.carrier_at, window.is_menu = old.at, old.carrier_at, old.is_menu
+        else:
+            window.at, window.carrier_at = self.opening, self.touching
+            window.is_menu = self.opening is None
+        self.open = window
+        self.opening = self.touching = self._closed = None
+
+    def _size(self, window: Window, contents: Sequence[Stack | None]) -> None:
         """Some servers leave our own slots out, so those start from what we know."""
+        ours, stated = self.own.slots[STORAGE.start : HOTBAR.stop], len(contents)
         if window.own_slots is None:
             window.own_slots = stated - _SHARED if stated >= _SHARED else stated
-        ours = self.own.slots[STORAGE.start : HOTBAR.stop]
+            window.ours_first = list(contents[:_SHARED]) == ours != list(contents[-_SHARED:])
         window.slots = [None] * window.own_slots + ours
         window.slots += [None] * (stated - len(window.slots))
 
@@ -202,6 +233,5 @@ class Slots(WorldPart):
             return
         window.slots[slot] = stack
         other = self.open if window is self.own else self.own
-        shared = slot - (window.own_slots or 0)
-        if other and other.slots and 0 <= shared < _SHARED:
-            other.slots[(other.own_slots or 0) + shared] = stack
+        if other and other.slots and slot in window.carried:
+            other.slots[other.carried[slot - window.carried.start]] = stack

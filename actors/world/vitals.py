@@ -34,6 +34,8 @@ class Vitals(WorldPart):
     saturation: float = 5.0
     air: int = FULL_AIR
     level: int = 0
+    experience: int = 0
+    """In points."""
     burning: bool = False
     using_item: bool = False
     hurt_at: float = -math.inf
@@ -101,7 +103,7 @@ class Vitals(WorldPart):
             case m.Damage(entity_id=self._own_id):
                 self.hurt_at, self.hurt_by = trio.current_time(), message.type
             case m.Experience():
-                self.level = message.level
+                self.level, self.experience = message.level, message.total
             case m.Abilities():
                 self.abilities = message
             case m.GameEvent(kind=m.GameEventKind.GAME_MODE) if message.value in range(4):

@@ -504,6 +504,15 @@ def _windows(game):
             "craft_progress_bar",
             lambda v: {"windowId": v.window, "property": v.property, "value": v.value},
         ),
+        m.Offers: (
+            "trade_list",
+            lambda v: (
+                {"trades.0.inputItem1.itemCount": 64, "trades.1.inputItem2.itemCount": 64}
+                | {"windowId": 3, "trades.1.tradeDisabled": True}
+                | stack("trades.0.outputItem", v.offers[0].goods)
+            ),
+        ),
+        m.SelectOffer: ("select_trade", lambda v: {"slot": 2}),
         m.ClickButton: ("enchant_item", lambda v: {"windowId": 3, "enchantment": 2}),
         m.RenameItem: ("name_item", lambda v: {"name": v.name}),
         m.Click: (

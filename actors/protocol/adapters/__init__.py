@@ -5,6 +5,7 @@ from actors.protocol.adapters import (
     chat,
     conditions,
     entities,
+    offers,
     player,
     session,
     windows,
@@ -14,7 +15,9 @@ from actors.protocol.adapters.base import Reading, Writing, declared_in
 from actors.protocol.messages import Message
 from actors.protocol.states import Side, State
 
-_ADAPTERS = declared_in(actions, chat, conditions, entities, player, session, windows, world)
+_ADAPTERS = declared_in(
+    actions, chat, conditions, entities, offers, player, session, windows, world
+)
 _READINGS = {
     (adapter.sender, packet): adapter
     for adapter in _ADAPTERS

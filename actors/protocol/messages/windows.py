@@ -86,6 +86,29 @@ class RenameItem(Message):
     name: str
 
 
+@attrs.frozen
+class Offer:
+    price: tuple[Stack, ...]
+    """One stack or two, with demand and discounts counted in."""
+    goods: Stack
+    sold_out: bool = False
+
+
+@attrs.frozen
+class Offers(Message):
+    """What the merchant of the open window trades."""
+
+    window: int
+    offers: tuple[Offer, ...]
+
+
+@attrs.frozen
+class SelectOffer(Message):
+    """The server then lays the price out from our inventory. Taking the result makes the trade."""
+
+    index: int
+
+
 class ClickMode(enum.IntEnum):
     PICKUP = 0
     QUICK_MOVE = 1

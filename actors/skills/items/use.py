@@ -10,28 +10,30 @@ from actors.hands import aim
 from actors.hands.wielding import can_touch, is_consumed, nearest_point
 from actors.inventory import identity, slot_of, slot_to_hold
 from actors.protocol import messages as m
-from actors.runtime import BodyError, Reason, Unconfirmed
-from actors.skills.items.windows import approach, closing_windows, right_click
+from actors.runtime import BodyError, Catching, Reason, Unconfirmed
+from actors.skills.items.windows import approach, filled_menu, right_click
 from actors.skills.travel.goto import keep_up, or_reaching_across
 from actors.world import Entity, World
 from actors.world.search import find_entity
-from actors.world.slots import totals_of
 
 FULL_FOOD = 20
 _LONGEST_MEAL = 4.0
 _LATE_SECONDS = 0.15
+_MENU_SECONDS = 1.0
+"""Plugins open a menu, and fill it, some ticks after the click."""
 _FINISHED_USING = 9
 _APPROACHES = 4
 _THROWN_FROM = 1.0
 _CHANGES_BY_ITSELF = ("shared_flags", "air_supply", "health", "pose", "mob_flags", "ticks_frozen")
 """Metadata that changes by itself, and so shows nothing."""
 _UNCLICKABLE = ("item", "experience_orb")
+_TRADERS = ("player", "villager", "wandering_trader")
 _SCOOPED = ("axolotl", "cod", "salmon", "pufferfish", "tropical_fish", "tadpole")
 
 
 @attrs.frozen
 class Opened:
-    """A window that the use opened. We have closed it again."""
+    """A window that the use opened. It stays open, for `bot.menu`."""
 
     title: str
     slots: int
@@ -61,6 +63,7 @@ class UsedItem:
     left: Stack | None
     """What is in the hand now."""
     seconds: float
+    opened: Opened | None = None
 
 
 async def take_in_hand(body: Body, item: Item | None) -> None:
@@ -87,13 +90,26 @@ async def use_block(body: Body, position: BlockPos) -> UsedBlock:
     await _take_up_again(body, held)
     before = blocks.properties(world.terrain.state(*position))
     world.drops.expect_use(position.centre)
-    async with closing_windows(body):
-        await right_click(body, position)
-        world.slots.opening = None
-        after = blocks.properties(world.terrain.state(*position))
-        opened = await _read_and_close(body)
+    await _click_keeping_window(body, position)
+    after = blocks.properties(world.terrain.state(*position))
     changed = {key: value for key, value in after.items() if before.get(key) != value}
+    opened = await _read_window(world)
     return UsedBlock(block.name, world.terrain.block(position).name, changed, opened)
+
+
+async def _click_keeping_window(body: Body, position: BlockPos) -> None:
+    world = body.world
+    try:
+        with Catching(Reason.UNCONFIRMED) as click:
+            await right_click(body, position)
+        if click.error and not await world.until(lambda: world.slots.open, _MENU_SECONDS):
+            raise click.error
+    except BaseException:
+        body.inventory.leave_window()
+        raise
+    world.slots.opening = None
+    if world.slots.open:
+        world.slots.open.is_menu = True
 
 
 async def use_entity(body: Body, who: str | Entity) -> UsedEntity:
@@ -113,6 +129,7 @@ async def use_entity(body: Body, who: str | Entity) -> UsedEntity:
         await body.look_at(nearest_point(world, entity))
         held, looks = world.slots.held, _looks(entity)
         world.drops.expect_use(entity.position)
+        world.slots.touching = None if entity.type.name in _TRADERS else entity.position.cell
         if await body.hands.wielder.touch(entity, body.lease, body.intent):
             break
     else:
@@ -130,12 +147,13 @@ async def use_entity(body: Body, who: str | Entity) -> UsedEntity:
         return tuple(sign for sign, shown in signs.items() if shown)
 
     await world.round_trip()
-    if not await world.until(effects, _LATE_SECONDS):
+    world.slots.touching = None
+    if not await world.until(effects, _MENU_SECONDS):
         raise Unconfirmed(
             f"we used the {name}, and nothing that we can see changed",
             hint="it may need another item in hand",
         )
-    return UsedEntity(name, distance, effects(), await _read_and_close(body))
+    return UsedEntity(name, distance, effects(), await _read_window(world))
 
 
 def _choose_entity(world: World, who: str) -> Entity:
@@ -169,14 +187,11 @@ def _looks(entity: Entity) -> dict[str, object]:
     return {key: value for key, value in entity.data.items() if key not in _CHANGES_BY_ITSELF}
 
 
-async def _read_and_close(body: Body) -> Opened | None:
-    window = body.world.slots.open
-    if window is None:
+async def _read_window(world: World) -> Opened | None:
+    if (window := await filled_menu(world)) is None:
         return None
-    await body.world.until(lambda: window.slots, 1.0)
-    own = window.slots[: window.own_slots]
-    await body.close_window()
-    return Opened(window.title, len(own), dict(totals_of(own)))
+    own = window.inner if window.slots else range(0)
+    return Opened(window.title, len(own), dict(window.totals(own)))
 
 
 async def use_item(body: Body, item: Item | None, seconds: float) -> UsedItem:
@@ -214,12 +229,13 @@ async def use_item(body: Body, item: Item | None, seconds: float) -> UsedItem:
         held_for = trio.current_time() - started
         await world.round_trip()
         await world.until(spent, _LATE_SECONDS)
-    if not (signs or spent()):
+    if not await world.until(lambda: signs or spent() or world.slots.menu, _MENU_SECONDS):
         raise Unconfirmed(
             f"we used the {stack.name}, and the server showed no effect",
             hint="aim first, by looking at the target; a bow needs hold",
         )
-    return UsedItem(stack.name, world.slots.held, held_for)
+    opened = await _read_window(world)
+    return UsedItem(stack.name, world.slots.held, held_for, opened)
 
 
 def _is_spent(before: Stack | None, now: Stack | None) -> bool:

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import AsyncIterator, Callable, Collection, Mapping, Sequence
 from contextlib import asynccontextmanager
+from functools import partial
 
 import trio
 
@@ -22,6 +23,7 @@ from actors.world.slots import OFF_HAND, Window, totals_of
 ATTEMPTS = 3
 """An item picked up meanwhile, or one refused click, spoils a batch. The next starts afresh."""
 _CLOSING_SECONDS = 0.3
+_FILLING_SECONDS, _EMPTY_SECONDS, _AT_REST_SECONDS = 1.5, 0.75, 0.15
 
 
 async def approach(body: Body, position: BlockPos) -> None:
@@ -33,7 +35,7 @@ async def approach(body: Body, position: BlockPos) -> None:
 
 
 async def right_click(body: Body, position: BlockPos) -> None:
-    """Inside `closing_windows`. The next window to open belongs to this block."""
+    """The next window to open belongs to this block."""
     body.world.slots.opening = position
     await body.use(position)
 
@@ -80,6 +82,26 @@ async def opened(
                 hint="a mod or plugin may have changed it; use another",
             )
         yield window
+
+
+async def filled_menu(world: World) -> Window | None:
+    """The open menu, once its contents have come to rest or had their time."""
+
+    def contents() -> list[object]:
+        menu = world.slots.menu
+        return [menu, *menu.stacks(menu.inner), *menu.offers] if menu and menu.slots else []
+
+    with trio.move_on_after(world.pace.scaled(_FILLING_SECONDS)):
+        while world.slots.menu:
+            shown = contents()
+            patience = _AT_REST_SECONDS if shown[1:] else _EMPTY_SECONDS
+            if not await world.until(partial(_differs, contents, shown), patience) and shown:
+                break
+    return world.slots.menu
+
+
+def _differs(read: Callable[[], object], before: object) -> bool:
+    return read() != before
 
 
 async def send_clicks(body: Body, batch: Batch, done: Callable[[], object]) -> bool:

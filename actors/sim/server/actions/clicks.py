@@ -37,6 +37,8 @@ def handle(player: Player, click: m.Click) -> None:
     if player.spectator or not player.alive or player.server.faults.refuse_clicks:
         window.send_all()
         return
+    if window.cancels(click):
+        return
     window.settle()
     could_know, stale = window.in_step, click.state_id != window.state_id
     if click.mode is m.ClickMode.SWAP and player.server.faults.no_occupied_swaps:

@@ -25,10 +25,13 @@ def open_window(kind: Callable[..., BlockWindow], player: Player, *cells: BlockP
     elif player.cursor:
         close(player)
     server, window = player.server, kind(player, *cells)
+    show(window, menu_names(server.game.version).index(window.menu), server.translate(window.title))
+
+
+def show(window: BlockWindow, menu: int, title: str) -> None:
+    player = window.player
     window.id = player.last_window_id = player.last_window_id % _WINDOW_IDS + 1
     player.window = window
-    title = server.translate(window.title)
-    menu = menu_names(server.game.version).index(window.menu)
     player.send(m.OpenWindow(window.id, menu, title))
     window.send_all()
 

@@ -82,6 +82,10 @@ class Window(abc.ABC):
     @abc.abstractmethod
     def destinations(self, slot: int, stack: Stack) -> Destinations: ...
 
+    def cancels(self, click: m.Click) -> bool:
+        """Whether a plugin has dealt with the click, and answered it."""
+        return False
+
     def taken(self, slot: int) -> None:  # noqa: B027 (optional)
         """The player has taken something from the slot."""
 

@@ -58,7 +58,7 @@ def _window(opened: Opened | None) -> Result:
         "opened": {"source": "server", "title": one_line(opened.title, 100)},
         "slots": opened.slots,
         "contents": opened.contents,
-        "note": "the window has been closed again",
+        "note": "the window stays open until it is closed or the body is needed",
     }
 
 
