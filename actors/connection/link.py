@@ -1,14 +1,15 @@
 """Messages over one stream. One task writes; everyone else queues whole packets."""
 
 import logging
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager
 
 import trio
 
 from actors.connection.dialling import Network, Route
 from actors.connection.errors import NetworkError
-from actors.game import Version, game_data
+from actors.game import GameData, Version, game_data
+from actors.game.numbering import Numbering, Numbers
 from actors.protocol import Side, Wire
 from actors.protocol.messages import EntityData, Message, Motions
 from actors.runtime import Reason, Signal, off_loop, plain_failure
@@ -36,6 +37,18 @@ class Link:
     @property
     def last_packet(self) -> str:
         return self._wire.last_packet or "none"
+
+    @property
+    def game(self) -> GameData:
+        """The bundle, with the numbers that a mod loader has sent."""
+        return self._wire.game
+
+    def renumber(self, registries: Mapping[str, Numbers]) -> None:
+        """Take a loader's maps, such as {"item": {"gems:ruby": 1255}}, in any state."""
+        self._wire.renumber(self.game.numbering.updated(registries))
+
+    def forget_numbers(self) -> None:
+        self._wire.renumber(Numbering())
 
     def send(self, message: Message) -> None:
         """Queue `message`. This never waits, so no cancellation can cut a packet in two."""

@@ -90,12 +90,17 @@ class Session:
                 step = await self._play(profile, hearing, step)
             else:
                 hearing.forget_players()
+                self.link.forget_numbers()  # The next server may have other mods, or none.
                 self.link.send(m.ConfigurationAcknowledged())
                 step = await self._configure()
         return step
 
     async def _receive(self) -> m.Message:
         """The next message, after whatever it calls for in every phase."""
+        if self.link.game is not self._game:
+            self._game = self.link.game
+            if self._stay is not None:
+                return m.Renumbered(self._game.numbering)
         message = await self.link.receive()
         match message:
             case m.Motions() | m.EntityData():
@@ -169,6 +174,7 @@ class Session:
         self._auto_replies.send_settings()  # some servers only listen for them in play
         registries = self._tables.shared("registry", join.registries)
         self._registries.update(registries)
+        self._game = self.link.game
         join = attrs.evolve(join, registries=registries)
         stay = self._stay = Stay(
             self._context,

@@ -1,5 +1,6 @@
 """Blocks, their numbered states and their shapes."""
 
+import copy
 import math
 from collections.abc import Iterator, Mapping
 from typing import Any
@@ -10,9 +11,13 @@ from numpy.typing import NDArray
 
 from actors.game.geometry import FULL_CUBE, Box
 from actors.game.names import resolve
+from actors.game.numbering import Numbers, merged
 
 Shape = tuple[Box, ...]
 
+_MOST_STATES = 2**16 - 1
+_GUESSED_HARDNESS = 3.0
+"""As of an ore."""
 _ALWAYS_UNDER_WATER = frozenset({"water", "bubble_column", "kelp", "kelp_plant"}) | {
     "seagrass",
     "tall_seagrass",
@@ -46,6 +51,8 @@ class Block:
     """Digging with the right tool always yields one of `drops`."""
     max_offset: float = 0.0
     """How far the shape is shifted sideways, by an amount that depends on the position."""
+    modded: bool = False
+    """We have no facts about it. It counts as a solid cube."""
 
     @property
     def state_count(self) -> int:
@@ -56,12 +63,18 @@ class Block:
         return range(self.first_state, self.first_state + self.state_count)
 
 
+def _modded(name: str, block_id: int, state: int) -> Block:
+    item = None if name == "unknown" else name
+    return Block(name, block_id, state, state, hardness=_GUESSED_HARDNESS, item=item, modded=True)
+
+
 class Blocks:
     """Every block of one version.
 
     Three states follow the game's own, for what is not a known block. None of them is air:
     `unknown_state` (modded; solid), `unloaded_state` (solid) and `outside_state` (above or below
-    the world; empty). The arrays are indexed by state, these three included.
+    the world; empty). After them comes one state for each of a server's `modded` blocks, which
+    iterating leaves out. The arrays are indexed by state, all these included.
     """
 
     def __init__(self, table: dict[str, Any]) -> None:
@@ -79,10 +92,17 @@ class Blocks:
         self.by_name: Mapping[str, Block] = {block.name: block for block in self.all}
         self.state_count = count = len(collision)
         self.unknown_state, self.unloaded_state, self.outside_state = count, count + 1, count + 2
-        self._blocks = self.all + [
+        self._blocks = [*self.all, _modded("unknown", len(self.all), count)] + [
             Block(name, len(self.all) + index, count + index, count + index)
-            for index, name in enumerate(("unknown", "unloaded", "out_of_world"))
+            for index, name in enumerate(("unloaded", "out_of_world"), 1)
         ]
+        self.modded: list[Block] = []
+        self.uncounted: list[Block | None] = []
+        """The server's blocks in its order, from the first whose count of states we do not know.
+
+        None stands for one that has no state of its own here."""
+        self.from_wire = np.arange(count + 1, dtype=np.uint16)
+        """Our state for each number that a server sends. The last is for all from there on."""
         extra = [self.shapes.index(shape) for shape in ((FULL_CUBE,), (FULL_CUBE,), ())]
         self.collision_ids = np.array(collision + extra, np.uint16)
         self.outline_ids = np.array(outline + extra, np.uint16)
@@ -93,6 +113,32 @@ class Blocks:
         self.is_cube = self.collision_ids == extra[0]
         self.is_lava = self.flags({"lava"})
         self.is_water = self.flags(_ALWAYS_UNDER_WATER) | self._waterlogged()
+        self.is_modded = self.flags({"unknown"})
+
+    def renumbered(self, sent: Numbers) -> "Blocks":
+        """With a modded server's blocks. Loaders count off the states in order of these numbers."""
+        twin, numbers = copy.copy(self), merged({block.name: block.id for block in self}, sent)
+        first = len(self.block_ids)
+        names = [name for name in numbers if name not in self][: _MOST_STATES - first]
+        twin.modded = [
+            _modded(name, len(self._blocks) + index, first + index)
+            for index, name in enumerate(names)
+        ]
+        modded = {block.name: block for block in twin.modded}
+        twin.by_name = {**self.by_name, **modded}
+        twin._blocks, twin._of_state = self._blocks + twin.modded, self._of_state + twin.modded
+        twin._collisions = self._collisions + [(FULL_CUBE,)] * len(names)
+        for name, array in vars(self).items():
+            if isinstance(array, np.ndarray) and name != "from_wire":
+                setattr(twin, name, np.pad(array, (0, len(names)), constant_values=array[-3]))
+        twin.block_ids[first:] = [block.id for block in twin.modded]
+        order, counted = list(numbers), 0
+        while counted < len(order) and order[counted] in self:
+            counted += 1
+        states = [state for name in order[:counted] for state in self.by_name[name].states]
+        twin.from_wire = np.array([*states, self.unknown_state], np.uint16)
+        twin.uncounted = [modded.get(name) for name in order[counted:]]
+        return twin
 
     def __contains__(self, name: object) -> bool:
         return name in self.by_name
@@ -111,9 +157,9 @@ class Blocks:
         """The block for a value of `block_ids`."""
         return self._blocks[block_id]
 
-    def known(self, state: int) -> int:
-        """`state` as a server sent it, or `unknown_state` if this version has no such state."""
-        return state if 0 <= state < self.state_count else self.unknown_state
+    def known(self, number: int) -> int:
+        """Our state for a number that a server sent, or `unknown_state`."""
+        return self.from_wire.item(number if 0 <= number < len(self.from_wire) else -1)
 
     def state(self, name: str, /, **properties: str) -> int:
         """The default state, changed by `properties`. Raises ValueError for a wrong one."""

@@ -12,6 +12,8 @@ from actors.game.bundle import read_table
 from actors.game.drops import Drops
 from actors.game.entities import EntityTypes
 from actors.game.items import Items
+from actors.game.menus import menu_names
+from actors.game.numbering import Numbering, Numbers, merged
 from actors.game.recipes import Recipes
 from actors.game.versions import Version, version_named
 
@@ -39,8 +41,13 @@ class GameData:
     item_tags: Tags
     language: Mapping[str, str]
     """English for the translation keys that servers put in chat and kicks."""
+    menus: Mapping[int, str]
+    numbering: Numbering = attrs.Factory(Numbering)
+    """What a mod loader sent. The other tables have it worked in."""
     _recipes: Recipes | None = None
     """A server's. The bundle's are read when first asked for."""
+    _base: "GameData | None" = None
+    """What it was overridden from."""
     _derived: dict[object, Any] = attrs.field(factory=dict, init=False)
 
     @property
@@ -66,7 +73,7 @@ class GameData:
 
         Equal games are one object, however they were arrived at, and so share their tables.
         """
-        bundle = _load(self.version)
+        bundle = self._base or self
         blocks = _unlike(bundle.block_tags, {**self.block_tags, **(block_tags or {})})
         items = _unlike(bundle.item_tags, {**self.item_tags, **(item_tags or {})})
         recipes = recipes or self._recipes
@@ -79,9 +86,24 @@ class GameData:
             block_tags={**bundle.block_tags, **blocks},
             item_tags={**bundle.item_tags, **items},
             recipes=recipes,
+            base=bundle,
         )
-        key = self.version, frozenset(blocks.items()), frozenset(items.items()), recipes
+        key = bundle, frozenset(blocks.items()), frozenset(items.items()), recipes
         return _in_use.setdefault(key, game)
+
+    def renumbered(self, numbering: Numbering) -> "GameData":
+        """This game with a modded server's numbers, in place of any that it had."""
+        key = self.version, numbering
+        base = _in_use.get(key) or _in_use.setdefault(key, _renumbered(*key))
+        return base.overridden(
+            block_tags=self.block_tags, item_tags=self.item_tags, recipes=self._recipes
+        )
+
+    def numbered(self, registry: str) -> Mapping[int, str]:
+        """The names of blocks or items, by the server's numbers."""
+        bundle = _load(self.version)
+        kinds = bundle.blocks.all if registry == "block" else bundle.items.all
+        return _by_number({kind.id: kind.name for kind in kinds}, self.numbering[registry])
 
 
 def per_game(derive: Callable[[GameData], Derived]) -> Callable[[GameData], Derived]:
@@ -100,6 +122,38 @@ def per_game(derive: Callable[[GameData], Derived]) -> Callable[[GameData], Deri
 def game_data(version: Version | str) -> GameData:
     """Raises `UnsupportedVersion` for a name that we lack."""
     return _load(version_named(version) if isinstance(version, str) else version)
+
+
+def _by_number(bundled: Mapping[int, str], sent: Numbers) -> dict[int, str]:
+    numbers = merged({name: number for number, name in bundled.items()}, sent)
+    return {number: name for name, number in numbers.items()}
+
+
+def _listed(bundled: tuple[str, ...], sent: Numbers) -> tuple[str, ...]:
+    names = _by_number(dict(enumerate(bundled)), sent)
+    return tuple(names.get(number, "unknown") for number in range(max(names, default=-1) + 1))
+
+
+def _renumbered(version: Version, numbering: Numbering) -> GameData:
+    bundle = _load(version)
+    if not numbering:
+        return bundle
+    blocks = bundle.blocks.renumbered(numbering["block"]) if "block" in numbering else bundle.blocks
+    attributes = {
+        name if ":" in name else name.rpartition(".")[2]: number
+        for name, number in numbering["attribute"].items()
+    }
+    return attrs.evolve(
+        bundle,
+        blocks=blocks,
+        items=bundle.items.renumbered(numbering["item"], blocks),
+        entities=bundle.entities.renumbered(numbering["entity_type"]),
+        attributes=bundle.attributes and _listed(bundle.attributes, attributes),
+        effects=_by_number(bundle.effects, numbering["mob_effect"]),
+        enchantments=_listed(bundle.enchantments, numbering["enchantment"]),
+        menus=_by_number(bundle.menus, numbering["menu"]),
+        numbering=numbering,
+    )
 
 
 def _unlike(bundled: Tags, tags: Tags) -> Tags:
@@ -130,4 +184,5 @@ def _load(version: Version) -> GameData:
         block_tags={tag: frozenset(names) for tag, names in table["block_tags"].items()},
         item_tags={tag: frozenset(names) for tag, names in table["item_tags"].items()},
         language=table["language"],
+        menus=dict(enumerate(menu_names(version))),
     )

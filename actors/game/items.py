@@ -1,11 +1,14 @@
 """Kinds of item, and stacks of them."""
 
-from collections.abc import Iterator, Mapping
+import copy
+import re
+from collections.abc import Container, Iterable, Iterator, Mapping
 from typing import Any
 
 import attrs
 
 from actors.game.names import resolve
+from actors.game.numbering import Numbers, merged
 
 _VALUABLE = ("diamond_", "netherite_", "trident", "mace")
 _SPARE_USES, _SPARE_SHIELD_USES = 4, 50
@@ -21,8 +24,8 @@ class ToolRule:
     correct_for_drops: bool | None = None
 
 
-def _rules(rows: list[dict[str, Any]]) -> tuple[ToolRule, ...]:
-    return tuple(ToolRule(**row) for row in rows)
+def _rules(rows: Iterable[ToolRule | dict[str, Any]]) -> tuple[ToolRule, ...]:
+    return tuple(row if isinstance(row, ToolRule) else ToolRule(**row) for row in rows)
 
 
 @attrs.frozen
@@ -46,6 +49,8 @@ class Item:
     """Full-strength swings a second."""
     armour: float = 0.0
     toughness: float = 0.0
+    modded: bool = False
+    """We have no facts about it, so the other fields are cautious guesses."""
 
 
 @attrs.frozen
@@ -99,6 +104,24 @@ class Items:
     def __init__(self, rows: list[dict[str, Any]]) -> None:
         self.all = [Item(id=index, **row) for index, row in enumerate(rows)]
         self.by_name: Mapping[str, Item] = {item.name: item for item in self.all}
+        self._by_id = dict(enumerate(self.all))
+
+    def renumbered(self, sent: Numbers, blocks: Container[str]) -> "Items":
+        """With a modded server's ids and items. One that is named as a block places that."""
+        twin, numbers = copy.copy(self), merged({item.name: item.id for item in self}, sent)
+        twin.all = [
+            item
+            if (number := numbers.get(item.name, -1)) == item.id
+            else attrs.evolve(item, id=number)
+            for item in self
+        ] + [
+            _modded(name, number, name if name in blocks else None)
+            for name, number in numbers.items()
+            if name not in self
+        ]
+        twin.by_name = {item.name: item for item in twin.all}
+        twin._by_id = {item.id: item for item in twin.all if item.id >= 0}
+        return twin
 
     def __contains__(self, name: object) -> bool:
         return name in self.by_name
@@ -108,10 +131,14 @@ class Items:
 
     def named(self, typed: str) -> Item:
         """Raises `UnknownName` with near matches."""
+        if nameless := re.fullmatch(r"unknown:(\d{1,10})", typed):
+            return self.of_id(int(nameless[1]))
         return self.by_name.get(typed) or self.by_name[resolve(typed, self.by_name, "item")]
 
     def of_id(self, item_id: int) -> Item:
-        """An id that this version lacks (a mod's) gives an item named "unknown"."""
-        if 0 <= item_id < len(self.all):
-            return self.all[item_id]
-        return Item("unknown", item_id)
+        """An id that nobody has named gives an item such as "unknown:1400"."""
+        return self._by_id.get(item_id) or _modded(f"unknown:{item_id}", item_id)
+
+
+def _modded(name: str, number: int, block: str | None = None) -> Item:
+    return Item(name, number, stack_size=1, block=block, modded=True)

@@ -32,12 +32,6 @@ def menu_names(version: Version) -> list[str]:
     return [name for name in _OWN_SLOTS if name != "crafter_3x3" or version.has(Feature.CRAFTER)]
 
 
-def menu_name(version: Version, menu: int) -> str | None:
-    """None for a mod's menu."""
-    names = menu_names(version)
-    return names[menu] if 0 <= menu < len(names) else None
-
-
-def own_slots(version: Version, menu: int) -> int | None:
+def own_slots(menu: str | None) -> int | None:
     """How many slots come before the view of the player's inventory. None for a mod's menu."""
-    return _OWN_SLOTS.get(menu_name(version, menu) or "")
+    return _OWN_SLOTS.get(menu or "")

@@ -33,15 +33,31 @@ def near_matches(typed: str, known: Collection[str]) -> tuple[str, ...]:
     if stem in _SAID_FOR_LOGS and (logs := near_matches("log", known)):
         return logs
     close = difflib.get_close_matches(name, known, NEAR_MATCHES, cutoff=0.7)
+    if ":" not in name:
+        modded = {_path(other): other for other in known if ":" in other}
+        close += map(modded.__getitem__, difflib.get_close_matches(name, modded, cutoff=0.7))
     whole_word = [
-        other for other in known if f"_{stem}_" in f"_{other}_" or other.endswith(f"_{name}")
+        other
+        for other in known
+        if f"_{_path(stem)}_" in f"_{_path(other)}_" or other.endswith(f"_{name}")
     ]
     return tuple(dict.fromkeys(close[:2] + whole_word + close))[:NEAR_MATCHES]
 
 
 def resolve(typed: str, known: Collection[str], kind: str) -> str:
-    """The member of `known` that `typed` means. Raises `UnknownName` with near matches."""
+    """The member of `known` that `typed` means. Raises `UnknownName` with near matches.
+
+    "ruby" means "gems:ruby" if neither the game nor another mod has one.
+    """
     name = canonical(typed)
-    if name not in known:
-        raise UnknownName(kind, typed, near_matches(typed, known))
-    return name
+    for spelling in (name, typed.strip().lower()):  # A mod's name may have a hyphen.
+        if spelling in known:
+            return spelling
+    modded = () if ":" in typed else tuple(each for each in known if _path(each) == name)
+    if len(modded) != 1:
+        raise UnknownName(kind, typed, modded[:NEAR_MATCHES] or near_matches(typed, known))
+    return modded[0]
+
+
+def _path(name: str) -> str:
+    return name.rpartition(":")[2]

@@ -1,5 +1,6 @@
 """How blocks and biomes look: colours and light."""
 
+import copy
 import functools
 from collections.abc import Mapping
 from typing import Any
@@ -10,7 +11,7 @@ from numpy.typing import NDArray
 
 from actors.game.blocks import Blocks
 from actors.game.bundle import read_table
-from actors.game.gamedata import game_data
+from actors.game.gamedata import GameData, game_data, per_game
 from actors.game.versions import Version
 
 Rgb = tuple[int, int, int]
@@ -58,6 +59,17 @@ class Optics:
             name: Biome(temperature, downfall, *map(_rgb, colours))
             for name, (temperature, downfall, *colours) in table["biomes"].items()
         }
+
+
+@per_game
+def optics_of(game: GameData) -> Optics:
+    """`optics_for`, with the server's modded blocks looking as an unknown one does."""
+    optics, blocks = copy.copy(optics_for(game.version)), game.blocks
+    if blocks.modded:
+        like = np.where(blocks.is_modded, blocks.unknown_state, np.arange(len(blocks.is_modded)))
+        optics.map_colour, optics.emission = optics.map_colour[like], optics.emission[like]
+        optics.has_map_colour, optics.opacity = optics.has_map_colour[like], optics.opacity[like]
+    return optics
 
 
 @functools.cache

@@ -47,7 +47,7 @@ class Secrets:
     """The arrays are indexed by state."""
 
     def __init__(self, blocks: Blocks) -> None:
-        names = {block.name for block in blocks if is_secret(block.name)}
+        names = {block.name for block in blocks.by_name.values() if is_secret(block.name)}
         self.secret: Flags = blocks.flags(names)
         self.states = frozenset(np.flatnonzero(self.secret).tolist())
         self.embedded: Flags = blocks.flags(set(filter(_is_embedded, names)))
@@ -64,4 +64,4 @@ class Secrets:
         """A slab or a door hides as much as a cube, so that we never see more than a player."""
 
 
-secrets_of = functools.cache(Secrets)
+secrets_of = functools.lru_cache(32)(Secrets)

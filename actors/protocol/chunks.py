@@ -17,8 +17,11 @@ Cells: TypeAlias = int | NDArray[np.uint16]
 Palette: TypeAlias = tuple[int, ...] | None
 """The ids that may occur, or None for any."""
 
+Modded: TypeAlias = tuple[NDArray[np.uint16], NDArray[np.uint32]]
+"""The flat indices of a section's unknown blocks, and the numbers that the server sent for them."""
+
 _WIDEST = 32  # bits an entry
-_LARGEST_BIOME = 0xFFFF
+_BIOME_IDS = np.arange(2**16, dtype=np.uint16)
 # The game derives this from its biome count, which is 64 or a little more in every release.
 _LEAST_DIRECT_BIOME_BITS = 6
 _PAIRS = np.array([(byte & 15, byte >> 4) for byte in range(256)])
@@ -34,6 +37,7 @@ class Section:
     biomes: Cells = 0
     palette: Palette = None
     """Of the blocks, as decoded."""
+    modded: Modded | None = None
 
 
 @attrs.frozen
@@ -57,7 +61,7 @@ def decode_sections(data: bytes, count: int, game: GameData) -> list[Section]:
     counted = game.version.protocol < V1_21_5
     tallies = 4 if game.version.protocol >= V26_1 else 2
     sections: list[Section] = []
-    uniform, unknown = b"", game.blocks.unknown_state
+    uniform, states = b"", game.blocks.from_wire
     for _ in range(count):
         start = cursor.at
         if uniform and data.startswith(uniform, start):  # as most of the sky does
@@ -65,9 +69,9 @@ def decode_sections(data: bytes, count: int, game: GameData) -> list[Section]:
             sections.append(sections[-1])
             continue
         cursor.take(tallies)
-        blocks, palette = _read(cursor, _BLOCKS, counted, unknown)
-        biomes, _ = _read(cursor, _BIOMES, counted, _LARGEST_BIOME)
-        sections.append(Section(blocks, biomes, palette))
+        blocks, palette, modded = _read(cursor, _BLOCKS, counted, states)
+        biomes, _, _ = _read(cursor, _BIOMES, counted, _BIOME_IDS)
+        sections.append(Section(blocks, biomes, palette, modded))
         uniform = data[start : cursor.at] if type(blocks) is type(biomes) is int else b""
     return sections
 
@@ -93,25 +97,37 @@ def encode_sections(sections: Sequence[Section], game: GameData) -> bytes:
     return bytes(out)
 
 
-def _read(cursor: Cursor, layout: _Layout, counted: bool, ceiling: int) -> tuple[Cells, Palette]:
-    """One paletted container. Ids above `ceiling` become `ceiling`."""
-    bits = cursor.byte()
+def _read(
+    cursor: Cursor, layout: _Layout, counted: bool, ours: NDArray[np.uint16]
+) -> tuple[Cells, Palette, Modded | None]:
+    """One paletted container, with each id looked up in `ours`, whose last is for all beyond."""
+    bits, last = cursor.byte(), len(ours) - 1
     if bits == 0:
-        only = min(cursor.varint() & 0xFFFFFFFF, ceiling)
+        only = cursor.varint() & 0xFFFFFFFF
         if counted:
             cursor.take(cursor.varint() * 8)
-        return only, None
+        if only < last:
+            return ours.item(only), None, None
+        return ours.item(last), None, _beyond(np.full(layout.side**3, only), last)
     if bits > layout.most_palette_bits:
-        return np.minimum(_unpack(cursor, layout, bits, counted), ceiling).astype(np.uint16), None
-    ids = cursor.varints(cursor.varint())
-    palette = tuple([id_ if 0 <= id_ < ceiling else ceiling for id_ in ids])
-    table, bits = np.array(palette, np.uint16), max(bits, layout.fewest_bits)
+        sent = _unpack(cursor, layout, bits, counted)
+        return ours.take(sent, mode="clip"), None, _beyond(sent, last)
+    ids = [id_ & 0xFFFFFFFF for id_ in cursor.varints(cursor.varint())]
+    table, bits = ours.take(np.array(ids, np.int64), mode="clip"), max(bits, layout.fewest_bits)
+    palette, is_plain = tuple(table.tolist()), max(ids, default=0) < last
     try:
-        if bits == 4:
-            return _by_pairs(_longs(cursor, layout, bits, counted), table), palette
-        return table.take(_unpack(cursor, layout, bits, counted)), palette
+        if bits == 4 and is_plain:
+            return _by_pairs(_longs(cursor, layout, bits, counted), table), palette, None
+        entries = _unpack(cursor, layout, bits, counted)
+        modded = None if is_plain else _beyond(np.array(ids).take(entries), last)
+        return table.take(entries), palette, modded
     except IndexError:
         raise DecodeError(f"a section refers past the {len(ids)} entries of its palette") from None
+
+
+def _beyond(sent: NDArray[np.int64], first: int) -> Modded | None:
+    cells = np.flatnonzero(sent >= first)
+    return (cells.astype(np.uint16), sent.take(cells).astype(np.uint32)) if len(cells) else None
 
 
 def _longs(cursor: Cursor, layout: _Layout, bits: int, counted: bool) -> bytes:

@@ -5,7 +5,7 @@ import struct
 
 import attrs
 
-from actors.game import Version
+from actors.game import GameData, Version, per_game
 from actors.protocol.codec.compiler import Compiler
 from actors.protocol.codec.cursor import Cursor, varint_bytes
 from actors.protocol.codec.description import Description, packet_path
@@ -79,3 +79,11 @@ class Schema:
 @functools.cache
 def schema_for(version: Version) -> Schema:
     return Schema(describe(version))
+
+
+@per_game
+def schema_of(game: GameData) -> Schema:
+    """As a modded server numbers components and the like."""
+    if not game.numbering:
+        return schema_for(game.version)
+    return Schema(describe(game.version, game.numbering))

@@ -8,7 +8,8 @@ Only the handshake, and the end of login where there is no configuration, move b
 import functools
 from collections.abc import Callable, Mapping
 
-from actors.game import Feature, GameData, Stack
+from actors.game import Feature, GameData, Stack, game_data
+from actors.game.numbering import Numbering
 from actors.protocol import adapters
 from actors.protocol import messages as m
 from actors.protocol.adapters.context import Context
@@ -17,7 +18,7 @@ from actors.protocol.codec.cursor import Cursor
 from actors.protocol.codec.scalars import Fields
 from actors.protocol.errors import DecodeError, ProtocolError
 from actors.protocol.framing import Framer
-from actors.protocol.schema import MISSHAPEN, Packet, schema_for
+from actors.protocol.schema import MISSHAPEN, Packet, schema_of
 from actors.protocol.states import Side, State
 
 _TRANSITIONS: Mapping[type[m.Message], State] = {
@@ -61,10 +62,18 @@ class Wire:
 
     @game.setter
     def game(self, game: GameData) -> None:
-        self._schema = schema_for(game.version)
+        self._schema = schema_of(game)
+        self._bundle = game_data(game.version)
+        """For the caches of what mods cannot change."""
         self._context = Context(game)
         self._motion_ids, self._ignored_ids = self._ids(*_MOTIONS), self._ids(*_AMONG_MOTIONS)
         self._metadata_ids = self._ids("entity_metadata")
+
+    def renumber(self, numbering: Numbering) -> None:
+        """Use a modded server's numbers, both ways, from the next packet on."""
+        game = self.game.renumbered(numbering)
+        self._schema = schema_of(game)
+        self._context.game = game
 
     def _ids(self, *names: str) -> frozenset[int]:
         """Of the incoming packets whose id is one byte."""
@@ -89,7 +98,7 @@ class Wire:
                 short = 0 < len(packet) <= _LONGEST_REMEMBERED and self.incoming is State.PLAY
                 if short and packet[0] in self._metadata_ids:
                     self.last_packet = "entity_metadata"
-                    if plain := _plain_metadata_in(packet, self._context.game, self.thorough):
+                    if plain := _plain_metadata_in(packet, self._bundle, self.thorough):
                         return plain
                 message = self._read(Cursor(packet))
             except DecodeError as error:
@@ -104,7 +113,7 @@ class Wire:
         """The entities' moves that come next, many times quicker than by `next_message`."""
         if self.incoming is not State.PLAY:
             return None
-        read = _motion_reader(self.game, self.thorough)
+        read = _motion_reader(self._bundle, self.thorough)
         run = self._framer.next_run(
             self._motion_ids, read, () if self.thorough else self._ignored_ids
         )
@@ -121,7 +130,7 @@ class Wire:
         state or holds a value that the packet cannot.
         """
         if self.outgoing is State.PLAY and type(message) in _REPEATED:
-            packets = _packets_of(message, self.game, self.side)
+            packets = _packets_of(message, self._bundle, self.side)
             return self._framer.frames(packets, self.compression_level)
         data = self._framer.frames(packets or self._packets(message), self.compression_level)
         if data:
@@ -135,7 +144,7 @@ class Wire:
     def _read(self, cursor: Cursor) -> m.Message | None:
         packet = self._identify(cursor)
         if packet.name in _DATA_PACK and len(cursor.data) <= _LONGEST_DATA_PACK:
-            return _data_pack_in(cursor.data, self.incoming, self.game, self.thorough)
+            return _data_pack_in(cursor.data, self.incoming, self._bundle, self.thorough)
         return self._read_body(packet, cursor)
 
     def _read_body(self, packet: Packet, cursor: Cursor) -> m.Message | None:
@@ -233,7 +242,13 @@ def _motion_reader(game: GameData, thorough: bool) -> Callable[[bytes], m.Motion
 @functools.lru_cache(_REMEMBERED)
 def _plain_metadata_in(packet: bytes, game: GameData, thorough: bool) -> m.Message | None:
     """Likewise. None if the meaning may depend on the server's registries."""
-    message = _in_play(game, Side.CLIENT, thorough)._read(Cursor(packet))
+    cursor = Cursor(packet)
+    try:
+        message = _in_play(game, Side.CLIENT, thorough)._read(cursor)
+    except DecodeError:
+        return None  # Reading it with the server's own numbers may work, or will say why.
+    if cursor.gave_up:
+        return None
     entries = message.entries.values() if isinstance(message, m.EntityData) else ()
     return message if all(kind in _PLAIN_METADATA for kind, _ in entries) else None
 

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from actors.game import Face, GameData
 from actors.game.geometry import FULL_CUBE
-from actors.game.optics import Rgb, optics_for
+from actors.game.optics import Rgb, optics_of
 from actors.render.kernel import layout
 from actors.render.models import (
     Appearance,
@@ -105,7 +105,7 @@ class _Growing:
 class _Shelf:
     def __init__(self, game: GameData, style: Style) -> None:
         self._blocks, self._style = game.blocks, style
-        self._emission = optics_for(game.version).emission
+        self._emission = optics_of(game).emission
         self._shapes = np.zeros(len(game.blocks.block_ids), layout.SHAPE)
         self._quads, self._texels = _Growing(layout.QUAD), _Growing(np.uint32)
         self._states: set[int] = set()
@@ -128,7 +128,7 @@ class _Shelf:
         shape["block"], shape["sway"] = block.id, block.max_offset
         shape["leafy"] = block.name.endswith("_leaves")
         shape["unloaded"] = state == blocks.unloaded_state
-        shape["glow"] = 1.0 if state == blocks.unknown_state else self._emission[state] / 15
+        shape["glow"] = 1.0 if blocks.is_modded[state] else self._emission[state] / 15
         if blocks.is_water[state]:
             level = int(blocks.properties(state)["level"]) if block.name == "water" else 0
             shape["water"] = _FULL_WATER - (level / 9 if level < 8 else 0)
@@ -139,7 +139,7 @@ class _Shelf:
         rows, columns = np.indices((16, 16))
         if state == blocks.unloaded_state:
             return box(FULL_CUBE, Paint(_SOLID))  # The kernel draws its stripes.
-        if state == blocks.unknown_state:
+        if blocks.is_modded[state]:
             return _marked_cube((rows < 8) == (columns < 8), (248, 0, 248), (0, 0, 0))
         if state == blocks.outside_state or blocks.is_air[state]:
             return ()

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from actors.game import BlockPos, Blocks, Vec3
-from actors.game.optics import optics_for
+from actors.game.optics import optics_of
 from actors.render.edge import Chunk, cut_walls, wall_tops
 from actors.render.kernel import KERNEL, layout
 from actors.render.scene import FARTHEST, Scene
@@ -174,7 +174,7 @@ def _copy_overlap(last: Stage, stage: Stage) -> None:
 
 
 def _fill(kernel: Kernels, scene: Scene, stage: Stage, tile: list[Chunk], top: int) -> None:
-    terrain, optics, low = scene.terrain, optics_for(scene.game.version), stage.low
+    terrain, optics, low = scene.terrain, optics_of(scene.game), stage.low
     (x0, x1), (z0, z1) = (
         (16 * min(along), 16 * max(along) + 16) for along in zip(*tile, strict=True)
     )

@@ -77,7 +77,7 @@ def footing_at(world: World, cell: BlockPos) -> Footing:
         return f"{terrain.block(at).name} at {at}"
 
     for at in column[:3]:
-        if states[at] == blocks.unknown_state:
+        if blocks.is_modded[states[at]]:
             return Footing(None, "unknown", f"the block at {at} is a mod's")
         if kinds.harmful[states[at]]:
             return Footing(False, "hazard", f"{named(at)} is harmful")

@@ -5,7 +5,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from actors.game import BlockPos, Box, Face, GameData, per_game
-from actors.game.optics import optics_for
+from actors.game.optics import optics_of
 from actors.world.heights import highest
 from actors.world.terrain import Terrain
 
@@ -35,7 +35,7 @@ class _Shading:
     """Tables by state."""
 
     def __init__(self, game: GameData) -> None:
-        blocks, optics = game.blocks, optics_for(game.version)
+        blocks, optics = game.blocks, optics_of(game)
         self.emission = optics.emission.astype(np.int8)
         self.loss = np.maximum(optics.opacity, 1).astype(np.int8)
         names = _SHADING_BY_SHAPE | game.block_tags["slabs"] | game.block_tags["stairs"]
@@ -65,7 +65,7 @@ def light_at(game: GameData, terrain: Terrain, cell: BlockPos) -> Light:
         lit = np.arange(low.y, high.y + 1)[:, None, None] >= lowest_lit
         lit &= roofing != blocks.unloaded_state
         sky = int(reach.max(where=lit.ravel(), initial=0))
-    unseen = (states == blocks.unloaded_state) | (states == blocks.unknown_state)
+    unseen = (states == blocks.unloaded_state) | blocks.is_modded[states]
     doubt = reach.max(where=unseen, initial=0)
     return Light(sky, block, bool(doubt <= (min(sky, block) if terrain.has_sky else block)))
 

@@ -24,7 +24,7 @@ logger = logging.getLogger(__name__)
 class TerrainLoader(WorldPart):
     """The writer of `World.terrain`."""
 
-    handles = (m.ChunkData, m.UnloadChunk, m.BlockChanges, m.Explosion)
+    handles = (m.ChunkData, m.UnloadChunk, m.BlockChanges, m.Explosion, m.Renumbered)
 
     def __init__(self, world: "World", play: Play, atlas: Atlas) -> None:
         self._world, self._play, self._atlas = world, play, atlas
@@ -39,7 +39,10 @@ class TerrainLoader(WorldPart):
             case m.UnloadChunk():
                 self._world.terrain.unload((message.x, message.z))
             case m.BlockChanges():
-                self._change({cell: blocks.known(state) for cell, state in message.changes})
+                count, unknown = len(blocks.block_ids), blocks.unknown_state
+                self._change({at: s if s < count else unknown for at, s in message.changes})
+            case m.Renumbered():
+                self._world.terrain.blocks = blocks
             case m.Explosion():
                 self._change(dict.fromkeys(message.destroyed, blocks.state("air")))
 

@@ -2,14 +2,14 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 
 import attrs
 import trio
 
 from actors.connection.play import Play
-from actors.game import Block, BlockPos, Feature, Item
+from actors.game import BlockPos, Feature
 from actors.protocol import messages as m
 from actors.runtime import BodyError, Reason, Signal
 from actors.world.action_bar import SPAWN_PROTECTION, ActionBar
@@ -63,6 +63,7 @@ class World:
         self._blow = _NO_BLOW
         self.game = play.game
         """The bundle, overridden by what this server has sent. A reload may replace it."""
+        self._tags: dict[str, Mapping[str, tuple[int, ...]]] = {}
         self._take_tags(play.tags)
         self.name = play.name
         self.entity_id = play.join.entity_id
@@ -84,7 +85,7 @@ class World:
         self._loader = TerrainLoader(self, play, atlas or Atlas())
         self.vitals = Vitals(self.entity_id, player, place.game_mode)
         self.entities = Entities(self.entity_id, player)
-        self.slots = Slots(version)
+        self.slots = Slots(self.game)
         self.sky = Sky()
         self.border = Border()
         self.action_bar = ActionBar()
@@ -289,6 +290,9 @@ class World:
                 self._respawn(message)
             case m.SpawnPosition():
                 self.spawn = message.position
+            case m.Renumbered():
+                self.game = self.game.renumbered(message.numbering)
+                self._take_tags(self._tags)
             case m.Tags():
                 self._take_tags(message.tags)
         for name in self._handled_by.get(type(message), ()):
@@ -310,16 +314,17 @@ class World:
             setattr(self, name, part.reset(place, new_dimension=moved))
 
     def _take_tags(self, tags: Mapping[str, Mapping[str, tuple[int, ...]]]) -> None:
+        self._tags |= tags
         self.game = self.game.overridden(
-            block_tags=_named(tags.get("block", {}), self.game.blocks.all),
-            item_tags=_named(tags.get("item", {}), self.game.items.all),
+            block_tags=_named(tags.get("block", {}), self.game.numbered("block")),
+            item_tags=_named(tags.get("item", {}), self.game.numbered("item")),
         )
 
 
 def _named(
-    tags: Mapping[str, tuple[int, ...]], known: Sequence[Block | Item]
+    tags: Mapping[str, tuple[int, ...]], known: Mapping[int, str]
 ) -> dict[str, frozenset[str]]:
     return {
-        tag: frozenset(known[number].name for number in ids if 0 <= number < len(known))
+        tag: frozenset(known[number] for number in ids if number in known)
         for tag, ids in tags.items()
     }

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import attrs
 
-from actors.game import BlockPos, Stack, Version
-from actors.game.menus import menu_name, own_slots
+from actors.game import BlockPos, GameData, Stack
+from actors.game.menus import own_slots
 from actors.protocol import messages as m
 from actors.world.part import WorldPart
 
@@ -36,7 +36,7 @@ class Window:
     state_id: int = 0
     slots: list[Stack | None] = attrs.Factory(list)
     menu: str | None = None
-    """Such as "furnace" or "generic_9x3". None for the inventory and for a mod's."""
+    """Such as "furnace" or "generic_9x3". None for the inventory and for one that has no name."""
     at: BlockPos | None = None
     """The block that we used to open it."""
     properties: dict[int, int] = attrs.Factory(dict)
@@ -83,11 +83,11 @@ def totals_of(stacks: Iterable[Stack | None]) -> Counter[str]:
 class Slots(WorldPart):
     handles = (
         *(m.WindowItems, m.SetSlot, m.SetInventorySlot, m.SetCursor, m.SelectHotbar),
-        *(m.OpenWindow, m.WindowProperty, m.Offers, m.CloseWindow, m.Undecoded),
+        *(m.OpenWindow, m.WindowProperty, m.Offers, m.CloseWindow, m.Undecoded, m.Renumbered),
     )
 
-    def __init__(self, version: Version, of_others: Counter[str] | None = None) -> None:
-        self._version = version
+    def __init__(self, game: GameData, of_others: Counter[str] | None = None) -> None:
+        self._game = game
         self.of_others = Counter[str]() if of_others is None else of_others
         """What the server handed us as we passed somebody's drops. We only look after it."""
         self.own = Window(0, STORAGE.start, slots=[None] * (OFF_HAND + 1))
@@ -190,21 +190,22 @@ class Slots(WorldPart):
             case m.SelectHotbar() if message.index in range(len(HOTBAR)):
                 self.selected = message.index
             case m.OpenWindow():
-                size = own_slots(self._version, message.menu)
-                menu = menu_name(self._version, message.menu)
-                self._show(Window(message.window, size, message.title, menu=menu))
+                menu = self._game.menus.get(message.menu)
+                self._show(Window(message.window, own_slots(menu), message.title, menu=menu))
             case m.Offers() if window := self._window(message.window):
                 window.offers = message.offers
             case m.WindowProperty() if window := self._window(message.window):
                 window.properties[message.property] = message.value
             case m.CloseWindow() if self.open:
                 self._closed, self.open, self.cursor = self.open, None, None
+            case m.Renumbered():
+                self._game = self._game.renumbered(message.numbering)
             case m.Undecoded(carried_inventory=True):
                 self.uncertain = True
 
     def reset(self, place: m.Respawn, *, new_dimension: bool) -> "Slots":
         """A fresh one, so that whoever holds this can tell that we have respawned."""
-        return Slots(self._version, self.of_others)
+        return Slots(self._game, self.of_others)
 
     def _window(self, window_id: int) -> Window | None:
         windows = (self.own, self.open, self._closed)

@@ -61,7 +61,7 @@ def test_a_sword_breaks_nothing_in_creative(game):
 
 
 def test_an_id_that_the_version_lacks_is_an_unknown_item(game):
-    assert {game.items.of_id(n).name for n in (-1, len(game.items.all))} == {"unknown"}
+    assert [game.items.of_id(n).name for n in (-1, 5000)] == ["unknown:-1", "unknown:5000"]
 
 
 def test_stacks_merge_when_only_their_counts_differ(game):

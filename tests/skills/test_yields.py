@@ -100,7 +100,7 @@ async def test_an_inventory_that_is_restated_late_after_a_respawn_is_no_gain():
     async with playing() as game:
         await game.give(dirt=9)
         world, progress = game.world, Progress()
-        kept, world.slots = world.slots.own, Slots(world.game.version)
+        kept, world.slots = world.slots.own, Slots(world.game)
 
         async def restate():
             await trio.sleep(0.5)

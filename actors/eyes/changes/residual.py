@@ -9,7 +9,7 @@ import attrs
 import numpy as np
 from numpy.typing import NDArray
 
-from actors.game.optics import optics_for
+from actors.game.optics import optics_of
 from actors.render.atmosphere import under_water
 from actors.render.frame import Frame, Shown
 
@@ -101,7 +101,7 @@ def _magnification(column: NDArray[np.float64], row: NDArray[np.float64]) -> NDA
 def _sheer_in_both(one: Picture, other: Picture) -> Mask:
     """Thin, holed or clear: one ray meets it and the next does not, or its colour is borrowed."""
     frame, game = one.frame, one.frame.scene.game
-    plain = game.blocks.is_cube & (optics_for(game.version).opacity == 15)
+    plain = game.blocks.is_cube & (optics_of(game).opacity == 15)
     sheer: Mask = ~plain[frame.states] | (frame.shown != Shown.BLOCK)
     sheer[sheer] = np.isin(one.things[sheer], other.things)
     return sheer

@@ -19,7 +19,7 @@ class Context:
         self.game = game
         self.protocol = game.version.protocol
         self.state = State.HANDSHAKE
-        self._registries: dict[str, Sequence[str]] = {"enchantment": game.enchantments}
+        self._registries: dict[str, Sequence[str]] = {}
 
     def learn(self, registries: Mapping[str, Mapping[str, Any]]) -> None:
         self._registries |= {name: tuple(entries) for name, entries in registries.items()}
@@ -28,6 +28,8 @@ class Context:
         """In id order: the server's entries, or the game's own until the server has sent any."""
         if registry in self._registries:
             return self._registries[registry]
+        if registry == "enchantment":
+            return self.game.enchantments
         return _default_registries(self.game.version).get(registry, ())
 
     def name_of(self, registry: str, number: int) -> str:

@@ -54,18 +54,24 @@ def write_chunk(message: m.ChunkData, context: Context) -> Packets:
 
 @reads(SERVER, "block_change")
 def read_block_change(fields: Fields, context: Context) -> m.BlockChanges:
-    return m.BlockChanges(((cell(fields["location"]), context.game.blocks.known(fields["type"])),))
+    return _changes([(cell(fields["location"]), fields["type"])], context)
 
 
 @reads(SERVER, "multi_block_change")
 def read_section_changes(fields: Fields, context: Context) -> m.BlockChanges:
     corner = BlockPos(*(16 * along for along in cell(fields["chunkCoordinates"])))
-    known = context.game.blocks.known
-    changes = (
-        (corner.offset(record >> 8 & 15, record & 15, record >> 4 & 15), known(record >> 12))
+    sent = [
+        (corner.offset(record >> 8 & 15, record & 15, record >> 4 & 15), record >> 12)
         for record in fields["records"]
-    )
-    return m.BlockChanges(tuple(changes))
+    ]
+    return _changes(sent, context)
+
+
+def _changes(sent: list[tuple[BlockPos, int]], context: Context) -> m.BlockChanges:
+    blocks = context.game.blocks
+    changes = tuple((at, blocks.known(number)) for at, number in sent)
+    first = len(blocks.from_wire) - 1
+    return m.BlockChanges(changes, {at: number for at, number in sent if number >= first})
 
 
 @writes(SERVER, m.BlockChanges)

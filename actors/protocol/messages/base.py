@@ -1,6 +1,8 @@
-"""What every message is, and the one that stands for an unreadable packet."""
+"""What every message is, and those that are not on the wire."""
 
 import attrs
+
+from actors.game.numbering import Numbering
 
 
 class Message:
@@ -16,3 +18,10 @@ class Undecoded(Message):
     packet: str
     why: str
     carried_inventory: bool = False
+
+
+@attrs.frozen
+class Renumbered(Message):
+    """Not on the wire: the messages after it use these numbers of a modded server's."""
+
+    numbering: Numbering

@@ -79,6 +79,8 @@ class BlockChanges(Message):
     """Positions and states. Sending it makes one packet for each section touched."""
 
     changes: tuple[tuple[BlockPos, int], ...]
+    modded: Mapping[BlockPos, int] = attrs.field(factory=dict, eq=False, repr=False)
+    """What the server sent for those that are `unknown_state`."""
 
 
 @attrs.frozen

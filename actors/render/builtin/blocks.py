@@ -6,7 +6,7 @@ import attrs
 
 from actors.game import Box, Face, GameData
 from actors.game.geometry import FULL_CUBE
-from actors.game.optics import Rgb, optics_for
+from actors.game.optics import Rgb, optics_of
 from actors.render.builtin import patterns
 from actors.render.builtin.colours import BARK, MATERIAL, WOOD, named_in, table
 from actors.render.builtin.plants import PALE, plant_model
@@ -32,7 +32,7 @@ _CLINGING = table("glow_lichen=78988a sculk_vein=0c3c48 resin_clump=e07018")
 
 def block_model(game: GameData, state: int, surface: Surface | None = None) -> Model:
     """`surface` replaces our own textures on a solid block."""
-    blocks, optics = game.blocks, optics_for(game.version)
+    blocks, optics = game.blocks, optics_of(game)
     name, properties = blocks.of_state(state).name, blocks.properties(state)
     if name in _UNSEEN:
         return ()

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from actors.game import GameData, per_game
-from actors.game.optics import optics_for
+from actors.game.optics import optics_of
 from actors.render.maps.charts import Chart, Mode
 from actors.render.maps.tiles import Tile, kinds_of
 from actors.world.heights import highest
@@ -41,7 +41,7 @@ class _Paints:
     """By state: a colour, or a tint of the biome and how bright it is."""
 
     def __init__(self, game: GameData) -> None:
-        blocks, optics = game.blocks, optics_for(game.version)
+        blocks, optics = game.blocks, optics_of(game)
         self.colour = optics.map_colour.astype(np.float32)
         self.colour[~optics.has_map_colour] = 190, 215, 225  # Mostly glass.
         self.colour[blocks.is_lava] = LAVA
@@ -111,7 +111,7 @@ def _painted(paints: _Paints, states: States, tints: Colours) -> Colours:
 
 def _tints(game: GameData, terrain: Terrain, chart: Chart) -> Colours:
     """Indexed [z, x, tint, channel], and blended across the borders of biomes."""
-    known, side = optics_for(game.version).biomes, len(chart.tiles)
+    known, side = optics_of(game).biomes, len(chart.tiles)
     samples = range(0, side, 4)
     biomes = [
         known.get(terrain.biome_at(chart.cell(row, column)) or "", known["plains"])

@@ -87,7 +87,8 @@ class Kinds:
             (Tile.DROP, blocks.is_air),
         ):
             self.material[flags] = tile
-        self.material[blocks.unknown_state :] = Tile.UNKNOWN, Tile.UNLOADED, Tile.OUTSIDE
+        self.material[blocks.is_modded] = Tile.UNKNOWN
+        self.material[[blocks.unloaded_state, blocks.outside_state]] = Tile.UNLOADED, Tile.OUTSIDE
 
 
 kinds_of = per_game(Kinds)
