@@ -21,7 +21,7 @@ _PATIENCE_SECONDS = 10
 
 
 class Minestom:
-    """`await minestom.ask("block", at=(0, 63, 0))`. Harness.java lists the commands."""
+    """`await minestom.ask("block", at=(0, 63, 0))`. Its main class lists the commands."""
 
     def __init__(self, version, process, reader, log):
         self.version = version
@@ -57,7 +57,7 @@ class Minestom:
 
 
 @contextlib.contextmanager
-def running(version, folder, session_server=None):
+def running(version, folder, session_server=None, main="Harness.java"):
     """In online mode if given the `hasJoined` address of a session server."""
     java, jars = _java(), jars_of(version)
     if not jars.exists():
@@ -67,7 +67,7 @@ def running(version, folder, session_server=None):
     options = ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", f"-Djdk.net.hosts.file={hosts}"]
     if session_server:
         options.append(f"-Dminestom.auth.url={session_server}")
-    command = [java, *options, "-cp", jars / "*", HERE / "Harness.java"]
+    command = [java, *options, "-cp", jars / "*", HERE / main]
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "encoding": "utf-8"}
     with (
         log.open("wb") as errors,
