@@ -1,27 +1,26 @@
 """Kinds of item, and stacks of them."""
 
 import copy
+import functools
+import math
 import re
 from collections.abc import Container, Iterable, Iterator, Mapping
 from typing import Any
 
 import attrs
 
+from actors.game.components import Book, Components, Effect, Modifier, Tool, ToolRule
 from actors.game.names import resolve
 from actors.game.numbering import Numbers, merged
 
 _VALUABLE = ("diamond_", "netherite_", "trident", "mace")
 _SPARE_USES, _SPARE_SHIELD_USES = 4, 50
 """One use may cost two, and its news come after the next. A shield loses what it blocks."""
-
-
-@attrs.frozen
-class ToolRule:
-    """For a block in `blocks` (a name or "#tag"), the first rule to give a value decides it."""
-
-    blocks: str
-    speed: float | None = None
-    correct_for_drops: bool | None = None
+_DRINKS = ("potion", "milk_bucket", "ominous_bottle")
+_WORN_ON = ("head", "chest", "legs", "feet", "offhand")
+_LARGEST_STACK = 99
+_SLOWEST_SWINGS = 0.1
+_NO_COMPONENTS = Components()
 
 
 def _rules(rows: Iterable[ToolRule | dict[str, Any]]) -> tuple[ToolRule, ...]:
@@ -30,6 +29,8 @@ def _rules(rows: Iterable[ToolRule | dict[str, Any]]) -> tuple[ToolRule, ...]:
 
 @attrs.frozen
 class Item:
+    """A kind, with its defaults. Of an actual stack, ask `Stack.traits` instead."""
+
     name: str
     id: int
     stack_size: int = 64
@@ -49,6 +50,27 @@ class Item:
     """Full-strength swings a second."""
     armour: float = 0.0
     toughness: float = 0.0
+    default_speed: float = 1.0
+    """Of digging a block for which `tool` gives none."""
+    consumable: bool | None = None
+    """None leaves it to `is_consumed`."""
+    eat_seconds: float = 1.6
+
+    @property
+    def is_tool(self) -> bool:
+        return bool(self.tool) or self.default_speed != 1.0
+
+    @property
+    def is_consumed(self) -> bool:
+        """By holding the use key: food and drink, unless a component says otherwise."""
+        if self.consumable is None:
+            return self.nutrition > 0 or self.name in _DRINKS
+        return self.consumable
+
+    @property
+    def is_food(self) -> bool:
+        return self.nutrition > 0 and self.is_consumed
+
     modded: bool = False
     """We have no facts about it, so the other fields are cautious guesses."""
 
@@ -65,7 +87,8 @@ class Stack:
     extra: Any = attrs.field(default=None, repr=False)
     """The components or NBT as the server sent them, for `protocol` to send back.
 
-    None on a stack made here: `protocol` then writes the other fields.
+    None on a stack made here: `protocol` then writes the other fields. Otherwise it writes changes
+    only to the damage, enchantments, custom name and repair cost.
     """
     stored_enchantments: Mapping[str, int] = attrs.field(factory=dict, kw_only=True)
     """Those that a book holds for an anvil. They do not act on the book."""
@@ -73,10 +96,37 @@ class Stack:
     """Levels that earlier work adds to its next use in an anvil."""
     custom: bool = attrs.field(default=False, kw_only=True, eq=False)
     """`extra` has what a new one would lack: lore, a model, a plugin's data, things inside."""
+    item_name: str | None = attrs.field(default=None, kw_only=True)
+    """A name that a server gave it, and that no anvil removes."""
+    lore: tuple[str, ...] = attrs.field(default=(), kw_only=True)
+    potion: str | None = attrs.field(default=None, kw_only=True)
+    """The brew, such as "strong_healing"."""
+    effects: tuple[Effect, ...] = attrs.field(default=(), kw_only=True)
+    """Those that a potion has besides its brew's."""
+    contents: "tuple[Stack | None, ...]" = attrs.field(default=(), kw_only=True)
+    """Of a shulker box, by slot and perhaps without the last empty ones, or of a bundle."""
+    book: Book | None = attrs.field(default=None, kw_only=True)
+    components: Components = attrs.field(default=_NO_COMPONENTS, kw_only=True)
 
     @property
     def name(self) -> str:
         return self.item.name
+
+    @property
+    def shown_name(self) -> str | None:
+        """What a player reads in place of the item's usual name. Somebody else wrote it."""
+        return self.custom_name or (self.book and self.book.title) or self.item_name or None
+
+    @property
+    def traits(self) -> Item:
+        """`item` with this stack's components in place of its defaults."""
+        plain = self.components is _NO_COMPONENTS
+        return self.item if plain else _overridden(self.item, self.components)
+
+    @property
+    def is_gear(self) -> bool:
+        """A tool, weapon or piece of armour, even one that never wears out."""
+        return bool(self.item.max_damage or self.traits.max_damage or self.traits.is_tool)
 
     @property
     def is_precious(self) -> bool:
@@ -89,13 +139,61 @@ class Stack:
         """Of a tool or weapon that is too valuable to be worn out."""
         valuable = self.is_precious or self.name.startswith(_VALUABLE)
         spare = _SPARE_SHIELD_USES if self.name == "shield" else _SPARE_USES
-        return valuable and 0 < self.item.max_damage <= self.damage + spare
+        parts = self.components
+        spare = max(spare, 2 * (parts.weapon or 0), 2 * (parts.tool.wear if parts.tool else 0))
+        return valuable and 0 < self.traits.max_damage <= self.damage + spare
 
     def with_count(self, count: int) -> "Stack | None":
         return attrs.evolve(self, count=count) if count > 0 else None
 
     def stacks_with(self, other: "Stack") -> bool:
         return self.with_count(1) == other.with_count(1)
+
+
+@functools.lru_cache(maxsize=256)
+def _overridden(item: Item, parts: Components) -> Item:
+    changes: dict[str, Any] = {}
+    if parts.max_stack_size is not None or "max_stack_size" in parts.removed:
+        changes["stack_size"] = min(max(parts.max_stack_size or 1, 1), _LARGEST_STACK)
+    if parts.unbreakable or "max_damage" in parts.removed or "damage" in parts.removed:
+        changes["max_damage"] = 0
+    elif parts.max_damage is not None:
+        changes["max_damage"] = max(parts.max_damage, 0)
+    if tool := parts.tool or (Tool() if "tool" in parts.removed else None):
+        changes |= {"tool": tool.rules, "default_speed": tool.default_speed}
+        changes["breaks_in_creative"] = tool.breaks_in_creative
+    if food := parts.food:
+        changes |= attrs.asdict(food) | {"consumable": item.is_consumed}
+    elif "food" in parts.removed:
+        changes |= {"nutrition": 0, "saturation": 0.0}
+    if parts.consumable:
+        changes |= {"consumable": True, "eat_seconds": parts.consumable.seconds}
+    elif "consumable" in parts.removed:
+        changes["consumable"] = False
+    if parts.equippable or "equippable" in parts.removed:
+        changes["worn_on"] = parts.equippable if parts.equippable in _WORN_ON else None
+    worn_on = changes.get("worn_on", item.worn_on)
+    if parts.attribute_modifiers is not None or "attribute_modifiers" in parts.removed:
+        changes |= _attributes(parts.attribute_modifiers or (), worn_on)
+    elif worn_on != item.worn_on:  # Its own modifiers count only where it is usually worn.
+        changes |= {"armour": 0.0, "toughness": 0.0}
+    return attrs.evolve(item, **changes) if changes else item
+
+
+def _attributes(modifiers: tuple[Modifier, ...], worn_on: str | None) -> dict[str, float]:
+    def value(attribute: str, base: float, slots: tuple[str | None, ...]) -> float:
+        ours = [m for m in modifiers if m.attribute == attribute and m.slot in ("any", *slots)]
+        added, shares, factors = ([m.amount for m in ours if m.operation == n] for n in range(3))
+        total = (base + sum(added)) * (1 + sum(shares)) * math.prod(1 + f for f in factors)
+        return max(total, 0.0) if math.isfinite(total) else base
+
+    held, worn = ("mainhand", "hand"), (worn_on, "hand" if worn_on == "offhand" else "armor")
+    return {
+        "attack_damage": value("attack_damage", 1.0, held),
+        "attack_speed": max(value("attack_speed", 4.0, held), _SLOWEST_SWINGS),
+        "armour": value("armor", 0.0, worn),
+        "toughness": value("armor_toughness", 0.0, worn),
+    }
 
 
 class Items:

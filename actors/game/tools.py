@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 
 from actors.game.blocks import Block
+from actors.game.components import ToolRule
 from actors.game.gamedata import GameData
-from actors.game.items import Item, ToolRule
+from actors.game.items import Item
 
 
 def harvests(game: GameData, tool: Item | None, block: Block) -> bool:
@@ -16,10 +17,12 @@ def harvests(game: GameData, tool: Item | None, block: Block) -> bool:
 def speed_on(game: GameData, tool: Item | None, block: Block) -> float:
     """How many times faster than a hand `tool` digs `block`, before enchantments."""
     speeds = (rule.speed for rule in _rules_for(game, tool, block))
-    return next((each for each in speeds if each is not None), 1.0)
+    return next((each for each in speeds if each is not None), tool.default_speed if tool else 1.0)
 
 
 def blocks_of(game: GameData, rule: ToolRule) -> frozenset[str]:
+    if isinstance(rule.blocks, tuple):
+        return frozenset(rule.blocks)
     return game.tagged(rule.blocks[1:]) if rule.blocks[0] == "#" else frozenset({rule.blocks})
 
 

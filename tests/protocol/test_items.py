@@ -152,9 +152,11 @@ def test_a_server_can_tell_a_true_claim_from_a_false_one(version):
     ],
 )
 def test_changing_a_stack_keeps_the_rest_of_what_the_server_sent(version, extra):
-    stack = Stack(
+    sent = Stack(
         game_data(version).items.named("iron_pickaxe"), damage=5, extra=extra, repair_cost=3
     )
+    stack = delivered(version, m.SetCursor(sent))[0].stack
+    assert (stack.extra, stack.damage, stack.repair_cost) == (extra, 5, 3)
     assert delivered(version, m.SetCursor(stack)) == [m.SetCursor(stack)]
     (worn,) = delivered(version, m.SetCursor(attrs.evolve(stack, damage=6, custom_name="Pick")))
     assert (worn.stack.damage, worn.stack.custom_name) == (6, "Pick")

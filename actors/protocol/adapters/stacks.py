@@ -1,11 +1,12 @@
 """Stacks as packets carry them: with NBT, with components from 1.20.5, or hashed in clicks.
 
-A `Stack` shows five things about an item. `Stack.extra` is None when they are all there is, and
+`Stack.extra` is None when wear, enchantments, a plain name and a repair cost are all there is, and
 otherwise keeps everything that the server sent, so that it can be sent back unchanged.
 """
 
 import json
 from collections.abc import Mapping
+from functools import partial
 from typing import Any
 
 import attrs
@@ -13,8 +14,11 @@ import attrs
 from actors.game import Stack
 from actors.game.names import with_namespace, without_namespace
 from actors.protocol import nbt
+from actors.protocol.adapters import stack_components, stack_tags
 from actors.protocol.adapters.component_hashes import hash_component
 from actors.protocol.adapters.context import UNKNOWN, Context
+from actors.protocol.adapters.stack_limits import LONGEST_LINE
+from actors.protocol.adapters.stack_tags import typed
 from actors.protocol.codec.cursor import signed
 from actors.protocol.codec.scalars import Fields
 from actors.protocol.messages import HashedStack
@@ -27,6 +31,7 @@ _ORDINARY = frozenset(
     {"damage", "repair_cost", "enchantments", "stored_enchantments", "custom_name"}
     | {"potion_contents", "suspicious_stew_effects", "ominous_bottle_amplifier", "instrument"}
     | {"fireworks", "firework_explosion", "charged_projectiles", "bucket_entity_data"}
+    | {"max_stack_size", "food", "consumable", "use_remainder"}
     | {"Damage", "RepairCost", "Enchantments", "StoredEnchantments", "Potion", "Effects", "effects"}
     | {"Fireworks", "Explosion", "Charged", "ChargedProjectiles"}
     | {"Health", "Variant", "BucketVariantTag", "Age", "HuntingCooldown"}
@@ -43,29 +48,42 @@ class Patch:
     removed: tuple[str, ...] = ()
 
 
-def read_stack(fields: Fields, context: Context) -> Stack | None:
+def read_stack(fields: Fields, context: Context, depth: int = 0) -> Stack | None:
+    """`depth` counts the stacks that this one is inside."""
     if fields.get("itemCount", 0) <= 0 or fields["itemId"] == 0:
         return None
     plain = Stack(context.game.items.of_id(fields["itemId"]), fields["itemCount"])
     if context.protocol < V1_20_5:
-        tag = fields["nbtData"]
-        if not tag:
-            return plain
-        shown = _shown_by_tag(plain, tag, context)
-        return shown if _tag(shown, context) == tag else _with_extra(shown, tag, tag)
+        return _read_tag(plain, fields["nbtData"], context, depth)
     if not (fields["components"] or fields["removeComponents"]):
         return plain
     added = {entry["type"].name: entry["data"] for entry in fields["components"]}
     patch = Patch(added, _read_removed(fields))
     shown = _shown_by_patch(plain, patch, context)
     known = UNKNOWN not in (*shown.enchantments, *shown.stored_enchantments)
-    complete = known and _patch(shown, context) == patch
-    return shown if complete else _with_extra(shown, patch, added)
+    if known and _patch(shown, context) == patch:
+        return shown
+    inner = partial(read_stack, context=context, depth=depth + 1)
+    whole = stack_components.read(shown, added, patch.removed, context, depth, inner)
+    return _with_extra(whole, patch, added)
+
+
+def _read_tag(plain: Stack, tag: Fields | None, context: Context, depth: int) -> Stack:
+    if not (tag and isinstance(tag, dict)):
+        return plain
+    shown = _shown_by_tag(plain, tag, context)
+    if _tag(shown, context) == tag:
+        return shown
+    inner = partial(_read_tag, context=context, depth=depth + 1)
+    return _with_extra(stack_tags.read(shown, tag, context, depth, inner), tag, tag)
 
 
 def _with_extra(stack: Stack, extra: object, parts: Mapping[str, Any]) -> Stack:
     custom = any(_says_something(key, data) for key, data in parts.items() if key not in _ORDINARY)
-    return attrs.evolve(stack, extra=extra, custom=custom)
+    use, removed = stack.components.consumable, stack.components.removed
+    # A call that asks for bread must not get a loaf that poisons, or that cannot be eaten.
+    spoilt = bool(use and use.is_harmful) or "food" in removed or "consumable" in removed
+    return attrs.evolve(stack, extra=extra, custom=custom or spoilt)
 
 
 def _says_something(key: str, data: Any) -> bool:
@@ -160,7 +178,7 @@ def _shown_by_patch(stack: Stack, patch: Patch, context: Context) -> Stack:
         stack.count,
         patch.added.get("damage", 0),
         levels("enchantments"),
-        None if name is None else context.text_of(name),
+        None if name is None else context.text_of(name)[:LONGEST_LINE],
         stored_enchantments=levels("stored_enchantments"),
         repair_cost=patch.added.get("repair_cost", 0),
     )
@@ -176,7 +194,10 @@ def _levels_component(levels: Mapping[str, int], context: Context) -> Fields | N
 
 def _patch(stack: Stack, context: Context) -> Patch:
     """The components as they came, except where the stack has since been changed."""
-    patch = stack.extra or Patch()
+    patch = stack.extra or Patch(
+        stack_components.written(stack, context, partial(slot, context=context)),
+        stack.components.removed,
+    )
     before = _shown_by_patch(stack, patch, context)
     changes: dict[str, Any] = {}
     if stack.damage != before.damage:
@@ -193,21 +214,19 @@ def _patch(stack: Stack, context: Context) -> Patch:
 
 
 def _shown_by_tag(stack: Stack, tag: Mapping[str, Any], context: Context) -> Stack:
-    """Plugins put anything in these tags, and the game ignores what has the wrong type."""
-
     def levels(key: str) -> dict[str, int]:
-        listed = (entry for entry in _typed(tag, key, []) if _typed(entry, "id", ""))
-        return {without_namespace(entry["id"]): int(_typed(entry, "lvl", 0)) for entry in listed}
+        listed = (entry for entry in typed(tag, key, []) if typed(entry, "id", ""))
+        return {without_namespace(entry["id"]): int(typed(entry, "lvl", 0)) for entry in listed}
 
-    name = _typed(_typed(tag, "display", {}), "Name", "")
+    name = typed(typed(tag, "display", {}), "Name", "")
     return Stack(
         stack.item,
         stack.count,
-        int(_typed(tag, "Damage", 0)),
+        int(typed(tag, "Damage", 0)),
         levels("Enchantments"),
-        render(name, context.game.language) if name else None,
+        render(name, context.game.language)[:LONGEST_LINE] if name else None,
         stored_enchantments=levels("StoredEnchantments"),
-        repair_cost=int(_typed(tag, "RepairCost", 0)),
+        repair_cost=int(typed(tag, "RepairCost", 0)),
     )
 
 
@@ -215,14 +234,9 @@ def _levels_tag(levels: Mapping[str, int]) -> list[Fields] | None:
     return [{"id": with_namespace(name), "lvl": nbt.Short(n)} for name, n in levels.items()] or None
 
 
-def _typed(compound: Any, key: str, default: Any) -> Any:
-    value = compound.get(key) if isinstance(compound, dict) else None
-    return value if isinstance(value, type(default)) else default
-
-
 def _tag(stack: Stack, context: Context) -> dict[str, Any]:
     """The NBT as it came, except where the stack has since been changed."""
-    tag = stack.extra or {}
+    tag = stack.extra or stack_tags.written(stack, context, partial(_tag, context=context))
     before = _shown_by_tag(stack, tag, context)
     changes: dict[str, Any] = {}
     if stack.damage != before.damage:
@@ -235,7 +249,7 @@ def _tag(stack: Stack, context: Context) -> dict[str, Any]:
         changes["RepairCost"] = stack.repair_cost or None
     if stack.custom_name != before.custom_name:
         name = None if stack.custom_name is None else json.dumps({"text": stack.custom_name})
-        changes["display"] = _changed(_typed(tag, "display", {}), {"Name": name}) or None
+        changes["display"] = _changed(typed(tag, "display", {}), {"Name": name}) or None
     return _changed(tag, changes)
 
 

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 
 from actors.game import Block, Feature
-from actors.game.items import ToolRule
+from actors.game.components import ToolRule
 from actors.sim.server.blocks.collision import is_in_water
 from actors.sim.server.player import equipment
 from actors.sim.server.player.enchantments import enchantment_level
@@ -18,8 +18,10 @@ _FATIGUE = (1.0, 0.3, 0.09, 0.0027, 0.00081)
 def _rules_for(player: Player, block: Block) -> Iterator[ToolRule]:
     tags = player.server.game.block_tags
     for rule in player.held.item.tool if player.held else ():
-        names = tags.get(rule.blocks[1:], ()) if rule.blocks[0] == "#" else (rule.blocks,)
-        if block.name in names:
+        listed = (rule.blocks,) if isinstance(rule.blocks, str) else rule.blocks
+        if any(
+            block.name in tags.get(n[1:], ()) if n[0] == "#" else block.name == n for n in listed
+        ):
             yield rule
 
 
