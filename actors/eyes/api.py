@@ -146,13 +146,12 @@ class Eyes:
     def _wearer(self, entity: Entity) -> Wearer | None:
         if entity.type.name != "player":
             return None
-        entities = self._context.world.entities
-        return Wearer(entities.players.get(entity.uuid, ""), entities.textures.get(entity.uuid))
+        return Wearer(entity.profile, self._context.world.roster.textures.get(entity.uuid))
 
     def _own_wearer(self) -> Wearer:
         world = self._context.world
         listed = (uuid for uuid, name in world.entities.players.items() if name == world.name)
-        return Wearer(world.name, next(map(world.entities.textures.get, listed), None))
+        return Wearer(world.name, next(map(world.roster.textures.get, listed), None))
 
     def _dressed(self, figure: Figure, wearer: Wearer | None) -> Figure:
         if wearer is None or (skin := self._skins.of(wearer)) is None:

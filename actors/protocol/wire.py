@@ -7,16 +7,18 @@ Only the handshake, and the end of login where there is no configuration, move b
 
 import functools
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 
 from actors.game import Feature, GameData, Stack, game_data
 from actors.game.numbering import Numbering
 from actors.protocol import adapters
 from actors.protocol import messages as m
+from actors.protocol.adapters.base import Reading
 from actors.protocol.adapters.context import Context
 from actors.protocol.adapters.stacks import matches
 from actors.protocol.codec.cursor import Cursor
 from actors.protocol.codec.scalars import Fields
-from actors.protocol.errors import DecodeError, ProtocolError
+from actors.protocol.errors import DecodeError, LimitExceeded, ProtocolError
 from actors.protocol.framing import Framer
 from actors.protocol.schema import MISSHAPEN, Packet, schema_of
 from actors.protocol.states import Side, State
@@ -152,7 +154,7 @@ class Wire:
         if self.thorough or packet.name in _INVENTORY_PACKETS:
             fields = _read_whole(packet, cursor)
         elif reading is not None:
-            fields = packet.read(cursor, reading.last_field)
+            fields = _read_wanted(packet, cursor, reading)
         if reading is None:
             return None
         self._context.state = self.incoming
@@ -264,6 +266,15 @@ def _data_pack_in(packet: bytes, state: State, game: GameData, thorough: bool) -
 @functools.lru_cache(_REMEMBERED)
 def _packets_of(message: m.Message, game: GameData, side: Side) -> tuple[bytes, ...]:
     return _in_play(game, side, False)._packets(message)
+
+
+def _read_wanted(packet: Packet, cursor: Cursor, reading: Reading) -> Fields:
+    start, fields = cursor.at, packet.read(cursor, reading.last_field)
+    if reading.further and cursor.data.find(reading.further[0], cursor.at) >= 0:
+        cursor.at = start
+        with suppress(DecodeError, LimitExceeded):  # A mod's block entity must not cost the chunk.
+            return packet.read(cursor, reading.further[1])
+    return fields
 
 
 def _read_whole(packet: Packet, cursor: Cursor) -> Fields:

@@ -12,6 +12,7 @@ from actors.game import ZERO, Box, EntityType, Stack, Vec3
 from actors.game.seats import hips, seat
 from actors.protocol import messages as m
 from actors.world.part import WorldPart
+from actors.world.roster import Roster
 
 _HAND_SLOTS, _SADDLE_SLOT = (0, 1), 7
 _GLIDE_TICKS = 3
@@ -38,6 +39,8 @@ class Entity:
     """The entity that last struck it, which may be us."""
     holding: dict[int, str] = attrs.Factory(dict)
     """The item in each hand."""
+    profile: str = ""
+    """The name in a player's profile, which an NPC keeps when its entry is withdrawn."""
 
     @property
     def stack(self) -> Stack | None:
@@ -88,20 +91,19 @@ def moved_by(current: Vec3, change: Vec3, flags: m.Relative, first: m.Relative) 
 class Entities(WorldPart):
     handles = (
         *(m.SpawnEntity, m.RemoveEntities, m.EntityData, m.EntityStatus, m.Equipment, m.Leash),
-        *(m.MoveEntity, m.PlaceEntity, m.Passengers, m.Damage, m.PlayerInfo, m.PlayersLeft),
+        *(m.MoveEntity, m.PlaceEntity, m.Passengers, m.Damage),
     )
 
-    def __init__(self, own_id: int, player_type: EntityType) -> None:
+    def __init__(self, own_id: int, player_type: EntityType, roster: Roster) -> None:
         self._own_id, self._player_type = own_id, player_type
         self._by_id: dict[int, Entity] = {}
         self._mobs: dict[int, Entity] = {}
         self._passengers: dict[int, tuple[int, ...]] = {}
         """By vehicle, in the order of their seats. Either may be us, or not yet shown."""
         self._vehicles: dict[int, int] = {}
-        self.players: dict[UUID, str] = {}
-        """Everyone online, near or not."""
-        self.textures: dict[UUID, str] = {}
-        """Their profiles' "textures" property, unchecked."""
+        self._profiles = roster.names
+        self.players = roster.online
+        """Everyone online, near or not. NPCs are not."""
         self.ticks = 0
         """Our own, by which entities glide."""
 
@@ -231,7 +233,7 @@ class Entities(WorldPart):
                 entity.fallen = entity.living
             case m.SpawnEntity():
                 # Some servers spawn players under a wrong type; the player list knows better.
-                kind = self._player_type if message.uuid in self.players else message.type
+                kind = self._player_type if message.uuid in self._profiles else message.type
                 entity = self._by_id[message.id] = Entity(
                     message.id,
                     message.uuid,
@@ -239,6 +241,7 @@ class Entities(WorldPart):
                     message.position,
                     message.yaw,
                     pitch=message.pitch,
+                    profile=self._profiles.get(message.uuid, ""),
                 )
                 self._mobs.pop(message.id, None)
                 if entity.living and kind.name != "player":
@@ -256,10 +259,3 @@ class Entities(WorldPart):
                     self._by_id.pop(entity_id, None)
                     self._mobs.pop(entity_id, None)
                     self._seat(entity_id, ())
-            case m.PlayerInfo():
-                self.players |= {e.uuid: e.name for e in message.entries if e.name is not None}
-                self.textures |= {e.uuid: e.textures for e in message.entries if e.textures}
-            case m.PlayersLeft():
-                for uuid in message.uuids:
-                    self.players.pop(uuid, None)
-                    self.textures.pop(uuid, None)

@@ -25,6 +25,7 @@ from actors.world.loading import TerrainLoader
 from actors.world.part import WorldPart
 from actors.world.pose import Pose
 from actors.world.refusals import Refusals, saying
+from actors.world.roster import Roster
 from actors.world.round_trips import RoundTrips
 from actors.world.sky import Sky
 from actors.world.slots import Slots
@@ -84,7 +85,8 @@ class World:
         player, version = self.game.entities.named("player"), self.game.version
         self._loader = TerrainLoader(self, play, atlas or Atlas())
         self.vitals = Vitals(self.entity_id, player, place.game_mode)
-        self.entities = Entities(self.entity_id, player)
+        self.roster = Roster(play.uuid)
+        self.entities = Entities(self.entity_id, player, self.roster)
         self.slots = Slots(self.game)
         self.sky = Sky()
         self.border = Border()

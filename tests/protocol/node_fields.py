@@ -4,6 +4,7 @@ A key is a path into its fields; "a|b" means whichever the version has.
 """
 
 import functools
+import json
 
 from actors.game import ZERO
 from actors.protocol import messages as m
@@ -14,9 +15,54 @@ _OLD_DIMENSION_TYPES = "codec.value.minecraft:dimension_type.value.value.value.v
 def expected_fields(message, game):
     """The packet's possible names, and values by path."""
     table = {**_session(game), **_actions(game), **_chat(game), **_world(game)}
-    table |= {**_entities(game), **_windows(game)}
+    table |= {**_entities(game), **_windows(game), **_displays(game)}
     names, fields = table[type(message)]
     return names, fields(message) if fields else {}
+
+
+def _displays(game):
+    def text(path, value):
+        if not value:
+            return {}
+        if game.version.protocol < 765:
+            return {path: json.dumps({"text": value})}
+        return {f"{path}.value.text.value": value}
+
+    def score(v):
+        value = {} if v.value is None else {"value": v.value}
+        fixed = text("display_name", v.label) | text("styling", v.number)
+        return {"itemName|entity_name": v.holder} | value | fixed
+
+    def team(v):
+        members = {"players": list(v.members)} if v.members else {}
+        colour = {"formatting": v.colour} if v.colour else {}
+        return (
+            {"team": v.name}
+            | text("prefix", v.prefix)
+            | text("suffix", v.suffix)
+            | members
+            | colour
+        )
+
+    return {
+        m.SignText: (
+            "tile_entity_data",
+            lambda v: _at(v.position, "location.") | {"nbtData.value.is_waxed.value": 1},
+        ),
+        m.OpenSignEditor: ("open_sign_entity", lambda v: {"isFrontText": v.front}),
+        m.OpenBook: ("open_book", None),
+        m.UpdateSign: ("update_sign", lambda v: {"isFrontText": v.front, "text3": v.lines[2]}),
+        m.EditBook: ("edit_book", lambda v: {"hand": v.slot, "pages": list(v.pages)}),
+        m.Title: ("set_title_text set_title_subtitle", lambda v: text("text", v.text)),
+        m.TitleTimes: ("set_title_time", lambda v: {"fadeIn": 1, "stay": 2, "fadeOut": 3}),
+        m.ClearTitles: ("clear_titles", lambda v: {"reset": True}),
+        m.BossBar: ("boss_bar", lambda v: text("title", v.title)),
+        m.TabList: ("playerlist_header", lambda v: text("footer", v.footer)),
+        m.Objective: ("scoreboard_objective", lambda v: text("displayText", v.title)),
+        m.ShowObjective: ("scoreboard_display_objective", lambda v: {"position": v.slot}),
+        m.Score: ("scoreboard_score reset_score", score),
+        m.Team: ("teams", team),
+    }
 
 
 def _at(point, *prefixes):
@@ -355,7 +401,7 @@ def _world(game):
             ),
         ),
         m.PlayersLeft: ("player_remove", lambda v: {"players": [str(v.uuids[0])]}),
-        m.ChunkData: ("map_chunk", lambda v: {"x": -3, "z": 4, "chunkData": v.sections.hex()}),
+        m.ChunkData: ("map_chunk", lambda v: {"x": v.x, "z": v.z, "chunkData": v.sections.hex()}),
         m.UnloadChunk: ("unload_chunk", lambda v: {"chunkX": -3, "chunkZ": 4}),
         m.ViewCentre: ("update_view_position", lambda v: {"chunkX": -3, "chunkZ": 4}),
         m.ChunkBatchStart: ("chunk_batch_start", None),

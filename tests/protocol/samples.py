@@ -73,6 +73,8 @@ def samples(game):
     protocol = game.version.protocol
     groups = [
         (CLIENT, State.HANDSHAKE, [m.Handshake(protocol, "mc.example", 25565, m.Intent.LOGIN)]),
+        (SERVER, State.PLAY, _displays(game)),
+        (CLIENT, State.PLAY, _writing()),
         (CLIENT, State.STATUS, [m.StatusRequest(), m.StatusPing(-5)]),
         (SERVER, State.STATUS, [m.StatusResponse('{"a": 1}'), m.StatusPing(2**40)]),
         (CLIENT, State.LOGIN, _client_login(game)),
@@ -289,6 +291,48 @@ def _world(game):
         *_before(game, 768, m.Explosion(HERE, push, (HERE.cell.offset(1, -2, 3),))),
         *_since(game, 765, m.GameEvent(m.GameEventKind.WAIT_FOR_CHUNKS)),
         *_since(game, 775, m.Time(5000, None)),
+    ]
+
+
+def _displays(game):
+    sign = m.SignText(CELL, ("Shop", "", '"剑"', "[1]"), ("", "back", "", ""), True)
+    return [
+        m.ChunkData(-2, 2, b"sections", (sign,)),
+        sign,
+        m.OpenSignEditor(CELL, False),
+        m.OpenBook(True),
+        m.Title("Welcome"),
+        m.Title("to the lobby", subtitle=True),
+        m.TitleTimes(1, 2, 3),
+        m.ClearTitles(True),
+        m.BossBar(ALEX, "Raid", 0.5),
+        m.BossBar(ALEX, "Victory"),
+        m.BossBar(ALEX, progress=0.0),
+        m.BossBar(ALEX),
+        m.TabList("top", "bottom"),
+        m.PlayerInfo((m.PlayerEntry(ALEX, display_name="[VIP] Alex"),)),
+        m.PlayerInfo((m.PlayerEntry(ALEX, display_name=""),)),
+        m.Objective("side", "Stats"),
+        m.Objective("side", "Stats", is_new=False),
+        m.Objective("side", None),
+        m.ShowObjective(1, "side"),
+        m.Score("§a", "side", -3),
+        m.Score("§a", "side", None),
+        m.Score("§a", "", None),
+        m.Team("vip", m.TeamMode.ADD, "[VIP] ", "!", ("Alex", "§a"), False, 12),
+        m.Team("vip", m.TeamMode.CHANGE, "[MVP] "),
+        m.Team("vip", m.TeamMode.JOIN, members=("Alex",)),
+        m.Team("vip", m.TeamMode.LEAVE, members=("Alex",)),
+        m.Team("vip", m.TeamMode.REMOVE),
+        *_since(game, 765, m.Objective("side", "Stats", ""), m.Score("1", "side", 2, "Coins", "9")),
+    ]
+
+
+def _writing():
+    return [
+        m.UpdateSign(CELL, False, ("a", "", "剑", "d")),
+        m.EditBook(3, ("one", "two\nlines")),
+        m.EditBook(40, ("one",), "Diary"),
     ]
 
 

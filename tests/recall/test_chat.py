@@ -13,7 +13,9 @@ OWNED = {"owner": "kIM"}
 
 async def introduce(game):
     names = {KIM: "Kim", EVE: "Eve", LOOKALIKE: "\N{KELVIN SIGN}im"}
-    game.player.send(m.PlayerInfo(tuple(m.PlayerEntry(*each) for each in names.items())))
+    game.player.send(
+        m.PlayerInfo(tuple(m.PlayerEntry(*each, listed=True) for each in names.items()))
+    )
     await game.settle()
 
 

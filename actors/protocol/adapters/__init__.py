@@ -4,10 +4,12 @@ from actors.protocol.adapters import (
     actions,
     chat,
     conditions,
+    displays,
     entities,
     offers,
     player,
     session,
+    signs,
     windows,
     world,
 )
@@ -16,7 +18,7 @@ from actors.protocol.messages import Message
 from actors.protocol.states import Side, State
 
 _ADAPTERS = declared_in(
-    actions, chat, conditions, entities, offers, player, session, windows, world
+    actions, chat, conditions, displays, signs, entities, offers, player, session, windows, world
 )
 _READINGS = {
     (adapter.sender, packet): adapter

@@ -31,6 +31,8 @@ class Reading:
     convert: Read
     last_field: str | None = None
     """What follows it in the packet is not wanted, and is left unread."""
+    further: tuple[bytes, str] | None = None
+    """Unless it has these bytes: then it is read up to this field, if it can be."""
 
 
 @attrs.frozen
@@ -40,8 +42,10 @@ class Writing:
     convert: Write
 
 
-def reads(sender: Side, *packets: str, until: str | None = None) -> Callable[[Read], Reading]:
-    return lambda convert: Reading(sender, packets, convert, until)
+def reads(
+    sender: Side, *packets: str, until: str | None = None, further: tuple[bytes, str] | None = None
+) -> Callable[[Read], Reading]:
+    return lambda convert: Reading(sender, packets, convert, until, further)
 
 
 def writes(sender: Side, message: type[Message]) -> Callable[[Write], Writing]:

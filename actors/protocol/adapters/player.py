@@ -9,6 +9,7 @@ from actors.protocol import messages as m
 from actors.protocol.adapters import registries
 from actors.protocol.adapters.base import SERVER, Packets, plain, reads, vec, writes, xyz
 from actors.protocol.adapters.context import Context
+from actors.protocol.adapters.displays import shown
 from actors.protocol.codec.scalars import Fields, finite
 from actors.protocol.releases import V1_20_5, V1_21_2
 
@@ -198,10 +199,11 @@ def write_statistics(message: m.Statistics, context: Context) -> Packets:
 
 @reads(SERVER, "player_info")
 def read_player_info(fields: Fields, context: Context) -> m.PlayerInfo:
-    return m.PlayerInfo(tuple(map(_read_entry, fields["data"])))
+    unnamed = "" if fields["action"]["update_display_name"] else None
+    return m.PlayerInfo(tuple(_read_entry(entry, unnamed, context) for entry in fields["data"]))
 
 
-def _read_entry(entry: Fields) -> m.PlayerEntry:
+def _read_entry(entry: Fields, unnamed: str | None, context: Context) -> m.PlayerEntry:
     properties = entry["player"]["properties"] if entry["player"] else ()
     return m.PlayerEntry(
         entry["uuid"],
@@ -209,6 +211,7 @@ def _read_entry(entry: Fields) -> m.PlayerEntry:
         None if entry["gamemode"] is None else _game_mode(entry["gamemode"]),
         None if entry["listed"] is None else bool(entry["listed"]),
         next((each["value"] for each in properties if each["name"] == "textures"), None),
+        shown(entry["displayName"], context) or unnamed,
     )
 
 
@@ -222,6 +225,9 @@ def write_player_info(message: m.PlayerInfo, context: Context) -> Packets:
                 "player": {"name": entry.name, "properties": _properties(entry)},
                 "gamemode": entry.game_mode,
                 "listed": entry.listed,
+                "displayName": context.component(entry.display_name)
+                if entry.display_name
+                else None,
             }
             for entry in entries
         ]
@@ -238,4 +244,5 @@ def _mentioned(entry: m.PlayerEntry) -> dict[str, bool]:
         "add_player": entry.name is not None,
         "update_game_mode": entry.game_mode is not None,
         "update_listed": entry.listed is not None,
+        "update_display_name": entry.display_name is not None,
     }

@@ -6,6 +6,7 @@ from actors.game import ZERO, BlockPos, Vec3
 from actors.protocol import messages as m
 from actors.protocol.adapters.base import SERVER, Packets, cell, plain, reads, vec, writes, xyz
 from actors.protocol.adapters.context import Context
+from actors.protocol.adapters.signs import SIGN_MARK, block_entity, signs_in
 from actors.protocol.codec.scalars import Fields, finite
 from actors.protocol.releases import V1_20_3, V1_21_2, V1_21_5, V1_21_11, V26_1
 
@@ -35,9 +36,9 @@ PLAIN = (
 )
 
 
-@reads(SERVER, "map_chunk", until="chunkData")
+@reads(SERVER, "map_chunk", until="chunkData", further=(SIGN_MARK, "blockEntities"))
 def read_chunk(fields: Fields, context: Context) -> m.ChunkData:
-    return m.ChunkData(fields["x"], fields["z"], fields["chunkData"])
+    return m.ChunkData(fields["x"], fields["z"], fields["chunkData"], signs_in(fields, context))
 
 
 @writes(SERVER, m.ChunkData)
@@ -47,7 +48,7 @@ def write_chunk(message: m.ChunkData, context: Context) -> Packets:
         "z": message.z,
         "heightmaps": [] if context.protocol >= V1_21_5 else {},
         "chunkData": message.sections,
-        "blockEntities": [],
+        "blockEntities": [block_entity(sign, context) for sign in message.signs],
     }
     yield "map_chunk", fields | _NO_LIGHT
 

@@ -6,6 +6,7 @@ Registry, tag, effect and attribute names carry no "minecraft:" prefix; channels
 from actors.protocol.messages.actions import *  # noqa: F403
 from actors.protocol.messages.base import *  # noqa: F403
 from actors.protocol.messages.chat import *  # noqa: F403
+from actors.protocol.messages.displays import *  # noqa: F403
 from actors.protocol.messages.session import *  # noqa: F403
 from actors.protocol.messages.windows import *  # noqa: F403
 from actors.protocol.messages.world import *  # noqa: F403

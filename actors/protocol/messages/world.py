@@ -9,6 +9,7 @@ import attrs
 
 from actors.game import ZERO, BlockPos, EntityType, Stack, Vec3
 from actors.protocol.messages.base import Message
+from actors.protocol.messages.displays import SignText
 from actors.protocol.messages.session import Registry
 
 
@@ -50,6 +51,7 @@ class ChunkData(Message):
     x: int
     z: int
     sections: bytes = attrs.field(repr=False)
+    signs: tuple[SignText, ...] = ()
 
 
 @attrs.frozen
@@ -396,6 +398,8 @@ class PlayerEntry:
     listed: bool | None = None
     textures: str | None = None
     """The profile's property of that name: base64 of JSON that says where the skin is."""
+    display_name: str | None = None
+    """In the tab list. Empty for none."""
 
 
 @attrs.frozen

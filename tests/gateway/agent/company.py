@@ -107,7 +107,7 @@ class Company:
 
     def stranger(self, name, text, kind="chat", shown=None):
         uuid = UUID(bytes=name.encode().ljust(16))
-        self.player.send(m.PlayerInfo((m.PlayerEntry(uuid, name),)))
+        self.player.send(m.PlayerInfo((m.PlayerEntry(uuid, name, listed=True),)))
         self.player.hear(shown or name, uuid, text, kind)
 
 
