@@ -56,7 +56,10 @@ class Bot(Actions):
         self._auto = Auto(
             settings.reflexes, self._body_lock, self.watchdog, lambda: self.settings.travel
         )
-        self._connection = net.Connection(self.events, self._inhabit, settings.connection, dial)
+        folder = settings.memory_dir and settings.memory_dir / "loaders"
+        self._connection = net.Connection(
+            self.events, self._inhabit, settings.connection, dial, folder
+        )
         self._context = context = BotContext(
             settings, self.events, self._body_lock, self.watchdog, lambda: self.connection
         )

@@ -1,5 +1,7 @@
 """The actor that owns our link to a server."""
 
+from pathlib import Path
+
 import attrs
 import trio
 
@@ -9,6 +11,7 @@ from actors.connection.chat.wording import checked_command, pieces_of
 from actors.connection.context import Context
 from actors.connection.dialling import Network
 from actors.connection.errors import BadInput, Transient
+from actors.connection.loaders import DemandStore
 from actors.connection.play import Dial, Inhabit
 from actors.connection.prompts import NoPrompt
 from actors.connection.requests import (
@@ -33,7 +36,8 @@ from actors.runtime import Actor, BodyError, Disconnected, Mailbox, Reason, Sign
 class Connection(Actor):
     """Serves the messages of `requests`, and runs `inhabit` for each stay in a world.
 
-    With a `dial` of the caller's own, no name is looked up.
+    With a `dial` of the caller's own, no name is looked up. What modded servers demand is kept
+    in `folder`.
     """
 
     def __init__(
@@ -42,11 +46,17 @@ class Connection(Actor):
         inhabit: Inhabit,
         settings: ConnectionSettings,
         dial: Dial | None = None,
+        folder: Path | None = None,
     ) -> None:
         super().__init__(Mailbox("the connection", capacity=64, when_full=WhenFull.REFUSE))
         self._state_holder = StateHolder()
         self._context = Context(
-            events, inhabit, settings, Network.through(dial), self._state_holder
+            events,
+            inhabit,
+            settings,
+            Network.through(dial),
+            self._state_holder,
+            DemandStore(folder),
         )
         self._visit: Visit | None = None
         self._preparing: trio.CancelScope | None = None

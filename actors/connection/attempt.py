@@ -5,12 +5,14 @@ import math
 import trio
 
 from actors.connection.accounts import Identity
+from actors.connection.address import Address
 from actors.connection.context import Context
 from actors.connection.detection import Guesses
 from actors.connection.dialling import Route
 from actors.connection.errors import NetworkError, Transient, readable
 from actors.connection.kicks import WRONG_VERSION
 from actors.connection.link import load_wire, open_link
+from actors.connection.loaders import Loaders, Rejoin
 from actors.connection.requests import Connect
 from actors.connection.session import Session
 from actors.connection.state import Phase
@@ -25,6 +27,9 @@ THROTTLE_SECONDS = 4.5
 """Servers turn away a second login from one address within 4 s."""
 MOST_HOPS = 5
 """Transfers in a row without reaching a world."""
+MOST_REFUSALS = 12
+"""From which we learn. NeoForge takes up to three for each of its two phases."""
+_THROTTLED = ("not-ready", "rate-limited")
 
 
 class Attempt:
@@ -39,6 +44,8 @@ class Attempt:
         self._hops = 0
         self._login_route: Route | None = None
         self._counted: Session | None = None
+        self._announced: str | None = None
+        self._loaders: Loaders | None = None
 
     async def run(self, identity: Identity | None, deadline: float) -> BodyError | None:
         """Return why it ended, or None if we left."""
@@ -49,7 +56,8 @@ class Attempt:
                     await self._join(identity or await self._request.identity())
                     nursery.cancel_scope.cancel()
         except Exception as error:  # noqa: BLE001 (`readable` logs what it does not expect)
-            return readable(error)
+            failure = readable(error)
+            return self._loaders.explain(failure) if self._loaders else failure
         return None
 
     def note_spawn(self) -> None:
@@ -100,7 +108,7 @@ class Attempt:
         else:
             self._state_holder.post(phase=Phase.STATUS)
             guesses = await Guesses.by_ping(self._context.network, route)
-            version = guesses.first()
+            version, self._announced = guesses.first(), guesses.loader
         while True:
             try:
                 return await self._follow(route, version, identity)
@@ -134,7 +142,7 @@ class Attempt:
     async def _follow(self, route: Route, version: Version, identity: Identity) -> None:
         allowed = (self._request.target.host, route.host, *self._context.settings.transfer_hosts)
         intent = Intent.LOGIN
-        while transfer := await self._log_in(route, version, identity, intent):
+        while transfer := await self._insist(route, version, identity, intent):
             route = await self._context.network.route(self._destination(transfer, allowed))
             intent = Intent.TRANSFER
             self._context.events.add(EventKind.LIFECYCLE, f"following a transfer to {route}")
@@ -157,13 +165,34 @@ class Attempt:
         # As in the game, the default port means that an SRV record may point elsewhere.
         return Target(transfer.host, None if transfer.port == DEFAULT_PORT else transfer.port)
 
+    async def _insist(
+        self, route: Route, version: Version, identity: Identity, intent: Intent
+    ) -> Transfer | None:
+        """Log in again for as long as a mod loader's refusals teach us what it wants."""
+        refusals, pause = 0, 0.0
+        while True:
+            try:
+                return await self._log_in(route, version, identity, intent)
+            except BodyError as error:
+                is_throttled = (
+                    refusals and self.arrived_at == math.inf and error.reason in _THROTTLED
+                )
+                if refusals == MOST_REFUSALS or not (is_throttled or isinstance(error, Rejoin)):
+                    raise
+                refusals, pause = refusals + 1, THROTTLE_SECONDS if is_throttled else pause
+            await trio.sleep(pause)
+
     async def _log_in(
         self, route: Route, version: Version, identity: Identity, intent: Intent
     ) -> Transfer | None:
-        self._state_holder.post(phase=Phase.DIALLING, port=route.port, version=version)
+        self._state_holder.post(phase=Phase.DIALLING, port=route.port, version=version, loader=None)
         wire = await load_wire(version, thorough=self._context.settings.thorough)
-        handshake = Handshake(version.protocol, route.greeting, route.port, intent)
+        server, store = Address.of(self._request.target), self._context.demands
+        demands = await store.get(server)
         async with open_link(self._context.network, route, wire) as link:
+            loaders = self._loaders = Loaders(link, self._state_holder, demands, self._announced)
+            host = route.greeting + loaders.host_mark
+            handshake = Handshake(version.protocol, host, route.port, intent)
             session = self.session = Session(
                 self._context,
                 link,
@@ -172,6 +201,7 @@ class Attempt:
                 self._cookies,
                 self.note_spawn,
                 self._login_command(route),
+                loaders,
             )
             try:
                 return await session.run(handshake)
@@ -184,3 +214,5 @@ class Attempt:
             finally:
                 self.session = None
                 self._state_holder.post(prompt=None, encrypted=False)
+                with trio.CancelScope(shield=True):
+                    await store.put(server, loaders.demands)

@@ -16,6 +16,7 @@ MOST_COOKIES = 256
 LARGEST_COOKIE = 5120
 MOST_UNDECODED_KINDS = 100
 
+_LOADERS = ("fabric", "forge", "neoforge")
 _PACK_TAKEN = (m.PackResult.ACCEPTED, m.PackResult.DOWNLOADED, m.PackResult.LOADED)
 
 logger = logging.getLogger(__name__)
@@ -73,7 +74,9 @@ class AutoReplies:
             self._note_undecoded(BRAND_CHANNEL, str(error))
             return
         brand = render(data[cursor.at :].decode(errors="replace"), {})
-        self._state_holder.post(brand=one_line(brand, 100))
+        # A loader with nothing to tell us, or whose handshake we lack, shows only here.
+        loader = self._state_holder.state.loader or (brand if brand in _LOADERS else None)
+        self._state_holder.post(brand=one_line(brand, 100), loader=loader)
 
     def _note_undecoded(self, packet: str, why: str) -> None:
         known = self._state_holder.state.undecoded

@@ -3,6 +3,7 @@
 import attrs
 
 from actors.connection.dialling import Network
+from actors.connection.loaders import DemandStore
 from actors.connection.play import Inhabit
 from actors.connection.settings import ConnectionSettings
 from actors.connection.state import StateHolder
@@ -16,3 +17,4 @@ class Context:
     settings: ConnectionSettings
     network: Network
     state_holder: StateHolder
+    demands: DemandStore

@@ -39,6 +39,10 @@ class Guesses:
             logger.info("guessing the version: %s", error)
             return cls()
 
+    @property
+    def loader(self) -> str | None:
+        return self._status.loader if self._status else None
+
     def first(self) -> Version:
         self._tried = [self._by_status()[0]]
         return self._tried[0]

@@ -13,6 +13,7 @@ from actors.events import one_line, quoted
 from actors.protocol.messages import Kick
 from actors.runtime import BodyError
 
+NEEDS_MODS = "needs-mods"
 WRONG_VERSION = "wrong-version"
 
 
@@ -39,10 +40,10 @@ _RULES = (
         "someone else is playing under this name; pick another account",
     ),
     _Rule(
-        "needs-mods",
+        NEEDS_MODS,
         rf"^(neoforge|fml)\.|(requir|install|running|need).*{_LOADER}|{_LOADER}.*(requir|install)",
-        "only servers that let in an unmodded client can be joined",
-        "the server demands a mod loader (Forge, NeoForge or Fabric), which we do not have",
+        "we pass for Fabric, Forge on 1.20.1 and NeoForge from 1.21, but have no mods",
+        "the server demands a mod loader or a mod that we cannot stand in for",
     ),
     _Rule(
         WRONG_VERSION,

@@ -77,6 +77,10 @@ class Link:
             self._slight = self._slight + 1 if isinstance(message, EntityData) else 0
         return message
 
+    def read_packet(self, packet: bytes) -> Message | None:
+        """One that a mod loader has split or wrapped. None if nobody wants it."""
+        return self._wire.read_packet(packet)
+
     async def finish(self) -> None:
         """Write what is queued, hang up, and wait for the server to do the same."""
         self._accepting = False

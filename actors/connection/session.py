@@ -15,6 +15,7 @@ from actors.connection.encryption import start_encryption
 from actors.connection.errors import readable
 from actors.connection.kicks import kicked
 from actors.connection.link import Link
+from actors.connection.loaders import Loaders
 from actors.connection.prompts import Prompts
 from actors.connection.state import Phase
 from actors.connection.stay import Stay
@@ -39,7 +40,9 @@ class Session:
         cookies: dict[str, bytes],
         on_spawn: Callable[[], None],
         login_command: str | None,
+        loaders: Loaders,
     ) -> None:
+        self._loaders = loaders
         self._login_command = login_command
         self.link = link
         self._context = context
@@ -101,7 +104,8 @@ class Session:
             self._game = self.link.game
             if self._stay is not None:
                 return m.Renumbered(self._game.numbering)
-        message = await self.link.receive()
+        while (message := self._loaders.handle(await self.link.receive())) is None:
+            pass
         match message:
             case m.Motions() | m.EntityData():
                 pass

@@ -64,6 +64,8 @@ class ConnectionState:
     undecoded: Mapping[str, str] = attrs.Factory(dict)
     """Each kind of packet that could not be read, and why."""
     brand: str | None = None
+    loader: str | None = None
+    """One of "fabric", "forge" and "neoforge", if the server has shown that it runs one."""
     encrypted: bool = False
     chat_signed: bool = False
     chat_unavailable: str | None = None

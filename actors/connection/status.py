@@ -48,6 +48,8 @@ class ServerStatus:
     latency_ms: int | None
     """None if the server did not echo the ping."""
     elapsed_ms: int
+    loader: str | None = None
+    """Forge and NeoForge show here, as "forge" and "neoforge". Fabric does not."""
 
 
 async def ping(target: Target, timeout: float = 5.0, dial: Dial | None = None) -> ServerStatus:
@@ -140,7 +142,14 @@ def _status(
         status_ms=_ms_since(dialled),
         latency_ms=None,
         elapsed_ms=0,
+        loader=_loader(document),
     )
+
+
+def _loader(document: Mapping[str, Any]) -> str | None:
+    if _field(document, "forgeData", dict):
+        return "forge"
+    return "neoforge" if _field(document, "isModded", bool) else None
 
 
 def _field(holder: Any, key: str, kind: type) -> Any:

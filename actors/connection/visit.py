@@ -44,6 +44,7 @@ class Visit:
             last_error=None,
             undecoded={},
             brand=None,
+            loader=None,
         )
 
     @property

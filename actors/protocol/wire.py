@@ -96,20 +96,25 @@ class Wire:
         after which the connection must be closed.
         """
         while (packet := self._framer.next_packet()) is not None:
-            try:
-                short = 0 < len(packet) <= _LONGEST_REMEMBERED and self.incoming is State.PLAY
-                if short and packet[0] in self._metadata_ids:
-                    self.last_packet = "entity_metadata"
-                    if plain := _plain_metadata_in(packet, self._bundle, self.thorough):
-                        return plain
-                message = self._read(Cursor(packet))
-            except DecodeError as error:
-                name = self.last_packet
-                return m.Undecoded(name, str(error), name in _INVENTORY_PACKETS)
-            if message is not None:
-                self._observe(message, sent=False)
+            if (message := self.read_packet(packet)) is not None:
                 return message
         return None
+
+    def read_packet(self, packet: bytes) -> m.Message | None:
+        """Likewise for an id and a body that are at hand. None if nobody wants it."""
+        try:
+            short = 0 < len(packet) <= _LONGEST_REMEMBERED and self.incoming is State.PLAY
+            if short and packet[0] in self._metadata_ids:
+                self.last_packet = "entity_metadata"
+                if plain := _plain_metadata_in(packet, self._bundle, self.thorough):
+                    return plain
+            message = self._read(Cursor(packet))
+        except DecodeError as error:
+            name = self.last_packet
+            return m.Undecoded(name, str(error), name in _INVENTORY_PACKETS)
+        if message is not None:
+            self._observe(message, sent=False)
+        return message
 
     def next_motions(self) -> m.Motions | None:
         """The entities' moves that come next, many times quicker than by `next_message`."""

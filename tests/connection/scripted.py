@@ -146,7 +146,7 @@ class Call:
 
 
 class Rig:
-    def __init__(self, nursery, settings, inhabit, streams):
+    def __init__(self, nursery, settings, inhabit, streams, folder=None):
         self.nursery = nursery
         self.events = EventLog()
         self.plays = []
@@ -158,7 +158,9 @@ class Rig:
         self.identity = OfflineIdentity("Bot")
         self._streams = streams
         self._arrive, self._arrivals = trio.open_memory_channel(math.inf)
-        self.connection = Connection(self.events, inhabit or self.inhabit, settings, self.dial)
+        self.connection = Connection(
+            self.events, inhabit or self.inhabit, settings, self.dial, folder
+        )
         self.ask = self.connection.ask
 
     @property
@@ -219,10 +221,10 @@ async def settle():
 
 
 @asynccontextmanager
-async def open_rig(inhabit=None, streams=trio.testing.memory_stream_pair, **settings):
+async def open_rig(inhabit=None, streams=trio.testing.memory_stream_pair, folder=None, **settings):
     assert in_virtual_time(), "the test needs the autojump_clock fixture"
     async with trio.open_nursery() as nursery:
-        rig = Rig(nursery, ConnectionSettings(**settings), inhabit, streams)
+        rig = Rig(nursery, ConnectionSettings(**settings), inhabit, streams, folder)
         nursery.start_soon(rig.connection.run)
         yield rig
         nursery.cancel_scope.cancel()

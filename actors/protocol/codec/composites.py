@@ -9,6 +9,8 @@ from actors.protocol.codec.scalars import Codec, Fields, Scope
 from actors.protocol.errors import DecodeError, ImpossibleCount
 from actors.protocol.limits import MAX_NESTING
 
+_ANY, _AND, _OR, _NOT = -1, -2, -3, -4
+
 
 class Named(int):
     """A number from an enumeration; `name` is None when the description does not list it."""
@@ -176,12 +178,21 @@ class HolderSet:
 
     def __init__(self, tag: Codec) -> None:
         self._tag = tag
+        self._part = Recursive(lambda: self)
 
     def read(self, cursor: Cursor, scope: Scope) -> Any:
         marker = cursor.varint()
         if not marker:
             return self._tag.read(cursor, scope)
-        return cursor.varints(marker - 1)
+        return cursor.varints(marker - 1) if marker > 0 else self._custom(marker, cursor, scope)
+
+    def _custom(self, kind: int, cursor: Cursor, scope: Scope) -> list[int]:
+        """NeoForge's "any", "and", "or" and "not". Only an "or" gives ids: those that it lists."""
+        if kind not in (_ANY, _AND, _OR, _NOT):
+            raise DecodeError(f"set type {kind} is unknown, so the size of its data is too")
+        count = 0 if kind == _ANY else 1 if kind == _NOT else cursor.expect(cursor.varint())
+        parts = [self._part.read(cursor, scope) for _ in range(count)]
+        return [n for part in parts if kind == _OR and isinstance(part, list) for n in part]
 
     def write(self, out: bytearray, value: str | Sequence[int], scope: Scope) -> None:
         if isinstance(value, str):

@@ -8,7 +8,14 @@ from actors.game.bundle import read_table
 from actors.game.numbering import Numbering
 from actors.protocol.codec.description import Description
 from actors.protocol.errors import ProtocolError
-from actors.protocol.overlays import item_corrections, packet_corrections, renumbering, v26_2, v26_3
+from actors.protocol.overlays import (
+    item_corrections,
+    loaders,
+    packet_corrections,
+    renumbering,
+    v26_2,
+    v26_3,
+)
 from actors.protocol.releases import V26_1, V26_2, V26_3
 
 _NEWEST_BUNDLED = V26_1
@@ -27,4 +34,5 @@ def describe(version: Version, numbering: Numbering | None = None) -> Descriptio
             apply(description)
     if numbering:
         renumbering.apply(description, numbering)
+        loaders.apply(description, version.protocol, numbering)
     return description

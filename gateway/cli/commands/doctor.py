@@ -97,7 +97,8 @@ async def _ping(bot: Bot, host: str, port: int | None) -> None:
         _report("warn", "ping", error.why)
     else:
         players = f"{status.players_online}/{status.players_max} players"
-        _report("ok", "ping", f"{quoted(status.version)}, protocol {status.protocol}, {players}")
+        game = f"{quoted(status.version)}{_with(status.loader)}"
+        _report("ok", "ping", f"{game}, protocol {status.protocol}, {players}")
 
 
 async def _play(session: Session, host: str, port: int | None, checkup: Checkup) -> bool:
@@ -128,9 +129,14 @@ def _joined(bot: Bot) -> str:
     version = state.version.name if state.version else "?"
     checked = ", ".join(CHECKED_AGAINST.get(version, ())) or "no other program"
     return (
-        f"as {word(bot.status().name)} on {version} (checked against {checked}); "
+        f"as {word(bot.status().name)} on {version}{_with(state.loader)} "
+        f"(checked against {checked}); "
         f"brand {quoted(state.brand or '')}, {'' if state.encrypted else 'not '}encrypted"
     )
+
+
+def _with(loader: str | None) -> str:
+    return f" with the mod loader {loader}" if loader else ""
 
 
 def _surroundings(bot: Bot) -> str:

@@ -88,6 +88,8 @@ TOOL = Tool(
         The player is `account`, else the one chosen with `mc_accounts`, else the offline player
         `MC_USERNAME`, else the default account.
 
+        On a modded server `loader` is `fabric`, `forge` or `neoforge`, here and in `mc_status`.
+
         If the server shows a dialog or a code of conduct, the result has `prompt`, with its
         `fields` and `buttons`. Call again with `button` (a label) and `values` to answer it.
     """,

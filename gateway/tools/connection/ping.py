@@ -37,6 +37,7 @@ async def run(call: Call, arguments: Arguments) -> Result:
         "handshakeMs": status.handshake_ms,
         "statusMs": status.status_ms,
         "latencyMs": status.latency_ms,
+        **({"loader": status.loader} if status.loader else {}),
         "source": "the strings that follow are the server's own words",
         "version": status.version,
         "protocol": status.protocol,
@@ -59,7 +60,8 @@ TOOL = Tool(
     read_only=True,
     budget=WAITING_BUDGET,
     reference="""
-        `ok`, `version`, `protocol`, `players`, `motd` and timings. A server that cannot be reached
+        `ok`, `version`, `protocol`, `players`, `motd` and timings, and `loader` for Forge and
+        NeoForge (Fabric shows only on joining). A server that cannot be reached
         is an answer, not an error: `ok` is false, with `error`, `code` (such as `ECONNREFUSED`)
         and `hint`. `address` defaults to `MC_HOST`; write IPv6 as `[::1]:25565`.
     """,

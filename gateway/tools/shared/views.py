@@ -35,6 +35,7 @@ def presence(bot: Bot) -> Result:
     return link | {
         "name": status.name,
         "version": state.version and state.version.name,
+        **({"loader": state.loader} if state.loader else {}),
         "position": cell_of(status.position),
         **radians(status.yaw, status.pitch),
         "gamemode": status.game_mode,
