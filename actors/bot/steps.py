@@ -36,7 +36,9 @@ async def read_step(bot: "Bot", op: str, args: Spec) -> tuple[str, Spec] | Actio
     method = attrgetter(op)(bot)
     given = _arguments(method, args)
     items: tuple[str, ...] = ()
-    if name := given.get("name"):
+    if (name := given.get("name")) and op in ("workshop.craft", "workshop.smelt"):
+        items = bot.workshop.results_meant(name)
+    elif name:
         items = (
             bot.workshop.meanings(name) if op.startswith("workshop") else (bot.item_named(name),)
         )

@@ -1,13 +1,19 @@
 """What is made from what: crafting, cooking, smithing, fuel and repairs."""
 
 import functools
+import zlib
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, TypeVar
 
 import attrs
 
+from actors.game.items import Stack
+from actors.game.names import canonical
+
 Ingredient = frozenset[str]
 """Any one of these items."""
+
+SHAPED, SHAPELESS, SMITHING = "shaped", "shapeless", "smithing"
 
 _Row = TypeVar("_Row")
 
@@ -26,6 +32,16 @@ class Recipe:
     @property
     def shaped(self) -> bool:
         return self.width > 0
+
+    @property
+    def filled(self) -> list[Ingredient]:
+        return [cell for cell in self.ingredients if cell]
+
+    @property
+    def signature(self) -> str:
+        """The same in every process."""
+        cells = repr([sorted(cell or ()) for cell in self.ingredients])
+        return f"{self.count} {self.result} {self.width} {zlib.crc32(cells.encode()):08x}"
 
     @property
     def height(self) -> int:
@@ -61,6 +77,10 @@ class Cooking:
     ticks: int
     experience: float
 
+    @property
+    def signature(self) -> str:
+        return f"{self.station} {self.result} {min(self.ingredient)}"
+
 
 @attrs.frozen
 class Smithing:
@@ -74,14 +94,31 @@ class Smithing:
     result: str
 
 
+AnyRecipe = Recipe | Cooking | Smithing
+
+
+@attrs.frozen
+class StatedRecipe:
+    """A recipe as a server words it. An ingredient may hold "#tag"s, and items that we lack."""
+
+    kind: str
+    """`SHAPED`, `SHAPELESS`, `SMITHING`, a station that cooks, or the game's name for another."""
+    result: Stack | None
+    ingredients: tuple[Ingredient | None, ...] = ()
+    """For smithing: the template, the base and the addition."""
+    width: int = 0
+    ticks: int = 0
+    experience: float = 0.0
+
+
 def grouped(
     rows: Iterable[_Row], keys: Callable[[_Row], Iterable[str]]
 ) -> Mapping[str, tuple[_Row, ...]]:
-    groups: dict[str, tuple[_Row, ...]] = {}
+    groups: dict[str, list[_Row]] = {}
     for row in rows:
         for key in keys(row):
-            groups[key] = (*groups.get(key, ()), row)
-    return groups
+            groups.setdefault(key, []).append(row)
+    return {key: tuple(group) for key, group in groups.items()}
 
 
 @attrs.frozen(repr=False, cache_hash=True)
@@ -95,7 +132,9 @@ class Recipes:
     """How long one burns in a furnace; half as long in a blast furnace or smoker."""
     remainders: Mapping[str, str] = attrs.field(hash=False)
     """What an ingredient or fuel leaves in its slot."""
-    _repairs: Mapping[str, Ingredient] = attrs.field(hash=False)
+    repair_materials: Mapping[str, Ingredient] = attrs.field(hash=False)
+    products: Mapping[str, Stack] = attrs.field(factory=dict, hash=False)
+    """Results that are more than an id, by a name that no item has: stick named "Magic Wand"."""
 
     @classmethod
     def of_table(cls, table: dict[str, Any]) -> "Recipes":
@@ -138,4 +177,27 @@ class Recipes:
 
     def repairs(self, item: str) -> frozenset[str]:
         """The materials that mend `item` on an anvil, other than a second one of it."""
-        return self._repairs.get(item, frozenset())
+        return self.repair_materials.get(item, frozenset())
+
+    def product_of(self, stack: Stack) -> str | None:
+        """Its name among `products`. A plain one that was renamed at an anvil is none of them."""
+        alike = [
+            name
+            for name, made in self.products.items()
+            if (made.name, made.shown_name, made.custom, made.potion)
+            == (stack.name, stack.shown_name, stack.custom, stack.potion)
+            and made.enchantments.items() <= stack.enchantments.items()
+            and made.stored_enchantments == stack.stored_enchantments
+        ]
+        # Wear changes the components, and plugins number what they name.
+        loosely = alike[0] if alike and (stack.damage or stack.shown_name) else None
+        return next((name for name in alike if self.products[name].stacks_with(stack)), loosely)
+
+    def products_called(self, typed: str) -> tuple[str, ...]:
+        """By the name that they show, or by their whole name here."""
+        wanted = canonical(typed)
+        return tuple(
+            name
+            for name, made in self.products.items()
+            if wanted and wanted in (canonical(name), canonical(made.shown_name or ""))
+        )

@@ -1,6 +1,9 @@
 """Short names for items: "planks" is any wood's, and "sticks" is stick."""
 
-from actors.game.items import Items
+import attrs
+
+from actors.game.gamedata import GameData
+from actors.game.items import Items, Stack
 from actors.game.names import canonical
 
 _USUAL = {
@@ -23,3 +26,15 @@ def meanings(items: Items, typed: str) -> tuple[str, ...]:
     endings = tuple(f"_{form}" for form in forms if form)
     family = tuple(item.name for item in items if item.name.endswith(endings))
     return family or (items.named(typed).name,)
+
+
+def products_meant(game: GameData, typed: str) -> tuple[str, ...]:
+    """The data pack's items that show this name, unless it is the id of a plain one."""
+    return () if canonical(typed) in game.items else game.recipes.products_called(typed)
+
+
+def stack_of(game: GameData, name: str, count: int = 1) -> Stack:
+    """What a recipe with this result makes."""
+    return attrs.evolve(
+        game.recipes.products.get(name) or Stack(game.items.named(name)), count=count
+    )

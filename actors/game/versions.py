@@ -28,6 +28,7 @@ class Feature(enum.Enum):
     MOVEMENT_ATTRIBUTES = 767, "enchantments act on moving through attributes"
     EYES_AT_EYE_HEIGHT = 767, "water must reach the eyes, not a ninth of a block below them"
     TICK_END = 768, "every tick ends with a packet"
+    RECIPE_DISPLAYS = 768, "a client is told only of the recipes that it has unlocked"
     LATE_BLOCK_EFFECTS = 768, "blocks act on a body after its drag, and tiny moves count"
     PLAYER_LOADED = 769, "the server ignores us until we say that the world has loaded"
     SLOWNESS_ENDS_SPRINT = 769, "until `SQUARE_INPUT`, sneaking or using an item ends a sprint"

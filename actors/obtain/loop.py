@@ -6,7 +6,7 @@ from functools import partial
 from itertools import takewhile
 
 from actors.body.body import Body
-from actors.game import Item
+from actors.game.recipes import Cooking, Recipe
 from actors.obtain import chests, danger, free_slots, methods, recover, stations, supplies
 from actors.obtain.methods import method_named, ways_of
 from actors.obtain.run import ObtainRun
@@ -18,13 +18,13 @@ from actors.world.slots import CHEST, FEET, HEAD, LEGS
 _MOST_IDLE_STEPS = 6
 
 
-def preview(world: World, item: Item, count: int) -> ItemPlan:
+def preview(world: World, item: str, count: int) -> ItemPlan:
     """The plan from what we carry, before any look around."""
-    around = Surroundings(world.dimension)
-    return make_plan(ways_of(world.game), {item.name: count}, world.slots.totals(), around)
+    around, have = Surroundings(world.dimension), world.slots.totals() + world.recipes.totals()
+    return make_plan(ways_of(world.game), {item: count}, have, around)
 
 
-async def obtain(body: Body, item: Item, count: int, run: ObtainRun) -> int:
+async def obtain(body: Body, item: str, count: int, run: ObtainRun) -> int:
     """Return how many we carry, once that is `count`. After a cancel, call it again to go on."""
     world = body.world
     run.origin(world)
@@ -32,8 +32,8 @@ async def obtain(body: Body, item: Item, count: int, run: ObtainRun) -> int:
         # First, because what we fetch may be the user's, and must not count as our rubble.
         await recover.fetch_dropped(body, run)
         with free_slots.at_work(world, run):
-            await _take_steps(body, run, Counter({item.name: count}))
-    return _carried(world)[item.name]
+            await _take_steps(body, run, Counter({item: count}))
+    return _carried(world)[item]
 
 
 async def _take_steps(body: Body, run: ObtainRun, wanted: Counter[str]) -> None:
@@ -42,7 +42,8 @@ async def _take_steps(body: Body, run: ObtainRun, wanted: Counter[str]) -> None:
         for method in methods.METHODS:
             await method.collect(body, run)
         offers = [way for method in methods.METHODS for way in method.offers(world, run)]
-        ways = ways_of(world.game).including(offers)
+        await world.recipes.caught_up()
+        ways = _trusted(ways_of(world.game), run).including(offers)
         if wanted - _carried(world):
             await chests.fetch_stored(body, run, ways, wanted)
         if _carried(world) >= wanted:
@@ -63,11 +64,19 @@ async def _take_steps(body: Body, run: ObtainRun, wanted: Counter[str]) -> None:
         await body.motor.tick()
 
 
+def _trusted(ways: WayIndex, run: ObtainRun) -> WayIndex:
+    if not (differing := run.state.differing):
+        return ways
+    return ways.without(
+        lambda way: isinstance(way.detail, Recipe | Cooking) and way.detail.signature in differing
+    )
+
+
 def _carried(world: World) -> Counter[str]:
     """Armour counts even once a reflex has put it on."""
-    return world.slots.totals() + Counter(
-        stack.name for _, stack in world.slots.stacks((HEAD, CHEST, LEGS, FEET))
-    )
+    worn = [stack for _, stack in world.slots.stacks((HEAD, CHEST, LEGS, FEET))]
+    products = world.recipes.totals() + world.recipes.totals(worn)
+    return world.slots.totals() + Counter(stack.name for stack in worn) + products
 
 
 async def _take_step(body: Body, run: ObtainRun, ways: WayIndex, wanted: Counter[str]) -> None:
@@ -134,14 +143,18 @@ async def _provisioned_plan(
 
     plan = await plan_for(wanted)
     if plan.shortages:
+        # Asked again, it tries them again: a locked recipe may have been unlocked by then.
+        causes, run.state.differing = list(run.state.differing.values())[-2:], {}
         raise BodyError(
-            "it cannot be obtained here: " + "; ".join(map(str, plan.shortages[:4])),
+            "it cannot be obtained here: " + "; ".join(map(str, (*causes, *plan.shortages[:4]))),
             reason=Reason.UNOBTAINABLE,
             hint="get what is missing by other means, then ask again",
         )
     world.limits.check_plan(len(plan.steps))
     if plan.steps and not supplies.has_digger(world, plan.steps[0]):
-        return await plan_for({supplies.DIGGER: have[supplies.DIGGER] + 1})
+        detour = await plan_for({supplies.DIGGER: have[supplies.DIGGER] + 1})
+        if not detour.shortages:
+            return detour
     if any(supplies.takes_tunnels(world, step) for step in plan.steps):
         return await plan_for(Counter(supplies.provisions(world, run, ways, around)) | wanted)
     return plan

@@ -40,6 +40,8 @@ class ObtainState:
     stations: list[BlockPos] = attrs.Factory(list)
     """Those that we have put down."""
     smelting: list[BlockPos] = attrs.Factory(list)
+    differing: dict[str, str] = attrs.Factory(dict)
+    """By signature, the recipes that did not give what they promise, and what happened."""
     methods: dict[str, Any] = attrs.Factory(dict)
     """See `ObtainRun.state_of`."""
 

@@ -40,7 +40,7 @@ def provisions(
 
 def _meal(world: World, ways: WayIndex, carried: Counter[str]) -> dict[str, int]:
     items, recipes, here = world.game.items, world.game.recipes, world.pose.position
-    raws = {meal: min(recipes.cooking_into(meal)[0].ingredient) for meal in _MEALS}
+    raws = {meal: min(way.ingredient) for meal in _MEALS for way in recipes.cooking_into(meal)[:1]}
     fed = sum(
         items.by_name[n].nutrition * carried[n]
         for n in carried.keys() - raws.values()

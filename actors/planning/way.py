@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
+from itertools import filterfalse
 
 import attrs
 
@@ -126,6 +127,9 @@ class WayIndex:
 
     def including(self, more: list[Way]) -> "WayIndex":
         return WayIndex(self.game, (*self.all, *more), self.why_not, self.prices) if more else self
+
+    def without(self, is_closed: Callable[[Way], bool]) -> "WayIndex":
+        return WayIndex(self.game, filterfalse(is_closed, self.all), self.why_not, self.prices)
 
     def to(self, item: str) -> tuple[Way, ...]:
         return self._to.get(item, ())

@@ -9,7 +9,7 @@ from actors.game import GameData, Version, per_game
 from actors.protocol.codec.compiler import Compiler
 from actors.protocol.codec.cursor import Cursor, varint_bytes
 from actors.protocol.codec.description import Description, packet_path
-from actors.protocol.codec.scalars import Fields
+from actors.protocol.codec.scalars import Codec, Fields
 from actors.protocol.errors import DecodeError, ProtocolError
 from actors.protocol.overlays import describe
 from actors.protocol.states import Side, State
@@ -57,7 +57,7 @@ class Packet:
 
 class Schema:
     def __init__(self, description: Description) -> None:
-        compiler = Compiler(description.types)
+        compiler = self._compiler = Compiler(description.types)
         self._packets: dict[tuple[Side, State, int | str], Packet] = {}
         self._names: set[tuple[Side, str]] = set()
         for sender in Side:
@@ -70,6 +70,10 @@ class Schema:
 
     def find(self, sender: Side, state: State, id_or_name: int | str) -> Packet | None:
         return self._packets.get((sender, state, id_or_name))
+
+    def codec(self, name: str) -> Codec:
+        """Of a type that packets are made from."""
+        return self._compiler.named(name)
 
     def has(self, sender: Side, name: str) -> bool:
         """Whether the packet exists in any state."""

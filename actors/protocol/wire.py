@@ -156,7 +156,11 @@ class Wire:
 
     def _read_body(self, packet: Packet, cursor: Cursor) -> m.Message | None:
         reading = adapters.reading_for(self.side.peer, self.incoming, packet.name)
-        if self.thorough or packet.name in _INVENTORY_PACKETS:
+        if reading and reading.raw:
+            fields = {"packet": packet, "body": cursor.data[cursor.at :]}
+            if self.thorough:
+                _read_whole(packet, cursor)
+        elif self.thorough or packet.name in _INVENTORY_PACKETS:
             fields = _read_whole(packet, cursor)
         elif reading is not None:
             fields = _read_wanted(packet, cursor, reading)
@@ -220,6 +224,13 @@ def configuration_packets(message: m.Registries | m.Tags, game: GameData) -> tup
     """For a server to keep, and give to `Wire.send` at each login."""
     wire = Wire(game, Side.SERVER)
     wire.outgoing = State.CONFIGURATION
+    return wire._packets(message)
+
+
+def play_packets(message: m.Message, game: GameData) -> tuple[bytes, ...]:
+    """Likewise, for a large message of the play state."""
+    wire = Wire(game, Side.SERVER)
+    wire.outgoing = State.PLAY
     return wire._packets(message)
 
 

@@ -47,6 +47,7 @@ class Reason(enum.StrEnum):
     NO_DROP = "no-drop", Recovery.RETRY
     NO_LEVELS = "no-levels", Recovery.RETRY
     NO_RECIPE = "no-recipe", Recovery.RETRY
+    RECIPE_DIFFERS = "recipe-differs", Recovery.GIVE_UP
     NO_ROOM = "no-room", Recovery.RETRY
     NO_TABLE = "no-table", Recovery.RETRY
     NO_TASK = "no-task", Recovery.RETRY

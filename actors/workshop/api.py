@@ -8,7 +8,7 @@ import attrs
 from actors.context import BotContext
 from actors.game import BlockPos
 from actors.game.recipes import Recipe
-from actors.game.short_names import meanings
+from actors.game.short_names import meanings, products_meant
 from actors.planning.fuel import plain_fuels
 from actors.runtime import BodyError, Reason, off_loop
 from actors.workshop import anvil, craft, enchant, smelt, smithing, store
@@ -36,15 +36,20 @@ class Workshop:
     def meanings(self, name: str) -> tuple[str, ...]:
         return meanings(self._context.world.game.items, name)
 
+    def results_meant(self, name: str) -> tuple[str, ...]:
+        """`meanings`, or the data pack's items that show this name."""
+        return products_meant(self._context.world.game, name) or self.meanings(name)
+
     # Crafting
 
     def recipes(self, name: str) -> list[Recipe]:
         book = self._context.world.game.recipes
-        return [recipe for item in self.meanings(name) for recipe in book.making(item)]
+        return [recipe for item in self.results_meant(name) for recipe in book.making(item)]
 
     async def makeable(self) -> list[str]:
         """What we could craft from what we carry, given a table."""
         world = self._context.world
+        await world.recipes.caught_up()
         game, have = world.game, world.slots.materials()
         return await off_loop(lambda: craft.makeable(game, have))
 
@@ -61,7 +66,8 @@ class Workshop:
     ) -> Crafting:
         """Craft until we carry `count`, or that many `more`, parts and table included."""
         site, work = table and self._checked(table), report or Crafting()
-        request = craft.CraftRequest(self.meanings(name), count, more, site)
+        await self._context.world.recipes.caught_up()
+        request = craft.CraftRequest(self.results_meant(name), count, more, site)
         if dry_run:
             await craft.prepare(self._context.parts, request, work)
         else:
@@ -74,7 +80,7 @@ class Workshop:
         """The ways to make or use up `name`; with none, those for what we carry."""
         world = self._context.world
         if name is not None:
-            return smelt.ways_to(world, self.meanings(name))
+            return smelt.ways_to(world, self.results_meant(name))
         have = world.slots.materials()
         return [way for way in smelt.ways_to(world, list(have)) if have[way.ingredient]]
 
@@ -102,9 +108,10 @@ class Workshop:
         `name` is the product or the input. It stays up to `wait` seconds for more, but not so
         long as to end after `deadline` on Trio's clock.
         """
+        await self._context.world.recipes.caught_up()
         fuels = self.meanings(fuel) if fuel else ()
         site, work = self._checked(furnace), report or Smelting()
-        request = smelt.SmeltRequest(self.meanings(name), count, fuels, site, wait, deadline)
+        request = smelt.SmeltRequest(self.results_meant(name), count, fuels, site, wait, deadline)
         if dry_run:
             await smelt.prepare(self._context.parts, request, work)
         else:

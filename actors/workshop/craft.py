@@ -8,9 +8,11 @@ import attrs
 
 from actors.body.body import Body, BodyParts
 from actors.game import BlockPos, GameData
+from actors.game.recipes import Recipe
+from actors.game.short_names import stack_of
 from actors.planning import TABLE, ItemPlan, Step, plan_crafting
 from actors.planning.plan import merged
-from actors.runtime import NO_ROUTE, BodyError, Reason, off_loop
+from actors.runtime import NO_ROUTE, BodyError, Catching, Reason, off_loop
 from actors.skills.items import windows
 from actors.workshop import grid
 from actors.workshop.stations import Site
@@ -26,6 +28,8 @@ class CraftRequest:
     """`count` is on top of what we carry."""
     table: Site | None
     """None keeps to the inventory's own grid."""
+    avoided: frozenset[Recipe] = frozenset()
+    """Those that the grid has shown to differ."""
 
 
 @attrs.define
@@ -53,7 +57,9 @@ async def prepare(
 ) -> None:
     """Fill in the plan, touching nothing. Without `look`, tables nearby are disregarded."""
     world, site = body.world, request.table
-    game, have, usable = world.game, world.slots.materials(), world.slots.totals()
+    await world.recipes.caught_up()
+    game, have = _without(world.game, request.avoided), world.slots.materials()
+    usable = world.slots.totals() + world.recipes.totals()
     names = [name for name in request.names if game.recipes.making(name)]
     work.item, work.had = request.names[0], sum(usable[name] for name in request.names)
     work.total = request.count + (work.had if request.more else 0)
@@ -62,7 +68,7 @@ async def prepare(
         work.item = max(request.names, key=lambda name: usable[name])
         return
     if not names:
-        raise _no_recipe(game, request.names[0])
+        raise _no_recipe(game, request.names[0], world.recipes.caveat)
     wanting = work.total - work.had
     work.item, work.steps, work.shortages = await off_loop(
         lambda: _choose(game, names, wanting, have, table=site is not None)
@@ -79,7 +85,36 @@ async def prepare(
         work.steps, work.shortages = _with_own_table(game, work.steps, have, work.item)
 
 
+def _without(game: GameData, avoided: frozenset[Recipe]) -> GameData:
+    if not avoided:
+        return game
+    crafting = tuple(recipe for recipe in game.recipes.crafting if recipe not in avoided)
+    return game.overridden(recipes=attrs.evolve(game.recipes, crafting=crafting))
+
+
 async def make(body: Body, request: CraftRequest, work: Crafting) -> None:
+    """If a recipe differs on this server, go on by another that what we carry allows."""
+    done: list[tuple[Step, int]] = []
+    try:
+        while True:
+            try:
+                return await _make(body, request, work)
+            except grid.RecipeDiffers as error:
+                avoided = request.avoided | {error.recipe}
+                request = attrs.evolve(request, count=work.total, more=False, avoided=avoided)
+                with Catching(Reason.NO_RECIPE, Reason.NO_TABLE) as tried:
+                    await prepare(body, request, other := Crafting())
+                if tried.error or other.shortages:
+                    raise
+                body.progress.notes.append(error.why)
+                done += zip(work.steps, work.gains, strict=False)
+                work.gains = []
+    finally:
+        work.steps = (*(step for step, _ in done), *work.steps)
+        work.gains[:0] = (gain for _, gain in done)
+
+
+async def _make(body: Body, request: CraftRequest, work: Crafting) -> None:
     await body.close_window()
     await prepare(body, request, work)
     if work.table is not None:
@@ -141,10 +176,11 @@ def _choose(
     game: GameData, names: Sequence[str], more: int, have: Mapping[str, int], *, table: bool
 ) -> tuple[str, Sequence[Step], list[str]]:
     """The most durable that can be made, else some of each, else the one that lacks least."""
-    items = game.items
     plans = {name: _plan(game, name, more, have, table=table) for name in names}
     if possible := [name for name in names if not plans[name].shortages]:
-        best = min(possible, key=lambda n: (-items.named(n).max_damage, len(plans[n].steps)))
+        best = min(
+            possible, key=lambda n: (-stack_of(game, n).traits.max_damage, len(plans[n].steps))
+        )
         return best, plans[best].steps, []
     if len(names) > 1 and (mixed := _some_of_each(game, names, more, have, table=table)):
         return mixed[-1].item, mixed, []
@@ -192,10 +228,10 @@ def _with_own_table(
     return ordered, [str(shortage) for shortage in plan.shortages]
 
 
-def _no_recipe(game: GameData, name: str) -> BodyError:
+def _no_recipe(game: GameData, name: str, caveat: str) -> BodyError:
     smelted = game.recipes.cooking_into(name)
     return BodyError(
-        f"no crafting recipe makes {name}",
+        f"no crafting recipe makes {name}{caveat}",
         reason=Reason.NO_RECIPE,
         hint="smelt it in a furnace" if smelted else "a job to obtain it mines or hunts for it",
     )

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Iterable
 from contextlib import asynccontextmanager
 
 import attrs
@@ -54,10 +54,15 @@ async def load(
 
 
 async def unload(
-    body: Body, at: BlockPos, *, everything: bool = False, only: str | None = None
+    body: Body,
+    at: BlockPos,
+    *,
+    everything: bool = False,
+    only: str | None = None,
+    watched: bool = False,
 ) -> FurnaceState:
     """Take the output, and with `everything` the input and fuel too. Returns what is left."""
-    async with opened(body, at) as window:
+    async with opened(body, at, watched=watched) as window:
         slots = (INPUT, FUEL, OUTPUT) if everything else (OUTPUT,)
         wanted = [slot for slot, stack in window.stacks(slots) if only in (None, stack.name)]
         await windows.withdraw(body, window, wanted)
@@ -65,21 +70,24 @@ async def unload(
 
 
 @asynccontextmanager
-async def opened(body: Body, at: BlockPos) -> AsyncIterator[Window]:
-    """Raises `BodyError` "not-ours" if it holds somebody's things, unless the call named it."""
+async def opened(body: Body, at: BlockPos, *, watched: bool = False) -> AsyncIterator[Window]:
+    """Raises `BodyError` "not-ours" if it holds somebody's things, unless the call named it.
+
+    If we have `watched` it since we loaded it, its output is ours, whatever that turns out to be.
+    """
     world = body.world
     _kind_at(world, at)
     world.limits.check_unprotected(at, world.dimension)
     async with windows.opened(body.naming(at), at, lambda menu: menu in FURNACES) as window:
         if at not in body.intent.named and not world.claims.is_shared(at):
-            _check_all_ours(world, at, window)
+            _check_all_ours(world, at, window, (INPUT, FUEL) if watched else window.inner)
         yield window
 
 
-def _check_all_ours(world: World, at: BlockPos, window: Window) -> None:
+def _check_all_ours(world: World, at: BlockPos, window: Window, slots: Iterable[int]) -> None:
     ours = world.claims.stored_in(at)
     ours["bucket"] += world.claims.is_ours(at)  # Our lava leaves one.
-    if theirs := window.totals(window.inner) - ours:
+    if theirs := window.totals(slots) - ours:
         what = " and ".join(f"{count} {name}" for name, count in theirs.items())
         raise BodyError(
             f"the {window.menu} at {at} holds {what} that we did not put there",

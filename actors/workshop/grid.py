@@ -8,19 +8,34 @@ import attrs
 
 from actors.body.body import Body
 from actors.game import BlockPos, Stack
-from actors.game.recipes import Ingredient
+from actors.game.recipes import Ingredient, Recipe
+from actors.game.short_names import stack_of
 from actors.inventory import Batch
 from actors.inventory.batch import all_fit
 from actors.inventory.clicks import refused
 from actors.planning import TABLE, Step
 from actors.runtime import BodyError, Reason
 from actors.skills.items import windows
+from actors.world import World
 from actors.world.slots import Window
 
 Layout = dict[int, Stack]
 """One of which item goes in which slot of the window, for one craft."""
 
 _RESULT = 0
+
+
+class RecipeDiffers(BodyError):
+    """The grid does not give what the recipe promises. Nothing was used up."""
+
+    def __init__(self, recipe: Recipe, instead: str) -> None:
+        super().__init__(
+            f"this server's recipe differs: the ingredients of {recipe.count} {recipe.result} "
+            f"make {instead}",
+            reason=Reason.RECIPE_DIFFERS,
+            hint="nothing was used up; the recipe may be changed or locked, so get it another way",
+        )
+        self.recipe = recipe
 
 
 async def craft_all(
@@ -52,14 +67,26 @@ async def craft_all(
 
 async def _make(body: Body, window: Window, step: Step) -> int:
     windows.check_carried(body.world, step.uses)
-    before = window.totals(window.carried)[step.item]
+    before = _carried(body.world, window, step)
     for layout, alike in groupby(_layouts(window, step)):
         left, most = len(list(alike)), min(kind.item.stack_size for kind in layout.values())
         while left:
             times = min(left, most)
             await _make_round(body, window, step, layout, times)
             left -= times
-    return window.totals(window.carried)[step.item] - before
+    return _carried(body.world, window, step) - before
+
+
+def _carried(world: World, window: Window, step: Step) -> int:
+    stacks = window.stacks(window.carried)
+    return sum(stack.count for _, stack in stacks if _is_result(world, stack, step))
+
+
+def _is_result(world: World, stack: Stack | None, step: Step) -> bool:
+    """A stick with a name is no stick, but a pickaxe with one still digs."""
+    if stack is None or stack.name != step.item:
+        return stack is not None and world.game.recipes.product_of(stack) == step.item
+    return not stack.is_precious or world.game.items.named(stack.name).max_damage > 0
 
 
 def _cells(window: Window) -> range:
@@ -94,8 +121,8 @@ def _layouts(window: Window, step: Step) -> list[Layout]:
 
 
 async def _make_round(body: Body, window: Window, step: Step, layout: Layout, times: int) -> None:
-    items = body.world.game.items
-    remainders = body.world.game.recipes.remainders
+    world, game = body.world, body.world.game
+    remainders = game.recipes.remainders
     left_over = {slot: remainders[k.name] for slot, k in layout.items() if k.name in remainders}
     coming = Counter([*left_over.values()] * times) + Counter(
         {step.item: times * step.recipe.count}
@@ -103,13 +130,13 @@ async def _make_round(body: Body, window: Window, step: Step, layout: Layout, ti
 
     def check_room(slots: list[Stack | None]) -> None:
         """Or the server would throw what does not fit on the ground."""
-        stacks = [Stack(items.named(name), count) for name, count in coming.items()]
+        stacks = [stack_of(game, name, count) for name, count in coming.items()]
         if not all_fit(stacks, [slots[slot] for slot in window.carried]):
-            raise windows.full(" and ".join(f"{s.count} {s.name}" for s in stacks))
+            raise windows.full(" and ".join(f"{n} {name}" for name, n in coming.items()))
 
     await _lay_out(body, window, step, layout, times, check_room)
     check_room(window.slots)
-    before = window.totals(window.carried)[step.item]
+    before = _carried(world, window, step)
     batch = Batch(window)
     batch.quick_move(_RESULT)
     for slot, stack in window.stacks(layout):
@@ -117,7 +144,7 @@ async def _make_round(body: Body, window: Window, step: Step, layout: Layout, ti
             batch.quick_move(slot)
 
     def crafts_left() -> int:
-        gained = window.totals(window.carried)[step.item] - before
+        gained = _carried(world, window, step) - before
         return times - gained // step.recipe.count
 
     def is_made() -> bool:
@@ -128,8 +155,7 @@ async def _make_round(body: Body, window: Window, step: Step, layout: Layout, ti
     ):
         return
     for _ in range(windows.ATTEMPTS - 1):
-        offered = window.slots[_RESULT]
-        if offered and offered.name == step.item and not is_made():
+        if _is_result(world, window.slots[_RESULT], step) and not is_made():
             batch = Batch(window)
             batch.take_result(_RESULT, window.carried, crafts_left())
             await windows.send_clicks(body, batch, is_made)
@@ -155,8 +181,7 @@ async def _lay_out(
         return same and min(stack.count for stack in grid.values()) == times
 
     def is_offered() -> bool:
-        result = window.slots[_RESULT]
-        return result is not None and result.name == step.item and is_laid_out()
+        return _is_result(body.world, window.slots[_RESULT], step) and is_laid_out()
 
     for _ in range(windows.ATTEMPTS):
         await windows.withdraw(body, window, _cells(window))
@@ -169,12 +194,15 @@ async def _lay_out(
                     hint="check the inventory",
                 )
         check_room(batch.draft)
-        if await windows.send_clicks(body, batch, is_offered):
+        offered = await windows.send_clicks(body, batch, is_offered)
+        if not (offered or is_laid_out()):
+            continue
+        result = window.slots[_RESULT]
+        if result and offered and result.count == step.recipe.count:
             return
-        if is_laid_out():
-            raise BodyError(
-                f"the server offers no {step.item} for its usual recipe",
-                reason=Reason.SERVER_REFUSED,
-                hint="this server may have changed or locked the recipe",
-            )
+        if result and offered:
+            body.world.recipes.note_count(step.recipe, result.count)
+        instead = result and f"{result.count} {'custom ' * result.is_precious}{result.name}"
+        await windows.withdraw(body, window, _cells(window))
+        raise RecipeDiffers(step.recipe, instead or "nothing")
     raise refused(f"lay out the ingredients of {step.item}")

@@ -11,6 +11,7 @@ import trio
 from actors.body.body import Body, BodyParts
 from actors.game import BlockPos
 from actors.game.recipes import Cooking
+from actors.game.short_names import stack_of
 from actors.planning import choose_fuel
 from actors.planning.fuel import plain_fuels
 from actors.runtime import NO_ROUTE, TICK, BodyError, Catching, Reason
@@ -84,7 +85,8 @@ def ways_to(world: World, names: Sequence[str]) -> list[Way]:
     kinds: dict[tuple[str, str], set[str]] = {}
     for ingredient, cooking in pairs:
         if cooking.station in FURNACES:
-            kinds.setdefault((ingredient, cooking.result), set()).add(cooking.station)
+            made = stack_of(world.game, cooking.result).name  # A furnace's slots go by ids.
+            kinds.setdefault((ingredient, made), set()).add(cooking.station)
     return [Way(*key, frozenset(found)) for key, found in kinds.items()]
 
 

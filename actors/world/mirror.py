@@ -11,7 +11,7 @@ import trio
 from actors.connection.play import Play
 from actors.game import BlockPos, Feature
 from actors.protocol import messages as m
-from actors.runtime import BodyError, Reason, Signal
+from actors.runtime import BodyError, Reason, Signal, plain_failure
 from actors.world.action_bar import SPAWN_PROTECTION, ActionBar
 from actors.world.arrival import Arrival
 from actors.world.atlas import Atlas
@@ -24,6 +24,7 @@ from actors.world.limits import Area, Limits
 from actors.world.loading import TerrainLoader
 from actors.world.part import WorldPart
 from actors.world.pose import Pose
+from actors.world.recipe_book import RecipeBook
 from actors.world.refusals import Refusals, saying
 from actors.world.roster import Roster
 from actors.world.round_trips import RoundTrips
@@ -88,6 +89,7 @@ class World:
         self.roster = Roster(play.uuid)
         self.entities = Entities(self.entity_id, player, self.roster)
         self.slots = Slots(self.game)
+        self.recipes = RecipeBook(self)
         self.sky = Sky()
         self.border = Border()
         self.action_bar = ActionBar()
@@ -103,6 +105,12 @@ class World:
                 self._handled_by.setdefault(kind, []).append(name)
 
     async def run(self) -> None:
+        with plain_failure():
+            async with trio.open_nursery() as nursery:
+                nursery.start_soon(self.recipes.run)
+                await self._apply_incoming()
+
+    async def _apply_incoming(self) -> None:
         incoming = self._play.incoming
         async for message in incoming:
             self._heard_at = trio.current_time()

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import attrs
 
 from actors.game import BlockPos
+from actors.game.short_names import stack_of
 from actors.world.claims import Stored
 from actors.world.slots import Window, totals_of
 
@@ -100,5 +101,6 @@ class Stowing:
         return slots.all_carried() + totals_of([slots.cursor if slots.open is window else None])
 
     def _product(self, window: Window, item: str) -> str | None:
-        recipes = self._world.game.recipes.cooking_of(item)
-        return next((each.result for each in recipes if each.station == window.menu), None)
+        game = self._world.game
+        results = (c.result for c in game.recipes.cooking_of(item) if c.station == window.menu)
+        return next((stack_of(game, result).name for result in results), None)

@@ -55,6 +55,7 @@ CHINESE_REASONS = MappingProxyType(
         "not-found": "没有找到",
         "no-tool": "缺少工具",
         "no-recipe": "没有配方",
+        "recipe-differs": "这个服务器的配方不一样",
         "no-fuel": "没有燃料",
         "unobtainable": "无法获得",
         "unreachable": "到不了",

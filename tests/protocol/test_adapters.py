@@ -31,6 +31,8 @@ def test_every_message_arrives_as_it_was_sent(version):
 def test_the_samples_cover_every_message():
     games = map(game_data, NAMES)
     sampled = {type(sample.message) for game in games for sample in samples(game)}
+    # A client receives these unread. test_recipes.py has them.
+    sampled |= {m.RecipeList, m.RecipesUnlocked, m.RecipesLocked, m.RecipeInputs, m.UnreadRecipes}
     assert sampled | {m.Undecoded, m.Motions} == {
         kind for kind in vars(m).values() if isinstance(kind, type) and m.Message in kind.__bases__
     }

@@ -131,5 +131,5 @@ def _count(state: ActionState, repeat: Repeat | None, world: World) -> int:
 
 
 def _carried(repeat: Repeat, world: World) -> int:
-    carried = world.slots.all_carried()
-    return sum(carried[name] for name in repeat.items or carried)
+    carried, products = world.slots.all_carried(), world.recipes.totals()
+    return sum(carried[name] + products[name] for name in repeat.items or carried)

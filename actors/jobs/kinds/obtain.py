@@ -3,11 +3,13 @@ from typing import Self
 import attrs
 
 from actors import obtain
+from actors.game.short_names import products_meant
 from actors.jobs.context import JobContext, JobView
 from actors.jobs.kind import JobKind, Preview, check_range
 from actors.jobs.record import Outline
 from actors.planning import ItemPlan
 from actors.runtime import BodyError, off_loop
+from actors.world import World
 
 
 @attrs.frozen
@@ -27,7 +29,7 @@ class ObtainJob(JobKind[obtain.ObtainState]):
 
     async def prepare(self, view: JobView) -> Self:
         check_range("count", self.count)
-        return attrs.evolve(self, item=view.world.game.items.named(self.item).name)
+        return attrs.evolve(self, item=await self._name(view.world))
 
     async def check(self, view: JobView) -> None:
         """What cannot be planned is left to the job, which also looks in our chests."""
@@ -46,13 +48,18 @@ class ObtainJob(JobKind[obtain.ObtainState]):
 
     async def run(self, job: JobContext[obtain.ObtainState]) -> str:
         run = obtain.ObtainRun(job.recall, job.state, job.report)
-        item = job.world.game.items.named(self.item)
+        item = await self._name(job.world)
         carried = await job.act(lambda body: obtain.obtain(body, item, self.count, run))
         steps = max(job.total, 1)
         job.report("done", steps, steps)
         return f"we have {carried} {self.item}"
 
+    async def _name(self, world: World) -> str:
+        await world.recipes.caught_up()
+        products = products_meant(world.game, self.item)
+        return products[0] if products else world.game.items.named(self.item).name
+
     async def _plan(self, view: JobView) -> ItemPlan:
         world = view.world
-        item = world.game.items.named(self.item)
+        item = await self._name(world)
         return await off_loop(lambda: obtain.preview(world, item, self.count))

@@ -5,6 +5,7 @@ import attrs
 
 from actors.body import Body
 from actors.game import BlockPos, Stack
+from actors.game.short_names import stack_of
 from actors.jobs.context import JobContext, JobView
 from actors.jobs.kind import JobKind, check_range
 from actors.jobs.record import Outline
@@ -76,7 +77,7 @@ class SmeltJob(JobKind[State]):
 
     def _is_ours(self, world: World, raw: Stack) -> bool:
         ways = world.game.recipes.cooking_of(raw.name)
-        return any(way.result == self.item for way in ways)
+        return any(stack_of(world.game, way.result).name == self.item for way in ways)
 
     async def _visit(self, job: JobContext[State], body: Body) -> FurnaceState:
         carried, before = body.world.slots.totals()[self.item], job.done

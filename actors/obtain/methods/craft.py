@@ -20,6 +20,13 @@ class Craft(Method):
         return crafting_ways(game)
 
     async def perform(self, body: Body, run: ObtainRun, steps: Sequence[Step]) -> None:
+        try:
+            await self._craft(body, run, steps)
+        except grid.RecipeDiffers as error:
+            run.state.differing[error.recipe.signature] = error.why
+            body.progress.notes.append(error.why)
+
+    async def _craft(self, body: Body, run: ObtainRun, steps: Sequence[Step]) -> None:
         """All in one window, or up to the table that the rest is made on."""
         steps = steps[: next((n for n, s in enumerate(steps, 1) if s.item == TABLE), None)]
         if not any(step.way.station for step in steps):

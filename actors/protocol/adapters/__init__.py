@@ -8,6 +8,7 @@ from actors.protocol.adapters import (
     entities,
     offers,
     player,
+    recipes,
     session,
     signs,
     windows,
@@ -18,7 +19,18 @@ from actors.protocol.messages import Message
 from actors.protocol.states import Side, State
 
 _ADAPTERS = declared_in(
-    actions, chat, conditions, displays, signs, entities, offers, player, session, windows, world
+    actions,
+    chat,
+    conditions,
+    displays,
+    signs,
+    entities,
+    offers,
+    player,
+    recipes,
+    session,
+    windows,
+    world,
 )
 _READINGS = {
     (adapter.sender, packet): adapter

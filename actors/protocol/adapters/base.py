@@ -33,6 +33,8 @@ class Reading:
     """What follows it in the packet is not wanted, and is left unread."""
     further: tuple[bytes, str] | None = None
     """Unless it has these bytes: then it is read up to this field, if it can be."""
+    raw: bool = False
+    """Its only fields are the `packet` and its `body`, for it to read in its own time."""
 
 
 @attrs.frozen

@@ -7,6 +7,7 @@ from actors.protocol.messages.actions import *  # noqa: F403
 from actors.protocol.messages.base import *  # noqa: F403
 from actors.protocol.messages.chat import *  # noqa: F403
 from actors.protocol.messages.displays import *  # noqa: F403
+from actors.protocol.messages.recipes import *  # noqa: F403
 from actors.protocol.messages.session import *  # noqa: F403
 from actors.protocol.messages.windows import *  # noqa: F403
 from actors.protocol.messages.world import *  # noqa: F403

@@ -35,6 +35,7 @@ def apply(types: Description, protocol: int) -> None:
     _metadata(types, protocol)
     _explosion(types, protocol)
     _particles(types, protocol)
+    _recipes(types, protocol)
     types.replace("play.toServer.block_dig>status", mapper(_PLAYER_ACTIONS))
     if protocol >= V1_21_2:
         steps = container(
@@ -47,6 +48,19 @@ def apply(types: Description, protocol: int) -> None:
     if protocol >= V1_21_6:
         for state in ("configuration", "play"):
             types.replace(f"{state}.toServer.custom_click_action>nbt", ["sized", "anonOptionalNbt"])
+
+
+def _recipes(types: Description, protocol: int) -> None:
+    """Each recipe gets a type of its own, so that an unreadable one need not cost the rest."""
+    if protocol >= V1_21_2:
+        entries = types.get("play.toClient.recipe_book_add>entries")
+        types.define("UnlockedRecipe", entries[1]["type"])
+        return
+    listed = "play.toClient.declare_recipes>recipes"
+    if protocol >= V1_20_5:
+        # The game has no such serializer, as minecraft-data's pull request 1291 found.
+        types.drop_names(f"{listed}>type", "minecraft:crafting_special_banneraddpattern")
+    types.define("ListedRecipe", types.get(listed)[1]["type"])
 
 
 def _numbers(types: Description, protocol: int) -> None:

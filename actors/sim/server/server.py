@@ -27,6 +27,7 @@ from actors.sim.server.net.login import offline_uuid
 from actors.sim.server.player import lifecycle
 from actors.sim.server.player.inventory import RESULT, Slots, totals
 from actors.sim.server.player.player import Player
+from actors.sim.server.recipe_packs import RecipePack
 from actors.sim.server.records import BlockChange, ChatLine, Injury, Traced, Violation
 from actors.sim.server.sky import Sky
 from actors.sim.server.terrain import Terrain
@@ -44,6 +45,7 @@ class Server:
         self.config = config
         self.game = game_data(config.version)
         self.pack = data_pack(self.game)
+        self.recipes = RecipePack(self)
         self.random = random.Random(config.seed)
         self.peaceful = config.difficulty is Difficulty.PEACEFUL
         self.tick = 0

@@ -118,7 +118,7 @@ def reads(arguments: Arguments) -> Reading:
 
 async def as_step(call: Call, arguments: Arguments) -> AsStep:
     with naming("name"):
-        items = call.bot.workshop.meanings(needed("name", arguments.name, "give an item"))
+        items = call.bot.workshop.results_meant(needed("name", arguments.name, "give an item"))
     return Repeat(arguments.count if arguments.more else None, items, gains=True)
 
 

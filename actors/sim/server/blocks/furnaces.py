@@ -5,8 +5,9 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from actors.game import BlockPos, Stack
-from actors.game.recipes import Cooking
+from actors.game.recipes import Cooking, Recipes
 from actors.sim.server.player.inventory import Slots, fewer
+from actors.sim.server.recipe_packs import result_of
 
 if TYPE_CHECKING:
     from actors.sim.server.level import Level
@@ -24,10 +25,13 @@ class Furnace:
         self.kind = level.world.name(cell)
         self.burn_left = self.burn_ticks = self.cooked = self.cook_ticks = 0
         self._level = level
-        self._recipes = level.game.recipes
         self._experience = 0.0
         self._input: Stack | None = None
         self._recipe: Cooking | None = None
+
+    @property
+    def _recipes(self) -> Recipes:
+        return self._level.game.recipes
 
     def recipe_for(self, stack: Stack) -> Cooking | None:
         found = (each for each in self._recipes.cooking_of(stack.name) if each.station == self.kind)
@@ -75,7 +79,7 @@ class Furnace:
         there, recipe = self.slots[OUTPUT], self._recipe
         if recipe is None or there is None:
             return True
-        return there.name == recipe.result and there.count < there.item.stack_size
+        return there.name == self._stack(recipe.result).name and there.count < there.item.stack_size
 
     def _light(self) -> None:
         fuel = self.slots[FUEL]
@@ -95,4 +99,4 @@ class Furnace:
         self.wake()
 
     def _stack(self, name: str, count: int = 1) -> Stack:
-        return Stack(self._level.game.items.named(name), count)
+        return result_of(self._level.game, name, count)

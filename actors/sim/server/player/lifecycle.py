@@ -43,6 +43,7 @@ def join(connection: Connection, name: str, uuid: UUID) -> None:
     player.send(m.SelectHotbar(player.inventory.hotbar_index))
     if not configured:
         player.send(server.pack.tags)
+    server.recipes.send_to(player)
     _send_permissions(player)
     server.announce("multiplayer.player.joined", name)
     moving.teleport(player, player.position)

@@ -6,9 +6,11 @@ import math
 from typing import TYPE_CHECKING
 
 from actors.game import BlockPos, Stack
+from actors.game.recipes import Recipe
 from actors.sim.server.entities import items
 from actors.sim.server.player.enchantments import enchantment_level
 from actors.sim.server.player.inventory import ARMOUR, GRID, MAIN, RESULT, Slots, fewer, worn_slot
+from actors.sim.server.recipe_packs import result_of
 from actors.sim.server.windows.grids import recipe_on
 from actors.sim.server.windows.window import BlockWindow, Destinations, Window, places_in
 
@@ -19,6 +21,7 @@ if TYPE_CHECKING:
 class _Crafting(Window):
     result = RESULT
     _grid_seen: Slots
+    _recipe: Recipe | None = None
 
     def settle(self) -> None:
         """Vanilla sends the result, and so a new state id, whenever the grid changes."""
@@ -28,13 +31,16 @@ class _Crafting(Window):
         self._grid_seen, game = grid, self.player.server.game
         names = [stack.name if stack else None for stack in grid]
         recipe = recipe_on(game, names, math.isqrt(len(grid)))
-        self[RESULT] = Stack(game.items.named(recipe.result), recipe.count) if recipe else None
+        self[RESULT] = result_of(game, recipe.result, recipe.count) if recipe else None
+        self._recipe = recipe
         self.send_slot(RESULT)
 
     def taken(self, slot: int) -> None:
         if slot != RESULT:
             return
         game = self.player.server.game
+        if self._recipe:
+            self.player.server.recipes.unlock(self.player, self._recipe)
         remainders = game.recipes.remainders
         for cell in self.loose:
             if (stack := self[cell]) is None:

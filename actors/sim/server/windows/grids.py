@@ -1,9 +1,8 @@
 """Matching what lies on a crafting grid against the recipes."""
 
-import functools
 from collections.abc import Mapping, Sequence
 
-from actors.game import GameData
+from actors.game import GameData, per_game
 from actors.game.recipes import Recipe
 
 Cells = Sequence[str | None]
@@ -27,7 +26,7 @@ def recipe_on(game: GameData, cells: Cells, side: int) -> Recipe | None:
     return None
 
 
-@functools.cache
+@per_game
 def _candidates(game: GameData) -> Mapping[tuple[str, int], list[Recipe]]:
     """By an item that they take, and how many cells they fill."""
     found: dict[tuple[str, int], list[Recipe]] = {}

@@ -5,6 +5,7 @@ import attrs
 from actors.game import BlockPos, Stack
 from actors.sim.server.player.inventory import fewer
 from actors.sim.server.player.player import Player
+from actors.sim.server.recipe_packs import result_of
 from actors.sim.server.windows.window import BlockWindow, Destinations
 
 TEMPLATE, BASE, ADDITION, RESULT = range(4)
@@ -35,8 +36,9 @@ class SmithingTable(BlockWindow):
         self[RESULT] = None
         for parts, result in self._upgrades.items():
             if base and all(name in part for name, part in zip(names, parts, strict=True)):
-                item = self.server.game.items.named(result)
-                self[RESULT] = attrs.evolve(base, item=item, count=1)
+                made = result_of(self.server.game, result)
+                upgraded = attrs.evolve(base, item=made.item, count=1)
+                self[RESULT] = made if made.is_precious else upgraded
 
     def taken(self, slot: int) -> None:
         if slot == RESULT:
