@@ -21,7 +21,8 @@ _LETTERS = "A-Za-z0-9_. \u4e00-\u9fa5-"
 _SEGMENT = re.compile(rf"(?![. ])[{_LETTERS}]{{1,{LONGEST_SEGMENT}}}(?<![. ])")
 _USERS = frozenset(name.lower() for name in (RULES, AGENTS, VERSION_NOTES, CONFIG))
 _OURS = re.compile(
-    r"(tasks|auto|view|servers)\.json|skins|bots|.*\.(db|sqlite3?)(-wal|-shm|-journal)?|.*\.lock"
+    r"(tasks|auto|view|servers)\.json|skins|bots|loaders"
+    r"|.*\.(db|sqlite3?)(-wal|-shm|-journal)?|.*\.lock"
 )
 _MOST_VISITED = 20_000
 

@@ -198,6 +198,7 @@ async def test_no_path_or_link_leaves_the_root_or_changes_what_is_protected(
         "版本提示.md",
         "kept",
         "skins/a",
+        "loaders/a.json",
     )
     protected += ("tasks.json", "AUTO.json", "view.json", "memory.db", "memory.db-wal")
     protected += ("sessions/mcp/RULES.md", "kept/agents.md", "Bots", "bots/Ann/RULES.md")
