@@ -21,6 +21,7 @@ from .connection.accounts import AuthServices as AuthServices
 from .connection.accounts import DeviceCode as DeviceCode
 from .events import COARSE_KINDS as COARSE_KINDS
 from .events import EVENTS_KEPT as EVENTS_KEPT
+from .events import Clickable as Clickable
 from .events import Event as Event
 from .events import EventKind as EventKind
 from .events import one_line as one_line

@@ -20,6 +20,7 @@ PACKAGES = (
     "actors",
     "actors.jobs",
     "actors.workshop",
+    "actors.menus",
     "actors.builder",
     "actors.survey",
     "actors.eyes",

@@ -3,11 +3,12 @@
 from functools import partial
 
 from actors.auto import ATTACKING, LOOKING
-from actors.body import Body
+from actors.body import Body, Skill
 from actors.bot.sensing import Sensing, check_search
-from actors.context import Point, point_of
+from actors.context import Point, Result, point_of
 from actors.hands import Dug, Placed
 from actors.inventory import BodyPart, Equipped, TakeOff, choose
+from actors.menus import Menus
 from actors.skills.blocks import mine, place
 from actors.skills.combat import attack
 from actors.skills.items import buckets, creative, use
@@ -17,6 +18,8 @@ from actors.world import Progress
 
 class Actions(Sensing):
     """The part of `Bot` that waits for the body and runs a skill with it."""
+
+    menu: Menus
 
     async def walk_to(self, target: Point, *, progress: Progress | None = None) -> None:
         """Walk, swim and climb to within 1.6 blocks, digging and building as the settings allow."""
@@ -73,7 +76,7 @@ class Actions(Sensing):
         A window that opens stays open, for `menu`. A bucket fills or empties that cell.
         """
         cell, (item, singled) = self._context.target(position).cell, self._context.item(name)
-        return await self._context.act(
+        return await self._use(
             f"using {cell}",
             lambda body: buckets.use_block(
                 body.naming(cell, force=force, singled=singled), cell, item
@@ -96,17 +99,23 @@ class Actions(Sensing):
             await use.take_in_hand(body.naming(singled=singled), item)
             return await use.use_entity(body.naming(force=force), who)
 
-        return await self._context.act("using an entity", skill, progress)
+        return await self._use("using an entity", skill, progress)
 
     async def use_item(
         self, name: str | None = None, seconds: float = 0.0, *, force: bool = False
     ) -> use.UsedItem:
         """Use an item, or the held one, the way we are looking. Food is held until it is eaten."""
         item, singled = self._context.item(name)
-        return await self._context.act(
+        return await self._use(
             "using an item",
             lambda body: use.use_item(body.naming(force=force, singled=singled), item, seconds),
         )
+
+    async def _use(
+        self, purpose: str, skill: Skill[Result], progress: Progress | None = None
+    ) -> Result:
+        async with self.menu.opening():
+            return await self._context.act(purpose, skill, progress)
 
     async def fly_to(self, target: Point) -> None:
         point = self._context.target(target)

@@ -22,6 +22,7 @@ from actors.events import EventLog
 from actors.eyes import Eyes
 from actors.gate.commands import check_command
 from actors.jobs import Jobs
+from actors.menus import Menus
 from actors.movement import SEARCH, TravelRules
 from actors.recall import Recall
 from actors.runtime import BodyLock, supervise
@@ -66,6 +67,7 @@ class Bot(Actions):
         context.arrivals.append(self._open_eyes)
         context.session_tasks["looking for ore"] = lambda parts: parts.world.vision.run()
         self.workshop = Workshop(context)
+        self.menu = Menus(context, self.command)
         self.builder = Builder(context)
         self.survey = Survey(context)
         self.eyes = Eyes(context)
@@ -182,7 +184,8 @@ class Bot(Actions):
         Only an operator, whom servers do not kick for spam, is let off being `paced`.
         """
         check = partial(self._check_command, limits=limits)
-        return await self._connection.ask(net.RunCommand(text, keys, paced, check))
+        async with self.menu.opening():
+            return await self._connection.ask(net.RunCommand(text, keys, paced, check))
 
     def prompt_now(self) -> None:
         """Make the wake-up that idleness would."""

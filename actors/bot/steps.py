@@ -19,8 +19,8 @@ if TYPE_CHECKING:
 
 _REPEATABLE = "say walk_to look equip toss workshop.craft workshop.smelt workshop.put workshop.take"
 _ONCE = """command place attack bridge use_block use_entity use_item take_off conjure
-workshop.enchant workshop.combine workshop.rename workshop.smith"""
-_OURS = {"progress", "report", "deadline", "dry_run", "limits"}
+menu.click menu.close workshop.enchant workshop.combine workshop.rename workshop.smith"""
+_OURS = {"progress", "report", "deadline", "dry_run", "limits", "check"}
 """Parameters that a step may not give."""
 _ARGUMENTS = make_converter()
 

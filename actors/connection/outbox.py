@@ -17,7 +17,7 @@ Decide = Callable[[], Sequence[m.Message]]
 
 _BEFORE_HANDS = (m.SelectHotbar, m.LeaveBed)
 _FROM_A_SCREEN = (
-    *(m.Click, m.ClickButton, m.RenameItem, m.CreativeSlot, m.CloseWindow),
+    *(m.Click, m.ClickButton, m.RenameItem, m.SelectOffer, m.CreativeSlot, m.CloseWindow),
     *(m.ChatMessage, m.ChatCommand, m.UpdateSign, m.EditBook),
 )
 _NOT_IN_ONE_TICK = {m.ClickMode.PICKUP, m.ClickMode.QUICK_MOVE}

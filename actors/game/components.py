@@ -13,10 +13,22 @@ _LONG, _STRONG = ("", "long_"), ("", "strong_")
 _BOTH = ("", "long_", "strong_")
 _BREWS = {
     **dict.fromkeys(("water", "mundane", "thick", "awkward"), ("",)),
-    "night_vision": _LONG, "invisibility": _LONG, "leaping": _BOTH, "fire_resistance": _LONG,
-    "swiftness": _BOTH, "slowness": _BOTH, "turtle_master": _BOTH, "water_breathing": _LONG,
-    "healing": _STRONG, "harming": _STRONG, "poison": _BOTH, "regeneration": _BOTH,
-    "strength": _BOTH, "weakness": _LONG, "luck": ("",), "slow_falling": _LONG,
+    "night_vision": _LONG,
+    "invisibility": _LONG,
+    "leaping": _BOTH,
+    "fire_resistance": _LONG,
+    "swiftness": _BOTH,
+    "slowness": _BOTH,
+    "turtle_master": _BOTH,
+    "water_breathing": _LONG,
+    "healing": _STRONG,
+    "harming": _STRONG,
+    "poison": _BOTH,
+    "regeneration": _BOTH,
+    "strength": _BOTH,
+    "weakness": _LONG,
+    "luck": ("",),
+    "slow_falling": _LONG,
     **dict.fromkeys(("wind_charged", "weaving", "oozing", "infested"), ("",)),
 }
 POTIONS = tuple(prefix + brew for brew, prefixes in _BREWS.items() for prefix in prefixes)

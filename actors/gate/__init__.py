@@ -6,6 +6,7 @@ Skills choose what to do. The hands ask here before each dig, placement, use, bl
 from actors.gate.blocks import Land as Land
 from actors.gate.blocks import whose_block as whose_block
 from actors.gate.checks import check_blow as check_blow
+from actors.gate.checks import check_click as check_click
 from actors.gate.checks import check_dig as check_dig
 from actors.gate.checks import check_pickup as check_pickup
 from actors.gate.checks import check_place as check_place

@@ -16,6 +16,7 @@ from actors.gate.things import whose_drop, whose_mob, whose_station
 from actors.runtime import BodyError, Reason
 from actors.world import Entity, World
 from actors.world.sight import Hit
+from actors.world.slots import WORKTOPS, Window
 
 _WAYS_THROUGH = ("_door", "_fence_gate", "_trapdoor")
 _ONLY_OPENED = (
@@ -94,6 +95,21 @@ def check_touch(world: World, entity: Entity, intent: Intent) -> None:
     _check_danger(world, dangers.of_touching(entity, held), cell, intent)
     if entity not in intent.named:
         _check_free(whose_mob(world, entity), _the(world, entity))
+
+
+def check_click(world: World, window: Window, slot: int) -> None:
+    """In a menu. Whose it is was judged when it was opened, by a call that named it."""
+    world.limits.check_not_halted()
+    if (cell := window.at or window.carrier_at) and window.menu not in WORKTOPS:
+        for half in world.terrain.halves(cell):
+            world.limits.check_unprotected(half, world.dimension)
+    ours = window.slots[slot] if slot in window.carried else None
+    if ours and world.slots.is_only_anothers(ours):
+        raise BodyError(
+            f"the {ours.name} is somebody's: we only picked it up in passing",
+            reason=Reason.NOT_OURS,
+            hint="give it back, or put it in a chest",
+        )
 
 
 def check_pickup(world: World, drop: Entity, intent: Intent) -> None:

@@ -78,6 +78,7 @@ class Reason(enum.StrEnum):
     UNLOADED = "unloaded", Recovery.OTHER_TARGET
     UNREACHABLE = "unreachable", Recovery.OTHER_TARGET
 
+    AMBIGUOUS = "ambiguous", Recovery.GIVE_UP
     ASTRAY = "astray", Recovery.GIVE_UP
     BAD_ARGUMENT = "bad-argument", Recovery.GIVE_UP
     BROKEN_FILE = "broken-file", Recovery.GIVE_UP

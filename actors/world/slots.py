@@ -45,6 +45,8 @@ class Window:
     """A mod has put `STORAGE` and `HOTBAR` before its own slots."""
     is_menu: bool = False
     """No skill is working in it, so it stays open until it is closed or the body is needed."""
+    is_filled: bool = False
+    """Its first contents have come to rest."""
     carrier_at: BlockPos | None = None
     """Where the cart, boat or animal stood whose load it shows."""
     closed_for: str | None = None

@@ -22,6 +22,8 @@ ANY_REASON = {
     "mc_query": "look a",
     "mc_inventory": "the inventory",
     "mc_scan": "scan ",
+    "mc_menu show": "show the menu",
+    "mc_menu close": "close the menu",
     "mc_act break": "break ",
     "mc_goal obtain": "obtain ",
     "mc_task resume": "resume",
@@ -32,6 +34,7 @@ HELPFUL_TOOLS: Mapping[str, Mapping[str, str]] = MappingProxyType(
     {
         **dict.fromkeys(_JOINING_REASONS, _JOINING),
         "chat-unavailable": {"mc_connect force": "rejoin", "mc_accounts": "account"},
+        Reason.AMBIGUOUS: {"mc_command": "run "},
         Reason.BAD_ARGUMENT: {
             "mc_command": "a command",
             "mc_connect": "join",
@@ -49,6 +52,7 @@ HELPFUL_TOOLS: Mapping[str, Mapping[str, str]] = MappingProxyType(
             "mc_goal obtain": "chest",
             "mc_act place": "place",
         },
+        Reason.GONE: {"mc_act use": "a use", "mc_command": "a command"},
         Reason.NO_FUEL: {"mc_dig": "dig", "mc_furnace": ""},
         Reason.NO_ITEM: {"mc_act equip": "equip", "mc_dig": "dig", "mc_craft": "craft"},
         Reason.NO_RECIPE: {

@@ -6,7 +6,7 @@ from typing import Any
 from gateway.calls.tool import Tool
 
 _MODULES = {
-    "actions": "act dig give move sequence",
+    "actions": "act dig give menu move sequence",
     "admin": "admin_config auto capabilities config diag events instance watch",
     "connection": "accounts command connect disconnect lan ping say sessions stop",
     "jobs": "goal task",

@@ -23,7 +23,7 @@ _MENU_SECONDS = 1.0
 """Plugins open a menu, and fill it, some ticks after the click."""
 _FINISHED_USING = 9
 _APPROACHES = 4
-_THROWN_FROM = 1.0
+_THROWN_FROM, _FARTHEST_SEAT = 1.0, 8.0
 _CHANGES_BY_ITSELF = ("shared_flags", "air_supply", "health", "pose", "mob_flags", "ticks_frozen")
 """Metadata that changes by itself, and so shows nothing."""
 _UNCLICKABLE = ("item", "experience_orb")
@@ -134,7 +134,7 @@ async def use_entity(body: Body, who: str | Entity) -> UsedEntity:
             break
     else:
         raise BodyError(f"{name} stays out of reach", reason=Reason.OUT_OF_REACH, hint="try again")
-    distance = entity.position.distance(world.pose.position)
+    distance = entity.position.distance(stood := world.pose.position)
 
     def effects() -> tuple[str, ...]:
         now = world.slots.held
@@ -142,6 +142,7 @@ async def use_entity(body: Body, who: str | Entity) -> UsedEntity:
             f"we now hold {f'{now.count} {now.name}' if now else 'nothing'}": _is_spent(held, now),
             f"the {name} changed": _looks(entity) != looks,
             f"we are riding the {name}": world.vehicle is entity,
+            "we were teleported": world.pose.position.distance(stood) > _FARTHEST_SEAT,
             "a window opened": world.slots.open is not None,
         }
         return tuple(sign for sign, shown in signs.items() if shown)

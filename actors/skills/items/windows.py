@@ -92,12 +92,14 @@ async def filled_menu(world: World) -> Window | None:
         return [menu, *menu.stacks(menu.inner), *menu.offers] if menu and menu.slots else []
 
     with trio.move_on_after(world.pace.scaled(_FILLING_SECONDS)):
-        while world.slots.menu:
+        while (menu := world.slots.menu) and not menu.is_filled:
             shown = contents()
             patience = _AT_REST_SECONDS if shown[1:] else _EMPTY_SECONDS
             if not await world.until(partial(_differs, contents, shown), patience) and shown:
                 break
-    return world.slots.menu
+    if menu := world.slots.menu:
+        menu.is_filled = bool(menu.slots)
+    return menu
 
 
 def _differs(read: Callable[[], object], before: object) -> bool:

@@ -7,6 +7,7 @@ from gateway.calls.tool import AsStep, Call, Result, Tool
 from gateway.common.arguments import BadArgument, argument
 from gateway.common.quoting import quoted
 from gateway.settings.config import read_config
+from gateway.tools.shared.menus import menu_opened
 
 
 @attrs.frozen(kw_only=True)
@@ -17,10 +18,12 @@ class Arguments:
 async def run(call: Call, arguments: Arguments) -> Result:
     await as_step(call, arguments)
     call.to_continue = lambda: "it may have been sent; read mc_events before repeating it"
-    sent = await call.bot.command(arguments.command.strip())
+    with menu_opened(call.bot) as menu:
+        sent = await call.bot.command(arguments.command.strip())
     return {
         "sent": sent.command,
         "replies": [{"source": "server", "text": reply} for reply in sent.replies],
+        **menu,
         "outcome": Outcome.UNKNOWN,
         "outcomeText": "sent; servers do not confirm commands, so judge by the replies",
     }
@@ -49,7 +52,8 @@ TOOL = Tool(
     gated=True,
     as_step=as_step,
     reference="""
-        `replies` holds the server's lines that followed. The outcome is always `unknown`, since
+        `replies` holds the server's lines that followed, and `menu` one that opened.
+        The outcome is always `unknown`, since
         nothing confirms a command. It must be on the whitelist, and heed protected areas and
         `ALLOW_PVP`; see [configuration](configuration.md#commands).
     """,

@@ -9,6 +9,7 @@ from actors.recall import Place, PlaceKind, Scene, Share, kind_named
 from gateway.calls.tool import Result
 from gateway.common.quoting import quoted, word
 from gateway.tools.shared import views
+from gateway.tools.shared.menus import links_view
 
 _MOST_ITEMS = 12
 
@@ -85,6 +86,8 @@ def event_row(event: Event) -> Result:
     row: Result = {"at": event.at, "kind": event.kind, "text": event.text}
     if event.who:
         row["who"] = event.who
+    if links := [link for link in event.clickable if link.runs]:
+        row["clickable"] = links_view(links)
     if event.kind is EventKind.CHAT:
         row |= {
             "channel": event.channel,

@@ -12,6 +12,7 @@ NEVER = {
 OFTEN = {"mc_act": 24, "mc_goal": 12, "mc_sequence": 5, "mc_task": 4, "mc_say": 3} | dict.fromkeys(
     ("mc_move", "mc_dig", "mc_chest", "mc_craft", "mc_furnace", "mc_build"), 7
 )
+OFTEN["mc_menu"] = 3
 """Weights; any other tool has 1."""
 
 KIT = {"iron_pickaxe": 1, "iron_sword": 1, "iron_helmet": 1, "cobblestone": 64, "oak_log": 8}
@@ -64,6 +65,7 @@ AIMS = {
     "useitem": ["name=food"],
     "put": ["name=carried count"],
     "take": ["name=stored count"],
+    "click": ["slot", "label=stored", "label=carried to"],
     "build": ["x=open blueprint"],
     "deliver": ["item=carried who"],
     "explore": ["radius"],

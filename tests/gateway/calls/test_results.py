@@ -41,6 +41,7 @@ CALLS = [
     (280, 160, "mc_dig", {"name": "dirt", "count": 1}),
     (250, 110, "mc_craft", {"item": "stick", "count": 4}),
     (200, 130, "mc_chest", {"action": "list"}),
+    (60, 60, "mc_menu", {}),
     (420, 260, "mc_furnace", {"name": "raw_iron", "count": 1, "maxWaitSec": 0}),
     (
         160,

@@ -17,6 +17,7 @@ from tests.gateway.table import FEET, GROUND, HOST, at, settle
 from tests.support.needs import shared
 
 OUR_OWN = {"mc_reachable", "mc_find_path", "mc_goal", "mc_query", "mc_photo", "mc_knowledge"}
+OUR_OWN |= {"mc_menu"}
 OPTIONAL = {"mc_instance"}
 INHERITED = [tool for tool in TOOLS if tool.name not in OUR_OWN | OPTIONAL]
 LARGER_DEFAULTS = {("mc_observe", "width"), ("mc_observe", "distance")}
@@ -113,9 +114,9 @@ def contract():
     return {tool["name"]: tool for tool in tools}
 
 
-def test_forty_tools_are_listed_by_default(contract, tmp_path):
+def test_the_inherited_tools_and_our_own_are_listed_by_default(contract, tmp_path):
     names = {tool.name for tool in listed_tools(Environment(state_dir=tmp_path))}
-    assert names == set(contract) | OUR_OWN and len(names) == 40
+    assert names == set(contract) | OUR_OWN and len(names) == 41
 
 
 @pytest.mark.parametrize("tool", INHERITED, ids=lambda tool: tool.name)

@@ -78,6 +78,7 @@ def test_the_tools_that_change_things_are_gated():
         "build",
         "give",
         "command",
+        "menu",
         "sequence",
         "furnace",
         "chest",

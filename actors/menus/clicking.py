@@ -1,0 +1,133 @@
+"""One click in a menu, which leaves nothing on the cursor."""
+
+import enum
+
+import attrs
+import trio
+
+from actors.body import Body
+from actors.game import Stack
+from actors.gate import check_click
+from actors.inventory import Batch
+from actors.inventory.batch import all_fit, room_in, stale_click
+from actors.protocol import messages as m
+from actors.runtime import BodyError, Catching, Reason
+from actors.skills.items.windows import full
+from actors.world import World
+from actors.world.slots import WORKTOPS, Window
+
+_MADE_IN_BULK = {"crafting": 0, "stonecutter": 1}
+"""Result slots where a shift-click goes on making, and throws out what does not fit."""
+
+
+class Mouse(enum.StrEnum):
+    LEFT = "left"
+    RIGHT = "right"
+    SHIFT = "shift"
+    SHIFT_RIGHT = "shift-right"
+
+    @property
+    def shifted(self) -> bool:
+        return self in (Mouse.SHIFT, Mouse.SHIFT_RIGHT)
+
+
+def check(world: World, window: Window, slot: int, mouse: Mouse, to: int | None) -> None:
+    """Raises `BodyError` if the click is not allowed, or could make the server drop something."""
+    check_click(world, window, slot)
+    if slot >= len(window.slots):
+        _check_price(window, window.offers[slot - len(window.slots)])
+        return
+    if (stack := window.slots[slot]) is None:
+        return
+    if to is not None and not room_in(window.slots[to], stack):
+        raise BodyError(
+            f"slot {to} is full, or holds something else",
+            reason=Reason.OCCUPIED,
+            hint="take that out first, or choose another slot",
+        )
+    if slot in window.inner:
+        # A plugin's buttons need no room, and what a plain container gave it takes back.
+        takes_back = (window.menu or "").startswith(("generic", "hopper", "shulker"))
+        times = 1
+        if mouse.shifted and _MADE_IN_BULK.get(window.menu or "") == slot:
+            times = max(each.count for _, each in window.stacks(window.inner))
+        if not (takes_back or _fits(window, attrs.evolve(stack, count=stack.count * times))):
+            raise full(f"the {stack.name}")
+
+
+def check_may_close(window: Window) -> None:
+    """Raises `Full` if the server could not hand back what lies in it."""
+    if window.menu in WORKTOPS and window.slots:
+        inputs = window.inner[1:] if window.menu == "crafting" else window.inner[:-1]
+        loose = [s for _, s in window.stacks(window.inner if len(inputs) < 2 else inputs)]
+        if not _fits(window, *loose):
+            raise full("what lies in the window")
+
+
+async def click(body: Body, window: Window, slot: int, mouse: Mouse, to: int | None) -> None:
+    """What it lifts goes `to` that slot, else among our things. It is never sent twice."""
+    slots = body.world.slots
+    mode = m.ClickMode.QUICK_MOVE if mouse.shifted else m.ClickMode.PICKUP
+    button = int(mouse in (Mouse.RIGHT, Mouse.SHIFT_RIGHT))
+    try:
+        if slot >= len(window.slots):
+            await _send(body, window, m.SelectOffer(slot - len(window.slots)))
+        else:
+            await _send(body, window, stale_click(window, slot, button, mode))
+        if to is not None and slots.cursor and slots.top is window:
+            await _put(body, window, to)
+        await put_down(body, slot if slots.top is window else None, to is not None)
+    except trio.Cancelled:
+        body.inventory.leave_window()  # The server then hands back what we may have lifted.
+        raise
+
+
+async def put_down(body: Body, source: int | None = None, prefer_source: bool = False) -> None:
+    """Empty the cursor among our things, or else where it came from, or else by closing."""
+    slots = body.world.slots
+    window, held = slots.top, slots.cursor
+    if held is None:
+        return
+    places = sorted(window.carried, key=lambda slot: window.slots[slot] is None)
+    if source is not None and source < len(window.slots):
+        is_first = source in window.carried or (prefer_source and window.menu not in WORKTOPS)
+        places.insert(0 if is_first else len(places), source)
+    roomy = [slot for slot in places if room_in(window.slots[slot], held) >= held.count]
+    for slot in roomy[:2] or [slot for slot in places if room_in(window.slots[slot], held)]:
+        if slots.cursor and slots.top is window:
+            await _put(body, window, slot)
+    if slots.cursor:
+        if not _fits(window, slots.cursor):
+            raise full(f"the {slots.cursor.name} on the cursor")
+        await body.close_window()
+        await body.world.round_trip()
+
+
+async def _put(body: Body, window: Window, slot: int) -> None:
+    cursor = body.world.slots.cursor
+    await _send(body, window, stale_click(window, slot, 0, m.ClickMode.PICKUP, cursor))
+
+
+async def _send(body: Body, window: Window, message: m.Message) -> None:
+    """Wait until the server has dealt with it. Silence is for the caller to judge."""
+    slots, batch = body.world.slots, Batch(window)
+    cursor = slots.cursor
+    batch.messages.append(message)
+    with Catching(Reason.UNCONFIRMED):
+        await body.click(batch, lambda: slots.cursor != cursor or slots.top is not window)
+
+
+def _fits(window: Window, *stacks: Stack) -> bool:
+    return all_fit(stacks, [window.slots[slot] for slot in window.carried])
+
+
+def _check_price(window: Window, offer: m.Offer) -> None:
+    """The server pays with any stack of that item."""
+    plain = {stack.name for stack in offer.price if not stack.is_precious}
+    for _, stack in window.stacks(window.carried):
+        if stack.is_precious and stack.name in plain:
+            raise BodyError(
+                f"the server could pay with our named, enchanted or custom {stack.name}",
+                reason=Reason.NOT_ALLOWED,
+                hint='move the price "to" slots 0 and 1 instead',
+            )
