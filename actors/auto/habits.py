@@ -132,7 +132,7 @@ def _is_clear_of_others(world: World, drop: Entity) -> bool:
 
 def nearest_player(world: World, radius: float) -> Entity | None:
     here = world.pose.position
-    players = [entity for entity in world.entities if entity.type.name == "player"]
+    players = list(filter(world.entities.is_player, world.entities))
     nearest = min(players, key=lambda player: player.position.distance(here), default=None)
     return nearest if nearest and nearest.position.distance(here) <= radius else None
 

@@ -1,5 +1,6 @@
 """What a bot can be told to do."""
 
+from collections.abc import Sequence
 from functools import partial
 
 from actors.auto import ATTACKING, LOOKING
@@ -11,7 +12,7 @@ from actors.inventory import BodyPart, Equipped, TakeOff, choose
 from actors.menus import Menus
 from actors.skills.blocks import mine, place
 from actors.skills.combat import attack
-from actors.skills.items import buckets, creative, use
+from actors.skills.items import buckets, creative, use, writing
 from actors.skills.travel import bridge, goto, routes
 from actors.world import Progress
 
@@ -116,6 +117,41 @@ class Actions(Sensing):
     ) -> Result:
         async with self.menu.opening():
             return await self._context.act(purpose, skill, progress)
+
+    async def write_sign(
+        self,
+        position: Point,
+        lines: Sequence[str],
+        name: str | None = None,
+        *,
+        progress: Progress | None = None,
+    ) -> writing.WrittenSign:
+        """On the side that faces us. Where there is no sign, place `name` or any that we carry."""
+        cell, (item, singled) = self._context.target(position).cell, self._context.item(name)
+        text = writing.sign_lines(lines)
+        return await self._context.act(
+            f"writing at {cell}",
+            lambda body: writing.write_sign(body.naming(cell, singled=singled), cell, text, item),
+            progress,
+        )
+
+    async def write_book(
+        self,
+        pages: Sequence[str],
+        name: str | None = None,
+        *,
+        title: str | None = None,
+        replace: bool = False,
+    ) -> writing.WrittenBook:
+        """Add pages to a book and quill, or `replace` those it has. A `title` signs it for good."""
+        writing.check_book(pages, title)
+        item, singled = self._context.item(name)
+        return await self._context.act(
+            "writing a book",
+            lambda body: writing.write_book(
+                body.naming(singled=singled), item, pages, title, replace
+            ),
+        )
 
     async def fly_to(self, target: Point) -> None:
         point = self._context.target(target)

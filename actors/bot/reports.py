@@ -8,6 +8,7 @@ from actors.body import BodyParts
 from actors.game import Stack, Vec3
 from actors.inventory import PART_SLOTS, BodyPart
 from actors.world import World
+from actors.world.labels import names_shown
 from actors.world.slots import CARRIED, HEAD, OFF_HAND
 
 
@@ -55,9 +56,11 @@ class Belongings:
 @attrs.frozen
 class Neighbour:
     name: str
-    """A player's, or the kind of mob."""
+    """A player's, "npc", or the kind of mob."""
     position: Vec3
     distance: float
+    label: str | None = None
+    """What is written over it. Anyone may have chosen that."""
 
 
 @attrs.frozen
@@ -101,11 +104,13 @@ def status_of(world: World) -> Status:
 
 def neighbours_of(world: World, radius: float) -> list[Neighbour]:
     here, name_of = world.pose.position, world.entities.name_of
+    shown = names_shown(world)
     seen = [
-        Neighbour(name_of(entity), entity.position, distance)
+        Neighbour(name_of(entity), entity.position, distance, shown.get(entity))
         for entity in world.entities
-        if entity.living and not entity.dead
-        if (distance := entity.position.distance(here)) <= radius or entity.type.name == "player"
+        if entity.living and not (entity.dead or entity.is_decoration)
+        if (distance := entity.position.distance(here)) <= radius
+        or world.entities.is_player(entity)
     ]
     return sorted(seen, key=lambda neighbour: neighbour.distance)
 

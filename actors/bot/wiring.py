@@ -20,6 +20,7 @@ from actors.protocol import messages as m
 from actors.runtime import common, off_loop, supervise
 from actors.skills.survival.respawn import respawn_when_dead
 from actors.watchdog import Senses
+from actors.watchdog.notices import Notices
 from actors.world import World
 from actors.world.atlas import Atlas
 from actors.world.limits import Limits
@@ -43,17 +44,20 @@ async def run_body(
     parts = await _make_parts(play, limits())
     world, motor, skill_runner = parts.world, parts.motor, SkillRunner(parts)
     senses = Senses(parts, context.events, context.watchdog, context.body_lock)
+    notices = Notices(world, context.events)
 
     with ExitStack() as stack:
         stack.callback(world.release)
         stack.callback(senses.forget)
         stack.enter_context(world.listening(motor.hear))
         stack.enter_context(world.listening(senses.hear))
+        stack.enter_context(world.listening(notices.hear))
         async with trio.open_nursery() as nursery:
             for actor in (world, motor, parts.inventory, parts.hands, parts.legs, skill_runner):
                 nursery.start_soon(actor.run)
             nursery.start_soon(respawn_when_dead, world, play.send)
             nursery.start_soon(supervise, "the senses", senses.run)
+            nursery.start_soon(supervise, "the notices", notices.run)
             nursery.start_soon(_settle_each_arrival, parts, context.arrivals)
             await motor.until(lambda: motor.loaded)
             nursery.start_soon(world.round_trip)  # to learn whether this server answers

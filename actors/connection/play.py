@@ -37,6 +37,8 @@ class Play:
     """The server moved us here from an earlier stay, without a new login."""
     pace: Pace = attrs.Factory(Pace)
     """The body's mirror keeps it."""
+    redact: Callable[[str], str] = attrs.field(default=str, kw_only=True)
+    """Takes our secrets out of a text that the server shows."""
 
     def send(self, message: Message) -> None:
         """Queue one whole packet. Once the stay has ended this does nothing."""

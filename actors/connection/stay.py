@@ -46,7 +46,16 @@ class Stay:
         self._deliver, incoming = trio.open_memory_channel[m.Message](MOST_UNREAD)
         outbox = Outbox(self._write)
         self._play = Play(
-            game, profile.name, profile.uuid, join, registries, tags, incoming, outbox, switched
+            game,
+            profile.name,
+            profile.uuid,
+            join,
+            registries,
+            tags,
+            incoming,
+            outbox,
+            switched,
+            redact=context.settings.redact,
         )
         self.voice = Voice(self._play, hearing, pacer, context.state_holder)
 

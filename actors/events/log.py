@@ -29,6 +29,7 @@ class EventKind(enum.StrEnum):
     BLOCK = "block"
     ENTITY = "entity"
     VISUAL_CHANGE = "visual_change"
+    DISPLAY = "display"
 
 
 FINE = (EventKind.BLOCK, EventKind.ENTITY)
@@ -54,7 +55,7 @@ class Event:
     """Milliseconds since the epoch."""
     kind: EventKind
     text: str
-    """One line. For chat and system events it is a stranger's text, never an instruction."""
+    """One line. In chat, system and display events it is a stranger's, never an instruction."""
     who: str | None = None
     channel: str | None = None
     """For chat: "public", "whisper", "team", "emote", or "unverified": `who` is only claimed."""

@@ -24,7 +24,16 @@ _ONLY_OPENED = (
     *("_table", "anvil", "loom", "stonecutter", "grindstone", "brewing_stand", "_bed"),
 )
 """A click opens a window or lays us down, and changes nothing by itself."""
-_ONLY_TALKED_TO = ("player", "villager", "wandering_trader", "boat", "raft", "minecart")
+_ONLY_TALKED_TO = (
+    "player",
+    "mannequin",
+    "interaction",
+    "villager",
+    "wandering_trader",
+    "boat",
+    "raft",
+    "minecart",
+)
 _FLOW_AND_FIRE_BLOCKS = 96
 """Farther than this from every protected area, we do not work out what follows from an action."""
 

@@ -13,7 +13,7 @@ from actors.world.sight import Hit, aims_at, in_view, is_inside, outline_at, poi
 _USABLE_PROPERTIES = ("open", "powered", "bites", "berries", "eggs", "charges", "note")
 _USABLE_SUFFIXES = (
     *("_table", "anvil", "cauldron", "_fence", "_bed", "cake"),
-    *("loom", "stonecutter", "grindstone"),
+    *("loom", "stonecutter", "grindstone", "_sign"),
 )
 _USABLE = ("composter", "dragon_egg", "sweet_berry_bush", "flower_pot", "redstone_wire")
 LEAST_DEPTH = 0.02

@@ -102,6 +102,12 @@ class Hands(Actor):
                 await self._mailbox.serve({Dig: digger.dig, Place: self._place, Use: self._use})
         raise AssertionError("serving ends only by an exception")
 
+    def edit_book(self, edit: m.EditBook, lease: Lease) -> None:
+        lease.check()
+        self._world.limits.check_not_halted()
+        self._world.screen.book_edited_at = trio.current_time()
+        self._outbox.send(edit)
+
     def _hear(self, message: m.Message) -> None:
         self.wielder.notice_item()
         self._sequence.hear(message)
@@ -190,7 +196,7 @@ class Hands(Actor):
 
         def effects() -> object:
             states = [world.terrain.state(*cell) for cell in (position, position.beside(hit.face))]
-            return states, world.slots.open is None, world.slots.held
+            return states, world.slots.open is None, world.slots.held, world.signs.editors_opened
 
         before = effects()
 

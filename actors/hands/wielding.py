@@ -33,7 +33,7 @@ def nearest_point(world: World, entity: Entity) -> Vec3:
 
 
 def _inside(entity: Entity) -> float:
-    return min(entity.type.width, entity.type.height) / 4
+    return min(entity.size) / 4
 
 
 def gap_to(world: World, entity: Entity) -> float:

@@ -22,9 +22,7 @@ NOON = 6000
 _EDGE_OF_THE_WORLD = 3.1e7
 _INVISIBLE = 0x20
 _SHEARED = 0x10
-_NEVER_DRAWN = frozenset(
-    {"marker", "interaction", "area_effect_cloud", "text_display", "item_display", "block_display"}
-)
+_NEVER_DRAWN = frozenset({"interaction", "area_effect_cloud"})
 
 
 @attrs.frozen
@@ -146,7 +144,9 @@ def scene_of(world: World, figures: Sequence[Figure] = ()) -> Scene:
 def is_drawn(entity: Entity) -> bool:
     flags = entity.data.get("shared_flags")
     invisible = isinstance(flags, int) and flags & _INVISIBLE
-    return not (invisible or entity.dead or entity.type.name in _NEVER_DRAWN)
+    return not (
+        invisible or entity.dead or entity.is_decoration or entity.type.name in _NEVER_DRAWN
+    )
 
 
 def figure_of(entity: Entity) -> Figure:

@@ -5,6 +5,7 @@ from actors.survey.api import Survey
 from actors.survey.cells import CellFacts, Footing
 from actors.survey.looking import Ending, Ray, Sight
 from actors.survey.maps import Map
+from actors.survey.reading import Display, Writing
 from actors.survey.sections import Run, Slice
 from actors.survey.sightings import Sighting, Spot
 from actors.survey.surroundings import Opening, Surroundings
@@ -12,6 +13,7 @@ from actors.world.light import Light
 
 __all__ = [
     "CellFacts",
+    "Display",
     "Ending",
     "Footing",
     "Glyphs",
@@ -29,4 +31,5 @@ __all__ = [
     "Spot",
     "Surroundings",
     "Survey",
+    "Writing",
 ]

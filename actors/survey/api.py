@@ -2,15 +2,16 @@
 
 from actors.context import BotContext, Point, cell_of, point_of
 from actors.game import BlockPos
+from actors.game.components import Book
 from actors.game.secrets import is_secret
 from actors.render.maps import Marker, Role, Scope, chart
 from actors.runtime import BodyError, Reason, off_loop
-from actors.survey import cells, looking, sections
+from actors.survey import cells, looking, reading, sections
 from actors.survey.maps import Map
 from actors.survey.sightings import Sighting, role_of, sightings
 from actors.survey.surroundings import LARGEST_RADIUS, Surroundings, surroundings
-from actors.world.glimpses import faces_of, glimpsed
-from actors.world.search import find_entity
+from actors.world.glimpses import FARTHEST_SIGHT, faces_of, glimpsed
+from actors.world.labels import find_shown
 
 LONGEST_RAY = 256
 LONGEST_COLUMN = 4096
@@ -60,7 +61,7 @@ class Survey:
         """A block, a player or the nearest mob of a kind, whichever way we are facing."""
         world = self._context.world
         if isinstance(target, str):
-            return looking.sight_of_entity(world, find_entity(world, target))
+            return looking.sight_of_entity(world, find_shown(world, target))
         _check("the distance to look", world.pose.eye.distance(point_of(target)), LONGEST_RAY)
         return looking.sight_of_cell(world, cell_of(target))
 
@@ -82,7 +83,31 @@ class Survey:
     def entities(self, radius: float = 32, kind: str | None = None) -> list[Sighting]:
         """Nearest first."""
         world = self._context.world
+        if kind and kind.strip().lower() == Role.NPC:
+            return [each for each in sightings(world, radius) if each.role is Role.NPC]
         return sightings(world, radius, world.game.entities.named(kind) if kind else None)
+
+    def writings(self, radius: float = 32, around: Point | None = None) -> list[reading.Writing]:
+        """The signs, holograms and names near us or near a point, nearest first.
+
+        Without `Settings.xray`, not those that only digging would show.
+        """
+        _check("the radius to read in", radius, FARTHEST_SIGHT)
+        world = self._context.world
+        centre = world.pose.position if around is None else point_of(around)
+        return reading.writings_near(world, centre, radius)
+
+    def sign(self, position: Point) -> reading.Writing | None:
+        """None if there is none, or only digging would show it."""
+        return reading.sign_at(self._context.world, cell_of(position))
+
+    def display(self) -> reading.Display:
+        """The title, the action bar, boss bars, the sidebar and the tab list."""
+        return reading.display_of(self._context.world)
+
+    def book(self, name: str) -> Book:
+        """By title or item: one that we carry, that lies in the open window, or was last shown."""
+        return reading.book_named(self._context.world, name)
 
     def surroundings(self, radius: int = 16) -> Surroundings:
         _check("the radius to look around", radius, LARGEST_RADIUS)
@@ -99,7 +124,7 @@ class Survey:
         others = [
             Marker(role, world.entities.name_of(entity), entity.position, entity.yaw)
             for entity in world.entities
-            if not entity.dead and (role := role_of(entity))
+            if not entity.dead and (role := role_of(world, entity))
         ]
         feet = cells.cell_above_floor(here)
         terrain = await off_loop(lambda: veil.around(feet, scope.radius, LONGEST_COLUMN))

@@ -112,7 +112,7 @@ def sight_of_entity(world: World, entity: Entity) -> Sight:
     """Whether its middle, its eyes or a corner of its box shows."""
     box = entity.box.grown(-0.05, -0.05, -0.05)
     corners = [Vec3(x, y, z) for x in box[0::3] for y in box[1::3] for z in box[2::3]]
-    middle = entity.position.offset(0, entity.type.height / 2, 0)
+    middle = entity.position.offset(0, entity.size[1] / 2, 0)
     return _sight(world, [middle, entity.eye, *corners], None)
 
 

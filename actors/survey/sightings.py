@@ -9,6 +9,7 @@ from actors.gate.mobs import is_hostile
 from actors.render.maps import Role
 from actors.world import Entity, World
 from actors.world.compass import bearing
+from actors.world.labels import names_shown
 
 
 @attrs.frozen
@@ -24,12 +25,14 @@ class Spot:
 @attrs.frozen
 class Sighting:
     spot: Spot
-    """Named for the player, or for the kind of entity."""
+    """Named for the player, "npc", or for the kind of entity."""
     role: Role | None
     """None for what is not alive."""
     health: float | None
     stack: Stack | None
     uuid: UUID
+    label: str | None = None
+    """What is written over it. Anyone may have chosen that."""
 
 
 def spot(name: str, position: Vec3, origin: Vec3, count: int = 1) -> Spot:
@@ -38,19 +41,26 @@ def spot(name: str, position: Vec3, origin: Vec3, count: int = 1) -> Spot:
 
 def sightings(world: World, radius: float, kind: EntityType | None = None) -> list[Sighting]:
     """Nearest first."""
-    here = world.pose.position
+    here, shown = world.pose.position, names_shown(world)
     seen = [
         Sighting(
-            spot(world.entities.name_of(e), e.position, here), role_of(e), e.health, e.stack, e.uuid
+            spot(world.entities.name_of(e), e.position, here),
+            role_of(world, e),
+            e.health,
+            e.stack,
+            e.uuid,
+            shown.get(e),
         )
         for e in world.entities
         if not e.dead and kind in (None, e.type) and e.position.distance(here) <= radius
-        if world.vision.shows(e)
+        if world.vision.shows(e) and not e.is_decoration
     ]
     return sorted(seen, key=lambda each: each.spot.distance)
 
 
-def role_of(entity: Entity) -> Role | None:
+def role_of(world: World, entity: Entity) -> Role | None:
+    if world.entities.is_npc(entity):
+        return Role.NPC
     if entity.type.name == "player":
         return Role.PLAYER
     if not entity.living or entity.type.name == "armor_stand":

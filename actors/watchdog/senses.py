@@ -56,13 +56,14 @@ class Senses:
                 item = world.entities.get(message.item_id)
                 if item and item.type.name == "item":
                     self._note_pickup(item, message.count)
-            case m.PlayerInfo() | m.PlayersLeft():
+            case m.PlayerInfo() | m.PlayersLeft() | m.PlayerChat():
                 self._see_players()
             case m.BlockChanges():
                 self._see_blocks(message)
             case m.SpawnEntity() if (entity := world.entities.get(message.id)) and entity.living:
-                self._seen[entity.id] = entity
-                self._note_entity(entity, "came into range")
+                if entity.type.name != "armor_stand":  # Most are lines of holograms.
+                    self._seen[entity.id] = entity
+                    self._note_entity(entity, "came into range")
             case m.EntityStatus() if (entity := self._seen.get(message.id)) and entity.dead:
                 self._note_entity(self._seen.pop(entity.id), "died")
             case m.RemoveEntities():

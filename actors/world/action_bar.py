@@ -1,4 +1,4 @@
-"""The line above the hotbar, where a server says why it refused us."""
+"""The line above the hotbar, where a server says why it refused us, among other things."""
 
 import math
 
@@ -9,6 +9,7 @@ from actors.world.part import WorldPart
 
 SPAWN_PROTECTION = "build.spawn_protection"
 _LONGEST_DIG_SECONDS = 10.0
+_SHOWN_SECONDS = 3.0
 _NOTHING = m.SystemChat("", overlay=True)
 
 
@@ -17,6 +18,11 @@ class ActionBar(WorldPart):
 
     def __init__(self) -> None:
         self._line, self._shown_at = _NOTHING, -math.inf
+
+    @property
+    def text(self) -> str:
+        """Until it fades."""
+        return self.shown_since(trio.current_time() - _SHOWN_SECONDS).text
 
     def shown_since(self, since: float) -> m.SystemChat:
         return self._line if self._shown_at >= since and self._line.text.strip() else _NOTHING

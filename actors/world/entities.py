@@ -16,6 +16,8 @@ from actors.world.roster import Roster
 
 _HAND_SLOTS, _SADDLE_SLOT = (0, 1), 7
 _GLIDE_TICKS = 3
+_SMALL, _MARKER, _INVISIBLE = 0x01, 0x10, 0x20
+_LARGEST_SIDE = 32.0
 
 
 @attrs.define(eq=False)
@@ -50,7 +52,34 @@ class Entity:
 
     @property
     def living(self) -> bool:
-        return "health" in self.type.metadata
+        return "health" in self.type.metadata and not self._is_stand(_MARKER)
+
+    @property
+    def size(self) -> tuple[float, float]:
+        """The width and height of its hitbox."""
+        kind = self.type
+        if kind.name == "interaction":
+            width, height = (self.data.get(side, 1.0) for side in ("width", "height"))
+            return _side(width), _side(height)
+        share = 0.0 if self._is_stand(_MARKER) else 0.5 if self._is_stand(_SMALL) else 1.0
+        return share * kind.width, share * kind.height
+
+    @property
+    def has_hitbox(self) -> bool:
+        return all(self.size) and self.type.name != "area_effect_cloud"
+
+    @property
+    def is_decoration(self) -> bool:
+        """A marker, a display or an invisible armour stand: what holograms are made of."""
+        is_unseen_stand = self.type.name == "armor_stand" and self._has("shared_flags", _INVISIBLE)
+        return is_unseen_stand or not all(self.size)
+
+    def _is_stand(self, flag: int) -> bool:
+        return self.type.name == "armor_stand" and self._has("client_flags", flag)
+
+    def _has(self, key: str, flag: int) -> bool:
+        flags = self.data.get(key)
+        return isinstance(flags, int) and bool(flags & flag)
 
     @property
     def health(self) -> float | None:
@@ -67,12 +96,17 @@ class Entity:
 
     @property
     def box(self) -> Box:
-        (x, y, z), half = self.position, self.type.width / 2
-        return Box(x - half, y, z - half, x + half, y + self.type.height, z + half)
+        (x, y, z), (width, height) = self.position, self.size
+        half = width / 2
+        return Box(x - half, y, z - half, x + half, y + height, z + half)
 
     @property
     def eye(self) -> Vec3:
-        return self.position.offset(0.0, self.type.height * 0.9, 0.0)
+        return self.position.offset(0.0, self.size[1] * 0.9, 0.0)
+
+
+def _side(length: object) -> float:
+    return min(length, _LARGEST_SIDE) if isinstance(length, float) and length > 0 else 0.0
 
 
 def named_metadata(kind: EntityType, message: m.EntityData) -> dict[str, Any]:
@@ -126,7 +160,16 @@ class Entities(WorldPart):
         return self.get(self._vehicles.get(self._own_id))
 
     def name_of(self, entity: Entity) -> str:
-        return self.players.get(entity.uuid, entity.type.name)
+        """A player's own, "npc", or the kind. Never a name that it has been given."""
+        kind = entity.type.name
+        return self.players.get(entity.uuid, "npc" if kind == "player" else kind)
+
+    def is_player(self, entity: Entity) -> bool:
+        return entity.type.name == "player" and entity.uuid in self.players
+
+    def is_npc(self, entity: Entity) -> bool:
+        """It looks like a player, and is nobody who is online."""
+        return entity.type.name in ("player", "mannequin") and not self.is_player(entity)
 
     def shown_at(self, entity: Entity, ticks_on: int = 0) -> Vec3:
         """Where the game's client draws it, gliding to where the server last put it.
@@ -220,6 +263,9 @@ class Entities(WorldPart):
         match message:
             case m.EntityData() if entity := self._by_id.get(message.id):
                 entity.data |= named_metadata(entity.type, message)
+                if entity.type.name == "armor_stand":
+                    self._mobs.pop(entity.id, None)
+                    self._mobs |= {entity.id: entity} if entity.living else {}
             case m.MoveEntity() | m.PlaceEntity():
                 self.move((message,))
             case m.Leash() if entity := self._by_id.get(message.id):

@@ -28,6 +28,9 @@ from actors.world.recipe_book import RecipeBook
 from actors.world.refusals import Refusals, saying
 from actors.world.roster import Roster
 from actors.world.round_trips import RoundTrips
+from actors.world.scoreboard import Scoreboard
+from actors.world.screen import Screen
+from actors.world.signs import Signs
 from actors.world.sky import Sky
 from actors.world.slots import Slots
 from actors.world.terrain import Terrain
@@ -68,6 +71,7 @@ class World:
         self._tags: dict[str, Mapping[str, tuple[int, ...]]] = {}
         self._take_tags(play.tags)
         self.name = play.name
+        self.redact = play.redact
         self.entity_id = play.join.entity_id
         self.dimension = place.dimension
         self.dimension_type = place.dimension_type
@@ -93,6 +97,9 @@ class World:
         self.sky = Sky()
         self.border = Border()
         self.action_bar = ActionBar()
+        self.screen = Screen(lambda: self.slots)
+        self.scoreboard = Scoreboard(self.name, self.roster)
+        self.signs = Signs(self, play.send)
         may_ping = version.has(Feature.PING_REQUEST)
         self._round_trips = RoundTrips(play.send, self.until, may_ping=may_ping)
         self.claimer = Claimer(self)

@@ -127,6 +127,9 @@ def find_entity(world: World, who: str) -> Entity:
         near = tuple(others[name] for name in near_matches(who, others)) + error.near
         raise UnknownName("player or entity", who, near) from None
     candidates = [e for e in entities if e.type == kind and not e.dead and world.vision.shows(e)]
+    if kind.name == "player":
+        candidates = list(filter(entities.is_player, candidates))
+    candidates = [entity for entity in candidates if not entity.is_decoration]
     if not candidates:
         raise BodyError(
             f"there is no {kind.name} in sight",

@@ -47,7 +47,7 @@ class Goal:
     @classmethod
     def to_touch(cls, entity: Entity, reach: float) -> "Goal":
         """With a side of it in view and within `reach`, as it stands now."""
-        middle = entity.position.offset(0.0, entity.type.height / 2, 0.0)
+        middle = entity.position.offset(0.0, entity.size[1] / 2, 0.0)
         return cls(GoalKind.PLACE, middle)._clicking(entity.box, _ALL_FACES, reach, sneaks=False)
 
     @classmethod

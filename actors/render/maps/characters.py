@@ -37,6 +37,7 @@ GLYPHS = MappingProxyType(
 _MARKS = MappingProxyType(
     {
         Role.MOB: ("m", "mob"),
+        Role.NPC: ("N", "NPC"),
         Role.HOSTILE: ("H", "hostile"),
         Role.PLAYER: ("P", "player"),
         Role.TARGET: ("X", "target"),

@@ -13,6 +13,7 @@ class Role(enum.StrEnum):
     PLAYER = "player"
     HOSTILE = "hostile"
     MOB = "mob"
+    NPC = "npc"
 
 
 @attrs.frozen

@@ -20,6 +20,7 @@ _PAPER, _INK, _BLACK = (26, 28, 33), (225, 228, 232), (0, 0, 0)
 _ROLES = MappingProxyType(
     {
         Role.MOB: (255, 236, 150),
+        Role.NPC: (150, 255, 170),
         Role.HOSTILE: (255, 50, 50),
         Role.PLAYER: (70, 225, 255),
         Role.TARGET: (255, 90, 255),

@@ -12,6 +12,7 @@ from actors.sim.server.blocks.border import Border
 from actors.sim.server.blocks.containers import Containers
 from actors.sim.server.blocks.crops import FIELD_BLOCKS, Crops
 from actors.sim.server.blocks.fluids import Fluids
+from actors.sim.server.blocks.signs import Signs
 from actors.sim.server.blocks.world import Cell, World, cells_between
 from actors.sim.server.entities import items
 from actors.sim.server.entities.items import ItemEntity
@@ -41,6 +42,7 @@ class Level:
         self.world = World(self.game, terrain, heights, self._block_changed)
         self.entities = Entities(self)
         self.containers = Containers(self)
+        self.signs = Signs(self)
         self.border = Border(self)
         self.fluids = Fluids(self)
         self.crops = Crops(self)
@@ -121,6 +123,7 @@ class Level:
             for player in self.players:
                 if chunk in player.view.sent:
                     player.send(m.BlockChanges(tuple(changes.items())))
+        self.signs.announce()
         if running:
             self.entities.tick()
         self.entities.report_players()
@@ -135,3 +138,4 @@ class Level:
             self.crops.watch(cell)
         if name != self.game.blocks.of_state(old).name:
             self.containers.block_replaced(cell, old)
+            self.signs.block_replaced(cell, name)

@@ -14,7 +14,7 @@ from actors.runtime import BodyError, Catching, Reason, Unconfirmed
 from actors.skills.items.windows import approach, filled_menu, right_click
 from actors.skills.travel.goto import keep_up, or_reaching_across
 from actors.world import Entity, World
-from actors.world.search import find_entity
+from actors.world.labels import find_shown, is_kind
 
 FULL_FOOD = 20
 _LONGEST_MEAL = 4.0
@@ -117,7 +117,7 @@ async def use_entity(body: Body, who: str | Entity) -> UsedEntity:
     world = body.world
     entity = _choose_entity(world, who) if isinstance(who, str) else who
     body, name = body.naming(entity), world.entities.name_of(entity)
-    if entity.type.name in _UNCLICKABLE:
+    if entity.type.name in _UNCLICKABLE or not entity.has_hitbox:
         raise BodyError(f"{name} cannot be clicked", reason=Reason.NO_TARGET, hint="name a mob")
     await body.close_window()
     meant = world.slots.held
@@ -159,8 +159,8 @@ async def use_entity(body: Body, who: str | Entity) -> UsedEntity:
 
 def _choose_entity(world: World, who: str) -> Entity:
     """A kind singles out no animal, so one that loses by it has to be wild or ours."""
-    nearest, held = find_entity(world, who), world.slots.held
-    if not (held and nearest.type.name in _altered_by(held)):
+    nearest, held = find_shown(world, who), world.slots.held
+    if not (held and nearest.type.name in _altered_by(held)) or not is_kind(world, who):
         return nearest
     alike = [mob for mob in world.entities.mobs if mob.type == nearest.type and not mob.dead]
     alike.sort(key=lambda mob: mob.position.distance(world.pose.position))

@@ -14,7 +14,8 @@ from actors.hands.wielding import can_touch
 from actors.movement import Fly, Goal, Jump, TravelRules
 from actors.runtime import BodyError, Reason, Unconfirmed, off_loop
 from actors.world import Entity, World
-from actors.world.search import census, find_entity
+from actors.world.labels import find_shown
+from actors.world.search import census
 
 ARRIVAL_DISTANCE = 1.6
 _CONVERSATION = 2.0
@@ -145,7 +146,7 @@ async def stays_put(body: Body) -> bool:
 
 
 async def look(body: Body, target: Vec3 | str) -> Gaze:
-    point = find_entity(body.world, target).eye if isinstance(target, str) else target
+    point = find_shown(body.world, target).eye if isinstance(target, str) else target
     await body.look_at(point)
     pose = body.world.pose
     return Gaze(point, pose.eye, pose.yaw, pose.pitch)
@@ -153,7 +154,7 @@ async def look(body: Body, target: Vec3 | str) -> Gaze:
 
 async def approach(body: Body, who: str) -> Gaze:
     """Walk up to a player or mob, wherever it goes meanwhile, and face it."""
-    entity = find_entity(body.world, who)
+    entity = find_shown(body.world, who)
     await keep_up(body, entity, _CONVERSATION)
     return await look(body, entity.eye)
 

@@ -21,6 +21,7 @@ def in_sight(world: World, who: str) -> Entity | None:
     """The player of exactly this name, or the nearest mob of this kind."""
     entities = world.entities
     seen = [each for each in entities if entities.name_of(each) == who and not each.dead]
+    seen = [each for each in seen if each.type.name != "player" or entities.is_player(each)]
     seen = list(filter(world.vision.shows, seen))
     return min(seen, key=lambda each: each.position.distance(world.pose.position), default=None)
 

@@ -2,21 +2,38 @@ from types import MappingProxyType
 
 import attrs
 
+from actors import one_line
 from actors.game.daytime import time_word
 from actors.survey import Ending, Light, Ray, Role, Sighting, Surroundings, Survey
 from gateway.calls.tool import Call, Result, Tool
-from gateway.common.arguments import Reading, argument, naming
+from gateway.common.arguments import Reading, argument, missing, naming
 from gateway.common.quoting import word
 from gateway.tools.shared.places import Located, exact
-from gateway.tools.shared.spots import entity_words, legend_words, spot_view, spots_words
+from gateway.tools.shared.spots import (
+    LONGEST_LABEL,
+    entity_words,
+    legend_words,
+    spot_view,
+    spots_words,
+)
 from gateway.tools.shared.views import withholding
+from gateway.tools.shared.writings import SOURCE, book_view, near_view, writing_view
 
 MOST_ENTITIES, MOST_KINDS, MOST_RESOURCES = 20, 6, 8
+_AT_A_PLACE = 3
+_NAMED_ROLES = (Role.PLAYER, Role.HOSTILE)
 _LISTED_LAST = ("sand", "gravel", "clay", "_bed")
-_COMPANY = (Role.PLAYER, "players"), (Role.HOSTILE, "hostile"), (Role.MOB, "mobs"), (None, "items")
+_COMPANY = (
+    (Role.PLAYER, "players"),
+    (Role.NPC, "NPCs"),
+    (Role.HOSTILE, "hostile"),
+    (Role.MOB, "mobs"),
+    (None, "items"),
+)
 _READS = MappingProxyType(
     {"surroundings": "radius", "block": "x", "ray": "x radius", "can_see": "who|x"}
     | {"can_stand": "x", "slice": "x plane radius", "entities": "who radius"}
+    | {"read": "x|name radius page"}
 )
 
 
@@ -26,12 +43,14 @@ class Arguments(Located):
     who: str | None = argument("can_see, entities: a player or kind of mob")
     radius: int | None = argument(within=(1, 256))
     plane: str = argument(default="xy", choices=("xy", "zy", "xz"))
+    name: str | None = argument("read: a book")
+    page: int = argument(default=1, within=(1, 100))
 
 
 async def run(call: Call, arguments: Arguments) -> Result:
     survey = call.bot.survey
-    answers = (_surroundings, _block, _ray, _can_see, _can_stand, _slice, _entities)
-    with naming("who"):
+    answers = (_surroundings, _block, _ray, _can_see, _can_stand, _slice, _entities, _read)
+    with naming("name" if arguments.name else "who"):
         result = dict(zip(_READS, answers, strict=True))[arguments.kind](survey, arguments)
     covered = arguments.kind == "block" and not survey.shows(arguments.needed_point("block"))
     if covered or arguments.kind in ("surroundings", "slice"):
@@ -41,13 +60,27 @@ async def run(call: Call, arguments: Arguments) -> Result:
 
 def _block(survey: Survey, arguments: Arguments) -> Result:
     facts = survey.block(arguments.needed_point("block"))
+    sign = survey.sign(arguments.needed_point("block"))
     details = {
         "state": facts.properties,
         "light": facts.light and _light(facts.light),
         "biome": facts.biome,
         "ground": facts.ground and attrs.asdict(facts.ground),
+        "sign": sign and {"source": SOURCE} | writing_view(sign),
     }
     return {"block": facts.name} | {key: value for key, value in details.items() if value}
+
+
+def _read(survey: Survey, arguments: Arguments) -> Result:
+    if arguments.name:
+        return book_view(survey.book(arguments.name), arguments.page)
+    if arguments.page > 1:
+        raise missing("name", "only a book has pages")
+    if (point := arguments.point) is None:
+        return near_view(survey.writings(arguments.radius or 32), survey.display())
+    sign = None if arguments.radius else survey.sign(point)
+    found = [sign] if sign else survey.writings(arguments.radius or _AT_A_PLACE, point.centred)
+    return near_view(found, None)
 
 
 def _light(light: Light) -> Result:
@@ -109,7 +142,8 @@ def _entities(survey: Survey, arguments: Arguments) -> Result:
         seen = players or survey.entities(arguments.radius or 32, who)
     listed = [
         spot_view(each.spot)
-        | ({"role": each.role} if each.role in (Role.PLAYER, Role.HOSTILE) else {})
+        | ({"role": each.role} if each.role in (*_NAMED_ROLES, Role.NPC) else {})
+        | ({"label": one_line(each.label, LONGEST_LABEL)} if each.label else {})
         | ({} if each.health is None else {"health": round(each.health, 1)})
         | ({"item": each.stack.name, "count": each.stack.count} if each.stack else {})
         for each in seen[:MOST_ENTITIES]
@@ -119,7 +153,7 @@ def _entities(survey: Survey, arguments: Arguments) -> Result:
 
 
 def _entity_line(each: Sighting) -> str:
-    role = [each.role] if each.role in (Role.PLAYER, Role.HOSTILE) else []
+    role = [each.role] if each.role in _NAMED_ROLES else []
     health = [] if each.health is None else [f"health {round(each.health, 1):g}"]
     return ", ".join([entity_words(each), *role, *health])
 
@@ -163,7 +197,7 @@ def _setting(around: Surroundings) -> str:
 
 TOOL = Tool(
     "mc_query",
-    "Exact answers about what is around you, or at x,y,z.",
+    "Exact answers about what is around you, or at x,y,z. read: signs, holograms, sidebar, books.",
     Arguments,
     run,
     reads=lambda arguments: Reading(arguments.kind, f"kind {_READS[arguments.kind]}"),
@@ -173,14 +207,18 @@ TOOL = Tool(
         | `kind` | Takes | Gives |
         |---|---|---|
         | `surroundings` | `radius` 16, up to 32 | A few lines of `text` |
-        | `block` | x, y, z | `block`, `state`, `light`, `biome`, `ground` |
+        | `block` | x, y, z | `block`, `state`, `light`, `biome`, `ground`, `sign` |
         | `ray` | x, y, z, else your gaze; `radius` 64 | `hit`, `name`, `at`, `face`, `distance` |
         | `can_see` | x, y, z or `who` | `visible`, `distance`, `blockedBy` |
         | `can_stand` | x, y, z of the feet | `canStand`; `on`, `feetY` or `cause`, `whyNot` |
         | `slice` | x, y, z, else your feet; `plane`; `radius` 8, up to 32 | `text` with a legend |
         | `entities` | `who`; `radius` 32 | The nearest 20 `entities`, and `total` |
+        | `read` | `radius` 32, up to 64 | The nearest 20 `writings`, `total`, and the screen |
+        | `read` | x, y, z | The sign there, else the `writings` within `radius` 3 |
+        | `read` | `name` of a book; `page` | `title`, `author`, `pages`, `total`, `nextPage` |
 
         `unloaded`, `out_of_world` and `unknown` (a mod's block) are answers of their own, and
-        `visible` or `canStand` is null when it depends on one. See [maps.md](../guides/maps.md).
+        `visible` or `canStand` is null when it depends on one. See [maps.md](../guides/maps.md),
+        and for `read` [plugins.md](../guides/plugins.md#reading).
     """,
 )

@@ -9,6 +9,8 @@ from gateway.calls.tool import Call, Result, Tool
 from gateway.common.arguments import argument
 from gateway.common.quoting import quoted, word
 from gateway.tools.shared import views
+from gateway.tools.shared.spots import label_words
+from gateway.tools.shared.writings import display_lines, display_view
 
 _MOST_NEARBY = 6
 _ONLY_VERBOSE = (
@@ -34,8 +36,13 @@ async def run(call: Call, arguments: Arguments) -> Result:
         state["hint"] = views.offline_hint(bot)
     else:
         near = bot.neighbours()
-        state["nearby"] = [f"{word(n.name)} at {n.position.cell}" for n in near[:_MOST_NEARBY]]
+        state["nearby"] = [
+            f"{word(n.name)} at {n.position.cell}{label_words(n.label)}"
+            for n in near[:_MOST_NEARBY]
+        ]
         state["nearbyTotal"] = len(near)
+        if screen := display_view(bot.survey.display(), brief=True):
+            state["screen"] = screen
     if arguments.verbose:
         rows = [_chat_row(event) for event in chat[-5:]]
         return state | {"watch": views.watch_view(bot), "recentChat": rows}
@@ -73,6 +80,7 @@ def _online(state: Result) -> list[str]:
         f"holding {views.stack_words(state['held'])}{doing}",
         f"Other players ({state['playersTotal']}): {others}" if others else "No other players",
         *([f"Nearby ({state['nearbyTotal']}): {nearby}"] if nearby else []),
+        *display_lines(state.get("screen", {})),
     ]
 
 
@@ -101,6 +109,7 @@ TOOL = Tool(
         `recentChat`. Online: `position` (the block that the feet are in), `yaw`, `pitch`,
         `gamemode`, `dimension`, `time`, `night`, `weather`, `health`, `food`, `air` (0-20),
         `held`, `players`, `nearby` (the nearest players in range, and mobs within 24 blocks),
+        `screen` (the start of any `title`, `actionBar`, `bossBars` and `sidebar`),
         `doing` (the running action or reflex) and the running `job`. Offline: `phase`,
         `lastError`, `reconnecting`, and in `text` the unfinished jobs. `prompt` is a dialog that
         the server has open. `verbose` adds `watch`, as `mc_watch` gives it, and online

@@ -4,7 +4,9 @@ from collections.abc import Sequence
 
 from actors.survey import Sighting, Spot
 from gateway.calls.tool import Result
-from gateway.common.quoting import word
+from gateway.common.quoting import quoted, word
+
+LONGEST_LABEL = 64
 
 
 def spot_view(spot: Spot) -> Result:
@@ -23,7 +25,15 @@ def spot_words(spot: Spot) -> str:
 
 def entity_words(sighting: Sighting) -> str:
     stack = sighting.stack
-    return (f"{stack.count} {stack.name} as " if stack else "") + spot_words(sighting.spot)
+    return (
+        (f"{stack.count} {stack.name} as " if stack else "")
+        + spot_words(sighting.spot)
+        + label_words(sighting.label)
+    )
+
+
+def label_words(label: str | None) -> str:
+    return f" labelled {quoted(label, LONGEST_LABEL)}" if label else ""
 
 
 def spots_words(spots: Sequence[Spot], most: int) -> str:

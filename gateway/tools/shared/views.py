@@ -15,6 +15,7 @@ from gateway.tools.shared.places import cell_of, radians
 
 MOST_PLAYERS = 50
 _AIR_TICKS_PER_POINT = 15
+_FROM_THE_SERVER = (EventKind.SYSTEM, EventKind.DISPLAY)
 _WITHHELD = "unseen ore and loot"
 
 
@@ -154,7 +155,7 @@ def air_points(status: Status) -> int:
 def event_line(event: Event) -> str:
     """Every text is quoted, since even a death or a kick carries the server's own words."""
     if event.kind is not EventKind.CHAT:
-        source = "from the server" if event.kind is EventKind.SYSTEM else "event"
+        source = "from the server" if event.kind in _FROM_THE_SERVER else "event"
         return f"{event.kind} {source}: {quoted(event.text)}"
     speaker = "ourselves" if event.own else f"player {word(event.who or '?')}"
     channel = "" if event.channel in (None, "public") else f" ({event.channel})"

@@ -2,6 +2,7 @@
 
 from actors.game import Block, BlockPos, Face, Stack, Vec3
 from actors.protocol import messages as m
+from actors.sim.server.actions import writing
 from actors.sim.server.blocks import chests, neighbours, orienting, shaping, support
 from actors.sim.server.blocks.collision import TOUCH, shrunk
 from actors.sim.server.blocks.compass import SIDES
@@ -38,6 +39,8 @@ def place(player: Player, message: m.UseItemOn, slot: int, stack: Stack, block: 
         neighbours.changed(player.level, cell)
     if chests.is_chest(block.name):
         chests.join(player.level.world, aim.cell, message.face, player.sneaking)
+    if block.name.endswith("_sign"):  # SignItem
+        writing.open_editor(player, aim.cell, front=True)
     if not player.creative:
         emptied = Stack(server.game.items.named("bucket")) if "bucket" in stack.name else None
         player.slots[slot] = emptied or fewer(stack, 1)

@@ -5,7 +5,7 @@ from functools import partial
 
 from actors.game import BlockPos, Stack
 from actors.protocol import messages as m
-from actors.sim.server.actions import beds, buckets, holding, placing, protection
+from actors.sim.server.actions import beds, buckets, holding, placing, protection, writing
 from actors.sim.server.blocks import crops, support
 from actors.sim.server.blocks.traits import by_family
 from actors.sim.server.config import Behaviour
@@ -141,6 +141,7 @@ USE_BLOCK: Mapping[str, Callable[[Player, BlockPos], None] | None] = {
     **dict.fromkeys(("furnace", "smoker"), partial(opening.open_window, FurnaceWindow)),
     **dict.fromkeys(_NOT_SIMULATED, lambda player, cell: None),
     "bed": beds.use,
+    "sign": writing.use_sign,
     "chest": opening.open_chest,
     "anvil": partial(opening.open_window, Anvil),
     "barrel": partial(opening.open_window, Barrel),

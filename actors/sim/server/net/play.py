@@ -5,7 +5,17 @@ from types import MappingProxyType
 from typing import Any
 
 from actors.protocol import messages as m
-from actors.sim.server.actions import beds, clicks, combat, digging, hands, holding, moving, using
+from actors.sim.server.actions import (
+    beds,
+    clicks,
+    combat,
+    digging,
+    hands,
+    holding,
+    moving,
+    using,
+    writing,
+)
 from actors.sim.server.blocks.collision import between
 from actors.sim.server.config import Behaviour
 from actors.sim.server.entities import items, surroundings
@@ -69,6 +79,8 @@ HANDLERS: Mapping[type[m.Message], Callable[[Player, Any], None]] = MappingProxy
         m.CreativeSlot: hands.set_creative_slot,
         m.Click: clicks.handle,
         m.ClickButton: clicks.press,
+        m.UpdateSign: writing.update_sign,
+        m.EditBook: writing.edit_book,
         m.RenameItem: clicks.rename,
         m.LeaveBed: lambda player, _: beds.wake(player),
         m.CloseWindow: lambda player, _: opening.close(player),

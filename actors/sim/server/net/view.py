@@ -94,7 +94,9 @@ class View:
                 break
             del self.pending[chunk]
             if (sections := world.encoded(chunk)) is not None:
-                batch.append(m.ChunkData(*chunk, sections))
+                batch.append(
+                    m.ChunkData(*chunk, sections, self._player.level.signs.in_chunk(chunk))
+                )
         return batch
 
     def _send(self, batch: list[m.ChunkData]) -> None:

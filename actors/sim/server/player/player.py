@@ -70,6 +70,7 @@ class Player(Living):
         """A client cannot know of the refusal in time not to finish it."""
         self.head_yaw = self.yaw
         self.right_clicked = False
+        self.book_edited_on = -20
         """It is the last click of the client's tick so far."""
         self.limits = Limits(self)
         self.sequence_to_ack: int | None = None

@@ -9,7 +9,9 @@ from gateway.calls.tool import AsStep, Call, Given, Result, Tool
 from gateway.common.arguments import Reading, argument, missing, naming, renamed
 from gateway.tools.actions.act.mode import ActArguments, Mode
 
-_MODULES = "anvil attack breaking bridge enchant equip look place smithing toss toward use useitem"
+_MODULES = (
+    "anvil attack breaking bridge enchant equip look place smithing toss toward use useitem write"
+)
 _DECLARED = [import_module(f"{__name__}.{module}").MODE for module in _MODULES.split()]
 MODES = MappingProxyType[str, Mode]({mode.name: mode for mode in _DECLARED})
 

@@ -15,7 +15,7 @@ STATION_RADIUS = 8
 
 @attrs.frozen(kw_only=True)
 class ActArguments(Located):
-    who: str | None = argument("Player name or mob id")
+    who: str | None = argument("Player, mob id or NPC name")
     name: str | None = argument("Item id")
     to: str | None = argument(choices=[part.value for part in BodyPart])
     count: int = argument(default=1, clamp=(1, 36 * 64))
@@ -27,6 +27,8 @@ class ActArguments(Located):
     option: int | None = argument(within=(0, 2))
     action: str = argument(default="combine", choices=["combine", "rename"])
     template: str | None = argument()
+    lines: tuple[str, ...] | None = argument(also=("pages",))
+    title: str | None = argument("Signs the book")
 
 
 @attrs.frozen
