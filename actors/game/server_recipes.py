@@ -152,12 +152,11 @@ def _merged(ours: tuple[_Kind, ...], theirs: Sequence[_Kind], whole: bool) -> tu
     stated: dict[Hashable, _Kind] = {_key(each): each for each in theirs}
     known: dict[Hashable, _Kind] = {_key(each): each for each in ours}
     new: list[_Kind] = [each for key, each in stated.items() if key not in known]
-    rivals = grouped(new, lambda each: [_layout(each)])
+    rivals = grouped(() if whole else new, _beginnings)
 
     def stands(recipe: _Kind) -> bool:
-        return not whole and not any(
-            _displaces(rival, recipe) for rival in rivals.get(_layout(recipe), ())
-        )
+        alike = {rival for key in _beginnings(recipe) for rival in rivals.get(key, ())}
+        return not whole and not any(_displaces(rival, recipe) for rival in alike)
 
     return (*new, *(each for key, each in known.items() if key in stated or stands(each)))
 
@@ -177,10 +176,12 @@ def _key(recipe: AnyRecipe) -> Hashable:
     return recipe
 
 
-def _layout(recipe: AnyRecipe) -> str:
-    if isinstance(recipe, Recipe):
-        return f"{recipe.width} {[bool(cell) for cell in recipe.ingredients]}"
-    return recipe.station if isinstance(recipe, Cooking) else ""
+def _beginnings(recipe: AnyRecipe) -> list[str]:
+    """Its layout with each item that its first cell takes. Recipes that clash share one."""
+    cells = _cells(recipe)
+    layout = recipe.station if isinstance(recipe, Cooking) else [bool(cell) for cell in cells]
+    start = f"{recipe.width if isinstance(recipe, Recipe) else ''} {layout}"
+    return [f"{start} {name}" for name in next(filter(None, cells))]
 
 
 def _displaces(stated: AnyRecipe, bundled: AnyRecipe) -> bool:

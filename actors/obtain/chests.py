@@ -24,7 +24,7 @@ async def fetch_stored(body: Body, run: ObtainRun, ways: WayIndex, wanted: Count
         near = world.pose.position.distance(chest.centre) <= _WORTH_THE_WALK
         if not (stored and near and run.allows(world, chest)) or chest in run.state.chests:
             continue
-        have = world.slots.totals()
+        have = world.slots.totals() + world.recipes.totals()
         if useful := await off_loop(partial(_useful, ways, wanted, have, stored, world.dimension)):
             run.begin(f"fetch {', '.join(useful)} from the chest at {chest}", 1)
             with trying_target(*_NOT_TO_BE_HAD) as attempt:

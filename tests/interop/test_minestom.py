@@ -12,6 +12,7 @@ import trio
 
 from actors import AccountStore, BlockPos, BodyError, BodyPart, EventKind, open_bot
 from actors.game import Face
+from actors.game.recipes import Cooking, Recipe, Smithing
 from actors.inventory.clicks import Clicker
 from actors.protocol import messages as m
 from actors.protocol.adapters.context import Context
@@ -31,6 +32,7 @@ from tests.interop.minestom.joining import (
 )
 from tests.interop.minestom.launcher import running
 from tests.interop.minestom.releases import chosen
+from tests.support.recipes import cells
 
 pytestmark = pytest.mark.interop
 
@@ -446,3 +448,18 @@ async def test_an_offline_player_is_told_that_it_needs_an_account(online_server)
     async with visiting(online_server) as game:
         with pytest.raises(BodyError, match="online mode"):
             await game.bot.connect(HOST, online_server.port)
+
+
+async def test_its_recipes_join_the_bundled_ones(server):
+    async with playing(server) as game:
+        await server.ask("recipes")
+        await game.until(lambda: game.world.game.recipes.products)
+        recipes, coals = game.world.game.recipes, "coal|charcoal"
+        shape = cells(coals, "", "bone|stick", "milk_bucket")
+        wand = Recipe('stick named "Magic Wand"', 2, shape, 2)
+        assert game.bot.workshop.recipes("Magic Wand") == [wand]
+        assert recipes.making("elytra") == (Recipe("elytra", 1, cells(coals), 0),)
+        leather = Cooking("smoker", *cells("rotten_flesh"), "leather", 70, 0.25)
+        assert recipes.cooking_of("rotten_flesh") == (leather,)
+        assert Smithing(*cells("paper", "bone|stick", "diamond"), "trident") in recipes.smithing
+        assert [recipe.count for recipe in recipes.making("oak_planks")] == [4]

@@ -32,6 +32,7 @@ public final class Harness {
         console.action("pack", _ -> guest.offerPack());
         console.action("reconfigure", _ -> guest.reconfigure());
         console.action("transfer", guest::transfer);
+        console.action("recipes", _ -> Cookbook.publish());
         console.action("decorate", _ -> parade.decorate());
     }
 
