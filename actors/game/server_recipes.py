@@ -24,7 +24,7 @@ from actors.game.recipes import (
     grouped,
 )
 
-_Kind = TypeVar("_Kind", Recipe, Cooking, Smithing)
+_Kind = TypeVar("_Kind", bound=AnyRecipe)
 
 _LONGEST_NAME = 48
 _FUEL_TAGS = {

@@ -8,7 +8,7 @@ from actors.workshop import Crafting
 from gateway.calls.results import CONFIRMED
 from gateway.calls.tool import AsStep, Call, Result, Tool
 from gateway.common.arguments import Reading, argument, naming, needed
-from gateway.tools.shared.items import FARTHEST, listed, site_of
+from gateway.tools.shared.items import FARTHEST, site_of
 from gateway.tools.shared.places import Located
 
 _MOST_RECIPES = 12
@@ -98,7 +98,7 @@ def _line(recipe: Recipe) -> str:
     parts = Counter(_label(cell) for cell in recipe.ingredients if cell)
     uses = " + ".join(f"{count} {label}" for label, count in parts.items())
     where = " (table)" if recipe.needs_table else ""
-    return f"{listed({recipe.result: recipe.count})} <- {uses}{where}"
+    return f"{recipe.count} {recipe.result} <- {uses}{where}"
 
 
 def _label(choices: Ingredient) -> str:

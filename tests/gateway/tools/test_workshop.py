@@ -3,6 +3,7 @@ import trio
 
 from actors import BlockPos, Stack
 from tests.gateway.table import FEET, STILL, at, open_table, settle
+from tests.support.recipes import made, shapeless
 from tests.workshop.workbench import carried, counted
 
 HERE, THERE = BlockPos(2, FEET, 0), BlockPos(-3, FEET, 0)
@@ -55,6 +56,19 @@ async def test_short_names_draw_on_every_kind_and_more_adds(tmp_path, autojump_c
         await table.ok("mc_craft", name="sticks")
         assert (await table.ok("mc_craft", name="stick", more=True))["count"] == 5
         assert carried(table)["stick"] == 8
+
+
+async def test_a_data_packs_item_is_crafted_by_its_shown_name(tmp_path, autojump_clock):
+    async with workshop(tmp_path) as table:
+        wand = made(table.server.config.version, "stick", item_name="Magic Wand")
+        table.server.recipes.load([shapeless(wand, "stick", "#coals")])
+        await table.give(oak_planks=2, charcoal=1)
+        listed = await table.ok("mc_craft", name="Magic Wand", list=True)
+        assert listed["text"] == '1 stick named "Magic Wand" <- 1 stick + 1 charcoal/coal'
+        result = await table.ok("mc_craft", name="Magic Wand")
+        assert result["text"].startswith('Crafted 4 stick, then 1 stick named "Magic Wand"')
+        assert wand in table.server.players[next(iter(table.server.players))].slots
+        assert "already have 1" in (await table.ok("mc_craft", name="magic_wand"))["text"]
 
 
 async def test_remainders_are_reported(tmp_path, autojump_clock):
