@@ -132,7 +132,7 @@ async def forge_handshake(peer):
     assert await peer.drain() == [m.LoginPluginResponse(n, fml(r)) for n, r in replies.items()]
 
 
-@pytest.mark.parametrize("shown_by", ["status", "refusal", "brand"])
+@pytest.mark.parametrize("shown_by", ["status", "Forge", "NeoForge", "brand"])
 async def test_forge_gets_its_handshake_however_it_shows(shown_by, autojump_clock):
     async with open_rig() as rig:
         call = rig.connect(None if shown_by == "status" else "1.20.1")
@@ -140,8 +140,8 @@ async def test_forge_gets_its_handshake_however_it_shows(shown_by, autojump_cloc
         if shown_by == "status":
             forge_data = {"fmlNetworkVersion": 3}
             await first.answer_status({"version": {"protocol": 763}, "forgeData": forge_data})
-        elif shown_by == "refusal":
-            await first.kick(NEEDS_FORGE)
+        elif shown_by != "brand":
+            await first.kick(NEEDS_FORGE.replace("Forge", shown_by))
         else:
             await first.admit(spawn=False)
             await first.send(Payload("minecraft:brand", strings("forge")))

@@ -5,13 +5,15 @@ from contextlib import suppress
 
 import pytest
 
-from actors.game import version_named
+from actors.game import game_data, version_named
+from actors.game.numbering import Numbering
 from actors.protocol import DecodeError
 from actors.protocol.codec.composites import HolderSet
 from actors.protocol.codec.cursor import Cursor
 from actors.protocol.codec.scalars import String
 from actors.protocol.loaders import fabric, forge, neoforge, payloads
 from actors.protocol.loaders.neoforge import Channel
+from actors.protocol.schema import schema_of
 from tests.support import payloads as sample
 from tests.support.payloads import refusal, strings, varint
 
@@ -32,6 +34,12 @@ def test_fabrics_registries_read_with_or_without_flags_and_padding(flags, paddin
         "item": {"gems:ruby": 2000, "gems:opal": 1999},
         "menu": {"gems:cutter": 30},
     }
+
+
+@pytest.mark.parametrize("flags", [b"", b"\0"])
+def test_of_two_layouts_that_both_fit_the_fuller_wins(flags):
+    data = b"\1\0\1" + strings("item") + flags + b"\1\0\1\0\1" + strings("air")
+    assert fabric.read_sync(data) == {"item": {"air": 0}}
 
 
 def test_a_name_that_is_no_id_is_left_out():
@@ -74,6 +82,25 @@ def test_neoforges_own_sets_are_read_to_their_end():
     assert (HolderSet(String()).read(cursor, None), cursor.remaining) == ([7, 8], 0)
     with pytest.raises(DecodeError, match="nested deeper"):
         read_holder_set(varint(-4) * 100)
+
+
+@pytest.mark.parametrize(
+    ("version", "kind", "data"),
+    [
+        ("1.21.1", "ItemEffectDetail", b"\1\x14\0\1\1\0" + b"\1\1" + strings("milk")),
+        ("1.21.4", "ItemEffectDetail", b"\1\x14\0\1\1\0"),
+        ("1.20.1", "command_node", b"\2\0" + strings("type") + b"\x60" + strings("a.B")),
+        ("26.3", "command_node", b"\2\0" + strings("type") + b"\x61" + strings("a.B")),
+    ],
+)
+def test_the_encodings_that_a_loader_changes_are_read_to_their_end(version, kind, data):
+    sent = {
+        "neoforge:holder_set_type": {"neoforge:any": 0},
+        "command_argument_type": {"forge:enum": 0x60, "neoforge:enum": 0x61},
+    }
+    game, cursor = game_data(version).renumbered(Numbering().updated(sent)), Cursor(data)
+    schema_of(game).codec(kind).read(cursor, None)
+    assert cursor.remaining == 0
 
 
 def test_oversize_parts_are_refused():

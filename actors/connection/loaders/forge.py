@@ -1,5 +1,7 @@
 """Forge on 1.20.1: it speaks during the login, to clients that mark the host name."""
 
+import re
+
 import attrs
 
 from actors.connection.loaders.loader import Exchange, Loader, NeedsMods, Rejoin, mods_of
@@ -9,6 +11,8 @@ from actors.protocol.loaders import forge
 from actors.protocol.loaders.forge import Step
 from actors.protocol.loaders.payloads import Parts
 
+_REFUSAL = re.compile(r"require (Neo)?Forge")
+"""On 1.20.1 NeoForge is a fork with the same handshake."""
 _BRAND = m.PluginMessage("minecraft:brand", b"\5forge")
 
 
@@ -38,7 +42,7 @@ class Forge(Loader):
             case m.LoginSuccess() | m.Kick() if self._is_marked and not self._has_spoken:
                 self._demand_mark(False)  # Another server may have taken its place.
             case m.Kick() if self._exchange.phase is Phase.LOGIN and not self._is_marked:
-                if "require forge" in message.reason.lower():
+                if _REFUSAL.search(message.reason):
                     raise self._rejoin()
             case m.PluginMessage(forge.PLAY, data):
                 return forge.as_vanilla(self._exchange.version, data)

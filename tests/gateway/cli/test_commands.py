@@ -5,12 +5,15 @@ import pkgutil
 import subprocess
 import sys
 
+import attrs
 import mcp
 import pytest
 import trio
+import trio.lowlevel
 
 from actors import game_data
 from actors.sim.server import ServerConfig, open_server
+from actors.sim.server.net import login
 from actors.sim.server.terrain import FlatTerrain
 from gateway import cli
 from gateway.cli import commands, main
@@ -176,6 +179,16 @@ async def examined(tmp_path, capsys, arrange):
     assert not await trio.Path(tmp_path / ".mcp-mc-agent").exists(), "it has no jobs or memory"
     findings = [tuple(line.split(None, 2)) for line in capsys.readouterr().out.splitlines()]
     return healthy, findings, server
+
+
+async def test_the_doctor_names_the_loader(tmp_path, capsys, monkeypatch, autojump_clock):
+    monkeypatch.setattr(login, "BRAND", attrs.evolve(login.BRAND, data=b"\6fabric"))
+
+    async def joined(server):
+        await server.ticked.until(lambda: server.players)
+
+    _, findings, _ = await examined(tmp_path, capsys, joined)
+    assert "with the mod loader fabric" in findings[1][2]
 
 
 async def test_the_doctor_steps_and_reports_each_undecoded_packet(tmp_path, capsys, autojump_clock):
