@@ -1,6 +1,7 @@
 """What an idle body does: eat, dress, keep clear of harm, follow, tidy up, look about."""
 
 import random
+from collections import Counter
 from functools import partial
 
 import trio
@@ -9,45 +10,49 @@ from actors.auto.dangers import touching
 from actors.auto.reflex import Reflex
 from actors.auto.settings import Reflexes
 from actors.body import Body, BodyParts, Skill
-from actors.game import Item, Stack, Vec3
+from actors.game import BlockPos, Stack, Vec3
 from actors.game.floats import f32
 from actors.game.geometry import wrap_degrees
 from actors.gate import whose_drop
 from actors.inventory import PART_SLOTS, BodyPart, identity, slots_of, worn_on
 from actors.movement import Goal
-from actors.runtime import Priority
-from actors.skills.items import pickup, use
+from actors.runtime import BodyError, Priority
+from actors.skills.items import boxes, pickup, use
 from actors.skills.travel import goto
 from actors.world import Entity, Pose, World
+from actors.world.slots import OFF_HAND
 
 _HEALING_FOOD = 18
 _STARVING, _BADLY_HURT = 6, 10
-_PRECIOUS = frozenset({"golden_apple", "enchanted_golden_apple"})
-_MAY_CAUSE_HUNGER = frozenset({"rotten_flesh", "chicken"})
-_POISONOUS = frozenset(
-    {"spider_eye", "poisonous_potato", "pufferfish", "suspicious_stew", "chorus_fruit"}
+_LONGEST_MEAL = 5.0
+_NEVER_EATEN = frozenset(
+    {"golden_apple", "enchanted_golden_apple", "suspicious_stew", "chorus_fruit"}
 )
+_MAY_CAUSE_HUNGER = frozenset({"rotten_flesh", "chicken"})
+_POISONOUS = frozenset({"spider_eye", "poisonous_potato", "pufferfish"})
 _PICKUP_BLOCKS, _GRASP_BLOCKS = 6.0, 3.0
 _WATCH_BLOCKS = 8.0
 _GLANCE_SECONDS = 8.0
 _SHORT_WALK = 80.0
+_MOST_FETCHES = 3
 
 
 class Habits:
-    """None of them digs or builds."""
+    """None of them digs or builds, but to take back a shulker box of ours."""
 
     def __init__(self, parts: BodyParts) -> None:
         self._world = world = parts.world
         self._inventory = parts.inventory
         self._random = random.Random(world.name)
         self._passed_over: set[int] = set()
+        self._failed_fetches = Counter[BlockPos]()
         self._glanced_at = trio.current_time()
         self._harmless: object = None
         """The terrain and position in which we last found no harm near."""
 
     def needs(self, settings: Reflexes, *, rested: bool) -> list[Reflex]:
         """What does not wait for the model to fall silent. `rested`: no recent action."""
-        world, reflexes = self._world, []
+        world, reflexes = self._world, self._box_fetches(Priority.IDLE)
         pressing = world.vitals.food <= _STARVING or world.vitals.health <= _BADLY_HURT
         may_eat = settings.auto_eat and (pressing or not world.slots.menu)
         if may_eat and (food := _meal(world, settings)):
@@ -60,9 +65,10 @@ class Habits:
 
     def during_job(self, settings: Reflexes, job: str) -> list[Reflex]:
         """What is worth interrupting a job for, at a moment when that does no harm."""
-        world, reflexes = self._world, []
-        if not world.pose.on_ground or world.pose.submerged or world.slots.open:
+        world, pose = self._world, self._world.pose
+        if not pose.on_ground or pose.submerged or world.slots.open or self._inventory.using_box:
             return []
+        reflexes = self._box_fetches(Priority.NEED)
         if settings.auto_eat and (food := _meal(world, settings)):
             reflexes.append(Reflex("eating", Priority.NEED, partial(_eat, food=food)))
         piece = settings.wear_armor and _better_armour(world, self._inventory.dressed_on_request)
@@ -91,6 +97,21 @@ class Habits:
             reflexes.append(_habit("looking around", self._glance))
         return reflexes
 
+    def _box_fetches(self, priority: Priority) -> list[Reflex]:
+        return [
+            Reflex("fetching our shulker box", priority, partial(self._fetch, cell=at), warns=True)
+            for at in boxes.left_near(self._world)
+            if self._failed_fetches[at] < _MOST_FETCHES
+        ]
+
+    async def _fetch(self, body: Body, cell: BlockPos) -> None:
+        try:
+            await boxes.pack_up(body, cell)
+        except BodyError:
+            self._failed_fetches[cell] += 1
+            raise
+        del self._failed_fetches[cell]
+
     def _is_near_harm(self) -> bool:
         world = self._world
         place = world.terrain, world.terrain.revision, world.pose.position
@@ -108,7 +129,7 @@ class Habits:
                 for drop in drops
                 if drop.id not in self._passed_over
                 and not drop.thrown_by_us
-                and world.slots.has_room_for(drop.stack.name if drop.stack else "")
+                and world.slots.has_room_for(drop.stack or "")
                 and _is_clear_of_others(world, drop)
             ),
             None,
@@ -154,50 +175,61 @@ def _habit(name: str, skill: Skill[object]) -> Reflex:
     return Reflex(name, Priority.IDLE, skill)
 
 
-def _meal(world: World, settings: Reflexes) -> Item | None:
+def _meal(world: World, settings: Reflexes) -> Stack | None:
     """When hungry, or hurt and not fed enough to heal quickly: the most filling safe food."""
     vitals = world.vitals
     enough = use.FULL_FOOD if vitals.health <= 14 else _HEALING_FOOD if vitals.health < 20 else 0
     if vitals.creative or vitals.food >= min(max(settings.auto_eat_at + 1, enough), use.FULL_FOOD):
         return None
-    refused = (
-        _POISONOUS | _PRECIOUS | (_MAY_CAUSE_HUNGER if vitals.food > _STARVING else frozenset())
-    )
-    refused |= world.slots.of_others.keys() - world.slots.totals().keys()
-    plain = (stack for _, stack in world.slots.stacks() if not stack.is_precious)
-    foods = [s.item for s in plain if s.item.nutrition and s.name not in refused]
-    return max(foods, key=lambda f: (f.name not in _MAY_CAUSE_HUNGER, f.saturation), default=None)
+    refused = _NEVER_EATEN | (world.slots.of_others.keys() - world.slots.totals().keys())
+    foods = [
+        stack
+        for _, stack in world.slots.stacks()
+        if stack.traits.is_food and not stack.is_precious and stack.name not in refused
+        if stack.traits.eat_seconds <= _LONGEST_MEAL and not _is_usually(stack, _POISONOUS)
+        if vitals.food <= _STARVING or not _is_usually(stack, _MAY_CAUSE_HUNGER)
+    ]
+
+    def merit(food: Stack) -> tuple[bool, float]:
+        return not _is_usually(food, _MAY_CAUSE_HUNGER), food.traits.saturation
+
+    return max(foods, key=merit, default=None)
 
 
-async def _eat(body: Body, food: Item) -> None:
+def _is_usually(food: Stack, names: frozenset[str]) -> bool:
+    """A component replaces the usual effects. With harmful ones, the stack counts as precious."""
+    return food.name in names and food.components.consumable is None
+
+
+async def _eat(body: Body, food: Stack) -> None:
     """Then take up again what we held."""
     slots = body.world.slots
     held = slots.held
-    await use.use_item(body, food, 0.0)
+    await use.use_item(body.naming(singled=identity(food)), food.item, 0.0)
     if held is not None and (found := slots_of(body.world, held.item, identity(held))):
         await body.hold(found[0])
 
 
-def _better_armour(world: World, leave_alone: set[BodyPart]) -> Item | None:
+def _better_armour(world: World, leave_alone: set[BodyPart]) -> Stack | None:
     def worth(stack: Stack | None) -> tuple[float, float]:
-        return (stack.item.armour, stack.item.toughness) if stack else (0.0, 0.0)
+        return (stack.traits.armour, stack.traits.toughness) if stack else (0.0, 0.0)
 
     for _, stack in world.slots.stacks():
-        slot = PART_SLOTS.get(worn_on(stack.item))
-        if worn_on(stack.item) in leave_alone or stack.name in world.slots.of_others:
+        slot = PART_SLOTS.get(worn_on(stack))
+        if worn_on(stack) in leave_alone or stack.name in world.slots.of_others:
             continue
-        if slot is None or not stack.item.armour or "binding_curse" in stack.enchantments:
+        if slot is None or slot == OFF_HAND or "binding_curse" in stack.enchantments:
             continue
         worn = world.slots[slot]
         # An elytra, a pumpkin or an enchanted piece was put on for a reason.
-        chosen = worn is not None and (not worn.item.armour or worn.enchantments)
-        if not chosen and worth(stack) > worth(worn):
-            return stack.item
+        chosen = worn is not None and (not worn.traits.armour or worn.enchantments)
+        if stack.traits.armour and not chosen and worth(stack) > worth(worn):
+            return stack
     return None
 
 
-async def _wear(body: Body, piece: Item) -> None:
-    await body.equip(piece)
+async def _wear(body: Body, piece: Stack) -> None:
+    await body.naming(singled=identity(piece)).equip(piece.item)
 
 
 async def _step_back(body: Body) -> None:

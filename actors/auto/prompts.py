@@ -48,15 +48,18 @@ class Prompter:
             self._this_hour.append(now)
             self._watchdog.trigger(Cause.IDLE, idle_prompt(world, settings, now - self._busy_at))
 
-    def warn(self) -> None:
+    def warn(self, *, using_box: bool) -> None:
         """Once each time that something becomes so."""
         slots, warnings = self._world.slots, {}
         if slots.empty_slot() is None:
             warnings["full"] = "the inventory is full"
+        for box in self._world.boxes_left():
+            if box in self._warned or not using_box:
+                warnings[box] = box
         for _, stack in slots.stacks((slots.held_slot, OFF_HAND, *range(HEAD, FEET + 1))):
-            left = stack.item.max_damage - stack.damage
-            if stack.item.max_damage and left <= _WORN * stack.item.max_damage:
-                stage = "breaking" if left <= _NEARLY_BROKEN * stack.item.max_damage else "worn"
+            left = stack.traits.max_damage - stack.damage
+            if stack.traits.max_damage and left <= _WORN * stack.traits.max_damage:
+                stage = "breaking" if left <= _NEARLY_BROKEN * stack.traits.max_damage else "worn"
                 warnings[f"{stack.name} {stage}"] = f"the {stack.name} has {left} uses left"
         for key in (key for key in warnings if key not in self._warned):
             self._watchdog.trigger(Cause.WARNING, warnings[key])

@@ -21,3 +21,5 @@ class Reflex:
     """Among emergencies, a higher one interrupts a lower."""
     check: Callable[[BodyParts, TravelRules], Awaitable[None]] | None = None
     """Raises `BodyError` if it is hopeless, before anything is interrupted for it."""
+    warns: bool = False
+    """The model hears if it fails, though it has no `alarm`."""

@@ -106,7 +106,7 @@ class ReflexRunner:
         if self._motor.ticks % _HABIT_TICKS:
             return
         pause = settings.quiet_after_tool_ms / 1000
-        self._prompter.warn()
+        self._prompter.warn(using_box=self._skill_runner.parts.inventory.using_box)
         self._prompter.prompt_if_idle(
             settings, self._acted_at(working or self._watchdog.job_running)
         )
@@ -157,6 +157,8 @@ class ReflexRunner:
             pause = _RETRY_SECONDS if emergency or reflex.alarm else _HABIT_RETRY_SECONDS
             self._retry_at[reflex.name] = trio.current_time() + pause
             logger.info("%s failed: %s", reflex.name, error.why)
+            if reflex.warns:
+                self._raise_alarm(Cause.WARNING, reflex.name, error.why)
             if reflex.alarm and error.reason != Reason.DIED:
                 self._raise_alarm(
                     cause, f"{reflex.name} failed", f"{reflex.name} failed: {error.why}"
@@ -164,7 +166,8 @@ class ReflexRunner:
         finally:
             if self._running is running:
                 self._running = None
-        if changes := [f"{c.block} at {c.position}" for c in progress.dug + progress.placed]:
+        changes = [f"{c.block} at {c.position}" for c in progress.dug + progress.placed]
+        if changes and (emergency or reflex.alarm):
             self._watchdog.trigger(cause, f"{reflex.name} dug or placed {', '.join(changes)}")
 
     def _raise_alarm(self, cause: Cause, subject: str, text: str) -> None:

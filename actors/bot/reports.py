@@ -51,6 +51,8 @@ class Belongings:
     free_slots: int
     uncertain: bool
     """An update could not be read, so all this may be out of date."""
+    boxes_left: tuple[str, ...] = ()
+    """In words, where a shulker box stands that we put down to open and have not taken back."""
 
 
 @attrs.frozen
@@ -124,6 +126,7 @@ def belongings_of(world: World) -> Belongings:
         equipment={part: slots[slot] for part, slot in PART_SLOTS.items()},
         free_slots=sum(slots[slot] is None for slot in CARRIED),
         uncertain=slots.uncertain,
+        boxes_left=tuple(world.boxes_left()),
     )
 
 

@@ -57,6 +57,11 @@ class Item:
     eat_seconds: float = 1.6
 
     @property
+    def is_gear(self) -> bool:
+        """A tool, weapon or piece of armour."""
+        return self.max_damage > 0 or self.is_tool
+
+    @property
     def is_tool(self) -> bool:
         return bool(self.tool) or self.default_speed != 1.0
 
@@ -126,7 +131,12 @@ class Stack:
     @property
     def is_gear(self) -> bool:
         """A tool, weapon or piece of armour, even one that never wears out."""
-        return bool(self.item.max_damage or self.traits.max_damage or self.traits.is_tool)
+        return self.item.is_gear or self.traits.is_gear
+
+    @property
+    def is_box(self) -> bool:
+        """A shulker box, of any colour."""
+        return self.name.endswith("shulker_box")
 
     @property
     def is_precious(self) -> bool:

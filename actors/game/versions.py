@@ -27,6 +27,7 @@ class Feature(enum.Enum):
     STEP_CANDIDATES = 767, "stepping up tries each ledge height in turn"
     MOVEMENT_ATTRIBUTES = 767, "enchantments act on moving through attributes"
     EYES_AT_EYE_HEIGHT = 767, "water must reach the eyes, not a ninth of a block below them"
+    CONSUMABLES = 768, "food can be eaten only if it has the consumable component too"
     TICK_END = 768, "every tick ends with a packet"
     RECIPE_DISPLAYS = 768, "a client is told only of the recipes that it has unlocked"
     LATE_BLOCK_EFFECTS = 768, "blocks act on a body after its drag, and tiny moves count"

@@ -81,7 +81,7 @@ def check_use_block(world: World, hit: Hit, intent: Intent) -> None:
 def check_use_item(world: World, held: Stack, intent: Intent) -> None:
     """The way that we are looking, which only a call chooses."""
     action = f"using the {held.name}"
-    if not (held.item.nutrition or held.name in ("shield", "milk_bucket", "potion")):
+    if not (held.traits.is_food or held.name in ("shield", "milk_bucket", "potion")):
         world.limits.check_not_halted()
     _check_effect(world, items.in_air(world, held), action, intent)
     for entity in items.in_line_of_fire(world, held):

@@ -131,7 +131,7 @@ def _is_built(world: World, walls: list[BlockPos]) -> bool:
 def _is_litter(drop: Entity) -> bool:
     """What trees, hens and the morning sun leave lying about."""
     stack = drop.stack
-    if stack is None or stack.count > _MOST_LITTER or stack.custom_name:
+    if stack is None or stack.count > _MOST_LITTER or stack.shown_name:
         return False
     return stack.name.endswith(_LITTER) and not stack.name.endswith(_NEVER_LITTER)
 

@@ -36,7 +36,7 @@ class ToolChoice:
 
 def judge(world: World, block: Block, slot: int) -> ToolChoice:
     stack = world.slots[slot]
-    tool = stack.item if stack else None
+    tool = stack.traits if stack else None
     speed = _enchanted(speed_on(world.game, tool, block), stack)
     return ToolChoice(slot, stack, speed, harvests(world.game, tool, block))
 
@@ -72,13 +72,13 @@ def tool_slots(world: World) -> list[int]:
     """One slot for each way of digging: every tool, and the handiest slot that holds none."""
     slots = world.slots
     ordered = list(dict.fromkeys((slots.held_slot, *CARRIED)))
-    tools = [slot for slot, stack in slots.stacks(ordered) if stack.item.tool]
+    tools = [slot for slot, stack in slots.stacks(ordered) if stack.traits.is_tool]
     tools = [slot for slot, stack in slots.stacks(tools) if not slots.is_only_anothers(stack)]
     if world.vitals.creative:
-        tools = [slot for slot, stack in slots.stacks(tools) if stack.item.breaks_in_creative]
+        tools = [slot for slot, stack in slots.stacks(tools) if stack.traits.breaks_in_creative]
     else:
         tools = [slot for slot, stack in slots.stacks(tools) if not stack.is_about_to_break]
-    bare = [slot for slot in ordered if (stack := slots[slot]) is None or not stack.item.tool]
+    bare = [slot for slot in ordered if (stack := slots[slot]) is None or not stack.traits.is_tool]
     # A call that names no item uses what we are left holding.
     bare.sort(key=lambda slot: bool((s := slots[slot]) and (s.is_precious or s.is_about_to_break)))
     return bare[:1] + tools or ordered[:1]
@@ -135,7 +135,7 @@ def _luck(block: Block, tool: ToolChoice, wanted: str) -> int:
 
 
 def is_worn(stack: Stack) -> bool:
-    return 0 < stack.item.max_damage <= stack.damage + _LAST_USES
+    return 0 < stack.traits.max_damage <= stack.damage + _LAST_USES
 
 
 def weakest_tool_for(world: World, block: Block) -> str:
@@ -185,8 +185,9 @@ def estimate_all(world: World) -> NDArray[np.float32]:
     best = np.full(len(hardness), np.inf, np.float32)
     for slot in tool_slots(world):
         stack = world.slots[slot]
-        speed, drops = np.ones_like(best), ~needs_tool
-        for rule in reversed(stack.item.tool if stack else ()):
+        usual = _enchanted(stack.traits.default_speed, stack) if stack else 1.0
+        speed, drops = np.full_like(best, usual), ~needs_tool
+        for rule in reversed(stack.traits.tool if stack else ()):
             ids = [
                 blocks.by_name[name].id for name in blocks_of(world.game, rule) if name in blocks
             ]
@@ -195,5 +196,6 @@ def estimate_all(world: World) -> NDArray[np.float32]:
             if rule.correct_for_drops is not None:
                 drops[ids] = rule.correct_for_drops | ~needs_tool[ids]
         divisor = np.where(drops, _WITH_RIGHT_TOOL, _WITHOUT_RIGHT_TOOL)
+        speed = np.maximum(speed, 1 / _FASTEST)
         np.minimum(best, 0 if world.vitals.creative else hardness * divisor / speed, out=best)
     return np.where(hardness < 0, np.float32(np.inf), best)

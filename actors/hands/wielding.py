@@ -83,7 +83,7 @@ class Wielder:
         self._wielded = held
         if held is None or before is None or held.item is not before.item:
             self._since = self._taken_at = trio.current_time()
-        elif held.enchantments != before.enchantments:
+        elif (held.enchantments, held.components) != (before.enchantments, before.components):
             self._taken_at = trio.current_time()
 
     @property
@@ -93,7 +93,7 @@ class Wielder:
     @property
     def seconds_to_charge(self) -> float:
         held = self._world.slots.held
-        ticks = math.ceil(1 / (held.item.attack_speed if held else _BARE_SPEED) / TICK)
+        ticks = math.ceil(1 / (held.traits.attack_speed if held else _BARE_SPEED) / TICK)
         # A blow asked for now goes out with the next tick.
         ready = self._since + ticks * self._world.pace.tick_seconds - TICK
         return max(ready - 1e-6 - trio.current_time(), 0.0)
@@ -181,9 +181,6 @@ class Wielder:
                 self._outbox.send(m.PlayerAction(m.Action.RELEASE_ITEM))
 
 
-def is_consumed(stack: Stack) -> bool:
-    return stack.item.nutrition > 0 or stack.name in ("potion", "milk_bucket", "ominous_bottle")
-
-
 def is_held_to_use(stack: Stack) -> bool:
-    return is_consumed(stack) or stack.name in ("bow", "crossbow", "shield", "trident", "spyglass")
+    drawn = stack.name in ("bow", "crossbow", "shield", "trident", "spyglass")
+    return drawn or stack.traits.is_consumed

@@ -16,6 +16,8 @@ from actors.inventory.batch import Batch as Batch
 from actors.inventory.choosing import check_may_wear_down as check_may_wear_down
 from actors.inventory.choosing import choose as choose
 from actors.inventory.choosing import identity as identity
+from actors.inventory.choosing import is_brew as is_brew
+from actors.inventory.choosing import is_called as is_called
 from actors.inventory.choosing import slot_of as slot_of
 from actors.inventory.choosing import slot_to_hold as slot_to_hold
 from actors.inventory.choosing import slots_of as slots_of

@@ -120,8 +120,8 @@ class SendClicks(Request[bool]):
     lease: Lease
 
 
-def worn_on(item: Item) -> BodyPart:
-    return _WORN_ON.get(item.worn_on or "", BodyPart.HAND)
+def worn_on(stack: Stack) -> BodyPart:
+    return _WORN_ON.get(stack.traits.worn_on or "", BodyPart.HAND)
 
 
 class Inventory(Actor):
@@ -133,6 +133,8 @@ class Inventory(Actor):
         self._left = Signal()
         self.dressed_on_request: set[BodyPart] = set()
         """Where a call has had something replaced or taken off, which no habit should undo."""
+        self.using_box = False
+        """A shulker box of ours stands because we are at work in it."""
 
     async def run(self) -> NoReturn:
         async with trio.open_nursery() as nursery:
@@ -196,7 +198,7 @@ class Inventory(Actor):
         spare = [
             other
             for other, stack in slots.stacks(HOTBAR)
-            if not (stack.item.max_damage or stack.name.endswith("bundle"))
+            if not (stack.is_gear or stack.name.endswith("bundle"))
         ]
         target = slots.empty_slot(HOTBAR) or (spare[-1] if spare else slots.held_slot)
         await self._clicker.swap(slot, target)
@@ -205,7 +207,8 @@ class Inventory(Actor):
     async def _equip(self, request: Equip) -> Equipped:
         await self._prepare(request.lease)
         item, slots = request.item, self._world.slots
-        natural = worn_on(item)
+        source = slot_to_hold(self._world, item, request.singled)
+        natural = worn_on(slots[source] or Stack(item))
         part = request.part or natural
         if part not in (natural, BodyPart.HAND, BodyPart.OFF_HAND):
             raise BodyError(
@@ -213,7 +216,7 @@ class Inventory(Actor):
                 reason=Reason.BAD_ARGUMENT,
                 hint=f'leave out "to", or use "{natural}"',
             )
-        before, source = self._on(part), slot_to_hold(self._world, item, request.singled)
+        before = self._on(part)
         if part is BodyPart.HAND:
             await self._select(await self._to_hotbar(source))
         elif not (before and before.item is item and request.singled in (None, identity(before))):

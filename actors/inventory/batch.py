@@ -19,9 +19,9 @@ def stale_click(
 def room_in(there: Stack | None, kind: Stack) -> int:
     """How many of `kind` a slot takes on top of what is `there`."""
     if there is None:
-        return kind.item.stack_size
+        return kind.traits.stack_size
     same = there.item is kind.item and there.stacks_with(kind)
-    return max(kind.item.stack_size - there.count, 0) if same else 0
+    return max(kind.traits.stack_size - there.count, 0) if same else 0
 
 
 def all_fit(stacks: Iterable[Stack], slots: Sequence[Stack | None]) -> bool:
@@ -29,7 +29,7 @@ def all_fit(stacks: Iterable[Stack], slots: Sequence[Stack | None]) -> bool:
     needed = 0
     for stack in stacks:
         left = stack.count - sum(room_in(there, stack) for there in slots if there)
-        needed += max(-(-left // stack.item.stack_size), 0)
+        needed += max(-(-left // stack.traits.stack_size), 0)
     return needed <= slots.count(None)
 
 

@@ -6,12 +6,14 @@ import re
 import attrs
 
 from actors.game import Item, Stack, UnknownName
+from actors.game.components import POTIONS
 from actors.game.names import near_matches
 from actors.runtime import BodyError, Reason
 from actors.world import World
 from actors.world.slots import CARRIED, FEET, HEAD, OFF_HAND
 
 _SLOT = re.compile(r"slot[ _]?([0-9]{1,2})")
+_ANY_FORM = frozenset({"potion", "of", "tipped", "bottle"})
 _OF_NO_USE_PLAIN = ("name_tag", "written_book", "filled_map", "player_head")
 
 
@@ -25,13 +27,15 @@ class Choice:
 def identity(stack: Stack) -> str:
     """The same for stacks that differ only in count and wear, also after a restart."""
     levels = sorted(stack.enchantments.items()), sorted(stack.stored_enchantments.items())
-    rest = stack.custom if stack.item.max_damage else stack.extra
+    rest = stack.custom if stack.is_gear else stack.extra
     described = ascii((stack.name, stack.custom_name, levels, rest))
+    if stack.is_gear and (stack.item_name or stack.traits is not stack.item):
+        described += ascii((stack.item_name, stack.components))
     return hashlib.sha256(described.encode()).hexdigest()[:16]
 
 
 def choose(world: World, typed: str, *, by_id: bool = True) -> Choice:
-    """For a call's "slot 12", custom name or item id. Raises `UnknownName` or `BodyError`.
+    """For a call's "slot 12", item id, or what `is_called`. Raises `UnknownName` or `BodyError`.
 
     `by_id` lets an id single out the only one that we have, of an item that does not stack.
     """
@@ -45,15 +49,41 @@ def choose(world: World, typed: str, *, by_id: bool = True) -> Choice:
     try:
         item = world.game.items.named(typed)
     except UnknownName:
-        for stack in carried.values():
-            if stack.custom_name and stack.custom_name.strip().casefold() == bare:
-                return Choice(stack.item, identity(stack))
+        if called := [stack for stack in carried.values() if is_called(stack, typed)]:
+            best = min(called, key=lambda stack: len(stack.potion or ""))
+            return Choice(best.item, identity(best))
+        if is_brew(typed):
+            raise lacking(world, "_".join(_words(typed))) from None
         raise
     kinds = {identity(s): s for s in carried.values() if s.item is item}
-    if by_id and len(kinds) == 1 and (item.stack_size == 1 or item.name in _OF_NO_USE_PLAIN):
+    if by_id and len(kinds) == 1:
         [(only, stack)] = kinds.items()
-        return Choice(item, only if stack.is_precious else None)
+        single = stack.traits.stack_size == 1 or stack.is_gear or item.name in _OF_NO_USE_PLAIN
+        return Choice(item, only if single and stack.is_precious else None)
     return Choice(item)
+
+
+def is_called(stack: Stack, typed: str) -> bool:
+    """By the name that it shows, or by its brew: "healing", "splash potion of strong healing".
+
+    A brew also means its long and strong kinds, but a drink is never what is thrown.
+    """
+    if stack.shown_name and stack.shown_name.casefold().split() == typed.casefold().split():
+        return True
+    if stack.potion is None or not is_brew(typed):
+        return False
+    said, brew = set(_words(typed)), set(stack.potion.split("_"))
+    form = set(stack.name.split("_")) - _ANY_FORM
+    return said - _ANY_FORM in (brew | form, (brew - {"long", "strong"}) | form)
+
+
+def is_brew(typed: str) -> bool:
+    said = set(_words(typed)) - _ANY_FORM - {"splash", "lingering", "arrow"}
+    return any(said == set(brew.split("_")) for brew in POTIONS)
+
+
+def _words(typed: str) -> list[str]:
+    return typed.casefold().removeprefix("minecraft:").replace("_", " ").split()
 
 
 def slots_of(world: World, item: Item, singled: str | None = None) -> list[int]:
@@ -79,7 +109,7 @@ def slot_to_hold(world: World, item: Item, singled: str | None = None) -> int:
         return slot_of(world, item, singled)
 
     def reluctance(slot: int) -> bool:
-        return alike[slot].is_about_to_break if item.max_damage else alike[slot].is_precious
+        return alike[slot].is_about_to_break if alike[slot].is_gear else alike[slot].is_precious
 
     return min(alike, key=reluctance)
 
@@ -104,7 +134,7 @@ def lacking(world: World, name: str) -> BodyError:
 def check_may_wear_down(world: World, stack: Stack | None) -> None:
     if stack and stack.is_about_to_break and not world.vitals.creative:
         raise BodyError(
-            f"the {stack.name} has {stack.item.max_damage - stack.damage} uses left, "
+            f"the {stack.name} has {stack.traits.max_damage - stack.damage} uses left, "
             "and is too valuable to break",
             reason=Reason.NO_TOOL,
             hint="repair it at an anvil, or use another",

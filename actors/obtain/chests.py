@@ -3,22 +3,36 @@
 from collections import Counter
 from functools import partial
 
+import attrs
+
 from actors.body.body import Body
+from actors.game import Stack
 from actors.obtain.run import ObtainRun, add_to
 from actors.planning import Surroundings, WayIndex, make_plan
 from actors.recall.places import MOST_LISTED
-from actors.runtime import Reason, off_loop, trying_target
+from actors.runtime import BodyError, Reason, off_loop, trying_target
+from actors.skills.items.boxes import left_near
 from actors.skills.travel import goto
-from actors.workshop import container
+from actors.workshop import boxes, container
+from actors.world.slots import totals_of
 
 _WORTH_THE_WALK = 96.0
 _NOT_TO_BE_HAD = (Reason.UNCONFIRMED, Reason.NO_ITEM, Reason.PROTECTED, Reason.FULL)
 """Elsewhere these stop a job, but what a chest does not give can be gathered."""
+_NOT_HERE = (Reason.NO_ROOM, Reason.UNSAFE, Reason.WRONG_MODE)
+_MOST_BOX_FAILURES = 3
+
+
+@attrs.define
+class _Boxes:
+    failures: int = 0
 
 
 async def fetch_stored(body: Body, run: ObtainRun, ways: WayIndex, wanted: Counter[str]) -> None:
-    """Take what helps from each chest that is near, visiting none twice."""
+    """Take what helps from our shulker boxes, then from each chest that is near, only once."""
     world = body.world
+    for box in boxes.holding(world, _is_plain):
+        await _unpack(body, run, ways, wanted, box)
     for place in await run.recall.places("chest", limit=MOST_LISTED):
         chest, stored = place.position, Counter(place.contents if place.shared else place.stored)
         near = world.pose.position.distance(chest.centre) <= _WORTH_THE_WALK
@@ -33,6 +47,32 @@ async def fetch_stored(body: Body, run: ObtainRun, ways: WayIndex, wanted: Count
             if attempt.error:
                 body.progress.notes.append(attempt.error.why)
         add_to(run.state.chests, chest)
+
+
+def _is_plain(stack: Stack) -> bool:
+    return not stack.is_precious
+
+
+async def _unpack(
+    body: Body, run: ObtainRun, ways: WayIndex, wanted: Counter[str], box: Stack
+) -> None:
+    """Raises `BodyError` if we cannot take the box back, since the job would walk away from it."""
+    world, stored = body.world, totals_of(s for s in box.contents if s and _is_plain(s))
+    useful = await off_loop(
+        partial(_useful, ways, wanted, world.slots.totals(), stored, world.dimension)
+    )
+    if not useful or (state := run.state_of("boxes", _Boxes)).failures >= _MOST_BOX_FAILURES:
+        return
+    run.begin(f"fetch {', '.join(useful)} from our {box.name}", 1)
+    with trying_target(*_NOT_TO_BE_HAD, *_NOT_HERE) as attempt:
+        async with boxes.put_down(body, box) as at:
+            moved = await container.take(body.naming(at), at, useful, only=_is_plain)
+            state.failures += not moved.items
+    if error := attempt.error:
+        state.failures += 1
+        if left_near(world):
+            raise BodyError(error.why, reason=Reason.NOT_TAKEN, hint=error.hint) from error
+        body.progress.notes.append(error.why)
 
 
 def _useful(

@@ -12,6 +12,7 @@ from actors.obtain.methods import method_named, ways_of
 from actors.obtain.run import ObtainRun
 from actors.planning import ItemPlan, Step, Surroundings, WayIndex, make_plan
 from actors.runtime import BodyError, Catching, Reason, off_loop
+from actors.skills.items.boxes import fetch_left
 from actors.world import World
 from actors.world.slots import CHEST, FEET, HEAD, LEGS
 
@@ -31,6 +32,7 @@ async def obtain(body: Body, item: str, count: int, run: ObtainRun) -> int:
     with danger.noting_perils(world, run):
         # First, because what we fetch may be the user's, and must not count as our rubble.
         await recover.fetch_dropped(body, run)
+        await fetch_left(body)
         with free_slots.at_work(world, run):
             await _take_steps(body, run, Counter({item: count}))
     return _carried(world)[item]
@@ -128,7 +130,7 @@ async def _provisioned_plan(
     have, needed = _carried(world), set(wanted)
     # A precious bow or rod is no ingredient.
     for _, stack in world.slots.stacks():
-        if stack.is_precious and not stack.item.tool and stack.name not in wanted:
+        if stack.is_precious and not stack.item.is_tool and stack.name not in wanted:
             have[stack.name] = world.slots.materials()[stack.name]
     have = +have
 
@@ -136,6 +138,8 @@ async def _provisioned_plan(
         plan = await off_loop(partial(make_plan, ways, items, have, around))
         if unfit := supplies.unfit_tools(world, plan):
             plan = await off_loop(partial(make_plan, ways, items, have - unfit, around))
+        if stand_ins := supplies.stand_ins(world, plan, items):
+            plan = await off_loop(partial(make_plan, ways, items, have - unfit + stand_ins, around))
         # A detour for a pickaxe must not make rubble of what the main plan needs.
         needed.update(name for step in plan.steps for name in (step.item, *step.uses))
         run.state.needed = sorted(needed)

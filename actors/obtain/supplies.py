@@ -1,8 +1,11 @@
 """What a long job needs besides its plan: a pickaxe to travel with, and provisions."""
 
 from collections import Counter
+from collections.abc import Container
 
+from actors.game import Stack
 from actors.game.secrets import is_ore
+from actors.game.tools import harvests, speed_on
 from actors.hands.speed import is_worn
 from actors.obtain.danger import has_monsters
 from actors.obtain.run import ObtainRun
@@ -18,7 +21,8 @@ _SPARE_STICKS, _PORTIONS, _FOOD_POINTS = 20, 3, 12
 _FEWEST_STICKS = 12
 """With more, fetching the rest is not worth a climb."""
 _CLOSE_BY = 32.0
-_SLOW_PICKAXES = ("wooden_pickaxe", "golden_pickaxe")
+_WOODEN = 2.0
+"""How fast such a pickaxe digs."""
 _WORTH_A_DIGGER = 24
 
 
@@ -39,13 +43,10 @@ def provisions(
 
 
 def _meal(world: World, ways: WayIndex, carried: Counter[str]) -> dict[str, int]:
-    items, recipes, here = world.game.items, world.game.recipes, world.pose.position
+    recipes, here = world.game.recipes, world.pose.position
     raws = {meal: min(way.ingredient) for meal in _MEALS for way in recipes.cooking_into(meal)[:1]}
-    fed = sum(
-        items.by_name[n].nutrition * carried[n]
-        for n in carried.keys() - raws.values()
-        if n in items
-    )
+    plain = (s for _, s in world.slots.stacks() if s.traits.is_food and not s.is_precious)
+    fed = sum(s.traits.nutrition * s.count for s in plain if s.name not in raws.values())
     if fed >= _FOOD_POINTS:
         return {}
     for meal, raw in sorted(raws.items(), key=lambda pair: -carried[pair[1]]):
@@ -66,9 +67,11 @@ def takes_tunnels(world: World, step: Step) -> bool:
 
 def has_digger(world: World, step: Step) -> bool:
     """False if `step` takes tunnels, and we could make a better pickaxe for them here and now."""
-    pickaxes = [stack for _, stack in world.slots.stacks() if stack.name.endswith("_pickaxe")]
-    if any(stack.name not in _SLOW_PICKAXES and not is_worn(stack) for stack in pickaxes):
-        return True
+    game, rock = world.game, world.game.blocks.named("stone")
+    for _, stack in world.slots.stacks():
+        quick = harvests(game, stack.traits, rock) and speed_on(game, stack.traits, rock) > _WOODEN
+        if quick and stack.name != "golden_pickaxe" and not is_worn(stack):
+            return True
     carried = world.slots.totals()
     stone = sum(carried[name] for name in world.game.item_tags["stone_tool_materials"])
     able = stone >= 3 and carried["stick"] >= 2 and carried["crafting_table"]
@@ -76,7 +79,7 @@ def has_digger(world: World, step: Step) -> bool:
 
 
 def unfit_tools(world: World, plan: ItemPlan) -> Counter[str]:
-    """Our Silk Touch tools, if the plan digs for something that they would not give."""
+    """Those that the plan counts on by name, and that Silk Touch or their own rules spoil."""
     stacks = [s for _, s in world.slots.stacks() if not s.is_about_to_break]
     silken = Counter(stack.name for stack in stacks if "silk_touch" in stack.enchantments)
     spoilt = any(
@@ -85,4 +88,29 @@ def unfit_tools(world: World, plan: ItemPlan) -> Counter[str]:
         if silken and step.way.source
         for found in world.game.drops.of_block(step.way.source)
     )
-    return silken if spoilt else Counter()
+    blunt = Counter(
+        stack.name
+        for stack in stacks
+        if stack.traits.tool != stack.traits.tool and not _serves_as(world, plan, stack, stack.name)
+    )
+    return blunt | silken if spoilt else blunt
+
+
+def stand_ins(world: World, plan: ItemPlan, wanted: Container[str]) -> Counter[str]:
+    """The plan's tools whose work a stack with rules of its own can do."""
+    own = [s for _, s in world.slots.stacks() if s.components.tool and not s.is_about_to_break]
+    own = [stack for stack in own if "silk_touch" not in stack.enchantments]
+    tools = {tool.weakest for step in plan.steps for tool in step.way.tools if tool.others}
+    served = (name for name in tools if any(_serves_as(world, plan, s, name) for s in own))
+    return Counter(name for name in served if name not in wanted)
+
+
+def _serves_as(world: World, plan: ItemPlan, stack: Stack, name: str) -> bool:
+    """Whether it harvests every block for which the plan would take the tool of that `name`."""
+    blocks = world.game.blocks.by_name
+    return all(
+        harvests(world.game, stack.traits, blocks[step.sources[0]])
+        for step in plan.steps
+        for tool in step.way.tools
+        if name in (tool.weakest, *tool.others) and step.way.source in blocks
+    )

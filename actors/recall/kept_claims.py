@@ -74,6 +74,9 @@ class KeptClaims(dict[str, Claims]):
         super().__init__()
         self.server, self.bot = server, bot
         self._writer, self._record = writer, record
+        for dimension, placed in list(record.placed.items()):
+            if any(claim.maker is Maker.CARRIED for claim in placed.values()):
+                self.__missing__(dimension)  # A box that we left there is reported everywhere.
 
     def __missing__(self, dimension: str) -> Claims:
         realm, claims = realm_named(self.server, dimension), Claims()

@@ -6,9 +6,10 @@ from collections.abc import Sequence
 import attrs
 
 from actors.context import BotContext
-from actors.game import BlockPos
+from actors.game import BlockPos, Stack, UnknownName
 from actors.game.recipes import Recipe
 from actors.game.short_names import meanings, products_meant
+from actors.inventory import is_brew, is_called
 from actors.planning.fuel import plain_fuels
 from actors.runtime import BodyError, Reason, off_loop
 from actors.workshop import anvil, craft, enchant, smelt, smithing, store
@@ -32,6 +33,8 @@ class Workshop:
 
     def __init__(self, context: BotContext) -> None:
         self._context = context
+        self._last = Stowing()
+        """The last work at containers, by whose stacks' names a call may choose."""
 
     def meanings(self, name: str) -> tuple[str, ...]:
         return meanings(self._context.world.game.items, name)
@@ -128,6 +131,25 @@ class Workshop:
         """The one that `put` would put down if none is near."""
         return store.own_container(self._context.parts, site)
 
+    def box_to_use(
+        self, name: str | None = None, keep: Sequence[str] = (), *, taking: bool = False
+    ) -> Stack | None:
+        """The first carried shulker box that `put` or `take` would use."""
+        world, chosen = self._context.world, self._selection(name, None, keep)
+        return next(iter(store.boxes_for(world, chosen, _NEARBY, taking=taking)), None)
+
+    def stowed_as(self, name: str) -> tuple[str, ...]:
+        """As `meanings`, but none for a brew, or for a name that a stack we have seen shows."""
+        try:
+            return self.meanings(name)
+        except UnknownName:
+            stacks = [stack for _, stack in self._context.world.slots.stacks()]
+            inside = [*(box.contents for box in stacks), *(each.slots for each in self._last.seen)]
+            stacks += (stack for slots in inside for stack in slots if stack)
+            if is_brew(name) or any(is_called(stack, name) for stack in stacks):
+                return ()
+            raise
+
     def storable(self, name: str | None = None, keep: Sequence[str] = ()) -> dict[str, int]:
         """What `put` would choose from."""
         return self._selection(name, None, keep).carried(self._context.world)
@@ -137,6 +159,7 @@ class Workshop:
     ) -> Contents:
         site, work = self._checked(site), Stowing()
         await self._context.act("opening a chest", lambda b: store.look(b, site, work), progress)
+        self._last = work
         return work.seen[0]
 
     async def put(
@@ -146,12 +169,19 @@ class Workshop:
         *,
         keep: Sequence[str] = (),
         site: Site = _NEARBY,
+        box: bool | None = None,
+        deadline: float = math.inf,
         report: Stowing | None = None,
         progress: Progress | None = None,
     ) -> Stowing:
-        """With no `name`, everything but `keep` and worn armour. With no `count`, all of it."""
+        """With no `name`, everything but `keep` and worn armour. With no `count`, all of it.
+
+        With `box` it uses carried shulker boxes; by default, only if nothing else will do. It
+        puts no further one down that it could not take back by `deadline`, on Trio's clock.
+        """
         chosen, site = self._selection(name, count, keep), self._checked(site)
-        work = report or Stowing()
+        chosen = attrs.evolve(chosen, box=box, deadline=deadline)
+        work = self._last = report or Stowing()
         await self._context.act("storing", lambda b: store.store(b, chosen, site, work), progress)
         return work
 
@@ -161,11 +191,14 @@ class Workshop:
         count: int | None = None,
         *,
         site: Site = _NEARBY,
+        box: bool | None = None,
+        deadline: float = math.inf,
         report: Stowing | None = None,
         progress: Progress | None = None,
     ) -> Stowing:
         chosen, site = self._selection(name, count, ()), self._checked(site)
-        work = report or Stowing()
+        chosen = attrs.evolve(chosen, box=box, deadline=deadline)
+        work = self._last = report or Stowing()
         await self._context.act("fetching", lambda b: store.fetch(b, chosen, site, work), progress)
         return work
 
@@ -244,4 +277,5 @@ class Workshop:
 
     def _selection(self, name: str | None, count: int | None, keep: Sequence[str]) -> Selection:
         kept = tuple(item for each in keep for item in self.meanings(each))
-        return Selection(self.meanings(name) if name else None, count, kept)
+        names = self.stowed_as(name) if name else ()
+        return Selection(names or None, count, kept, called=None if names else name or None)

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractAsyncContextManager
 
 import attrs
@@ -15,12 +15,21 @@ from actors.skills.items import windows
 from actors.world import World
 from actors.world.slots import Window, totals_of
 
+Only = Callable[[Stack], bool]
+"""Which stacks of the wanted items may be moved."""
+
+
+def any_stack(_: Stack) -> bool:
+    return True
+
 
 @attrs.frozen
 class Contents:
     at: BlockPos
     block: str
     slots: tuple[Stack | None, ...]
+    carried: bool = False
+    """It is a shulker box of ours, which stood there only while we used it."""
 
     @property
     def totals(self) -> Counter[str]:
@@ -52,14 +61,21 @@ async def read(body: Body, at: BlockPos) -> Contents:
 
 
 async def put(
-    body: Body, at: BlockPos, wanted: Mapping[str, int], *, total: float = math.inf
+    body: Body,
+    at: BlockPos,
+    wanted: Mapping[str, int],
+    *,
+    total: float = math.inf,
+    only: Only = any_stack,
 ) -> Moved:
     """Store up to so many of each item, and `total` in all, as far as there is room."""
     await windows.bring_out(body, wanted)
     if body.world.terrain.block(at).name.endswith("shulker_box"):
         wanted = {name: n for name, n in wanted.items() if not name.endswith("shulker_box")}
     async with _opened(body, at) as window:
-        items, no_room = await _transfer(body, window, window.carried, window.inner, wanted, total)
+        items, no_room = await _transfer(
+            body, window, window.carried, window.inner, wanted, total, only
+        )
         return Moved(items, no_room, _contents(body.world, at, window))
 
 
@@ -69,6 +85,7 @@ async def take(
     wanted: Mapping[str, int] | None = None,
     *,
     total: float = math.inf,
+    only: Only = any_stack,
     only_ours: bool = False,
 ) -> Moved:
     """The reverse of `put`. With no `wanted`, everything."""
@@ -79,7 +96,10 @@ async def take(
         wanted = window.totals(window.inner) if wanted is None else wanted
         if only_ours and not is_shared(world, at):
             wanted = world.claims.stored_in(at, wanted)
-        items, no_room = await _transfer(body, window, window.inner, window.carried, wanted, total)
+        free = [slot for slot in window.carried if window.slots[slot] is None]
+        kept = free[:1] if at in world.claims.boxes else []  # For the box itself.
+        ours = [slot for slot in window.carried if slot not in kept] if kept else window.carried
+        items, no_room = await _transfer(body, window, window.inner, ours, wanted, total, only)
         return Moved(items, no_room, _contents(world, at, window))
 
 
@@ -89,28 +109,36 @@ def _opened(body: Body, at: BlockPos) -> AbstractAsyncContextManager[Window]:
 
 
 def _contents(world: World, at: BlockPos, window: Window) -> Contents:
-    return Contents(at, world.terrain.block(at).name, tuple(window.slots[: window.own_slots]))
+    slots = tuple(window.slots[: window.own_slots])
+    return Contents(at, world.terrain.block(at).name, slots, at in world.claims.boxes)
 
 
 async def _transfer(
     body: Body,
     window: Window,
-    source: range,
-    target: range,
+    source: Sequence[int],
+    target: Sequence[int],
     wanted: Mapping[str, int],
     total: float,
+    only: Only,
 ) -> tuple[dict[str, int], bool]:
-    left = Counter[str]()
-    for name, there in window.totals(source).items():
+    def chosen(slots: Sequence[int]) -> list[int]:
+        return [slot for slot, stack in window.stacks(slots) if only(stack)]
+
+    # A shift-click would fill a slot that `target` leaves out.
+    left, exact = Counter[str](), not isinstance(target, range)
+    for name, there in window.totals(chosen(source)).items():
         left[name] = int(min(there, wanted.get(name, 0), total - left.total()))
     moved = Counter[str]()
     for attempt in range(windows.ATTEMPTS + 1):
         # A refused click can leave too many moved, or some moved the wrong way.
         surplus = moved - left
         way = (target, source) if surplus else (source, target)
-        batch, sent = _batch_for(window, *way, surplus or left - moved, by_cursor=attempt > 0)
+        batch, sent = _batch_for(
+            window, chosen(way[0]), way[1], surplus or left - moved, by_cursor=exact or attempt > 0
+        )
         if not sent:
-            return dict(+moved), bool((left - moved) & window.totals(source))
+            return dict(+moved), bool((left - moved) & window.totals(chosen(source)))
         if attempt < windows.ATTEMPTS:
             (moved.subtract if surplus else moved.update)(
                 await _send_clicks(body, batch, *way, sent)
@@ -120,7 +148,12 @@ async def _transfer(
 
 
 def _batch_for(
-    window: Window, source: range, target: range, wanted: Counter[str], *, by_cursor: bool
+    window: Window,
+    source: Sequence[int],
+    target: Sequence[int],
+    wanted: Counter[str],
+    *,
+    by_cursor: bool,
 ) -> tuple[Batch, Counter[str]]:
     batch, sent, whole = Batch(window), Counter[str](), []
     for name, left in wanted.items():
@@ -137,7 +170,7 @@ def _batch_for(
 
 
 async def _send_clicks(
-    body: Body, batch: Batch, source: range, target: range, sent: Counter[str]
+    body: Body, batch: Batch, source: Sequence[int], target: Sequence[int], sent: Counter[str]
 ) -> dict[str, int]:
     window = batch.window
     had, got = window.totals(source), window.totals(target)
@@ -147,7 +180,7 @@ async def _send_clicks(
         gone, come = had.copy(), window.totals(target)
         gone.subtract(window.totals(source))
         come.subtract(got)
-        ours = gone if source == window.carried else come
+        ours = gone if source[0] in window.carried else come
         return {
             name: count if count in (gone[name], come[name]) else ours[name]
             for name, count in sent.items()

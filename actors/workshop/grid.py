@@ -69,7 +69,7 @@ async def _make(body: Body, window: Window, step: Step) -> int:
     windows.check_carried(body.world, step.uses)
     before = _carried(body.world, window, step)
     for layout, alike in groupby(_layouts(window, step)):
-        left, most = len(list(alike)), min(kind.item.stack_size for kind in layout.values())
+        left, most = len(list(alike)), min(kind.traits.stack_size for kind in layout.values())
         while left:
             times = min(left, most)
             await _make_round(body, window, step, layout, times)

@@ -124,7 +124,8 @@ async def prepare(body: BodyParts, request: SmeltRequest, work: Smelting) -> Non
     if way is None:
         raise _nothing_to_smelt(ways)
     work.ingredient, work.result = way.ingredient, way.result
-    stack_size = world.game.items.named(way.ingredient).stack_size
+    plain = (s for _, s in world.slots.stacks() if s.name == way.ingredient and not s.is_precious)
+    stack_size = max(stack.traits.stack_size for stack in plain)
     work.loaded = min(request.count, have[way.ingredient], stack_size)
     have[way.ingredient] -= work.loaded
     work.fuel = (

@@ -6,15 +6,19 @@ from collections import Counter
 from collections.abc import Awaitable, Callable
 
 import attrs
+import trio
 
 from actors.body.body import Body, BodyParts
-from actors.game import BlockPos
+from actors.game import BlockPos, Stack
+from actors.inventory import is_called
 from actors.runtime import NO_ROUTE, BodyError, Catching, Reason
 from actors.skills.items import windows
-from actors.workshop import container, stations
+from actors.skills.items.boxes import fetch_left
+from actors.workshop import boxes, container, stations
 from actors.workshop.container import Contents
 from actors.workshop.stations import Site
 from actors.world import World
+from actors.world.slots import totals_of
 
 _MOST_VISITS = 6
 
@@ -26,15 +30,22 @@ class Selection:
     count: int | None = None
     """In all. None is as many as there are."""
     keep: tuple[str, ...] = ()
+    called: str | None = None
+    """Only stacks that show this name, or are of this brew."""
+    box: bool | None = None
+    """Whether to use carried shulker boxes instead of what stands near. None: if that won't do."""
+    deadline: float = math.inf
+    """On Trio's clock. No box is put down that we could not take back by then."""
+
+    def has(self, stack: Stack) -> bool:
+        named = self.names is None or stack.name in self.names
+        called = self.called is None or is_called(stack, self.called)
+        return named and called and stack.name not in self.keep
 
     def carried(self, world: World) -> dict[str, int]:
         """What we only look after goes by name alone."""
         totals = world.slots.all_carried() if self.names else world.slots.owned()
-        return {
-            name: count
-            for name, count in totals.items()
-            if (self.names is None or name in self.names) and name not in self.keep
-        }
+        return dict(totals & totals_of(s for _, s in world.slots.stacks() if self.has(s)))
 
 
 @attrs.define
@@ -65,9 +76,19 @@ async def candidates(body: BodyParts, site: Site, *, taking: bool = False) -> li
 
 def own_container(body: BodyParts, site: Site) -> str | None:
     have = body.world.slots.totals()
-    kinds = [name for name in have if name in ("chest", "barrel") or name.endswith("shulker_box")]
-    kinds.sort(key=lambda name: name.endswith("shulker_box"))
+    kinds = [name for name in have if name in ("chest", "barrel")]
     return kinds[0] if kinds and site.may_place else None
+
+
+def boxes_for(world: World, selection: Selection, site: Site, *, taking: bool) -> list[Stack]:
+    """The carried shulker boxes that would serve, in order."""
+    if site.at or selection.box is False:
+        return []
+    if taking:
+        return boxes.holding(world, selection.has)
+    spare = selection.carried(world)
+    stacks = (s for _, s in world.slots.stacks() if s.name in spare and selection.has(s))
+    return boxes.with_room(world, stacks) if site.place or selection.box else []
 
 
 async def look(body: Body, site: Site, work: Stowing) -> None:
@@ -86,14 +107,20 @@ async def store(body: Body, selection: Selection, site: Site, work: Stowing) -> 
 
     async def visit(at: BlockPos) -> bool:
         wanted = selection.carried(world)
-        moved = await container.put(body.naming(at), at, wanted, total=work.left_of(selection))
+        total = work.left_of(selection)
+        moved = await container.put(body.naming(at), at, wanted, total=total, only=selection.has)
         _record(work, moved)
         return not moved.no_room
 
-    found = await candidates(body, site)
-    if not found and (own := own_container(body, site)):
+    found = await _near(body, selection, site, taking=False)
+    if not (found or selection.box) and (own := own_container(body, site)):
         found = [await stations.put_down(body, world.game.items.named(own))]
-    await _visit_each(body, site, found, visit, work)
+    if not found and (roomy := boxes_for(world, selection, site, taking=False)):
+        await _visit_boxes(body, selection, roomy, visit)
+    elif selection.box:
+        raise _no_box("has room for that", Reason.FULL)
+    else:
+        await _visit_each(body, site, found, visit, work)
     if not work.moved:
         raise BodyError(
             f"the {work.seen[0].block} at {work.seen[0].at} has no room for that",
@@ -108,13 +135,24 @@ async def fetch(body: Body, selection: Selection, site: Site, work: Stowing) -> 
     async def visit(at: BlockPos) -> bool:
         names = selection.names or [item.name for item in body.world.game.items]
         wanted = {name: sys.maxsize for name in names if name not in selection.keep}
-        moved = await container.take(body.naming(at), at, wanted, total=work.left_of(selection))
+        total = work.left_of(selection)
+        moved = await container.take(body.naming(at), at, wanted, total=total, only=selection.has)
         _record(work, moved)
         enough = bool(work.moved) if selection.count is None else not work.left_of(selection)
         return enough or moved.no_room
 
-    await _visit_each(body, site, await candidates(body, site, taking=True), visit, work)
     what = selection.names[0] if selection.names and len(selection.names) == 1 else "such item"
+    found = await _near(body, selection, site, taking=True)
+    # To take everything out of a chest is not to unpack what we carry.
+    aimed = selection.names or selection.called or not found
+    stocked = boxes_for(body.world, selection, site, taking=True) if aimed else []
+    if selection.box and not stocked:
+        raise _no_box(f"holds any {what}", Reason.NO_ITEM)
+    done = False
+    with Catching(*NO_ROUTE, Reason.NOT_OPENED, Reason.NO_TARGET) if stocked else Catching():
+        done = await _visit_each(body, site, found, visit, work)
+    if not done:
+        await _visit_boxes(body, selection, stocked, visit)
     if work.no_room and not work.moved:
         raise windows.full(f"any {what}")
     if not work.moved:
@@ -123,6 +161,33 @@ async def fetch(body: Body, selection: Selection, site: Site, work: Stowing) -> 
             reason=Reason.NO_ITEM,
             hint="raise radius, or give x, y and z of another",
         )
+
+
+async def _near(body: Body, selection: Selection, site: Site, *, taking: bool) -> list[BlockPos]:
+    if site.at is None:
+        await fetch_left(body)
+    return [] if selection.box else await candidates(body, site, taking=taking)
+
+
+async def _visit_boxes(
+    body: Body,
+    selection: Selection,
+    carried: list[Stack],
+    visit: Callable[[BlockPos], Awaitable[bool]],
+) -> None:
+    for box in carried:
+        ends = trio.current_time() + boxes.seconds_to_use(body.world, box)
+        if box is not carried[0] and ends > selection.deadline:
+            body.progress.notes.append("there was no time for the next shulker box")
+            return
+        async with boxes.put_down(body, box) as at:
+            if await visit(at):
+                return
+
+
+def _no_box(lack: str, reason: Reason) -> BodyError:
+    why = f"we carry no shulker box that we may put down and that {lack}"
+    return BodyError(why, reason=reason, hint="check the inventory")
 
 
 def check_any_carried(body: BodyParts, selection: Selection) -> None:
@@ -147,16 +212,17 @@ async def _visit_each(
     found: list[BlockPos],
     visit: Callable[[BlockPos], Awaitable[bool]],
     work: Stowing,
-) -> None:
-    """Visit each until one says that it was enough."""
+) -> bool:
+    """Visit each until one says that it was enough, and return whether one did."""
     if not found:
         raise site.none_near("chest, barrel or shulker box that we may use")
     for at in found:
         # Not once it is open: what a failed visit has moved is not counted.
         with Catching(*NO_ROUTE, Reason.NOT_OPENED) as tried:
             if await visit(at):
-                return
+                return True
         if tried.error:
             if at == found[-1] and not work.seen:
                 raise tried.error
             body.progress.notes.append(tried.error.why)
+    return False

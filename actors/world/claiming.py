@@ -71,7 +71,7 @@ class _Click:
 class Claimer(WorldPart):
     """Keeps `World.claims` true to the world."""
 
-    handles = (m.ChunkData, m.SpawnEntity, m.WindowItems, m.SetSlot)
+    handles = (m.ChunkData, m.SpawnEntity, m.WindowItems, m.SetSlot, m.ItemCollected)
 
     def __init__(self, world: World) -> None:
         self._world = world
@@ -98,6 +98,8 @@ class Claimer(WorldPart):
                 self._falls.append((message.position.cell, trio.current_time()))
             case m.WindowItems() | m.SetSlot():
                 self._stowing.look_inside(message.window)
+            case m.ItemCollected() if message.collector_id == self._world.entity_id:
+                self._note_box_taken(self._world.entities.get(message.item_id))
 
     def reset(self, place: m.Respawn, *, new_dimension: bool) -> Self:
         self._stowing = Stowing(self._world)
@@ -121,7 +123,7 @@ class Claimer(WorldPart):
         made: dict[BlockPos, Claim | None] = {}
         for cell, old in was.items() if players or self._clicks or world.predicted else ():
             new = world.terrain.block(cell)
-            if not world.terrain.is_loaded(cell):
+            if not world.terrain.is_loaded(cell) or world.claims.boxes.get(cell) == new.name:
                 continue
             if _kind(old.name) == _kind(new.name) and not self._was_filled(cell, before[cell]):
                 continue
@@ -134,6 +136,15 @@ class Claimer(WorldPart):
         world.claims.set_claims(made.items())
         for cell in before:
             self._stowing.note_joined(cell)
+
+    def _note_box_taken(self, drop: Entity | None) -> None:
+        world = self._world
+        for cell, name in world.claims.boxes.items():
+            is_broken = world.terrain.is_loaded(cell) and world.terrain.block(cell).name != name
+            if is_broken and drop and drop.stack and drop.stack.name == name:
+                world.drops.adopt(drop)
+                world.claims.set_claims([(cell, None)])
+                return
 
     def _note_dug(self, before: Mapping[BlockPos, int]) -> None:
         """What we have dug, and the sand that falls for it."""
@@ -156,7 +167,9 @@ class Claimer(WorldPart):
             return _kind(now.name) != _kind(block) or (now.liquid and not self._is_source(cell))
 
         claims.set_claims(
-            (cell, None) for cell in cells if (c := claims.at(cell)) and is_gone(cell, c.block)
+            (cell, None)
+            for cell in cells
+            if (c := claims.at(cell)) and cell not in claims.boxes and is_gone(cell, c.block)
         )
         claims.set_stores(
             (cell, None)

@@ -28,6 +28,8 @@ class Maker(enum.StrEnum):
     US = "us"
     SCAFFOLD = "scaffold"
     """Us, only to stand on."""
+    CARRIED = "carried"
+    """Us, only to open it. The claim lasts until we have picked it up again."""
     OTHER = "other"
 
 
@@ -67,6 +69,8 @@ class Claims:
         self._placed: dict[Chunk, Mapping[BlockPos, Claim]] = {}
         self._dug: dict[Chunk, Mapping[BlockPos, int]] = {}
         self._stored: dict[Chunk, Mapping[BlockPos, Stored]] = {}
+        self.boxes: Mapping[BlockPos, str] = {}
+        """The shulker boxes that we have yet to take back, whether they stand or lie there."""
         self._unchecked = 0
         self._marked: tuple[Share, ...] = ()
         self._listed: tuple[Area, ...] = ()
@@ -127,6 +131,9 @@ class Claims:
 
     def set_claims(self, claims: Iterable[tuple[BlockPos, Claim | None]]) -> None:
         self._note(cells := _replace(self._placed, claims))
+        if cells:
+            now = ((cell, self.at(cell)) for cell in (*self.boxes, *cells))
+            self.boxes = {at: c.block for at, c in now if c and c.maker is Maker.CARRIED}
         self._unchecked += len(cells)
         if self._unchecked > MOST_CLAIMS // 100:
             surplus, self._unchecked = sum(map(len, self._placed.values())) - MOST_CLAIMS, 0

@@ -12,6 +12,7 @@ from actors.connection.play import Play
 from actors.game import BlockPos, Feature
 from actors.protocol import messages as m
 from actors.runtime import BodyError, Reason, Signal, plain_failure
+from actors.runtime.text import quoted
 from actors.world.action_bar import SPAWN_PROTECTION, ActionBar
 from actors.world.arrival import Arrival
 from actors.world.atlas import Atlas
@@ -223,6 +224,15 @@ class World:
         claims = self._claims[self.dimension] if is_ours else self._no_claims
         claims.list_shared(self.limits.shared, self.dimension)
         return claims
+
+    def boxes_left(self) -> list[str]:
+        """In words, the shulker boxes that we have yet to take back, in any dimension."""
+        return [
+            f"our {name} is still at {cell}"
+            + f" in {quoted(where, 64)}" * (where != self.dimension)
+            for where, claims in self._claims.items()
+            for cell, name in claims.boxes.items()
+        ]
 
     def keep_claims_in(self, by_dimension: dict[str, Claims]) -> None:
         """So that they outlast this stay. It makes those of a dimension that it lacks."""

@@ -143,7 +143,7 @@ class Slots(WorldPart):
     def totals(self) -> Counter[str]:
         """What a plan can count on: `materials` and precious gear, but none about to break."""
         sound = (s for _, s in self.stacks() if not s.is_about_to_break)
-        counted = totals_of(s for s in sound if not s.is_precious or s.item.max_damage)
+        counted = totals_of(s for s in sound if not s.is_precious or s.item.is_gear)
         return counted & self.owned() if self.of_others else counted
 
     def owned(self) -> Counter[str]:
@@ -165,9 +165,16 @@ class Slots(WorldPart):
     def empty_slot(self, among: Sequence[int] = CARRIED) -> int | None:
         return next((slot for slot in among if self[slot] is None), None)
 
-    def has_room_for(self, name: str) -> bool:
+    def has_room_for(self, what: Stack | str) -> bool:
+        """For one more of this stack, or of a plain item of this name."""
+
+        def takes(there: Stack) -> bool:
+            if isinstance(what, Stack):
+                return there.stacks_with(what)
+            return there.name == what and not there.is_precious and there.traits is there.item
+
         return self.empty_slot() is not None or any(
-            stack.name == name and stack.count < stack.item.stack_size for _, stack in self.stacks()
+            stack.count < stack.traits.stack_size and takes(stack) for _, stack in self.stacks()
         )
 
     def apply(self, message: m.Message) -> None:

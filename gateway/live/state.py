@@ -63,11 +63,11 @@ def _inventory(bot: Bot) -> dict[str, Any]:
 
 
 def _stack(stack: Stack) -> dict[str, Any]:
-    most = stack.item.max_damage
+    most = stack.traits.max_damage
     return {
         "name": _name(stack.name),
         "count": stack.count,
-        "customName": stack.custom_name and _name(stack.custom_name),
+        "customName": stack.shown_name and _name(stack.shown_name),
         "durability": {"left": most - stack.damage, "of": most} if most else None,
     }
 

@@ -5,15 +5,16 @@ from typing import Self
 import attrs
 
 from actors.body import Body
-from actors.game import BlockPos
+from actors.game import BlockPos, Stack
 from actors.gate import whose_station
 from actors.jobs.context import JobContext, JobView
 from actors.jobs.kind import JobKind, Preview, check_range
 from actors.jobs.kinds.finding import allowed, nearby, remembered
 from actors.movement.hazards import SCAFFOLDS
 from actors.runtime import BodyError, Reason, trying_target
+from actors.skills.items.boxes import fetch_left
 from actors.skills.travel.goto import come_in_sight_of
-from actors.workshop import container, stations
+from actors.workshop import boxes, container, stations
 from actors.world import World
 
 _FARTHEST = 64
@@ -62,6 +63,8 @@ class StoreJob(JobKind[State]):
         spare, chests = self._spare(view.world), await self._chests(view)
         where = f"the chest at {chests[0]}" if chests else "a chest that we put down"
         homeless = spare and not chests and view.world.slots.materials()["chest"] == 0
+        if homeless and (box := self._box(view.world)):
+            where, homeless = f"our {box.name}", False
         steps = [f"put {count} {name} in {where}" for name, count in spare.items()]
         return Preview(steps, shortages=[(await self._lack(view)).why] if homeless else [])
 
@@ -76,10 +79,13 @@ class StoreJob(JobKind[State]):
 
     async def _store(self, job: JobContext[State], body: Body) -> None:
         world, tried = body.world, list[BlockPos]()
+        await fetch_left(body)
         while spare := self._spare(world):
             job.report("storing", job.done, job.done + spare.total())
             chest = next((c for c in await self._chests(job) if c not in tried), None)
             if chest is None and world.slots.materials()["chest"] == 0:
+                if (box := self._box(world)) and await self._pack(job, body, box):
+                    continue
                 raise _no_chest(tried=True) if tried else await self._lack(job)
             chest = chest or await stations.put_down(body, world.game.items.named("chest"))
             tried.append(chest)
@@ -94,16 +100,30 @@ class StoreJob(JobKind[State]):
                 job.result["skipped"] = outcome.error.why
             job.state.putting = None
 
+    def _box(self, world: World) -> Stack | None:
+        spare = self._spare(world)
+        stacks = (s for _, s in world.slots.stacks() if s.name in spare and not s.is_precious)
+        return next(iter(boxes.with_room(world, stacks)), None)
+
+    async def _pack(self, job: JobContext[State], body: Body, box: Stack) -> bool:
+        """Whether any of it went in."""
+        world, where = body.world, f"our {box.name}"
+        async with boxes.put_down(body, box) as at:
+            spare = self._spare(world)
+            job.state.putting = Putting(where, dict(spare), dict(world.slots.owned()))
+            moved = await container.put(body, at, spare)
+            _count(job, where, Counter(moved.items))
+            job.state.putting = None
+        return bool(moved.items)
+
     def _spare(self, world: World) -> Counter[str]:
         """All but tools, food, a little kit, and a stack to build with."""
         if self.item:
             return +Counter({self.item: world.slots.owned()[self.item]})
         spare = Counter[str]()
         for _, stack in world.slots.stacks():
-            food = stack.item.nutrition and stack.name not in _NO_MEAL
-            if not (
-                food or stack.is_precious or stack.item.max_damage or stack.name.endswith(_KIT)
-            ):
+            food = stack.traits.is_food and stack.name not in _NO_MEAL
+            if not (food or stack.is_precious or stack.is_gear or stack.name.endswith(_KIT)):
                 spare[stack.name] += stack.count
         return spare - Counter({max(SCAFFOLDS, key=spare.__getitem__): _BLOCKS_KEPT})
 

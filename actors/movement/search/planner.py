@@ -300,7 +300,7 @@ class Planner:
     def _dig_table(self, rules: TravelRules, *, walled_in: bool = False) -> NDArray[np.float32]:
         world = self._world
         stacks = [stack for slot in tool_slots(world) if (stack := world.slots[slot])]
-        tools = {(s.name, s.enchantments.get("efficiency")) for s in stacks if s.item.tool}
+        tools = {(s.traits, s.enchantments.get("efficiency")) for s in stacks if s.traits.is_tool}
         allowed = rules.dig and self._may_build()
         key = (
             frozenset(tools),

@@ -37,7 +37,7 @@ def _marked_up(base: Stack, trade: Fields) -> Stack | None:
     rise = base.count * trade["demand"] * trade["priceMultiplier"]
     rise = math.floor(f32(min(rise, 1e9))) if rise > 0 else 0
     count = base.count + rise + trade["specialPrice"]
-    return base.with_count(max(min(count, base.item.stack_size), 1))
+    return base.with_count(max(min(count, base.traits.stack_size), 1))
 
 
 @writes(SERVER, m.Offers)

@@ -244,7 +244,7 @@ def _tool_fields(tool: Tool, context: Context) -> Fields:
 
 
 def _meal_fields(parts: Components, context: Context) -> dict[str, Fields]:
-    use, added = parts.consumable or Consumable(), {}
+    use, added = parts.consumable or Consumable(), dict[str, Fields]()
     effects = _effect_fields(use.effects, context)
     if food := parts.food:
         added["food"] = {

@@ -229,7 +229,7 @@ def _check_breakable(body: Body, block: Block) -> None:
     tool = best_tool(world, block)
     seconds = ticks_to_dig(world, block, tool, ideal=True) * TICK
     if seconds > body.rules.longest_dig:
-        held = tool.stack.name if tool.stack and tool.stack.item.tool else "bare hands"
+        held = tool.stack.name if tool.stack and tool.stack.traits.is_tool else "bare hands"
         raise BodyError(
             f"{block.name} takes {seconds:.0f} s with {held}, which is longer than a call may last",
             reason=Reason.NO_TOOL,

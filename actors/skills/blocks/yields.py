@@ -58,7 +58,7 @@ def _no_tool(world: World, block: Block) -> BodyError:
         if block.drops:
             hint = f"a job to obtain {block.drops[0]} digs it for that; {hint}"
     for slot, stack in world.slots.stacks():
-        if stack.is_about_to_break and stack.item.tool and judge(world, block, slot).speed > 1:
+        if stack.is_about_to_break and judge(world, block, slot).speed > 1:
             why += f"; our {stack.name} is about to break, and too valuable for that"
             break
     return BodyError(why, reason=Reason.NO_TOOL, hint=f"obtain that tool; {hint}")

@@ -176,8 +176,8 @@ async def draw_weapon(body: Body, target: Entity | None = None) -> None:
         if spared or (target and not _suits(body.world, stack, target)):
             return 0.0, False
         # A victim is immune for half a second after each hit.
-        damage = stack.item.attack_damage + 0.5 * stack.enchantments.get("sharpness", 0)
-        return damage * min(stack.item.attack_speed, 2.0), not stack.item.max_damage
+        damage = stack.traits.attack_damage + 0.5 * stack.enchantments.get("sharpness", 0)
+        return damage * min(stack.traits.attack_speed, 2.0), not stack.traits.max_damage
 
     await body.hold(max((slots.held_slot, *CARRIED), key=merit))
 

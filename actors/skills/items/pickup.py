@@ -49,7 +49,7 @@ async def pick_up(body: Body, item: Entity, dearest: float = _DEAREST_WALK) -> N
     for attempt in range(_TRIES):
         if gone():
             break
-        if not world.slots.has_room_for(name):
+        if not world.slots.has_room_for(item.stack or name):
             raise Full(f"the inventory is full, so the {name} still lies at {item.position.cell}")
         reach = _TAKES_WITHIN if not attempt else 0.71
         goal = Goal.near(_resting_place(world, item), reach, _TAKES_ABOVE, _TAKES_BELOW)

@@ -7,7 +7,7 @@ from actors.body.body import Body
 from actors.game import BlockPos, Item, Stack
 from actors.gate import only_somebodys, whose_mob
 from actors.hands import aim
-from actors.hands.wielding import can_touch, is_consumed, nearest_point
+from actors.hands.wielding import can_touch, nearest_point
 from actors.inventory import identity, slot_of, slot_to_hold
 from actors.protocol import messages as m
 from actors.runtime import BodyError, Catching, Reason, Unconfirmed
@@ -17,7 +17,8 @@ from actors.world import Entity, World
 from actors.world.labels import find_shown, is_kind
 
 FULL_FOOD = 20
-_LONGEST_MEAL = 4.0
+_SLOW_MEAL, _LONGEST_MEAL = 2.4, 60.0
+"""Seconds that we wait beyond what a meal should take, and the most that it may take."""
 _LATE_SECONDS = 0.15
 _MENU_SECONDS = 1.0
 """Plugins open a menu, and fill it, some ticks after the click."""
@@ -70,7 +71,7 @@ async def take_in_hand(body: Body, item: Item | None) -> None:
     """To use it. Any bow or hoe will do, since those only wear. None keeps what is held."""
     world, slot = body.world, body.world.slots.held_slot
     if item:
-        is_kept = item.max_damage and item.name != "trident"
+        is_kept = item.is_gear and item.name != "trident"
         slot = (slot_to_hold if is_kept else slot_of)(world, item, body.intent.singled)
     await body.hold(slot)
 
@@ -205,7 +206,9 @@ async def use_item(body: Body, item: Item | None, seconds: float) -> UsedItem:
             "the hand is empty", reason=Reason.NO_ITEM, hint='give "name", or equip something'
         )
     _check_appetite(world, stack)
-    signs, consumed = list[m.Message](), is_consumed(stack)
+    # Plugins give a sword an endless meal, so that it can be held up as if to block.
+    consumed = stack.traits.is_consumed and stack.traits.eat_seconds <= _LONGEST_MEAL
+    signs = list[m.Message]()
 
     def watch(message: m.Message) -> None:
         match message:
@@ -224,7 +227,7 @@ async def use_item(body: Body, item: Item | None, seconds: float) -> UsedItem:
         async with body.hands.wielder.using(body.lease, body.intent):
             started = trio.current_time()
             if consumed:
-                await world.until(lambda: signs or spent(), _LONGEST_MEAL)
+                await world.until(lambda: signs or spent(), stack.traits.eat_seconds + _SLOW_MEAL)
             else:
                 await trio.sleep(world.pace.scaled(seconds))
         held_for = trio.current_time() - started
@@ -247,8 +250,8 @@ def _is_spent(before: Stack | None, now: Stack | None) -> bool:
 
 
 def _check_appetite(world: World, stack: Stack) -> None:
-    item, vitals = stack.item, world.vitals
-    if item.nutrition and vitals.food >= FULL_FOOD and not (item.always_edible or vitals.creative):
+    item, vitals = stack.traits, world.vitals
+    if item.is_food and vitals.food >= FULL_FOOD and not (item.always_edible or vitals.creative):
         raise BodyError(
             f"we are too full to eat {stack.name}",
             reason=Reason.NOT_HUNGRY,

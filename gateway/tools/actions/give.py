@@ -25,7 +25,7 @@ async def run(call: Call, arguments: Arguments) -> Result:
         slot = await bot.conjure(arguments.name, arguments.count, arguments.slot)
     after = bot.belongings().slots
     now, old = after[slot], before.get(slot)
-    count = min(arguments.count, now.item.stack_size)
+    count = min(arguments.count, now.traits.stack_size)
     if count < arguments.count:
         call.notes.append(f'"count" was clamped to {count}, a full stack of {now.name}')
     moved = next((at for at in after if at != slot and at not in before and after[at] == old), None)

@@ -1,7 +1,6 @@
 from actors import Belongings, Stack
 from gateway.calls.tool import Call, NoArguments, Result, Tool
-from gateway.common.quoting import quoted, word
-from gateway.tools.shared.items import enchantments_of
+from gateway.tools.shared.items import aside, mark_words, marks_of
 from gateway.tools.shared.views import stack_label, stack_words
 
 _STORAGE, _HOTBAR, _OFF_HAND = range(9, 36), range(36, 45), 45
@@ -17,21 +16,20 @@ async def run(call: Call, _: NoArguments) -> Result:
         "freeSlots": owned.free_slots,
         "equipment": {part.value: stack_label(stack) for part, stack in owned.equipment.items()},
         "tools": [
-            _wear(owned, at, each) for at, each in owned.slots.items() if each.item.max_damage
+            _wear(owned, at, each) for at, each in owned.slots.items() if each.traits.max_damage
         ],
         "uncertain": owned.uncertain,
     }
-    precious = [
-        {"name": each.name, "count": each.count, "slot": at, **_marks(each)}
-        for at, each in owned.slots.items()
-        if each.is_precious and not each.item.max_damage
-    ]
-    result |= {"precious": precious} if precious else {}
-    return result | {"text": "\n".join(_lines(result))}
+    for at, each in owned.slots.items():
+        if (each.is_precious or each.potion) and not each.traits.max_damage:
+            row = {"name": each.name, "count": each.count, "slot": at, **_marks(each)}
+            result.setdefault("precious" if each.is_precious else "potions", []).append(row)
+    result |= {"boxesLeft": list(owned.boxes_left)} if owned.boxes_left else {}
+    return result | {"text": "\n".join(_lines(result, owned))}
 
 
 def _wear(owned: Belongings, slot: int, stack: Stack) -> Result:
-    most = stack.item.max_damage
+    most = stack.traits.max_damage
     left = most - stack.damage
     percent = 100 * left / most
     warn = (
@@ -50,8 +48,7 @@ def _wear(owned: Belongings, slot: int, stack: Stack) -> Result:
 
 
 def _marks(stack: Stack) -> Result:
-    marks = {"enchantments": enchantments_of(stack), "playerGivenName": stack.custom_name}
-    return {key: value for key, value in (marks | {"custom": stack.custom}).items() if value}
+    return marks_of(stack) | ({"custom": True} if stack.custom else {})
 
 
 def _where(owned: Belongings, slot: int) -> str:
@@ -62,18 +59,19 @@ def _where(owned: Belongings, slot: int) -> str:
     return "hotbar" if slot in _HOTBAR else "inventory" if slot in _STORAGE else "worn"
 
 
-def _lines(result: Result) -> list[str]:
+def _lines(result: Result, owned: Belongings) -> list[str]:
     carried = ", ".join(f"{item['count']} {item['name']}" for item in result["items"])
     worn = ", ".join(
         f"{stack_words(label)} ({part})" for part, label in result["equipment"].items() if label
     )
-    held = stack_words(result["held"])
+    held = stack_words(result["held"]) + aside(owned.slots.get(owned.held_slot))
     lines = [
         f"Carrying {carried or 'nothing'} ({result['freeSlots']} free slots)",
         f"In hand, and counted above: {held}" if result["held"] else "The hand is empty",
         f"Equipped: {worn}" if worn else "",
         *map(_tool_line, result["tools"]),
-        *map(_precious_line, result.get("precious", ())),
+        *map(_precious_line, (*result.get("precious", ()), *result.get("potions", ()))),
+        *(f"To be fetched: {box}" for box in owned.boxes_left),
         "An update could not be read, so this may be out of date" if result["uncertain"] else "",
     ]
     return list(filter(None, lines))
@@ -92,10 +90,7 @@ def _precious_line(row: Result) -> str:
 
 
 def _mark_words(row: Result) -> list[str]:
-    words = [f"{word(name)} {level}" for name, level in row.get("enchantments", {}).items()]
-    if "playerGivenName" in row:
-        words.append(f"named by a player {quoted(row['playerGivenName'], 60)}")
-    words += ["custom"] if "custom" in row else []
+    words = mark_words(row) or (["custom"] if "custom" in row else [])
     return [f"slot {row['slot']}", *words] if words else []
 
 
@@ -111,7 +106,9 @@ TOOL = Tool(
         `items` sums each name, counting the `held` stack once; worn armour is only in `equipment`.
         `tools` gives each item's durability; `warn` is `low` at 20% and `critical` at 5%.
         `precious` lists any other [named, enchanted or
-        custom](../guides/crafting.md#precious-items) stacks. `uncertain` is true if an update from
-        the server could not be read.
+        custom](../guides/crafting.md#precious-items) stacks, and `potions` the plain potions.
+        Those rows show [names, lore and contents](../guides/crafting.md#what-a-stack-shows).
+        `boxesLeft` says where a shulker box that the bot put down has yet to be fetched.
+        `uncertain` is true if an update from the server could not be read.
     """,
 )

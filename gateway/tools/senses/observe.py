@@ -17,6 +17,7 @@ from gateway.pictures.save import save_picture
 from gateway.tools.senses import inventory
 from gateway.tools.senses.percept import Observation, disagreement, ray_words, three_parts
 from gateway.tools.shared import views
+from gateway.tools.shared.items import aside
 from gateway.tools.shared.places import exact
 from gateway.tools.shared.spots import entity_words, spot_view
 
@@ -149,7 +150,7 @@ def _lines(result: Result, status: Status, observation: Observation) -> list[str
         f"At {status.position.cell} in {word(around.biome or status.dimension)}, facing "
         f"{result['facing']}{tilt}; {hour}, {status.weather}; "
         f"health {result['health']:g}, food {status.food}{water}; "
-        f"holding {views.stack_words(result['held'])}"
+        f"holding {views.stack_words(result['held'])}{aside(status.held)}"
     ]
     if "percept" in result:
         parts = result["percept"].items()

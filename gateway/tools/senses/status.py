@@ -9,6 +9,7 @@ from gateway.calls.tool import Call, Result, Tool
 from gateway.common.arguments import argument
 from gateway.common.quoting import quoted, word
 from gateway.tools.shared import views
+from gateway.tools.shared.items import aside
 from gateway.tools.shared.spots import label_words
 from gateway.tools.shared.writings import display_lines, display_view
 
@@ -46,7 +47,7 @@ async def run(call: Call, arguments: Arguments) -> Result:
     if arguments.verbose:
         rows = [_chat_row(event) for event in chat[-5:]]
         return state | {"watch": views.watch_view(bot), "recentChat": rows}
-    lines = _online(state) if state["online"] else _offline(bot)
+    lines = _online(state, aside(bot.status().held)) if state["online"] else _offline(bot)
     if not state["online"]:
         lines += await unfinished_jobs(call)
     elif job:
@@ -64,7 +65,7 @@ async def run(call: Call, arguments: Arguments) -> Result:
     return state | {"text": "\n".join(lines + [views.event_line(event) for event in chat[-3:]])}
 
 
-def _online(state: Result) -> list[str]:
+def _online(state: Result, held_as: str) -> list[str]:
     address, at = state["connection"], state["position"]
     water = f", in water with air {state['air']}/20" if state["inWater"] else ""
     others = ", ".join(map(word, state["players"]))
@@ -77,7 +78,7 @@ def _online(state: Result) -> list[str]:
         f"At {at['x']},{at['y']},{at['z']} in {word(state['dimension'])}{water}; "
         f"{hour} ({state['time']}), {state['weather']}",
         f"Health {state['health']:g}/20, food {state['food']}/20, "
-        f"holding {views.stack_words(state['held'])}{doing}",
+        f"holding {views.stack_words(state['held'])}{held_as}{doing}",
         f"Other players ({state['playersTotal']}): {others}" if others else "No other players",
         *([f"Nearby ({state['nearbyTotal']}): {nearby}"] if nearby else []),
         *display_lines(state.get("screen", {})),

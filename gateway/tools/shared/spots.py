@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from actors.survey import Sighting, Spot
 from gateway.calls.tool import Result
 from gateway.common.quoting import quoted, word
+from gateway.tools.shared.items import aside
 
 LONGEST_LABEL = 64
 
@@ -26,7 +27,7 @@ def spot_words(spot: Spot) -> str:
 def entity_words(sighting: Sighting) -> str:
     stack = sighting.stack
     return (
-        (f"{stack.count} {stack.name} as " if stack else "")
+        (f"{stack.count} {stack.name}{aside(stack)} as " if stack else "")
         + spot_words(sighting.spot)
         + label_words(sighting.label)
     )

@@ -8,7 +8,8 @@ from actors.workshop import Contents, Site, Stowing
 from gateway.calls.results import CONFIRMED
 from gateway.calls.tool import AsStep, Call, Result, Tool
 from gateway.common.arguments import Reading, argument, missing, naming
-from gateway.tools.shared.items import FARTHEST, described, enchantments_of, listed, site_of
+from gateway.common.quoting import quoted
+from gateway.tools.shared.items import FARTHEST, aside, described, listed, marks_of, site_of
 from gateway.tools.shared.places import Located
 
 
@@ -21,7 +22,13 @@ class Arguments(Located):
     keep: str | None = argument("put: ids to keep, with commas")
     radius: int = argument(default=8, clamp=(1, FARTHEST))
     place_chest: bool = argument(default=True)
+    box: bool | None = argument("Use a carried shulker box")
     dry_run: bool = argument(default=False)
+
+    @property
+    def boxes(self) -> bool | None:
+        """Told to place nothing, we place no box either."""
+        return False if self.box is None and not self.place_chest else self.box
 
     @property
     def kept(self) -> list[str]:
@@ -63,12 +70,22 @@ async def _move(call: Call, arguments: Arguments, site: Site) -> Result:
 
     call.so_far = so_far
     call.to_continue = lambda: "see mc_inventory, then repeat the call for what remains"
+    box, deadline = arguments.boxes, call.budget.deadline
     if putting:
         await workshop.put(
-            name, count, keep=arguments.kept, site=site, report=work, progress=call.progress
+            name,
+            count,
+            keep=arguments.kept,
+            site=site,
+            report=work,
+            progress=call.progress,
+            box=box,
+            deadline=deadline,
         )
     else:
-        await workshop.take(name, count, site=site, report=work, progress=call.progress)
+        await workshop.take(
+            name, count, site=site, report=work, progress=call.progress, box=box, deadline=deadline
+        )
     if call.in_plan and work.no_room:  # Later steps count on all of it having moved.
         why = "; ".join(so_far()["text"].splitlines()[:2])
         raise BodyError(why, reason=Reason.FULL, hint="make room")
@@ -76,40 +93,54 @@ async def _move(call: Call, arguments: Arguments, site: Site) -> Result:
 
 
 def _keys(contents: Contents) -> Result:
-    return {"at": contents.at._asdict(), "contents": contents.totals}
+    return ({} if contents.carried else {"at": contents.at._asdict()}) | {
+        "contents": contents.totals
+    }
 
 
 def _holding(contents: Contents) -> str:
     stacks = [stack for stack in contents.slots if stack]
-    marked = [s for s in stacks if s.damage or s.custom_name or enchantments_of(s)]
+    marked = [s for s in stacks if s.damage or marks_of(s)]
     plain = Counter[str]()
     for stack in stacks:
         if stack not in marked:
             plain[stack.name] += stack.count
     parts = [*([listed(plain)] if plain else []), *map(described, marked)]
     used = f"{len(stacks)}/{len(contents.slots)} slots"
-    return f"The {contents.block} at {contents.at} ({used}) holds {', '.join(parts) or 'nothing'}"
+    which = (
+        f"Our {contents.block}" if contents.carried else f"The {contents.block} at {contents.at}"
+    )
+    return f"{which} ({used}) holds {', '.join(parts) or 'nothing'}"
 
 
 async def _planned(call: Call, arguments: Arguments, site: Site) -> Result:
     workshop, action = call.bot.workshop, arguments.action
     found = await workshop.containers(site, taking=action == "take")
     own = workshop.container_to_place(site)
-    if not found and not own:
+    may_unpack = action != "list" and not site.at and arguments.boxes is not False
+    box = may_unpack and workshop.box_to_use(
+        arguments.name, arguments.kept, taking=action == "take"
+    )
+    if (found or own) and not arguments.box:
+        where = f"the container at {found[0]}" if found else f"a {own} that we place"
+    elif box:
+        where = f"our {box.name}{aside(box)}"
+    else:
         raise site.none_near("chest, barrel or shulker box that we may use")
-    where = f"the container at {found[0]}" if found else f"a {own} that we place"
     most = f"up to {arguments.count} of " if arguments.count else ""
     if action == "put":
         what = listed(workshop.storable(arguments.name, arguments.kept))
         return {"text": f"Would store {most}{what} in {where}"}
     if action == "take":
-        what = "/".join(workshop.meanings(arguments.name)[:4]) if arguments.name else "everything"
+        name = arguments.name
+        what = "/".join(workshop.stowed_as(name)[:4]) or quoted(name, 60) if name else "everything"
         return {"text": f"Would take {most}{what} from {where}"}
     return {"text": f"Would open {where}"}
 
 
 def reads(arguments: Arguments) -> Reading:
     own = {"list": "", "take": "name count all", "put": "name count all keep"}[arguments.action]
+    own += " box" if own and not arguments.point else ""
     return Reading(arguments.action, f"action {own} x radius placeChest dryRun")
 
 
@@ -121,7 +152,7 @@ async def as_step(call: Call, arguments: Arguments) -> AsStep:
         for name in arguments.kept:
             workshop.meanings(name)
     with naming("name"):
-        items = workshop.meanings(arguments.name) if arguments.name else ()
+        items = workshop.stowed_as(arguments.name) if arguments.name else ()
     return Repeat(arguments.count, items, gains=action == "take")
 
 
@@ -138,7 +169,9 @@ TOOL = Tool(
     reference="""
         Returns what was `moved`, and the container's position (`at`) and `contents` afterwards.
         Without x,y,z, `put` goes on to the next container when one is full, and `take` until it
-        has found `count`; `put` places a carried container if none is near. `all` leaves worn
-        armour on. Nothing is taken from a protected area. See [crafting](../guides/crafting.md).
+        has found `count`; `put` places a carried chest if none is near. If neither will do, or
+        with `box`, both use [carried shulker boxes](../guides/crafting.md#carried-shulker-boxes).
+        `name` may also be a stack's shown name or a potion's brew. `all` leaves worn armour on.
+        Nothing is taken from a protected area. See [crafting](../guides/crafting.md).
     """,
 )

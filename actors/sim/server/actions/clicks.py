@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from actors.game import Stack
 from actors.protocol import messages as m
 from actors.sim.server.entities import items
+from actors.sim.server.player import components
 from actors.sim.server.player.inventory import HOTBAR, OFF_HAND, fewer
 from actors.sim.server.player.player import Player
 from actors.sim.server.records import Rule
@@ -128,7 +129,7 @@ class _Clicker:
 
     def _add_to(self, cursor: Stack, slot: int) -> Stack:
         """From a slot that would not take the rest back, it is all or nothing."""
-        there, room = self._window[slot], cursor.item.stack_size - cursor.count
+        there, room = self._window[slot], components.stack_limit(cursor) - cursor.count
         if there is None or not there.stacks_with(cursor):
             return cursor
         if there.count > room and not self._window.limit(slot, there):
@@ -206,7 +207,7 @@ class _Clicker:
     def _clone(self, slot: int, _: int) -> None:
         there = self._window[slot]
         if there and self._player.creative and self._inventory.cursor is None:
-            self._inventory.cursor = there.with_count(there.item.stack_size)
+            self._inventory.cursor = there.with_count(components.stack_limit(there))
 
     def _throw(self, slot: int, button: int) -> None:
         there = self._window[slot]
@@ -220,7 +221,9 @@ class _Clicker:
             return
         order = list(enumerate(window.stacks))[:: 1 if button == _LEFT else -1]
         found = [(at, stack) for at, stack in order if stack and at != window.result]
-        for at, _ in sorted(found, key=lambda each: each[1].count == each[1].item.stack_size):
+        for at, _ in sorted(
+            found, key=lambda each: each[1].count == components.stack_limit(each[1])
+        ):
             cursor = self._add_to(cursor, at)
         self._inventory.cursor = cursor
 
@@ -254,7 +257,7 @@ class _Clicker:
             return
         left = cursor.count
         for slot in slots:
-            share = (cursor.count // len(slots), 1, cursor.item.stack_size)[kind]
+            share = (cursor.count // len(slots), 1, components.stack_limit(cursor))[kind]
             if portion := cursor.with_count(min(share, self._room(slot, cursor))):
                 self._put(slot, portion, portion.count)
                 left -= portion.count

@@ -5,13 +5,13 @@ from __future__ import annotations
 import math
 from typing import TYPE_CHECKING
 
-from actors.game import Feature, Item
+from actors.game import Feature, Item, Stack
 from actors.protocol import messages as m
 from actors.sim.server.blocks import traits as t
 from actors.sim.server.blocks.rays import enters, first_block, gap_to, look_vector
 from actors.sim.server.entities.entities import Entity
 from actors.sim.server.entities.living import KNOCKBACK, Living, living_within
-from actors.sim.server.player import equipment, vitals
+from actors.sim.server.player import components, equipment, vitals
 from actors.sim.server.player.enchantments import enchantment_level
 from actors.sim.server.records import Rule
 
@@ -25,14 +25,20 @@ SWEEPS_BELOW_SPEED = 0.25
 # A spear's figures are its default components, as azalea lists them.
 SPEAR_NEAREST, SPEAR_REACH, SPEAR_CREATIVE_REACH, SPEAR_MARGIN = 2.0, 4.5, 6.5, 0.125
 SPEAR_EARLY_TICKS = 5  # It needs a full charge, less these: Paper's patch to the packet listener.
-FIST = Item("air", 0)
+FIST = Stack(Item("air", 0))
 _NOT_TARGETS = ("item", "experience_orb", "arrow")
 
 
 def notice_weapon(player: Player) -> None:
     """A new item counts only from now, and starts uncharged."""
-    if (item := player.held.item if player.held else FIST) is not player.weapon:
-        player.weapon, player.charging_ticks = item, 0
+    held = player.held or FIST
+    if held.item is not player.weapon.item:
+        player.charging_ticks = 0
+    player.weapon = held
+
+
+def _attribute(player: Player, name: str) -> float:
+    return components.attribute(name, {"mainhand": player.weapon})
 
 
 def swing(player: Player, _: m.Swing) -> None:
@@ -95,7 +101,7 @@ def _held_spear(player: Player) -> Item | None:
 
 def _is_ready(player: Player) -> bool:
     ticks = player.charging_ticks + SPEAR_EARLY_TICKS
-    return _held_spear(player) is None or ticks * player.weapon.attack_speed >= 20
+    return _held_spear(player) is None or ticks * _attribute(player, "attack_speed") >= 20
 
 
 def _may_hit(player: Player, target: Living) -> bool:
@@ -116,13 +122,15 @@ def _reaches(player: Player, target: Entity) -> bool:
 
 
 def _charge(player: Player) -> float:
-    return min((player.charging_ticks + 0.5) * player.weapon.attack_speed / 20, 1.0)
+    return min((player.charging_ticks + 0.5) * _attribute(player, "attack_speed") / 20, 1.0)
 
 
 def _damage(player: Player) -> tuple[float, float]:
     """The weapon's, and its enchantments'."""
     effect, charge = player.effects.level, _charge(player)
-    amount = max(player.weapon.attack_damage + 3 * effect("strength") - 4 * effect("weakness"), 0.0)
+    amount = max(
+        _attribute(player, "attack_damage") + 3 * effect("strength") - 4 * effect("weakness"), 0.0
+    )
     sharpness = enchantment_level(player.held, "sharpness")
     return amount * (0.2 + 0.8 * charge**2), (0.5 + 0.5 * sharpness) * charge if sharpness else 0.0
 
@@ -164,7 +172,9 @@ def _sweep(player: Player, target: Living) -> None:
             other.knock_back(KNOCKBACK, *_facing(player))
 
 
-def _wear(weapon: Item) -> int:
+def _wear(weapon: Stack) -> int:
+    if weapon.components.weapon is not None or "weapon" in weapon.components.removed:
+        return weapon.components.weapon or 0
     if weapon.name.endswith(("_sword", "_spear", "trident", "mace")):
         return 1
     return 2 if weapon.name.endswith(("axe", "_shovel", "_hoe")) else 0

@@ -14,7 +14,7 @@ from actors.sim.server.actions import protection, tools
 from actors.sim.server.blocks import loot, neighbours
 from actors.sim.server.config import Behaviour
 from actors.sim.server.entities import items
-from actors.sim.server.player import vitals
+from actors.sim.server.player import components, vitals
 from actors.sim.server.player.enchantments import enchantment_level
 from actors.sim.server.player.player import Player
 from actors.sim.server.records import Rule
@@ -101,7 +101,7 @@ def _start(player: Player, cell: BlockPos) -> None:
     if player.refused_dig:
         return
     rate = _rate(player, cell)
-    if player.creative and player.held and not player.held.item.breaks_in_creative:
+    if player.creative and player.held and not components.tool_of(player.held).breaks_in_creative:
         _refuse(player, cell, f"cannot be broken with {player.held.name} in creative mode")
     elif player.creative or rate >= COMPLETE:
         _destroy(player, cell)

@@ -3,6 +3,7 @@
 from actors.protocol import messages as m
 from actors.sim.server.config import Behaviour
 from actors.sim.server.entities import items
+from actors.sim.server.player import components
 from actors.sim.server.player.inventory import HOTBAR, OFF_HAND, RESULT, SIZE, fewer
 from actors.sim.server.player.player import Player
 from actors.sim.server.records import Rule
@@ -45,7 +46,7 @@ def set_creative_slot(player: Player, message: m.CreativeSlot) -> None:
         player.violate(Rule.CLICK, "set a slot outside creative mode")
     elif stack and stack.name == "unknown":
         player.connection.reject(f"no item has the id {stack.item.id}")
-    elif stack and stack.count > stack.item.stack_size:
+    elif stack and stack.count > components.stack_limit(stack):
         player.violate(Rule.CLICK, f"{stack.count} {stack.name} do not make one stack")
     elif slot < 0:
         items.toss_all(player, filter(None, [stack]))

@@ -11,7 +11,7 @@ import attrs
 from actors.game import Item, Stack
 from actors.protocol import messages as m
 from actors.sim.server.entities import items
-from actors.sim.server.player import vitals
+from actors.sim.server.player import components, vitals
 from actors.sim.server.player.inventory import OFF_HAND, fewer
 
 if TYPE_CHECKING:
@@ -83,14 +83,23 @@ def tick(player: Player) -> None:
     use.ticks += 1
     # Paper's LivingEntity also ends a meal that is a tick overdue by the wall clock.
     lasted = max(use.ticks, player.server.clock.player_ticks - use.began_on - 1)
-    if use.item.nutrition and lasted >= (meal := _MEALS.get(stack.name, _Meal())).ticks:
+    food, meal = components.meal_of(stack, player.server.game.version), _meal(stack)
+    if food and lasted >= meal.ticks:
         player.using = None
         player.send(m.EntityStatus(player.id, FINISHED))
+        vitals.feed(player, food.nutrition, food.saturation)
         _eat(player, use.slot, stack, meal)
 
 
+def _meal(stack: Stack) -> _Meal:
+    usual, use = _MEALS.get(stack.name, _Meal()), stack.components.consumable
+    if use is None:
+        return usual
+    effects = tuple((effect.name, effect.level - 1, effect.ticks) for effect in use.effects)
+    return _Meal(int(use.seconds * 20), usual.leaves, effects)
+
+
 def _eat(player: Player, slot: int, stack: Stack, meal: _Meal) -> None:
-    vitals.feed(player, stack.item.nutrition, stack.item.saturation)
     if meal.effects and player.server.random.random() < meal.chance:
         for effect in meal.effects:
             player.effects.add(*effect)

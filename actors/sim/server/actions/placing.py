@@ -41,6 +41,8 @@ def place(player: Player, message: m.UseItemOn, slot: int, stack: Stack, block: 
         chests.join(player.level.world, aim.cell, message.face, player.sneaking)
     if block.name.endswith("_sign"):  # SignItem
         writing.open_editor(player, aim.cell, front=True)
+    if block.name.endswith("shulker_box"):
+        player.level.containers.unpack(aim.cell, stack)
     if not player.creative:
         emptied = Stack(server.game.items.named("bucket")) if "bucket" in stack.name else None
         player.slots[slot] = emptied or fewer(stack, 1)

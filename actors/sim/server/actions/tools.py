@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from actors.game import Block, Feature
 from actors.game.components import ToolRule
 from actors.sim.server.blocks.collision import is_in_water
-from actors.sim.server.player import equipment
+from actors.sim.server.player import components, equipment
 from actors.sim.server.player.enchantments import enchantment_level
 from actors.sim.server.player.inventory import HEAD
 from actors.sim.server.player.player import Player
@@ -17,7 +17,7 @@ _FATIGUE = (1.0, 0.3, 0.09, 0.0027, 0.00081)
 
 def _rules_for(player: Player, block: Block) -> Iterator[ToolRule]:
     tags = player.server.game.block_tags
-    for rule in player.held.item.tool if player.held else ():
+    for rule in components.tool_of(player.held).rules:
         listed = (rule.blocks,) if isinstance(rule.blocks, str) else rule.blocks
         if any(
             block.name in tags.get(n[1:], ()) if n[0] == "#" else block.name == n for n in listed
@@ -42,7 +42,8 @@ def progress_per_tick(player: Player, block: Block) -> float:
     """1 breaks the block."""
     if block.hardness <= 0:
         return math.inf if block.hardness == 0 else 0.0
-    speed = next((rule.speed for rule in _rules_for(player, block) if rule.speed is not None), 1.0)
+    speeds = (rule.speed for rule in _rules_for(player, block) if rule.speed is not None)
+    speed = next(speeds, components.tool_of(player.held).default_speed)
     efficiency, aqua_affinity = _enchantments(player)
     if speed > 1 and efficiency:
         speed += efficiency**2 + 1
@@ -59,9 +60,11 @@ def progress_per_tick(player: Player, block: Block) -> float:
 
 def wear(player: Player, block: Block) -> None:
     tool = player.held
-    if tool is None or not tool.item.max_damage:
+    if tool is None or "tool" in tool.components.removed:
         return
-    if tool.name.endswith("_sword") or tool.name in ("trident", "mace"):
+    if tool.components.tool:
+        cost = tool.components.tool.wear if block.hardness else 0
+    elif tool.name.endswith("_sword") or tool.name in ("trident", "mace"):
         cost = 2 if block.hardness else 0
     else:
         cost = int(tool.name == "shears" or bool(tool.item.tool and block.hardness))

@@ -9,6 +9,7 @@ from actors.sim.server.actions import beds, buckets, holding, placing, protectio
 from actors.sim.server.blocks import crops, support
 from actors.sim.server.blocks.traits import by_family
 from actors.sim.server.config import Behaviour
+from actors.sim.server.player import components
 from actors.sim.server.player.enchantments import enchantment_level
 from actors.sim.server.player.inventory import ARMOUR, OFF_HAND, worn_slot
 from actors.sim.server.player.player import Player
@@ -94,7 +95,8 @@ def use_item(player: Player, message: m.UseItem) -> None:
 
 def _eat_or_wear(player: Player, hand: int, stack: Stack) -> None:
     item, slots = stack.item, player.slots
-    if item.nutrition and (player.food < FULL_FOOD or item.always_edible or player.creative):
+    food = components.meal_of(stack, player.server.game.version)
+    if food and (player.food < FULL_FOOD or food.always_edible or player.creative):
         holding.begin(player, hand, stack)
     worn = None if item.block else worn_slot(stack)
     if worn is not None and worn in ARMOUR and not enchantment_level(slots[worn], "binding_curse"):
@@ -130,7 +132,7 @@ def _switch(player: Player, cell: BlockPos) -> None:
 
 
 _NOT_SIMULATED = (
-    *("ender_chest", "shulker_box", "hopper", "dispenser", "dropper", "crafter", "beacon"),
+    *("ender_chest", "hopper", "dispenser", "dropper", "crafter", "beacon"),
     *("cartography_table", "loom", "brewing_stand", "grindstone", "stonecutter"),
     *("repeater", "comparator", "note_block", "daylight_detector"),
 )
@@ -143,6 +145,7 @@ USE_BLOCK: Mapping[str, Callable[[Player, BlockPos], None] | None] = {
     "bed": beds.use,
     "sign": writing.use_sign,
     "chest": opening.open_chest,
+    "shulker_box": opening.open_shulker_box,
     "anvil": partial(opening.open_window, Anvil),
     "barrel": partial(opening.open_window, Barrel),
     "crafting_table": partial(opening.open_window, CraftingTable),

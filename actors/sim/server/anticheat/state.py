@@ -4,6 +4,7 @@ from actors.game import Feature
 from actors.protocol import messages as m
 from actors.sim.server.anticheat.client import Checks, ClientState, Sent, Tick, on
 from actors.sim.server.anticheat.terrain import KnownBlocks
+from actors.sim.server.player import components
 from actors.sim.server.player.inventory import OFF_HAND
 from actors.sim.server.player.vitals import FULL_FOOD
 
@@ -40,9 +41,9 @@ class State(Checks):
         self._use_changed_at = client.pings.answered
         stack = player.slots[self._used_slot]
         hungry = client.food < FULL_FOOD or player.creative
+        food = stack and components.meal_of(stack, player.server.game.version)
         client.using = stack is not None and (
-            stack.name == "shield"
-            or bool(stack.item.nutrition and (hungry or stack.item.always_edible))
+            stack.name == "shield" or bool(food and (hungry or food.always_edible))
         )
 
     @on(m.Action.RELEASE_ITEM)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from actors.game import BlockPos
+from actors.game import BlockPos, Stack
 from actors.sim.server.blocks import chests, furnaces
 from actors.sim.server.blocks.furnaces import Furnace
 from actors.sim.server.entities import items
@@ -22,13 +22,15 @@ class Containers:
         self.by_cell: dict[BlockPos, Slots] = {}
         self.busy: dict[BlockPos, Furnace] = {}
         self._furnaces: dict[BlockPos, Furnace] = {}
+        self._box_names: dict[BlockPos, str | None] = {}
         self._level = level
 
     def slots(self, cell: BlockPos) -> Slots:
         """Raises ValueError for a block that holds nothing."""
         if cell not in self.by_cell:
             name = self._level.world.name(cell)
-            if not (name in furnaces.KINDS or name == "barrel" or chests.is_chest(name)):
+            keeps = name in furnaces.KINDS or name.endswith(("barrel", "shulker_box"))
+            if not (keeps or chests.is_chest(name)):
                 raise ValueError(f"the {name} at {cell} is not a container")
             self.by_cell[cell] = [None] * (FURNACE_SLOTS if name in furnaces.KINDS else CHEST_SLOTS)
             if name in furnaces.KINDS:
@@ -46,6 +48,18 @@ class Containers:
         slots[:] = stacks + [None] * (len(slots) - len(stacks))
         if furnace := self._furnaces.get(cell):
             furnace.wake()
+
+    def unpack(self, cell: BlockPos, box: Stack) -> None:
+        """A shulker box has been placed."""
+        self.put(cell, list(box.contents))
+        self._box_names[cell] = box.custom_name
+
+    def packed(self, cell: BlockPos, box: Stack) -> Stack:
+        """Its loot table copies the contents and the name to the item, and nothing else."""
+        inside = list(self.slots(cell))
+        while inside and inside[-1] is None:
+            inside.pop()
+        return Stack(box.item, custom_name=self._box_names.get(cell), contents=tuple(inside))
 
     def windows_on(self, cell: BlockPos) -> list[BlockWindow]:
         windows = (player.window for player in self._level.players)
@@ -65,7 +79,9 @@ class Containers:
         for window in self.windows_on(cell):
             window.block_gone = True
         if slots := self.by_cell.pop(cell, None):
-            items.pop_from(level, cell, filter(None, slots))
+            if not name.endswith("shulker_box"):
+                items.pop_from(level, cell, filter(None, slots))
+            self._box_names.pop(cell, None)
             slots[:] = [None] * len(slots)
             self._furnaces.pop(cell, None)
             self.busy.pop(cell, None)

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from actors.game import BlockPos, Stack
 from actors.game.recipes import Cooking, Recipes
+from actors.sim.server.player import components
 from actors.sim.server.player.inventory import Slots, fewer
 from actors.sim.server.recipe_packs import result_of
 
@@ -79,7 +80,8 @@ class Furnace:
         there, recipe = self.slots[OUTPUT], self._recipe
         if recipe is None or there is None:
             return True
-        return there.name == self._stack(recipe.result).name and there.count < there.item.stack_size
+        has_room = there.count < components.stack_limit(there)
+        return there.name == self._stack(recipe.result).name and has_room
 
     def _light(self) -> None:
         fuel = self.slots[FUEL]

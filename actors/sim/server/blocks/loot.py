@@ -21,7 +21,10 @@ def drops(level: Level, cell: BlockPos, tool: Stack | None) -> list[Stack]:
     tables = level.server.pack.loot
     # Wall torches, signs and the like share the table of their standing form.
     table = tables.get(block.name) or tables.get(block.item or "", {})
-    return Roll(level, cell, tool).table(table)
+    stacks = Roll(level, cell, tool).table(table)
+    if block.name.endswith("shulker_box"):
+        return [level.containers.packed(cell, stack) for stack in stacks]
+    return stacks
 
 
 def _names(value: str | list[str]) -> list[str]:

@@ -15,6 +15,7 @@ from actors.sim.server.blocks.compass import SIDES
 from actors.sim.server.blocks.rays import look_vector
 from actors.sim.server.blocks.traits import CACTUS, FIRE, LAVA
 from actors.sim.server.entities.entities import AIR_DRAG, Entity, Metadata
+from actors.sim.server.player import components
 
 if TYPE_CHECKING:
     from actors.sim.server.level import Level
@@ -100,7 +101,7 @@ class ItemEntity(Entity):
             if not isinstance(other, ItemEntity) or other is self:
                 continue
             total = self.stack.count + other.stack.count
-            if total <= self.stack.item.stack_size and self.stack.stacks_with(other.stack):
+            if total <= components.stack_limit(self.stack) and self.stack.stacks_with(other.stack):
                 kept, gone = (
                     (self, other) if other.stack.count < self.stack.count else (other, self)
                 )
@@ -167,7 +168,7 @@ def scatter(player: Player, stacks: Iterable[Stack]) -> None:
 def give(player: Player, stack: Stack) -> None:
     left = player.inventory.add(stack)
     while left > 0:
-        count = min(left, stack.item.stack_size)
+        count = min(left, components.stack_limit(stack))
         spawn(player.level, attrs.evolve(stack, count=count), player.position, pickup_delay=0)
         left -= count
 

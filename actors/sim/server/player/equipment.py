@@ -10,7 +10,7 @@ import attrs
 from actors.game import Stack, Vec3
 from actors.protocol import messages as m
 from actors.sim.server.entities.damage import DamageType, after_armour
-from actors.sim.server.player import vitals
+from actors.sim.server.player import components, vitals
 from actors.sim.server.player.enchantments import enchantment_level
 from actors.sim.server.player.inventory import ARMOUR, HEAD, OFF_HAND, fewer, worn_slot
 
@@ -25,12 +25,12 @@ _MOST_PROTECTION = 20
 
 def wear(player: Player, slot: int, cost: int) -> None:
     stack, random = player.slots[slot], player.server.random
-    if stack is None or not stack.item.max_damage or player.creative:
+    if stack is None or not components.durability(stack) or player.creative:
         return
     if level := enchantment_level(stack, "unbreaking"):
         chance = 0.6 + 0.4 / (level + 1) if slot in ARMOUR else 1 / (level + 1)
         cost = sum(random.random() < chance for _ in range(cost))
-    if stack.damage + cost < stack.item.max_damage:
+    if stack.damage + cost < components.durability(stack):
         player.slots[slot] = attrs.evolve(stack, damage=stack.damage + cost)
         return
     player.slots[slot] = fewer(stack, 1)
@@ -45,10 +45,10 @@ def lessened(player: Player, amount: float, kind: DamageType) -> float:
         return amount
     if kind.armoured:
         for slot, stack in _worn(player).items():
-            if stack.item.armour:
+            if stack.item.armour or stack.components.equippable:
                 wear(player, slot, max(int(amount / 4), 1))
-        items = [stack.item for stack in _worn(player).values()]
-        points, toughness = sum(i.armour for i in items), sum(i.toughness for i in items)
+        worn = {components.worn_on(stack) or "": stack for stack in _worn(player).values()}
+        points, toughness = (components.attribute(n, worn) for n in ("armor", "armor_toughness"))
         amount = after_armour(amount, points, toughness)
         vitals.exhaust(player, vitals.FIGHTING)
     amount *= max(1 - 0.2 * player.effects.level("resistance"), 0.0)

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 
 from actors.game import Stack
+from actors.sim.server.player import components
 
 Slots = list[Stack | None]
 
@@ -24,7 +25,7 @@ WORN_SLOTS = (
 
 
 def worn_slot(stack: Stack) -> int | None:
-    return next((slot for place, slot in WORN_SLOTS if place == stack.item.worn_on), None)
+    return next((slot for place, slot in WORN_SLOTS if place == components.worn_on(stack)), None)
 
 
 def fewer(stack: Stack, by: int) -> Stack | None:
@@ -50,7 +51,7 @@ class Inventory:
 
     def add(self, stack: Stack) -> int:
         """Top up stacks, hands first, then fill empty slots. Returns how many did not fit."""
-        left, limit = stack.count, stack.item.stack_size
+        left, limit = stack.count, components.stack_limit(stack)
         for slot in (self.held_slot, OFF_HAND, *HOTBAR, *MAIN):
             there = self.slots[slot]
             if left and there and there.count < limit and there.stacks_with(stack):

@@ -7,6 +7,7 @@ import attrs
 from actors.game import BlockPos, Stack
 from actors.protocol import messages as m
 from actors.sim.server.blocks import neighbours
+from actors.sim.server.player import components
 from actors.sim.server.player.enchantments import ENCHANTMENTS, clash
 from actors.sim.server.player.inventory import fewer
 from actors.sim.server.player.player import Player
@@ -87,7 +88,7 @@ class Anvil(BlockWindow):
             )
 
     def _combine(self, target: Stack, sacrifice: Stack) -> _Work | None:
-        most = target.item.max_damage
+        most = components.durability(target)
         if most and sacrifice.name in self.server.game.recipes.repairs(target.name):
             used = min(-(-target.damage // (most // 4)), sacrifice.count)
             mended = attrs.evolve(target, damage=max(target.damage - used * (most // 4), 0))

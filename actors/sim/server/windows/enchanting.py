@@ -10,6 +10,7 @@ import attrs
 from actors.game import BlockPos, Item, Stack
 from actors.protocol import messages as m
 from actors.sim.server.blocks.world import World
+from actors.sim.server.player import components
 from actors.sim.server.player.enchantments import ENCHANTMENTS, clash, enchantability, is_of
 from actors.sim.server.player.inventory import fewer
 from actors.sim.server.player.player import Player
@@ -44,7 +45,7 @@ class EnchantingTable(BlockWindow):
     def limit(self, slot: int, stack: Stack) -> int:
         if slot == LAPIS and stack.name != "lapis_lazuli":
             return 0
-        return 1 if slot == ITEM else stack.item.stack_size
+        return 1 if slot == ITEM else components.stack_limit(stack)
 
     def ways_in(self, slot: int, stack: Stack) -> Destinations:
         return [[LAPIS if stack.name == "lapis_lazuli" else ITEM]]

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 
-from actors.game import BlockPos
+from actors.game import BlockPos, Face
 from actors.game.menus import menu_names
 from actors.protocol import messages as m
 from actors.sim.server.blocks import chests
 from actors.sim.server.player.player import Player
-from actors.sim.server.windows.storage import Chest
+from actors.sim.server.windows.storage import Chest, ShulkerBox
 from actors.sim.server.windows.window import BlockWindow
 
 _WINDOW_IDS = 100
@@ -17,6 +17,14 @@ def open_chest(player: Player, cell: BlockPos) -> None:
     halves = chests.halves(world := player.level.world, cell)
     if not any(chests.is_blocked(world, half) for half in halves):
         open_window(Chest, player, *halves)
+
+
+def open_shulker_box(player: Player, cell: BlockPos) -> None:
+    """Its lid needs room on the side that it faces, which Paper's ShulkerBoxBlock checks."""
+    world = player.level.world
+    ahead = cell.beside(Face[world.properties(cell)["facing"].upper()])
+    if not world.blocks.collision(world.get(ahead)):
+        open_window(ShulkerBox, player, cell)
 
 
 def open_window(kind: Callable[..., BlockWindow], player: Player, *cells: BlockPos) -> None:

@@ -1,9 +1,10 @@
-"""The windows of blocks that keep their items: chests, barrels and furnaces."""
+"""The windows of blocks that keep their items: chests, barrels, boxes and furnaces."""
 
 from collections.abc import Sequence
 
 from actors.game import BlockPos, Stack
 from actors.sim.server.blocks.furnaces import FUEL, INPUT, OUTPUT
+from actors.sim.server.player import components
 from actors.sim.server.player.player import Player
 from actors.sim.server.windows.window import BlockWindow, Destinations
 
@@ -16,6 +17,16 @@ class Chest(BlockWindow):
 
     def empties_backwards(self, slot: int) -> bool:
         return True
+
+
+class ShulkerBox(Chest):
+    def __init__(self, player: Player, cell: BlockPos) -> None:
+        super().__init__(player, cell)
+        self.menu, self.title = "shulker_box", "container.shulkerBox"
+
+    def limit(self, slot: int, stack: Stack) -> int:
+        nested = slot in self.own and stack.name.endswith("shulker_box")
+        return 0 if nested else super().limit(slot, stack)
 
 
 class Barrel(Chest):
@@ -47,7 +58,7 @@ class FurnaceWindow(BlockWindow):
     def limit(self, slot: int, stack: Stack) -> int:
         if slot == FUEL and not self.furnace.burn_time(stack):
             return int(stack.name == "bucket")
-        return 0 if slot == OUTPUT else stack.item.stack_size
+        return 0 if slot == OUTPUT else components.stack_limit(stack)
 
     def ways_in(self, slot: int, stack: Stack) -> Destinations:
         if self.furnace.recipe_for(stack):

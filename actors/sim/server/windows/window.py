@@ -11,6 +11,7 @@ from actors.game.geometry import FULL_CUBE
 from actors.protocol import messages as m
 from actors.sim.server.blocks.rays import gap_to
 from actors.sim.server.entities import items
+from actors.sim.server.player import components
 from actors.sim.server.player.inventory import HOTBAR, MAIN, Slots
 
 if TYPE_CHECKING:
@@ -74,7 +75,7 @@ class Window(abc.ABC):
 
     def limit(self, slot: int, stack: Stack) -> int:
         """How many of this the slot holds; 0 if it does not take them."""
-        return 0 if slot == self.result else stack.item.stack_size
+        return 0 if slot == self.result else components.stack_limit(stack)
 
     def may_take(self, slot: int) -> bool:
         return True
