@@ -10,6 +10,8 @@ from actors.context import Point, Result, point_of
 from actors.hands import Dug, Placed
 from actors.inventory import BodyPart, Equipped, TakeOff, choose
 from actors.menus import Menus
+from actors.menus.following import has_switched
+from actors.runtime import Disconnected, Unconfirmed
 from actors.skills.blocks import mine, place
 from actors.skills.combat import attack
 from actors.skills.items import buckets, creative, use, writing
@@ -115,8 +117,17 @@ class Actions(Sensing):
     async def _use(
         self, purpose: str, skill: Skill[Result], progress: Progress | None = None
     ) -> Result:
-        async with self.menu.opening():
-            return await self._context.act(purpose, skill, progress)
+        context = self._context
+        context.skill_runner  # noqa: B018 (raises `Disconnected` if we had left already)
+        try:
+            async with self.menu.opening():
+                return await context.act(purpose, skill, progress)
+        except Disconnected:
+            if not await has_switched(context):
+                raise
+        # A lobby's NPC, sign or item does that when it is used.
+        why = f"we were sent to another server while {purpose}"
+        raise Unconfirmed(why, hint="check the bot's status")
 
     async def write_sign(
         self,

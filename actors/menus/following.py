@@ -87,13 +87,9 @@ class Following:
     async def _arrive(self) -> Clicked:
         """What we carry there says nothing about the click."""
         context = self._context
-        with trio.move_on_after(_ARRIVING_SECONDS):
-            while not (context.in_world and context.world.arrival.settled):
-                await trio.sleep(TICK)
-                state = context.connection()
-                if state.reconnecting or state.phase is Phase.OFFLINE:
-                    _ = context.world  # It raises, and says why.
-        world, chat = context.world if context.in_world else None, said_since(context, self._seq)
+        is_on_the_way = await has_switched(context) and not context.in_world
+        world = None if is_on_the_way else context.world  # After a kick it raises, and says why.
+        chat = said_since(context, self._seq)
         where = "world" if world is self._world else "server"
         followed = ("chat", where) if chat else (where,)
         position = world.pose.position if world else None
@@ -142,6 +138,19 @@ class Following:
         """The clicked slots that are our own."""
         window = self._window
         return window and [window.slots[slot] for slot in self._clicked if slot in window.carried]
+
+
+async def has_switched(context: BotContext) -> bool:
+    """After leaving a world, wait a moment for the next. False if the connection has ended."""
+    with trio.move_on_after(_ARRIVING_SECONDS):
+        while True:
+            await trio.sleep(TICK)
+            state = context.connection()
+            if state.reconnecting or state.phase in (Phase.OFFLINE, Phase.LEAVING):
+                return False
+            if context.in_world and context.world.arrival.settled:
+                break
+    return True
 
 
 def said_since(context: BotContext, seq: int) -> tuple[str, ...]:

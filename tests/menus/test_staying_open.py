@@ -1,7 +1,7 @@
 import pytest
 import trio
 
-from actors import ConnectionSettings, EventKind
+from actors import ConnectionSettings, EventKind, Vec3
 from actors.protocol import messages as m
 from tests.auto.reflexive import reflexive
 from tests.menus.scripting import Plugin, refusal
@@ -140,3 +140,22 @@ async def test_a_password_stays_hidden_and_what_the_server_said_to_a_use_is_told
         assert page.buttons[0].lore == ("is ***",)
         plugin.on(m.UseItem, lambda: plugin.say("Not here"))
         assert (await refusal(game.bot.use_item())).why.endswith('the server said "Not here"')
+
+
+@pytest.mark.parametrize(("deed", "reason"), [("reconfigure", "unconfirmed"), ("cut", "offline")])
+@virtual
+async def test_an_npc_that_sends_us_to_another_server_has_not_failed(deed, reason):
+    async with playing() as game:
+        game.show("villager", (0.5, FEET, 2.5))
+        Plugin(game).on(m.Interact, getattr(game.player, deed), 4)
+        await game.settle()
+        assert (await refusal(game.bot.use_entity("villager"))).reason == reason
+
+
+@virtual
+async def test_an_npc_that_teleports_us_has_had_an_effect():
+    async with playing() as game:
+        game.show("villager", (0.5, FEET, 2.5))
+        Plugin(game).on(m.Interact, lambda: game.player.teleport(Vec3(20.5, FEET, 0.5)), 4)
+        await game.settle()
+        assert (await game.bot.use_entity("villager")).effects == ("we were teleported",)
