@@ -97,7 +97,11 @@ def is_loaded(bot: Bot, game: GameData, box: Box) -> bool:
 
 
 def entities_in(bot: Bot, area: Area) -> list[Sighting]:
-    return [each for each in bot.survey.entities(np.inf) if each.spot.position.cell in area]
+    return [
+        each
+        for each in bot.survey.entities(np.inf, decorations=True)
+        if each.spot.position.cell in area
+    ]
 
 
 def check_place(bot: Bot, game: GameData, box: Box, limits: Limits) -> None:

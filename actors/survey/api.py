@@ -80,12 +80,16 @@ class Survey:
         cell = cell_of(top)
         return sections.column_of(self._context.world, cell, cell.y - depth)
 
-    def entities(self, radius: float = 32, kind: str | None = None) -> list[Sighting]:
-        """Nearest first."""
+    def entities(
+        self, radius: float = 32, kind: str | None = None, *, decorations: bool = False
+    ) -> list[Sighting]:
+        """Nearest first. `kind` may be "npc". Markers, displays and the like are `decorations`."""
         world = self._context.world
         if kind and kind.strip().lower() == Role.NPC:
             return [each for each in sightings(world, radius) if each.role is Role.NPC]
-        return sightings(world, radius, world.game.entities.named(kind) if kind else None)
+        return sightings(
+            world, radius, world.game.entities.named(kind) if kind else None, decorations
+        )
 
     def writings(self, radius: float = 32, around: Point | None = None) -> list[reading.Writing]:
         """The signs, holograms and names near us or near a point, nearest first.

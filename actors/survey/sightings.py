@@ -39,7 +39,9 @@ def spot(name: str, position: Vec3, origin: Vec3, count: int = 1) -> Spot:
     return Spot(name, position, origin.distance(position), bearing(origin, position), count)
 
 
-def sightings(world: World, radius: float, kind: EntityType | None = None) -> list[Sighting]:
+def sightings(
+    world: World, radius: float, kind: EntityType | None = None, decorations: bool = False
+) -> list[Sighting]:
     """Nearest first."""
     here, shown = world.pose.position, names_shown(world)
     seen = [
@@ -53,7 +55,7 @@ def sightings(world: World, radius: float, kind: EntityType | None = None) -> li
         )
         for e in world.entities
         if not e.dead and kind in (None, e.type) and e.position.distance(here) <= radius
-        if world.vision.shows(e) and not e.is_decoration
+        if world.vision.shows(e) and (decorations or not e.is_decoration)
     ]
     return sorted(seen, key=lambda each: each.spot.distance)
 

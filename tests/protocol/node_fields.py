@@ -396,7 +396,8 @@ def _world(game):
         m.PlayerInfo: (
             "player_info",
             lambda v: (
-                {"data.0.listed": v.entries[0].listed}
+                _when(v.entries[0].listed is not None, {"data.0.listed": v.entries[0].listed})
+                | {"action.update_display_name": v.entries[0].display_name is not None}
                 | _when(v.entries[0].name, {"data.0.player.name": "Alex", "data.0.gamemode": 1})
             ),
         ),

@@ -26,6 +26,7 @@ FIXTURES = {
     "anvil": (-5, FEET, 0),
     "enchanting_table": (5, FEET, 0),
     "oak_fence_gate": (0, FEET, -4),
+    "oak_sign": (2, FEET, 5),
 }
 ANIMALS = ("chicken", "cow")
 NAMES = {
@@ -63,6 +64,7 @@ AIMS = {
     "toward": ["who"],
     "use": ["x=fixture"],
     "useitem": ["name=food"],
+    "write": ["x=open lines", "x=fixture lines", "lines", "lines title"],
     "put": ["name=carried count"],
     "take": ["name=stored count"],
     "click": ["slot", "label=stored", "label=carried to"],
@@ -154,6 +156,8 @@ class RandomCalls:
             case "array", "steps":
                 step = self._plan_step if kind == "plan" else self._sequence_step
                 return [step() for _ in range(random.randint(1, 4))]
+            case "array", "lines":
+                return [f"word{random.randrange(99)}" for _ in range(random.randint(0, 5))]
             case "array", _:
                 return []
             case "object", _:

@@ -5,8 +5,9 @@ from uuid import UUID
 import pytest
 import trio
 
-from actors import BlockPos
+from actors import BlockPos, Stack
 from actors.game.components import Book
+from actors.game.menus import menu_names
 from actors.protocol import messages as m
 from tests.gateway.table import FEET, HOST, STILL, at, settle, write_config
 from tests.support.showing import Plugin
@@ -259,3 +260,12 @@ async def test_what_has_no_hitbox_blocks_nothing(opened, autojump_clock):
         assert (await table.ok("mc_query", kind="ray", **at(3, FEET, 0)))["hit"] == "block"
         await table.ok("mc_act", mode="place", name="stone", **at(2, FEET, 0))
         await table.fails("mc_act", "obstructed", mode="place", name="stone", **at(0, FEET, 2))
+
+
+async def test_a_lecterns_book_is_read_from_its_window(opened, autojump_clock):
+    async with opened() as table:
+        game = table.server.game
+        book = Stack(game.items.named("written_book"), book=Book(("Be kind",), "Law", "Ann"))
+        table.player.send(m.OpenWindow(9, menu_names(game.version).index("lectern"), "Lectern"))
+        table.player.send(m.WindowItems(9, 1, (book,), None))
+        assert (await read(table, name="book"))["pages"] == ["Be kind"]
