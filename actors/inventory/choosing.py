@@ -29,7 +29,7 @@ def identity(stack: Stack) -> str:
     levels = sorted(stack.enchantments.items()), sorted(stack.stored_enchantments.items())
     rest = stack.custom if stack.is_gear else stack.extra
     described = ascii((stack.name, stack.custom_name, levels, rest))
-    if stack.is_gear and (stack.item_name or stack.traits is not stack.item):
+    if stack.is_gear and (stack.item_name or stack.traits != stack.item):
         described += ascii((stack.item_name, stack.components))
     return hashlib.sha256(described.encode()).hexdigest()[:16]
 

@@ -33,21 +33,22 @@ class Span:
     entity: UUID | None = None
 
 
-def render(component: Any, language: Mapping[str, str]) -> str:
+def render(component: Any, language: Mapping[str, str], most: int = MAX_LENGTH) -> str:
     """The text of a component, given as a JSON string or parsed. See `render_parsed`."""
     return render_parsed(
-        from_json(component) if isinstance(component, str) else component, language
+        from_json(component) if isinstance(component, str) else component, language, most
     )
 
 
-def render_parsed(component: Any, language: Mapping[str, str]) -> str:
-    """The text of parsed JSON or NBT, without formatting and cut to `MAX_LENGTH`. Never raises.
+def render_parsed(component: Any, language: Mapping[str, str], most: int = MAX_LENGTH) -> str:
+    """The text of parsed JSON or NBT, without formatting and cut to `most`. Never raises.
 
     Here a str is literal text, even if a player made it look like JSON.
     """
-    renderer = _Renderer(language)
+    # A gradient spends a few parts, or 14 characters of colour codes, on each letter.
+    renderer = _Renderer(language, min(16 * most, MAX_LENGTH), min(4 * most, _MAX_PARTS))
     renderer.add(component, 0)
-    return _plain("".join(renderer.pieces))
+    return _plain("".join(renderer.pieces))[:most]
 
 
 def spans_of(component: Any, language: Mapping[str, str]) -> tuple[Span, ...]:

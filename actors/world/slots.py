@@ -171,7 +171,7 @@ class Slots(WorldPart):
         def takes(there: Stack) -> bool:
             if isinstance(what, Stack):
                 return there.stacks_with(what)
-            return there.name == what and not there.is_precious and there.traits is there.item
+            return there.name == what and not there.is_precious and there.traits == there.item
 
         return self.empty_slot() is not None or any(
             stack.count < stack.traits.stack_size and takes(stack) for _, stack in self.stacks()

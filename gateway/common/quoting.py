@@ -2,9 +2,9 @@
 
 import re
 
-from actors.runtime.text import quoted
+from actors.runtime.text import one_line, quoted
 
-__all__ = ["quoted", "word"]
+__all__ = ["one_line", "quoted", "word"]
 
 _PLAIN_WORD = re.compile(r"[A-Za-z0-9_.:]{1,64}")
 

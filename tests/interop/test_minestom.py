@@ -12,7 +12,9 @@ import trio
 
 from actors import AccountStore, BlockPos, BodyError, BodyPart, EventKind, open_bot
 from actors.game import Face
+from actors.game.components import Effect
 from actors.game.recipes import Cooking, Recipe, Smithing
+from actors.game.tools import harvests, speed_on
 from actors.inventory.clicks import Clicker
 from actors.protocol import messages as m
 from actors.protocol.adapters.context import Context
@@ -297,6 +299,25 @@ async def test_we_read_every_item_and_every_component(server):
             assert [described(stack, game) for stack in ours] == theirs
             met.update(*(stack["added"] for stack in theirs))
         assert met == known
+
+
+async def test_another_items_defaults_as_components_give_that_items_traits(server):
+    models = ["diamond_pickaxe", "iron_sword", "netherite_chestplate", "golden_apple", "egg"]
+    asked = ["stack_size", "max_damage", "worn_on", "nutrition", "saturation", "always_edible"]
+    asked += ["is_food", "attack_damage", "attack_speed", "armour", "toughness"]
+    async with playing(server) as game:
+        data, but = game.world.game, list(components.MISWRITTEN[server.version])
+        items = [{"id": "stick", "like": name, "but": but} for name in models]
+        samples = carrying(components.OTHERS, {"potion_contents", "bundle_contents"})[1]
+        (*ours, bundle, potion), _ = await game.open_chest(items + samples)
+        for stack, model in zip(ours, map(data.items.named, models), strict=True):
+            for name in asked:
+                assert getattr(stack.traits, name) == pytest.approx(getattr(model, name)), name
+            for block in map(data.blocks.named, ("obsidian", "cobweb", "dirt")):
+                for ask in (harvests, speed_on):
+                    assert ask(data, stack.traits, block) == ask(data, model, block)
+        assert [(each.name, each.count) for each in bundle.contents] == [("arrow", 3)] * 2
+        assert (potion.potion, potion.effects) == ("healing", (Effect("speed", 3, 90),))
 
 
 async def test_it_reads_each_component_back_as_it_sent_it(server):

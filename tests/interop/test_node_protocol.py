@@ -8,6 +8,7 @@ import attrs
 import pytest
 
 from actors.game import VERSIONS, Stack, game_data
+from actors.game.components import Components
 from actors.protocol import State
 from actors.protocol import messages as m
 from actors.protocol.codec.cursor import Cursor
@@ -68,7 +69,9 @@ def written_by_node(game):
         "removeComponents": [{"type": "tool"}],
     }
     params = {"windowId": 0, "stateId": 5, "slot": 36, "item": item}
-    yield "set_slot", params, m.SetSlot(0, 5, 36, Stack(pick, damage=9, repair_cost=1))
+    parts = Components(removed=("tool",)) if protocol >= 766 else Components(unbreakable=True)
+    stack = Stack(pick, damage=9, repair_cost=1, components=parts)
+    yield "set_slot", params, m.SetSlot(0, 5, 36, stack)
 
     key = "multiplayer.player.left"
     arguments = {"type": "list", "value": {"type": "string", "value": ["Alex"]}}

@@ -169,3 +169,12 @@ def test_tags_of_any_shape_are_read():
     for _ in range(200):
         tag = {key: value(3) for key in chance.sample(keys, 6)}
         assert with_tag("1.20.1", chance.choice(["bundle", "written_book"]), tag).extra == tag
+
+
+def test_lore_that_multiplies_itself_is_given_up_early():
+    bomb = "x"
+    for _ in range(12):
+        bomb = {"translate": "", "fallback": "%1$s" * 8, "with": [bomb]}
+    late = {"text": "", "extra": [{"text": ""}] * 1000 + [{"text": "late"}]}
+    stack = stack_with("lore", b"\x02" + nbt.write(bomb) + nbt.write(late))
+    assert set(stack.lore[0]) == {"x"} and len(stack.lore[0]) <= 256 and stack.lore[1] == ""

@@ -42,8 +42,8 @@ class Context:
             raise ValueError(f"the {registry} registry has no {name!r}")
         return names.index(name)
 
-    def text_of(self, field: Any) -> str:
-        return text.render_parsed(self._parsed(field), self.game.language)
+    def text_of(self, field: Any, most: int = text.MAX_LENGTH) -> str:
+        return text.render_parsed(self._parsed(field), self.game.language, most)
 
     def spans_of(self, field: Any) -> tuple[text.Span, ...]:
         return text.spans_of(self._parsed(field), self.game.language)

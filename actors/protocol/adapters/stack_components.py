@@ -54,8 +54,8 @@ def read(
     inside = holder["contents"][:MOST_SLOTS] if holder and depth < DEEPEST else ()
     return attrs.evolve(
         stack,
-        item_name=None if name is None else context.text_of(name)[:LONGEST_LINE],
-        lore=tuple(context.text_of(line)[:LONGEST_LINE] for line in lore),
+        item_name=None if name is None else context.text_of(name, LONGEST_LINE),
+        lore=tuple(context.text_of(line, LONGEST_LINE) for line in lore),
         potion=None if (brew := potion.get("potionId")) is None else _at(POTIONS, brew),
         effects=_effects(potion.get("customEffects", ()), context),
         contents=tuple(read_inner(each) if each else None for each in inside),
@@ -86,8 +86,8 @@ def _book(added: Mapping[str, Any], context: Context, most: int) -> Book | None:
     pages = [page["content"] for page in book["pages"][:most]]
     if not signed:
         return Book(tuple(page[:LONGEST_PAGE] for page in pages))
-    title, author = (render_parsed(book[key], {})[:LONGEST_LINE] for key in ("rawTitle", "author"))
-    return Book(tuple(context.text_of(page)[:LONGEST_PAGE] for page in pages), title, author)
+    title, author = (render_parsed(book[key], {}, LONGEST_LINE) for key in ("rawTitle", "author"))
+    return Book(tuple(context.text_of(page, LONGEST_PAGE) for page in pages), title, author)
 
 
 def _components(added: Mapping[str, Any], removed: tuple[str, ...], context: Context) -> Components:

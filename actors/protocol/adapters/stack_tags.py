@@ -49,7 +49,7 @@ def read(
     modifiers = tuple(map(_modifier, _listed(tag, "AttributeModifiers", dict, MOST_ENTRIES)))
     return attrs.evolve(
         stack,
-        lore=tuple(render(line, context.game.language)[:LONGEST_LINE] for line in lore),
+        lore=tuple(render(line, context.game.language, LONGEST_LINE) for line in lore),
         potion=without_namespace(typed(tag, "Potion", ""))[:LONGEST_LINE] or None,
         effects=_effects(tag, context),
         contents=_contents(stack, tag, context, read_inner) if depth < DEEPEST else (),
@@ -114,7 +114,7 @@ def _book(stack: Stack, tag: Mapping[str, Any], context: Context, most: int) -> 
     if stack.name == "writable_book":
         return Book(tuple(page[:LONGEST_PAGE] for page in pages))
     title, author = (render_parsed(typed(tag, key, ""), {}) for key in ("title", "author"))
-    texts = tuple(render(page, context.game.language)[:LONGEST_PAGE] for page in pages)
+    texts = tuple(render(page, context.game.language, LONGEST_PAGE) for page in pages)
     return Book(texts, title[:LONGEST_LINE], author[:LONGEST_LINE])
 
 

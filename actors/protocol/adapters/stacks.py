@@ -178,7 +178,7 @@ def _shown_by_patch(stack: Stack, patch: Patch, context: Context) -> Stack:
         stack.count,
         patch.added.get("damage", 0),
         levels("enchantments"),
-        None if name is None else context.text_of(name)[:LONGEST_LINE],
+        None if name is None else context.text_of(name, LONGEST_LINE),
         stored_enchantments=levels("stored_enchantments"),
         repair_cost=patch.added.get("repair_cost", 0),
     )
@@ -224,7 +224,7 @@ def _shown_by_tag(stack: Stack, tag: Mapping[str, Any], context: Context) -> Sta
         stack.count,
         int(typed(tag, "Damage", 0)),
         levels("Enchantments"),
-        render(name, context.game.language)[:LONGEST_LINE] if name else None,
+        render(name, context.game.language, LONGEST_LINE) if name else None,
         stored_enchantments=levels("StoredEnchantments"),
         repair_cost=int(typed(tag, "RepairCost", 0)),
     )

@@ -4,10 +4,9 @@ from collections import Counter
 from collections.abc import Mapping
 
 from actors import Stack
-from actors.events import one_line
 from actors.workshop import Site
 from gateway.calls.tool import Result
-from gateway.common.quoting import quoted, word
+from gateway.common.quoting import one_line, quoted, word
 from gateway.tools.shared.places import Located
 
 FARTHEST = 32
