@@ -1,6 +1,7 @@
 """What a bot can be asked about itself and the blocks around it."""
 
 import math
+from contextlib import suppress
 from functools import partial
 
 import attrs
@@ -11,7 +12,7 @@ from actors.bot import reports
 from actors.context import BotContext, Point, cell_of, point_of
 from actors.hands.aim import known_block
 from actors.inventory import choose
-from actors.runtime import BodyError, Reason, off_loop
+from actors.runtime import BodyError, Disconnected, Reason, off_loop
 from actors.skills.travel import routes
 from actors.world import World, search
 
@@ -30,6 +31,13 @@ class Sensing:
 
     def belongings(self) -> reports.Belongings:
         return reports.belongings_of(self._world)
+
+    @property
+    def inventory_is_uncertain(self) -> bool:
+        """The server has sent slots that we could not read. False while we are offline."""
+        with suppress(Disconnected):
+            return self._world.slots.uncertain
+        return False
 
     def item_named(self, name: str) -> str:
         """The id of what an action would take this `name` for."""

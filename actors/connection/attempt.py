@@ -29,6 +29,7 @@ MOST_HOPS = 5
 """Transfers in a row without reaching a world."""
 MOST_REFUSALS = 12
 """From which we learn. NeoForge takes up to three for each of its two phases."""
+_MOST_PROBLEMS = 10
 _THROTTLED = ("not-ready", "rate-limited")
 
 
@@ -186,7 +187,11 @@ class Attempt:
         self, route: Route, version: Version, identity: Identity, intent: Intent
     ) -> Transfer | None:
         self._state_holder.post(phase=Phase.DIALLING, port=route.port, version=version, loader=None)
-        wire = await load_wire(version, thorough=self._context.settings.thorough)
+        settings = self._context.settings
+        wire = await load_wire(version, thorough=settings.thorough, mods_dir=settings.mods_dir)
+        if self._loaders is None:  # Once, however often we are turned away.
+            for problem in wire.game.mods.problems[:_MOST_PROBLEMS]:
+                self._context.events.add(EventKind.LIFECYCLE, problem)
         server, store = Address.of(self._request.target), self._context.demands
         demands = await store.get(server)
         async with open_link(self._context.network, route, wire) as link:

@@ -3,11 +3,13 @@
 import logging
 from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager
+from pathlib import Path
 
 import trio
 
 from actors.connection.dialling import Network, Route
 from actors.connection.errors import NetworkError
+from actors.connection.mods_folder import read_mods
 from actors.game import GameData, Version, game_data
 from actors.game.numbering import Numbering, Numbers
 from actors.protocol import Side, Wire
@@ -129,10 +131,16 @@ class Link:
         return bytes(data)
 
 
-async def load_wire(version: Version, *, thorough: bool = False) -> Wire:
-    return await off_loop(
-        lambda: Wire(game_data(version), Side.CLIENT, thorough=thorough), abandon=True
-    )
+async def load_wire(
+    version: Version, *, thorough: bool = False, mods_dir: Path | None = None
+) -> Wire:
+    def load() -> Wire:
+        game = game_data(version)
+        if mods_dir:
+            game = game.renumbered(Numbering(), read_mods(mods_dir))
+        return Wire(game, Side.CLIENT, thorough=thorough)
+
+    return await off_loop(load, abandon=True)
 
 
 @asynccontextmanager

@@ -116,6 +116,9 @@ class Session:
                 raise kicked(attrs.evolve(message, reason=reason))
             case m.SystemChat(overlay=True):  # It may be quoted as the cause of a refusal.
                 return attrs.evolve(message, text=self._context.settings.redact(message.text))
+            case m.Undecoded(salvaged=m.Message() as salvaged):
+                self._auto_replies.handle(message)
+                return salvaged
             case m.Registries():
                 self._registries.update(self._tables.shared("registry", message.registries))
             case m.Tags():

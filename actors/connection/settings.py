@@ -1,5 +1,7 @@
 """What the user decides about every connection."""
 
+from pathlib import Path
+
 import attrs
 
 from actors.connection.chat.wording import checked_command
@@ -26,6 +28,8 @@ class ConnectionSettings:
     """Also decode the packets that we have no use for, to report those that cannot be read."""
     login_server: Target | None = None
     """The only one that gets `login_command`. With None, the first that we are asked to join."""
+    mods_dir: Path | None = None
+    """A copy of the server's mods, from whose jars recipes, names and drops are read."""
 
     def __attrs_post_init__(self) -> None:
         if not NEAREST_VIEW <= self.view_distance <= FARTHEST_VIEW:

@@ -16,8 +16,8 @@ from actors.game.numbering import Numbers, merged
 Shape = tuple[Box, ...]
 
 _MOST_STATES = 2**16 - 1
-_GUESSED_HARDNESS = 3.0
-"""As of an ore."""
+_GUESSED_HARDNESS = 3.5
+"""A server takes a dig at 70%, so this does for ores and metal. Harder ones it finishes itself."""
 _ALWAYS_UNDER_WATER = frozenset({"water", "bubble_column", "kelp", "kelp_plant"}) | {
     "seagrass",
     "tall_seagrass",

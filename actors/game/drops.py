@@ -1,6 +1,6 @@
 """What digging a block or killing a mob yields, without fortune or looting."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import attrs
@@ -29,8 +29,9 @@ class Yield:
 class Drops:
     """Every yield of one version. Read-only."""
 
-    def __init__(self, table: dict[str, Any]) -> None:
+    def __init__(self, table: dict[str, Any], modded: Iterable[Yield] = ()) -> None:
         blocks, mobs = ([Yield(*row) for row in table[kind]] for kind in ("blocks", "mobs"))
+        blocks += modded
         self._from_blocks = grouped(blocks, lambda found: [found.item])
         self._from_mobs = grouped(mobs, lambda found: [found.item])
         self._of_block = grouped(blocks, lambda found: [found.source])

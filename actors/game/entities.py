@@ -20,7 +20,7 @@ class EntityType:
     """How far away a vanilla server still shows it to a player."""
     category: str = "other"
     """hostile, animal, player, projectile and so on, as minecraft-data files it."""
-    metadata: tuple[str, ...] = attrs.field(default=(), converter=tuple[str, ...])
+    metadata: tuple[str, ...] = attrs.field(default=(), converter=tuple[str, ...], eq=False)
     """The names of its metadata entries, by index."""
     modded: bool = False
     """We have no facts about it, so the other fields are cautious guesses."""

@@ -13,6 +13,7 @@ from actors.game.drops import Drops
 from actors.game.entities import EntityTypes
 from actors.game.items import Items
 from actors.game.menus import menu_names
+from actors.game.mods import NO_MODS, Mods
 from actors.game.numbering import Numbering, Numbers, merged
 from actors.game.recipes import Recipes
 from actors.game.versions import Version, version_named
@@ -44,6 +45,8 @@ class GameData:
     menus: Mapping[int, str]
     numbering: Numbering = attrs.Factory(Numbering)
     """What a mod loader sent. The other tables have it worked in."""
+    mods: Mods = NO_MODS
+    """From the user's folder. Only what the server also names is used."""
     _recipes: Recipes | None = None
     """A server's. The bundle's are read when first asked for."""
     _base: "GameData | None" = None
@@ -56,7 +59,9 @@ class GameData:
 
     @property
     def drops(self) -> Drops:
-        return _bundled_drops(self.version)
+        return (
+            _modded_drops(self._base or self) if self.mods.drops else _bundled_drops(self.version)
+        )
 
     def tagged(self, tag: str) -> frozenset[str]:
         """The blocks that have this tag."""
@@ -91,9 +96,9 @@ class GameData:
         key = bundle, frozenset(blocks.items()), frozenset(items.items()), recipes
         return _in_use.setdefault(key, game)
 
-    def renumbered(self, numbering: Numbering) -> "GameData":
+    def renumbered(self, numbering: Numbering, mods: Mods | None = None) -> "GameData":
         """This game with a modded server's numbers, in place of any that it had."""
-        key = self.version, numbering
+        key = self.version, numbering, mods or self.mods
         base = _in_use.get(key) or _in_use.setdefault(key, _renumbered(*key))
         return base.overridden(
             block_tags=self.block_tags, item_tags=self.item_tags, recipes=self._recipes
@@ -134,9 +139,9 @@ def _listed(bundled: tuple[str, ...], sent: Numbers) -> tuple[str, ...]:
     return tuple(names.get(number, "unknown") for number in range(max(names, default=-1) + 1))
 
 
-def _renumbered(version: Version, numbering: Numbering) -> GameData:
+def _renumbered(version: Version, numbering: Numbering, mods: Mods) -> GameData:
     bundle = _load(version)
-    if not numbering:
+    if not numbering and mods is NO_MODS:
         return bundle
     blocks = bundle.blocks.renumbered(numbering["block"]) if "block" in numbering else bundle.blocks
     attributes = {
@@ -152,8 +157,17 @@ def _renumbered(version: Version, numbering: Numbering) -> GameData:
         effects=_by_number(bundle.effects, numbering["mob_effect"]),
         enchantments=_listed(bundle.enchantments, numbering["enchantment"]),
         menus=_by_number(bundle.menus, numbering["menu"]),
+        language={**mods.language, **bundle.language},
         numbering=numbering,
+        mods=mods,
     )
+
+
+@per_game
+def _modded_drops(game: GameData) -> Drops:
+    names = {block.name for block in game.blocks.modded}
+    known = (each for each in game.mods.drops if each.source in names and each.item in game.items)
+    return Drops(read_table(game.version, "drops"), known)
 
 
 def _unlike(bundled: Tags, tags: Tags) -> Tags:

@@ -14,6 +14,7 @@ from actors.game.names import resolve
 from actors.game.numbering import Numbers, merged
 
 _VALUABLE = ("diamond_", "netherite_", "trident", "mace")
+_ARMOUR = {"helmet": "head", "chestplate": "chest", "leggings": "legs", "boots": "feet"}
 _SPARE_USES, _SPARE_SHIELD_USES = 4, 50
 """One use may cost two, and its news come after the next. A shield loses what it blocks."""
 _DRINKS = ("potion", "milk_bucket", "ominous_bottle")
@@ -33,7 +34,8 @@ class Item:
 
     name: str
     id: int
-    stack_size: int = 64
+    stack_size: int = attrs.field(default=64, eq=False)
+    """Like `nutrition`, it is corrected for a mod's item, which stays the same kind."""
     max_damage: int = 0
     block: str | None = None
     """The block that it places."""
@@ -41,7 +43,7 @@ class Item:
     """head, chest, legs, feet or offhand."""
     tool: tuple[ToolRule, ...] = attrs.field(factory=list, converter=_rules)
     breaks_in_creative: bool = True
-    nutrition: int = 0
+    nutrition: int = attrs.field(default=0, eq=False)
     saturation: float = 0.0
     always_edible: bool = False
     attack_damage: float = 1.0
@@ -55,6 +57,8 @@ class Item:
     consumable: bool | None = None
     """None leaves it to `is_consumed`."""
     eat_seconds: float = 1.6
+    modded: bool = False
+    """We have no facts about it, so the other fields are cautious guesses."""
 
     @property
     def is_gear(self) -> bool:
@@ -75,9 +79,6 @@ class Item:
     @property
     def is_food(self) -> bool:
         return self.nutrition > 0 and self.is_consumed
-
-    modded: bool = False
-    """We have no facts about it, so the other fields are cautious guesses."""
 
 
 @attrs.frozen
@@ -101,6 +102,8 @@ class Stack:
     """Levels that earlier work adds to its next use in an anvil."""
     custom: bool = attrs.field(default=False, kw_only=True, eq=False)
     """`extra` has what a new one would lack: lore, a model, a plugin's data, things inside."""
+    unread: bool = attrs.field(default=False, kw_only=True)
+    """It has a component that we cannot read, and perhaps others after that."""
     item_name: str | None = attrs.field(default=None, kw_only=True)
     """A name that a server gave it, and that no anvil removes."""
     lore: tuple[str, ...] = attrs.field(default=(), kw_only=True)
@@ -126,7 +129,9 @@ class Stack:
     def traits(self) -> Item:
         """`item` with this stack's components in place of its defaults."""
         plain = self.components is _NO_COMPONENTS
-        return self.item if plain else _overridden(self.item, self.components)
+        # The cache would take a mod's item for the same one before it was corrected.
+        override = _overridden.__wrapped__ if self.item.modded else _overridden
+        return self.item if plain else override(self.item, self.components)
 
     @property
     def is_gear(self) -> bool:
@@ -249,4 +254,5 @@ class Items:
 
 
 def _modded(name: str, number: int, block: str | None = None) -> Item:
-    return Item(name, number, stack_size=1, block=block, modded=True)
+    worn_on = _ARMOUR.get(re.split("[_:]", name)[-1])
+    return Item(name, number, stack_size=1, block=block, worn_on=worn_on, modded=True)

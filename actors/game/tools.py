@@ -11,7 +11,12 @@ from actors.game.items import Item
 def harvests(game: GameData, tool: Item | None, block: Block) -> bool:
     """Whether `block` drops anything when dug with `tool`. None is the bare hand."""
     verdicts = (rule.correct_for_drops for rule in _rules_for(game, tool, block))
-    return not block.needs_tool or next((each for each in verdicts if each is not None), False)
+    return not needs_tool(game, block) or next((each for each in verdicts if each is not None), False)
+
+
+def needs_tool(game: GameData, block: Block) -> bool:
+    """Of a mod's blocks, we take it that those do which a pickaxe is for."""
+    return block.name in game.tagged("mineable/pickaxe") if block.modded else block.needs_tool
 
 
 def speed_on(game: GameData, tool: Item | None, block: Block) -> float:
@@ -27,4 +32,7 @@ def blocks_of(game: GameData, rule: ToolRule) -> frozenset[str]:
 
 
 def _rules_for(game: GameData, tool: Item | None, block: Block) -> Iterator[ToolRule]:
-    return (rule for rule in (tool.tool if tool else ()) if block.name in blocks_of(game, rule))
+    name = (
+        "stone" if block.name == "unknown" else block.name
+    )  # The likeliest, and the most to lose.
+    return (rule for rule in (tool.tool if tool else ()) if name in blocks_of(game, rule))

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from actors.game import BlockPos, GameData
+from actors.game.secrets import is_ore
 from actors.gate.grid import WIDTH, unpack
 from actors.gate.materials import Material, materials_of
 from actors.gate.owner import OURS, WILD, Owner, Whose
@@ -31,6 +32,7 @@ _SIGNS = (None, *Sign)
 _AS_FOUND = frozenset(range(Material.SOIL, Material.CROWN + 1))
 _HIGHEST_ROOM = 6
 _HARVESTED = ("nether_wart", "cocoa")
+_WILD_TAGS = ("c:ores", "forge:ores", "base_stone_overworld", "overworld_natural_logs", "leaves")
 _MOST_READINGS, _MOST_SIFTINGS = 256, 12
 _latest: WeakKeyDictionary[Terrain, tuple[object, _Readings]] = WeakKeyDictionary()
 
@@ -86,6 +88,8 @@ class Land:
             return OURS
         if claim:
             return Whose(Owner.SOMEBODYS, f"{claim.player or 'somebody'} put it there")
+        if (block := self._terrain.block(cell)).modded and not self._grows_wild(block.name):
+            return Whose(Owner.SOMEBODYS, "it is a mod's block, which may be anything")
         return Whose(Owner.SOMEBODYS, sign.value) if (sign := self.sign(cell)) else WILD
 
     def sign(self, cell: BlockPos) -> Sign | None:
@@ -157,6 +161,9 @@ class Land:
                     at = cell.y & 15, cell.z & 15, cell.x & 15
                     spared[at] = self.spares(cell, walled_in=walled_in)
         return spared
+
+    def _grows_wild(self, name: str) -> bool:
+        return is_ore(name) or any(name in self._game.tagged(tag) for tag in _WILD_TAGS)
 
     def _is_our_floor(self, cell: BlockPos) -> bool:
         """Ground that something of ours stands on, or that is under our roof."""

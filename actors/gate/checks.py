@@ -64,7 +64,7 @@ def check_use_block(world: World, hit: Hit, intent: Intent) -> None:
     name = world.terrain.block(cell).name
     action = f"using the {name} at {cell}"
     _check_danger(world, dangers.of_using_block(world, cell, held), cell, intent)
-    takes_click = held is None or not world.pose.sneaking
+    takes_click = (held is None or not world.pose.sneaking) and not world.terrain.block(cell).modded
     if takes_click and name.endswith(_WAYS_THROUGH) and not name.startswith("iron_"):
         return
     if not (takes_click and name.endswith(_ONLY_OPENED) and name != "fletching_table"):

@@ -34,11 +34,13 @@ def whose_mob(world: World, mob: Entity) -> Whose:
         return _somebodys("it is no game")
     if is_owned(mob):
         return _somebodys("it is named, tamed, saddled or on a lead")
+    if mob.uncertain and not (is_hostile(mob) or mob.type.modded):
+        return _somebodys("we could not read whether it is tamed")
     if not is_hostile(mob) and world.claims.is_shared(mob.position.cell):
         return OURS
     if (vehicle := world.entities.vehicle_of(mob)) and not vehicle.living:
         return _somebodys(f"it is kept in a {vehicle.type.name}")
-    if not is_livestock(mob):
+    if not (is_livestock(mob) or (mob.type.modded and not is_hostile(mob))):
         return _somebodys("it is kept in a cage") if _is_caged(world, mob) else WILD
     if is_tended(mob):
         return _somebodys("it has been dyed or sheared")
@@ -74,7 +76,7 @@ def whose_station(world: World, cell: BlockPos) -> Whose:
     claims, name, halves = world.claims, world.terrain.block(cell).name, world.terrain.halves(cell)
     if all(map(claims.is_ours, halves)) or any(map(claims.is_shared, halves)):
         return OURS
-    if name.endswith(_UNCHANGED_BY_USE):
+    if name.endswith(_UNCHANGED_BY_USE) and ":" not in name:
         return WILD
     if name.endswith(_KEEPERS) or not world.terrain.is_loaded(cell):
         return _somebodys("we did not put it there")

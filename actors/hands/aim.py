@@ -35,6 +35,12 @@ def known_block(world: World, position: BlockPos) -> Block:
     """The block there. Raises `BodyError` if that is outside the world or not loaded."""
     check_height(world, position)
     terrain = world.terrain
+    if position.chunk in terrain.unreadable:
+        raise BodyError(
+            f"we could not read the chunk of {position}, so what is there is unknown",
+            reason=Reason.UNLOADED,
+            hint="work elsewhere, or join again to have it sent again",
+        )
     if not terrain.is_loaded(position):
         raise BodyError(
             f"{position} is not loaded, so what is there is unknown",
@@ -59,8 +65,6 @@ def check_diggable(block: Block) -> None:
         why = f"{block.name} is a liquid and cannot be dug"
     elif block.air:
         why = "air cannot be dug"
-    elif block.name == "unknown":
-        why = "that is a block this game version does not have (a mod's), so we cannot dig it"
     elif block.hardness < 0:
         why = f"{block.name} cannot be broken"
     else:
@@ -72,6 +76,7 @@ def is_usable(block: Block) -> bool:
     """Whether a plain right click would open or work it, instead of placing against it."""
     return (
         block.has_entity
+        or block.modded
         or block.name in _USABLE
         or block.name.endswith(_USABLE_SUFFIXES)
         or any(key in block.properties for key in _USABLE_PROPERTIES)
@@ -167,6 +172,8 @@ def _is_half_slab(block: Block, terrain: Terrain, position: BlockPos) -> bool:
 
 
 def placed_block(world: World, item: Item) -> Block:
+    if item.block is None and item.modded:
+        return world.game.blocks.of_state(world.game.blocks.unknown_state)
     if item.block is None:
         raise BodyError(
             f"{item.name} is not a block and cannot be placed",

@@ -28,6 +28,8 @@ from actors.world import Change, Progress, World
 PAUSE_TICKS = 6
 """From finishing one dig to starting the next, in the game's own client."""
 _EQUIP_SECONDS = 0.15
+_MODDED_SECONDS = 20.0
+"""How long we wait for a block of unknown hardness, after saying that we have finished."""
 
 Clicks = deque[tuple[float, BlockPos]]
 
@@ -70,6 +72,15 @@ class Digger:
     """Some servers trust the digger to clear the cell, and only acknowledge."""
 
     async def dig(self, request: Dig) -> Dug:
+        async with self._world.modded.watching_dig(request.position) as learnt:
+            dug = await self._dig(request)
+        for block in learnt:
+            changes = request.progress.dug
+            changes[-1] = attrs.evolve(changes[-1], block=block.name)
+            dug = attrs.evolve(dug, block=block.name)
+        return dug
+
+    async def _dig(self, request: Dig) -> Dug:
         world, position, lease = self._world, request.position, request.lease
         lease.check()
         aim.check_may_build(world)
@@ -97,7 +108,7 @@ class Digger:
                 gone = await evidence.took_effect(
                     self._sequence.last,
                     lambda: _gone(block, world.terrain.block(position)),
-                    ticks * TICK,
+                    _MODDED_SECONDS if block.modded else ticks * TICK,
                 )
             except trio.Cancelled:
                 request.progress.notes.append(cut_off(action))
@@ -107,7 +118,9 @@ class Digger:
             self._told_of_digs = False
             world.apply(m.BlockChanges(((position, world.game.blocks.state("air")),)))
         elif not gone:
-            unsure = gone is None or (only_acknowledged and not self._told_of_digs)
+            unsure = gone is None or (
+                only_acknowledged and (block.modded or not self._told_of_digs)
+            )
             raise unconfirmed(action) if unsure else world.refused(position, action, since)
         world.refusals.note_success(position)
         after = world.terrain.state(*position)
@@ -125,6 +138,10 @@ class Digger:
         def swing() -> list[m.Message]:
             nonlocal hit, eye, done, ticks
             if _gone(block, world.terrain.block(position)):
+                if block.modded and ticks >= 0:  # It breaks at a touch.
+                    world.drops.expect_dig(position)
+                    done = 1.0
+                    return []
                 raise BodyError(
                     f"the {block.name} at {position} went away before we had dug it",
                     reason=Reason.CHANGED,
@@ -166,8 +183,10 @@ class Digger:
         """The game's client falls through a dug block at once, and anti-cheats expect that."""
         world, blocks = self._world, self._world.game.blocks
         wet = blocks.is_water[world.terrain.state(*position)]
-        world.predicted[position] = blocks.state("water" if wet else "air")
         world.drops.expect_dig(position)
+        if block.modded:
+            return
+        world.predicted[position] = blocks.state("water" if wet else "air")
 
         def answered() -> bool:
             return self._sequence.acknowledged >= sequence or _gone(
@@ -182,4 +201,4 @@ class Digger:
 
 
 def _gone(block: Block, now: Block) -> bool:
-    return now is not block and now.name != "unloaded"
+    return now is not block and now.name != "unloaded" and not (block.modded and now.modded)

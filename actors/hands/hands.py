@@ -247,4 +247,4 @@ def _is_turned_by_head(block: Block) -> bool:
 
 def _is_from(item: Item, block: Block) -> bool:
     """A torch, say, becomes a torch or a wall torch."""
-    return block.name == item.block or block.item == item.name
+    return block.name == item.block or block.item == item.name or (item.modded and block.modded)

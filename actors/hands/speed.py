@@ -80,13 +80,17 @@ def tool_slots(world: World) -> list[int]:
         tools = [slot for slot, stack in slots.stacks(tools) if not stack.is_about_to_break]
     bare = [slot for slot in ordered if (stack := slots[slot]) is None or not stack.traits.is_tool]
     # A call that names no item uses what we are left holding.
-    bare.sort(key=lambda slot: bool((s := slots[slot]) and (s.is_precious or s.is_about_to_break)))
+    bare.sort(
+        key=lambda slot: bool(
+            (s := slots[slot]) and (s.is_precious or s.is_about_to_break or s.item.modded)
+        )
+    )
     return bare[:1] + tools or ordered[:1]
 
 
 def drops_with(world: World, block: Block, tool: ToolChoice) -> set[str]:
     """What the block can drop when dug with it."""
-    yields, stack = world.game.drops.of_block(block.name), tool.stack
+    yields, stack = world.modded.yields(block), tool.stack
     is_shears = stack is not None and stack.name == "shears"
     silk = stack is not None and "silk_touch" in stack.enchantments
     for needs, has in (("shears", is_shears), ("silk_touch", silk), (None, True)):
@@ -189,7 +193,9 @@ def estimate_all(world: World) -> NDArray[np.float32]:
         speed, drops = np.full_like(best, usual), ~needs_tool
         for rule in reversed(stack.traits.tool if stack else ()):
             ids = [
-                blocks.by_name[name].id for name in blocks_of(world.game, rule) if name in blocks
+                blocks.by_name[name].id
+                for name in blocks_of(world.game, rule)
+                if name in blocks and not blocks.by_name[name].modded
             ]
             if rule.speed is not None:
                 speed[ids] = min(_enchanted(rule.speed, stack), _FASTEST)

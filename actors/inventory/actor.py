@@ -12,6 +12,7 @@ from actors.game import Item, Stack
 from actors.inventory.batch import Batch
 from actors.inventory.choosing import identity, slot_of, slot_to_hold, slots_of
 from actors.inventory.clicks import Clicker
+from actors.inventory.rereading import unreadable
 from actors.protocol import messages as m
 from actors.runtime import (
     TICK,
@@ -139,6 +140,7 @@ class Inventory(Actor):
     async def run(self) -> NoReturn:
         async with trio.open_nursery() as nursery:
             nursery.start_soon(self._close_late_windows)
+            nursery.start_soon(self._clicker.keep_readable)
             await self._mailbox.serve(
                 {
                     Hold: self._hold,
@@ -191,9 +193,11 @@ class Inventory(Actor):
         self._clicker.select(HOTBAR.index(await self._to_hotbar(request.slot)))
 
     async def _to_hotbar(self, slot: int) -> int:
+        slots = self._world.slots
+        if slot in slots.own.unread and slots[slot]:
+            raise unreadable()
         if slot in HOTBAR:
             return slot
-        slots = self._world.slots
         # On the cursor, a bundle would swallow what it is to change places with.
         spare = [
             other
@@ -210,7 +214,7 @@ class Inventory(Actor):
         source = slot_to_hold(self._world, item, request.singled)
         natural = worn_on(slots[source] or Stack(item))
         part = request.part or natural
-        if part not in (natural, BodyPart.HAND, BodyPart.OFF_HAND):
+        if part not in (natural, BodyPart.HAND, BodyPart.OFF_HAND) and not item.modded:
             raise BodyError(
                 f"{item.name} cannot be worn on the {part}",
                 reason=Reason.BAD_ARGUMENT,
@@ -219,7 +223,7 @@ class Inventory(Actor):
         before = self._on(part)
         if part is BodyPart.HAND:
             await self._select(await self._to_hotbar(source))
-        elif not (before and before.item is item and request.singled in (None, identity(before))):
+        elif not (before and before.item == item and request.singled in (None, identity(before))):
             if part is BodyPart.OFF_HAND:
                 await self._clicker.swap(source, OFF_HAND)
             else:

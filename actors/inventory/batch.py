@@ -20,7 +20,7 @@ def room_in(there: Stack | None, kind: Stack) -> int:
     """How many of `kind` a slot takes on top of what is `there`."""
     if there is None:
         return kind.traits.stack_size
-    same = there.item is kind.item and there.stacks_with(kind)
+    same = there.name == kind.name and there.stacks_with(kind)
     return max(kind.traits.stack_size - there.count, 0) if same else 0
 
 

@@ -55,7 +55,7 @@ def choose(world: World, typed: str, *, by_id: bool = True) -> Choice:
         if is_brew(typed):
             raise lacking(world, "_".join(_words(typed))) from None
         raise
-    kinds = {identity(s): s for s in carried.values() if s.item is item}
+    kinds = {identity(s): s for s in carried.values() if s.item == item}
     if by_id and len(kinds) == 1:
         [(only, stack)] = kinds.items()
         single = stack.traits.stack_size == 1 or stack.is_gear or item.name in _OF_NO_USE_PLAIN
@@ -91,7 +91,7 @@ def slots_of(world: World, item: Item, singled: str | None = None) -> list[int]:
     return [
         slot
         for slot, stack in _reachable(world).items()
-        if stack.item is item and (identity(stack) == singled if singled else not stack.is_precious)
+        if stack.item == item and (identity(stack) == singled if singled else not stack.is_precious)
     ]
 
 
@@ -104,7 +104,7 @@ def slot_of(world: World, item: Item, singled: str | None = None) -> int:
 
 def slot_to_hold(world: World, item: Item, singled: str | None = None) -> int:
     """As `slot_of`, for wearing or wielding, which any stack will do for."""
-    alike = {slot: stack for slot, stack in _reachable(world).items() if stack.item is item}
+    alike = {slot: stack for slot, stack in _reachable(world).items() if stack.item == item}
     if singled or not alike:
         return slot_of(world, item, singled)
 
@@ -121,6 +121,12 @@ def lacking(world: World, name: str) -> BodyError:
             f"the {name} in slot {kept[0]} is named, enchanted or custom, and we have no plain one",
             reason=Reason.NO_ITEM,
             hint=f'get a plain one, or single it out as "slot {kept[0]}" or by its own name',
+        )
+    if world.slots.own.unread:
+        return BodyError(
+            f"we see no {name}, but the server sent slots of the inventory that we cannot read",
+            reason=Reason.NO_ITEM,
+            hint="check the inventory; a mod's item may hide the slots after it",
         )
     near = near_matches(name, world.slots.all_carried())
     instead = f" (we have {', '.join(near)})" if near else ""

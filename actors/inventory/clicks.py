@@ -7,18 +7,19 @@ restates the whole window in one packet; servers that ignore state ids report ea
 
 from collections.abc import Awaitable, Callable, Sequence
 from functools import partial
+from typing import NoReturn
 
 import trio
 
 from actors.game import Stack
 from actors.inventory.batch import Batch, stale_click
+from actors.inventory.rereading import NO_SLOT, Rereader, unreadable
 from actors.protocol import messages as m
-from actors.runtime import BodyError, Disconnected, Reason, Unconfirmed
+from actors.runtime import BodyError, Disconnected, Reason, Signal, Unconfirmed
 from actors.world import World
 from actors.world.slots import HOTBAR, OFF_HAND, Window
 
 _OFF_HAND_BUTTON = 40
-_NO_SLOT = -1
 _LEFT, _RIGHT = 0, 1
 _LATE_SECONDS = 0.25
 _AT_REST_SECONDS, _SLOW_ANSWER_SECONDS = 0.1, 0.5
@@ -35,6 +36,7 @@ class Clicker:
         self._unrestated = 0
         """Clicks sent since we last waited."""
         self._swaps_work = True
+        self._rereader = Rereader(world, send)
         self.shut = False
         """We are leaving the game."""
 
@@ -70,14 +72,30 @@ class Clicker:
         """Catch up if a cancelled click is still on its way, or an update was unreadable."""
         if self._window_due:
             await self.close_late_window()
+        if self._rereader.is_busy:
+            await self._rereader.reread()
         if self._unanswered or self._world.slots.uncertain:
             await self.resend()
         if self._world.slots.cursor is not None:
             await self._put_cursor_down()
 
+    async def keep_readable(self) -> NoReturn:
+        """Ask for the slots that a window hid, unless a click's answer will."""
+        world, hidden = self._world, Signal()
+
+        def hear(message: m.Message) -> None:
+            if isinstance(message, m.WindowItems) and message.read is not None:
+                hidden.fire()
+
+        with world.listening(hear):
+            while True:
+                if not (self._unanswered or self.shut):
+                    await self._rereader.reread()
+                await hidden.wait()
+
     async def resend(self) -> bool:
         """Ask for the whole window by a click on nothing. False if the server is silent."""
-        self.send(_NO_SLOT, 0, m.ClickMode.PICKUP)
+        self.send(NO_SLOT, 0, m.ClickMode.PICKUP)
         return await self._answered(None)
 
     async def catch_up(self) -> bool:
@@ -86,7 +104,7 @@ class Clicker:
 
         async def restated() -> None:
             await trio.sleep(world.pace.scaled(_SLOW_ANSWER_SECONDS))
-            self.send(_NO_SLOT, 0, m.ClickMode.PICKUP)
+            self.send(NO_SLOT, 0, m.ClickMode.PICKUP)
             await self._shown(None)
 
         return await self._round_trip_or(restated)
@@ -108,6 +126,7 @@ class Clicker:
             nursery.cancel_scope.cancel()
         self._unanswered = False
         self._unrestated = 0
+        await self._rereader.reread()
         return answered
 
     async def _shown(self, done: Callable[[], object] | None) -> None:
@@ -136,6 +155,8 @@ class Clicker:
         """Click without waiting; a later `click` or `resend` covers it."""
         slots = self._world.slots
         self._check_open(slots.top)
+        if slot in slots.top.unread or (slot != NO_SLOT and slots.cursor_unread):
+            raise unreadable()
         self._unanswered = True
         self._unrestated += 1
         self._send(stale_click(slots.top, slot, button, mode, slots.cursor))
@@ -143,14 +164,18 @@ class Clicker:
     async def play(self, batch: Batch, done: Callable[[], object]) -> bool:
         """Send it whole, and return whether the server's answer leaves it `done`."""
         world = self._world
+        believed = [*batch.window.slots, world.slots.cursor]
+        await self._rereader.reread()
         self._check_open(batch.window)
+        if world.slots.top_is_uncertain or believed != [*batch.window.slots, world.slots.cursor]:
+            raise unreadable()
         self._unanswered = True
         for message in batch.messages:
             self._unrestated += isinstance(message, m.Click)
             self._send(message)
         answered = await self._answered(done)
         worked = await world.until(done, _LATE_SECONDS)
-        if world.slots.uncertain:
+        if world.slots.top_is_uncertain:
             raise Unconfirmed("the server sent an item that we cannot read")
         if not worked:
             self._check_open(batch.window)

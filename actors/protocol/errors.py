@@ -1,4 +1,4 @@
-"""What can go wrong on the wire. Only a `DecodeError` leaves the connection usable."""
+"""What can go wrong on the wire. A fault inside a server's packet costs only that."""
 
 
 class ProtocolError(Exception):
@@ -9,12 +9,16 @@ class DecodeError(ProtocolError):
     """One packet is unreadable. The next frame starts at a known place, so the stream is fine."""
 
 
+class UnknownType(DecodeError):
+    """A value of a type that we lack, such as a mod's, whose size cannot be known."""
+
+
 class FramingError(ProtocolError):
     """The stream can no longer be cut into packets."""
 
 
 class LimitExceeded(ProtocolError):
-    """The peer went past a limit that the game itself enforces by disconnecting."""
+    """The peer went past a limit that the game itself enforces."""
 
 
 class ImpossibleCount(LimitExceeded):

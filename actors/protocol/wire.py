@@ -20,6 +20,7 @@ from actors.protocol.codec.cursor import Cursor
 from actors.protocol.codec.scalars import Fields
 from actors.protocol.errors import DecodeError, LimitExceeded, ProtocolError
 from actors.protocol.framing import Framer
+from actors.protocol.salvage import INVENTORY_PACKETS, salvaged
 from actors.protocol.schema import MISSHAPEN, Packet, schema_of
 from actors.protocol.states import Side, State
 
@@ -30,9 +31,6 @@ _TRANSITIONS: Mapping[type[m.Message], State] = {
     m.StartConfiguration: State.CONFIGURATION,
     m.ConfigurationAcknowledged: State.CONFIGURATION,
 }
-_INVENTORY_PACKETS = frozenset(
-    {"window_items", "set_slot", "set_cursor_item", "set_player_inventory"}
-)
 
 _MOTIONS = ("rel_entity_move", "entity_move_look", "entity_look", "sync_entity_position")
 _AMONG_MOTIONS = ("entity_head_rotation",)
@@ -92,8 +90,8 @@ class Wire:
     def next_message(self) -> m.Message | None:
         """The next message, or None until more bytes have been fed.
 
-        An unreadable packet comes back as `Undecoded`. Raises `LimitExceeded` or `FramingError`,
-        after which the connection must be closed.
+        An unreadable packet comes back as `Undecoded`. A bad frame raises `LimitExceeded` or
+        `FramingError`, after which the connection must be closed.
         """
         while (packet := self._framer.next_packet()) is not None:
             if (message := self.read_packet(packet)) is not None:
@@ -109,9 +107,8 @@ class Wire:
                 if plain := _plain_metadata_in(packet, self._bundle, self.thorough):
                     return plain
             message = self._read(Cursor(packet))
-        except DecodeError as error:
-            name = self.last_packet
-            return m.Undecoded(name, str(error), name in _INVENTORY_PACKETS)
+        except (DecodeError, LimitExceeded) as error:
+            return self._undecoded(packet, error)
         if message is not None:
             self._observe(message, sent=False)
         return message
@@ -148,6 +145,15 @@ class Wire:
         """Whether what a `Click` says that a slot holds is what it does hold."""
         return matches(claimed, actual, self._context)
 
+    def _undecoded(self, packet: bytes, error: ProtocolError) -> m.Undecoded:
+        name, from_server = self.last_packet, self.side is Side.CLIENT
+        # From a modded server, an absurd size is more likely our misreading than its malice.
+        if isinstance(error, LimitExceeded) and not from_server:
+            raise error
+        in_play = from_server and self.incoming is State.PLAY
+        kept = salvaged(packet, self._schema, self._context) if in_play else None
+        return m.Undecoded(name, str(error), name in INVENTORY_PACKETS, kept)
+
     def _read(self, cursor: Cursor) -> m.Message | None:
         packet = self._identify(cursor)
         if packet.name in _DATA_PACK and len(cursor.data) <= _LONGEST_DATA_PACK:
@@ -160,7 +166,7 @@ class Wire:
             fields = {"packet": packet, "body": cursor.data[cursor.at :]}
             if self.thorough:
                 _read_whole(packet, cursor)
-        elif self.thorough or packet.name in _INVENTORY_PACKETS:
+        elif self.thorough or packet.name in INVENTORY_PACKETS:
             fields = _read_whole(packet, cursor)
         elif reading is not None:
             fields = _read_wanted(packet, cursor, reading)
@@ -168,7 +174,9 @@ class Wire:
             return None
         self._context.state = self.incoming
         try:
-            return reading.convert(fields, self._context)
+            return reading.convert(
+                fields | {"gave_up": True} if cursor.gave_up else fields, self._context
+            )
         except MISSHAPEN as error:
             raise DecodeError(f"a field makes no sense: {error!r}") from error
 
@@ -250,7 +258,7 @@ def _motion_reader(game: GameData, thorough: bool) -> Callable[[bytes], m.Motion
     def read(packet: bytes) -> m.Motion | None:
         try:
             message = _in_play(game, Side.CLIENT, thorough)._read(Cursor(packet))
-        except DecodeError:
+        except (DecodeError, LimitExceeded):
             return None  # `next_message` will say why
         return message if isinstance(message, m.Motion) else None
 

@@ -10,7 +10,7 @@ import attrs
 from actors.events import now_ms, one_line
 from actors.game import BlockPos
 from actors.recall import claims as tables
-from actors.recall import seen
+from actors.recall import modded_states, seen
 from actors.recall.claims import ANY_BOT, ClaimRow, StoreRow
 from actors.recall.places import Realm
 from actors.recall.writer import MemoryWriter
@@ -37,6 +37,7 @@ class Record:
     shares: dict[str, list[Share]] = attrs.Factory(dict)
     seen: defaultdict[str, Seen] = attrs.Factory(lambda: defaultdict(Seen))
     of_others: Counter[str] = attrs.Factory(Counter)
+    modded: dict[str, Mapping[int, str]] = attrs.Factory(dict)
 
 
 def read_record(db: Connection, server: str, bot: str) -> Record:
@@ -52,6 +53,7 @@ def read_record(db: Connection, server: str, bot: str) -> Record:
     for dimension, cell, store in tables.stores_in(db, server, bot):
         record.stored[dimension][cell] = Stored(*store)
     record.of_others.update(tables.of_others(db, server, bot))
+    record.modded = modded_states.in_world(db, server)
     sighted = defaultdict[str, dict[BlockPos, str]](dict)
     for dimension, cell, block in seen.in_world(db, server):
         sighted[dimension][cell] = block
@@ -94,6 +96,7 @@ class KeptClaims(dict[str, Claims]):
             for chunk in {cell.chunk for cell in blocks}:
                 self._writer.see(realm, world.terrain, chunk, urgent=True)
 
+        world.modded.resume(self._record.modded, self._save_modded)
         world.keep_claims_in(self)
         world.drops.keep_of_others_in(self._record.of_others, self._save_of_others)
         world.vision.resume(self._record.seen, save)
@@ -105,6 +108,10 @@ class KeptClaims(dict[str, Claims]):
 
     def _shares_in(self, dimension: str) -> list[Share]:
         return self._record.shares.get(realm_named(self.server, dimension).dimension, [])
+
+    def _save_modded(self, registry: str, names: Mapping[int, str]) -> None:
+        self._record.modded = {registry: names}
+        self._writer.enter(lambda db: modded_states.replace(db, self.server, registry, names))
 
     def _save_of_others(self) -> None:
         counts = dict(self._record.of_others)

@@ -81,6 +81,13 @@ STEPS = (
         server TEXT NOT NULL, bot TEXT NOT NULL, counts TEXT NOT NULL, PRIMARY KEY (server, bot)
     ) WITHOUT ROWID;
     """,
+    # `registry` is a digest of the server's list of blocks, by which its states are numbered.
+    """
+    CREATE TABLE modded_states (
+        server TEXT NOT NULL, registry TEXT NOT NULL, state INTEGER NOT NULL, block TEXT NOT NULL,
+        PRIMARY KEY (server, registry, state)
+    ) WITHOUT ROWID;
+    """,
 )
 """Never change one that has been released."""
 _FIRST_TABLES = frozenset({"places", "history"})

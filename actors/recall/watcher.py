@@ -97,6 +97,8 @@ class PlaceWatcher:
     def _look_inside(self, window_id: int) -> None:
         """A visit outlasts its window, since answers to our last clicks may follow the closing."""
         window = self._world.slots.open
+        if window and window.unread:
+            return
         if window and window.slots and (self._visit is None or self._visit.window is not window):
             self._visit = _Visit(window)
         if self._visit and self._visit.window.id == window_id:

@@ -17,7 +17,10 @@ from actors.recall.places import Realm
 
 MOST_PRINTS, MOST_MARKS = 50_000, 20_000
 """Over all worlds."""
-_KEYED = ("places", "claims", "stores", "of_others", "shares", "seen", "visits", "prints", "marks")
+_KEYED = (
+    *("places", "claims", "stores", "of_others", "shares", "seen", "visits", "prints", "marks"),
+    "modded_states",
+)
 _NEAR = "dimension = ? AND x BETWEEN ? AND ? AND z BETWEEN ? AND ?"
 
 Chunk = tuple[int, int]

@@ -71,10 +71,18 @@ async def _make(body: Body, window: Window, step: Step) -> int:
     for layout, alike in groupby(_layouts(window, step)):
         left, most = len(list(alike)), min(kind.traits.stack_size for kind in layout.values())
         while left:
-            times = min(left, most)
+            times = min(left, most, _sure_to_stack(body.world, step) or left)
             await _make_round(body, window, step, layout, times)
             left -= times
     return _carried(body.world, window, step) - before
+
+
+def _sure_to_stack(world: World, step: Step) -> int | None:
+    """How many crafts of a mod's item we know to fit in two slots. The server shows more."""
+    item = world.game.items.by_name.get(step.item)
+    if item is None or not item.modded:
+        return None
+    return max(2 * world.guesses.corrected(item).stack_size // step.recipe.count, 1)
 
 
 def _carried(world: World, window: Window, step: Step) -> int:

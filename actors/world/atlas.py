@@ -1,6 +1,7 @@
 """Holding once the blocks that several bots see. What no bot holds is forgotten."""
 
 import hashlib
+from collections.abc import Mapping
 from weakref import WeakValueDictionary
 
 import attrs
@@ -8,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from actors.game import GameData
-from actors.protocol.chunks import Cells, Palette, decode_sections
+from actors.protocol.chunks import Cells, Modded, Palette, decode_sections
 from actors.protocol.messages import ChunkData
 
 
@@ -21,6 +22,7 @@ class Sheet:
     blocks: tuple[Cells, ...]
     biomes: tuple[Cells, ...]
     palettes: tuple[Palette, ...]
+    modded: Mapping[int, Modded]
 
 
 class Atlas:
@@ -47,7 +49,9 @@ class Atlas:
             if not isinstance(cells, int):
                 cells.setflags(write=False)
         palettes = [(s.blocks,) if isinstance(s.blocks, int) else s.palette for s in sections]
-        sheet = self._sheets[place] = Sheet(source, tuple(blocks), tuple(biomes), tuple(palettes))
+        modded = {index: each.modded for index, each in enumerate(sections) if each.modded}
+        sheet = Sheet(source, tuple(blocks), tuple(biomes), tuple(palettes), modded)
+        self._sheets[place] = sheet
         return sheet
 
     def edited(self, section: NDArray[np.uint16]) -> NDArray[np.uint16]:

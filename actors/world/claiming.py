@@ -162,7 +162,10 @@ class Claimer(WorldPart):
 
         def is_gone(cell: BlockPos, block: str) -> bool:
             now = terrain.block(cell)
-            if now.name == "unloaded":
+            # A mod's block may be named later than it was claimed, or the other way round.
+            if now.name == "unloaded" or (
+                now.modded and "unknown" in (now.name, block) and _is_modded(block)
+            ):
                 return False
             return _kind(now.name) != _kind(block) or (now.liquid and not self._is_source(cell))
 
@@ -247,6 +250,10 @@ class Claimer(WorldPart):
         return self._is_source(cell) and self._world.terrain.state(*cell) != before
 
 
+def _is_modded(block: str) -> bool:
+    return ":" in block or block == "unknown"
+
+
 def _kind(block: str) -> str:
     """One name for a block at every age."""
     if "copper" in block:
@@ -260,4 +267,4 @@ def _makes(item: Item, old: Block, new: Block) -> bool:
     if new.name in _WORKED_BY and item.name.endswith(_WORKED_BY[new.name]):
         return True
     is_from = new.name in (item.block, _POURED_FROM.get(item.name)) or new.item == item.name
-    return is_from and old.replaceable
+    return (is_from or (item.modded and new.modded)) and old.replaceable

@@ -41,6 +41,8 @@ class Entity:
     """The entity that last struck it, which may be us."""
     holding: dict[int, str] = attrs.Factory(dict)
     """The item in each hand."""
+    uncertain: bool = False
+    """Some of its metadata could not be read."""
     profile: str = ""
     """The name in a player's profile, which an NPC keeps when its entry is withdrawn."""
 
@@ -236,6 +238,24 @@ class Entities(WorldPart):
         if (vehicle_id := self._vehicles.get(passenger_id)) is not None:
             self._seat(vehicle_id, [i for i in self._passengers[vehicle_id] if i != passenger_id])
 
+    def _judge_by_metadata(self, entity: Entity, message: m.EntityData) -> None:
+        """Whatever lives has a byte of flags and then its health, after what all entities have."""
+        at = self._player_type.metadata.index("health")
+        flags, health = (message.entries.get(n, (None,))[0] for n in (at - 1, at))
+        if flags not in (None, "byte") or health:
+            self._recast(entity, living=flags in (None, "byte") and health == "float")
+
+    def _recast(self, entity: Entity, *, living: bool) -> None:
+        """Correct our guess about a mod's entity."""
+        if living != entity.living:
+            shared = self._player_type.metadata
+            count = shared.index("health") + (1 if living else -1)
+            entity.type = attrs.evolve(entity.type, metadata=shared[:count])
+            if living:
+                self._mobs[entity.id] = entity
+            else:
+                self._mobs.pop(entity.id, None)
+
     def move(self, motions: Iterable[m.Motion]) -> None:
         by_id = self._by_id
         for motion in motions:
@@ -262,6 +282,9 @@ class Entities(WorldPart):
     def apply(self, message: m.Message) -> None:
         match message:
             case m.EntityData() if entity := self._by_id.get(message.id):
+                entity.uncertain |= message.partial
+                if entity.type.modded:
+                    self._judge_by_metadata(entity, message)
                 entity.data |= named_metadata(entity.type, message)
                 if entity.type.name == "armor_stand":
                     self._mobs.pop(entity.id, None)
@@ -298,6 +321,8 @@ class Entities(WorldPart):
                     victim.hit_by = message.attacker_id
                 if message.entity_id == self._own_id and (foe := self.get(message.attacker_id)):
                     foe.hurt_us_at = trio.current_time()
+                    if foe.type.modded:
+                        self._recast(foe, living=True)
             case m.Passengers():
                 self._seat(message.vehicle_id, message.ids)
             case m.RemoveEntities():

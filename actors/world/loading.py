@@ -37,19 +37,21 @@ class TerrainLoader(WorldPart):
             case m.ChunkData():
                 self._load(message)
             case m.UnloadChunk():
-                self._world.terrain.unload((message.x, message.z))
+                self._unload((message.x, message.z))
             case m.BlockChanges():
                 count, unknown = len(blocks.block_ids), blocks.unknown_state
-                self._change({at: s if s < count else unknown for at, s in message.changes})
+                states = {at: s if s < count else unknown for at, s in message.changes}
+                self._change(states, message.modded)
             case m.Renumbered():
                 self._world.terrain.blocks = blocks
             case m.Explosion():
-                self._change(dict.fromkeys(message.destroyed, blocks.state("air")))
+                self._change(dict.fromkeys(message.destroyed, blocks.state("air")), {})
 
     def reset(self, place: m.Respawn, *, new_dimension: bool) -> Self:
         world, before = self._world, self._world.terrain
         if new_dimension or place.hashed_seed != self._seed:
             world.terrain = self.empty_terrain(place)
+            world.modded.forget()
         self._seed, self.holdover = place.hashed_seed, None
         if not new_dimension:
             here, view = world.pose.position.cell, self._play.join.view_distance
@@ -81,15 +83,24 @@ class TerrainLoader(WorldPart):
             )
         except DecodeError as error:
             logger.warning("chunk %d,%d stays unloaded: %s", *at, error)
-            world.terrain.unload(at)
+            self._unload(at)
+            world.terrain.unreadable.add(at)
         else:
+            world.terrain.unreadable.discard(at)
             world.terrain.load_sheet(at, sheet)
+            world.modded.take_chunk(at, sheet.modded)
             if world.arrival.inspect:
                 world.arrival.inspect(at)
 
-    def _change(self, states: Mapping[BlockPos, int]) -> None:
+    def _unload(self, chunk: tuple[int, int]) -> None:
+        self._world.terrain.unload(chunk)
+        self._world.terrain.unreadable.discard(chunk)
+        self._world.modded.forget(chunk)
+
+    def _change(self, states: Mapping[BlockPos, int], modded: Mapping[BlockPos, int]) -> None:
         world = self._world
         before = {cell: world.terrain.state(*cell) for cell in states}
+        states = world.modded.take_changes(states, modded)
         world.terrain.update(states.items())
         before = {cell: old for cell, old in before.items() if old != states[cell]}
         world.claimer.changed(before)

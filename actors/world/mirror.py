@@ -21,8 +21,10 @@ from actors.world.claiming import Claimer
 from actors.world.claims import Claims
 from actors.world.dropping import DropRecord, DropTracker
 from actors.world.entities import Entities, Entity
+from actors.world.guesses import Guesses
 from actors.world.limits import Area, Limits
 from actors.world.loading import TerrainLoader
+from actors.world.modded_blocks import ModdedBlocks
 from actors.world.part import WorldPart
 from actors.world.pose import Pose
 from actors.world.recipe_book import RecipeBook
@@ -82,6 +84,7 @@ class World:
         self.pace = play.pace
         self.pose = Pose()
         self.vision = Vision(self)
+        self.modded = ModdedBlocks(self)
         self.heard = 0
         """How many messages have been applied."""
         self.predicted: dict[BlockPos, int] = {}
@@ -95,6 +98,7 @@ class World:
         self.entities = Entities(self.entity_id, player, self.roster)
         self.slots = Slots(self.game)
         self.recipes = RecipeBook(self)
+        self.guesses = Guesses(self)
         self.sky = Sky()
         self.border = Border()
         self.action_bar = ActionBar()
@@ -140,6 +144,7 @@ class World:
         for chunk in self.terrain.chunks:
             self.terrain.unload(chunk)
         self._loader.holdover = None
+        self.modded.forget()
         self.entities.clear()
         self.vision.release()
 

@@ -13,6 +13,7 @@ import attrs
 import trio
 
 from actors.game import Feature, GameData, Stack, game_data
+from actors.game.mod_recipes import with_mods
 from actors.game.recipes import Ingredient, Recipe, Recipes, StatedRecipe
 from actors.game.server_recipes import with_stated
 from actors.protocol import messages as m
@@ -34,7 +35,7 @@ logger = logging.getLogger(__name__)
 class RecipeBook(WorldPart):
     """`world.game` follows a moment after each packet. To plan with it, await `caught_up`."""
 
-    handles = (m.UnreadRecipes, m.Tags)
+    handles = (m.UnreadRecipes, m.Tags, m.Renumbered)
 
     def __init__(self, world: World) -> None:
         self._world, self._base = world, world.game
@@ -120,6 +121,7 @@ class RecipeBook(WorldPart):
             recipes = _with_list(game.overridden(recipes=base), self._list)
         else:
             recipes = with_stated(game, base, list(self._unlocked.values()), inputs=self._inputs)
+        recipes = with_mods(game, recipes)
         if counts:
             crafting = (attrs.evolve(r, count=counts.get(r, r.count)) for r in recipes.crafting)
             recipes = attrs.evolve(recipes, crafting=tuple(crafting))

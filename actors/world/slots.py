@@ -40,6 +40,8 @@ class Window:
     at: BlockPos | None = None
     """The block that we used to open it."""
     properties: dict[int, int] = attrs.Factory(dict)
+    unread: set[int] = attrs.Factory(set)
+    """The slots whose last statement we could not read. They keep what they held before."""
     offers: tuple[m.Offer, ...] = ()
     ours_first: bool = False
     """A mod has put `STORAGE` and `HOTBAR` before its own slots."""
@@ -104,11 +106,19 @@ class Slots(WorldPart):
         self.selected = 0
         self.stated = False
         """The server has sent the whole inventory since we joined or respawned."""
-        self.uncertain = False
-        """An update could not be read, so any slot may be out of date until the next resend."""
+        self.cursor_unread = False
 
     def __getitem__(self, slot: int) -> Stack | None:
         return self.own.slots[slot]
+
+    @property
+    def uncertain(self) -> bool:
+        """An update could not be read, so some slots may be out of date."""
+        return self.top_is_uncertain or bool(self.own.unread)
+
+    @property
+    def top_is_uncertain(self) -> bool:
+        return self.cursor_unread or bool(self.top.unread)
 
     @property
     def top(self) -> Window:
@@ -180,22 +190,14 @@ class Slots(WorldPart):
     def apply(self, message: m.Message) -> None:
         match message:
             case m.WindowItems() if window := self._window(message.window):
-                if window is not self.own:
-                    self._size(window, message.slots)
-                for slot, stack in enumerate(message.slots):
-                    self._put(window, slot, stack)
-                window.state_id = message.state_id
-                if window is not self._closed:
-                    self.cursor = message.cursor
-                self.stated |= window is self.own
-                self.uncertain &= window is not self.own
+                self._restate(window, message)
             case m.SetSlot() if window := self._window(message.window):
                 window.state_id = message.state_id
                 self._put(window, message.slot, message.stack)
             case m.SetInventorySlot():
                 self._put(self.own, message.slot, message.stack)
             case m.SetCursor():
-                self.cursor = message.stack
+                self.cursor, self.cursor_unread = message.stack, False
             case m.SelectHotbar() if message.index in range(len(HOTBAR)):
                 self.selected = message.index
             case m.OpenWindow():
@@ -207,10 +209,13 @@ class Slots(WorldPart):
                 window.properties[message.property] = message.value
             case m.CloseWindow() if self.open:
                 self._closed, self.open, self.cursor = self.open, None, None
+                self.cursor_unread = False
             case m.Renumbered():
                 self._game = self._game.renumbered(message.numbering)
             case m.Undecoded(carried_inventory=True):
-                self.uncertain = True
+                self.cursor_unread = True
+                for each in (self.own, self.top):
+                    each.unread.update(range(len(each.slots)))
 
     def reset(self, place: m.Respawn, *, new_dimension: bool) -> "Slots":
         """A fresh one, so that whoever holds this can tell that we have respawned."""
@@ -229,6 +234,23 @@ class Slots(WorldPart):
         self.open = window
         self.opening = self.touching = self._closed = None
 
+    def _restate(self, window: Window, message: m.WindowItems) -> None:
+        whole = message.read is None
+        if window is not self.own and (whole or not window.slots):
+            self._size(window, message.slots)
+        read = message.slots[: message.read]
+        for slot, stack in enumerate(read):
+            self._put(window, slot, stack)
+        if whole:
+            window.unread.clear()
+        for slot in range(len(read), min(len(message.slots), len(window.slots))):
+            for each, same in self._views(window, slot):
+                each.unread.add(same)
+        window.state_id = message.state_id
+        if window is not self._closed:
+            self.cursor, self.cursor_unread = message.cursor if whole else self.cursor, not whole
+        self.stated |= window is self.own
+
     def _size(self, window: Window, contents: Sequence[Stack | None]) -> None:
         """Some servers leave our own slots out, so those start from what we know."""
         ours, stated = self.own.slots[STORAGE.start : HOTBAR.stop], len(contents)
@@ -239,9 +261,14 @@ class Slots(WorldPart):
         window.slots += [None] * (stated - len(window.slots))
 
     def _put(self, window: Window, slot: int, stack: Stack | None) -> None:
-        if not 0 <= slot < len(window.slots):
-            return
-        window.slots[slot] = stack
+        if 0 <= slot < len(window.slots):
+            for each, same in self._views(window, slot):
+                each.slots[same] = stack
+                each.unread.discard(same)
+
+    def _views(self, window: Window, slot: int) -> Iterator[tuple[Window, int]]:
+        """The slot, and the same one in the other window."""
+        yield window, slot
         other = self.open if window is self.own else self.own
         if other and other.slots and slot in window.carried:
-            other.slots[other.carried[slot - window.carried.start]] = stack
+            yield other, other.carried[slot - window.carried.start]

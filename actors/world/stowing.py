@@ -40,6 +40,8 @@ class Stowing:
     def look_inside(self, window_id: int) -> None:
         """A visit outlasts its window, since answers to our last clicks may follow the closing."""
         window = self._world.slots.open
+        if window and window.unread:
+            return
         if window and window.slots and (self._visit is None or self._visit.window is not window):
             self._visit = self._begin(window)
         if (visit := self._visit) and visit.window.id == window_id:

@@ -42,6 +42,8 @@ class Terrain:
         self.min_y = min_y
         self.height = height
         self.section_count = height // 16
+        self.unreadable: set[tuple[int, int]] = set()
+        """The chunks that are not loaded because we could not read what the server sent."""
         self.revision = 0
         """Rises with every change."""
         self._columns: dict[tuple[int, int], Column] = {}
@@ -193,17 +195,34 @@ class Terrain:
             if chunk in self._columns and 0 <= index < self.section_count:
                 self._renew(chunk, index, states)
 
+    def restate(
+        self, chunk: tuple[int, int], index: int, cells: NDArray[np.uint16], states: States
+    ) -> None:
+        """Set many cells of one section, by their flat indices."""
+        if (column := self._columns.get(chunk)) is None:
+            return
+        section = np.broadcast_to(column[index], (16, 16, 16)).astype(np.uint16, order="C")
+        if (section.take(cells) != states).any():
+            section.put(cells, states)
+            self._replace(chunk, index, section, np.unique(states).tolist())
+
     def _renew(
         self, chunk: tuple[int, int], index: int, states: dict[tuple[int, int, int], int]
     ) -> None:
         """Put a changed copy in a section's place."""
-        column, palettes = list(self._columns[chunk]), list(self._palettes[chunk])
-        old, palette = column[index], palettes[index]
+        old = self._columns[chunk][index]
         section = np.full((16, 16, 16), old, np.uint16) if isinstance(old, int) else old.copy()
         for cell, state in states.items():
             section[cell] = state
+        self._replace(chunk, index, section, states.values())
+
+    def _replace(
+        self, chunk: tuple[int, int], index: int, section: States, added: Iterable[int]
+    ) -> None:
+        column, palettes = list(self._columns[chunk]), list(self._palettes[chunk])
+        palette = palettes[index]
         column[index] = self._atlas.edited(section)
-        palettes[index] = palette and tuple({*palette, *states.values()})
+        palettes[index] = palette and tuple({*palette, *added})
         self._columns[chunk], self._palettes[chunk] = tuple(column), tuple(palettes)
         self.revision += 1
 

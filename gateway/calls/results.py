@@ -13,6 +13,8 @@ from gateway.calls.hints import hint_for, only_listed
 from gateway.calls.tool import Call, Result
 from gateway.common.media import Image
 
+_UNCERTAIN = "some slots could not be read, so what is said of items may be out of date"
+
 
 class Outcome(enum.StrEnum):
     CONFIRMED = "confirmed"
@@ -95,6 +97,8 @@ def finish(call: Call, result: Result, *, outcome_text: bool = False) -> Reply:
         unfinished = fields.get("reason") == "budget"
         words = "not finished yet" if unfinished else _OUTCOME_TEXTS[fields["outcome"]]
         fields.setdefault("outcomeText", words)
+    if call.bot.inventory_is_uncertain:
+        call.notes.append(_UNCERTAIN)
     if notes := [one_line(note) for note in dict.fromkeys(call.notes + call.progress.notes)]:
         fields["notes"] = notes
     fields = json.loads(_compact(fields))

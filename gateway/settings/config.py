@@ -118,6 +118,7 @@ class Config(MemoryConfig):
                 accept_code_of_conduct=self.accept_code_of_conduct,
                 login_command=environment.login_command,
                 login_server=home,
+                mods_dir=environment.mods_dir,
             )
         except BodyError as error:
             raise Misuse(f"MC_LOGIN_COMMAND: {error.why}") from None

@@ -31,6 +31,7 @@ class Environment:
     """Where older releases of mcp-mc-agent kept their state. We read it too."""
     workspace: Path = Path()
     memory_dir: Path | None = None
+    mods_dir: Path | None = None
     env_file: Path | None = None
     """Where the agent's variables came from. It holds secrets, whatever its name."""
     host: str | None = None
@@ -74,11 +75,13 @@ def read_environment(
         _check_spelling(variables, name)
     state, legacy = state_dirs(variables, state_dir)
     memory = variable(variables, f"{PREFIX}MEMORY_DIR")
+    mods = variable(variables, "MC_MODS_DIR")
     return Environment(
         state_dir=state,
         legacy_dir=legacy,
         workspace=folder(cwd or variable(variables, f"{PREFIX}CWD") or "."),
         memory_dir=folder(memory) if memory else None,
+        mods_dir=folder(mods) if mods else None,
         host=variable(variables, "MC_HOST"),
         port=port_variable(variables, "MC_PORT"),
         subserver=variable(variables, "MC_SUBSERVER"),

@@ -33,7 +33,7 @@ def test_the_samples_cover_every_message():
     sampled = {type(sample.message) for game in games for sample in samples(game)}
     # A client receives these unread. test_recipes.py has them.
     sampled |= {m.RecipeList, m.RecipesUnlocked, m.RecipesLocked, m.RecipeInputs, m.UnreadRecipes}
-    assert sampled | {m.Undecoded, m.Motions} == {
+    assert sampled | {m.Undecoded, m.Renumbered, m.Motions} == {
         kind for kind in vars(m).values() if isinstance(kind, type) and m.Message in kind.__bases__
     }
 

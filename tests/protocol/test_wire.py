@@ -185,9 +185,9 @@ def test_lengths_may_be_padded_as_minestom_pads_them(compressed):
     ],
     ids=["array", "string", "depth", "tags"],
 )
-def test_going_past_a_limit_of_the_game_is_fatal(packet, body, why):
-    with pytest.raises(LimitExceeded, match=why):
-        from_server(VERSION, packet, body)
+def test_going_past_a_limit_inside_a_packet_costs_that_packet(packet, body, why):
+    (refused,) = from_server(VERSION, packet, body)
+    assert (refused.packet, why in refused.why) == (packet, True)
 
 
 def test_bots_that_are_sent_the_same_registry_read_it_once_and_each_learn_it():

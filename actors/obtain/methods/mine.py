@@ -7,6 +7,7 @@ from actors.game import Block, BlockPos, GameData
 from actors.game.drops import Yield
 from actors.game.tools import harvests
 from actors.movement import Goal
+from actors.game.secrets import is_ore
 from actors.obtain import habitats, outdoors
 from actors.obtain.digging import can_harvest, count_refusal, dig_towards, is_equipped
 from actors.obtain.free_slots import make_room
@@ -32,8 +33,9 @@ class Mine(BlockMethod):
         wild = habitats.of_blocks(game)
         for found in (y for item in game.items.by_name for y in game.drops.from_blocks(item)):
             likely = found.average >= _SLIMMEST_CHANCE
-            if found.source in wild and likely and found.needs in (None, "shears"):
-                block = game.blocks.by_name[found.source]
+            block = game.blocks.by_name[found.source]
+            is_wild = is_ore(block.name) if block.modded else block.name in wild
+            if is_wild and likely and found.needs in (None, "shears"):
                 tool = Tool(found.needs) if found.needs else tool_for(game, block)
                 yield Way(
                     self.name,
@@ -42,7 +44,7 @@ class Mine(BlockMethod):
                     yields=found.average,
                     tools=(tool,) if tool else (),
                     source=found.source,
-                    habitat=wild[found.source],
+                    habitat=wild.get(found.source),
                     detail=found,
                 )
 

@@ -168,7 +168,7 @@ def read_data(fields: Fields, context: Context) -> m.EntityData:
         entry["key"]: (entry["type"].name, _read_value(entry["type"].name, entry["value"], context))
         for entry in fields["metadata"]
     }
-    return m.EntityData(fields["entityId"], entries)
+    return m.EntityData(fields["entityId"], entries, "gave_up" in fields)
 
 
 def _read_value(kind: str, value: Any, context: Context) -> Any:

@@ -20,6 +20,8 @@ _POSE = _AXES | m.Relative.YAW | m.Relative.PITCH
 _AXIS_TO_VELOCITY = m.Relative.VELOCITY_X // m.Relative.X
 _ABILITIES = ("invulnerable", "flying", "may_fly", "instant_break")  # lowest bit first
 
+_MINED = 0
+
 PLAIN = (
     plain(SERVER, m.PlayersLeft, "player_remove", uuids="players"),
     plain(
@@ -189,12 +191,14 @@ def write_death(message: m.Death, context: Context) -> Packets:
 
 @reads(SERVER, "statistics")
 def read_statistics(fields: Fields, context: Context) -> m.Statistics:
-    return m.Statistics()
+    entries = fields["entries"]
+    return m.Statistics(tuple(e["statisticId"] for e in entries if e["categoryId"] == _MINED))
 
 
 @writes(SERVER, m.Statistics)
 def write_statistics(message: m.Statistics, context: Context) -> Packets:
-    yield "statistics", {"entries": []}
+    entries = [{"categoryId": _MINED, "statisticId": n, "value": 1} for n in message.mined]
+    yield "statistics", {"entries": entries}
 
 
 @reads(SERVER, "player_info")

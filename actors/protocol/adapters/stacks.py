@@ -55,6 +55,9 @@ def read_stack(fields: Fields, context: Context, depth: int = 0) -> Stack | None
     plain = Stack(context.game.items.of_id(fields["itemId"]), fields["itemCount"])
     if context.protocol < V1_20_5:
         return _read_tag(plain, fields["nbtData"], context, depth)
+    if fields.get("unread"):  # Nobody knows what a mod's component makes it worth.
+        start = read_stack(fields | {"unread": False}, context, depth)
+        return start and attrs.evolve(start, custom=True, unread=True)
     if not (fields["components"] or fields["removeComponents"]):
         return plain
     added = {entry["type"].name: entry["data"] for entry in fields["components"]}

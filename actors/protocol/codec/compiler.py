@@ -71,6 +71,8 @@ class Compiler:
             self._under_way.add(name)
             codec = self._compile(self._types[name])
             self._under_way.remove(name)
+            if name == "Slot" and "SlotComponent" in self._types:
+                codec = composites.PartialStack(codec, lambda: self.named("SlotComponent"))
             self._codecs[name] = composites.Unreliable(codec) if name in _UNRELIABLE else codec
             return self._codecs[name]
 

@@ -1,12 +1,13 @@
 """Codecs built from other codecs."""
 
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from functools import cached_property
 from typing import Any
 
 from actors.protocol.codec.cursor import Cursor, varint_bytes
 from actors.protocol.codec.scalars import Codec, Fields, Scope
-from actors.protocol.errors import DecodeError, ImpossibleCount
+from actors.protocol.errors import DecodeError, ImpossibleCount, UnknownType
 from actors.protocol.limits import MAX_NESTING
 
 _ANY, _AND, _OR, _NOT = -1, -2, -3, -4
@@ -96,7 +97,7 @@ class Switch:
         key = self._on.find(scope)
         if isinstance(key, Named):
             if key.name is None:
-                raise DecodeError(f"type {key} is unknown, so the size of its data is too")
+                raise UnknownType(f"type {key} is unknown, so the size of its data is too")
             key = key.name
         return self._arms.get(key, self._default)
 
@@ -189,7 +190,7 @@ class HolderSet:
     def _custom(self, kind: int, cursor: Cursor, scope: Scope) -> list[int]:
         """NeoForge's "any", "and", "or" and "not". Only an "or" gives ids: those that it lists."""
         if kind not in (_ANY, _AND, _OR, _NOT):
-            raise DecodeError(f"set type {kind} is unknown, so the size of its data is too")
+            raise UnknownType(f"set type {kind} is unknown, so the size of its data is too")
         count = 0 if kind == _ANY else 1 if kind == _NOT else cursor.expect(cursor.varint())
         parts = [self._part.read(cursor, scope) for _ in range(count)]
         return [n for part in parts if kind == _OR and isinstance(part, list) for n in part]
@@ -233,13 +234,14 @@ class Metadata:
 
     def read(self, cursor: Cursor, scope: Scope) -> list[Fields]:
         entries: list[Fields] = []
+        cursor.keeps_part = True
         try:
             while not cursor.data.startswith(self._END, cursor.at):
                 cursor.spend(1)
                 entries.append(self._entry.read(cursor, scope))
             cursor.at += 1
         except (DecodeError, ImpossibleCount) as error:
-            cursor.gave_up = f"metadata entry {len(entries)}: {error}"
+            cursor.gave_up = cursor.gave_up or f"metadata entry {len(entries)}: {error}"
             cursor.at = len(cursor.data)
         return entries
 
@@ -308,6 +310,43 @@ class Unreliable:
             return self._inner.read(cursor, scope)
         except ImpossibleCount as error:
             raise DecodeError(str(error)) from None
+
+    def write(self, out: bytearray, value: Any, scope: Scope) -> None:
+        self._inner.write(out, value, scope)
+
+
+class PartialStack:
+    """With `Cursor.keeps_part`, a stack is kept up to an unknown component, and marked "unread".
+
+    The stacks that follow it in the packet are then empty dicts.
+    """
+
+    def __init__(self, inner: Codec, component: Callable[[], Codec]) -> None:
+        self._inner, self._component = inner, component
+
+    def read(self, cursor: Cursor, scope: Scope) -> Any:
+        if not cursor.keeps_part:
+            return self._inner.read(cursor, scope)
+        if cursor.gave_up:
+            return {}
+        start, depth, cursor.keeps_part = cursor.at, cursor.depth, False
+        try:
+            return self._inner.read(cursor, scope)
+        except UnknownType as error:
+            cursor.at, cursor.depth, cursor.gave_up = start, depth, str(error)
+            return self._start(cursor)
+        finally:
+            cursor.keeps_part = True
+
+    def _start(self, cursor: Cursor) -> Fields:
+        count, item, added, _ = cursor.varints(4)
+        components = []
+        with suppress(UnknownType):
+            for _ in range(added):
+                components.append(self._component().read(cursor, None))
+        cursor.at = len(cursor.data)
+        kept = {"itemCount": count, "itemId": item, "components": components}
+        return kept | {"removeComponents": [], "unread": True}
 
     def write(self, out: bytearray, value: Any, scope: Scope) -> None:
         self._inner.write(out, value, scope)

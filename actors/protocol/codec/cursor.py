@@ -5,13 +5,14 @@ from actors.protocol.limits import MAX_VALUES, bad_count
 
 
 class Cursor:
-    __slots__ = ("_allowance", "at", "data", "depth", "gave_up")
+    __slots__ = ("_allowance", "at", "data", "depth", "gave_up", "keeps_part")
 
     def __init__(self, data: bytes) -> None:
         self.data = data
         self.at = 0
         self.depth = 0
         self.gave_up: str | None = None  # why the rest was skipped, when a part was kept
+        self.keeps_part = False  # of a stack with an unknown component
         self._allowance = min(MAX_VALUES, 2 * len(data))
 
     @property

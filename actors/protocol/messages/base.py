@@ -18,6 +18,8 @@ class Undecoded(Message):
     packet: str
     why: str
     carried_inventory: bool = False
+    salvaged: Message | None = None
+    """What is still sure of it, to be applied in its place."""
 
 
 @attrs.frozen

@@ -18,6 +18,8 @@ class WindowItems(Message):
     state_id: int
     slots: tuple[Stack | None, ...]
     cursor: Stack | None = None
+    read: int | None = None
+    """If only so many slots could be read. The others and the cursor are then unknown."""
 
 
 @attrs.frozen

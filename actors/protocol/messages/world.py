@@ -229,7 +229,10 @@ class Abilities(Message):
 
 @attrs.frozen
 class Statistics(Message):
-    """The answer to `RequestStatistics`. Its figures are not read, and none are sent."""
+    """The answer to `RequestStatistics`. It has the figures that changed since the last."""
+
+    mined: tuple[int, ...] = ()
+    """The numbers of the kinds of block that we have mined."""
 
 
 @attrs.frozen
@@ -312,6 +315,8 @@ class EntityData(Message):
 
     Kinds are minecraft-data's: "byte", "int", "float", "pose", "item_stack" (a `Stack` or None)...
     """
+    partial: bool = False
+    """An entry could not be read, and hides those after it."""
 
 
 @attrs.frozen

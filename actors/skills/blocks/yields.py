@@ -41,7 +41,7 @@ def ripe_states(world: World, block: Block, item: str) -> list[Mapping[str, str]
 
 
 def _yields(world: World, block: Block) -> tuple[Yield, ...]:
-    return world.game.drops.of_block(block.name)
+    return world.modded.yields(block)
 
 
 def _no_tool(world: World, block: Block) -> BodyError:

@@ -19,6 +19,7 @@ from actors.world.labels import find_shown, is_kind
 FULL_FOOD = 20
 _SLOW_MEAL, _LONGEST_MEAL = 2.4, 60.0
 """Seconds that we wait beyond what a meal should take, and the most that it may take."""
+_MODDED_USE = 4.0
 _LATE_SECONDS = 0.15
 _MENU_SECONDS = 1.0
 """Plugins open a menu, and fill it, some ticks after the click."""
@@ -209,6 +210,7 @@ async def use_item(body: Body, item: Item | None, seconds: float) -> UsedItem:
     # Plugins give a sword an endless meal, so that it can be held up as if to block.
     consumed = stack.traits.is_consumed and stack.traits.eat_seconds <= _LONGEST_MEAL
     signs = list[m.Message]()
+    food, health, effects = world.vitals.food, world.vitals.health, set(world.vitals.effects)
 
     def watch(message: m.Message) -> None:
         match message:
@@ -228,6 +230,10 @@ async def use_item(body: Body, item: Item | None, seconds: float) -> UsedItem:
             started = trio.current_time()
             if consumed:
                 await world.until(lambda: signs or spent(), stack.traits.eat_seconds + _SLOW_MEAL)
+            elif stack.item.modded and not seconds:  # The server shows whether it takes time.
+                await world.round_trip()
+                await world.until(lambda: world.vitals.using_item or spent(), _LATE_SECONDS)
+                await world.until(lambda: spent() or not world.vitals.using_item, _MODDED_USE)
             else:
                 await trio.sleep(world.pace.scaled(seconds))
         held_for = trio.current_time() - started
@@ -238,6 +244,9 @@ async def use_item(body: Body, item: Item | None, seconds: float) -> UsedItem:
             f"we used the {stack.name}, and the server showed no effect",
             hint="aim first, by looking at the target; a bow needs hold",
         )
+    unharmed = world.vitals.health >= health and world.vitals.effects.keys() <= effects
+    if stack.item.modded and unharmed:
+        world.guesses.note_meal(stack.item, world.vitals.food - food)
     opened = await _read_window(world)
     return UsedItem(stack.name, world.slots.held, held_for, opened)
 

@@ -81,6 +81,8 @@ async def opened(
                 reason=Reason.SERVER_REFUSED,
                 hint="a mod or plugin may have changed it; use another",
             )
+        if not await world.until(lambda: not window.unread, ANSWER_SECONDS):
+            raise Unconfirmed(f"the {name} at {position} holds an item that hides other slots")
         yield window
 
 
