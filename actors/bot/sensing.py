@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from actors.bot import reports
 from actors.context import BotContext, Point, cell_of, point_of
+from actors.game import GameData
 from actors.hands.aim import known_block
 from actors.inventory import choose
 from actors.runtime import BodyError, Disconnected, Reason, off_loop
@@ -38,6 +39,13 @@ class Sensing:
         with suppress(Disconnected):
             return self._world.slots.uncertain
         return False
+
+    @property
+    def modded_game(self) -> GameData | None:
+        """The game as this server has it, while we are on one whose loader has sent its names."""
+        with suppress(Disconnected):
+            return self._world.game if self._world.game.numbering else None
+        return None
 
     def item_named(self, name: str) -> str:
         """The id of what an action would take this `name` for."""

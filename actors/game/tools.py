@@ -11,7 +11,9 @@ from actors.game.items import Item
 def harvests(game: GameData, tool: Item | None, block: Block) -> bool:
     """Whether `block` drops anything when dug with `tool`. None is the bare hand."""
     verdicts = (rule.correct_for_drops for rule in _rules_for(game, tool, block))
-    return not needs_tool(game, block) or next((each for each in verdicts if each is not None), False)
+    return not needs_tool(game, block) or next(
+        (each for each in verdicts if each is not None), False
+    )
 
 
 def needs_tool(game: GameData, block: Block) -> bool:

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import Any
 
-from actors.game import NEWEST, UnknownName, Version, game_data
-from actors.game.optics import optics_for
+from actors.game import NEWEST, GameData, UnknownName, Version, game_data
+from actors.game.optics import optics_of
 from actors.game.short_names import meanings
 from actors.knowledge.wording import Wording, yields
 from actors.obtain import habitats
@@ -18,6 +18,8 @@ Answer = dict[str, Any]
 MOST_WANTED = 100_000
 _FAR_AWAY = 50_000.0
 """The planner keeps to one dimension, so the others' blocks and mobs are given as this far off."""
+_MODDED: Answer = {"modded": True}
+"""In place of what we could only guess."""
 
 
 class Facts:
@@ -27,9 +29,10 @@ class Facts:
     then given as `<key>Total`. The first use reads files, and planning takes milliseconds.
     """
 
-    def __init__(self, version: Version | str = NEWEST, limit: int = 12) -> None:
+    def __init__(self, version: GameData | Version | str = NEWEST, limit: int = 12) -> None:
         """Raises `UnsupportedVersion`."""
-        self._game, self._limit = game_data(version), limit
+        self._game = version if isinstance(version, GameData) else game_data(version)
+        self._limit = limit
         self.version = self._game.version
         self._recipes, self._drops = self._game.recipes, self._game.drops
         self._wording = Wording(self._game)
@@ -43,7 +46,8 @@ class Facts:
             "smithing": [way for way in recipes.smithing if way.result == name],
         }
         fights = (item.attack_damage, item.attack_speed) != (1, 4)
-        return {"name": name, "stackSize": item.stack_size} | self._present(
+        size = _MODDED if item.modded else {"stackSize": item.stack_size}
+        return {"name": name, **size} | self._present(
             durability=item.max_damage,
             places=item.block,
             wornOn=item.worn_on,
@@ -63,11 +67,12 @@ class Facts:
     def block(self, name: str) -> Answer:
         block, tags = self._game.blocks.named(name), self._game.block_tags
         kinds = [tag for tag in tags if tag.startswith("mineable/") and block.name in tags[tag]]
-        tool, emission = tool_for(self._game, block), optics_for(self.version).emission
+        tool, emission = tool_for(self._game, block), optics_of(self._game).emission
         light = int(emission[block.default_state])
         brightest = int(emission[block.states.start : block.states.stop].max())
         drops = list(yields(self._drops.of_block(block.name)))
         hardness = {"unbreakable": True} if block.hardness < 0 else {"hardness": block.hardness}
+        hardness = _MODDED if block.modded else hardness
         return {"name": block.name, **hardness, "drops": []} | self._present(
             tool="|".join(kind.removeprefix("mineable/") for kind in kinds),
             needsAtLeast=tool and tool.weakest,
@@ -83,7 +88,7 @@ class Facts:
     def mob(self, name: str) -> Answer:
         """Any kind of entity. The data has no health or damage."""
         kind = self._game.entities.named(name)
-        size = {"width": kind.width, "height": kind.height}
+        size = _MODDED if kind.modded else {"width": kind.width, "height": kind.height}
         return {"name": kind.name, "category": kind.category, **size, "drops": []} | self._present(
             drops=list(yields(self._drops.of_mob(kind.name))),
             found=_where(habitats.of_mobs(self._game).get(kind.name)),

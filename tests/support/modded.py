@@ -12,7 +12,7 @@ from actors.game import game_data
 from actors.game.blocks import Blocks
 from actors.game.bundle import read_table
 from actors.game.items import Items
-from actors.sim.server import datapack, server
+from actors.sim.server import datapack, recipe_packs, server
 
 BLOCKS = {
     "gems:ruby_block": "iron_block",
@@ -70,6 +70,7 @@ def add_mod(monkeypatch, version, **registries):
 
     monkeypatch.setattr(server, "game_data", lambda _: game)
     monkeypatch.setattr(attempt, "load_wire", told)
+    monkeypatch.setattr(recipe_packs, "game_data", lambda _: game)
     datapack.data_pack(game).loot.update({n: loot_table(item) for n, item in DROPS.items()})
     return {"version": version}
 

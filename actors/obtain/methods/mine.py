@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from actors.body.body import Body
 from actors.game import Block, BlockPos, GameData
 from actors.game.drops import Yield
-from actors.game.tools import harvests
-from actors.movement import Goal
 from actors.game.secrets import is_ore
+from actors.game.tools import harvests, needs_tool
+from actors.movement import Goal
 from actors.obtain import habitats, outdoors
 from actors.obtain.digging import can_harvest, count_refusal, dig_towards, is_equipped
 from actors.obtain.free_slots import make_room
@@ -84,7 +84,7 @@ class Mine(BlockMethod):
 def tool_for(game: GameData, block: Block) -> Tool | None:
     """What it takes for `block` to drop anything."""
     tools = (item for item in game.items if item.tool and item.max_damage)
-    if not block.needs_tool or not (able := [t for t in tools if harvests(game, t, block)]):
+    if not needs_tool(game, block) or not (able := [t for t in tools if harvests(game, t, block)]):
         return None
     # Durability rises with the tier, except for gold.
     weakest = min(able, key=lambda tool: (tool.name.startswith("golden"), tool.max_damage))

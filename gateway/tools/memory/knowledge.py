@@ -2,7 +2,7 @@ from functools import partial
 
 import attrs
 
-from actors.game import NEWEST, UnsupportedVersion, Version
+from actors.game import NEWEST, GameData, UnsupportedVersion, Version
 from actors.knowledge import MOST_WANTED, Facts, Guides
 from actors.runtime import off_loop
 from gateway.calls.tool import Call, Result, Tool
@@ -26,11 +26,11 @@ class Arguments:
 async def run(call: Call, arguments: Arguments) -> Result:
     if arguments.kind == "guides":
         return await _search(call, arguments.query, arguments.limit or _HITS)
-    version = arguments.version or call.bot.connection.version or NEWEST
+    version = arguments.version or call.bot.modded_game or call.bot.connection.version or NEWEST
     return await off_loop(partial(_look_up, version, arguments), abandon=True)
 
 
-def _look_up(version: Version | str, arguments: Arguments) -> Result:
+def _look_up(version: GameData | Version | str, arguments: Arguments) -> Result:
     try:
         facts = Facts(version, arguments.limit or _LIST_LENGTH)
     except UnsupportedVersion as error:
@@ -76,6 +76,7 @@ TOOL = Tool(
     read_only=True,
     reference="""
         Facts are for `version`, else the server's, else the newest, and need no connection.
+        On a modded server they take in its mods' things, which are marked `modded`.
         `materials` is all that `count` of an item takes from empty hands. Lists are cut at `limit`
         (12), and then have a `...Total`. `guides` gives `total` and `limit` (3, at most 20)
         `results`, each with `file`, `heading`, `line` and `text`. See

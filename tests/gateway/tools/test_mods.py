@@ -4,12 +4,14 @@ import pytest
 import trio
 
 from actors import BlockPos, Vec3
-from actors.game import Stack
+from actors.game import Stack, game_data
 from actors.protocol import messages as m
 from actors.protocol.adapters.stacks import Patch
 from actors.protocol.overlays import describe
+from actors.world.modded_blocks import ModdedBlocks
 from tests.gateway.table import FEET, GROUND, HOST, NORMAL, STILL, at, open_table, settle
 from tests.support.modded import add_mod, jar, loot_table, modded_game
+from tests.support.recipes import shapeless
 
 VERSION = "1.21.1"
 
@@ -160,6 +162,65 @@ async def test_a_mods_folder_names_an_ore_by_its_drop_and_reports_a_bad_jar(
         await table.ok("mc_dig", **at(2, FEET, 0))
         assert "gems:ruby_ore" in await names_near(table)
         assert "torn.jar" in str(await table.ok("mc_events"))
+
+
+async def test_a_mods_folder_gives_recipes_that_the_server_has_not_told(
+    tmp_path, monkeypatch, autojump_clock
+):
+    (mods := tmp_path / "mods").mkdir()
+    recipe = {"type": "minecraft:crafting_shapeless", "ingredients": ["#c:gems"]}
+    files = {
+        "data/gems/recipe/candy.json": recipe | {"result": {"id": "gems:candy", "count": 4}},
+        "data/c/tags/item/gems.json": {"values": ["#c:gems", "gems:ruby"]},
+        "data/gems/loot_table/blocks/ruby_ore.json": loot_table("gems:ruby"),
+    }
+    (mods / "gems.jar").write_bytes(jar(files))
+    world, environment = add_mod(monkeypatch, "1.21.4"), STILL | {"mods_dir": mods}
+    async with open_table(tmp_path, world=world, environment=environment) as table:
+        candy = Stack(table.server.game.items.named("gems:candy"), 4)
+        table.server.recipes.load([shapeless(candy, "gems:ruby")], unlocked=False)
+        await table.give(diamond_pickaxe=1, **{"gems:ruby": 20})
+        facts = await table.ok("mc_knowledge", kind="item", query="candy")
+        assert (facts["modded"], facts["madeBy"]) == (True, ["crafting"])
+        await table.ok("mc_craft", item="candy", count=80)
+        assert (await carried(table))["gems:candy"] == 80
+        await table.fill((2, FEET, 0), (2, FEET, 2), "gems:ruby_ore")
+        await table.ok("mc_dig", **at(2, FEET, 0))
+        await table.ok("mc_goal", goal="obtain", item="candy", count=92)
+        await trio.sleep(15)
+        assert (await carried(table))["gems:candy"] == 92
+
+
+async def test_names_like_the_games_mislead_nothing(tmp_path, monkeypatch, autojump_clock):
+    """Each has one state here, and none of the properties that its name suggests."""
+    kinds = "door red_bed chest slab stairs log leaves fence_gate furnace shulker_box sign anvil"
+    names = [f"a:{'x_' * n}{kind}" for kind in kinds.split() for n in (0, 1)]
+    blocks = game_data(VERSION).blocks
+    sent = {name: len(blocks.all) + n for n, name in enumerate(names)}
+    world = add_mod(monkeypatch, VERSION, block=sent)
+    async with open_table(tmp_path, world=world) as table:
+        cells = [BlockPos(n % 6 - 3, FEET, n // 6 + 2) for n in range(len(names))]
+        numbers = range(blocks.state_count, blocks.state_count + len(names))
+        learn = ModdedBlocks.take_changes
+
+        def knowing(self, *changes):
+            self.learn(numbers[-1], names[-1])
+            return learn(self, *changes)
+
+        monkeypatch.setattr(ModdedBlocks, "take_changes", knowing)
+        table.player.send(m.BlockChanges(tuple(zip(cells, numbers, strict=True))))
+        await table.give(**{"gems:last": 1})
+        table.server.drop(Stack(table.server.game.items.named("gems:ruby")), Vec3(3, FEET, 3))
+        assert "a:x_door" in await names_near(table)
+        results = [await table.call(tool) for tool in ("mc_map", "mc_observe", "mc_status")]
+        for cell in cells:
+            results.append(await table.call("mc_query", kind="block", **at(*cell)))
+            results.append(await table.call("mc_find_path", **at(*cell.offset(0, 1, 0))))
+        for cell in cells[:6]:
+            results.append(await table.call("mc_act", mode="use", **at(*cell)))
+            results.append(await table.call("mc_chest", action="list", **at(*cell)))
+        assert not [each for each in results if each.get("reason") in ("crashed", "bad-argument")]
+        table.server.violations.clear()  # The simulator has air there.
 
 
 def with_unknown_component(monkeypatch, version):
