@@ -21,7 +21,8 @@ _KINDS = {
 
 def with_mods(game: GameData, recipes: Recipes) -> Recipes:
     """Only for a mod's items that this server has."""
-    made = {each.result for each in (*recipes.crafting, *recipes.cooking, *recipes.smithing)}
+    made = {each.result for each in recipes.crafting} | {each.result for each in recipes.cooking}
+    made |= {each.result for each in recipes.smithing}
     stated = [
         StatedRecipe(
             _KINDS[each.kind],

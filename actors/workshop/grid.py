@@ -138,7 +138,7 @@ async def _make_round(body: Body, window: Window, step: Step, layout: Layout, ti
 
     def check_room(slots: list[Stack | None]) -> None:
         """Or the server would throw what does not fit on the ground."""
-        stacks = [stack_of(game, name, count) for name, count in coming.items()]
+        stacks = [world.guesses.correct(stack_of(game, *each)) for each in coming.items()]
         if not all_fit(stacks, [slots[slot] for slot in window.carried]):
             raise windows.full(" and ".join(f"{n} {name}" for name, n in coming.items()))
 

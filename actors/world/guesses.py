@@ -27,6 +27,10 @@ class Guesses(WorldPart):
     def corrected(self, item: Item) -> Item:
         return self._shown.get(item.name, item)
 
+    def correct(self, stack: Stack) -> Stack:
+        item = self.corrected(stack.item)
+        return stack if item is stack.item else attrs.evolve(stack, item=item)
+
     def note_meal(self, item: Item, nutrition: int) -> None:
         """Eating it did no harm, and filled this much of the food bar."""
         if nutrition > self.corrected(item).nutrition:
@@ -50,10 +54,5 @@ class Guesses(WorldPart):
     def _correct_slots(self) -> None:
         slots = self._world.slots
         for window in (slots.own, slots.top):
-            window.slots[:] = map(self._correct, window.slots)
-        slots.cursor = self._correct(slots.cursor)
-
-    def _correct(self, stack: Stack | None) -> Stack | None:
-        if stack is None or (item := self.corrected(stack.item)) is stack.item:
-            return stack
-        return attrs.evolve(stack, item=item)
+            window.slots[:] = [stack and self.correct(stack) for stack in window.slots]
+        slots.cursor = slots.cursor and self.correct(slots.cursor)
