@@ -168,7 +168,7 @@ def test_a_command_tree_with_a_missing_node_is_unreadable():
 @pytest.mark.parametrize("version", NAMES)
 def test_statistics_arrive_whatever_figures_they_hold(version):
     two_figures = bytes([2, 8, 1, 0xC0, 0xB2, 0x04, 0, 9, 3])
-    assert from_server(version, "statistics", two_figures, thorough=True) == [m.Statistics()]
+    assert from_server(version, "statistics", two_figures, thorough=True) == [m.Statistics(mined=(9,))]
 
 
 @pytest.mark.parametrize(("version", "seconds"), [("1.21.10", 0.1), ("1.21.11", 5.0)])

@@ -186,7 +186,7 @@ async def test_a_mods_folder_gives_recipes_that_the_server_has_not_told(
         assert (await carried(table))["gems:candy"] == 80
         await table.fill((2, FEET, 0), (2, FEET, 2), "gems:ruby_ore")
         await table.ok("mc_dig", **at(2, FEET, 0))
-        await table.ok("mc_goal", goal="obtain", item="candy", count=92)
+        await table.ok("mc_goal", action="obtain", item="candy", count=92)
         await trio.sleep(15)
         assert (await carried(table))["gems:candy"] == 92
 
