@@ -105,7 +105,7 @@ def book_named(world: World, name: str) -> Book:
     if books:
         choice = choose(world, name)
         for stack in books:
-            if stack.item is choice.item and choice.singled in (None, identity(stack)):
+            if stack.item == choice.item and choice.singled in (None, identity(stack)):
                 return _redacted(world, stack.book or Book(()))
     raise BodyError(
         f"we have no book called {quoted(name, 40)}",

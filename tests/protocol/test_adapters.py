@@ -155,7 +155,9 @@ def test_a_mods_block_is_unknown():
 
 def test_metadata_before_an_unreadable_entry_is_kept():
     body = b"\x09" + b"\x00\x00\x20" + b"\x08\x7f???" + b"\x01\x01\x05\xff"
-    assert from_server("1.21.4", "entity_metadata", body) == [m.EntityData(9, {0: ("byte", 0x20)})]
+    assert from_server("1.21.4", "entity_metadata", body) == [
+        m.EntityData(9, {0: ("byte", 0x20)}, partial=True)
+    ]
     (message,) = from_server("1.21.4", "entity_metadata", body, thorough=True)
     assert "type 127 is unknown" in message.why
 
@@ -168,7 +170,9 @@ def test_a_command_tree_with_a_missing_node_is_unreadable():
 @pytest.mark.parametrize("version", NAMES)
 def test_statistics_arrive_whatever_figures_they_hold(version):
     two_figures = bytes([2, 8, 1, 0xC0, 0xB2, 0x04, 0, 9, 3])
-    assert from_server(version, "statistics", two_figures, thorough=True) == [m.Statistics(mined=(9,))]
+    assert from_server(version, "statistics", two_figures, thorough=True) == [
+        m.Statistics(mined=(9,))
+    ]
 
 
 @pytest.mark.parametrize(("version", "seconds"), [("1.21.10", 0.1), ("1.21.11", 5.0)])
