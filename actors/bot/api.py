@@ -3,6 +3,7 @@
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcontext
 from functools import partial
+from uuid import UUID
 
 import attrs
 import trio
@@ -12,6 +13,7 @@ from actors.auto import Auto, Reflexes
 from actors.auto.prompts import idle_prompt
 from actors.body import SkillRunner
 from actors.bot.actions import Actions
+from actors.bot.pairing import Pairing
 from actors.bot.steps import read_step
 from actors.bot.wiring import run_body
 from actors.builder import Builder
@@ -59,7 +61,7 @@ class Bot(Actions):
         )
         folder = settings.memory_dir and settings.memory_dir / "loaders"
         self._connection = net.Connection(
-            self.events, self._inhabit, settings.connection, dial, folder
+            self.events, self._inhabit, settings.connection, dial, folder, self._tab_name
         )
         self._context = context = BotContext(
             settings, self.events, self._body_lock, self.watchdog, lambda: self.connection
@@ -72,6 +74,7 @@ class Bot(Actions):
         self.survey = Survey(context)
         self.eyes = Eyes(context)
         self.recall = Recall(context)
+        self.pairing = Pairing(context, self._connection.owner_check, self._connection.ask)
         self.jobs = Jobs(context, self.recall, partial(read_step, self))
 
     async def _open_eyes(self, world: World) -> None:
@@ -161,13 +164,15 @@ class Bot(Actions):
         """Ask a server about itself without joining. Raises `NetworkError`."""
         return await net.ping(net.Target(host, port, subserver), timeout, self._dial)
 
-    async def say(self, text: str, *, progress: Progress | None = None) -> net.Said:
-        """Speak in public chat, split and paced as servers demand."""
-        return await self._connection.ask(net.Say(text, (progress or Progress()).said))
+    async def say(
+        self, text: str, *, to: str | None = None, progress: Progress | None = None
+    ) -> net.Said:
+        """Speak in public chat, or whisper `to` an account; split and paced as servers demand."""
+        return await self._connection.ask(net.Say(text, (progress or Progress()).said, to))
 
-    def check_speech(self, text: str) -> None:
+    def check_speech(self, text: str, to: str | None = None) -> None:
         """Raise `BodyError` if `say` would refuse this text."""
-        pieces_of(text)
+        pieces_of(text, to)
 
     async def command(
         self,
@@ -210,6 +215,9 @@ class Bot(Actions):
 
     def _check_command(self, command: str, limits: Limits | None = None) -> None:
         check_command(command, limits or self.limits, self._world_if_in())
+
+    def _tab_name(self, uuid: UUID) -> str:
+        return self._world.roster.tab_name(uuid) if self._context.in_world else ""
 
     def _world_if_in(self) -> World | None:
         return self._world if self._context.in_world else None

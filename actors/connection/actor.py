@@ -1,11 +1,14 @@
 """The actor that owns our link to a server."""
 
+from collections.abc import Callable
 from pathlib import Path
+from uuid import UUID
 
 import attrs
 import trio
 
 from actors.connection.attempt import JOIN_SECONDS
+from actors.connection.chat.owner import OwnerCheck
 from actors.connection.chat.voice import Voice
 from actors.connection.chat.wording import checked_command, pieces_of
 from actors.connection.context import Context
@@ -28,7 +31,7 @@ from actors.connection.settings import ConnectionSettings
 from actors.connection.state import ConnectionState, Phase, StateHolder
 from actors.connection.target import DEFAULT_PORT, Target, same_host
 from actors.connection.visit import Visit
-from actors.events import EventLog
+from actors.events import EventLog, same_player
 from actors.game import UnsupportedVersion, Version, version_named
 from actors.runtime import Actor, BodyError, Disconnected, Mailbox, Reason, Signal, WhenFull
 
@@ -37,7 +40,7 @@ class Connection(Actor):
     """Serves the messages of `requests`, and runs `inhabit` for each stay in a world.
 
     With a `dial` of the caller's own, no name is looked up. What modded servers demand is kept
-    in `folder`.
+    in `folder`. `tab_name` is how the player list shows a player.
     """
 
     def __init__(
@@ -47,9 +50,11 @@ class Connection(Actor):
         settings: ConnectionSettings,
         dial: Dial | None = None,
         folder: Path | None = None,
+        tab_name: Callable[[UUID], str] = lambda uuid: "",
     ) -> None:
         super().__init__(Mailbox("the connection", capacity=64, when_full=WhenFull.REFUSE))
         self._state_holder = StateHolder()
+        self.owner_check = OwnerCheck(events)
         self._context = Context(
             events,
             inhabit,
@@ -57,6 +62,8 @@ class Connection(Actor):
             Network.through(dial),
             self._state_holder,
             DemandStore(folder),
+            self.owner_check,
+            tab_name,
         )
         self._visit: Visit | None = None
         self._preparing: trio.CancelScope | None = None
@@ -158,11 +165,22 @@ class Connection(Actor):
         return Quit(graceful=True, forced=False, ms=0) if was_preparing else None
 
     async def _say(self, request: Say) -> Said:
-        pieces = pieces_of(request.text)
-        return await self._voice().say(pieces, request.sent)
+        pieces = pieces_of(request.text, request.to)
+        is_listed = self.owner_check.owner_uuid is not None
+        if not (is_listed and same_player(request.to, self._context.events.owner)):
+            self._check_no_code("".join(pieces))
+        return await self._voice().say(pieces, request)
+
+    def _check_no_code(self, text: str) -> None:
+        if self.owner_check.codes.within("".join(filter(str.isalnum, text))):
+            raise BodyError(
+                "that holds a pairing code, which nobody but the owner may see",
+                reason=Reason.NOT_ALLOWED,
+            )
 
     async def _run_command(self, request: RunCommand) -> CommandSent:
         command = checked_command(request.text)
+        self._check_no_code(command)
         return await self._voice().run_command(
             command, request.keys, paced=request.paced, check=request.check
         )

@@ -1,7 +1,11 @@
 """What every part of one bot's connection shares."""
 
+from collections.abc import Callable
+from uuid import UUID
+
 import attrs
 
+from actors.connection.chat.owner import OwnerCheck
 from actors.connection.dialling import Network
 from actors.connection.loaders import DemandStore
 from actors.connection.play import Inhabit
@@ -18,3 +22,9 @@ class Context:
     network: Network
     state_holder: StateHolder
     demands: DemandStore
+    owner_check: OwnerCheck
+    tab_name: Callable[[UUID], str]
+
+    def redact(self, text: str) -> str:
+        """`text` without pairing codes or the login command's arguments."""
+        return self.settings.redact(self.owner_check.codes.redact(text))

@@ -48,11 +48,14 @@ class Said:
 
 @attrs.frozen
 class Say(Request[Said]):
-    """Speak in public chat. Cancelling leaves the later pieces unsaid."""
+    """Speak in public chat, or whisper `to` a player. Cancelling leaves the later pieces unsaid."""
 
-    text: str
-    sent: list[str] = attrs.Factory(list)
+    text: str = attrs.field(repr=False)
+    sent: list[str] = attrs.field(factory=list, repr=False)
     """The caller's own list. Each piece is appended as it goes out."""
+    to: str | None = None
+    check: CommandCheck | None = None
+    """For each piece of a whisper."""
 
 
 @attrs.frozen

@@ -77,9 +77,7 @@ class Session:
 
     async def _converse(self, handshake: m.Handshake) -> m.Transfer:
         profile = await self._log_in(handshake)
-        hearing = Hearing(
-            self._context.events, profile.name, profile.uuid, self._context.settings.redact
-        )
+        hearing = Hearing(self._context, profile.name, profile.uuid)
         step: m.Message
         if self._game.version.has(Feature.CONFIGURATION):
             self.link.send(m.LoginAcknowledged())
@@ -112,10 +110,10 @@ class Session:
             case m.Ping() if self._stay is not None:
                 pass  # The body answers, once it has dealt with what came before.
             case m.Kick():
-                reason = self._context.settings.redact(message.reason)
+                reason = self._context.redact(message.reason)
                 raise kicked(attrs.evolve(message, reason=reason))
             case m.SystemChat(overlay=True):  # It may be quoted as the cause of a refusal.
-                return attrs.evolve(message, text=self._context.settings.redact(message.text))
+                return attrs.evolve(message, text=self._context.redact(message.text))
             case m.Undecoded(salvaged=m.Message() as salvaged):
                 self._auto_replies.handle(message)
                 return salvaged

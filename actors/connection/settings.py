@@ -4,6 +4,7 @@ from pathlib import Path
 
 import attrs
 
+from actors.connection.chat.patterns import check_chat_patterns
 from actors.connection.chat.wording import checked_command
 from actors.connection.errors import BadInput
 from actors.connection.target import Target
@@ -13,7 +14,9 @@ NEAREST_VIEW, FARTHEST_VIEW = 2, 32
 
 @attrs.frozen
 class ConnectionSettings:
-    """Raises `BodyError` for a view distance or login command that a server would refuse."""
+    """Raises `BodyError` for a view distance or login command that a server would refuse, and
+    for a chat pattern that cannot be used.
+    """
 
     view_distance: int = 8
     reconnect: bool = True
@@ -30,6 +33,8 @@ class ConnectionSettings:
     """The only one that gets `login_command`. With None, the first that we are asked to join."""
     mods_dir: Path | None = None
     """A copy of the server's mods, from whose jars recipes, names and drops are read."""
+    chat_patterns: tuple[str, ...] = ()
+    """Formats of chat, as "channel: regex" with the groups `who` and `text`. They come first."""
 
     def __attrs_post_init__(self) -> None:
         if not NEAREST_VIEW <= self.view_distance <= FARTHEST_VIEW:
@@ -37,6 +42,7 @@ class ConnectionSettings:
                 f"the view distance {self.view_distance} is not "
                 f"from {NEAREST_VIEW} to {FARTHEST_VIEW} chunks"
             )
+        check_chat_patterns(self.chat_patterns)
         if self.login_command:
             checked_command(self.login_command)
 

@@ -9,5 +9,6 @@ from actors.events.log import Event as Event
 from actors.events.log import EventKind as EventKind
 from actors.events.log import EventLog as EventLog
 from actors.events.log import now_ms as now_ms
+from actors.events.log import same_player as same_player
 from actors.runtime.text import one_line as one_line
 from actors.runtime.text import quoted as quoted

@@ -64,7 +64,7 @@ class Event:
     topic: str | None = None
     """What a lifecycle event is about, for programs."""
     owner: bool = False
-    """The server attests that the owner said it."""
+    """The server attests that the owner said it, or it is a whisper of theirs after pairing."""
     addressed: bool = False
     """A whisper to us, or chat with our name as a word."""
     scene: Circumstances | None = None
@@ -85,7 +85,7 @@ def now_ms() -> int:
     return int(time.time() * 1000)
 
 
-def _same_player(one: str | None, other: str | None) -> bool:
+def same_player(one: str | None, other: str | None) -> bool:
     """In any ASCII case. Unicode's rules would let the Kelvin sign pass for a K."""
     if not one or not other:
         return False
@@ -124,11 +124,15 @@ class EventLog:
         own: bool = False,
         topic: str | None = None,
         sender: UUID | None = None,
+        paired: bool = False,
         addressed: bool = False,
         clickable: Sequence[Clickable] = (),
         claimed_channel: str | None = None,
     ) -> Event:
-        """Give `sender` only if the server attests it, and `who` is that player's own name."""
+        """Give `sender` only if the server attests it, and `who` is that player's own name.
+
+        Give `paired` only for a whisper that has passed for the owner's.
+        """
         self.last_seq += 1
         event = Event(
             self.last_seq,
@@ -139,7 +143,7 @@ class EventLog:
             channel,
             own,
             topic,
-            owner=sender is not None and _same_player(who, self.owner),
+            owner=(paired or sender is not None) and same_player(who, self.owner),
             addressed=addressed,
             scene=None if kind in FINE else self.scene_of(sender),
             clickable=tuple(clickable[:MOST_CLICKABLE]),

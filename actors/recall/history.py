@@ -11,6 +11,8 @@ from actors.game import BlockPos
 
 MOST_CHAT, MOST_OTHER = 20_000, 5000
 """Over all servers. They count apart, so that a talkative server cannot push out chat."""
+_CLAIMING = ":"
+"""In the column for the channel, a claimed one follows this."""
 _FIELDS = "at, kind, text, who, channel, own, topic, owner, addressed, scene"
 
 
@@ -25,7 +27,7 @@ def add(db: Connection, heard: Iterable[tuple[str, Event]]) -> None:
     """Each event comes with its server."""
     rows = (
         (
-            *(server, event.at, event.kind.value, event.text, event.who, event.channel),
+            *(server, event.at, event.kind.value, event.text, event.who, _channels(event)),
             *(event.own, event.topic, event.owner, event.addressed),
             event.scene and json.dumps(attrs.astuple(event.scene)),
         )
@@ -59,12 +61,13 @@ def search(
             EventKind(kind),
             text,
             name,
-            channel,
+            channel and channel.partition(_CLAIMING)[0],
             own > 0,
             topic,
             owner > 0,
             to_us > 0,
             _scene(scene),
+            claimed_channel=(channel or "").partition(_CLAIMING)[2] or None,
         )
         for seq, at, kind, text, name, channel, own, topic, owner, to_us, scene in rows
     ]
@@ -75,6 +78,10 @@ def prune(db: Connection) -> None:
     for where, most in (("kind = 'chat'", MOST_CHAT), ("kind != 'chat'", MOST_OTHER)):
         first_to_go = f"SELECT id FROM history WHERE {where} ORDER BY id DESC LIMIT 1 OFFSET ?"
         db.execute(f"DELETE FROM history WHERE {where} AND id <= ({first_to_go})", (most,))
+
+
+def _channels(event: Event) -> str | None:
+    return _CLAIMING.join(filter(None, (event.channel, event.claimed_channel))) or None
 
 
 def _scene(stored: str | None) -> Circumstances | None:

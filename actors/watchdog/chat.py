@@ -1,19 +1,13 @@
 """Why a line of chat may wake the model, and how it is quoted."""
 
-import logging
-
 import regex
 
 from actors.events import Event, quoted
+from actors.runtime.patterns import search_briefly
 from actors.watchdog.settings import Cause, WatchSettings
 from actors.world import World
 
 _LONGEST_QUOTE = 100
-_VERBS = {"whisper": "whispered", "unverified": "(unverified) said"}
-_MATCH_SECONDS = 0.005
-"""A pattern that backtracks on a stranger's text must not hold up the tick."""
-
-logger = logging.getLogger(__name__)
 
 
 def cause_of(chat: Event, settings: WatchSettings, world: World | None, *, on_topic: bool) -> Cause:
@@ -29,18 +23,17 @@ def cause_of(chat: Event, settings: WatchSettings, world: World | None, *, on_to
 
 
 def report_of(chat: Event) -> str:
-    verb = _VERBS.get(chat.channel or "", "said")
-    return f"{quoted(chat.who or '?')} {verb} {quoted(chat.words, _LONGEST_QUOTE)}"
+    channel = chat.claimed_channel or chat.channel
+    verb = {None: "said", "public": "said", "whisper": "whispered"}.get(
+        channel, f"said ({channel})"
+    )
+    mark = "(unverified) " * (chat.channel == "unverified")
+    return f"{quoted(chat.who or '?')} {mark}{verb} {quoted(chat.words, _LONGEST_QUOTE)}"
 
 
 def _fits_a_pattern(words: str, settings: WatchSettings) -> bool:
-    for pattern in settings.mention_patterns:
-        try:
-            if regex.search(pattern, words, regex.IGNORECASE | regex.ASCII, timeout=_MATCH_SECONDS):
-                return True
-        except TimeoutError:
-            logger.warning("the mention pattern %r is too slow, and was passed over", pattern)
-    return False
+    flags = regex.IGNORECASE | regex.ASCII
+    return any(search_briefly(pattern, words, flags) for pattern in settings.mention_patterns)
 
 
 def _is_near(chat: Event, settings: WatchSettings, world: World) -> bool:

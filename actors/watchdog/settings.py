@@ -1,14 +1,12 @@
 """Which happenings wake the model."""
 
 import enum
-import math
 
 import attrs
 import regex
 
 from actors.runtime import BodyError, Reason
-
-MOST_PATTERNS, LONGEST_PATTERN = 32, 200
+from actors.runtime.patterns import MOST_PATTERNS, checked_pattern
 
 
 class Cause(enum.StrEnum):
@@ -65,7 +63,7 @@ class WatchSettings:
             raise BodyError(f"at most {MOST_PATTERNS} mention patterns", reason=Reason.BAD_ARGUMENT)
         for pattern in self.mention_patterns:
             try:
-                _check_pattern(pattern)
+                checked_pattern(pattern)
             except regex.error as error:
                 raise BodyError(
                     f"the mention pattern {pattern[:60]!r} cannot be used: {error}",
@@ -75,12 +73,3 @@ class WatchSettings:
 
     def wants(self, cause: Cause) -> bool:
         return cause not in SWITCHABLE or cause in self.wake_on
-
-
-def _check_pattern(pattern: str) -> None:
-    if len(pattern) > LONGEST_PATTERN:
-        raise regex.error(f"it is over {LONGEST_PATTERN} characters")
-    # Compiling unrolls counted repeats, and nested ones multiply.
-    if math.prod(map(int, regex.findall(r"\{0*([1-9]\d*)", pattern))) > 1000:
-        raise regex.error("it repeats too often")
-    regex.compile(pattern)

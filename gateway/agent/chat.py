@@ -1,14 +1,13 @@
 """Answering in the language and the channel in which we were spoken to."""
 
 import logging
-import textwrap
 from collections.abc import Awaitable, Callable, Mapping
 from typing import NoReturn
 
 import attrs
 import trio
 
-from actors import Event, one_line
+from actors import Event, Reason, one_line
 from gateway.agent.orders import is_chinese
 from gateway.agent.phrases import CHINESE_REASONS, Phrase
 from gateway.calls.results import Reply
@@ -17,8 +16,8 @@ from gateway.calls.tool import Result
 CallTool = Callable[[str, Mapping[str, object]], Awaitable[Reply]]
 
 LONGEST_ANSWER = 600
-_LONGEST_WHISPER = 220
 _MOST_WAITING = 32
+_OPEN_CHANNELS = ("public", "emote", "discord")
 
 logger = logging.getLogger(__name__)
 
@@ -31,7 +30,8 @@ class Asker:
 
     @classmethod
     def of(cls, event: Event) -> "Asker":
-        return cls(event.who or "", event.channel in ("whisper", "team"), is_chinese(event.words))
+        private = (event.claimed_channel or event.channel) not in _OPEN_CHANNELS
+        return cls(event.who or "", private, is_chinese(event.words))
 
     def wording(self, phrase: Phrase, **values: object) -> str:
         english, chinese = phrase.value
@@ -74,10 +74,8 @@ class ChatSender:
             logger.warning("could not speak: %s", reply.fields["why"])
 
     async def _whisper(self, name: str, line: str) -> bool:
-        # An operator's /msg would expand @a and its kin.
-        for piece in textwrap.wrap(line.replace("@", "＠"), _LONGEST_WHISPER):
-            reply = await self._call("mc_command", {"command": f"/msg {name} {piece}"})
-            if reply.is_error:
-                logger.warning("could not whisper: %s", reply.fields["why"])
-                return False
-        return True
+        """False if we may not."""
+        reply = await self._call("mc_say", {"message": line, "to": name})
+        if reply.is_error:
+            logger.warning("could not whisper: %s", reply.fields["why"])
+        return not reply.is_error or reply.fields.get("reason") == Reason.UNCONFIRMED

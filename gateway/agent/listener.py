@@ -1,13 +1,15 @@
 """Hearing, and deciding whose words may do what."""
 
-import logging
+import re
 from collections.abc import Awaitable, Callable
 from functools import partial
 from typing import NoReturn
 
+import attrs
 import trio
 
 from actors import Cause, Event, EventKind, UnknownName, game_data
+from actors.connection.chat.speech import TELEPORT_REQUEST
 from actors.runtime import plain_failure, supervise
 from gateway.agent import joining
 from gateway.agent.built_in import BuiltInOrders
@@ -20,6 +22,7 @@ from gateway.agent.rate_limit import HOUR, RateLimit
 from gateway.agent.settings import AgentSettings
 from gateway.agent.strangers import Strangers
 from gateway.agent.turns import ModelTurns
+from gateway.agent.unpaired import Unpaired
 from gateway.calls.actor import Gateway
 from gateway.calls.dispatch import explained
 from gateway.calls.wakeups import is_wakeup
@@ -31,27 +34,36 @@ Work = Callable[[], Awaitable[None]]
 
 _DANGERS = (Cause.DEATH, Cause.EMERGENCY, Cause.DAMAGE)
 _LOOK_SECONDS = 5
-
-logger = logging.getLogger(__name__)
+_ASKS_TO_PAIR = re.compile(r"(\S+\s)?\W*(pair|配对)\W*", re.IGNORECASE)
 
 
 async def play(
     gateway: Gateway,
     settings: AgentSettings,
+    show: Callable[[str], None] | None = None,
     *,
     task_status: trio.TaskStatus[None] = trio.TASK_STATUS_IGNORED,
 ) -> None:
-    """Join, and serve the owner. Raises `Misuse`, or `Failure` once we are out for good."""
+    """Join, and serve the owner. Raises `Misuse`, or `Failure` once we are out for good.
+
+    `show` is given pairing codes, and must reach nobody but the operator.
+    """
     await joining.join(gateway, settings.auth)
     with plain_failure():
         async with trio.open_nursery() as nursery:
-            await _Listener(gateway, settings, nursery).run(task_status)
+            await _Listener(gateway, settings, nursery, show).run(task_status)
 
 
 class _Listener:
     """Hearing never waits for work, so "stop" is heard whatever is going on."""
 
-    def __init__(self, gateway: Gateway, settings: AgentSettings, nursery: trio.Nursery) -> None:
+    def __init__(
+        self,
+        gateway: Gateway,
+        settings: AgentSettings,
+        nursery: trio.Nursery,
+        show: Callable[[str], None] | None,
+    ) -> None:
         session, call = gateway.session, gateway.call
         self._bot, self._nursery = session.bot, nursery
         self._name = self._bot.connection.name or ""
@@ -62,6 +74,7 @@ class _Listener:
         self._jobs = JobWatch(call, self._sender, self._job_ended)
         self._built_in = BuiltInOrders(call, self._sender, self._jobs)
         self._strangers = Strangers(self._sender, settings.llm, calls)
+        self._unpaired = Unpaired(session, self._sender, show)
         self._model: ModelTurns | None = None
         if settings.llm:
             self._model = ModelTurns(
@@ -75,7 +88,6 @@ class _Listener:
         self._last_done.set()
         self._turns: set[trio.CancelScope] = set()
         self._orders: set[trio.CancelScope] = set()
-        self._warned = False
 
     async def run(self, task_status: trio.TaskStatus[None]) -> NoReturn:
         events = self._bot.events
@@ -97,18 +109,20 @@ class _Listener:
                 raise Failure(f"out of the game: {state.last_error or 'the connection ended'}")
 
     def _hear(self, event: Event) -> None:
-        asker = Asker.of(event)
-        if not PLAYER_NAME.fullmatch(asker.name):
-            return
+        asker, claimed = Asker.of(event), event.claimed_channel
+        name = asker.name.removeprefix("~")
+        as_owner = asker.name.lower() == self._owner.name.lower()
         if event.owner:
             self._owner = asker
             self._hear_owner(asker, event.words)
-        elif asker.name.lower() == self._owner.name.lower():
-            if not self._warned:
-                logger.warning("ignoring chat in the owner's name that the server does not attest")
-            self._warned = True
-        elif self._strangers.admit(asker.name):
-            self._start(partial(self._strangers.reply, asker, event.words, self._name))
+        elif claimed == TELEPORT_REQUEST:
+            return
+        elif claimed and (as_owner or _ASKS_TO_PAIR.fullmatch(event.words)):
+            whispered = claimed == "whisper" or not as_owner
+            self._start(partial(self._unpaired.explain, asker, whispered=whispered))
+        elif PLAYER_NAME.fullmatch(name) and self._strangers.admit(name):
+            reply = partial(self._strangers.reply, verified=not claimed)
+            self._start(partial(reply, attrs.evolve(asker, name=name), event.words, self._name))
 
     def _hear_owner(self, asker: Asker, words: str) -> None:
         order, built_in = parse(words, self._name), self._built_in

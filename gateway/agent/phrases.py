@@ -13,6 +13,21 @@ class Phrase(enum.Enum):
     )
     NOT_UNDERSTOOD = ('I don\'t know that order. Say "help".', "我不懂这个命令，请说“帮助”。")
     ONLY_OWNER = ("I only take orders from my owner.", "我只听主人的命令。")
+    IF_OWNER = (' If that is you, say "{name} pair".', "如果你是主人，请说“{name} 配对”。")
+    WHISPER_ORDERS = (
+        "Anyone could write your name in chat here, so whisper your orders to me.",
+        "这里任何人都能在聊天中冒用你的名字，请私聊给我下命令。",
+    )
+    CODE_ON_TERMINAL = (
+        "{owner}: I can't tell who is speaking here, so I take no orders. "
+        "Whisper me the code on my terminal.",
+        "{owner}：我无法确认是谁在说话，所以不接受命令。请把我终端上的配对码私聊给我。",
+    )
+    CANNOT_PAIR = (
+        "{owner}: I can't tell who is speaking here, nor whisper you a code, so I take no orders. "
+        "Run me in a terminal, and I will show one there.",
+        "{owner}：我无法确认是谁在说话，也无法私聊配对码，所以不接受命令。请在终端里运行我以获取配对码。",
+    )
     NO_WHISPER = ("I am not allowed to whisper; ask me in public.", "我不能私聊，请在公屏上问我。")
     STATUS = (
         "At {x} {y} {z} in {dimension}, health {health:g}/20, food {food}/20. {job}",

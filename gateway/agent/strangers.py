@@ -34,10 +34,13 @@ class Strangers:
         self._replies.spend(name.lower())
         return True
 
-    async def reply(self, asker: Asker, words: str, own_name: str) -> None:
+    async def reply(self, asker: Asker, words: str, own_name: str, *, verified: bool) -> None:
         text = await self._chat(asker, words, own_name) or asker.wording(Phrase.ONLY_OWNER)
+        text = one_line(text, _LONGEST_REPLY)
+        if not verified:  # It may be the owner, under a nickname.
+            text += asker.wording(Phrase.IF_OWNER, name=own_name)
         # With their name in front, they cannot have us say another bot's or a plugin's command.
-        self._sender.say(asker, f"{asker.name}: {one_line(text, _LONGEST_REPLY)}")
+        self._sender.say(asker, f"{asker.name}: {text}")
 
     async def _chat(self, asker: Asker, words: str, own_name: str) -> str:
         if self._llm is None or self._share.left <= 0 or 2 * self._calls.left <= self._calls.most:

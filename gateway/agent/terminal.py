@@ -17,9 +17,10 @@ async def serve(settings: AgentSettings, service: Service) -> None:
     await service.start_up()
     agent, *owners_bot = service.gateways.values()
     bot = agent.session.bot
+    show = print if sys.stdout.isatty() else None  # Anything else may be a log.
     with plain_failure():
         async with trio.open_nursery() as nursery:
-            await nursery.start(play, agent, settings)
+            await nursery.start(play, agent, settings, show)
             name, owner = bot.connection.name, service.environment.owner
             how = "Type orders here" if owners_bot else f'{owner} can say "{name} help"'
             print(f"{name} is in the game. {how}; Ctrl-C leaves.")

@@ -102,8 +102,8 @@ class Tool(Generic[Arguments]):
     budget: float = attrs.field(default=BUDGET_SECONDS, kw_only=True)
     sets: tuple[ToolSet, ...] = attrs.field(default=(), kw_only=True)
     """For --tools. One that is `read_only` is in "readonly" anyway."""
-    only_with: Literal["--instances"] | None = attrs.field(default=None, kw_only=True)
-    """It is listed only if the user gave this flag."""
+    only_with: Literal["--instances", "MC_OWNER"] | None = attrs.field(default=None, kw_only=True)
+    """It is listed only if the user gave this flag or variable."""
     gated: bool = attrs.field(default=False, kw_only=True)
     """By the view gate, unless the user lists other tools."""
     urgent: bool = attrs.field(default=False, kw_only=True)

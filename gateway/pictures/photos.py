@@ -5,15 +5,14 @@ import time
 import attrs
 
 from actors import BodyError, Bot, EventKind, Reason
+from actors.connection.chat.wording import pieces_of
 from actors.eyes import Framing, Scene, Subjects
-from actors.runtime import off_loop
 from gateway.common.quoting import word
 from gateway.session.session import Session
-from gateway.settings.config import read_config
+from gateway.session.whispering import check_may_whisper
 from gateway.settings.whitelist import PLAYER_NAME
 
 _ASKED_WITHIN_MS = 300_000
-_LONGEST_LINE = 256
 _SAME_SPOT = 0.4
 
 
@@ -64,17 +63,11 @@ async def send_link(session: Session, to: str, link: str) -> Delivery:
     if not PLAYER_NAME.fullmatch(to):
         raise BodyError(f"{word(to)} is not a player's name", reason=Reason.BAD_ARGUMENT)
     bot = session.bot
-    command = bot.connection.whisper_command
-    line = f"/{command} {to} Your photo: {link}" if command else f"Photo for {to}: {link}"
-    if len(line) > _LONGEST_LINE:
+    private = bot.connection.whisper_command is not None
+    line = f"Your photo: {link}" if private else f"Photo for {to}: {link}"
+    if len(pieces_of(line, to if private else None)) > 1:
         raise BodyError("the link is too long for one line of chat", reason="too-long")
-    if command is None:
+    if not private:
         return Delivery(to, "public", (await bot.say(line)).confirmed)
-    config = await off_loop(lambda: read_config(session.environment))
-    if not config.whitelist().allows(command):
-        raise BodyError(f"/{command} is not on the command whitelist", reason=Reason.NOT_ALLOWED)
-    cursor = bot.events.last_seq
-    replies = (await bot.command(line)).replies
-    echoes = [event.text for event in bot.events.recent([EventKind.CHAT], cursor) if event.own]
-    # A rejected command is quoted back too, but with a mark after it.
-    return Delivery(to, "whisper", any(text.endswith(link) for text in (*echoes, *replies)))
+    await check_may_whisper(session)
+    return Delivery(to, "whisper", (await bot.say(line, to=to)).confirmed)

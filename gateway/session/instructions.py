@@ -34,7 +34,7 @@ everything; mc_stop also leaves the game.
 Other actions run one at a time, for at most 10 s each. With reason "budget" the work is unfinished.
 Reflexes run while you think: the body eats, escapes danger and fights back (mc_auto).
 Wake-ups are chat, danger or idleness that needs you. mc_events reads chat, and puts [owner] \
-before what the server says the owner said.
+before what the owner surely said.
 Beds, tables, furnaces, chests, ores, portals, deaths and chat are remembered for you. \
 mc_kit_memory finds them (places, chat), names a spot for mc_goal (mark) and keeps your notes \
 (record, search)."""

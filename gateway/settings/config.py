@@ -22,6 +22,7 @@ from actors import (
     TravelRules,
     parse_address,
 )
+from actors.connection.chat.patterns import check_chat_patterns
 from actors.runtime import BUDGET_SECONDS
 from actors.runtime.files import BrokenFile
 from gateway.common.arguments import BadArgument, Parameter, argument, parameters
@@ -55,6 +56,7 @@ class Config(MemoryConfig):
     view_distance: int = argument(default=_CONNECTION.view_distance, within=(2, 32))
     reconnect: bool = argument(default=_CONNECTION.reconnect)
     transfer_hosts: tuple[str, ...] = argument(default=_CONNECTION.transfer_hosts)
+    chat_patterns: tuple[str, ...] = argument(default=())
     accept_resource_packs: bool = argument(default=_CONNECTION.accept_resource_packs)
     accept_code_of_conduct: bool = argument(default=_CONNECTION.accept_code_of_conduct)
     walk_can_dig: bool = argument(default=_TRAVEL.dig)
@@ -119,6 +121,7 @@ class Config(MemoryConfig):
                 login_command=environment.login_command,
                 login_server=home,
                 mods_dir=environment.mods_dir,
+                chat_patterns=self.chat_patterns,
             )
         except BodyError as error:
             raise Misuse(f"MC_LOGIN_COMMAND: {error.why}") from None
@@ -266,6 +269,11 @@ def read_key(parameter: Parameter, given: object) -> Any:
     if parameter.key in ("protectedAreas", "sharedAreas"):
         for area in value:
             _area(parameter.key, area)
+    if parameter.key == "chatPatterns":
+        try:
+            check_chat_patterns(value)
+        except BodyError as error:
+            raise BadArgument(f'"{parameter.key}": {error.why}') from None
     if parameter.key == "commandWhitelist":
         try:
             Whitelist(value)

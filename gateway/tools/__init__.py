@@ -8,7 +8,7 @@ from gateway.calls.tool import Tool
 _MODULES = {
     "actions": "act dig give menu move sequence",
     "admin": "admin_config auto capabilities config diag events instance watch",
-    "connection": "accounts command connect disconnect lan ping say sessions stop",
+    "connection": "accounts command connect disconnect lan pair ping say sessions stop",
     "jobs": "goal task",
     "memory": "kit_express kit_image kit_memory knowledge",
     "senses": "find_path inventory map observe photo query reachable scan status",

@@ -15,7 +15,8 @@ _PREFIX = "mc_"
 def listed_tools(environment: Environment) -> list[Tool[Any]]:
     """Words count from left to right, and a leading removal starts from all. Raises `Misuse`."""
     tools = {tool.name.removeprefix(_PREFIX): tool for tool in TOOLS}
-    offered = {name for name, tool in tools.items() if not tool.only_with or environment.instances}
+    given = {None: True, "--instances": environment.instances, "MC_OWNER": environment.owner}
+    offered = {name for name, tool in tools.items() if given[tool.only_with]}
     groups = {name: {name} for name in tools} | {"all": offered}
     for group in get_args(ToolSet):
         groups[group] = {name for name in offered if group in tools[name].sets}

@@ -212,7 +212,7 @@ async def test_a_whisper_from_no_listed_player_is_a_mention_and_marked_unverifie
         game.player.send(m.PlayerChat(None, "Far", "psst", "msg_command_incoming"))
         await trio.sleep(WINDOW + 0.2)
         (wakeup,) = game.bot.watchdog.take_unread()
-        assert (wakeup.cause, wakeup.text) == (Cause.MENTION, '"Far" (unverified) said "psst"')
+        assert (wakeup.cause, wakeup.text) == (Cause.MENTION, '"Far" (unverified) whispered "psst"')
 
 
 @virtual

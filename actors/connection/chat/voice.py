@@ -11,10 +11,12 @@ from actors.connection.accounts import Identity
 from actors.connection.chat.arguments import whisper_command
 from actors.connection.chat.composer import Composer
 from actors.connection.chat.hearing import Hearing
+from actors.connection.chat.lines import WHISPER_COMMAND
 from actors.connection.chat.pacing import Pacer
 from actors.connection.chat.signing import MOST_UNACKNOWLEDGED, Signer
+from actors.connection.chat.wording import USUAL_WHISPER
 from actors.connection.play import Play
-from actors.connection.requests import CommandCheck, CommandSent, Feedback, Said
+from actors.connection.requests import CommandCheck, CommandSent, Feedback, Said, Say
 from actors.connection.state import StateHolder
 from actors.events import EventKind, quoted
 from actors.protocol import messages as m
@@ -100,26 +102,39 @@ class Voice:
         self._ended = True
         self._stirred.fire()
 
-    async def say(self, pieces: tuple[str, ...], sent: list[str]) -> Said:
+    async def say(self, pieces: tuple[str, ...], request: Say) -> Said:
         echoes = []
         async with self._turn():
             for piece in pieces:
                 await self._pace()
-                self._check_available()
-                self._play.send(self._composer.message(piece))
-                echoes.append(self._hearing.expect(piece))
-                sent.append(piece)
+                self._send(piece, request)
+                echoes.append(self._hearing.expect(piece, request.to))
+                request.sent.append(piece)
 
         def confirmed() -> bool:
             return all(echo.heard for echo in echoes)
 
-        await self._until(
-            lambda: confirmed() or self._state_holder.state.chat_unavailable, ECHO_SECONDS
-        )
+        def refused() -> bool:
+            return not request.to and bool(self._state_holder.state.chat_unavailable)
+
+        await self._until(lambda: confirmed() or refused(), ECHO_SECONDS)
         if not confirmed():
             self._check_present()
             self._check_available()
         return Said(pieces, confirmed())
+
+    def _send(self, piece: str, request: Say) -> None:
+        if not request.to:
+            self._check_available()
+            self._play.send(self._composer.message(piece))
+            return
+        # A plugin's whisper takes no signature, so it may work where chat does not.
+        command = (
+            f"{self._state_holder.state.whisper_command or USUAL_WHISPER} {request.to} {piece}"
+        )
+        if request.check:
+            request.check(command)
+        self._play.send(self._composer.command(command))
 
     async def run_command(
         self,
@@ -139,6 +154,8 @@ class Voice:
             replies = self._replies = []
             self._awaited_keys, self._feedback = keys, None
             self._play.send(self._composer.command(command))
+            if (whisper := WHISPER_COMMAND.fullmatch(command)) and whisper["text"]:
+                self._hearing.expect(whisper["text"].strip(), whisper["to"])
             if keys:
                 await self._until(lambda: self._feedback or replies, FEEDBACK_SECONDS)
                 await self._until(lambda: self._feedback, FEEDBACK_AFTER_TEXT_SECONDS)
@@ -219,9 +236,9 @@ class Voice:
         if key and key.startswith(self._awaited_keys) and self._feedback is None:
             self._feedback = Feedback(key, message.arguments, message.text)
         event = self._hearing.hear_system(message)
-        if event is None or event.kind is not EventKind.SYSTEM or event.own:
+        if event is None or (event.kind is not EventKind.SYSTEM and not event.own):
             return
         if len(self._replies) < MOST_REPLIES:
-            self._replies.append(event.text)
+            self._replies.append(self._hearing.shown(message.text))
         if message.key in _REFUSALS:
             self._state_holder.post(chat_unavailable=f"the server says {quoted(event.text, 200)}")

@@ -93,8 +93,9 @@ TOOL = Tool(
         `block` (changes nearby) and `entity` (mobs and players that come, go or die) are shown only
         when asked for. The newest 200 of those are kept, and 200 of the rest; `dropped` says how
         many were lost since the last read. Chat marked `unverified` only claims its speaker: a
-        plugin or command block can write any name. A chat row has `who`, `channel`, `own`, `owner`,
-        `addressed` and `scene`; see [memory](../guides/memory.md#chat).
+        plugin or command block can write any name, and `claimedChannel` is where it seems to have
+        been said. A chat row has `who`, `channel`, `own`, `owner`, `addressed` and `scene`;
+        see [memory](../guides/memory.md#chat).
 
         Waiting ends as soon as there is something to read, or at any wake-up whatever the `kind`.
         A wake-up is a `lifecycle` event; one that is not among `events` is in `wakeups`. `peek`

@@ -94,7 +94,8 @@ def _offline(bot: Bot) -> list[str]:
 def _chat_row(event: Event) -> Result:
     kind = "self" if event.own else "player" if event.kind is EventKind.CHAT else "system"
     row = {"at": event.at, "kind": kind, "who": event.who, "text": event.words}
-    return row | ({"channel": event.channel} if event.channel else {})
+    channels = {"channel": event.channel, "claimedChannel": event.claimed_channel}
+    return row | {key: channel for key, channel in channels.items() if channel}
 
 
 TOOL = Tool(

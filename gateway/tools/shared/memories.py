@@ -96,6 +96,8 @@ def event_row(event: Event) -> Result:
             "own": event.own,
             "scene": event.scene and _scene(event.scene),
         }
+    if event.claimed_channel:
+        row["claimedChannel"] = event.claimed_channel
     return row
 
 

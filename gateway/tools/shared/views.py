@@ -158,7 +158,8 @@ def event_line(event: Event) -> str:
         source = "from the server" if event.kind in _FROM_THE_SERVER else "event"
         return f"{event.kind} {source}: {quoted(event.text)}"
     speaker = "ourselves" if event.own else f"player {word(event.who or '?')}"
-    channel = "" if event.channel in (None, "public") else f" ({event.channel})"
+    named = [each for each in (event.channel, event.claimed_channel) if each and each != "public"]
+    channel = f" ({' '.join(named)})" if named else ""
     return f"chat from {speaker}{channel}: {quoted(event.words)}"
 
 

@@ -67,7 +67,35 @@ async def test_only_the_attested_owner_addressing_us_is_obeyed(tmp_path):
         game.player.send(m.SystemChat(f"<{OWNER}> {order}"))
         await trio.sleep(6)
         assert await game.bot.jobs.all() == []
-        assert game.said() == [f"{x}: I only take orders from my owner." for x in ("Eve", "Nick")]
+        *refusals, offer = sorted(game.said(), key=lambda line: "to pair" in line)
+        assert refusals == [f"{x}: I only take orders from my owner." for x in ("Eve", "Nick")]
+        assert "I take no orders yet. Whisper *** to me to pair" in offer
+
+
+@virtual
+async def test_an_owner_behind_a_plugin_is_told_how_to_pair_and_then_obeyed(tmp_path):
+    async with in_company(tmp_path) as game:
+        game.player.send(m.SystemChat(f"[Member] ~Lexi: {NAME} pair"))
+        channel, offer = await game.answer()
+        code = offer.partition("Whisper ")[2].split()[0]
+        game.player.send(m.SystemChat(f"[~Lexi -> me] {code}"))
+        assert (channel, (await game.answer())[1][:7]) == ("whisper", "Paired.")
+        game.player.send(m.SystemChat(f"[~Lexi -> me] {code} follow me"))
+        assert await game.answer() == ("whisper", "Starting: follow you.")
+        game.player.send(m.SystemChat(f"<{OWNER}> {NAME} stop"))
+        assert "whisper your orders" in (await game.answer())[1]
+        assert [job.status for job in await game.bot.jobs.all()] == ["running"]
+
+
+@pytest.mark.parametrize(("whitelist", "lines"), [(["msg"], 3), ([], 1)])
+@virtual
+async def test_lines_in_the_owners_name_get_few_answers(tmp_path, whitelist, lines):
+    write_config(tmp_path, commandWhitelist=whitelist)
+    async with in_company(tmp_path) as game:
+        for _ in range(8):
+            game.player.send(m.SystemChat(f"[Member] {OWNER}: {NAME} status"))
+            await trio.sleep(6)
+        assert ["I take no orders" in line for line in game.said()] == [True] * lines
 
 
 @virtual
