@@ -55,7 +55,7 @@ class Stay:
             incoming,
             outbox,
             switched,
-            redact=context.settings.redact,
+            redact=context.redact,
         )
         self.voice = Voice(self._play, hearing, pacer, context.state_holder)
 

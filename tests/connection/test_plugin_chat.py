@@ -28,7 +28,9 @@ HEADINGS = {
             "Steve 说：",
         ),
         *("\ue001 Steve » ", "[Alex's Town] Steve: ", "Lv.5 Steve ✦ » ", "Steve says: "),
-        *("<VIP> Steve: ", "[Knight] ~Stevie: ", "Member Steve → ", "§7[§aVIP§7] Steve§f: "),
+        *("<VIP> Steve: ",),
+        *("Steve - ", "[VIP] Steve • ", "ADMIN ● Steve ⇨ ", "Steve the Brave: ", "⟨Steve⟩ "),
+        *("[Knight] ~Stevie: ", "Member Steve → ", "§7[§aVIP§7] Steve§f: "),
     ],
     ("Steve", "whisper"): [
         *("[Steve -> me] ", "From [MVP+] Steve: ", "[~Stevie -> me] ", "[Steve @ me] "),
@@ -75,6 +77,8 @@ ANNOUNCEMENTS = [
     *("Request sent to Steve.", "Steve accepted your teleport request.", "Steve加入了游戏"),
     *("欢迎 Steve：玩得开心", "<Nobody> Steve: hi", "[Spy] [Steve -> Eve] hi", "Steve Kills: 5"),
     *("To teleport, type /tpaccept.", "[Server] Steve has voted: thanks", "Rules\nSteve: hi"),
+    *("Town Hall: closed", "Guild Master: Steve", "Private Island: yours", "Message sent: hi"),
+    *("Steve » joined the game", "Steve - 500 kills", "Discord » Join us: now"),
 ]
 
 

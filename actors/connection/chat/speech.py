@@ -16,7 +16,8 @@ from actors.runtime.patterns import search_briefly
 
 TELEPORT_REQUEST = "teleport request"
 
-_SEPARATORS = ":：»>›≫➤➜➔➡➺→⇒▶▸►⏵"
+_ARROWS = "→⇒⇢⇨⟶⟹⮕➔-➾"
+_SEPARATORS = f":：»>›≫⟩▶▸►⏵{_ARROWS}"
 _OPENERS, _CLOSERS = "[(【（「<", "])】）」>"
 _SEPARATOR, _CLOSER = f"[{_SEPARATORS}]+", f"[{re.escape(_CLOSERS)}]"
 _BRACKETS = re.escape(_OPENERS + _CLOSERS)
@@ -25,7 +26,7 @@ _ENDING = re.compile(
     rf"(?P<end>{_CLOSER}(?P<more> ?{_SEPARATOR}(?=\s|[^\x00-\x7f]))?|{_SEPARATOR})\s*"
 )
 _ARROW = re.compile(
-    rf"(?:\s*{TAG})*+\s*(?:(?P<arrow>-+>|=>|<-+|[→←➡➔➜➺⇒⟶])|[»>]+|@(?= ))\s*(?:{TAG}\s*)*+"
+    rf"(?:\s*{TAG})*+\s*(?:(?P<arrow>-+>|=>|<-+|[←⬅{_ARROWS}])|[»>]+|@(?= ))\s*(?:{TAG}\s*)*+"
     rf"(?:[A-Z]\w* (?=[~.*]?\w+{_CLOSER}))?(?P<other>[~.*]?\w+)(?:\s*{TAG})*?"
     rf"(?:\s*(?P<closer>{_CLOSER})(?: ?{_SEPARATOR})?|\s*{_SEPARATOR})\s*"
 )
@@ -41,11 +42,13 @@ def _any_of(words: str) -> re.Pattern[str]:
 _US = _any_of("me you 我 你 您 ich mir dir du moi yo tú я мне вы вам")
 _OUTWARD = _any_of(r"to you an para à кому -> → [你我您]\w* [发發]送?[给給至] 致")
 _PRIVATE = _any_of(
-    r"from to pm dm msg private whisper(s|ed)? messages? repl(y|ies) tells? von an flüstert de para à susurra"
-    r" от кому лс ✉ <- -> [←→] \w*(悄悄|私[聊信讯訊]|密[语語]|[对對][你我您]|[来來]自)\w*"
+    r"from to pm dm msg private whisper(s|ed)? messages? repl(y|ies) tells?"
+    r" von an flüstert de para à susurra от кому лс ✉ <- -> [←→]"
+    r" \w*(悄悄|私[聊信讯訊]|密[语語]|[对對][你我您]|[来來]自)\w*"
     r" [你我][对對] [发發]送?[给給至] 致"
 )
-_FILLER = _any_of(r"says? said shouts? yells? chat you me dir te [说說]道? 的消息")
+_NEXT_IS_NAME = _any_of(rf"\W?(from|to|von|an|de|от) .*[{CJK}]")
+_FILLER = _any_of(r"says? said shouts? yells? chat you me dir zu te [说說]道? 的消息")
 _CHANNELS = MappingProxyType(
     {
         "discord": _any_of(r"discord.* telegram irc qq.* 群聊"),
@@ -63,10 +66,14 @@ _RANK = _any_of(
 )
 _LABEL = _any_of(
     r"welcome hello congrat\w+ top winner balance stats leader members? moderators? name usage"
-    r" error warning tip info note status online rank level motd \w{3,}(?<!e)ed [欢歡]迎\w* 恭喜\w*"
+    r" invite link error warning tip info note status online rank level motd \w{3,}(?<!e)ed [欢歡]迎\w* 恭喜\w*"
 )
 """Words of announcements, which are neither a rank nor a name."""
+_GAPS = MappingProxyType({"*": (" ", "emote"), "[": ("] ", "public"), "(": (") ", "party")})
+"""By what is before a name: what is after it, and the channel."""
 _LISTING = re.compile(r"\s*(#\d|\d+[.)]\s)")
+_COMES_OR_GOES = re.compile(r"(has )?(joined|left) the (game|server|lobby)[.!]?")
+_SYMBOL = re.compile(r" [^\w\s]{1,3} (?![\d$])")
 _HAPPENING = re.compile(r"(has |just )?(joined|left|quit)\b|is (now|no longer) (AFK|away)", re.I)
 _ASKS_TO_TELEPORT = re.compile(
     r"(request|want|would like|ask|invit).{0,30}\b(teleport|tp)|(teleport(ation)?|tpa?) request"
@@ -164,7 +171,9 @@ class _Reading:
         directed = verbs or any(map(_PRIVATE.fullmatch, _WORDS.findall(bare.rpartition("[")[2])))
         if opener not in ("", "<") and not (directed or ending["more"]):
             return None
-        if not opener and ending["end"][0] not in _SEPARATORS:
+        if not opener and not re.match(_SEPARATOR, ending["end"]):
+            return None
+        if _COMES_OR_GOES.fullmatch(self._text, ending.end()):
             return None
         channel = _channel(before, verbs)
         if self._account(name) or self._may_be_unlisted(name, before, channel, opener):
@@ -190,7 +199,7 @@ class _Reading:
 
     def _verbs(self, middle: str) -> list[str] | None:
         """The words for whispering between a name and its separator; None if it is a sentence."""
-        words = _WORDS.findall(_TAGS.sub(" ", middle))
+        words = _WORDS.findall(_TAGS.sub(" ", re.sub(r"^ the [A-Z]\w+", "", middle)))
         verbs = [each for each in words if _PRIVATE.fullmatch(each)]
         listed = {each.shown for each in self._names if each.account}
         for word in set(words) - {*verbs, *[self._players.us] * bool(verbs)}:
@@ -204,6 +213,9 @@ class _Reading:
         """Nicknames, and players on a proxy's other servers, are in no list."""
         if _LABEL.fullmatch(name.shown) or name.shown.isdigit():
             return False
+        last = _TAGS.sub("|", before).split()[-1:]
+        if last and last[0][-1].isalpha() and not _NEXT_IS_NAME.fullmatch(last[0]):
+            return name.shown[0] in "~."  # "Town Hall: closed"
         tags = _TAGS.findall(before)
         ranked = any(_RANK.fullmatch(tag[1:-1]) or self._players.wears(tag) for tag in tags)
         if channel == SENT and name.shown.isalpha() and name.shown.islower():
@@ -222,7 +234,7 @@ class _Reading:
         enclosed = opener and match["closer"]
         if not (enclosed or pronoun or (match["arrow"] and self._is_us(other))):
             return None
-        source, target = (other, name) if (match["arrow"] or " ")[0] in "<←" else (name, other)
+        source, target = (other, name) if (match["arrow"] or " ")[0] in "<←⬅" else (name, other)
         if self._is_us(source):
             return self._speech(target, SENT, match.end())
         is_player = self._account(source) or source.shown[0] == "~"
@@ -237,10 +249,13 @@ class _Reading:
         """As in "* Steve waves", "[Steve] hi", "(Steve) hi" and "Steve | hi"."""
         if not (self._account(name) or name.shown[0] == "~") or _is_vocabulary(name.shown):
             return None
-        before, rest = _TAGS.sub("", self._text[: name.start]).strip(), self._text[name.end :]
-        gaps = {"*": (" ", "emote"), "[": ("] ", "public"), "(": (") ", "party")}
-        gap, channel = gaps.get(before, (" | ", _channel(self._text[: name.start], [])))
-        if (before and before not in gaps) or not rest.startswith(gap):
+        before = self._text[: name.start]
+        bare, symbol = _TAGS.sub("", before).strip(), _SYMBOL.match(self._text, name.end)
+        if symbol and self._is_decoration(before, bare) and bare not in _GAPS:
+            gap, channel = symbol[0], _channel(before, [])
+        elif bare in _GAPS and self._text.startswith(_GAPS[bare][0], name.end):
+            gap, channel = _GAPS[bare]
+        else:
             return None
         start = name.end + len(gap)
         return None if _HAPPENING.match(self._text, start) else self._speech(name, channel, start)
