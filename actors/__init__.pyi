@@ -3,6 +3,7 @@ from .auto import OnThreat as OnThreat
 from .auto import Reflexes as Reflexes
 from .bot import Bot as Bot
 from .bot import open_bot as open_bot
+from .bot.pairing import Pairing as Pairing
 from .bot.reports import Belongings as Belongings
 from .bot.reports import Status as Status
 from .connection import ConnectionSettings as ConnectionSettings

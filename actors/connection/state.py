@@ -78,6 +78,11 @@ class ConnectionState:
         return self.phase is Phase.PLAY
 
     @property
+    def whispers_with(self) -> str:
+        """The command that a whisper uses. Many servers have one, but do not list it."""
+        return self.whisper_command or "msg"
+
+    @property
     def held_by_prompt(self) -> bool:
         """The server will not let us in until `prompt` is answered."""
         return self.prompt is not None and self.phase is Phase.CONFIGURATION

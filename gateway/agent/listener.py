@@ -9,7 +9,6 @@ import attrs
 import trio
 
 from actors import Cause, Event, EventKind, UnknownName, game_data
-from actors.connection.chat.speech import TELEPORT_REQUEST
 from actors.runtime import plain_failure, supervise
 from gateway.agent import joining
 from gateway.agent.built_in import BuiltInOrders
@@ -115,7 +114,7 @@ class _Listener:
         if event.owner:
             self._owner = asker
             self._hear_owner(asker, event.words)
-        elif claimed == TELEPORT_REQUEST:
+        elif claimed == "teleport request":
             return
         elif claimed and (as_owner or _ASKS_TO_PAIR.fullmatch(event.words)):
             whispered = claimed == "whisper" or not as_owner

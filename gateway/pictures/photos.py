@@ -5,7 +5,6 @@ import time
 import attrs
 
 from actors import BodyError, Bot, EventKind, Reason
-from actors.connection.chat.wording import pieces_of
 from actors.eyes import Framing, Scene, Subjects
 from gateway.common.quoting import word
 from gateway.session.session import Session
@@ -13,6 +12,7 @@ from gateway.session.whispering import check_may_whisper
 from gateway.settings.whitelist import PLAYER_NAME
 
 _ASKED_WITHIN_MS = 300_000
+_LONGEST_LINE = 256
 _SAME_SPOT = 0.4
 
 
@@ -65,7 +65,7 @@ async def send_link(session: Session, to: str, link: str) -> Delivery:
     bot = session.bot
     private = bot.connection.whisper_command is not None
     line = f"Your photo: {link}" if private else f"Photo for {to}: {link}"
-    if len(pieces_of(line, to if private else None)) > 1:
+    if len(f"/tell {to} " * private + line) > _LONGEST_LINE:
         raise BodyError("the link is too long for one line of chat", reason="too-long")
     if not private:
         return Delivery(to, "public", (await bot.say(line)).confirmed)

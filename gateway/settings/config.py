@@ -22,7 +22,6 @@ from actors import (
     TravelRules,
     parse_address,
 )
-from actors.connection.chat.patterns import check_chat_patterns
 from actors.runtime import BUDGET_SECONDS
 from actors.runtime.files import BrokenFile
 from gateway.common.arguments import BadArgument, Parameter, argument, parameters
@@ -271,7 +270,7 @@ def read_key(parameter: Parameter, given: object) -> Any:
             _area(parameter.key, area)
     if parameter.key == "chatPatterns":
         try:
-            check_chat_patterns(value)
+            ConnectionSettings(chat_patterns=value)
         except BodyError as error:
             raise BadArgument(f'"{parameter.key}": {error.why}') from None
     if parameter.key == "commandWhitelist":

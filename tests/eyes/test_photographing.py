@@ -59,6 +59,7 @@ async def test_the_sitter_is_whispered_the_link_in_one_line(autojump_clock, tmp_
     async with with_alex(tmp_path) as (table, alex):
         await table.fill((-12, FEET, -1), (-10, FEET + 4, 1), "gold_block")
         result = await table.ok("mc_photo", who="alex", **at(-11, FEET + 2, 0), **SMALL)
+        await trio.sleep(0.3)
         assert heard(alex) == [("whisper", f"Your photo: {LINK}")]
     assert result["sent"] == {"to": "alex", "channel": "whisper", "confirmed": True}
     assert result["merits"]["person"] == result["merits"]["target"] == 1

@@ -123,7 +123,8 @@ class Hearing:
         key, speech = chat.key or "", None
         line = Line(chat.text, chat.spans, f"system {key}".strip())
         if key in _KEYS and len(chat.arguments) > 1 and chat.text.endswith(chat.arguments[-1]):
-            speech = attributed(line, self._players, *chat.arguments[-2:], channel=_KEYS[key])
+            name, words = chat.arguments[-2:]
+            speech = attributed(line, self._players, name, words, _KEYS[key])
         elif key in _KEYS or not key.startswith(_NOT_SPEECH):
             speech = recognise(line, self._players, self._context.settings.chat_patterns)
         return self._hear(chat, line, speech)

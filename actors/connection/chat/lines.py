@@ -75,7 +75,7 @@ class Players:
 
     def behind(self, span: Span) -> str | None:
         """The account that a span's click or hover names."""
-        if span.entity in self.accounts:
+        if span.entity and span.entity in self.accounts:
             return self.accounts[span.entity]
         click = WHISPER_COMMAND.fullmatch(span.command)
         clicked = click["to"] if click and not click["text"] else None

@@ -29,7 +29,7 @@ class Form:
     """How the owner's whispers begin."""
 
     kind: str = attrs.field(validator=instance_of(str))
-    heading: str = attrs.field(validator=[instance_of(str), min_len(1)])
+    heading: str = attrs.field(validator=min_len(1))
     marks: tuple[tuple[int, str], ...]
     """The heading in stretches: the length of each, and whom its hover and its click name."""
     proves: bool = attrs.field(validator=instance_of(bool))

@@ -66,7 +66,8 @@ _RANK = _any_of(
 )
 _LABEL = _any_of(
     r"welcome hello congrat\w+ top winner balance stats leader members? moderators? name usage"
-    r" invite link error warning tip info note status online rank level motd \w{3,}(?<!e)ed [欢歡]迎\w* 恭喜\w*"
+    r" invite link"
+    r" error warning tip info note status online rank level motd \w{3,}(?<!e)ed [欢歡]迎\w* 恭喜\w*"
 )
 """Words of announcements, which are neither a rank nor a name."""
 _GAPS = MappingProxyType({"*": (" ", "emote"), "[": ("] ", "public"), "(": (") ", "party")})

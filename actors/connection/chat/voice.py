@@ -14,7 +14,6 @@ from actors.connection.chat.hearing import Hearing
 from actors.connection.chat.lines import WHISPER_COMMAND
 from actors.connection.chat.pacing import Pacer
 from actors.connection.chat.signing import MOST_UNACKNOWLEDGED, Signer
-from actors.connection.chat.wording import USUAL_WHISPER
 from actors.connection.play import Play
 from actors.connection.requests import CommandCheck, CommandSent, Feedback, Said, Say
 from actors.connection.state import StateHolder
@@ -129,9 +128,7 @@ class Voice:
             self._play.send(self._composer.message(piece))
             return
         # A plugin's whisper takes no signature, so it may work where chat does not.
-        command = (
-            f"{self._state_holder.state.whisper_command or USUAL_WHISPER} {request.to} {piece}"
-        )
+        command = f"{self._state_holder.state.whispers_with} {request.to} {piece}"
         if request.check:
             request.check(command)
         self._play.send(self._composer.command(command))

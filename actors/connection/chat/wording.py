@@ -11,9 +11,6 @@ LONGEST_COMMAND = 256
 LONGEST_SPEECH = 2000
 """Characters in one `Say`: as many pieces as can be paced out within the budget of a call."""
 
-USUAL_WHISPER = "msg"
-"""For a server that lists no command for whispering. Many hide their commands."""
-
 _PLAYER = re.compile(r"[.*]?\w{1,16}")
 """Bedrock players get a prefix. Anything else could be a selector, or two words."""
 _SELECTOR = re.compile("@(?=[aeprsn])")

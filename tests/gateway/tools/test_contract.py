@@ -18,7 +18,7 @@ from tests.support.needs import shared
 
 OUR_OWN = {"mc_reachable", "mc_find_path", "mc_goal", "mc_query", "mc_photo", "mc_knowledge"}
 OUR_OWN |= {"mc_menu"}
-OPTIONAL = {"mc_instance"}
+OPTIONAL = {"mc_instance", "mc_pair"}
 INHERITED = [tool for tool in TOOLS if tool.name not in OUR_OWN | OPTIONAL]
 LARGER_DEFAULTS = {("mc_observe", "width"), ("mc_observe", "distance")}
 NEVER_SET = {"mc_diag": {"workers", "crafting", "ghost"}}
