@@ -132,13 +132,14 @@ async def test_a_silent_bot_acknowledges_after_64_messages(autojump_clock):
 
 
 @pytest.mark.parametrize("version", ["1.20.1", "1.21.11"])
-async def test_the_message_in_a_command_is_signed(version, autojump_clock):
+@pytest.mark.parametrize("ask", [RunCommand("/w Steve meet me"), Say("meet me", to="Steve")])
+async def test_the_message_in_a_command_is_signed(version, ask, autojump_clock):
     async with open_rig() as rig:
         peer = await join_online(rig, chat_keys(), version)
         await peer.send(TREE, signed_by_steve(1))
         await settle()
         await rig.ask(RunCommand("/kick all"))
-        await rig.ask(RunCommand("/w Steve meet me"))
+        await rig.ask(ask)
         await peer.drain()
         plain, whisper = peer.all(m.ChatCommand)
         assert (plain.signatures, plain.last_seen is None) == ((), version == "1.21.11")

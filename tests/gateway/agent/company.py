@@ -112,7 +112,7 @@ class Company:
 
 
 @asynccontextmanager
-async def in_company(folder, api=None, **settings):
+async def in_company(folder, api=None, show=None, **settings):
     config = ServerConfig(view_distance=2, spawn=(0, 64, 0), op=True)
     environment = Environment(
         state_dir=folder, workspace=folder, host="sim", username=NAME, owner="aLEX", auto=False
@@ -126,7 +126,7 @@ async def in_company(folder, api=None, **settings):
         trio.open_nursery() as nursery,
     ):
         server.players[OWNER].teleport(server.spawn_point.offset(0, 0, -4))
-        await nursery.start(play, gateway, AgentSettings(llm=api and api.llm, **settings))
+        await nursery.start(play, gateway, AgentSettings(llm=api and api.llm, **settings), show)
         await trio.sleep(0.5)
         yield Company(server, gateway.session.bot, owner)
         nursery.cancel_scope.cancel()

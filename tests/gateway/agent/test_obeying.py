@@ -87,6 +87,22 @@ async def test_an_owner_behind_a_plugin_is_told_how_to_pair_and_then_obeyed(tmp_
         assert [job.status for job in await game.bot.jobs.all()] == ["running"]
 
 
+@virtual
+async def test_an_owner_who_is_not_listed_pairs_with_the_code_on_the_terminal(tmp_path):
+    shown = []
+    async with in_company(tmp_path, show=shown.append) as game:
+        await game.owner.disconnect()
+        await trio.sleep(1)
+        game.player.send(m.SystemChat(f"From {OWNER}: stop"))
+        await trio.sleep(3)
+        assert game.said()[-1].endswith("Whisper me the code on my terminal.")
+        code = shown[0].split()[-1]
+        game.player.send(m.SystemChat(f"From {OWNER}: {code} explore"))
+        await trio.sleep(1)
+        assert len(await game.bot.jobs.all()) == 1
+        assert not any(code in line.text for line in game.server.chat_log)
+
+
 @pytest.mark.parametrize(("whitelist", "lines"), [(["msg"], 3), ([], 1)])
 @virtual
 async def test_lines_in_the_owners_name_get_few_answers(tmp_path, whitelist, lines):

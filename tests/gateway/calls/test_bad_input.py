@@ -19,7 +19,7 @@ WRONG = {
     "array": [None, 5, True, [None], [[]]],
 }
 NOTHING_THERE = ("offline", "no-target", "no-item")
-ALL_LISTED = {"instances": True}
+ALL_LISTED = {"instances": True, "owner": "Alex"}
 EVERY_TOOL = pytest.mark.parametrize("tool", TOOLS, ids=lambda tool: tool.name)
 
 
