@@ -17,11 +17,17 @@ from actors.world import World
 from actors.world.slots import CHEST, FEET, HEAD, LEGS
 
 _MOST_IDLE_STEPS = 6
+_FAR_BLOCKS = 1000.0
 
 
 def preview(world: World, item: str, count: int) -> ItemPlan:
     """The plan from what we carry, before any look around."""
-    around, have = Surroundings(world.dimension), world.slots.totals() + world.recipes.totals()
+    # Only that look can tell whether a mod's ore is to be had.
+    hoped = dict.fromkeys((each.source for each in world.game.mods.drops), _FAR_BLOCKS)
+    around, have = (
+        Surroundings(world.dimension, hoped),
+        world.slots.totals() + world.recipes.totals(),
+    )
     return make_plan(ways_of(world.game), {item: count}, have, around)
 
 

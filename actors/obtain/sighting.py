@@ -32,7 +32,9 @@ _WALK, _TUNNEL, _SHAFT, _BURIED, _GUARDED, _WET = 0.25, 1.5, 1.3, 2.0, 20.0, 150
 
 
 async def nearest_blocks(world: World, ways: Sequence[Way]) -> dict[str, float]:
-    """How far the nearest block is of each of their sources, ore and loot aside."""
+    """How far the nearest block is of each of their sources, loot and the game's ores aside."""
+    ores = {way.source for way in ways if way.source and not way.habitat and is_ore(way.source)}
+    veil = await world.vision.look() if ores else None
     names = {way.source for way in ways if way.source and not is_secret(way.source)}
     rock = names & {way.source for way in ways if way.habitat and way.habitat.depth is not None}
     terrain, here = world.terrain.frozen(), world.pose.position.cell
@@ -40,6 +42,10 @@ async def nearest_blocks(world: World, ways: Sequence[Way]) -> dict[str, float]:
 
     def look() -> dict[str, float]:
         near = _nearest_kinds(terrain, rock, here, _ROCK_RADIUS, -_ROCK_RADIUS, _ROCK_RADIUS)
+        for ore in ores:  # A mod's, which we would not know where to search for.
+            seen, far = veil.among([ore]) if veil else None, _RADII[-1]
+            found = find_blocks(terrain, [ore], here, radius=far, height=far, limit=1, among=seen)
+            near |= {ore: math.dist(cell, here) for cell in found.positions}
         return near | _nearest_kinds(terrain, names - rock, here, _SURVEY_RADIUS, -24, top)
 
     return await off_loop(look)
