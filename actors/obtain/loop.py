@@ -24,10 +24,8 @@ def preview(world: World, item: str, count: int) -> ItemPlan:
     """The plan from what we carry, before any look around."""
     # Only that look can tell whether a mod's ore is to be had.
     hoped = dict.fromkeys((each.source for each in world.game.mods.drops), _FAR_BLOCKS)
-    around, have = (
-        Surroundings(world.dimension, hoped),
-        world.slots.totals() + world.recipes.totals(),
-    )
+    around = Surroundings(world.dimension, hoped)
+    have = world.slots.totals() + world.recipes.totals()
     return make_plan(ways_of(world.game), {item: count}, have, around)
 
 

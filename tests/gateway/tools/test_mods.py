@@ -179,6 +179,7 @@ async def test_a_mods_folder_gives_recipes_that_the_server_has_not_told(
     async with open_table(tmp_path, world=world, environment=environment) as table:
         candy = Stack(table.server.game.items.named("gems:candy"), 4)
         table.server.recipes.load([shapeless(candy, "gems:ruby")], unlocked=False)
+        table.server.pack.loot["gems:ruby_ore"] = loot_table("gems:ruby")
         await table.give(diamond_pickaxe=1, **{"gems:ruby": 20})
         facts = await table.ok("mc_knowledge", kind="item", query="candy")
         assert (facts["modded"], facts["madeBy"]) == (True, ["crafting"])
