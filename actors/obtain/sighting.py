@@ -45,7 +45,8 @@ async def nearest_blocks(world: World, ways: Sequence[Way]) -> dict[str, float]:
         for ore in ores:  # A mod's, which we would not know where to search for.
             seen, far = veil.among([ore]) if veil else None, _RADII[-1]
             found = find_blocks(terrain, [ore], here, radius=far, height=far, limit=1, among=seen)
-            near |= {ore: math.dist(cell, here) for cell in found.positions}
+            if found.positions:
+                near[ore] = math.dist(found.positions[0], here)
         return near | _nearest_kinds(terrain, names - rock, here, _SURVEY_RADIUS, -24, top)
 
     return await off_loop(look)
