@@ -124,13 +124,13 @@ def test_only_packets_from_the_threshold_up_are_compressed():
 
 def test_an_unwanted_packet_is_skipped_unread_but_named():
     client = wire(VERSION, CLIENT)
-    assert received(client, framed(packet_id(client.game, SERVER, "boss_bar") + b"junk")) == []
-    assert client.last_packet == "boss_bar"
+    assert received(client, framed(packet_id(client.game, SERVER, "stop_sound") + b"junk")) == []
+    assert client.last_packet == "stop_sound"
 
 
 def test_a_thorough_wire_reads_unwanted_packets_too():
-    (message,) = from_server(VERSION, "boss_bar", b"junk", thorough=True)
-    assert (type(message), message.packet) == (m.Undecoded, "boss_bar")
+    (message,) = from_server(VERSION, "stop_sound", b"junk", thorough=True)
+    assert (type(message), message.packet) == (m.Undecoded, "stop_sound")
 
 
 def test_bytes_left_over_matter_only_to_a_thorough_wire():
