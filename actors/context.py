@@ -107,11 +107,11 @@ class BotContext:
     def world(self) -> World:
         return self.parts.world
 
-    def item(self, name: str | None) -> tuple[Item | None, str | None]:
+    def item(self, name: str | None, *, to_use: bool = False) -> tuple[Item | None, str | None]:
         """What a call's name means, and the stack that it singles out. See `choose`."""
         if not name:
             return None, None
-        choice = choose(self.world, name)
+        choice = choose(self.world, name, to_use=to_use)
         return choice.item, choice.singled
 
     def target(self, point: Point) -> Vec3:

@@ -108,7 +108,7 @@ class Actions(Sensing):
         self, name: str | None = None, seconds: float = 0.0, *, force: bool = False
     ) -> use.UsedItem:
         """Use an item, or the held one, the way we are looking. Food is held until it is eaten."""
-        item, singled = self._context.item(name)
+        item, singled = self._context.item(name, to_use=True)
         return await self._use(
             "using an item",
             lambda body: use.use_item(body.naming(force=force, singled=singled), item, seconds),

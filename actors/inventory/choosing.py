@@ -15,6 +15,11 @@ from actors.world.slots import CARRIED, FEET, HEAD, OFF_HAND
 _SLOT = re.compile(r"slot[ _]?([0-9]{1,2})")
 _ANY_FORM = frozenset({"potion", "of", "tipped", "bottle"})
 _OF_NO_USE_PLAIN = ("name_tag", "written_book", "filled_map", "player_head")
+_SPENT_IN_THE_AIR = re.compile(
+    r"(.*_)?(egg|bottle|bucket|potion|boat|raft)|snowball|ender_pearl|ender_eye|wind_charge"
+    r"|firework_rocket|map|lily_pad|frogspawn"
+)
+"""By a use with no target, besides what is eaten."""
 
 
 @attrs.frozen
@@ -34,10 +39,11 @@ def identity(stack: Stack) -> str:
     return hashlib.sha256(described.encode()).hexdigest()[:16]
 
 
-def choose(world: World, typed: str, *, by_id: bool = True) -> Choice:
+def choose(world: World, typed: str, *, by_id: bool = True, to_use: bool = False) -> Choice:
     """For a call's "slot 12", item id, or what `is_called`. Raises `UnknownName` or `BodyError`.
 
     `by_id` lets an id single out the only one that we have, of an item that does not stack.
+    `to_use` extends that to one which a use in the air does not spend, such as a lobby's compass.
     """
     bare, carried = typed.strip().casefold(), _reachable(world)
     if numbered := _SLOT.fullmatch(bare):
@@ -59,8 +65,14 @@ def choose(world: World, typed: str, *, by_id: bool = True) -> Choice:
     if by_id and len(kinds) == 1:
         [(only, stack)] = kinds.items()
         single = stack.traits.stack_size == 1 or stack.is_gear or item.name in _OF_NO_USE_PLAIN
+        single = single or (to_use and not _may_be_spent(stack))
         return Choice(item, only if single and stack.is_precious else None)
     return Choice(item)
+
+
+def _may_be_spent(stack: Stack) -> bool:
+    thrown = _SPENT_IN_THE_AIR.fullmatch(stack.name)
+    return bool(thrown) or stack.traits.is_consumed or stack.item.modded
 
 
 def is_called(stack: Stack, typed: str) -> bool:

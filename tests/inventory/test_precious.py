@@ -127,3 +127,31 @@ async def test_no_way_of_leaving_drops_the_grid(way):
         await trio.sleep(1)
         assert not server.items and not game.player.count("oak_log")
         assert server.census() == {"oak_log": 8}
+
+
+@pytest.mark.parametrize("name", ["compass", "nether_star", "lime_dye", "chest"])
+@virtual
+async def test_an_id_means_the_only_such_item_for_a_use_that_would_not_spend_it(name):
+    async with playing() as game:
+        game.player.give(name, custom_name="Game Menu")
+        await game.give(dirt=1)
+        await game.bot.equip("dirt")
+        with pytest.raises(BodyError, match="no plain one"):
+            await game.bot.toss(name, 1)
+        with pytest.raises(BodyError, match=f"we used the {name}"):
+            await game.bot.use_item(name)
+        game.player.give(name, custom_name="Profile")
+        await game.give(dirt=1)
+        with pytest.raises(BodyError, match="no plain one"):
+            await game.bot.use_item(name)
+
+
+@pytest.mark.parametrize("name", ["ender_pearl", "blue_egg", "golden_apple", "map", "bucket"])
+@virtual
+async def test_an_id_never_means_a_named_item_that_a_use_would_spend(name):
+    async with playing("1.21.11") as game:
+        game.player.give(name, custom_name="Keepsake")
+        await game.give(dirt=1)
+        with pytest.raises(BodyError, match="no plain one"):
+            await game.bot.use_item(name)
+        assert named(game) == {"Keepsake": 1}
