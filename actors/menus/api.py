@@ -26,6 +26,8 @@ READING_SECONDS = 30.0
 """How long a job waits for the next click in a menu that a call has shown."""
 _CLICKING, _CLOSING = "clicking in a menu", "closing the menu"
 _LOOK_FIRST = "show the menu, and choose again"
+_OTHER_PAGE = "choose one of its labels; what you want may be on another page"
+_OPEN_FIRST = "open a menu first, by using an item, an NPC or a block, or by a command"
 
 
 class Menus:
@@ -251,7 +253,7 @@ class Menus:
                 f"nothing is labelled {quoted(label, 60)}: {state or 'no menu is open'}, and no "
                 "recent line of chat runs a command by it",
                 reason=Reason.NO_TARGET,
-                hint=_LOOK_FIRST,
+                hint=_OTHER_PAGE if context.world.slots.menu else _OPEN_FIRST,
             )
         command = "/" + link.command.strip().removeprefix("/")
         if check:
