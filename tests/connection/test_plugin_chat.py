@@ -96,6 +96,20 @@ async def test_speaker_and_channel_are_read_from_the_heading():
     assert not wrong
 
 
+@pytest.mark.parametrize("nickname", ["~Lexi", "Lexi", "~Steve"])
+@pytest.mark.parametrize("ranks", [("", ""), ("[VIP] ", "[VIP] "), ("[VIP] ", "[Mod] ")])
+async def test_a_nickname_that_two_players_have_is_traced_only_by_their_ranks(nickname, ranks):
+    ears = Ears(tab={"Alex": ranks[0] + nickname, "Eve": ranks[1] + nickname})
+    who = "Alex" if ranks[0] != ranks[1] else nickname
+    shown = ranks[0] + nickname
+    for line in ("{}: hi", "[{} -> me] hi", "* {} waves", "{} has requested to teleport to you."):
+        assert ears.hear(line.format(shown)).who == who, line
+
+    echo = ears.hearing.expect(f"Whisper {ears.code()} to me", "Alex")
+    assert ears.hear(f"[me -> {shown}] {echo.text}").own
+    assert echo.heard and ears.check.codes.live
+
+
 async def test_a_line_that_only_names_a_player_is_not_speech():
     heard = [Ears(tab=TAB).hear(line) for line in ANNOUNCEMENTS]
     assert [event.text for event in heard if event.kind is not EventKind.SYSTEM] == []

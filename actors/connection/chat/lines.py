@@ -56,6 +56,12 @@ class Name:
     shown: str
     account: str | None
     """The listed player who goes by it."""
+    shared: bool = False
+    """Several do, so it is no one account's."""
+
+    @property
+    def is_nickname(self) -> bool:
+        return self.shared or self.shown[0] == "~"
 
 
 @attrs.frozen
@@ -92,21 +98,34 @@ class Players:
         for start, end, span in line.marks():
             if end < len(heading) and re.fullmatch(r"~?\w[\w ]*\w", span.text):
                 found |= {(start, end): None} if self.behind(span) else {}
-        for uuid, account in self.accounts.items():
-            shown = self.tab_name(uuid).strip()
-            bare = _TAGS.sub("", shown).strip()
-            for alias in {shown, bare, *(each for each in bare.split() if each[0] == "~")} - {""}:
+        shared = set[tuple[int, int]]()
+        for alias, (account, *others) in self._aliases_in(heading).items():
+            if not others:
                 found |= dict.fromkeys(_places(alias, heading), account)
+            elif not _TAGS.search(alias):
+                shared.update(_places(alias, heading))
+        found |= dict.fromkeys(shared)
         for account in (*self.accounts.values(), self.us):
             found |= dict.fromkeys(_places(account, heading), account)
         places = sorted(found, key=lambda place: (place[0], -place[1]))
-        return [Name(start, end, heading[start:end], found[start, end]) for start, end in places]
+        return [Name(*at, heading[slice(*at)], found[at], at in shared) for at in places]
+
+    def _aliases_in(self, heading: str) -> dict[str, list[str]]:
+        """The accounts that go by each name of the player list, with its ranks and without."""
+        aliases: dict[str, list[str]] = {}
+        for uuid, account in self.accounts.items():
+            shown = self.tab_name(uuid).strip()
+            bare = _TAGS.sub("", shown).strip()
+            for alias in {shown, bare, *(each for each in bare.split() if each[0] == "~")}:
+                if alias and alias in heading:
+                    aliases.setdefault(alias, []).append(account)
+        return aliases
 
 
 def _places(name: str, heading: str) -> Iterator[tuple[int, int]]:
-    """Where `name` stands as a word. A dot before it makes it a Bedrock player's."""
+    """Where `name` stands as a word. After a dot it is a Bedrock name, after a ~ a nickname."""
     start = -1
     while (start := heading.find(name, start + 1)) >= 0:
         end, before = start + len(name), heading[start - 1 : start]
-        if before != "." and not _LETTER.search(before + heading[end : end + 1]):
+        if before not in (".", "~") and not _LETTER.search(before + heading[end : end + 1]):
             yield start, end

@@ -177,7 +177,11 @@ class _Reading:
         if _COMES_OR_GOES.fullmatch(self._text, ending.end()):
             return None
         channel = _channel(before, verbs)
-        if self._account(name) or self._may_be_unlisted(name, before, channel, opener):
+        if (
+            self._account(name)
+            or name.shared
+            or self._may_be_unlisted(name, before, channel, opener)
+        ):
             return self._speech(name, channel, ending.end())
         return None
 
@@ -238,7 +242,7 @@ class _Reading:
         source, target = (other, name) if (match["arrow"] or " ")[0] in "<←⬅" else (name, other)
         if self._is_us(source):
             return self._speech(target, SENT, match.end())
-        is_player = self._account(source) or source.shown[0] == "~"
+        is_player = self._account(source) or source.is_nickname
         if self._is_us(target) or (is_player and not target.account):  # We may have a nickname.
             return self._speech(source, "whisper", match.end())
         return None
@@ -248,7 +252,7 @@ class _Reading:
 
     def _unseparated(self, name: Name) -> Speech | None:
         """As in "* Steve waves", "[Steve] hi", "(Steve) hi" and "Steve | hi"."""
-        if not (self._account(name) or name.shown[0] == "~") or _is_vocabulary(name.shown):
+        if not (self._account(name) or name.is_nickname) or _is_vocabulary(name.shown):
             return None
         before = self._text[: name.start]
         bare, symbol = _TAGS.sub("", before).strip(), _SYMBOL.match(self._text, name.end)
@@ -268,7 +272,7 @@ class _Reading:
             return None
         leads = not _TAGS.sub("", text[: name.start]).strip()
         is_subject = leads and re.match(r" (has requested|wants|is requesting)", text[name.end :])
-        if self._is_us(name) or not (name.account or name.shown[0] == "~" or is_subject):
+        if self._is_us(name) or not (name.account or name.is_nickname or is_subject):
             return None
         return self._speech(name, TELEPORT_REQUEST, 0)
 
