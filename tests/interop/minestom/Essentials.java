@@ -14,10 +14,12 @@ import net.minestom.server.tag.Tag;
 /**
  * Chat with ranks, /msg, /nick and /tpa, in the formats of EssentialsX. All of it is sent as system
  * lines. Everyone has the same rank, and any nickname may be taken, even another player's name.
+ * With `hovers`, a name shows its player when pointed at, as in Minestom's own chat format.
  */
 final class Essentials {
     private static final Tag<String> NICKNAME = Tag.String("nickname");
 
+    volatile boolean hovers;
     private final Notes notes;
     private final Map<Player, Player> teleportRequests = new ConcurrentHashMap<>();
 
@@ -25,8 +27,7 @@ final class Essentials {
         this.notes = notes;
         MinecraftServer.getGlobalEventHandler().addListener(PlayerChatEvent.class, event -> {
             notes.add("chat", List.of(event.getPlayer().getUsername(), event.getRawMessage()));
-            event.setFormattedMessage(Legacy.text(shown(event.getPlayer()) + "&7: &f")
-                    .append(Component.text(event.getRawMessage())));
+            event.setFormattedMessage(line("", event.getPlayer(), "&7: ", event.getRawMessage()));
         });
         command(this::whisper, "msg", "tell", "w");
         command(this::nick, "nick");
@@ -49,6 +50,12 @@ final class Essentials {
         return "&8[&aMember&8] &f" + (nickname == null ? player.getUsername() : "~" + nickname);
     }
 
+    private Component line(String before, Player player, String after, String typed) {
+        var name = Legacy.text(shown(player)).hoverEvent(hovers ? player : null);
+        return Component.textOfChildren(
+                Legacy.text(before), name, Legacy.text(after), Component.text(typed));
+    }
+
     /** Null, and the asker is told, if nobody online has the name. */
     private static Player find(Player asker, String name) {
         var found = MinecraftServer.getConnectionManager().getOnlinePlayerByUsername(name);
@@ -61,9 +68,8 @@ final class Essentials {
         if (to == null) return;
         var text = String.join(" ", List.of(words).subList(1, words.length));
         notes.add("whisper", List.of(from.getUsername(), to.getUsername(), text));
-        var message = Component.text(text);
-        from.sendMessage(Legacy.text("&6[&cme &6-> " + shown(to) + "&6] &r").append(message));
-        to.sendMessage(Legacy.text("&6[" + shown(from) + " &6-> &cme&6] &r").append(message));
+        from.sendMessage(line("&6[&cme &6-> ", to, "&6] ", text));
+        to.sendMessage(line("&6[", from, " &6-> &cme&6] ", text));
     }
 
     private void nick(Player player, String[] words) {
@@ -81,7 +87,7 @@ final class Essentials {
         var to = find(from, words[0]);
         if (to == null) return;
         teleportRequests.put(to, from);
-        to.sendMessage(Legacy.text(shown(from) + " &6has requested to teleport to you."));
+        to.sendMessage(line("", from, " &6has requested to teleport to you.", ""));
         to.sendMessage(Component.textOfChildren(
                 Legacy.text("&a&l[Accept]").clickEvent(ClickEvent.runCommand("/tpaccept")),
                 Component.space(),

@@ -28,16 +28,15 @@ public final class Lobby {
     private static final Pos ARENA = new Pos(8.5, 41, 8.5, 90, 0);
     private static final Tag<String> WORLD = Tag.String("world");
     private static final Tag<Boolean> SELECTOR = Tag.Boolean("selector");
-    private static final ItemStack COMPASS = Menu.icon(Material.COMPASS,
-            "&aGame Menu &7(Right Click)", "&7Pick a game to play!").withTag(SELECTOR, true);
 
+    private final ItemStack compass = Menu.icon(Material.COMPASS,
+            "&aGame Menu &7(Right Click)", "&7Pick a game to play!").withTag(SELECTOR, true);
     private final Instance hub = world("hub", SPAWN, Block.QUARTZ_BLOCK);
     private final Instance game = world("gem_rush", ARENA, Block.GRASS_BLOCK);
     private final Hud hud = new Hud();
 
     private Lobby(Notes notes) {
         new Logins(notes, this::welcome);
-        new Essentials(notes);
         Scenery.armourStands(hub, SPAWN.add(0, 2, 5),
                 "&6&lEXAMPLE NETWORK", "&7Use your compass to play");
         Scenery.sign(hub, SPAWN.add(2, 0, 2), "&lHub", "No begging", "for ranks", "");
@@ -68,7 +67,7 @@ public final class Lobby {
     }
 
     private void welcome(Player player) {
-        player.getInventory().setItemStack(4, COMPASS);
+        player.getInventory().setItemStack(4, compass);
         hud.show(player);
     }
 
@@ -153,6 +152,8 @@ public final class Lobby {
         var console = new Console();
         var server = MinecraftServer.init(new Auth.Offline());
         new Lobby(console.notes);
+        var essentials = new Essentials(console.notes);
+        console.action("hovers", request -> essentials.hovers = request.get("on").getAsBoolean());
         console.question("player", request -> describe(request.get("name").getAsString()));
         console.serve(server);
     }
