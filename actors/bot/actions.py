@@ -100,7 +100,7 @@ class Actions(Sensing):
 
         async def skill(body: Body) -> use.UsedEntity:
             await use.take_in_hand(body.naming(singled=singled), item)
-            return await use.use_entity(body.naming(force=force), who)
+            return await use.use_entity(body.naming(force=force), who, self._context.events)
 
         return await self._use("using an entity", skill, progress)
 

@@ -13,11 +13,12 @@ from actors.game import UnknownName
 from actors.inventory import choose, slot_of
 from actors.menus import clicking
 from actors.menus.clicking import Mouse
-from actors.menus.following import Clicked, Following, said_since
+from actors.menus.following import Clicked, Following
 from actors.menus.labels import LONGEST_LABEL, button_for, link_for
 from actors.menus.page import Page, is_dressed, misleads
 from actors.menus.watching import Watcher
 from actors.runtime import BodyError, Catching, Priority, Reason, Unconfirmed, plain_failure
+from actors.skills.items.replies import said_since
 from actors.skills.items.windows import filled_menu
 from actors.world import Progress
 from actors.world.slots import HOTBAR, STORAGE, Window
@@ -143,7 +144,7 @@ class Menus:
                 try:
                     yield
                 except Unconfirmed as error:
-                    if not (lines := said_since(context, seq)):
+                    if not (lines := said_since(context.events, world, seq)):
                         raise
                     said = ", ".join(quoted(line, 200) for line in lines[:3])
                     why = f"{error.why}, but the server said {said}"

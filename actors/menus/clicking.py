@@ -51,17 +51,38 @@ def check(world: World, window: Window, slot: int, mouse: Mouse, to: int | None)
         times = 1
         if mouse.shifted and _MADE_IN_BULK.get(window.menu or "") == slot:
             times = max(each.count for _, each in window.stacks(window.inner))
-        if not (takes_back or _fits(window, attrs.evolve(stack, count=stack.count * times))):
+        taken = attrs.evolve(stack, count=stack.count * times)
+        if not (takes_back or _fits(window, taken)):
             raise full(f"the {stack.name}")
+        # Any later work closes the window, so what stays in it must have room too.
+        if inputs := [] if slot in _inputs(window) else _lying_in(window):
+            used = min(each.count for each in inputs) if times > 1 else 1
+            if not _fits(
+                window, taken, *filter(None, (s.with_count(s.count - used) for s in inputs))
+            ):
+                raise full(f"both the {stack.name} and what would stay in the window")
 
 
 def check_may_close(window: Window) -> None:
     """Raises `Full` if the server could not hand back what lies in it."""
-    if window.menu in WORKTOPS and window.slots:
-        inputs = window.inner[1:] if window.menu == "crafting" else window.inner[:-1]
-        loose = [s for _, s in window.stacks(window.inner if len(inputs) < 2 else inputs)]
-        if not _fits(window, *loose):
-            raise full("what lies in the window")
+    if drops_on_closing(window):
+        raise full("what lies in the window")
+
+
+def drops_on_closing(window: Window) -> bool:
+    return bool(inputs := _lying_in(window)) and not _fits(window, *inputs)
+
+
+def _inputs(window: Window) -> range:
+    if window.menu not in WORKTOPS or not window.slots:
+        return range(0)
+    if window.menu == "enchantment":
+        return window.inner
+    return window.inner[1:] if window.menu == "crafting" else window.inner[:-1]
+
+
+def _lying_in(window: Window) -> list[Stack]:
+    return [stack for _, stack in window.stacks(_inputs(window))]
 
 
 async def click(body: Body, window: Window, slot: int, mouse: Mouse, to: int | None) -> None:
@@ -118,7 +139,12 @@ async def _send(body: Body, window: Window, message: m.Message) -> None:
 
 
 def _fits(window: Window, *stacks: Stack) -> bool:
-    return all_fit(stacks, [window.slots[slot] for slot in window.carried])
+    kinds: list[Stack] = []
+    for stack in stacks:
+        alike = sum(each.count for each in kinds if each.stacks_with(stack))
+        kinds = [each for each in kinds if not each.stacks_with(stack)]
+        kinds.append(attrs.evolve(stack, count=stack.count + alike))
+    return all_fit(kinds, [window.slots[slot] for slot in window.carried])
 
 
 def _check_price(window: Window, offer: m.Offer) -> None:

@@ -8,13 +8,12 @@ import trio
 
 from actors.connection import Phase
 from actors.context import BotContext
-from actors.events import EventKind
 from actors.game import Vec3
 from actors.menus.page import Page, changed_slots, is_dressed, page_of
 from actors.protocol import messages as m
 from actors.runtime import TICK, Priority
+from actors.skills.items.replies import said_since
 
-MOST_CHAT = 10
 _FIRST_SIGN_SECONDS, _LONGEST_SECONDS, _ARRIVING_SECONDS = 2.0, 4.0, 3.0
 _AT_REST_SECONDS, _MORE_TO_COME_SECONDS = 0.4, 1.0
 """A line of chat or a closing is often followed by a teleport, or by the next page."""
@@ -89,14 +88,15 @@ class Following:
         context = self._context
         is_on_the_way = await has_switched(context) and not context.in_world
         world = None if is_on_the_way else context.world  # After a kick it raises, and says why.
-        chat = said_since(context, self._seq)
+        chat = said_since(context.events, self._world, self._seq)
         where = "world" if world is self._world else "server"
         followed = ("chat", where) if chat else (where,)
         position = world.pose.position if world else None
         return Clicked(followed=followed, chat=chat, position=position)
 
     def _so_far(self) -> Clicked:
-        world, page, chat = self._world, self._read_page(), said_since(self._context, self._seq)
+        world, page = self._world, self._read_page()
+        chat = said_since(self._context.events, world, self._seq)
         holder = self._context.body_lock.holder
         is_at_work = holder is not None and holder.priority is Priority.JOB
         carried = self._carried if is_at_work else world.slots.all_carried()
@@ -132,7 +132,7 @@ class Following:
 
     def _read_page(self) -> Page | None:
         window = self._slots.menu
-        return page_of(window, self._context.settings.connection.redact) if window else None
+        return page_of(window, self._world.redact) if window else None
 
     def _read_ours(self) -> object:
         """The clicked slots that are our own."""
@@ -151,9 +151,3 @@ async def has_switched(context: BotContext) -> bool:
             if context.in_world and context.world.arrival.settled:
                 break
     return True
-
-
-def said_since(context: BotContext, seq: int) -> tuple[str, ...]:
-    """The server's own lines after that event."""
-    lines = context.events.recent([EventKind.SYSTEM], seq)
-    return tuple(line.text for line in lines if not line.own)[:MOST_CHAT]

@@ -1,21 +1,24 @@
 """Which button or clickable part of chat a label means."""
 
 import re
-import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar
 
 from actors.events import Clickable, quoted
 from actors.menus.page import Button
 from actors.runtime import BodyError, Reason
+from actors.runtime.text import plain_letters
 
 Labelled = TypeVar("Labelled", Button, Clickable)
 
 LONGEST_LABEL = 200
 _MOST_LISTED = 8
-_SMALL_CAPITALS = str.maketrans("ᴀʙᴄᴅᴇꜰғɢʜɪᴊᴋʟᴍɴᴏᴘǫʀꜱᴛᴜᴠᴡʏᴢ", "abcdeffghijklmnopqrstuvwyz")
-_WORD = re.compile(r"(?<!\w)[+-]\d+|[^\W_]+")
-"""A number keeps its sign, or "+1" would press "-1"."""
+_NUMBER = r"(?:(?<!\w)[+-])?\d+(?:[.,]\d+)*(?:[kmb]\b)?"
+"""With its sign and its scale, or "1" would press "-1", "1,000" or "1k"."""
+_WORD = re.compile(rf"{_NUMBER}|[\u2e80-\ud7af]|[^\W\d_\u2e80-\ud7af]+")
+_THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}(?!\d))")
+_INNER_CAPITAL = re.compile(r"(?<=[a-z])(?=[A-Z][a-z])")
+_NUMERAL = re.compile(r"[ivx]+")
 _COLOUR = re.compile("§.")
 
 
@@ -50,27 +53,35 @@ def link_for(label: str, links: Sequence[Clickable]) -> Clickable | None:
 
 
 def _exactly(label: str, among: Sequence[Labelled]) -> list[Labelled]:
-    typed, joined = label.strip().casefold(), _words(label).replace(" ", "")
+    typed, words = label.strip().casefold(), _words(label)
     return [each for each in among if each.label.casefold() == typed] or [
-        each for each in among if joined and _words(each.label).replace(" ", "") == joined
+        each for each in among if words and re.fullmatch(_pattern(words), _words(each.label))
     ]
 
 
 def _partly(
     label: str, among: Sequence[Labelled], text: Callable[[Labelled], str]
 ) -> list[Labelled]:
-    """Never a part of a number: "Buy 1" is not in "Buy 16"."""
+    """From the start of a word, and to the end of a number: "Axe I" is not in "Pickaxe IV"."""
     if not (words := _words(label)):
         return [each for each in among if label.strip() in text(each)]
-    start, end = r"(?<![\d+-])" * words[0].isdigit(), r"(?!\d)" * words[-1].isdigit()
-    part = re.compile(start + re.escape(words) + end)
+    end = r"(?!\S)" if _NUMERAL.fullmatch(words.split()[-1]) else ""
+    part = re.compile(rf"(?<!\S){_pattern(words)}{end}")
     return [each for each in among if part.search(_words(text(each)))]
 
 
+def _pattern(words: str) -> str:
+    """For these words, wherever the spaces between their letters are."""
+    return " ?".join(
+        rf"{re.escape(word)}(?!\S)" if re.match(_NUMBER, word) else " ?".join(map(re.escape, word))
+        for word in words.split()
+    )
+
+
 def _words(text: str) -> str:
-    """Without colours, symbols and fancy letters."""
-    plain = unicodedata.normalize("NFKC", text).casefold().translate(_SMALL_CAPITALS)
-    return " ".join(_WORD.findall(_COLOUR.sub("", plain)))
+    """Without colours, symbols and fancy letters. Each Chinese character is one."""
+    plain = plain_letters(_INNER_CAPITAL.sub(" ", _COLOUR.sub("", text)))
+    return " ".join(_WORD.findall(_THOUSANDS.sub("", plain)))
 
 
 def _ambiguous(label: str, choices: Sequence[str], hint: str) -> BodyError:

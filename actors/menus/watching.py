@@ -12,7 +12,8 @@ from actors.body import BodyParts
 from actors.context import BotContext
 from actors.events import Clickable, Event, EventKind, quoted
 from actors.game import Stack
-from actors.menus.page import Page, page_of
+from actors.menus.clicking import drops_on_closing
+from actors.menus.page import Page, Redact, page_of
 from actors.protocol import messages as m
 from actors.runtime import Signal
 from actors.runtime.text import shortened
@@ -41,6 +42,7 @@ class Watcher:
         self._reopened, self._closed_at = False, -math.inf
         """The latest took the place of another at once, as when a plugin refreshes a page."""
         self._calls, self._call_ended = 0, Signal()
+        self._redact: Redact = context.settings.connection.redact
         self._links = deque[tuple[float, Clickable]](maxlen=_MOST_LINKS)
         context.events.keepers.append(self._note_links)
         context.session_tasks["watching for menus"] = self._run
@@ -81,7 +83,7 @@ class Watcher:
             self._call_ended.fire()
 
     def read(self, window: Window) -> Page:
-        return page_of(window, self._context.settings.connection.redact)
+        return page_of(window, self._redact)
 
     def note_seen(self, page: Page | None) -> None:
         self.seen, self._seen_in = page, self._context.world.slots.menu if page else None
@@ -100,6 +102,7 @@ class Watcher:
         return f"the menu {quoted(self.read(window).title)} is gone: {why}"
 
     async def _run(self, parts: BodyParts) -> NoReturn:
+        self._redact = parts.world.redact
         try:
             await self._watch(parts.world)
         finally:
@@ -138,6 +141,7 @@ class Watcher:
             if isinstance(message, m.CloseWindow):
                 self._closed_at = trio.current_time()
                 self._context.body_lock.reserve(0)
+                self._tell_of_drops(world)
             return
         if isinstance(message, m.OpenWindow):
             self._reopened = trio.current_time() - self._closed_at < _REOPENING_SECONDS
@@ -150,6 +154,18 @@ class Watcher:
             for slot, (old, new) in enumerate(zip(before, self._stacks, strict=False)):
                 if old and new and old is not new and old != new and not self._calls:
                     self._changes[slot] += 1
+
+    def _tell_of_drops(self, world: World) -> None:
+        """Things that are picked up can take the room of what lies in a grid."""
+        window, slots = self._latest or (None, None)
+        if window and slots is world.slots and self._stacks and drops_on_closing(window):
+            self._stacks = []  # Once, though both sides may close it.
+            text = (
+                f"the menu {quoted(self.read(window).title, 60)} closed while the inventory had "
+                "no room for all that lay in it, so the server drops the rest at our feet"
+            )
+            event = self._context.events.add(EventKind.LIFECYCLE, text, topic=TOPIC)
+            self._context.watchdog.trigger(Cause.WARNING, text, event)
 
     def _tell(self, page: Page, *, is_open: bool) -> None:
         heading = f"the server opened the menu {quoted(page.title, 60)}"

@@ -2,6 +2,7 @@
 
 import json
 import re
+import unicodedata
 
 LONGEST_TEXT = 500
 _LONGEST_FLAG = 8
@@ -11,6 +12,7 @@ _HIDDEN = r"[\p{Cc}\p{Cf}\p{Cs}\p{Co}\p{Z}\p{Noncharacter_Code_Point}\U000e0000-
 # Joiners bind emoji and the letters of some scripts. Tags spell a region's flag, or else hide text.
 _JOINER = r"(?<=[^\x00-\x7f\p{Cf}\p{Z}])[\u200c\u200d]"
 _FLAG = r"\U0001f3f4[\U000e0030-\U000e0039\U000e0061-\U000e007a]{3,6}\U000e007f"
+_SMALL_CAPITALS = str.maketrans("ᴀʙᴄᴅᴇꜰғɢʜɪᴊᴋʟᴍɴᴏᴘǫʀꜱѕᴛᴜᴠᴡʏᴢ", "abcdeffghijklmnopqrsstuvwyz")
 _QUOTATION = re.compile(r'"(?:[^"\\]|\\.)*(?P<end>"|\\?$)')
 
 
@@ -26,6 +28,11 @@ def visible(text: str) -> str:
 def is_visible(text: str) -> bool:
     """As `str.isprintable`, but for every emoji too."""
     return visible(text) == text
+
+
+def plain_letters(text: str) -> str:
+    """`text` without case or fancy letters, to compare what a server shows with what is typed."""
+    return unicodedata.normalize("NFKC", text).casefold().translate(_SMALL_CAPITALS)
 
 
 def whole_characters(text: str, most: int) -> str:

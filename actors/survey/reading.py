@@ -11,7 +11,7 @@ from actors.game.secrets import secrets_of
 from actors.inventory import choose, identity
 from actors.protocol import messages as m
 from actors.runtime import BodyError, Reason
-from actors.runtime.text import quoted
+from actors.runtime.text import plain_letters, quoted
 from actors.survey.sightings import Spot, spot
 from actors.world import World
 from actors.world.glimpses import FARTHEST_SIGHT, in_sight
@@ -97,10 +97,10 @@ def book_named(world: World, name: str) -> Book:
     stacks: list[Stack | None] = [world.slots.held, *(stack for _, stack in world.slots.stacks())]
     stacks += [*(window.slots if window else ()), world.screen.book]
     books = [stack for stack in stacks if stack and (stack.book or stack.name == "writable_book")]
-    wanted = name.strip().casefold()
+    wanted = plain_letters(name.strip())
     for stack in books:
         names = stack.shown_name, stack.book and stack.book.title, stack.name, "book"
-        if wanted in (each.strip().casefold() for each in names if each):
+        if wanted in (plain_letters(each.strip()) for each in names if each):
             return _redacted(world, stack.book or Book(()))
     if books:
         choice = choose(world, name)
@@ -115,7 +115,8 @@ def book_named(world: World, name: str) -> Book:
 
 
 def _redacted(world: World, book: Book) -> Book:
-    return attrs.evolve(book, pages=tuple(map(world.redact, book.pages)))
+    title = book.title and world.redact(book.title)
+    return attrs.evolve(book, title=title, pages=tuple(map(world.redact, book.pages)))
 
 
 def _of_sign(world: World, sign: m.SignText) -> Writing:

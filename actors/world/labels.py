@@ -6,7 +6,6 @@ Anyone may have chosen them. So only a look, a walk or a click goes by them.
 import itertools
 import math
 import re
-import unicodedata
 from collections import defaultdict
 from contextlib import suppress
 
@@ -14,7 +13,7 @@ import attrs
 
 from actors.game import UnknownName, Vec3
 from actors.runtime import BodyError, Reason
-from actors.runtime.text import quoted
+from actors.runtime.text import plain_letters, quoted
 from actors.world.entities import Entity
 from actors.world.mirror import World
 from actors.world.search import find_entity
@@ -122,7 +121,7 @@ def _only_one_with(shown: list[Label], wanted: str) -> Entity | None:
 
 def _words(text: str) -> str:
     """Without case or ornament, and with a space on each side of every word."""
-    plain = unicodedata.normalize("NFKC", text).casefold()
+    plain = plain_letters(text)
     words = re.findall(r"[\u2e80-\u9fff]|[^\W\u2e80-\u9fff]+", plain)  # Chinese has no spaces.
     return f" {' '.join(words or plain.split())} "
 

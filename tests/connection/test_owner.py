@@ -122,8 +122,8 @@ async def test_a_code_that_others_may_have_seen_is_void_and_never_logged(leak, u
     assert code[4:] not in repr(ears.events.recent())
 
 
-async def test_a_code_expires_and_allows_few_tries(autojump_clock):
-    for wait, misses, works in ((599, 4, True), (601, 0, False), (0, 5, False)):
+async def test_a_code_expires_and_outlasts_a_strangers_tries_but_not_a_search(autojump_clock):
+    for wait, misses, works in ((599, 999, True), (601, 0, False), (0, 1000, False)):
         ears = Ears()
         code = ears.code()
         await trio.sleep(wait)

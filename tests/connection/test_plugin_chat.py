@@ -28,7 +28,7 @@ HEADINGS = {
             "Steve 说：",
         ),
         *("\ue001 Steve » ", "[Alex's Town] Steve: ", "Lv.5 Steve ✦ » ", "Steve says: "),
-        *("<VIP> Steve: ",),
+        *("<VIP> Steve: ", "Trusted Steve: ", "Verified | Steve》", "[Admin]Steve>>"),
         *("Steve - ", "[VIP] Steve • ", "ADMIN ● Steve ⇨ ", "Steve the Brave: ", "⟨Steve⟩ "),
         *("[Knight] ~Stevie: ", "Member Steve → ", "§7[§aVIP§7] Steve§f: "),
     ],
@@ -45,7 +45,9 @@ HEADINGS = {
             "[私聊] Steve：",
         ),
         *("来自 Steve 的私信：", "Steve -> 我 : ", "[Steve -> ~Botty] ", "Steve whispers to Bot: "),
-        *("[Mod]Steve replies to you: ",),
+        *("[Mod]Steve replies to you: ", "Steve님이 당신에게 귓속말합니다: ", "[귓속말] Steve: "),
+        *("Steve にささやかれました: ", "Steve шепчет вам: ", "Steve vous chuchote : "),
+        *("[Steve] -> [me] ", "(Steve) » (You): "),
     ],
     ("Steve", "emote"): ["* Steve ", "* [Admin] Steve ", "* ~Stevie "],
     ("Steve", "party"): ["Party > [MVP+] Steve: ", "(P) Steve → ", "[Party] Steve: ", "(Steve) "],
@@ -55,7 +57,8 @@ HEADINGS = {
     (".Rock", "public"): ["<.Rock> ", "[Member] .Rock: "],
     (".Steve", "public"): ["<.Steve> "],
     ("~Zed", "public"): ["<~Zed> "],
-    ("Far", "public"): ["[MVP+] Far: ", "[Knight] Far: "],
+    ("Far", "party"): ["Co-op > Far: "],
+    ("Far", "public"): ["<Far> ", "[MVP+] Far: ", "[Knight] Far: "],
     ("Far", "whisper"): ["From Far: ", "[Far -> me] "],
     ("Far", "guild"): ["Guild > Far [Member]: "],
     ("Far", "discord"): ["[Discord | Admin] Far » ", "[Discord] <Far> ", "Discord » Far: "],
@@ -64,7 +67,7 @@ HEADINGS = {
     ("Bot", "whisper"): [
         *("[me -> Steve] ", "To [MVP+] Steve: ", "You whisper to Steve: ", "You message Steve: "),
         *("[Bot -> Steve] ", "[To Steve] ", "[我 -> Steve] ", "你悄悄对 Steve 说: ", "To Far: "),
-        "You reply to [Mod]Steve: ",
+        *("You reply to [Mod]Steve: ", "[me] -> [Steve] "),
     ],
 }
 ANNOUNCEMENTS = [
@@ -75,7 +78,7 @@ ANNOUNCEMENTS = [
     *("Steve was kicked: spam", "Banned Steve: spam", "[Steve: Set the time to 1000]"),
     *("[Shop] Price: 20", "Usage: /msg Steve hi", "To accept: /tpaccept", "Party Leader: Steve"),
     *("Request sent to Steve.", "Steve accepted your teleport request.", "Steve加入了游戏"),
-    *("欢迎 Steve：玩得开心", "<Nobody> Steve: hi", "[Spy] [Steve -> Eve] hi", "Steve Kills: 5"),
+    *("欢迎 Steve：玩得开心", "[Spy] [Steve -> Eve] hi", "Steve Kills: 5"),
     *("To teleport, type /tpaccept.", "[Server] Steve has voted: thanks", "Rules\nSteve: hi"),
     *("Town Hall: closed", "Guild Master: Steve", "Private Island: yours", "Message sent: hi"),
     *("Steve » joined the game", "Steve - 500 kills", "Discord » Join us: now"),
@@ -163,6 +166,15 @@ async def test_structure_names_the_speaker(line, who, channel):
 
 async def test_a_nickname_is_the_only_other_players():
     assert Ears(["Bot", "Steve"]).hear("<~Stevie> hi").who == "Steve"
+
+
+@pytest.mark.parametrize(
+    ("nickname", "who"),
+    [("~Stevie", "Steve"), ("~xXAlexXx", "Alex"), ("~Stan", "~Stan"), ("~SteveAlex", "~SteveAlex")],
+)
+async def test_among_several_a_nickname_is_of_the_only_name_that_it_is_like(nickname, who):
+    event = Ears().hear(f"<{nickname}> hi")
+    assert (event.who, event.channel, event.owner) == (who, "unverified", False)
 
 
 async def test_the_users_patterns_come_first_and_cannot_hang():

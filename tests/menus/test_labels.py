@@ -38,9 +38,24 @@ def test_a_label_is_matched_whole_and_then_in_part_whatever_its_decoration(typed
     assert (found and found.slot) == slot
 
 
+@pytest.mark.parametrize(
+    ("typed", "shown", "fits"),
+    [
+        *(("Buy 1", "Buy 1,000", False), ("Buy 1", "Buy 1k", False), ("500", "$1,500", False)),
+        *(("Buy 1.5", "Buy 15", False), ("Buy 1", "Buy 1.5", False), ("1 6", "16", False)),
+        *(("axe", "Iron Pickaxe", False), ("lock", "Unlock", False), ("Rank V", "Rank VII", False)),
+        *(("Buy 1000", "Buy 1,000", True), ("bedwars", "Bed Wars (12 playing)", True)),
+        *(("wars", "BedWars", True), ("64", "Bread x64", True), ("Rank V", "Buy Rank V!", True)),
+        *(("shop", "ѕʜᴏᴘ", True), ("存服", "加入生存服务器", True), ("surv", "Survival", True)),
+    ],
+)
+def test_a_label_never_presses_another_amount_or_another_word(typed, shown, fits):
+    assert bool(button_for(typed, [Button(0, "paper", 1, shown, ())])) == fits
+
+
 def test_an_ambiguous_label_lists_the_candidates():
-    with pytest.raises(BodyError, match=r'BedWars «" in slot 0, .* in slot 1$'):
-        button_for("wars", BUTTONS)
+    with pytest.raises(BodyError, match=r'"Sky 0" in slot 0, "Sky 1" in slot 1$'):
+        button_for("sky", [Button(n, "paper", 1, f"Sky {n}", ()) for n in (0, 1)])
 
 
 def test_no_label_breaks_the_matching():

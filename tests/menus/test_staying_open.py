@@ -5,6 +5,7 @@ from actors import ConnectionSettings, EventKind, Vec3
 from actors.protocol import messages as m
 from tests.auto.reflexive import reflexive
 from tests.menus.scripting import Plugin, refusal
+from tests.support import showing
 from tests.support.playing import FEET, GROUND, playing, virtual
 
 OPENERS = {
@@ -130,9 +131,9 @@ async def test_a_job_that_is_started_does_not_wait():
 @virtual
 async def test_a_password_stays_hidden_and_what_the_server_said_to_a_use_is_told():
     async with playing() as game:
-        plugin, context = Plugin(game), game.bot._context
+        plugin = Plugin(game)
         secret = ConnectionSettings(login_command="/login hunter22")
-        context.settings = type(context.settings)(connection=secret)
+        game.bot.menu._watcher._redact = secret.redact
         plugin.show("hunter22", {0: ("paper", "§ahunter22", "is\nhunter22")})
         await game.give("stick")
         page = await game.bot.menu.show()
@@ -159,3 +160,40 @@ async def test_an_npc_that_teleports_us_has_had_an_effect():
         Plugin(game).on(m.Interact, lambda: game.player.teleport(Vec3(20.5, FEET, 0.5)), 4)
         await game.settle()
         assert (await game.bot.use_entity("villager")).effects == ("we were teleported",)
+
+
+@virtual
+async def test_a_pairing_code_is_hidden_in_a_menu():
+    async with playing(settings={"owner": "Alex"}) as game:
+        Plugin(game).show("Mail", {0: ("paper", await game.bot.pairing.show_code())})
+        await game.settle()
+        assert (await game.bot.menu.show()).buttons[0].label == "***"
+
+
+@virtual
+async def test_an_npc_that_only_speaks_has_answered_but_a_cow_has_not():
+    async with playing() as game:
+        plugin = Plugin(game)
+        showing.Plugin(game.server.game, game.player.send).player("Guide", (2.5, FEET, 0.5))
+        game.show("cow", (0.5, FEET, 2.5))
+        lines = "[Guide -> You]: Hello", "[MVP+] Far: hi", "Go north"
+        plugin.on(m.Interact, lambda: [plugin.say(line) for line in lines], 4)
+        await game.settle()
+        used = await game.bot.use_entity("ɢᴜɪᴅᴇ")
+        assert (used.effects, used.chat) == (("the server spoke",), ("<Guide> Hello", "Go north"))
+        assert (await refusal(game.bot.use_entity("cow"))).reason == "unconfirmed"
+
+
+@virtual
+async def test_what_lies_in_a_grid_keeps_its_room_and_a_drop_is_told():
+    async with playing() as game:
+        await game.put((0, FEET, 2), "crafting_table")
+        await game.give(oak_log=64, dirt=35 * 64)
+        await game.bot.use_block((0, FEET, 2))
+        await game.bot.menu.click("oak_log", to=1)
+        error = await refusal(game.bot.menu.click(slot=0))
+        assert error.reason == "full" and "would stay" in error.why
+        await game.give("stone")
+        assert (await refusal(game.bot.menu.close())).reason == "full"
+        await game.bot.jump()
+        assert [text[-16:] for text in menu_events(game)] == ["rest at our feet"]

@@ -10,7 +10,8 @@ import trio
 
 LENGTH = 8
 FRESH_SECONDS, USED_SECONDS = 600.0, 12 * 3600.0
-MOST_MISSES = 5
+MOST_MISSES = 1000
+"""Too few to guess one of 2**37, and too many for a stranger to lock the owner out by."""
 HIDDEN = "***"
 
 _ALPHABET = "23456789bcdfghjkmnpqrstvwxz"

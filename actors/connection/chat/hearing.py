@@ -23,6 +23,7 @@ ECHO_MEMORY_SECONDS = 15.0
 MOST_PLAYERS = 20_000
 
 _NPC_UUID_VERSION = 2
+_LEAST_ALIKE = 4
 _TYPES = MappingProxyType(
     {
         **dict.fromkeys(("chat", "say_command"), "public"),
@@ -155,9 +156,14 @@ class Hearing:
         return event
 
     def _speaker(self, speech: Speech) -> str:
-        """A nickname belongs to the only other player, if there is only one."""
+        """A nickname is the only other player's, or else the only one's whose name it is like."""
+        tab_names = map(self._context.tab_name, self._accounts)
+        if not speech.who.startswith("~") or sum(speech.who in each for each in tab_names) > 1:
+            return speech.who
         others = set(self._accounts.values()) - {self._name}
-        return others.pop() if speech.who.startswith("~") and len(others) == 1 else speech.who
+        if len(others) > 1:
+            others = {name for name in others if _is_like(speech.who[1:].lower(), name.lower())}
+        return others.pop() if len(others) == 1 else speech.who
 
     def _is_echo(self, echo: Echo, line: Line, speech: Speech | None) -> bool:
         if speech is None:
@@ -233,3 +239,11 @@ class Hearing:
             if command and label and redact(command) == command:
                 found.append(Clickable(label, command, runs))
         return found
+
+
+def _is_like(nickname: str, name: str) -> bool:
+    """Whether one has all of the other, or starts with all but its last letter."""
+    short, long = sorted((nickname, name), key=len)
+    return len(short) >= _LEAST_ALIKE and (
+        short in long or long.startswith(short[: max(len(short) - 1, _LEAST_ALIKE)])
+    )

@@ -17,18 +17,22 @@ from actors.runtime.patterns import search_briefly
 TELEPORT_REQUEST = "teleport request"
 
 _ARROWS = "→⇒⇢⇨⟶⟹⮕➔-➾"
-_SEPARATORS = f":：»>›≫⟩▶▸►⏵{_ARROWS}"
+_SEPARATORS = f":：»>›≫⟩》⟫❯❱▶▸►⏵{_ARROWS}"
 _OPENERS, _CLOSERS = "[(【（「<", "])】）」>"
 _SEPARATOR, _CLOSER = f"[{_SEPARATORS}]+", f"[{re.escape(_CLOSERS)}]"
 _BRACKETS = re.escape(_OPENERS + _CLOSERS)
 _ENDING = re.compile(
     rf"(?P<middle>(?:{TAG}|<\w{{1,16}}>(?=\s*{_SEPARATOR})|[^{_SEPARATORS}{_BRACKETS}\n]){{0,40}}+)"
-    rf"(?P<end>{_CLOSER}(?P<more> ?{_SEPARATOR}(?=\s|[^\x00-\x7f]))?|{_SEPARATOR})\s*"
+    rf"(?P<end>>>+|{_CLOSER}(?P<more> ?{_SEPARATOR}(?=\s|[^\x00-\x7f]))?|{_SEPARATOR})\s*"
 )
 _ARROW = re.compile(
     rf"(?:\s*{TAG})*+\s*(?:(?P<arrow>-+>|=>|<-+|[←⬅{_ARROWS}])|[»>]+|@(?= ))\s*(?:{TAG}\s*)*+"
     rf"(?:[A-Z]\w* (?=[~.*]?\w+{_CLOSER}))?(?P<other>[~.*]?\w+)(?:\s*{TAG})*?"
     rf"(?:\s*(?P<closer>{_CLOSER})(?: ?{_SEPARATOR})?|\s*{_SEPARATOR})\s*"
+)
+_ARROW_BETWEEN_TAGS = re.compile(
+    rf"[])] ?(?:(?P<arrow>-+>|=>|<-+|[←⬅{_ARROWS}])|[»>]+) ?[\[(](?P<other>[~.*]?\w+)[])]"
+    rf"(?: ?{_SEPARATOR})?\s*"
 )
 _TAGS = re.compile(rf"{TAG}|(?<=.)<\w{{1,16}}>|<(?:[A-Z0-9]{{1,8}}|[{CJK}]+)>")
 _PARTS = re.compile(rf"{TAG}|{WORD}|✉|<-|->|[←→]")
@@ -39,20 +43,26 @@ def _any_of(words: str) -> re.Pattern[str]:
     return re.compile("|".join(words.split()), re.IGNORECASE)
 
 
-_US = _any_of("me you 我 你 您 ich mir dir du moi yo tú я мне вы вам")
+_US = _any_of(
+    "me you 我 你 您 ich mir dir du moi yo tú я мне вы вам eu mim você io 나 저 私 自分 あなた"
+)
 _OUTWARD = _any_of(r"to you an para à кому -> → [你我您]\w* [发發]送?[给給至] 致")
 _PRIVATE = _any_of(
     r"from to pm dm msg private whisper(s|ed)? messages? repl(y|ies) tells?"
     r" von an flüstert de para à susurra от кому лс ✉ <- -> [←→]"
     r" \w*(悄悄|私[聊信讯訊]|密[语語]|[对對][你我您]|[来來]自)\w*"
-    r" [你我][对對] [发發]送?[给給至] 致"
+    r" [你我][对對] [发發]送?[给給至] 致 \w*(귓속?말|ささや|囁)\w*"
+    r" chuchote murmure sussurra szepcze шепчет fluistert mp"
 )
 _NEXT_IS_NAME = _any_of(rf"\W?(from|to|von|an|de|от) .*[{CJK}]")
-_FILLER = _any_of(r"says? said shouts? yells? chat you me dir zu te [说說]道? 的消息")
+_FILLER = _any_of(
+    r"says? said shouts? yells? chat you me dir zu te ti vous вам тебе [说說]道? 的消息"
+    r" 님[이의]? 이 가 당신에게"
+)
 _CHANNELS = MappingProxyType(
     {
         "discord": _any_of(r"discord.* telegram irc qq.* 群聊"),
-        "party": _any_of(r"party(.chat)? p pc [队隊]伍 [组組][队隊] 小[队隊]"),
+        "party": _any_of(r"party(.chat)? p pc coop 파티 [队隊]伍 [组組][队隊] 小[队隊]"),
         "guild": _any_of(r"(guild|clan|faction)(.chat)? gc officer [公工][会會]"),
         "town": _any_of(r"(town|nation)(.chat)? tc nc"),
         "team": _any_of(r"team(.chat)?"),
@@ -62,7 +72,7 @@ _CHANNELS = MappingProxyType(
 )
 _RANK = _any_of(
     r"(vip|mvp)\+* admin owner mod(erator)? helper staff member default player guest builder"
-    r" youtube 玩家 会员 管理员 服主"
+    r" trusted verified respected honou?red seasoned retired youtube 玩家 会员 管理员 服主"
 )
 _LABEL = _any_of(
     r"welcome hello congrat\w+ top winner balance stats leader members? moderators? name usage"
@@ -223,20 +233,23 @@ class _Reading:
             return name.shown[0] in "~."  # "Town Hall: closed"
         tags = _TAGS.findall(before)
         ranked = any(_RANK.fullmatch(tag[1:-1]) or self._players.wears(tag) for tag in tags)
+        if before == "<":  # The game's own format.
+            return True
         if channel == SENT and name.shown.isalpha() and name.shown.islower():
             return ranked or bool(opener)  # "To accept: ..."
         return name.shown[0] in "~." or channel != "public" or (ranked and opener in ("", "<"))
 
     def _arrowed(self, name: Name, opener: str) -> Speech | None:
-        """As in "[Steve -> me] hi"."""
-        match = _ARROW.match(self._text, name.end)
+        """As in "[Steve -> me] hi" and "[Steve] -> [me] hi"."""
+        text, at = self._text, name.end
+        match = _ARROW.match(text, at) or _ARROW_BETWEEN_TAGS.match(text, at)
         if not match or (opener == "<" and not match["arrow"]):
             return None
         start, end = match.span("other")
         listed = (each for each in self._names if each.end == end and each.account)
         other = next(listed, Name(start, end, match["other"], None))
         pronoun = _US.fullmatch(name.shown) or _US.fullmatch(other.shown)
-        enclosed = opener and match["closer"]
+        enclosed = opener and match.groupdict().get("closer")
         if not (enclosed or pronoun or (match["arrow"] and self._is_us(other))):
             return None
         source, target = (other, name) if (match["arrow"] or " ")[0] in "<←⬅" else (name, other)
@@ -289,7 +302,8 @@ def _is_vocabulary(word: str) -> bool:
 
 def _channel(before: str, verbs: Sequence[str]) -> str:
     labels = [
-        part[1:-1].strip() if _TAGS.fullmatch(part) else part for part in _PARTS.findall(before)
+        part[1:-1].strip() if _TAGS.fullmatch(part) else part
+        for part in _PARTS.findall(before.replace("Co-op", "Coop"))
     ]
     for label in labels:
         for channel, words in _CHANNELS.items():

@@ -33,7 +33,7 @@ def read_offers(fields: Fields, context: Context) -> m.Offers:
 
 
 def _marked_up(base: Stack, trade: Fields) -> Stack | None:
-    """As the game's MerchantOffer.getCostA."""
+    """By demand and discounts, as in Pumpkin's merchant_screen_handler.rs."""
     rise = base.count * trade["demand"] * trade["priceMultiplier"]
     rise = math.floor(f32(min(rise, 1e9))) if rise > 0 else 0
     count = base.count + rise + trade["specialPrice"]

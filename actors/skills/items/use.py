@@ -4,6 +4,7 @@ import attrs
 import trio
 
 from actors.body.body import Body
+from actors.events import EventLog
 from actors.game import BlockPos, Item, Stack
 from actors.gate import only_somebodys, whose_mob
 from actors.hands import aim
@@ -11,10 +12,11 @@ from actors.hands.wielding import can_touch, nearest_point
 from actors.inventory import identity, slot_of, slot_to_hold
 from actors.protocol import messages as m
 from actors.runtime import BodyError, Catching, Reason, Unconfirmed
+from actors.skills.items.replies import said_since
 from actors.skills.items.windows import approach, filled_menu, right_click
 from actors.skills.travel.goto import keep_up, or_reaching_across
 from actors.world import Entity, World
-from actors.world.labels import find_shown, is_kind
+from actors.world.labels import find_shown, is_kind, names_shown
 
 FULL_FOOD = 20
 _SLOW_MEAL, _LONGEST_MEAL = 2.4, 60.0
@@ -57,6 +59,8 @@ class UsedEntity:
     distance: float
     effects: tuple[str, ...]
     opened: Opened | None
+    chat: tuple[str, ...] = ()
+    """The server's lines that followed, which need not be about the click."""
 
 
 @attrs.frozen
@@ -114,7 +118,7 @@ async def _click_keeping_window(body: Body, position: BlockPos) -> None:
         world.slots.open.is_menu = True
 
 
-async def use_entity(body: Body, who: str | Entity) -> UsedEntity:
+async def use_entity(body: Body, who: str | Entity, events: EventLog) -> UsedEntity:
     """Walk up to a mob or player and right-click it with whatever is held."""
     world = body.world
     entity = _choose_entity(world, who) if isinstance(who, str) else who
@@ -129,7 +133,7 @@ async def use_entity(body: Body, who: str | Entity) -> UsedEntity:
                 await keep_up(body, entity, 1.0)
             await _take_up_again(body, meant)
         await body.look_at(nearest_point(world, entity))
-        held, looks = world.slots.held, _looks(entity)
+        held, looks, seq = world.slots.held, _looks(entity), events.last_seq
         world.drops.expect_use(entity.position)
         world.slots.touching = None if entity.type.name in _TRADERS else entity.position.cell
         if await body.hands.wielder.touch(entity, body.lease, body.intent):
@@ -151,12 +155,16 @@ async def use_entity(body: Body, who: str | Entity) -> UsedEntity:
 
     await world.round_trip()
     world.slots.touching = None
-    if not await world.until(effects, _MENU_SECONDS):
+    await world.until(effects, _MENU_SECONDS)
+    seen, opened, chat = effects(), await _read_window(world), said_since(events, world, seq)
+    if chat and (world.entities.is_npc(entity) or entity in names_shown(world)):
+        seen += ("the server spoke",)  # It is all that many NPCs do.
+    if not seen:
         raise Unconfirmed(
             f"we used the {name}, and nothing that we can see changed",
             hint="it may need another item in hand",
         )
-    return UsedEntity(name, distance, effects(), await _read_window(world))
+    return UsedEntity(name, distance, seen, opened, chat)
 
 
 def _choose_entity(world: World, who: str) -> Entity:
@@ -194,7 +202,7 @@ async def _read_window(world: World) -> Opened | None:
     if (window := await filled_menu(world)) is None:
         return None
     own = window.inner if window.slots else range(0)
-    return Opened(window.title, len(own), dict(window.totals(own)))
+    return Opened(world.redact(window.title), len(own), dict(window.totals(own)))
 
 
 async def use_item(body: Body, item: Item | None, seconds: float) -> UsedItem:

@@ -20,7 +20,7 @@ from actors.world.signs import LONGEST_LINE, is_sign
 from actors.world.slots import CARRIED, HOTBAR
 
 MOST_PAGES, LONGEST_PAGE, LONGEST_TITLE = 100, 1023, 15
-"""What the game's client lets a player type, in UTF-16 units."""
+"""What the game's client lets a player type, in UTF-16 units. Servers take a title of 32."""
 _PAGE_BYTES, _PAGE_SHARE = 2560, 0.98  # Paper's defaults; it kicks for a larger book
 _BETWEEN_EDITS = 1.25
 """Paper kicks for two edits of books within a second."""

@@ -7,7 +7,7 @@ from gateway.calls.tool import AsStep, Call, Result, Tool
 from gateway.common.arguments import BadArgument, argument, by_action, missing
 from gateway.common.quoting import quoted
 from gateway.tools.connection import command
-from gateway.tools.shared.menus import links_view, page_view
+from gateway.tools.shared.menus import lines_from_server, links_view, page_view
 from gateway.tools.shared.places import cell_of
 
 _LAST_SLOT = 32767
@@ -78,7 +78,7 @@ def _report(clicked: Clicked) -> Result:
     rest = {
         "command": clicked.command,
         "menu": clicked.page and page_view(clicked.page),
-        "chat": [{"source": "server", "text": line} for line in clicked.chat],
+        "chat": lines_from_server(clicked.chat),
         "gained": clicked.gained,
         "lost": clicked.lost,
         "levels": clicked.levels,

@@ -7,7 +7,7 @@ from gateway.calls.tool import AsStep, Call, Result, Tool
 from gateway.common.arguments import BadArgument, argument
 from gateway.common.quoting import quoted
 from gateway.settings.config import read_config
-from gateway.tools.shared.menus import menu_opened
+from gateway.tools.shared.menus import lines_from_server, menu_opened
 
 
 @attrs.frozen(kw_only=True)
@@ -22,7 +22,7 @@ async def run(call: Call, arguments: Arguments) -> Result:
         sent = await call.bot.command(arguments.command.strip())
     return {
         "sent": sent.command,
-        "replies": [{"source": "server", "text": reply} for reply in sent.replies],
+        "replies": lines_from_server(sent.replies),
         **menu,
         "outcome": Outcome.UNKNOWN,
         "outcomeText": "sent; servers do not confirm commands, so judge by the replies",

@@ -48,6 +48,10 @@ def _row(button: Button, slots: list[int], lines: int) -> Result:
     return {"slot": slots[0], "item": button.item} | {k: v for k, v in rest.items() if v}
 
 
+def lines_from_server(lines: Sequence[str]) -> list[Result]:
+    return [{"source": "server", "text": line} for line in lines]
+
+
 def links_view(links: Sequence[Clickable]) -> list[Result]:
     return [{"source": "server", "label": link.label, "command": link.command} for link in links]
 

@@ -4,7 +4,7 @@ from gateway.calls.tool import Call, Result
 from gateway.common.arguments import naming
 from gateway.tools.actions.act import useitem
 from gateway.tools.actions.act.mode import ActArguments, Mode
-from gateway.tools.shared.menus import menu_opened
+from gateway.tools.shared.menus import lines_from_server, menu_opened
 from gateway.tools.shared.places import cell_of
 
 _SWITCHES = frozenset({"open", "powered"})
@@ -36,7 +36,7 @@ async def _block(call: Call, point: Vec3, arguments: ActArguments) -> Result:
         "now": used.now,
         "changed": used.changed,
         "toggled": not _SWITCHES.isdisjoint(used.changed),
-        **_window(call, used.opened),
+        **_window(used.opened),
         **CONFIRMED,
     }
 
@@ -50,17 +50,17 @@ async def _entity(call: Call, who: str, arguments: ActArguments) -> Result:
         "usedEntity": used.name,
         "distance": round(used.distance, 1),
         "effects": used.effects,
-        **_window(call, used.opened),
+        **({"chat": lines_from_server(used.chat)} if used.chat else {}),
+        **_window(used.opened),
         **CONFIRMED,
     }
 
 
-def _window(call: Call, opened: Opened | None) -> Result:
+def _window(opened: Opened | None) -> Result:
     if opened is None:
         return {}
-    title = call.bot.settings.connection.redact(opened.title)
     return {
-        "opened": {"source": "server", "title": one_line(title, 100)},
+        "opened": {"source": "server", "title": one_line(opened.title, 100)},
         "slots": opened.slots,
         "contents": opened.contents,
         "note": "the window stays open until it is closed or the body is needed",
@@ -74,8 +74,8 @@ MODE = Mode(
     run,
     """Walk into reach of `who` or the block at x,y,z and right-click, holding `name` if given. A
     block returns `usedBlock`, `now`, the properties that `changed` and `toggled`; an entity
-    `usedEntity` and the `effects` seen. A window is read (`opened`, `slots`, `contents`,
-    `menu`) and stays open for `mc_menu`. If the server shows no effect, the outcome is
+    `usedEntity`, the `effects` seen and the server's `chat`. A window is read (`opened`, `slots`,
+    `contents`, `menu`) and stays open for `mc_menu`. If the server shows no effect, the outcome is
     `unknown`. A bucket fills or empties the cell at x,y,z, here and in `place`. With no target
     it is `useitem`. What is known to explode or kill, such as a bed in the Nether, needs `force`,
     here and in `useitem` and `place`.""",
