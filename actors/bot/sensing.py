@@ -41,10 +41,10 @@ class Sensing:
         return False
 
     @property
-    def modded_game(self) -> GameData | None:
-        """The game as this server has it, while we are on one whose loader has sent its names."""
+    def game(self) -> GameData | None:
+        """The game with this server's recipes, tags and mods. None while we are on no server."""
         with suppress(Disconnected):
-            return self._world.game if self._world.game.numbering else None
+            return self._world.game
         return None
 
     def item_named(self, name: str) -> str:

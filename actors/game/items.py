@@ -19,7 +19,7 @@ _SPARE_USES, _SPARE_SHIELD_USES = 4, 50
 """One use may cost two, and its news come after the next. A shield loses what it blocks."""
 _DRINKS = ("potion", "milk_bucket", "ominous_bottle")
 _WORN_ON = ("head", "chest", "legs", "feet", "offhand")
-_LARGEST_STACK = 99
+LARGEST_STACK = 99
 _SLOWEST_SWINGS = 0.1
 _NO_COMPONENTS = Components()
 
@@ -102,6 +102,8 @@ class Stack:
     """Levels that earlier work adds to its next use in an anvil."""
     custom: bool = attrs.field(default=False, kw_only=True, eq=False)
     """`extra` has what a new one would lack: lore, a model, a plugin's data, things inside."""
+    marked: bool = attrs.field(default=False, kw_only=True, eq=False)
+    """It is `custom` for more than its name and contents, which are all that a placed box keeps."""
     unread: bool = attrs.field(default=False, kw_only=True)
     """It has a component that we cannot read, and perhaps others after that."""
     item_name: str | None = attrs.field(default=None, kw_only=True)
@@ -169,7 +171,7 @@ class Stack:
 def _overridden(item: Item, parts: Components) -> Item:
     changes: dict[str, Any] = {}
     if parts.max_stack_size is not None or "max_stack_size" in parts.removed:
-        changes["stack_size"] = min(max(parts.max_stack_size or 1, 1), _LARGEST_STACK)
+        changes["stack_size"] = min(max(parts.max_stack_size or 1, 1), LARGEST_STACK)
     if parts.unbreakable or "max_damage" in parts.removed or "damage" in parts.removed:
         changes["max_damage"] = 0
     elif parts.max_damage is not None:

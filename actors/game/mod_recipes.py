@@ -5,18 +5,8 @@ import attrs
 from actors.game.gamedata import GameData
 from actors.game.items import Stack
 from actors.game.mods import Choices
-from actors.game.recipes import SHAPED, SHAPELESS, SMITHING, Recipes, StatedRecipe
+from actors.game.recipes import KINDS, Recipes, StatedRecipe
 from actors.game.server_recipes import with_stated
-
-_KINDS = {
-    "crafting_shaped": SHAPED,
-    "crafting_shapeless": SHAPELESS,
-    "smithing_transform": SMITHING,
-    "smelting": "furnace",
-    "blasting": "blast_furnace",
-    "smoking": "smoker",
-    "campfire_cooking": "campfire",
-}
 
 
 def with_mods(game: GameData, recipes: Recipes) -> Recipes:
@@ -25,7 +15,7 @@ def with_mods(game: GameData, recipes: Recipes) -> Recipes:
     made |= {each.result for each in recipes.smithing}
     stated = [
         StatedRecipe(
-            _KINDS[each.kind],
+            KINDS[each.kind],
             Stack(item, each.count),
             tuple(cell and _members(game, cell) for cell in each.ingredients),
             each.width,

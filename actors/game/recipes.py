@@ -14,6 +14,16 @@ Ingredient = frozenset[str]
 """Any one of these items."""
 
 SHAPED, SHAPELESS, SMITHING = "shaped", "shapeless", "smithing"
+KINDS = {
+    "crafting_shaped": SHAPED,
+    "crafting_shapeless": SHAPELESS,
+    "smelting": "furnace",
+    "blasting": "blast_furnace",
+    "smoking": "smoker",
+    "campfire_cooking": "campfire",
+    "smithing_transform": SMITHING,
+}
+"""Of the recipes that we follow, by their type in a data pack."""
 
 _Row = TypeVar("_Row")
 

@@ -13,6 +13,7 @@ from actors.inventory.actor import TakeOff as TakeOff
 from actors.inventory.actor import Toss as Toss
 from actors.inventory.actor import worn_on as worn_on
 from actors.inventory.batch import Batch as Batch
+from actors.inventory.choosing import Choice as Choice
 from actors.inventory.choosing import check_may_wear_down as check_may_wear_down
 from actors.inventory.choosing import choose as choose
 from actors.inventory.choosing import identity as identity

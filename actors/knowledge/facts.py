@@ -6,7 +6,7 @@ from typing import Any
 
 from actors.game import NEWEST, GameData, UnknownName, Version, game_data
 from actors.game.optics import optics_of
-from actors.game.short_names import meanings
+from actors.game.short_names import meanings, products_meant, stack_of
 from actors.knowledge.wording import Wording, yields
 from actors.obtain import habitats
 from actors.obtain.methods import ways_of
@@ -38,8 +38,8 @@ class Facts:
         self._wording = Wording(self._game)
 
     def item(self, name: str) -> Answer:
-        item = self._game.items.by_name[self._item_name(name)]
-        name, recipes = item.name, self._recipes
+        name, recipes = self._item_name(name), self._recipes
+        item = stack_of(self._game, name).traits
         made = {
             "crafting": recipes.making(name),
             "cooking": recipes.cooking_into(name),
@@ -137,7 +137,7 @@ class Facts:
         return answer | {key: value for key, value in extras.items() if value} | steps
 
     def _item_name(self, typed: str) -> str:
-        first, *others = meanings(self._game.items, typed)
+        first, *others = products_meant(self._game, typed)[:1] or meanings(self._game.items, typed)
         if others:
             raise UnknownName("item", typed, (first, *others[:7]))
         return first

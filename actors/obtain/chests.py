@@ -14,6 +14,7 @@ from actors.runtime import BodyError, Reason, off_loop, trying_target
 from actors.skills.items.boxes import left_near
 from actors.skills.travel import goto
 from actors.workshop import boxes, container
+from actors.world import World
 from actors.world.slots import totals_of
 
 _WORTH_THE_WALK = 96.0
@@ -49,18 +50,29 @@ async def fetch_stored(body: Body, run: ObtainRun, ways: WayIndex, wanted: Count
         add_to(run.state.chests, chest)
 
 
+def in_boxes(
+    world: World, ways: WayIndex, wanted: Counter[str], have: Counter[str]
+) -> dict[str, int]:
+    """What `fetch_stored` would take from the shulker boxes that we carry."""
+    stored = sum(map(_plain_in, boxes.carried(world)), Counter[str]())
+    return _useful(ways, wanted, have, stored, world.dimension) if stored else {}
+
+
 def _is_plain(stack: Stack) -> bool:
     return not stack.is_precious
+
+
+def _plain_in(box: Stack) -> Counter[str]:
+    return totals_of(stack for stack in box.contents if stack and _is_plain(stack))
 
 
 async def _unpack(
     body: Body, run: ObtainRun, ways: WayIndex, wanted: Counter[str], box: Stack
 ) -> None:
     """Raises `BodyError` if we cannot take the box back, since the job would walk away from it."""
-    world, stored = body.world, totals_of(s for s in box.contents if s and _is_plain(s))
-    useful = await off_loop(
-        partial(_useful, ways, wanted, world.slots.totals(), stored, world.dimension)
-    )
+    world = body.world
+    have = world.slots.totals() + world.recipes.totals()
+    useful = await off_loop(partial(_useful, ways, wanted, have, _plain_in(box), world.dimension))
     if not useful or (state := run.state_of("boxes", _Boxes)).failures >= _MOST_BOX_FAILURES:
         return
     run.begin(f"fetch {', '.join(useful)} from our {box.name}", 1)

@@ -20,13 +20,14 @@ _MOST_IDLE_STEPS = 6
 _FAR_BLOCKS = 1000.0
 
 
-def preview(world: World, item: str, count: int) -> ItemPlan:
-    """The plan from what we carry, before any look around."""
+def preview(world: World, item: str, count: int) -> tuple[dict[str, int], ItemPlan]:
+    """What we would take from our shulker boxes, and the plan then, before any look around."""
     # Only that look can tell whether a mod's ore is to be had.
     hoped = dict.fromkeys((each.source for each in world.game.mods.drops), _FAR_BLOCKS)
     around = Surroundings(world.dimension, hoped)
-    have = world.slots.totals() + world.recipes.totals()
-    return make_plan(ways_of(world.game), {item: count}, have, around)
+    ways, wanted, have = ways_of(world.game), Counter({item: count}), _carried(world)
+    unpacked = chests.in_boxes(world, ways, wanted, have) if wanted - have else {}
+    return unpacked, make_plan(ways, wanted, have + Counter(unpacked), around)
 
 
 async def obtain(body: Body, item: str, count: int, run: ObtainRun) -> int:

@@ -91,7 +91,8 @@ def unfit_tools(world: World, plan: ItemPlan) -> Counter[str]:
     blunt = Counter(
         stack.name
         for stack in stacks
-        if stack.traits.tool != stack.traits.tool and not _serves_as(world, plan, stack, stack.name)
+        if stack.components.tool or "tool" in stack.components.removed
+        if not _serves_as(world, plan, stack, stack.name)
     )
     return blunt | silken if spoilt else blunt
 

@@ -29,11 +29,11 @@ _HANDLING_SECONDS, _LONGEST_DIG_SECONDS = 2.5, 5.0
 
 
 def carried(world: World) -> list[Stack]:
-    """Those that we may use. Placing one loses its lore, and in creative mode copies it."""
+    """Those that we may use. Placing one erases what marks it, and in creative mode copies it."""
     return [
         stack
         for _, stack in world.slots.stacks()
-        if stack.is_box and not (stack.lore or stack.item_name or stack.enchantments)
+        if stack.is_box and not (stack.marked or stack.enchantments or stack.item.modded)
         if stack.name not in world.slots.of_others and not world.vitals.creative
     ]
 

@@ -180,7 +180,9 @@ async def fill(
         needed = min(fuel[1], math.ceil(wanting(old) / each))
         windows.check_carried(world, {fuel[0]: needed + (count if fuel[0] == ingredient else 0)})
         orders.append((FUEL, fuel[0], needed))
-    loaded = await windows.insert(body, window, orders)
+    going = sum((Counter({name: number}) for _, name, number in orders), Counter[str]())
+    with world.claimer.stowing.loading(window, going, ingredient):
+        loaded = await windows.insert(body, window, orders)
     if _heat(world, window, window.slots[FUEL]):
         await world.until(lambda: is_burning(window), _LATE_SECONDS)
     return loaded[0], fuel and (fuel[0], loaded[1])

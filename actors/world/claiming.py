@@ -75,7 +75,7 @@ class Claimer(WorldPart):
 
     def __init__(self, world: World) -> None:
         self._world = world
-        self._stowing = Stowing(world)
+        self.stowing = Stowing(world)
         self._clicks: dict[BlockPos | None, _Click] = {}
         self._falls: deque[tuple[BlockPos, float]] = deque(maxlen=_MOST_FALLS)
 
@@ -97,12 +97,12 @@ class Claimer(WorldPart):
             case m.SpawnEntity() if message.type.name == "falling_block":
                 self._falls.append((message.position.cell, trio.current_time()))
             case m.WindowItems() | m.SetSlot():
-                self._stowing.look_inside(message.window)
+                self.stowing.look_inside(message.window)
             case m.ItemCollected() if message.collector_id == self._world.entity_id:
                 self._note_box_taken(self._world.entities.get(message.item_id))
 
     def reset(self, place: m.Respawn, *, new_dimension: bool) -> Self:
-        self._stowing = Stowing(self._world)
+        self.stowing = Stowing(self._world)
         self._clicks.clear()
         return self
 
@@ -135,7 +135,7 @@ class Claimer(WorldPart):
                 made[cell] = Claim(new.name, Maker.OTHER, player)
         world.claims.set_claims(made.items())
         for cell in before:
-            self._stowing.note_joined(cell)
+            self.stowing.note_joined(cell)
 
     def _note_box_taken(self, drop: Entity | None) -> None:
         world = self._world

@@ -5,13 +5,13 @@ from typing import TYPE_CHECKING
 import attrs
 
 from actors.game import Item, Stack
+from actors.game.items import LARGEST_STACK
 from actors.protocol import messages as m
 from actors.world.part import WorldPart
 
 if TYPE_CHECKING:
     from actors.world.mirror import World
 
-_LARGEST_STACK = 99
 _MOST_KINDS = 4096
 
 
@@ -41,7 +41,7 @@ class Guesses(WorldPart):
         # Only our own slots count: a mod's drawer may hold more than a stack.
         for stack in self._world.slots.own.slots:
             if stack and stack.item.modded:
-                item, size = self.corrected(stack.item), min(stack.count, _LARGEST_STACK)
+                item, size = self.corrected(stack.item), min(stack.count, LARGEST_STACK)
                 if size > item.stack_size:
                     self._keep(attrs.evolve(item, stack_size=size))
         if self._shown:

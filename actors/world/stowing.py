@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 import attrs
@@ -36,6 +38,22 @@ class Stowing:
     def __init__(self, world: World) -> None:
         self._world = world
         self._visit: _Visit | None = None
+        self._expected = Counter[str]()
+
+    @contextmanager
+    def loading(self, window: Window, items: Counter[str], raw: str) -> Iterator[None]:
+        """Count `items` as ours in a furnace before the server answers, which it may never do.
+
+        If the block is cut off, the next visit finds out how much of them went in.
+        """
+        if (visit := self._visit) and visit.window is window:
+            self._expected = Counter(self._count(visit)) + items
+            if product := self._product(window, raw):
+                self._expected[product] += items[raw]
+            self.look_inside(window.id)
+        yield
+        self._expected = Counter()
+        self.look_inside(window.id)
 
     def look_inside(self, window_id: int) -> None:
         """A visit outlasts its window, since answers to our last clicks may follow the closing."""
@@ -43,9 +61,10 @@ class Stowing:
         if window and window.unread:
             return
         if window and window.slots and (self._visit is None or self._visit.window is not window):
-            self._visit = self._begin(window)
+            self._visit, self._expected = self._begin(window), Counter()
         if (visit := self._visit) and visit.window.id == window_id:
             counts = self._count(visit)
+            counts |= {name: max(n, counts.get(name, n)) for name, n in self._expected.items()}
             store = Stored(visit.block, counts) if counts else None
             self._world.claims.set_stores(
                 (half, store) for half in self._world.terrain.halves(visit.cell)

@@ -66,10 +66,10 @@ async def test_obtain_plans_with_what_a_tool_really_harvests():
         assert (await obtain(game, "diamond", seconds=20)).status == "done"
     async with playing(view_distance=2) as game:
         game.player.give("iron_pickaxe", components=Components(removed=("tool",)))
-        await game.give("crafting_table", stick=2, cobblestone=3)
-        await game.put(CELL, "iron_ore")
-        assert (await obtain(game, "raw_iron", seconds=30)).status == "done"
-        assert game.player.count("stone_pickaxe") == 1
+        await game.give("crafting_table", stick=2, iron_ingot=3)
+        await game.put(CELL, "diamond_ore")
+        assert (await obtain(game, "diamond", seconds=30)).status == "done"
+        assert game.player.count("iron_pickaxe") == 2
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ import random
 import pytest
 import trio
 
-from actors import Progress
+from actors import BodyError, Progress
 from actors.protocol import messages as m
 from tests.jobs.scenes import SCENES, finish, neighbour, staged
 from tests.support.playing import FEET, virtual
@@ -101,6 +101,27 @@ async def test_a_delivery_whose_pickup_fell_in_an_outage_ends_unconfirmed_and_is
         game.player.cut()
         job = await finish(game, scene, job, 60)
         assert (job.confirmed, job.done, job.result["unseen"]) == (False, 0, 2)
+
+
+@virtual
+async def test_a_furnace_whose_loading_was_never_answered_is_still_ours():
+    async with staged(SCENES["obtain"]) as game:
+        faults, cell = game.server.faults, (2, FEET, 0)
+        await game.put(cell, "furnace")
+        await game.give(raw_iron=2)
+
+        def stall_on_a_click(sent):
+            faults.stall |= isinstance(sent, m.Click)
+            return False
+
+        faults.drop = stall_on_a_click
+        with pytest.raises(BodyError):
+            await game.bot.workshop.smelt("raw_iron", 2)
+        await trio.sleep(45)
+        faults.stall, faults.drop = False, None
+        await trio.sleep(60)
+        assert game.player.count("raw_iron") == 0
+        assert (await game.bot.workshop.smelt("raw_iron", 2)).got == {"iron_ingot": 2}
 
 
 @pytest.mark.parametrize("kind", ["store", "smelt"])

@@ -11,6 +11,7 @@ from actors.game import VERSIONS, Feature, game_data
 from actors.game.recipes import Recipe
 from actors.game.server_recipes import with_stated
 from actors.protocol import messages as m
+from actors.protocol.adapters import recipes as adapter
 from actors.protocol.adapters.recipes import LONGEST
 from actors.protocol.codec.cursor import varint_bytes
 from actors.protocol.wire import play_packets
@@ -197,3 +198,15 @@ def test_gear_that_is_only_made_with_components_is_still_gear():
     stone = "#stone_tool_materials"
     recipes = merged(NEW, shaped(pick, 3, stone, stone, stone, "", "stick", "", "", "stick", ""))
     assert len(recipes.making("stone_pickaxe")) == len(recipes.making("custom stone_pickaxe")) == 1
+
+
+@pytest.mark.parametrize("version", ["1.20.1", "1.21.1"])
+def test_a_plugins_own_ingredient_is_not_taken_for_a_plain_one(version, monkeypatch):
+    def voucher(item):
+        return made(version, item.name, custom_name="Voucher")
+
+    with monkeypatch.context() as patch:
+        patch.setattr(adapter, "Stack", voucher)
+        packet = packet_of(version, [shapeless(made(version, "elytra"), "paper")])
+    (stated,) = stated_in(read(version, packet))
+    assert not merged(version, stated).making("elytra")

@@ -22,6 +22,7 @@ from actors.game.components import (
 )
 from actors.protocol import messages as m
 from actors.protocol import nbt
+from actors.protocol.adapters.stacks import Patch
 from actors.protocol.errors import ImpossibleCount
 from actors.protocol.hashing import hash_value
 from tests.protocol.samples import NAMES, SERVER, delivered, from_server, wire
@@ -178,3 +179,19 @@ def test_lore_that_multiplies_itself_is_given_up_early():
     late = {"text": "", "extra": [{"text": ""}] * 1000 + [{"text": "late"}]}
     stack = stack_with("lore", b"\x02" + nbt.write(bomb) + nbt.write(late))
     assert set(stack.lore[0]) == {"x"} and len(stack.lore[0]) <= 256 and stack.lore[1] == ""
+
+
+@pytest.mark.parametrize(
+    ("data", "precious"),
+    [
+        ({"id": "wand"}, True),
+        ({"wand": {}}, True),
+        ({"magic/wand": 1}, True),
+        ({}, False),
+        ({"VV|Protocol1_20_3To1_20_5": 1, "Damage": 3}, False),
+        ({"VV|Protocol1_20_3To1_20_5": 1, "Damage": 3, "PublicBukkitValues": {"a:b": 1}}, True),
+    ],
+)
+def test_any_data_of_a_plugin_is_precious_but_not_what_viaversion_keeps(data, precious):
+    sent = of("1.21.1", "stick", extra=Patch({"custom_data": data}))
+    assert arrived("1.21.1", sent).is_precious == precious

@@ -6,6 +6,7 @@ import pytest
 import trio
 
 from actors import BlockPos, BodyError, Cause, Stack, open_bot
+from actors.protocol.adapters.stacks import Patch
 from actors.protocol.messages import GameMode, UseItemOn
 from tests.auto.reflexive import reflexive, told
 from tests.gateway.table import STILL, open_table, settle, write_config
@@ -84,6 +85,9 @@ async def test_obtain_draws_on_a_box_and_store_fills_one():
     async with playing(view_distance=2) as game:
         give_box(game, iron_ingot=9, dirt=5)
         await game.give(gravel=70)
+        plan = await game.bot.jobs.preview("obtain", {"item": "shears"})
+        assert plan.steps[0] == "take 2 iron_ingot from our shulker box"
+        assert len(plan.steps) == 2 and not plan.materials
         assert (await obtain(game, "shears", seconds=30)).status == "done"
         job = await game.bot.jobs.start("store", {})
         assert (await game.bot.jobs.wait(job.id, 30)).status == "done"
@@ -186,6 +190,7 @@ async def test_a_box_is_not_put_down_where_it_could_be_lost(floor, why):
 async def test_a_box_that_placing_would_spoil_or_copy_is_not_used():
     async with playing(view_distance=2) as game:
         game.player.give(BOX, lore=("Kit",))
+        game.player.give(BOX, extra=Patch({"custom_data": {"backpack": 7}}))
         await game.give("flint")
         for _ in range(2):
             with pytest.raises(BodyError, match="no shulker box that we may put down"):
@@ -232,3 +237,21 @@ async def test_a_refused_placing_leaves_no_record_and_a_stolen_box_is_reported_o
         await game.put(await cut_off(game, game.bot.workshop.take), "air")
         job = await obtain(game, "dirt", seconds=20)
         assert "is gone from" in str(job) and not game.bot.belongings().boxes_left
+
+
+@virtual
+async def test_a_lost_box_is_reported_though_we_carry_another_like_it():
+    async with playing(view_distance=2) as game:
+        give_box(game, diamond=5)
+        give_box(game, dirt=1)
+        await game.settle()
+
+        async def steal():
+            await game.server.ticked.until(lambda: game.server.items)
+            (drop,) = game.server.items
+            drop.level.entities.remove(drop)
+
+        async with trio.open_nursery() as nursery:
+            nursery.start_soon(steal)
+            with pytest.raises(BodyError, match=f"our {BOX} is gone"):
+                await game.bot.workshop.take("diamond", 1)

@@ -5,7 +5,8 @@ import attrs
 
 from actors.body import Body
 from actors.game import BlockPos, Vec3
-from actors.inventory import choose, slots_of
+from actors.game.short_names import products_meant, stack_of
+from actors.inventory import Choice, choose, identity, slots_of
 from actors.jobs.context import JobContext, JobView
 from actors.jobs.kind import JobKind, Preview, check_range
 from actors.jobs.kinds.obtain import ObtainJob
@@ -17,6 +18,7 @@ from actors.skills.items.pickup import drops_near, pick_up_or_note
 from actors.skills.travel import players
 from actors.world import Entity, World
 from actors.world.search import find_entity
+from actors.world.slots import CHEST, FEET, HEAD, LEGS, totals_of
 
 _PICKUP_SECONDS = 10.0
 _THROW_RADIUS = 12.0
@@ -60,9 +62,11 @@ class DeliverJob(JobKind[State]):
     """Where they were when we were asked."""
     singled: str | None = None
     """The identity of the precious stack that the call meant."""
+    product: str | None = None
+    """The data pack's item that it meant, by its name in the recipes. `item` is its id."""
 
     def __str__(self) -> str:
-        return f"deliver {self.count} {self.item} to {self.who}"
+        return f"deliver {self.count} {self.product or self.item} to {self.who}"
 
     def outline(self) -> Outline:
         return Outline(item=self.item, count=self.count, unit=self.unit)
@@ -71,26 +75,32 @@ class DeliverJob(JobKind[State]):
         world = view.world
         check_range("count", self.count)
         world.limits.check_may_drop()
-        choice, player = choose(world, self.item), find_entity(world, self.who)
-        # What can be had plain is obtained, unless it is somebody's that we hand back.
-        if choice.item.name != "enchanted_book" and choice.item.name not in world.slots.of_others:
-            choice = choose(world, self.item, by_id=False)
+        await world.recipes.caught_up()
+        product = next(iter(products_meant(world.game, self.product or self.item)), None)
+        choice = Choice(stack_of(world.game, product).item) if product else self._choose(world)
+        player = find_entity(world, self.who)
         if player.type.name != "player":
             raise BodyError(f"{player.type.name} is not a player", reason=Reason.BAD_ARGUMENT)
         world.limits.check_distance(world.pose.position, player.position)
         who = world.entities.name_of(player)
-        return attrs.evolve(
-            self, item=choice.item.name, singled=choice.singled, who=who, seen=player.position.cell
-        )
+        meant = attrs.evolve(self, item=choice.item.name, singled=choice.singled, product=product)
+        return attrs.evolve(meant, who=who, seen=player.position.cell)
+
+    def _choose(self, world: World) -> Choice:
+        choice = choose(world, self.item)
+        # What can be had plain is obtained, unless it is somebody's that we hand back.
+        if choice.item.name != "enchanted_book" and choice.item.name not in world.slots.of_others:
+            return choose(world, self.item, by_id=False)
+        return choice
 
     async def check(self, view: JobView) -> None:
         if not self.singled:
-            await ObtainJob(self.item, self.count).check(view)
+            await self._obtaining(view.world, self.count).check(view)
 
     async def preview(self, view: JobView) -> Preview:
         if self.singled:
             return Preview([str(self)])
-        plan = await ObtainJob(self.item, self.count).preview(view)
+        plan = await self._obtaining(view.world, self.count).preview(view)
         return attrs.evolve(plan, steps=[*plan.steps, str(self)])
 
     async def run(self, job: JobContext[State]) -> str:
@@ -114,22 +124,34 @@ class DeliverJob(JobKind[State]):
         return int(self.count - job.done - job.result.get("unseen", 0))
 
     async def _procure(self, job: JobContext[State]) -> None:
-        world = job.world
-        item, slots = world.game.items.named(self.item), world.slots
-        ready = sum(s.count for _, s in slots.stacks(slots_of(world, item, self.singled)))
-        if self.singled:
-            if ready < self._left(job):
-                raise BodyError(
-                    f"we carry only {ready} of that {self.item}", reason=Reason.UNOBTAINABLE
-                )
-            return
-        # A plan counts precious gear, which is not ours to give.
-        wanted = ObtainJob(
-            self.item, self._left(job) + (slots.totals() - slots.materials())[self.item]
-        )
-        if ready < self._left(job) or "obtain" in job.record.meta.children:
-            await job.child("obtain", wanted)
+        left, was_obtaining = self._left(job), "obtain" in job.record.meta.children
+        await job.world.recipes.caught_up()
+        if not self.singled and (self._ready(job.world) < left or was_obtaining):
+            await job.child("obtain", self._obtaining(job.world, left))
             job.forget("obtain")
+        if (self.singled or self.product) and (ready := self._ready(job.world)) < left:
+            raise BodyError(
+                f"we carry only {ready} of that {self.item}", reason=Reason.UNOBTAINABLE
+            )
+
+    def _obtaining(self, world: World, count: int) -> ObtainJob:
+        """A plan counts precious gear, carried or worn, which is not ours to give."""
+        slots = world.slots
+        worn = (stack for _, stack in slots.stacks((HEAD, CHEST, LEGS, FEET)))
+        kept = slots.totals() - slots.materials() + totals_of(s for s in worn if s.is_precious)
+        name = self.product or self.item
+        return ObtainJob(name, count + kept[name])
+
+    def _singled(self, world: World) -> str | None:
+        if not self.product:
+            return self.singled
+        carried = filter(None, world.slots.own.slots[HEAD:])
+        made = (stack for stack in carried if world.game.recipes.product_of(stack) == self.product)
+        return identity(next(made, None) or stack_of(world.game, self.product))
+
+    def _ready(self, world: World) -> int:
+        slots = slots_of(world, world.game.items.named(self.item), self._singled(world))
+        return sum(stack.count for _, stack in world.slots.stacks(slots))
 
     async def _hand_over(self, job: JobContext[State], body: Body) -> None:
         world, state = body.world, job.state
@@ -147,7 +169,9 @@ class DeliverJob(JobKind[State]):
         pile = Pile.before_throw(world, self.item, throw.count, self.who, _THROW_RADIUS)
         with world.listening(pile):
             item = world.game.items.named(self.item)
-            await players.throw(body.naming(singled=self.singled), item, throw.count, player)
+            await players.throw(
+                body.naming(singled=self._singled(world)), item, throw.count, player
+            )
             return await self._see_it_taken(job, body, throw, pile)
 
     async def _see_it_taken(

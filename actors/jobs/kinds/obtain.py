@@ -33,18 +33,19 @@ class ObtainJob(JobKind[obtain.ObtainState]):
 
     async def check(self, view: JobView) -> None:
         """What cannot be planned is left to the job, which also looks in our chests."""
-        plan = await self._plan(view)
+        _, plan = await self._plan(view)
         if not plan.shortages:
             view.world.limits.check_plan(len(plan.steps))
 
     async def preview(self, view: JobView) -> Preview:
-        plan = await self._plan(view)
+        unpacked, plan = await self._plan(view)
+        steps = [f"take {count} {name} from our shulker box" for name, count in unpacked.items()]
         shortages = [str(shortage) for shortage in plan.shortages]
         try:
             view.world.limits.check_plan(len(plan.steps))
         except BodyError as error:
             shortages.append(error.why)
-        return Preview([str(step) for step in plan.steps], plan.materials, shortages)
+        return Preview([*steps, *map(str, plan.steps)], plan.materials, shortages)
 
     async def run(self, job: JobContext[obtain.ObtainState]) -> str:
         run = obtain.ObtainRun(job.recall, job.state, job.report)
@@ -59,7 +60,7 @@ class ObtainJob(JobKind[obtain.ObtainState]):
         products = products_meant(world.game, self.item)
         return products[0] if products else world.game.items.named(self.item).name
 
-    async def _plan(self, view: JobView) -> ItemPlan:
+    async def _plan(self, view: JobView) -> tuple[dict[str, int], ItemPlan]:
         world = view.world
         item = await self._name(world)
         return await off_loop(lambda: obtain.preview(world, item, self.count))

@@ -10,7 +10,7 @@ import attrs
 
 from actors.game import Stack
 from actors.game.names import with_namespace, without_namespace
-from actors.game.recipes import SHAPED, SHAPELESS, SMITHING, Ingredient, StatedRecipe
+from actors.game.recipes import KINDS, SHAPED, SHAPELESS, SMITHING, Ingredient, StatedRecipe
 from actors.protocol import messages as m
 from actors.protocol.adapters.base import SERVER, Packets, Reading, writes
 from actors.protocol.adapters.context import UNKNOWN, Context
@@ -25,16 +25,7 @@ LONGEST = 2**22
 """Bytes in a packet of recipes. Vanilla's list has about 45,000."""
 _WORTH_REMEMBERING = 2**10
 _UNREADABLE = (ProtocolError, *MISSHAPEN)
-_KINDS = {
-    "crafting_shaped": SHAPED,
-    "crafting_shapeless": SHAPELESS,
-    "smelting": "furnace",
-    "blasting": "blast_furnace",
-    "smoking": "smoker",
-    "campfire_cooking": "campfire",
-    "smithing_transform": SMITHING,
-}
-_SERIALIZERS = {kind: serializer for serializer, kind in _KINDS.items()}
+_SERIALIZERS = {kind: serializer for serializer, kind in KINDS.items()}
 _OTHER_SERIALIZERS = (
     "crafting_special_",
     "crafting_decorated_pot",
@@ -103,6 +94,11 @@ def _names(ids: Sequence[int], context: Context) -> Ingredient:
     return frozenset(context.game.items.of_id(number).name for number in ids)
 
 
+def _id_of(ingredient: Stack | None) -> str:
+    """What is more than an id, such as a plugin's own item, is unknown."""
+    return ingredient.name if ingredient and not ingredient.is_precious else UNKNOWN
+
+
 def _codec(context: Context, name: str) -> Codec:
     return schema_of(context.game).codec(name)
 
@@ -163,14 +159,14 @@ def _next_name(cursor: Cursor, after: int) -> int | None:
 def _listed(row: Fields, context: Context) -> StatedRecipe:
     """Raises `DecodeError` for a mod's serializer."""
     name = without_namespace(row["type"] if context.protocol < V1_20_5 else row["type"].name)
-    kind, data = _KINDS.get(name), row["data"]
+    kind, data = KINDS.get(name), row["data"]
     if data is None or not (kind or name.startswith(_OTHER_SERIALIZERS)):
         raise DecodeError("the serializer is unknown")
     if kind is None:
         return StatedRecipe(name, None)
 
     def choices(stacks: Sequence[Fields]) -> Ingredient:
-        return _names([stack["itemId"] for stack in stacks if stack.get("itemCount")], context)
+        return frozenset(_id_of(read_stack(s, context)) for s in stacks if s.get("itemCount"))
 
     result = read_stack(data["result"], context)
     if kind == SHAPED:
@@ -253,14 +249,14 @@ def _displayed(row: Fields, context: Context) -> StatedRecipe | None:
     if name == "smithing":
         parts = tuple(_choices(data[part], context) for part in _SMITHING_PARTS)
         return StatedRecipe(SMITHING, result, parts)
-    if name not in _KINDS:
+    if name not in KINDS:
         return None
     cells = tuple(_choices(cell, context) for cell in data["ingredients"])
     needs = row["craftingRequirements"]
     # Pumpkin shows an ingredient that it cannot find as a gap.
     if needs and len(needs) > len(cells) - cells.count(None):
         return None
-    return StatedRecipe(_KINDS[name], result, cells, data.get("width", 0))
+    return StatedRecipe(KINDS[name], result, cells, data.get("width", 0))
 
 
 def _shown(display: Fields, context: Context) -> Stack | None:
@@ -270,7 +266,7 @@ def _shown(display: Fields, context: Context) -> Stack | None:
 
 
 def _choices(display: Fields, context: Context) -> Ingredient | None:
-    """None for a gap. What is more than an id, such as a plugin's own item, is unknown."""
+    """None for a gap."""
     data = display["data"]
     match display["type"].name:
         case "empty":
@@ -283,8 +279,7 @@ def _choices(display: Fields, context: Context) -> Ingredient | None:
             return _choices(data["input"], context)
         case "composite":
             return frozenset[str]().union(*(_choices(each, context) or () for each in data))
-    stack = _shown(display, context)
-    return frozenset({stack.name if stack and not stack.is_precious else UNKNOWN})
+    return frozenset({_id_of(_shown(display, context))})
 
 
 @writes(SERVER, m.RecipesUnlocked)

@@ -37,7 +37,8 @@ _ORDINARY = frozenset(
     | {"Health", "Variant", "BucketVariantTag", "Age", "HuntingCooldown"}
 )
 """Components and tags that ordinary play gives, or that `Stack` shows by itself."""
-_HOLDERS = ("container", "bundle_contents", "bees", "custom_data", "BlockEntityTag")
+_HOLDERS = ("container", "bundle_contents", "bees", "block_entity_data", "BlockEntityTag")
+_VIA_NOTES = ("VV|", "VB|")
 
 
 @attrs.frozen
@@ -57,7 +58,7 @@ def read_stack(fields: Fields, context: Context, depth: int = 0) -> Stack | None
         return _read_tag(plain, fields["nbtData"], context, depth)
     if fields.get("unread"):  # Nobody knows what a mod's component makes it worth.
         start = read_stack(fields | {"unread": False}, context, depth)
-        return start and attrs.evolve(start, custom=True, unread=True)
+        return start and attrs.evolve(start, custom=True, marked=True, unread=True)
     if not (fields["components"] or fields["removeComponents"]):
         return plain
     added = {entry["type"].name: entry["data"] for entry in fields["components"]}
@@ -82,20 +83,31 @@ def _read_tag(plain: Stack, tag: Fields | None, context: Context, depth: int) ->
 
 
 def _with_extra(stack: Stack, extra: object, parts: Mapping[str, Any]) -> Stack:
-    custom = any(_says_something(key, data) for key, data in parts.items() if key not in _ORDINARY)
+    unusual = _unusual(parts)
+    marked = bool(stack.lore or unusual - {*_HOLDERS, "display", "lock"})
     use, removed = stack.components.consumable, stack.components.removed
     # A call that asks for bread must not get a loaf that poisons, or that cannot be eaten.
     spoilt = bool(use and use.is_harmful) or "food" in removed or "consumable" in removed
-    return attrs.evolve(stack, extra=extra, custom=custom or spoilt)
+    return attrs.evolve(stack, extra=extra, custom=bool(unusual) or spoilt, marked=marked)
+
+
+def _unusual(parts: Mapping[str, Any]) -> set[str]:
+    own = parts.get("custom_data")
+    if isinstance(own, Mapping) and any(name.startswith(_VIA_NOTES) for name in own):
+        # Beside its note, ViaVersion keeps an older server's whole tag there, wear included.
+        parts = {**parts, **own, "custom_data": {}}
+    return {k for k, data in parts.items() if k not in _ORDINARY and _says_something(k, data)}
 
 
 def _says_something(key: str, data: Any) -> bool:
     """False for an empty container, a mob's variant, and ViaVersion's notes to itself."""
-    if "/" in key or key.startswith(("VV|", "VB|")):
+    if "/" in key or key.startswith(_VIA_NOTES):
         return False
+    if key == "custom_data":
+        return bool(data)
     if key in _HOLDERS and isinstance(data, Mapping):
         return any(
-            value not in ([], {}) and _says_something(name, value)
+            value not in ([], {}) and not name.startswith(_VIA_NOTES)
             for name, value in data.items()
             if name != "id"
         )

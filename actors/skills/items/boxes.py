@@ -50,8 +50,9 @@ async def pack_up(body: Body, cell: BlockPos) -> None:
     world = body.world
     if (name := world.claims.boxes.get(cell)) is None:
         return
+    had = world.slots.all_carried()[name]
     try:
-        await _pack_up(body.naming(cell), cell, name)
+        stood = await _pack_up(body.naming(cell), cell, name)
     except BodyError as error:
         if error.recovery is Recovery.INTERRUPTED:
             raise
@@ -59,7 +60,8 @@ async def pack_up(body: Body, cell: BlockPos) -> None:
         raise BodyError(why, reason=error.reason, hint=error.hint) from error
     if cell in world.claims.boxes:
         world.claims.set_claims([(cell, None)])
-        if world.slots.find(name) is None:  # If we carry it, the server never placed it.
+        # If none stood there and we carry one, the server never placed it.
+        if world.slots.all_carried()[name] <= (had if stood else 0):
             raise BodyError(
                 f"our {name} is gone from {cell}, and does not lie near",
                 reason=Reason.GONE,
@@ -67,12 +69,13 @@ async def pack_up(body: Body, cell: BlockPos) -> None:
             )
 
 
-async def _pack_up(body: Body, cell: BlockPos, name: str) -> None:
+async def _pack_up(body: Body, cell: BlockPos, name: str) -> bool:
+    """Returns whether it still stood."""
     world = body.world
     await body.motor.until(lambda: cell not in world.predicted)
     if not world.terrain.is_loaded(cell) or world.pose.position.distance(cell.centre) > _DRIFT:
         await body.travel([Goal.near(cell.centre, 4.0, 4.0, 4.0)])
-    if world.terrain.block(cell).name == name:
+    if stood := world.terrain.block(cell).name == name:
         await body.travel([Goal.to_dig(cell)])
         if world.slots.empty_slot() is None:
             await _free_a_slot(body, cell)
@@ -97,6 +100,7 @@ async def _pack_up(body: Body, cell: BlockPos, name: str) -> None:
             await _throw_rubble(body)
             await pickup.pick_up(body, drops[0])
         await world.until(lambda: world.slots.find(name) is not None, _SHOWING_SECONDS)
+    return stood
 
 
 async def _free_a_slot(body: Body, cell: BlockPos) -> None:

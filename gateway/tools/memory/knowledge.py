@@ -26,7 +26,7 @@ class Arguments:
 async def run(call: Call, arguments: Arguments) -> Result:
     if arguments.kind == "guides":
         return await _search(call, arguments.query, arguments.limit or _HITS)
-    version = arguments.version or call.bot.modded_game or call.bot.connection.version or NEWEST
+    version = arguments.version or call.bot.game or call.bot.connection.version or NEWEST
     return await off_loop(partial(_look_up, version, arguments), abandon=True)
 
 
@@ -76,7 +76,7 @@ TOOL = Tool(
     read_only=True,
     reference="""
         Facts are for `version`, else the server's, else the newest, and need no connection.
-        On a modded server they take in its mods' things, which are marked `modded`.
+        With no `version` they take in the server's recipes, and its mods' things, marked `modded`.
         `materials` is all that `count` of an item takes from empty hands. Lists are cut at `limit`
         (12), and then have a `...Total`. `guides` gives `total` and `limit` (3, at most 20)
         `results`, each with `file`, `heading`, `line` and `text`. See

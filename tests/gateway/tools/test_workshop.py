@@ -69,6 +69,12 @@ async def test_a_data_packs_item_is_crafted_by_its_shown_name(tmp_path, autojump
         assert result["text"].startswith('Crafted 4 stick, then 1 stick named "Magic Wand"')
         assert wand in table.server.players[next(iter(table.server.players))].slots
         assert "already have 1" in (await table.ok("mc_craft", name="magic_wand"))["text"]
+        known = await table.ok("mc_knowledge", kind="recipe", query="Magic Wand")
+        assert known["crafting"][0]["from"] == {"stick": 1, "charcoal|coal": 1}
+        known = await table.ok("mc_knowledge", kind="item", query="Magic Wand")
+        assert (known["name"], known["madeBy"]) == ('stick named "Magic Wand"', ["crafting"])
+        known = await table.ok("mc_knowledge", kind="materials", query="Magic Wand")
+        assert "Magic Wand" in known["steps"][-1]
 
 
 async def test_remainders_are_reported(tmp_path, autojump_clock):
