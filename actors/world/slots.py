@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 import attrs
 
 from actors.game import BlockPos, GameData, Stack
+from actors.game.components import Components
 from actors.game.menus import own_slots
 from actors.protocol import messages as m
 from actors.world.part import WorldPart
@@ -181,7 +182,8 @@ class Slots(WorldPart):
         def takes(there: Stack) -> bool:
             if isinstance(what, Stack):
                 return there.stacks_with(what)
-            return there.name == what and not there.is_precious and there.traits == there.item
+            is_plain = not there.is_precious and there.components == Components()
+            return there.name == what and is_plain
 
         return self.empty_slot() is not None or any(
             stack.count < stack.traits.stack_size and takes(stack) for _, stack in self.stacks()
