@@ -233,8 +233,6 @@ class _Reading:
             return name.shown[0] in "~."  # "Town Hall: closed"
         tags = _TAGS.findall(before)
         ranked = any(_RANK.fullmatch(tag[1:-1]) or self._players.wears(tag) for tag in tags)
-        if before == "<":  # The game's own format.
-            return True
         if channel == SENT and name.shown.isalpha() and name.shown.islower():
             return ranked or bool(opener)  # "To accept: ..."
         return name.shown[0] in "~." or channel != "public" or (ranked and opener in ("", "<"))

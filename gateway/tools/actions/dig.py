@@ -15,7 +15,7 @@ _USUAL_DISTANCE = 16
 
 @attrs.frozen(kw_only=True)
 class Arguments(Located):
-    name: str | None = argument("Block id", also=("block",))
+    name: str | None = argument(also=("block",))
     count: int = argument("Drops to gain", 1, clamp=(1, _FULL_INVENTORY))
     max_distance: int = argument(default=_USUAL_DISTANCE, clamp=(1, 64))
 

@@ -8,7 +8,7 @@ from gateway.tools.shared.views import stack_label, stack_words
 
 @attrs.frozen(kw_only=True)
 class Arguments:
-    name: str | None = argument("Item id", also=("item",))
+    name: str | None = argument(also=("item",))
     count: int = argument(default=1, clamp=(1, 64))
     slot: int | None = argument("9-35 bag, 36-44 hotbar", clamp=(9, 44))
     clear_all: bool = argument(default=False)

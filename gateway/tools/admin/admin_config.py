@@ -12,7 +12,7 @@ from gateway.settings.config import Config, read_config
 @attrs.frozen(kw_only=True)
 class Arguments:
     action: str = argument(default="get", choices=["get", "set", "unset", "reset", "list"])
-    path: str | None = argument("Key")
+    path: str | None = argument()
     value: object = argument("Any JSON")
 
 

@@ -79,7 +79,7 @@ def _stats(session: Session) -> Result:
 
 TOOL = Tool(
     "mc_diag",
-    "Internal state, for troubleshooting.",
+    "Internal state, for debugging.",
     Arguments,
     run,
     read_only=True,

@@ -55,7 +55,7 @@ async def _refresh(session: Session, inner_id: str | None) -> Result:
 
 TOOL = Tool(
     "mc_accounts",
-    "List, choose or refresh the user's accounts.",
+    "List, choose or refresh accounts.",
     Arguments,
     run,
     reads=by_action(list="", search="query", use="innerID", refresh="innerID"),

@@ -21,9 +21,9 @@ class Arguments:
     subserver: str | None = argument("Handshake host, for proxies")
     account: str | None = argument("innerID")
     version: str | None = argument()
-    force: bool = argument("Rejoin", False)
+    force: bool = argument(default=False)
     button: str | None = argument("Answers the server's prompt")
-    values: Mapping[str, str | bool | float] | None = argument("The prompt's fields, by key")
+    values: Mapping[str, str | bool | float] | None = argument("Its fields, by key")
 
 
 async def run(call: Call, arguments: Arguments) -> Result:

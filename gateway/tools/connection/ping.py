@@ -8,7 +8,7 @@ from gateway.common.arguments import argument, missing
 
 @attrs.frozen(kw_only=True)
 class Arguments:
-    address: str | None = argument("host or host:port")
+    address: str | None = argument()
     port: int | None = argument(within=(1, 65535))
     timeout_ms: int = argument(default=5000, clamp=(1000, 10000))
     subserver: str | None = argument()
@@ -54,7 +54,7 @@ async def run(call: Call, arguments: Arguments) -> Result:
 
 TOOL = Tool(
     "mc_ping",
-    "Ask a server for its version and players without joining.",
+    "A server's version and players, without joining.",
     Arguments,
     run,
     read_only=True,

@@ -24,7 +24,7 @@ class GoalArguments(Located):
     action: str = argument(required=True)
     item: str | None = argument(also=("name",))
     count: int = argument(default=1, clamp=(1, 36 * 64))
-    who: str | None = argument("Player name or mob id")
+    who: str | None = argument("Player or mob id")
     radius: int | None = argument()
     wait_sec: float = argument("Up to 50", round(BUDGET_SECONDS), clamp=(0, LONGEST_WAIT))
     dry_run: bool = argument(default=False)

@@ -45,7 +45,7 @@ _ROWS, _STEPS_A_CALL, _HISTORY_SHOWN = 10, 6, 4
 @attrs.frozen(kw_only=True)
 class Arguments:
     action: str = argument(default="list", choices=list(_READS))
-    task_id: str | None = argument("Default: current")
+    task_id: str | None = argument()
     wait_sec: float | None = argument("Up to 50", clamp=(0, LONGEST_WAIT))
     text: str | None = argument()
     all: bool = argument("list: ended too", False)

@@ -23,7 +23,7 @@ _NOTES = MappingProxyType(
 
 @attrs.frozen(kw_only=True)
 class Arguments(Place):
-    execute: str | None = argument("Walk it", choices=("step", "all"), true_means="all")
+    execute: str | None = argument(choices=("step", "all"), true_means="all")
 
 
 async def run(call: Call, arguments: Arguments) -> Result:

@@ -28,7 +28,7 @@ class Arguments:
     layer: int | None = argument("y of the floor", within=_HEIGHTS)
     depth: int = argument(default=4, clamp=(0, 8))
     slab: int = argument(default=2, clamp=(1, 8))
-    glyph_step: int = argument("Blocks per character", 2, clamp=(1, 192))
+    glyph_step: int = argument("Blocks a character", 2, clamp=(1, 192))
     y_top: int | None = argument("From the feet", within=_HEIGHTS)
     y_bottom: int | None = argument(within=_HEIGHTS)
     scale: int = argument("Pixels per block", 4, clamp=(1, 16))
@@ -175,7 +175,7 @@ def reads(arguments: Arguments) -> Reading:
 
 TOOL = Tool(
     "mc_map",
-    "A top-down map in characters or as a picture. mode column lists the blocks below.",
+    "A top-down map, as text or a picture. mode column lists the blocks below.",
     Arguments,
     run,
     reads=reads,

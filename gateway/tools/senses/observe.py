@@ -170,7 +170,7 @@ def reads(arguments: Arguments) -> Reading:
 
 TOOL = Tool(
     "mc_observe",
-    "A first-person picture, with what it shows in words.",
+    "A first-person picture, described in words.",
     Arguments,
     run,
     reads=reads,

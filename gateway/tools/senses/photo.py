@@ -34,7 +34,7 @@ _FINE_SHARE = 0.65
 
 @attrs.frozen(kw_only=True)
 class Arguments(Located):
-    who: str | None = argument("Player or mob")
+    who: str | None = argument()
     radius: int = argument(default=RADIUS, clamp=RADII)
     width: int = argument(default=1280, within=(32, LONGEST_SIDE))
     height: int | None = argument(within=(18, LONGEST_SIDE))

@@ -40,7 +40,7 @@ _READS = MappingProxyType(
 @attrs.frozen(kw_only=True)
 class Arguments(Located):
     kind: str = argument(default="surroundings", choices=list(_READS), also=("action",))
-    who: str | None = argument("can_see, entities: a player or kind of mob")
+    who: str | None = argument("Player or mob id")
     radius: int | None = argument(within=(1, 256))
     plane: str = argument(default="xy", choices=("xy", "zy", "xz"))
     name: str | None = argument("read: a book")

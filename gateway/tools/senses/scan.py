@@ -11,7 +11,7 @@ MOST_KINDS = 25
 
 @attrs.frozen(kw_only=True)
 class Arguments:
-    name: str | None = argument("Block id to locate", also=("block",))
+    name: str | None = argument(also=("block",))
     radius: int = argument(default=16, clamp=(1, 64))
     height: int = argument("Above and below", 4, clamp=(0, 64))
     limit: int = argument(default=10, clamp=(1, 100))
@@ -55,7 +55,7 @@ async def _count(bot: Bot, arguments: Arguments) -> Result:
 
 TOOL = Tool(
     "mc_scan",
-    "Count the blocks around you, or locate one kind.",
+    "Count the blocks around you, or locate name.",
     Arguments,
     run,
     reads=lambda given: Reading("counting", "radius height name" + " limit" * bool(given.name)),

@@ -21,7 +21,7 @@ class Arguments:
     x2: float = argument(required=True)
     y2: float = argument(required=True)
     z2: float = argument(required=True)
-    name: str | None = argument("Block id", also=("block",))
+    name: str | None = argument(also=("block",))
     max: int = argument("Most cells", 64, clamp=(1, _MOST_CELLS))
     replace: bool = argument("Break crafted blocks", False)
 
@@ -81,7 +81,7 @@ async def as_step(call: Call, arguments: Arguments) -> AsStep:
 
 TOOL = Tool(
     "mc_build",
-    "Fill a box with one block. For a design: mc_goal build.",
+    "Fill a box with the block name. For a design: mc_goal build.",
     Arguments,
     run,
     acts=True,

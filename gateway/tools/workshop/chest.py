@@ -16,7 +16,7 @@ from gateway.tools.shared.places import Located
 @attrs.frozen(kw_only=True)
 class Arguments(Located):
     action: str = argument(default="list", choices=["list", "put", "take"])
-    name: str | None = argument("Item id", also=("item",))
+    name: str | None = argument(also=("item",))
     count: int | None = argument("Default: all of it", within=(1, 54 * 64))
     all: bool = argument(default=False)
     keep: str | None = argument("put: ids to keep, with commas")

@@ -37,7 +37,7 @@ class Arguments(Located):
     kind: str | None = argument(choices=[*CATEGORIES, "rule"])
     key: str | None = argument()
     text: str | None = argument()
-    source: str | None = argument("File to put")
+    source: str | None = argument()
     origin: str | None = argument(key="from")
     version: str | None = argument()
     ok: bool | None = argument()
