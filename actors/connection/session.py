@@ -133,7 +133,8 @@ class Session:
         name, is_unverified = self._identity.name, False
         while True:
             try:
-                message = await self._receive()
+                if isinstance(message := await self._receive(), m.Undecoded):
+                    raise ProtocolError(f"its {message.packet} packet is unreadable: {message.why}")
             except (BodyError, ProtocolError) as error:
                 # Some servers send that kick unencrypted, so it arrives as noise.
                 if is_unverified and readable(error).reason in _UNVERIFIED:
@@ -151,8 +152,6 @@ class Session:
                 case m.LoginSuccess():
                     self._state_holder.post(name=message.name)
                     return message
-                case m.Undecoded():
-                    raise ProtocolError(f"its {message.packet} packet is unreadable: {message.why}")
 
     async def _configure(self) -> m.Message:
         self._state_holder.post(phase=Phase.CONFIGURATION)

@@ -18,7 +18,8 @@ from actors.jobs.kind import JobKind, Preview, Spec
 from actors.jobs.kinds import KINDS, plan
 from actors.jobs.ledger import Ledger
 from actors.jobs.record import JobRecord, JobStatus
-from actors.jobs.scheduler import Attempt, Cancel, Edit, Resume, Scheduler, Start
+from actors.jobs.requests import Attempt, Cancel, Edit, Resume, Start
+from actors.jobs.scheduler import Scheduler
 from actors.jobs.snapshot import Job
 from actors.jobs.steps import STEP_STATES, StepReader, StepRunner
 from actors.recall import Recall

@@ -67,6 +67,9 @@ class JobView:
         server, dimension = str(Address.of(state.target)), bot.in_world and bot.world.dimension
         return Here(Home(server, state.name, dimension or "", bot.whereabouts.key), bot.whereabouts)
 
+    def is_at(self, home: Home | None) -> bool:
+        return self.bot.in_world and self.here().is_at(home)
+
     def here(self) -> Here:
         """Raises `Disconnected`."""
         dimension = self.world.dimension

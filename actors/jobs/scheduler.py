@@ -1,7 +1,7 @@
 """The actor that admits jobs and runs them, one at a time."""
 
 import math
-from collections.abc import AsyncIterator, Callable, Iterator, Sequence
+from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager
 from typing import Any, NoReturn
 from weakref import WeakKeyDictionary
@@ -9,106 +9,29 @@ from weakref import WeakKeyDictionary
 import attrs
 import trio
 
-from actors.jobs import admission, refused, retry
-from actors.jobs.context import JobContext, JobView, Resting, Turn
+from actors.jobs import admission
+from actors.jobs.context import JobView, Turn
 from actors.jobs.kind import JobKind
 from actors.jobs.ledger import Ledger
 from actors.jobs.record import JobRecord, JobStatus
+from actors.jobs.requests import Attempt, Cancel, Edit, Resume, Start
+from actors.jobs.running import Running
 from actors.jobs.snapshot import Job
 from actors.runtime import (
-    TICK,
     Actor,
-    BodyError,
     Busy,
     Mailbox,
     Priority,
-    Reason,
-    Recovery,
-    Request,
     Signal,
     WhenFull,
-    plain_failure,
     supervise,
 )
-from actors.runtime.text import shortened
-from actors.watchdog import Cause
 from actors.world import Progress
 
 SAVE_SECONDS = 1.0
 AFTER_CALL_SECONDS = 3.0
 """A model's calls come in runs, and a job that took the body between them would undo them."""
-_TITLE_TOLD = 50
-"""A wake-up may be cut at its end, and must still say how the job ended."""
 _QUEUED = (JobStatus.RUNNING, JobStatus.WAITING, JobStatus.PAUSED)
-
-
-@attrs.frozen
-class Start(Request[JobRecord]):
-    """Queue a job, or find the live one that it repeats."""
-
-    kind: JobKind[Any]
-
-
-@attrs.frozen
-class Attempt(Request[Job]):
-    """Do it now, with a call's right to the body. What is left at the deadline is the job."""
-
-    kind: JobKind[Any]
-    deadline: float
-    progress: Progress
-    recorded: bool
-
-
-@attrs.frozen
-class Cancel(Request[None]):
-    """End these jobs, and wait until they have let go of the body."""
-
-    records: Sequence[JobRecord]
-    why: str | None
-    status: JobStatus = JobStatus.CANCELLED
-
-
-@attrs.frozen
-class Resume(Request[None]):
-    record: JobRecord
-
-
-@attrs.frozen
-class Edit(Request[None]):
-    """Change a job's steps, and have it look at them again."""
-
-    record: JobRecord
-    change: Callable[[], None]
-    interrupts: Callable[[], bool]
-    """Asked just before the change."""
-
-
-@attrs.define(eq=False)
-class _Running:
-    """What only this process knows about a job."""
-
-    turn: Turn | None = None
-    scope: trio.CancelScope = attrs.Factory(trio.CancelScope)
-    not_before: float = -math.inf
-    rank: float = -math.inf
-    """The highest runs first; equals go oldest first."""
-    progress: Progress = attrs.Factory(Progress)
-    """Of the turns that have ended."""
-    error: BodyError | None = None
-    """What ended the last turn."""
-    wake_seq: int | None = None
-    began_at: float | None = None
-    """When its latest turn did."""
-    driven: bool = False
-    """A call is running its steps."""
-    elsewhere: bool = False
-    """Another process has claimed it."""
-    told_in: str | None = None
-    """The world where we last said that it is in the wrong one."""
-
-    @property
-    def attended(self) -> bool:
-        return self.turn is not None and self.turn.priority is Priority.CALL
 
 
 class Scheduler(Actor):
@@ -117,7 +40,7 @@ class Scheduler(Actor):
     def __init__(self, ledger: Ledger, view: JobView) -> None:
         super().__init__(Mailbox("the jobs", capacity=256, when_full=WhenFull.WAIT))
         self._ledger, self._view, self._bot = ledger, view, view.bot
-        self._known = WeakKeyDictionary[JobRecord, _Running]()
+        self._known = WeakKeyDictionary[JobRecord, Running]()
         self._active: list[JobRecord] = []
         self._nursery: trio.Nursery | None = None
         self._admitting = trio.Lock()
@@ -154,8 +77,8 @@ class Scheduler(Actor):
             return attrs.evolve(job, phase=holder.purpose, remark=f"then on with: {job.phase}")
         return attrs.evolve(job, remark=self._obstacle(record) or job.remark)
 
-    def _of(self, record: JobRecord) -> _Running:
-        return self._known.setdefault(record, _Running())
+    def _of(self, record: JobRecord) -> Running:
+        return self._known.setdefault(record, Running())
 
     def _progress(self, record: JobRecord) -> Progress:
         running, total = self._of(record), Progress()
@@ -171,7 +94,7 @@ class Scheduler(Actor):
             return "its steps go on when it is told to run them"
         if record.home is None:
             return "it names no server, so it waits to be resumed"
-        if not self._is_here(record):
+        if not self._view.is_at(record.home):
             why = self._bot.in_world and self._view.here().why_not(record.home)
             return why or f"it goes on when we are {record.home}"
         if self._of(record).elsewhere:
@@ -182,14 +105,11 @@ class Scheduler(Actor):
         # We are back, so whatever paused it is over.
         return "it goes on by itself now" if record.status is JobStatus.PAUSED else None
 
-    def _is_here(self, record: JobRecord) -> bool:
-        return self._bot.in_world and self._view.here().is_at(record.home)
-
     def _is_due(self, record: JobRecord) -> bool:
         return (
             record.status in _QUEUED
             and not record.is_stepwise
-            and (record in self._active or self._is_here(record))
+            and (record in self._active or self._view.is_at(record.home))
             and trio.current_time() >= self._of(record).not_before
         )
 
@@ -390,7 +310,7 @@ class Scheduler(Actor):
             is_news = why and told_in != running.told_in
             if is_news and await self._ledger.claim(record) and record.status in _QUEUED:
                 record.become(JobStatus.PAUSED, why)
-                self._wake(record, f"is paused: {why}")
+                running.wake(self._view, record, f"is paused: {why}")
 
     def _detach(self, record: JobRecord) -> None:
         """Its call is over, so it becomes the job. If it has the body, it carries straight on."""
@@ -446,81 +366,19 @@ class Scheduler(Actor):
         self._nursery.start_soon(self._work, record, running)
         self._stir()
 
-    async def _work(self, record: JobRecord, running: _Running) -> None:
+    async def _work(self, record: JobRecord, running: Running) -> None:
+        woken = running.wake_seq
         try:
             with running.scope:
-                while (pause := await self._take_turn(record, running)) is not None:
+                while (pause := await running.take_turn(self._view, record)) is not None:
                     await trio.sleep(pause)
                     running.turn = self._new_turn(record)
         finally:
             if record.status is JobStatus.RUNNING:
                 record.become(JobStatus.WAITING)
+            if running.wake_seq != woken:
+                self.unreported.append(record)
             record.tidy()
             running.turn = None
             self._active.remove(record)
             self._stir()
-
-    async def _take_turn(self, record: JobRecord, running: _Running) -> float | None:
-        """Returns how long to wait before the next, or None if there is to be none for now."""
-        turn, before, asked, running.error = running.turn, record.progress, record.spec, None
-        assert turn is not None
-        follows_outage = running.began_at is not None and self._bot.rejoined_at > running.began_at
-        job = JobContext.within(self._view, turn, record, follows_outage)
-        try:
-            try:
-                await job.check_world()
-                if running.began_at is None:
-                    refused.recall(record, job.world.refusals)
-                running.began_at = trio.current_time()
-                with plain_failure():
-                    summary = await job.run(job.kind(record.kind, asked))
-            finally:
-                attended, running.turn, progress = running.attended, None, turn.progress
-                turn.measure()
-                running.progress.merge(progress)
-                retry.note_progress(record, before, gained=bool(progress.gained))
-        except Resting as rest:
-            running.not_before = trio.current_time() + max(rest.seconds, TICK)
-            if record.status.live:
-                record.become(JobStatus.WAITING, rest.why)
-            return None
-        except Exception as error:  # noqa: BLE001 (logged by `explained`)
-            failure = retry.explained(record.title, error)
-            if record.spec != asked:
-                return None
-            running.error = failure
-            return self._after_failure(record, failure, attended=attended)
-        # A turn that was amended too late to be cancelled says nothing of the new spec.
-        if record.status.live and record.spec == asked and not record.is_stepwise:
-            record.failure, record.meta.confirmed = None, job.confirms
-            summary += refused.remark(record)
-            record.become(JobStatus.DONE, summary)
-            if not attended:
-                self.unreported.append(record)
-                self._wake(record, f"is done: {summary}")
-        return None
-
-    def _after_failure(
-        self, record: JobRecord, error: BodyError, *, attended: bool
-    ) -> float | None:
-        if not record.status.live:
-            return None
-        if attended and (record.id is None or error.recovery is not Recovery.INTERRUPTED):
-            retry.note_failure(record, record.kind, retry.Final.of(error))
-            record.become(JobStatus.FAILED, error.why)
-            return None
-        count = retry.record_failure(record, error)
-        if record.status is JobStatus.BLOCKED:
-            self.unreported.append(record)
-            self._wake(record, f"is blocked: {error.why}")
-        elif error.reason == Reason.OFFLINE or not self._is_here(record):
-            record.become(JobStatus.PAUSED, error.why)
-            self._of(record).not_before = trio.current_time() + TICK
-        elif not attended:
-            return TICK if error.reason == Reason.PREEMPTED else max(count, 1) * retry.RETRY_SECONDS
-        return None
-
-    def _wake(self, record: JobRecord, news: str) -> None:
-        watchdog = self._bot.watchdog
-        watchdog.trigger(Cause.JOB, f"{record.id} ({shortened(record.title, _TITLE_TOLD)}) {news}")
-        self._of(record).wake_seq = watchdog.wakeups[-1].seq

@@ -11,6 +11,14 @@ const write = process.stdout.write.bind(process.stdout)
 // The protocol library reports packets that it cannot read on the console.
 console.log = console.warn = (...words) => problems.push(words.join(' ').slice(0, 500))
 
+// minecraft-data lists a recipe serializer that the game lacks (its pull request 1291), and so
+// misnumbers the later ones.
+for (const version of ['1.20.6', '1.21.1']) {
+  const recipes = require('minecraft-data')(version).protocol.play.toClient.types.packet_declare_recipes
+  const kind = recipes[1][0].type[1].type[1][1].type[1]
+  kind.mappings = { ...Object.values(kind.mappings).filter(name => !name.endsWith('banneraddpattern')) }
+}
+
 async function until (bot, condition) {
   for (let ticks = 0; !condition(); ticks++) {
     if (ticks > 200) throw new Error(`timed out waiting for ${condition}`)

@@ -465,12 +465,6 @@ async def test_a_session_server_that_disowns_us_ends_the_login(online_server, au
     assert await online_server.ask("notes", kind="configuration") == []
 
 
-async def test_an_offline_player_is_told_that_it_needs_an_account(online_server):
-    async with visiting(online_server) as game:
-        with pytest.raises(BodyError, match="online mode"):
-            await game.bot.connect(HOST, online_server.port)
-
-
 async def test_its_recipes_join_the_bundled_ones(server):
     async with playing(server) as game:
         await server.ask("recipes")

@@ -12,7 +12,8 @@ from actors.game import game_data
 from actors.game.blocks import Blocks
 from actors.game.bundle import read_table
 from actors.game.items import Items
-from actors.sim.server import datapack, recipe_packs, server
+from actors.sim.server import datapack, server
+from actors.sim.server.windows import recipe_packs
 
 BLOCKS = {
     "gems:ruby_block": "iron_block",

@@ -27,10 +27,10 @@ from actors.sim.server.net.login import offline_uuid
 from actors.sim.server.player import lifecycle
 from actors.sim.server.player.inventory import RESULT, Slots, totals
 from actors.sim.server.player.player import Player
-from actors.sim.server.recipe_packs import RecipePack
 from actors.sim.server.records import BlockChange, ChatLine, Injury, Traced, Violation
 from actors.sim.server.sky import Sky
 from actors.sim.server.terrain import Terrain
+from actors.sim.server.windows.recipe_packs import RecipePack
 
 FREE_COLUMNS_EVERY = 100
 PAUSE_AFTER_COLUMN = 0.003

@@ -8,7 +8,7 @@ from actors.game import BlockPos, Stack
 from actors.game.recipes import Cooking, Recipes
 from actors.sim.server.player import components
 from actors.sim.server.player.inventory import Slots, fewer
-from actors.sim.server.recipe_packs import result_of
+from actors.sim.server.windows.recipe_packs import result_of
 
 if TYPE_CHECKING:
     from actors.sim.server.level import Level

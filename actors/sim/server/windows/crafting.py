@@ -10,8 +10,8 @@ from actors.game.recipes import Recipe
 from actors.sim.server.entities import items
 from actors.sim.server.player.enchantments import enchantment_level
 from actors.sim.server.player.inventory import ARMOUR, GRID, MAIN, RESULT, Slots, fewer, worn_slot
-from actors.sim.server.recipe_packs import result_of
 from actors.sim.server.windows.grids import recipe_on
+from actors.sim.server.windows.recipe_packs import result_of
 from actors.sim.server.windows.window import BlockWindow, Destinations, Window, places_in
 
 if TYPE_CHECKING:

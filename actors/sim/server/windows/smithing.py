@@ -5,7 +5,7 @@ import attrs
 from actors.game import BlockPos, Stack
 from actors.sim.server.player.inventory import fewer
 from actors.sim.server.player.player import Player
-from actors.sim.server.recipe_packs import result_of
+from actors.sim.server.windows.recipe_packs import result_of
 from actors.sim.server.windows.window import BlockWindow, Destinations
 
 TEMPLATE, BASE, ADDITION, RESULT = range(4)
