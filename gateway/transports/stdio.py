@@ -1,5 +1,6 @@
 """Serving one client on stdin and stdout. It is greeted first, and then the body is imported."""
 
+import gc
 import importlib
 import logging
 import signal
@@ -12,6 +13,7 @@ from mcp.server.stdio import stdio_server
 from actors.runtime import off_loop, plain_failure
 from gateway.common import about
 from gateway.common.stdio_pipe import StdioPipe
+from gateway.process.tuning import tune_collector
 from gateway.session.instructions import read_instructions
 from gateway.settings.environment import Environment
 from gateway.transports.server import early_server
@@ -43,14 +45,22 @@ async def serve(pipe: StdioPipe, environment: Environment, sim_seed: int | None)
             nursery.start_soon(conversation.serve, server)
             with trio.move_on_after(GREETING_SECONDS):
                 await pipe.answered.wait()
-            # It brings the service, the tools and the body.
-            await off_loop(lambda: importlib.import_module("gateway.features"), abandon=True)
+            await off_loop(_import_body, abandon=True)
 
             from gateway.features import FEATURES
             from gateway.service import service
 
             await service.run(conversation.hand_over, FEATURES, environment, sim_seed)
             nursery.cancel_scope.cancel()
+
+
+def _import_body() -> None:
+    gc.disable()  # Importing leaves little garbage, and looking for it would take 0.3 s.
+    try:
+        importlib.import_module("gateway.features")  # It brings the service and the tools.
+    finally:
+        tune_collector()
+        gc.enable()
 
 
 class _Conversation:
