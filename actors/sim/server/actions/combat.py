@@ -62,7 +62,7 @@ def attack(player: Player, message: m.Attack) -> None:
         player.violate(
             Rule.ATTACK, f"attacked while using {player.using.item.name}", m.PlayerAction
         )
-    elif _reaches(player, target) and isinstance(target, Living) and _may_hit(player, target):
+    elif reaches(player, target) and isinstance(target, Living) and _may_hit(player, target):
         _strike(player, target)
 
 
@@ -109,7 +109,7 @@ def _may_hit(player: Player, target: Living) -> bool:
     return inside and not player.spectator and _is_ready(player)
 
 
-def _reaches(player: Player, target: Entity) -> bool:
+def reaches(player: Player, target: Entity) -> bool:
     limit = player.attributes.reach("entity") + REACH_MARGIN
     if (gap := gap_to(target.box, player.eyes)) < limit:
         return True

@@ -5,7 +5,7 @@ from functools import partial
 
 from actors.game import BlockPos, Stack
 from actors.protocol import messages as m
-from actors.sim.server.actions import beds, buckets, holding, placing, protection, writing
+from actors.sim.server.actions import beds, buckets, combat, holding, placing, protection, writing
 from actors.sim.server.blocks import crops, support
 from actors.sim.server.blocks.traits import by_family
 from actors.sim.server.config import Behaviour
@@ -71,7 +71,7 @@ def _use(player: Player, message: m.UseItemOn) -> None:
 
 
 def use_on_entity(player: Player, message: m.Interact | m.InteractAt) -> None:
-    """No mob here responds to it. Vanilla takes the packet's word for whether we sneak."""
+    """Vanilla takes the packet's word for whether we sneak."""
     if not player.may_act(message):
         return
     player.sneaking = message.sneaking
@@ -79,6 +79,10 @@ def use_on_entity(player: Player, message: m.Interact | m.InteractAt) -> None:
         player.violate(Rule.ATTACK, "right-clicked itself")
         if player.follows(Behaviour.KICKS_FOR_NONSENSE):
             player.kick("Cannot interact with self!")
+    elif isinstance(message, m.Interact) and not player.spectator:
+        target = player.level.entities.by_id.get(message.entity_id)
+        if target is not None and combat.reaches(player, target):
+            target.interact(player, player.inventory.held_slot)
 
 
 def use_item(player: Player, message: m.UseItem) -> None:

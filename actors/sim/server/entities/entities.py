@@ -73,6 +73,9 @@ class Entity:
         for watcher in self.watchers.values():
             watcher.send(message)
 
+    def interact(self, player: Player, slot: int) -> None:
+        """A right click, with the hand that holds `slot`."""
+
     def step(self) -> bool:
         """One tick. False once nothing will happen until a block nearby changes."""
         self.fall()

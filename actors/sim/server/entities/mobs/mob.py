@@ -13,7 +13,7 @@ from actors.sim.server.entities.damage import DamageType, after_armour
 from actors.sim.server.entities.entities import Metadata
 from actors.sim.server.entities.living import DIED, ON_FIRE, Living
 from actors.sim.server.entities.mobs import drops
-from actors.sim.server.entities.mobs.ai import AI_BY_SPECIES, Animal, Wanderer
+from actors.sim.server.entities.mobs.ai import Wanderer
 from actors.sim.server.entities.mobs.navigation import Navigation
 from actors.sim.server.entities.mobs.species import Species
 
@@ -39,7 +39,7 @@ class Mob(Living):
         self.target: Player | None = None
         self.routes = level.spawner.routes[math.ceil(self.type.height)]
         self.navigation = Navigation(self)
-        self.ai: Wanderer = AI_BY_SPECIES.get(self.name, Animal)(self)
+        self.ai: Wanderer = species.ai(self)
         self.yaw = level.random.uniform(-180, 180)
         self._unattended_ticks = 0
         self._velocity_changed = False
@@ -76,6 +76,10 @@ class Mob(Living):
         surroundings.act_on(self, step or ZERO)
         exposed = self.contact.traits & (t.HARMFUL | t.OPAQUE) or self.contact.submerged
         return bool(busy or step or self.navigation.route or self.burning or exposed)
+
+    def interact(self, player: Player, slot: int) -> None:
+        if self.alive:
+            self.ai.interact(player, slot)
 
     def vanish(self) -> None:
         self.health, self.target = 0.0, None
