@@ -9,12 +9,13 @@ from gateway.calls.tool import Call
 from gateway.common.arguments import BadArgument, argument, parameters
 from gateway.tools import TOOLS
 from gateway.tools.jobs import goal
+from gateway.tools.jobs.goals.row import Goal, GoalArguments
 
 
 def declaring(name, attribute, kind, field):
     own = {attribute: attrs.field(type=kind, default=None, metadata=field.metadata)}
-    arguments = attrs.make_class(name, own, (goal.GoalArguments,), frozen=True, kw_only=True)
-    return goal.Goal(name, "", "", "", arguments=arguments)
+    arguments = attrs.make_class(name, own, (GoalArguments,), frozen=True, kw_only=True)
+    return Goal(name, "", "", "", arguments=arguments)
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ from gateway import reference
 from gateway.common import about
 from tests.support.needs import ROOT
 
-CHARACTERS_PER_TOOL = 18_000 / 40
+MOST_CHARACTERS = 22_000
 PLAIN_KEYWORDS = {"type", "description", "enum", "default", "items"}
 
 
@@ -34,7 +34,7 @@ async def test_schemas_use_only_what_every_client_understands(opened, autojump_c
 
 async def test_the_listing_is_small(opened, autojump_clock):
     tools = [tool.model_dump(by_alias=True, exclude_none=True) for tool in await listed(opened)]
-    assert len(json.dumps(tools, separators=(",", ":"))) <= CHARACTERS_PER_TOOL * len(tools)
+    assert len(json.dumps(tools, separators=(",", ":"))) <= MOST_CHARACTERS
 
 
 def test_the_reference_page_is_current():

@@ -1,0 +1,26 @@
+"""One module for each action of mc_goal. To add one, write its module and list it here."""
+
+from importlib import import_module
+from types import MappingProxyType
+
+from gateway.tools.jobs.goals.row import Goal
+
+_MODULES = (
+    "build",
+    "deliver",
+    "explore",
+    "farm",
+    "follow",
+    "goto",
+    "hunt",
+    "obtain",
+    "plan",
+    "sleep",
+    "stop",
+    "store",
+)
+"""Each has a `GOAL`."""
+
+GOALS = MappingProxyType[str, Goal](
+    {name: import_module(f"{__name__}.{name}").GOAL for name in _MODULES}
+)

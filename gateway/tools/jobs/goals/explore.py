@@ -1,0 +1,20 @@
+import attrs
+
+from gateway.common.arguments import argument
+from gateway.tools.jobs.goals.row import Goal, GoalArguments
+
+
+@attrs.frozen(kw_only=True)
+class _Explore(GoalArguments):
+    find: str | None = argument("Block or mob id")
+
+
+GOAL = Goal(
+    "explore",
+    "radius, find?",
+    "radius find",
+    """Walk outwards to `radius` (128), or until the block or mob `find` is seen; `result.found`
+    says where. Without `xray`, ore and loot must come into sight.""",
+    spec=lambda a: {"find": a.find, **a.reach},
+    arguments=_Explore,
+)

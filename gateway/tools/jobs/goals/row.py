@@ -1,0 +1,70 @@
+"""What an action of mc_goal declares."""
+
+from collections.abc import Awaitable, Callable
+from typing import Any
+
+import attrs
+
+from actors.jobs import Preview, Spec
+from actors.runtime import BUDGET_SECONDS
+from gateway.calls.jobs import LONGEST_WAIT
+from gateway.calls.tool import Call, Result
+from gateway.common.arguments import argument, missing
+from gateway.tools.shared.places import Located
+
+
+@attrs.frozen(kw_only=True)
+class GoalArguments(Located):
+    """Those that several goals share."""
+
+    action: str = argument(required=True)
+    item: str | None = argument(also=("name",))
+    count: int = argument(default=1, clamp=(1, 36 * 64))
+    who: str | None = argument("Player or mob id")
+    place: str | None = argument("Remembered name")
+    radius: int | None = argument()
+    wait_sec: float = argument("Up to 50", round(BUDGET_SECONDS), clamp=(0, LONGEST_WAIT))
+    dry_run: bool = argument(default=False)
+
+    @property
+    def reach(self) -> Spec:
+        """Each goal has its own default radius."""
+        return {} if self.radius is None else {"radius": self.radius}
+
+    def needed(self, key: str) -> str:
+        if (value := getattr(self, key)) is None:
+            raise missing(key, f"{self.action} needs it")
+        return str(value)
+
+
+@attrs.frozen
+class Goal:
+    name: str
+    """Also that of its kind of job."""
+    usage: str
+    """A few words for the tool's description."""
+    reads: str
+    """Its own arguments, as in `Reading`."""
+    reference: str
+    spec: Callable[[Any], Spec] | None = None
+    """From the arguments. A "path" in it is looked up in the workspace."""
+    arguments: type[GoalArguments] = GoalArguments
+    """A subclass adds its fields to the tool."""
+    run: Callable[[Call, Any], Awaitable[Result]] | None = None
+    """Instead of starting the job that `spec` gives."""
+
+
+def previewed(preview: Preview) -> Result:
+    lines = [f"{number}. {step}" for number, step in enumerate(preview.steps, 1)]
+    if preview.materials:
+        lines.append("Materials: " + ", ".join(f"{n} {x}" for x, n in preview.materials.items()))
+    if preview.shortages:
+        lines.append("Cannot be done: " + "; ".join(preview.shortages))
+    return {
+        "text": "\n".join(lines) or "Nothing is left to do",
+        "dryRun": True,
+        "possible": not preview.shortages,
+        "steps": list(preview.steps),
+        "materials": dict(preview.materials),
+        "shortages": list(preview.shortages),
+    }
