@@ -1,4 +1,4 @@
-"""Monsters: noticing them, running from them and fighting them off."""
+"""Monsters: noticing them, and choosing to run or to fight."""
 
 import math
 from collections import Counter
@@ -9,14 +9,13 @@ from weakref import WeakKeyDictionary
 import attrs
 import trio
 
+from actors.auto.fleeing import flee
 from actors.auto.reflex import Reflex
 from actors.auto.settings import OnThreat, Reflexes
 from actors.body import Body
-from actors.game import Vec3
 from actors.gate import may_strike
 from actors.gate.mobs import ARCHERS, OVERWHELMING, is_hostile
 from actors.hands.wielding import can_touch, in_sight
-from actors.movement import Goal
 from actors.runtime import NO_ROUTE, Catching, Priority
 from actors.skills.combat import attack
 from actors.watchdog import LOW_HEALTH
@@ -25,15 +24,12 @@ from actors.world import Entity, World
 _NOTICE_BLOCKS = 8.0
 _BOWSHOT = 17.0
 _CREEPER_BLOCKS = 5.5
-_SAFE_BLOCKS = 18.0
 _JUST_HURT_SECONDS = 4.0
 _DISREGARD_SECONDS, _PATIENCE_SECONDS = 30.0, 4.0
 _CLOSING_IN = 1.5
 _FIT_TO_CHARGE = 12
-_FLIGHT_LEG, _LEG_SECONDS = 14.0, 1.5
 _LONGEST_SECONDS = 30.0
 """After that we stand and think again, and a waiting call gets its turn."""
-_ESCAPE_TURNS = (0, 35, -35, 70, -70, 105, -105)
 
 
 class Threats:
@@ -121,34 +117,13 @@ class Threats:
     async def _give_up_on(self, body: Body, target: Entity) -> None:
         if _has_just_hurt_us(self._world, target):
             await self._flee(body)
-        self._disregard(target)
+        self.disregard(target)
 
     async def _flee(self, body: Body, only: Collection[str] = ()) -> None:
-        """Run until no monster (of those kinds) is near enough to follow."""
-        world, body = self._world, _on_foot(body)
+        with _for_a_while(self._world):
+            await flee(_on_foot(body), self, only)
 
-        with _for_a_while(world):
-            while chasing := [
-                m for m in self.seen(_SAFE_BLOCKS) if not only or m.type.name in only
-            ]:
-                farther = _distance(world, chasing[0]) + _FLIGHT_LEG / 2
-                anywhere = [Goal.away_from(chasing[0].position, farther)]
-                if not (await _run(body, _escapes(world, chasing)) or await _run(body, anywhere)):
-                    await self._when_cornered(body, chasing)
-
-    async def _when_cornered(self, body: Body, chasing: list[Entity]) -> None:
-        """With nowhere to run, a blow at least knocks one back."""
-        if can_touch(self._world, chasing[0]) and may_strike(self._world, chasing[0]):
-            await attack.draw_weapon(body)
-            with body.motor.driving(body.lease):
-                while can_touch(self._world, chasing[0]) and not chasing[0].dead:
-                    await attack.fight_step(body, chasing[0])
-        else:
-            for mob in chasing:
-                self._disregard(mob)
-        await body.motor.tick()
-
-    def _disregard(self, mob: Entity) -> None:
+    def disregard(self, mob: Entity) -> None:
         self._disregarded[mob] = trio.current_time(), _distance(self._world, mob)
 
     def _is_disregarded(self, mob: Entity, distance: float) -> bool:
@@ -168,14 +143,6 @@ def _has_just_hurt_us(world: World, mob: Entity) -> bool:
 
 def _for_a_while(world: World) -> trio.CancelScope:
     return trio.move_on_after(world.pace.scaled(_LONGEST_SECONDS))
-
-
-async def _run(body: Body, goals: list[Goal]) -> bool:
-    """One leg of a flight. False if there is no way to any of `goals`."""
-    leg_ends = trio.current_time() + body.world.pace.scaled(_LEG_SECONDS)
-    with Catching(*NO_ROUTE) as leg:
-        await body.travel_until(lambda: trio.current_time() >= leg_ends, goals, max_cost=200.0)
-    return leg.error is None
 
 
 def _outgunned(world: World, foes: list[Entity]) -> bool:
@@ -203,18 +170,3 @@ def _close_creeper(world: World, seen: list[Entity], attacking: bool) -> Entity 
     creepers = (mob for mob in seen if mob.type.name == "creeper")
     near = 0.0 if attacking else _CREEPER_BLOCKS
     return next((m for m in creepers if _is_swelling(m) or _distance(world, m) <= near), None)
-
-
-def _escapes(world: World, chasing: list[Entity]) -> list[Goal]:
-    """Spots away from the pursuers that are also clear of every other monster we know of."""
-    here = world.pose.position
-    away_x = sum((here.x - mob.position.x) / max(_distance(world, mob), 1) ** 2 for mob in chasing)
-    away_z = sum((here.z - mob.position.z) / max(_distance(world, mob), 1) ** 2 for mob in chasing)
-    monsters = [mob.position for mob in world.entities if is_hostile(mob)]
-
-    def spot(turn: float) -> Vec3:
-        angle = math.atan2(away_z, away_x) + math.radians(turn)
-        return here.offset(_FLIGHT_LEG * math.cos(angle), 0.0, _FLIGHT_LEG * math.sin(angle))
-
-    spots = sorted(map(spot, _ESCAPE_TURNS), key=lambda at: -min(map(at.distance, monsters)))
-    return [Goal.near(at, 3.0, 10.0, 10.0) for at in spots[:3]]

@@ -140,6 +140,14 @@ async def attack(body: Body, target: Entity) -> Kill:
     return Kill(name, target.position)
 
 
+async def fend_off(body: Body, foe: Entity) -> None:
+    """Fight it for as long as it is in reach."""
+    await draw_weapon(body)
+    with body.motor.driving(body.lease):
+        while can_touch(body.world, foe) and not foe.dead:
+            await fight_step(body, foe)
+
+
 def _check_pursuable(world: World, target: Entity, name: str, misses: int) -> None:
     if world.entities.get(target.id) is not target:
         raise BodyError(
