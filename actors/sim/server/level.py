@@ -12,6 +12,7 @@ from actors.sim.server.blocks.border import Border
 from actors.sim.server.blocks.containers import Containers
 from actors.sim.server.blocks.crops import FIELD_BLOCKS, Crops
 from actors.sim.server.blocks.fluids import Fluids
+from actors.sim.server.blocks.light import Light
 from actors.sim.server.blocks.signs import Signs
 from actors.sim.server.blocks.world import Cell, World, cells_between
 from actors.sim.server.entities import items
@@ -40,6 +41,7 @@ class Level:
         heights = range(low := types[name]["min_y"], low + types[name]["height"])
         self.min_y, self.max_y, self.void_y = low, heights[-1], low - VOID_DEPTH
         self.world = World(self.game, terrain, heights, self._block_changed)
+        self.light = Light(self)
         self.entities = Entities(self)
         self.containers = Containers(self)
         self.signs = Signs(self)
@@ -129,6 +131,7 @@ class Level:
         self.entities.report_players()
 
     def _block_changed(self, cell: BlockPos, old: int) -> None:
+        self.light.block_changed(cell, old)
         self.entities.wake_near(cell)
         for player in self.players:
             if player.connection.anticheat:

@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING
 
 from actors.game import BlockPos, Face, Vec3
 from actors.sim.server.blocks import traits as t
-from actors.sim.server.blocks.compass import SIDES
+from actors.sim.server.blocks.light import FULL
+from actors.sim.server.blocks.world import Cell
 from actors.sim.server.entities.mobs.mob import VANISHES_BEYOND, Mob
 from actors.sim.server.entities.mobs.routes import Routes
 from actors.sim.server.entities.mobs.species import SPECIES, Species
@@ -29,7 +30,7 @@ NEAREST = 24.0
 EVERY_TICKS, ANIMALS_EVERY_TICKS = 20, 400
 """Vanilla tries every chunk on every tick. Under its cap, either way fills up within seconds."""
 GROUPS, PACK, SCATTER = 3, 4, 6
-FULL_LIGHT, ANIMALS_NEED_LIGHT = 15, 9
+ANIMALS_NEED_LIGHT = 9
 _UNFIT = t.SOLID | t.WATER | t.HARMFUL
 
 
@@ -113,25 +114,22 @@ class Spawner:
         return not (world.traits[world.get(cell)] | world.traits[world.get((x, y + 1, z))]) & _UNFIT
 
     def _suits(self, species: Species, cell: BlockPos) -> bool:
-        level = self._level
-        ground, sky_light = level.world.name(cell.beside(Face.DOWN)), self._sky_light(cell)
-        light, roll = sky_light - level.server.sky.darkness, level.random.randrange
-        if not species.hostile:
-            return ground == "grass_block" and light >= ANIMALS_NEED_LIGHT
-        return (
-            ground not in ("bedrock", "magma_block") and sky_light <= roll(32) and light <= roll(8)
-        )
+        level, roll = self._level, self._level.random.randrange
+        if species.hostile:
+            return self._suits_monsters(cell, min(roll(32), roll(8) + level.server.sky.darkness))
+        ground = level.world.name(cell.beside(Face.DOWN))
+        return ground == "grass_block" and level.light.at(cell) >= ANIMALS_NEED_LIGHT
 
-    def _sky_light(self, cell: BlockPos) -> int:
-        """As if light went round no corners: it fades by one a block from the open sky."""
-        world, brightest = self._level.world, 0
-        for way in (Face.UP, *SIDES):
-            here = cell
-            for light in range(FULL_LIGHT, brightest, -1):
-                if not world.is_ready(here.chunk) or world.traits[world.get(here)] & t.OPAQUE:
-                    break
-                if here.y > world.roof(here.x, here.z):
-                    brightest = light
-                    break
-                here = here.beside(way)
-        return brightest
+    def could_spawn_monster(self, pos: Cell) -> bool:
+        """Whether one ever could, on some night and with no player near."""
+        cell = BlockPos(*pos)
+        return self._has_room(cell) and self._suits_monsters(cell, FULL)
+
+    def _suits_monsters(self, cell: BlockPos, most_sky_light: int) -> bool:
+        """Pumpkin's `is_dark_enough_to_spawn`. The overworld's limit on block light is 0."""
+        world, light = self._level.world, self._level.light
+        if world.name(cell.beside(Face.DOWN)) in ("bedrock", "magma_block"):
+            return False
+        return (most_sky_light >= FULL or light.sky(cell) <= most_sky_light) and not light.block(
+            cell
+        )
