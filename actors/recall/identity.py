@@ -64,6 +64,10 @@ class _Comparison:
     presumed: bool = False
     """We took it for a known world with nothing to show that it is that very save."""
 
+    @property
+    def is_current(self) -> bool:
+        return self.respawns == self.world.arrival.respawns
+
     def unseen(self) -> set[Chunk]:
         (x, z), terrain = self.world.pose.position.cell.chunk, self.world.terrain
         span = range(-_COMPARED_CHUNKS, _COMPARED_CHUNKS + 1)
@@ -190,6 +194,8 @@ class WorldIdentifier:
     def _hear(self, message: m.Message) -> None:
         if isinstance(message, m.Respawn):
             self._stop_tracing()
+        elif self._comparison and not self._comparison.is_current:
+            self._tracer = None  # Too late to save: the terrain may be another world's.
         elif self._tracer:
             self._tracer.hear(message)
 
@@ -203,7 +209,7 @@ class WorldIdentifier:
 
     async def _compared(self, world: World) -> _Comparison:
         last = self._comparison if self._was_wrong else None
-        if last and last.world is world and last.respawns == world.arrival.respawns:
+        if last and last.world is world and last.is_current:
             return last
         comparison = _Comparison(world, self._facts(world), self.key or None)
         try:
@@ -311,7 +317,7 @@ class WorldIdentifier:
     def _inspect(self, comparison: _Comparison, work: Mapping[Chunk, Traces], chunk: Chunk) -> None:
         """At once, since a chunk where our work is gone makes us forget the claims in it."""
         world = comparison.world
-        is_current = self._tracer and comparison.respawns == world.arrival.respawns
+        is_current = self._tracer and comparison.is_current
         is_due = comparison.presumed and chunk in work and chunk not in comparison.seen
         if is_current and is_due and world.terrain.column(chunk):
             comparison.seen.add(chunk)

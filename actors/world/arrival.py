@@ -20,6 +20,7 @@ class Arrival:
     moves: int = 0
     """How often the stay has turned out to go on in another world."""
     respawns: int = 0
+    """Counting the times that the chunks were replaced without one."""
     upsets: int = 0
     """How often it was unsettled, by a respawn or by what we found."""
     after_death: bool = False
@@ -37,14 +38,25 @@ class Arrival:
         """Before the world applies it."""
         match message:
             case m.Respawn():
-                self.hashed_seed, self.after_death = message.hashed_seed, dead
-                self.respawns += 1
-                self.fresh = set()
-                self.unsettle()
-            case m.ChunkData():
-                self.fresh.add((message.x, message.z))
+                self.hashed_seed = message.hashed_seed
+                self._start_over(after_death=dead)
             case m.UnloadChunk():
                 self.fresh.discard((message.x, message.z))
+
+    def note_chunk(self, chunk: tuple[int, int], is_changed: Callable[[], bool]) -> None:
+        """Before it is loaded.
+
+        Minestom, which shows no seed, moves a player between the worlds of one dimension with no
+        respawn: it only sends other chunks in place of those that we hold.
+        """
+        if self.settled and not self.hashed_seed and chunk in self.fresh and is_changed():
+            self._start_over(after_death=False)
+        self.fresh.add(chunk)
+
+    def _start_over(self, *, after_death: bool) -> None:
+        self.respawns += 1
+        self.after_death, self.fresh = after_death, set()
+        self.unsettle()
 
     def unsettle(self) -> None:
         self.settled = False

@@ -4,6 +4,8 @@ import logging
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Self
 
+import numpy as np
+
 from actors.connection.play import Play
 from actors.game import BlockPos
 from actors.protocol import DecodeError
@@ -83,9 +85,13 @@ class TerrainLoader(WorldPart):
             )
         except DecodeError as error:
             logger.warning("chunk %d,%d stays unloaded: %s", *at, error)
+            world.arrival.fresh.add(at)
             self._unload(at)
             world.terrain.unreadable.add(at)
         else:
+            held = world.terrain.column(at) or ()
+            pairs = zip(held, sheet.blocks, strict=False)
+            world.arrival.note_chunk(at, lambda: any(np.any(old != new) for old, new in pairs))
             world.terrain.unreadable.discard(at)
             world.terrain.load_sheet(at, sheet)
             world.modded.take_chunk(at, sheet.modded)

@@ -358,3 +358,30 @@ async def test_what_was_kept_by_address_waits_for_the_world_that_it_fits(tmp_pat
 )
 def test_addresses(stored, written, is_local):
     assert (str(Address.read(stored)), Address.read(stored).is_local) == (written, is_local)
+
+
+def move_as_minestom_does(server, cells, block):
+    """Other chunks in place of ours and a teleport, with no respawn and no block update."""
+    player = server.players[NAME]
+    player.view.forget()
+    for cell in cells:
+        server.set_block(cell, block)
+    player.teleport((0.5, FEET, 0.5))
+
+
+@virtual
+@pytest.mark.parametrize("differs", [True, False])
+async def test_other_chunks_with_no_respawn_may_be_another_world(differs):
+    async with saves() as worlds:
+        server = await worlds.open(hide_seed=True)
+        async with worlds.bot() as bot:
+            await assert_at_home(bot, job := await worlds.begin(bot))
+            await trio.sleep(4)
+            pit = [(x, GROUND, z) for x in range(3, 7) for z in range(3, 7)]
+            move_as_minestom_does(server, pit * differs, "grass_block")
+            await trio.sleep(4)
+            if differs:
+                await assert_elsewhere(bot, server, job, None)
+                move_as_minestom_does(server, pit, "air")
+                await trio.sleep(4)
+            await assert_at_home(bot, job)
