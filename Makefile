@@ -15,7 +15,7 @@ slow: .venv/installed
 
 # These need Node 22, JDK 25, Chromium and Ray, and skip without them; .ci/run shows how to install them.
 interop: .venv/installed
-	$(BIN)/python -m pytest -q -m interop
+	$(BIN)/python -m pytest -q -n 2 --dist loadfile -m interop
 
 # Outside CI, as the proxy Infrarust takes minutes to build; docs/internals/testing.md shows how.
 extended: .venv/installed
