@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 _REPEATABLE = "say walk_to look equip toss workshop.craft workshop.smelt workshop.put workshop.take"
 _ONCE = """command place attack bridge use_block use_entity use_item take_off conjure
 menu.click menu.close workshop.enchant workshop.combine workshop.rename workshop.smith"""
+_UNANSWERED = ("command", "look")
 _OURS = {"progress", "report", "deadline", "dry_run", "limits", "check"}
 """Parameters that a step may not give."""
 _ARGUMENTS = make_converter()
@@ -36,16 +37,16 @@ async def read_step(bot: "Bot", op: str, args: Spec) -> tuple[str, Spec] | Actio
     method = attrgetter(op)(bot)
     given = _arguments(method, args)
     items: tuple[str, ...] = ()
-    if (name := given.get("name")) and op in ("workshop.craft", "workshop.smelt"):
-        items = bot.workshop.results_meant(name)
-    elif name:
+    if op == "workshop.smelt":
+        items = tuple(way.result for way in bot.workshop.smeltings(given["name"]))
+    elif op == "workshop.craft":
+        items = bot.workshop.results_meant(given["name"])
+    elif name := given.get("name"):
         items = (
             bot.workshop.meanings(name) if op.startswith("workshop") else (bot.item_named(name),)
         )
     if op == "say":
         bot.check_speech(given["text"])
-    if op == "workshop.smelt":
-        items = tuple(way.result for way in bot.workshop.smeltings(given["name"]))
     # Without `more`, a craft's count is a total, which repeating cannot pass.
     count = given.get("count") if op != "workshop.craft" or given["more"] else None
 
@@ -80,7 +81,7 @@ def _did(op: str, result: object, wanted: int) -> Did:
             return Did(f"we have {total} {item}")
         case int(tossed) if op == "toss":
             return Did(f"tossed {tossed}", short=wanted - tossed)
-    return Did(f"{op} is done", confirmed=getattr(result, "confirmed", op != "command"))
+    return Did(f"{op} is done", confirmed=getattr(result, "confirmed", op not in _UNANSWERED))
 
 
 def _listed(items: Counter[str]) -> str:

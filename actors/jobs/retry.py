@@ -3,10 +3,10 @@
 import logging
 from types import MappingProxyType
 
-from actors.events import now_ms, one_line
+from actors.events import now_ms, one_line, quoted
 from actors.game import UnknownName
 from actors.jobs.record import Counts, Failure, Failures, JobRecord, JobStatus, Loop
-from actors.runtime import BodyError, Reason, Recovery
+from actors.runtime import BodyError, Reason, Recovery, sole_error
 from actors.runtime.text import shortened
 
 RETRY_SECONDS = 2.0
@@ -36,14 +36,21 @@ class Final(BodyError):
 
 
 def explained(work: str, error: Exception) -> BodyError:
+    """Any failure of `work`, as one to report. One that nobody meant is logged."""
+    error = sole_error(error)
     if isinstance(error, BodyError):
         # It is kept as long as its job, and its frames would keep a world that we have left.
         error.__cause__ = error.__context__ = None
         return error.with_traceback(None)
     if isinstance(error, UnknownName):
-        return BodyError(str(error), reason=Reason.UNKNOWN_NAME)
-    logger.error("%s crashed", work, exc_info=error)
-    return BodyError(f"internal error: {type(error).__name__}: {error}", reason=Reason.CRASHED)
+        hint = "correct the arguments and call again"
+        return BodyError(str(error), reason=Reason.UNKNOWN_NAME, hint=hint)
+    logger.error("%s crashed", quoted(work, 60), exc_info=error)
+    return BodyError(
+        f"internal error: {type(error).__name__}: {error}",
+        reason=Reason.CRASHED,
+        hint="see the bot's status before trying again; the log has the details",
+    )
 
 
 def note_progress(record: JobRecord, before: Counts, *, gained: bool) -> None:

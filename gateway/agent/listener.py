@@ -9,6 +9,7 @@ import attrs
 import trio
 
 from actors import Cause, Event, EventKind, UnknownName, game_data
+from actors.jobs.retry import explained
 from actors.runtime import plain_failure, supervise
 from gateway.agent import joining
 from gateway.agent.built_in import BuiltInOrders
@@ -23,7 +24,6 @@ from gateway.agent.strangers import Strangers
 from gateway.agent.turns import ModelTurns
 from gateway.agent.unpaired import Unpaired
 from gateway.calls.actor import Gateway
-from gateway.calls.dispatch import explained
 from gateway.calls.wakeups import is_wakeup
 from gateway.session.instructions import Instructions
 from gateway.settings.environment import Failure

@@ -10,10 +10,11 @@ import attrs
 import trio
 
 from actors import AccountStore, AuthServices, BodyError, Dial, open_bot
+from actors.jobs.retry import explained
 from actors.runtime import Actor, Mailbox, Request, WhenFull, off_loop, plain_failure
 from gateway.calls import results
 from gateway.calls.counters import CallCounters
-from gateway.calls.dispatch import Dispatcher, explained
+from gateway.calls.dispatch import Dispatcher
 from gateway.calls.limits import LimitsReloader
 from gateway.calls.results import Reply
 from gateway.calls.steps import read_step

@@ -4,13 +4,13 @@ import logging
 from collections.abc import Mapping
 from typing import Any
 
-from actors import BodyError, Reason, UnknownName
-from actors.runtime import sole_error
+from actors import BodyError
+from actors.jobs.retry import explained
 from gateway.calls import results
 from gateway.calls.limits import LimitsReloader
 from gateway.calls.tool import Call, Result, Tool
 from gateway.calls.view_gate import ViewGate
-from gateway.common.arguments import BadArgument, check_read, parse
+from gateway.common.arguments import check_read, parse
 from gateway.common.quoting import quoted
 from gateway.common.values import did_you_mean
 from gateway.session.session import Session
@@ -102,17 +102,3 @@ def arguments_for(
     if tool.reads:
         check_read(arguments, tool.reads(arguments))
     return arguments
-
-
-def explained(work: str, error: Exception) -> BodyError:
-    error = sole_error(error)
-    if isinstance(error, BodyError):
-        return error
-    if isinstance(error, UnknownName):
-        return BadArgument(str(error), reason=Reason.UNKNOWN_NAME)
-    logger.error("%s crashed", quoted(work, 60), exc_info=error)
-    return BodyError(
-        f"internal error: {type(error).__name__}: {error}",
-        reason=Reason.CRASHED,
-        hint="see mc_status before repeating the call; the log has the details",
-    )
