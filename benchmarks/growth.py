@@ -17,9 +17,9 @@ import trio
 
 from actors import Reflexes, Vec3
 from actors.events import EventKind
-from actors.jobs.home import Home
 from actors.jobs.kinds.goto import GotoJob
 from actors.jobs.ledger import Ledger
+from actors.jobs.venue import Venue
 from actors.knowledge import Guides
 from actors.protocol import messages as m
 from actors.sim.scenarios import run_virtually
@@ -79,10 +79,10 @@ async def guides(count, meter, folder):
 
 async def ledger(count, meter, folder):
     """Open a file of unfinished jobs, and save three changes."""
-    path, home = folder / "tasks.json", Home("sim:25565", "Tester", "overworld")
+    path, venue = folder / "tasks.json", Venue("sim:25565", "Tester", "overworld")
     first = Ledger(path, print)
     for number in range(count):
-        first.records.append(GotoJob((0, 0, 0)).new_record(home))
+        first.records.append(GotoJob((0, 0, 0)).new_record(venue))
         first.records[-1].id = f"t-{number}"
     await first.sync()
     with meter():

@@ -14,15 +14,15 @@ from actors.runtime import BodyError, Busy, Reason
 def new_record(view: JobView, ledger: Ledger, kind: JobKind[Any]) -> JobRecord:
     """Raises `Busy` if too many are live."""
     here = view.here()
-    if sum(each.status.live and here.is_at(each.home) for each in ledger.records) >= KEPT_JOBS:
+    if sum(each.status.live and here.is_at(each.venue) for each in ledger.records) >= KEPT_JOBS:
         raise Busy(f"{KEPT_JOBS} jobs are unfinished", hint="cancel some")
-    return kind.new_record(here.home)
+    return kind.new_record(here.venue)
 
 
 def twin_of(view: JobView, ledger: Ledger, kind: JobKind[Any]) -> tuple[JobRecord | None, bool]:
     """The live job that `kind` repeats or amends, and whether it amends it."""
     for record in ledger.records:
-        is_near = record.home is None or view.here().is_at(record.home)
+        is_near = record.venue is None or view.here().is_at(record.venue)
         if record.kind != kind.name or not (is_near and record.status.live) or record.is_stepwise:
             continue
         try:
@@ -38,7 +38,7 @@ def twin_of(view: JobView, ledger: Ledger, kind: JobKind[Any]) -> tuple[JobRecor
 
 
 def is_under_way(record: JobRecord) -> bool:
-    return record.home is not None and record.status is not JobStatus.BLOCKED
+    return record.venue is not None and record.status is not JobStatus.BLOCKED
 
 
 def amend(record: JobRecord, kind: JobKind[Any]) -> None:
@@ -63,18 +63,18 @@ def revive(view: JobView, record: JobRecord) -> None:
 
 
 def settle_here(view: JobView, record: JobRecord) -> None:
-    """Make this the job's home. Raises `BodyError` if it has another."""
-    here, home = view.here(), record.home
-    if home and (why := here.why_not(home)):
+    """Make this the job's venue. Raises `BodyError` if it has another."""
+    here, venue = view.here(), record.venue
+    if venue and (why := here.why_not(venue)):
         raise BodyError(
             f"{record.id} is paused: {why}",
             reason=Reason.ELSEWHERE,
             hint="only if this is that very world, resume with force",
         )
-    if home and not here.is_at(home):
+    if venue and not here.is_at(venue):
         raise BodyError(
-            f"{record.id} belongs to {home}, and we are {here.home}",
+            f"{record.id} belongs to {venue}, and we are {here.venue}",
             reason=Reason.ELSEWHERE,
             hint="go back there, or cancel it",
         )
-    record.meta.home = here.home
+    record.meta.venue = here.venue

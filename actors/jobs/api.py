@@ -117,10 +117,10 @@ class Jobs:
         """
         record = await self._find_live(job_id)
         await self._context.settled()
-        here, home = self._view.here(), record.home
-        is_stray = home and here.suits(home) and not here.is_world_of(home)
-        if home and is_stray and (force or here.may_be_world_of(home)):
-            await self._view.recall.same_world(home.key)
+        here, venue = self._view.here(), record.venue
+        is_stray = venue and here.suits(venue) and not here.is_world_of(venue)
+        if venue and is_stray and (force or here.may_be_world_of(venue)):
+            await self._view.recall.same_world(venue.key)
         await self._scheduler.ask(Resume(record))
         await self._ledger.sync()
         return self._scheduler.snapshot(record)
@@ -149,8 +149,8 @@ class Jobs:
         queued = [
             record
             for record in self._ledger.records
-            if here and (home := record.home) and home.player == here.home.player
-            if here.is_world_of(home) or str(Address.read(home.server)) == here.home.server
+            if here and (venue := record.venue) and venue.player == here.venue.player
+            if here.is_world_of(venue) or str(Address.read(venue.server)) == here.venue.server
             if record.status is not JobStatus.BLOCKED
         ]
         records = [each for each in dict.fromkeys(scheduler.active + queued) if each.status.live]

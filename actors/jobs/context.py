@@ -16,10 +16,10 @@ from actors.context import BotContext
 from actors.events import now_ms, quoted
 from actors.game import BlockPos
 from actors.jobs import refused
-from actors.jobs.home import Here, Home
 from actors.jobs.kind import JobKind, Spec, State
 from actors.jobs.record import Checkpoint, JobRecord, JobStatus
 from actors.jobs.steps import StepReader
+from actors.jobs.venue import Here, Venue
 from actors.recall import Recall
 from actors.runtime import BodyError, Lease, Priority, Reason, Recovery
 from actors.world import Progress, World
@@ -65,15 +65,17 @@ class JobView:
         if state.target is None or state.name is None:
             return None
         server, dimension = str(Address.of(state.target)), bot.in_world and bot.world.dimension
-        return Here(Home(server, state.name, dimension or "", bot.whereabouts.key), bot.whereabouts)
+        return Here(
+            Venue(server, state.name, dimension or "", bot.whereabouts.key), bot.whereabouts
+        )
 
-    def is_at(self, home: Home | None) -> bool:
-        return self.bot.in_world and self.here().is_at(home)
+    def is_at(self, venue: Venue | None) -> bool:
+        return self.bot.in_world and self.here().is_at(venue)
 
     def here(self) -> Here:
         """Raises `Disconnected`."""
         dimension = self.world.dimension
-        return self.last_here() or Here(Home("", "", dimension), self.bot.whereabouts)
+        return self.last_here() or Here(Venue("", "", dimension), self.bot.whereabouts)
 
 
 class Resting(Exception):
@@ -208,11 +210,11 @@ class JobContext(JobView, Generic[State]):
         children = self.record.meta.children
         child = children.get(key)
         if child is None or child.kind != kind.name:
-            child = children[key] = kind.new_record(self.record.home)
+            child = children[key] = kind.new_record(self.record.venue)
         if child.status.live:
             # One that was not under way has missed nothing.
             missed = self.follows_outage and child.status is JobStatus.RUNNING
-            child.spec, child.meta.home = kind.spec(), child.home or self.record.home
+            child.spec, child.meta.venue = kind.spec(), child.venue or self.record.venue
             child.become(JobStatus.RUNNING)
 
             def on_report(phase: str) -> None:
@@ -220,7 +222,7 @@ class JobContext(JobView, Generic[State]):
 
             self.report(doing or str(kind), self.done, self.total)
             context = self.within(self, self.turn, child, missed, on_report)
-            context._move_to(child.home.dimension if child.home else "")
+            context._move_to(child.venue.dimension if child.venue else "")
             try:
                 await self.check_world()
                 summary = await context.run(kind)
@@ -308,15 +310,15 @@ class JobContext(JobView, Generic[State]):
     async def check_world(self) -> None:
         """Raise `BodyError` unless we are where the job must be."""
         await self.bot.settled()
-        here, home = self.here(), self.turn.record.home
-        if home and not here.is_at(home):
+        here, venue = self.here(), self.turn.record.venue
+        if venue and not here.is_at(venue):
             raise BodyError(
-                here.why_not(home) or f"we are now {here.home}", reason=Reason.RESPAWNED
+                here.why_not(venue) or f"we are now {here.venue}", reason=Reason.RESPAWNED
             )
-        if home and not home.dimension:
-            self._move_to(here.home.dimension)
+        if venue and not venue.dimension:
+            self._move_to(here.venue.dimension)
 
     def _move_to(self, dimension: str) -> None:
         """For this job, and those that it is a child of."""
         for record in (self.record, *(context.record for context in self.turn.contexts)):
-            record.meta.home = record.home and attrs.evolve(record.home, dimension=dimension)
+            record.meta.venue = record.venue and attrs.evolve(record.venue, dimension=dimension)

@@ -26,7 +26,7 @@ _LOCK_SECONDS = 0.4
 _RENAMED: dict[type, dict[str, str]] = {
     JobRecord: {"id": "taskId", "spec": "params", "outline": "goalSpec", "failure": "lastError"}
     | {"most_attempts": "maxAttempts", "loop": "loopDetected", "waits_for": "pauseReason"},
-    Meta: {"state": "memo"},
+    Meta: {"state": "memo", "venue": "home"},
     StepRecord: {"job_id": "taskId"},
     Failure: {"why": "reason", "reason": "detail"},
 }

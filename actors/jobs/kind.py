@@ -9,8 +9,8 @@ import attrs
 import cattrs
 
 from actors.events import now_ms, one_line
-from actors.jobs.home import Home
 from actors.jobs.record import Counts, JobRecord, JobStatus, Json, Meta, Outline
+from actors.jobs.venue import Venue
 from actors.runtime import BodyError, Reason
 
 if TYPE_CHECKING:
@@ -68,13 +68,13 @@ class JobKind(abc.ABC, Generic[State]):
         """Where its unit is the job's, its count is the total to begin with."""
         return Outline(unit=self.unit)
 
-    def new_record(self, home: Home | None) -> JobRecord:
+    def new_record(self, venue: Venue | None) -> JobRecord:
         outline, now = self.outline(), now_ms()
         record = JobRecord(
             None, JobStatus.WAITING, self.name, one_line(str(self)), spec=self.spec()
         )
         record.progress = Counts(0, outline.count if outline.unit == self.unit else 0, self.unit)
-        record.outline, record.meta = outline, Meta(home)
+        record.outline, record.meta = outline, Meta(venue)
         record.started_at = record.epoch_at = now
         record.note("Started.")
         return record

@@ -7,7 +7,7 @@ from typing import Any
 import attrs
 
 from actors.events import now_ms, one_line
-from actors.jobs.home import Home
+from actors.jobs.venue import Venue
 from actors.runtime.text import shortened
 
 Json = dict[str, Any]
@@ -125,7 +125,7 @@ class StepRecord(Stored):
 class Meta(Stored):
     """What mcp-mc-agent's format has no key for."""
 
-    home: Home | None = None
+    venue: Venue | None = None
     state: Json = attrs.Factory(dict)
     children: "dict[str, JobRecord]" = attrs.Factory(dict)
     result: Json = attrs.Factory(dict)
@@ -176,8 +176,8 @@ class JobRecord(Stored):
         return one_line(self.goal or self.kind)
 
     @property
-    def home(self) -> Home | None:
-        return self.meta.home
+    def venue(self) -> Venue | None:
+        return self.meta.venue
 
     @property
     def next_step(self) -> StepRecord | None:

@@ -102,7 +102,7 @@ class Running:
         count = retry.record_failure(record, error)
         if record.status is JobStatus.BLOCKED:
             self.wake(view, record, f"is blocked: {error.why}")
-        elif error.reason == Reason.OFFLINE or not view.is_at(record.home):
+        elif error.reason == Reason.OFFLINE or not view.is_at(record.venue):
             record.become(JobStatus.PAUSED, error.why)
             self.not_before = trio.current_time() + TICK
         elif not attended:

@@ -92,11 +92,11 @@ class Scheduler(Actor):
             return None
         if record.is_stepwise:
             return "its steps go on when it is told to run them"
-        if record.home is None:
+        if record.venue is None:
             return "it names no server, so it waits to be resumed"
-        if not self._view.is_at(record.home):
-            why = self._bot.in_world and self._view.here().why_not(record.home)
-            return why or f"it goes on when we are {record.home}"
+        if not self._view.is_at(record.venue):
+            why = self._bot.in_world and self._view.here().why_not(record.venue)
+            return why or f"it goes on when we are {record.venue}"
         if self._of(record).elsewhere:
             return "another process is running it"
         ahead = [each.id for each in self._active if each.id]
@@ -109,7 +109,7 @@ class Scheduler(Actor):
         return (
             record.status in _QUEUED
             and not record.is_stepwise
-            and (record in self._active or self._view.is_at(record.home))
+            and (record in self._active or self._view.is_at(record.venue))
             and trio.current_time() >= self._of(record).not_before
         )
 
@@ -181,7 +181,7 @@ class Scheduler(Actor):
     async def _resume(self, request: Resume) -> None:
         self._bot.body_lock.reserve(0)
         record = request.record
-        if record.status is JobStatus.RUNNING and record.home is not None:
+        if record.status is JobStatus.RUNNING and record.venue is not None:
             admission.settle_here(self._view, record)
         else:
             self._revive(record)
@@ -302,10 +302,10 @@ class Scheduler(Actor):
     async def _pause_strays(self) -> None:
         """Wake the model for each job that would run, were this its world."""
         for record in list(self._ledger.records):
-            if not self._bot.in_world or record.home is None or record in self._active:
+            if not self._bot.in_world or record.venue is None or record in self._active:
                 continue
             running, here = self._of(record), self._view.here()
-            why = here.why_not(record.home) if record.status in _QUEUED else None
+            why = here.why_not(record.venue) if record.status in _QUEUED else None
             told_in, running.told_in = running.told_in, why and here.world.key
             is_news = why and told_in != running.told_in
             if is_news and await self._ledger.claim(record) and record.status in _QUEUED:

@@ -25,6 +25,7 @@ from actors.world import Terrain
 from actors.world.claims import LISTED, Claims, Share
 from actors.world.extents import share_at
 
+HOME = "home"
 LONGEST_NAME = 60
 _FARTHEST = 30_000_000
 _OTHER_WORDS = (("table", "crafting_table"), ("workbench", "crafting_table"), ("named", "spot"))
@@ -75,6 +76,11 @@ class Recall:
                 hint="if we have been in this world before, say that it is the same world",
             )
         raise _unknown(name, realm, spots, is_kind=len(meanings) > 1)
+
+    async def home(self) -> BlockPos | None:
+        """The spot named "home" in this dimension, if there is one."""
+        found = await self._nearest(Wanted(PlaceKind.SPOT, name=HOME), 1)
+        return found[0].position if found else None
 
     @property
     def doubt(self) -> str | None:

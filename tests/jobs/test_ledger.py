@@ -6,10 +6,10 @@ import pytest
 import trio
 
 from actors.jobs import file
-from actors.jobs.home import Home
 from actors.jobs.kinds.goto import GotoJob
 from actors.jobs.ledger import KEPT_JOBS, Ledger
 from actors.jobs.record import JobStatus
+from actors.jobs.venue import Venue
 from tests.gateway.table import FEET, at
 from tests.jobs.working import achieve, follow, ledger_path, stored
 from tests.support.needs import shared
@@ -19,7 +19,7 @@ ROW = {"taskId": "t-1", "status": "paused"}
 
 
 def new_task():
-    return GotoJob((0, 0, 0)).new_record(Home("sim:25565", "Tester", "overworld"))
+    return GotoJob((0, 0, 0)).new_record(Venue("sim:25565", "Tester", "overworld"))
 
 
 def plant(workspace, content):

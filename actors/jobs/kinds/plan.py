@@ -11,10 +11,10 @@ from actors.game import UnknownName
 from actors.jobs import retry
 from actors.jobs import steps as stepping
 from actors.jobs.context import JobContext, JobView, Resting
-from actors.jobs.home import Home
 from actors.jobs.kind import JobKind, NoState, Preview, Spec
 from actors.jobs.kinds.action import ActionJob
 from actors.jobs.record import Counts, JobRecord, JobStatus, Json, Outline, StepRecord
+from actors.jobs.venue import Venue
 from actors.runtime import BodyError, Recovery, plain_failure
 from actors.runtime.text import shortened
 
@@ -37,8 +37,8 @@ class PlanJob(JobKind[NoState]):
     def outline(self) -> Outline:
         return Outline(count=len(self.steps), unit=self.unit)
 
-    def new_record(self, home: Home | None) -> JobRecord:
-        record = super().new_record(home)
+    def new_record(self, venue: Venue | None) -> JobRecord:
+        record = super().new_record(venue)
         record.steps = self.checked
         return record
 

@@ -8,16 +8,16 @@ from actors import Vec3
 from gateway.calls.tool import Result
 from gateway.common.arguments import BadArgument, argument
 
-_WORLD = (-30_000_000, 30_000_000)
+WORLD = (-30_000_000, 30_000_000)
 
 
 @attrs.frozen(kw_only=True)
 class Located:
     """A base for arguments that may name a place."""
 
-    x: float | None = argument(within=_WORLD)
-    y: float | None = argument(within=_WORLD)
-    z: float | None = argument(within=_WORLD)
+    x: float | None = argument(within=WORLD)
+    y: float | None = argument(within=WORLD)
+    z: float | None = argument(within=WORLD)
 
     def __attrs_post_init__(self) -> None:
         absent = [f'"{axis}"' for axis in "xyz" if getattr(self, axis) is None]
@@ -32,18 +32,31 @@ class Located:
         return Vec3(self.x, self.y, self.z)
 
     def needed_point(self, purpose: str) -> Vec3:
+        if self.x is not None and self.y is None:
+            raise BadArgument(f'"y" is missing; {purpose} needs it')
         if self.point is None:
             raise BadArgument(f'"x", "y" and "z" are missing; {purpose} needs them')
         return self.point
 
 
 @attrs.frozen(kw_only=True)
+class OnGround(Located):
+    """A base for arguments whose place needs no y."""
+
+    def __attrs_post_init__(self) -> None:
+        if (self.x is None) != (self.z is None) or (self.x is None and self.y is not None):
+            absent = " and ".join(f'"{axis}"' for axis in "xz" if getattr(self, axis) is None)
+            verb = "are" if self.x is None and self.z is None else "is"
+            raise BadArgument(f"{absent} {verb} missing; give x and z, with or without y")
+
+
+@attrs.frozen(kw_only=True)
 class Place:
     """A base for arguments that must name one."""
 
-    x: float = argument(required=True, within=_WORLD)
-    y: float = argument(required=True, within=_WORLD)
-    z: float = argument(required=True, within=_WORLD)
+    x: float = argument(required=True, within=WORLD)
+    y: float = argument(required=True, within=WORLD)
+    z: float = argument(required=True, within=WORLD)
 
     @property
     def point(self) -> Vec3:

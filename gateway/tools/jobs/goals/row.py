@@ -1,5 +1,6 @@
 """What an action of mc_goal declares."""
 
+import math
 from collections.abc import Awaitable, Callable
 from typing import Any
 
@@ -10,11 +11,11 @@ from actors.runtime import BUDGET_SECONDS
 from gateway.calls.jobs import LONGEST_WAIT
 from gateway.calls.tool import Call, Result
 from gateway.common.arguments import argument, missing
-from gateway.tools.shared.places import Located
+from gateway.tools.shared.places import WORLD, OnGround
 
 
 @attrs.frozen(kw_only=True)
-class GoalArguments(Located):
+class GoalArguments(OnGround):
     """Those that several goals share."""
 
     action: str = argument(required=True)
@@ -23,6 +24,11 @@ class GoalArguments(Located):
     who: str | None = argument("Player or mob id")
     place: str | None = argument("Remembered name")
     radius: int | None = argument()
+    mode: str | None = argument()
+    tend: bool = argument("Go on until stopped", False)
+    direction: str | None = argument(choices=("north", "east", "south", "west"))
+    x2: float | None = argument("Far corner", within=WORLD)
+    z2: float | None = argument(within=WORLD)
     wait_sec: float = argument("Up to 50", round(BUDGET_SECONDS), clamp=(0, LONGEST_WAIT))
     dry_run: bool = argument(default=False)
 
@@ -30,6 +36,22 @@ class GoalArguments(Located):
     def reach(self) -> Spec:
         """Each goal has its own default radius."""
         return {} if self.radius is None else {"radius": self.radius}
+
+    @property
+    def site(self) -> Spec:
+        """For a job with a field `site`. Its goal reads "x|place"."""
+        point = {axis: getattr(self, axis) for axis in "xyz"}
+        cell = {axis: math.floor(value) for axis, value in point.items() if value is not None}
+        return {"site": {**cell, "place": self.place}}
+
+    @property
+    def far_corner(self) -> tuple[int, int] | None:
+        """Its x and z."""
+        if self.x2 is None and self.z2 is None:
+            return None
+        if self.x2 is None or self.z2 is None:
+            raise missing("x2" if self.x2 is None else "z2", "give both x2 and z2")
+        return math.floor(self.x2), math.floor(self.z2)
 
     def needed(self, key: str) -> str:
         if (value := getattr(self, key)) is None:

@@ -7,7 +7,7 @@ from actors.context import Whereabouts
 
 
 @attrs.frozen
-class Home:
+class Venue:
     """Whose a job is, and where it must be now."""
 
     server: str = ""
@@ -29,39 +29,39 @@ class Home:
 class Here:
     """Where we are."""
 
-    home: Home
+    venue: Venue
     world: Whereabouts
 
-    def is_at(self, home: Home | None) -> bool:
-        return home is not None and self.suits(home) and self.is_world_of(home)
+    def is_at(self, venue: Venue | None) -> bool:
+        return venue is not None and self.suits(venue) and self.is_world_of(venue)
 
-    def is_world_of(self, home: Home) -> bool:
-        return home.key in self.world.names
+    def is_world_of(self, venue: Venue) -> bool:
+        return venue.key in self.world.names
 
-    def suits(self, home: Home) -> bool:
+    def suits(self, venue: Venue) -> bool:
         """But for the world."""
-        return home.player == self.home.player and home.dimension in ("", self.home.dimension)
+        return venue.player == self.venue.player and venue.dimension in ("", self.venue.dimension)
 
-    def may_be_world_of(self, home: Home) -> bool:
+    def may_be_world_of(self, venue: Venue) -> bool:
         """We doubt it, or know nothing of that world but that it was at this host."""
-        unknown = home.key not in self.world.others and self.is_beside(home)
-        return unknown or home.key in self.world.doubted
+        unknown = venue.key not in self.world.others and self.is_beside(venue)
+        return unknown or venue.key in self.world.doubted
 
-    def is_beside(self, home: Home) -> bool:
-        return Address.read(home.server).is_beside(Address.read(self.home.server))
+    def is_beside(self, venue: Venue) -> bool:
+        return Address.read(venue.server).is_beside(Address.read(self.venue.server))
 
-    def why_not(self, home: Home) -> str | None:
+    def why_not(self, venue: Venue) -> str | None:
         """Why a job of ours waits, if the world is another than one might think."""
-        if self.is_world_of(home) or home.player != self.home.player:
+        if self.is_world_of(venue) or venue.player != self.venue.player:
             return None
-        if self.may_be_world_of(home):
-            why = self.world.doubted.get(home.key, "we have no record of that one")
+        if self.may_be_world_of(venue):
+            why = self.world.doubted.get(venue.key, "we have no record of that one")
             return (
                 f"this may not be the world where it was started: {why}. If it is, resume the job"
             )
-        if self.is_beside(home):
+        if self.is_beside(venue):
             return (
-                f"this is not the world where it was started: {self.world.others[home.key]}."
+                f"this is not the world where it was started: {self.world.others[venue.key]}."
                 " It goes on when we are back there"
             )
         return None

@@ -1,0 +1,210 @@
+"""Where a job works, and which ground there is fit to work on."""
+
+import math
+from collections.abc import Iterator
+from functools import cache, partial
+from typing import Any, Self
+
+import attrs
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+from numpy.typing import NDArray
+
+from actors.game import BlockPos, GameData, Vec3
+from actors.gate import Land
+from actors.gate.materials import Material, materials_of
+from actors.jobs.context import JobContext, JobView
+from actors.runtime import BodyError, Reason, off_loop
+from actors.skills.travel import goto
+from actors.skills.travel.explore import surface_height
+from actors.world import Terrain, World
+from actors.world.heights import highest
+from actors.world.limits import Area
+
+_SEARCHED = 48
+_HEADROOM, _STEEPEST = 4, 3
+_MARGIN = 2
+"""Kept between a plot and anything built, as a way round it."""
+_CELLS_PER_BLOCK_WALKED = 0.4
+_CAVERN = 12
+"""How far above and below to look where there is no sky."""
+
+
+@attrs.define
+class SiteState:
+    """A base for the state of a job that has a `Site`."""
+
+    centre: BlockPos | None = None
+
+
+@attrs.frozen
+class Site:
+    """A point, or a remembered place, or else home, or else where the bot stands."""
+
+    x: int | None = None
+    y: int | None = None
+    """Of the feet. None is the surface."""
+    z: int | None = None
+    place: str | None = None
+
+    @classmethod
+    def at(cls, cell: BlockPos) -> Self:
+        return cls(*cell)
+
+    @property
+    def is_given(self) -> bool:
+        return self != Site()
+
+    def __str__(self) -> str:
+        """To end a job's name with: " at 1,64,2", or nothing."""
+        point = ",".join(str(each) for each in (self.x, self.y, self.z) if each is not None)
+        return f" at {self.place or point}" if self.is_given else ""
+
+    def check(self, world: World) -> None:
+        """For `prepare`. A place is not looked up, since an earlier step may make it."""
+        if self.x is not None and self.z is not None and self.place is None:
+            point = Vec3(self.x, world.pose.position.y if self.y is None else self.y, self.z)
+            goto.check_in_world(world, point)
+            world.limits.check_distance(world.pose.position, point)
+        elif self != Site(place=self.place):
+            raise BodyError("a site is x and z, or a place", reason=Reason.BAD_ARGUMENT)
+
+    async def locate(self, view: JobView) -> BlockPos:
+        """Where it is now. The height of a column that is not loaded is a guess."""
+        world = view.world
+        here = world.pose.position.cell
+        if self.x is not None and self.z is not None:
+            y = surface_height(world, self.x, self.z) if self.y is None else self.y
+            return BlockPos(self.x, here.y if y is None else y, self.z)
+        if self.place:
+            return await view.recall.locate(self.place)
+        return await view.recall.home() or here
+
+    async def settle(self, job: JobContext[Any]) -> BlockPos:
+        """`locate` it once, keep that in the job's `SiteState`, and come within sight of it."""
+        state: SiteState = job.state
+        centre = state.centre or await self.locate(job)
+        if not job.world.terrain.is_loaded(centre):
+            job.world.limits.check_distance(job.world.pose.position, centre.centre)
+            await job.act(partial(goto.come_in_sight_of, cell=centre))
+        state.centre = state.centre or await self.locate(job)
+        return state.centre
+
+
+@attrs.frozen
+class Plot:
+    """A square of ground. It may be part of a job's state."""
+
+    corner: BlockPos
+    """The north-west one, where the feet are once it is level."""
+    size: int
+
+    @property
+    def middle(self) -> BlockPos:
+        return self.corner.offset(self.size // 2, 0, self.size // 2)
+
+    def cells(self, rise: int = 0) -> Iterator[BlockPos]:
+        """One layer. The ground is at a `rise` of -1."""
+        return (self.corner.offset(x, rise, z) for z in range(self.size) for x in range(self.size))
+
+    def to_cut(self, terrain: Terrain, height: int = _HEADROOM) -> list[BlockPos]:
+        """The earth, trees and flowers that stand on it, from the top down."""
+        layers = (cell for rise in reversed(range(height)) for cell in self.cells(rise))
+        return [cell for cell in layers if not terrain.block(cell).replaceable]
+
+    def to_fill(self, terrain: Terrain) -> list[BlockPos]:
+        """The holes in its ground."""
+        return [cell for cell in self.cells(-1) if terrain.block(cell).replaceable]
+
+
+async def level_plot(
+    view: JobView, near: BlockPos, size: int, *, soil: bool = False, radius: int = _SEARCHED
+) -> Plot:
+    """The dry, wild square under the open sky that takes least work to reach and to level.
+
+    It is clear of whatever we or others have built. With `soil`, it is grass or dirt. Among hills
+    and trees a few cells may be left `to_cut` and `to_fill`. Raises `BodyError` if there is none.
+    """
+    world = view.world
+    reach = radius + size // 2 + _MARGIN
+    terrain, land = world.terrain.frozen(), Land.of(world).frozen()
+    bottom, top = terrain.min_y, terrain.min_y + terrain.height - 1
+    if not terrain.has_sky:
+        bottom, top = near.y - _CAVERN, near.y + _CAVERN // 2
+    area = Area(
+        BlockPos(near.x - reach, bottom, near.z - reach),
+        BlockPos(near.x + reach, top, near.z + reach),
+    )
+    built = [cell for cell, _ in world.claims.within(area) if abs(cell.y - near.y) < _SEARCHED]
+    barred = [*world.border.beyond, *world.limits.areas_in(world.dimension)]
+
+    @cache
+    def is_free(ground: BlockPos) -> bool:
+        cells = [ground.offset(0, rise, 0) for rise in range(_HEADROOM + 1)]
+        return land.whose(ground).is_free and not any(
+            cell in each for each in barred for cell in cells
+        )
+
+    def choose() -> Plot | None:
+        for plot, heights in _plots(world.game, terrain, area, near, size, built, soil):
+            grounds = zip(plot.cells(), heights.ravel().tolist(), strict=True)
+            if all(is_free(cell._replace(y=y)) for cell, y in grounds) and all(
+                map(land.may_take, plot.to_cut(terrain))
+            ):
+                return plot
+        return None
+
+    if plot := await off_loop(choose):
+        return plot
+    raise BodyError(
+        f"we see no dry, wild and fairly level {'soil' if soil else 'ground'} of {size} by {size} "
+        f"within {radius} blocks of {near}",
+        reason=Reason.NOT_FOUND,
+        hint="give another place",
+    )
+
+
+def _plots(
+    game: GameData,
+    terrain: Terrain,
+    area: Area,
+    near: BlockPos,
+    size: int,
+    built: list[BlockPos],
+    soil: bool,
+) -> Iterator[tuple[Plot, NDArray[np.int32]]]:
+    """The best first, each with the heights of its ground."""
+    blocks, materials, low = game.blocks, materials_of(game), area.low
+    is_tree = np.isin(materials, (Material.LOG, Material.CROWN))
+    is_earth = (materials >= Material.SOIL) & (materials <= Material.ORE)
+    is_top = (blocks.is_cube & ~is_tree) | (materials == Material.FLUID) | blocks.is_water
+    is_made = materials >= Material.MASONRY
+    heights, tops = highest(terrain, low, area.high, is_top | is_made)
+    fit = blocks.flags({"grass_block", "dirt"}) if soil else is_earth
+    unfit = ~fit[tops] | (heights >= area.high.y)
+    taken = is_made[tops] | blocks.is_lava[tops]
+    for cell in built:
+        at = cell.z - low.z, cell.x - low.x
+        taken[at] |= cell.y >= heights[at] - 1
+    trees, _ = highest(terrain, low, area.high, materials == Material.LOG)
+    crowns, _ = highest(terrain, low, area.high, is_tree)
+    growth = np.where(trees > heights, 2 * _HEADROOM, 0.5 * (crowns > heights))
+
+    def windows(values: NDArray[Any], margin: int = 0) -> NDArray[Any]:
+        edge, side = _MARGIN - margin, size + 2 * margin
+        inner = values[edge : len(values) - edge, edge : len(values) - edge]
+        return sliding_window_view(inner, (side, side))
+
+    each, grounds = (2, 3), windows(heights)
+    levels = np.median(grounds, axis=each).astype(np.int32)
+    steps = np.abs(grounds - levels[..., None, None])
+    z, x = np.indices(levels.shape) + _MARGIN + size // 2
+    walk = np.hypot(x + low.x - near.x, z + low.z - near.z) + np.abs(levels + 1 - near.y)
+    costs = steps.sum(each) + windows(growth).sum(each) + _CELLS_PER_BLOCK_WALKED * walk
+    is_bad = windows(unfit).any(each) | windows(taken, _MARGIN).any(each)
+    costs[is_bad | (steps.max(each) > _STEEPEST)] = math.inf
+    for index in np.argsort(costs, axis=None, kind="stable")[: np.isfinite(costs).sum()].tolist():
+        row, column = divmod(index, len(costs))
+        y = levels.item(row, column) + 1
+        corner = BlockPos(low.x + _MARGIN + column, y, low.z + _MARGIN + row)
+        yield Plot(corner, size), grounds[row, column]
