@@ -9,8 +9,18 @@ from actors.game.errors import UnknownName
 
 LONGEST_NAME = 80
 NEAR_MATCHES = 5
-_SAID_FOR_LOGS = ("wood", "tree", "timber")
+SAID_FOR_LOGS = ("wood", "tree", "timber")
 """The game's own "wood" is a block that does not grow."""
+_AMERICAN = {
+    "armour": "armor",
+    "armours": "armors",
+    "chiselled": "chiseled",
+    "grey": "gray",
+    "oxidised": "oxidized",
+    "spade": "shovel",
+    "spades": "shovels",
+    "sulphur": "sulfur",
+}
 
 
 def without_namespace(name: str) -> str:
@@ -27,10 +37,15 @@ def canonical(typed: str) -> str:
     return CHINESE_NAMES.get(name, name)
 
 
+def american(name: str) -> str:
+    """A `canonical` name in the game's spelling."""
+    return "_".join(_AMERICAN.get(word, word) for word in name.split("_"))
+
+
 def near_matches(typed: str, known: Collection[str]) -> tuple[str, ...]:
     name = canonical(typed)[:LONGEST_NAME]
     stem = name.removesuffix("s")
-    if stem in _SAID_FOR_LOGS and (logs := near_matches("log", known)):
+    if stem in SAID_FOR_LOGS and (logs := near_matches("log", known)):
         return logs
     close = difflib.get_close_matches(name, known, NEAR_MATCHES, cutoff=0.7)
     if ":" not in name:
@@ -50,7 +65,8 @@ def resolve(typed: str, known: Collection[str], kind: str) -> str:
     "ruby" means "gems:ruby" if neither the game nor another mod has one.
     """
     name = canonical(typed)
-    for spelling in (name, typed.strip().lower()):  # A mod's name may have a hyphen.
+    # A mod's name may have a hyphen.
+    for spelling in (name, typed.strip().lower(), american(name)):
         if spelling in known:
             return spelling
     modded = () if ":" in typed else tuple(each for each in known if _path(each) == name)

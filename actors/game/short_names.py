@@ -1,12 +1,14 @@
 """Short names for items: "planks" is any wood's, and "sticks" is stick."""
 
+import re
+
 import attrs
 
 from actors.game.gamedata import GameData
 from actors.game.items import Items, Stack
-from actors.game.names import canonical
+from actors.game.names import american, canonical
 
-_USUAL = {
+USUAL = {
     "table": "crafting_table",
     "lapis": "lapis_lazuli",
     "iron": "iron_ingot",
@@ -14,18 +16,27 @@ _USUAL = {
     "copper": "copper_ingot",
 }
 """Words whose ending alone would mislead."""
+_PLURALS = (("s", ""), ("es", ""), ("ies", "y"), ("ves", "f"))
 
 
-def meanings(items: Items, typed: str) -> tuple[str, ...]:
-    """The items that `typed` may mean, in the game's order. Raises `UnknownName` if none."""
-    name = canonical(typed)
-    name = _USUAL.get(name, name)
-    forms = (name, name.removesuffix("s"), name.removesuffix("es"), f"{name}s")
+def forms_of(name: str) -> tuple[str, ...]:
+    """The name, then its singulars and plurals."""
+    singulars = (re.sub(f"{many}$", one, name) for many, one in _PLURALS)
+    return tuple(dict.fromkeys((name, *singulars, f"{name}s", f"{name}es")))
+
+
+def meanings(items: Items, typed: str, *, strict: bool = True) -> tuple[str, ...]:
+    """The items that `typed` may mean, in the game's order.
+
+    With none, it raises `UnknownName` if `strict`.
+    """
+    name = american(canonical(typed))
+    forms = forms_of(USUAL.get(name, name))
     if exact := next((form for form in forms if form in items), None):
         return (exact,)
     endings = tuple(f"_{form}" for form in forms if form)
     family = tuple(item.name for item in items if item.name.endswith(endings))
-    return family or (items.named(typed).name,)
+    return family if family or not strict else (items.named(typed).name,)
 
 
 def products_meant(game: GameData, typed: str) -> tuple[str, ...]:

@@ -30,6 +30,8 @@ class Preview:
     materials: Mapping[str, int] = attrs.Factory(dict)
     shortages: Sequence[str] = ()
     """What stands in its way."""
+    notes: Sequence[str] = ()
+    """What may make it take longer, or go otherwise."""
 
 
 @attrs.frozen

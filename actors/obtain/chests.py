@@ -6,7 +6,7 @@ from functools import partial
 import attrs
 
 from actors.body.body import Body
-from actors.game import Stack
+from actors.game import Stack, groups
 from actors.obtain.run import ObtainRun, add_to
 from actors.planning import Surroundings, WayIndex, make_plan
 from actors.recall.places import MOST_LISTED
@@ -91,10 +91,17 @@ def _useful(
     ways: WayIndex, wanted: Counter[str], have: Counter[str], stored: Counter[str], dimension: str
 ) -> dict[str, int]:
     """What the plan would draw from `stored`, were that carried too."""
-    drawn, around = wanted.copy(), Surroundings(dimension)
+    drawn, around = Counter[str](), Surroundings(dimension)
     for step in make_plan(ways, wanted, have + stored, around).steps:
         drawn.update(step.uses)
         drawn.subtract(step.gives)
+    # Of a group, what we carry or make counts before what is stored.
+    own = Counter(have)
+    own.subtract(drawn)
+    first = groups.allotted(ways.game, wanted, +own)
+    rest = groups.allotted(ways.game, groups.lacking(ways.game, wanted, +own), stored)
+    for share in (*first.values(), *rest.values()):
+        drawn.update(share)
     lacking = make_plan(ways, wanted, have, around).steps
     tools = {tool.weakest for step in lacking for tool in step.way.tools}.union(ways.stations)
     drawn |= Counter({step.item: 1 for step in lacking if step.item in tools})

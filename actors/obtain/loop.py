@@ -6,6 +6,7 @@ from functools import partial
 from itertools import takewhile
 
 from actors.body.body import Body
+from actors.game import groups
 from actors.game.recipes import Cooking, Recipe
 from actors.obtain import chests, danger, free_slots, methods, recover, stations, supplies
 from actors.obtain.methods import method_named, ways_of
@@ -20,18 +21,18 @@ _MOST_IDLE_STEPS = 6
 _FAR_BLOCKS = 1000.0
 
 
-def preview(world: World, item: str, count: int) -> tuple[dict[str, int], ItemPlan]:
+def preview(world: World, items: Mapping[str, int]) -> tuple[dict[str, int], ItemPlan]:
     """What we would take from our shulker boxes, and the plan then, before any look around."""
     # Only that look can tell whether a mod's ore is to be had.
     hoped = dict.fromkeys((each.source for each in world.game.mods.drops), _FAR_BLOCKS)
     around = Surroundings(world.dimension, hoped)
-    ways, wanted, have = ways_of(world.game), Counter({item: count}), _carried(world)
-    unpacked = chests.in_boxes(world, ways, wanted, have) if wanted - have else {}
+    ways, wanted, have = ways_of(world.game), groups.unpacked(world.game, items), carried(world)
+    unpacked = chests.in_boxes(world, ways, wanted, have) if lacking(world, wanted) else {}
     return unpacked, make_plan(ways, wanted, have + Counter(unpacked), around)
 
 
-async def obtain(body: Body, item: str, count: int, run: ObtainRun) -> int:
-    """Return how many we carry, once that is `count`. After a cancel, call it again to go on."""
+async def obtain(body: Body, items: Mapping[str, int], run: ObtainRun) -> None:
+    """Return once we carry these items, groups or sets. After a cancel, call it again to go on."""
     world = body.world
     run.origin(world)
     with danger.noting_perils(world, run):
@@ -39,8 +40,11 @@ async def obtain(body: Body, item: str, count: int, run: ObtainRun) -> int:
         await recover.fetch_dropped(body, run)
         await fetch_left(body)
         with free_slots.at_work(world, run):
-            await _take_steps(body, run, Counter({item: count}))
-    return _carried(world)[item]
+            await _take_steps(body, run, groups.unpacked(world.game, items))
+
+
+def lacking(world: World, items: Mapping[str, int]) -> Counter[str]:
+    return groups.lacking(world.game, groups.unpacked(world.game, items), carried(world))
 
 
 async def _take_steps(body: Body, run: ObtainRun, wanted: Counter[str]) -> None:
@@ -51,12 +55,12 @@ async def _take_steps(body: Body, run: ObtainRun, wanted: Counter[str]) -> None:
         offers = [way for method in methods.METHODS for way in method.offers(world, run)]
         await world.recipes.caught_up()
         ways = _trusted(ways_of(world.game), run).including(offers)
-        if wanted - _carried(world):
+        if lacking(world, wanted):
             await chests.fetch_stored(body, run, ways, wanted)
-        if _carried(world) >= wanted:
+        if not lacking(world, wanted):
             await stations.pack_up(body, run, ways.stations)
             # The way to a station may have used some up as scaffolds.
-            if _carried(world) >= wanted:
+            if not lacking(world, wanted):
                 return
         before = world.slots.totals(), len(body.progress.dug), world.pose.position.cell.chunk
         await _take_step(body, run, ways, wanted)
@@ -79,7 +83,7 @@ def _trusted(ways: WayIndex, run: ObtainRun) -> WayIndex:
     )
 
 
-def _carried(world: World) -> Counter[str]:
+def carried(world: World) -> Counter[str]:
     """Armour counts even once a reflex has put it on."""
     worn = [stack for _, stack in world.slots.stacks((HEAD, CHEST, LEGS, FEET))]
     products = world.recipes.totals() + world.recipes.totals(worn)
@@ -132,10 +136,11 @@ async def _look(
 async def _provisioned_plan(
     world: World, run: ObtainRun, ways: WayIndex, wanted: Counter[str], around: Surroundings
 ) -> ItemPlan:
-    have, needed = _carried(world), set(wanted)
+    have = carried(world)
+    needed = {item for name in wanted for item in groups.members(world.game, name)}
     # A precious bow or rod is no ingredient.
     for _, stack in world.slots.stacks():
-        if stack.is_precious and not stack.item.is_tool and stack.name not in wanted:
+        if stack.is_precious and not stack.item.is_tool and stack.name not in needed:
             have[stack.name] = world.slots.materials()[stack.name]
     have = +have
 

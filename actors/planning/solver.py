@@ -10,6 +10,7 @@ from operator import attrgetter
 
 import attrs
 
+from actors.game.groups import allotted, members
 from actors.game.recipes import Ingredient
 from actors.planning.costs import Costs, Surroundings
 from actors.planning.fuel import choose_fuel
@@ -26,7 +27,10 @@ def make_plan(
     have: Mapping[str, int],
     around: Surroundings | None = None,
 ) -> ItemPlan:
-    """The steps after which we carry all that is `wanted`, tools and stations included."""
+    """The steps after which we carry all that is `wanted`, tools and stations included.
+
+    What is wanted may be groups, whose cheapest members are made.
+    """
     return _Solver(ways, wanted, have, around or Surroundings()).solve()
 
 
@@ -64,12 +68,17 @@ class _Solver:
 
     def solve(self) -> ItemPlan:
         # What is wanted for its own sake must not be used up on the way to the rest.
-        kept = {name: min(count, self._stock[name]) for name, count in self._wanted.items()}
-        self._stock.subtract(kept)
+        game = self._ways.game
+        kept = allotted(game, self._wanted, self._stock)
+        self._stock.subtract(sum(kept.values(), Counter[str]()))
         for name, count in self._wanted.items():
-            if count > kept[name]:
-                need = _Need(chain=(ShortageLink(count, name, kept[name]),))
-                self._make(frozenset({name}), count - kept[name], need)
+            if count > (had := kept[name].total()):
+                need = _Need(chain=(ShortageLink(count, name, had),))
+                # An earlier step may have left some over.
+                choices = frozenset(members(game, name))
+                missing = count - had - self._withdraw(choices, count - had).total()
+                if missing:
+                    self._make(choices, missing, need)
         supplied = self._have.copy()
         for shortage in self._shortages:
             supplied[shortage.item] += shortage.count

@@ -8,6 +8,7 @@ from itertools import filterfalse
 import attrs
 
 from actors.game import GameData
+from actors.game.groups import members
 from actors.game.recipes import Ingredient, Recipe, grouped
 
 TABLE, FURNACE = "crafting_table", "furnace"
@@ -135,7 +136,8 @@ class WayIndex:
         return self._to.get(item, ())
 
     def behind(self, items: Iterable[str]) -> list[str]:
-        """These, and all that could play a part in making them."""
+        """These items or groups, and all that could play a part in making them."""
+        items = [item for name in items for item in members(self.game, name)]
         found = dict.fromkeys((*items, TABLE, FURNACE, "coal"))
         waiting = list(found)
         while waiting:

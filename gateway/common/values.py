@@ -3,6 +3,7 @@
 import difflib
 import math
 import re
+from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
@@ -15,6 +16,7 @@ MOST_KEYS = 100
 
 Strings = tuple[str, ...]
 Answers = Mapping[str, str | bool | float]
+Counts = Mapping[str, int]
 Patch = Mapping[str, object]
 """Settings to change. The tool checks each one."""
 Objects = tuple[Patch, ...]
@@ -132,6 +134,19 @@ def _patch(value: object) -> Patch:
     return value
 
 
+def _counts(value: object) -> Counts:
+    """A list of names is one of each."""
+    if isinstance(value, list):
+        value = dict(Counter(_strings(value)))
+    counts = {}
+    for name, count in _patch(value).items():
+        try:
+            counts[_string(name)] = _whole_number(count)
+        except BadValue as error:
+            raise BadValue(f"has {quoted(name, 40)}, whose count {error}") from None
+    return counts
+
+
 def _objects(value: object) -> Objects:
     if not isinstance(value, list) or not all(isinstance(entry, dict) for entry in value):
         raise _wrong("a list of objects", value)
@@ -147,6 +162,7 @@ _READERS: Mapping[Any, Callable[[object], object]] = {
     object: lambda value: value,
     Strings: _strings,
     Answers: _answers,
+    Counts: _counts,
     Patch: _patch,
     Objects: _objects,
 }

@@ -12,20 +12,15 @@ from actors.builder.text import parse_text
 from actors.game import BlockPos
 from actors.jobs.context import JobContext, JobView
 from actors.jobs.kind import JobKind, Preview
-from actors.jobs.kinds.obtain import ObtainJob
+from actors.jobs.kinds.materials import gather, gathering_first
 from actors.runtime import off_loop
 from actors.world import World
-
-_TRIPS_PER_KIND = 3
-"""One material may be used up for another, as planks are for a door, or as a scaffold."""
 
 
 @attrs.define
 class State:
     scaffolds: list[tuple[int, int, int, str]] = attrs.Factory(list)
     trunks: list[BlockPos] = attrs.Factory(list)
-    material: str | None = None
-    """The one that is being obtained."""
 
 
 @attrs.frozen
@@ -67,12 +62,11 @@ class BuildJob(JobKind[State]):
         if bill.needed:
             size = " x ".join(map(str, bill.size))
             steps.append(f"place {bill.needed.total()} blocks, {size} from {self._corner}")
+        work = Preview(steps, dict(bill.needed.most_common()), summarise(bill.skipped))
+        if self.gather and bill.missing:
+            return await gathering_first(view, bill.needed, work)
         lacking = [f"{count} more {name}" for name, count in bill.missing.most_common()]
-        if self.gather:
-            trips = [ObtainJob(name, bill.needed[name]) for name in _in_turn(bill)]
-            steps[:0] = map(str, trips)
-            lacking = [why for each in trips for why in (await each.preview(view)).shortages]
-        return Preview(steps, dict(bill.needed.most_common()), lacking + summarise(bill.skipped))
+        return attrs.evolve(work, shortages=[*lacking, *work.shortages])
 
     async def run(self, job: JobContext[State]) -> str:
         blueprint, report = await self._blueprint(job.world), BuildReport()
@@ -88,8 +82,9 @@ class BuildJob(JobKind[State]):
                 job.result.clear()
                 job.result.update({"placed": report.placed} | counts | report.particulars())
 
-        if self.gather:
-            await self._gather(job, BuildSite(job.world, blueprint, self._corner, self.replace))
+        if self.gather and not job.world.vitals.creative:
+            site = BuildSite(job.world, blueprint, self._corner, self.replace)
+            await gather(job, (await survey(job.world, site, Scaffolds())).needed)
         with job.measuring(gauge):
             await job.act(
                 lambda body: build(
@@ -99,17 +94,6 @@ class BuildJob(JobKind[State]):
         report.check()
         but = f", {len(report.inexact)} of them inexact" if report.inexact else ""
         return f"all {report.placed} cells read back as in the blueprint{but}"
-
-    async def _gather(self, job: JobContext[State], site: BuildSite) -> None:
-        """What is still short afterwards, the build itself reports."""
-        state, bill = job.state, await survey(job.world, site, Scaffolds())
-        for _ in range(_TRIPS_PER_KIND * len(bill.needed)):
-            if not state.material and not bill.missing:
-                return
-            name = state.material = state.material or _in_turn(bill)[0]
-            await job.child("obtain", ObtainJob(name, bill.needed[name]), f"gathering {name}")
-            job.forget("obtain")
-            state.material, bill = None, await survey(job.world, site, Scaffolds())
 
     async def _blueprint(self, world: World) -> Blueprint:
         def read() -> Blueprint:
@@ -126,8 +110,3 @@ class BuildJob(JobKind[State]):
 
     async def _bill(self, world: World) -> Bill:
         return await survey(world, await self._site(world), Scaffolds())
-
-
-def _in_turn(bill: Bill) -> list[str]:
-    """What is short. The bulk comes last, since fittings tend to be made of it."""
-    return sorted(bill.missing, key=lambda name: (bill.needed[name], name))

@@ -1,15 +1,21 @@
+from collections import Counter
+from collections.abc import Mapping
 from typing import Self
 
 import attrs
 
 from actors import obtain
-from actors.game.short_names import products_meant
+from actors.events import one_line
+from actors.game import groups
+from actors.game.names import LONGEST_NAME
 from actors.jobs.context import JobContext, JobView
 from actors.jobs.kind import JobKind, Preview, check_range
 from actors.jobs.record import Outline
 from actors.planning import ItemPlan
-from actors.runtime import BodyError, off_loop
+from actors.runtime import BodyError, Reason, off_loop
 from actors.world import World
+
+_MOST_KINDS = 36
 
 
 @attrs.frozen
@@ -17,19 +23,36 @@ class ObtainJob(JobKind[obtain.ObtainState]):
     name = "obtain"
     state_type = obtain.ObtainState
 
-    item: str
+    item: str | None = None
+    """An item, a group or a set, as in `game.groups`."""
     count: int = 1
     """To carry in all."""
+    items: dict[str, int] = attrs.Factory(dict)
+    """Several such names and their counts, instead."""
 
     def __str__(self) -> str:
-        return f"obtain {self.count} {self.item}"
+        return f"obtain {_listed(self._asked)}"
+
+    @property
+    def _asked(self) -> dict[str, int]:
+        return self.items if self.item is None else {self.item: self.count}
 
     def outline(self) -> Outline:
-        return Outline("obtain_item", self.item, self.count, "items")
+        return Outline("obtain_item", ", ".join(self._asked), sum(self._asked.values()), "items")
 
     async def prepare(self, view: JobView) -> Self:
-        check_range("count", self.count)
-        return attrs.evolve(self, item=await self._name(view.world))
+        if (self.item is None) != bool(self.items) or (self.items and self.count != 1):
+            why = 'give either "item" and its "count", or "items"'
+            raise BodyError(why, reason=Reason.BAD_ARGUMENT)
+        if len(self.items) > _MOST_KINDS:
+            why = f'"items" has {len(self.items)} names, and we can carry {_MOST_KINDS} stacks'
+            raise BodyError(why, reason=Reason.BAD_ARGUMENT)
+        for name, count in self._asked.items():
+            check_range(one_line(name)[:LONGEST_NAME] if self.items else "count", count)
+        wanted = await self._wanted(view.world)
+        if self.items:
+            return attrs.evolve(self, items=wanted)
+        return attrs.evolve(self, item=next(iter(wanted)))
 
     async def check(self, view: JobView) -> None:
         """What cannot be planned is left to the job, which also looks in our chests."""
@@ -49,18 +72,26 @@ class ObtainJob(JobKind[obtain.ObtainState]):
 
     async def run(self, job: JobContext[obtain.ObtainState]) -> str:
         run = obtain.ObtainRun(job.recall, job.state, job.report)
-        item = await self._name(job.world)
-        carried = await job.act(lambda body: obtain.obtain(body, item, self.count, run))
+        wanted = await self._wanted(job.world)
+        await job.act(lambda body: obtain.obtain(body, wanted, run))
         steps = max(job.total, 1)
         job.report("done", steps, steps)
-        return f"we have {carried} {self.item}"
+        game, carried = job.world.game, obtain.carried(job.world)
+        held = {item: carried[item] for name in wanted for item in groups.members(game, name)}
+        return f"we have {_listed(+Counter(held))}"
 
-    async def _name(self, world: World) -> str:
+    async def _wanted(self, world: World) -> dict[str, int]:
         await world.recipes.caught_up()
-        products = products_meant(world.game, self.item)
-        return products[0] if products else world.game.items.named(self.item).name
+        wanted = Counter[str]()
+        for typed, count in self._asked.items():
+            wanted[groups.name_meant(world.game, typed)] += count
+        return dict(wanted)
 
     async def _plan(self, view: JobView) -> tuple[dict[str, int], ItemPlan]:
         world = view.world
-        item = await self._name(world)
-        return await off_loop(lambda: obtain.preview(world, item, self.count))
+        wanted = await self._wanted(world)
+        return await off_loop(lambda: obtain.preview(world, wanted))
+
+
+def _listed(counts: Mapping[str, int]) -> str:
+    return ", ".join(f"{count} {name}" for name, count in counts.items())

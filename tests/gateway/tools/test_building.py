@@ -153,7 +153,7 @@ async def test_gathering_makes_good_the_planks_that_the_door_used_up(autojump_cl
     async with open_table(tmp_path) as table:
         await table.give(oak_planks=8, oak_log=3)
         plan = await table.ok("mc_goal", **goal, dryRun=True)
-        assert plan["possible"] and plan["steps"][0] == "obtain 1 oak_door"
+        assert plan["possible"] and "craft 3 oak_door from 6 oak_planks" in plan["steps"]
         result = await finished(table, await table.ok("mc_goal", **goal))
         assert (result["status"], result["outcome"]) == ("done", "confirmed")
         assert_built(table.server, parse_text(table.server.game.blocks, DOORWAY))

@@ -80,6 +80,7 @@ def previewed(preview: Preview) -> Result:
     lines = [f"{number}. {step}" for number, step in enumerate(preview.steps, 1)]
     if preview.materials:
         lines.append("Materials: " + ", ".join(f"{n} {x}" for x, n in preview.materials.items()))
+    lines += (note[:1].upper() + note[1:] for note in preview.notes)
     if preview.shortages:
         lines.append("Cannot be done: " + "; ".join(preview.shortages))
     return {

@@ -1,0 +1,40 @@
+"""How a job gets what it works with: one `obtain` inside it, for all of its needs together."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import attrs
+
+from actors import obtain
+from actors.jobs.context import JobContext, JobView
+from actors.jobs.kind import Preview
+from actors.jobs.kinds.obtain import ObtainJob
+
+_KEY = "obtain"
+
+
+async def gather(job: JobContext[Any], needs: Mapping[str, int]) -> None:
+    """Come to carry `needs` in all: counts of items, groups or sets. Raises `BodyError`.
+
+    It returns at once if they are carried, so call it on every try, with what is still needed.
+    """
+    needs = {name: count for name, count in needs.items() if count > 0}
+    # One that was cut off may have a furnace to empty, or a table to take along.
+    if needs and (_KEY in job.record.meta.children or obtain.lacking(job.world, needs)):
+        await job.child(_KEY, ObtainJob(items=needs), "gathering")
+    job.forget(_KEY)
+
+
+async def gathering_first(view: JobView, needs: Mapping[str, int], work: Preview) -> Preview:
+    """The dry run of a job that will `gather` these, and then do `work`."""
+    needs = {name: count for name, count in needs.items() if count > 0}
+    if not obtain.lacking(view.world, needs):
+        return work
+    first = await ObtainJob(items=needs).preview(view)
+    return attrs.evolve(
+        work,
+        steps=[*first.steps, *work.steps],
+        materials=work.materials or first.materials,
+        shortages=[*first.shortages, *work.shortages],
+        notes=[*first.notes, *work.notes],
+    )
