@@ -47,7 +47,7 @@ def is_equipped(world: World, step: Step) -> bool:
 
 def can_harvest(world: World, step: Step) -> bool:
     block = world.game.blocks.by_name[step.sources[0]]
-    return not step.way.tools or can_get(world, block, step.item)
+    return not step.way.tools or block.liquid or can_get(world, block, step.item)
 
 
 def count_refusal(body: Body, run: ObtainRun) -> None:

@@ -13,6 +13,13 @@ from actors.planning.way import OVERWORLD
 NETHER, END = "the_nether", "the_end"
 EVERYWHERE, COMMON, SCATTERED, RARE = 10.0, 60.0, 300.0, 1500.0
 
+POOLS: Mapping[str, Habitat] = {
+    "water": Habitat(OVERWORLD, COMMON),
+    "lava": Habitat(OVERWORLD, SCATTERED, -53),
+    "powder_snow": Habitat(OVERWORLD, RARE),
+}
+"""What is scooped, not dug."""
+
 _Table = tuple[tuple[Habitat, str], ...]
 """Names or patterns, and the first row that matches counts."""
 

@@ -11,7 +11,7 @@ from actors.game.recipes import Cooking, Recipe
 from actors.obtain import chests, danger, free_slots, methods, recover, stations, supplies
 from actors.obtain.methods import method_named, ways_of
 from actors.obtain.run import ObtainRun
-from actors.planning import ItemPlan, Step, Surroundings, WayIndex, make_plan
+from actors.planning import ItemPlan, Step, Surroundings, WayIndex, make_plan, marked_totals
 from actors.runtime import BodyError, Catching, Reason, off_loop
 from actors.skills.items.boxes import fetch_left
 from actors.world import World
@@ -87,6 +87,8 @@ def carried(world: World) -> Counter[str]:
     """Armour counts even once a reflex has put it on."""
     worn = [stack for _, stack in world.slots.stacks((HEAD, CHEST, LEGS, FEET))]
     products = world.recipes.totals() + world.recipes.totals(worn)
+    own = [stack for _, stack in world.slots.stacks() if not world.slots.is_only_anothers(stack)]
+    products += marked_totals((*own, *worn))
     return world.slots.totals() + Counter(stack.name for stack in worn) + products
 
 

@@ -12,3 +12,6 @@ from actors.planning.way import Step as Step
 from actors.planning.way import Tool as Tool
 from actors.planning.way import Way as Way
 from actors.planning.way import WayIndex as WayIndex
+from actors.planning.way import marked as marked
+from actors.planning.way import marked_totals as marked_totals
+from actors.planning.way import unmarked as unmarked

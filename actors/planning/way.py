@@ -7,12 +7,33 @@ from itertools import filterfalse
 
 import attrs
 
-from actors.game import GameData
+from actors.game import GameData, Stack
 from actors.game.groups import members
 from actors.game.recipes import Ingredient, Recipe, grouped
 
 TABLE, FURNACE = "crafting_table", "furnace"
 OVERWORLD = "overworld"
+
+
+def marked(item: str, mark: str) -> str:
+    """A plan's name for the item with this enchantment or brew: "iron_pickaxe[silk_touch]"."""
+    return f"{item}[{mark}]"
+
+
+def unmarked(name: str) -> tuple[str, str]:
+    """The item and its mark, which is empty for a plain name."""
+    item, _, mark = name.partition("[")
+    return item, mark.removesuffix("]")
+
+
+def marked_totals(stacks: Iterable[Stack]) -> Counter[str]:
+    """What these count as in a plan, besides their plain names. Any level will do."""
+    totals = Counter[str]()
+    for stack in stacks:
+        marks = (*stack.enchantments, *stack.stored_enchantments, stack.potion)
+        if not stack.is_about_to_break:
+            totals.update({marked(stack.name, mark): stack.count for mark in marks if mark})
+    return totals
 
 
 @attrs.frozen

@@ -1,4 +1,4 @@
-"""A method that the source does not have, added with one class and one entry in `METHODS`."""
+"""A method from outside the source, added with one class and one entry in `METHODS`."""
 
 import json
 
@@ -46,7 +46,8 @@ class Fill(BlockMethod):
 
 @pytest.fixture(autouse=True)
 def _with_fill(monkeypatch):
-    monkeypatch.setattr(methods, "METHODS", (*methods.METHODS, Fill()))
+    others = [method for method in methods.METHODS if method.name != Fill.name]
+    monkeypatch.setattr(methods, "METHODS", (*others, Fill()))
     # Other tests share the games, and what is cached on them.
     uncached = methods.ways_of.__wrapped__
     monkeypatch.setattr(loop, "ways_of", per_game(lambda game: uncached(game)))

@@ -3,12 +3,13 @@
 from actors.game import GameData, per_game
 from actors.obtain.method import Method
 from actors.obtain.methods.craft import Craft
+from actors.obtain.methods.fill import Fill
 from actors.obtain.methods.hunt import Hunt
 from actors.obtain.methods.mine import Mine
 from actors.obtain.methods.smelt import Smelt
 from actors.planning import WayIndex
 
-METHODS: tuple[Method, ...] = (Craft(), Smelt(), Mine(), Hunt())
+METHODS: tuple[Method, ...] = (Craft(), Smelt(), Mine(), Hunt(), Fill())
 
 
 def method_named(name: str) -> Method:

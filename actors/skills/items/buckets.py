@@ -12,6 +12,7 @@ from actors.runtime import ANSWER_SECONDS, BodyError, Reason, Unconfirmed
 from actors.skills.items import use
 from actors.world import Change, World
 
+SCOOPS = ("bucket", "glass_bottle")
 _SHARES = (0.5, 0.02, 0.85, 0.98)
 """Of a cell's sides: the points to try looking at."""
 
@@ -24,6 +25,8 @@ def suits(world: World, cell: BlockPos, item: Item) -> bool:
     """Whether this bucket could fill or empty the cell. A cauldron takes a click instead."""
     block, blocks = aim.known_block(world, cell), world.game.blocks
     state = world.terrain.state(*cell)
+    if item.name == "glass_bottle":
+        return state == blocks.state("water")
     if item.name == "bucket":
         wet = blocks.is_water[state] or blocks.is_lava[state]
         source = wet and blocks.properties(state).get("level", "0") == "0"
@@ -37,7 +40,7 @@ async def use_on(body: Body, cell: BlockPos, item: Item) -> Placed:
     slot_of(world, item, body.intent.singled)
     world.check_may_change(cell)
     if not suits(world, cell, item):
-        scoops = item.name == "bucket"
+        scoops = item.name in SCOOPS
         raise BodyError(
             f"{cell} holds {world.vision.block(cell).name}, which "
             + ("is no source of water or lava" if scoops else "leaves no room to pour"),
@@ -59,6 +62,8 @@ async def use_on(body: Body, cell: BlockPos, item: Item) -> Placed:
     before = world.terrain.state(*cell)
     await body.look_at(point)
     await use.use_item(body, None, 0.0)
+    if item.name == "glass_bottle":  # It leaves the water as it was.
+        return Placed(cell, "water", world.game.blocks.properties(before))
     changed = await world.until(lambda: world.terrain.state(*cell) != before, ANSWER_SECONDS / 4)
     now = world.terrain.block(cell).name
     # A pool closes over a scoop at once.
@@ -74,10 +79,10 @@ def _aim(world: World, cell: BlockPos, item: Item) -> Vec3 | None:
         return None
     for shares in product(_SHARES, repeat=3):
         point = Vec3(*cell).offset(*shares)
-        hit = looked_at(world, fluids=item.name == "bucket", towards=point)
+        hit = looked_at(world, fluids=item.name in SCOOPS, towards=point)
         if hit is None or hit.point.distance(world.pose.eye) > world.vitals.reach:
             continue
-        inside = item.name == "bucket" or _soaks(world, hit.position, item)
+        inside = item.name in SCOOPS or _soaks(world, hit.position, item)
         if cell == (hit.position if inside else hit.position.beside(hit.face)):
             return point
     return None

@@ -1,4 +1,4 @@
-"""Filling and emptying buckets. The server finds the block from the player's look."""
+"""Filling and emptying buckets and bottles. The server finds the block from the player's look."""
 
 from actors.game import BlockPos, Box, Face, Stack, Vec3
 from actors.sim.server.actions import holding, protection
@@ -7,6 +7,7 @@ from actors.sim.server.blocks import traits as t
 from actors.sim.server.blocks.collision import fluid_height, fluid_level
 from actors.sim.server.blocks.rays import cells_along, enters, look_vector
 from actors.sim.server.entities import items
+from actors.sim.server.player.inventory import fewer
 from actors.sim.server.player.player import Player
 
 
@@ -24,6 +25,23 @@ def use(player: Player, slot: int, stack: Stack) -> None:
         holding.use_up(player, slot, stack, left)
     elif stack.name == "bucket" and not player.count(left):
         player.give(left)
+
+
+def fill_bottle(player: Player, slot: int, stack: Stack) -> None:
+    """The water stays, as in Pumpkin's glass_bottle.rs."""
+    hit, world = _looked_at(player, at_sources=True), player.level.world
+    if (
+        hit
+        and world.traits[world.get(hit[0])] & t.WATER
+        and protection.may_interact(player, hit[0])
+    ):
+        water = Stack(player.server.game.items.named("potion"), potion="water")
+        if not player.creative:
+            player.slots[slot] = fewer(stack, 1)
+        if player.slots[slot] is None:
+            player.slots[slot] = water
+        else:
+            items.stow(player, water)
 
 
 def _fill(player: Player, cell: BlockPos) -> str | None:

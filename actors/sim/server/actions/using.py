@@ -166,6 +166,7 @@ USE_ITEM_ON_BLOCK: Mapping[str, Callable[[Player, m.UseItemOn, int, Stack], None
 
 USE_ITEM: Mapping[str, Callable[[Player, int, Stack], None]] = {
     **dict.fromkeys(("bucket", "water_bucket", "lava_bucket"), buckets.use),
+    "glass_bottle": buckets.fill_bottle,
     "shield": holding.begin,
 }
 """By name. Any other item is eaten or worn, if it can be."""
