@@ -12,6 +12,7 @@ from actors.sim.server.blocks.border import Border
 from actors.sim.server.blocks.containers import Containers
 from actors.sim.server.blocks.crops import FIELD_BLOCKS, Crops
 from actors.sim.server.blocks.fluids import Fluids
+from actors.sim.server.blocks.hives import Hives
 from actors.sim.server.blocks.light import Light
 from actors.sim.server.blocks.signs import Signs
 from actors.sim.server.blocks.world import Cell, World, cells_between
@@ -45,6 +46,7 @@ class Level:
         self.entities = Entities(self)
         self.containers = Containers(self)
         self.signs = Signs(self)
+        self.hives = Hives(self)
         self.border = Border(self)
         self.fluids = Fluids(self)
         self.crops = Crops(self)
@@ -142,3 +144,4 @@ class Level:
         if name != self.game.blocks.of_state(old).name:
             self.containers.block_replaced(cell, old)
             self.signs.block_replaced(cell, name)
+            self.hives.block_replaced(cell, name)

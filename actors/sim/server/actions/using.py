@@ -6,9 +6,10 @@ from functools import partial
 from actors.game import BlockPos, Stack
 from actors.protocol import messages as m
 from actors.sim.server.actions import beds, buckets, combat, holding, placing, protection, writing
-from actors.sim.server.blocks import crops, support
+from actors.sim.server.blocks import crops, hives, support
 from actors.sim.server.blocks.traits import by_family
 from actors.sim.server.config import Behaviour
+from actors.sim.server.entities.mobs import leads
 from actors.sim.server.player import components
 from actors.sim.server.player.enchantments import enchantment_level
 from actors.sim.server.player.inventory import ARMOUR, OFF_HAND, worn_slot
@@ -58,6 +59,8 @@ def _use(player: Player, message: m.UseItemOn) -> None:
         player.slots[slot],
         player.sneaking and (player.held or player.slots[OFF_HAND]),
     )
+    if not bypasses and (may := by_family(MAY_USE_BLOCK, clicked.name)) and may(player, cell, slot):
+        return
     if not (bypasses or message.off_hand) and (use := by_family(USE_BLOCK, clicked.name)):
         use(player, cell)
     elif stack and stack.item.block:
@@ -157,6 +160,12 @@ USE_BLOCK: Mapping[str, Callable[[Player, BlockPos], None] | None] = {
     "smithing_table": partial(opening.open_window, SmithingTable),
 }
 """By family: the blocks that take a click, unless the player sneaks with something in a hand."""
+
+MAY_USE_BLOCK: Mapping[str, Callable[[Player, BlockPos, int], bool]] = {
+    **dict.fromkeys(hives.HIVES, hives.harvest),
+    "fence": leads.tie,
+}
+"""By family: the blocks that take only some clicks, and say whether they did."""
 
 USE_ITEM_ON_BLOCK: Mapping[str, Callable[[Player, m.UseItemOn, int, Stack], None]] = {
     "hoe": crops.till,

@@ -49,6 +49,7 @@ DAMAGE_TYPES: Mapping[str, DamageType] = MappingProxyType(
             DamageType("cactus", "cactus", True),
             DamageType("sweet_berry_bush", "sweetBerryBush", True),
             DamageType("mob_attack", "mob", True, True, True),
+            DamageType("sting", "sting", True, True, True),
             DamageType("player_attack", "player", True, True, True),
             DamageType("spear", "spear", True, True, True),
             DamageType("arrow", "arrow", True, True, True, "projectile_protection"),

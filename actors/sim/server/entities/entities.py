@@ -76,6 +76,9 @@ class Entity:
     def interact(self, player: Player, slot: int) -> None:
         """A right click, with the hand that holds `slot`."""
 
+    def shown_to(self, player: Player) -> None:
+        """Send what its spawn and its metadata do not say."""
+
     def step(self) -> bool:
         """One tick. False once nothing will happen until a block nearby changes."""
         self.fall()

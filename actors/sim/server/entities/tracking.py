@@ -151,6 +151,7 @@ class Entities:
         player.send(m.SpawnEntity(entity.id, entity.uuid, entity.type, *pose, entity.velocity))
         if metadata := entity.metadata():
             player.send(m.EntityData(entity.id, metadata))
+        entity.shown_to(player)
 
     def _hide(self, entity: Entity, player: Player) -> None:
         del player.tracked.shown[entity.id], entity.watchers[player.id]

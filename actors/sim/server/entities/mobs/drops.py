@@ -1,4 +1,4 @@
-"""What a mob drops, by its loot table. Each is grown up and on foot, and every sheep is white."""
+"""What a mob drops, by its loot table. Each is on foot."""
 
 from __future__ import annotations
 
@@ -9,16 +9,24 @@ from actors.game import Stack
 from actors.game.names import without_namespace as bare
 from actors.sim.server.blocks.loot import Node, Roll
 from actors.sim.server.entities.living import Living
+from actors.sim.server.entities.mobs.animals import Sheep
 
 if TYPE_CHECKING:
     from actors.sim.server.entities.mobs.mob import Mob
 
 
 def drops(mob: Mob, killer: Living | None) -> list[Stack]:
-    tables = mob.server.pack.entity_loot
+    tables, name = mob.server.pack.entity_loot, mob.name
+    if mob.baby and not mob.species.hostile:
+        return []
     # Older releases start from the colour's table, which refers to the sheep's.
-    by_colour = mob.name == "sheep" and len(tables["sheep/white"]["pools"]) > 1
-    return _MobRoll(mob, killer).table(tables["sheep/white" if by_colour else mob.name])
+    if (colour := _wool(mob)) and len(tables["sheep/white"]["pools"]) > 1:
+        name = f"sheep/{colour}"
+    return _MobRoll(mob, killer).table(tables[name])
+
+
+def _wool(mob: Mob) -> str | None:
+    return mob.ai.colour if isinstance(mob.ai, Sheep) and not mob.ai.sheared else None
 
 
 class _MobRoll(Roll):
@@ -69,4 +77,4 @@ class _MobRoll(Roll):
         if facts == {"flags": {"is_on_fire": True}}:
             return self._mob.burning
         looks = facts.get("components") or facts.get("type_specific", {})
-        return "white" in looks.values()
+        return _wool(self._mob) in looks.values()

@@ -5,14 +5,14 @@ from __future__ import annotations
 import math
 from typing import TYPE_CHECKING
 
-from actors.game import ZERO, Vec3
+from actors.game import ZERO, Box, Vec3
 from actors.protocol import messages as m
 from actors.sim.server.blocks import traits as t
 from actors.sim.server.entities import items, surroundings
 from actors.sim.server.entities.damage import DamageType, after_armour
-from actors.sim.server.entities.entities import Metadata
+from actors.sim.server.entities.entities import Entity, Metadata
 from actors.sim.server.entities.living import DIED, ON_FIRE, Living
-from actors.sim.server.entities.mobs import drops
+from actors.sim.server.entities.mobs import drops, leads
 from actors.sim.server.entities.mobs.ai import Wanderer
 from actors.sim.server.entities.mobs.navigation import Navigation
 from actors.sim.server.entities.mobs.species import Species
@@ -26,6 +26,7 @@ PLAYER_NEAR = 32.0
 """With no player this near, a mob soon stops wandering, and a monster may vanish."""
 STROLLS_FOR_TICKS, STAYS_FOR_TICKS, VANISHES_ONE_IN, VANISHES_BEYOND = 100, 600, 800, 128.0
 CORPSE_TICKS = 20
+LARGEST_PEN = 256
 SUNBURN_TICKS = 160
 _STANDING, _DYING = 0, 7  # poses
 
@@ -37,6 +38,10 @@ class Mob(Living):
         self.natural = natural
         """Others never vanish."""
         self.target: Player | None = None
+        self.holder: Entity | None = None
+        """Of its lead."""
+        self.baby = False
+        """It is half the size. Its AI puts that in the metadata."""
         self.routes = level.spawner.routes[math.ceil(self.type.height)]
         self.navigation = Navigation(self)
         self.ai: Wanderer = species.ai(self)
@@ -48,7 +53,13 @@ class Mob(Living):
 
     @property
     def eyes(self) -> Vec3:
-        return self.position.offset(0.0, self.species.eye_height, 0.0)
+        return self.position.offset(0.0, self.species.eye_height / (1 + self.baby), 0.0)
+
+    @property
+    def box(self) -> Box:
+        (x, y, z), share = self.position, 0.5 if self.baby else 1.0
+        half = share * self.type.width / 2
+        return Box(x - half, y, z - half, x + half, y + share * self.type.height, z + half)
 
     @property
     def title(self) -> str:
@@ -69,24 +80,34 @@ class Mob(Living):
         busy = self.alive and self.ai.tick()
         if self.id not in self.level.entities.by_id:
             return False
+        if self.holder and self.level.is_ticked(self.position.cell):
+            leads.pull(self, self.holder)
+            busy = True
         if self._velocity_changed:
             self._velocity_changed = False
             self.tell_watchers(m.EntityVelocity(self.id, self.velocity))
         step = self.navigation.tick()
         surroundings.act_on(self, step or ZERO)
-        exposed = self.contact.traits & (t.HARMFUL | t.OPAQUE) or self.contact.submerged
+        exposed = self.contact.traits & (t.HARMFUL | t.OPAQUE) or (
+            self.contact.submerged and not self.species.swims
+        )
         return bool(busy or step or self.navigation.route or self.burning or exposed)
 
     def interact(self, player: Player, slot: int) -> None:
-        if self.alive:
+        if self.alive and not leads.click(self, player, slot):
             self.ai.interact(player, slot)
+        self.wake()
+
+    def shown_to(self, player: Player) -> None:
+        if self.holder:
+            player.send(m.Leash(self.id, self.holder.id))
 
     def vanish(self) -> None:
         self.health, self.target = 0.0, None
         self.level.entities.remove(self)
 
     def effect_level(self, name: str) -> int:
-        return int(name == "water_breathing" and self.species.undead)
+        return int(name == "water_breathing" and (self.species.undead or self.species.swims))
 
     def lessened(self, amount: float, kind: DamageType) -> float:
         return after_armour(amount, self.species.armour) if kind.armoured else amount
@@ -106,6 +127,8 @@ class Mob(Living):
     def die(self, kind: DamageType, attacker: Living | None) -> None:
         level, random = self.level, self.server.random
         self.target, self.navigation.route = None, []
+        if self.holder:
+            leads.release(self)
         for stack in drops.drops(self, attacker):
             toss = Vec3(random.uniform(-0.1, 0.1), 0.2, random.uniform(-0.1, 0.1))
             items.spawn(level, stack, self.position, toss)
@@ -130,7 +153,7 @@ class Mob(Living):
         if self.species.undead and self._catches_the_sun(ticks):
             self.ignite(SUNBURN_TICKS)
         self.ai.think(ticks, may_stroll=self._unattended_ticks < STROLLS_FOR_TICKS)
-        if self.target or self.navigation.route or self.burning:
+        if self.target or self.navigation.route or self.burning or self.holder:
             self.wake()
         self._think_in(THINKS_EVERY if gap < FAR else FAR_THINKS_EVERY)
 
@@ -138,7 +161,10 @@ class Mob(Living):
         chunk = self.position.cell.chunk
         views = (player.view for player in self.level.players)
         if not any(chunk in view.sent or chunk in view.pending for view in views):
-            return True
+            # Only a chunk that has been changed is still there to hold a pen.
+            may_be_kept = not self.species.hostile and self.level.world.is_ready(chunk)
+            self.natural = not (may_be_kept and self.routes.is_shut_in(self.position, LARGEST_PEN))
+            return self.natural
         unattended = self._unattended_ticks > STAYS_FOR_TICKS
         return self.species.hostile and (
             gap > VANISHES_BEYOND or (unattended and self.chance(ticks / VANISHES_ONE_IN))

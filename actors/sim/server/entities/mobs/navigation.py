@@ -19,6 +19,7 @@ PADDLE, OUT_OF_WATER, WADES_UP_TO = 0.032, 0.3, 0.4
 LOOSE_GRIP = 0.02  # in the air and in fluids
 ARRIVED_WITHIN = 0.45
 GIVES_UP_TICKS = 60
+GLIDE_DRAG = 0.8
 _STILL = 0.003
 
 
@@ -38,6 +39,10 @@ class Navigation:
         mob = self._mob
         self.route = mob.routes.find(mob.position, goal, most_cells)
         self._pace, self._ticks_on_leg = pace, 0
+
+    def glide_to(self, goal: Vec3, pace: float) -> None:
+        """In a straight line, for one that flies or swims."""
+        self.route, self._pace, self._ticks_on_leg = [goal], pace, 0
 
     def push(self, x: float, z: float, effort: float) -> None:
         """For this tick. A mob's effort is its speed twice over, once as a key and once as legs."""
@@ -60,6 +65,8 @@ class Navigation:
     def tick(self) -> Vec3 | None:
         """The step taken, or None at rest."""
         mob = self._mob
+        if mob.species.flies or (mob.species.swims and surroundings.sense(mob).traits & t.WATER):
+            return self._glide()
         if self.route:
             self._follow()
         unchanged = self._settled_on == mob.level.world.revision
@@ -72,6 +79,24 @@ class Navigation:
         self._push, self._jumps = None, False
         if not mob.species.flutters:
             falling.follow(mob, step)
+        return step
+
+    def _glide(self) -> Vec3 | None:
+        """With no weight. Its species' speed is then in blocks a tick."""
+        mob = self._mob
+        self._ticks_on_leg += 1
+        gap = mob.position.distance(self.route[-1]) if self.route else 0.0
+        if gap < ARRIVED_WITHIN or self._ticks_on_leg > GIVES_UP_TICKS:
+            self.route = self.route[:-1]
+        else:
+            mob.face(self.route[-1])
+            share = mob.species.speed * self._pace * (1 - GLIDE_DRAG) / gap
+            ends = zip(mob.position, self.route[-1], strict=True)
+            mob.velocity = mob.velocity.offset(*((to - at) * share for at, to in ends))
+        if math.hypot(*mob.velocity) < _STILL:
+            return None
+        step = self._travel(mob.velocity)
+        mob.velocity = Vec3(*(along * GLIDE_DRAG for along in step))
         return step
 
     def _follow(self) -> None:

@@ -50,6 +50,18 @@ class Routes:
             best = came_from[best]
         return points
 
+    def is_shut_in(self, point: Vec3, most_cells: int) -> bool:
+        """Whether fewer than so many cells can be walked to."""
+        cells = [self._cell_of(point)]
+        seen = set(cells)
+        for here in cells:
+            if len(cells) >= most_cells or not self._world.is_ready((here[0] >> 4, here[2] >> 4)):
+                return False
+            fresh = [there for there in self._neighbours(here) if there not in seen]
+            seen.update(fresh)
+            cells += fresh
+        return True
+
     def can_stand(self, cell: Cell) -> bool:
         x, y, z = cell
         below = self._world.traits[self._world.get((x, y - 1, z))]

@@ -21,7 +21,8 @@ if TYPE_CHECKING:
     from actors.sim.server.level import Level
     from actors.sim.server.player.player import Player
 
-MONSTER_CAP, ANIMAL_CAP = 70, 10
+MONSTER_CAP, ANIMAL_CAP, SQUID_CAP = 70, 10, 5
+SQUID_HEIGHTS, SQUID_TRIES = (50, 61), 16
 CHUNKS_FOR_THE_CAP, FARTHEST_CHUNK = 201, 8
 """Those within 128 blocks, which hold vanilla's 70. Fewer chunks get the same density."""
 SURFACE_TRIES = 0.2
@@ -56,7 +57,7 @@ class Spawner:
         usual = not level.server.peaceful or isinstance(terrain, SeededTerrain)
         asked = level.server.config.spawn_mobs
         self._enabled = level.is_overworld and (usual if asked is None else asked)
-        self.routes: dict[int, Routes] = {tall: Routes(level.world, tall) for tall in (1, 2)}
+        self.routes: dict[int, Routes] = {tall: Routes(level.world, tall) for tall in (1, 2, 3)}
         self._level = level
 
     def tick(self) -> None:
@@ -70,11 +71,25 @@ class Spawner:
             area = min(len(chunks), CHUNKS_FOR_THE_CAP * len(players))
             self._fill(chunks, MONSTER_CAP * area // CHUNKS_FOR_THE_CAP - monsters, hostile=True)
         if level.server.tick % ANIMALS_EVERY_TICKS == 0:
-            self._fill(chunks, ANIMAL_CAP - (len(level.mobs) - monsters), hostile=False)
+            wild = [mob for mob in level.mobs if mob.natural and not mob.species.hostile]
+            squid = sum(mob.species.swims for mob in wild)
+            self._fill(chunks, ANIMAL_CAP - (len(wild) - squid), hostile=False)
+            self._fill_water(chunks, SQUID_CAP - squid)
+            level.hives.populate(chunks)
+
+    def _fill_water(self, chunks: list[Chunk], room: int) -> None:
+        world, random = self._level.world, self._level.random
+        for _ in range(SQUID_TRIES if chunks else 0):
+            x, z = (16 * along + random.randrange(16) for along in random.choice(chunks))
+            cell = BlockPos(x, random.randint(*SQUID_HEIGHTS), z)
+            is_deep = all(world.name(cell.offset(0, y, 0)) == "water" for y in (-1, 0, 1))
+            if room > 0 and is_deep and self._is_in_range(cell.centre):
+                summon(self._level, "squid", cell.centre, natural=True)
+                room -= 1
 
     def _fill(self, chunks: list[Chunk], room: int, *, hostile: bool) -> None:
         world, random = self._level.world, self._level.random
-        kinds = [each for each in SPECIES.values() if each.hostile == hostile]
+        kinds = [each for each in SPECIES.values() if each.hostile == hostile and not each.swims]
         for _ in chunks:
             if room <= 0:
                 return
@@ -118,7 +133,7 @@ class Spawner:
         if species.hostile:
             return self._suits_monsters(cell, min(roll(32), roll(8) + level.server.sky.darkness))
         ground = level.world.name(cell.beside(Face.DOWN))
-        return ground == "grass_block" and level.light.at(cell) >= ANIMALS_NEED_LIGHT
+        return ground in species.spawns_on and level.light.at(cell) >= ANIMALS_NEED_LIGHT
 
     def could_spawn_monster(self, pos: Cell) -> bool:
         """Whether one ever could, on some night and with no player near."""

@@ -5,7 +5,7 @@ from types import MappingProxyType
 
 import attrs
 
-from actors.sim.server.entities.mobs import animals, monsters
+from actors.sim.server.entities.mobs import animals, bees, monsters
 from actors.sim.server.entities.mobs.ai import Wanderer
 
 
@@ -23,12 +23,20 @@ class Species:
     stroll_pace: float = 1.0
     panic_pace: float = 1.0
     flutters: bool = False
+    flies: bool = False
+    swims: bool = False
+    """It spawns, breathes and moves freely in water."""
+    spawns_on: tuple[str, ...] = ("grass_block",)
+    """For an animal of the land."""
     ai: type[Wanderer] = animals.Animal
 
     @property
     def hostile(self) -> bool:
         return self.follow_range > 0
 
+
+_WARRENS = ("sand", "snow_block", "podzol")
+"""In place of the biomes that have rabbits."""
 
 SPECIES: Mapping[str, Species] = MappingProxyType(
     {
@@ -37,10 +45,17 @@ SPECIES: Mapping[str, Species] = MappingProxyType(
             Species("zombie", 20, 0.23, 1.74, 100, 35, 2, undead=True, ai=monsters.Zombie),
             Species("skeleton", 20, 0.25, 1.74, 100, 16, undead=True, ai=monsters.Skeleton),
             Species("creeper", 20, 0.25, 1.445, 100, 16, stroll_pace=0.8, ai=monsters.Creeper),
-            Species("cow", 10, 0.2, 1.3, 8, panic_pace=2.0),
-            Species("pig", 10, 0.25, 0.765, 10, panic_pace=1.25),
-            Species("sheep", 8, 0.23, 1.235, 12, panic_pace=1.25),
-            Species("chicken", 4, 0.25, 0.644, 10, panic_pace=1.4, flutters=True),
+            Species("cow", 10, 0.2, 1.3, 8, panic_pace=2.0, ai=animals.Cow),
+            Species("pig", 10, 0.25, 0.765, 10, panic_pace=1.25, ai=animals.Pig),
+            Species("sheep", 8, 0.23, 1.235, 12, panic_pace=1.25, ai=animals.Sheep),
+            Species(
+                "chicken", 4, 0.25, 0.644, 10, panic_pace=1.4, flutters=True, ai=animals.Chicken
+            ),
+            Species(
+                "rabbit", 3, 0.3, 0.425, 4, stroll_pace=0.6, spawns_on=_WARRENS, ai=animals.Rabbit
+            ),
+            Species("squid", 10, 0.06, 0.4, 1, panic_pace=2.0, swims=True, ai=animals.Squid),
+            Species("bee", 10, 0.25, 0.3, 0, stroll_pace=0.5, flies=True, ai=bees.Bee),
         )
     }
 )
