@@ -172,8 +172,8 @@ async def test_bees_make_honey_and_sting_unless_they_are_smoked(autojump_clock, 
 async def test_squid_stay_under_water_and_rabbits_and_nests_come_with_the_land(autojump_clock):
     async with scene(spawn_mobs=True) as stage:
         server = stage.server
-        server.fill((20, 55, -32), (47, 63, 47), "water")
-        server.fill((-32, 63, -32), (19, 63, 47), "sand")
+        server.fill((-48, 63, -48), (63, 63, 63), "sand")
+        server.fill((20, 55, -16), (47, 63, 16), "water")
         server.set_block((3, 70, -5), "bee_nest")
         server.overworld.hives.bees.clear()
         client = await stage.join()

@@ -234,7 +234,7 @@ async def spawned(day_time, ticks=400, **settings):
 async def test_monsters_spawn_at_night_up_to_the_cap_and_not_too_near(autojump_clock):
     client = await spawned(14000, 800)
     cap = 70 * 7**2 // 201
-    births = [each for each in client.got(m.SpawnEntity) if each.type.name != "arrow"]
+    births = [each for each in client.got(m.SpawnEntity) if "health" in each.type.metadata]
     assert {each.type.name for each in births} == {"zombie", "skeleton", "creeper"}
     assert min(each.position.distance(SPAWN) for each in births[:4]) > 24
     assert cap - 4 <= len(client.server.mobs) < cap + 4

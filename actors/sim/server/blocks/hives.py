@@ -1,6 +1,6 @@
 """Bee nests and hives: their bees, their honey, and the smoke that keeps the peace.
 
-Harvesting is as in Paper's patch of `BeehiveBlock`, and a bee's stay as in that of its block entity.
+Harvesting is as in Paper's patch of `BeehiveBlock`. The smoke's reach is as published mods have it.
 """
 
 from __future__ import annotations
