@@ -13,7 +13,7 @@ from actors.sim.scenarios.bench.plot import curve
 from actors.sim.scenarios.bench.report import Row, table
 from actors.sim.scenarios.bench.workers import play_here
 from actors.sim.scenarios.routes import choose_pairs
-from actors.sim.scenarios.suites import Choice, Result, Trial, goals, survival, travel
+from actors.sim.scenarios.suites import Choice, Result, Trial, goals, items, survival, travel
 from actors.sim.server import Profile
 from tests.sim.scenarios import games
 from tests.support.needs import shared
@@ -40,6 +40,33 @@ def test_a_run_writes_its_table_its_plot_and_every_trial(tmp_path, capsys):
     assert f"median {trial['seconds']:.1f} s" in written and written in printed.out
     assert "1/1" in printed.err
     assert "seeded: 1 of 1" in ElementTree.parse(tmp_path / "plot.svg").getroot().itertext()
+
+
+def test_items_are_played_in_slices_with_a_line_for_each_list(monkeypatch, tmp_path):
+    def play(trials, *_):
+        asked.append([trial.name for trial in trials])
+        yield from ((n, Result(True, "done", 90.0, {"deaths": 1})) for n in range(len(trials)))
+
+    asked, path = [], tmp_path / "lists.json"
+    lists = {"wood": ["stick", "bowl", "chest"], "hard": ["bedrock", "no_such_item", "chest"]}
+    path.write_text(json.dumps({name: {"items": each} for name, each in lists.items()}))
+    monkeypatch.setattr(command, "play_here", play)
+    for flags in ((), ("--first", 1002, "--count", 1), ("--resume",), ("--resume",)):
+        assert bench("items", "--items", path, "--out", tmp_path, *flags) == 0
+    whole, *slices = asked
+    assert slices == [whole[1:2], whole[::2], []]
+    assert sorted(name.split(",")[0] for name in whole) == ["bowl", "chest", "stick"]
+    lines = [" ".join(line.split()) for line in (tmp_path / "table.md").read_text().splitlines()]
+    assert "all lists | 3 of 3" in lines[2] and "3 of 5 can be planned" in lines[2]
+    assert "hard | 1 of 1" in lines[4] and "1 of 3 can be planned; median 1.5 min; 1.00" in lines[4]
+
+
+def test_an_item_that_is_not_delivered_in_time_says_where_it_stood(monkeypatch, tmp_path):
+    (path := tmp_path / "lists.json").write_text('{"ores": {"items": ["diamond"]}}')
+    monkeypatch.setattr(items, "LIMIT_SECONDS", 1)
+    [trial] = items.SUITE.rows["drawn"](Choice(first=1, items=path))
+    result = trial.play()
+    assert not result.passed and result.ending.startswith("out of time: ")
 
 
 def test_a_trial_that_crashes_or_hangs_costs_only_itself():
@@ -79,6 +106,8 @@ def test_however_a_run_ends_what_finished_is_kept(monkeypatch, tmp_path, second,
     [
         ("swimming", 2, "no suite or row is called 'swimming'"),
         ("goals/saves", 2, "needs --regions"),
+        ("items", 2, "needs --items"),
+        ("items --items no-such-lists", 1, "no-such-lists"),
         ("--profile spigot", 2, "invalid choice"),
         ("--count 0", 2, "expected 1 to"),
         ("--workers many", 2, "expected 1 to"),

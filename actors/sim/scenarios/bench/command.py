@@ -4,15 +4,23 @@ import argparse
 import sys
 from collections.abc import Sequence
 from functools import partial
+from itertools import product
 from pathlib import Path
 
+import attrs
 from tqdm import tqdm
 
-from actors.runtime.files import UnwritableFile, make_writable_folder, write_atomic, write_json
+from actors.runtime.files import (
+    BrokenFile,
+    UnwritableFile,
+    make_writable_folder,
+    write_atomic,
+    write_json,
+)
 from actors.runtime.offloop import cores
 from actors.sim.scenarios.bench.cluster import ClusterError, play_on_ray
 from actors.sim.scenarios.bench.plot import plot
-from actors.sim.scenarios.bench.report import Row, record, table
+from actors.sim.scenarios.bench.report import Row, read_record, record, table
 from actors.sim.scenarios.bench.workers import Finished, play_here
 from actors.sim.scenarios.suites import SUITES, Choice
 from actors.sim.scenarios.worlds import saved
@@ -22,6 +30,7 @@ from actors.sim.server.terrain import WorldFileError
 FAILED, INTERRUPTED = 1, 130
 _ROWS = tuple(f"{suite.name}/{variant}" for suite in SUITES for variant in suite.rows)
 _MOST = 100_000
+_TRIALS = "trials.json"
 
 
 def main(argv: Sequence[str]) -> int:
@@ -33,9 +42,11 @@ def main(argv: Sequence[str]) -> int:
             parser.error(f"no suite or row is called {name!r}; the rows are {', '.join(_ROWS)}")
         if "/saves" in name and not flags.regions:
             parser.error(f"{name} needs --regions")
+        if name.startswith("items") and not flags.items:
+            parser.error(f"{name} needs --items")
     try:
         return _run(flags)
-    except (WorldFileError, ClusterError, UnwritableFile, OSError) as error:
+    except (WorldFileError, ClusterError, BrokenFile, UnwritableFile, OSError) as error:
         print(f"error: {error}", file=sys.stderr)
         return FAILED
 
@@ -50,6 +61,8 @@ def _parser() -> argparse.ArgumentParser:
     add, positive = parser.add_argument, partial(_number, least=1)
     add("rows", nargs="*", metavar="SUITE[/ROW]", help="default: all")
     add("--regions", type=Path, nargs="+", default=[], metavar="DIR", help="also play these saves")
+    add("--items", type=Path, metavar="FILE", help="also play the items of these task lists")
+    add("--draw", type=_number, default=0, metavar="N", help="the seed that shuffles them")
     add("--profile", choices=[*map(str, Profile), "all"], default="vanilla", help="of the server")
     add("--count", type=positive, metavar="N", help="trials in each row")
     add("--first", type=_number, metavar="N", help="the first seed, or pair of travel")
@@ -58,6 +71,7 @@ def _parser() -> argparse.ArgumentParser:
     where.add_argument("--ray", metavar="ADDRESS", help="play on this cluster")
     add("--timeout", type=positive, default=1800, metavar="S", help="real seconds for one trial")
     add("--out", type=Path, default=Path("mcbody-bench"), metavar="DIR", help="for the results")
+    add("--resume", action="store_true", help="keep the trials in --out, and play only the others")
     add("--verbose", action="store_true", help="print every trial, and each phase of a goal")
     return parser
 
@@ -80,15 +94,15 @@ def _run(flags: argparse.Namespace) -> int:
     else:
         finished = play_on_ray(trials, flags.ray, flags.timeout)
     try:
-        _gather(rows, finished, verbose=flags.verbose)
+        _gather(rows, finished, out, verbose=flags.verbose)
     except KeyboardInterrupt:
         print("interrupted; keeping the trials that had finished", file=sys.stderr)
         status = INTERRUPTED
     finally:
         finished.close()
-        if rows := [row for row in rows if row.outcomes]:
+        if rows := [row for row in rows if row.played]:
             print(table(rows), end="")
-            write_json(out / "trials.json", record(rows))
+            write_json(out / _TRIALS, record(rows))
             write_atomic(out / "table.md", table(rows))
             write_atomic(out / "plot.svg", plot(rows))
             print(f"table.md, plot.svg and trials.json are in {out}")
@@ -101,21 +115,29 @@ def _choose(flags: argparse.Namespace) -> list[Row]:
     for region in regions:
         saved(region)  # A bad one is refused before anything is played.
     profiles = list(Profile) if flags.profile == "all" else [Profile(flags.profile)]
-    choices = [Choice(flags.first, flags.count, regions, flags.verbose, each) for each in profiles]
-    return [
-        Row(suite, variant, trials(choice), profile=choice.profile)
-        for suite in SUITES
-        for choice in choices
-        for variant, trials in suite.rows.items()
-        if not flags.rows or {suite.name, f"{suite.name}/{variant}"} & set(flags.rows)
-    ]
+    stored = read_record(flags.out / _TRIALS) if flags.resume else {}
+    asked = Choice(flags.first, flags.count, regions, flags.verbose)
+    asked, rows = attrs.evolve(asked, items=flags.items, draw=flags.draw), []
+    for suite, profile in product(SUITES, Profile):
+        choice = attrs.evolve(asked, profile=profile)
+        for variant, trials in suite.rows.items():
+            row = Row(suite, variant, (), profile=profile)
+            earlier = stored.get(row.name, {})
+            named = not flags.rows or {suite.name, f"{suite.name}/{variant}"} & set(flags.rows)
+            chosen = trials(choice) if named and profile in profiles else ()
+            left = [t for t in chosen if t.name not in earlier or earlier[t.name].broke]
+            if left or earlier:
+                parts = list(suite.parts(choice))
+                rows.append(attrs.evolve(row, trials=left, parts=parts, earlier=earlier))
+    return rows
 
 
-def _gather(rows: Sequence[Row], finished: Finished, *, verbose: bool) -> None:
+def _gather(rows: Sequence[Row], finished: Finished, out: Path, *, verbose: bool) -> None:
     places = [(row, index) for row in rows for index in range(len(row.trials))]
     for number, result in tqdm(finished, total=len(places), unit="trial", smoothing=0):
         row, index = places[number]
         row.outcomes[index] = result
+        write_json(out / _TRIALS, record(rows))  # Even a run that is killed can be resumed.
         if verbose or result.objections or not result.passed:
             told = "; ".join([result.ending, *result.objections[:1]])
             tqdm.write(f"{row.name}, {row.trials[index].name}: {told}")

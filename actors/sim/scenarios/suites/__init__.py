@@ -1,8 +1,8 @@
 """Whole tasks, scored by the server. Each module has a `SUITE`."""
 
-from actors.sim.scenarios.suites import goals, survival, travel
-from actors.sim.scenarios.suites.trial import Choice, Result, Suite, Trial
+from actors.sim.scenarios.suites import goals, items, survival, travel
+from actors.sim.scenarios.suites.trial import Choice, Part, Result, Suite, Trial
 
-SUITES = (travel.SUITE, survival.SUITE, goals.SUITE)
+SUITES = (travel.SUITE, survival.SUITE, goals.SUITE, items.SUITE)
 
-__all__ = ["SUITES", "Choice", "Result", "Suite", "Trial"]
+__all__ = ["SUITES", "Choice", "Part", "Result", "Suite", "Trial"]

@@ -5,13 +5,13 @@ each pickaxe is first held.
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from statistics import median
 
 import trio
 
-from actors.sim.scenarios.suites.trial import Choice, Result, Suite, Trial, joined
+from actors.sim.scenarios.suites.trial import Choice, Joined, Result, Suite, Trial, joined
 from actors.sim.scenarios.worlds import VERSION, Region, name_of, terrain_of
 from actors.sim.server import Difficulty, Profile, ServerConfig
 
@@ -39,22 +39,40 @@ async def _play(region: Region, config: ServerConfig, verbose: bool, xray: bool)
     """Its figures are the minutes to each pickaxe, and the deaths."""
     minutes: dict[str, float] = {}
     async with joined(config, terrain_of(region), reflexes=True, xray=xray) as game:
-        began, bot, phase = trio.current_time(), game.bot, None
-        job = await bot.jobs.start("obtain", {"item": PICKAXES[-1]})
-        while job.status in ("running", "waiting") and trio.current_time() < began + LIMIT_SECONDS:
-            job = await bot.jobs.wait(job.id, 1)
-            now = (trio.current_time() - began) / 60
-            held = {stack.name for stack in game.player.slots if stack}
-            minutes = {name: now for name in PICKAXES if name in held} | minutes
-            if verbose and phase != (phase := (job.phase, bot.doing)):
-                print(f"{now:6.2f} {game.player.position.cell}", job.phase, bot.doing, flush=True)
-        return Result(
-            PICKAXES[-1] in minutes,
-            f"{job.status}: {job.remark or job.phase}",
-            trio.current_time() - began,
-            minutes | {"deaths": game.player.deaths},
-            game.objections,
-        )
+        began = trio.current_time()
+
+        def note_pickaxes() -> None:
+            for name in {stack.name for stack in game.player.slots if stack} & set(PICKAXES):
+                minutes.setdefault(name, (trio.current_time() - began) / 60)
+
+        ending = await following(game, PICKAXES[-1], LIMIT_SECONDS, note_pickaxes, verbose=verbose)
+        figures = dict(sorted(minutes.items())) | {"deaths": game.player.deaths}
+        seconds = trio.current_time() - began
+        return Result(PICKAXES[-1] in minutes, ending, seconds, figures, game.objections)
+
+
+async def following(
+    game: Joined,
+    item: str,
+    seconds: float,
+    each_second: Callable[[], None] = lambda: None,
+    *,
+    verbose: bool,
+) -> str:
+    """Start an `obtain`, wait up to `seconds` for its end, and say how it went."""
+    began, bot, phase = trio.current_time(), game.bot, None
+    job, deaths = await bot.jobs.start("obtain", {"item": item}), list[str]()
+    while job.status in ("running", "waiting") and trio.current_time() < began + seconds:
+        doing, job = job.phase, await bot.jobs.wait(job.id, 1)
+        now = (trio.current_time() - began) / 60
+        each_second()
+        if game.player.deaths > len(deaths):
+            deaths.append(f"died at {now:.1f} min ({game.player.last_death}), during: {doing}")
+        if verbose and phase != (phase := (job.phase, bot.doing)):
+            print(f"{now:6.2f} {game.player.position.cell}", job.phase, bot.doing, flush=True)
+    status = "out of time" if job.status in ("running", "waiting") else job.status
+    why = job.error.why if job.status == "blocked" and job.error else job.remark or job.phase
+    return "; ".join([f"{status}: {why}", *deaths])
 
 
 def _seeded(choice: Choice, *, difficulty: Difficulty, seeds: int) -> list[Trial]:

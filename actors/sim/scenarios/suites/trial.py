@@ -1,6 +1,6 @@
 """What the suites share."""
 
-from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Mapping, Sequence
 from contextlib import asynccontextmanager
 from pathlib import Path
 
@@ -13,6 +13,7 @@ from actors.sim.server import Player, Profile, Server, ServerConfig, open_server
 from actors.sim.server.terrain import Terrain
 
 _NAME = "Tester"
+_LONGEST_SECONDS = 4 * 3600
 
 
 @attrs.frozen
@@ -60,11 +61,25 @@ class Choice:
     regions: Sequence[Path] = ()
     verbose: bool = False
     profile: Profile = Profile.VANILLA
+    items: Path | None = None
+    """Of the task lists."""
+    draw: int = 0
+    """The seed of their shuffle."""
 
     def numbers(self, first: int, count: int) -> range:
         """The arguments are the row's defaults."""
         first = first if self.first is None else self.first
         return range(first, first + (self.count or count))
+
+
+@attrs.frozen
+class Part:
+    """Some of a row's trials, with a line of their own in the table."""
+
+    name: str
+    remark: str
+    has: Callable[[str], bool]
+    """By a trial's name."""
 
 
 @attrs.frozen
@@ -77,6 +92,7 @@ class Suite:
     """Of its plot."""
     endures: bool = False
     """Passing means lasting to the end, rather than finishing soon."""
+    parts: Callable[[Choice], Iterable[Part]] = lambda choice: ()
 
 
 @attrs.frozen
@@ -115,5 +131,5 @@ async def joined(
         open_server(config, terrain) as server,
         open_bot("sim", settings=settings, dial=server.dial) as bot,
     ):
-        with trio.fail_after(3600):
+        with trio.fail_after(_LONGEST_SECONDS):
             yield Joined(server, bot, server.players[_NAME])

@@ -76,6 +76,7 @@ class Player(Living):
         self.sequence_to_ack: int | None = None
         self.tracked = TrackedEntities(self.position)
         self.deaths = self.spam = self._chats_heard = 0
+        self.last_death = ""
         self.renew()
 
     def renew(self) -> None:
@@ -268,6 +269,7 @@ class Player(Living):
         self.motion.velocity_changed = True
 
     def die(self, kind: DamageType, attacker: Living | None) -> None:
+        self.last_death = attacker.title if attacker else kind.name
         self.server.kill(self, kind.name, attacker)
 
     def violate(self, rule: Rule, detail: str, *unless_dropped: type[m.Message]) -> None:
