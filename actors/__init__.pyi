@@ -1,3 +1,5 @@
+from .auto import AtNight as AtNight
+
 # The public names. `__init__.py` reads this list.
 from .auto import OnThreat as OnThreat
 from .auto import Reflexes as Reflexes

@@ -15,6 +15,7 @@ from actors.game import BlockPos, Item, Vec3
 from actors.inventory import choose
 from actors.runtime import TICK, BodyError, BodyLock, Disconnected, Priority, Reason
 from actors.settings import Settings
+from actors.skills.travel.ground import Destination, on_ground
 from actors.watchdog import Watchdog
 from actors.world import Progress, World
 from actors.world.dropping import DropRecord
@@ -22,6 +23,8 @@ from actors.world.dropping import DropRecord
 Result = TypeVar("Result")
 Point = Sequence[float]
 """x, y and z."""
+Where = Sequence[float | None]
+"""x, y and z, where a y of None means the ground."""
 
 _SETTLING_SECONDS = 8.0
 
@@ -120,6 +123,12 @@ class BotContext:
         self.settings.limits.check_distance(self.world.pose.position, target)
         return target
 
+    def destination(self, goal: Where) -> Destination:
+        """`target`, for a journey."""
+        destination = destination_of(goal)
+        self.target(on_ground(self.world, destination))
+        return destination
+
     async def act(
         self,
         purpose: str,
@@ -137,11 +146,17 @@ class BotContext:
 
 
 def point_of(point: Point) -> Vec3:
-    if len(point) != 3 or not all(map(math.isfinite, point)):
+    if len(point) != 3 or None in point or not all(map(math.isfinite, point)):
         raise BodyError(
             f"a position is three finite numbers, not {point}", reason=Reason.BAD_ARGUMENT
         )
     return Vec3(*map(float, point))
+
+
+def destination_of(goal: Where) -> Destination:
+    is_column = len(goal) == 3 and goal[1] is None
+    point = point_of(cast(Point, (goal[0], 0, goal[2]) if is_column else goal))
+    return Destination(point.x, None if is_column else point.y, point.z)
 
 
 def cell_of(point: Point) -> BlockPos:

@@ -2,6 +2,6 @@
 
 from actors.auto.actor import Auto
 from actors.auto.runner import ATTACKING, LOOKING
-from actors.auto.settings import OnThreat, Reflexes
+from actors.auto.settings import AtNight, OnThreat, Reflexes
 
-__all__ = ["ATTACKING", "LOOKING", "Auto", "OnThreat", "Reflexes"]
+__all__ = ["ATTACKING", "LOOKING", "AtNight", "Auto", "OnThreat", "Reflexes"]

@@ -3,12 +3,15 @@
 from collections.abc import Callable
 from typing import NoReturn
 
+from actors.auto.habits import followed
 from actors.auto.runner import ReflexRunner
 from actors.auto.settings import Reflexes
 from actors.body import SkillRunner
+from actors.game import BlockPos
 from actors.movement import TravelRules
 from actors.runtime import Actor, BodyLock, Mailbox, WhenFull
 from actors.watchdog import Watchdog
+from actors.world import World
 
 
 class Auto(Actor):
@@ -30,6 +33,15 @@ class Auto(Actor):
         """The last that it was told."""
         self._mailbox.catch_up()
         return self._settings
+
+    async def tie_leash(self, world: World) -> None:
+        """To the settings. It holds even while the reflexes are off."""
+
+        def player() -> BlockPos | None:
+            leader = followed(world, self._settings)
+            return leader.position.cell if leader else None
+
+        world.leash.length, world.leash.player = lambda: self._settings.leash, player
 
     async def run(self, skills: SkillRunner) -> NoReturn:
         """For one stay in a world."""

@@ -57,7 +57,7 @@ class Habits:
         may_eat = settings.auto_eat and (pressing or not world.slots.menu)
         if may_eat and (food := _meal(world, settings)):
             reflexes.append(_habit("eating", partial(_eat, food=food)))
-        leader = _player(world, settings.follow) if settings.follow and rested else None
+        leader = followed(world, settings) if rested else None
         if leader and leader.position.distance(world.pose.position) > settings.follow_distance + 1:
             follow = partial(goto.keep_up, entity=leader, distance=settings.follow_distance)
             reflexes.append(_habit("following", follow))
@@ -164,8 +164,10 @@ def _faces(pose: Pose, point: Vec3) -> bool:
     return (f32(pose.yaw + wrap_degrees(yaw - pose.yaw)), f32(pitch)) == (pose.yaw, pose.pitch)
 
 
-def _player(world: World, name: str) -> Entity | None:
-    players = world.entities.players
+def followed(world: World, settings: Reflexes) -> Entity | None:
+    players, name = world.entities.players, settings.follow
+    if not name:
+        return None
     return next(
         (e for e in world.entities if players.get(e.uuid, "").lower() == name.lower()), None
     )

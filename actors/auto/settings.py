@@ -11,6 +11,12 @@ class OnThreat(enum.StrEnum):
     DEFEND = "defend"
 
 
+class AtNight(enum.StrEnum):
+    NOTHING = "nothing"
+    SLEEP = "sleep"
+    SHELTER = "shelter"
+
+
 @attrs.frozen(kw_only=True)
 class Reflexes:
     enabled: bool = True
@@ -27,6 +33,11 @@ class Reflexes:
     look_around: bool = True
     follow: str | None = None
     follow_distance: float = 3
+    leash: float | None = None
+    """The farthest that searches, hunts and flights stray. None is 256, once there is a home."""
+    wake_at_dusk: bool = False
+    wake_at_dawn: bool = False
+    at_night: AtNight = AtNight.NOTHING
     player_near_radius: float = 24
     quiet_after_tool_ms: float = 6000
     """Habits that walk or turn wait this long after the model was last heard from."""

@@ -6,7 +6,7 @@ from functools import partial
 from actors.auto import ATTACKING, LOOKING
 from actors.body import Body, Skill
 from actors.bot.sensing import Sensing, check_search
-from actors.context import Point, Result, point_of
+from actors.context import Point, Result, Where, point_of
 from actors.hands import Dug, Placed
 from actors.inventory import BodyPart, Equipped, TakeOff, choose
 from actors.menus import Menus
@@ -24,19 +24,20 @@ class Actions(Sensing):
 
     menu: Menus
 
-    async def walk_to(self, target: Point, *, progress: Progress | None = None) -> None:
-        """Walk, swim and climb to within 1.6 blocks, digging and building as the settings allow."""
-        point = self._context.target(target)
-        await self._context.act(
-            f"walking to {point.cell}", lambda b: goto.walk_to(b, point), progress
-        )
+    async def walk_to(self, target: Where, *, progress: Progress | None = None) -> None:
+        """Walk, swim and climb to within 1.6 blocks, digging and building as the settings allow.
+
+        A y that is None or in mid-air means the ground there.
+        """
+        goal = self._context.destination(target)
+        await self._context.act(f"walking to {goal}", lambda b: goto.go_to(b, goal), progress)
 
     async def follow_path(
-        self, target: Point, most_steps: int | None = None, *, progress: Progress | None = None
+        self, target: Where, most_steps: int | None = None, *, progress: Progress | None = None
     ) -> routes.Plan:
         """Walk the route of `find_path`, or its first steps, and return what then remains."""
         skill = partial(
-            routes.follow_path, target=self._context.target(target), most_steps=most_steps
+            routes.follow_path, target=self._context.destination(target), most_steps=most_steps
         )
         return await self._context.act("following a path", skill, progress)
 
@@ -164,9 +165,9 @@ class Actions(Sensing):
             ),
         )
 
-    async def fly_to(self, target: Point) -> None:
-        point = self._context.target(target)
-        await self._context.act(f"flying to {point.cell}", lambda body: goto.fly_to(body, point))
+    async def fly_to(self, target: Where) -> None:
+        goal = self._context.destination(target)
+        await self._context.act(f"flying to {goal}", lambda body: goto.fly_to(body, goal))
 
     async def jump(self) -> None:
         await self._context.act("jumping", goto.jump)

@@ -66,7 +66,7 @@ class Bot(Actions):
         self._context = context = BotContext(
             settings, self.events, self._body_lock, self.watchdog, lambda: self.connection
         )
-        context.arrivals.append(self._open_eyes)
+        context.arrivals += [self._open_eyes, self._auto.tie_leash]
         context.session_tasks["looking for ore"] = lambda parts: parts.world.vision.run()
         self.workshop = Workshop(context)
         self.menu = Menus(context, self.command)

@@ -9,12 +9,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from actors.bot import reports
-from actors.context import BotContext, Point, cell_of, point_of
-from actors.game import GameData
+from actors.context import BotContext, Point, Where, cell_of, destination_of
+from actors.game import GameData, Vec3
 from actors.hands.aim import known_block
 from actors.inventory import choose
 from actors.runtime import BodyError, Disconnected, Reason, off_loop
 from actors.skills.travel import routes
+from actors.skills.travel.ground import on_ground
 from actors.world import World, search
 
 FARTHEST_SEARCH = 64
@@ -110,11 +111,15 @@ class Sensing:
             return await off_loop(lambda: find(veil.terrain, names, centre, among=seen))
         return await off_loop(lambda: find(veil.around(centre, radius, height), names, centre))
 
-    async def find_path(self, target: Point, *, change_world: bool = True) -> routes.Plan:
+    async def find_path(self, target: Where, *, change_world: bool = True) -> routes.Plan:
         """The route that `walk_to` would start on, as far as the world is loaded."""
         rules = self._context.settings.travel
         rules = rules if change_world else attrs.evolve(rules, dig=False, place=False)
-        return await routes.find_path(self._context.parts, point_of(target), rules)
+        return await routes.find_path(self._context.parts, destination_of(target), rules)
+
+    def ground_at(self, target: Where) -> Vec3:
+        """Where `walk_to` would end. While its chunk is not loaded, the height is a guess."""
+        return on_ground(self._world, destination_of(target))
 
     @property
     def _world(self) -> World:

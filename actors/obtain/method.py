@@ -20,6 +20,7 @@ from actors.skills.combat import hunt
 from actors.skills.items.pickup import free_drops_near, pick_up_or_note
 from actors.skills.travel.explore import Search, explore
 from actors.world import Entity, Terrain, World
+from actors.world.leash import Leashed
 
 Found = Callable[[], Awaitable[bool]]
 """Looks and plans again, and says whether that plan can begin."""
@@ -66,17 +67,23 @@ class Method(abc.ABC):
             return await found() or None
 
         search = state.searches.setdefault(step.item, Search())
-        if not await explore(body, centre, radius, look, search):
-            spared = state.spared.get(step.item)
-            # Asked again, it sets out from wherever we are by then.
-            state.searches, state.spared, state.origin = {}, {}, None
-            if spared:
-                raise BodyError(spared, reason=Reason.NOT_OURS, hint=Land.ADVICE)
-            raise BodyError(
-                f"we found no {step.way.source} within {radius} blocks of {centre}",
-                reason=Reason.NOT_FOUND,
-                hint="go to another biome, then ask again",
-            )
+        with Catching(Reason.NOT_FOUND) as leashed:
+            if await explore(body, centre, radius, look, search):
+                return
+        if leashed.error and not isinstance(leashed.error, Leashed):
+            raise leashed.error
+        spared = state.spared.get(step.item)
+        # Asked again, it sets out from wherever we are by then.
+        state.searches, state.spared, state.origin = {}, {}, None
+        if spared:
+            raise BodyError(spared, reason=Reason.NOT_OURS, hint=Land.ADVICE)
+        if leashed.error:
+            raise body.world.leash.around(centre).stop(f"we found no {step.way.source}")
+        raise BodyError(
+            f"we found no {step.way.source} within {radius} blocks of {centre}",
+            reason=Reason.NOT_FOUND,
+            hint="go to another biome, then ask again",
+        )
 
 
 class BlockMethod(Method):

@@ -84,6 +84,8 @@ async def _tunnel(body: Body, step: Step, depth: int, run: ObtainRun) -> bool:
         _turn(run)
     try:
         world.border.check(goal.point.cell, Reason.UNREACHABLE)
+        if not (leash := world.leash.around(run.origin(world))).allows(goal.point.cell):
+            raise leash.stop(f"we have seen no {step.way.source}")
         if not run.allows(world, goal.point.cell):
             raise BodyError(
                 f"we have seen no {step.way.source} within MAX_ACTION_DISTANCE",

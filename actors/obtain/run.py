@@ -92,8 +92,9 @@ class ObtainRun:
         return self.state.origin
 
     def allows(self, world: World, cell: BlockPos) -> bool:
-        """Whether it is near enough to where we set out for the user's limit, and in the border."""
+        """Whether it is within the user's limit, the leash and the border."""
         near = self.origin(world).centre.distance(cell.centre) <= world.limits.max_action_distance
+        near = near and world.leash.around(self.origin(world)).allows(cell)
         return near and cell in world.border.inside
 
     def state_of(self, method: str, kind: type[State]) -> State:

@@ -1,6 +1,7 @@
 """What is remembered, as other programs ask for it."""
 
 import difflib
+import logging
 from collections.abc import Collection
 from functools import partial
 from sqlite3 import Connection
@@ -21,7 +22,7 @@ from actors.recall.recorder import Recorder
 from actors.recall.watcher import realm_of
 from actors.runtime import BodyError, Reason, off_loop
 from actors.runtime.text import is_visible
-from actors.world import Terrain
+from actors.world import Terrain, World
 from actors.world.claims import LISTED, Claims, Share
 from actors.world.extents import share_at
 
@@ -29,6 +30,8 @@ HOME = "home"
 LONGEST_NAME = 60
 _FARTHEST = 30_000_000
 _OTHER_WORDS = (("table", "crafting_table"), ("workbench", "crafting_table"), ("named", "spot"))
+
+logger = logging.getLogger(__name__)
 
 
 class Recall:
@@ -39,6 +42,7 @@ class Recall:
     def __init__(self, context: BotContext) -> None:
         self._context, self._recorder = context, Recorder(context)
         self._writer, self._worlds = self._recorder.writer, self._recorder.worlds
+        context.arrivals.append(self._tie_leash)
 
     @property
     def problems(self) -> list[str]:
@@ -79,8 +83,21 @@ class Recall:
 
     async def home(self) -> BlockPos | None:
         """The spot named "home" in this dimension, if there is one."""
-        found = await self._nearest(Wanted(PlaceKind.SPOT, name=HOME), 1)
-        return found[0].position if found else None
+        return await self._read_home(await self._context.settled())
+
+    async def _read_home(self, world: World) -> BlockPos | None:
+        realm, wanted = realm_of(self._worlds.key, world), Wanted(PlaceKind.SPOT, name=HOME)
+        here = world.pose.position.cell
+        found = await self._writer.read(lambda db: places.nearest(db, realm, here, wanted, 1))
+        world.leash.home = found[0].position if found else None
+        return world.leash.home
+
+    async def _tie_leash(self, world: World) -> None:
+        world.leash.home = None
+        try:
+            await self._read_home(world)
+        except BodyError as error:
+            logger.warning("could not read where home is: %s", error.why)
 
     @property
     def doubt(self) -> str | None:
@@ -99,6 +116,7 @@ class Recall:
         if key is None:
             raise BodyError("there is no doubt about which world this is", reason=Reason.NO_TARGET)
         await self._worlds.unite(key)
+        await self.home()
 
     async def places(
         self,
@@ -141,6 +159,8 @@ class Recall:
         cell = self._here if position is None else _cell(position)
         spot = Place(PlaceKind.SPOT, cell, name=name, seen_at=now_ms())
         await self._writer.write(partial(places.add_spot, realm=realm, spot=spot))
+        if folded(name) == HOME:
+            await self.home()
         return spot
 
     async def forget(self, what: str | Point) -> bool:
@@ -162,6 +182,7 @@ class Recall:
             removed += bool(known.at(target) or known.store_at(target))
             known.set_claims((half, None) for half in world.terrain.halves(target))
             known.set_stores((half, None) for half in world.terrain.halves(target))
+        await self.home()
         return bool(removed)
 
     @property

@@ -22,6 +22,7 @@ from actors.world.claims import Claims
 from actors.world.dropping import DropRecord, DropTracker
 from actors.world.entities import Entities, Entity
 from actors.world.guesses import Guesses
+from actors.world.leash import Leash
 from actors.world.limits import Area, Limits
 from actors.world.loading import TerrainLoader
 from actors.world.modded_blocks import ModdedBlocks
@@ -83,6 +84,7 @@ class World:
         self.arrival = Arrival(play.switched, place.hashed_seed)
         self.pace = play.pace
         self.pose = Pose()
+        self.leash = Leash()
         self.vision = Vision(self)
         self.modded = ModdedBlocks(self)
         self.heard = 0

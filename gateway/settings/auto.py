@@ -9,7 +9,7 @@ from typing import Any
 import attrs
 import trio
 
-from actors import BodyError, Bot, OnThreat, Reflexes
+from actors import AtNight, BodyError, Bot, OnThreat, Reflexes
 from actors.runtime import off_loop
 from actors.runtime.files import BrokenFile, locked
 from actors.runtime.text import whole_characters
@@ -40,6 +40,10 @@ class _Keys:
     look_around: bool = argument()
     follow: str | None = argument()
     follow_distance: float = argument(clamp=(1, 10))
+    leash: float | None = argument(clamp=(8, 100_000))
+    wake_at_dusk: bool = argument()
+    wake_at_dawn: bool = argument()
+    at_night: str = argument(choices=list(AtNight))
     player_near_radius: float = argument(clamp=(4, 64))
     quiet_after_tool_ms: float = argument(clamp=(500, 60_000))
     idle_wake: bool = argument()
@@ -108,6 +112,8 @@ def read_value(key: str, given: object, notes: list[str]) -> Any:
     parameter = KEYS[key]
     if key in _LONGEST:
         return None if given is None else _cut(key, parameter.read(given), notes)
+    if key == "leash" and given is None:
+        return None
     if parameter.kind is bool and isinstance(given, str | int):
         word = str(given).strip().lower()
         given = word in TRUE_WORDS if word in TRUE_WORDS + FALSE_WORDS else given

@@ -218,6 +218,7 @@ async def test_a_route_is_planned_again_when_the_world_changes():
 @virtual
 async def test_two_blocks_above_or_below_is_not_arrival(height):
     async with playing(rules={"dig": False}) as game:
+        await game.put((3, Y + height - 1, 0), "stone")
         await refused(game, (3, Y + height, 0), "unreachable")
 
 
@@ -487,7 +488,8 @@ async def test_a_stone_wall_under_a_plank_roof_is_walked_round():
 async def test_a_goal_higher_than_we_can_build_is_refused_without_a_step():
     async with playing() as game:
         await game.give(dirt=20)
-        assert "mid-air" in await refused(game, (0, 200, 0), "unreachable")
+        await game.fill((40, -64, 0), (40, Y, 0), "air")
+        assert "mid-air" in await refused(game, (40, 200, 0), "unreachable")
         assert not game.server.block_log
 
 

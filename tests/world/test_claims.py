@@ -78,6 +78,7 @@ async def test_a_route_lays_scaffolds_and_a_bridge_that_was_asked_for_stays():
         await game.give(dirt=20)
         await game.fill((1, GROUND, 0), (2, GROUND, 0), "air")
         await game.bot.bridge((2, GROUND, 0))
+        await game.put((3, FEET + 2, 0), "bedrock")
         await game.bot.walk_to((2, FEET + 3, 0))
         makers = {cell: claim.maker for cell, claim in claimed(game).items()}
         assert makers.pop((1, GROUND, 0)) is makers.pop((2, GROUND, 0)) is Maker.US

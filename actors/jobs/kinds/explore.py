@@ -10,6 +10,7 @@ from actors.jobs.kind import JobKind, check_range
 from actors.runtime import BodyError, Reason, off_loop
 from actors.skills.travel import explore, players
 from actors.world import World
+from actors.world.leash import Leashed
 from actors.world.search import find_blocks
 
 _FARTHEST = 2048
@@ -46,8 +47,15 @@ class ExploreJob(JobKind[State]):
     async def run(self, job: JobContext[State]) -> str:
         centre = job.state.centre = job.state.centre or job.world.pose.position.cell
         legs = explore.legs_within(self.radius)
-        with job.measuring(lambda: job.report("exploring", job.state.legs, legs)):
-            cell = await job.act(partial(self._search, job, centre))
+        try:
+            with job.measuring(lambda: job.report("exploring", job.state.legs, legs)):
+                cell = await job.act(partial(self._search, job, centre))
+        except Leashed:
+            leash = job.world.leash.around(centre)
+            if self.find:
+                raise leash.stop(f"we saw no {self.find}") from None
+            job.report("exploring", legs, legs)
+            return leash.stop("explored only").why
         if cell:
             job.result["found"] = cell._asdict()
             return f"found {self.find} at {cell}"

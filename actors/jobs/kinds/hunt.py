@@ -9,7 +9,7 @@ from actors.jobs.context import JobContext, JobView
 from actors.jobs.kind import JobKind, check_range
 from actors.jobs.record import Outline
 from actors.protocol import messages as m
-from actors.runtime import BodyError, Reason, trying_target
+from actors.runtime import BodyError, Catching, Reason, trying_target
 from actors.skills.combat import hunt
 from actors.skills.travel import explore
 from actors.world import Entity, World
@@ -30,6 +30,7 @@ class State:
     """The UUIDs of the mobs whose deaths would be our kills."""
     spoils: list[Vec3] = attrs.Factory(list)
     search: Search | None = None
+    origin: BlockPos | None = None
 
 
 @attrs.frozen
@@ -106,22 +107,29 @@ class HuntJob(JobKind[State]):
         search = job.state.search = job.state.search or Search(centre=world.pose.position.cell)
         centre, radius = search.centre, int(min(_SEARCH_RADIUS, farthest))
 
+        origin = job.state.origin = job.state.origin or centre
+        leash = world.leash.around(origin)
         kept: BodyError | None = None
 
         async def look() -> Entity | None:
             nonlocal kept
             near = (m for m in hunt.prey(world, [self.who]) if m.id not in escaped)
+            near = (m for m in near if leash.allows(m.position.cell))
             mob = next((m for m in near if m.position.distance(centre.centre) <= farthest), None)
             if mob is None and kept is None:
                 kept = hunt.only_kept(world, [self.who])
             return mob
 
         job.report("searching", job.done, self.count)
-        if mob := await explore.explore(body, centre, radius, look, search):
-            return mob
-        job.state.search = None
+        with Catching(Reason.NOT_FOUND) as leashed:
+            if mob := await explore.explore(body, centre, radius, look, search, origin):
+                return mob
+        job.state.search = job.state.origin = None
+        none = f"we found no {'more ' if job.done else ''}{self.who}"
+        if leashed.error and not kept:
+            raise leash.stop(none)
         raise kept or BodyError(
-            f"we found no {'more ' if job.done else ''}{self.who} within {radius} blocks",
+            f"{none} within {radius} blocks",
             reason=Reason.NOT_FOUND,
             hint="go somewhere else, then ask again",
         )

@@ -16,7 +16,7 @@ from actors.gate.materials import Material, materials_of
 from actors.jobs.context import JobContext, JobView
 from actors.runtime import BodyError, Reason, off_loop
 from actors.skills.travel import goto
-from actors.skills.travel.explore import surface_height
+from actors.skills.travel.ground import Destination, on_ground
 from actors.world import Terrain, World
 from actors.world.heights import highest
 from actors.world.limits import Area
@@ -72,13 +72,13 @@ class Site:
     async def locate(self, view: JobView) -> BlockPos:
         """Where it is now. The height of a column that is not loaded is a guess."""
         world = view.world
-        here = world.pose.position.cell
         if self.x is not None and self.z is not None:
-            y = surface_height(world, self.x, self.z) if self.y is None else self.y
-            return BlockPos(self.x, here.y if y is None else y, self.z)
+            if self.y is not None:
+                return BlockPos(self.x, self.y, self.z)
+            return on_ground(world, Destination(self.x, None, self.z)).cell
         if self.place:
             return await view.recall.locate(self.place)
-        return await view.recall.home() or here
+        return await view.recall.home() or world.pose.position.cell
 
     async def settle(self, job: JobContext[Any]) -> BlockPos:
         """`locate` it once, keep that in the job's `SiteState`, and come within sight of it."""

@@ -14,12 +14,14 @@ from actors.obtain.method import Method
 from actors.obtain.run import ObtainRun, add_to, remove_from
 from actors.planning import FURNACE, Step, Way
 from actors.runtime import NO_ROUTE, Catching, Reason
+from actors.skills.travel.goto import come_in_sight_of
 from actors.workshop import furnace
 from actors.world import World
 
 _SECONDS = 12.0
 _MOST_AT_ONCE = 64
 _LOOK_EVERY = 30.0
+_FARTHEST_BACK = 1024.0
 
 
 class Smelt(Method):
@@ -73,10 +75,13 @@ async def _empty(
     body: Body, run: ObtainRun, cell: BlockPos, has_given: Callable[[], bool] | None = None
 ) -> bool:
     """False if we had to leave it. `has_given` is for one that we have only just loaded."""
-    body, is_near = stations.naming_ours(body, run), stations.is_near(body.world, cell, FURNACE)
+    body, world, stands = stations.naming_ours(body, run), body.world, False
     # It holds our work, so any other failure is worth the job's next try.
     with Catching(Reason.NOT_OURS, *NO_ROUTE) as attempt:
-        if is_near:
+        # A flight or a death may have taken us out of its sight.
+        if world.pose.position.distance(cell.centre) <= _FARTHEST_BACK:
+            await come_in_sight_of(body, cell)
+        if stands := world.terrain.block(cell).name == FURNACE:
             await _empty_when_done(body, cell, has_given)
         else:
             body.progress.notes.append(f"the furnace at {cell} is gone, or too far back")
@@ -86,7 +91,7 @@ async def _empty(
     elif attempt.error:
         body.progress.notes.append(f"the furnace at {cell} is out of reach now")
     remove_from(run.state.smelting, cell)
-    return is_near and not attempt.error
+    return stands and not attempt.error
 
 
 async def _empty_when_done(

@@ -5,12 +5,12 @@ from collections.abc import Awaitable, Callable, Iterator
 from typing import TypeVar
 
 import attrs
-import numpy as np
 
 from actors.body.body import Body
 from actors.game import BlockPos
 from actors.movement import Goal
 from actors.runtime import NO_ROUTE, Catching
+from actors.skills.travel.ground import surface_height
 from actors.world import World
 
 Found = TypeVar("Found")
@@ -39,16 +39,20 @@ async def explore(
     radius: int,
     found: Callable[[], Awaitable[Found | None]],
     search: Search,
+    origin: BlockPos | None = None,
 ) -> Found | None:
     """Follow a spiral over the surface, asking `found` as we go. None once it is all covered.
 
-    A stop beyond the world border is made at the border. Raises `BodyError` if we get nowhere.
+    A stop beyond the world border is made at the border. Raises `BodyError` if we get nowhere,
+    and `Leashed` if the leash, for work that began at `origin` or the centre, cut the spiral short.
     """
-    dead_ends, stops = 0, list(_spiral(radius))
-    for x, z in stops[search.legs :]:
-        arrived = False
+    leash = body.world.leash.around(origin or centre)
+    dead_ends, stops = 0, [centre.offset(x, 0, z) for x, z in _spiral(radius)]
+    for stop in stops[search.legs :]:
+        # A stop that is only just beyond the leash is made at its end.
+        arrived = leash.beyond(stop) >= _SPACING
         while not arrived:
-            column = body.world.border.inside.inset(_OFF_THE_BORDER).nearest(centre.offset(x, 0, z))
+            column = body.world.border.inside.inset(_OFF_THE_BORDER).nearest(leash.nearest(stop))
             if (result := await found()) is not None:
                 return result
             with Catching(*NO_ROUTE) as walk:
@@ -63,7 +67,11 @@ async def explore(
                 search.missed += 1
                 break
         search.legs += 1
-    return await found()
+    result = await found()
+    if result is None and any(leash.beyond(stop) > _NEAR_ENOUGH for stop in stops):
+        search.legs = search.missed = 0
+        raise leash.stop("we found none")
+    return result
 
 
 async def _towards(body: Body, column: BlockPos) -> bool:
@@ -73,20 +81,6 @@ async def _towards(body: Body, column: BlockPos) -> bool:
     return bool(
         await body.travel_until(lambda: pose.position.distance(start) > _LOOK_EVERY, [goal])
     )
-
-
-def surface_height(world: World, x: int, z: int) -> int | None:
-    """The y just above the top ground or water of a column, trees aside."""
-    terrain, blocks = world.terrain, world.game.blocks
-    low = BlockPos(x, terrain.min_y, z)
-    if not terrain.is_loaded(low) or world.dimension == "the_nether":
-        return None
-    states = terrain.region(low, low.offset(0, terrain.height - 1, 0))[:, 0, 0]
-    trees = world.game.tagged("leaves") | world.game.tagged("logs")
-    for index in np.flatnonzero((blocks.is_cube | blocks.is_water)[states])[::-1].tolist():
-        if blocks.of_state(states[index]).name not in trees:
-            return int(terrain.min_y + index + 1)
-    return None
 
 
 def _on_the_surface(world: World, column: BlockPos) -> Goal:

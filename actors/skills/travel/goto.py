@@ -13,6 +13,7 @@ from actors.hands.aim import check_height
 from actors.hands.wielding import can_touch
 from actors.movement import Fly, Goal, Jump, TravelRules
 from actors.runtime import BodyError, Reason, Unconfirmed, off_loop
+from actors.skills.travel.ground import Destination, on_ground
 from actors.world import Entity, World
 from actors.world.labels import find_shown
 from actors.world.search import census
@@ -25,6 +26,7 @@ _MOST_CORRECTIONS = 3
 _DROWNING_TICKS = 10
 """For each point of health."""
 _UNAIDED_REACH, _WIDEST_LOOK = 3, 70
+_FLYING_HEIGHT = 192
 _WORLD_EDGE = 30_000_000
 
 
@@ -39,6 +41,21 @@ class Gaze:
 def goal_near(target: Vec3) -> Goal:
     """The cell of `target` or one beside it, at most a block higher or lower."""
     return Goal.near(target.standing_point, 1.0)
+
+
+def goal_in_sight(cell: BlockPos) -> Goal:
+    """For a cell that is not loaded: near its column, at any height."""
+    return Goal.near(cell.centre, 8.0, 512.0, 512.0)
+
+
+async def go_to(body: Body, goal: Destination) -> None:
+    """`walk_to`, where a goal with no height, or with one in mid-air, means the ground."""
+    point = goal.at(body.world.pose.position.y)
+    check_in_world(body.world, goal)
+    if not body.world.terrain.is_loaded(point.cell):
+        await come_in_sight_of(body, point.cell)
+        body.progress.replans += 1
+    await walk_to(body, on_ground(body.world, goal))
 
 
 async def walk_to(body: Body, target: Vec3) -> None:
@@ -85,12 +102,18 @@ async def come_in_sight_of(body: Body, cell: BlockPos) -> None:
     """Until its chunk is loaded."""
     terrain = body.world.terrain
     if not terrain.is_loaded(cell):
-        goal = Goal.near(cell.centre, 8.0, 512.0, 512.0)
-        await body.travel_until(lambda: terrain.is_loaded(cell), [goal])
+        await body.travel_until(lambda: terrain.is_loaded(cell), [goal_in_sight(cell)])
 
 
-async def fly_to(body: Body, target: Vec3) -> None:
-    check_in_world(body.world, target)
+async def fly_to(body: Body, goal: Destination) -> None:
+    world = body.world
+    check_in_world(world, goal)
+    target = goal.at(world.pose.position.y)
+    if goal.y is None:
+        if not world.terrain.is_loaded(target.cell):
+            above_the_hills = min(_FLYING_HEIGHT, world.terrain.min_y + world.terrain.height)
+            await fly_to(body, goal._replace(y=max(target.y, above_the_hills)))
+        target = on_ground(world, goal)
     for _ in range(_MOST_CORRECTIONS):
         await body.legs.ask(Fly(target.standing_point, body.lease))
         if await stays_put(body):
@@ -202,7 +225,8 @@ def check_present(body: Body, entity: Entity) -> None:
         )
 
 
-def check_in_world(world: World, target: Vec3) -> None:
+def check_in_world(world: World, goal: Vec3 | Destination) -> None:
+    target = Destination(*goal).at(world.terrain.min_y)
     if max(abs(target.x), abs(target.z)) > _WORLD_EDGE:
         raise BodyError(
             f"{target.cell} is beyond the edge of the world, at {_WORLD_EDGE:,}",

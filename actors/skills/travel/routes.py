@@ -3,10 +3,11 @@
 import attrs
 
 from actors.body.body import Body, BodyParts
-from actors.game import BlockPos, Vec3
-from actors.movement import Advance, Ending, Route, TravelRules
+from actors.game import BlockPos
+from actors.movement import Advance, Ending, Goal, Route, TravelRules
 from actors.runtime import TICK
-from actors.skills.travel.goto import check_in_world, goal_near, stays_put
+from actors.skills.travel.goto import check_in_world, goal_in_sight, goal_near, stays_put
+from actors.skills.travel.ground import Destination, on_ground
 from actors.world import Change, World
 
 
@@ -32,22 +33,26 @@ class Plan:
         return self.ending == "goal"
 
 
-async def find_path(parts: BodyParts, target: Vec3, rules: TravelRules) -> Plan:
+async def find_path(parts: BodyParts, target: Destination, rules: TravelRules) -> Plan:
     """Needs no lease: nothing moves."""
-    check_in_world(parts.world, target)
-    return _plan(parts.world, await parts.planner.plan([goal_near(target)], rules))
+    return _plan(parts.world, await parts.planner.plan([_goal(parts.world, target)], rules))
 
 
-async def follow_path(body: Body, target: Vec3, most_steps: int | None) -> Plan:
+async def follow_path(body: Body, target: Destination, most_steps: int | None) -> Plan:
     """Walk one plan, or its first steps, and return what is left of the way from there."""
-    check_in_world(body.world, target)
-    goals = [goal_near(target)]
+    goals = [_goal(body.world, target)]
     route = await body.legs.ask(Advance(goals, most_steps, body.rules, body.progress, body.lease))
     await stays_put(body)
     walked_all = most_steps is None or most_steps >= len(route.steps) - 1
     if walked_all and route.ending is Ending.UNLOADED:
         return Plan("unloaded", (), body.world.pose.position.cell, 0.0, (), ())
     return await find_path(body, target, body.rules)
+
+
+def _goal(world: World, target: Destination) -> Goal:
+    check_in_world(world, target)
+    point = on_ground(world, target)
+    return goal_near(point) if world.terrain.is_loaded(point.cell) else goal_in_sight(point.cell)
 
 
 def _to_dig(world: World, cell: BlockPos) -> Change:

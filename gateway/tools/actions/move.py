@@ -6,12 +6,12 @@ from gateway.calls.results import CONFIRMED
 from gateway.calls.tool import AsStep, Call, Result, Tool
 from gateway.common.arguments import Reading, argument
 from gateway.settings.config import BUDGET_RANGE
-from gateway.tools.shared.places import Located, cell_of, distance_to
+from gateway.tools.shared.places import Destination, OnGround, cell_of, distance_to
 from gateway.tools.shared.views import air_points
 
 
 @attrs.frozen(kw_only=True)
-class Arguments(Located):
+class Arguments(OnGround):
     mode: str | None = argument(
         "Default: fly in creative, else walk. swim with no x,y,z surfaces",
         choices=("walk", "fly", "jump", "swim"),
@@ -24,14 +24,14 @@ async def run(call: Call, arguments: Arguments) -> Result:
     if arguments.mode == "jump":
         await call.bot.jump()
         return {"position": cell_of(call.bot.status().position)}
-    if arguments.mode == "swim" and arguments.point is None:
+    if arguments.mode == "swim" and arguments.x is None:
         return await _surface(call)
-    target = arguments.needed_point(arguments.mode or "moving")
+    target = arguments.destination(arguments.mode or "moving")
     usual = "fly" if call.bot.status().game_mode in ("creative", "spectator") else "walk"
     return await (_fly if (arguments.mode or usual) == "fly" else _walk)(call, target)
 
 
-async def _walk(call: Call, target: Vec3) -> Result:
+async def _walk(call: Call, target: Destination) -> Result:
     bot, progress, start = call.bot, call.progress, call.bot.status().position
 
     def so_far() -> Result:
@@ -42,7 +42,7 @@ async def _walk(call: Call, target: Vec3) -> Result:
             "swam": progress.swam,
         }
         return {
-            **_journey(call, target),
+            **_journey(call, bot.ground_at(target)),
             "moved": round(bot.status().position.distance(start), 1),
             "via": "swim" if progress.swam else "pathfinder",
             **{key: value for key, value in extras.items() if value},
@@ -54,9 +54,10 @@ async def _walk(call: Call, target: Vec3) -> Result:
     return {**so_far(), "arrived": True, **CONFIRMED}
 
 
-async def _fly(call: Call, target: Vec3) -> Result:
+async def _fly(call: Call, target: Destination) -> Result:
     def so_far() -> Result:
-        journey = _journey(call, target)
+        x, y, z = target
+        journey = _journey(call, call.bot.ground_at(target) if y is None else Vec3(x, y, z))
         return journey | {"distance": journey["remaining"]}
 
     call.so_far = so_far
@@ -99,15 +100,15 @@ def reads(arguments: Arguments) -> Reading:
 
 
 async def as_step(call: Call, arguments: Arguments) -> AsStep:
-    if arguments.mode == "jump" or (arguments.mode == "swim" and arguments.point is None):
+    if arguments.mode == "jump" or (arguments.mode == "swim" and arguments.x is None):
         return Repeat()
-    point = arguments.needed_point(arguments.mode or "moving")
+    point = arguments.destination(arguments.mode or "moving")
     return Repeat() if arguments.mode == "fly" else ("goto", {"point": point})
 
 
 TOOL = Tool(
     "mc_move",
-    "Go to a nearby x,y,z (of the feet); may dig and place blocks on the way. Far: mc_goal goto.",
+    "Go to a nearby x,z (y: feet, or else ground); may dig and place blocks. Far: mc_goal goto.",
     Arguments,
     run,
     reads=reads,
@@ -121,6 +122,8 @@ TOOL = Tool(
         `arrived`, `position`, `remaining` (blocks, in a straight line) and `ms`. Walking ends
         within 1.6 blocks of the target and adds `moved`; it swims, climbs and opens doors as
         needed, so `swim` to a target is the same. Each block dug or placed is in `changes`.
-        `fly` needs creative or spectator mode. Surfacing returns `inWater`, `submerged` and `air`.
+        `fly` needs creative or spectator mode. With no `y`, or walking to one in mid-air, it ends
+        on the ground there.
+        Surfacing returns `inWater`, `submerged` and `air`.
     """,
 )

@@ -32,22 +32,23 @@ async def run(call: Call, arguments: Arguments) -> Result:
     call.so_far = lambda: {"reachable": None}
     call.to_continue = lambda: "ask about a nearer point"
     start = call.bot.status().position.cell
-    return _plan_view(await call.bot.find_path(arguments.point), start)
+    return _plan_view(await call.bot.find_path(arguments.destination), start)
 
 
 async def _execute(call: Call, arguments: Arguments) -> Result:
-    bot, target, one_step = call.bot, arguments.point, arguments.execute == "step"
+    bot, target, one_step = call.bot, arguments.destination, arguments.execute == "step"
 
     def so_far() -> Result:
         here = bot.status().position
-        return {"arrived": False, "position": cell_of(here), "remaining": distance_to(target, here)}
+        left = distance_to(bot.ground_at(target), here)
+        return {"arrived": False, "position": cell_of(here), "remaining": left}
 
     call.so_far = so_far
     call.shorten_budget(call.session.config.values.move_budget_ms)
     left = await bot.follow_path(target, 1 if one_step else None, progress=call.progress)
     if left.ending == "no_path":
         raise BodyError(
-            f"there is no way on to {target.cell}",
+            f"there is no way on to {bot.ground_at(target).cell}",
             reason=Reason.UNREACHABLE,
             hint="call it without execute to see where the route ends",
         )

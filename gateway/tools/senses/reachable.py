@@ -6,7 +6,7 @@ from gateway.tools.shared.places import Place
 async def run(call: Call, arguments: Place) -> Result:
     call.so_far = lambda: {"reachable": None}
     call.to_continue = lambda: "ask about a nearer point"
-    plan = await call.bot.find_path(arguments.point, change_world=False)
+    plan = await call.bot.find_path(arguments.destination, change_world=False)
     result = ending_view(plan)
     if result["reachable"] is False:
         result["note"] += " without digging or building; mc_find_path allows for those"

@@ -9,6 +9,7 @@ from gateway.calls.tool import Result
 from gateway.common.arguments import BadArgument, argument
 
 WORLD = (-30_000_000, 30_000_000)
+Destination = tuple[float, float | None, float]
 
 
 @attrs.frozen(kw_only=True)
@@ -49,18 +50,23 @@ class OnGround(Located):
             verb = "are" if self.x is None and self.z is None else "is"
             raise BadArgument(f"{absent} {verb} missing; give x and z, with or without y")
 
+    def destination(self, purpose: str) -> Destination:
+        if self.x is None or self.z is None:
+            raise BadArgument(f'"x" and "z" are missing; {purpose} needs them')
+        return self.x, self.y, self.z
+
 
 @attrs.frozen(kw_only=True)
 class Place:
-    """A base for arguments that must name one."""
+    """A base for arguments that must name one, with or without y."""
 
     x: float = argument(required=True, within=WORLD)
-    y: float = argument(required=True, within=WORLD)
+    y: float | None = argument(within=WORLD)
     z: float = argument(required=True, within=WORLD)
 
     @property
-    def point(self) -> Vec3:
-        return Vec3(self.x, self.y, self.z)
+    def destination(self) -> Destination:
+        return self.x, self.y, self.z
 
 
 def distance_to(target: Vec3, feet: Vec3) -> float:

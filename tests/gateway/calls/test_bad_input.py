@@ -103,8 +103,8 @@ async def test_hostile_strings_crash_nothing(opened, autojump_clock):
 @pytest.mark.parametrize("tool", ["mc_move", "mc_dig", "mc_act", "mc_reachable", "mc_find_path"])
 async def test_partial_coordinates_are_refused(opened, autojump_clock, tool):
     async with opened(join=False) as table:
-        result = await table.fails(tool, "bad-argument", x=1, z=0, name="dirt")
-        assert result["why"].startswith('"y" is missing')
+        result = await table.fails(tool, "bad-argument", x=1, y=0, name="dirt")
+        assert result["why"].startswith('"z" is missing')
 
 
 async def test_unknown_names_come_with_their_field_and_near_matches(opened, autojump_clock):

@@ -55,6 +55,7 @@ async def test_each_block_that_a_route_digs_is_reported(opened, autojump_clock):
 async def test_each_block_that_a_route_places_is_reported(opened, autojump_clock):
     async with opened() as table:
         await table.give(dirt=8)
+        await table.fill((1, FEET + 3, 0), (1, FEET + 3, 0), "bedrock")
         result = await table.ok("mc_move", **at(0, FEET + 4, 0))
         placed = [f"dirt at {change.pos}" for change in table.server.block_log]
         assert result["changes"] == {"placed": placed}
