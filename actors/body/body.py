@@ -92,8 +92,10 @@ class Body(BodyParts):
     async def dig(self, position: BlockPos, wanted: str | None = None) -> Dug:
         return await self.hands.ask(Dig(position, self.progress, self.lease, self.intent, wanted))
 
-    async def place(self, position: BlockPos, item: Item, click: Hit | None = None) -> Placed:
-        request = Place(position, item, self.progress, self.lease, click, intent=self.intent)
+    async def place(
+        self, position: BlockPos, item: Item, click: Hit | None = None, *, scaffold: bool = False
+    ) -> Placed:
+        request = Place(position, item, self.progress, self.lease, click, scaffold, self.intent)
         return await self.hands.ask(request)
 
     async def use(self, position: BlockPos) -> None:

@@ -7,9 +7,10 @@ import attrs
 import trio
 
 from actors.body.body import Body, BodyParts
+from actors.body.tally import DropTally
 from actors.movement import TravelRules
 from actors.protocol import messages as m
-from actors.runtime import Actor, BodyError, Lease, Mailbox, Reason, Request, WhenFull
+from actors.runtime import Actor, BodyError, Lease, Mailbox, Priority, Reason, Request, WhenFull
 from actors.world import Progress
 
 Result = TypeVar("Result")
@@ -84,7 +85,16 @@ class SkillRunner(Actor):
 
         parts = attrs.asdict(self.parts, recurse=False)
         body = Body(**parts, lease=request.lease, progress=request.progress, rules=request.rules)
-        with scope, world.listening(watch), world.patience(lambda: body.is_job):
-            return await request.skill(body)
+        tally = DropTally(world, request.progress)
+        with (
+            scope,
+            world.listening(watch),
+            world.listening(tally),
+            world.patience(lambda: body.is_job),
+        ):
+            result = await request.skill(body)
+            if request.lease.priority is not Priority.EMERGENCY:
+                await tally.settle()
+            return result
         why = "we died" if ending is Reason.DIED else f"the server moved us to {world.dimension}"
         raise BodyError(f"{why} before this was done", reason=ending, hint="check the bot's status")

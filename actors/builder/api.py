@@ -107,7 +107,7 @@ class Builder:
                 self._fillers.pop(cell, None)
             raise
         self._fillers.pop(cell, None)
-        if not (scaffolds.cells or scaffolds.trunks):
+        if not (scaffolds.cells or scaffolds.trunks or scaffolds.entrance):
             self._unfinished.pop(key, None)
         report.check()
         return report

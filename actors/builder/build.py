@@ -12,6 +12,7 @@ from actors.builder import acts
 from actors.builder.acts import Act, Verb
 from actors.builder.blueprint import Blueprint, Wanted
 from actors.builder.choosing import NotYet, next_act
+from actors.builder.hollowing import hollow, is_buried
 from actors.builder.report import BuildReport, Scaffolds
 from actors.builder.scaffolder import Scaffolder, props_for
 from actors.builder.site import Bill, BuildSite
@@ -19,7 +20,7 @@ from actors.builder.worker import NoStance, Worker
 from actors.game import BlockPos, Face
 from actors.gate import Land
 from actors.hands.evidence import trying_cell
-from actors.runtime import BodyError, off_loop
+from actors.runtime import BodyError, Catching, Reason, off_loop
 from actors.world import Terrain, World
 
 _PASSES = 3
@@ -58,16 +59,17 @@ async def build(
     scaffolds: Scaffolds,
     *,
     replace: bool = False,
+    as_ground: bool = False,
 ) -> None:
     """Returning is not success: `report.check` says what the read-back found.
 
     Raises `BodyError` before placing anything if materials are short or the site is protected.
-    After a cancel, call it again with the same `scaffolds`.
+    After a cancel, call it again with the same `scaffolds`. What is placed `as_ground` does not
+    count as a building of ours, so later work may dig it.
     """
     try:
-        await _Build(
-            body, BuildSite(body.world, blueprint, origin, replace), report, scaffolds
-        ).run()
+        site = BuildSite(body.world, blueprint, origin, replace)
+        await _Build(body, site, report, scaffolds, as_ground).run()
     finally:
         terrain = body.world.terrain
         report.scaffolds_left = [at for at in scaffolds.cells if not terrain.block(at).replaceable]
@@ -75,14 +77,19 @@ async def build(
 
 class _Build:
     def __init__(
-        self, body: Body, site: BuildSite, report: BuildReport, scaffolds: Scaffolds
+        self,
+        body: Body,
+        site: BuildSite,
+        report: BuildReport,
+        scaffolds: Scaffolds,
+        as_ground: bool,
     ) -> None:
         self._body = body
         self._world = body.world
         self._site = site
         self._report = report
         self._scaffolds = scaffolds
-        self._worker = Worker(body, site, scaffolds)
+        self._worker = Worker(body, site, scaffolds, as_ground)
         self._scaffolder = Scaffolder(body, site, scaffolds, self._worker)
         self._waiting: dict[BlockPos, str] = {}
         self._without_stance: dict[BlockPos, tuple[tuple[int, ...], str]] = {}
@@ -90,8 +97,9 @@ class _Build:
         self._stance_searches = Counter[BlockPos]()
         self._acts = Counter[BlockPos]()
         self._mistakes = Counter[BlockPos]()
-        self._emptied: set[BlockPos] = set()
         self._failures_in_a_row = 0
+        self._is_clearing = False
+        """A cell with no stance may then get one, as others are dug."""
 
     @property
     def _terrain(self) -> Terrain:
@@ -112,7 +120,7 @@ class _Build:
                 await self._read_back()
                 if len(self._report.wrong) in (left, len(self._report.skipped)):
                     break
-                await self._scaffolder.fetch_drops()
+                await self._worker.fetch_drops()
                 # With the scaffolds back in hand, the next pass is no second try.
                 passes += not (ran_out and len(self._report.wrong) < left)
         except _GivingUp:
@@ -154,9 +162,9 @@ class _Build:
             return solid, wrong, {cell for cell in wrong if not site.is_reserved(cell)}
 
         solid, report.wrong, to_empty = await off_loop(compare)
-        self._emptied |= to_empty - self._scaffolds.cells.keys()
-        report.wrong -= to_empty - self._emptied
-        report.requested, report.is_surveyed = solid + len(self._emptied), True
+        report.to_empty |= to_empty - self._scaffolds.cells.keys()
+        report.wrong -= to_empty - report.to_empty
+        report.requested, report.is_surveyed = solid + len(report.to_empty), True
         report.skipped = {at: why for at, why in report.skipped.items() if at in report.wrong}
         report.failed = {at: why for at, why in report.failed.items() if at in report.wrong}
 
@@ -168,8 +176,9 @@ class _Build:
             return site.is_in_the_way(self._wanted(cell), terrain.state(*cell))
 
         taken, layers = await off_loop(lambda: (_layers(filter(is_taken, wrong)), _layers(wrong)))
-        for y in sorted(taken, reverse=True):
-            await self._work(taken[y], y, self._clearing)
+        self._is_clearing = True
+        await self._clear(taken)
+        self._is_clearing = False
         for y in sorted(layers):
             # Walls beside a door can decide its hinge, so it goes in before them.
             doors = [cell for cell in layers[y] if "hinge" in self._wanted(cell).properties]
@@ -180,6 +189,32 @@ class _Build:
             for cell in layers[y]:
                 if cell in self._waiting:
                     await self._prop_up(cell)
+
+    async def _clear(self, layers: dict[int, list[BlockPos]]) -> None:
+        """From the top down for as long as that works, and then from whichever side is open."""
+        worker, report = self._worker, self._report
+
+        def act_for(cell: BlockPos) -> Act | None:
+            return None if cell in report.failed or cell in report.skipped else self._clearing(cell)
+
+        def from_above(cell: BlockPos) -> Act | None:
+            return None if is_buried(self._terrain, cell) else self._clearing(cell)
+
+        with Catching(Reason.NO_STANCE):
+            for y in sorted(layers, reverse=True):
+                await self._work(layers[y], y, from_above)
+                if any(map(act_for, layers[y])):
+                    break
+        if left := [cell for cells in layers.values() for cell in cells if act_for(cell)]:
+            dig = partial(self._attempt, act_for=act_for, may_move=True)
+            for cell, error in (await hollow(self._body, worker, left, act_for, dig)).items():
+                self._fail(cell, error)
+        if layers:
+            await worker.fetch_drops()
+        if self._scaffolds.entrance:
+            await self._scaffolder.remove_all()
+            with trying_cell():  # The end of the build tries again, and reports it.
+                await worker.dig_out()
 
     def _wanted(self, cell: BlockPos) -> Wanted:
         wanted = self._site.wanted(cell)
@@ -260,6 +295,8 @@ class _Build:
         with trying_cell() as tried:
             act = await self._worker.carry_out(lambda: act_for(cell), may_move=may_move)
         if error := tried.error:
+            if isinstance(error, NoStance) and self._is_clearing:
+                raise error
             if isinstance(error, NoStance) and self._may_show_a_face_later(cell):
                 self._without_stance[cell] = self._neighbours(cell), error.why
                 act_for(cell)
@@ -270,6 +307,7 @@ class _Build:
             self._failures_in_a_row = 0
             await self._check_result(act)
             act_for(cell)
+            await self._worker.fetch_drops(only_if_stale=True)
         return act is not None
 
     def _may_show_a_face_later(self, cell: BlockPos) -> bool:
@@ -343,8 +381,9 @@ class _Build:
 
     async def _finish(self) -> None:
         report, site = self._report, self._site
-        await self._scaffolder.fetch_drops()
+        await self._worker.fetch_drops()
         with trying_cell() as tried:
+            await self._worker.dig_out()
             await self._worker.leave()
         if tried.error:
             self._body.progress.notes.append(f"we are still on the site: {tried.error.why}")

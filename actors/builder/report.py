@@ -24,6 +24,8 @@ class BuildReport:
     """The blueprint's blocks, and the cells that had to be emptied."""
     wrong: set[BlockPos] = attrs.Factory(set)
     """Those of them that are not right yet."""
+    to_empty: set[BlockPos] = attrs.Factory(set)
+    """Those of them that were to be emptied."""
     skipped: dict[BlockPos, str] = attrs.Factory(dict)
     """Left as they are on purpose, with the cause."""
     failed: dict[BlockPos, str] = attrs.Factory(dict)
@@ -34,9 +36,18 @@ class BuildReport:
     """As of the last return or cancel."""
 
     @property
-    def placed(self) -> int:
+    def right(self) -> int:
         """Including what was right to begin with."""
         return self.requested - len(self.wrong)
+
+    @property
+    def cleared(self) -> int:
+        return len(self.to_empty) - len(self.to_empty & self.wrong)
+
+    @property
+    def placed(self) -> int:
+        """The blocks among what is `right`."""
+        return self.right - self.cleared
 
     @property
     def remaining(self) -> int:
@@ -59,7 +70,7 @@ class BuildReport:
         lines += [f"{self.remaining} were not tried"] if self.remaining else []
         if lines:
             raise BodyError(
-                f"{self.placed} of {self.requested} are right; {'; '.join(lines)}",
+                f"{self.right} of {self.requested} are right; {'; '.join(lines)}",
                 reason=Reason.INCOMPLETE,
                 hint='deal with those cells and call again; "replace" breaks crafted blocks',
             )
@@ -83,6 +94,8 @@ class Scaffolds:
     """Called before each one is placed."""
     trunks: frozenset[BlockPos] = frozenset()
     """The trees in the way, which no longer look like trees once their leaves are cleared."""
+    entrance: BlockPos | None = None
+    """Where we began to dig a way in, until we are back there."""
 
     async def add(self, cell: BlockPos, name: str) -> None:
         self.cells[cell] = name

@@ -6,9 +6,6 @@ from collections.abc import AsyncIterator, Callable, Iterable, Sequence
 from contextlib import asynccontextmanager
 from functools import partial
 
-import attrs
-import trio
-
 from actors.body.body import Body
 from actors.builder import acts
 from actors.builder.acts import Act
@@ -18,19 +15,13 @@ from actors.builder.site import BuildSite
 from actors.builder.worker import Worker
 from actors.game import BlockPos, Face
 from actors.hands.evidence import trying_cell
-from actors.movement.hazards import SCAFFOLDS
-from actors.runtime import BodyError, Reason, trying_target
-from actors.skills.items.pickup import drops_near, pick_up
+from actors.runtime import BodyError, Reason
 from actors.world import Terrain
 
 _LONGEST_WINDING = 5
 _TALLEST = 32
 _MOST_EXTRA_SCAFFOLDS = 256
 """Put up in order to reach others."""
-_DROP_RADIUS = 16.0
-_FETCHING_SECONDS = 15.0
-_WORTH_FETCHING = 200.0
-"""In ticks of walking."""
 
 
 class Scaffolder:
@@ -71,19 +62,6 @@ class Scaffolder:
         self._kept.clear()
         await self.leave_pit()
         await self._remove(lambda cell: True)
-
-    async def fetch_drops(self) -> None:
-        """Of what we dug, the cheap blocks that a short and harmless walk leads to."""
-        body, world = self._body, self._world
-        gently = attrs.evolve(body.rules, dig=False, place=False, max_drop=1.0)
-        dug = {change.position[::2] for change in body.progress.dug}
-        near = {(x + dx, z + dz) for x, z in dug for dx in range(-2, 3) for dz in range(-2, 3)}
-        with trio.move_on_after(world.pace.scaled(_FETCHING_SECONDS)):
-            for item in drops_near(world, world.pose.position, _DROP_RADIUS):
-                if item.position.cell[::2] in near and item.stack and item.stack.name in SCAFFOLDS:
-                    # The build does not need it.
-                    with trying_target(Reason.PROTECTED, Reason.FULL):
-                        await pick_up(attrs.evolve(body, rules=gently), item, _WORTH_FETCHING)
 
     async def _place(self, cell: BlockPos) -> None:
         world, name = self._world, next(iter(self._worker.spare()), None)

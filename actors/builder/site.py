@@ -14,11 +14,13 @@ from actors.hands.aim import check_height, check_may_build
 from actors.runtime import BodyError, Reason
 from actors.skills.travel.goto import check_in_world
 from actors.world import Terrain, World
+from actors.world.limits import Area
 
 _CHOSEN = ("facing", "axis", "half", "part", "hinge", "face", "hanging", "rotation")
 """The properties that a click decides. Neighbours, time or use decide the others."""
 _HINGED = ("_door", "_trapdoor", "_fence_gate")
 _MOST_NAMED = 12
+_SCATTER, _FALL = 6, 24
 
 
 @attrs.frozen
@@ -67,6 +69,12 @@ class BuildSite:
     def wanted(self, cell: BlockPos) -> Wanted | None:
         x, y, z = self._origin
         return self._blueprint.cells.get(cell.offset(-x, -y, -z))
+
+    @property
+    def surroundings(self) -> Area:
+        """Where what we dig may come to lie."""
+        low, high = self.low.offset(-_SCATTER, -_FALL, -_SCATTER), self.high
+        return Area(low, high.offset(_SCATTER, _SCATTER, _SCATTER))
 
     def is_reserved(self, cell: BlockPos) -> bool:
         wanted = self.wanted(cell)
@@ -142,7 +150,9 @@ class BuildSite:
             return f"{there.name} cannot be broken"
         if self._replace or there.replaceable:
             return None
-        if land.whose(cell).owner is Owner.WILD or self._is_bare_ground(land, cell, state):
+        owner = land.whose(cell).owner
+        is_scaffold = owner is Owner.OURS and not land.spares(cell)
+        if owner is Owner.WILD or is_scaffold or self._is_bare_ground(land, cell, state):
             return None
         return f"{there.name} is there and may be somebody's work"
 

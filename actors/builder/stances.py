@@ -110,6 +110,7 @@ class Stances:
         ground = self.ground.after(stop, act.changes)
         for cell in (stop.cell, stop.cell.beside(Face.DOWN)):
             if (floor := ground.floor(*cell)) is not None:
-                out = way_out(ground, Stop(cell, floor), self.site.depth, shut_in, self.climb)
-                return out is not None or not self.needs_way_out
+                return not self.needs_way_out or bool(
+                    way_out(ground, Stop(cell, floor), self.site.depth, shut_in, self.climb)
+                )
         return False

@@ -1,7 +1,10 @@
 """Doing one act on a site: getting there, with scaffolds if need be, and clicking."""
 
+import math
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+
+import trio
 
 from actors.body.body import Body
 from actors.builder.acts import Act, Click, Verb
@@ -9,17 +12,19 @@ from actors.builder.report import Scaffolds
 from actors.builder.site import BuildSite
 from actors.builder.stances import PIT_CLIMB, Stance, Stances
 from actors.builder.walking import Ground, How, Stop, way_out
-from actors.game import Block, BlockPos, Face, Item, Vec3
+from actors.game import Block, BlockPos, Face, Vec3
 from actors.gate import Land
 from actors.hands.speed import best_tool, ticks_to_dig
-from actors.inventory import slot_of, slots_of
+from actors.inventory import slot_of
 from actors.movement import Goal
 from actors.movement.hazards import SCAFFOLDS
 from actors.movement.leaning import lean
 from actors.movement.search.layout import CROUCHED_EYE_HEIGHT
 from actors.movement.steering import jump_height, level_speed
 from actors.runtime import NO_ROUTE, TICK, BodyError, Reason, off_loop, trying_target
-from actors.skills.items.creative import conjure, spare_slot
+from actors.skills.blocks.mine import dig_and_settle
+from actors.skills.items import spoil
+from actors.skills.items.creative import supplied
 
 _RETRIES = 2
 _ELBOW_ROOM = 3
@@ -35,7 +40,9 @@ class NoStance(BodyError):
 
 
 class Worker:
-    def __init__(self, body: Body, site: BuildSite, scaffolds: Scaffolds) -> None:
+    def __init__(self, body: Body, site: BuildSite, scaffolds: Scaffolds, as_ground: bool) -> None:
+        self._as_ground = as_ground
+        self._fetched_at = -math.inf
         self._body = body
         self._world = body.world
         self._site = site
@@ -64,14 +71,15 @@ class Worker:
 
     async def approach(self, low: BlockPos, high: BlockPos) -> None:
         """Get near a box by any route. What the legs place on the way counts as scaffolds."""
-        body, position = self._body, self._world.pose.position
+        position = self._world.pose.position
         nearest = Vec3(*(min(max(position[i], low[i]), high[i] + 1) for i in range(3)))
-        if position.distance(nearest) <= _NEAR_ENOUGH:
-            return
-        carried, progress = self._world.slots.totals(), body.progress
+        if position.distance(nearest) > _NEAR_ENOUGH:
+            await self._travel(Goal.near(nearest, _APPROACH, _APPROACH, _APPROACH))
+
+    async def _travel(self, goal: Goal) -> None:
+        body, carried, progress = self._body, self._world.slots.totals(), self._body.progress
         may_place = not any(self.reserved[name] and carried[name] for name in SCAFFOLDS)
-        goal, before = Goal.near(nearest, _APPROACH, _APPROACH, _APPROACH), len(progress.placed)
-        progress.placing = None
+        before, progress.placing = len(progress.placed), None
         try:
             await body.travel([goal], place=body.rules.place and may_place)
         finally:
@@ -79,6 +87,37 @@ class Worker:
                 self._scaffolds.cells[change.position] = change.block
         await self._scaffolds.save()
         self._look_for_exit()
+
+    async def dig_way_to(
+        self, cells: Sequence[BlockPos], is_due: Callable[[BlockPos], object]
+    ) -> None:
+        """Dig one of these, through wild ground. We need no way out from now until `dig_out`."""
+        body, scaffolds = self._body, self._scaffolds
+        scaffolds.entrance = scaffolds.entrance or (self._exit or self.here).cell
+        await scaffolds.save()
+        try:
+            cell = (await body.travel(list(map(Goal.to_dig, cells)), place=False)).point.cell
+            if is_due(cell):
+                await self._dig(cell)
+        finally:
+            self._look_for_exit()
+
+    async def dig_out(self) -> None:
+        """Back to where we began to dig a way in, cutting steps if need be."""
+        if (entrance := self._scaffolds.entrance) is not None:
+            goal = Goal.near(entrance.centre, _ELBOW_ROOM, 1.0, _ELBOW_ROOM)
+            if not await self._body.try_travel([goal], place=False):
+                await self._travel(goal)
+            self._scaffolds.entrance = None
+            self._look_for_exit()
+
+    async def fetch_drops(self, *, only_if_stale: bool = False) -> None:
+        area = self._site.surroundings
+        if not only_if_stale or spoil.is_going_stale(self._world, area, self._fetched_at):
+            self._fetched_at, start = trio.current_time(), self._world.pose.position
+            await spoil.fetch_spoil(self._body, area)
+            if self._world.pose.position != start:
+                self._look_for_exit()
 
     async def climb_out(self) -> None:
         """Of a pit, so that the scaffolds which that takes can go before it is roofed over."""
@@ -151,11 +190,13 @@ class Worker:
         if stance is None and daring.climb > stances.climb:
             stance = await off_loop(lambda: daring.find(here, act))
         if stance is None:
-            lacking = "" if stances.spare_blocks else ", and we have no dirt to scaffold with"
-            raise NoStance(
-                f"we can stand nowhere to do it and get away{lacking}", reason=Reason.NO_STANCE
-            )
+            raise self.no_stance()
         return stance
+
+    def no_stance(self) -> NoStance:
+        lacking = "" if self.spare() else ", and we have no dirt to scaffold with"
+        why = f"we can stand nowhere to do it and get away{lacking}"
+        return NoStance(why, reason=Reason.NO_STANCE)
 
     def forget_avoided(self) -> None:
         self._avoided.clear()
@@ -173,8 +214,8 @@ class Worker:
             await body.use(act.cell)
         else:
             assert act.wanted and act.wanted.block.item
-            item = await self._supply(act.wanted.block.item)
-            await body.place(act.cell, item, click.hit)
+            item = await supplied(body, act.wanted.block.item)
+            await body.place(act.cell, item, click.hit, scaffold=self._as_ground)
         if any(map(self.is_on_way_out, act.changes)):
             self._look_for_exit()
 
@@ -209,13 +250,6 @@ class Worker:
 
         return may_scaffold
 
-    async def _supply(self, name: str) -> Item:
-        world = self._world
-        item = world.game.items.named(name)
-        if world.vitals.creative and not slots_of(world, item):
-            await conjure(self._body, item, 1, spare_slot(world))
-        return item
-
     async def _follow(self, end: Stop) -> None:
         way = end.way()
         try:
@@ -241,7 +275,7 @@ class Worker:
         body, pose = self._body, self._world.pose
         if not (spare := self.spare()):
             raise BodyError("we have run out of dirt to scaffold with", reason=Reason.NO_STANCE)
-        item = await self._supply(next(iter(spare)))
+        item = await supplied(body, next(iter(spare)))
         await body.hold(slot_of(self._world, item))
         await self._scaffolds.add(cell, item.name)
         try:
@@ -257,7 +291,12 @@ class Worker:
         underfoot = cell in (self.here.cell, self.here.cell.beside(Face.DOWN))
         if underfoot:
             await self._walk(self.here)
-        await body.naming(cell).dig(cell)
+        block = self._world.terrain.block(cell)
+        dug = await dig_and_settle(body.naming(cell), cell)
+        lost = f"{block.name} dropped nothing, for want of the right tool"
+        is_lost = block.needs_tool and not dug.harvested and not self._world.vitals.creative
+        if is_lost and lost not in body.progress.notes:
+            body.progress.notes.append(lost)
         self._scaffolds.cells.pop(cell, None)
         if underfoot:
             await body.motor.tick()
@@ -277,6 +316,9 @@ class Worker:
         in_pit = self._exit is not None and self._exit.pillars > 0
         spare = self.spare().total()
         may_climb = (in_pit or into_pit) and act.cell not in self._scaffolds.cells
+        if act.verb is Verb.DIG and self._exit is not None:
+            # Scaffolds out of a deeper pit could not be dug away again from its rim.
+            may_climb &= self._exit.cell.y - self._site.low.y <= PIT_CLIMB + 1
         return Stances(
             self._site,
             self._ground(),
@@ -290,6 +332,9 @@ class Worker:
         )
 
     def _look_for_exit(self) -> None:
+        if self._scaffolds.entrance is not None:
+            self._exit, self._exit_columns = None, set()
+            return
         here, ground, depth = self.here, self._ground(), self._site.depth
         self._exit = way_out(ground, here, depth, set()) or way_out(
             ground, here, depth, set(), min(self.spare().total(), PIT_CLIMB)

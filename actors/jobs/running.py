@@ -87,7 +87,8 @@ class Running:
             summary += refused.remark(record)
             record.become(JobStatus.DONE, summary)
             if not attended:
-                self.wake(view, record, f"is done: {summary}")
+                left = ", ".join(f"{n} {name}" for name, n in self.progress.left.most_common(3))
+                self.wake(view, record, f"is done: {summary}{left and f'; left lying: {left}'}")
         return None
 
     def _after_failure(

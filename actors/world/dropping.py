@@ -51,6 +51,8 @@ class Origin:
     """When we first saw the item, on Trio's clock."""
     story: str = ""
     """Of a player's: "Alex dropped it"."""
+    dug: bool = False
+    """It came of a block that we broke."""
 
 
 @attrs.define
@@ -98,6 +100,10 @@ class DropTracker(WorldPart):
 
     def origin(self, drop: Entity) -> Origin:
         return self.record.origins.get(drop.uuid) or Origin(Source.UNSEEN, -math.inf)
+
+    def is_dug(self, drop: Entity) -> bool:
+        """Whether it came of a block that we broke, and we have not thrown it away since."""
+        return self.origin(drop).dug and not drop.thrown_by_us
 
     def is_from_before_death(self, drop: Entity) -> bool:
         """Whether it is ours and has lain there since we last died."""
@@ -241,8 +247,8 @@ class DropTracker(WorldPart):
 
     def _explain(self, new: _Newcomer, cause: _Cause) -> None:
         if cause.rank > new.rank and cause.covers(new.point):
-            new.rank = cause.rank
-            self.record.origins[new.uuid] = Origin(cause.source, new.at, cause.story)
+            new.rank, dug = cause.rank, cause.rank in (_OUR_DIG, _BESIDE_OUR_WORK)
+            self.record.origins[new.uuid] = Origin(cause.source, new.at, cause.story, dug)
 
     def _recount(self) -> None:
         """What has left us is no longer in our care."""

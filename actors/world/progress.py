@@ -31,6 +31,9 @@ class Progress:
     opened: list[Change] = attrs.Factory(list)
     """Doors and gates."""
     gained: Counter[str] = attrs.Factory(Counter)
+    dropped: Counter[str] = attrs.Factory(Counter)
+    """By the blocks that it dug."""
+    picked_up: Counter[str] = attrs.Factory(Counter)
     collected: int = 0
     """How much of a `collect` is done."""
     tossed: int = 0
@@ -44,6 +47,11 @@ class Progress:
     swam: bool = False
     notes: list[str] = attrs.Factory(list)
 
+    @property
+    def left(self) -> Counter[str]:
+        """What its digging dropped and we did not get: it lies there, or has been lost."""
+        return self.dropped - self.picked_up
+
     def merge(self, other: "Progress", since: "Progress | None" = None) -> None:
         """Add what `other` changed and said, but for what it already held `since`."""
         since = since or Progress()
@@ -53,3 +61,5 @@ class Progress:
         self.said += other.said[len(since.said) :]
         self.notes += other.notes[len(since.notes) :]
         self.gained += Counter(other.gained) - since.gained
+        self.dropped += other.dropped - since.dropped
+        self.picked_up += other.picked_up - since.picked_up

@@ -142,7 +142,7 @@ def _deeds(call: Call, deeds: Progress) -> Result:
     call.notes += deeds.notes[-_NOTES_SHOWN:]
     counts = {"dug": len(deeds.dug), "placed": len(deeds.placed)}
     keys = {"changes": {verb: n for verb, n in counts.items() if n}, "gained": deeds.gained}
-    return {key: value for key, value in keys.items() if value}
+    return {key: value for key, value in (keys | {"left": deeds.left}).items() if value}
 
 
 def _dismiss_wakeup(call: Call, job: Job) -> None:

@@ -33,7 +33,7 @@ _OUTCOME_TEXTS = MappingProxyType(
 )
 _LONGEST_WHY = 1000
 _BELOW_TEXT = (
-    *("changes", "gained", "outcome", "reason", "why", "remaining", "hint", "notes"),
+    *("changes", "gained", "left", "outcome", "reason", "why", "remaining", "hint", "notes"),
     "wakeups",
 )
 """The keys that follow a tool's own `text`, for clients that show the model nothing else."""
@@ -133,9 +133,8 @@ def _changes(call: Call) -> Result:
         for verb, blocks in done.items()
         if blocks
     }
-    return {
-        key: value for key, value in (("changes", changes), ("gained", progress.gained)) if value
-    }
+    keys = {"changes": changes, "gained": progress.gained, "left": progress.left}
+    return {key: value for key, value in keys.items() if value}
 
 
 def _compact(value: object) -> str:

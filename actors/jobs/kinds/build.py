@@ -1,5 +1,6 @@
+from collections.abc import Callable
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 import attrs
 
@@ -13,14 +14,44 @@ from actors.game import BlockPos
 from actors.jobs.context import JobContext, JobView
 from actors.jobs.kind import JobKind, Preview
 from actors.jobs.kinds.materials import gather, gathering_first
+from actors.jobs.kinds.site import SiteState
 from actors.runtime import off_loop
 from actors.world import World
 
 
 @attrs.define
-class State:
+class State(SiteState):
+    """Also a base for other jobs that are `building`."""
+
     scaffolds: list[tuple[int, int, int, str]] = attrs.Factory(list)
     trunks: list[BlockPos] = attrs.Factory(list)
+    entrance: BlockPos | None = None
+    cleared: int = 0
+
+
+async def building(
+    job: JobContext[Any],
+    blueprint: Blueprint,
+    origin: BlockPos,
+    tell: Callable[[BuildReport], None] = lambda _: None,
+    **options: bool,
+) -> BuildReport:
+    """Build, keeping what a restart must know in the job's `State`. `tell` reports progress."""
+    state: State = job.state
+    cells = {BlockPos(x, y, z): name for x, y, z, name in state.scaffolds}
+    scaffolds = Scaffolds(cells, job.save, frozenset(state.trunks), state.entrance)
+    report, cleared = BuildReport(), state.cleared
+
+    def gauge() -> None:
+        state.scaffolds = [(*cell, name) for cell, name in scaffolds.cells.items()]
+        state.trunks, state.entrance = sorted(scaffolds.trunks), scaffolds.entrance
+        if report.is_surveyed:
+            state.cleared = cleared + report.cleared
+            tell(report)
+
+    with job.measuring(gauge):
+        await job.act(lambda body: build(body, blueprint, origin, report, scaffolds, **options))
+    return report
 
 
 @attrs.frozen
@@ -69,31 +100,22 @@ class BuildJob(JobKind[State]):
         return attrs.evolve(work, shortages=[*lacking, *work.shortages])
 
     async def run(self, job: JobContext[State]) -> str:
-        blueprint, report = await self._blueprint(job.world), BuildReport()
-        cells = {BlockPos(x, y, z): name for x, y, z, name in job.state.scaffolds}
-        scaffolds = Scaffolds(cells, job.save, frozenset(job.state.trunks))
+        blueprint = await self._blueprint(job.world)
 
-        def gauge() -> None:
-            job.state.scaffolds = [(*cell, name) for cell, name in scaffolds.cells.items()]
-            job.state.trunks = sorted(scaffolds.trunks)
-            if report.is_surveyed:
-                job.report("building", report.placed, report.requested)
-                counts = {"skipped": len(report.skipped), "failed": len(report.failed)}
-                job.result.clear()
-                job.result.update({"placed": report.placed} | counts | report.particulars())
+        def tell(report: BuildReport) -> None:
+            job.report("building", report.right, report.requested)
+            cleared = {"cleared": job.state.cleared} if job.state.cleared else {}
+            counts = {"skipped": len(report.skipped), "failed": len(report.failed)}
+            job.result.clear()
+            job.result.update({"placed": report.placed} | cleared | counts | report.particulars())
 
         if self.gather and not job.world.vitals.creative:
             site = BuildSite(job.world, blueprint, self._corner, self.replace)
             await gather(job, (await survey(job.world, site, Scaffolds())).needed)
-        with job.measuring(gauge):
-            await job.act(
-                lambda body: build(
-                    body, blueprint, self._corner, report, scaffolds, replace=self.replace
-                )
-            )
+        report = await building(job, blueprint, self._corner, tell, replace=self.replace)
         report.check()
         but = f", {len(report.inexact)} of them inexact" if report.inexact else ""
-        return f"all {report.placed} cells read back as in the blueprint{but}"
+        return f"all {report.placed + job.state.cleared} cells read back as in the blueprint{but}"
 
     async def _blueprint(self, world: World) -> Blueprint:
         def read() -> Blueprint:

@@ -200,6 +200,23 @@ def touches(terrain: Terrain, cell: BlockPos, kinds: NDArray[np.bool_]) -> bool:
     return any(kinds[terrain.state(*cell.beside(face))] for face in Face)
 
 
+async def dig_and_settle(body: Body, position: BlockPos) -> Dug:
+    """Dig a block within reach, and wait for the sand or gravel on it to come down."""
+    world, above = body.world, position.beside(Face.UP)
+    is_loose = world.terrain.block(above).falls
+
+    def is_falling() -> bool:
+        falling = (each for each in world.entities if each.type.name == "falling_block")
+        return any(each.position.cell[::2] == position[::2] for each in falling)
+
+    dug = await body.dig(position)
+    if is_loose:
+        await world.until(is_falling, _DROP_SECONDS)
+        await world.until(lambda: not is_falling(), _SAND_SECONDS)
+        await world.round_trip()
+    return dug
+
+
 async def harvest(body: Body, position: BlockPos, wanted: str | None = None) -> Dug:
     """Dig a block within reach and pick up what it drops."""
     world = body.world

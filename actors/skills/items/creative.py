@@ -2,7 +2,7 @@
 
 from actors.body.body import Body
 from actors.game import Item, Stack
-from actors.inventory import Batch, Conjure
+from actors.inventory import Batch, Conjure, slots_of
 from actors.inventory.batch import room_in
 from actors.inventory.clicks import refused
 from actors.runtime import Full
@@ -30,6 +30,15 @@ async def conjure(body: Body, item: Item, count: int, slot: int | None) -> int:
             raise refused(f"move the {old.name} out of slot {slot}")
     await body.inventory.ask(Conjure({slot: stack}, body.lease))
     return slot
+
+
+async def supplied(body: Body, name: str) -> Item:
+    """The item. In creative mode we then carry one."""
+    world = body.world
+    item = world.game.items.named(name)
+    if world.vitals.creative and not slots_of(world, item):
+        await conjure(body, item, 1, spare_slot(world))
+    return item
 
 
 def spare_slot(world: World) -> int:

@@ -51,9 +51,7 @@ async def pick_up(body: Body, item: Entity, dearest: float = _DEAREST_WALK) -> N
             break
         if not world.slots.has_room_for(item.stack or name):
             raise Full(f"the inventory is full, so the {name} still lies at {item.position.cell}")
-        reach = _TAKES_WITHIN if not attempt else 0.71
-        goal = Goal.near(_resting_place(world, item), reach, _TAKES_ABOVE, _TAKES_BELOW)
-        await body.try_travel([goal], max_cost=dearest)
+        await body.try_travel([goal_for(world, item, closely=attempt > 0)], max_cost=dearest)
         await world.until(gone, _PICKUP_SECONDS)
     if not gone():
         raise BodyError(
@@ -88,6 +86,12 @@ def adopt_near(world: World, point: Vec3, radius: float, names: Container[str]) 
     for item in drops_near(world, point, radius):
         if item.stack and item.stack.name in names:
             world.drops.adopt(item)
+
+
+def goal_for(world: World, item: Entity, *, closely: bool) -> Goal:
+    """Where the server hands it over."""
+    reach = 0.71 if closely else _TAKES_WITHIN
+    return Goal.near(_resting_place(world, item), reach, _TAKES_ABOVE, _TAKES_BELOW)
 
 
 def _resting_place(world: World, item: Entity) -> Vec3:

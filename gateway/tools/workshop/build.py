@@ -2,7 +2,7 @@ import math
 
 import attrs
 
-from actors import BlockPos, Progress, Reason, UnknownName, Vec3
+from actors import BlockPos, Reason, UnknownName, Vec3
 from actors.builder import Blueprint, BuildReport
 from actors.jobs import Repeat
 from gateway.calls.results import CONFIRMED
@@ -31,11 +31,14 @@ async def run(call: Call, arguments: Arguments) -> Result:
     bot, report, volume = call.bot, BuildReport(), math.prod(size)
     blueprint, before = _box(call, size, arguments.name or bot.builder.filler(origin)), held(bot)
 
+    empties = all(wanted.block.air for wanted in blueprint.cells.values())
+
     def so_far() -> Result:
-        placed = volume - len(report.wrong) if report.is_surveyed else 0
+        right = volume - len(report.wrong) if report.is_surveyed else 0
+        placed = 0 if empties else right
         failed, skipped = len(report.failed), len(report.skipped)
         counts = {"requested": volume, "placed": placed, "failed": failed, "failures": []}
-        extras = {"skipped": skipped, "used": dict(report.used)}
+        extras = {"cleared": right - placed, "skipped": skipped, "used": dict(report.used)}
         hand = {"held": held(bot)} | ({"heldBefore": before} if before != held(bot) else {})
         return counts | report.particulars() | {k: v for k, v in extras.items() if v} | hand
 
@@ -44,7 +47,7 @@ async def run(call: Call, arguments: Arguments) -> Result:
     )
     call.to_continue = lambda: "resend the same box to continue; mc_goal build needs only one call"
     # The counts stand for the list of every block placed.
-    progress = Progress(dug=call.progress.dug, notes=call.progress.notes)
+    progress = attrs.evolve(call.progress, placed=[], opened=[])
     await bot.builder.build(
         blueprint, origin, replace=arguments.replace, report=report, progress=progress
     )
@@ -91,8 +94,9 @@ TOOL = Tool(
         Corners are inclusive, in either order. `name` may have a state, as in `oak_log[axis=x]`,
         and `air` empties the box; without it we use the full block in hand, else a common one.
         It refuses at once if we carry too few; in creative they are conjured. `placed` counts the
-        cells that the server shows to be right, `failed` and `skipped` the others, with their
-        causes in `failures` and `skippedWhy`. Natural blocks in the box are cleared, crafted ones
+        blocks that the server shows to be right, `cleared` the emptied cells, and `failed` and
+        `skipped` the others, with their causes
+        in `failures` and `skippedWhy`. Natural blocks in the box are cleared, crafted ones
         only with `replace`. It stops after five failures in a row. See
         [building](../guides/building.md).
     """,

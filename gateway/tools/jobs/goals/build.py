@@ -31,8 +31,8 @@ GOAL = Goal(
     """Build a [blueprint](../guides/building.md), given as text or as a `file` in the
     workspace. It refuses at once if materials are short, unless `gather` has it obtain them
     first. Natural blocks in the way are cleared, crafted ones only with `replace`. It is done
-    when every cell reads back right and no scaffold is left; `result` has `placed`, `skipped`
-    and `failed`, with the causes.""",
+    when every cell reads back right and no scaffold is left; `result` has `placed`, `cleared`,
+    `skipped` and `failed`, with the causes.""",
     spec=_Build.spec,
     arguments=_Build,
 )
