@@ -267,4 +267,5 @@ def _makes(item: Item, old: Block, new: Block) -> bool:
     if new.name in _WORKED_BY and item.name.endswith(_WORKED_BY[new.name]):
         return True
     is_from = new.name in (item.block, _POURED_FROM.get(item.name)) or new.item == item.name
+    is_from |= (item.name, new.name) == ("bamboo", "bamboo_sapling")
     return (is_from or (item.modded and new.modded)) and old.replaceable

@@ -10,8 +10,8 @@ from actors.protocol import messages as m
 from actors.sim.server.blocks import neighbours
 from actors.sim.server.blocks.border import Border
 from actors.sim.server.blocks.containers import Containers
-from actors.sim.server.blocks.crops import FIELD_BLOCKS, Crops
 from actors.sim.server.blocks.fluids import Fluids
+from actors.sim.server.blocks.growth import Growth
 from actors.sim.server.blocks.hives import Hives
 from actors.sim.server.blocks.light import Light
 from actors.sim.server.blocks.signs import Signs
@@ -49,7 +49,7 @@ class Level:
         self.hives = Hives(self)
         self.border = Border(self)
         self.fluids = Fluids(self)
-        self.crops = Crops(self)
+        self.growth = Growth(self)
         self.spawner = Spawner(self, terrain)
 
     # Arranging and judging. These change exactly the cells named: nothing reacts until `update`.
@@ -139,8 +139,7 @@ class Level:
             if player.connection.anticheat:
                 player.connection.anticheat.block_changed(cell, old)
         name = self.world.name(cell)
-        if name in FIELD_BLOCKS:
-            self.crops.watch(cell)
+        self.growth.block_changed(cell, name, self.game.blocks.of_state(old).name)
         if name != self.game.blocks.of_state(old).name:
             self.containers.block_replaced(cell, old)
             self.signs.block_replaced(cell, name)

@@ -165,7 +165,8 @@ async def test_any_block_item_is_placed_or_refused(autojump_clock, client, serve
         client.player.slots[36] = None
         client.player.give(item.name)
         await client.use_on(*((POST, Face.WEST) if index % 2 else (FLOOR, Face.UP)))
-        placed += server.game.blocks.of_state(server.world.get(CELL)).item == item.name
+        block = server.world.block(CELL)
+        placed += block.item == item.name or (item.name, block.name) == ("bamboo", "bamboo_sapling")
         server.fill(CELL, CELL.offset(0, 1, 1), "air")
     assert placed > 0.95 * len(items)
     assert placed + len(server.violations) == len(items)

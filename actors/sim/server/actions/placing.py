@@ -3,7 +3,7 @@
 from actors.game import Block, BlockPos, Face, Stack, Vec3
 from actors.protocol import messages as m
 from actors.sim.server.actions import writing
-from actors.sim.server.blocks import chests, neighbours, orienting, shaping, support
+from actors.sim.server.blocks import chests, growth, neighbours, orienting, shaping, support
 from actors.sim.server.blocks.collision import TOUCH, shrunk
 from actors.sim.server.blocks.compass import SIDES
 from actors.sim.server.blocks.orienting import Aim
@@ -80,8 +80,10 @@ def _plan(player: Player, block: Block, aim: Aim) -> dict[BlockPos, int]:
     _require_room(world, aim.cell, block, aim)
     options = orienting.candidates(world, block, aim)
     state = next((each for each in options if support.is_supported(world, aim.cell, each)), None)
-    if state is None:
+    if state is None or not growth.can_take_root(player.level, aim.cell, block.name):
         raise _Refused("nothing would hold it")
+    if block.name == "bamboo" and not world.name(aim.cell.beside(Face.DOWN)).startswith("bamboo"):
+        state = world.blocks.state("bamboo_sapling")
     state = shaping.joined(world, aim.cell, state)
     states = {aim.cell: state}
     if (side := support.other_half(world.game, state)) is not None:

@@ -6,7 +6,7 @@ from functools import partial
 from actors.game import BlockPos, Stack
 from actors.protocol import messages as m
 from actors.sim.server.actions import beds, buckets, combat, holding, placing, protection, writing
-from actors.sim.server.blocks import crops, hives, support
+from actors.sim.server.blocks import composter, crops, growth, hives, support
 from actors.sim.server.blocks.traits import by_family
 from actors.sim.server.config import Behaviour
 from actors.sim.server.entities.mobs import leads
@@ -162,6 +162,8 @@ USE_BLOCK: Mapping[str, Callable[[Player, BlockPos], None] | None] = {
 """By family: the blocks that take a click, unless the player sneaks with something in a hand."""
 
 MAY_USE_BLOCK: Mapping[str, Callable[[Player, BlockPos, int], bool]] = {
+    "composter": composter.use,
+    "sweet_berry_bush": crops.pick_berries,
     **dict.fromkeys(hives.HIVES, hives.harvest),
     "fence": leads.tie,
 }
@@ -169,7 +171,7 @@ MAY_USE_BLOCK: Mapping[str, Callable[[Player, BlockPos, int], bool]] = {
 
 USE_ITEM_ON_BLOCK: Mapping[str, Callable[[Player, m.UseItemOn, int, Stack], None]] = {
     "hoe": crops.till,
-    "bone_meal": crops.fertilise,
+    "bone_meal": growth.fertilise,
 }
 """By family: the items, other than blocks, that act on the block that is clicked."""
 

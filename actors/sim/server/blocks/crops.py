@@ -1,39 +1,43 @@
-"""Farmland and what grows on it.
+"""Farmland, and the plants that ripen by `age`.
 
-Vanilla picks blocks at random on every tick. Here each field block draws the time until it is next
-picked, which comes to the same and costs nothing meanwhile.
+The odds are from Paper's patches to CropBlock, StemBlock, CocoaBlock and SweetBerryBushBlock, and
+from Pumpkin's plant/crop.
 """
 
 from __future__ import annotations
 
-import math
-import random
 from collections.abc import Mapping
-from types import MappingProxyType
 from typing import TYPE_CHECKING
 
 from actors.game import BlockPos, Face, Stack
 from actors.protocol import messages as m
-from actors.sim.server.blocks import neighbours
+from actors.sim.server.blocks import neighbours, support
+from actors.sim.server.blocks.compass import SIDES
 from actors.sim.server.blocks.traits import WATER
-from actors.sim.server.blocks.world import cells_between
+from actors.sim.server.blocks.world import World, cells_between
+from actors.sim.server.entities import items
 from actors.sim.server.player import equipment
-from actors.sim.server.player.inventory import fewer
 
 if TYPE_CHECKING:
     from actors.sim.server.level import Level
     from actors.sim.server.player.player import Player
 
-RIPE_AT: Mapping[str, int] = MappingProxyType(
-    {"wheat": 7, "carrots": 7, "potatoes": 7, "beetroots": 3}
-)
-FIELD_BLOCKS = frozenset({"farmland", *RIPE_AT})
+CROPS = ("wheat", "carrots", "potatoes", "beetroots")
+ONE_IN: Mapping[str, int] = {"cocoa": 5, "sweet_berry_bush": 5, "nether_wart": 10}
+"""How many random ticks a stage takes."""
 WET = 7
 WATER_WITHIN = 4
-_SECTION_CELLS = 16**3
-_TILLED: Mapping[str, str] = MappingProxyType(
-    {**dict.fromkeys(("grass_block", "dirt", "dirt_path"), "farmland"), "coarse_dirt": "dirt"}
-)
+LIGHT_TO_GROW = 9
+_TILLED: Mapping[str, str] = {
+    **dict.fromkeys(("grass_block", "dirt", "dirt_path"), "farmland"),
+    "coarse_dirt": "dirt",
+}
+
+
+def brightness(level: Level, cell: BlockPos) -> int:
+    """As at noon, which is all that most plants ask."""
+    sky = level.light.sky(cell)
+    return sky if sky == 15 else max(sky, level.light.block(cell))
 
 
 def till(player: Player, click: m.UseItemOn, slot: int, _: Stack) -> None:
@@ -44,87 +48,115 @@ def till(player: Player, click: m.UseItemOn, slot: int, _: Stack) -> None:
         equipment.wear(player, slot, 1)
 
 
-def fertilise(player: Player, click: m.UseItemOn, slot: int, stack: Stack) -> None:
-    if player.level.crops.hasten(click.position) and not player.creative:
-        player.slots[slot] = fewer(stack, 1)
+def land_on(level: Level, cell: BlockPos, fallen: float) -> None:
+    """A player has come down on farmland."""
+    if level.growth.random.random() < fallen - 0.5:
+        _spoil(level, cell)
 
 
-class Crops:
-    def __init__(self, level: Level) -> None:
-        self._level, self._world = level, level.world
-        self._random = random.Random(f"{level.server.config.seed} crops")
-        self._waiting: set[BlockPos] = set()
+def soak_or_dry(level: Level, cell: BlockPos) -> bool:
+    world, above, far = level.world, cell.beside(Face.UP), WATER_WITHIN
+    near = cells_between(cell.offset(-far, 0, -far), cell.offset(far, 1, far))
+    if level.rains_on(above.centre) or any(world.traits[world.get(each)] & WATER for each in near):
+        world.alter(cell, moisture=str(WET))
+    elif moisture := number(world, cell, "moisture"):
+        world.alter(cell, moisture=str(moisture - 1))
+    elif world.name(above) not in world.game.block_tags["maintains_farmland"]:
+        _spoil(level, cell)
+    return True
 
-    def watch(self, cell: BlockPos) -> None:
-        """After a change of this cell."""
-        speed = self._level.server.config.random_tick_speed
-        may_change = self._world.name(cell) == "farmland" or self._is_unripe(cell)
-        if speed and may_change and cell not in self._waiting:
-            self._waiting.add(cell)
-            wait = math.ceil(self._random.expovariate(speed / _SECTION_CELLS))
-            self._level.schedule(wait, lambda: self._pick(cell))
 
-    def hasten(self, cell: BlockPos) -> bool:
-        """As bone meal does. False unless the cell holds an unripe crop."""
-        if unripe := self._is_unripe(cell):
-            slowness = 3 if self._world.name(cell) == "beetroots" else 1
-            self._grow(cell, self._random.randint(2, 5) // slowness)
-        return unripe
+def tick_crop(level: Level, cell: BlockPos) -> bool:
+    if _stages_left(level.world, cell) and _thrives(level, cell):
+        _grow(level.world, cell, 1)
+    return _stages_left(level.world, cell) > 0
 
-    def land_on(self, cell: BlockPos, fallen: float) -> None:
-        """A player has come down on farmland."""
-        if self._random.random() < fallen - 0.5:
-            self._spoil(cell)
 
-    def _is_unripe(self, cell: BlockPos) -> bool:
-        name = self._world.name(cell)
-        return name in RIPE_AT and self._number(cell, "age") < RIPE_AT[name]
-
-    def _number(self, cell: BlockPos, name: str) -> int:
-        return int(self._world.properties(cell)[name])
-
-    def _pick(self, cell: BlockPos) -> None:
-        self._waiting.remove(cell)
-        if self._level.is_ticked(cell):
-            if self._world.name(cell) == "farmland":
-                self._soak_or_dry(cell)
-            elif self._is_unripe(cell) and self._random.random() < self._chance_to_grow(cell):
-                self._grow(cell, 1)
-        self.watch(cell)
-
-    def _grow(self, cell: BlockPos, stages: int) -> None:
-        age = min(self._number(cell, "age") + stages, RIPE_AT[self._world.name(cell)])
-        self._world.alter(cell, age=str(age))
-
-    def _chance_to_grow(self, cell: BlockPos) -> float:
-        """Best on wet farmland, in rows that other crops keep apart."""
-        world, name, vigour = self._world, self._world.name(cell), 1.0
-        for soil in cells_between(cell.offset(-1, -1, -1), cell.offset(1, -1, 1)):
+def tick_stem(level: Level, cell: BlockPos) -> bool:
+    world = level.world
+    if _stages_left(world, cell):
+        tick_crop(level, cell)
+    elif _thrives(level, cell):
+        stem, side = world.name(cell), level.growth.random.choice(SIDES)
+        fruit = cell.beside(side)
+        if world.block(fruit).air and world.name(soil := fruit.beside(Face.DOWN)) in support.SOILS:
+            world.set(fruit, world.blocks.state(stem.removesuffix("_stem")))
+            world.set(cell, world.blocks.state(f"attached_{stem}", facing=side.name.lower()))
             if world.name(soil) == "farmland":
-                share = 1.0 if soil == cell.beside(Face.DOWN) else 0.25
-                vigour += share * (3 if self._number(soil, "moisture") else 1)
-        around = cells_between(cell.offset(-1, 0, -1), cell.offset(1, 0, 1))
-        alike = [other for other in around if world.name(other) == name]
-        if any(other.x != cell.x for other in alike) and any(other.z != cell.z for other in alike):
-            vigour /= 2
-        return (2 / 3 if name == "beetroots" else 1) / (25 // vigour + 1)
+                world.set(soil, world.blocks.state("dirt"))
+    return True
 
-    def _soak_or_dry(self, cell: BlockPos) -> None:
-        world, above, far = self._world, cell.beside(Face.UP), WATER_WITHIN
-        near = cells_between(cell.offset(-far, 0, -far), cell.offset(far, 1, far))
-        if self._level.rains_on(above.centre) or any(
-            world.traits[world.get(each)] & WATER for each in near
-        ):
-            world.alter(cell, moisture=str(WET))
-        elif moisture := self._number(cell, "moisture"):
-            world.alter(cell, moisture=str(moisture - 1))
-        elif world.name(above) not in world.game.block_tags["maintains_farmland"]:
-            self._spoil(cell)
 
-    def _spoil(self, cell: BlockPos) -> None:
-        """Dirt is taller than farmland, so it lifts whoever stands there."""
-        self._world.set(cell, self._world.blocks.state("dirt"))
-        for player in self._level.players:
-            if cell in player.box.cells():
-                player.teleport(player.position._replace(y=cell.y + 1))
-        neighbours.changed(self._level, cell)
+def free_stems(world: World, cell: BlockPos, fruit: str) -> None:
+    """The fruit in this cell has gone."""
+    for side in SIDES:
+        attached = world.blocks.state(f"attached_{fruit}_stem", facing=side.opposite.name.lower())
+        if world.get(cell.beside(side)) == attached:
+            world.set(cell.beside(side), world.blocks.state(f"{fruit}_stem", age="7"))
+
+
+def tick_bush(level: Level, cell: BlockPos) -> bool:
+    world, name = level.world, level.world.name(cell)
+    is_due = _stages_left(world, cell) and level.growth.random.randrange(ONE_IN[name]) == 0
+    above = cell.beside(Face.UP)
+    if is_due and (name != "sweet_berry_bush" or brightness(level, above) >= LIGHT_TO_GROW):
+        _grow(world, cell, 1)
+    return _stages_left(world, cell) > 0
+
+
+def hasten(level: Level, cell: BlockPos) -> bool:
+    world, name = level.world, level.world.name(cell)
+    if not _stages_left(world, cell):
+        return False
+    stages = 1 if name in ONE_IN else level.growth.random.randint(2, 5)
+    _grow(world, cell, stages // 3 if name == "beetroots" else stages)
+    if name.endswith("_stem") and not _stages_left(world, cell):
+        tick_stem(level, cell)
+    return True
+
+
+def pick_berries(player: Player, cell: BlockPos, slot: int) -> bool:
+    """False if the click is left to the item in the hand."""
+    level, age = player.level, number(player.level.world, cell)
+    if age < 2 or (age < 3 and (held := player.slots[slot]) and held.name == "bone_meal"):
+        return False
+    count = level.growth.random.randint(age - 1, age)
+    items.pop_from(level, cell, [Stack(level.game.items.named("sweet_berries"), count)])
+    player.change_block(cell, level.world.blocks.state("sweet_berry_bush", age="1"))
+    return True
+
+
+def number(world: World, cell: BlockPos, name: str = "age") -> int:
+    return int(world.properties(cell)[name])
+
+
+def _stages_left(world: World, cell: BlockPos) -> int:
+    return int(world.block(cell).properties["age"][-1]) - number(world, cell)
+
+
+def _grow(world: World, cell: BlockPos, stages: int) -> None:
+    world.alter(cell, age=str(number(world, cell) + min(stages, _stages_left(world, cell))))
+
+
+def _thrives(level: Level, cell: BlockPos) -> bool:
+    """Likeliest on wet farmland, in rows that other crops keep apart."""
+    world, name, vigour = level.world, level.world.name(cell), 1.0
+    for soil in cells_between(cell.offset(-1, -1, -1), cell.offset(1, -1, 1)):
+        if world.name(soil) == "farmland":
+            share = 1.0 if soil == cell.beside(Face.DOWN) else 0.25
+            vigour += share * (3 if number(world, soil, "moisture") else 1)
+    around = cells_between(cell.offset(-1, 0, -1), cell.offset(1, 0, 1))
+    alike = [other for other in around if world.name(other) == name]
+    if any(other.x != cell.x for other in alike) and any(other.z != cell.z for other in alike):
+        vigour /= 2
+    chance = (2 / 3 if name == "beetroots" else 1) / (25 // vigour + 1)
+    return level.growth.random.random() < chance and brightness(level, cell) >= LIGHT_TO_GROW
+
+
+def _spoil(level: Level, cell: BlockPos) -> None:
+    """Dirt is taller than farmland, so it lifts whoever stands there."""
+    level.world.set(cell, level.world.blocks.state("dirt"))
+    for player in level.players:
+        if cell in player.box.cells():
+            player.teleport(player.position._replace(y=cell.y + 1))
+    neighbours.changed(level, cell)

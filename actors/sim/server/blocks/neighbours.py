@@ -42,6 +42,7 @@ def changed(level: Level, cell: BlockPos) -> None:
         for side in Face:
             neighbour = here.beside(side)
             level.fluids.stir(neighbour)
+            level.growth.leaves.stir(neighbour)
             if _has_lost_hold(world, neighbour, side.opposite):
                 items.pop_from(level, neighbour, loot.drops(level, neighbour, None))
                 world.set(neighbour, emptied(world, neighbour))

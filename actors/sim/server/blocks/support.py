@@ -10,7 +10,7 @@ Test = Callable[[World, BlockPos, Face], bool]
 """Whether the block in this cell offers support on this face of it."""
 
 ONLY_ON_WALLS = ("ladder", "tripwire_hook", "shelf_mushroom")
-_SOILS = frozenset(
+SOILS = frozenset(
     {"grass_block", "dirt", "coarse_dirt", "rooted_dirt", "podzol", "mycelium", "farmland", "mud"}
     | {"muddy_mangrove_roots", "moss_block", "pale_moss_block"}
 )
@@ -70,11 +70,11 @@ def _need_below(game: GameData, name: str) -> Test | None:
         return any(name in game.block_tags.get(tag, ()) for tag in tags)
 
     if name in _SOIL_PLANTS or (tagged("small_flowers", "saplings") and "propagule" not in name):
-        return _one_of(_SOILS)
-    if tagged("crops"):
+        return _one_of(SOILS)
+    if tagged("crops") or name.startswith("attached_"):
         return _one_of(frozenset({"farmland"}))
     if name in _DRY_PLANTS:
-        return _one_of(_SOILS | _SANDS | game.block_tags["terracotta"])
+        return _one_of(SOILS | _SANDS | game.block_tags["terracotta"])
     if name in _ON_A_FLOOR or tagged("doors", "rails"):
         return _is_sturdy if name != "snow" else is_full
     if name.endswith("torch") or tagged("pressure_plates", "candles"):
@@ -85,7 +85,13 @@ def _need_below(game: GameData, name: str) -> Test | None:
         return lambda world, cell, _: not world.blocks.is_air[world.get(cell)]
     return {
         "cactus": _one_of(_SANDS | {"cactus"}),
-        "bamboo": _one_of(_SOILS | _SANDS | {"gravel", "bamboo", "bamboo_sapling"}),
+        **dict.fromkeys(
+            ("bamboo", "bamboo_sapling"),
+            _one_of(SOILS | _SANDS | {"gravel", "bamboo", "bamboo_sapling"}),
+        ),
+        "cactus_flower": lambda world, cell, face: (
+            world.name(cell) in ("cactus", "farmland") or _holds_centre(world, cell, face)
+        ),
         "sugar_cane": _grows_cane,
         "nether_wart": _one_of(frozenset({"soul_sand"})),
         "lily_pad": _one_of(frozenset({"water", "ice"})),
@@ -99,7 +105,7 @@ def _one_of(names: frozenset[str]) -> Test:
 def _grows_cane(world: World, cell: BlockPos, _: Face) -> bool:
     watered = any(world.blocks.is_water[world.get(cell.beside(side))] for side in SIDES)
     name = world.name(cell)
-    return name == "sugar_cane" or (watered and name in _SOILS | _SANDS)
+    return name == "sugar_cane" or (watered and name in SOILS | _SANDS)
 
 
 def _is_solid(world: World, cell: BlockPos, _: Face) -> bool:

@@ -3,6 +3,7 @@
 import math
 
 from actors.game import BlockPos, Vec3
+from actors.sim.server.blocks import crops
 from actors.sim.server.blocks import traits as t
 from actors.sim.server.entities import surroundings
 from actors.sim.server.entities.living import Living
@@ -53,7 +54,7 @@ def _land(body: Living, before_last_step: float, distance: float) -> None:
     elif name == "powder_snow" or (name == "slime_block" and not body.sneaking):
         return
     elif name == "farmland" and body.type.name == "player":
-        body.level.crops.land_on(BlockPos(*surroundings.floor_under(body)), distance)
+        crops.land_on(body.level, BlockPos(*surroundings.floor_under(body)), distance)
     elif name == "pointed_dripstone":
         shape = world.blocks.properties(state)
         if (shape["thickness"], shape["vertical_direction"]) == ("tip", "up"):
