@@ -62,6 +62,11 @@ class JobKind(abc.ABC, Generic[State]):
             faults = "; ".join(cattrs.transform_error(error))
             raise BodyError(f"the job is malformed: {faults}", reason=Reason.BAD_ARGUMENT) from None
 
+    @classmethod
+    def never_ends(cls, spec: Spec) -> bool:
+        """A job with a field `tend` is `endless` while that is set."""
+        return cls.endless or bool(spec.get("tend"))
+
     def spec(self) -> Json:
         spec: Json = json.loads(json.dumps(cattrs.unstructure(self)))
         return spec

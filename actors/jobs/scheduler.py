@@ -297,7 +297,8 @@ class Scheduler(Actor):
 
     def _place(self, record: JobRecord) -> tuple[bool, float, bool]:
         kind = self._view.kinds.get(record.kind)
-        return not (kind and kind.endless), self._of(record).rank, record in self._active
+        is_endless = kind and kind.never_ends(record.spec)
+        return not is_endless, self._of(record).rank, record in self._active
 
     async def _pause_strays(self) -> None:
         """Wake the model for each job that would run, were this its world."""

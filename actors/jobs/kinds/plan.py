@@ -88,7 +88,7 @@ async def checked(
             raise BodyError(why, reason=error.reason, hint=error.hint) from None
         step.job = kind.name, kind.spec()
     for step in [*earlier, *steps][:-1]:
-        if step.job and view.kinds[step.job[0]].endless:
+        if step.job and view.kinds[step.job[0]].never_ends(step.job[1]):
             raise stepping.bad(f"step {step.id} never ends, so it must be the last")
     return steps
 
@@ -159,7 +159,7 @@ async def _try(job: JobContext[NoState], step: StepRecord) -> None:
 async def _run(job: JobContext[NoState], step: StepRecord) -> str:
     assert step.job is not None
     kind = job.kind(*step.job)
-    if kind.endless:
+    if kind.never_ends(kind.spec()):
         started = await job.turn.start(kind)
         return f"{kind} goes on as {started.id}"
     if step.id not in job.record.meta.children:

@@ -20,7 +20,7 @@ class GoalArguments(OnGround):
 
     action: str = argument(required=True)
     item: str | None = argument(also=("name",))
-    count: int = argument(default=1, clamp=(1, 36 * 64))
+    given_count: int | None = argument(clamp=(1, 36 * 64), key="count")
     who: str | None = argument("Player or mob id")
     place: str | None = argument("Remembered name")
     radius: int | None = argument()
@@ -31,6 +31,10 @@ class GoalArguments(OnGround):
     z2: float | None = argument(within=WORLD)
     wait_sec: float = argument("Up to 50", round(BUDGET_SECONDS), clamp=(0, LONGEST_WAIT))
     dry_run: bool = argument(default=False)
+
+    @property
+    def count(self) -> int:
+        return self.given_count or 1
 
     @property
     def reach(self) -> Spec:
