@@ -116,6 +116,10 @@ class Stack:
     contents: "tuple[Stack | None, ...]" = attrs.field(default=(), kw_only=True)
     """Of a shulker box, by slot and perhaps without the last empty ones, or of a bundle."""
     book: Book | None = attrs.field(default=None, kw_only=True)
+    trim: tuple[str, str] | None = attrs.field(default=None, kw_only=True)
+    """Of armour: the material and the pattern, such as ("gold", "coast")."""
+    layers: tuple[tuple[str, str], ...] = attrs.field(default=(), kw_only=True)
+    """Of a banner, the lowest first: each a colour and a pattern, such as ("red", "border")."""
     components: Components = attrs.field(default=_NO_COMPONENTS, kw_only=True)
 
     @property
@@ -126,6 +130,11 @@ class Stack:
     def shown_name(self) -> str | None:
         """What a player reads in place of the item's usual name. Somebody else wrote it."""
         return self.custom_name or (self.book and self.book.title) or self.item_name or None
+
+    @property
+    def all_enchantments(self) -> Mapping[str, int]:
+        """Those that act on it, or that it holds as a book."""
+        return {**self.enchantments, **self.stored_enchantments}
 
     @property
     def traits(self) -> Item:

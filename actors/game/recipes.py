@@ -1,4 +1,4 @@
-"""What is made from what: crafting, cooking, smithing, fuel and repairs."""
+"""What is made from what: crafting, cooking, smithing, stonecutting, fuel and repairs."""
 
 import functools
 import zlib
@@ -14,6 +14,7 @@ Ingredient = frozenset[str]
 """Any one of these items."""
 
 SHAPED, SHAPELESS, SMITHING = "shaped", "shapeless", "smithing"
+STONECUTTING = "stonecutting"
 KINDS = {
     "crafting_shaped": SHAPED,
     "crafting_shapeless": SHAPELESS,
@@ -104,6 +105,19 @@ class Smithing:
     result: str
 
 
+@attrs.frozen
+class Cutting:
+    """One item into a stonecutter."""
+
+    ingredient: Ingredient
+    result: str
+    count: int
+
+    @property
+    def signature(self) -> str:
+        return f"stonecutter {self.count} {self.result} {min(self.ingredient)}"
+
+
 AnyRecipe = Recipe | Cooking | Smithing
 
 
@@ -145,6 +159,7 @@ class Recipes:
     repair_materials: Mapping[str, Ingredient] = attrs.field(hash=False)
     products: Mapping[str, Stack] = attrs.field(factory=dict, hash=False)
     """Results that are more than an id, by a name that no item has: stick named "Magic Wand"."""
+    stonecutting: tuple[Cutting, ...] = ()
 
     @classmethod
     def of_table(cls, table: dict[str, Any]) -> "Recipes":
@@ -162,7 +177,9 @@ class Recipes:
             for template, base, addition, result in table["smithing"]
         )
         repairs = {item: sets[index] for item, index in table["repairs"].items()}
-        return cls(crafting, cooking, smithing, table["fuel_ticks"], table["remainders"], repairs)
+        cuts = tuple(Cutting(sets[index], made, n) for index, made, n in table["stonecutting"])
+        fuels, remainders = table["fuel_ticks"], table["remainders"]
+        return cls(crafting, cooking, smithing, fuels, remainders, repairs, stonecutting=cuts)
 
     @functools.cached_property
     def _making(self) -> Mapping[str, tuple[Recipe, ...]]:

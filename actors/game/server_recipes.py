@@ -14,8 +14,10 @@ from actors.game.recipes import (
     SHAPED,
     SHAPELESS,
     SMITHING,
+    STONECUTTING,
     AnyRecipe,
     Cooking,
+    Cutting,
     Ingredient,
     Recipe,
     Recipes,
@@ -60,7 +62,8 @@ def with_stated(
     displaces only the recipes that it contradicts. `inputs` are all that each station cooks.
     """
     base, products = _retagged(base, game), dict[str, Stack]()
-    theirs = [found for each in stated if (found := _resolved(each, game, products))]
+    others = (each for each in stated if each.kind != STONECUTTING)
+    theirs = [found for each in others if (found := _resolved(each, game, products))]
     results = {recipe.result for recipe in base.crafting}
     whole = whole and 2 * len(results & {recipe.result for recipe in theirs}) >= len(results)
     if whole:
@@ -74,7 +77,23 @@ def with_stated(
         cooking=_merged(cooking, [r for r in theirs if isinstance(r, Cooking)], whole),
         smithing=_merged(base.smithing, [r for r in theirs if isinstance(r, Smithing)], whole),
         products=products,
+        stonecutting=_stonecutting(base.stonecutting, stated, game),
     )
+
+
+def _stonecutting(
+    ours: tuple[Cutting, ...], stated: Sequence[StatedRecipe], game: GameData
+) -> tuple[Cutting, ...]:
+    """A server lists all of its own. A list that lacks most of ours is taken to be unfinished."""
+    theirs = tuple(
+        Cutting(cell, made.name, made.count)
+        for each in stated
+        if each.kind == STONECUTTING and (made := each.result) and not made.is_precious
+        if made.name in game.items and (cell := _members(each.ingredients[0] or frozenset(), game))
+    )
+    if 2 * len(set(theirs).intersection(ours)) < len(ours):
+        return tuple(dict.fromkeys((*ours, *theirs)))
+    return ours if set(theirs) == set(ours) else theirs
 
 
 def _resolved(stated: StatedRecipe, game: GameData, products: dict[str, Stack]) -> AnyRecipe | None:

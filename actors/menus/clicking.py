@@ -12,7 +12,7 @@ from actors.inventory import Batch
 from actors.inventory.batch import all_fit, room_in, stale_click
 from actors.protocol import messages as m
 from actors.runtime import BodyError, Catching, Reason
-from actors.skills.items.windows import full
+from actors.skills.items.windows import check_price, full
 from actors.world import World
 from actors.world.slots import WORKTOPS, Window
 
@@ -35,7 +35,7 @@ def check(world: World, window: Window, slot: int, mouse: Mouse, to: int | None)
     """Raises `BodyError` if the click is not allowed, or could make the server drop something."""
     check_click(world, window, slot)
     if slot >= len(window.slots):
-        _check_price(window, window.offers[slot - len(window.slots)])
+        check_price(window, window.offers[slot - len(window.slots)])
         return
     if (stack := window.slots[slot]) is None:
         return
@@ -145,15 +145,3 @@ def _fits(window: Window, *stacks: Stack) -> bool:
         kinds = [each for each in kinds if not each.stacks_with(stack)]
         kinds.append(attrs.evolve(stack, count=stack.count + alike))
     return all_fit(kinds, [window.slots[slot] for slot in window.carried])
-
-
-def _check_price(window: Window, offer: m.Offer) -> None:
-    """The server pays with any stack of that item."""
-    plain = {stack.name for stack in offer.price if not stack.is_precious}
-    for _, stack in window.stacks(window.carried):
-        if stack.is_precious and stack.name in plain:
-            raise BodyError(
-                f"the server could pay with our named, enchanted or custom {stack.name}",
-                reason=Reason.NOT_ALLOWED,
-                hint='move the price "to" slots 0 and 1 instead',
-            )

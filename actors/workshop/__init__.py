@@ -8,6 +8,7 @@ from actors.workshop.item_station import Offer, Worked
 from actors.workshop.smelt import Smelting, Way
 from actors.workshop.stations import Site
 from actors.workshop.store import Stowing
+from actors.workshop.trading import Trading
 
 __all__ = [
     "Contents",
@@ -17,6 +18,7 @@ __all__ = [
     "Site",
     "Smelting",
     "Stowing",
+    "Trading",
     "Way",
     "Worked",
     "Workshop",

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import attrs
 
+from actors.body import Body
 from actors.context import BotContext
 from actors.game import BlockPos, Stack, UnknownName
 from actors.game.recipes import Recipe
@@ -12,13 +13,25 @@ from actors.game.short_names import meanings, products_meant
 from actors.inventory import is_brew, is_called
 from actors.planning.fuel import plain_fuels
 from actors.runtime import BodyError, Reason, off_loop
-from actors.workshop import anvil, craft, enchant, smelt, smithing, store
+from actors.workshop import (
+    anvil,
+    craft,
+    enchant,
+    grindstone,
+    loom,
+    smelt,
+    smithing,
+    stonecutter,
+    store,
+    trading,
+)
 from actors.workshop.container import Contents
 from actors.workshop.craft import Crafting
 from actors.workshop.item_station import Worked
 from actors.workshop.smelt import Smelting, Way
 from actors.workshop.stations import Site
 from actors.workshop.store import Selection, Stowing
+from actors.workshop.trading import Trading
 from actors.world import Progress
 
 _NEARBY = Site()
@@ -262,6 +275,81 @@ class Workshop:
         return await self._context.act(
             "smithing", lambda b: smithing.smith(b, name, added, pattern, site), progress
         )
+
+    async def cut(
+        self,
+        name: str,
+        count: int = 1,
+        block: str | None = None,
+        *,
+        site: Site = _NEARBY,
+        progress: Progress | None = None,
+    ) -> Worked:
+        """At a stonecutter, `count` more of `name`, from `block` or whatever gives the most."""
+        await self._context.world.recipes.caught_up()
+        site, source = self._checked(site), block and self._carried(block)
+        recipe, used = stonecutter.choose(self._context.world, self.meanings(name), count, source)
+        return await self._context.act(
+            "cutting stone", lambda b: stonecutter.cut(b, recipe, used, count, site), progress
+        )
+
+    async def weave(
+        self,
+        item: str | None,
+        dye: str,
+        pattern: str,
+        *,
+        site: Site = _NEARBY,
+        progress: Progress | None = None,
+    ) -> Worked:
+        """At a loom, add a `pattern` such as "border" to a banner."""
+        name, colour, site = item and self._carried(item), self._carried(dye), self._checked(site)
+        return await self._context.act(
+            "weaving", lambda b: loom.weave(b, name, colour, pattern, site), progress
+        )
+
+    async def grind(
+        self,
+        item: str | None,
+        twin: str | None = None,
+        *,
+        force: bool = False,
+        site: Site = _NEARBY,
+        progress: Progress | None = None,
+    ) -> Worked:
+        """Disenchant `item`, or join two of `twin`: precious ones only with `force`."""
+        name, other = (each and self._carried(each) for each in (item, twin))
+        if not (name or other) or (name and other and name != other):
+            why = "a grindstone disenchants an item that is named, or joins two of one kind"
+            raise BodyError(why, reason=Reason.BAD_ARGUMENT)
+        site = self._checked(site)
+
+        async def skill(body: Body) -> Worked:
+            await body.close_window()
+            if other:
+                stacks = grindstone.to_join(body.world, other, force=force)
+            else:
+                stacks = grindstone.to_disenchant(body.world, str(name))
+            return await grindstone.grind(body, stacks, site)
+
+        return await self._context.act("grinding", skill, progress)
+
+    async def trade(
+        self,
+        who: str | None = None,
+        option: int | None = None,
+        times: int = 1,
+        *,
+        report: Trading | None = None,
+        progress: Progress | None = None,
+    ) -> Trading:
+        """Read a merchant's offers, and take `option` (from 0) up to `times` times if given."""
+        merchant, work = trading.choose(self._context.world, who), report or Trading()
+        self._context.target(merchant.position)
+        await self._context.act(
+            "trading", lambda b: trading.trade(b, merchant, option, times, work), progress
+        )
+        return work
 
     def _checked(self, site: Site) -> Site:
         if site.at is None:

@@ -17,7 +17,7 @@ _CLUES, _CLUE_LEVELS = 4, 7
 """The first of three properties each. The first three of all are the levels needed."""
 
 
-async def enchant(body: Body, name: str | None, option: int | None, site: Site) -> Worked:
+async def enchant(body: Body, name: Stack | str | None, option: int | None, site: Site) -> Worked:
     """Read the offers for an item, and buy `option` if given."""
     world = body.world
     kind = await main_item(body, name, prefer=lambda stack: not stack.enchantments)

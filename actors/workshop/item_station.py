@@ -1,4 +1,4 @@
-"""What the enchanting table, the anvil and the smithing table share."""
+"""What the stations that work on one item share."""
 
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager
@@ -17,6 +17,8 @@ from actors.workshop.stations import Site
 from actors.world.slots import Window, totals_of
 
 LATE_SECONDS = 0.25
+_MOST_BUTTONS = 128
+"""Older versions number a button with one signed byte."""
 
 
 @attrs.frozen
@@ -42,10 +44,12 @@ class Worked:
     offers: tuple[Offer | None, ...] = ()
 
 
-async def main_item(body: Body, name: str | None, prefer: Callable[[Stack], int]) -> Stack:
-    """The held one if it is of that name, else the one that we `prefer`."""
+async def main_item(body: Body, name: Stack | str | None, prefer: Callable[[Stack], int]) -> Stack:
+    """That very stack; else the held one if it is of that name, else the one that we `prefer`."""
     await body.close_window()
     world, slots = body.world, body.world.slots
+    if isinstance(name, Stack):
+        return name
     if slots.held is not None and name in (None, slots.held.name):
         return slots.held
     if name is None:
@@ -93,6 +97,21 @@ class Station:
                 reason=Reason.NO_RECIPE,
                 hint="check that these go together",
             )
+
+    async def press_until(self, suits: Callable[[Stack], bool], first: int, buttons: int) -> bool:
+        """Whether some button makes a result that `suits`. Those nearest to `first` come first."""
+
+        def is_shown() -> bool:
+            result = self.window.slots[self.window.inner[-1]]
+            return result is not None and suits(result)
+
+        for button in sorted(range(min(buttons, _MOST_BUTTONS)), key=lambda n: abs(n - first)):
+            if is_shown():
+                break
+            batch = Batch(self.window)
+            batch.press(button)
+            await windows.send_clicks(self.body, batch, is_shown)
+        return is_shown()
 
     def inputs(self, count: int) -> tuple[Stack, ...]:
         return tuple(stack for _, stack in self.window.stacks(range(count)))

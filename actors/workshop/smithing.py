@@ -1,6 +1,7 @@
 """Upgrades and trims at a smithing table."""
 
 from actors.body.body import Body
+from actors.game import Stack
 from actors.skills.items import windows
 from actors.workshop.item_station import LATE_SECONDS, Worked, main_item, opened
 from actors.workshop.stations import Site
@@ -9,7 +10,7 @@ UPGRADE = "netherite_upgrade_smithing_template"
 
 
 async def smith(
-    body: Body, name: str | None, addition: str, template: str | None, site: Site
+    body: Body, name: Stack | str | None, addition: str, template: str | None, site: Site
 ) -> Worked:
     """Upgrade or trim an item."""
     world = body.world

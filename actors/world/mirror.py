@@ -25,6 +25,7 @@ from actors.world.guesses import Guesses
 from actors.world.leash import Leash
 from actors.world.limits import Area, Limits
 from actors.world.loading import TerrainLoader
+from actors.world.merchants import Merchant
 from actors.world.modded_blocks import ModdedBlocks
 from actors.world.part import WorldPart
 from actors.world.pose import Pose
@@ -101,6 +102,8 @@ class World:
         self.slots = Slots(self.game)
         self.recipes = RecipeBook(self)
         self.guesses = Guesses(self)
+        self.merchants: dict[str, Merchant] = {}
+        """Those whose offers we have seen, by UUID, the latest last."""
         self.sky = Sky()
         self.border = Border()
         self.action_bar = ActionBar()

@@ -14,7 +14,7 @@ import trio
 
 from actors.game import Feature, GameData, Stack, game_data
 from actors.game.mod_recipes import with_mods
-from actors.game.recipes import Ingredient, Recipe, Recipes, StatedRecipe
+from actors.game.recipes import Recipe, Recipes, StatedRecipe
 from actors.game.server_recipes import with_stated
 from actors.protocol import messages as m
 from actors.runtime import Signal, off_loop
@@ -45,7 +45,7 @@ class RecipeBook(WorldPart):
         """Some that the server sent could not be read."""
         self._list: m.RecipeList | None = None
         self._unlocked: dict[int, StatedRecipe] = {}
-        self._inputs: Mapping[str, Ingredient] = {}
+        self._inputs = m.RecipeInputs({})
         self._counts: dict[Recipe, int] = {}
         self._changes, self._changes_read = 1, 0  # The tags of the login are the first.
         self._running = False
@@ -120,7 +120,8 @@ class RecipeBook(WorldPart):
         if self._list:
             recipes = _with_list(game.overridden(recipes=base), self._list)
         else:
-            recipes = with_stated(game, base, list(self._unlocked.values()), inputs=self._inputs)
+            stated = [*self._unlocked.values(), *self._inputs.stonecutting]
+            recipes = with_stated(game, base, stated, inputs=self._inputs.by_station)
         recipes = with_mods(game, recipes)
         if counts:
             crafting = (attrs.evolve(r, count=counts.get(r, r.count)) for r in recipes.crafting)
@@ -143,7 +144,7 @@ class RecipeBook(WorldPart):
                 for number in message.numbers:
                     self._unlocked.pop(number, None)
             case m.RecipeInputs():
-                self._inputs = message.by_station
+                self._inputs = message
             case m.Undecoded():
                 self.unreadable = True
                 logger.debug("could not read %s: %s", message.packet, message.why)

@@ -44,6 +44,11 @@ class Capture:
                 result = self._result(row)
                 yield Cooking(station, ingredient, result, row["cookTime"], round(experience, 4))
 
+    def stonecutting(self) -> Iterator[tuple[str, str, int]]:
+        for kind, row in self._rows:
+            for block in self._ingredient(row["ingredient"]) if kind == "stonecutting" else ():
+                yield block, self._result(row), row["result"]["itemCount"]
+
     def _ingredient(self, stacks: list[Row]) -> Ingredient:
         names = frozenset(self._then.items.of_id(stack["itemId"]).name for stack in stacks)
         if len(names) > 1 and names in self._tags:

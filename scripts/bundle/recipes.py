@@ -1,4 +1,4 @@
-"""The recipe table: crafting, cooking, smithing, fuels and repairs."""
+"""The recipe table: crafting, cooking, smithing, stonecutting, fuels and repairs."""
 
 from collections.abc import Iterator
 
@@ -9,6 +9,7 @@ from scripts.bundle.capture import Capture
 from scripts.bundle.crafting import crafting
 from scripts.bundle.release import Release
 from scripts.bundle.rows import Row, lookup
+from scripts.bundle.stonecutting import stonecutting
 from scripts.bundle.tables import tags_of
 
 _GEAR = (
@@ -67,6 +68,7 @@ def recipe_table(release: Release) -> Row:
             (number(r.template), number(r.base), number(r.addition), r.result)
             for r in _smithing(release)
         ],
+        "stonecutting": [(number(r.ingredient), r.result, r.count) for r in stonecutting(release)],
         "fuel_ticks": _fuel_ticks(release),
         "remainders": _REMAINDERS,
         "repairs": {item: number(materials) for item, materials in _repairs(release)},

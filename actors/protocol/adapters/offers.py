@@ -51,8 +51,9 @@ def write_offers(message: m.Offers, context: Context) -> Packets:
             "tradeDisabled": offer.sold_out,
             "maximumNbTradeUses": 1,
             "nbTradeUses": int(offer.sold_out),
+            "xp": 0,
         }
-        | dict.fromkeys(("xp", "specialPrice", "priceMultiplier", "demand"), 0)
+        | dict(zip(("demand", "priceMultiplier", "specialPrice"), offer.markup, strict=True))
         for offer in message.offers
     ]
     merchant = dict.fromkeys(("villagerLevel", "experience", "isRegularVillager", "canRestock"), 0)

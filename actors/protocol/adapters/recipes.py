@@ -10,7 +10,15 @@ import attrs
 
 from actors.game import Stack
 from actors.game.names import with_namespace, without_namespace
-from actors.game.recipes import KINDS, SHAPED, SHAPELESS, SMITHING, Ingredient, StatedRecipe
+from actors.game.recipes import (
+    KINDS,
+    SHAPED,
+    SHAPELESS,
+    SMITHING,
+    STONECUTTING,
+    Ingredient,
+    StatedRecipe,
+)
 from actors.protocol import messages as m
 from actors.protocol.adapters.base import SERVER, Packets, Reading, writes
 from actors.protocol.adapters.context import UNKNOWN, Context
@@ -29,7 +37,6 @@ _SERIALIZERS = {kind: serializer for serializer, kind in KINDS.items()}
 _OTHER_SERIALIZERS = (
     "crafting_special_",
     "crafting_decorated_pot",
-    "stonecutting",
     "smithing_trim",
 )
 _STATIONS = ("furnace", "blast_furnace", "smoker", "campfire")
@@ -84,7 +91,24 @@ def _read(unread: _Unread) -> m.Message:
     except _UNREADABLE as error:
         return m.Undecoded(packet.name, str(error))
     inputs = {without_namespace(row["name"]).removesuffix("_input"): row["items"] for row in rows}
-    return m.RecipeInputs({s: _names(inputs[s], context) for s in _STATIONS if s in inputs})
+    cooked = {s: _names(inputs[s], context) for s in _STATIONS if s in inputs}
+    return m.RecipeInputs(cooked, _read_stonecutting(unread))
+
+
+def _read_stonecutting(unread: _Unread) -> tuple[StatedRecipe, ...]:
+    """None if a mod's display hides some, which spoils nothing else in the packet."""
+    context = unread.context
+    try:
+        return tuple(
+            StatedRecipe(
+                STONECUTTING,
+                _shown(row["slotDisplay"], context),
+                (_holders(row["input"], context),),
+            )
+            for row in unread.packet.read(Cursor(unread.body))["stoneCutterRecipes"]
+        )
+    except _UNREADABLE:
+        return ()
 
 
 _remembered = functools.lru_cache(4)(_read)
@@ -92,6 +116,12 @@ _remembered = functools.lru_cache(4)(_read)
 
 def _names(ids: Sequence[int], context: Context) -> Ingredient:
     return frozenset(context.game.items.of_id(number).name for number in ids)
+
+
+def _holders(data: str | Sequence[int], context: Context) -> Ingredient:
+    if isinstance(data, str):
+        return frozenset({f"#{without_namespace(data)}"})
+    return _names(data, context)
 
 
 def _id_of(ingredient: Stack | None) -> str:
@@ -159,7 +189,7 @@ def _next_name(cursor: Cursor, after: int) -> int | None:
 def _listed(row: Fields, context: Context) -> StatedRecipe:
     """Raises `DecodeError` for a mod's serializer."""
     name = without_namespace(row["type"] if context.protocol < V1_20_5 else row["type"].name)
-    kind, data = KINDS.get(name), row["data"]
+    kind, data = name if name == STONECUTTING else KINDS.get(name), row["data"]
     if data is None or not (kind or name.startswith(_OTHER_SERIALIZERS)):
         raise DecodeError("the serializer is unknown")
     if kind is None:
@@ -177,6 +207,8 @@ def _listed(row: Fields, context: Context) -> StatedRecipe:
     if kind == SMITHING:
         return StatedRecipe(kind, result, tuple(choices(data[part]) for part in _SMITHING_PARTS))
     cells = (choices(data["ingredient"]),)
+    if kind == STONECUTTING:
+        return StatedRecipe(kind, result, cells)
     return StatedRecipe(kind, result, cells, ticks=data["cookTime"], experience=data["experience"])
 
 
@@ -271,10 +303,8 @@ def _choices(display: Fields, context: Context) -> Ingredient | None:
     match display["type"].name:
         case "empty":
             return None
-        case "tag" if isinstance(data, str):
-            return frozenset({f"#{without_namespace(data)}"})
         case "tag":
-            return _names(data, context)
+            return _holders(data, context)
         case "with_remainder":
             return _choices(data["input"], context)
         case "composite":
@@ -319,4 +349,11 @@ def _write_inputs(message: m.RecipeInputs, context: Context) -> Packets:
         {"name": f"minecraft:{station}_input", "items": sorted(items.named(n).id for n in names)}
         for station, names in message.by_station.items()
     ]
-    yield "declare_recipes", {"recipes": rows, "stoneCutterRecipes": []}
+    cuts = [
+        {
+            "input": sorted(items.named(name).id for name in each.ingredients[0] or ()),
+            "slotDisplay": {"type": "item_stack", "data": slot(each.result, context)},
+        }
+        for each in message.stonecutting
+    ]
+    yield "declare_recipes", {"recipes": rows, "stoneCutterRecipes": cuts}

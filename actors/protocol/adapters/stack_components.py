@@ -18,6 +18,7 @@ from actors.game.components import (
     Tool,
     ToolRule,
 )
+from actors.game.dyes import COLOURS
 from actors.game.names import with_namespace, without_namespace
 from actors.protocol.adapters.context import UNKNOWN, Context
 from actors.protocol.adapters.stack_limits import (
@@ -52,8 +53,19 @@ def read(
     lore = () if depth else added.get("lore", ())[:MOST_LORE]
     holder = added.get("container") or added.get("bundle_contents")
     inside = holder["contents"][:MOST_SLOTS] if holder and depth < DEEPEST else ()
+    trim, layers = added.get("trim"), added.get("banner_patterns", {}).get("layers", ())
+
+    def entry(registry: str, holder: object) -> str:
+        return context.name_of(registry, holder) if isinstance(holder, int) else UNKNOWN
+
     return attrs.evolve(
         stack,
+        trim=trim
+        and (entry("trim_material", trim["material"]), entry("trim_pattern", trim["pattern"])),
+        layers=tuple(
+            (_at(COLOURS, each["colorId"]), entry("banner_pattern", each["pattern"]))
+            for each in layers[:MOST_ENTRIES]
+        ),
         item_name=None if name is None else context.text_of(name, LONGEST_LINE),
         lore=tuple(context.text_of(line, LONGEST_LINE) for line in lore),
         potion=None if (brew := potion.get("potionId")) is None else _at(POTIONS, brew),
@@ -177,6 +189,16 @@ def written(
         else:
             cover = {"rawTitle": book.title, "filteredTitle": None, "author": book.author or ""}
             added["written_book_content"] = cover | pages | {"generation": 0, "resolved": True}
+    if stack.trim:
+        parts = zip(("material", "pattern"), stack.trim, strict=True)
+        added["trim"] = {part: context.id_of(f"trim_{part}", name) for part, name in parts}
+        added["trim"]["showInTooltip"] = True
+    if stack.layers:
+        layers = [
+            {"pattern": context.id_of("banner_pattern", pattern), "colorId": COLOURS.index(colour)}
+            for colour, pattern in stack.layers
+        ]
+        added["banner_patterns"] = {"layers": layers}
     added |= _overrides(stack.components, context)
     return {name: data for name, data in added.items() if data is not None}
 

@@ -7,7 +7,9 @@ from typing import Any
 import attrs
 
 from actors.game import Feature, Item, Stack
+from actors.game.banners import CODES
 from actors.game.components import Book, Components, Effect, Modifier
+from actors.game.dyes import COLOURS
 from actors.game.names import with_namespace, without_namespace
 from actors.protocol import nbt
 from actors.protocol.adapters.context import UNKNOWN, Context
@@ -25,6 +27,7 @@ from actors.protocol.codec.scalars import Fields
 from actors.protocol.text import render, render_parsed
 
 _BOOKS = ("written_book", "writable_book")
+_PATTERNS = {code: name for name, code in CODES.items()}
 
 
 def typed(compound: Any, key: str, default: Any) -> Any:
@@ -47,8 +50,20 @@ def read(
     """`stack` with what this tag says. `depth` counts the stacks that it is inside."""
     lore = _listed(tag.get("display"), "Lore", str, 0 if depth else MOST_LORE)
     modifiers = tuple(map(_modifier, _listed(tag, "AttributeModifiers", dict, MOST_ENTRIES)))
+    material, pattern = (
+        without_namespace(typed(tag.get("Trim"), part, ""))[:LONGEST_LINE]
+        for part in ("material", "pattern")
+    )
     return attrs.evolve(
         stack,
+        trim=(material, pattern) if material and pattern else None,
+        layers=tuple(
+            (
+                COLOURS[typed(each, "Color", 0) % 16],
+                _PATTERNS.get(typed(each, "Pattern", ""), UNKNOWN),
+            )
+            for each in _listed(tag.get("BlockEntityTag"), "Patterns", dict, MOST_ENTRIES)
+        ),
         lore=tuple(render(line, context.game.language, LONGEST_LINE) for line in lore),
         potion=without_namespace(typed(tag, "Potion", ""))[:LONGEST_LINE] or None,
         effects=_effects(tag, context),
@@ -139,6 +154,12 @@ def written(stack: Stack, context: Context, write_inner: Callable[[Stack], Field
     elif book:
         pages = [json.dumps({"text": page}) for page in book.pages]
         tag |= {"title": book.title, "author": book.author or "", "pages": pages}
+    if stack.trim:
+        material, pattern = map(with_namespace, stack.trim)
+        tag["Trim"] = {"material": material, "pattern": pattern}
+    if stack.layers:
+        layers = [{"Pattern": CODES[name], "Color": COLOURS.index(c)} for c, name in stack.layers]
+        tag["BlockEntityTag"] = {"Patterns": layers}
     if stack.components.unbreakable:
         tag["Unbreakable"] = nbt.Byte(1)
     if (modifiers := stack.components.attribute_modifiers) is not None:

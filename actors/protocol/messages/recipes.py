@@ -36,6 +36,8 @@ class RecipeInputs(Message):
     """With `Feature.RECIPE_DISPLAYS`: all that each kind of furnace takes, unlocked or not."""
 
     by_station: Mapping[str, frozenset[str]]
+    stonecutting: tuple[StatedRecipe, ...] = ()
+    """Every recipe of the stonecutter."""
 
 
 @attrs.frozen

@@ -94,6 +94,9 @@ class Offer:
     """One stack or two, with demand and discounts counted in."""
     goods: Stack
     sold_out: bool = False
+    markup: tuple[int, float, int] = (0, 0.0, 0)
+    """For a server to send: the demand, its multiplier and a special price, which change the
+    first of `price`. A client gets them counted in."""
 
 
 @attrs.frozen

@@ -12,7 +12,9 @@ from actors.selftest.scene import Scene
 
 Check = Callable[[Scene], Awaitable[None]]
 
-_SUBJECTS = "move dig place inventory container craft station eat fight bucket chat death"
+_SUBJECTS = (
+    "move dig place inventory container craft station worktop trade eat fight bucket chat death"
+)
 
 CHECKS: Mapping[str, Check] = MappingProxyType(
     {

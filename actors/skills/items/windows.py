@@ -15,6 +15,7 @@ from actors.inventory.batch import room_in
 from actors.inventory.choosing import lacking
 from actors.inventory.clicks import refused
 from actors.movement import Goal
+from actors.protocol import messages as m
 from actors.runtime import ANSWER_SECONDS, BodyError, Full, Reason, Unconfirmed
 from actors.world import World
 from actors.world.sight import aims_at
@@ -224,6 +225,18 @@ def check_carried(world: World, wanted: Mapping[str, int], *, precious: bool = F
                 f"this needs {count} {name}, and we have {have[name]}",
                 reason=Reason.NO_ITEM,
                 hint="check the inventory, and obtain the rest",
+            )
+
+
+def check_price(window: Window, offer: m.Offer) -> None:
+    """The server pays with any stack of that item."""
+    plain = {stack.name for stack in offer.price if not stack.is_precious}
+    for _, stack in window.stacks(window.carried):
+        if stack.is_precious and stack.name in plain:
+            raise BodyError(
+                f"the server could pay with our named, enchanted or custom {stack.name}",
+                reason=Reason.NOT_ALLOWED,
+                hint='store that one first, or in the menu move the price "to" slots 0 and 1',
             )
 
 

@@ -23,7 +23,7 @@ def listed(counts: Mapping[str, int]) -> str:
 
 
 def enchantments_of(stack: Stack) -> dict[str, int]:
-    return {**stack.enchantments, **stack.stored_enchantments}
+    return dict(stack.all_enchantments)
 
 
 def marks_of(stack: Stack) -> Result:
@@ -33,6 +33,8 @@ def marks_of(stack: Stack) -> Result:
     lore = " / ".join(filter(None, map(str.strip, stack.lore)))
     marks = {
         "enchantments": enchantments_of(stack),
+        "trim": stack.trim and " ".join(map(word, stack.trim)),
+        "layers": [" ".join(map(word, layer)) for layer in stack.layers[:_MOST_EFFECTS]],
         "playerGivenName": stack.custom_name,
         "itemName": stack.item_name,
         "potion": stack.potion,
@@ -47,6 +49,8 @@ def marks_of(stack: Stack) -> Result:
 
 def mark_words(marks: Result) -> list[str]:
     words = [f"{word(name)} {level}" for name, level in marks.get("enchantments", {}).items()]
+    words += [f"{marks['trim']} trim"] if "trim" in marks else []
+    words += marks.get("layers", [])
     words += [f"of {word(marks['potion'])}"] if "potion" in marks else []
     words += [f"gives {word(name)} {level}" for name, level in marks.get("effects", {}).items()]
     for key, source in (("playerGivenName", "a player"), ("itemName", "the server")):

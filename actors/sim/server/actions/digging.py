@@ -13,7 +13,7 @@ from actors.protocol import messages as m
 from actors.sim.server.actions import protection, tools
 from actors.sim.server.blocks import loot, neighbours
 from actors.sim.server.config import Behaviour
-from actors.sim.server.entities import items
+from actors.sim.server.entities import items, orbs
 from actors.sim.server.player import components, vitals
 from actors.sim.server.player.enchantments import enchantment_level
 from actors.sim.server.player.player import Player
@@ -146,6 +146,7 @@ def _destroy(player: Player, cell: BlockPos) -> None:
     drops = []
     if not player.creative and tools.yields_drops(player, block):
         drops = loot.drops(level, cell, player.held)
+        orbs.from_block(level, cell, block.name, player.held)
     state = level.world.get(cell)
     player.change_block(cell, _left_behind(player, cell, block))
     if not player.creative:

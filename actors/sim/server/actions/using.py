@@ -20,7 +20,10 @@ from actors.sim.server.windows import opening
 from actors.sim.server.windows.anvil import Anvil
 from actors.sim.server.windows.crafting import CraftingTable
 from actors.sim.server.windows.enchanting import EnchantingTable
+from actors.sim.server.windows.grindstone import Grindstone
+from actors.sim.server.windows.loom import Loom
 from actors.sim.server.windows.smithing import SmithingTable
+from actors.sim.server.windows.stonecutter import Stonecutter
 from actors.sim.server.windows.storage import Barrel, FurnaceWindow
 
 STONE_BUTTON_TICKS, WOODEN_BUTTON_TICKS = 20, 30
@@ -140,7 +143,7 @@ def _switch(player: Player, cell: BlockPos) -> None:
 
 _NOT_SIMULATED = (
     *("ender_chest", "hopper", "dispenser", "dropper", "crafter", "beacon"),
-    *("cartography_table", "loom", "brewing_stand", "grindstone", "stonecutter"),
+    *("cartography_table", "brewing_stand"),
     *("repeater", "comparator", "note_block", "daylight_detector"),
 )
 USE_BLOCK: Mapping[str, Callable[[Player, BlockPos], None] | None] = {
@@ -158,6 +161,9 @@ USE_BLOCK: Mapping[str, Callable[[Player, BlockPos], None] | None] = {
     "crafting_table": partial(opening.open_window, CraftingTable),
     "enchanting_table": partial(opening.open_window, EnchantingTable),
     "smithing_table": partial(opening.open_window, SmithingTable),
+    "grindstone": partial(opening.open_window, Grindstone),
+    "loom": partial(opening.open_window, Loom),
+    "stonecutter": partial(opening.open_window, Stonecutter),
 }
 """By family: the blocks that take a click, unless the player sneaks with something in a hand."""
 

@@ -10,6 +10,8 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from actors.game import Feature, Stack, Version
+from actors.game.banners import CODES
+from actors.game.dyes import COLOURS
 from actors.game.names import with_namespace
 from actors.sim.server.commands.arguments import Arguments, CommandError, name_of
 from actors.sim.server.entities.entities import Entity
@@ -115,6 +117,7 @@ def _stack(stack: Stack, version: Version) -> Compound:
     name, modern = stack.custom_name, version.has(Feature.EQUIPMENT_TAG)
     name = name if modern or name is None else json.dumps({"text": name}, ensure_ascii=False)
     saved: Compound = {"id": with_namespace(stack.name)}
+    trim = dict(zip(("material", "pattern"), map(with_namespace, stack.trim or ()), strict=False))
     if version.has(Feature.ITEM_COMPONENTS):
 
         def levels(of: Iterable[tuple[str, int]]) -> Compound:
@@ -127,6 +130,10 @@ def _stack(stack: Stack, version: Version) -> Compound:
             "minecraft:stored_enchantments": levels(stack.stored_enchantments.items()),
             "minecraft:custom_name": name,
             "minecraft:repair_cost": stack.repair_cost,
+            "minecraft:trim": trim,
+            "minecraft:banner_patterns": [
+                {"color": colour, "pattern": with_namespace(each)} for colour, each in stack.layers
+            ],
         }
         saved["count"], place = stack.count, "components"
     else:
@@ -134,7 +141,10 @@ def _stack(stack: Stack, version: Version) -> Compound:
         def listed(of: Iterable[tuple[str, int]]) -> list[Compound]:
             return [{"id": with_namespace(each), "lvl": _Typed(level, "s")} for each, level in of]
 
+        layers = [{"Color": COLOURS.index(c), "Pattern": CODES[each]} for c, each in stack.layers]
         more = {
+            "Trim": trim,
+            "BlockEntityTag": layers and {"Patterns": layers},
             "Damage": stack.damage,
             "Enchantments": listed(stack.enchantments.items()),
             "StoredEnchantments": listed(stack.stored_enchantments.items()),

@@ -22,7 +22,7 @@ from actors.sim.server.entities import items, surroundings
 from actors.sim.server.net import chat
 from actors.sim.server.player import lifecycle, vitals
 from actors.sim.server.player.player import Player
-from actors.sim.server.windows import opening
+from actors.sim.server.windows import merchant, opening
 
 
 def _loaded(player: Player, _: m.PlayerLoaded) -> None:
@@ -79,6 +79,7 @@ HANDLERS: Mapping[type[m.Message], Callable[[Player, Any], None]] = MappingProxy
         m.CreativeSlot: hands.set_creative_slot,
         m.Click: clicks.handle,
         m.ClickButton: clicks.press,
+        m.SelectOffer: merchant.select,
         m.UpdateSign: writing.update_sign,
         m.EditBook: writing.edit_book,
         m.RenameItem: clicks.rename,

@@ -12,7 +12,7 @@ from actors.sim.server import commands
 from actors.sim.server.actions import beds, moving
 from actors.sim.server.anticheat.listener import AntiCheat
 from actors.sim.server.config import Behaviour
-from actors.sim.server.entities import items
+from actors.sim.server.entities import items, orbs
 from actors.sim.server.entities.damage import DamageType
 from actors.sim.server.entities.living import DIED, Living
 from actors.sim.server.entities.surroundings import Contact
@@ -91,6 +91,7 @@ def kill(player: Player, kind: DamageType, attacker: Living | None) -> None:
     opening.close_all(player)
     if player.mode is not m.GameMode.SPECTATOR:
         items.scatter(player, player.inventory.take_all())
+        orbs.from_death(player)
     player.tell_watchers(m.EntityStatus(player.id, DIED))
     vitals.report(player)
 

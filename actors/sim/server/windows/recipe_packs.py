@@ -15,8 +15,10 @@ from actors.game.recipes import (
     SHAPED,
     SHAPELESS,
     SMITHING,
+    STONECUTTING,
     AnyRecipe,
     Cooking,
+    Cutting,
     Ingredient,
     Recipe,
     Smithing,
@@ -65,7 +67,14 @@ class RecipePack:
             for n, each in enumerate(add)
             if each.result and _has_components(each.result)
         }
-        self._added = {_judged(each, n, game): each for n, each in enumerate(add)}
+        cuts = [
+            Cutting(cell, each.result.name, each.result.count)
+            for each in add
+            if each.kind == STONECUTTING and each.result and (cell := each.ingredients[0])
+        ]
+        self._added = {
+            _judged(each, n, game): each for n, each in enumerate(add) if each.kind != STONECUTTING
+        }
         self._unlocked_for_all = unlocked
         crafting = [
             attrs.evolve(each, ingredients=tuple(c and moved.get(c, c) for c in each.ingredients))
@@ -86,6 +95,7 @@ class RecipePack:
             smithing=tuple(each for each in every if isinstance(each, Smithing)),
             fuel_ticks=dict.fromkeys(wood, _WOOD_TICKS) | fuels,
             products=products,
+            stonecutting=(*cuts, *(c for c in usual.stonecutting if c.result not in remove)),
         )
         server.game = game.overridden(recipes=recipes)
         server.pack = data_pack(server.game)
@@ -171,15 +181,19 @@ def _numbers(game: GameData) -> dict[AnyRecipe, int]:
 @per_game
 def _declared(game: GameData) -> tuple[m.Message, tuple[bytes, ...]]:
     message: m.Message
+    cuts = tuple(
+        StatedRecipe(STONECUTTING, result_of(game, each.result, each.count), (each.ingredient,))
+        for each in game.recipes.stonecutting
+    )
     if game.version.has(Feature.RECIPE_DISPLAYS):
         inputs: dict[str, frozenset[str]] = {}
         for each in game.recipes.cooking:
             inputs[each.station] = inputs.get(each.station, frozenset()) | each.ingredient
-        message = m.RecipeInputs(inputs)
+        message = m.RecipeInputs(inputs, cuts)
     else:
         listed = (
             _stated(r, game) for r in _numbers(game) if not r.result.endswith(tuple(_SPECIAL))
         )
         special = (StatedRecipe(f"crafting_special_{name}", None) for name in _SPECIAL.values())
-        message = m.RecipeList((*listed, *special))
+        message = m.RecipeList((*listed, *cuts, *special))
     return message, play_packets(message, game)

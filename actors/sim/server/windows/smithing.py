@@ -1,4 +1,4 @@
-"""The smithing table's upgrades. An item keeps its wear, name and enchantments."""
+"""The smithing table's upgrades and trims. An item keeps its wear, name and enchantments."""
 
 import attrs
 
@@ -9,6 +9,7 @@ from actors.sim.server.windows.recipe_packs import result_of
 from actors.sim.server.windows.window import BlockWindow, Destinations
 
 TEMPLATE, BASE, ADDITION, RESULT = range(4)
+_TRIM_TEMPLATE = "_armor_trim_smithing_template"
 
 
 class SmithingTable(BlockWindow):
@@ -21,9 +22,13 @@ class SmithingTable(BlockWindow):
             (each.template, each.base, each.addition): each.result
             for each in self.server.game.recipes.smithing
         }
+        game = self.server.game
+        patterns = frozenset(name for name in game.items.by_name if name.endswith(_TRIM_TEMPLATE))
+        self._trims = patterns, game.item_tags["trimmable_armor"], game.item_tags["trim_materials"]
 
     def limit(self, slot: int, stack: Stack) -> int:
-        if slot in self.loose and not any(stack.name in parts[slot] for parts in self._upgrades):
+        recipes = (*self._upgrades, self._trims)
+        if slot in self.loose and not any(stack.name in parts[slot] for parts in recipes):
             return 0
         return super().limit(slot, stack)
 
@@ -39,6 +44,11 @@ class SmithingTable(BlockWindow):
                 made = result_of(self.server.game, result)
                 upgraded = attrs.evolve(base, item=made.item, count=1)
                 self[RESULT] = made if made.is_precious else upgraded
+        if base and all(name in part for name, part in zip(names, self._trims, strict=True)):
+            # A material is the first word of its item's name.
+            trim = str(names[ADDITION]).partition("_")[0], str(names[TEMPLATE]).partition("_")[0]
+            if trim != base.trim:
+                self[RESULT] = attrs.evolve(base, count=1, trim=trim, extra=None)
 
     def taken(self, slot: int) -> None:
         if slot == RESULT:

@@ -10,7 +10,8 @@ from gateway.common.arguments import Reading, argument, missing, naming, renamed
 from gateway.tools.actions.act.mode import ActArguments, Mode
 
 _MODULES = (
-    "anvil attack breaking bridge enchant equip look place smithing toss toward use useitem write"
+    "anvil attack breaking bridge cut enchant equip grind look loom place smithing toss toward "
+    "trade use useitem write"
 )
 _DECLARED = [import_module(f"{__name__}.{module}").MODE for module in _MODULES.split()]
 MODES = MappingProxyType[str, Mode]({mode.name: mode for mode in _DECLARED})
@@ -55,7 +56,7 @@ async def as_step(call: Call, arguments: Arguments) -> AsStep:
     for key in (
         ("item", "template") if arguments.action == "rename" else ("item", "template", "name")
     ):
-        if name := getattr(arguments, key):
+        if (name := getattr(arguments, key)) and (mode.name, key) != ("loom", "template"):
             with naming(key):
                 call.bot.item_named(name)
     return mode.as_step(call, arguments)

@@ -24,7 +24,7 @@ class ActArguments(Located):
     approach: bool = argument(default=True)
     budget_ms: int | None = argument(clamp=BUDGET_RANGE)
     item: str | None = argument("At a station; default: held")
-    option: int | None = argument(within=(0, 2))
+    option: int | None = argument(within=(0, 99))
     action: str = argument(default="combine", choices=["combine", "rename"])
     template: str | None = argument()
     lines: tuple[str, ...] | None = argument(also=("pages",))

@@ -11,7 +11,7 @@ from actors.game.dyes import COLOURS
 from actors.protocol import messages as m
 from actors.sim.server.actions import holding
 from actors.sim.server.blocks import traits as t
-from actors.sim.server.entities import items
+from actors.sim.server.entities import items, orbs
 from actors.sim.server.entities.living import Living
 from actors.sim.server.entities.mobs.ai import Entries, Wanderer
 from actors.sim.server.player import equipment
@@ -134,6 +134,7 @@ class Livestock(Animal):
             assert isinstance(young.ai, type(self))
             young.ai.inherit(self, mate)
             mob.level.entities.add(young)
+            orbs.award(mob.level, mob.position, 1, 7)
             mob.tell_watchers(m.EntityStatus(mob.id, IN_LOVE))
         return True
 

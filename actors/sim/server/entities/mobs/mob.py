@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from actors.game import ZERO, Box, Vec3
 from actors.protocol import messages as m
 from actors.sim.server.blocks import traits as t
-from actors.sim.server.entities import items, surroundings
+from actors.sim.server.entities import items, orbs, surroundings
 from actors.sim.server.entities.damage import DamageType, after_armour
 from actors.sim.server.entities.entities import Entity, Metadata
 from actors.sim.server.entities.living import DIED, ON_FIRE, Living
@@ -132,6 +132,7 @@ class Mob(Living):
         for stack in drops.drops(self, attacker):
             toss = Vec3(random.uniform(-0.1, 0.1), 0.2, random.uniform(-0.1, 0.1))
             items.spawn(level, stack, self.position, toss)
+        orbs.from_kill(self, attacker)
         self.tell_watchers(m.EntityStatus(self.id, DIED))
         level.schedule(CORPSE_TICKS, self.vanish)
 

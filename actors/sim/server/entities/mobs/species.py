@@ -5,7 +5,7 @@ from types import MappingProxyType
 
 import attrs
 
-from actors.sim.server.entities.mobs import animals, bees, monsters
+from actors.sim.server.entities.mobs import animals, bees, monsters, villagers
 from actors.sim.server.entities.mobs.ai import Wanderer
 
 
@@ -56,6 +56,10 @@ SPECIES: Mapping[str, Species] = MappingProxyType(
             ),
             Species("squid", 10, 0.06, 0.4, 1, panic_pace=2.0, swims=True, ai=animals.Squid),
             Species("bee", 10, 0.25, 0.3, 0, stroll_pace=0.5, flies=True, ai=bees.Bee),
+            Species("villager", 20, 0.5, 1.62, 0, stroll_pace=0.5, ai=villagers.Villager),
+            Species(
+                "wandering_trader", 20, 0.7, 1.62, 0, stroll_pace=0.35, ai=villagers.WanderingTrader
+            ),
         )
     }
 )
