@@ -1,24 +1,31 @@
-"""Running from monsters: whither, and how far."""
+"""Running from monsters, no farther than we must, and going back afterwards."""
 
 import math
 from collections.abc import Collection
+from functools import partial
 from typing import Protocol
+from weakref import WeakKeyDictionary, WeakSet
 
+import attrs
 import trio
 
+from actors.auto.escapes import SAFE_BLOCKS, way_out
+from actors.auto.reflex import Reflex
 from actors.body import Body
-from actors.game import Vec3
+from actors.game import BlockPos, Vec3
 from actors.gate import may_strike
 from actors.gate.mobs import is_hostile
 from actors.hands.wielding import can_touch
 from actors.movement import Goal
-from actors.runtime import NO_ROUTE, Catching
+from actors.runtime import NO_ROUTE, Catching, Priority
 from actors.skills.combat import attack
 from actors.world import Entity, World
 
-_SAFE_BLOCKS = 18.0
-_FLIGHT_LEG, _LEG_SECONDS = 14.0, 1.5
-_ESCAPE_TURNS = (0, 35, -35, 70, -70, 105, -105)
+_LEG_STEPS, _LEG_SECONDS, _DEAREST_LEG = 9, 1.5, 200.0
+_HEEDED_BLOCKS, _BESIDE_THE_POST, _AT_THE_POST = 32.0, 8.0, 2.0
+_SAME_FLIGHT_SECONDS, _BREATHER_SECONDS = 15.0, 2.0
+_MOVED_AWAY = 16.0
+_MOST_RETURNS = 3
 
 
 class Pursuers(Protocol):
@@ -27,18 +34,91 @@ class Pursuers(Protocol):
     def disregard(self, mob: Entity) -> None: ...
 
 
+@attrs.define
+class _Post:
+    """Where a flight began. One that soon follows keeps it, or they would add up to any length."""
+
+    point: Vec3
+    fled_to: Vec3
+    fled_at: float
+    pursuers: WeakSet[Entity] = attrs.Factory(WeakSet)
+    returns: int = _MOST_RETURNS
+    """How many more times we try to go back."""
+
+    def is_near(self, world: World) -> bool:
+        """Not after a death or a teleport."""
+        return self.fled_to.distance(world.pose.position) <= _MOVED_AWAY
+
+
+_posts = WeakKeyDictionary[World, _Post]()
+
+
 async def flee(body: Body, pursuers: Pursuers, only: Collection[str] = ()) -> None:
     """Run until no monster (of those kinds) is near enough to follow."""
     world = body.world
-    while chasing := [m for m in pursuers.seen(_SAFE_BLOCKS) if not only or m.type.name in only]:
-        farther = _distance(world, chasing[0]) + _FLIGHT_LEG / 2
-        anywhere = [Goal.away_from(chasing[0].position, farther)]
-        if not (await _run(body, _escapes(world, chasing)) or await _run(body, anywhere)):
-            await _when_cornered(body, pursuers, chasing)
+    post = _post_for(world)
+    try:
+        while chasing := [m for m in pursuers.seen(SAFE_BLOCKS) if not only or m.type.name in only]:
+            post.pursuers |= chasing
+            monsters = [mob.position for mob in _monsters(world, world.pose.position)]
+            way = way_out(world, body.planner.standing().cell, monsters, post.point)
+            if not (way and await _run(body, way[:_LEG_STEPS][-1])):
+                await _when_cornered(body, pursuers, chasing)
+    finally:
+        post.fled_to, post.fled_at = world.pose.position, trio.current_time()
+
+
+def give_up_post(world: World) -> None:
+    """A call, a job or a player now says where we go."""
+    if post := _posts.get(world):
+        post.returns = 0
+
+
+def going_back(world: World) -> list[Reflex]:
+    """To where a flight began, once the monsters have left it."""
+    post = _posts.get(world)
+    if not post or not post.returns or trio.current_time() - post.fled_at < _BREATHER_SECONDS:
+        return []
+    if not post.is_near(world) or post.point.distance(world.pose.position) <= _AT_THE_POST:
+        post.returns = 0
+    if not post.returns or _is_beset(world, post):
+        return []
+    return [Reflex("going back", Priority.IDLE, partial(_go_back, post=post))]
+
+
+def _post_for(world: World) -> _Post:
+    here, now, post = world.pose.position, trio.current_time(), _posts.get(world)
+    is_kept = post and (post.returns or now - post.fled_at < _SAME_FLIGHT_SECONDS)
+    if not (post and is_kept and (post.is_near(world) or post.point.distance(here) < _MOVED_AWAY)):
+        post = _posts[world] = _Post(here, here, now)
+    post.returns = _MOST_RETURNS
+    return post
+
+
+def _is_beset(world: World, post: _Post) -> bool:
+    return any(
+        mob.position.distance(post.point)
+        < (SAFE_BLOCKS if mob in post.pursuers else _BESIDE_THE_POST)
+        for mob in _monsters(world, post.point)
+        if mob in post.pursuers or abs(mob.position.y - post.point.y) < _BESIDE_THE_POST / 2
+    )
+
+
+async def _go_back(body: Body, post: _Post) -> None:
+    post.returns -= 1
+    try:
+        await body.travel([Goal.near(post.point, 1.0)])
+    finally:
+        post.fled_to = body.world.pose.position
+
+
+def _monsters(world: World, point: Vec3) -> list[Entity]:
+    near = (m for m in world.entities.mobs if math.dist(m.position, point) <= _HEEDED_BLOCKS)
+    return list(filter(is_hostile, near))
 
 
 async def _when_cornered(body: Body, pursuers: Pursuers, chasing: list[Entity]) -> None:
-    """With nowhere to run, a blow at least knocks one back."""
+    """With nowhere better to be, a blow at least knocks one back."""
     world, nearest = body.world, chasing[0]
     if can_touch(world, nearest) and may_strike(world, nearest):
         await attack.fend_off(body, nearest)
@@ -48,28 +128,12 @@ async def _when_cornered(body: Body, pursuers: Pursuers, chasing: list[Entity]) 
     await body.motor.tick()
 
 
-async def _run(body: Body, goals: list[Goal]) -> bool:
-    """One leg of a flight. False if there is no way to any of `goals`."""
+async def _run(body: Body, cell: BlockPos) -> bool:
+    """One leg of a flight. False if there is no way."""
     leg_ends = trio.current_time() + body.world.pace.scaled(_LEG_SECONDS)
+    goal = Goal.near(cell.centre._replace(y=cell.y), 0.0)
     with Catching(*NO_ROUTE) as leg:
-        await body.travel_until(lambda: trio.current_time() >= leg_ends, goals, max_cost=200.0)
+        await body.travel_until(
+            lambda: trio.current_time() >= leg_ends, [goal], max_cost=_DEAREST_LEG
+        )
     return leg.error is None
-
-
-def _distance(world: World, mob: Entity) -> float:
-    return mob.position.distance(world.pose.position)
-
-
-def _escapes(world: World, chasing: list[Entity]) -> list[Goal]:
-    """Spots away from the pursuers that are also clear of every other monster we know of."""
-    here = world.pose.position
-    away_x = sum((here.x - mob.position.x) / max(_distance(world, mob), 1) ** 2 for mob in chasing)
-    away_z = sum((here.z - mob.position.z) / max(_distance(world, mob), 1) ** 2 for mob in chasing)
-    monsters = [mob.position for mob in world.entities if is_hostile(mob)]
-
-    def spot(turn: float) -> Vec3:
-        angle = math.atan2(away_z, away_x) + math.radians(turn)
-        return here.offset(_FLIGHT_LEG * math.cos(angle), 0.0, _FLIGHT_LEG * math.sin(angle))
-
-    spots = sorted(map(spot, _ESCAPE_TURNS), key=lambda at: -min(map(at.distance, monsters)))
-    return [Goal.near(at, 3.0, 10.0, 10.0) for at in spots[:3]]

@@ -1,4 +1,4 @@
-"""Telling the model what it may not have noticed: idleness, a full inventory, a worn tool."""
+"""Telling the model what it may not have noticed: idleness, dusk, a full inventory, a worn tool."""
 
 import math
 from collections import deque
@@ -8,13 +8,14 @@ import trio
 from actors.auto.habits import nearest_player
 from actors.auto.settings import Reflexes
 from actors.events import quoted
-from actors.game.daytime import time_word
+from actors.game.daytime import DUSK, NIGHT, time_word
 from actors.watchdog import Cause, Watchdog
 from actors.world import World
 from actors.world.slots import FEET, HEAD, OFF_HAND
 
 _LONGEST_GAP = 30 * 60
 _HOUR = 3600
+_SLIP = 40
 _WORN, _NEARLY_BROKEN = 0.2, 0.05
 
 
@@ -27,6 +28,20 @@ class Prompter:
         self._unanswered = 0
         self._this_hour: deque[float] = deque()
         self._warned: set[str] = set()
+        self._is_dark: bool | None = None
+
+    def tell_the_time(self, settings: Reflexes) -> None:
+        """At dusk and at dawn, also when a night is slept through."""
+        world, was_dark = self._world, self._is_dark
+        time = world.sky.time_of_day
+        # A slow server puts our count of the time back a little.
+        if was_dark is not None and any(0 < edge - time < _SLIP for edge in (DUSK, NIGHT.stop)):
+            return
+        self._is_dark = is_dark = DUSK <= time < NIGHT.stop
+        is_asked = settings.wake_at_dusk if is_dark else settings.wake_at_dawn
+        if is_asked and was_dark not in (None, is_dark) and world.terrain.has_sky:
+            news = "dusk: monsters are about to come out" if is_dark else "dawn: the night is over"
+            self._watchdog.trigger(Cause.NOTICE, f"{news} (time {time})")
 
     def prompt_if_idle(self, settings: Reflexes, acted_at: float) -> None:
         """Each prompt that no action follows doubles the wait; merely listening is no answer."""

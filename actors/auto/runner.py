@@ -8,7 +8,7 @@ from typing import NoReturn
 import attrs
 import trio
 
-from actors.auto import dangers, threats
+from actors.auto import dangers, fleeing, threats
 from actors.auto.habits import Habits
 from actors.auto.prompts import Prompter
 from actors.auto.reflex import Reflex
@@ -80,6 +80,8 @@ class ReflexRunner:
         holder, running, now = self._body_lock.holder, self._running, trio.current_time()
         working = holder is not None and holder.priority is Priority.CALL
         self._busy_at = max(self._busy_at, self._acted_at(working), self._watchdog.attended_at)
+        if working or self._watchdog.job_running or settings.follow:
+            fleeing.give_up_post(self._world)
         if running and running.reflex.name == "following" and not settings.follow:
             self._stop()
         for reflex in self._candidates(settings, working):
@@ -107,6 +109,7 @@ class ReflexRunner:
             return
         pause = settings.quiet_after_tool_ms / 1000
         self._prompter.warn(using_box=self._skill_runner.parts.inventory.using_box)
+        self._prompter.tell_the_time(settings)
         self._prompter.prompt_if_idle(
             settings, self._acted_at(working or self._watchdog.job_running)
         )
@@ -118,6 +121,7 @@ class ReflexRunner:
             lock = self._body_lock
             rested = trio.current_time() >= max(lock.last_call_ended + pause, lock.reserved_until)
             yield from self._habits.needs(settings, rested=rested)
+            yield from fleeing.going_back(world) if rested else ()
         quiet = trio.current_time() - self._busy_at
         if holder is None and quiet >= pause and not world.slots.menu:
             aimed = self._body_lock.last_call == LOOKING

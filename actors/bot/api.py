@@ -75,7 +75,7 @@ class Bot(Actions):
         self.eyes = Eyes(context)
         self.recall = Recall(context)
         self.pairing = Pairing(context, self._connection.owner_check, self._connection.ask)
-        self.jobs = Jobs(context, self.recall, partial(read_step, self))
+        self.jobs = Jobs(context, self.recall, partial(read_step, self), self._auto.settings)
 
     async def _open_eyes(self, world: World) -> None:
         world.vision.xray = self.settings.xray

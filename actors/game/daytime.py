@@ -2,11 +2,15 @@
 
 DAY_TICKS = 24000
 NIGHT = range(13000, 23000)
-_DUSK_FROM = 12000
+DUSK = 12000
+BEDTIME = 12560
+"""Beds work from a second earlier, in any weather."""
+SUNRISE = 23600
+"""By now the undead are burning."""
 
 
 def time_word(time_of_day: int) -> str:
     """Calling the twilight "day" would hide that monsters are about to come, or are still out."""
     if time_of_day in NIGHT:
         return "night"
-    return "dawn" if time_of_day >= NIGHT.stop else "dusk" if time_of_day >= _DUSK_FROM else "day"
+    return "dawn" if time_of_day >= NIGHT.stop else "dusk" if time_of_day >= DUSK else "day"

@@ -1,13 +1,14 @@
 """`bot.jobs`: work that goes on between calls."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from functools import partial
 from typing import Any
 
 import trio
 
+from actors.auto import Reflexes
 from actors.connection.address import Address
 from actors.context import BotContext
 from actors.events import quoted
@@ -17,6 +18,7 @@ from actors.jobs.context import JobView
 from actors.jobs.kind import JobKind, Preview, Spec
 from actors.jobs.kinds import KINDS, plan
 from actors.jobs.ledger import Ledger
+from actors.jobs.nightly import keep_nights
 from actors.jobs.record import JobRecord, JobStatus
 from actors.jobs.requests import Attempt, Cancel, Edit, Resume, Start
 from actors.jobs.scheduler import Scheduler
@@ -36,12 +38,21 @@ class Jobs:
     saved, though it then holds until the process ends.
     """
 
-    def __init__(self, context: BotContext, recall: Recall, read_step: StepReader) -> None:
+    def __init__(
+        self,
+        context: BotContext,
+        recall: Recall,
+        read_step: StepReader,
+        reflexes: Callable[[], Reflexes],
+    ) -> None:
         self._context, folder = context, context.settings.memory_dir
         self._view = JobView(context, recall, {kind.name: kind for kind in KINDS}, read_step)
         notify = partial(context.watchdog.trigger, Cause.NOTICE)
         self._ledger = Ledger(folder / "tasks.json" if folder else None, notify)
         self._scheduler = Scheduler(self._ledger, self._view)
+        context.session_tasks["nights"] = partial(
+            keep_nights, self._scheduler, self._view, reflexes
+        )
 
     async def run(self) -> None:
         """As long as the bot lives."""

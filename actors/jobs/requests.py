@@ -19,6 +19,8 @@ class Start(Request[JobRecord]):
     """Queue a job, or find the live one that it repeats."""
 
     kind: JobKind[Any]
+    first: bool = False
+    """Ahead of the others, which go on after it."""
 
 
 @attrs.frozen

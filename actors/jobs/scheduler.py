@@ -121,6 +121,8 @@ class Scheduler(Actor):
                 await request.kind.check(self._view)
                 record = admission.new_record(self._view, self._ledger, request.kind)
                 await self._ledger.add(record)
+            if request.first:
+                self._of(record).rank = trio.current_time()
         await self._schedule()
         return record
 

@@ -78,6 +78,10 @@ async def _diamonds(game):
     await game.give(diamond=5)
 
 
+async def _timber(game):
+    await game.give("oak_door", oak_planks=80, torch=2, dirt=4)
+
+
 async def _planks(game):
     await game.give(oak_planks=6)
 
@@ -120,6 +124,7 @@ SCENES = {
             lambda g, job: job.done == g.player.count("iron_ingot") == 2,
         ),
         Scene("sleep", {}, 6, _bed, lambda g, _: g.server.sky.time.time_of_day % 24000 < 13000),
+        Scene("shelter", {"mode": "no_bed"}, 30, _timber, lambda g, job: job.result["home"]),
         Scene("explore", {"radius": 16}, 10, _nothing, lambda _, job: "though" not in job.remark),
         Scene(
             "deliver",

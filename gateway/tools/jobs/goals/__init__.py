@@ -15,6 +15,7 @@ _MODULES = (
     "hunt",
     "obtain",
     "plan",
+    "shelter",
     "sleep",
     "stop",
     "store",

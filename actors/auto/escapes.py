@@ -1,0 +1,132 @@
+"""Which way to run: over the ground close by, to where the monsters are farthest.
+
+The path search finds the quickest way, and cannot weigh a swim or a cave against a creeper. So this
+tries every short walk. All scores are in one measure, in which a block from a far monster is half.
+"""
+
+import heapq
+import math
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from actors.game import BlockPos, Vec3
+from actors.gate.materials import Material, materials_of
+from actors.movement.search import layout
+from actors.movement.search.traits import traits_of
+from actors.world import World
+from actors.world.heights import highest
+
+SAFE_BLOCKS = 18.0
+"""Most monsters follow from 16."""
+_REACH, _HEIGHT = 14, 8
+_CLOSE, _BRUSHING = 7.0, 3.0
+"""A creeper's fuse goes out beyond the first, and is lit within the second."""
+_NEAR_THE_POST = 20.0
+_WATER, _CAVE, _PAST_A_MONSTER, _PAST_THE_LEASH, _NO_WAY_BACK = 10.0, 10.0, 9.0, 16.0, 5.0
+_OUR_TUNNEL, _DEEPER, _FARTHER_OFF, _STEP = 3.0, 0.7, 0.75, 0.05
+_LEAST_GAIN = 0.5
+_SPAN = (0, _REACH, 2 * _REACH)
+_HEADINGS = tuple((dx, dz) for dx in (-1, 0, 1) for dz in (-1, 0, 1) if dx or dz)
+
+Cell = tuple[int, int, int]
+"""y, z and x within the box that is looked at."""
+Scores = NDArray[np.float64]
+
+
+def way_out(world: World, start: BlockPos, monsters: Sequence[Vec3], post: Vec3) -> list[BlockPos]:
+    """The cells of the best short walk from `start`. Empty if none is better than staying."""
+    low = start.offset(-_REACH, -_HEIGHT, -_REACH)
+    ground, here = _Ground(world, low), (_HEIGHT, _REACH, _REACH)
+    merits, risks = _scores(world, ground, here, monsters, post)
+    came_from: dict[Cell, Cell] = {}
+    queue, best, most = [(0.0, 0.0, here, here)], here, merits.item(here) + _LEAST_GAIN
+    while queue:
+        risk, walked, cell, previous = heapq.heappop(queue)
+        if cell in came_from:
+            continue
+        came_from[cell] = previous
+        if (score := merits.item(cell) - risk - _STEP * walked) > most:
+            best, most = cell, score
+        for step, length in ground.steps(cell):
+            if step not in came_from and walked + length <= _REACH:
+                fall = _NO_WAY_BACK * (step[0] < cell[0] - 1)
+                worst = max(risk, risks.item(step), fall)
+                heapq.heappush(queue, (worst, walked + length, step, cell))
+    way = []
+    while best != here:
+        way.append(low.offset(best[2], best[0], best[1]))
+        best = came_from[best]
+    return way[::-1]
+
+
+class _Ground:
+    def __init__(self, world: World, low: BlockPos) -> None:
+        terrain, high = world.terrain, low.offset(2 * _REACH, 2 * _HEIGHT, 2 * _REACH)
+        traits = traits_of(world.game)[terrain.region(low.offset(0, -1, 0), high.offset(0, 1, 0))]
+        flags, tops = traits["flags"], traits["high"]
+        is_harmless = flags & (layout.HAZARD | layout.UNLOADED) == 0
+        is_floor = is_harmless & (flags & layout.FLOOR > 0)
+        is_open = is_harmless & (tops <= 0.5) & (traits["walls"] == 0)
+        is_water = flags & layout.WATER > 0
+        below, feet, head = slice(0, -2), slice(1, -1), slice(2, None)
+        has_room = is_open[feet] & is_open[head] & ~is_water[head]
+        is_carried = (is_floor & (tops > 0.5))[below] | (is_floor | is_water)[feet]
+        self.low, self.wet = low, is_water[feet]
+        self._room = set(map(tuple, np.argwhere(has_room).tolist()))
+        self._stands = set(map(tuple, np.argwhere(has_room & is_carried).tolist()))
+        materials = materials_of(world.game)
+        earth = (materials >= Material.SOIL) & (materials <= Material.ORE)
+        self.surface = highest(terrain, low, high._replace(y=high.y + 64), earth)[0]
+
+    def steps(self, cell: Cell) -> Iterator[tuple[Cell, float]]:
+        """Each with its length."""
+        (y, z, x), stands, room = cell, self._stands, self._room
+        for dx, dz in _HEADINGS:
+            ahead = y, z + dz, x + dx
+            if dx and dz:
+                if ahead in stands and (y, z, x + dx) in room and (y, z + dz, x) in room:
+                    yield ahead, math.sqrt(2)
+            elif ahead in room:
+                landings = ((y - fall, z + dz, x + dx) for fall in range(4))
+                if landing := next((each for each in landings if each in stands), None):
+                    yield landing, 1.0
+            elif (y + 1, z + dz, x + dx) in stands and (y + 1, z, x) in room:
+                yield (y + 1, z + dz, x + dx), 1.5
+
+
+def _scores(
+    world: World, ground: _Ground, here: Cell, monsters: Sequence[Vec3], post: Vec3
+) -> tuple[Scores, Scores]:
+    """How good each cell is to end in, and how bad it is to pass through."""
+    low, shape = ground.low, ground.wet.shape
+    y, z, x = np.indices(shape, np.float64)
+    x, y, z = x + low.x + 0.5, y + low.y, z + low.z + 0.5
+    nearest, brushing = np.full(shape, SAFE_BLOCKS + 1), np.zeros(shape, np.bool_)
+    for at in monsters:
+        away = np.sqrt((x - at.x) ** 2 + (y - at.y) ** 2 + (z - at.z) ** 2)
+        nearest = np.minimum(nearest, away)
+        brushing |= away < min(_BRUSHING, away[here] - 0.5)
+    off_post = np.hypot(x - post.x, z - post.z)
+    merits = nearest / 2 + 2.5 * np.minimum(nearest, _CLOSE) - _WATER * ground.wet
+    merits -= _STEP * off_post + _FARTHER_OFF * np.maximum(off_post - _NEAR_THE_POST, 0)
+
+    leash, buried = world.leash.around(post.cell), y < ground.surface
+    strayed = np.hypot(x - 0.5 - leash.centre.x, z - 0.5 - leash.centre.z)
+    merits -= _FARTHER_OFF * np.maximum(strayed - leash.length, 0)
+    risks = np.maximum(
+        _PAST_A_MONSTER * brushing, _PAST_THE_LEASH * (strayed > max(leash.length, strayed[here]))
+    )
+    if not ground.wet[here]:
+        risks = np.maximum(risks, _WATER / 2 * ground.wet)
+    if not buried[here]:
+        return merits, np.maximum(risks, _CAVE * buried)
+    # Underground, what we have not seen lies deeper, and the way that we dug is safe.
+    merits -= _DEEPER * np.maximum(post.y - y, 0)
+    for chunk in {low.offset(dx, 0, dz).chunk for dx in _SPAN for dz in _SPAN}:
+        for dug in world.claims.dug_in_chunk(chunk):
+            cell = dug.y - low.y, dug.z - low.z, dug.x - low.x
+            if all(0 <= at < side for at, side in zip(cell, shape, strict=True)):
+                merits[cell] += _OUR_TUNNEL
+    return merits, risks
