@@ -8,7 +8,16 @@ from typing import Any, Literal
 from actors.game.versions import Version
 
 Table = Literal[
-    "game", "protocol", "loot", "registries", "recipes", "drops", "entity_loot", "optics"
+    "game",
+    "protocol",
+    "loot",
+    "registries",
+    "recipes",
+    "drops",
+    "entity_loot",
+    "optics",
+    "found_loot",
+    "finds",
 ]
 
 
@@ -22,6 +31,8 @@ def read_table(version: Version, table: Table) -> Any:
     - recipes, drops, optics: what `Recipes`, `Drops` and `Optics` are made from.
     - entity_loot: entity type (or "sheep/white") to loot table, in data-pack format. It also
       holds "gameplay/fishing/fish", which the guardians' tables refer to.
+    - found_loot: "chests/igloo_chest" or "gameplay/fishing" to loot table, in data-pack format.
+    - finds: what those give on average.
     """
     packed = resources.files("actors.game") / "data" / version.name / f"{table}.json.xz"
     return json.loads(lzma.decompress(packed.read_bytes()))

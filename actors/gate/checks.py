@@ -10,6 +10,7 @@ from actors.game import Block, BlockPos, Stack
 from actors.gate import dangers, effects, items
 from actors.gate.blocks import whose_block
 from actors.gate.intent import Intent
+from actors.gate.loot import structure_of
 from actors.gate.mobs import is_hostile
 from actors.gate.owner import Owner, Whose
 from actors.gate.things import whose_drop, whose_mob, whose_station
@@ -74,7 +75,7 @@ def check_use_block(world: World, hit: Hit, intent: Intent) -> None:
         if held is not None and held.item.block is not None:
             block = world.game.blocks.named(held.item.block)
             _check_danger(world, dangers.of_placing(world, effect.cells[0], block), cell, intent)
-    if cell not in intent.named:
+    if cell not in intent.named and not structure_of(world, cell):
         _check_free(whose_station(world, cell), f"the {name} at {cell}")
 
 
@@ -86,6 +87,12 @@ def check_use_item(world: World, held: Stack, intent: Intent) -> None:
     _check_effect(world, items.in_air(world, held), action, intent)
     for entity in items.in_line_of_fire(world, held):
         _check_may_harm(world, entity, f"{action} could hit")
+        if held.name == "fishing_rod" and entity not in intent.named:
+            is_player = entity.type.name == "player"
+            whose = (
+                Whose(Owner.SOMEBODYS, "it is a player") if is_player else whose_mob(world, entity)
+            )
+            _check_free(whose, f"{_the(world, entity)}, which the hook could catch,")
     _check_danger(world, dangers.of_using_item(world, held), None, intent)
 
 

@@ -15,7 +15,7 @@ LIGHTERS = ("flint_and_steel", "fire_charge")
 _SHOT = ("bow", "crossbow", "trident", "wind_charge", "fishing_rod", "snowball")
 _SPLASHED = ("splash_potion", "lingering_potion")
 _SET_ON_WATER = ("_boat", "_raft", "_spawn_egg", "lily_pad", "frogspawn")
-_SHOT_BLOCKS, _SPLASH_BLOCKS = 64.0, 12.0
+_SHOT_BLOCKS, _SPLASH_BLOCKS, _CAST_BLOCKS = 64.0, 12.0, 20.0
 _MEAL_SPREADS, _TREE_HEIGHT = 7, 32
 
 
@@ -69,10 +69,11 @@ def in_line_of_fire(world: World, held: Stack) -> Iterator[Entity]:
     if not (splashes or held.name in _SHOT or held.name in ("egg", "blue_egg", "brown_egg")):
         return
     eye, ahead = world.pose.eye, _facing(world)
+    farthest = _CAST_BLOCKS if held.name == "fishing_rod" else _SHOT_BLOCKS
     for entity in world.entities:
         to = [there - here for there, here in zip(entity.eye, eye, strict=True)]
         along = sum(a * b for a, b in zip(to, ahead, strict=True))
-        if not (entity.living and along < (_SPLASH_BLOCKS if splashes else _SHOT_BLOCKS)):
+        if not (entity.living and along < (_SPLASH_BLOCKS if splashes else farthest)):
             continue
         aside = math.hypot(to[0] - along * ahead.x, to[2] - along * ahead.z)
         above = to[1] - along * ahead.y

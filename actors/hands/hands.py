@@ -248,4 +248,5 @@ def _is_turned_by_head(block: Block) -> bool:
 def _is_from(item: Item, block: Block) -> bool:
     """A torch, say, becomes a torch or a wall torch."""
     is_named = item.block == block.name.replace("bamboo_sapling", "bamboo")
+    is_named |= item.name == f"{block.name}_powder"  # It sets in water.
     return is_named or block.item == item.name or (item.modded and block.modded)

@@ -59,7 +59,8 @@ _BLOCKS: _Table = (
         "cactus cactus_flower dead_bush *_dry_grass bamboo melon cocoa sweet_berry_bush lily_pad "
         "blue_orchid sunflower pink_petals *_eyeblossom pale_moss_* pale_hanging_moss mud podzol "
         "mycelium coarse_dirt rooted_dirt *mangrove_roots *_mushroom_block sea_pickle "
-        "tube_coral_block brain_coral_block bubble_coral_block fire_coral_block horn_coral_block",
+        "tube_coral_block brain_coral_block bubble_coral_block fire_coral_block horn_coral_block "
+        "ice packed_ice blue_ice",
     ),
     (Habitat(NETHER, EVERYWHERE), "netherrack"),
     (Habitat(NETHER, RARE, 15), "ancient_debris"),
@@ -77,9 +78,10 @@ _BLOCKS: _Table = (
 # Pets, villagers, golems and bosses are left out on purpose.
 _MOBS: _Table = (
     (Habitat(OVERWORLD, COMMON), "cow pig sheep chicken"),
-    (Habitat(OVERWORLD, SCATTERED), "squid cod salmon zombie skeleton spider creeper"),
+    (Habitat(OVERWORLD, SCATTERED), "squid zombie skeleton spider creeper"),
     (
         Habitat(OVERWORLD, RARE),
+        "cod salmon "
         "rabbit glow_squid tropical_fish pufferfish enderman slime witch phantom guardian",
     ),
     (Habitat(NETHER, RARE), "blaze magma_cube ghast wither_skeleton hoglin"),

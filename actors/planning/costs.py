@@ -10,6 +10,8 @@ from actors.planning.way import OVERWORLD, Way, WayIndex
 
 UNOBTAINABLE = 1e7
 """Finite, so that the way with the least missing is the one that a shortage is told by."""
+_LUCKY = 1e5
+"""More than any sure way takes."""
 _CIRCULAR = 1e12
 _TAKEN_AT_ONCE = 6
 """How many share the cost of finding the first, and of the tool."""
@@ -68,6 +70,8 @@ class Costs:
     def of_way(self, way: Way) -> float:
         if (finding := self._seconds_to_find(way)) == math.inf:
             return UNOBTAINABLE
+        if way.luck:
+            return _LUCKY + finding - way.yields
         shared = (self._of_all(way.equipment) + finding) / _TAKEN_AT_ONCE
         return (self._of_all(way.consumes) + way.seconds + shared) / way.yields
 

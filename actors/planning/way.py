@@ -75,6 +75,8 @@ class Way:
     detail: object = None
     """The method's own, such as a `Recipe`."""
     describe: Callable[["Step"], str] | None = None
+    luck: bool = False
+    """It may give nothing, and cannot be tried again. Any sure way comes first."""
 
     @cached_property
     def equipment(self) -> Mapping[Ingredient, int]:

@@ -268,4 +268,5 @@ def _makes(item: Item, old: Block, new: Block) -> bool:
         return True
     is_from = new.name in (item.block, _POURED_FROM.get(item.name)) or new.item == item.name
     is_from |= (item.name, new.name) == ("bamboo", "bamboo_sapling")
+    is_from |= item.name == f"{new.name}_powder"
     return (is_from or (item.modded and new.modded)) and old.replaceable

@@ -9,6 +9,7 @@ from actors.game import game_data, version_named
 from actors.runtime.files import write_atomic
 from scripts.bundle.derive import derive
 from scripts.bundle.drops import drop_table, entity_loot_table
+from scripts.bundle.finds import find_table, found_loot_table
 from scripts.bundle.optics import optics_table
 from scripts.bundle.recipes import recipe_table
 from scripts.bundle.release import Release
@@ -28,6 +29,8 @@ LATER_TABLES: dict[str, Callable[[Release], Row]] = {
     "optics": optics_table,
     "entity_loot": entity_loot_table,
     "drops": drop_table,
+    "found_loot": found_loot_table,
+    "finds": find_table,
 }
 TABLES = (*BASE_TABLES, *LATER_TABLES)
 

@@ -27,8 +27,8 @@ async def obtain(game, item, count=1, seconds=900):
     return await game.bot.jobs.wait(job.id, seconds)
 
 
-async def succeeds(game, item, count=1):
-    job = await obtain(game, item, count)
+async def succeeds(game, item, count=1, seconds=900):
+    job = await obtain(game, item, count, seconds)
     assert job.status == "done", job
     assert carried(game)[item] >= count
 

@@ -5,7 +5,16 @@ import pytest
 
 from actors.game import VERSIONS, game_data
 from actors.obtain.methods import ways_of
-from actors.planning import Habitat, Surroundings, Tool, Way, choose_fuel, make_plan, plan_crafting
+from actors.planning import (
+    Habitat,
+    Surroundings,
+    Tool,
+    Way,
+    choose_fuel,
+    make_plan,
+    plan_crafting,
+    unmarked,
+)
 
 V = game_data("1.21.11")
 WAYS = ways_of(V)
@@ -36,7 +45,10 @@ def carry_out(game, plan, have):
             assert choose_fuel(game, step.fuel, 200 * step.count), step
         for tool in step.way.tools:
             tier, _, kind = tool.weakest.rpartition("_")
-            better = [f"{t}_{kind}" for t in TIERS[TIERS.index(tier) :]] if tier else [kind]
+            tiered = tier in TIERS
+            better = (
+                [f"{t}_{kind}" for t in TIERS[TIERS.index(tier) :]] if tiered else [tool.weakest]
+            )
             assert any(stock[name] for name in better), step
         stock.subtract(step.uses)
         assert min(stock.values(), default=0) >= 0, step
@@ -68,7 +80,7 @@ def test_every_item_has_a_plan_that_works_or_names_what_is_missing(version):
     for item in game.items:
         plan = make_plan(ways_of(game), {item.name: 1}, {})
         assert carry_out(game, plan, {})[item.name] >= 1, item.name
-        assert all(s.why and s.item in game.items for s in plan.shortages), item.name
+        assert all(s.why and unmarked(s.item)[0] in game.items for s in plan.shortages), item.name
         assert len(plan.steps) <= 40
         planned += not plan.shortages
     assert planned > len(game.items.all) / 2
@@ -123,7 +135,7 @@ def test_wool_comes_from_white_sheep_and_is_dyed():
         ("observer", "quartz", "found only in the_nether"),
         ("bedrock", "bedrock", "no recipe makes it"),
         ("bread", "wheat", "only on farms"),
-        ("ice", "ice", "silk touch"),
+        ("bee_nest", "bee_nest", "silk touch"),
         ("netherite_sword", "netherite_sword", "smithing table"),
         ("bolt_armor_trim_smithing_template", "bolt_armor_trim_smithing_template", "from itself"),
     ],

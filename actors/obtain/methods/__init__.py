@@ -2,14 +2,33 @@
 
 from actors.game import GameData, per_game
 from actors.obtain.method import Method
+from actors.obtain.methods.cast import Cast
 from actors.obtain.methods.craft import Craft
 from actors.obtain.methods.fill import Fill
+from actors.obtain.methods.fish import Fish
 from actors.obtain.methods.hunt import Hunt
+from actors.obtain.methods.loot import Loot
 from actors.obtain.methods.mine import Mine
+from actors.obtain.methods.rework import Carve, Harden, Soak, Strip
+from actors.obtain.methods.scoop import Scoop
 from actors.obtain.methods.smelt import Smelt
 from actors.planning import WayIndex
 
-METHODS: tuple[Method, ...] = (Craft(), Smelt(), Mine(), Hunt(), Fill())
+METHODS: tuple[Method, ...] = (
+    Craft(),
+    Smelt(),
+    Mine(),
+    Hunt(),
+    Fill(),
+    Scoop(),
+    Cast(),
+    Strip(),
+    Carve(),
+    Harden(),
+    Soak(),
+    Fish(),
+    Loot(),
+)
 
 
 def method_named(name: str) -> Method:

@@ -13,12 +13,13 @@ from actors.obtain.digging import can_harvest, count_refusal, dig_towards, is_eq
 from actors.obtain.free_slots import make_room
 from actors.obtain.method import MOST_FAILURES, BlockMethod, pick_up_lying
 from actors.obtain.run import ObtainRun, add_to, remove_from
-from actors.planning import Step, Tool, Way
+from actors.planning import Step, Tool, Way, marked
 from actors.runtime import Catching, Reason, trying_target
 from actors.skills.blocks import mine
 from actors.world import Terrain
 
 _SECONDS = 3.0
+_SILK = "silk_touch"
 _SLIMMEST_CHANCE = 0.004
 """An apple from leaves is 1 in 200."""
 _MOST_TRIES = 5
@@ -35,8 +36,10 @@ class Mine(BlockMethod):
             likely = found.average >= _SLIMMEST_CHANCE
             block = game.blocks.by_name[found.source]
             is_wild = is_ore(block.name) if block.modded else block.name in wild
-            if is_wild and likely and found.needs in (None, "shears"):
-                tool = Tool(found.needs) if found.needs else tool_for(game, block)
+            if is_wild and likely and found.needs in (None, "shears", _SILK):
+                tool = Tool("shears") if found.needs == "shears" else tool_for(game, block)
+                if found.needs == _SILK:
+                    tool = _silken(game, block)
                 yield Way(
                     self.name,
                     found.item,
@@ -89,6 +92,13 @@ def tool_for(game: GameData, block: Block) -> Tool | None:
     # Durability rises with the tier, except for gold.
     weakest = min(able, key=lambda tool: (tool.name.startswith("golden"), tool.max_damage))
     return Tool(weakest.name, frozenset(tool.name for tool in able if tool is not weakest))
+
+
+def _silken(game: GameData, block: Block) -> Tool:
+    """Any tool with Silk Touch that harvests `block`. An iron one lasts, and enchants well."""
+    able = [item.name for item in game.items if item.tool and harvests(game, item, block)]
+    best = next((name for name in ("iron_pickaxe", "iron_shovel") if name in able), able[-1])
+    return Tool(marked(best, _SILK), frozenset(marked(name, _SILK) for name in able))
 
 
 def _yields(step: Step) -> list[Yield]:

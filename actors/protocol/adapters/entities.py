@@ -66,7 +66,8 @@ def read_spawn(fields: Fields, context: Context) -> m.SpawnEntity:
     kind = context.game.entities.of_id(fields["type"])
     pose = vec(fields), *_read_rotation(fields)
     velocity = _read_velocity(fields, context)
-    return m.SpawnEntity(fields["entityId"], fields["objectUUID"], kind, *pose, velocity)
+    identity = fields["entityId"], fields["objectUUID"], kind
+    return m.SpawnEntity(*identity, *pose, velocity, fields["objectData"])
 
 
 @reads(SERVER, "named_entity_spawn")
@@ -93,7 +94,7 @@ def write_spawn(message: m.SpawnEntity, context: Context) -> Packets:
     elif message.type.name == "experience_orb" and context.protocol < V1_21_5:
         yield "spawn_entity_experience_orb", fields | {"count": 1}
     else:
-        identity = {"objectUUID": message.uuid, "type": message.type.id, "objectData": 0}
+        identity = {"objectUUID": message.uuid, "type": message.type.id, "objectData": message.data}
         motion = {"headPitch": fields["yaw"], "velocity": _velocity(message.velocity, context)}
         yield "spawn_entity", fields | identity | motion
 

@@ -268,6 +268,8 @@ class SpawnEntity(Message):
     yaw: float = 0.0
     pitch: float = 0.0
     velocity: Vec3 = ZERO
+    data: int = 0
+    """Each type has its own meaning. A bobber's is the id of its owner."""
 
 
 @attrs.frozen

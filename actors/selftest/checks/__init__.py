@@ -13,7 +13,7 @@ from actors.selftest.scene import Scene
 Check = Callable[[Scene], Awaitable[None]]
 
 _SUBJECTS = (
-    "move dig place inventory container craft station worktop trade eat fight bucket chat death"
+    "move dig place inventory container craft station worktop trade eat fight bucket use chat death"
 )
 
 CHECKS: Mapping[str, Check] = MappingProxyType(

@@ -39,6 +39,13 @@ def data_pack(game: GameData) -> DataPack:
 
 
 @functools.cache
+def found_loot(game: GameData) -> Mapping[str, Any]:
+    """The tables of chests and of fishing, read when one is first rolled."""
+    tables: Mapping[str, Any] = read_table(game.version, "found_loot")
+    return tables
+
+
+@functools.cache
 def configuration(
     game: GameData, client_has_pack: bool
 ) -> tuple[tuple[Message, tuple[bytes, ...]], ...]:

@@ -44,7 +44,7 @@ class Level:
         self.world = World(self.game, terrain, heights, self._block_changed)
         self.light = Light(self)
         self.entities = Entities(self)
-        self.containers = Containers(self)
+        self.containers = Containers(self, terrain)
         self.signs = Signs(self)
         self.hives = Hives(self)
         self.border = Border(self)

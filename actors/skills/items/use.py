@@ -32,7 +32,7 @@ _CHANGES_BY_ITSELF = ("shared_flags", "air_supply", "health", "pose", "mob_flags
 """Metadata that changes by itself, and so shows nothing."""
 _UNCLICKABLE = ("item", "experience_orb")
 _TRADERS = ("player", "villager", "wandering_trader")
-_SCOOPED = ("axolotl", "cod", "salmon", "pufferfish", "tropical_fish", "tadpole")
+SCOOPED = ("axolotl", "cod", "salmon", "pufferfish", "tropical_fish", "tadpole")
 
 
 @attrs.frozen
@@ -118,7 +118,7 @@ async def _click_keeping_window(body: Body, position: BlockPos) -> None:
         world.slots.open.is_menu = True
 
 
-async def use_entity(body: Body, who: str | Entity, events: EventLog) -> UsedEntity:
+async def use_entity(body: Body, who: str | Entity, events: EventLog | None = None) -> UsedEntity:
     """Walk up to a mob or player and right-click it with whatever is held."""
     world = body.world
     entity = _choose_entity(world, who) if isinstance(who, str) else who
@@ -133,7 +133,7 @@ async def use_entity(body: Body, who: str | Entity, events: EventLog) -> UsedEnt
                 await keep_up(body, entity, 1.0)
             await _take_up_again(body, meant)
         await body.look_at(nearest_point(world, entity))
-        held, looks, seq = world.slots.held, _looks(entity), events.last_seq
+        held, looks, seq = world.slots.held, _looks(entity), events.last_seq if events else 0
         world.drops.expect_use(entity.position)
         world.slots.touching = None if entity.type.name in _TRADERS else entity.position.cell
         if await body.hands.wielder.touch(entity, body.lease, body.intent):
@@ -156,7 +156,8 @@ async def use_entity(body: Body, who: str | Entity, events: EventLog) -> UsedEnt
     await world.round_trip()
     world.slots.touching = None
     await world.until(effects, _MENU_SECONDS)
-    seen, opened, chat = effects(), await _read_window(world), said_since(events, world, seq)
+    seen, opened = effects(), await _read_window(world)
+    chat = said_since(events, world, seq) if events else ()
     if chat and (world.entities.is_npc(entity) or entity in names_shown(world)):
         seen += ("the server spoke",)  # It is all that many NPCs do.
     if not seen:
@@ -182,7 +183,7 @@ def _choose_entity(world: World, who: str) -> Entity:
 
 def _altered_by(held: Stack) -> tuple[str, ...]:
     if held.name == "water_bucket":
-        return _SCOOPED
+        return SCOOPED
     if held.name == "shears":
         return ("sheep", "mooshroom")
     return ("sheep",) if held.name.endswith("_dye") else ()

@@ -5,10 +5,20 @@ from functools import partial
 
 from actors.game import BlockPos, Stack
 from actors.protocol import messages as m
-from actors.sim.server.actions import beds, buckets, combat, holding, placing, protection, writing
+from actors.sim.server.actions import (
+    beds,
+    buckets,
+    combat,
+    holding,
+    placing,
+    protection,
+    reworking,
+    writing,
+)
 from actors.sim.server.blocks import composter, crops, growth, hives, support
 from actors.sim.server.blocks.traits import by_family
 from actors.sim.server.config import Behaviour
+from actors.sim.server.entities import bobbers
 from actors.sim.server.entities.mobs import leads
 from actors.sim.server.player import components
 from actors.sim.server.player.enchantments import enchantment_level
@@ -178,11 +188,15 @@ MAY_USE_BLOCK: Mapping[str, Callable[[Player, BlockPos, int], bool]] = {
 USE_ITEM_ON_BLOCK: Mapping[str, Callable[[Player, m.UseItemOn, int, Stack], None]] = {
     "hoe": crops.till,
     "bone_meal": growth.fertilise,
+    "axe": reworking.strip,
+    "shears": reworking.carve,
+    "potion": reworking.wet,
 }
 """By family: the items, other than blocks, that act on the block that is clicked."""
 
 USE_ITEM: Mapping[str, Callable[[Player, int, Stack], None]] = {
     **dict.fromkeys(("bucket", "water_bucket", "lava_bucket"), buckets.use),
+    "fishing_rod": bobbers.use_rod,
     "glass_bottle": buckets.fill_bottle,
     "shield": holding.begin,
 }

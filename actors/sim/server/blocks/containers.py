@@ -5,10 +5,11 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from actors.game import BlockPos, Stack
-from actors.sim.server.blocks import chests, furnaces
+from actors.sim.server.blocks import chests, finds, furnaces
 from actors.sim.server.blocks.furnaces import Furnace
 from actors.sim.server.entities import items
 from actors.sim.server.player.inventory import Slots
+from actors.sim.server.terrain import HasLoot, Terrain
 from actors.sim.server.windows.window import BlockWindow
 
 if TYPE_CHECKING:
@@ -18,12 +19,31 @@ CHEST_SLOTS, FURNACE_SLOTS = 27, 3
 
 
 class Containers:
-    def __init__(self, level: Level) -> None:
+    def __init__(self, level: Level, terrain: Terrain) -> None:
         self.by_cell: dict[BlockPos, Slots] = {}
         self.busy: dict[BlockPos, Furnace] = {}
         self._furnaces: dict[BlockPos, Furnace] = {}
         self._box_names: dict[BlockPos, str | None] = {}
+        self._loot: dict[BlockPos, str | None] = {}
+        """Tables that were set, and None where the terrain's has been used."""
+        self._terrain = terrain if isinstance(terrain, HasLoot) else None
         self._level = level
+
+    def set_loot(self, cell: BlockPos, table: str) -> None:
+        """The chest there is filled from "chests/`table`" when it is first opened or broken."""
+        self.by_cell.pop(cell, None)
+        self._loot[cell] = f"chests/{table}"
+
+    def _generated(self, cell: BlockPos) -> Slots:
+        """Once only. Unlike vanilla, it scatters the stacks without splitting them."""
+        if cell not in self._loot and self._terrain:
+            self._loot[cell] = self._terrain.loot_table(cell)
+        slots: Slots = [None] * CHEST_SLOTS
+        if table := self._loot.get(cell):
+            self._loot[cell], stacks = None, finds.roll(self._level, cell, table)[:CHEST_SLOTS]
+            slots[: len(stacks)] = stacks
+            self._level.random.shuffle(slots)
+        return slots
 
     def slots(self, cell: BlockPos) -> Slots:
         """Raises ValueError for a block that holds nothing."""
@@ -32,9 +52,11 @@ class Containers:
             keeps = name in furnaces.KINDS or name.endswith(("barrel", "shulker_box"))
             if not (keeps or chests.is_chest(name)):
                 raise ValueError(f"the {name} at {cell} is not a container")
-            self.by_cell[cell] = [None] * (FURNACE_SLOTS if name in furnaces.KINDS else CHEST_SLOTS)
             if name in furnaces.KINDS:
+                self.by_cell[cell] = [None] * FURNACE_SLOTS
                 self._furnaces[cell] = Furnace(self._level, cell, self.by_cell[cell])
+            else:
+                self.by_cell[cell] = self._generated(cell)
         return self.by_cell[cell]
 
     def furnace(self, cell: BlockPos) -> Furnace:
@@ -78,6 +100,8 @@ class Containers:
             return
         for window in self.windows_on(cell):
             window.block_gone = True
+        if cell not in self.by_cell and (name == "barrel" or chests.is_chest(name)):
+            self.by_cell[cell] = self._generated(cell)
         if slots := self.by_cell.pop(cell, None):
             if not name.endswith("shulker_box"):
                 items.pop_from(level, cell, filter(None, slots))

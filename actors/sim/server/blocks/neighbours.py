@@ -102,7 +102,7 @@ class FallingBlock(Entity):
         level.entities.remove(self)
         cell = self.position.offset(0.0, 1e-6, 0.0).cell
         if world.block(cell).replaceable and not world.block(cell.beside(Face.DOWN)).replaceable:
-            world.set(cell, self.state)
+            world.set(cell, shaping.joined(world, cell, self.state))
             changed(level, cell)
         elif name := world.blocks.of_state(self.state).item:
             items.spawn(level, Stack(level.game.items.named(name)), self.position)

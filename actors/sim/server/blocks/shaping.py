@@ -1,4 +1,7 @@
-"""Blocks that take their shape from their neighbours: stairs, panes, fences, walls and gates."""
+"""Blocks that take their shape from their neighbours: stairs, panes, fences, walls and gates.
+
+Concrete powder sets, too.
+"""
 
 from actors.game import BlockPos, Face
 from actors.sim.server.blocks.compass import SIDES, face_named, turned
@@ -20,6 +23,10 @@ def joined(world: World, cell: BlockPos, state: int) -> int:
             world.name(cell.beside(s)).endswith("_wall") for s in (across, across.opposite)
         )
         return blocks.with_properties(state, in_wall=str(walled).lower())
+    if name.endswith("_concrete_powder"):  # In water or beside it: Paper's ConcretePowderBlock.
+        near = (cell, *map(cell.beside, (Face.UP, *SIDES)))
+        is_wet = any(blocks.is_water[world.get(each)] for each in near)
+        return blocks.state(name.removesuffix("_powder")) if is_wet else state
     if not name.endswith((*_PANES, "_fence", "_wall")):
         return state
     arms = {side: _reaches(world, name, cell.beside(side), side) for side in SIDES}

@@ -11,6 +11,7 @@ from actors.sim.server.player.player import Player
 
 LARGEST_INTEGER = 2**31 - 1
 _WORD = re.compile(r"(?:[^ \[]|\[[^\]]*\]?)+")  # Brackets may hold spaces.
+_LOOT_TABLE = re.compile(r'\{LootTable:"(?:minecraft:)?chests/([a-z_/]+)"\}$')
 _INTEGER = re.compile(r"-?[0-9]{1,10}")
 _DECIMAL = re.compile(r"-?(?:[0-9]{1,10}\.?[0-9]*|\.[0-9]+)")
 _DURATION = re.compile(rf"({_DECIMAL.pattern})([a-z]?)")
@@ -146,9 +147,14 @@ class Arguments:
             raise self.error("argument.item.id.invalid", with_namespace(name))
         return self.server.game.items.named(name)
 
+    def loot_table(self) -> str | None:
+        """That of the block which comes next. It is the only NBT that is read."""
+        found = _LOOT_TABLE.search(self._words[self._read][0]) if self.left else None
+        return found[1] if found else None
+
     def block(self) -> tuple[str, dict[str, str]]:
         """`oak_stairs[facing=east]`, checked."""
-        typed, bracket, inside = self.word().partition("[")
+        typed, bracket, inside = _LOOT_TABLE.sub("", self.word()).partition("[")
         name, blocks = without_namespace(typed), self.server.game.blocks
         if name not in blocks:
             raise self.error("argument.block.id.invalid", with_namespace(name))

@@ -17,11 +17,14 @@ _WEATHERS: tuple[Weather, ...] = ("clear", "rain", "thunder")
 
 
 def setblock(arguments: Arguments) -> None:
-    cell, state = arguments.cell(), _state(arguments)
+    cell, loot_table = arguments.cell(), arguments.loot_table()
+    state = _state(arguments)
     mode = arguments.choice(("replace", "keep", "destroy")) if arguments.left else "replace"
     arguments.end()
     if not _change(arguments, {cell: state}, mode):
         raise CommandError("commands.setblock.failed")
+    if loot_table:
+        arguments.level.containers.set_loot(cell, loot_table)
     neighbours.changed(arguments.level, cell)
     arguments.player.tell("commands.setblock.success", *cell)
 

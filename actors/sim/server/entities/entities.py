@@ -33,6 +33,8 @@ class Entity:
     gravity = 0.08
     report_every = 3
     """Ticks between reports of a steady movement."""
+    spawn_data = 0
+    """See `SpawnEntity.data`."""
 
     def __init__(
         self,

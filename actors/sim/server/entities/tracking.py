@@ -148,7 +148,8 @@ class Entities:
         player.tracked.shown[entity.id], entity.watchers[player.id] = entity, player
         known = entity.reported  # Later steps are measured from here.
         pose = known.position, known.yaw, known.pitch
-        player.send(m.SpawnEntity(entity.id, entity.uuid, entity.type, *pose, entity.velocity))
+        identity = entity.id, entity.uuid, entity.type
+        player.send(m.SpawnEntity(*identity, *pose, entity.velocity, entity.spawn_data))
         if metadata := entity.metadata():
             player.send(m.EntityData(entity.id, metadata))
         entity.shown_to(player)

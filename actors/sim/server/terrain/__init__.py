@@ -1,7 +1,7 @@
 """The simulator's sources of chunks."""
 
 from actors.sim.server.terrain.anvil import AnvilTerrain
-from actors.sim.server.terrain.base import HEIGHT, MIN_Y, Terrain
+from actors.sim.server.terrain.base import HEIGHT, MIN_Y, HasLoot, Terrain
 from actors.sim.server.terrain.biomes import HasBiomes, biome_ids, by_section
 from actors.sim.server.terrain.flat import FlatTerrain
 from actors.sim.server.terrain.regions import WorldFileError
@@ -13,6 +13,7 @@ __all__ = [
     "AnvilTerrain",
     "FlatTerrain",
     "HasBiomes",
+    "HasLoot",
     "SeededTerrain",
     "Terrain",
     "WorldFileError",

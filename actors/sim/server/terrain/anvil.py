@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from actors.game import GameData
+from actors.game.names import without_namespace
 from actors.sim.server.terrain.base import Chunk, Column
 from actors.sim.server.terrain.biomes import Biomes
 from actors.sim.server.terrain.regions import SIDE, WorldFileError, blaming, find_regions
@@ -63,6 +64,16 @@ class AnvilTerrain:
         chunk = region.read(chunk_x, chunk_z)
         with blaming(region.path, chunk_x, chunk_z):
             return self._translator.biomes(chunk or {})
+
+    def loot_table(self, cell: tuple[int, int, int]) -> str | None:
+        chunk_x, chunk_z = cell[0] >> 4, cell[2] >> 4
+        region = self._regions.get((chunk_x // SIDE, chunk_z // SIDE))
+        entities = ((region and region.read(chunk_x, chunk_z)) or {}).get("block_entities")
+        for each in entities if isinstance(entities, list) else ():
+            is_there = isinstance(each, dict) and tuple(map(each.get, "xyz")) == tuple(cell)
+            if is_there and isinstance(table := each.get("LootTable"), str):
+                return without_namespace(table)
+        return None
 
     def saved_chunks(self) -> Iterator[Chunk]:
         """The chunks that the files list. `column` gives None for those that are unfinished."""

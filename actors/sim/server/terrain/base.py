@@ -1,6 +1,6 @@
 """What every source of chunks has in common."""
 
-from typing import Protocol
+from typing import Protocol, runtime_checkable
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,3 +21,9 @@ class Terrain(Protocol):
 
     def spawn(self) -> tuple[int, int, int]:
         """A feet cell on dry solid ground, near trees if the world has any."""
+
+
+@runtime_checkable
+class HasLoot(Protocol):
+    def loot_table(self, cell: tuple[int, int, int]) -> str | None:
+        """That of a container there which nobody has opened, such as "chests/simple_dungeon"."""

@@ -91,7 +91,7 @@ class EnchantingTable(BlockWindow):
 
     def _offer(self, item: Item, row: int, needed: int) -> _Offer:
         dice, known = self._dice(row), self.server.game.enchantments
-        chosen = _choose(dice, item, needed, known) if needed else {}
+        chosen = choose(dice, item, needed, known) if needed else {}
         if item.name == "book" and len(chosen) > 1:
             del chosen[dice.choice(list(chosen))]
         if not chosen:
@@ -100,7 +100,7 @@ class EnchantingTable(BlockWindow):
         return _Offer(needed, chosen, known.index(clue), chosen[clue])
 
 
-def _choose(dice: random.Random, item: Item, power: int, known: Sequence[str]) -> dict[str, int]:
+def choose(dice: random.Random, item: Item, power: int, known: Sequence[str]) -> dict[str, int]:
     power += 1 + sum(dice.randint(0, enchantability(item) // 4) for _ in range(2))
     power = max(round(power * (1 + dice.triangular(-0.15, 0.15))), 1)
     open_to = {

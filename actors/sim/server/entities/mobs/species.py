@@ -5,7 +5,7 @@ from types import MappingProxyType
 
 import attrs
 
-from actors.sim.server.entities.mobs import animals, bees, monsters, villagers
+from actors.sim.server.entities.mobs import animals, bees, fish, monsters, villagers
 from actors.sim.server.entities.mobs.ai import Wanderer
 
 
@@ -55,6 +55,10 @@ SPECIES: Mapping[str, Species] = MappingProxyType(
                 "rabbit", 3, 0.3, 0.425, 4, stroll_pace=0.6, spawns_on=_WARRENS, ai=animals.Rabbit
             ),
             Species("squid", 10, 0.06, 0.4, 1, panic_pace=2.0, swims=True, ai=animals.Squid),
+            *(
+                Species(name, 3, 0.06, 0.2, 0, panic_pace=2.0, swims=True, ai=fish.Fish)
+                for name in ("cod", "salmon", "pufferfish", "tropical_fish")
+            ),
             Species("bee", 10, 0.25, 0.3, 0, stroll_pace=0.5, flies=True, ai=bees.Bee),
             Species("villager", 20, 0.5, 1.62, 0, stroll_pace=0.5, ai=villagers.Villager),
             Species(

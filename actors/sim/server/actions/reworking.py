@@ -1,0 +1,49 @@
+"""Items that turn the block that is clicked into another."""
+
+from actors.game import Face, Stack, Vec3
+from actors.protocol import messages as m
+from actors.sim.server.actions import holding
+from actors.sim.server.blocks import neighbours
+from actors.sim.server.blocks.compass import SIDES
+from actors.sim.server.blocks.rays import look_vector
+from actors.sim.server.entities import items
+from actors.sim.server.player import equipment
+from actors.sim.server.player.player import Player
+
+SEEDS_FROM_CARVING = 4
+
+
+def strip(player: Player, click: m.UseItemOn, slot: int, _: Stack) -> None:
+    """The log keeps its axis, and the axe wears by one, as in Pumpkin's axe.rs."""
+    world, cell = player.level.world, click.position
+    if (stripped := f"stripped_{world.name(cell)}") in world.blocks:
+        player.change_block(cell, world.blocks.state(stripped, **world.properties(cell)))
+        equipment.wear(player, slot, 1)
+
+
+def carve(player: Player, click: m.UseItemOn, slot: int, _: Stack) -> None:
+    """The seeds, the wear and the face towards the player are as in Pumpkin's pumpkin.rs."""
+    level, cell, face = player.level, click.position, click.face
+    if level.world.name(cell) != "pumpkin":
+        return
+    if face not in SIDES:
+        ahead = look_vector(player.yaw, 0.0)
+        face = min(SIDES, key=lambda side: side.normal[0] * ahead.x + side.normal[2] * ahead.z)
+    player.change_block(cell, level.world.blocks.state("carved_pumpkin", facing=face.name.lower()))
+    x, _y, z = face.normal
+    seeds = Stack(level.game.items.named("pumpkin_seeds"), SEEDS_FROM_CARVING)
+    items.spawn(
+        level, seeds, cell.centre.offset(0.65 * x, -0.4, 0.65 * z), Vec3(x / 20, 0.05, z / 20)
+    )
+    equipment.wear(player, slot, 1)
+
+
+def wet(player: Player, click: m.UseItemOn, slot: int, stack: Stack) -> None:
+    """A water bottle makes mud, except from below, as in Paper's PotionItem."""
+    level, cell = player.level, click.position
+    is_soil = level.world.name(cell) in level.game.block_tags["convertable_to_mud"]
+    if is_soil and stack.potion == "water" and click.face is not Face.DOWN:
+        player.change_block(cell, level.world.blocks.state("mud"))
+        neighbours.changed(level, cell)
+        if not player.creative:
+            holding.use_up(player, slot, stack, "glass_bottle")
