@@ -55,8 +55,8 @@ class Habits:
         world, reflexes = self._world, self._box_fetches(Priority.IDLE)
         pressing = world.vitals.food <= _STARVING or world.vitals.health <= _BADLY_HURT
         may_eat = settings.auto_eat and (pressing or not world.slots.menu)
-        if may_eat and (food := _meal(world, settings)):
-            reflexes.append(_habit("eating", partial(_eat, food=food)))
+        if may_eat and (food := meal(world, settings)):
+            reflexes.append(_habit("eating", partial(eat, food=food)))
         leader = followed(world, settings) if rested else None
         if leader and leader.position.distance(world.pose.position) > settings.follow_distance + 1:
             follow = partial(goto.keep_up, entity=leader, distance=settings.follow_distance)
@@ -69,21 +69,21 @@ class Habits:
         if not pose.on_ground or pose.submerged or world.slots.open or self._inventory.using_box:
             return []
         reflexes = self._box_fetches(Priority.NEED)
-        if settings.auto_eat and (food := _meal(world, settings)):
-            reflexes.append(Reflex("eating", Priority.NEED, partial(_eat, food=food)))
-        piece = settings.wear_armor and _better_armour(world, self._inventory.dressed_on_request)
+        if settings.auto_eat and (food := meal(world, settings)):
+            reflexes.append(Reflex("eating", Priority.NEED, partial(eat, food=food)))
+        piece = settings.wear_armor and better_armour(world, self._inventory.dressed_on_request)
         # A piece that the job is there to make or hand over has to stay in the inventory.
         if piece and piece.name not in job.split():
-            reflexes.append(Reflex("putting on armour", Priority.NEED, partial(_wear, piece=piece)))
+            reflexes.append(Reflex("putting on armour", Priority.NEED, partial(wear, piece=piece)))
         return reflexes
 
     def when_idle(self, settings: Reflexes, *, keep_aim: bool) -> list[Reflex]:
         """Most pressing first. With `keep_aim`, none that would turn us for its own sake."""
         world, reflexes = self._world, []
         if settings.wear_armor and (
-            piece := _better_armour(world, self._inventory.dressed_on_request)
+            piece := better_armour(world, self._inventory.dressed_on_request)
         ):
-            reflexes.append(_habit("putting on armour", partial(_wear, piece=piece)))
+            reflexes.append(_habit("putting on armour", partial(wear, piece=piece)))
         if settings.avoid and self._is_near_harm():
             reflexes.append(_habit("stepping back", _step_back))
         if keep_aim:
@@ -177,7 +177,7 @@ def _habit(name: str, skill: Skill[object]) -> Reflex:
     return Reflex(name, Priority.IDLE, skill)
 
 
-def _meal(world: World, settings: Reflexes) -> Stack | None:
+def meal(world: World, settings: Reflexes) -> Stack | None:
     """When hungry, or hurt and not fed enough to heal quickly: the most filling safe food."""
     vitals = world.vitals
     enough = use.FULL_FOOD if vitals.health <= 14 else _HEALING_FOOD if vitals.health < 20 else 0
@@ -203,7 +203,7 @@ def _is_usually(food: Stack, names: frozenset[str]) -> bool:
     return food.name in names and food.components.consumable is None
 
 
-async def _eat(body: Body, food: Stack) -> None:
+async def eat(body: Body, food: Stack) -> None:
     """Then take up again what we held."""
     slots = body.world.slots
     held = slots.held
@@ -212,7 +212,7 @@ async def _eat(body: Body, food: Stack) -> None:
         await body.hold(found[0])
 
 
-def _better_armour(world: World, leave_alone: set[BodyPart]) -> Stack | None:
+def better_armour(world: World, leave_alone: set[BodyPart]) -> Stack | None:
     def worth(stack: Stack | None) -> tuple[float, float]:
         return (stack.traits.armour, stack.traits.toughness) if stack else (0.0, 0.0)
 
@@ -230,7 +230,7 @@ def _better_armour(world: World, leave_alone: set[BodyPart]) -> Stack | None:
     return None
 
 
-async def _wear(body: Body, piece: Stack) -> None:
+async def wear(body: Body, piece: Stack) -> None:
     await body.naming(singled=identity(piece)).equip(piece.item)
 
 

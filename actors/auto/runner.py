@@ -96,7 +96,8 @@ class ReflexRunner:
         danger = dangers.danger(world, idle=not working)
         if danger and danger.rank:
             yield danger
-        seen = self._threats.seen()
+        on_guard = holder is not None and holder.on_guard
+        seen = [] if on_guard else self._threats.seen()
         attacking = holder is not None and holder.purpose == ATTACKING
         unanswered = working or settings.on_threat is OnThreat.WAKE
         if seen and unanswered and not attacking and not world.vitals.may_fly:
@@ -113,7 +114,7 @@ class ReflexRunner:
         self._prompter.prompt_if_idle(
             settings, self._acted_at(working or self._watchdog.job_running)
         )
-        if holder is not None and holder.priority is Priority.JOB:
+        if holder is not None and holder.priority is Priority.JOB and not on_guard:
             yield from self._habits.during_job(settings, holder.purpose)
         if self._watchdog.job_running:
             return

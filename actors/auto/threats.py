@@ -14,15 +14,16 @@ from actors.auto.reflex import Reflex
 from actors.auto.settings import OnThreat, Reflexes
 from actors.body import Body
 from actors.gate import may_strike
-from actors.gate.mobs import ARCHERS, OVERWHELMING, is_hostile
 from actors.hands.wielding import can_touch, in_sight
 from actors.runtime import NO_ROUTE, Catching, Priority
-from actors.skills.combat import attack
+from actors.skills.combat import attack, weapons
+from actors.skills.combat.fighter import Fighter, fighting
+from actors.skills.combat.tactics import is_threat, tactics_for
+from actors.skills.combat.windups import is_swelling
 from actors.watchdog import LOW_HEALTH
 from actors.world import Entity, World
 
 _NOTICE_BLOCKS = 8.0
-_BOWSHOT = 17.0
 _CREEPER_BLOCKS = 5.5
 _JUST_HURT_SECONDS = 4.0
 _DISREGARD_SECONDS, _PATIENCE_SECONDS = 30.0, 4.0
@@ -51,7 +52,7 @@ class Threats:
                 return False
             if _has_just_hurt_us(world, mob):
                 return True
-            reach = max(radius, _BOWSHOT) if mob.type.name in ARCHERS else radius
+            reach = max(radius, tactics_for(mob).shoots + 1)
             if distance > reach or not in_sight(world, mob.eye):
                 return False
             return mob.type.name == "creeper" or may_strike(world, mob)
@@ -60,7 +61,7 @@ class Threats:
             (distance, mob.id, mob)
             for mob in world.entities.mobs
             if (distance := math.dist(mob.position, here)) <= attack.CHASE_BLOCKS
-            and is_hostile(mob)
+            and is_threat(world, mob)
         ]
         return [mob for distance, _, mob in sorted(near) if threatens(mob, distance)]
 
@@ -72,8 +73,13 @@ class Threats:
         nearest, health = describe(world, seen[0]), world.vitals.health
         if creeper := _close_creeper(world, seen, attacking):
             alarm = f"a creeper is {_distance(world, creeper):.0f} blocks away"
-            flee = partial(self._flee, only=("creeper",))
-            return Reflex("fleeing a creeper", Priority.EMERGENCY, flee, alarm, rank=2)
+            stands = attacking or settings.on_threat is OnThreat.DEFEND
+            if not (stands and _can_knock_back(world, creeper, seen)):
+                run = partial(self._flee, only=("creeper",))
+                return Reflex("fleeing a creeper", Priority.EMERGENCY, run, alarm, rank=2)
+            if not attacking:
+                name = "fending off a creeper"
+                return Reflex(name, Priority.EMERGENCY, self._defend, alarm, rank=1)
         if health <= LOW_HEALTH:
             alarm = f"health is {health:.0f} with {nearest}"
             return Reflex("fleeing", Priority.EMERGENCY, self._flee, alarm, rank=2)
@@ -81,9 +87,9 @@ class Threats:
             return None
         hurt = any(_has_just_hurt_us(world, mob) for mob in seen)
         priority = Priority.EMERGENCY if hurt and settings.danger_stop_work else Priority.NEED
-        if settings.on_threat is OnThreat.FLEE or any(m.type.name in OVERWHELMING for m in seen):
+        if settings.on_threat is OnThreat.FLEE or any(tactics_for(m).overwhelming for m in seen):
             return Reflex("fleeing", priority, self._flee, nearest, rank=1)
-        if any(mob.type.name != "creeper" for mob in seen):
+        if _to_fight(world, seen):
             return Reflex("defending", priority, self._defend, nearest, rank=1)
         return None
 
@@ -91,26 +97,29 @@ class Threats:
         """Only an archer is gone after. Chasing what comes to us anyway leads into other packs."""
         world, body = self._world, _on_foot(body)
         blows, struck_at = Counter[tuple[Entity, float | None]](), trio.current_time()
-        await attack.draw_weapon(body)
-        with body.motor.driving(body.lease), _for_a_while(world):
-            while foes := [mob for mob in self.seen() if mob.type.name != "creeper"]:
-                if _outgunned(world, foes):
-                    await self._flee(body, only=ARCHERS)
-                    return
-                near = [mob for mob in foes if can_touch(world, mob)]
-                target = min(near, key=lambda mob: mob.health or 0.0) if near else foes[0]
-                if await self._engage(body, target):
-                    blows[target, target.health] += 1
-                    struck_at = trio.current_time()
-                patience = _PATIENCE_SECONDS * (2 if target.type.name in ARCHERS else 1)
-                in_vain = trio.current_time() - struck_at > world.pace.scaled(patience)
-                if in_vain or blows[target, target.health] > attack.MOST_MISSES:
-                    await self._give_up_on(body, target)
-                    struck_at = trio.current_time()
+        with _for_a_while(world):
+            async with fighting(body) as fighter:
+                while foes := _to_fight(world, self.seen()):
+                    if _outgunned(world, foes):
+                        await fighter.lower_shield()
+                        archers = {mob.type.name for mob in foes if tactics_for(mob).shoots}
+                        await self._flee(body, only=archers)
+                        return
+                    target = _first(world, foes)
+                    if await self._engage(body, fighter, target):
+                        blows[target, target.health] += 1
+                        struck_at = trio.current_time()
+                    patience = _PATIENCE_SECONDS * (2 if tactics_for(target).shoots else 1)
+                    in_vain = trio.current_time() - struck_at > world.pace.scaled(patience)
+                    if in_vain or blows[target, target.health] > attack.MOST_MISSES:
+                        await fighter.lower_shield()
+                        await self._give_up_on(body, target)
+                        struck_at = trio.current_time()
 
-    async def _engage(self, body: Body, target: Entity) -> bool:
+    async def _engage(self, body: Body, fighter: Fighter, target: Entity) -> bool:
+        stand = None if tactics_for(target).shoots else self._world.pose.position
         with Catching(*NO_ROUTE):
-            return await attack.fight_step(body, target, hold=target.type.name not in ARCHERS)
+            return await fighter.step(target, stand)
         await self._give_up_on(body, target)
         return False
 
@@ -130,7 +139,7 @@ class Threats:
         since, then = self._disregarded.get(mob, (-math.inf, math.inf))
         keeps_off = distance > then - _CLOSING_IN and mob.hurt_us_at < since
         lately = trio.current_time() - since < self._world.pace.scaled(_DISREGARD_SECONDS)
-        return lately and keeps_off and not _is_swelling(mob)
+        return lately and keeps_off and not is_swelling(mob)
 
 
 def describe(world: World, mob: Entity) -> str:
@@ -145,10 +154,32 @@ def _for_a_while(world: World) -> trio.CancelScope:
     return trio.move_on_after(world.pace.scaled(_LONGEST_SECONDS))
 
 
+def _to_fight(world: World, seen: list[Entity]) -> list[Entity]:
+    return [m for m in seen if not tactics_for(m).explodes or _can_knock_back(world, m, seen)]
+
+
+def _first(world: World, foes: list[Entity]) -> Entity:
+    """A creeper that is close, else the weakest in reach, else the nearest."""
+    near = [mob for mob in foes if can_touch(world, mob)]
+    weakest = min(near, key=lambda mob: mob.health or 0.0, default=foes[0])
+    return _close_creeper(world, foes, attacking=False) or weakest
+
+
+def _can_knock_back(world: World, creeper: Entity, seen: list[Entity]) -> bool:
+    """One plain creeper, with a weapon, on firm ground and in good health."""
+    vitals = world.vitals
+    fit = vitals.health >= _FIT_TO_CHARGE and vitals.may_sprint and not world.pose.in_water
+    alone = sum(tactics_for(mob).explodes and _distance(world, mob) < 7 for mob in seen) <= 1
+    plain = not (creeper.data.get("is_powered") or creeper.data.get("is_ignited"))
+    return fit and alone and plain and weapons.is_armed(world) and may_strike(world, creeper)
+
+
 def _outgunned(world: World, foes: list[Entity]) -> bool:
     """One archer can be rushed, in good health and without a crowd to get through."""
-    archers = [mob for mob in foes if mob.type.name in ARCHERS]
+    archers = [mob for mob in foes if tactics_for(mob).shoots]
     frail = world.vitals.health < _FIT_TO_CHARGE and not any(can_touch(world, m) for m in archers)
+    if weapons.has_shield(world):  # It is of no use with our back turned.
+        return len(archers) > 2
     return len(archers) > 1 or (len(archers) == 1 and (frail or len(foes) > 2))
 
 
@@ -162,11 +193,7 @@ def _distance(world: World, mob: Entity) -> float:
     return mob.position.distance(world.pose.position)
 
 
-def _is_swelling(mob: Entity) -> bool:
-    return mob.data.get("swell_dir") == 1
-
-
 def _close_creeper(world: World, seen: list[Entity], attacking: bool) -> Entity | None:
     creepers = (mob for mob in seen if mob.type.name == "creeper")
     near = 0.0 if attacking else _CREEPER_BLOCKS
-    return next((m for m in creepers if _is_swelling(m) or _distance(world, m) <= near), None)
+    return next((m for m in creepers if is_swelling(m) or _distance(world, m) <= near), None)

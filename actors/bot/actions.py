@@ -13,7 +13,7 @@ from actors.menus import Menus
 from actors.menus.following import has_switched
 from actors.runtime import Disconnected, Unconfirmed
 from actors.skills.blocks import mine, place
-from actors.skills.combat import attack
+from actors.skills.combat import archery, attack
 from actors.skills.items import buckets, creative, use, writing
 from actors.skills.travel import bridge, goto, routes
 from actors.world import Progress
@@ -66,6 +66,28 @@ class Actions(Sensing):
             return await attack.attack(body.naming(target) if place else body, target)
 
         return await self._context.act(ATTACKING, skill, progress)
+
+    async def shoot(
+        self,
+        who: str | None = None,
+        *,
+        at: Point | None = None,
+        count: int = 1,
+        progress: Progress | None = None,
+    ) -> archery.Volley:
+        """Up to `count` arrows at `who`, else `at` a point, else at the nearest monster.
+
+        With both, `at` singles out one that may be somebody's.
+        """
+        place = None if at is None else self._context.target(at)
+
+        async def skill(body: Body) -> archery.Volley:
+            if place and who is None:
+                return await archery.volley(body, place.centred, count)
+            target = attack.choose_target(body.world, who, place and place.standing_point)
+            return await archery.volley(body.naming(target) if place else body, target, count)
+
+        return await self._context.act("shooting", skill, progress)
 
     async def use_block(
         self,

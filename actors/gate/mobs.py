@@ -7,9 +7,6 @@ from actors.world import Entity
 _ALSO_HOSTILE = frozenset({"slime", "magma_cube", "phantom", "ghast", "shulker", "hoglin"})
 _NEUTRAL = frozenset({"enderman", "zombified_piglin", "piglin"})
 """Filed as hostile, but they leave alone whoever leaves them alone."""
-ARCHERS = frozenset({"skeleton", "stray", "bogged", "parched", "pillager", "witch", "blaze"})
-OVERWHELMING = frozenset({"warden", "wither", "ravager", "iron_golem", "enderman", "piglin_brute"})
-"""Not to be fought unasked."""
 _MARKS = ("custom_name", "leashed", "saddle", "from_bucket", "trusting", "trusted_0", "trusted_1")
 """Metadata that only a player's doing sets."""
 _HORSES = (

@@ -15,11 +15,12 @@ from actors.protocol import messages as m
 from actors.runtime import TICK, Lease
 from actors.world import Entity, World
 from actors.world.sight import cast
-from actors.world.slots import OFF_HAND
+from actors.world.slots import CARRIED, HOTBAR, OFF_HAND
 
 _BARE_SPEED = 4.0
 _SPARE_REACH = 0.03
 _WORN_BY_TOUCHING = ("shears", "flint_and_steel", "brush")
+_ARROWS = ("arrow", "tipped_arrow", "spectral_arrow")
 SPEAR_NEAREST = 2.0
 """A spear's stab passes whatever is nearer to the eyes."""
 
@@ -98,11 +99,15 @@ class Wielder:
         ready = self._since + ticks * self._world.pace.tick_seconds - TICK
         return max(ready - 1e-6 - trio.current_time(), 0.0)
 
-    async def strike(self, entity: Entity, lease: Lease, intent: Intent) -> bool:
-        """With the next tick. False if it is out of reach by then."""
+    async def strike(
+        self, entity: Entity, lease: Lease, intent: Intent, is_safe: Callable[[], bool]
+    ) -> bool:
+        """With the next tick. False if by then it is out of reach, or no longer `is_safe`."""
         world, stabs = self._world, is_spear(self._world.slots.held)
 
         def blow() -> list[m.Message]:
+            if not is_safe():
+                return []
             check_blow(world, entity, intent)
             check_may_wear_down(world, world.slots.held)
             self._since = trio.current_time()
@@ -155,32 +160,56 @@ class Wielder:
     async def using(
         self, lease: Lease, intent: Intent, *, off_hand: bool = False
     ) -> AsyncIterator[None]:
-        """Hold the use key for the block. Food, bows and shields slow us meanwhile."""
+        """Hold the use key for the block. Food, bows and shields slow us meanwhile.
+
+        A bow shoots only if the block ends well and the gate still allows it.
+        """
         world, pose, pressed = self._world, self._world.pose, False
+        bow: Stack | None = None
 
         def press() -> list[m.Message]:
-            nonlocal pressed
+            nonlocal pressed, bow
             lease.check()
             if stack := world.slots[OFF_HAND] if off_hand else world.slots.held:
                 check_use_item(world, stack, intent)
                 check_may_wear_down(world, stack)
             pressed = True
-            pose.using_item = stack is not None and is_held_to_use(stack)
+            pose.using_item = stack is not None and is_held_to_use(world, stack)
+            bow = stack if stack and stack.name == "bow" and not off_hand else None
             if not off_hand:
                 world.claimer.expect(None)
             return [m.UseItem(self._next_sequence(), pose.yaw, pose.pitch, off_hand)]
+
+        def loose() -> list[m.Message]:
+            nonlocal pressed
+            if bow:
+                check_use_item(world, bow, intent)
+            pressed = pose.using_item = False
+            return [m.PlayerAction(m.Action.RELEASE_ITEM)]
 
         try:
             if not off_hand:  # A bucket or a throw goes where the server has us looking.
                 await self._controls.turn_head()
             await self._outbox.act(press)
             yield
+            if bow:
+                await self._outbox.act(loose)
         finally:
             if pressed:
                 pose.using_item = False
+            if pressed and bow:  # Letting go would shoot. Taking up something else does not.
+                world.apply(m.SelectHotbar((world.slots.selected - 1) % len(HOTBAR)))
+            elif pressed:
                 self._outbox.send(m.PlayerAction(m.Action.RELEASE_ITEM))
 
 
-def is_held_to_use(stack: Stack) -> bool:
-    drawn = stack.name in ("bow", "crossbow", "shield", "trident", "spyglass")
-    return drawn or stack.traits.is_consumed
+def is_held_to_use(world: World, stack: Stack) -> bool:
+    if stack.name in ("bow", "crossbow"):
+        return not stack.charged and (world.vitals.creative or next_arrow(world) is not None)
+    return stack.name in ("shield", "trident", "spyglass") or stack.traits.is_consumed
+
+
+def next_arrow(world: World) -> Stack | None:
+    """The stack that the game would take it from."""
+    stacks = world.slots.stacks((OFF_HAND, *CARRIED))
+    return next((stack for _, stack in stacks if stack.name in _ARROWS), None)

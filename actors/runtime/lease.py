@@ -27,6 +27,8 @@ class Lease:
 
     priority: Priority
     purpose: str
+    on_guard: bool = attrs.field(default=False, init=False)
+    """Its holder sees to monsters and meals itself, so reflexes leave those to it."""
     _granted: trio.Event = attrs.field(factory=trio.Event, init=False)
     _scope: trio.CancelScope = attrs.field(factory=trio.CancelScope, init=False)
     _released: bool = attrs.field(default=False, init=False)

@@ -18,6 +18,7 @@ _HAND_SLOTS, _SADDLE_SLOT = (0, 1), 7
 _GLIDE_TICKS = 3
 _SMALL, _MARKER, _INVISIBLE = 0x01, 0x10, 0x20
 _LARGEST_SIDE = 32.0
+_SLIMES, _SLIME_SIDE = ("slime", "magma_cube"), 0.52
 
 
 @attrs.define(eq=False)
@@ -63,7 +64,9 @@ class Entity:
         if kind.name == "interaction":
             width, height = (self.data.get(side, 1.0) for side in ("width", "height"))
             return _side(width), _side(height)
-        share = 0.0 if self._is_stand(_MARKER) else 0.5 if self._is_stand(_SMALL) else 1.0
+        if kind.name in _SLIMES and isinstance(size := self.data.get("size", 1), int):
+            return (_side(_SLIME_SIDE * size),) * 2
+        share = 0.0 if self._is_stand(_MARKER) else 0.5 if self._is_stand(_SMALL) else self.scale
         return share * kind.width, share * kind.height
 
     @property
@@ -73,13 +76,15 @@ class Entity:
     @property
     def is_decoration(self) -> bool:
         """A marker, a display or an invisible armour stand: what holograms are made of."""
-        is_unseen_stand = self.type.name == "armor_stand" and self._has("shared_flags", _INVISIBLE)
+        is_unseen_stand = self.type.name == "armor_stand" and self.has_flag(
+            "shared_flags", _INVISIBLE
+        )
         return is_unseen_stand or not all(self.size)
 
     def _is_stand(self, flag: int) -> bool:
-        return self.type.name == "armor_stand" and self._has("client_flags", flag)
+        return self.type.name == "armor_stand" and self.has_flag("client_flags", flag)
 
-    def _has(self, key: str, flag: int) -> bool:
+    def has_flag(self, key: str, flag: int) -> bool:
         flags = self.data.get(key)
         return isinstance(flags, int) and bool(flags & flag)
 

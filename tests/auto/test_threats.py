@@ -47,7 +47,8 @@ async def test_a_creeper_interrupts_anything(on_threat):
     async with reflexive(on_threat=on_threat, danger_stop_work=False) as game:
         await game.put((0, FEET, 1), "obsidian")
         await at_night(game, "creeper")
-        with pytest.raises(Preempted, match="fleeing a creeper"):
+        answer = "fending off" if on_threat is OnThreat.DEFEND else "fleeing"
+        with pytest.raises(Preempted, match=f"{answer} a creeper"):
             await game.bot.break_block((0, FEET, 1))
         await trio.sleep(10)
         assert game.player.health == 20 and told(game)[0].startswith("a creeper is")

@@ -160,3 +160,56 @@ async def test_a_spear_is_put_away_for_what_is_too_near_or_has_a_bystander_behin
         await game.settle(0.2)
         await game.bot.attack("chicken")
         assert isinstance(game.sent(m.PlayerAction, m.Attack)[0], m.Attack)
+
+
+@virtual
+async def test_beside_a_player_the_sword_is_still_drawn_and_swung_from_the_air():
+    bystander = Settings("Alex", reflexes=Reflexes(enabled=False))
+    async with (
+        reflexive(config={"profile": "anticheat"}) as game,
+        open_bot("sim", settings=bystander, dial=game.server.dial) as alex,
+    ):
+        await nightfall(game)
+        await alex.walk_to((2, FEET, 1))
+        await game.give("bread", "iron_sword")
+        zombie = game.server.summon("zombie", (2.5, FEET, 0.5))
+        await game.server.ticked.until(lambda: not zombie.alive, 15)
+        blows = [hurt for hurt in game.server.damage_log if hurt.attacker == "Tester"]
+        assert not zombie.alive and all(b.victim == "zombie" and b.amount > 5 for b in blows)
+
+
+@virtual
+async def test_the_undead_get_critical_blows_from_their_bane():
+    async with reflexive() as game:
+        await nightfall(game)
+        game.player.give("stone_sword", enchantments={"smite": 1})
+        await game.give("iron_sword")
+        zombie = game.server.summon("zombie", (6.5, FEET, 0.5))
+        await game.server.ticked.until(lambda: not zombie.alive, 10)
+        assert game.player.held.name == "stone_sword" and game.player.health == 20
+        # 5 and half again, less the 1.6% that its armour takes off so heavy a blow.
+        assert game.server.damage_log[0].amount == pytest.approx(7.38)
+
+
+@pytest.mark.parametrize(("version", "lag"), [("1.20.1", 0.05), ("26.3", 0)])
+@virtual
+async def test_a_creeper_is_knocked_back_until_it_dies(version, lag):
+    async with reflexive(config={"version": version, "profile": "anticheat"}) as game:
+        game.server.faults.lag = lag
+        await nightfall(game)
+        await game.give("stone_sword")
+        creeper = game.server.summon("creeper", (7.5, FEET, 0.5))
+        await game.server.ticked.until(lambda: not creeper.alive, 30)
+        assert sum(hurt.amount for hurt in game.server.damage_log) == 20
+        assert game.player.health == 20 and game.player.position.distance((0, FEET, 0)) < 12
+
+
+@virtual
+async def test_a_carried_shield_is_taken_up_and_stops_arrows():
+    async with reflexive(config={"profile": "anticheat"}) as game:
+        await nightfall(game)
+        await game.give("iron_sword", "shield")
+        pair = [game.server.summon("skeleton", (13.5, FEET, z)) for z in (-2.5, 3.5)]
+        await game.server.ticked.until(lambda: not any(each.alive for each in pair), 25)
+        assert not any(each.alive for each in pair)
+        assert game.player.slots[45].damage and game.player.health >= 15

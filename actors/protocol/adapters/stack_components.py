@@ -53,6 +53,7 @@ def read(
     lore = () if depth else added.get("lore", ())[:MOST_LORE]
     holder = added.get("container") or added.get("bundle_contents")
     inside = holder["contents"][:MOST_SLOTS] if holder and depth < DEEPEST else ()
+    loaded = () if depth else added.get("charged_projectiles", {}).get("projectiles", ())
     trim, layers = added.get("trim"), added.get("banner_patterns", {}).get("layers", ())
 
     def entry(registry: str, holder: object) -> str:
@@ -71,6 +72,7 @@ def read(
         potion=None if (brew := potion.get("potionId")) is None else _at(POTIONS, brew),
         effects=_effects(potion.get("customEffects", ()), context),
         contents=tuple(read_inner(each) if each else None for each in inside),
+        charged=tuple(s.name for each in loaded[:MOST_ENTRIES] if (s := read_inner(each))),
         book=_book(added, context, 0 if depth else MOST_PAGES),
         components=_components(added, removed, context),
     )
@@ -182,6 +184,9 @@ def written(
         added["bundle_contents" if stack.name.endswith("bundle") else "container"] = {
             "contents": inside
         }
+    if stack.charged:
+        loaded = (Stack(context.game.items.named(name)) for name in stack.charged)
+        added["charged_projectiles"] = {"projectiles": list(map(write_inner, loaded))}
     if book := stack.book:
         pages = {"pages": [{"content": page, "filteredContent": None} for page in book.pages]}
         if book.title is None:

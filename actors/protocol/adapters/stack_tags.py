@@ -68,6 +68,10 @@ def read(
         potion=without_namespace(typed(tag, "Potion", ""))[:LONGEST_LINE] or None,
         effects=_effects(tag, context),
         contents=_contents(stack, tag, context, read_inner) if depth < DEEPEST else (),
+        charged=tuple(
+            without_namespace(typed(entry, "id", UNKNOWN))[:LONGEST_LINE]
+            for entry in _listed(tag, "ChargedProjectiles", dict, MOST_ENTRIES)
+        ),
         book=_book(stack, tag, context, 0 if depth else MOST_PAGES),
         components=Components(
             unbreakable=bool(typed(tag, "Unbreakable", 0)),
@@ -149,6 +153,9 @@ def written(stack: Stack, context: Context, write_inner: Callable[[Stack], Field
             for slot, each in inside
         ]
         tag |= {"Items": items} if stack.name == "bundle" else {"BlockEntityTag": {"Items": items}}
+    if stack.charged:
+        loaded = [{"id": with_namespace(name), "Count": nbt.Byte(1)} for name in stack.charged]
+        tag |= {"Charged": nbt.Byte(1), "ChargedProjectiles": loaded}
     if (book := stack.book) and book.title is None:
         tag["pages"] = list(book.pages)
     elif book:

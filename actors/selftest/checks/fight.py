@@ -24,6 +24,28 @@ async def carrying_a_spear(scene: Scene) -> None:
     await _kill(scene, "chicken", "iron_spear", "chicken")
 
 
+async def bow(scene: Scene) -> None:
+    await _shoot(scene, "bow")
+
+
+async def crossbow(scene: Scene) -> None:
+    await _shoot(scene, "crossbow")
+
+
+async def _shoot(scene: Scene, weapon: str) -> None:
+    """At full strength an arrow does at least 6, and a chicken has 4."""
+    await scene.give(weapon)
+    await scene.give("arrow", 3)
+    await scene.stand(0, 0, 3)
+    mob = await scene.summon("chicken", (0, 0, -1))
+    if not await scene.judge.health(mob):
+        raise Unavailable("the server does not show the chicken alive")
+    volley = await scene.bot.shoot("chicken", count=3)
+    health = await scene.judge.health(mob)
+    scene.expect(not health and volley.hits == 1, "one arrow killed it", f"it at {health}")
+    await scene.expect_counts(arrow=3 - volley.arrows)
+
+
 async def _kill(scene: Scene, kind: str, weapon: str, drop: str | None = None) -> None:
     """A server that does not show its mobs can still show, by a sure `drop`, that one died."""
     await scene.give(weapon)

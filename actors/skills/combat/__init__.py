@@ -1,1 +1,1 @@
-"""Attacking and hunting."""
+"""Fighting, shooting, hunting and guarding."""

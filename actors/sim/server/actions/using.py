@@ -7,6 +7,7 @@ from actors.game import BlockPos, Stack
 from actors.protocol import messages as m
 from actors.sim.server.actions import (
     beds,
+    bows,
     buckets,
     combat,
     holding,
@@ -198,6 +199,7 @@ USE_ITEM: Mapping[str, Callable[[Player, int, Stack], None]] = {
     **dict.fromkeys(("bucket", "water_bucket", "lava_bucket"), buckets.use),
     "fishing_rod": bobbers.use_rod,
     "glass_bottle": buckets.fill_bottle,
+    **dict.fromkeys(("bow", "crossbow"), bows.use),
     "shield": holding.begin,
 }
 """By name. Any other item is eaten or worn, if it can be."""

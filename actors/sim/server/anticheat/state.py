@@ -2,6 +2,7 @@
 
 from actors.game import Feature
 from actors.protocol import messages as m
+from actors.sim.server.actions import bows
 from actors.sim.server.anticheat.client import Checks, ClientState, Sent, Tick, on
 from actors.sim.server.anticheat.terrain import KnownBlocks
 from actors.sim.server.player import components
@@ -43,7 +44,9 @@ class State(Checks):
         hungry = client.food < FULL_FOOD or player.creative
         food = stack and components.meal_of(stack, player.server.game.version)
         client.using = stack is not None and (
-            stack.name == "shield" or bool(food and (hungry or food.always_edible))
+            stack.name == "shield"
+            or bows.can_draw(player, stack)
+            or bool(food and (hungry or food.always_edible))
         )
 
     @on(m.Action.RELEASE_ITEM)

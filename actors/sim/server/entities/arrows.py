@@ -1,8 +1,11 @@
-"""A skeleton's arrow."""
+"""Arrows. The figures of a player's are from Pumpkin's arrow.rs."""
+
+from __future__ import annotations
 
 import math
+from typing import TYPE_CHECKING
 
-from actors.game import ZERO, Vec3
+from actors.game import ZERO, Stack, Vec3
 from actors.game.geometry import angles_towards
 from actors.protocol import messages as m
 from actors.sim.server.blocks.collision import is_in_water, swept
@@ -10,10 +13,13 @@ from actors.sim.server.blocks.rays import enters, first_block
 from actors.sim.server.entities.entities import Entity
 from actors.sim.server.entities.living import Living, living_within
 
-SPEED, LOFT = 1.6, 0.2
-SCATTER = 6 * 0.0172275  # on normal difficulty, as is the damage
-DAMAGE, DAMAGE_SPREAD = 2.22, 0.57425
-"""For each block a tick of its speed."""
+if TYPE_CHECKING:
+    from actors.sim.server.player.player import Player
+
+SCATTER, DAMAGE = 0.0172275, 2.0
+"""For each point of inaccuracy, and for each block a tick of its speed."""
+MOB_SPEED, LOFT = 1.6, 0.2
+MOB_INACCURACY, MOB_DAMAGE, MOB_DAMAGE_SPREAD = 6, 2.22, 0.57425  # on normal difficulty
 DRAG, WATER_DRAG = 0.99, 0.6
 HIT_MARGIN = 0.3
 LIFETIME_TICKS = 1200
@@ -23,19 +29,34 @@ class Arrow(Entity):
     gravity = 0.05
     report_every = 20
 
-    def __init__(self, shooter: Living, target: Living) -> None:
-        level, start = shooter.level, shooter.eyes.offset(0.0, -0.1, 0.0)
-        box, spread = target.box, level.random.triangular
-        x, z = target.position.x - start.x, target.position.z - start.z
-        y = box.y0 + (box.y1 - box.y0) / 3 - start.y + LOFT * math.hypot(x, z)
-        length = math.hypot(x, y, z) or 1.0
-        aim = (along / length + spread(-SCATTER, SCATTER) for along in (x, y, z))
-        super().__init__(level, "arrow", start, Vec3(*(along * SPEED for along in aim)))
+    def __init__(self, shooter: Living, way: Vec3, speed: float, inaccuracy: float) -> None:
+        level, length, scatter = shooter.level, math.hypot(*way) or 1.0, inaccuracy * SCATTER
+        aim = (along / length + level.random.triangular(-scatter, scatter) for along in way)
+        start, velocity = shooter.eyes.offset(0.0, -0.1, 0.0), Vec3(*(a * speed for a in aim))
+        super().__init__(level, "arrow", start, velocity)
         yaw, pitch = angles_towards(ZERO, self.velocity)
         self.yaw, self.pitch = -yaw, -pitch  # Projectiles count their angles the other way.
         self._shooter = shooter
-        self._damage = DAMAGE + spread(-DAMAGE_SPREAD, DAMAGE_SPREAD)
+        self.damage, self.critical = DAMAGE, False
+        self.stack: Stack | None = None
+        """What it gives whoever picks it up."""
         level.schedule(LIFETIME_TICKS, lambda: level.entities.remove(self))
+
+    @classmethod
+    def at(cls, shooter: Living, target: Living) -> Arrow:
+        """As a skeleton aims."""
+        start, box = shooter.eyes.offset(0.0, -0.1, 0.0), target.box
+        x, z = target.position.x - start.x, target.position.z - start.z
+        y = box.y0 + (box.y1 - box.y0) / 3 - start.y + LOFT * math.hypot(x, z)
+        arrow = cls(shooter, Vec3(x, y, z), MOB_SPEED, MOB_INACCURACY)
+        spread = shooter.level.random.triangular(-MOB_DAMAGE_SPREAD, MOB_DAMAGE_SPREAD)
+        arrow.damage = MOB_DAMAGE + spread
+        return arrow
+
+    def offer_to(self, player: Player) -> None:
+        if self.on_ground and self.stack and not player.inventory.add(self.stack):
+            self.tell_watchers(m.ItemCollected(self.id, player.id, 1))
+            self.level.entities.remove(self)
 
     def step(self) -> bool:
         if self.on_ground:
@@ -45,7 +66,9 @@ class Arrow(Entity):
         end = start.offset(*(along * (1.0 if wall is None else wall) for along in velocity))
         if victim := self._victim(start, end):
             behind = victim.position.offset(-velocity.x, 0.0, -velocity.z)
-            amount = math.ceil(math.hypot(*velocity) * self._damage)
+            amount = math.ceil(math.hypot(*velocity) * self.damage)
+            if self.critical:
+                amount += self.level.random.randrange(amount // 2 + 2)
             victim.hurt(amount, "arrow", self._shooter, origin=behind)
             self.level.entities.remove(self)
             return False

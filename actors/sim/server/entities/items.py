@@ -14,6 +14,7 @@ from actors.sim.server.blocks.collision import TOUCH, current, obstacles, shrunk
 from actors.sim.server.blocks.compass import SIDES
 from actors.sim.server.blocks.rays import look_vector
 from actors.sim.server.blocks.traits import CACTUS, FIRE, LAVA
+from actors.sim.server.entities.arrows import Arrow
 from actors.sim.server.entities.entities import AIR_DRAG, Entity, Metadata
 from actors.sim.server.player import components
 
@@ -183,6 +184,8 @@ def pick_up(player: Player) -> None:
         return
     server = player.server
     for item in player.level.entities.touching(player.box.grown(1.0, 0.5, 1.0)):
+        if isinstance(item, Arrow):
+            item.offer_to(player)
         if not isinstance(item, ItemEntity) or server.age < item.collectable_from:
             continue
         count = item.stack.count

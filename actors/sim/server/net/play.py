@@ -7,6 +7,7 @@ from typing import Any
 from actors.protocol import messages as m
 from actors.sim.server.actions import (
     beds,
+    bows,
     clicks,
     combat,
     digging,
@@ -49,7 +50,7 @@ def _act(player: Player, message: m.PlayerAction) -> None:
         case m.Action.SWAP_HANDS:
             hands.swap(player)
         case m.Action.RELEASE_ITEM:
-            player.using = None
+            bows.release(player)
         case m.Action.STAB:
             combat.stab(player)
 

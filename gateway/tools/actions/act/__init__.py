@@ -10,8 +10,8 @@ from gateway.common.arguments import Reading, argument, missing, naming, renamed
 from gateway.tools.actions.act.mode import ActArguments, Mode
 
 _MODULES = (
-    "anvil attack breaking bridge cut enchant equip grind look loom place smithing toss toward "
-    "trade use useitem write"
+    "anvil attack breaking bridge cut enchant equip grind look loom place shoot smithing toss "
+    "toward trade use useitem write"
 )
 _DECLARED = [import_module(f"{__name__}.{module}").MODE for module in _MODULES.split()]
 MODES = MappingProxyType[str, Mode]({mode.name: mode for mode in _DECLARED})

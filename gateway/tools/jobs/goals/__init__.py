@@ -12,6 +12,7 @@ _MODULES = (
     "farm",
     "follow",
     "goto",
+    "guard",
     "hunt",
     "obtain",
     "plan",

@@ -135,7 +135,7 @@ class Skeleton(Hunter):
             super().fight(target, gap)
         mob, now = self.mob, self.mob.server.tick
         if self._drawn_ticks >= self.DRAW_TICKS and self.sees:
-            mob.level.entities.add(Arrow(mob, target))
+            mob.level.entities.add(Arrow.at(mob, target))
             self._drawn_ticks, self._draws_on = 0, now + self.REST_TICKS
         elif now >= self._draws_on:
             self._drawn_ticks += 1

@@ -1,0 +1,69 @@
+"""Where an arrow flies, and whom a shot or a wide blow must spare."""
+
+import math
+from collections.abc import Iterator
+from itertools import pairwise
+
+from actors.game import Vec3
+from actors.gate.checks import check_blow
+from actors.gate.intent import Intent
+from actors.gate.mobs import is_fair_game, is_hostile
+from actors.gate.owner import Owner
+from actors.gate.things import may_strike, whose_mob
+from actors.runtime import BodyError, Reason
+from actors.world import Entity, World
+from actors.world.sight import cast, distance_into
+
+DRAG, GRAVITY, BELOW_EYES = 0.99, 0.05, 0.1
+"""Of an arrow, as Pumpkin's arrow.rs has them."""
+_LONGEST_TICKS = 200
+_MARGIN, _MARGIN_A_TICK = 0.5, 0.3
+"""An arrow scatters, and somebody may run into its way."""
+_BREAKABLE = ("item_frame", "painting", "end_crystal", "boat", "raft", "minecart")
+
+
+def is_bystander(world: World, other: Entity) -> bool:
+    """It must not be hit by accident. Only monsters and wild game may be."""
+    if not other.living:
+        return other.type.name.endswith(_BREAKABLE)
+    if is_hostile(other):
+        return not may_strike(world, other)
+    wild = is_fair_game(other) and whose_mob(world, other).owner is Owner.WILD
+    return not (other.dead or wild)
+
+
+def flight(world: World, velocity: Vec3) -> list[Vec3]:
+    """Where an arrow from our bow is on each tick, until it meets a block, if it hits nobody."""
+    points = [at := world.pose.eye.offset(0.0, -BELOW_EYES, 0.0)]
+    while len(points) < _LONGEST_TICKS and at.y > world.terrain.min_y:
+        if hit := cast(world.terrain, at, at := at.offset(*velocity), solid_only=True):
+            return [*points, hit.point]
+        points.append(at)
+        velocity = Vec3(velocity.x * DRAG, velocity.y * DRAG - GRAVITY, velocity.z * DRAG)
+    return points
+
+
+def check_shot(world: World, target: Entity | None, path: list[Vec3], intent: Intent) -> None:
+    """Raises `BodyError` if the arrow could hit a bystander, before its target or beyond it."""
+    world.limits.check_not_halted()
+    if target:
+        check_blow(world, target, intent)
+    for other in _beside(world, path):
+        if other is not target and is_bystander(world, other):
+            raise BodyError(
+                f"the arrow could hit {world.entities.name_of(other)} at {other.position.cell}",
+                reason=Reason.OBSTRUCTED,
+                hint="shoot from another side",
+            )
+
+
+def _beside(world: World, path: list[Vec3]) -> Iterator[Entity]:
+    stretches = list(enumerate(pairwise(path)))
+    for entity in world.entities:
+        for tick, (start, end) in stretches if entity.type.category != "projectile" else ():
+            margin = _MARGIN + _MARGIN_A_TICK * tick
+            if math.dist(start, entity.position) < 2 * margin + 4 + max(entity.size):
+                box = entity.box.grown(margin, margin, margin)
+                if distance_into(box, start, end) is not None:
+                    yield entity
+                    break

@@ -1,0 +1,302 @@
+import math
+from collections.abc import Callable
+from functools import partial
+from typing import NoReturn, Self
+
+import attrs
+import trio
+
+from actors.auto import habits
+from actors.auto.settings import Reflexes
+from actors.body import Body
+from actors.events import now_ms, quoted
+from actors.game import BlockPos, Vec3
+from actors.gate.mobs import is_hostile
+from actors.jobs.context import JobContext, JobView
+from actors.jobs.kind import JobKind, Preview, check_range
+from actors.jobs.kinds.materials import gather
+from actors.jobs.kinds.site import Site, SiteState
+from actors.movement import Goal
+from actors.protocol import messages as m
+from actors.runtime import (
+    NO_ROUTE,
+    BodyError,
+    Catching,
+    Reason,
+    Recovery,
+    plain_failure,
+    trying_target,
+)
+from actors.skills.combat import weapons
+from actors.skills.combat.fighter import Fighter, fighting
+from actors.skills.combat.guard import Guard, Lookout
+from actors.skills.items import pickup
+from actors.skills.travel import players
+from actors.watchdog import LOW_HEALTH, Cause
+from actors.world import Entity, World
+from actors.world.search import find_entity
+
+RADIUS, _WIDEST = 6, 32
+_BESIDE, _SLACK, _ASTRAY = 2.0, 2.0, 14.0
+_APPETITE = Reflexes(auto_eat_at=17)
+_MEAL_SECONDS, _ERRAND_SECONDS = 2.5, 5.0
+_CHORE_TICKS, _LOOK_AGAIN_SECONDS = 10, 3.0
+_ARMING_SECONDS, _ARMING_BLOCKS, _ARMS_AGAIN_MS = 60.0, 24.0, 120_000
+_DROPS_LAST_MS, _SCATTER = 300_000, 8.0
+_QUIET_SECONDS, _HEALTH_SECONDS = 30.0, 0.2
+
+
+@attrs.define
+class State(SiteState):
+    """`centre` is the place, or where the one whom we guard was last seen."""
+
+    grave: BlockPos | None = None
+    died_at: int = 0
+    arms_at: int = 0
+    """When we may next leave to make a weapon."""
+    told_at: int = 0
+
+
+@attrs.frozen
+class GuardJob(JobKind[State]):
+    name = "guard"
+    state_type = State
+    unit = "kills"
+    endless = True
+    means = ("radius",)
+
+    who: str | None = None
+    site: Site = attrs.Factory(Site)
+    radius: int = RADIUS
+
+    def __str__(self) -> str:
+        return f"guard {self.who}" if self.who else f"guard{self.site}"
+
+    async def prepare(self, view: JobView) -> Self:
+        world = view.world
+        check_range("radius", self.radius, _WIDEST)
+        if self.who is None:
+            self.site.check(world)
+            return self
+        if self.site.is_given:
+            raise BodyError("guard somebody or a place, not both", reason=Reason.BAD_ARGUMENT)
+        ward = find_entity(world, self.who)
+        if is_hostile(ward) or not ward.living:
+            raise BodyError(
+                f"a {ward.type.name} cannot be guarded",
+                reason=Reason.BAD_ARGUMENT,
+                hint="name a player, a villager or an animal",
+            )
+        world.limits.check_distance(world.pose.position, ward.position)
+        return attrs.evolve(self, who=world.entities.name_of(ward))
+
+    async def preview(self, view: JobView) -> Preview:
+        post = self.who or await self.site.locate(view)
+        steps = [f"keep monsters {self.radius} blocks from {post}, until stopped"]
+        if not weapons.is_armed(view.world):
+            steps.insert(0, f"make a {_sword(view.world)}, if that takes under a minute")
+        return Preview(steps)
+
+    async def run(self, job: JobContext[State]) -> NoReturn:
+        watch = _Watch(self, job, job.world)
+        with plain_failure(), job.world.listening(watch.hear):
+            async with trio.open_nursery() as nursery:
+                nursery.start_soon(watch.tell_of_hurts)
+                while True:
+                    with Catching(Reason.DIED):
+                        await watch.keep()
+        raise AssertionError("the loop ends only by an exception")
+
+
+class _Watch:
+    def __init__(self, kind: GuardJob, job: JobContext[State], world: World) -> None:
+        self._kind, self._job, self._world, self._state = kind, job, world, job.state
+        self._ward: Entity | None = None
+        self._lookout = Lookout(world, self._post, kind.radius)
+        self._struck = set[int]()
+        self._hurt: m.Damage | None = None
+        self._walks_on = 0
+
+    def _post(self) -> Vec3:
+        if self._ward:
+            return self._ward.position
+        centre = self._state.centre
+        return Vec3(*centre).standing_point if centre else self._world.pose.position
+
+    async def keep(self) -> None:
+        """Until the ward is out of sight, or it is time to make a weapon."""
+        job, who = self._job, self._kind.who
+        if who is None:
+            await self._kind.site.settle(job)
+        else:
+            with Catching(Reason.NO_TARGET, *NO_ROUTE) as search:
+                seen = Vec3(*self._state.centre) if self._state.centre else None
+                self._ward = await job.act(partial(players.seek, who=who, last_seen=seen))
+            if search.error:
+                await job.rest(_LOOK_AGAIN_SECONDS, search.error.why)
+        job.report("guarding", job.done, 0)
+        if await job.act(self._stand_guard):
+            await self._make_weapon()
+
+    async def _stand_guard(self, body: Body) -> bool:
+        """True if we are to make a weapon."""
+        world, lookout, ward = self._world, self._lookout, self._ward
+        body.lease.on_guard = True
+        async with fighting(body) as fighter:
+            guard = Guard(world, lookout, fighter)
+            while not ward or (world.entities.get(ward.id) is ward and not ward.dead):
+                post, foe = self._post(), lookout.foe()
+                self._state.centre, away = post.cell, post.distance(world.pose.position)
+                world.limits.check_distance(world.pose.position, post)
+                if body.motor.ticks % _CHORE_TICKS == 0 and lookout.is_calm(_MEAL_SECONDS):
+                    if await self._look_after_ourselves(body, fighter):
+                        await body.motor.tick()
+                        continue
+                    if self._wants_weapon() and away < _ASTRAY:
+                        return True
+                if away > lookout.radius + _ASTRAY:
+                    await self._return(body, fighter, lambda: self._is_back(_ASTRAY / 2))
+                elif foe and guard.needs_us(foe):
+                    await guard.meet(foe)
+                elif away > _BESIDE + _SLACK:
+                    await self._return(body, fighter, lambda: False)
+                else:
+                    await fighter.stand_easy(foe)
+        return False
+
+    def _is_back(self, within: float) -> bool:
+        return self._post().distance(self._world.pose.position) < within
+
+    async def _return(self, body: Body, fighter: Fighter, enough: Callable[[], bool]) -> None:
+        await fighter.stand_easy(None)
+        if body.motor.ticks < self._walks_on:
+            return
+        post, lookout = self._post(), self._lookout
+
+        def is_outdated() -> bool:
+            far = post.distance(body.world.pose.position)
+            pressed = far < lookout.radius + _ASTRAY - 1 and not lookout.is_calm(_MEAL_SECONDS)
+            return pressed or enough() or self._post().distance(post) > 2 + far / 4
+
+        with Catching(*NO_ROUTE) as walk:
+            await body.travel_until(is_outdated, [Goal.near(post, _BESIDE, 2.0, 2.0)])
+        if walk.error:
+            self._walks_on = body.motor.ticks + 10 * _CHORE_TICKS
+            self._tell(Cause.WARNING, f"we cannot get to what we guard: {walk.error.why}")
+
+    async def _look_after_ourselves(self, body: Body, fighter: Fighter) -> bool:
+        """One meal, piece of armour or dropped thing. False if there is none."""
+        world = self._world
+        food = habits.meal(world, _APPETITE)
+        piece = habits.better_armour(world, body.inventory.dressed_on_request)
+        drop = self._our_drop() if self._lookout.is_calm(_ERRAND_SECONDS) else None
+        if not (food or piece or drop):
+            await weapons.take_up_shield(body)
+            return False
+        await fighter.stand_easy(None)
+        with trying_target(Reason.FULL, Reason.UNCONFIRMED, Reason.PROTECTED) as chore:
+            if piece:
+                await habits.wear(body, piece)
+            elif food:
+                await habits.eat(body, food)
+            elif drop:
+                await pickup.pick_up(body, drop)
+        if chore.error and drop and not (piece or food):
+            body.progress.notes.append(f"left what we dropped: {chore.error.why}")
+            self._state.grave = None
+        return True
+
+    def _our_drop(self) -> Entity | None:
+        """Of those that our death left near the post."""
+        world, grave, ago = self._world, self._state.grave, now_ms() - self._state.died_at
+        if grave is None or ago > _DROPS_LAST_MS or not self._is_back(_ARMING_BLOCKS):
+            return None
+        if grave.centre.distance(self._post()) > _ARMING_BLOCKS:
+            return None
+        for drop in pickup.drops_near(world, grave.centre, _SCATTER):
+            world.drops.adopt(drop, trio.current_time() - ago / 1000 - 1)
+        return next(iter(pickup.free_drops_near(world, grave.centre, _SCATTER)), None)
+
+    def _wants_weapon(self) -> bool:
+        due = now_ms() >= self._state.arms_at and not self._world.vitals.creative
+        return due and not weapons.is_armed(self._world) and self._lookout.foe() is None
+
+    async def _make_weapon(self) -> None:
+        """For a minute at most, near the post, and only while nothing threatens it."""
+        job, lookout = self._job, self._lookout
+        self._state.arms_at = now_ms() + _ARMS_AGAIN_MS
+
+        async def call_back(scope: trio.CancelScope) -> None:
+            while self._is_back(_ARMING_BLOCKS) and lookout.is_calm(_ERRAND_SECONDS):  # noqa: ASYNC110
+                await trio.sleep(0.5)
+            scope.cancel()
+
+        try:
+            with plain_failure(), trio.move_on_after(_ARMING_SECONDS) as scope:
+                async with trio.open_nursery() as nursery:
+                    nursery.start_soon(call_back, scope)
+                    await gather(job, {_sword(self._world): 1})
+                    scope.cancel()
+        except BodyError as error:
+            if error.recovery is Recovery.INTERRUPTED:
+                self._state.arms_at = 0
+                raise
+        if not weapons.is_armed(self._world):
+            self._tell(Cause.WARNING, "we guard with no weapon, and could make none nearby")
+
+    def hear(self, message: m.Message) -> None:
+        world, job = self._world, self._job
+        match message:
+            case m.Damage() if self._ward and message.entity_id == self._ward.id:
+                attacker, self._hurt = world.entities.get(message.attacker_id), message
+                if attacker and attacker.type.name != "player":
+                    self._lookout.attacker = attacker
+            case m.Damage() if message.attacker_id == world.entity_id:
+                self._struck = {*filter(world.entities.get, self._struck), message.entity_id}
+            case m.EntityStatus() | m.EntityData() if message.id in self._struck:
+                if (mob := world.entities.get(message.id)) and mob.dead:
+                    self._struck.remove(mob.id)
+                    job.report("guarding", job.done + 1, 0)
+            case m.Health() if world.vitals.dead:
+                self._state.grave, self._state.died_at = world.pose.position.cell, now_ms()
+                self._state.arms_at = 0
+
+    async def tell_of_hurts(self) -> NoReturn:
+        """The first of a run of them, and when the ward is near death or dead."""
+        world, told_at, told_of = self._world, -math.inf, math.inf
+        while True:
+            await world.until(lambda: self._hurt, math.inf)
+            await trio.sleep(_HEALTH_SECONDS)  # The new health follows the hurt.
+            hurt, ward, self._hurt = self._hurt, self._ward, None
+            if hurt is None or ward is None:
+                continue
+            health = 0.0 if ward.dead else math.inf if ward.health is None else ward.health
+            worse = any(health <= level < told_of for level in (LOW_HEALTH, 0))
+            if worse or trio.current_time() - told_at >= _QUIET_SECONDS:
+                told_at, told_of = trio.current_time(), health
+                self._job.bot.watchdog.trigger(Cause.DAMAGE, _hurt_text(world, ward, hurt))
+
+    def _tell(self, cause: Cause, text: str) -> None:
+        if now_ms() - self._state.told_at >= _ARMS_AGAIN_MS:
+            self._state.told_at = now_ms()
+            self._job.bot.watchdog.trigger(cause, text)
+
+
+def _hurt_text(world: World, ward: Entity, hurt: m.Damage) -> str:
+    attacker = world.entities.get(hurt.attacker_id)
+    cause = f"by {world.entities.name_of(attacker)}" if attacker else f"({hurt.type})"
+    left = "" if ward.dead or ward.health is None else f", and has {ward.health:.0f} health"
+    name, fate = quoted(world.entities.name_of(ward)), "killed" if ward.dead else "hurt"
+    return f"{name}, whom we guard, was {fate} {cause} at {ward.position.cell}{left}"
+
+
+def _sword(world: World) -> str:
+    """The best that needs no mining."""
+    have = world.slots.materials()
+    if have["iron_ingot"] >= 2:
+        return "iron_sword"
+    return (
+        "stone_sword"
+        if max(have["cobblestone"], have["cobbled_deepslate"]) >= 2
+        else "wooden_sword"
+    )

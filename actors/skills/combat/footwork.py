@@ -1,0 +1,71 @@
+"""Moving in a fight, a tick or a short route at a time."""
+
+import math
+from collections.abc import Callable
+
+from actors.body.body import Body
+from actors.game import Vec3
+from actors.hands.wielding import can_touch, in_sight, nearest_point
+from actors.movement import Goal
+from actors.movement.dash import dash
+from actors.movement.steering import level_distance
+from actors.skills.travel.goto import or_reaching_across
+from actors.world import Entity
+
+_DASH_BLOCKS, _LEVEL = 20.0, 2.5
+_RETREAT_TURNS = (0, 40, -40, 75, -75)
+_ELBOW_ROOM, _KEPT_FROM = 1.1, 5.0
+
+
+def face(body: Body, foe: Entity, *, advance: bool = False) -> None:
+    if not (advance and run_at(body, foe.position)):
+        body.motor.release(body.lease)
+    body.motor.turn(*body.world.pose.angles_to(nearest_point(body.world, foe)), body.lease)
+
+
+def run_at(body: Body, point: Vec3, past: Vec3 | None = None) -> bool:
+    """Press the keys for this tick, going round whoever stands at `past`. False if it is unsafe."""
+    here = body.world.pose.position
+    if past and (length := level_distance(here, point)) > _ELBOW_ROOM:
+        x, z = (point.x - here.x) / length, (point.z - here.z) / length
+        ahead = (past.x - here.x) * x + (past.z - here.z) * z
+        aside = (past.x - here.x) * z - (past.z - here.z) * x
+        if 0 < ahead < length and abs(aside) < _ELBOW_ROOM - 0.2:
+            side = -math.copysign(_ELBOW_ROOM, aside)
+            point = past.offset(z * side, 0.0, -x * side)
+    return dash(body.world, body.motor, body.planner, point, body.lease)
+
+
+def back_off(body: Body, foe: Entity, *, run: bool = False, ward: Vec3 | None = None) -> bool:
+    """Press the keys for this tick, and do not lead it to the `ward`. False if there is no room."""
+    here = body.world.pose.position
+    away = math.atan2(here.z - foe.position.z, here.x - foe.position.x)
+    angles = (away + math.radians(turn) for turn in _RETREAT_TURNS)
+    spots = [here.offset(3 * math.cos(angle), 0.0, 3 * math.sin(angle)) for angle in angles]
+    if ward:
+        spots.sort(key=lambda spot: -min(level_distance(spot, ward), _KEPT_FROM))
+    parts = body.world, body.motor, body.planner
+    return any(dash(*parts, spot, body.lease, backwards=not run) for spot in spots)
+
+
+async def close_in(
+    body: Body, foe: Entity, enough: Callable[[], object], dearest: float, past: Vec3 | None
+) -> None:
+    """Straight at it over open ground, else by a route that is dropped once it has moved on."""
+    world, start = body.world, foe.position
+    near = start.distance(world.pose.position) < _DASH_BLOCKS
+    level = abs(start.y - world.pose.position.y) < _LEVEL
+    if near and level and in_sight(world, foe.eye) and run_at(body, start, past):
+        await body.motor.tick()
+        return
+    body.motor.release(body.lease)
+
+    def outdated() -> bool:
+        moved = foe.position.distance(start) > 1.5 + start.distance(world.pose.position) / 4
+        gone = foe.dead or not world.entities.get(foe.id)
+        return moved or gone or can_touch(world, foe) or bool(enough())
+
+    goals = [Goal.near(start, 1.0, 1.5, 1.5)]
+    async with or_reaching_across(body, foe):
+        await body.travel_until(outdated, goals, max_cost=dearest, dig=False, place=False)
+    await body.motor.tick()

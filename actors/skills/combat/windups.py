@@ -1,0 +1,102 @@
+"""Seeing an arrow or a blast coming: a bow is drawn first, and a creeper swells."""
+
+import math
+
+import attrs
+
+from actors.game import Vec3
+from actors.game.geometry import angles_towards, wrap_degrees
+from actors.hands.wielding import in_sight
+from actors.protocol import messages as m
+from actors.skills.combat.tactics import tactics_for
+from actors.world import Entity, World
+
+_HAND_IN_USE = 0x01
+_DRAW_TICKS, _FUSE_TICKS = 20, 30
+_SHIELD_TICKS = 10
+"""A shield takes five to come up. The rest is for lag."""
+_ARROW_SPEED, _BLAST_BLOCKS, _AIMED_DEGREES = 1.4, 6.5, 40.0
+
+
+@attrs.frozen
+class _Windup:
+    rising: bool
+    since: int
+    start: int
+
+
+class Windups:
+    """Counts the ticks of each draw and fuse, which run down again once they stop."""
+
+    def __init__(self, world: World) -> None:
+        self._world = world
+        # One that is already under way may be far along.
+        self._windups = {
+            mob: _Windup(True, world.entities.ticks, _SHIELD_TICKS)
+            for mob in world.entities.mobs
+            if _is_winding_up(mob)
+        }
+
+    def hear(self, message: m.Message) -> None:
+        entities = self._world.entities
+        if isinstance(message, m.EntityData) and (mob := entities.get(message.id)):
+            known = self._windups.get(mob)
+            if (rising := _is_winding_up(mob)) != bool(known and known.rising):
+                self._windups[mob] = _Windup(rising, entities.ticks, self.ticks(mob))
+
+    def ticks(self, mob: Entity) -> int:
+        if (windup := self._windups.get(mob)) is None:
+            return 0
+        passed = self._world.entities.ticks - windup.since
+        most = _FUSE_TICKS if tactics_for(mob).explodes else _DRAW_TICKS
+        return min(max(windup.start + (passed if windup.rising else -passed), 0), most)
+
+    def is_drawing(self, mob: Entity) -> bool:
+        """A bow, and not merely holding one drawn."""
+        return tactics_for(mob).draws and _is_winding_up(mob) and self.ticks(mob) < _DRAW_TICKS
+
+    def blast(self) -> Entity | None:
+        """A creeper that is about to go off, near enough to hurt."""
+        for mob, distance in self._live():
+            late = self.ticks(mob) >= _FUSE_TICKS - _SHIELD_TICKS
+            if late and is_swelling(mob) and distance < _BLAST_BLOCKS * _power(mob):
+                return mob
+        return None
+
+    def archer(self) -> Entity | None:
+        """One that is about to shoot at us, or whose arrow is on its way."""
+        world = self._world
+        for mob, distance in self._live():
+            rising = self._windups[mob].rising
+            due = _DRAW_TICKS - (_SHIELD_TICKS if rising else distance / _ARROW_SPEED + 2)
+            near = distance < tactics_for(mob).shoots + 2 and not tactics_for(mob).explodes
+            aimed = near and self.ticks(mob) >= due and faces(mob, world.pose.position)
+            if aimed and in_sight(world, mob.eye):
+                return mob
+        return None
+
+    def _live(self) -> list[tuple[Entity, float]]:
+        world = self._world
+        self._windups = {
+            mob: windup
+            for mob, windup in self._windups.items()
+            if world.entities.get(mob.id) is mob and not mob.dead
+        }
+        return [(mob, math.dist(mob.position, world.pose.position)) for mob in self._windups]
+
+
+def is_swelling(mob: Entity) -> bool:
+    return mob.data.get("swell_dir") == 1
+
+
+def faces(mob: Entity, point: Vec3) -> bool:
+    return abs(wrap_degrees(angles_towards(mob.position, point)[0] - mob.yaw)) < _AIMED_DEGREES
+
+
+def _is_winding_up(mob: Entity) -> bool:
+    drawing = mob.has_flag("living_entity_flags", _HAND_IN_USE) and tactics_for(mob).draws
+    return drawing or is_swelling(mob)
+
+
+def _power(creeper: Entity) -> int:
+    return 2 if creeper.data.get("is_powered") else 1
