@@ -17,7 +17,7 @@ import trio
 import actors
 from actors.game import per_game
 from actors.jobs.kinds import KINDS
-from actors.obtain import loop, methods
+from actors.obtain import methods, planner
 from actors.protocol import Section, encode_sections
 from actors.protocol import messages as m
 from actors.sim.scenarios import run_virtually
@@ -169,7 +169,9 @@ async def test_the_example_of_a_way_to_obtain_cuts_a_cobweb(monkeypatch):
     cut = (await run("extending", -2))["Cut"]()
     monkeypatch.setattr(methods, "METHODS", (*methods.METHODS, cut))
     # Other tests share the games, and what is cached on them.
-    monkeypatch.setattr(loop, "ways_of", per_game(lambda game: methods.ways_of.__wrapped__(game)))
+    monkeypatch.setattr(
+        planner, "ways_of", per_game(lambda game: methods.ways_of.__wrapped__(game))
+    )
     async with playing(view_distance=2) as game:
         await game.put((4, FEET, 5), "cobweb")
         await game.give("crafting_table", "stick", oak_planks=2)

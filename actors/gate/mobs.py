@@ -2,6 +2,7 @@
 
 from types import MappingProxyType
 
+from actors.game.entities import EntityType
 from actors.world import Entity
 
 _ALSO_HOSTILE = frozenset({"slime", "magma_cube", "phantom", "ghast", "shulker", "hoglin"})
@@ -23,11 +24,13 @@ _BORN_WITH = (0, 6, 7, 8, 12, 15)
 """A sheep's "wool": white, pink, both greys, brown or black, without the bit for sheared."""
 
 
+def is_monster(kind: EntityType) -> bool:
+    return kind.category == "hostile" or kind.name in _ALSO_HOSTILE
+
+
 def is_hostile(entity: Entity) -> bool:
     name = entity.type.name
-    by_nature = (
-        entity.type.category == "hostile" or name in _ALSO_HOSTILE
-    ) and name not in _NEUTRAL
+    by_nature = is_monster(entity.type) and name not in _NEUTRAL
     provoked = entity.hurt_us_at > float("-inf") and name != "player"
     return entity.living and not entity.dead and (by_nature or provoked)
 

@@ -6,7 +6,7 @@ from functools import partial
 import attrs
 
 from actors.body.body import Body
-from actors.game import Stack, groups
+from actors.game import BlockPos, Stack, groups
 from actors.obtain.run import ObtainRun, add_to
 from actors.planning import Surroundings, WayIndex, make_plan
 from actors.recall.places import MOST_LISTED
@@ -34,11 +34,7 @@ async def fetch_stored(body: Body, run: ObtainRun, ways: WayIndex, wanted: Count
     world = body.world
     for box in boxes.holding(world, _is_plain):
         await _unpack(body, run, ways, wanted, box)
-    for place in await run.recall.places("chest", limit=MOST_LISTED):
-        chest, stored = place.position, Counter(place.contents if place.shared else place.stored)
-        near = world.pose.position.distance(chest.centre) <= _WORTH_THE_WALK
-        if not (stored and near and run.allows(world, chest)) or chest in run.state.chests:
-            continue
+    for chest, stored in await _chests(world, run):
         have = world.slots.totals() + world.recipes.totals()
         if useful := await off_loop(partial(_useful, ways, wanted, have, stored, world.dimension)):
             run.begin(f"fetch {', '.join(useful)} from the chest at {chest}", 1)
@@ -50,12 +46,29 @@ async def fetch_stored(body: Body, run: ObtainRun, ways: WayIndex, wanted: Count
         add_to(run.state.chests, chest)
 
 
-def in_boxes(
-    world: World, ways: WayIndex, wanted: Counter[str], have: Counter[str]
-) -> dict[str, int]:
-    """What `fetch_stored` would take from the shulker boxes that we carry."""
-    stored = sum(map(_plain_in, boxes.carried(world)), Counter[str]())
-    return _useful(ways, wanted, have, stored, world.dimension) if stored else {}
+async def to_fetch(
+    world: World, run: ObtainRun, ways: WayIndex, wanted: Counter[str]
+) -> list[tuple[str, dict[str, int]]]:
+    """What `fetch_stored` would take, and from where."""
+    stores = [("our shulker box", _plain_in(box)) for box in boxes.carried(world)]
+    stores += [(f"the chest at {at}", stored) for at, stored in await _chests(world, run)]
+    have, taken = world.slots.totals() + world.recipes.totals(), []
+    for where, stored in stores:
+        if useful := await off_loop(partial(_useful, ways, wanted, have, stored, world.dimension)):
+            taken.append((where, useful))
+            have = have + Counter(useful)
+    return taken
+
+
+async def _chests(world: World, run: ObtainRun) -> list[tuple[BlockPos, Counter[str]]]:
+    """Those that are near and not yet considered, and what we may take from each."""
+    here, found = world.pose.position, []
+    for place in await run.recall.places("chest", limit=MOST_LISTED):
+        chest, stored = place.position, Counter(place.contents if place.shared else place.stored)
+        near = here.distance(chest.centre) <= _WORTH_THE_WALK
+        if stored and near and run.allows(world, chest) and chest not in run.state.chests:
+            found.append((chest, stored))
+    return found
 
 
 def _is_plain(stack: Stack) -> bool:
@@ -91,6 +104,8 @@ def _useful(
     ways: WayIndex, wanted: Counter[str], have: Counter[str], stored: Counter[str], dimension: str
 ) -> dict[str, int]:
     """What the plan would draw from `stored`, were that carried too."""
+    if stored.keys().isdisjoint(ways.behind(wanted)):
+        return {}
     drawn, around = Counter[str](), Surroundings(dimension)
     for step in make_plan(ways, wanted, have + stored, around).steps:
         drawn.update(step.uses)

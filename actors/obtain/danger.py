@@ -1,21 +1,31 @@
-"""Keeping away from where monsters have had the better of us."""
+"""Keeping away from monsters, and from where they have had the better of us."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from typing import Any
 
 import trio
 
-from actors.game import Vec3
-from actors.gate.mobs import is_hostile
+from actors.body.body import Body
+from actors.game import BlockPos, Vec3
+from actors.gate.mobs import ARCHERS, is_hostile, is_monster
+from actors.movement import Goal
 from actors.obtain.run import ObtainRun, add_to
+from actors.planning import Way
 from actors.protocol import messages as m
+from actors.runtime import NO_ROUTE, Catching
 from actors.world import Entity, World
 from actors.world.limits import Area
+from actors.world.slots import OFF_HAND
 
 _MOST_PERILS = 12
 _BADLY_HURT = 10.0
 _A_PACK, _CLOSE = 3, 12.0
 _WIDTH, _HEIGHT = 10, 6
+_OFF_ARCHERS, _OFF_CREEPERS, _OFF_OTHERS = 12, 8, 4
+_HEEDED, _AT_HAND, _STRAYED = 64.0, 20.0, 4.0
+_MOST_DETOURS = 6
+_RESTED, _HEALING_FOOD, _HEALS_WITHIN = 17.0, 18, 5.0
 
 
 @contextmanager
@@ -26,8 +36,8 @@ def noting_perils(world: World, run: ObtainRun) -> Iterator[None]:
         here = world.pose.position
         near = monsters_near(world, here)
         losing = len(near) >= _A_PACK or (near and world.vitals.health <= _BADLY_HURT)
-        if losing and not any(here.cell in area for area in perils(run)):
-            add_to(run.state.perils, here.cell, most=_MOST_PERILS)
+        if losing:
+            shun(run, here.cell)
 
     def hear(message: m.Message) -> None:
         # By the time a death has cancelled us, the respawn may have cleared the scene.
@@ -42,18 +52,88 @@ def noting_perils(world: World, run: ObtainRun) -> Iterator[None]:
         raise
 
 
+def shun(run: ObtainRun, cell: BlockPos) -> None:
+    if not any(cell in area for area in perils(run)):
+        add_to(run.state.perils, cell, most=_MOST_PERILS)
+
+
 def perils(run: ObtainRun) -> tuple[Area, ...]:
-    return tuple(
-        Area(cell.offset(-_WIDTH, -_HEIGHT, -_WIDTH), cell.offset(_WIDTH, _HEIGHT, _WIDTH))
-        for cell in run.state.perils
-    )
+    return tuple(_around(cell, _WIDTH) for cell in run.state.perils)
 
 
-def monsters_near(world: World, point: Vec3) -> list[Entity]:
-    return [e for e in world.entities if is_hostile(e) and e.position.distance(point) <= _CLOSE]
+def _around(cell: BlockPos, width: int) -> Area:
+    height = min(width, _HEIGHT)
+    return Area(cell.offset(-width, -height, -width), cell.offset(width, height, width))
+
+
+def guarded(world: World) -> list[Area]:
+    """Where a monster would notice us. None reaches to where we stand: routes ignore those."""
+    here, areas = world.pose.position.cell, []
+    for mob in filter(is_hostile, world.entities.mobs):
+        name, cell = mob.type.name, mob.position.cell
+        width = (
+            _OFF_ARCHERS if name in ARCHERS else _OFF_CREEPERS if name == "creeper" else _OFF_OTHERS
+        )
+        while width and here in _around(cell, width):
+            width -= 1
+        areas += [_around(cell, width)] if width else []
+    return areas
+
+
+async def skirt_monsters(
+    body: Body,
+    enough: Callable[[], object],
+    goals: Sequence[Goal],
+    avoid: Sequence[Area] = (),
+    **rules: Any,
+) -> Goal | None:
+    """`travel_until`, through rock where the open is `guarded`, if there is such a route."""
+    world, is_over = body.world, False
+
+    def should_stop() -> bool:
+        nonlocal is_over
+        is_over = bool(enough())
+        return is_over or any(
+            mob not in stood or stood[mob].distance(mob.position) > _STRAYED
+            for mob in monsters_near(world, world.pose.position, _AT_HAND)
+        )
+
+    for _ in range(_MOST_DETOURS):
+        stood = {mob: mob.position for mob in filter(is_hostile, world.entities.mobs)}
+        with Catching(*NO_ROUTE) if stood else Catching() as walk:
+            areas = (*avoid, *guarded(world))
+            reached = await body.travel_until(should_stop, goals, avoid=areas, **rules)
+        if walk.error:
+            return await body.travel_until(enough, goals, avoid=tuple(avoid), **rules)
+        if reached or is_over:
+            return reached
+    return await body.travel_until(enough, goals, avoid=(*avoid, *guarded(world)), **rules)
+
+
+async def get_ready(body: Body, run: ObtainRun) -> None:
+    """With monsters about, take up our shield, and wait for as long as our wounds are healing."""
+    world, vitals = body.world, body.world.vitals
+    if not monsters_near(world, world.pose.position, _HEEDED):
+        return
+    if world.slots[OFF_HAND] is None and world.slots.totals()["shield"]:
+        await body.equip(world.game.items.named("shield"))
+    while (health := vitals.health) < _RESTED and vitals.food >= _HEALING_FOOD:
+        run.tell(", once we have healed")
+        if not await world.until(lambda: vitals.health > health, _HEALS_WITHIN):
+            break
+
+
+def is_a_fight(world: World, way: Way) -> bool:
+    kind = world.game.entities.by_name.get(way.source or "")
+    return kind is not None and is_monster(kind)
+
+
+def monsters_near(world: World, point: Vec3, within: float = _CLOSE) -> list[Entity]:
+    near = (mob for mob in world.entities.mobs if mob.position.distance(point) <= within)
+    return [mob for mob in near if is_hostile(mob)]
 
 
 def has_monsters(world: World, run: ObtainRun) -> bool:
-    """Whether this world has shown any, as a peaceful one never does."""
-    run.state.monsters |= any(map(is_hostile, world.entities))
+    """Whether this world has shown any. The difficulty does not say whether they spawn."""
+    run.state.monsters |= any(map(is_hostile, world.entities.mobs))
     return run.state.monsters

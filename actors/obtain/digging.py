@@ -1,13 +1,13 @@
 """Digging towards a step's blocks, for as long as nothing calls for a new plan."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from actors.body.body import Body
-from actors.hands.speed import can_get
 from actors.movement import Goal
-from actors.obtain.danger import perils
+from actors.obtain.danger import perils, skirt_monsters
 from actors.obtain.run import ObtainRun
-from actors.obtain.supplies import has_digger
+from actors.obtain.supplies import can_harvest, has_digger, takes_tunnels
 from actors.planning import Step
 from actors.runtime import BodyError, Reason
 from actors.skills.refusals import MOST_REFUSALS
@@ -21,7 +21,7 @@ async def dig_towards(
     body: Body, step: Step, goals: Sequence[Goal], run: ObtainRun, **changed_rules: float
 ) -> Goal | None:
     """None if a tool wore out, we have enough, more has come into sight or we were refused."""
-    world, dug, sources = body.world, body.progress.dug, step.sources
+    world, dug, sources = body.world, body.progress.dug, {*step.sources, *run.state.watched}
     refusals, vision, slots = world.refusals, world.vision, world.slots
     refused, counted, had = refusals.count, len(dug), slots.totals()[step.item]
     sighted = sum(vision.noted[name] for name in sources)
@@ -36,18 +36,12 @@ async def dig_towards(
         )
 
     dig_cost = min(body.rules.dig_cost, _DIG_COST) if step.way.tools else body.rules.dig_cost
-    return await body.travel_until(
-        has_news, goals, dig_cost=dig_cost, avoid=perils(run), **changed_rules
-    )
+    travel = partial(skirt_monsters, body) if takes_tunnels(world, step) else body.travel_until
+    return await travel(has_news, goals, dig_cost=dig_cost, avoid=perils(run), **changed_rules)
 
 
 def is_equipped(world: World, step: Step) -> bool:
     return can_harvest(world, step) and has_digger(world, step)
-
-
-def can_harvest(world: World, step: Step) -> bool:
-    block = world.game.blocks.by_name[step.sources[0]]
-    return not step.way.tools or block.liquid or can_get(world, block, step.item)
 
 
 def count_refusal(body: Body, run: ObtainRun) -> None:

@@ -12,7 +12,7 @@ from actors.body.body import Body
 from actors.game import BlockPos, Vec3
 from actors.game.secrets import secrets_of
 from actors.movement import Goal
-from actors.obtain.danger import monsters_near, perils
+from actors.obtain.danger import has_monsters, monsters_near, perils
 from actors.obtain.digging import count_refusal, dig_towards
 from actors.obtain.run import BranchMine, ObtainRun, add_to
 from actors.planning import Step
@@ -20,6 +20,7 @@ from actors.runtime import BodyError, Reason, Recovery, off_loop, trying_target
 from actors.skills.refusals import leave_refused_land
 from actors.world import Terrain, World
 from actors.world.glimpses import in_sight
+from actors.world.search import find_blocks
 
 _HEADINGS = ((1, 0), (0, 1), (-1, 0), (0, -1))
 _LEG, _SHAFT_LEG = 6, 20
@@ -36,6 +37,7 @@ _RICH_BAND = 36
 _SEEN_FROM = 4.5
 """A cave floor this near to where we have stood holds nothing new."""
 _IN_PLAIN_VIEW = 14.0
+_TORCH_SPACING = 10
 _MOST_CAVES, _LONGEST_TRAIL = 24, 400
 _FARTHEST_CAVE, _CAVE_TICKS = 40.0, 400.0
 
@@ -64,6 +66,21 @@ async def prospect(body: Body, step: Step, depth: int, run: ObtainRun) -> None:
             count_refusal(body, run)
         if not goes_on:
             return
+        if cave or run.state.branch_mine:
+            await _light(body, run)
+
+
+async def _light(body: Body, run: ObtainRun) -> None:
+    """With a torch here and there, so that nothing spawns in the way that we came."""
+    world, here = body.world, body.world.pose.position.cell
+    if not (world.slots.materials()["torch"] and has_monsters(world, run)):
+        return
+    near = partial(find_blocks, radius=_TORCH_SPACING, height=3, limit=1)
+    if not near(world.terrain, ["torch", "wall_torch"], here).positions:
+        with trying_target(Reason.UNCONFIRMED, Reason.PROTECTED) as attempt:
+            await body.place(here, world.game.items.named("torch"))
+        if attempt.error:
+            body.progress.notes.append(attempt.error.why)
 
 
 async def _visit(body: Body, step: Step, cave: BlockPos, run: ObtainRun) -> bool:

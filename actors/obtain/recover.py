@@ -6,7 +6,7 @@ from actors.body.body import Body
 from actors.events import now_ms
 from actors.game import BlockPos
 from actors.movement import Goal
-from actors.obtain.danger import monsters_near
+from actors.obtain.danger import monsters_near, shun, skirt_monsters
 from actors.obtain.run import ObtainRun
 from actors.recall.places import MOST_DEATHS
 from actors.runtime import TICK, Reason, trying_target
@@ -21,6 +21,7 @@ _LONGEST_SECONDS = 150.0
 _LOOKOUT, _SCATTER, _BESIDE = 20.0, 8.0, 3.0
 _SHOWING_SECONDS = 1.0
 _MOST_MISSED = 3
+_TOO_FAR = "it is too far"
 
 
 async def fetch_dropped(body: Body, run: ObtainRun) -> None:
@@ -38,13 +39,15 @@ async def fetch_dropped(body: Body, run: ObtainRun) -> None:
         seconds = min(seconds, _LONGEST_SECONDS)
         in_time = body.world.pose.position.distance(grave.centre) < seconds * _BLOCKS_PER_SECOND
         since = trio.current_time() - (now_ms() - died_at) / 1000 - _SHOWING_SECONDS
-        why: str | None = "it is too far"
+        why: str | None = _TOO_FAR
         if in_time and run.allows(body.world, grave):
             run.begin(f"fetch our things from {grave}", state.steps or 1)
             with trio.move_on_after(body.world.pace.scaled(seconds)):
                 why = await _fetch(body, grave, seconds / TICK, since)
         if why:
             body.progress.notes.append(f"left what we dropped at {grave}: {why}")
+            if why == _TOO_FAR or _danger(body.world, grave):
+                shun(run, grave)
     state.going_back = False
 
 
@@ -59,7 +62,7 @@ async def _fetch(body: Body, grave: BlockPos, ticks: float, since: float) -> str
             return "nothing lies there"
         if not _danger(world, grave):
             goal = Goal.near(point, _BESIDE, _BESIDE, _BESIDE)
-            await body.travel_until(lambda: _danger(world, grave), [goal], max_cost=ticks)
+            await skirt_monsters(body, lambda: _danger(world, grave), [goal], max_cost=ticks)
         return _danger(world, grave) or await _pick_up_all(body, grave, since)
     return attempt.error.why if attempt.error else None
 

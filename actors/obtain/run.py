@@ -50,6 +50,8 @@ class ObtainState:
     """What we came by outside this job, and so never throw away."""
     last_seen: Annotated[dict[str, int], override(rename="lastSeen")] = attrs.Factory(dict)
 
+    watched: list[str] = attrs.Factory(list)
+    """The ores that are worth a stop, for armour and torches."""
     monsters: bool = False
     perils: list[BlockPos] = attrs.Factory(list)
     last_death: Annotated[int | None, override(rename="lastDeath")] = None

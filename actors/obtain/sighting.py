@@ -10,7 +10,7 @@ from actors.game import BlockPos, Vec3
 from actors.game.secrets import is_ore, is_secret
 from actors.gate import Land
 from actors.gate.mobs import is_hostile
-from actors.obtain.danger import perils
+from actors.obtain.danger import guarded, perils
 from actors.obtain.run import ObtainRun
 from actors.planning import Step, Way
 from actors.runtime import BodyError, off_loop
@@ -91,6 +91,8 @@ class _Sight:
         self._step, self._suits, self._shunned = step, suits, frozenset(run.state.shunned)
         self._monsters = [mob.position for mob in world.entities if is_hostile(mob)]
         self._areas = (*world.off_limits, *refused, *perils(run))
+        if is_ore(step.sources[0]):
+            self._areas += tuple(guarded(world))
         self._allowed = functools.partial(run.allows, world)
         self._land = Land.of(world).frozen()
         self.spared: BodyError | None = None

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from actors.body.body import Body
+from actors.body.body import Body, BodyParts
 from actors.game import BlockPos
 from actors.obtain.free_slots import make_room
 from actors.obtain.method import pick_up_lying
@@ -17,7 +17,7 @@ _CLOSE_BY = Site(radius=6)
 _FETCH_WITHIN = 64.0
 
 
-async def at_hand(body: Body, run: ObtainRun, names: Collection[str]) -> frozenset[str]:
+async def at_hand(body: BodyParts, run: ObtainRun, names: Collection[str]) -> frozenset[str]:
     return frozenset([name for name in names if await _workplace(body, run, name).standing(body)])
 
 
@@ -49,6 +49,12 @@ async def pack_up(body: Body, run: ObtainRun, names: Collection[str]) -> None:
         remove_from(run.state.stations, cell)
 
 
+def put_down(world: World, run: ObtainRun) -> set[str]:
+    """The kinds that stand where we put them, to be taken along again."""
+    named = ((cell, world.terrain.block(cell).name) for cell in run.state.stations)
+    return {name for cell, name in named if is_near(world, cell, name)}
+
+
 def naming_ours(body: Body, run: ObtainRun) -> Body:
     """A job's own record of its stations counts where the claims have none."""
     return body.naming(*(at for at in run.state.stations if body.world.claims.at(at) is None))
@@ -60,6 +66,6 @@ def is_near(world: World, cell: BlockPos, name: str) -> bool:
     return near and world.terrain.block(cell).name == name
 
 
-def _workplace(body: Body, run: ObtainRun, name: str) -> Workplace:
+def _workplace(body: BodyParts, run: ObtainRun, name: str) -> Workplace:
     ours = [cell for cell in run.state.stations if is_near(body.world, cell, name)]
     return Workplace([name], _CLOSE_BY, unasked=True, ours=ours, shunned=run.state.shunned)

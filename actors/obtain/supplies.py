@@ -1,4 +1,4 @@
-"""What a long job needs besides its plan: a pickaxe to travel with, and provisions."""
+"""Whether the tools that we carry will do: a pickaxe to travel with, and those of a plan."""
 
 from collections import Counter
 from collections.abc import Container
@@ -6,55 +6,14 @@ from collections.abc import Container
 from actors.game import Stack
 from actors.game.secrets import is_ore
 from actors.game.tools import harvests, speed_on
-from actors.hands.speed import is_worn
-from actors.obtain.danger import has_monsters
-from actors.obtain.run import ObtainRun
-from actors.planning import ItemPlan, Step, Surroundings, WayIndex
-from actors.skills.combat.hunt import prey
+from actors.hands.speed import can_get, is_worn
+from actors.planning import ItemPlan, Step
 from actors.world import World
 
-DIGGER, _SWORD = "stone_pickaxe", "stone_sword"
-_MEALS = ("cooked_beef", "cooked_porkchop", "cooked_mutton", "cooked_chicken")
-ITEMS = ("stick", *_MEALS)
-"""Whatever is wanted, we also look out for the sources of these."""
-_SPARE_STICKS, _PORTIONS, _FOOD_POINTS = 20, 3, 12
-_FEWEST_STICKS = 12
-"""With more, fetching the rest is not worth a climb."""
-_CLOSE_BY = 32.0
+DIGGER = "stone_pickaxe"
 _WOODEN = 2.0
 """How fast such a pickaxe digs."""
 _WORTH_A_DIGGER = 24
-
-
-def provisions(
-    world: World, run: ObtainRun, ways: WayIndex, around: Surroundings
-) -> dict[str, int]:
-    """What to take underground, as far as it can be had close by."""
-    carried, logs, wanted = world.slots.totals(), world.game.tagged("logs"), dict[str, int]()
-    by_trees = any(far <= _CLOSE_BY and name in logs for name, far in around.seen.items())
-    if has_monsters(world, run):
-        armed = any(name.endswith("_sword") for name in carried)
-        if not armed and (by_trees or carried["stick"]):
-            wanted[_SWORD] = 1
-        wanted |= _meal(world, ways, carried)
-    # Pickaxes wear out where no tree grows.
-    short = by_trees and carried["stick"] < _FEWEST_STICKS
-    return wanted | ({"stick": _SPARE_STICKS} if short else {})
-
-
-def _meal(world: World, ways: WayIndex, carried: Counter[str]) -> dict[str, int]:
-    recipes, here = world.game.recipes, world.pose.position
-    raws = {meal: min(way.ingredient) for meal in _MEALS for way in recipes.cooking_into(meal)[:1]}
-    plain = (s for _, s in world.slots.stacks() if s.traits.is_food and not s.is_precious)
-    fed = sum(s.traits.nutrition * s.count for s in plain if s.name not in raws.values())
-    if fed >= _FOOD_POINTS:
-        return {}
-    for meal, raw in sorted(raws.items(), key=lambda pair: -carried[pair[1]]):
-        kinds = [way.source for way in ways.to(raw) if way.source]
-        grazing = any(abs(mob.position.y - here.y) <= 8 for mob in prey(world, kinds, _CLOSE_BY))
-        if grazing or carried[raw]:
-            return {meal: carried[meal] + max(carried[raw], _PORTIONS * grazing)}
-    return {}
 
 
 def takes_tunnels(world: World, step: Step) -> bool:
@@ -63,6 +22,11 @@ def takes_tunnels(world: World, step: Step) -> bool:
         return False
     far_down = ((way.habitat and way.habitat.depth) or 0) < 0 < world.pose.position.y
     return is_ore(way.source) or far_down or step.count > _WORTH_A_DIGGER
+
+
+def can_harvest(world: World, step: Step) -> bool:
+    block = world.game.blocks.by_name[step.sources[0]]
+    return not step.way.tools or block.liquid or can_get(world, block, step.item)
 
 
 def has_digger(world: World, step: Step) -> bool:

@@ -30,6 +30,8 @@ class Surroundings:
     """Whether a station that is not among those may be made and put down."""
     looked: bool = False
     """Whether what is not `seen` is known not to be near."""
+    closed: Mapping[str, str] = attrs.Factory(dict)
+    """The sources that this world cannot have, and why."""
 
 
 class Costs:
@@ -72,7 +74,12 @@ class Costs:
             return UNOBTAINABLE
         if way.luck:
             return _LUCKY + finding - way.yields
-        shared = (self._of_all(way.equipment) + finding) / _TAKEN_AT_ONCE
+        equipment = way.equipment
+        if equipment and way.station in self._around.stations:
+            equipment = {
+                choices: n for choices, n in equipment.items() if way.station not in choices
+            }
+        shared = (self._of_all(equipment) + finding) / _TAKEN_AT_ONCE
         return (self._of_all(way.consumes) + way.seconds + shared) / way.yields
 
     def _of_all(self, parts: Mapping[Ingredient, int]) -> float:
@@ -87,6 +94,6 @@ class Costs:
             return 0.0
         if (distance := around.seen.get(way.source)) is not None:
             return distance / _BLOCKS_A_SECOND
-        if habitat is None or habitat.dimension != around.dimension:
+        if habitat is None or habitat.dimension != around.dimension or way.source in around.closed:
             return math.inf
         return habitat.seconds + (60.0 if around.looked and habitat.depth is None else 0.0)

@@ -35,13 +35,15 @@ class ItemPlan:
     steps: tuple[Step, ...]
     shortages: tuple[Shortage, ...]
     """If there are any, the steps assume that they have been made up."""
+    spare: Counter[str] = attrs.Factory(Counter)
+    """What is left at the end, besides what was wanted."""
 
     @property
     def materials(self) -> Mapping[str, int]:
-        """What must be gathered."""
+        """What must be gathered. What has ingredients, as a bucket of water does, is made."""
         gathered = Counter[str]()
         for step in self.steps:
-            if step.way.source:
+            if step.way.source and not step.ingredients:
                 gathered[step.item] += step.count
         return dict(gathered)
 

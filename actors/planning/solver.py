@@ -82,7 +82,7 @@ class _Solver:
         supplied = self._have.copy()
         for shortage in self._shortages:
             supplied[shortage.item] += shortage.count
-        return ItemPlan(merged(self._steps, supplied), tuple(self._shortages))
+        return ItemPlan(merged(self._steps, supplied), tuple(self._shortages), +self._stock)
 
     def _made_from(self, stock: Iterable[str]) -> set[str]:
         """All that it could become, however much that takes."""
@@ -165,10 +165,13 @@ class _Solver:
         if way and self._has_station(way):
             self._follow(way, count, attrs.evolve(need, items=waiting))
             return
-        index = self._ways
-        why = f"needs a {way.station}".replace("_", " ") if way else index.why_not(index, item)
+        why = f"needs a {way.station}".replace("_", " ") if way else self._why_not(item)
         self._shortages.append(Shortage(item, count, need.chain, why))
         self._stock[item] += count
+
+    def _why_not(self, item: str) -> str:
+        closed = (self._around.closed.get(way.source or "") for way in self._ways.to(item))
+        return next(filter(None, closed), None) or self._ways.why_not(self._ways, item)
 
     def _has_origin(self, choices: Ingredient, waiting: frozenset[str]) -> bool:
         """False for the block that an ingot could be cut from: it is the ingot that we lack."""
@@ -208,7 +211,8 @@ class _Solver:
     def _fuel(self, ticks: int, need: _Need) -> tuple[Ingredient, int]:
         game, burns = self._ways.game, self._ways.game.recipes.fuel_ticks
         # A log burns four times as long once it is cut into planks.
-        unsuited = need.items | game.item_tags["logs"]
+        logs = game.item_tags["logs"]
+        unsuited = need.items | logs | ({"stick"} if logs & (+self._stock).keys() else set())
         spare = {name: n for name, n in self._stock.items() if name not in unsuited}
         if carried := choose_fuel(game, spare, ticks):
             return frozenset(carried[:1]), carried[1]

@@ -1,4 +1,4 @@
-"""The time of day and the weather."""
+"""The time of day, the weather and the difficulty."""
 
 import attrs
 import trio
@@ -11,10 +11,11 @@ from actors.world.part import WorldPart
 
 @attrs.define
 class Sky(WorldPart):
-    handles = (m.Time, m.GameEvent)
+    handles = (m.Time, m.GameEvent, m.Difficulty)
 
     rain: float = 0.0
     thunder: float = 0.0
+    is_peaceful: bool = False
     _ticks: int = 0
     _advancing: bool = False
     _told_at: float = 0.0
@@ -40,6 +41,8 @@ class Sky(WorldPart):
             case m.Time(time_of_day=int(ticks)):
                 self._ticks, self._advancing = ticks, message.advancing
                 self._told_at = trio.current_time()
+            case m.Difficulty():
+                self.is_peaceful = message.level == 0
             case m.GameEvent(kind=m.GameEventKind.START_RAIN):
                 self.rain = 1.0
             case m.GameEvent(kind=m.GameEventKind.STOP_RAIN):

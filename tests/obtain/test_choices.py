@@ -8,7 +8,6 @@ from actors import Area, BlockPos, Limits, Stack
 from actors.obtain import prospecting, supplies
 from actors.obtain.run import ObtainRun, ObtainState
 from actors.obtain.sighting import targets_for
-from actors.planning import Surroundings
 from tests.obtain.test_obtaining import STORE, obtain
 from tests.support.bare_world import bare_world
 from tests.support.playing import FEET, GROUND, playing, virtual
@@ -58,12 +57,6 @@ def test_a_tunnel_does_not_head_into_a_protected_area():
     world.limits = Limits(protected=(Area.parse("overworld 5,0,-3,9,70,3"),))
     is_open = [prospecting._is_open_to_us(world, BlockPos(x, 44, 0), new_run()) for x in (-6, 6)]
     assert is_open == [True, False]
-
-
-@pytest.mark.parametrize(("far", "wanted"), [(5, {"stick": 20}), (32, {"stick": 20}), (33, {})])
-def test_spare_sticks_are_taken_along_only_from_trees_close_by(far, wanted):
-    around = Surroundings("overworld", seen={"oak_log": far, "dirt": 1})
-    assert supplies.provisions(bare_world(), new_run(), None, around) == wanted
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ import pytest
 
 from actors import BlockPos
 from actors.game import per_game
-from actors.obtain import ObtainRun, ObtainState, habitats, loop, methods
+from actors.obtain import ObtainRun, ObtainState, habitats, methods, planner
 from actors.obtain.method import BlockMethod, shunning
 from actors.planning import Habitat, Way
 from actors.skills.items import buckets
@@ -50,7 +50,7 @@ def _with_fill(monkeypatch):
     monkeypatch.setattr(methods, "METHODS", (*others, Fill()))
     # Other tests share the games, and what is cached on them.
     uncached = methods.ways_of.__wrapped__
-    monkeypatch.setattr(loop, "ways_of", per_game(lambda game: uncached(game)))
+    monkeypatch.setattr(planner, "ways_of", per_game(lambda game: uncached(game)))
 
 
 @virtual

@@ -415,6 +415,7 @@ def _world(game):
         ),
         m.Time: ("update_time", lambda v: _time(v, protocol)),
         m.TickRate: ("set_ticking_state", lambda v: {"tick_rate": 2.5, "is_frozen": True}),
+        m.Difficulty: ("difficulty", lambda v: {"difficulty": "hard", "difficultyLocked": True}),
         m.TickStep: ("step_tick", lambda v: {"tick_steps": 300}),
         m.WorldBorder: ("initialize_world_border", lambda v: {"x": -8.5, "z": 40} | lerp),
         m.BorderCentre: ("world_border_center", lambda v: {"x": -8.5, "z": 40}),

@@ -287,6 +287,7 @@ def _world(game):
         m.BorderCentre(-8.5, 40.0),
         m.BorderSize(200.0),
         m.BorderLerp(200.0, 50.0, 30.0),
+        m.Difficulty(3, True),
         *_since(game, 765, m.TickRate(2.5, True), m.TickStep(300)),
         *_before(game, 768, m.Explosion(HERE, push, (HERE.cell.offset(1, -2, 3),))),
         *_since(game, 765, m.GameEvent(m.GameEventKind.WAIT_FOR_CHUNKS)),

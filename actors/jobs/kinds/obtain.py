@@ -11,8 +11,7 @@ from actors.game.names import LONGEST_NAME
 from actors.jobs.context import JobContext, JobView
 from actors.jobs.kind import JobKind, Preview, check_range
 from actors.jobs.record import Outline
-from actors.planning import ItemPlan
-from actors.runtime import BodyError, Reason, off_loop
+from actors.runtime import BodyError, Catching, Reason
 from actors.world import World
 
 _MOST_KINDS = 36
@@ -55,20 +54,21 @@ class ObtainJob(JobKind[obtain.ObtainState]):
         return attrs.evolve(self, item=next(iter(wanted)))
 
     async def check(self, view: JobView) -> None:
-        """What cannot be planned is left to the job, which also looks in our chests."""
-        _, plan = await self._plan(view)
-        if not plan.shortages:
-            view.world.limits.check_plan(len(plan.steps))
+        """For the user's limit on steps. What cannot be planned is left to block the job."""
+        await obtain.preview(view.parts, view.recall, await self._wanted(view.world))
 
     async def preview(self, view: JobView) -> Preview:
-        unpacked, plan = await self._plan(view)
-        steps = [f"take {count} {name} from our shulker box" for name, count in unpacked.items()]
-        shortages = [str(shortage) for shortage in plan.shortages]
-        try:
-            view.world.limits.check_plan(len(plan.steps))
-        except BodyError as error:
-            shortages.append(error.why)
-        return Preview([*steps, *map(str, plan.steps)], plan.materials, shortages)
+        with Catching(Reason.NOT_ALLOWED) as planning:
+            forecast = await obtain.preview(view.parts, view.recall, await self._wanted(view.world))
+        if planning.error:
+            return Preview([str(self)], shortages=[planning.error.why])
+        plan = forecast.plan
+        return Preview(
+            [*forecast.fetches, *map(str, plan.steps)],
+            plan.materials,
+            [str(shortage) for shortage in plan.shortages],
+            [] if plan.shortages else await forecast.notes(),
+        )
 
     async def run(self, job: JobContext[obtain.ObtainState]) -> str:
         run = obtain.ObtainRun(job.recall, job.state, job.report)
@@ -86,11 +86,6 @@ class ObtainJob(JobKind[obtain.ObtainState]):
         for typed, count in self._asked.items():
             wanted[groups.name_meant(world.game, typed)] += count
         return dict(wanted)
-
-    async def _plan(self, view: JobView) -> tuple[dict[str, int], ItemPlan]:
-        world = view.world
-        wanted = await self._wanted(world)
-        return await off_loop(lambda: obtain.preview(world, wanted))
 
 
 def _listed(counts: Mapping[str, int]) -> str:

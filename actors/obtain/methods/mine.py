@@ -9,10 +9,11 @@ from actors.game.secrets import is_ore
 from actors.game.tools import harvests, needs_tool
 from actors.movement import Goal
 from actors.obtain import habitats, outdoors
-from actors.obtain.digging import can_harvest, count_refusal, dig_towards, is_equipped
+from actors.obtain.digging import count_refusal, dig_towards, is_equipped
 from actors.obtain.free_slots import make_room
 from actors.obtain.method import MOST_FAILURES, BlockMethod, pick_up_lying
 from actors.obtain.run import ObtainRun, add_to, remove_from
+from actors.obtain.supplies import can_harvest
 from actors.planning import Step, Tool, Way, marked
 from actors.runtime import Catching, Reason, trying_target
 from actors.skills.blocks import mine

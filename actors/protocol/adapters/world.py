@@ -31,6 +31,7 @@ PLAIN = (
     plain(SERVER, m.ChunkBatchStart, "chunk_batch_start"),
     plain(SERVER, m.ChunkBatchFinished, "chunk_batch_finished", size="batchSize"),
     plain(SERVER, m.BlockAck, "acknowledge_player_digging", sequence="sequenceId"),
+    plain(SERVER, m.Difficulty, "difficulty", level="difficulty", locked="difficultyLocked"),
     plain(SERVER, m.TickStep, "step_tick", ticks="tick_steps"),
     plain(SERVER, m.BorderCentre, "world_border_center", x="x", z="z"),
 )

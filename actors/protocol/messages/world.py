@@ -104,6 +104,13 @@ class Time(Message):
 
 
 @attrs.frozen
+class Difficulty(Message):
+    level: int
+    """From 0, peaceful, to 3, hard."""
+    locked: bool = False
+
+
+@attrs.frozen
 class TickRate(Message):
     """Ticks a second. Sent only with `Feature.TICK_RATE`, as is `TickStep`."""
 

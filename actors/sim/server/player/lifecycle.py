@@ -142,6 +142,7 @@ def _move_into(player: Player, level: Level) -> None:
 def _enter_world(player: Player) -> None:
     server, level = player.server, player.level
     player.send(level.border.announcement)
+    player.send(m.Difficulty(0 if server.peaceful else 2))
     player.send(server.sky.time)
     player.send(m.SpawnPosition(server.spawn))
     for event in server.sky.weather_events() if level.is_overworld else ():

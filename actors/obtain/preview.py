@@ -1,0 +1,60 @@
+"""The dry run: what the job would fetch, plan and have to search for, if it began now."""
+
+from collections import Counter
+from collections.abc import Mapping
+
+import attrs
+
+from actors.body.body import BodyParts
+from actors.game import groups
+from actors.obtain import chests
+from actors.obtain.methods import method_named
+from actors.obtain.planner import Planner, lacking, ways_here
+from actors.obtain.run import ObtainRun, ObtainState
+from actors.planning import ItemPlan, Step
+from actors.recall import Recall
+from actors.world import World
+
+_IN_PASSING = "it will make a shield, armour and torches from the iron and coal that it passes"
+
+
+@attrs.frozen
+class Forecast:
+    fetches: list[str]
+    """The steps that take from our boxes and chests."""
+    plan: ItemPlan
+    _world: World
+    _run: ObtainRun
+
+    async def notes(self) -> list[str]:
+        """A sentence for each material that it would have to look for, or take in passing."""
+        steps = {step.item: step for step in self.plan.steps if step.way.source}
+        notes = [
+            await self._search_for(step)
+            for step in steps.values()
+            if not await method_named(step.way.method).can_begin(self._world, self._run, step)
+        ]
+        return [*notes, _IN_PASSING] if self._run.state.watched else notes
+
+    async def _search_for(self, step: Step) -> str:
+        world, run, habitat = self._world, self._run, step.way.habitat
+        unseen = run.state.spared.get(step.item) or f"no {step.way.source} has been seen nearby"
+        if blocks := [name for name in step.sources if name in world.game.blocks.by_name]:
+            for place in await run.recall.places(block=blocks):
+                if run.allows(world, at := place.position) and not world.terrain.is_loaded(at):
+                    return f"{unseen}; it will go to where we remember some, at {at}"
+        where = f" near y={habitat.depth}" if habitat and habitat.depth is not None else ""
+        return f"{unseen}; it will search{where}"
+
+
+async def preview(parts: BodyParts, recall: Recall, items: Mapping[str, int]) -> Forecast:
+    """Raises `BodyError` if the plan is longer than the user allows."""
+    world, run = parts.world, ObtainRun(recall, ObtainState(), lambda *_: None)
+    ways, wanted = await ways_here(world, run), groups.unpacked(world.game, items)
+    stored = await chests.to_fetch(world, run, ways, wanted) if lacking(world, wanted) else []
+    fetches = [
+        f"take {n} {name} from {where}" for where, taken in stored for name, n in taken.items()
+    ]
+    fetched = sum((Counter(taken) for _, taken in stored), Counter[str]())
+    plan, _ = await Planner(parts, run, ways, wanted, fetched).look()
+    return Forecast(fetches, plan, world, run)

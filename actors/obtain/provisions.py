@@ -1,0 +1,155 @@
+"""What a plan calls for besides its own materials, as far as that can be had without a search.
+
+A job of seconds gets nothing, and a peaceful world only spare sticks.
+"""
+
+import math
+from collections import Counter
+
+from actors.game.daytime import NIGHT
+from actors.game.groups import meals
+from actors.game.secrets import is_ore
+from actors.gate import Owner, whose_mob
+from actors.obtain.danger import has_monsters, is_a_fight
+from actors.obtain.run import ObtainRun
+from actors.obtain.sighting import targets_for
+from actors.obtain.supplies import can_harvest, takes_tunnels
+from actors.planning import ItemPlan, Step, Surroundings, WayIndex
+from actors.planning.way import OVERWORLD
+from actors.runtime import TICK
+from actors.skills.combat.hunt import prey
+from actors.skills.travel.explore import surface_height
+from actors.world import World
+
+_MEALS = ("cooked_beef", "cooked_porkchop", "cooked_mutton", "cooked_chicken")
+ITEMS = ("stick", *_MEALS)
+"""Whatever is wanted, we also look out for the sources of these."""
+_A_WHILE, _LONG = 60.0, 240.0
+"""The seconds abroad that are worth a sword and food, and those worth armour and torches."""
+_SPARE_STICKS, _FEWEST_STICKS = 20, 12
+"""With more than the fewest, fetching the rest is not worth a climb."""
+_SPARE_LOGS, _FEWEST_PLANKS = 4, 8
+_PORTIONS, _FOOD_POINTS = 5, 24
+_WEAK, _HUNGRY = 12, 8
+_BY_TREES, _BY_ANIMALS, _BY_ORE, _SHALLOW = 32.0, 80.0, 16.0, 16
+_IRON = {"shield": 1, "chestplate": 8, "leggings": 7, "boots": 4, "helmet": 5}
+"""What each takes, the best value first."""
+_SHIELD_PLANKS = 6
+_PLANKS_IN = {"planks": 1, "logs": 4}
+_COAL, _COAL_TO_BURN, _TORCHES = 6, 2, 8
+_SMELTED_BY_COAL, _SMELTED_BY_PLANK = 8, 1.5
+
+
+class Provisions:
+    def __init__(
+        self, world: World, run: ObtainRun, ways: WayIndex, around: Surroundings, have: Counter[str]
+    ) -> None:
+        self._world, self._run, self._ways, self._have = world, run, ways, have
+        self._seen, logs = around.seen, world.game.tagged("logs")
+        self._by_trees = any(far <= _BY_TREES and n in logs for n, far in around.seen.items())
+
+    async def called_for_by(self, plan: ItemPlan) -> dict[str, int]:
+        """The totals to carry, the most pressing first."""
+        world, have, wanted = self._world, self._have, dict[str, int]()
+        self._run.state.watched = []
+        seconds = sum([await self._seconds_abroad(step) for step in plan.steps])
+        fights = any(is_a_fight(world, step.way) for step in plan.steps)
+        tunnels = seconds >= _A_WHILE and any(takes_tunnels(world, step) for step in plan.steps)
+        in_the_dark = tunnels or (seconds >= _A_WHILE and _is_dark_within(world, seconds))
+        if fights or (in_the_dark and has_monsters(world, self._run)):
+            armed = any(name.endswith("_sword") for name in have)
+            if not armed and (fights or self._by_trees or have["stick"]):
+                wanted["stone_sword"] = 1
+            wanted |= self._meal()
+            if fights or seconds >= _LONG:
+                wanted |= await self._gear(plan.spare & have, tunnels)
+        # Pickaxes wear out where no tree grows.
+        if tunnels and self._by_trees and have["stick"] < _FEWEST_STICKS:
+            wanted["stick"] = _SPARE_STICKS
+        return wanted
+
+    async def _seconds_abroad(self, step: Step) -> float:
+        if not (way := step.way).source:
+            return 0.0
+        is_near = not self._seen.keys().isdisjoint(step.sources) or await self._ore_near(step)
+        return step.times * way.seconds + (
+            way.habitat.seconds if way.habitat and not is_near else 0
+        )
+
+    async def _ore_near(self, step: Step) -> int:
+        if not is_ore(step.sources[0]):
+            return 0
+        targets = await targets_for(self._world, self._run, step, lambda *_: True)
+        return sum(self._world.pose.position.distance(cell.centre) <= _BY_ORE for cell in targets)
+
+    def _meal(self) -> dict[str, int]:
+        """From wild animals in sight. Only hunger or wounds are worth a climb to them."""
+        world, have, vitals = self._world, self._have, self._world.vitals
+        cooking = world.game.recipes.cooking_into
+        raws = {meal: min(way.ingredient) for meal in _MEALS for way in cooking(meal)[:1]}
+        items = world.game.items.by_name
+        fed = sum(items[name].nutrition * have[name] for name in meals(world.game))
+        if fed >= _FOOD_POINTS:
+            return {}
+        in_need = not fed and (vitals.health <= _WEAK or vitals.food <= _HUNGRY)
+        far = dict.fromkeys(raws, math.inf)
+        for meal, raw in raws.items() if in_need or _is_shallow(world) else ():
+            kinds = [way.source for way in self._ways.to(raw) if way.source]
+            nearest = next(prey(world, kinds, math.inf if in_need else _BY_ANIMALS), None)
+            if nearest and whose_mob(world, nearest).owner is Owner.WILD:
+                far[meal] = nearest.position.distance(world.pose.position)
+        for meal in sorted(raws, key=lambda meal: (-have[raws[meal]], far[meal])):
+            if portions := _PORTIONS if far[meal] < math.inf else min(have[raws[meal]], _PORTIONS):
+                return {meal: have[meal] + portions}
+        return {}
+
+    async def _gear(self, spare: Counter[str], tunnels: bool) -> dict[str, int]:
+        """A shield, armour and torches, from what the plan leaves over and the ore that we pass."""
+        have, tags = self._have, self._world.game.item_tags
+        lacking = {piece: iron for piece, iron in _IRON.items() if not self._has(piece)}
+        iron = spare["iron_ingot"] + spare["raw_iron"]
+        short = {"raw_iron": sum(lacking.values()) - iron}
+        short["coal"] = _COAL - spare["coal"] if tunnels else 0
+        if found := {item: n for item in short if (n := await self._to_mine(item, short[item]))}:
+            return {item: have[item] + count for item, count in found.items()}
+        planks = sum(spare[name] * n for tag, n in _PLANKS_IN.items() for name in tags[tag])
+        wanted = dict[str, int]()
+        by_trees = self._by_trees and _is_shallow(self._world)
+        if lacking and tunnels and planks < _FEWEST_PLANKS and by_trees:
+            wanted["logs"] = _SPARE_LOGS
+        if "shield" in lacking and planks >= _SHIELD_PLANKS:
+            planks -= _SHIELD_PLANKS
+        elif not by_trees:
+            lacking.pop("shield", None)
+        fuel = max(spare["coal"] * _SMELTED_BY_COAL, int(planks * _SMELTED_BY_PLANK))
+        iron = min(iron, spare["iron_ingot"] + fuel)
+        for piece, takes in lacking.items():
+            if (iron := iron - takes) < 0:
+                break
+            wanted[piece if piece == "shield" else f"iron_{piece}"] = 1
+        lights = spare["coal"] >= _COAL_TO_BURN + _TORCHES // 4 and spare["stick"] >= _TORCHES
+        return wanted or ({"torch": _TORCHES} if tunnels and lights and not have["torch"] else {})
+
+    def _has(self, piece: str) -> bool:
+        better = (name for name in self._have if not name.startswith(("leather", "golden")))
+        return any(name.endswith(piece) for name in better)
+
+    async def _to_mine(self, item: str, most: int) -> int:
+        """How much of it we could mine from ore close by. We then look out for more."""
+        ores = tuple(w for w in self._ways.to(item) if w.source and is_ore(w.source) and w.habitat)
+        ores = tuple(way for way in ores if way.tools == ores[0].tools)
+        if most <= 0 or not ores:
+            return 0
+        step = Step(ores[0], 1, 1, Counter(), Counter(), ores)
+        self._run.state.watched += step.sources
+        return min(await self._ore_near(step), most) if can_harvest(self._world, step) else 0
+
+
+def _is_shallow(world: World) -> bool:
+    x, y, z = world.pose.position.cell
+    return (surface_height(world, x, z) or y) - y <= _SHALLOW
+
+
+def _is_dark_within(world: World, seconds: float) -> bool:
+    now = world.sky.time_of_day
+    return world.dimension != OVERWORLD or NIGHT.start - seconds / TICK <= now < NIGHT.stop

@@ -1,0 +1,81 @@
+"""The dry run says what the job then does, and both prepare for no more than they will meet."""
+
+import pytest
+
+from actors import BlockPos
+from tests.obtain.test_obtaining import STORE, obtain, plant, pocket, quarry, with_ingots_stored
+from tests.support.playing import FEET, GROUND, playing, virtual
+
+NORMAL = {"difficulty": "normal", "spawn_mobs": False, "view_distance": 2}
+GEAR = ("sword", "shield", "chestplate", "leggings", "boots", "helmet", "torch", "beef")
+
+
+async def preview(game, item, count=1):
+    return await game.bot.jobs.preview("obtain", {"item": item, "count": count})
+
+
+async def extras(game, item, count=1):
+    """The gear and food among the steps."""
+    made = {step.split()[2] for step in (await preview(game, item, count)).steps}
+    return {name for name in made if name.endswith(GEAR)}
+
+
+@virtual
+async def test_our_chest_counts_and_what_has_not_been_seen_is_named():
+    async with with_ingots_stored(view_distance=2) as game:
+        plan = await preview(game, "shears")
+        fetch = f"take 2 iron_ingot from the chest at {STORE}"
+        assert plan.steps == [fetch, "craft 1 shears from 2 iron_ingot"] and not plan.notes
+        await plant(game, -6, 0, "birch")
+        plan = await preview(game, "iron_ingot", 6)
+        assert plan.steps[0] == fetch.replace("2", "5", 1) and plan.materials["raw_iron"] == 1
+        assert "no iron_ore has been seen nearby; it will search near y=14" in plan.notes
+        assert "birch_log" in plan.materials and not any("_log" in note for note in plan.notes)
+        assert "water_bucket" not in (await preview(game, "water_bucket")).materials
+
+
+@virtual
+async def test_on_peaceful_nothing_is_prepared_and_a_monsters_drop_is_refused_for_that():
+    async with playing(view_distance=2) as game:
+        await plant(game, 5, 0)
+        await game.give("iron_pickaxe", iron_ingot=30, coal=9)
+        assert await extras(game, "diamond") == set()
+        assert any("stick from" in step for step in (await preview(game, "diamond")).steps)
+        job = await obtain(game, "tnt", seconds=2)
+        assert job.status == "blocked" and "the difficulty is peaceful" in job.error.why
+
+
+@virtual
+async def test_with_monsters_it_prepares_as_far_as_the_job_is_long():
+    async with quarry(**NORMAL) as game:
+        await plant(game, 5, 0)
+        game.show("zombie", (-30, FEET, 0))
+        game.server.summon("cow", (20.5, FEET, 0.5))
+        await game.settle(0.2)
+        assert await extras(game, "logs", 4) == set()
+        steps = (await preview(game, "bone")).steps
+        assert [step.split()[2] for step in steps if "sword" in step] == ["stone_sword"]
+        assert steps[-1].startswith("hunt skeleton")
+        await game.give("iron_pickaxe", iron_ingot=10, coal=6, stick=16, oak_planks=16)
+        assert await extras(game, "raw_iron") == {"stone_sword", "beef"}
+        await game.give("iron_sword", bread=8)
+        assert await extras(game, "diamond") == {"shield", "iron_chestplate"}
+        assert await extras(game, "iron_block") == set()
+        await game.give(
+            "shield", "diamond_chestplate", "iron_leggings", "iron_boots", "iron_helmet"
+        )
+        assert await extras(game, "diamond") == {"torch"}
+        await pocket(game, 3, GROUND - 1, 3, "diamond_ore")
+        assert await extras(game, "diamond") == set()
+
+
+@pytest.mark.slow
+@virtual
+async def test_iron_in_passing_becomes_a_shield_in_the_off_hand():
+    async with quarry(view_distance=2) as game:
+        await game.put(BlockPos(3, GROUND, 0), "iron_ore")
+        await game.give("iron_pickaxe", "iron_sword", "furnace", bread=8, oak_planks=16, stick=16)
+        game.show("zombie", (30, FEET, 0))
+        await game.settle(0.2)
+        job = await obtain(game, "diamond", seconds=25)
+        assert job.phase.startswith("searching") and game.player.slots[45].name == "shield"
