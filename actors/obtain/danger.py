@@ -8,15 +8,16 @@ import trio
 
 from actors.body.body import Body
 from actors.game import BlockPos, Vec3
-from actors.gate.mobs import ARCHERS, is_hostile, is_monster
+from actors.gate.mobs import is_hostile, is_monster
 from actors.movement import Goal
 from actors.obtain.run import ObtainRun, add_to
 from actors.planning import Way
 from actors.protocol import messages as m
 from actors.runtime import NO_ROUTE, Catching
+from actors.skills.combat.tactics import tactics_for
+from actors.skills.combat.weapons import take_up_shield
 from actors.world import Entity, World
 from actors.world.limits import Area
-from actors.world.slots import OFF_HAND
 
 _MOST_PERILS = 12
 _BADLY_HURT = 10.0
@@ -70,9 +71,9 @@ def guarded(world: World) -> list[Area]:
     """Where a monster would notice us. None reaches to where we stand: routes ignore those."""
     here, areas = world.pose.position.cell, []
     for mob in filter(is_hostile, world.entities.mobs):
-        name, cell = mob.type.name, mob.position.cell
+        tactics, cell = tactics_for(mob), mob.position.cell
         width = (
-            _OFF_ARCHERS if name in ARCHERS else _OFF_CREEPERS if name == "creeper" else _OFF_OTHERS
+            _OFF_ARCHERS if tactics.shoots else _OFF_CREEPERS if tactics.explodes else _OFF_OTHERS
         )
         while width and here in _around(cell, width):
             width -= 1
@@ -115,8 +116,7 @@ async def get_ready(body: Body, run: ObtainRun) -> None:
     world, vitals = body.world, body.world.vitals
     if not monsters_near(world, world.pose.position, _HEEDED):
         return
-    if world.slots[OFF_HAND] is None and world.slots.totals()["shield"]:
-        await body.equip(world.game.items.named("shield"))
+    await take_up_shield(body)
     while (health := vitals.health) < _RESTED and vitals.food >= _HEALING_FOOD:
         run.tell(", once we have healed")
         if not await world.until(lambda: vitals.health > health, _HEALS_WITHIN):
