@@ -5,7 +5,9 @@ import math
 from typing import NamedTuple
 
 from actors.game import BlockPos, GameData, Vec3, per_game
+from actors.gate.blocks import whose_block
 from actors.world import Terrain, World
+from actors.world.claims import Maker
 
 _JUMP, _FENCE, _AFLOAT = 1.25, 1.5, 0.9
 _DEEPEST_DROP = 24
@@ -47,6 +49,15 @@ def pen_around(world: World, feet: Vec3, height: float, widest: int) -> Pen | No
                 far = max(abs(place[0] - first.x), abs(place[2] - first.z))
                 heapq.heappush(queue, (-far, place))
     return Pen({Vec3(*place).cell for place in seen}, list(walls))
+
+
+def is_our_pen(world: World, pen: Pen) -> bool:
+    """We put up a gate and most of what shuts it in, and nobody else the rest."""
+    claims = [claim for cell in pen.walls if (claim := world.claims.at(cell))]
+    ours = [claim.block for claim in claims if claim.maker is Maker.US]
+    has_gate = any(name.endswith("_fence_gate") for name in ours)
+    is_mostly_ours = has_gate and 2 * len(ours) > len(pen.walls)
+    return is_mostly_ours and all(whose_block(world, cell).is_free for cell in pen.walls)
 
 
 class _Ground(NamedTuple):

@@ -3,14 +3,16 @@
 import math
 
 from actors.game import BlockPos, Vec3
+from actors.game.livestock import PAIR
 from actors.gate.blocks import whose_block
 from actors.gate.mobs import is_hostile, is_livestock, is_owned, is_person, is_tended
 from actors.gate.owner import OURS, WILD, Owner, Whose
-from actors.gate.pens import pen_around
+from actors.gate.pens import Pen, is_our_pen, pen_around
 from actors.runtime import BodyError, Reason
 from actors.world import Entity, World
 from actors.world.dropping import Source
 
+_KEPT = Whose(Owner.OURS, "it is in our pen")
 _WIDEST_PEN, _WIDEST_CAGE = 48, 8
 _LARGEST_PIT = 256
 """Cells of floor. Bare ground that shuts in more than this is a valley."""
@@ -25,6 +27,7 @@ _LITTER = (
 )
 _NEVER_LITTER = ("golden_apple", "_a_stick", "dragon_egg", "_spawn_egg", "sniffer_egg", "_arrow")
 _MOST_LITTER = 3
+_EGGS = ("egg", "brown_egg", "blue_egg")
 _UNCHANGED_BY_USE = ("_table", "loom", "stonecutter", "grindstone", "ender_chest")
 _KEEPERS = ("chest", "barrel", "shulker_box", "furnace", "smoker", "anvil", "_bed")
 
@@ -42,17 +45,32 @@ def whose_mob(world: World, mob: Entity) -> Whose:
         return _somebodys(f"it is kept in a {vehicle.type.name}")
     if not (is_livestock(mob) or (mob.type.modded and not is_hostile(mob))):
         return _somebodys("it is kept in a cage") if _is_caged(world, mob) else WILD
+    pen = _pen_of(world, mob)
+    if pen and is_our_pen(world, pen):
+        return _KEPT
     if is_tended(mob):
         return _somebodys("it has been dyed or sheared")
     for player in _players_within(world, mob.position, _LURE_BLOCKS):
         if any(item.endswith(_LURES) for item in player.holding.values()):
             return _somebodys(f"{world.entities.name_of(player)} is leading it")
-    return _whose_ground(world, mob.position, mob.type.height * mob.scale)
+    return _whose_ground(world, mob.position, pen)
 
 
 def may_strike(world: World, mob: Entity) -> bool:
-    """Unasked. What has hurt us may be struck, whoever's it is."""
-    return mob.hurt_us_at > -math.inf or whose_mob(world, mob).is_free
+    """Unasked. What has hurt us may be struck, whoever's it is. Our own herd may not."""
+    if mob.hurt_us_at > -math.inf:
+        return True
+    whose = whose_mob(world, mob)
+    return whose.is_free and whose is not _KEPT
+
+
+def is_breeding_stock(world: World, mob: Entity) -> bool:
+    """Whether it is in our pen, with no more than one other grown one of its kind."""
+    if (pen := _pen_of(world, mob)) is None or not is_our_pen(world, pen):
+        return False
+    grown = (m for m in world.entities.mobs if m.type == mob.type and not (m.dead or m.is_baby))
+    pens = (_pen_of(world, m) for m in grown if m.position.distance(mob.position) <= _WIDEST_PEN)
+    return sum(other is not None and other.floor == pen.floor for other in pens) <= PAIR
 
 
 def whose_drop(world: World, drop: Entity) -> Whose:
@@ -63,12 +81,15 @@ def whose_drop(world: World, drop: Entity) -> Whose:
         return _somebodys(origin.story)
     if world.claims.is_shared(drop.position.cell):
         return OURS
+    pen = _pen_of(world, drop)
     if origin.source is Source.UNSEEN:
+        if pen and drop.stack and drop.stack.name in _EGGS and is_our_pen(world, pen):
+            return OURS
         if not _is_litter(drop) or _is_in_a_pile(world, drop):
             return _somebodys("we did not see where it came from")
         if players := _players_within(world, drop.position, _BESIDE_A_PLAYER):
             return _somebodys(f"it lies beside {world.entities.name_of(players[0])}")
-    return _whose_ground(world, drop.position, drop.type.height)
+    return _whose_ground(world, drop.position, pen)
 
 
 def whose_station(world: World, cell: BlockPos) -> Whose:
@@ -85,6 +106,12 @@ def whose_station(world: World, cell: BlockPos) -> Whose:
 
 def only_somebodys(name: str, cell: BlockPos, whose: Whose, hint: str) -> BodyError:
     """For when nothing would do but this one."""
+    if whose.is_free:
+        return BodyError(
+            f"we see no {name} that we may choose; the one at {cell} is in our pen, to breed from",
+            reason=Reason.NOT_OURS,
+            hint=f"{hint}; or breed more",
+        )
     return BodyError(
         f"we see no {name} that we may choose; the one at {cell} looks like somebody's: "
         f"{whose.why}",
@@ -93,9 +120,14 @@ def only_somebodys(name: str, cell: BlockPos, whose: Whose, hint: str) -> BodyEr
     )
 
 
-def _whose_ground(world: World, feet: Vec3, height: float) -> Whose:
+def _pen_of(world: World, entity: Entity) -> Pen | None:
+    return pen_around(world, entity.position, entity.type.height * entity.scale, _WIDEST_PEN)
+
+
+def _whose_ground(world: World, feet: Vec3, pen: Pen | None) -> Whose:
     cell = feet.offset(0.0, 0.5, 0.0).cell
-    pen = pen_around(world, feet, height, _WIDEST_PEN)
+    if pen and is_our_pen(world, pen):
+        return OURS
     if pen and (len(pen.floor) <= _LARGEST_PIT or _is_built(world, pen.walls)):
         return _somebodys("it is in a pen")
     if _is_by_a_building(world, cell):

@@ -70,6 +70,8 @@ class Legs(Actor):
         self._parts = world, motor, inventory, hands, planner
         self._world = world
         self._motor = motor
+        self._ajar: dict[BlockPos, int] = {}
+        """A chase is many short trips, and one may end in a gateway."""
 
     async def run(self) -> NoReturn:
         await self._mailbox.serve(
@@ -83,11 +85,11 @@ class Legs(Actor):
         )
 
     async def _travel(self, request: Travel) -> Goal:
-        stepper = Stepper(*self._parts, request.progress, request.lease)
+        stepper = Stepper(*self._parts, request.progress, request.lease, ajar=self._ajar)
         return await Trip(stepper, request.goals, request.rules).run()
 
     async def _advance(self, request: Advance) -> Route:
-        stepper = Stepper(*self._parts, request.progress, request.lease)
+        stepper = Stepper(*self._parts, request.progress, request.lease, ajar=self._ajar)
         return await Trip(stepper, request.goals, request.rules).advance(request.most_steps)
 
     async def _span(self, request: Span) -> None:

@@ -63,8 +63,8 @@ class Stepper:
     """What to build with, if not the cheapest scaffold that we carry."""
     scaffolding: bool = True
     """False if what it lays was asked for."""
-    _ajar: dict[BlockPos, int] = attrs.field(factory=dict, init=False)
-    """Doors that we have moved, and the state that each was in."""
+    ajar: dict[BlockPos, int] = attrs.Factory(dict)
+    """Doors that we have moved, and the state that each was in. A trip may inherit some."""
 
     async def take(self, start: Step, step: Step, following: Step | None) -> None:
         """Raises `Stalled`, `Strayed` or `Blocked`."""
@@ -257,19 +257,21 @@ class Stepper:
                 trait = self.planner.trait(cell)
                 if trait["flags"] & layout.DOOR and trait["walls"] >> wall & 1:
                     await self.centre_on(start)
-                    self._ajar.setdefault(cell, self.world.terrain.state(*cell))
+                    self.ajar.setdefault(cell, self.world.terrain.state(*cell))
                     await self._open(cell)
 
     async def _close_doors(self, step: Step, following: Step | None) -> None:
         """Leave each door as we found it, once we are through."""
         in_use = [each.cell[::2] for each in (step, following) if each]
-        for cell in [cell for cell in self._ajar if cell[::2] not in in_use]:
-            if self._ajar.pop(cell) != self.world.terrain.state(*cell):
+        for cell in [cell for cell in self.ajar if cell[::2] not in in_use]:
+            is_near = cell.centre.distance(step.point) <= self.world.vitals.reach
+            if is_near and self.ajar[cell] != self.world.terrain.state(*cell):
                 await self.centre_on(step)
                 with trying_cell(Reason.DANGEROUS) as tried:
                     await self.hands.ask(Use(cell, self.lease))
                 if tried.error:
                     self.progress.notes.append(f"the door at {cell} would not close again")
+            del self.ajar[cell]
 
     async def _open(self, cell: BlockPos) -> None:
         terrain = self.world.terrain

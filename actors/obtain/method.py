@@ -124,6 +124,9 @@ class BlockMethod(Method):
 class MobMethod(Method):
     """A method whose sources are grown mobs, wild or ours."""
 
+    def in_sight(self, world: World, kinds: Collection[str]) -> Iterator[Entity]:
+        return hunt.free_mobs(world, kinds)
+
     def suits(self, mob: Entity, step: Step) -> bool:
         return True
 
@@ -133,7 +136,7 @@ class MobMethod(Method):
 
     def targets(self, world: World, run: ObtainRun, step: Step) -> Iterator[Entity]:
         """Those in sight that suit and that we may take, nearest first."""
-        mobs = hunt.prey(world, step.sources)
+        mobs = self.in_sight(world, step.sources)
         return (m for m in mobs if run.allows(world, m.position.cell) and self.suits(m, step))
 
     async def perform(self, body: Body, run: ObtainRun, steps: Sequence[Step]) -> None:
@@ -154,7 +157,7 @@ class MobMethod(Method):
 
     async def nearest(self, world: World, ways: Sequence[Way]) -> Mapping[str, float]:
         kinds = sorted({way.source for way in ways if way.source})
-        mobs = (next(hunt.prey(world, [kind]), None) for kind in kinds)
+        mobs = (next(self.in_sight(world, [kind]), None) for kind in kinds)
         return {mob.type.name: mob.position.distance(world.pose.position) for mob in mobs if mob}
 
     async def can_begin(self, world: World, run: ObtainRun, step: Step) -> bool:

@@ -98,8 +98,12 @@ class Entity:
         return self.fallen or (self.health is not None and self.health <= 0)
 
     @property
+    def is_baby(self) -> bool:
+        return self.data.get("baby") is True
+
+    @property
     def scale(self) -> float:
-        return 0.5 if self.data.get("baby") is True else 1.0
+        return 0.5 if self.is_baby else 1.0
 
     @property
     def box(self) -> Box:

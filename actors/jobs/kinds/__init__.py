@@ -5,6 +5,7 @@ from typing import Any
 from actors.jobs.kind import JobKind
 from actors.jobs.kinds import (
     action,
+    breed,
     build,
     deliver,
     dig,
@@ -25,6 +26,7 @@ from actors.jobs.kinds import (
 
 KINDS: tuple[type[JobKind[Any]], ...] = (
     action.ActionJob,
+    breed.BreedJob,
     build.BuildJob,
     deliver.DeliverJob,
     dig.DigJob,

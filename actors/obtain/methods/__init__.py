@@ -4,13 +4,17 @@ from actors.game import GameData, per_game
 from actors.obtain.method import Method
 from actors.obtain.methods.cast import Cast
 from actors.obtain.methods.craft import Craft
+from actors.obtain.methods.eggs import Eggs
 from actors.obtain.methods.fill import Fill
 from actors.obtain.methods.fish import Fish
+from actors.obtain.methods.honey import Honey
 from actors.obtain.methods.hunt import Hunt
 from actors.obtain.methods.loot import Loot
+from actors.obtain.methods.milk import Milk
 from actors.obtain.methods.mine import Mine
 from actors.obtain.methods.rework import Carve, Harden, Soak, Strip
 from actors.obtain.methods.scoop import Scoop
+from actors.obtain.methods.shear import Shear
 from actors.obtain.methods.smelt import Smelt
 from actors.planning import WayIndex
 
@@ -19,6 +23,10 @@ METHODS: tuple[Method, ...] = (
     Smelt(),
     Mine(),
     Hunt(),
+    Shear(),
+    Milk(),
+    Eggs(),
+    Honey(),
     Fill(),
     Scoop(),
     Cast(),

@@ -1,6 +1,6 @@
 """Killing mobs for their drops."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from actors.body.body import Body
 from actors.game import GameData
@@ -8,8 +8,9 @@ from actors.obtain import habitats
 from actors.obtain.method import MobMethod
 from actors.obtain.run import ObtainRun
 from actors.planning import Step, Way
+from actors.skills.animals.care import wool_of
 from actors.skills.combat import hunt
-from actors.world import Entity
+from actors.world import Entity, World
 
 _SECONDS = 12.0
 
@@ -32,6 +33,12 @@ class Hunt(MobMethod):
                     habitat=wild[found.source],
                     describe=lambda step: f"hunt {step.way.source} for {step.count} {step.item}",
                 )
+
+    def in_sight(self, world: World, kinds: Collection[str]) -> Iterator[Entity]:
+        return hunt.prey(world, kinds)
+
+    def suits(self, mob: Entity, step: Step) -> bool:
+        return not step.item.endswith("_wool") or wool_of(mob) == step.item
 
     async def take_from(self, body: Body, run: ObtainRun, step: Step, mob: Entity) -> None:
         await hunt.pick_up_loot(body, await hunt.run_down(body, mob))

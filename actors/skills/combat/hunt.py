@@ -7,7 +7,7 @@ import trio
 
 from actors.body.body import Body
 from actors.game import Vec3
-from actors.gate import only_somebodys, whose_mob
+from actors.gate import is_breeding_stock, only_somebodys, whose_mob
 from actors.movement import Goal
 from actors.runtime import BodyError, Reason
 from actors.skills.combat import attack
@@ -20,7 +20,12 @@ _LOOT_RADIUS, _LOOT_SECONDS = 4.0, 1.0
 
 
 def prey(world: World, kinds: Collection[str], within: float = math.inf) -> Iterator[Entity]:
-    """The wild and ours: nearest first, but last where the server has refused us.
+    """The `free_mobs` that may be killed, which the last pair in a pen of ours may not."""
+    return (mob for mob in free_mobs(world, kinds, within) if not is_breeding_stock(world, mob))
+
+
+def free_mobs(world: World, kinds: Collection[str], within: float = math.inf) -> Iterator[Entity]:
+    """The grown, wild and ours: nearest first, but last where the server has refused us.
 
     Each is judged only when it is reached, since that takes a look at the land round it.
     """
@@ -30,9 +35,9 @@ def prey(world: World, kinds: Collection[str], within: float = math.inf) -> Iter
 
 
 def only_kept(world: World, kinds: Collection[str]) -> BodyError | None:
-    """For when no prey was found: names one in sight that is somebody's."""
+    """For when no prey was found: names one in sight that is somebody's, or kept to breed."""
     for mob in _grown(world, kinds):
-        if not (whose := whose_mob(world, mob)).is_free:
+        if not (whose := whose_mob(world, mob)).is_free or is_breeding_stock(world, mob):
             return only_somebodys(mob.type.name, mob.position.cell, whose, attack.SINGLE_OUT)
     return None
 
@@ -43,7 +48,7 @@ def _grown(world: World, kinds: Collection[str]) -> list[Entity]:
         mob
         for mob in world.entities
         if mob.type.name in kinds
-        and not (mob.dead or mob.data.get("baby"))
+        and not (mob.dead or mob.is_baby)
         and not world.is_off_limits(mob.position.cell)
     ]
     here, refused = world.pose.position, world.refusals.covers

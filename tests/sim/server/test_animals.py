@@ -173,7 +173,7 @@ async def test_squid_stay_under_water_and_rabbits_and_nests_come_with_the_land(a
     async with scene(spawn_mobs=True) as stage:
         server = stage.server
         server.fill((-48, 63, -48), (63, 63, 63), "sand")
-        server.fill((20, 55, -16), (47, 63, 16), "water")
+        server.fill((24, 56, -32), (47, 63, 40), "water")
         server.set_block((3, 70, -5), "bee_nest")
         server.overworld.hives.bees.clear()
         client = await stage.join()

@@ -6,6 +6,7 @@ from types import MappingProxyType
 from gateway.tools.jobs.goals.row import Goal
 
 _MODULES = (
+    "breed",
     "build",
     "deliver",
     "explore",

@@ -1,0 +1,1 @@
+"""Keeping animals: their pen, bringing them to it, and what is done for them there."""
