@@ -53,7 +53,8 @@ def is_livestock(entity: Entity) -> bool:
 
 
 def is_tended(entity: Entity) -> bool:
-    return entity.data.get("wool", 0) not in _BORN_WITH
+    wool = entity.data.get("wool", 0)
+    return (wool & 0x0F if entity.shorn_by_us and isinstance(wool, int) else wool) not in _BORN_WITH
 
 
 def is_fair_game(entity: Entity) -> bool:

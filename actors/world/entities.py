@@ -33,6 +33,7 @@ class Entity:
     fallen: bool = False
     """The server has played its death."""
     thrown_by_us: bool = False
+    shorn_by_us: bool = False
     hurt_us_at: float = -math.inf
     """On Trio's clock."""
     pitch: float = 0.0

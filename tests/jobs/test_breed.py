@@ -58,7 +58,7 @@ async def test_a_pen_is_built_on_rough_ground_and_a_wild_pair_is_bred_in_it(
             f"breed 1 more {who}",
         ]
         job = await achieve(table, "breed", who=who)
-        assert (job["animals"], job["born"]) == (3, 1)
+        assert (job["result"]["animals"], job["result"]["born"]) == (3, 1)
         *parents, young = penned(server)
         assert (parents, young.baby, table.player.count(food)) == (pair, True, 0)
         assert not young.routes.is_shut_in(table.player.position, 40)

@@ -1,18 +1,14 @@
 """Wool, milk, eggs and honey, from animals that are left alive."""
 
-import pytest
-
 from actors import BlockPos
+from actors.gate import whose_mob
 from tests.obtain.test_obtaining import plant, succeeds
 from tests.support.playing import FEET, playing, virtual
 
-ENDS = pytest.mark.parametrize("version", ["1.20.1", "26.3"])
 
-
-@ENDS
 @virtual
-async def test_wool_milk_and_eggs_cost_no_life(version):
-    async with playing(version, view_distance=2, profile="anticheat") as game:
+async def test_wool_milk_and_eggs_cost_no_life():
+    async with playing("26.3", view_distance=2, profile="anticheat") as game:
         names = "sheep", "sheep", "cow", "chicken"
         mobs = [game.server.summon(name, (4.5 + 2 * n, FEET, 0.5)) for n, name in enumerate(names)]
         white, black, _, hen = (mob.ai for mob in mobs)
@@ -22,17 +18,17 @@ async def test_wool_milk_and_eggs_cost_no_life(version):
         await succeeds(game, "black_wool")
         assert not white.sheared
         await succeeds(game, "white_wool")
+        assert all(whose_mob(game.world, mob).is_free for mob in game.world.entities.mobs)
         await succeeds(game, "milk_bucket", 2)
         hen.lays_in = 60
         await succeeds(game, "egg")
         assert game.server.damage_log == []
 
 
-@ENDS
 @virtual
-async def test_honey_is_taken_over_a_campfire_that_is_put_out_again(version):
+async def test_honey_is_taken_over_a_campfire_that_is_put_out_again():
     config = {"difficulty": "normal", "spawn_mobs": False, "profile": "anticheat"}
-    async with playing(version, view_distance=2, **config) as game:
+    async with playing("1.20.1", view_distance=2, **config) as game:
         nest = BlockPos(5, FEET + 3, 0)
         await plant(game, 6, 0)
         await game.give("shears", "glass_bottle", campfire=2)

@@ -305,8 +305,7 @@ class BreedJob(JobKind[State]):
             await pen.enter(body, paddock)
             await care.milk(inside, adults()[0])
         while self.mode == "cull" and state.is_grown and len(adults()) > PAIR:
-            await pen.enter(body, paddock)
-            await hunt.pick_up_loot(inside, await hunt.run_down(inside, adults()[0]))
+            await hunt.pick_up_loot(inside, await hunt.run_down(body, adults()[0]))
         if any(e.type.name == "item" and paddock.holds(e.position) for e in world.entities):
             await pen.enter(body, paddock)
             await pick_up_near(inside, paddock.back.centre, fencing.SIZE)

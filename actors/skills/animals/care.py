@@ -37,7 +37,7 @@ async def shear(body: Body, sheep: Entity) -> None:
     """And pick the wool up. Raises `BodyError`."""
     world = body.world
     await _use_on(body, sheep, "shears")
-    place = sheep.position
+    sheep.shorn_by_us, place = True, sheep.position
     await world.until(lambda: drops_near(world, place, _WOOL_FALLS_WITHIN), _ANSWER_SECONDS)
     await pick_up_near(body, place, _WOOL_FALLS_WITHIN, world.game.item_tags["wool"])
 

@@ -64,6 +64,13 @@ async def paddocks_near(world: World, centre: BlockPos, radius: int) -> list[Pad
     return [paddock for gate in gates if (paddock := paddock_behind(world, gate))]
 
 
+def paddock_of(world: World, mob: Entity) -> Paddock | None:
+    """The pen of ours that it is in."""
+    pen = mob.type.name in FOODS and pen_around(world, mob.position, mob.size[1], _WIDEST)
+    paddocks = (paddock_behind(world, wall) for wall in pen.walls) if pen else ()
+    return next((each for each in paddocks if each and each.holds(mob.position)), None)
+
+
 def paddock_behind(world: World, gate: BlockPos) -> Paddock | None:
     """None unless this gate shuts a pen that is ours."""
     claims = world.claims

@@ -10,6 +10,7 @@ from actors.game import Vec3
 from actors.gate import is_breeding_stock, only_somebodys, whose_mob
 from actors.movement import Goal
 from actors.runtime import BodyError, Reason
+from actors.skills.animals import pen
 from actors.skills.combat import attack
 from actors.skills.items.pickup import drops_near, pick_up_near
 from actors.skills.travel import goto
@@ -58,6 +59,9 @@ def _grown(world: World, kinds: Collection[str]) -> list[Entity]:
 async def run_down(body: Body, mob: Entity) -> Vec3:
     """Returns where it died. Raises `BodyError`."""
     world = body.world
+    if paddock := pen.paddock_of(world, mob):  # Once struck, it would bolt through the gate.
+        await pen.enter(body, paddock)
+        body = pen.on_foot(body)
     while True:
         await world.wait_out()
         since = trio.current_time()
