@@ -12,8 +12,10 @@ from actors.selftest.scene import Scene
 
 Check = Callable[[Scene], Awaitable[None]]
 
-_SUBJECTS = "move dig place inventory container craft station worktop trade "
+_SUBJECTS = (
+    "move dig place inventory container craft station worktop trade "
     "eat animal fight bucket use chat death"
+)
 
 CHECKS: Mapping[str, Check] = MappingProxyType(
     {
