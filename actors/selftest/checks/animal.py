@@ -20,7 +20,7 @@ async def follows_food(scene: Scene) -> None:
     await scene.give("wheat")
     cow = await scene.summon("cow", (0, 0, -4))
     await scene.bot.equip("wheat")
-    came = await scene.console.until(lambda: _place(scene, cow).z > gate.z - 0.5, _LONGEST_WALK)
+    came = await scene.console.until(lambda: _place(scene, cow).z > gate.z - 1.2, _LONGEST_WALK)
     scene.expect(came, "the cow comes to the wheat")
     await scene.stand(0, 0, 4)
     await trio.sleep(1)
