@@ -23,8 +23,20 @@ _NO_MEAL = re.compile(
 
 def name_meant(game: GameData, typed: str) -> str:
     """The item, data pack's item, group or set that `typed` means. Raises `UnknownName`."""
-    if products := products_meant(game, typed):
-        return products[0]
+    return next(iter(products_meant(game, typed)), None) or _plain_name(game, typed)
+
+
+def items_meant(game: GameData, typed: str) -> tuple[str, ...]:
+    """All that count as `typed`, data packs' items aside. Raises `UnknownName`."""
+    return members(game, _plain_name(game, typed))
+
+
+def is_several(game: GameData, name: str) -> bool:
+    """Whether a `name_meant` is that of a group or a set."""
+    return members(game, name) != (name,)
+
+
+def _plain_name(game: GameData, typed: str) -> str:
     try:
         return game.items.named(typed).name
     except UnknownName:

@@ -7,7 +7,8 @@ import attrs
 
 from actors.game import Item, Stack, UnknownName
 from actors.game.components import POTIONS
-from actors.game.names import near_matches
+from actors.game.groups import items_meant
+from actors.game.names import NEAR_MATCHES, near_matches
 from actors.runtime import BodyError, Reason
 from actors.world import World
 from actors.world.slots import CARRIED, FEET, HEAD, OFF_HAND
@@ -60,7 +61,7 @@ def choose(world: World, typed: str, *, by_id: bool = True, to_use: bool = False
             return Choice(best.item, identity(best))
         if is_brew(typed):
             raise lacking(world, "_".join(_words(typed))) from None
-        raise
+        item = _only_one(world, typed)
     kinds = {identity(s): s for s in carried.values() if s.item == item}
     if by_id and len(kinds) == 1:
         [(only, stack)] = kinds.items()
@@ -68,6 +69,15 @@ def choose(world: World, typed: str, *, by_id: bool = True, to_use: bool = False
         single = single or (to_use and not _may_be_spent(stack))
         return Choice(item, only if single and stack.is_precious else None)
     return Choice(item)
+
+
+def _only_one(world: World, typed: str) -> Item:
+    """Of a group, the one kind that we carry. Raises `UnknownName` or `BodyError`."""
+    meant, carried = items_meant(world.game, typed), {s.name for s in _reachable(world).values()}
+    first, *others = [name for name in meant if name in carried] or meant
+    if others:
+        raise UnknownName("item", typed, (first, *others)[:NEAR_MATCHES])
+    return world.game.items.named(first)
 
 
 def _may_be_spent(stack: Stack) -> bool:

@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import Any
 
-from actors.game import NEWEST, GameData, UnknownName, Version, game_data
+from actors.game import NEWEST, GameData, UnknownName, Version, game_data, groups
 from actors.game.optics import optics_of
-from actors.game.short_names import meanings, products_meant, stack_of
+from actors.game.short_names import stack_of
 from actors.knowledge.wording import Wording, yields
 from actors.obtain import habitats
 from actors.obtain.methods import ways_of
@@ -137,7 +137,7 @@ class Facts:
         return answer | {key: value for key, value in extras.items() if value} | steps
 
     def _item_name(self, typed: str) -> str:
-        first, *others = products_meant(self._game, typed)[:1] or meanings(self._game.items, typed)
+        first, *others = groups.members(self._game, groups.name_meant(self._game, typed))
         if others:
             raise UnknownName("item", typed, (first, *others[:7]))
         return first

@@ -7,9 +7,9 @@ import attrs
 
 from actors.body import Body
 from actors.context import BotContext
-from actors.game import BlockPos, Stack, UnknownName
+from actors.game import BlockPos, Stack, UnknownName, groups
 from actors.game.recipes import Recipe
-from actors.game.short_names import meanings, products_meant
+from actors.game.short_names import products_meant
 from actors.inventory import is_brew, is_called
 from actors.planning.fuel import plain_fuels
 from actors.runtime import BodyError, Reason, off_loop
@@ -50,7 +50,7 @@ class Workshop:
         """The last work at containers, by whose stacks' names a call may choose."""
 
     def meanings(self, name: str) -> tuple[str, ...]:
-        return meanings(self._context.world.game.items, name)
+        return groups.items_meant(self._context.world.game, name)
 
     def results_meant(self, name: str) -> tuple[str, ...]:
         """`meanings`, or the data pack's items that show this name."""
@@ -83,6 +83,13 @@ class Workshop:
         """Craft until we carry `count`, or that many `more`, parts and table included."""
         site, work = table and self._checked(table), report or Crafting()
         await self._context.world.recipes.caught_up()
+        game = self._context.world.game
+        if whole := groups.pieces(game, groups.name_meant(game, name)):
+            raise BodyError(
+                f"that is a set of {len(whole)} items: {', '.join(whole)}",
+                reason=Reason.BAD_ARGUMENT,
+                hint="craft each of them, or obtain the set",
+            )
         request = craft.CraftRequest(self.results_meant(name), count, more, site)
         if dry_run:
             await craft.prepare(self._context.parts, request, work)

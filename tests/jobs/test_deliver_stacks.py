@@ -35,3 +35,16 @@ async def test_a_named_copy_is_kept_and_a_plain_one_made(worn):
         plan = await game.bot.jobs.preview("deliver", {"item": "iron_boots", "who": "Alex"})
         assert "craft 1 iron_boots" in plan.steps[-2]
         assert await delivered(game, item="iron_boots") == [("iron_boots", None, 1)]
+
+
+@virtual
+async def test_a_group_is_made_up_of_several_kinds_and_a_set_is_whole():
+    async with playing(view_distance=2) as game, neighbour(game, "Alex", (4.5, FEET, 0.5)):
+        game.player.give("diamond_sword", custom_name="Mine")
+        await game.give("crafting_table", bread=2, apple=1, rotten_flesh=9, stick=9, cobblestone=11)
+        assert await delivered(game, item="food", count=3) == [
+            ("bread", None, 2),
+            ("apple", None, 1),
+        ]
+        names = {name for name, _, _ in await delivered(game, item="Tools")} - {"bread", "apple"}
+        assert names == {f"stone_{tool}" for tool in ("pickaxe", "sword", "axe", "shovel", "hoe")}

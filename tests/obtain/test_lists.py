@@ -18,6 +18,16 @@ async def test_a_list_is_planned_together_and_nothing_of_it_is_used_up(autojump_
         assert tools == [1] * 5 and held["stick"] >= 2
 
 
+async def test_a_group_names_what_is_tossed_only_if_one_kind_is_carried(autojump_clock, tmp_path):
+    async with open_table(tmp_path) as table:
+        await table.give(birch_log=4, bread=2, apple=2)
+        await table.ok("mc_act", mode="toss", name="logs", count=3)
+        result = await table.fails("mc_act", "unknown-name", mode="toss", name="food")
+        assert "apple" in result["why"] and "bread" in result["why"]
+        await table.fails("mc_craft", "bad-argument", name="wooden tools")
+        assert carried(table) == {"birch_log": 1, "bread": 2, "apple": 2}
+
+
 async def test_a_bad_list_is_refused_with_its_cause(autojump_clock, tmp_path):
     async with open_table(tmp_path) as table:
         for arguments, reason, why in [

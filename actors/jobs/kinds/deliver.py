@@ -1,14 +1,18 @@
+from collections import Counter
+from contextlib import suppress
 from functools import partial
 from typing import Self
 
 import attrs
 
+from actors import obtain
 from actors.body import Body
-from actors.game import BlockPos, Vec3
+from actors.game import BlockPos, UnknownName, Vec3, groups
 from actors.game.short_names import products_meant, stack_of
-from actors.inventory import Choice, choose, identity, slots_of
+from actors.inventory import Choice, choose, identity, is_called, slots_of
 from actors.jobs.context import JobContext, JobView
 from actors.jobs.kind import JobKind, Preview, check_range
+from actors.jobs.kinds.materials import gather, gathering_first
 from actors.jobs.kinds.obtain import ObtainJob
 from actors.jobs.record import Outline
 from actors.protocol import messages as m
@@ -47,6 +51,8 @@ class Throw:
 class State:
     seen: BlockPos | None = None
     throw: Throw | None = None
+    parts: dict[str, int] = attrs.Factory(dict)
+    """The items that a group or a set came to."""
 
 
 @attrs.frozen
@@ -56,6 +62,7 @@ class DeliverJob(JobKind[State]):
     unit = "items"
 
     item: str
+    """Or a group, or a set."""
     who: str
     count: int = 1
     seen: tuple[int, int, int] | None = attrs.field(default=None, eq=False)
@@ -76,15 +83,26 @@ class DeliverJob(JobKind[State]):
         check_range("count", self.count)
         world.limits.check_may_drop()
         await world.recipes.caught_up()
-        product = next(iter(products_meant(world.game, self.product or self.item)), None)
-        choice = Choice(stack_of(world.game, product).item) if product else self._choose(world)
+        meant = self._resolved(world)
         player = find_entity(world, self.who)
         if player.type.name != "player":
             raise BodyError(f"{player.type.name} is not a player", reason=Reason.BAD_ARGUMENT)
         world.limits.check_distance(world.pose.position, player.position)
         who = world.entities.name_of(player)
-        meant = attrs.evolve(self, item=choice.item.name, singled=choice.singled, product=product)
         return attrs.evolve(meant, who=who, seen=player.position.cell)
+
+    def _resolved(self, world: World) -> Self:
+        game = world.game
+        if product := next(iter(products_meant(game, self.product or self.item)), None):
+            return attrs.evolve(
+                self, item=stack_of(game, product).name, singled=None, product=product
+            )
+        if not any(is_called(stack, self.item) for _, stack in world.slots.stacks()):
+            with suppress(UnknownName):  # It may be a slot or a brew, which `choose` knows.
+                if groups.is_several(game, name := groups.name_meant(game, self.item)):
+                    return attrs.evolve(self, item=name)
+        choice = self._choose(world)
+        return attrs.evolve(self, item=choice.item.name, singled=choice.singled, product=None)
 
     def _choose(self, world: World) -> Choice:
         choice = choose(world, self.item)
@@ -95,15 +113,18 @@ class DeliverJob(JobKind[State]):
 
     async def check(self, view: JobView) -> None:
         if not self.singled:
-            await self._obtaining(view.world, self.count).check(view)
+            await ObtainJob(items=self._needs(view.world, self.count)).check(view)
 
     async def preview(self, view: JobView) -> Preview:
         if self.singled:
             return Preview([str(self)])
-        plan = await self._obtaining(view.world, self.count).preview(view)
-        return attrs.evolve(plan, steps=[*plan.steps, str(self)])
+        return await gathering_first(
+            view, self._needs(view.world, self.count), Preview([str(self)])
+        )
 
     async def run(self, job: JobContext[State]) -> str:
+        if groups.is_several(job.world.game, self.item):
+            return await self._deliver_each(job)
         if job.follows_outage and job.state.throw:
             job.state.throw.missed = True
         with job.world.listening(partial(self._watch, job, job.world)):
@@ -120,6 +141,20 @@ class DeliverJob(JobKind[State]):
         how = ", going by who alone was in reach" if job.result.get("inferred") else ""
         return f"{self.who} picked up {job.done} {self.item}{how}"
 
+    async def _deliver_each(self, job: JobContext[State]) -> str:
+        world, state = job.world, job.state
+        if not state.parts:
+            await gather(job, self._needs(world, self.count))
+            wanted = groups.unpacked(world.game, {self.item: self.count})
+            shares = groups.allotted(world.game, wanted, obtain.carried(world) - _kept(world))
+            state.parts = dict(sum(shares.values(), Counter[str]()))
+        summaries, done = [], 0
+        for item, count in state.parts.items():
+            summaries.append(await job.child(item, attrs.evolve(self, item=item, count=count)))
+            done += count
+            job.report("handing over", max(done, job.done), sum(state.parts.values()))
+        return "; ".join(summaries)
+
     def _left(self, job: JobContext[State]) -> int:
         return int(self.count - job.done - job.result.get("unseen", 0))
 
@@ -127,20 +162,18 @@ class DeliverJob(JobKind[State]):
         left, was_obtaining = self._left(job), "obtain" in job.record.meta.children
         await job.world.recipes.caught_up()
         if not self.singled and (self._ready(job.world) < left or was_obtaining):
-            await job.child("obtain", self._obtaining(job.world, left))
-            job.forget("obtain")
+            await gather(job, self._needs(job.world, left))
         if (self.singled or self.product) and (ready := self._ready(job.world)) < left:
             raise BodyError(
                 f"we carry only {ready} of that {self.item}", reason=Reason.UNOBTAINABLE
             )
 
-    def _obtaining(self, world: World, count: int) -> ObtainJob:
-        """A plan counts precious gear, carried or worn, which is not ours to give."""
-        slots = world.slots
-        worn = (stack for _, stack in slots.stacks((HEAD, CHEST, LEGS, FEET)))
-        kept = slots.totals() - slots.materials() + totals_of(s for s in worn if s.is_precious)
-        name = self.product or self.item
-        return ObtainJob(name, count + kept[name])
+    def _needs(self, world: World, count: int) -> dict[str, int]:
+        kept, wanted = _kept(world), groups.unpacked(world.game, {self.product or self.item: count})
+        return {
+            name: each + sum(kept[item] for item in groups.members(world.game, name))
+            for name, each in wanted.items()
+        }
 
     def _singled(self, world: World) -> str | None:
         if not self.product:
@@ -244,3 +277,10 @@ class DeliverJob(JobKind[State]):
         near = drops_near(world, throw.at, _THROW_RADIUS)
         drops = [drop for drop in near if str(drop.uuid) not in throw.others]
         return [d for d in drops if (d.stack.name == self.item if d.stack else d.thrown_by_us)]
+
+
+def _kept(world: World) -> Counter[str]:
+    """A plan counts precious gear, carried or worn, which is not ours to give."""
+    slots = world.slots
+    worn = (stack for _, stack in slots.stacks((HEAD, CHEST, LEGS, FEET)))
+    return slots.totals() - slots.materials() + totals_of(s for s in worn if s.is_precious)

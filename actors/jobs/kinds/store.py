@@ -5,7 +5,7 @@ from typing import Self
 import attrs
 
 from actors.body import Body
-from actors.game import BlockPos, Stack
+from actors.game import BlockPos, Stack, groups
 from actors.gate import whose_station
 from actors.jobs.context import JobContext, JobView
 from actors.jobs.kind import JobKind, Preview, check_range
@@ -48,7 +48,7 @@ class StoreJob(JobKind[State]):
     means = ("radius",)
 
     item: str | None = None
-    """Only this, and all of it."""
+    """Only this item or group, and all of it."""
     radius: int = 16
     """For chests in shared areas."""
 
@@ -57,7 +57,7 @@ class StoreJob(JobKind[State]):
 
     async def prepare(self, view: JobView) -> Self:
         check_range("radius", self.radius, _FARTHEST)
-        return attrs.evolve(self, item=self.item and view.world.game.items.named(self.item).name)
+        return attrs.evolve(self, item=self.item and groups.name_meant(view.world.game, self.item))
 
     async def preview(self, view: JobView) -> Preview:
         spare, chests = self._spare(view.world), await self._chests(view)
@@ -119,7 +119,8 @@ class StoreJob(JobKind[State]):
     def _spare(self, world: World) -> Counter[str]:
         """All but tools, food, a little kit, and a stack to build with."""
         if self.item:
-            return +Counter({self.item: world.slots.owned()[self.item]})
+            owned = world.slots.owned()
+            return +Counter({name: owned[name] for name in groups.members(world.game, self.item)})
         spare = Counter[str]()
         for _, stack in world.slots.stacks():
             food = stack.traits.is_food and stack.name not in _NO_MEAL
