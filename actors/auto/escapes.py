@@ -28,19 +28,23 @@ _WATER, _CAVE, _PAST_A_MONSTER, _PAST_THE_LEASH, _NO_WAY_BACK = 10.0, 10.0, 9.0,
 _OUR_TUNNEL, _DEEPER, _FARTHER_OFF, _STEP = 3.0, 0.7, 0.75, 0.05
 _LEAST_GAIN = 0.5
 _SPAN = (0, _REACH, 2 * _REACH)
-_HEADINGS = tuple((dx, dz) for dx in (-1, 0, 1) for dz in (-1, 0, 1) if dx or dz)
 
-Cell = tuple[int, int, int]
-"""y, z and x within the box that is looked at."""
+_ROW = 2 * _REACH + 1
+_LAYER = _ROW * _ROW
+_DEEPEST_FALL = 3
+_HERE = _HEIGHT * _LAYER + _REACH * _ROW + _REACH
+"""A cell is its flat index in the box that is looked at, by y, z and x. We are in the middle."""
+_HEADINGS = tuple((dx, dz) for dx in (-1, 0, 1) for dz in (-_ROW, 0, _ROW) if dx or dz)
+
 Scores = NDArray[np.float64]
 
 
 def way_out(world: World, start: BlockPos, monsters: Sequence[Vec3], post: Vec3) -> list[BlockPos]:
     """The cells of the best short walk from `start`. Empty if none is better than staying."""
     low = start.offset(-_REACH, -_HEIGHT, -_REACH)
-    ground, here = _Ground(world, low), (_HEIGHT, _REACH, _REACH)
-    merits, risks = _scores(world, ground, here, monsters, post)
-    came_from: dict[Cell, Cell] = {}
+    ground, here = _Ground(world, low), _HERE
+    merits, risks = _scores(world, ground, monsters, post)
+    came_from: dict[int, int] = {}
     queue, best, most = [(0.0, 0.0, here, here)], here, merits.item(here) + _LEAST_GAIN
     while queue:
         risk, walked, cell, previous = heapq.heappop(queue)
@@ -51,12 +55,12 @@ def way_out(world: World, start: BlockPos, monsters: Sequence[Vec3], post: Vec3)
             best, most = cell, score
         for step, length in ground.steps(cell):
             if step not in came_from and walked + length <= _REACH:
-                fall = _NO_WAY_BACK * (step[0] < cell[0] - 1)
+                fall = _NO_WAY_BACK * (step // _LAYER < cell // _LAYER - 1)
                 worst = max(risk, risks.item(step), fall)
                 heapq.heappush(queue, (worst, walked + length, step, cell))
     way = []
     while best != here:
-        way.append(low.offset(best[2], best[0], best[1]))
+        way.append(low.offset(best % _ROW, best // _LAYER, best % _LAYER // _ROW))
         best = came_from[best]
     return way[::-1]
 
@@ -74,33 +78,36 @@ class _Ground:
         has_room = is_open[feet] & is_open[head] & ~is_water[head]
         is_carried = (is_floor & (tops > 0.5))[below] | (is_floor | is_water)[feet]
         self.low, self.wet = low, is_water[feet]
-        self._room = set(map(tuple, np.argwhere(has_room).tolist()))
-        self._stands = set(map(tuple, np.argwhere(has_room & is_carried).tolist()))
+        # So that no step leads out of the box.
+        has_room[0] = has_room[-1] = False
+        has_room[:, (0, -1)] = has_room[:, :, (0, -1)] = False
+        self._room, self._stands = has_room.tobytes(), (has_room & is_carried).tobytes()
         materials = materials_of(world.game)
         earth = (materials >= Material.SOIL) & (materials <= Material.ORE)
         self.surface = highest(terrain, low, high._replace(y=high.y + 64), earth)[0]
 
-    def steps(self, cell: Cell) -> Iterator[tuple[Cell, float]]:
+    def steps(self, cell: int) -> Iterator[tuple[int, float]]:
         """Each with its length."""
-        (y, z, x), stands, room = cell, self._stands, self._room
+        stands, room = self._stands, self._room
         for dx, dz in _HEADINGS:
-            ahead = y, z + dz, x + dx
+            ahead = cell + dx + dz
             if dx and dz:
-                if ahead in stands and (y, z, x + dx) in room and (y, z + dz, x) in room:
+                if stands[ahead] and room[cell + dx] and room[cell + dz]:
                     yield ahead, math.sqrt(2)
-            elif ahead in room:
-                landings = ((y - fall, z + dz, x + dx) for fall in range(4))
-                if landing := next((each for each in landings if each in stands), None):
-                    yield landing, 1.0
-            elif (y + 1, z + dz, x + dx) in stands and (y + 1, z, x) in room:
-                yield (y + 1, z + dz, x + dx), 1.5
+            elif room[ahead]:
+                while room[ahead] and not stands[ahead]:
+                    ahead -= _LAYER
+                if stands[ahead] and cell // _LAYER - ahead // _LAYER <= _DEEPEST_FALL:
+                    yield ahead, 1.0
+            elif stands[ahead + _LAYER] and room[cell + _LAYER]:
+                yield ahead + _LAYER, 1.5
 
 
 def _scores(
-    world: World, ground: _Ground, here: Cell, monsters: Sequence[Vec3], post: Vec3
+    world: World, ground: _Ground, monsters: Sequence[Vec3], post: Vec3
 ) -> tuple[Scores, Scores]:
     """How good each cell is to end in, and how bad it is to pass through."""
-    low, shape = ground.low, ground.wet.shape
+    low, shape, here = ground.low, ground.wet.shape, (_HEIGHT, _REACH, _REACH)
     y, z, x = np.indices(shape, np.float64)
     x, y, z = x + low.x + 0.5, y + low.y, z + low.z + 0.5
     nearest, brushing = np.full(shape, SAFE_BLOCKS + 1), np.zeros(shape, np.bool_)

@@ -70,7 +70,7 @@ class Motor:
         self.loaded = False
         """The server has placed us, and the chunk that we stand in has arrived."""
         self.in_bed = False
-        """The server moves a sleeper, and wants no moves back. Pressing a key gets us up."""
+        """The server moves a sleeper, who then lies still. Pressing a key gets us up."""
         self._leaving_bed = False
         self.ticks = 0
         self.corrections = 0
@@ -283,6 +283,7 @@ class Motor:
             if keys != _NO_KEYS:
                 self.leave_bed()
             self._stand_by()
+            self._report_move()  # An anti-cheat expects the reminders of a sleeper too.
         else:
             self._leave_seat()
             self.physics.step(keys)

@@ -153,6 +153,17 @@ def test_a_job_cut_off_at_any_point_resumes_and_finishes(seed, tmp_path):
 
 
 @pytest.mark.slow
+def test_a_night_in_a_pit_outlasts_every_blow(tmp_path):
+    def is_out(server, player):
+        return player.position.y == FEET and len(server.block_log) >= 6
+
+    case = Case("shelter", {"mode": "quick"}, 20, lambda s, _: s.sky.set_time(23200), is_out)
+    blows = [("kill", 1.5), ("drop", 2), ("death", 3), ("kill", 5)]
+    run_virtually(partial(survive, case, blows, tmp_path))
+    assert not blows
+
+
+@pytest.mark.slow
 def test_a_job_outlives_a_real_kill(port, tmp_path):  # noqa: F811
     server = {"MC_HOST": "127.0.0.1", "MC_PORT": str(port), "MC_USERNAME": "Phoenix"}
 

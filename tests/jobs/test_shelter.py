@@ -51,7 +51,7 @@ async def test_a_hut_is_lit_shut_home_mended_and_slept_in(opened, autojump_clock
         await achieve(table, "shelter")
         assert room_round(server, home) == room
 
-        await achieve(table, "goto", x=-12, z=-3)
+        await achieve(table, "goto", x=-6, z=-3)
         server.sky.set_time(12500)
         assert "our hut" in (await achieve(table, "shelter", mode="night")).block
         assert player.position.cell in room and server.sky.time.time_of_day % 24000 < 1000
