@@ -205,3 +205,13 @@ def estimate_all(world: World) -> NDArray[np.float32]:
         speed = np.maximum(speed, 1 / _FASTEST)
         np.minimum(best, 0 if world.vitals.creative else hardness * divisor / speed, out=best)
     return np.where(hardness < 0, np.float32(np.inf), best)
+
+
+def uses_left(world: World, tool: str) -> int:
+    """In all that we carry of a kind, such as "pickaxe"."""
+    stacks = (stack for _, stack in world.slots.stacks() if stack.name.endswith(f"_{tool}"))
+    return sum(
+        stack.traits.max_damage - stack.damage if stack.traits.max_damage else 10**6
+        for stack in stacks
+        if not stack.is_about_to_break
+    )

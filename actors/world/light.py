@@ -7,9 +7,10 @@ from numpy.typing import NDArray
 from actors.game import BlockPos, Box, Face, GameData, per_game
 from actors.game.optics import optics_of
 from actors.world.heights import highest
+from actors.world.limits import Area
 from actors.world.terrain import Terrain
 
-FULL = 15
+FULL, TORCH = 15, 14
 
 _SIDE = 2 * FULL + 1
 _SHADING_BY_SHAPE = frozenset(
@@ -68,6 +69,29 @@ def light_at(game: GameData, terrain: Terrain, cell: BlockPos) -> Light:
     unseen = (states == blocks.unloaded_state) | blocks.is_modded[states]
     doubt = reach.max(where=unseen, initial=0)
     return Light(sky, block, bool(doubt <= (min(sky, block) if terrain.has_sky else block)))
+
+
+def block_light(
+    game: GameData, terrain: Terrain, area: Area, torch: BlockPos | None = None
+) -> NDArray[np.int8]:
+    """In each cell of a box, indexed [y, z, x]. With `torch`, only what one there would give."""
+    shading, margin = _shading_of(game), 0 if torch else FULL - 1
+    box = area.grown(margin)
+    states = terrain.region(box.low, box.high).astype(np.intp)
+    light, loss = shading.emission.take(states), shading.loss.take(states)
+    if torch:
+        light.fill(0)
+        light[torch.y - box.low.y, torch.z - box.low.z, torch.x - box.low.x] = TORCH
+    closed, steps = shading.closed.take(states), []
+    for face in Face:
+        axis, ends = face // 2, (slice(1, None), slice(None, -1))
+        source, target = ((*[slice(None)] * axis, end) for end in ends[:: -1 if face % 2 else 1])
+        shut = (closed[source] >> face.value | closed[target] >> face.opposite.value) & 1
+        steps.append((light[source], light[target], np.where(shut, np.int8(FULL), loss[target])))
+    for _ in range(int(light.max()) - 1):
+        for there, here, lost in steps:
+            np.maximum(here, there - lost, out=here)
+    return light[(slice(margin, -margin or None),) * 3]
 
 
 def _reach(loss: NDArray[np.int8], closed: NDArray[np.uint8]) -> NDArray[np.int8]:

@@ -11,10 +11,12 @@ from actors.jobs.kinds import (
     dig,
     explore,
     farm,
+    flatten,
     follow,
     goto,
     guard,
     hunt,
+    light,
     mine,
     obtain,
     plan,
@@ -22,6 +24,7 @@ from actors.jobs.kinds import (
     sleep,
     smelt,
     store,
+    tunnel,
 )
 
 KINDS: tuple[type[JobKind[Any]], ...] = (
@@ -32,10 +35,12 @@ KINDS: tuple[type[JobKind[Any]], ...] = (
     dig.DigJob,
     explore.ExploreJob,
     farm.FarmJob,
+    flatten.FlattenJob,
     follow.FollowJob,
     goto.GotoJob,
     guard.GuardJob,
     hunt.HuntJob,
+    light.LightJob,
     mine.MineJob,
     obtain.ObtainJob,
     plan.PlanJob,
@@ -43,4 +48,5 @@ KINDS: tuple[type[JobKind[Any]], ...] = (
     sleep.SleepJob,
     smelt.SmeltJob,
     store.StoreJob,
+    tunnel.TunnelJob,
 )

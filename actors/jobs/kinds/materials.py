@@ -1,16 +1,20 @@
 """How a job gets what it works with: one `obtain` inside it, for all of its needs together."""
 
+import math
 from collections.abc import Mapping
 from typing import Any
 
 import attrs
 
 from actors import obtain
+from actors.hands.speed import uses_left
 from actors.jobs.context import JobContext, JobView
 from actors.jobs.kind import Preview
 from actors.jobs.kinds.obtain import ObtainJob
+from actors.world import World
 
 _KEY = "obtain"
+_MOST_TOOLS = 4
 
 
 async def gather(job: JobContext[Any], needs: Mapping[str, int]) -> None:
@@ -38,3 +42,12 @@ async def gathering_first(view: JobView, needs: Mapping[str, int], work: Preview
         shortages=[*first.shortages, *work.shortages],
         notes=[*first.notes, *work.notes],
     )
+
+
+def tools_to_dig(world: World, tool: str, blocks: int) -> dict[str, int]:
+    """The stone tools of a kind to carry, so that with those we have they last for `blocks`."""
+    name, short = f"stone_{tool}", blocks - uses_left(world, tool)
+    if short <= 0 or world.vitals.creative:
+        return {}
+    more = math.ceil(short / world.game.items.named(name).max_damage)
+    return {name: world.slots.totals()[name] + min(more, _MOST_TOOLS)}

@@ -11,16 +11,19 @@ _MODULES = (
     "deliver",
     "explore",
     "farm",
+    "flatten",
     "follow",
     "goto",
     "guard",
     "hunt",
+    "light",
     "obtain",
     "plan",
     "shelter",
     "sleep",
     "stop",
     "store",
+    "tunnel",
 )
 """Each has a `GOAL`."""
 
