@@ -121,6 +121,14 @@ async def get_ready(body: Body, run: ObtainRun) -> None:
         run.tell(", once we have healed")
         if not await world.until(lambda: vitals.health > health, _HEALS_WITHIN):
             break
+    run.tell()
+
+
+def is_alone(world: World, run: ObtainRun, mob: Entity) -> bool:
+    """Or with one other that neither shoots nor explodes, and not where we lost a fight."""
+    others = [tactics_for(m) for m in monsters_near(world, mob.position) if m is not mob]
+    is_backed = len(others) > 1 or any(each.shoots or each.explodes for each in others)
+    return not is_backed and not any(mob.position.cell in area for area in perils(run))
 
 
 def is_a_fight(world: World, way: Way) -> bool:

@@ -1,4 +1,4 @@
-"""What a plan calls for besides its own materials, as far as that can be had without a search.
+"""What a plan calls for besides its own materials, mostly as far as that is close at hand.
 
 A job of seconds gets nothing, and a peaceful world only spare sticks.
 """
@@ -18,6 +18,7 @@ from actors.planning import ItemPlan, Step, Surroundings, WayIndex
 from actors.planning.way import OVERWORLD
 from actors.runtime import TICK
 from actors.skills.combat.hunt import prey
+from actors.skills.combat.tactics import TACTICS
 from actors.skills.travel.explore import surface_height
 from actors.world import World
 
@@ -34,7 +35,7 @@ _WEAK, _HUNGRY = 12, 8
 _BY_TREES, _BY_ANIMALS, _BY_ORE, _SHALLOW = 32.0, 80.0, 16.0, 16
 _IRON = {"shield": 1, "chestplate": 8, "leggings": 7, "boots": 4, "helmet": 5}
 """What each takes, the best value first."""
-_SHIELD_PLANKS = 6
+_SHIELD_PLANKS, _LEGS_FOR_A_SHIELD, _UPON_US = 6, 40, 16.0
 _PLANKS_IN = {"planks": 1, "logs": 4}
 _COAL, _COAL_TO_BURN, _TORCHES = 6, 2, 8
 _SMELTED_BY_COAL, _SMELTED_BY_PLANK = 8, 1.5
@@ -52,6 +53,8 @@ class Provisions:
         """The totals to carry, the most pressing first."""
         world, have, wanted = self._world, self._have, dict[str, int]()
         self._run.state.watched = []
+        # What the plan makes anyway is not made twice, and what it needs is not taken from it.
+        made, spare = Counter({step.item: step.count for step in plan.steps}), plan.spare & have
         seconds = sum([await self._seconds_abroad(step) for step in plan.steps])
         fights = any(is_a_fight(world, step.way) for step in plan.steps)
         tunnels = seconds >= _A_WHILE and any(takes_tunnels(world, step) for step in plan.steps)
@@ -60,13 +63,23 @@ class Provisions:
             armed = any(name.endswith("_sword") for name in have)
             if not armed and (fights or self._by_trees or have["stick"]):
                 wanted["stone_sword"] = 1
-            wanted |= self._meal()
+            wanted |= self._meal(made, spare)
             if fights or seconds >= _LONG:
-                wanted |= await self._gear(plan.spare & have, tunnels)
+                wanted |= await self._gear(made, spare, tunnels)
+            if any(map(self._calls_for_a_shield, plan.steps)):
+                wanted["shield"] = 1
         # Pickaxes wear out where no tree grows.
         if tunnels and self._by_trees and have["stick"] < _FEWEST_STICKS:
             wanted["stick"] = _SPARE_STICKS
         return wanted
+
+    def _calls_for_a_shield(self, step: Step) -> bool:
+        """Going after archers or creepers is worth a short search for the iron."""
+        tactics, searched = TACTICS.get(step.way.source or ""), self._run.state.legs
+        if not (tactics and tactics.is_worth_arrows) or self._world.dimension != OVERWORLD:
+            return False
+        is_here = any(self._seen.get(name, math.inf) <= _UPON_US for name in step.sources)
+        return not is_here and searched.get("raw_iron", 0) < _LEGS_FOR_A_SHIELD
 
     async def _seconds_abroad(self, step: Step) -> float:
         if not (way := step.way).source:
@@ -82,13 +95,13 @@ class Provisions:
         targets = await targets_for(self._world, self._run, step, lambda *_: True)
         return sum(self._world.pose.position.distance(cell.centre) <= _BY_ORE for cell in targets)
 
-    def _meal(self) -> dict[str, int]:
+    def _meal(self, made: Counter[str], spare: Counter[str]) -> dict[str, int]:
         """From wild animals in sight. Only hunger or wounds are worth a climb to them."""
         world, have, vitals = self._world, self._have, self._world.vitals
         cooking = world.game.recipes.cooking_into
         raws = {meal: min(way.ingredient) for meal in _MEALS for way in cooking(meal)[:1]}
         items = world.game.items.by_name
-        fed = sum(items[name].nutrition * have[name] for name in meals(world.game))
+        fed = sum(items[name].nutrition * (have[name] + made[name]) for name in meals(world.game))
         if fed >= _FOOD_POINTS:
             return {}
         in_need = not fed and (vitals.health <= _WEAK or vitals.food <= _HUNGRY)
@@ -98,15 +111,15 @@ class Provisions:
             nearest = next(prey(world, kinds, math.inf if in_need else _BY_ANIMALS), None)
             if nearest and whose_mob(world, nearest).owner is Owner.WILD:
                 far[meal] = nearest.position.distance(world.pose.position)
-        for meal in sorted(raws, key=lambda meal: (-have[raws[meal]], far[meal])):
-            if portions := _PORTIONS if far[meal] < math.inf else min(have[raws[meal]], _PORTIONS):
+        for meal in sorted(raws, key=lambda meal: (-spare[raws[meal]], far[meal])):
+            if portions := _PORTIONS if far[meal] < math.inf else min(spare[raws[meal]], _PORTIONS):
                 return {meal: have[meal] + portions}
         return {}
 
-    async def _gear(self, spare: Counter[str], tunnels: bool) -> dict[str, int]:
+    async def _gear(self, made: Counter[str], spare: Counter[str], tunnels: bool) -> dict[str, int]:
         """A shield, armour and torches, from what the plan leaves over and the ore that we pass."""
         have, tags = self._have, self._world.game.item_tags
-        lacking = {piece: iron for piece, iron in _IRON.items() if not self._has(piece)}
+        lacking = {piece: iron for piece, iron in _IRON.items() if not _has(have + made, piece)}
         iron = spare["iron_ingot"] + spare["raw_iron"]
         short = {"raw_iron": sum(lacking.values()) - iron}
         short["coal"] = _COAL - spare["coal"] if tunnels else 0
@@ -130,10 +143,6 @@ class Provisions:
         lights = spare["coal"] >= _COAL_TO_BURN + _TORCHES // 4 and spare["stick"] >= _TORCHES
         return wanted or ({"torch": _TORCHES} if tunnels and lights and not have["torch"] else {})
 
-    def _has(self, piece: str) -> bool:
-        better = (name for name in self._have if not name.startswith(("leather", "golden")))
-        return any(name.endswith(piece) for name in better)
-
     async def _to_mine(self, item: str, most: int) -> int:
         """How much of it we could mine from ore close by. We then look out for more."""
         ores = tuple(w for w in self._ways.to(item) if w.source and is_ore(w.source) and w.habitat)
@@ -143,6 +152,10 @@ class Provisions:
         step = Step(ores[0], 1, 1, Counter(), Counter(), ores)
         self._run.state.watched += step.sources
         return min(await self._ore_near(step), most) if can_harvest(self._world, step) else 0
+
+
+def _has(items: Counter[str], piece: str) -> bool:
+    return any(name.endswith(piece) for name in items if not name.startswith(("leather", "golden")))
 
 
 def _is_shallow(world: World) -> bool:

@@ -1,13 +1,16 @@
 """Which chest, block and supplies `obtain` chooses."""
 
 from types import SimpleNamespace
+from uuid import UUID
 
 import pytest
 
-from actors import Area, BlockPos, Limits, Stack
+from actors import Area, BlockPos, Limits, Stack, Vec3
 from actors.obtain import prospecting, supplies
+from actors.obtain.methods.hunt import Hunt
 from actors.obtain.run import ObtainRun, ObtainState
 from actors.obtain.sighting import targets_for
+from actors.protocol.messages import SpawnEntity
 from tests.obtain.test_obtaining import STORE, obtain
 from tests.support.bare_world import bare_world
 from tests.support.playing import FEET, GROUND, playing, virtual
@@ -76,3 +79,26 @@ def test_a_pickaxe_for_tunnels_is_made_only_with_all_its_parts(stone, sticks, ta
     for slot, (name, count) in enumerate(parts.items(), 9):
         world.slots.own.slots[slot] = Stack(world.game.items.named(name), count) if count else None
     assert supplies.has_digger(world, mining("coal_ore")) != is_made
+
+
+@virtual
+async def test_ore_and_prey_that_monsters_guard_are_passed_over_and_routes_go_round():
+    async with playing(view_distance=2) as game:
+        near, far = BlockPos(14, GROUND, 0), BlockPos(-24, GROUND, 0)
+        for cell in (near, far):
+            await game.put(cell, "coal_ore")
+        mobs = ("skeleton", 24, 0), ("creeper", 26, 3), ("skeleton", 0, -40), ("creeper", -12, 0)
+        for number, (name, x, z) in enumerate(mobs, 9000):
+            kind = game.server.game.entities.named(name)
+            game.player.send(SpawnEntity(number, UUID(int=number), kind, Vec3(x, FEET, z)))
+        await game.settle(0.2)
+        assert await targets_for(game.world, new_run(), mining("coal_ore"), lambda *_: True) == [
+            far
+        ]
+        prey = Hunt().targets(game.world, new_run(), mining("skeleton"))
+        assert [mob.position.z for mob in prey] == [-40]
+        await game.give("stone_pickaxe")
+        job, closest = await game.bot.jobs.start("obtain", {"item": "coal"}), 12.0
+        while (job := await game.bot.jobs.wait(job.id, 0.25)).status in ("running", "waiting"):
+            closest = min(closest, game.player.position.distance(Vec3(-12, FEET, 0)))
+        assert job.status == "done" and game.at(*far) == "air" and closest > 7

@@ -1,5 +1,7 @@
 """The dry run says what the job then does, and both prepare for no more than they will meet."""
 
+import re
+
 import pytest
 
 from actors import BlockPos
@@ -7,7 +9,7 @@ from tests.obtain.test_obtaining import STORE, obtain, plant, pocket, quarry, wi
 from tests.support.playing import FEET, GROUND, playing, virtual
 
 NORMAL = {"difficulty": "normal", "spawn_mobs": False, "view_distance": 2}
-GEAR = ("sword", "shield", "chestplate", "leggings", "boots", "helmet", "torch", "beef")
+GEAR = ("sword", "shield", "chestplate", "leggings", "boots", "helmet", "torch", "_beef")
 
 
 async def preview(game, item, count=1):
@@ -16,8 +18,9 @@ async def preview(game, item, count=1):
 
 async def extras(game, item, count=1):
     """The gear and food among the steps."""
-    made = {step.split()[2] for step in (await preview(game, item, count)).steps}
-    return {name for name in made if name.endswith(GEAR)}
+    steps = (await preview(game, item, count)).steps
+    made = {re.sub(r"^\w+ \d+ (\w+ into )?(\w+).*", r"\2", step) for step in steps}
+    return {name for name in made if name.endswith(GEAR) and " " not in name}
 
 
 @virtual
@@ -53,11 +56,10 @@ async def test_with_monsters_it_prepares_as_far_as_the_job_is_long():
         game.server.summon("cow", (20.5, FEET, 0.5))
         await game.settle(0.2)
         assert await extras(game, "logs", 4) == set()
-        steps = (await preview(game, "bone")).steps
-        assert [step.split()[2] for step in steps if "sword" in step] == ["stone_sword"]
-        assert steps[-1].startswith("hunt skeleton")
+        assert await extras(game, "bone") == {"stone_sword", "shield", "cooked_beef"}
+        assert (await preview(game, "bone")).steps[-1].startswith("hunt skeleton")
         await game.give("iron_pickaxe", iron_ingot=10, coal=6, stick=16, oak_planks=16)
-        assert await extras(game, "raw_iron") == {"stone_sword", "beef"}
+        assert await extras(game, "raw_iron") == {"stone_sword", "cooked_beef"}
         await game.give("iron_sword", bread=8)
         assert await extras(game, "diamond") == {"shield", "iron_chestplate"}
         assert await extras(game, "iron_block") == set()

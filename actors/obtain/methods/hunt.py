@@ -4,7 +4,8 @@ from collections.abc import Collection, Iterator
 
 from actors.body.body import Body
 from actors.game import GameData
-from actors.obtain import habitats
+from actors.movement import Goal
+from actors.obtain import danger, habitats
 from actors.obtain.method import MobMethod
 from actors.obtain.run import ObtainRun
 from actors.planning import Step, Way
@@ -13,6 +14,9 @@ from actors.skills.combat import hunt
 from actors.world import Entity, World
 
 _SECONDS = 12.0
+_CLIMB = 4.0
+"""A block up or down takes as long as this many on the level."""
+_IN_RANGE = 14.0
 
 
 class Hunt(MobMethod):
@@ -40,5 +44,32 @@ class Hunt(MobMethod):
     def suits(self, mob: Entity, step: Step) -> bool:
         return not step.item.endswith("_wool") or wool_of(mob) == step.item
 
+    def targets(self, world: World, run: ObtainRun, step: Step) -> Iterator[Entity]:
+        """Of monsters, those that are on their own, and the quickest to reach first."""
+        mobs, here = super().targets(world, run, step), world.pose.position
+        if not danger.is_a_fight(world, step.way):
+            return mobs
+
+        def way_to(mob: Entity) -> float:
+            return here.distance(mob.position) + _CLIMB * abs(here.y - mob.position.y)
+
+        return iter(sorted((m for m in mobs if danger.is_alone(world, run, m)), key=way_to))
+
     async def take_from(self, body: Body, run: ObtainRun, step: Step, mob: Entity) -> None:
+        if danger.is_a_fight(body.world, step.way) and not await _stalk(body, run, mob):
+            return
         await hunt.pick_up_loot(body, await hunt.run_down(body, mob))
+
+
+async def _stalk(body: Body, run: ObtainRun, mob: Entity) -> bool:
+    """Come near a monster, healed and past the others. False if it is gone, or has company."""
+    world = body.world
+
+    def is_lost() -> bool:
+        return mob.dead or not (world.entities.get(mob.id) and danger.is_alone(world, run, mob))
+
+    await danger.get_ready(body, run)
+    if world.pose.position.distance(mob.position) > _IN_RANGE:
+        goal = Goal.near(mob.position, _IN_RANGE, _IN_RANGE / 2, _IN_RANGE / 2)
+        await danger.skirt_monsters(body, is_lost, [goal], danger.perils(run))
+    return not is_lost()
