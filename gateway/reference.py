@@ -35,6 +35,7 @@ Its first block is the result as JSON, and the picture follows. So a program rea
 | `doing` | With reason `budget`: the reflex or other call that holds the body |
 | `changes` | Every block `dug`, `placed` or `opened`, however the call ended |
 | `gained` | What the inventory gained. A job adds up its steps, and may since have used some |
+| `left` | What its digging dropped and it did not pick up |
 | `notes` | Clamped values, arguments that look misspelt, and setbacks on the way |
 | `wakeups` | Unread [wake-ups](../guides/reflexes.md) in one line, most urgent first, on errors too
 |

@@ -50,7 +50,7 @@ class Progress:
     @property
     def left(self) -> Counter[str]:
         """What its digging dropped and we did not get: it lies there, or has been lost."""
-        return self.dropped - self.picked_up
+        return self.dropped - (self.picked_up | self.gained)  # Not every server tells of pickups.
 
     def merge(self, other: "Progress", since: "Progress | None" = None) -> None:
         """Add what `other` changed and said, but for what it already held `since`."""

@@ -86,6 +86,34 @@ async def _planks(game):
     await game.give(oak_planks=6)
 
 
+async def _hillside(game):
+    game.server.fill((2, FEET, -2), (6, FEET + 2, 2), "stone")
+    await game.give("iron_pickaxe", torch=8)
+
+
+async def _bump_and_hole(game):
+    game.server.fill((1, FEET, 0), (1, FEET, 1), "dirt")
+    await game.put((-1, GROUND, 0), "air")
+
+
+def _is_level(game, job):
+    return (game.at(1, FEET, 0), game.at(1, FEET, 1), game.at(-1, GROUND, 0)) == (
+        "air",
+        "air",
+        "dirt",
+    )
+
+
+def _is_lit(game, job):
+    could_spawn = game.server.overworld.spawner.could_spawn_monster
+    return not any(could_spawn((x, FEET, z)) for x in range(-8, 9) for z in range(-8, 9))
+
+
+def _is_tunnelled(game, job):
+    cells = (game.at(x, FEET + y, 0) for x in range(1, 5) for y in (0, 1))
+    return set(cells) <= {"air", "torch"} and game.at(5, FEET, 0) == "stone"
+
+
 SCENES = {
     scene.kind: scene
     for scene in (
@@ -125,6 +153,9 @@ SCENES = {
         ),
         Scene("sleep", {}, 6, _bed, lambda g, _: g.server.sky.time.time_of_day % 24000 < 13000),
         Scene("shelter", {"mode": "no_bed"}, 30, _timber, lambda g, job: job.result["home"]),
+        Scene("tunnel", {"direction": "east", "count": 4}, 7, _hillside, _is_tunnelled),
+        Scene("flatten", {"radius": 1}, 4, _bump_and_hole, _is_level),
+        Scene("light", {"radius": 8}, 2, lambda game: game.give(torch=8), _is_lit),
         Scene("explore", {"radius": 16}, 10, _nothing, lambda _, job: "though" not in job.remark),
         Scene(
             "deliver",

@@ -1,9 +1,15 @@
 """`tunnel`, `flatten` and `light` through mc_goal, judged by the server's own blocks and light."""
 
+from functools import partial
+
 import pytest
 
+from actors.sim.scenarios import run_virtually
 from actors.sim.server.blocks.world import cells_between
 from tests.gateway.table import FEET, GROUND, at, open_table
+from tests.jobs.scenes import SCENES
+from tests.jobs.test_resuming import BLOWS, Case, survive
+from tests.support.playing import Game
 
 STRICT = {"profile": "anticheat", "random_tick_speed": 0}
 
@@ -135,3 +141,22 @@ async def test_few_torches_leave_nowhere_to_spawn(autojump_clock, tmp_path):
         assert dark(table, low, high) == []
         used = 16 - table.player.count("torch")
         assert plan["materials"]["torch"] == result["result"]["torches"] == used <= 6
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("kind", ["tunnel", "flatten", "light"])
+def test_it_goes_on_after_a_restart_a_drop_a_death_and_a_call(kind, tmp_path):
+    scene = SCENES[kind]
+
+    def arrange(server, player):
+        server.fill((2, FEET, -2), (6, FEET + 2, 2), "stone" if kind == "tunnel" else "air")
+        server.fill((1, FEET, 0), (1, FEET, 1), "dirt" if kind == "flatten" else "air")
+        server.set_block((-1, GROUND, 0), "air" if kind == "flatten" else "grass_block")
+        player.give("iron_pickaxe")
+        player.give("torch", 8)
+
+    case = Case(
+        kind, scene.spec, 0, arrange, lambda server, _: scene.is_met(Game(server, None), None)
+    )
+    blows = [(blow, scene.seconds / 4) for blow in BLOWS]
+    run_virtually(partial(survive, case, blows, tmp_path))

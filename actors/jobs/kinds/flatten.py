@@ -20,7 +20,7 @@ from actors.jobs.kinds.materials import gather, gathering_first, tools_to_dig
 from actors.jobs.kinds.site import Site
 from actors.movement import Goal
 from actors.movement.hazards import SCAFFOLDS
-from actors.runtime import BodyError, Reason, off_loop
+from actors.runtime import BodyError, Catching, Reason, off_loop
 from actors.world import World
 from actors.world.limits import Area
 
@@ -126,15 +126,13 @@ class FlattenJob(JobKind[State]):
         if not job.world.vitals.creative and await _borrow(job, columns, Counter(cells.values())):
             works = await self._survey(job.world, columns, y)
             cells = fillings(works, y, job.world.slots.materials())
-        spare = job.world.slots.materials()
-        spare.subtract(cells.values())
-        if spare[TOPSOIL] < 0 and not job.world.vitals.creative:
-            return {}  # The way back has used some up. The next round fetches more.
-        terrain = job.world.terrain
+        terrain, spare = job.world.terrain, job.world.slots.materials() - Counter(cells.values())
         bared = [at for at in job.state.bared if terrain.block(at).name not in _SOILS]
-        if spare[TOPSOIL] >= len(bared):
+        if spare[TOPSOIL] >= len(bared) or job.world.vitals.creative:
             cells |= dict.fromkeys(bared, TOPSOIL)
-        return await _build(job, cells, "filling", 0)
+        with Catching(Reason.NO_ITEM):  # A route has used some up. The next round fetches more.
+            return await _build(job, cells, "filling", 0)
+        return {}
 
     def _level(self, world: World, columns: Area) -> int:
         if self.site.x is not None and self.site.y is None:
