@@ -13,8 +13,9 @@ from actors.builder.acts import Act, Verb
 from actors.builder.blueprint import Blueprint, Wanted
 from actors.builder.choosing import NotYet, next_act
 from actors.builder.hollowing import hollow, is_buried
+from actors.builder.reading import read_back
 from actors.builder.report import BuildReport, Scaffolds
-from actors.builder.scaffolder import Scaffolder, props_for
+from actors.builder.scaffolder import Scaffolder, props_for, sides_to_prop
 from actors.builder.site import Bill, BuildSite
 from actors.builder.worker import NoStance, Worker
 from actors.game import BlockPos, Face
@@ -117,7 +118,7 @@ class _Build:
                 await self._make_a_pass()
                 ran_out = self._scaffolds.cells and self._worker.spare().total() < _FEW_SCAFFOLDS
                 await self._scaffolder.remove_all()
-                await self._read_back()
+                await read_back(self._world, self._site, self._report, self._scaffolds)
                 if len(self._report.wrong) in (left, len(self._report.skipped)):
                     break
                 await self._worker.fetch_drops()
@@ -136,7 +137,7 @@ class _Build:
             report.failed[cell] = cause or f"{self._terrain.block(cell).name} is there"
 
     async def _take_stock(self) -> None:
-        await self._read_back()
+        await read_back(self._world, self._site, self._report, self._scaffolds)
         bill = await survey(self._world, self._site, self._scaffolds)
         self._scaffolds.trunks = bill.trunks
         if bill.missing:
@@ -149,24 +150,6 @@ class _Build:
         self._waiting.clear()
         self._without_stance.clear()
         self._stance_searches.clear()
-
-    async def _read_back(self) -> None:
-        """Compare every cell, once the server has dealt with all that we have sent."""
-        await self._world.round_trip()
-        terrain, site, report = self._terrain.frozen(), self._site, self._report
-        self._scaffolds.forget_the_gone(terrain)
-
-        def compare() -> tuple[int, set[BlockPos], set[BlockPos]]:
-            wrong = {at for at, wanted in site if not site.is_right(wanted, terrain.state(*at))}
-            solid = sum(not wanted.block.air for _, wanted in site)
-            return solid, wrong, {cell for cell in wrong if not site.is_reserved(cell)}
-
-        solid, report.wrong, to_empty = await off_loop(compare)
-        report.to_empty |= to_empty - self._scaffolds.cells.keys()
-        report.wrong -= to_empty - report.to_empty
-        report.requested, report.is_surveyed = solid + len(report.to_empty), True
-        report.skipped = {at: why for at, why in report.skipped.items() if at in report.wrong}
-        report.failed = {at: why for at, why in report.failed.items() if at in report.wrong}
 
     async def _make_a_pass(self) -> None:
         site, terrain = self._site, self._terrain.frozen()
@@ -316,7 +299,7 @@ class _Build:
         self._stance_searches[cell] += 1
         if wanted.block.air or self._stance_searches[cell] > _MOST_STANCE_SEARCHES:
             return False
-        sides = _sides_to_prop(terrain, cell, wanted)
+        sides = sides_to_prop(terrain, cell, wanted)
         open_sides = any(terrain.block(cell.beside(side)).replaceable for side in sides)
         return open_sides and terrain.block(cell).replaceable
 
@@ -360,7 +343,7 @@ class _Build:
     async def _prop_up(self, cell: BlockPos) -> None:
         """Give a block something to be placed against, and take that away again."""
         worker, terrain, wanted = self._worker, self._terrain, self._wanted(cell)
-        sides = _sides_to_prop(terrain, cell, wanted)
+        sides = sides_to_prop(terrain, cell, wanted)
         while sides and cell in self._waiting and cell not in self._report.failed:
             frozen, spare = terrain.frozen(), worker.spare().total()
             search = partial(props_for, frozen, cell, sides, worker.scaffold_rule(), spare)
@@ -387,16 +370,9 @@ class _Build:
             await self._worker.leave()
         if tried.error:
             self._body.progress.notes.append(f"we are still on the site: {tried.error.why}")
-        await self._read_back()
+        await read_back(self._world, self._site, self._report, self._scaffolds)
         terrain = self._terrain.frozen()
         report.inexact = await off_loop(lambda: site.inexact(terrain))
-
-
-def _sides_to_prop(terrain: Terrain, cell: BlockPos, wanted: Wanted) -> set[Face]:
-    if terrain.block(cell) is wanted.block or wanted.other_half is not None:
-        return set()
-    placements = [each for each in acts.placements_of(terrain, wanted) if not each.attached]
-    return {face.opposite for placement in placements for face in placement.faces}
 
 
 def _layers(cells: Iterable[BlockPos]) -> dict[int, list[BlockPos]]:

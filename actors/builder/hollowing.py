@@ -38,7 +38,8 @@ async def hollow(
     world, todo = body.world, set(cells)
     stuck: dict[BlockPos, BodyError] = {}
     """Until something beside them is dug."""
-    searches, failure = 0, None
+    searches = 0
+    failure: BodyError | None = None
 
     def awkwardness(cell: BlockPos) -> tuple[int, bool, float, BlockPos]:
         """Our floor goes last, and before it what takes scaffolds."""

@@ -128,3 +128,10 @@ def props_for(
                 seen.add(at)
                 chains.append([*chain, at])
     return None
+
+
+def sides_to_prop(terrain: Terrain, cell: BlockPos, wanted: Wanted) -> set[Face]:
+    if terrain.block(cell) is wanted.block or wanted.other_half is not None:
+        return set()
+    placements = [each for each in acts.placements_of(terrain, wanted) if not each.attached]
+    return {face.opposite for placement in placements for face in placement.faces}

@@ -16,10 +16,11 @@ from actors.jobs.context import JobContext, JobView
 from actors.jobs.kind import JobKind, Preview
 from actors.jobs.kinds import build
 from actors.jobs.kinds.areas import check_area, columns_of, come_to
-from actors.jobs.kinds.materials import gather, gathering_first, tools_to_dig
+from actors.jobs.kinds.materials import fetch_after_death, gather, gathering_first, tools_to_dig
 from actors.jobs.kinds.site import Site
 from actors.movement import Goal
 from actors.movement.hazards import SCAFFOLDS
+from actors.obtain import ObtainState
 from actors.runtime import BodyError, Catching, Reason, off_loop
 from actors.world import World
 from actors.world.limits import Area
@@ -35,6 +36,7 @@ _ORIGIN = BlockPos(0, 0, 0)
 
 @attrs.define
 class State(build.State):
+    inventory: ObtainState = attrs.Factory(ObtainState)
     level: int | None = None
     bared: list[BlockPos] = attrs.Factory(list)
     filled: int = 0
@@ -78,6 +80,7 @@ class FlattenJob(JobKind[State]):
         return await gathering_first(view, _kit(world, works, y), work)
 
     async def run(self, job: JobContext[State]) -> str:
+        await fetch_after_death(job, job.state.inventory)
         state, centre = job.state, await self.site.settle(job)
         columns = columns_of(job.world, centre, self.radius, self.corner)
         await come_to(job, columns)

@@ -14,11 +14,12 @@ from actors.jobs.context import JobContext, JobView
 from actors.jobs.kind import JobKind, Preview
 from actors.jobs.kinds import build
 from actors.jobs.kinds.areas import check_area, columns_of, come_to
-from actors.jobs.kinds.materials import gather, gathering_first
+from actors.jobs.kinds.materials import fetch_after_death, gather, gathering_first
 from actors.jobs.kinds.site import Site
 from actors.jobs.retry import Final
 from actors.movement.hazards import SCAFFOLDS
 from actors.movement.steering import jump_height
+from actors.obtain import ObtainState
 from actors.runtime import BodyError, Reason, off_loop, trying_target
 from actors.skills.blocks.place import place_block
 from actors.skills.items.creative import supplied
@@ -33,6 +34,7 @@ _BESIDE = 2
 
 @attrs.define
 class State(build.State):
+    inventory: ObtainState = attrs.Factory(ObtainState)
     space: tuple[BlockPos, BlockPos] | None = None
     torches: int = 0
     failed: list[BlockPos] = attrs.Factory(list)
@@ -89,6 +91,7 @@ class LightJob(JobKind[State]):
 
     async def run(self, job: JobContext[State]) -> str:
         await self.check(job)
+        await fetch_after_death(job, job.state.inventory)
         state, centre = job.state, await self.site.settle(job)
         columns = columns_of(job.world, centre, self.radius, self.corner)
         while True:

@@ -11,6 +11,7 @@ from actors.hands.speed import uses_left
 from actors.jobs.context import JobContext, JobView
 from actors.jobs.kind import Preview
 from actors.jobs.kinds.obtain import ObtainJob
+from actors.obtain.recover import fetch_dropped
 from actors.world import World
 
 _KEY = "obtain"
@@ -27,6 +28,13 @@ async def gather(job: JobContext[Any], needs: Mapping[str, int]) -> None:
     if needs and (_KEY in job.record.meta.children or obtain.lacking(job.world, needs)):
         await job.child(_KEY, ObtainJob(items=needs), "gathering")
     job.forget(_KEY)
+
+
+async def fetch_after_death(job: JobContext[Any], state: obtain.ObtainState) -> obtain.ObtainRun:
+    """Go back for our things, if we have died since the last call with this saved `state`."""
+    run = obtain.ObtainRun(job.recall, state, lambda *_: None)
+    await job.act(lambda body: fetch_dropped(body, run))
+    return run
 
 
 async def gathering_first(view: JobView, needs: Mapping[str, int], work: Preview) -> Preview:

@@ -87,7 +87,9 @@ class Site:
         if not job.world.terrain.is_loaded(centre):
             job.world.limits.check_distance(job.world.pose.position, centre.centre)
             await job.act(partial(goto.come_in_sight_of, cell=centre))
-        state.centre = state.centre or await self.locate(job)
+        if state.centre is None:
+            state.centre = await self.locate(job)
+            await job.save()  # After a restart, where we stand is somewhere else.
         return state.centre
 
 

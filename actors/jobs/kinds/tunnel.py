@@ -12,13 +12,12 @@ from actors.hands.speed import uses_left
 from actors.jobs.context import JobContext, JobView
 from actors.jobs.kind import JobKind, Preview, check_range
 from actors.jobs.kinds.finding import remembered
-from actors.jobs.kinds.materials import gather, gathering_first, tools_to_dig
+from actors.jobs.kinds.materials import fetch_after_death, gather, gathering_first, tools_to_dig
 from actors.jobs.kinds.site import Site, SiteState
 from actors.jobs.kinds.store import StoreJob
 from actors.jobs.retry import Final
 from actors.movement import Goal
 from actors.obtain import ObtainRun, ObtainState
-from actors.obtain.recover import fetch_dropped
 from actors.obtain.tunnel import Layout, Tunnel
 from actors.obtain.tunnelling import TORCH_EVERY, dig_tunnel
 from actors.runtime import BodyError, Catching, Reason, trying_target
@@ -102,17 +101,17 @@ class TunnelJob(JobKind[State]):
 
     async def run(self, job: JobContext[State]) -> str:
         state = job.state
-        run = ObtainRun(job.recall, state.inventory, lambda *_: None)
         if state.tunnel is None:
             layout = self._layout(job.world, await self._start(job))
             state.tunnel, state.centre = Tunnel(layout, layout.start), layout.start
+            await job.save()
         tunnel, trips = state.tunnel, Counter[int]()
-        await job.act(partial(fetch_dropped, run=run))
+        run = await fetch_after_death(job, state.inventory)
         while not tunnel.has_ended:
             await self._equip(job, tunnel)
             with Catching(*_SHORTAGES) as short:
                 await _hauling(job, tunnel, partial(_dig, tunnel, run))
-            state.lacks = short.error and short.error.reason
+            state.lacks = short.error.reason if short.error else None
             trips[tunnel.steps] += 1
             if short.error and trips[tunnel.steps] > _MOST_TRIPS:
                 raise short.error
