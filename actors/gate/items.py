@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import attrs
 
-from actors.game import BlockPos, Box, Stack, Vec3
+from actors.game import BlockPos, Box, Face, Stack, Vec3
 from actors.game.geometry import FULL_CUBE
 from actors.gate import effects
 from actors.world import Entity, World
@@ -17,6 +17,10 @@ _SPLASHED = ("splash_potion", "lingering_potion")
 _SET_ON_WATER = ("_boat", "_raft", "_spawn_egg", "lily_pad", "frogspawn")
 _SHOT_BLOCKS, _SPLASH_BLOCKS, _CAST_BLOCKS = 64.0, 12.0, 20.0
 _MEAL_SPREADS, _TREE_HEIGHT = 7, 32
+_GROW_IN_PLACE = (
+    *("cocoa", "sweet_berry_bush", "fern", "grass", "short_grass"),
+    *("sunflower", "lilac", "rose_bush", "peony"),
+)
 
 
 @attrs.frozen
@@ -38,7 +42,14 @@ def on_block(world: World, hit: Hit, held: Stack | None) -> Effect:
     if held.item.block is not None:
         block = world.game.blocks.named(held.item.block)
         return Effect(effects.of_placing(terrain, beside, block, world.pose.yaw))
-    if held.name == "bone_meal" and terrain.block(clicked).name not in world.game.tagged("crops"):
+    name = terrain.block(clicked).name
+    if held.name == "bone_meal" and name.startswith("bamboo"):
+        while terrain.block(clicked.beside(Face.UP)).name == "bamboo":
+            clicked = clicked.beside(Face.UP)
+        return Effect([clicked.offset(0, rise, 0) for rise in range(3)])
+    if held.name == "bone_meal" and name in _GROW_IN_PLACE:
+        return Effect([clicked, clicked.beside(Face.UP)])
+    if held.name == "bone_meal" and name not in world.game.tagged("crops"):
         spread = FULL_CUBE.moved(*clicked).grown(_MEAL_SPREADS, 1, _MEAL_SPREADS)
         return Effect(list(spread._replace(y1=clicked.y + _TREE_HEIGHT).cells()))
     return Effect([clicked, *effects.other_half(terrain, clicked), beside])

@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Mapping
 from itertools import takewhile
 
+import attrs
+
 from actors.body.body import Body
 from actors.game import groups
 from actors.obtain import chests, danger, free_slots, methods, recover, stations
@@ -62,7 +64,8 @@ async def _take_step(body: Body, run: ObtainRun, ways: WayIndex, wanted: Counter
     planner = Planner(body, run, ways, wanted)
 
     async def found() -> bool:
-        return (await _look(planner))[1]
+        # A long search makes growing the better way.
+        return (await _look(attrs.evolve(planner, ways=await ways_here(body.world, run))))[1]
 
     steps, can_begin = await _look(planner)
     if not steps:

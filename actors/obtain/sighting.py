@@ -94,7 +94,7 @@ class _Sight:
         if is_ore(step.sources[0]):
             self._areas += tuple(guarded(world))
         self._allowed = functools.partial(run.allows, world)
-        self._land = Land.of(world).frozen()
+        self._land, self._claims = Land.of(world).frozen(), world.claims.frozen()
         self.spared: BodyError | None = None
         """Names one that would do, but is somebody's or our own building."""
         self._ore = is_ore(step.sources[0])
@@ -142,6 +142,8 @@ class _Sight:
         terrain, is_lava = self._terrain, self._terrain.blocks.is_lava
         # Digging it would let lava in, unless it is the lava that we want.
         if not is_lava[terrain.state(*cell)] and touches(terrain, cell, is_lava):
+            return False
+        if self._claims.is_ours(cell):  # We planted it, and it is to go on growing.
             return False
         return self._allowed(cell) and self._suits(terrain, cell, self._step)
 

@@ -10,6 +10,7 @@ from actors.planning.way import TABLE as TABLE
 from actors.planning.way import Habitat as Habitat
 from actors.planning.way import Step as Step
 from actors.planning.way import Tool as Tool
+from actors.planning.way import Wait as Wait
 from actors.planning.way import Way as Way
 from actors.planning.way import WayIndex as WayIndex
 from actors.planning.way import marked as marked

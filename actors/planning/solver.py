@@ -14,6 +14,7 @@ from actors.game.groups import allotted, members
 from actors.game.recipes import Ingredient
 from actors.planning.costs import Costs, Surroundings
 from actors.planning.fuel import choose_fuel
+from actors.planning.order import overlapped
 from actors.planning.plan import ItemPlan, Shortage, ShortageLink, merged
 from actors.planning.way import TABLE, Step, Tool, Way, WayIndex
 
@@ -82,7 +83,8 @@ class _Solver:
         supplied = self._have.copy()
         for shortage in self._shortages:
             supplied[shortage.item] += shortage.count
-        return ItemPlan(merged(self._steps, supplied), tuple(self._shortages), +self._stock)
+        steps = overlapped(merged(self._steps, supplied), self._ways)
+        return ItemPlan(steps, tuple(self._shortages), +self._stock)
 
     def _made_from(self, stock: Iterable[str]) -> set[str]:
         """All that it could become, however much that takes."""
@@ -183,7 +185,8 @@ class _Solver:
 
     def _follow(self, way: Way, count: int, need: _Need) -> None:
         times, fuel = math.ceil(count / way.yields), Counter[str]()
-        amounts = [(choices, each * times) for choices, each in way.consumes.items()]
+        batches = min(times, way.at_once or times)
+        amounts = [(choices, each * batches) for choices, each in way.consumes.items()]
         if way.burn_ticks:
             # A furnace holds one kind at a time, and can wait until we have what goes into it.
             taken = self._take_all([(self._one_kind(c, n), n) for c, n in amounts], need)

@@ -1,5 +1,6 @@
 """A way of getting an item, a step that follows one, and all the ways that a plan may use."""
 
+import enum
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
@@ -34,6 +35,13 @@ def marked_totals(stacks: Iterable[Stack]) -> Counter[str]:
         if not stack.is_about_to_break:
             totals.update({marked(stack.name, mark): stack.count for mark in marks if mark})
     return totals
+
+
+class Wait(enum.Enum):
+    """Of a way that mostly takes waiting, during which other steps can be done."""
+
+    AHEAD = enum.auto()
+    BEGUN = enum.auto()
 
 
 @attrs.frozen
@@ -77,6 +85,11 @@ class Way:
     describe: Callable[["Step"], str] | None = None
     luck: bool = False
     """It may give nothing, and cannot be tried again. Any sure way comes first."""
+    wait: Wait | None = None
+    is_own_seed: bool = False
+    """It is open only while some of the item is carried, so that is used up last."""
+    at_once: int | None = None
+    """Batches beyond so many consume nothing more: the first ones bring the seed for them."""
 
     @cached_property
     def equipment(self) -> Mapping[Ingredient, int]:

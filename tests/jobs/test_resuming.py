@@ -20,7 +20,7 @@ from tests.jobs.working import ledger_path
 from tests.support.playing import wild_logs
 
 BLOWS = ("kill", "drop", "death", "call")
-SEEDS = int(os.environ.get("MCBODY_JOB_SEEDS", "6"))
+SEEDS = int(os.environ.get("MCBODY_JOB_SEEDS", "7"))
 
 
 @attrs.frozen
@@ -45,6 +45,16 @@ def _field(server, player):
 def _is_sown(server, player):
     sown = server.game.blocks.state("carrots", age="0")
     return all(server.world.get(BlockPos(x, FEET, z)) == sown for x in (3, 4) for z in (0, 1))
+
+
+def _seed(server, player):
+    for name, count in (("carrot", 8), ("wooden_hoe", 1), ("water_bucket", 1), ("torch", 1)):
+        player.give(name, count)
+
+
+def _is_made(server, player):
+    names = [server.block_name((x, FEET, z)) for x in (3, 4, 5) for z in (-1, 0, 1)]
+    return names.count("carrots") == 8 and server.block_name((4, GROUND, 0)) == "water"
 
 
 def _chest(server, player):
@@ -80,6 +90,7 @@ CASES = (
         lambda server, _: len(server.block_log) in (3, 4) and server.census()["oak_log"] >= 3,
     ),
     Case("farm", {}, 5, _field, _is_sown),
+    Case("farm", {"item": "carrot", "radius": 1, "site": {"x": 4, "z": 0}}, 6, _seed, _is_made),
     Case(
         "store",
         {},

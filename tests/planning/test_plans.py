@@ -134,7 +134,7 @@ def test_wool_comes_from_white_sheep_and_is_dyed():
         ("netherite_ingot", "ancient_debris", "found only in the_nether"),
         ("observer", "quartz", "found only in the_nether"),
         ("bedrock", "bedrock", "no recipe makes it"),
-        ("bread", "wheat", "only on farms"),
+        ("pitcher_plant", "pitcher_plant", "grows from a seed"),
         ("bee_nest", "bee_nest", "silk touch"),
         ("netherite_sword", "netherite_sword", "smithing table"),
         ("bolt_armor_trim_smithing_template", "bolt_armor_trim_smithing_template", "from itself"),

@@ -7,6 +7,7 @@ from actors.obtain.methods.craft import Craft
 from actors.obtain.methods.eggs import Eggs
 from actors.obtain.methods.fill import Fill
 from actors.obtain.methods.fish import Fish
+from actors.obtain.methods.grow import Grow
 from actors.obtain.methods.honey import Honey
 from actors.obtain.methods.hunt import Hunt
 from actors.obtain.methods.loot import Loot
@@ -23,6 +24,7 @@ METHODS: tuple[Method, ...] = (
     Smelt(),
     Mine(),
     Hunt(),
+    Grow(),
     Shear(),
     Milk(),
     Eggs(),
@@ -53,7 +55,7 @@ def _why_not(ways: WayIndex, item: str) -> str:
     if elsewhere := {way.habitat.dimension for way in ways.to(item) if way.habitat}:
         return f"found only in {' or '.join(sorted(elsewhere))}"
     if any(found.source in game.tagged("crops") for found in game.drops.from_blocks(item)):
-        return "grows only on farms, which are somebody's; the farm goal harvests one"
+        return "grows from a seed that only farms and loot hold; with one, we can grow more"
     if any(upgrade.result == item for upgrade in game.recipes.smithing):
         return "made at a smithing table, from a template that only structures hold"
     if any(found.needs == "silk_touch" for found in game.drops.from_blocks(item)):

@@ -46,7 +46,7 @@ async def renew(body: Body, cell: BlockPos, crop: str) -> bool:
     world, seed = body.world, SEEDS[crop]
     if cell.centre.distance(body.world.pose.position) > _BESIDE_THE_FIELD:
         await body.travel([Goal.near(cell.centre, _BESIDE_THE_FIELD - 1, 2.0, 2.0)])
-    await _come_within_reach(body, cell)
+    await come_within_reach(body, Goal.to_place(cell))
     if _is_ripe(world.terrain, cell):
         await mine.harvest(body, cell)
     if not world.terrain.block(cell).air:
@@ -56,13 +56,12 @@ async def renew(body: Body, cell: BlockPos, crop: str) -> bool:
     if soil not in _SOILS or not world.slots.materials()[seed]:
         return False
     if not aim.best_aim(world, aim.placing_aims(world, cell, None), visible_only=True):
-        await _come_within_reach(body, cell)
+        await come_within_reach(body, Goal.to_place(cell))
     await body.place(cell, world.game.items.named(seed))
     return True
 
 
-async def _come_within_reach(body: Body, cell: BlockPos) -> None:
+async def come_within_reach(body: Body, goal: Goal) -> None:
     """Never by building, which could cover soil or water. By digging only if no walk will do."""
-    goals = [Goal.to_place(cell)]
-    if not await body.try_travel(goals, dig=False, place=False):
-        await body.travel(goals, place=False)
+    if not await body.try_travel([goal], dig=False, place=False):
+        await body.travel([goal], place=False)

@@ -7,6 +7,7 @@ from Pumpkin's plant/crop.
 from __future__ import annotations
 
 from collections.abc import Mapping
+from itertools import chain
 from typing import TYPE_CHECKING
 
 from actors.game import BlockPos, Face, Stack
@@ -57,7 +58,11 @@ def land_on(level: Level, cell: BlockPos, fallen: float) -> None:
 def soak_or_dry(level: Level, cell: BlockPos) -> bool:
     world, above, far = level.world, cell.beside(Face.UP), WATER_WITHIN
     near = cells_between(cell.offset(-far, 0, -far), cell.offset(far, 1, far))
-    if level.rains_on(above.centre) or any(world.traits[world.get(each)] & WATER for each in near):
+    wet_by = level.growth.wet_by
+    likely = chain([wet_by[cell]] if cell in wet_by else [], near)
+    if water := next((each for each in likely if world.traits[world.get(each)] & WATER), None):
+        wet_by[cell] = water
+    if water or level.rains_on(above.centre):
         world.alter(cell, moisture=str(WET))
     elif moisture := number(world, cell, "moisture"):
         world.alter(cell, moisture=str(moisture - 1))

@@ -70,6 +70,8 @@ class Growth:
         self._level = level
         self.random = random.Random(f"{level.server.config.seed} crops")
         self.leaves = leaves.Leaves(level)
+        self.wet_by: dict[BlockPos, BlockPos] = {}
+        """Where farmland last found water, which saves looking through 162 cells."""
         self._waiting: set[BlockPos] = set()
 
     def block_changed(self, cell: BlockPos, name: str, old: str) -> None:

@@ -2,9 +2,11 @@ from gateway.tools.jobs.goals.row import Goal
 
 GOAL = Goal(
     "farm",
-    "harvest and replant",
-    "radius",
-    """Harvest the ripe wheat, carrots, potatoes, beetroots and nether wart within `radius`
-    (16), and sow each again.""",
-    spec=lambda a: a.reach,
+    "make a field of item; else harvest and replant",
+    "item count|tend x|place radius",
+    """With `item`, [make a field](../guides/homestead.md#farming) that reaches `radius` (2, at
+    most 4) from its middle, and water, sow and light it. With `count` it goes on until it has
+    harvested so many, and with `tend` until it is stopped. With no `item`, harvest the ripe wheat,
+    carrots, potatoes, beetroots and nether wart within `radius` (16), and sow each again.""",
+    spec=lambda a: {"item": a.item, "count": a.given_count, "tend": a.tend, **a.site, **a.reach},
 )
