@@ -6,6 +6,7 @@ import attrs
 import trio
 
 from actors import BlockPos, Reflexes, Settings, Vec3, open_bot
+from tests.support.pens import pen, penned
 from tests.support.playing import FEET, GROUND, playing
 
 
@@ -60,6 +61,11 @@ async def _chickens(game):
     for x in (4.5, -5.5, 9.5, -9.5):
         game.server.summon("chicken", (x, FEET, 2.5))
     await game.settle()
+
+
+async def _pair(game):
+    pen(game.server, game.world.claims, "cow", 2)
+    await game.give(wheat=2)
 
 
 async def _furnace(game):
@@ -156,6 +162,7 @@ SCENES = {
         Scene("tunnel", {"direction": "east", "count": 4}, 7, _hillside, _is_tunnelled),
         Scene("flatten", {"radius": 1}, 4, _bump_and_hole, _is_level),
         Scene("light", {"radius": 8}, 2, lambda game: game.give(torch=8), _is_lit),
+        Scene("breed", {"who": "cow"}, 7, _pair, lambda g, _: len(penned(g.server)) == 3),
         Scene("explore", {"radius": 16}, 10, _nothing, lambda _, job: "though" not in job.remark),
         Scene(
             "deliver",
@@ -190,7 +197,7 @@ async def neighbour(game, name, position):
 async def staged(scene, **config):
     config = {"op": True, "random_tick_speed": 0, "view_distance": 2} | config
     async with playing(**config) as game, AsyncExitStack() as others:
-        if "who" in scene.spec and scene.kind != "hunt":
+        if "who" in scene.spec and scene.kind not in ("breed", "hunt"):
             await others.enter_async_context(neighbour(game, "Alex", (6.5, FEET, 0.5)))
         await trio.sleep(2)
         await scene.arrange(game)

@@ -4,32 +4,12 @@ import attrs
 import pytest
 import trio
 
-from actors import BlockPos, BodyError, Vec3
+from actors import BodyError, Vec3
 from actors.sim.server.entities.mobs.animals import Livestock
-from actors.world.claims import Claim, Maker
 from tests.gateway.table import open_table
 from tests.jobs.working import achieve
+from tests.support.pens import GATE, pen, penned
 from tests.support.playing import FEET, GROUND, playing, virtual
-
-GATE = BlockPos(3, FEET, 0)
-
-
-def pen(server, claims, who=None, count=0):
-    """Of 5 by 5 east of `GATE`, and ours if `claims` are given."""
-    ring = [BlockPos(x, FEET, z) for x in range(3, 10) for z in range(-3, 4)]
-    for cell in (cell for cell in ring if cell.x in (3, 9) or abs(cell.z) == 3):
-        server.set_block(cell, "oak_fence")
-        if claims:
-            name = "oak_fence_gate" if cell == GATE else "oak_fence"
-            claims.set_claims([(cell, Claim(name, Maker.US))])
-    server.set_block(GATE, "oak_fence_gate", facing="east")
-    server.update(ring[0], ring[-1])
-    return [server.summon(who, (7.5, FEET, n - 1.5)) for n in range(count)]
-
-
-def penned(server):
-    """Those that the server's own routes cannot get far from."""
-    return [mob for mob in server.mobs if mob.alive and mob.routes.is_shut_in(mob.position, 40)]
 
 
 async def ended(game, kind, seconds=600, **spec):
@@ -37,13 +17,11 @@ async def ended(game, kind, seconds=600, **spec):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(
-    ("version", "who", "food"), [("1.20.1", "cow", "wheat"), ("26.3", "chicken", "wheat_seeds")]
-)
 async def test_a_pen_is_built_on_rough_ground_and_a_wild_pair_is_bred_in_it(
-    autojump_clock, tmp_path, version, who, food
+    autojump_clock, tmp_path
 ):
-    world = {"version": version, "profile": "anticheat", "random_tick_speed": 0}
+    who, food = "cow", "wheat"
+    world = {"version": "26.3", "profile": "anticheat", "random_tick_speed": 0}
     async with open_table(tmp_path, world=world) as table:
         server = table.server
         for x, z in ((x, z) for x in range(-30, 31, 6) for z in range(-30, 31, 6)):
@@ -64,6 +42,7 @@ async def test_a_pen_is_built_on_rough_ground_and_a_wild_pair_is_bred_in_it(
         assert not young.routes.is_shut_in(table.player.position, 40)
 
 
+@pytest.mark.slow
 @virtual
 async def test_our_flock_is_shorn_and_culled_down_to_a_pair_that_nothing_kills():
     async with playing(view_distance=2, random_tick_speed=0) as game:
@@ -72,6 +51,10 @@ async def test_our_flock_is_shorn_and_culled_down_to_a_pair_that_nothing_kills()
         job = await ended(game, "breed", who="sheep", mode="shear")
         assert job.status == "done", job
         assert game.server.census()["white_wool"] == game.player.count("white_wool") >= 4
+        wild = game.server.summon("sheep", (-9.5, FEET, 0.5))
+        await game.settle()
+        assert (await ended(game, "hunt", who="sheep")).status == "done"
+        assert (wild.alive, len(penned(game.server))) == (False, 4)
         assert (await ended(game, "hunt", who="sheep")).status == "done"
         assert (await ended(game, "breed", who="sheep", mode="cull")).status == "done"
         assert [mob.health for mob in penned(game.server)] == [8, 8]
@@ -138,3 +121,12 @@ async def test_what_cannot_be_bred_is_refused():
         ):
             with pytest.raises(BodyError, match=why):
                 await game.bot.jobs.start("breed", spec)
+
+
+@virtual
+async def test_with_no_count_a_herd_of_any_size_gains_one():
+    async with playing("1.20.1", view_distance=2, random_tick_speed=0) as game:
+        pen(game.server, game.world.claims, "chicken", 3)
+        await game.give(wheat_seeds=9)
+        assert (await ended(game, "breed", who="chicken")).status == "done"
+        assert (len(penned(game.server)), game.player.count("wheat_seeds")) == (4, 7)

@@ -43,6 +43,7 @@ CASES = [
     ("goto", "stall", 2.0),
     ("deliver", "short stall", 1.5),
     ("explore", "short stall", 1.0),
+    ("breed", "stall", 1.5),
     ("build", "short stall", 0.5),
     ("obtain", "outage", 8.0),
     ("hunt", "short stall", 1.29),

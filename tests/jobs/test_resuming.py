@@ -17,10 +17,11 @@ from tests.gateway.processes import COMMAND
 from tests.gateway.table import FEET, GROUND, NAME, at
 from tests.gateway.transports.test_stdio import CHEST, port, running  # noqa: F401 (a fixture)
 from tests.jobs.working import ledger_path
+from tests.support.pens import pen, penned
 from tests.support.playing import wild_logs
 
 BLOWS = ("kill", "drop", "death", "call")
-SEEDS = int(os.environ.get("MCBODY_JOB_SEEDS", "7"))
+SEEDS = int(os.environ.get("MCBODY_JOB_SEEDS", "8"))
 
 
 @attrs.frozen
@@ -72,6 +73,11 @@ def _chickens(server, player):
         server.summon("chicken", (x, FEET, 2.5))
 
 
+def _pair(server, player):
+    pen(server, None, "cow", 2)
+    player.give("wheat", 8)
+
+
 CASES = (
     Case("obtain", {"item": "stick", "count": 4}, 4, _tree, lambda _, p: p.count("stick") >= 4),
     Case(
@@ -89,6 +95,7 @@ CASES = (
         _logs,
         lambda server, _: len(server.block_log) in (3, 4) and server.census()["oak_log"] >= 3,
     ),
+    Case("breed", {"who": "cow"}, 7, _pair, lambda server, _: len(penned(server)) == 3),
     Case("farm", {}, 5, _field, _is_sown),
     Case("farm", {"item": "carrot", "radius": 1, "site": {"x": 4, "z": 0}}, 6, _seed, _is_made),
     Case(
@@ -119,6 +126,8 @@ async def survive(case, blows, folder):
                         await trio.sleep(0.3)
                         if case.kind == "store":
                             await bot.recall.share((9, FEET, 0))
+                        if case.kind == "breed":
+                            await bot.recall.share((6, FEET, 0))
                         job = await bot.jobs.start(case.kind, case.spec)
                     if not await strike(server, bot, job, blows):
                         job = await bot.jobs.wait(job.id, 120)

@@ -47,6 +47,8 @@ class State(SiteState):
     night_rests: int = 0
     barren: int = 0
     """Feedings in a row that brought no young."""
+    size: int = 0
+    """What the herd is to grow to, once that is settled."""
     born: int = 0
     is_grown: bool = False
     """The herd has reached its size."""
@@ -75,6 +77,13 @@ class BreedJob(JobKind[State]):
         is_pair_enough = self.mode and not (self.mode == "cull" and self.tend)
         return max(self.count, PAIR if is_pair_enough else PAIR + 1)
 
+    def _goal(self, herd: list[Entity], state: State | None = None) -> int:
+        """Asked only to breed, it adds one, however many followed us in or were there before."""
+        if state and state.size:
+            return state.size
+        adds_one = self.count <= PAIR and not (self.mode or self.tend)
+        return max(self.size, len(herd) + 1 if adds_one else 0)
+
     async def prepare(self, view: JobView) -> Self:
         check_range("count", self.count, _LARGEST_HERD)
         self.site.check(view.world)
@@ -94,7 +103,7 @@ class BreedJob(JobKind[State]):
         world, paddock = view.world, await self._find_pen(view.world, await self.site.locate(view))
         herd = paddock.animals(world, self.who) if paddock else []
         fetched, side = self._to_fetch(herd), fencing.SIZE
-        young = self.size - len(herd) - fetched
+        young = self._goal(herd) - len(herd) - fetched
         steps = {
             f"build a pen of {side} by {side}": paddock is None,
             f"lure {fetched} wild {self.who} into the pen": fetched > 0,
@@ -166,8 +175,10 @@ class BreedJob(JobKind[State]):
         """One round at the pen. True once all is done, and we are outside it."""
         state, herd = job.state, partial(paddock.animals, job.world, self.who)
         await job.act(partial(pen.set_gate, paddock=paddock, is_open=False))
-        job.report("tending", len(herd()), self.size)
-        state.is_grown = len(herd()) >= self.size or (state.is_grown and self._ends_in_a_cull)
+        size = self._goal(herd(), state)
+        state.size = size if len(_adults(herd())) >= PAIR else state.size
+        job.report("tending", len(herd()), size)
+        state.is_grown = len(herd()) >= size or (state.is_grown and self._ends_in_a_cull)
         needs = await self._needs(job, herd(), state)
         state.to_fetch = 0 if state.is_grown else self._to_fetch(herd())
         if not _carries(job, needs) or state.to_fetch:
@@ -175,14 +186,14 @@ class BreedJob(JobKind[State]):
             return False
         born = state.born
         await job.act(partial(self._visit, job, paddock))
-        job.report("tending", len(herd()), self.size)
+        job.report("tending", len(herd()), size)
         job.result.update(animals=len(herd()), born=state.born, gate=paddock.gate._asdict())
         job.result.update({"gained": dict(state.gained)} if state.gained else {})
         if self._ends_in_a_cull and state.is_grown:
             if state.born and any(mob.is_baby for mob in herd()):
                 await job.rest(_REST_SECONDS, "the young have yet to grow up")
             return True
-        if state.is_grown and len(herd()) < self.size and not self.tend:
+        if state.is_grown and len(herd()) < size and not self.tend:
             return False  # One slipped out with us.
         if state.is_grown and not self.tend:
             return True
@@ -202,7 +213,7 @@ class BreedJob(JobKind[State]):
         return self.mode == "cull" and not self.tend
 
     def _to_fetch(self, herd: list[Entity]) -> int:
-        return max(min(PAIR - len(_adults(herd)), self.size - len(herd)), 0)
+        return max(min(PAIR - len(_adults(herd)), self._goal(herd) - len(herd)), 0)
 
     async def _needs(
         self, view: JobView, herd: list[Entity], state: State | None = None
@@ -210,8 +221,8 @@ class BreedJob(JobKind[State]):
         """All the food at once, since a field takes as long for two ears as for twenty."""
         needs = {"shears": int(self.mode == "shear")}
         needs["bucket"] = int(self.mode == "milk" and not (state and state.gained))
-        if len(herd) < self.size and not (state and state.is_grown):
-            meals = max(PAIR * (self.size - len(herd) - self._to_fetch(herd)), 1)
+        if (short := self._goal(herd, state) - len(herd)) > 0 and not (state and state.is_grown):
+            meals = max(PAIR * (short - self._to_fetch(herd)), 1)
             needs[care.food_for(view.world, self.who) or await self._food_to_get(view)] = meals
         return needs
 
@@ -267,7 +278,7 @@ class BreedJob(JobKind[State]):
         state, world = job.state, body.world
         if not state.is_grown:
             await self._feed(state, paddock, body)
-            state.is_grown = len(paddock.animals(world, self.who)) >= self.size
+            state.is_grown = len(paddock.animals(world, self.who)) >= state.size
         had = world.slots.totals()
         try:
             await self._harvest(state, paddock, body)
@@ -279,7 +290,7 @@ class BreedJob(JobKind[State]):
         world, herd = body.world, partial(paddock.animals, body.world, self.who)
         await pen.enter(body, paddock)
         before, fed = herd(), 0
-        meals = PAIR * min(self.size - len(before), len(_adults(before)) // PAIR)
+        meals = PAIR * min(state.size - len(before), len(_adults(before)) // PAIR)
         for mob in _adults(before):
             if fed < meals and (food := care.food_for(world, self.who)):
                 fed += await care.feed(pen.on_foot(body), mob, food)

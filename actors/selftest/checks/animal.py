@@ -15,7 +15,7 @@ _LONGEST_WALK = 8.0
 async def follows_food(scene: Scene) -> None:
     """Up to a fence, and then through its gate."""
     await scene.across((0, 0), (0, 0), "oak_fence")
-    gate = await scene.put((0, 0, 0), "oak_fence_gate[facing=north]")
+    gate = await scene.put((0, 0, 0), "oak_fence_gate")
     await scene.stand(0, 0, 3)
     await scene.give("wheat")
     cow = await scene.summon("cow", (0, 0, -4))

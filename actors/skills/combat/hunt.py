@@ -7,7 +7,7 @@ import trio
 
 from actors.body.body import Body
 from actors.game import Vec3
-from actors.gate import is_breeding_stock, only_somebodys, whose_mob
+from actors.gate import is_breeding_stock, may_strike, only_somebodys, whose_mob
 from actors.movement import Goal
 from actors.runtime import BodyError, Reason
 from actors.skills.animals import pen
@@ -21,8 +21,14 @@ _LOOT_RADIUS, _LOOT_SECONDS = 4.0, 1.0
 
 
 def prey(world: World, kinds: Collection[str], within: float = math.inf) -> Iterator[Entity]:
-    """The `free_mobs` that may be killed, which the last pair in a pen of ours may not."""
-    return (mob for mob in free_mobs(world, kinds, within) if not is_breeding_stock(world, mob))
+    """The `free_mobs` that may be killed. Our own come last, and their last pair never."""
+    ours = []
+    for mob in free_mobs(world, kinds, within):
+        if may_strike(world, mob):
+            yield mob
+        else:
+            ours.append(mob)
+    yield from (mob for mob in ours if not is_breeding_stock(world, mob))
 
 
 def free_mobs(world: World, kinds: Collection[str], within: float = math.inf) -> Iterator[Entity]:

@@ -69,6 +69,7 @@ AIMS = {
     "put": ["name=carried count"],
     "take": ["name=stored count"],
     "click": ["slot", "label=stored", "label=carried to"],
+    "breed": ["who"],
     "build": ["x=open blueprint"],
     "deliver": ["item=carried who"],
     "explore": ["radius"],
