@@ -19,7 +19,7 @@ from actors.planning.way import OVERWORLD
 from actors.runtime import TICK
 from actors.skills.combat.hunt import prey
 from actors.skills.combat.tactics import TACTICS
-from actors.skills.travel.explore import surface_height
+from actors.skills.travel.ground import surface_height
 from actors.world import World
 
 _MEALS = ("cooked_beef", "cooked_porkchop", "cooked_mutton", "cooked_chicken")

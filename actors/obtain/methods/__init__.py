@@ -64,4 +64,20 @@ def _why_not(ways: WayIndex, item: str) -> str:
         return f"needs a {' or '.join(unseen)} in sight"
     if ways.to(item):
         return "made only from itself"
-    return "no recipe makes it, and nothing that we mine or hunt drops it"
+    return f"no recipe makes it, and {_why_not_found(ways, item)}"
+
+
+def _why_not_found(ways: WayIndex, item: str) -> str:
+    game = ways.game
+    if item.endswith("potion"):
+        return "we do not brew"
+    if dropped := game.drops.from_mobs(item):
+        best = max(dropped, key=lambda found: (found.needs is None, found.average))
+        if all(way.source != best.source for way in ways.all):
+            return f"we do not hunt the {best.source} that drops it"
+        return f"a {best.source} drops it only " + ("in special cases" if best.needs else "rarely")
+    if item.startswith(("exposed_", "weathered_", "oxidized_")):
+        return "it forms only as copper weathers"
+    if mined := game.drops.from_blocks(item):
+        return f"we know of no place where {mined[0].source} lies wild"
+    return "no block or mob drops it"
