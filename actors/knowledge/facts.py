@@ -115,25 +115,19 @@ class Facts:
         if not 1 <= count <= MOST_WANTED:
             raise ValueError(f"count must be from 1 to {MOST_WANTED}")
         name = self._item_name(name)
-        wanted, missing, last = {name: count}, [], []
-        if upgrade := next((way for way in self._recipes.smithing if way.result == name), None):
-            template, base, addition = map(min, (upgrade.template, upgrade.base, upgrade.addition))
-            wanted = {base: count, addition: count, "smithing_table": 1}
-            missing = [f"{count} {template}: only structures hold the first"]
-            last = [f"smith {count} {name} from {base}, {addition}, {template}"]
         ways, home = ways_of(self._game), Surroundings().dimension
         found = [(way.source, way.habitat) for way in ways.all if way.source and way.habitat]
         at_home = {source for source, habitat in found if habitat.dimension == home}
         remote = {name: _FAR_AWAY + where.seconds for name, where in found if name not in at_home}
-        plan = make_plan(ways, wanted, {}, Surroundings(seen=remote))
+        plan = make_plan(ways, {name: count}, {}, Surroundings(seen=remote))
         elsewhere = {}
         for material in plan.materials:
             dimensions = Counter(way.habitat.dimension for way in ways.to(material) if way.habitat)
             if home not in dimensions:
                 elsewhere[material] = dimensions.most_common(1)[0][0]
         answer = {"name": name, "count": count, "materials": plan.materials}
-        extras = {"elsewhere": elsewhere, "missing": [*map(str, plan.shortages), *missing]}
-        steps = {"steps": [*map(str, plan.steps), *last]}
+        extras = {"elsewhere": elsewhere, "missing": [*map(str, plan.shortages)]}
+        steps = {"steps": [*map(str, plan.steps)]}
         return answer | {key: value for key, value in extras.items() if value} | steps
 
     def _item_name(self, typed: str) -> str:

@@ -39,7 +39,7 @@ async def _take_steps(body: Body, run: ObtainRun, wanted: Counter[str]) -> None:
     while True:
         for method in methods.METHODS:
             await method.collect(body, run)
-        ways = await ways_here(world, run)
+        ways = await ways_here(world, run, wanted)
         if lacking(world, wanted):
             await chests.fetch_stored(body, run, ways, wanted)
         if not lacking(world, wanted):

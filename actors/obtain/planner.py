@@ -1,15 +1,15 @@
 """Looking around, and planning from what shows. The job and its dry run both do it here."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from functools import partial
 
 import attrs
 
 from actors.body.body import BodyParts
 from actors.game import groups
-from actors.game.recipes import Cooking, Recipe
-from actors.obtain import methods, provisions, stations, supplies
+from actors.game.recipes import Cooking, Cutting, Recipe
+from actors.obtain import methods, orders, provisions, stations, supplies
 from actors.obtain.danger import is_a_fight
 from actors.obtain.methods import method_named, ways_of
 from actors.obtain.run import ObtainRun
@@ -21,27 +21,29 @@ from actors.world.slots import CHEST, FEET, HEAD, LEGS
 _PEACEFUL = "only monsters drop it, and the difficulty is peaceful"
 
 
-def carried(world: World) -> Counter[str]:
-    """Armour counts even once a reflex has put it on."""
+def carried(world: World, wanted: Collection[str] = ()) -> Counter[str]:
+    """Armour counts even once a reflex has put it on. Of orders, those that are `wanted` count."""
     worn = [stack for _, stack in world.slots.stacks((HEAD, CHEST, LEGS, FEET))]
     products = world.recipes.totals() + world.recipes.totals(worn)
     own = [stack for _, stack in world.slots.stacks() if not world.slots.is_only_anothers(stack)]
-    products += marked_totals((*own, *worn))
+    products += Counter({**marked_totals((*own, *worn)), **orders.totals(world, wanted)})
     return world.slots.totals() + Counter(stack.name for stack in worn) + products
 
 
 def lacking(world: World, items: Mapping[str, int]) -> Counter[str]:
-    return groups.lacking(world.game, groups.unpacked(world.game, items), carried(world))
+    return groups.lacking(world.game, groups.unpacked(world.game, items), carried(world, items))
 
 
-async def ways_here(world: World, run: ObtainRun) -> WayIndex:
+async def ways_here(world: World, run: ObtainRun, wanted: Collection[str]) -> WayIndex:
+    run.state.wanted = list(wanted)
     offers = [way for method in methods.METHODS for way in method.offers(world, run)]
     await world.recipes.caught_up()
     ways = ways_of(world.game)
     if differing := run.state.differing:
         ways = ways.without(
             lambda way: (
-                isinstance(way.detail, Recipe | Cooking) and way.detail.signature in differing
+                isinstance(way.detail, Recipe | Cooking | Cutting)
+                and way.detail.signature in differing
             )
         )
     return ways.including(offers)
@@ -86,7 +88,7 @@ class Planner:
         """For what is wanted, after what that calls for. Supplies never make a plan impossible."""
         world, wanted = self.parts.world, self.wanted
         needed = {item for name in wanted for item in groups.members(world.game, name)}
-        have = carried(world)
+        have = carried(world, wanted)
         # A precious bow or rod is no ingredient.
         for _, stack in world.slots.stacks():
             if stack.is_precious and not stack.item.is_tool and stack.name not in needed:

@@ -50,7 +50,8 @@ class Forecast:
 async def preview(parts: BodyParts, recall: Recall, items: Mapping[str, int]) -> Forecast:
     """Raises `BodyError` if the plan is longer than the user allows."""
     world, run = parts.world, ObtainRun(recall, ObtainState(), lambda *_: None)
-    ways, wanted = await ways_here(world, run), groups.unpacked(world.game, items)
+    wanted = groups.unpacked(world.game, items)
+    ways = await ways_here(world, run, wanted)
     stored = await chests.to_fetch(world, run, ways, wanted) if lacking(world, wanted) else []
     fetches = [
         f"take {n} {name} from {where}" for where, taken in stored for name, n in taken.items()

@@ -1,13 +1,14 @@
 """The tables and furnaces that we work at, put down and take along again."""
 
-from collections.abc import Collection
+from collections.abc import AsyncIterator, Collection
+from contextlib import asynccontextmanager
 
 from actors.body.body import Body, BodyParts
 from actors.game import BlockPos
 from actors.obtain.free_slots import make_room
 from actors.obtain.method import pick_up_lying
 from actors.obtain.run import ObtainRun, add_to, remove_from
-from actors.runtime import Reason, trying_target
+from actors.runtime import NO_ROUTE, Catching, Reason, trying_target
 from actors.skills.blocks import mine
 from actors.workshop.stations import Site
 from actors.workshop.workplaces import Workplace
@@ -31,6 +32,20 @@ async def find_or_place(body: Body, run: ObtainRun, name: str) -> BlockPos:
         return await workplace.put_down(body)
     finally:
         add_to(run.state.stations, *(c.position for c in placed[earlier:] if c.block == name))
+
+
+@asynccontextmanager
+async def working_at(body: Body, run: ObtainRun, name: str) -> AsyncIterator[BlockPos]:
+    """A table of that name. One that fails us is given up, and the next plan takes another."""
+    table = await find_or_place(body, run, name)
+    is_ours = table in run.state.stations
+    # If our own fails once we are there, so would the next that we made.
+    with Catching(*NO_ROUTE) if is_ours else trying_target(Reason.UNCONFIRMED) as attempt:
+        yield table
+    if attempt.error and is_ours:
+        remove_from(run.state.stations, table)
+    elif attempt.error:
+        add_to(run.state.shunned, table)
 
 
 async def pack_up(body: Body, run: ObtainRun, names: Collection[str]) -> None:

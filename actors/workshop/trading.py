@@ -7,21 +7,20 @@ from functools import partial
 import attrs
 
 from actors.body.body import Body
-from actors.hands.wielding import can_touch, nearest_point
 from actors.inventory import Batch
 from actors.inventory.batch import all_fit
 from actors.inventory.clicks import refused
 from actors.protocol import messages as m
-from actors.runtime import ANSWER_SECONDS, BodyError, Reason
+from actors.runtime import ANSWER_SECONDS, BodyError, Catching, Reason
 from actors.skills.items import windows
-from actors.skills.travel.goto import keep_up, or_reaching_across
+from actors.skills.items.use import use_entity
 from actors.world import Entity, World
 from actors.world.labels import find_shown
 from actors.world.merchants import WANDERER, Deal, Merchant, profession_of
 from actors.world.slots import HOTBAR, Window
 
 _RESULT = 2
-_APPROACHES, _MOST_REMEMBERED = 4, 64
+_MOST_REMEMBERED = 64
 _ACTS_ON_MOBS = ("name_tag", "lead", "_spawn_egg", "shears")
 
 
@@ -58,13 +57,13 @@ def choose(world: World, who: str | None) -> Entity:
 @asynccontextmanager
 async def talking_to(body: Body, merchant: Entity) -> AsyncIterator[Window]:
     """Walk up to it, and hold its window open. Its offers are remembered."""
-    world, body = body.world, body.naming(merchant)
+    world = body.world
     name = profession_of(merchant) or merchant.type.name
     if merchant.type.name not in ("villager", WANDERER, "player", "mannequin"):
         raise BodyError(f"a {name} does not trade", reason=Reason.NO_TARGET, hint="name a villager")
     await body.close_window()
     async with windows.closing_windows(body):
-        await _touch(body, merchant, name)
+        await _touch(body, merchant)
         await world.until(lambda: (shown := world.slots.open) and shown.offers, ANSWER_SECONDS)
         if not ((window := world.slots.open) and window.slots and window.offers):
             raise BodyError(
@@ -72,7 +71,6 @@ async def talking_to(body: Body, merchant: Entity) -> AsyncIterator[Window]:
                 reason=Reason.NOT_OPENED,
                 hint="it may be asleep, busy, a child or without a job; try later, or another",
             )
-        window.is_menu = False
         remember(world, Merchant.of(merchant, world.dimension, window.offers))
         yield window
 
@@ -84,20 +82,16 @@ def remember(world: World, merchant: Merchant) -> None:
         del world.merchants[next(iter(world.merchants))]
 
 
-async def _touch(body: Body, merchant: Entity, name: str) -> None:
-    world, slots = body.world, body.world.slots
-    for _ in range(_APPROACHES):
-        if not can_touch(world, merchant):
-            async with or_reaching_across(body, merchant):
-                await keep_up(body, merchant, 1.0)
-        for slot in (slots.held_slot, *HOTBAR):
-            if not ((stack := slots[slot]) and stack.name.endswith(_ACTS_ON_MOBS)):
-                await body.hold(slot)
-                break
-        await body.look_at(nearest_point(world, merchant))
-        if await body.hands.wielder.touch(merchant, body.lease, body.intent):
+async def _touch(body: Body, merchant: Entity) -> None:
+    """With nothing in hand that would name or leash it."""
+    slots = body.world.slots
+    for slot in (slots.held_slot, *HOTBAR):
+        if not ((stack := slots[slot]) and stack.name.endswith(_ACTS_ON_MOBS)):
+            await body.hold(slot)
+            slots.opening = merchant.position.cell  # Or the model would be told of a menu.
+            with Catching(Reason.UNCONFIRMED):
+                await use_entity(body, merchant)
             return
-    raise BodyError(f"the {name} stays out of reach", reason=Reason.OUT_OF_REACH, hint="try again")
 
 
 async def trade(

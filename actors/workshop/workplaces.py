@@ -14,6 +14,8 @@ from actors.workshop.stations import Site
 from actors.world import World
 
 _MOST_FURNACES = 4
+_TABLES = (TABLE, "stonecutter", "loom", "smithing_table")
+"""Those that keep nothing."""
 
 
 @attrs.frozen
@@ -35,7 +37,7 @@ class Workplace:
 
     @property
     def _is_table(self) -> bool:
-        return TABLE in self.blocks
+        return self.blocks[0] in _TABLES
 
     @property
     def _name(self) -> str:

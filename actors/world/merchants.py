@@ -39,6 +39,8 @@ class Deal:
 class Merchant:
     uuid: str
     profession: str
+    rank: int
+    """Its level, from 1. Each brings new offers."""
     dimension: str
     at: BlockPos
     """Where we last met it."""
@@ -47,7 +49,14 @@ class Merchant:
     @classmethod
     def of(cls, entity: Entity, dimension: str, offers: Iterable[m.Offer]) -> "Merchant":
         profession, deals = profession_of(entity) or entity.type.name, tuple(map(Deal.of, offers))
-        return cls(str(entity.uuid), profession, dimension, entity.position.cell, deals)
+        rank = _number(entity, "level")
+        return cls(str(entity.uuid), profession, rank, dimension, entity.position.cell, deals)
+
+
+def _number(villager: Entity, key: str) -> int:
+    data = villager.data.get("villager_data")
+    number = data.get(key) if isinstance(data, dict) else 0
+    return number if isinstance(number, int) else 0
 
 
 def profession_of(entity: Entity) -> str | None:
@@ -56,9 +65,5 @@ def profession_of(entity: Entity) -> str | None:
         return None
     if entity.type.name == WANDERER:
         return WANDERER
-    data = entity.data.get("villager_data")
-    number = data.get("villagerProfession") if isinstance(data, dict) else 0
-    name = (
-        PROFESSIONS[number] if isinstance(number, int) and 0 <= number < len(PROFESSIONS) else None
-    )
-    return None if name in _IDLE else name or "villager"
+    name = dict(enumerate(PROFESSIONS)).get(_number(entity, "villagerProfession"), "villager")
+    return None if name in _IDLE else name

@@ -106,7 +106,7 @@ def test_materials_reach_other_dimensions_and_name_what_is_missing(facts):
     answer = facts.materials("netherite_sword", 2)
     assert (answer["materials"]["ancient_debris"], answer["materials"]["raw_gold"]) == (8, 8)
     assert answer["elsewhere"] == {"ancient_debris": "the_nether"}
-    assert answer["missing"][0].startswith("2 netherite_upgrade_smithing_template")
+    assert "2 netherite_upgrade_smithing_template: made only from" in answer["missing"][0]
     assert "nether_star" in facts.materials("beacon")["missing"][0]
 
 

@@ -139,7 +139,6 @@ def test_wool_comes_from_white_sheep_and_is_dyed():
         ("wither_skeleton_skull", "wither_skeleton_skull", "drops it only rarely"),
         ("bell", "bell", "no place where bell lies wild"),
         ("bee_nest", "bee_nest", "silk touch"),
-        ("netherite_sword", "netherite_sword", "smithing table"),
         ("bolt_armor_trim_smithing_template", "bolt_armor_trim_smithing_template", "from itself"),
     ],
 )

@@ -11,6 +11,7 @@ from actors.game.names import LONGEST_NAME
 from actors.jobs.context import JobContext, JobView
 from actors.jobs.kind import JobKind, Preview, check_range
 from actors.jobs.record import Outline
+from actors.obtain import orders
 from actors.runtime import BodyError, Catching, Reason
 from actors.world import World
 
@@ -23,7 +24,7 @@ class ObtainJob(JobKind[obtain.ObtainState]):
     state_type = obtain.ObtainState
 
     item: str | None = None
-    """An item, a group or a set, as in `game.groups`."""
+    """An item, a group or a set, as in `game.groups`, or an order as in `obtain.orders`."""
     count: int = 1
     """To carry in all."""
     items: dict[str, int] = attrs.Factory(dict)
@@ -78,13 +79,17 @@ class ObtainJob(JobKind[obtain.ObtainState]):
         job.report("done", steps, steps)
         game, carried = job.world.game, obtain.carried(job.world)
         held = {item: carried[item] for name in wanted for item in groups.members(game, name)}
-        return f"we have {_listed(+Counter(held))}"
+        held = {item: count for item, count in held.items() if not orders.is_order(item)}
+        return f"we have {_listed(Counter(held) + orders.filled(job.world, wanted))}"
 
     async def _wanted(self, world: World) -> dict[str, int]:
         await world.recipes.caught_up()
         wanted = Counter[str]()
         for typed, count in self._asked.items():
-            wanted[groups.name_meant(world.game, typed)] += count
+            if orders.is_order(typed):
+                wanted[orders.meant(world.game, typed).name] += count
+            else:
+                wanted[groups.name_meant(world.game, typed)] += count
         return dict(wanted)
 
 

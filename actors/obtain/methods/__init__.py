@@ -1,10 +1,15 @@
 """Every method of getting items, each in its own file."""
 
 from actors.game import GameData, per_game
+from actors.obtain import orders
+from actors.obtain.enchantments import why_no_table_gives
 from actors.obtain.method import Method
 from actors.obtain.methods.cast import Cast
 from actors.obtain.methods.craft import Craft
+from actors.obtain.methods.cut import Cut
+from actors.obtain.methods.earn import Earn
 from actors.obtain.methods.eggs import Eggs
+from actors.obtain.methods.enchant import Enchant
 from actors.obtain.methods.fill import Fill
 from actors.obtain.methods.fish import Fish
 from actors.obtain.methods.grow import Grow
@@ -17,6 +22,9 @@ from actors.obtain.methods.rework import Carve, Harden, Soak, Strip
 from actors.obtain.methods.scoop import Scoop
 from actors.obtain.methods.shear import Shear
 from actors.obtain.methods.smelt import Smelt
+from actors.obtain.methods.smith import Smith
+from actors.obtain.methods.trade import Trade
+from actors.obtain.methods.weave import Weave
 from actors.planning import WayIndex
 
 METHODS: tuple[Method, ...] = (
@@ -38,6 +46,12 @@ METHODS: tuple[Method, ...] = (
     Soak(),
     Fish(),
     Loot(),
+    Cut(),
+    Smith(),
+    Weave(),
+    Enchant(),
+    Earn(),
+    Trade(),
 )
 
 
@@ -56,10 +70,13 @@ def _why_not(ways: WayIndex, item: str) -> str:
         return f"found only in {' or '.join(sorted(elsewhere))}"
     if any(found.source in game.tagged("crops") for found in game.drops.from_blocks(item)):
         return "grows from a seed that only farms and loot hold; with one, we can grow more"
-    if any(upgrade.result == item for upgrade in game.recipes.smithing):
-        return "made at a smithing table, from a template that only structures hold"
+    if item.endswith("_smithing_template"):
+        return "made only from itself, and only structures hold the first"
+    if orders.is_order(item) and (order := orders.Order.named(item)).item == orders.BOOK:
+        why = why_no_table_gives("book", order.enchantments)
+        return f"{why}, and no merchant that we have met sells it"
     if any(found.needs == "silk_touch" for found in game.drops.from_blocks(item)):
-        return "needs silk touch"
+        return "needs silk touch, on a block that is not found in the wild"
     if unseen := sorted({way.source for way in ways.to(item) if way.source}):
         return f"needs a {' or '.join(unseen)} in sight"
     if ways.to(item):

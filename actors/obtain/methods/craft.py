@@ -5,11 +5,10 @@ from collections.abc import Iterable, Sequence
 from actors.body.body import Body
 from actors.game import GameData
 from actors.obtain.method import Method
-from actors.obtain.run import ObtainRun, add_to, remove_from
-from actors.obtain.stations import find_or_place
+from actors.obtain.run import ObtainRun
+from actors.obtain.stations import working_at
 from actors.planning import TABLE, Step, Way
 from actors.planning.recipes import CRAFT, crafting_ways
-from actors.runtime import NO_ROUTE, Catching, Reason, trying_target
 from actors.workshop import grid
 
 
@@ -32,12 +31,5 @@ class Craft(Method):
         if not any(step.way.station for step in steps):
             await grid.craft_all(body, steps, None)
             return
-        table = await find_or_place(body, run, TABLE)
-        is_ours = table in run.state.stations
-        # If our own fails once we are there, so would the next that we made.
-        with Catching(*NO_ROUTE) if is_ours else trying_target(Reason.UNCONFIRMED) as attempt:
+        async with working_at(body, run, TABLE) as table:
             await grid.craft_all(body, steps, table)
-        if attempt.error and is_ours:
-            remove_from(run.state.stations, table)
-        elif attempt.error:
-            add_to(run.state.shunned, table)

@@ -7,7 +7,7 @@ from actors import Stack
 from actors.game.recipes import STONECUTTING, StatedRecipe
 from tests.gateway.table import FEET, STILL, open_table, settle, write_config
 
-ENDS = ["1.20.1", pytest.param("1.21.1", marks=pytest.mark.slow), "26.3"]
+ENDS = [pytest.param("1.20.1", marks=pytest.mark.slow), "26.3"]
 
 
 def hand(table, name, **fields):
@@ -59,7 +59,7 @@ async def test_stone_is_cut_banners_woven_and_armour_trimmed(tmp_path, autojump_
         assert carried(table, "iron_helmet")[0].trim == ("lapis", "coast")
 
 
-@pytest.mark.parametrize("version", ["1.20.1", "26.3"])
+@pytest.mark.parametrize("version", ENDS)
 async def test_a_servers_own_stonecutting_replaces_ours(tmp_path, autojump_clock, version):
     async with seated(tmp_path, version) as table:
         walls = Stack(table.server.game.items.named("stone_brick_wall"), 3)
