@@ -13,9 +13,9 @@ _ROOF = 2
 _COMPASS = (Face.NORTH, Face.EAST, Face.SOUTH, Face.WEST)
 _MIDDLE = 2
 _PLANKS, _DOORS = "planks", "wooden_doors"
-_FOR_THE_FLOOR = 4
+_WALLS, _FOR_THE_FLOOR = _ROOF * (4 * SIDE - 5), 4
 MATERIALS: Mapping[str, int] = {
-    _PLANKS: SIDE * SIDE + _ROOF * (4 * SIDE - 5) + _FOR_THE_FLOOR,
+    _PLANKS: SIDE * SIDE + _WALLS + _FOR_THE_FLOOR,
     _DOORS: 1,
     "torch": 2,
 }
@@ -46,15 +46,16 @@ class Hut:
         corner = home.offset(-_MIDDLE, 0, -_MIDDLE)
         huts = [cls(corner, turns) for turns in range(4)]
 
-        def ours(hut: Hut) -> int:
-            return sum(map(world.claims.is_ours, hut._shell()))
+        def is_ours(cell: BlockPos, kind: str) -> bool:
+            claim = world.claims.at(cell)  # It is known while the chunk is not loaded.
+            return bool(claim and claim.ours and claim.block in world.game.item_tags[kind])
 
-        def has_door(hut: Hut) -> tuple[bool, int]:
-            return world.terrain.block(hut.door).name.endswith("_door"), ours(hut)
+        def standing(hut: Hut) -> int:
+            walls = (cell for cell in hut._shell() if cell.y < corner.y + _ROOF)
+            return sum(is_ours(cell, _PLANKS) for cell in walls) + is_ours(hut.door, _DOORS)
 
-        best = max(huts, key=has_door)
-        walls = [cell for cell in best._shell() if cell.y < corner.y + _ROOF]
-        return best if 2 * sum(map(world.claims.is_ours, walls)) > len(walls) else None
+        best = max(huts, key=standing)
+        return best if 2 * standing(best) > _WALLS else None
 
     @property
     def middle(self) -> BlockPos:

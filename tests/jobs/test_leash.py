@@ -2,8 +2,17 @@
 
 import math
 
+from actors import BlockPos
+from actors.world.leash import Leash
 from tests.gateway.table import FEET, at
 from tests.jobs.working import achieve, pursue
+
+
+def test_by_default_there_is_a_leash_only_from_home():
+    start, near, far = (BlockPos(x, 64, 0) for x in (100, 256, 257))
+    assert Leash().around(start).allows(far.offset(9000, 0, 0))
+    tied = Leash(home=BlockPos(0, 64, 0)).around(start)
+    assert tied.allows(near) and not tied.allows(far)
 
 
 async def test_the_leash_holds_searches_and_hunts_but_not_a_goto(opened, autojump_clock):

@@ -80,6 +80,8 @@ async def go_in(body: Body, hut: Hut) -> None:
 async def _stay_in(job: JobContext[Any], hut: Hut) -> None:
     job.report("going home", 0, 2)
     await job.act(partial(go_in, hut=hut))
+    if hut.needs(job.world).keys() - {"torch"}:
+        return  # With a hole in it, a pit is safer.
     job.state.sheltered = f"our hut at {hut.middle}"
     job.report("waiting for dawn", 1, 2)
     await job.act(partial(_wait_out, times=range(_EVENING.start, BEDTIME)))

@@ -136,6 +136,7 @@ class ShelterJob(JobKind[State]):
         _report(job, "gathering")
         if not job.world.vitals.creative:
             await gather(job, {**MATERIALS, **_SCAFFOLDS})
+        job.report("going to the site", job.done, job.total)
         await self.site.settle(job)
         # Only now, since gathering digs holes and clears trees.
         hut = await self._choose(job, centre)
