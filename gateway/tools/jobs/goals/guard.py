@@ -4,7 +4,7 @@ GOAL = Goal(
     "guard",
     "who or a place, until stopped",
     "who x|place radius",
-    """[Protect](../guides/homestead.md#guard) a player, a mob or a place (by default home, else
+    """[Protect](../guides/homestead.md#guarding) a player, a mob or a place (by default home, else
     here) from monsters until stopped. It goes after those within `radius` (6), and shoots or
     rushes archers. A hurt to `who` is a wake-up. It gives way to other jobs.""",
     spec=lambda a: {"who": a.who, **a.site, **a.reach},
