@@ -65,7 +65,8 @@ async def _take_step(body: Body, run: ObtainRun, ways: WayIndex, wanted: Counter
 
     async def found() -> bool:
         # A long search makes growing the better way.
-        return (await _look(attrs.evolve(planner, ways=await ways_here(body.world, run))))[1]
+        now = await ways_here(body.world, run, wanted)
+        return (await _look(attrs.evolve(planner, ways=now)))[1]
 
     steps, can_begin = await _look(planner)
     if not steps:

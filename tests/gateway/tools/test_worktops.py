@@ -32,7 +32,7 @@ async def test_stone_is_cut_banners_woven_and_armour_trimmed(tmp_path, autojump_
         table.player.give("coast_armor_trim_smithing_template", 1)
         await table.give(stone=80, white_banner=2, red_dye=3, creeper_banner_pattern=1)
         await table.give(iron_helmet=1, lapis_lazuli=1)
-        cut = await table.ok("mc_act", mode="cut", name="stone_brick_slab", count=139)
+        cut = await table.ok("mc_act", mode="cut", name="stone_brick_slab", item="stone", count=139)
         assert cut["text"] == "Cut 70 stone into 140 stone_brick_slab"
         assert (table.player.count("stone"), table.player.count("stone_brick_slab")) == (10, 140)
         short = await table.fails("mc_act", "no-item", mode="cut", name="stone_stairs", count=11)

@@ -36,12 +36,12 @@ class Stonecutter(BlockWindow):
             self._chosen = message.button
 
     def settle(self) -> None:
-        """As in Pumpkin's stonecutter_screen_handler.rs, another item clears the choice."""
+        """Another item, or none, clears the choice."""
         stack = self[INPUT]
         if self._laid != (name := stack.name if stack else None):
             self._laid, self._recipes, self._chosen = name, self._cutting(name), _NO_CHOICE
         recipe = None if self._chosen == _NO_CHOICE else self._recipes[self._chosen]
-        self[RESULT] = recipe and result_of(self.server.game, recipe.result, recipe.count)
+        self[RESULT] = result_of(self.server.game, recipe.result, recipe.count) if recipe else None
 
     def taken(self, slot: int) -> None:
         if slot == RESULT and (stack := self[INPUT]):

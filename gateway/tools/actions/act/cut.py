@@ -8,7 +8,7 @@ from gateway.tools.shared.items import described, site_of
 async def run(call: Call, arguments: ActArguments) -> Result:
     workshop, site = call.bot.workshop, site_of(arguments, STATION_RADIUS)
     with naming("item"):
-        block = arguments.item and call.bot.item_named(arguments.item).name
+        block = arguments.item and call.bot.item_named(arguments.item)
     with naming("name"):
         name = needed("name", arguments.name, "give what to make")
         done = await workshop.cut(name, arguments.count, block, site=site, progress=call.progress)
