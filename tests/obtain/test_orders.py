@@ -1,6 +1,7 @@
 """`obtain` at stations, to order and from merchants. The server's inventory is the judge."""
 
 import json
+from functools import partial
 from itertools import product
 
 import pytest
@@ -9,7 +10,9 @@ from actors import BodyError, Stack, UnknownName, game_data
 from actors.obtain import enchantments, orders
 from actors.obtain.methods import ways_of
 from actors.planning import make_plan
+from actors.sim.scenarios import run_virtually
 from tests.gateway.table import STILL, open_table, write_config
+from tests.jobs.test_resuming import BLOWS, Case, survive
 from tests.obtain.test_obtaining import carried, obtain, succeeds
 from tests.support.needs import shared
 from tests.support.playing import FEET, playing, virtual
@@ -189,3 +192,38 @@ async def test_a_wandering_trader_is_not_waited_for():
         job = await obtain(game, "bell", 2, 60)
         assert job.status == "blocked"
         assert (carried(game)["bell"], carried(game)["emerald"]) == (1, 8)
+
+
+def _market(server, player):
+    mob = server.summon("villager", (6.5, FEET, 0.5))
+    mob.ai.employ("toolsmith")
+    mob.ai.offer("15 coal > 1 emerald 16 2", "2 emerald > 1 bell 12 5")
+    player.give("coal", 60)
+
+
+def _library(server, player):
+    player.give_levels(30)
+    for name in ("enchanting_table", "grindstone", "wooden_hoe", "bow"):
+        player.give(name)
+    player.give("bookshelf", 2)
+    player.give("lapis_lazuli", 32)
+
+
+def _has_two_bells(server, player):
+    return player.count("bell") == 2 == server.census()["bell"]
+
+
+def _has_a_lasting_bow(server, player):
+    return ["unbreaking" in bow.enchantments for bow in stacks(player, "bow")] == [True]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("case", "blows"),
+    [
+        (Case("obtain", {"item": "bell", "count": 2}, 3, _market, _has_two_bells), BLOWS),
+        (Case("obtain", {"item": "bow[unbreaking]"}, 3, _library, _has_a_lasting_bow), BLOWS[:2]),
+    ],
+)
+def test_an_order_or_a_trade_that_is_cut_off_resumes(case, blows, tmp_path):
+    run_virtually(partial(survive, case, [(blow, 1.2) for blow in blows], tmp_path))
