@@ -6,6 +6,7 @@ import trio
 
 from actors import BodyError, Vec3
 from actors.sim.server.entities.mobs.animals import Livestock
+from actors.skills.animals.pen import Paddock
 from tests.gateway.table import open_table
 from tests.jobs.working import achieve
 from tests.support.pens import GATE, pen, penned
@@ -108,6 +109,13 @@ async def test_a_gate_is_shut_by_the_trip_after_one_that_ended_in_it():
         await game.bot.walk_to((7, FEET, 0))
         await trio.sleep(0.2)
         assert game.server.world.properties(GATE)["open"] == "false"
+
+
+def test_a_cow_in_the_gateway_is_out_but_a_chick_that_leans_on_the_fence_is_in():
+    paddock = Paddock(GATE, GATE.offset(-1, 0, 0), (GATE.offset(1, 0, 0),))
+    assert not paddock.holds(Vec3(3.7, FEET, 0.5), 0.9)
+    assert paddock.holds(Vec3(3.725, FEET, 0.5), 0.2)
+    assert not paddock.holds(Vec3(3.275, FEET, 0.5), 0.2)
 
 
 @virtual

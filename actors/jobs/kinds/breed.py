@@ -190,6 +190,9 @@ class BreedJob(JobKind[State]):
         job.result.update(animals=len(herd()), born=state.born, gate=paddock.gate._asdict())
         job.result.update({"gained": dict(state.gained)} if state.gained else {})
         if self._ends_in_a_cull and state.is_grown:
+            if len(herd()) < PAIR:  # One slipped out with us.
+                state.size, state.is_grown = PAIR, False
+                return False
             if state.born and any(mob.is_baby for mob in herd()):
                 await job.rest(_REST_SECONDS, "the young have yet to grow up")
             return True
@@ -223,7 +226,9 @@ class BreedJob(JobKind[State]):
         needs["bucket"] = int(self.mode == "milk" and not (state and state.gained))
         if (short := self._goal(herd, state) - len(herd)) > 0 and not (state and state.is_grown):
             meals = max(PAIR * (short - self._to_fetch(herd)), 1)
-            needs[care.food_for(view.world, self.who) or await self._food_to_get(view)] = meals
+            food = care.food_for(view.world, self.who) or await self._food_to_get(view)
+            # While we are at it, one more brings back any that slips out.
+            needs[food] = meals + (view.world.slots.totals()[food] < meals)
         return needs
 
     async def _food_to_get(self, view: JobView) -> str:
@@ -317,7 +322,7 @@ class BreedJob(JobKind[State]):
             await care.milk(inside, adults()[0])
         while self.mode == "cull" and state.is_grown and len(adults()) > PAIR:
             await hunt.pick_up_loot(inside, await hunt.run_down(body, adults()[0]))
-        if any(e.type.name == "item" and paddock.holds(e.position) for e in world.entities):
+        if any(e.type.name == "item" and paddock.holds(e.position, 0.0) for e in world.entities):
             await pen.enter(body, paddock)
             await pick_up_near(inside, paddock.back.centre, fencing.SIZE)
 

@@ -58,7 +58,7 @@ async def bring_in(body: Body, group: list[Entity], food: str, paddock: pen.Padd
 
     await body.motor.until(are_in, _CATCHING_UP_SECONDS)
     await pen.set_gate(body, paddock, is_open=False)
-    if not any(paddock.holds(mob.position) for mob in group):
+    if not any(paddock.holds(mob.position, mob.size[0]) for mob in group):
         raise _will_not_follow(group[0])
 
 

@@ -20,9 +20,9 @@ from actors.world.slots import CARRIED, HOTBAR
 SIDES = ((0, 1), (1, 0), (0, -1), (-1, 0))
 _WIDEST, _MOST_GATES = 24, 32
 _BEST_DEPTH = 5.5
-_LEANS = 0.45
-"""A small animal that leans on a fence stands this far inside the fence's cell."""
-_CLEAR_OF_THE_GATE, _CLEARING_SECONDS = 2.0, 8.0
+_LEANS = 0.48
+"""What leans on a fence reaches at most this far into the fence's cell."""
+_CLEAR_OF_THE_GATE, _CLEARING_SECONDS = 2.5, 8.0
 _FOOD = frozenset(food for foods in FOODS.values() for food in foods)
 
 
@@ -41,15 +41,17 @@ class Paddock:
         gate = self.gate.centre
         return min(self.floor, key=lambda cell: abs(cell.centre.distance(gate) - _BEST_DEPTH))
 
-    def holds(self, point: Vec3) -> bool:
-        leans = (point.offset(x, 0.0, z).cell for x in (-_LEANS, _LEANS) for z in (-_LEANS, _LEANS))
-        return any(cell.offset(0, y, 0) in self.floor for cell in leans for y in (0, 1, -1))
+    def holds(self, point: Vec3, width: float = 1.0) -> bool:
+        """One that stands in the gateway is not held, even once the gate is shut."""
+        lean = max(_LEANS - width / 2, 0.0)
+        cells = {point.offset(x, 0.0, z).cell for x in (-lean, lean) for z in (-lean, lean)}
+        return any(cell.offset(0, y, 0) in self.floor for cell in cells for y in (0, 1, -1))
 
     def animals(self, world: World, kind: str | None = None) -> list[Entity]:
         """Of one kind, or of any that can be kept. Nearest to us first."""
         kinds, here = [kind] if kind else FOODS, world.pose.position
         alive = (mob for mob in world.entities.mobs if mob.type.name in kinds and not mob.dead)
-        inside = (mob for mob in alive if self.holds(mob.position))
+        inside = (mob for mob in alive if self.holds(mob.position, mob.size[0]))
         return sorted(inside, key=lambda mob: mob.position.distance(here))
 
     def is_open(self, world: World) -> bool:
@@ -68,7 +70,7 @@ def paddock_of(world: World, mob: Entity) -> Paddock | None:
     """The pen of ours that it is in."""
     pen = mob.type.name in FOODS and pen_around(world, mob.position, mob.size[1], _WIDEST)
     paddocks = (paddock_behind(world, wall) for wall in pen.walls) if pen else ()
-    return next((each for each in paddocks if each and each.holds(mob.position)), None)
+    return next((each for each in paddocks if each and each.holds(mob.position, mob.size[0])), None)
 
 
 def paddock_behind(world: World, gate: BlockPos) -> Paddock | None:
@@ -112,10 +114,10 @@ async def enter(body: Body, paddock: Paddock) -> None:
 
 
 async def leave(body: Body, paddock: Paddock) -> None:
-    """Alone, and shut the gate. Those who stand by it are first drawn to the back."""
+    """Alone, and shut the gate. If we have their food, they are first drawn to the back."""
     world = body.world
     if paddock.holds(world.pose.position):
-        foods = (food_for(world, mob.type.name) for mob in _by_the_gate(world, paddock))
+        foods = (food_for(world, mob.type.name) for mob in paddock.animals(world))
         if food := next(filter(None, foods), None):
             await on_foot(body).travel([standing_at(paddock.back)])
             await take_in_hand(body, world.game.items.by_name[food])
