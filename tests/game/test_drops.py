@@ -66,6 +66,13 @@ def test_yields_agree_with_the_drops_of_each_block(game):
     assert unmatched == {}
 
 
+def test_chest_and_fishing_loot_tables_are_the_games():
+    chests, gameplay = (reference("26.2", f"loot_{kind}") for kind in ("chests", "gameplay"))
+    theirs = {f"chests/{name}": table for name, table in chests.items()}
+    theirs |= {f"gameplay/{name}": gameplay[name] for name in gameplay if "fishing" in name}
+    assert read_table(version_named("26.2"), "found_loot") == theirs
+
+
 @BOTH
 def test_mob_loot_tables_are_the_games(version):
     ours = read_table(version_named(version), "entity_loot")

@@ -36,6 +36,11 @@ async def test_a_dungeons_chest_is_looted_only_for_what_has_no_sure_way():
     async with playing(profile="anticheat", view_distance=2) as game:
         await dungeon(game)
         game.server.set_contents(CHEST, stacks(game, music_disc_cat=1, iron_ingot=3))
+        assert await plan(game, "music_disc_cat") == [
+            "loot the dungeon's chest at 6,64,0 for 1 music_disc_cat, with luck: "
+            "such a chest holds 0.21 on average"
+        ]
+        assert "loot" not in str(await plan(game, "iron_ingot"))
         await succeeds(game, "music_disc_cat", seconds=30)
         job = await obtain(game, "music_disc_13", seconds=30)
         assert job.status == "blocked" and carried(game) == {"music_disc_cat": 1}, job

@@ -56,6 +56,10 @@ class Cast(ShoreMethod):
             habitat=habitats.POOLS["lava"],
         )
 
+    async def targets(self, world: World, run: ObtainRun, step: Step) -> list[BlockPos]:
+        boils = world.dimension_type == "the_nether"
+        return [] if boils else await super().targets(world, run, step)
+
     async def perform(self, body: Body, run: ObtainRun, steps: Sequence[Step]) -> None:
         """`collect` then takes the water back."""
         world, step, mould = body.world, steps[0], run.state_of(self.name, _Mould)

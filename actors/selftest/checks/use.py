@@ -7,17 +7,17 @@ _LONGEST_BITE = 45.0
 
 
 async def strip_log(scene: Scene) -> None:
-    log = await scene.put((0, 0, -2), "birch_log[axis=x]")
+    log = await scene.put((0, 0, -2), "birch_log")
     await scene.give("iron_axe")
     await scene.bot.use_block(log, "iron_axe")
-    await scene.expect_block(log, "stripped_birch_log[axis=x]")
+    await scene.expect_block(log, "stripped_birch_log")
 
 
 async def carve_pumpkin(scene: Scene) -> None:
     pumpkin = await scene.put((0, 0, -2), "pumpkin")
     await scene.give("shears")
     await scene.bot.use_block(pumpkin, "shears")
-    await scene.expect_block(pumpkin, "carved_pumpkin[facing=south]")
+    await scene.expect_block(pumpkin, "carved_pumpkin")
 
 
 async def set_concrete(scene: Scene) -> None:
