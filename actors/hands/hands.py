@@ -19,6 +19,7 @@ from actors.hands.wielding import Wielder, swing_after_use
 from actors.inventory import Hold, Inventory, check_may_wear_down, slot_of
 from actors.protocol import messages as m
 from actors.runtime import (
+    ANSWER_SECONDS,
     Actor,
     BodyError,
     Lease,
@@ -216,6 +217,8 @@ class Hands(Actor):
         with ExitStack() as waiting:
             await self._outbox.act(press)
             moved = await click.took_effect()
+        if not moved and click.evidence.dropped:  # Pumpkin shows a carving's seeds a tick earlier.
+            moved = await world.until(click.happened, ANSWER_SECONDS)
         if not moved:
             # Many blocks do nothing when used, so no change is no refusal.
             raise Unconfirmed(

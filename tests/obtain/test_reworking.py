@@ -3,8 +3,11 @@
 import pytest
 import trio
 
+from actors import Stack
+from actors.sim.server.actions import using
+from actors.sim.server.player.player import Player
 from tests.obtain.test_obtaining import carried, quarry, succeeds
-from tests.support.playing import GROUND, playing, virtual
+from tests.support.playing import FEET, GROUND, playing, virtual
 
 OLD_AND_NEW = ["1.20.1", pytest.param("26.3", marks=pytest.mark.slow)]
 
@@ -72,3 +75,17 @@ async def test_silk_touch_gives_the_block_and_spoils_no_plain_drop():
             "coal": 1,
             "wooden_pickaxe": 1,
         }
+
+
+@virtual
+async def test_a_carving_counts_though_its_seeds_are_shown_before_it(monkeypatch):
+    def carve_late(player, click, *_):
+        player.level.drop(Stack(player.held.item), click.position.centre)
+        player.level.schedule(3, lambda: player.level.set_block(click.position, "carved_pumpkin"))
+
+    monkeypatch.setitem(using.USE_ITEM_ON_BLOCK, "shears", carve_late)
+    monkeypatch.setattr(Player, "resend_block", lambda *_: None)
+    async with playing(view_distance=2) as game:
+        await game.put((3, FEET, 0), "pumpkin")
+        await game.give("shears")
+        assert (await game.bot.use_block((3, FEET, 0), "shears")).now == "carved_pumpkin"
