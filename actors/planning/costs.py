@@ -35,8 +35,10 @@ class Surroundings:
 
 
 class Costs:
-    def __init__(self, ways: WayIndex, wanted: Iterable[str], around: Surroundings) -> None:
-        self._around, self._prices = around, ways.prices
+    def __init__(
+        self, ways: WayIndex, wanted: Iterable[str], around: Surroundings, carried: Iterable[str]
+    ) -> None:
+        self._around, self._prices, self._carried = around, ways.prices, frozenset(carried)
         items = ways.behind(wanted)[::-1]
         self._ways = {item: ways.to(item) for item in items}
         self._costs = {
@@ -74,11 +76,12 @@ class Costs:
             return UNOBTAINABLE
         if way.luck:
             return _LUCKY + finding - way.yields
-        equipment = way.equipment
-        if equipment and way.station in self._around.stations:
-            equipment = {
-                choices: n for choices, n in equipment.items() if way.station not in choices
-            }
+        equipment, carried = way.equipment, self._carried
+        if equipment:
+            # What we have costs nothing, even where another could not be made.
+            had = {t.weakest for t in way.tools if t.weakest in carried or carried & t.others}
+            had |= self._around.stations
+            equipment = {choices: n for choices, n in equipment.items() if had.isdisjoint(choices)}
         shared = (self._of_all(equipment) + finding) / _TAKEN_AT_ONCE
         return (self._of_all(way.consumes) + way.seconds + shared) / way.yields
 

@@ -60,7 +60,7 @@ class _Solver:
         around: Surroundings,
     ) -> None:
         self._ways, self._wanted, self._have = ways, wanted, Counter(have)
-        self._around, self._costs = around, Costs(ways, wanted, around)
+        self._around, self._costs = around, Costs(ways, wanted, around, +self._have)
         self._stock = Counter(have)
         self._steps: list[Step] = []
         self._shortages: list[Shortage] = []

@@ -3,10 +3,11 @@
 import pytest
 
 from tests.obtain.test_obtaining import carried, succeeds
+from tests.obtain.test_reworking import OLD_AND_NEW
 from tests.support.playing import GROUND, playing, virtual
 
 
-@pytest.mark.parametrize("version", ["1.20.1", "26.3"])
+@pytest.mark.parametrize("version", OLD_AND_NEW)
 @virtual
 async def test_each_is_filled_from_the_bank_at_a_wild_source(version):
     async with playing(version, profile="anticheat", view_distance=2) as game:

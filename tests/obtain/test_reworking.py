@@ -38,7 +38,8 @@ async def test_blocks_are_put_down_changed_and_dug_up(version):
         assert {game.at(x, GROUND, z) for x in (4, 5, 6) for z in (-1, 0, 1)} == {"water"}
 
 
-@pytest.mark.parametrize("version", OLD_AND_NEW)
+@pytest.mark.slow
+@pytest.mark.parametrize("version", ["1.20.1", "26.3"])
 @virtual
 async def test_obsidian_is_cast_beside_a_deep_lake_even_if_the_line_drops(version):
     async with quarry(version=version, profile="anticheat", view_distance=2) as game:
