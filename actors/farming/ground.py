@@ -160,7 +160,7 @@ class Ground:
         worth: NDArray[np.float64] = (
             _WORTH - cut - _NEW_SOIL * ~blocks.flags(plant.soils)[layers[0]]
         )
-        return worth * fit
+        return np.where(fit, worth, 0.0)
 
 
 def bed_side(plant: Plant) -> Face:

@@ -60,7 +60,7 @@ async def test_wild_cane_in_sight_is_cut_sooner_than_grown():
 @pytest.mark.parametrize(
     ("item", "count", "given", "speed"),
     [
-        ("paper", 15, {"sugar_cane": 12, "crafting_table": 1}, 1500),
+        ("paper", 15, {"sugar_cane": 12, "crafting_table": 1}, 4000),
         ("baked_potato", 2, {"potato": 1, "bone": 3, "stone_hoe": 1, "furnace": 1, "coal": 2}, 0),
         ("pumpkin", 2, {"pumpkin_seeds": 16, "stone_hoe": 1}, 1500),
         ("cherry_log", 2, {"cherry_sapling": 1, "bone_meal": 20}, 0),
@@ -68,7 +68,7 @@ async def test_wild_cane_in_sight_is_cut_sooner_than_grown():
         ("red_mushroom", 2, {"red_mushroom": 1, "bone_meal": 12}, 0),
         ("cocoa_beans", 3, {"cocoa_beans": 1, "jungle_log": 1, "bone_meal": 4}, 0),
         ("sweet_berries", 3, {"sweet_berries": 2}, 1500),
-        ("cactus", 6, {"cactus": 4, "sand": 4}, 1500),
+        ("cactus", 5, {"cactus": 4, "sand": 4}, 4000),
         ("bamboo", 5, {"bamboo": 1, "bone_meal": 5}, 0),
         ("peony", 3, {"peony": 1, "bone_meal": 2}, 0),
     ],

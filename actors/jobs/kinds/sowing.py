@@ -16,19 +16,18 @@ from actors.game import BlockPos, Face
 from actors.gate import Land
 from actors.jobs.context import JobContext, JobView
 from actors.jobs.kind import Preview
-from actors.jobs.kinds.materials import gather, gathering_first
+from actors.jobs.kinds.materials import fetch_after_death, gather, gathering_first
 from actors.jobs.kinds.site import Site, SiteState, level_plot
-from actors.obtain import ObtainRun, ObtainState, habitats
-from actors.obtain.recover import fetch_dropped
+from actors.obtain import ObtainState, habitats
 from actors.runtime import BodyError, Catching, Reason, off_loop
-from actors.skills.travel.explore import surface_height
+from actors.skills.travel.ground import surface_height
 from actors.world import World
 from actors.world.light import light_at
 from actors.world.search import find_blocks
 
 _LOOK_EVERY = 45.0
 _LIGHT_TO_GROW = 9
-_WILD_WITHIN, _MOST_COUNTED = 40, 1500
+_MOST_COUNTED = 1500
 _SURE_SHARE = 0.6
 """Of the seed that the plants in sight would give on average."""
 _NOT_TO_BE_HAD = (Reason.UNOBTAINABLE, Reason.NOT_FOUND, Reason.NOT_OURS)
@@ -42,6 +41,8 @@ class SowingState(SiteState):
     """What we are out gathering."""
     inventory: ObtainState = attrs.Factory(ObtainState)
     """For going back to what a death made us drop."""
+    gathers: bool = True
+    """Until a search for more seed has failed."""
     is_lit: bool = False
     unlit: str = ""
     """Why there were no torches to be had."""
@@ -58,8 +59,8 @@ class Sowing:
     async def preview(self, view: JobView) -> Preview:
         world, plant, centre = view.world, self.plant, await self.site.locate(view)
         if not world.terrain.is_loaded(centre):
-            steps = [f"go to {centre}, and lay out a field of {plant.item} there"]
-            return await gathering_first(view, {plant.seed: 1}, Preview(steps))
+            unseen = Preview([f"go to {centre}, and lay out a field of {plant.item} there"])
+            return await gathering_first(view, {plant.seed: 1}, unseen)
         with Catching(Reason.NOT_FOUND) as chosen:
             field = await self._choose(view, centre)
         if chosen.error:
@@ -72,7 +73,7 @@ class Sowing:
             "pour water in its middle": field.lacks_water(world),
             f"sow {min(seeds, bare)} {plant.seed}": bare,
             f"put up {needs['torch']} torch": needs["torch"],
-            f"grow the seed for {bare - seeds} more": seeds < bare and not self.count,
+            f"find or grow the seed for {bare - seeds} more": seeds < bare and not self.count,
             f"harvest {self.count} {plant.item}, and sow again": self.count,
             "harvest and sow again until stopped": self.tend,
         }
@@ -80,9 +81,7 @@ class Sowing:
 
     async def run(self, job: JobContext[Any]) -> str:
         state: SowingState = job.state
-        await job.act(
-            partial(fetch_dropped, run=ObtainRun(job.recall, state.inventory, job.report))
-        )
+        await fetch_after_death(job, state.inventory)
         if state.made is None:
             state.made = await self._choose(job, await self.site.settle(job))
             await job.save()
@@ -171,9 +170,7 @@ class Sowing:
         yields = {y.source: y for y in drops if y.source in wild and not y.needs}
 
         def count() -> Counter[str]:
-            near = find_blocks(
-                terrain, yields, at, radius=_WILD_WITHIN, height=16, limit=_MOST_COUNTED
-            )
+            near = find_blocks(terrain, yields, at, radius=SEARCHED, height=16, limit=_MOST_COUNTED)
             cells = (cell for cell in near.positions if cell not in area and land.may_take(cell))
             kinds = Counter(terrain.block(cell).name for cell in cells)
             for name, blocks in kinds.items():
@@ -183,15 +180,18 @@ class Sowing:
         return plant.seeds_in(await off_loop(count))
 
     async def _supply(self, job: JobContext[Any], field: Field) -> None:
-        """Wild seed is gathered once. What is asked for is kept, so that it does not drift."""
+        """What is asked for is kept, so that it does not drift."""
         state: SowingState = job.state
         if not state.needs and not (self.count and state.harvested >= self.count):
-            state.needs = dict(await self._needs(job, field, gathers=not field.sown(job.world)))
+            state.needs = dict(await self._needs(job, field, gathers=state.gathers))
         with Catching(*_NOT_TO_BE_HAD) as gathered:
             await gather(job, state.needs)
         state.needs = {}
-        if gathered.error:
+        if gathered.error and not (state.gathers and field.sown(job.world)):
             raise gathered.error
+        if gathered.error:
+            state.gathers = False
+            job.forget("obtain")
 
     async def _work(self, job: JobContext[Any], field: Field, body: Body) -> None:
         world, plant, state = body.world, self.plant, job.state
