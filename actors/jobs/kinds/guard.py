@@ -1,5 +1,4 @@
 import math
-from collections.abc import Callable
 from functools import partial
 from typing import NoReturn, Self
 
@@ -141,25 +140,25 @@ class _Watch:
     async def _stand_guard(self, body: Body) -> bool:
         """True if we are to make a weapon."""
         world, lookout, ward = self._world, self._lookout, self._ward
-        body.lease.on_guard = True
         async with fighting(body) as fighter:
             guard = Guard(world, lookout, fighter)
             while not ward or (world.entities.get(ward.id) is ward and not ward.dead):
                 post, foe = self._post(), lookout.foe()
                 self._state.centre, away = post.cell, post.distance(world.pose.position)
                 world.limits.check_distance(world.pose.position, post)
+                body.lease.on_guard = away <= lookout.radius + _ASTRAY
                 if body.motor.ticks % _CHORE_TICKS == 0 and lookout.is_calm(_MEAL_SECONDS):
                     if await self._look_after_ourselves(body, fighter):
                         await body.motor.tick()
                         continue
                     if self._wants_weapon() and away < _ASTRAY:
                         return True
-                if away > lookout.radius + _ASTRAY:
-                    await self._return(body, fighter, lambda: self._is_back(_ASTRAY / 2))
+                if not body.lease.on_guard:
+                    await self._return(body, fighter)
                 elif foe and guard.needs_us(foe):
                     await guard.meet(foe)
                 elif away > _BESIDE + _SLACK:
-                    await self._return(body, fighter, lambda: False)
+                    await self._return(body, fighter)
                 else:
                     await fighter.stand_easy(foe)
         return False
@@ -167,7 +166,7 @@ class _Watch:
     def _is_back(self, within: float) -> bool:
         return self._post().distance(self._world.pose.position) < within
 
-    async def _return(self, body: Body, fighter: Fighter, enough: Callable[[], bool]) -> None:
+    async def _return(self, body: Body, fighter: Fighter) -> None:
         await fighter.stand_easy(None)
         if body.motor.ticks < self._walks_on:
             return
@@ -175,8 +174,9 @@ class _Watch:
 
         def is_outdated() -> bool:
             far = post.distance(body.world.pose.position)
-            pressed = far < lookout.radius + _ASTRAY - 1 and not lookout.is_calm(_MEAL_SECONDS)
-            return pressed or enough() or self._post().distance(post) > 2 + far / 4
+            body.lease.on_guard = far < lookout.radius + _ASTRAY - 1
+            pressed = body.lease.on_guard and not lookout.is_calm(_MEAL_SECONDS)
+            return pressed or self._post().distance(post) > 2 + far / 4
 
         with Catching(*NO_ROUTE) as walk:
             await body.travel_until(is_outdated, [Goal.near(post, _BESIDE, 2.0, 2.0)])

@@ -19,7 +19,8 @@ _WATCHED_BEYOND, _RUSHED_BEYOND = 15.0, 11.0
 """How far past the radius monsters are minded, and archers gone after."""
 _KNOCKED_BACK = 6.0
 _LOOK_TICKS, _MEMORY_TICKS, _LEFT_TICKS = 4, 40, 60
-_MONSTER_SPEED, _OUR_SPEED = 2.5, 7.0
+_MONSTER_SPEED, _OUR_SPEED = 2.5, 9.0
+"""Ours is more than a sprint, or the farthest would always come first."""
 _ARM, _BLAST, _FUSE = 1.5, 6.0, 3.0
 _BETWEEN, _BEFORE_A_BLAST, _BEFORE_A_BOW = 3.0, 6.0, 1.2
 _LOYALTY = 0.6
@@ -63,10 +64,17 @@ class Lookout:
                 return 0.5
             # Once hit it shoots at us, and we have armour and a shield.
             turned = mob.hit_by == world.entity_id
-            return 1.0 + turned + to_post / 16 + max(to_post - tactics.shoots, 0) / _MONSTER_SPEED
+            return (
+                0.5
+                + 1.5 * turned
+                + to_post / 16
+                + max(to_post - tactics.shoots, 0) / _MONSTER_SPEED
+            )
         post_gap, our_gap = (_BLAST, _FUSE + 1.5) if tactics.explodes else (_ARM, _ARM - 1)
-        for_post = (to_post - post_gap) / _MONSTER_SPEED - max(to_us - 3, 0) / _OUR_SPEED / 2
-        return min(for_post, (to_us - our_gap) / _MONSTER_SPEED)
+        for_post = (to_post - post_gap) / _MONSTER_SPEED - max(to_us - 3, 0) / _OUR_SPEED
+        # Away from the post, what only follows us can follow us back.
+        astray = max(world.pose.position.distance(self.post()) - self.radius, 0)
+        return min(for_post, (to_us - our_gap + astray * (not tactics.explodes)) / _MONSTER_SPEED)
 
     def is_calm(self, seconds: float) -> bool:
         return (foe := self.foe()) is None or self.seconds_from(foe) > seconds
