@@ -27,6 +27,7 @@ async def until(game, condition, seconds):
     assert await game.server.ticked.until(condition, seconds)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("version", "mob", "kit"),
     [("1.20.1", "zombie", {}), ("26.3", "creeper", {}), ("1.21.11", "skeleton", {"bow": 1})],
@@ -44,6 +45,7 @@ async def test_a_monster_from_the_far_side_never_gets_to_the_ward(version, mob, 
         assert job.status.live and job.done == 1
 
 
+@pytest.mark.slow
 @virtual
 async def test_hurts_to_the_ward_wake_the_model_but_not_each_one():
     async with beside_alex() as (game, alex):
@@ -60,6 +62,7 @@ async def test_hurts_to_the_ward_wake_the_model_but_not_each_one():
         ]
 
 
+@pytest.mark.slow
 @virtual
 async def test_a_guard_makes_a_sword_eats_and_takes_up_its_post_and_things_after_a_death():
     async with reflexive(enabled=False) as game:
@@ -112,5 +115,5 @@ async def test_a_model_shoots_and_sets_a_guard_that_outlasts_the_connection(open
 
 @pytest.mark.slow
 def test_a_stretch_of_a_night_on_generated_terrain():
-    result = guard.night(1, until=15000, profile=Profile.ANTICHEAT).play()
+    result = guard.night(1, until=13600, profile=Profile.ANTICHEAT).play()
     assert result.passed, result

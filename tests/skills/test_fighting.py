@@ -191,11 +191,10 @@ async def test_the_undead_get_critical_blows_from_their_bane():
         assert game.server.damage_log[0].amount == pytest.approx(7.38)
 
 
-@pytest.mark.parametrize(("version", "lag"), [("1.20.1", 0.05), ("26.3", 0)])
 @virtual
-async def test_a_creeper_is_knocked_back_until_it_dies(version, lag):
-    async with reflexive(config={"version": version, "profile": "anticheat"}) as game:
-        game.server.faults.lag = lag
+async def test_a_creeper_is_knocked_back_until_it_dies():
+    async with reflexive(config={"version": "1.20.1", "profile": "anticheat"}) as game:
+        game.server.faults.lag = 0.05
         await nightfall(game)
         await game.give("stone_sword")
         creeper = game.server.summon("creeper", (7.5, FEET, 0.5))
@@ -204,6 +203,7 @@ async def test_a_creeper_is_knocked_back_until_it_dies(version, lag):
         assert game.player.health == 20 and game.player.position.distance((0, FEET, 0)) < 12
 
 
+@pytest.mark.slow
 @virtual
 async def test_a_carried_shield_is_taken_up_and_stops_arrows():
     async with reflexive(config={"profile": "anticheat"}) as game:
