@@ -25,7 +25,7 @@ _A_PACK, _CLOSE = 3, 12.0
 _WIDTH, _HEIGHT = 10, 6
 _OFF_ARCHERS, _OFF_CREEPERS, _OFF_OTHERS = 12, 8, 4
 _HEEDED, _AT_HAND, _STRAYED = 64.0, 20.0, 4.0
-_MOST_DETOURS = 6
+_MOST_DETOURS, _COMPANY = 6, 16.0
 _RESTED, _HEALING_FOOD, _HEALS_WITHIN = 17.0, 18, 5.0
 
 
@@ -126,7 +126,7 @@ async def get_ready(body: Body, run: ObtainRun) -> None:
 
 def is_alone(world: World, run: ObtainRun, mob: Entity) -> bool:
     """Or with one other that neither shoots nor explodes, and not where we lost a fight."""
-    others = [tactics_for(m) for m in monsters_near(world, mob.position) if m is not mob]
+    others = [tactics_for(m) for m in monsters_near(world, mob.position, _COMPANY) if m is not mob]
     is_backed = len(others) > 1 or any(each.shoots or each.explodes for each in others)
     return not is_backed and not any(mob.position.cell in area for area in perils(run))
 

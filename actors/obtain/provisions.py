@@ -64,9 +64,14 @@ class Provisions:
             if not armed and (fights or self._by_trees or have["stick"]):
                 wanted["stone_sword"] = 1
             wanted |= self._meal(made, spare)
-            if fights or seconds >= _LONG:
-                wanted |= await self._gear(made, spare, tunnels)
-            if any(map(self._calls_for_a_shield, plan.steps)):
+            lacking = {piece: n for piece, n in _IRON.items() if not _has(have + made, piece)}
+            # Archers and creepers are mostly found in caves, and seldom stay alone.
+            stalks = any(map(self._calls_for_a_shield, plan.steps))
+            is_long, below = stalks or seconds >= _LONG, stalks or tunnels
+            ore = await self._ore_for(lacking, spare, below) if is_long else {}
+            if fights or is_long:
+                wanted |= ore or self._gear(lacking, spare, below)
+            if stalks:
                 wanted["shield"] = 1
         # Pickaxes wear out where no tree grows.
         if tunnels and self._by_trees and have["stick"] < _FEWEST_STICKS:
@@ -116,15 +121,18 @@ class Provisions:
                 return {meal: have[meal] + portions}
         return {}
 
-    async def _gear(self, made: Counter[str], spare: Counter[str], tunnels: bool) -> dict[str, int]:
-        """A shield, armour and torches, from what the plan leaves over and the ore that we pass."""
-        have, tags = self._have, self._world.game.item_tags
-        lacking = {piece: iron for piece, iron in _IRON.items() if not _has(have + made, piece)}
-        iron = spare["iron_ingot"] + spare["raw_iron"]
-        short = {"raw_iron": sum(lacking.values()) - iron}
+    async def _ore_for(
+        self, lacking: dict[str, int], spare: Counter[str], tunnels: bool
+    ) -> dict[str, int]:
+        """The iron and coal close by, as far as our gear takes them."""
+        short = {"raw_iron": sum(lacking.values()) - spare["iron_ingot"] - spare["raw_iron"]}
         short["coal"] = _COAL - spare["coal"] if tunnels else 0
-        if found := {item: n for item in short if (n := await self._to_mine(item, short[item]))}:
-            return {item: have[item] + count for item, count in found.items()}
+        found = {item: await self._to_mine(item, most) for item, most in short.items()}
+        return {item: self._have[item] + count for item, count in found.items() if count}
+
+    def _gear(self, lacking: dict[str, int], spare: Counter[str], tunnels: bool) -> dict[str, int]:
+        """A shield, armour and torches, from what the plan leaves over."""
+        have, tags = self._have, self._world.game.item_tags
         planks = sum(spare[name] * n for tag, n in _PLANKS_IN.items() for name in tags[tag])
         wanted = dict[str, int]()
         by_trees = self._by_trees and _is_shallow(self._world)
@@ -135,7 +143,7 @@ class Provisions:
         elif not by_trees:
             lacking.pop("shield", None)
         fuel = max(spare["coal"] * _SMELTED_BY_COAL, int(planks * _SMELTED_BY_PLANK))
-        iron = min(iron, spare["iron_ingot"] + fuel)
+        iron = spare["iron_ingot"] + min(spare["raw_iron"], fuel)
         for piece, takes in lacking.items():
             if (iron := iron - takes) < 0:
                 break

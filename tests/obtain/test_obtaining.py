@@ -110,12 +110,15 @@ async def test_a_hidden_ore_is_a_target_only_with_xray(xray, taken):
 
 
 @virtual
-async def test_with_no_ore_in_the_open_it_tunnels_at_the_ores_depth():
+async def test_with_no_ore_in_the_open_it_lights_a_tunnel_at_the_ores_depth():
     async with playing() as game:
         await game.fill((-16, 40, -16), (47, GROUND, 16), "stone")
         await game.fill((30, 41, -16), (31, 47, 16), "coal_ore")
-        await game.give("iron_pickaxe")
+        game.show("zombie", (-30, FEET, 0))
+        await game.give("iron_pickaxe", torch=9)
         await succeeds(game, "coal", 2)
+        tunnel = product(range(-16, 30), range(42, 47), range(-4, 5))
+        assert 2 <= sum("torch" in game.at(*cell) for cell in tunnel) == 9 - carried(game)["torch"]
 
 
 @virtual
