@@ -40,7 +40,7 @@ async def test_a_dungeons_chest_is_looted_only_for_what_has_no_sure_way():
             "loot the dungeon's chest at 6,64,0 for 1 music_disc_cat, with luck: "
             "such a chest holds 0.21 on average"
         ]
-        assert "loot" not in str(await plan(game, "iron_ingot"))
+        assert (await plan(game, "golden_apple"))[-1].startswith("craft 1 golden_apple")
         await succeeds(game, "music_disc_cat", seconds=30)
         job = await obtain(game, "music_disc_13", seconds=30)
         assert job.status == "blocked" and carried(game) == {"music_disc_cat": 1}, job
