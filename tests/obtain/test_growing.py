@@ -81,3 +81,14 @@ async def test_it_multiplies_what_it_carries(item, count, given, speed):
         game.server.set_block((-3, GROUND, 0), "podzol")
         await game.give(**given)
         await gets(game, item, count)
+
+
+@virtual
+async def test_a_shared_field_is_harvested_and_sown_again():
+    async with playing(view_distance=2, random_tick_speed=0) as game:
+        game.server.fill((3, GROUND, 0), (3, GROUND, 1), "farmland", moisture=7)
+        await game.fill((3, FEET, 0), (3, FEET, 1), "carrots", age=7)
+        assert (await game.bot.jobs.preview("obtain", {"item": "carrot"})).shortages
+        await game.bot.recall.share((3, FEET, 0))
+        await gets(game, "carrot", 1)
+        assert count_of(game, "carrots") == 2
