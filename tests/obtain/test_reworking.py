@@ -25,8 +25,10 @@ async def test_blocks_are_put_down_changed_and_dug_up(version):
         await game.give(birch_log=2, dirt=1, lime_concrete_powder=2)
         game.player.give("potion", potion="healing")
         made = {"stripped_birch_log": 2, "carved_pumpkin": 1, "lime_concrete": 2, "mud": 1}
+        await game.put((-5, FEET, 0), "cobweb")
+        made["cobweb"] = 1
         for item, count in made.items():
-            await succeeds(game, item, count)
+            await succeeds(game, item, count, seconds=60)
         await game.settle()
         assert only(game, *made) == made
         assert only(game, "pumpkin_seeds", "glass_bottle", "birch_log", "potion") == {

@@ -37,6 +37,7 @@ class Mine(BlockMethod):
             likely = found.average >= _SLIMMEST_CHANCE
             block = game.blocks.by_name[found.source]
             is_wild = is_ore(block.name) if block.modded else block.name in wild
+            is_wild |= found.item == "cobweb"  # Only in sight, since we cannot find mineshafts.
             if is_wild and likely and found.needs in (None, "shears", _SILK):
                 tool = Tool("shears") if found.needs == "shears" else tool_for(game, block)
                 if found.needs == _SILK:
