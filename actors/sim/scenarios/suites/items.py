@@ -13,8 +13,7 @@ from statistics import median
 import trio
 
 from actors import game_data
-from actors.obtain.methods import ways_of
-from actors.planning import make_plan
+from actors.knowledge import Facts
 from actors.runtime.files import BrokenFile, read_json_object
 from actors.sim.scenarios.suites.goals import following
 from actors.sim.scenarios.suites.trial import Choice, Part, Result, Suite, Trial, joined
@@ -42,8 +41,10 @@ def read_lists(path: Path) -> Mapping[str, frozenset[str]]:
 
 @functools.cache
 def can_be_planned(item: str) -> bool:
-    game = game_data(VERSION)
-    return item in game.items and not make_plan(ways_of(game), {item: 1}, {}).shortages
+    """From empty hands, in the overworld."""
+    if item not in game_data(VERSION).items:
+        return False
+    return Facts(VERSION).materials(item).keys().isdisjoint({"missing", "elsewhere"})
 
 
 def _drawn(choice: Choice) -> list[Trial]:
