@@ -117,7 +117,9 @@ class Threats:
                         struck_at = trio.current_time()
 
     async def _engage(self, body: Body, fighter: Fighter, target: Entity) -> bool:
-        stand = None if tactics_for(target).shoots else self._world.pose.position
+        # Rushing an archer past others would put them at our back.
+        rushes = tactics_for(target).shoots and all(tactics_for(m).shoots for m in self.seen())
+        stand = None if rushes else self._world.pose.position
         with Catching(*NO_ROUTE):
             return await fighter.step(target, stand)
         await self._give_up_on(body, target)

@@ -173,6 +173,7 @@ async def test_beside_a_player_the_sword_is_still_drawn_and_swung_from_the_air()
         await alex.walk_to((2, FEET, 1))
         await game.give("bread", "iron_sword")
         zombie = game.server.summon("zombie", (2.5, FEET, 0.5))
+        zombie.health = 5.0  # One blow will do, so it has no other reason to jump.
         await game.server.ticked.until(lambda: not zombie.alive, 15)
         blows = [hurt for hurt in game.server.damage_log if hurt.attacker == "Tester"]
         assert not zombie.alive and all(b.victim == "zombie" and b.amount > 5 for b in blows)
