@@ -68,7 +68,8 @@ class Planner:
                 seen |= await method.nearest(world, sourced)
         at_hand = await stations.at_hand(self.parts, self.run, ways.stations)
         at_hand |= world.slots.totals().keys() & ways.stations
-        fights = (way.source for way in useful if way.source and is_a_fight(world, way))
+        here = (way for way in useful if way.habitat and way.habitat.dimension == world.dimension)
+        fights = (way.source for way in here if way.source and is_a_fight(world, way))
         closed = dict.fromkeys(fights, _PEACEFUL) if world.sky.is_peaceful else {}
         while True:
             around = Surroundings(world.dimension, seen, at_hand, looked=True, closed=closed)
