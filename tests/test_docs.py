@@ -166,7 +166,7 @@ async def test_the_example_of_a_job_goes_and_comes_back(monkeypatch):
 
 @virtual
 async def test_the_example_of_a_way_to_obtain_cuts_a_cobweb(monkeypatch):
-    cut = (await run("extending", -2))["Cut"]()
+    cut = (await run("extending", -2))["Snip"]()
     monkeypatch.setattr(methods, "METHODS", (*methods.METHODS, cut))
     # Other tests share the games, and what is cached on them.
     monkeypatch.setattr(

@@ -150,12 +150,13 @@ async def test_the_levels_are_earned_by_breeding_smelting_and_mining():
             game.server.set_block((x, FEET + 1, z), "redstone_ore")
         for z in (3.5, 4.5):
             game.server.summon("cow", (0.5, FEET, z))
-        await game.give("iron_pickaxe", "grindstone", "wooden_hoe", "furnace", "bow", "coal")
-        await game.give(raw_gold=2, wheat=2, lapis_lazuli=8)
-        job = await obtain(game, "bow[power]")
+        await game.give("iron_pickaxe", "grindstone", "wooden_hoe", "furnace", "coal", bow=2)
+        await game.give(raw_gold=1, wheat=2, lapis_lazuli=8)
+        job = await obtain(game, "bow[power]", 2)
         assert job.status == "done", job
-        assert "power" in stacks(game.player, "bow")[0].enchantments
-        assert carried(game)["gold_ingot"] == 2 and len(game.server.mobs) == 3
+        assert ["power" in bow.enchantments for bow in stacks(game.player, "bow")] == [True, True]
+        assert any(change.block.endswith("_ore") for change in job.deeds.dug)
+        assert carried(game)["gold_ingot"] == 1 and len(game.server.mobs) == 3
 
 
 @pytest.mark.slow

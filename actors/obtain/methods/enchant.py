@@ -27,7 +27,8 @@ SILK_TOOLS = tuple(Order(tool, {"silk_touch": 1}) for tool in ("iron_pickaxe", "
 """Other methods' ways ask for these."""
 _SPARE = "wooden_hoe"
 _MOST_ROLLS, _MOST_BLOCKS = 100, 40
-_FIRST_LEVEL, _LEVELS_IN_HAND = 10, 5
+_LEVELS_IN_HAND = 3
+"""Earned beyond what a re-roll needs, to save trips."""
 _DEAREST, _LAPIS_AT_A_TIME = 3, 16
 _SECONDS, _SECONDS_A_SHELF = 60.0, 600.0
 """The second stands for the re-rolls and levels that a plan cannot know of yet."""
@@ -49,7 +50,10 @@ class Enchant(Method):
     def ways(self, game: GameData) -> Iterator[Way]:
         for order in SILK_TOOLS:
             needs = Library().lacks(_shelves(order)) | {order.item: 1, _SPARE: 1}
-            needs |= {LAPIS: _LAPIS_AT_A_TIME, EXPERIENCE: enchantments.points_for(_FIRST_LEVEL)}
+            needs |= {
+                LAPIS: _LAPIS_AT_A_TIME,
+                EXPERIENCE: enchantments.points_for(_first_level(order)),
+            }
             # Dearer than what `offers` has, which knows what we have built and earned.
             yield self._way(order, needs, 1000 * _SECONDS)
 
@@ -71,7 +75,7 @@ class Enchant(Method):
             if not world.vitals.creative:
                 has_lapis = world.slots.materials()[LAPIS] >= _DEAREST
                 needs[LAPIS] = _DEAREST if has_lapis else _LAPIS_AT_A_TIME
-                level = state.level or min(enchantments.usual_level(shelves), _FIRST_LEVEL)
+                level = state.level or _first_level(order)
                 points = map(enchantments.points_for, (level, min(world.vitals.level, level)))
                 needs[EXPERIENCE] = next(points) - next(points)
             yield self._way(order, needs, _SECONDS)
@@ -111,6 +115,11 @@ class Enchant(Method):
 
 def _shelves(order: Order) -> int:
     return enchantments.shelves_for(order.before.item, order.enchantments)
+
+
+def _first_level(order: Order) -> int:
+    """About what the cheapest offer asks for. Until we have seen the offers, more may be wasted."""
+    return enchantments.usual_level(_shelves(order)) // 3
 
 
 def _usable(world: World, name: str, state: State) -> list[Stack]:
