@@ -34,8 +34,8 @@ def lacking(world: World, items: Mapping[str, int]) -> Counter[str]:
     return groups.lacking(world.game, groups.unpacked(world.game, items), carried(world, items))
 
 
-async def ways_here(world: World, run: ObtainRun, wanted: Collection[str]) -> WayIndex:
-    run.state.wanted = list(wanted)
+async def ways_here(world: World, run: ObtainRun, wanted: Mapping[str, int]) -> WayIndex:
+    run.state.wanted = dict(wanted)
     offers = [way for method in methods.METHODS for way in method.offers(world, run)]
     await world.recipes.caught_up()
     ways = ways_of(world.game)

@@ -45,8 +45,8 @@ class ObtainState:
     methods: dict[str, Any] = attrs.Factory(dict)
     """See `ObtainRun.state_of`."""
 
-    wanted: list[str] = attrs.Factory(list)
-    """The names that were asked for."""
+    wanted: dict[str, int] = attrs.Factory(dict)
+    """What was asked for."""
     needed: list[str] = attrs.Factory(list)
     carried: dict[str, int] = attrs.Factory(dict)
     """What we came by outside this job, and so never throw away."""

@@ -152,7 +152,7 @@ async def test_the_levels_are_earned_by_breeding_smelting_and_mining():
             game.server.summon("cow", (0.5, FEET, z))
         await game.give("iron_pickaxe", "grindstone", "wooden_hoe", "furnace", "coal", bow=2)
         await game.give(raw_gold=1, wheat=2, lapis_lazuli=8)
-        job = await obtain(game, "bow[power]", 2)
+        job = await obtain(game, "bow[power]", 2, 300)
         assert job.status == "done", job
         assert ["power" in bow.enchantments for bow in stacks(game.player, "bow")] == [True, True]
         assert any(change.block.endswith("_ore") for change in job.deeds.dug)

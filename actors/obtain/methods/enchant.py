@@ -59,11 +59,17 @@ class Enchant(Method):
 
     def offers(self, world: World, run: ObtainRun) -> Iterator[Way]:
         state = run.state_of(self.name, State)
-        asked = [o for o in orders.stages(run.state.wanted) if not (o.trim or o.layers)]
+        asked = [
+            (order, max(count - sum(orders.totals(world, [name]).values()), 1))
+            for name, count in run.state.wanted.items()
+            for order in orders.stages([name])
+            if not (order.trim or order.layers)
+        ]
         surveys = dict[int, Library]()
         drops = (found for name in run.state.wanted for found in world.game.drops.from_blocks(name))
         is_silken = any(found.needs == "silk_touch" for found in drops)
-        for order in (*asked, *(o for o in SILK_TOOLS if is_silken or o.name in run.state.needed)):
+        asked += [(tool, 1) for tool in SILK_TOOLS if is_silken or tool.name in run.state.needed]
+        for order, count in asked:
             item = order.before.item
             if enchantments.why_no_table_gives(item, order.enchantments):
                 continue
@@ -72,13 +78,15 @@ class Enchant(Method):
             needs = surveys[shelves].lacks(shelves)
             for name in (_SPARE, item):
                 needs[name] = orders.to_plan_for(world, name, len(_usable(world, name, state)))
+            needs[item] += count - 1
             if not world.vitals.creative:
                 has_lapis = world.slots.materials()[LAPIS] >= _DEAREST
                 needs[LAPIS] = _DEAREST if has_lapis else _LAPIS_AT_A_TIME
                 level = state.level or _first_level(order)
                 points = map(enchantments.points_for, (level, min(world.vitals.level, level)))
                 needs[EXPERIENCE] = next(points) - next(points)
-            yield self._way(order, needs, _SECONDS)
+            # One batch makes them all, so that a plan builds one table.
+            yield attrs.evolve(self._way(order, needs, _SECONDS), yields=count)
 
     def _way(self, order: Order, needs: dict[str, int], seconds: float) -> Way:
         shelves = _shelves(order)
