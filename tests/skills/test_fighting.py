@@ -118,6 +118,7 @@ async def test_no_sweep_catches_a_bystander():
         await game.settle(0.1)
         await game.bot.attack("chicken")
         assert {hurt.victim for hurt in game.server.damage_log} == {"chicken"}
+        assert game.player.held.name == "iron_sword"
 
 
 @virtual
@@ -163,7 +164,7 @@ async def test_a_spear_is_put_away_for_what_is_too_near_or_has_a_bystander_behin
 
 
 @virtual
-async def test_beside_a_player_the_sword_is_still_drawn_and_swung_from_the_air():
+async def test_beside_a_player_the_sword_is_still_drawn():
     bystander = Settings("Alex", reflexes=Reflexes(enabled=False))
     async with (
         reflexive(config={"profile": "anticheat"}) as game,
@@ -173,7 +174,6 @@ async def test_beside_a_player_the_sword_is_still_drawn_and_swung_from_the_air()
         await alex.walk_to((2, FEET, 1))
         await game.give("bread", "iron_sword")
         zombie = game.server.summon("zombie", (2.5, FEET, 0.5))
-        zombie.health = 5.0  # One blow will do, so it has no other reason to jump.
         await game.server.ticked.until(lambda: not zombie.alive, 15)
         blows = [hurt for hurt in game.server.damage_log if hurt.attacker == "Tester"]
         assert not zombie.alive and all(b.victim == "zombie" and b.amount > 5 for b in blows)
