@@ -114,6 +114,7 @@ async def test_no_sweep_catches_a_bystander():
     ):
         await alex.walk_to((2, FEET, 1))
         await game.give("iron_sword", "stone_pickaxe")
+        await game.settle()  # Charged, it strikes from where it stands, and such a blow sweeps.
         game.server.summon("chicken", (2.5, FEET, 0.5))
         await game.settle(0.1)
         await game.bot.attack("chicken")
