@@ -15,7 +15,7 @@ from actors.game import Stack
 from actors.inventory.batch import Batch, stale_click
 from actors.inventory.rereading import NO_SLOT, Rereader, unreadable
 from actors.protocol import messages as m
-from actors.runtime import BodyError, Disconnected, Reason, Signal, Unconfirmed
+from actors.runtime import TICK, BodyError, Disconnected, Reason, Signal, Unconfirmed
 from actors.world import World
 from actors.world.slots import HOTBAR, OFF_HAND, Window
 
@@ -60,7 +60,9 @@ class Clicker:
         """A window that we asked for, and did not wait for, must not pass for the next one."""
         async with self._catching_up:
             if self._window_due:
-                await self._world.round_trip()
+                # Through a stall too: until then, the server may take no click in our own window.
+                while not await self._world.round_trip() and self._world.pace.stalled:
+                    await trio.sleep(TICK)
                 self.close_window()
                 self._world.slots.opening, self._window_due = None, False
 
