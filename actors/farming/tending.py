@@ -102,7 +102,7 @@ async def _till(body: Body, field: Field, soil: BlockPos) -> None:
     stacks = [stack for _, stack in world.slots.stacks() if stack.name in hoes]
     if not (usable := [s for s in stacks if not (s.is_precious and s.is_about_to_break)]):
         raise BodyError("we have no hoe left", reason=Reason.NO_ITEM, hint="obtain a hoe")
-    await _click(body, soil, min(usable, key=lambda stack: stack.item.max_damage).name)
+    await _click(body, soil, min(usable, key=lambda stack: stack.traits.max_damage).name)
 
 
 async def place(body: Body, field: Field, cell: BlockPos, name: str) -> None:

@@ -326,7 +326,9 @@ class Workshop:
     ) -> Worked:
         """Disenchant `item`, or join two of `twin`: precious ones only with `force`."""
         name, other = (each and self._carried(each) for each in (item, twin))
-        if not (name or other) or (name and other and name != other):
+        if not (name or other):
+            raise BodyError('"item" is missing; give what to grind', reason=Reason.BAD_ARGUMENT)
+        if name and other and name != other:
             why = "a grindstone disenchants an item that is named, or joins two of one kind"
             raise BodyError(why, reason=Reason.BAD_ARGUMENT)
         site = self._checked(site)

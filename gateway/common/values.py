@@ -136,7 +136,7 @@ def _patch(value: object) -> Patch:
 
 def _counts(value: object) -> Counts:
     """A list of names is one of each."""
-    if isinstance(value, list):
+    if isinstance(value, list) and value:
         value = dict(Counter(_strings(value)))
     counts = {}
     for name, count in _patch(value).items():

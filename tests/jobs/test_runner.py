@@ -72,7 +72,8 @@ async def test_three_identical_failures_block_it_and_resume_tries_again(
     opened, autojump_clock, tmp_path
 ):
     async with opened() as table:
-        job = await start(table, **at(0, FEET + 5, 0))
+        await table.put((1, FEET + 4, 0), "bedrock")
+        job = await start(table, **at(1, FEET + 5, 0))
         await trio.sleep(15)
         blocked = await table.fails("mc_task", "unreachable", action="get")
         assert blocked["status"] == "blocked"
@@ -221,7 +222,7 @@ async def test_a_bad_goal_names_the_argument(opened, autojump_clock):
             ({}, '"action"'),
             ({"action": "obtian"}, "did you mean obtain"),
             ({"action": "obtain"}, '"item"'),
-            ({"action": "goto", "x": 1}, '"y"'),
+            ({"action": "goto", "x": 1}, '"z"'),
             ({"action": "farm", "radius": 900}, '"radius"'),
         ]:
             assert named in (await table.fails("mc_goal", "bad-argument", **arguments))["why"]

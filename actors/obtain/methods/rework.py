@@ -68,7 +68,7 @@ class _WithTool(_Rework):
             return False
         self.keep(run, step, cell := await put_down(body, raw))
         await use.take_in_hand(
-            body, min(fit, key=lambda s: (s.is_precious, s.item.max_damage)).item
+            body, min(fit, key=lambda s: (s.is_precious, s.traits.max_damage)).item
         )
         await use.use_block(body.naming(cell), cell)
         return True

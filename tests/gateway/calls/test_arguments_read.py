@@ -24,7 +24,7 @@ PLACE = at(3, FEET, 0)
         ("mc_act", {"mode": "place", "count": 3, **PLACE}, "count"),
         ("mc_act", {"mode": "look", "who": "Alex", **PLACE}, "who"),
         ("mc_act", {"name": "dirt", **PLACE}, "name"),
-        ("mc_goal", {"action": "farm", **PLACE}, "x"),
+        ("mc_goal", {"action": "sleep", **PLACE}, "x"),
         ("mc_goal", {"action": "store", "item": "dirt", "count": 5}, "count"),
         ("mc_goal", {"action": "obtain", "item": "dirt", "radius": 5}, "radius"),
         ("mc_goal", {"action": "goto", "place": "home", **PLACE}, "place"),

@@ -18,7 +18,7 @@ CALLS = [
     (1150, 1150, "mc_config", {}),
     (1300, 1300, "mc_admin_config", {"action": "get"}),
     (800, 800, "mc_watch", {}),
-    (1450, 450, "mc_auto", {}),
+    (1550, 500, "mc_auto", {}),
     (1400, 1400, "mc_diag", {}),
     (80, 80, "mc_say", {"message": "hello"}),
     (350, 350, "mc_command", {"command": "/time set day"}),
