@@ -15,7 +15,7 @@ from actors.game import Stack
 from actors.inventory.batch import Batch, stale_click
 from actors.inventory.rereading import NO_SLOT, Rereader, unreadable
 from actors.protocol import messages as m
-from actors.runtime import TICK, BodyError, Disconnected, Reason, Signal, Unconfirmed
+from actors.runtime import BodyError, Disconnected, Reason, Signal, Unconfirmed
 from actors.world import World
 from actors.world.slots import HOTBAR, OFF_HAND, Window
 
@@ -62,7 +62,7 @@ class Clicker:
             if self._window_due:
                 # Through a stall too: until then, the server may take no click in our own window.
                 while not await self._world.round_trip() and self._world.pace.stalled:
-                    await trio.sleep(TICK)
+                    await self._world.until(lambda: not self._world.pace.stalled)
                 self.close_window()
                 self._world.slots.opening, self._window_due = None, False
 

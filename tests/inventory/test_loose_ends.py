@@ -56,6 +56,22 @@ async def test_a_window_that_opens_late_gets_no_click_meant_for_our_own():
 
 
 @virtual
+async def test_a_window_that_a_stall_holds_back_gets_none_either():
+    async with playing(view_distance=2) as game:
+        await game.put((2, FEET, 0), "chest")
+        await game.give("iron_boots")
+        await trio.sleep(3)
+        game.server.faults.stall = True
+        with trio.move_on_after(1):
+            await game.bot.workshop.look_inside()
+        async with trio.open_nursery() as nursery:
+            nursery.start_soon(game.bot.equip, "iron_boots")
+            await trio.sleep(9)
+            game.server.faults.stall = False
+        assert game.player.slots[8].name == "iron_boots" and not game.server.violations
+
+
+@virtual
 async def test_where_keys_swap_slots_one_click_is_enough():
     async with playing(view_distance=2, trace=True) as game:
         await game.give("iron_boots")
