@@ -91,7 +91,8 @@ _MOBS: _Table = (
 
 @per_game
 def of_blocks(game: GameData) -> Mapping[str, Habitat]:
-    return _matching([n for n in game.blocks.by_name if not n.startswith("stripped_")], _BLOCKS)
+    made = ("stripped_", "potted_")
+    return _matching([name for name in game.blocks.by_name if not name.startswith(made)], _BLOCKS)
 
 
 @per_game

@@ -1,20 +1,18 @@
-"""About how many seconds one of each item takes from nothing, to choose between ways."""
+"""About how many seconds each item takes from nothing, to choose between ways."""
 
 import math
 from collections.abc import Iterable, Mapping
+from typing import NamedTuple
 
 import attrs
 
-from actors.game.recipes import Ingredient
 from actors.planning.way import OVERWORLD, Way, WayIndex
 
-UNOBTAINABLE = 1e7
-"""Finite, so that the way with the least missing is the one that a shortage is told by."""
 _LUCKY = 1e5
 """More than any sure way takes."""
-_CIRCULAR = 1e12
-_TAKEN_AT_ONCE = 6
-"""How many share the cost of finding the first, and of the tool."""
+_FOUND_TOGETHER = 12
+"""After so many digs or kills, more must be found."""
+_USUAL_COUNT = 6
 _BLOCKS_A_SECOND = 4.0
 _MOST_PASSES = 24
 
@@ -34,62 +32,96 @@ class Surroundings:
     """The sources that this world cannot have, and why."""
 
 
+class _Cost(NamedTuple):
+    usual: float
+    """For one of `_USUAL_COUNT`. Costs are ranked by this where the count is not known."""
+    each: float
+    once: float
+    """However few are wanted: finding the sources, and making the tools and stations."""
+
+
+def _cost(each: float, once: float = 0.0) -> _Cost:
+    return _Cost(each + once / _USUAL_COUNT, each, once)
+
+
+_UNOBTAINABLE = _cost(1e7)
+"""Finite, so that the way with the least missing is the one that a shortage is told by."""
+_CIRCULAR = _cost(1e12)
+
+
 class Costs:
     def __init__(
         self, ways: WayIndex, wanted: Iterable[str], around: Surroundings, carried: Iterable[str]
     ) -> None:
-        self._around, self._prices, self._carried = around, ways.prices, frozenset(carried)
-        items = ways.behind(wanted)[::-1]
-        self._ways = {item: ways.to(item) for item in items}
-        self._costs = {
-            item: UNOBTAINABLE if all(way.source for way in self._ways[item]) else _CIRCULAR
-            for item in items
-        }
-        self._costs |= {item: ways.prices[item] for item in items if item in ways.prices}
+        self._ways, self._around, self._carried = ways, around, frozenset(carried)
+        self.items = ways.behind(wanted)[::-1]
+        """All that could play a part, roughly the raw materials first."""
+        self._costs = {item: self._at_worst(item) for item in self.items}
+        useful = [way for item in self.items for way in ways.to(item)]
+        stale = useful
         for _ in range(_MOST_PASSES):
-            before = dict(self._costs)
-            for item in items:
-                self._costs[item] = min([self._costs[item], *map(self.of_way, self._ways[item])])
-            if self._costs == before:
+            cheaper = set[str]()
+            for way in stale:
+                if (cost := self._of_way(way)) < self._costs[way.item]:
+                    self._costs[way.item] = cost
+                    cheaper.add(way.item)
+            if not (stale := [way for way in useful if not cheaper.isdisjoint(way.part_names)]):
                 break
 
     def of(self, item: str) -> float:
-        return self._costs.get(item, _CIRCULAR)
+        return self._costs.get(item, _CIRCULAR).usual
 
     def cheapest_first(self, items: Iterable[str]) -> list[str]:
         return sorted(items, key=lambda item: (self.of(item), item))
 
-    def best_ways(self, item: str) -> list[Way]:
-        """Those that are open to us, the cheapest first."""
-        return sorted(filter(self._is_open, self._ways[item]), key=self.of_way)
+    def best_ways(self, item: str, count: int = _USUAL_COUNT) -> list[Way]:
+        """Those that are open to us, the cheapest for that many first."""
+
+        def seconds(way: Way) -> float:
+            cost = self._of_way(way)
+            return cost.once + count * cost.each
+
+        return sorted(filter(self._is_open, self._ways.to(item)), key=seconds)
 
     def is_elsewhere(self, item: str) -> bool:
         """Gathered in another dimension, and made here only from things just as remote."""
-        return self.of(item) == UNOBTAINABLE and not all(map(self._is_open, self._ways[item]))
+        is_closed = not all(map(self._is_open, self._ways.to(item)))
+        return is_closed and self._costs.get(item) == _UNOBTAINABLE
 
     def is_raw(self, item: str) -> bool:
         """It has a price, and no way is cheaper."""
-        return self.of(item) == self._prices.get(item)
+        return self.of(item) == self._ways.prices.get(item)
 
-    def of_way(self, way: Way) -> float:
+    def _at_worst(self, item: str) -> _Cost:
+        if item in self._ways.prices:
+            return _cost(self._ways.prices[item])
+        return _UNOBTAINABLE if all(way.source for way in self._ways.to(item)) else _CIRCULAR
+
+    def _of_way(self, way: Way) -> _Cost:
         if (finding := self._seconds_to_find(way)) == math.inf:
-            return UNOBTAINABLE
-        if way.luck:
-            return _LUCKY + finding - way.yields
-        equipment, carried = way.equipment, self._carried
-        if equipment:
-            # What we have costs nothing, even where another could not be made.
-            had = {t.weakest for t in way.tools if t.weakest in carried or carried & t.others}
-            had |= self._around.stations
-            equipment = {choices: n for choices, n in equipment.items() if had.isdisjoint(choices)}
-        shared = (self._of_all(equipment) + finding) / _TAKEN_AT_ONCE
-        return (self._of_all(way.consumes) + way.seconds + shared) / way.yields
+            return _UNOBTAINABLE
+        batch, once, costs = way.seconds + finding / _FOUND_TOGETHER, finding, self._costs
+        for choices, count in way.consumes.items():
+            part = min([costs.get(name, _CIRCULAR) for name in choices])
+            batch, once = batch + count * part.each, once + part.once
+        for name in self._to_make_for(way):
+            part = costs.get(name, _CIRCULAR)
+            once += part.once + part.each
+        return _cost(batch / way.yields + _LUCKY * way.luck, once)
 
-    def _of_all(self, parts: Mapping[Ingredient, int]) -> float:
-        return sum(n * min(map(self.of, choices)) for choices, n in parts.items()) if parts else 0
+    def _to_make_for(self, way: Way) -> list[str]:
+        """What we have costs nothing, even where another could not be made."""
+        carried, standing = self._carried, self._around.stations
+        return [
+            tool.weakest
+            for tool in way.equipment
+            if tool.weakest not in carried and tool.weakest not in standing
+            if carried.isdisjoint(tool.others)
+        ]
 
     def _is_open(self, way: Way) -> bool:
-        return self._seconds_to_find(way) < math.inf
+        is_equipped = all(name in self._costs for name in self._to_make_for(way))
+        return is_equipped and self._seconds_to_find(way) < math.inf
 
     def _seconds_to_find(self, way: Way) -> float:
         around, habitat = self._around, way.habitat

@@ -88,7 +88,7 @@ class _Solver:
 
     def _made_from(self, stock: Iterable[str]) -> set[str]:
         """All that it could become, however much that takes."""
-        reached, items = set(stock), self._ways.behind(self._wanted)[::-1]
+        reached, items = set(stock), self._costs.items
         while fresh := [
             item
             for item in items
@@ -143,7 +143,7 @@ class _Solver:
         if item in need.items:
             return
         need = attrs.evolve(need, items=need.items | {item}, from_stock=True)
-        for way in self._costs.best_ways(item):
+        for way in self._costs.best_ways(item, count):
             usable = self._draws_on(way, self._within_reach)
             amount = count
             while usable and amount > 0 and self._trials < _MOST_TRIALS:
@@ -162,7 +162,7 @@ class _Solver:
         waiting = need.items | {item}
         is_raw = need.items and self._costs.is_raw(item)
         is_closed = is_raw or item in need.items or self._costs.is_elsewhere(item)
-        ways = [] if is_closed else self._costs.best_ways(item)
+        ways = [] if is_closed else self._costs.best_ways(item, count)
         way = next((w for w in ways if all(self._has_origin(p, waiting) for p in w.parts)), None)
         if way and self._has_station(way):
             self._follow(way, count, attrs.evolve(need, items=waiting))

@@ -1,5 +1,6 @@
 """A way of getting an item, a step that follows one, and all the ways that a plan may use."""
 
+import copy
 import enum
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
@@ -84,7 +85,7 @@ class Way:
     """The method's own, such as a `Recipe`."""
     describe: Callable[["Step"], str] | None = None
     luck: bool = False
-    """It may give nothing, and cannot be tried again. Any sure way comes first."""
+    """It may well give nothing. Any sure way comes first."""
     wait: Wait | None = None
     is_own_seed: bool = False
     """It is open only while some of the item is carried, so that is used up last."""
@@ -92,14 +93,19 @@ class Way:
     """Batches beyond so many consume nothing more: the first ones bring the seed for them."""
 
     @cached_property
-    def equipment(self) -> Mapping[Ingredient, int]:
-        """What must be made for it. Most plans have a table and a furnace anyway."""
-        station = [self.station] if self.station and self.station not in (TABLE, FURNACE) else []
-        return {frozenset({name}): 1 for name in (*station, *(t.weakest for t in self.tools))}
+    def equipment(self) -> tuple[Tool, ...]:
+        """What must be made for it. Most plans have a table anyway."""
+        if self.station is None or self.station == TABLE:
+            return self.tools
+        return Tool(self.station), *self.tools
 
     @cached_property
     def parts(self) -> tuple[Ingredient, ...]:
-        return (*self.consumes, *self.equipment)
+        return (*self.consumes, *(frozenset({tool.weakest}) for tool in self.equipment))
+
+    @cached_property
+    def part_names(self) -> tuple[str, ...]:
+        return tuple(name for choices in self.parts for name in sorted(choices))
 
 
 @attrs.frozen
@@ -163,7 +169,11 @@ class WayIndex:
         self._to = grouped(self.all, lambda way: [way.item])
 
     def including(self, more: list[Way]) -> "WayIndex":
-        return WayIndex(self.game, (*self.all, *more), self.why_not, self.prices) if more else self
+        """It is asked for at every step, so it does not sort all the ways again."""
+        both, added = copy.copy(self), WayIndex(self.game, more, self.why_not)
+        both.all, both.stations = self.all + added.all, sorted({*self.stations, *added.stations})
+        both._to = {**self._to, **{item: self.to(item) + ways for item, ways in added._to.items()}}
+        return both
 
     def without(self, is_closed: Callable[[Way], bool]) -> "WayIndex":
         return WayIndex(self.game, filterfalse(is_closed, self.all), self.why_not, self.prices)
@@ -172,14 +182,18 @@ class WayIndex:
         return self._to.get(item, ())
 
     def behind(self, items: Iterable[str]) -> list[str]:
-        """These items or groups, and all that could play a part in making them."""
-        items = [item for name in items for item in members(self.game, name)]
-        found = dict.fromkeys((*items, TABLE, FURNACE, "coal"))
+        """These items or groups, and all that could play a part in making them.
+
+        An enchanted tool takes hours, so one is made only to gather one of these themselves.
+        """
+        wanted = dict.fromkeys(item for name in items for item in members(self.game, name))
+        found = wanted | dict.fromkeys((TABLE, FURNACE, "coal"))
         waiting = list(found)
         while waiting:
-            for way in self.to(waiting.pop()):
-                for choices in way.parts:
-                    fresh = sorted(choices.difference(found))
-                    found |= dict.fromkeys(fresh)
-                    waiting += fresh
+            for way in self.to(item := waiting.pop()):
+                fresh = [name for name in way.part_names if name not in found]
+                if fresh and way.source and item not in wanted:
+                    fresh = [name for name in fresh if not unmarked(name)[1]]
+                found |= dict.fromkeys(fresh)
+                waiting += fresh
         return list(found)

@@ -123,6 +123,32 @@ def test_the_nearest_wood_and_rock_are_chosen():
     assert set(plan.materials) == {"acacia_log", "cobbled_deepslate"}
 
 
+@pytest.mark.parametrize(
+    ("item", "count", "have", "last"),
+    [
+        ("sandstone_stairs", 1, {}, "craft 4 sandstone_stairs from 6 sandstone"),
+        ("sandstone_stairs", 1, {"stonecutter": 1}, "cut 1 sandstone_stairs from 1 sandstone"),
+        ("sandstone_stairs", 64, {}, "cut 64 sandstone_stairs from 64 sandstone"),
+        ("white_wool", 3, {}, "hunt sheep for 3 white_wool"),
+        ("white_wool", 3, {"shears": 1}, "shear 3 white_wool from sheep (shears)"),
+        ("white_wool", 64, {}, "shear 64 white_wool from sheep (shears)"),
+        ("magenta_dye", 2, {}, "craft 2 magenta_dye from 1 lilac"),
+        ("white_dye", 1, {}, "craft 1 white_dye from 1 lily_of_the_valley"),
+        ("flower_pot", 1, {}, "craft 1 flower_pot from 3 brick"),
+        ("torch", 4, {}, "craft 4 torch from 1 coal, 1 stick"),
+    ],
+)
+def test_a_tool_a_station_or_another_search_must_pay_for_itself(item, count, have, last):
+    assert lines(make_plan(WAYS, {item: count}, have))[-1] == last
+
+
+def test_silk_touch_is_looked_into_only_for_what_it_would_gather():
+    assert "enchanting_table" in WAYS.behind(["iron_ore"])
+    assert {"iron_ore", "obsidian"}.intersection(WAYS.behind(["bucket"])) == {"iron_ore"}
+    plan = make_plan(WAYS, {"stone_bricks": 4}, {"iron_pickaxe[silk_touch]": 1})
+    assert plan.materials == {"stone": 4}
+
+
 def test_wool_comes_from_white_sheep_and_is_dyed():
     plan = make_plan(WAYS, {"red_wool": 1}, {})
     assert [step.item for step in plan.steps if step.way.method == "hunt"] == ["white_wool"]
@@ -138,6 +164,8 @@ def test_wool_comes_from_white_sheep_and_is_dyed():
         ("nether_star", "nether_star", "we do not hunt the wither"),
         ("wither_skeleton_skull", "wither_skeleton_skull", "drops it only rarely"),
         ("bell", "bell", "no place where bell lies wild"),
+        ("beetroot", "beetroot_seeds", "may sell it (wandering_trader)"),
+        ("cobweb", "cobweb", "needs a cobweb in sight"),
         ("bee_nest", "bee_nest", "silk touch"),
         ("bolt_armor_trim_smithing_template", "bolt_armor_trim_smithing_template", "from itself"),
     ],

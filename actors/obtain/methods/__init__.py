@@ -23,7 +23,7 @@ from actors.obtain.methods.scoop import Scoop
 from actors.obtain.methods.shear import Shear
 from actors.obtain.methods.smelt import Smelt
 from actors.obtain.methods.smith import Smith
-from actors.obtain.methods.trade import Trade
+from actors.obtain.methods.trade import Trade, sellers_of
 from actors.obtain.methods.weave import Weave
 from actors.planning import WayIndex
 
@@ -65,9 +65,16 @@ def ways_of(game: GameData) -> WayIndex:
 
 
 def _why_not(ways: WayIndex, item: str) -> str:
+    sellers = "" if ways.to(item) else ", ".join(sellers_of(ways.game, item))
+    return _why_no_way(ways, item) + (sellers and f"; a merchant in sight may sell it ({sellers})")
+
+
+def _why_no_way(ways: WayIndex, item: str) -> str:
     game = ways.game
     if elsewhere := {way.habitat.dimension for way in ways.to(item) if way.habitat}:
         return f"found only in {' or '.join(sorted(elsewhere))}"
+    if item == "poisonous_potato":
+        return "it only turns up in a harvest of potatoes"
     if any(found.source in game.tagged("crops") for found in game.drops.from_blocks(item)):
         return "grows from a seed that only farms and loot hold; with one, we can grow more"
     if item.endswith("_smithing_template"):
@@ -75,10 +82,10 @@ def _why_not(ways: WayIndex, item: str) -> str:
     if orders.is_order(item) and (order := orders.Order.named(item)).item == orders.BOOK:
         why = why_no_table_gives("book", order.enchantments)
         return f"{why}, and no merchant that we have met sells it"
-    if any(found.needs == "silk_touch" for found in game.drops.from_blocks(item)):
-        return "needs silk touch, on a block that is not found in the wild"
     if unseen := sorted({way.source for way in ways.to(item) if way.source}):
         return f"needs a {' or '.join(unseen)} in sight"
+    if any(found.needs == "silk_touch" for found in game.drops.from_blocks(item)):
+        return "needs silk touch, on a block that is not found in the wild"
     if ways.to(item):
         return "made only from itself"
     return f"no recipe makes it, and {_why_not_found(ways, item)}"

@@ -27,13 +27,16 @@ class Fish(ShoreMethod):
         """For fish and treasure. Junk is quicker to come by in any other way."""
         finds = finds_of(game.version)
         rod = Tool("fishing_rod", frozenset(marked("fishing_rod", e) for e in game.enchantments))
+        chances = dict(finds["gameplay/fishing"])
+        # Only plain items are counted there. All treasures are equally likely.
+        chances["enchanted_book"] = chances["name_tag"]
         for table in ("fish", "treasure"):
-            for item in finds[f"gameplay/fishing/{table}"]:
-                if finds[f"gameplay/fishing/{table}"][item]:
+            for item, plain in finds[f"gameplay/fishing/{table}"].items():
+                if plain or item == "enchanted_book":
                     yield Way(
                         self.name,
                         item,
-                        _SECONDS_A_CATCH / finds["gameplay/fishing"][item],
+                        _SECONDS_A_CATCH / chances[item],
                         tools=(rod,),
                         source="water",
                         habitat=habitats.POOLS["water"],

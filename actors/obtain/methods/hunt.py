@@ -1,9 +1,12 @@
 """Killing mobs for their drops."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
+
+import attrs
 
 from actors.body.body import Body
 from actors.game import GameData
+from actors.gate.mobs import is_monster
 from actors.movement import Goal
 from actors.obtain import danger, habitats
 from actors.obtain.method import MobMethod
@@ -13,7 +16,10 @@ from actors.skills.animals.care import wool_of
 from actors.skills.combat import hunt
 from actors.world import Entity, World
 
-_SECONDS = 12.0
+_SECONDS, _SECONDS_A_MONSTER = 12.0, 75.0
+"""A monster must be found alone, and wounds must heal."""
+_FIRST_SEEDS = ("carrot", "potato")
+"""Outside other people's fields and chests, a zombie's rare drop is the only way to the first."""
 _CLIMB = 4.0
 """A block up or down takes as long as this many on the level."""
 _IN_RANGE = 14.0
@@ -27,16 +33,24 @@ class Hunt(MobMethod):
         for found in (y for item in game.items.by_name for y in game.drops.from_mobs(item)):
             # A zombie's odd iron ingot is no way to get iron, nor a pink sheep to get pink wool.
             usual = found.needs is None and found.state.get("color", "white") == "white"
-            if found.source in wild and usual and found.average >= 0.1:
+            is_rare = found.average < 0.1
+            if found.source in wild and usual and (not is_rare or found.item in _FIRST_SEEDS):
+                fights = is_monster(game.entities.named(found.source))
                 yield Way(
                     self.name,
                     found.item,
-                    _SECONDS,
+                    _SECONDS_A_MONSTER if fights else _SECONDS,
                     yields=found.average,
                     source=found.source,
                     habitat=wild[found.source],
-                    describe=lambda step: f"hunt {step.way.source} for {step.count} {step.item}",
+                    describe=_describe,
+                    luck=is_rare,
                 )
+
+    async def perform(self, body: Body, run: ObtainRun, steps: Sequence[Step]) -> None:
+        """With one seed in hand, the next plan grows the rest."""
+        step = attrs.evolve(steps[0], count=1) if steps[0].way.luck else steps[0]
+        await super().perform(body, run, [step])
 
     def in_sight(self, world: World, kinds: Collection[str]) -> Iterator[Entity]:
         return hunt.prey(world, kinds)
@@ -59,6 +73,15 @@ class Hunt(MobMethod):
         if danger.is_a_fight(body.world, step.way) and not await _stalk(body, run, mob):
             return
         await hunt.pick_up_loot(body, await hunt.run_down(body, mob))
+
+
+def _describe(step: Step) -> str:
+    way = step.way
+    if not way.luck:
+        return f"hunt {way.source} for {step.count} {step.item}"
+    rest = f"; then grow {step.count - 1} more" if step.count > 1 else ""
+    odds = f"one in {1 / way.yields:.0f} drops it, which takes hours"
+    return f"hunt {way.source} for 1 {step.item}, with luck: {odds}{rest}"
 
 
 async def _stalk(body: Body, run: ObtainRun, mob: Entity) -> bool:

@@ -18,7 +18,8 @@ from actors.skills.travel.goto import come_in_sight_of
 from actors.workshop import furnace
 from actors.world import World
 
-_SECONDS = 12.0
+_SECONDS = 15.0
+"""With fetching the fuel."""
 _MOST_AT_ONCE = 64
 _LOOK_EVERY = 30.0
 _FARTHEST_BACK = 1024.0

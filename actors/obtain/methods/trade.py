@@ -140,9 +140,13 @@ class Trade(Method):
         ]
 
     def _may_sell(self, world: World, run: ObtainRun, step: Step) -> list[Entity]:
-        goods = _goods(world.game)
-        sellers = {step.way.source, *(name for name in goods if step.item in goods[name])}
+        sellers = {step.way.source, *sellers_of(world.game, step.item)}
         return [each for each in self._unasked(world, run) if profession_of(each) in sellers]
+
+
+def sellers_of(game: GameData, item: str) -> list[str]:
+    """The professions that may sell it."""
+    return [profession for profession, goods in _goods(game).items() if item in goods]
 
 
 @per_game
