@@ -13,6 +13,7 @@ from actors.obtain.method import pick_up_lying
 from actors.obtain.methods import method_named
 from actors.obtain.planner import Planner, lacking, ways_here
 from actors.obtain.run import ObtainRun
+from actors.obtain.waiting import Waiting
 from actors.planning import Step, WayIndex
 from actors.runtime import BodyError, Catching, Reason
 from actors.skills.items.boxes import fetch_left
@@ -20,8 +21,8 @@ from actors.skills.items.boxes import fetch_left
 _MOST_IDLE_STEPS = 6
 
 
-async def obtain(body: Body, items: Mapping[str, int], run: ObtainRun) -> None:
-    """Return once we carry these items, groups or sets. After a cancel, call it again to go on."""
+async def obtain(body: Body, items: Mapping[str, int], run: ObtainRun) -> Waiting | None:
+    """None once we carry these items, groups or sets. After a wait or a cancel, call it again."""
     world = body.world
     run.origin(world)
     with danger.noting_perils(world, run):
@@ -29,7 +30,11 @@ async def obtain(body: Body, items: Mapping[str, int], run: ObtainRun) -> None:
         await recover.fetch_dropped(body, run)
         await fetch_left(body)
         with free_slots.at_work(world, run):
-            await _take_steps(body, run, groups.unpacked(world.game, items))
+            try:
+                await _take_steps(body, run, groups.unpacked(world.game, items))
+            except Waiting as waiting:
+                return waiting.with_traceback(None)
+    return None
 
 
 async def _take_steps(body: Body, run: ObtainRun, wanted: Counter[str]) -> None:

@@ -44,6 +44,18 @@ async def test_bread_is_grown_by_water_and_a_neighbours_wheat_is_left():
 
 
 @virtual
+async def test_other_jobs_run_while_a_crop_grows():
+    async with playing(view_distance=2, random_tick_speed=0) as game:
+        pond(game.server)
+        await game.give("wooden_hoe", carrot=1)
+        growing = await game.bot.jobs.start("obtain", {"item": "carrot", "count": 2})
+        walk = await game.bot.jobs.start("goto", {"point": (0, FEET, 3)})
+        assert (await game.bot.jobs.wait(walk.id, 20)).status == "done"
+        growing = await game.bot.jobs.wait(growing.id, 0)
+        assert growing.status == "waiting" and "are growing" in growing.remark
+
+
+@virtual
 async def test_wild_cane_in_sight_is_cut_sooner_than_grown():
     async with playing(view_distance=2) as game:
         pond(game.server)

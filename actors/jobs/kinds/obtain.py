@@ -74,7 +74,8 @@ class ObtainJob(JobKind[obtain.ObtainState]):
     async def run(self, job: JobContext[obtain.ObtainState]) -> str:
         run = obtain.ObtainRun(job.recall, job.state, job.report)
         wanted = await self._wanted(job.world)
-        await job.act(lambda body: obtain.obtain(body, wanted, run))
+        if waiting := await job.act(lambda body: obtain.obtain(body, wanted, run)):
+            await job.rest(waiting.seconds, waiting.why)
         steps = max(job.total, 1)
         job.report("done", steps, steps)
         game, carried = job.world.game, obtain.carried(job.world)

@@ -6,7 +6,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 
 import attrs
-import trio
 
 from actors.body.body import Body
 from actors.farming import tending
@@ -18,6 +17,7 @@ from actors.obtain import habitats
 from actors.obtain.free_slots import make_room
 from actors.obtain.method import Found, Method
 from actors.obtain.run import ObtainRun
+from actors.obtain.waiting import Waiting
 from actors.planning import Habitat, Step, Tool, Wait, Way
 from actors.planning.way import OVERWORLD
 from actors.runtime import BodyError, Catching, Reason, off_loop
@@ -33,7 +33,8 @@ _SPARE = 1.5
 """Plants ripen unevenly, so a few more than are needed end the wait sooner."""
 _LEGS_TO_DOUBT = 4
 _WATER_WITHIN = 128
-_LOOK_EVERY = 10.0
+_SHORTEST_WAIT, _LONGEST_WAIT, _SHARE_OF_THE_WAIT = 10.0, 60.0, 0.1
+"""Each look costs a plan, so they grow rarer."""
 
 
 @attrs.define
@@ -45,6 +46,7 @@ class State:
     dry: bool = False
     """We have searched for water in vain."""
     search: Search = attrs.Factory(Search)
+    waited: float = 0.0
 
 
 class Grow(Method):
@@ -148,10 +150,11 @@ class Grow(Method):
                 continue
             if not standing or step.way.wait is Wait.AHEAD or plant.form is Form.FLOWER:
                 break
-            run.tell(f", waiting for {len(standing)} to grow")
-            await trio.sleep(_LOOK_EVERY)
             await world.wait_out()
-            field.note_wait(world, _LOOK_EVERY)
+            seconds = min(max(state.waited * _SHARE_OF_THE_WAIT, _SHORTEST_WAIT), _LONGEST_WAIT)
+            state.waited, field.last_sown = state.waited + seconds, len(standing)
+            field.note_wait(world, seconds)
+            raise Waiting(seconds, f"{len(standing)} {plant.block} at {standing[0]} are growing")
         field.last_sown = len(field.sown(world))
         if not field.last_sown:
             del state.fields[plant.block]
