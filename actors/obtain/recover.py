@@ -30,9 +30,8 @@ async def fetch_dropped(body: Body, run: ObtainRun) -> None:
     state, deaths = run.state, await run.recall.places("death", limit=MOST_DEATHS)
     death = max(deaths, key=lambda place: place.seen_at, default=None)
     died_at = death.seen_at if death else 0
-    if state.last_death is not None and state.last_death < died_at:
-        dropped = not body.world.slots.all_carried()  # With keepInventory nothing is.
-        state.going_back = dropped and not state.going_back
+    if death and state.last_death is not None and state.last_death < died_at:
+        state.going_back = not state.going_back and _may_have_dropped(body.world, death.position)
     state.last_death = max(state.last_death or 0, died_at)
     if death and state.going_back:
         grave, seconds = death.position, _LIFETIME_SECONDS - (now_ms() - died_at) / 1000
@@ -49,6 +48,12 @@ async def fetch_dropped(body: Body, run: ObtainRun) -> None:
             if why == _TOO_FAR or _danger(body.world, grave):
                 shun(run, grave)
     state.going_back = False
+
+
+def _may_have_dropped(world: World, grave: BlockPos) -> bool:
+    """With keepInventory we still have our gear, but beside the grave we may have picked it up."""
+    has_gear = any(stack.is_gear for _, stack in world.slots.stacks())
+    return not has_gear or world.pose.position.distance(grave.centre) <= _LOOKOUT
 
 
 async def _fetch(body: Body, grave: BlockPos, ticks: float, since: float) -> str | None:

@@ -45,6 +45,18 @@ async def test_it_goes_back_for_its_things_even_if_called_away():
         assert carried(game) == {"iron_pickaxe": 1, "diamond": 2, "coal": 1}
 
 
+@pytest.mark.parametrize(("kind", "spec"), [("breed", {"who": "cow"}), ("shelter", {})])
+@virtual
+async def test_other_jobs_go_back_too_though_we_have_picked_something_up(kind, spec):
+    async with about_to_die() as (game, job):
+        await game.bot.jobs.cancel(job.id)
+        await game.bot.jobs.start(kind, spec)
+        await game.settle(4)
+        game.server.kill(game.player)
+        game.player.give("dirt", 1)
+        assert await game.server.ticked.until(lambda: game.player.count("diamond"), 30)
+
+
 @pytest.mark.parametrize("danger", ["lava", "monster", "second death"])
 @virtual
 async def test_it_leaves_them_rather_than_die_again(danger):

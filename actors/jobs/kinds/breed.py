@@ -13,11 +13,11 @@ from actors.gate import whose_mob
 from actors.jobs.context import JobContext, JobView
 from actors.jobs.kind import JobKind, Preview, check_range
 from actors.jobs.kinds import fencing
-from actors.jobs.kinds.materials import gather, gathering_first
+from actors.jobs.kinds.materials import fetch_after_death, gather, gathering_first
 from actors.jobs.kinds.obtain import ObtainJob
 from actors.jobs.kinds.site import Site, SiteState, level_plot
 from actors.movement import Goal
-from actors.obtain import lacking
+from actors.obtain import ObtainState, lacking
 from actors.runtime import BodyError, Catching, Reason, trying_target
 from actors.skills.animals import care, lure, pen
 from actors.skills.combat import hunt
@@ -53,6 +53,8 @@ class State(SiteState):
     is_grown: bool = False
     """The herd has reached its size."""
     gained: dict[str, int] = attrs.Factory(dict)
+    inventory: ObtainState = attrs.Factory(ObtainState)
+    """For going back to what a death made us drop."""
 
 
 @attrs.frozen
@@ -116,6 +118,7 @@ class BreedJob(JobKind[State]):
 
     async def run(self, job: JobContext[State]) -> str:
         state = job.state
+        await fetch_after_death(job, state.inventory)
         for _ in range(_MOST_ROUNDS):
             # These two may have been cut off far from the pen.
             await gather(job, state.needs)

@@ -15,7 +15,7 @@ from actors.jobs.context import JobContext, JobView
 from actors.jobs.kind import JobKind, Preview
 from actors.jobs.kinds import night
 from actors.jobs.kinds.build import BuildJob
-from actors.jobs.kinds.materials import gather, gathering_first
+from actors.jobs.kinds.materials import fetch_after_death, gather, gathering_first
 from actors.jobs.kinds.site import Site, level_plot
 from actors.movement import Goal
 from actors.recall.api import HOME
@@ -39,6 +39,8 @@ class State(night.State):
     hut: Hut | None = None
     no_bed: str | None = None
     """Why we go without."""
+    inventory: obtain.ObtainState = attrs.Factory(obtain.ObtainState)
+    """For going back to what a death made us drop."""
 
 
 @attrs.frozen
@@ -100,6 +102,7 @@ class ShelterJob(JobKind[State]):
         if self.mode in _NIGHTS:
             return await night.spend(job, self.site, may_go_home=self.mode == "night")
         state, world = job.state, job.world
+        await fetch_after_death(job, state.inventory)
         hut = state.hut = state.hut or await self._find_site(job)
         await job.save()
         await job.act(partial(goto.come_in_sight_of, cell=hut.middle))
