@@ -186,7 +186,7 @@ def laid_out(plant: Plant, middle: BlockPos, soil: Iterable[BlockPos], *, dense:
     return Field(plant.block, [cell.beside(Face.UP) for cell in rows], soil)
 
 
-def around_water(world: World, plant: Plant, middle: BlockPos, half: int) -> Field:
+def around_water(world: World, plant: Plant, middle: BlockPos, half: int, *, dense: bool) -> Field:
     """A square of soil round `middle`, with water of its own unless most of it is wet already."""
     terrain, is_water = world.terrain, world.game.blocks.is_water
 
@@ -200,12 +200,12 @@ def around_water(world: World, plant: Plant, middle: BlockPos, half: int) -> Fie
     land = [cell for cell in square(middle, half) if not is_water[terrain.state(*cell)]]
     wet = list(filter(is_wet, land))
     if len(wet) > (half if plant.water == 1 else len(land) // 2):
-        return laid_out(plant, middle, wet, dense=True)
+        return laid_out(plant, middle, wet, dense=dense)
     reach = half - 1 if plant.water == 1 else 0
     water = [middle.offset(x, 0, 0) for x in sorted(range(-reach, reach + 1), key=abs)]
     banks = {cell.beside(side) for cell in water for side in SIDES}
     soil = [c for c in square(middle, half) if c not in water and (plant.is_tilled or c in banks)]
-    field = laid_out(plant, middle, soil, dense=True)
+    field = laid_out(plant, middle, soil, dense=dense)
     field.water = water
     return field
 

@@ -36,11 +36,26 @@ async def test_what_cannot_be_farmed_is_refused(opened, autojump_clock):
         for arguments, words in (
             ({"item": "oak_sapling"}, "does not grow in a field"),
             ({"item": "wheat", "radius": 5}, '"radius" must be from 1 to 4'),
+            ({"item": "wheat", "mode": "dense"}, '"mode" must be rows'),
             ({"tend": True}, '"item" is missing'),
             ({"item": "wheat", "count": 1, "tend": True}, "not both"),
         ):
             failed = await table.fails("mc_goal", "bad-argument", action="farm", **arguments)
             assert words in failed["why"]
+
+
+async def test_rows_are_sown_apart_and_tending_stores_each_stack(opened, autojump_clock):
+    async with opened(world={"random_tick_speed": 0}) as table:
+        server = table.server
+        server.set_block((4, GROUND, 2), "water")
+        await table.give(wooden_hoe=1, carrot=70, torch=1, chest=1, coal=1)
+        await achieve(table, "store", item="coal")
+        [chest] = server.overworld.containers.by_cell
+        field = {"item": "carrot", "x": 4, "z": 0, "radius": 1, "mode": "rows"}
+        await table.ok("mc_goal", action="farm", tend=True, **field)
+        assert await server.ticked.until(lambda: not table.player.count("carrot"), 30)
+        assert layer(server, FEET, (3, 0), (5, 0)) == ["carrots"] * 3
+        assert sum(s.count for s in server.contents(chest) if s and s.name == "carrot") == 67
 
 
 @pytest.mark.slow

@@ -20,6 +20,7 @@ _USUAL, _FARTHEST = 16, 64
 _USUAL_FIELD, _WIDEST_FIELD = 2, 4
 """One water wets the soil for 4 blocks."""
 _MOST_FAILURES = 3
+_ROWS = "rows"
 
 Plot = tuple[int, int, int, str]
 """A cell and its crop."""
@@ -45,6 +46,7 @@ class FarmJob(JobKind[State]):
     count: int | None = None
     """To harvest. With none, it is done once the field is sown."""
     tend: bool = False
+    mode: str | None = None
 
     def __str__(self) -> str:
         words = ("tend" if self.tend else "farm", self.count, self.item)
@@ -59,9 +61,11 @@ class FarmJob(JobKind[State]):
         if self.radius is not None:
             check_range("radius", self.radius, _WIDEST_FIELD if self.item else _FARTHEST)
         if self.item is None:
-            if self.count or self.tend or self.site.is_given:
-                raise _bad('"item" is missing; a field at a place, to a count or to tend needs it')
+            if self.count or self.tend or self.site.is_given or self.mode:
+                raise _bad('"item" is missing; only a harvest of what is ripe needs none')
             return self
+        if self.mode not in (None, _ROWS):
+            raise _bad(f'"mode" must be {_ROWS}, or left out')
         if self.count is not None:
             check_range("count", self.count)
             if self.tend:
@@ -100,7 +104,8 @@ class FarmJob(JobKind[State]):
                 reason=Reason.BAD_ARGUMENT,
                 hint="to obtain it grows trees and mushrooms too",
             )
-        return Sowing(plant, self.site, self.radius or _USUAL_FIELD, self.count, self.tend)
+        half, dense = self.radius or _USUAL_FIELD, self.mode != _ROWS
+        return Sowing(plant, self.site, half, self.count, self.tend, dense)
 
     async def _field(self, world: World) -> list[Plot]:
         radius = int(min(self.radius or _USUAL, world.limits.max_action_distance))

@@ -16,10 +16,12 @@ from actors.game import BlockPos, Face
 from actors.gate import Land
 from actors.jobs.context import JobContext, JobView
 from actors.jobs.kind import Preview
+from actors.jobs.kinds.finding import remembered
 from actors.jobs.kinds.materials import fetch_after_death, gather, gathering_first
 from actors.jobs.kinds.site import Site, SiteState, level_plot
+from actors.jobs.kinds.store import StoreJob
 from actors.obtain import ObtainState, habitats
-from actors.runtime import BodyError, Catching, Reason, off_loop
+from actors.runtime import BodyError, Catching, Reason, off_loop, trying_target
 from actors.skills.travel.ground import surface_height
 from actors.world import World
 from actors.world.light import light_at
@@ -28,6 +30,7 @@ from actors.world.search import find_blocks
 _LOOK_EVERY = 45.0
 _LIGHT_TO_GROW = 9
 _MOST_COUNTED = 1500
+_WORTH_A_TRIP = 64
 _SURE_SHARE = 0.6
 """Of the seed that the plants in sight would give on average."""
 _NOT_TO_BE_HAD = (Reason.UNOBTAINABLE, Reason.NOT_FOUND, Reason.NOT_OURS)
@@ -46,6 +49,8 @@ class SowingState(SiteState):
     is_lit: bool = False
     unlit: str = ""
     """Why there were no torches to be had."""
+    unstored: dict[str, int] = attrs.Factory(dict)
+    """What did not fit into our chests at the last trip."""
 
 
 @attrs.frozen
@@ -55,6 +60,7 @@ class Sowing:
     half: int
     count: int | None
     tend: bool
+    dense: bool
 
     async def preview(self, view: JobView) -> Preview:
         world, plant, centre = view.world, self.plant, await self.site.locate(view)
@@ -109,6 +115,8 @@ class Sowing:
         if self.tend and state.harvested > job.result.get("harvested", 0):
             field.failed.clear()
         job.result["harvested"] = state.harvested
+        if self.tend and not field.bare(job.world):
+            await self._store(job)
         return await job.rest(_LOOK_EVERY, f"{self._summary(job, field)}; waiting for it to grow")
 
     async def _choose(self, view: JobView, centre: BlockPos) -> Field:
@@ -116,7 +124,7 @@ class Sowing:
         is_exact = self.site.x is not None or (self.site.place and world.claims.is_shared(centre))
         ground, full = Ground(world, centre), (2 * half + 1) ** 2
         old = await off_loop(partial(ground.standing, plant, half if is_exact else SEARCHED))
-        fewest = full // (2 if plant.form is Form.CROP and plant.water else 6)
+        fewest = full // (2 if plant.form is Form.CROP and plant.water and self.dense else 6)
         if old and len(old.plots) >= fewest and not (is_exact and plant.water):
             return old
         if not plant.water:
@@ -132,14 +140,14 @@ class Sowing:
             if self.site.y is None:
                 heights = (surface_height(world, at.x, at.z) for at in square(centre, half))
                 centre = centre._replace(y=int(np.median([y or centre.y for y in heights])))
-            field = around_water(world, plant, centre.beside(Face.DOWN), half)
+            field = around_water(world, plant, centre.beside(Face.DOWN), half, dense=self.dense)
             return attrs.evolve(field, named=True)
         if not any(world.slots.materials()[name] for name in ("bucket", "water_bucket")):
             along = half if plant.is_tilled else 2 * half
-            if field := await off_loop(partial(ground.shore, plant, along, dense=True)):
+            if field := await off_loop(partial(ground.shore, plant, along, dense=self.dense)):
                 return field
         plot = await level_plot(view, centre, 2 * half + 1, soil=True)
-        return around_water(world, plant, plot.middle.beside(Face.DOWN), half)
+        return around_water(world, plant, plot.middle.beside(Face.DOWN), half, dense=self.dense)
 
     async def _needs(self, view: JobView, field: Field, *, gathers: bool = True) -> Counter[str]:
         """Of seed, what is to be had nearby if it `gathers`. The rest is grown."""
@@ -230,6 +238,18 @@ class Sowing:
             state.needs, state.unlit = {}, gathered.error.why if gathered.error else ""
             await job.act(partial(_come_and_light, field=field))
             state.is_lit = True
+
+    async def _store(self, job: JobContext[Any]) -> None:
+        """The harvest and the spare seed, a stack at a time, if we have a chest."""
+        state: SowingState = job.state
+        for name in dict.fromkeys((self.plant.item, self.plant.seed)):
+            gained = job.world.slots.owned()[name] - state.unstored.get(name, 0)
+            if gained >= _WORTH_A_TRIP and await remembered(job, "chest", ours=True):
+                job.forget("store")
+                with trying_target(Reason.FULL, Reason.NOT_FOUND) as tried:
+                    await job.child("store", StoreJob(name), "storing the harvest")
+                state.unstored[name] = job.world.slots.owned()[name]
+                job.result.update({"notStored": tried.error.why} if tried.error else {})
 
     def _is_done(self, job: JobContext[Any], field: Field) -> bool:
         if self.count:
