@@ -13,7 +13,16 @@ from actors.sim.scenarios.bench.plot import curve
 from actors.sim.scenarios.bench.report import Row, table
 from actors.sim.scenarios.bench.workers import play_here
 from actors.sim.scenarios.routes import choose_pairs
-from actors.sim.scenarios.suites import Choice, Result, Trial, goals, items, survival, travel
+from actors.sim.scenarios.suites import (
+    Choice,
+    Result,
+    Trial,
+    goals,
+    items,
+    settling,
+    survival,
+    travel,
+)
 from actors.sim.server import Profile
 from tests.sim.scenarios import games
 from tests.support.needs import shared
@@ -166,6 +175,7 @@ def test_the_default_trials_are_those_of_the_published_figures():
     assert seeds(survival.SUITE, "reflexes-on") == [*range(41, 61)]
     assert seeds(goals.SUITE, "peaceful") == [*range(101, 121)]
     assert seeds(goals.SUITE, "normal") == [*range(101, 111)]
+    assert seeds(settling.SUITE, "normal") == [*range(100, 110)]
     assert seeds(goals.SUITE, "saves") == seeds(travel.SUITE, "saves") == []
 
 

@@ -1,8 +1,8 @@
 """Whole tasks, scored by the server. Each module has a `SUITE`."""
 
-from actors.sim.scenarios.suites import goals, guard, items, survival, travel
+from actors.sim.scenarios.suites import goals, guard, items, settling, survival, travel
 from actors.sim.scenarios.suites.trial import Choice, Part, Result, Suite, Trial
 
-SUITES = (travel.SUITE, survival.SUITE, goals.SUITE, guard.SUITE, items.SUITE)
+SUITES = (travel.SUITE, survival.SUITE, goals.SUITE, guard.SUITE, items.SUITE, settling.SUITE)
 
 __all__ = ["SUITES", "Choice", "Part", "Result", "Suite", "Trial"]

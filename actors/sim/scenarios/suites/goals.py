@@ -11,6 +11,7 @@ from statistics import median
 
 import trio
 
+from actors.jobs import Job
 from actors.sim.scenarios.suites.trial import Choice, Joined, Result, Suite, Trial, joined
 from actors.sim.scenarios.worlds import VERSION, Region, name_of, terrain_of
 from actors.sim.server import Difficulty, Profile, ServerConfig
@@ -41,11 +42,12 @@ async def _play(region: Region, config: ServerConfig, verbose: bool, xray: bool)
     async with joined(config, terrain_of(region), reflexes=True, xray=xray) as game:
         began = trio.current_time()
 
-        def note_pickaxes() -> None:
+        def note_pickaxes(_: Job) -> None:
             for name in {stack.name for stack in game.player.slots if stack} & set(PICKAXES):
                 minutes.setdefault(name, (trio.current_time() - began) / 60)
 
-        ending = await following(game, PICKAXES[-1], LIMIT_SECONDS, note_pickaxes, verbose=verbose)
+        job = await game.bot.jobs.start("obtain", {"item": PICKAXES[-1]})
+        ending = await following(game, job, LIMIT_SECONDS, note_pickaxes, verbose=verbose)
         figures = dict(sorted(minutes.items())) | {"deaths": game.player.deaths}
         seconds = trio.current_time() - began
         return Result(PICKAXES[-1] in minutes, ending, seconds, figures, game.objections)
@@ -53,19 +55,18 @@ async def _play(region: Region, config: ServerConfig, verbose: bool, xray: bool)
 
 async def following(
     game: Joined,
-    item: str,
+    job: Job,
     seconds: float,
-    each_second: Callable[[], None] = lambda: None,
+    each_second: Callable[[Job], None] = lambda job: None,
     *,
     verbose: bool,
 ) -> str:
-    """Start an `obtain`, wait up to `seconds` for its end, and say how it went."""
-    began, bot, phase = trio.current_time(), game.bot, None
-    job, deaths = await bot.jobs.start("obtain", {"item": item}), list[str]()
+    """Wait up to `seconds` for the end of a job, and say how it went."""
+    began, bot, phase, deaths = trio.current_time(), game.bot, None, list[str]()
     while job.status in ("running", "waiting") and trio.current_time() < began + seconds:
         doing, job = job.phase, await bot.jobs.wait(job.id, 1)
         now = (trio.current_time() - began) / 60
-        each_second()
+        each_second(job)
         if game.player.deaths > len(deaths):
             deaths.append(f"died at {now:.1f} min ({game.player.last_death}), during: {doing}")
         if verbose and phase != (phase := (job.phase, bot.doing)):

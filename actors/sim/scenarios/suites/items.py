@@ -75,7 +75,8 @@ def _trial(item: str, seed: int, choice: Choice) -> Trial:
 async def _play(item: str, config: ServerConfig, verbose: bool) -> Result:
     async with joined(config, terrain_of(config.seed), reflexes=True) as game:
         began = trio.current_time()
-        ending = await following(game, item, LIMIT_SECONDS, verbose=verbose)
+        job = await game.bot.jobs.start("obtain", {"item": item})
+        ending = await following(game, job, LIMIT_SECONDS, verbose=verbose)
         held = any(stack and stack.name == item for stack in game.player.slots)
         if not held and ending.startswith("done"):
             ending = f"the server's inventory has none; {ending}"
