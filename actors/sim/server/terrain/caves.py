@@ -7,7 +7,7 @@ from actors.sim.server.terrain.area import Area, Ints, Mask
 from actors.sim.server.terrain.base import MIN_Y
 from actors.sim.server.terrain.landscape import BEDROCK_LAYERS
 from actors.sim.server.terrain.materials import Cells, Material
-from actors.sim.server.terrain.noise import Floats, Noise
+from actors.sim.server.terrain.noise import Floats, Noise, weights_between
 
 # Every hollow below this y is full of lava, so none of it has anywhere to flow.
 LAVA_LEVEL = -54
@@ -35,13 +35,13 @@ class Caves:
         """Hollow out `cells`, between the bedrock and `ceiling`."""
         layers = int(ceiling.max()) - MIN_Y + 1
         y = np.arange(MIN_Y, MIN_Y + layers)[:, None, None]
-        hollow = self._hollows(area, layers) & (y <= ceiling)
+        hollow = self.hollows(area, layers) & (y <= ceiling)
         hollow[:BEDROCK_LAYERS] = False
         cells[:layers][hollow] = Material.AIR
         deepest = LAVA_LEVEL - MIN_Y
         cells[:deepest][hollow[:deepest]] = Material.LAVA
 
-    def _hollows(self, area: Area, layers: int) -> Mask:
+    def hollows(self, area: Area, layers: int) -> Mask:
         xs, zs = (np.append(cells, cells[-1] + 1) * STEP for cells in area.cells(STEP))
         ys = np.arange(MIN_Y, MIN_Y + layers + STEP, STEP, dtype=np.int64)
         *sheets, rooms, rough = self._noise.sample(ys, zs, xs)
@@ -59,17 +59,10 @@ class Caves:
 
 def _spread(samples: Floats, area: Area) -> NDArray[np.float32]:
     """Interpolate from every STEP blocks to every block, in UNITs."""
-    along_z = _blend(area.z, area.size, samples.shape[1])
-    along_x = _blend(area.x, area.size, samples.shape[2])
+    along_z = weights_between(area.z, area.size, samples.shape[1], STEP)
+    along_x = weights_between(area.x, area.size, samples.shape[2], STEP)
     planes = (along_z @ np.rint(samples * UNIT) @ along_x.T).astype(np.float32)
     parts = (np.arange(STEP, dtype=np.float32) / STEP)[:, None, None]
     blocks = (planes[1:] - planes[:-1])[:, None] * parts
     blocks += planes[:-1, None]
     return blocks.reshape(-1, area.size, area.size)
-
-
-def _blend(start: int, size: int, samples: int) -> Floats:
-    """Weights by [block, sample]."""
-    blocks = np.arange(size)[:, None] + start % STEP
-    weights: Floats = np.maximum(1 - np.abs(blocks / STEP - np.arange(samples)), 0)
-    return weights

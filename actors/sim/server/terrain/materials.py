@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from actors.game import GameData
+from actors.sim.server.terrain.stamps import state_of
 
 Cells = NDArray[np.uint8]
 
@@ -64,6 +65,4 @@ def _state(game: GameData, name: str) -> int:
     leaves, _, distance = name.rpartition("_")
     if distance.isdigit():
         return game.blocks.state(leaves, distance=distance)
-    if name == "short_grass" and name not in game.blocks:
-        name = "grass"
-    return game.blocks.state(name)
+    return state_of(game, name)

@@ -78,3 +78,16 @@ class Noise:
         weights = np.stack([fade * offset if each == axis else fade for each in range(count)])
         shape = [-1 if each == axis else 1 for each in range(count)]
         return points.reshape(fields, *shape), np.rint(weights)
+
+
+def ramp(values: Floats, start: float, end: float | Floats) -> Floats:
+    """A smooth rise from 0 at `start` to 1 at `end`."""
+    part = np.clip((values - start) / (end - start), 0, 1)
+    return part * part * (3 - 2 * part)
+
+
+def weights_between(start: int, size: int, samples: int, step: int) -> Floats:
+    """By [block, sample], to interpolate from every `step` blocks to every block."""
+    blocks = np.arange(size)[:, None] + start % step
+    weights: Floats = np.maximum(1 - np.abs(blocks / step - np.arange(samples)), 0)
+    return weights

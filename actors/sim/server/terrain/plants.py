@@ -1,4 +1,4 @@
-"""Trees, grass and flowers."""
+"""The trees, grass and flowers of the wood that every world starts in."""
 
 from collections.abc import Iterator
 
@@ -52,6 +52,8 @@ class Plants:
 
     def grow(self, cells: Cells, area: Area, relief: Relief) -> None:
         """Plant `area`. `relief` must reach two crowns' widths beyond it."""
+        if not relief.in_wood.any():
+            return
         for tree in self._trees_in(area.grown(CROWN), relief):
             self._raise_tree(cells, area, tree)
         self._sow(cells, relief.cropped(area))
@@ -71,7 +73,7 @@ class Plants:
             tree = Tree(x, z, int(site.ground[CROWN, CROWN]), logs, birch)
             wanted = roll % 256 < 256 * site.woods[CROWN, CROWN]
             rooted = tree.ground >= SEA_LEVEL and site.roof[CROWN, CROWN] > 0
-            if wanted and rooted and site.ground.max() < tree.crown_y:
+            if wanted and rooted and site.in_wood[CROWN, CROWN] and site.ground.max() < tree.crown_y:
                 yield tree
 
     def _raise_tree(self, cells: Cells, area: Area, tree: Tree) -> None:
@@ -91,7 +93,7 @@ class Plants:
         bits = self._herbs.roll(relief.area.zs[:, None], relief.area.xs)
         flower = (bits & 255) < 60 * (relief.patches - 0.25)
         grass = (bits >> 8 & 255) < 30 - 50 * relief.patches
-        z, x = np.nonzero(flower | grass)
+        z, x = np.nonzero((flower | grass) & relief.in_wood)
         y = relief.ground[z, x] - MIN_Y
         kind = np.where(flower, np.take(_FLOWERS, (bits >> 16) % 3), Material.SHORT_GRASS)[z, x]
         free = (cells[y, z, x] == Material.GRASS_BLOCK) & (cells[y + 1, z, x] == Material.AIR)

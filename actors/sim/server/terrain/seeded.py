@@ -4,10 +4,12 @@ import numpy as np
 
 from actors.game import GameData
 from actors.sim.server.terrain.area import Area
-from actors.sim.server.terrain.base import HEIGHT, MIN_Y, Column
-from actors.sim.server.terrain.biomes import BIOMES_SHAPE, Biomes, biome_ids
+from actors.sim.server.terrain.base import HEIGHT, MIN_Y, Chunk, Column
+from actors.sim.server.terrain.biomes import Biomes, biome_ids
 from actors.sim.server.terrain.caves import Caves
+from actors.sim.server.terrain.climate import Biome, cave_biomes
 from actors.sim.server.terrain.deposits import Deposits
+from actors.sim.server.terrain.features import Features
 from actors.sim.server.terrain.landscape import MARGIN, SEA_LEVEL, Landscape
 from actors.sim.server.terrain.materials import Cells, Material, state_table
 from actors.sim.server.terrain.noise import Dice
@@ -15,21 +17,25 @@ from actors.sim.server.terrain.plants import TALLEST, Plants
 from actors.sim.server.terrain.spawning import find_spawn
 
 STONE_FROM = 8  # Deepslate thins out between y = 0 and here.
-HILLS_FROM = 100
-FOREST_FROM = 0.5  # The share of places for a tree that have one.
 SPAWN_SEARCH = 24  # In chunks from the origin; far wider than any lake.
 
 
 class SeededTerrain:
-    """Wooded hills, rivers, caves and ores. Each block depends only on the seed and its place."""
+    """A wood to start in, and the overworld's biomes round it.
+
+    Each block depends only on the seed and its place.
+    """
 
     def __init__(self, game: GameData, seed: int) -> None:
         self._game = game
         self._states = state_table(game)
-        self._landscape = Landscape(seed)
+        ids = biome_ids(game)
+        self._biome_ids = np.array([ids.get(each.name.lower(), 0) for each in Biome], np.uint16)
+        self._landscape = Landscape(seed, "pale_garden" in ids)
         self._caves = Caves(seed)
         self._deposits = Deposits(seed)
         self._plants = Plants(seed)
+        self._features = Features(game, seed, self._landscape, self._caves)
         self._deepslate = Dice(seed, "deepslate")
         self._spawn: tuple[int, int, int] | None = None
 
@@ -38,14 +44,20 @@ class SeededTerrain:
 
     def biomes(self, chunk_x: int, chunk_z: int) -> Biomes:
         relief = self._landscape.relief(Area(16 * chunk_x, 16 * chunk_z, 16))
-        ground, woods = relief.ground[2::4, 2::4], relief.woods[2::4, 2::4]
-        ids = biome_ids(self._game)
-        chosen = np.select(
-            [ground < SEA_LEVEL, ground >= HILLS_FROM, woods >= FOREST_FROM],
-            [ids["river"], ids["windswept_hills"], ids["forest"]],
-            ids["plains"],
-        )
-        return np.broadcast_to(chosen, BIOMES_SHAPE).astype(np.uint16)
+        maps = relief.ground, relief.humidity, relief.inland, relief.biomes
+        ground, *climate = (each[2::4, 2::4] for each in maps)
+        depth = ground - np.arange(MIN_Y + 2, MIN_Y + HEIGHT, 4)[:, None, None]
+        return self._biome_ids.take(cave_biomes(depth, *climate))
+
+    def loot_table(self, cell: tuple[int, int, int]) -> str | None:
+        """Only dungeons have chests."""
+        x, y, z = cell
+        is_chest = self._game.blocks.of_state(self.square(x, z, 1).item(y - MIN_Y)).name == "chest"
+        return "chests/simple_dungeon" if is_chest else None
+
+    def villager(self, chunk: Chunk) -> tuple[int, int, int] | None:
+        """Where the one who lives in that chunk stands at first."""
+        return self._features.started_in(chunk).villager
 
     def square(self, x: int, z: int, size: int) -> Column:
         """Like `column`, for a square of any size whose lowest corner is the block (x, z)."""
@@ -58,7 +70,9 @@ class SeededTerrain:
         self._deposits.embed(cells, rimmed)
         cells = cells[:, 1:-1, 1:-1]
         self._plants.grow(cells, area, relief)
-        return self._as_states(cells, area)
+        states = self._as_states(cells, area)
+        self._features.add(states, relief.cropped(area))
+        return states
 
     def spawn(self) -> tuple[int, int, int]:
         if self._spawn is None:
