@@ -6,6 +6,8 @@ No package has this, so it is our own table. The times only rank one source agai
 import fnmatch
 from collections.abc import Mapping
 
+import attrs
+
 from actors.game import GameData, per_game
 from actors.planning import Habitat
 from actors.planning.way import OVERWORLD
@@ -33,7 +35,7 @@ _BLOCKS: _Table = (
     (Habitat(OVERWORLD, SCATTERED, -53), "redstone_ore deepslate_redstone_ore"),
     (Habitat(OVERWORLD, 2 * SCATTERED, -53), "diamond_ore deepslate_diamond_ore"),
     (Habitat(OVERWORLD, RARE, -53), "obsidian"),
-    (Habitat(OVERWORLD, RARE), "emerald_ore deepslate_emerald_ore"),
+    (Habitat(OVERWORLD, RARE, 56), "emerald_ore deepslate_emerald_ore"),
     (Habitat(OVERWORLD, EVERYWHERE, 50), "stone"),
     (Habitat(OVERWORLD, COMMON, 30), "granite diorite andesite"),
     (Habitat(OVERWORLD, SCATTERED, -8), "deepslate tuff"),
@@ -88,6 +90,70 @@ _MOBS: _Table = (
     (Habitat(END, RARE), "shulker"),
 )
 
+_PLAINS, _JUNGLES = "plains sunflower_plains", "jungle sparse_jungle bamboo_jungle"
+_TAIGAS = "taiga snowy_taiga old_growth_pine_taiga old_growth_spruce_taiga"
+_BADLANDS, _RIVERS = "badlands eroded_badlands wooded_badlands", "river swamp"
+_SNOW = "snowy_plains snowy_taiga snowy_slopes snowy_beach grove ice_spikes"
+_WOODS = "forest flower_forest birch_forest old_growth_birch_forest dark_forest"
+_SEAS = " ".join(
+    f"{deep}{kind}ocean" for deep in ("", "deep_") for kind in ("", "cold_", "lukewarm_")
+)
+_ICY_SEAS = "frozen_ocean deep_frozen_ocean"
+_MOUNTAINS = (
+    "meadow cherry_grove grove snowy_slopes jagged_peaks frozen_peaks stony_peaks "
+    "windswept_hills windswept_gravelly_hills windswept_forest"
+)
+_BIOMES = (
+    ("spruce_*", f"{_TAIGAS} grove"),
+    ("acacia_*", "savanna savanna_plateau windswept_savanna"),
+    ("jungle_* cocoa", _JUNGLES),
+    ("melon bamboo", "jungle bamboo_jungle"),
+    ("vine", f"{_JUNGLES} swamp mangrove_swamp"),
+    ("dark_oak_*", "dark_forest"),
+    ("*_mushroom_block", "dark_forest mushroom_fields"),
+    ("pale_* *_eyeblossom", "pale_garden"),
+    ("cherry_* pink_petals", "cherry_grove"),
+    ("*mangrove_* mud", "mangrove_swamp"),
+    ("blue_orchid", "swamp"),
+    ("lily_pad slime", "swamp mangrove_swamp"),
+    ("cactus* dead_bush *_dry_grass", f"desert {_BADLANDS}"),
+    ("sandstone", "desert beach"),
+    ("red_sand* *terracotta", _BADLANDS),
+    ("*fern sweet_berry_bush", _TAIGAS),
+    ("podzol", "old_growth_pine_taiga old_growth_spruce_taiga"),
+    ("*_mushroom", f"{_TAIGAS} swamp mushroom_fields"),
+    ("mycelium", "mushroom_fields"),
+    ("sunflower", "sunflower_plains"),
+    ("allium", "flower_forest meadow"),
+    ("*_tulip", f"flower_forest {_PLAINS}"),
+    ("azure_bluet oxeye_daisy cornflower", f"flower_forest meadow {_PLAINS}"),
+    ("lilac rose_bush peony lily_of_the_valley", _WOODS),
+    ("bee_nest", f"{_WOODS} {_PLAINS} meadow cherry_grove"),
+    ("pumpkin", f"{_WOODS} {_PLAINS} {_TAIGAS} {_JUNGLES} savanna swamp"),
+    ("sugar_cane", f"{_RIVERS} beach desert"),
+    ("clay", _RIVERS),
+    ("snow", _SNOW),
+    ("snow_block powder_snow", "snowy_slopes grove ice_spikes jagged_peaks frozen_peaks"),
+    ("ice", f"frozen_river {_ICY_SEAS}"),
+    ("packed_ice", f"ice_spikes frozen_peaks {_ICY_SEAS}"),
+    ("blue_ice", _ICY_SEAS),
+    ("kelp*", _SEAS),
+    ("seagrass squid", f"{_RIVERS} {_SEAS}"),
+    ("sea_pickle *_coral_block", "warm_ocean"),
+    ("rabbit", f"desert {_SNOW}"),
+    ("*emerald_ore", _MOUNTAINS),
+    ("*dripstone*", "dripstone_caves"),
+    ("moss_* cave_vines* spore_blossom *_dripleaf hanging_roots *azalea", "lush_caves"),
+)
+"""Patterns of blocks and mobs, and the biomes in which they are worth looking for."""
+
+
+def biomes_of(name: str) -> tuple[str, ...]:
+    for patterns, biomes in _BIOMES:
+        if any(fnmatch.fnmatchcase(name, pattern) for pattern in patterns.split()):
+            return tuple(biomes.split())
+    return ()
+
 
 @per_game
 def of_blocks(game: GameData) -> Mapping[str, Habitat]:
@@ -105,5 +171,5 @@ def _matching(names: list[str], table: _Table) -> Mapping[str, Habitat]:
     for habitat, patterns in table:
         for pattern in patterns.split():
             for name in fnmatch.filter(names, pattern):
-                found.setdefault(name, habitat)
+                found.setdefault(name, attrs.evolve(habitat, biomes=biomes_of(name)))
     return found

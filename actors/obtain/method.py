@@ -19,7 +19,9 @@ from actors.runtime import BodyError, Catching, Reason, trying_target
 from actors.skills.combat import hunt
 from actors.skills.items.pickup import free_drops_near, pick_up_or_note
 from actors.skills.travel.explore import Search, explore
+from actors.skills.travel.scout import LONGEST, Scouting, scout
 from actors.world import Entity, Terrain, World
+from actors.world.biomes import square_of
 from actors.world.leash import Leashed
 
 Found = Callable[[], Awaitable[bool]]
@@ -60,29 +62,45 @@ class Method(abc.ABC):
 
     async def search(self, body: Body, run: ObtainRun, step: Step, found: Found) -> None:
         """Walk outwards until something is `found`. Raises `BodyError` if nothing is."""
-        state, centre = run.state, run.origin(body.world)
-        radius = int(min(_SEARCH_RADIUS, body.world.limits.max_action_distance))
+        world, state, centre = body.world, run.state, run.origin(body.world)
+        radius = int(min(_SEARCH_RADIUS, world.limits.max_action_distance))
+        biomes = biomes_for(step)
+
+        def can_steer() -> bool:
+            return bool(biomes) and world.terrain.biomes_seen.is_varied
 
         async def look() -> bool | None:
-            return await found() or None
+            return can_steer() or await found() or None
 
-        search = state.searches.setdefault(step.item, Search())
-        with Catching(Reason.NOT_FOUND) as leashed:
-            if await explore(body, centre, radius, look, search):
+        search, leash = state.searches.setdefault(step.item, Search()), world.leash.around(centre)
+        if can_steer():
+            scouting = state.scouting.setdefault(step.item, Scouting())
+            allows = partial(run.allows, world)
+            if await scout(body, biomes, allows, found, scouting, search):
                 return
-        if leashed.error and not isinstance(leashed.error, Leashed):
-            raise leashed.error
+            is_whole = scouting.walked < LONGEST
+            is_leashed = is_whole and leash.length < world.limits.max_action_distance
+            where = f"in {scouting.walked} blocks of walking from {centre}"
+            where = f"as far from {centre} as we can and may go" if is_whole else where
+        else:
+            with Catching(Reason.NOT_FOUND) as leashed:
+                if await explore(body, centre, radius, look, search):
+                    return
+            if leashed.error and not isinstance(leashed.error, Leashed):
+                raise leashed.error
+            is_leashed, where = bool(leashed.error), f"within {radius} blocks of {centre}"
         spared = state.spared.get(step.item)
         # Asked again, it sets out from wherever we are by then.
-        state.searches, state.spared, state.origin = {}, {}, None
+        state.searches, state.scouting, state.spared, state.origin = {}, {}, {}, None
         if spared:
             raise BodyError(spared, reason=Reason.NOT_OURS, hint=Land.ADVICE)
-        if leashed.error:
-            raise body.world.leash.around(centre).stop(f"we found no {step.way.source}")
+        if is_leashed:
+            raise leash.stop(f"we found no {step.way.source}")
+        elsewhere = " or ".join(biomes[:3]) or "another biome"
         raise BodyError(
-            f"we found no {step.way.source} within {radius} blocks of {centre}",
+            f"we found no {step.way.source} {where}",
             reason=Reason.NOT_FOUND,
-            hint="go to another biome, then ask again",
+            hint=f"go to {elsewhere}, then ask again",
         )
 
 
@@ -115,10 +133,24 @@ class BlockMethod(Method):
                 with shunning(body, run, cell):
                     await body.travel_until(partial(world.terrain.is_loaded, cell), [goal])
                 return
-        if habitat and habitat.depth is not None:
-            await prospecting.prospect(body, step, habitat.depth, run)
-        else:
+        if habitat is None or habitat.depth is None:
             await super().search(body, run, step, found)
+            return
+
+        async def is_there() -> bool:
+            here = world.pose.position.cell
+            names = world.terrain.biomes_seen.squares.get(square_of(here), ())
+            return any(name in habitat.biomes for name in names)
+
+        is_far = habitat.biomes and step.item not in run.state.legs and not await is_there()
+        if is_far and world.terrain.biomes_seen.is_varied:
+
+            async def look() -> bool:
+                return await is_there() or await found()
+
+            await super().search(body, run, step, look)
+        else:
+            await prospecting.prospect(body, step, habitat.depth, run)
 
 
 class MobMethod(Method):
@@ -175,6 +207,12 @@ class MobMethod(Method):
             await super().search(body, run, step, look)
         if searched.error:
             raise kept or searched.error
+
+
+def biomes_for(step: Step) -> tuple[str, ...]:
+    """Those of all its sources. None if one of them is found just anywhere."""
+    lists = [way.habitat.biomes for way in (step.way, *step.alike) if way.habitat]
+    return tuple(dict.fromkeys(name for each in lists for name in each)) if all(lists) else ()
 
 
 @contextmanager

@@ -8,6 +8,7 @@ import attrs
 from actors.body.body import BodyParts
 from actors.game import groups
 from actors.obtain import chests
+from actors.obtain.method import biomes_for
 from actors.obtain.methods import method_named
 from actors.obtain.planner import Planner, lacking, ways_here
 from actors.obtain.run import ObtainRun, ObtainState
@@ -44,6 +45,8 @@ class Forecast:
                 if run.allows(world, at := place.position) and not world.terrain.is_loaded(at):
                     return f"{unseen}; it will go to where we remember some, at {at}"
         where = f" near y={habitat.depth}" if habitat and habitat.depth is not None else ""
+        if biomes := biomes_for(step):
+            where += f", going as far as it may to find {' or '.join(biomes[:3])}"
         return f"{unseen}; it will search{where}"
 
 

@@ -10,6 +10,7 @@ from cattrs import override
 from actors.game import BlockPos
 from actors.recall import Recall
 from actors.skills.travel.explore import Search
+from actors.skills.travel.scout import Scouting
 from actors.world import World
 
 State = TypeVar("State")
@@ -35,6 +36,8 @@ class ObtainState:
     """By item, words about a block that would have done if it were wild."""
     searches: dict[str, Search] = attrs.Factory(dict)
     """By item."""
+    scouting: dict[str, Scouting] = attrs.Factory(dict)
+    """Likewise, for what lives in a biome."""
     chests: list[BlockPos] = attrs.Factory(list)
     """Those that we have considered."""
     stations: list[BlockPos] = attrs.Factory(list)

@@ -52,6 +52,8 @@ class Habitat:
     """To find some when none is in sight."""
     depth: int | None = None
     """The y to look at for what is found underground."""
+    biomes: tuple[str, ...] = ()
+    """Where alone it is found, if not just anywhere."""
 
 
 @attrs.frozen

@@ -10,6 +10,7 @@ from actors.game import Block, BlockPos, Blocks
 from actors.game.halves import other_half
 from actors.protocol.chunks import Palette
 from actors.world.atlas import Atlas, Sheet
+from actors.world.biomes import BiomeMap, middle_of, square_of
 from actors.world.limits import Area
 
 States = NDArray[np.uint16]
@@ -46,6 +47,8 @@ class Terrain:
         """The chunks that are not loaded because we could not read what the server sent."""
         self.revision = 0
         """Rises with every change."""
+        self.biomes_seen = BiomeMap()
+        """Not for a thread: a `frozen` copy shares it."""
         self._columns: dict[tuple[int, int], Column] = {}
         self._palettes: dict[tuple[int, int], tuple[Palette, ...]] = {}
         self._biomes: dict[tuple[int, int], Biomes] = {}
@@ -146,6 +149,10 @@ class Terrain:
     def load_sheet(self, chunk: tuple[int, int], sheet: Sheet) -> None:
         self._sheets[chunk], self._columns[chunk] = sheet, sheet.blocks
         self._palettes[chunk], self._biomes[chunk] = sheet.palettes, sheet.biomes
+        square = square_of(BlockPos(16 * chunk[0], 0, 16 * chunk[1]))
+        if (deep := middle_of(square)).chunk == chunk:
+            sky = deep._replace(y=self.min_y + self.height)
+            self.biomes_seen.note(square, self.biome_at(sky) or "", self.biome_at(deep) or "")
         self.revision += 1
 
     def copy_from(self, other: "Terrain", chunks: Iterable[tuple[int, int]]) -> None:

@@ -37,7 +37,7 @@ class Honey(BlockMethod):
                 consumes={frozenset({name}): 1 for name in uses},
                 tools=tuple(map(Tool, (_FIRE, *tools))),
                 source="bee_nest",
-                habitat=Habitat(OVERWORLD, habitats.RARE),
+                habitat=Habitat(OVERWORLD, habitats.RARE, biomes=habitats.biomes_of("bee_nest")),
                 describe=lambda step: f"smoke a bee_nest and take {step.count} {step.item}",
             )
 

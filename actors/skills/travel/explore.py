@@ -20,7 +20,7 @@ _SPACING = 64
 _LOOK_EVERY = 24.0
 _NEAR_ENOUGH = 10.0
 _ANY_HEIGHT = 24.0
-_MOST_DEAD_ENDS = 8
+MOST_DEAD_ENDS = 8
 _OFF_THE_BORDER = 2
 
 
@@ -56,10 +56,10 @@ async def explore(
             if (result := await found()) is not None:
                 return result
             with Catching(*NO_ROUTE) as walk:
-                arrived, dead_ends = await _towards(body, column), 0
+                arrived, dead_ends = await towards(body, column), 0
             if walk.error:
                 dead_ends += 1
-                if dead_ends >= min(_MOST_DEAD_ENDS, len(stops)):
+                if dead_ends >= min(MOST_DEAD_ENDS, len(stops)):
                     if search.missed == search.legs:
                         # Or trying again would count its way to the end without a step taken.
                         search.legs = search.missed = 0
@@ -74,7 +74,7 @@ async def explore(
     return result
 
 
-async def _towards(body: Body, column: BlockPos) -> bool:
+async def towards(body: Body, column: BlockPos) -> bool:
     """Until it is time to look again. True if we have arrived."""
     pose, goal = body.world.pose, _on_the_surface(body.world, column)
     start = pose.position

@@ -16,7 +16,7 @@ from actors.sim.server.terrain.noise import Floats, Noise, ramp, weights_between
 WOOD = 192
 """Every world has a wood of this radius round its origin."""
 _SHELF = 128  # Beyond the wood, the width in which the land may fall to the sea.
-_STEP, _UNIT = 4, 4096
+_STEP, _UNIT, _FAR_APART = 4, 4096, 1000
 
 
 class Biome(IntEnum):
@@ -86,13 +86,13 @@ _PLATEAUS = _table(
 
 # Each field's standard deviation, and the weight of each of its wavelengths.
 _FIELDS = (
-    (0.38, {4096: 1.5, 1024: 0.25}),  # Temperature.
-    (0.25, {1024: 1, 512: 0.5}),  # Humidity.
-    (0.37, {2048: 1, 1024: 0.5, 512: 0.5, 256: 0.25, 128: 0.125}),  # Continentalness.
-    (0.32, {2048: 1, 1024: 0.5, 256: 0.125, 128: 0.0625}),  # Erosion.
-    (0.36, {512: 1, 256: 1, 128: 0.25}),  # Weirdness.
+    (0.365, {4096: 1.5, 1024: 0.25}),  # Temperature.
+    (0.24, {1024: 1, 512: 0.5}),  # Humidity.
+    (0.356, {2048: 1, 1024: 0.5, 512: 0.5, 256: 0.25, 128: 0.125}),  # Continentalness.
+    (0.302, {2048: 1, 1024: 0.5, 256: 0.125, 128: 0.0625}),  # Erosion.
+    (0.354, {512: 1, 256: 1, 128: 0.25}),  # Weirdness.
 )
-_DEVIATION = 0.24  # Of one field of `Noise`.
+_DEVIATION = 0.242  # Of one field of `Noise`.
 _INLAND = (-0.55, -0.4, -0.26, -0.19, -0.11)
 _SEA_FLOOR = (36, 46, 50, 62, 64.5)
 _SWAMP_FLOOR = 62.2
@@ -113,6 +113,10 @@ class Climates:
     def __init__(self, seed: int) -> None:
         lengths = [(length, length) for _, octaves in _FIELDS for length in octaves]
         self._noise = Noise(seed, "climate", lengths)
+        # The game looks for land to spawn on. We bring the land to the origin.
+        self._shift, shifts = 0, np.arange(32, dtype=np.int64) * _FAR_APART
+        inland = self.fields(shifts[:1], shifts)[2][0]
+        self._shift = int(shifts[np.argmax(inland > 0)])
 
     def of(self, area: Area) -> Climate:
         xs, zs = (np.append(cells, cells[-1] + 1) * _STEP for cells in area.cells(_STEP))
@@ -132,7 +136,7 @@ class Climates:
         return Climate(biomes[squares], *(along_z @ samples @ along_x.T / _UNIT))
 
     def fields(self, zs: Ints, xs: Ints) -> list[Floats]:
-        octaves, fields = iter(self._noise.sample(zs, xs)), []
+        octaves, fields = iter(self._noise.sample(zs, xs + self._shift)), []
         for deviation, weights in _FIELDS:
             scale = deviation / _DEVIATION / np.sqrt(sum(each**2 for each in weights.values()))
             fields.append(scale * sum(each * next(octaves) for each in weights.values()))
@@ -148,7 +152,7 @@ def biomes_of(
     is_mountain = (erosion < -0.375) & (inland > 0.03) & is_high | (erosion < -0.78) & is_raised
     is_plateau = (erosion < -0.2225) & ((inland > 0.3) & is_raised | (inland > 0.03) & is_high)
     is_plateau |= (erosion < 0.05) & (inland > 0.3) & is_high
-    is_mesa = (warmth == 4) & ((erosion < -0.375) | (erosion < 0.05) & (inland > 0.03))
+    is_mesa = (warmth == 4) & ((erosion < -0.375) | (erosion < -0.2225) & (inland > 0.03))
     is_beach = (inland < -0.11) & (erosion > -0.2225) & ~is_high & (warmth < 4)
     is_swamp = (erosion > 0.55) & ~is_high & (warmth > 0)
     is_windswept = (erosion > 0.45) & (erosion < 0.55) & is_raised & (warmth < 3)

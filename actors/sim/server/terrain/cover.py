@@ -44,7 +44,8 @@ _TRIES = Dice(0, "tries").roll(np.arange(4096))
 _OFFSETS = {
     spread: np.stack(
         [
-            (_TRIES >> 16 * axis & 255) % (reach + 1) - (_TRIES >> 16 * axis + 8 & 255) % (reach + 1)
+            (_TRIES >> 16 * axis & 255) % (reach + 1)
+            - (_TRIES >> 16 * axis + 8 & 255) % (reach + 1)
             for axis, reach in enumerate((spread, 3 if spread > 4 else 0, spread))
         ]
         + [_TRIES >> 48],
@@ -159,7 +160,9 @@ class Cover:
         new = np.where(is_band, self._bands[y % len(_BANDS)], new)
         y -= MIN_Y
         for sand in _SANDS:  # Over a cave it would fall.
-            new[(new == state(sand)) & (states[y - 1, z, x] == state("air"))] = state(f"{sand}stone")
+            new[(new == state(sand)) & (states[y - 1, z, x] == state("air"))] = state(
+                f"{sand}stone"
+            )
         is_solid = states[y, z, x] != state("air")
         states[y[is_solid], z[is_solid], x[is_solid]] = new[is_solid]
 

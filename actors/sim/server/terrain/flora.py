@@ -98,10 +98,13 @@ _BERRIES = Patch(("sweet_berry_bush age=3",), 1 / 32, 96, under_trees=True)
 _LARGE_FERNS = Patch(_tall("large_fern"), 1 / 5, 96)
 _MELONS = Patch(("melon",), 1 / 6, 64)
 _BAMBOO = Patch(
-    _stalks("bamboo age=1", (3, 6, 9, 12), "bamboo age=1 leaves=small", "bamboo age=1 leaves=large"),
+    _stalks(
+        "bamboo age=1", (3, 6, 9, 12), "bamboo age=1 leaves=small", "bamboo age=1 leaves=large"
+    ),
     1 / 4,
     1,
     spread=0,
+    under_trees=True,
 )
 _CACTI = Patch(
     (*_stalks("cactus", (1, 1, 1, 2, 2, 3)), *_stalks("cactus", (1, 2), "cactus_flower")),
@@ -120,7 +123,7 @@ _PICKLES = Patch(
 
 _USUAL = (_BROWN, _RED, _CANE, _PUMPKINS)
 _SPARSE = (*_USUAL, _FLOWERS, _grass(1))
-_PLAINS = (*_USUAL, *_PLAINS_FLOWERS, _TALL_GRASS, _BUSHES, _grass(10))
+_PLAINS = (*_USUAL, *_PLAINS_FLOWERS, _TALL_GRASS, _BUSHES, _grass(5))  # Half, as in real saves.
 _FOREST = (*_USUAL, _FLOWERS, _FOREST_FLOWERS, _grass(2))
 _TAIGA = (_often(_BROWN, 1 / 4), _often(_RED, 1 / 256), _CANE, _PUMPKINS, _FLOWERS, _LARGE_FERNS)
 _JUNGLE = (*_USUAL, _often(_FLOWERS, 1 / 16), _grass(25, ferns=1))
@@ -182,7 +185,9 @@ FLORA: Mapping[int, Flora] = {
         (*_JUNGLE, _often(_MELONS, 1 / 64)), 2.1, {"oak": 2, "jungle_bush": 9, "jungle": 9}
     ),
     Biome.BAMBOO_JUNGLE: Flora(
-        (*_JUNGLE, _MELONS, _often(_BAMBOO, 50)), 4, {"oak": 1, "jungle_bush": 3, "giant_jungle": 11}
+        (*_JUNGLE, _MELONS, _often(_BAMBOO, 50)),
+        4,
+        {"oak": 1, "jungle_bush": 3, "giant_jungle": 11},
     ),
     Biome.DESERT: Flora(
         (_often(_CANE, 1), _CACTI, _often(_DEAD_BUSHES, 2), _DRY_GRASS), soil=_SAND
@@ -202,7 +207,9 @@ FLORA: Mapping[int, Flora] = {
     Biome.GROVE: Flora((), 10.1, _SPRUCE, soil="snow_block"),
     Biome.SNOWY_BEACH: Flora(soil=_SAND),
     Biome.FROZEN_RIVER: Flora(),
-    Biome.FROZEN_OCEAN: Flora((), 1 / 16 + 1 / 200, {"iceberg": 25, "blue_iceberg": 2}, bed=_GRAVEL),
+    Biome.FROZEN_OCEAN: Flora(
+        (), 1 / 16 + 1 / 200, {"iceberg": 25, "blue_iceberg": 2}, bed=_GRAVEL
+    ),
     Biome.COLD_OCEAN: Flora((_often(_SEAGRASS, 3), _KELP), bed=_GRAVEL),
     Biome.OCEAN: Flora((_SEAGRASS, _KELP), bed=_GRAVEL),
     Biome.LUKEWARM_OCEAN: Flora((_often(_SEAGRASS, 7), _often(_KELP, 1 / 3)), bed=_SAND),

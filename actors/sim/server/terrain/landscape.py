@@ -93,7 +93,9 @@ class Landscape:
             Biome.PLAINS,
         )
         # The wood has no cave biomes.
-        humidity, inland = (np.where(in_wood, 0, each) for each in (climate.humidity, climate.inland))
+        humidity, inland = (
+            np.where(in_wood, 0, each) for each in (climate.humidity, climate.inland)
+        )
         return Relief(area, ground, roof, woods, patches, in_wood, biomes, humidity, inland)
 
     def strata(self, relief: Relief, layers: int) -> Cells:

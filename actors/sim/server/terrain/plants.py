@@ -73,7 +73,12 @@ class Plants:
             tree = Tree(x, z, int(site.ground[CROWN, CROWN]), logs, birch)
             wanted = roll % 256 < 256 * site.woods[CROWN, CROWN]
             rooted = tree.ground >= SEA_LEVEL and site.roof[CROWN, CROWN] > 0
-            if wanted and rooted and site.in_wood[CROWN, CROWN] and site.ground.max() < tree.crown_y:
+            if (
+                wanted
+                and rooted
+                and site.in_wood[CROWN, CROWN]
+                and site.ground.max() < tree.crown_y
+            ):
                 yield tree
 
     def _raise_tree(self, cells: Cells, area: Area, tree: Tree) -> None:

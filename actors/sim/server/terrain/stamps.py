@@ -58,7 +58,10 @@ def press(game: GameData, states: Column, area: Area, stamp: Stamp) -> None:
     """Lay the part of `stamp` that is in `area`."""
     stamp = stamp[area.holds(stamp[:, 0], stamp[:, 2]) & (stamp[:, 1] < MIN_Y + HEIGHT)]
     x, y, z, new, over = stamp[np.argsort(stamp[:, 4], kind="stable")].T
-    flat, index = states.reshape(-1), ((y - MIN_Y) * area.size + z - area.z) * area.size + x - area.x
+    flat, index = (
+        states.reshape(-1),
+        ((y - MIN_Y) * area.size + z - area.z) * area.size + x - area.x,
+    )
     old = flat[index]
     is_air, is_water = old == state_of(game, "air"), old == state_of(game, "water")
     is_free = old != state_of(game, "bedrock")

@@ -48,7 +48,7 @@ _LININGS = (
     (Biome.DRIPSTONE_CAVES, False, 0.12, "dripstone_block", _SPIKE + "down"),
     (Biome.DRIPSTONE_CAVES, False, 0.3, "dripstone_block", ""),
 )
-"""A biome, floor or ceiling, our estimate of the share, what the rock becomes, and what is on it."""
+"""A biome, floor or ceiling, our guess at the share, what the rock becomes, and what is on it."""
 
 
 def buried(game: GameData, caves: Caves, relief: Relief, chunk: Area, dice: Random) -> list[Stamp]:

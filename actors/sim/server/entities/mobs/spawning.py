@@ -59,6 +59,8 @@ class Spawner:
         self._enabled = level.is_overworld and (usual if asked is None else asked)
         self.routes: dict[int, Routes] = {tall: Routes(level.world, tall) for tall in (1, 2, 3)}
         self._level = level
+        self._terrain = terrain if isinstance(terrain, SeededTerrain) else None
+        self._settled: set[Chunk] = set()
 
     def tick(self) -> None:
         level = self._level
@@ -76,6 +78,15 @@ class Spawner:
             self._fill(chunks, ANIMAL_CAP - (len(wild) - squid), hostile=False)
             self._fill_water(chunks, SQUID_CAP - squid)
             level.hives.populate(chunks)
+            self._settle(chunks)
+
+    def _settle(self, chunks: list[Chunk]) -> None:
+        """A generated village gets its people once."""
+        for chunk in chunks:
+            if self._terrain and chunk not in self._settled:
+                self._settled.add(chunk)
+                if cell := self._terrain.villager(chunk):
+                    summon(self._level, "villager", BlockPos(*cell).centre.offset(0.0, -0.5, 0.0))
 
     def _fill_water(self, chunks: list[Chunk], room: int) -> None:
         world, random = self._level.world, self._level.random
