@@ -11,28 +11,27 @@ from tests.support.playing import FEET, playing, virtual
 
 
 class Strip(FlatTerrain):
-    """A plain with a desert 32 blocks wide, which runs north for ever and has one dead bush."""
+    """A plain with a swamp 32 blocks wide, which runs north for ever and has one orchid."""
 
     def __init__(self, game):
         super().__init__(game)
-        self._ids, self._bush = biome_ids(game), game.blocks.state("dead_bush")
+        self._ids, self._orchid = biome_ids(game), game.blocks.state("blue_orchid")
 
     def column(self, x, z):
         column = super().column(x, z)
         if (x, z) == (1, -27):
-            column[FEET + 64, 8, 8] = self._bush
+            column[FEET + 64, 8, 8] = self._orchid
         return column
 
     def biomes(self, x, z):
-        name = "desert" if x in (0, 1) and z < 0 else "plains"
+        name = "swamp" if x in (0, 1) and z < 0 else "plains"
         return np.full(BIOMES_SHAPE, self._ids[name], np.uint16)
 
 
 @virtual
 async def test_it_follows_a_biome_beyond_the_reach_of_a_spiral():
     async with playing(terrain=Strip) as game:
-        game.player.give("shears", 1)
-        await succeeds(game, "dead_bush", seconds=120)
+        await succeeds(game, "blue_orchid", seconds=120)
 
 
 @virtual

@@ -39,10 +39,10 @@ async def test_a_saves_biomes_reach_the_mirror(version, tmp_path):
         assert found == ["swamp", "desert"]
 
 
-def test_a_seeded_world_has_rivers_where_its_water_is():
+def test_a_seeded_worlds_wood_has_rivers_where_its_water_is():
     game = game_data(NEWEST)
     terrain, river = SeededTerrain(game, 1), biome_ids(game)["river"]
-    chunks = [(x, 0) for x in range(0, 60, 2)]
+    chunks = [(x, x) for x in range(-8, 8)]
     wet = np.array([game.blocks.is_water[terrain.column(*c)[62 + 64, 2::4, 2::4]] for c in chunks])
     biomes = np.array([terrain.biomes(*c)[30] for c in chunks])
     assert wet.any()

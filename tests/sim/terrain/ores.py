@@ -87,4 +87,6 @@ def seeded_columns(game, seeds, per_seed):
     for seed in seeds:
         terrain = SeededTerrain(game, seed)
         for index in range(per_seed):
-            yield terrain.column(7 * (index % 10) - 31, 7 * (index // 10) - 31)
+            # In pairs, which share the work of shaping the land.
+            pair, second = divmod(index, 2)
+            yield terrain.column(8 * (pair % 8) - 31 + second, 8 * (pair // 8) - 31 + second)

@@ -33,11 +33,13 @@ def corners_in(biome):
 
 
 def test_biomes_have_the_games_shares_of_the_world():
-    shares = np.bincount(biome_map().ravel()) / biome_map().size * 100
+    axis = AXIS[40:120:2]
+    maps = np.array([biomes_of(*Climates(seed).fields(axis, axis)) for seed in range(16)])
+    shares = np.bincount(maps.ravel()) / maps.size * 100
     expected = {"OCEAN": 29.8, "DESERT": 2.5, "BADLANDS": 1.6, "JUNGLE": 4.2, "SAVANNA": 5.3}
     for word, share in (expected | {"TAIGA": 7.2, "DARK": 1.7, "SWAMP": 1.4}).items():
         ours = sum(shares[each] for each in Biome if word in each.name and each < len(shares))
-        assert ours == pytest.approx(share, rel=0.35), word
+        assert ours == pytest.approx(share, rel=0.3), word
 
 
 @pytest.mark.parametrize(
@@ -95,7 +97,7 @@ async def test_a_village_has_fields_and_people_who_take_up_trades():
     async with playing(
         terrain=seeded, spawn=(16 * x + 5, 100, 16 * z + 5), view_distance=2
     ) as game:
-        await game.server.ticked.until(lambda: game.server.tick > 820, 60)
+        await game.server.ticked.until(lambda: game.server.tick > 620, 60)
         villagers = [mob for mob in game.server.mobs if mob.name == "villager"]
         assert 3 <= len(villagers) <= 8
         assert Counter(mob.ai.profession for mob in villagers)["farmer"]

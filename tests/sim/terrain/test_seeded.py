@@ -70,7 +70,7 @@ def test_the_order_of_asking_does_not_matter(game):
 def test_a_seed_gives_the_same_world_on_every_platform():
     """Update the digest only for a deliberate change: every seeded scenario changes with it."""
     blocks = stitched(SeededTerrain(game_data("1.21.11"), 1), -2, 2, 4).astype("<u2")
-    assert hashlib.sha256(blocks.tobytes()).hexdigest()[:16] == "c285b5ebf7459a28"
+    assert hashlib.sha256(blocks.tobytes()).hexdigest()[:16] == "afd2d66eef4414da"
 
 
 def test_any_integer_is_a_seed_of_its_own(game):
@@ -113,7 +113,7 @@ def test_stone_lies_on_deepslate_on_bedrock(where):
 
 def test_water_reaches_sea_level_and_lava_stays_deep(where):
     assert heights(where("water")).max() == 62
-    assert heights(where("lava")).max() == -55
+    assert heights(where("lava")[:, :128, 64:]).max() == -55  # In the wood, which has no pools.
 
 
 @pytest.mark.parametrize("fluid", ["water", "lava"])

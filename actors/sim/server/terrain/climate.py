@@ -84,9 +84,10 @@ _PLATEAUS = _table(
     "badlands badlands badlands badlands badlands",
 )
 
-# Each field's standard deviation, and the weight of each of its wavelengths.
+# Each field's standard deviation, and the weight of each of its wavelengths. The game adds up
+# two of each. We do so only where it matters: with one, the extremes of heat are too common.
 _FIELDS = (
-    (0.365, {4096: 1.5, 1024: 0.25}),  # Temperature.
+    (0.365, {4096: 1, 4023: 1, 1024: 0.24}),  # Temperature.
     (0.24, {1024: 1, 512: 0.5}),  # Humidity.
     (0.356, {2048: 1, 1024: 0.5, 512: 0.5, 256: 0.25, 128: 0.125}),  # Continentalness.
     (0.302, {2048: 1, 1024: 0.5, 256: 0.125, 128: 0.0625}),  # Erosion.
@@ -152,7 +153,7 @@ def biomes_of(
     is_mountain = (erosion < -0.375) & (inland > 0.03) & is_high | (erosion < -0.78) & is_raised
     is_plateau = (erosion < -0.2225) & ((inland > 0.3) & is_raised | (inland > 0.03) & is_high)
     is_plateau |= (erosion < 0.05) & (inland > 0.3) & is_high
-    is_mesa = (warmth == 4) & ((erosion < -0.375) | (erosion < -0.2225) & (inland > 0.03))
+    is_mesa = (warmth == 4) & ((erosion < -0.375) | (erosion < 0.05) & (inland > 0.03) & is_raised)
     is_beach = (inland < -0.11) & (erosion > -0.2225) & ~is_high & (warmth < 4)
     is_swamp = (erosion > 0.55) & ~is_high & (warmth > 0)
     is_windswept = (erosion > 0.45) & (erosion < 0.55) & is_raised & (warmth < 3)
