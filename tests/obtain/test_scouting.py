@@ -1,6 +1,7 @@
 """Searches for what lives in one biome."""
 
 import numpy as np
+import pytest
 
 from actors import BlockPos, Limits
 from actors.sim.server.terrain import FlatTerrain, biome_ids
@@ -28,6 +29,7 @@ class Strip(FlatTerrain):
         return np.full(BIOMES_SHAPE, self._ids[name], np.uint16)
 
 
+@pytest.mark.slow
 @virtual
 async def test_it_follows_a_biome_beyond_the_reach_of_a_spiral():
     async with playing(terrain=Strip) as game:

@@ -130,7 +130,8 @@ class Planting:
         fits &= (bed != Bed.BANK.value) | (is_bank & (ground == _WATER_TOP))
         fits &= (bed != Bed.SAND.value) | (around <= ground).all(axis=0)
         rows = x + relief.area.x, np.where(is_sunk, ground, y) + 1, z + relief.area.z, number
-        return np.stack(rows, axis=1)[fits]
+        seedlings: Seedlings = np.stack(rows, axis=1)[fits]
+        return seedlings
 
 
 class Cover:

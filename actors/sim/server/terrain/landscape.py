@@ -3,7 +3,7 @@
 import functools
 
 import numpy as np
-from attrs import frozen
+from attrs import astuple, frozen
 
 from actors.sim.server.terrain.area import Area, Ints, Mask
 from actors.sim.server.terrain.base import MIN_Y
@@ -41,8 +41,7 @@ class Relief:
     def cropped(self, area: Area) -> "Relief":
         x, z = area.x - self.area.x, area.z - self.area.z
         part = np.s_[z : z + area.size, x : x + area.size]
-        maps = self.ground, self.roof, self.woods, self.patches, self.in_wood, self.biomes
-        return Relief(area, *(each[part] for each in (*maps, self.humidity, self.inland)))
+        return Relief(area, *(each[part] for each in astuple(self, recurse=False)[1:]))
 
     def cave_ceiling(self, area: Area) -> Ints:
         """The highest y that caves may take. Under and beside water it keeps the bed whole."""

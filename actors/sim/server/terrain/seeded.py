@@ -44,10 +44,10 @@ class SeededTerrain:
 
     def biomes(self, chunk_x: int, chunk_z: int) -> Biomes:
         relief = self._landscape.relief(Area(16 * chunk_x, 16 * chunk_z, 16))
-        maps = relief.ground, relief.humidity, relief.inland, relief.biomes
-        ground, *climate = (each[2::4, 2::4] for each in maps)
-        depth = ground - np.arange(MIN_Y + 2, MIN_Y + HEIGHT, 4)[:, None, None]
-        return self._biome_ids.take(cave_biomes(depth, *climate))
+        at = np.s_[2::4, 2::4]
+        depth = relief.ground[at] - np.arange(MIN_Y + 2, MIN_Y + HEIGHT, 4)[:, None, None]
+        biomes = cave_biomes(depth, relief.humidity[at], relief.inland[at], relief.biomes[at])
+        return self._biome_ids.take(biomes)
 
     def loot_table(self, cell: tuple[int, int, int]) -> str | None:
         """Only dungeons have chests."""

@@ -46,7 +46,7 @@ def stamp_of(game: GameData, pieces: Iterable[Piece]) -> Stamp:
 
 
 def moved(stamp: Stamp, x: int, y: int, z: int) -> Stamp:
-    return stamp + np.array((x, y, z, 0, 0))
+    return stamp + np.array((x, y, z, 0, 0), np.int64)
 
 
 def box(low: Sequence[int], high: Sequence[int], block: str, over: Over) -> list[Piece]:

@@ -16,7 +16,7 @@ from actors.sim.server.terrain.landscape import SEA_LEVEL, Landscape, Relief
 from actors.sim.server.terrain.stamps import Over, Piece, box
 
 _SPACING, _SEPARATION = 34, 8
-_WALLS = {
+_WALLS: dict[int, str] = {
     Biome.PLAINS: "oak_planks",
     Biome.MEADOW: "oak_planks",
     Biome.DESERT: "smooth_sandstone",
