@@ -42,7 +42,17 @@ _SINGLE = """
 盾牌 shield  弓 bow  箭 arrow  桶 bucket  水桶 water_bucket  剪刀 shears  僵尸 zombie
 骷髅 skeleton  苦力怕 creeper  蜘蛛 spider  末影人 enderman  女巫 witch  史莱姆 slime  溺尸 drowned
 猪 pig  牛 cow  羊 sheep  绵羊 sheep  鸡 chicken  马 horse  狼 wolf  猫 cat  村民 villager
-铁傀儡 iron_golem  红树树苗 mangrove_propagule
+铁傀儡 iron_golem  红树树苗 mangrove_propagule  兔子 rabbit  哞菇 mooshroom  甜菜根 beetroot
+南瓜 pumpkin  西瓜 melon  甘蔗 sugar_cane  竹子 bamboo  仙人掌 cactus  甜浆果 sweet_berries
+可可豆 cocoa_beans  小麦种子 wheat_seeds  鸡蛋 egg  奶桶 milk_bucket  熔岩桶 lava_bucket  糖 sugar
+生牛肉 beef  生猪排 porkchop  熟猪排 cooked_porkchop  生羊肉 mutton  熟羊肉 cooked_mutton
+熟鸡肉 cooked_chicken  烤马铃薯 baked_potato  蛋糕 cake  腐肉 rotten_flesh  骨头 bone
+骨粉 bone_meal  线 string
+羽毛 feather  皮革 leather  火药 gunpowder  燧石 flint  末影珍珠 ender_pearl  纸 paper
+书 book  书架 bookshelf  粗金 raw_gold  粗铜 raw_copper  铜锭 copper_ingot  青金石 lapis_lazuli
+花岗岩 granite  闪长岩 diorite  安山岩 andesite  深板岩圆石 cobbled_deepslate  石砖 stone_bricks
+打火石 flint_and_steel  钓鱼竿 fishing_rod  弩 crossbow  灯笼 lantern  铁砧 anvil  碗 bowl
+附魔台 enchanting_table  指南针 compass  白色羊毛 white_wool  白色床 white_bed
 """.split()  # noqa: SIM905 (pairs read better as text)
 
 

@@ -8,8 +8,8 @@ import attrs
 import trio
 
 from actors import Event, Reason, one_line
-from gateway.agent.orders import is_chinese
-from gateway.agent.phrases import CHINESE_REASONS, Phrase
+from gateway.agent.phrases import CHINESE_REASONS, Phrase, Words
+from gateway.agent.sentences import is_chinese
 from gateway.calls.results import Reply
 from gateway.calls.tool import Result
 
@@ -34,13 +34,15 @@ class Asker:
         return cls(event.who or "", private, is_chinese(event.words))
 
     def wording(self, phrase: Phrase, **values: object) -> str:
-        english, chinese = phrase.value
-        return (chinese if self.chinese else english).format(**values)
+        return self.reading(phrase.words(**values))
+
+    def reading(self, words: Words) -> str:
+        return words.chinese if self.chinese else words.english
 
     def cause(self, result: Result) -> str:
         why = one_line(str(result.get("why")), 200)
-        gist = CHINESE_REASONS.get(result.get("reason", ""))
-        return f"{gist}（{why}）" if self.chinese and gist else why
+        gist = CHINESE_REASONS.get(result.get("reason", ""), "出了问题")
+        return f"{gist}（{why}）" if self.chinese else why
 
 
 class ChatSender:

@@ -1,6 +1,6 @@
 """Telling the owner how each job ended. The words come from the ledger, never from the model."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import NoReturn
 
 import attrs
@@ -9,7 +9,7 @@ from actors import Reason
 from actors.jobs import JobStatus
 from actors.runtime import Signal
 from gateway.agent.chat import Asker, CallTool, ChatSender
-from gateway.agent.phrases import Phrase
+from gateway.agent.phrases import THEN, Phrase, Words
 from gateway.calls.results import Outcome
 from gateway.calls.tool import Result
 
@@ -21,7 +21,13 @@ _LOOK_SECONDS = 30
 @attrs.frozen
 class _Watched:
     asker: Asker
-    goal: str
+    goal: Words
+    then: Words | None = None
+    """The last step of a plan, if it goes on as a job of its own."""
+
+    @property
+    def whole(self) -> Words:
+        return THEN.joining([self.goal, self.then]) if self.then else self.goal
 
 
 class JobWatch:
@@ -34,18 +40,19 @@ class JobWatch:
         self._stale = False
         self._check_wanted = Signal()
 
-    def goal_of(self, job: Result) -> str:
+    def goal_of(self, job: Result) -> Words:
         watched = self._watched.get(job["taskId"])
-        return watched.goal if watched else str(job["goal"])
+        return watched.whole if watched else Words(job["goal"], job["goal"])
 
-    def watch(self, task_id: str, asker: Asker, goal: str) -> None:
-        self._watched[task_id] = _Watched(asker, goal)
+    def watch(self, task_id: str, asker: Asker, goal: Words, then: Words | None = None) -> None:
+        self._watched[task_id] = _Watched(asker, goal, then)
         self.check_soon()
 
     def adopt(self, job: Result, asker: Asker) -> None:
         """Watch it in the ledger's words, unless we already do."""
         if (task_id := job["taskId"]) not in self._watched:
-            self.watch(task_id, asker, job.get("goal") or task_id)
+            goal = job.get("goal") or task_id
+            self.watch(task_id, asker, Words(goal, goal))
 
     async def adopt_all(self, asker: Asker) -> None:
         for job in await self.under_way():
@@ -75,10 +82,30 @@ class JobWatch:
                         self._ended(task_id, reply.text)
 
     def _report(self, watched: _Watched, job: Result) -> None:
-        asker, goal = watched.asker, watched.goal
-        if job.get("outcome") == Outcome.CONFIRMED:
-            self._sender.tell(asker, Phrase.DONE, goal=goal)
-        elif "why" in job:
-            self._sender.tell(asker, Phrase.BLOCKED, goal=goal, why=asker.cause(job))
-        else:
-            self._sender.tell(asker, Phrase.UNCONFIRMED, goal=goal)
+        asker, goal, steps = watched.asker, watched.goal, job.get("steps", ())
+        if "why" in job:
+            self._sender.tell(asker, Phrase.BLOCKED, goal=watched.whole, why=asker.cause(job))
+            return
+        confirmed = job.get("outcome") == Outcome.CONFIRMED
+        answer = asker.wording(Phrase.DONE if confirmed else Phrase.UNCONFIRMED, goal=goal)
+        whole = job.get("result", {})
+        results = [whole.get(step["id"], {}) for step in steps] or [whole]
+        for result in results:
+            answer += "".join(map(asker.reading, _shortfalls(result)))
+        if left := sum(job.get("left", {}).values()):
+            answer += asker.wording(Phrase.LEFT_LYING, count=left)
+        self._sender.say(asker, answer)
+        if task_id := results[-1].get("goesOnAs"):
+            self.watch(task_id, asker, watched.then or goal)
+
+
+def _shortfalls(result: Result) -> Iterator[Words]:
+    """What a bare "done" would hide."""
+    if result.get("bed") is False:
+        yield Phrase.NO_BED.words()
+    if result.get("dark"):
+        yield Phrase.STILL_DARK.words(count=result["dark"])
+    if result.get("skipped"):
+        yield Phrase.SKIPPED.words()
+    if result.get("ripe") == 0:
+        yield Phrase.NOTHING_RIPE.words()

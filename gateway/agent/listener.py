@@ -8,16 +8,16 @@ from typing import NoReturn
 import attrs
 import trio
 
-from actors import Cause, Event, EventKind, UnknownName, game_data
+from actors import Cause, Event, EventKind, game_data
 from actors.jobs.retry import explained
 from actors.runtime import plain_failure, supervise
 from gateway.agent import joining
 from gateway.agent.built_in import BuiltInOrders
 from gateway.agent.chat import Asker, ChatSender
-from gateway.agent.items import candidates
+from gateway.agent.items import understand
 from gateway.agent.jobs import JobWatch
-from gateway.agent.orders import Order, Verb, parse
-from gateway.agent.phrases import Phrase
+from gateway.agent.orders import QUERIES, Verb
+from gateway.agent.phrases import Declined, Phrase
 from gateway.agent.rate_limit import HOUR, RateLimit
 from gateway.agent.settings import AgentSettings
 from gateway.agent.strangers import Strangers
@@ -71,7 +71,7 @@ class _Listener:
         tools, calls = joining.restrict_tools(gateway), RateLimit(settings.calls_per_hour, HOUR)
         self._sender = ChatSender(call)
         self._jobs = JobWatch(call, self._sender, self._job_ended)
-        self._built_in = BuiltInOrders(call, self._sender, self._jobs)
+        self._built_in = BuiltInOrders(self._bot, call, self._sender, self._jobs)
         self._strangers = Strangers(self._sender, settings.llm, calls)
         self._unpaired = Unpaired(session, self._sender, show)
         self._model: ModelTurns | None = None
@@ -124,39 +124,23 @@ class _Listener:
             self._start(partial(reply, attrs.evolve(asker, name=name), event.words, self._name))
 
     def _hear_owner(self, asker: Asker, words: str) -> None:
-        order, built_in = parse(words, self._name), self._built_in
-        match order and order.verb:
-            case Verb.HELP:
-                self._sender.tell(asker, Phrase.HELP)
-            case Verb.STATUS:
-                self._start(partial(built_in.status, asker))
-            case Verb.STOP:
-                _cancel(self._orders)
-                # In a group of its own, so that nothing cancels it.
-                self._command(words, partial(built_in.stop, asker), set())
-            case Verb.PHOTO:
-                self._command(words, partial(built_in.photo, asker), self._orders)
-            case Verb.COLLECT | Verb.MAKE if order:
-                self._fetch(asker, words, order)
-            case _ if order:
-                self._command(words, partial(built_in.travel, asker, order), self._orders)
-            case _:
-                self._ask_model(asker, words, asker.wording(Phrase.NOT_UNDERSTOOD))
-
-    def _fetch(self, asker: Asker, words: str, order: Order) -> None:
-        version = self._bot.connection.version
+        version, built_in = self._bot.connection.version, self._built_in
         if version is None:
             return  # We have just been dropped.
-        items = game_data(version).items
         try:
-            names = candidates(items, order.item, gathered=order.verb is Verb.COLLECT)
-        except UnknownName as error:
-            near = ", ".join(error.near[:3]).replace("_", " ")
-            guess = asker.wording(Phrase.NEAR_ITEMS, near=near) if near else ""
-            self._ask_model(asker, words, asker.wording(Phrase.NO_SUCH_ITEM) + guess)
-        else:
-            fetch = partial(self._built_in.fetch, asker, order, items, names)
-            self._command(words, fetch, self._orders)
+            orders = understand(game_data(version), words, self._name)
+        except Declined as declined:
+            self._ask_model(asker, words, asker.reading(declined.words))
+            return
+        if orders[0].verb is Verb.STOP and not orders[0].mode:
+            _cancel(self._orders)
+            # In a group of its own, so that nothing cancels it.
+            self._command(words, partial(built_in.obey, asker, orders[:1]), set())
+            orders = orders[1:]
+        if any(order.verb not in QUERIES for order in orders):
+            self._command(words, partial(built_in.obey, asker, orders), self._orders)
+        elif orders:
+            self._start(partial(built_in.obey, asker, orders))
 
     def _command(self, words: str, work: Work, group: set[trio.CancelScope]) -> None:
         _cancel(self._turns)

@@ -87,6 +87,7 @@ class FarmJob(JobKind[State]):
             job.report("harvesting", 0, len(job.state.field))
             await job.save()
         if not job.total:
+            job.result["ripe"] = 0
             radius = self.radius or _USUAL
             return f"nothing is ripe within {radius} blocks, and {crops.HEIGHT} up or down"
         await job.act(partial(self._work, job))

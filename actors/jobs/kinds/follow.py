@@ -1,18 +1,18 @@
 from functools import partial
-from typing import NoReturn, Self
+from typing import Self
 
 import attrs
 
 from actors.body import Body
 from actors.game import BlockPos, Vec3
 from actors.jobs.context import JobContext, JobView
-from actors.jobs.kind import JobKind
-from actors.runtime import Catching, Reason
+from actors.jobs.kind import JobKind, Spec
+from actors.runtime import BodyError, Catching, Reason
 from actors.skills.travel import goto, players
 from actors.world import Entity
 from actors.world.search import find_entity
 
-_DISTANCE = 3.0
+_DISTANCE, _BESIDE = 3.0, 2.0
 _SLACK = 1.5
 _STRIDE = 4.0
 """Counting smaller moves would rewrite the ledger while someone fidgets."""
@@ -31,24 +31,46 @@ class FollowJob(JobKind[State]):
     endless = True
 
     who: str
+    mode: str | None = None
+    """With "once", it ends beside them."""
+    seen: tuple[int, int, int] | None = attrs.field(default=None, eq=False)
+    """Where they were when we were asked."""
+
+    @classmethod
+    def never_ends(cls, spec: Spec) -> bool:
+        return not spec.get("mode")
 
     def __str__(self) -> str:
-        return f"follow {self.who}"
+        return f"go to {self.who}" if self.mode else f"follow {self.who}"
 
     async def prepare(self, view: JobView) -> Self:
         world = view.world
+        if self.mode not in (None, "once"):
+            raise BodyError('"mode" must be once, or left out', reason=Reason.BAD_ARGUMENT)
         leader = find_entity(world, self.who)
         world.limits.check_distance(world.pose.position, leader.position)
-        return attrs.evolve(self, who=world.entities.name_of(leader))
+        return attrs.evolve(self, who=world.entities.name_of(leader), seen=leader.position.cell)
 
-    async def run(self, job: JobContext[State]) -> NoReturn:
+    async def run(self, job: JobContext[State]) -> str:
+        if self.mode:
+            await job.act(partial(self._come, job), awaiting=self.who)
+            return f"we are beside {self.who}"
         while True:
             await job.act(partial(self._follow, job), awaiting=self.who)
 
+    async def _seek(self, job: JobContext[State], body: Body) -> Entity:
+        seen = job.state.seen or self.seen
+        return await players.seek(body, self.who, Vec3(*seen) if seen else None)
+
+    async def _come(self, job: JobContext[State], body: Body) -> None:
+        job.report(f"going to {self.who}", 0, 0)
+        leader = await self._seek(job, body)
+        await goto.keep_up(body, leader, _BESIDE)
+        await body.look_at(leader.eye)
+
     async def _follow(self, job: JobContext[State], body: Body) -> None:
         """Until they are out of sight."""
-        world, seen = body.world, job.state.seen
-        leader = await players.seek(body, self.who, Vec3(*seen) if seen else None)
+        world, leader = body.world, await self._seek(job, body)
         counted_at = world.pose.position
 
         def gauge() -> None:

@@ -35,7 +35,7 @@ from actors.watchdog import LOW_HEALTH, Cause
 from actors.world import Entity, World
 from actors.world.search import find_entity
 
-RADIUS, _WIDEST = 6, 32
+RADIUS, _STAY_RADIUS, _WIDEST = 6, 3, 32
 _BESIDE, _SLACK, _ASTRAY = 2.0, 2.0, 14.0
 _APPETITE = Reflexes(auto_eat_at=17)
 _MEAL_SECONDS, _ERRAND_SECONDS = 2.5, 5.0
@@ -67,13 +67,20 @@ class GuardJob(JobKind[State]):
     who: str | None = None
     site: Site = attrs.Factory(Site)
     radius: int = RADIUS
+    mode: str | None = None
+    """With "stay", its post is by default where it stands, and it goes after nothing."""
 
     def __str__(self) -> str:
+        if self.mode:
+            return f"stay{self.site}"
         return f"guard {self.who}" if self.who else f"guard{self.site}"
 
     async def prepare(self, view: JobView) -> Self:
         world = view.world
         check_range("radius", self.radius, _WIDEST)
+        if self.mode not in (None, "stay") or (self.mode and self.who):
+            why = 'the only "mode" is stay, which takes no "who"'
+            raise BodyError(why, reason=Reason.BAD_ARGUMENT)
         if self.who is None:
             self.site.check(world)
             return self
@@ -90,6 +97,8 @@ class GuardJob(JobKind[State]):
         return attrs.evolve(self, who=world.entities.name_of(ward))
 
     async def preview(self, view: JobView) -> Preview:
+        if self.mode:
+            return Preview([f"{self}, until stopped"])
         post = self.who or await self.site.locate(view)
         steps = [f"keep monsters {self.radius} blocks from {post}, until stopped"]
         if not weapons.is_armed(view.world):
@@ -97,6 +106,9 @@ class GuardJob(JobKind[State]):
         return Preview(steps)
 
     async def run(self, job: JobContext[State]) -> NoReturn:
+        if self.mode and not self.site.is_given and job.state.centre is None:
+            job.state.centre = job.world.pose.position.cell
+            await job.save()
         watch = _Watch(self, job, job.world)
         with plain_failure(), job.world.listening(watch.hear):
             async with trio.open_nursery() as nursery:
@@ -111,7 +123,7 @@ class _Watch:
     def __init__(self, kind: GuardJob, job: JobContext[State], world: World) -> None:
         self._kind, self._job, self._world, self._state = kind, job, world, job.state
         self._ward: Entity | None = None
-        self._lookout = Lookout(world, self._post, kind.radius)
+        self._lookout = Lookout(world, self._post, _STAY_RADIUS if kind.mode else kind.radius)
         self._struck = set[int]()
         self._hurt: m.Damage | None = None
         self._walks_on = 0
@@ -218,6 +230,8 @@ class _Watch:
         return next(iter(pickup.free_drops_near(world, grave.centre, _SCATTER)), None)
 
     def _wants_weapon(self) -> bool:
+        if self._kind.mode:
+            return False
         due = now_ms() >= self._state.arms_at and not self._world.vitals.creative
         return due and not weapons.is_armed(self._world) and self._lookout.foe() is None
 

@@ -65,7 +65,9 @@ class PlanJob(JobKind[NoState]):
             raise _blocked(record, failed)
         children = record.meta.children
         job.confirms = all(
-            step.id in children and children[step.id].meta.confirmed for step in record.steps
+            (step.id in children and children[step.id].meta.confirmed)
+            or "goesOnAs" in job.result.get(step.id, ())
+            for step in record.steps
         )
         job.report("done", len(record.steps), len(record.steps))
         return _account(record.steps, _SUMMARY_ROOM)
@@ -161,6 +163,7 @@ async def _run(job: JobContext[NoState], step: StepRecord) -> str:
     kind = job.kind(*step.job)
     if kind.never_ends(kind.spec()):
         started = await job.turn.start(kind)
+        job.result[step.id] = {"goesOnAs": started.id}
         return f"{kind} goes on as {started.id}"
     if step.id not in job.record.meta.children:
         await kind.check(job)
