@@ -107,5 +107,11 @@ def _shortfalls(result: Result) -> Iterator[Words]:
         yield Phrase.STILL_DARK.words(count=result["dark"])
     if result.get("skipped"):
         yield Phrase.SKIPPED.words()
+    if result.get("pickedUp") == {}:
+        yield Phrase.NOTHING_PICKED_UP.words()
+    if result.get("leftLying"):
+        yield Phrase.SOME_LEFT.words()
+    if result.get("lost"):
+        yield Phrase.LOST.words()
     if result.get("ripe") == 0:
         yield Phrase.NOTHING_RIPE.words()

@@ -145,6 +145,9 @@ class Phrase(enum.Enum):
     STILL_DARK = (" {count} spots are still dark.", "还有 {count} 处是暗的。")
     SKIPPED = (" I left some of it as it was.", "有一部分保持原样。")
     NOTHING_RIPE = (" Nothing was ripe.", "没有成熟的庄稼。")
+    NOTHING_PICKED_UP = (" I picked up nothing.", "什么都没捡到。")
+    SOME_LEFT = (" Some things are still lying there.", "还有些东西留在地上。")
+    LOST = (" I lost some things when I died.", "我死的时候丢了一些东西。")
     LEFT_LYING = (" Drops that I did not pick up: {count}.", "有 {count} 个掉落物没捡。")
 
     def words(self, **values: object) -> Words:
