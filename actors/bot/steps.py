@@ -2,6 +2,7 @@
 
 import inspect
 from collections import Counter
+from collections.abc import Mapping
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any, get_type_hints
 
@@ -13,6 +14,7 @@ from actors.jobs import Action, Did, Repeat, Spec
 from actors.jobs.kinds import KINDS
 from actors.jobs.steps import bad
 from actors.workshop import Crafting, Smelting, Stowing
+from actors.workshop.api import Items
 
 if TYPE_CHECKING:
     from actors.bot.api import Bot
@@ -24,6 +26,12 @@ _UNANSWERED = ("command", "look")
 _OURS = {"progress", "report", "deadline", "dry_run", "limits", "check"}
 """Parameters that a step may not give."""
 _ARGUMENTS = make_converter()
+_ARGUMENTS.register_structure_hook_func(
+    lambda kind: kind == Items,
+    lambda value, _: _ARGUMENTS.structure(
+        value, dict[str, int] if isinstance(value, dict) else str | None
+    ),
+)
 
 
 async def read_step(bot: "Bot", op: str, args: Spec) -> tuple[str, Spec] | Action:
@@ -37,7 +45,10 @@ async def read_step(bot: "Bot", op: str, args: Spec) -> tuple[str, Spec] | Actio
     method = attrgetter(op)(bot)
     given = _arguments(method, args)
     items: tuple[str, ...] = ()
-    if op == "workshop.smelt":
+    each: dict[str, int] = {}
+    if isinstance(given.get("name"), Mapping):
+        each = bot.workshop.amounts(given["name"])
+    elif op == "workshop.smelt":
         items = tuple(way.result for way in bot.workshop.smeltings(given["name"]))
     elif op == "workshop.craft":
         items = bot.workshop.results_meant(given["name"])
@@ -50,10 +61,14 @@ async def read_step(bot: "Bot", op: str, args: Spec) -> tuple[str, Spec] | Actio
     # Without `more`, a craft's count is a total, which repeating cannot pass.
     count = given.get("count") if op != "workshop.craft" or given["more"] else None
 
-    async def run(left: int | None) -> Did:
+    count = sum(each.values()) or count
+
+    async def run(left: int | Mapping[str, int] | None) -> Did:
+        if isinstance(left, Mapping):
+            return _did(op, await method(**given | {"name": left}), sum(left.values()))
         return _did(op, await method(**given | ({"count": left} if left else {})), left or 0)
 
-    repeat = Repeat(count or None, items, gains=op not in ("toss", "workshop.put"))
+    repeat = Repeat(count or None, items, gains=op not in ("toss", "workshop.put"), each=each)
     return Action(run, repeat if op in _REPEATABLE.split() else None)
 
 

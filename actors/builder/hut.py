@@ -70,6 +70,12 @@ class Hut:
         """Its foot."""
         return self._at(4, 0, 3)
 
+    @property
+    def along_the_walls(self) -> list[BlockPos]:
+        """Where chests are out of the way of the door and the bed."""
+        cells = ((1, 4), (3, 4), (1, 2), (4, 2), (3, 1), (4, 1), (1, 1), (1, 3), (2, 4))
+        return [self._at(x, 0, z) for x, z in cells]
+
     def needs(self, world: World) -> Counter[str]:
         """What is still to be placed, by item or group."""
         lacking = (kind for at, kind in self._parts(world) if not _is(world, at, kind))

@@ -154,10 +154,10 @@ class Inventory(Actor):
             )
         raise AssertionError("serving ends only by an exception")
 
-    def leave_window(self) -> bool:
+    def leave_window(self, purpose: str = "other work") -> bool:
         """For cleaning up, so it never waits. See `Clicker.leave`."""
         self._left.fire()
-        return self._clicker.leave()
+        return self._clicker.leave(purpose)
 
     @asynccontextmanager
     async def shut(self) -> AsyncIterator[None]:

@@ -95,6 +95,18 @@ class Batch:
             self.draft[target] = stack.with_count(count + (there.count if there else 0))
         return count
 
+    def exchange(self, first: int, second: int) -> bool:
+        """Swap two stacks, unless they would merge or a bundle would swallow one."""
+        one, other = self.draft[first], self.draft[second]
+        if not (one and other) or one.stacks_with(other):
+            return False
+        if one.name.endswith("bundle") or other.name.endswith("bundle"):
+            return False
+        for slot in (first, second, first):
+            self._click(slot, _LEFT)
+        self.draft[first], self.draft[second] = other, one
+        return True
+
     def gather(self, sources: Iterable[int], target: int, most: int) -> int:
         """`move` from each of `sources` in turn, until `most` have gone."""
         left = most

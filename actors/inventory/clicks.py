@@ -43,7 +43,7 @@ class Clicker:
     def close_window(self, purpose: str = "other work") -> None:
         close_window(self._world, self._send, purpose)
 
-    def leave(self) -> bool:
+    def leave(self, purpose: str) -> bool:
         """Close the top window, the inventory included. True if answers are still to come.
 
         The server then hands back what is on the cursor and in a grid, without asking us.
@@ -53,7 +53,7 @@ class Clicker:
         self._unanswered |= self._window_due or slots.has_loose_items
         if slots.open is None and self._unanswered and not self._window_due:
             self._send(m.CloseWindow(slots.own.id))
-        self.close_window()
+        self.close_window(purpose)
         return self._unanswered
 
     async def close_late_window(self) -> None:

@@ -165,7 +165,7 @@ class Jobs:
             if record.status is not JobStatus.BLOCKED
         ]
         records = [each for each in dict.fromkeys(scheduler.active + queued) if each.status.live]
-        await scheduler.ask(Cancel(records, why))
+        await scheduler.ask(Cancel(records, why, stops_all=True))
         recorded = [record for record in records if record.id]
         await (self._ledger.save() if recorded else self._ledger.sync())
         return list(map(scheduler.snapshot, recorded))

@@ -67,6 +67,11 @@ class JobKind(abc.ABC, Generic[State]):
         """A job with a field `tend` is `endless` while that is set."""
         return cls.endless or bool(spec.get("tend"))
 
+    @classmethod
+    def after_cancel(cls, spec: Spec, state: Spec) -> Self | None:
+        """A job that takes over this saved `state`, if being cancelled would leave harm behind."""
+        return None
+
     def spec(self) -> Json:
         spec: Json = json.loads(json.dumps(cattrs.unstructure(self)))
         return spec

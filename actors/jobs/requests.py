@@ -40,6 +40,8 @@ class Cancel(Request[None]):
     records: Sequence[JobRecord]
     why: str | None
     status: JobStatus = JobStatus.CANCELLED
+    stops_all: bool = False
+    """Nothing may follow by itself."""
 
 
 @attrs.frozen

@@ -9,7 +9,7 @@ from weakref import WeakKeyDictionary
 import attrs
 import trio
 
-from actors.jobs import admission
+from actors.jobs import admission, leftovers
 from actors.jobs.context import JobView, Turn
 from actors.jobs.kind import JobKind
 from actors.jobs.ledger import Ledger
@@ -174,11 +174,18 @@ class Scheduler(Actor):
         return record
 
     async def _cancel(self, request: Cancel) -> None:
+        parts = [list(leftovers.parts_of(record)) for record in request.records]
         for record in request.records:
             if record.status.live:
                 record.become(request.status, request.why)
         for record in request.records:
             await self._halt(record)
+        for record, own in zip(request.records, parts, strict=True):
+            for sequel in await leftovers.hand_over(
+                self._view, self._ledger, record, own, at_once=not request.stops_all
+            ):
+                self._of(sequel).rank = trio.current_time()
+                self._stir()
 
     async def _resume(self, request: Resume) -> None:
         self._bot.body_lock.reserve(0)

@@ -4,7 +4,7 @@
 """
 
 import json
-from collections.abc import Awaitable, Callable, Collection, Sequence
+from collections.abc import Awaitable, Callable, Collection, Mapping, Sequence
 
 import attrs
 
@@ -43,14 +43,16 @@ class Repeat:
     """Those that `count` counts, if not all. The inventory shows how many have moved."""
     gains: bool = False
     """They come into the inventory, and do not leave it."""
+    each: Mapping[str, int] = attrs.Factory(dict)
+    """If `count` is the sum of several items and groups, the count of each."""
 
 
 @attrs.frozen
 class Action:
     """A step that is not a kind of job."""
 
-    run: Callable[[int | None], Awaitable[Did]]
-    """It is given what is left of its count. Raises `BodyError`."""
+    run: Callable[[int | Mapping[str, int] | None], Awaitable[Did]]
+    """It is given what is left of its count, or of each. Raises `BodyError`."""
     repeat: Repeat | None = None
     """With none it is tried once, and has a call's priority so that little can cut it off."""
 

@@ -12,12 +12,15 @@ from actors.inventory import Batch
 from actors.inventory.batch import all_fit, room_in, stale_click
 from actors.protocol import messages as m
 from actors.runtime import BodyError, Catching, Reason
+from actors.skills.items.pickup import drops_near
 from actors.skills.items.windows import check_price, full
 from actors.world import World
 from actors.world.slots import WORKTOPS, Window
 
 _MADE_IN_BULK = {"crafting": 0, "stonecutter": 1}
 """Result slots where a shift-click goes on making, and throws out what does not fit."""
+_MAY_REACH_US = 3.5
+"""A drop is picked up from about half as far, but it may still be moving."""
 
 
 class Mouse(enum.StrEnum):
@@ -34,6 +37,15 @@ class Mouse(enum.StrEnum):
 def check(world: World, window: Window, slot: int, mouse: Mouse, to: int | None) -> None:
     """Raises `BodyError` if the click is not allowed, or could make the server drop something."""
     check_click(world, window, slot)
+    lays_out = slot >= len(window.slots) or (
+        slot in window.carried and (mouse.shifted or to in _inputs(window))
+    )
+    if lays_out and _inputs(window) and (drops := _crowding(world, window)):
+        raise BodyError(
+            f"the {drops[0].name} that lies near would take the room of what we put in the window",
+            reason=Reason.FULL,
+            hint="make room, or use one that is away from the drops",
+        )
     if slot >= len(window.slots):
         check_price(window, window.offers[slot - len(window.slots)])
         return
@@ -71,6 +83,21 @@ def check_may_close(window: Window) -> None:
 
 def drops_on_closing(window: Window) -> bool:
     return bool(inputs := _lying_in(window)) and not _fits(window, *inputs)
+
+
+def threat_to_room(world: World) -> Stack | None:
+    """A drop which, if picked up, would leave no room for what lies in the open menu."""
+    window = world.slots.menu
+    if window is None or not _lying_in(window) or drops_on_closing(window):
+        return None
+    return next(filter(world.slots.has_room_for, _crowding(world, window)), None)
+
+
+def _crowding(world: World, window: Window) -> list[Stack]:
+    """The drops near us, if there is no room for both them and what lies in the window."""
+    near = drops_near(world, world.pose.position, _MAY_REACH_US)
+    drops = [drop.stack for drop in near if drop.stack]
+    return [] if _fits(window, *_lying_in(window), *drops) else drops
 
 
 def _inputs(window: Window) -> range:

@@ -12,7 +12,7 @@ from actors.body import BodyParts
 from actors.context import BotContext
 from actors.events import Clickable, Event, EventKind, quoted
 from actors.game import Stack
-from actors.menus.clicking import drops_on_closing
+from actors.menus.clicking import drops_on_closing, threat_to_room
 from actors.menus.page import Page, Redact, page_of
 from actors.protocol import messages as m
 from actors.runtime import Signal
@@ -46,6 +46,7 @@ class Watcher:
         self._links = deque[tuple[float, Clickable]](maxlen=_MOST_LINKS)
         context.events.keepers.append(self._note_links)
         context.session_tasks["watching for menus"] = self._run
+        context.session_tasks["keeping room for a menu's items"] = self._keep_room
 
     @property
     def ticking(self) -> set[int]:
@@ -107,6 +108,20 @@ class Watcher:
             await self._watch(parts.world)
         finally:
             self._links.clear()  # On another server they would mean something else.
+
+    async def _keep_room(self, parts: BodyParts) -> NoReturn:
+        """Close a menu while the server can still hand back what lies in it."""
+        world = parts.world
+        while True:
+            await world.until(lambda: threat_to_room(world))
+            if (drop := threat_to_room(world)) and (window := world.slots.menu):
+                parts.inventory.leave_window("keeping its items' room from a drop nearby")
+                text = (
+                    f"we closed the menu {quoted(self.read(window).title, 60)} and took back what "
+                    f"lay in it, since picking up the {drop.name} nearby would leave it no room"
+                )
+                event = self._context.events.add(EventKind.LIFECYCLE, text, topic=TOPIC)
+                self._context.watchdog.trigger(Cause.WARNING, text, event)
 
     async def _watch(self, world: World) -> NoReturn:
         told, title, told_at = None, None, -math.inf

@@ -30,13 +30,13 @@ def at_work(world: World, run: ObtainRun) -> Iterator[None]:
         state.last_seen = dict(world.slots.totals())
 
 
-async def make_room(body: Body, run: ObtainRun) -> None:
+async def make_room(body: Body, run: ObtainRun, slots: int = _FREE_SLOTS) -> None:
     """Throw away rubble that this job brought in, and nothing else."""
     world = body.world
     run.state.last_seen = dict(world.slots.totals())
     # A slot that we free may fill at once with rubble that lies at our feet.
     for _ in range(_MOST_THROWS if world.limits.allow_drop_items else 0):
-        if sum(world.slots[slot] is None for slot in CARRIED) >= _FREE_SLOTS:
+        if sum(world.slots[slot] is None for slot in CARRIED) >= slots:
             return
         rubble = next(_dispensable(world, run), None)
         if rubble is None:

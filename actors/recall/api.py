@@ -12,8 +12,10 @@ import trio
 from actors.context import BotContext, Point, cell_of
 from actors.events import COARSE_KINDS, EventKind, now_ms, one_line, quoted
 from actors.game import BlockPos
+from actors.game.categories import loosely_meant
 from actors.game.names import canonical
 from actors.recall import claims, history, places, worlds
+from actors.recall.finding import Found, found_among
 from actors.recall.history import Recollection
 from actors.recall.kept_claims import box_of
 from actors.recall.landmarks import PlaceKind, kind_of
@@ -132,6 +134,15 @@ class Recall:
         `ours` is what we placed. A block or item that the game lacks raises `UnknownName`.
         """
         return await self._nearest(self._wanted(kind, block, holding, ours), limit)
+
+    async def find(self, name: str) -> Found:
+        """Where an item, a group or a category is; "iron" is iron in all its forms.
+
+        Containers are as we last saw them, in this dimension. Raises `UnknownName`.
+        """
+        items = frozenset(loosely_meant(self._context.world.game, name))
+        opened = await self._nearest(Wanted(opened=True), MOST_LISTED)
+        return found_among(self._context.world, items, opened)
 
     async def count(
         self,

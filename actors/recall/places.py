@@ -58,6 +58,8 @@ class Wanted:
     holding: str | None = None
     where: Callable[[BlockPos], bool] | None = None
     name: str | None = None
+    opened: bool = False
+    """Only what we have looked into."""
     only_seen: bool = False
     """Leave out the ores and chests that were noted through rock."""
 
@@ -212,6 +214,8 @@ def _matching(db: Connection, realm: Realm, wanted: Wanted) -> tuple[str, list[A
     }
     clauses = [_HERE, *(clause for clause, value in tests.items() if value is not None)]
     values = [*realm, *(value for value in tests.values() if value is not None)]
+    if wanted.opened:
+        clauses.append("contents IS NOT NULL")
     if wanted.only_seen:
         clauses.append(seen.PLACE_IS_SEEN)
     if test := wanted.where:

@@ -1,13 +1,16 @@
 """`bot.workshop`: crafting, smelting, containers and stations."""
 
 import math
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Mapping, Sequence
 
 import attrs
 
 from actors.body import Body
 from actors.context import BotContext
+from actors.events import quoted
 from actors.game import BlockPos, Stack, UnknownName, groups
+from actors.game.categories import of_category
 from actors.game.recipes import Recipe
 from actors.game.short_names import products_meant
 from actors.inventory import is_brew, is_called
@@ -35,6 +38,7 @@ from actors.workshop.trading import Trading
 from actors.world import Progress
 
 _NEARBY = Site()
+Items = str | Mapping[str, int] | None
 
 
 class Workshop:
@@ -152,14 +156,17 @@ class Workshop:
         return store.own_container(self._context.parts, site)
 
     def box_to_use(
-        self, name: str | None = None, keep: Sequence[str] = (), *, taking: bool = False
+        self, name: Items = None, keep: Sequence[str] = (), *, taking: bool = False
     ) -> Stack | None:
         """The first carried shulker box that `put` or `take` would use."""
         world, chosen = self._context.world, self._selection(name, None, keep)
         return next(iter(store.boxes_for(world, chosen, _NEARBY, taking=taking)), None)
 
     def stowed_as(self, name: str) -> tuple[str, ...]:
-        """As `meanings`, but none for a brew, or for a name that a stack we have seen shows."""
+        """As `meanings`, but none for a brew, or for a name that a stack we have seen shows.
+
+        It may also be a category, such as "mob drops", or several names with commas.
+        """
         try:
             return self.meanings(name)
         except UnknownName:
@@ -168,11 +175,32 @@ class Workshop:
             stacks += (stack for slots in inside for stack in slots if stack)
             if is_brew(name) or any(is_called(stack, name) for stack in stacks):
                 return ()
-            raise
+            game, parts = self._context.world.game, name.replace("，", ",").split(",")
+            if category := of_category(game, name):
+                return category
+            if len(parts := [part.strip() for part in parts if part.strip()]) < 2:
+                raise
+        lists = (self.stowed_as(part) or self.meanings(part) for part in parts)
+        return tuple(dict.fromkeys(item for each in lists for item in each))
 
-    def storable(self, name: str | None = None, keep: Sequence[str] = ()) -> dict[str, int]:
+    def storable(self, name: Items = None, keep: Sequence[str] = ()) -> dict[str, int]:
         """What `put` would choose from."""
-        return self._selection(name, None, keep).carried(self._context.world)
+        world, chosen = self._context.world, self._selection(name, None, keep)
+        return dict(chosen.share(world.game, chosen.carried(world), Counter()))
+
+    def amounts(self, items: Mapping[str, int]) -> dict[str, int]:
+        """With each name as the item or group that it means, and each set as its pieces."""
+        game, counts = self._context.world.game, Counter[str]()
+        for name, count in items.items():
+            if count < 1:
+                why = f"the count of {quoted(name, 40)} must be at least 1, not {count}"
+                raise BodyError(why, reason=Reason.BAD_ARGUMENT, hint="correct the arguments")
+            counts[groups.name_meant(game, name)] += count
+        return dict(groups.unpacked(game, counts))
+
+    def short_of(self, items: Mapping[str, int], moved: Mapping[str, int]) -> dict[str, int]:
+        """What of `items` is not among `moved`."""
+        return dict(groups.lacking(self._context.world.game, self.amounts(items), moved))
 
     async def look_inside(
         self, site: Site = _NEARBY, *, progress: Progress | None = None
@@ -184,7 +212,7 @@ class Workshop:
 
     async def put(
         self,
-        name: str | None = None,
+        name: Items = None,
         count: int | None = None,
         *,
         keep: Sequence[str] = (),
@@ -195,6 +223,8 @@ class Workshop:
         progress: Progress | None = None,
     ) -> Stowing:
         """With no `name`, everything but `keep` and worn armour. With no `count`, all of it.
+
+        `name` may also be several items or groups, each with its count, here and in `take`.
 
         With `box` it uses carried shulker boxes; by default, only if nothing else will do. It
         puts no further one down that it could not take back by `deadline`, on Trio's clock.
@@ -207,7 +237,7 @@ class Workshop:
 
     async def take(
         self,
-        name: str | None = None,
+        name: Items = None,
         count: int | None = None,
         *,
         site: Site = _NEARBY,
@@ -372,7 +402,14 @@ class Workshop:
         stacks = slots.stacks((slots.held_slot, *range(len(slots.own.slots))))
         return next((stack.name for _, stack in stacks if stack.name in names), names[0])
 
-    def _selection(self, name: str | None, count: int | None, keep: Sequence[str]) -> Selection:
+    def _selection(self, name: Items, count: int | None, keep: Sequence[str]) -> Selection:
         kept = tuple(item for each in keep for item in self.meanings(each))
+        if isinstance(name, Mapping):
+            if not name or count is not None:
+                why = "several items are at least one, and each has its own count"
+                raise BodyError(why, reason=Reason.BAD_ARGUMENT, hint="correct the arguments")
+            game, amounts = self._context.world.game, self.amounts(name)
+            members = tuple(item for each in amounts for item in groups.members(game, each))
+            return Selection(members, sum(amounts.values()), kept, each=amounts)
         names = self.stowed_as(name) if name else ()
         return Selection(names or None, count, kept, called=None if names else name or None)

@@ -56,7 +56,7 @@ def is_shared(world: World, at: BlockPos) -> bool:
 
 
 async def read(body: Body, at: BlockPos) -> Contents:
-    async with _opened(body, at) as window:
+    async with opened(body, at) as window:
         return _contents(body.world, at, window)
 
 
@@ -72,7 +72,7 @@ async def put(
     await windows.bring_out(body, wanted)
     if body.world.terrain.block(at).name.endswith("shulker_box"):
         wanted = {name: n for name, n in wanted.items() if not name.endswith("shulker_box")}
-    async with _opened(body, at) as window:
+    async with opened(body, at) as window:
         items, no_room = await _transfer(
             body, window, window.carried, window.inner, wanted, total, only
         )
@@ -82,18 +82,19 @@ async def put(
 async def take(
     body: Body,
     at: BlockPos,
-    wanted: Mapping[str, int] | None = None,
+    wanted: Mapping[str, int] | Callable[[Counter[str]], Mapping[str, int]] | None = None,
     *,
     total: float = math.inf,
     only: Only = any_stack,
     only_ours: bool = False,
 ) -> Moved:
-    """The reverse of `put`. With no `wanted`, everything."""
+    """The reverse of `put`. With no `wanted`, everything; it may also choose from what is there."""
     world = body.world
     for cell in world.terrain.halves(at):
         world.limits.check_unprotected(cell, world.dimension)
-    async with _opened(body, at) as window:
-        wanted = window.totals(window.inner) if wanted is None else wanted
+    async with opened(body, at) as window:
+        there = window.totals(window.inner)
+        wanted = there if wanted is None else wanted(there) if callable(wanted) else wanted
         if only_ours and not is_shared(world, at):
             wanted = world.claims.stored_in(at, wanted)
         free = [slot for slot in window.carried if window.slots[slot] is None]
@@ -103,7 +104,7 @@ async def take(
         return Moved(items, no_room, _contents(world, at, window))
 
 
-def _opened(body: Body, at: BlockPos) -> AbstractAsyncContextManager[Window]:
+def opened(body: Body, at: BlockPos) -> AbstractAsyncContextManager[Window]:
     windows.station_at(body.world, at, containers(body.world), "a chest, barrel or shulker box")
     return windows.opened(body, at, lambda menu: menu.startswith(("generic_9", "shulker")))
 

@@ -1,15 +1,15 @@
 """Storing and fetching by name, at the containers near. Whoever's, they are the call's point."""
 
 import math
-import sys
 from collections import Counter
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Mapping
+from functools import partial
 
 import attrs
 import trio
 
 from actors.body.body import Body, BodyParts
-from actors.game import BlockPos, Stack
+from actors.game import BlockPos, GameData, Stack, groups
 from actors.inventory import is_called
 from actors.runtime import NO_ROUTE, BodyError, Catching, Reason
 from actors.skills.items import windows
@@ -36,6 +36,15 @@ class Selection:
     """Whether to use carried shulker boxes instead of what stands near. None: if that won't do."""
     deadline: float = math.inf
     """On Trio's clock. No box is put down that we could not take back by then."""
+    each: Mapping[str, int] = attrs.Factory(dict)
+    """The most of each item or group. `names` and `count` are then those of all together."""
+
+    def share(self, game: GameData, there: Mapping[str, int], moved: Counter[str]) -> Counter[str]:
+        """What is still to move of what is `there`."""
+        if not self.each:
+            return Counter(there)
+        left = groups.lacking(game, self.each, moved)
+        return sum(groups.allotted(game, left, there).values(), Counter[str]())
 
     def has(self, stack: Stack) -> bool:
         named = self.names is None or stack.name in self.names
@@ -106,7 +115,7 @@ async def store(body: Body, selection: Selection, site: Site, work: Stowing) -> 
     check_any_carried(body, selection)
 
     async def visit(at: BlockPos) -> bool:
-        wanted = selection.carried(world)
+        wanted = selection.share(world.game, selection.carried(world), work.moved)
         total = work.left_of(selection)
         moved = await container.put(body.naming(at), at, wanted, total=total, only=selection.has)
         _record(work, moved)
@@ -133,8 +142,7 @@ async def fetch(body: Body, selection: Selection, site: Site, work: Stowing) -> 
     """Goes on to the next container until it has `count`, or without one, until it finds any."""
 
     async def visit(at: BlockPos) -> bool:
-        names = selection.names or [item.name for item in body.world.game.items]
-        wanted = {name: sys.maxsize for name in names if name not in selection.keep}
+        wanted = partial(selection.share, body.world.game, moved=work.moved)
         total = work.left_of(selection)
         moved = await container.take(body.naming(at), at, wanted, total=total, only=selection.has)
         _record(work, moved)

@@ -131,6 +131,16 @@ class DropTracker(WorldPart):
         if self._save:
             self._save()
 
+    def look_after(self, counts: Mapping[str, int]) -> None:
+        """From now on, so many of each of these items are not ours to use."""
+        if any(self.of_others[item] != count for item, count in counts.items()):
+            for item in counts:
+                del self.of_others[item]
+            self.of_others += Counter(counts)
+            self._unsettled_at = None
+            if self._save:
+                self._save()
+
     def expect_dig(self, cell: BlockPos) -> None:
         """What comes of the block is ours, and of what leant on it or falls after it."""
 

@@ -64,8 +64,9 @@ async def read_step(session: Session, op: str, given: Spec) -> tuple[str, Spec] 
     if isinstance(how := await tool.as_step(check, arguments), tuple):
         return how
 
-    async def run(left: int | None) -> Did:
-        own, deadline = {**given, "count": left} if left else given, math.inf if how else None
+    async def run(left: int | Mapping[str, int] | None) -> Did:
+        key = "items" if isinstance(left, Mapping) else "count"
+        own, deadline = {**given, key: left} if left else given, math.inf if how else None
         result = await dispatcher.run(Call(session, in_plan=True), name, own, deadline, gated=False)
         raise_unless_done(result)
         confirmed, short = result.get("outcome") == Outcome.CONFIRMED, result.get("remaining", 0)

@@ -5,7 +5,8 @@ from contextlib import AsyncExitStack, asynccontextmanager
 import attrs
 import trio
 
-from actors import BlockPos, Reflexes, Settings, Vec3, open_bot
+from actors import BlockPos, Reflexes, Settings, Stack, Vec3, open_bot
+from tests.support.chests import held, stock
 from tests.support.pens import pen, penned
 from tests.support.playing import FEET, GROUND, playing
 
@@ -120,6 +121,23 @@ def _is_tunnelled(game, job):
     return set(cells) <= {"air", "torch"} and game.at(5, FEET, 0) == "stone"
 
 
+async def _muddle(game):
+    for z, counts in ((-4, {"coal": 70, "oak_log": 3}), (4, {"coal": 5, "oak_log": 70})):
+        stock(game.server, (5, FEET, z), **counts)
+    await game.settle()
+    for z in (-4, 4):
+        await game.bot.recall.share((5, FEET, z))
+
+
+def _is_sorted(game, job):
+    return [held(game.server, (5, FEET, z)) for z in (-4, 4)] == [{"coal": 75}, {"oak_log": 73}]
+
+
+async def _litter(game):
+    for x in (-6, 6):
+        game.server.drop(Stack(game.server.game.items.named("apple"), 2), (x, FEET, 3))
+
+
 SCENES = {
     scene.kind: scene
     for scene in (
@@ -162,6 +180,8 @@ SCENES = {
         Scene("tunnel", {"direction": "east", "count": 4}, 7, _hillside, _is_tunnelled),
         Scene("flatten", {"radius": 1}, 4, _bump_and_hole, _is_level),
         Scene("light", {"radius": 8}, 2, lambda game: game.give(torch=8), _is_lit),
+        Scene("sort", {}, 3, _muddle, _is_sorted),
+        Scene("pickup", {}, 4, _litter, lambda g, _: g.player.count("apple") == 4),
         Scene("breed", {"who": "cow"}, 7, _pair, lambda g, _: len(penned(g.server)) == 3),
         Scene("explore", {"radius": 16}, 10, _nothing, lambda _, job: "though" not in job.remark),
         Scene(

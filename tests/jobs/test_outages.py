@@ -45,6 +45,8 @@ CASES = [
     ("explore", "short stall", 1.0),
     ("breed", "stall", 1.5),
     ("build", "short stall", 0.5),
+    ("sort", "stall", 1.0),
+    ("pickup", "short stall", 1.5),
     ("obtain", "outage", 8.0),
     ("hunt", "short stall", 1.29),
     ("sleep", "outage", 0.0),

@@ -32,6 +32,7 @@ class Case:
     """About how long it takes undisturbed."""
     arrange: object
     is_met: object
+    shared: tuple = ()
 
 
 def _logs(server, player):
@@ -128,6 +129,8 @@ async def survive(case, blows, folder):
                             await bot.recall.share((9, FEET, 0))
                         if case.kind == "breed":
                             await bot.recall.share((6, FEET, 0))
+                        for cell in case.shared:
+                            await bot.recall.share(cell)
                         job = await bot.jobs.start(case.kind, case.spec)
                     if not await strike(server, bot, job, blows):
                         job = await bot.jobs.wait(job.id, 120)

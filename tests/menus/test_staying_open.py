@@ -1,7 +1,7 @@
 import pytest
 import trio
 
-from actors import ConnectionSettings, EventKind, Vec3
+from actors import ConnectionSettings, EventKind, Stack, Vec3
 from actors.protocol import messages as m
 from tests.auto.reflexive import reflexive
 from tests.menus.scripting import Plugin, refusal
@@ -197,3 +197,25 @@ async def test_what_lies_in_a_grid_keeps_its_room_and_a_drop_is_told():
         assert (await refusal(game.bot.menu.close())).reason == "full"
         await game.bot.jump()
         assert [text[-16:] for text in menu_events(game)] == ["rest at our feet"]
+
+
+@virtual
+async def test_a_drop_that_could_take_a_grids_room_closes_the_menu_first():
+    async with playing() as game:
+        menu, stone = game.bot.menu, Stack(game.server.game.items.named("stone"))
+        await game.put((0, FEET, 2), "crafting_table")
+        await game.give(oak_log=64, dirt=35 * 64)
+        await game.bot.use_block((0, FEET, 2))
+        await menu.click("oak_log", to=1)
+        game.server.drop(stone, (7.5, FEET, 0.5))
+        await game.settle(1)
+        assert menu.why_gone is None
+        game.server.drop(stone, (0.5, FEET, 0.5))
+        await game.settle(2)
+        assert game.player.count("oak_log") == 64 and not game.player.count("stone")
+        assert "a drop nearby" in menu.why_gone
+        assert ["picking up the stone" in text for text in menu_events(game)] == [True]
+
+        await game.bot.use_block((0, FEET, 2))
+        error = await refusal(menu.click("oak_log", to=1))
+        assert error.reason == "full" and "the stone that lies near" in error.why

@@ -1,12 +1,14 @@
 """A step of a plan that is one action, such as filling a chest or saying a line."""
 
 import json
+from collections import Counter
 from functools import partial
 
 import attrs
 
 from actors.body import Body
 from actors.context import ACTING_FOR
+from actors.game import groups
 from actors.jobs.context import JobContext
 from actors.jobs.kind import JobKind
 from actors.jobs.record import Json
@@ -27,6 +29,9 @@ class ActionState:
     left: int | None = None
     had: int | None = None
     """How many of its items we carried when it last began, until its end has been counted."""
+    had_each: dict[str, int] = attrs.Factory(dict)
+    left_each: dict[str, int] = attrs.Factory(dict)
+    """Like `had` and `left`, for an action with a count for each item."""
     then: tuple[str, Json] | None = None
     told: list[str] = attrs.Factory(list)
     unseen: bool = False
@@ -81,6 +86,9 @@ async def _get_ready(job: JobContext[ActionState], action: Action, body: Body) -
         state.unseen = True  # Something else may have moved them while we were away.
     if state.left and action.repeat:
         state.had = _carried(action.repeat, body.world)
+        if action.repeat.each:
+            state.had_each = dict(body.world.slots.all_carried())
+            state.left_each = state.left_each or dict(action.repeat.each)
     state.begun = not action.repeat
 
 
@@ -89,7 +97,7 @@ async def _do(job: JobContext[ActionState], action: Action) -> Did:
     priority = None if action.repeat else Priority.CALL
     token = ACTING_FOR.set(lambda skill, progress: job.perform(skill, progress, priority))
     try:
-        did = await action.run(state.left)
+        did = await action.run(state.left_each or state.left)
     except BodyError as error:
         if not action.repeat or (error.reason == Reason.DIED and state.had is not None):
             is_cut = error.recovery is Recovery.INTERRUPTED or error.reason == Reason.DIED
@@ -124,6 +132,10 @@ def _count(state: ActionState, repeat: Repeat | None, world: World) -> int:
         return 0
     change = _carried(repeat, world) - state.had
     moved = min(max(change if repeat.gains else -change, 0), state.left)
+    if repeat.each:
+        had, now = Counter(state.had_each), world.slots.all_carried()
+        left = groups.lacking(world.game, state.left_each, now - had if repeat.gains else had - now)
+        moved, state.left_each = sum(state.left_each.values()) - left.total(), dict(left)
     state.had, state.left = None, state.left - moved
     if moved:
         state.told.append(f"{moved} {'came' if repeat.gains else 'went'} before an interruption")

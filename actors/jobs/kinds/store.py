@@ -11,14 +11,17 @@ from actors.jobs.context import JobContext, JobView
 from actors.jobs.kind import JobKind, Preview, check_range
 from actors.jobs.kinds.finding import allowed, nearby, remembered
 from actors.movement.hazards import SCAFFOLDS
+from actors.recall.places import MOST_LISTED
 from actors.runtime import BodyError, Reason, trying_target
 from actors.skills.items.boxes import fetch_left
 from actors.skills.travel.goto import come_in_sight_of
 from actors.workshop import boxes, container, stations
+from actors.workshop.shelving import best_chest
 from actors.world import World
 
 _FARTHEST = 64
 _BLOCKS_KEPT = 64
+_ONE_STOREROOM = 32
 _KIT = ("torch", "arrow", "crafting_table", "totem_of_undying", "bucket", "_bed", "shulker_box")
 _NO_MEAL = frozenset({"rotten_flesh", "spider_eye", "poisonous_potato", "pufferfish"})
 _KINDS = ("chest", "barrel", "shulker_box")
@@ -61,11 +64,12 @@ class StoreJob(JobKind[State]):
 
     async def preview(self, view: JobView) -> Preview:
         spare, chests = self._spare(view.world), await self._chests(view)
-        where = f"the chest at {chests[0]}" if chests else "a chest that we put down"
+        homes, where = await _homes(view, spare, chests), "a chest that we put down"
         homeless = spare and not chests and view.world.slots.materials()["chest"] == 0
         if homeless and (box := self._box(view.world)):
             where, homeless = f"our {box.name}", False
-        steps = [f"put {count} {name} in {where}" for name, count in spare.items()]
+        places = {name: f"the chest at {at}" for name, at in homes.items()}
+        steps = [f"put {n} {name} in {places.get(name, where)}" for name, n in spare.items()]
         return Preview(steps, shortages=[(await self._lack(view)).why] if homeless else [])
 
     async def run(self, job: JobContext[State]) -> str:
@@ -82,20 +86,24 @@ class StoreJob(JobKind[State]):
         await fetch_left(body)
         while spare := self._spare(world):
             job.report("storing", job.done, job.done + spare.total())
-            chest = next((c for c in await self._chests(job) if c not in tried), None)
+            chests = [c for c in await self._chests(job) if c not in tried]
+            homes = await _homes(job, spare, chests)
+            chest = next((c for c in chests if c in homes.values()), None)
             if chest is None and world.slots.materials()["chest"] == 0:
                 if (box := self._box(world)) and await self._pack(job, body, box):
                     continue
                 raise _no_chest(tried=True) if tried else await self._lack(job)
             chest = chest or await stations.put_down(body, world.game.items.named("chest"))
-            tried.append(chest)
+            elsewhere = [name for name, home in homes.items() if home != chest]
             with trying_target(Reason.UNCONFIRMED) as outcome:
                 await come_in_sight_of(body, chest)
-                tried += world.terrain.halves(chest)
                 spare = self._spare(world)
+                spare = Counter({name: spare[name] for name in spare if name not in elsewhere})
                 job.state.putting = Putting(str(chest), dict(spare), dict(world.slots.owned()))
                 moved = await container.put(body, chest, spare)
                 _count(job, str(chest), Counter(moved.items))
+            if outcome.error or moved.no_room or not moved.items:
+                tried += world.terrain.halves(chest)
             if outcome.error:
                 job.result["skipped"] = outcome.error.why
             job.state.putting = None
@@ -117,16 +125,10 @@ class StoreJob(JobKind[State]):
         return bool(moved.items)
 
     def _spare(self, world: World) -> Counter[str]:
-        """All but tools, food, a little kit, and a stack to build with."""
-        if self.item:
-            owned = world.slots.owned()
-            return +Counter({name: owned[name] for name in groups.members(world.game, self.item)})
-        spare = Counter[str]()
-        for _, stack in world.slots.stacks():
-            food = stack.traits.is_food and stack.name not in _NO_MEAL
-            if not (food or stack.is_precious or stack.is_gear or stack.name.endswith(_KIT)):
-                spare[stack.name] += stack.count
-        return spare - Counter({max(SCAFFOLDS, key=spare.__getitem__): _BLOCKS_KEPT})
+        if not self.item:
+            return spare_items(world)
+        owned = world.slots.owned()
+        return +Counter({name: owned[name] for name in groups.members(world.game, self.item)})
 
     async def _chests(self, view: JobView) -> list[BlockPos]:
         """Ours, then shared ones. We could take nothing back from a protected one."""
@@ -145,6 +147,28 @@ class StoreJob(JobKind[State]):
         hint = "obtain a chest, and it will be put down; or put things in that one by its x,y,z"
         theirs = stations.refusal(view.world, await self._near(view), hint)
         return theirs or _no_chest(tried=False)
+
+
+def spare_items(world: World) -> Counter[str]:
+    """All of our own but tools, food, a little kit, and a stack to build with."""
+    spare = Counter[str]()
+    for _, stack in world.slots.stacks():
+        food = stack.traits.is_food and stack.name not in _NO_MEAL
+        if not (food or stack.is_precious or stack.is_gear or stack.name.endswith(_KIT)):
+            spare[stack.name] += stack.count
+    spare &= world.slots.owned()
+    return spare - Counter({max(SCAFFOLDS, key=spare.__getitem__): _BLOCKS_KEPT})
+
+
+async def _homes(view: JobView, spare: Counter[str], chests: list[BlockPos]) -> dict[str, BlockPos]:
+    """The chest for each item, among the first and those that stand with it."""
+    if not chests:
+        return {}
+    world, places = view.world, await view.recall.places("chest", limit=MOST_LISTED)
+    seen = {at: place.contents for place in places for at in world.terrain.halves(place.position)}
+    near = [at for at in chests if at.centre.distance(chests[0].centre) <= _ONE_STOREROOM]
+    contents = [seen.get(at) for at in near]
+    return {name: near[best_chest(world.game, name, contents)] for name in spare}
 
 
 def _count(job: JobContext[State], chest: str, moved: Counter[str]) -> None:

@@ -1,5 +1,9 @@
+import attrs
+
 from actors import Belongings, Stack
-from gateway.calls.tool import Call, NoArguments, Result, Tool
+from gateway.calls.tool import Call, Result, Tool
+from gateway.common.arguments import argument, naming
+from gateway.tools.shared import memories
 from gateway.tools.shared.items import aside, mark_words, marks_of
 from gateway.tools.shared.views import stack_label, stack_words
 
@@ -7,7 +11,15 @@ _STORAGE, _HOTBAR, _OFF_HAND = range(9, 36), range(36, 45), 45
 _LOW_PERCENT, _CRITICAL_PERCENT = 20, 5
 
 
-async def run(call: Call, _: NoArguments) -> Result:
+@attrs.frozen(kw_only=True)
+class Arguments:
+    item: str | None = argument("Find it, in chests too", also=("name", "query"))
+
+
+async def run(call: Call, arguments: Arguments) -> Result:
+    if arguments.item:
+        with naming("item"):
+            return await memories.whereabouts(call.bot, arguments.item)
     owned = call.bot.belongings()
     result: Result = {
         "held": stack_label(owned.slots.get(owned.held_slot)),
@@ -97,7 +109,7 @@ def _mark_words(row: Result) -> list[str]:
 TOOL = Tool(
     "mc_inventory",
     "What you carry, hold and wear.",
-    NoArguments,
+    Arguments,
     run,
     read_only=True,
     sets=("core",),
@@ -110,5 +122,9 @@ TOOL = Tool(
         Those rows show [names, lore and contents](../guides/crafting.md#what-a-stack-shows).
         `boxesLeft` says where a shulker box that the bot put down has yet to be fetched.
         `uncertain` is true if an update from the server could not be read.
+
+        With `item`, it says instead [where that is](../guides/homestead.md#where-is-my-iron): the
+        `total`, what is `carried` or `packed` in carried boxes, and the nearest 20 `containers`,
+        each with its `contents` of that and how many `secondsAgo` they were seen.
     """,
 )

@@ -8,7 +8,7 @@ from actors.eyes import FARTHEST, LONGEST_SIDE, percept_of
 from actors.game.daytime import time_word
 from actors.runtime import off_loop
 from actors.survey import Ending, Ray, Sighting, Surroundings
-from gateway.calls.tool import Call, NoArguments, Result, Tool
+from gateway.calls.tool import Call, Result, Tool
 from gateway.calls.view_gate import ViewGate
 from gateway.common.arguments import BadArgument, Reading, argument
 from gateway.common.quoting import word
@@ -50,7 +50,7 @@ async def run(call: Call, arguments: Arguments) -> Result:
         await ready_eyes(call.session)
         if arguments.entities:
             await bot.eyes.fetch_skins(distance)
-    result = _belongings(await inventory.run(call, NoArguments()))
+    result = _belongings(await inventory.run(call, inventory.Arguments()))
 
     # Nothing is awaited here, so the words and the picture are of one moment.
     status, survey = bot.status(), bot.survey

@@ -11,7 +11,7 @@ from gateway.common.quoting import quoted, word
 from gateway.tools.shared import views
 from gateway.tools.shared.menus import links_view
 
-_MOST_ITEMS = 12
+_MOST_ITEMS, _MOST_CONTAINERS = 12, 20
 
 
 async def places(bot: Bot, query: str | None, limit: int) -> Result:
@@ -33,7 +33,7 @@ async def places(bot: Bot, query: str | None, limit: int) -> Result:
         raise BodyError(
             f'"query" is no kind of place, and: {unknown[-1]}',
             reason=Reason.UNKNOWN_NAME,
-            hint='"spot" lists the named places',
+            hint='"spot" lists the named places; mc_inventory with "item" finds an item',
         )
     here = bot.status().position
     found = sorted(found, key=lambda place: place.position.centre.distance(here))[:limit]
@@ -49,6 +49,38 @@ async def places(bot: Bot, query: str | None, limit: int) -> Result:
         lines.append(f'{len(shares)} shared with us; "share" with ok false ends one:')
         lines += [f"{word(each.what)} from {each.area}" for each in shares[:limit]]
     return views.withholding(bot, {"text": "\n".join([heading, *lines])} | result)
+
+
+async def whereabouts(bot: Bot, item: str) -> Result:
+    found, here = await bot.recall.find(item), bot.status().position
+    lines = [f"{found.total} in all, counting containers as we last saw them"]
+    lines.append(f"Carried: {_listed(found.carried)}")
+    lines += [f"In carried boxes and bundles: {_listed(found.packed)}"] if found.packed else []
+    rows = []
+    for place in found.places[:_MOST_CONTAINERS]:
+        age = max(round(time.time() - place.seen_at / 1000), 0)
+        rows.append(_row(place) | {"secondsAgo": age})
+        whose = "Our" if place.ours else "The shared" if place.shared else "Somebody's"
+        is_part = place.stored and not (place.ours or place.shared)
+        lines.append(
+            f"{whose} {word(place.block or place.kind)} at {place.position}, "
+            f"{place.position.centre.distance(here):.0f} away, seen {_ago(age)}: "
+            + _listed(place.contents or {})
+            + (f" (ours of that: {_listed(place.stored)})" if is_part else "")
+        )
+    if more := len(found.places) - len(rows):
+        lines.append(f"And in {more} containers farther off")
+    elif not rows:
+        lines.append("No container that we have opened in this dimension held any")
+    result = {"text": "\n".join(lines), "total": found.total, "carried": found.carried}
+    return result | ({"packed": found.packed} if found.packed else {}) | {"containers": rows}
+
+
+def _ago(seconds: int) -> str:
+    for unit, length in (("days", 86_400), ("hours", 3600), ("minutes", 60)):
+        if seconds >= 2 * length:
+            return f"{seconds // length} {unit} ago"
+    return f"{seconds} s ago"
 
 
 def share_row(share: Share) -> Result:

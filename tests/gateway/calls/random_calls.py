@@ -75,6 +75,8 @@ AIMS = {
     "explore": ["radius"],
     "flatten": ["x=open radius"],
     "light": ["radius"],
+    "pickup": ["radius", "item=natural"],
+    "sort": ["radius"],
     "tunnel": ["count"],
     "follow": ["who"],
     "goto": ["x=far"],
