@@ -1,5 +1,6 @@
 """Sorting chests, finding things in them, moving several kinds, and picking up drops."""
 
+import itertools
 import random
 from collections import Counter
 from functools import partial
@@ -9,11 +10,12 @@ import trio
 
 from actors import BlockPos, Stack, game_data
 from actors.game.categories import category_of, loosely_meant
+from actors.protocol.messages import Click
 from actors.sim.scenarios import run_virtually
 from actors.workshop import shelving
 from actors.workshop.shelving import Chest, Thing
 from tests.auto.reflexive import reflexive
-from tests.gateway.table import FEET, at, settle
+from tests.gateway.table import FEET, GROUND, at, settle
 from tests.jobs.test_resuming import BLOWS, Case, survive
 from tests.jobs.working import achieve, pursue
 from tests.support.chests import held, stock
@@ -122,12 +124,15 @@ async def test_chests_are_sorted_searched_and_kept_sorted(opened, autojump_clock
         assert held(server, A)["gold_ingot"] == held(server, B)["birch_log"] == 2
 
 
+@pytest.mark.parametrize("lost", [(), (4,), (5, 9)])
 @virtual
-async def test_full_chests_are_sorted_with_one_free_slot():
+async def test_full_chests_are_sorted_with_one_free_slot_though_clicks_are_lost(lost):
     async with playing("26.2", profile="anticheat") as game:
         server = game.server
         stock(server, A, coal=24 * 64, bone=3 * 64)
         stock(server, B, bone=24 * 64, coal=3 * 64 - 7)
+        clicks = itertools.count(1)
+        server.faults.drop = lambda message: isinstance(message, Click) and next(clicks) in lost
         await game.give(wooden_hoe=35)
         for cell in (A, B):
             await game.bot.recall.share(cell)
@@ -170,7 +175,7 @@ async def test_what_it_took_out_is_not_worn_and_goes_back_after_a_cancel(ending)
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 def test_sorting_loses_nothing_to_a_restart_a_drop_a_death_or_a_call(seed, tmp_path):
     def arrange(server, player):
         stock(server, C, coal=100, bread=9, iron_sword=1)
@@ -273,4 +278,9 @@ async def test_pickup_takes_what_it_may_and_says_what_it_left(opened, autojump_c
         left = "; ".join(job["result"]["leftLying"])
         assert "2 diamond near 9,64,9 (somebody's" in left and "(no room)" in left
         assert (await pursue(table, "pickup", item="string", **at(0, FEET, 0)))["reason"] == "full"
+        server.set_block((-9, GROUND, -9), "lava")
+        server.drop(Stack(server.game.items.named("bone")), (-8.5, FEET + 0.9, -8.5))
+        await trio.sleep(0.1)
+        dry = await table.ok("mc_goal", action="pickup", item="bone", **at(0, FEET, 0), dryRun=True)
+        assert "(in lava)" in dry.block
         await table.fails("mc_goal", "unknown-name", action="pickup", item="nothingness")

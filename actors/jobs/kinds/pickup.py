@@ -29,6 +29,8 @@ _IN_SIGHT = 32.0
 _ROUNDS = 3
 """More may fall meanwhile, and from a farm they never stop."""
 _SHOWING_SECONDS = 0.5
+_DEAREST_WALK = 600.0
+"""In ticks: enough to cross the largest area."""
 _MOST_TOLD = 8
 _NO_ROOM, _UNREACHABLE = "no room", "unreachable"
 
@@ -124,7 +126,7 @@ class PickupJob(JobKind[State]):
                     drops.remove(drop)
                     with trying_target(Reason.FULL, Reason.PROTECTED) as tried:
                         if not _obstacle(world, drop):
-                            await pick_up(body, drop)
+                            await pick_up(body, drop, _DEAREST_WALK)
                     if tried.error:
                         missed[drop] = _UNREACHABLE
             await world.round_trip()
@@ -143,15 +145,15 @@ class PickupJob(JobKind[State]):
 
 
 def _obstacle(world: World, drop: Entity) -> str | None:
+    cell = drop.position.cell
+    names = world.terrain.block(cell).name, world.terrain.block(cell.beside(Face.DOWN)).name
+    if "lava" in names or names[0].endswith("fire"):
+        return "in lava" if "lava" in names else "in fire"
     with Catching(Reason.NOT_OURS, Reason.PROTECTED) as checked:
         check_pickup(world, drop, UNASKED)
     if checked.error:
         is_protected = checked.error.reason == Reason.PROTECTED
         return "protected" if is_protected else f"somebody's: {whose_drop(world, drop).why}"
-    cell = drop.position.cell
-    names = world.terrain.block(cell).name, world.terrain.block(cell.beside(Face.DOWN)).name
-    if "lava" in names or names[0].endswith("fire"):
-        return "in lava" if "lava" in names else "in fire"
     return None if drop.stack and world.slots.has_room_for(drop.stack) else _NO_ROOM
 
 

@@ -276,7 +276,9 @@ class _Work:
         if spare := by_name(_spare(world)):
             job.result["notStored"] = dict(spare)
         holds = [f"{at} has {', '.join(each) or 'nothing'}" for at, each in kinds.items()]
-        return f"the chests are sorted{_losses(job)}: {'; '.join(holds)}"
+        skipped = len(job.result.get("skipped", ()))
+        but = f", except {skipped} that we could not work" if skipped else ""
+        return f"the chests are sorted{but}{_losses(job)}: {'; '.join(holds)}"
 
 
 async def _get_chests(job: JobContext[State]) -> None:

@@ -124,9 +124,9 @@ async def send_clicks(body: Body, batch: Batch, done: Callable[[], object]) -> b
 
 
 async def _empty_cursor(body: Body, failed: Batch) -> None:
-    """Where the batch meant it to be, else among our own things."""
+    """Where the batch meant it to be, else among our own things, else back in a chest."""
     slots, window = body.world.slots, failed.window
-    held, batch = slots.cursor, Batch(window)
+    held = slots.cursor
     assert held is not None
 
     def short(slot: int) -> int:
@@ -134,12 +134,17 @@ async def _empty_cursor(body: Body, failed: Batch) -> None:
 
     meant = [slot for slot in range(window.carried.stop) if short(slot) >= held.count]
     ours = sorted(window.carried, key=lambda slot: window.slots[slot] is None)
-    for slot in (*meant, *ours):
-        if room_in(window.slots[slot], held) >= held.count:
-            batch.put_cursor(slot)
-            break
-    if not await body.click(batch, lambda: slots.cursor is None):
-        raise refused(f"put the {held.name} down")
+    stored = window.inner if (window.menu or "").startswith("generic_9") else ()
+    # With a full inventory, closing the window would drop it.
+    for _ in range(ATTEMPTS if stored else 1):
+        batch = Batch(window)
+        for slot in (*meant, *ours, *stored):
+            if room_in(window.slots[slot], held) >= held.count:
+                batch.put_cursor(slot)
+                break
+        if await body.click(batch, lambda: slots.cursor is None):
+            return
+    raise refused(f"put the {held.name} down")
 
 
 async def insert(
