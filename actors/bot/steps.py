@@ -26,12 +26,7 @@ _UNANSWERED = ("command", "look")
 _OURS = {"progress", "report", "deadline", "dry_run", "limits", "check"}
 """Parameters that a step may not give."""
 _ARGUMENTS = make_converter()
-_ARGUMENTS.register_structure_hook_func(
-    lambda kind: kind == Items,
-    lambda value, _: _ARGUMENTS.structure(
-        value, dict[str, int] if isinstance(value, dict) else str | None
-    ),
-)
+_ARGUMENTS.register_structure_hook_func(lambda kind: kind == Items, lambda value, _: _items(value))
 
 
 async def read_step(bot: "Bot", op: str, args: Spec) -> tuple[str, Spec] | Action:
@@ -83,6 +78,12 @@ def _arguments(method: Any, args: Spec) -> dict[str, Any]:
         raise bad(f'its "args" do not fit: {error}') from None
     bound.apply_defaults()
     return bound.arguments | own
+
+
+def _items(value: object) -> Items:
+    if isinstance(value, dict):
+        return _ARGUMENTS.structure(value, dict[str, int])
+    return None if value is None else str(value)
 
 
 def _did(op: str, result: object, wanted: int) -> Did:
