@@ -34,6 +34,7 @@ class Feature(enum.Enum):
     PLAYER_LOADED = 769, "the server ignores us until we say that the world has loaded"
     SLOWNESS_ENDS_SPRINT = 769, "until `SQUARE_INPUT`, sneaking or using an item ends a sprint"
     FALLS_LEFT_TO_SERVER = 769, "until `SQUARE_INPUT`, a move checks for neither falls nor water"
+    SADDLE_SLOT = 770, "a saddle is equipment, not a flag"
     HASHED_SLOTS = 770, "clicks carry hashes of items"
     EQUIPMENT_TAG = 770, "armour is saved apart from the inventory, and names as NBT"
     SQUARE_INPUT = 770, "keys are normalised, then stretched to a square"

@@ -17,6 +17,7 @@ from actors.gate.intent import UNASKED as UNASKED
 from actors.gate.intent import Intent as Intent
 from actors.gate.owner import Owner as Owner
 from actors.gate.things import is_breeding_stock as is_breeding_stock
+from actors.gate.things import may_ride as may_ride
 from actors.gate.things import may_strike as may_strike
 from actors.gate.things import only_somebodys as only_somebodys
 from actors.gate.things import whose_drop as whose_drop

@@ -7,13 +7,14 @@ somebody's needs the call to have named it: "not-ours". What explodes needs `for
 from collections.abc import Iterable
 
 from actors.game import Block, BlockPos, Stack
+from actors.game.vehicles import HORSES
 from actors.gate import dangers, effects, items
 from actors.gate.blocks import whose_block
 from actors.gate.intent import Intent
 from actors.gate.loot import structure_of
 from actors.gate.mobs import is_hostile
 from actors.gate.owner import Owner, Whose
-from actors.gate.things import whose_drop, whose_mob, whose_station
+from actors.gate.things import may_ride, whose_drop, whose_mob, whose_station
 from actors.runtime import BodyError, Reason
 from actors.world import Entity, World
 from actors.world.sight import Hit
@@ -109,7 +110,8 @@ def check_touch(world: World, entity: Entity, intent: Intent) -> None:
     if changes or not entity.type.name.endswith(_ONLY_TALKED_TO):
         world.limits.check_unprotected(cell, world.dimension)
     _check_danger(world, dangers.of_touching(entity, held), cell, intent)
-    if entity not in intent.named:
+    is_our_mount = entity.type.name in HORSES and may_ride(world, entity)
+    if entity not in intent.named and not is_our_mount:
         _check_free(whose_mob(world, entity), _the(world, entity))
 
 

@@ -4,6 +4,7 @@ import math
 
 from actors.game import BlockPos, Vec3
 from actors.game.livestock import PAIR
+from actors.game.vehicles import MINECART, is_boat
 from actors.gate.blocks import whose_block
 from actors.gate.mobs import is_hostile, is_livestock, is_owned, is_person, is_tended
 from actors.gate.owner import OURS, WILD, Owner, Whose
@@ -32,7 +33,16 @@ _UNCHANGED_BY_USE = ("_table", "loom", "stonecutter", "grindstone", "ender_chest
 _KEEPERS = ("chest", "barrel", "shulker_box", "furnace", "smoker", "anvil", "_bed")
 
 
+def may_ride(world: World, vehicle: Entity) -> bool:
+    """Unasked: one that we put down or tamed, or that is shared or was when we took it."""
+    kept, is_shared = world.vehicles.kept.get(vehicle.uuid), world.claims.is_shared
+    is_kept = kept is not None and (kept.lent_at is None or is_shared(kept.lent_at))
+    return is_kept or is_shared(vehicle.position.cell)
+
+
 def whose_mob(world: World, mob: Entity) -> Whose:
+    if is_boat(mob.type.name) or mob.type.name == MINECART:
+        return OURS if may_ride(world, mob) else _somebodys("we did not put it there")
     if is_person(mob):
         return _somebodys("it is no game")
     if is_owned(mob):

@@ -210,6 +210,7 @@ class Hands(Actor):
             before = effects()
             for cell in (position, position.beside(hit.face)):
                 world.claimer.expect(cell)
+            world.vehicles.expect()
             return self._use_on(hit, click, waiting, lease)
 
         click = _Click(BlockEvidence(world, position, self._sequence), lambda: effects() != before)

@@ -178,6 +178,7 @@ class Wielder:
             bow = stack if stack and stack.name == "bow" and not off_hand else None
             if not off_hand:
                 world.claimer.expect(None)
+                world.vehicles.expect()
             return [m.UseItem(self._next_sequence(), pose.yaw, pose.pitch, off_hand)]
 
         def loose() -> list[m.Message]:

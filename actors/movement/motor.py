@@ -14,6 +14,7 @@ from actors.game import ZERO, Feature, Vec3
 from actors.game.floats import f32
 from actors.game.geometry import wrap_degrees
 from actors.inventory.clicks import close_window
+from actors.movement.mount import Mount
 from actors.movement.physics import Physics
 from actors.protocol import messages as m
 from actors.runtime import ANSWER_SECONDS, TICK, BodyError, Lease, Reason, Signal, Ticker, common
@@ -67,6 +68,7 @@ class Motor:
         self._reported = _Reported()
         self._placed = False
         self.physics = Physics(world)
+        self.mount = Mount(world, self._write)
         self.loaded = False
         """The server has placed us, and the chunk that we stand in has arrived."""
         self.in_bed = False
@@ -212,6 +214,12 @@ class Motor:
                 self._outbox.send(message)
             case m.EntityVelocity() if message.id == self._world.entity_id:
                 pose.velocity = _usable(message.velocity)
+            case m.EntityVelocity():
+                self.mount.push(message.id, _usable(message.velocity))
+            case m.MoveVehicle():
+                self.mount.put_back(message)
+            case m.Passengers() | m.RemoveEntities():
+                self.mount.check_seat()
             case m.Explosion():
                 pose.velocity = pose.velocity.offset(*_usable(message.knockback))
             case m.Abilities():
@@ -228,6 +236,7 @@ class Motor:
                 told = self._reported
                 self._reported = _Reported(keys=told.keys, sneaking=told.sneaking)
                 self.physics = Physics(self._world)
+                self.mount.check_seat()
 
     def _teleport(self, teleport: m.Teleport) -> None:
         pose, flags = self._pose, teleport.relative
@@ -311,15 +320,18 @@ class Motor:
         self._report_keys(_NO_KEYS)
 
     def _ride(self, vehicle: Entity, keys: m.Keys) -> None:
-        """Servers ignore a passenger's own positions. We do not steer."""
+        """Servers ignore a passenger's own positions, but take those of what it steers."""
         pose = self._pose
+        self.mount.step(vehicle, self._reported.keys)
         if self.ticks >= self._teleported_on + _DISMOUNT_TICKS:
             pose.position = self._world.entities.seat_of(self._world.entity_id, vehicle)
         self._above_seat = vehicle.position.offset(0.0, vehicle.type.height, 0.0)
         pose.velocity, pose.on_ground, pose.sprinting = ZERO, False, False
+        pose.in_water = pose.submerged = pose.swimming = pose.climbing = False
         self._report_keys(keys)
         self._reported.rotation = pose.yaw, pose.pitch
         self._write(m.Move(None, self._reported.rotation, on_ground=False))
+        self.mount.report(keys)
 
     def _leave_seat(self) -> None:
         """A low seat has our feet in the ground, and not every server says where we get off."""

@@ -27,6 +27,7 @@ from actors.runtime.text import is_visible
 from actors.world import Terrain, World
 from actors.world.claims import LISTED, Claims, Share
 from actors.world.extents import share_at
+from actors.world.limits import Area
 
 HOME = "home"
 LONGEST_NAME = 60
@@ -61,7 +62,7 @@ class Recall:
             raise
 
     async def locate(self, name: str) -> BlockPos:
-        """The spot of that name, in any case; else the nearest of that kind or block.
+        """The spot of that name, in any case; else the nearest of that kind or block, or our mount.
 
         Raises `BodyError` with near names if there is none.
         """
@@ -73,6 +74,8 @@ class Recall:
         for wanted in meanings:
             if found := await self._nearest(wanted, 1):
                 return found[0].position
+        if self._context.in_world and (left := self._context.world.vehicles.left_at(block)):
+            return left
         spots = await self._writer.read(partial(places.spot_names, server=realm.server))
         doubted = self._context.whereabouts.doubted
         if await self._writer.read(lambda db: worlds.with_spot(db, doubted, folded(name))):
@@ -202,9 +205,13 @@ class Recall:
         return self._context.world.claims.shares
 
     async def share(self, position: Point) -> Share:
-        """Let us use the container, station, field or pen there as if it were ours."""
-        realm, terrain = await self._realm(), self._context.world.terrain.frozen()
-        share = await off_loop(partial(share_at, terrain, _cell(position)))
+        """Let us use the container, station, field, pen or vehicle there as if it were ours."""
+        realm, world = await self._realm(), self._context.world
+        if vehicle := world.vehicles.at(cell := _cell(position)):
+            share = Share(Area.around([cell, vehicle.position.cell]), vehicle.type.name)
+            world.vehicles.note(vehicle, lent=True)
+        else:
+            share = await off_loop(partial(share_at, world.terrain.frozen(), cell))
         await self._recorder.change_shares(
             lambda db: claims.add_share(db, realm, box_of(share.area), share.what)
         )

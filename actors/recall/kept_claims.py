@@ -4,19 +4,21 @@ import functools
 from collections import Counter, defaultdict
 from collections.abc import Mapping
 from sqlite3 import Connection
+from uuid import UUID
 
 import attrs
 
 from actors.events import now_ms, one_line
 from actors.game import BlockPos
 from actors.recall import claims as tables
-from actors.recall import modded_states, seen
+from actors.recall import modded_states, seen, vehicles
 from actors.recall.claims import ANY_BOT, ClaimRow, StoreRow
 from actors.recall.places import Realm
 from actors.recall.writer import MemoryWriter
 from actors.world import World
 from actors.world.claims import Claim, Claims, Maker, Share, Stored
 from actors.world.limits import Area
+from actors.world.vehicles import Kept
 from actors.world.vision import Seen
 
 
@@ -37,6 +39,7 @@ class Record:
     shares: dict[str, list[Share]] = attrs.Factory(dict)
     seen: defaultdict[str, Seen] = attrs.Factory(lambda: defaultdict(Seen))
     of_others: Counter[str] = attrs.Factory(Counter)
+    vehicles: dict[UUID, Kept] = attrs.Factory(dict)
     modded: dict[str, Mapping[int, str]] = attrs.Factory(dict)
 
 
@@ -53,6 +56,7 @@ def read_record(db: Connection, server: str, bot: str) -> Record:
     for dimension, cell, store in tables.stores_in(db, server, bot):
         record.stored[dimension][cell] = Stored(*store)
     record.of_others.update(tables.of_others(db, server, bot))
+    record.vehicles = vehicles.of_bot(db, server, bot)
     record.modded = modded_states.in_world(db, server)
     sighted = defaultdict[str, dict[BlockPos, str]](dict)
     for dimension, cell, block in seen.in_world(db, server):
@@ -99,6 +103,7 @@ class KeptClaims(dict[str, Claims]):
         world.modded.resume(self._record.modded, self._save_modded)
         world.keep_claims_in(self)
         world.drops.keep_of_others_in(self._record.of_others, self._save_of_others)
+        world.vehicles.keep_in(self._record.vehicles, self._save_vehicles)
         world.vision.resume(self._record.seen, save)
 
     def take_shares(self, shares: dict[str, list[Share]]) -> None:
@@ -112,6 +117,10 @@ class KeptClaims(dict[str, Claims]):
     def _save_modded(self, registry: str, names: Mapping[int, str]) -> None:
         self._record.modded = {registry: names}
         self._writer.enter(lambda db: modded_states.replace(db, self.server, registry, names))
+
+    def _save_vehicles(self) -> None:
+        kept = dict(self._record.vehicles)
+        self._writer.enter(lambda db: vehicles.save(db, self.server, self.bot, kept))
 
     def _save_of_others(self) -> None:
         counts = dict(self._record.of_others)

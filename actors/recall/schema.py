@@ -88,6 +88,11 @@ STEPS = (
         PRIMARY KEY (server, registry, state)
     ) WITHOUT ROWID;
     """,
+    """
+    CREATE TABLE vehicles (
+        server TEXT NOT NULL, bot TEXT NOT NULL, kept TEXT NOT NULL, PRIMARY KEY (server, bot)
+    ) WITHOUT ROWID;
+    """,
 )
 """Never change one that has been released."""
 _FIRST_TABLES = frozenset({"places", "history"})

@@ -10,6 +10,7 @@ import trio
 
 from actors.game import ZERO, Box, EntityType, Stack, Vec3
 from actors.game.seats import hips, seat
+from actors.game.vehicles import HORSES, is_boat
 from actors.protocol import messages as m
 from actors.world.part import WorldPart
 from actors.world.roster import Roster
@@ -47,6 +48,8 @@ class Entity:
     """Some of its metadata could not be read."""
     profile: str = ""
     """The name in a player's profile, which an NPC keeps when its entry is withdrawn."""
+    attributes: dict[str, m.Attribute] = attrs.Factory(dict)
+    """Only a horse's."""
 
     @property
     def stack(self) -> Stack | None:
@@ -137,7 +140,7 @@ def moved_by(current: Vec3, change: Vec3, flags: m.Relative, first: m.Relative) 
 class Entities(WorldPart):
     handles = (
         *(m.SpawnEntity, m.RemoveEntities, m.EntityData, m.EntityStatus, m.Equipment, m.Leash),
-        *(m.MoveEntity, m.PlaceEntity, m.Passengers, m.Damage),
+        *(m.MoveEntity, m.PlaceEntity, m.Passengers, m.Damage, m.Attributes),
     )
 
     def __init__(self, own_id: int, player_type: EntityType, roster: Roster) -> None:
@@ -147,6 +150,9 @@ class Entities(WorldPart):
         self._passengers: dict[int, tuple[int, ...]] = {}
         """By vehicle, in the order of their seats. Either may be us, or not yet shown."""
         self._vehicles: dict[int, int] = {}
+        self._boats: dict[int, Entity] = {}
+        self._told: dict[int, Vec3] = {}
+        """Where the server last said a vehicle is that we have since steered."""
         self._profiles = roster.names
         self.players = roster.online
         """Everyone online, near or not. NPCs are not."""
@@ -160,6 +166,20 @@ class Entities(WorldPart):
     def mobs(self) -> Collection[Entity]:
         """The living, other than players."""
         return self._mobs.values()
+
+    @property
+    def boats(self) -> Collection[Entity]:
+        return self._boats.values()
+
+    def passengers_of(self, vehicle: Entity) -> tuple[int, ...]:
+        return self._passengers.get(vehicle.id, ())
+
+    def steer(self, vehicle: Entity, position: Vec3, yaw: float) -> None:
+        """Its driver moves it, and takes no notice of the server's echoes."""
+        self._told.setdefault(vehicle.id, vehicle.position)
+        vehicle.position = vehicle.came_from = position
+        vehicle.yaw = yaw
+        self._carry(vehicle)
 
     def get(self, entity_id: int | None) -> Entity | None:
         return None if entity_id is None else self._by_id.get(entity_id)
@@ -199,6 +219,8 @@ class Entities(WorldPart):
         self._mobs.clear()
         self._passengers.clear()
         self._vehicles.clear()
+        self._boats.clear()
+        self._told.clear()
 
     def reset(self, place: m.Respawn, *, new_dimension: bool) -> Self:
         if new_dimension:
@@ -244,6 +266,10 @@ class Entities(WorldPart):
             self._passengers[vehicle_id] = seated
             self._settle(vehicle_id)
 
+    def _forget(self, entity_id: int) -> None:
+        for index in (self._mobs, self._boats, self._told):
+            index.pop(entity_id, None)
+
     def _unseat(self, passenger_id: int) -> None:
         if (vehicle_id := self._vehicles.get(passenger_id)) is not None:
             self._seat(vehicle_id, [i for i in self._passengers[vehicle_id] if i != passenger_id])
@@ -275,6 +301,10 @@ class Entities(WorldPart):
             crowd = entity.type is self._player_type
             entity.came_from = entity.position if crowd else self.shown_at(entity)
             entity.moved_on = self.ticks
+            steered_to = entity.position
+            if self._told:
+                entity.position = self._told.pop(motion.id, steered_to)
+            is_steered = entity.position is not steered_to and entity is self.our_vehicle
             if isinstance(motion, m.MoveEntity):
                 entity.position = entity.position.offset(*motion.delta)
             elif motion.relative is m.Relative.NONE:
@@ -282,6 +312,9 @@ class Entities(WorldPart):
             else:
                 flags = motion.relative
                 entity.position = moved_by(entity.position, motion.position, flags, m.Relative.X)
+            if is_steered:
+                self._told[motion.id], entity.position = entity.position, steered_to
+                continue
             if motion.yaw is not None:
                 entity.yaw = motion.yaw
             if motion.pitch is not None:
@@ -301,6 +334,9 @@ class Entities(WorldPart):
                     self._mobs |= {entity.id: entity} if entity.living else {}
             case m.MoveEntity() | m.PlaceEntity():
                 self.move((message,))
+            case m.Attributes() if entity := self._by_id.get(message.id):
+                if entity.type.name in HORSES:
+                    entity.attributes |= message.attributes
             case m.Leash() if entity := self._by_id.get(message.id):
                 entity.data["leashed"] = message.holder_id > 0
             case m.Equipment() if entity := self._by_id.get(message.id):
@@ -322,7 +358,9 @@ class Entities(WorldPart):
                     pitch=message.pitch,
                     profile=self._profiles.get(message.uuid, ""),
                 )
-                self._mobs.pop(message.id, None)
+                self._forget(message.id)
+                if is_boat(kind.name):
+                    self._boats[message.id] = entity
                 if entity.living and kind.name != "player":
                     self._mobs[message.id] = entity
                 self._settle(message.id)
@@ -338,5 +376,5 @@ class Entities(WorldPart):
             case m.RemoveEntities():
                 for entity_id in message.ids:
                     self._by_id.pop(entity_id, None)
-                    self._mobs.pop(entity_id, None)
+                    self._forget(entity_id)
                     self._seat(entity_id, ())

@@ -39,6 +39,7 @@ from actors.world.signs import Signs
 from actors.world.sky import Sky
 from actors.world.slots import Slots
 from actors.world.terrain import Terrain
+from actors.world.vehicles import Vehicles
 from actors.world.vision import Vision
 from actors.world.vitals import Vitals
 
@@ -114,6 +115,7 @@ class World:
         self._round_trips = RoundTrips(play.send, self.until, may_ping=may_ping)
         self.claimer = Claimer(self)
         self.drops = DropTracker(self)
+        self.vehicles = Vehicles(self)
 
         self.terrain: Terrain = self._loader.empty_terrain(place)
         self._handled_by: dict[type[m.Message], list[str]] = {}

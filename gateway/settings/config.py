@@ -61,6 +61,7 @@ class Config(MemoryConfig):
     walk_can_dig: bool = argument(default=_TRAVEL.dig)
     walk_can_place: bool = argument(default=_TRAVEL.place)
     walk_break_crafted: bool = argument(default=_TRAVEL.break_crafted)
+    walk_can_ride: bool = argument(default=_TRAVEL.ride)
     walk_allow_parkour: bool = argument(default=_TRAVEL.parkour)
     walk_dig_cost: float = argument(default=_TRAVEL.dig_cost, within=(1, 1000))
     walk_place_cost: float = argument(default=_TRAVEL.place_cost, within=(1, 1000))
@@ -101,6 +102,7 @@ class Config(MemoryConfig):
             dig=self.walk_can_dig,
             place=self.walk_can_place,
             break_crafted=self.walk_break_crafted,
+            ride=self.walk_can_ride,
             parkour=self.walk_allow_parkour,
             dig_cost=self.walk_dig_cost,
             place_cost=self.walk_place_cost,

@@ -198,6 +198,15 @@ def _actions(game):
     return {
         m.ConfirmTeleport: ("teleport_confirm", lambda v: {"teleportId": v.id}),
         m.Move: ("position position_look look flying", lambda v: _move(v, protocol)),
+        m.MoveVehicle: (
+            "vehicle_move",
+            lambda v: (
+                {"x": v.position.x, "yaw": 90, "pitch": -45}
+                | _when(v.on_ground, {"onGround": True})
+            ),
+        ),
+        m.Paddle: ("steer_boat", lambda v: {"leftPaddle": True, "rightPaddle": False}),
+        m.Steer: ("steer_vehicle", lambda v: {"sideways": -0.5, "forward": 1, "jump": 2}),
         m.Keys: (
             "player_input",
             lambda v: {

@@ -86,7 +86,7 @@ async def test_a_ring_of_riders_does_not_hang_us():
 async def test_we_sit_low_in_a_minecart_and_get_off_above_the_ground(put_down):
     async with playing(legal=False) as game:
         cart, player = game.show("minecart", (2.5, FEET, 0.5)), game.player
-        # The simulator has no vehicles, and would put us back where we got on.
+        # The simulator does not have this cart, and would put us back where we got on.
         game.server.faults.drop = lambda message: isinstance(message, m.Move)
         player.send(m.Passengers(cart, (player.id,)))
         player.send(m.MoveEntity(cart, Vec3(4.0, 0.0, 0.0)))

@@ -90,6 +90,6 @@ class FollowJob(JobKind[State]):
 async def _stay_with(body: Body, leader: Entity) -> None:
     if leader.position.distance(body.world.pose.position) > _DISTANCE + _SLACK:
         with Catching(Reason.NO_TARGET):
-            await goto.keep_up(body, leader, _DISTANCE)
+            await goto.keep_up(body, leader, _DISTANCE, rides=True)
     await body.look_at(leader.eye)
     await body.motor.tick()

@@ -6,6 +6,7 @@ from actors.body import Body
 from actors.game import Vec3
 from actors.jobs.context import JobContext, JobView
 from actors.jobs.kind import JobKind, Preview
+from actors.jobs.kinds.boatyard import BOATYARD
 from actors.jobs.record import Outline
 from actors.recall.api import HOME
 from actors.recall.places import folded
@@ -86,5 +87,7 @@ class GotoJob(JobKind[State]):
         return f"arrived at {world.pose.position.cell}"
 
     async def _travel(self, body: Body) -> None:
-        go = goto.fly_to if body.world.pose.flying else goto.go_to
-        await go(body, self._target)
+        if body.world.pose.flying:
+            await goto.fly_to(body, self._target)
+        else:
+            await goto.go_to(body, self._target, BOATYARD)

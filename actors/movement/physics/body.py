@@ -41,6 +41,7 @@ class PhysicsBody:
         self.pose = world.pose
         self.has = world.game.version.has
         self.traits = Traits(world)
+        self.half_width, self.is_player = HALF_WIDTH, True
         self.carried = Carried()
         self.nearby = Nearby(world)
         self.collider = Collider(world, self.nearby, lambda: self.carried.fall_distance)
@@ -59,7 +60,7 @@ class PhysicsBody:
         x0, x1 = (x0, x1) if x0 < x1 else (x1, x0)
         y0, y1 = (y0, y1) if y0 < y1 else (y1, y0)
         z0, z1 = (z0, z1) if z0 < z1 else (z1, z0)
-        half = HALF_WIDTH
+        half = self.half_width
         way = Box(x0 - half, y0, z0 - half, x1 + half, y1 + _TALLEST, z1 + half)
         self.here = self.nearby.patch(way)
 

@@ -33,6 +33,9 @@ class Collider:
         west, north, east, south = self._world.border.sides
         within = west <= area.x0 and area.x1 <= east and north <= area.z0 and area.z1 <= south
         found = [] if within else self._border_shapes(area)
+        for boat in self._world.entities.boats:
+            if boat.box.intersects(area) and boat is not self._world.vehicle:
+                found.append((boat.box, boat.position.cell))
         if area.y0 >= patch.top:
             return found
         found += [solid for solid in patch.solids if solid[0].intersects(area)]

@@ -36,6 +36,12 @@ def is_climbing(body: PhysicsBody) -> bool:
     )
 
 
+def touch_blocks_late(body: PhysicsBody) -> None:
+    """In the releases where that follows the drag, and not the move."""
+    if body.has(Feature.LATE_BLOCK_EFFECTS):
+        touch_blocks(body)
+
+
 def touch_blocks(body: PhysicsBody) -> None:
     """Let the blocks under us, and those that this tick's move passed through, act on us."""
     pose, carried, terrain = body.pose, body.carried, body.world.terrain

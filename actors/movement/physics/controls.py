@@ -20,7 +20,7 @@ def apply(body: PhysicsBody, slow: bool, under_water: bool) -> None:
     keys = body.keys
     _update_sprint(body, slow, under_water)
     _rise_or_sink(body)
-    _come_to_rest(body)
+    come_to_rest(body)
     body.stride = _stride(
         keys.left - keys.right,
         keys.forward - keys.backward,
@@ -58,9 +58,9 @@ def _rise_or_sink(body: PhysicsBody) -> None:
         body.accelerate(0.0, -_SWIM_STROKE, 0.0)
 
 
-def _come_to_rest(body: PhysicsBody) -> None:
+def come_to_rest(body: PhysicsBody) -> None:
     x, y, z = body.pose.velocity
-    if not body.has(Feature.SQUARE_INPUT):
+    if not (body.has(Feature.SQUARE_INPUT) and body.is_player):
         x, z = (0.0 if abs(speed) < _AT_REST else speed for speed in (x, z))
     elif x * x + z * z < 9e-6:
         x = z = 0.0

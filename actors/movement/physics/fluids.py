@@ -38,7 +38,7 @@ def sense(body: PhysicsBody, was_submerged: bool) -> None:
         body.carried.fall_distance *= 0.5
     terrain, water = body.world.terrain, body.world.game.blocks.is_water
     eye = pose.eye.offset(0.0, 0.0 if body.has(Feature.EYES_AT_EYE_HEIGHT) else -_NOSE, 0.0)
-    top = _surface(body, water, eye.cell)
+    top = surface(body, water, eye.cell)
     pose.submerged = top is not None and top > eye.y
     diving = was_submerged and bool(water[terrain.state(*pose.position.cell)])
     pose.swimming = (
@@ -73,7 +73,7 @@ def _sense_lava(body: PhysicsBody) -> None:
     body.pose.in_lava, body.lava_depth = bool(depth), depth or 0.0
 
 
-def _surface(body: PhysicsBody, fluid: Fluid, cell: BlockPos) -> float | None:
+def surface(body: PhysicsBody, fluid: Fluid, cell: BlockPos) -> float | None:
     """The y of the fluid's surface in `cell`, or None if it holds none."""
     terrain = body.world.terrain
     state = terrain.state(*cell)
@@ -91,14 +91,17 @@ def _immerse(body: PhysicsBody, fluid: Fluid, strength: float) -> float | None:
     bottom = pose.position.y if exact else box.y0
     depth, current, count = 0.0, ZERO, 0
     for cell in sorted(box.cells()):
-        top = _surface(body, fluid, cell)
+        top = surface(body, fluid, cell)
         if top is not None and top >= box.y0:
             depth, count = max(depth, top - bottom), count + 1
             flow = _flow(terrain, fluid, cell)
             current = current.offset(*scaled(flow, depth if depth < SHALLOW else 1.0))
     faint = squared(current) < _FAINTEST_CURRENT if exact else current == ZERO
     if not (faint or pose.flying):
-        pose.velocity = _pushed(pose.velocity, scaled(scaled(current, 1.0 / count), strength))
+        mean = scaled(current, 1.0 / count)
+        pose.velocity = _pushed(
+            pose.velocity, scaled(mean if body.is_player else unit(mean), strength)
+        )
     return depth if count else None
 
 

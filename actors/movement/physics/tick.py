@@ -4,7 +4,6 @@ import operator
 
 import attrs
 
-from actors.game import Feature
 from actors.movement.physics import contact, controls, crowd, fluids, posture
 from actors.movement.physics.body import Carried, PhysicsBody
 from actors.movement.physics.travel import travel
@@ -48,6 +47,7 @@ class Physics:
             (world.terrain, world.terrain.revision, world.predicted.copy(), world.game.block_tags),
             (vitals.attributes.copy(), vitals.effects.copy(), vitals.abilities, vitals.may_sprint),
             (world.slots[FEET], world.slots[LEGS]),
+            [boat.position for boat in world.entities.boats],
         )
 
 
@@ -62,8 +62,7 @@ def advance(body: PhysicsBody, keys: Keys) -> None:
     posture.leave_walls(body)
     controls.apply(body, slow, was_submerged and pose.in_water)
     travel(body)
-    if body.has(Feature.LATE_BLOCK_EFFECTS):
-        contact.touch_blocks(body)
+    contact.touch_blocks_late(body)
     pose.climbing = contact.is_climbing(body)
     pose.flying = pose.flying and not pose.on_ground
     posture.update(body)

@@ -58,6 +58,8 @@ class TravelRules:
     """Whether a route may break blocks of any kind, and dig and build in what is somebody's."""
     parkour: bool = False
     open_doors: bool = True
+    ride: bool = True
+    """Whether a long way may be gone by boat, horse or minecart."""
     dig_cost: float = 4.0
     """A tick of digging counts as this many ticks of walking."""
     place_cost: float = 12.0

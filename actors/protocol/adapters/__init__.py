@@ -11,6 +11,7 @@ from actors.protocol.adapters import (
     recipes,
     session,
     signs,
+    vehicles,
     windows,
     world,
 )
@@ -29,6 +30,7 @@ _ADAPTERS = declared_in(
     player,
     recipes,
     session,
+    vehicles,
     windows,
     world,
 )

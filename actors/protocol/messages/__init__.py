@@ -9,5 +9,6 @@ from actors.protocol.messages.chat import *  # noqa: F403
 from actors.protocol.messages.displays import *  # noqa: F403
 from actors.protocol.messages.recipes import *  # noqa: F403
 from actors.protocol.messages.session import *  # noqa: F403
+from actors.protocol.messages.vehicles import *  # noqa: F403
 from actors.protocol.messages.windows import *  # noqa: F403
 from actors.protocol.messages.world import *  # noqa: F403

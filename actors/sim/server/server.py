@@ -20,6 +20,7 @@ from actors.sim.server.entities.damage import damage_type_named
 from actors.sim.server.entities.items import ItemEntity
 from actors.sim.server.entities.living import Living
 from actors.sim.server.entities.mobs.mob import Mob
+from actors.sim.server.entities.vehicles.vehicle import Vehicle
 from actors.sim.server.level import OVERWORLD, Level
 from actors.sim.server.net import chat, play
 from actors.sim.server.net.connection import Connection
@@ -150,6 +151,7 @@ class Server:
         stacks: Slots = []
         for level in self.levels.values():
             stacks += (item.stack for item in level.items)
+            stacks += (e.stack for e in level.entities.by_id.values() if isinstance(e, Vehicle))
             stacks += itertools.chain(*level.containers.by_cell.values())
         for player in (*self.players.values(), *self.departed.values()):
             stacks += (player.cursor, *player.slots[RESULT + 1 :])

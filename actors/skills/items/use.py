@@ -6,6 +6,7 @@ import trio
 from actors.body.body import Body
 from actors.events import EventLog
 from actors.game import BlockPos, Item, Stack
+from actors.game.vehicles import HORSES
 from actors.gate import only_somebodys, whose_mob
 from actors.hands import aim
 from actors.hands.wielding import can_touch, nearest_point
@@ -14,9 +15,11 @@ from actors.protocol import messages as m
 from actors.runtime import BodyError, Catching, Reason, Unconfirmed
 from actors.skills.items.replies import said_since
 from actors.skills.items.windows import approach, filled_menu, right_click
+from actors.skills.riding import boarding
 from actors.skills.travel.goto import keep_up, or_reaching_across
 from actors.world import Entity, World
 from actors.world.labels import find_shown, is_kind, names_shown
+from actors.world.vehicles import is_tame
 
 FULL_FOOD = 20
 _SLOW_MEAL, _LONGEST_MEAL = 2.4, 60.0
@@ -27,6 +30,8 @@ _MENU_SECONDS = 1.0
 """Plugins open a menu, and fill it, some ticks after the click."""
 _FINISHED_USING = 9
 _APPROACHES = 4
+_BUCKING_SECONDS = 5.0
+_FOR_A_HORSE = ("wheat", "sugar", "apple", "carrot", "hay_block", "lead", "name_tag")
 _THROWN_FROM, _FARTHEST_SEAT = 1.0, 8.0
 _CHANGES_BY_ITSELF = ("shared_flags", "air_supply", "health", "pose", "mob_flags", "ticks_frozen")
 """Metadata that changes by itself, and so shows nothing."""
@@ -126,6 +131,10 @@ async def use_entity(body: Body, who: str | Entity, events: EventLog | None = No
     if entity.type.name in _UNCLICKABLE or not entity.has_hitbox:
         raise BodyError(f"{name} cannot be clicked", reason=Reason.NO_TARGET, hint="name a mob")
     await body.close_window()
+    if world.vehicle is entity:
+        await boarding.get_off(body)
+    if is_wild := _is_to_be_tamed(world, entity):
+        await boarding.free_hand(body)
     meant = world.slots.held
     for _ in range(_APPROACHES):
         if not can_touch(world, entity):
@@ -157,6 +166,8 @@ async def use_entity(body: Body, who: str | Entity, events: EventLog | None = No
     world.slots.touching = None
     await world.until(effects, _MENU_SECONDS)
     seen, opened = effects(), await _read_window(world)
+    if is_wild and world.vehicle is entity:
+        seen = await _sit_out(world, entity) or seen
     chat = said_since(events, world, seq) if events else ()
     if chat and (world.entities.is_npc(entity) or entity in names_shown(world)):
         seen += ("the server spoke",)  # It is all that many NPCs do.
@@ -166,6 +177,21 @@ async def use_entity(body: Body, who: str | Entity, events: EventLog | None = No
             hint="it may need another item in hand",
         )
     return UsedEntity(name, distance, seen, opened, chat)
+
+
+def _is_to_be_tamed(world: World, entity: Entity) -> bool:
+    """A wild horse lets on only an empty hand. Some things are meant for it, though."""
+    held = world.slots.held
+    is_meant = held is not None and held.name.endswith(_FOR_A_HORSE)
+    return entity.type.name in HORSES and not (is_tame(entity) or is_meant)
+
+
+async def _sit_out(world: World, horse: Entity) -> tuple[str, ...]:
+    """What it has decided, if it has."""
+    await world.until(lambda: is_tame(horse) or world.vehicle is not horse, _BUCKING_SECONDS)
+    if is_tame(horse):
+        return (f"we have tamed the {horse.type.name}, and are riding it",)
+    return () if world.vehicle is horse else (f"the {horse.type.name} threw us off; try again",)
 
 
 def _choose_entity(world: World, who: str) -> Entity:

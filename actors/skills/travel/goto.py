@@ -13,6 +13,7 @@ from actors.hands.aim import check_height
 from actors.hands.wielding import can_touch
 from actors.movement import Fly, Goal, Jump, TravelRules
 from actors.runtime import BodyError, Reason, Unconfirmed, off_loop
+from actors.skills.riding.rides import Boatyard, ride_most_of, ride_towards
 from actors.skills.travel.ground import Destination, on_ground
 from actors.world import Entity, World
 from actors.world.labels import find_shown
@@ -48,10 +49,11 @@ def goal_in_sight(cell: BlockPos) -> Goal:
     return Goal.near(cell.centre, 8.0, 512.0, 512.0)
 
 
-async def go_to(body: Body, goal: Destination) -> None:
+async def go_to(body: Body, goal: Destination, boatyard: Boatyard | None = None) -> None:
     """`walk_to`, where a goal with no height, or with one in mid-air, means the ground."""
     point = goal.at(body.world.pose.position.y)
     check_in_world(body.world, goal)
+    await ride_most_of(body, point, boatyard)
     if not body.world.terrain.is_loaded(point.cell):
         await come_in_sight_of(body, point.cell)
         body.progress.replans += 1
@@ -101,6 +103,8 @@ def _slack(body: Body) -> float:
 async def come_in_sight_of(body: Body, cell: BlockPos) -> None:
     """Until its chunk is loaded."""
     terrain = body.world.terrain
+    if not terrain.is_loaded(cell):
+        await ride_most_of(body, cell.centre)
     if not terrain.is_loaded(cell):
         await body.travel_until(lambda: terrain.is_loaded(cell), [goal_in_sight(cell)])
 
@@ -182,8 +186,11 @@ async def approach(body: Body, who: str) -> Gaze:
     return await look(body, entity.eye)
 
 
-async def keep_up(body: Body, entity: Entity, distance: float) -> None:
-    """Get within about `distance` of `entity`, planning again whenever it has moved on."""
+async def keep_up(body: Body, entity: Entity, distance: float, *, rides: bool = False) -> None:
+    """Get within about `distance` of `entity`, planning again whenever it has moved on.
+
+    If it `rides`, it may end on a boat or a horse beside it.
+    """
     pose = body.world.pose
 
     def has_moved_on(seen_at: Vec3) -> bool:
@@ -192,6 +199,8 @@ async def keep_up(body: Body, entity: Entity, distance: float) -> None:
     while math.dist(pose.position[::2], entity.position[::2]) > distance + 0.5 or (
         abs(pose.position.y - entity.position.y) > 3
     ):
+        if rides and await ride_towards(body, entity.position, stay_on=True):
+            return
         goal = Goal.near(entity.position, distance, 2.5, 2.5)
         await body.travel_until(partial(has_moved_on, entity.position), [goal])
         check_present(body, entity)

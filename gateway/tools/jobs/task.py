@@ -79,6 +79,7 @@ async def run(call: Call, arguments: Arguments) -> Result:
             job = await jobs.finish(task_id, text)
         case "cancel":
             job = await jobs.cancel(task_id, text)
+            call.notes += job.deeds.notes[-1:]
             return summary_of(job)
         case "forget":
             job = await jobs.forget(task_id)

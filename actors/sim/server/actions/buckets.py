@@ -12,13 +12,13 @@ from actors.sim.server.player.player import Player
 
 
 def use(player: Player, slot: int, stack: Stack) -> None:
-    hit = _looked_at(player, at_sources=stack.name == "bucket") if player.may_build else None
+    hit = looked_at(player, at_sources=stack.name == "bucket") if player.may_build else None
     if hit is None or not protection.may_interact(player, hit[0]):
         return
     if stack.name == "bucket":
         left = _fill(player, hit[0])
     else:
-        left = _empty(player, *hit, stack.name.removesuffix("_bucket"))
+        left = _empty(player, *hit[:2], stack.name.removesuffix("_bucket"))
     if left is None:
         player.window.send_all()
     elif not player.creative:
@@ -29,7 +29,7 @@ def use(player: Player, slot: int, stack: Stack) -> None:
 
 def fill_bottle(player: Player, slot: int, stack: Stack) -> None:
     """The water stays, as in Pumpkin's glass_bottle.rs."""
-    hit, world = _looked_at(player, at_sources=True), player.level.world
+    hit, world = looked_at(player, at_sources=True), player.level.world
     if (
         hit
         and world.traits[world.get(hit[0])] & t.WATER
@@ -84,7 +84,7 @@ def _change(player: Player, cell: BlockPos, state: int) -> None:
     neighbours.changed(player.level, cell)
 
 
-def _looked_at(player: Player, at_sources: bool) -> tuple[BlockPos, Face] | None:
+def looked_at(player: Player, at_sources: bool) -> tuple[BlockPos, Face, Vec3] | None:
     world, eyes, reach = player.level.world, player.eyes, player.reach
     look = look_vector(player.yaw, player.pitch, reach)
     end = eyes.offset(*look)
@@ -98,7 +98,8 @@ def _looked_at(player: Player, at_sources: bool) -> tuple[BlockPos, Face] | None
         hits = [(share, box) for box in boxes if (share := enters(box, eyes, end)) is not None]
         if hits:
             share, box = min(hits)
-            return BlockPos(*cell), _face_at(box, eyes.offset(*(along * share for along in look)))
+            point = eyes.offset(*(along * share for along in look))
+            return BlockPos(*cell), _face_at(box, point), point
     return None
 
 

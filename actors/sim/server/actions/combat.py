@@ -62,8 +62,11 @@ def attack(player: Player, message: m.Attack) -> None:
         player.violate(
             Rule.ATTACK, f"attacked while using {player.using.item.name}", m.PlayerAction
         )
-    elif reaches(player, target) and isinstance(target, Living) and _may_hit(player, target):
-        _strike(player, target)
+    elif reaches(player, target) and _may_hit(player, target):
+        if isinstance(target, Living):
+            _strike(player, target)
+        else:
+            target.strike(player, sum(_damage(player)))
 
 
 def stab(player: Player) -> None:
@@ -104,7 +107,7 @@ def _is_ready(player: Player) -> bool:
     return _held_spear(player) is None or ticks * _attribute(player, "attack_speed") >= 20
 
 
-def _may_hit(player: Player, target: Living) -> bool:
+def _may_hit(player: Player, target: Entity) -> bool:
     inside = player.level.border.contains(target.position.cell)
     return inside and not player.spectator and _is_ready(player)
 

@@ -48,6 +48,8 @@ class Motion:
     reply_due: bool = False
     """The next position packet answers a teleport, and is not that tick's move."""
     moved_since_tick_end: bool = False
+    put_back: bool = False
+    """Its vehicle has been, and it has yet to answer."""
     floating: bool = False
     floating_ticks: int = 0
     posed_for: tuple[object, ...] = ()
@@ -127,6 +129,8 @@ def move(player: Player, message: m.Move) -> None:
         return
     if message.rotation:
         player.turn(*message.rotation)
+    if player.vehicle:
+        return
     if player.bed:
         if target.distance(player.position) > SLEEPERS_LEEWAY:
             teleport(player, player.position)

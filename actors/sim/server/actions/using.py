@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from functools import partial
 
 from actors.game import BlockPos, Stack
+from actors.game.vehicles import is_boat
 from actors.protocol import messages as m
 from actors.sim.server.actions import (
     beds,
@@ -21,6 +22,7 @@ from actors.sim.server.blocks.traits import by_family
 from actors.sim.server.config import Behaviour
 from actors.sim.server.entities import bobbers
 from actors.sim.server.entities.mobs import leads
+from actors.sim.server.entities.vehicles import boats, minecarts
 from actors.sim.server.player import components
 from actors.sim.server.player.enchantments import enchantment_level
 from actors.sim.server.player.inventory import ARMOUR, OFF_HAND, worn_slot
@@ -111,7 +113,9 @@ def use_item(player: Player, message: m.UseItem) -> None:
         return
     if message.yaw or message.pitch:  # Versions that do not send them read as nothing.
         player.turn(message.yaw, message.pitch)
-    USE_ITEM.get(stack.name, _eat_or_wear)(player, hand, stack)
+    USE_ITEM.get(stack.name, boats.place if is_boat(stack.name) else _eat_or_wear)(
+        player, hand, stack
+    )
 
 
 def _eat_or_wear(player: Player, hand: int, stack: Stack) -> None:
@@ -192,6 +196,7 @@ USE_ITEM_ON_BLOCK: Mapping[str, Callable[[Player, m.UseItemOn, int, Stack], None
     "axe": reworking.strip,
     "shears": reworking.carve,
     "potion": reworking.wet,
+    "minecart": minecarts.place,
 }
 """By family: the items, other than blocks, that act on the block that is clicked."""
 

@@ -132,7 +132,7 @@ class Order(Checks):
             self._moved = False
         elif kind is m.Move and not self.client.is_reply:
             self._moved = not self.client.skips_ticks
-        elif self._moved:
+        elif self._moved and kind is not m.MoveVehicle:
             self.flag("PacketOrderO", f"{name_of(kind)} between a move and its tick end")
 
     @on(*INTERACTS, m.Move)

@@ -25,6 +25,7 @@ from actors.sim.server.anticheat.client import (
 from actors.sim.server.blocks import traits as t
 from actors.sim.server.blocks.collision import TOUCH, between, shrunk, slide, swept
 from actors.sim.server.entities.mobs.mob import Mob
+from actors.sim.server.entities.vehicles.boats import Boat
 from actors.sim.server.player.posture import Pose
 
 TOLERANCE, SET_BACK_FROM = 0.001, 0.1
@@ -169,6 +170,10 @@ class Simulation(Checks):
             player.may_fly
             or player.bed
             or client.riding
+            or any(
+                isinstance(each, Boat)
+                for each in player.level.entities.touching(box.grown(1.0, 1.0, 1.0))
+            )
             or not _ODD_EFFECTS.isdisjoint(client.effects)
         ):
             return True

@@ -3,12 +3,15 @@
 import math
 
 from actors.game import BlockPos
+from actors.game.vehicles import MINECART, is_boat
 from actors.sim.server.blocks import loot, neighbours
 from actors.sim.server.blocks.world import cells_between
 from actors.sim.server.commands.arguments import Arguments, CommandError, is_inside_border
 from actors.sim.server.entities import items
 from actors.sim.server.entities.entities import Entity
 from actors.sim.server.entities.mobs.species import SPECIES
+from actors.sim.server.entities.vehicles.boats import Boat
+from actors.sim.server.entities.vehicles.minecarts import Minecart
 from actors.sim.server.sky import DAY_TICKS, Weather
 
 FILL_LIMIT = 32768
@@ -92,6 +95,12 @@ def summon(arguments: Arguments) -> None:
         raise CommandError("commands.summon.failed")
     if kind in SPECIES:
         level.summon(kind, position)
+    elif is_boat(kind):
+        level.entities.add(
+            Boat(level, kind if kind in level.game.items else f"oak_{kind}", position)
+        )
+    elif kind == MINECART:
+        level.entities.add(Minecart(level, kind, position))
     else:
         level.entities.add(Entity(level, kind, position))
     arguments.player.tell("commands.summon.success", server.translate(f"entity.minecraft.{kind}"))

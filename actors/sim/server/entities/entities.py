@@ -35,6 +35,8 @@ class Entity:
     """Ticks between reports of a steady movement."""
     spawn_data = 0
     """See `SpawnEntity.data`."""
+    riders: tuple[Player, ...] = ()
+    vehicle: Entity | None = None
 
     def __init__(
         self,
@@ -62,6 +64,16 @@ class Entity:
         half = self.type.width / 2
         return Box(x - half, y, z - half, x + half, y + self.type.height, z + half)
 
+    @property
+    def driver(self) -> Player | None:
+        """The rider whose client moves it."""
+        return None
+
+    @property
+    def top_speed(self) -> float:
+        """Under a driver, in blocks a tick."""
+        return 0.0
+
     def snapshot(self) -> _Reported:
         return _Reported(self.position, self.yaw, self.pitch, self.on_ground)
 
@@ -77,6 +89,9 @@ class Entity:
 
     def interact(self, player: Player, slot: int) -> None:
         """A right click, with the hand that holds `slot`."""
+
+    def strike(self, player: Player, amount: float) -> None:
+        """A blow on what does not live."""
 
     def shown_to(self, player: Player) -> None:
         """Send what its spawn and its metadata do not say."""

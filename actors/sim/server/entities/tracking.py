@@ -153,6 +153,8 @@ class Entities:
         if metadata := entity.metadata():
             player.send(m.EntityData(entity.id, metadata))
         entity.shown_to(player)
+        if entity.riders:
+            player.send(m.Passengers(entity.id, tuple(each.id for each in entity.riders)))
 
     def _hide(self, entity: Entity, player: Player) -> None:
         del player.tracked.shown[entity.id], entity.watchers[player.id]

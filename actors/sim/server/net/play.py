@@ -20,6 +20,7 @@ from actors.sim.server.actions import (
 from actors.sim.server.blocks.collision import between
 from actors.sim.server.config import Behaviour
 from actors.sim.server.entities import items, surroundings
+from actors.sim.server.entities.vehicles import riding
 from actors.sim.server.net import chat
 from actors.sim.server.player import lifecycle, vitals
 from actors.sim.server.player.player import Player
@@ -64,6 +65,9 @@ HANDLERS: Mapping[type[m.Message], Callable[[Player, Any], None]] = MappingProxy
         m.PingRequest: lambda player, ping: player.send(m.PingResponse(ping.id)),
         m.ConfirmTeleport: moving.confirm_teleport,
         m.Move: moving.move,
+        m.MoveVehicle: riding.move,
+        m.Steer: riding.steer,
+        m.Paddle: lambda player, _: None,
         m.TickEnd: moving.end_tick,
         m.Keys: moving.set_keys,
         m.Sprint: moving.set_sprinting,
@@ -125,6 +129,7 @@ def _notice_equipment(player: Player) -> None:
 
 def tick(player: Player) -> None:
     player.head_yaw = player.yaw
+    riding.tick(player)
     if player.loading_ticks:
         player.loading_ticks -= 1
     if player.spam:

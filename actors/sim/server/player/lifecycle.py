@@ -16,6 +16,7 @@ from actors.sim.server.entities import items, orbs
 from actors.sim.server.entities.damage import DamageType
 from actors.sim.server.entities.living import DIED, Living
 from actors.sim.server.entities.surroundings import Contact
+from actors.sim.server.entities.vehicles import riding
 from actors.sim.server.player import vitals
 from actors.sim.server.player.player import Player
 from actors.sim.server.windows import opening
@@ -52,6 +53,7 @@ def join(connection: Connection, name: str, uuid: UUID) -> None:
     server.players[name] = player
     server.broadcast(m.PlayerInfo((_entry(player),)))
     _enter_world(player)
+    riding.bring_back(player, earlier)
     if not player.alive:
         player.send(m.Death(player.id, ""))
 
@@ -64,6 +66,7 @@ def leave(connection: Connection) -> None:
     player.dig = player.delayed_dig = None
     beds.wake(player)
     del server.players[player.name]
+    riding.take_along(player)
     server.departed[player.name] = player
     opening.close_all(player)
     player.level.entities.remove(player)
@@ -88,6 +91,7 @@ def kill(player: Player, kind: DamageType, attacker: Living | None) -> None:
     player.send(m.Death(player.id, server.translate(key, *names)))
     server.announce(key, *names)
     beds.wake(player)
+    riding.dismount(player)
     opening.close_all(player)
     if player.mode is not m.GameMode.SPECTATOR:
         items.scatter(player, player.inventory.take_all())

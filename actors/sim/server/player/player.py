@@ -17,6 +17,7 @@ from actors.sim.server.entities.damage import DamageType
 from actors.sim.server.entities.entities import Metadata
 from actors.sim.server.entities.living import ON_FIRE, Living
 from actors.sim.server.entities.tracking import TrackedEntities
+from actors.sim.server.entities.vehicles import riding
 from actors.sim.server.net.limits import Limits
 from actors.sim.server.net.view import View
 from actors.sim.server.player import equipment, vitals
@@ -174,6 +175,7 @@ class Player(Living):
     ) -> None:
         """To another `level` it is a `Respawn`, with everything kept."""
         beds.wake(self)
+        riding.dismount(self)
         self.fall_distance, point = 0.0, Vec3(*map(float, position))
         if level is None or level is self.level:
             moving.teleport(self, point, rotation)

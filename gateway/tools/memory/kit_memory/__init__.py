@@ -40,7 +40,7 @@ TOOL = Tool(
         | `search` | `query`; `path` or `server` | Finds lines, in any case |
         | `places` | `query` | Nearest first: a kind, a block, or an item seen in a container. Ores only on request |
         | `mark`, `forget` | `name`; `x`, `y`, `z` | Names a spot, by default ours; forgets a name or a position |
-        | `share` | `x`, `y`, `z`; `ok` | When the user says so: lets the bot [use as its own](../guides/memory.md#sharing-with-the-bot) the chest, field or pen there. `ok` false ends that |
+        | `share` | `x`, `y`, `z`; `ok` | When the user says so: lets the bot [use as its own](../guides/memory.md#sharing-with-the-bot) the chest, field, pen, boat, cart or saddled horse there. `ok` false ends that |
         | `sameWorld` | | Where that is in doubt, says that this is [the world that we were in](../guides/memory.md#which-world-this-is) |
         | `chat`, `events` | `query`, `name` | Searches kept chat, or deaths, damage and connections. `name` is the speaker |
         | `instructions` | | The server's [instructions](../guides/memory.md#instructions-and-resources), for a client that cut them short |

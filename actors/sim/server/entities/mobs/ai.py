@@ -36,6 +36,17 @@ class Wanderer:
     def interact(self, player: Player, slot: int) -> None:
         """A right click, with the hand that holds `slot`."""
 
+    def shown_to(self, player: Player) -> None:
+        """Send what its metadata does not say."""
+
+    @property
+    def driver(self) -> Player | None:
+        return None
+
+    @property
+    def top_speed(self) -> float:
+        return 0.0
+
     def metadata(self) -> Entries:
         return {}
 

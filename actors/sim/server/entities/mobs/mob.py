@@ -86,7 +86,7 @@ class Mob(Living):
         if self._velocity_changed:
             self._velocity_changed = False
             self.tell_watchers(m.EntityVelocity(self.id, self.velocity))
-        step = self.navigation.tick()
+        step = None if self.riders and self.driver else self.navigation.tick()
         surroundings.act_on(self, step or ZERO)
         exposed = self.contact.traits & (t.HARMFUL | t.OPAQUE) or (
             self.contact.submerged and not self.species.swims
@@ -98,7 +98,16 @@ class Mob(Living):
             self.ai.interact(player, slot)
         self.wake()
 
+    @property
+    def driver(self) -> Player | None:
+        return self.ai.driver
+
+    @property
+    def top_speed(self) -> float:
+        return self.ai.top_speed
+
     def shown_to(self, player: Player) -> None:
+        self.ai.shown_to(player)
         if self.holder:
             player.send(m.Leash(self.id, self.holder.id))
 

@@ -5,7 +5,7 @@ from types import MappingProxyType
 
 import attrs
 
-from actors.sim.server.entities.mobs import animals, bees, fish, monsters, villagers
+from actors.sim.server.entities.mobs import animals, bees, fish, horses, monsters, villagers
 from actors.sim.server.entities.mobs.ai import Wanderer
 
 
@@ -59,6 +59,7 @@ SPECIES: Mapping[str, Species] = MappingProxyType(
                 Species(name, 3, 0.06, 0.2, 0, panic_pace=2.0, swims=True, ai=fish.Fish)
                 for name in ("cod", "salmon", "pufferfish", "tropical_fish")
             ),
+            Species("horse", 22, 0.225, 1.52, 0, stroll_pace=0.7, ai=horses.Horse),
             Species("bee", 10, 0.25, 0.3, 0, stroll_pace=0.5, flies=True, ai=bees.Bee),
             Species("villager", 20, 0.5, 1.62, 0, stroll_pace=0.5, ai=villagers.Villager),
             Species(

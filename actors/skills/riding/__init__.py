@@ -1,0 +1,1 @@
+"""Boats, horses and minecarts: when they pay, and riding them."""
