@@ -11,7 +11,7 @@ from actors.game import groups
 from actors.obtain import chests, danger, free_slots, methods, recover, stations
 from actors.obtain.method import pick_up_lying
 from actors.obtain.methods import method_named
-from actors.obtain.planner import Planner, lacking, ways_here
+from actors.obtain.planner import Planner, carried, forget_searches, lacking, ways_here
 from actors.obtain.run import ObtainRun
 from actors.obtain.waiting import Waiting
 from actors.planning import Step, WayIndex
@@ -77,13 +77,20 @@ async def _take_step(body: Body, run: ObtainRun, ways: WayIndex, wanted: Counter
     if not steps:
         await stations.pack_up(body, run, ways.stations)  # One of them may be what is wanted.
         return
+    if await chests.fetch_kit(body, run, carried(body.world)):
+        return
     step, method = steps[0], method_named(steps[0].way.method)
     run.begin(("" if can_begin else "searching, to ") + str(step), len(steps))
     if step.way.source:
         await stations.pack_up(body, run, ways.stations)
         await danger.get_ready(body, run)
     if not can_begin:
-        await method.search(body, run, step, found)
+        with Catching(Reason.NOT_FOUND) as search:
+            await method.search(body, run, step, found)
+        if search.error:
+            if not await planner.can_do_without(step):
+                raise search.error
+            body.progress.notes.append(f"{search.error.why}, so we took another way")
         return
     if step.uses:
         await free_slots.make_room(body, run)
@@ -98,6 +105,7 @@ async def _look(planner: Planner) -> tuple[tuple[Step, ...], bool]:
     if plan.shortages:
         # Asked again, it tries them again: a locked recipe may have been unlocked by then.
         causes, state.differing = list(state.differing.values())[-2:], {}
+        forget_searches(planner.run)
         raise BodyError(
             "it cannot be obtained here: " + "; ".join(map(str, (*causes, *plan.shortages[:4]))),
             reason=Reason.UNOBTAINABLE,

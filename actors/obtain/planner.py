@@ -1,7 +1,7 @@
 """Looking around, and planning from what shows. The job and its dry run both do it here."""
 
 from collections import Counter
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from functools import partial
 
 import attrs
@@ -13,12 +13,23 @@ from actors.obtain import methods, orders, provisions, stations, supplies
 from actors.obtain.danger import is_a_fight
 from actors.obtain.methods import method_named, ways_of
 from actors.obtain.run import ObtainRun
-from actors.planning import ItemPlan, Surroundings, WayIndex, make_plan, marked_totals
+from actors.planning import ItemPlan, Step, Surroundings, Way, WayIndex, make_plan, marked_totals
 from actors.runtime import off_loop
 from actors.world import World
 from actors.world.slots import CHEST, FEET, HEAD, LEGS
 
 _PEACEFUL = "only monsters drop it, and the difficulty is peaceful"
+_SEARCHED = "our search of the land showed none"
+
+
+@attrs.define
+class _Search:
+    in_vain: float = 0.0
+    """The `Habitat.seconds` of what we could not find. That search was for all as rare, too."""
+
+
+def forget_searches(run: ObtainRun) -> None:
+    run.state_of("search", _Search).in_vain = 0.0
 
 
 def carried(world: World, wanted: Collection[str] = ()) -> Counter[str]:
@@ -27,7 +38,9 @@ def carried(world: World, wanted: Collection[str] = ()) -> Counter[str]:
     products = world.recipes.totals() + world.recipes.totals(worn)
     own = [stack for _, stack in world.slots.stacks() if not world.slots.is_only_anothers(stack)]
     products += Counter({**marked_totals((*own, *worn)), **orders.totals(world, wanted)})
-    return world.slots.totals() + Counter(stack.name for stack in worn) + products
+    totals = world.slots.totals() + Counter(stack.name for stack in worn) + products
+    # These are all precious, but no plan uses one up.
+    return totals | Counter({orders.BOOK: world.slots.owned()[orders.BOOK]})
 
 
 def lacking(world: World, items: Mapping[str, int]) -> Counter[str]:
@@ -68,9 +81,7 @@ class Planner:
                 seen |= await method.nearest(world, sourced)
         at_hand = await stations.at_hand(self.parts, self.run, ways.stations)
         at_hand |= world.slots.totals().keys() & ways.stations
-        here = (way for way in useful if way.habitat and way.habitat.dimension == world.dimension)
-        fights = (way.source for way in here if way.source and is_a_fight(world, way))
-        closed = dict.fromkeys(fights, _PEACEFUL) if world.sky.is_peaceful else {}
+        closed = self._closed(useful)
         while True:
             around = Surroundings(world.dimension, seen, at_hand, looked=True, closed=closed)
             plan = await self._provisioned(around)
@@ -84,6 +95,30 @@ class Planner:
                 return plan, False
             # The only spruce near may be a house, and then oak is the better choice.
             seen = {name: far for name, far in seen.items() if name not in first.sources}
+
+    async def can_do_without(self, step: Step) -> bool:
+        """After a search in vain, whether another plan needs nothing so rare on the land."""
+        search, habitat = self.run.state_of("search", _Search), step.way.habitat
+        if habitat and habitat.depth is None and not search.in_vain:
+            search.in_vain = habitat.seconds
+            plan, _ = await self.look()
+            if not plan.shortages and all(s.way.source != step.way.source for s in plan.steps):
+                return True
+        forget_searches(self.run)
+        return False
+
+    def _closed(self, ways: Iterable[Way]) -> dict[str, str]:
+        """The sources that are not worth a search, and why."""
+        world, closed = self.parts.world, dict[str, str]()
+        in_vain = self.run.state_of("search", _Search).in_vain
+        for way in ways:
+            if not (way.source and way.habitat and way.habitat.dimension == world.dimension):
+                continue
+            if is_a_fight(world, way):
+                closed |= {way.source: _PEACEFUL} if world.sky.is_peaceful else {}
+            elif way.habitat.depth is None and 0 < in_vain <= way.habitat.seconds:
+                closed[way.source] = _SEARCHED
+        return closed
 
     async def _provisioned(self, around: Surroundings) -> ItemPlan:
         """For what is wanted, after what that calls for. Supplies never make a plan impossible."""

@@ -10,7 +10,7 @@ from actors.game import groups
 from actors.obtain import chests
 from actors.obtain.method import biomes_for
 from actors.obtain.methods import method_named
-from actors.obtain.planner import Planner, lacking, ways_here
+from actors.obtain.planner import Planner, carried, lacking, ways_here
 from actors.obtain.run import ObtainRun, ObtainState
 from actors.planning import ItemPlan, Step
 from actors.recall import Recall
@@ -56,9 +56,13 @@ async def preview(parts: BodyParts, recall: Recall, items: Mapping[str, int]) ->
     wanted = groups.unpacked(world.game, items)
     ways = await ways_here(world, run, wanted)
     stored = await chests.to_fetch(world, run, ways, wanted) if lacking(world, wanted) else []
+    fetched = sum((Counter(taken) for _, taken in stored), Counter[str]())
+    plan, _ = await Planner(parts, run, ways, wanted, fetched).look()
+    if kit := await chests.kit_to_fetch(world, run, carried(world) + fetched):
+        stored += [(f"the chest at {chest}", taken) for chest, taken in kit]
+        fetched = sum((Counter(taken) for _, taken in kit), fetched)
+        plan, _ = await Planner(parts, run, ways, wanted, fetched).look()
     fetches = [
         f"take {n} {name} from {where}" for where, taken in stored for name, n in taken.items()
     ]
-    fetched = sum((Counter(taken) for _, taken in stored), Counter[str]())
-    plan, _ = await Planner(parts, run, ways, wanted, fetched).look()
     return Forecast(fetches, plan, world, run)

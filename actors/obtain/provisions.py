@@ -6,6 +6,9 @@ A job of seconds gets nothing, and a peaceful world only spare sticks.
 import math
 from collections import Counter
 
+import attrs
+
+from actors.game import BlockPos
 from actors.game.daytime import NIGHT
 from actors.game.groups import meals
 from actors.game.secrets import is_ore
@@ -41,6 +44,20 @@ _COAL, _COAL_TO_BURN, _TORCHES = 6, 2, 8
 _SMELTED_BY_COAL, _SMELTED_BY_PLANK = 8, 1.5
 
 
+@attrs.define
+class Kit:
+    """What the present plan is worth taking from our chests, where it costs nothing."""
+
+    items: dict[str, int] = attrs.Factory(dict)
+    """Groups, and the totals to carry."""
+    chests: list[BlockPos] = attrs.Factory(list)
+    """Those that we have been to for it."""
+
+
+def kit_of(run: ObtainRun) -> Kit:
+    return run.state_of("kit", Kit)
+
+
 class Provisions:
     def __init__(
         self, world: World, run: ObtainRun, ways: WayIndex, around: Surroundings, have: Counter[str]
@@ -52,7 +69,8 @@ class Provisions:
     async def called_for_by(self, plan: ItemPlan) -> dict[str, int]:
         """The totals to carry, the most pressing first."""
         world, have, wanted = self._world, self._have, dict[str, int]()
-        self._run.state.watched = []
+        kit = kit_of(self._run)
+        self._run.state.watched, kit.items = [], {}
         # What the plan makes anyway is not made twice, and what it needs is not taken from it.
         made, spare = Counter({step.item: step.count for step in plan.steps}), plan.spare & have
         seconds = sum([await self._seconds_abroad(step) for step in plan.steps])
@@ -69,7 +87,10 @@ class Provisions:
             stalks = any(map(self._calls_for_a_shield, plan.steps))
             is_long, below = stalks or seconds >= _LONG, stalks or tunnels
             ore = await self._ore_for(lacking, spare, below) if is_long else {}
+            is_fed = self._food_points(made) >= _FOOD_POINTS
+            kit.items = {"sword": 1} | ({} if is_fed else {"food": _PORTIONS})
             if fights or is_long:
+                kit.items |= dict.fromkeys(_IRON, 1) | ({"torch": _TORCHES} if below else {})
                 wanted |= ore or self._gear(lacking, spare, below)
             if stalks:
                 wanted["shield"] = 1
@@ -100,14 +121,16 @@ class Provisions:
         targets = await targets_for(self._world, self._run, step, lambda *_: True)
         return sum(self._world.pose.position.distance(cell.centre) <= _BY_ORE for cell in targets)
 
+    def _food_points(self, made: Counter[str]) -> int:
+        game, food = self._world.game, self._have + made
+        return sum(game.items.by_name[name].nutrition * food[name] for name in meals(game))
+
     def _meal(self, made: Counter[str], spare: Counter[str]) -> dict[str, int]:
         """From wild animals in sight. Only hunger or wounds are worth a climb to them."""
         world, have, vitals = self._world, self._have, self._world.vitals
         cooking = world.game.recipes.cooking_into
         raws = {meal: min(way.ingredient) for meal in _MEALS for way in cooking(meal)[:1]}
-        items = world.game.items.by_name
-        fed = sum(items[name].nutrition * (have[name] + made[name]) for name in meals(world.game))
-        if fed >= _FOOD_POINTS:
+        if (fed := self._food_points(made)) >= _FOOD_POINTS:
             return {}
         in_need = not fed and (vitals.health <= _WEAK or vitals.food <= _HUNGRY)
         far = dict.fromkeys(raws, math.inf)

@@ -39,6 +39,9 @@ class _Cost(NamedTuple):
     once: float
     """However few are wanted: finding the sources, and making the tools and stations."""
 
+    def of(self, count: int) -> float:
+        return self.once + count * self.each
+
 
 def _cost(each: float, once: float = 0.0) -> _Cost:
     return _Cost(each + once / _USUAL_COUNT, each, once)
@@ -71,17 +74,13 @@ class Costs:
     def of(self, item: str) -> float:
         return self._costs.get(item, _CIRCULAR).usual
 
-    def cheapest_first(self, items: Iterable[str]) -> list[str]:
-        return sorted(items, key=lambda item: (self.of(item), item))
+    def cheapest_first(self, items: Iterable[str], count: int = _USUAL_COUNT) -> list[str]:
+        return sorted(items, key=lambda item: (self._costs.get(item, _CIRCULAR).of(count), item))
 
     def best_ways(self, item: str, count: int = _USUAL_COUNT) -> list[Way]:
         """Those that are open to us, the cheapest for that many first."""
-
-        def seconds(way: Way) -> float:
-            cost = self._of_way(way)
-            return cost.once + count * cost.each
-
-        return sorted(filter(self._is_open, self._ways.to(item)), key=seconds)
+        open_ways = filter(self._is_open, self._ways.to(item))
+        return sorted(open_ways, key=lambda way: self._of_way(way).of(count))
 
     def is_elsewhere(self, item: str) -> bool:
         """Gathered in another dimension, and made here only from things just as remote."""

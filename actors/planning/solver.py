@@ -127,7 +127,7 @@ class _Solver:
 
     def _make(self, choices: Ingredient, count: int, need: _Need) -> Counter[str]:
         """Make `count` and withdraw them."""
-        taken, ranked = Counter[str](), self._costs.cheapest_first(choices)
+        taken, ranked = Counter[str](), self._costs.cheapest_first(choices, count)
         for name in (name for name in ranked if name in self._within_reach):
             self._make_from_stock(name, count - taken.total(), need)
             taken += self._withdraw([name], count - taken.total())

@@ -176,6 +176,17 @@ def test_a_job_cut_off_at_any_point_resumes_and_finishes(seed, tmp_path):
 
 
 @pytest.mark.slow
+def test_a_list_of_groups_outlasts_every_blow(tmp_path):
+    def has_all(server, player):
+        return player.count("oak_log") >= 1 and player.count("oak_planks") >= 5
+
+    case = Case("obtain", {"items": {"logs": 1, "planks": 5}}, 11, _logs, has_all)
+    blows = [("kill", 4), ("drop", 2), ("death", 2), ("call", 1)]
+    run_virtually(partial(survive, case, blows, tmp_path))
+    assert not blows
+
+
+@pytest.mark.slow
 def test_a_night_in_a_pit_outlasts_every_blow(tmp_path):
     def is_out(server, player):
         return player.position.y == FEET and len(server.block_log) >= 6

@@ -55,6 +55,18 @@ async def test_a_walk_comes_before_a_shaft_and_a_spared_block_is_named_only_if_n
         assert await sight("bricks") == ([], ["bricks"])
 
 
+@virtual
+async def test_with_no_cornflower_to_be_found_blue_dye_comes_from_lapis():
+    limits = Limits(max_action_distance=24)
+    async with playing(view_distance=2, settings={"limits": limits}) as game:
+        await game.put((3, GROUND, 0), "lapis_ore")
+        await game.give("crafting_table", cobblestone=3, stick=2)
+        plan = await game.bot.jobs.preview("obtain", {"item": "blue_dye"})
+        assert plan.materials == {"cornflower": 1}
+        assert (await obtain(game, "blue_dye", seconds=90)).status == "done"
+        assert "no cornflower" in (await obtain(game, "cornflower", seconds=90)).error.why
+
+
 def test_a_tunnel_does_not_head_into_a_protected_area():
     world = bare_world()
     world.limits = Limits(protected=(Area.parse("overworld 5,0,-3,9,70,3"),))

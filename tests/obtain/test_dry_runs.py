@@ -4,8 +4,16 @@ import re
 
 import pytest
 
-from actors import BlockPos
-from tests.obtain.test_obtaining import STORE, obtain, plant, pocket, quarry, with_ingots_stored
+from actors import BlockPos, Stack
+from tests.obtain.test_obtaining import (
+    STORE,
+    carried,
+    obtain,
+    plant,
+    pocket,
+    quarry,
+    with_ingots_stored,
+)
 from tests.support.playing import FEET, GROUND, playing, virtual
 
 NORMAL = {"difficulty": "normal", "spawn_mobs": False, "view_distance": 2}
@@ -69,6 +77,27 @@ async def test_with_monsters_it_prepares_as_far_as_the_job_is_long():
         assert await extras(game, "diamond") == {"torch"}
         await pocket(game, 3, GROUND - 1, 3, "diamond_ore")
         assert await extras(game, "diamond") == set()
+
+
+@virtual
+async def test_gear_and_food_for_a_fight_come_from_our_chest():
+    async with playing(**NORMAL) as game:
+        await game.put(STORE, "chest")
+        stock = {"wooden_sword": 1, "iron_sword": 1, "iron_helmet": 1, "bread": 9, "coal": 3}
+        game.server.set_contents(
+            STORE, [Stack(game.server.game.items.named(name), n) for name, n in stock.items()]
+        )
+        await game.bot.recall.share(STORE)
+        await game.bot.workshop.look_inside()
+        await game.settle(3)
+        assert not any(step.startswith("take") for step in (await preview(game, "dirt")).steps)
+        taken = {"iron_sword": 1, "bread": 5, "iron_helmet": 1}
+        assert (await preview(game, "string")).steps == [
+            *(f"take {n} {name} from the chest at {STORE}" for name, n in taken.items()),
+            "hunt spider for 1 string",
+        ]
+        job = await obtain(game, "string", seconds=4)
+        assert carried(game) == taken and "hunt spider" in job.phase
 
 
 @pytest.mark.slow

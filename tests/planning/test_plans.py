@@ -136,6 +136,7 @@ def test_the_nearest_wood_and_rock_are_chosen():
         ("white_dye", 1, {}, "craft 1 white_dye from 1 lily_of_the_valley"),
         ("flower_pot", 1, {}, "craft 1 flower_pot from 3 brick"),
         ("torch", 4, {}, "craft 4 torch from 1 coal, 1 stick"),
+        ("torch", 4, {"furnace": 1}, "craft 4 torch from 1 charcoal, 1 stick"),
     ],
 )
 def test_a_tool_a_station_or_another_search_must_pay_for_itself(item, count, have, last):

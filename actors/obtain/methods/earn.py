@@ -1,7 +1,7 @@
 """Earning experience, by the work of other methods. Only enchanting asks for it."""
 
 import math
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 import attrs
 import trio
@@ -9,8 +9,10 @@ import trio
 from actors.body.body import Body
 from actors.game import GameData, per_game
 from actors.game.livestock import FOODS
+from actors.game.secrets import is_ore
 from actors.obtain.digging import is_equipped
 from actors.obtain.method import Found, Method
+from actors.obtain.methods.fish import Fish
 from actors.obtain.methods.hunt import Hunt
 from actors.obtain.methods.mine import Mine
 from actors.obtain.methods.smelt import Smelt
@@ -32,8 +34,12 @@ _POINTS = {
     "iron_ingot": 0.7,
     "copper_ingot": 0.7,
     "gold_ingot": 1.0,
+    "cod": 6.9,
 }
-"""On average for each ore, kill or smelting, by what that gives besides."""
+"""On average for each ore, kill, smelting or fish, by what that gives besides."""
+_SECONDS_A_POINT_OF_ORE = 20.0
+"""Nearly all of it is the search. Measured in a branch mine on the simulator's terrain."""
+_SMELTED_BY_COAL = 8
 _MONSTERS = ("zombie", "spider")
 _FOR_BREEDING, _PAIR_WITHIN, _COURTING_SECONDS = 4.0, 16.0, 6.0
 _SECONDS_TO_BREED = 300.0
@@ -56,14 +62,22 @@ class State:
 class Earn(Method):
     name = "earn"
 
-    def ways(self, game: GameData) -> Iterable[Way]:
-        return _ways(game)
+    def ways(self, game: GameData) -> Iterator[Way]:
+        return (way for way in _ways(game) if way.source)
 
     def offers(self, world: World, run: ObtainRun) -> Iterator[Way]:
-        """Breeding, with the food that we carry."""
-        for kind in FOODS if any(map(is_order, (*run.state.wanted, *run.state.needed))) else ():
+        """Smelting and breeding, which pay only with what we carry anyway."""
+        if not any(map(is_order, (*run.state.wanted, *run.state.needed))):
+            return
+        carried = world.slots.materials()
+        for way in (way for way in _ways(world.game) if not way.source):
+            # With less coal, it would burn the sticks that we keep for tools.
+            raw = sum(carried[name] for name in way.parts[0])
+            if 0 < raw <= carried["coal"] * _SMELTED_BY_COAL:
+                yield way
+        for kind in FOODS:
             food = care.food_for(world, kind) or ""
-            if world.slots.materials()[food] < 2 or kind in run.state_of(self.name, State).bred:
+            if carried[food] < 2 or kind in run.state_of(self.name, State).bred:
                 continue
             if len([*prey(world, [kind], _PAIR_WITHIN)]) >= 2:
                 way = Way(self.name, EXPERIENCE, _SECONDS_TO_BREED, _FOR_BREEDING)
@@ -71,7 +85,9 @@ class Earn(Method):
                 yield attrs.evolve(way, consumes=pair, detail=kind, describe=_describe)
 
     async def nearest(self, world: World, ways: Sequence[Way]) -> Mapping[str, float]:
-        return await Hunt().nearest(world, [way for way in ways if way.source in _MONSTERS])
+        monsters = await Hunt().nearest(world, [way for way in ways if way.source in _MONSTERS])
+        pools = await Fish().nearest(world, [way for way in ways if way.source == "water"])
+        return {**monsters, **pools}
 
     async def can_begin(self, world: World, run: ObtainRun, step: Step) -> bool:
         return not step.way.source or await _at_hand(world, run, step) is not None
@@ -96,24 +112,30 @@ class Earn(Method):
 def _ways(game: GameData) -> tuple[Way, ...]:
     """The richest first."""
     sword, ways = Tool("stone_sword", game.item_tags["swords"]), list[Way]()
-    for method in (Mine(), Hunt(), Smelt()):
+    for method in (Mine(), Hunt(), Smelt(), Fish()):
         for way in (way for way in method.ways(game) if way.item in _POINTS):
             ours = attrs.evolve(way, method=Earn.name, item=EXPERIENCE, yields=_POINTS[way.item])
             ours = attrs.evolve(ours, detail=_Work(method, way), describe=_describe)
             is_raw = any(min(choices).startswith("raw_") for choices in way.consumes)
             if way.source in _MONSTERS:  # Only those in sight.
                 ways.append(attrs.evolve(ours, habitat=None, tools=(sword,)))
-            elif is_raw or (way.source or "").endswith("_ore"):
+            elif _mines(way):
+                ways.append(attrs.evolve(ours, seconds=_SECONDS_A_POINT_OF_ORE * ours.yields))
+            elif is_raw or way.source == "water":
                 ways.append(ours)
     return tuple(sorted(ways, key=lambda way: -way.yields))
 
 
+def _mines(way: Way) -> bool:
+    return way.source is not None and is_ore(way.source)
+
+
 async def _at_hand(world: World, run: ObtainRun, step: Step) -> tuple[Method, Step] | None:
     """A plan does not know which ores are in sight, and any that we can dig will do."""
-    if not step.way.habitat:
+    if not _mines(step.way):
         method, own = _delegated(world, step, step.way)
         return (method, own) if await method.can_begin(world, run, own) else None
-    delegated = (_delegated(world, step, way) for way in _ways(world.game) if way.habitat)
+    delegated = (_delegated(world, step, way) for way in _ways(world.game) if _mines(way))
     for method, own in {own.item: (method, own) for method, own in delegated}.values():
         if is_equipped(world, own) and await method.can_begin(world, run, own):
             return method, own
@@ -133,7 +155,9 @@ def _delegated(world: World, step: Step, way: Way) -> tuple[Method, Step]:
 
 
 def _describe(step: Step) -> str:
-    work, used = step.way.detail, step.ingredients
-    what = "ore" if step.way.habitat else step.way.source or min(used)
-    how = f"{work.method.name} {what}" if isinstance(work, _Work) else None
-    return f"earn {step.count} experience: {how or f'breed {work}'}"
+    way, work = step.way, step.way.detail
+    what = "ore" if _mines(way) else way.source or min(step.ingredients)
+    how = f"{work.method.name} {what}" if isinstance(work, _Work) else f"breed {work}"
+    minutes = round(step.times * way.seconds / 60) if way.source else 0
+    pace = f" (about {minutes} minutes)" if minutes > 1 else ""
+    return f"earn {step.count} experience: {'fish' if what == 'water' else how}{pace}"

@@ -58,8 +58,8 @@ class Fish(ShoreMethod):
 
     async def perform(self, body: Body, run: ObtainRun, steps: Sequence[Step]) -> None:
         world, step = body.world, steps[0]
-        goal = world.slots.totals()[step.item] + step.count
-        while world.slots.totals()[step.item] < goal and world.slots.totals()["fishing_rod"]:
+        goal = world.slots.owned()[step.item] + step.count
+        while world.slots.owned()[step.item] < goal and world.slots.totals()["fishing_rod"]:
             if (shore := await self.go_to_shore(body, run, step)) is None:
                 return
             if error := await _fish_here(body, run, step, goal):
@@ -82,8 +82,7 @@ async def _fish_here(body: Body, run: ObtainRun, step: Step, goal: int) -> BodyE
     )
     for throw in throws[:: len(throws) // _THROWS_TRIED + 1]:
         while world.pose.eye.distance(eye) < 0.5:
-            carried = world.slots.totals()
-            if carried[step.item] >= goal or not carried["fishing_rod"]:
+            if world.slots.owned()[step.item] >= goal or not world.slots.totals()["fishing_rod"]:
                 return None
             await make_room(body, run)
             with trying_target(Reason.NOT_ALLOWED, Reason.PROTECTED, Reason.UNCONFIRMED) as attempt:
@@ -94,7 +93,7 @@ async def _fish_here(body: Body, run: ObtainRun, step: Step, goal: int) -> BodyE
                 error = attempt.error
                 break
             run.state.refused = 0
-            run.tell(f", {max(goal - world.slots.totals()[step.item], 0)} to go")
+            run.tell(f", {max(goal - world.slots.owned()[step.item], 0)} to go")
         else:
             return None
     return error

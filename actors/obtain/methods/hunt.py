@@ -49,7 +49,10 @@ class Hunt(MobMethod):
 
     async def perform(self, body: Body, run: ObtainRun, steps: Sequence[Step]) -> None:
         """With one seed in hand, the next plan grows the rest."""
-        step = attrs.evolve(steps[0], count=1) if steps[0].way.luck else steps[0]
+        if (step := steps[0]).way.luck:
+            step = attrs.evolve(step, count=1)
+            # Monsters keep coming where we have been, so the land cannot be used up.
+            run.state.searches.pop(step.item, None)
         await super().perform(body, run, [step])
 
     def in_sight(self, world: World, kinds: Collection[str]) -> Iterator[Entity]:

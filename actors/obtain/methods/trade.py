@@ -180,7 +180,8 @@ def _counts_as(world: World, run: ObtainRun, merchant: Merchant, deal: Deal) -> 
         return [deal.item]
     goods = Stack(item, enchantments=deal.enchantments)
     met = [o.name for o in (*orders.stages(run.state.wanted), *SILK_TOOLS) if o.is_met_by(goods)]
-    return met + [deal.item] * (item.is_gear and deal.item in run.state.wanted)
+    counts_as_plain = item.is_gear or deal.item == orders.BOOK
+    return met + [deal.item] * (counts_as_plain and deal.item in run.state.wanted)
 
 
 def _give_up(body: Body, run: ObtainRun, uuid: str, error: BodyError | None) -> None:
