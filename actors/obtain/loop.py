@@ -9,7 +9,7 @@ import attrs
 from actors.body.body import Body
 from actors.game import groups
 from actors.obtain import chests, danger, free_slots, methods, recover, stations
-from actors.obtain.method import pick_up_lying
+from actors.obtain.method import Found, pick_up_lying
 from actors.obtain.methods import method_named
 from actors.obtain.planner import Planner, carried, forget_searches, lacking, ways_here
 from actors.obtain.run import ObtainRun
@@ -85,18 +85,28 @@ async def _take_step(body: Body, run: ObtainRun, ways: WayIndex, wanted: Counter
         await stations.pack_up(body, run, ways.stations)
         await danger.get_ready(body, run)
     if not can_begin:
-        with Catching(Reason.NOT_FOUND) as search:
-            await method.search(body, run, step, found)
-        if search.error:
-            if not await planner.can_do_without(step):
-                raise search.error
-            body.progress.notes.append(f"{search.error.why}, so we took another way")
+        await _search(body, planner, step, found)
         return
     if step.uses:
         await free_slots.make_room(body, run)
     # The way there may use an ingredient or a tool up, which the next plan makes good.
     with Catching(Reason.NO_ITEM) if step.uses or step.way.tools else Catching():
         await method.perform(body, run, [*takewhile(lambda s: s.way.method == method.name, steps)])
+
+
+async def _search(body: Body, planner: Planner, step: Step, found: Found) -> None:
+    """Raises `BodyError` if it finds nothing, and no other way is left."""
+    run = planner.run
+    origin = run.origin(body.world)
+    with Catching(Reason.NOT_FOUND) as search:
+        await method_named(step.way.method).search(body, run, step, found)
+    if error := search.error:
+        # A job that blocks sets out anew, but another way must keep to the same range.
+        anew, run.state.origin = run.state.origin, origin
+        if not await planner.can_do_without(step):
+            run.state.origin = anew
+            raise error
+        body.progress.notes.append(f"{error.why}, so we took another way")
 
 
 async def _look(planner: Planner) -> tuple[tuple[Step, ...], bool]:
