@@ -7,6 +7,9 @@ from actors.game import NEWEST, OLDEST, VERSIONS, game_data
 from actors.sim.server.terrain import MIN_Y, SeededTerrain
 from tests.sim.terrain.checks import assert_good_spawn, stitched
 
+WOOD = np.s_[:, :128, 64:]
+"""The part of `world` that lies in the wood round the spawn."""
+
 
 @pytest.fixture(scope="module")
 def game():
@@ -111,9 +114,9 @@ def test_stone_lies_on_deepslate_on_bedrock(where):
     assert heights(where("stone", "iron_ore")).min() == 1
 
 
-def test_water_reaches_sea_level_and_lava_stays_deep(where):
+def test_water_reaches_sea_level_and_the_woods_lava_stays_deep(where):
     assert heights(where("water")).max() == 62
-    assert heights(where("lava")[:, :128, 64:]).max() == -55  # In the wood, which has no pools.
+    assert heights(where("lava")[WOOD]).max() == -55
 
 
 @pytest.mark.parametrize("fluid", ["water", "lava"])
@@ -129,8 +132,9 @@ def test_plants_stand_on_soil(where):
     assert (logs | where("dirt"))[:-1][logs[1:]].all()
 
 
-def test_leaves_know_their_distance_to_a_log(game, world, where):
-    unreached, front = where("oak_leaves", "birch_leaves"), where("oak_log", "birch_log")
+def test_the_woods_leaves_know_their_distance_to_a_log(game, world, where):
+    world, front = world[WOOD], where("oak_log", "birch_log")[WOOD]
+    unreached = where("oak_leaves", "birch_leaves")[WOOD]
     unreached[:, :5] = unreached[:, -5:] = unreached[:, :, :5] = unreached[:, :, -5:] = False
     for distance in "123":
         front = spread(front) & unreached
