@@ -80,7 +80,11 @@ class Threats:
             if not attacking:
                 name = "fending off a creeper"
                 return Reflex(name, Priority.EMERGENCY, self._defend, alarm, rank=1)
-        if health <= LOW_HEALTH:
+        # Turning our back on what outruns us would only lower the shield.
+        stands = any(tactics_for(mob).relentless for mob in seen) and weapons.is_armed(world)
+        if health <= LOW_HEALTH and not (
+            stands and (attacking or settings.on_threat is OnThreat.DEFEND)
+        ):
             alarm = f"health is {health:.0f} with {nearest}"
             return Reflex("fleeing", Priority.EMERGENCY, self._flee, alarm, rank=2)
         if settings.on_threat is OnThreat.WAKE or attacking:
@@ -126,7 +130,7 @@ class Threats:
         return False
 
     async def _give_up_on(self, body: Body, target: Entity) -> None:
-        if _has_just_hurt_us(self._world, target):
+        if _has_just_hurt_us(self._world, target) or tactics_for(target).needs_weapon:
             await self._flee(body)
         self.disregard(target)
 
@@ -180,6 +184,8 @@ def _outgunned(world: World, foes: list[Entity]) -> bool:
     """One archer can be rushed, in good health and without a crowd to get through."""
     archers = [mob for mob in foes if tactics_for(mob).shoots]
     frail = world.vitals.health < _FIT_TO_CHARGE and not any(can_touch(world, m) for m in archers)
+    if any(tactics_for(mob).needs_weapon for mob in archers) and not weapons.is_armed(world):
+        return True
     if weapons.has_shield(world):  # It is of no use with our back turned.
         return len(archers) > 2
     return len(archers) > 1 or (len(archers) == 1 and (frail or len(foes) > 2))

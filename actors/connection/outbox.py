@@ -37,7 +37,7 @@ class Outbox:
     def __init__(self, write: Callable[[m.Message], None]) -> None:
         self._write: Callable[[m.Message], None] | None = write
         self._queue: deque[m.Message | _Action] = deque()
-        self._hands_free = False
+        self._hands_free = self._aimed = False
         self._moving = False
         self._click_modes: set[m.ClickMode] = set()
         self._hotbar: m.SelectHotbar | None = None
@@ -74,10 +74,12 @@ class Outbox:
         if action.failure is not None:
             raise action.failure
 
-    def begin_tick(self) -> None:
-        self._hands_free = True
+    def begin_tick(self) -> bool:
+        """Whether the hands did something that the server will hold against where we look."""
+        self._hands_free, self._aimed = True, False
         self._flush()
         self._hands_free = False
+        return self._aimed
 
     def end_tick(self, *, moving: bool) -> None:
         self.write(m.TickEnd())
@@ -124,6 +126,7 @@ class Outbox:
         except Exception as error:  # noqa: BLE001 (raised in the actor's own task)
             action.failure, messages = error, ()
         self._hands_free = not messages
+        self._aimed = any(not isinstance(message, m.Swing) for message in messages)
         for message in messages:
             self.write(message)
         action.done.set()

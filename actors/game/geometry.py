@@ -125,6 +125,11 @@ def wrap_degrees(angle: float) -> float:
     return (angle + 180.0) % 360.0 - 180.0
 
 
+def direction_of(yaw: float, pitch: float) -> Vec3:
+    yaw, pitch = math.radians(yaw), math.radians(pitch)
+    return Vec3(-math.sin(yaw) * math.cos(pitch), -math.sin(pitch), math.cos(yaw) * math.cos(pitch))
+
+
 def angles_towards(eye: Vec3, target: Vec3) -> tuple[float, float]:
     """The yaw and pitch that look from `eye` at `target`."""
     dx, dy, dz = target.x - eye.x, target.y - eye.y, target.z - eye.z

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import attrs
 
 from actors.game import BlockPos, Box, Face, Stack, Vec3
-from actors.game.geometry import FULL_CUBE
+from actors.game.geometry import FULL_CUBE, direction_of
 from actors.gate import effects
 from actors.world import Entity, World
 from actors.world.sight import Hit, first_hit, outline_at
@@ -94,12 +94,7 @@ def in_line_of_fire(world: World, held: Stack) -> Iterator[Entity]:
 
 
 def _facing(world: World) -> Vec3:
-    return _direction(world.pose.yaw, world.pose.pitch)
-
-
-def _direction(yaw: float, pitch: float) -> Vec3:
-    yaw, pitch = math.radians(yaw), math.radians(pitch)
-    return Vec3(-math.sin(yaw) * math.cos(pitch), -math.sin(pitch), math.cos(yaw) * math.cos(pitch))
+    return direction_of(world.pose.yaw, world.pose.pitch)
 
 
 def looked_at(world: World, *, fluids: bool, towards: Vec3 | None = None) -> Hit | None:
@@ -115,5 +110,5 @@ def looked_at(world: World, *, fluids: bool, towards: Vec3 | None = None) -> Hit
 
     # Before 1.20.5 a bucket reaches 5 blocks in any mode.
     reach = max(world.vitals.reach, 5.0)
-    ahead = _direction(*world.pose.angles_to(towards)) if towards else _facing(world)
+    ahead = direction_of(*world.pose.angles_to(towards)) if towards else _facing(world)
     return first_hit(eye, eye.offset(*(reach * part for part in ahead)), boxes_in)

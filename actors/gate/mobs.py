@@ -2,12 +2,14 @@
 
 from types import MappingProxyType
 
+from actors.game.daytime import NIGHT
 from actors.game.entities import EntityType
-from actors.world import Entity
+from actors.world import Entity, World
 
 _ALSO_HOSTILE = frozenset({"slime", "magma_cube", "phantom", "ghast", "shulker", "hoglin"})
 _NEUTRAL = frozenset({"enderman", "zombified_piglin", "piglin"})
 """Filed as hostile, but they leave alone whoever leaves them alone."""
+_AGGRESSIVE = 0x04  # a mob flag
 _MARKS = ("custom_name", "leashed", "saddle", "from_bucket", "trusting", "trusted_0", "trusted_1")
 """Metadata that only a player's doing sets."""
 _HORSES = (
@@ -32,7 +34,16 @@ def is_hostile(entity: Entity) -> bool:
     name = entity.type.name
     by_nature = is_monster(entity.type) and name not in _NEUTRAL
     provoked = entity.hurt_us_at > float("-inf") and name != "player"
+    if isinstance(angry := entity.data.get("creepy"), bool):  # An enderman shows its temper.
+        provoked = angry
     return entity.living and not entity.dead and (by_nature or provoked)
+
+
+def is_at_peace(world: World, mob: Entity) -> bool:
+    """A spider that is after nobody, at an hour when it may be in the light."""
+    if not mob.type.name.endswith("spider") or world.sky.time_of_day in NIGHT:
+        return False
+    return not (mob.has_flag("mob_flags", _AGGRESSIVE) or mob.hurt_us_at > float("-inf"))
 
 
 def is_owned(entity: Entity) -> bool:

@@ -7,7 +7,7 @@ from itertools import pairwise
 from actors.game import Vec3
 from actors.gate.checks import check_blow
 from actors.gate.intent import Intent
-from actors.gate.mobs import is_fair_game, is_hostile
+from actors.gate.mobs import is_at_peace, is_fair_game, is_hostile
 from actors.gate.owner import Owner
 from actors.gate.things import may_strike, whose_mob
 from actors.runtime import BodyError, Reason
@@ -27,7 +27,7 @@ def is_bystander(world: World, other: Entity) -> bool:
     if not other.living:
         return other.type.name.endswith(_BREAKABLE)
     if is_hostile(other):
-        return not may_strike(world, other)
+        return is_at_peace(world, other) or not may_strike(world, other)
     wild = is_fair_game(other) and whose_mob(world, other).owner is Owner.WILD
     return not (other.dead or wild)
 

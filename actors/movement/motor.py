@@ -14,6 +14,7 @@ from actors.game import ZERO, Feature, Vec3
 from actors.game.floats import f32
 from actors.game.geometry import wrap_degrees
 from actors.inventory.clicks import close_window
+from actors.movement.gaze import averted_pitch
 from actors.movement.mount import Mount
 from actors.movement.physics import Physics
 from actors.protocol import messages as m
@@ -270,7 +271,8 @@ class Motor:
 
     def _tick(self) -> None:
         world, reported = self._world, self._reported
-        self._outbox.begin_tick()
+        if not self._outbox.begin_tick():  # One tick's glance provokes nobody.
+            self._face(self._pose.yaw, averted_pitch(world))
         keys = self._keys_this_tick()
         on_terrain = world.terrain.is_loaded(self._pose.position.cell)
         self._chunkless = self._chunkless + 1 if self._placed and not on_terrain else 0

@@ -14,6 +14,7 @@ from actors.obtain.run import ObtainRun
 from actors.planning import Step, Way
 from actors.skills.animals.care import wool_of
 from actors.skills.combat import hunt
+from actors.skills.combat.tactics import tactics_for
 from actors.world import Entity, World
 
 _SECONDS, _SECONDS_A_MONSTER = 12.0, 75.0
@@ -95,7 +96,7 @@ async def _stalk(body: Body, run: ObtainRun, mob: Entity) -> bool:
         return mob.dead or not (world.entities.get(mob.id) and danger.is_alone(world, run, mob))
 
     await danger.get_ready(body, run)
-    if world.pose.position.distance(mob.position) > _IN_RANGE:
+    if world.pose.position.distance(mob.position) > _IN_RANGE and not tactics_for(mob).flies:
         goal = Goal.near(mob.position, _IN_RANGE, _IN_RANGE / 2, _IN_RANGE / 2)
         await danger.skirt_monsters(body, is_lost, [goal], danger.perils(run))
     return not is_lost()

@@ -7,11 +7,12 @@ import attrs
 from actors.body.body import Body
 from actors.game import Vec3
 from actors.gate import check_blow, may_strike, only_somebodys, whose_mob
-from actors.gate.mobs import is_fair_game, is_hostile
+from actors.gate.mobs import is_at_peace, is_fair_game, is_hostile, is_monster
 from actors.hands.wielding import can_touch
 from actors.protocol import messages as m
 from actors.runtime import BodyError, Reason
 from actors.skills.combat.fighter import fighting
+from actors.skills.combat.tactics import tactics_for
 from actors.world import Entity, World
 from actors.world.search import find_entity
 
@@ -70,6 +71,7 @@ def _nearest_target(world: World) -> Entity:
     mobs = [e for e in world.entities if e.living and not e.dead and e.type.name != "player"]
     arms_length = world.vitals.entity_reach + _A_STEP
     spared: list[Entity] = []
+    mobs = [mob for mob in mobs if not is_at_peace(world, mob)]
     for wanted, radius in ((is_hostile, CHASE_BLOCKS), (is_fair_game, arms_length)):
         near = [mob for mob in mobs if wanted(mob) and mob.position.distance(here) <= radius]
         if free := _nearest_free(world, near):
@@ -100,8 +102,9 @@ async def attack(body: Body, target: Entity) -> Kill:
             progress.target_health, misses = target.health, 0
 
     check_blow(world, target, body.intent)
+    means_harm = is_hostile(target) or is_monster(target.type)
     with world.listening(count_hits):
-        async with fighting(body, shielded=is_hostile(target)) as fighter:
+        async with fighting(body, shielded=means_harm) as fighter:
             while not target.dead:
                 _check_pursuable(world, target, name, misses)
                 try:
@@ -136,7 +139,9 @@ def _check_pursuable(world: World, target: Entity, name: str, misses: int) -> No
             reason=Reason.GONE,
             hint="read the recent events",
         )
-    if (distance := target.position.distance(world.pose.position)) > CHASE_BLOCKS:
+    here = world.pose.position
+    there = target.position._replace(y=here.y) if tactics_for(target).flies else target.position
+    if (distance := there.distance(here)) > CHASE_BLOCKS:
         raise BodyError(
             f"{name} is {distance:.0f} blocks away, and we chase for {CHASE_BLOCKS:.0f}",
             reason=Reason.OUT_OF_REACH,

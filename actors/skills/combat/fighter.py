@@ -93,7 +93,9 @@ class Fighter:
             await self._body.hold(slot)
         if tactics.explodes:
             return await self._knock_back(foe, stand)
-        if can_touch(world, foe):
+        if tactics.relentless and self._awaits_blow(foe) and await self._block(foe):
+            return False
+        if can_touch(world, foe) and not (tactics.flies and footwork.is_leaving(world, foe)):
             return await self._trade_blows(foe)
         waits = tactics.flies or (tactics.swims and self._is_in_water(foe) and not tactics.shoots)
         mid_jump = self._of(foe).jumped and not world.pose.supported
@@ -115,8 +117,17 @@ class Fighter:
         return self._motor.ticks - self._of(foe).shot_on < _VOLLEY_TICKS
 
     async def lower_shield(self) -> None:
+        if self._blocking:  # Word of its raising that came any later would raise it again.
+            await self._motor.until(lambda: self._world.vitals.using_item, _JUMP_SECONDS)
         self._blocking = False
         await self._shield.aclose()
+
+    def _awaits_blow(self, foe: Entity) -> bool:
+        """A blow hardly knocks it back, so ours is safe only just after its own."""
+        world, charged = self._world, self._body.hands.wielder.seconds_to_charge <= 0
+        is_ours = is_hostile(foe) and (not self.ward or foe.hit_by == world.entity_id)
+        opening = charged and can_touch(world, foe) and self.windups.has_opening()
+        return is_ours and self._distance(foe) < _DEFUSED_BEYOND and not opening
 
     async def _block(self, danger: Entity, *, advance: bool = False) -> bool:
         """For a tick. False if we have no shield."""

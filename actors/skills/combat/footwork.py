@@ -10,7 +10,7 @@ from actors.movement import Goal
 from actors.movement.dash import dash
 from actors.movement.steering import level_distance
 from actors.skills.travel.goto import or_reaching_across
-from actors.world import Entity
+from actors.world import Entity, World
 
 _DASH_BLOCKS, _LEVEL = 20.0, 2.5
 _RETREAT_TURNS = (0, 40, -40, 75, -75)
@@ -21,6 +21,11 @@ def face(body: Body, foe: Entity, *, advance: bool = False) -> None:
     if not (advance and run_at(body, foe.position)):
         body.motor.release(body.lease)
     body.motor.turn(*body.world.pose.angles_to(nearest_point(body.world, foe)), body.lease)
+
+
+def is_leaving(world: World, foe: Entity) -> bool:
+    here = world.pose.position
+    return foe.position.distance(here) > foe.came_from.distance(here)
 
 
 def run_at(body: Body, point: Vec3, past: Vec3 | None = None) -> bool:

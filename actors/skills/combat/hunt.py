@@ -8,10 +8,12 @@ import trio
 from actors.body.body import Body
 from actors.game import Vec3
 from actors.gate import is_breeding_stock, may_strike, only_somebodys, whose_mob
+from actors.gate.mobs import is_monster
 from actors.movement import Goal
 from actors.runtime import BodyError, Reason
 from actors.skills.animals import pen
 from actors.skills.combat import attack
+from actors.skills.combat.tactics import tactics_for
 from actors.skills.items.pickup import drops_near, pick_up_near
 from actors.skills.travel import goto
 from actors.world import Entity, World
@@ -50,12 +52,12 @@ def only_kept(world: World, kinds: Collection[str]) -> BodyError | None:
 
 
 def _grown(world: World, kinds: Collection[str]) -> list[Entity]:
-    """The young drop nothing."""
+    """Young animals drop nothing."""
     mobs = [
         mob
         for mob in world.entities
         if mob.type.name in kinds
-        and not (mob.dead or mob.is_baby)
+        and not (mob.dead or (mob.is_baby and not is_monster(mob.type)))
         and not world.is_off_limits(mob.position.cell)
     ]
     here, refused = world.pose.position, world.refusals.covers
@@ -90,7 +92,8 @@ async def run_down(body: Body, mob: Entity) -> Vec3:
 
 async def _chase(body: Body, mob: Entity) -> Vec3:
     with trio.move_on_after(body.world.pace.scaled(_LONGEST_CHASE_SECONDS)):
-        await goto.keep_up(body, mob, attack.CHASE_BLOCKS / 3)
+        if not tactics_for(mob).flies:
+            await goto.keep_up(body, mob, attack.CHASE_BLOCKS / 3)
         return (await attack.attack(body, mob)).position
     raise BodyError(
         f"the {mob.type.name} is still alive after a chase of {_LONGEST_CHASE_SECONDS:.0f} s",

@@ -5,11 +5,8 @@ from types import MappingProxyType
 
 import attrs
 
-from actors.game.daytime import time_word
-from actors.gate.mobs import is_hostile
+from actors.gate.mobs import is_at_peace, is_hostile
 from actors.world import Entity, World
-
-_AGGRESSIVE = 0x04  # a mob flag
 
 
 @attrs.frozen(kw_only=True)
@@ -25,8 +22,11 @@ class Tactics:
     """It is waited for, never chased."""
     swims: bool = False
     """It is not followed into water."""
+    needs_weapon: bool = False
+    """It would kill us before our fists killed it."""
     arrow_proof: bool = False
-    calm_by_day: bool = False
+    relentless: bool = False
+    """It is faster than we can run, so we stand and fight."""
     overwhelming: bool = False
     """Not to be fought unasked."""
     bane: str | None = None
@@ -45,8 +45,7 @@ TACTICS: Mapping[str, Tactics] = MappingProxyType(
         **dict.fromkeys(("zombie", "husk", "zombie_villager", "zombified_piglin"), _UNDEAD),
         **dict.fromkeys(("wither_skeleton", "zoglin"), _UNDEAD),
         **dict.fromkeys(("skeleton", "stray", "bogged", "parched"), _SKELETON),
-        **dict.fromkeys(("spider", "cave_spider"), attrs.evolve(_SPIDER, calm_by_day=True)),
-        **dict.fromkeys(("silverfish", "endermite", "bee"), _SPIDER),
+        **dict.fromkeys(("spider", "cave_spider", "silverfish", "endermite", "bee"), _SPIDER),
         **dict.fromkeys(("slime", "magma_cube"), Tactics(quick=True)),
         **dict.fromkeys(
             ("warden", "ravager", "iron_golem", "piglin_brute"), Tactics(overwhelming=True)
@@ -54,13 +53,13 @@ TACTICS: Mapping[str, Tactics] = MappingProxyType(
         "creeper": Tactics(explodes=True),
         "pillager": Tactics(shoots=16, draws=True),
         "blaze": Tactics(shoots=16),
-        "witch": Tactics(shoots=10),  # No shield stops a splash.
+        "witch": Tactics(shoots=10, needs_weapon=True),  # No shield stops a splash.
         "drowned": attrs.evolve(_UNDEAD, swims=True),
         "phantom": attrs.evolve(_UNDEAD, flies=True, quick=True),
         "wither": attrs.evolve(_UNDEAD, overwhelming=True),
         "breeze": Tactics(shoots=16, arrow_proof=True),
         # It teleports from whatever is shot at it: Pumpkin's enderman.rs.
-        "enderman": Tactics(overwhelming=True, arrow_proof=True, quick=True),
+        "enderman": Tactics(relentless=True, arrow_proof=True, quick=True),
     }
 )
 _USUAL = Tactics()
@@ -71,7 +70,7 @@ def tactics_for(mob: Entity) -> Tactics:
     if mob.data.get("baby") is True:  # Half as fast again: Paper's patch to Zombie.
         tactics = attrs.evolve(tactics, quick=True)
     if tactics.swims and "trident" in mob.holding.values():
-        tactics = attrs.evolve(tactics, shoots=10, draws=True)
+        tactics = attrs.evolve(tactics, shoots=16, draws=True, needs_weapon=True)
     return tactics
 
 
@@ -79,6 +78,4 @@ def is_threat(world: World, mob: Entity) -> bool:
     """Hostile, and neither a spider at peace nor a slime too small to hurt (Pumpkin's slime.rs)."""
     if not is_hostile(mob) or (mob.type.name == "slime" and mob.data.get("size", 1) == 1):
         return False
-    if tactics_for(mob).calm_by_day and time_word(world.sky.time_of_day) == "day":
-        return mob.hurt_us_at > 0 or mob.has_flag("mob_flags", _AGGRESSIVE)
-    return True
+    return not is_at_peace(world, mob)

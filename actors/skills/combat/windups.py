@@ -10,11 +10,16 @@ from actors.hands.wielding import in_sight
 from actors.protocol import messages as m
 from actors.skills.combat.tactics import tactics_for
 from actors.world import Entity, World
+from actors.world.slots import OFF_HAND
 
 _HAND_IN_USE = 0x01
 _DRAW_TICKS, _FUSE_TICKS = 20, 30
 _SHIELD_TICKS = 10
 """A shield takes five to come up. The rest is for lag."""
+_OPEN_TICKS, _LONGEST_WAIT_TICKS = 6, 45
+"""A monster strikes once in 20, and our shield is down for 8 or more."""
+_BETWEEN_TRIDENTS = range(12, 28)
+"""The ticks after one is thrown in which it has landed, and the next is not due."""
 _ARROW_SPEED, _BLAST_BLOCKS, _AIMED_DEGREES = 1.4, 6.5, 40.0
 
 
@@ -30,6 +35,8 @@ class Windups:
 
     def __init__(self, world: World) -> None:
         self._world = world
+        self._wear, self._parried_on = self._shield_wear(), world.entities.ticks - _OPEN_TICKS
+        self._thrown_on = dict[int, int]()
         # One that is already under way may be far along.
         self._windups = {
             mob: _Windup(True, world.entities.ticks, _SHIELD_TICKS)
@@ -39,6 +46,11 @@ class Windups:
 
     def hear(self, message: m.Message) -> None:
         entities = self._world.entities
+        if (wear := self._shield_wear()) != self._wear:
+            self._wear, self._parried_on = wear, entities.ticks
+        if isinstance(message, m.SpawnEntity) and message.type.name == "trident":
+            throwers = (mob for mob in self._windups if mob.eye.distance(message.position) < 2)
+            self._thrown_on |= {mob.id: entities.ticks for mob in throwers}
         if isinstance(message, m.EntityData) and (mob := entities.get(message.id)):
             known = self._windups.get(mob)
             if (rising := _is_winding_up(mob)) != bool(known and known.rising):
@@ -50,6 +62,10 @@ class Windups:
         passed = self._world.entities.ticks - windup.since
         most = _FUSE_TICKS if tactics_for(mob).explodes else _DRAW_TICKS
         return min(max(windup.start + (passed if windup.rising else -passed), 0), most)
+
+    def has_opening(self) -> bool:
+        """The shield has just taken a blow, or none seems to be coming."""
+        return not _OPEN_TICKS <= self._world.entities.ticks - self._parried_on < _LONGEST_WAIT_TICKS
 
     def is_drawing(self, mob: Entity) -> bool:
         """A bow, and not merely holding one drawn."""
@@ -71,9 +87,13 @@ class Windups:
             due = _DRAW_TICKS - (_SHIELD_TICKS if rising else distance / _ARROW_SPEED + 2)
             near = distance < tactics_for(mob).shoots + 2 and not tactics_for(mob).explodes
             aimed = near and self.ticks(mob) >= due and faces(mob, world.pose.position)
-            if aimed and in_sight(world, mob.eye):
+            rests = world.entities.ticks - self._thrown_on.get(mob.id, -math.inf) in _BETWEEN_TRIDENTS
+            if aimed and not rests and in_sight(world, mob.eye):
                 return mob
         return None
+
+    def _shield_wear(self) -> int:
+        return stack.damage if (stack := self._world.slots[OFF_HAND]) else 0
 
     def _live(self) -> list[tuple[Entity, float]]:
         world = self._world

@@ -131,7 +131,7 @@ def _lie_down(player: Player, halves: list[BlockPos]) -> None:
     server = player.server
     player.bed, player.lay_down_on, player.pose = halves[0], server.tick, Pose.SLEEPING
     player.position = player.motion.tick_began_at = _floor(halves[0]).offset(0, LYING_HEIGHT, 0)
-    player.fall_distance, player.motion.floating = 0.0, False
+    player.fall_distance, player.motion.floating, player.rested_on = 0.0, False, server.age
     for half in halves:
         player.level.world.alter(half, occupied="true")
     players = _non_spectators(player.level)

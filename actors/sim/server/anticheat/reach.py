@@ -2,6 +2,8 @@
 
 import math
 
+import attrs
+
 from actors.game import Box, EntityType, Feature, Vec3
 from actors.game.floats import f32
 from actors.protocol import messages as m
@@ -17,6 +19,7 @@ from actors.sim.server.anticheat.client import (
 )
 from actors.sim.server.anticheat.drawn import Drawn
 from actors.sim.server.entities.living import Living
+from actors.sim.server.entities.mobs.slimes import Slime
 
 MARGIN = 0.0005
 SEARCHED_BEYOND = 3.0
@@ -41,6 +44,18 @@ class Reach(Checks):
         if "health" in message.type.metadata:
             drawn = {message.id: Drawn(message.type, Box(*at, *at), at, 0)}
             self.client.pings.once_heard(lambda: self._drawn.update(drawn))
+
+    @on(Sent(m.EntityData))
+    def resized(self, message: m.EntityData) -> None:
+        kind = self._types.get(message.id)
+        if kind and kind.name == "slime" and (size := message.entries.get(kind.metadata.index("size"))):
+            side = Slime.SIDE * size[1]
+
+            def heard() -> None:
+                if drawn := self._drawn.get(message.id):
+                    drawn.type = attrs.evolve(kind, width=side, height=side)
+
+            self.client.pings.once_heard(heard)
 
     @on(Sent(m.RemoveEntities))
     def removed(self, message: m.RemoveEntities) -> None:

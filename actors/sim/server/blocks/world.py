@@ -51,6 +51,7 @@ class World:
         """Rises with every change."""
         self._terrain = terrain
         self._biomes = terrain.biomes if isinstance(terrain, HasBiomes) else None
+        self._biome_names = list(biome_ids(game))
         self._one_biome = (biome_ids(game)["plains"],) * (len(heights) // 16)
         self._last_encoded: _Stored | None = None
         self._on_change = on_change
@@ -83,6 +84,14 @@ class World:
 
     def name(self, pos: Cell) -> str:
         return self.blocks.of_state(self.get(pos)).name
+
+    def biome(self, pos: Cell) -> str:
+        x, y, z = pos
+        if (column := self._fetch((x >> 4, z >> 4))) is None:
+            return "plains"
+        ids = column.biomes[min(max(y, self.min_y), self.max_y) - self.min_y >> 4]
+        at = (y & 15) >> 2, (z & 15) >> 2, (x & 15) >> 2
+        return self._biome_names[ids if isinstance(ids, int) else ids.item(at)]
 
     def roof(self, x: int, z: int) -> int:
         """The height of the highest block or fluid that keeps the rain off."""

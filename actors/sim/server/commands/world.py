@@ -9,12 +9,15 @@ from actors.sim.server.blocks.world import cells_between
 from actors.sim.server.commands.arguments import Arguments, CommandError, is_inside_border
 from actors.sim.server.entities import items
 from actors.sim.server.entities.entities import Entity
+from actors.sim.server.entities.mobs.monsters import Zombie
+from actors.sim.server.entities.mobs.slimes import Slime
 from actors.sim.server.entities.mobs.species import SPECIES
 from actors.sim.server.entities.vehicles.boats import Boat
 from actors.sim.server.entities.vehicles.minecarts import Minecart
 from actors.sim.server.sky import DAY_TICKS, Weather
 
 FILL_LIMIT = 32768
+_SLIME_SIZES = {f"{{Size:{size - 1}}}": size for size in (1, 2, 4)}
 _TIMES = (("day", 1000), ("noon", 6000), ("night", 13000), ("midnight", 18000))
 _WEATHERS: tuple[Weather, ...] = ("clear", "rain", "thunder")
 
@@ -85,16 +88,21 @@ def summon(arguments: Arguments) -> None:
     server, level = arguments.server, arguments.level
     kind = arguments.resource(server.game.entities.by_name, "entity_type")
     position = arguments.point() if arguments.left else arguments.player.position
-    if arguments.left:
-        arguments.choice(("{}",))  # Other NBT is not read.
+    # Other NBT is not read.
+    nbt = arguments.choice(("{}", "{IsBaby:1b}", *_SLIME_SIZES)) if arguments.left else "{}"
     arguments.end()
     if not is_inside_border(position):
         raise CommandError("commands.summon.invalidPosition")
-    unwelcome = server.peaceful and server.game.entities.named(kind).category == "hostile"
+    hostile = server.game.entities.named(kind).category == "hostile"
+    unwelcome = server.peaceful and (SPECIES[kind].hostile if kind in SPECIES else hostile)
     if unwelcome or kind in ("player", "item", "falling_block", "fishing_bobber"):
         raise CommandError("commands.summon.failed")
     if kind in SPECIES:
-        level.summon(kind, position)
+        ai = level.summon(kind, position).ai
+        if isinstance(ai, Slime):
+            ai.resize(_SLIME_SIZES.get(nbt, 1))
+        elif isinstance(ai, Zombie) and nbt == "{IsBaby:1b}":
+            ai.make_baby()
     elif is_boat(kind):
         level.entities.add(
             Boat(level, kind if kind in level.game.items else f"oak_{kind}", position)

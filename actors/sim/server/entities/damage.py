@@ -41,6 +41,7 @@ DAMAGE_TYPES: Mapping[str, DamageType] = MappingProxyType(
             DamageType("starve", "starve"),
             DamageType("freeze", "freeze"),
             DamageType("magic", "magic"),
+            DamageType("indirect_magic", "indirectMagic", knocks_back=True),
             DamageType("on_fire", "onFire", enchantment=_FIRE),
             DamageType("in_fire", "inFire", True, enchantment=_FIRE),
             DamageType("campfire", "inFire", True, enchantment=_FIRE),
@@ -53,6 +54,7 @@ DAMAGE_TYPES: Mapping[str, DamageType] = MappingProxyType(
             DamageType("player_attack", "player", True, True, True),
             DamageType("spear", "spear", True, True, True),
             DamageType("arrow", "arrow", True, True, True, "projectile_protection"),
+            DamageType("trident", "trident", True, True, True, "projectile_protection"),
             DamageType("explosion", "explosion", True, True, enchantment=_BLAST),
             DamageType("player_explosion", "explosion.player", True, True, enchantment=_BLAST),
         )

@@ -38,7 +38,7 @@ def sense(body: Living) -> Contact:
     if body.contact.eyes != eyes or body.contact.revision != world.revision:
         box = body.box
         found = touched(world, box)
-        if found & t.OPAQUE and not _is_in_wall(world, eyes, body.type.width):
+        if found & t.OPAQUE and not _is_in_wall(world, eyes, box.x1 - box.x0):
             found &= ~t.OPAQUE
         if not box.y0 % 1:
             found |= world.traits[world.get(floor_under(body))] & t.MAGMA

@@ -84,6 +84,8 @@ class Player(Living):
         """Reset what does not survive a death."""
         self.revive()
         self.death_handled = False
+        self.rested_on = self.server.age
+        """The server's age when it last died or lay in a bed. Phantoms go by this."""
         self.food, self.saturation = vitals.FULL_FOOD, vitals.FIRST_SATURATION
         self.exhaustion = self.absorption = 0.0
         self.food_timer = 0
@@ -112,6 +114,7 @@ class Player(Living):
         self.food, self.saturation = earlier.food, earlier.saturation
         self.exhaustion, self.fall_distance = earlier.exhaustion, earlier.fall_distance
         self.air, self.fire_ticks = earlier.air, earlier.fire_ticks
+        self.rested_on = earlier.rested_on
         self.deaths, self.death_handled = earlier.deaths, earlier.death_handled
         self.experience, self.enchanting_seed = earlier.experience, earlier.enchanting_seed
         self.level, self.respawn_bed = earlier.level, earlier.respawn_bed

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any
 
 from actors.game import Vec3
+from actors.sim.server.entities.damage import DamageType
 from actors.sim.server.entities.living import Living
 
 if TYPE_CHECKING:
@@ -20,6 +21,14 @@ class Wanderer:
     def __init__(self, mob: Mob) -> None:
         self.mob = mob
 
+    @property
+    def dives(self) -> bool:
+        """In water it moves freely, and does not float."""
+        return self.mob.species.swims
+
+    def vary(self) -> None:
+        """What chance decides about one that spawns by itself."""
+
     def think(self, ticks: int, may_stroll: bool) -> None:
         mob = self.mob
         idle = may_stroll and not (mob.target or mob.navigation.route)
@@ -32,6 +41,15 @@ class Wanderer:
 
     def provoke(self, attacker: Living | None) -> None:
         pass
+
+    def dodges(self, kind: DamageType) -> bool:
+        return False
+
+    def died(self, killer: Living | None) -> None:
+        pass
+
+    def shown_to(self, player: Player) -> None:
+        """Send what its metadata does not say."""
 
     def interact(self, player: Player, slot: int) -> None:
         """A right click, with the hand that holds `slot`."""

@@ -10,6 +10,7 @@ from actors.game.names import without_namespace as bare
 from actors.sim.server.blocks.loot import Node, Roll
 from actors.sim.server.entities.living import Living
 from actors.sim.server.entities.mobs.animals import Sheep
+from actors.sim.server.entities.mobs.slimes import Slime
 
 if TYPE_CHECKING:
     from actors.sim.server.entities.mobs.mob import Mob
@@ -65,6 +66,8 @@ class _MobRoll(Roll):
                 chance = rising["base"] + (looting - 1) * rising["per_level_above_first"]
             case "random_chance_with_enchanted_bonus":
                 chance = condition["unenchanted_chance"]
+            case "damage_source_properties":  # They ask for frogs and fireballs.
+                return False
             case "entity_properties":
                 return condition["entity"] == "this" and self._describes(condition["predicate"])
             case _:
@@ -76,5 +79,7 @@ class _MobRoll(Roll):
         facts = {bare(key): value for key, value in predicate.items()}
         if facts == {"flags": {"is_on_fire": True}}:
             return self._mob.burning
+        if isinstance(slime := self._mob.ai, Slime):
+            return any(each.get("size") == slime.size for each in facts.values())
         looks = facts.get("components") or facts.get("type_specific", {})
         return _wool(self._mob) in looks.values()

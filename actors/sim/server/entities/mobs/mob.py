@@ -42,6 +42,8 @@ class Mob(Living):
         """Of its lead."""
         self.baby = False
         """It is half the size. Its AI puts that in the metadata."""
+        self.width, self.height = self.type.width, self.type.height
+        self.eye_height, self.speed = species.eye_height, species.speed
         self.routes = level.spawner.routes[math.ceil(self.type.height)]
         self.navigation = Navigation(self)
         self.ai: Wanderer = species.ai(self)
@@ -53,13 +55,13 @@ class Mob(Living):
 
     @property
     def eyes(self) -> Vec3:
-        return self.position.offset(0.0, self.species.eye_height / (1 + self.baby), 0.0)
+        return self.position.offset(0.0, self.eye_height / (1 + self.baby), 0.0)
 
     @property
     def box(self) -> Box:
         (x, y, z), share = self.position, 0.5 if self.baby else 1.0
-        half = share * self.type.width / 2
-        return Box(x - half, y, z - half, x + half, y + share * self.type.height, z + half)
+        half = share * self.width / 2
+        return Box(x - half, y, z - half, x + half, y + share * self.height, z + half)
 
     @property
     def title(self) -> str:
@@ -110,6 +112,7 @@ class Mob(Living):
         self.ai.shown_to(player)
         if self.holder:
             player.send(m.Leash(self.id, self.holder.id))
+        self.ai.shown_to(player)
 
     def vanish(self) -> None:
         self.health, self.target = 0.0, None
@@ -142,8 +145,12 @@ class Mob(Living):
             toss = Vec3(random.uniform(-0.1, 0.1), 0.2, random.uniform(-0.1, 0.1))
             items.spawn(level, stack, self.position, toss)
         orbs.from_kill(self, attacker)
+        self.ai.died(attacker)
         self.tell_watchers(m.EntityStatus(self.id, DIED))
         level.schedule(CORPSE_TICKS, self.vanish)
+
+    def _is_immune_to(self, kind: DamageType) -> bool:
+        return super()._is_immune_to(kind) or self.ai.dodges(kind)
 
     def _think_in(self, ticks: int) -> None:
         self.server.schedule(ticks, lambda: self._think(ticks))
@@ -160,7 +167,7 @@ class Mob(Living):
         if self.natural and players and self._should_despawn(gap, ticks):
             self.vanish()
             return
-        if self.species.undead and self._catches_the_sun(ticks):
+        if self.species.undead and self.catches_the_sun(ticks):
             self.ignite(SUNBURN_TICKS)
         self.ai.think(ticks, may_stroll=self._unattended_ticks < STROLLS_FOR_TICKS)
         if self.target or self.navigation.route or self.burning or self.holder:
@@ -180,7 +187,7 @@ class Mob(Living):
             gap > VANISHES_BEYOND or (unattended and self.chance(ticks / VANISHES_ONE_IN))
         )
 
-    def _catches_the_sun(self, ticks: int) -> bool:
+    def catches_the_sun(self, ticks: int) -> bool:
         level, sky = self.level, self.server.sky
         if not sky.is_day or self.contact.traits & t.WATER or not level.is_open_above(self.eyes):
             return False

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import abc
 import math
 from typing import TYPE_CHECKING
 
@@ -59,12 +60,18 @@ class Hunter(Wanderer):
             self._seen_on = now
         lost = gap > mob.species.follow_range or now - self._seen_on > self._memory
         if lost or not self._may_target(target):
-            mob.target, mob.navigation.route, self._goal, self.sees = None, [], None, False
+            self.give_up()
         else:
             self.fight(target, gap)
         return True
 
+    def give_up(self) -> None:
+        self.mob.target, self.mob.navigation.route, self._goal, self.sees = None, [], None, False
+
     def fight(self, target: Player, gap: float) -> None:
+        self.chase(target, gap)
+
+    def chase(self, target: Player, gap: float) -> None:
         mob, now = self.mob, self.mob.server.tick
         moved = self._goal is None or self._goal.distance(target.position) >= 1
         if now >= self._plans_on and (
@@ -92,11 +99,72 @@ class Hunter(Wanderer):
         return near and is_clear(mob.level.world, mob.eyes, player.eyes)
 
 
-class Zombie(Hunter):
+class Brawler(Hunter):
+    """Strikes what it can reach."""
+
     DAMAGE, STRIKES_EVERY, REACH = 3, 20, math.sqrt(2.04) - 0.6
+    _strikes_on = 0
+
+    @property
+    def damage(self) -> float:
+        return self.DAMAGE
+
+    def fight(self, target: Player, gap: float) -> None:
+        super().fight(target, gap)
+        self.strike(target)
+
+    def strike(self, target: Player) -> bool:
+        """Whether it could, even if a shield was in the way."""
+        mob, now = self.mob, self.mob.server.tick
+        ready = self.sees and now >= self._strikes_on
+        if not (ready and mob.box.grown(self.REACH, 0.0, self.REACH).intersects(target.box)):
+            return False
+        self._strikes_on = now + self.STRIKES_EVERY
+        if target.hurt(self.damage, "mob_attack", mob):
+            self.wounded(target)
+        return True
+
+    def wounded(self, target: Player) -> None:
+        pass
+
+
+class Thrower(Hunter, abc.ABC):
+    """Comes within range, and stands there."""
+
+    RANGE, THROWS_EVERY = 10.0, 60
+    throws = True
+    _waited_ticks = 0
+
+    def fight(self, target: Player, gap: float) -> None:
+        mob = self.mob
+        if self.throws and self.sees and gap <= self.RANGE:
+            mob.navigation.route, self._goal = [], None
+            mob.face(target.position)
+        else:
+            super().fight(target, gap)
+        self._waited_ticks = (self._waited_ticks + 1) % self.THROWS_EVERY
+        if self.throws and self.sees and not self._waited_ticks:
+            self.throw(target)
+
+    @abc.abstractmethod
+    def throw(self, target: Player) -> None: ...
+
+
+class Zombie(Brawler):
     CALLS_UPRIGHT = 10
     SPREADS_FIRE, FIRE_TICKS = 0.45, 40
-    _strikes_on = 0
+    BABIES, BABY_SPEED = 0.05, 1.5
+
+    def vary(self) -> None:
+        if self.mob.chance(self.BABIES):
+            self.make_baby()
+
+    def make_baby(self) -> None:
+        """Half as fast again, as in Paper's patch to Zombie, and it fits through one block."""
+        mob = self.mob
+        mob.baby, mob.speed = True, mob.species.speed * self.BABY_SPEED
+        mob.routes = mob.level.spawner.routes[1]
+        mob.wake()
 
     def provoke(self, attacker: Living | None) -> None:
         """The others come too."""
@@ -106,18 +174,15 @@ class Zombie(Hunter):
             call_range = mob.box.grown(reach, self.CALLS_UPRIGHT, reach)
             for other in mob.level.mobs:
                 idle = other.alive and other.target is None and other.box.intersects(call_range)
-                if idle and isinstance(other.ai, Zombie):
+                if idle and other.name == mob.name and isinstance(other.ai, Zombie):
                     other.ai.hunt(mob.target, self.REVENGE_TICKS)
 
-    def fight(self, target: Player, gap: float) -> None:
-        super().fight(target, gap)
-        mob, now = self.mob, self.mob.server.tick
-        ready = self.sees and now >= self._strikes_on
-        if ready and mob.box.grown(self.REACH, 0.0, self.REACH).intersects(target.box):
-            self._strikes_on = now + self.STRIKES_EVERY
-            landed = target.hurt(self.DAMAGE, "mob_attack", mob)
-            if landed and mob.burning and mob.chance(self.SPREADS_FIRE):
-                target.ignite(self.FIRE_TICKS)
+    def wounded(self, target: Player) -> None:
+        if self.mob.burning and self.mob.chance(self.SPREADS_FIRE):
+            target.ignite(self.FIRE_TICKS)
+
+    def metadata(self) -> Entries:
+        return super().metadata() | {"baby": ("boolean", self.mob.baby)}
 
 
 class Skeleton(Hunter):

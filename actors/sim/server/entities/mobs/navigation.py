@@ -14,7 +14,7 @@ from actors.sim.server.entities.entities import AIR_DRAG
 if TYPE_CHECKING:
     from actors.sim.server.entities.mobs.mob import Mob
 
-STEP_HEIGHT, JUMP = 0.6, 0.42
+STEP_HEIGHT, JUMP, CLIMB = 0.6, 0.42, 0.2
 PADDLE, OUT_OF_WATER, WADES_UP_TO = 0.032, 0.3, 0.4
 LOOSE_GRIP = 0.02  # in the air and in fluids
 ARRIVED_WITHIN = 0.45
@@ -27,6 +27,7 @@ class Navigation:
     def __init__(self, mob: Mob) -> None:
         self.route: list[Vec3] = []
         """Last first."""
+        self.against_wall = False
         self._mob = mob
         self._pace = 1.0
         self._push: tuple[float, float] | None = None
@@ -49,14 +50,14 @@ class Navigation:
         if length := math.hypot(x, z):
             self._push = x / length * effort, z / length * effort
 
-    def head_for(self, point: Vec3, pace: float = 1.0) -> None:
+    def head_for(self, point: Vec3, pace: float = 1.0, *, jump: bool = False) -> None:
         mob = self._mob
         x, z = point.x - mob.position.x, point.z - mob.position.z
         self._pace = pace
-        self.push(x, z, mob.species.speed * pace)
+        self.push(x, z, mob.speed * pace)
         mob.face(point)
         is_ledge = point.y - mob.position.y > STEP_HEIGHT and x * x + z * z < 1
-        self._jumps = is_ledge or self._bumped
+        self._jumps = jump or is_ledge or self._bumped
 
     def sidestep(self, x: float, z: float) -> None:
         self._pace = 0.25
@@ -65,7 +66,7 @@ class Navigation:
     def tick(self) -> Vec3 | None:
         """The step taken, or None at rest."""
         mob = self._mob
-        if mob.species.flies or (mob.species.swims and surroundings.sense(mob).traits & t.WATER):
+        if mob.species.flies or (mob.ai.dives and surroundings.sense(mob).traits & t.WATER):
             return self._glide()
         if self.route:
             self._follow()
@@ -90,7 +91,7 @@ class Navigation:
             self.route = self.route[:-1]
         else:
             mob.face(self.route[-1])
-            share = mob.species.speed * self._pace * (1 - GLIDE_DRAG) / gap
+            share = mob.speed * self._pace * (1 - GLIDE_DRAG) / gap
             ends = zip(mob.position, self.route[-1], strict=True)
             mob.velocity = mob.velocity.offset(*((to - at) * share for at, to in ends))
         if math.hypot(*mob.velocity) < _STILL:
@@ -128,7 +129,7 @@ class Navigation:
                 y += PADDLE
         elif mob.on_ground:
             floor = world.block(mob.position.offset(0.0, -0.5, 0.0).cell)
-            grip = mob.species.speed * self._pace * (0.6 / floor.friction) ** 3
+            grip = mob.speed * self._pace * (0.6 / floor.friction) ** 3
             drag *= floor.friction * floor.speed_factor
         if mob.on_ground and y <= 0:
             y = JUMP if self._jumps else -mob.gravity * AIR_DRAG
@@ -137,6 +138,8 @@ class Navigation:
         wanted = Vec3(x / 4, y / 20, z / 4) if found & t.STICKY else Vec3(x, y, z)
         done = self._travel(wanted)
         x, y, z = (did if did == want else 0.0 for want, did in zip(wanted, done, strict=True))
+        if mob.species.climbs and self.against_wall:
+            y, mob.fall_distance = CLIMB, 0.0
         if fluid:
             y = OUT_OF_WATER if self._bumped and not mob.contact.submerged else y * drag - 0.005
         else:
@@ -155,6 +158,7 @@ class Navigation:
             if math.hypot(over.x, over.z) > math.hypot(done.x, done.z):
                 down = slide(box.moved(*over), Vec3(0.0, -over.y, 0.0), solids)
                 done = over.offset(*down)
+        self.against_wall = math.hypot(wanted.x - done.x, wanted.z - done.z) > _STILL
         self._bumped = math.hypot(wanted.x - done.x, wanted.z - done.z) > math.hypot(done.x, done.z)
         mob.position = mob.position.offset(*done)
         return done

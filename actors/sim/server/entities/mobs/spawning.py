@@ -9,8 +9,10 @@ from typing import TYPE_CHECKING
 
 from actors.game import BlockPos, Face, Vec3
 from actors.sim.server.blocks import traits as t
+from actors.sim.server.blocks.collision import obstacles
 from actors.sim.server.blocks.light import FULL
 from actors.sim.server.blocks.world import Cell
+from actors.sim.server.entities.mobs import spawn_rules
 from actors.sim.server.entities.mobs.mob import VANISHES_BEYOND, Mob
 from actors.sim.server.entities.mobs.routes import Routes
 from actors.sim.server.entities.mobs.species import SPECIES, Species
@@ -21,7 +23,7 @@ if TYPE_CHECKING:
     from actors.sim.server.level import Level
     from actors.sim.server.player.player import Player
 
-MONSTER_CAP, ANIMAL_CAP, SQUID_CAP = 70, 10, 5
+MONSTER_CAP, ANIMAL_CAP, SQUID_CAP, FISH_CAP = 70, 10, 5, 20
 SQUID_HEIGHTS, SQUID_TRIES = (50, 61), 16
 CHUNKS_FOR_THE_CAP, FARTHEST_CHUNK = 201, 8
 """Those within 128 blocks, which hold vanilla's 70. Fewer chunks get the same density."""
@@ -32,16 +34,23 @@ EVERY_TICKS, ANIMALS_EVERY_TICKS = 20, 400
 """Vanilla tries every chunk on every tick. Under its cap, either way fills up within seconds."""
 GROUPS, PACK, SCATTER = 3, 4, 6
 ANIMALS_NEED_LIGHT = 9
+SLEEPLESS_TICKS, PHANTOMS_EVERY_TICKS, PHANTOMS_FROM_DARKNESS = 72000, (1200, 2400), 5
 _UNFIT = t.SOLID | t.WATER | t.HARMFUL
 
 
 def summon(level: Level, name: str, position: Vec3, *, natural: bool = False) -> Mob:
+    """A natural one that turns out too large for the place is not `alive`."""
     if name not in SPECIES:
         raise ValueError(f"no mob {name!r} is simulated; there are {', '.join(SPECIES)}")
     if SPECIES[name].hostile and level.server.peaceful:
         raise ValueError(f"no {name} exists on peaceful difficulty")
     mob = Mob(level, SPECIES[name], position, natural)
-    level.entities.add(mob)
+    if natural:
+        mob.ai.vary()
+    if not (natural and obstacles(level.world, mob.box)):
+        level.entities.add(mob)
+    else:
+        mob.vanish()
     return mob
 
 
@@ -61,6 +70,7 @@ class Spawner:
         self._level = level
         self._terrain = terrain if isinstance(terrain, SeededTerrain) else None
         self._settled: set[Chunk] = set()
+        self._phantoms_on = 0
 
     def tick(self) -> None:
         level = self._level
@@ -69,14 +79,18 @@ class Spawner:
         players = [player for player in level.players if not player.spectator]
         chunks = list({chunk: None for player in players for chunk in _ticked_around(player)})
         monsters = sum(mob.species.hostile for mob in level.mobs)
+        area = min(len(chunks), CHUNKS_FOR_THE_CAP * len(players))
         if not level.server.peaceful:
-            area = min(len(chunks), CHUNKS_FOR_THE_CAP * len(players))
+            self._send_phantoms(players)
             self._fill(chunks, MONSTER_CAP * area // CHUNKS_FOR_THE_CAP - monsters, hostile=True)
         if level.server.tick % ANIMALS_EVERY_TICKS == 0:
             wild = [mob for mob in level.mobs if mob.natural and not mob.species.hostile]
-            squid = sum(mob.species.swims for mob in wild)
-            self._fill(chunks, ANIMAL_CAP - (len(wild) - squid), hostile=False)
-            self._fill_water(chunks, SQUID_CAP - squid)
+            squid = sum(mob.name == "squid" for mob in wild)
+            fish = sum(mob.name in spawn_rules.SCHOOLS for mob in wild)
+            self._fill(chunks, ANIMAL_CAP - (len(wild) - squid - fish), hostile=False)
+            self._fill_water(
+                chunks, SQUID_CAP - squid, FISH_CAP * area // CHUNKS_FOR_THE_CAP - fish
+            )
             level.hives.populate(chunks)
             self._settle(chunks)
 
@@ -88,19 +102,41 @@ class Spawner:
                 if cell := self._terrain.villager(chunk):
                     summon(self._level, "villager", BlockPos(*cell).centre.offset(0.0, -0.5, 0.0))
 
-    def _fill_water(self, chunks: list[Chunk], room: int) -> None:
+    def _send_phantoms(self, players: list[Player]) -> None:
+        """Paper's patch to PhantomSpawner, as if the local difficulty were at its highest."""
+        level, random, age = self._level, self._level.random, self._level.server.age
+        weary = [each for each in players if age - each.rested_on > SLEEPLESS_TICKS]
+        if not weary or age < self._phantoms_on:
+            return
+        self._phantoms_on = age + random.randint(*PHANTOMS_EVERY_TICKS)
+        for player in weary if level.server.sky.darkness >= PHANTOMS_FROM_DARKNESS else ():
+            feet = player.position
+            exposed = feet.y >= spawn_rules.SEA_LEVEL and level.is_open_above(player.eyes)
+            if exposed and random.randrange(age - player.rested_on) >= SLEEPLESS_TICKS:
+                x, y, z = (random.randint(*ends) for ends in ((-10, 10), (20, 34), (-10, 10)))
+                for _ in range(random.randint(1, 3)):
+                    summon(level, "phantom", feet.offset(x, y, z), natural=True)
+
+    def _fill_water(self, chunks: list[Chunk], squid: int, fish: int) -> None:
+        """With room for so many of each."""
         world, random = self._level.world, self._level.random
         for _ in range(SQUID_TRIES if chunks else 0):
             x, z = (16 * along + random.randrange(16) for along in random.choice(chunks))
             cell = BlockPos(x, random.randint(*SQUID_HEIGHTS), z)
             is_deep = all(world.name(cell.offset(0, y, 0)) == "water" for y in (-1, 0, 1))
-            if room > 0 and is_deep and self._is_in_range(cell.centre):
-                summon(self._level, "squid", cell.centre, natural=True)
-                room -= 1
+            if not (is_deep and self._is_in_range(cell.centre)):
+                continue
+            if squid > 0:
+                squid -= summon(self._level, "squid", cell.centre, natural=True).alive
+            if fish > 0 and (weights := spawn_rules.fish_of(world.biome(cell))):
+                (name,) = random.choices(list(weights), list(weights.values()))
+                for _ in range(random.randint(*spawn_rules.SCHOOLS[name])):
+                    fish -= summon(self._level, name, cell.centre, natural=True).alive
 
     def _fill(self, chunks: list[Chunk], room: int, *, hostile: bool) -> None:
         world, random = self._level.world, self._level.random
-        kinds = [each for each in SPECIES.values() if each.hostile == hostile and not each.swims]
+        kinds = [each for each in SPECIES.values() if each.hostile == hostile]
+        kinds = [each for each in kinds if hostile or not each.swims]
         for _ in chunks:
             if room <= 0:
                 return
@@ -113,16 +149,17 @@ class Spawner:
 
     def _spawn_pack(self, start: BlockPos, kinds: list[Species]) -> int:
         random, spawned = self._level.random, 0
-        for species in random.choices(kinds, [each.spawn_weight for each in kinds], k=GROUPS):
+        drowned = spawn_rules.drowned_weight(self._level.world.biome(start))
+        weights = [drowned if each.name == "drowned" else each.spawn_weight for each in kinds]
+        for species in random.choices(kinds, weights, k=GROUPS):
             cell = start
-            for _ in range(PACK):
+            for _ in range(species.pack):
                 x, z = (random.randrange(SCATTER) - random.randrange(SCATTER) for _ in "xz")
                 cell = cell.offset(x, 0, z)
                 feet = cell.centre.offset(0.0, -0.5, 0.0)
-                fits = spawned < PACK and self._has_room(cell) and self._is_in_range(feet)
-                if fits and self._suits(species, cell):
-                    summon(self._level, species.name, feet, natural=True)
-                    spawned += 1
+                fits = spawned < PACK and (species.swims or self._has_room(cell))
+                if fits and self._is_in_range(feet) and self._suits(species, cell):
+                    spawned += summon(self._level, species.name, feet, natural=True).alive
         return spawned
 
     def _is_in_range(self, feet: Vec3) -> bool:
@@ -141,6 +178,10 @@ class Spawner:
 
     def _suits(self, species: Species, cell: BlockPos) -> bool:
         level, roll = self._level, self._level.random.randrange
+        if species.name == "slime":
+            return spawn_rules.suits_slime(level, cell)
+        if species.name == "drowned" and not spawn_rules.suits_drowned(level, cell):
+            return False
         if species.hostile:
             return self._suits_monsters(cell, min(roll(32), roll(8) + level.server.sky.darkness))
         ground = level.world.name(cell.beside(Face.DOWN))

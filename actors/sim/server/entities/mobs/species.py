@@ -7,6 +7,12 @@ import attrs
 
 from actors.sim.server.entities.mobs import animals, bees, fish, horses, monsters, villagers
 from actors.sim.server.entities.mobs.ai import Wanderer
+from actors.sim.server.entities.mobs.drowned import Drowned
+from actors.sim.server.entities.mobs.endermen import Enderman
+from actors.sim.server.entities.mobs.phantoms import Phantom
+from actors.sim.server.entities.mobs.slimes import Slime
+from actors.sim.server.entities.mobs.spiders import Spider
+from actors.sim.server.entities.mobs.witches import Witch
 
 
 @attrs.frozen
@@ -20,9 +26,12 @@ class Species:
     """Nothing for an animal."""
     armour: float = 0.0
     undead: bool = False
+    pack: int = 4
+    """The most that spawn together."""
     stroll_pace: float = 1.0
     panic_pace: float = 1.0
     flutters: bool = False
+    climbs: bool = False
     flies: bool = False
     swims: bool = False
     """It spawns, breathes and moves freely in water."""
@@ -45,6 +54,15 @@ SPECIES: Mapping[str, Species] = MappingProxyType(
             Species("zombie", 20, 0.23, 1.74, 100, 35, 2, undead=True, ai=monsters.Zombie),
             Species("skeleton", 20, 0.25, 1.74, 100, 16, undead=True, ai=monsters.Skeleton),
             Species("creeper", 20, 0.25, 1.445, 100, 16, stroll_pace=0.8, ai=monsters.Creeper),
+            # Pumpkin's entities.json, and the weights of the game's biomes.
+            Species("spider", 16, 0.3, 0.65, 100, 16, climbs=True, ai=Spider),
+            Species("enderman", 40, 0.3, 2.55, 10, 64, ai=Enderman),
+            Species("witch", 26, 0.25, 1.62, 5, 16, pack=1, ai=Witch),
+            Species("slime", 1, 0.3, 0.325, 100, 16, ai=Slime),
+            Species(
+                "drowned", 20, 0.23, 1.74, 0, 35, 2, undead=True, pack=1, swims=True, ai=Drowned
+            ),
+            Species("phantom", 20, 0.45, 0.175, 0, 64, undead=True, flies=True, ai=Phantom),
             Species("cow", 10, 0.2, 1.3, 8, panic_pace=2.0, ai=animals.Cow),
             Species("pig", 10, 0.25, 0.765, 10, panic_pace=1.25, ai=animals.Pig),
             Species("sheep", 8, 0.23, 1.235, 12, panic_pace=1.25, ai=animals.Sheep),

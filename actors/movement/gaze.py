@@ -1,0 +1,45 @@
+"""Keeping our eyes off endermen, which attack whoever looks them in the face."""
+
+import math
+
+from actors.game import Vec3
+from actors.game.geometry import direction_of
+from actors.world import World
+from actors.world.sight import cast
+
+_EYE_HEIGHT, _NOTICED_WITHIN, _GAZE = 2.55, 64.0, 0.025
+"""Pumpkin's enderman.rs: a look provokes if its cosine is above 1 - 0.025 / distance."""
+_STRAY = 0.8
+"""How far it may have walked, or we, since the server last said."""
+_SCREEN = 6.0
+_TILTS = (*range(0, 91, 3), *range(-3, -91, -3))
+
+
+def averted_pitch(world: World) -> float:
+    """The nearest to our pitch that meets no enderman's eyes, and downwards if that will do."""
+    pose = world.pose
+    endermen = [mob for mob in world.entities.mobs if mob.type.name == "enderman" and not mob.dead]
+    if not endermen:
+        return pose.pitch
+    eye, faces = pose.eye, [mob.position.offset(0.0, _EYE_HEIGHT, 0.0) for mob in endermen]
+
+    def meets_eyes(pitch: float) -> bool:
+        look = direction_of(pose.yaw, pitch)
+        for face in faces:
+            if not 0.1 < (distance := eye.distance(face)) < _NOTICED_WITHIN + 2:
+                continue
+            along = sum(a * (to - at) for a, at, to in zip(look, eye, face, strict=True))
+            widest = math.acos(1 - _GAZE / distance) + math.atan(_STRAY / distance)
+            if along > distance * math.cos(widest) and not _is_screened(world, face):
+                return True
+        return False
+
+    pitches = (pose.pitch + tilt for tilt in _TILTS)
+    return next((each for each in pitches if abs(each) <= 90 and not meets_eyes(each)), pose.pitch)
+
+
+def _is_screened(world: World, face: Vec3) -> bool:
+    """By a block close to us. Farther cover is soon stepped out of."""
+    eye = world.pose.eye
+    hit = cast(world.terrain, eye, face, solid_only=True)
+    return hit is not None and hit.point.distance(eye) < _SCREEN

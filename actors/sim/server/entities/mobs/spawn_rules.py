@@ -1,0 +1,67 @@
+"""Where the species spawn that have a rule of their own. Weights are from the game's biomes."""
+
+from __future__ import annotations
+
+import functools
+from typing import TYPE_CHECKING
+
+from actors.game import BlockPos
+from actors.sim.server.sky import DAY_TICKS
+
+if TYPE_CHECKING:
+    from actors.sim.server.level import Level
+
+SEA_LEVEL = 63
+_SLIME_CHUNKS_BELOW, _SWAMP_HEIGHTS, _SLIME_SALT = 40, range(51, 70), 987234911
+_MOON = (1.0, 0.75, 0.5, 0.25, 0.0, 0.25, 0.5, 0.75)
+_FISH = {
+    "river": {"salmon": 5},
+    "frozen_river": {"salmon": 5},
+    "ocean": {"cod": 10},
+    "cold_ocean": {"cod": 15, "salmon": 15},
+    "frozen_ocean": {"salmon": 15},
+    "lukewarm_ocean": {"cod": 15, "pufferfish": 5, "tropical_fish": 25},
+    "warm_ocean": {"pufferfish": 15, "tropical_fish": 25},
+}
+SCHOOLS = {"salmon": (1, 5), "cod": (3, 6), "pufferfish": (1, 3), "tropical_fish": (8, 8)}
+
+
+def fish_of(biome: str) -> dict[str, int]:
+    """Each kind, with its weight."""
+    return _FISH.get(biome.removeprefix("deep_"), {})
+
+
+def drowned_weight(biome: str) -> int:
+    return 100 if biome == "river" else 5 if biome.endswith(("ocean", "river")) else 0
+
+
+def suits_drowned(level: Level, cell: BlockPos) -> bool:
+    """Given the dark. The odds are from memory."""
+    world = level.world
+    if any(world.name(cell.offset(0, y, 0)) != "water" for y in (-1, 0)):
+        return False
+    if world.biome(cell).endswith("river"):
+        return level.random.randrange(15) == 0
+    return cell.y < SEA_LEVEL - 5 and level.random.randrange(40) == 0
+
+
+def suits_slime(level: Level, cell: BlockPos) -> bool:
+    """Paper's patch to Slime. In a slime chunk the light does not matter."""
+    random, server = level.random, level.server
+    if cell.y in _SWAMP_HEIGHTS and level.world.biome(cell).endswith("swamp"):
+        moon = _MOON[server.sky.day_time // DAY_TICKS % len(_MOON)]
+        return random.random() < moon / 2 and level.light.at(cell) <= random.randrange(8)
+    is_deep = cell.y < _SLIME_CHUNKS_BELOW
+    return is_deep and is_slime_chunk(server.config.seed, *cell.chunk) and not random.randrange(10)
+
+
+@functools.lru_cache(1024)
+def is_slime_chunk(seed: int, x: int, z: int) -> bool:
+    """Pumpkin's `seed_slime_chunk`, and the first number below 10 from Java's generator."""
+
+    def int32(value: int) -> int:
+        return (value + 2**31) % 2**32 - 2**31
+
+    seed += int32(x * x * 4987142) + int32(x * 5947611) + int32(z * z) * 4392871 + int32(z * 389711)
+    state = ((seed ^ _SLIME_SALT ^ 0x5DEECE66D) * 0x5DEECE66D + 11) % 2**48
+    return (state >> 17) % 10 == 0
