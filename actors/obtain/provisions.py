@@ -106,7 +106,9 @@ class Provisions:
         if not (tactics and needed) or self._world.dimension != OVERWORLD:
             return False
         is_here = any(self._seen.get(name, math.inf) <= _UPON_US for name in step.sources)
-        return (tactics.relentless or not is_here) and searched.get("raw_iron", 0) < _LEGS_FOR_A_SHIELD
+        return (tactics.relentless or not is_here) and searched.get(
+            "raw_iron", 0
+        ) < _LEGS_FOR_A_SHIELD
 
     async def _seconds_abroad(self, step: Step) -> float:
         if not (way := step.way).source:

@@ -117,7 +117,7 @@ class Scene:
             raise Unavailable("the server does not set levels")
         await trio.sleep(2 * TICK)
 
-    async def summon(self, kind: str, cell: Cell) -> UUID:
+    async def summon(self, kind: str, cell: Cell, nbt: str = "{}") -> UUID:
         self.room.check()
         line = f"summon {kind} {spelled(self.at(*cell))}"
 
@@ -127,7 +127,7 @@ class Scene:
 
         self.room.summoned.add(kind)
         # With NBT, however empty, it is not made a baby, a rider or a caller of reinforcements.
-        if not (await self.console.ask(f"{line} {{}}")).succeeded:
+        if not (await self.console.ask(f"{line} {nbt}")).succeeded:
             await self.console.run(line)
         if not await self.console.until(arrived, 3):
             raise Unavailable(f"no {kind} appeared; on peaceful, monsters do not")

@@ -33,7 +33,7 @@ async def test_no_enderman_is_looked_in_the_face_at_rest_on_foot_or_at_work():
         await trio.sleep(1)
         await game.bot.walk_to((37, FEET, 0))
         await game.put((39, FEET + 2, 0), "short_grass")
-        await game.bot.dig((39, FEET + 2, 0))
+        await game.bot.mine((39, FEET + 2, 0))
         await trio.sleep(1)
         assert enderman.target is None and enderman.health == 40
 

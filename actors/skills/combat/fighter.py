@@ -73,7 +73,7 @@ class Fighter:
         if (creeper := self.windups.blast()) and await self._block(creeper):
             return False
         near = can_touch(world, foe)
-        archer = None if near else self.windups.archer()
+        archer = None if near and not tactics.needs_weapon else self.windups.archer()
         hurried = tactics.explodes and self._distance(foe) < _DEFUSED_BEYOND
         if archer is foe and self.ward and stand and foe.hit_by != world.entity_id:
             # The arrow is for the ward, so first get in its way.

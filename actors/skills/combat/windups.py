@@ -18,8 +18,8 @@ _SHIELD_TICKS = 10
 """A shield takes five to come up. The rest is for lag."""
 _OPEN_TICKS, _LONGEST_WAIT_TICKS = 6, 45
 """A monster strikes once in 20, and our shield is down for 8 or more."""
-_BETWEEN_TRIDENTS = range(12, 28)
-"""The ticks after one is thrown in which it has landed, and the next is not due."""
+_TRIDENT_TICKS = 40
+"""From one to the next. It stays raised meanwhile."""
 _ARROW_SPEED, _BLAST_BLOCKS, _AIMED_DEGREES = 1.4, 6.5, 40.0
 
 
@@ -65,7 +65,9 @@ class Windups:
 
     def has_opening(self) -> bool:
         """The shield has just taken a blow, or none seems to be coming."""
-        return not _OPEN_TICKS <= self._world.entities.ticks - self._parried_on < _LONGEST_WAIT_TICKS
+        return (
+            not _OPEN_TICKS <= self._world.entities.ticks - self._parried_on < _LONGEST_WAIT_TICKS
+        )
 
     def is_drawing(self, mob: Entity) -> bool:
         """A bow, and not merely holding one drawn."""
@@ -87,7 +89,8 @@ class Windups:
             due = _DRAW_TICKS - (_SHIELD_TICKS if rising else distance / _ARROW_SPEED + 2)
             near = distance < tactics_for(mob).shoots + 2 and not tactics_for(mob).explodes
             aimed = near and self.ticks(mob) >= due and faces(mob, world.pose.position)
-            rests = world.entities.ticks - self._thrown_on.get(mob.id, -math.inf) in _BETWEEN_TRIDENTS
+            since = world.entities.ticks - self._thrown_on.get(mob.id, -math.inf)
+            rests = distance / _ARROW_SPEED + 2 < since < _TRIDENT_TICKS - _SHIELD_TICKS
             if aimed and not rests and in_sight(world, mob.eye):
                 return mob
         return None

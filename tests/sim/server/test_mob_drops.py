@@ -17,6 +17,11 @@ RANGES = {
     "zombie": {"rotten_flesh": (0, 2)},
     "skeleton": {"arrow": (0, 2), "bone": (0, 2)},
     "creeper": {"gunpowder": (0, 2)},
+    "spider": {"string": (0, 2)},
+    "enderman": {"ender_pearl": (0, 1)},
+    "slime": {"slime_ball": (0, 2)},
+    "drowned": {"rotten_flesh": (0, 2)},
+    "phantom": {},
 }
 
 
@@ -31,6 +36,10 @@ def test_each_mob_drops_what_it_should(version):
     config = ServerConfig(version=version, difficulty="normal")
     server = Server(config, FlatTerrain(game_data(version)))
     assert {name: ranges(server.summon(name, (0, 64, 0))) for name in RANGES} == RANGES
+    assert {"sugar", "redstone", "stick"} < ranges(server.summon("witch", (0, 64, 0))).keys()
+    large = server.summon("slime", (0, 64, 0))
+    large.ai.resize(2)
+    assert ranges(large) == {}
     pig = server.summon("pig", (0, 64, 0))
     pig.ignite(20)
     assert ranges(pig) == {"cooked_porkchop": (1, 3)}

@@ -235,7 +235,7 @@ async def test_monsters_spawn_at_night_up_to_the_cap_and_not_too_near(autojump_c
     client = await spawned(14000, 800)
     cap = 70 * 7**2 // 201
     births = [each for each in client.got(m.SpawnEntity) if "health" in each.type.metadata]
-    assert {each.type.name for each in births} == {"zombie", "skeleton", "creeper"}
+    assert {each.type.category for each in births} == {"hostile"}
     assert min(each.position.distance(SPAWN) for each in births[:4]) > 24
     assert cap - 4 <= len(client.server.mobs) < cap + 4
 

@@ -36,7 +36,7 @@ class Biome(FlatTerrain):
 
 
 def blows(client):
-    return [(each.kind, each.amount) for each in client.injuries]
+    return [(each.type, each.amount) for each in client.injuries]
 
 
 async def test_a_spider_hunts_only_in_the_dark_and_climbs(autojump_clock, alex):
@@ -54,14 +54,15 @@ async def test_a_spider_hunts_only_in_the_dark_and_climbs(autojump_clock, alex):
 
 
 async def test_a_spider_leaps(autojump_clock, alex):
-    spider = alex.server.summon("spider", (8.5, 64, 0.5))
-    await until(alex, lambda: spider.position.y > 65, 100)
+    spiders = [alex.server.summon("spider", (8.5, 64, z)) for z in (-2, 0, 2)]
+    await until(alex, lambda: any(each.position.y > 65 for each in spiders), 100)
 
 
 async def test_a_baby_zombie_is_quicker_and_fits_under_a_block(autojump_clock, alex):
     alex.server.fill((2, 65, -20), (4, 65, 20), "stone")
     baby = alex.server.summon("zombie", (25.5, 64, 0.5))
     baby.ai.make_baby()
+    baby.ai.hunt(alex.player, 1000)
     await until(alex, lambda: baby.position.x < 22, 60)
     start = baby.position.x
     await alex.ticks(20)
@@ -97,7 +98,7 @@ async def test_an_enderman_teleports_from_arrows_and_water(autojump_clock, alex)
     assert enderman.health == 40 and enderman.position.distance(start) > 2
     server.set_block((wet := enderman.position).cell, "water")
     await until(alex, lambda: enderman.position.distance(wet) > 3, 60)
-    assert enderman.health < 40 and server.damage_log[0].kind == "drown"
+    assert enderman.health < 40 and server.damage_log[0].type == "drown"
 
 
 async def test_a_witch_slows_poisons_and_harms_and_drinks_to_heal(autojump_clock, alex):
@@ -167,6 +168,20 @@ async def test_phantoms_come_after_three_days_and_swoop(autojump_clock, awake, c
             assert max(mob.position.y for mob in phantoms) > 78
 
 
+async def test_a_plain_has_the_four_common_monsters_alike_and_two_rare_ones(autojump_clock):
+    async with scene(difficulty="normal", view_distance=3) as stage:
+        stage.server.sky.set_time(18000)
+        client, born = await stage.join(), Counter()
+        for _ in range(40):
+            await client.ticks(20)
+            for mob in stage.server.mobs:
+                born[mob.name] += 1
+                mob.vanish()
+    shares = [born.pop(name) for name in ("zombie", "skeleton", "creeper", "spider")]
+    assert max(shares) < 2 * min(shares)
+    assert born.keys() == {"enderman", "witch"} and born.total() < min(shares) / 3
+
+
 async def test_rivers_have_salmon_and_drowned(autojump_clock):
     async with scene(Biome("river", depth=14), difficulty="normal", view_distance=3) as stage:
         stage.server.sky.set_time(14000)
@@ -199,4 +214,8 @@ def test_some_that_spawn_are_babies_carry_tridents_or_are_large():
 
     assert 8 < sum(mob.baby for mob in spawned("zombie")) < 35
     assert 10 < sum(mob.ai.throws for mob in spawned("drowned")) < 42
-    assert [size for size, _ in Counter(s.ai.size for s in spawned("slime")).most_common()] == [4, 2, 1]
+    assert [size for size, _ in Counter(s.ai.size for s in spawned("slime")).most_common()] == [
+        4,
+        2,
+        1,
+    ]

@@ -48,7 +48,11 @@ class Reach(Checks):
     @on(Sent(m.EntityData))
     def resized(self, message: m.EntityData) -> None:
         kind = self._types.get(message.id)
-        if kind and kind.name == "slime" and (size := message.entries.get(kind.metadata.index("size"))):
+        if (
+            kind
+            and kind.name == "slime"
+            and (size := message.entries.get(kind.metadata.index("size")))
+        ):
             side = Slime.SIDE * size[1]
 
             def heard() -> None:

@@ -25,7 +25,9 @@ class SplashPotion(Projectile):
     SPLASH, SPLASH_UPRIGHT, SHORTEST_TICKS, INACCURACY = 4.0, 2.0, 20, 8
 
     def __init__(self, thrower: Living, way: Vec3, speed: float, effect: str) -> None:
-        kind = "splash_potion" if "splash_potion" in thrower.level.game.entities.by_name else "potion"
+        kind = (
+            "splash_potion" if "splash_potion" in thrower.level.game.entities.by_name else "potion"
+        )
         super().__init__(kind, thrower, way, speed, self.INACCURACY)
         self.effect = effect
 
