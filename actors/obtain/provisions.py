@@ -100,15 +100,15 @@ class Provisions:
         return wanted
 
     def _calls_for_a_shield(self, step: Step) -> bool:
-        """Going after archers, creepers or endermen is worth a short search for the iron."""
+        """Going after archers, creepers or endermen is worth a search for the iron."""
         tactics, searched = TACTICS.get(step.way.source or ""), self._run.state.legs
         needed = tactics and (tactics.is_worth_arrows or tactics.relentless)
         if not (tactics and needed) or self._world.dimension != OVERWORLD:
             return False
         is_here = any(self._seen.get(name, math.inf) <= _UPON_US for name in step.sources)
-        return (tactics.relentless or not is_here) and searched.get(
-            "raw_iron", 0
-        ) < _LEGS_FOR_A_SHIELD
+        return tactics.relentless or (
+            not is_here and searched.get("raw_iron", 0) < _LEGS_FOR_A_SHIELD
+        )
 
     async def _seconds_abroad(self, step: Step) -> float:
         if not (way := step.way).source:

@@ -65,6 +65,30 @@ async def test_a_shield_takes_an_endermans_blows_and_a_trident(name, version):
         assert harm(game) == 0
 
 
+@pytest.mark.slow
+@virtual
+async def test_a_shield_is_made_before_an_enderman_is_hunted():
+    async with reflexive() as game:
+        await nightfall(game)
+        await game.give("stone_sword", "iron_ingot", oak_planks=10)
+        game.server.summon("enderman", (9.5, FEET, 6.5))
+        preview = await game.bot.jobs.preview("hunt", {"who": "enderman"})
+        assert "shield" in preview.steps[-2]
+        await hunted(game, "enderman")
+        assert harm(game) <= 7
+
+
+@pytest.mark.slow
+@virtual
+async def test_slime_balls_come_from_the_pieces_of_a_large_slime():
+    async with reflexive() as game:
+        await game.give("iron_sword")
+        game.server.summon("slime", (18.5, FEET, 0.5)).ai.resize(4)
+        job = await game.bot.jobs.start("obtain", {"item": "slime_ball", "count": 2})
+        assert (await game.bot.jobs.wait(job.id, 90)).status == "done"
+        assert game.player.count("slime_ball") >= 2
+
+
 @virtual
 async def test_with_bare_hands_a_witch_is_not_taken_on():
     async with reflexive() as game:

@@ -6,11 +6,14 @@ import attrs
 from actors.body import Body
 from actors.game import BlockPos, Vec3
 from actors.jobs.context import JobContext, JobView
-from actors.jobs.kind import JobKind, check_range
+from actors.jobs.kind import JobKind, Preview, check_range
+from actors.jobs.kinds.materials import gather, gathering_first
 from actors.jobs.record import Outline
 from actors.protocol import messages as m
 from actors.runtime import BodyError, Catching, Reason, trying_target
 from actors.skills.combat import hunt
+from actors.skills.combat.tactics import TACTICS
+from actors.skills.combat.weapons import has_shield, is_armed
 from actors.skills.travel import explore
 from actors.world import Entity, World
 
@@ -61,7 +64,18 @@ class HuntJob(JobKind[State]):
             )
         return attrs.evolve(self, who=kind.name)
 
+    async def preview(self, view: JobView) -> Preview:
+        return await gathering_first(view, self._gear(view.world), Preview([str(self)]))
+
+    def _gear(self, world: World) -> dict[str, int]:
+        """A fight that cannot be run from is begun only with the means to win it."""
+        tactics = TACTICS.get(self.who)
+        if not (tactics and tactics.relentless) or world.vitals.creative:
+            return {}
+        return {"sword": int(not is_armed(world)), "shield": int(not has_shield(world))}
+
     async def run(self, job: JobContext[State]) -> str:
+        await gather(job, self._gear(job.world) if job.done < self.count else {})
         # Out here, it also counts what a reflex kills while we wait for the body.
         with job.world.listening(partial(self._count_kills, job, job.world)):
             await job.act(partial(self._hunt, job))

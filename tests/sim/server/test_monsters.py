@@ -168,6 +168,7 @@ async def test_phantoms_come_after_three_days_and_swoop(autojump_clock, awake, c
             assert max(mob.position.y for mob in phantoms) > 78
 
 
+@pytest.mark.slow
 async def test_a_plain_has_the_four_common_monsters_alike_and_two_rare_ones(autojump_clock):
     async with scene(difficulty="normal", view_distance=3) as stage:
         stage.server.sky.set_time(18000)
@@ -182,6 +183,7 @@ async def test_a_plain_has_the_four_common_monsters_alike_and_two_rare_ones(auto
     assert born.keys() == {"enderman", "witch"} and born.total() < min(shares) / 3
 
 
+@pytest.mark.slow
 async def test_rivers_have_salmon_and_drowned(autojump_clock):
     async with scene(Biome("river", depth=14), difficulty="normal", view_distance=3) as stage:
         stage.server.sky.set_time(14000)
