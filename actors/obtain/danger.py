@@ -14,7 +14,7 @@ from actors.obtain.run import ObtainRun, add_to
 from actors.planning import Way
 from actors.protocol import messages as m
 from actors.runtime import NO_ROUTE, Catching
-from actors.skills.combat.tactics import tactics_for
+from actors.skills.combat.tactics import is_threat, tactics_for
 from actors.skills.combat.weapons import take_up_shield
 from actors.world import Entity, World
 from actors.world.limits import Area
@@ -126,7 +126,9 @@ async def get_ready(body: Body, run: ObtainRun) -> None:
 
 def is_alone(world: World, run: ObtainRun, mob: Entity) -> bool:
     """Or with one other that neither shoots nor explodes, and not where we lost a fight."""
-    others = [tactics_for(m) for m in monsters_near(world, mob.position, _COMPANY) if m is not mob]
+    near = (m for m in monsters_near(world, mob.position, _COMPANY) if m is not mob)
+    # A slime's drops come from its pieces, which are never alone.
+    others = [tactics_for(m) for m in near if not m.type.name == mob.type.name == "slime"]
     is_backed = len(others) > 1 or any(each.shoots or each.explodes for each in others)
     return not is_backed and not any(mob.position.cell in area for area in perils(run))
 
@@ -138,7 +140,7 @@ def is_a_fight(world: World, way: Way) -> bool:
 
 def monsters_near(world: World, point: Vec3, within: float = _CLOSE) -> list[Entity]:
     near = (mob for mob in world.entities.mobs if mob.position.distance(point) <= within)
-    return [mob for mob in near if is_hostile(mob)]
+    return [mob for mob in near if is_threat(world, mob)]
 
 
 def has_monsters(world: World, run: ObtainRun) -> bool:

@@ -42,8 +42,10 @@ class Mob(Living):
         """Of its lead."""
         self.baby = False
         """It is half the size. Its AI puts that in the metadata."""
-        self.width, self.height = self.type.width, self.type.height
-        self.eye_height, self.speed = species.eye_height, species.speed
+        self.width: float = self.type.width
+        self.height: float = self.type.height
+        self.eye_height: float = species.eye_height
+        self.speed: float = species.speed
         self.routes = level.spawner.routes[math.ceil(self.type.height)]
         self.navigation = Navigation(self)
         self.ai: Wanderer = species.ai(self)
