@@ -48,9 +48,6 @@ class Wanderer:
     def died(self, killer: Living | None) -> None:
         pass
 
-    def shown_to(self, player: Player) -> None:
-        """Send what its metadata does not say."""
-
     def interact(self, player: Player, slot: int) -> None:
         """A right click, with the hand that holds `slot`."""
 

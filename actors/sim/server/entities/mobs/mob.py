@@ -114,7 +114,6 @@ class Mob(Living):
         self.ai.shown_to(player)
         if self.holder:
             player.send(m.Leash(self.id, self.holder.id))
-        self.ai.shown_to(player)
 
     def vanish(self) -> None:
         self.health, self.target = 0.0, None
