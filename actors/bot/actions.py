@@ -83,8 +83,9 @@ class Actions(Sensing):
 
         async def skill(body: Body) -> archery.Volley:
             if place and who is None:
-                return await archery.volley(body, place.centred, count)
+                return await archery.volley(body.naming(place.cell), place.centred, count)
             target = attack.choose_target(body.world, who, place and place.standing_point)
+            self._context.target(target.position)
             return await archery.volley(body.naming(target) if place else body, target, count)
 
         return await self._context.act("shooting", skill, progress)

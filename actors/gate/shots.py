@@ -4,7 +4,9 @@ import math
 from collections.abc import Iterator
 from itertools import pairwise
 
-from actors.game import Vec3
+from actors.game import BlockPos, Stack, Vec3
+from actors.game.geometry import FULL_CUBE
+from actors.gate.blocks import whose_block
 from actors.gate.checks import check_blow
 from actors.gate.intent import Intent
 from actors.gate.mobs import is_at_peace, is_fair_game, is_hostile
@@ -19,7 +21,8 @@ DRAG, GRAVITY, BELOW_EYES = 0.99, 0.05, 0.1
 _LONGEST_TICKS = 200
 _MARGIN, _MARGIN_A_TICK = 0.5, 0.3
 """An arrow scatters, and somebody may run into its way."""
-_BREAKABLE = ("item_frame", "painting", "end_crystal", "boat", "raft", "minecart")
+_BREAKABLE = ("item_frame", "painting", "end_crystal", "boat", "raft", "minecart", "_knot")
+_SHATTERED, _SWITCHED = ("decorated_pot", "chorus_flower"), ("target", "bell", "_button", "_plate")
 
 
 def is_bystander(world: World, other: Entity) -> bool:
@@ -29,7 +32,7 @@ def is_bystander(world: World, other: Entity) -> bool:
     if is_hostile(other):
         return is_at_peace(world, other) or not may_strike(world, other)
     wild = is_fair_game(other) and whose_mob(world, other).owner is Owner.WILD
-    return not (other.dead or wild)
+    return not (other.dead or (wild and not _is_protected(world, other.position.cell)))
 
 
 def flight(world: World, velocity: Vec3) -> list[Vec3]:
@@ -43,18 +46,34 @@ def flight(world: World, velocity: Vec3) -> list[Vec3]:
     return points
 
 
-def check_shot(world: World, target: Entity | None, path: list[Vec3], intent: Intent) -> None:
-    """Raises `BodyError` if the arrow could hit a bystander, before its target or beyond it."""
+def check_shot(
+    world: World, bow: Stack, target: Entity | None, path: list[Vec3], intent: Intent
+) -> None:
+    """Raises `BodyError` if the arrow could do harm, before its target or beyond it."""
     world.limits.check_not_halted()
     if target:
         check_blow(world, target, intent)
     for other in _beside(world, path):
         if other is not target and is_bystander(world, other):
-            raise BodyError(
-                f"the arrow could hit {world.entities.name_of(other)} at {other.position.cell}",
-                reason=Reason.OBSTRUCTED,
-                hint="shoot from another side",
-            )
+            raise _could(f"hit {world.entities.name_of(other)} at {other.position.cell}")
+    for cell in FULL_CUBE.moved(*path[-1].cell).grown(1, 1, 1).cells():
+        name = world.terrain.block(cell).name
+        if name == "tnt" and "flame" in bow.enchantments:
+            raise _could(f"light the TNT at {cell}")
+        if name.endswith((*_SHATTERED, *_SWITCHED)):
+            world.limits.check_unprotected(cell, world.dimension, "the arrow")
+        if name in _SHATTERED and not (cell in intent.named or whose_block(world, cell).is_free):
+            raise _could(f"break somebody's {name} at {cell}")
+
+
+def _could(harm: str) -> BodyError:
+    hint = "shoot from another side"
+    return BodyError(f"the arrow could {harm}", reason=Reason.OBSTRUCTED, hint=hint)
+
+
+def _is_protected(world: World, feet: BlockPos) -> bool:
+    """Some servers put its feet a hair under the floor."""
+    return any(world.limits.protects(feet.offset(0, up, 0), world.dimension) for up in (0, 1))
 
 
 def _beside(world: World, path: list[Vec3]) -> Iterator[Entity]:

@@ -1,9 +1,10 @@
 import pytest
 import trio
 
-from actors import BodyError, Vec3
-from actors.gate.shots import flight
+from actors import BodyError, Limits, Stack, Vec3
+from actors.gate.shots import flight, is_bystander
 from actors.skills.combat.archery import launch
+from actors.world.limits import Area
 from tests.auto.reflexive import nightfall, reflexive
 from tests.support.playing import FEET, playing, virtual
 
@@ -91,3 +92,25 @@ async def test_a_creeper_is_shot_before_it_comes_near():
         await game.bot.attack()
         assert [hurt.type for hurt in game.server.damage_log][:2] == ["arrow", "arrow"]
         assert game.player.health == 20
+
+
+@virtual
+async def test_an_arrow_keeps_to_the_limits_and_breaks_or_lights_nothing():
+    limits = Limits(max_action_distance=12, protected=(Area.parse("-9,60,-3,-5,70,3"),))
+    async with playing(view_distance=2, settings={"limits": limits}) as game:
+        game.player.slots[36] = Stack(
+            game.server.game.items.named("bow"), enchantments={"flame": 1}
+        )
+        await game.give(arrow=3)
+        for cell, name in {(6, 0): "tnt", (-6, 0): "target", (1, 6): "decorated_pot"}.items():
+            game.server.set_block((cell[0], FEET, cell[1]), name)
+        game.server.summon("cow", (-7.5, FEET, 2.5))
+        game.server.summon("pig", (0.5, FEET, -15.5))
+        await game.put((0, FEET, 6), "hay_block")
+        for x, z, why in ((6, 0, "light the TNT"), (-6, 0, "protected"), (0, 6, "decorated_pot")):
+            with pytest.raises(BodyError, match=why):
+                await game.bot.shoot(at=(x, FEET, z))
+        with pytest.raises(BodyError, match="MAX_ACTION_DISTANCE"):
+            await game.bot.shoot("pig")
+        spared = [mob for mob in game.world.entities.mobs if is_bystander(game.world, mob)]
+        assert [mob.type.name for mob in spared] == ["cow"] and not arrows(game)

@@ -109,10 +109,9 @@ class Sights:
                 hint="shoot from another side",
             )
         turns = (-_MULTISHOT_TURN, _MULTISHOT_TURN) if "multishot" in self._bow.enchantments else ()
+        mob = target if isinstance(target, Entity) else None
         for each in (path, *(flight(world, _turned(aim[0], turn)) for turn in turns)):
-            check_shot(
-                world, target if isinstance(target, Entity) else None, each, self._body.intent
-            )
+            check_shot(world, self._bow, mob, each, self._body.intent)
 
     def _point(self) -> Vec3:
         target = self._target
