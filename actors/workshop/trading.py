@@ -7,6 +7,7 @@ from functools import partial
 import attrs
 
 from actors.body.body import Body
+from actors.game.names import canonical
 from actors.inventory import Batch
 from actors.inventory.batch import all_fit
 from actors.inventory.clicks import refused
@@ -41,11 +42,11 @@ def in_sight(world: World) -> list[Entity]:
 
 
 def choose(world: World, who: str | None) -> Entity:
-    """By profession, kind or name. The one that we asked last comes first, since they wander."""
-    last, near = next(reversed(world.merchants), None), in_sight(world)
-    meant = [each for each in near if who in (None, each.type.name, profession_of(each))]
-    if meant:
-        return min(meant, key=lambda each: str(each.uuid) != last)
+    """By profession, kind or name. Of several, the one asked last, whose offers the caller saw."""
+    near, kind = in_sight(world), who and canonical(who)
+    asked = {uuid: order for order, uuid in enumerate(world.merchants)}
+    if meant := [each for each in near if kind in (None, each.type.name, profession_of(each))]:
+        return max(meant, key=lambda each: asked.get(str(each.uuid), -1))
     others = ", ".join(dict.fromkeys(str(profession_of(each)) for each in near)) or "none"
     try:
         return find_shown(world, who or "villager")

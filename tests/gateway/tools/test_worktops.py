@@ -124,3 +124,23 @@ async def test_one_chosen_trade_is_made_until_it_sells_out(tmp_path, autojump_cl
         assert (mob.ai.level, len(lines), mob.health) == (2, 5, 20)
         await table.ok("mc_act", mode="trade", option=0)
         assert table.player.count("wheat") == 45 and table.player.experience.total >= 9
+
+
+@pytest.mark.slow
+async def test_an_option_is_taken_from_the_merchant_who_listed_it(tmp_path, autojump_clock):
+    async with seated(tmp_path) as table:
+
+        async def employ(x, profession, site, offer):
+            table.server.set_block((x, FEET, 1), site)
+            mob = table.server.summon("villager", (x + 0.5, FEET, 0.5))
+            mob.ai.employ(profession, job_site=(x, FEET, 1))
+            mob.ai.offer(offer)
+            await table.give(emerald=1)
+
+        await employ(4, "farmer", "composter", "1 emerald > 6 bread 16 1")
+        await table.ok("mc_act", mode="trade", who="Farmer")
+        await employ(-1, "farmer", "composter", "1 emerald > 4 apple 16 1")
+        await employ(-8, "mason", "stonecutter", "1 emerald > 10 brick 16 1")
+        await table.ok("mc_act", mode="trade", who="mason")
+        await table.ok("mc_act", mode="trade", who="farmer", option=0)
+        assert (table.player.count("bread"), table.player.count("apple")) == (6, 0)
