@@ -69,7 +69,7 @@ async def test_a_tick_is_pongs_then_one_action_then_movement():
 async def test_digs_are_six_ticks_apart():
     async with playing(trace=True) as game:
         await game.give("iron_shovel")
-        for x in (1, 2):
+        for x in (-3, 3):  # A call would wait for a drop at our feet.
             await game.bot.break_block((x, GROUND, 0))
         digs = [n for n, t in enumerate(ticks_of(game)) for x in t if isinstance(x, m.PlayerAction)]
         assert digs[2] - digs[1] == 6
