@@ -46,13 +46,12 @@ class Jobs:
         reflexes: Callable[[], Reflexes],
     ) -> None:
         self._context, folder = context, context.settings.memory_dir
-        self._view = JobView(context, recall, {kind.name: kind for kind in KINDS}, read_step)
+        kinds = {kind.name: kind for kind in KINDS}
+        self._view = JobView(context, recall, kinds, read_step, reflexes)
         notify = partial(context.watchdog.trigger, Cause.NOTICE)
         self._ledger = Ledger(folder / "tasks.json" if folder else None, notify)
         self._scheduler = Scheduler(self._ledger, self._view)
-        context.session_tasks["nights"] = partial(
-            keep_nights, self._scheduler, self._view, reflexes
-        )
+        context.session_tasks["nights"] = partial(keep_nights, self._scheduler, self._view)
 
     async def run(self) -> None:
         """As long as the bot lives."""

@@ -10,6 +10,7 @@ import cattrs
 import trio
 from cattrs.preconf.json import make_converter
 
+from actors.auto.settings import Reflexes
 from actors.body import BodyParts, RunSkill, Skill
 from actors.connection.address import Address
 from actors.context import BotContext
@@ -39,6 +40,8 @@ class JobView:
     recall: Recall
     kinds: Mapping[str, type[JobKind[Any]]]
     read_step: StepReader
+    reflexes: Callable[[], Reflexes]
+    """Their settings, as they are now."""
 
     @property
     def parts(self) -> BodyParts:
@@ -133,7 +136,7 @@ class JobContext(JobView, Generic[State]):
 
     @classmethod
     def within(cls, view: JobView, *own: Any) -> "JobContext[Any]":
-        return cls(view.bot, view.recall, view.kinds, view.read_step, *own)
+        return cls(view.bot, view.recall, view.kinds, view.read_step, view.reflexes, *own)
 
     async def run(self, kind: JobKind[State]) -> str:
         """Load the state, run `kind`, and keep the state however that ends."""

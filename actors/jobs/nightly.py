@@ -1,6 +1,5 @@
 """Starting the job that the reflexes' settings ask for at night."""
 
-from collections.abc import Callable
 from functools import partial
 from typing import Any, NoReturn
 
@@ -28,15 +27,13 @@ _OUT_OF_THE_NIGHT = 8
 """So far under the surface, it is as dark by day."""
 
 
-async def keep_nights(
-    scheduler: Scheduler, view: JobView, reflexes: Callable[[], Reflexes], parts: BodyParts
-) -> NoReturn:
+async def keep_nights(scheduler: Scheduler, view: JobView, parts: BodyParts) -> NoReturn:
     """Once a night, so that one which the model cancels stays cancelled."""
     world, has_started = parts.world, False
     while True:
         await trio.sleep(_LOOK_SECONDS)
         has_started &= world.sky.time_of_day >= DUSK // 2
-        kind = None if has_started else _due(world, reflexes())
+        kind = None if has_started else _due(world, view.reflexes())
         if kind is None or any(record.kind in _NOT_INTERRUPTED for record in scheduler.active):
             continue
         has_started = True

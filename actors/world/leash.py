@@ -56,15 +56,26 @@ class Leash:
     """Where the one whom we follow is."""
     home: BlockPos | None = None
     _at_most: float = math.inf
+    _post: Callable[[], BlockPos | None] = lambda: None
 
     def around(self, origin: BlockPos) -> Range:
-        """For work that began at `origin`: round our player or home, if that was near one."""
+        """For work that began at `origin`: round our post, player or home, if that was near one."""
         length = self.length() or (FROM_HOME if self.home else math.inf)
         length = min(length, self._at_most)
-        for centre, name in ((self.player(), "the player we follow"), (self.home, "home")):
+        ties = {"our post": self._post(), "the player we follow": self.player(), "home": self.home}
+        for name, centre in ties.items():
             if centre and (tied := Range(centre, length, name)).beyond(origin) <= _SLACK:
                 return tied
         return Range(origin, length, f"where we set out, {origin}")
+
+    @contextmanager
+    def held_at(self, post: Callable[[], BlockPos]) -> Iterator[None]:
+        """While we guard it."""
+        before, self._post = self._post, post
+        try:
+            yield
+        finally:
+            self._post = before
 
     @contextmanager
     def shortened(self, length: float) -> Iterator[None]:

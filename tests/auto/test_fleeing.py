@@ -6,7 +6,8 @@ import attrs
 import pytest
 import trio
 
-from actors import Cause, OnThreat
+from actors import BlockPos, Cause, OnThreat, Vec3
+from actors.auto.escapes import way_out
 from tests.auto.reflexive import nightfall, reflexive, told
 from tests.support.playing import FEET, GROUND, virtual
 
@@ -34,6 +35,27 @@ async def test_a_creeper_drives_us_neither_to_sea_nor_into_a_cave_and_we_go_back
         creeper.vanish()
         await trio.sleep(9)
         assert game.player.position.distance((0.5, FEET, 0.5)) < 2
+
+
+@virtual
+async def test_underground_a_flight_goes_no_deeper_and_prefers_our_own_tunnel():
+    async with reflexive(enabled=False) as game:
+        start, creeper = BlockPos(0, 40, 0), Vec3(0.5, 40, -3.5)
+        game.server.fill((0, 40, -5), (0, 41, 0), "air")
+        game.server.fill((-12, 40, 0), (12, 41, 0), "air")
+
+        def end():
+            return way_out(game.world, start, [creeper], start.centre)[-1]
+
+        await game.settle(0.1)
+        side = 1 if end().x > 0 else -1
+        for far in range(1, 13):
+            game.world.claims.note_dug(BlockPos(-side * far, 40, 0), 1)
+        assert end() == (-side * 12, 40, 0)
+        for far in range(2, 8):  # Ours now leads down, which is also farther from the creeper.
+            game.server.fill((-side * far, 41 - far, 0), (-side * 12, 41, 0), "air")
+        await game.settle(0.1)
+        assert end() == (side * 12, 40, 0)
 
 
 @pytest.mark.slow

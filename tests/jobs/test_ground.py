@@ -14,6 +14,10 @@ async def test_which_height_a_goal_means():
         fill((8, FEET + 2, -1), (10, FEET + 2, 1), "oak_planks")
         fill((12, GROUND - 2, 0), (14, GROUND, 0), "water")
         fill((14, FEET + 2, 0), (14, FEET + 2, 0), "oak_planks")
+        fill((20, FEET, 1), (22, FEET + 4, 1), "stone")
+        fill((20, FEET, 0), (20, FEET + 4, 0), "ladder", facing="north")
+        fill((22, FEET, 0), (22, FEET + 4, 0), "vine", south=True)
+        fill((24, game.world.terrain.min_y, -1), (26, GROUND, 1), "air")
         await game.fill((16, 40, -1), (18, 46, 1), "air")
         meant = {
             (2, None): FEET + 2,
@@ -28,6 +32,10 @@ async def test_which_height_a_goal_means():
             (17, None): FEET,
             (17, 45): 40,
             (0, 30): 30,
+            (13, GROUND - 1): GROUND - 1,
+            (20, FEET + 2): FEET + 2,
+            (22, FEET + 2): FEET + 2,
+            (25, FEET + 2): FEET + 2,
         }
         assert {(x, y): game.bot.ground_at((x, y, 0)).y for x, y in meant} == meant
 

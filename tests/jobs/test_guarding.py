@@ -3,7 +3,16 @@ from contextlib import asynccontextmanager
 import pytest
 import trio
 
-from actors import BodyError, Cause, ConnectionSettings, Reflexes, Settings, open_bot
+from actors import (
+    BlockPos,
+    BodyError,
+    Cause,
+    ConnectionSettings,
+    Limits,
+    Reflexes,
+    Settings,
+    open_bot,
+)
 from actors.sim.scenarios.suites import guard
 from actors.sim.server import Profile
 from tests.auto.reflexive import nightfall, reflexive, told
@@ -87,6 +96,7 @@ async def test_what_cannot_be_guarded_is_refused_and_a_ward_who_leaves_is_waited
             ({"who": "zombie"}, "cannot be guarded"),
             ({"who": "Alex", "site": {"place": "home"}}, "not both"),
             ({"radius": 99}, "from 1 to 32"),
+            ({"radius": 9, "mode": "stay"}, 'no "who" or "radius"'),
         ):
             with pytest.raises(BodyError, match=why):
                 await game.bot.jobs.start("guard", spec)
@@ -111,6 +121,32 @@ async def test_a_model_shoots_and_sets_a_guard_that_outlasts_the_connection(open
         await alex.walk_to((-16, FEET, 3))
         await trio.sleep(10)
         assert table.player.position.distance(alex.status().position) < 4.1
+
+
+@virtual
+async def test_a_guard_keeps_to_the_ground_the_settings_and_a_leash_from_its_post():
+    async with reflexive(auto_eat=False, wear_armor=False, leash=8) as game:
+        game.player.food = 12
+        await game.bot.recall.name_place("home", BlockPos(-10, FEET, 0))
+        await game.give("bread", "iron_sword", "iron_helmet", dirt=16)
+        await game.bot.jobs.start("guard", {"site": {"x": 6, "y": FEET + 8, "z": 0}})
+        await trio.sleep(4)
+        assert [game.player.count(name) for name in ("bread", "dirt")] == [1, 16]
+        assert game.player.slots[5] is None
+        assert game.world.leash.around(game.player.position.cell).centre == (6, FEET, 0)
+
+
+@virtual
+async def test_a_place_in_sight_may_be_farther_than_the_user_allows():
+    limits = Limits(max_action_distance=12)
+    async with reflexive(settings={"limits": limits}, enabled=False) as game:
+        await game.bot.recall.name_place("home", BlockPos(20, FEET, 0))
+        with pytest.raises(BodyError, match="MAX_ACTION_DISTANCE"):
+            await game.bot.jobs.start("shelter", {})
+        with pytest.raises(BodyError, match="MAX_ACTION_DISTANCE"):
+            await game.bot.jobs.preview("guard", {"mode": "stay", "site": {"place": "home"}})
+        job = await game.bot.jobs.start("light", {"radius": 2})
+        assert "MAX_ACTION_DISTANCE" in (await game.bot.jobs.wait(job.id, 2)).error.why
 
 
 @pytest.mark.slow

@@ -9,7 +9,7 @@ import attrs
 import pytest
 import trio
 
-from actors import BlockPos, ConnectionSettings, Reflexes, Settings, game_data, open_bot
+from actors import BlockPos, ConnectionSettings, Reflexes, Settings, Vec3, game_data, open_bot
 from actors.sim.scenarios import run_virtually
 from actors.sim.server import ServerConfig, open_server
 from actors.sim.server.terrain import FlatTerrain
@@ -133,8 +133,9 @@ async def survive(case, blows, folder):
                             await bot.recall.share(cell)
                         job = await bot.jobs.start(case.kind, case.spec)
                     if not await strike(server, bot, job, blows):
-                        job = await bot.jobs.wait(job.id, 120)
-                        assert job.status == "done", job
+                        endless = case.kind == "guard"
+                        job = await bot.jobs.wait(job.id, case.seconds if endless else 120)
+                        assert job.status == ("running" if endless else "done"), job
                         await trio.sleep(0.3)
                         assert case.is_met(server, server.players[NAME]), job
                         assert not server.violations
@@ -193,6 +194,19 @@ def test_a_night_in_a_pit_outlasts_every_blow(tmp_path):
 
     case = Case("shelter", {"mode": "quick"}, 20, lambda s, _: s.sky.set_time(23200), is_out)
     blows = [("kill", 1.5), ("drop", 2), ("death", 3), ("kill", 5)]
+    run_virtually(partial(survive, case, blows, tmp_path))
+    assert not blows
+
+
+@pytest.mark.slow
+def test_a_guard_returns_to_its_post_after_every_blow(tmp_path):
+    post = (9.5, FEET, 6.5)
+
+    def is_back(server, player):
+        return player.position.distance(post) < 4.1
+
+    case = Case("guard", {"mode": "stay"}, 8, lambda _, p: p.teleport(Vec3(*post)), is_back)
+    blows = [("drop", 1), ("call", 1), ("death", 3), ("kill", 0.5)]
     run_virtually(partial(survive, case, blows, tmp_path))
     assert not blows
 

@@ -31,6 +31,7 @@ from actors.skills.combat.fighter import Fighter, fighting
 from actors.skills.combat.guard import Guard, Lookout
 from actors.skills.items import pickup
 from actors.skills.travel import players
+from actors.skills.travel.ground import Destination, on_ground
 from actors.watchdog import LOW_HEALTH, Cause
 from actors.world import Entity, World
 from actors.world.search import find_entity
@@ -78,8 +79,8 @@ class GuardJob(JobKind[State]):
     async def prepare(self, view: JobView) -> Self:
         world = view.world
         check_range("radius", self.radius, _WIDEST)
-        if self.mode not in (None, "stay") or (self.mode and self.who):
-            why = 'the only "mode" is stay, which takes no "who"'
+        if self.mode not in (None, "stay") or (self.mode and (self.who or self.radius != RADIUS)):
+            why = 'the only "mode" is stay, which takes no "who" or "radius"'
             raise BodyError(why, reason=Reason.BAD_ARGUMENT)
         if self.who is None:
             self.site.check(world)
@@ -98,10 +99,12 @@ class GuardJob(JobKind[State]):
 
     async def preview(self, view: JobView) -> Preview:
         if self.mode:
+            if self.site.is_given:
+                await self.site.locate(view)
             return Preview([f"{self}, until stopped"])
         post = self.who or await self.site.locate(view)
         steps = [f"keep monsters {self.radius} blocks from {post}, until stopped"]
-        if not weapons.is_armed(view.world):
+        if _lacks_weapon(view.world):
             steps.insert(0, f"make a {_sword(view.world)}, if that takes under a minute")
         return Preview(steps)
 
@@ -110,7 +113,8 @@ class GuardJob(JobKind[State]):
             job.state.centre = job.world.pose.position.cell
             await job.save()
         watch = _Watch(self, job, job.world)
-        with plain_failure(), job.world.listening(watch.hear):
+        leash = job.world.leash.held_at(lambda: watch.post().cell)
+        with plain_failure(), job.world.listening(watch.hear), leash:
             async with trio.open_nursery() as nursery:
                 nursery.start_soon(watch.tell_of_hurts)
                 while True:
@@ -123,12 +127,12 @@ class _Watch:
     def __init__(self, kind: GuardJob, job: JobContext[State], world: World) -> None:
         self._kind, self._job, self._world, self._state = kind, job, world, job.state
         self._ward: Entity | None = None
-        self._lookout = Lookout(world, self._post, _STAY_RADIUS if kind.mode else kind.radius)
+        self._lookout = Lookout(world, self.post, _STAY_RADIUS if kind.mode else kind.radius)
         self._struck = set[int]()
         self._hurt: m.Damage | None = None
         self._walks_on = 0
 
-    def _post(self) -> Vec3:
+    def post(self) -> Vec3:
         if self._ward:
             return self._ward.position
         centre = self._state.centre
@@ -138,7 +142,9 @@ class _Watch:
         """Until the ward is out of sight, or it is time to make a weapon."""
         job, who = self._job, self._kind.who
         if who is None:
-            await self._kind.site.settle(job)
+            centre = await self._kind.site.settle(job)
+            if self._kind.site.is_given:
+                self._state.centre = on_ground(self._world, Destination(*centre)).cell
         else:
             with Catching(Reason.NO_TARGET, *NO_ROUTE) as search:
                 seen = Vec3(*self._state.centre) if self._state.centre else None
@@ -155,7 +161,7 @@ class _Watch:
         async with fighting(body) as fighter:
             guard = Guard(world, lookout, fighter)
             while not ward or (world.entities.get(ward.id) is ward and not ward.dead):
-                post, foe = self._post(), lookout.foe()
+                post, foe = self.post(), lookout.foe()
                 self._state.centre, away = post.cell, post.distance(world.pose.position)
                 world.limits.check_distance(world.pose.position, post)
                 body.lease.on_guard = away <= lookout.radius + _ASTRAY
@@ -176,19 +182,19 @@ class _Watch:
         return False
 
     def _is_back(self, within: float) -> bool:
-        return self._post().distance(self._world.pose.position) < within
+        return self.post().distance(self._world.pose.position) < within
 
     async def _return(self, body: Body, fighter: Fighter) -> None:
         await fighter.stand_easy(None)
         if body.motor.ticks < self._walks_on:
             return
-        post, lookout = self._post(), self._lookout
+        post, lookout = self.post(), self._lookout
 
         def is_outdated() -> bool:
             far = post.distance(body.world.pose.position)
             body.lease.on_guard = far < lookout.radius + _ASTRAY - 1
             pressed = body.lease.on_guard and not lookout.is_calm(_MEAL_SECONDS)
-            return pressed or self._post().distance(post) > 2 + far / 4
+            return pressed or self.post().distance(post) > 2 + far / 4
 
         with Catching(*NO_ROUTE) as walk:
             await body.travel_until(is_outdated, [Goal.near(post, _BESIDE, 2.0, 2.0)])
@@ -198,9 +204,10 @@ class _Watch:
 
     async def _look_after_ourselves(self, body: Body, fighter: Fighter) -> bool:
         """One meal, piece of armour or dropped thing. False if there is none."""
-        world = self._world
-        food = habits.meal(world, _APPETITE)
-        piece = habits.better_armour(world, body.inventory.dressed_on_request)
+        world, settings = self._world, self._job.reflexes()
+        chosen = body.inventory.dressed_on_request
+        food = habits.meal(world, _APPETITE) if settings.auto_eat else None
+        piece = habits.better_armour(world, chosen) if settings.wear_armor else None
         drop = self._our_drop() if self._lookout.is_calm(_ERRAND_SECONDS) else None
         if not (food or piece or drop):
             await weapons.take_up_shield(body)
@@ -223,17 +230,15 @@ class _Watch:
         world, grave, ago = self._world, self._state.grave, now_ms() - self._state.died_at
         if grave is None or ago > _DROPS_LAST_MS or not self._is_back(_ARMING_BLOCKS):
             return None
-        if grave.centre.distance(self._post()) > _ARMING_BLOCKS:
+        if grave.centre.distance(self.post()) > _ARMING_BLOCKS:
             return None
         for drop in pickup.drops_near(world, grave.centre, _SCATTER):
             world.drops.adopt(drop, trio.current_time() - ago / 1000 - 1)
         return next(iter(pickup.free_drops_near(world, grave.centre, _SCATTER)), None)
 
     def _wants_weapon(self) -> bool:
-        if self._kind.mode:
-            return False
-        due = now_ms() >= self._state.arms_at and not self._world.vitals.creative
-        return due and not weapons.is_armed(self._world) and self._lookout.foe() is None
+        due = not self._kind.mode and now_ms() >= self._state.arms_at
+        return due and _lacks_weapon(self._world) and self._lookout.foe() is None
 
     async def _make_weapon(self) -> None:
         """For a minute at most, near the post, and only while nothing threatens it."""
@@ -302,6 +307,10 @@ def _hurt_text(world: World, ward: Entity, hurt: m.Damage) -> str:
     left = "" if ward.dead or ward.health is None else f", and has {ward.health:.0f} health"
     name, fate = quoted(world.entities.name_of(ward)), "killed" if ward.dead else "hurt"
     return f"{name}, whom we guard, was {fate} {cause} at {ward.position.cell}{left}"
+
+
+def _lacks_weapon(world: World) -> bool:
+    return not (world.vitals.creative or weapons.is_armed(world))
 
 
 def _sword(world: World) -> str:

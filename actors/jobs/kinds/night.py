@@ -116,8 +116,11 @@ async def _start(view: JobView, site: Site) -> BlockPos:
 
 
 async def _hut_near(view: JobView, site: Site) -> Hut | None:
-    world, home = view.world, await site.locate(view)
-    is_near = site.is_given or home.centre.distance(world.pose.position) <= _HOME_WITHIN
+    world, here = view.world, view.world.pose.position
+    if site.is_given:
+        return Hut.round(world, await site.locate(view))
+    home = await view.recall.home() or here.cell
+    is_near = home.centre.distance(here) <= min(_HOME_WITHIN, world.limits.max_action_distance)
     return Hut.round(world, home) if is_near else None
 
 

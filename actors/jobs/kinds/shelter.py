@@ -67,7 +67,8 @@ class ShelterJob(JobKind[State]):
 
     async def check(self, view: JobView) -> None:
         world = view.world
-        await self.site.locate(view)
+        if self.site.is_given or self.mode in _HUTS:
+            await self.site.locate(view)
         if self.mode in (*_NIGHTS, "bed") and not beds_work(world):
             why = "a bed may explode" if self.mode == "bed" else "there is no night"
             raise BodyError(

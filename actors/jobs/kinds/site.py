@@ -70,7 +70,15 @@ class Site:
             raise BodyError("a site is x and z, or a place", reason=Reason.BAD_ARGUMENT)
 
     async def locate(self, view: JobView) -> BlockPos:
-        """Where it is now. The height of a column that is not loaded is a guess."""
+        """Where it is now. The height of a column that is not loaded is a guess.
+
+        Raises `BodyError` if that is farther than the user allows.
+        """
+        world, cell = view.world, await self._cell(view)
+        world.limits.check_distance(world.pose.position, Vec3(*cell).standing_point)
+        return cell
+
+    async def _cell(self, view: JobView) -> BlockPos:
         world = view.world
         if self.x is not None and self.z is not None:
             if self.y is not None:

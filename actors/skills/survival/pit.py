@@ -44,7 +44,8 @@ def find_spot(world: World, near: BlockPos) -> BlockPos:
     for x, z in sorted(columns, key=lambda column: math.dist(column, near[::2])):
         if math.dist((x, z), near[::2]) >= least:
             break
-        lid = BlockPos(x, (surface_height(world, x, z) or near.y) - 1, z)
+        top = surface_height(world, x, z)
+        lid = BlockPos(x, (near.y if top is None else top) - 1, z)
         if (its := cost(lid)) < least and all(
             land.may_take(cell) and not world.is_off_limits(cell) for cell in shaft(lid)
         ):
