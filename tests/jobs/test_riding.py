@@ -10,8 +10,6 @@ from actors.sim.server.entities.vehicles.minecarts import Minecart
 from tests.gateway.table import FEET, GROUND, HOST, settle, write_config
 from tests.jobs.working import achieve, follow, joined, long_call
 
-OLD_AND_NEW = [pytest.param("1.20.1", marks=pytest.mark.slow), "26.3"]
-
 
 def strict(version="1.21.11"):
     return {"version": version, "profile": Profile.ANTICHEAT}
@@ -40,9 +38,8 @@ def told(job):
     return " ".join(job.get("notes", ()))
 
 
-@pytest.mark.parametrize("version", OLD_AND_NEW)
-async def test_a_lake_is_crossed_by_boat(opened, autojump_clock, version):
-    async with opened(world=strict(version)) as table:
+async def test_a_lake_is_crossed_by_boat(opened, autojump_clock):
+    async with opened(world=strict("26.3")) as table:
         await lake(table)
         await table.give(birch_boat=1)
         began = trio.current_time()
@@ -54,7 +51,7 @@ async def test_a_lake_is_crossed_by_boat(opened, autojump_clock, version):
 
 @pytest.mark.slow
 async def test_a_boat_is_made_for_a_long_crossing_only(opened, autojump_clock):
-    async with opened(world=strict() | {"view_distance": 4}) as table:
+    async with opened(world={"view_distance": 3}) as table:
         await table.give(spruce_planks=5, crafting_table=1)
         await lake(table, 30)
         await achieve(table, "goto", x=34, z=20)
@@ -82,7 +79,7 @@ async def test_when_it_swims(opened, autojump_clock, tmp_path, why_not):
     "mishap", ["cancel", *(pytest.param(x, marks=pytest.mark.slow) for x in ("drop", "death"))]
 )
 async def test_a_crossing_that_is_cut_short_loses_no_boat(opened, autojump_clock, mishap):
-    async with opened(world=strict()) as table:
+    async with opened(world=strict("1.20.1")) as table:
         await lake(table)
         await table.give(oak_boat=1)
         if mishap == "cancel":  # One that the model has put down, on dry land.
@@ -126,9 +123,8 @@ async def test_a_leader_is_followed_over_water(opened, autojump_clock):
         assert table.player.position.x > 64 and table.player.count("oak_boat") == 1
 
 
-@pytest.mark.parametrize("version", OLD_AND_NEW)
-async def test_a_horse_is_tamed_saddled_and_ridden(opened, autojump_clock, version):
-    async with opened(world=strict(version)) as table:
+async def test_a_horse_is_tamed_saddled_and_ridden(opened, autojump_clock):
+    async with opened(world=strict("26.3")) as table:
         table.server.fill((20, FEET, -40), (30, FEET, 40), "dirt")
         table.server.fill((40, FEET, -6), (40, FEET + 2, 6), "stone")
         horse = table.server.summon("horse", (2.5, FEET, 0.5))
@@ -148,7 +144,7 @@ async def test_a_horse_is_tamed_saddled_and_ridden(opened, autojump_clock, versi
 
 @pytest.mark.slow
 async def test_a_horse_is_ridden_only_once_shared_and_is_found_again(opened, autojump_clock):
-    async with opened() as table:
+    async with opened(world=strict("1.20.1")) as table:
         horse = table.server.summon("horse", (2.5, FEET, 2.5))
         horse.ai.tame = horse.ai.saddled = True
         horse.ai.STROLLS_ONE_IN = float("inf")
