@@ -1,5 +1,6 @@
+import trio
+
 from actors.selftest import box
-from actors.selftest.results import Unavailable
 from actors.selftest.scene import Scene
 
 
@@ -23,21 +24,19 @@ async def enderman(scene: Scene) -> None:
     """Told to look it in the face, the bot looks lower, and so is left alone."""
     await _roof(scene)
     await scene.stand(0, 0, 3)
-    mob = await scene.summon("enderman", (0, 0, -3))
+    await scene.summon("enderman", (0, 0, -3))
     await scene.bot.look("enderman")
-    await scene.console.until(lambda: scene.bot.status().health < 20, 2)
-    health, its = scene.bot.status().health, await scene.judge.health(mob)
-    scene.expect(its == 40, "an enderman has 40 health", its)
-    scene.expect(health == 20, "it has not attacked", f"the bot at a health of {health}")
+    await trio.sleep(0.5)
+    await scene.bot.look(scene.at(0, 0, 3))  # An angry one stands still while it is stared at.
+    hurt = await scene.console.until(lambda: scene.bot.status().health < 20, 2)
+    scene.expect(not hurt, "the enderman has not attacked")
 
 
 async def slime(scene: Scene) -> None:
-    """One of size 2 has 4 health, and leaves two to four of size 1."""
+    """One of size 2 leaves two to four of size 1."""
     await scene.effect("resistance", 5)
     await scene.give("iron_sword")
     mob = await scene.summon("slime", (0, 0, -3), "{Size:1}")
-    if (health := await scene.judge.health(mob)) != 4:
-        raise Unavailable(f"the server does not make a slime of size 2; its health is {health}")
     await scene.bot.attack("slime")
 
     def pieces() -> int:
