@@ -12,7 +12,7 @@ from actors.game import BlockPos
 from actors.game.daytime import NIGHT
 from actors.game.groups import meals
 from actors.game.secrets import is_ore
-from actors.gate import Owner, whose_mob
+from actors.obtain import meat
 from actors.obtain.danger import has_monsters, is_a_fight
 from actors.obtain.run import ObtainRun
 from actors.obtain.sighting import targets_for
@@ -20,7 +20,6 @@ from actors.obtain.supplies import can_harvest, takes_tunnels
 from actors.planning import ItemPlan, Step, Surroundings, WayIndex
 from actors.planning.way import OVERWORLD
 from actors.runtime import TICK
-from actors.skills.combat.hunt import prey
 from actors.skills.combat.tactics import TACTICS
 from actors.skills.travel.ground import surface_height
 from actors.world import World
@@ -35,7 +34,7 @@ _SPARE_STICKS, _FEWEST_STICKS = 20, 12
 _SPARE_LOGS, _FEWEST_PLANKS = 4, 8
 _PORTIONS, _FOOD_POINTS = 5, 24
 _WEAK, _HUNGRY = 12, 8
-_BY_TREES, _BY_ANIMALS, _BY_ORE, _SHALLOW = 32.0, 80.0, 16.0, 16
+_BY_TREES, _BY_ORE, _SHALLOW = 32.0, 16.0, 16
 _IRON = {"shield": 1, "chestplate": 8, "leggings": 7, "boots": 4, "helmet": 5}
 """What each takes, the best value first."""
 _SHIELD_PLANKS, _LEGS_FOR_A_SHIELD, _UPON_US = 6, 40, 16.0
@@ -137,13 +136,13 @@ class Provisions:
             return {}
         in_need = not fed and (vitals.health <= _WEAK or vitals.food <= _HUNGRY)
         far = dict.fromkeys(raws, math.inf)
+        herds = Counter[str]()
         for meal, raw in raws.items() if in_need or _is_shallow(world) else ():
             kinds = [way.source for way in self._ways.to(raw) if way.source]
-            nearest = next(prey(world, kinds, math.inf if in_need else _BY_ANIMALS), None)
-            if nearest and whose_mob(world, nearest).owner is Owner.WILD:
-                far[meal] = nearest.position.distance(world.pose.position)
+            if gaps := meat.distances(world, kinds, fed, in_need=in_need):
+                far[meal], herds[meal] = gaps[0], len(gaps)
         for meal in sorted(raws, key=lambda meal: (-spare[raws[meal]], far[meal])):
-            if portions := _PORTIONS if far[meal] < math.inf else min(spare[raws[meal]], _PORTIONS):
+            if portions := min(spare[raws[meal]] + herds[meal], _PORTIONS):
                 return {meal: have[meal] + portions}
         return {}
 

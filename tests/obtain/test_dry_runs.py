@@ -5,6 +5,7 @@ import re
 import pytest
 
 from actors import BlockPos, Stack
+from actors.obtain import meat
 from tests.obtain.test_obtaining import (
     STORE,
     carried,
@@ -61,7 +62,8 @@ async def test_with_monsters_it_prepares_as_far_as_the_job_is_long():
     async with quarry(**NORMAL) as game:
         await plant(game, 5, 0)
         game.show("zombie", (-30, FEET, 0))
-        game.server.summon("cow", (20.5, FEET, 0.5))
+        for z in (0.5, 2.5, 4.5):
+            game.server.summon("cow", (20.5, FEET, z))
         await game.settle(0.2)
         assert await extras(game, "logs", 4) == set()
         assert await extras(game, "bone") == {"stone_sword", "shield", "cooked_beef"}
@@ -98,6 +100,21 @@ async def test_gear_and_food_for_a_fight_come_from_our_chest():
         ]
         job = await obtain(game, "string", seconds=4)
         assert carried(game) == taken and "hunt spider" in job.phase
+
+
+@virtual
+async def test_for_provisions_it_leaves_a_pair_of_cows_and_goes_far_only_by_day_and_unfed():
+    async with playing(**NORMAL) as game:
+
+        async def on_offer(fed=0, in_need=False):
+            await game.settle(1.2)
+            return len(meat.distances(game.world, ["cow"], fed, in_need=in_need))
+
+        for x in (6.5, 26.5, 28.5, 30.5):
+            game.server.summon("cow", (x, FEET, 0.5))
+        assert [await on_offer(), await on_offer(fed=12)] == [2, 1]
+        game.server.sky.set_time(18000)
+        assert [await on_offer(), await on_offer(in_need=True)] == [1, 4]
 
 
 @pytest.mark.slow
