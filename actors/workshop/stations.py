@@ -18,7 +18,7 @@ from actors.hands.speed import best_tool, ticks_to_dig
 from actors.inventory import slot_of
 from actors.movement import Goal
 from actors.movement.hazards import HAZARDS
-from actors.runtime import TICK, BodyError, Reason, Recovery, off_loop
+from actors.runtime import TICK, BodyError, Reason, Recovery, off_loop, trying_target
 from actors.skills.items.windows import station_at
 from actors.skills.refusals import MOST_REFUSALS, leave_refused_land
 from actors.world import World
@@ -141,6 +141,10 @@ async def put_down(body: Body, item: Item) -> BlockPos:
 async def _make_room(body: Body, item: Item, failed: list[BlockPos]) -> BlockPos | None:
     world = body.world
     here = world.pose.position.offset(0, 0.5, 0).cell
+    plant = world.terrain.block(eye := world.pose.eye.cell)
+    if plant.replaceable and not (plant.air or plant.liquid) and body.rules.dig:
+        with trying_target():  # Round our head, tall grass catches every click.
+            await body.dig(eye)
     around = [here.offset(x, y, z) for y in _LEVELS for x in _AROUND for z in _AROUND]
     free = [cell for cell in around if cell not in failed and _is_free(world, cell, item)]
     free.sort(key=lambda cell: _awkwardness(world, cell, here))

@@ -37,6 +37,16 @@ async def put_down_and_open(body, name):
         return window.at
 
 
+@virtual
+async def test_a_table_is_put_down_from_inside_tall_grass():
+    async with playing() as game:
+        game.server.set_block((0, FEET, 0), "tall_grass", half="lower")
+        game.server.set_block((0, FEET + 1, 0), "tall_grass", half="upper")
+        await game.give("crafting_table")
+        at = await act(game, put_down_and_open, "crafting_table")
+        assert game.at(*at) == "crafting_table"
+
+
 @pytest.mark.parametrize("place", PLACES)
 @virtual
 async def test_a_station_is_put_down_where_it_opens_and_blocks_no_passage(place):
