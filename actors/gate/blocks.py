@@ -192,11 +192,19 @@ class Land:
             for number, sign in reversed(list(enumerate(Sign, 1))):
                 if sign in signs and signs[sign].any():
                     rows = signs[sign][_BELOW : _BELOW + 16, _SIDE : _SIDE + 16]
-                    reading[unpack(rows)[..., _SIDE : _SIDE + 16]] = number
+                    cells = unpack(rows)[..., _SIDE : _SIDE + 16]
+                    reading[cells & self._logs(section) if sign is Sign.TIMBER else cells] = number
             if len(self._readings) >= _MOST_READINGS:
                 self._readings.clear()
             self._readings[section, walled_in] = reading
         return reading
+
+    def _logs(self, section: Section) -> NDArray[np.bool_]:
+        """Those that still stand. Where we felled one is no timber once the leaves have gone."""
+        corner = BlockPos(*(16 * part for part in section))
+        states = self._terrain.region(corner, corner.offset(15, 15, 15))
+        logs: NDArray[np.bool_] = self._materials.take(states) == Material.LOG
+        return logs
 
     def _as_found(self, section: Section) -> tuple[NDArray[np.uint8], NDArray[np.uint8]]:
         """The materials round a section without our own doing, which would look like work."""

@@ -9,6 +9,7 @@ from actors.body import Body
 from actors.builder.hut import Hut
 from actors.game import BlockPos, Vec3
 from actors.game.daytime import BEDTIME, DAY_TICKS, DUSK, SUNRISE
+from actors.gate.dangers import beds_work
 from actors.jobs.context import JobContext, JobView
 from actors.jobs.kind import Preview
 from actors.jobs.kinds.materials import gather, gathering_first
@@ -66,6 +67,13 @@ async def spend(job: JobContext[Any], site: Site, *, may_go_home: bool) -> str:
         return "the night ended before we had any shelter"
     job.report("done", 2, 2)
     return f"we sheltered in {state.sheltered}, and it is morning"
+
+
+async def is_time_to_go_in(view: JobView) -> bool:
+    """Whether monsters are due, and our hut is near."""
+    world = view.world
+    is_dark = beds_work(world) and _is_evening(world) and not world.sky.is_peaceful
+    return is_dark and await _hut_near(view, Site()) is not None
 
 
 async def go_in(body: Body, hut: Hut) -> None:
