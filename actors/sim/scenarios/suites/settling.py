@@ -16,11 +16,13 @@ from actors.sim.server import Difficulty, ServerConfig
 FIRST_SEED, SEEDS = 100, 10
 LIMIT_SECONDS = 120 * 60
 PLAN = (
-    {"op": "shelter", "args": {"mode": "bed"}},
-    {"op": "farm", "args": {"item": "wheat", "mode": "rows"}},
-    {"op": "obtain", "args": {"item": "iron_armor"}, "after": ["1"]},
-    {"op": "breed", "args": {"who": "cow"}},
-    {"op": "sort"},
+    {"id": "hut", "op": "shelter", "args": {"mode": "bed"}},
+    {"id": "wood", "op": "obtain", "args": {"item": "logs", "count": 16}},
+    {"id": "field", "op": "farm", "args": {"item": "wheat", "mode": "rows"}},
+    {"id": "armour", "op": "obtain", "args": {"item": "iron_armor"}, "after": ["wood"]},
+    {"id": "cows", "op": "breed", "args": {"who": "cow"}},
+    {"id": "again", "op": "obtain", "args": {"item": "iron_armor"}},
+    {"id": "chests", "op": "sort"},
 )
 """As docs/guides/homestead.md gives it."""
 
@@ -51,7 +53,7 @@ async def play(game: Joined, *, verbose: bool = False) -> Result:
         holding.watch()
         for step in job.steps:
             if step.status == "done":
-                minutes.setdefault(str(step.op), round((trio.current_time() - began) / 60, 1))
+                minutes.setdefault(step.id, round((trio.current_time() - began) / 60, 1))
 
     job = await game.bot.jobs.start("plan", {"steps": PLAN})
     ending = await following(game, job, LIMIT_SECONDS, watch, verbose=verbose)
@@ -70,9 +72,11 @@ def _saves(choice: Choice) -> list[Trial]:
 
 def _summarise(results: Sequence[Result]) -> str:
     parts = []
-    for op in (str(step["op"]) for step in PLAN):
-        times = [result.figures[op] for result in results if op in result.figures]
-        parts.append(f"{op} {len(times)}" + (f", median {median(times):.0f} min" if times else ""))
+    for name in (str(step["id"]) for step in PLAN):
+        times = [result.figures[name] for result in results if name in result.figures]
+        parts.append(
+            f"{name} {len(times)}" + (f", median {median(times):.0f} min" if times else "")
+        )
     deaths = sum(result.figures.get("deaths", 0) for result in results)
     return "; ".join([*parts, f"{deaths} deaths"])
 
