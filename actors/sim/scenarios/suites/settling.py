@@ -47,7 +47,8 @@ async def _join_and_play(region: Region, config: ServerConfig, verbose: bool) ->
 
 async def play(game: Joined, *, verbose: bool = False) -> Result:
     """Its figures are the minutes to the end of each step, and the deaths."""
-    began, holding, minutes = trio.current_time(), Holding(game.server, game.player), {}
+    began, holding = trio.current_time(), Holding(game.server, game.player)
+    minutes: dict[str, float] = {}
 
     def watch(job: Job) -> None:
         holding.watch()
