@@ -28,7 +28,7 @@ PACKAGES = (
     "actors.knowledge",
     "gateway.instances",
 )
-_PARTS_OF_CLASSES = ("Actions", "Sensing")
+_PARTS_OF_CLASSES = ("Actions", "Sensing", "ContainerCalls", "StationCalls", "Naming")
 _WIDTH = 100
 _INDENT = "    "
 _INTRODUCTION = """\
@@ -110,8 +110,13 @@ def _whole(module: str, node: ast.ClassDef) -> ast.ClassDef:
             part, _ = _definition(module, base.id)
             assert isinstance(part, ast.ClassDef)
             whole.bases = [each for each in whole.bases if each is not base]
-            whole.body = [*whole.body, *part.body[1:]]
+            whole.body = [*whole.body, *(n for n in part.body[1:] if not _is_in(n, whole))]
     return whole
+
+
+def _is_in(member: ast.stmt, node: ast.ClassDef) -> bool:
+    """As one of a base that two parts share is."""
+    return isinstance(member, ast.FunctionDef) and member.name in map(_name_of, node.body)
 
 
 def _quoted(docstring: str | None, indent: str = "") -> list[str]:

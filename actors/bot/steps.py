@@ -14,7 +14,7 @@ from actors.jobs import Action, Did, Repeat, Spec
 from actors.jobs.kinds import KINDS
 from actors.jobs.steps import bad
 from actors.workshop import Crafting, Smelting, Stowing
-from actors.workshop.api import Items
+from actors.workshop.container_calls import Items
 
 if TYPE_CHECKING:
     from actors.bot.api import Bot
