@@ -70,6 +70,14 @@ async def test_items_float_burn_and_are_squeezed_out(autojump_clock, client, ser
     assert server.overworld.entities.awake == {}
 
 
+async def test_netherite_does_not_burn_but_its_template_does(autojump_clock, client, server):
+    server.set_block((7, 63, 0), "lava")
+    for name in ("netherite_ingot", "ancient_debris", "netherite_upgrade_smithing_template"):
+        server.drop(Stack(server.game.items.named(name)), (7.5, 64, 0.5))
+    await client.ticks(20)
+    assert [item.stack.name for item in server.items] == ["netherite_ingot", "ancient_debris"]
+
+
 async def test_close_items_merge_up_to_a_stack(autojump_clock, client, server):
     for count, x in ((10, 5.0), (20, 5.5), (60, 5.2), (1, 8.0)):
         server.drop(DIRT.with_count(count), (x, 64, 0.5))

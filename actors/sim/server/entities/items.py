@@ -46,7 +46,8 @@ class ItemEntity(Entity):
 
     def step(self) -> bool:
         world = self.level.world
-        if world.traits[world.get(self.position.cell)] & (LAVA | FIRE | CACTUS):
+        harm = world.traits[world.get(self.position.cell)] & (LAVA | FIRE | CACTUS)
+        if harm & CACTUS or (harm and _burns(self.stack.name)):
             self.level.entities.remove(self)
             return False
         if obstacles(world, shrunk(self.box, TOUCH)):
@@ -196,6 +197,11 @@ def pick_up(player: Player) -> None:
             item.resize(0)
         elif left < count:
             item.resize(left)
+
+
+def _burns(name: str) -> bool:
+    """By `damage_resistant` in Pumpkin's items.json. Vanilla's others float on lava; ours sink."""
+    return name.endswith("_template") or not name.startswith(("netherite_", "ancient_debris"))
 
 
 def _hand(player: Player) -> Vec3:
