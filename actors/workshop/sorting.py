@@ -1,7 +1,8 @@
 """Bringing one chest nearer to what it should hold, and keeping count of what we took out."""
 
 from collections import Counter
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Iterator, Sequence
+from contextlib import contextmanager
 from itertools import groupby
 
 import attrs
@@ -17,7 +18,7 @@ from actors.skills.items import windows
 from actors.workshop import container
 from actors.workshop.shelving import Thing, Things, by_name, thing_of, things_of
 from actors.world import World
-from actors.world.slots import CARRIED
+from actors.world.slots import CARRIED, Window
 
 _CLICKS_AT_ONCE = 60
 Slots = Sequence[Stack | None]
@@ -33,6 +34,8 @@ class Load:
     """Only while they are: how many of the same we had of our own."""
     of_others: dict[str, int] = attrs.Factory(dict)
     """For each item that we have taken, how many we looked after already."""
+    not_ours: dict[str, int] = attrs.Factory(dict)
+    """How much of it somebody else had put in an unshared chest. That stays theirs."""
 
     @property
     def things(self) -> Things:
@@ -54,7 +57,7 @@ class Load:
                 there[same] += 1
                 rest[same] -= 1
                 taken[thing] -= 1
-        self.own = []
+        self.own, self.not_ours = [], dict(Counter(self.not_ours) & by_name(there))
         self._set(world, there)
         return taken - there
 
@@ -89,24 +92,42 @@ class Porter:
             while (batch := _batch(body.world.game, Batch(window), target, self.giving, tidy)) and (
                 failures < windows.ATTEMPTS
             ):
-                failures += not await self._send(body, batch)
+                failures += not await self._send(body, at, batch)
             if batch:
                 raise refused(f"move things in the chest at {at}")
             return window.slots[: window.own_slots]
 
-    async def _send(self, body: Body, batch: Batch) -> bool:
+    async def _send(self, body: Body, at: BlockPos, batch: Batch) -> bool:
         world, window = body.world, batch.window
         have, shown = carried_things(world), list(window.slots)
         taking = things_of(batch.draft[slot] for slot in window.carried) - have
         kept = have - self.giving
         self.load.expect(world, taking)
-        await self.save()
-        worked = shown == window.slots and await windows.send_clicks(
-            body, batch, lambda: window.slots == batch.draft
-        )
+        with self._keeping_owners(world, at, window, by_name(taking)):
+            await self.save()
+            worked = shown == window.slots and await windows.send_clicks(
+                body, batch, lambda: window.slots == batch.draft
+            )
         self.load.recount(world)
         self.giving = (self.giving + taking) & (carried_things(world) - kept)
         return worked
+
+    @contextmanager
+    def _keeping_owners(
+        self, world: World, at: BlockPos, window: Window, taking: Counter[str]
+    ) -> Iterator[None]:
+        """What goes into a chest counts as ours, unless it was somebody's where we took it."""
+        before, carried = window.totals(window.inner), Counter(self.load.not_ours)
+        ours = before if container.is_shared(world, at) else world.claims.stored_in(at, before)
+        self.load.not_ours = dict(carried + (taking - ours))
+        try:
+            yield
+        finally:
+            after = window.totals(window.inner)
+            moved = before - after - ours
+            moved.subtract((after - before) & carried)
+            self.load.not_ours = dict(carried + moved)
+            world.claimer.stowing.correct(window, moved)
 
 
 def is_tidy(game: GameData, slots: Slots) -> bool:

@@ -70,6 +70,12 @@ class Stowing:
                 (half, store) for half in self._world.terrain.halves(visit.cell)
             )
 
+    def correct(self, window: Window, more: Counter[str]) -> None:
+        """So many `more` of what it holds are ours than our clicks suggest, or fewer."""
+        if (visit := self._visit) and visit.window is window:
+            visit.ours.update(more)
+            self.look_inside(window.id)
+
     def note_joined(self, cell: BlockPos) -> None:
         """A chest that has gained a half holds what it held."""
         claims = self._world.claims

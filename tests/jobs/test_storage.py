@@ -12,8 +12,9 @@ from actors import BlockPos, Stack, game_data
 from actors.game.categories import category_of, loosely_meant
 from actors.protocol.messages import Click
 from actors.sim.scenarios import run_virtually
-from actors.workshop import shelving
+from actors.workshop import Site, shelving
 from actors.workshop.shelving import Chest, Thing
+from actors.world.claims import Claim, Maker
 from tests.auto.reflexive import reflexive
 from tests.gateway.table import FEET, GROUND, at, settle
 from tests.jobs.test_resuming import BLOWS, Case, survive
@@ -140,6 +141,21 @@ async def test_full_chests_are_sorted_with_one_free_slot_though_clicks_are_lost(
         assert job.status == "done", job
         assert [held(server, A), held(server, B)] == [{"coal": 27 * 64 - 7}, {"bone": 27 * 64}]
         assert game.player.count("wooden_hoe") == 35 and not server.items
+
+
+@virtual
+async def test_what_somebody_put_in_our_chest_stays_theirs_when_it_is_moved():
+    async with playing(view_distance=2) as game:
+        server, claims, cells = game.server, game.world.claims, [BlockPos(*A), BlockPos(*B)]
+        stock(server, A, oak_log=70, diamond=5)
+        stock(server, B, coal=70)
+        await game.give(diamond=2)
+        claims.set_claims((cell, Claim("chest", Maker.US)) for cell in cells)
+        await game.bot.workshop.put("diamond", site=Site(cells[0]))
+        job = await game.bot.jobs.wait((await game.bot.jobs.start("sort", {})).id, 60)
+        assert job.status == "done" and held(server, B) == {"coal": 70, "diamond": 7}
+        assert claims.store_at(cells[0]) is None
+        assert claims.stored_in(cells[1]) == {"diamond": 2}
 
 
 @pytest.mark.parametrize("ending", ["cancel", "stop", "stop and sort"])
