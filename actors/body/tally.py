@@ -15,19 +15,27 @@ class DropTally:
         self._world, self._progress = world, progress
         self._began = trio.current_time()
         self._counted: set[Entity] = set()
+        for drop in world.entities if world.drops.record.uncounted else ():
+            self._count(drop)
 
     def __call__(self, message: m.Message) -> None:
         world, progress = self._world, self._progress
         match message:
-            case m.EntityData() if (drop := world.entities.get(message.id)) and drop.stack:
-                is_new = drop not in self._counted and world.drops.origin(drop).at >= self._began
-                if is_new and world.drops.is_dug(drop):
-                    self._counted.add(drop)
-                    progress.dropped[drop.stack.name] += drop.stack.count
+            case m.EntityData() if drop := world.entities.get(message.id):
+                self._count(drop)
             case m.ItemCollected() if message.collector_id == world.entity_id:
                 drop = world.entities.get(message.item_id)
                 if drop and drop.stack and not drop.thrown_by_us:
                     progress.picked_up[drop.stack.name] += message.count
+
+    def _count(self, drop: Entity) -> None:
+        drops = self._world.drops
+        if not drop.stack or drop in self._counted or not drops.is_dug(drop):
+            return
+        if drop.uuid in drops.record.uncounted or drops.origin(drop).at >= self._began:
+            self._counted.add(drop)
+            drops.record.uncounted.discard(drop.uuid)
+            self._progress.dropped[drop.stack.name] += drop.stack.count
 
     async def settle(self) -> None:
         """A fresh drop at our feet is about to be ours, and must not be reported as left."""

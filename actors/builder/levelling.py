@@ -62,7 +62,7 @@ def survey_ground(
         if any(cell in area for area in barred):
             return "it is protected"
         around = [terrain.state(*at) for at in (cell, *map(cell.beside, Face)) if at.y >= y]
-        if is_fluid[around].any():
+        if is_fluid[around].any() or (cell.y >= y and terrain.block(cell).name == "ice"):
             return "water or lava would flow in"
         if claims.is_ours(cell) and materials[terrain.state(*cell)] == Material.TORCH:
             return None
@@ -95,9 +95,33 @@ def survey_ground(
         works.torches += [at for at in (*cut, *hole) if terrain.block(at).name.endswith("torch")]
         ground = feet.beside(Face.DOWN)
         was_buried = Material.SOIL <= materials[states[0, z, x]] <= Material.ORE
-        if was_buried and materials[terrain.state(*ground)] == Material.ROCK:
+        if (
+            was_buried
+            and materials[terrain.state(*ground)] == Material.ROCK
+            and not objection(ground)
+        ):
             works.bared.append(ground)
+    adrift = _adrift(terrain, works.fill)
+    works.fill = [cell for cell in works.fill if cell not in adrift]
+    why = "it is too deep to fill, and no bank is there to build out from"
+    works.skipped |= {cell.beside(Face.UP): why for cell in sorted(adrift)}
     return works
+
+
+def _adrift(terrain: Terrain, fill: list[BlockPos]) -> set[BlockPos]:
+    """The cells in water or lava that nothing firm leads to."""
+    loose = {cell for cell in fill if terrain.block(cell).liquid}
+    dry = set(fill) - loose
+
+    def is_held(cell: BlockPos) -> bool:
+        around = map(cell.beside, Face)
+        return any(at in dry or terrain.blocks.collision(terrain.state(*at)) for at in around)
+
+    held = set(filter(is_held, loose))
+    while held:
+        loose -= held
+        held = {cell.beside(face) for cell in held for face in Face} & loose
+    return loose
 
 
 def fillings(works: Earthworks, y: int, carried: Counter[str]) -> dict[BlockPos, str]:

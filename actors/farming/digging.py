@@ -1,7 +1,7 @@
 """Making a field's ground: cutting, filling, and its water."""
 
 from actors.body import Body
-from actors.farming.field import Field
+from actors.farming.field import SIDES, Field
 from actors.game import BlockPos, Face
 from actors.gate import Land
 from actors.gate.materials import Material, materials_of
@@ -54,6 +54,14 @@ async def pour(body: Body, field: Field) -> None:
         await _clear_above(body, field, cell)
         await _dig_out(body, field, cell)
         await _fill(body, field, cell.beside(Face.DOWN))
+    terrain = body.world.terrain
+    for bank in {cell.beside(side) for cell in field.water for side in SIDES} - {*field.water}:
+        if not (terrain.block(bank).liquid or terrain.blocks.collision(terrain.state(*bank))):
+            raise BodyError(
+                f"the field's water would run out at {bank}, which we could not fill",
+                reason=Reason.OBSTRUCTED,
+                hint="give another place",
+            )
     bucket = body.world.game.items.named("water_bucket")
     await buckets.use_on(body, field.water[0], bucket)
 

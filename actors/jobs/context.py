@@ -16,7 +16,7 @@ from actors.connection.address import Address
 from actors.context import BotContext
 from actors.events import now_ms, quoted
 from actors.game import BlockPos
-from actors.jobs import refused
+from actors.jobs import dug_drops, refused
 from actors.jobs.kind import JobKind, Spec, State
 from actors.jobs.record import Checkpoint, JobRecord, JobStatus
 from actors.jobs.steps import StepReader
@@ -191,6 +191,8 @@ class JobContext(JobView, Generic[State]):
             self._gauge()
         if self.record.spec == self._asked or not self.kinds[self.record.kind].amending_restarts:
             self.record.meta.state |= _STATES.unstructure(self.state)
+        if self.record is self.turn.record and self.bot.in_world:
+            dug_drops.note(self.record, self.world, self.turn.began)
 
     async def save(self) -> None:
         """Write the state now, as before something that must not be done twice."""

@@ -5,7 +5,7 @@ import math
 import attrs
 import trio
 
-from actors.jobs import refused, retry
+from actors.jobs import dug_drops, refused, retry
 from actors.jobs.context import JobContext, JobView, Resting, Turn
 from actors.jobs.record import JobRecord, JobStatus
 from actors.runtime import (
@@ -62,6 +62,7 @@ class Running:
                 await job.check_world()
                 if self.began_at is None:
                     refused.recall(record, job.world.refusals)
+                    dug_drops.recall(record, job.world)
                 self.began_at = trio.current_time()
                 with plain_failure():
                     summary = await job.run(job.kind(record.kind, asked))

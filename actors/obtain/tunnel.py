@@ -35,6 +35,12 @@ class Layout:
         return SIDES * (self.length // BRANCH_EVERY) if self.branch else 0
 
     @property
+    def last_branch_ends(self) -> list[BlockPos]:
+        fork = _along(self.end, self.heading, -(self.length % BRANCH_EVERY))
+        reaches = (self.branch, -self.branch) if self.branches else ()
+        return [_along(fork, clockwise(self.heading), blocks) for blocks in reaches]
+
+    @property
     def steps(self) -> int:
         return abs(self.depth - self.start.y) + self.length + self.branches * self.branch
 

@@ -16,15 +16,17 @@ from actors.obtain.run import ObtainRun, add_to, remove_from
 from actors.obtain.tunnel import BRANCH_EVERY, SIDES, Tunnel
 from actors.runtime import BodyError, Catching, Full, Reason, trying_target
 from actors.skills.blocks import mine, sealing
+from actors.skills.blocks.place import place_block
 from actors.skills.items.creative import supplied
 from actors.skills.items.spoil import fetch_spoil
 from actors.world import World
-from actors.world.light import light_at
+from actors.world.light import block_light, light_at
 from actors.world.limits import Area
 
 TORCH_EVERY = 10
 _DIM = 5
 """Less light than this gets a torch, which leaves some for the holes that ore leaves."""
+_RELIT_WITHIN = 24
 _MOST_FALLS = 48
 _LONGEST_CROSSING = 32
 _LOADING_SECONDS = 10.0
@@ -47,7 +49,7 @@ async def dig_tunnel(body: Body, tunnel: Tunnel, run: ObtainRun) -> None:
                 continue
             await (digger.extend_branch() if tunnel.sides else digger.extend())
             await digger.finish_step()
-        await digger.fetch_drops()
+        await digger.finish_stretch()
 
 
 @attrs.frozen
@@ -81,7 +83,7 @@ class _Digger:
                 tunnel.aside += 1
                 return
             tunnel.cut_short += 1
-        await self.fetch_drops()
+        await self.finish_stretch()
         tunnel.sides, tunnel.aside = tunnel.sides - 1, 0
 
     async def finish_step(self) -> None:
@@ -91,7 +93,14 @@ class _Digger:
         if await self._take_veins():
             await self._mend_floor()
             await self._stand_at(self._tunnel.face)
+            await self._light(_DIM)
+            await self._light_holes()
+            await self._stand_at(self._tunnel.face)
         await self._light(_DIM)
+
+    async def finish_stretch(self) -> None:
+        await self.fetch_drops()
+        await self._light_holes()
 
     async def fetch_drops(self) -> None:
         await fetch_spoil(self._body, Area.around([self._tunnel.face]).grown(_NEARBY))
@@ -241,6 +250,22 @@ class _Digger:
         with trying_target(Reason.PROTECTED):
             await body.place(feet, await supplied(body, "torch"))
             self._tunnel.torches += 1
+
+    async def _light_holes(self) -> None:
+        """Where a monster could spawn in what we have dug, as when a vein took a torch's floor."""
+        world, rules = self._body.world, attrs.evolve(self._body.rules, dig=False, place=False)
+        terrain, on_foot = world.terrain, attrs.evolve(self._body, rules=rules)
+        face, dug = self._tunnel.face, (each.position for each in self._body.progress.dug[::-1])
+        cells = [face, *(at for at in dug if at.centre.distance(face.centre) <= _RELIT_WITHIN)]
+        area = Area.around(cells)
+        light, (x, y, z) = block_light(world.game, terrain, area), area.low
+        for cell in (at for at in cells if not light[at.y - y, at.z - z, at.x - x]):
+            has_floor = terrain.blocks.is_cube[terrain.state(*cell.beside(Face.DOWN))]
+            has_room = terrain.block(cell).air and terrain.block(cell.beside(Face.UP)).air
+            if has_floor and has_room and not light_at(world.game, terrain, cell).block:
+                with trying_target(Reason.PROTECTED):
+                    await place_block(on_foot, cell, await supplied(on_foot, "torch"))
+                    self._tunnel.torches += 1
 
     async def _make_room(self) -> None:
         """Raises `Full` once what is worth keeping leaves no slot for the next find."""

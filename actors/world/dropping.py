@@ -9,7 +9,7 @@ from __future__ import annotations
 import enum
 import math
 from collections import Counter, deque
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import TYPE_CHECKING, Self
 from uuid import UUID
 
@@ -61,6 +61,8 @@ class DropRecord:
 
     origins: dict[UUID, Origin] = attrs.Factory(dict)
     died_at: float = -math.inf
+    uncounted: set[UUID] = attrs.Factory(set)
+    """Dug before a restart, and in no `Progress` yet."""
 
 
 @attrs.frozen
@@ -123,6 +125,14 @@ class DropTracker(WorldPart):
         origin = self.origin(drop)
         if origin.source in (Source.UNSEEN, Source.NATURE) and origin.at >= since:
             self.record.origins[drop.uuid] = Origin(Source.US, origin.at)
+
+    def recall_dug(self, drops: Iterable[UUID]) -> None:
+        """A job knows that an earlier process dug these."""
+        origins = self.record.origins
+        for uuid in drops:
+            if uuid not in origins or origins[uuid].source is Source.UNSEEN:
+                origins[uuid] = Origin(Source.US, trio.current_time() - _SAME_MOMENT, dug=True)
+                self.record.uncounted.add(uuid)
 
     def note_taken(self, item: str, count: int) -> None:
         """The server has handed us somebody's."""

@@ -135,7 +135,8 @@ def _is_sorted(game, job):
 
 async def _litter(game):
     for x in (-6, 6):
-        game.server.drop(Stack(game.server.game.items.named("apple"), 2), (x, FEET, 3))
+        drop = game.server.drop(Stack(game.server.game.items.named("apple"), 2), (x, FEET, 3))
+        drop.expires += 12_000  # The simulator ticks on through an outage.
 
 
 SCENES = {

@@ -3,7 +3,7 @@
 from typing import Any
 
 from actors.game import BlockPos
-from actors.jobs.context import JobContext
+from actors.jobs.context import JobContext, JobView
 from actors.jobs.kind import check_range
 from actors.jobs.kinds.site import Site
 from actors.movement import Goal
@@ -22,6 +22,14 @@ def check_area(world: World, site: Site, radius: int, corner: Corner) -> None:
     check_range("radius", radius, _LARGEST_RADIUS)
     if site.x is not None and site.z is not None:
         columns_of(world, BlockPos(site.x, world.pose.position.cell.y, site.z), radius, corner)
+
+
+async def find_area(view: JobView, site: Site, radius: int, corner: Corner) -> Area:
+    """Before the work begins. Raises `BodyError` if it is too large, or beyond the user's limit."""
+    world, area = view.world, columns_of(view.world, await site.locate(view), radius, corner)
+    for cell in _corners(area):
+        world.limits.check_distance(world.pose.position, cell.centre)
+    return area
 
 
 def columns_of(world: World, site: BlockPos, radius: int, corner: Corner) -> Area:
@@ -43,10 +51,9 @@ def columns_of(world: World, site: BlockPos, radius: int, corner: Corner) -> Are
 async def come_to(job: JobContext[Any], columns: Area) -> None:
     """Be in it or beside it, with all of it in sight. Raises `BodyError`."""
     world, (west, y, north), (east, _, south) = job.world, columns.low, columns.high
-    corners = [BlockPos(x, y, z) for x in (west, east) for z in (north, south)]
 
     def is_in_sight() -> bool:
-        return all(map(world.terrain.is_loaded, corners))
+        return all(map(world.terrain.is_loaded, _corners(columns)))
 
     here = world.pose.position.cell._replace(y=y)
     if here not in columns.inset(-_NEAR) or not is_in_sight():
@@ -58,3 +65,8 @@ async def come_to(job: JobContext[Any], columns: Area) -> None:
             reason=Reason.UNLOADED,
             hint="split it into parts",
         )
+
+
+def _corners(columns: Area) -> list[BlockPos]:
+    low, high = columns.low, columns.high
+    return [BlockPos(x, low.y, z) for x in (low.x, high.x) for z in (low.z, high.z)]

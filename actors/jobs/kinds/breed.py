@@ -174,7 +174,8 @@ class BreedJob(JobKind[State]):
             is_deep = paddock.back.centre.distance(paddock.gate.centre) >= _LEAST_DEPTH
             return len(herd) >= PAIR or (is_deep and bool(herd or not paddock.animals(world)))
 
-        radius = _PEN_WITHIN if self.site.x is None else _PEN_AT_A_POINT
+        usual = _PEN_WITHIN if self.site.x is None else _PEN_AT_A_POINT
+        radius = int(min(usual, world.limits.max_action_distance))
         pens = filter(suits, await pen.paddocks_near(world, centre, radius))
         return max(pens, key=lambda each: len(each.animals(world, self.who)), default=None)
 
@@ -207,6 +208,8 @@ class BreedJob(JobKind[State]):
             return False  # One slipped out with us.
         if state.is_grown and not self.tend:
             return True
+        if not state.is_grown and self._to_fetch(herd()):
+            return False  # They would stray while we rest.
         if state.barren >= _MOST_BARREN:
             state.barren = 0
             raise BodyError(

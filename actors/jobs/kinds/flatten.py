@@ -15,9 +15,10 @@ from actors.hands import aim
 from actors.jobs.context import JobContext, JobView
 from actors.jobs.kind import JobKind, Preview
 from actors.jobs.kinds import build
-from actors.jobs.kinds.areas import check_area, columns_of, come_to
+from actors.jobs.kinds.areas import check_area, columns_of, come_to, find_area
 from actors.jobs.kinds.materials import fetch_after_death, gather, gathering_first, tools_to_dig
 from actors.jobs.kinds.site import Site
+from actors.jobs.retry import Final
 from actors.movement import Goal
 from actors.movement.hazards import SCAFFOLDS
 from actors.obtain import ObtainState
@@ -61,10 +62,11 @@ class FlattenJob(JobKind[State]):
 
     async def check(self, view: JobView) -> None:
         aim.check_may_build(view.world)
+        await find_area(view, self.site, self.radius, self.corner)
 
     async def preview(self, view: JobView) -> Preview:
         world, centre = view.world, await self.site.locate(view)
-        columns = columns_of(world, centre, self.radius, self.corner)
+        columns = await find_area(view, self.site, self.radius, self.corner)
         if not all(map(world.terrain.is_loaded, (columns.low, columns.high))):
             return Preview([f"go to {centre}, and level the ground there"])
         y = self._level(world, columns)
@@ -77,9 +79,13 @@ class FlattenJob(JobKind[State]):
             steps.append(f"fetch {short} {TOPSOIL} from outside the area")
         steps += [f"fill {len(works.fill)} cells, up to y={y}"] if works.fill else []
         work = Preview(steps, dict(needed), notes=summarise(works.skipped))
+        if len(works.skipped) == columns.volume:
+            return Preview([], shortages=work.notes)
         return await gathering_first(view, _kit(world, works, y), work)
 
     async def run(self, job: JobContext[State]) -> str:
+        if job.state.centre is None:
+            await self.check(job)
         await fetch_after_death(job, job.state.inventory)
         state, centre = job.state, await self.site.settle(job)
         columns = columns_of(job.world, centre, self.radius, self.corner)
@@ -89,6 +95,9 @@ class FlattenJob(JobKind[State]):
         for done in range(_ROUNDS + 1):
             works = await self._survey(job.world, columns, y)
             job.result.update(level=y, cut=state.cleared, filled=state.filled)
+            if len(works.skipped) == columns.volume:
+                why = f"we can level none of it; {'; '.join(summarise(works.skipped)[:3])}"
+                raise Final(why, reason=Reason.OBSTRUCTED, hint="give another place or level")
             if not (works.cut or works.fill or state.scaffolds or state.entrance):
                 return self._verdict(job, works, y)
             if done < _ROUNDS:

@@ -13,7 +13,7 @@ from actors.hands import aim
 from actors.jobs.context import JobContext, JobView
 from actors.jobs.kind import JobKind, Preview
 from actors.jobs.kinds import build
-from actors.jobs.kinds.areas import check_area, columns_of, come_to
+from actors.jobs.kinds.areas import check_area, columns_of, come_to, find_area
 from actors.jobs.kinds.materials import fetch_after_death, gather, gathering_first
 from actors.jobs.kinds.site import Site
 from actors.jobs.retry import Final
@@ -74,10 +74,13 @@ class LightJob(JobKind[State]):
                 reason=Reason.BAD_ARGUMENT,
                 hint="cover the floor with bottom slabs instead",
             )
+        await find_area(view, self.site, self.radius, self.corner)
 
     async def preview(self, view: JobView) -> Preview:
         centre = await self.site.locate(view)
-        columns = columns_of(view.world, centre, self.radius, self.corner)
+        columns = await find_area(view, self.site, self.radius, self.corner)
+        if not all(map(view.world.terrain.is_loaded, (columns.low, columns.high))):
+            return Preview([f"go to {centre}, and light the ground there"])
         if not all(map(view.world.terrain.is_loaded, (columns.low, columns.high))):
             return Preview([f"go to {centre}, and light what is dark there"])
         space = space_of(view.world.game, view.world.terrain, columns, centre)
@@ -90,7 +93,8 @@ class LightJob(JobKind[State]):
         return await gathering_first(view, _needs(view, plan), work)
 
     async def run(self, job: JobContext[State]) -> str:
-        await self.check(job)
+        if job.state.centre is None:
+            await self.check(job)
         await fetch_after_death(job, job.state.inventory)
         state, centre = job.state, await self.site.settle(job)
         columns = columns_of(job.world, centre, self.radius, self.corner)

@@ -140,7 +140,7 @@ class PickupJob(JobKind[State]):
 
     def _drops(self, world: World, centre: BlockPos) -> list[Entity]:
         names = loosely_meant(world.game, self.item) if self.item else None
-        drops = drops_near(world, centre.centre, self.radius)
+        drops = drops_near(world, centre.centre, min(self.radius, world.limits.max_action_distance))
         return [d for d in drops if d.stack and (names is None or d.stack.name in names)]
 
 

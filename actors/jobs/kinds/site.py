@@ -136,6 +136,7 @@ async def level_plot(
     and trees a few cells may be left `to_cut` and `to_fill`. Raises `BodyError` if there is none.
     """
     world = view.world
+    radius = int(min(radius, world.limits.max_action_distance))
     reach = radius + size // 2 + _MARGIN
     terrain, land = world.terrain.frozen(), Land.of(world).frozen()
     bottom, top = terrain.min_y, terrain.min_y + terrain.height - 1

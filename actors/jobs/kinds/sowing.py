@@ -122,13 +122,14 @@ class Sowing:
     async def _choose(self, view: JobView, centre: BlockPos) -> Field:
         world, plant, half = view.world, self.plant, self.half
         is_exact = self.site.x is not None or (self.site.place and world.claims.is_shared(centre))
+        searched = int(min(SEARCHED, world.limits.max_action_distance))
         ground, full = Ground(world, centre), (2 * half + 1) ** 2
-        old = await off_loop(partial(ground.standing, plant, half if is_exact else SEARCHED))
+        old = await off_loop(partial(ground.standing, plant, half if is_exact else searched))
         fewest = full // (2 if plant.form is Form.CROP and plant.water and self.dense else 6)
         if old and len(old.plots) >= fewest and not (is_exact and plant.water):
             return old
         if not plant.water:
-            radius = half + 1 if is_exact else SEARCHED // 2
+            radius = half + 1 if is_exact else min(searched, SEARCHED // 2)
             if field := await off_loop(partial(ground.spots, plant, full // 4, radius)):
                 return field
             raise BodyError(
@@ -144,7 +145,8 @@ class Sowing:
             return attrs.evolve(field, named=True)
         if not any(world.slots.materials()[name] for name in ("bucket", "water_bucket")):
             along = half if plant.is_tilled else 2 * half
-            if field := await off_loop(partial(ground.shore, plant, along, dense=self.dense)):
+            shore = partial(ground.shore, plant, along, dense=self.dense, radius=searched)
+            if field := await off_loop(shore):
                 return field
         plot = await level_plot(view, centre, 2 * half + 1, soil=True)
         return around_water(world, plant, plot.middle.beside(Face.DOWN), half, dense=self.dense)

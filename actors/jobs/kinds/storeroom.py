@@ -33,9 +33,10 @@ async def chests_near(
     """
     world, found = view.world, dict[BlockPos, Mapping[str, int] | None]()
     places = await view.recall.places("chest", limit=MOST_LISTED)
+    within = min(radius, world.limits.max_action_distance)
     for place in sorted(places, key=lambda place: place.position.centre.distance(centre.centre)):
         at, halves = place.position, world.terrain.halves(place.position)
-        is_near = at.centre.distance(centre.centre) <= radius or any(c in also for c in halves)
+        is_near = at.centre.distance(centre.centre) <= within or any(c in also for c in halves)
         if not is_near or (place.block or "").endswith(_LEFT_ALONE):
             continue
         is_drained = any(world.terrain.block(c.beside(Face.DOWN)).name == "hopper" for c in halves)

@@ -157,6 +157,8 @@ class TunnelJob(JobKind[State]):
             goto.check_in_world(world, cell.centre)
             world.limits.check_distance(world.pose.position, cell.centre)
             world.limits.check_unprotected(cell, world.dimension)
+        for cell in layout.last_branch_ends:
+            world.limits.check_distance(world.pose.position, cell.centre)
         return layout
 
     async def _equip(self, job: JobContext[State], tunnel: Tunnel) -> None:

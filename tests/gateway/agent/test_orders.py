@@ -17,7 +17,7 @@ def goals(words, carried=(), worn=(), near=("dirt", "birch_log")):
     steps = Steps(GAME, "Alex", BlockPos(1, 2, 3), Counter(carried), Counter(worn), near)
     for order in understand(GAME, words, "Robin"):
         steps.add(order)
-    assert {goal["action"] for goal in steps.goals} <= GOALS.keys() | {"sort", "pickup"}
+    assert {goal["action"] for goal in steps.goals} <= GOALS.keys()
     return steps.goals
 
 
