@@ -35,7 +35,7 @@ async def test_no_part_of_the_work_lies_beyond_the_farthest_action():
             stock(game.server, (x, FEET, 0), coal=1)
             await game.settle()
             await game.bot.recall.share((x, FEET, 0))
-        assert not (await ended(game, "pickup")).result["pickedUp"]
+        assert "no drops within 8 blocks" in (await ended(game, "pickup")).remark
         assert len((await ended(game, "sort")).result["chests"]) == 1
         assert held(game.server, (13, FEET, 0)) == {"coal": 1}
 

@@ -90,7 +90,8 @@ class PickupJob(JobKind[State]):
         job.report("done", job.done, job.done)
         stays = totals_of(drop.stack for drop in left)
         if not (got or stays):
-            return f"we see no {self.item or 'drops'} within {self.radius} blocks of {centre}"
+            radius = self._within(job.world)
+            return f"we see no {self.item or 'drops'} within {radius} blocks of {centre}"
         return f"picked up {listed(got) or 'nothing'}" + f"; left {listed(stays)}" * bool(stays)
 
     async def _collect(
@@ -138,9 +139,12 @@ class PickupJob(JobKind[State]):
     def _site(self, world: World) -> Site:
         return self.site if self.site.is_given else Site.at(world.pose.position.cell)
 
+    def _within(self, world: World) -> int:
+        return int(min(self.radius, world.limits.max_action_distance))
+
     def _drops(self, world: World, centre: BlockPos) -> list[Entity]:
         names = loosely_meant(world.game, self.item) if self.item else None
-        drops = drops_near(world, centre.centre, min(self.radius, world.limits.max_action_distance))
+        drops = drops_near(world, centre.centre, self._within(world))
         return [d for d in drops if d.stack and (names is None or d.stack.name in names)]
 
 
