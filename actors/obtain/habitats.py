@@ -83,8 +83,7 @@ _MOBS: _Table = (
     (Habitat(OVERWORLD, SCATTERED), "squid zombie skeleton spider creeper"),
     (
         Habitat(OVERWORLD, RARE),
-        "cod salmon "
-        "rabbit glow_squid tropical_fish pufferfish enderman slime witch phantom guardian",
+        "cod salmon rabbit tropical_fish pufferfish enderman slime witch phantom",
     ),
     (Habitat(NETHER, RARE), "blaze magma_cube ghast wither_skeleton hoglin"),
     (Habitat(END, RARE), "shulker"),

@@ -161,7 +161,8 @@ class Terrain:
 
     def recast(self, area: Area, states: States) -> None:
         """In a `frozen` copy, turn each state within `area` into what `states` lists for it."""
-        for chunk in self.chunks:
+        (west, north), (east, south) = area.low.chunk, area.high.chunk
+        for chunk in [c for c in self._columns if west <= c[0] <= east and north <= c[1] <= south]:
             x, z = _within(area, 0, 16 * chunk[0]), _within(area, 2, 16 * chunk[1])
             if x is None or z is None:
                 continue

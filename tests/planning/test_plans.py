@@ -167,6 +167,8 @@ def test_wool_comes_from_white_sheep_and_is_dyed():
         ("bell", "bell", "no place where bell lies wild"),
         ("beetroot", "beetroot_seeds", "may sell it (wandering_trader)"),
         ("cobweb", "cobweb", "needs a cobweb in sight"),
+        ("prismarine", "prismarine_shard", "needs a guardian in sight"),
+        ("glow_item_frame", "glow_ink_sac", "needs a glow_squid in sight"),
         ("bee_nest", "bee_nest", "silk touch"),
         ("bolt_armor_trim_smithing_template", "bolt_armor_trim_smithing_template", "from itself"),
     ],
@@ -174,6 +176,11 @@ def test_wool_comes_from_white_sheep_and_is_dyed():
 def test_a_shortage_names_its_root_and_why(item, missing, why):
     [shortage] = make_plan(WAYS, {item: 1}, {}).shortages
     assert shortage.item == missing and why in shortage.why
+
+
+def test_a_mob_that_cannot_be_searched_for_is_hunted_in_sight():
+    plan = make_plan(WAYS, {"prismarine": 1}, {}, Surroundings(seen={"guardian": 20}))
+    assert not plan.shortages and plan.materials == {"prismarine_shard": 4}
 
 
 def test_the_nether_has_its_own_sources():

@@ -21,6 +21,8 @@ _SECONDS, _SECONDS_A_MONSTER = 12.0, 75.0
 """A monster must be found alone, and wounds must heal."""
 _FIRST_SEEDS = ("carrot", "potato")
 """Outside other people's fields and chests, a zombie's rare drop is the only way to the first."""
+_ONLY_IN_SIGHT = ("guardian", "glow_squid")
+"""We cannot search for monuments or flooded caves."""
 _CLIMB = 4.0
 """A block up or down takes as long as this many on the level."""
 _IN_RANGE = 14.0
@@ -35,7 +37,8 @@ class Hunt(MobMethod):
             # A zombie's odd iron ingot is no way to get iron, nor a pink sheep to get pink wool.
             usual = found.needs is None and found.state.get("color", "white") == "white"
             is_rare = found.average < 0.1
-            if found.source in wild and usual and (not is_rare or found.item in _FIRST_SEEDS):
+            is_prey = found.source in wild or found.source in _ONLY_IN_SIGHT
+            if is_prey and usual and (not is_rare or found.item in _FIRST_SEEDS):
                 fights = is_monster(game.entities.named(found.source))
                 yield Way(
                     self.name,
@@ -43,7 +46,7 @@ class Hunt(MobMethod):
                     _SECONDS_A_MONSTER if fights else _SECONDS,
                     yields=found.average,
                     source=found.source,
-                    habitat=wild[found.source],
+                    habitat=wild.get(found.source),
                     describe=_describe,
                     luck=is_rare,
                 )

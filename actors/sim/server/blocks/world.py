@@ -144,6 +144,11 @@ class World:
         """Whether the terrain has been asked for it."""
         return chunk in self._columns
 
+    def is_changed_near(self, chunk: Chunk) -> bool:
+        """Whether a block has been set in it, or in a chunk that touches it."""
+        near = ((chunk[0] + x, chunk[1] + z) for x in (-1, 0, 1) for z in (-1, 0, 1))
+        return any(column and column.changed for column in map(self._columns.get, near))
+
     def encoded(self, chunk: Chunk) -> bytes | None:
         column = self._fetch(chunk)
         if column is not None and column.encoded is None:

@@ -180,7 +180,7 @@ class Mob(Living):
         views = (player.view for player in self.level.players)
         if not any(chunk in view.sent or chunk in view.pending for view in views):
             # Only a chunk that has been changed is still there to hold a pen.
-            may_be_kept = not self.species.hostile and self.level.world.is_ready(chunk)
+            may_be_kept = not self.species.hostile and self.level.world.is_changed_near(chunk)
             self.natural = not (may_be_kept and self.routes.is_shut_in(self.position, LARGEST_PEN))
             return self.natural
         unattended = self._unattended_ticks > STAYS_FOR_TICKS
