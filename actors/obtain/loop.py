@@ -7,8 +7,8 @@ from itertools import takewhile
 import attrs
 
 from actors.body.body import Body
-from actors.game import groups
-from actors.obtain import chests, danger, free_slots, methods, recover, stations
+from actors.game import BlockPos, groups
+from actors.obtain import chests, danger, free_slots, methods, nights, recover, stations
 from actors.obtain.method import Found, pick_up_lying
 from actors.obtain.methods import method_named
 from actors.obtain.planner import Planner, carried, forget_searches, lacking, ways_here
@@ -39,6 +39,7 @@ async def obtain(body: Body, items: Mapping[str, int], run: ObtainRun) -> Waitin
 
 async def _take_steps(body: Body, run: ObtainRun, wanted: Counter[str]) -> None:
     world, idle = body.world, 0
+    await nights.resume(body, run)
     # An interrupted dig or a reflex's kill may have left what we would now go and search for.
     await pick_up_lying(body, run, run.state.needed)
     while True:
@@ -68,7 +69,13 @@ async def _take_steps(body: Body, run: ObtainRun, wanted: Counter[str]) -> None:
 async def _take_step(body: Body, run: ObtainRun, ways: WayIndex, wanted: Counter[str]) -> None:
     planner = Planner(body, run, ways, wanted)
 
+    def pit_for(step: Step, *, can_begin: bool) -> BlockPos | None:
+        is_long = not can_begin and nights.is_long_search(body.world, run, step)
+        return nights.spot(body, run, is_long=is_long)
+
     async def found() -> bool:
+        if pit_for(step, can_begin=False):
+            return True
         # A long search makes growing the better way.
         now = await ways_here(body.world, run, wanted)
         return (await _look(attrs.evolve(planner, ways=now)))[1]
@@ -83,6 +90,9 @@ async def _take_step(body: Body, run: ObtainRun, ways: WayIndex, wanted: Counter
     run.begin(("" if can_begin else "searching, to ") + str(step), len(steps))
     if step.way.source:
         await stations.pack_up(body, run, ways.stations)
+        if lid := pit_for(step, can_begin=can_begin):
+            await nights.spend(body, run, lid)
+            return
         await danger.get_ready(body, run)
     if not can_begin:
         await _search(body, planner, step, found)

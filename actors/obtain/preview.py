@@ -7,7 +7,7 @@ import attrs
 
 from actors.body.body import BodyParts
 from actors.game import groups
-from actors.obtain import chests
+from actors.obtain import chests, nights
 from actors.obtain.method import biomes_for
 from actors.obtain.methods import method_named
 from actors.obtain.planner import Planner, carried, lacking, ways_here
@@ -47,6 +47,8 @@ class Forecast:
         where = f" near y={habitat.depth}" if habitat and habitat.depth is not None else ""
         if biomes := biomes_for(step):
             where += f", going as far as it may to find {' or '.join(biomes[:3])}"
+        if nights.is_long_search(world, run, step) and nights.is_exposed(world, run):
+            where += ", and dig in for the nights"
         return f"{unseen}; it will search{where}"
 
 

@@ -16,14 +16,15 @@ class Sky(WorldPart):
     rain: float = 0.0
     thunder: float = 0.0
     is_peaceful: bool = False
+    is_advancing: bool = False
+    """Whether the time of day moves on."""
     _ticks: int = 0
-    _advancing: bool = False
     _told_at: float = 0.0
 
     @property
     def time_of_day(self) -> int:
         """Servers may mention it only when it jumps, so we count."""
-        passed = int((trio.current_time() - self._told_at) / TICK) if self._advancing else 0
+        passed = int((trio.current_time() - self._told_at) / TICK) if self.is_advancing else 0
         return (self._ticks + passed) % DAY_TICKS
 
     @property
@@ -39,7 +40,7 @@ class Sky(WorldPart):
     def apply(self, message: m.Message) -> None:
         match message:
             case m.Time(time_of_day=int(ticks)):
-                self._ticks, self._advancing = ticks, message.advancing
+                self._ticks, self.is_advancing = ticks, message.advancing
                 self._told_at = trio.current_time()
             case m.Difficulty():
                 self.is_peaceful = message.level == 0
