@@ -2,23 +2,29 @@
 
 import math
 from collections.abc import Collection
+from itertools import islice
 
 from actors.game.livestock import PAIR
 from actors.gate import Owner, whose_mob
 from actors.skills.combat.hunt import prey
 from actors.world import World
 
+PORTIONS = 5
 _WITHIN, _IN_PASSING, _A_SNACK = 80.0, 16.0, 12
 _WORTH_MORE_ALIVE = ("cow", "sheep")
 
 
 def distances(world: World, kinds: Collection[str], fed: int, *, in_need: bool) -> list[float]:
-    """To each, the nearest first. `fed` is the food points that we carry.
+    """To enough of them for `PORTIONS`, the nearest first. `fed` is the food points that we carry.
 
     Short of need, we cross no country at night, nor to top up, and leave a pair for wool and milk.
     """
-    wild = [mob for mob in prey(world, kinds) if whose_mob(world, mob).owner is Owner.WILD]
     within = math.inf if in_need else _IN_PASSING if world.sky.night or fed >= _A_SNACK else _WITHIN
+    if not any(prey(world, kinds, within)):
+        return []
+    # Judging each takes a look at the land round it.
+    judged = (mob for mob in prey(world, kinds) if whose_mob(world, mob).owner is Owner.WILD)
+    wild = list(islice(judged, PORTIONS + PAIR))
     if not in_need and any(kind in _WORTH_MORE_ALIVE for kind in kinds):
         wild = wild[:-PAIR]
     gaps = (mob.position.distance(world.pose.position) for mob in wild)

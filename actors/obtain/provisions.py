@@ -9,7 +9,7 @@ from collections import Counter
 import attrs
 
 from actors.game import BlockPos
-from actors.game.daytime import NIGHT
+from actors.game.daytime import DUSK, NIGHT
 from actors.game.groups import meals
 from actors.game.secrets import is_ore
 from actors.obtain import meat
@@ -32,7 +32,7 @@ _A_WHILE, _LONG = 60.0, 240.0
 _SPARE_STICKS, _FEWEST_STICKS = 20, 12
 """With more than the fewest, fetching the rest is not worth a climb."""
 _SPARE_LOGS, _FEWEST_PLANKS = 4, 8
-_PORTIONS, _FOOD_POINTS = 5, 24
+_FOOD_POINTS = 24
 _WEAK, _HUNGRY = 12, 8
 _BY_TREES, _BY_ORE, _SHALLOW = 32.0, 16.0, 16
 _IRON = {"shield": 1, "chestplate": 8, "leggings": 7, "boots": 4, "helmet": 5}
@@ -87,7 +87,7 @@ class Provisions:
             is_long, below = stalks or seconds >= _LONG, stalks or tunnels
             ore = await self._ore_for(lacking, spare, below) if is_long else {}
             is_fed = self._food_points(made) >= _FOOD_POINTS
-            kit.items = {"sword": 1} | ({} if is_fed else {"food": _PORTIONS})
+            kit.items = {"sword": 1} | ({} if is_fed else {"food": meat.PORTIONS})
             if fights or is_long:
                 kit.items |= dict.fromkeys(_IRON, 1) | ({"torch": _TORCHES} if below else {})
                 wanted |= ore or self._gear(lacking, spare, below)
@@ -99,10 +99,16 @@ class Provisions:
         return wanted
 
     def _calls_for_a_shield(self, step: Step) -> bool:
-        """Going after archers, creepers or endermen is worth a search for the iron."""
-        tactics, searched = TACTICS.get(step.way.source or ""), self._run.state.legs
-        needed = tactics and (tactics.is_worth_arrows or tactics.relentless)
-        if not (tactics and needed) or self._world.dimension != OVERWORLD:
+        """Going after archers, creepers or endermen is worth a search for the iron.
+
+        By day so is any monster, since it is in the caves, among the archers.
+        """
+        world, searched = self._world, self._run.state.legs
+        tactics = TACTICS.get(step.way.source or "")
+        if not (tactics and is_a_fight(world, step.way)) or world.dimension != OVERWORLD:
+            return False
+        in_caves = world.sky.time_of_day < DUSK and has_monsters(world, self._run)
+        if not (in_caves or tactics.is_worth_arrows or tactics.relentless):
             return False
         is_here = any(self._seen.get(name, math.inf) <= _UPON_US for name in step.sources)
         return tactics.relentless or (
@@ -142,7 +148,7 @@ class Provisions:
             if gaps := meat.distances(world, kinds, fed, in_need=in_need):
                 far[meal], herds[meal] = gaps[0], len(gaps)
         for meal in sorted(raws, key=lambda meal: (-spare[raws[meal]], far[meal])):
-            if portions := min(spare[raws[meal]] + herds[meal], _PORTIONS):
+            if portions := min(spare[raws[meal]] + herds[meal], meat.PORTIONS):
                 return {meal: have[meal] + portions}
         return {}
 

@@ -68,6 +68,11 @@ async def test_with_monsters_it_prepares_as_far_as_the_job_is_long():
         assert await extras(game, "logs", 4) == set()
         assert await extras(game, "bone") == {"stone_sword", "shield", "cooked_beef"}
         assert (await preview(game, "bone")).steps[-1].startswith("hunt skeleton")
+        assert "shield" in await extras(game, "string")
+        game.server.sky.set_time(14000)
+        await game.settle(0.1)
+        assert "shield" not in await extras(game, "string")
+        game.server.sky.set_time(0)
         await game.give("iron_pickaxe", iron_ingot=10, coal=6, stick=16, oak_planks=16)
         assert await extras(game, "raw_iron") == {"stone_sword", "cooked_beef"}
         await game.give("iron_sword", bread=8)

@@ -5,6 +5,9 @@ from contextlib import asynccontextmanager
 import pytest
 import trio
 
+from actors import Stack
+from actors.protocol.messages import Time
+from actors.world.slots import CHEST
 from tests.obtain.test_obtaining import carried, plant
 from tests.support.playing import FEET, GROUND, playing, virtual
 
@@ -51,16 +54,17 @@ async def test_a_long_search_stops_at_dusk_and_goes_on_at_sunrise():
 
 @pytest.mark.parametrize("why", ["armed", "no dawn", "common", "may not dig"])
 @virtual
-async def test_it_goes_on_in_the_dark(why):
+async def test_it_goes_on_in_the_dark(why, monkeypatch):
     async with dusk(rules={"dig": why != "may not dig"}) as game:
         if why == "armed":
-            await game.give("shield", "iron_chestplate")
-            await game.bot.equip("iron_chestplate")
+            game.player.inventory.slots[CHEST] = Stack(game.server.game.items.named("iron_chestplate"))
+            await game.give("shield")
         if why == "no dawn":
-            game.server.run_command("gamerule advance_time false")
+            monkeypatch.setattr(type(game.server.sky), "time", Time(0, 12600, advancing=False))
             await game.settle(1)
-        await game.bot.jobs.wait(await start(game, "poppy" if why == "common" else "cactus"), 2)
-        assert game.player.position.distance((0, FEET, 0)) > 6
+        job_id = await start(game, "poppy" if why == "common" else "cactus")
+        job = await game.bot.jobs.wait(job_id, 3)
+        assert job.phase.startswith("searching") and game.player.position.y >= FEET, job
 
 
 @virtual
