@@ -19,6 +19,7 @@ from actors.world.slots import CARRIED, HOTBAR, OFF_HAND
 
 _BARE_SPEED = 4.0
 _SPARE_REACH = 0.03
+_WORD_SECONDS = 0.3
 _WORN_BY_TOUCHING = ("shears", "flint_and_steel", "brush")
 _ARROWS = ("arrow", "tipped_arrow", "spectral_arrow")
 SPEAR_NEAREST = 2.0
@@ -166,15 +167,17 @@ class Wielder:
         """
         world, pose, pressed = self._world, self._world.pose, False
         bow: Stack | None = None
+        word_due = -math.inf
 
         def press() -> list[m.Message]:
-            nonlocal pressed, bow
+            nonlocal pressed, bow, word_due
             lease.check()
             if stack := world.slots[OFF_HAND] if off_hand else world.slots.held:
                 check_use_item(world, stack, intent)
                 check_may_wear_down(world, stack)
             pressed = True
             pose.using_item = stack is not None and is_held_to_use(world, stack)
+            word_due = trio.current_time() + _WORD_SECONDS * pose.using_item
             bow = stack if stack and stack.name == "bow" and not off_hand else None
             if not off_hand:
                 world.claimer.expect(None)
@@ -196,6 +199,10 @@ class Wielder:
             if bow:
                 await self._outbox.act(loose)
         finally:
+            if pressed and trio.current_time() < word_due:
+                # Word of the use that came after we let go would start it again, mid-dig or blow.
+                with trio.move_on_at(word_due, shield=True):
+                    await world.until(lambda: world.vitals.using_item)
             if pressed:
                 pose.using_item = False
             if pressed and bow:  # Letting go would shoot. Taking up something else does not.

@@ -57,7 +57,9 @@ async def test_a_long_search_stops_at_dusk_and_goes_on_at_sunrise():
 async def test_it_goes_on_in_the_dark(why, monkeypatch):
     async with dusk(rules={"dig": why != "may not dig"}) as game:
         if why == "armed":
-            game.player.inventory.slots[CHEST] = Stack(game.server.game.items.named("iron_chestplate"))
+            game.player.inventory.slots[CHEST] = Stack(
+                game.server.game.items.named("iron_chestplate")
+            )
             await game.give("shield")
         if why == "no dawn":
             monkeypatch.setattr(type(game.server.sky), "time", Time(0, 12600, advancing=False))

@@ -1,7 +1,7 @@
 import pytest
 import trio
 
-from actors import BodyError, Progress, Reflexes, Settings, open_bot
+from actors import BlockPos, BodyError, Progress, Reflexes, Settings, open_bot
 from actors.protocol import messages as m
 from tests.auto.reflexive import nightfall, reflexive
 from tests.support.playing import FEET, playing, virtual
@@ -215,3 +215,24 @@ async def test_a_carried_shield_is_taken_up_and_stops_arrows():
         await game.server.ticked.until(lambda: not any(each.alive for each in pair), 25)
         assert not any(each.alive for each in pair)
         assert game.player.slots[45].damage and game.player.health >= 15
+
+
+@pytest.mark.parametrize("lag", [0.0, 0.06])
+@virtual
+async def test_a_shield_lowered_at_once_is_not_raised_again_in_the_next_dig(lag):
+    async with playing(profile="anticheat") as game:
+        await game.give("shield")
+        await game.bot.equip("shield")
+        await game.put((1, FEET, 0), "dirt")
+        game.server.faults.lag = lag
+
+        async def block_and_dig(body):
+            await body.look_at(BlockPos(1, FEET, 0).centre)
+            with trio.CancelScope() as scope:
+                async with body.hands.wielder.using(body.lease, body.intent, off_hand=True):
+                    scope.cancel()
+                    await trio.sleep_forever()
+            await body.dig(BlockPos(1, FEET, 0))
+
+        await game.bot._context.act("blocking", block_and_dig)
+        assert game.at(1, FEET, 0) == "air"

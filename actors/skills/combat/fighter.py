@@ -117,8 +117,6 @@ class Fighter:
         return self._motor.ticks - self._of(foe).shot_on < _VOLLEY_TICKS
 
     async def lower_shield(self) -> None:
-        if self._blocking:  # Word of its raising that came any later would raise it again.
-            await self._motor.until(lambda: self._world.vitals.using_item, _JUMP_SECONDS)
         self._blocking = False
         await self._shield.aclose()
 
