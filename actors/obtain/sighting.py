@@ -29,6 +29,14 @@ _MOST_TARGETS, _MOST_EXAMINED = 8, 400
 _MOST_PROBES = 4
 # In seconds: to get one block nearer, and to put up with rock, each monster or water by a target.
 _WALK, _TUNNEL, _SHAFT, _BURIED, _GUARDED, _WET = 0.25, 1.5, 1.3, 2.0, 20.0, 150.0
+_THROUGH_A_BED = (
+    *((0, rise, 0) for rise in (2, 3, 4)),
+    *(
+        (x, y, z)
+        for far, y in ((1, 1), (2, 0))
+        for x, z in ((far, 0), (-far, 0), (0, far), (0, -far))
+    ),
+)
 
 
 async def nearest_blocks(world: World, ways: Sequence[Way]) -> dict[str, float]:
@@ -134,9 +142,15 @@ class _Sight:
         level, rise = _level_distance(here, cell), cell.y - here.y
         # What hangs within reach overhead costs no climb.
         seconds = level * (_TUNNEL if self._ore else _WALK) + max(-rise, rise - 4, 0) * _SHAFT
-        seconds += 0.0 if touches(terrain, cell, blocks.is_air) else _BURIED
+        is_buried, is_wet = (
+            not touches(terrain, cell, blocks.is_air),
+            touches(terrain, cell, blocks.is_water),
+        )
+        seconds += _BURIED * is_buried
         seconds += _GUARDED * sum(cell.centre.distance(at) < 10 for at in self._monsters)
-        return seconds + (_WET if touches(terrain, cell, blocks.is_water) else 0.0)
+        if is_buried and not is_wet and _is_behind_a_bed(terrain, cell):
+            return seconds + 2 * _WET  # No route opens water, so what covers it must go first.
+        return seconds + _WET * is_wet
 
     def _will_do(self, cell: BlockPos) -> bool:
         terrain, is_lava = self._terrain, self._terrain.blocks.is_lava
@@ -146,6 +160,12 @@ class _Sight:
         if self._claims.is_ours(cell):  # We planted it, and it is to go on growing.
             return False
         return self._allowed(cell) and self._suits(terrain, cell, self._step)
+
+
+def _is_behind_a_bed(terrain: Terrain, cell: BlockPos) -> bool:
+    """Whether only a thin layer keeps it from a river, a lake or the sea."""
+    is_water = terrain.blocks.is_water
+    return any(is_water[terrain.state(*cell.offset(*step))] for step in _THROUGH_A_BED)
 
 
 def _level_distance(here: Vec3, cell: BlockPos) -> float:

@@ -11,7 +11,7 @@ from actors.obtain.methods.hunt import Hunt
 from actors.obtain.run import ObtainRun, ObtainState
 from actors.obtain.sighting import targets_for
 from actors.protocol.messages import SpawnEntity
-from tests.obtain.test_obtaining import STORE, obtain
+from tests.obtain.test_obtaining import STORE, obtain, succeeds
 from tests.support.bare_world import bare_world
 from tests.support.playing import FEET, GROUND, playing, virtual
 
@@ -114,3 +114,13 @@ async def test_ore_and_prey_that_monsters_guard_are_passed_over_and_routes_go_ro
         while (job := await game.bot.jobs.wait(job.id, 0.25)).status in ("running", "waiting"):
             closest = min(closest, game.player.position.distance(Vec3(-12, FEET, 0)))
         assert job.status == "done" and game.at(*far) == "air" and closest > 7
+
+
+@virtual
+async def test_clay_is_taken_from_the_top_of_a_river_bed():
+    async with playing(profile="anticheat") as game:
+        await game.fill((3, GROUND - 3, -4), (11, GROUND - 1, 4), "clay")
+        await game.fill((2, GROUND, -5), (12, GROUND, 5), "water")
+        await succeeds(game, "clay_ball", 4, seconds=20)
+        dug = [game.at(x, GROUND - 1, z) for x in range(3, 12) for z in range(-4, 5)]
+        assert dug.count("water") == 1
