@@ -7,7 +7,7 @@ from actors.protocol import messages as m
 from actors.sim.server import Server, ServerConfig
 from actors.sim.server.entities.mobs import drops
 from actors.sim.server.entities.mobs.spawning import summon
-from actors.sim.server.terrain import FlatTerrain
+from actors.sim.server.terrain import FlatTerrain, SeededTerrain
 from tests.sim.server.scripted import scene
 
 ENDS = pytest.mark.parametrize("version", ["1.20.1", "26.3"])
@@ -184,3 +184,21 @@ async def test_squid_stay_under_water_and_rabbits_and_nests_come_with_the_land(a
         await client.ticks(340)
         assert (squid.health, squid.position.y < 62, squid.position.x != 24.5) == (10, True, True)
         assert {stack.name for stack in drops.drops(squid, None)} == {"ink_sac"}
+
+
+@pytest.mark.slow
+async def test_new_land_has_herds_that_are_still_there_after_a_trip(autojump_clock):
+    terrain = SeededTerrain(game_data(ServerConfig().version), 11)
+    async with scene(terrain, spawn_mobs=True, view_distance=3, seed=11) as stage:
+        client, server = await stage.join(), stage.server
+        client.player.set_mode(m.GameMode.CREATIVE)
+        await client.ticks(60)
+        home, herds = client.player.position, Counter(mob.name for mob in server.mobs)
+        assert herds.total() >= 4  # No others come for 20 seconds.
+        first = server.mobs
+        client.player.teleport(home.offset(200, 40, 0))
+        await client.ticks(60)
+        assert not any(mob.alive for mob in first)
+        client.player.teleport(home)
+        await client.ticks(100)
+        assert Counter(mob.name for mob in server.mobs) == herds

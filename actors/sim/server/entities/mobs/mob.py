@@ -182,6 +182,8 @@ class Mob(Living):
             # Only a chunk that has been changed is still there to hold a pen.
             may_be_kept = not self.species.hostile and self.level.world.is_changed_near(chunk)
             self.natural = not (may_be_kept and self.routes.is_shut_in(self.position, LARGEST_PEN))
+            if self.natural and (herds := self.level.spawner.herds):
+                herds.unload(self)
             return self.natural
         unattended = self._unattended_ticks > STAYS_FOR_TICKS
         return self.species.hostile and (

@@ -13,10 +13,11 @@ from actors.sim.server.blocks.collision import obstacles
 from actors.sim.server.blocks.light import FULL
 from actors.sim.server.blocks.world import Cell
 from actors.sim.server.entities.mobs import spawn_rules
+from actors.sim.server.entities.mobs.herds import Herds
 from actors.sim.server.entities.mobs.mob import VANISHES_BEYOND, Mob
 from actors.sim.server.entities.mobs.routes import Routes
 from actors.sim.server.entities.mobs.species import SPECIES, Species
-from actors.sim.server.terrain import SeededTerrain, Terrain
+from actors.sim.server.terrain import FlatTerrain, SeededTerrain, Terrain
 from actors.sim.server.terrain.base import Chunk
 
 if TYPE_CHECKING:
@@ -69,6 +70,8 @@ class Spawner:
         self.routes: dict[int, Routes] = {tall: Routes(level.world, tall) for tall in (1, 2, 3)}
         self._level = level
         self._terrain = terrain if isinstance(terrain, SeededTerrain) else None
+        is_land = not isinstance(terrain, FlatTerrain)
+        self.herds = Herds(level) if is_land and (asked or not level.server.peaceful) else None
         self._settled: set[Chunk] = set()
         self._phantoms_on = 0
 
@@ -78,6 +81,8 @@ class Spawner:
             return
         players = [player for player in level.players if not player.spectator]
         chunks = list({chunk: None for player in players for chunk in _ticked_around(player)})
+        for name, feet in self.herds.load(chunks) if self.herds else ():
+            summon(level, name, feet, natural=True)
         monsters = sum(mob.species.hostile for mob in level.mobs)
         area = min(len(chunks), CHUNKS_FOR_THE_CAP * len(players))
         if not level.server.peaceful:
