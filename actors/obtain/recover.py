@@ -5,12 +5,14 @@ import trio
 from actors.body.body import Body
 from actors.events import now_ms
 from actors.game import BlockPos
+from actors.game.daytime import DUSK, SUNRISE
 from actors.movement import Goal
 from actors.obtain.danger import monsters_near, shun, skirt_monsters
 from actors.obtain.run import ObtainRun
 from actors.recall.places import MOST_DEATHS
 from actors.runtime import TICK, Reason, trying_target
 from actors.skills.items.pickup import drops_near, free_drops_near, pick_up
+from actors.skills.travel.ground import surface_height
 from actors.world import World
 
 _LIFETIME_SECONDS = 300.0
@@ -20,6 +22,7 @@ _LONGEST_SECONDS = 150.0
 """Beyond this, starting again is as quick."""
 _LOOKOUT, _SCATTER, _BESIDE = 20.0, 8.0, 3.0
 _SHOWING_SECONDS = 1.0
+_BURNING_SECONDS = 30.0
 _MOST_MISSED = 3
 _TOO_FAR = "it is too far"
 
@@ -65,11 +68,21 @@ async def _fetch(body: Body, grave: BlockPos, ticks: float, since: float) -> str
         await body.travel([Goal.near(point, _LOOKOUT, 512.0, 512.0)])
         if not await world.until(lambda: drops_near(world, point, _SCATTER), _SHOWING_SECONDS):
             return "nothing lies there"
+        await _wait_for_the_sun(body, grave, ticks * TICK)
         if not _danger(world, grave):
             goal = Goal.near(point, _BESIDE, _BESIDE, _BESIDE)
             await skirt_monsters(body, lambda: _danger(world, grave), [goal], max_cost=ticks)
         return _danger(world, grave) or await _pick_up_all(body, grave, since)
     return attempt.error.why if attempt.error else None
+
+
+async def _wait_for_the_sun(body: Body, grave: BlockPos, most_seconds: float) -> None:
+    """To burn the monsters that stand over our things, if it can do so in time."""
+    world, time = body.world, body.world.sky.time_of_day
+    seconds = _BURNING_SECONDS + (max(SUNRISE - time, 0) * TICK if time >= DUSK else 0)
+    is_in_the_open = (surface_height(world, grave.x, grave.z) or grave.y) <= grave.y + 1
+    if is_in_the_open and seconds < most_seconds:
+        await world.until(lambda: not monsters_near(world, grave.centre), seconds)
 
 
 async def _pick_up_all(body: Body, grave: BlockPos, since: float) -> str | None:

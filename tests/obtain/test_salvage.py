@@ -7,6 +7,7 @@ import trio
 
 from actors import BlockPos
 from actors.obtain import recover
+from actors.protocol.messages import RemoveEntities
 from tests.support.playing import FEET, GROUND, playing, virtual
 from tests.workshop.workbench import carried
 
@@ -69,8 +70,22 @@ async def test_it_leaves_them_rather_than_die_again(danger):
             game.show("zombie", GRAVE.offset(3, 0, 0))
         else:
             game.server.kill(game.player)
-        assert await game.server.ticked.until(lambda: doing(game).startswith("searching"), 15)
+        seconds = 15 + 30 * (danger == "monster")  # The sun may yet burn it.
+        assert await game.server.ticked.until(lambda: doing(game).startswith("searching"), seconds)
         assert game.player.position.distance(GRAVE.centre) > 12 and not carried(game)
+
+
+@virtual
+async def test_it_waits_for_the_sun_to_clear_the_monsters_from_its_things():
+    async with about_to_die() as (game, _):
+        game.server.sky.set_time(23300)
+        game.server.kill(game.player)
+        await sets_out(game)
+        zombie = game.show("zombie", GRAVE.offset(3, 0, 0))
+        await game.settle(10)
+        assert doing(game).startswith("fetch") and game.player.position.x < 25
+        game.player.send(RemoveEntities((zombie,)))
+        assert await game.server.ticked.until(lambda: game.player.count("diamond"), 15)
 
 
 @pytest.mark.parametrize("when", ["before the job", "too long ago"])
