@@ -13,6 +13,7 @@ class OnThreat(enum.StrEnum):
 
 class AtNight(enum.StrEnum):
     NOTHING = "nothing"
+    HUT = "hut"
     SLEEP = "sleep"
     SHELTER = "shelter"
 
@@ -37,7 +38,7 @@ class Reflexes:
     """The farthest that searches, hunts and flights stray. None is 256, once there is a home."""
     wake_at_dusk: bool = False
     wake_at_dawn: bool = False
-    at_night: AtNight = AtNight.NOTHING
+    at_night: AtNight = AtNight.HUT
     player_near_radius: float = 24
     quiet_after_tool_ms: float = 6000
     """Habits that walk or turn wait this long after the model was last heard from."""

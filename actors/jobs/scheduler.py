@@ -64,6 +64,12 @@ class Scheduler(Actor):
         """The job, and any that calls are doing as their own action."""
         return list(self._active)
 
+    @property
+    def queued(self) -> list[JobRecord]:
+        """The jobs that go on by themselves in this world, resting or not."""
+        own = (each for each in self._ledger.records if not each.is_stepwise)
+        return [each for each in own if each.status in _QUEUED and self._view.is_at(each.venue)]
+
     def has_stopped(self, record: JobRecord) -> bool:
         return record not in self._active and record.status not in _QUEUED
 

@@ -86,6 +86,7 @@ async def _take_step(body: Body, run: ObtainRun, ways: WayIndex, wanted: Counter
         return
     if await chests.fetch_kit(body, run, carried(body.world)):
         return
+    run.state.fights = any(danger.is_a_fight(body.world, each.way) for each in steps)
     step, method = steps[0], method_named(steps[0].way.method)
     run.begin(("" if can_begin else "searching, to ") + str(step), len(steps))
     if step.way.source:

@@ -57,6 +57,8 @@ class ObtainState:
 
     watched: list[str] = attrs.Factory(list)
     """The ores that are worth a stop, for armour and torches."""
+    fights: bool = False
+    """The plan has monsters to hunt, so it goes on at night."""
     monsters: bool = False
     perils: list[BlockPos] = attrs.Factory(list)
     last_death: Annotated[int | None, override(rename="lastDeath")] = None

@@ -5,11 +5,9 @@ import pytest
 import trio
 
 from actors import BlockPos, BodyError, Vec3
-from actors.builder.hut import Hut
 from actors.gate import whose_block
 from actors.sim.server.entities.mobs.animals import Livestock
 from actors.skills.animals.pen import Paddock
-from actors.world.claims import Claim, Maker
 from tests.gateway.table import open_table
 from tests.jobs.working import achieve
 from tests.support.pens import GATE, pen, penned
@@ -141,27 +139,6 @@ async def test_with_no_count_a_herd_of_any_size_gains_one():
         await game.give(wheat_seeds=9)
         assert (await ended(game, "breed", who="chicken")).status == "done"
         assert (len(penned(game.server)), game.player.count("wheat_seeds")) == (4, 7)
-
-
-@pytest.mark.slow
-@virtual
-async def test_it_goes_into_its_hut_at_night_before_it_builds_a_pen():
-    async with playing(view_distance=2, difficulty="normal", spawn_mobs=False) as game:
-        hut = Hut(BlockPos(3, FEET, -2))
-        for cell in hut._shell():
-            game.server.set_block(cell, "oak_planks")
-            game.world.claims.set_claims([(cell, Claim("oak_planks", Maker.US))])
-        for rise, half in enumerate(("lower", "upper")):
-            game.server.set_block(hut.door.offset(0, rise, 0), "oak_door", half=half)
-        await game.bot.recall.name_place("home", hut.middle)
-        await game.give("oak_fence_gate", oak_fence=23)
-        game.server.sky.set_time(14000)
-        await game.settle(1.2)
-        job = await game.bot.jobs.start("breed", {"who": "cow"})
-        await game.bot.jobs.wait(job.id, 6)
-        assert game.player.position.cell == hut.middle and game.player.count("oak_fence") == 23
-        game.server.sky.set_time(0)
-        assert await game.server.ticked.until(lambda: game.player.count("oak_fence") < 23, 20)
 
 
 @virtual

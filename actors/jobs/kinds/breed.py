@@ -12,10 +12,9 @@ from actors.game.livestock import FOODS, MILKED, PAIR
 from actors.gate import whose_mob
 from actors.jobs.context import JobContext, JobView
 from actors.jobs.kind import JobKind, Preview, check_range
-from actors.jobs.kinds import fencing, night
+from actors.jobs.kinds import fencing
 from actors.jobs.kinds.materials import fetch_after_death, gather, gathering_first
 from actors.jobs.kinds.obtain import ObtainJob
-from actors.jobs.kinds.shelter import ShelterJob
 from actors.jobs.kinds.site import Site, SiteState, level_plot
 from actors.movement import Goal
 from actors.obtain import ObtainState, lacking
@@ -121,8 +120,6 @@ class BreedJob(JobKind[State]):
         state = job.state
         await fetch_after_death(job, state.inventory)
         for _ in range(_MOST_ROUNDS):
-            if state.needs or state.to_fetch or (state.building and not state.paddock):
-                await _spend_the_night(job)
             # These two may have been cut off far from the pen.
             await gather(job, state.needs)
             state.needs = {}
@@ -157,7 +154,6 @@ class BreedJob(JobKind[State]):
                 return None
             plot = await level_plot(job, await self.site.settle(job), fencing.SIZE)
             state.building = fencing.Fencing.on(job.world, plot)
-        await _spend_the_night(job)
         job.report("building the pen", job.done, self.size)
         if _carries(job, {"pickaxe": state.building.needs(job.world)["pickaxe"]}):
             await job.act(state.building.level)
@@ -335,13 +331,6 @@ class BreedJob(JobKind[State]):
         if any(e.type.name == "item" and paddock.holds(e.position, 0.0) for e in world.entities):
             await pen.enter(body, paddock)
             await pick_up_near(inside, paddock.back.centre, fencing.SIZE)
-
-
-async def _spend_the_night(job: JobContext[State]) -> None:
-    """In our hut, if we have one: fencing, felling and luring are long work in the open."""
-    if "night" in job.record.meta.children or await night.is_time_to_go_in(job):
-        await job.child("night", ShelterJob(mode="night"), "sheltering")
-        job.forget("night")
 
 
 def _adults(herd: list[Entity]) -> list[Entity]:

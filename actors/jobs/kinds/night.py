@@ -8,8 +8,7 @@ import attrs
 from actors.body import Body
 from actors.builder.hut import Hut
 from actors.game import BlockPos, Vec3
-from actors.game.daytime import BEDTIME, DAY_TICKS, DUSK, SUNRISE
-from actors.gate.dangers import beds_work
+from actors.game.daytime import BEDTIME, DAY_TICKS, DUSK, NIGHT, SUNRISE
 from actors.jobs.context import JobContext, JobView
 from actors.jobs.kind import Preview
 from actors.jobs.kinds.materials import gather, gathering_first
@@ -21,7 +20,8 @@ from actors.skills.travel import goto
 from actors.world import World
 
 _EVENING = range(DUSK - 500, SUNRISE)
-_HOME_WITHIN = 96.0
+_HOME_WITHIN, _BLOCKS_A_TICK = 96.0, 0.15
+"""In the dark. Before it, also as far as we can walk until then."""
 _LONGEST_REST = 5.0
 _LID = {"dirt": 1}
 _NO_SLEEP = (Reason.UNSAFE, Reason.WOKEN, Reason.NOT_FOUND, Reason.NOT_NIGHT, Reason.UNCONFIRMED)
@@ -69,11 +69,8 @@ async def spend(job: JobContext[Any], site: Site, *, may_go_home: bool) -> str:
     return f"we sheltered in {state.sheltered}, and it is morning"
 
 
-async def is_time_to_go_in(view: JobView) -> bool:
-    """Whether monsters are due, and our hut is near."""
-    world = view.world
-    is_dark = beds_work(world) and _is_evening(world) and not world.sky.is_peaceful
-    return is_dark and await _hut_near(view, Site()) is not None
+async def is_hut_near(view: JobView) -> bool:
+    return await _hut_near(view, Site()) is not None
 
 
 async def go_in(body: Body, hut: Hut) -> None:
@@ -128,7 +125,9 @@ async def _hut_near(view: JobView, site: Site) -> Hut | None:
     if site.is_given:
         return Hut.round(world, await site.locate(view))
     home = await view.recall.home() or here.cell
-    is_near = home.centre.distance(here) <= min(_HOME_WITHIN, world.limits.max_action_distance)
+    twilight = max(NIGHT.start - max(world.sky.time_of_day, DUSK), 0)
+    reach = min(_HOME_WITHIN + twilight * _BLOCKS_A_TICK, world.limits.max_action_distance)
+    is_near = home.centre.distance(here) <= reach
     return Hut.round(world, home) if is_near else None
 
 

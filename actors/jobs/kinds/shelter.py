@@ -24,7 +24,7 @@ from actors.skills.survival import sleep
 from actors.skills.travel import goto
 from actors.world import World
 
-_HUTS, _NIGHTS = ("hut", "bed", "no_bed"), ("quick", "night")
+_HUTS, NIGHTS = ("hut", "bed", "no_bed"), ("quick", "night")
 _STAGES = ("gathering", "building", "fetching a bed", "going in")
 _SEARCHED, _SEARCHED_AT_A_POINT = 64, 12
 _WOOL_WITHIN = 128.0
@@ -58,9 +58,9 @@ class ShelterJob(JobKind[State]):
     async def prepare(self, view: JobView) -> Self:
         self.site.check(view.world)
         mode = self.mode.lower().replace(" ", "_").replace("-", "_")
-        if mode not in _HUTS + _NIGHTS:
+        if mode not in _HUTS + NIGHTS:
             raise BodyError(
-                f'"mode" must be one of {", ".join(_HUTS + _NIGHTS)}, not {quoted(self.mode, 40)}',
+                f'"mode" must be one of {", ".join(_HUTS + NIGHTS)}, not {quoted(self.mode, 40)}',
                 reason=Reason.BAD_ARGUMENT,
             )
         return attrs.evolve(self, mode=mode)
@@ -69,7 +69,7 @@ class ShelterJob(JobKind[State]):
         world = view.world
         if self.site.is_given or self.mode in _HUTS:
             await self.site.locate(view)
-        if self.mode in (*_NIGHTS, "bed") and not beds_work(world):
+        if self.mode in (*NIGHTS, "bed") and not beds_work(world):
             why = "a bed may explode" if self.mode == "bed" else "there is no night"
             raise BodyError(
                 f"{why} in {world.dimension}", reason=Reason.NOT_ALLOWED, hint='use mode "no_bed"'
@@ -79,7 +79,7 @@ class ShelterJob(JobKind[State]):
         world = view.world
         try:
             await self.check(view)
-            if self.mode in _NIGHTS:
+            if self.mode in NIGHTS:
                 return await night.preview(view, self.site, may_go_home=self.mode == "night")
             centre = await self.site.locate(view)
             hut, where = Hut.round(world, centre), f"near {centre}"
@@ -100,7 +100,7 @@ class ShelterJob(JobKind[State]):
         return await gathering_first(view, needs, Preview([*steps, "go in"], needs))
 
     async def run(self, job: JobContext[State]) -> str:
-        if self.mode in _NIGHTS:
+        if self.mode in NIGHTS:
             return await night.spend(job, self.site, may_go_home=self.mode == "night")
         state, world = job.state, job.world
         await fetch_after_death(job, state.inventory)

@@ -37,7 +37,7 @@ async def test_an_existing_file_opens_whole(opened, autojump_clock, file):
     async with opened(join=False) as table:
         assert (reflexes(table).pickup, reflexes(table).idle_wake_sec) == (False, 60)
         result = await table.ok("mc_auto")
-        added = {"leash": None, "wakeAtDusk": False, "wakeAtDawn": False, "atNight": "nothing"}
+        added = {"leash": None, "wakeAtDusk": False, "wakeAtDawn": False, "atNight": "hut"}
         assert result["config"] == json.loads(before) | {"onThreat": "defend"} | added
         assert "notes" not in result and file.read_bytes() == before
 
