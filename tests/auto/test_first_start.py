@@ -19,6 +19,7 @@ def never_compile(monkeypatch):
     monkeypatch.setattr(planner, "in_virtual_time", lambda: False)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("danger", ["water", "lava", "creeper"])
 @virtual
 async def test_danger_is_escaped_meanwhile(danger, monkeypatch):

@@ -83,6 +83,7 @@ async def test_a_position_that_cannot_be_is_refused(point):
             await game.bot.walk_to(point)
 
 
+@pytest.mark.slow
 @virtual
 async def test_in_a_real_forest_we_walk_100_blocks_and_collect_8_logs_uncorrected():
     region = shared("vanilla/regions/forest-1.19.4")

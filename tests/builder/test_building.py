@@ -59,6 +59,7 @@ async def test_a_house_cancelled_again_and_again_on_rough_ground_ends_as_drawn()
         assert is_outside(game, house)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("creative", [False, True])
 @virtual
 async def test_a_box_with_no_door_is_shut_from_outside_with_nothing_left_in_it(creative):
@@ -71,6 +72,7 @@ async def test_a_box_with_no_door_is_shut_from_outside_with_nothing_left_in_it(c
         assert {game.server.game.blocks.of_state(c.old).name for c in broken} <= {"dirt"}
 
 
+@pytest.mark.slow
 @virtual
 async def test_a_cellar_is_dug_lined_and_roofed_with_us_outside():
     async with small_world() as game:

@@ -40,6 +40,7 @@ def one(state, x, y, z):
     return f"line {state} {x},{y},{z} {x},{y},{z}"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", FREE)
 @virtual
 async def test_blocks_come_out_as_drawn(kind):

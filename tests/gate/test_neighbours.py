@@ -46,6 +46,7 @@ async def test_obtain_leaves_a_dirt_hut_and_its_floor():
         assert changed(game) and all(max(abs(x), abs(z)) > 2 for x, _, z in changed(game))
 
 
+@pytest.mark.slow
 @virtual
 async def test_a_route_does_not_tunnel_into_a_locked_hall_and_says_why():
     async with playing(view_distance=2, rules={"search_radius": 16}) as game:

@@ -45,6 +45,7 @@ async def test_a_job_waits_in_another_world_and_goes_on_when_back():
         assert await status_after(30, game.bot, job) == "done"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("how", "seed"), [("reconfigure", 1), ("cut", 1), ("cut", 2)])
 @virtual
 async def test_a_job_goes_on_where_we_left_off_even_if_logins_randomise_the_hash(how, seed):

@@ -32,6 +32,7 @@ async def test_a_slow_dig_is_never_restarted(opened, autojump_clock, tool):
         assert tool or table.player.count("obsidian") == 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("ask_for_the_rest", [False, True])
 async def test_a_repeated_call_joins_the_job_instead_of_doubling_it(
     opened, autojump_clock, ask_for_the_rest
@@ -115,6 +116,7 @@ async def test_a_job_names_the_tier_when_its_tool_breaks(opened, autojump_clock)
         assert job["progress"]["done"] == table.player.count("raw_iron") > 0
 
 
+@pytest.mark.slow
 async def test_a_drop_that_cannot_be_reached_is_reported_and_not_counted(opened, autojump_clock):
     async with opened() as table:
         await table.fill((1, GROUND - 12, -3), (7, GROUND, 3), "bedrock")

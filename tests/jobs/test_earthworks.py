@@ -31,6 +31,7 @@ def names(table, low, high):
     return {table.block(*cell) for cell in cells_between(low, high)}
 
 
+@pytest.mark.slow
 async def test_a_corridor_is_sealed_floored_and_lit_and_takes_only_the_ore_that_shows(
     autojump_clock, tmp_path
 ):

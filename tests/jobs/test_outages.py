@@ -62,6 +62,7 @@ CASES = [
 ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("kind", "trouble", "after"), CASES)
 @virtual
 async def test_the_job_ends_with_its_counts_right(kind, trouble, after):
@@ -75,6 +76,7 @@ async def test_the_job_ends_with_its_counts_right(kind, trouble, after):
         assert not [line for line in job.history if line.startswith("Failed")]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("kind", "announced"),
     [("obtain", False), ("obtain", True), ("deliver", False)]

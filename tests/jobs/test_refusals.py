@@ -153,6 +153,7 @@ async def test_an_overlay_is_quoted_as_the_cause_and_stays_out_of_the_events():
         assert not [event for event in game.bot.events.recent() if "Claimed" in event.text]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("goal", "lag"), [((30, 0), 0), ((30, 0), 0.15), ((26, 22), 0)])
 @virtual
 async def test_a_route_goes_round_a_place_that_puts_us_back(goal, lag):

@@ -168,6 +168,7 @@ async def strike(server, bot, job, blows):
     return False
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(SEEDS))
 def test_a_job_cut_off_at_any_point_resumes_and_finishes(seed, tmp_path):
     chance, case = random.Random(seed), CASES[seed % len(CASES)]

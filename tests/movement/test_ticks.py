@@ -30,6 +30,7 @@ def own_positions(tick, version):
     return sum(isinstance(x, m.Move) and x.position is not None for x in tick) - replies
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("version", [version.name for version in VERSIONS])
 @virtual
 async def test_every_version_walks_digs_places_and_talks(version):

@@ -89,6 +89,7 @@ async def test_a_log_cabin_and_a_lamp_post_are_left_for_a_farther_tree():
         )
 
 
+@pytest.mark.slow
 @virtual
 async def test_it_explores_for_a_tree_that_is_out_of_sight():
     async with playing(view_distance=2) as game:
@@ -109,6 +110,7 @@ async def test_a_hidden_ore_is_a_target_only_with_xray(xray, taken):
         ]
 
 
+@pytest.mark.slow
 @virtual
 async def test_with_no_ore_in_the_open_it_lights_a_tunnel_at_the_ores_depth():
     async with playing() as game:
@@ -221,6 +223,7 @@ async def test_what_cannot_be_obtained_blocks_at_once_and_is_named():
         assert "blaze_rod: found only in the_nether" in job.error.why
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("period", [1.3, 3.7])
 @virtual
 async def test_it_finishes_however_often_calls_take_the_body_and_the_line_drops(period):

@@ -2,6 +2,8 @@
 
 import itertools
 
+import pytest
+
 from actors import BlockPos
 from actors.obtain.prospecting import branch_stop
 from tests.obtain.test_obtaining import obtain
@@ -23,6 +25,7 @@ def test_branches_are_straight_spaced_and_never_cross():
     assert sorted({stop.x for stop in stops if stop.z == -24}) == [0, 12, 24, 36]
 
 
+@pytest.mark.slow
 @virtual
 async def test_it_digs_the_same_tunnel_whatever_is_hidden_in_the_rock():
     tunnels = []

@@ -3,6 +3,8 @@ import subprocess
 import sys
 from contextlib import ExitStack, closing
 
+import pytest
+
 from actors.recall import places
 from actors.recall.database import Database
 from gateway.notes import entries
@@ -12,6 +14,7 @@ from tests.support.needs import ROOT
 ROUNDS = 30
 
 
+@pytest.mark.slow
 def test_processes_that_write_at_once_or_are_killed_lose_nothing(tmp_path):
     keys = steady, other, doomed = "walkDigCost", "walkPlaceCost", "viewDistance"
     with ExitStack() as stack:

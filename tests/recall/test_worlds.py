@@ -108,6 +108,7 @@ async def assert_elsewhere(bot, server, job, why):
         assert why in news
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("hide_seed", [False, True])
 @pytest.mark.parametrize("address", [("127.0.0.1", 25565), ("::1", 4000), ("192.168.1.7", 4001)])
 @virtual
@@ -120,6 +121,7 @@ async def test_one_world_at_another_address(tmp_path, address, hide_seed):
             assert not woken(bot)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("first", "second", "why"),
     [
@@ -185,6 +187,7 @@ async def test_a_login_far_from_anywhere_we_have_been(tmp_path, hide_seed):
             assert await spots(bot) == ["home"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("by", ["resume", "word", "sight"])
 @virtual
 async def test_a_doubt_is_settled_and_both_memories_hold(tmp_path, by):
@@ -238,6 +241,7 @@ def respawn_into(server, position, **config):
     lifecycle._enter_world(player)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("hide_seed", "why"), [(False, "seed is different"), (True, "moved us")])
 @virtual
 async def test_a_respawn_into_another_world_with_no_memory_folder(hide_seed, why):

@@ -134,6 +134,7 @@ def play(folder, seed, script):
     return run_virtually(main, seed=seed)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(int(FIRST), int(LAST or FIRST) + 1))
 def test_overlapping_calls_on_a_bad_link_end_in_time_and_tell_the_truth(tmp_path, caplog, seed):
     run = play(tmp_path, seed, random_script)

@@ -92,6 +92,7 @@ async def test_a_goal_is_refused_at_once(autojump_clock, tmp_path, arguments, re
         assert table.server.block_log == []
 
 
+@pytest.mark.slow
 async def test_resending_a_box_continues_it_with_the_same_block(autojump_clock, tmp_path):
     async with open_table(tmp_path) as table:
         await table.give(oak_planks=64)

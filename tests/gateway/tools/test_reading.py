@@ -130,6 +130,7 @@ async def test_the_screen_is_read_as_plugins_build_it(opened, autojump_clock, ve
         assert "screen" not in await table.ok("mc_status")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "frame",
     [

@@ -36,6 +36,7 @@ scenarios = st.builds(
 )
 
 
+@pytest.mark.slow
 @settings(
     max_examples=12,
     deadline=None,

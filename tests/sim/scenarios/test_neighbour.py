@@ -6,11 +6,13 @@ from actors.sim.scenarios.neighbour import play_beside_homestead
 from actors.sim.scenarios.script import random_scenario
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", [2, 4])
 def test_a_homestead_and_our_valuables_come_to_no_harm(seed):
     assert play_beside_homestead(random_scenario(seed), jobs=3).total() == 3
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("kind", "spec", "found"),
     [

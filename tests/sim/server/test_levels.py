@@ -222,6 +222,7 @@ async def test_a_level_that_cannot_be_is_refused(autojump_clock, server, name, w
     assert list(server.levels) == ["overworld"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("version", "profile"),
     [(VERSIONS[0].name, "vanilla"), ("1.21.11", "anticheat"), (VERSIONS[-1].name, "paper")],
