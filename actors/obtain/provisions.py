@@ -38,6 +38,7 @@ _BY_TREES, _BY_ORE, _SHALLOW = 32.0, 16.0, 16
 _IRON = {"shield": 1, "chestplate": 8, "leggings": 7, "boots": 4, "helmet": 5}
 """What each takes, the best value first."""
 _SHIELD_PLANKS, _LEGS_FOR_A_SHIELD, _UPON_US = 6, 40, 16.0
+_IRON_IN_A_TOOL = 3
 _PLANKS_IN = {"planks": 1, "logs": 4}
 _COAL, _COAL_TO_BURN, _TORCHES = 6, 2, 8
 _SMELTED_BY_COAL, _SMELTED_BY_PLANK = 8, 1.5
@@ -82,6 +83,10 @@ class Provisions:
                 wanted["stone_sword"] = 1
             wanted |= self._meal(made, spare)
             lacking = {piece: n for piece, n in _IRON.items() if not _has(have + made, piece)}
+            # With more than a tool's iron still to mine, the first ingot goes into a shield.
+            is_mining = tunnels and made["raw_iron"] > _IRON_IN_A_TOOL and have["iron_ingot"]
+            if is_mining and "shield" in lacking and self._planks(spare) >= _SHIELD_PLANKS:
+                wanted["shield"] = 1
             # Archers and creepers are mostly found in caves, and seldom stay alone.
             stalks = any(map(self._calls_for_a_shield, plan.steps))
             is_long, below = stalks or seconds >= _LONG, stalks or tunnels
@@ -163,8 +168,7 @@ class Provisions:
 
     def _gear(self, lacking: dict[str, int], spare: Counter[str], tunnels: bool) -> dict[str, int]:
         """A shield, armour and torches, from what the plan leaves over."""
-        have, tags = self._have, self._world.game.item_tags
-        planks = sum(spare[name] * n for tag, n in _PLANKS_IN.items() for name in tags[tag])
+        have, planks = self._have, self._planks(spare)
         wanted = dict[str, int]()
         by_trees = self._by_trees and _is_shallow(self._world)
         if lacking and tunnels and planks < _FEWEST_PLANKS and by_trees:
@@ -181,6 +185,10 @@ class Provisions:
             wanted[piece if piece == "shield" else f"iron_{piece}"] = 1
         lights = spare["coal"] >= _COAL_TO_BURN + _TORCHES // 4 and spare["stick"] >= _TORCHES
         return wanted or ({"torch": _TORCHES} if tunnels and lights and not have["torch"] else {})
+
+    def _planks(self, items: Counter[str]) -> int:
+        tags = self._world.game.item_tags
+        return sum(items[name] * n for tag, n in _PLANKS_IN.items() for name in tags[tag])
 
     async def _to_mine(self, item: str, most: int) -> int:
         """How much of it we could mine from ore close by. We then look out for more."""

@@ -78,6 +78,7 @@ async def test_with_monsters_it_prepares_as_far_as_the_job_is_long():
         await game.give("iron_sword", bread=8)
         assert await extras(game, "diamond") == {"shield", "iron_chestplate"}
         assert await extras(game, "iron_block") == set()
+        assert "shield" in await extras(game, "iron_armor")
         await game.give(
             "shield", "diamond_chestplate", "iron_leggings", "iron_boots", "iron_helmet"
         )
