@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from actors.game import BlockPos, GameData, Vec3
 from actors.render.maps import Role
-from actors.runtime import TICK
+from actors.runtime import TICK, Catching, Reason
 from actors.selftest import box as boxes
 from actors.selftest.box import Box, Patch
 from actors.selftest.console import Console
@@ -182,7 +182,11 @@ class Room:
                 break
             tried |= untried
             for uuid in sorted(untried):
-                await self._console.ask(f"kill {uuid}")
+                # One that has gone meanwhile could be a player, for all that the gate knows.
+                with Catching(Reason.NOT_ALLOWED) as refused:
+                    await self._console.ask(f"kill {uuid}")
+                if refused.error and any(each.uuid == uuid for each in self._ours()):
+                    raise refused.error
         if self._ours() and not await self._console.until(lambda: not self._ours(), 0.5):
             await self._sweep_without_kill()
         if not self._ours():
