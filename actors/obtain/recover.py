@@ -11,6 +11,7 @@ from actors.obtain.danger import monsters_near, shun, skirt_monsters
 from actors.obtain.run import ObtainRun
 from actors.recall.places import MOST_DEATHS
 from actors.runtime import TICK, Reason, trying_target
+from actors.skills.combat.weapons import is_armed
 from actors.skills.items.pickup import drops_near, free_drops_near, pick_up
 from actors.skills.travel.ground import surface_height
 from actors.world import World
@@ -65,7 +66,10 @@ async def _fetch(body: Body, grave: BlockPos, ticks: float, since: float) -> str
     if grave.y < world.terrain.min_y:
         return "it fell into the void"
     with trying_target(Reason.FULL) as attempt:
-        await body.travel([Goal.near(point, _LOOKOUT, 512.0, 512.0)])
+        if not _killer_waits(world, grave):
+            await body.travel([Goal.near(point, _LOOKOUT, 512.0, 512.0)])
+        if _killer_waits(world, grave):
+            return _danger(world, grave)
         if not await world.until(lambda: drops_near(world, point, _SCATTER), _SHOWING_SECONDS):
             return "nothing lies there"
         await _wait_for_the_sun(body, grave, ticks * TICK)
@@ -80,9 +84,21 @@ async def _wait_for_the_sun(body: Body, grave: BlockPos, most_seconds: float) ->
     """To burn the monsters that stand over our things, if it can do so in time."""
     world, time = body.world, body.world.sky.time_of_day
     seconds = _BURNING_SECONDS + (max(SUNRISE - time, 0) * TICK if time >= DUSK else 0)
-    is_in_the_open = (surface_height(world, grave.x, grave.z) or grave.y) <= grave.y + 1
-    if is_in_the_open and seconds < most_seconds:
+    if _is_in_the_open(world, grave) and seconds < most_seconds:
         await world.until(lambda: not monsters_near(world, grave.centre), seconds)
+
+
+def _is_in_the_open(world: World, grave: BlockPos) -> bool:
+    """Or not loaded yet."""
+    top = surface_height(world, grave.x, grave.z) or grave.y
+    return world.dimension != "the_nether" and top <= grave.y + 1
+
+
+def _killer_waits(world: World, grave: BlockPos) -> bool:
+    """No sun burns it in a cave, where it may be round any corner, and we could not fight it."""
+    attack = world.attacked_at
+    was_killed = attack is not None and attack.centre.distance(grave.centre) <= _SCATTER
+    return was_killed and not (is_armed(world) or _is_in_the_open(world, grave))
 
 
 async def _pick_up_all(body: Body, grave: BlockPos, since: float) -> str | None:
@@ -105,4 +121,6 @@ def _danger(world: World, grave: BlockPos) -> str | None:
     around = world.terrain.region(grave.offset(-2, -2, -2), grave.offset(2, 2, 2))
     if world.game.blocks.is_lava[around].any():
         return "there is lava"
+    if _killer_waits(world, grave):
+        return "a monster killed us there, out of the sun, and we have no weapon"
     return "there are monsters" if monsters_near(world, grave.centre) else None

@@ -72,6 +72,8 @@ class World:
         self._claims: dict[str, Claims] = defaultdict(Claims)
         self._claims_for, self._no_claims = 0, Claims()
         self._blow = _NO_BLOW
+        self.attacked_at: BlockPos | None = None
+        """Where a mob last hurt us. It outlasts a death."""
         self.game = play.game
         """The bundle, overridden by what this server has sent. A reload may replace it."""
         self._tags: dict[str, Mapping[str, tuple[int, ...]]] = {}
@@ -325,6 +327,9 @@ class World:
         match message:
             case m.Damage():
                 message = self._credit_blow(message)
+                foe = self.entities.get(message.attacker_id)
+                if message.entity_id == self.entity_id and foe and foe.type.name != "player":
+                    self.attacked_at = self.pose.position.cell
             case m.Respawn():
                 self._respawn(message)
             case m.SpawnPosition():

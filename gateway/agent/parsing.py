@@ -35,6 +35,9 @@ def parse(words: str, own_name: str) -> list[Order]:
             one_word = len(said) == 1 and re.fullmatch("[a-z]+|..?", clause.text)
             phrase = Phrase.NOT_UNDERSTOOD if one_word else Phrase.PART_NOT_UNDERSTOOD
             raise Declined(phrase, part=part)
+        is_sited = found and any(found[0].verb is verb for verb, _ in sayings.AT_A_PLACE)
+        if is_sited and not orders and re.search(sayings.THERE, clause.text):
+            raise Declined(Phrase.PART_NOT_UNDERSTOOD, part=part)  # We cannot see them point.
         for order in found:
             last = orders[-1] if orders else None
             if order == last and order.verb not in FETCHING:

@@ -12,10 +12,11 @@ _HERE_ZH = r"(?:这里|这儿|这边|这附近|附近|周围|这块地|这片地
 _HOME_ZH = r"(?:我们的|我的|咱们的)?(?:家|基地)"
 _NUMBER = r"(?:[xyz] ?[=:]? ?)?(-?[0-9]{1,8}(?:\.[0-9]+)?)"
 POINT = rf"(?:coords |coordinates |坐标)?[ (]*{_NUMBER}[ ,、/]+{_NUMBER}(?:[ ,、/]+{_NUMBER})?\)?"
+THERE = r" (?:over )?there$|^在那[里儿边]?"
 PLACES = (
     (Spot.HERE, rf" (?:in |on )?{_HERE}$|^在{_HERE_ZH}"),
     (Spot.HOME, rf" (?:at|near|by|around) {_HOME}$|^在{_HOME_ZH}(?:里|附近|旁边|周围)?"),
-    (None, r" (?:over )?there$|^在那[里儿边]?"),
+    (None, THERE),
 )
 ANIMALS = MappingProxyType(
     {"牛": "cow", "羊": "sheep", "绵羊": "sheep", "猪": "pig", "鸡": "chicken", "兔子": "rabbit"}

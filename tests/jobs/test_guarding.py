@@ -153,3 +153,29 @@ async def test_a_place_in_sight_may_be_farther_than_the_user_allows():
 def test_a_stretch_of_a_night_on_generated_terrain():
     result = guard.night(1, until=13600, profile=Profile.ANTICHEAT).play()
     assert result.passed, result
+
+
+@virtual
+async def test_a_guard_takes_no_other_mob_for_one_that_has_died():
+    async with reflexive(enabled=False) as game:
+        await game.give("iron_sword")
+        cow = game.server.summon("cow", (2.5, FEET, 0.5))
+        game.server.summon("cow", (-14.5, FEET, 0.5))
+        await game.settle(0.3)
+        job = await game.bot.jobs.start("guard", {"who": "cow"})
+        await trio.sleep(1)
+        cow.hurt(99, "cactus")
+        job = await game.bot.jobs.wait(job.id, 30)
+        assert job.status == "blocked" and "has died" in job.error.why
+        assert game.player.position.x > -3
+
+
+@virtual
+async def test_a_guard_stays_on_the_ground_under_a_ward_that_flies():
+    async with reflexive(enabled=False) as game:
+        await game.give("iron_sword", dirt=16)
+        game.show("parrot", (7.5, FEET + 8, 0.5))
+        await game.settle(0.3)
+        await game.bot.jobs.start("guard", {"who": "parrot"})
+        await trio.sleep(4)
+        assert game.player.count("dirt") == 16 and game.player.position.x > 3

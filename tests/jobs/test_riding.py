@@ -193,3 +193,28 @@ async def test_a_railway_is_ridden_if_it_goes_the_right_way(opened, autojump_clo
         table.player.teleport((0.5, FEET, 0.5))
         await settle()
         assert "rode" not in told(await achieve(table, "goto", x=24, z=-8))
+
+
+async def test_a_boat_that_drops_nothing_is_not_said_to_be_taken_along(opened, autojump_clock):
+    async with opened() as table:
+        await lake(table)
+        await table.give(oak_boat=1)
+        job = await set_out(table, 66)
+        entities = table.server.overworld.entities
+        entities.add = lambda entity: entity
+        notes = told(await follow(table, job))
+        assert not table.player.count("oak_boat")
+        assert "may have lost it" in notes and "took it along" not in notes
+
+
+@pytest.mark.slow
+async def test_a_lent_cart_is_not_sent_down_a_line_that_runs_out_of_sight(opened, autojump_clock):
+    async with opened(world={"view_distance": 3}) as table:
+        railway(table.server)
+        table.player.food = 6
+        level = table.server.overworld
+        level.entities.add(cart := Minecart(level, "minecart", Vec3(2.5, FEET + 0.0625, 0.5)))
+        await settle()
+        await table.ok("mc_kit_memory", action="share", x=2, y=FEET, z=0)
+        await long_call(table, "mc_goal", action="goto", x=173, z=10, waitSec=0)
+        assert not await table.server.ticked.until(lambda: cart.riders, 8)

@@ -7,7 +7,7 @@ import trio
 
 from actors import BlockPos
 from actors.obtain import recover
-from actors.protocol.messages import RemoveEntities
+from actors.protocol.messages import Damage, RemoveEntities
 from tests.support.playing import FEET, GROUND, playing, virtual
 from tests.workshop.workbench import carried
 
@@ -122,3 +122,18 @@ async def test_where_deaths_drop_nothing_it_does_not_go_back():
         game.server.kill(game.player)
         game.player.give("iron_pickaxe", 1)
         assert not await game.server.ticked.until(lambda: doing(game).startswith("fetch"), 5)
+
+
+@pytest.mark.parametrize("by_monster", [True, False])
+@virtual
+async def test_unarmed_it_keeps_out_of_a_cave_only_if_a_monster_killed_it_there(by_monster):
+    async with about_to_die() as (game, _):
+        await game.put(GRAVE.offset(0, 4, 0), "stone")
+        if by_monster:
+            zombie = game.show("zombie", GRAVE.offset(2, 0, 0))
+            await game.settle(0.1)
+            game.world.apply(Damage(game.world.entity_id, "mob_attack", attacker_id=zombie))
+            game.player.send(RemoveEntities((zombie,)))
+        game.server.kill(game.player)
+        went_back = await game.server.ticked.until(lambda: game.player.count("diamond"), 14)
+        assert bool(went_back) != by_monster

@@ -50,6 +50,9 @@ _QUIET_SECONDS, _HEALTH_SECONDS = 30.0, 0.2
 class State(SiteState):
     """`centre` is the place, or where the one whom we guard was last seen."""
 
+    mob: str | None = None
+    """The UUID of the one that we guard, unless that is a player."""
+    mob_died: bool = False
     grave: BlockPos | None = None
     died_at: int = 0
     arms_at: int = 0
@@ -131,10 +134,15 @@ class _Watch:
         self._struck = set[int]()
         self._hurt: m.Damage | None = None
         self._walks_on = 0
+        self._footing: tuple[Vec3, Vec3] | None = None
+        """Where the ward last was, and the ground under that."""
 
     def post(self) -> Vec3:
         if self._ward:
-            return self._ward.position
+            at = self._ward.position
+            if not self._footing or self._footing[0] != at:
+                self._footing = at, on_ground(self._world, Destination(*at))
+            return self._footing[1]
         centre = self._state.centre
         return Vec3(*centre).standing_point if centre else self._world.pose.position
 
@@ -146,21 +154,36 @@ class _Watch:
             if self._kind.site.is_given:
                 self._state.centre = on_ground(self._world, Destination(*centre)).cell
         else:
-            with Catching(Reason.NO_TARGET, *NO_ROUTE) as search:
-                seen = Vec3(*self._state.centre) if self._state.centre else None
-                self._ward = await job.act(partial(players.seek, who=who, last_seen=seen))
-            if search.error:
-                await job.rest(_LOOK_AGAIN_SECONDS, search.error.why)
+            await self._find_ward(who)
         job.report("guarding", job.done, 0)
         if await job.act(self._stand_guard):
             await self._make_weapon()
+
+    async def _find_ward(self, who: str) -> None:
+        job, state = self._job, self._state
+        if state.mob_died:
+            await job.save()
+            await trio.sleep(2 * _HEALTH_SECONDS)  # So that its death is told first.
+            why = f"the {who} that we guarded has died"
+            raise BodyError(why, reason=Reason.NO_TARGET, hint="guard another, or a place")
+        with Catching(Reason.NO_TARGET, *NO_ROUTE) as search:
+            seen = Vec3(*state.centre) if state.centre else None
+            ward = await job.act(partial(players.seek, who=who, last_seen=seen, uuid=state.mob))
+            self._ward = ward
+            if ward.type.name != "player":
+                state.mob = str(ward.uuid)
+                await job.save()
+        if search.error:
+            await job.rest(_LOOK_AGAIN_SECONDS, search.error.why)
 
     async def _stand_guard(self, body: Body) -> bool:
         """True if we are to make a weapon."""
         world, lookout, ward = self._world, self._lookout, self._ward
         async with fighting(body) as fighter:
             guard = Guard(world, lookout, fighter)
-            while not ward or (world.entities.get(ward.id) is ward and not ward.dead):
+            while not self._kind.who or (
+                ward and world.entities.get(ward.id) is ward and not ward.dead
+            ):
                 post, foe = self.post(), lookout.foe()
                 self._state.centre, away = post.cell, post.distance(world.pose.position)
                 world.limits.check_distance(world.pose.position, post)
@@ -265,6 +288,8 @@ class _Watch:
 
     def hear(self, message: m.Message) -> None:
         world, job = self._world, self._job
+        if self._state.mob and self._ward and self._ward.dead:
+            self._state.mob_died = True
         match message:
             case m.Damage() if self._ward and message.entity_id == self._ward.id:
                 attacker, self._hurt = world.entities.get(message.attacker_id), message

@@ -6,7 +6,7 @@ import trio
 
 from actors.body.body import Body
 from actors.game import Vec3
-from actors.game.vehicles import MINECART
+from actors.game.vehicles import MINECART, is_boat
 from actors.gate.items import looked_at
 from actors.hands.wielding import can_touch, nearest_point
 from actors.inventory import slot_of
@@ -132,6 +132,7 @@ async def take_along(body: Body, vehicle: Entity) -> None:
     world, wielder, name = body.world, body.hands.wielder, vehicle.type.name
     if all(world.slots[slot] for slot in CARRIED):
         raise Full(f"the inventory has no room for the {name}")
+    had = _vehicles_carried(world)
     for _ in range(_MOST_BLOWS):
         await _come_up_to(body, vehicle)
         await trio.sleep(wielder.seconds_to_charge)
@@ -145,7 +146,18 @@ async def take_along(body: Body, vehicle: Entity) -> None:
         raise BodyError(f"the server does not let us break the {name}", reason=Reason.STUCK)
     await world.round_trip()
     await pick_up_wreck(body, vehicle.position, name)
+    is_back = world.vitals.creative or await world.until(
+        lambda: _vehicles_carried(world) > had, ANSWER_SECONDS
+    )
+    if not is_back:
+        why = f"we did not get our {name} back at {vehicle.position.cell}"
+        raise BodyError(why, reason=Reason.GONE)
     world.vehicles.forget(vehicle.uuid)
+
+
+def _vehicles_carried(world: World) -> int:
+    stacks = (stack for _, stack in world.slots.stacks())
+    return sum(each.count for each in stacks if is_boat(each.name) or each.name == MINECART)
 
 
 async def pick_up_wreck(body: Body, point: Vec3, kind: str) -> None:

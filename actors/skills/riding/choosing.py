@@ -150,14 +150,15 @@ async def _chart(body: Body, middle: Vec3, vehicle: Entity | None) -> charts.Cha
 
 
 def _best_line(world: World, start: Vec3, goal: Vec3, cart: Entity | None) -> Line | None:
-    """One whose end is out of sight is taken only if the goal is, too."""
+    """One whose end is out of sight is taken only if the goal is too, and in our own cart."""
     others = (e for e in world.entities if e.type.name.endswith(MINECART) and e is not cart)
     taken = {each.position.cell for each in others}
+    is_lent = cart is not None and not may_pick_up(world, cart)
     lines = [
         line
         for line in railways.lines_from(world.terrain, start.cell)
         if len(line.points) > 1
-        and not (line.is_open_ended and world.terrain.is_loaded(goal.cell))
+        and not (line.is_open_ended and (is_lent or world.terrain.is_loaded(goal.cell)))
         and taken.isdisjoint(point.cell for point in line.points)
     ]
     return min(lines, key=lambda it: it.ticks + ON_FOOT * across(it.points[-1], goal), default=None)

@@ -24,7 +24,7 @@ from actors.world.vehicles import is_steered
 _SHORTEST, _LOOK_EVERY = 20.0, 20.0
 _ALONGSIDE = 5.0
 _PLANS_AHEAD, _CHUNK_SECONDS = 10, 3.0
-_WARY_SECONDS = 60.0
+_WARY_SECONDS, _ROLLING_TICKS = 60.0, 10
 _STILL_ON = "and are still on it at"
 
 
@@ -154,7 +154,15 @@ def _account_for(body: Body, vehicle: Entity, blocks: float) -> None:
     else:
         world.vehicles.note(vehicle, to_fetch=kept.to_fetch)
         is_on = world.vehicle is vehicle and not world.vitals.dead
-        whereabouts = f"{_STILL_ON} {cell}" if is_on else f"and left it at {cell}"
+        is_moving = world.entities.ticks - vehicle.moved_on < _ROLLING_TICKS
+        if is_on:
+            whereabouts = f"{_STILL_ON} {cell}"
+        elif world.entities.get(vehicle.id) is not vehicle:
+            whereabouts = f"and may have lost it: we last saw it at {cell}"
+        elif is_moving and vehicle.type.name == MINECART:
+            whereabouts = f"and may have lost it: it rolls on from {cell}"
+        else:
+            whereabouts = f"and left it at {cell}"
     notes = body.progress.notes
     if notes and _STILL_ON in notes[-1]:  # Following is many short rides.
         notes.pop()

@@ -1,6 +1,7 @@
 """Finding someone again, and throwing them something."""
 
 import math
+from functools import partial
 
 from actors.body.body import Body
 from actors.game import Item, Vec3
@@ -17,23 +18,25 @@ _APPEAR_SECONDS = 2.0
 _STEEP = 10.0
 
 
-def in_sight(world: World, who: str) -> Entity | None:
-    """The player of exactly this name, or the nearest mob of this kind."""
+def in_sight(world: World, who: str, uuid: str | None = None) -> Entity | None:
+    """The player of exactly this name, or the nearest mob of this kind (with this `uuid`)."""
     entities = world.entities
     seen = [each for each in entities if entities.name_of(each) == who and not each.dead]
     seen = [each for each in seen if each.type.name != "player" or entities.is_player(each)]
-    seen = list(filter(world.vision.shows, seen))
+    seen = [each for each in seen if world.vision.shows(each) and uuid in (None, str(each.uuid))]
     return min(seen, key=lambda each: each.position.distance(world.pose.position), default=None)
 
 
-async def seek(body: Body, who: str, last_seen: Vec3 | None) -> Entity:
+async def seek(body: Body, who: str, last_seen: Vec3 | None, uuid: str | None = None) -> Entity:
     """If they are out of sight, go where they were. Raises `BodyError` if that does not help."""
-    world = body.world
-    await world.until(lambda: in_sight(world, who), _APPEAR_SECONDS)
-    if last_seen and not in_sight(world, who):
-        await body.travel_until(lambda: in_sight(world, who), [Goal.near(last_seen, 4.0, 4.0, 4.0)])
-    if entity := in_sight(world, who):
+    world, found = body.world, partial(in_sight, body.world, who, uuid)
+    await world.until(found, _APPEAR_SECONDS)
+    if last_seen and not found():
+        await body.travel_until(found, [Goal.near(last_seen, 4.0, 4.0, 4.0)])
+    if entity := found():
         return entity
+    if uuid:
+        raise BodyError(f"that {who} is out of sight", reason=Reason.NO_TARGET)
     if who in world.entities.players.values() or any(
         kind.name == who for kind in world.game.entities.all
     ):

@@ -95,7 +95,8 @@ def test_an_order_becomes_goals(sayings, expected):
         (Phrase.NOT_UNDERSTOOD, "Robin|collect|跳舞"),
         (
             Phrase.PART_NOT_UNDERSTOOD,
-            "follow Sam|go to 1|go home then dance|回家然后跳舞|plant 9 wheat",
+            "follow Sam|go to 1|go home then dance|回家然后跳舞|plant 9 wheat"
+            "|flatten over there|build a house there|在那边挖隧道",
         ),
         (Phrase.NO_SUCH_ITEM, "get lost|get wood and do a flip|get no wood|挖了多少铁"),
         (Phrase.NEGATED, "don't stop|do not go home and sleep|never follow me|不要停|不要再睡觉"),
