@@ -145,8 +145,8 @@ async def test_a_place_in_sight_may_be_farther_than_the_user_allows():
             await game.bot.jobs.start("shelter", {})
         with pytest.raises(BodyError, match="MAX_ACTION_DISTANCE"):
             await game.bot.jobs.preview("guard", {"mode": "stay", "site": {"place": "home"}})
-        job = await game.bot.jobs.start("light", {"radius": 2})
-        assert "MAX_ACTION_DISTANCE" in (await game.bot.jobs.wait(job.id, 2)).error.why
+        with pytest.raises(BodyError, match="MAX_ACTION_DISTANCE"):
+            await game.bot.jobs.start("light", {"radius": 2})
 
 
 @pytest.mark.slow
