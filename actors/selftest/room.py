@@ -22,6 +22,8 @@ NOTHING_FILLED = "commands.fill.failed"
 _LITTER = ("item", "experience_orb")
 _SWEEPS, _MOST_ONE_BY_ONE = 8, 20
 _PICKUP_SECONDS = 0.5
+_SPLITTING_SECONDS = 1.5
+"""A slime's pieces appear a second after its death."""
 _LOADING_SECONDS = 60.0
 
 
@@ -35,7 +37,9 @@ class Room:
     def __init__(self, console: Console, game: GameData, box: Box) -> None:
         self.box = box
         self.summoned: set[str] = set()
-        """Kinds of mob. One is noted before its command, whose answer might never come."""
+        """Kinds of entity. One is noted before it is made, as the answer might never come."""
+        self.mobs: set[UUID] = set()
+        """Those that have arrived. They are ours outside too, as an enderman can teleport."""
         self.standing = False
         """Every cell of the room is ours."""
         self.patches: list[Patch] = []
@@ -175,7 +179,7 @@ class Room:
         """By UUID, so that no selector can take in anything else. A mob leaves drops in turn."""
         tried: set[UUID] = set()
         for _ in range(_SWEEPS):
-            await trio.sleep(2 * TICK)
+            await trio.sleep(_SPLITTING_SECONDS if "slime" in self.summoned else 2 * TICK)
             # Before 1.21.5 an orb comes with no UUID, and the mirror makes up one with no version.
             named = {each.uuid for each in self._ours() if each.uuid.version}
             if not (untried := named - tried):
@@ -191,6 +195,7 @@ class Room:
             await self._sweep_without_kill()
         if not self._ours():
             self.summoned.clear()
+            self.mobs.clear()
 
     async def _sweep_without_kill(self) -> None:
         """For what has no UUID that the server knows. The bot picks it up, or it burns."""
@@ -212,7 +217,12 @@ class Room:
             await self._fill(inside, "air")
 
     def _ours(self) -> list[Sighting]:
-        return list(filter(self._is_ours, boxes.entities_in(self._bot, self.box.inside)))
+        inside = self.box.inside
+        return [
+            each
+            for each in self._bot.survey.entities(np.inf, decorations=True)
+            if self._is_ours(each) and (each.spot.position.cell in inside or each.uuid in self.mobs)
+        ]
 
     def _is_ours(self, entity: Sighting) -> bool:
         return entity.role is not Role.PLAYER and entity.spot.name in (*_LITTER, *self.summoned)

@@ -131,6 +131,7 @@ class Scene:
             await self.console.run(line)
         if not await self.console.until(arrived, 3):
             raise Unavailable(f"no {kind} appeared; on peaceful, monsters do not")
+        self.room.mobs.update(arrived())
         return arrived()[0]
 
     async def heard(self, condition: Callable[[], object], what: str) -> None:

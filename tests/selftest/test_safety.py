@@ -2,6 +2,7 @@
 
 import attrs
 import pytest
+import trio
 
 from actors import Area, BlockPos, Limits, Stack
 from actors.protocol import messages as m
@@ -261,3 +262,26 @@ def test_a_death_that_would_be_for_good_is_skipped(monkeypatch):
     run = play("death.respawn_and_walk")
     assert run.outcomes == {"death.respawn_and_walk": "skip"}
     assert run.server.departed[NAME].deaths == 0
+
+
+def test_a_slime_that_is_left_alive_leaves_no_pieces():
+    async def slime(scene):
+        await scene.effect("resistance", 5)
+        await scene.summon("slime", (3, 0, 3), "{Size:1}")
+
+    play(checks={"slime": slime}).assert_as_found()
+
+
+def test_a_mob_of_ours_that_gets_out_is_removed():
+    async def summon(scene):
+        await scene.summon("villager", (3, 0, 3))
+        await trio.sleep(2)
+
+    async def teleport_it(server, *_):
+        await until_sent(server, "/summon")
+        await trio.sleep(1)
+        (mob,) = server.mobs
+        mob.position = mob.position.offset(6.0, 0.0, 0.0)
+        mob.wake()
+
+    play(checks={"summon": summon}, during=teleport_it).assert_as_found()

@@ -40,6 +40,7 @@ async def _shoot(scene: Scene, weapon: str) -> None:
     mob = await scene.summon("chicken", (0, 0, -1))
     if not await scene.judge.health(mob):
         raise Unavailable("the server does not show the chicken alive")
+    scene.room.summoned.add("arrow")  # One that misses stays where it lands.
     volley = await scene.bot.shoot("chicken", count=3)
     health = await scene.judge.health(mob)
     scene.expect(not health and volley.hits == 1, "one arrow killed it", f"it at {health}")

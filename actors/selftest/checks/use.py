@@ -58,6 +58,7 @@ async def scoop_fish(scene: Scene) -> None:
 async def fish(scene: Scene) -> None:
     await _pool(scene)
     await scene.give("fishing_rod", lure=3)
+    scene.room.summoned.add("fishing_bobber")
     job = await scene.bot.jobs.start("obtain", {"item": "cod"})
     try:
         await scene.console.until(lambda: len(scene.bot.belongings().totals) > 1, _LONGEST_BITE)
