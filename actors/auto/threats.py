@@ -6,7 +6,6 @@ from collections.abc import Collection
 from functools import partial
 from weakref import WeakKeyDictionary
 
-import attrs
 import trio
 
 from actors.auto.fleeing import flee
@@ -193,8 +192,7 @@ def _outgunned(world: World, foes: list[Entity]) -> bool:
 
 def _on_foot(body: Body) -> Body:
     """A shelter's door stays shut, and its walls whole."""
-    rules = attrs.evolve(body.rules, dig=False, place=False, open_doors=False)
-    return attrs.evolve(body, rules=rules)
+    return body.on_foot(open_doors=False)
 
 
 def _distance(world: World, mob: Entity) -> float:

@@ -60,6 +60,11 @@ class Body(BodyParts):
         intent = Intent(old.named.union(things), old.force or force, singled or old.singled)
         return attrs.evolve(self, intent=intent)
 
+    def on_foot(self, **changed_rules: Any) -> "Body":
+        """Its routes neither dig nor build."""
+        rules = attrs.evolve(self.rules, dig=False, place=False, **changed_rules)
+        return attrs.evolve(self, rules=rules)
+
     async def travel(self, goals: Sequence[Goal], **changed_rules: Any) -> Goal:
         rules = attrs.evolve(self.rules, **changed_rules)
         return await self.legs.ask(Travel(goals, rules, self.progress, self.lease))

@@ -1,8 +1,8 @@
 """Making a field's ground: cutting, filling, and its water."""
 
 from actors.body import Body
-from actors.farming.field import SIDES, Field
-from actors.game import BlockPos, Face
+from actors.farming.field import Field
+from actors.game import SIDES, BlockPos, Face
 from actors.gate import Land
 from actors.gate.materials import Material, materials_of
 from actors.gate.signs import Sign

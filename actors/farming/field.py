@@ -10,7 +10,6 @@ from actors.runtime import BodyError, Reason
 from actors.world import Terrain, World
 from actors.world.limits import Area
 
-SIDES = (Face.NORTH, Face.SOUTH, Face.WEST, Face.EAST)
 _PATIENCE = 4
 """In average times from seed to harvest."""
 

@@ -9,9 +9,9 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
-from actors.farming.field import SIDES, Field, has_room
+from actors.farming.field import Field, has_room
 from actors.farming.plants import Form, Plant
-from actors.game import BlockPos, Face
+from actors.game import SIDES, BlockPos, Face
 from actors.gate import Land
 from actors.gate.materials import Material, materials_of
 from actors.world import World

@@ -8,6 +8,7 @@ from actors.game.errors import UnsupportedVersion as UnsupportedVersion
 from actors.game.gamedata import GameData as GameData
 from actors.game.gamedata import game_data as game_data
 from actors.game.gamedata import per_game as per_game
+from actors.game.geometry import SIDES as SIDES
 from actors.game.geometry import ZERO as ZERO
 from actors.game.geometry import BlockPos as BlockPos
 from actors.game.geometry import Box as Box

@@ -57,6 +57,7 @@ class Face(enum.IntEnum):
         return Face(self ^ 1)
 
 
+SIDES = (Face.NORTH, Face.SOUTH, Face.WEST, Face.EAST)
 _NORMALS = ((0, -1, 0), (0, 1, 0), (0, 0, -1), (0, 0, 1), (-1, 0, 0), (1, 0, 0))
 
 

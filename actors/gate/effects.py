@@ -9,10 +9,9 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from actors.game import Block, BlockPos, Face, GameData, per_game
+from actors.game import SIDES, Block, BlockPos, Face, GameData, per_game
 from actors.world import Terrain, World
 
-_SIDES = (Face.NORTH, Face.SOUTH, Face.WEST, Face.EAST)
 _AHEAD = (Face.SOUTH, Face.WEST, Face.NORTH, Face.EAST)
 """By quarter turns of yaw."""
 _WATER_RUNS, _LAVA_RUNS = 7, 3
@@ -65,7 +64,7 @@ def of_digging(world: World, cell: BlockPos) -> Iterator[BlockPos]:
     while (block := terrain.block(above)).falls or (block is stem and _stands(terrain, above)):
         yield above
         above = above.beside(Face.UP)
-    near = [terrain.state(*at) for at in (cell, *map(cell.beside, (*_SIDES, Face.UP)))]
+    near = [terrain.state(*at) for at in (cell, *map(cell.beside, (*SIDES, Face.UP)))]
     water = blocks.is_water[near].any() or terrain.block(cell).name in ("ice", "frosted_ice")
     if water or blocks.is_lava[near].any():
         yield from flow(world, cell, lava=not water)
@@ -90,7 +89,7 @@ def flow(world: World, *sources: BlockPos, lava: bool) -> list[BlockPos]:
         falls = is_open(below)
         onward = [(below, runs)] if falls else []
         if left[cell] and (cell in springs or not falls):
-            onward += [(cell.beside(side), left[cell] - 1) for side in _SIDES]
+            onward += [(cell.beside(side), left[cell] - 1) for side in SIDES]
         for there, run in onward:
             if left.get(there, -1) < run and is_open(there):
                 left[there] = run

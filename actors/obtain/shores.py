@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from actors.body.body import Body
-from actors.game import BlockPos, Face
+from actors.game import SIDES, BlockPos, Face
 from actors.movement import Goal
 from actors.movement.hazards import HAZARDS
 from actors.obtain.digging import dig_towards
@@ -11,8 +11,6 @@ from actors.obtain.method import BlockMethod, shunning
 from actors.obtain.run import ObtainRun
 from actors.planning import Step
 from actors.world import Terrain
-
-SIDES = (Face.NORTH, Face.SOUTH, Face.WEST, Face.EAST)
 
 
 def is_source(terrain: Terrain, cell: BlockPos, name: str) -> bool:

@@ -194,7 +194,7 @@ class LightJob(JobKind[State]):
 
 async def _walk_and_place(cell: BlockPos, body: Body) -> None:
     torch = await supplied(body, "torch")
-    on_foot = attrs.evolve(body, rules=attrs.evolve(body.rules, dig=False, place=False))
+    on_foot = body.on_foot()
     with trying_target() as tried:
         await place_block(on_foot.naming(cell), cell, torch)
     if tried.error:  # We may be in a hole, or far off after fetching coal.

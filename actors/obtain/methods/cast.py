@@ -11,7 +11,7 @@ from collections.abc import Iterator, Sequence
 import attrs
 
 from actors.body.body import Body
-from actors.game import BlockPos, Face, GameData
+from actors.game import SIDES, BlockPos, Face, GameData
 from actors.game.secrets import is_ore
 from actors.gate import Land
 from actors.gate.materials import natural_blocks
@@ -20,7 +20,7 @@ from actors.obtain.free_slots import make_room
 from actors.obtain.method import pick_up_lying, shunning
 from actors.obtain.methods.mine import tool_for
 from actors.obtain.run import ObtainRun, add_to
-from actors.obtain.shores import SIDES, ShoreMethod, is_clear, is_firm, is_source
+from actors.obtain.shores import ShoreMethod, is_clear, is_firm, is_source
 from actors.planning import Step, Tool, Way
 from actors.runtime import BodyError, Reason
 from actors.skills.blocks import mine

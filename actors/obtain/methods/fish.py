@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Sequence
 
 from actors.body.body import Body
-from actors.game import BlockPos, GameData
+from actors.game import SIDES, BlockPos, GameData
 from actors.game.finds import finds_of
 from actors.obtain import habitats
 from actors.obtain.free_slots import make_room
 from actors.obtain.method import MOST_FAILURES
 from actors.obtain.run import ObtainRun, add_to
-from actors.obtain.shores import SIDES, ShoreMethod
+from actors.obtain.shores import ShoreMethod
 from actors.planning import Step, Tool, Way, marked
 from actors.runtime import BodyError, Reason, off_loop, trying_target
 from actors.skills.items import fishing

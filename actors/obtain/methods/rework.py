@@ -6,14 +6,14 @@ from collections.abc import Iterator, Sequence
 import attrs
 
 from actors.body.body import Body
-from actors.game import BlockPos, GameData, Item
+from actors.game import SIDES, BlockPos, GameData, Item
 from actors.inventory import identity
 from actors.obtain import habitats
 from actors.obtain.free_slots import make_room
 from actors.obtain.method import Method, pick_up_lying, shunning
 from actors.obtain.methods.mine import tool_for
 from actors.obtain.run import ObtainRun
-from actors.obtain.shores import SIDES, ShoreMethod, is_source
+from actors.obtain.shores import ShoreMethod, is_source
 from actors.planning import Step, Tool, Way, marked
 from actors.skills.blocks import mine
 from actors.skills.blocks.place import place_block

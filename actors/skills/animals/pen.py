@@ -94,7 +94,7 @@ def standing_at(cell: BlockPos) -> Goal:
 
 def on_foot(body: Body) -> Body:
     """Its routes leave no hole in a fence, and no step beside one."""
-    return attrs.evolve(body, rules=attrs.evolve(body.rules, dig=False, place=False, parkour=False))
+    return body.on_foot(parkour=False)
 
 
 async def set_gate(body: Body, paddock: Paddock, *, is_open: bool) -> None:

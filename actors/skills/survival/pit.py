@@ -3,7 +3,7 @@
 import math
 
 from actors.body.body import Body
-from actors.game import BlockPos, Face
+from actors.game import SIDES, BlockPos
 from actors.gate import Land
 from actors.gate.materials import Material, materials_of
 from actors.movement import Goal
@@ -14,7 +14,6 @@ from actors.world import World
 
 DEPTH = 3
 _SEARCHED = 16
-_SIDES = (Face.NORTH, Face.SOUTH, Face.WEST, Face.EAST)
 _ROCK_DETOUR = 6.0
 """The blocks that we walk sooner than dig one of rock."""
 _DROP_SECONDS = 2.0
@@ -31,7 +30,7 @@ def find_spot(world: World, near: BlockPos) -> BlockPos:
 
     def cost(lid: BlockPos) -> float:
         cells = shaft(lid)
-        walls = [cell.beside(side) for cell in cells for side in _SIDES]
+        walls = [cell.beside(side) for cell in cells for side in SIDES]
         is_clear = all(terrain.block(lid.offset(0, rise, 0)).replaceable for rise in (1, 2))
         is_dry = not terrain.block(lid.offset(0, 1, 0)).liquid
         if not (is_clear and is_dry and all(map(is_firm, (*cells, *walls, _floor(lid))))):

@@ -67,12 +67,12 @@ async def walk_to(body: Body, target: Vec3) -> None:
     point = target.standing_point
     middle = target.cell.centre._replace(y=point.y)
     last_step = [Goal.near(middle, 0.0, 0.99, 0.99)]
-    gently = attrs.evolve(body.rules, dig=False, place=False, max_cost=_LAST_STEP_TICKS)
+    gently = body.on_foot(max_cost=_LAST_STEP_TICKS)
     for _ in range(_MOST_CORRECTIONS):
         await body.travel([goal_near(target)])
-        route = await body.planner.plan(last_step, gently)
+        route = await body.planner.plan(last_step, gently.rules)
         if route.goal is not None and len(route.steps) > 1:
-            await attrs.evolve(body, rules=gently).travel(last_step)
+            await gently.travel(last_step)
         if await stays_put(body) and body.world.pose.position.distance(point) <= _slack(body):
             return
     raise _put_back(body)
@@ -217,9 +217,9 @@ async def or_reaching_across(body: Body, entity: Entity) -> AsyncIterator[None]:
             raise
         world = body.world
         goals = [Goal.to_touch(entity, world.vitals.entity_reach)]
-        rules = attrs.evolve(body.rules, dig=False, place=False, max_cost=_DEAREST_DETOUR)
-        if (await body.planner.plan(goals, rules)).goal is not None:
-            await attrs.evolve(body, rules=rules).travel(goals)
+        walker = body.on_foot(max_cost=_DEAREST_DETOUR)
+        if (await body.planner.plan(goals, walker.rules)).goal is not None:
+            await walker.travel(goals)
         if not can_touch(world, entity):
             raise
 
