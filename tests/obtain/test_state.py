@@ -43,4 +43,5 @@ def test_every_stored_key_is_loaded_and_saved_again():
         "methods": {},
         "watched": [],
         "differing": {},
+        "fights": False,
     }
