@@ -148,13 +148,13 @@ class Planner:
         if plan.shortages or not plan.steps:
             return plan
         world.limits.check_plan(len(plan.steps))
+        if supplies.has_digger(world, plan.steps[0]):
+            extras = provisions.Provisions(world, self.run, self.ways, around, have)
+            if also := await extras.called_for_by(plan):
+                provisioned = await plan_for(Counter(also) | wanted)
+                plan = plan if provisioned.shortages else provisioned
+        # Also when it is the supplies that take tunnels, since no digging begins without one.
         if not supplies.has_digger(world, plan.steps[0]):
             detour = await plan_for({supplies.DIGGER: have[supplies.DIGGER] + 1})
-            if not detour.shortages:
-                return detour
-        extras = provisions.Provisions(world, self.run, self.ways, around, have)
-        if also := await extras.called_for_by(plan):
-            provisioned = await plan_for(Counter(also) | wanted)
-            if not provisioned.shortages:
-                return provisioned
+            return plan if detour.shortages else detour
         return plan
