@@ -133,3 +133,14 @@ async def test_iron_in_passing_becomes_a_shield_in_the_off_hand():
         await game.settle(0.2)
         job = await obtain(game, "diamond", seconds=25)
         assert job.phase.startswith("searching") and game.player.slots[45].name == "shield"
+
+
+@virtual
+async def test_a_pickaxe_comes_first_when_it_is_the_supplies_that_take_tunnels():
+    async with playing() as game:
+        game.show("zombie", (-30, FEET, 0))
+        await game.put((6, FEET, 0), "coal_ore")
+        await game.give("wooden_pickaxe", "stone_sword", "crafting_table", "furnace")
+        await game.give(cobblestone=3, stick=21, cooked_mutton=8)
+        preview = await game.bot.jobs.preview("obtain", {"item": "diamond_pickaxe"})
+        assert preview.steps[0].startswith("craft 1 stone_pickaxe")
