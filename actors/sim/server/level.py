@@ -15,6 +15,7 @@ from actors.sim.server.blocks.growth import Growth
 from actors.sim.server.blocks.hives import Hives
 from actors.sim.server.blocks.light import Light
 from actors.sim.server.blocks.signs import Signs
+from actors.sim.server.blocks.spawners import Spawners
 from actors.sim.server.blocks.world import Cell, World, cells_between
 from actors.sim.server.entities import items
 from actors.sim.server.entities.items import ItemEntity
@@ -51,6 +52,7 @@ class Level:
         self.fluids = Fluids(self)
         self.growth = Growth(self)
         self.spawner = Spawner(self, terrain)
+        self.spawners = Spawners(self, terrain)
 
     # Arranging and judging. These change exactly the cells named: nothing reacts until `update`.
 
@@ -123,6 +125,7 @@ class Level:
         if running:
             self.containers.tick()
             self.spawner.tick()
+            self.spawners.tick()
         for chunk, changes in self.world.take_changes().items():
             for player in self.players:
                 if chunk in player.view.sent:
@@ -144,3 +147,4 @@ class Level:
             self.containers.block_replaced(cell, old)
             self.signs.block_replaced(cell, name)
             self.hives.block_replaced(cell, name)
+            self.spawners.block_replaced(cell)

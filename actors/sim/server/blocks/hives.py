@@ -8,8 +8,6 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-import numpy as np
-
 from actors.game import BlockPos, Stack, Vec3
 from actors.sim.server.actions import holding
 from actors.sim.server.blocks import traits as t
@@ -65,18 +63,11 @@ class Hives:
 
     def populate(self, chunks: Iterable[Chunk]) -> None:
         """The nests that came with the terrain have bees."""
-        world = self._level.world
-        states = world.blocks.named("bee_nest").states
-        for x, z in [chunk for chunk in chunks if chunk not in self._searched]:
-            self._searched.add((x, z))
-            if (column := world.column(x, z)) is not None:
-                found = np.flatnonzero((column >= states.start) & (column < states.stop)).tolist()
-                for at in found:
-                    cell = BlockPos(
-                        16 * x + at % 16, world.min_y + at // 256, 16 * z + at // 16 % 16
-                    )
-                    if cell not in self.bees:
-                        self._watch(cell, MOST_BEES)
+        for chunk in [chunk for chunk in chunks if chunk not in self._searched]:
+            self._searched.add(chunk)
+            for cell in self._level.world.find(chunk, "bee_nest"):
+                if cell not in self.bees:
+                    self._watch(cell, MOST_BEES)
 
     def with_room_near(self, point: Vec3) -> BlockPos | None:
         free = (cell for cell, bees in self.bees.items() if bees < MOST_BEES)

@@ -140,6 +140,17 @@ class World:
             return None
         return np.array(stored.sections, np.uint16).reshape(-1, 16, 16)
 
+    def find(self, chunk: Chunk, name: str) -> list[BlockPos]:
+        """Every such block in it."""
+        if (column := self.column(*chunk)) is None:
+            return []
+        states, (x, z) = self.blocks.named(name).states, chunk
+        found = np.flatnonzero((column >= states.start) & (column < states.stop)).tolist()
+        return [
+            BlockPos(16 * x + at % 16, self.min_y + at // 256, 16 * z + at // 16 % 16)
+            for at in found
+        ]
+
     def is_ready(self, chunk: Chunk) -> bool:
         """Whether the terrain has been asked for it."""
         return chunk in self._columns

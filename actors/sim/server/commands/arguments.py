@@ -11,6 +11,7 @@ from actors.sim.server.player.player import Player
 
 LARGEST_INTEGER = 2**31 - 1
 _WORD = re.compile(r"(?:[^ \[]|\[[^\]]*\]?)+")  # Brackets may hold spaces.
+_SPAWN_DATA = re.compile(r'\{SpawnData:\{entity:\{id:"(?:minecraft:)?(\w+)"\}\}\}$')
 _LOOT_TABLE = re.compile(r'\{LootTable:"(?:minecraft:)?chests/([a-z_/]+)"\}$')
 _INTEGER = re.compile(r"-?[0-9]{1,10}")
 _DECIMAL = re.compile(r"-?(?:[0-9]{1,10}\.?[0-9]*|\.[0-9]+)")
@@ -148,13 +149,21 @@ class Arguments:
         return self.server.game.items.named(name)
 
     def loot_table(self) -> str | None:
-        """That of the block which comes next. It is the only NBT that is read."""
-        found = _LOOT_TABLE.search(self._words[self._read][0]) if self.left else None
+        """That of the block which comes next."""
+        return self._in_next(_LOOT_TABLE)
+
+    def spawner_kind(self) -> str | None:
+        """Likewise. No other NBT of a block is read."""
+        return self._in_next(_SPAWN_DATA)
+
+    def _in_next(self, pattern: re.Pattern[str]) -> str | None:
+        found = pattern.search(self._words[self._read][0]) if self.left else None
         return found[1] if found else None
 
     def block(self) -> tuple[str, dict[str, str]]:
         """`oak_stairs[facing=east]`, checked."""
-        typed, bracket, inside = _LOOT_TABLE.sub("", self.word()).partition("[")
+        plain = _SPAWN_DATA.sub("", _LOOT_TABLE.sub("", self.word()))
+        typed, bracket, inside = plain.partition("[")
         name, blocks = without_namespace(typed), self.server.game.blocks
         if name not in blocks:
             raise self.error("argument.block.id.invalid", with_namespace(name))

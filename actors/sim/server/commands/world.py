@@ -23,7 +23,7 @@ _WEATHERS: tuple[Weather, ...] = ("clear", "rain", "thunder")
 
 
 def setblock(arguments: Arguments) -> None:
-    cell, loot_table = arguments.cell(), arguments.loot_table()
+    cell, loot_table, kind = arguments.cell(), arguments.loot_table(), arguments.spawner_kind()
     state = _state(arguments)
     mode = arguments.choice(("replace", "keep", "destroy")) if arguments.left else "replace"
     arguments.end()
@@ -31,6 +31,8 @@ def setblock(arguments: Arguments) -> None:
         raise CommandError("commands.setblock.failed")
     if loot_table:
         arguments.level.containers.set_loot(cell, loot_table)
+    if kind and arguments.level.block_name(cell) == "spawner":
+        arguments.level.spawners.put(cell, kind)
     neighbours.changed(arguments.level, cell)
     arguments.player.tell("commands.setblock.success", *cell)
 

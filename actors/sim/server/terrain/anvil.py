@@ -66,13 +66,22 @@ class AnvilTerrain:
             return self._translator.biomes(chunk or {})
 
     def loot_table(self, cell: tuple[int, int, int]) -> str | None:
+        return self._name_in(cell, "LootTable")
+
+    def spawner_kind(self, cell: tuple[int, int, int]) -> str | None:
+        return self._name_in(cell, "SpawnData", "entity", "id")
+
+    def _name_in(self, cell: tuple[int, int, int], *path: str) -> str | None:
+        """From the block's entity."""
         chunk_x, chunk_z = cell[0] >> 4, cell[2] >> 4
         region = self._regions.get((chunk_x // SIDE, chunk_z // SIDE))
         entities = ((region and region.read(chunk_x, chunk_z)) or {}).get("block_entities")
         for each in entities if isinstance(entities, list) else ():
-            is_there = isinstance(each, dict) and tuple(map(each.get, "xyz")) == tuple(cell)
-            if is_there and isinstance(table := each.get("LootTable"), str):
-                return without_namespace(table)
+            if isinstance(each, dict) and tuple(map(each.get, "xyz")) == tuple(cell):
+                value: object = each
+                for key in path:
+                    value = value.get(key) if isinstance(value, dict) else None
+                return without_namespace(value) if isinstance(value, str) else None
         return None
 
     def saved_chunks(self) -> Iterator[Chunk]:

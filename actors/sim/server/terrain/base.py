@@ -27,3 +27,9 @@ class Terrain(Protocol):
 class HasLoot(Protocol):
     def loot_table(self, cell: tuple[int, int, int]) -> str | None:
         """That of a container there which nobody has opened, such as "chests/simple_dungeon"."""
+
+
+@runtime_checkable
+class HasSpawners(Protocol):
+    def spawner_kind(self, cell: tuple[int, int, int]) -> str | None:
+        """The mob of a spawner that the terrain has there, such as "blaze"."""

@@ -55,6 +55,10 @@ class SeededTerrain:
         is_chest = self._game.blocks.of_state(self.square(x, z, 1).item(y - MIN_Y)).name == "chest"
         return "chests/simple_dungeon" if is_chest else None
 
+    def spawner_kind(self, cell: tuple[int, int, int]) -> str | None:
+        """A dungeon's, with the game's odds."""
+        return ("zombie", "skeleton", "zombie", "spider")[sum(cell) % 4]
+
     def villager(self, chunk: Chunk) -> tuple[int, int, int] | None:
         """Where the one who lives in that chunk stands at first."""
         return self._features.started_in(chunk).villager

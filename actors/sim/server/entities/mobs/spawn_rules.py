@@ -6,12 +6,14 @@ import functools
 from typing import TYPE_CHECKING
 
 from actors.game import BlockPos
+from actors.sim.server.blocks.light import FULL
 from actors.sim.server.sky import DAY_TICKS
 
 if TYPE_CHECKING:
     from actors.sim.server.level import Level
 
 SEA_LEVEL = 63
+_NETHER_LIGHT = 7
 _SLIME_CHUNKS_BELOW, _SWAMP_HEIGHTS, _SLIME_SALT = 40, range(51, 70), 987234911
 _MOON = (1.0, 0.75, 0.5, 0.25, 0.0, 0.25, 0.5, 0.75)
 _FISH = {
@@ -24,6 +26,15 @@ _FISH = {
     "warm_ocean": {"pufferfish": 15, "tropical_fish": 25},
 }
 SCHOOLS = {"salmon": (1, 5), "cod": (3, 6), "pufferfish": (1, 3), "tropical_fish": (8, 8)}
+
+
+def is_dark_enough(level: Level, cell: BlockPos) -> bool:
+    """Pumpkin's `is_dark_enough_to_spawn`, with the limits of the game's dimension types."""
+    light, roll = level.light, level.random.randrange
+    if level.name == "the_nether":
+        return light.block(cell) <= _NETHER_LIGHT
+    most_sky_light = min(roll(32), roll(8) + level.server.sky.darkness)
+    return (most_sky_light >= FULL or light.sky(cell) <= most_sky_light) and not light.block(cell)
 
 
 def fish_of(biome: str) -> dict[str, int]:

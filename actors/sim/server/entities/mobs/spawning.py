@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING
 from actors.game import BlockPos, Face, Vec3
 from actors.sim.server.blocks import traits as t
 from actors.sim.server.blocks.collision import obstacles
-from actors.sim.server.blocks.light import FULL
 from actors.sim.server.blocks.world import Cell
 from actors.sim.server.entities.mobs import spawn_rules
 from actors.sim.server.entities.mobs.herds import Herds
@@ -36,6 +35,7 @@ EVERY_TICKS, ANIMALS_EVERY_TICKS = 20, 400
 GROUPS, PACK, SCATTER = 3, 4, 6
 ANIMALS_NEED_LIGHT = 9
 SLEEPLESS_TICKS, PHANTOMS_EVERY_TICKS, PHANTOMS_FROM_DARKNESS = 72000, (1200, 2400), 5
+_BARREN = ("bedrock", "magma_block")
 _UNFIT = t.SOLID | t.WATER | t.HARMFUL
 
 
@@ -182,26 +182,19 @@ class Spawner:
         return not (world.traits[world.get(cell)] | world.traits[world.get((x, y + 1, z))]) & _UNFIT
 
     def _suits(self, species: Species, cell: BlockPos) -> bool:
-        level, roll = self._level, self._level.random.randrange
+        level = self._level
         if species.name == "slime":
             return spawn_rules.suits_slime(level, cell)
         if species.name == "drowned" and not spawn_rules.suits_drowned(level, cell):
             return False
-        if species.hostile:
-            return self._suits_monsters(cell, min(roll(32), roll(8) + level.server.sky.darkness))
         ground = level.world.name(cell.beside(Face.DOWN))
+        if species.hostile:
+            return spawn_rules.is_dark_enough(level, cell) and ground not in _BARREN
         return ground in species.spawns_on and level.light.at(cell) >= ANIMALS_NEED_LIGHT
 
     def could_spawn_monster(self, pos: Cell) -> bool:
         """Whether one ever could, on some night and with no player near."""
         cell = BlockPos(*pos)
-        return self._has_room(cell) and self._suits_monsters(cell, FULL)
-
-    def _suits_monsters(self, cell: BlockPos, most_sky_light: int) -> bool:
-        """Pumpkin's `is_dark_enough_to_spawn`. The overworld's limit on block light is 0."""
         world, light = self._level.world, self._level.light
-        if world.name(cell.beside(Face.DOWN)) in ("bedrock", "magma_block"):
-            return False
-        return (most_sky_light >= FULL or light.sky(cell) <= most_sky_light) and not light.block(
-            cell
-        )
+        barren = world.name(cell.beside(Face.DOWN)) in _BARREN
+        return self._has_room(cell) and not barren and not light.block(cell)
