@@ -54,6 +54,8 @@ class Habitat:
     """The y to look at for what is found underground."""
     biomes: tuple[str, ...] = ()
     """Where alone it is found, if not just anywhere."""
+    structure: str | None = None
+    """The one to find first, if it is found only there."""
 
 
 @attrs.frozen
