@@ -6,8 +6,6 @@ from collections.abc import Iterable
 
 from actors.game import GameData, Vec3
 from actors.sim.server.terrain import (
-    HEIGHT,
-    MIN_Y,
     AnvilTerrain,
     WorldFileError,
     biome_ids,
@@ -36,7 +34,7 @@ def read_terrain(
 
 def terrain_from(game: GameData, saved: AnvilTerrain, chunks: Iterable[tuple[int, int]]) -> Terrain:
     """Those of `chunks` that are finished."""
-    terrain = Terrain(game.blocks, MIN_Y, HEIGHT, list(biome_ids(game)))
+    terrain = Terrain(game.blocks, saved.heights[0], len(saved.heights), list(biome_ids(game)))
     for chunk in chunks:
         if (column := saved.column(*chunk)) is not None:
             sections = column.reshape(-1, 16, 16, 16)

@@ -11,6 +11,7 @@ import trio
 from actors.game import BlockPos, game_data
 from actors.protocol.messages import GameMode
 from actors.sim.server import Difficulty, Profile, Server, ServerConfig
+from actors.sim.server.dimensions import END, NETHER
 from actors.sim.server.terrain import (
     AnvilTerrain,
     FlatTerrain,
@@ -59,6 +60,8 @@ def _parser() -> argparse.ArgumentParser:
     world = parser.add_mutually_exclusive_group()
     world.add_argument("--world", metavar="REGION_DIR", help="read a save; it is never written")
     world.add_argument("--flat", action="store_true", help="a plain with grass at y=63")
+    parser.add_argument("--nether", metavar="REGION_DIR", help="read the Nether from a save")
+    parser.add_argument("--end", metavar="REGION_DIR", help="read the End from a save")
     parser.add_argument("--spawn", type=_cell, metavar="X,Y,Z", help="the cell for the feet")
     parser.add_argument("--mode", choices=("survival", "creative"), default="survival")
     parser.add_argument("--difficulty", choices=[*map(str, Difficulty)], default="peaceful")
@@ -119,6 +122,9 @@ def _terrain(flags: argparse.Namespace, config: ServerConfig) -> Terrain:
 async def _serve(flags: argparse.Namespace, config: ServerConfig) -> None:
     with trio.open_signal_receiver(signal.SIGINT, signal.SIGTERM) as signals:
         server = Server(config, _terrain(flags, config))
+        for name, folder in ((NETHER, flags.nether), (END, flags.end)):
+            if folder is not None:
+                server.add_level(name, AnvilTerrain(server.game, folder, name))
         listeners = await _listen(flags.port)
         async with trio.open_nursery() as nursery:
             await nursery.start(server.run)

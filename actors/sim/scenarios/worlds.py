@@ -4,8 +4,11 @@ import functools
 from pathlib import Path
 
 from actors import game_data
-from actors.sim.server.terrain import AnvilTerrain, SeededTerrain, Terrain, WorldFileError
+from actors.sim.server.dimensions import OVERWORLD
+from actors.sim.server.terrain import AnvilTerrain, Terrain, WorldFileError
 from actors.sim.server.terrain.base import Column
+from actors.sim.server.terrain.beyond import generated
+from actors.sim.server.terrain.biomes import Biomes
 
 VERSION = "1.21.11"
 
@@ -32,13 +35,30 @@ class Saved:
         return self._anvil.spawn()
 
 
-@functools.cache
-def saved(region: Path) -> Saved:
-    return Saved(region)
+class SavedBeyond(AnvilTerrain):
+    """Likewise the Nether or the End, with its biomes, spawners, structures and entities."""
+
+    def __init__(self, region: Path, dimension: str) -> None:
+        super().__init__(game_data(VERSION), region, dimension)
+        self._columns = functools.cache(super().column)
+        self._biomes = functools.cache(super().biomes)
+
+    def column(self, chunk_x: int, chunk_z: int) -> Column | None:
+        column = self._columns(chunk_x, chunk_z)
+        return None if column is None else column.copy()
+
+    def biomes(self, chunk_x: int, chunk_z: int) -> Biomes:
+        return self._biomes(chunk_x, chunk_z)
 
 
-def terrain_of(region: Region) -> Terrain:
-    return saved(region) if isinstance(region, Path) else SeededTerrain(game_data(VERSION), region)
+saved = functools.cache(Saved)
+_saved_beyond = functools.cache(SavedBeyond)
+
+
+def terrain_of(region: Region, dimension: str = OVERWORLD) -> Terrain:
+    if not isinstance(region, Path):
+        return generated(game_data(VERSION), dimension, region)
+    return saved(region) if dimension == OVERWORLD else _saved_beyond(region, dimension)
 
 
 def name_of(region: Region) -> str:

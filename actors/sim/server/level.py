@@ -17,32 +17,32 @@ from actors.sim.server.blocks.light import Light
 from actors.sim.server.blocks.signs import Signs
 from actors.sim.server.blocks.spawners import Spawners
 from actors.sim.server.blocks.world import Cell, World, cells_between
+from actors.sim.server.dimensions import OVERWORLD, dimension_named
 from actors.sim.server.entities import items
 from actors.sim.server.entities.items import ItemEntity
 from actors.sim.server.entities.mobs.mob import Mob
 from actors.sim.server.entities.mobs.spawning import Spawner, summon
 from actors.sim.server.entities.tracking import Entities
 from actors.sim.server.player.player import Player
-from actors.sim.server.terrain import Terrain
+from actors.sim.server.terrain import HasStructures, Terrain
 
 if TYPE_CHECKING:
     from actors.sim.server.server import Server
 
-OVERWORLD = "overworld"
 VOID_DEPTH = 64
 
 
 class Level:
-    """Its height is that of the dimension type of the same name in the game's data."""
+    """Its `rules` and its height are those of the dimension of the same name."""
 
     def __init__(self, server: Server, name: str, terrain: Terrain) -> None:
-        if name not in (types := server.pack.registries["dimension_type"]):
-            raise ValueError(f"no dimension type {name!r}; there are {', '.join(types)}")
+        self.rules, self.terrain = dimension_named(name), terrain
         self.server, self.name, self.is_overworld = server, name, name == OVERWORLD
         self.game, self.random, self.schedule = server.game, server.random, server.schedule
-        heights = range(low := types[name]["min_y"], low + types[name]["height"])
-        self.min_y, self.max_y, self.void_y = low, heights[-1], low - VOID_DEPTH
-        self.world = World(self.game, terrain, heights, self._block_changed)
+        self.min_y, self.max_y = self.rules.heights[0], self.rules.heights[-1]
+        self.void_y = self.min_y - VOID_DEPTH
+        self.world = World(self.game, terrain, self.rules, self._block_changed)
+        self._structures = terrain if isinstance(terrain, HasStructures) else None
         self.light = Light(self)
         self.entities = Entities(self)
         self.containers = Containers(self, terrain)
@@ -112,10 +112,14 @@ class Level:
         """Furnaces and crops stand still in a chunk that no player has."""
         return any(cell.chunk in player.view.sent for player in self.players)
 
+    def is_inside(self, structure: str, cell: Cell) -> bool:
+        """In a piece of a "fortress" or a "bastion_remnant", generated or saved."""
+        return self._structures is not None and self._structures.is_inside(structure, cell)
+
     def is_open_above(self, point: Vec3) -> bool:
         """To the sun and the rain, which only the overworld has."""
         x, y, z = point.cell
-        return self.is_overworld and y > self.world.roof(x, z)
+        return self.rules.has_sky and y > self.world.roof(x, z)
 
     def rains_on(self, point: Vec3) -> bool:
         return self.server.sky.is_raining and self.is_open_above(point)

@@ -16,12 +16,13 @@ from actors.runtime import Signal, plain_failure
 from actors.sim.server.clock import Clock
 from actors.sim.server.config import Difficulty, Faults, ServerConfig
 from actors.sim.server.datapack import data_pack
+from actors.sim.server.dimensions import OVERWORLD, dimension_named
 from actors.sim.server.entities.damage import damage_type_named
 from actors.sim.server.entities.items import ItemEntity
 from actors.sim.server.entities.living import Living
 from actors.sim.server.entities.mobs.mob import Mob
 from actors.sim.server.entities.vehicles.vehicle import Vehicle
-from actors.sim.server.level import OVERWORLD, Level
+from actors.sim.server.level import Level
 from actors.sim.server.net import chat, play
 from actors.sim.server.net.connection import Connection
 from actors.sim.server.net.login import offline_uuid
@@ -31,6 +32,7 @@ from actors.sim.server.player.player import Player
 from actors.sim.server.records import BlockChange, ChatLine, Injury, Traced, Violation
 from actors.sim.server.sky import Sky
 from actors.sim.server.terrain import Terrain
+from actors.sim.server.terrain.beyond import beyond
 from actors.sim.server.windows.recipe_packs import RecipePack
 
 FREE_COLUMNS_EVERY = 100
@@ -61,6 +63,7 @@ class Server:
         self.sky = Sky(self)
         self.overworld = overworld = Level(self, OVERWORLD, terrain)
         self.levels = {OVERWORLD: overworld}
+        """Those that have been used."""
         # Most scenes need no other level, so the overworld is arranged and judged from here.
         self.world, self.border = overworld.world, overworld.border
         self.set_block, self.fill = overworld.set_block, overworld.fill
@@ -126,8 +129,16 @@ class Server:
 
     # Arranging and judging.
 
+    def level(self, name: str) -> Level:
+        """A dimension, made when first wanted. Raises ValueError for an unknown name."""
+        if name not in self.levels:
+            dimension_named(name)
+            terrain = beyond(self.game, self.overworld.terrain, name, self.config.seed)
+            self.levels[name] = Level(self, name, terrain)
+        return self.levels[name]
+
     def add_level(self, name: str, terrain: Terrain) -> Level:
-        """Another dimension, named after its type, such as "the_nether".
+        """Give "the_nether" or "the_end" a terrain, before its first use.
 
         Raises ValueError for a name that is taken or unknown, or a terrain of another height.
         """
@@ -213,7 +224,7 @@ class Server:
             action()
         for player in list(self.players.values()):
             play.tick(player)
-        for level in self.levels.values():
+        for level in list(self.levels.values()):
             level.tick(running)
         for player in self.players.values():
             play.report(player)

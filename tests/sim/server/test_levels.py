@@ -183,7 +183,8 @@ async def test_rejoining_keeps_the_level_and_dying_does_not(autojump_clock, stag
     client.player.cut()
     client = await stage.join()
     (join,) = client.got(m.JoinGame)
-    assert (join.place.dimension, join.dimensions) == ("the_nether", ("overworld", "the_nether"))
+    assert join.place.dimension == "the_nether"
+    assert join.dimensions == ("overworld", "the_nether", "the_end")
     client.player.kill()
     await client.do(m.RequestRespawn())
     assert [each.dimension for each in client.got(m.Respawn)] == ["overworld"]
@@ -201,7 +202,7 @@ async def test_commands_cross_levels(autojump_clock, apart):
     assert (await above.command("execute if entity @e[x=0,y=64,z=0,dx=1]"))[0].endswith("1")
     assert (await above.command("execute if entity @e"))[0].endswith("2")
     assert "the_nether" in (await above.command("data get entity Below Dimension"))[0]
-    assert "Unknown dimension" in (await above.command("execute in the_end run tp 0 64 0"))[0]
+    assert "Unknown dimension" in (await above.command("execute in moon run tp 0 64 0"))[0]
     await above.command("tp Below")
     assert above.player.level is nether
     await below.command("execute in minecraft:overworld run tp 0 64 0")

@@ -13,7 +13,6 @@ from actors.sim.server.entities.arrows import Arrow
 from actors.sim.server.entities.mobs import spawn_rules
 from actors.sim.server.entities.mobs.spawning import summon
 from actors.sim.server.terrain import FlatTerrain, biome_ids
-from actors.sim.server.terrain.biomes import BIOMES_SHAPE
 from tests.sim.server.scripted import scene
 from tests.sim.server.test_mobs import until
 
@@ -24,7 +23,7 @@ AT_ITS_EYES = -90, -5.3
 class Biome(FlatTerrain):
     def __init__(self, name, depth=0):
         super().__init__(game := game_data("1.21.11"))
-        self._biomes = np.full(BIOMES_SHAPE, biome_ids(game)[name], np.uint16)
+        self._biomes = np.full((96, 4, 4), biome_ids(game)[name], np.uint16)
         self._wet = self._column.copy()
         self._wet[128 - depth : 128] = game.blocks.state("water")
 

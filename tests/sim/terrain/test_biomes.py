@@ -10,7 +10,8 @@ from actors.game import NEWEST, OLDEST, BlockPos, game_data
 from actors.obtain import habitats
 from actors.sim.server.blocks import support
 from actors.sim.server.blocks.world import World
-from actors.sim.server.terrain import HEIGHT, MIN_Y, SeededTerrain, biome_ids
+from actors.sim.server.dimensions import DIMENSIONS
+from actors.sim.server.terrain import MIN_Y, SeededTerrain, biome_ids
 from actors.sim.server.terrain.climate import Biome, Climates, biomes_of
 from tests.sim.terrain.checks import stitched
 from tests.support.playing import playing, virtual
@@ -64,7 +65,7 @@ def test_biomes_have_the_games_shares_of_the_world():
 )
 def test_a_biome_has_what_the_bot_looks_for_there_and_it_all_stands_firm(biome, blocks):
     terrain, missing = SeededTerrain(GAME, 1), set(blocks.split())
-    world = World(GAME, terrain, range(MIN_Y, MIN_Y + HEIGHT), lambda *_: None)
+    world = World(GAME, terrain, DIMENSIONS["overworld"], lambda *_: None)
     for _, (x, z) in zip(range(12), corners_in(biome), strict=False):
         square = terrain.square(x, z, 32)
         for state in np.flatnonzero(np.bincount(square.ravel())).tolist():

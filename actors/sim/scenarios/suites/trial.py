@@ -7,12 +7,23 @@ from pathlib import Path
 import attrs
 import trio
 
-from actors import Bot, ConnectionSettings, Reflexes, Settings, TravelRules, open_bot
+from actors import (
+    BlockPos,
+    Bot,
+    ConnectionSettings,
+    Reflexes,
+    Settings,
+    TravelRules,
+    game_data,
+    open_bot,
+)
 from actors.sim.scenarios.clock import run_virtually
 from actors.sim.server import Player, Profile, Server, ServerConfig, open_server
-from actors.sim.server.terrain import Terrain
+from actors.sim.server.dimensions import OVERWORLD
+from actors.sim.server.terrain import FlatTerrain, Terrain
 
 _NAME = "Tester"
+_ARRIVING_SECONDS = 2.0
 _LONGEST_SECONDS = 4 * 3600
 
 
@@ -119,7 +130,12 @@ async def joined(
     reflexes: bool,
     hands: bool = True,
     xray: bool = False,
+    dimension: str = OVERWORLD,
 ) -> AsyncIterator[Joined]:
+    """`terrain` and `config.spawn` are of `dimension`. Beside another, the overworld is a plain."""
+    overworld, feet = terrain, config.spawn
+    if dimension != OVERWORLD:
+        overworld, config = FlatTerrain(game_data(config.version)), attrs.evolve(config, spawn=None)
     settings = Settings(
         _NAME,
         ConnectionSettings(view_distance=config.view_distance, thorough=True),
@@ -128,8 +144,13 @@ async def joined(
         xray=xray,
     )
     async with (
-        open_server(config, terrain) as server,
+        open_server(config, overworld) as server,
         open_bot("sim", settings=settings, dial=server.dial) as bot,
     ):
         with trio.fail_after(_LONGEST_SECONDS):
+            if dimension != OVERWORLD:
+                level = server.add_level(dimension, terrain)
+                floor = BlockPos(*feet or terrain.spawn()).centre.offset(0.0, -0.5, 0.0)
+                server.players[_NAME].teleport(floor, level=level)
+                await trio.sleep(_ARRIVING_SECONDS)
             yield Joined(server, bot, server.players[_NAME])

@@ -7,6 +7,7 @@ import numpy as np
 from actors.game import Block, BlockPos, Box, GameData
 from actors.protocol import Section, encode_sections
 from actors.sim.server.blocks.traits import LAVA, SOLID, WATER, traits_of
+from actors.sim.server.dimensions import Dimension
 from actors.sim.server.terrain import HasBiomes, Terrain, biome_ids, by_section
 from actors.sim.server.terrain.base import Chunk, Column
 from actors.sim.server.terrain.biomes import Biomes
@@ -39,10 +40,10 @@ class World:
         self,
         game: GameData,
         terrain: Terrain,
-        heights: range,
+        dimension: Dimension,
         on_change: Callable[[BlockPos, int], None],
     ) -> None:
-        self.game = game
+        self.game, heights = game, dimension.heights
         self.blocks = game.blocks
         self.air = game.blocks.state("air")
         self.traits = traits_of(game)
@@ -52,7 +53,7 @@ class World:
         self._terrain = terrain
         self._biomes = terrain.biomes if isinstance(terrain, HasBiomes) else None
         self._biome_names = list(biome_ids(game))
-        self._one_biome = (biome_ids(game)["plains"],) * (len(heights) // 16)
+        self._one_biome = (biome_ids(game)[dimension.biome],) * (len(heights) // 16)
         self._last_encoded: _Stored | None = None
         self._on_change = on_change
         self._columns: dict[Chunk, _Stored | None] = {}
@@ -88,7 +89,7 @@ class World:
     def biome(self, pos: Cell) -> str:
         x, y, z = pos
         if (column := self._fetch((x >> 4, z >> 4))) is None:
-            return "plains"
+            return self._biome_names[self._one_biome[0]]
         ids = column.biomes[min(max(y, self.min_y), self.max_y) - self.min_y >> 4]
         at = (y & 15) >> 2, (z & 15) >> 2, (x & 15) >> 2
         return self._biome_names[ids if isinstance(ids, int) else ids.item(at)]

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from actors.game.names import with_namespace, without_namespace
 from actors.sim.server.commands.arguments import Arguments, CommandError
+from actors.sim.server.dimensions import DIMENSIONS
 
 _KEY = "commands.execute.conditional"
 
@@ -12,9 +13,9 @@ def execute(arguments: Arguments, dispatch: Callable[[Arguments], None]) -> None
     """A condition reports only if it comes last. Earlier, a false one ends the command silently."""
     while (word := arguments.choice(("if", "unless", "in", "run"))) != "run":
         if word == "in":
-            if (name := without_namespace(arguments.word())) not in arguments.server.levels:
+            if (name := without_namespace(arguments.word())) not in DIMENSIONS:
                 raise CommandError("argument.dimension.invalid", with_namespace(name))
-            arguments.level = arguments.server.levels[name]
+            arguments.level = arguments.server.level(name)
             continue
         count = None
         if arguments.choice(("block", "entity")) == "block":

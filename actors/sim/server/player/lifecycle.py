@@ -12,6 +12,7 @@ from actors.sim.server import commands
 from actors.sim.server.actions import beds, moving
 from actors.sim.server.anticheat.listener import AntiCheat
 from actors.sim.server.config import Behaviour
+from actors.sim.server.dimensions import DIMENSIONS
 from actors.sim.server.entities import items, orbs
 from actors.sim.server.entities.damage import DamageType
 from actors.sim.server.entities.living import DIED, Living
@@ -38,7 +39,7 @@ def join(connection: Connection, name: str, uuid: UUID) -> None:
         connection.anticheat = AntiCheat(player)
     configured = server.game.version.has(Feature.CONFIGURATION)
     registries = {} if configured else server.pack.registries
-    place, view, names = _place(player), server.config.view_distance, tuple(server.levels)
+    place, view, names = _place(player), server.config.view_distance, tuple(DIMENSIONS)
     player.send(m.JoinGame(player.id, place, view, registries=registries, dimensions=names))
     player.send(player.abilities)
     player.send(m.SelectHotbar(player.inventory.hotbar_index))

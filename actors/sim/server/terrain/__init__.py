@@ -1,7 +1,15 @@
 """The simulator's sources of chunks."""
 
 from actors.sim.server.terrain.anvil import AnvilTerrain
-from actors.sim.server.terrain.base import HEIGHT, MIN_Y, HasLoot, Terrain
+from actors.sim.server.terrain.base import (
+    HEIGHT,
+    MIN_Y,
+    HasEntities,
+    HasLoot,
+    HasSpawners,
+    HasStructures,
+    Terrain,
+)
 from actors.sim.server.terrain.biomes import HasBiomes, biome_ids, by_section
 from actors.sim.server.terrain.flat import FlatTerrain
 from actors.sim.server.terrain.regions import WorldFileError
@@ -13,7 +21,10 @@ __all__ = [
     "AnvilTerrain",
     "FlatTerrain",
     "HasBiomes",
+    "HasEntities",
     "HasLoot",
+    "HasSpawners",
+    "HasStructures",
     "SeededTerrain",
     "Terrain",
     "WorldFileError",

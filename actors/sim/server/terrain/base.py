@@ -1,14 +1,17 @@
 """What every source of chunks has in common."""
 
+from collections.abc import Sequence
 from typing import Protocol, runtime_checkable
 
 import numpy as np
 from numpy.typing import NDArray
 
-MIN_Y, HEIGHT = -64, 384
-"""Of the overworld, which the generator and the reader of saves make."""
-COLUMN_SHAPE = (HEIGHT, 16, 16)
+from actors.game import Vec3
 
+MIN_Y, HEIGHT = -64, 384
+"""Of the overworld."""
+
+Cell = tuple[int, int, int]
 Chunk = tuple[int, int]
 Column = NDArray[np.uint16]
 
@@ -33,3 +36,15 @@ class HasLoot(Protocol):
 class HasSpawners(Protocol):
     def spawner_kind(self, cell: tuple[int, int, int]) -> str | None:
         """The mob of a spawner that the terrain has there, such as "blaze"."""
+
+
+@runtime_checkable
+class HasEntities(Protocol):
+    def entities(self, chunk: Chunk) -> Sequence[tuple[str, Vec3]]:
+        """The kind and the feet of each entity that the chunk starts with."""
+
+
+@runtime_checkable
+class HasStructures(Protocol):
+    def is_inside(self, structure: str, cell: Cell) -> bool:
+        """Whether the cell is in a piece of one, such as "fortress" or "bastion_remnant"."""

@@ -9,9 +9,6 @@ from numpy.typing import NDArray
 
 from actors.game import GameData
 from actors.sim.server.datapack import data_pack
-from actors.sim.server.terrain.base import HEIGHT
-
-BIOMES_SHAPE = (HEIGHT // 4, 4, 4)
 
 Biomes = NDArray[np.uint16]
 

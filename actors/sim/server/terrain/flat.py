@@ -9,10 +9,16 @@ DIRT_DEPTH = 3
 
 
 class FlatTerrain:
-    """Bedrock, stone, three dirt, and a grass block at `ground_y`."""
+    """Bedrock, stone, three dirt, and a grass block at `ground_y`; or above the bedrock, `rock`."""
 
     def __init__(
-        self, game: GameData, ground_y: int = 63, *, min_y: int = MIN_Y, height: int = HEIGHT
+        self,
+        game: GameData,
+        ground_y: int = 63,
+        *,
+        min_y: int = MIN_Y,
+        height: int = HEIGHT,
+        rock: str | None = None,
     ) -> None:
         lowest, highest = min_y + DIRT_DEPTH + 1, min_y + height - 3  # With room to stand.
         if not lowest <= ground_y <= highest:
@@ -25,6 +31,8 @@ class FlatTerrain:
         self._column[1:top] = state("stone")
         self._column[top - DIRT_DEPTH : top] = state("dirt")
         self._column[top] = state("grass_block")
+        if rock:
+            self._column[1 : top + 1] = state(rock)
 
     def column(self, chunk_x: int, chunk_z: int) -> Column:
         return self._column.copy()

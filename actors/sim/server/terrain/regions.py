@@ -10,6 +10,7 @@ from typing import Any, BinaryIO
 
 from actors.protocol import nbt
 from actors.protocol.errors import ProtocolError
+from actors.sim.server.dimensions import END, NETHER, OVERWORLD
 
 SECTOR = 4096
 HEADER = 2 * SECTOR
@@ -20,7 +21,7 @@ GZIP, ZLIB, UNCOMPRESSED, LZ4 = 1, 2, 3, 4
 EXTERNAL = 128  # Added to the compression when the chunk has a file of its own.
 
 _FILE_NAME = re.compile(r"r\.(-?[0-9]+)\.(-?[0-9]+)\.mca")
-_FOLDERS = ("dimensions/minecraft/overworld/region", "region", ".")
+_OLD_FOLDERS = {NETHER: "DIM-1", END: "DIM1"}
 
 
 class WorldFileError(ValueError):
@@ -70,12 +71,13 @@ class Region:
         return [entry >> 8 if entry else None for entry in struct.unpack_from(">1024I", header)]
 
 
-def find_regions(folder: Path) -> dict[tuple[int, int], Region]:
-    """The region files in `folder`, or in the overworld of the world that it holds."""
+def find_regions(folder: Path, dimension: str = OVERWORLD) -> dict[tuple[int, int], Region]:
+    """The region files in `folder`, or in that dimension of the world that it holds."""
+    homes = f"dimensions/minecraft/{dimension}", _OLD_FOLDERS.get(dimension, "."), "."
     try:
         if not folder.is_dir():
             raise WorldFileError(f"{folder}: no such folder; give a world or its region folder")
-        for inner in _FOLDERS:
+        for inner in (*(f"{home}/region" for home in homes), "."):
             regions = [
                 Region(path, int(match[1]), int(match[2]))
                 for path in (

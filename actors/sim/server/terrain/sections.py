@@ -8,8 +8,9 @@ from numpy.typing import NDArray
 
 from actors.game import Block, GameData
 from actors.protocol.nbt import LongArray
-from actors.sim.server.terrain.base import COLUMN_SHAPE, HEIGHT, MIN_Y, Column
-from actors.sim.server.terrain.biomes import BIOMES_SHAPE, Biomes, biome_ids
+from actors.sim.server.dimensions import DIMENSIONS, OVERWORLD
+from actors.sim.server.terrain.base import Column
+from actors.sim.server.terrain.biomes import Biomes, biome_ids
 from actors.sim.server.terrain.regions import WorldFileError
 
 T = TypeVar("T")
@@ -36,33 +37,34 @@ def is_full(chunk: dict[str, Any]) -> bool:
 class Translator:
     """Maps blocks by name. A property that either side lacks keeps its default."""
 
-    def __init__(self, game: GameData) -> None:
+    def __init__(self, game: GameData, dimension: str = OVERWORLD) -> None:
+        self._heights, self._usual = DIMENSIONS[dimension].heights, DIMENSIONS[dimension].biome
         self._blocks = game.blocks
         self._biome_ids = biome_ids(game)
         self._known: dict[tuple[str, ...], int | None] = {}
 
     def column(self, chunk: dict[str, Any]) -> tuple[Column, Counter[str]]:
         """The chunk's states, and how many blocks of each unknown name became stone."""
-        column = np.full(COLUMN_SHAPE, self._blocks.state("air"), np.uint16)
+        column = np.full((len(self._heights), 16, 16), self._blocks.state("air"), np.uint16)
         substituted: Counter[str] = Counter()
         for section in _field(chunk, "sections", list):
-            bottom = 16 * _field(section, "Y", int) - MIN_Y
+            bottom = 16 * _field(section, "Y", int) - self._heights[0]
             # Sections that hold only light have no blocks.
-            if 0 <= bottom < HEIGHT and "block_states" in section:
+            if 0 <= bottom < len(column) and "block_states" in section:
                 states = self._section(section["block_states"], substituted)
                 column[bottom : bottom + 16] = states.reshape(16, 16, 16)
         return column, substituted
 
     def biomes(self, chunk: dict[str, Any]) -> Biomes:
-        """One that the version lacks becomes plains."""
-        ids, plains = self._biome_ids, self._biome_ids["plains"]
-        biomes = np.full(BIOMES_SHAPE, plains, np.uint16)
+        """One that the version lacks becomes the dimension's usual one."""
+        ids, usual = self._biome_ids, self._biome_ids[self._usual]
+        biomes = np.full((len(self._heights) // 4, 4, 4), usual, np.uint16)
         for section in _field(chunk, "sections", list):
-            bottom = 4 * _field(section, "Y", int) - MIN_Y // 4
+            bottom = 4 * _field(section, "Y", int) - self._heights[0] // 4
             if 0 <= bottom < len(biomes) and "biomes" in section:
                 names = _field(section["biomes"], "palette", list)
                 palette = np.array(
-                    [ids.get(str(n).removeprefix("minecraft:"), plains) for n in names]
+                    [ids.get(str(n).removeprefix("minecraft:"), usual) for n in names]
                 )
                 indices = _indices(section["biomes"], len(names), SECTION_BIOMES, fewest_bits=1)
                 biomes[bottom : bottom + 4] = palette[indices].reshape(4, 4, 4)

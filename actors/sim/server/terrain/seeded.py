@@ -27,7 +27,7 @@ class SeededTerrain:
     """
 
     def __init__(self, game: GameData, seed: int) -> None:
-        self._game = game
+        self._game, self.seed = game, seed
         self._states = state_table(game)
         ids = biome_ids(game)
         self._biome_ids = np.array([ids.get(each.name.lower(), 0) for each in Biome], np.uint16)

@@ -7,10 +7,11 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from actors.game import GameData
 from actors.sim.server.terrain.area import Ints, Mask
-from actors.sim.server.terrain.base import HEIGHT, MIN_Y, Column
+from actors.sim.server.terrain.base import HEIGHT, MIN_Y, Cell, Column
 
 TREE_RANGE = 12
 TREE_CLEARANCE = 4
+_UNDER_THE_ROOF, _USUAL_FLOOR = 122, 60
 
 _SOIL = frozenset({"grass_block", "dirt", "coarse_dirt", "podzol", "mycelium", "moss_block"})
 _BARREN = frozenset({"sand", "red_sand", "gravel", "stone", "snow_block", "terracotta"})
@@ -19,6 +20,19 @@ _HARMFUL = frozenset({"fire", "soul_fire", "magma_block", "powder_snow", "sweet_
 # What a place can offer, each worth more than all those after it.
 _DRY, _NATURAL, _LEVEL, _WOODED = 8, 4, 2, 1
 _IDEAL = _DRY + _NATURAL + _LEVEL + _WOODED
+
+
+def find_floor(game: GameData, chunks: Iterable[tuple[int, int, Column]]) -> Cell:
+    """In the Nether or the End: the first dry floor of 3 x 3 with room over it, under the roof.
+
+    Without one, the middle of the last chunk. `chunks` must not be empty.
+    """
+    finder = _SpawnFinder(game)
+    for chunk_x, chunk_z, column in chunks:
+        if len(floors := finder.floors(column[:_UNDER_THE_ROOF])):
+            y, z, x = floors[np.abs(floors[:, 0] - _USUAL_FLOOR).argmin()].tolist()
+            return 16 * chunk_x + x + 1, y + 1, 16 * chunk_z + z + 1
+    return 16 * chunk_x + 8, _USUAL_FLOOR, 16 * chunk_z + 8
 
 
 def find_spawn(game: GameData, chunks: Iterable[tuple[int, int, Column]]) -> tuple[int, int, int]:
@@ -59,6 +73,12 @@ class _SpawnFinder:
         best = np.lexsort((np.abs(to_tree - TREE_CLEARANCE).ravel(), -score.ravel()))[0]
         feet_cell = int(x.flat[best]), int(top.flat[best]) + 1, int(z.flat[best])
         return int(score.flat[best]), feet_cell
+
+    def floors(self, column: Column) -> Ints:
+        """The y, z and x index of the lowest corner of each."""
+        clear = self._clear[column]
+        fit = self._firm[column[:-3]] & clear[1:-2] & clear[2:-1] & clear[3:]
+        return np.argwhere(sliding_window_view(fit, (3, 3), axis=(1, 2)).all(axis=(3, 4)))
 
     def _tree_distances(self, column: Column) -> Ints:
         """Steps to the nearest log that has leaves above or below it."""
