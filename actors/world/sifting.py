@@ -69,6 +69,13 @@ class Sieve:
             beside |= shifted
         self._marks &= beside
 
+    def sample(self, most: int) -> NDArray[np.int64]:
+        """Rows of x, y and z, spread evenly over the cells."""
+        flat = np.flatnonzero(self._marks)
+        flat = flat[:: len(flat) // most + 1]
+        cells: NDArray[np.int64] = self._keys[flat >> 12] * 16 + (flat[:, None] >> (8, 4, 0) & 15)
+        return cells[:, (2, 0, 1)]
+
     def nearest(self, limit: int) -> list[BlockPos]:
         """Equals come in the order of y, z and x."""
         read = 8

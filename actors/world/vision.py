@@ -110,6 +110,10 @@ class Vision:
         """We have placed, opened or pointed at these."""
         self._add(_secrets_in(self._world.terrain, cells))
 
+    def remember(self, cells: Iterable[BlockPos]) -> None:
+        """We have seen these, and they mark a structure."""
+        self._add({cell: self._world.terrain.block(cell).name for cell in cells})
+
     def hides(self, cell: BlockPos) -> bool:
         terrain, eye = self._world.terrain, self._world.pose.eye
         name = terrain.block(cell).name

@@ -40,23 +40,27 @@ async def explore(
     found: Callable[[], Awaitable[Found | None]],
     search: Search,
     origin: BlockPos | None = None,
+    *,
+    spacing: int = _SPACING,
+    walk_on: Callable[[Body, BlockPos], Awaitable[bool]] | None = None,
 ) -> Found | None:
     """Follow a spiral over the surface, asking `found` as we go. None once it is all covered.
 
     A stop beyond the world border is made at the border. Raises `BodyError` if we get nowhere,
     and `Leashed` if the leash, for work that began at `origin` or the centre, cut the spiral short.
+    `walk_on` takes the place of `towards`.
     """
     leash = body.world.leash.around(origin or centre)
-    dead_ends, stops = 0, [centre.offset(x, 0, z) for x, z in _spiral(radius)]
+    dead_ends, stops = 0, [centre.offset(x, 0, z) for x, z in _spiral(radius, spacing)]
     for stop in stops[search.legs :]:
         # A stop that is only just beyond the leash is made at its end.
-        arrived = leash.beyond(stop) >= _SPACING
+        arrived = leash.beyond(stop) >= spacing
         while not arrived:
             column = body.world.border.inside.inset(_OFF_THE_BORDER).nearest(leash.nearest(stop))
             if (result := await found()) is not None:
                 return result
             with Catching(*NO_ROUTE) as walk:
-                arrived, dead_ends = await towards(body, column), 0
+                arrived, dead_ends = await (walk_on or towards)(body, column), 0
             if walk.error:
                 dead_ends += 1
                 if dead_ends >= min(MOST_DEAD_ENDS, len(stops)):
@@ -95,11 +99,11 @@ def legs_within(radius: int) -> int:
     return sum(1 for _ in _spiral(radius))
 
 
-def _spiral(radius: int) -> Iterator[tuple[int, int]]:
-    rings = math.ceil(radius / _SPACING)
+def _spiral(radius: int, spacing: int = _SPACING) -> Iterator[tuple[int, int]]:
+    rings = math.ceil(radius / spacing)
     for ring in range(1, rings + 1):
         reach = radius * ring / rings
-        stops = max(4, round(math.tau * reach / _SPACING))
+        stops = max(4, round(math.tau * reach / spacing))
         for stop in range(stops):
             angle = math.tau * stop / stops
             yield round(reach * math.cos(angle)), round(reach * math.sin(angle))

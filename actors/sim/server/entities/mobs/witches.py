@@ -7,10 +7,11 @@ from typing import TYPE_CHECKING
 
 from actors.game import Vec3
 from actors.sim.server.blocks.rays import gap_to
-from actors.sim.server.entities.arrows import LOFT, Projectile
+from actors.sim.server.entities.arrows import LOFT
 from actors.sim.server.entities.living import Living
 from actors.sim.server.entities.mobs.ai import Entries
 from actors.sim.server.entities.mobs.monsters import Thrower
+from actors.sim.server.entities.projectiles import Projectile
 
 if TYPE_CHECKING:
     from actors.sim.server.player.player import Player

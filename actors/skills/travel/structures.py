@@ -1,0 +1,175 @@
+"""Finding a structure by sight, and remembering it."""
+
+import math
+from collections.abc import Awaitable, Callable, Collection
+from functools import partial
+from typing import TypeVar
+
+import attrs
+import numpy as np
+
+from actors.body.body import Body
+from actors.game import BlockPos, Vec3
+from actors.game.structures import STRUCTURES, Structure, flags_of, matching
+from actors.gate.structures import stands_at
+from actors.movement import Goal
+from actors.runtime import BodyError, Reason, off_loop
+from actors.skills.travel.explore import Search, explore
+from actors.skills.travel.goto import come_in_sight_of
+from actors.skills.travel.interiors import Tour, walk_through
+from actors.world import Terrain, World
+from actors.world.glimpses import in_sight
+from actors.world.sifting import Sieve
+
+Found = TypeVar("Found")
+
+FARTHEST = 1536
+"""The radius of a search, unless it is given one."""
+SAME_WITHIN = 200
+"""Blocks of one kind of structure that are nearer to each other are taken to be of the same."""
+_MOST_RAYS, _MOST_JUDGED, _MARKS_KEPT = 600, 4, 3
+_STRIDE, _FAN, _STRIDE_SLACK, _STOP_SLACK = 36.0, 0.7, 9.0, 48.0
+_OPEN_HEIGHTS = (32, 96)
+"""In the Nether: from the lava sea to where the caverns close."""
+
+
+@attrs.define
+class Finding(Search):
+    """What a search keeps, so that it can go on after a restart."""
+
+    centre: BlockPos | None = None
+    spent: list[BlockPos] = attrs.Factory(list)
+    """A block of each one that is of no more use, so that another is looked for."""
+    tour: Tour = attrs.Factory(Tour)
+
+
+def known(world: World, name: str, but: Collection[BlockPos] = ()) -> BlockPos | None:
+    """The nearest remembered block of one in this dimension, other than those of `but`."""
+    structure, here = STRUCTURES[name], world.pose.position.cell
+    if world.dimension_type != structure.dimension:
+        return None
+    marks = matching(world.game.blocks, structure.marks)
+    seen = (each for chunk in world.vision.seen.chunks.values() for each in chunk.items())
+    cells = (cell for cell, block in seen if block in marks and _is_another(cell, but))
+    return min(cells, key=partial(math.dist, here), default=None)
+
+
+async def sight(world: World, name: str, but: Collection[BlockPos] = ()) -> BlockPos | None:
+    """A block of one that is in sight now. It is remembered."""
+    structure, terrain = STRUCTURES[name], world.terrain
+    if world.dimension_type != structure.dimension:
+        return None
+    look = partial(_marks_in_sight, terrain.frozen(), world.pose.eye, structure, world.vision.xray)
+    cells = [cell for cell in await off_loop(look) if _is_another(cell, but)]
+    cells = [cell for cell in cells if cell in world.border.inside and terrain is world.terrain]
+    for index in range(0, len(cells), len(cells) // _MOST_JUDGED + 1):
+        if stands_at(world, cells[index], structure):
+            world.vision.remember(cells[index : index + _MARKS_KEPT])
+            return cells[index]
+    return None
+
+
+async def find_structure(body: Body, name: str, state: Finding, radius: int = FARTHEST) -> BlockPos:
+    """A block of one in this dimension: remembered, in sight, or searched for until it is.
+
+    Raises `BodyError`.
+    """
+    world, structure = body.world, STRUCTURES[name]
+    if world.dimension_type != structure.dimension:
+        raise BodyError(
+            f"a {name} is only found in {structure.dimension}",
+            reason=Reason.ELSEWHERE,
+            hint="go there first",
+        )
+    look = partial(sight, world, name, state.spent)
+    if cell := await look() or known(world, name, state.spent):
+        return cell
+    centre = state.centre = state.centre or world.pose.position.cell
+    walk_on = _through_caverns if structure.dimension == "the_nether" else None
+    spacing = structure.spacing
+    if cell := await explore(body, centre, radius, look, state, spacing=spacing, walk_on=walk_on):
+        return cell
+    state.legs = state.missed = 0
+    raise BodyError(
+        f"we saw no {name} within {radius} blocks of {centre}",
+        reason=Reason.NOT_FOUND,
+        hint="explore a larger radius, or from somewhere else",
+    )
+
+
+async def search_structure(
+    body: Body, name: str, found: Callable[[], Awaitable[Found | None]], state: Finding
+) -> Found:
+    """Find one and walk through it, and then through the next, until something is `found`.
+
+    Raises `BodyError`.
+    """
+    while (result := await found()) is None:
+        cell = await find_structure(body, name, state)
+        await go_into(body, name, cell, state.tour)
+        if (result := await walk_through(body, STRUCTURES[name], found, state.tour)) is not None:
+            break
+        state.spent.append(cell)
+        state.tour = Tour()
+    return result
+
+
+async def go_into(body: Body, name: str, cell: BlockPos, tour: Tour) -> None:
+    """Stand on its floor near `cell`, unless the tour has begun."""
+    if tour.seen:
+        return
+    await come_in_sight_of(body, cell)
+    floors = await off_loop(partial(_floors, body.world.terrain.frozen(), cell, STRUCTURES[name]))
+    goals = [Goal.near(at.centre._replace(y=at.y), 0.0, 0.6, 0.6) for at in floors]
+    await body.travel(goals or [Goal.near(cell.centre, 3.0, 3.0, 3.0)])
+
+
+def _floors(terrain: Terrain, cell: BlockPos, structure: Structure) -> list[BlockPos]:
+    """A few cells to stand in. What is seen first is often a pier, far under the floor."""
+    blocks, low = terrain.blocks, cell.offset(-8, -8, -8)
+    states = terrain.region(low, cell.offset(8, 48, 8))
+    air = blocks.is_air[states]
+    floor = flags_of(blocks, structure.floors)[states[:-2]] & air[1:-1] & air[2:]
+    cells = [low.offset(x, y + 1, z) for y, z, x in np.argwhere(floor).tolist()]
+    return sorted(cells, key=partial(math.dist, cell))[:64:8]
+
+
+def _is_another(cell: BlockPos, spent: Collection[BlockPos]) -> bool:
+    return all(math.dist(cell[::2], other[::2]) > SAME_WITHIN for other in spent)
+
+
+def _marks_in_sight(
+    terrain: Terrain, eye: Vec3, structure: Structure, xray: bool
+) -> list[BlockPos]:
+    """The nearest first. Sections whose palettes lack them cost next to nothing."""
+    blocks = terrain.blocks
+    states = np.flatnonzero(flags_of(blocks, structure.marks)).tolist()
+    sieve = Sieve(terrain, states, eye.cell, structure.sight, structure.sight)
+    if not sieve.total:
+        return []
+    if xray:
+        return sieve.nearest(_MOST_RAYS)
+    sieve.keep_beside(np.flatnonzero(blocks.is_air | blocks.is_water).tolist())
+    cells = sieve.sample(_MOST_RAYS)
+    back = np.subtract(eye, cells + 0.5)
+    near = np.linalg.norm(back, axis=1) <= structure.sight
+    cells, back = cells[near], back[near]
+    # Just off each of the three faces that are turned to the eye.
+    ends = cells[:, None] + 0.5 + 0.51 * np.sign(back)[:, None] * np.eye(3)
+    shown = np.unique(in_sight(terrain, eye, ends.reshape(-1, 3)) // 3)
+    return sorted((BlockPos(*at) for at in cells[shown].tolist()), key=partial(math.dist, eye))
+
+
+async def _through_caverns(body: Body, column: BlockPos) -> bool:
+    """One stride. Of a fan of ways on, the route takes the most open, where one sees farthest."""
+    here = body.world.pose.position
+    if math.dist(here[::2], column[::2]) <= _STOP_SLACK:
+        return True
+    heading, (low, high) = math.atan2(column.z - here.z, column.x - here.x), _OPEN_HEIGHTS
+    y = min(max(here.y, low), high)
+    points = (
+        Vec3(here.x + _STRIDE * math.cos(angle), y, here.z + _STRIDE * math.sin(angle))
+        for angle in (heading, heading - _FAN, heading + _FAN)
+    )
+    await body.travel([Goal.near(point, _STRIDE_SLACK, y - low, high - y) for point in points])
+    return False
