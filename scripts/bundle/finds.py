@@ -17,7 +17,7 @@ def found_loot_table(release: Release) -> Row:
     return {f"chests/{name}": chests[name] for name in sorted(chests)} | {
         f"gameplay/{name}": gameplay[name]
         for name in sorted(gameplay)
-        if name.startswith("fishing")
+        if name.startswith(("fishing", "piglin_bartering"))
     }
 
 
