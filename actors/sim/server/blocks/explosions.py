@@ -1,4 +1,4 @@
-"""A creeper's blast: the blocks that it breaks, and what it does to those near it."""
+"""A blast: the blocks that it breaks, and what it does to those near it."""
 
 from __future__ import annotations
 
@@ -23,23 +23,27 @@ if TYPE_CHECKING:
 HEARD_WITHIN = 64
 RAY_STEP, RAY_FADES = 0.3, 0.225
 FLUID_RESISTANCE = 100.0
-ITEM_HEALTH = 5
+ITEM_HEALTH, FIRE_ONE_IN = 5, 3
 _RAYS_ACROSS = 16
 _ABOVE_THE_FLOOR = 1e-6
 
 
-def explode(source: Living, power: float) -> None:
-    level, centre, radius = source.level, source.position, 2 * power
-    broken = _blocks_broken(level, centre, power)
+def explode_at(
+    level: Level, centre: Vec3, power: float, source: Living | None = None, *, fire: bool = False
+) -> None:
+    """The `source` is blamed for it, and is hurt too unless it is what explodes."""
+    radius, reached = 2 * power, _cells_reached(level, centre, power)
+    broken = [cell for cell in reached if not level.world.blocks.is_air[level.world.get(cell)]]
     region = Box(*centre, *centre).grown(radius + 1, radius + 1, radius + 1)
     for item in level.entities.touching(region):
         loose = isinstance(item, items.ItemEntity)
         if loose and _damage(_impact(item, centre, radius), radius) >= ITEM_HEALTH:
             level.entities.remove(item)
     pushes = {
-        body.id: _blast(body, source, radius)
+        body.id: _blast(body, centre, radius, source)
         for body in living_within(level, region)
-        if body is not source and body.position.distance(centre) <= radius
+        if not (body is source and body.position == centre)
+        and body.position.distance(centre) <= radius
     }
     for player in level.players:
         if player.position.distance(centre) < HEARD_WITHIN:
@@ -52,6 +56,15 @@ def explode(source: Living, power: float) -> None:
     for cell in broken:
         items.pop_from(level, cell, drops.get(cell, ()))
         neighbours.changed(level, cell)
+    for cell in reached if fire else ():
+        on_ground = level.world.traits[level.world.get(cell.offset(0, -1, 0))] & t.OPAQUE
+        if on_ground and not level.random.randrange(FIRE_ONE_IN):
+            ignite(level, cell)
+
+
+def ignite(level: Level, cell: BlockPos) -> None:
+    if level.world.has(cell) and level.world.blocks.is_air[level.world.get(cell)]:
+        level.set_block(cell, "fire")
 
 
 def resistance(block: Block) -> float:
@@ -69,8 +82,8 @@ def resistance(block: Block) -> float:
     return 3.0 if wooden and hardness == 2 else hardness
 
 
-def _blocks_broken(level: Level, centre: Vec3, power: float) -> list[BlockPos]:
-    world, broken = level.world, dict[BlockPos, None]()
+def _cells_reached(level: Level, centre: Vec3, power: float) -> list[BlockPos]:
+    world, reached = level.world, dict[BlockPos, None]()
     for step in _rays():
         point, strength = centre, power * level.random.uniform(0.7, 1.3)
         while strength > 0:
@@ -79,10 +92,10 @@ def _blocks_broken(level: Level, centre: Vec3, power: float) -> list[BlockPos]:
                 wet = world.traits[state] & (t.WATER | t.LAVA)
                 holds = FLUID_RESISTANCE if wet else resistance(world.blocks.of_state(state))
                 strength -= (holds + 0.3) * RAY_STEP
-                if strength > 0:
-                    broken[cell] = None
+            if strength > 0:
+                reached[cell] = None
             point, strength = point.offset(*step), strength - RAY_FADES
-    return list(broken)
+    return list(reached)
 
 
 def _rays() -> Iterator[Vec3]:
@@ -94,10 +107,10 @@ def _rays() -> Iterator[Vec3]:
             yield Vec3(*(along / math.hypot(*way) * RAY_STEP for along in way))
 
 
-def _blast(body: Living, source: Living, radius: float) -> Vec3:
-    centre, eyes = source.position, body.eyes
-    impact = _impact(body, centre, radius)
-    body.hurt(_damage(impact, radius), "player_explosion", source)
+def _blast(body: Living, centre: Vec3, radius: float, source: Living | None) -> Vec3:
+    eyes, impact = body.eyes, _impact(body, centre, radius)
+    kind = "player_explosion" if source else "explosion"
+    body.hurt(_damage(impact, radius), kind, source, origin=centre)
     scale = impact / (eyes.distance(centre) or 1.0)
     push = Vec3(*((to - start) * scale for start, to in zip(centre, eyes, strict=True)))
     body.velocity = body.velocity.offset(*push)

@@ -42,6 +42,7 @@ DAMAGE_TYPES: Mapping[str, DamageType] = MappingProxyType(
             DamageType("freeze", "freeze"),
             DamageType("magic", "magic"),
             DamageType("indirect_magic", "indirectMagic", knocks_back=True),
+            DamageType("wither", "wither"),
             DamageType("on_fire", "onFire", enchantment=_FIRE),
             DamageType("in_fire", "inFire", True, enchantment=_FIRE),
             DamageType("campfire", "inFire", True, enchantment=_FIRE),
@@ -55,6 +56,7 @@ DAMAGE_TYPES: Mapping[str, DamageType] = MappingProxyType(
             DamageType("spear", "spear", True, True, True),
             DamageType("arrow", "arrow", True, True, True, "projectile_protection"),
             DamageType("trident", "trident", True, True, True, "projectile_protection"),
+            DamageType("fireball", "fireball", True, True, True, _FIRE),
             DamageType("explosion", "explosion", True, True, enchantment=_BLAST),
             DamageType("player_explosion", "explosion.player", True, True, enchantment=_BLAST),
         )

@@ -90,6 +90,8 @@ def _feel_effects(player: Player) -> None:
         player.heal(1)
     if is_due("poison", 25) and player.health > 1:
         player.hurt(1, "magic")
+    if is_due("wither", 40):
+        player.hurt(1, "wither")
     if not player.effects.level("absorption"):
         player.absorption = 0.0
 

@@ -237,7 +237,7 @@ class Creeper(Hunter):
         self._lit &= mob.target is not None
         self._swell = max(self._swell + (1 if self._lit else -1), 0)
         if self._swell >= self.FUSE_TICKS:
-            explosions.explode(mob, self.POWER)
+            explosions.explode_at(mob.level, mob.position, self.POWER, mob)
             mob.vanish()
         return hunting or self._swell > 0
 
