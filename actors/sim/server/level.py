@@ -21,7 +21,8 @@ from actors.sim.server.dimensions import OVERWORLD, dimension_named
 from actors.sim.server.entities import items
 from actors.sim.server.entities.items import ItemEntity
 from actors.sim.server.entities.mobs.mob import Mob
-from actors.sim.server.entities.mobs.spawning import Spawner, summon
+from actors.sim.server.entities.mobs.packs import summon
+from actors.sim.server.entities.mobs.spawning import Spawner
 from actors.sim.server.entities.tracking import Entities
 from actors.sim.server.player.player import Player
 from actors.sim.server.terrain import HasStructures, Terrain

@@ -6,7 +6,7 @@ from actors.game import ZERO, BlockPos, Vec3, game_data
 from actors.protocol import messages as m
 from actors.sim.server import Server, ServerConfig
 from actors.sim.server.entities.mobs import drops
-from actors.sim.server.entities.mobs.spawning import summon
+from actors.sim.server.entities.mobs.packs import summon
 from actors.sim.server.terrain import FlatTerrain, SeededTerrain
 from tests.sim.server.scripted import scene
 

@@ -11,7 +11,7 @@ from actors.protocol import messages as m
 from actors.sim.server import Server, ServerConfig
 from actors.sim.server.entities.arrows import Arrow
 from actors.sim.server.entities.mobs import spawn_rules
-from actors.sim.server.entities.mobs.spawning import summon
+from actors.sim.server.entities.mobs.packs import summon
 from actors.sim.server.terrain import FlatTerrain, biome_ids
 from tests.sim.server.scripted import scene
 from tests.sim.server.test_mobs import until

@@ -14,6 +14,7 @@ from actors.sim.server.actions import protection, tools
 from actors.sim.server.blocks import loot, neighbours
 from actors.sim.server.config import Behaviour
 from actors.sim.server.entities import items, orbs
+from actors.sim.server.entities.mobs import piglins
 from actors.sim.server.player import components, vitals
 from actors.sim.server.player.enchantments import enchantment_level
 from actors.sim.server.player.player import Player
@@ -147,6 +148,7 @@ def _destroy(player: Player, cell: BlockPos) -> None:
     if not player.creative and tools.yields_drops(player, block):
         drops = loot.drops(level, cell, player.held)
         orbs.from_block(level, cell, block.name, player.held)
+    piglins.anger_near(player, block.name, only_if_seen=False)
     state = level.world.get(cell)
     player.change_block(cell, _left_behind(player, cell, block))
     if not player.creative:

@@ -1,7 +1,4 @@
-"""Monster spawners. The figures are from Paper's patch to BaseSpawner.
-
-The light that stops one is from memory: a blaze's is 12, and others need the dark as ever.
-"""
+"""Monster spawners. The figures are from Paper's patch to BaseSpawner."""
 
 from __future__ import annotations
 
@@ -14,7 +11,7 @@ from actors.sim.server.blocks import traits as t
 from actors.sim.server.blocks.collision import obstacles
 from actors.sim.server.blocks.world import Cell
 from actors.sim.server.entities.mobs import spawn_rules
-from actors.sim.server.entities.mobs.spawning import summon
+from actors.sim.server.entities.mobs.packs import summon
 from actors.sim.server.entities.mobs.species import SPECIES
 from actors.sim.server.entities.surroundings import touched
 from actors.sim.server.terrain.base import Chunk, HasSpawners, Terrain
@@ -26,8 +23,6 @@ PLAYER_WITHIN, SPREAD, TRIES, MOST_NEAR = 16.0, 4, 4, 6
 FIRST_TICKS, WAITS_TICKS = 20, (200, 800)
 EVERY_TICKS = 10
 """Vanilla's tries again on the very next tick when nothing fitted."""
-_ANY_LIGHT = {"blaze": 11, "silverfish": 11, "magma_cube": 15}
-"""The most that each bears."""
 
 
 @attrs.define
@@ -91,11 +86,6 @@ class Spawners:
             box = box.grown(size.width / 2, 0.0, size.width / 2)
             if obstacles(level.world, box) or touched(level.world, box) & (t.WATER | t.LAVA):
                 continue
-            if self._bears_the_light(kind, feet.cell):
+            if not SPECIES[kind].hostile or spawn_rules.bears_the_light(level, kind, feet.cell):
                 near += summon(level, kind, feet, natural=True).alive
         return near > before
-
-    def _bears_the_light(self, kind: str, cell: BlockPos) -> bool:
-        if kind in _ANY_LIGHT:
-            return self._level.light.at(cell) <= _ANY_LIGHT[kind]
-        return not SPECIES[kind].hostile or spawn_rules.is_dark_enough(self._level, cell)

@@ -6,6 +6,7 @@ from actors.game import BlockPos, Face
 from actors.game.menus import menu_names
 from actors.protocol import messages as m
 from actors.sim.server.blocks import chests
+from actors.sim.server.entities.mobs import piglins
 from actors.sim.server.player.player import Player
 from actors.sim.server.windows.storage import Chest, ShulkerBox
 from actors.sim.server.windows.window import BlockWindow
@@ -34,6 +35,8 @@ def open_window(kind: Callable[..., BlockWindow], player: Player, *cells: BlockP
         close(player)
     server, window = player.server, kind(player, *cells)
     show(window, menu_names(server.game.version).index(window.menu), server.translate(window.title))
+    for cell in cells:
+        piglins.anger_near(player, player.level.block_name(cell), only_if_seen=True)
 
 
 def show(window: BlockWindow, menu: int, title: str) -> None:

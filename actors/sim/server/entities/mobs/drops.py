@@ -80,6 +80,10 @@ class _MobRoll(Roll):
         if facts == {"flags": {"is_on_fire": True}}:
             return self._mob.burning
         if isinstance(slime := self._mob.ai, Slime):
-            return any(each.get("size") == slime.size for each in facts.values())
+            sizes = (each.get("size") for each in facts.values())
+            return any(
+                slime.size >= size["min"] if isinstance(size, dict) else slime.size == size
+                for size in sizes
+            )
         looks = facts.get("components") or facts.get("type_specific", {})
         return _wool(self._mob) in looks.values()

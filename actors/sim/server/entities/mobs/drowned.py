@@ -5,7 +5,6 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from actors.game import Stack
-from actors.protocol import messages as m
 from actors.sim.server.blocks import traits as t
 from actors.sim.server.entities import items, surroundings
 from actors.sim.server.entities.arrows import MOB_INACCURACY, MOB_SPEED, Arrow, lofted
@@ -46,9 +45,9 @@ class Drowned(Thrower, Zombie):
         for watcher in self.mob.watchers.values():
             self.shown_to(watcher)
 
-    def shown_to(self, player: Player) -> None:
-        if self.throws:
-            player.send(m.Equipment(self.mob.id, {0: self._trident()}))
+    @property
+    def weapon(self) -> str | None:
+        return "trident" if self.throws else None
 
     @property
     def dives(self) -> bool:

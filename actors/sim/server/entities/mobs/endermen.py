@@ -28,6 +28,7 @@ class Enderman(Brawler):
     BEARS_THE_SUN_TICKS = 600
 
     _stared_ticks = _far_ticks = _angered_on = 0
+    _watching = False
 
     def think(self, ticks: int, may_stroll: bool) -> None:
         mob = self.mob
@@ -36,19 +37,31 @@ class Enderman(Brawler):
             self.give_up()
             self._teleport_anywhere()
         super().think(ticks, may_stroll)
-        if self._within_range() or mob.level.rains_on(mob.eyes):
+        if mob.level.rains_on(mob.eyes):
             mob.wake()
+        if not self._watching:
+            self._watch()
 
-    def tick(self) -> bool:
+    def _watch(self) -> None:
+        """For stares, on every tick. It is far cheaper than keeping the body awake."""
         mob, near = self.mob, self._within_range()
-        if mob.contact.traits & t.WATER or mob.level.rains_on(mob.eyes):
-            mob.hurt(1, "drown")
+        self._watching = bool(near) and mob.alive
+        if not self._watching:
+            return
+        mob.level.schedule(1, self._watch)
         starer = next(filter(self._is_stared_at_by, near), None)
-        self._stared_ticks = self._stared_ticks + 1 if starer else 0
+        if starer or self._stared_ticks:
+            self._stared_ticks = self._stared_ticks + 1 if starer else 0
+            mob.wake()
         if starer and not mob.target and self._stared_ticks >= self.STARE_TICKS:
             self.hunt(starer, self.REVENGE_TICKS)
+
+    def tick(self) -> bool:
+        mob = self.mob
+        if wet := bool(mob.contact.traits & t.WATER or mob.level.rains_on(mob.eyes)):
+            mob.hurt(1, "drown")
         mob.speed = mob.species.speed + self.ANGRY_SPEED * bool(mob.target)
-        return super().tick() or bool(near)
+        return super().tick() or wet
 
     def hunt(self, player: Player, memory: int) -> None:
         self._angered_on = self.mob.server.tick
@@ -94,9 +107,9 @@ class Enderman(Brawler):
 
     def _is_stared_at_by(self, player: Player) -> bool:
         mob, helmet = self.mob, player.slots[HEAD]
-        line = [to - at for at, to in zip(player.eyes, mob.eyes, strict=True)]
-        look = look_vector(player.head_yaw, player.pitch)
-        if sum(a * b for a, b in zip(line, look, strict=True)) <= math.hypot(*line) - self.GAZE:
+        (x0, y0, z0), (x1, y1, z1) = player.eyes, mob.eyes
+        x, y, z, look = x1 - x0, y1 - y0, z1 - z0, look_vector(player.head_yaw, player.pitch)
+        if x * look.x + y * look.y + z * look.z <= math.hypot(x, y, z) - self.GAZE:
             return False
         masked = helmet is not None and helmet.name == "carved_pumpkin"
         seen = not masked and is_clear(mob.level.world, player.eyes, mob.eyes)

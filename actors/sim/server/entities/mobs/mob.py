@@ -25,7 +25,7 @@ THINKS_EVERY, FAR_THINKS_EVERY, FAR = 10, 40, 48.0
 PLAYER_NEAR = 32.0
 """With no player this near, a mob soon stops wandering, and a monster may vanish."""
 STROLLS_FOR_TICKS, STAYS_FOR_TICKS, VANISHES_ONE_IN, VANISHES_BEYOND = 100, 600, 800, 128.0
-CORPSE_TICKS = 20
+CORPSE_TICKS, CREDIT_TICKS = 20, 100
 LARGEST_PEN = 256
 SUNBURN_TICKS = 160
 _STANDING, _DYING = 0, 7  # poses
@@ -46,7 +46,10 @@ class Mob(Living):
         self.height: float = self.type.height
         self.eye_height: float = species.eye_height
         self.speed: float = species.speed
-        self.routes = level.spawner.routes[math.ceil(self.type.height)]
+        self.armour: float = species.armour
+        self._struck_by: Living | None = None
+        self._struck_on = 0
+        self.routes = level.spawner.routes[min(math.ceil(self.type.height), 3)]
         self.navigation = Navigation(self)
         self.ai: Wanderer = species.ai(self)
         self.yaw = level.random.uniform(-180, 180)
@@ -92,7 +95,8 @@ class Mob(Living):
             self.tell_watchers(m.EntityVelocity(self.id, self.velocity))
         step = None if self.riders and self.driver else self.navigation.tick()
         surroundings.act_on(self, step or ZERO)
-        exposed = self.contact.traits & (t.HARMFUL | t.OPAQUE) or (
+        harmful = 0 if self.species.fireproof else t.HARMFUL
+        exposed = self.contact.traits & (harmful | t.OPAQUE) or (
             self.contact.submerged and not self.species.swims
         )
         return bool(busy or step or self.navigation.route or self.burning or exposed)
@@ -123,12 +127,23 @@ class Mob(Living):
         return int(name == "water_breathing" and (self.species.undead or self.species.swims))
 
     def lessened(self, amount: float, kind: DamageType) -> float:
-        return after_armour(amount, self.species.armour) if kind.armoured else amount
+        return after_armour(amount, self.armour) if kind.armoured else amount
 
     def hurt_by(self, attacker: Living | None) -> None:
         self._unattended_ticks = 0
+        if attacker:
+            self._struck_by, self._struck_on = attacker, self.server.tick
         self.ai.provoke(attacker)
         self.wake()
+
+    def ignite(self, ticks: int) -> None:
+        if self.species.fireproof:
+            self.fire_ticks = -self.fireproof_ticks
+        else:
+            super().ignite(ticks)
+
+    def knock_back(self, strength: float, x: float, z: float) -> None:
+        super().knock_back(strength * (1 - self.species.steadiness), x, z)
 
     def mark_velocity_changed(self) -> None:
         self._velocity_changed = True
@@ -142,6 +157,8 @@ class Mob(Living):
         self.target, self.navigation.route = None, []
         if self.holder:
             leads.release(self)
+        if not attacker and self.server.tick - self._struck_on <= CREDIT_TICKS:
+            attacker = self._struck_by
         for stack in drops.drops(self, attacker):
             toss = Vec3(random.uniform(-0.1, 0.1), 0.2, random.uniform(-0.1, 0.1))
             items.spawn(level, stack, self.position, toss)
@@ -151,7 +168,8 @@ class Mob(Living):
         level.schedule(CORPSE_TICKS, self.vanish)
 
     def _is_immune_to(self, kind: DamageType) -> bool:
-        return super()._is_immune_to(kind) or self.ai.dodges(kind)
+        is_fireproof = kind.is_fire and self.species.fireproof
+        return super()._is_immune_to(kind) or is_fireproof or self.ai.dodges(kind)
 
     def _think_in(self, ticks: int) -> None:
         self.server.schedule(ticks, lambda: self._think(ticks))

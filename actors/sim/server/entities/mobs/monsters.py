@@ -6,7 +6,8 @@ import abc
 import math
 from typing import TYPE_CHECKING
 
-from actors.game import Vec3
+from actors.game import Stack, Vec3
+from actors.protocol import messages as m
 from actors.sim.server.blocks import explosions
 from actors.sim.server.blocks.rays import is_clear
 from actors.sim.server.entities.arrows import Arrow
@@ -26,6 +27,8 @@ class Hunter(Wanderer):
     CELLS_A_BLOCK_OF_RANGE = 16
     RETRY_TICKS = 40
     SNEAKING_VISIBILITY = 0.8
+    CALLS_OTHERS, CALLS_UPRIGHT = False, 10
+    WEAPON: str | None = None
 
     sees = False
     _seen_on = _plans_on = _retries_on = 0
@@ -44,6 +47,29 @@ class Hunter(Wanderer):
         for player in self.mob.level.players:
             if player is attacker and self._may_target(player):
                 self.hunt(player, self.REVENGE_TICKS)
+                if self.CALLS_OTHERS:
+                    self.call_others(player)
+
+    def call_others(self, player: Player) -> None:
+        """Of its kind."""
+        mob, reach = self.mob, self.mob.species.follow_range
+        call_range = mob.box.grown(reach, self.CALLS_UPRIGHT, reach)
+        for other in mob.level.mobs:
+            idle = other.alive and other.target is None and other.box.intersects(call_range)
+            if idle and other.name == mob.name and isinstance(other.ai, Hunter):
+                other.ai.hunt(player, self.REVENGE_TICKS)
+
+    @property
+    def weapon(self) -> str | None:
+        return self.WEAPON
+
+    def shown_to(self, player: Player) -> None:
+        if self.weapon:
+            player.send(self.equipment(0, self.weapon))
+
+    def equipment(self, hand: int, name: str | None) -> m.Equipment:
+        stack = Stack(self.mob.server.game.items.named(name)) if name else None
+        return m.Equipment(self.mob.id, {hand: stack})
 
     def hunt(self, player: Player, memory: int) -> None:
         self.mob.target, self._memory, self._seen_on = player, memory, self.mob.server.tick
@@ -151,7 +177,7 @@ class Thrower(Hunter, abc.ABC):
 
 
 class Zombie(Brawler):
-    CALLS_UPRIGHT = 10
+    CALLS_OTHERS = True
     SPREADS_FIRE, FIRE_TICKS = 0.45, 40
     BABIES, BABY_SPEED = 0.05, 1.5
 
@@ -165,17 +191,6 @@ class Zombie(Brawler):
         mob.baby, mob.speed = True, mob.species.speed * self.BABY_SPEED
         mob.routes = mob.level.spawner.routes[1]
         mob.wake()
-
-    def provoke(self, attacker: Living | None) -> None:
-        """The others come too."""
-        super().provoke(attacker)
-        mob, reach = self.mob, self.mob.species.follow_range
-        if mob.target and mob.target is attacker:
-            call_range = mob.box.grown(reach, self.CALLS_UPRIGHT, reach)
-            for other in mob.level.mobs:
-                idle = other.alive and other.target is None and other.box.intersects(call_range)
-                if idle and other.name == mob.name and isinstance(other.ai, Zombie):
-                    other.ai.hunt(mob.target, self.REVENGE_TICKS)
 
     def wounded(self, target: Player) -> None:
         if self.mob.burning and self.mob.chance(self.SPREADS_FIRE):
@@ -225,6 +240,21 @@ class Skeleton(Hunter):
             mob.navigation.sidestep(x, z)
         else:
             self._clockwise = not self._clockwise
+
+
+class WitherSkeleton(Brawler):
+    """Paper's patch to WitherSkeleton. Its speed is that of the chase."""
+
+    DAMAGE, WEAPON, WITHER_TICKS = 4 + 4, "stone_sword", 200
+
+    def wounded(self, target: Player) -> None:
+        target.effects.add("wither", 0, self.WITHER_TICKS)
+
+
+class Silverfish(Brawler):
+    """It neither hides in stone nor calls others out of it."""
+
+    DAMAGE, CALLS_OTHERS = 1, True
 
 
 class Creeper(Hunter):

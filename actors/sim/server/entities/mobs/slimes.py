@@ -1,13 +1,15 @@
-"""Slimes, from Pumpkin's slime.rs."""
+"""Slimes and magma cubes, from Pumpkin's slime.rs."""
 
 from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
 from actors.game import Vec3
+from actors.sim.server.entities.damage import DamageType
 from actors.sim.server.entities.living import Living
 from actors.sim.server.entities.mobs.ai import Entries
 from actors.sim.server.entities.mobs.monsters import Brawler
+from actors.sim.server.entities.mobs.navigation import JUMP
 
 if TYPE_CHECKING:
     from actors.sim.server.entities.mobs.mob import Mob
@@ -79,3 +81,26 @@ class Slime(Brawler):
             piece.natural = mob.natural
             if isinstance(piece.ai, Slime):
                 piece.ai.resize(self.size // 2)
+
+
+class MagmaCube(Slime):
+    """Even the smallest hurts. It rests longer, and leaps higher. All this is from memory."""
+
+    RESTS_TICKS = (40, 116)
+
+    def resize(self, size: int) -> None:
+        super().resize(size)
+        self.mob.armour = 3.0 * size
+
+    @property
+    def damage(self) -> float:
+        return self.size + 2
+
+    def dodges(self, kind: DamageType) -> bool:
+        return kind.name == "fall"
+
+    def _hop(self, point: Vec3) -> None:
+        mob = self.mob
+        if mob.on_ground and mob.server.tick >= self._hops_on:
+            mob.velocity = mob.velocity._replace(y=JUMP + 0.1 * self.size)
+        super()._hop(point)

@@ -1,4 +1,4 @@
-"""Where the species spawn that have a rule of their own. Weights are from the game's biomes."""
+"""The ground and the light that each species needs. Weights are from the game's biomes."""
 
 from __future__ import annotations
 
@@ -7,13 +7,21 @@ from typing import TYPE_CHECKING
 
 from actors.game import BlockPos
 from actors.sim.server.blocks.light import FULL
+from actors.sim.server.dimensions import NETHER
+from actors.sim.server.entities.mobs.spawn_tables import SPAWN_COSTS
+from actors.sim.server.entities.mobs.species import Species
 from actors.sim.server.sky import DAY_TICKS
 
 if TYPE_CHECKING:
     from actors.sim.server.level import Level
 
 SEA_LEVEL = 63
-_NETHER_LIGHT = 7
+BARREN = ("bedrock", "magma_block")
+_NETHER_LIGHT, _ANIMALS_NEED_LIGHT, _GHASTS_ONE_IN = 7, 9, 20
+_MOST_LIGHT = dict.fromkeys(("blaze", "silverfish", "piglin", "zombified_piglin"), 11)
+_ANY_LIGHT = ("ghast", "hoglin", "magma_cube")
+_OFF_WART = ("piglin", "zombified_piglin", "hoglin")
+"""These three are from memory."""
 _SLIME_CHUNKS_BELOW, _SWAMP_HEIGHTS, _SLIME_SALT = 40, range(51, 70), 987234911
 _MOON = (1.0, 0.75, 0.5, 0.25, 0.0, 0.25, 0.5, 0.75)
 _FISH = {
@@ -28,10 +36,41 @@ _FISH = {
 SCHOOLS = {"salmon": (1, 5), "cod": (3, 6), "pufferfish": (1, 3), "tropical_fish": (8, 8)}
 
 
-def is_dark_enough(level: Level, cell: BlockPos) -> bool:
+def suits(level: Level, species: Species, cell: BlockPos) -> bool:
+    name, ground = species.name, level.world.name(cell.offset(0, -1, 0))
+    if name == "slime":
+        return suits_slime(level, cell)
+    if name == "drowned" and not suits_drowned(level, cell):
+        return False
+    if not species.hostile:
+        return ground in species.spawns_on and level.light.at(cell) >= _ANIMALS_NEED_LIGHT
+    if name == "ghast" and level.random.randrange(_GHASTS_ONE_IN):
+        return False
+    if (name in _OFF_WART and ground == "nether_wart_block") or _is_over_budget(level, cell):
+        return False
+    is_barren = ground == "bedrock" if species.fireproof else ground in BARREN
+    return bears_the_light(level, name, cell) and not is_barren
+
+
+def bears_the_light(level: Level, monster: str, cell: BlockPos) -> bool:
+    if monster in _MOST_LIGHT:
+        return level.light.at(cell) <= _MOST_LIGHT[monster]
+    return monster in _ANY_LIGHT or _is_dark_enough(level, cell)
+
+
+def _is_over_budget(level: Level, cell: BlockPos) -> bool:
+    """Pumpkin's `PotentialCalculator`: each mob's charge falls off with its distance."""
+    if level.name != NETHER or (biome := level.world.biome(cell)) not in SPAWN_COSTS:
+        return False
+    (charge, budget), middle = SPAWN_COSTS[biome], cell.centre
+    charged = (m.position for m in level.mobs if level.world.biome(m.position.cell) == biome)
+    return charge * sum(charge / middle.distance(at) for at in charged) > budget
+
+
+def _is_dark_enough(level: Level, cell: BlockPos) -> bool:
     """Pumpkin's `is_dark_enough_to_spawn`, with the limits of the game's dimension types."""
     light, roll = level.light, level.random.randrange
-    if level.name == "the_nether":
+    if level.name == NETHER:
         return light.block(cell) <= _NETHER_LIGHT
     most_sky_light = min(roll(32), roll(8) + level.server.sky.darkness)
     return (most_sky_light >= FULL or light.sky(cell) <= most_sky_light) and not light.block(cell)
@@ -40,10 +79,6 @@ def is_dark_enough(level: Level, cell: BlockPos) -> bool:
 def fish_of(biome: str) -> dict[str, int]:
     """Each kind, with its weight."""
     return _FISH.get(biome.removeprefix("deep_"), {})
-
-
-def drowned_weight(biome: str) -> int:
-    return 100 if biome == "river" else 5 if biome.endswith(("ocean", "river")) else 0
 
 
 def suits_drowned(level: Level, cell: BlockPos) -> bool:

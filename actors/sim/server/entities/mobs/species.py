@@ -5,12 +5,23 @@ from types import MappingProxyType
 
 import attrs
 
-from actors.sim.server.entities.mobs import animals, bees, fish, horses, monsters, villagers
+from actors.sim.server.entities.mobs import (
+    animals,
+    bees,
+    fish,
+    horses,
+    monsters,
+    piglins,
+    villagers,
+)
 from actors.sim.server.entities.mobs.ai import Wanderer
+from actors.sim.server.entities.mobs.blazes import Blaze
 from actors.sim.server.entities.mobs.drowned import Drowned
 from actors.sim.server.entities.mobs.endermen import Enderman
+from actors.sim.server.entities.mobs.ghasts import Ghast
+from actors.sim.server.entities.mobs.hoglins import Hoglin
 from actors.sim.server.entities.mobs.phantoms import Phantom
-from actors.sim.server.entities.mobs.slimes import Slime
+from actors.sim.server.entities.mobs.slimes import MagmaCube, Slime
 from actors.sim.server.entities.mobs.spiders import Spider
 from actors.sim.server.entities.mobs.witches import Witch
 
@@ -22,6 +33,7 @@ class Species:
     speed: float
     eye_height: float
     spawn_weight: int
+    """In the overworld."""
     follow_range: float = 0.0
     """Nothing for an animal."""
     armour: float = 0.0
@@ -30,6 +42,9 @@ class Species:
     """The most that spawn together."""
     stroll_pace: float = 1.0
     panic_pace: float = 1.0
+    fireproof: bool = False
+    steadiness: float = 0.0
+    """The share of a knockback that it resists."""
     flutters: bool = False
     climbs: bool = False
     flies: bool = False
@@ -63,6 +78,27 @@ SPECIES: Mapping[str, Species] = MappingProxyType(
                 "drowned", 20, 0.23, 1.74, 0, 35, 2, undead=True, pack=1, swims=True, ai=Drowned
             ),
             Species("phantom", 20, 0.45, 0.175, 0, 64, undead=True, flies=True, ai=Phantom),
+            Species("silverfish", 8, 0.25, 0.13, 0, 16, ai=monsters.Silverfish),
+            Species("blaze", 20, 0.23, 1.53, 0, 48, fireproof=True, flutters=True, ai=Blaze),
+            Species("ghast", 10, 0.2, 2.6, 0, 64, fireproof=True, flies=True, ai=Ghast),
+            Species("magma_cube", 1, 0.3, 0.325, 0, 16, fireproof=True, ai=MagmaCube),
+            Species(
+                "wither_skeleton", 20, 0.3, 2.1, 0, 16, fireproof=True, ai=monsters.WitherSkeleton
+            ),
+            Species("hoglin", 40, 0.3, 1.19, 0, 16, stroll_pace=0.4, steadiness=0.6, ai=Hoglin),
+            Species("piglin", 16, 0.35, 1.79, 0, 16, stroll_pace=0.6, ai=piglins.Piglin),
+            Species("piglin_brute", 50, 0.35, 1.79, 0, 12, stroll_pace=0.6, ai=piglins.PiglinBrute),
+            Species(
+                "zombified_piglin",
+                20,
+                0.23,
+                1.79,
+                0,
+                35,
+                2,
+                fireproof=True,
+                ai=piglins.ZombifiedPiglin,
+            ),
             Species("cow", 10, 0.2, 1.3, 8, panic_pace=2.0, ai=animals.Cow),
             Species("pig", 10, 0.25, 0.765, 10, panic_pace=1.25, ai=animals.Pig),
             Species("sheep", 8, 0.23, 1.235, 12, panic_pace=1.25, ai=animals.Sheep),
