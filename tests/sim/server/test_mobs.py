@@ -26,8 +26,8 @@ async def test_only_simulated_mobs_can_be_summoned_and_no_monster_on_peaceful(
 ):
     with pytest.raises(ValueError, match="peaceful"):
         server.summon("zombie", SPAWN)
-    with pytest.raises(ValueError, match="no mob 'ghast'"):
-        server.summon("ghast", SPAWN)
+    with pytest.raises(ValueError, match="no mob 'vex'"):
+        server.summon("vex", SPAWN)
 
 
 @pytest.mark.parametrize("version", [VERSIONS[0].name, "1.20.4", "1.21.4", VERSIONS[-1].name])

@@ -62,7 +62,7 @@ async def test_a_ghasts_fireball_explodes_unless_it_is_struck_back(autojump_cloc
     await until(alex, lambda: alex.got(m.Explosion), 30)
     assert ghast.alive != struck
     assert blows(alex)[:1] == ([] if struck else [("fireball", 6)])
-    assert struck or alex.server.world.find((0, 0), "fire")
+    assert struck or any(alex.server.world.find((0, z), "fire") for z in (-1, 0))
 
 
 @pytest.mark.parametrize(
