@@ -17,7 +17,8 @@ from actors.sim.server.blocks.light import Light
 from actors.sim.server.blocks.signs import Signs
 from actors.sim.server.blocks.spawners import Spawners
 from actors.sim.server.blocks.world import Cell, World, cells_between
-from actors.sim.server.dimensions import OVERWORLD, dimension_named
+from actors.sim.server.dimensions import END, OVERWORLD, dimension_named
+from actors.sim.server.end.fight import Fight
 from actors.sim.server.entities import items
 from actors.sim.server.entities.items import ItemEntity
 from actors.sim.server.entities.mobs.mob import Mob
@@ -54,6 +55,7 @@ class Level:
         self.growth = Growth(self)
         self.spawner = Spawner(self, terrain)
         self.spawners = Spawners(self, terrain)
+        self.fight = Fight(self) if name == END else None
 
     # Arranging and judging. These change exactly the cells named: nothing reacts until `update`.
 
@@ -129,6 +131,8 @@ class Level:
         """Changes are sent even while the game is frozen."""
         if running:
             self.containers.tick()
+            if self.fight:
+                self.fight.tick()
             self.spawner.tick()
             self.spawners.tick()
         for chunk, changes in self.world.take_changes().items():

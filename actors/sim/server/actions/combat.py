@@ -49,7 +49,8 @@ def swing(player: Player, _: m.Swing) -> None:
 
 
 def attack(player: Player, message: m.Attack) -> None:
-    target = player.level.entities.by_id.get(message.entity_id)
+    entities = player.level.entities
+    target = entities.by_id.get(message.entity_id) or entities.parts.get(message.entity_id)
     if not player.may_act(message) or target is None:
         return
     spear = _held_spear(player)
@@ -58,6 +59,8 @@ def attack(player: Player, message: m.Attack) -> None:
     elif target is player or target.type.name in _NOT_TARGETS:
         player.violate(Rule.ATTACK, f"attacked itself or a {target.type.name} that cannot be hit")
         player.connection.kick_for("multiplayer.disconnect.invalid_entity_attacked")
+    elif target.id + 1 in entities.parts and target.id not in entities.parts:
+        player.violate(Rule.ATTACK, "attacked the dragon by its own id, and not by a part's")
     elif player.using:
         player.violate(
             Rule.ATTACK, f"attacked while using {player.using.item.name}", m.PlayerAction
@@ -143,7 +146,7 @@ def _strike(player: Player, target: Living) -> None:
     amount, bonus = _damage(player)
     player.charging_ticks = 0
     charges = strong and player.sprinting
-    if strong and not charges and _is_falling(player):
+    if strong and not charges and _is_falling(player) and target.takes_criticals:
         amount *= CRITICAL
     amount += bonus
     if not target.hurt(amount, "player_attack", player):

@@ -18,6 +18,7 @@ from actors.sim.server.anticheat.client import (
     on,
 )
 from actors.sim.server.anticheat.drawn import Drawn
+from actors.sim.server.end.dragon import PART_SIZES
 from actors.sim.server.entities.living import Living
 from actors.sim.server.entities.mobs.slimes import Slime
 
@@ -41,7 +42,9 @@ class Reach(Checks):
     @on(Sent(m.SpawnEntity))
     def spawned(self, message: m.SpawnEntity) -> None:
         at, self._types[message.id] = message.position, message.type
-        if "health" in message.type.metadata:
+        if message.type.name == "ender_dragon":  # Grim knows its parts' ids, but not their boxes.
+            self._types |= {message.id + 1 + n: message.type for n in range(len(PART_SIZES))}
+        elif "health" in message.type.metadata:
             drawn = {message.id: Drawn(message.type, Box(*at, *at), at, 0)}
             self.client.pings.once_heard(lambda: self._drawn.update(drawn))
 

@@ -13,6 +13,7 @@ from actors.sim.server.entities.projectiles import Projectile
 if TYPE_CHECKING:
     from actors.sim.server.player.player import Player
 
+REBOUND = -0.1
 DAMAGE = 2.0
 """For each block a tick of its speed."""
 MOB_SPEED, LOFT = 1.6, 0.2
@@ -32,7 +33,7 @@ class Arrow(Projectile):
 
     def __init__(self, shooter: Living, way: Vec3, speed: float, inaccuracy: float) -> None:
         super().__init__(self.KIND, shooter, way, speed, inaccuracy)
-        self.damage, self.critical = DAMAGE, False
+        self.damage, self.critical, self._turned = DAMAGE, False, False
         self.stack: Stack | None = None
         """What it gives whoever picks it up."""
 
@@ -49,12 +50,18 @@ class Arrow(Projectile):
             self.tell_watchers(m.ItemCollected(self.id, player.id, 1))
             self.level.entities.remove(self)
 
+    def passes(self, body: Living) -> bool:
+        return super().passes(body) or (self._turned and body.turns_arrows)
+
     def harm(self) -> int:
         amount = math.ceil(math.hypot(*self.velocity) * self.damage)
         return amount + (self.level.random.randrange(amount // 2 + 2) if self.critical else 0)
 
     def hit(self, victim: Living | None) -> None:
-        if victim:
+        if victim and victim.turns_arrows:
+            self._turned = True
+            self.velocity = Vec3(*(REBOUND * along for along in self.velocity))
+        elif victim:
             behind = victim.position.offset(-self.velocity.x, 0.0, -self.velocity.z)
             victim.hurt(self.harm(), self.KIND, self.shooter, origin=behind)
             self.level.entities.remove(self)

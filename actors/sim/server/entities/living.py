@@ -29,6 +29,7 @@ class Living(Entity, abc.ABC):
     fireproof_ticks = 1
     """How long it can stand in a fire before it catches."""
     sneaking = False
+    takes_criticals = True
 
     def revive(self) -> None:
         self.health = self.max_health
@@ -50,6 +51,10 @@ class Living(Entity, abc.ABC):
 
     @property
     def invulnerable(self) -> bool:
+        return False
+
+    @property
+    def turns_arrows(self) -> bool:
         return False
 
     @property
@@ -157,5 +162,6 @@ class Living(Entity, abc.ABC):
 
 def living_within(level: Level, region: Box) -> list[Living]:
     players = [each for each in level.players if not each.spectator]
-    near = [*level.entities.touching(region), *(p for p in players if p.box.intersects(region))]
+    unfiled = (*level.entities.parts.values(), *players)
+    near = [*level.entities.touching(region), *(e for e in unfiled if e.box.intersects(region))]
     return [each for each in near if isinstance(each, Living) and each.alive]

@@ -48,6 +48,9 @@ class Projectile(Entity, abc.ABC):
     def hit(self, victim: Living | None) -> None:
         """None for a block. It is then at the point of the hit, and still has its velocity."""
 
+    def passes(self, body: Living) -> bool:
+        return body is self.shooter
+
     def step(self) -> bool:
         if self.on_ground:
             return False
@@ -57,7 +60,7 @@ class Projectile(Entity, abc.ABC):
         victim, self.position = self._victim(start, end), end
         if victim or wall is not None:
             self.hit(victim)
-            return False
+            return self.velocity is not velocity and not self.on_ground  # It bounced.
         drag = self.water_drag if is_in_water(world, end) else self.drag
         drag *= 1 + self.thrust / (math.hypot(*velocity) or 1.0)
         self.velocity = Vec3(velocity.x * drag, velocity.y * drag - self.gravity, velocity.z * drag)
@@ -67,7 +70,7 @@ class Projectile(Entity, abc.ABC):
         hits = {}
         for body in living_within(self.level, swept(self.box, self.velocity).grown(1, 1, 1)):
             share = enters(body.box.grown(HIT_MARGIN, HIT_MARGIN, HIT_MARGIN), start, end)
-            if share is not None and body is not self.shooter:
+            if share is not None and not self.passes(body):
                 hits[share] = body
         return hits[min(hits)] if hits else None
 

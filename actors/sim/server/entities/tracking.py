@@ -35,6 +35,8 @@ class Entities:
     def __init__(self, level: Level) -> None:
         self.by_id: dict[int, Entity] = {}
         self.awake: dict[int, Entity] = {}
+        self.parts: dict[int, Entity] = {}
+        """The dragon's, which can be hit but are neither ticked nor shown."""
         self._level = level
         self._tiles: dict[tuple[int, int], dict[int, Entity]] = {}
         self._tile_of: dict[int, tuple[int, int]] = {}

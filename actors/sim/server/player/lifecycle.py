@@ -102,6 +102,9 @@ def kill(player: Player, kind: DamageType, attacker: Living | None) -> None:
 
 
 def respawn(player: Player, _: m.RequestRespawn) -> None:
+    if player.alive and player.in_credits:
+        player.in_credits, player.fall_distance = False, 0.0
+        change_level(player, player.server.overworld, beds.respawn_point(player), (0.0, 0.0))
     if player.alive:
         return
     server, died_in = player.server, player.level

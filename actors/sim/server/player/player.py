@@ -83,7 +83,7 @@ class Player(Living):
     def renew(self) -> None:
         """Reset what does not survive a death."""
         self.revive()
-        self.death_handled = False
+        self.death_handled = self.in_credits = False
         self.rested_on = self.server.age
         """The server's age when it last died or lay in a bed. Phantoms go by this."""
         self.food, self.saturation = vitals.FULL_FOOD, vitals.FIRST_SATURATION
