@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from actors.game import Vec3
-from actors.sim.server.blocks.explosions import explode
+from actors.sim.server.blocks.explosions import explode_at
 from actors.sim.server.end.targets import Target
 from actors.sim.server.entities.entities import Metadata
 from actors.sim.server.entities.living import Living
@@ -38,7 +38,7 @@ class Crystal(Target):
         self.health = 0.0
         self.level.entities.remove(self)
         if not kind.endswith("explosion"):
-            explode(self, POWER)
+            explode_at(self.level, self.position, POWER, self)
         if self.level.fight:
             self.level.fight.crystal_broke(self, attacker)
         return True
