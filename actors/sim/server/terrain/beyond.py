@@ -7,11 +7,13 @@ from actors.sim.server.dimensions import DIMENSIONS, END, NETHER
 from actors.sim.server.terrain.base import Terrain
 from actors.sim.server.terrain.end import EndTerrain
 from actors.sim.server.terrain.flat import FlatTerrain
+from actors.sim.server.terrain.nether import NetherTerrain
 from actors.sim.server.terrain.seeded import SeededTerrain
 
 GENERATORS: dict[str, Callable[[GameData, int], Terrain]] = {
     "overworld": SeededTerrain,
     END: EndTerrain,
+    NETHER: NetherTerrain,
 }
 _ROCKS = {NETHER: "netherrack", END: "end_stone"}
 

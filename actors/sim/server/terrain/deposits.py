@@ -53,7 +53,7 @@ class Deposits:
     def __init__(self, seed: int) -> None:
         self._places = Dice(seed, "deposits")
         self._hiding = Dice(seed, "hiding")
-        self._shapes = _shapes(Dice(seed, "shapes"))
+        self._shapes = lumps(Dice(seed, "shapes"))
         rows = [(d.material, d.blocks, d.low, d.high, d.peaked, d.hidden) for d in DEPOSITS]
         attempts = np.repeat(np.array(rows, np.int64), [d.per_chunk for d in DEPOSITS], axis=0)
         self._material, self._blocks, self._low, self._high, self._peaked, self._hidden = attempts.T
@@ -101,7 +101,7 @@ class Deposits:
         return hides
 
 
-def _shapes(dice: Dice) -> NDArray[np.int8]:
+def lumps(dice: Dice) -> NDArray[np.int8]:
     """Offsets [axis, shape and rank]. The first n of a shape make a lump of n blocks."""
     side = 2 * REACH + 1
     offsets = np.indices((side, side, side), np.int64).reshape(3, -1) - REACH

@@ -41,11 +41,14 @@ class Noise:
     """Several independent fields of gradient noise, evaluated together.
 
     `wavelengths` has a row per field and a column per axis, in blocks. Values lie within about
-    +-1, and mostly within +-0.3.
+    +-1, and mostly within +-0.3. With `smear`, slopes along the first axis start afresh every so
+    many blocks, as in the game's blended noise, which makes ledges and overhangs.
     """
 
-    def __init__(self, seed: int, purpose: str, wavelengths: Sequence[Sequence[int]]) -> None:
-        self._dice = Dice(seed, purpose)
+    def __init__(
+        self, seed: int, purpose: str, wavelengths: Sequence[Sequence[int]], smear: int = 0
+    ) -> None:
+        self._dice, self._smear = Dice(seed, purpose), smear
         self._wavelengths = np.array(wavelengths, np.int64)
         fields, axes = self._wavelengths.shape
         self._fields = np.arange(fields).reshape(-1, *[1] * axes)
@@ -75,6 +78,9 @@ class Noise:
         offset = (shifted - points * wavelength) / wavelength
         distance = np.minimum(np.abs(offset), 1)
         fade = _WEIGHT_UNIT * (1 - distance * distance * (3 - 2 * distance))
+        if self._smear and axis == 0:
+            passed = np.minimum(shifted % wavelength, positions) // self._smear * self._smear
+            offset -= passed / wavelength
         weights = np.stack([fade * offset if each == axis else fade for each in range(count)])
         shape = [-1 if each == axis else 1 for each in range(count)]
         return points.reshape(fields, *shape), np.rint(weights)
