@@ -20,6 +20,14 @@ async def carve_pumpkin(scene: Scene) -> None:
     await scene.expect_block(pumpkin, "carved_pumpkin")
 
 
+async def charge_anchor(scene: Scene) -> None:
+    anchor = await scene.put((0, 0, -2), "respawn_anchor")
+    await scene.give("glowstone", 2)
+    await scene.bot.use_block(anchor, "glowstone")
+    await scene.expect_block(anchor, "respawn_anchor[charges=1]")
+    await scene.expect_counts(glowstone=1)
+
+
 async def set_concrete(scene: Scene) -> None:
     await _pool(scene)
     await scene.give("red_concrete_powder")

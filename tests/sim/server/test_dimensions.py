@@ -3,10 +3,13 @@
 import pytest
 
 from actors.game import VERSIONS, game_data
+from actors.protocol import messages as m
 from actors.sim.server import Server, ServerConfig
 from actors.sim.server.datapack import data_pack
 from actors.sim.server.dimensions import DIMENSIONS
 from actors.sim.server.terrain import AnvilTerrain, FlatTerrain
+from tests.sim.server.handling import BLOCK
+from tests.sim.server.scripted import SPAWN
 from tests.support.needs import shared
 
 GAME = game_data("1.21.11")
@@ -58,3 +61,68 @@ def test_a_saved_end_has_its_crystals():
     crystals = [feet for name, feet in found if name == "end_crystal"]
     assert len(crystals) == 10
     assert (42.5, 83.0, 0.5) in crystals
+
+
+async def go_to(client, dimension):
+    level = client.server.level(dimension)
+    if level is not client.player.level:
+        client.player.teleport(SPAWN, level=level)
+        await client.ticks(10)
+        await client.step()
+    return level
+
+
+async def test_in_the_nether_water_evaporates_and_lava_runs_seven_blocks(autojump_clock, client):
+    nether = await go_to(client, "the_nether")
+    client.player.give("water_bucket")
+    await client.do(m.UseItem(client.next_sequence(), -90, 42))
+    assert (nether.block_name(BLOCK), client.player.held.name) == ("air", "bucket")
+    nether.set_block((12, 64, 0), "lava")
+    nether.update((12, 64, 0))
+    for ticks, reached in ((35, 3), (60, 7)):
+        await client.ticks(ticks)
+        assert sum(nether.block_name((x, 64, 0)) == "lava" for x in range(13, 24)) == reached
+
+
+@pytest.mark.parametrize(
+    ("dimension", "block"), [("the_nether", "bed"), ("the_end", "bed"), ("overworld", "anchor")]
+)
+async def test_a_bed_or_an_anchor_explodes_out_of_place(autojump_clock, client, dimension, block):
+    level = await go_to(client, dimension)
+    if block == "bed":
+        level.set_block(BLOCK, "red_bed", part="head", facing="east")
+        level.set_block((1, 64, 0), "red_bed", part="foot", facing="east")
+    else:
+        level.set_block(BLOCK, "respawn_anchor", charges=1)
+    await client.use_on(BLOCK)
+    assert len(client.got(m.Explosion)) == 1
+    assert level.block_name(BLOCK) in ("air", "fire")
+    assert (client.player.alive, client.player.respawn_bed) == (False, None)
+
+
+async def test_an_anchor_gives_a_life_in_the_nether_for_each_charge(autojump_clock, client):
+    nether, player = await go_to(client, "the_nether"), client.player
+    nether.set_block(BLOCK, "respawn_anchor")
+    player.give("glowstone")
+    for _ in ("charge", "set"):
+        await client.use_on(BLOCK)
+    assert (player.held, nether.world.properties(BLOCK)["charges"]) == (None, "1")
+    for level in (nether, client.server.overworld):
+        player.kill()
+        await client.do(m.RequestRespawn())
+        assert player.level is level
+        assert nether.world.properties(BLOCK)["charges"] == "0"
+
+
+def test_the_nethers_plants_fall_with_what_holds_them():
+    nether = flat_server().level("the_nether")
+    nether.set_block((0, 63, 0), "crimson_nylium")
+    nether.set_block((0, 64, 0), "crimson_roots")
+    nether.set_block((0, 68, 0), "netherrack")
+    nether.set_block((0, 67, 0), "weeping_vines_plant")
+    nether.set_block((0, 66, 0), "weeping_vines")
+    for left in (3, 0):
+        nether.update((0, 63, 0), (0, 68, 0))
+        assert sum(nether.block_name((0, y, 0)) != "air" for y in (64, 66, 67)) == left
+        for y in (63, 68):
+            nether.set_block((0, y, 0), "air")

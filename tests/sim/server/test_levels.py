@@ -119,9 +119,9 @@ async def test_only_the_overworld_has_sun_rain_and_sleep(autojump_clock, apart):
     above.server.sky.set_time(14000)
     for client in apart:
         client.heard.clear()
-        client.player.level.set_block(BLOCK, "red_bed", part="head", facing="east")
-        client.player.level.set_block((1, 64, 0), "red_bed", part="foot", facing="east")
-        await client.use_on(BLOCK)
+    above.server.set_block(BLOCK, "red_bed", part="head", facing="east")
+    above.server.set_block((1, 64, 0), "red_bed", part="foot", facing="east")
+    await above.use_on(BLOCK)
     await above.ticks(30)
     assert [client.player.bed for client in apart] == [BLOCK, None]
     assert [bool(client.got(m.GameEvent)) for client in apart] == [True, False]

@@ -40,6 +40,26 @@ def seeded_chunks(game, seeds, places):
                 yield terrain.column(*chunk), terrain.biomes(*chunk)
 
 
+def first_start(terrain, structure):
+    return next(it for x in range(99) if (it := terrain.start_in(x, 0)).structure == structure)
+
+
+def fortress_columns(game, seeds):
+    for seed in seeds:
+        terrain = NetherTerrain(game, seed)
+        pieces = terrain.pieces_of(first_start(terrain, "fortress"))
+        for chunk in sorted({chunk for piece in pieces for chunk in piece.chunks()}):
+            yield terrain.column(*chunk)
+
+
+def masonry(game, columns):
+    """For each chunk that has any nether bricks."""
+    flags = {name: game.blocks.flags([name]) for name in ("nether_bricks", "nether_brick_fence")}
+    counts = np.array([[each[column].sum() for each in flags.values()] for column in columns])
+    built = counts[counts[:, 0] > 0]
+    return {"chunks": len(built), **dict(zip(flags, built.mean(axis=0), strict=True))}
+
+
 def survey(game, chunks):
     """Of the chunks that lie wholly in one of the shared biomes. Blocks are counted a chunk."""
     blocks, names = game.blocks, list(biome_ids(game))

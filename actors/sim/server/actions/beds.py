@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from actors.game import BlockPos, Box, Face, Vec3
@@ -9,6 +10,7 @@ from actors.protocol import messages as m
 from actors.sim.server.actions import moving
 from actors.sim.server.blocks import support
 from actors.sim.server.blocks.collision import TOUCH, obstacles, shrunk
+from actors.sim.server.blocks.explosions import explode_at
 from actors.sim.server.blocks.traits import HARMFUL, OPAQUE
 from actors.sim.server.blocks.world import World
 from actors.sim.server.entities.living import Living
@@ -20,6 +22,7 @@ if TYPE_CHECKING:
     from actors.sim.server.player.player import Player
 
 DEEP_SLEEP_TICKS = 100
+BLAST_POWER = 5.0
 LYING_HEIGHT, MATTRESS_HEIGHT = 0.6875, 0.5625
 WITHIN = (3.0, 2.0, 3.0)
 MONSTERS_BEYOND = (8.0, 5.0, 8.0)
@@ -28,14 +31,17 @@ MONSTERS_BEYOND = (8.0, 5.0, 8.0)
 def use(player: Player, cell: BlockPos) -> None:
     world = player.level.world
     halves = _halves(world, cell)
-    if player.bed or not halves or not player.level.is_overworld:  # Elsewhere vanilla's explode.
+    if player.bed or not halves:
+        return
+    if not player.level.rules.beds_work:
+        blow_up(player.level, halves)
         return
     if refusal := _out_of_use(player, halves):
         _refuse(player, refusal)
         return
     head = halves[0]
     if player.respawn_bed != head:  # By day too.
-        player.respawn_bed = head
+        player.respawn_bed, player.respawn_anchor = head, None
         player.tell("block.minecraft.set_spawn")
     if player.server.sky.is_day:
         _refuse(player, "no_sleep")
@@ -43,6 +49,13 @@ def use(player: Player, cell: BlockPos) -> None:
         _refuse(player, "not_safe")
     else:
         _lie_down(player, halves)
+
+
+def blow_up(level: Level, cells: list[BlockPos]) -> None:
+    """A bed or a respawn anchor in the wrong dimension. It drops nothing."""
+    for cell in cells:
+        level.world.set(cell, level.world.air)
+    explode_at(level, cells[0].centre, BLAST_POWER, fire=True)
 
 
 def wake(player: Player) -> None:
@@ -54,7 +67,7 @@ def wake(player: Player) -> None:
         if world.name(half).endswith("_bed"):
             world.alter(half, occupied="false")
     player.tell_watchers(m.WokeUp(player.id))
-    moving.teleport(player, _place_to_stand(world, head) or _floor(head).offset(0.0, 1.1, 0.0))
+    moving.teleport(player, _place_to_stand(world, head) or floor_of(head).offset(0.0, 1.1, 0.0))
 
 
 def tick(player: Player) -> None:
@@ -74,7 +87,7 @@ def tick(player: Player) -> None:
 
 def respawn_point(player: Player) -> Vec3:
     """A bed that is gone or walled in is forgotten."""
-    world, head = player.level.world, player.respawn_bed
+    world, head = player.server.overworld.world, player.respawn_bed
     if head and (beside := _place_to_stand(world, head)):
         return beside
     if head:
@@ -93,7 +106,7 @@ def _halves(world: World, cell: BlockPos) -> list[BlockPos]:
     return [cell, other] if world.properties(cell)["part"] == "head" else [other, cell]
 
 
-def _floor(cell: BlockPos) -> Vec3:
+def floor_of(cell: BlockPos) -> Vec3:
     return cell.centre.offset(0.0, -0.5, 0.0)
 
 
@@ -101,7 +114,7 @@ def _out_of_use(player: Player, halves: list[BlockPos]) -> str | None:
     world = player.level.world
 
     def is_near(half: BlockPos) -> bool:
-        axes = zip(player.position, _floor(half), WITHIN, strict=True)
+        axes = zip(player.position, floor_of(half), WITHIN, strict=True)
         return all(abs(ours - its) <= most for ours, its, most in axes)
 
     if world.properties(halves[0])["occupied"] == "true":
@@ -113,7 +126,7 @@ def _out_of_use(player: Player, halves: list[BlockPos]) -> str | None:
 
 
 def _has_monsters_near(level: Level, head: BlockPos) -> bool:
-    near = level.entities.touching(Box(*_floor(head), *_floor(head)).grown(*MONSTERS_BEYOND))
+    near = level.entities.touching(Box(*floor_of(head), *floor_of(head)).grown(*MONSTERS_BEYOND))
     monsters = (each for each in near if each.type.category == "hostile")
     return any(not isinstance(each, Living) or each.alive for each in monsters)
 
@@ -130,7 +143,7 @@ def _lie_down(player: Player, halves: list[BlockPos]) -> None:
     """No teleport is sent: a client learns where it lies from its entity data."""
     server = player.server
     player.bed, player.lay_down_on, player.pose = halves[0], server.tick, Pose.SLEEPING
-    player.position = player.motion.tick_began_at = _floor(halves[0]).offset(0, LYING_HEIGHT, 0)
+    player.position = player.motion.tick_began_at = floor_of(halves[0]).offset(0, LYING_HEIGHT, 0)
     player.fall_distance, player.motion.floating, player.rested_on = 0.0, False, server.age
     for half in halves:
         player.level.world.alter(half, occupied="true")
@@ -148,8 +161,12 @@ def _place_to_stand(world: World, head: BlockPos) -> Vec3 | None:
     halves = _halves(world, head)
     around = {half.offset(x, 0, z) for half in halves for x in (-1, 0, 1) for z in (-1, 0, 1)}
     nearest = sorted(around - set(halves), key=lambda c: (c.centre.distance(head.centre), c))
-    on_top = [_floor(half).offset(0.0, MATTRESS_HEIGHT, 0.0) for half in halves]
-    for feet in (*map(_floor, nearest), *on_top):
+    on_top = [floor_of(half).offset(0.0, MATTRESS_HEIGHT, 0.0) for half in halves]
+    return first_safe(world, (*map(floor_of, nearest), *on_top))
+
+
+def first_safe(world: World, places: Iterable[Vec3]) -> Vec3 | None:
+    for feet in places:
         box = shrunk(Pose.STANDING.box_at(feet), TOUCH)
         safe = not world.traits[world.get(feet.cell)] & HARMFUL
         if safe and not obstacles(world, box) and obstacles(world, box.moved(0.0, -0.1, 0.0)):

@@ -70,6 +70,8 @@ def _empty(player: Player, clicked: BlockPos, face: Face, fluid: str) -> str | N
         if level.server.faults.refuse_places and level.server.faults.refuse_places(cell):
             player.resend_block(cell)
             return None
+        if fluid == "water" and level.rules.ultrawarm:
+            return "bucket"
         if soaks:
             _change(player, cell, world.blocks.with_properties(state, waterlogged="true"))
         else:

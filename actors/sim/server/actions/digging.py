@@ -163,7 +163,9 @@ def _destroy(player: Player, cell: BlockPos) -> None:
 def _left_behind(player: Player, cell: BlockPos, block: Block) -> int:
     world = player.level.world
     if block.name == "ice" and not (
-        player.creative or enchantment_level(player.held, "silk_touch")
+        player.creative
+        or player.level.rules.ultrawarm
+        or enchantment_level(player.held, "silk_touch")
     ):
         below = cell.offset(0, -1, 0)
         if world.blocks.collision(world.get(below)) or player.level.world.block(below).liquid:

@@ -7,6 +7,7 @@ from actors.game import BlockPos, Stack
 from actors.game.vehicles import is_boat
 from actors.protocol import messages as m
 from actors.sim.server.actions import (
+    anchors,
     beds,
     bows,
     buckets,
@@ -187,6 +188,7 @@ MAY_USE_BLOCK: Mapping[str, Callable[[Player, BlockPos, int], bool]] = {
     "sweet_berry_bush": crops.pick_berries,
     **dict.fromkeys(hives.HIVES, hives.harvest),
     "fence": leads.tie,
+    "respawn_anchor": anchors.use,
 }
 """By family: the blocks that take only some clicks, and say whether they did."""
 

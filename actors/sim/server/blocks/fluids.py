@@ -38,11 +38,14 @@ class _Fluid:
 
 
 _WATER, _LAVA = _Fluid("water", t.WATER, 5, 1, 4), _Fluid("lava", t.LAVA, 30, 2, 2)
+_HOT_LAVA = _Fluid("lava", t.LAVA, 10, 1, 4)
+"""In the Nether, as in Pumpkin's `lava.rs`."""
 
 
 class Fluids:
     def __init__(self, level: Level) -> None:
         self._level, self._world = level, level.world
+        self._lava = _HOT_LAVA if level.rules.ultrawarm else _LAVA
         self._due: set[BlockPos] = set()
 
     def stir(self, cell: BlockPos) -> None:
@@ -50,8 +53,8 @@ class Fluids:
         if (fluid := self._fluid_in(cell)) is None:
             return
         around = (cell.beside(side) for side in (Face.UP, *SIDES))
-        if fluid is _LAVA and _WATER in map(self._fluid_in, around):
-            self._put(cell, "obsidian" if self._is_source(cell, _LAVA) else "cobblestone")
+        if fluid is self._lava and _WATER in map(self._fluid_in, around):
+            self._put(cell, "obsidian" if self._is_source(cell, fluid) else "cobblestone")
         elif cell not in self._due:
             self._due.add(cell)
             self._level.schedule(fluid.delay, lambda: self._flow(cell))
@@ -81,7 +84,7 @@ class Fluids:
 
     def _spread(self, cell: BlockPos, fluid: _Fluid) -> None:
         below = cell.beside(Face.DOWN)
-        if fluid is _LAVA and self._world.name(below) == "water":
+        if fluid is self._lava and self._world.name(below) == "water":
             self._put(below, "stone")
         elif self._lets_out(cell, Face.DOWN) and self.is_washed_away(below):
             self._fill(below, fluid)
@@ -152,7 +155,7 @@ class Fluids:
 
     def _fluid_in(self, cell: BlockPos) -> _Fluid | None:
         traits = self._world.traits[self._world.get(cell)]
-        return _WATER if traits & t.WATER else _LAVA if traits & t.LAVA else None
+        return _WATER if traits & t.WATER else self._lava if traits & t.LAVA else None
 
     def _is_source(self, cell: BlockPos, fluid: _Fluid) -> bool:
         return self._fluid_in(cell) is fluid and not fluid_level(self._world, self._world.get(cell))

@@ -21,6 +21,9 @@ _SOIL_PLANTS = frozenset(
     | {"pink_petals", "wildflowers"}
 )
 _DRY_PLANTS = frozenset({"dead_bush", "short_dry_grass", "tall_dry_grass"})
+_NETHER_PLANTS = frozenset(
+    {"crimson_roots", "warped_roots", "crimson_fungus", "warped_fungus", "nether_sprouts"}
+)
 _ON_A_FLOOR = frozenset(
     {"redstone_wire", "repeater", "comparator", "brown_mushroom", "red_mushroom", "leaf_litter"}
     | {"seagrass", "tall_seagrass", "snow"}
@@ -55,6 +58,8 @@ def need_of(game: GameData, state: int) -> tuple[Face, Test] | None:
         return (Face.DOWN if properties["face"] == "floor" else Face.UP), _is_sturdy
     if name.endswith(("wall_torch", "_button", "_wall_fan", "lever", *ONLY_ON_WALLS)):
         return face_named(properties["facing"]).opposite, _is_sturdy
+    if name.startswith(("weeping_vines", "twisting_vines")):
+        return Face.UP if name.startswith("weeping") else Face.DOWN, _holds_vine(name)
     if name == "cocoa":
         return face_named(properties["facing"]), _one_of(game.block_tags["jungle_logs"])
     if name.endswith(("_wall_sign", "_wall_banner")):
@@ -73,6 +78,8 @@ def _need_below(game: GameData, name: str) -> Test | None:
         return _one_of(SOILS)
     if tagged("crops") or name.startswith("attached_"):
         return _one_of(frozenset({"farmland"}))
+    if name in _NETHER_PLANTS:
+        return _one_of(SOILS | {"crimson_nylium", "warped_nylium", "soul_soil"})
     if name in _DRY_PLANTS:
         return _one_of(SOILS | _SANDS | game.block_tags["terracotta"])
     if name in _ON_A_FLOOR or tagged("doors", "rails"):
@@ -100,6 +107,11 @@ def _need_below(game: GameData, name: str) -> Test | None:
 
 def _one_of(names: frozenset[str]) -> Test:
     return lambda world, cell, _: world.name(cell) in names
+
+
+def _holds_vine(name: str) -> Test:
+    vine = name.removesuffix("_plant")
+    return lambda world, cell, face: world.name(cell).startswith(vine) or is_full(world, cell, face)
 
 
 def _grows_cane(world: World, cell: BlockPos, _: Face) -> bool:

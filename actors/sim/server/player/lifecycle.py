@@ -9,7 +9,7 @@ from uuid import UUID
 from actors.game import Feature, Vec3
 from actors.protocol import messages as m
 from actors.sim.server import commands
-from actors.sim.server.actions import beds, moving
+from actors.sim.server.actions import anchors, beds, moving
 from actors.sim.server.anticheat.listener import AntiCheat
 from actors.sim.server.config import Behaviour
 from actors.sim.server.dimensions import DIMENSIONS
@@ -104,14 +104,15 @@ def kill(player: Player, kind: DamageType, attacker: Living | None) -> None:
 def respawn(player: Player, _: m.RequestRespawn) -> None:
     if player.alive and player.in_credits:
         player.in_credits, player.fall_distance = False, 0.0
-        change_level(player, player.server.overworld, beds.respawn_point(player), (0.0, 0.0))
+        change_level(player, *anchors.respawn_place(player), (0.0, 0.0))
     if player.alive:
         return
     server, died_in = player.server, player.level
-    _move_into(player, server.overworld)
+    level, feet = anchors.respawn_place(player)
+    _move_into(player, level)
     player.renew()
     player.send(_place(player))
-    moving.teleport(player, beds.respawn_point(player), (0.0, 0.0))
+    moving.teleport(player, feet, (0.0, 0.0))
     if server.faults.respawn_resends_only_centre and died_in is player.level:
         player.view.forget_centre()
     else:

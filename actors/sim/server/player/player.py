@@ -63,6 +63,7 @@ class Player(Living):
         """The head of the bed that it is sleeping in."""
         self.lay_down_on = 0
         self.respawn_bed: BlockPos | None = None
+        self.respawn_anchor: tuple[Level, BlockPos] | None = None
         self.view = View(self)
         self.motion = moving.Motion(self.position)
         self.dig: Dig | None = None
@@ -118,6 +119,7 @@ class Player(Living):
         self.deaths, self.death_handled = earlier.deaths, earlier.death_handled
         self.experience, self.enchanting_seed = earlier.experience, earlier.enchanting_seed
         self.level, self.respawn_bed = earlier.level, earlier.respawn_bed
+        self.respawn_anchor = earlier.respawn_anchor
         self.effects.active, self.absorption = earlier.effects.active, earlier.absorption
         self.inventory.slots[:] = earlier.slots
         self.inventory.hotbar_index = earlier.hotbar_index

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from actors.game import GameData
-from actors.sim.server.dimensions import DIMENSIONS, END, NETHER
+from actors.sim.server.dimensions import DIMENSIONS, END, NETHER, OVERWORLD
 from actors.sim.server.terrain.base import Terrain
 from actors.sim.server.terrain.end import EndTerrain
 from actors.sim.server.terrain.flat import FlatTerrain
@@ -11,7 +11,7 @@ from actors.sim.server.terrain.nether import NetherTerrain
 from actors.sim.server.terrain.seeded import SeededTerrain
 
 GENERATORS: dict[str, Callable[[GameData, int], Terrain]] = {
-    "overworld": SeededTerrain,
+    OVERWORLD: SeededTerrain,
     END: EndTerrain,
     NETHER: NetherTerrain,
 }
@@ -19,7 +19,7 @@ _ROCKS = {NETHER: "netherrack", END: "end_stone"}
 
 
 def generated(game: GameData, dimension: str, seed: int) -> Terrain:
-    return GENERATORS[dimension](game, seed) if dimension in GENERATORS else flat(game, dimension)
+    return GENERATORS[dimension](game, seed)
 
 
 def flat(game: GameData, dimension: str) -> Terrain:

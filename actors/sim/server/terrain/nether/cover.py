@@ -37,9 +37,9 @@ def _fungus(kind: str, cap: str, dice: Random) -> Blocks:
     for y, x, z in product(range(rim, height + 1), range(-2, 3), range(-2, 3)):
         radius, out = 2 if y < height - 1 else 1, max(abs(x), abs(z))
         is_shell = out == radius or (y == height and out < radius)
-        chance = 0.4 if y < rim + 2 or abs(x) == abs(z) == 2 else 0.95
+        chance = 0.25 if y < rim + 2 or abs(x) == abs(z) == 2 else 0.85
         if dice.random() < (chance if is_shell else 0.2 * (0 < out < radius)):
-            yield x, y, z, "shroomlight" if dice.random() < (0.02 if is_shell else 0.3) else cap
+            yield x, y, z, "shroomlight" if dice.random() < (0.01 if is_shell else 0.15) else cap
     yield from ((0, y, 0, f"{kind}_stem") for y in range(height))
 
 
@@ -88,10 +88,10 @@ _TWISTING = functools.partial(_vine, "twisting_vines", 1)
 
 # The ground, what stands on it, and on what share of it. The first to come keeps a cell.
 _STANDING: tuple[tuple[str, Shape | str, float], ...] = (
-    ("crimson_nylium", _CRIMSON, 0.03),
-    ("warped_nylium", _WARPED, 0.03),
+    ("crimson_nylium", _CRIMSON, 0.035),
+    ("warped_nylium", _WARPED, 0.035),
     ("warped_nylium", _TWISTING, 0.015),
-    ("soul_soil", _fossil, 0.001),
+    ("soul_soil", _fossil, 0.0025),
     ("crimson_nylium", "crimson_roots", 0.135),
     ("crimson_nylium", "crimson_fungus", 0.018),
     ("crimson_nylium", "warped_fungus", 0.0015),
@@ -100,7 +100,7 @@ _STANDING: tuple[tuple[str, Shape | str, float], ...] = (
     ("warped_nylium", "nether_sprouts", 0.09),
 )
 _PATCHES = (  # Likewise, and in what share of the land. There it is on one block in eight.
-    ("netherrack", "fire", 0.04),
+    ("netherrack", "fire", 0.05),
     ("netherrack", "brown_mushroom", 0.008),
     ("netherrack", "red_mushroom", 0.006),
     ("soul_soil", "soul_fire", 0.07),

@@ -32,7 +32,7 @@ _CLIMATES = np.array([(0, 0, 0), (0.4, 0, 0), (0, 0.5, 0.375), (0, -0.5, 0), (-0
 _CLIMATE_GAIN = 1.25
 
 # Fitted to the cave air of real saves. Like the game's, a tunnel is five times as high as wide.
-_TUNNEL_HEIGHTS = (24, 64, 102)
+_TUNNEL_HEIGHTS = (28, 64, 102)
 _TUNNEL_WIDTH, _TUNNEL_HALF_HEIGHT = 0.055, 17
 
 _Y = np.arange(HEIGHT, dtype=np.int8)[:, None, None]
@@ -93,7 +93,7 @@ class Land:
     def _lay_soil(self, tile: Tile, rock: Mask) -> None:
         fields = self._soils.sample(tile.area.zs, tile.area.xs).reshape(-1, LAYER)
         choice, patch, sand, gravel, bare, deep = fields
-        depths = (4 + 3.5 * deep).astype(np.int64)
+        depths = (4.5 + 3.5 * deep).astype(np.int64)
         is_delta, is_valley = (
             tile.biomes == each for each in (Biome.BASALT_DELTAS, Biome.SOUL_SAND_VALLEY)
         )

@@ -21,14 +21,14 @@ _SIDES = np.array([1, -1, ROW, -ROW, LAYER, -LAYER])
 
 # The block, tries a chunk, blocks a try (fitted to real saves), lowest and highest y, and biomes.
 _VEINS = (
-    ("magma_block", 4, 105, 27, 36, _ANY),
+    ("magma_block", 4, 112, 27, 36, _ANY),
     ("soul_sand", 12, 11, 0, 31, {Biome.SOUL_SAND_VALLEY}),
-    ("gravel", 2, 100, 5, 41, _OTHERS),
+    ("gravel", 2, 105, 5, 41, _OTHERS),
     ("blackstone", 2, 105, 5, 31, _OTHERS),
-    ("nether_gold_ore", 10, 8, 10, 117, _ANY),
-    ("nether_gold_ore", 10, 8, 10, 117, _DELTAS),
-    ("nether_quartz_ore", 16, 14, 10, 117, _ANY),
-    ("nether_quartz_ore", 16, 14, 10, 117, _DELTAS),
+    ("nether_gold_ore", 10, 8.5, 10, 117, _ANY),
+    ("nether_gold_ore", 10, 8.5, 10, 117, _DELTAS),
+    ("nether_quartz_ore", 16, 15, 10, 117, _ANY),
+    ("nether_quartz_ore", 16, 15, 10, 117, _DELTAS),
 )
 _SEALED = (  # Never beside air or lava.
     ("ancient_debris", 1, 1.3, 11, 21, _ANY),
