@@ -26,6 +26,8 @@ SHORE = range(30, 35)
 _OCTAVES = ((128, 192, 192), (64, 96, 96), (32, 48, 48), (16, 24, 24), (8, 12, 12))
 _CHOOSING_OCTAVES = ((30, 60, 60), (15, 30, 30), (8, 15, 15))
 _LOUDEST, _LOUDEST_CHOOSING = 0.5, 6.4
+_MORE_ROCK = 0.03
+"""Ours. Without it a third is open, and in both real saves about a quarter."""
 
 _CLIMATES = np.array([(0, 0, 0), (0.4, 0, 0), (0, 0.5, 0.375), (0, -0.5, 0), (-0.5, 0, 0.175)])
 """Of each biome: temperature, humidity and a handicap. The nearest one wins."""
@@ -80,6 +82,7 @@ class Land:
         )
         share = np.clip(0.5 + _LOUDEST_CHOOSING * _summed(choice), 0, 1)
         density = _LOUDEST * (_summed(first) * (1 - share) + _summed(second) * share)
+        density += _MORE_ROCK
         y = ys[:, None, None]
         density += (0.9375 - density) * np.clip((y - 104) / 24, 0, 1)
         density += (2.5 - density) * np.clip((24 - y) / 32, 0, 1)
