@@ -103,8 +103,8 @@ class Body(BodyParts):
         request = Place(position, item, self.progress, self.lease, click, scaffold, self.intent)
         return await self.hands.ask(request)
 
-    async def use(self, position: BlockPos) -> None:
-        await self.hands.ask(Use(position, self.lease, self.intent))
+    async def use(self, position: BlockPos, click: Hit | None = None) -> None:
+        await self.hands.ask(Use(position, self.lease, self.intent, click))
 
     async def pillar(self, cell: BlockPos, item: Item) -> None:
         parts = self.world, self.motor, self.hands

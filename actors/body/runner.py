@@ -22,7 +22,7 @@ _SLOT_MESSAGES = (m.WindowItems, m.SetSlot, m.SetInventorySlot)
 
 @attrs.frozen
 class RunSkill(Request[Result], Generic[Result]):
-    """Raises `BodyError` if we die or change dimension meanwhile."""
+    """Raises `BodyError` if we die, or change dimension other than by entering a portal."""
 
     skill: Skill[Result]
     lease: Lease
@@ -70,7 +70,8 @@ class SkillRunner(Actor):
 
         def watch(message: m.Message) -> None:
             nonlocal ending
-            has_moved = not request.crosses and (not arrival.settled or arrival.moves != moves)
+            is_lost = not (arrival.settled or world.portals.is_crossing)
+            has_moved = not request.crosses and (is_lost or arrival.moves != moves)
             if not ending and (world.vitals.dead or has_moved):
                 ending = Reason.DIED if world.vitals.dead else Reason.RESPAWNED
                 scope.cancel()

@@ -107,9 +107,9 @@ def best_aim(world: World, aims: list[Hit], *, visible_only: bool = False) -> Hi
     return seen or (near[0] if near and not visible_only else None)
 
 
-def aim_at_block(world: World, position: BlockPos) -> Hit:
+def aim_at_block(world: World, position: BlockPos, click: Hit | None = None) -> Hit:
     """Raises `BodyError` if the block is out of reach."""
-    aim = best_aim(world, aims_at(world.terrain, world.pose.eye, position))
+    aim = best_aim(world, [click] if click else aims_at(world.terrain, world.pose.eye, position))
     if aim is None:
         raise out_of_reach(world, position)
     return aim

@@ -63,6 +63,8 @@ class Use(Request[None]):
     position: BlockPos
     lease: Lease
     intent: Intent = UNASKED
+    click: Hit | None = None
+    """Where to click, if that matters."""
 
 
 @attrs.define
@@ -193,7 +195,7 @@ class Hands(Actor):
         world, position, lease = self._world, request.position, request.lease
         lease.check()
         name = aim.known_block(world, position).name
-        hit = aim.aim_at_block(world, position)
+        hit = aim.aim_at_block(world, position, request.click)
 
         def effects() -> object:
             states = [world.terrain.state(*cell) for cell in (position, position.beside(hit.face))]
@@ -203,7 +205,7 @@ class Hands(Actor):
 
         def press() -> list[m.Message]:
             nonlocal hit, before
-            hit = aim.aim_at_block(world, position)
+            hit = aim.aim_at_block(world, position, request.click)
             check_use_block(world, hit, request.intent)
             if not aim.is_usable(world.terrain.block(position)):
                 check_may_wear_down(world, world.slots.held)

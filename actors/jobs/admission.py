@@ -2,6 +2,8 @@
 
 from typing import Any
 
+import attrs
+
 from actors.events import one_line
 from actors.jobs import retry, steps
 from actors.jobs.context import JobView
@@ -23,6 +25,7 @@ def twin_of(view: JobView, ledger: Ledger, kind: JobKind[Any]) -> tuple[JobRecor
     """The live job that `kind` repeats or amends, and whether it amends it."""
     for record in ledger.records:
         is_near = record.venue is None or view.here().is_at(record.venue)
+        is_near |= kind.crosses and view.can_reach(record.venue)
         if record.kind != kind.name or not (is_near and record.status.live) or record.is_stepwise:
             continue
         try:
@@ -71,10 +74,11 @@ def settle_here(view: JobView, record: JobRecord) -> None:
             reason=Reason.ELSEWHERE,
             hint="only if this is that very world, resume with force",
         )
-    if venue and not here.is_at(venue):
+    if venue and not view.can_reach(venue):
         raise BodyError(
             f"{record.id} belongs to {venue}, and we are {here.venue}",
             reason=Reason.ELSEWHERE,
             hint="go back there, or cancel it",
         )
-    record.meta.venue = here.venue
+    dimension = (venue and venue.dimension) or here.venue.dimension
+    record.meta.venue = attrs.evolve(here.venue, dimension=dimension)

@@ -31,6 +31,7 @@ Result = TypeVar("Result")
 _LOOK_AGAIN_SECONDS = 3.0
 _REJOINING_SECONDS = 600.0
 """How long others are given to come back after an outage."""
+_CROSSING = "crossing"
 _STATES = make_converter()
 
 
@@ -74,6 +75,14 @@ class JobView:
 
     def is_at(self, venue: Venue | None) -> bool:
         return self.bot.in_world and self.here().is_at(venue)
+
+    def can_reach(self, venue: Venue | None) -> bool:
+        """We are there, or in its world and know the portals to its dimension."""
+        return self.is_at(venue) or (
+            venue is not None
+            and self.is_at(attrs.evolve(venue, dimension=""))
+            and self.world.portals.lead_to(venue.dimension)
+        )
 
     def here(self) -> Here:
         """Raises `Disconnected`."""
@@ -140,6 +149,8 @@ class JobContext(JobView, Generic[State]):
 
     async def run(self, kind: JobKind[State]) -> str:
         """Load the state, run `kind`, and keep the state however that ends."""
+        if not kind.crosses:
+            await self._come_to_work(kind)
         try:
             self.state = _STATES.structure(self.record.meta.state, kind.state_type)
         except cattrs.BaseValidationError as error:
@@ -152,6 +163,11 @@ class JobContext(JobView, Generic[State]):
         finally:
             self.measure()
             self.turn.contexts.remove(self)
+
+    @property
+    def dimension(self) -> str:
+        """Where it was asked for, and so where its coordinates are."""
+        return (self.record.venue and self.record.venue.dimension) or self.world.dimension
 
     @property
     def result(self) -> dict[str, Any]:
@@ -215,7 +231,7 @@ class JobContext(JobView, Generic[State]):
         children = self.record.meta.children
         child = children.get(key)
         if child is None or child.kind != kind.name:
-            child = children[key] = kind.new_record(self.record.venue)
+            child = children[key] = kind.new_record(self._venue_in(self.world.dimension))
         if child.status.live:
             # One that was not under way has missed nothing.
             missed = self.follows_outage and child.status is JobStatus.RUNNING
@@ -227,9 +243,8 @@ class JobContext(JobView, Generic[State]):
 
             self.report(doing or str(kind), self.done, self.total)
             context = self.within(self, self.turn, child, missed, on_report)
-            context._move_to(child.venue.dimension if child.venue else "")
             try:
-                await self.check_world()
+                await context.check_world()
                 summary = await context.run(kind)
             except Resting as rest:
                 child.become(JobStatus.WAITING, rest.why)
@@ -238,11 +253,52 @@ class JobContext(JobView, Generic[State]):
             child.become(JobStatus.DONE, summary)
             child.tidy()
         self.confirms &= child.meta.confirmed
+        if key != _CROSSING and not self._crosses:
+            await self.go_back()
         return child.meta.summary or ""
 
     def forget(self, key: str) -> JobRecord | None:
         """Drop a child, so that its key can be used again."""
         return self.record.meta.children.pop(key, None)
+
+    # Dimensions
+
+    async def go_back(self) -> None:
+        """To the job's `dimension`, if we are in another."""
+        await self._go_to(self.dimension)
+
+    def belong_in(self, dimension: str) -> None:
+        """Make that the job's `dimension`. It must have kept no coordinates of the last."""
+        self.record.meta.venue = self._venue_in(dimension)
+
+    @property
+    def _crosses(self) -> bool:
+        return self.kinds[self.record.kind].crosses
+
+    def _venue_in(self, dimension: str) -> Venue | None:
+        return self.record.venue and attrs.evolve(self.record.venue, dimension=dimension)
+
+    async def _go_to(self, dimension: str) -> None:
+        if self.world.dimension != dimension:
+            await self.child(_CROSSING, self.kind("goto", {"dimension": dimension}))
+        self.forget(_CROSSING)
+
+    async def _come_to_work(self, kind: JobKind[State]) -> None:
+        meta = self.record.meta
+        if not meta.state and (there := await kind.dimension_of(self)):
+            await self._go_to(there)
+            self.belong_in(there)
+        for key, child in list(meta.children.items()):
+            # Or each interruption would bring us back from fetching something.
+            if self.world.dimension != self.dimension and key != _CROSSING and self._roams(child):
+                await self.child(key, self.kind(child.kind, child.spec))
+        await self.go_back()
+
+    def _roams(self, record: JobRecord) -> bool:
+        kind, children = self.kinds.get(record.kind), record.meta.children.values()
+        return bool(
+            record.status.live and kind and (kind.crosses or any(map(self._roams, children)))
+        )
 
     # Acting
 
@@ -256,8 +312,8 @@ class JobContext(JobView, Generic[State]):
         """Wait for the body, then run `skill` with it. Let its `BodyError` through.
 
         The job rests instead if the server is to blame, or if the one whom it is `awaiting` has
-        not yet come back after an outage. A change of dimension interrupts the skill and pauses
-        the job, unless it `may_change_dimension`: the job then belongs where the skill ends.
+        not yet come back after an outage. A change of dimension that the skill did not go for
+        interrupts it, unless it `may_change_dimension`: the job then belongs where the skill ends.
         """
         try:
             return await self.perform(skill, Progress(), may_change_dimension=may_change_dimension)
@@ -292,6 +348,8 @@ class JobContext(JobView, Generic[State]):
         async with bot.body_lock.take(priority or turn.priority, turn.record.title) as turn.lease:
             runner = bot.skill_runner
             await self.check_world()
+            if not self._crosses and self.world.dimension != self.dimension:
+                raise BodyError(f"we are now {self.here().venue}", reason=Reason.RESPAWNED)
             world, rules = runner.parts.world, attrs.evolve(bot.settings.travel, longest_dig=inf)
             turn.first_seen = turn.first_seen or (world.refusals, world.pose.position.cell)
             if not any(act is progress for act in turn.acts):
@@ -313,15 +371,16 @@ class JobContext(JobView, Generic[State]):
                     turn.acts = [act for act in turn.acts if act is not progress]
 
     async def check_world(self) -> None:
-        """Raise `BodyError` unless we are where the job must be."""
+        """Raise `BodyError` unless we are where the job must be, or know the way there."""
         await self.bot.settled()
         here, venue = self.here(), self.turn.record.venue
-        if venue and not here.is_at(venue):
+        if venue and not self.can_reach(venue):
             raise BodyError(
                 here.why_not(venue) or f"we are now {here.venue}", reason=Reason.RESPAWNED
             )
-        if venue and not venue.dimension:
-            self._move_to(here.venue.dimension)
+        for record in (self.turn.record, self.record):
+            if record.venue and not record.venue.dimension:
+                record.meta.venue = attrs.evolve(record.venue, dimension=here.venue.dimension)
 
     def _move_to(self, dimension: str) -> None:
         """For this job, and those that it is a child of."""

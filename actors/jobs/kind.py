@@ -49,6 +49,9 @@ class JobKind(abc.ABC, Generic[State]):
     """Of its progress."""
     endless: ClassVar[bool] = False
     """It runs until it is stopped, so it gives way to any other job."""
+    crosses: ClassVar[bool] = False
+    """It minds which dimension each of its places is in, so it may run in any. Every other kind is
+    first brought to its own."""
     means: ClassVar[tuple[str, ...]] = ()
     """The fields that say how, not what. Asking again with other values amends the live job."""
     amending_restarts: ClassVar[bool] = False
@@ -114,6 +117,10 @@ class JobKind(abc.ABC, Generic[State]):
 
     async def check(self, view: "JobView") -> None:
         """Raise `BodyError` if it cannot start now. A dry run skips this."""
+
+    async def dimension_of(self, view: "JobView") -> str | None:
+        """That of its place, if it may be another than the one where it was asked for."""
+        return None
 
     async def preview(self, view: "JobView") -> Preview:
         return Preview([str(self)])

@@ -104,7 +104,7 @@ class Running:
         count = retry.record_failure(record, error)
         if record.status is JobStatus.BLOCKED:
             self.wake(view, record, f"is blocked: {error.why}")
-        elif error.reason == Reason.OFFLINE or not view.is_at(record.venue):
+        elif error.reason == Reason.OFFLINE or not view.can_reach(record.venue):
             record.become(JobStatus.PAUSED, error.why)
             self.not_before = trio.current_time() + TICK
         elif not attended:

@@ -68,7 +68,7 @@ class Scheduler(Actor):
     def queued(self) -> list[JobRecord]:
         """The jobs that go on by themselves in this world, resting or not."""
         own = (each for each in self._ledger.records if not each.is_stepwise)
-        return [each for each in own if each.status in _QUEUED and self._view.is_at(each.venue)]
+        return [each for each in own if each.status in _QUEUED and self._view.can_reach(each.venue)]
 
     def has_stopped(self, record: JobRecord) -> bool:
         return record not in self._active and record.status not in _QUEUED
@@ -100,7 +100,7 @@ class Scheduler(Actor):
             return "its steps go on when it is told to run them"
         if record.venue is None:
             return "it names no server, so it waits to be resumed"
-        if not self._view.is_at(record.venue):
+        if not self._view.can_reach(record.venue):
             why = self._bot.in_world and self._view.here().why_not(record.venue)
             return why or f"it goes on when we are {record.venue}"
         if self._of(record).elsewhere:
@@ -115,7 +115,7 @@ class Scheduler(Actor):
         return (
             record.status in _QUEUED
             and not record.is_stepwise
-            and (record in self._active or self._view.is_at(record.venue))
+            and (record in self._active or self._view.can_reach(record.venue))
             and trio.current_time() >= self._of(record).not_before
         )
 

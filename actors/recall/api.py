@@ -28,6 +28,7 @@ from actors.world import Terrain, World
 from actors.world.claims import LISTED, Claims, Share
 from actors.world.extents import share_at
 from actors.world.limits import Area
+from actors.world.portals import DIMENSIONS
 
 HOME = "home"
 LONGEST_NAME = 60
@@ -85,6 +86,19 @@ class Recall:
                 hint="if we have been in this world before, say that it is the same world",
             )
         raise _unknown(name, realm, spots, is_kind=len(meanings) > 1)
+
+    async def elsewhere(self, name: str) -> tuple[str, BlockPos] | None:
+        """The dimension and position of the spot of that name, if this dimension has none."""
+        realm, wanted = await self._realm(), Wanted(PlaceKind.SPOT, name=one_line(name) or " ")
+
+        def find(db: Connection) -> tuple[str, BlockPos] | None:
+            for dimension in dict.fromkeys((realm.dimension, *DIMENSIONS)):
+                there = realm._replace(dimension=dimension)
+                if found := places.nearest(db, there, BlockPos(0, 0, 0), wanted, 1):
+                    return None if there == realm else (dimension, found[0].position)
+            return None
+
+        return await self._writer.read(find) if realm.dimension in DIMENSIONS else None
 
     async def home(self) -> BlockPos | None:
         """The spot named "home" in this dimension, if there is one."""

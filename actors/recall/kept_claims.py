@@ -11,13 +11,14 @@ import attrs
 from actors.events import now_ms, one_line
 from actors.game import BlockPos
 from actors.recall import claims as tables
-from actors.recall import modded_states, seen, vehicles
+from actors.recall import modded_states, portals, seen, vehicles
 from actors.recall.claims import ANY_BOT, ClaimRow, StoreRow
 from actors.recall.places import Realm
 from actors.recall.writer import MemoryWriter
 from actors.world import World
 from actors.world.claims import Claim, Claims, Maker, Share, Stored
 from actors.world.limits import Area
+from actors.world.portals import Portal
 from actors.world.vehicles import Kept
 from actors.world.vision import Seen
 
@@ -40,6 +41,7 @@ class Record:
     seen: defaultdict[str, Seen] = attrs.Factory(lambda: defaultdict(Seen))
     of_others: Counter[str] = attrs.Factory(Counter)
     vehicles: dict[UUID, Kept] = attrs.Factory(dict)
+    portals: dict[tuple[str, BlockPos], Portal] = attrs.Factory(dict)
     modded: dict[str, Mapping[int, str]] = attrs.Factory(dict)
 
 
@@ -57,6 +59,7 @@ def read_record(db: Connection, server: str, bot: str) -> Record:
         record.stored[dimension][cell] = Stored(*store)
     record.of_others.update(tables.of_others(db, server, bot))
     record.vehicles = vehicles.of_bot(db, server, bot)
+    record.portals = portals.used_in(db, server)
     record.modded = modded_states.in_world(db, server)
     sighted = defaultdict[str, dict[BlockPos, str]](dict)
     for dimension, cell, block in seen.in_world(db, server):
@@ -105,6 +108,10 @@ class KeptClaims(dict[str, Claims]):
         world.drops.keep_of_others_in(self._record.of_others, self._save_of_others)
         world.vehicles.keep_in(self._record.vehicles, self._save_vehicles)
         world.vision.resume(self._record.seen, save)
+        world.portals.keep_in(self._record.portals, self._save_portal)
+        world.portals.remembered = lambda: self._writer.read(
+            lambda db: portals.seen_in(db, self.server)
+        )
 
     def take_shares(self, shares: dict[str, list[Share]]) -> None:
         self._record.shares = shares
@@ -117,6 +124,9 @@ class KeptClaims(dict[str, Claims]):
     def _save_modded(self, registry: str, names: Mapping[int, str]) -> None:
         self._record.modded = {registry: names}
         self._writer.enter(lambda db: modded_states.replace(db, self.server, registry, names))
+
+    def _save_portal(self, portal: Portal, is_kept: bool) -> None:
+        self._writer.enter(lambda db: portals.save(db, self.server, portal, is_kept))
 
     def _save_vehicles(self) -> None:
         kept = dict(self._record.vehicles)

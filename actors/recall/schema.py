@@ -93,6 +93,15 @@ STEPS = (
         server TEXT NOT NULL, bot TEXT NOT NULL, kept TEXT NOT NULL, PRIMARY KEY (server, bot)
     ) WITHOUT ROWID;
     """,
+    """
+    CREATE TABLE portals (
+        server TEXT NOT NULL, dimension TEXT NOT NULL,
+        x INTEGER NOT NULL, y INTEGER NOT NULL, z INTEGER NOT NULL,
+        block TEXT NOT NULL, ours INTEGER NOT NULL,
+        far_x INTEGER, far_y INTEGER, far_z INTEGER, front INTEGER,
+        PRIMARY KEY (server, dimension, x, y, z)
+    );
+    """,
 )
 """Never change one that has been released."""
 _FIRST_TABLES = frozenset({"places", "history"})

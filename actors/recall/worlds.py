@@ -20,6 +20,7 @@ MOST_PRINTS, MOST_MARKS = 50_000, 20_000
 _KEYED = (
     *("places", "claims", "stores", "of_others", "shares", "seen", "visits", "prints", "marks"),
     "vehicles",
+    "portals",
     "modded_states",
 )
 _NEAR = "dimension = ? AND x BETWEEN ? AND ? AND z BETWEEN ? AND ?"

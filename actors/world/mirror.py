@@ -28,6 +28,7 @@ from actors.world.loading import TerrainLoader
 from actors.world.merchants import Merchant
 from actors.world.modded_blocks import ModdedBlocks
 from actors.world.part import WorldPart
+from actors.world.portals import Portals
 from actors.world.pose import Pose
 from actors.world.recipe_book import RecipeBook
 from actors.world.refusals import Refusals, saying
@@ -98,6 +99,7 @@ class World:
 
         # The parts. Each message goes to those that handle it, in this order.
         player, version = self.game.entities.named("player"), self.game.version
+        self.portals = Portals(self)
         self._loader = TerrainLoader(self, play, atlas or Atlas())
         self.vitals = Vitals(self.entity_id, player, place.game_mode)
         self.roster = Roster(play.uuid)
@@ -283,6 +285,11 @@ class World:
     @property
     def off_limits(self) -> list[Area]:
         return [*self.limits.areas_in(self.dimension), *self.border.beyond]
+
+    @property
+    def dimensions(self) -> tuple[str, ...]:
+        """Those that the server says it has."""
+        return self._play.join.dimensions
 
     @property
     def enchantments(self) -> tuple[str, ...]:

@@ -26,6 +26,7 @@ _SUMMARY_ROOM, _LEAST_A_STEP = 440, 16
 @attrs.frozen
 class PlanJob(JobKind[NoState]):
     name = "plan"
+    crosses = True
 
     steps: tuple[Json, ...]
     """Each is {op, args, id, after}. These are the first; the record also has those added."""
@@ -161,13 +162,20 @@ async def _try(job: JobContext[NoState], step: StepRecord) -> None:
 async def _run(job: JobContext[NoState], step: StepRecord) -> str:
     assert step.job is not None
     kind = job.kind(*step.job)
+    # A step's coordinates are in the dimension where the one before it ended.
+    if (begun := job.record.meta.children.get(step.id)) is None:
+        await job.go_back()
+    elif begun.venue and begun.venue.dimension:
+        job.belong_in(begun.venue.dimension)
     if kind.never_ends(kind.spec()):
         started = await job.turn.start(kind)
         job.result[step.id] = {"goesOnAs": started.id}
         return f"{kind} goes on as {started.id}"
-    if step.id not in job.record.meta.children:
+    if begun is None:
         await kind.check(job)
-    return await job.child(step.id, kind, f"step {step.id}, {kind}")
+    summary = await job.child(step.id, kind, f"step {step.id}, {kind}")
+    job.belong_in(job.world.dimension)
+    return summary
 
 
 def _blocked(record: JobRecord, failed: Sequence[StepRecord]) -> BodyError:

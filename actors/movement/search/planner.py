@@ -75,6 +75,8 @@ class TravelRules:
     """Go through hazards and hold the breath for ever, if that is the only way."""
     avoid: tuple[Area, ...] = ()
     """The open air in these counts as a hazard."""
+    through: tuple[BlockPos, ...] = ()
+    """The blocks of a portal that the route may enter. It keeps out of every other."""
     urgent: bool = False
     """Search in plain Python sooner than wait for the compiled search."""
 
@@ -130,6 +132,7 @@ class Planner:
             land = Land.of(world).frozen()
         kept = (*unbreakable, *self._ore_to_keep(start.cell, goals))
         snapshot.update((cell, world.game.blocks.state("bedrock")) for cell in kept)
+        snapshot.update((cell, world.game.blocks.state("air")) for cell in rules.through)
         protected = world.limits.areas_in(world.dimension)
         walls = border_walls(world, start.cell)
         if heed_refusals:

@@ -81,6 +81,8 @@ class ServerConfig:
     compression: int = 256
     """The size from which packets are compressed; negative for never."""
     accepts_transfers: bool = True
+    allow_nether: bool = True
+    """Without it a Nether portal lights, but takes nobody anywhere."""
     trace: bool = False
     """Start with `Server.trace` switched on."""
 

@@ -14,6 +14,7 @@ from actors.sim.server.blocks.fluids import Fluids
 from actors.sim.server.blocks.growth import Growth
 from actors.sim.server.blocks.hives import Hives
 from actors.sim.server.blocks.light import Light
+from actors.sim.server.blocks.portals import Portals
 from actors.sim.server.blocks.signs import Signs
 from actors.sim.server.blocks.spawners import Spawners
 from actors.sim.server.blocks.world import Cell, World, cells_between
@@ -50,6 +51,7 @@ class Level:
         self.containers = Containers(self, terrain)
         self.signs = Signs(self)
         self.hives = Hives(self)
+        self.portals = Portals(self)
         self.border = Border(self)
         self.fluids = Fluids(self)
         self.growth = Growth(self)
@@ -156,4 +158,5 @@ class Level:
             self.containers.block_replaced(cell, old)
             self.signs.block_replaced(cell, name)
             self.hives.block_replaced(cell, name)
+            self.portals.block_replaced(cell, name)
             self.spawners.block_replaced(cell)

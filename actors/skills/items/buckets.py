@@ -47,13 +47,13 @@ async def use_on(body: Body, cell: BlockPos, item: Item) -> Placed:
             reason=Reason.NO_TARGET if scoops else Reason.OCCUPIED,
             hint="give the cell of the liquid itself",
         )
-    if _aim(world, cell, item) is None:
+    if aim_at(world, cell, item) is None:
         await body.travel([Goal.to_place(cell)])
-    if _aim(world, cell, item) is None:
+    if aim_at(world, cell, item) is None:
         await body.travel([Goal.near(cell.centre, 1.8, 2.0, 1.0)], dig=False, place=False)
     await use.take_in_hand(body, item)
     await body.motor.until(lambda: not any(world.pose.velocity[::2]), 1.0)
-    if (point := _aim(world, cell, item)) is None:
+    if (point := aim_at(world, cell, item)) is None:
         raise BodyError(
             f"from here the {item.name} would act on another cell than {cell}",
             reason=Reason.OUT_OF_REACH,
@@ -74,7 +74,8 @@ async def use_on(body: Body, cell: BlockPos, item: Item) -> Placed:
     return Placed(cell, now, world.game.blocks.properties(world.terrain.state(*cell)))
 
 
-def _aim(world: World, cell: BlockPos, item: Item) -> Vec3 | None:
+def aim_at(world: World, cell: BlockPos, item: Item) -> Vec3 | None:
+    """Where to look, if the bucket can act on that cell from here."""
     if item.name == "lava_bucket" and cell in set(world.pose.box.cells()):
         return None
     for shares in product(_SHARES, repeat=3):

@@ -236,14 +236,18 @@ def check_present(body: Body, entity: Entity) -> None:
 
 def check_in_world(world: World, goal: Vec3 | Destination) -> None:
     target = Destination(*goal).at(world.terrain.min_y)
+    check_within_edge(target)
+    check_height(world, target.cell)
+    world.border.check(target.cell)
+
+
+def check_within_edge(target: Vec3) -> None:
     if max(abs(target.x), abs(target.z)) > _WORLD_EDGE:
         raise BodyError(
             f"{target.cell} is beyond the edge of the world, at {_WORLD_EDGE:,}",
             reason=Reason.OUT_OF_WORLD,
             hint="choose a nearer goal",
         )
-    check_height(world, target.cell)
-    world.border.check(target.cell)
 
 
 def _put_back(body: Body) -> BodyError:

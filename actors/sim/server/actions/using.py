@@ -18,7 +18,7 @@ from actors.sim.server.actions import (
     reworking,
     writing,
 )
-from actors.sim.server.blocks import composter, crops, growth, hives, support
+from actors.sim.server.blocks import composter, crops, fire, growth, hives, support
 from actors.sim.server.blocks.traits import by_family
 from actors.sim.server.config import Behaviour
 from actors.sim.server.entities import bobbers
@@ -199,6 +199,7 @@ USE_ITEM_ON_BLOCK: Mapping[str, Callable[[Player, m.UseItemOn, int, Stack], None
     "shears": reworking.carve,
     "potion": reworking.wet,
     "minecart": minecarts.place,
+    **dict.fromkeys(("flint_and_steel", "fire_charge"), fire.strike),
 }
 """By family: the items, other than blocks, that act on the block that is clicked."""
 

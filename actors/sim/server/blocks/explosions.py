@@ -11,6 +11,7 @@ from actors.game import ZERO, Block, BlockPos, Box, Vec3
 from actors.protocol import messages as m
 from actors.sim.server.blocks import loot, neighbours
 from actors.sim.server.blocks import traits as t
+from actors.sim.server.blocks.fire import ignite
 from actors.sim.server.blocks.rays import is_clear
 from actors.sim.server.blocks.world import World
 from actors.sim.server.entities import items
@@ -62,14 +63,11 @@ def explode_at(
             ignite(level, cell)
 
 
-def ignite(level: Level, cell: BlockPos) -> None:
-    if level.world.has(cell) and level.world.blocks.is_air[level.world.get(cell)]:
-        level.set_block(cell, "fire")
-
-
 def resistance(block: Block) -> float:
     """The bundle has no figure for it, so it is told from the hardness and the family."""
     hardness, name = block.hardness, block.name
+    if name == "nether_portal":
+        return 0.0
     if hardness < 0 or hardness >= 10 or name.endswith(("anvil", "enchanting_table")):
         return math.inf
     if name.endswith("_ore"):

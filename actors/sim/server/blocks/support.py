@@ -60,6 +60,8 @@ def need_of(game: GameData, state: int) -> tuple[Face, Test] | None:
         return face_named(properties["facing"]).opposite, _is_sturdy
     if name.startswith(("weeping_vines", "twisting_vines")):
         return Face.UP if name.startswith("weeping") else Face.DOWN, _holds_vine(name)
+    if name in ("fire", "soul_fire"):
+        return Face.DOWN, _is_sturdy
     if name == "cocoa":
         return face_named(properties["facing"]), _one_of(game.block_tags["jungle_logs"])
     if name.endswith(("_wall_sign", "_wall_banner")):

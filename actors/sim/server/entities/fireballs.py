@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 
 from actors.game import Vec3
 from actors.protocol import messages as m
-from actors.sim.server.blocks.explosions import explode_at, ignite
+from actors.sim.server.blocks.explosions import explode_at
+from actors.sim.server.blocks.fire import ignite
 from actors.sim.server.blocks.rays import look_vector
 from actors.sim.server.entities.living import Living
 from actors.sim.server.entities.projectiles import Propelled

@@ -149,6 +149,8 @@ def tick(player: Player) -> None:
     else:
         player.kill()  # In case a test has set its health to nothing.
     moving.tick(player)
+    if player.alive:
+        player.level.portals.tick(player)
 
 
 def report(player: Player) -> None:

@@ -77,6 +77,7 @@ class Player(Living):
         self.limits = Limits(self)
         self.sequence_to_ack: int | None = None
         self.tracked = TrackedEntities(self.position)
+        self.portal_ticks = self.portal_cooldown = 0
         self.deaths = self.spam = self._chats_heard = 0
         self.last_death = ""
         self.renew()
@@ -115,7 +116,7 @@ class Player(Living):
         self.food, self.saturation = earlier.food, earlier.saturation
         self.exhaustion, self.fall_distance = earlier.exhaustion, earlier.fall_distance
         self.air, self.fire_ticks = earlier.air, earlier.fire_ticks
-        self.rested_on = earlier.rested_on
+        self.rested_on, self.portal_cooldown = earlier.rested_on, earlier.portal_cooldown
         self.deaths, self.death_handled = earlier.deaths, earlier.death_handled
         self.experience, self.enchanting_seed = earlier.experience, earlier.enchanting_seed
         self.level, self.respawn_bed = earlier.level, earlier.respawn_bed
