@@ -74,7 +74,8 @@ def settle_here(view: JobView, record: JobRecord) -> None:
             reason=Reason.ELSEWHERE,
             hint="only if this is that very world, resume with force",
         )
-    if venue and not view.can_reach(venue):
+    # Nothing would bring back the steps that a caller runs.
+    if venue and not (here.is_at if record.is_stepwise else view.can_reach)(venue):
         raise BodyError(
             f"{record.id} belongs to {venue}, and we are {here.venue}",
             reason=Reason.ELSEWHERE,

@@ -70,7 +70,7 @@ class Jobs:
 
     async def preview(self, kind: str, spec: Spec) -> Preview:
         """What `start` would do, without doing it."""
-        return await (await self._prepared(kind, spec)).preview(self._view)
+        return await self._view.preview(await self._prepared(kind, spec))
 
     async def attempt(
         self, kind: str, spec: Spec, seconds: float, progress: Progress, *, record: bool = False

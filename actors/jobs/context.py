@@ -17,7 +17,7 @@ from actors.context import BotContext
 from actors.events import now_ms, quoted
 from actors.game import BlockPos
 from actors.jobs import dug_drops, refused
-from actors.jobs.kind import JobKind, Spec, State
+from actors.jobs.kind import JobKind, Preview, Spec, State
 from actors.jobs.record import Checkpoint, JobRecord, JobStatus
 from actors.jobs.steps import StepReader
 from actors.jobs.venue import Here, Venue
@@ -62,6 +62,17 @@ class JobView:
                 hint=f"the jobs are {', '.join(self.kinds)}",
             )
         return self.kinds[name].from_spec(spec)
+
+    async def check(self, kind: JobKind[Any]) -> None:
+        """`kind.check`, which can judge only the dimension that we are in."""
+        if await kind.dimension_of(self) is None:
+            await kind.check(self)
+
+    async def preview(self, kind: JobKind[Any]) -> Preview:
+        if (there := await kind.dimension_of(self)) is None:
+            return await kind.preview(self)
+        trip = await self.kind("goto", {"dimension": there}).preview(self)
+        return attrs.evolve(trip, steps=[*trip.steps, str(kind)])
 
     def last_here(self) -> Here | None:
         """Where we are, or were. After a respawn it is the old world until that is settled."""
@@ -141,6 +152,7 @@ class JobContext(JobView, Generic[State]):
     confirms: bool = attrs.field(default=True, init=False)
     """Clear it if the job ends with part of its work unseen."""
     _gauge: Callable[[], None] | None = attrs.field(default=None, init=False)
+    _crosses: bool = attrs.field(default=False, init=False)
     _asked: Spec = attrs.field(init=False)
 
     @classmethod
@@ -149,8 +161,8 @@ class JobContext(JobView, Generic[State]):
 
     async def run(self, kind: JobKind[State]) -> str:
         """Load the state, run `kind`, and keep the state however that ends."""
-        if not kind.crosses:
-            await self._come_to_work(kind)
+        self._crosses = kind.crosses
+        await self._come_to_work(kind)
         try:
             self.state = _STATES.structure(self.record.meta.state, kind.state_type)
         except cattrs.BaseValidationError as error:
@@ -271,10 +283,6 @@ class JobContext(JobView, Generic[State]):
         """Make that the job's `dimension`. It must have kept no coordinates of the last."""
         self.record.meta.venue = self._venue_in(dimension)
 
-    @property
-    def _crosses(self) -> bool:
-        return self.kinds[self.record.kind].crosses
-
     def _venue_in(self, dimension: str) -> Venue | None:
         return self.record.venue and attrs.evolve(self.record.venue, dimension=dimension)
 
@@ -288,6 +296,8 @@ class JobContext(JobView, Generic[State]):
         if not meta.state and (there := await kind.dimension_of(self)):
             await self._go_to(there)
             self.belong_in(there)
+        if kind.crosses:
+            return
         for key, child in list(meta.children.items()):
             # Or each interruption would bring us back from fetching something.
             if self.world.dimension != self.dimension and key != _CROSSING and self._roams(child):
@@ -295,10 +305,10 @@ class JobContext(JobView, Generic[State]):
         await self.go_back()
 
     def _roams(self, record: JobRecord) -> bool:
-        kind, children = self.kinds.get(record.kind), record.meta.children.values()
-        return bool(
-            record.status.live and kind and (kind.crosses or any(map(self._roams, children)))
-        )
+        if not record.status.live:
+            return False
+        children = record.meta.children.values()
+        return self.kind(record.kind, record.spec).crosses or any(map(self._roams, children))
 
     # Acting
 

@@ -49,9 +49,6 @@ class JobKind(abc.ABC, Generic[State]):
     """Of its progress."""
     endless: ClassVar[bool] = False
     """It runs until it is stopped, so it gives way to any other job."""
-    crosses: ClassVar[bool] = False
-    """It minds which dimension each of its places is in, so it may run in any. Every other kind is
-    first brought to its own."""
     means: ClassVar[tuple[str, ...]] = ()
     """The fields that say how, not what. Asking again with other values amends the live job."""
     amending_restarts: ClassVar[bool] = False
@@ -74,6 +71,14 @@ class JobKind(abc.ABC, Generic[State]):
     def after_cancel(cls, spec: Spec, state: Spec) -> Self | None:
         """A job that takes over this saved `state`, if being cancelled would leave harm behind."""
         return None
+
+    @property
+    def crosses(self) -> bool:
+        """It minds which dimension each of its places is in, so it may run in any.
+
+        Every other job is first brought to its own.
+        """
+        return False
 
     def spec(self) -> Json:
         spec: Json = json.loads(json.dumps(cattrs.unstructure(self)))
@@ -119,8 +124,10 @@ class JobKind(abc.ABC, Generic[State]):
         """Raise `BodyError` if it cannot start now. A dry run skips this."""
 
     async def dimension_of(self, view: "JobView") -> str | None:
-        """That of its place, if it may be another than the one where it was asked for."""
-        return None
+        """That of its place, if that is another than the one that we are in."""
+        place = self.spec().get("site", {}).get("place")
+        far = await view.recall.elsewhere(place) if place else None
+        return far[0] if far else None
 
     async def preview(self, view: "JobView") -> Preview:
         return Preview([str(self)])

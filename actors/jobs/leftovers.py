@@ -27,7 +27,7 @@ async def hand_over(
     for part, state in parts:
         kind = view.kinds.get(part.kind)
         if kind and (sequel := kind.after_cancel(part.spec, state)):
-            added.append(record := sequel.new_record(ended.venue))
+            added.append(record := sequel.new_record(part.venue))
             record.meta.state = state
             if not at_once:
                 error = BodyError("we were told to stop", reason=Reason.CANCELLED, hint="resume it")

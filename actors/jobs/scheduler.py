@@ -124,7 +124,7 @@ class Scheduler(Actor):
     async def _start(self, request: Start) -> JobRecord:
         async with self._admitting:
             if (record := await self._twin_of(request.kind)) is None:
-                await request.kind.check(self._view)
+                await self._view.check(request.kind)
                 record = admission.new_record(self._view, self._ledger, request.kind)
                 await self._ledger.add(record)
             if request.first:

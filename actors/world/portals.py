@@ -127,6 +127,11 @@ class Portals(WorldPart):
         terrain, box = self._world.terrain, self._world.pose.box.grown(0.05, 0.05, 0.05)
         return next(filter(None, (sheet_at(terrain, cell) for cell in box.cells())), [])
 
+    def known_as(self, corner: BlockPos) -> Portal:
+        """The one in sight with that lowest corner."""
+        found = Portal(self._dimension, corner, self._world.terrain.block(corner).name)
+        return self.used.get(found.key, found)
+
     def note(self, portal: Portal) -> None:
         self.used.pop(portal.key, None)
         self.used[portal.key] = portal
@@ -162,11 +167,7 @@ class Portals(WorldPart):
 
     @property
     def _inside(self) -> Portal | None:
-        if not (sheet := self.sheet_around_us()):
-            return None
-        world = self._world
-        found = Portal(self._dimension, sheet[0], world.terrain.block(sheet[0]).name)
-        return self.used.get(found.key, found)
+        return self.known_as(sheet[0]) if (sheet := self.sheet_around_us()) else None
 
     def _note_crossing(self, left: Portal) -> None:
         world, far = self._world, self._inside

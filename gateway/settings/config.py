@@ -62,6 +62,7 @@ class Config(MemoryConfig):
     walk_can_place: bool = argument(default=_TRAVEL.place)
     walk_break_crafted: bool = argument(default=_TRAVEL.break_crafted)
     walk_can_ride: bool = argument(default=_TRAVEL.ride)
+    walk_via_nether: bool = argument(default=_TRAVEL.via_nether)
     walk_allow_parkour: bool = argument(default=_TRAVEL.parkour)
     walk_dig_cost: float = argument(default=_TRAVEL.dig_cost, within=(1, 1000))
     walk_place_cost: float = argument(default=_TRAVEL.place_cost, within=(1, 1000))
@@ -103,6 +104,7 @@ class Config(MemoryConfig):
             place=self.walk_can_place,
             break_crafted=self.walk_break_crafted,
             ride=self.walk_can_ride,
+            via_nether=self.walk_via_nether,
             parkour=self.walk_allow_parkour,
             dig_cost=self.walk_dig_cost,
             place_cost=self.walk_place_cost,

@@ -63,7 +63,10 @@ def _protects_no_less(old: Sequence[str], new: Sequence[str]) -> bool:
 _NARROWS: Mapping[str, Callable[[Any, Any], bool]] = MappingProxyType(
     {
         **dict.fromkeys(("allowAllCommands", "xray", "reconnect"), _is_off),
-        **dict.fromkeys(("walkCanDig", "walkCanPlace", "walkCanRide", "walkBreakCrafted"), _is_off),
+        **dict.fromkeys(
+            ("walkCanDig", "walkCanPlace", "walkCanRide", "walkViaNether", "walkBreakCrafted"),
+            _is_off,
+        ),
         **dict.fromkeys(("acceptResourcePacks", "acceptCodeOfConduct"), _is_off),
         **dict.fromkeys(("expressEnabled", "expressBase"), _is_off),
         **dict.fromkeys(("transferHosts", "resourcePacks", "sharedAreas"), _is_subset),

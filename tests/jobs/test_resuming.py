@@ -19,6 +19,7 @@ from tests.gateway.transports.test_stdio import CHEST, port, running  # noqa: F4
 from tests.jobs.working import ledger_path
 from tests.support.pens import pen, penned
 from tests.support.playing import wild_logs
+from tests.support.portals import portal
 
 BLOWS = ("kill", "drop", "death", "call")
 SEEDS = int(os.environ.get("MCBODY_JOB_SEEDS", "8"))
@@ -184,6 +185,18 @@ def test_a_list_of_groups_outlasts_every_blow(tmp_path):
 
     case = Case("obtain", {"items": {"logs": 1, "planks": 5}}, 11, _logs, has_all)
     blows = [("kill", 4), ("drop", 2), ("death", 2), ("call", 1)]
+    run_virtually(partial(survive, case, blows, tmp_path))
+    assert not blows
+
+
+@pytest.mark.slow
+def test_a_trip_to_the_nether_outlasts_every_blow_on_either_side(tmp_path):
+    def is_there(server, player):
+        return player.level.name == "the_nether" and player.position.x > 38
+
+    spec = {"point": (40, FEET, 3), "dimension": "nether"}
+    case = Case("goto", spec, 12, lambda s, _: portal(s.overworld, (2, FEET, 2)), is_there)
+    blows = [("kill", 2), ("kill", 8), ("death", 1), ("drop", 3)]
     run_virtually(partial(survive, case, blows, tmp_path))
     assert not blows
 

@@ -19,7 +19,7 @@ from actors.protocol import messages as m
 from actors.runtime import BodyError, Reason
 from actors.skills.items.handover import Pile
 from actors.skills.items.pickup import drops_near, pick_up_or_note
-from actors.skills.travel import players
+from actors.skills.travel import players, trailing
 from actors.world import Entity, World
 from actors.world.search import find_entity
 from actors.world.slots import CHEST, FEET, HEAD, LEGS, totals_of
@@ -50,6 +50,7 @@ class Throw:
 @attrs.define
 class State:
     seen: BlockPos | None = None
+    trail: trailing.Trail = attrs.Factory(trailing.Trail)
     throw: Throw | None = None
     parts: dict[str, int] = attrs.Factory(dict)
     """The items that a group or a set came to."""
@@ -60,6 +61,7 @@ class DeliverJob(JobKind[State]):
     name = "deliver"
     state_type = State
     unit = "items"
+    crosses = True
 
     item: str
     """Or a group, or a set."""
@@ -148,6 +150,8 @@ class DeliverJob(JobKind[State]):
             wanted = groups.unpacked(world.game, {self.item: self.count})
             shares = groups.allotted(world.game, wanted, obtain.carried(world) - _kept(world))
             state.parts = dict(sum(shares.values(), Counter[str]()))
+        if not job.record.meta.children:
+            await job.go_back()  # Where they were `seen` is in that dimension.
         summaries, done = [], 0
         for item, count in state.parts.items():
             summaries.append(await job.child(item, attrs.evolve(self, item=item, count=count)))
@@ -192,9 +196,13 @@ class DeliverJob(JobKind[State]):
         if state.throw:
             return await self._see_it_taken(job, body, state.throw, None)
         seen = state.seen or self.seen
-        player = await players.seek(body, self.who, Vec3(*seen) if seen else None)
+        point = Vec3(*seen) if seen else None
+        player = await trailing.seek(body, self.who, point, state.trail, job.dimension)
         state.seen = player.position.cell
-        await players.face_for_throw(body, player)
+        try:
+            await players.face_for_throw(body, player)
+        finally:
+            state.seen = player.position.cell
         throw = Throw(self._left(job), world.slots.all_carried()[self.item], world.pose.position)
         throw.others = [str(drop.uuid) for drop in self._lying(world, throw)]
         state.throw = throw

@@ -8,7 +8,7 @@ from actors.game import BlockPos, Vec3
 from actors.jobs.context import JobContext, JobView
 from actors.jobs.kind import JobKind, Spec
 from actors.runtime import BodyError, Catching, Reason
-from actors.skills.travel import goto, players
+from actors.skills.travel import goto, trailing
 from actors.world import Entity
 from actors.world.search import find_entity
 
@@ -21,6 +21,7 @@ _STRIDE = 4.0
 @attrs.define
 class State:
     seen: BlockPos | None = None
+    trail: trailing.Trail = attrs.Factory(trailing.Trail)
 
 
 @attrs.frozen
@@ -29,6 +30,7 @@ class FollowJob(JobKind[State]):
     state_type = State
     unit = "blocks"
     endless = True
+    crosses = True
 
     who: str
     mode: str | None = None
@@ -60,12 +62,18 @@ class FollowJob(JobKind[State]):
 
     async def _seek(self, job: JobContext[State], body: Body) -> Entity:
         seen = job.state.seen or self.seen
-        return await players.seek(body, self.who, Vec3(*seen) if seen else None)
+        point = Vec3(*seen) if seen else None
+        leader = await trailing.seek(body, self.who, point, job.state.trail, job.dimension)
+        job.state.seen = leader.position.cell
+        return leader
 
     async def _come(self, job: JobContext[State], body: Body) -> None:
         job.report(f"going to {self.who}", 0, 0)
         leader = await self._seek(job, body)
-        await goto.keep_up(body, leader, _BESIDE)
+        try:
+            await goto.keep_up(body, leader, _BESIDE)
+        finally:
+            job.state.seen = leader.position.cell
         await body.look_at(leader.eye)
 
     async def _follow(self, job: JobContext[State], body: Body) -> None:

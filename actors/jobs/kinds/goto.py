@@ -1,3 +1,4 @@
+from functools import partial
 from typing import Self
 
 import attrs
@@ -11,17 +12,22 @@ from actors.jobs.kinds.crossing import reach, reaching_first
 from actors.jobs.record import Outline
 from actors.recall.api import HOME
 from actors.recall.places import folded
-from actors.runtime import BodyError, Reason
-from actors.skills.travel import dimensions, goto, portals
+from actors.runtime import NO_ROUTE, BodyError, Catching, Reason
+from actors.skills.travel import dimensions, goto, portals, shortcut
 from actors.skills.travel.ground import Destination, on_ground
 from actors.world import World
-from actors.world.portals import OVERWORLD
+from actors.world.portals import NETHER, OVERWORLD, scaled
+
+_MOST_SHORTCUTS = 2
+"""A death may end one, and a portal may come out elsewhere than we thought."""
 
 
 @attrs.define
 class State:
     distance: int | None = None
     """When it set out, in the dimension of its end."""
+    shortcuts: int = 0
+    """How many it has begun through the Nether."""
 
 
 @attrs.frozen
@@ -95,14 +101,24 @@ class GotoJob(JobKind[State]):
             return await reaching_first(view, meant.dimension, onward, meant._near(world))
         if meant.point is None:
             return Preview([f"stay in {world.dimension}"])
-        return Preview([f"{meant}, {meant._end(world).distance(world.pose.position):.0f} blocks"])
+        end = meant._end(world)
+        is_cut = view.bot.settings.travel.via_nether and await shortcut.pays(world, end.cell)
+        way = f"{end.distance(world.pose.position):.0f} blocks" + ", through the Nether" * is_cut
+        return Preview([f"{meant}, {way}"])
 
     async def run(self, job: JobContext[State]) -> str:
         world = job.world
         # The jobs ahead of it may have taken us elsewhere.
         is_new = job.state.distance is None or self.point is None
         meant = await self._located(job, job.dimension) if is_new else self
-        if (there := meant.dimension or job.dimension) != world.dimension:
+        there = meant.dimension or job.dimension
+        if (
+            there == OVERWORLD
+            and job.bot.settings.travel.via_nether
+            and (end := meant._near(world))
+        ):
+            await _cut_short(job, end)
+        if there != world.dimension:
             await reach(job, there, meant._near(world))
             meant = await meant._located(job, there)
 
@@ -127,3 +143,14 @@ class GotoJob(JobKind[State]):
             await goto.fly_to(body, self._target)
         else:
             await goto.go_to(body, self._target, BOATYARD)
+
+
+async def _cut_short(job: JobContext[State], end: BlockPos) -> None:
+    """It leaves us in the Nether, to go on by the best portal. If the way is barred, we walk."""
+    world, state = job.world, job.state
+    with Catching(Reason.NOT_FOUND, Reason.PROTECTED, Reason.INCOMPLETE, *NO_ROUTE):
+        if state.shortcuts < _MOST_SHORTCUTS and await shortcut.pays(world, end):
+            await reach(job, NETHER, scaled(end, NETHER))
+            state.shortcuts += 1
+        if world.dimension == NETHER:
+            await job.act(partial(shortcut.make_way_out, goal=end))

@@ -1,5 +1,4 @@
 import math
-from functools import partial
 from typing import NoReturn, Self
 
 import attrs
@@ -30,7 +29,7 @@ from actors.skills.combat import weapons
 from actors.skills.combat.fighter import Fighter, fighting
 from actors.skills.combat.guard import Guard, Lookout
 from actors.skills.items import pickup
-from actors.skills.travel import players
+from actors.skills.travel import trailing
 from actors.skills.travel.ground import Destination, on_ground
 from actors.watchdog import LOW_HEALTH, Cause
 from actors.world import Entity, World
@@ -50,6 +49,7 @@ _QUIET_SECONDS, _HEALTH_SECONDS = 30.0, 0.2
 class State(SiteState):
     """`centre` is the place, or where the one whom we guard was last seen."""
 
+    trail: trailing.Trail = attrs.Factory(trailing.Trail)
     mob: str | None = None
     """The UUID of the one that we guard, unless that is a player."""
     mob_died: bool = False
@@ -73,6 +73,10 @@ class GuardJob(JobKind[State]):
     radius: int = RADIUS
     mode: str | None = None
     """With "stay", its post is by default where it stands, and it goes after nothing."""
+
+    @property
+    def crosses(self) -> bool:
+        return self.who is not None
 
     def __str__(self) -> str:
         if self.mode:
@@ -150,6 +154,7 @@ class _Watch:
         """Until the ward is out of sight, or it is time to make a weapon."""
         job, who = self._job, self._kind.who
         if who is None:
+            await job.go_back()  # A death may have taken us out of its dimension.
             centre = await self._kind.site.settle(job)
             if self._kind.site.is_given:
                 self._state.centre = on_ground(self._world, Destination(*centre)).cell
@@ -168,8 +173,10 @@ class _Watch:
             raise BodyError(why, reason=Reason.NO_TARGET, hint="guard another, or a place")
         with Catching(Reason.NO_TARGET, *NO_ROUTE) as search:
             seen = Vec3(*state.centre) if state.centre else None
-            ward = await job.act(partial(players.seek, who=who, last_seen=seen, uuid=state.mob))
-            self._ward = ward
+            ward = await job.act(
+                lambda body: trailing.seek(body, who, seen, state.trail, job.dimension, state.mob)
+            )
+            self._ward, state.centre = ward, ward.position.cell
             if ward.type.name != "player":
                 state.mob = str(ward.uuid)
                 await job.save()
@@ -202,6 +209,8 @@ class _Watch:
                     await self._return(body, fighter)
                 else:
                     await fighter.stand_easy(foe)
+        if ward:  # They may have gone on, into a portal, since we set out after them.
+            self._state.centre = self.post().cell
         return False
 
     def _is_back(self, within: float) -> bool:

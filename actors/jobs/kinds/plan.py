@@ -172,7 +172,7 @@ async def _run(job: JobContext[NoState], step: StepRecord) -> str:
         job.result[step.id] = {"goesOnAs": started.id}
         return f"{kind} goes on as {started.id}"
     if begun is None:
-        await kind.check(job)
+        await job.check(kind)
     summary = await job.child(step.id, kind, f"step {step.id}, {kind}")
     job.belong_in(job.world.dimension)
     return summary

@@ -18,6 +18,7 @@ from actors.jobs.kinds.site import Site, SiteState
 from actors.jobs.kinds.store import spare_items
 from actors.jobs.retry import Final
 from actors.obtain.free_slots import make_room
+from actors.recall.api import HOME
 from actors.runtime import BodyError, Catching, Full, Reason, trying_target
 from actors.skills.travel.goto import come_in_sight_of
 from actors.workshop import shelving
@@ -70,6 +71,10 @@ class SortJob(JobKind[State]):
         self.site.check(view.world)
         check_range("radius", self.radius, _FARTHEST)
         return self
+
+    async def dimension_of(self, view: JobView) -> str | None:
+        at_home = self if self.site.is_given else attrs.evolve(self, site=Site(place=HOME))
+        return await JobKind.dimension_of(at_home, view)
 
     async def preview(self, view: JobView) -> Preview:
         world, centre = view.world, await self.site.locate(view)

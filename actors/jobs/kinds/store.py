@@ -18,6 +18,7 @@ from actors.skills.travel.goto import come_in_sight_of
 from actors.workshop import boxes, container, stations
 from actors.workshop.shelving import best_chest
 from actors.world import World
+from actors.world.portals import OVERWORLD
 
 _FARTHEST = 64
 _BLOCKS_KEPT = 64
@@ -61,6 +62,16 @@ class StoreJob(JobKind[State]):
     async def prepare(self, view: JobView) -> Self:
         check_range("radius", self.radius, _FARTHEST)
         return attrs.evolve(self, item=self.item and groups.name_meant(view.world.game, self.item))
+
+    async def dimension_of(self, view: JobView) -> str | None:
+        """The overworld, if there is nowhere here to put anything and we know the way."""
+        world = view.world
+        if world.dimension == OVERWORLD or not world.portals.lead_to(OVERWORLD):
+            return None
+        is_at_hand = (
+            world.slots.materials()["chest"] or self._box(world) or await self._chests(view)
+        )
+        return OVERWORLD if self._spare(world) and not is_at_hand else None
 
     async def preview(self, view: JobView) -> Preview:
         spare, chests = self._spare(view.world), await self._chests(view)

@@ -60,6 +60,8 @@ class TravelRules:
     open_doors: bool = True
     ride: bool = True
     """Whether a long way may be gone by boat, horse or minecart."""
+    via_nether: bool = False
+    """Whether a long way in the overworld may be gone through the Nether."""
     dig_cost: float = 4.0
     """A tick of digging counts as this many ticks of walking."""
     place_cost: float = 12.0

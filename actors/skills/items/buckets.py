@@ -39,6 +39,8 @@ async def use_on(body: Body, cell: BlockPos, item: Item) -> Placed:
     world = body.world
     slot_of(world, item, body.intent.singled)
     world.check_may_change(cell)
+    if item.name == "water_bucket" and world.dimension_type == "the_nether":
+        raise BodyError("water boils away in the Nether", reason=Reason.NOT_ALLOWED)
     if not suits(world, cell, item):
         scoops = item.name in SCOOPS
         raise BodyError(

@@ -95,7 +95,7 @@ async def route(world: World, dimension: str, near: BlockPos | None = None) -> R
                 steps.append(f"light the portal at {portal.cell} again")
             steps.append(f"go through the portal at {portal.cell} to {goal}")
             seconds += math.dist(at, portal.cell) / BLOCKS_A_SECOND
-            at = _exit(world, portal)
+            at = exit_of(world, portal)
         elif END in (start, goal):
             is_known = False
             steps.append(f"find the portal to {goal}, and go through it")
@@ -156,7 +156,7 @@ def choices(
     near = near or next((each.cell for each in reversed(back) if each.leads_to == start), None)
 
     def blocks(portal: Portal) -> float:
-        onward = math.dist(_exit(world, portal), near) if near else 0.0
+        onward = math.dist(exit_of(world, portal), near) if near else 0.0
         is_new = portal.block == NETHER_PORTAL and not world.portals.exit_of(portal)
         return math.dist(at, portal.cell) + onward + _NEW_END_BLOCKS * is_new
 
@@ -175,7 +175,8 @@ def _choices_here(world: World, goal: str, near: BlockPos | None) -> list[Portal
     return choices(world, world.dimension, goal, world.pose.position.cell, near)
 
 
-def _exit(world: World, portal: Portal) -> BlockPos:
+def exit_of(world: World, portal: Portal) -> BlockPos:
+    """At a guess, if we know no far end."""
     if portal.block != NETHER_PORTAL:
         return portal.far or portal.cell
     return world.portals.exit_of(portal) or scaled(portal.cell, portal.leads_to)

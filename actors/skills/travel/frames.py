@@ -118,6 +118,10 @@ async def build(body: Body) -> None:
     world.portals.note(Portal(world.dimension, frame.corner, ours=True))
 
 
+async def is_begun(world: World) -> bool:
+    return await _unfinished(world) is not None
+
+
 async def _begin(world: World) -> Frame:
     near, cast = world.pose.position.cell, _holds_too_few(world, len(sites.OBSIDIAN))
     if cast and (pool := await _pool(world)):

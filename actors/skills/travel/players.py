@@ -14,7 +14,7 @@ from actors.world.search import find_entity
 _CLEAR = 3.0
 """From this far we cannot pick up what lies at their feet."""
 _LONGEST_DETOUR = 400.0
-_APPEAR_SECONDS = 2.0
+APPEAR_SECONDS = 2.0
 _STEEP = 10.0
 
 
@@ -30,7 +30,7 @@ def in_sight(world: World, who: str, uuid: str | None = None) -> Entity | None:
 async def seek(body: Body, who: str, last_seen: Vec3 | None, uuid: str | None = None) -> Entity:
     """If they are out of sight, go where they were. Raises `BodyError` if that does not help."""
     world, found = body.world, partial(in_sight, body.world, who, uuid)
-    await world.until(found, _APPEAR_SECONDS)
+    await world.until(found, APPEAR_SECONDS)
     if last_seen and not found():
         await body.travel_until(found, [Goal.near(last_seen, 4.0, 4.0, 4.0)])
     if entity := found():
