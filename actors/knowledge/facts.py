@@ -1,6 +1,5 @@
 """What the bundled data says of a thing, as short JSON."""
 
-from collections import Counter
 from collections.abc import Iterable
 from typing import Any
 
@@ -9,15 +8,15 @@ from actors.game.optics import optics_of
 from actors.game.short_names import stack_of
 from actors.knowledge.wording import Wording, yields
 from actors.obtain import habitats
+from actors.obtain.journey import trips_from_nothing
 from actors.obtain.methods import ways_of
 from actors.obtain.methods.mine import tool_for
-from actors.planning import Habitat, Surroundings, make_plan
+from actors.planning import Habitat, make_plan
+from actors.planning.way import OVERWORLD
 
 Answer = dict[str, Any]
 
 MOST_WANTED = 100_000
-_FAR_AWAY = 50_000.0
-"""The planner keeps to one dimension, so the others' blocks and mobs are given as this far off."""
 _MODDED: Answer = {"modded": True}
 """In place of what we could only guess."""
 
@@ -115,16 +114,10 @@ class Facts:
         if not 1 <= count <= MOST_WANTED:
             raise ValueError(f"count must be from 1 to {MOST_WANTED}")
         name = self._item_name(name)
-        ways, home = ways_of(self._game), Surroundings().dimension
-        found = [(way.source, way.habitat) for way in ways.all if way.source and way.habitat]
-        at_home = {source for source, habitat in found if habitat.dimension == home}
-        remote = {name: _FAR_AWAY + where.seconds for name, where in found if name not in at_home}
-        plan = make_plan(ways, {name: count}, {}, Surroundings(seen=remote))
-        elsewhere = {}
-        for material in plan.materials:
-            dimensions = Counter(way.habitat.dimension for way in ways.to(material) if way.habitat)
-            if home not in dimensions:
-                elsewhere[material] = dimensions.most_common(1)[0][0]
+        ways = ways_of(self._game).with_trips(trips_from_nothing(self._game))
+        plan = make_plan(ways, {name: count}, {})
+        abroad = (step for step in plan.steps if step.dimension not in (None, OVERWORLD))
+        elsewhere = {step.item: step.dimension for step in abroad}
         answer = {"name": name, "count": count, "materials": plan.materials}
         extras = {"elsewhere": elsewhere, "missing": [*map(str, plan.shortages)]}
         steps = {"steps": [*map(str, plan.steps)]}

@@ -152,7 +152,7 @@ def _useful(
     ways: WayIndex, wanted: Counter[str], have: Counter[str], stored: Counter[str], dimension: str
 ) -> dict[str, int]:
     """What the plan would draw from `stored`, were that carried too."""
-    if stored.keys().isdisjoint(ways.behind(wanted)):
+    if stored.keys().isdisjoint(ways.including([*ways.trips]).behind(wanted)):
         return {}
     drawn, around = Counter[str](), Surroundings(dimension)
     for step in make_plan(ways, wanted, have + stored, around).steps:

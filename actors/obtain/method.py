@@ -20,6 +20,7 @@ from actors.skills.combat import hunt
 from actors.skills.items.pickup import free_drops_near, pick_up_or_note
 from actors.skills.travel.explore import Search, explore
 from actors.skills.travel.scout import LONGEST, Scouting, scout
+from actors.skills.travel.structures import Finding, search_structure
 from actors.world import Entity, Terrain, World
 from actors.world.biomes import square_of
 from actors.world.leash import Leashed
@@ -65,6 +66,9 @@ class Method(abc.ABC):
         world, state, centre = body.world, run.state, run.origin(body.world)
         radius = int(min(_SEARCH_RADIUS, world.limits.max_action_distance))
         biomes = biomes_for(step)
+        if step.way.habitat and (structure := step.way.habitat.structure):
+            await _search_structure(body, run, step, structure, found)
+            return
 
         def can_steer() -> bool:
             return bool(biomes) and world.terrain.biomes_seen.is_varied
@@ -207,6 +211,19 @@ class MobMethod(Method):
             await super().search(body, run, step, look)
         if searched.error:
             raise kept or searched.error
+
+
+async def _search_structure(
+    body: Body, run: ObtainRun, step: Step, name: str, found: Found
+) -> None:
+    world, finding = body.world, run.state_of(f"{name} with {step.item}", Finding)
+    finding.centre = finding.centre or run.origin(world)
+
+    async def look() -> bool | None:
+        return await found() or None
+
+    with world.leash.shortened(world.limits.max_action_distance):
+        await search_structure(body, name, look, finding)
 
 
 def biomes_for(step: Step) -> tuple[str, ...]:

@@ -33,28 +33,41 @@ class Forecast:
         notes = [
             await self._search_for(step)
             for step in steps.values()
-            if not await method_named(step.way.method).can_begin(self._world, self._run, step)
+            if step.dimension != self._world.dimension
+            or not await method_named(step.way.method).can_begin(self._world, self._run, step)
         ]
         return [*notes, _IN_PASSING] if self._run.state.watched else notes
 
     async def _search_for(self, step: Step) -> str:
         world, run, habitat = self._world, self._run, step.way.habitat
+        if habitat and step.dimension != world.dimension:
+            return f"in {step.dimension} it will search for {step.way.source}{_where(step)}"
         unseen = run.state.spared.get(step.item) or f"no {step.way.source} has been seen nearby"
         if blocks := [name for name in step.sources if name in world.game.blocks.by_name]:
             for place in await run.recall.places(block=blocks):
                 if run.allows(world, at := place.position) and not world.terrain.is_loaded(at):
                     return f"{unseen}; it will go to where we remember some, at {at}"
-        where = f" near y={habitat.depth}" if habitat and habitat.depth is not None else ""
-        if biomes := biomes_for(step):
-            where += f", going as far as it may to find {' or '.join(biomes[:3])}"
+        where = _where(step)
         if nights.is_long_search(world, run, step) and nights.is_exposed(world, run):
             where += ", and dig in for the nights"
         return f"{unseen}; it will search{where}"
 
 
-async def preview(parts: BodyParts, recall: Recall, items: Mapping[str, int]) -> Forecast:
+def _where(step: Step) -> str:
+    habitat = step.way.habitat
+    if habitat and habitat.structure:
+        return f" in a {habitat.structure}, which it finds by sight"
+    where = f" near y={habitat.depth}" if habitat and habitat.depth is not None else ""
+    if biomes := biomes_for(step):
+        where += f", going as far as it may to find {' or '.join(biomes[:3])}"
+    return where
+
+
+async def preview(
+    parts: BodyParts, recall: Recall, items: Mapping[str, int], *, stays: bool = False
+) -> Forecast:
     """Raises `BodyError` if the plan is longer than the user allows."""
-    world, run = parts.world, ObtainRun(recall, ObtainState(), lambda *_: None)
+    world, run = parts.world, ObtainRun(recall, ObtainState(), lambda *_: None, stays)
     wanted = groups.unpacked(world.game, items)
     ways = await ways_here(world, run, wanted)
     stored = await chests.to_fetch(world, run, ways, wanted) if lacking(world, wanted) else []

@@ -8,11 +8,13 @@ from actors.game import BlockPos
 from actors.game.daytime import DUSK, SUNRISE
 from actors.movement import Goal
 from actors.obtain.danger import monsters_near, shun, skirt_monsters
+from actors.obtain.habitats import NETHER
 from actors.obtain.run import ObtainRun
 from actors.recall.places import MOST_DEATHS
 from actors.runtime import TICK, Reason, trying_target
 from actors.skills.combat.weapons import is_armed
 from actors.skills.items.pickup import drops_near, free_drops_near, pick_up
+from actors.skills.travel import dimensions
 from actors.skills.travel.ground import surface_height
 from actors.world import World
 
@@ -28,6 +30,22 @@ _MOST_MISSED = 3
 _TOO_FAR = "it is too far"
 
 
+async def note_death(world: World, run: ObtainRun) -> None:
+    """A death ends the trip that we were on. One in the Nether begins another, for our things."""
+    journey = run.journey
+    dimension, died_at = await run.recall.last_death() or ("", 0)
+    if journey.last_death is not None and journey.last_death < died_at:
+        is_far = dimension == NETHER != world.dimension and not run.stays
+        is_worth_it = is_far and not (journey.grave_in or has_gear(world))
+        goes = is_worth_it and (await dimensions.route(world, dimension)).is_known
+        journey.bound_for = journey.grave_in = dimension if goes else None
+    journey.last_death = max(journey.last_death or 0, died_at)
+
+
+def has_gear(world: World) -> bool:
+    return any(stack.is_gear for _, stack in world.slots.stacks())
+
+
 async def fetch_dropped(body: Body, run: ObtainRun) -> None:
     """If we have died since the job began, but not while going back already."""
     # A reflex may have had the body then, so that the job did not see it.
@@ -39,7 +57,9 @@ async def fetch_dropped(body: Body, run: ObtainRun) -> None:
     state.last_death = max(state.last_death or 0, died_at)
     if death and state.going_back:
         grave, seconds = death.position, _LIFETIME_SECONDS - (now_ms() - died_at) / 1000
-        seconds = min(seconds, _LONGEST_SECONDS)
+        # Drops do not age in a dimension that nobody is in.
+        is_kept = run.journey.grave_in == body.world.dimension
+        seconds = _LONGEST_SECONDS if is_kept else min(seconds, _LONGEST_SECONDS)
         in_time = body.world.pose.position.distance(grave.centre) < seconds * _BLOCKS_PER_SECOND
         since = trio.current_time() - (now_ms() - died_at) / 1000 - _SHOWING_SECONDS
         why: str | None = _TOO_FAR
@@ -56,8 +76,7 @@ async def fetch_dropped(body: Body, run: ObtainRun) -> None:
 
 def _may_have_dropped(world: World, grave: BlockPos) -> bool:
     """With keepInventory we still have our gear, but beside the grave we may have picked it up."""
-    has_gear = any(stack.is_gear for _, stack in world.slots.stacks())
-    return not has_gear or world.pose.position.distance(grave.centre) <= _LOOKOUT
+    return not has_gear(world) or world.pose.position.distance(grave.centre) <= _LOOKOUT
 
 
 async def _fetch(body: Body, grave: BlockPos, ticks: float, since: float) -> str | None:

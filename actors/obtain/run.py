@@ -79,12 +79,62 @@ class ObtainState:
     """The cave floors that we have seen and not yet been to."""
 
 
+_SAME_EVERYWHERE = (
+    *("step", "steps", "done", "differing", "wanted", "needed", "carried", "last_seen"),
+    "monsters",
+)
+
+
+@attrs.define
+class Journey:
+    """What is kept across dimensions. Each has an `ObtainState` of its own, for its cells."""
+
+    home: str = ""
+    start: BlockPos | None = None
+    last_in: str = ""
+    abroad: dict[str, ObtainState] = attrs.Factory(dict)
+    bound_for: str | None = None
+    crossings: int = 0
+    barred: dict[str, str] = attrs.Factory(dict)
+    """Why we may not go to a dimension."""
+    is_planned: bool = False
+    """The last plan had a trip."""
+    unfound: list[str] = attrs.Factory(list)
+    """The sources that we do without, having searched for them in vain."""
+    last_death: int | None = None
+    grave_in: str | None = None
+    """Where we are going only to fetch what we dropped."""
+    failure: tuple[str, str, str] | None = None
+    """The why, reason and hint to block with, once we are home."""
+
+
 @attrs.frozen
 class ObtainRun:
     recall: Recall
     state: ObtainState
     report: Callable[[str, int, int], None]
     """What we are doing, how many steps are done, and of how many."""
+    stays: bool = False
+    """It may not leave this dimension."""
+    _saved: ObtainState | None = None
+    """The job's own, which holds all the rest, if `state` is another dimension's."""
+
+    @property
+    def journey(self) -> Journey:
+        return _state_of(self._saved or self.state, "journey", Journey)
+
+    def here(self, world: World) -> "ObtainRun":
+        """With the state for the dimension that we are in. The first call makes that our home."""
+        journey, saved = self.journey, self._saved or self.state
+        journey.home = journey.home or world.dimension
+        journey.start = journey.start or world.pose.position.cell
+        is_home = world.dimension == journey.home
+        state = saved if is_home else journey.abroad.setdefault(world.dimension, ObtainState())
+        last = journey.abroad.get(journey.last_in, saved)
+        for name in _SAME_EVERYWHERE:
+            setattr(state, name, getattr(last, name))
+        journey.last_in = world.dimension
+        return attrs.evolve(self, state=state, saved=saved)
 
     def begin(self, step: str, steps_left: int) -> None:
         state, total = self.state, max(self.state.steps, steps_left)
@@ -108,10 +158,14 @@ class ObtainRun:
 
     def state_of(self, method: str, kind: type[State]) -> State:
         """A method's own saved state, to change in place: an attrs class with defaults."""
-        state = self.state.methods.get(method, {})
-        if not isinstance(state, kind):
-            state = self.state.methods[method] = cattrs.structure(state, kind)
-        return state
+        return _state_of(self.state, method, kind)
+
+
+def _state_of(saved: ObtainState, method: str, kind: type[State]) -> State:
+    state = saved.methods.get(method, {})
+    if not isinstance(state, kind):
+        state = saved.methods[method] = cattrs.structure(state, kind)
+    return state
 
 
 def add_to(cells: list[BlockPos], *more: BlockPos, most: int = _MOST_CELLS) -> None:

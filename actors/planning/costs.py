@@ -6,15 +6,17 @@ from typing import NamedTuple
 
 import attrs
 
-from actors.planning.way import OVERWORLD, Way, WayIndex
+from actors.planning.way import OVERWORLD, Way, WayIndex, portal_to
 
 _LUCKY = 1e5
 """More than any sure way takes."""
+_ABROAD = 5e4
+"""For a trip: so much that no item is fetched from another dimension if this one surely has it."""
 _FOUND_TOGETHER = 12
 """After so many digs or kills, more must be found."""
 _USUAL_COUNT = 6
 _BLOCKS_A_SECOND = 4.0
-_MOST_PASSES = 24
+_MOST_PASSES = 48
 
 
 @attrs.frozen
@@ -29,7 +31,24 @@ class Surroundings:
     looked: bool = False
     """Whether what is not `seen` is known not to be near."""
     closed: Mapping[str, str] = attrs.Factory(dict)
-    """The sources that this world cannot have, and why."""
+    """The sources that this world cannot have and the dimensions that we may not enter, and why."""
+    home: str | None = None
+    """The dimension in which the plan is to end, if not this one."""
+
+    def dimension_of(self, way: Way) -> str | None:
+        """Where its source is to be found, if it has one."""
+        if way.source is None:
+            return None
+        if way.habitat is None or way.source in self.seen:
+            return self.dimension
+        return way.habitat.dimension
+
+    def portals_to(self, dimension: str | None) -> tuple[str, ...]:
+        """Every way between the other two leads through the overworld."""
+        if dimension is None or dimension == self.dimension:
+            return ()
+        stops = dict.fromkeys((OVERWORLD, dimension))
+        return tuple(portal_to(stop) for stop in stops if stop != self.dimension)
 
 
 class _Cost(NamedTuple):
@@ -62,13 +81,19 @@ class Costs:
         self._costs = {item: self._at_worst(item) for item in self.items}
         useful = [way for item in self.items for way in ways.to(item)]
         stale = useful
+        self._travels = any(way.destination for way in useful)
         for _ in range(_MOST_PASSES):
             cheaper = set[str]()
             for way in stale:
                 if (cost := self._of_way(way)) < self._costs[way.item]:
                     self._costs[way.item] = cost
                     cheaper.add(way.item)
-            if not (stale := [way for way in useful if not cheaper.isdisjoint(way.part_names)]):
+            stale = [
+                way
+                for way in useful
+                if not (cheaper.isdisjoint(way.part_names) and cheaper.isdisjoint(self.portals(way)))
+            ]
+            if not stale:
                 break
 
     def of(self, item: str) -> float:
@@ -81,6 +106,10 @@ class Costs:
         """Those that are open to us, the cheapest for that many first."""
         open_ways = filter(self._is_open, self._ways.to(item))
         return sorted(open_ways, key=lambda way: self._of_way(way).of(count))
+
+    def portals(self, way: Way) -> tuple[str, ...]:
+        """Those between us and its source."""
+        return self._around.portals_to(self._around.dimension_of(way)) if self._travels else ()
 
     def is_elsewhere(self, item: str) -> bool:
         """Gathered in another dimension, and made here only from things just as remote."""
@@ -103,9 +132,10 @@ class Costs:
         for choices, count in way.consumes.items():
             part = min([costs.get(name, _CIRCULAR) for name in choices])
             batch, once = batch + count * part.each, once + part.once
-        for name in self._to_make_for(way):
+        for name in (*self._to_make_for(way), *self.portals(way)):
             part = costs.get(name, _CIRCULAR)
             once += part.once + part.each
+        once += _ABROAD * bool(way.destination)
         return _cost(batch / way.yields + _LUCKY * way.luck, once)
 
     def _to_make_for(self, way: Way) -> list[str]:
@@ -128,6 +158,9 @@ class Costs:
             return 0.0
         if (distance := around.seen.get(way.source)) is not None:
             return distance / _BLOCKS_A_SECOND
-        if habitat is None or habitat.dimension != around.dimension or way.source in around.closed:
+        if habitat is None or way.source in around.closed:
             return math.inf
+        if habitat.dimension != around.dimension:
+            is_open = self._travels and all(map(self._ways.to, self.portals(way)))
+            return habitat.seconds if is_open else math.inf
         return habitat.seconds + (60.0 if around.looked and habitat.depth is None else 0.0)

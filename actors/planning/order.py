@@ -15,22 +15,17 @@ def overlapped(steps: Sequence[Step], ways: WayIndex) -> tuple[Step, ...]:
     for index, step in reversed(list(enumerate(steps))):
         if step.way.wait is Wait.AHEAD or not leading_up.isdisjoint(step.gives):
             first.add(index)
-            leading_up |= _needs(step)
-    while more := {name for s in steps if _needs(s) & awaited for name in s.gives} - awaited:
+            leading_up |= step.needs
+    while more := {name for s in steps if s.needs & awaited for name in s.gives} - awaited:
         awaited |= more
 
     def rank(index: int) -> int:
         step = steps[index]
-        return 0 if index in first else 2 if step.way.wait or _needs(step) & awaited else 1
+        return 0 if index in first else 2 if step.way.wait or step.needs & awaited else 1
 
     # Among the last, a wait goes before the steps that could use up its seed.
-    free = [i for i in range(len(steps)) if steps[i].way.wait and not _needs(steps[i]) & awaited]
+    free = [i for i in range(len(steps)) if steps[i].way.wait and not steps[i].needs & awaited]
     return tuple(
         steps[i]
         for i in sorted(range(len(steps)), key=lambda i: (rank(i), i not in free or rank(i) == 0))
     )
-
-
-def _needs(step: Step) -> set[str]:
-    way = step.way
-    return {*step.uses, *(tool.weakest for tool in way.tools), *filter(None, [way.station])}

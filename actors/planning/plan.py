@@ -39,6 +39,11 @@ class ItemPlan:
     """What is left at the end, besides what was wanted."""
 
     @property
+    def destinations(self) -> list[str]:
+        """The dimensions that it goes to, in order."""
+        return [step.way.destination for step in self.steps if step.way.destination]
+
+    @property
     def materials(self) -> Mapping[str, int]:
         """What must be gathered. What has ingredients, as a bucket of water does, is made."""
         gathered = Counter[str]()

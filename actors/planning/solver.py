@@ -16,6 +16,7 @@ from actors.planning.costs import Costs, Surroundings
 from actors.planning.fuel import choose_fuel
 from actors.planning.order import overlapped
 from actors.planning.plan import ItemPlan, Shortage, ShortageLink, merged
+from actors.planning.trips import itinerary
 from actors.planning.way import TABLE, Step, Tool, Way, WayIndex
 
 _MOST_TRIALS = 2000
@@ -30,9 +31,15 @@ def make_plan(
 ) -> ItemPlan:
     """The steps after which we carry all that is `wanted`, tools and stations included.
 
-    What is wanted may be groups, whose cheapest members are made.
+    What is wanted may be groups, whose cheapest members are made. It takes one of the
+    `ways.trips` only if it must: to get home, or for what cannot be had without.
     """
-    return _Solver(ways, wanted, have, around or Surroundings()).solve()
+    around = around or Surroundings()
+    homeward = [way for way in ways.trips if way.item in around.portals_to(around.home)]
+    plan = _Solver(ways.including(homeward) if homeward else ways, wanted, have, around).solve()
+    if plan.shortages and len(ways.trips) > len(homeward):
+        return _Solver(ways.including([*ways.trips]), wanted, have, around).solve()
+    return plan
 
 
 class _Short(Exception):
@@ -80,10 +87,15 @@ class _Solver:
                 missing = count - had - self._withdraw(choices, count - had).total()
                 if missing:
                     self._make(choices, missing, need)
+        here, home = self._around.dimension, self._around.home
+        for portal in self._around.portals_to(home):
+            self._own(Tool(portal), _Need())
         supplied = self._have.copy()
         for shortage in self._shortages:
             supplied[shortage.item] += shortage.count
         steps = overlapped(merged(self._steps, supplied), self._ways)
+        if not self._shortages:
+            steps = itinerary(steps, here, home or here)
         return ItemPlan(steps, tuple(self._shortages), +self._stock)
 
     def _made_from(self, stock: Iterable[str]) -> set[str]:
@@ -172,8 +184,12 @@ class _Solver:
         self._stock[item] += count
 
     def _why_not(self, item: str) -> str:
-        closed = (self._around.closed.get(way.source or "") for way in self._ways.to(item))
-        return next(filter(None, closed), None) or self._ways.why_not(self._ways, item)
+        ways, closed = self._ways.to(item), self._around.closed
+        if why := next(filter(None, (closed.get(way.source or "") for way in ways)), None):
+            return why
+        barred = (closed.get(way.habitat.dimension) for way in ways if way.habitat)
+        why = next(filter(None, barred), None)
+        return self._ways.why_not(self._ways, item) + (f", and {why}" if why else "")
 
     def _has_origin(self, choices: Ingredient, waiting: frozenset[str]) -> bool:
         """False for the block that an ingot could be cut from: it is the ingot that we lack."""
@@ -197,7 +213,9 @@ class _Solver:
             taken = self._take_all(amounts, need)
         # Gathering stops at the count, but a recipe gives a whole batch.
         count = count if way.source else max(count, int(times * way.yields))
-        step = Step(way, times, count, taken, fuel, self._alike(way))
+        for portal in self._costs.portals(way):
+            self._own(Tool(portal), need)
+        step = Step(way, times, count, taken, fuel, self._alike(way), self._around.dimension_of(way))
         self._steps.append(step)
         self._stock.update(step.gives)
 
@@ -228,7 +246,8 @@ class _Solver:
     def _alike(self, way: Way) -> tuple[Way, ...]:
         means = attrgetter("method", "tools", "consumes")
         others = self._costs.best_ways(way.item) if way.source else [way]
-        return tuple(other for other in others if means(other) == means(way))
+        where = self._around.dimension_of
+        return tuple(w for w in others if means(w) == means(way) and where(w) == where(way))
 
     def _equip(self, way: Way, need: _Need) -> None:
         for tool in (Tool(way.station), *way.tools) if way.station else way.tools:

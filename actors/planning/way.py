@@ -17,6 +17,11 @@ TABLE, FURNACE = "crafting_table", "furnace"
 OVERWORLD = "overworld"
 
 
+def portal_to(dimension: str) -> str:
+    """A plan's name for the means to get there, which is made once, as a tool is."""
+    return f"portal to {dimension}"
+
+
 def marked(item: str, mark: str) -> str:
     """A plan's name for the item with this enchantment or brew: "iron_pickaxe[silk_touch]"."""
     return f"{item}[{mark}]"
@@ -95,6 +100,8 @@ class Way:
     """It is open only while some of the item is carried, so that is used up last."""
     at_once: int | None = None
     """Batches beyond so many consume nothing more: the first ones bring the seed for them."""
+    destination: str | None = None
+    """Of a trip to another dimension, which gives no item."""
 
     @cached_property
     def equipment(self) -> tuple[Tool, ...]:
@@ -122,6 +129,8 @@ class Step:
     fuel: Counter[str]
     alike: tuple[Way, ...]
     """The ways that differ from this one only in their source, the likeliest first."""
+    dimension: str | None = None
+    """Where its source is. With no source it can be done anywhere."""
 
     @property
     def item(self) -> str:
@@ -130,6 +139,11 @@ class Step:
     @cached_property
     def uses(self) -> Counter[str]:
         return self.ingredients + self.fuel
+
+    @cached_property
+    def needs(self) -> set[str]:
+        way = self.way
+        return {*self.uses, *(tool.weakest for tool in way.tools), *filter(None, [way.station])}
 
     @property
     def gives(self) -> dict[str, int]:
@@ -170,6 +184,8 @@ class WayIndex:
         self.prices = prices or {}
         """Of raw materials that no way here gives. An ingredient is not made for more than this."""
         self.stations = sorted({way.station for way in self.all if way.station})
+        self.trips: tuple[Way, ...] = ()
+        """To other dimensions. They are left out of `all`, until a plan cannot do without."""
         self._to = grouped(self.all, lambda way: [way.item])
 
     def including(self, more: list[Way]) -> "WayIndex":
@@ -177,6 +193,11 @@ class WayIndex:
         both, added = copy.copy(self), WayIndex(self.game, more, self.why_not)
         both.all, both.stations = self.all + added.all, sorted({*self.stations, *added.stations})
         both._to = {**self._to, **{item: self.to(item) + ways for item, ways in added._to.items()}}
+        return both
+
+    def with_trips(self, trips: Iterable[Way]) -> "WayIndex":
+        both = copy.copy(self)
+        both.trips = tuple(trips)
         return both
 
     def without(self, is_closed: Callable[[Way], bool]) -> "WayIndex":
@@ -191,7 +212,8 @@ class WayIndex:
         An enchanted tool takes hours, so one is made only to gather one of these themselves.
         """
         wanted = dict.fromkeys(item for name in items for item in members(self.game, name))
-        found = wanted | dict.fromkeys((TABLE, FURNACE, "coal"))
+        portals = (way.item for way in self.trips if self.to(way.item))
+        found = wanted | dict.fromkeys((TABLE, FURNACE, "coal", *portals))
         waiting = list(found)
         while waiting:
             for way in self.to(item := waiting.pop()):

@@ -104,6 +104,11 @@ class Recall:
         """The spot named "home" in this dimension, if there is one."""
         return await self._read_home(await self._context.settled())
 
+    async def last_death(self) -> tuple[str, int] | None:
+        """In any dimension: which that was, and when, in milliseconds since the epoch."""
+        realm = await self._realm()
+        return await self._writer.read(partial(places.last_death, server=realm.server))
+
     async def _read_home(self, world: World) -> BlockPos | None:
         realm, wanted = realm_of(self._worlds.key, world), Wanted(PlaceKind.SPOT, name=HOME)
         here = world.pose.position.cell

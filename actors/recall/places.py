@@ -122,6 +122,13 @@ def add_death(db: Connection, realm: Realm, position: BlockPos, at: int) -> None
     _keep_newest(db, f"{_HERE} AND kind = ?", (*realm, PlaceKind.DEATH), MOST_DEATHS)
 
 
+def last_death(db: Connection, server: str) -> tuple[str, int] | None:
+    """Its dimension and time."""
+    query = "SELECT dimension, seen_at FROM places WHERE server = ? AND kind = ?"
+    row = db.execute(f"{query} ORDER BY seen_at DESC", (server, PlaceKind.DEATH)).fetchone()
+    return (row[0], row[1]) if row else None
+
+
 def add_used(
     db: Connection,
     realm: Realm,

@@ -240,7 +240,7 @@ class BreedJob(JobKind[State]):
     async def _food_to_get(self, view: JobView) -> str:
         first, *others = FOODS[self.who]
         for food in (first, *others) if others else ():
-            if not (await ObtainJob(food).preview(view)).shortages:
+            if not (await ObtainJob(food, stays=True).preview(view)).shortages:
                 return food
         return first
 

@@ -18,15 +18,16 @@ _KEY = "obtain"
 _MOST_TOOLS = 4
 
 
-async def gather(job: JobContext[Any], needs: Mapping[str, int]) -> None:
+async def gather(job: JobContext[Any], needs: Mapping[str, int], *, abroad: bool = False) -> None:
     """Come to carry `needs` in all: counts of items, groups or sets. Raises `BodyError`.
 
     It returns at once if they are carried, so call it on every try, with what is still needed.
+    Only with `abroad` does it go to other dimensions.
     """
     needs = {name: count for name, count in needs.items() if count > 0}
     # One that was cut off may have a furnace to empty, or a table to take along.
     if needs and (_KEY in job.record.meta.children or obtain.lacking(job.world, needs)):
-        await job.child(_KEY, ObtainJob(items=needs), "gathering")
+        await job.child(_KEY, ObtainJob(items=needs, stays=not abroad), "gathering")
     job.forget(_KEY)
 
 
@@ -37,12 +38,12 @@ async def fetch_after_death(job: JobContext[Any], state: obtain.ObtainState) -> 
     return run
 
 
-async def gathering_first(view: JobView, needs: Mapping[str, int], work: Preview) -> Preview:
+async def gathering_first(view: JobView, needs: Mapping[str, int], work: Preview, *, abroad: bool = False) -> Preview:
     """The dry run of a job that will `gather` these, and then do `work`."""
     needs = {name: count for name, count in needs.items() if count > 0}
     if not obtain.lacking(view.world, needs):
         return work
-    first = await ObtainJob(items=needs).preview(view)
+    first = await ObtainJob(items=needs, stays=not abroad).preview(view)
     return attrs.evolve(
         work,
         steps=[*first.steps, *work.steps],

@@ -12,6 +12,7 @@ from actors.jobs.context import JobContext, JobView
 from actors.jobs.kind import JobKind, Preview, check_range
 from actors.jobs.record import Outline
 from actors.obtain import orders
+from actors.obtain.preview import Forecast
 from actors.runtime import BodyError, Catching, Reason
 from actors.world import World
 
@@ -22,6 +23,7 @@ _MOST_KINDS = 36
 class ObtainJob(JobKind[obtain.ObtainState]):
     name = "obtain"
     state_type = obtain.ObtainState
+    crosses = True
 
     item: str | None = None
     """An item, a group or a set, as in `game.groups`, or an order as in `obtain.orders`."""
@@ -29,6 +31,8 @@ class ObtainJob(JobKind[obtain.ObtainState]):
     """To carry in all."""
     items: dict[str, int] = attrs.Factory(dict)
     """Several such names and their counts, instead."""
+    stays: bool = False
+    """It gathers only in the dimension where it begins."""
 
     def __str__(self) -> str:
         return f"obtain {_listed(self._asked)}"
@@ -56,11 +60,11 @@ class ObtainJob(JobKind[obtain.ObtainState]):
 
     async def check(self, view: JobView) -> None:
         """For the user's limit on steps. What cannot be planned is left to block the job."""
-        await obtain.preview(view.parts, view.recall, await self._wanted(view.world))
+        await self._forecast(view)
 
     async def preview(self, view: JobView) -> Preview:
         with Catching(Reason.NOT_ALLOWED) as planning:
-            forecast = await obtain.preview(view.parts, view.recall, await self._wanted(view.world))
+            forecast = await self._forecast(view)
         if planning.error:
             return Preview([str(self)], shortages=[planning.error.why])
         plan = forecast.plan
@@ -72,7 +76,7 @@ class ObtainJob(JobKind[obtain.ObtainState]):
         )
 
     async def run(self, job: JobContext[obtain.ObtainState]) -> str:
-        run = obtain.ObtainRun(job.recall, job.state, job.report)
+        run = obtain.ObtainRun(job.recall, job.state, job.report, self.stays)
         wanted = await self._wanted(job.world)
         if waiting := await job.act(lambda body: obtain.obtain(body, wanted, run)):
             await job.rest(waiting.seconds, waiting.why)
@@ -82,6 +86,10 @@ class ObtainJob(JobKind[obtain.ObtainState]):
         held = {item: carried[item] for name in wanted for item in groups.members(game, name)}
         held = {item: count for item, count in held.items() if not orders.is_order(item)}
         return f"we have {_listed(Counter(held) + orders.filled(job.world, wanted))}"
+
+    async def _forecast(self, view: JobView) -> Forecast:
+        wanted = await self._wanted(view.world)
+        return await obtain.preview(view.parts, view.recall, wanted, stays=self.stays)
 
     async def _wanted(self, world: World) -> dict[str, int]:
         await world.recipes.caught_up()

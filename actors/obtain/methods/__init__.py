@@ -10,6 +10,7 @@ from actors.obtain.methods.cut import Cut
 from actors.obtain.methods.earn import Earn
 from actors.obtain.methods.eggs import Eggs
 from actors.obtain.methods.enchant import Enchant
+from actors.obtain.methods.enter import Enter
 from actors.obtain.methods.fill import Fill
 from actors.obtain.methods.fish import Fish
 from actors.obtain.methods.grow import Grow
@@ -52,6 +53,7 @@ METHODS: tuple[Method, ...] = (
     Enchant(),
     Earn(),
     Trade(),
+    Enter(),
 )
 
 

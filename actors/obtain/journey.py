@@ -1,0 +1,89 @@
+"""Which other dimensions an `obtain` may go to, and what getting there takes."""
+
+import math
+from collections.abc import Collection, Mapping
+from functools import partial
+
+import attrs
+
+from actors.game import GameData, per_game
+from actors.obtain.methods import ways_of
+from actors.obtain.run import ObtainRun
+from actors.planning import Surroundings, Tool, Way, make_plan
+from actors.planning.trips import trip
+from actors.runtime import BodyError, Catching, Reason, off_loop
+from actors.skills.travel import dimensions
+from actors.world import World
+from actors.world.portals import DIMENSIONS, END, NETHER, OVERWORLD
+
+WITCH = "witch"
+"""The overworld's only source of glowstone, and far too rare for one who can go to the Nether."""
+_STAYS = "this job gathers only in its own dimension, so obtain it first"
+_TO_A_STRONGHOLD = 2800
+_MAKING = {END: "find a stronghold and fill its portal"}
+_FROM_NOTHING = {NETHER: {"obsidian": 10, "flint_and_steel": 1}, END: {"ender_eye": 14}}
+
+
+def trips_from_nothing(game: GameData) -> list[Way]:
+    """From an overworld in which no portal is known."""
+    return [_trip(game, dimension, needs) for dimension, needs in _FROM_NOTHING.items()]
+
+
+async def trips(world: World, run: ObtainRun, wanted: Collection[str]) -> list[Way]:
+    """Those that are open to us. The journey notes why the others are not."""
+    journey, found = run.journey, list[Way]()
+    journey.barred, is_home = {}, journey.home in ("", world.dimension)
+    if is_home and world.dimension == OVERWORLD and await _are_overworlds(world.game, wanted):
+        return found
+    for dimension in (each for each in DIMENSIONS if each != world.dimension):
+        if run.stays:
+            journey.barred[dimension] = _STAYS
+            continue
+        with Catching(Reason.NOT_ALLOWED) as barred:
+            route = await dimensions.route(world, dimension)
+            if is_home:
+                _check_range(world, dimension, route)
+            found.append(_trip(world.game, dimension, route.needs))
+        if barred.error:
+            journey.barred[dimension] = barred.error.why
+    return found
+
+
+async def _are_overworlds(game: GameData, names: Collection[str]) -> bool:
+    """What the overworld gives is never worth a trip, even where it cannot be had just now."""
+    known = _overworlds(game)
+    for name in names:
+        if name not in known:
+            around = Surroundings(closed={WITCH: ""})
+            plan = await off_loop(partial(make_plan, ways_of(game), {name: 1}, {}, around))
+            known[name] = not plan.shortages
+    return all(known[name] for name in names)
+
+
+@per_game
+def _overworlds(game: GameData) -> dict[str, bool]:
+    return {}
+
+
+def _check_range(world: World, dimension: str, route: dimensions.Route) -> None:
+    """A leash that the user has set holds for the walk to a portal, but not for coming home."""
+    leash = world.leash.length() or math.inf
+    if route.is_known:
+        walk = (route.seconds - dimensions.CROSSING_SECONDS) * dimensions.BLOCKS_A_SECOND
+        why = f"the way to {dimension} lies beyond the leash" if walk > leash else None
+    elif dimension == END and min(leash, world.limits.max_action_distance) < _TO_A_STRONGHOLD:
+        why = "a stronghold lies farther than the leash or MAX_ACTION_DISTANCE allows"
+    else:
+        why = None
+    if why:
+        raise BodyError(why, reason=Reason.NOT_ALLOWED)
+
+
+def _trip(game: GameData, dimension: str, needs: Mapping[str, int]) -> Way:
+    tools = [name for name in needs if name in game.items and game.items.named(name).max_damage]
+    return attrs.evolve(
+        trip(dimension),
+        consumes={frozenset({name}): n for name, n in needs.items() if name not in tools},
+        tools=tuple(map(Tool, tools)),
+        detail=_MAKING.get(dimension, "build a portal"),
+    )
