@@ -3,6 +3,7 @@
 import attrs
 import trio
 
+from actors.auto import potions
 from actors.auto.reflex import Reflex
 from actors.body import Body, BodyParts, Skill
 from actors.game import BlockPos, Vec3
@@ -28,6 +29,8 @@ def danger(world: World, *, idle: bool) -> Reflex | None:
         return None
     where, fireproof = pose.position.cell, "fire_resistance" in vitals.effects
     if pose.in_lava and not fireproof:
+        if drink := potions.against_fire(world, _RANK + 1):
+            return drink
         return _emergency("leaving lava", _reach_safety, f"in lava at {where}", _RANK + 1)
     if pose.submerged and vitals.air <= (_IDLE_BREATH if idle and _roofed(world) else _LAST_BREATH):
         return attrs.evolve(
@@ -42,6 +45,8 @@ def danger(world: World, *, idle: bool) -> Reflex | None:
     if _is_left_out(world):
         return _emergency("going inside the border", _go_inside, f"at the world border at {where}")
     if vitals.burning and not fireproof and not pose.in_water:
+        if drink := potions.against_fire(world, _RANK):
+            return drink
         extinguish = _emergency("putting out the fire", _extinguish, f"on fire at {where}", rank=0)
         return attrs.evolve(extinguish, check=_check_water_near)
     return None

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from actors.game import NEWEST, GameData, UnknownName, Version, game_data, groups
+from actors.game.brewing import potion_meant
 from actors.game.optics import optics_of
 from actors.game.short_names import stack_of
 from actors.knowledge.wording import Wording, yields
@@ -113,7 +114,8 @@ class Facts:
         """All that it takes from empty hands, tools, stations and fuel included. Never cut."""
         if not 1 <= count <= MOST_WANTED:
             raise ValueError(f"count must be from 1 to {MOST_WANTED}")
-        name = self._item_name(name)
+        potion = potion_meant(name)
+        name = str(potion) if potion else self._item_name(name)
         ways = ways_of(self._game).with_trips(trips_from_nothing(self._game))
         plan = make_plan(ways, {name: count}, {})
         abroad = (step for step in plan.steps if step.dimension not in (None, OVERWORLD))

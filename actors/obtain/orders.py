@@ -11,6 +11,7 @@ import attrs
 
 from actors.body.body import Body
 from actors.game import GameData, Stack, banners
+from actors.game.brewing import FORMS
 from actors.game.dyes import COLOURS
 from actors.game.names import canonical, resolve
 from actors.inventory.actor import PART_SLOTS, TakeOff
@@ -86,7 +87,8 @@ class Order:
 
 
 def is_order(name: str) -> bool:
-    return bool(_FORM.fullmatch(name))
+    """A potion's brew is written alike, but takes no order: see `methods.brew`."""
+    return bool(_FORM.fullmatch(name)) and unmarked(name)[0] not in FORMS
 
 
 def meant(game: GameData, typed: str) -> Order:

@@ -84,7 +84,9 @@ def _gear(world: World, have: Counter[str], plan: ItemPlan) -> dict[str, int]:
             wanted[f"iron_{piece}"] = 1
     if NETHER in plan.destinations and not any(have[name] for name in _GOLD):
         wanted[_GOLD[0]] = 1
-    foes = (TACTICS.get(step.way.source or "") for step in plan.steps if is_a_fight(world, step.way))
+    foes = (
+        TACTICS.get(step.way.source or "") for step in plan.steps if is_a_fight(world, step.way)
+    )
     if END in plan.destinations or any(tactics and tactics.flies for tactics in foes):
         wanted |= {"bow": 1} | ({"arrow": _ARROWS[1]} if have["arrow"] < _ARROWS[0] else {})
     return wanted

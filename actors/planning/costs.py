@@ -91,7 +91,9 @@ class Costs:
             stale = [
                 way
                 for way in useful
-                if not (cheaper.isdisjoint(way.part_names) and cheaper.isdisjoint(self.portals(way)))
+                if not (
+                    cheaper.isdisjoint(way.part_names) and cheaper.isdisjoint(self.portals(way))
+                )
             ]
             if not stale:
                 break

@@ -165,7 +165,7 @@ class _Solver:
                     self._follow(way, amount, need)
                 except _Short:
                     self._stock, self._steps, self._shortages = before
-                    amount //= 2
+                    amount = 0 if way.shares else amount // 2  # A short batch would waste them.
                 else:
                     count -= self._steps[-1].count
                     amount = min(amount, count)
@@ -203,6 +203,8 @@ class _Solver:
         times, fuel = math.ceil(count / way.yields), Counter[str]()
         batches = min(times, way.at_once or times)
         amounts = [(choices, each * batches) for choices, each in way.consumes.items()]
+        if way.shares:
+            amounts = [(frozenset({name}), math.ceil(count / each)) for name, each in way.shares]
         if way.burn_ticks:
             # A furnace holds one kind at a time, and can wait until we have what goes into it.
             taken = self._take_all([(self._one_kind(c, n), n) for c, n in amounts], need)
@@ -215,7 +217,9 @@ class _Solver:
         count = count if way.source else max(count, int(times * way.yields))
         for portal in self._costs.portals(way):
             self._own(Tool(portal), need)
-        step = Step(way, times, count, taken, fuel, self._alike(way), self._around.dimension_of(way))
+        step = Step(
+            way, times, count, taken, fuel, self._alike(way), self._around.dimension_of(way)
+        )
         self._steps.append(step)
         self._stock.update(step.gives)
 

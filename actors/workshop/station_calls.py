@@ -4,6 +4,7 @@ from actors.body import Body
 from actors.runtime import BodyError, Reason
 from actors.workshop import (
     anvil,
+    brewing,
     enchant,
     grindstone,
     loom,
@@ -111,6 +112,23 @@ class StationCalls(Naming):
         return await self._context.act(
             "weaving", lambda b: loom.weave(b, name, colour, pattern, site), progress
         )
+
+    async def brew(
+        self, potion: str, count: int = 3, *, site: Site = NEARBY, progress: Progress | None = None
+    ) -> int:
+        """At a brewing stand, one batch of up to `count`, from what we carry. Returns how many."""
+        world, site = self._context.world, self._checked(site)
+        if (meant := brewing.ordered(world.game, potion)) is None or count not in (1, 2, 3):
+            why = 'give a potion such as "long fire resistance", and a count of 1 to 3'
+            raise BodyError(why, reason=Reason.BAD_ARGUMENT)
+        chain = brewing.choose(world, meant)
+
+        async def work(body: Body) -> int:
+            if not (stands := await site.find(body, [brewing.STAND], "a brewing stand")):
+                raise site.none_near("brewing stand")
+            return await brewing.brew(body, stands[0], chain, count, is_ours=False)
+
+        return await self._context.act("brewing", work, progress)
 
     async def grind(
         self,

@@ -38,7 +38,9 @@ async def fetch_after_death(job: JobContext[Any], state: obtain.ObtainState) -> 
     return run
 
 
-async def gathering_first(view: JobView, needs: Mapping[str, int], work: Preview, *, abroad: bool = False) -> Preview:
+async def gathering_first(
+    view: JobView, needs: Mapping[str, int], work: Preview, *, abroad: bool = False
+) -> Preview:
     """The dry run of a job that will `gather` these, and then do `work`."""
     needs = {name: count for name, count in needs.items() if count > 0}
     if not obtain.lacking(view.world, needs):

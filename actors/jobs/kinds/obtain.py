@@ -14,6 +14,7 @@ from actors.jobs.record import Outline
 from actors.obtain import orders
 from actors.obtain.preview import Forecast
 from actors.runtime import BodyError, Catching, Reason
+from actors.workshop import brewing
 from actors.world import World
 
 _MOST_KINDS = 36
@@ -95,7 +96,9 @@ class ObtainJob(JobKind[obtain.ObtainState]):
         await world.recipes.caught_up()
         wanted = Counter[str]()
         for typed, count in self._asked.items():
-            if orders.is_order(typed):
+            if potion := brewing.ordered(world.game, typed):
+                wanted[str(potion)] += count
+            elif orders.is_order(typed):
                 wanted[orders.meant(world.game, typed).name] += count
             else:
                 wanted[groups.name_meant(world.game, typed)] += count

@@ -4,6 +4,7 @@ from actors.game import GameData, per_game
 from actors.obtain import orders
 from actors.obtain.enchantments import why_no_table_gives
 from actors.obtain.method import Method
+from actors.obtain.methods.brew import Brew
 from actors.obtain.methods.cast import Cast
 from actors.obtain.methods.craft import Craft
 from actors.obtain.methods.cut import Cut
@@ -50,6 +51,7 @@ METHODS: tuple[Method, ...] = (
     Cut(),
     Smith(),
     Weave(),
+    Brew(),
     Enchant(),
     Earn(),
     Trade(),
@@ -95,8 +97,8 @@ def _why_no_way(ways: WayIndex, item: str) -> str:
 
 def _why_not_found(ways: WayIndex, item: str) -> str:
     game = ways.game
-    if item.endswith("potion"):
-        return "we do not brew"
+    if "potion[" in item:
+        return "no stand brews it"
     if dropped := game.drops.from_mobs(item):
         best = max(dropped, key=lambda found: (found.needs is None, found.average))
         if all(way.source != best.source for way in ways.all):

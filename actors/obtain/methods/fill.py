@@ -10,7 +10,7 @@ from actors.obtain.method import shunning
 from actors.obtain.methods.mine import tool_for
 from actors.obtain.run import ObtainRun
 from actors.obtain.shores import ShoreMethod
-from actors.planning import Step, Way
+from actors.planning import Step, Way, marked
 from actors.skills.items import buckets
 from actors.world import World
 
@@ -20,6 +20,7 @@ _FILLED = (
     ("lava_bucket", "bucket", "lava"),
     ("powder_snow_bucket", "bucket", "powder_snow"),
     ("potion", "glass_bottle", "water"),
+    (marked("potion", "water"), "glass_bottle", "water"),
 )
 
 

@@ -13,7 +13,7 @@ from actors.selftest.scene import Scene
 Check = Callable[[Scene], Awaitable[None]]
 
 _SUBJECTS = (
-    "move dig place inventory container craft station worktop trade "
+    "move dig place inventory container craft station worktop brew trade "
     "eat plant animal fight monster light bucket portal use ride chat death"
 )
 

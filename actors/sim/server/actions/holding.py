@@ -1,4 +1,4 @@
-"""Uses of an item that last while the button is held: eating, and raising a shield."""
+"""Uses of an item that last while the button is held: eating, drinking, and raising a shield."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ import attrs
 from actors.game import Item, Stack
 from actors.protocol import messages as m
 from actors.sim.server.entities import items
-from actors.sim.server.player import components, vitals
+from actors.sim.server.player import components, potions, vitals
 from actors.sim.server.player.inventory import OFF_HAND, fewer
 
 if TYPE_CHECKING:
@@ -37,6 +37,7 @@ _MEALS: Mapping[str, _Meal] = MappingProxyType(
             _Meal(leaves="bowl"),
         ),
         "honey_bottle": _Meal(40, "glass_bottle"),
+        "potion": _Meal(leaves="glass_bottle"),
         "dried_kelp": _Meal(16),
         "chicken": _Meal(effects=(("hunger", 0, 600),), chance=0.3),
         "rotten_flesh": _Meal(effects=(("hunger", 0, 600),), chance=0.8),
@@ -84,11 +85,14 @@ def tick(player: Player) -> None:
     # Paper's LivingEntity also ends a meal that is a tick overdue by the wall clock.
     lasted = max(use.ticks, player.server.clock.player_ticks - use.began_on - 1)
     food, meal = components.meal_of(stack, player.server.game.version), _meal(stack)
-    if food and lasted >= meal.ticks:
+    if (food or stack.name == "potion") and lasted >= meal.ticks:
         player.using = None
         player.send(m.EntityStatus(player.id, FINISHED))
-        vitals.feed(player, food.nutrition, food.saturation)
+        if food:
+            vitals.feed(player, food.nutrition, food.saturation)
         _eat(player, use.slot, stack, meal)
+        if stack.potion:
+            potions.apply(player, stack.potion)
 
 
 def _meal(stack: Stack) -> _Meal:

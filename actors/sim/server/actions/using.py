@@ -21,7 +21,7 @@ from actors.sim.server.actions import (
 from actors.sim.server.blocks import composter, crops, fire, growth, hives, support
 from actors.sim.server.blocks.traits import by_family
 from actors.sim.server.config import Behaviour
-from actors.sim.server.entities import bobbers
+from actors.sim.server.entities import bobbers, splashes
 from actors.sim.server.entities.mobs import leads
 from actors.sim.server.entities.vehicles import boats, minecarts
 from actors.sim.server.player import components
@@ -32,6 +32,7 @@ from actors.sim.server.player.vitals import FULL_FOOD
 from actors.sim.server.records import Rule
 from actors.sim.server.windows import opening
 from actors.sim.server.windows.anvil import Anvil
+from actors.sim.server.windows.brewing import BrewingWindow
 from actors.sim.server.windows.crafting import CraftingTable
 from actors.sim.server.windows.enchanting import EnchantingTable
 from actors.sim.server.windows.grindstone import Grindstone
@@ -159,7 +160,7 @@ def _switch(player: Player, cell: BlockPos) -> None:
 
 _NOT_SIMULATED = (
     *("ender_chest", "hopper", "dispenser", "dropper", "crafter", "beacon"),
-    *("cartography_table", "brewing_stand"),
+    "cartography_table",
     *("repeater", "comparator", "note_block", "daylight_detector"),
 )
 USE_BLOCK: Mapping[str, Callable[[Player, BlockPos], None] | None] = {
@@ -174,6 +175,7 @@ USE_BLOCK: Mapping[str, Callable[[Player, BlockPos], None] | None] = {
     "shulker_box": opening.open_shulker_box,
     "anvil": partial(opening.open_window, Anvil),
     "barrel": partial(opening.open_window, Barrel),
+    "brewing_stand": partial(opening.open_window, BrewingWindow),
     "crafting_table": partial(opening.open_window, CraftingTable),
     "enchanting_table": partial(opening.open_window, EnchantingTable),
     "smithing_table": partial(opening.open_window, SmithingTable),
@@ -208,6 +210,7 @@ USE_ITEM: Mapping[str, Callable[[Player, int, Stack], None]] = {
     "fishing_rod": bobbers.use_rod,
     "glass_bottle": buckets.fill_bottle,
     **dict.fromkeys(("bow", "crossbow"), bows.use),
-    "shield": holding.begin,
+    **dict.fromkeys(("shield", "potion"), holding.begin),
+    "splash_potion": splashes.throw,
 }
 """By name. Any other item is eaten or worn, if it can be."""

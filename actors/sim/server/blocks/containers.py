@@ -5,7 +5,8 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from actors.game import BlockPos, Stack
-from actors.sim.server.blocks import chests, finds, furnaces
+from actors.sim.server.blocks import brewing, chests, finds, furnaces
+from actors.sim.server.blocks.brewing import BrewingStand
 from actors.sim.server.blocks.furnaces import Furnace
 from actors.sim.server.entities import items
 from actors.sim.server.player.inventory import Slots
@@ -21,8 +22,9 @@ CHEST_SLOTS, FURNACE_SLOTS = 27, 3
 class Containers:
     def __init__(self, level: Level, terrain: Terrain) -> None:
         self.by_cell: dict[BlockPos, Slots] = {}
-        self.busy: dict[BlockPos, Furnace] = {}
+        self.busy: dict[BlockPos, Furnace | BrewingStand] = {}
         self._furnaces: dict[BlockPos, Furnace] = {}
+        self._stands: dict[BlockPos, BrewingStand] = {}
         self._box_names: dict[BlockPos, str | None] = {}
         self._loot: dict[BlockPos, str | None] = {}
         """Tables that were set, and None where the terrain's has been used."""
@@ -49,12 +51,15 @@ class Containers:
         """Raises ValueError for a block that holds nothing."""
         if cell not in self.by_cell:
             name = self._level.world.name(cell)
-            keeps = name in furnaces.KINDS or name.endswith(("barrel", "shulker_box"))
+            keeps = name in furnaces.KINDS or name.endswith(("barrel", "shulker_box", "_stand"))
             if not (keeps or chests.is_chest(name)):
                 raise ValueError(f"the {name} at {cell} is not a container")
             if name in furnaces.KINDS:
                 self.by_cell[cell] = [None] * FURNACE_SLOTS
                 self._furnaces[cell] = Furnace(self._level, cell, self.by_cell[cell])
+            elif name == "brewing_stand":
+                self.by_cell[cell] = [None] * brewing.SLOTS
+                self._stands[cell] = BrewingStand(self._level, cell, self.by_cell[cell])
             else:
                 self.by_cell[cell] = self._generated(cell)
         return self.by_cell[cell]
@@ -63,13 +68,17 @@ class Containers:
         self.slots(cell)
         return self._furnaces[cell]
 
+    def stand(self, cell: BlockPos) -> BrewingStand:
+        self.slots(cell)
+        return self._stands[cell]
+
     def put(self, cell: BlockPos, stacks: Slots) -> None:
         slots = self.slots(cell)
         if len(stacks) > len(slots):
             raise ValueError(f"{len(stacks)} stacks do not fit in {len(slots)} slots at {cell}")
         slots[:] = stacks + [None] * (len(slots) - len(stacks))
-        if furnace := self._furnaces.get(cell):
-            furnace.wake()
+        if worker := self._furnaces.get(cell) or self._stands.get(cell):
+            worker.wake()
 
     def unpack(self, cell: BlockPos, box: Stack) -> None:
         """A shulker box has been placed."""
@@ -88,8 +97,8 @@ class Containers:
         return [each for each in windows if isinstance(each, BlockWindow) and cell in each.cells]
 
     def tick(self) -> None:
-        for cell, furnace in list(self.busy.items()):
-            if self._level.is_ticked(cell) and not furnace.step():
+        for cell, worker in list(self.busy.items()):
+            if self._level.is_ticked(cell) and not worker.step():
                 del self.busy[cell]
 
     def block_replaced(self, cell: BlockPos, old_state: int) -> None:
@@ -108,6 +117,7 @@ class Containers:
             self._box_names.pop(cell, None)
             slots[:] = [None] * len(slots)
             self._furnaces.pop(cell, None)
+            self._stands.pop(cell, None)
             self.busy.pop(cell, None)
         if chests.is_chest(name):
             chests.part(level.world, cell, old_state)

@@ -1,4 +1,4 @@
-"""Witches. The throw and the splash are from Paper's patches; what they choose is from memory."""
+"""Witches. The throw is from Paper's patches; what they choose is from memory."""
 
 from __future__ import annotations
 
@@ -6,43 +6,16 @@ import math
 from typing import TYPE_CHECKING
 
 from actors.game import Vec3
-from actors.sim.server.blocks.rays import gap_to
 from actors.sim.server.entities.arrows import LOFT
-from actors.sim.server.entities.living import Living
 from actors.sim.server.entities.mobs.ai import Entries
 from actors.sim.server.entities.mobs.monsters import Thrower
-from actors.sim.server.entities.projectiles import Projectile
+from actors.sim.server.entities.splashes import SplashPotion
+from actors.sim.server.player.potions import HEALING
 
 if TYPE_CHECKING:
     from actors.sim.server.player.player import Player
 
-POTION_TICKS = {"poison": 900, "slowness": 1800, "weakness": 1800}
-HARMING, HEALING = 6, 4
-
-
-class SplashPotion(Projectile):
-    """It affects only players."""
-
-    SPLASH, SPLASH_UPRIGHT, SHORTEST_TICKS, INACCURACY = 4.0, 2.0, 20, 8
-
-    def __init__(self, thrower: Living, way: Vec3, speed: float, effect: str) -> None:
-        kind = (
-            "splash_potion" if "splash_potion" in thrower.level.game.entities.by_name else "potion"
-        )
-        super().__init__(kind, thrower, way, speed, self.INACCURACY)
-        self.effect = effect
-
-    def hit(self, victim: Living | None) -> None:
-        wetted = self.box.grown(self.SPLASH, self.SPLASH_UPRIGHT, self.SPLASH)
-        for player in self.level.players:
-            share = 1.0 if player is victim else 1 - gap_to(player.box, self.position) / self.SPLASH
-            if share <= 0 or not (player.alive and player.box.intersects(wetted)):
-                continue
-            if self.effect == "harming":
-                player.hurt(int(share * HARMING + 0.5), "indirect_magic", self.shooter)
-            elif (ticks := int(share * POTION_TICKS[self.effect] + 0.5)) > self.SHORTEST_TICKS:
-                player.effects.add(self.effect, 0, ticks)
-        self.level.entities.remove(self)
+INACCURACY = 8
 
 
 class Witch(Thrower):
@@ -81,7 +54,9 @@ class Witch(Thrower):
         gap = math.hypot(x, z)
         way = Vec3(x, target.eyes.y - 1.1 - mob.position.y + LOFT * gap, z)
         speed = 0.45 if gap <= 2 else 0.75
-        mob.level.entities.add(SplashPotion(mob, way, speed, self._potion_for(target, gap)))
+        mob.level.entities.add(
+            SplashPotion(mob, way, speed, INACCURACY, self._potion_for(target, gap))
+        )
 
     def metadata(self) -> Entries:
         return {"using_item": ("boolean", self._drink is not None)}
