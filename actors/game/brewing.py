@@ -112,7 +112,7 @@ def mixes(game: GameData) -> Mapping[Potion, Mapping[str, Potion]]:
 
 
 def chains_from(game: GameData, base: Potion) -> Iterator[Chain]:
-    """To all that it can become, the shortest first, and with one order for the same ingredients."""
+    """To all that it can become, the shortest first. The same ingredients come in one order."""
     waiting, known = [Chain((base,))], set[object]()
     for stages, ingredients in waiting:
         for item, result in mixes(game).get(stages[-1], {}).items():
