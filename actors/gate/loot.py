@@ -11,9 +11,10 @@ from collections.abc import Iterable, Mapping
 import attrs
 import numpy as np
 
-from actors.game import BlockPos, GameData, Stack
+from actors.game import BlockPos, GameData, Stack, structures
 from actors.game.finds import finds_of
 from actors.gate.materials import Material, materials_of
+from actors.gate.structures import stands_at
 from actors.world import World
 from actors.world.limits import Area
 
@@ -33,6 +34,12 @@ class Structure:
     """Patterns for all its blocks that nature does not make."""
     chests: int = 1
     sunken: bool = False
+    sought_for: str = ""
+    """Patterns for the loot that is worth a search for it. It is then in `game.structures`."""
+
+    @property
+    def dimension(self) -> str:
+        return structures.STRUCTURES[self.name].dimension if self.sought_for else "overworld"
 
     def loot(self, game: GameData) -> Mapping[str, float]:
         """How many of each item a chest holds on average."""
@@ -75,6 +82,23 @@ STRUCTURES = (
         "sticky_piston piston_head",
         chests=2,
     ),
+    Structure(
+        "fortress",
+        ("nether_bridge",),
+        {"nether_bricks": 100},
+        "nether_brick* blackstone",
+        chests=3,
+        sought_for="rib_*_template iron_horse_armor golden_horse_armor diamond_horse_armor "
+        "copper_horse_armor",
+    ),
+    Structure(
+        "bastion",
+        ("bastion_other", "bastion_bridge", "bastion_hoglin_stable", "bastion_treasure"),
+        {"*blackstone*": 60},
+        structures.STRUCTURES["bastion"].built_of,
+        chests=6,
+        sought_for="netherite_upgrade_* snout_* gilded_blackstone piglin_banner_* *_pigstep",
+    ),
 )
 
 
@@ -83,7 +107,7 @@ def structure_of(world: World, chest: BlockPos) -> Structure | None:
     terrain, claims, area = world.terrain, world.claims, _around(chest)
     if terrain.block(chest).name != "chest" or claims.at(chest) or claims.store_at(chest):
         return None
-    if len(terrain.halves(chest)) > 1 or world.dimension_type != "overworld":
+    if len(terrain.halves(chest)) > 1 and world.dimension_type == "overworld":
         return None
     players = (each for each in world.entities if each.type.name == "player")
     if any(each.position.distance(chest.centre) <= _A_PLAYERS_REACH for each in players):
@@ -109,12 +133,17 @@ def _fits(
         return sum(near[name] for name in fnmatch.filter(near, pattern))
 
     terrain = world.terrain
+    if structure.dimension != world.dimension_type:
+        return False
     is_wet = terrain.blocks.is_water[terrain.state(*chest)]
     if structure.sunken and not (is_wet and "ocean" in (terrain.biome_at(chest) or "")):
         return False
     own = {name for each in structure.built_of.split() for name in fnmatch.filter(made, each)}
     has_signs = all(count(pattern) >= least for pattern, least in structure.signs.items())
-    return has_signs and made == own and near["chest"] <= structure.chests
+    if not (has_signs and made == own and near["chest"] <= structure.chests):
+        return False
+    look = structures.STRUCTURES.get(structure.name) if structure.sought_for else None
+    return look is None or stands_at(world, chest, look)
 
 
 def is_untouched(game: GameData, structure: Structure, contents: Iterable[Stack | None]) -> bool:

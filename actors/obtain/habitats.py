@@ -66,15 +66,16 @@ _BLOCKS: _Table = (
     ),
     (Habitat(NETHER, EVERYWHERE), "netherrack"),
     (Habitat(NETHER, RARE, 15), "ancient_debris"),
+    (Habitat(NETHER, COMMON), "nether_quartz_ore nether_gold_ore glowstone"),
     (
         Habitat(NETHER, SCATTERED),
-        "nether_quartz_ore nether_gold_ore glowstone soul_sand soul_soil basalt blackstone "
-        "magma_block crimson_stem warped_stem *_nylium *_wart_block shroomlight crimson_fungus "
-        "warped_fungus crimson_roots warped_roots nether_sprouts weeping_vines* twisting_vines* "
-        "nether_wart",
+        "soul_sand soul_soil basalt blackstone magma_block crimson_stem warped_stem *_nylium "
+        "*_wart_block shroomlight crimson_fungus warped_fungus crimson_roots warped_roots "
+        "nether_sprouts weeping_vines* twisting_vines*",
     ),
+    (Habitat(NETHER, RARE, structure="fortress"), "nether_wart"),
     (Habitat(END, EVERYWHERE), "end_stone"),
-    (Habitat(END, RARE), "chorus_plant"),
+    (Habitat(END, RARE), "chorus_plant chorus_flower"),
 )
 
 # Pets, villagers, golems and bosses are left out on purpose.
@@ -143,6 +144,12 @@ _BIOMES = (
     ("*emerald_ore", _MOUNTAINS),
     ("*dripstone*", "dripstone_caves"),
     ("moss_* cave_vines* spore_blossom *_dripleaf hanging_roots *azalea", "lush_caves"),
+    ("crimson_* weeping_vines* nether_wart_block", "crimson_forest"),
+    ("warped_* twisting_vines* nether_sprouts", "warped_forest"),
+    ("shroomlight", "crimson_forest warped_forest"),
+    ("soul_sand soul_soil", "soul_sand_valley"),
+    ("basalt", "basalt_deltas soul_sand_valley"),
+    ("blackstone magma_block", "basalt_deltas"),
 )
 """Patterns of blocks and mobs, and the biomes in which they are worth looking for."""
 

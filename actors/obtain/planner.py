@@ -171,6 +171,8 @@ class Planner:
         """For what is wanted, after what that calls for. Supplies never make a plan impossible."""
         world, wanted = self.parts.world, self.wanted
         needed = {item for name in wanted for item in groups.members(world.game, name)}
+        if world.dimension == NETHER:  # Not rubble here, where netherrack makes no tools.
+            needed |= world.game.item_tags["stone_tool_materials"]
         have = carried(world, wanted)
         # A precious bow or rod is no ingredient.
         for _, stack in world.slots.stacks():

@@ -48,7 +48,8 @@ async def prospect(body: Body, step: Step, depth: int, run: ObtainRun) -> None:
     depth = min(max(depth, terrain.min_y + 5), terrain.min_y + terrain.height - 3)
     for _ in range(_LEGS_AT_A_TIME):
         await leave_refused_land(body)
-        cave = await _next_cave(world, depth, run)
+        # Ancient debris never touches air, and the caves at its depth are full of lava.
+        cave = None if step.item == "ancient_debris" else await _next_cave(world, depth, run)
         legs[step.item] = legs.get(step.item, 0) + (_CAVE_LEG if cave else 1)
         if legs[step.item] > _MOST_LEGS:
             del legs[step.item]

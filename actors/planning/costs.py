@@ -79,7 +79,7 @@ class Costs:
         self.items = ways.behind(wanted)[::-1]
         """All that could play a part, roughly the raw materials first."""
         self._costs = {item: self._at_worst(item) for item in self.items}
-        useful = [way for item in self.items for way in ways.to(item)]
+        useful = [way for item in self.items for way in ways.to(item) if not way.copies]
         stale = useful
         self._travels = any(way.destination for way in useful)
         for _ in range(_MOST_PASSES):
@@ -152,7 +152,7 @@ class Costs:
 
     def _is_open(self, way: Way) -> bool:
         is_equipped = all(name in self._costs for name in self._to_make_for(way))
-        return is_equipped and self._seconds_to_find(way) < math.inf
+        return is_equipped and not way.copies and self._seconds_to_find(way) < math.inf
 
     def _seconds_to_find(self, way: Way) -> float:
         around, habitat = self._around, way.habitat

@@ -21,7 +21,8 @@ def overlapped(steps: Sequence[Step], ways: WayIndex) -> tuple[Step, ...]:
 
     def rank(index: int) -> int:
         step = steps[index]
-        return 0 if index in first else 2 if step.way.wait or step.needs & awaited else 1
+        is_last = step.way.wait or (step.needs & awaited and not step.way.copies)
+        return 0 if index in first else 2 if is_last else 1
 
     # Among the last, a wait goes before the steps that could use up its seed.
     free = [i for i in range(len(steps)) if steps[i].way.wait and not steps[i].needs & awaited]

@@ -171,6 +171,13 @@ class _Solver:
                     amount = min(amount, count)
 
     def _make_anew(self, item: str, count: int, need: _Need) -> None:
+        copying = next((way for way in self._ways.to(item) if way.copies), None)
+        if copying and (count > 1 or self._has_had(item)):
+            if not self._has_had(item):
+                self._make_anew(item, 1, need)
+                count -= 1
+            self._follow(copying, count, attrs.evolve(need, items=need.items | {item}))
+            return
         waiting = need.items | {item}
         is_raw = need.items and self._costs.is_raw(item)
         is_closed = is_raw or item in need.items or self._costs.is_elsewhere(item)
@@ -259,14 +266,17 @@ class _Solver:
 
     def _own(self, tool: Tool, need: _Need) -> None:
         """A tool or a station, which is not used up."""
-        owned = {*+self._have, *self._around.stations, *(step.item for step in self._steps)}
-        owned.update(shortage.item for shortage in self._shortages)
-        if owned.isdisjoint({tool.weakest, *tool.others}):
+        if not self._has_had(tool.weakest, *tool.others):
             # A table is cheap enough to gather for, whatever we mean to make on it.
             from_stock = need.from_stock and tool.weakest != TABLE
             fresh = attrs.evolve(need, from_stock=from_stock, any_kind=False)
             self._take(frozenset({tool.weakest}), 1, fresh)
             self._stock[tool.weakest] += 1
+
+    def _has_had(self, *names: str) -> bool:
+        owned = {*+self._have, *self._around.stations, *(step.item for step in self._steps)}
+        owned.update(shortage.item for shortage in self._shortages)
+        return not owned.isdisjoint(names)
 
     def _label(self, choices: Ingredient, need: _Need) -> str:
         ranked = self._costs.cheapest_first(choices)

@@ -100,6 +100,8 @@ class Way:
     """It is open only while some of the item is carried, so that is used up last."""
     at_once: int | None = None
     """Batches beyond so many consume nothing more: the first ones bring the seed for them."""
+    copies: bool = False
+    """It needs one of the item, which it hands back. The first must come by another way."""
     shares: tuple[tuple[str, int], ...] = ()
     """Ingredients, and for how many items one will do. `consumes` then only tells the cost."""
     destination: str | None = None

@@ -1,16 +1,18 @@
 """Taking from the chests that the world generator made."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+import fnmatch
+from collections.abc import Iterator, Mapping, Sequence
 
 import attrs
 
 from actors.body.body import Body
 from actors.game import BlockPos, GameData
-from actors.gate.loot import Structure, is_untouched, structure_of, traps_by
+from actors.gate.loot import STRUCTURES, Structure, is_untouched, structure_of, traps_by
+from actors.obtain import habitats
 from actors.obtain.danger import perils
 from actors.obtain.method import Method, shunning
 from actors.obtain.run import ObtainRun, add_to
-from actors.planning import Step, Way
+from actors.planning import Habitat, Step, Way
 from actors.workshop import container
 from actors.world import World
 from actors.world.search import find_blocks
@@ -34,9 +36,22 @@ class _Looted:
 class Loot(Method):
     name = "loot"
 
-    def ways(self, game: GameData) -> Iterable[Way]:
-        """None, since no search can be counted on to find a structure."""
-        return ()
+    def ways(self, game: GameData) -> Iterator[Way]:
+        """To search a structure for what nothing else gives. A chest in sight is an offer."""
+        for structure in (each for each in STRUCTURES if each.sought_for):
+            loot, name = structure.loot(game), structure.name
+            for pattern in structure.sought_for.split():
+                for item in filter(loot.__getitem__, fnmatch.filter(loot, pattern)):
+                    yield Way(
+                        self.name,
+                        item,
+                        _SECONDS,
+                        loot[item],
+                        source=f"{name} chest",
+                        habitat=Habitat(structure.dimension, habitats.RARE, structure=name),
+                        describe=_describe_search,
+                        luck=True,
+                    )
 
     def offers(self, world: World, run: ObtainRun) -> Iterator[Way]:
         left = run.state_of(self.name, _Looted).left
@@ -55,7 +70,11 @@ class Loot(Method):
                     )
 
     async def nearest(self, world: World, ways: Sequence[Way]) -> Mapping[str, float]:
-        return {"chest": min(world.pose.position.distance(_chest(way).at.centre) for way in ways)}
+        chests = [_chest(way).at.centre for way in ways if not way.habitat]
+        return {"chest": min(map(world.pose.position.distance, chests))} if chests else {}
+
+    async def can_begin(self, world: World, run: ObtainRun, step: Step) -> bool:
+        return step.way.habitat is None
 
     async def perform(self, body: Body, run: ObtainRun, steps: Sequence[Step]) -> None:
         """Takes only what the step is for."""
@@ -103,6 +122,11 @@ def _wild_chests(world: World, run: ObtainRun) -> Iterator[_Chest]:
 def _chest(way: Way) -> _Chest:
     assert isinstance(way.detail, _Chest)
     return way.detail
+
+
+def _describe_search(step: Step) -> str:
+    odds = f"one holds {step.way.yields:.2g} on average"
+    return f"loot {step.way.source}s for {step.count} {step.item}, with luck: {odds}"
 
 
 def _describe(step: Step) -> str:
