@@ -7,6 +7,7 @@ from functools import partial
 import attrs
 
 from actors.game import GameData, per_game
+from actors.game.groups import members
 from actors.obtain.methods import ways_of
 from actors.obtain.run import ObtainRun
 from actors.planning import Surroundings, Tool, Way, make_plan
@@ -21,7 +22,10 @@ WITCH = "witch"
 _STAYS = "this job gathers only in its own dimension, so obtain it first"
 _TO_A_STRONGHOLD = 2800
 _MAKING = {END: "find a stronghold and fill its portal"}
-_FROM_NOTHING = {NETHER: {"obsidian": 10, "flint_and_steel": 1}, END: {"ender_eye": 14}}
+_FROM_NOTHING = {
+    NETHER: {"flint_and_steel": 1, "pickaxe": 1, "water_bucket": 1, "lava_bucket": 1, "cobblestone": 30},
+    END: {"ender_eye": 14},
+}
 
 
 def trips_from_nothing(game: GameData) -> list[Way]:
@@ -80,10 +84,12 @@ def _check_range(world: World, dimension: str, route: dimensions.Route) -> None:
 
 
 def _trip(game: GameData, dimension: str, needs: Mapping[str, int]) -> Way:
-    tools = [name for name in needs if name in game.items and game.items.named(name).max_damage]
+    """Lava comes last, so that the frame is cast beside its pool."""
+    kinds = {name: members(game, name) for name in sorted(needs, key="lava_bucket".__eq__)}
+    tools = [name for name in kinds if game.items.named(kinds[name][0]).max_damage]
     return attrs.evolve(
         trip(dimension),
-        consumes={frozenset({name}): n for name, n in needs.items() if name not in tools},
-        tools=tuple(map(Tool, tools)),
-        detail=_MAKING.get(dimension, "build a portal"),
+        consumes={frozenset(kinds[name]): needs[name] for name in kinds if name not in tools},
+        tools=tuple(Tool(kinds[name][0], frozenset(kinds[name][1:])) for name in tools),
+        detail=_MAKING.get(dimension, "make a portal"),
     )

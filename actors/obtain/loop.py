@@ -23,6 +23,8 @@ from actors.skills.items.boxes import fetch_left
 from actors.skills.travel import dimensions
 
 _MOST_IDLE_STEPS, _MOST_CROSSINGS = 6, 16
+_MOST_SHORTFALLS = 16
+"""Each block of a frame may take a search for lava."""
 _NEAR_THE_START = 8.0
 
 
@@ -82,9 +84,9 @@ async def _cross(body: Body, run: ObtainRun, dimension: str) -> None:
         if error.recovery is not Recovery.INTERRUPTED:
             journey.bound_for = journey.grave_in = None
         # What the portal takes may have been used up on the way, which the next plan makes good.
-        is_short = error.reason in (Reason.NO_ITEM, Reason.INCOMPLETE)
-        journey.crossings += is_short
-        if not is_short or journey.crossings > _MOST_CROSSINGS:
+        is_short = error.reason in (Reason.NO_ITEM, Reason.INCOMPLETE, Reason.GONE)
+        journey.shortfalls = (journey.shortfalls + is_short) % _MOST_SHORTFALLS
+        if not (is_short and journey.shortfalls):
             raise
 
 

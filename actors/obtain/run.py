@@ -95,6 +95,8 @@ class Journey:
     abroad: dict[str, ObtainState] = attrs.Factory(dict)
     bound_for: str | None = None
     crossings: int = 0
+    shortfalls: int = 0
+    """How often the way there has wanted more than we had brought."""
     barred: dict[str, str] = attrs.Factory(dict)
     """Why we may not go to a dimension."""
     is_planned: bool = False

@@ -34,6 +34,10 @@ def itinerary(steps: Sequence[Step], here: str, home: str) -> tuple[Step, ...]:
     ]
     left, ordered = set(range(len(steps))) - {*portals.values()}, list[Step]()
 
+    # What only a portal takes is got last, since the portal is made where we then stand.
+    for_portals = {n for index in portals.values() for n in after[index]}
+    for_portals = for_portals.difference(*(after[index] for index in left))
+
     def is_open(dimension: str) -> bool:
         return dimension not in portals or left.isdisjoint(after[portals[dimension]])
 
@@ -48,6 +52,7 @@ def itinerary(steps: Sequence[Step], here: str, home: str) -> tuple[Step, ...]:
             if OVERWORLD in portals and steps[portals[OVERWORLD]].needs:
                 break
             left.add(visit.pop())
+        visit.sort(key=for_portals.__contains__)
         ordered += (steps[index] for index in visit)
         if not left and here == home:
             return tuple(ordered)
