@@ -9,10 +9,9 @@ from actors.game.optics import optics_of
 from actors.game.short_names import stack_of
 from actors.knowledge.wording import Wording, yields
 from actors.obtain import habitats
-from actors.obtain.journey import trips_from_nothing
-from actors.obtain.methods import ways_of
+from actors.obtain.journey import plan_from_nothing
 from actors.obtain.methods.mine import tool_for
-from actors.planning import Habitat, make_plan
+from actors.planning import Habitat
 from actors.planning.way import OVERWORLD
 
 Answer = dict[str, Any]
@@ -116,8 +115,7 @@ class Facts:
             raise ValueError(f"count must be from 1 to {MOST_WANTED}")
         potion = potion_meant(name)
         name = str(potion) if potion else self._item_name(name)
-        ways = ways_of(self._game).with_trips(trips_from_nothing(self._game))
-        plan = make_plan(ways, {name: count}, {})
+        plan = plan_from_nothing(self._game, {name: count})
         abroad = (step for step in plan.steps if step.dimension not in (None, OVERWORLD))
         elsewhere = {step.item: step.dimension for step in abroad}
         answer = {"name": name, "count": count, "materials": plan.materials}

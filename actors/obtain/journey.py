@@ -10,10 +10,10 @@ from actors.game import GameData, per_game
 from actors.game.groups import members
 from actors.obtain.methods import ways_of
 from actors.obtain.run import ObtainRun
-from actors.planning import Surroundings, Tool, Way, make_plan
+from actors.planning import ItemPlan, Surroundings, Tool, Way, make_plan
 from actors.planning.trips import trip
 from actors.runtime import BodyError, Catching, Reason, off_loop
-from actors.skills.travel import dimensions
+from actors.skills.travel import dimensions, frames
 from actors.world import World
 from actors.world.portals import DIMENSIONS, END, NETHER, OVERWORLD
 
@@ -22,15 +22,21 @@ WITCH = "witch"
 _STAYS = "this job gathers only in its own dimension, so obtain it first"
 _TO_A_STRONGHOLD = 2800
 _MAKING = {END: "find a stronghold and fill its portal"}
-_FROM_NOTHING = {
-    NETHER: {"flint_and_steel": 1, "pickaxe": 1, "water_bucket": 1, "lava_bucket": 1, "cobblestone": 30},
-    END: {"ender_eye": 14},
-}
+_FROM_NOTHING = {NETHER: frames.NEEDS, END: {"ender_eye": 14}}
 
 
 def trips_from_nothing(game: GameData) -> list[Way]:
     """From an overworld in which no portal is known."""
     return [_trip(game, dimension, needs) for dimension, needs in _FROM_NOTHING.items()]
+
+
+def plan_from_nothing(game: GameData, wanted: Mapping[str, int]) -> ItemPlan:
+    """With no world to look at, and so with no supplies."""
+    ways = ways_of(game).with_trips(trips_from_nothing(game))
+    plan = make_plan(ways, wanted, {})
+    if plan.destinations and any(step.way.source == WITCH for step in plan.steps):
+        return make_plan(ways, wanted, {}, Surroundings(closed={WITCH: ""}))
+    return plan
 
 
 async def trips(world: World, run: ObtainRun, wanted: Collection[str]) -> list[Way]:

@@ -105,8 +105,9 @@ def test_materials_go_down_to_what_is_gathered(facts):
 def test_materials_reach_other_dimensions_and_name_what_is_missing(facts):
     answer = facts.materials("netherite_sword", 2)
     assert (answer["materials"]["ancient_debris"], answer["materials"]["raw_gold"]) == (8, 8)
-    assert answer["elsewhere"] == {"ancient_debris": "the_nether"}
-    assert "2 netherite_upgrade_smithing_template: made only from" in answer["missing"][0]
+    there = {"ancient_debris", "netherite_upgrade_smithing_template", "netherrack"}
+    assert answer["elsewhere"] == dict.fromkeys(there, "the_nether") and "missing" not in answer
+    assert "go to overworld" in answer["steps"]
     assert "nether_star" in facts.materials("beacon")["missing"][0]
 
 

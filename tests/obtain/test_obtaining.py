@@ -218,9 +218,9 @@ async def test_meat_is_hunted_and_cooked_and_the_furnace_comes_along():
 @virtual
 async def test_what_cannot_be_obtained_blocks_at_once_and_is_named():
     async with playing() as game:
-        job = await obtain(game, "blaze_powder", seconds=2)
+        job = await obtain(game, "beacon", seconds=2)
         assert job.status == "blocked"
-        assert "blaze_rod: found only in the_nether" in job.error.why
+        assert "nether_star: no recipe makes it" in job.error.why
 
 
 @pytest.mark.slow

@@ -1,7 +1,7 @@
 """The items on other agents' task lists: how many can be planned, and are they delivered?
 
-Those that can be planned are shuffled, and each seed gets the next. One `obtain` from empty hands
-on normal has to bring it into the server's inventory.
+Those that the overworld gives are shuffled, and each seed gets the next. One `obtain` from empty
+hands on normal has to bring it into the server's inventory.
 """
 
 import functools
@@ -13,7 +13,7 @@ from statistics import median
 import trio
 
 from actors import game_data
-from actors.knowledge import Facts
+from actors.obtain.journey import plan_from_nothing
 from actors.runtime.files import BrokenFile, read_json_object
 from actors.sim.scenarios.suites.goals import following
 from actors.sim.scenarios.suites.trial import Choice, Part, Result, Suite, Trial, joined
@@ -40,11 +40,12 @@ def read_lists(path: Path) -> Mapping[str, frozenset[str]]:
 
 
 @functools.cache
-def can_be_planned(item: str) -> bool:
-    """From empty hands, in the overworld."""
+def can_be_planned(item: str, *, abroad: bool = False) -> bool:
+    """From empty hands: in the overworld, or also `abroad` in the other dimensions."""
     if item not in game_data(VERSION).items:
         return False
-    return Facts(VERSION).materials(item).keys().isdisjoint({"missing", "elsewhere"})
+    plan = plan_from_nothing(game_data(VERSION), {item: 1})
+    return not plan.shortages and (abroad or not plan.destinations)
 
 
 def _drawn(choice: Choice) -> list[Trial]:
@@ -86,7 +87,10 @@ async def _play(item: str, config: ServerConfig, verbose: bool) -> Result:
 
 def _parts(choice: Choice) -> Iterator[Part]:
     for name, items in read_lists(choice.items).items() if choice.items else ():
-        planned = f"{sum(map(can_be_planned, items))} of {len(items)} can be planned"
+        anywhere = sum(can_be_planned(item, abroad=True) for item in items)
+        planned = f"{anywhere} of {len(items)} can be planned"
+        if anywhere > (at_home := sum(map(can_be_planned, items))):
+            planned += f", {at_home} in the overworld"
         yield Part(name, planned, functools.partial(_is_among, items))
 
 
