@@ -5,7 +5,6 @@ from contextlib import asynccontextmanager
 
 import cattrs
 import pytest
-import trio
 from tests.support.portals import portal
 
 from actors import BlockPos, Reflexes
@@ -29,13 +28,7 @@ async def by_a_portal(version="1.21.11", **options):
         portal(nether, (1, FEET, 0))
         nether.fill(*QUARTZ, "nether_quartz_ore")
         await game.give("iron_pickaxe", cobblestone=32)
-        yield game, nether
-
-
-async def until(condition, seconds=120):
-    with trio.fail_after(seconds):
-        while not condition():
-            await trio.sleep(0.25)
+        yield game
 
 
 def is_back(game):
@@ -46,7 +39,7 @@ def is_back(game):
 @pytest.mark.parametrize("version", ["1.20.1", pytest.param("26.3", marks=pytest.mark.slow)])
 @virtual
 async def test_it_goes_mines_and_comes_back_as_its_dry_run_said(version):
-    async with by_a_portal(version, profile="anticheat") as (game, _):
+    async with by_a_portal(version, profile="anticheat") as game:
         preview = await game.bot.jobs.preview("obtain", {"item": "quartz_block"})
         assert list(preview.steps) == [
             "go to the_nether",
@@ -84,7 +77,7 @@ async def test_the_dry_run_packs_first_and_makes_the_portal_that_knowledge_tells
 @virtual
 async def test_a_leash_or_another_jobs_gathering_keeps_it_at_home():
     reflexes = Reflexes(enabled=False, leash=8)
-    async with by_a_portal(settings={"reflexes": reflexes}) as (game, _):
+    async with by_a_portal(settings={"reflexes": reflexes}) as game:
         job = await obtain(game, "quartz", seconds=2)
         assert job.status == "blocked" and "lies beyond the leash" in job.error.why
         preview = await game.bot.jobs.preview("obtain", {"item": "quartz", "stays": True})
@@ -94,9 +87,9 @@ async def test_a_leash_or_another_jobs_gathering_keeps_it_at_home():
 @pytest.mark.slow
 @virtual
 async def test_after_a_death_there_it_fetches_its_things_through_the_portal():
-    async with by_a_portal() as (game, nether):
+    async with by_a_portal() as game:
         job = await game.bot.jobs.start("obtain", {"item": "quartz", "count": 4})
-        await until(lambda: carried(game)["quartz"] == 2)
+        assert await game.world.until(lambda: carried(game)["quartz"] == 2, 90)
         game.player.hurt(100, "generic_kill")
         job = await game.bot.jobs.wait(job.id, 200)
         assert job.status == "done", job
@@ -108,7 +101,7 @@ async def test_after_a_death_there_it_fetches_its_things_through_the_portal():
 @virtual
 async def test_it_comes_home_before_it_blocks():
     reflexes = Reflexes(enabled=False, leash=20)
-    async with by_a_portal(settings={"reflexes": reflexes}) as (game, _):
+    async with by_a_portal(settings={"reflexes": reflexes}) as game:
         job = await obtain(game, "quartz", 5)
         assert job.status == "blocked" and "no nether_quartz_ore" in job.error.why
         assert carried(game)["quartz"] == 4 and is_back(game)

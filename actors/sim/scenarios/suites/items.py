@@ -13,7 +13,7 @@ from statistics import median
 import trio
 
 from actors import game_data
-from actors.obtain.journey import plan_from_nothing
+from actors.knowledge import Facts
 from actors.runtime.files import BrokenFile, read_json_object
 from actors.sim.scenarios.suites.goals import following
 from actors.sim.scenarios.suites.trial import Choice, Part, Result, Suite, Trial, joined
@@ -44,8 +44,8 @@ def can_be_planned(item: str, *, abroad: bool = False) -> bool:
     """From empty hands: in the overworld, or also `abroad` in the other dimensions."""
     if item not in game_data(VERSION).items:
         return False
-    plan = plan_from_nothing(game_data(VERSION), {item: 1})
-    return not plan.shortages and (abroad or not plan.destinations)
+    plan = Facts(VERSION).materials(item)
+    return "missing" not in plan and (abroad or "elsewhere" not in plan)
 
 
 def _drawn(choice: Choice) -> list[Trial]:
