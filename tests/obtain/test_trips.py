@@ -61,7 +61,6 @@ async def test_the_dry_run_packs_first_and_makes_the_portal_that_knowledge_tells
             "shield",
             "golden_boots",
             "iron_chestplate",
-            "bow",
             "cooked_",
             "stone_pickaxe",
         ):

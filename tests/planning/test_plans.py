@@ -34,6 +34,9 @@ def carry_out(game, plan, have):
         if step.way.method == "craft":
             assert not step.recipe.needs_table or stock["crafting_table"], step
             cells = [cell for cell in step.recipe.ingredients if cell]
+            if step.way.copies:  # The original comes back with the copy.
+                assert stock[step.item], step
+                cells.remove({step.item})
             assert sum(step.uses.values()) == len(cells) * step.times
             for cell in set(cells):
                 given = sum(count for name, count in step.uses.items() if name in cell)

@@ -121,7 +121,7 @@ class DeliverJob(JobKind[State]):
         if self.singled:
             return Preview([str(self)])
         return await gathering_first(
-            view, self._needs(view.world, self.count), Preview([str(self)])
+            view, self._needs(view.world, self.count), Preview([str(self)]), abroad=True
         )
 
     async def run(self, job: JobContext[State]) -> str:
@@ -146,7 +146,7 @@ class DeliverJob(JobKind[State]):
     async def _deliver_each(self, job: JobContext[State]) -> str:
         world, state = job.world, job.state
         if not state.parts:
-            await gather(job, self._needs(world, self.count))
+            await gather(job, self._needs(world, self.count), abroad=True)
             wanted = groups.unpacked(world.game, {self.item: self.count})
             shares = groups.allotted(world.game, wanted, obtain.carried(world) - _kept(world))
             state.parts = dict(sum(shares.values(), Counter[str]()))
@@ -166,7 +166,7 @@ class DeliverJob(JobKind[State]):
         left, was_obtaining = self._left(job), "obtain" in job.record.meta.children
         await job.world.recipes.caught_up()
         if not self.singled and (self._ready(job.world) < left or was_obtaining):
-            await gather(job, self._needs(job.world, left))
+            await gather(job, self._needs(job.world, left), abroad=True)
         if (self.singled or self.product) and (ready := self._ready(job.world)) < left:
             raise BodyError(
                 f"we carry only {ready} of that {self.item}", reason=Reason.UNOBTAINABLE
