@@ -35,10 +35,12 @@ def is_bystander(world: World, other: Entity) -> bool:
     return not (other.dead or (wild and not _is_protected(world, other.position.cell)))
 
 
-def flight(world: World, velocity: Vec3) -> list[Vec3]:
+def flight(
+    world: World, velocity: Vec3, start: Vec3 | None = None, ticks: int = _LONGEST_TICKS
+) -> list[Vec3]:
     """Where an arrow from our bow is on each tick, until it meets a block, if it hits nobody."""
-    points = [at := world.pose.eye.offset(0.0, -BELOW_EYES, 0.0)]
-    while len(points) < _LONGEST_TICKS and at.y > world.terrain.min_y:
+    points = [at := start or world.pose.eye.offset(0.0, -BELOW_EYES, 0.0)]
+    while len(points) < ticks and at.y > world.terrain.min_y:
         if hit := cast(world.terrain, at, at := at.offset(*velocity), solid_only=True):
             return [*points, hit.point]
         points.append(at)
@@ -54,7 +56,11 @@ def check_shot(
     if target:
         check_blow(world, target, intent)
     for other in _beside(world, path):
-        if other is not target and is_bystander(world, other):
+        if other is target or other.type.name == "enderman":  # It teleports from an arrow.
+            continue
+        if other in intent.named and not other.living:
+            check_blow(world, other, intent)
+        elif other not in intent.named and is_bystander(world, other):
             raise _could(f"hit {world.entities.name_of(other)} at {other.position.cell}")
     for cell in FULL_CUBE.moved(*path[-1].cell).grown(1, 1, 1).cells():
         name = world.terrain.block(cell).name

@@ -12,6 +12,7 @@ from actors.game import ZERO, Box, EntityType, Stack, Vec3
 from actors.game.seats import hips, seat
 from actors.game.vehicles import HORSES, is_boat
 from actors.protocol import messages as m
+from actors.world import dragons
 from actors.world.part import WorldPart
 from actors.world.roster import Roster
 
@@ -153,6 +154,8 @@ class Entities(WorldPart):
         self._boats: dict[int, Entity] = {}
         self._told: dict[int, Vec3] = {}
         """Where the server last said a vehicle is that we have since steered."""
+        self._parts: dict[int, Entity] = {}
+        """Of dragons. They can be struck, but are not listed."""
         self._profiles = roster.names
         self.players = roster.online
         """Everyone online, near or not. NPCs are not."""
@@ -182,7 +185,25 @@ class Entities(WorldPart):
         self._carry(vehicle)
 
     def get(self, entity_id: int | None) -> Entity | None:
-        return None if entity_id is None else self._by_id.get(entity_id)
+        if entity_id is None:
+            return None
+        return self._by_id.get(entity_id) or self._parts.get(entity_id)
+
+    def parts_of(self, dragon: Entity) -> list[Entity]:
+        """In the order of `dragons.PARTS`. They share its metadata."""
+        parts = (self._parts.get(dragon.id + 1 + n) for n in range(len(dragons.PARTS)))
+        return [part for part in parts if part and part.data is dragon.data]
+
+    def _place_parts(self, dragon: Entity) -> None:
+        places = dragons.places(dragon.position, dragon.yaw, dragon.data.get("phase"))
+        for number, ((width, height, *_), at) in enumerate(
+            zip(dragons.PARTS, places, strict=True), dragon.id + 1
+        ):
+            if (part := self._parts.get(number)) is None:
+                kind = attrs.evolve(dragon.type, width=width, height=height)
+                self._parts[number] = Entity(number, dragon.uuid, kind, at, data=dragon.data)
+            elif at != part.position:
+                part.came_from, part.moved_on, part.position = self.shown_at(part), self.ticks, at
 
     def vehicle_of(self, entity: Entity) -> Entity | None:
         return self.get(self._vehicles.get(entity.id))
@@ -221,6 +242,7 @@ class Entities(WorldPart):
         self._vehicles.clear()
         self._boats.clear()
         self._told.clear()
+        self._parts.clear()
 
     def reset(self, place: m.Respawn, *, new_dimension: bool) -> Self:
         if new_dimension:
@@ -269,6 +291,9 @@ class Entities(WorldPart):
     def _forget(self, entity_id: int) -> None:
         for index in (self._mobs, self._boats, self._told):
             index.pop(entity_id, None)
+        if entity_id + 1 in self._parts and entity_id not in self._parts:
+            for n in range(len(dragons.PARTS)):
+                self._parts.pop(entity_id + 1 + n, None)
 
     def _unseat(self, passenger_id: int) -> None:
         if (vehicle_id := self._vehicles.get(passenger_id)) is not None:
@@ -319,6 +344,8 @@ class Entities(WorldPart):
                 entity.yaw = motion.yaw
             if motion.pitch is not None:
                 entity.pitch = motion.pitch
+            if self._parts and entity.type.name == dragons.DRAGON:
+                self._place_parts(entity)
             if self._vehicles and (motion.id in self._passengers or motion.id in self._vehicles):
                 self._settle(motion.id)
 
@@ -329,6 +356,8 @@ class Entities(WorldPart):
                 if entity.type.modded:
                     self._judge_by_metadata(entity, message)
                 entity.data |= named_metadata(entity.type, message)
+                if entity.type.name == dragons.DRAGON:
+                    self._place_parts(entity)
                 if entity.type.name == "armor_stand":
                     self._mobs.pop(entity.id, None)
                     self._mobs |= {entity.id: entity} if entity.living else {}
@@ -359,6 +388,8 @@ class Entities(WorldPart):
                     profile=self._profiles.get(message.uuid, ""),
                 )
                 self._forget(message.id)
+                if kind.name == dragons.DRAGON:
+                    self._place_parts(entity)
                 if is_boat(kind.name):
                     self._boats[message.id] = entity
                 if entity.living and kind.name != "player":

@@ -18,7 +18,7 @@ from actors.skills.combat.weapons import may_use
 from actors.world import Entity, World
 from actors.world.slots import CARRIED, OFF_HAND
 
-_SPEEDS = {"bow": 3.0, "crossbow": 3.15}
+SPEEDS = {"bow": 3.0, "crossbow": 3.15}
 _DRAW_TICKS, _LOADING_TICKS, _QUICK_CHARGE_TICKS = 20, 25, 5
 _MULTISHOT_TURN = math.radians(10)
 _LONGEST_FLIGHT, _FINEST = 60.0, 0.02
@@ -52,7 +52,7 @@ def best_bow(world: World) -> int | None:
     merits = {
         slot: (bool(bow.charged), bow.enchantments.get("power", 0), bow.name == "bow")
         for slot, bow in world.slots.stacks((world.slots.held_slot, *CARRIED))
-        if bow.name in _SPEEDS and may_use(world, bow) and can_shoot(bow)
+        if bow.name in SPEEDS and may_use(world, bow) and can_shoot(bow)
     }
     return max(merits, key=merits.__getitem__, default=None)
 
@@ -124,7 +124,7 @@ class Sights:
     def _aim(self) -> tuple[Vec3, float] | None:
         x, y, z = self._body.world.pose.eye
         gap = self._point().offset(-x, BELOW_EYES - y, -z)
-        return launch(gap, self._drift(), _SPEEDS[self._bow.name])
+        return launch(gap, self._drift(), SPEEDS[self._bow.name])
 
     def _drift(self) -> Vec3:
         if not isinstance(self._target, Entity) or len(self._track) < 2:

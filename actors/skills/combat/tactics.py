@@ -57,6 +57,7 @@ TACTICS: Mapping[str, Tactics] = MappingProxyType(
         "drowned": attrs.evolve(_UNDEAD, swims=True),
         "phantom": attrs.evolve(_UNDEAD, flies=True, quick=True),
         "wither": attrs.evolve(_UNDEAD, overwhelming=True),
+        "ender_dragon": Tactics(overwhelming=True, flies=True),
         "breeze": Tactics(shoots=16, arrow_proof=True),
         # It teleports from whatever is shot at it: Pumpkin's enderman.rs.
         "enderman": Tactics(relentless=True, arrow_proof=True, quick=True),

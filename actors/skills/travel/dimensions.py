@@ -11,7 +11,7 @@ from actors.events import quoted
 from actors.game import BlockPos
 from actors.gate.portals import check_far_end
 from actors.runtime import NO_ROUTE, BodyError, Catching, Reason, off_loop
-from actors.skills.travel import frames, portals
+from actors.skills.travel import frames, island, portals
 from actors.world import World
 from actors.world.portals import (
     DIMENSIONS,
@@ -212,5 +212,5 @@ LEGS: dict[tuple[str, str], Leg] = {
     (OVERWORLD, NETHER): partial(_by_nether_portal, NETHER),
     (NETHER, OVERWORLD): partial(_by_nether_portal, OVERWORLD),
     (OVERWORLD, END): partial(_by_none, END),
-    (END, OVERWORLD): partial(_by_none, OVERWORLD),
+    (END, OVERWORLD): island.leave,
 }

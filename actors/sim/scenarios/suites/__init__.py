@@ -1,8 +1,16 @@
 """Whole tasks, scored by the server. Each module has a `SUITE`."""
 
-from actors.sim.scenarios.suites import goals, guard, items, settling, survival, travel
+from actors.sim.scenarios.suites import dragon, goals, guard, items, settling, survival, travel
 from actors.sim.scenarios.suites.trial import Choice, Part, Result, Suite, Trial
 
-SUITES = (travel.SUITE, survival.SUITE, goals.SUITE, guard.SUITE, items.SUITE, settling.SUITE)
+SUITES = (
+    travel.SUITE,
+    survival.SUITE,
+    goals.SUITE,
+    guard.SUITE,
+    items.SUITE,
+    settling.SUITE,
+    dragon.SUITE,
+)
 
 __all__ = ["SUITES", "Choice", "Part", "Result", "Suite", "Trial"]

@@ -76,6 +76,8 @@ class Choice:
     """Of the task lists."""
     draw: int = 0
     """The seed of their shuffle."""
+    end: Path | None = None
+    """A save of the End."""
 
     def numbers(self, first: int, count: int) -> range:
         """The arguments are the row's defaults."""

@@ -33,6 +33,7 @@ HEALS_WITHIN, HEALS_EVERY = 32, 10
 DEATH_TICKS, EXPERIENCE = 200, 12000
 _FASTEST_PUSH = 3.9
 _HISTORY_TICKS = 17
+_TALLEST_PLANT = 3
 
 
 class Part(Target):
@@ -223,7 +224,12 @@ class Dragon(Target):
     def _break_blocks(self, part: Part) -> bool:
         """Whether it is in something that it cannot break."""
         world, fight, stuck = self.level.world, self.fight, False
-        for cell in part.box.cells():
+        box = part.box
+        across = range(math.floor(box.x0), math.ceil(box.x1))
+        top = max(
+            world.roof(x, z) for z in range(math.floor(box.z0), math.ceil(box.z1)) for x in across
+        )
+        for cell in box.cells() if box.y0 < top + _TALLEST_PLANT else ():
             if (state := world.get(cell)) != world.air and world.has(cell):
                 if (name := world.blocks.of_state(state).name) in fight.unbreakable:
                     stuck = True

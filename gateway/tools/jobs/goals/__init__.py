@@ -9,6 +9,7 @@ _MODULES = (
     "breed",
     "build",
     "deliver",
+    "dragon",
     "explore",
     "farm",
     "flatten",

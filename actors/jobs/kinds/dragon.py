@@ -1,0 +1,254 @@
+"""From whatever we have to the dragon's death and home again, a stage at a time."""
+
+from collections.abc import Awaitable, Callable, Mapping
+from functools import partial
+from types import MappingProxyType
+from typing import Self
+
+import attrs
+import trio
+
+from actors import obtain
+from actors.auto import habits
+from actors.auto.settings import Reflexes
+from actors.body import Body
+from actors.events import quoted
+from actors.game import BlockPos
+from actors.jobs.context import JobContext, JobView
+from actors.jobs.kind import JobKind, Preview
+from actors.jobs.kinds.crossing import reach
+from actors.jobs.kinds.explore import ExploreJob
+from actors.jobs.kinds.goto import GotoJob
+from actors.jobs.kinds.materials import fetch_after_death, gather, gathering_first
+from actors.jobs.kinds.obtain import ObtainJob
+from actors.jobs.record import Outline
+from actors.runtime import BodyError, Catching, Reason, trying_target
+from actors.skills.dragon.fight import Score, fighting_the_dragon
+from actors.skills.travel import dimensions, island
+from actors.world import World
+from actors.world.portals import END, NETHER, OVERWORLD
+
+STAGES: Mapping[str, str] = MappingProxyType(
+    {
+        "equipment": "obtain the equipment",
+        "rods": "go to the Nether and obtain blaze rods",
+        "pearls": "obtain ender pearls",
+        "eyes": "craft eyes of ender",
+        "supplies": "obtain arrows, food and blocks",
+        "stronghold": "find a stronghold",
+        "portal": "find its portal, fill it and go through",
+        "crystals": "shoot the ten crystals",
+        "fight": "kill the dragon",
+        "home": "leave by the exit portal and go home",
+    }
+)
+EQUIPMENT: Mapping[str, int] = MappingProxyType(
+    dict.fromkeys(("iron_pickaxe", "iron_sword", "shield", "iron_armor", "water_bucket", "bow"), 1)
+    | {"arrow": 16, "food": 16}
+)
+SUPPLIES: Mapping[str, int] = MappingProxyType(EQUIPMENT | {"arrow": 32, "cobblestone": 64})
+"""The platform may be 40 blocks from the island."""
+_EYES = 14
+"""Twelve for the frame, and two to break in the air."""
+_GATHERED = ("equipment", "rods", "pearls", "eyes", "supplies")
+_IN_THE_END = ("crystals", "fight", "home")
+_BETTER = ("diamond_", "netherite_")
+_ARMOUR = ("iron_helmet", "iron_chestplate", "iron_leggings", "iron_boots")
+_APPETITE = Reflexes(auto_eat_at=17)
+
+
+@attrs.define
+class State:
+    passed: list[str] = attrs.Factory(list)
+    """The stages since our last death."""
+    seconds: dict[str, float] = attrs.Factory(dict)
+    deaths: int = 0
+    origin: BlockPos | None = None
+    score: Score = attrs.Factory(Score)
+    won: bool = False
+    recovery: obtain.ObtainState = attrs.Factory(obtain.ObtainState)
+
+
+Job = JobContext[State]
+
+
+@attrs.frozen
+class DragonJob(JobKind[State]):
+    name = "dragon"
+    state_type = State
+    unit = "stages"
+    crosses = True
+
+    mode: str = "home"
+    """The last stage."""
+
+    def __str__(self) -> str:
+        return "beat the dragon" if self.mode == "home" else f"dragon, as far as {self.mode}"
+
+    @property
+    def _stages(self) -> list[str]:
+        return list(STAGES)[: list(STAGES).index(self.mode) + 1]
+
+    def outline(self) -> Outline:
+        return Outline("kill", "ender_dragon", len(self._stages), self.unit)
+
+    async def prepare(self, view: JobView) -> Self:
+        if self.mode not in STAGES:
+            why = f'"mode" is the last stage: {", ".join(STAGES)}; not {quoted(self.mode, 40)}'
+            raise BodyError(why, reason=Reason.BAD_ARGUMENT)
+        dimensions.check_joined(view.world, END)
+        return self
+
+    async def preview(self, view: JobView) -> Preview:
+        world, steps, wanted = view.world, [], dict[str, int]()
+        await dimensions.look(world)
+        for stage in self._stages:
+            if not _is_needless(world, stage):
+                lacking = obtain.lacking(world, needs := _needs(world, stage))
+                listed = ", ".join(f"{count} {name}" for name, count in lacking.items())
+                steps.append(f"{stage}: {STAGES[stage]}" + (f" ({listed})" if listed else ""))
+                wanted |= needs if stage != "eyes" else {}
+        whole = await gathering_first(view, wanted, Preview([]))
+        notes = ["we have seen the End's exit open, so the dragon may be dead already"]
+        return attrs.evolve(whole, steps=steps, notes=notes * island.is_known_open(world))
+
+    async def run(self, job: Job) -> str:
+        state, world, stages = job.state, job.world, self._stages
+        if state.origin is None and world.dimension == OVERWORLD and not state.seconds:
+            state.origin = world.pose.position.cell
+        await _recover(job)
+        await dimensions.look(world)
+        for number, stage in enumerate(stages):
+            if stage in state.passed or (state.won and stage != "home"):
+                continue
+            job.report(stage, number, len(stages))
+            if f"stage {stage}" in job.record.meta.children or not _is_needless(job.world, stage):
+                await _timed(job, stage, partial(self._play, job, stage))
+            state.passed.append(stage)
+        job.report("done", len(stages), len(stages))
+        return self._summary(job)
+
+    async def _play(self, job: Job, stage: str) -> None:
+        key = f"stage {stage}"
+        if stage == "rods" and key not in job.record.meta.children:
+            await reach(job, NETHER)  # The pearls can then be had on the same trip.
+        elif stage in ("supplies", "stronghold"):
+            await reach(job, OVERWORLD)
+        if stage in _GATHERED:
+            if needs := _needs(job.world, stage):
+                await job.child(key, ObtainJob(items=needs), stage)
+        elif stage == "stronghold":
+            await job.child(key, ExploreJob(find="stronghold"), stage)
+        elif stage == "home":
+            await _go_home(job, key)
+        else:
+            if job.world.dimension == OVERWORLD:  # The way here has used some up.
+                await gather(job, {"cobblestone": SUPPLIES["cobblestone"]})
+            await reach(job, END)
+            if stage != "portal":
+                await job.act(partial(self._fight, job, stage))
+        job.forget(key)
+
+    async def _fight(self, job: Job, stage: str, body: Body) -> None:
+        score = job.state.score
+
+        def gauge() -> None:
+            job.result["crystals_left"] = 10 - len(score.cleared)
+            bars = [f"{bar.progress:.0%}" for bar in body.world.screen.boss_bars.values()]
+            left = f"{job.result['crystals_left']} left" if stage == "crystals" else bars[:1]
+            job.report(f"{stage}: {''.join(left)}".rstrip(": "), job.done, job.total)
+
+        with job.measuring(gauge):
+            async with fighting_the_dragon(body, score, partial(_chore, job, body)) as fight:
+                if stage == "fight":
+                    await fight.kill()
+                    job.state.won = True
+                    return
+                # With no arrows and no way back, the sword may still do it.
+                with Catching(*[Reason.NO_ITEM] * (self.mode != stage)) as tried:
+                    await fight.break_crystals()
+                if tried.error:
+                    body.progress.notes.append(tried.error.why)
+
+    def _summary(self, job: Job) -> str:
+        state, world = job.state, job.world
+        where = f"we are at {world.pose.position.cell} in {world.dimension}"
+        if self.mode == "crystals":
+            return f"no pillar has a crystal; {where}"
+        if not state.won:
+            return f"done as far as {self.mode}; {where}"
+        deed = "we killed the dragon" if state.score.hits else "the dragon was dead already"
+        minutes = sum(state.seconds.values()) / 60
+        return f"{deed}, in {minutes:.0f} minutes with {state.deaths} deaths; {where}"
+
+
+async def _timed(job: Job, stage: str, play: Callable[[], Awaitable[None]]) -> None:
+    seconds, began = job.state.seconds, trio.current_time()
+    try:
+        await play()
+    finally:
+        seconds[stage] = seconds.get(stage, 0.0) + trio.current_time() - began
+        job.result["stage_seconds"] = {name: round(spent) for name, spent in seconds.items()}
+
+
+async def _recover(job: Job) -> None:
+    """After a death, fetch what can be fetched, and then judge every stage afresh."""
+    state, before = job.state, job.state.recovery.last_death
+    try:
+        await fetch_after_death(job, state.recovery)
+    finally:
+        if before is not None and state.recovery.last_death != before:
+            state.deaths += 1
+            state.passed.clear()
+            job.record.meta.children.clear()
+        job.result["deaths"] = state.deaths
+
+
+def _is_needless(world: World, stage: str) -> bool:
+    """By what we carry and know."""
+    if world.dimension == END:
+        return stage not in _IN_THE_END
+    if stage in ("rods", "pearls", "eyes", "stronghold") and world.portals.between(OVERWORLD, END):
+        return True
+    needs = _needs(world, stage)
+    return stage in _GATHERED and not obtain.lacking(world, needs)
+
+
+def _needs(world: World, stage: str) -> dict[str, int]:
+    carried = obtain.carried(world)
+    eyes = max(_EYES - carried["ender_eye"], 0)
+    if stage in ("equipment", "supplies"):
+        kit = dict(EQUIPMENT if stage == "equipment" else SUPPLIES)
+        kit |= dict.fromkeys(_ARMOUR, kit.pop("iron_armor"))
+        outdone = {n for n in kit for b in _BETTER if carried[b + n.removeprefix("iron_")]}
+        return {name: count for name, count in kit.items() if name not in outdone}
+    rods = (eyes - carried["blaze_powder"] + 1) // 2
+    item, count = {"rods": ("blaze_rod", rods), "pearls": ("ender_pearl", eyes)}.get(stage, ("", 0))
+    if count > 0:
+        return {item: count}
+    return {"ender_eye": _EYES} if stage == "eyes" else {}
+
+
+async def _chore(job: Job, body: Body) -> bool:
+    """One meal or piece of armour."""
+    world, settings = body.world, job.reflexes()
+    food = habits.meal(world, _APPETITE) if settings.auto_eat else None
+    chosen = body.inventory.dressed_on_request
+    piece = habits.better_armour(world, chosen) if settings.wear_armor else None
+    if not (piece or food):
+        return False
+    body.motor.release(body.lease)
+    with trying_target(Reason.FULL, Reason.UNCONFIRMED):
+        if piece:
+            await habits.wear(body, piece)
+        elif food:
+            await habits.eat(body, food)
+    await body.motor.tick()
+    return True
+
+
+async def _go_home(job: Job, key: str) -> None:
+    """Or to where the job began, if there is none."""
+    await reach(job, OVERWORLD)
+    if cell := await job.recall.home() or job.state.origin:
+        await job.child(key, GotoJob(point=(cell.x, cell.y, cell.z)), "home")
