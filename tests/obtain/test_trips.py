@@ -5,7 +5,6 @@ from contextlib import asynccontextmanager
 
 import cattrs
 import pytest
-from tests.support.portals import portal
 
 from actors import BlockPos, Reflexes
 from actors.knowledge import Facts
@@ -14,6 +13,7 @@ from actors.obtain.run import Journey
 from actors.sim.server import Difficulty
 from tests.obtain.test_obtaining import carried, obtain, succeeds
 from tests.support.playing import FEET, playing, virtual
+from tests.support.portals import portal
 
 START = BlockPos(0, FEET, 0)
 QUARTZ = (6, FEET, -6), (6, FEET, -3)
