@@ -1,9 +1,13 @@
 """The Nether and the End as levels: where their terrain comes from, and their rules."""
 
 import pytest
+import trio
 
+from actors import BodyError
 from actors.game import VERSIONS, game_data
 from actors.protocol import messages as m
+from actors.sim.scenarios.suites.trial import joined
+from actors.sim.scenarios.worlds import terrain_of
 from actors.sim.server import Server, ServerConfig
 from actors.sim.server.datapack import data_pack
 from actors.sim.server.dimensions import DIMENSIONS
@@ -126,3 +130,18 @@ def test_the_nethers_plants_fall_with_what_holds_them():
         assert sum(nether.block_name((0, y, 0)) != "air" for y in (64, 66, 67)) == left
         for y in (63, 68):
             nether.set_block((0, y, 0), "air")
+
+
+async def test_a_bench_starts_in_the_nether_and_the_bot_keeps_its_places_apart(autojump_clock):
+    config, terrain = ServerConfig(view_distance=2), terrain_of(1, "the_nether")
+    async with joined(config, terrain, reflexes=False, dimension="the_nether") as game:
+        bot, feet = game.bot, terrain.spawn()
+        assert (bot.status().dimension, bot.status().position.cell) == ("the_nether", feet)
+        roof = feet[0], 127, feet[2]
+        assert GAME.blocks.of_state(bot.read_blocks(roof, roof, xray=True).item()).name == "bedrock"
+        await bot.recall.name_place("camp")
+        game.player.teleport(SPAWN, level=game.server.overworld)
+        await trio.sleep(2)
+        with pytest.raises(BodyError, match="there is one in the_nether"):
+            await bot.recall.locate("camp")
+        assert game.objections == ()

@@ -29,6 +29,7 @@ pytestmark = pytest.mark.slow
         ("--profile spigot", 2, "invalid choice"),
         ("--spawn-protection -1", 2, "'spawn_protection' must be >= 0"),
         ("--world no-such-folder", 1, "no-such-folder"),
+        ("--flat --nether no-such-folder", 1, "no-such-folder"),
     ],
 )
 def test_bad_flags_give_one_line(capsys, flags, status, cause):

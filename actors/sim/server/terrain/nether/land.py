@@ -150,7 +150,7 @@ class Land:
 
 def _summed(octaves: Floats) -> Floats:
     """Each is half as loud as the one before."""
-    total = octaves[-1]
+    total: Floats = octaves[-1]
     for octave in octaves[-2::-1]:
         total = octave + total / 2
     return total
