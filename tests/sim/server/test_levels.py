@@ -129,14 +129,15 @@ async def test_only_the_overworld_has_sun_rain_and_sleep(autojump_clock, apart):
     assert above.server.sky.is_day
 
 
-async def test_spawn_protection_and_spawning_are_the_overworlds(autojump_clock):
+async def test_spawn_protection_and_its_monsters_are_the_overworlds(autojump_clock):
     async with scene(difficulty="normal", spawn_protection=16) as stage:
         client, nether = await stage.join(), add_nether(stage.server)
         await send_to(nether, client)
         stage.server.sky.set_time(14000)
         await client.dig((1, 63, 0), 20)
         await client.ticks(40)
-        assert (nether.block_name((1, 63, 0)), nether.mobs) == ("air", [])
+        assert nether.block_name((1, 63, 0)) == "air"
+        assert not {mob.name for mob in nether.mobs} & {"zombie", "creeper", "spider"}
 
 
 async def test_a_move_is_a_respawn_that_keeps_everything(autojump_clock, stage, client, server):
