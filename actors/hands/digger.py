@@ -133,7 +133,7 @@ class Digger:
         """Swing until the block should break, and return how many ticks that took."""
         world, position = self._world, request.position
         hit, eye = aim.aim_at_block(world, position), world.pose.eye
-        done, ticks = 0.0, -1
+        done, ticks, respawns = 0.0, -1, world.arrival.respawns
 
         def swing() -> list[m.Message]:
             nonlocal hit, eye, done, ticks
@@ -174,7 +174,7 @@ class Digger:
         except BaseException:
             if done >= 1.0:
                 request.progress.notes.append(cut_off(action))
-            elif ticks >= 0:
+            elif ticks >= 0 and world.arrival.respawns == respawns:  # A respawn ends a dig.
                 self._outbox.send(m.PlayerAction(m.Action.ABORT_DIG, position))
             raise
         return ticks

@@ -34,7 +34,7 @@ from actors.world.portals import NETHER, Portal
 from actors.world.search import find_blocks
 
 NEEDS: Mapping[str, int] = MappingProxyType(
-    {"flint_and_steel": 1, "water_bucket": 1, "lava_bucket": 1, "cobblestone": 22}
+    {"flint_and_steel": 1, "water_bucket": 1, "lava_bucket": 1}
 )
 """To cast one, starting with nothing."""
 
@@ -76,6 +76,7 @@ async def work_ahead(world: World) -> Work:
             needs["bucket"] = 1 + is_poured
         blocks = len(_unfilled(world, frame, sites.WALL)) if frame else len(sites.WALL)
         blocks += _PILLAR * bool(blocks) + len(sites.GUTTER) * (frame is None)
+        blocks *= bool(frame or has_lava)  # The search for lava is a tunnel, which yields them.
         seconds, step = missing * _CAST_SECONDS, "cast a portal's frame from lava, and light it"
     else:
         needs["obsidian"], blocks = missing, (len(sites.CORNERS) + _PILLAR) * bool(missing)
