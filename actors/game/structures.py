@@ -9,6 +9,7 @@ import attrs
 import numpy as np
 from numpy.typing import NDArray
 
+from actors.game.biomes import spoken
 from actors.game.blocks import Blocks
 
 
@@ -26,12 +27,16 @@ class Structure:
     """What one walks on inside it."""
     walls: str = ""
     """What a route may dig of it. With none, the gate does not call it wild."""
+    telltale: str = ""
+    """A block of it that no player can come by. With none, it must have few foreign ones."""
     is_massive: bool = False
     """It has solid piers of its `marks`, which no player would spend so many blocks on."""
     also: tuple[str, ...] = ()
     """Other names."""
     sight: int = 96
     """From how far it is made out. The Nether's fog ends here."""
+    heart: int = 10_000
+    """What it hides is usually within so many steps of the way in, so those are walked first."""
     spacing: int = 192
     """Between the rings of a search: its own width, and how far one usually sees to each side."""
 
@@ -48,7 +53,9 @@ _STRONGHOLD = Structure(
     "iron_bars stone_button ladder bookshelf torch wall_torch chest cobweb spawner end_portal*",
     floors="*stone_brick* smooth_stone_slab cobblestone_stairs",
     walls=f"{_STONE_BRICKS} iron_door iron_bars cobweb",
+    telltale="infested_stone_bricks",
     sight=64,
+    heart=64,
 )
 STRUCTURES: Mapping[str, Structure] = MappingProxyType(
     {
@@ -104,3 +111,9 @@ def matching(blocks: Blocks, patterns: str) -> frozenset[str]:
 def flags_of(blocks: Blocks, patterns: str) -> NDArray[np.bool_]:
     """Indexed by state."""
     return blocks.flags(matching(blocks, patterns))
+
+
+def structure_meant(typed: str) -> Structure | None:
+    name = spoken(typed)
+    spellings = {name, name.removesuffix("s"), name.removesuffix("es")}
+    return next((s for s in STRUCTURES.values() if spellings & {s.name, *s.also}), None)

@@ -15,6 +15,7 @@ from actors.gate.grid import WIDTH, unpack
 from actors.gate.materials import Material, materials_of
 from actors.gate.owner import OURS, WILD, Owner, Whose
 from actors.gate.signs import Sign, read_signs
+from actors.gate.structures import disown
 from actors.runtime import BodyError, Reason
 from actors.world import Terrain, World
 from actors.world.claims import Claim, Claims, Maker
@@ -62,9 +63,14 @@ class Land:
     ADVICE = "look farther off, or ask its owner; a call that gives its x,y,z may dig there"
 
     def __init__(
-        self, game: GameData, terrain: Terrain, claims: Claims, staged: tuple[Area, ...] = ()
+        self,
+        game: GameData,
+        terrain: Terrain,
+        claims: Claims,
+        staged: tuple[Area, ...] = (),
+        dimension: str = "overworld",
     ) -> None:
-        self._staged = staged
+        self._staged, self._dimension = staged, dimension
         self._game, self._terrain, self._claims = game, terrain, claims
         self._materials = materials_of(game)
         stamp = terrain.revision, id(claims), claims.revision, staged
@@ -74,7 +80,9 @@ class Land:
 
     @classmethod
     def of(cls, world: World) -> "Land":
-        return cls(world.game, world.terrain, world.claims, world.limits.staged)
+        return cls(
+            world.game, world.terrain, world.claims, world.limits.staged, world.dimension_type
+        )
 
     def frozen(self) -> "Land":
         """A copy of this moment, safe to use in a thread."""
@@ -211,7 +219,7 @@ class Land:
         corner = BlockPos(*(16 * part for part in section))
         low = corner.offset(-_SIDE, -_BELOW, -_SIDE)
         high = corner.offset(15 + _SIDE, 15 + _ABOVE, 15 + _SIDE)
-        box = self._materials.take(self._terrain.region(low, high))
+        box = self._materials.take(states := self._terrain.region(low, high))
 
         for area in self._staged:
             if part := area.shared_with(Area(low, high)):
@@ -239,6 +247,7 @@ class Land:
                     ours = cell in placed and placed[cell].ours
                     if ours or self._terrain.block(cell).replaceable:
                         put(cell, self._materials.item(state))
+        disown(self._game, self._dimension, states, box)
         layers = [
             self._terrain.region(low._replace(y=y), high._replace(y=y))[0]
             for y in (high.y + rise for rise in _OVERHEAD)

@@ -59,6 +59,13 @@ STRUCTURES = (
         "*stone_brick* *stone_slab crying_obsidian gold_block iron_bars *chain *_leaves",
     ),
     Structure(
+        "stronghold",
+        ("stronghold_corridor", "stronghold_crossing", "stronghold_library"),
+        {"infested_stone_bricks": 3, "mossy_stone_bricks": 20, "cracked_stone_bricks": 10},
+        structures.STRUCTURES["stronghold"].built_of,
+        chests=2,
+    ),
+    Structure(
         "shipwreck",
         ("shipwreck_supply", "shipwreck_treasure", "shipwreck_map"),
         {"*_planks": 12, "*_stairs": 4},

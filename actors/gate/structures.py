@@ -4,14 +4,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from actors.game import BlockPos, GameData
-from actors.game.structures import NEAR, Structure, flags_of
-from actors.gate.grid import X, Y, Z, filling, pack
+from actors.game.structures import NEAR, STRUCTURES, Structure, flags_of, matching
+from actors.gate.grid import X, Y, Z, around, filling, pack, unpack
 from actors.gate.materials import Material, materials_of
 from actors.world import World
+from actors.world.sifting import may_hold
 
 _MOST_FOREIGN = 0.02
 """Of furniture and other made blocks that it lacks, for each of its own."""
 _PIER = ((X, 3), (Y, 3), (Z, 3))
+_FEWEST_BRICKS, _EXTENT, _LIVED_IN, _ROUTE = 100, 6, 8, 48
 
 
 def stands_at(world: World, cell: BlockPos, structure: Structure) -> bool:
@@ -28,7 +30,7 @@ def shows(game: GameData, states: NDArray[np.uint16], structure: Structure) -> b
     counts = np.bincount(states.ravel(), minlength=len(blocks.block_ids))
     if any(counts[flags_of(blocks, kind)].sum() < n for kind, n in structure.evidence.items()):
         return False
-    if not structure.walls:
+    if structure.telltale or not structure.walls:
         return True
     own = flags_of(blocks, structure.built_of)
     foreign = (materials_of(game) >= Material.FURNITURE) & ~own
@@ -36,3 +38,37 @@ def shows(game: GameData, states: NDArray[np.uint16], structure: Structure) -> b
         return False
     marks = flags_of(blocks, structure.marks)
     return not structure.is_massive or bool(filling(pack(marks[states]), *_PIER).any())
+
+
+def disown(
+    game: GameData, dimension: str, states: NDArray[np.uint16], materials: NDArray[np.uint8]
+) -> None:
+    """In a box of `materials`, make a structure's blocks say nothing, but where somebody lives."""
+    if np.count_nonzero(materials == Material.MASONRY) < _FEWEST_BRICKS:
+        return
+    for structure in _diggable(dimension):
+        if shows(game, states, structure):
+            blocks = game.blocks
+            own = flags_of(blocks, structure.built_of)[states]
+            near = around(
+                pack(flags_of(blocks, structure.telltale or structure.marks)[states]), _EXTENT
+            )
+            lived_in = around(pack((materials >= Material.FURNITURE) & ~own), _LIVED_IN)
+            wild = unpack(near & ~lived_in) & own & (materials >= Material.MASONRY)
+            materials[wild] = Material.INERT
+            # A chest may have been filled since. It claims as little round it as a torch.
+            materials[wild & flags_of(blocks, "chest")[states]] = Material.TORCH
+
+
+def walls_near(world: World) -> frozenset[str]:
+    """The kinds that a route from here may dig besides the ground, wherever they are wild."""
+    blocks, here, kinds = world.game.blocks, world.pose.position.cell, frozenset[str]()
+    for structure in _diggable(world.dimension_type):
+        states = np.flatnonzero(flags_of(blocks, structure.telltale or structure.marks)).tolist()
+        if may_hold(world.terrain, states, here, _ROUTE):
+            kinds |= matching(blocks, structure.walls)
+    return kinds
+
+
+def _diggable(dimension: str) -> list[Structure]:
+    return [each for each in STRUCTURES.values() if each.walls and each.dimension == dimension]

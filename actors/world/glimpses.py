@@ -51,6 +51,14 @@ def in_sight(terrain: Terrain, eye: Vec3, ends: NDArray[np.float64]) -> NDArray[
     return rows
 
 
+def blocks_in_sight(terrain: Terrain, eye: Vec3, cells: NDArray[np.int64]) -> list[BlockPos]:
+    """Of rows of x, y and z, at any distance: those that show the middle of a face."""
+    middles = cells[:, None] + 0.5
+    ends = middles + _OFF_FACE * np.where(middles < eye, 1, -1) * np.eye(3)
+    shown = np.unique(in_sight(terrain, eye, ends.reshape(-1, 3)) // 3)
+    return [BlockPos(*cell) for cell in cells[shown].tolist()]
+
+
 def _blocked(
     terrain: Terrain,
     opaque: NDArray[np.bool_],

@@ -93,6 +93,12 @@ class Sieve:
         return [BlockPos(x, y, z) for y, z, x in cells[order].tolist()]
 
 
+def may_hold(terrain: Terrain, states: Collection[int], centre: BlockPos, radius: int) -> bool:
+    """Whether a section within `radius` may have one of the states, by its palette alone."""
+    middle = np.array((centre.y, centre.z, centre.x))
+    return any(_holding(terrain, frozenset(states), middle - radius >> 4, middle + radius >> 4))
+
+
 def _tuples(keys: NDArray[np.int64]) -> list[Key]:
     return list(map(tuple, keys.tolist()))
 

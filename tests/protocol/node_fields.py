@@ -393,6 +393,7 @@ def _world(game):
             "experience",
             lambda v: {"level": 30, "experienceBar": 0.5, "totalExperience": 1400},
         ),
+        m.Cooldown: ("set_cooldown", lambda v: {"cooldownTicks": 20}),
         m.Statistics: ("statistics", lambda v: {"entries": []}),
         m.Abilities: (
             "abilities",

@@ -257,6 +257,7 @@ def _player(game):
         m.Teleport(300, HERE, 90.0, -45.0, relative=drifting),
         m.Health(12.5, 17, 2.5),
         m.Experience(30, 0.5, 1400),
+        m.Cooldown("ender_pearl", 20),
         m.Abilities(True, False, True, False, 0.25, 0.5),
         m.Statistics(),
         *_since(game, 764, m.PingResponse(2**40)),

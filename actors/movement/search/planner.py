@@ -13,6 +13,7 @@ from actors.game import BlockPos
 from actors.game.secrets import is_ore, secrets_of
 from actors.gate import Land
 from actors.gate.materials import natural_blocks
+from actors.gate.structures import walls_near
 from actors.hands import PAUSE_TICKS
 from actors.hands.speed import best_tool, estimate_all, tool_slots
 from actors.movement.hazards import SCAFFOLDS
@@ -316,10 +317,11 @@ class Planner:
             rules.break_crafted,
             walled_in,
             rules.longest_dig,
+            walls := walls_near(world),
         )
         if key not in self._dig_ticks:
             blocks = world.game.blocks
-            kinds = natural_blocks(world.game).union(SCAFFOLDS)
+            kinds = natural_blocks(world.game).union(SCAFFOLDS, walls)
             if walled_in:
                 kinds |= {block.name for block in blocks if not block.has_entity}
             table = np.full(blocks.block_ids.max() + 1, np.inf, np.float32)

@@ -38,6 +38,20 @@ PLAIN = (
 )
 
 
+@reads(SERVER, "set_cooldown")
+def read_cooldown(fields: Fields, context: Context) -> m.Cooldown:
+    group = fields.get("cooldownGroup")
+    item = context.game.items.of_id(fields["itemID"]).name if group is None else group
+    return m.Cooldown(without_namespace(item), fields["cooldownTicks"])
+
+
+@writes(SERVER, m.Cooldown)
+def write_cooldown(message: m.Cooldown, context: Context) -> Packets:
+    item = context.game.items.named(message.item)
+    names = {"itemID": item.id, "cooldownGroup": with_namespace(item.name)}
+    yield "set_cooldown", {**names, "cooldownTicks": message.ticks}
+
+
 def _game_mode(number: int) -> m.GameMode:
     """As in the game, a mode that does not exist is survival."""
     return m.GameMode(number if 0 <= number < len(m.GameMode) else 0)

@@ -225,6 +225,13 @@ class Experience(Message):
 
 
 @attrs.frozen
+class Cooldown(Message):
+    item: str
+    """Or a group of items."""
+    ticks: int
+
+
+@attrs.frozen
 class Abilities(Message):
     invulnerable: bool = False
     flying: bool = False

@@ -14,6 +14,7 @@ from actors.inventory import identity, slot_of, slot_to_hold
 from actors.protocol import messages as m
 from actors.runtime import BodyError, Catching, Reason, Unconfirmed
 from actors.skills.items.replies import said_since
+from actors.skills.items.throwing import ENTITIES, Flight, throw
 from actors.skills.items.windows import approach, filled_menu, right_click
 from actors.skills.riding import boarding
 from actors.skills.travel.goto import keep_up, or_reaching_across
@@ -75,6 +76,8 @@ class UsedItem:
     """What is in the hand now."""
     seconds: float
     opened: Opened | None = None
+    flight: Flight | None = None
+    """Of an ender pearl or an eye of ender."""
 
 
 async def take_in_hand(body: Body, item: Item | None) -> None:
@@ -242,6 +245,9 @@ async def use_item(body: Body, item: Item | None, seconds: float) -> UsedItem:
             "the hand is empty", reason=Reason.NO_ITEM, hint='give "name", or equip something'
         )
     _check_appetite(world, stack)
+    if stack.name in ENTITIES and not stack.shown_name:  # A plugin's named one may open a menu.
+        flight = await throw(body, stack.item)
+        return UsedItem(stack.name, world.slots.held, 0.0, flight=flight)
     # Plugins give a sword an endless meal, so that it can be held up as if to block.
     consumed = stack.traits.is_consumed and stack.traits.eat_seconds <= _LONGEST_MEAL
     signs = list[m.Message]()

@@ -11,7 +11,7 @@ from actors.events import quoted
 from actors.game import BlockPos
 from actors.gate.portals import check_far_end
 from actors.runtime import NO_ROUTE, BodyError, Catching, Reason, off_loop
-from actors.skills.travel import frames, island, portals
+from actors.skills.travel import end_portals, frames, island, portals
 from actors.world import World
 from actors.world.portals import (
     DIMENSIONS,
@@ -96,7 +96,10 @@ async def route(world: World, dimension: str, near: BlockPos | None = None) -> R
             steps.append(f"go through the portal at {portal.cell} to {goal}")
             seconds += math.dist(at, portal.cell) / BLOCKS_A_SECOND
             at = exit_of(world, portal)
-        elif END in (start, goal):
+        elif goal == END:
+            is_known, (eyes, more, steps_there) = False, end_portals.work_ahead(world)
+            needs, seconds, steps = needs | eyes, seconds + more, steps + steps_there
+        elif start == END:
             is_known = False
             steps.append(f"find the portal to {goal}, and go through it")
         else:
@@ -196,10 +199,6 @@ async def _by_nether_portal(goal: str, body: Body, near: BlockPos | None) -> Non
     raise errors[0] if errors else _no_portal(start, goal)
 
 
-async def _by_none(goal: str, body: Body, near: BlockPos | None) -> None:
-    raise _no_portal(body.world.dimension, goal)
-
-
 def _no_portal(start: str, goal: str) -> BodyError:
     return BodyError(
         f"we know no lit portal from {start} to {goal}",
@@ -211,6 +210,6 @@ def _no_portal(start: str, goal: str) -> BodyError:
 LEGS: dict[tuple[str, str], Leg] = {
     (OVERWORLD, NETHER): partial(_by_nether_portal, NETHER),
     (NETHER, OVERWORLD): partial(_by_nether_portal, OVERWORLD),
-    (OVERWORLD, END): partial(_by_none, END),
     (END, OVERWORLD): island.leave,
+    (OVERWORLD, END): end_portals.go_through,
 }

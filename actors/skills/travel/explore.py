@@ -80,14 +80,14 @@ async def explore(
 
 async def towards(body: Body, column: BlockPos) -> bool:
     """Until it is time to look again. True if we have arrived."""
-    pose, goal = body.world.pose, _on_the_surface(body.world, column)
+    pose, goal = body.world.pose, on_the_surface(body.world, column)
     start = pose.position
     return bool(
         await body.travel_until(lambda: pose.position.distance(start) > _LOOK_EVERY, [goal])
     )
 
 
-def _on_the_surface(world: World, column: BlockPos) -> Goal:
+def on_the_surface(world: World, column: BlockPos) -> Goal:
     height, slack = surface_height(world, column.x, column.z), 5.0
     if height is None:
         here = world.pose.position.cell

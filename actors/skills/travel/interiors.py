@@ -16,7 +16,7 @@ from actors.movement import Goal
 from actors.runtime import NO_ROUTE, Catching, off_loop
 from actors.skills.travel.explore import MOST_DEAD_ENDS
 from actors.world import Terrain
-from actors.world.glimpses import in_sight
+from actors.world.glimpses import blocks_in_sight, in_sight
 
 Found = TypeVar("Found")
 Mask = NDArray[np.bool_]
@@ -25,6 +25,7 @@ Mask = NDArray[np.bool_]
 _AROUND, _UPRIGHT = 24, 10
 _NOOK = 2
 """Floor so few steps round a corner is not worth a walk."""
+_DEAREST, _MOST_WALLS = 4000.0, 100
 _MOST_GOALS, _GOALS_APART = 8, 3
 
 
@@ -32,8 +33,15 @@ _MOST_GOALS, _GOALS_APART = 8, 3
 class Tour:
     seen: dict[str, int] = attrs.Factory(dict)
     """The floor that has been in sight: for each layer of a chunk, a bit for each cell."""
-    ahead: list[BlockPos] = attrs.Factory(list)
-    """Where it goes on out of sight."""
+    ahead: list[tuple[BlockPos, int]] = attrs.Factory(list)
+    """Where it goes on out of sight, and about how many steps that is from where we came in."""
+    steps: int = 0
+    """Likewise, of where we are."""
+    walls: dict[str, BlockPos | None] = attrs.Factory(dict)
+    """For each cube of 16, a block that we have seen there; None once we have been there.
+
+    Where the floor gives out, at a cave or on a roof, these lead on.
+    """
 
     def has_seen(self, x: int, y: int, z: int) -> bool:
         return bool(self.seen.get(f"{x >> 4},{y},{z >> 4}", 0) >> (z & 15) * 16 + (x & 15) & 1)
@@ -54,22 +62,38 @@ async def walk_through(
     world, dead_ends = body.world, 0
     while (result := await found()) is None:
         look = partial(_look, world.terrain.frozen(), world.pose.eye, structure, tour)
-        seen, edge = await off_loop(look)
+        seen, edge, walls = await off_loop(look)
+        here = world.pose.position.cell
         tour.note(seen)
-        tour.ahead = sorted(cell for cell in {*tour.ahead, *edge} if not tour.has_seen(*cell))
-        if not (cells := _nearest(tour.ahead, world.pose.position.cell)):
-            return None
+        tour.walls = {_cube(cell): cell for cell in walls} | tour.walls | {_cube(here): None}
+        ahead = {cell: tour.steps + round(math.dist(cell, here)) for cell in edge} | dict(
+            tour.ahead
+        )
+        tour.ahead = [each for each in ahead.items() if not tour.has_seen(*each[0])]
+        fewest = min((steps for _, steps in tour.ahead), default=0)
+        most = structure.heart * max(fewest * 2 // structure.heart + 1, 2) / 2
+        if not (cells := _nearest((cell for cell, steps in tour.ahead if steps < most), here)):
+            if not (left := _nearest(filter(None, tour.walls.values()), here)):
+                return None
+            await body.try_travel([Goal.near(left[0].centre, 2.0, 3.0, 2.0)], max_cost=_DEAREST)
+            tour.walls[_cube(left[0])] = None
+            continue
         goals = [Goal.near(cell.centre._replace(y=cell.y), 0.0, 0.6, 0.6) for cell in cells]
         with Catching(*NO_ROUTE) as walk:
             # A long way back leads over known floor, and is not broken off to look.
-            if reached := await body.travel(goals):
-                tour.note([cells[goals.index(reached)]])
+            reached = cells[goals.index(await body.travel(goals))]
+            tour.note([reached])
+            tour.steps = ahead[reached]
         dead_ends = dead_ends + 1 if walk.error else 0
         if walk.error:
             if dead_ends >= MOST_DEAD_ENDS:
                 raise walk.error
-            tour.note(cell for cell in tour.ahead if math.dist(cell, cells[0]) < _GOALS_APART)
+            tour.note(cell for cell in ahead if math.dist(cell, cells[0]) < _GOALS_APART)
     return result
+
+
+def _cube(cell: BlockPos) -> str:
+    return f"{cell.x >> 4},{cell.y >> 4},{cell.z >> 4}"
 
 
 def _nearest(cells: Iterable[BlockPos], here: BlockPos) -> list[BlockPos]:
@@ -84,13 +108,13 @@ def _nearest(cells: Iterable[BlockPos], here: BlockPos) -> list[BlockPos]:
 
 def _look(
     terrain: Terrain, eye: Vec3, structure: Structure, tour: Tour
-) -> tuple[list[BlockPos], list[BlockPos]]:
-    """The floor that is newly in sight, and the cells where it leads on."""
+) -> tuple[list[BlockPos], ...]:
+    """The floor that is newly in sight, the cells where it leads on, and some of the walls."""
     blocks, low = terrain.blocks, eye.cell.offset(-_AROUND, -_UPRIGHT, -_AROUND)
     states = terrain.region(low.offset(0, -1, 0), eye.cell.offset(_AROUND, _UPRIGHT, _AROUND))
     doors = flags_of(blocks, "*_door")[states]
-    empty = np.array([not shape for shape in blocks.shapes])[blocks.collision_ids] & ~blocks.is_lava
-    room = empty[states] | doors
+    empty = np.array([not shape for shape in blocks.shapes])[blocks.collision_ids[states]]
+    room = empty & ~blocks.is_lava[states] | doors
     floor = flags_of(blocks, structure.floors)[states[:-2]] & room[1:-1] & room[2:]
     doors = doors[1:-1] & floor
 
@@ -109,7 +133,9 @@ def _look(
     rim[1:-1, 1:-1, 1:-1] = False
     fresh &= ~rim
     known |= fresh
-    return cells(fresh), cells(_beside(known) & floor & ~known)
+    marks = np.argwhere(flags_of(blocks, structure.marks)[states[1:]])[:, (2, 0, 1)] + low
+    walls = blocks_in_sight(terrain, eye, marks[:: len(marks) // _MOST_WALLS + 1])
+    return cells(fresh), cells(_beside(known) & floor & ~known), walls
 
 
 def _beside(mask: Mask) -> Mask:

@@ -15,10 +15,11 @@ from actors.gate.structures import stands_at
 from actors.movement import Goal
 from actors.runtime import BodyError, Reason, off_loop
 from actors.skills.travel.explore import Search, explore
+from actors.skills.travel.eyes import Bearings, follow_eyes
 from actors.skills.travel.goto import come_in_sight_of
 from actors.skills.travel.interiors import Tour, walk_through
 from actors.world import Terrain, World
-from actors.world.glimpses import in_sight
+from actors.world.glimpses import blocks_in_sight
 from actors.world.sifting import Sieve
 
 Found = TypeVar("Found")
@@ -27,8 +28,10 @@ FARTHEST = 1536
 """The radius of a search, unless it is given one."""
 SAME_WITHIN = 200
 """Blocks of one kind of structure that are nearer to each other are taken to be of the same."""
-_MOST_RAYS, _MOST_JUDGED, _MARKS_KEPT = 600, 4, 3
+_MOST_RAYS, _NEAREST_RAYS, _MOST_JUDGED, _MARKS_KEPT = 600, 32, 4, 3
 _STRIDE, _FAN, _STRIDE_SLACK, _STOP_SLACK = 36.0, 0.7, 9.0, 48.0
+_LEDGE = 12
+"""A floor of fewer cells leads nowhere."""
 _OPEN_HEIGHTS = (32, 96)
 """In the Nether: from the lava sea to where the caverns close."""
 
@@ -41,6 +44,7 @@ class Finding(Search):
     spent: list[BlockPos] = attrs.Factory(list)
     """A block of each one that is of no more use, so that another is looked for."""
     tour: Tour = attrs.Factory(Tour)
+    bearings: Bearings = attrs.Factory(Bearings)
 
 
 def known(world: World, name: str, but: Collection[BlockPos] = ()) -> BlockPos | None:
@@ -52,6 +56,20 @@ def known(world: World, name: str, but: Collection[BlockPos] = ()) -> BlockPos |
     seen = (each for chunk in world.vision.seen.chunks.values() for each in chunk.items())
     cells = (cell for cell, block in seen if block in marks and _is_another(cell, but))
     return min(cells, key=partial(math.dist, here), default=None)
+
+
+def steps_to(world: World, name: str, radius: int | None = None) -> list[str]:
+    """For a dry run."""
+    if cell := known(world, name):
+        return [f"go to the {name} at {cell}"]
+    if name == "portal_room":
+        return [*steps_to(world, "stronghold"), "walk through it until we see its portal"]
+    if name == "stronghold":
+        return [
+            "throw eyes of ender until their lines cross",
+            "walk there, and dig down to the stronghold",
+        ]
+    return [f"search up to {radius or FARTHEST} blocks for a {name}", "go into it"]
 
 
 async def sight(world: World, name: str, but: Collection[BlockPos] = ()) -> BlockPos | None:
@@ -69,10 +87,12 @@ async def sight(world: World, name: str, but: Collection[BlockPos] = ()) -> Bloc
     return None
 
 
-async def find_structure(body: Body, name: str, state: Finding, radius: int = FARTHEST) -> BlockPos:
+async def find_structure(
+    body: Body, name: str, state: Finding, radius: int | None = None
+) -> BlockPos:
     """A block of one in this dimension: remembered, in sight, or searched for until it is.
 
-    Raises `BodyError`.
+    A stronghold takes eyes of ender, and a pickaxe. Raises `BodyError`.
     """
     world, structure = body.world, STRUCTURES[name]
     if world.dimension_type != structure.dimension:
@@ -84,6 +104,11 @@ async def find_structure(body: Body, name: str, state: Finding, radius: int = FA
     look = partial(sight, world, name, state.spent)
     if cell := await look() or known(world, name, state.spent):
         return cell
+    if name == "stronghold":
+        return await follow_eyes(body, look, state.bearings, radius or math.inf)
+    if name == "portal_room":
+        return await _search_stronghold(body, look, state, radius)
+    radius = int(min(radius or FARTHEST, world.limits.max_action_distance))
     centre = state.centre = state.centre or world.pose.position.cell
     walk_on = _through_caverns if structure.dimension == "the_nether" else None
     spacing = structure.spacing
@@ -106,18 +131,40 @@ async def search_structure(
     """
     while (result := await found()) is None:
         cell = await find_structure(body, name, state)
-        await go_into(body, name, cell, state.tour)
-        if (result := await walk_through(body, STRUCTURES[name], found, state.tour)) is not None:
+        if (result := await _tour(body, name, cell, found, state.tour)) is not None:
             break
         state.spent.append(cell)
         state.tour = Tour()
     return result
 
 
-async def go_into(body: Body, name: str, cell: BlockPos, tour: Tour) -> None:
-    """Stand on its floor near `cell`, unless the tour has begun."""
+async def _search_stronghold(
+    body: Body, look: Callable[[], Awaitable[BlockPos | None]], state: Finding, radius: int | None
+) -> BlockPos:
+    """Eyes would only lead back to this one."""
+    cell = await find_structure(body, "stronghold", state, radius)
+    if frame := await _tour(body, "stronghold", cell, look, state.tour):
+        return frame
+    state.tour = Tour()
+    raise BodyError(
+        f"we went through the stronghold at {cell} and saw no portal room",
+        reason=Reason.NOT_FOUND,
+        hint="a cave may have cut it off: look for more of its bricks nearby",
+    )
+
+
+async def _tour(
+    body: Body, name: str, cell: BlockPos, found: Callable[[], Awaitable[Found | None]], tour: Tour
+) -> Found | None:
     if tour.seen:
-        return
+        await come_in_sight_of(body, cell)
+    else:
+        await go_into(body, name, cell)
+    return await walk_through(body, STRUCTURES[name], found, tour)
+
+
+async def go_into(body: Body, name: str, cell: BlockPos) -> None:
+    """Stand on its floor near `cell`."""
     await come_in_sight_of(body, cell)
     floors = await off_loop(partial(_floors, body.world.terrain.frozen(), cell, STRUCTURES[name]))
     goals = [Goal.near(at.centre._replace(y=at.y), 0.0, 0.6, 0.6) for at in floors]
@@ -130,6 +177,8 @@ def _floors(terrain: Terrain, cell: BlockPos, structure: Structure) -> list[Bloc
     states = terrain.region(low, cell.offset(8, 48, 8))
     air = blocks.is_air[states]
     floor = flags_of(blocks, structure.floors)[states[:-2]] & air[1:-1] & air[2:]
+    by_layer = floor.sum(axis=(1, 2))
+    floor[by_layer < min(by_layer.max(), _LEDGE)] = False
     cells = [low.offset(x, y + 1, z) for y, z, x in np.argwhere(floor).tolist()]
     return sorted(cells, key=partial(math.dist, cell))[:64:8]
 
@@ -150,14 +199,9 @@ def _marks_in_sight(
     if xray:
         return sieve.nearest(_MOST_RAYS)
     sieve.keep_beside(np.flatnonzero(blocks.is_air | blocks.is_water).tolist())
-    cells = sieve.sample(_MOST_RAYS)
-    back = np.subtract(eye, cells + 0.5)
-    near = np.linalg.norm(back, axis=1) <= structure.sight
-    cells, back = cells[near], back[near]
-    # Just off each of the three faces that are turned to the eye.
-    ends = cells[:, None] + 0.5 + 0.51 * np.sign(back)[:, None] * np.eye(3)
-    shown = np.unique(in_sight(terrain, eye, ends.reshape(-1, 3)) // 3)
-    return sorted((BlockPos(*at) for at in cells[shown].tolist()), key=partial(math.dist, eye))
+    cells = np.array([*sieve.nearest(_NEAREST_RAYS), *sieve.sample(_MOST_RAYS)]).reshape(-1, 3)
+    cells = cells[np.linalg.norm(cells - np.array(eye), axis=1) <= structure.sight]
+    return sorted(set(blocks_in_sight(terrain, eye, cells)), key=partial(math.dist, eye))
 
 
 async def _through_caverns(body: Body, column: BlockPos) -> bool:

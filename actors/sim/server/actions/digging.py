@@ -14,7 +14,7 @@ from actors.sim.server.actions import protection, tools
 from actors.sim.server.blocks import loot, neighbours
 from actors.sim.server.config import Behaviour
 from actors.sim.server.entities import items, orbs
-from actors.sim.server.entities.mobs import piglins
+from actors.sim.server.entities.mobs import piglins, silverfish
 from actors.sim.server.player import components, vitals
 from actors.sim.server.player.enchantments import enchantment_level
 from actors.sim.server.player.player import Player
@@ -155,6 +155,8 @@ def _destroy(player: Player, cell: BlockPos) -> None:
         tools.wear(player, block)
         vitals.exhaust(player, vitals.DIGGING)
     items.pop_from(level, cell, drops)
+    if block.name.startswith(silverfish.INFESTED) and not (drops or player.creative):
+        silverfish.release(level, cell)
     if player.creative:
         neighbours.remove_other_half(level, cell, state)
     neighbours.changed(level, cell)

@@ -18,10 +18,19 @@ from actors.sim.server.actions import (
     reworking,
     writing,
 )
-from actors.sim.server.blocks import composter, crops, fire, growth, hives, support
+from actors.sim.server.blocks import (
+    composter,
+    crops,
+    end_portals,
+    fire,
+    growth,
+    hives,
+    iron_doors,
+    support,
+)
 from actors.sim.server.blocks.traits import by_family
 from actors.sim.server.config import Behaviour
-from actors.sim.server.entities import bobbers, splashes
+from actors.sim.server.entities import bobbers, splashes, thrown
 from actors.sim.server.entities.mobs import leads
 from actors.sim.server.entities.vehicles import boats, minecarts
 from actors.sim.server.player import components
@@ -140,7 +149,7 @@ def _swing(player: Player, cell: BlockPos) -> None:
 
 
 def _switch(player: Player, cell: BlockPos) -> None:
-    """A button springs back by itself. Neither it nor a lever powers anything."""
+    """A button springs back by itself."""
     world = player.level.world
     name, state = world.name(cell), world.get(cell)
     off, on = (world.blocks.with_properties(state, powered=value) for value in ("false", "true"))
@@ -148,6 +157,7 @@ def _switch(player: Player, cell: BlockPos) -> None:
     def release() -> None:
         if world.get(cell) == on:
             world.set(cell, off)
+            iron_doors.power(world, cell)
 
     if name == "lever":
         player.change_block(cell, off if state == on else on)
@@ -156,6 +166,7 @@ def _switch(player: Player, cell: BlockPos) -> None:
         player.level.schedule(
             STONE_BUTTON_TICKS if "stone" in name else WOODEN_BUTTON_TICKS, release
         )
+    iron_doors.power(world, cell)
 
 
 _NOT_SIMULATED = (
@@ -202,6 +213,7 @@ USE_ITEM_ON_BLOCK: Mapping[str, Callable[[Player, m.UseItemOn, int, Stack], None
     "potion": reworking.wet,
     "minecart": minecarts.place,
     **dict.fromkeys(("flint_and_steel", "fire_charge"), fire.strike),
+    "ender_eye": end_portals.insert_eye,
 }
 """By family: the items, other than blocks, that act on the block that is clicked."""
 
@@ -212,5 +224,7 @@ USE_ITEM: Mapping[str, Callable[[Player, int, Stack], None]] = {
     **dict.fromkeys(("bow", "crossbow"), bows.use),
     **dict.fromkeys(("shield", "potion"), holding.begin),
     "splash_potion": splashes.throw,
+    **dict.fromkeys(("ender_pearl", "snowball", "egg", "blue_egg", "brown_egg"), thrown.throw),
+    "ender_eye": thrown.throw_eye,
 }
 """By name. Any other item is eaten or worn, if it can be."""

@@ -17,6 +17,7 @@ from actors.sim.server.actions import (
     using,
     writing,
 )
+from actors.sim.server.blocks import end_portals
 from actors.sim.server.blocks.collision import between
 from actors.sim.server.config import Behaviour
 from actors.sim.server.entities import items, surroundings
@@ -146,6 +147,7 @@ def tick(player: Player) -> None:
         player.level.border.hurt(player)
         surroundings.act_on(player, between(player.motion.tick_began_at, player.position))
         vitals.tick(player)
+        end_portals.tick(player)
     else:
         player.kill()  # In case a test has set its health to nothing.
     moving.tick(player)

@@ -90,7 +90,7 @@ class Player(Living):
         """The server's age when it last died or lay in a bed. Phantoms go by this."""
         self.food, self.saturation = vitals.FULL_FOOD, vitals.FIRST_SATURATION
         self.exhaustion = self.absorption = 0.0
-        self.food_timer = 0
+        self.food_timer = self.next_pearl_on = 0
         self.experience = Experience()
         self.weapon, self.charging_ticks = combat.FIST, 0
         self.flying = self.mode is m.GameMode.SPECTATOR

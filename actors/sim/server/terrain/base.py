@@ -45,6 +45,12 @@ class HasEntities(Protocol):
 
 
 @runtime_checkable
+class HasStrongholds(Protocol):
+    def nearest_stronghold(self, x: float, z: float) -> Chunk:
+        """The chunk of its start, to whose corner eyes of ender fly."""
+
+
+@runtime_checkable
 class HasStructures(Protocol):
     def is_inside(self, structure: str, cell: Cell) -> bool:
         """Whether the cell is in a piece of one, such as "fortress" or "bastion_remnant"."""

@@ -15,6 +15,7 @@ from actors.sim.server.terrain.materials import Cells, Material, state_table
 from actors.sim.server.terrain.noise import Dice
 from actors.sim.server.terrain.plants import TALLEST, Plants
 from actors.sim.server.terrain.spawning import find_spawn
+from actors.sim.server.terrain.strongholds import Strongholds
 
 STONE_FROM = 8  # Deepslate thins out between y = 0 and here.
 SPAWN_SEARCH = 24  # In chunks from the origin; far wider than any lake.
@@ -36,6 +37,7 @@ class SeededTerrain:
         self._deposits = Deposits(seed)
         self._plants = Plants(seed)
         self._features = Features(game, seed, self._landscape, self._caves)
+        self.strongholds = Strongholds(game, seed, self._is_land)
         self._deepslate = Dice(seed, "deepslate")
         self._spawn: tuple[int, int, int] | None = None
 
@@ -50,14 +52,23 @@ class SeededTerrain:
         return self._biome_ids.take(biomes)
 
     def loot_table(self, cell: tuple[int, int, int]) -> str | None:
-        """Only dungeons have chests."""
+        """Only dungeons and strongholds have chests."""
         x, y, z = cell
         is_chest = self._game.blocks.of_state(self.square(x, z, 1).item(y - MIN_Y)).name == "chest"
-        return "chests/simple_dungeon" if is_chest else None
+        return (self.strongholds.loot_table(cell) or "chests/simple_dungeon") if is_chest else None
 
     def spawner_kind(self, cell: tuple[int, int, int]) -> str | None:
-        """A dungeon's, with the game's odds."""
+        """A portal room's; or a dungeon's, with the game's odds."""
+        if self.strongholds.piece_at(cell):
+            return "silverfish"
         return ("zombie", "skeleton", "zombie", "spider")[sum(cell) % 4]
+
+    def nearest_stronghold(self, x: float, z: float) -> Chunk:
+        return self.strongholds.nearest(x, z)
+
+    def _is_land(self, chunk: Chunk) -> bool:
+        relief = self._landscape.relief(Area(16 * chunk[0], 16 * chunk[1], 16))
+        return bool(relief.ground[8, 8] >= SEA_LEVEL)
 
     def villager(self, chunk: Chunk) -> tuple[int, int, int] | None:
         """Where the one who lives in that chunk stands at first."""
@@ -76,6 +87,7 @@ class SeededTerrain:
         self._plants.grow(cells, area, relief)
         states = self._as_states(cells, area)
         self._features.add(states, relief.cropped(area))
+        self.strongholds.add(states, area)
         return states
 
     def spawn(self) -> tuple[int, int, int]:

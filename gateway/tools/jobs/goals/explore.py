@@ -6,7 +6,7 @@ from gateway.tools.jobs.goals.row import Goal, GoalArguments
 
 @attrs.frozen(kw_only=True)
 class _Explore(GoalArguments):
-    find: str | None = argument("Block or mob id")
+    find: str | None = argument("Block, mob, biome or structure")
 
 
 GOAL = Goal(
@@ -14,7 +14,9 @@ GOAL = Goal(
     "radius, find?",
     "radius find",
     """Walk outwards to `radius` (128), or until the block or mob `find` is seen; `result.found`
-    says where. Without `xray`, ore and loot must come into sight.""",
+    says where. Without `xray`, ore and loot must come into sight. `find` may also be a biome
+    (within 2048), or a `fortress`, `bastion`, `stronghold` or `portal_room`: it goes to that
+    dimension first, ends inside the structure, and remembers the spot under that name.""",
     spec=lambda a: {"find": a.find, **a.reach},
     arguments=_Explore,
 )

@@ -251,12 +251,6 @@ class WitherSkeleton(Brawler):
         target.effects.add("wither", 0, self.WITHER_TICKS)
 
 
-class Silverfish(Brawler):
-    """It neither hides in stone nor calls others out of it."""
-
-    DAMAGE, CALLS_OTHERS = 1, True
-
-
 class Creeper(Hunter):
     LIGHTS_WITHIN, GIVES_UP_BEYOND, FUSE_TICKS, POWER = 3.0, 7.0, 30, 3.0
     _lit = False

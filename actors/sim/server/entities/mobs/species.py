@@ -21,6 +21,7 @@ from actors.sim.server.entities.mobs.endermen import Enderman
 from actors.sim.server.entities.mobs.ghasts import Ghast
 from actors.sim.server.entities.mobs.hoglins import Hoglin
 from actors.sim.server.entities.mobs.phantoms import Phantom
+from actors.sim.server.entities.mobs.silverfish import Silverfish
 from actors.sim.server.entities.mobs.slimes import MagmaCube, Slime
 from actors.sim.server.entities.mobs.spiders import Spider
 from actors.sim.server.entities.mobs.witches import Witch
@@ -78,7 +79,7 @@ SPECIES: Mapping[str, Species] = MappingProxyType(
                 "drowned", 20, 0.23, 1.74, 0, 35, 2, undead=True, pack=1, swims=True, ai=Drowned
             ),
             Species("phantom", 20, 0.45, 0.175, 0, 64, undead=True, flies=True, ai=Phantom),
-            Species("silverfish", 8, 0.25, 0.13, 0, 16, ai=monsters.Silverfish),
+            Species("silverfish", 8, 0.25, 0.13, 0, 16, ai=Silverfish),
             Species("blaze", 20, 0.23, 1.53, 0, 48, fireproof=True, flutters=True, ai=Blaze),
             Species("ghast", 10, 0.2, 2.6, 0, 64, fireproof=True, flies=True, ai=Ghast),
             Species("magma_cube", 1, 0.3, 0.325, 0, 16, fireproof=True, ai=MagmaCube),
