@@ -13,7 +13,6 @@ from actors.game import BlockPos, Vec3, game_data
 from actors.protocol import messages as m
 from actors.protocol import render
 from actors.runtime import Signal, plain_failure
-from actors.sim.server.clock import Clock
 from actors.sim.server.config import Difficulty, Faults, ServerConfig
 from actors.sim.server.datapack import data_pack
 from actors.sim.server.dimensions import OVERWORLD, dimension_named
@@ -24,6 +23,7 @@ from actors.sim.server.entities.mobs.mob import Mob
 from actors.sim.server.entities.vehicles.vehicle import Vehicle
 from actors.sim.server.level import Level
 from actors.sim.server.net import chat, play
+from actors.sim.server.net.clock import Clock
 from actors.sim.server.net.connection import Connection
 from actors.sim.server.net.login import offline_uuid
 from actors.sim.server.player import lifecycle

@@ -98,6 +98,8 @@ def test_a_fortress_can_be_walked_from_its_spawners_to_its_chests_and_wart():
     x, y, z = spawners[0]
     feet = walked(level, "fortress", (x + 1, y, z))
     assert [cell for cell in (*spawners, *chests, *wart) if not is_beside(cell, feet)] == []
+    whole = [piece for piece in pieces if piece.drawing.length != rooms.broken_end().length]
+    assert [each.low for each in whole if not any(each.meets(at, at) for at in feet)] == []
     assert not level.is_inside("fortress", (x, y + 40, z))
     assert not level.is_inside("bastion_remnant", (x, y, z))
 

@@ -1,8 +1,8 @@
 """`/tick`."""
 
 from actors.game import Feature
-from actors.sim.server.clock import FASTEST_RATE, SLOWEST_RATE
 from actors.sim.server.commands.arguments import Arguments, CommandError
+from actors.sim.server.net.clock import FASTEST_RATE, SLOWEST_RATE
 
 
 def tick(arguments: Arguments) -> None:
