@@ -74,7 +74,7 @@ class BlockPos(NamedTuple):
 
     @property
     def centre(self) -> Vec3:
-        return Vec3(self.x + 0.5, self.y + 0.5, self.z + 0.5)
+        return _made(Vec3, (self.x + 0.5, self.y + 0.5, self.z + 0.5))
 
     @property
     def chunk(self) -> tuple[int, int]:
@@ -99,7 +99,8 @@ class Box(NamedTuple):
         return _made(Box, (x0 + x, y0 + y, z0 + z, x1 + x, y1 + y, z1 + z))
 
     def grown(self, x: float, y: float, z: float) -> "Box":
-        return Box(self.x0 - x, self.y0 - y, self.z0 - z, self.x1 + x, self.y1 + y, self.z1 + z)
+        x0, y0, z0, x1, y1, z1 = self
+        return _made(Box, (x0 - x, y0 - y, z0 - z, x1 + x, y1 + y, z1 + z))
 
     def intersects(self, other: "Box") -> bool:
         return (

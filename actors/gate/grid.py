@@ -12,7 +12,7 @@ LEVEL = ((X, Z), (Z, X))
 
 
 def pack(flags: NDArray[np.bool_]) -> Cells:
-    return np.packbits(flags, axis=X, bitorder="little").view("<u8")[..., 0]
+    return np.packbits(flags, bitorder="little").view("<u8").reshape(flags.shape[:X])
 
 
 def unpack(cells: Cells) -> NDArray[np.bool_]:

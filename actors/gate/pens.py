@@ -3,6 +3,7 @@
 import heapq
 import math
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 from actors.game import BlockPos, GameData, Vec3, per_game
 from actors.gate.blocks import whose_block
@@ -11,10 +12,12 @@ from actors.world.claims import Maker
 
 _JUMP, _FENCE, _AFLOAT = 1.25, 1.5, 0.9
 _DEEPEST_DROP = 24
-_MOST_PLACES = 2500
+_MOST_PLACES, _MOST_REMEMBERED = 2500, 256
 _BARS = ("_fence_gate", "_door", "_trapdoor", "sweet_berry_bush", "cactus", "lava")
 """A gate counts as shut, since its owner may just be passing through."""
 _SIDES = ((1, 0), (0, 1), (-1, 0), (0, -1))
+_at_large: WeakKeyDictionary[Terrain, tuple[int, set[object]]] = WeakKeyDictionary()
+"""Who was found to have no pen, and at which revision. One plan asks about a mob many times."""
 
 
 class Pen(NamedTuple):
@@ -24,8 +27,21 @@ class Pen(NamedTuple):
 
 
 def pen_around(world: World, feet: Vec3, height: float, widest: int) -> Pen | None:
-    """None if it can get `widest` blocks away. It heads outwards, so open land is soon done."""
-    ground, first = _Ground(world.terrain, _tops(world.game), height), feet.cell
+    """None if it can get `widest` blocks away."""
+    terrain, question = world.terrain, (feet, height, widest)
+    revision, known = _at_large.get(terrain, (None, set()))
+    if revision != terrain.revision or len(known) >= _MOST_REMEMBERED:
+        _, known = _at_large[terrain] = terrain.revision, set()
+    if question in known:
+        return None
+    if (pen := _explore(_Ground(terrain, _tops(world.game), height), feet, widest)) is None:
+        known.add(question)
+    return pen
+
+
+def _explore(ground: "_Ground", feet: Vec3, widest: int) -> Pen | None:
+    """It heads outwards, so open land is soon done."""
+    first = feet.cell
     # A chicken that leans on a fence is inside the fence's cell.
     columns = [(first.x + dx, first.z + dz) for dx in (-1, 0, 1) for dz in (-1, 0, 1)]
     columns.sort(key=lambda at: math.hypot(at[0] + 0.5 - feet.x, at[1] + 0.5 - feet.z))
@@ -67,24 +83,21 @@ class _Ground(NamedTuple):
 
     def landing(self, x: int, z: int, feet: float, jump: float) -> float | BlockPos | None:
         """Where feet come to rest in this column, or what stops them. None if we cannot tell."""
-        terrain, blocks = self.terrain, self.terrain.blocks
-        highest = math.floor(feet + min(jump, self.height - 0.01))
+        terrain, tops, height = self
+        highest = math.floor(feet + min(jump, height - 0.01))
         for y in range(highest, highest - _DEEPEST_DROP, -1):
             state = terrain.state(x, y, z)
-            if state == blocks.unloaded_state:
+            if state == terrain.blocks.unloaded_state:
                 return None
-            if top := self.tops[state]:
-                if y + top > feet + jump and not self._is_water(state):
+            if top := tops[state]:
+                if y + top > feet + jump and top != _AFLOAT:
                     return BlockPos(x, y, z)
-                above = (BlockPos(x, h, z) for h in range(y + 1, math.ceil(y + top + self.height)))
-                return next((at for at in above if self._is_solid(at)), y + top)
+                # Up to `highest` it has been seen to be open.
+                for above in range(highest + 1, math.ceil(y + top + height)):
+                    if tops[terrain.state(x, above, z)] not in (0.0, _AFLOAT):
+                        return BlockPos(x, above, z)
+                return y + top
         return None
-
-    def _is_water(self, state: int) -> bool:
-        return self.tops[state] == _AFLOAT
-
-    def _is_solid(self, cell: BlockPos) -> bool:
-        return self.tops[self.terrain.state(*cell)] not in (0.0, _AFLOAT)
 
 
 @per_game

@@ -86,8 +86,10 @@ def encode_sections(sections: Sequence[Section], game: GameData) -> bytes:
     out = bytearray()
     previous, written = None, b""
     for section in sections:
-        cells = section.blocks, section.biomes
-        uniform = cells if type(section.blocks) is type(section.biomes) is int else None
+        biomes = (
+            section.biomes if type(section.biomes) is int else np.ravel(section.biomes).tolist()
+        )
+        uniform = (section.blocks, biomes) if type(section.blocks) is int else None
         if uniform is None or uniform != previous:  # Most of the sky repeats.
             written = b"".join(_tally(section.blocks, wanted).to_bytes(2) for wanted in tallied)
             written += _written(section.blocks, _BLOCKS, counted, state_bits)
@@ -174,17 +176,17 @@ def _written(cells: Cells, layout: _Layout, counted: bool, direct_bits: int) -> 
         return b"\0" + varint_bytes(int(cells)) + (b"\0" if counted else b"")
     if cells.shape != (layout.side,) * 3:
         raise ValueError(f"expected {layout.side} cells each way, not {cells.shape}")
-    present = np.zeros(int(cells.max()) + 1, np.bool_)
-    present.put(cells, True)
-    ids = np.flatnonzero(present)
+    entries, present = cells.ravel().astype(np.intp), np.zeros(int(cells.max()) + 1, np.bool_)
+    present[entries] = True
+    [ids] = present.nonzero()
     if len(ids) == 1:
         return _written(int(ids[0]), layout, counted, direct_bits)
     bits = max((len(ids) - 1).bit_length(), layout.fewest_bits)
-    entries, palette = np.ravel(cells), b""
+    palette = b""
     if bits > layout.most_palette_bits:
         bits = max(direct_bits, int(ids[-1]).bit_length())
     else:
-        index_of = np.empty(ids[-1] + 1, np.uint16)
+        index_of = np.empty(ids[-1] + 1, np.intp)
         index_of[ids] = np.arange(len(ids))
         entries = index_of.take(entries)
         palette = b"".join(map(varint_bytes, (len(ids), *ids.tolist())))
@@ -192,7 +194,10 @@ def _written(cells: Cells, layout: _Layout, counted: bool, direct_bits: int) -> 
     return bytes([bits]) + palette + (varint_bytes(len(longs) // 8) if counted else b"") + longs
 
 
-def _packed(entries: NDArray[np.uint16], bits: int) -> bytes:
+def _packed(entries: NDArray[np.intp], bits: int) -> bytes:
+    if bits == 4:  # As in `_by_pairs`.
+        pairs = (entries[::2] | entries[1::2] << 4).astype(np.uint8)
+        return pairs.view(np.uint64).byteswap().tobytes()
     per_long = 64 // bits
     padded = np.zeros(-(-len(entries) // per_long) * per_long, np.uint64)
     padded[: len(entries)] = entries

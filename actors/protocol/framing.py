@@ -53,7 +53,8 @@ class Framer:
         `ignored` ones are passed over. It stops before any other, and before one read as None.
         """
         data, head = bytes(self._buffer[:_LONGEST_RUN]), 1 if self.threshold < 0 else 2
-        at, length, run = 0, len(data), list[Read]()
+        at, length = 0, len(data)
+        run: list[Read] = []
         while at < length:
             size, start = data[at], at + head
             end = at + 1 + size

@@ -1,9 +1,9 @@
 """The two ends of a connection and the phases it goes through."""
 
-from enum import Enum
+from enum import StrEnum
 
 
-class Side(Enum):
+class Side(StrEnum):
     CLIENT = "client"
     SERVER = "server"
 
@@ -12,7 +12,7 @@ class Side(Enum):
         return Side.SERVER if self is Side.CLIENT else Side.CLIENT
 
 
-class State(Enum):
+class State(StrEnum):
     HANDSHAKE = "handshaking"
     STATUS = "status"
     LOGIN = "login"

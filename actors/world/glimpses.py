@@ -19,6 +19,16 @@ _STAGES = (2, 6, 20)
 _NORMALS = np.array([(-1, 0, 0), (1, 0, 0), (0, -1, 0), (0, 1, 0), (0, 0, -1), (0, 0, 1)])
 _STEPS = _NORMALS @ (1, 18 * 18, 18)
 """In a flat section with a rim of one block."""
+_OWN = slice(1, 17)
+_RIMS = (
+    (np.s_[_OWN, _OWN, 0], np.s_[:, :, 15]),
+    (np.s_[_OWN, _OWN, 17], np.s_[:, :, 0]),
+    (np.s_[0, _OWN, _OWN], np.s_[15, :, :]),
+    (np.s_[17, _OWN, _OWN], np.s_[0, :, :]),
+    (np.s_[_OWN, 0, _OWN], np.s_[:, 15, :]),
+    (np.s_[_OWN, 17, _OWN], np.s_[:, 0, :]),
+)
+"""For each normal, that side of the rim, and the layer of the neighbour that fills it."""
 _CORNERS = 0.4 * np.array(
     [
         [np.insert(pair, face // 2, 0) for pair in itertools.product((-1, 1), repeat=2)]
@@ -75,9 +85,10 @@ def _blocked(
     along = spans[line, axis]
     plane = first[axis] + np.where(along > 0, passed + 1, -passed)
     share = (plane - origin[axis]) / along + 1e-9
-    entered = np.clip(np.floor(origin + spans[line] * share[:, None]), low, high)
-    x, y, z = (entered - low).astype(np.intp).T
-    return np.bincount(line[opaque[states[y, z, x]]], minlength=len(spans)) > 0
+    entered = np.floor(origin[:, None] + spans.T.take(line, axis=1) * share)
+    x, y, z = (entered - low[:, None]).astype(np.intp)
+    cells = np.ravel_multi_index((y, z, x), states.shape, mode="clip")
+    return np.bincount(line[opaque.take(states.take(cells))], minlength=len(spans)) > 0
 
 
 def faces_of(cell: BlockPos) -> Faces:
@@ -155,13 +166,13 @@ def _by_section(
 
 def _open_faces(secrets: Secrets, sections: Sequence[Section]) -> Faces:
     """Of the first section. The others are its neighbours, in the order of `_NORMALS`."""
-    padded, own = np.zeros((18, 18, 18), np.uint16), slice(1, 17)
-    padded[own, own, own] = sections[0]
-    y, z, x = np.unravel_index(np.flatnonzero(secrets.secret.take(padded)), padded.shape)
-    for face, neighbour in enumerate(sections[1:]):
-        axis, (rim, edge) = (2, 0, 1)[face // 2], (17, 0) if face % 2 else (0, 15)
-        layer = neighbour if isinstance(neighbour, int) else neighbour.take(edge, axis)
-        np.moveaxis(padded, axis, 0)[rim, own, own] = layer
-    beside = padded.take(((y * 18 + z) * 18 + x)[:, None] + _STEPS)
-    row, faces = np.nonzero(~secrets.opaque[beside])
-    return np.column_stack((x[row] - 1, y[row] - 1, z[row] - 1, faces))
+    padded = np.zeros((18, 18, 18), np.uint16)
+    padded[_OWN, _OWN, _OWN] = sections[0]
+    cells = np.flatnonzero(secrets.secret.take(padded))
+    for (rim, edge), neighbour in zip(_RIMS, sections[1:], strict=True):
+        padded[rim] = neighbour if isinstance(neighbour, int) else neighbour[edge]
+    row, faces = np.nonzero(~secrets.opaque.take(padded.take(cells[:, None] + _STEPS)))
+    if not len(row):
+        return _NO_FACES
+    y, z, x = np.unravel_index(cells[row], padded.shape)
+    return np.column_stack((x - 1, y - 1, z - 1, faces))

@@ -85,10 +85,11 @@ class Terrain:
     def region(self, low: BlockPos, high: BlockPos) -> States:
         """The states from `low` to `high` inclusive, indexed [y, z, x]."""
         states = np.empty((high.y - low.y + 1, high.z - low.z + 1, high.x - low.x + 1), np.uint16)
+        ys, zs = _spans(low.y - self.min_y, high.y - self.min_y), _spans(low.z, high.z)
         for chunk_x, x_in, x_out in _spans(low.x, high.x):
-            for chunk_z, z_in, z_out in _spans(low.z, high.z):
+            for chunk_z, z_in, z_out in zs:
                 column = self._columns.get((chunk_x, chunk_z))
-                for index, y_in, y_out in _spans(low.y - self.min_y, high.y - self.min_y):
+                for index, y_in, y_out in ys:
                     part: int | States
                     if not 0 <= index < self.section_count:
                         part = self.blocks.outside_state

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from actors.body.body import Body
 from actors.game import GameData
+from actors.gate import whose_mob
 from actors.obtain import habitats
 from actors.obtain.method import MobMethod
 from actors.obtain.run import ObtainRun
@@ -23,8 +24,12 @@ class Shear(MobMethod):
 
     def offers(self, world: World, run: ObtainRun) -> Iterator[Way]:
         """The other colours are too rare to search for, so they count only when in sight."""
-        wools = {care.wool_of(sheep) for sheep in hunt.free_mobs(world, ["sheep"])}
-        for wool in sorted(filter(None, wools - {"white_wool"})):
+        wools = {"white_wool"}
+        for sheep in hunt.grown(world, ["sheep"]):
+            wool = care.wool_of(sheep)
+            if wool and wool not in wools and whose_mob(world, sheep).is_free:
+                wools.add(wool)
+        for wool in sorted(wools - {"white_wool"}):
             yield self._way(wool, None)
 
     def suits(self, mob: Entity, step: Step) -> bool:

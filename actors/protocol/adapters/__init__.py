@@ -49,7 +49,7 @@ _WRITINGS = {
 
 def reading_for(sender: Side, state: State, packet: str) -> Reading | None:
     """None for a packet that nobody wants."""
-    return _READINGS.get((sender, f"{state.value}.{packet}")) or _READINGS.get((sender, packet))
+    return _READINGS.get((sender, f"{state}.{packet}")) or _READINGS.get((sender, packet))
 
 
 def writing_for(sender: Side, message: type[Message]) -> Writing | None:

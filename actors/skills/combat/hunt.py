@@ -39,19 +39,19 @@ def free_mobs(world: World, kinds: Collection[str], within: float = math.inf) ->
     Each is judged only when it is reached, since that takes a look at the land round it.
     """
     here = world.pose.position
-    near = (mob for mob in _grown(world, kinds) if mob.position.distance(here) <= within)
+    near = (mob for mob in grown(world, kinds) if mob.position.distance(here) <= within)
     return (mob for mob in near if whose_mob(world, mob).is_free)
 
 
 def only_kept(world: World, kinds: Collection[str]) -> BodyError | None:
     """For when no prey was found: names one in sight that is somebody's, or kept to breed."""
-    for mob in _grown(world, kinds):
+    for mob in grown(world, kinds):
         if not (whose := whose_mob(world, mob)).is_free or is_breeding_stock(world, mob):
             return only_somebodys(mob.type.name, mob.position.cell, whose, attack.SINGLE_OUT)
     return None
 
 
-def _grown(world: World, kinds: Collection[str]) -> list[Entity]:
+def grown(world: World, kinds: Collection[str]) -> list[Entity]:
     """Young animals drop nothing."""
     mobs = [
         mob

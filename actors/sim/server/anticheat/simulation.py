@@ -137,8 +137,8 @@ class Simulation(Checks):
         self._sneaked, self._sprinted = (client.sneaking, self._sneaked[0]), client.sprinting
 
     def _count_pushers(self, step: Step, region: Box) -> None:
-        client = self.client
-        near = (each for each in client.drawn.values() if each.target.distance(step.end) < _FAR)
+        client, end = self.client, step.end
+        near = [each for each in client.drawn.values() if math.dist(each.target, end) < _FAR]
         self._pushers.append(sum(each.box(client).intersects(region) for each in near))
 
     def _solids(self, region: Box) -> list[Box] | None:

@@ -49,14 +49,10 @@ def swept(box: Box, step: Vec3) -> Box:
     """All the space between where the box is and where `step` would take it."""
     x, y, z = step
     x0, y0, z0, x1, y1, z1 = box
-    return Box(
-        x0 + min(x, 0),
-        y0 + min(y, 0),
-        z0 + min(z, 0),
-        x1 + max(x, 0),
-        y1 + max(y, 0),
-        z1 + max(z, 0),
-    )
+    x0, x1 = (x0 + x, x1) if x < 0 else (x0, x1 + x)
+    y0, y1 = (y0 + y, y1) if y < 0 else (y0, y1 + y)
+    z0, z1 = (z0 + z, z1) if z < 0 else (z0, z1 + z)
+    return Box(x0, y0, z0, x1, y1, z1)
 
 
 def slide(box: Box, step: Vec3, solids: Sequence[Box]) -> Vec3:
@@ -69,9 +65,14 @@ def slide(box: Box, step: Vec3, solids: Sequence[Box]) -> Vec3:
 
 
 def _free_run(box: Box, axis: int, distance: float, solids: Iterable[Box]) -> float:
-    across = ((axis + 1) % 3, (axis + 2) % 3)
+    a, b = (axis + 1) % 3, (axis + 2) % 3
     for solid in solids:
-        if all(solid[a] < box[a + 3] - TOUCH and solid[a + 3] > box[a] + TOUCH for a in across):
+        if (
+            solid[a] < box[a + 3] - TOUCH
+            and solid[a + 3] > box[a] + TOUCH
+            and solid[b] < box[b + 3] - TOUCH
+            and solid[b + 3] > box[b] + TOUCH
+        ):
             if distance > 0 and (gap := solid[axis] - box[axis + 3]) >= -TOUCH:
                 distance = min(distance, max(gap, 0.0))
             elif distance < 0 and (gap := solid[axis + 3] - box[axis]) <= TOUCH:

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 
 FULL = 15
 _MOST_CHUNKS = 512
-_STEPS = tuple((face, *face.normal) for face in Face)
+_STEPS = tuple((face, face.opposite, *face.normal) for face in Face)
 
 
 class _Optics:
@@ -77,8 +77,8 @@ class Light:
             lambda at: int((lamps[:, 3] - np.abs(lamps[:, :3] - at).sum(axis=1)).max()),
         )
 
-    def sky(self, pos: Cell) -> int:
-        """As at noon."""
+    def sky(self, pos: Cell, at_least: int = 0) -> int:
+        """As at noon. Less than `at_least` is not searched for, and may be reported as that."""
         cell = BlockPos(*pos)
         if not self._level.is_overworld:
             return 0
@@ -90,7 +90,7 @@ class Light:
         if sun(cell):
             return FULL
         lowest = min(each.lowest_sunlit for each in self._around(cell))
-        return self._brightest(cell, sun, lambda at: FULL - max(lowest - at[1], 0))
+        return self._brightest(cell, sun, lambda at: FULL - max(lowest - at[1], 0), at_least)
 
     def block_changed(self, cell: BlockPos, old: int) -> None:
         if cell.chunk in self._sources:
@@ -99,11 +99,15 @@ class Light:
                 del self._sources[cell.chunk]
 
     def _brightest(
-        self, start: Cell, given: Callable[[Cell], int], at_most: Callable[[Cell], int]
+        self,
+        start: Cell,
+        given: Callable[[Cell], int],
+        at_most: Callable[[Cell], int],
+        best: int = 0,
     ) -> int:
         """Search outwards for sources, first where the light could be `at_most` the brightest."""
         world, optics = self._world, _optics_of(self._world.game)
-        best, lost_to = 0, {start: 0}
+        lost_to = {start: 0}
         frontier = [(-at_most(start), 0, start)]
         while frontier and -frontier[0][0] > best:
             x, y, z = cell = heapq.heappop(frontier)[2]
@@ -111,13 +115,15 @@ class Light:
             state = world.get(cell)
             if (lost := lost_to[cell] + optics.loss[state]) >= FULL - best:
                 continue
-            for face, dx, dy, dz in _STEPS:
+            for face, back, dx, dy, dz in _STEPS:
                 beside = x + dx, y + dy, z + dz
                 if lost >= lost_to.get(beside, FULL):
                     continue
                 if not world.is_ready((beside[0] >> 4, beside[2] >> 4)):
                     continue
-                if not (self._shuts(cell, face) or self._shuts(beside, face.opposite)):
+                if lost + optics.loss[world.get(beside)] >= FULL and not given(beside):
+                    continue
+                if not (self._shuts(cell, face) or self._shuts(beside, back)):
                     lost_to[beside] = lost
                     heapq.heappush(frontier, (lost - at_most(beside), -lost, beside))
         return best
@@ -144,9 +150,11 @@ class Light:
         world, optics = self._world, _optics_of(self._world.game)
         if (states := world.column(*chunk)) is None:
             return _Sources([world.max_y + 1] * 256, world.max_y + 1, np.empty((0, 4), int))
+        layers = 1 + np.flatnonzero((states != world.air).any(axis=(1, 2))).max(initial=0)
+        states, top = states[:layers], world.min_y + layers
         shaded = optics.shades.take(states)[::-1]
-        sunlit = np.where(shaded.any(axis=0), world.max_y + 1 - shaded.argmax(axis=0), world.min_y)
+        sunlit = np.where(shaded.any(axis=0), top - shaded.argmax(axis=0), world.min_y)
         emission = optics.emission.take(states)
-        y, z, x = np.unravel_index(np.flatnonzero(emission), emission.shape)
+        y, z, x = np.unravel_index(np.flatnonzero(emission > 0), emission.shape)
         lamps = x + 16 * chunk[0], y + world.min_y, z + 16 * chunk[1], emission[y, z, x]
         return _Sources(sunlit.ravel().tolist(), int(sunlit.min()), np.column_stack(lamps))

@@ -15,6 +15,8 @@ from actors.sim.server.terrain.biomes import Biomes
 Cell = tuple[int, int, int]
 _CUBE = (16, 16, 16)
 _CELLS = 16**3
+MOST_SPARE = 256
+"""Columns that nobody wants, kept in case somebody comes back. Each takes about 100 KB."""
 
 
 def cells_between(a: Cell, b: Cell) -> Iterator[BlockPos]:
@@ -57,6 +59,7 @@ class World:
         self._last_encoded: _Stored | None = None
         self._on_change = on_change
         self._columns: dict[Chunk, _Stored | None] = {}
+        self._spare: dict[Chunk, _Stored] = {}
         self._uniform: dict[int, memoryview] = {}
         self._unannounced: dict[Chunk, dict[BlockPos, int]] = {}
 
@@ -189,9 +192,15 @@ class World:
             column = self._columns[chunk]
             if column is None or not column.changed:
                 del self._columns[chunk]
+                if column:
+                    self._spare[chunk] = column
+        for chunk in list(self._spare)[:-MOST_SPARE]:
+            del self._spare[chunk]
 
     def _fetch(self, chunk: Chunk) -> _Stored | None:
-        if chunk not in self._columns:
+        if chunk in self._spare:
+            self._columns[chunk] = self._spare.pop(chunk)
+        elif chunk not in self._columns:
             cells = self._terrain.column(*chunk)
             self._columns[chunk] = None if cells is None else self._store(chunk, cells)
         return self._columns[chunk]

@@ -100,6 +100,8 @@ HANDLERS: Mapping[type[m.Message], Callable[[Player, Any], None]] = MappingProxy
 
 _RIGHT_CLICKS = m.UseItemOn | m.UseItem | m.Interact
 _MAY_CHANGE_EQUIPMENT = m.SelectHotbar | m.PlayerAction | m.UseItemOn | m.Attack | m.Click
+_MAY_CHANGE_ATTRIBUTES = _MAY_CHANGE_EQUIPMENT | m.CreativeSlot
+_SETS_RIGHT_CLICKED = _RIGHT_CLICKS | m.Attack | m.PlayerAction | m.TickEnd
 _NEEDS_HANDS = (
     _RIGHT_CLICKS | _MAY_CHANGE_EQUIPMENT | m.InteractAt | m.Swing | m.ClickButton | m.CloseWindow
 )
@@ -116,9 +118,9 @@ def handle(player: Player, message: m.Message) -> None:
     ):
         return
     HANDLERS[type(message)](player, message)
-    if isinstance(message, _RIGHT_CLICKS | m.Attack | m.PlayerAction | m.TickEnd):
+    if isinstance(message, _SETS_RIGHT_CLICKED):
         player.right_clicked = isinstance(message, _RIGHT_CLICKS)
-    may_change = isinstance(message, _MAY_CHANGE_EQUIPMENT | m.CreativeSlot)
+    may_change = isinstance(message, _MAY_CHANGE_ATTRIBUTES)
     if may_change and player.follows(Behaviour.EQUIPMENT_AT_ONCE):
         _notice_equipment(player)
 

@@ -63,10 +63,11 @@ class Deposits:
         attempt, (y, z, x) = self._blocks_near(area)
         edge = area.size - 1
         inside = (x > 0) & (x < edge) & (z > 0) & (z < edge) & (y > 0) & (y < len(cells) - 1)
-        index = ((y * area.size + z) * area.size + x)[inside].astype(np.int64)
-        attempt = attempt[inside]
+        rows = np.flatnonzero(inside)
+        index = ((y * area.size + z) * area.size + x).take(rows).astype(np.int64)
+        attempt = attempt.take(rows)
         flat = cells.reshape(-1)
-        kept = (flat[index] == Material.STONE) & ~self._hides(cells, area, index, attempt)
+        kept = (flat[index] == Material.STONE.value) & ~self._hides(cells, area, index, attempt)
         np.maximum.at(flat, index[kept], self._material[attempt[kept]].astype(np.uint8))
 
     def _blocks_near(self, area: Area) -> tuple[Ints, NDArray[np.int32]]:
@@ -91,7 +92,7 @@ class Deposits:
         return np.repeat(attempt, sizes), positions
 
     def _hides(self, cells: Cells, area: Area, index: Ints, attempt: Ints) -> Mask:
-        shy = np.flatnonzero(self._hidden[attempt])
+        shy = np.flatnonzero((self._hidden > 0).take(attempt))
         steps = np.array([1, area.size, area.size * area.size])
         faces = cells.take(index[shy, None] + np.concatenate([steps, -steps]))
         shy = shy[(faces <= Material.WATER).any(axis=1)]

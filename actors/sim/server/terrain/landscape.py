@@ -3,7 +3,7 @@
 import functools
 
 import numpy as np
-from attrs import astuple, frozen
+from attrs import fields, frozen
 
 from actors.sim.server.terrain.area import Area, Ints, Mask
 from actors.sim.server.terrain.base import MIN_Y
@@ -41,7 +41,7 @@ class Relief:
     def cropped(self, area: Area) -> "Relief":
         x, z = area.x - self.area.x, area.z - self.area.z
         part = np.s_[z : z + area.size, x : x + area.size]
-        return Relief(area, *(each[part] for each in astuple(self, recurse=False)[1:]))
+        return Relief(area, *(getattr(self, each.name)[part] for each in fields(Relief)[1:]))
 
     def cave_ceiling(self, area: Area) -> Ints:
         """The highest y that caves may take. Under and beside water it keeps the bed whole."""

@@ -4,6 +4,7 @@ Results must be the same on every platform, which rules out trigonometry and num
 Matrix products add in any order, so they are only given numbers whose sums need no rounding.
 """
 
+import functools
 import hashlib
 from collections.abc import Sequence
 
@@ -17,6 +18,8 @@ Floats = NDArray[np.float64]
 _STRIDES = (0x9E3779B97F4A7C15, 0xC2B2AE3D27D4EB4F, 0xD6E8FEB86659FD93, 0xA0761D6478BD642F)
 _WEIGHT_UNIT = 4096
 _GRADIENT_UNIT = 92
+_REMEMBERED_AXES = 64
+"""The chunks of a row share the weights along two axes, and those of the next row the third."""
 
 
 class Dice:
@@ -55,11 +58,13 @@ class Noise:
         # Gradient noise is zero on its lattice, so each field gets a lattice of its own.
         shifts = Dice(seed, f"{purpose} shift").roll(np.arange(fields)[:, None], np.arange(axes))
         self._shifts = shifts % self._wavelengths
+        self._weights = functools.lru_cache(_REMEMBERED_AXES)(self._weigh)
 
     def sample(self, *axes: Ints) -> Floats:
         """Every field on the grid that the ascending `axes` span, indexed [field, *axes]."""
         count, fields = len(axes), len(self._fields)
-        lattices, weights = zip(*map(self._weights, range(count), axes), strict=True)
+        along = (self._weights(axis, tuple(each.tolist())) for axis, each in enumerate(axes))
+        lattices, weights = zip(*along, strict=True)
         bits = self._dice.roll(self._fields, *lattices)
         # Each component of the gradients is blended along one axis after another.
         values = np.stack([bits >> 8 * axis & 255 for axis in range(count)]) - 127.5
@@ -68,12 +73,12 @@ class Noise:
         total: Floats = values.sum(axis=0) / (_GRADIENT_UNIT * _WEIGHT_UNIT**count)
         return total.reshape(fields, *map(len, axes))
 
-    def _weights(self, axis: int, positions: Ints) -> tuple[Ints, Floats]:
+    def _weigh(self, axis: int, positions: tuple[int, ...]) -> tuple[Ints, Floats]:
         """The lattice points around `positions`; weights by [component, field, point, position]."""
         fields, count = self._wavelengths.shape
         wavelength = self._wavelengths[:, axis, None, None]
-        shifted = positions + self._shifts[:, axis, None, None]
-        reach = int(positions[-1] - positions[0]) // int(wavelength.min()) + 3
+        shifted = np.array(positions) + self._shifts[:, axis, None, None]
+        reach = (positions[-1] - positions[0]) // int(wavelength.min()) + 3
         points = shifted[:, :, :1] // wavelength + np.arange(reach)[:, None]
         offset = (shifted - points * wavelength) / wavelength
         distance = np.minimum(np.abs(offset), 1)
@@ -92,8 +97,9 @@ def ramp(values: Floats, start: float, end: float | Floats) -> Floats:
     return part * part * (3 - 2 * part)
 
 
+@functools.lru_cache(_REMEMBERED_AXES)
 def weights_between(start: int, size: int, samples: int, step: int) -> Floats:
-    """By [block, sample], to interpolate from every `step` blocks to every block."""
+    """By [block, sample], to interpolate from every `step` blocks to every block. Shared."""
     blocks = np.arange(size)[:, None] + start % step
     weights: Floats = np.maximum(1 - np.abs(blocks / step - np.arange(samples)), 0)
     return weights

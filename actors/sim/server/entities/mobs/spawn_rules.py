@@ -73,7 +73,8 @@ def _is_dark_enough(level: Level, cell: BlockPos) -> bool:
     if level.name == NETHER:
         return light.block(cell) <= _NETHER_LIGHT
     most_sky_light = min(roll(32), roll(8) + level.server.sky.darkness)
-    return (most_sky_light >= FULL or light.sky(cell) <= most_sky_light) and not light.block(cell)
+    is_shaded = most_sky_light >= FULL or light.sky(cell, most_sky_light) <= most_sky_light
+    return is_shaded and not light.block(cell)
 
 
 def fish_of(biome: str) -> dict[str, int]:
