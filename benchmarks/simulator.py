@@ -63,7 +63,7 @@ async def walk(meter: Meter, label: str, resting_items: int, turn_every: int) ->
         )
 
 
-async def walk_bot(label: str, length: int, terrain=None) -> None:
+async def walk_bot(label: str, length: int, terrain=None, *, returns: bool = True) -> None:
     """Our own body, reflexes and all, and the server in one process."""
     async with playing(
         terrain=terrain,
@@ -72,12 +72,13 @@ async def walk_bot(label: str, length: int, terrain=None) -> None:
     ) as game:
         await trio.sleep(10)
         home = game.player.position.cell
-        x, z = home.x + length, home.z
-        away = x, max(y for y in range(40, 120) if game.at(x, y, z) in GROUND) + 1, z
         start, first = time.thread_time(), game.server.tick
         while game.server.tick - first < TICKS:
-            await game.bot.walk_to(away)
-            await game.bot.walk_to(home)
+            x, z = (home if returns else game.player.position.cell).x + length, home.z
+            y = max(y for y in range(40, 120) if game.at(x, y, z) in GROUND) + 1
+            await game.bot.walk_to((x, y, z))
+            if returns:
+                await game.bot.walk_to(home)
         print(f"{label}: {(game.server.tick - first) / (time.thread_time() - start):,.0f} ticks/s")
 
 
@@ -117,9 +118,10 @@ def main() -> None:
     for case in (
         ("our bot sprinting to and fro in one flat chunk", 12),
         ("the same in a seeded chunk, half of it swimming", -9, seeded),
-        ("the same over 40 blocks, through chunks that must be generated", 40, seeded),
+        ("the same over 40 blocks, through chunks that come and go", 40, seeded),
     ):
         run_virtually(partial(walk_bot, *case))
+    run_virtually(partial(walk_bot, "ever onwards into new chunks", 40, seeded, returns=False))
     meter = Meter()
     for case in (
         ("pacing in one chunk", 0, 60),

@@ -8,6 +8,7 @@ Only the handshake, and the end of login where there is no configuration, move b
 import functools
 from collections.abc import Callable, Mapping
 from contextlib import suppress
+from itertools import starmap
 
 from actors.game import Feature, GameData, Stack, game_data
 from actors.game.numbering import Numbering
@@ -31,12 +32,13 @@ _TRANSITIONS: Mapping[type[m.Message], State] = {
     m.StartConfiguration: State.CONFIGURATION,
     m.ConfigurationAcknowledged: State.CONFIGURATION,
 }
+_OBSERVED = frozenset({m.Handshake, m.SetCompression, m.Registries, m.JoinGame, *_TRANSITIONS})
 
 _MOTIONS = ("rel_entity_move", "entity_move_look", "entity_look", "sync_entity_position")
 _AMONG_MOTIONS = ("entity_head_rotation",)
 """Of no use to us, and servers send one after nearly every turn."""
 _PLAIN_METADATA = frozenset({"byte", "int", "float", "boolean", "pose"})
-_REPEATED = (m.MoveEntity, m.PlaceEntity, m.TickEnd)
+_REPEATED = (m.MoveEntity, m.PlaceEntity, m.TickEnd, m.Swing)
 _REMEMBERED, _LONGEST_REMEMBERED = 1024, 128
 _DATA_PACK = frozenset({"registry_data", "tags"})
 _LONGEST_DATA_PACK = 2**16
@@ -191,7 +193,7 @@ class Wire:
         return packet
 
     def _packets(self, message: m.Message) -> tuple[bytes, ...]:
-        return tuple(filter(None, [self._write(*packet) for packet in self._adapted(message)]))
+        return tuple(filter(None, starmap(self._write, self._adapted(message))))
 
     def _adapted(self, message: m.Message) -> list[tuple[str, Fields]]:
         name = type(message).__name__
@@ -212,6 +214,8 @@ class Wire:
         return b""
 
     def _observe(self, message: m.Message, sent: bool) -> None:
+        if type(message) not in _OBSERVED:
+            return
         match message:
             case m.Handshake(intent=intent):
                 status = intent == m.Intent.STATUS

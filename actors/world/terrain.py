@@ -163,21 +163,23 @@ class Terrain:
     def recast(self, area: Area, states: States) -> None:
         """In a `frozen` copy, turn each state within `area` into what `states` lists for it."""
         (west, north), (east, south) = area.low.chunk, area.high.chunk
+        ys = _spans(max(area.low.y - self.min_y, 0), min(area.high.y - self.min_y, self.height - 1))
         for chunk in [c for c in self._columns if west <= c[0] <= east and north <= c[1] <= south]:
             x, z = _within(area, 0, 16 * chunk[0]), _within(area, 2, 16 * chunk[1])
             if x is None or z is None:
                 continue
-            sections = list(self._columns[chunk])
-            for index, old in enumerate(sections):
-                y = _within(area, 1, self.min_y + 16 * index)
-                if y is None or (isinstance(old, int) and states[old] == old):
+            sections, palettes = list(self._columns[chunk]), list(self._palettes[chunk])
+            for index, y, _ in ys:
+                old, palette = sections[index], palettes[index]
+                if palette and all(states.item(state) == state for state in palette):
                     continue
+                palettes[index] = None
                 if isinstance(old, int) and x == y == z == _WHOLE:
                     sections[index] = int(states[old])
                 else:
-                    sections[index] = new = np.broadcast_to(old, (16, 16, 16)).astype(np.uint16)
-                    new[y, z, x] = states[new[y, z, x]]
-            self.load(chunk, tuple(sections))
+                    sections[index] = new = np.full((16, 16, 16), old, np.uint16)
+                    new[y, z, x] = states.take(new[y, z, x])
+            self.load(chunk, tuple(sections), palettes=palettes)
 
     def without(self, names: Collection[str], areas: Sequence[Area]) -> "Terrain":
         """A `frozen` copy in which a search for these blocks finds none within `areas`."""

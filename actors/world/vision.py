@@ -77,17 +77,20 @@ class Vision:
     async def run(self) -> NoReturn:
         while True:
             if self._world.arrival.settled:  # Or we could note it for the wrong world.
-                await self.look()
+                await self._look()
             await trio.sleep(LOOK_SECONDS)
 
     async def look(self) -> Veil:
         """Note what is in sight, if we have moved or a block has changed."""
+        await self._look()
+        return self.veil
+
+    async def _look(self) -> None:
         if (moment := self._moment) != self._looked and not self.xray:
             terrain, found = self._world.terrain, await off_loop(self._search())
             if terrain is self._world.terrain:
                 self._add(found)
                 self._looked = moment
-        return self.veil
 
     def over(self, low: BlockPos, high: BlockPos) -> Terrain:
         """`Veil.over` after a look, for those who cannot wait."""

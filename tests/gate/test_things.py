@@ -130,6 +130,19 @@ async def test_attack_takes_a_kept_animal_only_by_its_place():
 
 
 @virtual
+async def test_an_animal_is_judged_anew_once_a_fence_goes_up_round_it():
+    async with playing(view_distance=2) as game:
+        game.server.freeze()
+        number = game.server.summon("pig", (2.5, FEET, 0.5)).id
+        await game.settle()
+        pig = game.world.entities.get(number)
+        assert whose_mob(game.world, pig).owner is Owner.WILD
+        ring(game.server, "oak_fence", 1, (1, -1), (3, 1))
+        await game.settle()
+        assert whose_mob(game.world, pig).why == "it is in a pen"
+
+
+@virtual
 async def test_shears_are_not_for_a_kept_sheep():
     async with playing(view_distance=2, trace=True) as game:
         ring(game.server, "oak_fence", 1, (1, -1), (3, 1))

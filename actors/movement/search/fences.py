@@ -21,6 +21,8 @@ def fence_off(
     walls: Sequence[Area],
 ) -> None:
     """An avoided area or a wall that we stand in is ignored, or there would be no way out of it."""
+    if not (protected or avoided or walls):
+        return
     blocks = snapshot.blocks
     same, bedrock = np.arange(len(blocks.block_ids), dtype=np.uint16), blocks.state("bedrock")
     harmless = ~blocks.flags({"magma_block", "unloaded"})

@@ -1,5 +1,7 @@
 """Each version's packets, as dicts, turned into the one set of messages and back."""
 
+import functools
+
 from actors.protocol.adapters import (
     actions,
     chat,
@@ -47,6 +49,7 @@ _WRITINGS = {
 }
 
 
+@functools.cache
 def reading_for(sender: Side, state: State, packet: str) -> Reading | None:
     """None for a packet that nobody wants."""
     return _READINGS.get((sender, f"{state}.{packet}")) or _READINGS.get((sender, packet))

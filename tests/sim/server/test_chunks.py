@@ -52,6 +52,24 @@ async def test_unseen_columns_are_freed_unless_changed(autojump_clock, client, s
     assert server.block_name((0, 70, 0)) == "gold_block"
 
 
+def test_only_the_latest_unwanted_columns_need_not_be_made_again():
+    made = []
+
+    class Counted(FlatTerrain):
+        def column(self, x, z):
+            made.append(x)
+            return super().column(x, z)
+
+    world = Server(ServerConfig(), Counted(game_data(ServerConfig().version))).world
+    for x in range(1, 258):
+        world.get((16 * x, 0, 0))
+        world.keep_only([])
+    made.clear()
+    assert not world.is_ready((2, 0))
+    assert {world.name((16 * x, 63, 0)) for x in (1, 2, 257)} == {"grass_block"}
+    assert made == [1]
+
+
 async def test_a_change_reaches_later_players_and_no_other_column(
     autojump_clock, stage, client, server
 ):

@@ -24,5 +24,6 @@ async def test_light_fades_round_corners_and_stops_spawning(autojump_clock):
             level.set_block((21, 66, 21), roof)
             assert light.sky((21, 64, 21)) == below
         assert light.sky((27, 64, 21)) == light.at((27, 64, 21)) == 9
+        assert [light.sky((27, 64, 21), at_least) for at_least in (8, 9, 10)] == [9, 9, 10]
         server.sky.set_time(18000)
         assert (light.at((21, 64, 21)), light.at((4, 64, 3))) == (4, 13)

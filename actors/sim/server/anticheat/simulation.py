@@ -3,6 +3,7 @@
 Anywhere else (see `_solids`) a step is let pass, and so is the one after it.
 """
 
+import functools
 import itertools
 import math
 from collections import deque
@@ -145,7 +146,7 @@ class Simulation(Checks):
         """None if a block here does more than stand in the way, or the client may not have it."""
         known, world = self.client.blocks, self.client.player.level.world
         x0, y0, z0, x1, y1, z1 = map(math.floor, region._replace(y0=region.y0 - 0.5))
-        get, air, unsure, found = known.get, world.air, known.unsure, []
+        get, blocks, air, unsure, found = known.get, world.blocks, world.air, known.unsure, []
         for x, z in itertools.product(range(x0, x1 + 1), range(z0, z1 + 1)):
             if (x >> 4, z >> 4) not in known.chunks:
                 return None
@@ -154,11 +155,10 @@ class Simulation(Checks):
                     return None
                 if (state := get((x, y, z))) == air:
                     continue
-                name = world.blocks.of_state(state).name
-                if world.traits[state] & _ODD_TRAITS or name.endswith(_ODD_BLOCKS):
+                if world.traits[state] & _ODD_TRAITS or _is_odd_block(blocks.of_state(state).name):
                     return None
-                shift_x, shift_z = world.blocks.offset(state, x, z)
-                for part in world.blocks.collision(state):
+                shift_x, shift_z = blocks.offset(state, x, z)
+                for part in blocks.collision(state):
                     if part.y1 + y >= region.y0:
                         found.append(part.moved(x + shift_x, y, z + shift_z))
         return found
@@ -271,6 +271,11 @@ class Simulation(Checks):
         lifted = self._knocked and velocity.y > 0
         if client.on_ground and not (client.ticks_reliably or lifted):
             yield AT_REST
+
+
+@functools.cache
+def _is_odd_block(name: str) -> bool:
+    return name.endswith(_ODD_BLOCKS)
 
 
 def _outcomes(box: Box, wanted: Vec3, solids: list[Box], *, on_ground: bool) -> Iterator[Vec3]:
