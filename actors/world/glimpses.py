@@ -19,8 +19,9 @@ _STAGES = (2, 6, 20)
 _NORMALS = np.array([(-1, 0, 0), (1, 0, 0), (0, -1, 0), (0, 1, 0), (0, 0, -1), (0, 0, 1)])
 _STEPS = _NORMALS @ (1, 18 * 18, 18)
 """In a flat section with a rim of one block."""
+_Index = tuple[int | slice, ...]
 _OWN = slice(1, 17)
-_RIMS = (
+_RIMS: Sequence[tuple[_Index, _Index]] = (
     (np.s_[_OWN, _OWN, 0], np.s_[:, :, 15]),
     (np.s_[_OWN, _OWN, 17], np.s_[:, :, 0]),
     (np.s_[0, _OWN, _OWN], np.s_[15, :, :]),
