@@ -23,6 +23,8 @@ ITEMS = ("logs", "shield", "golden_boots", "bow", "arrow", "cobblestone", "dirt"
 """Before a trip, we also look out for the sources of these."""
 _LOGS, _BLOCKS, _PORTIONS, _ARROWS = (3, 6), (24, 48), (8, 12), (16, 32)
 """The fewest that will do, and how many to get if we have fewer."""
+_FOR_PICKAXES = {"stick": (24, 32), "cobblestone": (48, 64)}
+"""A branch mine wears out a stone one every 65 blocks, and netherrack makes none."""
 _DIGS, _DIGS_IN_A_PICKAXE = 180, 131
 _IRON_GEAR = ("sword", "chestplate", "leggings", "helmet")
 _STURDY = ("iron", "diamond", "netherite")
@@ -51,6 +53,9 @@ def packing_list(
         # A ghast's fireball breaks dirt.
         block = "cobblestone" if has_wood and has_stone else "dirt"
         wanted[block] = have[block] + _BLOCKS[1] - blocks
+    abroad = (step.way.habitat for step in plan.steps if step.dimension == NETHER)
+    if has_wood and has_stone and any(each and each.depth is not None for each in abroad):
+        wanted |= {name: n for name, (fewest, n) in _FOR_PICKAXES.items() if have[name] < fewest}
     return wanted
 
 

@@ -27,6 +27,8 @@ _LEG, _SHAFT_LEG = 6, 20
 """A longer leg would be routed through the last branch, which shows nothing new."""
 _BRANCH_LEGS, _SPACING_LEGS = 8, 2
 _MOST_LEGS = 240
+_DEBRIS, _SCARCER = "ancient_debris", 2
+"""A tunnel shows one about every 300 blocks, and an ingot takes four."""
 _CAVE_LEG = 0.25
 """A walk in a cave counts as this much of a leg."""
 _LEGS_AT_A_TIME = 8
@@ -46,12 +48,15 @@ async def prospect(body: Body, step: Step, depth: int, run: ObtainRun) -> None:
     """A few legs, ending early once some is in sight or something else calls for a new plan."""
     world, terrain, legs = body.world, body.world.terrain, run.state.legs
     depth = min(max(depth, terrain.min_y + 5), terrain.min_y + terrain.height - 3)
+    is_debris, most = step.item == _DEBRIS, _MOST_LEGS
+    if is_debris:
+        most *= _SCARCER + world.slots.totals()[_DEBRIS]
     for _ in range(_LEGS_AT_A_TIME):
         await leave_refused_land(body)
         # Ancient debris never touches air, and the caves at its depth are full of lava.
-        cave = None if step.item == "ancient_debris" else await _next_cave(world, depth, run)
+        cave = None if is_debris else await _next_cave(world, depth, run)
         legs[step.item] = legs.get(step.item, 0) + (_CAVE_LEG if cave else 1)
-        if legs[step.item] > _MOST_LEGS:
+        if legs[step.item] > most:
             del legs[step.item]
             raise BodyError(
                 f"a long search of caves and tunnels near y={depth} showed no {step.way.source}",

@@ -7,7 +7,7 @@ from typing import TypeVar
 import attrs
 
 from actors.body.body import Body
-from actors.game import BlockPos
+from actors.game import BlockPos, Vec3
 from actors.movement import Goal
 from actors.runtime import NO_ROUTE, Catching
 from actors.skills.travel.ground import surface_height
@@ -22,6 +22,9 @@ _NEAR_ENOUGH = 10.0
 _ANY_HEIGHT = 24.0
 MOST_DEAD_ENDS = 8
 _OFF_THE_BORDER = 2
+_STRIDE, _FAN, _STRIDE_SLACK, _CAVERN_SLACK = 36.0, 0.7, 9.0, 24.0
+_OPEN_HEIGHTS = (32, 96)
+"""In the Nether: from the lava sea to where the caverns close."""
 
 
 @attrs.define
@@ -80,11 +83,28 @@ async def explore(
 
 async def towards(body: Body, column: BlockPos) -> bool:
     """Until it is time to look again. True if we have arrived."""
+    if body.world.dimension_type == "the_nether":
+        return await through_caverns(body, column)
     pose, goal = body.world.pose, on_the_surface(body.world, column)
     start = pose.position
     return bool(
         await body.travel_until(lambda: pose.position.distance(start) > _LOOK_EVERY, [goal])
     )
+
+
+async def through_caverns(body: Body, column: BlockPos, slack: float = _CAVERN_SLACK) -> bool:
+    """One stride. Of a fan of ways on, the route takes the most open, where one sees farthest."""
+    here = body.world.pose.position
+    if (left := math.dist(here[::2], column[::2])) <= slack:
+        return True
+    heading, (low, high) = math.atan2(column.z - here.z, column.x - here.x), _OPEN_HEIGHTS
+    y, stride = min(max(here.y, low), high), min(left, _STRIDE)
+    points = (
+        Vec3(here.x + stride * math.cos(angle), y, here.z + stride * math.sin(angle))
+        for angle in (heading, heading - _FAN, heading + _FAN)
+    )
+    await body.travel([Goal.near(point, _STRIDE_SLACK, y - low, high - y) for point in points])
+    return False
 
 
 def on_the_surface(world: World, column: BlockPos) -> Goal:

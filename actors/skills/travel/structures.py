@@ -14,7 +14,7 @@ from actors.game.structures import STRUCTURES, Structure, flags_of, matching
 from actors.gate.structures import stands_at
 from actors.movement import Goal
 from actors.runtime import BodyError, Reason, off_loop
-from actors.skills.travel.explore import Search, explore
+from actors.skills.travel.explore import Search, explore, through_caverns
 from actors.skills.travel.eyes import Bearings, follow_eyes
 from actors.skills.travel.goto import come_in_sight_of
 from actors.skills.travel.interiors import Tour, walk_through
@@ -110,7 +110,8 @@ async def find_structure(
         return await _search_stronghold(body, look, state, radius)
     radius = int(min(radius or FARTHEST, world.limits.max_action_distance))
     centre = state.centre = state.centre or world.pose.position.cell
-    walk_on = _through_caverns if structure.dimension == "the_nether" else None
+    in_caverns = partial(through_caverns, slack=_STOP_SLACK)
+    walk_on = in_caverns if structure.dimension == "the_nether" else None
     spacing = structure.spacing
     if cell := await explore(body, centre, radius, look, state, spacing=spacing, walk_on=walk_on):
         return cell
@@ -202,18 +203,3 @@ def _marks_in_sight(
     cells = np.array([*sieve.nearest(_NEAREST_RAYS), *sieve.sample(_MOST_RAYS)]).reshape(-1, 3)
     cells = cells[np.linalg.norm(cells - np.array(eye), axis=1) <= structure.sight]
     return sorted(set(blocks_in_sight(terrain, eye, cells)), key=partial(math.dist, eye))
-
-
-async def _through_caverns(body: Body, column: BlockPos) -> bool:
-    """One stride. Of a fan of ways on, the route takes the most open, where one sees farthest."""
-    here = body.world.pose.position
-    if math.dist(here[::2], column[::2]) <= _STOP_SLACK:
-        return True
-    heading, (low, high) = math.atan2(column.z - here.z, column.x - here.x), _OPEN_HEIGHTS
-    y = min(max(here.y, low), high)
-    points = (
-        Vec3(here.x + _STRIDE * math.cos(angle), y, here.z + _STRIDE * math.sin(angle))
-        for angle in (heading, heading - _FAN, heading + _FAN)
-    )
-    await body.travel([Goal.near(point, _STRIDE_SLACK, y - low, high - y) for point in points])
-    return False
