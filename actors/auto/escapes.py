@@ -16,6 +16,7 @@ from actors.gate.materials import Material, materials_of
 from actors.movement.search import layout
 from actors.movement.search.traits import traits_of
 from actors.world import World
+from actors.world.glimpses import in_sight
 from actors.world.heights import highest
 
 SAFE_BLOCKS = 18.0
@@ -26,6 +27,7 @@ _CLOSE, _BRUSHING = 7.0, 3.0
 _NEAR_THE_POST = 20.0
 _WATER, _CAVE, _PAST_A_MONSTER, _PAST_THE_LEASH, _NO_WAY_BACK = 10.0, 10.0, 9.0, 16.0, 5.0
 _OUR_TUNNEL, _DEEPER, _FARTHER_OFF, _STEP = 3.0, 0.7, 0.75, 0.05
+_COVER, _MOST_ARCHERS = 3.0, 3
 _LEAST_GAIN = 0.5
 _SPAN = (0, _REACH, 2 * _REACH)
 
@@ -39,11 +41,24 @@ _HEADINGS = tuple((dx, dz) for dx in (-1, 0, 1) for dz in (-_ROW, 0, _ROW) if dx
 Scores = NDArray[np.float64]
 
 
-def way_out(world: World, start: BlockPos, monsters: Sequence[Vec3], post: Vec3) -> list[BlockPos]:
-    """The cells of the best short walk from `start`. Empty if none is better than staying."""
+def way_out(
+    world: World,
+    start: BlockPos,
+    monsters: Sequence[Vec3],
+    post: Vec3,
+    archers: Sequence[Vec3] = (),
+) -> list[BlockPos]:
+    """The cells of the best short walk from `start`. Empty if none is better than staying.
+
+    `archers` are the eyes that it is good to be hidden from.
+    """
     low = start.offset(-_REACH, -_HEIGHT, -_REACH)
     ground, here = _Ground(world, low), _HERE
     merits, risks = _scores(world, ground, monsters, post)
+    for eye in archers[:_MOST_ARCHERS]:
+        heads = np.add(ground.places[:, (2, 0, 1)] + low, (0.5, 1.6, 0.5))
+        hidden = np.delete(ground.places, in_sight(world.terrain, eye, heads), axis=0)
+        merits[*hidden.T] += _COVER
     came_from: dict[int, int] = {}
     queue, best, most = [(0.0, 0.0, here, here)], here, merits.item(here) + _LEAST_GAIN
     while queue:
@@ -82,6 +97,7 @@ class _Ground:
         has_room[0] = has_room[-1] = False
         has_room[:, (0, -1)] = has_room[:, :, (0, -1)] = False
         self._room, self._stands = has_room.tobytes(), (has_room & is_carried).tobytes()
+        self.places = np.argwhere(has_room & is_carried)
         materials = materials_of(world.game)
         earth = (materials >= Material.SOIL) & (materials <= Material.ORE)
         self.surface = highest(terrain, low, high._replace(y=high.y + 64), earth)[0]

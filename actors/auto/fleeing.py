@@ -19,6 +19,7 @@ from actors.hands.wielding import can_touch
 from actors.movement import Goal
 from actors.runtime import NO_ROUTE, Catching, Priority
 from actors.skills.combat import attack
+from actors.skills.combat.tactics import tactics_for
 from actors.world import Entity, World
 
 _LEG_STEPS, _LEG_SECONDS, _DEAREST_LEG = 9, 1.5, 200.0
@@ -61,7 +62,8 @@ async def flee(body: Body, pursuers: Pursuers, only: Collection[str] = ()) -> No
         while chasing := [m for m in pursuers.seen(SAFE_BLOCKS) if not only or m.type.name in only]:
             post.pursuers |= chasing
             monsters = [mob.position for mob in _monsters(world, world.pose.position)]
-            way = way_out(world, body.planner.standing().cell, monsters, post.point)
+            archers = [mob.eye for mob in chasing if tactics_for(mob).shoots]
+            way = way_out(world, body.planner.standing().cell, monsters, post.point, archers)
             if not (way and await _run(body, way[:_LEG_STEPS][-1])):
                 await _when_cornered(body, pursuers, chasing)
     finally:

@@ -74,7 +74,7 @@ class Threats:
             alarm = f"a creeper is {_distance(world, creeper):.0f} blocks away"
             stands = attacking or settings.on_threat is OnThreat.DEFEND
             if not (stands and _can_knock_back(world, creeper, seen)):
-                run = partial(self._flee, only=("creeper",))
+                run = partial(self._flee, only={"creeper", *_firing(world, seen)})
                 return Reflex("fleeing a creeper", Priority.EMERGENCY, run, alarm, rank=2)
             if not attacking:
                 name = "fending off a creeper"
@@ -102,8 +102,8 @@ class Threats:
         blows, struck_at = Counter[tuple[Entity, float | None]](), trio.current_time()
         with _for_a_while(world):
             async with fighting(body) as fighter:
-                while foes := _to_fight(world, self.seen()):
-                    if _outgunned(world, foes):
+                while foes := _to_fight(world, seen := self.seen()):
+                    if _outgunned(world, seen):
                         await fighter.lower_shield()
                         archers = {mob.type.name for mob in foes if tactics_for(mob).shoots}
                         await self._flee(body, only=archers)
@@ -120,9 +120,10 @@ class Threats:
                         struck_at = trio.current_time()
 
     async def _engage(self, body: Body, fighter: Fighter, target: Entity) -> bool:
-        # Rushing an archer past others would put them at our back.
-        rushes = tactics_for(target).shoots and all(tactics_for(m).shoots for m in self.seen())
-        stand = None if rushes else self._world.pose.position
+        world, seen = self._world, self.seen()
+        # Rushing an archer past others puts them at our back, but only a shield lets us wait.
+        rushes = _firing(world, seen) or all(tactics_for(mob).shoots for mob in seen)
+        stand = None if rushes else world.pose.position
         with Catching(*NO_ROUTE):
             return await fighter.step(target, stand)
         await self._give_up_on(body, target)
@@ -164,14 +165,27 @@ def _to_fight(world: World, seen: list[Entity]) -> list[Entity]:
 
 
 def _first(world: World, foes: list[Entity]) -> Entity:
-    """A creeper that is close, else the weakest in reach, else the nearest."""
+    """A creeper that is close, else the weakest in reach, else the nearest.
+
+    With no shield an archer comes before the nearest, since it hits us while we fight another.
+    """
     near = [mob for mob in foes if can_touch(world, mob)]
-    weakest = min(near, key=lambda mob: mob.health or 0.0, default=foes[0])
+    firing = _firing(world, foes)
+    farther = next((mob for mob in foes if mob.type.name in firing), foes[0])
+    weakest = min(near, key=lambda mob: mob.health or 0.0, default=farther)
     return _close_creeper(world, foes, attacking=False) or weakest
 
 
+def _firing(world: World, seen: list[Entity]) -> set[str]:
+    """The kinds that shoot at us while we have no shield."""
+    archers = {mob.type.name for mob in seen if tactics_for(mob).shoots}
+    return set() if weapons.has_shield(world) else archers
+
+
 def _can_knock_back(world: World, creeper: Entity, seen: list[Entity]) -> bool:
-    """One plain creeper, with a weapon, on firm ground and in good health."""
+    """One plain creeper, with a weapon, on firm ground, in good health and not under fire."""
+    if _firing(world, seen):
+        return False
     vitals = world.vitals
     fit = vitals.health >= _FIT_TO_CHARGE and vitals.may_sprint and not world.pose.in_water
     alone = sum(tactics_for(mob).explodes and _distance(world, mob) < 7 for mob in seen) <= 1
@@ -180,14 +194,15 @@ def _can_knock_back(world: World, creeper: Entity, seen: list[Entity]) -> bool:
 
 
 def _outgunned(world: World, foes: list[Entity]) -> bool:
-    """One archer can be rushed, in good health and without a crowd to get through."""
+    """One archer can be rushed, in good health and without a crowd or a creeper to get past."""
     archers = [mob for mob in foes if tactics_for(mob).shoots]
     frail = world.vitals.health < _FIT_TO_CHARGE and not any(can_touch(world, m) for m in archers)
     if any(tactics_for(mob).needs_weapon for mob in archers) and not weapons.is_armed(world):
         return True
     if weapons.has_shield(world):  # It is of no use with our back turned.
         return len(archers) > 2
-    return len(archers) > 1 or (len(archers) == 1 and (frail or len(foes) > 2))
+    is_backed = len(foes) > 2 or any(tactics_for(mob).explodes for mob in foes)
+    return len(archers) > 1 or (len(archers) == 1 and (frail or is_backed))
 
 
 def _on_foot(body: Body) -> Body:

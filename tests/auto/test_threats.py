@@ -1,7 +1,8 @@
 import pytest
 import trio
 
-from actors import Cause, OnThreat, Preempted
+from actors import BlockPos, Cause, OnThreat, Preempted, Vec3
+from actors.auto.escapes import way_out
 from tests.auto.reflexive import nightfall, reflexive, told
 from tests.support.playing import FEET, virtual
 
@@ -137,3 +138,25 @@ async def test_a_disregarded_monster_is_minded_again_when_it_closes_in():
         await game.put((6, FEET, 0), "air")
         await game.server.ticked.until(lambda: zombie.health < 20, 10)
         assert zombie.health < 20 and game.player.health == 20
+
+
+@pytest.mark.parametrize("company", ["zombie", "creeper"])
+@virtual
+async def test_without_a_shield_it_does_not_stand_in_an_archers_fire(company):
+    async with reflexive(config={"profile": "anticheat", "view_distance": 3}) as game:
+        await game.give("stone_sword")
+        await nightfall(game)
+        skeleton = game.server.summon("skeleton", (11.5, FEET, 0.5))
+        game.server.summon(company, (-3.5, FEET, 6.5))
+        await game.server.ticked.until(lambda: not skeleton.alive, 12)
+        assert sum(hurt.victim == "Tester" for hurt in game.server.damage_log) <= 1
+        assert company == "creeper" or not skeleton.alive
+
+
+@virtual
+async def test_a_flight_from_an_archer_ends_behind_cover():
+    async with reflexive(enabled=False) as game:
+        await game.fill((-5, FEET, 5), (-5, FEET + 3, 9), "stone")
+        archer, start = Vec3(6.5, FEET, 0.5), BlockPos(0, FEET, 0)
+        way = way_out(game.world, start, [archer], start.centre, [archer.offset(0, 1.7, 0)])
+        assert way[-1].x < -5 and way[-1].z >= 5

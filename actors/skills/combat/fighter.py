@@ -24,6 +24,7 @@ _DEAREST_CHASE, _DEAREST_STEP = 400.0, 60.0
 _WITHIN_REACH = 0.4
 """We keep a monster this far inside our reach. Its own arm is about 1.4, middle to middle."""
 _TOO_NEAR_TO_WAIT, _CROWDED = 2.0, 3.5
+_TOO_NEAR_TO_DODGE, _SLANT = 3.5, 65.0
 _JUMP_SECONDS = 0.3
 """From leaving the ground to falling. A shield takes as long to be of use."""
 _FALLING = -0.08
@@ -52,7 +53,7 @@ class Fighter:
         self._body, self._world, self._motor = body, body.world, body.motor
         self._shield, self._blocking = shield, False
         self._foes = WeakKeyDictionary[Entity, _Foe]()
-        self._routes_on = 0
+        self._routes_on, self._side = 0, 1
         self.windups = Windups(body.world)
         self.ward: Vec3 | None = None
         """Where the one whom we protect stands."""
@@ -83,6 +84,8 @@ class Fighter:
             and not hurried
             and await self._block(archer, advance=archer is foe and not stand)
         ):
+            return False
+        if archer and not hurried and await self._dodge(archer, advance=not stand):
             return False
         # It would shoot before our own bow is drawn.
         outdrawn = self.windups.is_drawing(foe) and weapons.has_shield(world)
@@ -140,6 +143,17 @@ class Fighter:
             await self._shield.enter_async_context(raised)
             self._blocking = True
         return True
+
+    async def _dodge(self, archer: Entity, *, advance: bool) -> bool:
+        """For a tick. A monster aims at where we are, so running across its line is enough."""
+        if self.ward or self._distance(archer) < _TOO_NEAR_TO_DODGE:
+            return False
+        for side in (self._side, -self._side):
+            if footwork.swerve(self._body, archer, side * (_SLANT if advance else 90.0)):
+                self._side = side
+                await self._motor.tick()
+                return True
+        return False
 
     async def _trade_blows(self, foe: Entity) -> bool:
         body, pose, known = self._body, self._world.pose, self._of(foe)

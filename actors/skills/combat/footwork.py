@@ -53,6 +53,14 @@ def back_off(body: Body, foe: Entity, *, run: bool = False, ward: Vec3 | None = 
     return any(dash(*parts, spot, body.lease, backwards=not run) for spot in spots)
 
 
+def swerve(body: Body, archer: Entity, degrees: float) -> bool:
+    """Press the keys for this tick, to run so far off the line to it. False if there is no room."""
+    here = body.world.pose.position
+    angle = math.atan2(archer.position.z - here.z, archer.position.x - here.x)
+    angle += math.radians(degrees)
+    return run_at(body, here.offset(3 * math.cos(angle), 0.0, 3 * math.sin(angle)))
+
+
 async def close_in(
     body: Body, foe: Entity, enough: Callable[[], object], dearest: float, past: Vec3 | None
 ) -> None:
