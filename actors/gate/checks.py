@@ -7,7 +7,7 @@ somebody's needs the call to have named it: "not-ours". What explodes needs `for
 from collections.abc import Iterable
 
 from actors.game import Block, BlockPos, Stack
-from actors.game.vehicles import HORSES
+from actors.game.vehicles import HORSES, MINECART, is_boat
 from actors.gate import dangers, effects, items
 from actors.gate.blocks import whose_block
 from actors.gate.intent import Intent
@@ -110,8 +110,8 @@ def check_touch(world: World, entity: Entity, intent: Intent) -> None:
     if changes or not entity.type.name.endswith(_ONLY_TALKED_TO):
         world.limits.check_unprotected(cell, world.dimension)
     _check_danger(world, dangers.of_touching(entity, held), cell, intent)
-    is_our_mount = entity.type.name in HORSES and may_ride(world, entity)
-    if entity not in intent.named and not is_our_mount:
+    is_vehicle = entity.type.name in (*HORSES, MINECART) or is_boat(entity.type.name)
+    if entity not in intent.named and not (is_vehicle and may_ride(world, entity)):
         _check_free(whose_mob(world, entity), _the(world, entity))
 
 

@@ -42,7 +42,9 @@ def may_ride(world: World, vehicle: Entity) -> bool:
 
 def whose_mob(world: World, mob: Entity) -> Whose:
     if is_boat(mob.type.name) or mob.type.name == MINECART:
-        return OURS if may_ride(world, mob) else _somebodys("we did not put it there")
+        kept = world.vehicles.kept.get(mob.uuid)
+        why = "it is only lent to us" if may_ride(world, mob) else "we did not put it there"
+        return OURS if kept and kept.lent_at is None else _somebodys(why)
     if is_person(mob):
         return _somebodys("it is no game")
     if is_owned(mob):

@@ -3,12 +3,14 @@
 import pytest
 import trio
 
-from actors import Vec3
+from actors import BodyError, Vec3
+from actors.gate import UNASKED, check_blow, check_touch
 from actors.sim.server import Profile
 from actors.sim.server.entities.vehicles.boats import Boat
 from actors.sim.server.entities.vehicles.minecarts import Minecart
 from tests.gateway.table import FEET, GROUND, HOST, settle, write_config
 from tests.jobs.working import achieve, follow, joined, long_call
+from tests.support.playing import playing, virtual
 
 
 def strict(version="1.21.11"):
@@ -218,3 +220,35 @@ async def test_a_lent_cart_is_not_sent_down_a_line_that_runs_out_of_sight(opened
         await table.ok("mc_kit_memory", action="share", x=2, y=FEET, z=0)
         await long_call(table, "mc_goal", action="goto", x=173, z=10, waitSec=0)
         assert not await table.server.ticked.until(lambda: cart.riders, 8)
+
+
+@pytest.mark.slow
+async def test_our_cart_is_ridden_to_its_stop_on_a_line_that_turns_back(opened, autojump_clock):
+    async with opened(world={"view_distance": 3}) as table:
+        railway(server := table.server)
+        server.set_block((110, FEET, 0), "rail", shape="south_west")
+        server.fill((110, FEET, 1), (110, FEET, 3), "rail", shape="north_south")
+        server.set_block((110, FEET, 4), "rail", shape="north_west")
+        server.fill((40, FEET, 4), (109, FEET, 4), "rail", shape="east_west")
+        for x in (100, 75, 60):
+            server.set_block((x, FEET, 4), "powered_rail", shape="east_west", powered=True)
+        server.set_block((39, FEET, 4), "stone")
+        table.player.food = 6
+        await table.give(minecart=1)
+        await long_call(table, "mc_goal", action="goto", x=200, z=0, waitSec=0)
+        assert await server.ticked.until(lambda: table.player.vehicle, 10)
+        assert await server.ticked.until(lambda: table.player.count("minecart"), 45)
+        assert table.player.position.x < 45
+
+
+@virtual
+async def test_a_lent_boat_is_ours_to_ride_but_not_to_break():
+    async with playing() as game:
+        level = game.server.overworld
+        level.entities.add(boat := Boat(level, "oak_boat", Vec3(2.5, FEET, 0.5)))
+        await game.settle()
+        await game.bot.recall.share((2, FEET, 0))
+        seen = game.world.entities.get(boat.id)
+        check_touch(game.world, seen, UNASKED)
+        with pytest.raises(BodyError, match="only lent"):
+            check_blow(game.world, seen, UNASKED)

@@ -21,6 +21,7 @@ _APPROACHES, _MOST_BLOWS = 3, 20
 _DEAREST_FETCH, _DROPS_WITHIN = 400.0, 4.0
 _CLEAR_OF_US, _LAUNCH_WITHIN = 1.2, 3.2
 _SURFACE = -1 / 9
+_EMPTIED_SECONDS = 0.5
 
 
 def slipway(point: Vec3) -> Goal:
@@ -89,6 +90,8 @@ async def _appeared(world: World, placed: Callable[[], Entity | None], item: str
     world.vehicles.is_for_route = False
     if (vehicle := placed()) is None:
         raise BodyError(f"the server did not put our {item} down", reason=Reason.SERVER_REFUSED)
+    # The hand is shown empty a little later, and a swap before that would seem refused.
+    await world.until(lambda: world.slots.held is None, _EMPTIED_SECONDS)
     return vehicle
 
 

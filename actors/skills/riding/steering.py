@@ -2,6 +2,7 @@
 
 import math
 from collections import deque
+from itertools import pairwise, starmap
 
 from actors.body.body import Body
 from actors.game import Vec3
@@ -18,7 +19,7 @@ _BOAT_COASTS, _HORSE_COASTS = BOAT_DRAG / (1 - BOAT_DRAG), 1.2
 """For how many ticks' worth of its speed, or of its spin."""
 _AIMED, _ROWS_WITHIN, _DRIFT_TICKS = 5.0, 25.0, 4.0
 _TIMED_TICKS, _START_TICKS, _WALKING_PACE = 12, 120, 0.07
-_CARRIED_PAST = 32.0
+_CARRIED_PAST, _LONGEST_ASTRAY_TICKS = 32.0, 1200
 
 
 def across(a: Vec3, b: Vec3) -> float:
@@ -73,8 +74,12 @@ def _oars(boat: Driven, target: Vec3, coasts: bool) -> Keys:
 
 
 async def roll(body: Body, cart: Entity, line: Line | None, goal: Vec3) -> None:
-    """Push off along `line`, or with none go on as it rolls, until it is slower than a walk."""
-    motor, began = body.motor, body.motor.ticks
+    """Push off along `line`, or with none go on as it rolls, until it is slower than a walk.
+
+    A cart that is left rolls on, so we stay in it even the wrong way, for up to a minute.
+    """
+    motor = body.motor
+    began = gained_on = motor.ticks
     trail, nearest = deque([cart.position], maxlen=_TIMED_TICKS), math.inf
     if line:
         motor.turn(angles_towards(line.points[0], line.points[1])[0], 0.0, body.lease)
@@ -84,17 +89,21 @@ async def roll(body: Body, cart: Entity, line: Line | None, goal: Vec3) -> None:
         if body.world.vehicle is not cart:
             raise _stopped(cart, "we were put off")
         trail.append(cart.position)
-        pace, gap = across(trail[0], trail[-1]) / _TIMED_TICKS, across(cart.position, goal)
-        nearest = min(nearest, gap)
+        pace = sum(starmap(across, pairwise(trail))) / _TIMED_TICKS  # A line may double back.
+        gap = across(cart.position, goal)
+        if gap < nearest:
+            nearest, gained_on = gap, motor.ticks
         if line and pace > UNDER_WAY:
             line = None
             motor.release(body.lease)
         elif line and motor.ticks - began > _START_TICKS:
             raise _stopped(cart, "we make no headway in")
         elif not line and pace < _WALKING_PACE and len(trail) == _TIMED_TICKS:
+            if gap > nearest + _CARRIED_PAST:
+                raise _stopped(cart, "the line has led the wrong way, so we leave")
             return
-        elif gap > nearest + _CARRIED_PAST:
-            raise _stopped(cart, "the line has turned the wrong way, so we leave")
+        elif motor.ticks - gained_on > _LONGEST_ASTRAY_TICKS:
+            raise _stopped(cart, "the line leads the wrong way without a stop, so we leave")
 
 
 def _stopped(vehicle: Entity, what: str) -> BodyError:
