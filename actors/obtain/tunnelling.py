@@ -13,7 +13,7 @@ from actors.hands.speed import best_tool, uses_left, weakest_tool_for
 from actors.movement import Goal, Span
 from actors.obtain.free_slots import at_work, make_room
 from actors.obtain.run import ObtainRun, add_to, remove_from
-from actors.obtain.tunnel import BRANCH_EVERY, SIDES, Tunnel
+from actors.obtain.tunnel import BRANCH_EVERY, SIDES, Layout, Tunnel
 from actors.runtime import BodyError, Catching, Full, Reason, trying_target
 from actors.skills.blocks import mine, sealing
 from actors.skills.blocks.place import place_block
@@ -52,6 +52,25 @@ async def dig_tunnel(body: Body, tunnel: Tunnel, run: ObtainRun) -> None:
         await digger.finish_stretch()
 
 
+def foreseen_end(world: World, layout: Layout) -> str | None:
+    """Where and why the main line would end early, as far as its land is loaded."""
+    tip = layout.start
+    while tip != layout.end and world.terrain.is_loaded(ahead := tip.beside(layout.heading)):
+        if layout.to_surface and _is_under_the_sky(world, ahead):
+            break
+        rise = (layout.depth > tip.y) - (layout.depth < tip.y)
+        feet = ahead.offset(0, rise, 0)
+        cells = [feet.offset(0, y, 0) for y in reversed(range(1, 3 if rise else 2))]
+        cells = [tip.offset(0, 2, 0), *cells] if rise > 0 else cells
+        with Catching(*_IN_THE_WAY) as tried:
+            for cell in (feet, *(cell for cell in cells if not _is_open(world, cell))):
+                _check(world, cell)
+        if tried.error:
+            return f"it would end at {tip}: {tried.error.why}"
+        tip = feet
+    return None
+
+
 @attrs.frozen
 class _Digger:
     _body: Body
@@ -61,7 +80,8 @@ class _Digger:
     async def extend(self) -> None:
         tunnel, layout = self._tunnel, self._tunnel.layout
         rise = (layout.depth > tunnel.tip.y) - (layout.depth < tunnel.tip.y)
-        if layout.to_surface and self._is_under_the_sky(tunnel.tip):
+        ahead = tunnel.tip.beside(layout.heading)
+        if layout.to_surface and _is_under_the_sky(self._body.world, ahead):
             tunnel.has_ended = True
             return
         with Catching(*_IN_THE_WAY) as tried:
@@ -112,7 +132,7 @@ class _Digger:
         await self._make_room()
         if not await world.until(lambda: world.terrain.is_loaded(ahead), _LOADING_SECONDS):
             raise _obstructed(f"the server sends no terrain at {ahead}")
-        self._check(ahead.offset(0, rise, 0))
+        _check(world, ahead.offset(0, rise, 0))
         if rise < 0 and not await self._has_floor(ahead.offset(0, rise, 0)):
             rise = 0
             if self._tunnel.crossing >= _LONGEST_CROSSING:
@@ -132,24 +152,6 @@ class _Digger:
         add_to(self._tunnel.trail, back, feet, most=2 * _FLOORS_KEPT)
         return feet
 
-    def _check(self, cell: BlockPos) -> None:
-        """Raises `BodyError` unless the tunnel may go there."""
-        world = self._body.world
-        aim.check_height(world, cell)
-        world.border.check(cell, Reason.OBSTRUCTED)
-        world.check_may_change(cell)
-        block, land = world.terrain.block(cell), Land.of(world)
-        if block.hardness < 0:
-            raise _obstructed(f"the {block.name} at {cell} cannot be dug")
-        if land.spares(cell) and not _is_open(world, cell):
-            whose = land.whose(cell)
-            what = "is part of what we built" if whose.is_free else f"is somebody's: {whose.why}"
-            raise BodyError(
-                f"the {world.vision.block(cell).name} at {cell} {what}",
-                reason=Reason.NOT_OURS,
-                hint="dig in another direction, or from another place",
-            )
-
     async def _has_floor(self, feet: BlockPos) -> bool:
         """One is laid if that can be done from here, also in place of what would hurt."""
         world, floor = self._body.world, feet.beside(Face.DOWN)
@@ -158,7 +160,7 @@ class _Digger:
         if block.name in ("magma_block", "pointed_dripstone") or not (is_firm or block.replaceable):
             if not _is_open(world, feet):
                 return True  # We ask again once it shows.
-            self._check(floor)
+            _check(world, floor)
             await self._body.dig(floor)
         return not world.terrain.block(floor).replaceable or await sealing.plug(self._body, floor)
 
@@ -169,7 +171,7 @@ class _Digger:
             if not (shut := [cell for cell in cells if not _is_open(world, cell)]):
                 return
             for cell in shut:
-                self._check(cell)
+                _check(world, cell)
             await sealing.seal_around(body, cell := shut[0])
             if not self._can_harvest(cell):
                 self._leave(cell)
@@ -281,10 +283,27 @@ class _Digger:
         if not await body.try_travel(goals, place=False):
             await body.travel(goals)
 
-    def _is_under_the_sky(self, feet: BlockPos) -> bool:
-        world = self._body.world
-        ahead = feet.beside(self._tunnel.layout.heading)
-        return _is_open(world, ahead) and light_at(world.game, world.terrain, ahead).sky > _DIM
+
+def _check(world: World, cell: BlockPos) -> None:
+    """Raises `BodyError` unless the tunnel may go there."""
+    aim.check_height(world, cell)
+    world.border.check(cell, Reason.OBSTRUCTED)
+    world.check_may_change(cell)
+    block, land = world.terrain.block(cell), Land.of(world)
+    if block.hardness < 0:
+        raise _obstructed(f"the {block.name} at {cell} cannot be dug")
+    if land.spares(cell) and not _is_open(world, cell):
+        whose = land.whose(cell)
+        what = "is part of what we built" if whose.is_free else f"is somebody's: {whose.why}"
+        raise BodyError(
+            f"the {world.vision.block(cell).name} at {cell} {what}",
+            reason=Reason.NOT_OURS,
+            hint="dig in another direction, or from another place",
+        )
+
+
+def _is_under_the_sky(world: World, ahead: BlockPos) -> bool:
+    return _is_open(world, ahead) and light_at(world.game, world.terrain, ahead).sky > _DIM
 
 
 def _is_open(world: World, cell: BlockPos) -> bool:

@@ -89,6 +89,8 @@ async def test_a_tunnel_stops_at_what_is_somebodys_and_refuses_nonsense(autojump
         await table.give(diamond_pickaxe=1, torch=8)
         result = await finished(table, action="tunnel", direction="north", count=1)
         assert result["result"]["end"] == "0,64,-1"
+        plan = await table.call("mc_goal", action="tunnel", direction="south", dryRun=True)
+        assert "it would end at 0,64,2: the bricks at 0,64,3" in str(plan)
         result = await finished(table, action="tunnel", direction="south")
         assert (result["reason"], result["result"]["end"]) == ("not-ours", "0,64,2")
         assert names(table, (-2, FEET, 3), (2, FEET + 2, 3)) == {"bricks"}

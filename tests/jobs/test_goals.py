@@ -196,9 +196,13 @@ async def test_sleep_says_why_not(opened, autojump_clock):
         await share_bed(table, 2, 0)
         await table.fill((5, FEET, -1), (7, FEET + 2, 1), "stone")
         await table.fill((6, FEET, 0), (6, FEET + 1, 0), "air")
-        table.server.summon("zombie", (6.5, FEET, 0.5))
+        zombie = table.server.summon("zombie", (6.5, FEET, 0.5))
         job = await pursue(table, "sleep")
         assert (job["status"], job["reason"]) == ("blocked", "unsafe")
+        await table.ok("mc_goal", action="sleep", waitSec=0)
+        await trio.sleep(40)
+        zombie.vanish()
+        assert await table.server.ticked.until(lambda: table.server.sky.is_day, 15)
 
 
 async def test_stopping_a_sleeper_gets_it_up(opened, autojump_clock):

@@ -90,11 +90,13 @@ async def _stay_in(job: JobContext[Any], hut: Hut) -> None:
     job.state.sheltered = f"our hut at {hut.middle}"
     job.report("waiting for dawn", 1, 2)
     await job.act(partial(_wait_out, times=range(_EVENING.start, BEDTIME)))
-    if job.world.terrain.block(hut.bed).name.endswith("_bed"):
+    tries = job.world.terrain.block(hut.bed).name.endswith("_bed")
+    while tries:
         with trying_target(*_NO_SLEEP) as slept:
             await job.child("sleep", SleepJob(), "sleeping")
         if slept.error:
             job.forget("sleep")
+        tries = slept.error is not None and slept.error.reason == Reason.UNSAFE
     await job.act(partial(_wait_out, times=_EVENING))
 
 

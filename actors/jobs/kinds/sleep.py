@@ -1,6 +1,7 @@
 from functools import partial
 
 import attrs
+import trio
 
 from actors.body import Body
 from actors.game import BlockPos, Item
@@ -8,6 +9,7 @@ from actors.gate import whose_station
 from actors.jobs.context import JobContext, JobView
 from actors.jobs.kind import JobKind, Preview
 from actors.jobs.kinds.finding import nearby, remembered
+from actors.jobs.retry import Final
 from actors.runtime import BodyError, Reason, trying_target
 from actors.skills.survival import sleep
 from actors.skills.travel.goto import come_in_sight_of
@@ -15,6 +17,7 @@ from actors.workshop import stations
 from actors.world import World
 
 _NEAR, _HIGHEST_ROOF = 32, 16
+_MOST_TRIES, _RETRY_SECONDS = 12, 5.0
 
 
 @attrs.define
@@ -55,12 +58,27 @@ class SleepJob(JobKind[State]):
         if job.state.bed and sleep.is_morning(body.world):
             return
         if not body.motor.in_bed or not job.state.bed:
-            sleep.check_may_sleep(body.world)
             job.report("going to bed", 0, 0)
-            job.state.bed = str(await _go_to_bed(job, body))
+            job.state.bed = str(await _once_it_is_safe(job, body))
             await job.save()
         job.report("in bed; the night passes once enough players sleep", 0, 0)
         await sleep.stay_in_bed(body)
+
+
+async def _once_it_is_safe(job: JobContext[State], body: Body) -> BlockPos:
+    """Monsters wander off, or a reflex kills them. Raises `BodyError`."""
+    tries = 0
+    while True:
+        sleep.check_may_sleep(body.world)
+        try:
+            return await _go_to_bed(job, body)
+        except BodyError as error:
+            if error.reason != Reason.UNSAFE:
+                raise
+            if (tries := tries + 1) >= _MOST_TRIES:
+                raise Final(error.why, reason=error.reason, hint=error.hint) from error
+        job.report("waiting for the monsters near the bed to go", 0, 0)
+        await trio.sleep(_RETRY_SECONDS)
 
 
 async def _go_to_bed(job: JobContext[State], body: Body) -> BlockPos:

@@ -19,7 +19,7 @@ from actors.jobs.retry import Final
 from actors.movement import Goal
 from actors.obtain import ObtainRun, ObtainState
 from actors.obtain.tunnel import Layout, Tunnel
-from actors.obtain.tunnelling import TORCH_EVERY, dig_tunnel
+from actors.obtain.tunnelling import TORCH_EVERY, dig_tunnel, foreseen_end
 from actors.runtime import BodyError, Catching, Reason, trying_target
 from actors.skills.travel import goto
 from actors.world import World
@@ -97,7 +97,9 @@ class TunnelJob(JobKind[State]):
             steps.append(f"dig {layout.branches} branches of {layout.branch} blocks from that")
         stores = await remembered(view, "chest", ours=True)
         steps.append("put the haul in our chests" if stores else "bring the haul back")
-        return await gathering_first(view, _kit(view.world, layout.steps), Preview(steps))
+        obstacle = foreseen_end(view.world, layout)
+        own = Preview(steps, shortages=[obstacle] if obstacle else [])
+        return await gathering_first(view, _kit(view.world, layout.steps), own)
 
     async def run(self, job: JobContext[State]) -> str:
         state = job.state
