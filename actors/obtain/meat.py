@@ -1,4 +1,4 @@
-"""Which wild animals are worth hunting for food that nobody asked for."""
+"""Which wild animals are worth hunting for food or wool that nobody asked for."""
 
 import math
 from collections.abc import Collection
@@ -6,12 +6,20 @@ from itertools import islice
 
 from actors.game.livestock import PAIR
 from actors.gate import Owner, whose_mob
+from actors.skills.animals.care import wool_of
 from actors.skills.combat.hunt import prey
 from actors.world import World
 
 PORTIONS = 5
 _WITHIN, _IN_PASSING, _A_SNACK = 80.0, 16.0, 12
 _WORTH_MORE_ALIVE = ("cow", "sheep")
+
+
+def white_sheep(world: World) -> int:
+    """How many we may hunt for their wool."""
+    gaps = distances(world, ["sheep"], 0, in_need=False)
+    near = prey(world, ["sheep"], gaps[-1]) if gaps else ()
+    return sum(wool_of(sheep) == "white_wool" for sheep in near)
 
 
 def distances(world: World, kinds: Collection[str], fed: int, *, in_need: bool) -> list[float]:

@@ -1,4 +1,4 @@
-"""Digging in for the night, when going on would be all fights and no progress."""
+"""Sleeping or digging in for the night, when going on would be all fights and no progress."""
 
 import attrs
 
@@ -7,7 +7,7 @@ from actors.game import BlockPos
 from actors.game.daytime import BEDTIME, NIGHT, SUNRISE
 from actors.game.groups import meals
 from actors.gate.dangers import beds_work
-from actors.obtain import habitats
+from actors.obtain import beds, habitats
 from actors.obtain.danger import has_monsters, is_a_fight
 from actors.obtain.run import ObtainRun
 from actors.planning import Step
@@ -74,6 +74,8 @@ async def spend(body: Body, run: ObtainRun, lid: BlockPos) -> None:
     def is_over() -> bool:
         return world.sky.time_of_day not in _DARK or not is_exposed(world, run)
 
+    if not pit.is_inside(world, lid) and await beds.sleep_through(body, run, lid.offset(0, 1, 0)):
+        return
     night.lid = lid
     run.report("digging in for the night", run.state.done, run.state.steps)
     with trying_target(*_NO_PIT) as attempt:
@@ -90,7 +92,8 @@ async def spend(body: Body, run: ObtainRun, lid: BlockPos) -> None:
 
 
 async def resume(body: Body, run: ObtainRun) -> None:
-    """After a meal, a call or a restart that found us in our pit."""
+    """After a meal, a call or a restart that found us in our bed or our pit."""
+    await beds.take_along(body, run)
     if (lid := run.state_of("night", _Night).lid) and pit.is_inside(body.world, lid):
         await spend(body, run, lid)
 

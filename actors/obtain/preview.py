@@ -49,7 +49,7 @@ class Forecast:
                     return f"{unseen}; it will go to where we remember some, at {at}"
         where = _where(step)
         if nights.is_long_search(world, run, step) and nights.is_exposed(world, run):
-            where += ", and dig in for the nights"
+            where += ", and sleep or dig in for the nights"
         return f"{unseen}; it will search{where}"
 
 

@@ -12,7 +12,8 @@ from actors.game import BlockPos
 from actors.game.daytime import DUSK, NIGHT
 from actors.game.groups import meals
 from actors.game.secrets import is_ore
-from actors.obtain import meat
+from actors.game.vehicles import is_boat
+from actors.obtain import beds, meat, nights
 from actors.obtain.danger import has_monsters, is_a_fight
 from actors.obtain.run import ObtainRun
 from actors.obtain.sighting import targets_for
@@ -34,6 +35,10 @@ _SPARE_STICKS, _FEWEST_STICKS = 20, 12
 _SPARE_LOGS, _FEWEST_PLANKS = 4, 8
 _FOOD_POINTS = 24
 _WEAK, _HUNGRY = 12, 8
+_POORER = 16.0
+"""The blocks that we walk for the next better of `_MEALS`, which takes fewer kills and lasts."""
+_FOR_A_BED, _BEFORE_BEDTIME = 3, range(5000, DUSK)
+_WORTH_A_BOAT = 300
 _BY_TREES, _BY_ORE, _SHALLOW = 32.0, 16.0, 16
 _IRON = {"shield": 1, "chestplate": 8, "leggings": 7, "boots": 4, "helmet": 5}
 """What each takes, the best value first."""
@@ -98,10 +103,36 @@ class Provisions:
                 wanted |= ore or self._gear(lacking, spare, below)
             if stalks:
                 wanted["shield"] = 1
+        wanted |= await self._for_a_journey(plan, spare)
         # Pickaxes wear out where no tree grows.
         if tunnels and self._by_trees and have["stick"] < _FEWEST_STICKS:
             wanted["stick"] = _SPARE_STICKS
         return wanted
+
+    async def _for_a_journey(self, plan: ItemPlan, spare: Counter[str]) -> dict[str, int]:
+        """A bed and a boat, if a long search of the land comes next."""
+        world, run = self._world, self._run
+        step = next((step for step in plan.steps if step.way.source), None)
+        if not (step and self._seen.keys().isdisjoint(step.sources) and _is_shallow(world)):
+            return {}
+        if not nights.is_long_search(world, run, step):
+            return {}
+        scouting, has_boat = run.state.scouting.get(step.item), any(map(is_boat, +self._have))
+        is_far = scouting and scouting.walked >= _WORTH_A_BOAT
+        boat = {"boat": 1} if is_far and self._by_trees and not (has_boat or world.vehicle) else {}
+        return await self._bed(spare) | boat
+
+    async def _bed(self, spare: Counter[str]) -> dict[str, int]:
+        """From the sheep that we pass."""
+        world, run, have = self._world, self._run, self._have
+        if beds.bed_among(have) or world.sky.time_of_day not in _BEFORE_BEDTIME:
+            return {}
+        if not (nights.is_exposed(world, run) and await beds.would_help(world, run)):
+            return {}
+        if (short := _FOR_A_BED - spare["white_wool"]) > 0:
+            sheep = min(meat.white_sheep(world), short)
+            return {"white_wool": have["white_wool"] + sheep} if sheep else {}
+        return {"white_bed": 1} if self._by_trees or self._planks(spare) >= _FOR_A_BED else {}
 
     def _calls_for_a_shield(self, step: Step) -> bool:
         """Going after archers, creepers or endermen is worth a search for the iron.
@@ -151,7 +182,7 @@ class Provisions:
         for meal, raw in raws.items() if in_need or _is_shallow(world) else ():
             kinds = [way.source for way in self._ways.to(raw) if way.source]
             if gaps := meat.distances(world, kinds, fed, in_need=in_need):
-                far[meal], herds[meal] = gaps[0], len(gaps)
+                far[meal], herds[meal] = gaps[0] + _POORER * _MEALS.index(meal), len(gaps)
         for meal in sorted(raws, key=lambda meal: (-spare[raws[meal]], far[meal])):
             if portions := min(spare[raws[meal]] + herds[meal], meat.PORTIONS):
                 return {meal: have[meal] + portions}

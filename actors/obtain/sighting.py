@@ -27,6 +27,8 @@ _ORE_RADII = (6, 64, 128)
 _TALLEST_SEARCH = 140
 _MOST_TARGETS, _MOST_EXAMINED = 8, 400
 _MOST_PROBES = 4
+_DEEPEST_DIVE = 14
+"""There and back on one breath."""
 # In seconds: to get one block nearer, and to put up with rock, each monster or water by a target.
 _WALK, _TUNNEL, _SHAFT, _BURIED, _GUARDED, _WET = 0.25, 1.5, 1.3, 2.0, 20.0, 150.0
 _THROUGH_A_BED = (
@@ -157,9 +159,17 @@ class _Sight:
         # Digging it would let lava in, unless it is the lava that we want.
         if not is_lava[terrain.state(*cell)] and touches(terrain, cell, is_lava):
             return False
+        if is_under_water(terrain, cell, _DEEPEST_DIVE + 1):
+            return False
         if self._claims.is_ours(cell):  # We planted it, and it is to go on growing.
             return False
         return self._allowed(cell) and self._suits(terrain, cell, self._step)
+
+
+def is_under_water(terrain: Terrain, cell: BlockPos, depth: int) -> bool:
+    """By that many blocks or more."""
+    is_water, (x, y, z) = terrain.blocks.is_water, cell
+    return all(is_water[terrain.state(x, y + rise, z)] for rise in range(depth, 0, -1))
 
 
 def _is_behind_a_bed(terrain: Terrain, cell: BlockPos) -> bool:

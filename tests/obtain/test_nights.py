@@ -1,6 +1,7 @@
 """When `obtain` digs in for the night, and when it goes on."""
 
 from contextlib import asynccontextmanager
+from uuid import UUID
 
 import pytest
 import trio
@@ -77,3 +78,42 @@ async def test_wounds_that_cannot_heal_end_any_work_in_the_open():
         await game.settle()
         await game.bot.jobs.wait(await start(game, "oak_log"), 8)
         assert is_buried(game) and not carried(game)["oak_log"]
+
+
+@virtual
+async def test_a_bed_is_made_from_sheep_on_the_way_slept_in_and_taken_along():
+    async with dusk(11000) as game:
+        await game.give("crafting_table", oak_planks=3, white_wool=2, bread=8)
+        flock = [game.server.summon("sheep", (x + 0.5, FEET, 2.5)) for x in (2, 7, 8)]
+        await game.settle()
+        job_id, sky = await start(game, "cactus"), game.server.sky
+        assert await game.server.ticked.until(lambda: carried(game)["white_bed"], 20)
+        assert sum(sheep.alive for sheep in flock) == 2
+        for day in (0, 1):
+            sky.set_time(24000 * day + 12600)
+            assert await game.server.ticked.until(lambda: game.player.bed, 10)
+            assert await game.server.ticked.until(lambda: carried(game)["white_bed"], 10)
+            assert sky.day_time // 24000 == day + 1
+            await game.settle(1)
+        assert "respawn at the world's spawn" in str(await game.bot.jobs.cancel(job_id))
+
+
+@pytest.mark.parametrize("why", ["home", "another bed", "others online", "monsters"])
+@virtual
+async def test_it_digs_in_though_it_has_a_bed(why):
+    async with dusk() as game:
+        await game.give("red_bed")
+        if why == "home":
+            await game.bot.recall.name_place("home", (0, FEET, 0))
+        if why == "another bed":
+            await game.put((20, FEET, 20), "blue_bed", part="foot")
+            await game.settle(2)
+        if why == "others online":
+            game.world.entities.players[UUID(int=1)] = "Alex"
+        if why == "monsters":
+            await game.fill((3, GROUND - 2, 3), (3, GROUND - 1, 3), "air")
+            game.server.summon("zombie", (3.5, GROUND - 2, 3.5))
+        await start(game, "cactus")
+        assert await game.server.ticked.until(lambda: is_buried(game), 15)
+        assert carried(game)["red_bed"] == 1
+        assert bool(game.player.respawn_bed) == (why == "monsters")

@@ -46,6 +46,43 @@ async def test_it_ends_once_all_is_seen_that_the_users_limit_allows():
         assert game.player.position.distance(BlockPos(0, FEET, 0).centre) <= 80
 
 
+class Island(FlatTerrain):
+    """One chunk of land in a sea."""
+
+    def __init__(self, game):
+        super().__init__(game)
+        self._ids, self._water = biome_ids(game), game.blocks.state("water")
+
+    def column(self, x, z):
+        column = super().column(x, z).copy()
+        if (x, z) != (0, 0):
+            column[FEET + 61 : FEET + 64] = self._water
+        return column
+
+    def biomes(self, x, z):
+        name = "plains" if (x, z) == (1, 1) else "ocean"
+        return np.full(BIOMES_SHAPE, self._ids[name], np.uint16)
+
+
+@pytest.mark.slow
+@virtual
+async def test_it_crosses_a_sea_by_boat():
+    async with playing(terrain=Island, profile="anticheat") as game:
+        await game.give("oak_boat", stick=64 * 8)  # A full hotbar.
+        job = await game.bot.jobs.start("obtain", {"item": "cactus"})
+        job = await game.bot.jobs.wait(job.id, 20)
+        assert game.player.position.distance(BlockPos(0, FEET, 0).centre) > 90, job
+
+
+def test_it_carries_on_a_trend_of_climate_that_lies_far_behind():
+    land = {range(-60, -30): "taiga", range(-30, 0): "birch_forest", range(14): "savanna"}
+    known = {(x, z): (name,) * 2 for xs, name in land.items() for x in xs for z in range(-3, 3)}
+    here = BlockPos(11 * 32, 0, 0)
+    costs = [dict(edges(known, [name], here)) for name in ("desert", "snowy_plains")]
+    to_desert, to_snow = (each[14, 0] - each[8, 3] for each in costs)
+    assert to_desert < to_snow - 100
+
+
 def heading(west, east, wanted):
     known = {(x, z): (west if x < 0 else east,) * 2 for x in range(-6, 6) for z in range(-6, 6)}
     (x, _), _ = min(edges(known, [wanted], BlockPos(0, 0, 0)), key=lambda edge: edge[1])
@@ -57,3 +94,13 @@ def test_it_heads_for_the_likelier_climate_and_keeps_out_of_the_sea():
     assert heading("taiga", "savanna", "snowy_plains") == "west"
     assert heading("ocean", "plains", "river") == "east"
     assert heading("plains", "ocean", "river") == "west"
+
+
+@virtual
+async def test_what_lies_too_deep_for_one_breath_is_no_target():
+    async with playing(view_distance=2) as game:
+        for x, depth in ((3, 15), (9, 14)):
+            game.server.fill((x, FEET - depth, 0), (x, FEET - 1, 0), "water")
+            await game.put((x, FEET - depth - 1, 0), "sea_pickle")
+            notes = (await game.bot.jobs.preview("obtain", {"item": "sea_pickle"})).notes
+            assert any("it will search" in note for note in notes) == (depth == 15)

@@ -13,10 +13,12 @@ from actors.obtain.digging import count_refusal, dig_towards, is_equipped
 from actors.obtain.free_slots import make_room
 from actors.obtain.method import MOST_FAILURES, BlockMethod, pick_up_lying
 from actors.obtain.run import ObtainRun, add_to, remove_from
+from actors.obtain.sighting import is_under_water
 from actors.obtain.supplies import can_harvest
 from actors.planning import Step, Tool, Way, marked
 from actors.runtime import Catching, Reason, trying_target
 from actors.skills.blocks import mine
+from actors.skills.travel import goto
 from actors.world import Terrain
 
 _SECONDS = 3.0
@@ -26,6 +28,7 @@ _SLIMMEST_CHANCE = 0.004
 _MOST_TRIES = 5
 """Calls and lost connections interrupt a dig too, and say nothing against the block."""
 _MOST_BARREN = 6
+_A_DIVE, _FULL_AIR, _BREATHING_SECONDS = 5, 300, 4.0
 
 
 class Mine(BlockMethod):
@@ -109,6 +112,9 @@ def _yields(step: Step) -> list[Yield]:
 
 async def _mine_one(body: Body, run: ObtainRun, step: Step, targets: Sequence[BlockPos]) -> bool:
     """False if something on the way calls for a new look."""
+    if body.world.pose.in_water and is_under_water(body.world.terrain, targets[0], _A_DIVE):
+        await goto.surface(body)  # A route counts on the air that we set out with.
+        await body.motor.until(lambda: body.world.vitals.air >= _FULL_AIR, _BREATHING_SECONDS)
     reached = await dig_towards(body, step, [Goal.to_dig(target) for target in targets], run)
     if reached is None:
         return False

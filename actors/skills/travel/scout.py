@@ -2,7 +2,8 @@
 
 Biomes are hundreds of blocks wide, so a spiral would spend its time on land that it already knows
 to be wrong. This goes to the nearest part of a right biome that it has not looked at. If it knows
-of none, it heads for the edge of what it knows: into the open, overland, to a likelier climate.
+of none, it heads for the edge of what it knows: into the open, to a likelier climate, and overland
+unless it has a boat.
 """
 
 import functools
@@ -11,23 +12,29 @@ from collections.abc import Awaitable, Callable, Collection, Iterator, Mapping
 
 import attrs
 import numpy as np
+from numpy.typing import NDArray
 
 from actors.body.body import Body
 from actors.game import BlockPos
 from actors.runtime import NO_ROUTE, Catching
+from actors.skills.riding.choosing import carried_boat
+from actors.skills.riding.rides import ride_towards
 from actors.skills.travel.explore import MOST_DEAD_ENDS, Search, towards
 from actors.world.biomes import SQUARE, Square, middle_of, square_of
 
 LONGEST = 15_000
 """Blocks of walking, after which a search ends though nothing else limits it."""
-_STRIDE, _LEG = 24, 64
+_STRIDE, _LEG, _VOYAGE = 24, 64, 320
 _SIDES = ((1, 0), (-1, 0), (0, 1), (0, -1))
 _LOOKED_WITHIN = 40
 """Of where we stood. Targets are seen from 64, and a square has a width."""
 # In blocks of walking: for known land all round, for the sea, and for a step of wrong climate.
-_CROWDED, _SEA, _CLIMATE = 1500.0, 100.0, 150.0
+_CROWDED, _SEA, _CLIMATE = 1500.0, 200.0, 1200.0
 _REGION, _NEIGHBOURHOOD = 4, 200.0
 """In squares, what is pooled; in blocks, how far it tells of the land round it."""
+_ZONE, _MOST_ZONES, _CLIMATE_WIDTH, _AHEAD = 8, 60, 1800.0, 700.0
+"""Likewise for the climate, which changes far more slowly, and so is judged well ahead."""
+_TEMPERATE, _SCATTER, _HOPE = 2.0, 0.08, 1.5
 _WARMTHS = (
     ("snowy", "frozen", "ice", "peaks"),
     ("taiga", "cold", "windswept"),
@@ -66,14 +73,17 @@ async def scout(
         right = {at for at, names in known.items() if any(name in biomes for name in names)}
         looked |= {at for at in right if _apart(middle_of(at), here) <= _LOOKED_WITHIN}
         costs = {at: _apart(middle_of(at), here) for at in right - looked}
-        goal = _cheapest(costs, allows, here) or _cheapest(
-            {at: cost for at, cost in edges(known, biomes, here) if at not in looked},
-            allows,
-            here,
-        )
+        goal, may_row = _cheapest(costs, allows, here), False
+        if goal is None:
+            may_row = body.rules.ride and bool(carried_boat(world) or world.vehicle)
+            beyond = edges(known, biomes, here, may_row=may_row)
+            goal = _cheapest({at: cost for at, cost in beyond if at not in looked}, allows, here)
         if goal is None or scouting.walked >= LONGEST:
             return False
         scouting.looked = sorted(looked)
+        if may_row and (rowed := await _row(body, goal, allows)) > _STRIDE:
+            _count(scouting, search, rowed)
+            continue
         with Catching(*NO_ROUTE) as walk:
             arrived = await towards(body, goal)
         dead_ends = dead_ends + 1 if walk.error else 0
@@ -82,9 +92,25 @@ async def scout(
         if walk.error or arrived:
             x, z = square_of(goal)
             scouting.looked += [(x + east, z + south) for east, south in ((0, 0), *_SIDES)]
-        search.legs += (scouting.walked + _STRIDE) // _LEG - scouting.walked // _LEG
-        scouting.walked += _STRIDE
+        _count(scouting, search, _STRIDE)
     return True
+
+
+def _count(scouting: Scouting, search: Search, blocks: int) -> None:
+    search.legs += (scouting.walked + blocks) // _LEG - scouting.walked // _LEG
+    scouting.walked += blocks
+
+
+async def _row(body: Body, goal: BlockPos, allows: Callable[[BlockPos], bool]) -> int:
+    """Well past `goal`, if the sea lies that way. Returns how far we came."""
+    world, here = body.world, body.world.pose.position.cell
+    gap = max(_apart(goal, here), 1)
+    east, south = (goal.x - here.x) / gap, (goal.z - here.z) / gap
+    *ahead, end = (here.offset(round(east * n), 0, round(south * n)) for n in (16, 48, _VOYAGE))
+    tops = (world.terrain.biomes_seen.squares.get(square_of(cell), ("",))[0] for cell in ahead)
+    if world.vehicle or any("ocean" in top for top in tops):
+        await ride_towards(body, (end if allows(end) else goal).centre)
+    return round(_apart(world.pose.position.cell, here))
 
 
 def _cheapest(
@@ -95,7 +121,11 @@ def _cheapest(
 
 
 def edges(
-    known: Mapping[Square, tuple[str, str]], biomes: Collection[str], here: BlockPos
+    known: Mapping[Square, tuple[str, str]],
+    biomes: Collection[str],
+    here: BlockPos,
+    *,
+    may_row: bool = False,
 ) -> Iterator[tuple[Square, float]]:
     """The unknown squares beside known ones, and what going there costs."""
     if not known:
@@ -110,17 +140,45 @@ def edges(
     middles = (regions + 0.5 + 0.5j) * _REGION * SQUARE
     nearness = np.exp(-np.square(np.abs(points[:, None] - middles) / _NEIGHBOURHOOD))
     sizes = nearness @ np.bincount(region)
-    costs = np.abs(points - complex(here.x, here.z))
+    start = complex(here.x, here.z)
+    costs = np.abs(points - start)
+    ahead = points + (points - start) / np.maximum(costs, 1) * _AHEAD
     costs += _CROWDED * sizes / (math.pi * (_NEIGHBOURHOOD / SQUARE) ** 2)
-    if not any("ocean" in name for name in biomes):
+    if not (may_row or any("ocean" in name for name in biomes)):
         costs += _SEA * np.array(["ocean" in name for name in unknown.values()])
-    wanted = np.array([_warmth(name) for name in biomes])
-    if not np.isnan(wanted).any():
-        trust = np.where(np.isnan(warmths), 0.1, 1.0)
-        total = nearness @ np.bincount(region, trust * np.nan_to_num(warmths, nan=2))
-        climate = total / (nearness @ np.bincount(region, trust))
-        costs += _CLIMATE * np.abs(climate[:, None] - wanted).min(axis=1)
+    wanted = [warmth for warmth in map(_warmth, biomes) if not math.isnan(warmth)]
+    if 2 * len(wanted) > len(biomes):
+        climate, doubt = _climate_at(ahead, cells, warmths, start)
+        costs += _CLIMATE * (np.abs(climate[:, None] - wanted).min(axis=1) - _HOPE * doubt)
     return zip(unknown, costs.tolist(), strict=True)
+
+
+def _climate_at(
+    points: NDArray[np.complex128],
+    squares: NDArray[np.int_],
+    warmths: NDArray[np.float64],
+    here: complex,
+) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+    """The likeliest warmth at each, and the doubt of it from 0 to 1, by kriging.
+
+    Unlike an average, that carries a trend on: after taiga and forest comes savanna.
+    """
+    _, zone = np.unique(squares // _ZONE @ (1, 1j), return_inverse=True)
+    trust = np.where(np.isnan(warmths), 0.1, 1.0)
+    weights = np.bincount(zone, trust)
+    means = np.bincount(zone, trust * np.nan_to_num(warmths - _TEMPERATE)) / weights
+    x, z = (np.bincount(zone, trust * (along + 0.5)) / weights for along in squares.T)
+    middles = (x + z * 1j) * SQUARE
+    near = np.argsort(np.abs(middles - here), kind="stable")[:_MOST_ZONES]
+
+    def likeness(places: NDArray[np.complex128]) -> NDArray[np.float64]:
+        gaps: NDArray[np.float64] = np.abs(places[:, None] - middles[near])
+        return np.exp(-np.square(gaps / _CLIMATE_WIDTH))
+
+    scatter = np.diag(_SCATTER * (1 + 2 * _ZONE / weights[near]))
+    alike = likeness(points)
+    shares = alike @ np.linalg.inv(likeness(middles[near]) + scatter)
+    return _TEMPERATE + shares @ means[near], np.sqrt(1 - (shares * alike).sum(axis=1))
 
 
 @functools.lru_cache(maxsize=256)
