@@ -1,5 +1,7 @@
 """Dangers of the place: drowning, lava, fire, being buried, the world border."""
 
+from functools import partial
+
 import attrs
 import trio
 
@@ -10,6 +12,7 @@ from actors.game import BlockPos, Vec3
 from actors.movement import Goal, TravelRules
 from actors.movement.hazards import HAZARDS
 from actors.runtime import BodyError, Priority
+from actors.skills.dragon.dodging import Zone, cloud_around
 from actors.skills.travel import goto
 from actors.world import World
 from actors.world.pose import body_box
@@ -18,6 +21,7 @@ _LAST_BREATH, _IDLE_BREATH = 100, 240
 """Ticks of air at which we interrupt work, and at which an idle body gives up on just floating."""
 _HARMLESS = frozenset({"bubble_column", "nether_portal", "end_portal", "end_gateway"})
 _CONTACT = frozenset({"hot_floor", "cactus", "campfire", "sweet_berry_bush", "freeze", "in_fire"})
+_FUMES = ("indirect_magic", "magic", "dragon_breath")
 _WATER_WITHIN_TICKS = 60.0
 _RANK = 3
 _BORDER_SECONDS, _BORDER_BLOCKS, _WELL_INSIDE = 3.0, 16.0, 6
@@ -42,6 +46,9 @@ def danger(world: World, *, idle: bool) -> Reflex | None:
             return _emergency("digging out", _dig_out, f"buried in {rubble} at {where}")
         if vitals.hurt_by in _CONTACT and (what := touching(world, 0.01)):
             return _emergency(f"leaving {what}", _reach_safety, f"hurt by {what} at {where}")
+        if vitals.hurt_by in _FUMES and (cloud := cloud_around(world)):
+            leave = partial(_leave_cloud, cloud=cloud)
+            return _emergency("leaving a cloud", leave, f"hurt by a cloud at {where}")
     if _is_left_out(world):
         return _emergency("going inside the border", _go_inside, f"at the world border at {where}")
     if vitals.burning and not fireproof and not pose.in_water:
@@ -93,6 +100,10 @@ async def _breathe(body: Body) -> None:
 
 async def _reach_safety(body: Body) -> None:
     await body.travel([Goal.safe_ground()], desperate=True)
+
+
+async def _leave_cloud(body: Body, cloud: Zone) -> None:
+    await body.travel([Goal.away_from(cloud.start, cloud.radius + 1)])
 
 
 def _short_dash(rules: TravelRules) -> TravelRules:

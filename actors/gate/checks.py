@@ -17,6 +17,7 @@ from actors.gate.owner import Owner, Whose
 from actors.gate.things import may_ride, whose_drop, whose_mob, whose_station
 from actors.runtime import BodyError, Reason
 from actors.world import Entity, World
+from actors.world.dragons import CRYSTAL, DRAGON
 from actors.world.sight import Hit
 from actors.world.slots import WORKTOPS, Window
 
@@ -100,6 +101,12 @@ def check_use_item(world: World, held: Stack, intent: Intent) -> None:
 def check_blow(world: World, entity: Entity, intent: Intent) -> None:
     world.limits.check_not_halted()
     _check_may_harm(world, entity, "that would hit")
+    if entity.type.name == CRYSTAL:
+        meant = Intent(force=intent.force or entity in intent.named)
+        _check_danger(world, f"{_the(world, entity)} would explode", entity.position.cell, meant)
+    if entity.type.name == DRAGON and (entity not in intent.named or entity in world.entities.mobs):
+        why = "the dragon is fought only when that is asked for, and only its parts can be hit"
+        raise BodyError(why, reason=Reason.NOT_OURS, hint="start the dragon job")
     if entity not in intent.named and entity.type.name != "player" and entity.hurt_us_at < 0:
         _check_free(whose_mob(world, entity), _the(world, entity))
 

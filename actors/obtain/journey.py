@@ -13,7 +13,7 @@ from actors.obtain.run import ObtainRun
 from actors.planning import ItemPlan, Surroundings, Tool, Way, make_plan
 from actors.planning.trips import trip
 from actors.runtime import BodyError, Catching, Reason, off_loop
-from actors.skills.travel import dimensions, frames
+from actors.skills.travel import dimensions, frames, island
 from actors.world import World
 from actors.world.portals import DIMENSIONS, END, NETHER, OVERWORLD
 
@@ -53,6 +53,8 @@ async def trips(world: World, run: ObtainRun, wanted: Collection[str]) -> list[W
             route = await dimensions.route(world, dimension)
             if is_home:
                 _check_range(world, dimension, route)
+            if dimension == END and not island.is_known_open(world):
+                raise BodyError(island.TRAP, reason=Reason.NOT_ALLOWED)
             found.append(_trip(world.game, dimension, route.needs))
         if barred.error:
             journey.barred[dimension] = barred.error.why

@@ -9,7 +9,8 @@ from actors.game.daytime import DUSK, SUNRISE
 from actors.movement import Goal
 from actors.obtain.danger import monsters_near, shun, skirt_monsters
 from actors.obtain.habitats import NETHER
-from actors.obtain.run import ObtainRun
+from actors.obtain.run import ObtainRun, ObtainState
+from actors.recall import Recall
 from actors.recall.places import MOST_DEATHS
 from actors.runtime import TICK, Reason, trying_target
 from actors.skills.combat.weapons import is_armed
@@ -40,6 +41,15 @@ async def note_death(world: World, run: ObtainRun) -> None:
         goes = is_worth_it and (await dimensions.route(world, dimension)).is_known
         journey.bound_for = journey.grave_in = dimension if goes else None
     journey.last_death = max(journey.last_death or 0, died_at)
+
+
+def state_before(recall: Recall, last_death: int) -> ObtainState:
+    """That of a job for which any later death is news, in whichever dimension it was."""
+    journey = ObtainRun(
+        recall, state := ObtainState(last_death=last_death), lambda *_: None
+    ).journey
+    journey.last_death, journey.abroad[NETHER] = last_death, ObtainState(last_death=last_death)
+    return state
 
 
 def has_gear(world: World) -> bool:

@@ -16,15 +16,16 @@ from actors.events import quoted
 from actors.game import BlockPos
 from actors.jobs.context import JobContext, JobView
 from actors.jobs.kind import JobKind, Preview
-from actors.jobs.kinds.crossing import reach
 from actors.jobs.kinds.explore import ExploreJob
 from actors.jobs.kinds.goto import GotoJob
-from actors.jobs.kinds.materials import fetch_after_death, gather, gathering_first
+from actors.jobs.kinds.materials import gather, gathering_first
 from actors.jobs.kinds.obtain import ObtainJob
 from actors.jobs.record import Outline
+from actors.obtain.recover import state_before
 from actors.runtime import BodyError, Catching, Reason, trying_target
 from actors.skills.dragon.fight import Score, fighting_the_dragon
 from actors.skills.travel import dimensions, island
+from actors.skills.travel.end_portals import eyes_wanted
 from actors.world import World
 from actors.world.portals import END, NETHER, OVERWORLD
 
@@ -48,10 +49,11 @@ EQUIPMENT: Mapping[str, int] = MappingProxyType(
 )
 SUPPLIES: Mapping[str, int] = MappingProxyType(EQUIPMENT | {"arrow": 32, "cobblestone": 64})
 """The platform may be 40 blocks from the island."""
-_EYES = 14
-"""Twelve for the frame, and two to break in the air."""
 _GATHERED = ("equipment", "rods", "pearls", "eyes", "supplies")
 _IN_THE_END = ("crystals", "fight", "home")
+_SPARE_SHIELDS = 3
+"""Endermen wear one out for every four pearls."""
+_WAY = "way"
 _BETTER = ("diamond_", "netherite_")
 _ARMOUR = ("iron_helmet", "iron_chestplate", "iron_leggings", "iron_boots")
 _APPETITE = Reflexes(auto_eat_at=17)
@@ -66,7 +68,8 @@ class State:
     origin: BlockPos | None = None
     score: Score = attrs.Factory(Score)
     won: bool = False
-    recovery: obtain.ObtainState = attrs.Factory(obtain.ObtainState)
+    last_death: int | None = None
+    recovery: obtain.ObtainState | None = None
 
 
 Job = JobContext[State]
@@ -114,7 +117,7 @@ class DragonJob(JobKind[State]):
 
     async def run(self, job: Job) -> str:
         state, world, stages = job.state, job.world, self._stages
-        if state.origin is None and world.dimension == OVERWORLD and not state.seconds:
+        if state.last_death is None and world.dimension == OVERWORLD:
             state.origin = world.pose.position.cell
         await _recover(job)
         await dimensions.look(world)
@@ -125,15 +128,16 @@ class DragonJob(JobKind[State]):
             if f"stage {stage}" in job.record.meta.children or not _is_needless(job.world, stage):
                 await _timed(job, stage, partial(self._play, job, stage))
             state.passed.append(stage)
+            job.forget(_WAY)
         job.report("done", len(stages), len(stages))
         return self._summary(job)
 
     async def _play(self, job: Job, stage: str) -> None:
         key = f"stage {stage}"
         if stage == "rods" and key not in job.record.meta.children:
-            await reach(job, NETHER)  # The pearls can then be had on the same trip.
-        elif stage in ("supplies", "stronghold"):
-            await reach(job, OVERWORLD)
+            await _cross(job, stage, NETHER)  # The pearls can then be had on the same trip.
+        elif stage in ("supplies", "stronghold") and key not in job.record.meta.children:
+            await _cross(job, stage, OVERWORLD)
         if stage in _GATHERED:
             if needs := _needs(job.world, stage):
                 await job.child(key, ObtainJob(items=needs), stage)
@@ -142,9 +146,9 @@ class DragonJob(JobKind[State]):
         elif stage == "home":
             await _go_home(job, key)
         else:
-            if job.world.dimension == OVERWORLD:  # The way here has used some up.
-                await gather(job, {"cobblestone": SUPPLIES["cobblestone"]})
-            await reach(job, END)
+            if job.world.dimension == OVERWORLD and _WAY not in job.record.meta.children:
+                await gather(job, {"cobblestone": SUPPLIES["cobblestone"]})  # The way used some.
+            await _cross(job, stage, END)
             if stage != "portal":
                 await job.act(partial(self._fight, job, stage))
         job.forget(key)
@@ -182,7 +186,7 @@ class DragonJob(JobKind[State]):
         return f"{deed}, in {minutes:.0f} minutes with {state.deaths} deaths; {where}"
 
 
-async def _timed(job: Job, stage: str, play: Callable[[], Awaitable[None]]) -> None:
+async def _timed(job: Job, stage: str, play: Callable[[], Awaitable[object]]) -> None:
     seconds, began = job.state.seconds, trio.current_time()
     try:
         await play()
@@ -193,15 +197,21 @@ async def _timed(job: Job, stage: str, play: Callable[[], Awaitable[None]]) -> N
 
 async def _recover(job: Job) -> None:
     """After a death, fetch what can be fetched, and then judge every stage afresh."""
-    state, before = job.state, job.state.recovery.last_death
-    try:
-        await fetch_after_death(job, state.recovery)
-    finally:
-        if before is not None and state.recovery.last_death != before:
-            state.deaths += 1
-            state.passed.clear()
-            job.record.meta.children.clear()
-        job.result["deaths"] = state.deaths
+    state, (_, died_at) = job.state, await job.recall.last_death() or ("", 0)
+    if state.last_death is not None and state.last_death < died_at:
+        state.deaths += 1
+        state.passed.clear()
+        job.record.meta.children.clear()
+        state.recovery = state.recovery or state_before(job.recall, state.last_death)
+    state.last_death, job.result["deaths"] = died_at, state.deaths
+    if state.recovery:
+        run = obtain.ObtainRun(job.recall, state.recovery, lambda *_: None)
+        job.report("fetching our things", job.done, job.total)
+        with trying_target(Reason.NOT_FOUND, Reason.UNOBTAINABLE):
+            await _timed(
+                job, "recovery", partial(job.act, partial(obtain.obtain, items={}, run=run))
+            )
+        state.recovery = None
 
 
 def _is_needless(world: World, stage: str) -> bool:
@@ -216,17 +226,19 @@ def _is_needless(world: World, stage: str) -> bool:
 
 def _needs(world: World, stage: str) -> dict[str, int]:
     carried = obtain.carried(world)
-    eyes = max(_EYES - carried["ender_eye"], 0)
+    wanted = eyes_wanted(world)
+    eyes = max(wanted - carried["ender_eye"], 0)
     if stage in ("equipment", "supplies"):
         kit = dict(EQUIPMENT if stage == "equipment" else SUPPLIES)
         kit |= dict.fromkeys(_ARMOUR, kit.pop("iron_armor"))
+        kit["shield"] += _SPARE_SHIELDS * (stage == "equipment" and eyes > carried["ender_pearl"])
         outdone = {n for n in kit for b in _BETTER if carried[b + n.removeprefix("iron_")]}
         return {name: count for name, count in kit.items() if name not in outdone}
     rods = (eyes - carried["blaze_powder"] + 1) // 2
     item, count = {"rods": ("blaze_rod", rods), "pearls": ("ender_pearl", eyes)}.get(stage, ("", 0))
     if count > 0:
         return {item: count}
-    return {"ender_eye": _EYES} if stage == "eyes" else {}
+    return {"ender_eye": wanted} if stage == "eyes" and wanted else {}
 
 
 async def _chore(job: Job, body: Body) -> bool:
@@ -247,8 +259,17 @@ async def _chore(job: Job, body: Body) -> bool:
     return True
 
 
+async def _cross(job: Job, stage: str, dimension: str) -> None:
+    """One that was cut off may have to step out of the portal."""
+    if job.world.dimension != dimension or _WAY in job.record.meta.children:
+        await job.child(_WAY, GotoJob(dimension=dimension), stage)
+    job.forget(_WAY)
+
+
 async def _go_home(job: Job, key: str) -> None:
     """Or to where the job began, if there is none."""
-    await reach(job, OVERWORLD)
+    if job.world.dimension == END:  # A job that began here may know no way back in.
+        await job.act(partial(dimensions.enter, dimension=OVERWORLD), may_change_dimension=True)
+    await _cross(job, "home", OVERWORLD)
     if cell := await job.recall.home() or job.state.origin:
         await job.child(key, GotoJob(point=(cell.x, cell.y, cell.z)), "home")

@@ -13,10 +13,10 @@ from actors.jobs.record import Outline
 from actors.recall.api import HOME
 from actors.recall.places import folded
 from actors.runtime import NO_ROUTE, BodyError, Catching, Reason
-from actors.skills.travel import dimensions, goto, portals, shortcut
+from actors.skills.travel import dimensions, goto, island, portals, shortcut
 from actors.skills.travel.ground import Destination, on_ground
 from actors.world import World
-from actors.world.portals import NETHER, OVERWORLD, scaled
+from actors.world.portals import END, NETHER, OVERWORLD, scaled
 
 _MOST_SHORTCUTS = 2
 """A death may end one, and a portal may come out elsewhere than we thought."""
@@ -98,6 +98,8 @@ class GotoJob(JobKind[State]):
         meant, world = await self._located(view, view.world.dimension), view.world
         if meant.dimension and meant.dimension != world.dimension:
             onward = Preview([str(meant)] if meant.point or meant.place else [])
+            await dimensions.look(world)
+            onward = attrs.evolve(onward, notes=_warnings(world, meant.dimension))
             return await reaching_first(view, meant.dimension, onward, meant._near(world))
         if meant.point is None:
             return Preview([f"stay in {world.dimension}"])
@@ -119,6 +121,8 @@ class GotoJob(JobKind[State]):
         ):
             await _cut_short(job, end)
         if there != world.dimension:
+            await dimensions.look(world)
+            job.result.update(("warning", each) for each in _warnings(world, there))
             await reach(job, there, meant._near(world))
             meant = await meant._located(job, there)
 
@@ -154,3 +158,8 @@ async def _cut_short(job: JobContext[State], end: BlockPos) -> None:
             state.shortcuts += 1
         if world.dimension == NETHER:
             await job.act(partial(shortcut.make_way_out, goal=end))
+
+
+def _warnings(world: World, dimension: str) -> list[str]:
+    is_trap = dimension == END and not island.is_known_open(world)
+    return ["there is no way back from the End while the dragon lives"] * is_trap

@@ -62,6 +62,9 @@ class HuntJob(JobKind[State]):
                 reason=Reason.NOT_ALLOWED,
                 hint="name a mob; a player can be attacked, if ALLOW_PVP is set",
             )
+        if kind.name == "ender_dragon":
+            why = "the dragon is not hunted as other mobs are"
+            raise BodyError(why, reason=Reason.BAD_ARGUMENT, hint="start the dragon job")
         return attrs.evolve(self, who=kind.name)
 
     async def preview(self, view: JobView) -> Preview:

@@ -37,7 +37,7 @@ _BLOCKS_A_MISS, _MOST_MISSES = 15.0, 3
 
 
 class Crystals:
-    """`cleared` has the numbers of the pillars that are known to be bare, and is kept up to date."""
+    """`cleared` lists the pillars that are known to be bare, and is kept up to date."""
 
     def __init__(self, world: World, cleared: list[int]) -> None:
         self._world, self.cleared = world, cleared

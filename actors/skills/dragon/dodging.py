@@ -61,6 +61,10 @@ def clouds(world: World) -> list[Zone]:
     return found
 
 
+def cloud_around(world: World) -> Zone | None:
+    return next((each for each in clouds(world) if each.depth(world.pose.position) > 0), None)
+
+
 def the_dragon(world: World) -> Entity | None:
     return next((mob for mob in world.entities.mobs if mob.type.name == dragons.DRAGON), None)
 

@@ -26,7 +26,7 @@ from actors.skills.travel.ground import surface_height
 from actors.world import Entity, dragons
 
 _WAITS_WITHIN, _SHOOTS_WITHIN, _MET_WITHIN = 23.0, 40.0, 6.0
-_FIT = 12
+_FIT, _HEALING_FOOD = 12, 18
 _AT_STANCE, _RISING_SECONDS = 0.45, 0.2
 _PAUSE_TICKS, _FLIGHT_TICKS, _ORB_TICKS = 10, 40, 100
 _ABSENT_TICKS, _PATIENCE_TICKS = 600, 12000
@@ -58,8 +58,9 @@ class Fight:
         self._dodger.hear(message)
         self.crystals.hear(message)
         if isinstance(message, m.Damage) and message.attacker_id == self._world.entity_id:
-            if (victim := self._world.entities.get(message.entity_id)) is the_dragon(self._world):
-                self._score.hits += victim is not None
+            dragon = the_dragon(self._world)
+            if dragon and dragon.id == message.entity_id:
+                self._score.hits += 1
                 self._gained_on = self._motor.ticks
 
     async def break_crystals(self) -> None:
@@ -223,10 +224,9 @@ class Fight:
     async def _meet_on_perch(self, dragon: Entity) -> None:
         world, here = self._world, self._world.pose.position
         posed = dragon.position, dragon.yaw
-        if world.vitals.health < _FIT and level_distance(here, ZERO) > WINGSPAN:
-            if world.vitals.may_sprint and any(s.traits.is_food for _, s in world.slots.stacks()):
-                await self._pause(_PAUSE_TICKS)
-                return
+        if world.vitals.health < _FIT and world.vitals.food >= _HEALING_FOOD:
+            await self._pause(_PAUSE_TICKS)
+            return
         if self._stance[0] != posed:
             may_build = self._body.rules.place and any(map(world.slots.totals().get, SCAFFOLDS))
             found = perch.stance(world, dragon, self._dodger.is_harmful, may_build=may_build)

@@ -64,9 +64,9 @@ def stance(
             cost = here.distance(feet) + _BLOCKS_A_LIFT * lift + _BLOCKS_OF_REACH * gaps[n]
             cost += _BLOCKS_FOR_THE_HEAD * (n != dragons.HEAD)
             cost -= _BLOCKS_OF_ROOM * math.hypot(x - _AROUND, z - _AROUND)  # For when it turns.
-            if gaps[n] < reach and cost < least and not is_harmful(feet):
-                if not any(cell.offset(0, up, 0) in area for area in areas for up in range(4)):
-                    best, least = Stance(feet, parts[n], lift > 0), cost
+            touched = (cell.offset(0, up, 0) in area for area in areas for up in range(4))
+            if gaps[n] < reach and cost < least and not (any(touched) or is_harmful(feet)):
+                best, least = Stance(feet, parts[n], lift > 0), cost
     return best
 
 

@@ -12,6 +12,10 @@ from actors.world import World
 from actors.world.portals import END, END_PORTAL, OVERWORLD
 
 RIM = 3.5
+TRAP = (
+    "we have not seen the End's exit open, and there is no way back while the dragon lives: "
+    "kill it first, or go there and see"
+)
 _SHORE, _INLAND, _LOWEST_GROUND = 72.0, 58.0, 50.0
 """Within the first there is ground in every world, and above the last."""
 _SKY = 80.0

@@ -104,6 +104,11 @@ class Packets(Checks):
     def hurt(self, message: m.Health) -> None:
         self._dead |= message.health <= 0
 
+    @on(Sent(m.GameEvent))
+    def won(self, event: m.GameEvent) -> None:
+        """The end of the credits is a request to respawn."""
+        self._dead |= event.kind is m.GameEventKind.WIN_GAME
+
     @on(Sent(m.JoinGame))
     def joined(self, message: m.JoinGame) -> None:
         self._world = message.place.dimension

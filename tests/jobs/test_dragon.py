@@ -1,0 +1,112 @@
+import pytest
+import trio
+
+from actors import BodyError, Reflexes, Vec3
+from actors.gate import UNASKED, check_blow
+from actors.sim.server.end.breath import Cloud
+from actors.sim.server.end.phases import Phase
+from actors.sim.server.terrain.end import EndTerrain
+from tests.gateway.table import NORMAL, open_table
+from tests.support.playing import playing, virtual
+
+
+async def perched(game):
+    """On a plain, with the bot 16 blocks away."""
+    end = game.server.level("the_end")
+    game.player.teleport((16.5, 64, 0.5), level=end)
+    await game.settle(1)
+    dragon = end.fight.begin()
+    dragon.position, dragon.yaw = Vec3(0.5, 67.0, 0.5), 33.0
+    dragon.mind.begin(Phase.ROARING)
+    await game.settle(1)
+    return end.fight
+
+
+@virtual
+async def test_it_knows_the_parts_and_harms_nothing_unasked():
+    async with playing("1.20.1", settings={"reflexes": Reflexes()}, **NORMAL) as game:
+        fight = await perched(game)
+        crystal, entities = (
+            fight.add_crystal(Vec3(16.5, 64, 20.5), placed=True),
+            game.world.entities,
+        )
+        await game.settle()
+        for part in fight.dragon.parts:
+            assert entities.get(part.id).box == pytest.approx(part.box, abs=0.2)
+        for target, reason in ((fight.dragon, "not-ours"), (crystal, "dangerous")):
+            with pytest.raises(BodyError) as refused:
+                check_blow(game.world, entities.get(target.id), UNASKED)
+            assert refused.value.reason == reason
+        job = await game.bot.jobs.start("goto", {"dimension": "overworld"})
+        job = await game.bot.jobs.wait(job.id, 2)
+        assert job.status == "blocked" and "while the dragon lives" in job.error.why
+        fight.level.entities.add(Cloud(fight.dragon, Vec3(15.5, 64, 0.5), (3.0, 3.0), 600, 6))
+        await game.settle(3)
+        assert [hurt.amount for hurt in game.server.damage_log] == [6]
+        fight.end()
+        await game.settle()
+        assert entities.get(crystal.id - 1) is None
+
+
+@virtual
+async def test_what_would_be_trapped_says_so(tmp_path):
+    async with open_table(tmp_path) as table:
+        await table.fails("mc_goal", "bad-argument", action="dragon", mode="beds")
+        await table.fails("mc_goal", "bad-argument", action="hunt", who="ender_dragon")
+        stone = await table.ok("mc_goal", action="obtain", item="end_stone", dryRun=True)
+        assert not stone["possible"] and "while the dragon lives" in stone["text"]
+        trip = await table.ok("mc_goal", action="goto", dimension="the_end", dryRun=True)
+        assert "while the dragon lives" in trip["text"]
+        await table.give(ender_eye=16, diamond_sword=1)
+        steps = (await table.ok("mc_goal", action="dragon", mode="fight", dryRun=True))["steps"]
+        stages = "equipment supplies stronghold portal crystals fight"
+        assert [step.split(":")[0] for step in steps] == stages.split()
+        assert "bow" in steps[0] and "sword" not in steps[0]
+
+
+@virtual
+async def test_a_death_makes_it_judge_every_stage_again():
+    async with playing() as game:
+        kit = "iron_pickaxe iron_sword shield water_bucket bow iron_helmet iron_chestplate"
+        await game.give(*kit.split(), "iron_leggings", "iron_boots", arrow=16, bread=16)
+        await game.give(obsidian=14, flint_and_steel=1, shield=3, cobblestone=16)
+        job = await game.bot.jobs.start("dragon", {})
+        assert (await game.bot.jobs.wait(job.id, 1)).phase.startswith("rods: ")
+        game.player.kill()
+        await game.server.ticked.until(lambda: game.player.alive and game.player.count("bow"), 30)
+        job = await game.bot.jobs.wait(job.id, 14)
+        assert job.status.live and job.result["deaths"] == 1
+        assert game.player.count("obsidian") and "recovery" in job.result["stage_seconds"]
+
+
+@pytest.mark.slow
+@virtual
+async def test_it_opens_a_cage_kills_the_dragon_and_goes_home(tmp_path):
+    world = {"version": "26.3", "profile": "anticheat", "view_distance": 4} | NORMAL
+    async with open_table(tmp_path, world=world) as table:
+        server, player = table.server, table.player
+        end = server.add_level("the_end", terrain := EndTerrain(server.game, 1))
+        await table.give(bow=1, arrow=8, iron_sword=1, bread=4)
+        player.teleport(Vec3(*terrain.spawn()).standing_point, level=end)
+        await trio.sleep(2)
+        fight, caged = end.fight, next(pillar for pillar in terrain.pillars if pillar.caged)
+        for crystal in [each for each in fight.crystals if each.position != caged.crystal]:
+            crystal.hurt(1, "explosion")
+        placed = fight.add_crystal(Vec3(0.5, 90.0, 60.5), placed=True)
+        fight.audience, fight.dragon.step = [], lambda: True  # It keeps out of this part.
+        await table.ok("mc_goal", action="dragon", waitSec=0)
+        for _ in range(60):
+            if "fight" in (await table.ok("mc_task", action="get")).block:
+                break
+            await trio.sleep(2)
+        assert fight.crystals == [placed]
+        dragon = fight.dragon
+        del dragon.step
+        dragon.position, dragon.health = fight.perch, 7.0
+        dragon.mind.begin(Phase.SCANNING)
+        assert await server.ticked.until(lambda: player.level is server.overworld, 120)
+        await trio.sleep(3)
+        told = (await table.ok("mc_task", action="get")).block
+        assert "we killed the dragon" in told and "stage_seconds" in told
+        assert end.block_name(fight.fountain.offset(0, 4, 0)) == "dragon_egg"
+        assert player.experience.level > 20 and not player.deaths
