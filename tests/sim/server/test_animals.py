@@ -49,6 +49,20 @@ async def test_food_draws_an_animal_from_ten_blocks_but_not_through_a_shut_gate(
     assert 2 < cow.position.distance(client.position) < 2.5
 
 
+@pytest.mark.parametrize(
+    ("x", "z", "is_inside"),
+    [(4.9, 0.5, True), (4.1, 0.5, False), (6.5, 2.1, True), (6.5, 2.9, False), (8.1, 2.1, True)],
+)
+async def test_a_calf_that_leans_on_a_fence_is_on_its_own_side(
+    autojump_clock, server, client, x, z, is_inside
+):
+    fence_in(server, (4, 64, -2), (8, 64, 2))
+    server.set_block((4, 64, 0), "oak_fence_gate", facing="east")
+    calf = server.summon("cow", (x, 64, z))
+    calf.baby = True
+    assert calf.routes.is_shut_in(calf.position, 40) is is_inside
+
+
 @ENDS
 async def test_a_fed_pair_has_a_calf_that_grows_up_and_then_they_rest(autojump_clock, version):
     async with scene(version=version) as stage:

@@ -74,9 +74,17 @@ class Routes:
         return all(self._is_open((x, y + up, z)) for up in range(self._height))
 
     def _cell_of(self, point: Vec3) -> Cell:
-        """On a slab the feet are inside a block, and in a jump they are above the floor."""
+        """On a slab the feet are inside a block, and in a jump they are above the floor.
+
+        A small mob that leans on a fence is inside the fence's cell, on the side that it came from.
+        """
         x, y, z = point.cell
-        cells = ((x, y + up, z) for up in (0, 1, -1))
+        side_x, side_z = x + (1 if point.x > x + 0.5 else -1), z + (1 if point.z > z + 0.5 else -1)
+        sides = [(side_x, y, z), (x, y, side_z)]
+        sides.sort(key=lambda cell: math.hypot(cell[0] + 0.5 - point.x, cell[2] + 0.5 - point.z))
+        cells = [(x, y + up, z) for up in (0, 1, -1)]
+        if self._world.name((x, y, z)).endswith(("_fence", "_fence_gate")):
+            cells = [cells[0], *sides, (side_x, y, side_z), *cells[1:]]
         return next(filter(self.can_stand, cells), (x, y, z))
 
     def _steps_from(self, here: Cell) -> list[tuple[Cell, float]]:
