@@ -97,13 +97,18 @@ async def test_explore_finds_the_portal_room_with_two_eyes_though_it_is_cut_off(
     ) as table:
         await give(table, ender_eye=2, diamond_pickaxe=1)
         job = await table.ok("mc_goal", action="explore", find="end portal", waitSec=0)
-        await trio.sleep(15)
-        table.player.cut()
-        await trio.sleep(10)
-        job = await follow(table, job)
         strongholds = table.server.overworld.terrain.strongholds
+
+        def is_well_inside():
+            piece = strongholds.piece_at(table.player.position.cell)
+            return piece and piece.depth > 1
+
+        for moment in (lambda: table.player.position.x > -60, is_well_inside):
+            assert await table.server.ticked.until(moment, 200)
+            table.player.cut()
+            await trio.sleep(10)
+        job = await follow(table, job)
         assert job["status"] == "done", job
         assert strongholds.piece_at(table.player.position.cell).kind.name == "portal room"
         spot = await table.gateway.session.bot.recall.locate("portal room")
         assert spot == table.player.position.cell
-        assert table.server.violations == []

@@ -194,9 +194,12 @@ class Simulation(Checks):
 
     def _judge(self, step: Step, moved: Vec3, solids: list[Box], velocity: Vec3) -> None:
         client, best = self.client, None
+        sinks = not client.has(Feature.STEP_CANDIDATES)
         for guess in self._guesses(velocity):
             box = (Pose.CROUCHING if guess.crouched else Pose.STANDING).box_at(step.start)
-            for done in _outcomes(box, guess.wanted, solids, on_ground=client.on_ground):
+            for done in _outcomes(
+                box, guess.wanted, solids, on_ground=client.on_ground, sinks=sinks
+            ):
                 if best is None or done.distance(moved) < best[0]:
                     best = done.distance(moved), guess, done
             if best and best[0] <= TOLERANCE:
@@ -278,7 +281,9 @@ def _is_odd_block(name: str) -> bool:
     return name.endswith(_ODD_BLOCKS)
 
 
-def _outcomes(box: Box, wanted: Vec3, solids: list[Box], *, on_ground: bool) -> Iterator[Vec3]:
+def _outcomes(
+    box: Box, wanted: Vec3, solids: list[Box], *, on_ground: bool, sinks: bool
+) -> Iterator[Vec3]:
     """Where it slides to, and where it gets farther at the height of a ledge or under a roof."""
     plain = slide(box, wanted, solids)
     yield plain
@@ -289,6 +294,12 @@ def _outcomes(box: Box, wanted: Vec3, solids: list[Box], *, on_ground: bool) -> 
                 stepped = slide(box, wanted._replace(y=rise), solids)
                 if math.hypot(stepped.x, stepped.z) > math.hypot(plain.x, plain.z):
                     yield stepped
+        if sinks:  # Grim's Collisions: up, across, and then down by the tick's fall as well.
+            over = slide(box, wanted._replace(y=STEP_HEIGHT), solids)
+            if math.hypot(over.x, over.z) > math.hypot(plain.x, plain.z):
+                yield over.offset(
+                    *slide(box.moved(*over), Vec3(0.0, wanted.y - over.y, 0.0), solids)
+                )
 
 
 def _is_glancing(heading: tuple[float, float], done: Vec3) -> bool:
