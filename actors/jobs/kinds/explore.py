@@ -61,7 +61,7 @@ class ExploreJob(JobKind[State]):
 
     def _dimension(self, world: World) -> str | None:
         """Where what we look for is, if that is not wherever we are asked."""
-        if self.find in STRUCTURES:
+        if self.find and self.find in STRUCTURES:
             return STRUCTURES[self.find].dimension
         there = next(map(dimension_of, self._biomes(world)), None)
         return None if there == world.dimension_type != world.dimension else there
@@ -80,13 +80,13 @@ class ExploreJob(JobKind[State]):
         return meant
 
     async def preview(self, view: JobView) -> Preview:
-        if self.find in STRUCTURES:
+        if self.find and self.find in STRUCTURES:
             return await searches.preview_structure(view, self.find, self.radius)
         there = self._dimension(view.world) or view.world.dimension
         return await reaching_first(view, there, Preview([str(self)]))
 
     async def run(self, job: JobContext[State]) -> str:
-        if self.find in STRUCTURES:
+        if self.find and self.find in STRUCTURES:
             found = await searches.find_structure(job, self.find, job.state, self.radius)
             job.result["found"] = found._asdict()
             return f"found a {self.find} at {found} in {job.world.dimension}"

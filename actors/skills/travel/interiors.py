@@ -124,7 +124,7 @@ def _look(
     known, fresh = np.zeros_like(floor), np.zeros_like(floor)
     known[floor] = [tour.has_seen(*cell) for cell in cells(floor)]
     unseen = np.argwhere(floor & ~known)
-    shown = in_sight(terrain, eye, unseen[:, (2, 0, 1)] + np.add(low, (0.5, 0.9, 0.5)))
+    shown = in_sight(terrain, eye, unseen[:, (2, 0, 1)] + np.array(low.centre.offset(0.0, 0.4, 0.0), float))
     fresh[tuple(unseen[shown].T)] = True
     for _ in range(_NOOK):
         fresh |= _beside(fresh) & floor & ~doors & ~known

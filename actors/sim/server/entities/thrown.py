@@ -36,7 +36,8 @@ class Snowball(Thrown):
 class Pearl(Thrown):
     def __init__(self, player: Player, way: Vec3) -> None:
         super().__init__("ender_pearl", player, way, SPEED, INACCURACY)
-        self._player, self._deaths, self._last = player, player.deaths, self.position
+        self._player, self._last = player, self.position
+        self._deaths: int = player.deaths
 
     def step(self) -> bool:
         self._last = self.position
