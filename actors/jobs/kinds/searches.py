@@ -19,10 +19,11 @@ from actors.skills.travel.ground import Destination, on_ground
 from actors.skills.travel.structures import Finding
 from actors.world import World
 from actors.world.biomes import middle_of
+from actors.world.slots import CARRIED
 
 _BY_EYES = ("stronghold", "portal_room")
 _EYES, _DIGGING = 3, 250
-_NEAR_ENOUGH = 48
+_NEAR_ENOUGH, _SILVERFISH_HEALTH = 48, 8.0
 
 
 def needs_for(world: World, name: str, state: Finding) -> dict[str, int]:
@@ -35,7 +36,17 @@ def needs_for(world: World, name: str, state: Finding) -> dict[str, int]:
     ):
         needs |= {} if world.slots.materials()[EYE] else {EYE: _EYES}
         needs |= {} if state.bearings.lines else tools_to_dig(world, "pickaxe", _DIGGING)
+    if name in _BY_EYES and not (
+        state.bearings.lines or state.tour.seen or _can_face_silverfish(world)
+    ):
+        needs["stone_axe"] = 1
     return needs | ({"pickaxe": 1} if name in _BY_EYES or dimension == "the_nether" else {})
+
+
+def _can_face_silverfish(world: World) -> bool:
+    """One that lives through a blow calls others out of the walls."""
+    blows = (stack.traits.attack_damage for _, stack in world.slots.stacks(CARRIED))
+    return world.sky.is_peaceful or max(blows, default=0) >= _SILVERFISH_HEALTH
 
 
 async def preview_structure(view: JobView, name: str, radius: int | None) -> Preview:

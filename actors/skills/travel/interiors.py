@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from actors.body.body import Body
-from actors.game import BlockPos, Vec3
+from actors.game import SIDES, BlockPos, Vec3
 from actors.game.structures import Structure, flags_of
 from actors.movement import Goal
 from actors.runtime import NO_ROUTE, Catching, off_loop
@@ -25,7 +25,7 @@ Mask = NDArray[np.bool_]
 _AROUND, _UPRIGHT = 24, 10
 _NOOK = 2
 """Floor so few steps round a corner is not worth a walk."""
-_DEAREST, _MOST_WALLS = 4000.0, 100
+_DEAREST, _MOST_WALLS, _TRIAL = 4000.0, 100, 7
 _MOST_GOALS, _GOALS_APART = 8, 3
 
 
@@ -64,6 +64,10 @@ async def walk_through(
         look = partial(_look, world.terrain.frozen(), world.pose.eye, structure, tour)
         seen, edge, walls = await off_loop(look)
         here = world.pose.position.cell
+        if not tour.walls:  # We may have come into a cell or a hollow, so try each wall of it.
+            tour.walls = {
+                side.name: here.offset(*(_TRIAL * n for n in side.normal)) for side in SIDES
+            }
         tour.note(seen)
         tour.walls = {_cube(cell): cell for cell in walls} | tour.walls | {_cube(here): None}
         ahead = {cell: tour.steps + round(math.dist(cell, here)) for cell in edge} | dict(
@@ -76,7 +80,7 @@ async def walk_through(
             if not (left := _nearest(filter(None, tour.walls.values()), here)):
                 return None
             await body.try_travel([Goal.near(left[0].centre, 2.0, 3.0, 2.0)], max_cost=_DEAREST)
-            tour.walls[_cube(left[0])] = None
+            tour.walls = {key: None if at == left[0] else at for key, at in tour.walls.items()}
             continue
         goals = [Goal.near(cell.centre._replace(y=cell.y), 0.0, 0.6, 0.6) for cell in cells]
         with Catching(*NO_ROUTE) as walk:
@@ -124,7 +128,9 @@ def _look(
     known, fresh = np.zeros_like(floor), np.zeros_like(floor)
     known[floor] = [tour.has_seen(*cell) for cell in cells(floor)]
     unseen = np.argwhere(floor & ~known)
-    shown = in_sight(terrain, eye, unseen[:, (2, 0, 1)] + np.array(low.centre.offset(0.0, 0.4, 0.0), float))
+    shown = in_sight(
+        terrain, eye, unseen[:, (2, 0, 1)] + np.array(low.centre.offset(0.0, 0.4, 0.0), float)
+    )
     fresh[tuple(unseen[shown].T)] = True
     for _ in range(_NOOK):
         fresh |= _beside(fresh) & floor & ~doors & ~known
