@@ -19,7 +19,7 @@ from actors.hands import aim
 from actors.hands.speed import can_get
 from actors.movement import Goal
 from actors.movement.hazards import SCAFFOLDS
-from actors.runtime import ANSWER_SECONDS, BodyError, Reason, off_loop, trying_target
+from actors.runtime import ANSWER_SECONDS, BodyError, Catching, Reason, off_loop, trying_target
 from actors.skills.blocks import mine
 from actors.skills.items import buckets, creative, use
 from actors.skills.items.spoil import fetch_spoil
@@ -100,21 +100,26 @@ async def build(body: Body) -> None:
     frame = await _unfinished(world) or await _begin(world)
     await come_in_sight_of(body, frame.corner)
     await _take_water_back(body, frame)
-    if _holds_too_few(world, len(_missing(world, frame))):
-        await _cast(body, frame)
-    elif _missing(world, frame):
-        await _clear(body, frame, sites.room(cast=False))
-        await _place(body, frame, sites.OBSIDIAN, sites.CORNERS)
+    with Catching(Reason.OUT_OF_REACH, Reason.NOT_OURS, Reason.UNREACHABLE) as site:
+        if _holds_too_few(world, len(_missing(world, frame))):
+            await _cast(body, frame)
+        elif _missing(world, frame):
+            await _clear(body, frame, sites.room(cast=False))
+            await _place(body, frame, sites.OBSIDIAN, sites.CORNERS)
+    if site.error:
+        if not _water_in(world, frame):  # The next try chooses another site.
+            world.portals.forget(Portal(world.dimension, frame.corner))
+            body.progress.notes.append(f"we gave up the portal that we began at {frame.corner}")
+        raise site.error
     inside = frame.cells([*sites.OPENING, *sites.GUTTER])
     await world.until(
         lambda: not any(world.terrain.block(c).liquid for c in inside), _DRAIN_SECONDS
     )
     if not portals.is_lit(world, frame.corner):
         await _clear(body, frame, sites.OPENING)
-        gutter = [
-            spot for spot in sites.GUTTER if frame.at(spot) in _unfilled(world, frame, [spot])
-        ]
-        await _place(body, frame, gutter[: body.planner.scaffolds(body.rules)])
+        for spot in reversed(sites.GUTTER):
+            if body.planner.scaffolds(body.rules) and _is_in_view(world, frame.at(spot)):
+                await _place(body, frame, [spot])
         await portals.light(body, frame.corner)
     world.portals.note(Portal(world.dimension, frame.corner, ours=True))
 
@@ -213,12 +218,10 @@ async def _place(
     """From before the frame, on a pillar if need be. `props` are only to place others against."""
     world, stance, pillar = body.world, frame.at(sites.STANCE), list[BlockPos]()
     obsidian = frame.cells(sites.OBSIDIAN)
-
-    def is_in_view(cell: BlockPos) -> bool:
-        return bool(aim.best_aim(world, aim.placing_aims(world, cell, None), visible_only=True))
-
     while cells := _unfilled(world, frame, spots):
-        if cell := next(filter(is_in_view, cells + _unfilled(world, frame, props)), None):
+        if cell := next(
+            filter(partial(_is_in_view, world), cells + _unfilled(world, frame, props)), None
+        ):
             if not world.terrain.block(cell).replaceable:
                 await body.dig(cell)
             name = "obsidian" if cell in obsidian else _filler(world)
@@ -234,6 +237,10 @@ async def _place(
     for cell in reversed(pillar):
         await body.dig(cell)
         await body.motor.until(partial(_has_landed, world, cell), ANSWER_SECONDS)
+
+
+def _is_in_view(world: World, cell: BlockPos) -> bool:
+    return bool(aim.best_aim(world, aim.placing_aims(world, cell, None), visible_only=True))
 
 
 def _has_landed(world: World, cell: BlockPos) -> bool:
