@@ -13,7 +13,7 @@ from actors.obtain.run import ObtainRun
 from actors.planning import ItemPlan, Surroundings, Tool, Way, make_plan
 from actors.planning.trips import trip
 from actors.runtime import BodyError, Catching, Reason, off_loop
-from actors.skills.travel import dimensions, frames, island
+from actors.skills.travel import dimensions, end_portals, frames, island
 from actors.world import World
 from actors.world.portals import DIMENSIONS, END, NETHER, OVERWORLD
 
@@ -21,8 +21,8 @@ WITCH = "witch"
 """The overworld's only source of glowstone, and far too rare for one who can go to the Nether."""
 _STAYS = "this job gathers only in its own dimension, so obtain it first"
 _TO_A_STRONGHOLD = 2800
-_MAKING = {END: "find a stronghold and fill its portal"}
-_FROM_NOTHING = {NETHER: frames.NEEDS, END: {"ender_eye": 14}}
+_MAKING = {END: "the dragon job must first open the way there and back"}
+_FROM_NOTHING = {NETHER: frames.NEEDS, END: {"ender_eye": end_portals.TO_BE_SURE}}
 
 
 def trips_from_nothing(game: GameData) -> list[Way]:

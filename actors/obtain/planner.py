@@ -18,7 +18,7 @@ from actors.obtain.journey import WITCH, trips
 from actors.obtain.methods import method_named, ways_of
 from actors.obtain.run import ObtainRun
 from actors.planning import ItemPlan, Step, Surroundings, Way, WayIndex, make_plan, marked_totals
-from actors.planning.way import OVERWORLD
+from actors.planning.way import OVERWORLD, TABLE
 from actors.runtime import off_loop
 from actors.world import World
 from actors.world.slots import CHEST, FEET, HEAD, LEGS
@@ -179,7 +179,8 @@ class Planner:
             if stack.is_precious and not stack.item.is_tool and stack.name not in needed:
                 have[stack.name] = world.slots.materials()[stack.name]
         # A table that we put down is taken along again, so a second one is not wanted.
-        have += self.fetched + Counter(stations.put_down(world, self.run) & needed)
+        packed = {TABLE} if self.run.journey.is_planned else set()
+        have += self.fetched + Counter(stations.put_down(world, self.run) & (needed | packed))
 
         async def plan_for(items: Mapping[str, int], *, stays: bool = False) -> ItemPlan:
             ways = self.ways.with_trips(()) if stays else self.ways

@@ -104,6 +104,18 @@ async def test_deliver_makes_what_is_missing_and_sees_it_picked_up(opened, autoj
         assert table.player.count("stick") == 2
 
 
+@pytest.mark.slow
+async def test_deliver_brews_a_potion_that_is_asked_for_by_name(opened, autojump_clock):
+    async with opened() as table, joined(table, "Alex", (5.5, FEET, 5.5)):
+        await table.fill((-3, GROUND, 0), (-2, GROUND, 1), "water")
+        await table.give(brewing_stand=1, glass_bottle=1, blaze_powder=1, fermented_spider_eye=1)
+        await achieve(table, "deliver", item="potion of weakness", who="alex")
+        assert [s.potion for s in table.server.players["Alex"].slots if s] == ["weakness"]
+        await table.fails("mc_goal", "bad-argument", action="obtain", item="weakness II")
+        plan = await table.ok("mc_knowledge", kind="materials", query="long fire resistance")
+        assert {"blaze_rod", "nether_wart"} <= plan["elsewhere"].keys()
+
+
 @pytest.mark.parametrize("footing", ["water", "stone"])
 async def test_deliver_reaches_a_swimmer_and_someone_on_a_mound(opened, autojump_clock, footing):
     async with opened() as table:

@@ -202,6 +202,22 @@ def test_a_trip_to_the_nether_outlasts_every_blow_on_either_side(tmp_path):
 
 
 @pytest.mark.slow
+def test_obtaining_in_the_nether_outlasts_a_restart_on_either_side(tmp_path):
+    def arrange(server, player):
+        portal(server.overworld, (2, FEET, 2))
+        server.level("the_nether").fill((6, FEET, -6), (6, FEET, -3), "soul_sand")
+        player.give("dirt", 32)
+
+    def is_home(server, player):
+        return player.level is server.overworld and player.count("soul_sand") == 4
+
+    case = Case("obtain", {"item": "soul_sand", "count": 4}, 25, arrange, is_home)
+    blows = [("kill", 1), ("kill", 9), ("drop", 2), ("kill", 6)]
+    run_virtually(partial(survive, case, blows, tmp_path))
+    assert not blows
+
+
+@pytest.mark.slow
 def test_a_night_in_a_pit_outlasts_every_blow(tmp_path):
     def is_out(server, player):
         return player.position.y == FEET and len(server.block_log) >= 6

@@ -58,6 +58,7 @@ async def test_the_dry_run_packs_first_and_makes_the_portal_that_knowledge_tells
         trip = next(step for step in steps if step.startswith("go to the_nether"))
         before = " ".join(steps[: steps.index(trip)])
         for thing in (
+            "bow",
             "shield",
             "golden_boots",
             "iron_chestplate",
@@ -125,3 +126,39 @@ async def test_a_template_is_copied_before_the_last_is_used():
         job = await game.bot.jobs.wait((await game.bot.jobs.start("obtain", spec)).id, 60)
         assert job.status == "done", job
         assert carried(game) == {"netherite_sword": 1, "netherite_axe": 1}
+
+
+@pytest.mark.slow
+@virtual
+async def test_ripe_wart_is_replanted_and_glowstone_over_lava_is_left():
+    async with playing(spawn_mobs=False) as game:
+        nether, wart = game.server.level("the_nether"), BlockPos(3, FEET, 0)
+        nether.fill((2, FEET - 1, 3), (4, FEET - 1, 5), "lava")
+        for over in ((3, FEET + 3, 4), (-9, FEET + 7, 0)):
+            nether.fill(over, over, "glowstone")
+        nether.fill((3, FEET - 1, 0), (3, FEET - 1, 0), "soul_sand")
+        nether.fill(wart, wart, "nether_wart", age=3)
+        game.player.teleport(START.centre, level=nether)
+        await game.settle(2)
+        await game.give("iron_pickaxe", netherrack=16)
+        await succeeds(game, "glowstone_dust", 2, seconds=60)
+        assert nether.block_name((3, FEET + 3, 4)) == "glowstone"
+        await succeeds(game, "nether_wart", seconds=30)
+        assert nether.world.properties(wart) == {"age": "0"}
+
+
+@pytest.mark.slow
+@virtual
+async def test_ancient_debris_is_found_by_a_branch_mine_that_opens_no_lava():
+    async with playing(spawn_mobs=False) as game:
+        nether = game.server.level("the_nether")
+        nether.fill((0, 15, 0), (0, 16, 0), "air")
+        nether.fill((4, 15, -1), (4, 17, 1), "lava")
+        nether.fill((11, 14, -3), (11, 17, 3), "ancient_debris")
+        game.player.teleport(BlockPos(0, 15, 0).centre, level=nether)
+        await game.settle(2)
+        await game.give("diamond_pickaxe")
+        preview = await game.bot.jobs.preview("obtain", {"item": "ancient_debris"})
+        assert "it will search near y=15" in preview.notes[0]
+        await succeeds(game, "ancient_debris", seconds=60)
+        assert not game.server.damage_log

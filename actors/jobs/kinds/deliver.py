@@ -8,6 +8,7 @@ import attrs
 from actors import obtain
 from actors.body import Body
 from actors.game import BlockPos, UnknownName, Vec3, groups
+from actors.game.brewing import Potion, potion_meant
 from actors.game.short_names import products_meant, stack_of
 from actors.inventory import Choice, choose, identity, is_called, slots_of
 from actors.jobs.context import JobContext, JobView
@@ -20,6 +21,7 @@ from actors.runtime import BodyError, Reason
 from actors.skills.items.handover import Pile
 from actors.skills.items.pickup import drops_near, pick_up_or_note
 from actors.skills.travel import players, trailing
+from actors.workshop import brewing
 from actors.world import Entity, World
 from actors.world.search import find_entity
 from actors.world.slots import CHEST, FEET, HEAD, LEGS, totals_of
@@ -72,7 +74,7 @@ class DeliverJob(JobKind[State]):
     singled: str | None = None
     """The identity of the precious stack that the call meant."""
     product: str | None = None
-    """The data pack's item that it meant, by its name in the recipes. `item` is its id."""
+    """The data pack's item or the potion that it meant, by its name in plans. `item` is its id."""
 
     def __str__(self) -> str:
         return f"deliver {self.count} {self.product or self.item} to {self.who}"
@@ -100,6 +102,8 @@ class DeliverJob(JobKind[State]):
                 self, item=stack_of(game, product).name, singled=None, product=product
             )
         if not any(is_called(stack, self.item) for _, stack in world.slots.stacks()):
+            if potion := brewing.ordered(game, self.product or self.item):
+                return attrs.evolve(self, item=potion.form, singled=None, product=str(potion))
             with suppress(UnknownName):  # It may be a slot or a brew, which `choose` knows.
                 if groups.is_several(game, name := groups.name_meant(game, self.item)):
                     return attrs.evolve(self, item=name)
@@ -183,6 +187,9 @@ class DeliverJob(JobKind[State]):
         if not self.product:
             return self.singled
         carried = filter(None, world.slots.own.slots[HEAD:])
+        if potion := potion_meant(self.product):
+            brewed = (identity(stack) for stack in carried if Potion.of(stack) == potion)
+            return next(brewed, self.product)
         made = (stack for stack in carried if world.game.recipes.product_of(stack) == self.product)
         return identity(next(made, None) or stack_of(world.game, self.product))
 

@@ -18,11 +18,13 @@ from actors.obtain.supplies import can_harvest
 from actors.planning import Step, Tool, Way, marked
 from actors.runtime import Catching, Reason, trying_target
 from actors.skills.blocks import mine
+from actors.skills.blocks.place import place_block
 from actors.skills.travel import goto
 from actors.world import Terrain
 
 _SECONDS = 3.0
-_SILK = "silk_touch"
+_SILK, _WART = "silk_touch", "nether_wart"
+_LONGEST_DROP = 32
 _SLIMMEST_CHANCE = 0.004
 """An apple from leaves is 1 in 200."""
 _MOST_TRIES = 5
@@ -58,7 +60,8 @@ class Mine(BlockMethod):
 
     def suits(self, terrain: Terrain, cell: BlockPos, step: Step) -> bool:
         name, state = terrain.block(cell).name, terrain.blocks.properties(terrain.state(*cell))
-        return any(y.source == name and y.state.items() <= state.items() for y in _yields(step))
+        gives = any(y.source == name and y.state.items() <= state.items() for y in _yields(step))
+        return gives and (terrain.has_sky or _is_over_ground(terrain, cell))
 
     async def perform(self, body: Body, run: ObtainRun, steps: Sequence[Step]) -> None:
         """Dig until we have gained the count, see no more, or must replace a tool."""
@@ -106,6 +109,16 @@ def _silken(game: GameData, block: Block) -> Tool:
     return Tool(marked(best, _SILK), frozenset(marked(name, _SILK) for name in able))
 
 
+def _is_over_ground(terrain: Terrain, cell: BlockPos) -> bool:
+    """Whether its drop lands where we can fetch it: not in lava, fire or the void."""
+    own = terrain.block(cell)
+    for drop in range(1, _LONGEST_DROP):
+        block = terrain.block(cell.offset(0, -drop, 0))
+        if not (block.air or block.name == own.name == "glowstone"):
+            return not (block.liquid or block.name.endswith("fire"))
+    return False
+
+
 def _yields(step: Step) -> list[Yield]:
     return [way.detail for way in step.alike if isinstance(way.detail, Yield)]
 
@@ -125,8 +138,14 @@ async def _mine_one(body: Body, run: ObtainRun, step: Step, targets: Sequence[Bl
     is_last = state.tried.count(cell) + 1 >= (2 if world.pose.in_water else _MOST_TRIES)
     add_to(state.shunned if is_last else state.tried, cell)
     await make_room(body, run)
+    had = world.slots.totals()[_WART]
     with Catching(Reason.FULL):  # What we threw away may have come back to us first.
         await mine.harvest(body, cell, step.item)
     remove_from(state.tried, cell)
     await pick_up_lying(body, run, [step.item])
+    if step.item == _WART and world.slots.totals()[_WART] > had + 1:  # An unripe one gives one.
+        with trying_target(Reason.UNCONFIRMED) as attempt:
+            await place_block(body, cell, world.game.items.named(_WART))
+        if attempt.error:
+            body.progress.notes.append(f"could not replant at {cell}: {attempt.error.why}")
     return True

@@ -25,7 +25,7 @@ _FRAME, _PORTAL = "end_portal_frame", "end_portal"
 _ACROSS, _IN_THE_ROOM = 4, 6
 _BLOCKS_A_SECOND, _SEARCH_SECONDS = 4.0, 720.0
 _SUNK, _STEP_SECONDS = 0.75, 2.0
-_WORTH_A_TRY, _TO_BE_SURE = 10, 13
+_WORTH_A_TRY, TO_BE_SURE = 10, 13
 """One frame in ten has its eye, and one throw in five breaks one: 13 will do 99 times in 100."""
 _searches: WeakKeyDictionary[Terrain, Finding] = WeakKeyDictionary()
 """For callers that keep none, so that a fight on the way does not cost more throws."""
@@ -40,7 +40,7 @@ def eyes_wanted(world: World) -> int:
         EYE
     ] >= _WORTH_A_TRY:
         return 0
-    return FRAMES if frame else _TO_BE_SURE
+    return FRAMES if frame else TO_BE_SURE
 
 
 def work_ahead(world: World) -> tuple[dict[str, int], float, list[str]]:
