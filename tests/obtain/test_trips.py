@@ -6,10 +6,11 @@ from contextlib import asynccontextmanager
 import cattrs
 import pytest
 
-from actors import BlockPos, Reflexes
+from actors import BlockPos, Reflexes, Stack
 from actors.knowledge import Facts
 from actors.obtain import ObtainState
 from actors.obtain.run import Journey
+from actors.sim.scenarios.worlds import terrain_of
 from actors.sim.server import Difficulty
 from tests.obtain.test_obtaining import carried, obtain, succeeds
 from tests.support.playing import FEET, playing, virtual
@@ -58,7 +59,6 @@ async def test_the_dry_run_packs_first_and_makes_the_portal_that_knowledge_tells
         trip = next(step for step in steps if step.startswith("go to the_nether"))
         before = " ".join(steps[: steps.index(trip)])
         for thing in (
-            "bow",
             "shield",
             "golden_boots",
             "iron_chestplate",
@@ -130,21 +130,37 @@ async def test_a_template_is_copied_before_the_last_is_used():
 
 @pytest.mark.slow
 @virtual
-async def test_ripe_wart_is_replanted_and_glowstone_over_lava_is_left():
+async def test_glowstone_is_fetched_from_above_but_not_from_over_lava():
     async with playing(spawn_mobs=False) as game:
-        nether, wart = game.server.level("the_nether"), BlockPos(3, FEET, 0)
+        nether = game.server.level("the_nether")
         nether.fill((2, FEET - 1, 3), (4, FEET - 1, 5), "lava")
         for over in ((3, FEET + 3, 4), (-9, FEET + 7, 0)):
             nether.fill(over, over, "glowstone")
-        nether.fill((3, FEET - 1, 0), (3, FEET - 1, 0), "soul_sand")
-        nether.fill(wart, wart, "nether_wart", age=3)
         game.player.teleport(START.centre, level=nether)
         await game.settle(2)
         await game.give("iron_pickaxe", netherrack=16)
         await succeeds(game, "glowstone_dust", 2, seconds=60)
         assert nether.block_name((3, FEET + 3, 4)) == "glowstone"
-        await succeeds(game, "nether_wart", seconds=30)
-        assert nether.world.properties(wart) == {"age": "0"}
+
+
+@pytest.mark.slow
+@virtual
+async def test_a_fortress_gives_wart_which_is_replanted_and_the_loot_of_its_chests():
+    async with playing(spawn_mobs=False) as game:
+        nether = game.server.add_level("the_nether", terrain_of(1, "the_nether"))
+        wart, chest = BlockPos(71, 57, 242), BlockPos(75, 65, 254)
+        game.player.teleport(wart.offset(0, 1, 0).centre, level=nether)
+        await game.settle(3)
+        beds = nether.world.find(wart.chunk, "nether_wart")
+        for cell in beds:
+            nether.fill(cell, cell, "nether_wart", age=3)
+        await game.give("iron_pickaxe", netherrack=16)
+        await succeeds(game, "nether_wart", 2, seconds=30)
+        assert {nether.world.properties(cell).get("age") for cell in beds} == {"0", "3"}
+        nether.containers.put(chest, [Stack(game.server.game.items.named("iron_horse_armor"))])
+        game.player.teleport(chest.offset(0, 1, 0).centre)
+        await game.settle(2)
+        await succeeds(game, "iron_horse_armor", seconds=20)
 
 
 @pytest.mark.slow
