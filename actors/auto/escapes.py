@@ -28,7 +28,7 @@ _NEAR_THE_POST = 20.0
 _WATER, _CAVE, _PAST_A_MONSTER, _PAST_THE_LEASH, _NO_WAY_BACK = 10.0, 10.0, 9.0, 16.0, 5.0
 _OUR_TUNNEL, _DEEPER, _FARTHER_OFF, _STEP = 3.0, 0.7, 0.75, 0.05
 _COVER, _MOST_ARCHERS = 3.0, 3
-_LEAST_GAIN = 0.5
+_LEAST_GAIN, _BRINK = 0.5, 4.0
 _SPAN = (0, _REACH, 2 * _REACH)
 
 _ROW = 2 * _REACH + 1
@@ -39,6 +39,7 @@ _HERE = _HEIGHT * _LAYER + _REACH * _ROW + _REACH
 _HEADINGS = tuple((dx, dz) for dx in (-1, 0, 1) for dz in (-_ROW, 0, _ROW) if dx or dz)
 
 Scores = NDArray[np.float64]
+Mask = NDArray[np.bool_]
 
 
 def way_out(
@@ -83,7 +84,8 @@ def way_out(
 class _Ground:
     def __init__(self, world: World, low: BlockPos) -> None:
         terrain, high = world.terrain, low.offset(2 * _REACH, 2 * _HEIGHT, 2 * _REACH)
-        traits = traits_of(world.game)[terrain.region(low.offset(0, -1, 0), high.offset(0, 1, 0))]
+        states = terrain.region(low.offset(0, -1, 0), high.offset(0, 1, 0))
+        traits = traits_of(world.game)[states]
         flags, tops = traits["flags"], traits["high"]
         is_harmless = flags & (layout.HAZARD | layout.UNLOADED) == 0
         is_floor = is_harmless & (flags & layout.FLOOR > 0)
@@ -93,6 +95,7 @@ class _Ground:
         has_room = is_open[feet] & is_open[head] & ~is_water[head]
         is_carried = (is_floor & (tops > 0.5))[below] | (is_floor | is_water)[feet]
         self.low, self.wet = low, is_water[feet]
+        self.brinks = _brinks(has_room & ~is_carried, world.game.blocks.is_lava[states])
         # So that no step leads out of the box.
         has_room[0] = has_room[-1] = False
         has_room[:, (0, -1)] = has_room[:, :, (0, -1)] = False
@@ -119,6 +122,18 @@ class _Ground:
                 yield ahead + _LAYER, 1.5
 
 
+def _brinks(in_the_air: Mask, lava: Mask) -> Mask:
+    """The cells beside lava or a long drop, which a blow would throw us into."""
+    falls = in_the_air.copy()
+    for depth in range(1, _DEEPEST_FALL + 2):
+        falls[depth:] &= in_the_air[:-depth]
+    falls |= lava[:-2] | lava[1:-1]
+    beside = np.zeros_like(falls)
+    for axis in (1, 2):
+        beside |= np.roll(falls, 1, axis) | np.roll(falls, -1, axis)
+    return beside
+
+
 def _scores(
     world: World, ground: _Ground, monsters: Sequence[Vec3], post: Vec3
 ) -> tuple[Scores, Scores]:
@@ -141,6 +156,8 @@ def _scores(
     risks = np.maximum(
         _PAST_A_MONSTER * brushing, _PAST_THE_LEASH * (strayed > max(leash.length, strayed[here]))
     )
+    merits -= _BRINK * ground.brinks
+    risks = np.maximum(risks, _BRINK / 2 * ground.brinks)
     if not ground.wet[here]:
         risks = np.maximum(risks, _WATER / 2 * ground.wet)
     if not buried[here]:

@@ -14,6 +14,7 @@ from actors.game import BlockPos, Stack, Vec3
 from actors.game.floats import f32
 from actors.game.geometry import wrap_degrees
 from actors.gate import whose_drop
+from actors.gate.mobs import GOLD_ARMOUR, gold_worn
 from actors.inventory import PART_SLOTS, BodyPart, identity, slots_of, worn_on
 from actors.movement import Goal
 from actors.runtime import BodyError, Priority
@@ -213,10 +214,17 @@ async def eat(body: Body, food: Stack) -> None:
 
 
 def better_armour(world: World, leave_alone: set[BodyPart]) -> Stack | None:
+    """In the Nether, one piece of gold comes before the rest, and stays on."""
+
     def worth(stack: Stack | None) -> tuple[float, float]:
         return (stack.traits.armour, stack.traits.toughness) if stack else (0.0, 0.0)
 
-    for _, stack in world.slots.stacks():
+    in_nether, gold = world.dimension_type == "the_nether", gold_worn(world)
+    lacks_gold = in_nether and not gold
+    stacks = [stack for _, stack in world.slots.stacks()]
+    if lacks_gold:  # The smallest piece costs the least protection.
+        stacks.sort(key=lambda stack: (not _is_gold(stack), stack.traits.armour))
+    for stack in stacks:
         slot = PART_SLOTS.get(worn_on(stack))
         if worn_on(stack) in leave_alone or stack.name in world.slots.of_others:
             continue
@@ -224,10 +232,18 @@ def better_armour(world: World, leave_alone: set[BodyPart]) -> Stack | None:
             continue
         worn = world.slots[slot]
         # An elytra, a pumpkin or an enchanted piece was put on for a reason.
-        chosen = worn is not None and (not worn.traits.armour or worn.enchantments)
+        chosen = worn is not None and bool(not worn.traits.armour or worn.enchantments)
+        is_stuck = worn is not None and "binding_curse" in worn.enchantments
+        if lacks_gold and _is_gold(stack) and not (is_stuck or (worn and not worn.traits.armour)):
+            return stack
+        chosen |= in_nether and gold == [worn] and not _is_gold(stack)
         if stack.traits.armour and not chosen and worth(stack) > worth(worn):
             return stack
     return None
+
+
+def _is_gold(stack: Stack) -> bool:
+    return stack.name in GOLD_ARMOUR
 
 
 async def wear(body: Body, piece: Stack) -> None:

@@ -3,6 +3,7 @@
 import logging
 import math
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import NoReturn
 
 import attrs
@@ -16,6 +17,7 @@ from actors.auto.settings import OnThreat, Reflexes
 from actors.body import RunSkill, SkillRunner
 from actors.movement import TravelRules
 from actors.runtime import BodyError, BodyLock, Disconnected, Preempted, Priority, Reason
+from actors.skills.combat.fireballs import incoming, parry
 from actors.watchdog import Cause, Watchdog
 from actors.world import Progress
 
@@ -102,6 +104,9 @@ class ReflexRunner:
         unanswered = working or settings.on_threat is OnThreat.WAKE
         if seen and unanswered and not attacking and not world.vitals.may_fly:
             self._raise_alarm(Cause.THREAT, "threat", threats.describe(world, seen[0]))
+        if not (attacking or world.vitals.may_fly) and (ball := incoming(world, "fireball")):
+            run = partial(parry, ball=ball)
+            yield Reflex("parrying a fireball", Priority.EMERGENCY, run, "a ghast shoots at us", 3)
         if response := self._threats.response(seen, settings, attacking=attacking):
             yield response
         if danger:

@@ -15,7 +15,7 @@ from actors.body import Body
 from actors.gate import may_strike
 from actors.hands.wielding import can_touch, in_sight
 from actors.runtime import NO_ROUTE, Catching, Priority
-from actors.skills.combat import attack, weapons
+from actors.skills.combat import archery, attack, weapons
 from actors.skills.combat.fighter import Fighter, fighting
 from actors.skills.combat.tactics import is_threat, tactics_for
 from actors.skills.combat.windups import is_swelling
@@ -48,6 +48,8 @@ class Threats:
 
         def threatens(mob: Entity, distance: float) -> bool:
             if self._is_disregarded(mob, distance):
+                return False
+            if tactics_for(mob).aloof and archery.best_bow(world) is None:
                 return False
             if _has_just_hurt_us(world, mob):
                 return True
@@ -200,7 +202,9 @@ def _outgunned(world: World, foes: list[Entity]) -> bool:
     if any(tactics_for(mob).needs_weapon for mob in archers) and not weapons.is_armed(world):
         return True
     if weapons.has_shield(world):  # It is of no use with our back turned.
-        return len(archers) > 2
+        # A blaze's volleys are few, and mostly wide.
+        steady = [mob for mob in archers if frail or not tactics_for(mob).strikes]
+        return len(steady) > 2
     is_backed = len(foes) > 2 or any(tactics_for(mob).explodes for mob in foes)
     return len(archers) > 1 or (len(archers) == 1 and (frail or is_backed))
 

@@ -4,7 +4,9 @@ from collections.abc import Collection, Iterable
 
 from actors.game import Block, BlockPos, Face, Stack
 from actors.gate.items import LIGHTERS
+from actors.gate.mobs import guards
 from actors.world import Entity, World
+from actors.world.sight import cast
 
 BLAST_BLOCKS = 8
 """How far the largest of these blasts, a wither's, breaks blocks."""
@@ -27,7 +29,9 @@ def of_using_block(world: World, cell: BlockPos, held: Stack | None) -> str | No
         return f"that would light the TNT at {cell}"
     if name.endswith(_SWITCHES) and (tnt := _tnt_among(world, _within_two(cell))):
         return f"the {name} would set off the TNT at {tnt}"
-    return None
+    return (
+        _angering(world, cell, only_if_seen=True) if world.terrain.block(cell).has_entity else None
+    )
 
 
 def beds_work(world: World) -> bool:
@@ -50,7 +54,15 @@ def of_placing(world: World, cell: BlockPos, block: Block) -> str | None:
 
 def of_digging(world: World, cell: BlockPos) -> str | None:
     unstable = _state(world, cell).get("unstable") == "true"
-    return f"the TNT at {cell} explodes when it is broken" if unstable else None
+    return f"the TNT at {cell} explodes when it is broken" if unstable else _angering(world, cell)
+
+
+def _angering(world: World, cell: BlockPos, *, only_if_seen: bool = False) -> str | None:
+    name = world.terrain.block(cell).name
+    for piglin in guards(world) if name in world.game.tagged("guarded_by_piglins") else ():
+        if not (only_if_seen and cast(world.terrain, world.pose.eye, piglin.eye, solid_only=True)):
+            return f"the piglin at {piglin.position.cell} guards the {name}, and would attack"
+    return None
 
 
 def of_heat(world: World, hot: Collection[BlockPos], caught: Iterable[BlockPos]) -> str | None:

@@ -124,6 +124,22 @@ class Wielder:
             await self._controls.turn_head()
         return await self._click(entity, blow, lease)
 
+    async def strike_back(self, fireball: Entity, is_due: Callable[[], bool], lease: Lease) -> None:
+        """With the next tick, if it `is_due` by then. It flies off the way that we look."""
+        world = self._world
+
+        def blow() -> list[m.Message]:
+            lease.check()
+            if world.entities.get(fireball.id) is not fireball or not is_due():
+                return []
+            world.limits.check_not_halted()
+            self._since = trio.current_time()
+            world.note_blow(fireball)
+            self._controls.recoil()
+            return [m.Attack(fireball.id, world.pose.sneaking), m.Swing()]
+
+        await self._outbox.act(blow)
+
     async def touch(self, entity: Entity, lease: Lease, intent: Intent) -> bool:
         """Right-click it with the next tick. False if it is out of reach by then."""
         world = self._world

@@ -4,7 +4,7 @@ import math
 
 from actors.game import Vec3
 from actors.game.geometry import direction_of
-from actors.world import World
+from actors.world import Entity, World
 from actors.world.sight import cast
 
 _EYE_HEIGHT, _NOTICED_WITHIN, _GAZE = 2.55, 64.0, 0.025
@@ -15,13 +15,17 @@ _SCREEN = 6.0
 _TILTS = (*range(0, 91, 3), *range(-3, -91, -3))
 
 
-def averted_pitch(world: World) -> float:
+def face_of(enderman: Entity) -> Vec3:
+    return enderman.position.offset(0.0, _EYE_HEIGHT, 0.0)
+
+
+def averted_pitch(world: World, but: Entity | None = None) -> float:
     """The nearest to our pitch that meets no enderman's eyes, and downwards if that will do."""
     pose = world.pose
     endermen = [mob for mob in world.entities.mobs if mob.type.name == "enderman" and not mob.dead]
     if not endermen:
         return pose.pitch
-    eye, faces = pose.eye, [mob.position.offset(0.0, _EYE_HEIGHT, 0.0) for mob in endermen]
+    eye, faces = pose.eye, [face_of(mob) for mob in endermen if mob is not but]
 
     def meets_eyes(pitch: float) -> bool:
         look = direction_of(pose.yaw, pitch)

@@ -61,6 +61,7 @@ class Motor:
         self._keys = _NO_KEYS
         self._driver: Lease | None = None
         self._sneakers = 0
+        self._stared_at: Entity | None = None
         self._owed = 0.0
         self._turned_on = self._looks = self._chunkless = 0
         self._screen_waited = 0
@@ -140,6 +141,15 @@ class Motor:
             yield
         finally:
             self._sneakers -= 1
+
+    @contextmanager
+    def staring_at(self, enderman: Entity) -> Iterator[None]:
+        """In the block, our eyes are not kept off its face."""
+        self._stared_at = enderman
+        try:
+            yield
+        finally:
+            self._stared_at = None
 
     def turn(self, yaw: float, pitch: float, lease: Lease) -> None:
         self._take_controls(lease)
@@ -272,7 +282,7 @@ class Motor:
     def _tick(self) -> None:
         world, reported = self._world, self._reported
         if not self._outbox.begin_tick():  # One tick's glance provokes nobody.
-            self._face(self._pose.yaw, averted_pitch(world))
+            self._face(self._pose.yaw, averted_pitch(world, self._stared_at))
         keys = self._keys_this_tick()
         on_terrain = world.terrain.is_loaded(self._pose.position.cell)
         self._chunkless = self._chunkless + 1 if self._placed and not on_terrain else 0

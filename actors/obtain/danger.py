@@ -23,7 +23,7 @@ _MOST_PERILS = 12
 _BADLY_HURT = 10.0
 _A_PACK, _CLOSE = 3, 12.0
 _WIDTH, _HEIGHT = 10, 6
-_OFF_ARCHERS, _OFF_CREEPERS, _OFF_OTHERS = 12, 8, 4
+_OFF_ARCHERS, _OFF_CREEPERS, _OFF_OTHERS, _OFF_PIGLINS = 12, 8, 4, 22
 _HEEDED, _AT_HAND, _STRAYED = 64.0, 20.0, 4.0
 _MOST_DETOURS, _COMPANY = 6, 16.0
 _RESTED, _HEALING_FOOD, _HEALS_WITHIN = 17.0, 18, 5.0
@@ -81,6 +81,13 @@ def guarded(world: World) -> list[Area]:
     return areas
 
 
+def watched_by_piglins(world: World) -> list[Area]:
+    """Where gold cannot be mined without angering one."""
+    cells = (mob.position.cell for mob in world.entities.mobs if mob.type.name == "piglin")
+    far = _OFF_PIGLINS
+    return [Area(cell.offset(-far, -far, -far), cell.offset(far, far, far)) for cell in cells]
+
+
 async def skirt_monsters(
     body: Body,
     enough: Callable[[], object],
@@ -128,7 +135,9 @@ def is_alone(world: World, run: ObtainRun, mob: Entity) -> bool:
     """Or with one other that neither shoots nor explodes, and not where we lost a fight."""
     near = (m for m in monsters_near(world, mob.position, _COMPANY) if m is not mob)
     # A slime's drops come from its pieces, which are never alone.
-    others = [tactics_for(m) for m in near if not m.type.name == mob.type.name == "slime"]
+    others = [
+        tactics_for(m) for m in near if not (m.type == mob.type and "size" in m.type.metadata)
+    ]
     is_backed = len(others) > 1 or any(each.shoots or each.explodes for each in others)
     return not is_backed and not any(mob.position.cell in area for area in perils(run))
 

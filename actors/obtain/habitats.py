@@ -86,7 +86,9 @@ _MOBS: _Table = (
         Habitat(OVERWORLD, RARE),
         "cod salmon rabbit tropical_fish pufferfish enderman slime witch phantom",
     ),
-    (Habitat(NETHER, RARE), "blaze magma_cube ghast wither_skeleton hoglin"),
+    (Habitat(NETHER, RARE, structure="fortress"), "blaze wither_skeleton"),
+    (Habitat(NETHER, SCATTERED), "piglin hoglin magma_cube"),
+    (Habitat(NETHER, RARE), "ghast"),
     (Habitat(END, RARE), "shulker"),
 )
 
@@ -140,6 +142,10 @@ _BIOMES = (
     ("kelp*", _SEAS),
     ("seagrass squid", f"{_RIVERS} {_SEAS}"),
     ("sea_pickle *_coral_block", "warm_ocean"),
+    ("piglin", "nether_wastes crimson_forest"),
+    ("hoglin", "crimson_forest"),
+    ("magma_cube", "basalt_deltas"),
+    ("ghast", "nether_wastes soul_sand_valley"),
     ("rabbit", f"desert {_SNOW}"),
     ("*emerald_ore", _MOUNTAINS),
     ("*dripstone*", "dripstone_caves"),

@@ -8,6 +8,7 @@ from actors.hands.speed import uses_left
 from actors.movement.hazards import SCAFFOLDS
 from actors.obtain.danger import is_a_fight
 from actors.obtain.habitats import END, NETHER
+from actors.obtain.methods.lure import PEARL, PEARLS_A_SHIELD
 from actors.obtain.supplies import DIGGER
 from actors.planning import TABLE, ItemPlan, Surroundings, WayIndex
 from actors.skills.combat.tactics import TACTICS
@@ -83,7 +84,10 @@ def _food(world: World, ways: WayIndex, around: Surroundings, have: Counter[str]
 
 
 def _gear(world: World, have: Counter[str], plan: ItemPlan) -> dict[str, int]:
-    wanted = {"shield": 1}
+    pearls = sum(
+        step.count for step in plan.steps if step.item == PEARL and step.way.source == "enderman"
+    )
+    wanted = {"shield": 1 + pearls // PEARLS_A_SHIELD}
     for piece in _IRON_GEAR:
         if not any(have[f"{material}_{piece}"] for material in _STURDY):
             wanted[f"iron_{piece}"] = 1

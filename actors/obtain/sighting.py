@@ -10,7 +10,7 @@ from actors.game import BlockPos, Vec3
 from actors.game.secrets import is_ore, is_secret
 from actors.gate import Land
 from actors.gate.mobs import is_hostile
-from actors.obtain.danger import guarded, perils
+from actors.obtain.danger import guarded, perils, watched_by_piglins
 from actors.obtain.run import ObtainRun
 from actors.planning import Step, Way
 from actors.runtime import BodyError, off_loop
@@ -103,6 +103,8 @@ class _Sight:
         self._areas = (*world.off_limits, *refused, *perils(run))
         if is_ore(step.sources[0]):
             self._areas += tuple(guarded(world))
+        if not world.game.tagged("guarded_by_piglins").isdisjoint(step.sources):
+            self._areas += tuple(watched_by_piglins(world))
         self._allowed = functools.partial(run.allows, world)
         self._land, self._claims = Land.of(world).frozen(), world.claims.frozen()
         self.spared: BodyError | None = None

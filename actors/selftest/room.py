@@ -179,7 +179,9 @@ class Room:
         """By UUID, so that no selector can take in anything else. A mob leaves drops in turn."""
         tried: set[UUID] = set()
         for _ in range(_SWEEPS):
-            await trio.sleep(_SPLITTING_SECONDS if "slime" in self.summoned else 2 * TICK)
+            await trio.sleep(
+                _SPLITTING_SECONDS if self.summoned & {"slime", "magma_cube"} else 2 * TICK
+            )
             # Before 1.21.5 an orb comes with no UUID, and the mirror makes up one with no version.
             named = {each.uuid for each in self._ours() if each.uuid.version}
             if not (untried := named - tried):

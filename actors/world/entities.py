@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Collection, Iterable, Iterator
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 from uuid import UUID
 
 import attrs
@@ -21,6 +21,12 @@ _GLIDE_TICKS = 3
 _SMALL, _MARKER, _INVISIBLE = 0x01, 0x10, 0x20
 _LARGEST_SIDE = 32.0
 _SLIMES, _SLIME_SIDE = ("slime", "magma_cube"), 0.52
+
+
+class Launch(NamedTuple):
+    position: Vec3
+    velocity: Vec3
+    tick: int
 
 
 @attrs.define(eq=False)
@@ -51,6 +57,8 @@ class Entity:
     """The name in a player's profile, which an NPC keeps when its entry is withdrawn."""
     attributes: dict[str, m.Attribute] = attrs.Factory(dict)
     """Only a horse's."""
+    launch: Launch | None = None
+    """Only a projectile's."""
 
     @property
     def stack(self) -> Stack | None:
@@ -390,6 +398,8 @@ class Entities(WorldPart):
                 self._forget(message.id)
                 if kind.name == dragons.DRAGON:
                     self._place_parts(entity)
+                if kind.category == "projectile":
+                    entity.launch = Launch(message.position, message.velocity, self.ticks)
                 if is_boat(kind.name):
                     self._boats[message.id] = entity
                 if entity.living and kind.name != "player":

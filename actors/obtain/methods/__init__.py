@@ -4,7 +4,9 @@ from actors.game import GameData, per_game
 from actors.obtain import orders
 from actors.obtain.enchantments import why_no_table_gives
 from actors.obtain.method import Method
+from actors.obtain.methods.barter import Barter
 from actors.obtain.methods.brew import Brew
+from actors.obtain.methods.camp import Camp
 from actors.obtain.methods.cast import Cast
 from actors.obtain.methods.craft import Craft
 from actors.obtain.methods.cut import Cut
@@ -18,6 +20,7 @@ from actors.obtain.methods.grow import Grow
 from actors.obtain.methods.honey import Honey
 from actors.obtain.methods.hunt import Hunt
 from actors.obtain.methods.loot import Loot
+from actors.obtain.methods.lure import Lure
 from actors.obtain.methods.milk import Milk
 from actors.obtain.methods.mine import Mine
 from actors.obtain.methods.rework import Carve, Harden, Soak, Strip
@@ -34,6 +37,9 @@ METHODS: tuple[Method, ...] = (
     Smelt(),
     Mine(),
     Hunt(),
+    Camp(),
+    Lure(),
+    Barter(),
     Grow(),
     Shear(),
     Milk(),

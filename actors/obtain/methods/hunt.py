@@ -11,10 +11,10 @@ from actors.movement import Goal
 from actors.obtain import danger, habitats
 from actors.obtain.method import MobMethod
 from actors.obtain.run import ObtainRun
-from actors.planning import Step, Way
+from actors.planning import Step, Tool, Way
 from actors.skills.animals.care import wool_of
 from actors.skills.combat import hunt
-from actors.skills.combat.tactics import tactics_for
+from actors.skills.combat.tactics import TACTICS, Tactics, tactics_for
 from actors.world import Entity, World
 
 _SECONDS, _SECONDS_A_MONSTER = 12.0, 75.0
@@ -23,6 +23,8 @@ _FIRST_SEEDS = ("carrot", "potato")
 """Outside other people's fields and chests, a zombie's rare drop is the only way to the first."""
 _ONLY_IN_SIGHT = ("guardian", "glow_squid")
 """We cannot search for monuments or flooded caves."""
+_BY_OTHER_METHODS = ("blaze", "enderman")
+_SKULL, _ARROWS, _LONGEST_FALL = "wither_skeleton_skull", 4, 24
 _CLIMB = 4.0
 """A block up or down takes as long as this many on the level."""
 _IN_RANGE = 14.0
@@ -38,13 +40,17 @@ class Hunt(MobMethod):
             usual = found.needs is None and found.state.get("color", "white") == "white"
             is_rare = found.average < 0.1
             is_prey = found.source in wild or found.source in _ONLY_IN_SIGHT
-            if is_prey and usual and (not is_rare or found.item in _FIRST_SEEDS):
+            is_prey = is_prey and found.source not in _BY_OTHER_METHODS
+            if is_prey and usual and (not is_rare or found.item in (*_FIRST_SEEDS, _SKULL)):
+                is_shot = TACTICS.get(found.source, Tactics()).aloof
                 fights = is_monster(game.entities.named(found.source))
                 yield Way(
                     self.name,
                     found.item,
                     _SECONDS_A_MONSTER if fights else _SECONDS,
                     yields=found.average,
+                    consumes={frozenset({"arrow"}): _ARROWS} if is_shot else {},
+                    tools=(Tool("bow", frozenset({"crossbow"})),) if is_shot else (),
                     source=found.source,
                     habitat=wild.get(found.source),
                     describe=_describe,
@@ -63,6 +69,8 @@ class Hunt(MobMethod):
         return hunt.prey(world, kinds)
 
     def suits(self, mob: Entity, step: Step) -> bool:
+        if step.item == "magma_cream":  # The smallest drop none.
+            return mob.data.get("size", 1) != 1
         return not step.item.endswith("_wool") or wool_of(mob) == step.item
 
     def targets(self, world: World, run: ObtainRun, step: Step) -> Iterator[Entity]:
@@ -74,6 +82,7 @@ class Hunt(MobMethod):
         def way_to(mob: Entity) -> float:
             return here.distance(mob.position) + _CLIMB * abs(here.y - mob.position.y)
 
+        mobs = (mob for mob in mobs if not tactics_for(mob).aloof or _is_over_land(world, mob))
         return iter(sorted((m for m in mobs if danger.is_alone(world, run, m)), key=way_to))
 
     async def take_from(self, body: Body, run: ObtainRun, step: Step, mob: Entity) -> None:
@@ -86,9 +95,18 @@ def _describe(step: Step) -> str:
     way = step.way
     if not way.luck:
         return f"hunt {way.source} for {step.count} {step.item}"
-    rest = f"; then grow {step.count - 1} more" if step.count > 1 else ""
+    verb = "grow" if step.item in _FIRST_SEEDS else "hunt for"
+    rest = f"; then {verb} {step.count - 1} more" if step.count > 1 else ""
     odds = f"one in {1 / way.yields:.0f} drops it, which takes hours"
     return f"hunt {way.source} for 1 {step.item}, with luck: {odds}{rest}"
+
+
+def _is_over_land(world: World, mob: Entity) -> bool:
+    """Or what it drops would burn."""
+    terrain, (x, top, z) = world.terrain, mob.position.cell
+    states = (terrain.state(x, y, z) for y in range(top, top - _LONGEST_FALL, -1))
+    ground = next((state for state in states if not terrain.blocks.is_air[state]), None)
+    return ground is not None and bool(terrain.blocks.collision(ground))
 
 
 async def _stalk(body: Body, run: ObtainRun, mob: Entity) -> bool:
@@ -99,7 +117,10 @@ async def _stalk(body: Body, run: ObtainRun, mob: Entity) -> bool:
         return mob.dead or not (world.entities.get(mob.id) and danger.is_alone(world, run, mob))
 
     await danger.get_ready(body, run)
-    if world.pose.position.distance(mob.position) > _IN_RANGE and not tactics_for(mob).flies:
-        goal = Goal.near(mob.position, _IN_RANGE, _IN_RANGE / 2, _IN_RANGE / 2)
+    tactics = tactics_for(mob)
+    comes_to_us = tactics.flies and not tactics.aloof
+    if world.pose.position.distance(mob.position) > _IN_RANGE and not comes_to_us:
+        below = _LONGEST_FALL if tactics.aloof else _IN_RANGE / 2
+        goal = Goal.near(mob.position, _IN_RANGE, below, _IN_RANGE / 2)
         await danger.skirt_monsters(body, is_lost, [goal], danger.perils(run))
     return not is_lost()

@@ -8,14 +8,14 @@ from weakref import WeakKeyDictionary
 import attrs
 
 from actors.body.body import Body
-from actors.game import Vec3
+from actors.game import ZERO, Vec3
 from actors.gate.mobs import is_hostile
 from actors.hands.wielding import SPEAR_NEAREST, can_touch, is_spear
 from actors.movement import Goal
 from actors.movement.steering import level_distance
 from actors.protocol.messages import Keys
 from actors.runtime import NO_ROUTE, TICK, BodyError, Catching, Reason, trying_target
-from actors.skills.combat import archery, footwork, weapons
+from actors.skills.combat import archery, fireballs, footwork, ledges, weapons
 from actors.skills.combat.tactics import is_threat, tactics_for
 from actors.skills.combat.windups import Windups, is_swelling
 from actors.world import Entity
@@ -30,8 +30,8 @@ _JUMP_SECONDS = 0.3
 _FALLING = -0.08
 _NEAREST_SHOT, _FARTHEST_SHOT, _MOST_MISSED, _AIM_EVERY_TICKS = 6.5, 28.0, 3, 8
 _CHARGE_FROM, _DEFUSED_BEYOND, _LIGHTS_WITHIN = 5.5, 7.0, 4.0
-_SHORT_FUSE, _VOLLEY_TICKS = 6, 40
-_AT_STAND, _ROUTE_EVERY_TICKS = 0.5, 30
+_SHORT_FUSE, _VOLLEY_TICKS, _STUCK_TICKS = 6, 40, 30
+_AT_STAND, _ROUTE_EVERY_TICKS, _MOST_SIDESTEPS = 0.5, 30, 40
 _NO_SHOT = Reason.NO_ITEM, Reason.NO_TOOL, Reason.NOT_ALLOWED, Reason.PROTECTED
 
 
@@ -46,6 +46,9 @@ class _Foe:
     shot_on: float = -math.inf
     unreachable: bool = False
     jumped: bool = False
+    sidesteps: int = 0
+    stood_at: Vec3 = ZERO
+    stood_from: int = 0
 
 
 class Fighter:
@@ -71,7 +74,12 @@ class Fighter:
         Given a place to `stand`, we wait for it there instead of going after it.
         """
         world, tactics = self._world, tactics_for(foe)
+        if self._blocking and not weapons.has_shield(world):  # It has worn out.
+            await self.lower_shield()
+            await weapons.take_up_shield(self._body)
         if (creeper := self.windups.blast()) and await self._block(creeper):
+            return False
+        if await self.ward_off_fire() or await self._leave_ledge(foe):
             return False
         near = can_touch(world, foe)
         archer = None if near and not tactics.needs_weapon else self.windups.archer()
@@ -115,6 +123,15 @@ class Fighter:
             footwork.face(self._body, watched)
         await self._motor.tick()
 
+    async def ward_off_fire(self) -> bool:
+        """Strike a ghast's fireball back, or block or dodge a blaze's. False if none is coming."""
+        if ball := fireballs.incoming(self._world, "fireball"):
+            await self.lower_shield()
+            await fireballs.parry(self._body, ball)
+            return True
+        fire = None if "fire_resistance" in self._world.vitals.effects else self.windups.fire()
+        return bool(fire and (await self._block(fire) or await self._dodge(fire, advance=False)))
+
     def is_shooting_at(self, foe: Entity) -> bool:
         """Our last shot at it was lately, and arrows are getting through."""
         return self._motor.ticks - self._of(foe).shot_on < _VOLLEY_TICKS
@@ -128,7 +145,11 @@ class Fighter:
         world, charged = self._world, self._body.hands.wielder.seconds_to_charge <= 0
         is_ours = is_hostile(foe) and (not self.ward or foe.hit_by == world.entity_id)
         opening = charged and can_touch(world, foe) and self.windups.has_opening()
-        return is_ours and self._distance(foe) < _DEFUSED_BEYOND and not opening
+        known = self._of(foe)
+        if foe.position.distance(known.stood_at) > _AT_STAND or can_touch(world, foe):
+            known.stood_at, known.stood_from = foe.position, self._motor.ticks
+        is_stuck = self._motor.ticks - known.stood_from > _STUCK_TICKS
+        return is_ours and self._distance(foe) < _DEFUSED_BEYOND and not (opening or is_stuck)
 
     async def _block(self, danger: Entity, *, advance: bool = False) -> bool:
         """For a tick. False if we have no shield."""
@@ -155,6 +176,19 @@ class Fighter:
                 return True
         return False
 
+    async def _leave_ledge(self, foe: Entity) -> bool:
+        """For a tick, before it is upon us. False if there is no need, or nowhere to go."""
+        world, known = self._world, self._of(foe)
+        is_coming = is_hostile(foe) and self._distance(foe) < _DEFUSED_BEYOND
+        if not is_coming or known.sidesteps > _MOST_SIDESTEPS or can_touch(world, foe):
+            return False
+        if not footwork.leave_ledge(self._body, foe):
+            return False
+        known.sidesteps += 1
+        await self.lower_shield()
+        await self._motor.tick()
+        return True
+
     async def _trade_blows(self, foe: Entity) -> bool:
         body, pose, known = self._body, self._world.pose, self._of(foe)
         charge, distance = body.hands.wielder.seconds_to_charge, self._distance(foe)
@@ -171,10 +205,13 @@ class Fighter:
         elif charge > 0 or (critical and pose.velocity.y > _FALLING):
             too_near = distance < self._world.vitals.entity_reach - _WITHIN_REACH
             gives_way = (
-                wards_off and too_near and not (tactics.quick or self.ward or self._blocking)
+                (wards_off or tactics.strikes)
+                and too_near
+                and not (tactics.quick or self.ward or self._blocking)
             )
             if not (gives_way and pose.on_ground and footwork.back_off(body, foe)):
                 keeps_to = SPEAR_NEAREST + 1.2 if is_spear(self._world.slots.held) else 2.0
+                keeps_to += _WITHIN_REACH * 2 * tactics.strikes
                 footwork.face(body, foe, advance=not wards_off and distance > keeps_to)
             await self._motor.tick()
         else:
@@ -188,6 +225,8 @@ class Fighter:
         if not is_hostile(foe) or tactics.quick or tactics.shoots or is_spear(held):
             return False
         if pose.in_water or pose.climbing or pose.flying or world.vehicle:
+            return False
+        if ledges.is_behind(world, foe):  # A blow throws us farther in the air.
             return False
         places = (pose.position, self.ward or pose.position)
         pressed = min(map(foe.position.distance, places)) < _TOO_NEAR_TO_WAIT
@@ -257,7 +296,7 @@ class Fighter:
         await self.lower_shield()
 
         def enough() -> bool:
-            shot_at = weapons.has_shield(world) and self.windups.archer()
+            shot_at = weapons.has_shield(world) and (self.windups.archer() or self.windups.fire())
             return bool(shot_at or self.distracted())
 
         if stand is None:
@@ -304,7 +343,8 @@ class Fighter:
 
         def give_up() -> bool:
             upon_us = self._distance(foe) < min(nearest, _CROWDED) or self._is_crowded(foe)
-            return upon_us or foe.dead or bool(self.distracted())
+            is_shot_at = fireballs.incoming(world, "fireball") or self.windups.fire()
+            return upon_us or foe.dead or bool(is_shot_at or self.distracted())
 
         with trying_target(*_NO_SHOT) as looked:
             archery.sight(self._body, foe)

@@ -9,6 +9,7 @@ from actors.hands.wielding import can_touch, in_sight, nearest_point
 from actors.movement import Goal
 from actors.movement.dash import dash
 from actors.movement.steering import level_distance
+from actors.skills.combat import ledges
 from actors.skills.travel.goto import or_reaching_across
 from actors.world import Entity, World
 
@@ -47,6 +48,7 @@ def back_off(body: Body, foe: Entity, *, run: bool = False, ward: Vec3 | None = 
     away = math.atan2(here.z - foe.position.z, here.x - foe.position.x)
     angles = (away + math.radians(turn) for turn in _RETREAT_TURNS)
     spots = [here.offset(3 * math.cos(angle), 0.0, 3 * math.sin(angle)) for angle in angles]
+    spots = [spot for spot in spots if run or not ledges.is_behind(body.world, foe, spot)]
     if ward:
         spots.sort(key=lambda spot: -min(level_distance(spot, ward), _KEPT_FROM))
     parts = body.world, body.motor, body.planner
@@ -59,6 +61,12 @@ def swerve(body: Body, archer: Entity, degrees: float) -> bool:
     angle = math.atan2(archer.position.z - here.z, archer.position.x - here.x)
     angle += math.radians(degrees)
     return run_at(body, here.offset(3 * math.cos(angle), 0.0, 3 * math.sin(angle)))
+
+
+def leave_ledge(body: Body, foe: Entity) -> bool:
+    """Press the keys for this tick, if its blow would throw us over one and we can get clear."""
+    spot = ledges.is_behind(body.world, foe) and ledges.firm_ground(body.world, foe)
+    return bool(spot and run_at(body, spot))
 
 
 async def close_in(

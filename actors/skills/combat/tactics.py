@@ -20,6 +20,10 @@ class Tactics:
     """It is on us before a jump or a bow's draw is over, and follows as fast as we back off."""
     flies: bool = False
     """It is waited for, never chased."""
+    strikes: bool = False
+    """Though it shoots, it also strikes whatever comes close."""
+    aloof: bool = False
+    """It never comes down to us, so only a bow or its own fireball will do."""
     swims: bool = False
     """It is not followed into water."""
     needs_weapon: bool = False
@@ -42,8 +46,7 @@ _SKELETON = attrs.evolve(_UNDEAD, shoots=16, draws=True)
 TACTICS: Mapping[str, Tactics] = MappingProxyType(
     {
         # Banes are from the game's tags sensitive_to_smite and sensitive_to_bane_of_arthropods.
-        **dict.fromkeys(("zombie", "husk", "zombie_villager", "zombified_piglin"), _UNDEAD),
-        **dict.fromkeys(("wither_skeleton", "zoglin"), _UNDEAD),
+        **dict.fromkeys(("zombie", "husk", "zombie_villager", "zoglin"), _UNDEAD),
         **dict.fromkeys(("skeleton", "stray", "bogged", "parched"), _SKELETON),
         **dict.fromkeys(("spider", "cave_spider", "silverfish", "endermite", "bee"), _SPIDER),
         **dict.fromkeys(("slime", "magma_cube"), Tactics(quick=True)),
@@ -52,7 +55,13 @@ TACTICS: Mapping[str, Tactics] = MappingProxyType(
         ),
         "creeper": Tactics(explodes=True),
         "pillager": Tactics(shoots=16, draws=True),
-        "blaze": Tactics(shoots=16),
+        "blaze": Tactics(shoots=16, strikes=True, needs_weapon=True),
+        "ghast": Tactics(shoots=24, flies=True, aloof=True),
+        "hoglin": Tactics(relentless=True, quick=True),
+        "piglin": Tactics(quick=True),
+        "wither_skeleton": attrs.evolve(_UNDEAD, quick=True),
+        # Each blow at one brings all the others.
+        "zombified_piglin": attrs.evolve(_UNDEAD, overwhelming=True),
         "witch": Tactics(shoots=10, needs_weapon=True),  # No shield stops a splash.
         "drowned": attrs.evolve(_UNDEAD, swims=True),
         "phantom": attrs.evolve(_UNDEAD, flies=True, quick=True),
@@ -72,6 +81,8 @@ def tactics_for(mob: Entity) -> Tactics:
         tactics = attrs.evolve(tactics, quick=True)
     if tactics.swims and "trident" in mob.holding.values():
         tactics = attrs.evolve(tactics, shoots=16, draws=True, needs_weapon=True)
+    if mob.type.name == "piglin" and "crossbow" in mob.holding.values():
+        tactics = attrs.evolve(tactics, shoots=8, draws=True)
     return tactics
 
 

@@ -87,10 +87,18 @@ def has_shield(world: World) -> bool:
     return stack is not None and stack.name == "shield" and may_use(world, stack)
 
 
+def shield_uses(world: World) -> int:
+    """The durability that is left in all of ours."""
+    stacks = (stack for _, stack in world.slots.stacks((OFF_HAND, *CARRIED)))
+    shields = [stack for stack in stacks if stack.name == "shield" and may_use(world, stack)]
+    return sum(shield.traits.max_damage - shield.damage for shield in shields)
+
+
 async def take_up_shield(body: Body) -> None:
-    """Unless the off hand is in use, or a call has emptied it."""
-    world = body.world
-    if world.slots[OFF_HAND] or BodyPart.OFF_HAND in body.inventory.dressed_on_request:
+    """Unless the off hand is in use, or a call has emptied it. One that is worn out gives way."""
+    world, held = body.world, body.world.slots[OFF_HAND]
+    is_in_use = held and not (held.name == "shield" and held.is_about_to_break)
+    if is_in_use or BodyPart.OFF_HAND in body.inventory.dressed_on_request:
         return
     for _, stack in world.slots.stacks(CARRIED):
         if stack.name == "shield" and may_use(world, stack):

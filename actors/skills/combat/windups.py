@@ -6,13 +6,17 @@ import attrs
 
 from actors.game import Vec3
 from actors.game.geometry import angles_towards, wrap_degrees
+from actors.gate.mobs import is_hostile
 from actors.hands.wielding import in_sight
 from actors.protocol import messages as m
+from actors.skills.combat.fireballs import incoming
 from actors.skills.combat.tactics import tactics_for
 from actors.world import Entity, World
 from actors.world.slots import OFF_HAND
 
-_HAND_IN_USE = 0x01
+_HAND_IN_USE = _GLOWING = 0x01
+_GLOW_TICKS, _VOLLEY_TICKS, _BLAZE_STRIKES, _POINT_BLANK = 60, 18, 1.8, 4.0
+"""Pumpkin's blaze_attack.rs. From farther off, a fireball takes longer than a shield does."""
 _DRAW_TICKS, _FUSE_TICKS = 20, 30
 _SHIELD_TICKS = 10
 """A shield takes five to come up. The rest is for lag."""
@@ -87,11 +91,24 @@ class Windups:
         for mob, distance in self._live():
             rising = self._windups[mob].rising
             due = _DRAW_TICKS - (_SHIELD_TICKS if rising else distance / _ARROW_SPEED + 2)
-            near = distance < tactics_for(mob).shoots + 2 and not tactics_for(mob).explodes
+            near = distance < tactics_for(mob).shoots + 2 and tactics_for(mob).draws
             aimed = near and self.ticks(mob) >= due and faces(mob, world.pose.position)
             since = world.entities.ticks - self._thrown_on.get(mob.id, -math.inf)
             rests = distance / _ARROW_SPEED + 2 < since < _TRIDENT_TICKS - _SHIELD_TICKS
             if aimed and not rests and in_sight(world, mob.eye):
+                return mob
+        return None
+
+    def fire(self) -> Entity | None:
+        """A blaze's fireball that is on its way, or a blaze too near for us to wait for one."""
+        world = self._world
+        if coming := incoming(world, "small_fireball"):
+            return coming
+        for mob, distance in self._live():
+            windup, is_close = self._windups[mob], _BLAZE_STRIKES < distance < _POINT_BLANK
+            glowed = world.entities.ticks - windup.since if windup.rising else 0
+            is_due = _GLOW_TICKS - _SHIELD_TICKS <= glowed <= _GLOW_TICKS + _VOLLEY_TICKS
+            if mob.type.name == "blaze" and is_close and is_due and in_sight(world, mob.eye):
                 return mob
         return None
 
@@ -117,6 +134,12 @@ def faces(mob: Entity, point: Vec3) -> bool:
 
 
 def _is_winding_up(mob: Entity) -> bool:
+    if mob.type.name == "blaze":
+        return mob.has_flag("flags", _GLOWING)
+    if mob.type.name == "piglin":  # It shoots a second or two after it has loaded.
+        return (
+            tactics_for(mob).draws and is_hostile(mob) and not mob.data.get("is_charging_crossbow")
+        )
     drawing = mob.has_flag("living_entity_flags", _HAND_IN_USE) and tactics_for(mob).draws
     return drawing or is_swelling(mob)
 

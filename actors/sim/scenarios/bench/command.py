@@ -25,7 +25,7 @@ from actors.sim.scenarios.bench.workers import Finished, play_here
 from actors.sim.scenarios.suites import SUITES, Choice
 from actors.sim.scenarios.worlds import saved, terrain_of
 from actors.sim.server import Profile
-from actors.sim.server.dimensions import END
+from actors.sim.server.dimensions import END, NETHER
 from actors.sim.server.terrain import WorldFileError
 
 FAILED, INTERRUPTED = 1, 130
@@ -43,6 +43,8 @@ def main(argv: Sequence[str]) -> int:
             parser.error(f"no suite or row is called {name!r}; the rows are {', '.join(_ROWS)}")
         if "/saves" in name and not flags.regions:
             parser.error(f"{name} needs --regions")
+        if name == "fights/rods" and not flags.fortress:
+            parser.error(f"{name} needs --fortress")
         if name == "dragon/island" and not flags.end:
             parser.error(f"{name} needs --end")
         if name.startswith("items") and not flags.items:
@@ -64,6 +66,7 @@ def _parser() -> argparse.ArgumentParser:
     add, positive = parser.add_argument, partial(_number, least=1)
     add("rows", nargs="*", metavar="SUITE[/ROW]", help="default: all")
     add("--regions", type=Path, nargs="+", default=[], metavar="DIR", help="also play these saves")
+    add("--fortress", type=Path, metavar="DIR", help="also fight blazes in this save")
     add("--end", type=Path, metavar="DIR", help="also play this save of the End")
     add("--items", type=Path, metavar="FILE", help="also play the items of these task lists")
     add("--draw", type=_number, default=0, metavar="N", help="the seed that shuffles them")
@@ -123,6 +126,9 @@ def _choose(flags: argparse.Namespace) -> list[Row]:
     profiles = list(Profile) if flags.profile == "all" else [Profile(flags.profile)]
     stored = read_record(flags.out / _TRIALS) if flags.resume else {}
     asked = Choice(flags.first, flags.count, regions, flags.verbose)
+    if fortress := flags.fortress and flags.fortress.resolve():
+        terrain_of(fortress, NETHER)
+        asked = attrs.evolve(asked, fortress=fortress)
     asked, rows = attrs.evolve(asked, items=flags.items, draw=flags.draw, end=end), []
     for suite, profile in product(SUITES, Profile):
         choice = attrs.evolve(asked, profile=profile)

@@ -1,6 +1,15 @@
 """Whole tasks, scored by the server. Each module has a `SUITE`."""
 
-from actors.sim.scenarios.suites import dragon, goals, guard, items, settling, survival, travel
+from actors.sim.scenarios.suites import (
+    dragon,
+    fights,
+    goals,
+    guard,
+    items,
+    settling,
+    survival,
+    travel,
+)
 from actors.sim.scenarios.suites.trial import Choice, Part, Result, Suite, Trial
 
 SUITES = (
@@ -10,6 +19,7 @@ SUITES = (
     guard.SUITE,
     items.SUITE,
     settling.SUITE,
+    fights.SUITE,
     dragon.SUITE,
 )
 

@@ -78,6 +78,8 @@ class Choice:
     """The seed of their shuffle."""
     end: Path | None = None
     """A save of the End."""
+    fortress: Path | None = None
+    """The save of the Nether that `fights/rods` is set in."""
 
     def numbers(self, first: int, count: int) -> range:
         """The arguments are the row's defaults."""

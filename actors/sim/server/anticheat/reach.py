@@ -53,7 +53,7 @@ class Reach(Checks):
         kind = self._types.get(message.id)
         if (
             kind
-            and kind.name == "slime"
+            and kind.name in ("slime", "magma_cube")
             and (size := message.entries.get(kind.metadata.index("size")))
         ):
             side = Slime.SIDE * size[1]

@@ -108,7 +108,10 @@ class Simulation(Checks):
         client, move = self.client, tick.move
         if move and move.position:
             return
-        if not (self._knocked and self._velocity and self._velocity.y > 0):
+        if client.drawn:  # A push in a tick of standing still shows in the next.
+            self._count_pushers(client.position, Pose.STANDING.box_at(client.position))
+        is_lifted = self._knocked and self._velocity and self._velocity.y > 0
+        if not is_lifted or self._is_under_a_ceiling():
             self._velocity, self._knocked = AT_REST if client.on_ground else None, False
         self._sneaked = client.sneaking, self._sneaked[0]
         if move and move.on_ground and not client.blocked and client.player.alive:
@@ -118,13 +121,19 @@ class Simulation(Checks):
             if solids is not None and not any(map(feet.intersects, solids)):
                 self.flag("NoFall", f"on the ground at {client.position.cell}, over nothing")
 
+    def _is_under_a_ceiling(self) -> bool:
+        """Then a push upwards ends with no move to report."""
+        box = Pose.STANDING.box_at(self.client.position)
+        crown = box._replace(y0=box.y1, y1=box.y1 + LEAST_MOVE)
+        return any(map(crown.intersects, self._solids(crown) or ()))
+
     @on(Step)
     def step(self, step: Step) -> None:
         client = self.client
         moved = between(step.start, step.end)
         box = Pose.STANDING.box_at(step.start)
         solids = self._solids(swept(box, moved).grown(0.35, STEP_HEIGHT, 0.35))
-        self._count_pushers(step, swept(box, moved).grown(PUSH_RANGE, PUSH_RANGE, PUSH_RANGE))
+        self._count_pushers(step.end, swept(box, moved))
         at_wall, self._at_wall = self._at_wall, False
         if solids is None or self._is_odd(step, box, solids):
             self._velocity = None
@@ -137,8 +146,8 @@ class Simulation(Checks):
         self._knocked = self._struck = False
         self._sneaked, self._sprinted = (client.sneaking, self._sneaked[0]), client.sprinting
 
-    def _count_pushers(self, step: Step, region: Box) -> None:
-        client, end = self.client, step.end
+    def _count_pushers(self, end: Vec3, box: Box) -> None:
+        client, region = self.client, box.grown(PUSH_RANGE, PUSH_RANGE, PUSH_RANGE)
         near = [each for each in client.drawn.values() if math.dist(each.target, end) < _FAR]
         self._pushers.append(sum(each.box(client).intersects(region) for each in near))
 

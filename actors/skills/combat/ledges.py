@@ -1,0 +1,54 @@
+"""Where a blow would knock us off a ledge or into lava."""
+
+import math
+
+from actors.game import Vec3
+from actors.movement.steering import level_distance
+from actors.world import Entity, World
+
+_KNOCKED_BLOCKS = (0.8, 1.6, 2.4)
+_LONGEST_DROP = 4
+_STEPS = sorted(((x, z) for x in range(-3, 4) for z in range(-3, 4)), key=lambda s: math.hypot(*s))
+_OUT_OF_ITS_REACH = 1.8
+
+
+def is_behind(world: World, foe: Entity, feet: Vec3 | None = None) -> bool:
+    """Whether its blow would throw us over one, from where we are or from `feet`."""
+    feet = feet or world.pose.position
+    apart = level_distance(feet, foe.position) or 1.0
+    x, z = (feet.x - foe.position.x) / apart, (feet.z - foe.position.z) / apart
+    for far in _KNOCKED_BLOCKS:
+        point = feet.offset(x * far, 0.0, z * far)
+        if _is_solid(world, point.offset(0.0, 1.2, 0.0)):
+            return False
+        if _is_a_fall(world, point):
+            return True
+    return False
+
+
+def firm_ground(world: World, foe: Entity) -> Vec3 | None:
+    """The nearest place close by with none behind it."""
+    here = world.pose.position
+    for x, z in _STEPS[1:]:
+        spot = here.offset(x, 0.0, z)
+        has_floor = _is_solid(world, spot.offset(0.0, -0.5, 0.0))
+        has_room = has_floor and not _is_solid(world, spot.offset(0.0, 1.2, 0.0))
+        keeps_off = level_distance(spot, foe.position) >= _OUT_OF_ITS_REACH
+        if has_room and keeps_off and not is_behind(world, foe, spot):
+            return spot
+    return None
+
+
+def _is_solid(world: World, point: Vec3) -> bool:
+    return bool(world.game.blocks.collision(world.terrain.state(*point.cell)))
+
+
+def _is_a_fall(world: World, point: Vec3) -> bool:
+    blocks, (x, top, z) = world.game.blocks, point.offset(0.0, 0.2, 0.0).cell
+    for y in range(top, top - _LONGEST_DROP - 2, -1):
+        state = world.terrain.state(x, y, z)
+        if blocks.is_lava[state]:
+            return True
+        if blocks.is_water[state] or blocks.collision(state):
+            return False
+    return True

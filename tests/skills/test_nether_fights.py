@@ -1,0 +1,147 @@
+"""The bot among the Nether's mobs."""
+
+from contextlib import asynccontextmanager
+
+import pytest
+import trio
+
+from actors import BodyError
+from actors.sim.server.player.inventory import FEET as BOOTS
+from tests.auto.reflexive import reflexive
+from tests.skills.test_monsters import harm
+from tests.support.playing import FEET, virtual
+
+
+@asynccontextmanager
+async def in_the_nether(version="1.21.11", **options):
+    async with reflexive(config={"profile": "anticheat", "version": version}, **options) as game:
+        level = game.server.level("the_nether")
+        game.player.teleport((0.5, FEET, 0.5), level=level)
+        await game.settle(1)
+        yield game, level
+
+
+async def obtained(game, item, count, seconds):
+    job = await game.bot.jobs.start("obtain", {"item": item, "count": count})
+    job = await game.bot.jobs.wait(job.id, seconds)
+    assert job.status == "done", (job.phase, job.error)
+    assert game.player.count(item) >= count and not game.player.deaths
+
+
+@pytest.mark.parametrize(("version", "x"), [("1.20.1", 14.5), ("26.3", 27.5)])
+@virtual
+async def test_a_ghast_is_killed_by_its_own_fireball(version, x):
+    async with in_the_nether(version) as (game, level):
+        ghast = level.summon("ghast", (x, FEET + 3, 4.5))
+        ghast.speed = 0
+        assert await game.server.ticked.until(lambda: not ghast.alive, 5)
+        assert harm(game) == 0
+
+
+@virtual
+async def test_a_shield_takes_a_blazes_volley_on_the_way_to_it():
+    async with in_the_nether() as (game, level):
+        await game.give("iron_sword", "shield")
+        blaze = level.summon("blaze", (15.5, FEET, 0.5))
+        blaze.ai.SPREAD, blaze.ai.WAITS_TICKS = 0.01, (100, 5, 6, 6, 6)
+        assert await game.server.ticked.until(lambda: not blaze.alive, 10)
+        assert harm(game) == 0 and game.player.slots[45].damage
+
+
+@pytest.mark.parametrize("kind", ["wither_skeleton", "hoglin", "piglin"])
+@virtual
+async def test_a_sword_and_a_shield_see_off(kind):
+    async with in_the_nether() as (game, level):
+        await game.give("iron_sword", "shield")
+        mob = level.summon(kind, (9.5, FEET, 2.5))
+        mob.ai.throws = True
+        mob.ai.shown_to(game.player)
+        assert await game.server.ticked.until(lambda: not mob.alive, 20)
+        assert harm(game) <= 8
+
+
+@virtual
+async def test_the_zombified_are_spared_by_a_sweep_and_fled_from_once_angry():
+    async with in_the_nether() as (game, level):
+        await game.give("iron_sword")
+        calm, cube = (
+            level.summon(n, (2.5, FEET, z))
+            for n, z in (("zombified_piglin", 1.3), ("magma_cube", 0.5))
+        )
+        calm.ai.STROLLS_ONE_IN = 1e9
+        assert await game.server.ticked.until(lambda: not cube.alive, 5)
+        assert calm.health == 20 and calm.target is None
+        calm.vanish()
+        angry = level.summon("zombified_piglin", (7.5, FEET, 0.5))
+        angry.ai.hunt(game.player, 780)
+        await trio.sleep(4)
+        assert angry.health == 20 and angry.position.distance(game.player.position) > 8
+
+
+@virtual
+async def test_gold_is_worn_only_in_the_nether_and_what_piglins_guard_is_left():
+    async with in_the_nether(quiet_after_tool_ms=0) as (game, level):
+        await game.give("diamond_boots", "golden_boots", "iron_pickaxe")
+        await trio.sleep(2)
+        assert game.player.slots[BOOTS].name == "golden_boots"
+        piglin = level.summon("piglin", (9.5, FEET, 0.5))
+        level.set_block((1, FEET, 1), "nether_gold_ore")
+        await game.settle()
+        with pytest.raises(BodyError, match="guards the nether_gold_ore"):
+            await game.bot.mine((1, FEET, 1))
+        assert piglin.target is None
+        game.player.teleport((0.5, FEET, 0.5), level=game.server.overworld)
+        await trio.sleep(3)
+        assert game.player.slots[BOOTS].name == "diamond_boots"
+
+
+@virtual
+async def test_it_does_not_fight_with_a_drop_at_its_back():
+    async with in_the_nether() as (game, level):
+        await game.give("wooden_sword")
+        level.fill((-6, FEET - 12, -8), (-1, FEET - 1, 8), "air")
+        piglin = level.summon("piglin", (12.5, FEET, 0.5))
+        piglin.health = 100
+        assert await game.server.ticked.until(lambda: piglin.health < 100, 5)
+        assert game.player.position.x > 1.8
+
+
+@pytest.mark.slow
+@virtual
+async def test_pearls_come_from_under_a_roof_that_is_taken_down_again():
+    async with in_the_nether("26.3") as (game, level):
+        await game.give("diamond_sword", "iron_pickaxe", netherrack=12, cooked_beef=8)
+        for z in (-4, 0, 4, 8, -8):
+            level.summon("enderman", (14.5, FEET, z)).ai.STROLLS_ONE_IN = 1e9
+        await obtained(game, "ender_pearl", 1, 90)
+        assert harm(game) == 0
+        assert not any(
+            level.block_name((x, FEET + 2, z)) != "air" for x in range(-9, 9) for z in range(-9, 9)
+        )
+
+
+@pytest.mark.slow
+@virtual
+async def test_gold_is_bartered_with_grown_piglins():
+    async with in_the_nether("1.20.1") as (game, level):
+        await game.give("iron_sword", "golden_boots", gold_ingot=64, cooked_beef=8)
+        await trio.sleep(1)
+        await game.bot.equip("golden_boots")
+        piglins = [level.summon("piglin", (3.5, FEET, z)) for z in (0, -2, 2, 4, -4)]
+        piglins[0].baby = True
+        await obtained(game, "spectral_arrow", 6, 200)
+        assert game.player.count("gold_ingot") < 64 and harm(game) == 0
+
+
+@pytest.mark.slow
+@virtual
+async def test_rods_come_from_a_spawner_that_is_left_whole():
+    async with in_the_nether() as (game, level):
+        await game.give("diamond_sword", "shield", "diamond_chestplate", cooked_beef=8)
+        await game.bot.equip("diamond_chestplate")
+        level.fill((4, FEET - 1, -4), (12, FEET - 1, 4), "nether_bricks")
+        level.spawners.put((8, FEET, 0), "blaze")
+        await game.settle()
+        await obtained(game, "blaze_rod", 1, 100)
+        assert level.block_name((8, FEET, 0)) == "spawner"
+        assert game.player.position.distance((8, FEET, 0)) > 16
