@@ -47,7 +47,7 @@ EQUIPMENT: Mapping[str, int] = MappingProxyType(
     dict.fromkeys(("iron_pickaxe", "iron_sword", "shield", "iron_armor", "water_bucket", "bow"), 1)
     | {"arrow": 16, "food": 16}
 )
-SUPPLIES: Mapping[str, int] = MappingProxyType(EQUIPMENT | {"arrow": 32, "cobblestone": 64})
+SUPPLIES: Mapping[str, int] = MappingProxyType({**EQUIPMENT, "arrow": 32, "cobblestone": 64})
 """The platform may be 40 blocks from the island."""
 _GATHERED = ("equipment", "rods", "pearls", "eyes", "supplies")
 _IN_THE_END = ("crystals", "fight", "home")
@@ -168,6 +168,8 @@ class DragonJob(JobKind[State]):
                     await fight.kill()
                     job.state.won = True
                     return
+                if self.mode != stage and island.exit_cells(body.world):
+                    return  # There is no dragon for them to heal.
                 # With no arrows and no way back, the sword may still do it.
                 with Catching(*[Reason.NO_ITEM] * (self.mode != stage)) as tried:
                     await fight.break_crystals()
