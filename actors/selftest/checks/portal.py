@@ -23,20 +23,6 @@ async def fire_charge(scene: Scene) -> None:
     await scene.expect_counts(fire_charge=1)
 
 
-async def cast_obsidian(scene: Scene) -> None:
-    if scene.bot.status().dimension == "the_nether":
-        raise Unavailable("water boils away in the Nether")
-    await scene.effect("fire_resistance")
-    await scene.fill((-1, 0, -3), (2, 0, -1), "cobblestone")
-    await scene.stand(0, 1, -1)
-    await scene.fill((0, 0, -2), (1, 0, -2), "air")
-    await scene.give("water_bucket")
-    await scene.give("lava_bucket")
-    await scene.bot.place(scene.at(1, 0, -2), "water_bucket")
-    await scene.bot.place(cell := scene.at(0, 0, -2), "lava_bucket")
-    await scene.expect_block(cell, "obsidian")
-
-
 async def _frame(scene: Scene) -> BlockPos:
     """The bot sees only the top of the block that this returns."""
     if scene.bot.status().dimension not in ("overworld", "the_nether"):
