@@ -22,5 +22,5 @@ def check_far_end(world: World, portal: Portal) -> None:
                 f"the server may make the far end of a portal at {portal.cell} near "
                 f"{aim.x},{aim.z} in {there}, and the area from {area} is protected",
                 reason=Reason.PROTECTED,
-                hint="use a portal somewhere else",
+                hint="use a portal somewhere else; an area that names no dimension holds in all",
             )

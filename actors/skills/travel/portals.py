@@ -3,6 +3,8 @@
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 
+import trio
+
 from actors.body.body import Body
 from actors.game import SIDES, BlockPos, Face, Vec3
 from actors.gate.items import LIGHTERS
@@ -17,8 +19,9 @@ from actors.world.sight import Hit
 
 _WAIT_SECONDS, _LOADING_SECONDS = 12.0, 60.0
 """The game's own wait is 4. Then the server may have to generate the far side."""
-_COOLDOWN_TICKS = 12
-"""A portal takes nobody who has not been out of it for 10."""
+_COOLDOWN_SECONDS = 1.6
+"""A portal takes nobody who has not been out of it for 10 ticks. Pumpkin needs 20 to forget where
+the last one led."""
 _WIDEST = 21
 
 
@@ -33,6 +36,8 @@ async def crossing(body: Body, cell: BlockPos) -> AsyncIterator[None]:
         if world.dimension == left:
             if not is_lit(world, cell) or _is_inside(world):
                 await step_out(body)
+                if any(each.far for each in world.portals.used.values()):  # So portals work here.
+                    raise BodyError(f"the portal at {cell} did not take us", reason=Reason.CHANGED)
                 raise BodyError(
                     f"the portal at {cell} took us nowhere: the server may have its other "
                     "dimensions turned off",
@@ -86,8 +91,8 @@ async def step_out(body: Body) -> None:
     goals = [_standing_in(cell, 1.0) for cell in beside]
     if not await body.on_foot().try_travel(goals, through=tuple(sheet), max_cost=100.0):
         await body.travel(goals, through=tuple(sheet))
-    for _ in range(_COOLDOWN_TICKS):
-        await body.motor.tick()
+    await world.round_trip()
+    await trio.sleep(world.pace.scaled(_COOLDOWN_SECONDS))
 
 
 def lighter(world: World) -> str | None:
