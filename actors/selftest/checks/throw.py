@@ -16,6 +16,7 @@ async def pearl(scene: Scene) -> None:
 
 async def snowball(scene: Scene) -> None:
     await scene.give("snowball", 2)
+    scene.room.summoned.add("snowball")
     await scene.bot.look(feet_at(scene.at(0, 0, -2)))
     await scene.bot.use_item("snowball")
     await scene.expect_counts(snowball=1)
