@@ -51,6 +51,8 @@ def best_weapon(world: World, foe: Entity) -> int:
             return 0.0, False
         # A victim is immune for half a second after each hit.
         rate = min(stack.traits.attack_speed, 2.0)
+        if foe.type.name == "silverfish" and damage_to(foe, stack) >= (foe.health or 8.0):
+            rate *= 2  # One that lives through a blow calls others out of the walls.
         return damage_to(foe, stack) * rate, not stack.traits.max_damage
 
     return max((slots.held_slot, *CARRIED), key=merit)
