@@ -1,5 +1,6 @@
-"""Dangers of the place: drowning, lava, fire, being buried, the world border."""
+"""Dangers of the place: falls, drowning, lava, fire, being buried, the world border."""
 
+from collections.abc import Callable
 from functools import partial
 
 import attrs
@@ -13,6 +14,7 @@ from actors.movement import Goal, TravelRules
 from actors.movement.hazards import HAZARDS
 from actors.runtime import BodyError, Priority
 from actors.skills.dragon.dodging import Zone, cloud_around
+from actors.skills.survival import landing
 from actors.skills.travel import goto
 from actors.world import World
 from actors.world.pose import body_box
@@ -25,6 +27,28 @@ _FUMES = ("indirect_magic", "magic", "dragon_breath")
 _WATER_WITHIN_TICKS = 60.0
 _RANK = 3
 _BORDER_SECONDS, _BORDER_BLOCKS, _WELL_INSIDE = 3.0, 16.0, 6
+_PLUNGING = -0.5
+"""A jump or a leap never comes down faster than this."""
+_WORTH_BREAKING = 3.5
+"""The damage of a fall."""
+
+
+def fall(parts: BodyParts, rules: Callable[[], TravelRules]) -> Reflex | None:
+    """A drop that the user allows is broken only if it would take half of our health."""
+    world = parts.world
+    pose, vitals = world.pose, world.vitals
+    if pose.velocity.y > _PLUNGING or pose.supported or vitals.may_fly:
+        return None
+    if "slow_falling" in vitals.effects or "levitation" in vitals.effects:
+        return None
+    if not any(map(world.slots.find, landing.CUSHIONS)) or not (end := landing.foresee(parts)):
+        return None
+    damage = end.damage(world)
+    is_bad = damage >= _WORTH_BREAKING and end.height > rules().max_drop + 0.5
+    if not (is_bad or damage >= vitals.health / 2) or not (item := landing.cushion_for(world, end)):
+        return None
+    alarm = f"falling {end.height:.0f} blocks to {end.feet.cell}"
+    return _emergency("breaking the fall", partial(landing.break_fall, item=item), alarm, _RANK + 2)
 
 
 def danger(world: World, *, idle: bool) -> Reflex | None:

@@ -95,6 +95,8 @@ class ReflexRunner:
 
     def _candidates(self, settings: Reflexes, working: bool) -> Iterator[Reflex]:
         world, holder = self._world, self._body_lock.holder
+        if fall := dangers.fall(self._skill_runner.parts, self._rules):
+            yield fall
         danger = dangers.danger(world, idle=not working)
         if danger and danger.rank:
             yield danger

@@ -175,11 +175,12 @@ class Wielder:
 
     @asynccontextmanager
     async def using(
-        self, lease: Lease, intent: Intent, *, off_hand: bool = False
+        self, lease: Lease, intent: Intent, *, off_hand: bool = False, is_aimed: bool = False
     ) -> AsyncIterator[None]:
         """Hold the use key for the block. Food, bows and shields slow us meanwhile.
 
         A bow shoots only if the block ends well and the gate still allows it.
+        If it `is_aimed` already, the key goes down with the very next tick.
         """
         world, pose, pressed = self._world, self._world.pose, False
         bow: Stack | None = None
@@ -208,7 +209,9 @@ class Wielder:
             return [m.PlayerAction(m.Action.RELEASE_ITEM)]
 
         try:
-            if not off_hand:  # A bucket or a throw goes where the server has us looking.
+            if not (
+                off_hand or is_aimed
+            ):  # A bucket or a throw goes where the server has us looking.
                 await self._controls.turn_head()
             await self._outbox.act(press)
             yield
