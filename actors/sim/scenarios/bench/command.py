@@ -45,6 +45,8 @@ def main(argv: Sequence[str]) -> int:
             parser.error(f"{name} needs --regions")
         if name == "fights/rods" and not flags.fortress:
             parser.error(f"{name} needs --fortress")
+        if name == "travel/nether-save" and not flags.nether:
+            parser.error(f"{name} needs --nether")
         if name == "dragon/island" and not flags.end:
             parser.error(f"{name} needs --end")
         if name.startswith("items") and not flags.items:
@@ -67,6 +69,7 @@ def _parser() -> argparse.ArgumentParser:
     add("rows", nargs="*", metavar="SUITE[/ROW]", help="default: all")
     add("--regions", type=Path, nargs="+", default=[], metavar="DIR", help="also play these saves")
     add("--fortress", type=Path, metavar="DIR", help="also fight blazes in this save")
+    add("--nether", type=Path, metavar="DIR", help="also travel in this save of the Nether")
     add("--end", type=Path, metavar="DIR", help="also play this save of the End")
     add("--items", type=Path, metavar="FILE", help="also play the items of these task lists")
     add("--draw", type=_number, default=0, metavar="N", help="the seed that shuffles them")
@@ -129,6 +132,9 @@ def _choose(flags: argparse.Namespace) -> list[Row]:
     if fortress := flags.fortress and flags.fortress.resolve():
         terrain_of(fortress, NETHER)
         asked = attrs.evolve(asked, fortress=fortress)
+    if nether := flags.nether and flags.nether.resolve():
+        terrain_of(nether, NETHER)
+        asked = attrs.evolve(asked, nether=nether)
     asked, rows = attrs.evolve(asked, items=flags.items, draw=flags.draw, end=end), []
     for suite, profile in product(SUITES, Profile):
         choice = attrs.evolve(asked, profile=profile)

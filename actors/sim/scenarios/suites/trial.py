@@ -76,6 +76,8 @@ class Choice:
     """Of the task lists."""
     draw: int = 0
     """The seed of their shuffle."""
+    nether: Path | None = None
+    """A save of the Nether, to travel in."""
     end: Path | None = None
     """A save of the End."""
     fortress: Path | None = None
