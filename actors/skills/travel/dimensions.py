@@ -104,7 +104,7 @@ async def route(world: World, dimension: str, near: BlockPos | None = None) -> R
             steps.append(f"find the portal to {goal}, and go through it")
         else:
             is_known, work = False, await frames.work_ahead(world)
-            needs, seconds = needs | work.needs, seconds + work.seconds
+            needs, seconds = {**needs, **work.needs}, seconds + work.seconds
             link = world.portals.exit_of(Portal(start, at))
             end = f"the portal at {link}" if link else "a portal that the server will find or make"
             steps += [work.step, f"go through it to {goal}, coming out of {end}"]
@@ -139,8 +139,8 @@ async def look(world: World) -> None:
     terrain, here, dimension = world.terrain.frozen(), world.pose.position.cell, world.dimension
 
     def in_sight() -> list[Portal]:
-        box = {"radius": _LOOK_RADIUS, "height": terrain.height, "limit": _MOST_CELLS}
-        cells = set(find_blocks(terrain, (NETHER_PORTAL, END_PORTAL), here, **box).positions)
+        search = partial(find_blocks, radius=_LOOK_RADIUS, height=terrain.height, limit=_MOST_CELLS)
+        cells = set(search(terrain, (NETHER_PORTAL, END_PORTAL), here).positions)
         found = []
         while cells:
             sheet = sheet_at(terrain, min(cells))

@@ -340,10 +340,8 @@ async def _exposed(world: World, name: str) -> list[BlockPos]:
     terrain = veil.terrain.without([name], world.off_limits)
 
     def search() -> list[BlockPos]:
-        box = {"radius": _POOL_RADIUS, "height": _POOL_HEIGHT, "limit": _MOST_SOURCES}
-        found = find_blocks(
-            terrain, [name], here, exposed_only=True, among=veil.among([name]), **box
-        )
+        find = partial(find_blocks, radius=_POOL_RADIUS, height=_POOL_HEIGHT, limit=_MOST_SOURCES)
+        found = find(terrain, [name], here, exposed_only=True, among=veil.among([name]))
         return list(filter(land.may_take, found.positions))
 
     return await off_loop(search)
