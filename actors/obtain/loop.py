@@ -82,7 +82,7 @@ async def _cross(body: Body, run: ObtainRun, dimension: str) -> None:
             await dimensions.enter(body, dimension, near, build=not journey.grave_in)
     except BodyError as error:
         if error.recovery is not Recovery.INTERRUPTED:
-            journey.bound_for = journey.grave_in = None
+            journey.bound_for = journey.grave_in = journey.failure = None
         # What the portal takes may have been used up on the way, which the next plan makes good.
         is_short = error.reason in (Reason.NO_ITEM, Reason.INCOMPLETE, Reason.GONE)
         journey.shortfalls = (journey.shortfalls + is_short) % _MOST_SHORTFALLS

@@ -125,7 +125,7 @@ class Planner:
             habitat, method = step.way.habitat, method_named(step.way.method)
             is_stray = habitat and habitat.dimension != world.dimension == step.dimension
             if is_stray and not await method.can_begin(world, self.run, step):
-                strays.update(step.sources)
+                strays.update(step.sources, [step.way.source or ""])
         return strays
 
     async def can_do_without(self, step: Step) -> bool:

@@ -12,7 +12,7 @@ from actors.obtain import ObtainState
 from actors.obtain.run import Journey
 from actors.sim.scenarios.worlds import terrain_of
 from actors.sim.server import Difficulty
-from tests.obtain.test_obtaining import carried, obtain, succeeds
+from tests.obtain.test_obtaining import carried, obtain, succeeds, take_away
 from tests.support.playing import FEET, playing, virtual
 from tests.support.portals import portal
 
@@ -105,6 +105,20 @@ async def test_it_comes_home_before_it_blocks():
         job = await obtain(game, "quartz", 5)
         assert job.status == "blocked" and "no nether_quartz_ore" in job.error.why
         assert carried(game)["quartz"] == 4 and is_back(game)
+
+
+@pytest.mark.slow
+@virtual
+async def test_it_goes_back_for_food_when_it_has_none_left():
+    async with by_a_portal(difficulty=Difficulty.NORMAL) as game:
+        await game.give("iron_sword", "iron_helmet", "iron_chestplate", "iron_leggings", "shield")
+        await game.give("golden_boots", "crafting_table", oak_log=4, bread=8)
+        job = await game.bot.jobs.start("obtain", {"item": "quartz", "count": 5})
+        assert await game.world.until(lambda: carried(game)["quartz"], 60)
+        take_away(game, "bread")
+        game.player.food = 6
+        assert await game.world.until(lambda: game.world.dimension == "overworld", 40)
+        assert (await game.bot.jobs.wait(job.id, 2)).status == "running"
 
 
 def test_each_dimension_keeps_its_own_cells_through_a_restart():
