@@ -94,13 +94,16 @@ class Portals(WorldPart):
         self.is_crossing = False
         self._save: Callable[[Portal, bool], None] = lambda portal, is_kept: None
         self._left_by: Portal | None = None
+        self._entering: Portal | None = None
+        """Pumpkin may unload its chunk before it says that we have left."""
 
     def apply(self, message: m.Message) -> None:
         """Only a respawn concerns it."""
 
     def reset(self, place: m.Respawn, *, new_dimension: bool) -> Self:
         """While the world still has the terrain that we are leaving."""
-        self._left_by = None if self._world.vitals.dead or not new_dimension else self._inside
+        has_crossed = new_dimension and not self._world.vitals.dead
+        self._left_by = (self._inside or self._entering) if has_crossed else None
         self._dimension = place.dimension
         return self
 
@@ -115,13 +118,14 @@ class Portals(WorldPart):
             self._note_crossing(left)
 
     @contextmanager
-    def crossing(self) -> Iterator[None]:
+    def crossing(self, cell: BlockPos | None = None) -> Iterator[None]:
         """A change of dimension meanwhile is meant, and does not end the skill."""
-        self.is_crossing = True
+        sheet = sheet_at(self._world.terrain, cell) if cell else []
+        self.is_crossing, self._entering = True, self.known_as(sheet[0]) if sheet else None
         try:
             yield
         finally:
-            self.is_crossing = False
+            self.is_crossing, self._entering = False, None
 
     def sheet_around_us(self) -> list[BlockPos]:
         terrain, box = self._world.terrain, self._world.pose.box.grown(0.05, 0.05, 0.05)

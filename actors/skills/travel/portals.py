@@ -29,7 +29,7 @@ _WIDEST = 21
 async def crossing(body: Body, cell: BlockPos) -> AsyncIterator[None]:
     """Round the step into the portal at `cell`. It ends once we stand in the next dimension."""
     world, motor, left = body.world, body.motor, body.world.dimension
-    with world.portals.crossing():
+    with world.portals.crossing(cell):
         yield
         if not await world.until(lambda: world.dimension != left, _WAIT_SECONDS):
             await world.round_trip()  # It may be busy with the far side.
@@ -70,7 +70,7 @@ async def go_through(body: Body, portal: Portal) -> None:
         await world.until(
             lambda: world.dimension != left or not _is_inside(world), _WAIT_SECONDS / 2
         )
-        if world.dimension == left and not is_lit(world, portal.cell):
+        if world.dimension == left and is_out(world, portal):
             raise BodyError(f"the portal at {portal.cell} went out", reason=Reason.CHANGED)
     far = next(iter(world.portals.sheet_around_us()), world.pose.position.cell)
     made = "" if far == known else ", which the server made unless it stood there already"
