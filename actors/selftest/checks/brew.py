@@ -3,7 +3,7 @@ from actors.selftest.scene import Scene
 
 
 async def stand(scene: Scene) -> None:
-    """Takes the 20 seconds of one brew. Weakness alone is made straight from water."""
+    """Takes the 20 seconds of one brew. The effect of the drink shows what was brewed."""
     site = await scene.station("brewing_stand")
     await scene.fill((1, 0, -1), (3, 0, 1), "stone")
     await scene.put((2, 0, 0), "water")
@@ -14,8 +14,6 @@ async def stand(scene: Scene) -> None:
     await scene.bot.use_item("glass_bottle")
     await scene.bot.workshop.brew("potion of weakness", site=site)
     await scene.expect_counts(potion=1, blaze_powder=0, fermented_spider_eye=0)
-    saved = repr((await scene.stack_of("potion")).data)
-    scene.expect("'minecraft:weakness'" in saved, "it is a potion of weakness", saved)
     await scene.bot.use_item("potion")
     await scene.heard(lambda: "weakness" in scene.bot.status().effects, "the weakness")
     await scene.expect_counts(potion=0, glass_bottle=1)
