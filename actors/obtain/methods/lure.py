@@ -17,7 +17,7 @@ from actors.obtain.run import ObtainRun
 from actors.planning import Habitat, Step, Way
 from actors.runtime import Reason, trying_target
 from actors.skills.blocks import mine
-from actors.skills.combat import endermen, hunt, weapons
+from actors.skills.combat import endermen, hunt, ledges, weapons
 from actors.world import Entity, World
 
 PEARL = "ender_pearl"
@@ -67,10 +67,10 @@ class Lure(Hunt):
         )
 
     def targets(self, world: World, run: ObtainRun, step: Step) -> Iterator[Entity]:
-        tried = run.state_of(self.name, _Lure).tried
-        return (
-            m for m in super().targets(world, run, step) if tried.count(str(m.uuid)) < _MOST_TRIES
-        )
+        """Not by a cliff or lava: its first blow comes before the shield is up."""
+        tried, mobs = run.state_of(self.name, _Lure).tried, super().targets(world, run, step)
+        fresh = (mob for mob in mobs if tried.count(str(mob.uuid)) < _MOST_TRIES)
+        return (mob for mob in fresh if not ledges.is_near(world, mob.position))
 
     async def collect(self, body: Body, run: ObtainRun) -> None:
         """After an interruption, go on under the roof, and then take it down."""
@@ -98,7 +98,8 @@ class Lure(Hunt):
             is_near = (
                 world.entities.get(mob.id) and mob.position.distance(world.pose.position) < _AT_HAND
             )
-            if is_wanted and is_near and weapons.has_shield(world):
+            is_safe = weapons.has_shield(world) and not ledges.is_near(world, mob.position)
+            if is_wanted and is_near and is_safe:
                 await hunt.pick_up_loot(body, await hunt.run_down(body, mob))
         if attempt.error:
             body.progress.notes.append(attempt.error.why)

@@ -7,7 +7,7 @@ from actors.movement.steering import level_distance
 from actors.world import Entity, World
 
 _KNOCKED_BLOCKS = (0.8, 1.6, 2.4)
-_LONGEST_DROP = 4
+_LONGEST_DROP, _DEADLY_DROP = 4, 12
 _STEPS = sorted(((x, z) for x in range(-3, 4) for z in range(-3, 4)), key=lambda s: math.hypot(*s))
 _OUT_OF_ITS_REACH = 1.8
 
@@ -24,6 +24,12 @@ def is_behind(world: World, foe: Entity, feet: Vec3 | None = None) -> bool:
         if _is_a_fall(world, point):
             return True
     return False
+
+
+def is_near(world: World, feet: Vec3) -> bool:
+    """Whether a fight there could go over one."""
+    points = (feet.offset(x * far, 0.0, z * far) for x, z in _STEPS[1:9] for far in (1, 2, 4))
+    return any(_is_a_fall(world, point, _DEADLY_DROP) for point in points)
 
 
 def firm_ground(world: World, foe: Entity) -> Vec3 | None:
@@ -43,9 +49,9 @@ def _is_solid(world: World, point: Vec3) -> bool:
     return bool(world.game.blocks.collision(world.terrain.state(*point.cell)))
 
 
-def _is_a_fall(world: World, point: Vec3) -> bool:
+def _is_a_fall(world: World, point: Vec3, drop: int = _LONGEST_DROP) -> bool:
     blocks, (x, top, z) = world.game.blocks, point.offset(0.0, 0.2, 0.0).cell
-    for y in range(top, top - _LONGEST_DROP - 2, -1):
+    for y in range(top, top - drop - 2, -1):
         state = world.terrain.state(x, y, z)
         if blocks.is_lava[state]:
             return True

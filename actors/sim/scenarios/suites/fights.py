@@ -59,9 +59,16 @@ async def _obtain(
         await game.give(KIT | {"shield": _SHIELDS[item]})
         for name in _WORN:
             await game.bot.equip(name)
+
+        def end_at_death(_: object) -> None:
+            if player.deaths:
+                alive.cancel()
+
         start = trio.current_time()
         job = await game.bot.jobs.start("obtain", {"item": item, "count": count})
-        ending = await following(game, job, _SECONDS[item], verbose=verbose)
+        with trio.CancelScope() as alive:
+            ending = await following(game, job, _SECONDS[item], end_at_death, verbose=verbose)
+        ending = f"killed by {player.last_death}" if alive.cancelled_caught else ending
         damage = sum(hurt.amount for hurt in server.damage_log if hurt.victim == player.name)
         figures = {"got": player.count(item), "damage": round(damage)}
         passed = player.count(item) >= count and not player.deaths
