@@ -21,13 +21,14 @@ from actors.movement.hazards import HAZARDS
 from actors.runtime import TICK, BodyError, Reason, Recovery, off_loop, trying_target
 from actors.skills.items.windows import station_at
 from actors.skills.refusals import MOST_REFUSALS, leave_refused_land
+from actors.skills.travel.explore import Search, explore
 from actors.world import World
 from actors.world.search import find_blocks
 from actors.world.sight import cast
 
 _MOST_FOUND = 16
 _MOST_TRIES = 3
-_SHORE_RADIUS = 16
+_SHORE_RADIUS, _SHORE_IN_VIEW, _SHORE_SEARCH = 16, 64, 512
 _AROUND = range(-2, 3)
 _LEVELS = (0, 1, -1, 2)
 _RING = ((1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1), (0, -1), (1, -1))
@@ -110,9 +111,8 @@ async def put_down(body: Body, item: Item) -> BlockPos:
         cell = await _make_room(body, item, failed)
         ground = whose_block(world, here := world.pose.position.cell) if cell is None else None
         trespassing = ground is not None and not ground.is_free
-        if cell is None and (trespassing or world.pose.in_water) and (dry := _free_ground(world)):
-            walk = body.try_travel if trespassing else body.travel
-            await walk([Goal.near(each.centre, 1.0) for each in dry])
+        if cell is None and (trespassing or world.pose.in_water):
+            await _go_to_free_ground(body, trespassing=trespassing)
             cell = await _make_room(body, item, failed)
         if cell is None:
             world.check_may_change(world.pose.position.cell)
@@ -160,14 +160,32 @@ async def _make_room(body: Body, item: Item, failed: list[BlockPos]) -> BlockPos
     return niche.cell
 
 
-def _free_ground(world: World) -> list[BlockPos]:
+async def _go_to_free_ground(body: Body, *, trespassing: bool) -> None:
+    """A job has the time to look for a shore that is out of sight."""
+    world = body.world
+
+    async def shore() -> list[BlockPos] | None:
+        return _free_ground(world, _SHORE_IN_VIEW) or None
+
+    dry: list[BlockPos] | None = _free_ground(world, _SHORE_RADIUS)
+    if not dry and body.is_job and not trespassing:
+        radius = int(min(_SHORE_SEARCH, world.limits.max_action_distance))
+        dry = await explore(body, world.pose.position.cell, radius, shore, Search())
+    if dry:
+        walk = body.try_travel if trespassing else body.travel
+        await walk([Goal.near(each.centre, 1.0) for each in dry])
+
+
+def _free_ground(world: World, radius: int) -> list[BlockPos]:
     """The nearest cells to stand dry in, on nobody's land."""
     blocks, here = world.game.blocks, world.pose.position.cell
-    low = here.offset(-_SHORE_RADIUS, -2, -_SHORE_RADIUS)
-    states = world.terrain.region(low, here.offset(_SHORE_RADIUS, 8, _SHORE_RADIUS))
+    while blocks.is_water[world.terrain.state(*here.beside(Face.UP))]:
+        here = here.beside(Face.UP)
+    low = here.offset(-radius, -2, -radius)
+    states = world.terrain.region(low, here.offset(radius, 8, radius))
     dry = np.argwhere(blocks.is_cube[states[:-1]] & blocks.is_air[states[1:]])
-    cells = [low.offset(x, y + 1, z) for y, z, x in dry.tolist()]
-    cells.sort(key=lambda cell: math.dist(cell, here))
+    order = np.argsort(((dry - (1, radius, radius)) ** 2).sum(axis=1), kind="stable")
+    cells = (low.offset(x, y + 1, z) for y, z, x in dry[order].tolist())
     free = (c for c in cells if all(whose_block(world, c.offset(0, y, 0)).is_free for y in (0, -1)))
     return list(islice(free, _MOST_FOUND))
 

@@ -5,10 +5,11 @@ import pytest
 
 from actors import BlockPos, Limits
 from actors.sim.server.terrain import FlatTerrain, biome_ids
-from actors.sim.server.terrain.biomes import BIOMES_SHAPE
 from actors.skills.travel.scout import edges
 from tests.obtain.test_obtaining import obtain, succeeds
 from tests.support.playing import FEET, playing, virtual
+
+BIOMES_SHAPE = (96, 4, 4)
 
 
 class Strip(FlatTerrain):

@@ -59,6 +59,19 @@ async def test_a_station_is_put_down_where_it_opens_and_blocks_no_passage(place)
             assert place not in ("tunnel", "dead end", "stairs") or at.z != 0
 
 
+@pytest.mark.parametrize(("shore", "depth"), [(40, 2), (6, 14)])
+@virtual
+async def test_a_job_swims_ashore_to_craft(shore, depth):
+    async with playing(view_distance=2) as game:
+        await game.give("crafting_table", oak_planks=8)
+        game.server.fill((-shore, GROUND - depth - 5, -shore), (shore, GROUND, shore), "water")
+        await game.teleport(0, GROUND - depth, 0)
+        job = await game.bot.jobs.start("obtain", {"item": "chest"})
+        job = await game.bot.jobs.wait(job.id, 90)
+        assert job.status == "done", job
+        assert game.player.count("chest") == 1
+
+
 @virtual
 async def test_a_corridor_that_somebody_built_is_not_dug_into():
     async with playing(view_distance=2) as game:
