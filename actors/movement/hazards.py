@@ -21,10 +21,13 @@ HAZARDS = frozenset(
         "end_gateway",
     }
 )
-"""Routes neither enter nor stand on these. Portals and whirlpools carry us off."""
+"""Routes enter none of these, and only sneak over magma. Portals and whirlpools carry us off."""
 
 SCAFFOLDS = (
     *("dirt", "cobblestone", "cobbled_deepslate", "netherrack", "andesite", "diorite"),
     *("granite", "tuff", "blackstone", "coarse_dirt"),
 )
 """Cheap full blocks, in the order that we use them up."""
+
+GHAST_PROOF = ("cobblestone", "cobbled_deepslate", "blackstone", "andesite", "diorite", "granite")
+"""Those that a fireball does not break, which go first in the Nether."""

@@ -68,6 +68,12 @@ class Stepper:
 
     async def take(self, start: Step, step: Step, following: Step | None) -> None:
         """Raises `Stalled`, `Strayed` or `Blocked`."""
+        floors = (self.planner.flags(each.cell.offset(0, -1, 0)) for each in (start, step))
+        is_hot = any(flags & layout.HOT for flags in floors)
+        with self.motor.sneaking(self.lease) if is_hot else contextlib.nullcontext():
+            await self._take(start, step, following)
+
+    async def _take(self, start: Step, step: Step, following: Step | None) -> None:
         if step.dig or step.move is Move.PILLAR:
             await self.centre_on(start)
         for cell in step.dig:

@@ -14,11 +14,11 @@ import attrs
 
 from actors.game import BlockPos, Vec3
 from actors.gate import whose_block
-from actors.movement import skirting
+from actors.movement import quarry, skirting
 from actors.movement.search import Ending, Goal, Route, Step, TravelRules
 from actors.movement.steps import Blocked, Stalled, Stepper, Strayed
 from actors.protocol import messages as m
-from actors.runtime import BodyError, Reason
+from actors.runtime import NO_ROUTE, BodyError, Catching, Reason
 
 _MOST_SETBACKS = 5
 _HEADWAY = 3.0
@@ -27,6 +27,8 @@ _LANDING_SECONDS = 5.0
 _CHUNK_SECONDS = 3.0
 _MOST_WALLS = 8
 """Finding where the server puts us back is headway too, so many times."""
+_SPARE_BLOCKS, _MOST_QUARRIES, _PICKUP_SECONDS = 4, 6, 0.6
+_DEAREST_FACE = 600.0
 _AT_REST, _STOPPING_SECONDS = 0.003, 1.0
 _SAME_PLACE, _FARTHEST_PUT_BACK = 2.0, 8.0
 
@@ -46,7 +48,7 @@ class Trip:
         self._last_setback: BodyError | None = None
         self._nearest = self._distance()
         self._put_back: list[Vec3] = []
-        self._walls = 0
+        self._walls = self._quarries = 0
         self._gave_up_at: int | None = None
         """The count of refusals when they left us no route, so that we try in spite of them."""
 
@@ -82,6 +84,8 @@ class Trip:
             self._as_planned = world.terrain.frozen()
             chunks = len(world.terrain.chunks)
             route = await self._search()
+            if await self._stocked_up_for(route):
+                continue
             if route.ending is Ending.GOAL:
                 return route
             if route.ending is not Ending.NO_PATH and len(route.steps) > 1:
@@ -89,6 +93,28 @@ class Trip:
                 return route
             if route.ending is not Ending.UNLOADED or not await self._more_than(chunks):
                 raise self._no_route(route)
+
+    async def _stocked_up_for(self, route: Route) -> bool:
+        """True if it needs more blocks than we had, so that a new plan is due."""
+        world, planner, rules = self._world, self._stepper.planner, self._rules
+        if route.ending is Ending.NO_PATH or not planner.may_quarry(rules):
+            return False
+        if not (lacking := quarry.shortage(world, route, had := planner.scaffolds(rules))):
+            return False
+        enough, lowest = had + lacking + _SPARE_BLOCKS, planner.standing().cell.y - 2
+        digging = attrs.evolve(rules, place=False, max_cost=_DEAREST_FACE)
+        with Catching(*NO_ROUTE):
+            for _ in range(enough - had):
+                goals = quarry.faces(world, planner.standing().cell, lowest)
+                is_full = world.slots.empty_slot() is None and not world.slots.find("netherrack")
+                if not goals or is_full or planner.scaffolds(rules) >= enough:
+                    break
+                await Trip(self._stepper, goals, digging).run()
+            await world.until(lambda: planner.scaffolds(rules) >= enough, _PICKUP_SECONDS)
+        self._quarries += 1
+        if planner.scaffolds(rules) <= had or self._quarries >= _MOST_QUARRIES:
+            self._rules = attrs.evolve(rules, quarry=False)
+        return True
 
     async def _search(self) -> Route:
         refusals, rules = self._world.refusals, self._rules

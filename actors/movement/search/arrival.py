@@ -12,6 +12,7 @@ from actors.movement.search.layout import (
     FLOOR,
     FLUID,
     HAZARD,
+    HOT,
     JUMP_TICKS,
     OFF_CENTRE,
     OPAQUE,
@@ -53,6 +54,8 @@ def estimate(search: Search, goals: Goals, node: Node, greed: float, climb_greed
 @compiled
 def goal_met(ground: Ground, goals: Goals, node: Node) -> int:
     """The index of a goal that `node` meets, or -1."""
+    if at(ground, node.x, node.y - 1, node.z).flags & HOT:
+        return -1
     for index in range(len(goals)):
         if _meets(ground, goals[index], node):
             return index

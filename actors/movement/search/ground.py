@@ -13,6 +13,7 @@ from actors.movement.search.layout import (
     FLOOR,
     FLUID,
     HAZARD,
+    HOT,
     PLATFORM,
     UNLOADED,
 )
@@ -54,7 +55,7 @@ def footing(here: Trait, below: Trait, y: int) -> tuple[float, bool]:
     """The height at which feet in this cell rest (`NEVER` if they cannot), and whether firmly."""
     if here.flags & FLOOR and here.low == 0 and here.high < 1:
         return y + float(here.high), True
-    if (below.flags & FLOOR and below.high == 1) or below.flags & PLATFORM:
+    if (below.flags & FLOOR and below.high == 1) or below.flags & (PLATFORM | HOT):
         return float(y), True
     if here.flags & (FLUID | CLIMB) and here.high == 0 and below.high <= 1:
         return float(y), False

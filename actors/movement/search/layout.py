@@ -25,6 +25,8 @@ FRAGILE = 1 << 12
 """Landing on it ruins it: farmland, turtle eggs."""
 STICKY = 1 << 13
 """A jump from it is a low hop: honey."""
+HOT = 1 << 14
+"""A hazard that carries whoever sneaks: magma."""
 FLUID = WATER | LAVA
 
 SIDES = ((1, 0), (0, 1), (-1, 0), (0, -1))
@@ -130,6 +132,7 @@ SEARCH = np.dtype(
         for name in (
             *("pace", "max_drop", "dig_weight", "place_cost", "hazard_cost", "breath", "max_cost"),
             *(
+                "edge_cost",
                 "jump",
                 "reach",
                 "sight",

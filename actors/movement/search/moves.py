@@ -17,12 +17,15 @@ from actors.movement.search.layout import (
     CROUCHED_EYE_HEIGHT,
     CUBE,
     DIG_ROWS,
+    FALLS,
     FLOOR,
     FLUID,
     FRAGILE,
     HAZARD,
+    HOT,
     JUMP_HEIGHT,
     JUMP_TICKS,
+    LAVA,
     LEAP_TICKS,
     PLACE_TICKS,
     PLATFORM,
@@ -41,6 +44,7 @@ from actors.movement.search.layout import (
 from actors.runtime.compiling import compiled, inlined
 
 _DEEPEST_DIVE = 24
+_DEADLY_DROP = 12
 _SHUNNED = 20.0
 """A cell that delays us more is not even brushed in passing."""
 _BESIDE_HAZARD = 12.0
@@ -80,13 +84,37 @@ def moves_from(ground: Ground, node: Node, out: Nodes) -> int:
     slowness = 1.0 if firm else _DIG_PENALTY
     if at(ground, x, y + 1, z).flags & WATER:
         slowness *= _DIG_PENALTY
+    risk = _BESIDE_HAZARD if hazards & HAZARD else 0.0
+    if ground.search.edge_cost and not built and _is_on_edge(ground, node):
+        risk += ground.search.edge_cost
+    # Gravel with nothing under it falls as soon as a block beside it changes.
+    loose = below.flags & FALLS != 0 and at(ground, x, y - 2, z).flags & REPLACEABLE != 0
     for index in range(count):
-        _settle(ground, node, out[index], slowness, hazards & HAZARD != 0)
+        move = out[index]
+        builds = move.move == Move.PILLAR.value or move.move == Move.BRIDGE.value
+        _settle(ground, node, move, slowness, NEVER if loose and (builds or move.digs) else risk)
     return count
 
 
+@compiled
+def _is_on_edge(ground: Ground, node: Node) -> bool:
+    """Whether a push to one side would send us into lava, the void or a long fall."""
+    for dx, dz in SIDES:
+        y = node.y
+        while y > node.y - _DEADLY_DROP:
+            cell = at(ground, node.x + dx, y, node.z + dz)
+            if cell.flags & LAVA:
+                return True
+            if cell.high > 0 or cell.flags & (WATER | UNLOADED):
+                break
+            y -= 1
+        if y == node.y - _DEADLY_DROP:
+            return True
+    return False
+
+
 @inlined
-def _settle(ground: Ground, node: Node, move: Node, slowness: float, wary: bool) -> None:
+def _settle(ground: Ground, node: Node, move: Node, slowness: float, risk: float) -> None:
     """Turn the move's own `ticks` and digging (left in `cost`) into totals from the start."""
     search = ground.search
     digging, moving = move.cost * slowness, move.ticks
@@ -96,7 +124,7 @@ def _settle(ground: Ground, node: Node, move: Node, slowness: float, wary: bool)
     if at(ground, move.x, move.y + 1, move.z).flags & WATER:
         move.breath = node.breath + moving + digging
         cost += _HEAD_UNDER_WATER if move.breath <= search.breath else NEVER
-    move.cost = node.cost + cost + (_BESIDE_HAZARD if wary else 0.0)
+    move.cost = node.cost + cost + risk
     move.ticks = node.ticks + moving + digging
     move.placed = node.placed + places
 
@@ -201,6 +229,9 @@ def _enter(
     if move == Move.BRIDGE.value:
         ticks = SNEAK_TICKS + PLACE_TICKS
     elif rise < -STEP_HEIGHT:
+        floors = at(ground, x, y - 1, z).flags | at(ground, node.x, node.y - 1, node.z).flags
+        if floors & HOT:  # Whoever sneaks cannot step off an edge.
+            return count
         move, ticks = Move.DROP.value, WALK_TICKS / 2 + _fall_ticks(-rise)
     elif (at(ground, x, y, z).flags | at(ground, node.x, node.y, node.z).flags) & FLUID:
         move, ticks = Move.SWIM.value, SWIM_TICKS * (1 + max(rise, 0.0))

@@ -16,7 +16,7 @@ from actors.gate.materials import natural_blocks
 from actors.gate.structures import walls_near
 from actors.hands import PAUSE_TICKS
 from actors.hands.speed import best_tool, estimate_all, tool_slots
-from actors.movement.hazards import SCAFFOLDS
+from actors.movement.hazards import GHAST_PROOF, SCAFFOLDS
 from actors.movement.search import interpreted, layout
 from actors.movement.search.fences import LOOSE_BEDROCK, border_walls, fence_off
 from actors.movement.search.goals import Goal
@@ -34,6 +34,11 @@ from actors.world import Terrain, World
 from actors.world.limits import Area
 
 _EFFORTS = (Effort(8_000, 1.3, 1.0), Effort(60_000, 2.0, 3.0), Effort(500_000, 3.0, 20.0))
+_NETHER_EFFORTS = (Effort(8_000, 1.5, 2.0), Effort(30_000, 7.0, 12.0), Effort(200_000, 18.0, 24.0))
+"""There all rock is soft and all air can be bridged, so a thorough search fills the whole space."""
+_QUARRIED = 128
+"""How many blocks a route may count on digging for."""
+_ON_AN_EDGE = 5.0
 _ENDLESS = 1000
 _SLICE, _INTERPRETED_SLICE = 20_000, 10
 _SECONDS_PER_NODE = 2e-6
@@ -80,6 +85,8 @@ class TravelRules:
     """The open air in these counts as a hazard."""
     through: tuple[BlockPos, ...] = ()
     """The blocks of a portal that the route may enter. It keeps out of every other."""
+    quarry: bool = True
+    """Whether to dig netherrack for a route that needs more blocks than are carried."""
     urgent: bool = False
     """Search in plain Python sooner than wait for the compiled search."""
 
@@ -197,9 +204,10 @@ class Planner:
         goals, targets = zip(*pairs, strict=True)
         run = Run(snapshot, (self._all_traits, dig_table), targets, settings)
         status, expanded = Status.FULL, 0
-        for effort in _EFFORTS:
+        efforts = _NETHER_EFFORTS if world.dimension_type == "the_nether" else _EFFORTS
+        for effort in efforts:
             run.begin(effort, start.cell, start.floor, keep_out)
-            status, threads = Status.PAUSED, turns.first if effort is _EFFORTS[0] else turns.later
+            status, threads = Status.PAUSED, turns.first if effort is efforts[0] else turns.later
             while status is Status.PAUSED:
                 before = int(run.search["expanded"])
                 if SEARCH.loaded:
@@ -257,13 +265,22 @@ class Planner:
     def scaffold(self) -> str | None:
         """The item that we would build with."""
         carried = self._world.slots.totals()
-        return next((name for name in SCAFFOLDS if carried[name]), None)
+        first = GHAST_PROOF if self._world.dimension_type == "the_nether" else ()
+        return next((name for name in (*first, *SCAFFOLDS) if carried[name]), None)
 
     def scaffolds(self, rules: TravelRules) -> int:
         """How many blocks a route may place."""
         carried = self._world.slots.totals()
         count = sum(carried[name] for name in SCAFFOLDS) * (rules.place and self._may_build())
         return _ENDLESS if count and self._world.vitals.creative else count
+
+    def may_quarry(self, rules: TravelRules) -> bool:
+        world = self._world
+        at_leisure = rules.max_cost == math.inf and not (rules.urgent or world.vitals.creative)
+        allowed = rules.quarry and rules.dig and rules.place and self._may_build()
+        if not (world.dimension_type == "the_nether" and at_leisure and allowed):
+            return False
+        return best_tool(world, world.game.blocks.named("netherrack")).harvests
 
     def _may_build(self) -> bool:
         vitals = self._world.vitals
@@ -276,6 +293,7 @@ class Planner:
         world = self._world
         terrain, vitals = world.terrain, world.vitals
         reach = rules.search_radius // 16 + 1
+        is_perilous = world.dimension_type in ("the_nether", "the_end")
 
         def in_window(cell: BlockPos) -> bool:
             apart = max(abs(a - b) for a, b in zip(cell.chunk, start.chunk, strict=True))
@@ -290,8 +308,9 @@ class Planner:
             "unloaded_state": terrain.blocks.unloaded_state,
             "outside_state": terrain.blocks.outside_state,
             "goal_unloaded": all(g.has_place and not in_window(g.point.cell) for g in goals),
-            "scaffolds": self.scaffolds(rules),
-            "parkour": rules.parkour and can_leap(world),
+            "scaffolds": self.scaffolds(rules) + _QUARRIED * self.may_quarry(rules),
+            "parkour": rules.parkour and can_leap(world) and not is_perilous,
+            "edge_cost": _ON_AN_EDGE * is_perilous,
             "jump": jump_height(world),
             "reach": vitals.reach,
             "sight": max(vitals.reach, vitals.entity_reach),

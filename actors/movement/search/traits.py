@@ -16,7 +16,13 @@ _EDGES = (
     _MIDDLE._replace(x0=0.0, x1=0.2),
     _MIDDLE._replace(z0=0.0, z1=0.2),
 )
-_DELAYS = {"cobweb": 80.0, "soul_sand": 4.0, "honey_block": 8.0, "slime_block": 8.0}
+_DELAYS = {
+    "cobweb": 80.0,
+    "soul_sand": 4.0,
+    "honey_block": 8.0,
+    "slime_block": 8.0,
+    "magma_block": 40.0,
+}
 _CURRENT_DELAY = 4.0
 _TRIGGER_DELAY = 40.0
 """Not time, but reluctance to set off whatever a plate or wire is joined to."""
@@ -38,6 +44,7 @@ def traits_of(game: GameData) -> NDArray[np.void]:
         (layout.LAVA, blocks.is_lava),
         (layout.CUBE, blocks.is_cube),
         (layout.HAZARD, blocks.flags(HAZARDS)),
+        (layout.HOT, blocks.flags({"magma_block"})),
         (layout.CLIMB, blocks.flags(game.block_tags["climbable"])),
         (layout.FALLS, blocks.flags(falling)),
         (layout.REPLACEABLE, blocks.flags({block.name for block in blocks if block.replaceable})),

@@ -7,11 +7,14 @@ import numpy as np
 
 from actors.game import BlockPos, Vec3
 from actors.gate.materials import Material, materials_of
+from actors.movement.hazards import HAZARDS
 from actors.movement.search import layout
 from actors.movement.search.traits import floor_in, traits_of
 from actors.world import World
 
 _BESIDE = ((1, 0), (-1, 0), (0, 1), (0, -1))
+_ROOF = 128
+"""The Nether's top. No route leads from one side of it to the other."""
 _TREES = (Material.LOG, Material.CROWN)
 
 
@@ -75,7 +78,11 @@ def _ground_floor(world: World, cell: BlockPos) -> int | None:
     terrain, materials = world.terrain, materials_of(world.game)
     top = cell._replace(y=terrain.min_y + terrain.height)
     if world.dimension_type == "the_nether":
-        floors = (y for y in _floors(world, top) if _has_room(world, cell._replace(y=y)))
+        floors = (
+            y
+            for y in _floors(world, top)
+            if (y >= _ROOF) == (cell.y >= _ROOF) and _is_safe(world, cell._replace(y=y))
+        )
         return min(floors, key=lambda y: abs(y - cell.y), default=None)
     found = None
     for y in _floors(world, top):
@@ -110,6 +117,11 @@ def _floors(world: World, start: BlockPos) -> Iterator[int]:
 def _has_room(world: World, feet: BlockPos) -> bool:
     is_on_lava = world.game.blocks.is_lava[world.terrain.state(*feet.offset(0, -1, 0))]
     return _is_open(world, feet.offset(0, 1, 0)) and not is_on_lava
+
+
+def _is_safe(world: World, feet: BlockPos) -> bool:
+    names = (world.terrain.block(cell).name for cell in (feet, feet.offset(0, -1, 0)))
+    return _has_room(world, feet) and HAZARDS.isdisjoint(names)
 
 
 def _is_open(world: World, cell: BlockPos) -> bool:

@@ -27,7 +27,9 @@ async def walk(pair: Pair, *, hands: bool, profile: Profile = Profile.VANILLA) -
     config = ServerConfig(version=VERSION, spawn=pair.start, view_distance=6, profile=profile)
     terrain, in_nether = terrain_of(pair.region, pair.dimension), pair.dimension == NETHER
     if in_nether:
-        config = attrs.evolve(config, difficulty=Difficulty.NORMAL, spawn_mobs=False)
+        config = attrs.evolve(
+            config, difficulty=Difficulty.NORMAL, spawn_mobs=False, view_distance=4
+        )
     async with joined(
         config, terrain, reflexes=in_nether, hands=hands, dimension=pair.dimension
     ) as game:
@@ -62,7 +64,8 @@ async def _keep_walking(game: Joined, goal: BlockPos, progress: Progress) -> Non
     """It goes on after a reflex, as a job would."""
     while not game.player.deaths:
         try:
-            return await game.bot.walk_to(goal, progress=progress)
+            await game.bot.walk_to(goal, progress=progress)
+            return
         except Preempted:
             await trio.sleep(0.5)
 
