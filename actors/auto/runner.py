@@ -18,6 +18,7 @@ from actors.body import RunSkill, SkillRunner
 from actors.movement import TravelRules
 from actors.runtime import BodyError, BodyLock, Disconnected, Preempted, Priority, Reason
 from actors.skills.combat.fireballs import incoming, parry
+from actors.skills.riding import flights
 from actors.watchdog import Cause, Watchdog
 from actors.world import Progress
 
@@ -26,6 +27,7 @@ ATTACKING = "attacking"
 LOOKING = "looking"
 """The purpose of taking aim, which the next call probably relies on."""
 
+_LANDING = "landing"
 _AIM_SECONDS = 120.0
 _HABIT_TICKS = 5
 _RETRY_SECONDS, _HABIT_RETRY_SECONDS = 3.0, 10.0
@@ -74,6 +76,8 @@ class ReflexRunner:
         raise AssertionError("the loop ends only by an exception")
 
     def _choose(self, settings: Reflexes) -> Reflex | None:
+        if flights.is_under_way(self._skill_runner.parts):
+            return self._landing()
         if not settings.enabled:
             self._stop()
             return None
@@ -92,6 +96,14 @@ class ReflexRunner:
             if stronger and outranks and now >= self._retry_at.get(reflex.name, -math.inf):
                 return reflex
         return None
+
+    def _landing(self) -> Reflex | None:
+        """Nothing else comes before the end of a flight, which no setting turns off."""
+        is_running = self._running is not None and self._running.reflex.name == _LANDING
+        is_due = trio.current_time() >= self._retry_at.get(_LANDING, -math.inf)
+        if self._motor.wings.is_piloted or is_running or not (is_due and self._motor.loaded):
+            return None
+        return Reflex(_LANDING, Priority.EMERGENCY, flights.land, warns=True)
 
     def _candidates(self, settings: Reflexes, working: bool) -> Iterator[Reflex]:
         world, holder = self._world, self._body_lock.holder

@@ -117,6 +117,8 @@ class Stack:
     """Of a shulker box, by slot and perhaps without the last empty ones, or of a bundle."""
     charged: tuple[str, ...] = attrs.field(default=(), kw_only=True)
     """The items that a crossbow is loaded with."""
+    stars: int = attrs.field(default=0, kw_only=True)
+    """Of a rocket. With any, it explodes."""
     book: Book | None = attrs.field(default=None, kw_only=True)
     trim: tuple[str, str] | None = attrs.field(default=None, kw_only=True)
     """Of armour: the material and the pattern, such as ("gold", "coast")."""

@@ -17,6 +17,7 @@ from actors.inventory.clicks import close_window
 from actors.movement.gaze import averted_pitch
 from actors.movement.mount import Mount
 from actors.movement.physics import Physics
+from actors.movement.wings import Wings
 from actors.protocol import messages as m
 from actors.runtime import ANSWER_SECONDS, TICK, BodyError, Lease, Reason, Signal, Ticker, common
 from actors.world import Entity, World
@@ -71,6 +72,7 @@ class Motor:
         self._placed = False
         self.physics = Physics(world)
         self.mount = Mount(world, self._write)
+        self.wings = Wings(world, self._write)
         self.loaded = False
         """The server has placed us, and the chunk that we stand in has arrived."""
         self.in_bed = False
@@ -237,12 +239,13 @@ class Motor:
                 pose.flying = self._reported.flying = message.flying
             case m.EntityData() if message.id == self._world.entity_id:
                 data = named_metadata(self._world.game.entities.named("player"), message)
+                self.wings.hear(data.get("shared_flags"))
                 if "sleeping_pos" in data:
                     self.in_bed, self._leaving_bed = data["sleeping_pos"] is not None, False
             case m.Respawn():
                 self.loaded = self._placed = self.in_bed = False
                 pose.velocity, pose.sprinting, pose.flying = ZERO, False, False
-                pose.on_ground = False
+                pose.on_ground = pose.gliding = False
                 # Some servers remember the keys, so they must still hear of their release.
                 told = self._reported
                 self._reported = _Reported(keys=told.keys, sneaking=told.sneaking)
@@ -281,7 +284,8 @@ class Motor:
 
     def _tick(self) -> None:
         world, reported = self._world, self._reported
-        if not self._outbox.begin_tick():  # One tick's glance provokes nobody.
+        # One tick's glance provokes nobody, and a glider steers by where it looks.
+        if not (self._outbox.begin_tick() or self._pose.gliding):
             self._face(self._pose.yaw, averted_pitch(world, self._stared_at))
         keys = self._keys_this_tick()
         on_terrain = world.terrain.is_loaded(self._pose.position.cell)
@@ -307,6 +311,7 @@ class Motor:
             self._report_move()  # An anti-cheat expects the reminders of a sleeper too.
         else:
             self._leave_seat()
+            self.wings.step(is_pressed=keys.jump and not reported.keys.jump)
             self.physics.step(keys)
             self._report_keys(keys)
             self._report_move()

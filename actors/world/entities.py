@@ -182,6 +182,12 @@ class Entities(WorldPart):
     def boats(self) -> Collection[Entity]:
         return self._boats.values()
 
+    @property
+    def our_rockets(self) -> int:
+        """How many are attached to us. The wire counts ids from 1 there."""
+        attached = (each.data.get("attached_to_target") for each in self._by_id.values())
+        return sum(target == self._own_id + 1 for target in attached)
+
     def passengers_of(self, vehicle: Entity) -> tuple[int, ...]:
         return self._passengers.get(vehicle.id, ())
 

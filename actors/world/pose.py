@@ -45,6 +45,8 @@ class Pose:
     sneaking: bool = False
     swimming: bool = False
     flying: bool = False
+    gliding: bool = False
+    """On elytra. We begin it, and the server ends it."""
     climbing: bool = False
     in_water: bool = False
     in_lava: bool = False

@@ -225,6 +225,10 @@ def _actions(game):
             lambda v: {"entityId": 7, "actionId": f"{switch[v.on]}_sneaking"},
         ),
         m.LeaveBed: ("entity_action", lambda v: {"entityId": 7, "actionId": "stop_sleeping"}),
+        m.StartGliding: (
+            "entity_action",
+            lambda v: {"entityId": 7, "actionId": "start_fall_flying"},
+        ),
         m.SetFlying: ("abilities", lambda v: {"flags": 2}),
         m.TickEnd: ("tick_end", None),
         m.PlayerLoaded: ("player_loaded", None),

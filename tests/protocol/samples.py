@@ -190,6 +190,7 @@ def _actions(game):
         m.Sprint(7, True),
         m.Sprint(7, False),
         m.LeaveBed(7),
+        m.StartGliding(7),
         m.MoveVehicle(HERE, 90.0, -45.0, game.version.protocol >= 769),
         m.Paddle(True, False),
         *_before(game, 768, m.Steer(-0.5, 1.0, sneak=True)),

@@ -18,7 +18,7 @@ def is_slow(body: PhysicsBody) -> bool:
     """Crouching or crawling. It follows the sneak key by a tick."""
     pose = body.pose
     if pose.posture is Posture.PRONE and not pose.in_water:
-        return True
+        return not pose.gliding
     if pose.flying or pose.swimming or (pose.posture is Posture.STANDING and not pose.sneaking):
         return False
     return _fits(body, Posture.CROUCHING) and (pose.sneaking or not _fits(body, Posture.STANDING))
@@ -27,7 +27,8 @@ def is_slow(body: PhysicsBody) -> bool:
 def update(body: PhysicsBody) -> None:
     pose = body.pose
     wanted = Posture.CROUCHING if pose.sneaking and not pose.flying else Posture.STANDING
-    for posture in (Posture.PRONE if pose.swimming else wanted, Posture.CROUCHING, Posture.PRONE):
+    wanted = Posture.PRONE if pose.swimming or pose.gliding else wanted
+    for posture in (wanted, Posture.CROUCHING, Posture.PRONE):
         if _fits(body, posture):
             pose.posture = posture
             return

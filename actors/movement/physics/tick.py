@@ -4,7 +4,7 @@ import operator
 
 import attrs
 
-from actors.movement.physics import contact, controls, crowd, fluids, posture
+from actors.movement.physics import contact, controls, crowd, fluids, gliding, posture
 from actors.movement.physics.body import Carried, PhysicsBody
 from actors.movement.physics.travel import travel
 from actors.protocol.messages import Keys
@@ -66,3 +66,5 @@ def advance(body: PhysicsBody, keys: Keys) -> None:
     pose.climbing = contact.is_climbing(body)
     pose.flying = pose.flying and not pose.on_ground
     posture.update(body)
+    if pose.gliding:
+        gliding.boost(body)

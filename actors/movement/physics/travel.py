@@ -4,7 +4,7 @@ import math
 
 from actors.game import Feature, Vec3
 from actors.game.floats import f32
-from actors.movement.physics import contact, fluids
+from actors.movement.physics import contact, fluids, gliding
 from actors.movement.physics.body import FRICTION_DEPTH, PhysicsBody
 from actors.movement.physics.motion import FALL_DRAG, move
 
@@ -28,6 +28,8 @@ def travel(body: PhysicsBody) -> None:
         pose.velocity = pose.velocity._replace(y=rise * 0.6)
     elif pose.in_water or pose.in_lava:
         _through_fluid(body)
+    elif pose.gliding and not contact.is_climbing(body):
+        gliding.glide(body)
     else:
         _through_air(body)
 

@@ -65,7 +65,7 @@ class TravelRules:
     parkour: bool = False
     open_doors: bool = True
     ride: bool = True
-    """Whether a long way may be gone by boat, horse or minecart."""
+    """Whether a long way may be gone by boat, horse, minecart or elytra."""
     via_nether: bool = False
     """Whether a long way in the overworld may be gone through the Nether."""
     dig_cost: float = 4.0

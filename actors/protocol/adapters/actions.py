@@ -94,6 +94,8 @@ def read_entity_action(fields: Fields, context: Context) -> m.Message | None:
         return m.Sprint(fields["entityId"], action == "start_sprinting")
     if action.endswith("_sneaking"):
         return m.Sneak(fields["entityId"], action == "start_sneaking")
+    if action == "start_fall_flying":
+        return m.StartGliding(fields["entityId"])
     return m.LeaveBed(fields["entityId"]) if action == "stop_sleeping" else None
 
 
@@ -108,6 +110,12 @@ def write_sneak(message: m.Sneak, context: Context) -> Packets:
     if context.protocol < V1_21_6:
         action = "start_sneaking" if message.on else "stop_sneaking"
         yield "entity_action", {"entityId": message.entity_id, "actionId": action, "jumpBoost": 0}
+
+
+@writes(CLIENT, m.StartGliding)
+def write_start_gliding(message: m.StartGliding, context: Context) -> Packets:
+    fields = {"entityId": message.entity_id, "actionId": "start_fall_flying", "jumpBoost": 0}
+    yield "entity_action", fields
 
 
 @writes(CLIENT, m.LeaveBed)

@@ -73,6 +73,7 @@ def read(
         effects=_effects(potion.get("customEffects", ()), context),
         contents=tuple(read_inner(each) if each else None for each in inside),
         charged=tuple(s.name for each in loaded[:MOST_ENTRIES] if (s := read_inner(each))),
+        stars=len(added.get("fireworks", {}).get("explosions", ())),
         book=_book(added, context, 0 if depth else MOST_PAGES),
         components=_components(added, removed, context),
     )
@@ -187,6 +188,10 @@ def written(
     if stack.charged:
         loaded = (Stack(context.game.items.named(name)) for name in stack.charged)
         added["charged_projectiles"] = {"projectiles": list(map(write_inner, loaded))}
+    if stack.stars:
+        star = {"shape": "small_ball", "colors": [], "fadeColors": []}
+        star_list = [star | {"hasTrail": False, "hasTwinkle": False}] * stack.stars
+        added["fireworks"] = {"flightDuration": 1, "explosions": star_list}
     if book := stack.book:
         pages = {"pages": [{"content": page, "filteredContent": None} for page in book.pages]}
         if book.title is None:

@@ -72,6 +72,7 @@ def read(
             without_namespace(typed(entry, "id", UNKNOWN))[:LONGEST_LINE]
             for entry in _listed(tag, "ChargedProjectiles", dict, MOST_ENTRIES)
         ),
+        stars=len(_listed(tag.get("Fireworks"), "Explosions", dict, MOST_ENTRIES)),
         book=_book(stack, tag, context, 0 if depth else MOST_PAGES),
         components=Components(
             unbreakable=bool(typed(tag, "Unbreakable", 0)),
@@ -153,6 +154,9 @@ def written(stack: Stack, context: Context, write_inner: Callable[[Stack], Field
             for slot, each in inside
         ]
         tag |= {"Items": items} if stack.name == "bundle" else {"BlockEntityTag": {"Items": items}}
+    if stack.stars:
+        stars = [{"Type": nbt.Byte(0)}] * stack.stars
+        tag["Fireworks"] = {"Flight": nbt.Byte(1), "Explosions": stars}
     if stack.charged:
         loaded = [{"id": with_namespace(name), "Count": nbt.Byte(1)} for name in stack.charged]
         tag |= {"Charged": nbt.Byte(1), "ChargedProjectiles": loaded}

@@ -54,6 +54,11 @@ class Sneak(Message):
 
 
 @attrs.frozen
+class StartGliding(Message):
+    entity_id: int
+
+
+@attrs.frozen
 class LeaveBed(Message):
     entity_id: int
 

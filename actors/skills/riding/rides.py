@@ -13,7 +13,7 @@ from actors.game.vehicles import MINECART
 from actors.gate import may_ride
 from actors.movement import Goal
 from actors.runtime import BodyError, Recovery
-from actors.skills.riding import boarding, choosing
+from actors.skills.riding import boarding, choosing, flights
 from actors.skills.riding.charts import RADIUS, Course
 from actors.skills.riding.choosing import Ride
 from actors.skills.riding.railways import Line
@@ -48,11 +48,13 @@ async def ride_most_of(body: Body, goal: Vec3, boatyard: Boatyard | None = None)
         return gap() < nearest - _LOOK_EVERY
 
     while True:
+        await fly_towards(body, goal)
         await ride_towards(body, goal, boatyard)
         charted = RADIUS if world.terrain.is_loaded(goal.cell) else _SHORTEST + _LOOK_EVERY
         if gap() <= charted or not _may_choose(body):
             return
-        if not (choosing.has_means(world) or (boatyard and await boatyard.can_make(body))):
+        has_means = choosing.has_means(world) or flights.pays(world, goal)
+        if not (has_means or (boatyard and await boatyard.can_make(body))):
             return
         nearest = min(nearest, gap())
         if await body.travel_until(is_time_to_look, [column]):
@@ -63,6 +65,14 @@ def _may_choose(body: Body) -> bool:
     """A call is too short to see a ride through."""
     is_wary = trio.current_time() < body.world.vehicles.failed_at + _WARY_SECONDS
     return body.is_job and body.rules.ride and not (is_wary or body.world.pose.flying)
+
+
+async def fly_towards(body: Body, goal: Vec3) -> bool:
+    """Whether we flew, and landed as near to `goal` as there is ground."""
+    if _may_choose(body) and flights.pays(body.world, goal):
+        with _or_walking(body):
+            return await flights.fly(body, goal)
+    return False
 
 
 async def ride_towards(

@@ -11,6 +11,7 @@ import trio
 from actors.game import ZERO, Box, Feature, Vec3
 from actors.protocol import messages as m
 from actors.runtime import TICK
+from actors.sim.server.actions import gliding
 from actors.sim.server.blocks.collision import between, current, shrunk, slide, swept
 from actors.sim.server.blocks.traits import LAVA, WATER
 from actors.sim.server.config import Behaviour
@@ -25,7 +26,7 @@ if TYPE_CHECKING:
 RESEND_TELEPORT_TICKS = 20
 FLOATING_TICKS = 80
 SLOWEST_FALL = -0.03125
-QUICKEST = 10.0
+QUICKEST, QUICKEST_GLIDE = 10.0, math.sqrt(300)
 MOVES_A_TICK = 5
 WRONG_BY = 0.25
 WRONG_HEIGHT_BY = 1.0
@@ -148,11 +149,13 @@ def move(player: Player, message: m.Move) -> None:
 def tick(player: Player) -> None:
     motion = player.motion
     motion.tick_began_at, motion.moves_this_tick = player.position, 0
-    causes = player.level.world.revision, player.sneaking, player.sprinting, player.flying
+    gliding.tick(player)
+    stance = player.sneaking, player.sprinting, player.flying, player.gliding
+    causes = player.level.world.revision, stance
     if causes != motion.posed_for:
         motion.posed_for = causes
         update_pose(player)
-    floats = motion.floating and player.alive and not player.may_fly
+    floats = motion.floating and player.alive and not (player.may_fly or player.gliding)
     motion.floating_ticks = motion.floating_ticks + 1 if floats else 0
     if motion.floating_ticks > FLOATING_TICKS:
         player.violate(Rule.FLYING, f"floated for {FLOATING_TICKS} ticks", m.Move)
@@ -170,7 +173,9 @@ def report(player: Player) -> None:
 def _coast(player: Player) -> None:
     """The server does not count the keys into its idea of the velocity, so a hit stops a run."""
     x, y, z = player.velocity
-    if player.contact.traits & (WATER | LAVA):
+    if player.gliding:
+        drag, (x, y, z) = 1.0, player.motion.last_step
+    elif player.contact.traits & (WATER | LAVA):
         drag, y = 0.8, 0.0 if player.on_ground else y * 0.8 - 0.005
     elif player.on_ground:
         drag, y = 0.546, -player.gravity * 0.98
@@ -212,10 +217,11 @@ def _farthest_in_a_tick(player: Player) -> float:
     moves, clock = player.motion.moves_this_tick, player.server.clock
     if not clock.running:
         return math.inf
+    quickest = QUICKEST_GLIDE if player.gliding else QUICKEST
     if player.follows(Behaviour.LAG_COMPENSATION):
         expected = max(MOVES_A_TICK, math.ceil(clock.period / TICK))
-        return QUICKEST * (moves if moves <= expected else 1)
-    return QUICKEST * math.sqrt(moves if moves <= MOVES_A_TICK else 1)
+        return quickest * (moves if moves <= expected else 1)
+    return quickest * math.sqrt(moves if moves <= MOVES_A_TICK else 1)
 
 
 def _objection(
@@ -235,6 +241,8 @@ def _objection(
         player.violate(Rule.SPEED, f"more than {1 / period:g} moves a second")
     if player.flying:
         motion.pace.push(FLIGHT_MOMENTUM)
+    elif player.gliding:
+        motion.pace.push(gliding.MOMENTUM)
     across = math.hypot(target.x - player.position.x, target.z - player.position.z)
     took_off = player.on_ground and not on_ground and target.y > player.position.y
     carried = current(player.level.world, player.position) != ZERO
@@ -284,7 +292,8 @@ def _can_get_there(box: Box, step: Vec3, solids: list[Box], on_ground: bool) -> 
 
 
 def _accept(player: Player, target: Vec3, on_ground: bool) -> None:
-    step = player.motion.last_step = between(player.position, target)
+    before, step = player.motion.last_step, between(player.position, target)
+    player.motion.last_step = step
     sinking, took_off = step.y < SLOWEST_FALL, player.on_ground and not on_ground and step.y > 0
     player.position, player.on_ground = target, on_ground
     player.motion.floating = not (
@@ -293,6 +302,8 @@ def _accept(player: Player, target: Vec3, on_ground: bool) -> None:
     wet = player.level.world.traits[player.level.world.get(target.cell)] & WATER
     if player.pose is not Pose.STANDING or player.sneaking or (player.sprinting and wet):
         update_pose(player)
+    if player.gliding:
+        gliding.moved(player, before, step)
     vitals.moved(player, step, took_off)
 
 

@@ -12,6 +12,7 @@ from actors.sim.server.actions import (
     bows,
     buckets,
     combat,
+    gliding,
     holding,
     placing,
     protection,
@@ -226,5 +227,6 @@ USE_ITEM: Mapping[str, Callable[[Player, int, Stack], None]] = {
     "splash_potion": splashes.throw,
     **dict.fromkeys(("ender_pearl", "snowball", "egg", "blue_egg", "brown_egg"), thrown.throw),
     "ender_eye": thrown.throw_eye,
+    "firework_rocket": gliding.fire_rocket,
 }
 """By name. Any other item is eaten or worn, if it can be."""

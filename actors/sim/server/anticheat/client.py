@@ -92,6 +92,7 @@ class ClientState:
         self.rotation: Rotation = (player.yaw, player.pitch)
         self.last_rotation = self.rotation
         self.on_ground = self.sprinting = self.sneaking = self.using = False
+        self.may_be_gliding = False
         self.keys = m.Keys()
         self.food = player.food
         self.effects: set[str] = set()

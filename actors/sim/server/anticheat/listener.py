@@ -23,6 +23,7 @@ from actors.sim.server.anticheat.client import (
     Turn,
     kind_of,
 )
+from actors.sim.server.anticheat.gliding import Gliding
 from actors.sim.server.anticheat.order import Order
 from actors.sim.server.anticheat.packets import Packets
 from actors.sim.server.anticheat.reach import Reach
@@ -37,7 +38,10 @@ SAME_TICK = 0.015
 """A rotation that follows a click within this many seconds is the one it was made with."""
 SETTLING_SECONDS = 5.0
 COMING_TO_REST = 0.01
-_CHECKS = (Timer, Order, Packets, Aim, Clicks, Breaking, Reach, Sprinting, Simulation, State)
+_CHECKS = (
+    *(Timer, Order, Packets, Aim, Clicks, Breaking, Reach),
+    *(Sprinting, Simulation, Gliding, State),
+)
 _BLOCKABLE = (m.Move, m.UseItemOn, m.Attack, *INTERACTS)
 
 

@@ -34,7 +34,7 @@ _CHECKS = {
     Penalty(set_back=2): "TickTimer",
     Penalty(set_back=6): "NoSlow SprintB SprintC SprintD SprintE",
     Penalty(set_back=11): "GroundSpoof NoFall",
-    Penalty(cancel=1, set_back=1): "SprintA",
+    Penalty(cancel=1, set_back=1): "Elytra SprintA",
     Penalty(cancel=1, set_back=11): "Timer",
 }
 PENALTIES: Mapping[str, Penalty] = MappingProxyType(

@@ -179,6 +179,7 @@ class Simulation(Checks):
             player.may_fly
             or player.bed
             or client.riding
+            or client.may_be_gliding
             or any(
                 isinstance(each, Boat)
                 for each in player.level.entities.touching(box.grown(1.0, 1.0, 1.0))

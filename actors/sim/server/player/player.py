@@ -38,7 +38,7 @@ if TYPE_CHECKING:
 LOADING_TICKS = 60
 REACH_MARGIN = 1.0
 OLD_REACH_TO_CENTRE = 6.0
-_SNEAKING, _SPRINTING, _SWIMMING = 0x02, 0x08, 0x10
+_SNEAKING, _SPRINTING, _SWIMMING, GLIDING = 0x02, 0x08, 0x10, 0x80
 
 
 class Player(Living):
@@ -106,7 +106,8 @@ class Player(Living):
         self.experience_sent: Experience | None = None
         self.using: Use | None = None
         self.keys, self.pose = m.Keys(), Pose.STANDING
-        self.sprinting = self.sneaking = self.swimming = False
+        self.sprinting = self.sneaking = self.swimming = self.gliding = False
+        self.glided_ticks = 0
         self._last_sequence = 0
 
     def inherit(self, earlier: Player) -> None:
@@ -115,7 +116,7 @@ class Player(Living):
         self.mode, self.flying, self.health = earlier.mode, earlier.flying, earlier.health
         self.food, self.saturation = earlier.food, earlier.saturation
         self.exhaustion, self.fall_distance = earlier.exhaustion, earlier.fall_distance
-        self.air, self.fire_ticks = earlier.air, earlier.fire_ticks
+        self.air, self.fire_ticks, self.gliding = earlier.air, earlier.fire_ticks, earlier.gliding
         self.rested_on, self.portal_cooldown = earlier.rested_on, earlier.portal_cooldown
         self.deaths, self.death_handled = earlier.deaths, earlier.death_handled
         self.experience, self.enchanting_seed = earlier.experience, earlier.enchanting_seed
@@ -336,7 +337,7 @@ class Player(Living):
     def metadata(self) -> Metadata:
         flags = _SNEAKING * self.sneaking | _SPRINTING * self.sprinting | _SWIMMING * self.swimming
         return self.indexed(
-            shared_flags=("byte", flags | ON_FIRE * self.burning),
+            shared_flags=("byte", flags | ON_FIRE * self.burning | GLIDING * self.gliding),
             air_supply=("int", self.air),
             pose=("pose", self.pose.number),
             ticks_frozen=("int", self.frozen_ticks),

@@ -21,6 +21,7 @@ _ON_TOP = 1e-5
 
 class Pose(enum.Enum):
     STANDING = 0, 1.8, 1.62
+    GLIDING = 1, 0.6, 0.4
     SLEEPING = 2, 0.2, 0.2
     SWIMMING = 3, 0.6, 0.4  # and crawling
     CROUCHING = 5, 1.5, 1.27
@@ -63,7 +64,9 @@ def update_pose(player: Player) -> None:
     if player.bed:
         return
     player.swimming = player.sprinting and not player.flying and _may_swim(player)
-    if player.swimming:
+    if player.gliding:
+        wanted = Pose.GLIDING
+    elif player.swimming:
         wanted = Pose.SWIMMING
     else:
         wanted = Pose.CROUCHING if player.sneaking and not player.flying else Pose.STANDING
