@@ -179,8 +179,8 @@ class Planner:
             if stack.is_precious and not stack.item.is_tool and stack.name not in needed:
                 have[stack.name] = world.slots.materials()[stack.name]
         # A table that we put down is taken along again, so a second one is not wanted.
-        packed = {TABLE} if self.run.journey.is_planned else set()
-        have += self.fetched + Counter(stations.put_down(world, self.run) & (needed | packed))
+        taken_along = {TABLE} if self.run.journey.is_planned else set()
+        have += self.fetched + Counter(stations.put_down(world, self.run) & (needed | taken_along))
 
         async def plan_for(items: Mapping[str, int], *, stays: bool = False) -> ItemPlan:
             ways = self.ways.with_trips(()) if stays else self.ways

@@ -70,7 +70,7 @@ class Hunt(MobMethod):
 
     def suits(self, mob: Entity, step: Step) -> bool:
         if step.item == "magma_cream":  # The smallest drop none.
-            return mob.data.get("size", 1) != 1
+            return bool(mob.data.get("size", 1) != 1)
         return not step.item.endswith("_wool") or wool_of(mob) == step.item
 
     def targets(self, world: World, run: ObtainRun, step: Step) -> Iterator[Entity]:

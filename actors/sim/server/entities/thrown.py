@@ -37,7 +37,7 @@ class Pearl(Thrown):
     def __init__(self, player: Player, way: Vec3) -> None:
         super().__init__("ender_pearl", player, way, SPEED, INACCURACY)
         self._player, self._last = player, self.position
-        self._deaths: int = player.deaths
+        self._deaths = player.deaths
 
     def step(self) -> bool:
         self._last = self.position

@@ -78,7 +78,8 @@ class Player(Living):
         self.sequence_to_ack: int | None = None
         self.tracked = TrackedEntities(self.position)
         self.portal_ticks = self.portal_cooldown = 0
-        self.deaths = self.spam = self._chats_heard = 0
+        self.deaths: int = 0
+        self.spam = self._chats_heard = 0
         self.last_death = ""
         self.renew()
 
