@@ -279,7 +279,7 @@ class Trip:
     def _setback(self, error: BodyError) -> None:
         """Count one, and raise `error` if there have been too many since we last got nearer."""
         if (distance := self._distance()) < self._nearest - _HEADWAY:
-            self._nearest, self._setbacks = distance, 0
+            self._nearest, self._setbacks, self._quarries = distance, 0, 0
         self._setbacks += 1
         self._last_setback = error
         if self._setbacks > _MOST_SETBACKS:

@@ -27,6 +27,23 @@ async def test_water_breaks_a_fall_and_a_throw_and_is_taken_back(version):
         assert game.at(*game.player.position.cell) == "air" and not game.server.violations
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("item", "height", "health"), [("water_bucket", 70, 20), ("hay_block", 25, 15)]
+)
+@virtual
+async def test_a_long_fall_is_broken_in_mid_job_and_under_lag(item, height, health):
+    async with reflexive(config={"profile": Profile.ANTICHEAT}) as game:
+        await game.give(stone=9 * 64, **{item: 1})
+        game.server.faults.lag = 0.1
+        job = await game.bot.jobs.start("goto", {"point": (12, None, 0)})
+        await dropped(game, height, 9.0)
+        await game.bot.jobs.wait(job.id, 10)
+        assert game.player.health >= health and game.player.count(item) == 1
+        assert game.player.position.x > 11
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("item", "health", "kept"),
     [
