@@ -4,10 +4,12 @@ from contextlib import closing
 import pytest
 
 from actors import BlockPos, BodyError, Event, EventKind
-from actors.recall import claims, database, history, places
+from actors.game import Face
+from actors.recall import claims, database, history, places, portals, schema
 from actors.recall.database import Database
 from actors.recall.landmarks import Landmark, PlaceKind
 from actors.recall.places import Place, Realm, Wanted
+from actors.world.portals import Portal
 from tests.support.playing import playing, virtual
 
 REALM = Realm("server", "overworld")
@@ -60,6 +62,23 @@ def test_a_broken_database_is_reported_and_kept_aside(tmp_path, spoil):
     assert aside.read_bytes() == before and aside.name in problem
     with closing(Database(tmp_path)) as base:
         assert (names_in(base), base.problems) == ({"new"}, [])
+
+
+@pytest.mark.parametrize("version", range(1, len(schema.STEPS)))
+def test_an_older_database_keeps_its_rows_and_gains_portals(tmp_path, version):
+    first, *later = schema.STEPS[:version]
+    spot = """INSERT INTO places (server, dimension, kind, key, x, y, z, name, ours, seen_at)
+        VALUES ('server', 'overworld', 'spot', 'old', 0, 0, 0, 'old', 0, 0);"""
+    run_sql(tmp_path / "memory.db", f"{first}{spot}{''.join(later)}PRAGMA user_version = {version}")
+    kept = [
+        Portal("the_nether", BlockPos(1, 2, 3), far=BlockPos(0, -4, 24)),
+        Portal("overworld", BlockPos(0, -4, 24), ours=True, front=Face.NORTH),
+    ]
+    with closing(Database(tmp_path)) as base:
+        base.write(lambda db: [portals.save(db, REALM.server, each, True) for each in kept])
+    with closing(Database(tmp_path)) as base:
+        assert (names_in(base), base.problems) == ({"old"}, [])
+        assert [*base.read(lambda db: portals.used_in(db, REALM.server)).values()] == kept
 
 
 def test_a_newer_database_is_left_alone(tmp_path):
