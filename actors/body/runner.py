@@ -16,6 +16,7 @@ from actors.world import Progress
 Result = TypeVar("Result")
 Skill = Callable[[Body], Awaitable[Result]]
 
+JOB_CLEANUP_SECONDS = 2.5
 _RESPAWN_SECONDS, _INVENTORY_SECONDS = 5.0, 2.0
 _SLOT_MESSAGES = (m.WindowItems, m.SetSlot, m.SetInventorySlot)
 
@@ -30,8 +31,16 @@ class RunSkill(Request[Result], Generic[Result]):
     rules: TravelRules
     moves: int | None = None
     """`Arrival.moves` when it was asked for, if it is meant for that world alone."""
+    dimension: str | None = None
+    """The one that it must begin in, if it holds coordinates. We may be about to respawn."""
     crosses: bool = False
     """It may change dimension, and goes on in the new one."""
+
+    @property
+    def cleanup_seconds(self) -> float:
+        """A job has no budget, and may have water to scoop up."""
+        is_job = self.lease.priority is Priority.JOB
+        return JOB_CLEANUP_SECONDS if is_job else super().cleanup_seconds
 
 
 class SkillRunner(Actor):
@@ -60,7 +69,8 @@ class SkillRunner(Actor):
         if not world.slots.stated:  # Or all that we carry would pass for a gain.
             await world.until(lambda: world.slots.stated, _INVENTORY_SECONDS)
             world.slots.stated = True
-        if request.moves not in (None, arrival.moves):
+        is_elsewhere = request.dimension not in (None, world.dimension)
+        if is_elsewhere or request.moves not in (None, arrival.moves):
             why = "the server moved us to another world before this began"
             raise BodyError(why, reason=Reason.RESPAWNED, hint="check the bot's status")
         moves = arrival.moves

@@ -25,7 +25,8 @@ def twin_of(view: JobView, ledger: Ledger, kind: JobKind[Any]) -> tuple[JobRecor
     """The live job that `kind` repeats or amends, and whether it amends it."""
     for record in ledger.records:
         is_near = record.venue is None or view.here().is_at(record.venue)
-        is_near |= kind.crosses and view.can_reach(record.venue)
+        may_be_away = kind.roams or (kind.crosses and is_under_way(record))
+        is_near |= may_be_away and view.can_reach(record.venue)
         if record.kind != kind.name or not (is_near and record.status.live) or record.is_stepwise:
             continue
         try:
@@ -79,7 +80,7 @@ def settle_here(view: JobView, record: JobRecord) -> None:
         raise BodyError(
             f"{record.id} belongs to {venue}, and we are {here.venue}",
             reason=Reason.ELSEWHERE,
-            hint="go back there, or cancel it",
+            hint="go back there, or cancel it; a goto with that dimension makes a portal",
         )
     dimension = (venue and venue.dimension) or here.venue.dimension
     record.meta.venue = attrs.evolve(here.venue, dimension=dimension)

@@ -31,7 +31,8 @@ Result = TypeVar("Result")
 _LOOK_AGAIN_SECONDS = 3.0
 _REJOINING_SECONDS = 600.0
 """How long others are given to come back after an outage."""
-_CROSSING = "crossing"
+_CROSSING, _MOVING = _OWN_CHILDREN = "crossing", "moving"
+"""The way back to the job's dimension, and the way to that of its place."""
 _STATES = make_converter()
 
 
@@ -265,7 +266,7 @@ class JobContext(JobView, Generic[State]):
             child.become(JobStatus.DONE, summary)
             child.tidy()
         self.confirms &= child.meta.confirmed
-        if key != _CROSSING and not self._crosses:
+        if key not in _OWN_CHILDREN and not self._crosses:
             await self.go_back()
         return child.meta.summary or ""
 
@@ -277,7 +278,9 @@ class JobContext(JobView, Generic[State]):
 
     async def go_back(self) -> None:
         """To the job's `dimension`, if we are in another."""
-        await self._go_to(self.dimension)
+        if self.world.dimension != self.dimension:
+            await self.child(_CROSSING, self.kind("goto", {"dimension": self.dimension}))
+        self.forget(_CROSSING)
 
     def belong_in(self, dimension: str) -> None:
         """Make that the job's `dimension`. It must have kept no coordinates of the last."""
@@ -286,16 +289,16 @@ class JobContext(JobView, Generic[State]):
     def _venue_in(self, dimension: str) -> Venue | None:
         return self.record.venue and attrs.evolve(self.record.venue, dimension=dimension)
 
-    async def _go_to(self, dimension: str) -> None:
-        if self.world.dimension != dimension:
-            await self.child(_CROSSING, self.kind("goto", {"dimension": dimension}))
-        self.forget(_CROSSING)
-
     async def _come_to_work(self, kind: JobKind[State]) -> None:
         meta = self.record.meta
-        if not meta.state and (there := await kind.dimension_of(self)):
-            await self._go_to(there)
+        if moving := meta.children.get(_MOVING):
+            there = moving.spec["dimension"]
+        else:
+            there = None if meta.state else await kind.dimension_of(self)
+        if there:
+            await self.child(_MOVING, self.kind("goto", {"dimension": there}))
             self.belong_in(there)
+            self.forget(_MOVING)
         if kind.crosses:
             return
         for key, child in list(meta.children.items()):
@@ -308,7 +311,7 @@ class JobContext(JobView, Generic[State]):
         if not record.status.live:
             return False
         children = record.meta.children.values()
-        return self.kind(record.kind, record.spec).crosses or any(map(self._roams, children))
+        return self.kind(record.kind, record.spec).roams or any(map(self._roams, children))
 
     # Acting
 
@@ -352,19 +355,20 @@ class JobContext(JobView, Generic[State]):
         may_change_dimension: bool = False,
     ) -> Result:
         """`act` with no excuses, and at another `priority` if given."""
-        bot, turn = self.bot, self.turn
+        bot, turn, asked_in = self.bot, self.turn, self.world.dimension
         if (priority or turn.priority) is Priority.JOB:
             await turn.wait_for_body()
         async with bot.body_lock.take(priority or turn.priority, turn.record.title) as turn.lease:
             runner = bot.skill_runner
             await self.check_world()
-            if not self._crosses and self.world.dimension != self.dimension:
+            dimension = asked_in if self._crosses else self.dimension
+            if self.world.dimension != dimension:
                 raise BodyError(f"we are now {self.here().venue}", reason=Reason.RESPAWNED)
             world, rules = runner.parts.world, attrs.evolve(bot.settings.travel, longest_dig=inf)
             turn.first_seen = turn.first_seen or (world.refusals, world.pose.position.cell)
             if not any(act is progress for act in turn.acts):
                 turn.acts.append(progress)
-            request = RunSkill(skill, turn.lease, progress, rules, world.arrival.moves)
+            request = RunSkill(skill, turn.lease, progress, rules, world.arrival.moves, dimension)
             try:
                 if may_change_dimension:
                     self._move_to("")

@@ -80,6 +80,11 @@ class JobKind(abc.ABC, Generic[State]):
         """
         return False
 
+    @property
+    def roams(self) -> bool:
+        """It `crosses`, and its work is not bound to the dimension where it was asked for."""
+        return self.crosses
+
     def spec(self) -> Json:
         spec: Json = json.loads(json.dumps(cattrs.unstructure(self)))
         return spec

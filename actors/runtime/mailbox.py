@@ -18,7 +18,7 @@ Reply = TypeVar("Reply")
 Handlers = Mapping[type, Callable[[Any], Awaitable[Any]]]
 
 CLEANUP_SECONDS = 0.5
-"""The longest that a cancelled ask waits for its handler to end."""
+"""The longest that a cancelled ask waits for its handler to end, unless its request says."""
 
 logger = logging.getLogger(__name__)
 
@@ -27,6 +27,10 @@ class Request(Generic[Reply]):
     """The base of a message that is answered with a `Reply`."""
 
     __slots__ = ()
+
+    @property
+    def cleanup_seconds(self) -> float:
+        return CLEANUP_SECONDS
 
 
 class WhenFull(enum.Enum):
@@ -94,7 +98,7 @@ class Mailbox:
     async def ask(self, request: Request[Reply]) -> Reply:
         """Return the handler's reply, or raise what it raised.
 
-        Cancelling cancels the handler and waits, at most `CLEANUP_SECONDS`, for it to end.
+        Cancelling cancels the handler and waits, at most its `cleanup_seconds`, for it to end.
         Raises `Disconnected` if the actor ends first, and `Busy` if a refusing mailbox is full.
         """
         if self._when_full is WhenFull.WAIT:
@@ -114,7 +118,7 @@ class Mailbox:
             await ask.done.wait()
         except BaseException:
             ask.scope.cancel()
-            with trio.move_on_after(CLEANUP_SECONDS, shield=True):
+            with trio.move_on_after(request.cleanup_seconds, shield=True):
                 await ask.done.wait()
             raise
         if ask.error is not None:

@@ -34,7 +34,7 @@ class Portal:
     """Its lowest corner, inside the frame."""
     block: str = NETHER_PORTAL
     ours: bool = False
-    """We built it, or the server did as the far end of one of ours."""
+    """We built it. Nothing tells a far end that the server has just made from somebody's."""
     far: BlockPos | None = None
     """Where it last took us."""
     front: Face | None = None
@@ -93,6 +93,7 @@ class Portals(WorldPart):
         """Reads those that the memory of places holds."""
         self.is_crossing = False
         self._save: Callable[[Portal, bool], None] = lambda portal, is_kept: None
+        self._died_in_nether = False
         self._left_by: Portal | None = None
         self._entering: Portal | None = None
         """Pumpkin may unload its chunk before it says that we have left."""
@@ -104,6 +105,7 @@ class Portals(WorldPart):
         """While the world still has the terrain that we are leaving."""
         has_crossed = new_dimension and not self._world.vitals.dead
         self._left_by = (self._inside or self._entering) if has_crossed else None
+        self._died_in_nether |= self._world.vitals.dead and self._dimension == NETHER
         self._dimension = place.dimension
         return self
 
@@ -152,12 +154,21 @@ class Portals(WorldPart):
         return [p for p in known if (p.dimension, p.leads_to) == (start, goal) and not p.front]
 
     def lead_to(self, dimension: str) -> bool:
-        """Whether we know a way there. Where a portal has taken us, we look for one back."""
+        """Whether we know a way there, or may make one.
+
+        Where a portal has taken us, we look for one back. After a death in the Nether we make one.
+        """
         here, entered = self._world.dimension, {p.leads_to for p in self.used.values() if p.far}
         return {here, dimension} <= set(DIMENSIONS) and all(
-            self.between(start, goal) or (start != OVERWORLD and start in entered)
+            self.between(start, goal)
+            or (start != OVERWORLD and start in entered)
+            or (goal == NETHER and self._died_in_nether)
             for start, goal in hops(here, dimension)
         )
+
+    @property
+    def lead_out_of_nether(self) -> bool:
+        return self._world.dimension == NETHER and self.lead_to(OVERWORLD)
 
     def exit_of(self, portal: Portal) -> BlockPos | None:
         """Where a Nether portal comes out, or None if the server may have to make that end."""
@@ -178,8 +189,7 @@ class Portals(WorldPart):
         self.note(attrs.evolve(left, far=far.cell if far else world.pose.position.cell))
         if far is None or far.block != NETHER_PORTAL:
             return
-        is_new = all(far.key != each.key for each in self.between(far.dimension, left.dimension))
-        self.note(far := attrs.evolve(far, ours=far.ours or (left.ours and is_new)))
+        self.note(far)
         claim = Claim("obsidian", Maker.US if far.ours else Maker.OTHER)
         frame = {cell.beside(face) for cell in self.sheet_around_us() for face in Face}
         world.claims.set_claims(

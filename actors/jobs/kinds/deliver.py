@@ -71,6 +71,8 @@ class DeliverJob(JobKind[State]):
     count: int = 1
     seen: tuple[int, int, int] | None = attrs.field(default=None, eq=False)
     """Where they were when we were asked."""
+    seen_in: str | None = attrs.field(default=None, eq=False, kw_only=True)
+    """In which dimension. A plan may have left it since."""
     singled: str | None = None
     """The identity of the precious stack that the call meant."""
     product: str | None = None
@@ -93,7 +95,7 @@ class DeliverJob(JobKind[State]):
             raise BodyError(f"{player.type.name} is not a player", reason=Reason.BAD_ARGUMENT)
         world.limits.check_distance(world.pose.position, player.position)
         who = world.entities.name_of(player)
-        return attrs.evolve(meant, who=who, seen=player.position.cell)
+        return attrs.evolve(meant, who=who, seen=player.position.cell, seen_in=world.dimension)
 
     def _resolved(self, world: World) -> Self:
         game = world.game
@@ -154,8 +156,6 @@ class DeliverJob(JobKind[State]):
             wanted = groups.unpacked(world.game, {self.item: self.count})
             shares = groups.allotted(world.game, wanted, obtain.carried(world) - _kept(world))
             state.parts = dict(sum(shares.values(), Counter[str]()))
-        if not job.record.meta.children:
-            await job.go_back()  # Where they were `seen` is in that dimension.
         summaries, done = [], 0
         for item, count in state.parts.items():
             summaries.append(await job.child(item, attrs.evolve(self, item=item, count=count)))
@@ -203,8 +203,8 @@ class DeliverJob(JobKind[State]):
         if state.throw:
             return await self._see_it_taken(job, body, state.throw, None)
         seen = state.seen or self.seen
-        point = Vec3(*seen) if seen else None
-        player = await trailing.seek(body, self.who, point, state.trail, job.dimension)
+        point, seen_in = Vec3(*seen) if seen else None, self.seen_in or job.dimension
+        player = await trailing.seek(body, self.who, point, state.trail, seen_in)
         state.seen = player.position.cell
         try:
             await players.face_for_throw(body, player)

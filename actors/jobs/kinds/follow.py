@@ -37,6 +37,8 @@ class FollowJob(JobKind[State]):
     """With "once", it ends beside them."""
     seen: tuple[int, int, int] | None = attrs.field(default=None, eq=False)
     """Where they were when we were asked."""
+    seen_in: str | None = attrs.field(default=None, eq=False, kw_only=True)
+    """In which dimension. A plan may have left it since."""
 
     @classmethod
     def never_ends(cls, spec: Spec) -> bool:
@@ -51,7 +53,8 @@ class FollowJob(JobKind[State]):
             raise BodyError('"mode" must be once, or left out', reason=Reason.BAD_ARGUMENT)
         leader = find_entity(world, self.who)
         world.limits.check_distance(world.pose.position, leader.position)
-        return attrs.evolve(self, who=world.entities.name_of(leader), seen=leader.position.cell)
+        who = world.entities.name_of(leader)
+        return attrs.evolve(self, who=who, seen=leader.position.cell, seen_in=world.dimension)
 
     async def run(self, job: JobContext[State]) -> str:
         if self.mode:
@@ -62,8 +65,8 @@ class FollowJob(JobKind[State]):
 
     async def _seek(self, job: JobContext[State], body: Body) -> Entity:
         seen = job.state.seen or self.seen
-        point = Vec3(*seen) if seen else None
-        leader = await trailing.seek(body, self.who, point, job.state.trail, job.dimension)
+        point, seen_in = Vec3(*seen) if seen else None, self.seen_in or job.dimension
+        leader = await trailing.seek(body, self.who, point, job.state.trail, seen_in)
         job.state.seen = leader.position.cell
         return leader
 

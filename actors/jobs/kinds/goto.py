@@ -43,6 +43,10 @@ class GotoJob(JobKind[State]):
     dimension: str | None = None
     """That of the point or the place. With neither, it ends beside the portal there."""
 
+    @property
+    def roams(self) -> bool:
+        return self.dimension is not None
+
     def __str__(self) -> str:
         is_usual = self.place and self.dimension == OVERWORLD
         ends = [self._target if self.point else self.place, None if is_usual else self.dimension]
@@ -136,13 +140,12 @@ class GotoJob(JobKind[State]):
             await job.act(portals.step_out)
         else:
             with job.measuring(gauge):
-                await job.act(lambda body: meant._travel(body, there))
+                await job.act(meant._travel)
         job.report("arrived", job.total, job.total)
         crossed = there != job.dimension or meant.point is None
         return f"arrived at {world.pose.position.cell}" + f" in {there}" * crossed
 
-    async def _travel(self, body: Body, dimension: str) -> None:
-        dimensions.check_in(body.world, dimension)
+    async def _travel(self, body: Body) -> None:
         if body.world.pose.flying:
             await goto.fly_to(body, self._target)
         else:

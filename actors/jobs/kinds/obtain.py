@@ -35,6 +35,10 @@ class ObtainJob(JobKind[obtain.ObtainState]):
     stays: bool = False
     """It gathers only in the dimension where it begins."""
 
+    @property
+    def roams(self) -> bool:
+        return not self.stays
+
     def __str__(self) -> str:
         return f"obtain {_listed(self._asked)}"
 
@@ -78,6 +82,8 @@ class ObtainJob(JobKind[obtain.ObtainState]):
 
     async def run(self, job: JobContext[obtain.ObtainState]) -> str:
         run = obtain.ObtainRun(job.recall, job.state, job.report, self.stays)
+        if not run.journey.home:  # Or this dimension would become its home.
+            await job.go_back()
         wanted = await self._wanted(job.world)
         if waiting := await job.act(lambda body: obtain.obtain(body, wanted, run)):
             await job.rest(waiting.seconds, waiting.why)

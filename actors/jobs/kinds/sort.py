@@ -25,6 +25,7 @@ from actors.workshop import shelving
 from actors.workshop.shelving import Chest, Things, by_name, things_of
 from actors.workshop.sorting import Load, Porter, Slots, carried_things, is_tidy
 from actors.world import World
+from actors.world.portals import OVERWORLD
 from actors.world.slots import CARRIED
 
 _FARTHEST = 32
@@ -73,8 +74,16 @@ class SortJob(JobKind[State]):
         return self
 
     async def dimension_of(self, view: JobView) -> str | None:
-        at_home = self if self.site.is_given else attrs.evolve(self, site=Site(place=HOME))
-        return await JobKind.dimension_of(at_home, view)
+        """With no site: that of our home, if we have neither one nor chests in the Nether."""
+        if self.site.is_given:
+            return await super().dimension_of(view)
+        world = view.world
+        if not world.portals.lead_out_of_nether or await storeroom.chests_near(
+            view, world.pose.position.cell, self.radius
+        ):
+            return None
+        home = await view.recall.elsewhere(HOME)
+        return OVERWORLD if home and home[0] == OVERWORLD else None
 
     async def preview(self, view: JobView) -> Preview:
         world, centre = view.world, await self.site.locate(view)

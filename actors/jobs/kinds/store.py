@@ -64,9 +64,9 @@ class StoreJob(JobKind[State]):
         return attrs.evolve(self, item=self.item and groups.name_meant(view.world.game, self.item))
 
     async def dimension_of(self, view: JobView) -> str | None:
-        """The overworld, if there is nowhere here to put anything and we know the way."""
+        """The overworld, if the Nether has nowhere to put anything and we know the way."""
         world = view.world
-        if world.dimension == OVERWORLD or not world.portals.lead_to(OVERWORLD):
+        if not world.portals.lead_out_of_nether:
             return None
         is_at_hand = (
             world.slots.materials()["chest"] or self._box(world) or await self._chests(view)

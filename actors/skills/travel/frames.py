@@ -1,8 +1,4 @@
-"""Making a Nether portal: from carried obsidian, or cast in place from lava.
-
-To cast a block we pour water beside its cell, then lava into it, and scoop the water up again. The
-lava sets as it is poured, so it never flows, and the water is out for about a second.
-"""
+"""Making a Nether portal: from carried obsidian, or cast in place from lava."""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -12,26 +8,23 @@ from types import MappingProxyType
 import attrs
 
 from actors.body.body import Body
-from actors.game import BlockPos, Face, Vec3
-from actors.gate import Land
+from actors.game import BlockPos, Face
 from actors.gate.portals import check_far_end
 from actors.hands import aim
 from actors.hands.speed import can_get
 from actors.movement import Goal
 from actors.movement.hazards import SCAFFOLDS
-from actors.runtime import ANSWER_SECONDS, BodyError, Catching, Reason, off_loop, trying_target
+from actors.runtime import ANSWER_SECONDS, BodyError, Catching, Reason
 from actors.skills.blocks import mine
-from actors.skills.items import buckets, creative, use
+from actors.skills.items import creative, use
 from actors.skills.items.spoil import fetch_spoil
+from actors.skills.travel import casting, portals
 from actors.skills.travel import frame_sites as sites
-from actors.skills.travel import portals
 from actors.skills.travel.frame_sites import Frame, Spot
 from actors.skills.travel.goto import come_in_sight_of
 from actors.world import World
-from actors.world.claims import Claim, Maker
 from actors.world.limits import Area
 from actors.world.portals import NETHER, Portal
-from actors.world.search import find_blocks
 
 NEEDS: Mapping[str, int] = MappingProxyType(
     {"flint_and_steel": 1, "water_bucket": 1, "lava_bucket": 1}
@@ -41,17 +34,9 @@ NEEDS: Mapping[str, int] = MappingProxyType(
 _SITE_SECONDS, _PLACE_SECONDS, _CAST_SECONDS, _MINE_SECONDS = 20.0, 1.0, 7.0, 13.0
 _BUCKET_SECONDS = 60.0
 _PILLAR = 2
-_POOL_RADIUS, _POOL_HEIGHT, _MOST_SOURCES = 20, 8, 400
 _SAME_SITE, _ABANDONED = 48.0, 256.0
-_MOST_TRIES, _SOURCES_A_TRY = 4, 12
+_MOST_TRIES = 4
 _DRAIN_SECONDS = 8.0
-_CASTS: Sequence[tuple[Spot, Spot]] = (
-    ((1, 4, 0), (2, 4, 0)),
-    ((2, 4, 0), (3, 4, 0)),
-    *(((u, v, 0), (inner, v, 0)) for v in (3, 2, 1) for u, inner in ((0, 1), (3, 2))),
-    *(((u, 0, 0), (u, 1, 0)) for u in (1, 2)),
-)
-"""Each block of the frame, and where its water goes."""
 
 
 @attrs.frozen
@@ -67,8 +52,10 @@ async def work_ahead(world: World) -> Work:
     missing = len(_missing(world, frame)) if frame else len(sites.OBSIDIAN)
     needs = {portals.lighter(world) or "flint_and_steel": 1}
     if await _is_cast(world, missing):
-        is_poured = frame is not None and bool(_water_in(world, frame))
-        has_lava = carried["lava_bucket"] or (carried["bucket"] > is_poured and await _pool(world))
+        is_poured = frame is not None and bool(casting.water_in(world, frame))
+        has_lava = carried["lava_bucket"] or (
+            carried["bucket"] > is_poured and await casting.pool(world)
+        )
         needs |= {"pickaxe": 1, "bucket" if is_poured else "water_bucket": 1}
         if carried["lava_bucket"] or not has_lava:
             needs["lava_bucket"] = 1
@@ -99,7 +86,7 @@ async def build(body: Body) -> None:
     aim.check_may_build(world)
     frame = await _unfinished(world) or await _begin(world)
     await come_in_sight_of(body, frame.corner)
-    await _take_water_back(body, frame)
+    await casting.take_water_back(body, frame)
     with Catching(Reason.OUT_OF_REACH, Reason.NOT_OURS, Reason.UNREACHABLE) as site:
         if _holds_too_few(world, len(_missing(world, frame))):
             await _cast(body, frame)
@@ -107,7 +94,7 @@ async def build(body: Body) -> None:
             await _clear(body, frame, sites.room(cast=False))
             await _place(body, frame, sites.OBSIDIAN, sites.CORNERS)
     if site.error:
-        if not _water_in(world, frame):  # The next try chooses another site.
+        if not casting.water_in(world, frame):  # The next try chooses another site.
             world.portals.forget(Portal(world.dimension, frame.corner))
             body.progress.notes.append(f"we gave up the portal that we began at {frame.corner}")
         raise site.error
@@ -130,7 +117,7 @@ async def is_begun(world: World) -> bool:
 
 async def _begin(world: World) -> Frame:
     near, cast = world.pose.position.cell, _holds_too_few(world, len(sites.OBSIDIAN))
-    if cast and (pool := await _pool(world)):
+    if cast and (pool := await casting.pool(world)):
         near = pool[0].beside(Face.UP)
     frame = await sites.choose(world, near, cast=cast)
     portal = Portal(world.dimension, frame.corner, ours=True, front=frame.front)
@@ -149,7 +136,7 @@ async def _unfinished(world: World) -> Frame | None:
             if distance <= _SAME_SITE or (
                 distance <= _ABANDONED
                 and _holds_too_few(world, whole)
-                and len(await _pool(world)) < whole
+                and len(await casting.pool(world)) < whole
             ):
                 return Frame(portal.cell, portal.front)
     return None
@@ -169,7 +156,7 @@ async def _is_cast(world: World, missing: int) -> bool:
     casting = missing * _CAST_SECONDS + _SITE_SECONDS + max(2 - pails, 0) * _BUCKET_SECONDS
     if not can_get(world, obsidian, "obsidian") or short * _MINE_SECONDS > casting:
         return True
-    return len(await _exposed(world, "obsidian")) < short
+    return len(await casting.exposed(world, "obsidian")) < short
 
 
 def _missing(world: World, frame: Frame) -> list[BlockPos]:
@@ -181,15 +168,6 @@ def _unfilled(world: World, frame: Frame, spots: Sequence[Spot]) -> list[BlockPo
     return [at for at in frame.cells(spots) if not terrain.blocks.is_cube[terrain.state(*at)]]
 
 
-def _water_in(world: World, frame: Frame) -> list[BlockPos]:
-    cells, source = frame.cells(water for _, water in _CASTS), world.game.blocks.state("water")
-    return [cell for cell in dict.fromkeys(cells) if world.terrain.state(*cell) == source]
-
-
-async def _stand_before(body: Body, frame: Frame) -> None:
-    await body.travel([Goal.near(Vec3(*frame.at(sites.STANCE)).standing_point, 0.1, 0.01, 0.01)])
-
-
 async def _clear(body: Body, frame: Frame, spots: Sequence[Spot]) -> None:
     """Then stand before the frame."""
     terrain, stance = body.world.terrain, frame.at(sites.STANCE)
@@ -199,7 +177,7 @@ async def _clear(body: Body, frame: Frame, spots: Sequence[Spot]) -> None:
         blocks = ((cell, terrain.block(cell)) for cell in frame.cells(spots) if cell not in kept)
         return [cell for cell, block in blocks if not (block.air or block.liquid)]
 
-    await _stand_before(body, frame)
+    await casting.stand_before(body, frame)
     if not left():
         return
     for _ in range(_MOST_TRIES):  # Gravel may come down.
@@ -209,7 +187,7 @@ async def _clear(body: Body, frame: Frame, spots: Sequence[Spot]) -> None:
             if cell in left():
                 await mine.dig_and_settle(body, cell)
     await fetch_spoil(body, Area.around(frame.cells(spots)).grown(1))
-    await _stand_before(body, frame)
+    await casting.stand_before(body, frame)
 
 
 async def _place(
@@ -251,97 +229,24 @@ def _filler(world: World) -> str:
     carried = world.slots.materials()
     if name := next((each for each in SCAFFOLDS if carried[each] or world.vitals.creative), None):
         return name
-    raise _run_out("blocks to build with")
-
-
-def _run_out(what: str) -> BodyError:
-    return BodyError(f"the portal is unfinished: we have no {what}", reason=Reason.INCOMPLETE)
+    raise casting.run_out("blocks to build with")
 
 
 async def _cast(body: Body, frame: Frame) -> None:
-    world, item = body.world, body.world.game.items.named
+    world = body.world
     if world.dimension == NETHER:
-        raise _run_out("obsidian")
-    for spot, wet in _CASTS:
+        raise casting.run_out("obsidian")
+    for spot, wet in casting.CASTS:
         cell, water = frame.at(spot), frame.at(wet)
         if cell not in _missing(world, frame):
             continue
         if not world.slots.materials()["obsidian"]:
-            await _fetch_lava(body)
+            await casting.fetch_lava(body)
         await _clear(body, frame, sites.room(cast=True))
         await _place(body, frame, sites.WALL)
         if world.slots.materials()["obsidian"]:
             await _place(body, frame, [spot])
             continue
         if not world.slots.materials()["water_bucket"]:
-            raise _run_out("water_bucket")
-        await buckets.use_on(body, water, item("water_bucket"))
-        with trying_target(Reason.UNCONFIRMED, Reason.PROTECTED, Reason.DANGEROUS) as pouring:
-            if water in _water_in(world, frame):
-                await buckets.use_on(body, cell, item("lava_bucket"))
-                await world.until(partial(_has_set, world, cell), 0.5)
-        if world.terrain.block(cell).name == "lava":
-            await buckets.use_on(body, cell, item("bucket"))
-        if has_set := _has_set(world, cell):
-            world.claims.set_claims([(cell, Claim("obsidian", Maker.US))])
-        await _take_water_back(body, frame)
-        if not has_set:
-            raise pouring.error or BodyError(f"no obsidian formed at {cell}", reason=Reason.CHANGED)
-
-
-def _has_set(world: World, cell: BlockPos) -> bool:
-    return world.terrain.block(cell).name == "obsidian"
-
-
-async def _take_water_back(body: Body, frame: Frame) -> None:
-    world = body.world
-    for cell in _water_in(world, frame):
-        if not world.slots.materials()["bucket"]:
-            raise _run_out("bucket")
-        if not buckets.aim_at(world, cell, bucket := world.game.items.named("bucket")):
-            await _stand_before(body, frame)
-        await buckets.use_on(body, cell, bucket)
-
-
-async def _fetch_lava(body: Body) -> None:
-    """Unless we carry some. We stand above its surface, and may reach across it."""
-    world, bucket, tried = body.world, body.world.game.items.named("bucket"), set[BlockPos]()
-    for _ in range(_MOST_TRIES):
-        if world.slots.materials()["lava_bucket"]:
-            return
-        sources = [cell for cell in await _pool(world) if cell not in tried][:_SOURCES_A_TRY]
-        if not (sources and world.slots.materials()["bucket"]):
-            break
-
-        def in_reach(cells: Sequence[BlockPos] = sources) -> BlockPos | None:
-            return next((cell for cell in cells if buckets.aim_at(world, cell, bucket)), None)
-
-        with trying_target():
-            if not in_reach():
-                shores = [Goal.near(at.centre.offset(0, 0.5, 0), 2.3, 0.01, 1.01) for at in sources]
-                tried.add((await body.travel(shores)).point.cell.beside(Face.DOWN))
-            if cell := in_reach():
-                await buckets.use_on(body, cell, bucket)
-    if not world.slots.materials()["lava_bucket"]:
-        raise _run_out("lava in reach")
-
-
-async def _pool(world: World) -> list[BlockPos]:
-    """The wild sources of lava near us that lie open, the nearest first."""
-    terrain, source = world.terrain, world.game.blocks.state("lava")
-    cells = await _exposed(world, "lava")
-    return [
-        c for c in cells if terrain.state(*c) == source and terrain.block(c.beside(Face.UP)).air
-    ]
-
-
-async def _exposed(world: World, name: str) -> list[BlockPos]:
-    veil, land, here = await world.vision.look(), Land.of(world).frozen(), world.pose.position.cell
-    terrain = veil.terrain.without([name], world.off_limits)
-
-    def search() -> list[BlockPos]:
-        find = partial(find_blocks, radius=_POOL_RADIUS, height=_POOL_HEIGHT, limit=_MOST_SOURCES)
-        found = find(terrain, [name], here, exposed_only=True, among=veil.among([name]))
-        return list(filter(land.may_take, found.positions))
-
-    return await off_loop(search)
+            raise casting.run_out("water_bucket")
+        await casting.pour(body, frame, cell, water)

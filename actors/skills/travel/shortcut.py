@@ -38,7 +38,6 @@ async def pays(world: World, goal: BlockPos) -> bool:
 async def make_way_out(body: Body, goal: BlockPos) -> None:
     """In the Nether: a portal that comes out near `goal`, if that is quicker than any we know."""
     world, here = body.world, body.world.pose.position.cell
-    dimensions.check_in(world, NETHER)
     await dimensions.look(world)
     if not await frames.is_begun(world):
         is_quicker = _by_new_portal(here, goal) < _by_known_portal(world, here, goal)
