@@ -66,10 +66,11 @@ def test_yields_agree_with_the_drops_of_each_block(game):
     assert unmatched == {}
 
 
-def test_chest_and_fishing_loot_tables_are_the_games():
+def test_chest_fishing_and_bartering_tables_are_the_games():
     chests, gameplay = (reference("26.2", f"loot_{kind}") for kind in ("chests", "gameplay"))
     theirs = {f"chests/{name}": table for name, table in chests.items()}
     theirs |= {f"gameplay/{name}": gameplay[name] for name in gameplay if "fishing" in name}
+    theirs["gameplay/piglin_bartering"] = gameplay["piglin_bartering"]
     assert read_table(version_named("26.2"), "found_loot") == theirs
 
 
