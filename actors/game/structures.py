@@ -80,6 +80,7 @@ STRUCTURES: Mapping[str, Structure] = MappingProxyType(
                 evidence={
                     "polished_blackstone_bricks": 300,
                     "cracked_polished_blackstone_bricks": 40,
+                    "blackstone": 300,
                 },
                 built_of="*blackstone* polished_basalt gold_block *chain lantern quartz_block "
                 "smooth_quartz* nether_wart chest spawner",

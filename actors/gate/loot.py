@@ -17,9 +17,13 @@ from actors.gate.materials import Material, materials_of
 from actors.gate.structures import stands_at
 from actors.world import World
 from actors.world.limits import Area
+from actors.world.slots import totals_of
 
 _AROUND, _BELOW, _ABOVE = 7, 3, 6
 _A_PLAYERS_REACH = 6.0
+_WITH_DOUBLE_CHESTS = ("bastion",)
+_ANY_CHEST_MAY_HOLD, _TIMES_THE_AVERAGE = 24, 20
+"""Of one item. More than both together is somebody's hoard."""
 _TRAPS = ("_pressure_plate", "tripwire")
 
 
@@ -114,8 +118,6 @@ def structure_of(world: World, chest: BlockPos) -> Structure | None:
     terrain, claims, area = world.terrain, world.claims, _around(chest)
     if terrain.block(chest).name != "chest" or claims.at(chest) or claims.store_at(chest):
         return None
-    if len(terrain.halves(chest)) > 1 and world.dimension_type == "overworld":
-        return None
     players = (each for each in world.entities if each.type.name == "player")
     if any(each.position.distance(chest.centre) <= _A_PLAYERS_REACH for each in players):
         return None
@@ -142,6 +144,8 @@ def _fits(
     terrain = world.terrain
     if structure.dimension != world.dimension_type:
         return False
+    if len(terrain.halves(chest)) > 1 and structure.name not in _WITH_DOUBLE_CHESTS:
+        return False
     is_wet = terrain.blocks.is_water[terrain.state(*chest)]
     if structure.sunken and not (is_wet and "ocean" in (terrain.biome_at(chest) or "")):
         return False
@@ -155,12 +159,14 @@ def _fits(
 
 def is_untouched(game: GameData, structure: Structure, contents: Iterable[Stack | None]) -> bool:
     """Whether its loot table could have put all that there. Anything else, a player has."""
-    loot = structure.loot(game)
+    loot, stacks = structure.loot(game), [*filter(None, contents)]
+    totals = totals_of(stacks)
     return all(
         stack.name in (*loot, "map")
+        and totals[stack.name] <= _ANY_CHEST_MAY_HOLD + _TIMES_THE_AVERAGE * loot.get(stack.name, 0)
         and not stack.repair_cost
         and (not stack.custom_name or "map" in stack.name)
-        for stack in filter(None, contents)
+        for stack in stacks
     )
 
 

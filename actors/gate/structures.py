@@ -1,5 +1,7 @@
 """Telling a structure that the world generator made from a player's building of the same blocks."""
 
+from functools import reduce
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -13,6 +15,8 @@ from actors.world.sifting import may_hold
 _MOST_FOREIGN = 0.02
 """Of furniture and other made blocks that it lacks, for each of its own."""
 _PIER = ((X, 3), (Y, 3), (Z, 3))
+_FARMS = (((X, 3), (Z, 3)), ((X, 6),), ((Z, 6),))
+"""Of nether wart. A fortress's beds are 2 by 5."""
 _FEWEST_BRICKS, _EXTENT, _LIVED_IN, _ROUTE = 100, 6, 8, 48
 
 
@@ -53,7 +57,12 @@ def disown(
             near = around(
                 pack(flags_of(blocks, structure.telltale or structure.marks)[states]), _EXTENT
             )
-            lived_in = around(pack((materials >= Material.FURNITURE) & ~own), _LIVED_IN)
+            # Mineshafts and dungeons run into strongholds, but nothing into those of the Nether.
+            least = Material.FURNITURE if structure.telltale else Material.MASONRY
+            wart = pack(flags_of(blocks, "nether_wart")[states] & (materials > Material.INERT))
+            farms = (filling(wart, *sides) for sides in _FARMS)
+            brought = pack((materials >= least) & ~own)
+            lived_in = around(reduce(np.bitwise_or, farms, brought), _LIVED_IN)
             wild = unpack(near & ~lived_in) & own & (materials >= Material.MASONRY)
             materials[wild] = Material.INERT
             # A chest may have been filled since. It claims as little round it as a torch.

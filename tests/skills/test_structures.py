@@ -2,9 +2,9 @@
 
 import pytest
 
-from actors import BlockPos
+from actors import BlockPos, Stack
 from actors.gate import whose_block
-from actors.gate.loot import structure_of
+from actors.gate.loot import is_untouched, structure_of
 from actors.skills.travel import structures
 from actors.skills.travel.eyes import Line, next_stop
 from tests.support.playing import FEET, playing, virtual
@@ -59,9 +59,50 @@ async def test_a_fortress_counts_once_it_is_in_sight_and_a_castle_never():
         assert structures.known(game.world, "fortress").x == 20
         assert whose_block(game.world, brick).is_free
 
-        nether.set_block((21, FEET + 1, 4), "furnace")
-        await game.settle()
-        assert not whose_block(game.world, brick).is_free
+        for brought in ("furnace", "torch", "nether_brick_slab"):
+            nether.set_block((21, FEET + 1, 4), brought)
+            await game.settle(0.1)
+            assert not whose_block(game.world, brick).is_free, brought
+
+        for width, is_wild in ((2, True), (3, False)):  # A fortress's bed, and a farm.
+            nether.fill((21, FEET, 5 - width), (25, FEET, 4), "soul_sand")
+            nether.fill((21, FEET + 1, 5 - width), (25, FEET + 1, 4), "nether_wart")
+            await game.settle(0.1)
+            assert whose_block(game.world, BlockPos(21, FEET + 1, 4)).is_free == is_wild
+
+
+@virtual
+async def test_a_base_of_a_bastions_bricks_is_somebodys():
+    async with playing(view_distance=2) as game:
+        nether, wall = game.server.level("the_nether"), BlockPos(5, FEET + 2, 0)
+        game.player.teleport((0.5, FEET, 0.5), level=nether)
+        nether.fill((5, FEET, -7), (19, FEET + 7, 7), "polished_blackstone_bricks")
+        nether.fill((5, FEET + 4, -7), (19, FEET + 4, 7), "cracked_polished_blackstone_bricks")
+        nether.fill((6, FEET + 1, -6), (18, FEET + 6, 6), "air")
+        await game.settle(1)
+        assert not whose_block(game.world, wall).is_free
+
+        nether.fill((6, FEET + 1, -6), (18, FEET + 3, 6), "blackstone")
+        await game.settle(0.1)
+        assert whose_block(game.world, wall).is_free
+
+
+@virtual
+async def test_a_storeroom_in_a_fortress_is_not_loot():
+    async with playing(view_distance=2) as game:
+        nether, chest = game.server.level("the_nether"), BlockPos(4, FEET, 0)
+        game.player.teleport((0.5, FEET, 0.5), level=nether)
+        nether.fill((-7, FEET - 4, -7), (7, FEET - 1, 7), "nether_bricks")
+        nether.set_block(chest, "chest")
+        await game.settle(1)
+        fortress, diamond = structure_of(game.world, chest), game.world.game.items.named("diamond")
+        assert is_untouched(game.world.game, fortress, [Stack(diamond, 6)])
+        assert not is_untouched(game.world.game, fortress, [Stack(diamond, 20)] * 2)
+
+        nether.set_block(chest, "chest", facing="north", type="left")
+        nether.set_block(chest.offset(1, 0, 0), "chest", facing="north", type="right")
+        await game.settle(0.1)
+        assert structure_of(game.world, chest) is None
 
 
 @virtual
