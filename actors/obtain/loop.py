@@ -152,7 +152,7 @@ async def _must_restock(body: Body, run: ObtainRun) -> bool:
 
 
 async def _take_step(body: Body, run: ObtainRun, ways: WayIndex, wanted: Counter[str]) -> None:
-    planner = Planner(body, run, ways, wanted)
+    planner = Planner(body, run, ways, wanted, may_ride=body.rules.ride)
 
     def pit_for(step: Step, *, can_begin: bool) -> BlockPos | None:
         is_long = not can_begin and nights.is_long_search(body.world, run, step)

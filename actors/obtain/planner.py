@@ -75,6 +75,7 @@ class Planner:
     wanted: Counter[str]
     fetched: Counter[str] = attrs.Factory(Counter)
     """What a dry run counts as carried besides."""
+    may_ride: bool = False
 
     async def look(self) -> tuple[ItemPlan, bool]:
         """The plan from here, and whether its first step can begin without a search."""
@@ -204,7 +205,8 @@ class Planner:
         if supplies.has_digger(world, plan.steps[0]):
             extras = provisions.Provisions(world, self.run, self.ways, around, have)
             here = tuple(takewhile(lambda step: not step.way.destination, plan.steps))
-            also = Counter(await extras.called_for_by(attrs.evolve(plan, steps=here)))
+            ahead = attrs.evolve(plan, steps=here)
+            also = Counter(await extras.called_for_by(ahead, may_ride=self.may_ride))
             is_leaving = world.dimension == OVERWORLD and len(here) < len(plan.steps)
             if is_leaving and any(step.dimension for step in plan.steps[len(here) :]):
                 packed = packing.packing_list(world, self.ways, around, have, plan)

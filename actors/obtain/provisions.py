@@ -71,7 +71,7 @@ class Provisions:
         self._seen, logs = around.seen, world.game.tagged("logs")
         self._by_trees = any(far <= _BY_TREES and n in logs for n, far in around.seen.items())
 
-    async def called_for_by(self, plan: ItemPlan) -> dict[str, int]:
+    async def called_for_by(self, plan: ItemPlan, *, may_ride: bool) -> dict[str, int]:
         """The totals to carry, the most pressing first."""
         world, have, wanted = self._world, self._have, dict[str, int]()
         kit = kit_of(self._run)
@@ -103,13 +103,15 @@ class Provisions:
                 wanted |= ore or self._gear(lacking, spare, below)
             if stalks:
                 wanted["shield"] = 1
-        wanted |= await self._for_a_journey(plan, spare)
+        wanted |= await self._for_a_journey(plan, spare, may_ride=may_ride)
         # Pickaxes wear out where no tree grows.
         if tunnels and self._by_trees and have["stick"] < _FEWEST_STICKS:
             wanted["stick"] = _SPARE_STICKS
         return wanted
 
-    async def _for_a_journey(self, plan: ItemPlan, spare: Counter[str]) -> dict[str, int]:
+    async def _for_a_journey(
+        self, plan: ItemPlan, spare: Counter[str], *, may_ride: bool
+    ) -> dict[str, int]:
         """A bed and a boat, if a long search of the land comes next."""
         world, run = self._world, self._run
         step = next((step for step in plan.steps if step.way.source), None)
@@ -118,7 +120,7 @@ class Provisions:
         if not nights.is_long_search(world, run, step):
             return {}
         scouting, has_boat = run.state.scouting.get(step.item), any(map(is_boat, +self._have))
-        is_far = scouting and scouting.walked >= _WORTH_A_BOAT
+        is_far = may_ride and scouting and scouting.walked >= _WORTH_A_BOAT
         boat = {"boat": 1} if is_far and self._by_trees and not (has_boat or world.vehicle) else {}
         return await self._bed(spare) | boat
 

@@ -2,12 +2,14 @@
 
 import numpy as np
 import pytest
+import trio
 
 from actors import BlockPos, Limits
+from actors.obtain import ObtainRun, ObtainState, loop
 from actors.sim.server.terrain import FlatTerrain, biome_ids
-from actors.skills.travel.scout import edges
+from actors.skills.travel.scout import Scouting, edges
 from tests.obtain.test_obtaining import obtain, succeeds
-from tests.support.playing import FEET, playing, virtual
+from tests.support.playing import FEET, playing, virtual, wild_logs
 
 BIOMES_SHAPE = (96, 4, 4)
 
@@ -73,6 +75,19 @@ async def test_it_crosses_a_sea_by_boat():
         job = await game.bot.jobs.start("obtain", {"item": "cactus"})
         job = await game.bot.jobs.wait(job.id, 20)
         assert game.player.position.distance(BlockPos(0, FEET, 0).centre) > 90, job
+
+
+@pytest.mark.parametrize("ride", [True, False])
+@virtual
+async def test_a_long_search_makes_a_boat_only_if_the_user_lets_it_ride(ride):
+    async with playing(rules={"ride": ride}, view_distance=2) as game:
+        wild_logs(game.server, (3, FEET, 0), (3, FEET, 2))
+        await game.give("crafting_table", oak_planks=5)
+        state, told = ObtainState(scouting={"cactus": Scouting(walked=400)}), []
+        run = ObtainRun(game.bot.recall, state, lambda step, *_: told.append(step))
+        with trio.move_on_after(1):
+            await game.bot._context.act("a search", lambda b: loop.obtain(b, {"cactus": 1}, run))
+        assert ("boat" in told[0]) == ride, told
 
 
 def test_it_carries_on_a_trend_of_climate_that_lies_far_behind():
