@@ -16,6 +16,7 @@ _ROCKS = frozenset(
         *("gravel", "sand", "sandstone", "terracotta", "netherrack", "basalt", "blackstone"),
     }
 )
+_PORTALS = ("nether_portal", "end_portal")
 _CLEAR = ("glass", "glass_pane", "_bars", "barrier", "ladder", "_fence", "_gate", "carpet", "chain")
 Flags = NDArray[np.bool_]
 
@@ -25,8 +26,8 @@ def is_ore(name: str) -> bool:
 
 
 def is_secret(name: str) -> bool:
-    """Ore, loot or a spawner."""
-    return _is_embedded(name) or name.endswith(_LOOT)
+    """Ore, loot, a spawner or a portal."""
+    return _is_embedded(name) or name.endswith(_LOOT) or name in _PORTALS
 
 
 def _is_embedded(name: str) -> bool:

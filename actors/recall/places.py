@@ -190,7 +190,8 @@ def _still_seen(db: Connection, realm: Realm, chunk: Chunk) -> dict[BlockPos, La
     gone = {cell for cell, block in blocks.items() if chunk.block_at(cell) != block}
     seen.remove(db, realm, gone)
     found = (landmark_at(chunk.blocks, at, chunk.state_at(at)) for at in blocks if at not in gone)
-    return {each.position: each for each in found if each}
+    # A portal counts by its corner alone, seen or not.
+    return {each.position: each for each in found if each and each.kind is not PlaceKind.PORTAL}
 
 
 def prune(db: Connection) -> None:

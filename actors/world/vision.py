@@ -62,7 +62,10 @@ class Vision:
 
     @property
     def seen(self) -> Seen:
-        return self._seen[self._world.dimension]
+        return self.seen_in(self._world.dimension)
+
+    def seen_in(self, dimension: str) -> Seen:
+        return self._seen[dimension]
 
     def resume(
         self, by_dimension: defaultdict[str, Seen], save: Callable[[Mapping[BlockPos, str]], None]

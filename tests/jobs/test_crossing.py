@@ -117,6 +117,16 @@ async def test_after_a_death_in_a_nether_with_no_portal_the_job_makes_one():
         assert (game.player.level.name, game.player.position.cell) == (NETHER, (9, FEET, 9))
 
 
+@virtual
+async def test_a_blocked_job_is_not_repeated_by_the_same_numbers_in_another_dimension():
+    async with playing(view_distance=2) as game:
+        spec = {"radius": 8, "find": "cake"}
+        first = await game.bot.jobs.start("explore", spec)
+        assert (await game.bot.jobs.wait(first.id, 20)).status == "blocked"
+        await move(game, NETHER)
+        assert (await game.bot.jobs.start("explore", spec)).id != first.id
+
+
 @pytest.mark.slow
 @virtual
 async def test_a_plan_looks_for_a_player_in_the_dimension_where_it_saw_them():
@@ -130,6 +140,23 @@ async def test_a_plan_looks_for_a_player_in_the_dimension_where_it_saw_them():
         job = await game.bot.jobs.start("plan", {"steps": steps})
         await finish(game, job, 30)
         assert game.player.level.name == OVERWORLD
+
+
+@virtual
+async def test_a_portal_counts_once_it_has_been_in_sight():
+    async with playing(view_distance=2) as game:
+        await game.fill((-4, FEET - 9, -2), (6, FEET - 2, 4), "stone")
+        portal(game.server.overworld, PORTAL.offset(0, -7, 0))
+        await game.fill((9, FEET - 9, 0), (11, FEET - 9, 2), "end_portal")
+        await game.settle(1)
+        for dimension in (NETHER, "the_end"):
+            assert "the portal at" not in await dry_run(game, "goto", dimension=dimension)
+        await game.fill((0, FEET - 7, -1), (3, FEET - 5, 1), "air")
+        await game.teleport(1, FEET - 7, 0)
+        await game.settle(0.6)
+        assert len(await game.bot.recall.places("portal")) == 2
+        await game.teleport(200, FEET, 0)
+        assert "the portal at 1,57,2" in await dry_run(game, "goto", dimension=NETHER)
 
 
 @pytest.mark.slow

@@ -44,6 +44,10 @@ class ExploreJob(JobKind[State]):
     find: str | None = None
     """A block, a mob, a structure, or a biome followed by " biome"."""
 
+    @property
+    def roams(self) -> bool:
+        return self.find in STRUCTURES or self._is_biome
+
     def __str__(self) -> str:
         far = f" {self._radius} blocks" if self.radius or self.find not in STRUCTURES else ""
         return f"explore{far}" + (f" for {self.find}" if self.find else "")

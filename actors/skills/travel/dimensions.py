@@ -3,6 +3,7 @@
 import math
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from functools import partial
+from itertools import product
 
 import attrs
 
@@ -33,6 +34,7 @@ BLOCKS_A_SECOND, CROSSING_SECONDS = 4.0, 8.0
 _NEW_END_BLOCKS = 100.0
 """We would sooner walk so much farther than have the server make another portal."""
 _LOOK_RADIUS, _MOST_CELLS = 128, 2000
+_NEAR_THE_CORNER = tuple(product(range(4), repeat=3))
 _MOST_TRIED = 4
 
 
@@ -69,12 +71,6 @@ def check_joined(world: World, dimension: str) -> None:
     else:
         return
     raise BodyError(why, reason=Reason.NOT_ALLOWED, hint="ask the server's owner")
-
-
-def check_in(world: World, dimension: str) -> None:
-    """For a skill of a job that `crosses`: we may have left while it waited for the body."""
-    if world.dimension != dimension:
-        raise BodyError(f"we are now in {quoted(world.dimension, 64)}", reason=Reason.RESPAWNED)
 
 
 async def route(world: World, dimension: str, near: BlockPos | None = None) -> Route:
@@ -136,9 +132,10 @@ async def enter(
 
 async def look(world: World) -> None:
     """Bring `world.portals.seen` up to date, from the memory of places and what is in sight."""
+    await world.vision.look()
     terrain, here, dimension = world.terrain.frozen(), world.pose.position.cell, world.dimension
 
-    def in_sight() -> list[Portal]:
+    def loaded() -> list[Portal]:
         search = partial(find_blocks, radius=_LOOK_RADIUS, height=terrain.height, limit=_MOST_CELLS)
         cells = set(search(terrain, (NETHER_PORTAL, END_PORTAL), here).positions)
         found = []
@@ -148,7 +145,16 @@ async def look(world: World) -> None:
             found.append(Portal(dimension, sheet[0], terrain.block(sheet[0]).name))
         return found
 
-    world.portals.seen = [*await world.portals.remembered(), *await off_loop(in_sight)]
+    found = [*await world.portals.remembered(), *await off_loop(loaded)]
+    world.portals.seen = [portal for portal in found if _has_shown(world, portal)]
+
+
+def _has_shown(world: World, portal: Portal) -> bool:
+    """Some part near its corner. The End's exit is where every player knows it to be."""
+    if world.vision.xray or portal.dimension == END:
+        return True
+    seen = world.vision.seen_in(portal.dimension)
+    return any(seen.at(portal.cell.offset(*by)) == portal.block for by in _NEAR_THE_CORNER)
 
 
 def choices(
