@@ -72,6 +72,19 @@ def test_items_are_played_in_slices_with_a_line_for_each_list(monkeypatch, tmp_p
     assert "hard | 1 of 1" in lines[4] and "1 of 3 can be planned; median 1.5 min; 1.00" in lines[4]
 
 
+def test_the_whole_game_is_played_only_when_named_and_is_given_hours(monkeypatch, tmp_path):
+    def play(trials, _, timeout):
+        asked.append((len(trials), timeout))
+        yield from ()
+
+    asked = []
+    monkeypatch.setattr(command, "play_here", play)
+    monkeypatch.setattr(command, "SUITES", [dragon.SUITE])
+    for words in ((), ("dragon",), ("dragon/game", "--timeout", 5)):
+        assert bench(*words, "--out", tmp_path) == 0
+    assert asked == [(10, 1800), (20, 14400), (10, 5)]
+
+
 def test_an_item_that_is_not_delivered_in_time_says_where_it_stood(monkeypatch, tmp_path):
     (path := tmp_path / "lists.json").write_text('{"ores": {"items": ["diamond"]}}')
     monkeypatch.setattr(items, "LIMIT_SECONDS", 1)

@@ -30,7 +30,9 @@ from actors.sim.server.terrain import WorldFileError
 
 FAILED, INTERRUPTED = 1, 130
 _ROWS = tuple(f"{suite.name}/{variant}" for suite in SUITES for variant in suite.rows)
+_LONG_ROWS = tuple(f"{suite.name}/{variant}" for suite in SUITES for variant in suite.long_rows)
 _MOST = 100_000
+_TIMEOUT, _LONG_TIMEOUT = 1800, 4 * 3600
 _TRIALS = "trials.json"
 
 
@@ -66,7 +68,7 @@ def _parser() -> argparse.ArgumentParser:
         allow_abbrev=False,
     )
     add, positive = parser.add_argument, partial(_number, least=1)
-    add("rows", nargs="*", metavar="SUITE[/ROW]", help="default: all")
+    add("rows", nargs="*", metavar="SUITE[/ROW]", help=f"default: all but {', '.join(_LONG_ROWS)}")
     add("--regions", type=Path, nargs="+", default=[], metavar="DIR", help="also play these saves")
     add("--fortress", type=Path, metavar="DIR", help="also fight blazes in this save")
     add("--nether", type=Path, metavar="DIR", help="also travel in this save of the Nether")
@@ -79,7 +81,7 @@ def _parser() -> argparse.ArgumentParser:
     where = parser.add_mutually_exclusive_group()
     where.add_argument("--workers", type=positive, metavar="N", help="default: one for each core")
     where.add_argument("--ray", metavar="ADDRESS", help="play on this cluster")
-    add("--timeout", type=positive, default=1800, metavar="S", help="real seconds for one trial")
+    add("--timeout", type=positive, metavar="S", help="real seconds for one trial")
     add("--out", type=Path, default=Path("mcbody-bench"), metavar="DIR", help="for the results")
     add("--resume", action="store_true", help="keep the trials in --out, and play only the others")
     add("--verbose", action="store_true", help="print every trial, and each phase of a goal")
@@ -99,10 +101,12 @@ def _run(flags: argparse.Namespace) -> int:
     except OSError as error:
         raise OSError(f"cannot write in {out}: {error.strerror}") from error
     trials, status = [trial for row in rows for trial in row.trials], 0
+    is_long = any(row.trials and row.variant in row.suite.long_rows for row in rows)
+    timeout = flags.timeout or (_LONG_TIMEOUT if is_long else _TIMEOUT)
     if flags.ray is None:
-        finished = play_here(trials, flags.workers or cores(), flags.timeout)
+        finished = play_here(trials, flags.workers or cores(), timeout)
     else:
-        finished = play_on_ray(trials, flags.ray, flags.timeout)
+        finished = play_on_ray(trials, flags.ray, timeout)
     try:
         _gather(rows, finished, out, verbose=flags.verbose)
     except KeyboardInterrupt:
@@ -141,7 +145,8 @@ def _choose(flags: argparse.Namespace) -> list[Row]:
         for variant, trials in suite.rows.items():
             row = Row(suite, variant, (), profile=profile)
             earlier = stored.get(row.name, {})
-            named = not flags.rows or {suite.name, f"{suite.name}/{variant}"} & set(flags.rows)
+            named = not {suite.name, f"{suite.name}/{variant}"}.isdisjoint(flags.rows)
+            named |= not flags.rows and variant not in suite.long_rows
             chosen = trials(choice) if named and profile in profiles else ()
             left = [t for t in chosen if t.name not in earlier or earlier[t.name].broke]
             if left or earlier:

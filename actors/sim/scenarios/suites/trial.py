@@ -110,6 +110,8 @@ class Suite:
     endures: bool = False
     """Passing means lasting to the end, rather than finishing soon."""
     parts: Callable[[Choice], Iterable[Part]] = lambda choice: ()
+    long_rows: Sequence[str] = ()
+    """Those that take hours. They are played only when named, and are given longer."""
 
 
 @attrs.frozen
