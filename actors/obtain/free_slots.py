@@ -41,16 +41,20 @@ async def make_room(body: Body, run: ObtainRun, slots: int = _FREE_SLOTS) -> Non
         rubble = next(_dispensable(world, run), None)
         if rubble is None:
             break
-        (name, count), pose = rubble, world.pose
-        # Backwards and up, or we would walk over it and have it again.
-        body.motor.turn(pose.yaw + 180, -20.0, body.lease)
-        await body.motor.tick()
-        await body.toss(world.game.items.named(name), count, Progress())
-        body.motor.turn(pose.yaw + 180, 0.0, body.lease)
-        body.progress.notes.append(f"threw away {name} to make room")
+        await throw_away(body, *rubble)
     wanted = run.state.needed
     if world.slots.empty_slot() is None and not any(map(world.slots.has_room_for, wanted)):
         raise Full("the inventory is full, and holds nothing that we may throw away")
+
+
+async def throw_away(body: Body, name: str, count: int) -> None:
+    """Backwards and up, or we would walk over it and have it again."""
+    pose = body.world.pose
+    body.motor.turn(pose.yaw + 180, -20.0, body.lease)
+    await body.motor.tick()
+    await body.toss(body.world.game.items.named(name), count, Progress())
+    body.motor.turn(pose.yaw + 180, 0.0, body.lease)
+    body.progress.notes.append(f"threw away {name} to make room")
 
 
 def _dispensable(world: World, run: ObtainRun) -> Iterator[tuple[str, int]]:

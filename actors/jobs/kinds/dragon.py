@@ -1,9 +1,10 @@
 """From whatever we have to the dragon's death and home again, a stage at a time."""
 
+from collections import Counter
 from collections.abc import Awaitable, Callable, Mapping
 from functools import partial
 from types import MappingProxyType
-from typing import Self
+from typing import NoReturn, Self
 
 import attrs
 import trio
@@ -16,17 +17,21 @@ from actors.events import quoted
 from actors.game import BlockPos
 from actors.jobs.context import JobContext, JobView
 from actors.jobs.kind import JobKind, Preview
+from actors.jobs.kinds import dragon_kit as kit
 from actors.jobs.kinds.explore import ExploreJob
 from actors.jobs.kinds.goto import GotoJob
 from actors.jobs.kinds.materials import gather, gathering_first
 from actors.jobs.kinds.obtain import ObtainJob
 from actors.jobs.record import Outline
+from actors.jobs.retry import RETRY_SECONDS
+from actors.obtain import free_slots
 from actors.obtain.recover import state_before
-from actors.runtime import BodyError, Catching, Reason, trying_target
+from actors.runtime import NO_ROUTE, BodyError, Catching, Reason, trying_target
 from actors.skills.dragon.fight import Score, fighting_the_dragon
 from actors.skills.travel import dimensions, island
 from actors.skills.travel.end_portals import eyes_wanted
 from actors.world import World
+from actors.world.leash import Leashed
 from actors.world.portals import END, NETHER, OVERWORLD
 
 STAGES: Mapping[str, str] = MappingProxyType(
@@ -43,19 +48,12 @@ STAGES: Mapping[str, str] = MappingProxyType(
         "home": "leave by the exit portal and go home",
     }
 )
-EQUIPMENT: Mapping[str, int] = MappingProxyType(
-    dict.fromkeys(("iron_pickaxe", "iron_sword", "shield", "iron_armor", "water_bucket", "bow"), 1)
-    | {"arrow": 16, "food": 16}
-)
-SUPPLIES: Mapping[str, int] = MappingProxyType({**EQUIPMENT, "arrow": 32, "cobblestone": 64})
-"""The platform may be 40 blocks from the island."""
-_GATHERED = ("equipment", "rods", "pearls", "eyes", "supplies")
+_KITS, _IN_THE_NETHER = ("equipment", "supplies"), {"rods": "blaze_rod", "pearls": "ender_pearl"}
+_GATHERED = (*_KITS, *_IN_THE_NETHER, "eyes")
 _IN_THE_END = ("crystals", "fight", "home")
-_SPARE_SHIELDS = 3
-"""Endermen wear one out for every four pearls."""
-_WAY = "way"
-_BETTER = ("diamond_", "netherite_")
-_ARMOUR = ("iron_helmet", "iron_chestplate", "iron_leggings", "iron_boots")
+_WAY, _ROOM, _TOP_UP = "way", "room", "top up"
+_SETBACKS = Reason.NO_ITEM, Reason.NO_TOOL, Reason.NOT_FOUND, Reason.FULL, *NO_ROUTE
+_MOST_SETBACKS = 6
 _APPETITE = Reflexes(auto_eat_at=17)
 
 
@@ -63,6 +61,11 @@ _APPETITE = Reflexes(auto_eat_at=17)
 class State:
     passed: list[str] = attrs.Factory(list)
     """The stages since our last death."""
+    stocked: list[str] = attrs.Factory(list)
+    """What this stage has had in full."""
+    brought: list[str] | None = None
+    """What we carried at the start, and so never throw away."""
+    setbacks: dict[str, int] = attrs.Factory(dict)
     seconds: dict[str, float] = attrs.Factory(dict)
     deaths: int = 0
     origin: BlockPos | None = None
@@ -103,14 +106,14 @@ class DragonJob(JobKind[State]):
         return self
 
     async def preview(self, view: JobView) -> Preview:
-        world, steps, wanted = view.world, [], dict[str, int]()
+        world, steps, wanted = view.world, [], Counter[str]()
         await dimensions.look(world)
         for stage in self._stages:
             if not _is_needless(world, stage):
-                lacking = obtain.lacking(world, needs := _needs(world, stage))
+                lacking = obtain.lacking(world, needs := _needs(world, stage, []))
                 listed = ", ".join(f"{count} {name}" for name, count in lacking.items())
                 steps.append(f"{stage}: {STAGES[stage]}" + (f" ({listed})" if listed else ""))
-                wanted |= needs if stage != "eyes" else {}
+                wanted |= Counter(needs if stage != "eyes" else {})
         whole = await gathering_first(view, wanted, Preview([]))
         notes = ["we have seen the End's exit open, so the dragon may be dead already"]
         return attrs.evolve(whole, steps=steps, notes=notes * island.is_known_open(world))
@@ -119,27 +122,39 @@ class DragonJob(JobKind[State]):
         state, world, stages = job.state, job.world, self._stages
         if state.last_death is None and world.dimension == OVERWORLD:
             state.origin = world.pose.position.cell
+        if state.brought is None:
+            state.brought = sorted(world.slots.all_carried())
         await _recover(job)
         await dimensions.look(world)
+        is_abroad = world.dimension == NETHER and "equipment" in state.passed
+        if is_abroad and not _is_needless(world, "equipment"):
+            _start_over(job)
         for number, stage in enumerate(stages):
             if stage in state.passed or (state.won and stage != "home"):
                 continue
             job.report(stage, number, len(stages))
             if f"stage {stage}" in job.record.meta.children or not _is_needless(job.world, stage):
-                await _timed(job, stage, partial(self._play, job, stage))
+                with Catching(*_SETBACKS) as played:
+                    await _timed(job, stage, partial(self._play, job, stage))
+                if played.error:
+                    await _set_back(job, stage, played.error)
             state.passed.append(stage)
+            state.stocked.clear()
             job.forget(_WAY)
         job.report("done", len(stages), len(stages))
         return self._summary(job)
 
     async def _play(self, job: Job, stage: str) -> None:
         key = f"stage {stage}"
-        if stage == "rods" and key not in job.record.meta.children:
-            await _cross(job, stage, NETHER)  # The pearls can then be had on the same trip.
-        elif stage in ("supplies", "stronghold") and key not in job.record.meta.children:
-            await _cross(job, stage, OVERWORLD)
+        await _look_after_things(job, stage)
+        if key not in job.record.meta.children:
+            if stage == "rods":
+                await _cross(job, stage, NETHER)  # The pearls can then be had on the same trip.
+                await _look_after_things(job, stage)
+            elif stage in (*_KITS, "stronghold"):
+                await _cross(job, stage, OVERWORLD)
         if stage in _GATHERED:
-            if needs := _needs(job.world, stage):
+            if needs := _needs(job.world, stage, job.state.stocked):
                 await job.child(key, ObtainJob(items=needs), stage)
         elif stage == "stronghold":
             await job.child(key, ExploreJob(find="stronghold"), stage)
@@ -147,7 +162,9 @@ class DragonJob(JobKind[State]):
             await _go_home(job, key)
         else:
             if job.world.dimension == OVERWORLD and _WAY not in job.record.meta.children:
-                await gather(job, {"cobblestone": SUPPLIES["cobblestone"]})  # The way used some.
+                if not job.world.portals.between(OVERWORLD, END):
+                    await job.child(_ROOM, ExploreJob(find="portal_room"), stage)
+                await gather(job, kit.for_the_end(job.world))
             await _cross(job, stage, END)
             if stage != "portal":
                 await job.act(partial(self._fight, job, stage))
@@ -202,8 +219,7 @@ async def _recover(job: Job) -> None:
     state, (_, died_at) = job.state, await job.recall.last_death() or ("", 0)
     if state.last_death is not None and state.last_death < died_at:
         state.deaths += 1
-        state.passed.clear()
-        job.record.meta.children.clear()
+        _start_over(job)
         state.recovery = state.recovery or state_before(job.recall, state.last_death)
     state.last_death, job.result["deaths"] = died_at, state.deaths
     if state.recovery:
@@ -216,31 +232,66 @@ async def _recover(job: Job) -> None:
         state.recovery = None
 
 
+def _start_over(job: Job) -> None:
+    """Every stage is then judged again."""
+    for progress in (job.state.passed, job.state.stocked, job.record.meta.children):
+        progress.clear()
+
+
+async def _set_back(job: Job, stage: str, error: BodyError) -> NoReturn:
+    """Nobody may be there to ask again. Every other try sets out afresh from where we are."""
+    count = job.state.setbacks[stage] = (job.state.setbacks.get(stage, 0) + 1) % _MOST_SETBACKS
+    if not count or isinstance(error, Leashed) or job.world.dimension == END:
+        raise error
+    if count % 2 == 0:
+        _start_over(job)
+    job.record.note(f"Failed: {error.why}")
+    await job.rest(RETRY_SECONDS, error.why)
+
+
+async def _look_after_things(job: Job, stage: str) -> None:
+    """Each meal or fight ends a turn, so this comes round often."""
+    world, state = job.world, job.state
+    if world.dimension == END or stage == "home":
+        return
+    needed = ("gravel",) * (stage in _KITS)
+    if junk := kit.junk(world, state.brought or (), needed):
+        await job.act(partial(_throw_away, junk))
+    if world.dimension == NETHER and (needs := kit.for_nether_routes(world)):
+        job.forget(_TOP_UP)
+        with trying_target(Reason.UNOBTAINABLE, Reason.NOT_FOUND):
+            await job.child(_TOP_UP, ObtainJob(items=needs, stays=True), stage)
+
+
+async def _throw_away(junk: Mapping[str, int], body: Body) -> None:
+    for name, count in junk.items():
+        await free_slots.throw_away(body, name, count)
+
+
 def _is_needless(world: World, stage: str) -> bool:
     """By what we carry and know."""
     if world.dimension == END:
         return stage not in _IN_THE_END
     if stage in ("rods", "pearls", "eyes", "stronghold") and world.portals.between(OVERWORLD, END):
         return True
-    needs = _needs(world, stage)
-    return stage in _GATHERED and not obtain.lacking(world, needs)
+    if stage == "equipment" and world.dimension == NETHER:
+        return not obtain.lacking(world, kit.TO_STAY_IN_THE_NETHER)
+    if stage in _KITS:
+        things = kit.kit_for(world, stage)
+        return not obtain.lacking(world, kit.to_get(things, things))
+    return stage in _GATHERED and not obtain.lacking(world, _needs(world, stage, []))
 
 
-def _needs(world: World, stage: str) -> dict[str, int]:
-    carried = obtain.carried(world)
-    wanted = eyes_wanted(world)
-    eyes = max(wanted - carried["ender_eye"], 0)
-    if stage in ("equipment", "supplies"):
-        kit = dict(EQUIPMENT if stage == "equipment" else SUPPLIES)
-        kit |= dict.fromkeys(_ARMOUR, kit.pop("iron_armor"))
-        kit["shield"] += _SPARE_SHIELDS * (stage == "equipment" and eyes > carried["ender_pearl"])
-        outdone = {n for n in kit for b in _BETTER if carried[b + n.removeprefix("iron_")]}
-        return {name: count for name, count in kit.items() if name not in outdone}
-    rods = (eyes - carried["blaze_powder"] + 1) // 2
-    item, count = {"rods": ("blaze_rod", rods), "pearls": ("ender_pearl", eyes)}.get(stage, ("", 0))
-    if count > 0:
-        return {item: count}
-    return {"ender_eye": wanted} if stage == "eyes" and wanted else {}
+def _needs(world: World, stage: str, stocked: list[str]) -> dict[str, int]:
+    """It brings `stocked` up to date."""
+    if stage in _KITS:
+        things = kit.kit_for(world, stage)
+        lacking = obtain.lacking(world, kit.to_get(things, ()))
+        stocked += [name for name in things if name not in (*lacking, *stocked)]
+        return kit.to_get(things, stocked)
+    if stage == "eyes":
+        return {"ender_eye": wanted} if (wanted := eyes_wanted(world)) else {}
+    return {n: count for n, count in kit.makings(world).items() if n == _IN_THE_NETHER.get(stage)}
 
 
 async def _chore(job: Job, body: Body) -> bool:

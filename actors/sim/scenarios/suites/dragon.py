@@ -13,7 +13,8 @@ import attrs
 import trio
 
 from actors import Vec3, game_data
-from actors.jobs.kinds.dragon import STAGES, SUPPLIES
+from actors.jobs.kinds.dragon import STAGES
+from actors.jobs.kinds.dragon_kit import ARROWS, BLOCKS, GEAR, MEALS
 from actors.sim.scenarios.suites.goals import following
 from actors.sim.scenarios.suites.trial import Choice, Joined, Result, Suite, Trial, joined
 from actors.sim.scenarios.worlds import VERSION, Region, name_of, terrain_of
@@ -24,11 +25,7 @@ from actors.sim.server.terrain import FlatTerrain
 FIRST_SEED, SEEDS = 100, 10
 FIGHT_SECONDS, GAME_SECONDS = 30 * 60, 235 * 60
 _PORTAL = Vec3(8.5, 64.0, 8.5)
-_STANDING_FOR = {
-    "iron_armor": ("iron_helmet", "iron_chestplate", "iron_leggings", "iron_boots"),
-    "food": ("cooked_beef",),
-}
-KIT = {item: n for name, n in SUPPLIES.items() for item in _STANDING_FOR.get(name, (name,))}
+KIT = dict.fromkeys(GEAR, 1) | {"arrow": ARROWS, "cooked_beef": MEALS, "cobblestone": BLOCKS}
 
 
 async def _in_the_end(region: Region, mode: str, config: ServerConfig, verbose: bool) -> Result:
@@ -109,4 +106,5 @@ SUITE = Suite(
     {"island": _islands, "fight": _fights, "game": _games},
     _summarise,
     "Our simulator's dragon: dead",
+    long_rows=("game",),
 )

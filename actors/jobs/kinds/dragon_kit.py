@@ -1,0 +1,122 @@
+"""What the dragon job carries for each stage, and what it throws away."""
+
+import math
+from collections import Counter
+from collections.abc import Collection, Mapping
+from fnmatch import fnmatchcase
+from types import MappingProxyType
+
+from actors import obtain
+from actors.hands.speed import uses_left
+from actors.movement.hazards import SCAFFOLDS
+from actors.skills.travel.end_portals import eyes_wanted
+from actors.world import World
+from actors.world.portals import NETHER, OVERWORLD
+from actors.world.slots import CARRIED
+
+Kit = Mapping[str, tuple[int, int]]
+"""Of each item or group, the fewest that will do, and how many to get."""
+
+_ONE = 1, 1
+GEAR = (
+    *("iron_pickaxe", "iron_sword", "shield", "water_bucket", "bow"),
+    *("iron_helmet", "iron_chestplate", "iron_leggings", "iron_boots"),
+)
+ARROWS, MEALS, BLOCKS = 32, 16, 64
+"""For the End, whose platform may be 40 blocks from the island."""
+_ALWAYS: Kit = dict.fromkeys((*GEAR, "crafting_table"), _ONE) | {
+    "food": (10, MEALS),
+    "logs": (4, 6),
+}
+_FOR_THE_NETHER: Kit = {"golden_boots": _ONE, "food": (16, 24), "arrow": (0, 16)}
+_FOR_ENDERMEN: Kit = {"shield": (3, 4), "iron_sword": (2, 2)}
+"""Thirteen pearls wear out a sword and three shields."""
+_FOR_CASTING: Kit = {"flint_and_steel": _ONE, "bucket": _ONE}
+_ARROWS_A_FLINT, _FEWEST_ARROWS, _FRAME = 4, 24, 10
+_FLETCHING: Kit = dict.fromkeys(("flint", "feather", "stick"), (ARROWS // _ARROWS_A_FLINT,) * 2)
+"""Arrows are made at the portal, or the reflexes would spend them on the way."""
+TO_STAY_IN_THE_NETHER: Mapping[str, int] = MappingProxyType(
+    {"sword": 1, "chestplate": 1, "food": 1}
+)
+_BETTER = ("diamond_", "netherite_")
+_FEWEST_DIGS, _PICKAXES, _STONE_IN_A_PICKAXE = 100, 2, 3
+_FEWEST_FREE_SLOTS, _FREE_SLOTS, _SCAFFOLDS_KEPT = 5, 9, 2
+_JUNK = (
+    "*_sapling *_seeds leaf_litter rotten_flesh spider_eye bone gunpowder leather *egg *_wool "
+    "raw_copper redstone lapis_lazuli *sand sandstone calcite clay_ball snowball *_dripstone "
+    "dripstone_block soul_soil *basalt magma_* nether_bricks nether_brick_* gold_nugget *_fungus "
+    "*_roots *_vines *_wart_block *stone_bricks iron_bars wooden_* golden_sword gravel"
+)
+
+
+def kit_for(world: World, stage: str) -> Kit:
+    """For `equipment` or `supplies`. Gear that is outdone by what we carry is left out."""
+    carried, kit = obtain.carried(world), dict(_ALWAYS)
+    if stage == "supplies":
+        kit |= {"stone_axe": _ONE} | ({} if carried["arrow"] >= ARROWS else dict(_FLETCHING))
+    elif lacking := obtain.lacking(world, makings(world)):
+        kit |= _FOR_THE_NETHER
+        kit |= _FOR_ENDERMEN if "ender_pearl" in lacking else {}
+        has_frame = world.portals.between(OVERWORLD, NETHER) or carried["obsidian"] >= _FRAME
+        kit |= {} if has_frame else _FOR_CASTING
+    outdone = {name for name in kit for b in _BETTER if carried[b + name.partition("_")[2]]}
+    return {name: counts for name, counts in kit.items() if name not in outdone}
+
+
+def to_get(kit: Kit, stocked: Collection[str]) -> dict[str, int]:
+    """What was `stocked` once may run down to its fewest, or each meal would begin a hunt."""
+    counts = {name: fewest if name in stocked else full for name, (fewest, full) in kit.items()}
+    return {name: count for name, count in counts.items() if count}
+
+
+def makings(world: World) -> dict[str, int]:
+    """The rods and pearls to carry, for the eyes that we lack."""
+    carried = obtain.carried(world)
+    eyes = eyes_wanted(world) - carried["ender_eye"]
+    counts = {"blaze_rod": math.ceil((eyes - carried["blaze_powder"]) / 2), "ender_pearl": eyes}
+    return {name: count for name, count in counts.items() if count > 0}
+
+
+def for_nether_routes(world: World) -> dict[str, int]:
+    """Pickaxes and blocks, once they run low. Only what can be had on the spot."""
+    carried, needs = world.slots.totals(), dict[str, int]()
+    has_wood = not obtain.lacking(world, {"logs": 1, "crafting_table": 1})
+    if has_wood and uses_left(world, "pickaxe") < _FEWEST_DIGS:
+        stone = max(carried[name] for name in world.game.item_tags["stone_tool_materials"])
+        count = min(stone // _STONE_IN_A_PICKAXE, _PICKAXES)
+        name = "stone_pickaxe" if count else "wooden_pickaxe"
+        needs[name] = carried[name] + (count or _PICKAXES)
+    if needs or uses_left(world, "pickaxe"):
+        needs |= _blocks(world, "netherrack", BLOCKS // 4)
+    return needs
+
+
+def for_the_end(world: World) -> dict[str, int]:
+    """At the portal."""
+    carried = world.slots.totals()
+    arrows = carried["arrow"] + _ARROWS_A_FLINT * min(carried["flint"], carried["feather"])
+    return {"arrow": max(min(arrows, 2 * ARROWS), _FEWEST_ARROWS)} | _blocks(
+        world, "cobblestone", BLOCKS * 3 // 4
+    )
+
+
+def _blocks(world: World, name: str, fewest: int) -> dict[str, int]:
+    carried = world.slots.totals()
+    blocks = sum(carried[each] for each in SCAFFOLDS)
+    return {name: carried[name] + BLOCKS - blocks} if blocks < fewest else {}
+
+
+def junk(world: World, brought: Collection[str], needed: Collection[str]) -> dict[str, int]:
+    """What to throw away if slots run short. Each `obtain` clears out only its own rubble."""
+    free = sum(world.slots[slot] is None for slot in CARRIED)
+    if free >= _FEWEST_FREE_SLOTS or not world.limits.allow_drop_items:
+        return {}
+    carried = world.slots.materials()
+    spare = Counter({n: count for n, count in carried.items() if n not in (*brought, *needed)})
+    kept = sorted(SCAFFOLDS, key=lambda name: (name != "cobblestone", -carried[name]))
+    spare -= Counter(dict.fromkeys(kept[:_SCAFFOLDS_KEPT], BLOCKS))
+    patterns = (*_JUNK.split(), *SCAFFOLDS)
+    if not (carried["stone_pickaxe"] or carried["iron_pickaxe"]):
+        del spare["wooden_pickaxe"]
+    names = [name for name in spare if any(fnmatchcase(name, each) for each in patterns)]
+    return {name: spare[name] for name in names[: _FREE_SLOTS - free]}
