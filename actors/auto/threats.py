@@ -124,7 +124,10 @@ class Threats:
     async def _engage(self, body: Body, fighter: Fighter, target: Entity) -> bool:
         world, seen = self._world, self.seen()
         # Rushing an archer past others puts them at our back, but only a shield lets us wait.
-        rushes = _firing(world, seen) or all(tactics_for(mob).shoots for mob in seen)
+        # No shield saves the wounded from one that also strikes.
+        is_rash = tactics_for(target).strikes and world.vitals.health < _FIT_TO_CHARGE
+        is_clear = all(tactics_for(mob).shoots for mob in seen) and not is_rash
+        rushes = _firing(world, seen) or is_clear
         stand = None if rushes else world.pose.position
         with Catching(*NO_ROUTE):
             return await fighter.step(target, stand)

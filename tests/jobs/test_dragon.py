@@ -3,11 +3,16 @@ import trio
 
 from actors import BodyError, Reflexes, Vec3
 from actors.gate import UNASKED, check_blow
+from actors.jobs.kinds import dragon_kit as kit
 from actors.sim.server.end.breath import Cloud
 from actors.sim.server.end.phases import Phase
 from actors.sim.server.terrain.end import EndTerrain
 from tests.gateway.table import NORMAL, open_table
-from tests.support.playing import playing, virtual
+from tests.support.playing import FEET, playing, virtual
+from tests.support.portals import portal
+
+FOR_A_TRIP = dict.fromkeys((*kit.GEAR, "golden_boots", "crafting_table"), 1)
+FOR_A_TRIP |= {"iron_sword": 2, "shield": 3, "bread": 16, "oak_log": 4, "cobblestone": 16}
 
 
 async def perched(game):
@@ -67,9 +72,7 @@ async def test_what_would_be_trapped_says_so(tmp_path):
 @virtual
 async def test_a_death_makes_it_judge_every_stage_again():
     async with playing() as game:
-        kit = "iron_pickaxe iron_sword shield water_bucket bow iron_helmet iron_chestplate"
-        await game.give(*kit.split(), "iron_leggings", "iron_boots", arrow=16, bread=16)
-        await game.give(obsidian=14, flint_and_steel=1, shield=3, cobblestone=16)
+        await game.give(**FOR_A_TRIP, obsidian=14, flint_and_steel=1)
         job = await game.bot.jobs.start("dragon", {})
         assert (await game.bot.jobs.wait(job.id, 1)).phase.startswith("rods: ")
         game.player.kill()
@@ -77,6 +80,38 @@ async def test_a_death_makes_it_judge_every_stage_again():
         job = await game.bot.jobs.wait(job.id, 14)
         assert job.status.live and job.result["deaths"] == 1
         assert game.player.count("obsidian") and "recovery" in job.result["stage_seconds"]
+
+
+@virtual
+async def test_in_the_nether_it_clears_out_junk_takes_blocks_and_goes_back_for_food():
+    async def lose(name):
+        await game.bot.toss(name, 16)
+        for drop in list(player.level.items):
+            player.level.entities.remove(drop)
+
+    async with playing() as game:
+        portal(game.server.overworld, (2, FEET, 2))
+        await game.give(**FOR_A_TRIP, bone=1)
+        job = await game.bot.jobs.start("dragon", {})
+        player, until = game.player, game.server.ticked.until
+        assert await until(lambda: player.level.name == "the_nether", 15)
+        await game.give(leather=64 * 20)
+        await lose("cobblestone")
+        assert await until(lambda: player.count("netherrack"), 15)
+        assert player.count("bone") and not player.count("leather")
+        await lose("bread")
+        assert await until(lambda: player.level is game.server.overworld, 30)
+        assert (await game.bot.jobs.wait(job.id, 1)).phase.startswith("equipment: ")
+
+
+@virtual
+async def test_arrows_are_carried_in_pieces_and_made_at_the_portal():
+    async with playing() as game:
+        await game.give(arrow=5, flint=8, feather=7, dirt=20, tuff=20)
+        assert kit.to_get(kit.kit_for(game.world, "supplies"), ["food"]).items() >= {
+            *(("flint", 8), ("feather", 8), ("food", 10), ("logs", 6))
+        }
+        assert kit.for_the_end(game.world) == {"arrow": 33, "cobblestone": 24}
 
 
 @pytest.mark.slow

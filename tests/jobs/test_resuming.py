@@ -10,6 +10,7 @@ import pytest
 import trio
 
 from actors import BlockPos, ConnectionSettings, Reflexes, Settings, Vec3, game_data, open_bot
+from actors.jobs.kinds.dragon_kit import GEAR
 from actors.sim.scenarios import run_virtually
 from actors.sim.server import ServerConfig, open_server
 from actors.sim.server.terrain import FlatTerrain
@@ -213,6 +214,24 @@ def test_obtaining_in_the_nether_outlasts_a_restart_on_either_side(tmp_path):
 
     case = Case("obtain", {"item": "soul_sand", "count": 4}, 25, arrange, is_home)
     blows = [("kill", 1), ("kill", 9), ("drop", 2), ("kill", 6)]
+    run_virtually(partial(survive, case, blows, tmp_path))
+    assert not blows
+
+
+@pytest.mark.slow
+def test_the_dragon_job_outlasts_every_blow(tmp_path):
+    def arrange(server, player):
+        _tree(server, player)
+        for name, count in (dict.fromkeys(GEAR, 1) | {"bread": 16, "oak_log": 3}).items():
+            player.give(name, count)
+        player.give("blaze_rod", 7)
+        player.give("ender_pearl", 13)
+
+    def has_eyes(server, player):
+        return player.count("ender_eye") == 13 and player.count("crafting_table") == 1
+
+    case = Case("dragon", {"mode": "eyes"}, 20, arrange, has_eyes)
+    blows = [("kill", 1), ("drop", 1), ("death", 1), ("call", 5)]
     run_virtually(partial(survive, case, blows, tmp_path))
     assert not blows
 

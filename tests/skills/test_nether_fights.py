@@ -61,6 +61,28 @@ async def test_a_sword_and_a_shield_see_off(kind):
 
 
 @virtual
+async def test_the_wounded_do_not_rush_a_blaze():
+    async with in_the_nether() as (game, level):
+        await game.give("iron_sword", "shield")
+        game.player.hurt(11)
+        game.player.heal = lambda amount: None
+        level.summon("blaze", (14.5, FEET, 0.5)).speed = 0
+        assert not await game.server.ticked.until(lambda: game.player.position.x > 4, 4)
+
+
+@virtual
+async def test_a_hoglin_does_not_shove_us_off_a_cliff():
+    async with in_the_nether() as (game, level):
+        level.fill((-9, FEET - 12, -9), (9, FEET - 1, 9), "air")
+        level.fill((-1, FEET - 1, -1), (9, FEET - 1, 1), "netherrack")
+        await game.give("iron_sword", "shield")
+        mob = level.summon("hoglin", (7.5, FEET, 0.5))
+        mob.ai.shown_to(game.player)
+        assert not await game.server.ticked.until(lambda: game.player.position.y < FEET, 7)
+        assert game.player.position.x < 0 and mob.health <= 28
+
+
+@virtual
 async def test_the_zombified_are_spared_by_a_sweep_and_fled_from_once_angry():
     async with in_the_nether() as (game, level):
         await game.give("iron_sword")

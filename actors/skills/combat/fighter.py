@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import AsyncIterator, Callable
-from contextlib import AsyncExitStack, asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager, nullcontext
 from weakref import WeakKeyDictionary
 
 import attrs
@@ -73,7 +73,7 @@ class Fighter:
 
         Given a place to `stand`, we wait for it there instead of going after it.
         """
-        world, tactics = self._world, tactics_for(foe)
+        world = self._world
         if self._blocking and not weapons.has_shield(world):  # It has worn out.
             await self.lower_shield()
             await weapons.take_up_shield(self._body)
@@ -81,6 +81,12 @@ class Fighter:
             return False
         if await self.ward_off_fire() or await self._leave_ledge(foe):
             return False
+        is_shoved = ledges.is_shoved_at_one(world)
+        with self._motor.sneaking(self._body.lease) if is_shoved else nullcontext():
+            return await self._meet(foe, stand)
+
+    async def _meet(self, foe: Entity, stand: Vec3 | None) -> bool:
+        world, tactics = self._world, tactics_for(foe)
         near = can_touch(world, foe)
         archer = None if near and not tactics.needs_weapon else self.windups.archer()
         hurried = tactics.explodes and self._distance(foe) < _DEFUSED_BEYOND

@@ -9,7 +9,7 @@ from actors.world import Entity, World
 _KNOCKED_BLOCKS = (0.8, 1.6, 2.4)
 _LONGEST_DROP, _DEADLY_DROP = 4, 12
 _STEPS = sorted(((x, z) for x in range(-3, 4) for z in range(-3, 4)), key=lambda s: math.hypot(*s))
-_OUT_OF_ITS_REACH = 1.8
+_OUT_OF_ITS_REACH, _ELBOW_ROOM, _FARTHEST_SHOVE = 1.8, 0.5, 3.0
 
 
 def is_behind(world: World, foe: Entity, feet: Vec3 | None = None) -> bool:
@@ -30,6 +30,14 @@ def is_near(world: World, feet: Vec3) -> bool:
     """Whether a fight there could go over one."""
     points = (feet.offset(x * far, 0.0, z * far) for x, z in _STEPS[1:9] for far in (1, 2, 4))
     return any(_is_a_fall(world, point, _DEADLY_DROP) for point in points)
+
+
+def is_shoved_at_one(world: World) -> bool:
+    """A mob that presses against us moves us a block a second, shield or no shield."""
+    feet, box = world.pose.position, world.pose.box.grown(_ELBOW_ROOM, 0.0, _ELBOW_ROOM)
+    near = (mob for mob in world.entities.mobs if math.dist(mob.position, feet) < _FARTHEST_SHOVE)
+    is_pressed = any(mob.box.intersects(box) for mob in near)
+    return is_pressed and any(_is_a_fall(world, feet.offset(x, 0.0, z)) for x, z in _STEPS[:9])
 
 
 def firm_ground(world: World, foe: Entity) -> Vec3 | None:
