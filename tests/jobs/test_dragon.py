@@ -99,6 +99,7 @@ async def test_in_the_nether_it_clears_out_junk_takes_blocks_and_goes_back_for_f
         await lose("cobblestone")
         assert await until(lambda: player.count("netherrack"), 15)
         assert player.count("bone") and not player.count("leather")
+        await game.give(dirt=16)
         await lose("bread")
         assert await until(lambda: player.level is game.server.overworld, 30)
         assert (await game.bot.jobs.wait(job.id, 1)).phase.startswith("equipment: ")

@@ -258,9 +258,9 @@ async def _look_after_things(job: Job, stage: str) -> None:
     if junk := kit.junk(world, state.brought or (), needed):
         await job.act(partial(_throw_away, junk))
     if world.dimension == NETHER and (needs := kit.for_nether_routes(world)):
-        job.forget(_TOP_UP)
         with trying_target(Reason.UNOBTAINABLE, Reason.NOT_FOUND):
             await job.child(_TOP_UP, ObtainJob(items=needs, stays=True), stage)
+        job.forget(_TOP_UP)
 
 
 async def _throw_away(junk: Mapping[str, int], body: Body) -> None:

@@ -134,7 +134,12 @@ async def _throw(body: Body, state: Bearings) -> None:
     state.thrown_at = world.pose.position.cell
     await use.take_in_hand(body, eye := await creative.supplied(body, EYE))
     await body.look_at(world.pose.eye.offset(1.0, 1.0, 0.0))
-    flight = await throwing.throw(body, eye)
+    # A meal or a fight that took us away would lose the eye's line, and perhaps the eye.
+    body.lease.on_guard = True
+    try:
+        flight = await throwing.throw(body, eye)
+    finally:
+        body.lease.on_guard = False
     state.lines.append(Line(*flight.start[::2], *flight.end[::2]))
     await _pick_up(body, state)
 
