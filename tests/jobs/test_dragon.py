@@ -82,6 +82,7 @@ async def test_a_death_makes_it_judge_every_stage_again():
         assert game.player.count("obsidian") and "recovery" in job.result["stage_seconds"]
 
 
+@pytest.mark.slow
 @virtual
 async def test_in_the_nether_it_clears_out_junk_takes_blocks_and_goes_back_for_food():
     async def lose(name):
