@@ -9,7 +9,7 @@ from actors.game.blocks import Blocks
 
 SECRET_ENTITIES = frozenset({"chest_minecart", "spawner_minecart"})
 _IN_ROCK = frozenset({"raw_iron_block", "raw_copper_block", "raw_gold_block", "gilded_blackstone"})
-_LOOT = ("chest", "barrel", "shulker_box", "spawner", "vault", "decorated_pot")
+_LOOT = ("chest", "barrel", "shulker_box", "spawner", "vault", "decorated_pot", "cobweb")
 _ROCKS = frozenset(
     {
         *("stone", "deepslate", "granite", "diorite", "andesite", "tuff", "calcite", "dirt"),
@@ -26,7 +26,7 @@ def is_ore(name: str) -> bool:
 
 
 def is_secret(name: str) -> bool:
-    """Ore, loot, a spawner or a portal."""
+    """Ore, loot, a spawner, a portal, or a cobweb, which would give a mineshaft away."""
     return _is_embedded(name) or name.endswith(_LOOT) or name in _PORTALS
 
 

@@ -24,7 +24,7 @@ class Structure:
     built_of: str
     """All its blocks that nature does not make."""
     floors: str
-    """What one walks on inside it."""
+    """What one walks on inside it. With none, it is only looked at from afar."""
     walls: str = ""
     """What a route may dig of it. With none, the gate does not call it wild."""
     telltale: str = ""
@@ -39,6 +39,8 @@ class Structure:
     """What it hides is usually within so many steps of the way in, so those are walked first."""
     spacing: int = 192
     """Between the rings of a search: its own width, and how far one usually sees to each side."""
+    biomes: tuple[str, ...] = ()
+    """Where alone it stands, if those are few enough to be searched for first."""
 
 
 NEAR = 24
@@ -87,6 +89,25 @@ STRUCTURES: Mapping[str, Structure] = MappingProxyType(
                 floors="*polished_blackstone* gilded_blackstone",
                 walls="polished_blackstone_bricks cracked_polished_blackstone_bricks",
                 also=("bastion_remnant", "piglin_bastion"),
+            ),
+            Structure(
+                name="village",
+                dimension="overworld",
+                marks="dirt_path smooth_sandstone bell",
+                evidence={"dirt_path smooth_sandstone": 30, "bell": 1},
+                built_of="",
+                floors="dirt_path smooth_sandstone",
+            ),
+            Structure(
+                name="monument",
+                dimension="overworld",
+                marks="prismarine_bricks",
+                evidence={"prismarine_bricks": 200, "prismarine": 200, "sea_lantern": 2},
+                built_of="*prismarine* sea_lantern",
+                floors="",
+                also=("ocean_monument",),
+                sight=64,
+                biomes=("deep_ocean", "deep_cold_ocean", "deep_lukewarm_ocean"),
             ),
             _STRONGHOLD,
             attrs.evolve(

@@ -39,11 +39,15 @@ class Structure:
     chests: int = 1
     sunken: bool = False
     sought_for: str = ""
-    """Patterns for the loot that is worth a search for it. It is then in `game.structures`."""
+    """Patterns for the loot that is worth a search for it. It is then in `game.structures`,
+    unless it has a `depth`."""
+    depth: int | None = None
+    """The y of the caves that are walked in search of it."""
 
     @property
     def dimension(self) -> str:
-        return structures.STRUCTURES[self.name].dimension if self.sought_for else "overworld"
+        look = structures.STRUCTURES.get(self.name)
+        return look.dimension if look else "overworld"
 
     def loot(self, game: GameData) -> Mapping[str, float]:
         """How many of each item a chest holds on average."""
@@ -54,7 +58,13 @@ class Structure:
 
 STRUCTURES = (
     Structure(
-        "dungeon", ("simple_dungeon",), {"spawner": 1, "mossy_cobblestone": 12}, "*cobblestone", 2
+        "dungeon",
+        ("simple_dungeon",),
+        {"spawner": 1, "mossy_cobblestone": 12},
+        "*cobblestone",
+        chests=2,
+        sought_for="beetroot_seeds",
+        depth=-16,
     ),
     Structure(
         "ruined portal",

@@ -15,12 +15,13 @@ from actors.obtain import outdoors, prospecting, sighting
 from actors.obtain.free_slots import make_room
 from actors.obtain.run import ObtainRun, add_to
 from actors.planning import Step, Way
+from actors.planning.way import OVERWORLD
 from actors.runtime import BodyError, Catching, Reason, trying_target
 from actors.skills.combat import hunt
 from actors.skills.items.pickup import free_drops_near, pick_up_or_note
 from actors.skills.travel.explore import Search, explore
 from actors.skills.travel.scout import LONGEST, Scouting, scout
-from actors.skills.travel.structures import Finding, search_structure
+from actors.skills.travel.structures import Finding, known, search_land, search_structure, sight
 from actors.world import Entity, Terrain, World
 from actors.world.biomes import square_of
 from actors.world.leash import Leashed
@@ -66,8 +67,8 @@ class Method(abc.ABC):
         world, state, centre = body.world, run.state, run.origin(body.world)
         radius = int(min(_SEARCH_RADIUS, world.limits.max_action_distance))
         biomes = biomes_for(step)
-        if step.way.habitat and (structure := step.way.habitat.structure):
-            await _search_structure(body, run, step, structure, found)
+        if step.way.habitat and step.way.habitat.structure:
+            await _search_structure(body, run, step, found)
             return
 
         def can_steer() -> bool:
@@ -213,17 +214,40 @@ class MobMethod(Method):
             raise kept or searched.error
 
 
-async def _search_structure(
-    body: Body, run: ObtainRun, step: Step, name: str, found: Found
-) -> None:
-    world, finding = body.world, run.state_of(f"{name} with {step.item}", Finding)
+def finding_for(world: World, run: ObtainRun, step: Step) -> Finding:
+    finding = run.state_of(f"{_structure_of(step)} with {step.item}", Finding)
     finding.centre = finding.centre or run.origin(world)
+    return finding
+
+
+async def come_upon(body: Body, run: ObtainRun, step: Step, found: Found) -> BlockPos | None:
+    """A block of the step's structure. None if something is `found` first, or night falls."""
+    world, name, finding = body.world, _structure_of(step), finding_for(body.world, run, step)
+
+    async def look() -> BlockPos | bool | None:
+        cell = await sight(world, name, finding.spent) or known(world, name, finding.spent)
+        return cell or await found() or None
+
+    with world.leash.shortened(world.limits.max_action_distance):
+        seen = await look() or await search_land(body, name, look, finding)
+    return seen if isinstance(seen, BlockPos) else None
+
+
+async def _search_structure(body: Body, run: ObtainRun, step: Step, found: Found) -> None:
+    world = body.world
+    if world.dimension == OVERWORLD and not await come_upon(body, run, step, found):
+        return
 
     async def look() -> bool | None:
         return await found() or None
 
     with world.leash.shortened(world.limits.max_action_distance):
-        await search_structure(body, name, look, finding)
+        await search_structure(body, _structure_of(step), look, finding_for(world, run, step))
+
+
+def _structure_of(step: Step) -> str:
+    assert step.way.habitat and step.way.habitat.structure
+    return step.way.habitat.structure
 
 
 def biomes_for(step: Step) -> tuple[str, ...]:

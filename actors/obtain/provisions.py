@@ -145,6 +145,8 @@ class Provisions:
         tactics = TACTICS.get(step.way.source or "")
         if not (tactics and is_a_fight(world, step.way)) or world.dimension != OVERWORLD:
             return False
+        if tactics.overwhelming:  # The way that goes after one names its own gear.
+            return False
         in_caves = world.sky.time_of_day < DUSK and has_monsters(world, self._run)
         if not (in_caves or tactics.is_worth_arrows or tactics.relentless):
             return False

@@ -43,7 +43,7 @@ _THROUGH_A_BED = (
 
 async def nearest_blocks(world: World, ways: Sequence[Way]) -> dict[str, float]:
     """How far the nearest block is of each of their sources, loot and the game's ores aside."""
-    ores = {way.source for way in ways if way.source and not way.habitat and is_ore(way.source)}
+    ores = {way.source for way in ways if way.source and not way.habitat and is_secret(way.source)}
     veil = await world.vision.look() if ores else None
     names = {way.source for way in ways if way.source and not is_secret(way.source)}
     rock = names & {way.source for way in ways if way.habitat and way.habitat.depth is not None}

@@ -3,17 +3,22 @@
 from collections import Counter
 from collections.abc import Container
 
-from actors.game import Stack
+from actors.game import GameData, Stack
 from actors.game.secrets import is_ore
 from actors.game.tools import harvests, speed_on
 from actors.hands.speed import can_get, is_worn
-from actors.planning import ItemPlan, Step
+from actors.planning import ItemPlan, Step, Tool
 from actors.world import World
 
 DIGGER = "stone_pickaxe"
 _WOODEN = 2.0
 """How fast such a pickaxe digs."""
 _WORTH_A_DIGGER = 24
+
+
+def digger(game: GameData) -> Tool:
+    """For a way whose source lies deep, and takes no pickaxe itself."""
+    return Tool(DIGGER, game.item_tags["pickaxes"] - {"wooden_pickaxe", "golden_pickaxe"})
 
 
 def takes_tunnels(world: World, step: Step) -> bool:
@@ -25,7 +30,8 @@ def takes_tunnels(world: World, step: Step) -> bool:
 
 
 def can_harvest(world: World, step: Step) -> bool:
-    block = world.game.blocks.by_name[step.sources[0]]
+    if (block := world.game.blocks.by_name.get(step.sources[0])) is None:
+        return True
     return not step.way.tools or block.liquid or can_get(world, block, step.item)
 
 

@@ -187,12 +187,12 @@ async def test_it_sells_for_emeralds_buys_where_it_is_cheap_and_waits_for_a_rest
 async def test_a_wandering_trader_is_not_waited_for():
     async with playing(view_distance=2) as game:
         trader = game.server.summon("wandering_trader", (3.5, FEET, 0.5))
-        trader.ai.offer("5 emerald > 1 nautilus_shell 1 1", "1 emerald > 1 bell 1 1")
+        trader.ai.offer("5 emerald > 1 nautilus_shell 1 1", "1 emerald > 1 chainmail_boots 1 1")
         await game.give(emerald=9)
         await game.bot.workshop.trade()
-        job = await obtain(game, "bell", 2, 60)
+        job = await obtain(game, "chainmail_boots", 2, 60)
         assert job.status == "blocked"
-        assert (carried(game)["bell"], carried(game)["emerald"]) == (1, 8)
+        assert (carried(game)["chainmail_boots"], carried(game)["emerald"]) == (1, 8)
 
 
 def _market(server, player):

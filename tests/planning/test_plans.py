@@ -168,11 +168,9 @@ def test_wool_comes_from_white_sheep_and_is_dyed():
         ("nether_star", "nether_star", "we do not hunt the wither"),
         ("wither_skeleton_skull", "wither_skeleton_skull", "found only in the_nether"),
         ("ochre_froglight", "ochre_froglight", "a magma_cube drops it only in special cases"),
-        ("bell", "bell", "no place where bell lies wild"),
-        ("beetroot", "beetroot_seeds", "may sell it (wandering_trader)"),
-        ("cobweb", "cobweb", "needs a cobweb in sight"),
-        ("prismarine", "prismarine_shard", "needs a guardian in sight"),
-        ("glow_item_frame", "glow_ink_sac", "needs a glow_squid in sight"),
+        ("creeper_head", "creeper_head", "no place where creeper_head lies wild"),
+        ("experience_bottle", "experience_bottle", "may sell it (cleric)"),
+        ("sponge", "wet_sponge", "we do not hunt the elder_guardian"),
         ("bee_nest", "bee_nest", "silk touch"),
         ("bolt_armor_trim_smithing_template", "bolt_armor_trim_smithing_template", "from itself"),
     ],
@@ -182,9 +180,9 @@ def test_a_shortage_names_its_root_and_why(item, missing, why):
     assert shortage.item == missing and why in shortage.why
 
 
-def test_a_mob_that_cannot_be_searched_for_is_hunted_in_sight():
-    plan = make_plan(WAYS, {"prismarine": 1}, {}, Surroundings(seen={"guardian": 20}))
-    assert not plan.shortages and plan.materials == {"prismarine_shard": 4}
+def test_a_dive_at_guardians_takes_armour_and_a_boat():
+    made = {step.item for step in make_plan(WAYS, {"prismarine": 1}, {}).steps}
+    assert made >= {"iron_sword", "iron_chestplate", "oak_boat", "prismarine_shard"}
 
 
 def test_the_nether_has_its_own_sources():
@@ -235,11 +233,11 @@ def test_what_a_way_hands_back_is_used_again():
 
 
 def test_a_way_with_no_habitat_is_open_only_while_its_source_is_in_sight():
-    sale = Way("buy", "bell", 2, consumes={frozenset({"emerald"}): 36}, source="villager")
+    sale = Way("buy", "chainmail_boots", 2, consumes={frozenset({"emerald"}): 36}, source="villager")
     ways, have = WAYS.including([sale]), {"emerald": 40}
-    plan = make_plan(ways, {"bell": 1}, have, Surroundings(seen={"villager": 9}))
-    assert lines(plan) == ["buy 1 bell from villager, 36 emerald"]
-    [shortage] = make_plan(ways, {"bell": 1}, have).shortages
+    plan = make_plan(ways, {"chainmail_boots": 1}, have, Surroundings(seen={"villager": 9}))
+    assert lines(plan) == ["buy 1 chainmail_boots from villager, 36 emerald"]
+    [shortage] = make_plan(ways, {"chainmail_boots": 1}, have).shortages
     assert shortage.why == "needs a villager in sight"
 
 

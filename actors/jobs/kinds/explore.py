@@ -14,7 +14,6 @@ from actors.jobs.kinds import searches
 from actors.jobs.kinds.crossing import reach, reaching_first
 from actors.runtime import BodyError, Reason, off_loop
 from actors.skills.travel import dimensions, explore, players
-from actors.skills.travel.scout import Scouting
 from actors.skills.travel.structures import Finding
 from actors.world import World
 from actors.world.leash import Leashed
@@ -25,15 +24,10 @@ _SIGHT = 64
 _BIOME = " biome"
 
 
-@attrs.define
-class State(Finding):
-    scouting: Scouting = attrs.Factory(Scouting)
-
-
 @attrs.frozen
-class ExploreJob(JobKind[State]):
+class ExploreJob(JobKind[Finding]):
     name = "explore"
-    state_type = State
+    state_type = Finding
     unit = "legs"
     means = ("radius",)
     amending_restarts = True
@@ -89,7 +83,7 @@ class ExploreJob(JobKind[State]):
         there = self._dimension(view.world) or view.world.dimension
         return await reaching_first(view, there, Preview([str(self)]))
 
-    async def run(self, job: JobContext[State]) -> str:
+    async def run(self, job: JobContext[Finding]) -> str:
         if self.find and self.find in STRUCTURES:
             found = await searches.find_structure(job, self.find, job.state, self.radius)
             job.result["found"] = found._asdict()
@@ -120,13 +114,11 @@ class ExploreJob(JobKind[State]):
         return f"explored {self._radius} blocks around {centre}{but}"
 
     async def _search(
-        self, job: JobContext[State], centre: BlockPos, body: Body
+        self, job: JobContext[Finding], centre: BlockPos, body: Body
     ) -> BlockPos | None:
         if biomes := self._biomes(body.world):
             radius = int(min(self._radius, body.world.limits.max_action_distance))
-            return await searches.find_biome(
-                body, biomes, centre, radius, job.state, job.state.scouting
-            )
+            return await searches.find_biome(body, biomes, centre, radius, job.state)
         look = partial(self._look, body.world)
         return await explore.explore(body, centre, self._radius, look, job.state)
 

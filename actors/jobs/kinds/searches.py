@@ -83,7 +83,7 @@ async def find_structure(
         await job.recall.locate(name)
     if taken.error:
         await job.recall.name_place(name)
-    return world.pose.position.cell
+    return world.pose.position.cell if STRUCTURES[name].floors else cell
 
 
 async def find_biome(
@@ -92,7 +92,6 @@ async def find_biome(
     centre: BlockPos,
     radius: int,
     state: Finding,
-    scouting: scout.Scouting,
 ) -> BlockPos | None:
     """Walk until one is close by. Raises `Leashed`, and `BodyError` if we get nowhere."""
     world, leash = body.world, body.world.leash.around(centre)
@@ -107,7 +106,7 @@ async def find_biome(
     async def is_near() -> bool:
         return _biome_near(world, biomes) is not None
 
-    if await scout.scout(body, biomes, allows, is_near, scouting, state):
+    if await scout.scout(body, biomes, allows, is_near, state.scouting, state):
         return _biome_near(world, biomes)
     if leash.length < radius:
         raise leash.stop("we found none")

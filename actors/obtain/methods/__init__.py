@@ -10,6 +10,7 @@ from actors.obtain.methods.camp import Camp
 from actors.obtain.methods.cast import Cast
 from actors.obtain.methods.craft import Craft
 from actors.obtain.methods.cut import Cut
+from actors.obtain.methods.dive import Dive
 from actors.obtain.methods.earn import Earn
 from actors.obtain.methods.eggs import Eggs
 from actors.obtain.methods.enchant import Enchant
@@ -29,6 +30,7 @@ from actors.obtain.methods.shear import Shear
 from actors.obtain.methods.smelt import Smelt
 from actors.obtain.methods.smith import Smith
 from actors.obtain.methods.trade import Trade, sellers_of
+from actors.obtain.methods.weather import Scrape, Weather
 from actors.obtain.methods.weave import Weave
 from actors.planning import WayIndex
 
@@ -39,6 +41,7 @@ METHODS: tuple[Method, ...] = (
     Hunt(),
     Camp(),
     Lure(),
+    Dive(),
     Barter(),
     Grow(),
     Shear(),
@@ -49,6 +52,8 @@ METHODS: tuple[Method, ...] = (
     Scoop(),
     Cast(),
     Strip(),
+    Weather(),
+    Scrape(),
     Carve(),
     Harden(),
     Soak(),
@@ -83,8 +88,6 @@ def _why_no_way(ways: WayIndex, item: str) -> str:
     game = ways.game
     if elsewhere := {way.habitat.dimension for way in ways.to(item) if way.habitat}:
         return f"found only in {' or '.join(sorted(elsewhere))}"
-    if item == "poisonous_potato":
-        return "it only turns up in a harvest of potatoes"
     if any(found.source in game.tagged("crops") for found in game.drops.from_blocks(item)):
         return "grows from a seed that only farms and loot hold; with one, we can grow more"
     if item.endswith("_smithing_template"):
@@ -111,7 +114,7 @@ def _why_not_found(ways: WayIndex, item: str) -> str:
             return f"we do not hunt the {best.source} that drops it"
         return f"a {best.source} drops it only " + ("in special cases" if best.needs else "rarely")
     if item.startswith(("exposed_", "weathered_", "oxidized_")):
-        return "it forms only as copper weathers"
+        return "we weather only whole blocks of copper"
     if mined := game.drops.from_blocks(item):
         return f"we know of no place where {mined[0].source} lies wild"
     return "no block or mob drops it"

@@ -54,7 +54,7 @@ class Grow(Method):
 
     def ways(self, game: GameData) -> Iterator[Way]:
         """Those with a seed of another name, which a plan can set out to get."""
-        for plant in plants_of(game).values():
+        for plant in _harvests(game):
             if plant.form is Form.CROP and plant.seed != plant.item:
                 yield attrs.evolve(
                     _way(game, plant, plant.seconds / _USUAL_FIELD, Wait.AHEAD),
@@ -67,7 +67,7 @@ class Grow(Method):
         """For what is growing, and for what can be multiplied from what we carry."""
         state, meals = self._state(world, run), _meals(world, run)
         carried = world.slots.materials()
-        for plant in plants_of(world.game).values():
+        for plant in _harvests(world.game):
             field, seeds = state.fields.get(plant.block), plant.seeds_in(carried)
             plants = min(seeds + (_standing(world, field) if field else 0), plant.most)
             is_fed = 0 < plant.meals <= meals
@@ -123,7 +123,8 @@ class Grow(Method):
         world, step, state = body.world, steps[0], self._state(body.world, run)
         if (field := await self._field(world, run, step)) is None:
             return
-        plant, goal = field.plant(world), world.slots.totals()[step.item] + step.count
+        plant, goal = step.way.detail, world.slots.totals()[step.item] + step.count
+        assert isinstance(plant, Plant)
         is_ours = plant.block not in (state.found or ())
         state.fields[plant.block] = field
         await tending.come_to(body, field)
@@ -202,6 +203,15 @@ class Grow(Method):
 
 _UPROOTED = (Form.STALK, Form.FLOWER)
 """What is left of these at the end counts towards the harvest."""
+
+
+def _harvests(game: GameData) -> list[Plant]:
+    """One ripe potato plant in 50 also gives a poisonous one."""
+    plants = plants_of(game)
+    return [
+        *plants.values(),
+        attrs.evolve(plants["potatoes"], item="poisonous_potato", yields=0.02),
+    ]
 
 
 def _way(game: GameData, plant: Plant, waiting: float, wait: Wait) -> Way:

@@ -2,16 +2,21 @@
 
 import fnmatch
 from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 
 import attrs
 
 from actors.body.body import Body
 from actors.game import BlockPos, GameData
 from actors.gate.loot import STRUCTURES, Structure, is_untouched, structure_of, traps_by
+from actors.movement import Goal
 from actors.obtain import habitats
 from actors.obtain.danger import perils
-from actors.obtain.method import Method, shunning
+from actors.obtain.digging import dig_towards
+from actors.obtain.method import Found, Method, shunning
+from actors.obtain.prospecting import prospect
 from actors.obtain.run import ObtainRun, add_to
+from actors.obtain.supplies import digger
 from actors.planning import Habitat, Step, Way
 from actors.workshop import container
 from actors.world import World
@@ -39,7 +44,8 @@ class Loot(Method):
     def ways(self, game: GameData) -> Iterator[Way]:
         """To search a structure for what nothing else gives. A chest in sight is an offer."""
         for structure in (each for each in STRUCTURES if each.sought_for):
-            loot, name = structure.loot(game), structure.name
+            loot, name, depth = structure.loot(game), structure.name, structure.depth
+            where = name if depth is None else None
             for pattern in structure.sought_for.split():
                 for item in filter(loot.__getitem__, fnmatch.filter(loot, pattern)):
                     yield Way(
@@ -47,8 +53,9 @@ class Loot(Method):
                         item,
                         _SECONDS,
                         loot[item],
+                        tools=() if depth is None else (digger(game),),
                         source=f"{name} chest",
-                        habitat=Habitat(structure.dimension, habitats.RARE, structure=name),
+                        habitat=Habitat(structure.dimension, habitats.RARE, depth, structure=where),
                         describe=_describe_search,
                         luck=True,
                     )
@@ -76,6 +83,19 @@ class Loot(Method):
     async def can_begin(self, world: World, run: ObtainRun, step: Step) -> bool:
         return step.way.habitat is None
 
+    async def search(self, body: Body, run: ObtainRun, step: Step, found: Found) -> None:
+        """A dungeon's spawner often shows from the cave when its chests do not."""
+        world, habitat = body.world, step.way.habitat
+        if habitat is None or habitat.depth is None:
+            await super().search(body, run, step, found)
+        elif spawner := next(filter(partial(_is_mossy, world), _seen(world, run, "spawner")), None):
+            with shunning(body, run, spawner):
+                if await dig_towards(body, step, [Goal.near(spawner.centre, 2.0)], run):
+                    add_to(run.state.shunned, spawner)
+            await world.vision.look()
+        else:
+            await prospect(body, step, habitat.depth, run)
+
     async def perform(self, body: Body, run: ObtainRun, steps: Sequence[Step]) -> None:
         """Takes only what the step is for."""
         world, step, chest = body.world, steps[0], _chest(steps[0].way)
@@ -100,11 +120,22 @@ class Loot(Method):
 
 
 def _wild_chests(world: World, run: ObtainRun) -> Iterator[_Chest]:
-    """Of those that we have seen."""
-    here, seen = world.pose.position.cell, world.vision.veil.among(["chest"])
+    for at in _seen(world, run, "chest"):
+        if structure := structure_of(world, at):
+            yield _Chest(at, structure)
+
+
+def _is_mossy(world: World, spawner: BlockPos) -> bool:
+    floor = (spawner.offset(x, -1, z) for x in (-1, 0, 1) for z in (-1, 0, 1))
+    return any(world.terrain.block(cell).name == "mossy_cobblestone" for cell in floor)
+
+
+def _seen(world: World, run: ObtainRun, block: str) -> Iterator[BlockPos]:
+    """Those that we may go to."""
+    here, seen = world.pose.position.cell, world.vision.veil.among([block])
     found = find_blocks(
         world.terrain,
-        ["chest"],
+        [block],
         here,
         radius=_RADIUS,
         height=_RADIUS,
@@ -112,11 +143,8 @@ def _wild_chests(world: World, run: ObtainRun) -> Iterator[_Chest]:
         among=seen,
     )
     for at in found.positions:
-        is_open = (
-            at not in run.state.shunned and run.allows(world, at) and not world.is_off_limits(at)
-        )
-        if is_open and (structure := structure_of(world, at)):
-            yield _Chest(at, structure)
+        if at not in run.state.shunned and run.allows(world, at) and not world.is_off_limits(at):
+            yield at
 
 
 def _chest(way: Way) -> _Chest:

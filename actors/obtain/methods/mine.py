@@ -14,7 +14,7 @@ from actors.obtain.free_slots import make_room
 from actors.obtain.method import MOST_FAILURES, BlockMethod, pick_up_lying
 from actors.obtain.run import ObtainRun, add_to, remove_from
 from actors.obtain.sighting import is_under_water
-from actors.obtain.supplies import can_harvest
+from actors.obtain.supplies import can_harvest, digger
 from actors.planning import Step, Tool, Way, marked
 from actors.runtime import Catching, Reason, trying_target
 from actors.skills.blocks import mine
@@ -42,7 +42,8 @@ class Mine(BlockMethod):
             likely = found.average >= _SLIMMEST_CHANCE
             block = game.blocks.by_name[found.source]
             is_wild = is_ore(block.name) if block.modded else block.name in wild
-            is_wild |= found.item == "cobweb"  # Only in sight, since we cannot find mineshafts.
+            is_web = block.name == "cobweb"  # For string, a spider is far sooner found.
+            is_wild &= not is_web or found.needs == "shears"
             if is_wild and likely and found.needs in (None, "shears", _SILK):
                 tool = Tool("shears") if found.needs == "shears" else tool_for(game, block)
                 if found.needs == _SILK:
@@ -52,7 +53,7 @@ class Mine(BlockMethod):
                     found.item,
                     _SECONDS,
                     yields=found.average,
-                    tools=(tool,) if tool else (),
+                    tools=((tool,) if tool else ()) + (digger(game),) * is_web,
                     source=found.source,
                     habitat=wild.get(found.source),
                     detail=found,

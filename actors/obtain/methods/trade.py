@@ -13,11 +13,12 @@ import trio
 from actors.body.body import Body
 from actors.game import GameData, Stack, per_game
 from actors.movement import Goal
-from actors.obtain import orders
+from actors.obtain import habitats, orders
 from actors.obtain.method import Method
 from actors.obtain.methods.enchant import SILK_TOOLS
 from actors.obtain.run import ObtainRun
-from actors.planning import Step, Way
+from actors.planning import Habitat, Step, Way
+from actors.planning.way import OVERWORLD
 from actors.runtime import BodyError, Reason, trying_target
 from actors.skills.items import windows
 from actors.workshop import trading
@@ -51,6 +52,8 @@ _SHARED_BLOCKS_A_SECOND = 24.0
 _MOST_ASKED, _MOST_KEPT = 8, 12
 _ASK_EVERY, _LONGEST_WAIT = 20.0, 1300.0
 """A villager with a job site restocks within a day."""
+_BELL, _APPRENTICE, _SALES_TO_TRAIN, _PROMOTED_WITHIN = "bell", 2, 5, 5.0
+"""Only smiths sell bells, from their second level. That takes 10 experience, and a sale gives 2."""
 
 
 @attrs.define
@@ -64,20 +67,40 @@ class State:
 class _Choice:
     merchant: Merchant
     option: int
+    trains: bool = False
+    """The trade is made only to have it promoted."""
 
 
 class Trade(Method):
     name = "trade"
 
     def ways(self, game: GameData) -> Iterable[Way]:
-        return ()
+        """To search for a village, for what only its people sell."""
+        yield Way(
+            self.name,
+            _BELL,
+            _SECONDS_TO_ASK,
+            source="village",
+            habitat=Habitat(OVERWORLD, habitats.RARE, structure="village"),
+            describe=lambda step: f"find a village's smith, who asks about 36 emerald a {_BELL}",
+            luck=True,
+        )
 
     def offers(self, world: World, run: ObtainRun) -> Iterator[Way]:
-        for merchant in self._known(world, run).values():
-            if merchant.dimension == world.dimension and _is_open(world, run, merchant):
-                for option, deal in enumerate(merchant.deals):
-                    for name in _counts_as(world, run, merchant, deal):
-                        yield self._way(world, name, _Choice(merchant, option))
+        deals = [
+            (name, _Choice(merchant, option))
+            for merchant in self._known(world, run).values()
+            if merchant.dimension == world.dimension and _is_open(world, run, merchant)
+            for option, deal in enumerate(merchant.deals)
+            for name in _counts_as(world, run, merchant, deal)
+        ]
+        yield from (self._way(world, name, choice) for name, choice in deals)
+        if all(name != _BELL for name, _ in deals):
+            smiths = sellers_of(world.game, _BELL)
+            for name, choice in deals:
+                is_novice = choice.merchant.rank < _APPRENTICE
+                if name == EMERALD and is_novice and choice.merchant.profession in smiths:
+                    yield _training(choice)
         books = [name for name in run.state.wanted if name.startswith(f"{orders.BOOK}[")]
         for profession in dict.fromkeys(map(profession_of, self._unasked(world, run))):
             goods = _goods(world.game).get(str(profession), ())
@@ -107,7 +130,10 @@ class Trade(Method):
 
     async def nearest(self, world: World, ways: Sequence[Way]) -> Mapping[str, float]:
         """A way's seconds have the walk, since merchants of one profession stand apart."""
-        return {way.source: 0.0 for way in ways if way.source}
+        return {way.source: 0.0 for way in ways if way.source and not way.habitat}
+
+    async def can_begin(self, world: World, run: ObtainRun, step: Step) -> bool:
+        return step.way.habitat is None
 
     async def perform(self, body: Body, run: ObtainRun, steps: Sequence[Step]) -> None:
         world, step, state = body.world, steps[0], run.state_of(self.name, State)
@@ -116,6 +142,8 @@ class Trade(Method):
                 with trying_target(Reason.UNCONFIRMED, Reason.NOT_ALLOWED) as attempt:
                     await _take(body, run, state, choice, step)
                 _give_up(body, run, choice.merchant.uuid, attempt.error)
+                if choice.trains:
+                    await world.until(lambda: self._has_risen(world, run, choice), _PROMOTED_WITHIN)
                 return
             for entity in self._may_sell(world, run, step)[:_MOST_ASKED]:
                 with trying_target(Reason.UNCONFIRMED) as attempt:
@@ -139,6 +167,9 @@ class Trade(Method):
             and (now.uuid not in known or known[now.uuid].rank != now.rank)
         ]
 
+    def _has_risen(self, world: World, run: ObtainRun, choice: _Choice) -> bool:
+        return any(str(each.uuid) == choice.merchant.uuid for each in self._unasked(world, run))
+
     def _may_sell(self, world: World, run: ObtainRun, step: Step) -> list[Entity]:
         sellers = {step.way.source, *sellers_of(world.game, step.item)}
         return [each for each in self._unasked(world, run) if profession_of(each) in sellers]
@@ -156,6 +187,25 @@ def _goods(game: GameData) -> Mapping[str, tuple[str, ...]]:
         profession: (EMERALD, *(n for each in listed.split() for n in fnmatch.filter(names, each)))
         for profession, listed in _MAY_SELL.items()
     }
+
+
+def _training(sale: _Choice) -> Way:
+    merchant = sale.merchant
+    price = {item: n * _SALES_TO_TRAIN for item, n in merchant.deals[sale.option].price.items()}
+    goods = " and ".join(f"{count} {item}" for item, count in price.items())
+    return Way(
+        Trade.name,
+        _BELL,
+        2 * _SECONDS_TO_ASK,
+        consumes={frozenset({item}): count for item, count in price.items()},
+        at_once=1,
+        source=merchant.profession,
+        detail=attrs.evolve(sale, trains=True),
+        describe=lambda _: (
+            f"sell {goods} to the {merchant.profession} at {merchant.at}, "
+            f"so that it is promoted and may sell a {_BELL}"
+        ),
+    )
 
 
 def _asking(step: Step) -> str:
@@ -203,7 +253,8 @@ async def _take(body: Body, run: ObtainRun, state: State, choice: _Choice, step:
                 now = [Deal.of(offer) for offer in window.offers[option : option + 1]]
                 if now == [planned]:
                     windows.check_carried(world, step.ingredients)
-                    await trading.buy(body, entity, window, option, step.times, trading.Trading())
+                    times = _SALES_TO_TRAIN if choice.trains else step.times
+                    await trading.buy(body, entity, window, option, times, trading.Trading())
                     state.waited = 0.0
                 if (
                     now != [attrs.evolve(planned, sold_out=True)]

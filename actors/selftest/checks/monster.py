@@ -57,3 +57,7 @@ async def _health(scene: Scene, kind: str, expected: int) -> None:
     await _roof(scene)
     health = await scene.judge.health(await scene.summon(kind, (0, 0, -3)))
     scene.expect(health == expected, f"a {kind} has {expected} health", health)
+
+
+async def guardian(scene: Scene) -> None:
+    await _health(scene, "guardian", 30)

@@ -13,6 +13,15 @@ async def strip_log(scene: Scene) -> None:
     await scene.expect_block(log, "stripped_birch_log")
 
 
+async def scrape_copper(scene: Scene) -> None:
+    """The wax comes off first."""
+    copper = await scene.put((0, 0, -2), "waxed_oxidized_cut_copper")
+    await scene.give("iron_axe")
+    for left in ("oxidized_cut_copper", "weathered_cut_copper"):
+        await scene.bot.use_block(copper, "iron_axe")
+        await scene.expect_block(copper, left)
+
+
 async def carve_pumpkin(scene: Scene) -> None:
     pumpkin = await scene.put((0, 0, -2), "pumpkin")
     await scene.give("shears")

@@ -118,7 +118,7 @@ class Level:
         return any(cell.chunk in player.view.sent for player in self.players)
 
     def is_inside(self, structure: str, cell: Cell) -> bool:
-        """In a piece of a "fortress" or a "bastion_remnant", generated or saved."""
+        """In a piece of a "fortress", "bastion_remnant" or "monument", generated or saved."""
         return self._structures is not None and self._structures.is_inside(structure, cell)
 
     def is_open_above(self, point: Vec3) -> bool:

@@ -53,6 +53,7 @@ TACTICS: Mapping[str, Tactics] = MappingProxyType(
         **dict.fromkeys(
             ("warden", "ravager", "iron_golem", "piglin_brute"), Tactics(overwhelming=True)
         ),
+        **dict.fromkeys(("guardian", "elder_guardian"), Tactics(overwhelming=True)),
         "creeper": Tactics(explodes=True),
         "pillager": Tactics(shoots=16, draws=True),
         "blaze": Tactics(shoots=16, strikes=True, needs_weapon=True),

@@ -74,6 +74,12 @@ async def scout(
         looked |= {at for at in right if _apart(middle_of(at), here) <= _LOOKED_WITHIN}
         costs = {at: _apart(middle_of(at), here) for at in right - looked}
         goal, may_row = _cheapest(costs, allows, here), False
+        if goal and world.pose.in_water and carried_boat(world):
+            await ride_towards(body, goal.centre)
+            if (rowed := round(_apart(world.pose.position.cell, here))) > _STRIDE:
+                scouting.looked = sorted(looked)
+                _count(scouting, search, rowed)
+                continue
         if goal is None:
             may_row = body.rules.ride and bool(carried_boat(world) or world.vehicle)
             beyond = edges(known, biomes, here, may_row=may_row)

@@ -18,6 +18,7 @@ from actors.skills.travel.explore import Search, explore, through_caverns
 from actors.skills.travel.eyes import Bearings, follow_eyes
 from actors.skills.travel.goto import come_in_sight_of
 from actors.skills.travel.interiors import Tour, walk_through
+from actors.skills.travel.scout import Scouting, scout
 from actors.world import Terrain, World
 from actors.world.glimpses import blocks_in_sight
 from actors.world.sifting import Sieve
@@ -45,6 +46,7 @@ class Finding(Search):
     """A block of each one that is of no more use, so that another is looked for."""
     tour: Tour = attrs.Factory(Tour)
     bearings: Bearings = attrs.Factory(Bearings)
+    scouting: Scouting = attrs.Factory(Scouting)
 
 
 def known(world: World, name: str, but: Collection[BlockPos] = ()) -> BlockPos | None:
@@ -69,7 +71,8 @@ def steps_to(world: World, name: str, radius: int | None = None) -> list[str]:
             "throw eyes of ender until their lines cross",
             "walk there, and dig down to the stronghold",
         ]
-    return [f"search up to {radius or FARTHEST} blocks for a {name}", "go into it"]
+    last = "go into it" if STRUCTURES[name].floors else "stop well short of it"
+    return [f"search up to {radius or FARTHEST} blocks for a {name}", last]
 
 
 async def sight(world: World, name: str, but: Collection[BlockPos] = ()) -> BlockPos | None:
@@ -108,14 +111,41 @@ async def find_structure(
         return await follow_eyes(body, look, state.bearings, radius or math.inf)
     if name == "portal_room":
         return await _search_stronghold(body, look, state, radius)
+    return await search_land(body, name, look, state, radius)
+
+
+async def search_land(
+    body: Body,
+    name: str,
+    look: Callable[[], Awaitable[Found | None]],
+    state: Finding,
+    radius: int | None = None,
+) -> Found:
+    """Go where one may stand, until a `look` gives something. Raises `BodyError`."""
+    world, structure = body.world, STRUCTURES[name]
     radius = int(min(radius or FARTHEST, world.limits.max_action_distance))
     centre = state.centre = state.centre or world.pose.position.cell
     in_caverns = partial(through_caverns, slack=_STOP_SLACK)
     walk_on = in_caverns if structure.dimension == "the_nether" else None
-    spacing = structure.spacing
-    if cell := await explore(body, centre, radius, look, state, spacing=spacing, walk_on=walk_on):
-        return cell
-    state.legs = state.missed = 0
+    spacing, leash, seen = structure.spacing, world.leash.around(centre), None
+
+    def allows(cell: BlockPos) -> bool:
+        is_near = math.dist(cell[::2], centre[::2]) <= radius
+        return is_near and leash.allows(cell) and cell in world.border.inside
+
+    async def has_seen() -> bool:
+        nonlocal seen
+        return (seen := await look()) is not None
+
+    if structure.biomes:
+        await scout(body, structure.biomes, allows, has_seen, state.scouting, state)
+    else:
+        seen = await explore(body, centre, radius, look, state, spacing=spacing, walk_on=walk_on)
+    if seen is not None:
+        return seen
+    state.legs, state.missed, state.scouting = 0, 0, Scouting()
+    if structure.biomes and leash.length < radius:
+        raise leash.stop(f"we saw no {name}")
     raise BodyError(
         f"we saw no {name} within {radius} blocks of {centre}",
         reason=Reason.NOT_FOUND,
@@ -167,6 +197,8 @@ async def _tour(
 async def go_into(body: Body, name: str, cell: BlockPos) -> None:
     """Stand on its floor near `cell`."""
     await come_in_sight_of(body, cell)
+    if not STRUCTURES[name].floors:
+        return
     floors = await off_loop(partial(_floors, body.world.terrain.frozen(), cell, STRUCTURES[name]))
     goals = [Goal.near(at.centre._replace(y=at.y), 0.0, 0.6, 0.6) for at in floors]
     await body.travel(goals or [Goal.near(cell.centre, 3.0, 3.0, 3.0)])

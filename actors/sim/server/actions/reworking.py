@@ -3,7 +3,7 @@
 from actors.game import Face, Stack, Vec3
 from actors.protocol import messages as m
 from actors.sim.server.actions import holding
-from actors.sim.server.blocks import neighbours
+from actors.sim.server.blocks import copper, neighbours
 from actors.sim.server.blocks.compass import SIDES
 from actors.sim.server.blocks.rays import look_vector
 from actors.sim.server.entities import items
@@ -14,9 +14,10 @@ SEEDS_FROM_CARVING = 4
 
 
 def strip(player: Player, click: m.UseItemOn, slot: int, _: Stack) -> None:
-    """The log keeps its axis, and the axe wears by one, as in Pumpkin's axe.rs."""
+    """A log loses its bark, and copper its wax or an age, as in Pumpkin's axe.rs."""
     world, cell = player.level.world, click.position
-    if (stripped := f"stripped_{world.name(cell)}") in world.blocks:
+    name = world.name(cell)
+    if (stripped := copper.SCRAPED.get(name, f"stripped_{name}")) in world.blocks:
         player.change_block(cell, world.blocks.state(stripped, **world.properties(cell)))
         equipment.wear(player, slot, 1)
 

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 
 from actors.game import BlockPos, Face, Stack
 from actors.protocol import messages as m
-from actors.sim.server.blocks import crops, herbs, leaves, stalks, trees
+from actors.sim.server.blocks import copper, crops, herbs, leaves, stalks, trees
 from actors.sim.server.player.inventory import fewer
 
 if TYPE_CHECKING:
@@ -35,6 +35,7 @@ _TICKS: Mapping[str, Rule] = {
     **dict.fromkeys(("bamboo", "bamboo_sapling"), stalks.tick_bamboo),
     **{name: trees.tick_sapling for name in trees.SPECIES if "azalea" not in name},
     **dict.fromkeys(_MUSHROOMS, herbs.spread_mushroom),
+    **dict.fromkeys(copper.OLDER, copper.weather),
 }
 """By name. Each says whether the block may change again."""
 

@@ -53,6 +53,7 @@ DAMAGE_TYPES: Mapping[str, DamageType] = MappingProxyType(
             DamageType("cactus", "cactus", True),
             DamageType("sweet_berry_bush", "sweetBerryBush", True),
             DamageType("mob_attack", "mob", True, True, True),
+            DamageType("thorns", "thorns", True, knocks_back=True),
             DamageType("sting", "sting", True, True, True),
             DamageType("player_attack", "player", True, True, True),
             DamageType("spear", "spear", True, True, True),

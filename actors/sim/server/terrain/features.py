@@ -11,11 +11,13 @@ import numpy as np
 from attrs import frozen
 
 from actors.game import GameData
+from actors.sim.server.terrain.aquifers import flood
 from actors.sim.server.terrain.area import Area
 from actors.sim.server.terrain.base import Chunk, Column
 from actors.sim.server.terrain.caves import Caves
 from actors.sim.server.terrain.cover import REACH, Cover, Planting, Seedlings
 from actors.sim.server.terrain.landscape import Landscape, Relief
+from actors.sim.server.terrain.mineshafts import Mineshafts
 from actors.sim.server.terrain.noise import Dice
 from actors.sim.server.terrain.stamps import Stamp, press, stamp_of
 from actors.sim.server.terrain.underground import buried, line_caves
@@ -38,7 +40,8 @@ class Features:
     def __init__(self, game: GameData, seed: int, landscape: Landscape, caves: Caves) -> None:
         self._game, self._seed, self._landscape, self._caves = game, seed, landscape, caves
         self._cover, self._villages = _cover_of(game), Villages(seed, landscape)
-        self._linings = Dice(seed, "linings")
+        self._linings, self._aquifers = Dice(seed, "linings"), Dice(seed, "aquifers")
+        self.mineshafts = Mineshafts(game, seed)
         self.started_in = functools.lru_cache(_REMEMBERED_CHUNKS)(self._start)
 
     def add(self, states: Column, relief: Relief) -> None:
@@ -49,6 +52,8 @@ class Features:
         is_wild = not relief.in_wood.all()
         if is_wild:
             cover.lay_soil(states, relief)
+            self.mineshafts.add(states, area)
+            flood(self._game, self._aquifers, states, area)
             line_caves(self._game, self._linings, states, relief)
         if len(stamp := np.concatenate([each.stamp for each in near])):
             press(self._game, states, area, stamp)

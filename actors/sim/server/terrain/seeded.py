@@ -4,7 +4,7 @@ import numpy as np
 
 from actors.game import GameData
 from actors.sim.server.terrain.area import Area
-from actors.sim.server.terrain.base import HEIGHT, MIN_Y, Chunk, Column
+from actors.sim.server.terrain.base import HEIGHT, MIN_Y, Cell, Chunk, Column
 from actors.sim.server.terrain.biomes import Biomes, biome_ids
 from actors.sim.server.terrain.caves import Caves
 from actors.sim.server.terrain.climate import Biome, cave_biomes
@@ -12,12 +12,14 @@ from actors.sim.server.terrain.deposits import Deposits
 from actors.sim.server.terrain.features import Features
 from actors.sim.server.terrain.landscape import MARGIN, SEA_LEVEL, Landscape
 from actors.sim.server.terrain.materials import Cells, Material, state_table
+from actors.sim.server.terrain.monuments import WIDTH, Monuments
 from actors.sim.server.terrain.noise import Dice
 from actors.sim.server.terrain.plants import TALLEST, Plants
 from actors.sim.server.terrain.spawning import find_spawn
 from actors.sim.server.terrain.strongholds import Strongholds
 
 STONE_FROM = 8  # Deepslate thins out between y = 0 and here.
+DEEP_FROM = -0.455  # The continentalness below which the game's oceans are deep.
 SPAWN_SEARCH = 24  # In chunks from the origin; far wider than any lake.
 
 
@@ -31,13 +33,19 @@ class SeededTerrain:
         self._game, self.seed = game, seed
         self._states = state_table(game)
         ids = biome_ids(game)
-        self._biome_ids = np.array([ids.get(each.name.lower(), 0) for each in Biome], np.uint16)
+        names = [each.name.lower() for each in Biome]
+        self._biome_ids = np.array(
+            [[ids.get(deep + name, ids.get(name, 0)) for name in names] for deep in ("", "deep_")],
+            np.uint16,
+        )
         self._landscape = Landscape(seed, "pale_garden" in ids)
         self._caves = Caves(seed)
         self._deposits = Deposits(seed)
         self._plants = Plants(seed)
         self._features = Features(game, seed, self._landscape, self._caves)
         self.strongholds = Strongholds(game, seed, self._is_land)
+        self.monuments = Monuments(game, seed, self._is_deep_sea)
+        self.mineshafts = self._features.mineshafts
         self._deepslate = Dice(seed, "deepslate")
         self._spawn: tuple[int, int, int] | None = None
 
@@ -49,7 +57,8 @@ class SeededTerrain:
         at = np.s_[2::4, 2::4]
         depth = relief.ground[at] - np.arange(MIN_Y + 2, MIN_Y + HEIGHT, 4)[:, None, None]
         biomes = cave_biomes(depth, relief.humidity[at], relief.inland[at], relief.biomes[at])
-        return self._biome_ids.take(biomes)
+        ids: Biomes = self._biome_ids[(relief.inland[at] < DEEP_FROM).astype(np.intp), biomes]
+        return ids
 
     def loot_table(self, cell: tuple[int, int, int]) -> str | None:
         """Only dungeons and strongholds have chests."""
@@ -70,6 +79,16 @@ class SeededTerrain:
         relief = self._landscape.relief(Area(16 * chunk[0], 16 * chunk[1], 16))
         return bool(relief.ground[8, 8] >= SEA_LEVEL)
 
+    def _is_deep_sea(self, x: int, z: int) -> bool:
+        """With sea all round it, as a monument needs."""
+        relief = self._landscape.relief(Area(x, z, 1).grown(WIDTH // 2))
+        middle = WIDTH // 2, WIDTH // 2
+        is_deep = relief.inland[middle] < DEEP_FROM and relief.biomes[middle] != Biome.WARM_OCEAN
+        return bool(is_deep and relief.ground.max() < SEA_LEVEL - 1)
+
+    def is_inside(self, structure: str, cell: Cell) -> bool:
+        return structure == "monument" and self.monuments.holds(cell)
+
     def villager(self, chunk: Chunk) -> tuple[int, int, int] | None:
         """Where the one who lives in that chunk stands at first."""
         return self._features.started_in(chunk).villager
@@ -88,6 +107,7 @@ class SeededTerrain:
         states = self._as_states(cells, area)
         self._features.add(states, relief.cropped(area))
         self.strongholds.add(states, area)
+        self.monuments.add(states, area)
         return states
 
     def spawn(self) -> tuple[int, int, int]:

@@ -15,8 +15,9 @@ GOAL = Goal(
     "radius find",
     """Walk outwards to `radius` (128), or until the block or mob `find` is seen; `result.found`
     says where. Without `xray`, ore and loot must come into sight. `find` may also be a biome
-    (within 2048), or a `fortress`, `bastion`, `stronghold` or `portal_room`: it goes to that
-    dimension first, ends inside the structure, and remembers the spot under that name.""",
+    (within 2048), or a `village`, `monument`, `fortress`, `bastion`, `stronghold` or
+    `portal_room`: it goes to that dimension first, ends inside the structure (short of a
+    monument), and remembers the spot under that name.""",
     spec=lambda a: {"find": a.find, **a.reach},
     arguments=_Explore,
 )

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 SEA_LEVEL = 63
 BARREN = ("bedrock", "magma_block")
 _NETHER_LIGHT, _ANIMALS_NEED_LIGHT, _GHASTS_ONE_IN = 7, 9, 20
+_GUARDIANS_ONE_IN = 20
 _MOST_LIGHT = dict.fromkeys(("blaze", "silverfish", "piglin", "zombified_piglin"), 11)
 _ANY_LIGHT = ("ghast", "hoglin", "magma_cube")
 _OFF_WART = ("piglin", "zombified_piglin", "hoglin")
@@ -40,6 +41,8 @@ def suits(level: Level, species: Species, cell: BlockPos) -> bool:
     name, ground = species.name, level.world.name(cell.offset(0, -1, 0))
     if name == "slime":
         return suits_slime(level, cell)
+    if name == "guardian":
+        return _suits_guardian(level, cell)
     if name == "drowned" and not suits_drowned(level, cell):
         return False
     if not species.hostile:
@@ -90,6 +93,16 @@ def suits_drowned(level: Level, cell: BlockPos) -> bool:
     if world.biome(cell).endswith("river"):
         return level.random.randrange(15) == 0
     return cell.y < SEA_LEVEL - 5 and level.random.randrange(40) == 0
+
+
+def _suits_guardian(level: Level, cell: BlockPos) -> bool:
+    """In any light, but seldom under the open sky. From memory."""
+    world, (x, y, z) = level.world, cell
+    if any(world.name((x, y - down, z)) != "water" for down in (0, 1)):
+        return False
+    is_open = all(world.name((x, above, z)) == "water" for above in range(y, SEA_LEVEL))
+    is_lucky = not is_open or level.random.randrange(_GUARDIANS_ONE_IN) == 0
+    return is_lucky and level.is_inside("monument", cell)
 
 
 def suits_slime(level: Level, cell: BlockPos) -> bool:

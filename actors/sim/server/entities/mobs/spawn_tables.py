@@ -1,4 +1,4 @@
-"""What spawns where, from the game's biomes and its fortress (26.2)."""
+"""What spawns where, from the game's biomes and its structures (26.2)."""
 
 from __future__ import annotations
 
@@ -50,7 +50,8 @@ SPAWN_COSTS = MappingProxyType({"soul_sand_valley": (0.7, 0.15), "warped_forest"
 def monsters_at(level: Level, cell: BlockPos) -> Sequence[Pack]:
     biome = level.world.biome(cell)
     if level.is_overworld:
-        return _of_overworld(biome)
+        in_monument = biome.endswith("ocean") and level.is_inside("monument", cell)
+        return (Pack("guardian", 1, 4, 2),) if in_monument else _of_overworld(biome)
     if level.name == END:
         return (Pack("enderman", 10),)
     in_fortress = level.is_inside("fortress", cell)

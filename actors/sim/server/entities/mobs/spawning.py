@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from random import Random
 from typing import TYPE_CHECKING
 
 from actors.game import BlockPos, Face
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
 
 MONSTER_CAP, ANIMAL_CAP, SQUID_CAP, FISH_CAP = 70, 10, 5, 20
 SQUID_HEIGHTS, SQUID_TRIES = (50, 61), 16
+GLOW_HEIGHTS, GLOW_PACK = (-63, 30), (4, 6)
 CHUNKS_FOR_THE_CAP, FARTHEST_CHUNK = 201, 8
 """Those within 128 blocks, which hold vanilla's 70. Fewer chunks get the same density."""
 EVERY_TICKS, ANIMALS_EVERY_TICKS = 20, 400
@@ -46,6 +48,7 @@ class Spawner:
         self.herds = Herds(level) if is_land and (asked or not level.server.peaceful) else None
         self._settled: set[Chunk] = set()
         self._phantoms_on = 0
+        self._glow_dice = Random(f"{level.server.config.seed} glow squid")
 
     def tick(self) -> None:
         level = self._level
@@ -68,7 +71,10 @@ class Spawner:
             wild = [mob for mob in level.mobs if mob.natural and not mob.species.hostile]
             squid = sum(mob.name == "squid" for mob in wild)
             fish = sum(mob.name in spawn_rules.SCHOOLS for mob in wild)
-            packs.fill(level, chunks, ANIMAL_CAP - (len(wild) - squid - fish), hostile=False)
+            glowing = sum(mob.name == "glow_squid" for mob in wild)
+            on_land = len(wild) - squid - fish - glowing
+            packs.fill(level, chunks, ANIMAL_CAP - on_land, hostile=False)
+            self._fill_aquifers(chunks, SQUID_CAP - glowing)
             self._fill_water(
                 chunks, SQUID_CAP - squid, FISH_CAP * area // CHUNKS_FOR_THE_CAP - fish
             )
@@ -76,12 +82,15 @@ class Spawner:
             self._settle(chunks)
 
     def _settle(self, chunks: list[Chunk]) -> None:
-        """A generated village gets its people once, and a bastion its piglins."""
+        """Once, a generated village gets its people, a monument its elders, a bastion piglins."""
         level, terrain = self._level, self._level.terrain
         for chunk in [chunk for chunk in chunks if chunk not in self._settled]:
             self._settled.add(chunk)
-            if isinstance(terrain, SeededTerrain) and (cell := terrain.villager(chunk)):
-                summon(level, "villager", BlockPos(*cell).centre.offset(0.0, -0.5, 0.0))
+            if isinstance(terrain, SeededTerrain):
+                if cell := terrain.villager(chunk):
+                    summon(level, "villager", BlockPos(*cell).centre.offset(0.0, -0.5, 0.0))
+                for feet in () if level.server.peaceful else terrain.monuments.elders(chunk):
+                    summon(level, "elder_guardian", feet)
             elif isinstance(terrain, HasEntities) and level.name == NETHER:
                 for name, feet in terrain.entities(chunk):
                     if name in _DWELLERS and not level.server.peaceful:
@@ -117,6 +126,18 @@ class Spawner:
                 (name,) = random.choices(list(weights), list(weights.values()))
                 for _ in range(random.randint(*spawn_rules.SCHOOLS[name])):
                     fish -= summon(self._level, name, cell.centre, natural=True).alive
+
+    def _fill_aquifers(self, chunks: list[Chunk], room: int) -> None:
+        """Glow squid need water with no light at all. The height is from memory."""
+        level, dice = self._level, self._glow_dice
+        for chunk in chunks if room > 0 else ():
+            x, z = (16 * along + dice.randrange(16) for along in chunk)
+            cell = BlockPos(x, dice.randint(*GLOW_HEIGHTS), z)
+            is_wet = level.world.name(cell) == "water" and packs.is_in_range(level, cell.centre)
+            if is_wet and not (level.light.block(cell) or level.light.sky(cell)):
+                for _ in range(min(dice.randint(*GLOW_PACK), room)):
+                    summon(level, "glow_squid", cell.centre.offset(0.0, -0.5, 0.0), natural=True)
+                return
 
     def could_spawn_monster(self, pos: Cell) -> bool:
         """Whether one ever could, on some night and with no player near."""

@@ -19,6 +19,7 @@ from actors.sim.server.entities.mobs.blazes import Blaze
 from actors.sim.server.entities.mobs.drowned import Drowned
 from actors.sim.server.entities.mobs.endermen import Enderman
 from actors.sim.server.entities.mobs.ghasts import Ghast
+from actors.sim.server.entities.mobs.guardians import ElderGuardian, Guardian
 from actors.sim.server.entities.mobs.hoglins import Hoglin
 from actors.sim.server.entities.mobs.phantoms import Phantom
 from actors.sim.server.entities.mobs.silverfish import Silverfish
@@ -80,6 +81,8 @@ SPECIES: Mapping[str, Species] = MappingProxyType(
             ),
             Species("phantom", 20, 0.45, 0.175, 0, 64, undead=True, flies=True, ai=Phantom),
             Species("silverfish", 8, 0.25, 0.13, 0, 16, ai=Silverfish),
+            Species("guardian", 30, 0.3, 0.425, 0, 16, swims=True, ai=Guardian),
+            Species("elder_guardian", 80, 0.15, 1.0, 0, 16, swims=True, ai=ElderGuardian),
             Species("blaze", 20, 0.23, 1.53, 0, 48, fireproof=True, flutters=True, ai=Blaze),
             Species("ghast", 10, 0.2, 2.6, 0, 64, fireproof=True, flies=True, ai=Ghast),
             Species("magma_cube", 1, 0.3, 0.325, 0, 16, fireproof=True, ai=MagmaCube),
@@ -110,6 +113,7 @@ SPECIES: Mapping[str, Species] = MappingProxyType(
                 "rabbit", 3, 0.3, 0.425, 4, stroll_pace=0.6, spawns_on=_WARRENS, ai=animals.Rabbit
             ),
             Species("squid", 10, 0.06, 0.4, 1, panic_pace=2.0, swims=True, ai=animals.Squid),
+            Species("glow_squid", 10, 0.06, 0.4, 0, panic_pace=2.0, swims=True, ai=animals.Squid),
             *(
                 Species(name, 3, 0.06, 0.2, 0, panic_pace=2.0, swims=True, ai=fish.Fish)
                 for name in ("cod", "salmon", "pufferfish", "tropical_fish")
