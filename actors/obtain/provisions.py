@@ -117,7 +117,8 @@ class Provisions:
         step = next((step for step in plan.steps if step.way.source), None)
         if not (step and self._seen.keys().isdisjoint(step.sources) and _is_shallow(world)):
             return {}
-        if not nights.is_long_search(world, run, step):
+        is_at_sea = bool(step.way.habitat and step.way.habitat.structure == "monument")
+        if not (is_at_sea or nights.is_long_search(world, run, step)):
             return {}
         scouting, has_boat = run.state.scouting.get(step.item), any(map(is_boat, +self._have))
         is_far = may_ride and scouting and scouting.walked >= _WORTH_A_BOAT

@@ -26,7 +26,7 @@ async def test_a_guardian_is_dived_at_and_its_drops_are_fetched():
     ) as game:
         await game.put((0, GROUND, 0), "stone")
         await game.teleport(0, FEET, 0)
-        await game.give(*IRON, "oak_boat", cooked_beef=16)
+        await game.give(*IRON, cooked_beef=16)
         await game.settle(4)
         job = None
         for _ in range(4):  # One in three drops no shard.

@@ -180,9 +180,9 @@ def test_a_shortage_names_its_root_and_why(item, missing, why):
     assert shortage.item == missing and why in shortage.why
 
 
-def test_a_dive_at_guardians_takes_armour_and_a_boat():
+def test_a_dive_at_guardians_takes_a_sword_and_armour():
     made = {step.item for step in make_plan(WAYS, {"prismarine": 1}, {}).steps}
-    assert made >= {"iron_sword", "iron_chestplate", "oak_boat", "prismarine_shard"}
+    assert made >= {"iron_sword", "iron_chestplate", "prismarine_shard"}
 
 
 def test_the_nether_has_its_own_sources():
@@ -233,7 +233,9 @@ def test_what_a_way_hands_back_is_used_again():
 
 
 def test_a_way_with_no_habitat_is_open_only_while_its_source_is_in_sight():
-    sale = Way("buy", "chainmail_boots", 2, consumes={frozenset({"emerald"}): 36}, source="villager")
+    sale = Way(
+        "buy", "chainmail_boots", 2, consumes={frozenset({"emerald"}): 36}, source="villager"
+    )
     ways, have = WAYS.including([sale]), {"emerald": 40}
     plan = make_plan(ways, {"chainmail_boots": 1}, have, Surroundings(seen={"villager": 9}))
     assert lines(plan) == ["buy 1 chainmail_boots from villager, 36 emerald"]

@@ -11,7 +11,6 @@ import attrs
 from actors.body.body import Body
 from actors.game import GameData
 from actors.game.groups import meals
-from actors.game.vehicles import is_boat
 from actors.movement import Goal
 from actors.obtain import habitats
 from actors.obtain.free_slots import make_room
@@ -45,11 +44,10 @@ class Dive(MobMethod):
     name = "dive"
 
     def ways(self, game: GameData) -> Iterator[Way]:
-        gear = (
+        tools = tuple(
             Tool(f"iron_{piece}", frozenset({f"diamond_{piece}", f"netherite_{piece}"}))
             for piece in _GEAR
         )
-        tools = *gear, Tool("oak_boat", frozenset(filter(is_boat, game.items.by_name)))
         food = frozenset(n for n in meals(game) if game.items.named(n).nutrition >= _FILLING)
         for found in (y for item in _DROPS for y in game.drops.from_mobs(item)):
             if found.source == _GUARDIAN:
@@ -64,6 +62,13 @@ class Dive(MobMethod):
                     habitat=habitats.of_mobs(game)[_GUARDIAN],
                     describe=lambda step: f"dive at guardians for {step.count} {step.item}",
                 )
+
+    def offers(self, world: World, run: ObtainRun) -> Iterator[Way]:
+        """Once at sea, we do not turn back for food while any is left."""
+        if world.pose.in_water or world.vehicle:
+            carried = world.slots.materials()
+            if any(carried[name] for name in meals(world.game)):
+                yield from (attrs.evolve(way, consumes={}) for way in self.ways(world.game))
 
     def in_sight(self, world: World, kinds: Collection[str]) -> Iterator[Entity]:
         return hunt.prey(world, kinds)
