@@ -153,8 +153,8 @@ async def _is_cast(world: World, missing: int) -> bool:
     carried, obsidian = world.slots.materials(), world.game.blocks.named("obsidian")
     short = missing - carried["obsidian"]
     pails = sum(carried[name] for name in ("bucket", "water_bucket", "lava_bucket"))
-    casting = missing * _CAST_SECONDS + _SITE_SECONDS + max(2 - pails, 0) * _BUCKET_SECONDS
-    if not can_get(world, obsidian, "obsidian") or short * _MINE_SECONDS > casting:
+    to_cast = missing * _CAST_SECONDS + _SITE_SECONDS + max(2 - pails, 0) * _BUCKET_SECONDS
+    if not can_get(world, obsidian, "obsidian") or short * _MINE_SECONDS > to_cast:
         return True
     return len(await casting.exposed(world, "obsidian")) < short
 
