@@ -121,7 +121,7 @@ class Provisions:
         if not (is_at_sea or nights.is_long_search(world, run, step)):
             return {}
         scouting, has_boat = run.state.scouting.get(step.item), any(map(is_boat, +self._have))
-        is_far = may_ride and scouting and scouting.walked >= _WORTH_A_BOAT
+        is_far = may_ride and (is_at_sea or (scouting and scouting.walked >= _WORTH_A_BOAT))
         boat = {"boat": 1} if is_far and self._by_trees and not (has_boat or world.vehicle) else {}
         return await self._bed(spare) | boat
 

@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 from actors.body.body import Body
 from actors.game import BlockPos
 from actors.runtime import NO_ROUTE, Catching
-from actors.skills.riding.choosing import carried_boat, has_means
+from actors.skills.riding.choosing import carried_boat
 from actors.skills.riding.rides import ride_towards
 from actors.skills.travel.explore import MOST_DEAD_ENDS, Search, towards
 from actors.world.biomes import SQUARE, Square, middle_of, square_of
@@ -74,12 +74,6 @@ async def scout(
         looked |= {at for at in right if _apart(middle_of(at), here) <= _LOOKED_WITHIN}
         costs = {at: _apart(middle_of(at), here) for at in right - looked}
         goal, may_row = _cheapest(costs, allows, here), False
-        if goal and (world.pose.in_water or world.vehicle) and has_means(world):
-            await ride_towards(body, goal.centre)
-            if (rowed := round(_apart(world.pose.position.cell, here))) > _STRIDE:
-                scouting.looked = sorted(looked)
-                _count(scouting, search, rowed)
-                continue
         if goal is None:
             may_row = body.rules.ride and bool(carried_boat(world) or world.vehicle)
             beyond = edges(known, biomes, here, may_row=may_row)
