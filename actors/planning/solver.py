@@ -192,10 +192,12 @@ class _Solver:
 
     def _why_not(self, item: str) -> str:
         ways, closed = self._ways.to(item), self._around.closed
+        barred = [way for way in ways if way.habitat and way.habitat.dimension in closed]
+        if any(way.source not in closed for way in barred):  # The trip is all that it lacks.
+            ways = tuple(way for way in ways if way not in barred)
         if why := next(filter(None, (closed.get(way.source or "") for way in ways)), None):
             return why
-        barred = (closed.get(way.habitat.dimension) for way in ways if way.habitat)
-        why = next(filter(None, barred), None)
+        why = next((closed[way.habitat.dimension] for way in barred if way.habitat), None)
         return self._ways.why_not(self._ways, item) + (f", and {why}" if why else "")
 
     def _has_origin(self, choices: Ingredient, waiting: frozenset[str]) -> bool:

@@ -189,3 +189,11 @@ async def test_a_cast_that_is_cancelled_leaves_no_water(lag):
         await game.settle()
         assert game.player.count("water_bucket") == 1
         assert "lava" not in map(level.block_name, frame.cells(OBSIDIAN))
+
+
+@virtual
+async def test_with_a_diamond_pickaxe_and_obsidian_in_sight_it_mines_a_frame():
+    async with playing(view_distance=2) as game:
+        await game.give("diamond_pickaxe", "flint_and_steel", dirt=4)
+        await game.fill((4, FEET - 1, 0), (7, FEET - 1, 3), "obsidian")
+        assert "mine 10 obsidian" in await dry_run(game, "goto", dimension=NETHER)
