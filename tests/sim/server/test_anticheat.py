@@ -636,6 +636,35 @@ async def a_shove_from_a_mob(game, bad):
     await game.tick(by=(0, 0, -0.04))
 
 
+@case("Simulation")
+async def a_shove_from_a_mob_that_has_just_gone(game, bad):
+    cow = await game.cow(z=1.2)
+    cow.position = Vec3(20.5, 64, 0.5)
+    cow.report(now=True)
+    await game.wait(6 if bad else 2)
+    await game.tick(by=(0, 0, -0.04))
+
+
+async def thrown_over_a_slab(game, rise):
+    """To a hole behind it."""
+    game.server.set_block((0, 64, 1), "stone_slab")
+    game.server.set_block((0, 63, 2), "air")
+    await game.wait(2)
+    game.player.send(m.EntityVelocity(game.player.id, Vec3(0.0, -0.125, 2.0)))
+    await game.client.ticks()
+    await game.tick(by=(0, rise, 2.0), on_ground=rise > 0)
+
+
+@case("AntiKB", "1.20.1")
+async def the_older_step_ends_lower(game, bad):
+    await thrown_over_a_slab(game, -0.25 if bad else -0.125)
+
+
+@case("AntiKB")
+async def the_newer_step_does_not(game, bad):
+    await thrown_over_a_slab(game, -0.125 if bad else 0.5)
+
+
 @case("AimDuplicateLook", also={"BadPacketsE"})
 async def a_passenger_repeats_its_look(game, bad):
     game.player.send(m.Passengers(9000, () if bad else (game.player.id,)))
@@ -671,6 +700,17 @@ async def knocked_under_a_roof(game, bad):
     game.player.send(m.EntityVelocity(game.player.id, Vec3(0.0, 0.36, 0.4)))
     await game.tick()
     await game.tick(by=(0, 0, 0.4), on_ground=False)
+
+
+@case("AntiKB")
+async def a_ceiling_stops_only_the_lift(game, bad):
+    game.server.set_block((0, 66, 0), "stone")
+    await game.wait(2)
+    await game.tick(m.Keys(jump=True), by=(0, 0.2, 0), on_ground=False)
+    game.player.send(m.EntityVelocity(game.player.id, Vec3(0.0, 0.36, 0.4 * bad)))
+    await game.client.ticks()
+    await game.tick(m.Keys(), on_ground=False)
+    await game.tick(by=(0, -0.0784, 0), on_ground=False)
 
 
 @case("BadPacketsN", also={"AimDuplicateLook"})

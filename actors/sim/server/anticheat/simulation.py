@@ -108,10 +108,11 @@ class Simulation(Checks):
         client, move = self.client, tick.move
         if move and move.position:
             return
-        if client.drawn:  # A push in a tick of standing still shows in the next.
+        # Mobs push after the tick's move (Paper's patch to LivingEntity), so it shows in the next.
+        if client.drawn:
             self._count_pushers(client.position, Pose.STANDING.box_at(client.position))
-        is_lifted = self._knocked and self._velocity and self._velocity.y > 0
-        if not is_lifted or self._is_under_a_ceiling():
+        lift = self._velocity if self._knocked else None
+        if not (lift and lift.y > 0) or self._is_stopped(lift):
             self._velocity, self._knocked = AT_REST if client.on_ground else None, False
         self._sneaked = client.sneaking, self._sneaked[0]
         if move and move.on_ground and not client.blocked and client.player.alive:
@@ -121,11 +122,11 @@ class Simulation(Checks):
             if solids is not None and not any(map(feet.intersects, solids)):
                 self.flag("NoFall", f"on the ground at {client.position.cell}, over nothing")
 
-    def _is_under_a_ceiling(self) -> bool:
-        """Then a push upwards ends with no move to report."""
+    def _is_stopped(self, push: Vec3) -> bool:
+        """Grim's `determineCanSkipTick`: blocks leave no more of it than a key can undo."""
         box = Pose.STANDING.box_at(self.client.position)
-        crown = box._replace(y0=box.y1, y1=box.y1 + LEAST_MOVE)
-        return any(map(crown.intersects, self._solids(crown) or ()))
+        x, y, z = slide(box, push, self._solids(swept(box, push)) or [])
+        return y <= LEAST_MOVE and math.hypot(x, z) <= self._speed
 
     @on(Step)
     def step(self, step: Step) -> None:
