@@ -38,6 +38,18 @@ async def test_a_blaze_glows_for_three_seconds_and_then_shoots_three_times(autoj
     assert blaze.health == 20 and not blaze.burning
 
 
+async def test_a_brutes_axe_disables_a_shield_for_five_seconds(autojump_clock, alex):
+    alex.player.give("shield")
+    await alex.do(m.UseItem(alex.next_sequence(), 0.0, 0.0))
+    await alex.ticks(6)
+    alex.server.summon("piglin_brute", (0.5, 64, 2.0))
+    await until(alex, lambda: alex.got(m.Cooldown), 40)
+    assert alex.got(m.Cooldown) == [m.Cooldown("shield", 100)] and alex.player.health == 20
+    await alex.do(m.UseItem(alex.next_sequence(), 0.0, 0.0))
+    await alex.ticks(22)
+    assert alex.player.health == 7
+
+
 async def test_a_blaze_gives_rods_only_to_a_player(autojump_clock, alex):
     server = alex.server
     for credited in (False, True):

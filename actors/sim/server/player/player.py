@@ -91,7 +91,7 @@ class Player(Living):
         """The server's age when it last died or lay in a bed. Phantoms go by this."""
         self.food, self.saturation = vitals.FULL_FOOD, vitals.FIRST_SATURATION
         self.exhaustion = self.absorption = 0.0
-        self.food_timer = self.next_pearl_on = 0
+        self.food_timer = self.next_pearl_on = self.next_shield_on = 0
         self.experience = Experience()
         self.weapon, self.charging_ticks = combat.FIST, 0
         self.flying = self.mode is m.GameMode.SPECTATOR
@@ -158,7 +158,8 @@ class Player(Living):
     @property
     def blocking(self) -> bool:
         use = self.using
-        return bool(use and use.item.name == "shield" and use.ticks >= equipment.SHIELD_DELAY)
+        is_up = use and use.item.name == "shield" and use.ticks >= equipment.SHIELD_DELAY
+        return bool(is_up) and self.server.tick >= self.next_shield_on
 
     def count(self, item_name: str) -> int:
         item = self.server.game.items.named(item_name)

@@ -170,6 +170,15 @@ class PiglinBrute(Brawler):
 
     DAMAGE, WEAPON, CALLS_OTHERS = 7 + 6, "golden_axe", True
     MEMORY_TICKS = REVENGE_TICKS = ANGER_TICKS
+    DISABLES_TICKS = 100
+
+    def strike(self, target: Player) -> bool:
+        """Its axe disables a shield: Paper's patch to Player."""
+        was_blocking, has_struck = target.blocking, super().strike(target)
+        if has_struck and was_blocking:
+            target.using, target.next_shield_on = None, target.server.tick + self.DISABLES_TICKS
+            target.send(m.Cooldown("shield", self.DISABLES_TICKS))
+        return has_struck
 
 
 class ZombifiedPiglin(Zombie):
