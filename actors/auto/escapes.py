@@ -24,7 +24,8 @@ SAFE_BLOCKS = 18.0
 _REACH, _HEIGHT = 14, 8
 _CLOSE, _BRUSHING = 7.0, 3.0
 """A creeper's fuse goes out beyond the first, and is lit within the second."""
-_NEAR_THE_POST = 20.0
+_NEAR_THE_POST, _NEAR_IT_UNDER_FIRE = 20.0, 48.0
+"""Circling the post shakes off no archer."""
 _WATER, _CAVE, _PAST_A_MONSTER, _PAST_THE_LEASH, _NO_WAY_BACK = 10.0, 10.0, 9.0, 16.0, 5.0
 _OUR_TUNNEL, _DEEPER, _FARTHER_OFF, _STEP = 3.0, 0.7, 0.75, 0.05
 _COVER, _MOST_ARCHERS = 3.0, 3
@@ -55,7 +56,8 @@ def way_out(
     """
     low = start.offset(-_REACH, -_HEIGHT, -_REACH)
     ground, here = _Ground(world, low), _HERE
-    merits, risks = _scores(world, ground, monsters, post)
+    near = _NEAR_IT_UNDER_FIRE if archers else _NEAR_THE_POST
+    merits, risks = _scores(world, ground, monsters, post, near)
     for eye in archers[:_MOST_ARCHERS]:
         heads = np.add(ground.places[:, (2, 0, 1)] + low, (0.5, 1.6, 0.5))
         hidden = np.delete(ground.places, in_sight(world.terrain, eye, heads), axis=0)
@@ -135,7 +137,7 @@ def _brinks(in_the_air: Mask, lava: Mask) -> Mask:
 
 
 def _scores(
-    world: World, ground: _Ground, monsters: Sequence[Vec3], post: Vec3
+    world: World, ground: _Ground, monsters: Sequence[Vec3], post: Vec3, near: float
 ) -> tuple[Scores, Scores]:
     """How good each cell is to end in, and how bad it is to pass through."""
     low, shape, here = ground.low, ground.wet.shape, (_HEIGHT, _REACH, _REACH)
@@ -148,7 +150,7 @@ def _scores(
         brushing |= away < min(_BRUSHING, away[here] - 0.5)
     off_post = np.hypot(x - post.x, z - post.z)
     merits = nearest / 2 + 2.5 * np.minimum(nearest, _CLOSE) - _WATER * ground.wet
-    merits -= _STEP * off_post + _FARTHER_OFF * np.maximum(off_post - _NEAR_THE_POST, 0)
+    merits -= _STEP * off_post + _FARTHER_OFF * np.maximum(off_post - near, 0)
 
     leash, buried = world.leash.around(post.cell), y < ground.surface
     strayed = np.hypot(x - 0.5 - leash.centre.x, z - 0.5 - leash.centre.z)

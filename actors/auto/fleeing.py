@@ -1,7 +1,7 @@
 """Running from monsters, no farther than we must, and going back afterwards."""
 
 import math
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from functools import partial
 from typing import Protocol
 from weakref import WeakKeyDictionary, WeakSet
@@ -18,14 +18,15 @@ from actors.gate.mobs import is_hostile
 from actors.hands.wielding import can_touch
 from actors.movement import Goal
 from actors.runtime import NO_ROUTE, Catching, Priority
-from actors.skills.combat import attack
+from actors.skills.combat import attack, weapons
+from actors.skills.combat.fighter import Fighter, fighting
 from actors.skills.combat.tactics import tactics_for
 from actors.world import Entity, World
 
 _LEG_STEPS, _LEG_SECONDS, _DEAREST_LEG = 9, 1.5, 200.0
 _HEEDED_BLOCKS, _BESIDE_THE_POST, _AT_THE_POST = 32.0, 8.0, 2.0
-_SAME_FLIGHT_SECONDS, _BREATHER_SECONDS = 15.0, 2.0
-_MOVED_AWAY = 16.0
+_SAME_FLIGHT_SECONDS, _BREATHER_SECONDS, _RUSH_SECONDS = 15.0, 2.0, 10.0
+_MOVED_AWAY, _ON_OUR_HEELS = 16.0, 5.0
 _MOST_RETURNS = 3
 
 
@@ -45,6 +46,8 @@ class _Post:
     pursuers: WeakSet[Entity] = attrs.Factory(WeakSet)
     returns: int = _MOST_RETURNS
     """How many more times we try to go back."""
+    cornered_at: float = -math.inf
+    """When we turned on an archer. Each wound begins the reflex anew, and must not turn us back."""
 
     def is_near(self, world: World) -> bool:
         """Not after a death or a teleport."""
@@ -54,18 +57,37 @@ class _Post:
 _posts = WeakKeyDictionary[World, _Post]()
 
 
-async def flee(body: Body, pursuers: Pursuers, only: Collection[str] = ()) -> None:
-    """Run until no monster (of those kinds) is near enough to follow."""
+async def flee(
+    body: Body, pursuers: Pursuers, only: Collection[str], until: Callable[[], bool]
+) -> None:
+    """Run until no monster (of those kinds) is near enough to follow, or `until`."""
     world = body.world
-    post = _post_for(world)
+    post, rush_seconds = _post_for(world), world.pace.scaled(_RUSH_SECONDS)
+
+    def chasers() -> list[Entity]:
+        return [mob for mob in pursuers.seen(SAFE_BLOCKS) if not only or mob.type.name in only]
+
     try:
-        while chasing := [m for m in pursuers.seen(SAFE_BLOCKS) if not only or m.type.name in only]:
-            post.pursuers |= chasing
-            monsters = [mob.position for mob in _monsters(world, world.pose.position)]
-            archers = [mob.eye for mob in chasing if tactics_for(mob).shoots]
-            way = way_out(world, body.planner.standing().cell, monsters, post.point, archers)
-            if not (way and await _run(body, way[:_LEG_STEPS][-1])):
-                await _when_cornered(body, pursuers, chasing)
+        async with fighting(body, shielded=False) as fighter:
+            while (chasing := chasers()) and not until():
+                post.pursuers |= chasing
+                since = trio.current_time() - post.cornered_at
+                if since < rush_seconds and await _rush(world, fighter, chasing):
+                    continue
+                if _must_ward_off(world, fighter) and await fighter.ward_off_shot():
+                    continue
+                await fighter.lower_shield()
+                monsters = [mob.position for mob in _monsters(world, world.pose.position)]
+                archers = [mob.eye for mob in chasing if tactics_for(mob).shoots]
+                way = way_out(world, body.planner.standing().cell, monsters, post.point, archers)
+                if way and await _run(body, fighter, way[:_LEG_STEPS][-1], until):
+                    continue
+                # In a corner an archer hits us sooner or later. One that we fought in vain is left.
+                if since > 2 * rush_seconds and await _rush(world, fighter, chasing):
+                    post.cornered_at = trio.current_time()
+                else:
+                    await fighter.lower_shield()
+                    await _when_cornered(body, pursuers, chasing)
     finally:
         post.fled_to, post.fled_at = world.pose.position, trio.current_time()
 
@@ -130,12 +152,41 @@ async def _when_cornered(body: Body, pursuers: Pursuers, chasing: list[Entity]) 
     await body.motor.tick()
 
 
-async def _run(body: Body, cell: BlockPos) -> bool:
-    """One leg of a flight. False if there is no way."""
-    leg_ends = trio.current_time() + body.world.pace.scaled(_LEG_SECONDS)
+async def _rush(world: World, fighter: Fighter, chasing: list[Entity]) -> bool:
+    """One beat of attacking an archer. False if we cannot."""
+    archer = next((mob for mob in chasing if tactics_for(mob).shoots), None)
+    if not (archer and weapons.is_armed(world) and may_strike(world, archer)):
+        return False
+    if tactics_for(archer).aloof or _is_followed(world):
+        return False
+    with Catching(*NO_ROUTE) as beat:
+        await fighter.step(archer)
+    return beat.error is None
+
+
+def _is_followed(world: World) -> bool:
+    """Closely, by something that does not shoot."""
+    here = world.pose.position
+    near = (mob for mob in _monsters(world, here) if mob.position.distance(here) < _ON_OUR_HEELS)
+    return not all(tactics_for(mob).shoots for mob in near)
+
+
+def _must_ward_off(world: World, fighter: Fighter) -> bool:
+    """A shot hits whoever runs straight away from it."""
+    return fighter.is_shot_at() and not _is_followed(world)
+
+
+async def _run(body: Body, fighter: Fighter, cell: BlockPos, until: Callable[[], bool]) -> bool:
+    """One leg of a flight, or as much as comes before the next shot. False if there is no way."""
+    world = body.world
+    leg_ends = trio.current_time() + world.pace.scaled(_LEG_SECONDS)
+    heeds_shots = not _must_ward_off(world, fighter)
+
+    def enough() -> bool:
+        is_shot_at = heeds_shots and _must_ward_off(world, fighter)
+        return is_shot_at or trio.current_time() >= leg_ends or until()
+
     goal = Goal.near(cell.centre._replace(y=cell.y), 0.0)
     with Catching(*NO_ROUTE) as leg:
-        await body.travel_until(
-            lambda: trio.current_time() >= leg_ends, [goal], max_cost=_DEAREST_LEG
-        )
+        await body.travel_until(enough, [goal], max_cost=_DEAREST_LEG)
     return leg.error is None

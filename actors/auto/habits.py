@@ -23,7 +23,7 @@ from actors.skills.travel import goto
 from actors.world import Entity, Pose, World
 from actors.world.slots import OFF_HAND
 
-_HEALING_FOOD = 18
+HEALING_FOOD = 18
 _STARVING, _BADLY_HURT = 6, 10
 _LONGEST_MEAL = 5.0
 _NEVER_EATEN = frozenset(
@@ -181,7 +181,7 @@ def _habit(name: str, skill: Skill[object]) -> Reflex:
 def meal(world: World, settings: Reflexes) -> Stack | None:
     """When hungry, or hurt and not fed enough to heal quickly: the most filling safe food."""
     vitals = world.vitals
-    enough = use.FULL_FOOD if vitals.health <= 14 else _HEALING_FOOD if vitals.health < 20 else 0
+    enough = use.FULL_FOOD if vitals.health <= 14 else HEALING_FOOD if vitals.health < 20 else 0
     if vitals.creative or vitals.food >= min(max(settings.auto_eat_at + 1, enough), use.FULL_FOOD):
         return None
     refused = _NEVER_EATEN | (world.slots.of_others.keys() - world.slots.totals().keys())

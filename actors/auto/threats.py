@@ -9,6 +9,7 @@ from weakref import WeakKeyDictionary
 import trio
 
 from actors.auto.fleeing import flee
+from actors.auto.hiding import Hiding
 from actors.auto.reflex import Reflex
 from actors.auto.settings import OnThreat, Reflexes
 from actors.body import Body
@@ -36,7 +37,7 @@ class Threats:
     """A monster that we can neither get at nor away from is disregarded while it keeps off."""
 
     def __init__(self, world: World) -> None:
-        self._world = world
+        self._world, self._hiding, self._settings = world, Hiding(world), Reflexes()
         self._disregarded: WeakKeyDictionary[Entity, tuple[float, float]] = WeakKeyDictionary()
         """Since when, and how far away it then was."""
 
@@ -68,7 +69,7 @@ class Threats:
 
     def response(self, seen: list[Entity], settings: Reflexes, *, attacking: bool) -> Reflex | None:
         """`attacking` means that the model has itself asked for a fight."""
-        world = self._world
+        world, self._settings = self._world, settings
         if not seen or world.vitals.may_fly:
             return None
         nearest, health = describe(world, seen[0]), world.vitals.health
@@ -83,12 +84,13 @@ class Threats:
                 return Reflex(name, Priority.EMERGENCY, self._defend, alarm, rank=1)
         # Turning our back on what outruns us would only lower the shield.
         stands = any(tactics_for(mob).relentless for mob in seen) and weapons.is_armed(world)
-        if health <= LOW_HEALTH and not (
-            stands and (attacking or settings.on_threat is OnThreat.DEFEND)
-        ):
+        stands = stands and (attacking or settings.on_threat is OnThreat.DEFEND)
+        is_left_to_model = attacking or settings.on_threat is OnThreat.WAKE
+        hides = not is_left_to_model and self._hiding.is_called_for(seen, settings)
+        if (health <= LOW_HEALTH or hides) and not stands:
             alarm = f"health is {health:.0f} with {nearest}"
             return Reflex("fleeing", Priority.EMERGENCY, self._flee, alarm, rank=2)
-        if settings.on_threat is OnThreat.WAKE or attacking:
+        if is_left_to_model:
             return None
         hurt = any(_has_just_hurt_us(world, mob) for mob in seen)
         priority = Priority.EMERGENCY if hurt and settings.danger_stop_work else Priority.NEED
@@ -140,8 +142,14 @@ class Threats:
         self.disregard(target)
 
     async def _flee(self, body: Body, only: Collection[str] = ()) -> None:
+        def hides() -> bool:
+            may_build = body.rules.place and body.rules.dig
+            return may_build and self._hiding.is_called_for(self.seen(), self._settings)
+
         with _for_a_while(self._world):
-            await flee(_on_foot(body), self, only)
+            await flee(_on_foot(body), self, only, until=hides)
+        if hides():
+            await self._hiding.hide(body, self.seen(), self._settings)
 
     def disregard(self, mob: Entity) -> None:
         self._disregarded[mob] = trio.current_time(), _distance(self._world, mob)

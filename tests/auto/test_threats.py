@@ -1,8 +1,12 @@
+from contextlib import asynccontextmanager
+
 import pytest
 import trio
 
 from actors import BlockPos, Cause, OnThreat, Preempted, Vec3
 from actors.auto.escapes import way_out
+from actors.game import SIDES
+from actors.sim.server.terrain import FlatTerrain
 from tests.auto.reflexive import nightfall, reflexive, told
 from tests.support.playing import FEET, virtual
 
@@ -160,3 +164,55 @@ async def test_a_flight_from_an_archer_ends_behind_cover():
         archer, start = Vec3(6.5, FEET, 0.5), BlockPos(0, FEET, 0)
         way = way_out(game.world, start, [archer], start.centre, [archer.offset(0, 1.7, 0)])
         assert way[-1].x < -5 and way[-1].z >= 5
+
+
+class Cavern(FlatTerrain):
+    """A hollow in the rock, too small to get out of bowshot."""
+
+    def column(self, chunk_x, chunk_z):
+        column = super().column(chunk_x, chunk_z)
+        air, stone = column[-1, 0, 0], column[1, 0, 0]
+        column[FEET + 63 : FEET + 70] = stone
+        if (chunk_x, chunk_z) == (0, 0):
+            column[FEET + 64 : FEET + 68, :9] = air
+        return column
+
+
+@asynccontextmanager
+async def under_fire(*archers, terrain=FlatTerrain, health=6, **kit):
+    config = {"profile": "anticheat", "view_distance": 3, "terrain": terrain, "spawn": (4, FEET, 4)}
+    async with reflexive(config=config) as game:
+        await game.give("stone_sword", "stone_pickaxe", **kit)
+        await nightfall(game)
+        game.player.health, game.player.food, game.player.saturation = health, 14, 0
+        mobs = [game.server.summon(name, (12.5, FEET, 3.5 + n)) for n, name in enumerate(archers)]
+        for mob in mobs:
+            mob.ai.provoke(game.player)
+        yield game, mobs
+        assert not game.player.deaths
+
+
+@virtual
+async def test_a_flight_from_archers_goes_on_until_they_are_shaken_off():
+    async with under_fire("skeleton", "skeleton") as (game, archers):
+        await trio.sleep(1)
+        assert await game.server.ticked.until(lambda: game.bot.doing is None, 20)
+        assert min(each.position.distance(game.player.position) for each in archers) > 16
+
+
+@virtual
+async def test_cornered_by_an_archer_it_fights():
+    async with under_fire("skeleton", terrain=Cavern, health=11) as (game, [skeleton]):
+        assert await game.server.ticked.until(lambda: not skeleton.alive, 15)
+
+
+@pytest.mark.parametrize("archer", ["skeleton", pytest.param("witch", marks=pytest.mark.slow)])
+@virtual
+async def test_badly_hurt_under_fire_it_heals_behind_walls_and_comes_out(archer):
+    async with under_fire(archer, terrain=Cavern, cobblestone=12, cooked_beef=3) as (game, _):
+        player = game.player
+        assert await game.server.ticked.until(lambda: player.health >= 13, 10)
+        cell = player.position.cell
+        walls = [cell.offset(0, up, 0).beside(side) for side in SIDES for up in (0, 1)]
+        assert "air" not in {game.at(*at) for at in (*walls, cell.offset(0, 2, 0))}
+        assert await game.server.ticked.until(lambda: player.position.distance(cell.centre) > 2, 20)

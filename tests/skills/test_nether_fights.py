@@ -48,6 +48,19 @@ async def test_a_shield_takes_a_blazes_volley_on_the_way_to_it():
         assert harm(game) == 0 and game.player.slots[45].damage
 
 
+@virtual
+async def test_a_shield_is_held_between_two_blazes():
+    async with in_the_nether() as (game, level):
+        await game.give("iron_sword", "shield")
+        for z in (3.2, -2.2):
+            blaze = level.summon("blaze", (1.9, FEET, z))
+            blaze.ai.SPREAD, blaze.ai.WAITS_TICKS = 0.01, (100, 60, 6, 6, 6)
+            blaze.hurt = lambda *_, **__: False
+            blaze.ai.provoke(game.player)
+        await trio.sleep(5)
+        assert harm(game) == 0 and game.player.slots[45].damage >= 24
+
+
 @pytest.mark.parametrize("kind", ["wither_skeleton", "hoglin", "piglin"])
 @virtual
 async def test_a_sword_and_a_shield_see_off(kind):

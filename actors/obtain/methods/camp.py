@@ -23,6 +23,7 @@ from actors.planning import Step, Way
 from actors.runtime import NO_ROUTE, BodyError, Catching, Reason, off_loop
 from actors.skills.combat.fighter import Fighter, fighting
 from actors.skills.combat.tactics import tactics_for
+from actors.skills.combat.weapons import has_shield
 from actors.skills.items.pickup import free_drops_near, goal_for
 from actors.world import Entity, Terrain, World, glimpses
 from actors.world.search import find_blocks
@@ -37,6 +38,7 @@ _SHOT_FROM, _STRUCK_FROM, _BESIDE, _BLAZE_HEALTH = 24.0, 8.0, 3.0, 20.0
 _LULL_TICKS = 20
 _DEAREST_CHASE, _DEAREST_WALK, _MOST_COVERS = 200.0, 400.0, 12
 _BARREN_SECONDS, _PASSED_OVER_SECONDS, _HEALS_WITHIN_SECONDS = 120.0, 4.0, 8.0
+_WITHDRAWS_WITHIN_SECONDS = 45.0
 
 
 @attrs.define
@@ -205,7 +207,9 @@ async def _spawner(world: World, run: ObtainRun) -> BlockPos | None:
 
 
 def _is_weak(world: World) -> bool:
-    return world.vitals.health <= (_RETREATS_BURNING_AT if world.vitals.burning else _RETREATS_AT)
+    vitals = world.vitals
+    is_ebbing = vitals.burning or "wither" in vitals.effects
+    return vitals.health <= (_RETREATS_BURNING_AT if is_ebbing else _RETREATS_AT)
 
 
 def _is_hungry(world: World) -> bool:
@@ -247,8 +251,34 @@ async def _withdraw(body: Body, spawner: BlockPos) -> None:
     body.lease.on_guard = True
     look = partial(_covers, world.terrain.frozen(), spawner, world.pose.position, eyes)
     goals = [Goal.near(at, 0.0) for at in await off_loop(look)]
-    if not (goals and await body.on_foot().try_travel(goals, max_cost=_DEAREST_WALK)):
-        await body.try_travel([Goal.away_from(spawner.centre, _OUT_OF_RANGE)])
+    with trio.move_on_after(world.pace.scaled(_WITHDRAWS_WITHIN_SECONDS)):
+        if not (goals and await _fight_through(body.on_foot(), goals, _DEAREST_WALK)):
+            await _fight_through(body, [Goal.away_from(spawner.centre, _OUT_OF_RANGE)], math.inf)
+
+
+async def _fight_through(body: Body, goals: list[Goal], dearest: float) -> bool:
+    """Cut down what is in reach, and stop to block what is shot. False if there is no way."""
+    world = body.world
+
+    def in_reach() -> Entity | None:
+        near = danger.monsters_near(world, world.pose.position, _STRUCK_FROM)
+        foes = (mob for mob in near if not tactics_for(mob).overwhelming)
+        return next((mob for mob in foes if can_touch(world, mob) and may_strike(world, mob)), None)
+
+    async with fighting(body) as fighter:
+
+        def is_pressed() -> bool:
+            return bool(in_reach()) or (has_shield(world) and fighter.is_shot_at())
+
+        with Catching(*NO_ROUTE):
+            while True:
+                if foe := in_reach():
+                    await fighter.step(foe, world.pose.position)
+                elif not (is_pressed() and await fighter.ward_off_shot()):
+                    await fighter.lower_shield()
+                    if await body.travel_until(is_pressed, goals, max_cost=dearest):
+                        return True
+    return False
 
 
 def _covers(terrain: Terrain, spawner: BlockPos, here: Vec3, eyes: list[Vec3]) -> list[Vec3]:

@@ -18,6 +18,7 @@ from actors.planning import Habitat, Step, Way
 from actors.runtime import Reason, trying_target
 from actors.skills.blocks import mine
 from actors.skills.combat import endermen, hunt, ledges, weapons
+from actors.skills.survival import walls
 from actors.world import Entity, World
 
 PEARL = "ender_pearl"
@@ -118,7 +119,7 @@ class Lure(Hunt):
                     await endermen.build_roof(body, spot, state.built)
                     await endermen.lure(body, spot, enough)
             with trying_target(*_NO_ROOF) as clearing:
-                await endermen.take_down_roof(body, state.built)
+                await walls.take_down(body, state.built)
             body.progress.notes += [each.error.why for each in (attempt, clearing) if each.error]
         state.roof, state.built = None, []
 

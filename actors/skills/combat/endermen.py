@@ -14,25 +14,23 @@ from actors.game import BlockPos, Face, Vec3
 from actors.gate import Land, may_strike
 from actors.gate.mobs import is_hostile
 from actors.hands.wielding import can_touch
-from actors.movement import Goal
 from actors.movement.gaze import face_of
-from actors.movement.hazards import HAZARDS, SCAFFOLDS
-from actors.movement.leaning import lean
+from actors.movement.hazards import HAZARDS
 from actors.movement.steering import level_distance
-from actors.skills.blocks import mine
 from actors.skills.blocks.place import place_block
 from actors.skills.blocks.sealing import filler
 from actors.skills.combat.fighter import fighting
 from actors.skills.combat.tactics import is_threat
 from actors.skills.combat.weapons import has_shield
 from actors.skills.items.pickup import pick_up_near
+from actors.skills.survival.walls import stand_in
 from actors.world import Entity, World
 from actors.world.sight import cast
 
 BLOCKS = 12
 """The most that a roof may take."""
 _RING = ((1, 1), (1, 0), (0, 1), (1, -1), (-1, 1), (0, -1), (-1, 0), (-1, -1))
-_SEARCHED, _LEVEL, _EYES, _OFF_CENTRE = 4, 2.0, 1.62, 0.25
+_SEARCHED, _LEVEL, _EYES = 4, 2.0, 1.62
 _STEEPEST_LOOK, _NEAREST_LOOK, _FARTHEST_LOOK = 0.2, 4.2, 32.0
 """A steeper look meets the roof. From nearer, a stare makes it teleport away."""
 _STARE_SECONDS, _WAIT_SECONDS, _PATIENCE_SECONDS = 1.5, 2.0, 12.0
@@ -89,22 +87,11 @@ async def build_roof(body: Body, spot: BlockPos, built: list[BlockPos]) -> None:
         await place_block(body, cell, item)
 
 
-async def take_down_roof(body: Body, built: list[BlockPos]) -> None:
-    """What we stand on stays."""
-    world = body.world
-    ours = [at for at in built if world.claims.is_ours(at) and at.y >= built[-1].y - 2]
-    for cell in ours[::-1]:
-        if world.terrain.block(cell).name in SCAFFOLDS:
-            await mine.mine(body, cell)
-    if ours:
-        await pick_up_near(body, ours[-1].centre, _LOOT_BLOCKS, SCAFFOLDS)
-
-
 async def lure(body: Body, spot: BlockPos, enough: Callable[[], bool]) -> int:
     """From under the roof, kill one after another while any shows. Returns how many."""
     world, kills = body.world, 0
     while not (enough() and not angry(world)):
-        await _stand_in(body, spot)
+        await stand_in(body, spot)
         await body.motor.until(lambda: angry(world) or _in_view(world), _WAIT_SECONDS)
         if not (foe := angry(world) or await _stare(body)) or not await _slay(body, foe, spot):
             break
@@ -120,15 +107,6 @@ def angry(world: World) -> Entity | None:
     near = (mob for mob in world.entities.mobs if mob.position.distance(here) < _LEFT_TO_REFLEXES)
     mobs = (mob for mob in near if mob.type.name == "enderman" and is_hostile(mob))
     return min(mobs, key=lambda mob: mob.position.distance(here), default=None)
-
-
-async def _stand_in(body: Body, cell: BlockPos) -> None:
-    world, middle = body.world, _middle(cell)
-    if world.pose.position.offset(0.0, 0.1, 0.0).cell != cell:
-        await body.travel([Goal.near(middle, 0.0, 0.5, 0.5)])
-    if level_distance(world.pose.position, middle) > _OFF_CENTRE:
-        with body.motor.sneaking(body.lease):
-            await lean(world, body.motor, middle, body.lease)
 
 
 async def _stare(body: Body) -> Entity | None:

@@ -24,7 +24,8 @@ _DEAREST_CHASE, _DEAREST_STEP = 400.0, 60.0
 _WITHIN_REACH = 0.4
 """We keep a monster this far inside our reach. Its own arm is about 1.4, middle to middle."""
 _TOO_NEAR_TO_WAIT, _CROWDED = 2.0, 3.5
-_TOO_NEAR_TO_DODGE, _SLANT = 3.5, 65.0
+_TOO_NEAR_TO_DODGE, _TOWARDS, _ACROSS, _AWAY = 3.5, 65.0, 90.0, 115.0
+"""The last three are degrees off the line to an archer."""
 _JUMP_SECONDS = 0.3
 """From leaving the ground to falling. A shield takes as long to be of use."""
 _FALLING = -0.08
@@ -99,7 +100,7 @@ class Fighter:
             and await self._block(archer, advance=archer is foe and not stand)
         ):
             return False
-        if archer and not hurried and await self._dodge(archer, advance=not stand):
+        if archer and not hurried and await self._dodge(archer, _ACROSS if stand else _TOWARDS):
             return False
         # It would shoot before our own bow is drawn.
         outdrawn = self.windups.is_drawing(foe) and weapons.has_shield(world)
@@ -135,8 +136,23 @@ class Fighter:
             await self.lower_shield()
             await fireballs.parry(self._body, ball)
             return True
-        fire = None if "fire_resistance" in self._world.vitals.effects else self.windups.fire()
-        return bool(fire and (await self._block(fire) or await self._dodge(fire, advance=False)))
+        if (fire := self.windups.fire()) is None:
+            return False
+        if not weapons.has_shield(self._world):
+            return await self._dodge(fire, _ACROSS)
+        footwork.face_all(self._body, self.windups.sources(fire))
+        await self._keep_shield_up()
+        return True
+
+    def is_shot_at(self) -> bool:
+        return bool(self.windups.archer() or self.windups.fire())
+
+    async def ward_off_shot(self) -> bool:
+        """Block or dodge an arrow or a fireball, for a tick. False if we do neither."""
+        if await self.ward_off_fire():
+            return True
+        foe = self.windups.archer()
+        return bool(foe and (await self._block(foe) or await self._dodge(foe, _AWAY)))
 
     def is_shooting_at(self, foe: Entity) -> bool:
         """Our last shot at it was lately, and arrows are getting through."""
@@ -159,24 +175,27 @@ class Fighter:
 
     async def _block(self, danger: Entity, *, advance: bool = False) -> bool:
         """For a tick. False if we have no shield."""
-        body = self._body
         if not weapons.has_shield(self._world):
             return False
-        footwork.face(body, danger, advance=advance and self._blocking)
+        footwork.face(self._body, danger, advance=advance and self._blocking)
+        await self._keep_shield_up()
+        return True
+
+    async def _keep_shield_up(self) -> None:
+        body = self._body
         if self._blocking:
             await self._motor.tick()
         else:
             raised = body.hands.wielder.using(body.lease, body.intent, off_hand=True)
             await self._shield.enter_async_context(raised)
             self._blocking = True
-        return True
 
-    async def _dodge(self, archer: Entity, *, advance: bool) -> bool:
+    async def _dodge(self, archer: Entity, degrees: float) -> bool:
         """For a tick. A monster aims at where we are, so running across its line is enough."""
         if self.ward or self._distance(archer) < _TOO_NEAR_TO_DODGE:
             return False
         for side in (self._side, -self._side):
-            if footwork.swerve(self._body, archer, side * (_SLANT if advance else 90.0)):
+            if footwork.swerve(self._body, archer, side * degrees):
                 self._side = side
                 await self._motor.tick()
                 return True
@@ -302,8 +321,7 @@ class Fighter:
         await self.lower_shield()
 
         def enough() -> bool:
-            shot_at = weapons.has_shield(world) and (self.windups.archer() or self.windups.fire())
-            return bool(shot_at or self.distracted())
+            return bool((weapons.has_shield(world) and self.is_shot_at()) or self.distracted())
 
         if stand is None:
             try:

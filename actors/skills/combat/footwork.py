@@ -1,10 +1,11 @@
 """Moving in a fight, a tick or a short route at a time."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from actors.body.body import Body
 from actors.game import Vec3
+from actors.game.geometry import wrap_degrees
 from actors.hands.wielding import can_touch, in_sight, nearest_point
 from actors.movement import Goal
 from actors.movement.dash import dash
@@ -16,12 +17,24 @@ from actors.world import Entity, World
 _DASH_BLOCKS, _LEVEL = 20.0, 2.5
 _RETREAT_TURNS = (0, 40, -40, 75, -75)
 _ELBOW_ROOM, _KEPT_FROM = 1.1, 5.0
+_SHIELD_DEGREES = 170.0
 
 
 def face(body: Body, foe: Entity, *, advance: bool = False) -> None:
     if not (advance and run_at(body, foe.position)):
         body.motor.release(body.lease)
     body.motor.turn(*body.world.pose.angles_to(nearest_point(body.world, foe)), body.lease)
+
+
+def face_all(body: Body, points: Sequence[Vec3]) -> None:
+    """So that a shield covers the first, and as many of the others as it can."""
+    first, *others = (body.world.pose.angles_to(point)[0] for point in points)
+    left = right = 0.0
+    for turn in sorted((wrap_degrees(yaw - first) for yaw in others), key=abs):
+        if max(right, turn) - min(left, turn) < _SHIELD_DEGREES:
+            left, right = min(left, turn), max(right, turn)
+    body.motor.release(body.lease)
+    body.motor.turn(first + (left + right) / 2, 0.0, body.lease)
 
 
 def is_leaving(world: World, foe: Entity) -> bool:

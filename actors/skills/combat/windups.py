@@ -102,15 +102,26 @@ class Windups:
     def fire(self) -> Entity | None:
         """A blaze's fireball that is on its way, or a blaze too near for us to wait for one."""
         world = self._world
+        if "fire_resistance" in world.vitals.effects:
+            return None
         if coming := incoming(world, "small_fireball"):
             return coming
         for mob, distance in self._live():
-            windup, is_close = self._windups[mob], _BLAZE_STRIKES < distance < _POINT_BLANK
-            glowed = world.entities.ticks - windup.since if windup.rising else 0
-            is_due = _GLOW_TICKS - _SHIELD_TICKS <= glowed <= _GLOW_TICKS + _VOLLEY_TICKS
-            if mob.type.name == "blaze" and is_close and is_due and in_sight(world, mob.eye):
+            is_close = mob.type.name == "blaze" and _BLAZE_STRIKES < distance < _POINT_BLANK
+            if is_close and self._is_due(mob) and in_sight(world, mob.eye):
                 return mob
         return None
+
+    def sources(self, fire: Entity) -> list[Vec3]:
+        """Where that comes from, and then the other blazes that are firing or about to."""
+        blazes = (mob for mob, _ in self._live() if mob.type.name == "blaze")
+        firing = (mob for mob in blazes if self._is_due(mob) and in_sight(self._world, mob.eye))
+        return [fire.launch.position if fire.launch else fire.eye, *(mob.eye for mob in firing)]
+
+    def _is_due(self, blaze: Entity) -> bool:
+        windup = self._windups[blaze]
+        glowed = self._world.entities.ticks - windup.since if windup.rising else 0
+        return _GLOW_TICKS - _SHIELD_TICKS <= glowed <= _GLOW_TICKS + _VOLLEY_TICKS
 
     def _shield_wear(self) -> int:
         return stack.damage if (stack := self._world.slots[OFF_HAND]) else 0
