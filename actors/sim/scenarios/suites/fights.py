@@ -21,7 +21,7 @@ from actors.sim.server.dimensions import NETHER
 from actors.sim.server.terrain import HasBiomes, Terrain, biome_ids
 from actors.sim.server.terrain.base import Cell
 
-FIRST_SEED, SEEDS = 100, 10
+FIRST_SEED, SEEDS = 110, 10
 RODS, PEARLS = 6, 12
 CORRIDOR = (-30, 53, -48)
 """In the reference save of 1.21.8, at the foot of the stairs to the spawner at -30,56,-41."""
