@@ -111,7 +111,8 @@ class Diver:
         pose, lease = self._world.pose, self._body.lease
         sinks = not rises and (point.y < pose.eye.y - 1 or not (pose.swimming or pose.submerged))
         self._motor.turn(*pose.angles_to(point), lease)
-        self._motor.press(Keys(forward=True, jump=rises, sneak=sinks, sprint=True), lease)
+        sprints = pose.swimming or pose.submerged
+        self._motor.press(Keys(forward=True, jump=rises, sneak=sinks, sprint=sprints), lease)
 
     def _away(self, height: float) -> Vec3:
         """A point that leads away from the guardians, so far above the surface."""
