@@ -15,7 +15,7 @@ from actors.protocol import messages as m
 
 Decide = Callable[[], Sequence[m.Message]]
 
-_BEFORE_HANDS = (m.SelectHotbar, m.LeaveBed)
+_IN_A_TICK = (m.SelectHotbar, m.PlayerAction, m.LeaveBed)
 _FROM_A_SCREEN = (
     *(m.Click, m.ClickButton, m.RenameItem, m.SelectOffer, m.CreativeSlot, m.CloseWindow),
     *(m.ChatMessage, m.ChatCommand, m.UpdateSign, m.EditBook),
@@ -100,7 +100,7 @@ class Outbox:
             match entry := self._queue.popleft():
                 case _Action():
                     self._take(entry)
-                case m.PlayerAction():
+                case m.PlayerAction() | m.LeaveBed():
                     self._hands_free = False
                     self.write(entry)
                 case m.SelectHotbar():
@@ -114,7 +114,7 @@ class Outbox:
                     self.write(entry)
 
     def _is_due(self, entry: m.Message | _Action) -> bool:
-        if isinstance(entry, (_Action, m.PlayerAction, *_BEFORE_HANDS)):
+        if isinstance(entry, (_Action, *_IN_A_TICK)):
             return self._hands_free
         if isinstance(entry, m.Click) and self._click_modes | {entry.mode} >= _NOT_IN_ONE_TICK:
             return False
