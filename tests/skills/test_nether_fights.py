@@ -155,6 +155,19 @@ async def test_pearls_come_from_under_a_roof_that_is_taken_down_again():
         )
 
 
+@virtual
+async def test_a_far_enderman_is_left_for_one_that_turns_up_close_by():
+    async with in_the_nether() as (game, level):
+        await game.give("iron_sword", "shield", cooked_beef=8)
+        level.summon("enderman", (30.5, FEET, 0.5)).ai.STROLLS_ONE_IN = 1e9
+        await game.settle()
+        await game.bot.jobs.start("obtain", {"item": "ender_pearl"})
+        assert await game.server.ticked.until(lambda: game.player.position.x > 1, 3)
+        near = level.summon("enderman", (6.5, FEET, 3.5))
+        near.ai.STROLLS_ONE_IN = 1e9
+        assert await game.server.ticked.until(lambda: near.health < 40, 5)
+
+
 @pytest.mark.slow
 @virtual
 async def test_gold_is_bartered_with_grown_piglins():

@@ -1,6 +1,6 @@
 """Ender pearls, from endermen that are fought behind a shield, or lured to a low roof."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 import attrs
 
@@ -30,7 +30,7 @@ _HAUNTS = (
     Habitat(habitats.END, habitats.EVERYWHERE),
 )
 _IN_VIEW, _CLOSE, _AT_HAND, _STRAYED = 12.0, 7.0, 24.0, 6.0
-_MOST_TRIES, _MOST_KEPT, _MOST_LEGS = 2, 32, 8
+_MOST_TRIES, _MOST_KEPT, _MOST_LEGS, _LOOKS_EVERY = 2, 32, 8, 20
 _NO_ROOF = Reason.NO_ITEM, Reason.NOT_FOUND, Reason.UNCONFIRMED, Reason.PROTECTED
 
 
@@ -88,11 +88,19 @@ class Lure(Hunt):
         world, state = body.world, run.state_of(self.name, _Lure)
         await danger.get_ready(body, run)
         await weapons.take_up_shield(body)
+
+        def has_nearer() -> bool:
+            here = world.pose.position
+            nearest = next(self.targets(world, run, step), mob)
+            return 2 * nearest.position.distance(here) < mob.position.distance(here) - _CLOSE
+
         with trying_target(*_NO_ROOF) as attempt:
             # A shield is quicker than a roof, for as long as we can spare it.
             builds = weapons.shield_uses(world) < _SHIELD_TO_SPARE or not weapons.has_shield(world)
             builds = builds and body.rules.place and await _get_blocks(body)
-            state.roof = await _stalk(body, mob, builds=builds)
+            state.roof = await _stalk(body, mob, has_nearer, builds=builds)
+            if not state.roof and has_nearer():
+                return
             if state.roof:
                 await self._serve(body, state, state.roof)
             is_wanted = world.slots.totals()[PEARL] < state.goal and not mob.dead
@@ -138,11 +146,13 @@ async def _get_blocks(body: Body) -> bool:
     return short() <= 0
 
 
-async def _stalk(body: Body, mob: Entity, *, builds: bool) -> BlockPos | None:
+async def _stalk(
+    body: Body, mob: Entity, gives_up: Callable[[], bool], *, builds: bool
+) -> BlockPos | None:
     """Come close to it. If we build, stop where a roof can stand in its sight."""
     world, nearest = body.world, _IN_VIEW
     for _ in range(_MOST_LEGS):
-        if mob.dead or not world.entities.get(mob.id):
+        if mob.dead or not world.entities.get(mob.id) or gives_up():
             break
         seen_at, distance = mob.position, world.pose.position.distance(mob.position)
         if builds and distance <= _IN_VIEW and (spot := endermen.find_spot(world, mob)):
@@ -155,7 +165,7 @@ async def _stalk(body: Body, mob: Entity, *, builds: bool) -> BlockPos | None:
             far = world.pose.position.distance(mob.position)
             has_strayed = mob.position.distance(seen_at) > _STRAYED + far / 4
             is_seen = far <= nearest and world.pose.on_ground and in_sight(world, face_of(mob))
-            return has_strayed or is_seen
+            return has_strayed or is_seen or (body.motor.ticks % _LOOKS_EVERY == 0 and gives_up())
 
         await body.travel_until(is_there, [Goal.near(seen_at, _CLOSE - 1, 2.0, 2.0)])
     return None
