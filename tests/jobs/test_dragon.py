@@ -10,6 +10,7 @@ from actors.sim.server.terrain.end import EndTerrain
 from tests.gateway.table import NORMAL, open_table
 from tests.support.playing import FEET, playing, virtual
 from tests.support.portals import portal
+from tests.support.strongholds import PlainWithStrongholds
 
 FOR_A_TRIP = dict.fromkeys((*kit.GEAR, "golden_boots", "crafting_table"), 1)
 FOR_A_TRIP |= {"iron_sword": 2, "shield": 3, "bread": 16, "oak_log": 4, "cobblestone": 16}
@@ -104,6 +105,26 @@ async def test_in_the_nether_it_clears_out_junk_takes_blocks_and_goes_back_for_f
         await lose("bread")
         assert await until(lambda: player.level is game.server.overworld, 30)
         assert (await game.bot.jobs.wait(job.id, 1)).phase.startswith("equipment: ")
+
+
+@virtual
+async def test_from_empty_hands_it_gets_food_before_iron():
+    async with playing() as game:
+        await game.give(oak_log=20, iron_pickaxe=1, furnace=1, coal=9, beef=12)
+        job = await game.bot.jobs.start("dragon", {})
+        assert "smelt 12 beef" in (await game.bot.jobs.wait(job.id, 1)).phase
+
+
+@virtual
+async def test_no_armour_is_put_on_while_an_eye_flies():
+    options = {"terrain": lambda game: PlainWithStrongholds(game, 1, (90, 0)), "view_distance": 2}
+    async with playing(settings={"reflexes": Reflexes()}, **options) as game:
+        await game.give("iron_pickaxe", ender_eye=5)
+        await game.bot.jobs.start("explore", {"find": "stronghold"})
+        assert await game.server.ticked.until(lambda: game.player.count("ender_eye") == 4, 3)
+        await game.give("iron_helmet")
+        await game.settle(2)
+        assert game.player.count("ender_eye") == 4
 
 
 @virtual

@@ -145,14 +145,17 @@ class DragonJob(JobKind[State]):
         return self._summary(job)
 
     async def _play(self, job: Job, stage: str) -> None:
-        key = f"stage {stage}"
+        key, children = f"stage {stage}", job.record.meta.children
         await _look_after_things(job, stage)
-        if key not in job.record.meta.children:
+        if key not in children:
             if stage == "rods":
                 await _cross(job, stage, NETHER)  # The pearls can then be had on the same trip.
                 await _look_after_things(job, stage)
             elif stage in (*_KITS, "stronghold"):
                 await _cross(job, stage, OVERWORLD)
+            if stage == "equipment" and (f"{key} 0" in children or kit.is_exposed(job.world)):
+                for number, needs in enumerate(kit.first_rounds(job.world)):
+                    await job.child(f"{key} {number}", ObtainJob(items=needs), stage)
         if stage in _GATHERED:
             if needs := _needs(job.world, stage, job.state.stocked):
                 await job.child(key, ObtainJob(items=needs), stage)
@@ -161,7 +164,7 @@ class DragonJob(JobKind[State]):
         elif stage == "home":
             await _go_home(job, key)
         else:
-            if job.world.dimension == OVERWORLD and _WAY not in job.record.meta.children:
+            if job.world.dimension == OVERWORLD and _WAY not in children:
                 if not job.world.portals.between(OVERWORLD, END):
                     await job.child(_ROOM, ExploreJob(find="portal_room"), stage)
                 await gather(job, kit.for_the_end(job.world))

@@ -38,11 +38,12 @@ _FLETCHING: Kit = dict.fromkeys(("flint", "feather", "stick"), (ARROWS // _ARROW
 TO_STAY_IN_THE_NETHER: Mapping[str, int] = MappingProxyType(
     {"sword": 1, "chestplate": 1, "food": 1}
 )
+_ROUNDS = {"logs": 20, "food": 12}, {"shield": 1}, {"iron_chestplate": 1}
 _BETTER = ("diamond_", "netherite_")
 _FEWEST_DIGS, _PICKAXES, _STONE_IN_A_PICKAXE = 100, 2, 3
 _FEWEST_FREE_SLOTS, _FREE_SLOTS, _SCAFFOLDS_KEPT = 5, 9, 2
 _JUNK = (
-    "*_sapling *_seeds leaf_litter rotten_flesh spider_eye bone gunpowder leather *egg *_wool "
+    "*_sapling *_seeds leaf_litter rotten_flesh spider_eye bone gunpowder leather egg *_wool "
     "raw_copper redstone lapis_lazuli *sand sandstone calcite clay_ball snowball *_dripstone "
     "dripstone_block soul_soil *basalt magma_* nether_bricks nether_brick_* gold_nugget *_fungus "
     "*_roots *_vines *_wart_block *stone_bricks iron_bars wooden_* golden_sword gravel"
@@ -61,6 +62,16 @@ def kit_for(world: World, stage: str) -> Kit:
         kit |= {} if has_frame else _FOR_CASTING
     outdone = {name for name in kit for b in _BETTER if carried[b + name.partition("_")[2]]}
     return {name: counts for name, counts in kit.items() if name not in outdone}
+
+
+def first_rounds(world: World) -> list[dict[str, int]]:
+    """One plan for the whole kit would mine all of its iron first, hungry and unarmoured."""
+    kit = kit_for(world, "equipment")
+    return [dict(each) for each in _ROUNDS if each.keys() <= kit.keys()]
+
+
+def is_exposed(world: World) -> bool:
+    return bool(obtain.lacking(world, {"shield": 1, "chestplate": 1}))
 
 
 def to_get(kit: Kit, stocked: Collection[str]) -> dict[str, int]:
