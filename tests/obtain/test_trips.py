@@ -37,7 +37,8 @@ def is_back(game):
     return game.player.level is game.server.level("overworld") and is_near
 
 
-@pytest.mark.parametrize("version", ["1.20.1", pytest.param("26.3", marks=pytest.mark.slow)])
+@pytest.mark.slow
+@pytest.mark.parametrize("version", ["1.20.1", "26.3"])
 @virtual
 async def test_it_goes_mines_and_comes_back_as_its_dry_run_said(version):
     async with by_a_portal(version, profile="anticheat") as game:

@@ -8,6 +8,7 @@ import pytest
 from actors.game import BlockPos, Face, Stack, Vec3
 from actors.game.geometry import angles_towards
 from actors.protocol import messages as m
+from actors.sim.server.actions.gliding import CHEST
 from actors.sim.server.anticheat.penalties import PENALTIES
 from actors.sim.server.records import Rule
 from tests.sim.server.scripted import SPAWN, scene
@@ -676,6 +677,15 @@ async def a_passenger_repeats_its_look(game, bad):
 @case("GroundSpoof")
 async def in_the_air(game, bad):
     await game.tick(m.Keys(jump=True), by=(0, JUMP[0], 0), on_ground=bad)
+
+
+@case("Elytra")
+async def gliding_from_the_ground(game, bad):
+    game.player.slots[CHEST] = Stack(game.server.game.items.named("elytra"))
+    await game.wait(2)
+    if not bad:
+        await game.tick(m.Keys(jump=True), by=(0, JUMP[0], 0), on_ground=False)
+    await game.client.do(m.StartGliding(game.player.id))
 
 
 @case("NoFall")

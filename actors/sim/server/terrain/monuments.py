@@ -66,8 +66,12 @@ def _shape(game: GameData) -> Column:
     cells = np.full((TOP + 1 - BOTTOM, WIDTH, WIDTH), water, np.uint16)
     cells[0] = state("prismarine")
     # The lowest corner of each, its highest, and how many steps its roof has.
-    halls = ((1, 4, 2, 8, 55, 18, 3), (1, 4, 39, 8, 55, 55, 3), (1, 18, 17, 11, 52, 40, 3))
-    halls += ((12, 28, 22, 18, 42, 35, 4),)
+    halls = (
+        (1, 4, 2, 8, 55, 18, 3),
+        (1, 4, 39, 8, 55, 55, 3),
+        (1, 18, 17, 11, 52, 40, 3),
+        (12, 28, 22, 18, 42, 35, 4),
+    )
     for y0, z0, x0, y1, z1, x1, steps in halls:
         cells[y0 : y1 + 1, z0 : z1 + 1, x0 : x1 + 1] = state("prismarine")
         cells[y1, z0 : z1 + 1, x0 : x1 + 1] = bricks
