@@ -10,6 +10,7 @@ import attrs
 
 from actors.game import Item, Stack
 from actors.protocol import messages as m
+from actors.sim.server.blocks import chorus
 from actors.sim.server.entities import items
 from actors.sim.server.player import components, potions, vitals
 from actors.sim.server.player.inventory import OFF_HAND, fewer
@@ -91,6 +92,8 @@ def tick(player: Player) -> None:
         if food:
             vitals.feed(player, food.nutrition, food.saturation)
         _eat(player, use.slot, stack, meal)
+        if stack.name == "chorus_fruit":
+            chorus.teleport(player)
         if stack.potion:
             potions.apply(player, stack.potion)
 

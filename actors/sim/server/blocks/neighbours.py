@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from actors.game import BlockPos, Face, Stack
-from actors.sim.server.blocks import loot, portal_shapes, shaping, support
+from actors.sim.server.blocks import chorus, loot, portal_shapes, shaping, support
 from actors.sim.server.blocks.world import World
 from actors.sim.server.entities import items
 from actors.sim.server.entities.entities import Entity
@@ -64,6 +64,8 @@ def _has_lost_hold(world: World, cell: BlockPos, changed_side: Face) -> bool:
         return False
     if world.blocks.of_state(state).name == portal_shapes.PORTAL:
         return portal_shapes.is_broken(world, cell, changed_side)
+    if world.blocks.of_state(state).name in (chorus.PLANT, chorus.FLOWER):
+        return not chorus.is_held(world, cell)
     if support.other_half(world.game, state) is changed_side:
         return world.name(cell.beside(changed_side)) != world.name(cell)
     need = support.need_of(world.game, state)

@@ -15,6 +15,7 @@ from actors.game.geometry import SIDES
 from actors.protocol import messages as m
 from actors.sim.server.end.crystals import Crystal
 from actors.sim.server.end.dragon import CRYSTAL_DAMAGE, Dragon
+from actors.sim.server.end.gateways import Gateways
 from actors.sim.server.end.nodes import Nodes
 from actors.sim.server.end.phases import Phase
 from actors.sim.server.entities.living import Living
@@ -41,6 +42,7 @@ class Fight:
         self.fountain: BlockPos | None = None
         """The foot of its post, level with the portal."""
         self.won = False
+        self.gateways = Gateways(level)
         self.unbreakable = level.game.tagged("dragon_immune")
         self.passed_through = level.game.tagged("dragon_transparent")
         self._waits, self._shown = not isinstance(level.terrain, FlatTerrain), 1.0
@@ -86,6 +88,8 @@ class Fight:
             ):
                 player.in_credits = True  # Until it asks to respawn.
                 player.send(m.GameEvent(m.GameEventKind.WIN_GAME, 1.0))
+            elif player.pose.height < 1 and (beyond := self.gateways.take(player.box)):
+                player.teleport(beyond)
         if dragon := self.dragon:
             near = [each for each in self.level.players if each.position.distance(SKY) < ARENA]
             self._show_bar(dragon, near)
@@ -109,6 +113,7 @@ class Fight:
         self.dragon, self.won = None, True
         self._build(self.fountain, "end_portal")
         self.level.set_block(self.perch.cell, "dragon_egg")
+        self.gateways.open_next()
 
     def _is_open(self) -> bool:
         return self.level.world.name((1, self.level.world.roof(1, 0) + 1, 0)) == "end_portal"

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from typing import TYPE_CHECKING
 
-from actors.game import Stack, Vec3
+from actors.game import ZERO, Stack, Vec3
 from actors.protocol import messages as m
 from actors.sim.server.actions import holding
 from actors.sim.server.blocks.rays import cells_along, first_block, look_vector
@@ -40,6 +40,8 @@ class Pearl(Thrown):
         self._deaths = player.deaths
 
     def step(self) -> bool:
+        if self.level.fight and (beyond := self.level.fight.gateways.take(self.box)):
+            self.position, self.velocity = beyond, ZERO
         self._last = self.position
         return super().step()
 

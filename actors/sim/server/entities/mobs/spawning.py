@@ -8,6 +8,9 @@ from typing import TYPE_CHECKING
 from actors.game import BlockPos, Face
 from actors.sim.server.blocks.world import Cell
 from actors.sim.server.dimensions import NETHER
+from actors.game import Stack
+from actors.sim.server.terrain.end import EndTerrain
+from actors.sim.server.entities.frames import ItemFrame
 from actors.sim.server.entities.mobs import packs, spawn_rules
 from actors.sim.server.entities.mobs.herds import Herds
 from actors.sim.server.entities.mobs.packs import summon
@@ -27,7 +30,7 @@ CHUNKS_FOR_THE_CAP, FARTHEST_CHUNK = 201, 8
 EVERY_TICKS, ANIMALS_EVERY_TICKS = 20, 400
 """Vanilla tries every chunk on every tick. Under its cap, either way fills up within seconds."""
 SLEEPLESS_TICKS, PHANTOMS_EVERY_TICKS, PHANTOMS_FROM_DARKNESS = 72000, (1200, 2400), 5
-_DWELLERS = ("piglin", "piglin_brute", "hoglin")
+_DWELLERS = ("piglin", "piglin_brute", "hoglin", "shulker")
 
 
 def _ticked_around(player: Player) -> list[Chunk]:
@@ -39,7 +42,7 @@ def _ticked_around(player: Player) -> list[Chunk]:
 
 class Spawner:
     def __init__(self, level: Level, terrain: Terrain) -> None:
-        usual = not level.server.peaceful or isinstance(terrain, SeededTerrain)
+        usual = not level.server.peaceful or isinstance(terrain, SeededTerrain | EndTerrain)
         asked = level.server.config.spawn_mobs
         self._enabled = usual if asked is None else asked
         self.routes: dict[int, Routes] = {tall: Routes(level.world, tall) for tall in (1, 2, 3)}
@@ -82,7 +85,7 @@ class Spawner:
             self._settle(chunks)
 
     def _settle(self, chunks: list[Chunk]) -> None:
-        """Once, a generated village gets its people, a monument its elders, a bastion piglins."""
+        """Once, each generated structure gets those who live in it."""
         level, terrain = self._level, self._level.terrain
         for chunk in [chunk for chunk in chunks if chunk not in self._settled]:
             self._settled.add(chunk)
@@ -91,10 +94,13 @@ class Spawner:
                     summon(level, "villager", BlockPos(*cell).centre.offset(0.0, -0.5, 0.0))
                 for feet in () if level.server.peaceful else terrain.monuments.elders(chunk):
                     summon(level, "elder_guardian", feet)
-            elif isinstance(terrain, HasEntities) and level.name == NETHER:
+            elif isinstance(terrain, HasEntities) and not level.is_overworld:
                 for name, feet in terrain.entities(chunk):
                     if name in _DWELLERS and not level.server.peaceful:
                         summon(level, name, feet).ai.vary()
+                    elif name == "item_frame" and isinstance(terrain, EndTerrain):
+                        elytra = Stack(level.game.items.named("elytra"))
+                        level.entities.add(ItemFrame(level, feet.cell, elytra))
 
     def _send_phantoms(self, players: list[Player]) -> None:
         """Paper's patch to PhantomSpawner, as if the local difficulty were at its highest."""

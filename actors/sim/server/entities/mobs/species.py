@@ -22,6 +22,7 @@ from actors.sim.server.entities.mobs.ghasts import Ghast
 from actors.sim.server.entities.mobs.guardians import ElderGuardian, Guardian
 from actors.sim.server.entities.mobs.hoglins import Hoglin
 from actors.sim.server.entities.mobs.phantoms import Phantom
+from actors.sim.server.entities.mobs.shulkers import Shulker
 from actors.sim.server.entities.mobs.silverfish import Silverfish
 from actors.sim.server.entities.mobs.slimes import MagmaCube, Slime
 from actors.sim.server.entities.mobs.spiders import Spider
@@ -83,6 +84,9 @@ SPECIES: Mapping[str, Species] = MappingProxyType(
             Species("silverfish", 8, 0.25, 0.13, 0, 16, ai=Silverfish),
             Species("guardian", 30, 0.3, 0.425, 0, 16, swims=True, ai=Guardian),
             Species("elder_guardian", 80, 0.15, 1.0, 0, 16, swims=True, ai=ElderGuardian),
+            Species(
+                "shulker", 30, 0, 0.5, 0, 16, fireproof=True, flies=True, steadiness=1, ai=Shulker
+            ),
             Species("blaze", 20, 0.23, 1.53, 0, 48, fireproof=True, flutters=True, ai=Blaze),
             Species("ghast", 10, 0.2, 2.6, 0, 64, fireproof=True, flies=True, ai=Ghast),
             Species("magma_cube", 1, 0.3, 0.325, 0, 16, fireproof=True, ai=MagmaCube),
