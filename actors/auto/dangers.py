@@ -14,7 +14,7 @@ from actors.movement import Goal, TravelRules
 from actors.movement.hazards import HAZARDS
 from actors.runtime import BodyError, Priority
 from actors.skills.dragon.dodging import Zone, cloud_around
-from actors.skills.survival import landing
+from actors.skills.survival import floating, landing
 from actors.skills.travel import goto
 from actors.world import World
 from actors.world.pose import body_box
@@ -56,6 +56,10 @@ def danger(world: World, *, idle: bool) -> Reflex | None:
     if vitals.may_fly:
         return None
     where, fireproof = pose.position.cell, "fire_resistance" in vitals.effects
+    if "levitation" in vitals.effects and vitals.hurt_by == "mob_projectile":
+        return _emergency(
+            "floating", floating.ride_out, f"lifted by a shulker at {where}", _RANK + 1
+        )
     if pose.in_lava and not fireproof:
         if drink := potions.against_fire(world, _RANK + 1):
             return drink

@@ -15,6 +15,7 @@ from actors.runtime import Disconnected, Unconfirmed
 from actors.skills.blocks import mine, place
 from actors.skills.combat import archery, attack
 from actors.skills.items import buckets, creative, use, writing
+from actors.skills.riding import flights
 from actors.skills.travel import bridge, goto, routes
 from actors.world import Progress
 
@@ -194,6 +195,10 @@ class Actions(Sensing):
 
     async def jump(self) -> None:
         await self._context.act("jumping", goto.jump)
+
+    async def glide(self) -> None:
+        """Spread the elytra that are worn as soon as the bot falls, and land nearby."""
+        await self._context.act("gliding", flights.glide)
 
     async def surface(self, *, progress: Progress | None = None) -> None:
         """Swim to air."""

@@ -64,6 +64,24 @@ STRUCTURES: Mapping[str, Structure] = MappingProxyType(
         each.name: each
         for each in (
             Structure(
+                name="end_city",
+                dimension="the_end",
+                marks="purpur_block purpur_pillar",
+                evidence={
+                    "purpur_block": 150,
+                    "purpur_pillar": 12,
+                    "end_stone_bricks": 20,
+                    "magenta_stained_glass": 4,
+                },
+                built_of="purpur_* end_stone_bricks magenta_stained_glass magenta_wall_banner "
+                "end_rod chest ender_chest ladder brewing_stand dragon_wall_head",
+                floors="purpur_*",
+                walls="purpur_* end_stone_bricks magenta_stained_glass",
+                also=("end_cities",),
+                sight=160,
+                spacing=256,
+            ),
+            Structure(
                 name="fortress",
                 dimension="the_nether",
                 marks="nether_bricks",

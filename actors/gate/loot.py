@@ -104,6 +104,14 @@ STRUCTURES = (
         chests=2,
     ),
     Structure(
+        "end_city",
+        ("end_city_treasure",),
+        {"purpur_block": 40},
+        structures.STRUCTURES["end_city"].built_of,
+        chests=2,
+        sought_for="spire_*_template",
+    ),
+    Structure(
         "fortress",
         ("nether_bridge",),
         {"nether_bricks": 100},

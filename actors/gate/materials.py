@@ -59,7 +59,7 @@ _UNDERGROWTH = frozenset(
     {
         *("snow", "moss_carpet", "bamboo", "azalea", "flowering_azalea", "cocoa", "big_dripleaf"),
         *("mushroom_stem", "brown_mushroom_block", "red_mushroom_block", "muddy_mangrove_roots"),
-        "mangrove_roots",
+        *("mangrove_roots", "chorus_plant", "chorus_flower"),
     }
 )
 _INERT = frozenset(
@@ -74,7 +74,7 @@ _INERT = frozenset(
         *("end_portal", "end_gateway", "moving_piston"),
     }
 )
-_INERT_PARTS = ("amethyst", "coral", "sculk", "_vines", "dripleaf", "chorus", "_fungus")
+_INERT_PARTS = ("amethyst", "coral", "sculk", "_vines", "dripleaf", "_fungus")
 _PLANTS = frozenset(
     {
         *("sugar_cane", "cactus", "pumpkin", "melon", "sweet_berry_bush", "sunflower", "lilac"),

@@ -9,7 +9,7 @@ from actors.game import BlockPos, GameData
 from actors.game.structures import NEAR, STRUCTURES, Structure, flags_of, matching
 from actors.gate.grid import X, Y, Z, around, filling, pack, unpack
 from actors.gate.materials import Material, materials_of
-from actors.world import World
+from actors.world import Entity, World
 from actors.world.sifting import may_hold
 
 _MOST_FOREIGN = 0.02
@@ -48,7 +48,8 @@ def disown(
     game: GameData, dimension: str, states: NDArray[np.uint16], materials: NDArray[np.uint8]
 ) -> None:
     """In a box of `materials`, make a structure's blocks say nothing, but where somebody lives."""
-    if np.count_nonzero(materials == Material.MASONRY) < _FEWEST_BRICKS:
+    bricks = Material.MADE if dimension == "the_end" else Material.MASONRY  # Purpur is made.
+    if np.count_nonzero(materials == bricks) < _FEWEST_BRICKS:
         return
     for structure in _diggable(dimension):
         if shows(game, states, structure):
@@ -67,6 +68,21 @@ def disown(
             materials[wild] = Material.INERT
             # A chest may have been filled since. It claims as little round it as a torch.
             materials[wild & flags_of(blocks, "chest")[states]] = Material.TORCH
+
+
+def is_a_ships_frame(world: World, entity: Entity) -> bool:
+    """With new elytra, behind the dragon's head of an end ship where nobody lives."""
+    stack, cell = entity.stack if entity.type.name == "item_frame" else None, entity.position.cell
+    if not stack or stack.name != "elytra" or stack.damage or stack.is_precious:
+        return False
+    city, reach = STRUCTURES["end_city"], _LIVED_IN
+    if world.dimension_type != city.dimension:
+        return False
+    states = world.terrain.region(cell.offset(-reach, -3, -reach), cell.offset(reach, 4, reach))
+    own = flags_of(world.game.blocks, city.built_of)[states]
+    is_lived_in = ((materials_of(world.game)[states] >= Material.FURNITURE) & ~own).any()
+    has_head = flags_of(world.game.blocks, "dragon_wall_head")[states].any()
+    return bool(has_head and not is_lived_in) and stands_at(world, cell, city)
 
 
 def walls_near(world: World) -> frozenset[str]:

@@ -9,6 +9,7 @@ from actors.gate.blocks import whose_block
 from actors.gate.mobs import is_hostile, is_livestock, is_owned, is_person, is_tended
 from actors.gate.owner import OURS, WILD, Owner, Whose
 from actors.gate.pens import Pen, is_our_pen, pen_around
+from actors.gate.structures import is_a_ships_frame
 from actors.runtime import BodyError, Reason
 from actors.world import Entity, World
 from actors.world.dropping import Source
@@ -45,6 +46,8 @@ def whose_mob(world: World, mob: Entity) -> Whose:
         kept = world.vehicles.kept.get(mob.uuid)
         why = "it is only lent to us" if may_ride(world, mob) else "we did not put it there"
         return OURS if kept and kept.lent_at is None else _somebodys(why)
+    if mob.type.name.endswith("item_frame"):
+        return WILD if is_a_ships_frame(world, mob) else _somebodys("a player hung it there")
     if is_person(mob):
         return _somebodys("it is no game")
     if is_owned(mob):

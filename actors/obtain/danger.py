@@ -133,7 +133,9 @@ async def get_ready(body: Body, run: ObtainRun) -> None:
 
 def is_alone(world: World, run: ObtainRun, mob: Entity) -> bool:
     """Or with one other that neither shoots nor explodes, and not where we lost a fight."""
+    # Shulkers sit in pairs, and never come to each other's aid.
     near = (m for m in monsters_near(world, mob.position, _COMPANY) if m is not mob)
+    near = (m for m in near if not m.type.name == mob.type.name == "shulker")
     # A slime's drops come from its pieces, which are never alone.
     others = [
         tactics_for(m) for m in near if not (m.type == mob.type and "size" in m.type.metadata)

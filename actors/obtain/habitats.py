@@ -15,6 +15,8 @@ from actors.planning.way import OVERWORLD
 NETHER, END = "the_nether", "the_end"
 EVERYWHERE, COMMON, SCATTERED, RARE = 10.0, 60.0, 300.0, 1500.0
 
+END_CITY = Habitat(END, RARE, structure="end_city", is_outer=True)
+
 POOLS: Mapping[str, Habitat] = {
     "water": Habitat(OVERWORLD, COMMON),
     "lava": Habitat(OVERWORLD, SCATTERED, -53),
@@ -76,7 +78,8 @@ _BLOCKS: _Table = (
     ),
     (Habitat(NETHER, RARE, structure="fortress"), "nether_wart"),
     (Habitat(END, EVERYWHERE), "end_stone"),
-    (Habitat(END, RARE), "chorus_plant chorus_flower"),
+    (Habitat(END, SCATTERED, is_outer=True), "chorus_plant chorus_flower"),
+    (END_CITY, "end_rod"),
 )
 
 # Pets, villagers, golems and bosses are left out on purpose.
@@ -92,7 +95,7 @@ _MOBS: _Table = (
     (Habitat(NETHER, RARE, structure="fortress"), "blaze wither_skeleton"),
     (Habitat(NETHER, SCATTERED), "piglin hoglin magma_cube"),
     (Habitat(NETHER, RARE), "ghast"),
-    (Habitat(END, RARE), "shulker"),
+    (END_CITY, "shulker"),
 )
 
 _PLAINS, _JUNGLES = "plains sunflower_plains", "jungle sparse_jungle bamboo_jungle"

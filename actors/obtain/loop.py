@@ -20,7 +20,7 @@ from actors.planning import Step, WayIndex
 from actors.planning.way import OVERWORLD
 from actors.runtime import BodyError, Catching, Reason, Recovery, trying_target
 from actors.skills.items.boxes import fetch_left
-from actors.skills.travel import dimensions
+from actors.skills.travel import dimensions, gateways, void
 
 _MOST_IDLE_STEPS, _MOST_CROSSINGS = 6, 16
 _MOST_SHORTFALLS = 16
@@ -100,12 +100,18 @@ async def _should_go_home(body: Body, run: ObtainRun, error: BodyError) -> bool:
 
 async def _walk_back(body: Body, run: ObtainRun) -> None:
     """After a trip, to where the job began."""
-    if run.journey.crossings and (start := run.journey.start):
+    start = run.journey.start
+    if start and (run.journey.crossings or _is_beyond_a_gateway(body, run, start)):
         run.report(f"going back to {start}", run.state.done, run.state.steps)
         with trying_target() as attempt:
+            await gateways.head_for(body, start)
             await body.travel([Goal.near(start.centre, _NEAR_THE_START, 3.0, 3.0)])
         if attempt.error:
             body.progress.notes.append(f"could not get back to {start}: {attempt.error.why}")
+
+
+def _is_beyond_a_gateway(body: Body, run: ObtainRun, start: BlockPos) -> bool:
+    return not run.stays and void.is_outer(body.world) and not void.is_outer(body.world, start)
 
 
 async def _take_steps(body: Body, run: ObtainRun, wanted: Counter[str]) -> None:

@@ -19,6 +19,7 @@ from actors.planning.way import OVERWORLD
 from actors.runtime import BodyError, Catching, Reason, trying_target
 from actors.skills.combat import hunt
 from actors.skills.items.pickup import free_drops_near, pick_up_or_note
+from actors.skills.travel import gateways, void
 from actors.skills.travel.explore import Search, explore
 from actors.skills.travel.scout import LONGEST, Scouting, scout
 from actors.skills.travel.structures import Finding, known, search_land, search_structure, sight
@@ -64,6 +65,8 @@ class Method(abc.ABC):
 
     async def search(self, body: Body, run: ObtainRun, step: Step, found: Found) -> None:
         """Walk outwards until something is `found`. Raises `BodyError` if nothing is."""
+        if await set_out(body, run, step):
+            return
         world, state, centre = body.world, run.state, run.origin(body.world)
         radius = int(min(_SEARCH_RADIUS, world.limits.max_action_distance))
         biomes = biomes_for(step)
@@ -254,6 +257,18 @@ def biomes_for(step: Step) -> tuple[str, ...]:
     """Those of all its sources. None if one of them is found just anywhere."""
     lists = [way.habitat.biomes for way in (step.way, *step.alike) if way.habitat]
     return tuple(dict.fromkeys(name for each in lists for name in each)) if all(lists) else ()
+
+
+async def set_out(body: Body, run: ObtainRun, step: Step) -> bool:
+    """Whether the step took a gateway first. The search then begins where that came out."""
+    world, habitat = body.world, step.way.habitat
+    if not (habitat and habitat.is_outer):
+        return False
+    if void.is_outer(world) and void.is_outer(world, run.origin(world)):
+        return False
+    await gateways.go_out(body)
+    run.state.origin = None
+    return True
 
 
 @contextmanager

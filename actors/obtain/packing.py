@@ -26,6 +26,8 @@ _LOGS, _BLOCKS, _PORTIONS, _ARROWS = (3, 6), (24, 48), (8, 12), (16, 32)
 """The fewest that will do, and how many to get if we have fewer."""
 _FOR_PICKAXES = {"stick": (24, 32), "cobblestone": (48, 64)}
 """A branch mine wears out a stone one every 65 blocks, and netherrack makes none."""
+_FOR_THE_OUTER_END = {PEARL: 3, "water_bucket": 1, "iron_pickaxe": 3}
+"""For the gateway, for the fall after a shulker's bullet, and to dig the stone for bridges."""
 _DIGS, _DIGS_IN_A_PICKAXE = 180, 131
 _IRON_GEAR = ("sword", "chestplate", "leggings", "helmet")
 _STURDY = ("iron", "diamond", "netherite")
@@ -54,6 +56,8 @@ def packing_list(
         # A ghast's fireball breaks dirt.
         block = "cobblestone" if has_wood and has_stone else "dirt"
         wanted[block] = have[block] + _BLOCKS[1] - blocks
+    if any(step.way.habitat and step.way.habitat.is_outer for step in plan.steps):
+        wanted |= _FOR_THE_OUTER_END
     abroad = (step.way.habitat for step in plan.steps if step.dimension == NETHER)
     if has_wood and has_stone and any(each and each.depth is not None for each in abroad):
         wanted |= {name: n for name, (fewest, n) in _FOR_PICKAXES.items() if have[name] < fewest}

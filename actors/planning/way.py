@@ -61,6 +61,8 @@ class Habitat:
     """Where alone it is found, if not just anywhere."""
     structure: str | None = None
     """The one to find first, if it is found only there."""
+    is_outer: bool = False
+    """It lies beyond a gateway, on the End's outer islands."""
 
 
 @attrs.frozen

@@ -8,7 +8,7 @@ from uuid import UUID
 import attrs
 import trio
 
-from actors.game import ZERO, Box, EntityType, Stack, Vec3
+from actors.game import ZERO, Box, EntityType, Face, Stack, Vec3
 from actors.game.seats import hips, seat
 from actors.game.vehicles import HORSES, is_boat
 from actors.protocol import messages as m
@@ -19,7 +19,7 @@ from actors.world.roster import Roster
 _HAND_SLOTS, _SADDLE_SLOT = (0, 1), 7
 _GLIDE_TICKS = 3
 _SMALL, _MARKER, _INVISIBLE = 0x01, 0x10, 0x20
-_LARGEST_SIDE = 32.0
+_LARGEST_SIDE, _FRAME_OFF_CENTRE = 32.0, 15 / 32
 _SLIMES, _SLIME_SIDE = ("slime", "magma_cube"), 0.52
 
 
@@ -404,6 +404,11 @@ class Entities(WorldPart):
                 self._forget(message.id)
                 if kind.name == dragons.DRAGON:
                     self._place_parts(entity)
+                if kind.name.endswith("item_frame") and 0 <= message.data < len(Face):
+                    # We are told its cell, and which way it faces.
+                    back = (-_FRAME_OFF_CENTRE * n for n in Face(message.data).normal)
+                    middle = message.position.cell.centre.offset(*back)
+                    entity.position = middle.offset(0.0, -kind.height / 2, 0.0)
                 if kind.category == "projectile":
                     entity.launch = Launch(message.position, message.velocity, self.ticks)
                 if is_boat(kind.name):

@@ -30,7 +30,7 @@ def is_down_and_dressed(game):
     return is_down and player.slots[CHEST].name == "iron_chestplate"
 
 
-@pytest.mark.parametrize("version", ["1.20.1", "26.3"])
+@pytest.mark.parametrize("version", [pytest.param("1.20.1", marks=pytest.mark.slow), "26.3"])
 @virtual
 async def test_a_long_trip_is_flown_over_a_wall_and_ends_beside_the_lava(version):
     async with playing(version, profile=Profile.ANTICHEAT) as game:
@@ -45,6 +45,7 @@ async def test_a_long_trip_is_flown_over_a_wall_and_ends_beside_the_lava(version
         assert 5 < next(s for s in game.player.slots if s and s.name == "elytra").damage < 40
 
 
+@pytest.mark.slow
 @virtual
 async def test_a_flight_that_is_cancelled_over_lava_lands_on_the_shore():
     async with playing(profile=Profile.ANTICHEAT) as game:

@@ -13,7 +13,7 @@ from actors.jobs.kind import Preview
 from actors.jobs.kinds.crossing import reach, reaching_first
 from actors.jobs.kinds.materials import gather, gathering_first, tools_to_dig
 from actors.runtime import NO_ROUTE, Catching, Reason
-from actors.skills.travel import scout, structures
+from actors.skills.travel import gateways, scout, structures, void
 from actors.skills.travel.eyes import EYE, is_located
 from actors.skills.travel.ground import Destination, on_ground
 from actors.skills.travel.structures import Finding
@@ -40,7 +40,9 @@ def needs_for(world: World, name: str, state: Finding) -> dict[str, int]:
         state.bearings.lines or state.tour.seen or _can_face_silverfish(world)
     ):
         needs["stone_axe"] = 1
-    return needs | ({"pickaxe": 1} if name in _BY_EYES or dimension == "the_nether" else {})
+    if dimension == "the_end" and not void.is_outer(world):
+        needs[gateways.PEARL] = gateways.THERE_AND_BACK
+    return needs | ({"pickaxe": 1} if name in _BY_EYES or dimension != "overworld" else {})
 
 
 def _can_face_silverfish(world: World) -> bool:

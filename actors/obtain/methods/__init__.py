@@ -25,6 +25,7 @@ from actors.obtain.methods.lure import Lure
 from actors.obtain.methods.milk import Milk
 from actors.obtain.methods.mine import Mine
 from actors.obtain.methods.rework import Carve, Harden, Soak, Strip
+from actors.obtain.methods.salvage import Salvage
 from actors.obtain.methods.scoop import Scoop
 from actors.obtain.methods.shear import Shear
 from actors.obtain.methods.smelt import Smelt
@@ -59,6 +60,7 @@ METHODS: tuple[Method, ...] = (
     Soak(),
     Fish(),
     Loot(),
+    Salvage(),
     Cut(),
     Smith(),
     Weave(),

@@ -55,7 +55,13 @@ class Loot(Method):
                         loot[item],
                         tools=() if depth is None else (digger(game),),
                         source=f"{name} chest",
-                        habitat=Habitat(structure.dimension, habitats.RARE, depth, structure=where),
+                        habitat=Habitat(
+                            structure.dimension,
+                            habitats.RARE,
+                            depth,
+                            structure=where,
+                            is_outer=structure.dimension == habitats.END,
+                        ),
                         describe=_describe_search,
                         luck=True,
                     )

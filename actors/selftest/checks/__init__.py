@@ -14,7 +14,7 @@ Check = Callable[[Scene], Awaitable[None]]
 
 _SUBJECTS = (
     "move dig place inventory container craft station worktop brew trade "
-    "eat plant animal fight monster nether_mob light bucket portal use throw ride chat death"
+    "eat plant animal fight monster nether_mob light bucket portal use throw ride glide chat death"
 )
 
 CHECKS: Mapping[str, Check] = MappingProxyType(

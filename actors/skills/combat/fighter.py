@@ -131,10 +131,12 @@ class Fighter:
         await self._motor.tick()
 
     async def ward_off_fire(self) -> bool:
-        """Strike a ghast's fireball back, or block or dodge a blaze's. False if none is coming."""
+        """Strike back, block or dodge a fireball or a bullet. False if none is coming."""
         if ball := fireballs.incoming(self._world, "fireball"):
             await self.lower_shield()
             await fireballs.parry(self._body, ball)
+            return True
+        if (bullet := self.windups.bullet()) and await self._block(bullet):
             return True
         if (fire := self.windups.fire()) is None:
             return False
@@ -145,7 +147,8 @@ class Fighter:
         return True
 
     def is_shot_at(self) -> bool:
-        return bool(self.windups.archer() or self.windups.fire())
+        bullet = weapons.has_shield(self._world) and self.windups.bullet()
+        return bool(self.windups.archer() or self.windups.fire() or bullet)
 
     async def ward_off_shot(self) -> bool:
         """Block or dodge an arrow or a fireball, for a tick. False if we do neither."""

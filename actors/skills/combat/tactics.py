@@ -58,6 +58,7 @@ TACTICS: Mapping[str, Tactics] = MappingProxyType(
         "pillager": Tactics(shoots=16, draws=True),
         "blaze": Tactics(shoots=16, strikes=True, needs_weapon=True),
         "ghast": Tactics(shoots=24, flies=True, aloof=True),
+        "shulker": Tactics(shoots=12, arrow_proof=True),
         "hoglin": Tactics(relentless=True, quick=True),
         "piglin": Tactics(quick=True),
         "wither_skeleton": attrs.evolve(_UNDEAD, quick=True),

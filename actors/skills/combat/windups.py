@@ -24,6 +24,7 @@ _OPEN_TICKS, _LONGEST_WAIT_TICKS = 6, 45
 """A monster strikes once in 20, and our shield is down for 8 or more."""
 _TRIDENT_TICKS = 40
 """From one to the next. It stays raised meanwhile."""
+_BULLET_BLOCKS = 4.0
 _ARROW_SPEED, _BLAST_BLOCKS, _AIMED_DEGREES = 1.4, 6.5, 40.0
 
 
@@ -122,6 +123,13 @@ class Windups:
         windup = self._windups[blaze]
         glowed = self._world.entities.ticks - windup.since if windup.rising else 0
         return _GLOW_TICKS - _SHIELD_TICKS <= glowed <= _GLOW_TICKS + _VOLLEY_TICKS
+
+    def bullet(self) -> Entity | None:
+        """A shulker's that is nearly here. It homes, so only a shield will do."""
+        middle = self._world.pose.position.offset(0.0, 0.9, 0.0)
+        bullets = (each for each in self._world.entities if each.type.name == "shulker_bullet")
+        near = (each for each in bullets if each.position.distance(middle) < _BULLET_BLOCKS)
+        return min(near, key=lambda each: each.position.distance(middle), default=None)
 
     def _shield_wear(self) -> int:
         return stack.damage if (stack := self._world.slots[OFF_HAND]) else 0

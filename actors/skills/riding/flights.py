@@ -83,6 +83,16 @@ async def land(body: Body) -> None:
         await _dress_again(body)
 
 
+async def glide(body: Body) -> None:
+    """Spread the elytra that we wear as soon as we fall, and land."""
+    world = body.world
+    if not seconds_left(world.slots[CHEST]):
+        raise BodyError("we wear no elytra that work", reason=Reason.NO_ITEM, hint="put some on")
+    if not await body.motor.until(lambda: not world.pose.supported, ANSWER_SECONDS):
+        raise BodyError("we are not falling", reason=Reason.BAD_ARGUMENT, hint="step off an edge")
+    await land(body)
+
+
 @contextmanager
 def _piloting(body: Body) -> Iterator[None]:
     body.motor.wings.is_piloted = True

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -16,10 +16,11 @@ from actors.world import Terrain, World
 from actors.world.heights import highest
 
 Chunk = tuple[int, int]
+Value = TypeVar("Value")
 
 _ON_WATER, _ON_A_TREE_OR_ROOF = 80.0, 120.0
 """How many blocks farther we would sooner go, to land on the ground."""
-_MOST_CHUNKS = 4096
+_MOST_TILES, _MOST_COLUMNS = 2048, 512
 
 
 class Tile(NamedTuple):
@@ -35,16 +36,15 @@ class Relief:
     """It keeps what the server has taken back, as the way home is out of sight."""
 
     def __init__(self) -> None:
-        self._tiles: dict[Chunk, tuple[int, Tile]] = {}
+        self._tiles: dict[Chunk, Tile] = {}
+        self._drawn_from: dict[Chunk, object] = {}
 
     def tile(self, world: World, chunk: Chunk) -> Tile | None:
-        column, kept = world.terrain.column(chunk), self._tiles.get(chunk)
-        if column is not None and (kept is None or kept[0] != id(column)):
-            self._tiles.pop(chunk, None)
-            kept = self._tiles[chunk] = id(column), _draw(world, chunk)
-            if len(self._tiles) > _MOST_CHUNKS:
-                del self._tiles[next(iter(self._tiles))]
-        return kept[1] if kept else None
+        column = world.terrain.column(chunk)
+        if column is not None and column is not self._drawn_from.get(chunk):
+            _keep(self._tiles, chunk, _draw(world, chunk), _MOST_TILES)
+            _keep(self._drawn_from, chunk, column, _MOST_COLUMNS)
+        return self._tiles.get(chunk)
 
     def top(self, world: World, x: float, z: float) -> int | None:
         """None where we have never had the chunk."""
@@ -76,6 +76,13 @@ def relief_of(world: World) -> Relief:
 def chunks_around(point: Vec3, reach: int) -> Iterator[Chunk]:
     (x, z), span = point.cell.chunk, range(-reach, reach + 1)
     return ((x + east, z + south) for east in span for south in span)
+
+
+def _keep(table: dict[Chunk, Value], chunk: Chunk, value: Value, most: int) -> None:
+    table.pop(chunk, None)
+    table[chunk] = value
+    if len(table) > most:
+        del table[next(iter(table))]
 
 
 def _draw(world: World, chunk: Chunk) -> Tile:

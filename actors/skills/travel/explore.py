@@ -10,6 +10,7 @@ from actors.body.body import Body
 from actors.game import BlockPos, Vec3
 from actors.movement import Goal
 from actors.runtime import NO_ROUTE, Catching
+from actors.skills.travel import void
 from actors.skills.travel.ground import surface_height
 from actors.world import World
 
@@ -85,6 +86,8 @@ async def towards(body: Body, column: BlockPos) -> bool:
     """Until it is time to look again. True if we have arrived."""
     if body.world.dimension_type == "the_nether":
         return await through_caverns(body, column)
+    if void.is_outer(body.world):
+        return await void.towards(body, column)
     pose, goal = body.world.pose, on_the_surface(body.world, column)
     start = pose.position
     return bool(

@@ -14,6 +14,7 @@ from actors.hands.wielding import can_touch
 from actors.movement import Fly, Goal, Jump, TravelRules
 from actors.runtime import BodyError, Reason, Unconfirmed, off_loop
 from actors.skills.riding.rides import Boatyard, ride_most_of, ride_towards
+from actors.skills.travel import gateways
 from actors.skills.travel.ground import Destination, on_ground
 from actors.world import Entity, World
 from actors.world.labels import find_shown
@@ -53,6 +54,7 @@ async def go_to(body: Body, goal: Destination, boatyard: Boatyard | None = None)
     """`walk_to`, where a goal with no height, or with one in mid-air, means the ground."""
     point = goal.at(body.world.pose.position.y)
     check_in_world(body.world, goal)
+    await gateways.head_for(body, point.cell)
     await ride_most_of(body, point, boatyard)
     if not body.world.terrain.is_loaded(point.cell):
         await come_in_sight_of(body, point.cell)
@@ -103,6 +105,7 @@ def _slack(body: Body) -> float:
 async def come_in_sight_of(body: Body, cell: BlockPos) -> None:
     """Until its chunk is loaded."""
     terrain = body.world.terrain
+    await gateways.head_for(body, cell)
     if not terrain.is_loaded(cell):
         await ride_most_of(body, cell.centre)
     if not terrain.is_loaded(cell):

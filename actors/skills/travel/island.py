@@ -7,7 +7,7 @@ from actors.game import ZERO, BlockPos, Vec3
 from actors.movement import Goal
 from actors.movement.steering import level_distance
 from actors.runtime import BodyError, Reason
-from actors.skills.travel import portals
+from actors.skills.travel import gateways, portals
 from actors.world import World
 from actors.world.portals import END, END_PORTAL, OVERWORLD
 
@@ -46,6 +46,7 @@ def is_known_open(world: World) -> bool:
 async def leave(body: Body, near: BlockPos | None = None) -> None:
     """It leads to our bed or the world's spawn. The egg stays where it is. Raises `BodyError`."""
     world = body.world
+    await gateways.head_for(body, BlockPos(0, 0, 0))
     if not world.terrain.is_loaded(BlockPos(0, 0, 0)) and not world.screen.boss_bars:
         await come_ashore(body, 4 * RIM)
     if not (cells := exit_cells(world)):

@@ -14,6 +14,7 @@ from actors.game.structures import STRUCTURES, Structure, flags_of, matching
 from actors.gate.structures import stands_at
 from actors.movement import Goal
 from actors.runtime import BodyError, Reason, off_loop
+from actors.skills.travel import gateways
 from actors.skills.travel.explore import Search, explore, through_caverns
 from actors.skills.travel.eyes import Bearings, follow_eyes
 from actors.skills.travel.goto import come_in_sight_of
@@ -109,6 +110,8 @@ async def find_structure(
         return cell
     if name == "stronghold":
         return await follow_eyes(body, look, state.bearings, radius or math.inf)
+    if name == "end_city":
+        await gateways.go_out(body)
     if name == "portal_room":
         return await _search_stronghold(body, look, state, radius)
     return await search_land(body, name, look, state, radius)

@@ -86,7 +86,10 @@ class Gateways:
         xs, zs = (range(along - reach, along + reach + 1) for along in middle[::2])
         for x, z in itertools.product(xs, zs):
             for y in range(world.roof(x, z), best.y if best else -1, -1):
-                if world.blocks.is_cube[world.get((x, y, z))] and world.name((x, y, z)) != "bedrock":
+                if (
+                    world.blocks.is_cube[world.get((x, y, z))]
+                    and world.name((x, y, z)) != "bedrock"
+                ):
                     best = BlockPos(x, y, z)
                     break
         return best

@@ -113,7 +113,10 @@ class EndTerrain:
         return [piece for piece in pieces if chunk in piece.chunks()]
 
     def _plan_city(self, x: int, z: int) -> list[Piece]:
-        dice, room = Random(f"{self._seed} city {x} {z}"), end_cities.SPACING - end_cities.SEPARATION
+        dice, room = (
+            Random(f"{self._seed} city {x} {z}"),
+            end_cities.SPACING - end_cities.SEPARATION,
+        )
         x, z = (
             end_cities.SPACING * along + (dice.randrange(room) + dice.randrange(room)) // 2
             for along in (x, z)

@@ -5,11 +5,8 @@ from __future__ import annotations
 from random import Random
 from typing import TYPE_CHECKING
 
-from actors.game import BlockPos, Face
+from actors.game import BlockPos, Face, Stack
 from actors.sim.server.blocks.world import Cell
-from actors.sim.server.dimensions import NETHER
-from actors.game import Stack
-from actors.sim.server.terrain.end import EndTerrain
 from actors.sim.server.entities.frames import ItemFrame
 from actors.sim.server.entities.mobs import packs, spawn_rules
 from actors.sim.server.entities.mobs.herds import Herds
@@ -17,6 +14,7 @@ from actors.sim.server.entities.mobs.packs import summon
 from actors.sim.server.entities.mobs.routes import Routes
 from actors.sim.server.terrain import FlatTerrain, SeededTerrain, Terrain
 from actors.sim.server.terrain.base import Chunk, HasEntities
+from actors.sim.server.terrain.end import EndTerrain
 
 if TYPE_CHECKING:
     from actors.sim.server.level import Level
