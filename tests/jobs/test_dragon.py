@@ -108,11 +108,15 @@ async def test_in_the_nether_it_clears_out_junk_takes_blocks_and_goes_back_for_f
 
 
 @virtual
-async def test_from_empty_hands_it_gets_food_before_iron():
+async def test_from_empty_hands_it_gets_food_and_a_sword_before_iron():
     async with playing() as game:
-        await game.give(oak_log=20, iron_pickaxe=1, furnace=1, coal=9, beef=12)
+        await game.give(oak_log=20, iron_pickaxe=1, furnace=1, coal=9, beef=12, cobblestone=2)
         job = await game.bot.jobs.start("dragon", {})
-        assert "smelt 12 beef" in (await game.bot.jobs.wait(job.id, 1)).phase
+        assert (await game.bot.jobs.wait(job.id, 0.5)).phase.startswith("equipment: ")
+        first, *later = kit.first_rounds(game.world)
+        assert first == {"logs": 20, "food": 12, "stone_sword": 1}
+        assert later == [{"shield": 1}, {"iron_chestplate": 1}]
+        assert await game.server.ticked.until(lambda: not game.player.count("beef"), 8)
 
 
 @virtual

@@ -38,7 +38,7 @@ _FLETCHING: Kit = dict.fromkeys(("flint", "feather", "stick"), (ARROWS // _ARROW
 TO_STAY_IN_THE_NETHER: Mapping[str, int] = MappingProxyType(
     {"sword": 1, "chestplate": 1, "food": 1}
 )
-_ROUNDS = {"logs": 20, "food": 12}, {"shield": 1}, {"iron_chestplate": 1}
+_FIRST: Mapping[str, int] = {"logs": 20, "food": 12}
 _BETTER = ("diamond_", "netherite_")
 _FEWEST_DIGS, _PICKAXES, _STONE_IN_A_PICKAXE = 100, 2, 3
 _FEWEST_FREE_SLOTS, _FREE_SLOTS, _SCAFFOLDS_KEPT = 5, 9, 2
@@ -66,8 +66,9 @@ def kit_for(world: World, stage: str) -> Kit:
 
 def first_rounds(world: World) -> list[dict[str, int]]:
     """One plan for the whole kit would mine all of its iron first, hungry and unarmoured."""
-    kit = kit_for(world, "equipment")
-    return [dict(each) for each in _ROUNDS if each.keys() <= kit.keys()]
+    kit, lacking = kit_for(world, "equipment"), obtain.lacking(world, {"sword": 1})
+    first = {**_FIRST, **({"stone_sword": 1} if lacking else {})}
+    return [first, *({name: 1} for name in ("shield", "iron_chestplate") if name in kit)]
 
 
 def is_exposed(world: World) -> bool:
