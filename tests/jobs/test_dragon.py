@@ -120,6 +120,15 @@ async def test_from_empty_hands_it_gets_food_and_a_sword_before_iron():
 
 
 @virtual
+async def test_unarmed_at_night_it_digs_in():
+    async with playing(**NORMAL) as game:
+        game.server.sky.set_time(15000)
+        await game.settle(1)
+        await game.bot.jobs.start("dragon", {})
+        assert await game.server.ticked.until(lambda: game.player.position.y <= FEET - 2, 5)
+
+
+@virtual
 async def test_no_armour_is_put_on_while_an_eye_flies():
     options = {"terrain": lambda game: PlainWithStrongholds(game, 1, (90, 0)), "view_distance": 2}
     async with playing(settings={"reflexes": Reflexes()}, **options) as game:

@@ -51,7 +51,7 @@ STAGES: Mapping[str, str] = MappingProxyType(
 _KITS, _IN_THE_NETHER = ("equipment", "supplies"), {"rods": "blaze_rod", "pearls": "ender_pearl"}
 _GATHERED = (*_KITS, *_IN_THE_NETHER, "eyes")
 _IN_THE_END = ("crystals", "fight", "home")
-_WAY, _ROOM, _TOP_UP = "way", "room", "top up"
+_WAY, _ROOM, _TOP_UP, _NIGHT = "way", "room", "top up", "night"
 _SETBACKS = Reason.NO_ITEM, Reason.NO_TOOL, Reason.NOT_FOUND, Reason.FULL, *NO_ROUTE
 _MOST_SETBACKS = 6
 _APPETITE = Reflexes(auto_eat_at=17)
@@ -154,6 +154,7 @@ class DragonJob(JobKind[State]):
             elif stage in (*_KITS, "stronghold"):
                 await _cross(job, stage, OVERWORLD)
             if stage == "equipment" and (f"{key} 0" in children or kit.is_exposed(job.world)):
+                await _sit_out_the_night(job)
                 for number, needs in enumerate(kit.first_rounds(job.world)):
                     await job.child(f"{key} {number}", ObtainJob(items=needs), stage)
         if stage in _GATHERED:
@@ -250,6 +251,14 @@ async def _set_back(job: Job, stage: str, error: BodyError) -> NoReturn:
         _start_over(job)
     job.record.note(f"Failed: {error.why}")
     await job.rest(RETRY_SECONDS, error.why)
+
+
+async def _sit_out_the_night(job: Job) -> None:
+    """Or one death at dusk leads to the next, since wood and food are out in the open."""
+    if _NIGHT in job.record.meta.children or kit.is_helpless(job.world):
+        with trying_target(Reason.NOT_FOUND, Reason.NO_ITEM, Reason.NOT_NIGHT, Reason.NOT_ALLOWED):
+            await job.child(_NIGHT, job.kind("shelter", {"mode": "quick"}), "equipment")
+        job.forget(_NIGHT)
 
 
 async def _look_after_things(job: Job, stage: str) -> None:

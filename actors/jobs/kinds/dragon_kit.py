@@ -7,8 +7,10 @@ from fnmatch import fnmatchcase
 from types import MappingProxyType
 
 from actors import obtain
+from actors.game.daytime import BEDTIME, NIGHT
 from actors.hands.speed import uses_left
 from actors.movement.hazards import SCAFFOLDS
+from actors.skills.combat.weapons import is_armed
 from actors.skills.travel.end_portals import eyes_wanted
 from actors.world import World
 from actors.world.portals import NETHER, OVERWORLD
@@ -73,6 +75,13 @@ def first_rounds(world: World) -> list[dict[str, int]]:
 
 def is_exposed(world: World) -> bool:
     return bool(obtain.lacking(world, {"shield": 1, "chestplate": 1}))
+
+
+def is_helpless(world: World) -> bool:
+    """Unarmed, in a night that has monsters and an end."""
+    sky = world.sky
+    is_dark = sky.time_of_day in range(BEDTIME, NIGHT.stop) and sky.is_advancing
+    return is_dark and not (sky.is_peaceful or world.vitals.creative or is_armed(world))
 
 
 def to_get(kit: Kit, stocked: Collection[str]) -> dict[str, int]:
