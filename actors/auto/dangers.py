@@ -73,7 +73,8 @@ def danger(world: World, *, idle: bool) -> Reflex | None:
             rubble = world.terrain.block(cell).name
             return _emergency("digging out", _dig_out, f"buried in {rubble} at {where}")
         if vitals.hurt_by in _CONTACT and (what := touching(world, 0.01)):
-            return _emergency(f"leaving {what}", _reach_safety, f"hurt by {what} at {where}")
+            rank = 0 if what == "magma_block" else _RANK  # A fight comes first, and sneaks on it.
+            return _emergency(f"leaving {what}", _reach_safety, f"hurt by {what} at {where}", rank)
         if vitals.hurt_by in _FUMES and (cloud := cloud_around(world)):
             leave = partial(_leave_cloud, cloud=cloud)
             return _emergency("leaving a cloud", leave, f"hurt by a cloud at {where}")

@@ -113,6 +113,7 @@ class ReflexRunner:
         if danger and danger.rank:
             yield danger
         on_guard = holder is not None and holder.on_guard
+        self._threats.has_job = self._watchdog.job_running
         seen = [] if on_guard else self._threats.seen()
         attacking = holder is not None and holder.purpose == ATTACKING
         unanswered = working or settings.on_threat is OnThreat.WAKE

@@ -27,7 +27,7 @@ _NOTICE_BLOCKS = 8.0
 _CREEPER_BLOCKS = 5.5
 _JUST_HURT_SECONDS = 4.0
 _DISREGARD_SECONDS, _PATIENCE_SECONDS = 30.0, 4.0
-_CLOSING_IN = 1.5
+_CLOSING_IN, _PASSED_BEYOND = 1.5, 5.0
 _FIT_TO_CHARGE = 12
 _LONGEST_SECONDS = 30.0
 """After that we stand and think again, and a waiting call gets its turn."""
@@ -40,6 +40,7 @@ class Threats:
         self._world, self._hiding, self._settings = world, Hiding(world), Reflexes()
         self._disregarded: WeakKeyDictionary[Entity, tuple[float, float]] = WeakKeyDictionary()
         """Since when, and how far away it then was."""
+        self.has_job = False
 
     def seen(self, radius: float = _NOTICE_BLOCKS) -> list[Entity]:
         """Monsters that can get at us, nearest first. Somebody's is none until it hurts us."""
@@ -51,6 +52,10 @@ class Threats:
             if self._is_disregarded(mob, distance):
                 return False
             if tactics_for(mob).aloof and archery.best_bow(world) is None:
+                return False
+            # A fortress has no end of blazes, and they mostly miss one who keeps moving.
+            is_passed = self.has_job and tactics_for(mob).strikes and distance > _PASSED_BEYOND
+            if is_passed and world.vitals.health >= _FIT_TO_CHARGE:
                 return False
             if _has_just_hurt_us(world, mob):
                 return True

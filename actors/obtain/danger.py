@@ -9,6 +9,7 @@ import trio
 from actors.body.body import Body
 from actors.game import BlockPos, Vec3
 from actors.gate.mobs import is_hostile, is_monster
+from actors.hands.wielding import in_sight
 from actors.movement import Goal
 from actors.obtain.run import ObtainRun, add_to
 from actors.planning import Way
@@ -124,6 +125,9 @@ async def get_ready(body: Body, run: ObtainRun) -> None:
     if not monsters_near(world, world.pose.position, _HEEDED):
         return
     await take_up_shield(body)
+    near = monsters_near(world, world.pose.position, _AT_HAND)
+    if any(tactics_for(mob).strikes and in_sight(world, mob.eye) for mob in near):
+        return  # A blaze hits one who stands still.
     while (health := vitals.health) < _RESTED and vitals.food >= _HEALING_FOOD:
         run.tell(", once we have healed")
         if not await world.until(lambda: vitals.health > health, _HEALS_WITHIN):

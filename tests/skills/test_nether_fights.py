@@ -84,6 +84,29 @@ async def test_the_wounded_do_not_rush_a_blaze():
 
 
 @virtual
+async def test_a_job_is_not_drawn_aside_by_a_blaze():
+    async with in_the_nether() as (game, level):
+        await game.give("iron_sword", "shield")
+        job = await game.bot.jobs.start("goto", {"point": (25, FEET, 0)})
+        blaze = level.summon("blaze", (10.5, FEET, 10.5))
+        blaze.speed = 0
+        assert (await game.bot.jobs.wait(job.id, 6)).status == "done" and blaze.health == 20
+
+
+@virtual
+async def test_magma_underfoot_does_not_end_a_fight():
+    async with in_the_nether() as (game, level):
+        await game.give("iron_sword", "shield")
+        level.fill((-6, FEET - 1, -6), (8, FEET - 1, 6), "magma_block")
+        await game.settle(1)
+        mob = level.summon("wither_skeleton", game.player.position.offset(1.0, 0.0, 0.0))
+        game.player.hurt(3, "mob_attack", mob, origin=game.player.position.offset(-1.0, 0.0, 0.0))
+        assert await game.server.ticked.until(lambda: mob.health < 20, 2)
+        assert await game.server.ticked.until(lambda: game.player.sneaking, 1)
+        assert game.bot.doing == "defending"
+
+
+@virtual
 async def test_a_hoglin_does_not_shove_us_off_a_cliff():
     async with in_the_nether() as (game, level):
         level.fill((-9, FEET - 12, -9), (9, FEET - 1, 9), "air")

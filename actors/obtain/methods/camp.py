@@ -44,6 +44,9 @@ _WITHDRAWS_WITHIN_SECONDS = 45.0
 @attrs.define
 class _Camp:
     resting: bool = False
+    spawner: BlockPos | None = None
+    """Where we have waited, and not yet withdrawn from."""
+    goal: int = 0
 
 
 class Camp(Hunt):
@@ -71,12 +74,23 @@ class Camp(Hunt):
     async def can_begin(self, world: World, run: ObtainRun, step: Step) -> bool:
         return bool(await _spawner(world, run)) or await super().can_begin(world, run, step)
 
+    async def collect(self, body: Body, run: ObtainRun) -> None:
+        """A meal or a fight may have come between the last rod and our leaving."""
+        state = run.state_of(self.name, _Camp)
+        if state.spawner and body.world.slots.totals()[ROD] >= state.goal:
+            try:
+                await _withdraw(body, state.spawner)
+            finally:
+                body.lease.on_guard = False
+            state.spawner = None
+
     async def perform(self, body: Body, run: ObtainRun, steps: Sequence[Step]) -> None:
         world, state = body.world, run.state_of(self.name, _Camp)
         if (spawner := await _spawner(world, run)) is None:
             await super().perform(body, run, steps)
             return
         goal = world.slots.totals()[ROD] + steps[0].count
+        state.spawner, state.goal = spawner, goal
         try:
             while world.slots.totals()[ROD] < goal and spawner not in run.state.shunned:
                 if state.resting or _is_weak(world):
@@ -86,6 +100,7 @@ class Camp(Hunt):
                 await make_room(body, run)
                 await _Watch(body, run, spawner, goal).keep()
             await _withdraw(body, spawner)
+            state.spawner = None
         finally:
             body.lease.on_guard = False
 

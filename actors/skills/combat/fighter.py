@@ -82,8 +82,9 @@ class Fighter:
             return False
         if await self.ward_off_fire() or await self._leave_ledge(foe):
             return False
-        is_shoved = ledges.is_shoved_at_one(world)
-        with self._motor.sneaking(self._body.lease) if is_shoved else nullcontext():
+        floor = world.terrain.block(world.pose.position.offset(0.0, -0.2, 0.0).cell)
+        sneaks = floor.name == "magma_block" or ledges.is_shoved_at_one(world)
+        with self._motor.sneaking(self._body.lease) if sneaks else nullcontext():
             return await self._meet(foe, stand)
 
     async def _meet(self, foe: Entity, stand: Vec3 | None) -> bool:
