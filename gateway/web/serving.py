@@ -8,7 +8,7 @@ from typing import Any, cast
 import attrs
 import trio
 from starlette.routing import BaseRoute, Router
-from starlette.types import ASGIApp
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from actors import BodyError
 from actors.runtime import sole_error
@@ -41,7 +41,7 @@ async def serve(
     config, context = Config(), WorkerContext(None)
     # There is no access log, because links hold secrets.
     config.errorlog, config.include_server_header = logger, False
-    wrapped = wrap_app(cast(Any, app), config.wsgi_max_body_size, "asgi")
+    wrapped = wrap_app(cast(Any, _closing_after_errors(app)), config.wsgi_max_body_size, "asgi")
 
     async def serve_connection(stream: trio.SocketStream) -> None:
         try:
@@ -71,6 +71,20 @@ async def serve_routes(
         await serve(app, Address(listening.host, listening.port), task_status=task_status)
     except BodyError as error:
         raise Failure(f"{source}: {error.why}") from None
+
+
+def _closing_after_errors(app: ASGIApp) -> ASGIApp:
+    """Hypercorn hangs up on a body that was refused unread, and a client must not reuse that."""
+
+    async def wrapped(scope: Scope, receive: Receive, send: Send) -> None:
+        async def send_marked(message: Message) -> None:
+            if message["type"] == "http.response.start" and message["status"] >= 400:
+                message["headers"] = [*message.get("headers", ()), (b"connection", b"close")]
+            await send(message)
+
+        await app(scope, receive, send_marked if scope["type"] == "http" else send)
+
+    return wrapped
 
 
 async def _close_at_the_end(stream: trio.SocketStream) -> None:

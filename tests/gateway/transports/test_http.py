@@ -126,7 +126,8 @@ async def test_a_body_past_the_limit_is_refused_whether_or_not_it_says_its_lengt
     headers = ACCEPT | {"Content-Type": "application/json"}
     async with served() as (_, _, http):
         for content in (b" " * (endpoint.LARGEST_BODY + 1), endless()):
-            assert (await http.post("/mcp", content=content, headers=headers)).status_code == 413
+            reply = await http.post("/mcp", content=content, headers=headers)
+            assert (reply.status_code, reply.headers["connection"]) == (413, "close")
         assert (await http.post("/mcp", content=b"{", headers=headers)).status_code == 400
 
 
