@@ -9,13 +9,17 @@ from actors.world.slots import CHEST
 
 ELYTRA = "elytra"
 _GLIDING = 0x80  # a shared flag
+_UNBREAKABLE_SECONDS = 24 * 3600
 _LONGEST_SLIDE = 40
 """Ticks on the ground, after which we stop waiting for the server to end it."""
 
 
 def seconds_left(stack: Stack | None) -> int:
     """Of gliding, at the least. Elytra do not work on their last point."""
-    return stack.item.max_damage - 1 - stack.damage if stack and stack.name == ELYTRA else 0
+    if stack is None or stack.name != ELYTRA:
+        return 0
+    most = stack.traits.max_damage
+    return most - 1 - stack.damage if most else _UNBREAKABLE_SECONDS
 
 
 class Wings:
