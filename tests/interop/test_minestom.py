@@ -357,7 +357,10 @@ async def test_we_read_every_kind_of_entity_with_its_metadata(server):
         assert {it["name"] for it in shown} == set(game.world.game.entities.by_name)
         for theirs in shown:
             ours = entities.get(theirs["id"])
-            assert (ours.type.name, list(ours.position)) == (theirs["name"], theirs["position"])
+            x, y, z = theirs["position"]
+            if theirs["name"].endswith("item_frame"):  # It hangs on its cell's north wall.
+                x, y, z = x // 1 + 0.5, y // 1 + 0.25, z // 1 + 0.03125
+            assert (ours.type.name, ours.position) == (theirs["name"], (x, y, z))
             assert [ours.type.width, ours.type.height] == pytest.approx(theirs["size"]), ours.type
             indices = {name: index for index, name in enumerate(ours.type.metadata)}
             for name in ours_for.keys() & theirs["metadata"].keys():
