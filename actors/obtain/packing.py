@@ -4,6 +4,7 @@ import math
 from collections import Counter
 
 from actors.game.groups import meals
+from actors.gate.mobs import GOLD_ARMOUR
 from actors.hands.speed import uses_left
 from actors.movement.hazards import SCAFFOLDS
 from actors.obtain.danger import is_a_fight
@@ -31,7 +32,6 @@ _FOR_THE_OUTER_END = {PEARL: 3, "water_bucket": 1, "iron_pickaxe": 3}
 _DIGS, _DIGS_IN_A_PICKAXE = 180, 131
 _IRON_GEAR = ("sword", "chestplate", "leggings", "helmet")
 _STURDY = ("iron", "diamond", "netherite")
-_GOLD = ("golden_boots", "golden_helmet", "golden_leggings", "golden_chestplate")
 _STARVING = 8
 
 
@@ -95,8 +95,8 @@ def _gear(world: World, have: Counter[str], plan: ItemPlan) -> dict[str, int]:
     for piece in _IRON_GEAR:
         if not any(have[f"{material}_{piece}"] for material in _STURDY):
             wanted[f"iron_{piece}"] = 1
-    if NETHER in plan.destinations and not any(have[name] for name in _GOLD):
-        wanted[_GOLD[0]] = 1
+    if NETHER in plan.destinations and not any(have[name] for name in GOLD_ARMOUR):
+        wanted[GOLD_ARMOUR[0]] = 1
     foes = (
         TACTICS.get(step.way.source or "") for step in plan.steps if is_a_fight(world, step.way)
     )
