@@ -15,7 +15,7 @@ from actors.gate.grid import WIDTH, unpack
 from actors.gate.materials import Material, materials_of
 from actors.gate.owner import OURS, WILD, Owner, Whose
 from actors.gate.signs import Sign, read_signs
-from actors.gate.structures import disown
+from actors.gate.structures import disown, mark_portal_frames
 from actors.runtime import BodyError, Reason
 from actors.world import Terrain, World
 from actors.world.claims import Claim, Claims, Maker
@@ -220,6 +220,7 @@ class Land:
         low = corner.offset(-_SIDE, -_BELOW, -_SIDE)
         high = corner.offset(15 + _SIDE, 15 + _ABOVE, 15 + _SIDE)
         box = self._materials.take(states := self._terrain.region(low, high))
+        mark_portal_frames(self._game, states, box)
 
         for area in self._staged:
             if part := area.shared_with(Area(low, high)):

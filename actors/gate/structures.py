@@ -17,6 +17,8 @@ _MOST_FOREIGN = 0.02
 _PIER = ((X, 3), (Y, 3), (Z, 3))
 _FARMS = (((X, 3), (Z, 3)), ((X, 6),), ((Z, 6),))
 """Of nether wart. A fortress's beds are 2 by 5."""
+_WIDEST_HALF = 11
+"""Of a portal's frame."""
 _FEWEST_BRICKS, _EXTENT, _LIVED_IN, _ROUTE = 100, 6, 8, 48
 
 
@@ -68,6 +70,18 @@ def disown(
             materials[wild] = Material.INERT
             # A chest may have been filled since. It claims as little round it as a torch.
             materials[wild & flags_of(blocks, "chest")[states]] = Material.TORCH
+
+
+def mark_portal_frames(
+    game: GameData, states: NDArray[np.uint16], materials: NDArray[np.uint8]
+) -> None:
+    """Obsidian forms in sheets, and the End's pillars are thick, so a thin post of it was built."""
+    obsidian = states == game.blocks.state("obsidian")
+    if obsidian.any():
+        cells = pack(obsidian)
+        thin = cells & ~(filling(cells, (X, 2)) | filling(cells, (Z, 2)))
+        frames = around(filling(thin, (Y, 3)), _WIDEST_HALF) & cells
+        materials[unpack(frames)] = Material.MADE
 
 
 def is_a_ships_frame(world: World, entity: Entity) -> bool:
