@@ -133,15 +133,14 @@ class Hands(Actor):
 
         def press() -> list[m.Message]:
             nonlocal before
-            now = self._placing_aim(request, block)
+            now = self._placing_aim(request, block, hit)
             check_place(world, position, block, world.pose.yaw, request.intent)
             before = world.terrain.state(*position)
             request.progress.placing = Change(position, block.name, before, block.default_state)
             world.claimer.expect(position, scaffold=request.scaffold)
             world.predicted[position] = block.default_state
             waiting.callback(world.predicted.pop, position)
-            same = (now.position, now.face) == (hit.position, hit.face)
-            return self._use_on(now if same else hit, click, waiting, lease)
+            return self._use_on(now, click, waiting, lease)
 
         click, since = (
             _Click(BlockEvidence(world, position, self._sequence), happened),
@@ -169,7 +168,8 @@ class Hands(Actor):
         request.progress.placed.append(Change(position, name, before, state))
         return Placed(position, name, world.game.blocks.properties(state))
 
-    def _placing_aim(self, request: Place, block: Block) -> Hit:
+    def _placing_aim(self, request: Place, block: Block, aimed: Hit | None = None) -> Hit:
+        """We may have drifted since we `aimed`, and then take another face if that needs no key."""
         world, position, click = self._world, request.position, request.click
         if click is None or click.position != position:
             aim.check_free(world, position)
@@ -186,8 +186,12 @@ class Hands(Actor):
                 reason=Reason.NO_SUPPORT,
                 hint="build out to it from solid ground",
             )
-        hit = aim.best_aim(world, aims)
-        if hit is None:
+        hit = None
+        if aimed:
+            face = aimed.position, aimed.face
+            hit = aim.best_aim(world, [each for each in aims if (each.position, each.face) == face])
+            aims = [each for each in aims if aimed.crouched or not each.crouched]
+        if (hit := hit or aim.best_aim(world, aims)) is None:
             raise aim.out_of_reach(world, position)
         return hit
 

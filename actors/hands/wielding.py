@@ -7,7 +7,7 @@ from contextlib import asynccontextmanager
 import trio
 
 from actors.connection import Outbox
-from actors.game import Feature, Stack, Vec3
+from actors.game import Box, Feature, Stack, Vec3
 from actors.gate import Intent, check_blow, check_touch, check_use_item
 from actors.hands.controls import Controls
 from actors.inventory import check_may_wear_down
@@ -18,7 +18,9 @@ from actors.world.sight import cast
 from actors.world.slots import CARRIED, HOTBAR, OFF_HAND
 
 _BARE_SPEED = 4.0
-_SPARE_REACH = 0.03
+_SPARE_REACH, _SERVERS_MARGIN = 0.03, 1.0
+_REPORT_TICKS, _FALL_GAINS = 3, 0.72
+"""A mob's position is told so often, and each step of a fall is so much longer than the last."""
 _WORD_SECONDS = 0.3
 _WORN_BY_TOUCHING = ("shears", "flint_and_steel", "brush")
 _ARROWS = ("arrow", "tipped_arrow", "spectral_arrow")
@@ -30,7 +32,10 @@ def nearest_point(world: World, entity: Entity) -> Vec3:
     """Where to aim: near us, yet well inside the entity as the game's client shows it."""
     shown, inside = world.entities.shown_at(entity), _inside(entity)
     box = entity.box.moved(*(a - b for a, b in zip(shown, entity.position, strict=True)))
-    box, eye = box.grown(-inside, -inside, -inside), world.pose.eye
+    return _nearest(box.grown(-inside, -inside, -inside), world.pose.eye)
+
+
+def _nearest(box: Box, eye: Vec3) -> Vec3:
     return Vec3(*(min(max(eye[axis], box[axis]), box[axis + 3]) for axis in range(3)))
 
 
@@ -45,11 +50,21 @@ def gap_to(world: World, entity: Entity) -> float:
 
 def can_touch(world: World, entity: Entity) -> bool:
     """In reach both as shown and where the server last had it, with no solid block between."""
-    eye, box = world.pose.eye, entity.box
-    told = Vec3(*(min(max(eye[axis], box[axis]), box[axis + 3]) for axis in range(3)))
-    gap = max(gap_to(world, entity), eye.distance(told))
-    near = gap <= world.vitals.entity_reach - _SPARE_REACH
-    return near and in_sight(world, nearest_point(world, entity))
+    eye, box, reach = world.pose.eye, entity.box, world.vitals.entity_reach - _SPARE_REACH
+    return (
+        max(gap_to(world, entity), eye.distance(_nearest(box, eye))) <= reach
+        and not _is_getting_away(world, entity, reach + _SERVERS_MARGIN)
+        and in_sight(world, nearest_point(world, entity))
+    )
+
+
+def _is_getting_away(world: World, entity: Entity, limit: float) -> bool:
+    """Its next position may be on its way to us already, and a blow is judged by that one."""
+    if world.entities.ticks - entity.moved_on > _REPORT_TICKS:
+        return False
+    x, y, z = (to - at for at, to in zip(entity.came_from, entity.position, strict=True))
+    box, eye = entity.box.moved(x, y - _FALL_GAINS * (y < 0), z), world.pose.eye
+    return eye.distance(_nearest(box, eye)) > limit
 
 
 def in_sight(world: World, point: Vec3) -> bool:

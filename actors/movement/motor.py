@@ -32,6 +32,7 @@ _DISMOUNT_TICKS = 3
 _CHUNK_TICKS = 60
 """After so many a server listens to moves, even if we have not said that the world has loaded."""
 _AIMED_DEGREES = 2.0
+_SWIMMING_DEPTH = 1.95
 
 logger = logging.getLogger(__name__)
 
@@ -154,8 +155,10 @@ class Motor:
             self._stared_at = None
 
     def turn(self, yaw: float, pitch: float, lease: Lease) -> None:
+        """The short way round from what the server last heard, however often we turn in a tick."""
         self._take_controls(lease)
-        self._face(self._pose.yaw + wrap_degrees(yaw - self._pose.yaw), pitch)
+        told = self._reported.rotation[0] if self._reported.rotation else self._pose.yaw
+        self._face(told + wrap_degrees(yaw - told), pitch)
 
     async def look_at(self, point: Vec3, lease: Lease) -> None:
         pose = self._pose
@@ -323,6 +326,8 @@ class Motor:
     def _keys_this_tick(self) -> m.Keys:
         """A window or the chat takes the keys for a tick, but not in the middle of a jump."""
         keys, pose = self.keys, self._pose
+        if keys.sprint and not pose.sprinting and _is_too_shallow_to_swim(self._world):
+            keys = attrs.evolve(keys, sprint=False)
         if not self._outbox.awaits_standstill:
             self._screen_waited = 0
             return keys
@@ -406,6 +411,15 @@ class Motor:
 
 def _moves(keys: m.Keys) -> bool:
     return keys.forward or keys.backward or keys.left or keys.right or keys.jump
+
+
+def _is_too_shallow_to_swim(world: World) -> bool:
+    """A server stands us up when a sprint ends, and lets us swim only if our eyes stay under."""
+    pose = world.pose
+    if not pose.in_water or pose.flying:
+        return False
+    above = pose.position.offset(0.0, _SWIMMING_DEPTH + max(pose.velocity.y, 0.0), 0.0)
+    return not world.game.blocks.is_water[world.terrain.state(*above.cell)]
 
 
 def _usable(velocity: Vec3) -> Vec3:
