@@ -68,7 +68,7 @@ async def sleep_through(body: Body, run: ObtainRun, near: BlockPos) -> bool:
 
 async def take_along(body: Body, run: ObtainRun) -> None:
     """If we have put ours down."""
-    if bed_among(Counter(standing := stations.put_down(body.world, run))):
+    if bed_among(standing := stations.put_down(body.world, run)):
         body.motor.leave_bed()
         await body.world.until(lambda: not body.motor.in_bed, ANSWER_SECONDS)
         await stations.pack_up(body, run, standing)

@@ -181,7 +181,8 @@ class Planner:
                 have[stack.name] = world.slots.materials()[stack.name]
         # A table that we put down is taken along again, so a second one is not wanted.
         taken_along = {TABLE} if self.run.journey.is_planned else set()
-        have += self.fetched + Counter(stations.put_down(world, self.run) & (needed | taken_along))
+        standing = stations.put_down(world, self.run)
+        have += self.fetched + Counter({name: standing[name] for name in needed | taken_along})
 
         async def plan_for(items: Mapping[str, int], *, stays: bool = False) -> ItemPlan:
             ways = self.ways.with_trips(()) if stays else self.ways

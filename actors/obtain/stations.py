@@ -1,5 +1,6 @@
 """The tables and furnaces that we work at, put down and take along again."""
 
+from collections import Counter
 from collections.abc import AsyncIterator, Collection
 from contextlib import asynccontextmanager
 
@@ -22,10 +23,12 @@ async def at_hand(body: BodyParts, run: ObtainRun, names: Collection[str]) -> fr
     return frozenset([name for name in names if await _workplace(body, run, name).standing(body)])
 
 
-async def find_or_place(body: Body, run: ObtainRun, name: str) -> BlockPos:
+async def find_or_place(
+    body: Body, run: ObtainRun, name: str, busy: Collection[BlockPos] = ()
+) -> BlockPos:
     """One that stands near, or else the one that we carry. Raises `BodyError`."""
     workplace, placed = _workplace(body, run, name), body.progress.placed
-    if standing := await workplace.standing(body):
+    if standing := [at for at in await workplace.standing(body) if at not in busy]:
         return standing[0]
     earlier = len(placed)
     try:
@@ -64,10 +67,16 @@ async def pack_up(body: Body, run: ObtainRun, names: Collection[str]) -> None:
         remove_from(run.state.stations, cell)
 
 
-def put_down(world: World, run: ObtainRun) -> set[str]:
-    """The kinds that stand where we put them, to be taken along again."""
+async def count(body: BodyParts, run: ObtainRun, name: str) -> int:
+    """Those that stand near, and those that we carry."""
+    standing = await _workplace(body, run, name).standing(body)
+    return len(standing) + body.world.slots.materials()[name]
+
+
+def put_down(world: World, run: ObtainRun) -> Counter[str]:
+    """Those that stand where we put them, to be taken along again."""
     named = ((cell, world.terrain.block(cell).name) for cell in run.state.stations)
-    return {name for cell, name in named if is_near(world, cell, name)}
+    return Counter(name for cell, name in named if is_near(world, cell, name))
 
 
 def naming_ours(body: Body, run: ObtainRun) -> Body:

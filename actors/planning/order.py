@@ -2,7 +2,29 @@
 
 from collections.abc import Sequence
 
+from actors.game import GameData
+from actors.game.groups import meals
 from actors.planning.way import Step, Wait, WayIndex
+
+
+def smelted_together(steps: Sequence[Step], game: GameData) -> tuple[Step, ...]:
+    """Smelting waits for the next of its kind, or a meal for the next meal, if nothing needs it."""
+
+    def kind(step: Step) -> str | None:
+        if not step.way.burn_ticks:
+            return None
+        return "food" if step.item in meals(game) else step.item
+
+    done: list[Step] = []
+    for step in steps:
+        waiting, needed = list[Step](), set(step.needs)
+        for index in reversed(range(len(done) if kind(step) else 0)):
+            if kind(done[index]) == kind(step) and needed.isdisjoint(done[index].gives):
+                waiting.insert(0, done.pop(index))
+            else:
+                needed |= done[index].needs
+        done += [*waiting, step]
+    return tuple(done)
 
 
 def overlapped(steps: Sequence[Step], ways: WayIndex) -> tuple[Step, ...]:

@@ -14,7 +14,7 @@ from actors.game.groups import allotted, members
 from actors.game.recipes import Ingredient
 from actors.planning.costs import Costs, Surroundings
 from actors.planning.fuel import choose_fuel
-from actors.planning.order import overlapped
+from actors.planning.order import overlapped, smelted_together
 from actors.planning.plan import ItemPlan, Shortage, ShortageLink, merged
 from actors.planning.trips import itinerary
 from actors.planning.way import TABLE, Step, Tool, Way, WayIndex
@@ -93,7 +93,8 @@ class _Solver:
         supplied = self._have.copy()
         for shortage in self._shortages:
             supplied[shortage.item] += shortage.count
-        steps = overlapped(merged(self._steps, supplied), self._ways)
+        steps = smelted_together(merged(self._steps, supplied), game)
+        steps = overlapped(merged(steps, supplied), self._ways)
         if not self._shortages:
             steps = itinerary(steps, here, home or here)
         return ItemPlan(steps, tuple(self._shortages), +self._stock)

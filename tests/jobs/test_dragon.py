@@ -67,7 +67,7 @@ async def test_what_would_be_trapped_says_so(tmp_path):
         steps = (await table.ok("mc_goal", action="dragon", mode="fight", dryRun=True))["steps"]
         stages = "equipment supplies stronghold portal crystals fight"
         assert [step.split(":")[0] for step in steps] == stages.split()
-        assert "bow" in steps[0] and "sword" not in steps[0]
+        assert "shield" in steps[0] and "sword" not in steps[0]
 
 
 @virtual
@@ -110,13 +110,14 @@ async def test_in_the_nether_it_clears_out_junk_takes_blocks_and_goes_back_for_f
 @virtual
 async def test_from_empty_hands_it_gets_food_and_a_sword_before_iron():
     async with playing() as game:
-        await game.give(oak_log=20, iron_pickaxe=1, furnace=1, coal=9, beef=12, cobblestone=2)
+        await game.give("stone_axe", oak_log=34, iron_pickaxe=1, furnace=4, coal=9)
+        await game.give(beef=18, mutton=6, cobblestone=2)
         job = await game.bot.jobs.start("dragon", {})
         assert (await game.bot.jobs.wait(job.id, 0.5)).phase.startswith("equipment: ")
-        first, *later = kit.first_rounds(game.world)
-        assert first == {"logs": 20, "food": 12, "stone_sword": 1}
-        assert later == [{"shield": 1}, {"iron_chestplate": 1}]
-        assert await game.server.ticked.until(lambda: not game.player.count("beef"), 8)
+        assert list(kit.rounds(game.world)) == ["tools", "wood", "food", "armour", "iron", "water"]
+        count = game.player.count
+        assert await game.server.ticked.until(lambda: not (count("beef") or count("mutton")), 20)
+        assert count("stone_sword") and not count("furnace")
 
 
 @virtual

@@ -153,10 +153,9 @@ class DragonJob(JobKind[State]):
                 await _look_after_things(job, stage)
             elif stage in (*_KITS, "stronghold"):
                 await _cross(job, stage, OVERWORLD)
-            if stage == "equipment" and (f"{key} 0" in children or kit.is_exposed(job.world)):
+            if stage == "equipment" and (f"{key} wood" in children or kit.is_exposed(job.world)):
                 await _sit_out_the_night(job)
-                for number, needs in enumerate(kit.first_rounds(job.world)):
-                    await job.child(f"{key} {number}", ObtainJob(items=needs), stage)
+                await _go_the_rounds(job, key)
         if stage in _GATHERED:
             if needs := _needs(job.world, stage, job.state.stocked):
                 await job.child(key, ObtainJob(items=needs), stage)
@@ -251,6 +250,17 @@ async def _set_back(job: Job, stage: str, error: BodyError) -> NoReturn:
         _start_over(job)
     job.record.note(f"Failed: {error.why}")
     await job.rest(RETRY_SECONDS, error.why)
+
+
+async def _go_the_rounds(job: Job, key: str) -> None:
+    """Each is judged when its turn comes. One that was cut off may have a furnace to empty."""
+    children = job.record.meta.children
+    while True:
+        rounds = {f"{key} {name}": needs for name, needs in kit.rounds(job.world).items()}
+        begun = [name for name in rounds if name in children and children[name].status.live]
+        if not (left := begun or [name for name in rounds if name not in children]):
+            return
+        await job.child(left[0], ObtainJob(items=rounds[left[0]]), "equipment")
 
 
 async def _sit_out_the_night(job: Job) -> None:

@@ -30,7 +30,7 @@ _ALWAYS: Kit = dict.fromkeys((*GEAR, "crafting_table"), _ONE) | {
     "food": (10, MEALS),
     "logs": (4, 6),
 }
-_FOR_THE_NETHER: Kit = {"golden_boots": _ONE, "food": (16, 24), "arrow": (0, 16)}
+_FOR_THE_NETHER: Kit = {"golden_boots": _ONE, "food": (16, 24)}
 _FOR_ENDERMEN: Kit = {"shield": (3, 4), "iron_sword": (2, 2)}
 """Thirteen pearls wear out a sword and three shields."""
 _FOR_CASTING: Kit = {"flint_and_steel": _ONE, "bucket": _ONE}
@@ -40,7 +40,10 @@ _FLETCHING: Kit = dict.fromkeys(("flint", "feather", "stick"), (ARROWS // _ARROW
 TO_STAY_IN_THE_NETHER: Mapping[str, int] = MappingProxyType(
     {"sword": 1, "chestplate": 1, "food": 1}
 )
-_FIRST: Mapping[str, int] = {"logs": 20, "food": 12}
+_TOOLS, _FIRST_IRON = ("pickaxe", "sword", "axe"), ("shield", "iron_chestplate")
+_OF_IRON = ("iron_", "shield", "bucket", "flint_and_steel")
+_LOGS, _FURNACES = 32, 4
+"""For shields, pickaxes and fuel, since no tree grows in the mine."""
 _BETTER = ("diamond_", "netherite_")
 _FEWEST_DIGS, _PICKAXES, _STONE_IN_A_PICKAXE = 100, 2, 3
 _FEWEST_FREE_SLOTS, _FREE_SLOTS, _SCAFFOLDS_KEPT = 5, 9, 2
@@ -59,6 +62,7 @@ def kit_for(world: World, stage: str) -> Kit:
         kit |= {"stone_axe": _ONE} | ({} if carried["arrow"] >= ARROWS else dict(_FLETCHING))
     elif lacking := obtain.lacking(world, makings(world)):
         kit |= _FOR_THE_NETHER
+        del kit["bow"]  # Only the End calls for one, and by then we may have met spiders.
         kit |= _FOR_ENDERMEN if "ender_pearl" in lacking else {}
         has_frame = world.portals.between(OVERWORLD, NETHER) or carried["obsidian"] >= _FRAME
         kit |= {} if has_frame else _FOR_CASTING
@@ -66,11 +70,23 @@ def kit_for(world: World, stage: str) -> Kit:
     return {name: counts for name, counts in kit.items() if name not in outdone}
 
 
-def first_rounds(world: World) -> list[dict[str, int]]:
-    """One plan for the whole kit would mine all of its iron first, hungry and unarmoured."""
-    kit, lacking = kit_for(world, "equipment"), obtain.lacking(world, {"sword": 1})
-    first = {**_FIRST, **({"stone_sword": 1} if lacking else {})}
-    return [first, *({name: 1} for name in ("shield", "iron_chestplate") if name in kit)]
+def rounds(world: World) -> dict[str, dict[str, int]]:
+    """The kit, a part at a time. One plan would mine all the iron first, hungry and unarmoured.
+
+    The day is for wood and food, and the night for the mine.
+    """
+    kit = to_get(kit_for(world, "equipment"), ())
+    stone = (f"stone_{tool}" for tool in _TOOLS if obtain.lacking(world, {tool: 1}))
+    furnaces = {"furnace": _FURNACES}
+    parts = {"tools": dict.fromkeys(stone, 1), "wood": {"logs": _LOGS}}
+    food = {"food": furnaces | {"food": kit["food"]}}
+    kit["bucket"] = kit.get("bucket", 0) + len(obtain.lacking(world, {"water_bucket": 1}))
+    iron = {
+        "armour": furnaces | {name: 1 for name in _FIRST_IRON if name in kit},
+        "iron": {name: count for name, count in kit.items() if count and name.startswith(_OF_IRON)},
+    }
+    parts |= iron | food if _is_dark(world) else food | iron
+    return parts | {"water": {"water_bucket": 1}}
 
 
 def is_exposed(world: World) -> bool:
@@ -78,10 +94,14 @@ def is_exposed(world: World) -> bool:
 
 
 def is_helpless(world: World) -> bool:
-    """Unarmed, in a night that has monsters and an end."""
+    return _is_dark(world) and not is_armed(world)
+
+
+def _is_dark(world: World) -> bool:
+    """In a night that has monsters and an end."""
     sky = world.sky
-    is_dark = sky.time_of_day in range(BEDTIME, NIGHT.stop) and sky.is_advancing
-    return is_dark and not (sky.is_peaceful or world.vitals.creative or is_armed(world))
+    is_night = sky.time_of_day in range(BEDTIME, NIGHT.stop) and sky.is_advancing
+    return is_night and not (sky.is_peaceful or world.vitals.creative)
 
 
 def to_get(kit: Kit, stocked: Collection[str]) -> dict[str, int]:

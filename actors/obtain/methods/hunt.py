@@ -45,10 +45,11 @@ class Hunt(MobMethod):
                 is_shot = TACTICS.get(found.source, Tactics()).aloof
                 is_deep = wild[found.source].depth is not None
                 fights = is_monster(game.entities.named(found.source))
+                is_fish = found.item in game.item_tags["fishes"]
                 yield Way(
                     self.name,
                     found.item,
-                    _SECONDS_A_MONSTER if fights else _SECONDS,
+                    _SECONDS_A_MONSTER if fights else _SECONDS * (1 + is_fish),
                     yields=found.average,
                     consumes={frozenset({"arrow"}): _ARROWS} if is_shot else {},
                     tools=(Tool("bow", frozenset({"crossbow"})),)

@@ -1,6 +1,7 @@
 """Smelting, in a furnace of our own."""
 
 import math
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
@@ -46,30 +47,58 @@ class Smelt(Method):
                 )
 
     async def perform(self, body: Body, run: ObtainRun, steps: Sequence[Step]) -> None:
-        [(ingredient, total)] = steps[0].ingredients.items()
-        [(fuel, pieces)], count = steps[0].fuel.items(), min(total, _MOST_AT_ONCE)
-        share = fuel, math.ceil(pieces * count / total)
-        cell = await stations.find_or_place(body, run, FURNACE)
-        add_to(run.state.smelting, cell)
-        item, cooking = steps[0].item, steps[0].way.detail
-        assert isinstance(cooking, Cooking)
-        had, loaded = _carried(body.world, item), None
+        """In all the furnaces that we have, at once."""
+        world, busy = body.world, run.state.smelting
+        had, cooking = {step.item: _carried(world, step.item) for step in steps}, {}
 
-        def has_given() -> bool:
-            return _carried(body.world, item) > had
+        def has_given(step: Step) -> bool:
+            return _carried(world, step.item) > had[step.item]
 
-        with Catching(Reason.NOT_OURS):  # `_empty` meets the same, and notes it.
-            loaded = await furnace.load(body, cell, ingredient, count, share)
-        is_cooking = loaded and loaded.fuelled
-        emptied = await _empty(body, run, cell, has_given if is_cooking else None)
-        if is_cooking and emptied and not has_given():
-            why = f"this server's recipe differs: smelting {ingredient} gave no {item}"
-            run.state.differing[cooking.signature] = why
-            body.progress.notes.append(why)
+        for step, count in _loads(world, run, steps, await stations.count(body, run, FURNACE)):
+            with Catching(Reason.NO_ROOM) if busy else Catching() as placing:
+                cell = await stations.find_or_place(body, run, FURNACE, busy)
+            if placing.error:
+                break
+            add_to(busy, cell)
+            [ingredient], fuel = step.ingredients, _fuel_for(world, step, count)
+            with Catching(Reason.NOT_OURS):  # `_empty` meets the same, and notes it.
+                if (await furnace.load(body, cell, ingredient, count, fuel)).fuelled:
+                    cooking[cell] = step
+        for cell, step in cooking.items():
+            if await _empty(body, run, cell, partial(has_given, step)) and not has_given(step):
+                assert isinstance(step.way.detail, Cooking)
+                [ingredient] = step.ingredients
+                why = f"this server's recipe differs: smelting {ingredient} gave no {step.item}"
+                run.state.differing[step.way.detail.signature] = why
+                body.progress.notes.append(why)
+        await self.collect(body, run)
 
     async def collect(self, body: Body, run: ObtainRun) -> None:
         for cell in run.state.smelting.copy():
             await _empty(body, run, cell)
+
+
+def _loads(
+    world: World, run: ObtainRun, steps: Sequence[Step], furnaces: int
+) -> list[tuple[Step, int]]:
+    """What goes into each furnace: as little as the fuel that we can spare allows."""
+    carried, ready = world.slots.materials(), [steps[0]]
+    for step in steps[1:furnaces]:
+        if sum((each.uses for each in ready), step.uses) <= carried:
+            ready.append(step)
+    planned = sum((step.fuel for step in ready), Counter[str]())
+    spare = planned | (carried - Counter(run.state.wanted))
+    for most in range(1, _MOST_AT_ONCE):
+        loads = [(s, min(left, most)) for s in ready for left in range(s.times, 0, -most)]
+        fuel = sum((Counter(dict([_fuel_for(world, *load)])) for load in loads), Counter[str]())
+        if len(loads) <= furnaces and fuel <= spare:
+            return loads
+    return [(step, min(step.times, _MOST_AT_ONCE)) for step in ready]
+
+
+def _fuel_for(world: World, step: Step, count: int) -> furnace.Fuel:
+    [name] = step.fuel
+    return name, math.ceil(count * step.way.burn_ticks / furnace.burn_ticks(world, name))
 
 
 async def _empty(
