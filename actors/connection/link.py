@@ -68,7 +68,10 @@ class Link:
     async def receive(self) -> Message:
         """Raises `NetworkError` or `ProtocolError` when the link is of no more use."""
         # Other tasks run between the packets of a flood, but a turn costs more than a slight one.
-        if not 0 < self._slight < _SLIGHT_A_TURN:
+        if self._wire.is_drained:
+            self._slight = 0
+            self._wire.feed(await self._read())
+        elif not 0 < self._slight < _SLIGHT_A_TURN:
             self._slight = 0
             await trio.lowlevel.checkpoint()
         while (message := self._wire.next_motions() or self._wire.next_message()) is None:

@@ -117,7 +117,7 @@ class Box(NamedTuple):
         for y in range(math.floor(self.y0), math.ceil(self.y1)):
             for z in range(math.floor(self.z0), math.ceil(self.z1)):
                 for x in range(math.floor(self.x0), math.ceil(self.x1)):
-                    yield BlockPos(x, y, z)
+                    yield _made(BlockPos, (x, y, z))
 
 
 FULL_CUBE = Box(0.0, 0.0, 0.0, 1.0, 1.0, 1.0)

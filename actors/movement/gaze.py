@@ -11,6 +11,8 @@ _EYE_HEIGHT, _NOTICED_WITHIN, _GAZE = 2.55, 64.0, 0.025
 """Pumpkin's enderman.rs: a look provokes if its cosine is above 1 - 0.025 / distance."""
 _STRAY = 0.8
 """How far it may have walked, or we, since the server last said."""
+_WELL_ASIDE = 1.0
+"""A face that is met lies less than this nearer along our look than it is in all."""
 _SCREEN = 6.0
 _TILTS = (*range(0, 91, 3), *range(-3, -91, -3))
 
@@ -22,19 +24,21 @@ def face_of(enderman: Entity) -> Vec3:
 def averted_pitch(world: World, but: Entity | None = None) -> float:
     """The nearest to our pitch that meets no enderman's eyes, and downwards if that will do."""
     pose = world.pose
-    endermen = [mob for mob in world.entities.mobs if mob.type.name == "enderman" and not mob.dead]
-    if not endermen:
+    if not (endermen := world.entities.of_kind("enderman")):
         return pose.pitch
-    eye, faces = pose.eye, [face_of(mob) for mob in endermen if mob is not but]
+    eye = pose.eye
 
     def meets_eyes(pitch: float) -> bool:
-        look = direction_of(pose.yaw, pitch)
-        for face in faces:
-            if not 0.1 < (distance := eye.distance(face)) < _NOTICED_WITHIN + 2:
+        east, up, south = direction_of(pose.yaw, pitch)
+        for mob in endermen:
+            x, y, z = mob.position
+            x, y, z = x - eye.x, y + _EYE_HEIGHT - eye.y, z - eye.z
+            along, distance = east * x + up * y + south * z, math.hypot(x, y, z)
+            if along < distance - _WELL_ASIDE or not 0.1 < distance < _NOTICED_WITHIN + 2:
                 continue
-            along = sum(a * (to - at) for a, at, to in zip(look, eye, face, strict=True))
             widest = math.acos(1 - _GAZE / distance) + math.atan(_STRAY / distance)
-            if along > distance * math.cos(widest) and not _is_screened(world, face):
+            is_met = along > distance * math.cos(widest) and mob is not but and not mob.dead
+            if is_met and not _is_screened(world, face_of(mob)):
                 return True
         return False
 

@@ -38,6 +38,10 @@ class Framer:
     def feed(self, data: bytes) -> None:
         self._buffer += self._decryptor.update(data) if self._decryptor else data
 
+    @property
+    def is_drained(self) -> bool:
+        return not self._buffer
+
     def next_packet(self) -> bytes | None:
         """The id and body of the next packet, or None until all of it has been fed."""
         frame = self._next_frame()

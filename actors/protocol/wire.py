@@ -48,7 +48,7 @@ class Wire:
     """With `thorough`, packets that would be skipped are read too, each to its last byte."""
 
     def __init__(self, game: GameData, side: Side, *, thorough: bool = False) -> None:
-        self.side = side
+        self.side, self._peer = side, side.peer
         self.thorough = thorough
         self.incoming = State.HANDSHAKE
         self.outgoing = State.HANDSHAKE
@@ -79,7 +79,7 @@ class Wire:
 
     def _ids(self, *names: str) -> frozenset[int]:
         """Of the incoming packets whose id is one byte."""
-        found = (self._schema.find(self.side.peer, State.PLAY, name) for name in names)
+        found = (self._schema.find(self._peer, State.PLAY, name) for name in names)
         return frozenset(packet.id for packet in found if packet and packet.id < 0x80)
 
     def enable_encryption(self, secret: bytes) -> None:
@@ -88,6 +88,11 @@ class Wire:
 
     def feed(self, data: bytes) -> None:
         self._framer.feed(data)
+
+    @property
+    def is_drained(self) -> bool:
+        """All that was fed has been read."""
+        return self._framer.is_drained
 
     def next_message(self) -> m.Message | None:
         """The next message, or None until more bytes have been fed.
@@ -163,7 +168,7 @@ class Wire:
         return self._read_body(packet, cursor)
 
     def _read_body(self, packet: Packet, cursor: Cursor) -> m.Message | None:
-        reading = adapters.reading_for(self.side.peer, self.incoming, packet.name)
+        reading = adapters.reading_for(self._peer, self.incoming, packet.name)
         if reading and reading.raw:
             fields = {"packet": packet, "body": cursor.data[cursor.at :]}
             if self.thorough:
@@ -185,7 +190,7 @@ class Wire:
     def _identify(self, cursor: Cursor) -> Packet:
         self.last_packet = "unknown"
         number = cursor.varint()
-        packet = self._schema.find(self.side.peer, self.incoming, number)
+        packet = self._schema.find(self._peer, self.incoming, number)
         if packet is None:
             self.last_packet = f"{number:#04x}"
             raise DecodeError(f"no packet has this id in the {self.incoming.value} state")

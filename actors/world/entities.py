@@ -156,6 +156,7 @@ class Entities(WorldPart):
         self._own_id, self._player_type = own_id, player_type
         self._by_id: dict[int, Entity] = {}
         self._mobs: dict[int, Entity] = {}
+        self._by_kind: dict[str, dict[int, Entity]] = {}
         self._passengers: dict[int, tuple[int, ...]] = {}
         """By vehicle, in the order of their seats. Either may be us, or not yet shown."""
         self._vehicles: dict[int, int] = {}
@@ -181,6 +182,9 @@ class Entities(WorldPart):
     @property
     def boats(self) -> Collection[Entity]:
         return self._boats.values()
+
+    def of_kind(self, name: str) -> Collection[Entity]:
+        return self._by_kind.get(name, {}).values()
 
     @property
     def our_rockets(self) -> int:
@@ -252,6 +256,7 @@ class Entities(WorldPart):
     def clear(self) -> None:
         self._by_id.clear()
         self._mobs.clear()
+        self._by_kind.clear()
         self._passengers.clear()
         self._vehicles.clear()
         self._boats.clear()
@@ -303,6 +308,8 @@ class Entities(WorldPart):
             self._settle(vehicle_id)
 
     def _forget(self, entity_id: int) -> None:
+        if entity := self._by_id.pop(entity_id, None):
+            del self._by_kind[entity.type.name][entity_id]
         for index in (self._mobs, self._boats, self._told):
             index.pop(entity_id, None)
         if entity_id + 1 in self._parts and entity_id not in self._parts:
@@ -392,6 +399,7 @@ class Entities(WorldPart):
             case m.SpawnEntity():
                 # Some servers spawn players under a wrong type; the player list knows better.
                 kind = self._player_type if message.uuid in self._profiles else message.type
+                self._forget(message.id)
                 entity = self._by_id[message.id] = Entity(
                     message.id,
                     message.uuid,
@@ -401,7 +409,7 @@ class Entities(WorldPart):
                     pitch=message.pitch,
                     profile=self._profiles.get(message.uuid, ""),
                 )
-                self._forget(message.id)
+                self._by_kind.setdefault(kind.name, {})[message.id] = entity
                 if kind.name == dragons.DRAGON:
                     self._place_parts(entity)
                 if kind.name.endswith("item_frame") and 0 <= message.data < len(Face):
@@ -427,6 +435,5 @@ class Entities(WorldPart):
                 self._seat(message.vehicle_id, message.ids)
             case m.RemoveEntities():
                 for entity_id in message.ids:
-                    self._by_id.pop(entity_id, None)
                     self._forget(entity_id)
                     self._seat(entity_id, ())

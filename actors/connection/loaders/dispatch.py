@@ -17,6 +17,7 @@ from actors.runtime import BodyError, Reason
 MOST_UNANSWERED = 64
 
 _OF_INTEREST = (m.PluginMessage, m.LoginPluginRequest, m.Ping, m.LoginSuccess, m.JoinGame, m.Kick)
+_EVERY_TICK = (m.Motions, m.Ping)
 _WHILE_WAITING = (m.KeepAlive, m.Ping, m.Kick)
 _NOT_MODS = ("minecraft:", "c:", "fabric:", "fabric-", "fml:", "forge:", "neoforge:", "velocity:")
 _UNEXPLAINED = ("kicked", "dropped", NEEDS_MODS, WRONG_VERSION, Reason.TIMEOUT)
@@ -44,6 +45,8 @@ class Loaders:
 
     def handle(self, message: m.Message) -> m.Message | None:
         """What is left of `message` for the session to deal with. Raises `NeedsMods`."""
+        if isinstance(message, _EVERY_TICK) and self._exchange.phase is Phase.PLAY:
+            return message
         if isinstance(message, m.StartConfiguration):  # The next server may have other mods.
             self._exchange.forget()
         left: m.Message | None = message

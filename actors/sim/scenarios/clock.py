@@ -1,6 +1,7 @@
 """Running in virtual time, the same way every time."""
 
-import time
+import gc
+import threading
 from collections.abc import Awaitable, Callable
 from typing import TypeVar
 
@@ -9,18 +10,8 @@ from trio._core import _run as scheduler
 from trio.testing import MockClock
 
 Result = TypeVar("Result")
-
-
-class _WallClockLimit(trio.abc.Instrument):
-    """A loop that never sleeps freezes the virtual clock, so no timeout on that clock ends it."""
-
-    def __init__(self, seconds: float) -> None:
-        self._deadline = time.monotonic() + seconds
-        self.scope = trio.CancelScope()
-
-    def before_io_wait(self, timeout: float) -> None:
-        if time.monotonic() > self._deadline:
-            self.scope.cancel()
+_YOUNG_OBJECTS = 20_000
+"""With Python's own 700, the collector walks the whole world every game minute."""
 
 
 def run_virtually(
@@ -30,19 +21,29 @@ def run_virtually(
 
     Raises TimeoutError after `wall_seconds` of real time.
     """
-    limit = _WallClockLimit(wall_seconds)
 
     async def limited() -> Result:
-        with limit.scope:
-            return await main()
+        # A loop that never sleeps freezes the virtual clock, so no timeout on that clock ends it.
+        with trio.CancelScope() as scope:
+            soon = trio.lowlevel.current_trio_token().run_sync_soon
+            timer = threading.Timer(min(wall_seconds, threading.TIMEOUT_MAX), soon, [scope.cancel])
+            timer.start()
+            try:
+                return await main()
+            finally:
+                timer.cancel()
+                timer.join()
         raise TimeoutError(f"still running after {wall_seconds:g} s of real time")
 
     # The switch that Trio keeps for pytest-trio and Hypothesis.
     before = scheduler._ALLOW_DETERMINISTIC_SCHEDULING, scheduler._r.getstate()
     scheduler._ALLOW_DETERMINISTIC_SCHEDULING = True  # type: ignore[misc]
     scheduler._r.seed(seed)
+    young, *older = gc.get_threshold()
+    gc.set_threshold(max(young, _YOUNG_OBJECTS), *older)
     try:
-        return trio.run(limited, clock=MockClock(autojump_threshold=0), instruments=[limit])
+        return trio.run(limited, clock=MockClock(autojump_threshold=0))
     finally:
+        gc.set_threshold(young, *older)
         scheduler._ALLOW_DETERMINISTIC_SCHEDULING = before[0]  # type: ignore[misc]
         scheduler._r.setstate(before[1])

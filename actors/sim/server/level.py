@@ -44,6 +44,7 @@ class Level:
         self.game, self.random, self.schedule = server.game, server.random, server.schedule
         self.min_y, self.max_y = self.rules.heights[0], self.rules.heights[-1]
         self.void_y = self.min_y - VOID_DEPTH
+        self.players: list[Player] = []
         self.world = World(self.game, terrain, self.rules, self._block_changed)
         self._structures = terrain if isinstance(terrain, HasStructures) else None
         self.light = Light(self)
@@ -93,10 +94,6 @@ class Level:
     def summon(self, name: str, position: tuple[float, float, float]) -> Mob:
         """It never despawns. Raises ValueError for an unknown kind, or a monster on peaceful."""
         return summon(self, name, Vec3(*map(float, position)))
-
-    @property
-    def players(self) -> list[Player]:
-        return [each for each in self.server.players.values() if each.level is self]
 
     @property
     def items(self) -> list[ItemEntity]:

@@ -7,7 +7,6 @@ from collections import Counter
 from collections.abc import AsyncIterator, Callable
 
 import trio
-import trio.testing
 
 from actors.game import BlockPos, Vec3, game_data
 from actors.protocol import messages as m
@@ -26,6 +25,7 @@ from actors.sim.server.net import chat, play
 from actors.sim.server.net.clock import Clock
 from actors.sim.server.net.connection import Connection
 from actors.sim.server.net.login import offline_uuid
+from actors.sim.server.net.streams import stream_pair
 from actors.sim.server.player import lifecycle
 from actors.sim.server.player.inventory import RESULT, Slots, totals
 from actors.sim.server.player.player import Player
@@ -103,7 +103,7 @@ class Server:
         await trio.lowlevel.checkpoint()
         if self._nursery is None or not self.accepting:
             raise ConnectionRefusedError(f"the simulator at {host}:{port} is not accepting")
-        ours, theirs = trio.testing.memory_stream_pair()
+        ours, theirs = stream_pair()
         self._nursery.start_soon(self.serve_stream, ours)
         return theirs
 
@@ -196,6 +196,11 @@ class Server:
     @property
     def spawn_point(self) -> Vec3:
         return self.spawn.centre.offset(0.0, -0.5, 0.0)
+
+    def sort_players(self) -> None:
+        """Into their levels, after one has come, gone or changed level."""
+        for level in self.levels.values():
+            level.players = [each for each in self.players.values() if each.level is level]
 
     def schedule(self, ticks: int, action: Callable[[], None]) -> None:
         self._scheduled.setdefault(self.age + max(ticks, 1), []).append(action)

@@ -26,8 +26,8 @@ _MISSED_SECONDS = 0.5
 
 def incoming(world: World, kind: str) -> Entity | None:
     """One that will hit us within the time that a shield needs, if we stay where we are."""
-    for ball in world.entities:
-        if ball.type.name != kind or ball.hit_by is not None or ball.launch is None:
+    for ball in world.entities.of_kind(kind):
+        if ball.hit_by is not None or ball.launch is None:
             continue
         margin, age = _MARGINS[kind], _age(world, ball)
         now, soon = _after(ball, age), _after(ball, age + _WARNING_TICKS)

@@ -6,6 +6,7 @@ from typing import NoReturn
 import trio
 
 from actors.protocol import messages as m
+from actors.runtime import Signal
 from actors.world import World
 
 _DEATH_SCREEN_SECONDS = 0.5
@@ -13,13 +14,17 @@ _RETRY_SECONDS = 2.0
 
 
 async def respawn_when_dead(world: World, send: Callable[[m.Message], None]) -> NoReturn:
-    def skip_credits(message: m.Message) -> None:
-        if isinstance(message, m.GameEvent) and message.kind is m.GameEventKind.WIN_GAME:
-            send(m.RequestRespawn())
+    died = Signal()
 
-    with world.listening(skip_credits):
+    def hear(message: m.Message) -> None:
+        if world.vitals.dead:
+            died.fire()
+        if isinstance(message, m.GameEvent) and message.kind is m.GameEventKind.WIN_GAME:
+            send(m.RequestRespawn())  # It skips the credits.
+
+    with world.listening(hear):
         while True:
-            await world.until(lambda: world.vitals.dead)
+            await died.until(lambda: world.vitals.dead)
             await trio.sleep(_DEATH_SCREEN_SECONDS)
             while world.vitals.dead:
                 send(m.RequestRespawn())

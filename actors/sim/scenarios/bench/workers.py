@@ -21,14 +21,12 @@ _WAIT_SECONDS = 0.5
 """On Windows, Ctrl-C does not end a wait."""
 _GRACE = 1.2
 """Past its limit a trial is cancelled; at this many times the limit its process ends."""
-_YOUNG_OBJECTS = 20_000
 
 
 def attempt(trial: Trial, wall_seconds: float) -> Result:
     """For a worker. A trial that never yields prints its stack and ends the process."""
     gc.collect()  # The last trial's world. What is left is the game's data, not worth walking.
     gc.freeze()
-    gc.set_threshold(_YOUNG_OBJECTS)
     started, cpu = time.monotonic(), time.process_time()
     faulthandler.dump_traceback_later(_GRACE * wall_seconds, exit=True, file=_STDERR)
     try:

@@ -54,20 +54,22 @@ class _Sources(NamedTuple):
 
 
 class Light:
+    """Less than `at_least` is not searched for, and may be reported as that."""
+
     def __init__(self, level: Level) -> None:
         self._level, self._world = level, level.world
         self._sources: dict[Chunk, _Sources] = {}
 
-    def at(self, pos: Cell) -> int:
+    def at(self, pos: Cell, at_least: int = 0) -> int:
         """The brighter of the two, with the sky's dimmed by the night and the weather."""
         sky = self.sky(pos) - self._level.server.sky.darkness
-        return sky if sky == FULL else max(sky, self.block(pos))
+        return sky if sky == FULL else max(sky, self.block(pos, at_least))
 
-    def block(self, pos: Cell) -> int:
+    def block(self, pos: Cell, at_least: int = 0) -> int:
         """From torches, lava and the like."""
         cell = BlockPos(*pos)
-        lamps = np.concatenate([each.lamps for each in self._around(cell)])
-        lamps = lamps[np.abs(lamps[:, :3] - cell).sum(axis=1) < lamps[:, 3]]
+        lamps = np.concatenate([each.lamps for each in self._around(cell, at_least)])
+        lamps = lamps[np.abs(lamps[:, :3] - cell).sum(axis=1) < lamps[:, 3] - at_least]
         if not len(lamps):
             return 0
         world, emission = self._world, _optics_of(self._world.game).emission
@@ -75,10 +77,11 @@ class Light:
             cell,
             lambda at: emission.item(world.get(at)),
             lambda at: int((lamps[:, 3] - np.abs(lamps[:, :3] - at).sum(axis=1)).max()),
+            at_least,
         )
 
     def sky(self, pos: Cell, at_least: int = 0) -> int:
-        """As at noon. Less than `at_least` is not searched for, and may be reported as that."""
+        """As at noon."""
         cell = BlockPos(*pos)
         if not self._level.is_overworld:
             return 0
@@ -89,7 +92,7 @@ class Light:
 
         if sun(cell):
             return FULL
-        lowest = min(each.lowest_sunlit for each in self._around(cell))
+        lowest = min(each.lowest_sunlit for each in self._around(cell, at_least))
         return self._brightest(cell, sun, lambda at: FULL - max(lowest - at[1], 0), at_least)
 
     def block_changed(self, cell: BlockPos, old: int) -> None:
@@ -103,7 +106,7 @@ class Light:
         start: Cell,
         given: Callable[[Cell], int],
         at_most: Callable[[Cell], int],
-        best: int = 0,
+        best: int,
     ) -> int:
         """Search outwards for sources, first where the light could be `at_most` the brightest."""
         world, optics = self._world, _optics_of(self._world.game)
@@ -133,9 +136,10 @@ class Light:
         shaped = _optics_of(world.game).is_shaped[world.get(cell)]
         return shaped and is_full(world, BlockPos(*cell), face)
 
-    def _around(self, cell: BlockPos) -> list[_Sources]:
-        """Of the chunks that light could come from, without making any but the cell's own."""
-        xs, zs = (range(at - FULL + 1 >> 4, (at + FULL - 1 >> 4) + 1) for at in (cell.x, cell.z))
+    def _around(self, cell: BlockPos, at_least: int) -> list[_Sources]:
+        """Of the chunks that more could come from, without making any but the cell's own."""
+        reach = max(FULL - 1 - at_least, 0)
+        xs, zs = (range(at - reach >> 4, (at + reach >> 4) + 1) for at in (cell.x, cell.z))
         chunks = ((x, z) for x in xs for z in zs)
         return [self._of(at) for at in chunks if at == cell.chunk or self._world.is_ready(at)]
 

@@ -52,6 +52,7 @@ def join(connection: Connection, name: str, uuid: UUID) -> None:
     if server.players:
         player.send(m.PlayerInfo(tuple(map(_entry, server.players.values()))))
     server.players[name] = player
+    server.sort_players()
     server.broadcast(m.PlayerInfo((_entry(player),)))
     _enter_world(player)
     riding.bring_back(player, earlier)
@@ -67,6 +68,7 @@ def leave(connection: Connection) -> None:
     player.dig = player.delayed_dig = None
     beds.wake(player)
     del server.players[player.name]
+    server.sort_players()
     riding.take_along(player)
     server.departed[player.name] = player
     opening.close_all(player)
@@ -146,6 +148,7 @@ def _move_into(player: Player, level: Level) -> None:
     if shown := player.level.entities.untrack_all(player):
         player.send(m.RemoveEntities(shown))
     player.level = level
+    player.server.sort_players()
 
 
 def _enter_world(player: Player) -> None:

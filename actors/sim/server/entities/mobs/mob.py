@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from actors.sim.server.player.player import Player
 
 THINKS_EVERY, FAR_THINKS_EVERY, FAR = 10, 40, 48.0
+"""No stroll begins so far from every player. Paper's `ActivationRange` stills a mob beyond 32."""
 PLAYER_NEAR = 32.0
 """With no player this near, a mob soon stops wandering, and a monster may vanish."""
 STROLLS_FOR_TICKS, STAYS_FOR_TICKS, VANISHES_ONE_IN, VANISHES_BEYOND = 100, 600, 800, 128.0
@@ -188,15 +189,14 @@ class Mob(Living):
             return
         if self.species.undead and self.catches_the_sun(ticks):
             self.ignite(SUNBURN_TICKS)
-        self.ai.think(ticks, may_stroll=self._unattended_ticks < STROLLS_FOR_TICKS)
+        self.ai.think(ticks, may_stroll=self._unattended_ticks < STROLLS_FOR_TICKS and gap <= FAR)
         if self.target or self.navigation.route or self.burning or self.holder:
             self.wake()
         self._think_in(THINKS_EVERY if gap < FAR else FAR_THINKS_EVERY)
 
     def _should_despawn(self, gap: float, ticks: int) -> bool:
-        chunk = self.position.cell.chunk
-        views = (player.view for player in self.level.players)
-        if not any(chunk in view.sent or chunk in view.pending for view in views):
+        chunk, players = self.position.cell.chunk, self.level.players
+        if not any(chunk in each.view.sent or chunk in each.view.pending for each in players):
             # Only a chunk that has been changed is still there to hold a pen.
             may_be_kept = not self.species.hostile and self.level.world.is_changed_near(chunk)
             self.natural = not (may_be_kept and self.routes.is_shut_in(self.position, LARGEST_PEN))

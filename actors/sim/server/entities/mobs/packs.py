@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from actors.game import BlockPos, Face, Vec3
+from actors.game import BlockPos, Vec3
 from actors.sim.server.blocks import traits as t
 from actors.sim.server.blocks.collision import obstacles
 from actors.sim.server.entities.mobs import spawn_rules, spawn_tables
@@ -65,9 +65,10 @@ def _spawn(level: Level, start: BlockPos, packs: Sequence[Pack]) -> int:
         for _ in range(random.randint(pack.least, pack.most) if pack.least else pack.most):
             x, z = (random.randrange(SCATTER) - random.randrange(SCATTER) for _ in "xz")
             cell = cell.offset(x, 0, z)
+            if spawned >= MOST_AT_ONCE or not (species.swims or has_room(level, cell)):
+                continue
             feet = cell.centre.offset(0.0, -0.5, 0.0)
-            fits = spawned < MOST_AT_ONCE and (species.swims or has_room(level, cell))
-            if fits and is_in_range(level, feet) and spawn_rules.suits(level, species, cell):
+            if is_in_range(level, feet) and spawn_rules.suits(level, species, cell):
                 spawned += summon(level, species.name, feet, natural=True).alive
                 if species.name == "ghast":  # Its `limit_per_chunk` is 1.
                     return spawned
@@ -83,9 +84,9 @@ def is_in_range(level: Level, feet: Vec3) -> bool:
 
 
 def has_room(level: Level, cell: BlockPos) -> bool:
-    world = level.world
-    if not world.is_ready(cell.chunk):
+    world, (x, y, z) = level.world, cell
+    if not world.is_ready(cell.chunk) or world.traits[world.get(cell)] & _UNFIT:
         return False
-    below, feet, head = (world.traits[world.get(cell.offset(0, y, 0))] for y in (-1, 0, 1))
-    is_floor = below & t.OPAQUE or world.name(cell.beside(Face.DOWN)) == "soul_sand"
-    return bool(is_floor) and not (feet | head) & _UNFIT
+    below = world.get((x, y - 1, z))
+    is_floor = world.traits[below] & t.OPAQUE or world.blocks.of_state(below).name == "soul_sand"
+    return bool(is_floor) and not world.traits[world.get((x, y + 1, z))] & _UNFIT

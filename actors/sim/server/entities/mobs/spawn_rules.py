@@ -57,7 +57,7 @@ def suits(level: Level, species: Species, cell: BlockPos) -> bool:
 
 def bears_the_light(level: Level, monster: str, cell: BlockPos) -> bool:
     if monster in _MOST_LIGHT:
-        return level.light.at(cell) <= _MOST_LIGHT[monster]
+        return level.light.at(cell, _MOST_LIGHT[monster]) <= _MOST_LIGHT[monster]
     return monster in _ANY_LIGHT or _is_dark_enough(level, cell)
 
 
@@ -74,7 +74,7 @@ def _is_dark_enough(level: Level, cell: BlockPos) -> bool:
     """Pumpkin's `is_dark_enough_to_spawn`, with the limits of the game's dimension types."""
     light, roll = level.light, level.random.randrange
     if level.name == NETHER:
-        return light.block(cell) <= _NETHER_LIGHT
+        return light.block(cell, _NETHER_LIGHT) <= _NETHER_LIGHT
     most_sky_light = min(roll(32), roll(8) + level.server.sky.darkness)
     is_shaded = most_sky_light >= FULL or light.sky(cell, most_sky_light) <= most_sky_light
     return is_shaded and not light.block(cell)
