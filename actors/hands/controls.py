@@ -17,6 +17,9 @@ class Controls(Protocol):
     def turn(self, yaw: float, pitch: float, lease: Lease) -> None:
         """The server hears of it with the next movement."""
 
+    def note_placement(self) -> None:
+        """No hand makes exactly the same turn before two in a row, and anti-cheats know it."""
+
     async def look_at(self, point: Vec3, lease: Lease) -> None:
         """Turn, and wait until the server has been told."""
 

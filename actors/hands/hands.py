@@ -236,6 +236,7 @@ class Hands(Actor):
     def _use_on(self, hit: Hit, click: _Click, waiting: ExitStack, lease: Lease) -> list[m.Message]:
         """The packets of `click`, whose evidence then listens until `waiting` closes."""
         world = self._world
+        self._controls.note_placement()
         self._controls.turn(*world.pose.angles_to(hit.point), lease)
         cursor = hit.point.offset(*(-coordinate for coordinate in hit.position))
         self.clicks.append((trio.current_time(), click.evidence.position))

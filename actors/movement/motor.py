@@ -31,7 +31,7 @@ _DISMOUNT_TICKS = 3
 """A server may put us beside our vehicle this long before it says that we are off."""
 _CHUNK_TICKS = 60
 """After so many a server listens to moves, even if we have not said that the world has loaded."""
-_AIMED_DEGREES = 2.0
+_AIMED_DEGREES, _SAME_DEGREES, _NUDGE_DEGREES = 2.0, 0.001, 0.05
 _SWIMMING_DEPTH = 1.95
 
 logger = logging.getLogger(__name__)
@@ -65,7 +65,8 @@ class Motor:
         self._sneakers = 0
         self._stared_at: Entity | None = None
         self._owed = 0.0
-        self._turned_on = self._looks = self._chunkless = 0
+        self._turned_on = self._chunkless = 0
+        self._last_turn = self._placed_after = 0.0
         self._screen_waited = 0
         self._teleported_on = 0
         self._above_seat: Vec3 | None = None
@@ -159,6 +160,12 @@ class Motor:
         self._take_controls(lease)
         told = self._reported.rotation[0] if self._reported.rotation else self._pose.yaw
         self._face(told + wrap_degrees(yaw - told), pitch)
+        step = self._pose.yaw - told
+        if abs(step) > _AIMED_DEGREES and abs(abs(step) - self._placed_after) < _SAME_DEGREES:
+            self._face(self._pose.yaw + math.copysign(_NUDGE_DEGREES, step), pitch)
+
+    def note_placement(self) -> None:
+        self._placed_after = self._last_turn
 
     async def look_at(self, point: Vec3, lease: Lease) -> None:
         pose = self._pose
@@ -169,10 +176,6 @@ class Motor:
             aimed = math.dist(told, (pose.yaw, pose.pitch)) < _AIMED_DEGREES
             if aimed and self._reported.sneaking == self.keys.sneak:
                 return
-            if abs(pose.yaw - told[0]) > _AIMED_DEGREES:
-                # No hand makes exactly the same turn twice running, and anti-cheats know it.
-                self._looks += 1
-                self._face(pose.yaw + 0.001 * (self._looks % 11), pose.pitch)
             await self.tick()
             if not pose.on_ground:
                 return
@@ -404,6 +407,7 @@ class Motor:
             self._write(m.Move(position, rotation if turned else None, *contact))
         if turned:
             self._turned_on = self.ticks
+            self._last_turn = abs(pose.yaw - (reported.rotation or rotation)[0])
         if moved:
             reported.position, reported.ticks_ago = pose.position, 0
         reported.rotation, reported.contact = rotation, contact

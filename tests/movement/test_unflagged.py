@@ -3,11 +3,13 @@
 from contextlib import asynccontextmanager
 
 from actors import BlockPos
+from actors.game import Face
 from actors.gate import Intent
 from actors.hands import Place
 from actors.protocol import messages as m
 from actors.runtime import Priority
 from actors.world import Progress
+from actors.world.sight import Hit
 from tests.support.playing import FEET, GROUND, playing, virtual
 
 
@@ -28,6 +30,19 @@ async def test_turns_within_one_tick_add_up_to_half_a_circle_at_most():
                 motor.turn(yaw, 0.0, lease)
             await motor.tick()
         assert game.world.pose.yaw == -10.0
+
+
+@virtual
+async def test_no_two_placements_follow_turns_of_one_size():
+    async with in_control() as (game, motor, lease):
+        await game.give(dirt=2)
+        for x, z in ((-2, 0), (0, -2)):
+            cell = BlockPos(x, FEET, z)
+            click = Hit(cell.beside(Face.DOWN), Face.UP, cell.centre.offset(0.0, -0.5, 0.0))
+            motor.turn(*game.world.pose.angles_to(click.point), lease)
+            await motor.tick()
+            dirt = game.world.slots.held.item
+            await game.parts.hands.ask(Place(cell, dirt, Progress(), lease, click))
 
 
 @virtual
