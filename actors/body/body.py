@@ -1,7 +1,8 @@
 """The body as a skill holds it."""
 
-from collections.abc import Callable, Sequence
-from typing import Any
+from collections.abc import Awaitable, Callable, Sequence
+from functools import partial
+from typing import Any, TypeVar
 
 import attrs
 import trio
@@ -25,6 +26,8 @@ from actors.movement.pillar import pillar
 from actors.runtime import NO_ROUTE, Catching, Lease, Priority, plain_failure
 from actors.world import Entity, Progress, World
 from actors.world.sight import Hit
+
+Result = TypeVar("Result")
 
 
 @attrs.frozen
@@ -79,20 +82,26 @@ class Body(BodyParts):
         self, enough: Callable[[], object], goals: Sequence[Goal], **changed_rules: Any
     ) -> Goal | None:
         """`travel`, ending early with None on the first tick that it is `enough`."""
-        reached = None
+        return await self.work_until(enough, partial(self.travel, goals, **changed_rules))
+
+    async def work_until(
+        self, enough: Callable[[], object], work: Callable[[], Awaitable[Result]]
+    ) -> Result | None:
+        """Do `work`, but end with None on the first tick that it is `enough`."""
+        result = None
         with plain_failure():
             async with trio.open_nursery() as nursery:
 
                 async def go() -> None:
-                    nonlocal reached
-                    reached = await self.travel(goals, **changed_rules)
+                    nonlocal result
+                    result = await work()
                     nursery.cancel_scope.cancel()
 
                 nursery.start_soon(go)
                 await self.motor.tick()
                 await self.motor.until(enough)
                 nursery.cancel_scope.cancel()
-        return reached
+        return result
 
     async def dig(self, position: BlockPos, wanted: str | None = None) -> Dug:
         return await self.hands.ask(Dig(position, self.progress, self.lease, self.intent, wanted))

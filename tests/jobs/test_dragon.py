@@ -4,6 +4,7 @@ import trio
 from actors import BodyError, Reflexes, Vec3
 from actors.gate import UNASKED, check_blow
 from actors.jobs.kinds import dragon_kit as kit
+from actors.jobs.kinds import dragon_supplies as supplies
 from actors.sim.server.end.breath import Cloud
 from actors.sim.server.end.phases import Phase
 from actors.sim.server.terrain.end import EndTerrain
@@ -77,7 +78,7 @@ async def test_a_death_makes_it_judge_every_stage_again():
         job = await game.bot.jobs.start("dragon", {})
         assert (await game.bot.jobs.wait(job.id, 1)).phase.startswith("rods: ")
         game.player.kill()
-        await game.server.ticked.until(lambda: game.player.alive and game.player.count("bow"), 30)
+        await game.server.ticked.until(lambda: game.player.alive and game.player.count("bread"), 30)
         job = await game.bot.jobs.wait(job.id, 14)
         assert job.status.live and job.result["deaths"] == 1
         assert game.player.count("obsidian") and "recovery" in job.result["stage_seconds"]
@@ -142,13 +143,53 @@ async def test_no_armour_is_put_on_while_an_eye_flies():
 
 
 @virtual
-async def test_arrows_are_carried_in_pieces_and_made_at_the_portal():
+async def test_it_takes_arrows_only_for_a_bow_in_hand_and_otherwise_blocks():
     async with playing() as game:
         await game.give(arrow=5, flint=8, feather=7, dirt=20, tuff=20)
-        assert kit.to_get(kit.kit_for(game.world, "supplies"), ["food"]).items() >= {
-            *(("flint", 8), ("feather", 8), ("food", 10), ("logs", 6))
-        }
-        assert kit.for_the_end(game.world) == {"arrow": 33, "cobblestone": 24}
+        errands = supplies.errands(game.world)
+        assert not errands["arrows"].needs and errands["boat"].needs
+        assert errands["blocks"].needs == {"dirt": 236, "stone_shovel": 2}
+        await game.give("bow")
+        errands = supplies.errands(game.world)
+        assert errands["arrows"].needs == {"bow": 1, "flint": 7, "feather": 7, "stick": 7}
+        assert not errands["blocks"].needs
+        assert supplies.for_the_end(game.world) == {"arrow": 33, "cobblestone": 24}
+
+
+@virtual
+async def test_on_the_way_it_sleeps_at_dusk_and_takes_the_bed_along():
+    options = {"terrain": lambda game: PlainWithStrongholds(game, 1, (90, 0)), "view_distance": 2}
+    async with playing(**options) as game:
+        gear = *kit.GEAR, "stone_axe", "crafting_table", "red_bed", "oak_boat", "diamond_pickaxe"
+        await game.give(*gear, ender_eye=13, bread=20, oak_log=3, dirt=256)
+        game.server.sky.set_time(12500)
+        await game.settle(1)
+        job = await game.bot.jobs.start("dragon", {})
+        player, until = game.player, game.server.ticked.until
+        assert await until(lambda: player.bed, 12)
+        assert await until(lambda: player.count("red_bed"), 12)
+        assert game.world.sky.time_of_day < 1000
+        assert (await game.bot.jobs.wait(job.id, 1)).phase.startswith("stronghold")
+
+
+@pytest.mark.slow
+@virtual
+async def test_with_no_bow_it_climbs_to_a_caged_crystal_and_the_highest_and_lands_unhurt():
+    async with playing(profile="anticheat", view_distance=5, **NORMAL) as game:
+        end = game.server.add_level("the_end", terrain := EndTerrain(game.server.game, 6))
+        await game.give("water_bucket", dirt=80)
+        game.player.teleport(Vec3(*terrain.spawn()).standing_point, level=end)
+        await game.settle(2)
+        fight, chosen = end.fight, [p.crystal for p in terrain.pillars if p.height in (79, 103)]
+        for crystal in [each for each in fight.crystals if each.position not in chosen]:
+            crystal.hurt(1, "explosion")
+        fight.audience, fight.dragon.step = [], lambda: True
+        await game.bot.jobs.start("dragon", {"mode": "fight"})
+        assert await game.server.ticked.until(lambda: not fight.crystals, 120)
+        await game.settle(5)
+        assert game.player.position.y < 70 and game.player.count("water_bucket")
+        assert [hurt.amount for hurt in game.server.damage_log] == [1, 1]
+        assert not game.server.violations
 
 
 @pytest.mark.slow

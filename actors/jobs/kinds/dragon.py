@@ -18,6 +18,7 @@ from actors.game import BlockPos
 from actors.jobs.context import JobContext, JobView
 from actors.jobs.kind import JobKind, Preview
 from actors.jobs.kinds import dragon_kit as kit
+from actors.jobs.kinds import dragon_supplies as supplies
 from actors.jobs.kinds.explore import ExploreJob
 from actors.jobs.kinds.goto import GotoJob
 from actors.jobs.kinds.materials import gather, gathering_first
@@ -26,7 +27,7 @@ from actors.jobs.record import Outline
 from actors.jobs.retry import RETRY_SECONDS
 from actors.obtain import free_slots
 from actors.obtain.recover import state_before
-from actors.runtime import NO_ROUTE, BodyError, Catching, Reason, trying_target
+from actors.runtime import BodyError, Catching, Reason, Recovery, trying_target
 from actors.skills.dragon.fight import Score, fighting_the_dragon
 from actors.skills.travel import dimensions, island
 from actors.skills.travel.end_portals import eyes_wanted
@@ -40,19 +41,24 @@ STAGES: Mapping[str, str] = MappingProxyType(
         "rods": "go to the Nether and obtain blaze rods",
         "pearls": "obtain ender pearls",
         "eyes": "craft eyes of ender",
-        "supplies": "obtain arrows, food and blocks",
+        "supplies": "obtain food, a bed, a boat, and arrows or blocks",
         "stronghold": "find a stronghold",
         "portal": "find its portal, fill it and go through",
-        "crystals": "shoot the ten crystals",
+        "crystals": "break the ten crystals",
         "fight": "kill the dragon",
         "home": "leave by the exit portal and go home",
     }
 )
 _KITS, _IN_THE_NETHER = ("equipment", "supplies"), {"rods": "blaze_rod", "pearls": "ender_pearl"}
-_GATHERED = (*_KITS, *_IN_THE_NETHER, "eyes")
+_GATHERED = ("equipment", *_IN_THE_NETHER, "eyes")
+_LATE = ("supplies", "stronghold", "portal")
 _IN_THE_END = ("crystals", "fight", "home")
 _WAY, _ROOM, _TOP_UP, _NIGHT = "way", "room", "top up", "night"
-_SETBACKS = Reason.NO_ITEM, Reason.NO_TOOL, Reason.NOT_FOUND, Reason.FULL, *NO_ROUTE
+_SETBACKS = (
+    *(Reason.NO_ITEM, Reason.NO_TOOL, Reason.NO_FUEL, Reason.NOT_FOUND, Reason.FULL),
+    *(each for each in Reason if each.recovery is Recovery.OTHER_TARGET),
+    *(each for each in Reason if each.recovery is Recovery.RETRY and each != Reason.DIED),
+)
 _MOST_SETBACKS = 6
 _APPETITE = Reflexes(auto_eat_at=17)
 
@@ -73,6 +79,7 @@ class State:
     won: bool = False
     last_death: int | None = None
     recovery: obtain.ObtainState | None = None
+    errands: supplies.Supplies = attrs.Factory(supplies.Supplies)
 
 
 Job = JobContext[State]
@@ -156,18 +163,21 @@ class DragonJob(JobKind[State]):
             if stage == "equipment" and (f"{key} wood" in children or kit.is_exposed(job.world)):
                 await _sit_out_the_night(job)
                 await _go_the_rounds(job, key)
+        by_day = partial(supplies.by_day, job, job.state.errands)
         if stage in _GATHERED:
             if needs := _needs(job.world, stage, job.state.stocked):
                 await job.child(key, ObtainJob(items=needs), stage)
+        elif stage == "supplies":
+            await by_day(partial(supplies.stock_up, job, job.state.errands))
         elif stage == "stronghold":
-            await job.child(key, ExploreJob(find="stronghold"), stage)
+            await by_day(partial(job.child, key, ExploreJob(find="stronghold"), stage))
         elif stage == "home":
-            await _go_home(job, key)
+            await by_day(partial(_go_home, job, key))
         else:
             if job.world.dimension == OVERWORLD and _WAY not in children:
                 if not job.world.portals.between(OVERWORLD, END):
                     await job.child(_ROOM, ExploreJob(find="portal_room"), stage)
-                await gather(job, kit.for_the_end(job.world))
+                await gather(job, supplies.for_the_end(job.world))
             await _cross(job, stage, END)
             if stage != "portal":
                 await job.act(partial(self._fight, job, stage))
@@ -190,7 +200,7 @@ class DragonJob(JobKind[State]):
                     return
                 if self.mode != stage and island.exit_cells(body.world):
                     return  # There is no dragon for them to heal.
-                # With no arrows and no way back, the sword may still do it.
+                # With no means and no way back, the sword may still do it.
                 with Catching(*[Reason.NO_ITEM] * (self.mode != stage)) as tried:
                     await fight.break_crystals()
                 if tried.error:
@@ -221,7 +231,7 @@ async def _recover(job: Job) -> None:
     """After a death, fetch what can be fetched, and then judge every stage afresh."""
     state, (_, died_at) = job.state, await job.recall.last_death() or ("", 0)
     if state.last_death is not None and state.last_death < died_at:
-        state.deaths += 1
+        state.deaths, state.errands = state.deaths + 1, supplies.Supplies()
         _start_over(job)
         state.recovery = state.recovery or state_before(job.recall, state.last_death)
     state.last_death, job.result["deaths"] = died_at, state.deaths
@@ -276,7 +286,7 @@ async def _look_after_things(job: Job, stage: str) -> None:
     world, state = job.world, job.state
     if world.dimension == END or stage == "home":
         return
-    needed = ("gravel",) * (stage in _KITS)
+    needed = ("gravel",) * (stage in _KITS) + supplies.KEPT * (stage in _LATE)
     if junk := kit.junk(world, state.brought or (), needed):
         await job.act(partial(_throw_away, junk))
     if world.dimension == NETHER and (needs := kit.for_nether_routes(world)):
@@ -298,16 +308,20 @@ def _is_needless(world: World, stage: str) -> bool:
         return True
     if stage == "equipment" and world.dimension == NETHER:
         return not obtain.lacking(world, kit.TO_STAY_IN_THE_NETHER)
-    if stage in _KITS:
-        things = kit.kit_for(world, stage)
+    if stage == "equipment":
+        if not (kit.is_exposed(world) or kit.makings(world)):
+            return True  # The supplies see to the rest.
+        things = kit.kit_for(world)
         return not obtain.lacking(world, kit.to_get(things, things))
     return stage in _GATHERED and not obtain.lacking(world, _needs(world, stage, []))
 
 
 def _needs(world: World, stage: str, stocked: list[str]) -> dict[str, int]:
     """It brings `stocked` up to date."""
-    if stage in _KITS:
-        things = kit.kit_for(world, stage)
+    if stage == "supplies":
+        return {n: c for each in supplies.errands(world).values() for n, c in each.needs.items()}
+    if stage == "equipment":
+        things = kit.kit_for(world)
         lacking = obtain.lacking(world, kit.to_get(things, ()))
         stocked += [name for name in things if name not in (*lacking, *stocked)]
         return kit.to_get(things, stocked)

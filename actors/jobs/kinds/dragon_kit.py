@@ -21,11 +21,10 @@ Kit = Mapping[str, tuple[int, int]]
 
 _ONE = 1, 1
 GEAR = (
-    *("iron_pickaxe", "iron_sword", "shield", "water_bucket", "bow"),
+    *("iron_pickaxe", "iron_sword", "shield", "water_bucket"),
     *("iron_helmet", "iron_chestplate", "iron_leggings", "iron_boots"),
 )
-ARROWS, MEALS, BLOCKS = 32, 16, 64
-"""For the End, whose platform may be 40 blocks from the island."""
+MEALS, BLOCKS = 16, 64
 _ALWAYS: Kit = dict.fromkeys((*GEAR, "crafting_table"), _ONE) | {
     "food": (10, MEALS),
     "logs": (4, 6),
@@ -34,9 +33,7 @@ _FOR_THE_NETHER: Kit = {"golden_boots": _ONE, "food": (16, 24)}
 _FOR_ENDERMEN: Kit = {"shield": (3, 4), "iron_sword": (2, 2)}
 """Thirteen pearls wear out a sword and three shields."""
 _FOR_CASTING: Kit = {"flint_and_steel": _ONE, "bucket": _ONE}
-_ARROWS_A_FLINT, _FEWEST_ARROWS, _FRAME = 4, 24, 10
-_FLETCHING: Kit = dict.fromkeys(("flint", "feather", "stick"), (ARROWS // _ARROWS_A_FLINT,) * 2)
-"""Arrows are made at the portal, or the reflexes would spend them on the way."""
+_FRAME = 10
 TO_STAY_IN_THE_NETHER: Mapping[str, int] = MappingProxyType(
     {"sword": 1, "chestplate": 1, "food": 1}
 )
@@ -55,14 +52,11 @@ _JUNK = (
 )
 
 
-def kit_for(world: World, stage: str) -> Kit:
-    """For `equipment` or `supplies`. Gear that is outdone by what we carry is left out."""
+def kit_for(world: World) -> Kit:
+    """Gear that is outdone by what we carry is left out."""
     carried, kit = obtain.carried(world), dict(_ALWAYS)
-    if stage == "supplies":
-        kit |= {"stone_axe": _ONE} | ({} if carried["arrow"] >= ARROWS else dict(_FLETCHING))
-    elif lacking := obtain.lacking(world, makings(world)):
+    if lacking := obtain.lacking(world, makings(world)):
         kit |= _FOR_THE_NETHER
-        del kit["bow"]  # Only the End calls for one, and by then we may have met spiders.
         kit |= _FOR_ENDERMEN if "ender_pearl" in lacking else {}
         has_frame = world.portals.between(OVERWORLD, NETHER) or carried["obsidian"] >= _FRAME
         kit |= {} if has_frame else _FOR_CASTING
@@ -75,7 +69,7 @@ def rounds(world: World) -> dict[str, dict[str, int]]:
 
     The day is for wood and food, and the night for the mine.
     """
-    kit = to_get(kit_for(world, "equipment"), ())
+    kit = to_get(kit_for(world), ())
     stone = (f"stone_{tool}" for tool in _TOOLS if obtain.lacking(world, {tool: 1}))
     furnaces = {"furnace": _FURNACES}
     parts = {"tools": dict.fromkeys(stone, 1), "wood": {"logs": _LOGS}}
@@ -128,23 +122,14 @@ def for_nether_routes(world: World) -> dict[str, int]:
         name = "stone_pickaxe" if count else "wooden_pickaxe"
         needs[name] = carried[name] + (count or _PICKAXES)
     if needs or uses_left(world, "pickaxe"):
-        needs |= _blocks(world, "netherrack", BLOCKS // 4)
+        needs |= blocks_up_to(world, "netherrack", BLOCKS // 4)
     return needs
 
 
-def for_the_end(world: World) -> dict[str, int]:
-    """At the portal."""
-    carried = world.slots.totals()
-    arrows = carried["arrow"] + _ARROWS_A_FLINT * min(carried["flint"], carried["feather"])
-    return {"arrow": max(min(arrows, 2 * ARROWS), _FEWEST_ARROWS)} | _blocks(
-        world, "cobblestone", BLOCKS * 3 // 4
-    )
-
-
-def _blocks(world: World, name: str, fewest: int) -> dict[str, int]:
+def blocks_up_to(world: World, name: str, fewest: int, full: int = BLOCKS) -> dict[str, int]:
     carried = world.slots.totals()
     blocks = sum(carried[each] for each in SCAFFOLDS)
-    return {name: carried[name] + BLOCKS - blocks} if blocks < fewest else {}
+    return {name: carried[name] + full - blocks} if blocks < fewest else {}
 
 
 def junk(world: World, brought: Collection[str], needed: Collection[str]) -> dict[str, int]:

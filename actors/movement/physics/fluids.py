@@ -77,7 +77,7 @@ def surface(body: PhysicsBody, fluid: Fluid, cell: BlockPos) -> float | None:
     """The y of the fluid's surface in `cell`, or None if it holds none."""
     terrain = body.world.terrain
     state = terrain.state(*cell)
-    if not fluid[state]:
+    if not (fluid[state] and fluid[body.world.predicted.get(cell, state)]):
         return None
     covered = fluid[terrain.state(cell.x, cell.y + 1, cell.z)]
     top = cell.y + (1.0 if covered else _own_height(terrain, state))

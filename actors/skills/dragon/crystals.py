@@ -99,7 +99,7 @@ class Crystals:
         if feet.distance(at) < _BLAST:
             return None
         aims = [at.offset(0.0, up, 0.0) for up in (1.0, 1.5)]
-        if self._is_caged(crystal):
+        if is_caged(self._world, crystal):
             x, z = (math.copysign(_GAP, feet[axis] - at[axis]) for axis in (0, 2))
             aims = [at.offset(x, -1.0, z)]
         start = feet.offset(0.0, Posture.STANDING.eye_height - BELOW_EYES, 0.0)
@@ -115,22 +115,21 @@ class Crystals:
         box = crystal.box.grown(0.1, 0.1, 0.1)
         return any(distance_into(box, a, b) is not None for a, b in itertools.pairwise(path[-7:]))
 
-    def _is_caged(self, crystal: Entity) -> bool:
-        cell, terrain = crystal.position.cell, self._world.terrain
-        return any(
-            terrain.block(cell.offset(2 * x, 0, 2 * z)).name == "iron_bars" for x, z in _DIAGONALS
-        )
-
     def _places(self, crystal: Entity) -> Iterator[Vec3]:
         ways = [dragons.heading(360 * n / _BEARINGS) for n in range(_BEARINGS)]
         steps = [(round(way.x * far), round(way.z * far)) for way in ways for far in _RANGES]
-        if self._is_caged(crystal):
+        if is_caged(self._world, crystal):
             steps = [(x * far, z * far) for x, z in _DIAGONALS for far in range(4, 12)]
         for x, z in steps:
             cell = crystal.position.cell.offset(x, 0, z)
             y = surface_height(self._world, cell.x, cell.z)
             if y is not None and y < _LOWEST_TOP and math.hypot(cell.x, cell.z) < _FARTHEST_OUT:
                 yield Vec3(cell.x + 0.5, y, cell.z + 0.5)
+
+
+def is_caged(world: World, crystal: Entity) -> bool:
+    corners = (crystal.position.cell.offset(2 * x, 0, 2 * z) for x, z in _DIAGONALS)
+    return any(world.terrain.block(cell).name == "iron_bars" for cell in corners)
 
 
 def _strays(velocity: Vec3) -> Iterator[Vec3]:

@@ -1,7 +1,7 @@
 """Where the dragon, its fireballs and its breath are about to do harm, and getting out of it."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from weakref import WeakKeyDictionary
 
 import attrs
@@ -11,7 +11,6 @@ from actors.game import ZERO, Box, Vec3
 from actors.movement import Goal
 from actors.movement.dash import dash
 from actors.movement.steering import level_distance
-from actors.protocol import messages as m
 from actors.runtime import NO_ROUTE, Catching
 from actors.skills.dragon.perch import area_of, harmful_areas
 from actors.world import Entity, World, dragons
@@ -79,29 +78,31 @@ class Dodger:
         self._zones: tuple[int, list[Zone]] = (-1, [])
         self._areas: tuple[int, tuple[Area, ...]] = (-1, ())
 
-    def hear(self, message: m.Message) -> None:
-        """A fireball's cloud settles under whoever is near where it bursts."""
-        world = self._world
-        if isinstance(message, m.SpawnEntity) and message.type.name == "dragon_fireball":
-            start, speed = message.position, math.hypot(*message.velocity)
-            passes = end = world.pose.position
-            if speed:
-                passes, end = (
-                    start.offset(*(along / speed * far for along in message.velocity))
-                    for far in (start.distance(passes), _FIREBALL_RANGE)
-                )
-                hit = cast(world.terrain, start, end, solid_only=True)
-                end = hit.point if hit else end
-            if fireball := world.entities.get(message.id):
-                self._fireballs[fireball] = Zone(passes, end, _SETTLES_WITHIN)
-
     @property
     def zones(self) -> list[Zone]:
         world, now = self._world, self._body.motor.ticks
         if self._zones[0] != now:
-            flying = [zone for ball, zone in self._fireballs.items() if world.entities.get(ball.id)]
-            self._zones = now, [*clouds(world), *flying, *self._swept()]
+            self._zones = now, [*clouds(world), *self._under_fire(), *self._swept()]
         return self._zones[1]
+
+    def _under_fire(self) -> Iterator[Zone]:
+        """A fireball's cloud settles under whoever is near where it bursts."""
+        world = self._world
+        for ball in world.entities:
+            if ball.type.name != "dragon_fireball" or ball.launch is None:
+                continue
+            if ball not in self._fireballs:
+                start, velocity = ball.launch.position, ball.launch.velocity
+                passes = end = world.pose.position
+                if speed := math.hypot(*velocity):
+                    passes, end = (
+                        start.offset(*(along / speed * far for along in velocity))
+                        for far in (start.distance(passes), _FIREBALL_RANGE)
+                    )
+                    hit = cast(world.terrain, start, end, solid_only=True)
+                    end = hit.point if hit else end
+                self._fireballs[ball] = Zone(passes, end, _SETTLES_WITHIN)
+            yield self._fireballs[ball]
 
     def is_harmful(self, point: Vec3) -> bool:
         """To stand at, or to walk to."""

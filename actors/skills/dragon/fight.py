@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
+from functools import partial
 
 import attrs
 
@@ -18,16 +19,17 @@ from actors.runtime import BodyError, Reason, trying_target
 from actors.skills.combat import archery, footwork, weapons
 from actors.skills.combat.fighter import Fighter, fighting
 from actors.skills.combat.tactics import is_threat
-from actors.skills.dragon import perch
+from actors.skills.dragon import climbing, perch
 from actors.skills.dragon.crystals import PILLARS, SURE_WITHIN, Crystals
 from actors.skills.dragon.dodging import WINGSPAN, Dodger, the_dragon
-from actors.skills.travel import island
+from actors.skills.survival import landing
+from actors.skills.travel import island, void
 from actors.skills.travel.ground import surface_height
 from actors.world import Entity, dragons
 
 _WAITS_WITHIN, _SHOOTS_WITHIN, _MET_WITHIN = 23.0, 40.0, 6.0
-_FIT, _HEALING_FOOD = 12, 18
-_AT_STANCE, _RISING_SECONDS = 0.45, 0.2
+_FIT, _FIT_TO_CLIMB, _HEALING_FOOD = 12, 16, 18
+_AT_STANCE, _CENTRED, _RISING_SECONDS = 0.45, 0.25, 0.2
 _PAUSE_TICKS, _FLIGHT_TICKS, _ORB_TICKS = 10, 40, 100
 _ABSENT_TICKS, _PATIENCE_TICKS = 600, 12000
 _NO_SHOT = Reason.NOT_ALLOWED, Reason.PROTECTED, Reason.NO_ITEM, Reason.NO_TOOL
@@ -55,7 +57,6 @@ class Fight:
         self._refusal: BodyError | None = None
 
     def hear(self, message: m.Message) -> None:
-        self._dodger.hear(message)
         self.crystals.hear(message)
         if isinstance(message, m.Damage) and message.attacker_id == self._world.entity_id:
             dragon = the_dragon(self._world)
@@ -64,7 +65,7 @@ class Fight:
                 self._gained_on = self._motor.ticks
 
     async def break_crystals(self) -> None:
-        """Raises `BodyError`: with `NO_ITEM` when the arrows run out."""
+        """Raises `BodyError`: with `NO_ITEM` when we can neither shoot nor climb."""
         crystals, fewest = self.crystals, len(PILLARS)
         crystals.look()
         while left := crystals.left:
@@ -86,8 +87,9 @@ class Fight:
                 raise BodyError(why, reason=Reason.NOT_FOUND, hint="ask the server's owner")
             if await self._look_after_ourselves("the dragon lives"):
                 continue
-            if self.crystals.shown and archery.best_bow(world) is not None:
-                await self._go_after([n for n in self.crystals.left if n in self.crystals.shown])
+            shown = self.crystals.shown
+            if left := [n for n in self.crystals.left if n in shown and self._has_means(shown[n])]:
+                await self._go_after(left)
             elif dragon and dragon.health == 0:
                 await self._wait_within(island.RIM + 2)
             elif dragon and dragon.data.get("phase") in dragons.PERCHED:
@@ -109,6 +111,12 @@ class Fight:
             self._motor.turn(angles_towards(pose.position, ZERO)[0], 0.0, body.lease)
             self._motor.press(m.Keys(forward=True, sprint=True), body.lease)
             await self._motor.tick()
+        elif cushion := climbing.cushion(body):
+            with trying_target():
+                await landing.break_fall(body, cushion)
+            await self._motor.tick()
+        elif climbing.may_climb(body) and (ground := climbing.way_down(world)):
+            await climbing.jump_down(body, ground)
         elif not island.is_ashore(world):
             await self._fighter.stand_easy(None)
             await island.come_ashore(body)
@@ -168,11 +176,16 @@ class Fight:
                 else:
                     await self._walk(goal)
                 return
-            if archery.best_bow(world) is None:
+            if not self._has_means(crystal):
                 raise BodyError(
-                    f"{len(pillars)} crystals are left, and we have no bow with an arrow for it",
+                    f"{len(pillars)} crystals are left, and we have neither a bow with arrows, nor "
+                    "a water bucket and blocks to climb with",
                     reason=Reason.NO_ITEM,
                 )
+            if archery.best_bow(world) is None:
+                if await self._climb_to(crystal):
+                    return
+                continue
             if (feet := crystals.stance(crystal, self._dodger.is_harmful)) == here:
                 await self._shoot_crystal(crystal)
                 return
@@ -184,6 +197,35 @@ class Fight:
                 return
         crystals.misses.clear()
         await self._pause(_FLIGHT_TICKS)
+
+    def _has_means(self, crystal: Entity) -> bool:
+        return archery.best_bow(self._world) is not None or climbing.has_means(self._body, crystal)
+
+    async def _climb_to(self, crystal: Entity) -> bool:
+        """One beat of it. False if every side of its pillar is unsafe for now."""
+        body, world, misses = self._body, self._world, self.crystals.misses
+        here = world.pose.position
+        for climb in climbing.climbs(world, crystal):
+            feet = Vec3(*climb.foot).standing_point
+            if not (self._dodger.is_harmful(feet) or misses[crystal.id, climb.foot]):
+                break
+        else:
+            return False
+        if (blocks := body.planner.scaffolds(body.rules)) < climb.blocks:
+            await body.work_until(self._is_disturbed, partial(void.stock_up, body, climb.blocks))
+            await self._pause(1 if body.planner.scaffolds(body.rules) > blocks else _PAUSE_TICKS)
+        elif here.cell != climb.foot or level_distance(feet, here) > _CENTRED:
+            is_there = await self._walk(Goal.near(feet, 0.0, 0.1, 0.1), builds=True)
+            misses[crystal.id, climb.foot] += not is_there
+        elif world.vitals.health < _FIT_TO_CLIMB and world.vitals.food >= _HEALING_FOOD:
+            await self._pause(_PAUSE_TICKS)
+        else:
+            ascent = partial(climbing.go_up_and_strike, self._asked(), climb)
+            with trying_target(*_NO_SHOT) as tried:
+                await body.work_until(partial(climbing.cushion, body), ascent)
+            self._refusal = tried.error or self._refusal
+            misses[crystal.id, climb.foot] += tried.error is not None
+        return True
 
     async def _shoot_crystal(self, crystal: Entity) -> None:
         world, here = self._world, self._world.pose.position

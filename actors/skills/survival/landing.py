@@ -183,10 +183,19 @@ async def _scoop(body: Body, cell: BlockPos) -> None:
     def is_empty() -> bool:
         return world.slots.held is not None and world.slots.held.item is bucket
 
+    def is_scooped() -> bool:
+        return not is_empty() and world.terrain.state(*cell) != poured
+
     await world.until(is_empty, ANSWER_SECONDS)
+    poured = world.terrain.state(*cell)
     if is_empty() and (point := buckets.aim_at(world, cell, bucket)):
         await body.look_at(point)
-        await _use_bucket(body)
-        await world.until(lambda: not is_empty(), ANSWER_SECONDS / 4)
+        if world.terrain.block(cell).name == "water":  # The game's client counts on this too.
+            world.predicted[cell] = world.game.blocks.state("air")
+        try:
+            await _use_bucket(body)
+            await world.until(is_scooped, ANSWER_SECONDS / 4)
+        finally:
+            world.predicted.pop(cell, None)
     if is_empty():
         await buckets.use_on(body, cell, bucket)

@@ -82,7 +82,7 @@ def test_the_whole_game_is_played_only_when_named_and_is_given_hours(monkeypatch
     monkeypatch.setattr(command, "SUITES", [dragon.SUITE])
     for words in ((), ("dragon",), ("dragon/game", "--timeout", 5)):
         assert bench(*words, "--out", tmp_path) == 0
-    assert asked == [(10, 1800), (20, 14400), (10, 5)]
+    assert asked == [(20, 1800), (30, 14400), (10, 5)]
 
 
 def test_an_item_that_is_not_delivered_in_time_says_where_it_stood(monkeypatch, tmp_path):

@@ -19,6 +19,8 @@ from actors.sim.server import Difficulty, Profile, ServerConfig
 FIRST_SEED = 101
 PICKAXES = ("stone_pickaxe", "iron_pickaxe", "diamond_pickaxe")
 LIMIT_SECONDS = 45 * 60
+_UNDER_WAY = ("running", "waiting", "paused")
+"""One that is paused goes on by itself once the bot is back."""
 
 
 def diamond_trial(
@@ -63,15 +65,16 @@ async def following(
 ) -> str:
     """Wait up to `seconds` for the end of a job, and say how it went."""
     began, bot, phase, deaths = trio.current_time(), game.bot, None, list[str]()
-    while job.status in ("running", "waiting") and trio.current_time() < began + seconds:
+    while job.status in _UNDER_WAY and trio.current_time() < began + seconds:
         doing, job = job.phase, await bot.jobs.wait(job.id, 1)
+        await trio.sleep(job.status == "paused")
         now = (trio.current_time() - began) / 60
         each_second(job)
         if game.player.deaths > len(deaths):
             deaths.append(f"died at {now:.1f} min ({game.player.last_death}), during: {doing}")
         if verbose and phase != (phase := (job.phase, bot.doing)):
             print(f"{now:6.2f} {game.player.position.cell}", job.phase, bot.doing, flush=True)
-    status = "out of time" if job.status in ("running", "waiting") else job.status
+    status = "out of time" if job.status in _UNDER_WAY else job.status
     why = job.error.why if job.status == "blocked" and job.error else job.remark or job.phase
     return "; ".join([f"{status}: {why}", *deaths])
 
