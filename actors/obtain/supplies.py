@@ -7,6 +7,7 @@ from actors.game import GameData, Stack
 from actors.game.secrets import is_ore
 from actors.game.tools import harvests, speed_on
 from actors.hands.speed import can_get, is_worn
+from actors.obtain.habitats import NETHER
 from actors.planning import ItemPlan, Step, Tool
 from actors.world import World
 
@@ -44,8 +45,11 @@ def has_digger(world: World, step: Step) -> bool:
             return True
     carried = world.slots.totals()
     stone = sum(carried[name] for name in world.game.item_tags["stone_tool_materials"])
-    able = stone >= 3 and carried["stick"] >= 2 and carried["crafting_table"]
-    return not (able and takes_tunnels(world, step))
+    able = stone >= 3 and carried["crafting_table"]
+    if world.dimension_type == NETHER and step.way.source:  # No walk there does without one.
+        wood = sum(carried[name] for name in (*game.tagged("logs"), *game.tagged("planks")))
+        return not (able and (carried["stick"] >= 2 or wood >= 2))
+    return not (able and carried["stick"] >= 2 and takes_tunnels(world, step))
 
 
 def unfit_tools(world: World, plan: ItemPlan) -> Counter[str]:

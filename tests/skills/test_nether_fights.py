@@ -179,16 +179,16 @@ async def test_pearls_come_from_under_a_roof_that_is_taken_down_again():
 
 
 @virtual
-async def test_a_far_enderman_is_left_for_one_that_turns_up_close_by():
+async def test_a_hidden_enderman_is_brought_from_afar_by_a_stare_from_round_the_corner():
     async with in_the_nether() as (game, level):
         await game.give("iron_sword", "shield", cooked_beef=8)
-        level.summon("enderman", (30.5, FEET, 0.5)).ai.STROLLS_ONE_IN = 1e9
+        level.fill((2, FEET, -3), (2, FEET + 4, 3), "bedrock")
+        enderman = level.summon("enderman", (28.5, FEET, 0.5))
+        enderman.ai.STROLLS_ONE_IN = 1e9
         await game.settle()
         await game.bot.jobs.start("obtain", {"item": "ender_pearl"})
-        assert await game.server.ticked.until(lambda: game.player.position.x > 1, 3)
-        near = level.summon("enderman", (6.5, FEET, 3.5))
-        near.ai.STROLLS_ONE_IN = 1e9
-        assert await game.server.ticked.until(lambda: near.health < 40, 5)
+        assert await game.server.ticked.until(lambda: enderman.health < 40, 10)
+        assert game.player.position.x < 6 and harm(game) == 0
 
 
 @pytest.mark.slow

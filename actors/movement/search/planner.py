@@ -34,10 +34,15 @@ from actors.world import Terrain, World
 from actors.world.limits import Area
 
 _EFFORTS = (Effort(8_000, 1.3, 1.0), Effort(60_000, 2.0, 3.0), Effort(500_000, 3.0, 20.0))
-_NETHER_EFFORTS = (Effort(8_000, 1.5, 2.0), Effort(30_000, 7.0, 12.0), Effort(200_000, 18.0, 24.0))
+_NETHER_EFFORTS = (
+    *(Effort(8_000, 1.5, 2.0), Effort(40_000, 2.5, 3.0)),
+    *(Effort(60_000, 7.0, 12.0), Effort(200_000, 18.0, 24.0)),
+)
 """There all rock is soft and all air can be bridged, so a thorough search fills the whole space."""
 _QUARRIED = 128
 """How many blocks a route may count on digging for."""
+_FOR_PICKAXES = 48
+"""The stone that routes leave us in the Nether, where netherrack makes no tools."""
 _ON_AN_EDGE = 5.0
 _ENDLESS = 1000
 _SLICE, _INTERPRETED_SLICE = 20_000, 10
@@ -265,7 +270,10 @@ class Planner:
     def scaffold(self) -> str | None:
         """The item that we would build with."""
         carried = self._world.slots.totals()
-        first = GHAST_PROOF if self._world.dimension_type == "the_nether" else ()
+        first: tuple[str, ...] = ()
+        if self._world.dimension_type == "the_nether":
+            is_spare = sum(carried[name] for name in GHAST_PROOF) > _FOR_PICKAXES
+            first = GHAST_PROOF if is_spare else ("netherrack",)
         return next((name for name in (*first, *SCAFFOLDS) if carried[name]), None)
 
     def scaffolds(self, rules: TravelRules) -> int:

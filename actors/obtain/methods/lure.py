@@ -1,36 +1,42 @@
-"""Ender pearls, from endermen that are fought behind a shield, or lured to a low roof."""
+"""Ender pearls, from endermen that are lured to our shield or to a low roof."""
 
-from collections.abc import Callable, Iterator, Sequence
+import math
+from collections.abc import Iterator, Sequence
+from itertools import islice
 
 import attrs
 
 from actors.body.body import Body
-from actors.game import BlockPos, GameData, Vec3
-from actors.hands.wielding import in_sight
+from actors.game import BlockPos, GameData
 from actors.movement import Goal
-from actors.movement.gaze import face_of
 from actors.movement.hazards import SCAFFOLDS
-from actors.obtain import danger, habitats
-from actors.obtain.method import MobMethod
+from actors.obtain import habitats
+from actors.obtain.free_slots import make_room
+from actors.obtain.method import pick_up_lying
 from actors.obtain.methods.hunt import Hunt
 from actors.obtain.run import ObtainRun
 from actors.planning import Habitat, Step, Way
-from actors.runtime import Reason, trying_target
+from actors.runtime import NO_ROUTE, Catching, Reason, trying_target
 from actors.skills.blocks import mine
-from actors.skills.combat import endermen, hunt, ledges, weapons
+from actors.skills.combat import endermen, weapons
 from actors.skills.survival import walls
+from actors.skills.travel.explore import through_caverns
 from actors.world import Entity, World
+from actors.world.biomes import SQUARE, Square, middle_of
 
 PEARL = "ender_pearl"
 _SECONDS, _FEW = 45.0, 4
 PEARLS_A_SHIELD, _SHIELD_TO_SPARE = 4, 120
 """An enderman's blows take about 45 of a shield's 336 uses."""
+_FOREST = "warped_forest"
 _HAUNTS = (
-    Habitat(habitats.NETHER, habitats.SCATTERED, biomes=("warped_forest",)),
+    Habitat(habitats.NETHER, habitats.SCATTERED, biomes=(_FOREST,)),
     Habitat(habitats.END, habitats.EVERYWHERE),
 )
-_IN_VIEW, _CLOSE, _AT_HAND, _STRAYED = 12.0, 7.0, 24.0, 6.0
-_MOST_TRIES, _MOST_KEPT, _MOST_LEGS, _LOOKS_EVERY = 2, 32, 8, 20
+_QUARRY, _CLOSE, _AT_HAND, _ON_THE_BEAT = 12, 6.0, 24.0, 16.0
+_FOREIGN, _VISITED, _LATELY = 16.0, 10.0, 3
+"""In blocks of walking: for each square near a place that is no forest, or that we just left."""
+_MOST_TRIES, _MOST_KEPT, _MOST_WATCHED = 2, 32, 12
 _NO_ROOF = Reason.NO_ITEM, Reason.NOT_FOUND, Reason.UNCONFIRMED, Reason.PROTECTED
 
 
@@ -42,6 +48,9 @@ class _Lure:
     """Of pearls to carry."""
     tried: list[str] = attrs.Factory(list)
     """An enderman's UUID, for each time that it did not come."""
+    beat: Square | None = None
+    """The part of a forest that we are walking to."""
+    walked: list[Square] = attrs.Factory(list)
 
 
 class Lure(Hunt):
@@ -68,52 +77,53 @@ class Lure(Hunt):
         )
 
     def targets(self, world: World, run: ObtainRun, step: Step) -> Iterator[Entity]:
-        """Not by a cliff or lava: its first blow comes before the shield is up."""
         tried, mobs = run.state_of(self.name, _Lure).tried, super().targets(world, run, step)
-        fresh = (mob for mob in mobs if tried.count(str(mob.uuid)) < _MOST_TRIES)
-        return (mob for mob in fresh if not ledges.is_near(world, mob.position))
+        return (mob for mob in mobs if tried.count(str(mob.uuid)) < _MOST_TRIES)
 
     async def collect(self, body: Body, run: ObtainRun) -> None:
         """After an interruption, go on under the roof, and then take it down."""
         if (state := run.state_of(self.name, _Lure)).roof:
             await self._serve(body, state, state.roof)
 
+    async def can_begin(self, world: World, run: ObtainRun, step: Step) -> bool:
+        beat = _next_beat(world, run, run.state_of(self.name, _Lure))
+        return beat is not None or await super().can_begin(world, run, step)
+
     async def perform(self, body: Body, run: ObtainRun, steps: Sequence[Step]) -> None:
-        run.state_of(self.name, _Lure).goal = body.world.slots.totals()[PEARL] + steps[0].count
-        # Endermen keep coming where we have been, so the land cannot be used up.
-        run.state.searches.pop(PEARL, None)
-        await MobMethod.perform(self, body, run, steps)
-
-    async def take_from(self, body: Body, run: ObtainRun, step: Step, mob: Entity) -> None:
+        """In a forest only those that are quickly had: walking on makes new ones spawn."""
         world, state = body.world, run.state_of(self.name, _Lure)
-        await danger.get_ready(body, run)
+        state.goal = world.slots.totals()[PEARL] + steps[0].count
+        await pick_up_lying(body, run, [PEARL], state.goal)
+        if world.slots.totals()[PEARL] >= state.goal:
+            return
+        await make_room(body, run)
         await weapons.take_up_shield(body)
-
-        def has_nearer() -> bool:
-            here = world.pose.position
-            nearest = next(self.targets(world, run, step), mob)
-            return 2 * nearest.position.distance(here) < mob.position.distance(here) - _CLOSE
-
+        mobs, mob = list(islice(self.targets(world, run, steps[0]), _MOST_WATCHED)), None
         with trying_target(*_NO_ROOF) as attempt:
             # A shield is quicker than a roof, for as long as we can spare it.
             builds = weapons.shield_uses(world) < _SHIELD_TO_SPARE or not weapons.has_shield(world)
             builds = builds and body.rules.place and await _get_blocks(body)
-            state.roof = await _stalk(body, mob, has_nearer, builds=builds)
-            if not state.roof and has_nearer():
+            if mob := await endermen.come_in_view(body, mobs, roofed=builds):
+                await self._bring(body, state, mob, builds=builds)
+            elif await _walk_on(body, run, state, mobs):
                 return
-            if state.roof:
-                await self._serve(body, state, state.roof)
-            is_wanted = world.slots.totals()[PEARL] < state.goal and not mob.dead
-            is_near = (
-                world.entities.get(mob.id) and mob.position.distance(world.pose.position) < _AT_HAND
-            )
-            is_safe = weapons.has_shield(world) and not ledges.is_near(world, mob.position)
-            if is_wanted and is_near and is_safe:
-                await hunt.pick_up_loot(body, await hunt.run_down(body, mob))
         if attempt.error:
             body.progress.notes.append(attempt.error.why)
-        if not mob.dead:
-            state.tried = [*state.tried, str(mob.uuid)][-_MOST_KEPT:]
+        if mob and mob.dead:
+            # Endermen keep coming where we have been, so the land cannot be used up.
+            run.state.searches.pop(PEARL, None)
+            run.state.scouting.pop(PEARL, None)
+            state.walked = state.walked[-_LATELY:]
+        else:
+            state.tried += [str(each.uuid) for each in ([mob] if mob else mobs[:1])]
+            del state.tried[:-_MOST_KEPT]
+
+    async def _bring(self, body: Body, state: _Lure, mob: Entity, *, builds: bool) -> None:
+        state.roof = endermen.find_spot(body.world, mob) if builds else None
+        if state.roof:
+            await self._serve(body, state, state.roof)
+        elif weapons.has_shield(body.world):
+            await endermen.fight_in_the_open(body, mob)
 
     async def _serve(self, body: Body, state: _Lure, spot: BlockPos) -> None:
         world = body.world
@@ -142,30 +152,40 @@ async def _get_blocks(body: Body) -> bool:
     name = "netherrack" if world.dimension_type == habitats.NETHER else "dirt"
     if short() > 0 and body.rules.dig:
         with trying_target(Reason.NOT_FOUND, Reason.NO_TOOL):
-            await mine.collect(body, world.game.blocks.named(name), short(), int(_IN_VIEW))
+            await mine.collect(body, world.game.blocks.named(name), short(), _QUARRY)
     return short() <= 0
 
 
-async def _stalk(
-    body: Body, mob: Entity, gives_up: Callable[[], bool], *, builds: bool
-) -> BlockPos | None:
-    """Come close to it. If we build, stop where a roof can stand in its sight."""
-    world, nearest = body.world, _IN_VIEW
-    for _ in range(_MOST_LEGS):
-        if mob.dead or not world.entities.get(mob.id) or gives_up():
-            break
-        seen_at, distance = mob.position, world.pose.position.distance(mob.position)
-        if builds and distance <= _IN_VIEW and (spot := endermen.find_spot(world, mob)):
-            return spot
-        if distance <= _CLOSE:
-            break
-        nearest = min(nearest, distance - 3) if builds else _CLOSE
+async def _walk_on(body: Body, run: ObtainRun, state: _Lure, mobs: Sequence[Entity]) -> bool:
+    """A stretch through the forest, or else towards the first of them. False if neither helps."""
+    world, start = body.world, body.world.pose.position
+    if beat := state.beat or _next_beat(world, run, state):
+        state.beat = beat
+        with Catching(*NO_ROUTE):
+            if not await through_caverns(body, middle_of(beat), _ON_THE_BEAT):
+                return True
+        state.beat, state.walked = None, [*state.walked, beat]
+        return True
+    if not mobs or world.dimension_type == habitats.NETHER:  # A stray is not worth a climb.
+        return False
+    goal = Goal.near(mobs[0].position, _CLOSE, 2.0, 2.0)
+    return not await body.travel_until(
+        lambda: world.pose.position.distance(start) > _AT_HAND, [goal]
+    )
 
-        def is_there(seen_at: Vec3 = seen_at, nearest: float = nearest) -> bool:
-            far = world.pose.position.distance(mob.position)
-            has_strayed = mob.position.distance(seen_at) > _STRAYED + far / 4
-            is_seen = far <= nearest and world.pose.on_ground and in_sight(world, face_of(mob))
-            return has_strayed or is_seen or (body.motor.ticks % _LOOKS_EVERY == 0 and gives_up())
 
-        await body.travel_until(is_there, [Goal.near(seen_at, _CLOSE - 1, 2.0, 2.0)])
-    return None
+def _next_beat(world: World, run: ObtainRun, state: _Lure) -> Square | None:
+    """A part of a known forest. Deep inside, no other monsters fill the server's cap."""
+    known, here = world.terrain.biomes_seen.squares, world.pose.position.cell
+    forest = {at for at, (biome, _) in known.items() if biome == _FOREST}
+
+    def cost(at: Square) -> float:
+        around = [(at[0] + x, at[1] + z) for x in range(-2, 3) for z in range(-2, 3)]
+        foreign = sum((each not in forest) / (1 + (each not in known)) for each in around)
+        visits = sum(each in around for each in state.walked[-_LATELY:])
+        return math.dist(middle_of(at)[::2], here[::2]) + _FOREIGN * foreign + _VISITED * visits
+
+    fresh = (at for at in sorted(forest) if at not in state.walked)
+    allowed = (at for at in fresh if run.allows(world, middle_of(at)._replace(y=here.y)))
+    far = (at for at in allowed if math.dist(middle_of(at)[::2], here[::2]) > SQUARE)
+    return min(far, key=cost, default=None)

@@ -1,45 +1,55 @@
-"""Killing endermen from under a roof that is too low for them.
+"""Bringing endermen with a stare, to our shield or to a roof that is too low for them.
 
 The roof is a ring of eight blocks, two above the ground. From
-under its middle an enderman's arms are too short, and a sword is not. A stare brings one.
+under its middle an enderman's arms are too short, and a sword is not.
 """
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from functools import partial
+from itertools import islice
 
+import numpy as np
 import trio
+from numpy.typing import NDArray
 
 from actors.body.body import Body
 from actors.game import BlockPos, Face, Vec3
 from actors.gate import Land, may_strike
 from actors.gate.mobs import is_hostile
 from actors.hands.wielding import can_touch
+from actors.movement import Goal
 from actors.movement.gaze import face_of
 from actors.movement.hazards import HAZARDS
-from actors.movement.steering import level_distance
+from actors.runtime import NO_ROUTE, Catching, off_loop
 from actors.skills.blocks.place import place_block
 from actors.skills.blocks.sealing import filler
+from actors.skills.combat import ledges
 from actors.skills.combat.fighter import fighting
 from actors.skills.combat.tactics import is_threat
 from actors.skills.combat.weapons import has_shield
 from actors.skills.items.pickup import pick_up_near
 from actors.skills.survival.walls import stand_in
-from actors.world import Entity, World
+from actors.world import Entity, Terrain, World, glimpses
 from actors.world.sight import cast
 
 BLOCKS = 12
 """The most that a roof may take."""
 _RING = ((1, 1), (1, 0), (0, 1), (1, -1), (-1, 1), (0, -1), (-1, 0), (-1, -1))
 _SEARCHED, _LEVEL, _EYES = 4, 2.0, 1.62
-_STEEPEST_LOOK, _NEAREST_LOOK, _FARTHEST_LOOK = 0.2, 4.2, 32.0
+_STEEPEST_LOOK, _NEAREST_LOOK, _FARTHEST_LOOK = 0.2, 4.2, 60.0
 """A steeper look meets the roof. From nearer, a stare makes it teleport away."""
+_AROUND, _UPRIGHT, _CLIMB, _MOST_VIEWS, _MOST_JUDGED = 32, 14, 2.0, 12, 150
+_CORNERS, _OFF_CENTRE = ((1, 1), (1, -1), (-1, 1), (-1, -1)), 0.15
+_CLOSE, _LOOKS_EVERY, _AT_REST, _DEAREST_WALK = 7.0, 5, 0.02, 500.0
+_WALKS = 17.0
 _STARE_SECONDS, _WAIT_SECONDS, _PATIENCE_SECONDS = 1.5, 2.0, 12.0
 _STUCK_SECONDS = 2.5
 _LEFT_TO_REFLEXES, _LOOT_BLOCKS = 17.0, 6.0
 
 
 def find_spot(world: World, mob: Entity) -> BlockPos | None:
-    """Wild ground close by, on its level and in its sight, where a roof takes the least work."""
+    """Wild ground close by and in its sight, where a roof takes the least work."""
     here, land = world.pose.position.cell, Land.of(world)
     span = range(-_SEARCHED, _SEARCHED + 1)
 
@@ -51,7 +61,7 @@ def find_spot(world: World, mob: Entity) -> BlockPos | None:
         return len(gaps(world, spot)) + math.dist(spot, here)
 
     cells = (here.offset(x, y, z) for x in span for y in range(-2, 3) for z in span)
-    spots = [at for at in cells if abs(at.y - mob.position.y) <= _LEVEL and can_stand(at)]
+    spots = [at for at in cells if can_stand(at)]
     for spot in sorted(spots, key=lambda spot: (work(spot), spot)):
         cells_to_fill = gaps(world, spot)
         is_free = (
@@ -87,19 +97,60 @@ async def build_roof(body: Body, spot: BlockPos, built: list[BlockPos]) -> None:
         await place_block(body, cell, item)
 
 
-async def lure(body: Body, spot: BlockPos, enough: Callable[[], bool]) -> int:
-    """From under the roof, kill one after another while any shows. Returns how many."""
-    world, kills = body.world, 0
+async def come_in_view(body: Body, mobs: Sequence[Entity], *, roofed: bool) -> Entity | None:
+    """One that can be stared at from safe ground, here or after a short walk."""
+    world, motor = body.world, body.motor
+
+    def shown() -> Entity | None:
+        if not world.pose.on_ground or ledges.is_near(world, world.pose.position):
+            return None
+        there = (mob for mob in mobs if not mob.dead and world.entities.get(mob.id))
+        return next((m for m in there if _can_meet_eyes(world, world.pose.eye, m, roofed)), None)
+
+    def is_over() -> bool:
+        return motor.ticks % _LOOKS_EVERY == 0 and bool(shown())
+
+    await motor.until(lambda: _is_at_rest(world), 1.0)
+    if (mob := shown()) or not mobs:
+        return mob
+    start, faces = world.pose.position, [face_of(mob) for mob in mobs]
+
+    def will_do(feet: Vec3, mob: Entity) -> bool:
+        """Wherever in the cell we come to stand."""
+        spots = [feet.offset(x * _OFF_CENTRE, 0.0, z * _OFF_CENTRE) for x, z in _CORNERS]
+        return not any(ledges.is_near(world, at) for at in spots) and all(
+            _can_meet_eyes(world, at.offset(0.0, _EYES, 0.0), mob, roofed) for at in spots
+        )
+
+    views = await off_loop(partial(_views, world.terrain.frozen(), start, faces, roofed))
+    good = ((feet, mobs[n]) for feet, n in views[:_MOST_JUDGED] if will_do(feet, mobs[n]))
+    goals = {Goal.near(feet, 0.0, 0.6, 0.6): mob for feet, mob in islice(good, _MOST_VIEWS)}
+    with Catching(*NO_ROUTE):
+        if goals and (
+            goal := await body.travel_until(is_over, list(goals), max_cost=_DEAREST_WALK)
+        ):
+            await stand_in(body, goal.point.cell)
+            return shown() or goals[goal]
+    return shown()
+
+
+async def fight_in_the_open(body: Body, mob: Entity) -> None:
+    """Stare at it, and meet it with the shield where we stand."""
+    if await _stare(body, mob) and await _slay(body, mob, body.world.pose.position):
+        await _take_pearl(body, mob)
+
+
+async def lure(body: Body, spot: BlockPos, enough: Callable[[], bool]) -> None:
+    """From under the roof, kill one after another while any shows."""
+    world = body.world
     while not (enough() and not angry(world)):
         await stand_in(body, spot)
         await body.motor.until(lambda: angry(world) or _in_view(world), _WAIT_SECONDS)
-        if not (foe := angry(world) or await _stare(body)) or not await _slay(body, foe, spot):
+        foe = angry(world) or _in_view(world)
+        if not (foe and await _stare(body, foe) and await _slay(body, foe, _middle(spot))):
             break
-        kills += 1
         if not angry(world):
-            await world.round_trip()
-            await pick_up_near(body, foe.position, _LOOT_BLOCKS, ("ender_pearl",))
-    return kills
+            await _take_pearl(body, foe)
 
 
 def angry(world: World) -> Entity | None:
@@ -109,26 +160,30 @@ def angry(world: World) -> Entity | None:
     return min(mobs, key=lambda mob: mob.position.distance(here), default=None)
 
 
-async def _stare(body: Body) -> Entity | None:
+async def _take_pearl(body: Body, foe: Entity) -> None:
+    await body.world.round_trip()
+    await pick_up_near(body, foe.position, _LOOT_BLOCKS, ("ender_pearl",))
+
+
+async def _stare(body: Body, mob: Entity) -> bool:
+    """Until it is angry."""
     world, motor = body.world, body.motor
-    if (mob := _in_view(world)) is None:
-        return None
 
     def is_angry() -> bool:
         motor.turn(*world.pose.angles_to(face_of(mob)), body.lease)
         return is_hostile(mob)
 
     with motor.staring_at(mob):
-        return mob if await motor.until(is_angry, _STARE_SECONDS) else None
+        return is_hostile(mob) or await motor.until(is_angry, _STARE_SECONDS)
 
 
-async def _slay(body: Body, foe: Entity, spot: BlockPos) -> bool:
-    """False if it does not come. With a shield, we go out to one that is stuck close by.
+async def _slay(body: Body, foe: Entity, post: Vec3) -> bool:
+    """False if it does not come. With a shield, we go out to one stuck on safe ground.
 
     The reflexes take over only for other monsters.
     """
     world, struck_at = body.world, trio.current_time()
-    stand: Vec3 | None = _middle(spot)
+    stand: Vec3 | None = post
     seen_at, moved_at = foe.position, struck_at
     try:
         async with fighting(body) as fighter:
@@ -138,8 +193,13 @@ async def _slay(body: Body, foe: Entity, spot: BlockPos) -> bool:
                     seen_at, moved_at = foe.position, trio.current_time()
                 is_stuck = trio.current_time() - moved_at > world.pace.scaled(_STUCK_SECONDS)
                 if stand and is_stuck and has_shield(world):
+                    if foe.position.distance(post) > _WALKS or ledges.is_near(world, foe.position):
+                        break
                     stand, struck_at = None, trio.current_time()
-                if await fighter.step(foe, stand):
+                # Another may have been following us.
+                other = angry(world)
+                is_first = other and other.position.distance(world.pose.position) < _CLOSE
+                if await fighter.step(other if other and is_first else foe, stand):
                     struck_at = trio.current_time()
                 if trio.current_time() - struck_at > world.pace.scaled(_PATIENCE_SECONDS):
                     break
@@ -161,11 +221,43 @@ def _in_view(world: World) -> Entity | None:
     return next((m for m in mobs if _can_meet_eyes(world, eye, m) and may_strike(world, m)), None)
 
 
-def _can_meet_eyes(world: World, eye: Vec3, mob: Entity) -> bool:
+def _can_meet_eyes(world: World, eye: Vec3, mob: Entity, roofed: bool = True) -> bool:
     face = face_of(mob)
-    apart = level_distance(eye, face)
-    is_within = _NEAREST_LOOK < apart < _FARTHEST_LOOK and face.y - eye.y < _STEEPEST_LOOK * apart
+    is_within = _is_in_range(np.array([eye]), face, roofed).item()
     return is_within and cast(world.terrain, eye, face, solid_only=True) is None
+
+
+def _is_in_range(eyes: NDArray[np.float64], face: Vec3, roofed: bool) -> NDArray[np.bool_]:
+    """From far off it teleports to us. A near one walks, and so must be about on our level."""
+    x, rise, z = (np.array(face) - eyes).T
+    apart = np.hypot(x, z)
+    can_come = (np.abs(rise) < _LEVEL + _STEEPEST_LOOK * apart) | (np.hypot(apart, rise) > _WALKS)
+    clears_roof = (rise < _STEEPEST_LOOK * apart) | (not roofed)
+    return np.asarray((apart > _NEAREST_LOOK) & (apart < _FARTHEST_LOOK) & can_come & clears_roof)
+
+
+def _views(
+    terrain: Terrain, here: Vec3, faces: Sequence[Vec3], roofed: bool
+) -> list[tuple[Vec3, int]]:
+    """The places to stand from which one of them shows, with its index, the nearest first."""
+    blocks, low = terrain.blocks, here.cell.offset(-_AROUND, -_UPRIGHT, -_AROUND)
+    states = terrain.region(low, here.cell.offset(_AROUND, _UPRIGHT, _AROUND))
+    harmless = ~blocks.flags(HAZARDS) & ~blocks.is_water
+    firm = (blocks.is_cube & harmless)[states[:-2]]
+    room = (np.array([not shape for shape in blocks.shapes])[blocks.collision_ids] & harmless)[
+        states
+    ]
+    feet = np.argwhere(firm & room[1:-1] & room[2:])[:, (2, 0, 1)] + np.add(low, (0.5, 1.0, 0.5))
+    eyes, views = feet + np.array([0.0, _EYES, 0.0]), list[tuple[Vec3, int]]()
+    for index, face in enumerate(faces):
+        rows = np.flatnonzero(_is_in_range(eyes, face, roofed))
+        shown = feet[rows[glimpses.in_sight(terrain, face, eyes[rows])]]
+        views += [(Vec3(*at), index) for at in shown.tolist()]
+    return sorted(views, key=lambda view: view[0].distance(here) + _CLIMB * abs(view[0].y - here.y))
+
+
+def _is_at_rest(world: World) -> bool:
+    return world.pose.on_ground and math.hypot(*world.pose.velocity[::2]) < _AT_REST
 
 
 def _middle(cell: BlockPos) -> Vec3:

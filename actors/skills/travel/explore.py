@@ -23,7 +23,7 @@ _NEAR_ENOUGH = 10.0
 _ANY_HEIGHT = 24.0
 MOST_DEAD_ENDS = 8
 _OFF_THE_BORDER = 2
-_STRIDE, _FAN, _STRIDE_SLACK, _CAVERN_SLACK = 36.0, 0.7, 9.0, 24.0
+_AHEAD, _STRIDE, _CAVERN_SLACK = 64.0, 28.0, 24.0
 _OPEN_HEIGHTS = (32, 96)
 """In the Nether: from the lava sea to where the caverns close."""
 
@@ -96,17 +96,15 @@ async def towards(body: Body, column: BlockPos) -> bool:
 
 
 async def through_caverns(body: Body, column: BlockPos, slack: float = _CAVERN_SLACK) -> bool:
-    """One stride. Of a fan of ways on, the route takes the most open, where one sees farthest."""
-    here = body.world.pose.position
+    """One stride, to wherever is nearer. The route takes open ways, where one sees farthest."""
+    here, (low, high) = body.world.pose.position, _OPEN_HEIGHTS
     if (left := math.dist(here[::2], column[::2])) <= slack:
         return True
-    heading, (low, high) = math.atan2(column.z - here.z, column.x - here.x), _OPEN_HEIGHTS
-    y, stride = min(max(here.y, low), high), min(left, _STRIDE)
-    points = (
-        Vec3(here.x + stride * math.cos(angle), y, here.z + stride * math.sin(angle))
-        for angle in (heading, heading - _FAN, heading + _FAN)
-    )
-    await body.travel([Goal.near(point, _STRIDE_SLACK, y - low, high - y) for point in points])
+    share, y = min(_AHEAD / left, 1.0), min(max(here.y, low), high)
+    ahead = Vec3(here.x + share * (column.x - here.x), y, here.z + share * (column.z - here.z))
+    leeway = max(share * left - _STRIDE, slack - 2)
+    goal, rules = Goal.near(ahead, leeway, y - low, high - y), body.rules
+    await body.travel([goal], dig_cost=rules.dig_cost / 2, place_cost=rules.place_cost / 2)
     return False
 
 

@@ -31,11 +31,9 @@ FARTHEST = 1536
 SAME_WITHIN = 200
 """Blocks of one kind of structure that are nearer to each other are taken to be of the same."""
 _MOST_RAYS, _NEAREST_RAYS, _MOST_JUDGED, _MARKS_KEPT = 600, 32, 4, 3
-_STRIDE, _FAN, _STRIDE_SLACK, _STOP_SLACK = 36.0, 0.7, 9.0, 48.0
+_STOP_SLACK = 48.0
 _LEDGE = 12
 """A floor of fewer cells leads nowhere."""
-_OPEN_HEIGHTS = (32, 96)
-"""In the Nether: from the lava sea to where the caverns close."""
 
 
 @attrs.define
