@@ -113,7 +113,8 @@ class Watcher:
         """Close a menu while the server can still hand back what lies in it."""
         world = parts.world
         while True:
-            await world.until(lambda: threat_to_room(world))
+            await world.watch_for(lambda: world.slots.menu)
+            await world.until(lambda: threat_to_room(world) or not world.slots.menu)
             if (drop := threat_to_room(world)) and (window := world.slots.menu):
                 parts.inventory.leave_window("keeping its items' room from a drop nearby")
                 text = (
@@ -133,7 +134,7 @@ class Watcher:
         with world.listening(lambda message: self._hear(world, message)):
             self._hear(world, None)  # One may have opened as we joined.
             while True:
-                await world.until(is_new)
+                await world.watch_for(is_new)
                 await filled_menu(world)
                 await self._call_ended.until(lambda: not self._calls)
                 assert self._latest is not None

@@ -27,6 +27,7 @@ _LEAST_DIRECT_BIOME_BITS = 6
 _PAIRS = np.array([(byte & 15, byte >> 4) for byte in range(256)])
 _PAIRS_WITHIN = [bytes(np.flatnonzero(_PAIRS.max(axis=1) < n).tolist()) for n in range(17)]
 """By the size of a palette, the bytes whose two entries are both in it."""
+_id_bytes = functools.lru_cache(4096)(varint_bytes)
 
 
 @attrs.frozen(eq=False)
@@ -189,7 +190,7 @@ def _written(cells: Cells, layout: _Layout, counted: bool, direct_bits: int) -> 
         index_of = np.empty(ids[-1] + 1, np.intp)
         index_of[ids] = np.arange(len(ids))
         entries = index_of.take(entries)
-        palette = b"".join(map(varint_bytes, (len(ids), *ids.tolist())))
+        palette = b"".join(map(_id_bytes, (len(ids), *ids.tolist())))
     longs = _packed(entries, bits)
     return bytes([bits]) + palette + (varint_bytes(len(longs) // 8) if counted else b"") + longs
 

@@ -198,18 +198,16 @@ class Wire:
         return packet
 
     def _packets(self, message: m.Message) -> tuple[bytes, ...]:
-        return tuple(filter(None, starmap(self._write, self._adapted(message))))
-
-    def _adapted(self, message: m.Message) -> list[tuple[str, Fields]]:
-        name = type(message).__name__
-        writing = adapters.writing_for(self.side, type(message))
+        kind = type(message)
+        writing = adapters.writing_for(self.side, kind)
         if writing is None:
-            raise ProtocolError(f"a {self.side.value} does not send {name}")
+            raise ProtocolError(f"a {self.side.value} does not send {kind.__name__}")
         self._context.state = self.outgoing
         try:
-            return list(writing.convert(message, self._context))
+            adapted = list(writing.convert(message, self._context))
         except MISSHAPEN as error:
-            raise ProtocolError(f"cannot send {name}: {error!r}") from error
+            raise ProtocolError(f"cannot send {kind.__name__}: {error!r}") from error
+        return tuple(filter(None, starmap(self._write, adapted)))
 
     def _write(self, name: str, fields: Fields) -> bytes:
         if packet := self._schema.find(self.side, self.outgoing, name):

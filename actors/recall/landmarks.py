@@ -2,7 +2,7 @@
 
 import enum
 import functools
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import attrs
 import numpy as np
@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from actors.game import BlockPos, Blocks
 from actors.game.halves import other_half
 from actors.game.secrets import is_ore
+from actors.protocol.chunks import Palette
 
 MOST_IN_A_CHUNK = 256
 """Of ores, and of the rest."""
@@ -60,6 +61,8 @@ class Chunk:
     column: Column
     neighbours: Mapping[tuple[int, int], Column | None]
     """By side."""
+    palettes: Sequence[Palette] | None = None
+    """They only speed up the search."""
 
     def state_at(self, position: BlockPos) -> int:
         index = (position.y - self.min_y) >> 4
@@ -107,10 +110,12 @@ def vein_of(block: str, position: BlockPos) -> tuple[str, int, int, int]:
 def landmarks_in(chunk: Chunk, *, xray: bool) -> list[Landmark]:
     """Without `xray`, no ore and no chest: those are remembered as they are seen."""
     flags = _flags_of(chunk.blocks, xray)
+    palettes = chunk.palettes or [None] * len(chunk.column)
     found = [
         (index, cells)
-        for index, section in enumerate(chunk.column)
-        if len(cells := _notable_cells(section, flags.notable))
+        for index, (section, palette) in enumerate(zip(chunk.column, palettes, strict=True))
+        if (palette is None or not flags.notable_states.isdisjoint(palette))
+        and len(cells := _notable_cells(section, flags.notable))
     ]
     if not found:
         return []
@@ -138,11 +143,12 @@ def landmarks_in(chunk: Chunk, *, xray: bool) -> list[Landmark]:
 
 @attrs.frozen
 class _Flags:
-    """Each indexed by state."""
+    """The arrays are indexed by state."""
 
     notable: NDArray[np.bool_]
     ore: NDArray[np.bool_]
     portal: NDArray[np.bool_]
+    notable_states: frozenset[int]
 
 
 @functools.cache
@@ -151,7 +157,8 @@ def _flags_of(blocks: Blocks, xray: bool) -> _Flags:
         return blocks.flags({block.name for block in blocks if kind_of(block.name) in kinds})
 
     notable = flags(*PlaceKind) & (xray | ~flags(PlaceKind.ORE, PlaceKind.CHEST))
-    return _Flags(notable, flags(PlaceKind.ORE), flags(PlaceKind.PORTAL))
+    states = frozenset(np.flatnonzero(notable).tolist())
+    return _Flags(notable, flags(PlaceKind.ORE), flags(PlaceKind.PORTAL), states)
 
 
 def _notable_cells(

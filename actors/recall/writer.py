@@ -199,4 +199,5 @@ def _take(
 def _chunk(at: tuple[int, int], terrain: Terrain, column: Column) -> Chunk:
     x, z = at
     neighbours = {(east, south): terrain.column((x + east, z + south)) for east, south in SIDES}
-    return Chunk(terrain.blocks, x, z, terrain.min_y, column, neighbours)
+    palettes = terrain.palettes(at) if terrain.column(at) is column else None
+    return Chunk(terrain.blocks, x, z, terrain.min_y, column, neighbours, palettes)

@@ -32,3 +32,4 @@ from actors.runtime.timing import TICK as TICK
 from actors.runtime.timing import Metronome as Metronome
 from actors.runtime.timing import Signal as Signal
 from actors.runtime.timing import Ticker as Ticker
+from actors.runtime.timing import sleep_until as sleep_until

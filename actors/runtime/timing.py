@@ -15,6 +15,21 @@ ANSWER_SECONDS = 3.0
 _CATCH_UP = 2
 
 
+async def sleep_until(deadline: float) -> None:
+    """Trio's, for what sleeps on every tick: this one wakes without raising and catching."""
+    task = trio.lowlevel.current_task()
+
+    def wake(_: object) -> trio.lowlevel.Abort:
+        if trio.current_time() < deadline:
+            return trio.lowlevel.Abort.SUCCEEDED
+        trio.lowlevel.reschedule(task)
+        return trio.lowlevel.Abort.FAILED
+
+    with trio.move_on_at(deadline):
+        await trio.lowlevel.wait_task_rescheduled(wake)
+    await trio.lowlevel.checkpoint_if_cancelled()
+
+
 class Metronome:
     """Beats 20 times a second. After a stall it catches up by at most two beats."""
 
@@ -24,7 +39,7 @@ class Metronome:
     async def beat(self) -> float:
         """Wait for the next beat and return how many seconds late it is."""
         due = self._due + TICK
-        await trio.sleep_until(due)
+        await sleep_until(due)
         now = trio.current_time()
         self._due = max(due, now - _CATCH_UP * TICK)
         return now - due

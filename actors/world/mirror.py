@@ -176,6 +176,12 @@ class World:
                 break
         return False
 
+    async def watch_for(self, condition: Callable[[], object]) -> None:
+        """`until`, for a wait that may last all the stay. It is not tested after `Motions`."""
+        holds = Signal()
+        with self.listening(lambda _: holds.fire() if condition() else None):
+            await holds.until(condition)
+
     @contextmanager
     def patience(self, applies: Callable[[], bool]) -> Iterator[None]:
         """While it `applies`, a wait that runs out in a stall or a freeze starts anew after it."""

@@ -157,8 +157,9 @@ class Vision:
         return id(terrain), terrain.revision, [at // _STEP for at in self._world.pose.eye]
 
     def _search(self) -> Callable[[], Mapping[BlockPos, str]]:
-        for entity in self._world.entities:
-            self.shows(entity)
+        for kind in SECRET_ENTITIES:
+            for entity in self._world.entities.of_kind(kind):
+                self.shows(entity)
         terrain, eye = self._world.terrain.frozen(), self._world.pose.eye
         seen = dict(self.seen.chunks)
 

@@ -3,7 +3,7 @@ import threading
 import pytest
 import trio
 
-from actors.runtime import TICK, Metronome, Signal, charge, off_loop, supervise
+from actors.runtime import TICK, Metronome, Signal, charge, off_loop, sleep_until, supervise
 from actors.sim.scenarios import run_virtually
 from tests.support.playing import virtual
 
@@ -57,3 +57,12 @@ def test_a_loop_that_freezes_the_virtual_clock_hits_the_wall_clock_limit():
 
     with pytest.raises(TimeoutError):
         run_virtually(spin, wall_seconds=0.05)
+
+
+@pytest.mark.parametrize(("limit", "woke"), [(1, False), (2, False), (3, True)])
+async def test_a_sleep_ends_at_its_deadline_unless_cancelled_by_then(autojump_clock, limit, woke):
+    with trio.move_on_at(limit) as scope:
+        await sleep_until(2)
+    assert (trio.current_time(), not scope.cancelled_caught) == (min(limit, 2), woke)
+    with trio.testing.assert_checkpoints():
+        await sleep_until(0)

@@ -3,6 +3,8 @@
 from actors.protocol.errors import DecodeError
 from actors.protocol.limits import MAX_VALUES, bad_count
 
+_ONE_BYTE = tuple(bytes((value,)) for value in range(0x80))
+
 
 class Cursor:
     __slots__ = ("_allowance", "at", "data", "depth", "gave_up", "keeps_part")
@@ -90,7 +92,7 @@ def signed(value: int, bits: int) -> int:
 
 def varint_bytes(value: int, bits: int = 32) -> bytes:
     if 0 <= value < 0x80:
-        return bytes((value,))
+        return _ONE_BYTE[value]
     if not -(1 << bits - 1) <= value < 1 << bits:
         raise OverflowError(f"{value} does not fit {bits} bits")
     value = int(value) & (1 << bits) - 1

@@ -11,7 +11,7 @@ import trio
 from actors.game import BlockPos, Vec3, game_data
 from actors.protocol import messages as m
 from actors.protocol import render
-from actors.runtime import Signal, plain_failure
+from actors.runtime import Signal, plain_failure, sleep_until
 from actors.sim.server.config import Difficulty, Faults, ServerConfig
 from actors.sim.server.datapack import data_pack
 from actors.sim.server.dimensions import OVERWORLD, dimension_named
@@ -252,7 +252,7 @@ class Server:
                 if chunk := next((c for c in player.view.pending if not world.is_ready(c)), None):
                     idle = False
                     world.encoded(chunk)
-                    await trio.sleep(PAUSE_AFTER_COLUMN)
+                    await sleep_until(trio.current_time() + PAUSE_AFTER_COLUMN)
             if idle:
                 await self.chunks_wanted.wait()
 

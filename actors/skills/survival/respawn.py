@@ -6,7 +6,6 @@ from typing import NoReturn
 import trio
 
 from actors.protocol import messages as m
-from actors.runtime import Signal
 from actors.world import World
 
 _DEATH_SCREEN_SECONDS = 0.5
@@ -14,17 +13,13 @@ _RETRY_SECONDS = 2.0
 
 
 async def respawn_when_dead(world: World, send: Callable[[m.Message], None]) -> NoReturn:
-    died = Signal()
-
-    def hear(message: m.Message) -> None:
-        if world.vitals.dead:
-            died.fire()
+    def skip_credits(message: m.Message) -> None:
         if isinstance(message, m.GameEvent) and message.kind is m.GameEventKind.WIN_GAME:
-            send(m.RequestRespawn())  # It skips the credits.
+            send(m.RequestRespawn())
 
-    with world.listening(hear):
+    with world.listening(skip_credits):
         while True:
-            await died.until(lambda: world.vitals.dead)
+            await world.watch_for(lambda: world.vitals.dead)
             await trio.sleep(_DEATH_SCREEN_SECONDS)
             while world.vitals.dead:
                 send(m.RequestRespawn())

@@ -212,6 +212,13 @@ async def test_animals_wander_and_a_hurt_one_bolts(autojump_clock, alex):
     assert run > 8
 
 
+async def test_a_new_mob_strolls_only_within_48_blocks_of_a_player(autojump_clock, alex):
+    spots = [(46.5, 64, 0.5), (50.5, 64, 0.5)]
+    herds = {spot: [alex.server.summon("cow", spot) for _ in range(8)] for spot in spots}
+    await alex.ticks(100)
+    assert [any(cow.position != spot for cow in herds[spot]) for spot in spots] == [True, False]
+
+
 async def test_mobs_fall_float_and_far_ones_rest(autojump_clock, alex):
     server = alex.server
     server.fill((38, 58, 18), (42, 63, 22), "water")

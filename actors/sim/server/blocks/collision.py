@@ -4,7 +4,8 @@ import math
 from collections.abc import Callable, Iterable, Sequence
 
 from actors.game import ZERO, Box, Vec3
-from actors.sim.server.blocks.traits import LAVA, SOLID, WATER
+from actors.game.geometry import FULL_CUBE
+from actors.sim.server.blocks.traits import LAVA, OPAQUE, SOLID, WATER
 from actors.sim.server.blocks.world import Cell, World
 
 CURRENT = 0.014
@@ -18,7 +19,7 @@ ShapeRule = Callable[[int, int], Shape]
 
 def obstacles(world: World, region: Box, shape_of: ShapeRule | None = None) -> list[Box]:
     """Every box of a block that reaches into `region`."""
-    blocks, get, air = world.blocks, world.get, world.air
+    blocks, get, air, traits = world.blocks, world.get, world.air, world.traits
     x0, y0, z0, x1, y1, z1 = region
     found = []
     # Fences and walls rise half a block into the cell above their own.
@@ -27,6 +28,10 @@ def obstacles(world: World, region: Box, shape_of: ShapeRule | None = None) -> l
         for z in range(math.floor(z0), math.ceil(z1)):
             for y in heights:
                 if (state := get((x, y, z))) == air:
+                    continue
+                if traits[state] & OPAQUE:
+                    if y + 1 > y0:
+                        found.append(FULL_CUBE.moved(x, y, z))
                     continue
                 for part in shape_of(state, y) if shape_of else blocks.collision(state):
                     if part.y1 + y > y0:
@@ -57,6 +62,8 @@ def swept(box: Box, step: Vec3) -> Box:
 
 def slide(box: Box, step: Vec3, solids: Sequence[Box]) -> Vec3:
     """How much of `step` is possible: upright first, then the longer way across."""
+    if not solids:
+        return step
     done = [0.0, 0.0, 0.0]
     for axis in (1, 2, 0) if abs(step.x) < abs(step.z) else (1, 0, 2):
         if step[axis]:

@@ -107,7 +107,10 @@ class World:
         return column.roofs[x, z]
 
     def _find_roof(self, column: _Stored, index: int) -> int:
+        sky = self._shared(self.air)
         for number, cells in reversed(list(enumerate(column.sections))):
+            if cells is sky:
+                continue
             for y in range(15, 14 if cells.readonly else -1, -1):
                 if self.traits[cells[y << 8 | index]] & (SOLID | WATER | LAVA):
                     return self.min_y + 16 * number + y

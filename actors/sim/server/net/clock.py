@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import trio
 
 from actors.protocol import messages as m
-from actors.runtime import TICK
+from actors.runtime import TICK, sleep_until
 from actors.sim.server.config import Behaviour
 
 if TYPE_CHECKING:
@@ -60,7 +60,7 @@ class Clock:
     async def wait(self) -> None:
         """Until the next tick."""
         period = self.period
-        await trio.sleep_until(due := self._due + period)
+        await sleep_until(due := self._due + period)
         self._due = max(due, trio.current_time() - CATCH_UP_SECONDS)
         by_wall = self._server.config.profile.has(Behaviour.LAG_COMPENSATION)
         self.player_ticks += period / TICK if by_wall else 1
