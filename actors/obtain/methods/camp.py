@@ -32,7 +32,7 @@ ROD, BLAZE, _FLOOR = "blaze_rod", "blaze", "nether_bricks"
 _SECONDS = 15.0
 _SIGHT, _AT_CAMP, _OUT_OF_RANGE = 128, 12.0, 18
 """A spawner works while a player is within 16."""
-_RETREATS_AT, _RETREATS_BURNING_AT, _RESTED, _HEALING_FOOD = 9.0, 12.0, 19.0, 18
+_RETREATS_AT, _RETREATS_BURNING_AT, _RESTED, _HEALING_FOOD = 11.0, 14.0, 19.0, 18
 _SHOT_FROM, _STRUCK_FROM, _BESIDE, _BLAZE_HEALTH = 24.0, 8.0, 3.0, 20.0
 """The first two are as far as the reflexes heed a monster."""
 _LULL_TICKS = 20

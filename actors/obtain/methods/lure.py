@@ -8,7 +8,6 @@ import attrs
 
 from actors.body.body import Body
 from actors.game import BlockPos, GameData
-from actors.movement import Goal
 from actors.movement.hazards import SCAFFOLDS
 from actors.obtain import habitats
 from actors.obtain.free_slots import make_room
@@ -20,7 +19,7 @@ from actors.runtime import NO_ROUTE, Catching, Reason, trying_target
 from actors.skills.blocks import mine
 from actors.skills.combat import endermen, weapons
 from actors.skills.survival import walls
-from actors.skills.travel.explore import through_caverns
+from actors.skills.travel import caverns
 from actors.world import Entity, World
 from actors.world.biomes import SQUARE, Square, middle_of
 
@@ -36,7 +35,7 @@ _HAUNTS = (
 _QUARRY, _CLOSE, _AT_HAND, _ON_THE_BEAT = 12, 6.0, 24.0, 16.0
 _FOREIGN, _VISITED, _LATELY = 16.0, 10.0, 3
 """In blocks of walking: for each square near a place that is no forest, or that we just left."""
-_MOST_TRIES, _MOST_KEPT, _MOST_WATCHED = 2, 32, 12
+_MOST_TRIES, _MOST_KEPT, _PLENTY, _MOST_WATCHED = 2, 32, 4, 12
 _NO_ROOF = Reason.NO_ITEM, Reason.NOT_FOUND, Reason.UNCONFIRMED, Reason.PROTECTED
 
 
@@ -90,7 +89,7 @@ class Lure(Hunt):
         return beat is not None or await super().can_begin(world, run, step)
 
     async def perform(self, body: Body, run: ObtainRun, steps: Sequence[Step]) -> None:
-        """In a forest only those that are quickly had: walking on makes new ones spawn."""
+        """One enderman, or a stretch of the way to one."""
         world, state = body.world, run.state_of(self.name, _Lure)
         state.goal = world.slots.totals()[PEARL] + steps[0].count
         await pick_up_lying(body, run, [PEARL], state.goal)
@@ -103,9 +102,12 @@ class Lure(Hunt):
             # A shield is quicker than a roof, for as long as we can spare it.
             builds = weapons.shield_uses(world) < _SHIELD_TO_SPARE or not weapons.has_shield(world)
             builds = builds and body.rules.place and await _get_blocks(body)
-            if mob := await endermen.come_in_view(body, mobs, roofed=builds):
+            # In the Nether, a few strays are not worth a climb.
+            goes_far = len(mobs) >= _PLENTY or world.dimension_type != habitats.NETHER
+            start = world.pose.position
+            if mob := await endermen.come_in_view(body, mobs, roofed=builds, goes_far=goes_far):
                 await self._bring(body, state, mob, builds=builds)
-            elif await _walk_on(body, run, state, mobs):
+            elif world.pose.position.distance(start) > _CLOSE or await _walk_on(body, run, state):
                 return
         if attempt.error:
             body.progress.notes.append(attempt.error.why)
@@ -137,17 +139,23 @@ class Lure(Hunt):
                     await endermen.build_roof(body, spot, state.built)
                     await endermen.lure(body, spot, enough)
             with trying_target(*_NO_ROOF) as clearing:
-                await walls.take_down(body, state.built)
+                # In the Nether it stays, like a bridge, unless we need its blocks.
+                if world.dimension_type != habitats.NETHER or _blocks(world) < endermen.BLOCKS:
+                    await walls.take_down(body, state.built)
             body.progress.notes += [each.error.why for each in (attempt, clearing) if each.error]
         state.roof, state.built = None, []
+
+
+def _blocks(world: World) -> int:
+    carried = world.slots.materials()
+    return sum(carried[name] for name in SCAFFOLDS)
 
 
 async def _get_blocks(body: Body) -> bool:
     world = body.world
 
     def short() -> int:
-        carried = world.slots.materials()
-        return endermen.BLOCKS - sum(carried[name] for name in SCAFFOLDS)
+        return endermen.BLOCKS - _blocks(world)
 
     name = "netherrack" if world.dimension_type == habitats.NETHER else "dirt"
     if short() > 0 and body.rules.dig:
@@ -156,22 +164,16 @@ async def _get_blocks(body: Body) -> bool:
     return short() <= 0
 
 
-async def _walk_on(body: Body, run: ObtainRun, state: _Lure, mobs: Sequence[Entity]) -> bool:
-    """A stretch through the forest, or else towards the first of them. False if neither helps."""
-    world, start = body.world, body.world.pose.position
-    if beat := state.beat or _next_beat(world, run, state):
-        state.beat = beat
-        with Catching(*NO_ROUTE):
-            if not await through_caverns(body, middle_of(beat), _ON_THE_BEAT):
-                return True
-        state.beat, state.walked = None, [*state.walked, beat]
-        return True
-    if not mobs or world.dimension_type == habitats.NETHER:  # A stray is not worth a climb.
+async def _walk_on(body: Body, run: ObtainRun, state: _Lure) -> bool:
+    """A stretch to or through the forest. False if we know none."""
+    if (beat := state.beat or _next_beat(body.world, run, state)) is None:
         return False
-    goal = Goal.near(mobs[0].position, _CLOSE, 2.0, 2.0)
-    return not await body.travel_until(
-        lambda: world.pose.position.distance(start) > _AT_HAND, [goal]
-    )
+    state.beat = beat
+    with Catching(*NO_ROUTE):
+        if not await caverns.stride(body, middle_of(beat), _ON_THE_BEAT):
+            return True
+    state.beat, state.walked = None, [*state.walked, beat]
+    return True
 
 
 def _next_beat(world: World, run: ObtainRun, state: _Lure) -> Square | None:

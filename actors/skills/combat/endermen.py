@@ -30,6 +30,7 @@ from actors.skills.combat.tactics import is_threat
 from actors.skills.combat.weapons import has_shield
 from actors.skills.items.pickup import pick_up_near
 from actors.skills.survival.walls import stand_in
+from actors.skills.travel import caverns
 from actors.world import Entity, Terrain, World, glimpses
 from actors.world.sight import cast
 
@@ -42,7 +43,7 @@ _STEEPEST_LOOK, _NEAREST_LOOK, _FARTHEST_LOOK = 0.2, 4.2, 60.0
 _AROUND, _UPRIGHT, _CLIMB, _MOST_VIEWS, _MOST_JUDGED = 32, 14, 2.0, 12, 150
 _CORNERS, _OFF_CENTRE = ((1, 1), (1, -1), (-1, 1), (-1, -1)), 0.15
 _CLOSE, _LOOKS_EVERY, _AT_REST, _DEAREST_WALK = 7.0, 5, 0.02, 500.0
-_WALKS = 17.0
+_WALKS, _UNDER_THE_ROOF = 17.0, 0.3
 _STARE_SECONDS, _WAIT_SECONDS, _PATIENCE_SECONDS = 1.5, 2.0, 12.0
 _STUCK_SECONDS = 2.5
 _LEFT_TO_REFLEXES, _LOOT_BLOCKS = 17.0, 6.0
@@ -97,46 +98,57 @@ async def build_roof(body: Body, spot: BlockPos, built: list[BlockPos]) -> None:
         await place_block(body, cell, item)
 
 
-async def come_in_view(body: Body, mobs: Sequence[Entity], *, roofed: bool) -> Entity | None:
-    """One that can be stared at from safe ground, here or after a short walk."""
+async def come_in_view(
+    body: Body, mobs: Sequence[Entity], *, roofed: bool, goes_far: bool
+) -> Entity | None:
+    """One that can be stared at from safe ground, here or after a short walk.
+
+    If it `goes_far`, None may mean that we are only part of the way to one.
+    """
     world, motor = body.world, body.motor
 
     def shown() -> Entity | None:
-        if not world.pose.on_ground or ledges.is_near(world, world.pose.position):
+        if not (world.pose.on_ground and _is_safe(world, world.pose.position)):
             return None
         there = (mob for mob in mobs if not mob.dead and world.entities.get(mob.id))
         return next((m for m in there if _can_meet_eyes(world, world.pose.eye, m, roofed)), None)
 
     def is_over() -> bool:
-        return motor.ticks % _LOOKS_EVERY == 0 and bool(shown())
-
-    await motor.until(lambda: _is_at_rest(world), 1.0)
-    if (mob := shown()) or not mobs:
-        return mob
-    start, faces = world.pose.position, [face_of(mob) for mob in mobs]
+        is_far = world.pose.position.distance(start) > _AROUND
+        return motor.ticks % _LOOKS_EVERY == 0 and bool(is_far or shown())
 
     def will_do(feet: Vec3, mob: Entity) -> bool:
         """Wherever in the cell we come to stand."""
         spots = [feet.offset(x * _OFF_CENTRE, 0.0, z * _OFF_CENTRE) for x, z in _CORNERS]
-        return not any(ledges.is_near(world, at) for at in spots) and all(
+        return _is_safe(world, feet) and all(
             _can_meet_eyes(world, at.offset(0.0, _EYES, 0.0), mob, roofed) for at in spots
         )
 
+    if shown():
+        await motor.until(lambda: _is_at_rest(world), 1.0)
+    if (mob := shown()) or not mobs:
+        return mob
+    start, faces = world.pose.position, [face_of(mob) for mob in mobs]
     views = await off_loop(partial(_views, world.terrain.frozen(), start, faces, roofed))
     good = ((feet, mobs[n]) for feet, n in views[:_MOST_JUDGED] if will_do(feet, mobs[n]))
     goals = {Goal.near(feet, 0.0, 0.6, 0.6): mob for feet, mob in islice(good, _MOST_VIEWS)}
+    if goes_far:
+        grounded = (mob for mob in mobs if _is_safe(world, mob.position))
+        goals |= {Goal.near(mob.position, _CLOSE, _LEVEL, _LEVEL): mob for mob in grounded}
+    dearest = math.inf if goes_far else _DEAREST_WALK
     with Catching(*NO_ROUTE):
-        if goals and (
-            goal := await body.travel_until(is_over, list(goals), max_cost=_DEAREST_WALK)
-        ):
-            await stand_in(body, goal.point.cell)
+        travel = caverns.warily(body).travel_until
+        if goals and (goal := await travel(is_over, list(goals), max_cost=dearest)):
+            await stand_in(body, world.pose.position.offset(0.0, 0.1, 0.0).cell)
             return shown() or goals[goal]
+    await motor.until(lambda: _is_at_rest(world), 1.0)
     return shown()
 
 
 async def fight_in_the_open(body: Body, mob: Entity) -> None:
     """Stare at it, and meet it with the shield where we stand."""
-    if await _stare(body, mob) and await _slay(body, mob, body.world.pose.position):
+    here = body.world.pose.position
+    if _is_safe(body.world, here) and await _stare(body, mob) and await _slay(body, mob, here):
         await _take_pearl(body, mob)
 
 
@@ -147,7 +159,9 @@ async def lure(body: Body, spot: BlockPos, enough: Callable[[], bool]) -> None:
         await stand_in(body, spot)
         await body.motor.until(lambda: angry(world) or _in_view(world), _WAIT_SECONDS)
         foe = angry(world) or _in_view(world)
-        if not (foe and await _stare(body, foe) and await _slay(body, foe, _middle(spot))):
+        if not (
+            foe and await _stare(body, foe) and await _slay(body, foe, _middle(spot), roofed=True)
+        ):
             break
         if not angry(world):
             await _take_pearl(body, foe)
@@ -177,25 +191,33 @@ async def _stare(body: Body, mob: Entity) -> bool:
         return is_hostile(mob) or await motor.until(is_angry, _STARE_SECONDS)
 
 
-async def _slay(body: Body, foe: Entity, post: Vec3) -> bool:
+async def _slay(body: Body, foe: Entity, post: Vec3, *, roofed: bool = False) -> bool:
     """False if it does not come. With a shield, we go out to one stuck on safe ground.
 
     The reflexes take over only for other monsters.
     """
     world, struck_at = body.world, trio.current_time()
     stand: Vec3 | None = post
-    seen_at, moved_at = foe.position, struck_at
+    seen_at, nearest, moved_at = foe.position, math.inf, struck_at
     try:
         async with fighting(body) as fighter:
             while not foe.dead and is_hostile(foe) and world.entities.get(foe.id):
-                body.lease.on_guard = not _has_company(world)
-                if foe.position.distance(seen_at) > 1 or can_touch(world, foe):
-                    seen_at, moved_at = foe.position, trio.current_time()
+                body.lease.on_guard = not _has_company(world, world.pose.position)
+                gap, has_leapt = (
+                    foe.position.distance(post),
+                    foe.position.distance(seen_at) > _CLOSE,
+                )
+                if gap < nearest - 1 or has_leapt or can_touch(world, foe):
+                    seen_at, nearest, moved_at = foe.position, gap, trio.current_time()
                 is_stuck = trio.current_time() - moved_at > world.pace.scaled(_STUCK_SECONDS)
                 if stand and is_stuck and has_shield(world):
-                    if foe.position.distance(post) > _WALKS or ledges.is_near(world, foe.position):
+                    if gap > _WALKS or ledges.is_near(world, foe.position):
                         break
                     stand, struck_at = None, trio.current_time()
+                fighter.is_sheltered = roofed and stand is not None
+                if fighter.is_sheltered and world.pose.position.distance(post) > _UNDER_THE_ROOF:
+                    await fighter.lower_shield()
+                    await stand_in(body, post.cell)
                 # Another may have been following us.
                 other = angry(world)
                 is_first = other and other.position.distance(world.pose.position) < _CLOSE
@@ -208,8 +230,11 @@ async def _slay(body: Body, foe: Entity, post: Vec3) -> bool:
     return foe.dead
 
 
-def _has_company(world: World) -> bool:
-    here = world.pose.position
+def _is_safe(world: World, feet: Vec3) -> bool:
+    return not (ledges.is_near(world, feet) or _has_company(world, feet))
+
+
+def _has_company(world: World, here: Vec3) -> bool:
     near = (mob for mob in world.entities.mobs if mob.position.distance(here) < _LEFT_TO_REFLEXES)
     return any(mob.type.name != "enderman" and is_threat(world, mob) for mob in near)
 

@@ -28,10 +28,10 @@ _TOO_NEAR_TO_DODGE, _TOWARDS, _ACROSS, _AWAY = 3.5, 65.0, 90.0, 115.0
 """The last three are degrees off the line to an archer."""
 _JUMP_SECONDS = 0.3
 """From leaving the ground to falling. A shield takes as long to be of use."""
-_FALLING = -0.08
+_FALLING, _A_STEP = -0.08, 0.3
 _NEAREST_SHOT, _FARTHEST_SHOT, _MOST_MISSED, _AIM_EVERY_TICKS = 6.5, 28.0, 3, 8
 _CHARGE_FROM, _DEFUSED_BEYOND, _LIGHTS_WITHIN = 5.5, 7.0, 4.0
-_SHORT_FUSE, _VOLLEY_TICKS, _STUCK_TICKS = 6, 40, 30
+_SHORT_FUSE, _VOLLEY_TICKS, _STUCK_TICKS, _STILL_TICKS = 6, 40, 30, 6
 _AT_STAND, _ROUTE_EVERY_TICKS, _MOST_SIDESTEPS = 0.5, 30, 40
 _NO_SHOT = Reason.NO_ITEM, Reason.NO_TOOL, Reason.NOT_ALLOWED, Reason.PROTECTED
 
@@ -50,6 +50,8 @@ class _Foe:
     sidesteps: int = 0
     stood_at: Vec3 = ZERO
     stood_from: int = 0
+    seen_at: Vec3 = ZERO
+    moved_on: int = 0
 
 
 class Fighter:
@@ -64,6 +66,8 @@ class Fighter:
         self.distracted: Callable[[], object] = lambda: False
         """Whether to break off a shot or a route, because something else has come up."""
         self.dearest = _DEAREST_CHASE
+        self.is_sheltered = False
+        """The foe cannot reach us where we stand."""
 
     def single_out(self, foe: Entity) -> None:
         """It may be struck, whoever's it is."""
@@ -80,7 +84,7 @@ class Fighter:
             await weapons.take_up_shield(self._body)
         if (creeper := self.windups.blast()) and await self._block(creeper):
             return False
-        if await self.ward_off_fire() or await self._leave_ledge(foe):
+        if await self.ward_off_fire() or (not self.is_sheltered and await self._leave_ledge(foe)):
             return False
         floor = world.terrain.block(world.pose.position.offset(0.0, -0.2, 0.0).cell)
         sneaks = floor.name == "magma_block" or ledges.is_shoved_at_one(world)
@@ -112,7 +116,8 @@ class Fighter:
             await self._body.hold(slot)
         if tactics.explodes:
             return await self._knock_back(foe, stand)
-        if tactics.relentless and self._awaits_blow(foe) and await self._block(foe):
+        is_exposed = tactics.relentless and not self.is_sheltered
+        if is_exposed and self._awaits_blow(foe) and await self._block(foe):
             return False
         if can_touch(world, foe) and not (tactics.flies and footwork.is_leaving(world, foe)):
             return await self._trade_blows(foe)
@@ -170,8 +175,11 @@ class Fighter:
         """A blow hardly knocks it back, so ours is safe only just after its own."""
         world, charged = self._world, self._body.hands.wielder.seconds_to_charge <= 0
         is_ours = is_hostile(foe) and (not self.ward or foe.hit_by == world.entity_id)
-        opening = charged and can_touch(world, foe) and self.windups.has_opening()
-        known = self._of(foe)
+        known, ticks = self._of(foe), self._motor.ticks
+        if level_distance(foe.position, known.seen_at) > _A_STEP:
+            known.seen_at, known.moved_on = foe.position, ticks
+        has_opening = self.windups.has_opening(is_closing_in=ticks - known.moved_on < _STILL_TICKS)
+        opening = charged and can_touch(world, foe) and has_opening
         if foe.position.distance(known.stood_at) > _AT_STAND or can_touch(world, foe):
             known.stood_at, known.stood_from = foe.position, self._motor.ticks
         is_stuck = self._motor.ticks - known.stood_from > _STUCK_TICKS
@@ -223,7 +231,7 @@ class Fighter:
         charge, distance = body.hands.wielder.seconds_to_charge, self._distance(foe)
         hostile, tactics = is_hostile(foe), tactics_for(foe)
         critical = self._wants_critical(foe) and not (known.jumped and pose.on_ground)
-        wards_off = hostile and not tactics.shoots
+        wards_off = hostile and not (tactics.shoots or self.is_sheltered)
         if wards_off and charge > _JUMP_SECONDS and await self._block(foe):
             return False
         if charge <= 2 * TICK:
@@ -241,7 +249,8 @@ class Fighter:
             if not (gives_way and pose.on_ground and footwork.back_off(body, foe)):
                 keeps_to = SPEAR_NEAREST + 1.2 if is_spear(self._world.slots.held) else 2.0
                 keeps_to += _WITHIN_REACH * 2 * tactics.strikes
-                footwork.face(body, foe, advance=not wards_off and distance > keeps_to)
+                advances = not (wards_off or self.is_sheltered) and distance > keeps_to
+                footwork.face(body, foe, advance=advances)
             await self._motor.tick()
         else:
             return await self._strike(foe)

@@ -41,6 +41,7 @@ class Windups:
     def __init__(self, world: World) -> None:
         self._world = world
         self._wear, self._parried_on = self._shield_wear(), world.entities.ticks - _OPEN_TICKS
+        self._hurt_at = world.vitals.hurt_at
         self._thrown_on = dict[int, int]()
         # One that is already under way may be far along.
         self._windups = {
@@ -53,6 +54,11 @@ class Windups:
         entities = self._world.entities
         if (wear := self._shield_wear()) != self._wear:
             self._wear, self._parried_on = wear, entities.ticks
+        if (vitals := self._world.vitals).hurt_at != self._hurt_at:
+            self._hurt_at = vitals.hurt_at
+            self._parried_on = (
+                entities.ticks if vitals.hurt_by == "mob_attack" else self._parried_on
+            )
         if isinstance(message, m.SpawnEntity) and message.type.name == "trident":
             throwers = (mob for mob in self._windups if mob.eye.distance(message.position) < 2)
             self._thrown_on |= {mob.id: entities.ticks for mob in throwers}
@@ -68,11 +74,10 @@ class Windups:
         most = _FUSE_TICKS if tactics_for(mob).explodes else _DRAW_TICKS
         return min(max(windup.start + (passed if windup.rising else -passed), 0), most)
 
-    def has_opening(self) -> bool:
-        """The shield has just taken a blow, or none seems to be coming."""
-        return (
-            not _OPEN_TICKS <= self._world.entities.ticks - self._parried_on < _LONGEST_WAIT_TICKS
-        )
+    def has_opening(self, *, is_closing_in: bool) -> bool:
+        """We or the shield have just taken a blow, or none seems to be coming."""
+        since = self._world.entities.ticks - self._parried_on
+        return since < _OPEN_TICKS or (since >= _LONGEST_WAIT_TICKS and not is_closing_in)
 
     def is_drawing(self, mob: Entity) -> bool:
         """A bow, and not merely holding one drawn."""

@@ -7,10 +7,10 @@ from typing import TypeVar
 import attrs
 
 from actors.body.body import Body
-from actors.game import BlockPos, Vec3
+from actors.game import BlockPos
 from actors.movement import Goal
 from actors.runtime import NO_ROUTE, Catching
-from actors.skills.travel import void
+from actors.skills.travel import caverns, void
 from actors.skills.travel.ground import surface_height
 from actors.world import World
 
@@ -23,9 +23,6 @@ _NEAR_ENOUGH = 10.0
 _ANY_HEIGHT = 24.0
 MOST_DEAD_ENDS = 8
 _OFF_THE_BORDER = 2
-_AHEAD, _STRIDE, _CAVERN_SLACK = 64.0, 28.0, 24.0
-_OPEN_HEIGHTS = (32, 96)
-"""In the Nether: from the lava sea to where the caverns close."""
 
 
 @attrs.define
@@ -85,7 +82,7 @@ async def explore(
 async def towards(body: Body, column: BlockPos) -> bool:
     """Until it is time to look again. True if we have arrived."""
     if body.world.dimension_type == "the_nether":
-        return await through_caverns(body, column)
+        return await caverns.stride(body, column)
     if void.is_outer(body.world):
         return await void.towards(body, column)
     pose, goal = body.world.pose, on_the_surface(body.world, column)
@@ -93,19 +90,6 @@ async def towards(body: Body, column: BlockPos) -> bool:
     return bool(
         await body.travel_until(lambda: pose.position.distance(start) > _LOOK_EVERY, [goal])
     )
-
-
-async def through_caverns(body: Body, column: BlockPos, slack: float = _CAVERN_SLACK) -> bool:
-    """One stride, to wherever is nearer. The route takes open ways, where one sees farthest."""
-    here, (low, high) = body.world.pose.position, _OPEN_HEIGHTS
-    if (left := math.dist(here[::2], column[::2])) <= slack:
-        return True
-    share, y = min(_AHEAD / left, 1.0), min(max(here.y, low), high)
-    ahead = Vec3(here.x + share * (column.x - here.x), y, here.z + share * (column.z - here.z))
-    leeway = max(share * left - _STRIDE, slack - 2)
-    goal, rules = Goal.near(ahead, leeway, y - low, high - y), body.rules
-    await body.travel([goal], dig_cost=rules.dig_cost / 2, place_cost=rules.place_cost / 2)
-    return False
 
 
 def on_the_surface(world: World, column: BlockPos) -> Goal:

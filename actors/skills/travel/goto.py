@@ -14,7 +14,7 @@ from actors.hands.wielding import can_touch
 from actors.movement import Fly, Goal, Jump, TravelRules
 from actors.runtime import BodyError, Reason, Unconfirmed, off_loop
 from actors.skills.riding.rides import Boatyard, ride_most_of, ride_towards
-from actors.skills.travel import gateways
+from actors.skills.travel import caverns, gateways
 from actors.skills.travel.ground import Destination, on_ground
 from actors.world import Entity, World
 from actors.world.labels import find_shown
@@ -108,6 +108,9 @@ async def come_in_sight_of(body: Body, cell: BlockPos) -> None:
     await gateways.head_for(body, cell)
     if not terrain.is_loaded(cell):
         await ride_most_of(body, cell.centre)
+    while body.world.dimension_type == "the_nether" and not terrain.is_loaded(cell):
+        if await caverns.stride(body, cell):
+            break
     if not terrain.is_loaded(cell):
         await body.travel_until(lambda: terrain.is_loaded(cell), [goal_in_sight(cell)])
 

@@ -14,8 +14,8 @@ from actors.game.structures import STRUCTURES, Structure, flags_of, matching
 from actors.gate.structures import stands_at
 from actors.movement import Goal
 from actors.runtime import BodyError, Reason, off_loop
-from actors.skills.travel import gateways
-from actors.skills.travel.explore import Search, explore, through_caverns
+from actors.skills.travel import caverns, gateways
+from actors.skills.travel.explore import Search, explore
 from actors.skills.travel.eyes import Bearings, follow_eyes
 from actors.skills.travel.goto import come_in_sight_of
 from actors.skills.travel.interiors import Tour, walk_through
@@ -126,7 +126,7 @@ async def search_land(
     world, structure = body.world, STRUCTURES[name]
     radius = int(min(radius or FARTHEST, world.limits.max_action_distance))
     centre = state.centre = state.centre or world.pose.position.cell
-    in_caverns = partial(through_caverns, slack=_STOP_SLACK)
+    in_caverns = partial(caverns.stride, slack=_STOP_SLACK)
     walk_on = in_caverns if structure.dimension == "the_nether" else None
     spacing, leash, seen = structure.spacing, world.leash.around(centre), None
 
