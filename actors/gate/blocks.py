@@ -1,8 +1,9 @@
 """Whose a block is: by who placed it, what the user has shared, and how it stands."""
 
 import copy
+import functools
 import itertools
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -11,7 +12,7 @@ from numpy.typing import NDArray
 
 from actors.game import BlockPos, GameData
 from actors.game.secrets import is_ore
-from actors.gate.grid import WIDTH, unpack
+from actors.gate.grid import WIDTH, Cells, unpack
 from actors.gate.materials import Material, materials_of
 from actors.gate.owner import OURS, WILD, Owner, Whose
 from actors.gate.signs import Sign, read_signs
@@ -51,6 +52,15 @@ def whose_block(world: World, cell: BlockPos) -> Whose:
 
 def section_of(cell: BlockPos) -> Section:
     return cell.x >> 4, cell.y >> 4, cell.z >> 4
+
+
+@functools.lru_cache(4)
+def _signs_in(box: bytes, overhead: bytes, walled_in: bool) -> Mapping[Sign, Cells]:
+    """Our own digging and placing leave the land as we found it, so it is often read again."""
+    near, far = (
+        np.frombuffer(each, np.uint8).reshape(-1, WIDTH, WIDTH) for each in (box, overhead)
+    )
+    return read_signs(near, far, walled_in=walled_in)
 
 
 def _stands(claim: Claim, walled_in: bool) -> bool:
@@ -195,7 +205,8 @@ class Land:
     def _read(self, section: Section, walled_in: bool = False) -> NDArray[np.uint8]:
         """For each cell, its place in `_SIGNS`."""
         if (reading := self._readings.get((section, walled_in))) is None:
-            signs = read_signs(*self._as_found(section), walled_in=walled_in)
+            box, overhead = self._as_found(section)
+            signs = _signs_in(box.tobytes(), overhead.tobytes(), walled_in)
             reading = np.zeros((16, 16, 16), np.uint8)
             for number, sign in reversed(list(enumerate(Sign, 1))):
                 if sign in signs and signs[sign].any():

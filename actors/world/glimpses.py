@@ -117,30 +117,29 @@ class Candidates:
     """
 
     def __init__(self) -> None:
-        self._chunks: dict[Chunk, tuple[_Kept, Mapping[int, _Kept], range]] = {}
+        self._chunks: dict[Chunk, tuple[_Kept, Mapping[int, _Kept], int]] = {}
+        """All its faces, those of each section, and the lowest section that was in sight."""
 
     def around(
         self, terrain: Terrain, eye: Vec3, seen: Mapping[Chunk, Mapping[BlockPos, str]]
     ) -> Faces:
         """Within sight of `eye`, and not yet `seen`."""
-        low, high = (eye.offset(d, d, d).cell for d in (-FARTHEST_SIGHT, FARTHEST_SIGHT))
-        (west, north), (east, south) = low.chunk, high.chunk
-        layers = range(low.y - 1 - terrain.min_y >> 4, (high.y + 1 - terrain.min_y >> 4) + 1)
+        low, high = (eye.offset(d, 0, d).cell.chunk for d in (-FARTHEST_SIGHT, FARTHEST_SIGHT))
+        lowest = max(eye.cell.y - FARTHEST_SIGHT - 1 - terrain.min_y >> 4, 0)
         before, kept, column_at = self._chunks, {}, terrain.column
-        for x, z in itertools.product(range(west, east + 1), range(north, south + 1)):
+        for x, z in itertools.product(range(low[0], high[0] + 1), range(low[1], high[1] + 1)):
             if (column := column_at((x, z))) is None:
                 continue
             sides = [column_at(at) for at in ((x - 1, z), (x + 1, z), (x, z - 1), (x, z + 1))]
             sources, entry = (column, *sides, known := seen.get((x, z))), before.get((x, z))
-            if entry is None or entry[2] != layers or not all(map(is_, entry[0][0], sources)):
-                sections = _by_section(
-                    terrain, (x, z), layers, column, sides, entry[1] if entry else {}
-                )
+            if entry is None or lowest < entry[2] or not all(map(is_, entry[0][0], sources)):
+                earlier = entry[1] if entry else {}
+                sections = _by_section(terrain, (x, z), lowest, column, sides, earlier)
                 faces = np.concatenate([_NO_FACES, *(faces for _, faces in sections.values())])
                 if known and len(faces):
-                    cells = (BlockPos(*cell) for cell in faces[:, :3].tolist())
-                    faces = faces[[known.get(at) != terrain.block(at).name for at in cells]]
-                entry = (sources, faces), sections, layers
+                    done = {at for at, name in known.items() if terrain.block(at).name == name}
+                    faces = faces[[tuple(cell) not in done for cell in faces[:, :3].tolist()]]
+                entry = (sources, faces), sections, lowest
             kept[x, z] = entry
         self._chunks = kept
         return np.concatenate([_NO_FACES, *(entry[0][1] for entry in kept.values())])
@@ -149,14 +148,14 @@ class Candidates:
 def _by_section(
     terrain: Terrain,
     chunk: Chunk,
-    layers: range,
+    lowest: int,
     column: Column,
     sides: Sequence[Column | None],
     before: Mapping[int, _Kept],
 ) -> dict[int, _Kept]:
     blocks, secrets, found = terrain.blocks, secrets_of(terrain.blocks), {}
     for index, palette in enumerate(terrain.palettes(chunk) or ()):
-        if index not in layers or (palette is not None and secrets.states.isdisjoint(palette)):
+        if index < lowest or (palette is not None and secrets.states.isdisjoint(palette)):
             continue
         west, east, north, south = (s[index] if s else blocks.unloaded_state for s in sides)
         below = column[index - 1] if index else blocks.outside_state

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING
 
 from actors.game import BlockPos, Stack, Vec3
@@ -45,6 +45,7 @@ class Level:
         self.min_y, self.max_y = self.rules.heights[0], self.rules.heights[-1]
         self.void_y = self.min_y - VOID_DEPTH
         self.players: list[Player] = []
+        self.on_next_visit: list[Callable[[], None]] = []
         self.world = World(self.game, terrain, self.rules, self._block_changed)
         self._structures = terrain if isinstance(terrain, HasStructures) else None
         self.light = Light(self)
@@ -128,6 +129,8 @@ class Level:
 
     def tick(self, running: bool) -> None:
         """Changes are sent even while the game is frozen."""
+        while self.players and self.on_next_visit:
+            self.on_next_visit.pop()()
         if running:
             self.containers.tick()
             if self.fight:

@@ -14,6 +14,10 @@ async def test_light_fades_round_corners_and_stops_spawning(autojump_clock):
         level.set_block((3, 64, 3), "torch")
         assert [light.block((x, 64, 3)) for x in (3, 4, 16, 17)] == [14, 13, 1, 0]
         assert [could_spawn((x, 64, 3)) for x in (16, 17)] == [False, True]
+        assert [light.block((4, 64, 3), at_least) > at_least for at_least in (12, 13)] == [
+            True,
+            False,
+        ]
         level.fill((5, 64, 2), (5, 65, 4), "stone")
         assert light.block((6, 64, 3)) == 7
 

@@ -4,10 +4,11 @@ import math
 
 import pytest
 
-from actors.game import VERSIONS, game_data
+from actors.game import VERSIONS, Vec3, game_data
 from actors.protocol import messages as m
 from actors.sim.server import trace_digest
 from actors.sim.server.blocks.explosions import resistance
+from actors.sim.server.entities.mobs.packs import summon
 from actors.sim.server.entities.mobs.species import SPECIES
 from tests.sim.server.scripted import SPAWN, scene
 from tests.support.needs import shared
@@ -217,6 +218,15 @@ async def test_a_new_mob_strolls_only_within_48_blocks_of_a_player(autojump_cloc
     herds = {spot: [alex.server.summon("cow", spot) for _ in range(8)] for spot in spots}
     await alex.ticks(100)
     assert [any(cow.position != spot for cow in herds[spot]) for spot in spots] == [True, False]
+
+
+async def test_a_wild_mob_waits_while_its_level_is_empty(autojump_clock):
+    async with scene(difficulty="normal", spawn_mobs=False) as stage:
+        stage.server.sky.set_time(6000)
+        zombie = summon(stage.server.overworld, "zombie", Vec3(20.5, 64, 0.5), natural=True)
+        await stage.server.ticked.until(lambda: zombie.burning, timeout=10)
+        assert not zombie.burning
+        await until(await stage.join(), lambda: zombie.burning, 200)
 
 
 async def test_mobs_fall_float_and_far_ones_rest(autojump_clock, alex):

@@ -10,7 +10,8 @@ from collections import deque
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from actors.game import ZERO, Box, Feature, Vec3
+from actors.game import ZERO, Box, Feature, GameData, Vec3
+from actors.game.geometry import FULL_CUBE
 from actors.protocol import messages as m
 from actors.sim.server.actions.moving import shown
 from actors.sim.server.anticheat.client import (
@@ -155,7 +156,8 @@ class Simulation(Checks):
     def _solids(self, region: Box) -> list[Box] | None:
         """None if a block here does more than stand in the way, or the client may not have it."""
         known, world = self.client.blocks, self.client.player.level.world
-        x0, y0, z0, x1, y1, z1 = map(math.floor, region._replace(y0=region.y0 - 0.5))
+        x0, _, z0, x1, y1, z1 = map(math.floor, region)
+        y0, cubes = math.floor(region.y0 - 0.5), _plain_cubes(world.game)
         get, blocks, air, unsure, found = known.get, world.blocks, world.air, known.unsure, []
         for x, z in itertools.product(range(x0, x1 + 1), range(z0, z1 + 1)):
             if (x >> 4, z >> 4) not in known.chunks:
@@ -164,6 +166,10 @@ class Simulation(Checks):
                 if unsure and (x, y, z) in unsure:
                     return None
                 if (state := get((x, y, z))) == air:
+                    continue
+                if state in cubes:
+                    if y + 1 >= region.y0:
+                        found.append(FULL_CUBE.moved(x, y, z))
                     continue
                 if world.traits[state] & _ODD_TRAITS or _is_odd_block(blocks.of_state(state).name):
                     return None
@@ -290,6 +296,16 @@ class Simulation(Checks):
 @functools.cache
 def _is_odd_block(name: str) -> bool:
     return name.endswith(_ODD_BLOCKS)
+
+
+@functools.cache
+def _plain_cubes(game: GameData) -> frozenset[int]:
+    return frozenset(
+        state
+        for state, traits in enumerate(t.traits_of(game))
+        if traits & t.CUBE
+        and not (traits & _ODD_TRAITS or _is_odd_block(game.blocks.of_state(state).name))
+    )
 
 
 def _outcomes(

@@ -57,7 +57,7 @@ class Mob(Living):
         self._unattended_ticks = 0
         self._velocity_changed = False
         self.revive()
-        self._think_in(level.random.randint(1, THINKS_EVERY))
+        self._start_thinking()
 
     @property
     def eyes(self) -> Vec3:
@@ -172,6 +172,9 @@ class Mob(Living):
         is_fireproof = kind.is_fire and self.species.fireproof
         return super()._is_immune_to(kind) or is_fireproof or self.ai.dodges(kind)
 
+    def _start_thinking(self) -> None:
+        self._think_in(self.level.random.randint(1, THINKS_EVERY))
+
     def _think_in(self, ticks: int) -> None:
         self.server.schedule(ticks, lambda: self._think(ticks))
 
@@ -182,9 +185,12 @@ class Mob(Living):
                 self.server.schedule(CORPSE_TICKS, self.vanish)
             return
         players = self.level.players
+        if self.natural and not players:  # The game would have unloaded it.
+            self.level.on_next_visit.append(self._start_thinking)
+            return
         gap = min((self.position.distance(each.position) for each in players), default=FAR)
         self._unattended_ticks = 0 if gap < PLAYER_NEAR else self._unattended_ticks + ticks
-        if self.natural and players and self._should_despawn(gap, ticks):
+        if self.natural and self._should_despawn(gap, ticks):
             self.vanish()
             return
         if self.species.undead and self.catches_the_sun(ticks):
