@@ -218,8 +218,6 @@ class Motor:
         """A listener for the world, which must be in place before its first message."""
         pose = self._pose
         match message:
-            case m.Ping():
-                self._write(m.Pong(message.id))
             case m.ChunkBatchFinished():
                 self._write(m.ChunkBatchReceived(CHUNKS_PER_TICK))
             case m.Teleport():

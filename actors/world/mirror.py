@@ -177,7 +177,7 @@ class World:
         return False
 
     async def watch_for(self, condition: Callable[[], object]) -> None:
-        """`until`, for a wait that may last all the stay. It is not tested after `Motions`."""
+        """`until`, for a wait that may last all the stay. It is tested as a listener is called."""
         holds = Signal()
         with self.listening(lambda _: holds.fire() if condition() else None):
             await holds.until(condition)
@@ -309,7 +309,7 @@ class World:
 
     @contextmanager
     def listening(self, listener: Listener) -> Iterator[None]:
-        """Show `listener` each message but `Motions`, right after it is applied."""
+        """Show `listener` each message but `Motions` and pings, right after it is applied."""
         self._listeners.append(listener)
         try:
             yield
@@ -334,6 +334,10 @@ class World:
         self.pace.apply(message)
         if isinstance(message, m.Motions):
             self.entities.move(message.each)
+            self._changed.fire()
+            return
+        if isinstance(message, m.Ping):  # An anti-cheat sends one every tick.
+            self._play.outbox.write(m.Pong(message.id))
             self._changed.fire()
             return
         self.arrival.apply(message, dead=self.vitals.dead)
