@@ -16,14 +16,14 @@ from actors.body import Body
 from actors.gate import may_strike
 from actors.hands.wielding import can_touch, in_sight
 from actors.runtime import NO_ROUTE, Catching, Priority
-from actors.skills.combat import archery, attack, weapons
+from actors.skills.combat import archery, attack, holes, weapons
 from actors.skills.combat.fighter import Fighter, fighting
 from actors.skills.combat.tactics import is_threat, tactics_for
 from actors.skills.combat.windups import is_swelling
 from actors.watchdog import LOW_HEALTH
 from actors.world import Entity, World
 
-_NOTICE_BLOCKS = 8.0
+_NOTICE_BLOCKS, _TO_DIG_IN_BLOCKS = 8.0, 12.0
 _CREEPER_BLOCKS = 5.5
 _JUST_HURT_SECONDS = 4.0
 _DISREGARD_SECONDS, _PATIENCE_SECONDS = 30.0, 4.0
@@ -59,8 +59,10 @@ class Threats:
                 return False
             if _has_just_hurt_us(world, mob):
                 return True
-            reach = max(radius, tactics_for(mob).shoots + 1)
-            if distance > reach or not in_sight(world, mob.eye):
+            tactics = tactics_for(mob)
+            reach = max(radius, tactics.shoots + 1, _TO_DIG_IN_BLOCKS * tactics.wide)
+            is_heard = tactics.wide and distance < reach and holes.is_in_one(world)
+            if distance > reach or not (is_heard or in_sight(world, mob.eye)):
                 return False
             return mob.type.name == "creeper" or may_strike(world, mob)
 
@@ -98,6 +100,7 @@ class Threats:
         if is_left_to_model:
             return None
         hurt = any(_has_just_hurt_us(world, mob) for mob in seen)
+        hurt = hurt or holes.is_called_for(world, seen)  # Only an emergency may dig.
         priority = Priority.EMERGENCY if hurt and settings.danger_stop_work else Priority.NEED
         if settings.on_threat is OnThreat.FLEE or any(tactics_for(m).overwhelming for m in seen):
             return Reflex("fleeing", priority, self._flee, nearest, rank=1)
@@ -107,7 +110,7 @@ class Threats:
 
     async def _defend(self, body: Body) -> None:
         """Only an archer is gone after. Chasing what comes to us anyway leads into other packs."""
-        world, body = self._world, _on_foot(body)
+        world, digs, body = self._world, body.rules.dig, _on_foot(body)
         blows, struck_at = Counter[tuple[Entity, float | None]](), trio.current_time()
         with _for_a_while(world):
             async with fighting(body) as fighter:
@@ -117,7 +120,13 @@ class Threats:
                         archers = {mob.type.name for mob in foes if tactics_for(mob).shoots}
                         await self._flee(body, only=archers)
                         return
+                    if digs and holes.is_called_for(world, seen) and not holes.is_in_one(world):
+                        await fighter.lower_shield()
+                        digs, struck_at = await holes.dig_in(body), trio.current_time()
+                        await body.motor.tick()
+                        continue
                     target = _first(world, foes)
+                    fighter.is_sheltered = tactics_for(target).wide and holes.is_in_one(world)
                     if await self._engage(body, fighter, target):
                         blows[target, target.health] += 1
                         struck_at = trio.current_time()

@@ -119,6 +119,15 @@ async def test_a_hoglin_does_not_shove_us_off_a_cliff():
 
 
 @virtual
+async def test_a_pack_of_hoglins_is_fought_from_a_hole():
+    async with in_the_nether() as (game, level):
+        await game.give("diamond_sword", "stone_pickaxe")
+        pack = [level.summon("hoglin", (x, FEET, z)) for x, z in ((11, 0), (-11, 2), (3, 12))]
+        assert await game.server.ticked.until(lambda: not any(mob.alive for mob in pack), 18)
+        assert harm(game) == 0
+
+
+@virtual
 async def test_the_zombified_are_spared_by_a_sweep_and_fled_from_once_angry():
     async with in_the_nether() as (game, level):
         await game.give("iron_sword")

@@ -69,6 +69,8 @@ def dig_ticks(ground: Ground, x: int, y: int, z: int) -> float:
     above = at(ground, x, y + 1, z).flags
     if ticks == NEVER or above & (FLUID | FALLS):
         return NEVER
+    if ground.search.edge_cost and (above | at(ground, x, y - 1, z).flags) & CLIMB:
+        return NEVER  # The vine would break, and the route may count on it.
     beside = at(ground, x + 1, y, z).flags | at(ground, x - 1, y, z).flags
     beside |= at(ground, x, y, z + 1).flags | at(ground, x, y, z - 1).flags
     return NEVER if beside & (FLUID | UNLOADED) else ticks

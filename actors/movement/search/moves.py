@@ -48,6 +48,8 @@ _DEADLY_DROP = 12
 _SHUNNED = 20.0
 """A cell that delays us more is not even brushed in passing."""
 _BESIDE_HAZARD = 12.0
+_HANGING = 100.0
+"""On a vine over a deadly drop, from which any interruption would have us slide."""
 _HEAD_UNDER_WATER = 15.0
 _LEAP_RISK = 6.0
 _TRAMPLING = 200.0
@@ -86,7 +88,7 @@ def moves_from(ground: Ground, node: Node, out: Nodes) -> int:
         slowness *= _DIG_PENALTY
     risk = _BESIDE_HAZARD if hazards & HAZARD else 0.0
     if ground.search.edge_cost and not built and _is_on_edge(ground, node):
-        risk += ground.search.edge_cost
+        risk += ground.search.edge_cost if firm else _HANGING
     # Gravel with nothing under it falls as soon as a block beside it changes.
     loose = below.flags & FALLS != 0 and at(ground, x, y - 2, z).flags & REPLACEABLE != 0
     for index in range(count):

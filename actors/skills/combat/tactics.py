@@ -31,6 +31,8 @@ class Tactics:
     arrow_proof: bool = False
     relentless: bool = False
     """It is faster than we can run, so we stand and fight."""
+    wide: bool = False
+    """It comes in packs that no shield holds off, but does not fit into a hole."""
     overwhelming: bool = False
     """Not to be fought unasked."""
     bane: str | None = None
@@ -59,7 +61,7 @@ TACTICS: Mapping[str, Tactics] = MappingProxyType(
         "blaze": Tactics(shoots=16, strikes=True, needs_weapon=True),
         "ghast": Tactics(shoots=24, flies=True, aloof=True),
         "shulker": Tactics(shoots=12, arrow_proof=True),
-        "hoglin": Tactics(relentless=True, quick=True),
+        "hoglin": Tactics(relentless=True, quick=True, wide=True),
         "piglin": Tactics(quick=True),
         "wither_skeleton": attrs.evolve(_UNDEAD, quick=True),
         # Each blow at one brings all the others.

@@ -13,7 +13,8 @@ from actors.world.limits import Area
 _AHEAD, _STRIDE, _SLACK = 64.0, 28.0, 24.0
 _OPEN_HEIGHTS = (32, 96)
 """From the lava sea to where the caverns close."""
-_OFF_SPAWNERS, _OFF_BRUTES, _UPRIGHT, _HEEDED = 16, 18, 8, 96.0
+_OFF_SPAWNERS, _UPRIGHT, _HEEDED = 16, 8, 96.0
+_OFF_MOBS = {"piglin_brute": 18, "hoglin": 6}
 
 
 async def stride(body: Body, column: BlockPos, slack: float = _SLACK) -> bool:
@@ -31,11 +32,11 @@ async def stride(body: Body, column: BlockPos, slack: float = _SLACK) -> bool:
 
 
 def warily(body: Body) -> Body:
-    """Its routes pass spawners and brutes only through rock, and think less of digging."""
+    """Its routes pass spawners, brutes and hoglins only through rock, and think less of digging."""
     rules = body.rules
     if body.world.dimension_type != "the_nether":
         return body
-    rules = attrs.evolve(rules, dig_cost=rules.dig_cost / 2, place_cost=rules.place_cost / 2)
+    rules = attrs.evolve(rules, dig_cost=rules.dig_cost * 0.7, place_cost=rules.place_cost / 2)
     avoid = (*rules.avoid, *_beset(body.world))
     return attrs.evolve(body, rules=attrs.evolve(rules, avoid=avoid))
 
@@ -45,11 +46,10 @@ def _beset(world: World) -> list[Area]:
     here, areas = world.pose.position.cell, []
     seen = (each for chunk in world.vision.seen.chunks.values() for each in chunk.items())
     widths = {cell: _OFF_SPAWNERS for cell, block in seen if block == "spawner"}
-    brutes = (mob for mob in world.entities.mobs if mob.type.name == "piglin_brute")
-    widths |= {mob.position.cell: _OFF_BRUTES for mob in brutes}
+    widths |= {mob.position.cell: _OFF_MOBS.get(mob.type.name, 0) for mob in world.entities.mobs}
     for cell, most in widths.items():
         width = min(most, max(abs(cell.x - here.x), abs(cell.z - here.z)) - 2)
         if width > 0 and math.dist(cell, here) < _HEEDED:
-            low, high = cell.offset(-width, -_UPRIGHT, -width), cell.offset(width, _UPRIGHT, width)
-            areas.append(Area(low, high))
+            up = min(width, _UPRIGHT)
+            areas.append(Area(cell.offset(-width, -up, -width), cell.offset(width, up, width)))
     return areas
