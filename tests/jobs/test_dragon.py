@@ -148,7 +148,8 @@ async def test_it_takes_arrows_only_for_a_bow_in_hand_and_otherwise_blocks():
         await game.give(arrow=5, flint=8, feather=7, dirt=20, tuff=20)
         errands = supplies.errands(game.world)
         assert not errands["arrows"].needs and errands["boat"].needs
-        assert errands["blocks"].needs == {"dirt": 236, "stone_shovel": 2}
+        assert errands["blocks"].needs == {"dirt": 236}
+        assert errands["shovels"].needs == {"stone_shovel": 2}
         await game.give("bow")
         errands = supplies.errands(game.world)
         assert errands["arrows"].needs == {"bow": 1, "flint": 7, "feather": 7, "stick": 7}
@@ -175,7 +176,7 @@ async def test_on_the_way_it_sleeps_at_dusk_and_takes_the_bed_along():
 @pytest.mark.slow
 @virtual
 async def test_with_no_bow_it_climbs_to_a_caged_crystal_and_the_highest_and_lands_unhurt():
-    async with playing(profile="anticheat", view_distance=5, **NORMAL) as game:
+    async with playing(profile="anticheat", **NORMAL) as game:
         end = game.server.add_level("the_end", terrain := EndTerrain(game.server.game, 6))
         await game.give("water_bucket", dirt=80)
         game.player.teleport(Vec3(*terrain.spawn()).standing_point, level=end)
@@ -188,7 +189,8 @@ async def test_with_no_bow_it_climbs_to_a_caged_crystal_and_the_highest_and_land
         assert await game.server.ticked.until(lambda: not fight.crystals, 120)
         await game.settle(5)
         assert game.player.position.y < 70 and game.player.count("water_bucket")
-        assert [hurt.amount for hurt in game.server.damage_log] == [1, 1]
+        ours = (hurt for hurt in game.server.damage_log if hurt.victim == game.player.name)
+        assert [hurt.amount for hurt in ours] == [1, 1]
         assert not game.server.violations
 
 

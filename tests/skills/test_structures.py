@@ -1,11 +1,13 @@
 """Structures by sight, whose they are, and the lines of eyes of ender."""
 
+from functools import partial
+
 import pytest
 
 from actors import BlockPos, Stack
 from actors.gate import whose_block
 from actors.gate.loot import is_untouched, structure_of
-from actors.skills.travel import structures
+from actors.skills.travel import seabed, structures
 from actors.skills.travel.eyes import Line, next_stop
 from tests.support.playing import FEET, playing, virtual
 from tests.support.strongholds import PlainWithStrongholds
@@ -130,3 +132,17 @@ async def test_a_stronghold_is_wild_with_its_chests_but_a_cellar_of_its_bricks_i
         await game.teleport(400, 41, 0)
         assert await structures.sight(game.world, "stronghold") is None
         assert not whose_block(game.world, BlockPos(404, 42, 0)).is_free
+
+
+@virtual
+async def test_it_dives_through_ice_and_shuts_itself_into_the_floor_of_a_sea():
+    async with playing(view_distance=2, profile="anticheat") as game:
+        game.server.fill((-19, FEET - 24, -19), (19, FEET - 21, 19), "stone")
+        game.server.fill((-19, FEET - 20, -19), (19, FEET - 2, 19), "water")
+        await game.fill((-19, FEET - 1, -19), (19, FEET - 1, 19), "ice")
+        await game.give("stone_pickaxe", dirt=1)
+        assert await game.bot._context.act(
+            "diving", partial(seabed.go_under, near=BlockPos(3, FEET, 0))
+        )
+        assert game.player.position.y == FEET - 23 and not game.world.pose.in_water
+        assert not game.server.damage_log and not game.server.violations

@@ -256,7 +256,7 @@ async def _set_back(job: Job, stage: str, error: BodyError) -> NoReturn:
     count = job.state.setbacks[stage] = (job.state.setbacks.get(stage, 0) + 1) % _MOST_SETBACKS
     if not count or isinstance(error, Leashed) or job.world.dimension == END:
         raise error
-    if count % 2 == 0:
+    if count % 2 == 0 and stage not in ("stronghold", "portal"):  # Each throw may cost an eye.
         _start_over(job)
     job.record.note(f"Failed: {error.why}")
     await job.rest(RETRY_SECONDS, error.why)

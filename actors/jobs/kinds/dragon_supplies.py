@@ -20,6 +20,7 @@ from actors.movement.hazards import SCAFFOLDS
 from actors.obtain import beds
 from actors.obtain.danger import monsters_near
 from actors.runtime import TICK, Reason, plain_failure, trying_target
+from actors.skills.travel.eyes import come_up
 from actors.skills.travel.ground import surface_height
 from actors.skills.travel.structures import known
 from actors.world import World
@@ -65,13 +66,16 @@ def errands(world: World) -> dict[str, Errand]:
     gear = {_GEAR[name]: 1 for name in obtain.lacking(world, dict.fromkeys(_GEAR, 1))}
     if uses_left(world, "sword") < _BLOWS:
         gear["stone_sword"] = carried["stone_sword"] + 1
+    dirt = blocks_up_to(world, "dirt", _BLOCKS_TO_CLIMB, _BLOCKS_TO_CLIMB)
+    dirt = dirt if _arrows(world) < _ARROWS_FOR_ALL else {}
     return {
         "gear": Errand(gear),
         "bed": Errand({"bed": 1} if is_far else {}, 150),
         "food": Errand({"food": MEALS, "logs": _LOGS}),
         "boat": Errand({"boat": 1} if is_far else {}, 60),
         "arrows": Errand(_fletching(world), 300),
-        "blocks": Errand({} if _has_arrows(world) else _dirt(world), 300),
+        "shovels": Errand(tools_to_dig(world, "shovel", dirt.get("dirt", 0) - carried["dirt"])),
+        "blocks": Errand(dirt, 300),
         "pickaxes": Errand(tools_to_dig(world, "pickaxe", _DIGS)),
     }
 
@@ -91,16 +95,6 @@ def _arrows(world: World) -> int:
     return min(carried["arrow"] + made, 2 * ARROWS) if carried["bow"] else 0
 
 
-def _has_arrows(world: World) -> bool:
-    return _arrows(world) >= _ARROWS_FOR_ALL
-
-
-def _dirt(world: World) -> dict[str, int]:
-    needs = blocks_up_to(world, "dirt", _BLOCKS_TO_CLIMB, _BLOCKS_TO_CLIMB)
-    short = needs.get("dirt", 0) - world.slots.totals()["dirt"]
-    return needs | tools_to_dig(world, "shovel", short * 3 // 4)
-
-
 def for_the_end(world: World) -> dict[str, int]:
     """At the portal. The End's platform may be 40 blocks from the island."""
     return {"arrow": _arrows(world)} | blocks_up_to(world, "cobblestone", BLOCKS * 3 // 4)
@@ -114,6 +108,8 @@ async def stock_up(job: JobContext[Any], state: Supplies) -> None:
             needs = {}
         if (begun := job.record.meta.children.get(key)) or obtain.lacking(job.world, needs):
             kind = job.kind(begun.kind, begun.spec) if begun else ObtainJob(items=dict(needs))
+            if not begun and math.isfinite(seconds):
+                await job.act(come_up)  # Or its time would be spent in the caves.
             spent, began = state.spent.get(name, 0.0), trio.current_time()
             try:
                 await _within(job, seconds - spent, name, partial(job.child, key, kind, "supplies"))

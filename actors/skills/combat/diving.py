@@ -3,10 +3,13 @@
 import math
 from collections.abc import Callable
 
+import attrs
+
 from actors.body.body import Body
-from actors.game import Vec3
+from actors.game import BlockPos, Vec3
 from actors.gate import may_strike
 from actors.hands.wielding import can_touch, in_sight, nearest_point
+from actors.movement.steering import level_distance, steer
 from actors.protocol.messages import Keys
 from actors.skills.combat import weapons
 from actors.skills.combat.tactics import is_threat
@@ -18,6 +21,7 @@ BEAM = 16.0
 DEEPEST = 16
 """Down, a few blows and up again, on one breath."""
 _SHORT_OF_AIR, _AIR_FOR_A_BLOCK, _ENOUGH_AIR = 110, 3, 285
+_SINKS_WITHIN, _CENTRED = 1.5, 0.19
 _WEAK, _LONGEST_TICKS, _CRUISING_DEPTH, _STEEP = 13.0, 600, 1.0, 6.0
 
 
@@ -77,6 +81,43 @@ class Diver:
             return self._away(0.0) if world.pose.submerged else None
 
         await self._swim(course)
+
+    async def rise_to(self, hole: BlockPos) -> None:
+        """Until our head is out of the water, there if we must come up through ice."""
+        pose, lease = self._world.pose, self._body.lease
+        with self._motor.driving(lease):
+            for _ in range(_LONGEST_TICKS):
+                if not pose.submerged:
+                    return
+                if pose.position.distance(hole.centre) > 3 * _SINKS_WITHIN:
+                    self._stroke(hole.centre, rises=True)
+                else:
+                    steering = steer(self._world, hole.centre, stop=True)
+                    self._motor.turn(steering.yaw, 0.0, lease)
+                    self._motor.press(attrs.evolve(steering.keys, jump=True), lease)
+                await self._motor.tick()
+
+    async def stand_in(self, cell: BlockPos, spare_air: int) -> bool:
+        """On the bottom. False if our air falls to that first."""
+        world, pose, lease = self._world, self._world.pose, self._body.lease
+        feet = Vec3(*cell).standing_point
+        with self._motor.driving(lease):
+            for _ in range(_LONGEST_TICKS):
+                gap, height = level_distance(pose.position, feet), pose.position.y - feet.y
+                if world.vitals.air <= spare_air:
+                    break
+                if pose.on_ground and pose.position.cell == cell and gap < _CENTRED:
+                    return True
+                if gap > _SINKS_WITHIN or height > 2 * _SINKS_WITHIN:
+                    self._stroke(feet.offset(0.0, _SINKS_WITHIN, 0.0), rises=height < 1)
+                else:
+                    steering = steer(world, feet, stop=True)
+                    sinks = not pose.on_ground and height > gap
+                    keys = attrs.evolve(steering.keys, sneak=sinks, jump=height < -0.1)
+                    self._motor.turn(steering.yaw, 90.0, lease)
+                    self._motor.press(keys, lease)
+                await self._motor.tick()
+        return False
 
     async def _swim(self, course: Callable[[], Vec3 | None], target: Entity | None = None) -> None:
         body, world, pose = self._body, self._world, self._world.pose

@@ -1,13 +1,14 @@
 """Breaking a crystal with no bow: build up beside its pillar, strike it from cover, and jump.
 
 A crystal stands on bedrock, which shields whoever is wholly below it. The widest pillar keeps us
-too far off for that, so on that one we stand behind a wall. A fireball's cloud is thin, and stays
+too far off for that, so on that one we crouch behind a wall. A fireball's cloud is thin, and stays
 where we were, so we climb on out of it. Water breaks the fall.
 """
 
 import itertools
 import math
 from collections.abc import Iterator
+from contextlib import nullcontext
 from functools import partial
 
 import attrs
@@ -54,19 +55,15 @@ def may_climb(body: Body) -> bool:
     return body.rules.place and bool(body.world.slots.materials()["water_bucket"])
 
 
-def has_means(body: Body, crystal: Entity) -> bool:
-    """End stone can be dug on the spot."""
-    blocks, world = body.planner.scaffolds(body.rules), body.world
-    return may_climb(body) and (
-        uses_left(world, "pickaxe") > 0 or any(c.blocks <= blocks for c in _climbs(world, crystal))
-    )
-
-
-def climbs(world: World, crystal: Entity) -> list[Climb]:
-    """The nearest first. One where we have built before comes last."""
-    here, found = world.pose.position, list(_climbs(world, crystal))
-    lowest = min((climb.foot.y for climb in found), default=0)
-    return sorted(found, key=lambda c: (c.foot.y > lowest + _STEP_DOWN, math.dist(c.foot, here)))
+def climbs(body: Body, crystal: Entity) -> list[Climb]:
+    """Those that we have the means for, the nearest first. End stone can be dug on the spot."""
+    world, blocks = body.world, body.planner.scaffolds(body.rules)
+    found = list(_climbs(world, crystal)) if may_climb(body) else []
+    ground = min((climb.foot.y for climb in found), default=0)
+    unbuilt = (climb for climb in found if climb.foot.y <= ground + _STEP_DOWN)
+    may_dig = body.rules.dig and uses_left(world, "pickaxe")
+    possible = (climb for climb in unbuilt if may_dig or climb.blocks <= blocks)
+    return sorted(possible, key=lambda climb: math.dist(climb.foot, world.pose.position))
 
 
 def _climbs(world: World, crystal: Entity) -> Iterator[Climb]:
@@ -105,7 +102,8 @@ async def go_up_and_strike(body: Body, climb: Climb) -> None:
         if pose.position.cell == stand:
             await body.pillar(stand, await _block_in_hand(body))
         await body.motor.until(lambda: pose.on_ground, _SECONDS)
-    await _strike(body, climb.crystal)
+    with body.motor.sneaking(body.lease) if side else nullcontext():
+        await _strike(body, climb.crystal)
 
 
 async def _block_in_hand(body: Body) -> Item:
@@ -127,6 +125,7 @@ async def _strike(body: Body, crystal: Entity) -> None:
             motor.press(Keys(forward=True), body.lease)  # Into the nook.
             await motor.tick()
     await motor.tick()
+    await motor.tick()  # A crouch takes two.
     is_safe = partial(_is_covered, world, crystal.position)
     if not await body.hands.wielder.strike(crystal, body.lease, body.intent, is_safe):
         why = f"we cannot reach the crystal at {crystal.position.cell} from cover"
@@ -143,10 +142,10 @@ def _is_covered(world: World, blast: Vec3) -> bool:
 
 
 def way_down(world: World) -> Vec3 | None:
-    """The ground to jump for, if we stand high up on a pillar or beside one."""
+    """The ground to jump for, if we are high up on a pillar or beside one."""
     here = world.pose.position
     pillar = min(PILLARS, key=partial(level_distance, here))
-    if not (world.pose.on_ground and 0 < (gap := level_distance(here, pillar)) < _CLEAR_OF_IT - 1):
+    if not 0 < (gap := level_distance(here, pillar)) < _CLEAR_OF_IT - 1:
         return None
     x, z = (pillar[axis] + (here[axis] - pillar[axis]) * _CLEAR_OF_IT / gap for axis in (0, 2))
     y = surface_height(world, math.floor(x), math.floor(z))
@@ -156,6 +155,9 @@ def way_down(world: World) -> Vec3 | None:
 async def jump_down(body: Body, ground: Vec3) -> None:
     """Only if we `may_climb`."""
     pose, motor = body.world.pose, body.motor
+    if not pose.on_ground:
+        await motor.tick()
+        return
     bottom = pose.position.y - 1.1  # We may stand on a block of our own, on the pillar.
     with motor.driving(body.lease):
         motor.turn(angles_towards(pose.position, ground)[0], 90.0, body.lease)

@@ -199,13 +199,14 @@ class Fight:
         await self._pause(_FLIGHT_TICKS)
 
     def _has_means(self, crystal: Entity) -> bool:
-        return archery.best_bow(self._world) is not None or climbing.has_means(self._body, crystal)
+        has_bow = archery.best_bow(self._world) is not None
+        return has_bow or bool(climbing.climbs(self._body, crystal))
 
     async def _climb_to(self, crystal: Entity) -> bool:
         """One beat of it. False if every side of its pillar is unsafe for now."""
         body, world, misses = self._body, self._world, self.crystals.misses
         here = world.pose.position
-        for climb in climbing.climbs(world, crystal):
+        for climb in climbing.climbs(body, crystal):
             feet = Vec3(*climb.foot).standing_point
             if not (self._dodger.is_harmful(feet) or misses[crystal.id, climb.foot]):
                 break

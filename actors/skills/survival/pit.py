@@ -86,6 +86,11 @@ async def dig_in(body: Body, lid: BlockPos) -> None:
             if not world.terrain.block(cell).replaceable:
                 await body.dig(cell)
             await body.travel([_standing_in(cell)], dig=False, place=False)
+    await shut(body, lid)
+
+
+async def shut(body: Body, lid: BlockPos) -> None:
+    world = body.world
     await world.until(lambda: _lid_carried(world), _DROP_SECONDS)
     if not (name := _lid_carried(world)):
         raise BodyError("we have no block to shut the pit with", reason=Reason.NO_DROP)

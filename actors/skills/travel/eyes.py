@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Awaitable, Callable
+from functools import partial
 from typing import NamedTuple
 
 import attrs
@@ -12,9 +13,11 @@ from actors.movement import Goal
 from actors.runtime import NO_ROUTE, BodyError, Catching, Reason
 from actors.skills.items import creative, pickup, throwing, use
 from actors.skills.riding.rides import ride_most_of
+from actors.skills.travel import seabed
 from actors.skills.travel.explore import MOST_DEAD_ENDS, on_the_surface
 from actors.skills.travel.goto import come_in_sight_of
 from actors.skills.travel.ground import surface_height
+from actors.world import Entity
 
 EYE = "ender_eye"
 _FULL_FLIGHT = 11.0
@@ -25,6 +28,7 @@ _GOOD_ENOUGH = 6.0
 _BASELINE, _ASIDE, _WIDEST_ASIDE = 112.0, 0.45, 60.0
 """The second throw is so far on, and so many radians off the line: few steps are lost."""
 _MOST_THROWS, _FALLS_WITHIN = 8, 20.0
+_SINKS_WITHIN, _PLUNGING_SECONDS, _RISING_SECONDS = 48.0, 3.0, 90.0
 _TO_THE_STAIRS = 4
 """From the corner of the chunk, where eyes point, to the middle of the first staircase."""
 _LOOK_EVERY, _OVER_BEDROCK, _SHAFT = 5, 6, 1.5
@@ -96,7 +100,7 @@ async def follow_eyes(
     world = body.world
     await _pick_up(body, state)
     if not state.lines:
-        await _come_up(body)
+        await come_up(body)  # An eye that is thrown underground falls inside the rock.
         await _throw(body, state)
     while True:
         point, is_there = next_stop(state.lines)
@@ -146,13 +150,30 @@ async def _throw(body: Body, state: Bearings) -> None:
 
 async def _pick_up(body: Body, state: Bearings) -> None:
     if state.thrown_at and not body.world.vitals.creative:
+        await _let_it_rise(body, state.thrown_at)
         pickup.adopt_near(body.world, state.thrown_at.centre, _FALLS_WITHIN, (EYE,))
         await pickup.pick_up_near(body, state.thrown_at.centre, _FALLS_WITHIN, (EYE,))
     state.thrown_at = None
 
 
-async def _come_up(body: Body) -> None:
-    """An eye that is thrown underground falls inside the rock."""
+async def _let_it_rise(body: Body, thrown_at: BlockPos) -> None:
+    """One that falls into the sea plunges deep, and floats up slowly."""
+    world = body.world
+
+    def depth(eye: Entity) -> float | None:
+        x, _, z = eye.position.cell
+        top = surface_height(world, x, z)
+        is_wet = top is not None and world.game.blocks.is_water[world.terrain.state(x, top - 1, z)]
+        return top - eye.position.y if top is not None and is_wet else None
+
+    for eye in pickup.drops_near(world, thrown_at.centre, _SINKS_WITHIN):
+        if eye.stack and eye.stack.name == EYE and depth(eye) is not None:
+            await world.until(partial(lambda e: (depth(e) or 0) > 1, eye), _PLUNGING_SECONDS)
+            await world.until(partial(lambda e: (depth(e) or 0) <= 1, eye), _RISING_SECONDS)
+
+
+async def come_up(body: Body) -> None:
+    """To the surface, if there is a way."""
     here = body.world.pose.position.cell
     if (surface_height(body.world, here.x, here.z) or here.y) > here.y + _LOOK_EVERY:
         await body.try_travel([on_the_surface(body.world, here)])
@@ -175,6 +196,9 @@ async def _dig_down(
         await _walk_to(body, column)
         state.depth = world.pose.position.cell.y
     await come_in_sight_of(body, column)
+    await seabed.outlast_fatigue(body)
+    if await seabed.go_under(body, column):
+        state.depth = min(state.depth, world.pose.position.cell.y)
     while (cell := await found()) is None and state.depth > world.terrain.min_y + _OVER_BEDROCK:
         stop = column._replace(y=state.depth - _LOOK_EVERY - dead_ends * _LOOK_EVERY)
         if world.game.blocks.is_water[world.terrain.state(*stop)] and not dead_ends:

@@ -14,7 +14,7 @@ from actors.game.structures import STRUCTURES, Structure, flags_of, matching
 from actors.gate.structures import stands_at
 from actors.movement import Goal
 from actors.runtime import BodyError, Reason, off_loop
-from actors.skills.travel import caverns, gateways
+from actors.skills.travel import caverns, gateways, seabed
 from actors.skills.travel.explore import Search, explore
 from actors.skills.travel.eyes import Bearings, follow_eyes
 from actors.skills.travel.goto import come_in_sight_of
@@ -200,6 +200,8 @@ async def go_into(body: Body, name: str, cell: BlockPos) -> None:
     await come_in_sight_of(body, cell)
     if not STRUCTURES[name].floors:
         return
+    if name == "stronghold":
+        await seabed.go_under(body, cell)
     floors = await off_loop(partial(_floors, body.world.terrain.frozen(), cell, STRUCTURES[name]))
     goals = [Goal.near(at.centre._replace(y=at.y), 0.0, 0.6, 0.6) for at in floors]
     await body.travel(goals or [Goal.near(cell.centre, 3.0, 3.0, 3.0)])

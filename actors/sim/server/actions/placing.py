@@ -110,5 +110,6 @@ def _require_nobody(level: Level, cell: BlockPos, state: int) -> None:
             if player.alive and not player.spectator and player.box.intersects(box):
                 raise _Refused(f"{player.name} is in the way")
         for entity in level.entities.touching(box):
-            if entity.type.name not in ("item", "arrow"):
+            # Paper's patch to Level asks for `blocksBuilding`, which no cloud or fireball sets.
+            if entity.type.name not in ("item", "arrow", "area_effect_cloud", "dragon_fireball"):
                 raise _Refused(f"a {entity.type.name} is in the way")
