@@ -13,8 +13,10 @@ from actors.auto.hiding import Hiding
 from actors.auto.reflex import Reflex
 from actors.auto.settings import OnThreat, Reflexes
 from actors.body import Body
+from actors.game import Vec3
 from actors.gate import may_strike
 from actors.hands.wielding import can_touch, in_sight
+from actors.movement.steering import level_distance
 from actors.runtime import NO_ROUTE, Catching, Priority
 from actors.skills.combat import archery, attack, holes, weapons
 from actors.skills.combat.fighter import Fighter, fighting
@@ -23,9 +25,9 @@ from actors.skills.combat.windups import is_swelling
 from actors.watchdog import LOW_HEALTH
 from actors.world import Entity, World
 
-_NOTICE_BLOCKS, _TO_DIG_IN_BLOCKS = 8.0, 12.0
+_NOTICE_BLOCKS, _TO_DIG_IN_BLOCKS, _UPON_US_BLOCKS = 8.0, 12.0, 4.0
 _CREEPER_BLOCKS = 5.5
-_JUST_HURT_SECONDS = 4.0
+_JUST_HURT_SECONDS, _COMING_SECONDS = 4.0, 1.5
 _DISREGARD_SECONDS, _PATIENCE_SECONDS = 30.0, 4.0
 _CLOSING_IN, _PASSED_BEYOND = 1.5, 5.0
 _FIT_TO_CHARGE = 12
@@ -40,6 +42,8 @@ class Threats:
         self._world, self._hiding, self._settings = world, Hiding(world), Reflexes()
         self._disregarded: WeakKeyDictionary[Entity, tuple[float, float]] = WeakKeyDictionary()
         """Since when, and how far away it then was."""
+        self._stepped: WeakKeyDictionary[Entity, tuple[Vec3, float]] = WeakKeyDictionary()
+        """Where each stood lately, and when it last came nearer."""
         self.has_job = False
 
     def seen(self, radius: float = _NOTICE_BLOCKS) -> list[Entity]:
@@ -60,7 +64,9 @@ class Threats:
             if _has_just_hurt_us(world, mob):
                 return True
             tactics = tactics_for(mob)
-            reach = max(radius, tactics.shoots + 1, _TO_DIG_IN_BLOCKS * tactics.wide)
+            reach = max(radius, tactics.shoots + 1)
+            if holes.is_called_for(world, [mob]):  # Not for one that is stuck on the way.
+                reach = max(reach, _TO_DIG_IN_BLOCKS) if self._is_coming(mob) else _UPON_US_BLOCKS
             is_heard = tactics.wide and distance < reach and holes.is_in_one(world)
             if distance > reach or not (is_heard or in_sight(world, mob.eye)):
                 return False
@@ -167,6 +173,14 @@ class Threats:
 
     def disregard(self, mob: Entity) -> None:
         self._disregarded[mob] = trio.current_time(), _distance(self._world, mob)
+
+    def _is_coming(self, mob: Entity) -> bool:
+        now, here = trio.current_time(), self._world.pose.position
+        stood, came_at = self._stepped.setdefault(mob, (mob.position, -math.inf))
+        if level_distance(stood, mob.position) > _CLOSING_IN:
+            came_at = now if stood.distance(here) > _distance(self._world, mob) else -math.inf
+            self._stepped[mob] = mob.position, came_at
+        return now - came_at < self._world.pace.scaled(_COMING_SECONDS)
 
     def _is_disregarded(self, mob: Entity, distance: float) -> bool:
         since, then = self._disregarded.get(mob, (-math.inf, math.inf))

@@ -92,7 +92,6 @@ STRUCTURES: Mapping[str, Structure] = MappingProxyType(
                 walls="nether_bricks nether_brick_fence",
                 is_massive=True,
                 also=("nether_fortress",),
-                spacing=240,
             ),
             Structure(
                 name="bastion",

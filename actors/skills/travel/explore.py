@@ -43,13 +43,11 @@ async def explore(
     origin: BlockPos | None = None,
     *,
     spacing: int = _SPACING,
-    walk_on: Callable[[Body, BlockPos], Awaitable[bool]] | None = None,
 ) -> Found | None:
     """Follow a spiral over the surface, asking `found` as we go. None once it is all covered.
 
     A stop beyond the world border is made at the border. Raises `BodyError` if we get nowhere,
     and `Leashed` if the leash, for work that began at `origin` or the centre, cut the spiral short.
-    `walk_on` takes the place of `towards`.
     """
     leash = body.world.leash.around(origin or centre)
     dead_ends, stops = 0, [centre.offset(x, 0, z) for x, z in _spiral(radius, spacing)]
@@ -61,7 +59,7 @@ async def explore(
             if (result := await found()) is not None:
                 return result
             with Catching(*NO_ROUTE) as walk:
-                arrived, dead_ends = await (walk_on or towards)(body, column), 0
+                arrived, dead_ends = await towards(body, column), 0
             if walk.error:
                 dead_ends += 1
                 if dead_ends >= min(MOST_DEAD_ENDS, len(stops)):

@@ -13,9 +13,9 @@ from actors.game import BlockPos, Vec3
 from actors.game.structures import STRUCTURES, Structure, flags_of, matching
 from actors.gate.structures import stands_at
 from actors.movement import Goal
-from actors.runtime import BodyError, Reason, off_loop
+from actors.runtime import NO_ROUTE, BodyError, Catching, Reason, off_loop
 from actors.skills.travel import caverns, gateways, seabed
-from actors.skills.travel.explore import Search, explore
+from actors.skills.travel.explore import MOST_DEAD_ENDS, Search, explore
 from actors.skills.travel.eyes import Bearings, follow_eyes
 from actors.skills.travel.goto import come_in_sight_of
 from actors.skills.travel.interiors import Tour, walk_through
@@ -31,7 +31,6 @@ FARTHEST = 1536
 SAME_WITHIN = 200
 """Blocks of one kind of structure that are nearer to each other are taken to be of the same."""
 _MOST_RAYS, _NEAREST_RAYS, _MOST_JUDGED, _MARKS_KEPT = 600, 32, 4, 3
-_STOP_SLACK = 48.0
 _LEDGE = 12
 """A floor of fewer cells leads nowhere."""
 
@@ -46,6 +45,8 @@ class Finding(Search):
     tour: Tour = attrs.Factory(Tour)
     bearings: Bearings = attrs.Factory(Bearings)
     scouting: Scouting = attrs.Factory(Scouting)
+    trail: list[BlockPos] = attrs.Factory(list)
+    """Where we have looked from, in the Nether."""
 
 
 def known(world: World, name: str, but: Collection[BlockPos] = ()) -> BlockPos | None:
@@ -126,8 +127,7 @@ async def search_land(
     world, structure = body.world, STRUCTURES[name]
     radius = int(min(radius or FARTHEST, world.limits.max_action_distance))
     centre = state.centre = state.centre or world.pose.position.cell
-    in_caverns = partial(caverns.stride, slack=_STOP_SLACK)
-    walk_on = in_caverns if structure.dimension == "the_nether" else None
+    is_nether = structure.dimension == "the_nether"
     spacing, leash, seen = structure.spacing, world.leash.around(centre), None
 
     def allows(cell: BlockPos) -> bool:
@@ -140,12 +140,20 @@ async def search_land(
 
     if structure.biomes:
         await scout(body, structure.biomes, allows, has_seen, state.scouting, state)
+    elif is_nether:
+        dead_ends, goes_on = 0, True
+        while goes_on and not await has_seen():
+            with Catching(*NO_ROUTE) as walk:
+                goes_on = await caverns.roam(body, centre, radius, allows, state.trail)
+            state.legs, dead_ends = len(state.trail), dead_ends + 1 if walk.error else 0
+            if walk.error and dead_ends >= MOST_DEAD_ENDS:
+                raise walk.error
     else:
-        seen = await explore(body, centre, radius, look, state, spacing=spacing, walk_on=walk_on)
+        seen = await explore(body, centre, radius, look, state, spacing=spacing)
     if seen is not None:
         return seen
-    state.legs, state.missed, state.scouting = 0, 0, Scouting()
-    if structure.biomes and leash.length < radius:
+    state.legs, state.missed, state.scouting, state.trail = 0, 0, Scouting(), []
+    if (structure.biomes or is_nether) and leash.length < radius:
         raise leash.stop(f"we saw no {name}")
     raise BodyError(
         f"we saw no {name} within {radius} blocks of {centre}",
