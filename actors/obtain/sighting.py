@@ -4,8 +4,6 @@ import functools
 import math
 from collections.abc import Callable, Iterator, Sequence
 
-import numpy as np
-
 from actors.game import BlockPos, Vec3
 from actors.game.secrets import is_ore, is_secret
 from actors.gate import Land
@@ -18,6 +16,7 @@ from actors.skills.blocks.mine import touches
 from actors.world import Terrain, World
 from actors.world.limits import Area
 from actors.world.search import find_blocks
+from actors.world.sifting import nearest_kinds
 
 Suits = Callable[[Terrain, BlockPos, Step], bool]
 
@@ -51,30 +50,15 @@ async def nearest_blocks(world: World, ways: Sequence[Way]) -> dict[str, float]:
     top = min(max(here.y + 32, 112), here.y + _TALLEST_SEARCH) - here.y
 
     def look() -> dict[str, float]:
-        near = _nearest_kinds(terrain, rock, here, _ROCK_RADIUS, -_ROCK_RADIUS, _ROCK_RADIUS)
+        near = nearest_kinds(terrain, rock, here, _ROCK_RADIUS, -_ROCK_RADIUS, _ROCK_RADIUS)
         for ore in ores:  # A mod's, which we would not know where to search for.
             seen, far = veil.among([ore]) if veil else None, _RADII[-1]
             found = find_blocks(terrain, [ore], here, radius=far, height=far, limit=1, among=seen)
             if found.positions:
                 near[ore] = math.dist(found.positions[0], here)
-        return near | _nearest_kinds(terrain, names - rock, here, _SURVEY_RADIUS, -24, top)
+        return near | nearest_kinds(terrain, names - rock, here, _SURVEY_RADIUS, -24, top)
 
     return await off_loop(look)
-
-
-def _nearest_kinds(
-    terrain: Terrain, names: set[str], here: BlockPos, radius: int, down: int, up: int
-) -> dict[str, float]:
-    blocks = terrain.blocks
-    states = terrain.region(here.offset(-radius, down, -radius), here.offset(radius, up, radius))
-    flat = np.flatnonzero(blocks.flags(names)[states])
-    y, z, x = np.unravel_index(flat, states.shape)
-    squares = (y + down) ** 2 + (z - radius) ** 2 + (x - radius) ** 2
-    kinds = blocks.block_ids[states.ravel()[flat]]
-    return {
-        blocks.of_id(kind).name: math.sqrt(squares[kinds == kind].min())
-        for kind in np.unique(kinds).tolist()
-    }
 
 
 async def targets_for(world: World, run: ObtainRun, step: Step, suits: Suits) -> list[BlockPos]:

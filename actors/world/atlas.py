@@ -1,5 +1,6 @@
 """Holding once the blocks that several bots see. What no bot holds is forgotten."""
 
+import functools
 import hashlib
 from collections.abc import Mapping
 from weakref import WeakValueDictionary
@@ -13,6 +14,17 @@ from actors.protocol.chunks import Cells, Modded, Palette, decode_sections
 from actors.protocol.messages import ChunkData
 
 
+class Palettes(tuple[Palette, ...]):
+    """For each section of a chunk, the states that it may hold."""
+
+    def may_hold(self, states: frozenset[int]) -> bool:
+        return self._all is None or not self._all.isdisjoint(states)
+
+    @functools.cached_property
+    def _all(self) -> frozenset[int] | None:
+        return None if None in self else frozenset().union(*filter(None, self))
+
+
 @attrs.frozen(eq=False)
 class Sheet:
     """One chunk as a packet gave it, by section from the bottom up."""
@@ -21,7 +33,7 @@ class Sheet:
     """None in the first for a place, since a bot that is alone need not hash its chunks."""
     blocks: tuple[Cells, ...]
     biomes: tuple[Cells, ...]
-    palettes: tuple[Palette, ...]
+    palettes: Palettes
     modded: Mapping[int, Modded]
 
 
@@ -50,7 +62,7 @@ class Atlas:
                 cells.setflags(write=False)
         palettes = [(s.blocks,) if isinstance(s.blocks, int) else s.palette for s in sections]
         modded = {index: each.modded for index, each in enumerate(sections) if each.modded}
-        sheet = Sheet(source, tuple(blocks), tuple(biomes), tuple(palettes), modded)
+        sheet = Sheet(source, tuple(blocks), tuple(biomes), Palettes(palettes), modded)
         self._sheets[place] = sheet
         return sheet
 

@@ -1,6 +1,7 @@
 """Picking cells out of many sections at once, reading only those whose palettes may hold them."""
 
 import itertools
+import math
 from collections.abc import Collection, Iterator, Sequence
 
 import numpy as np
@@ -30,12 +31,7 @@ class Sieve:
         reach = np.array((height, radius, radius))
         low, high = self._centre - reach, self._centre + reach
         wanted = frozenset(states)
-        keys = np.array(list(_holding(terrain, wanted, low >> 4, high >> 4)), np.int64)
-        keys = keys.reshape(-1, 3)
-        gaps = np.clip(self._centre, keys * 16, keys * 16 + 15) - self._centre
-        nearness = (gaps**2).sum(axis=1)
-        order = np.argsort(nearness)
-        self._keys, self._nearness = keys[order], nearness[order]
+        self._nearness, self._keys = _by_nearness(terrain, wanted, self._centre, low, high)
         self._marks = _marked(terrain, _tuples(self._keys), wanted)
         for axis in range(3):
             layers = np.moveaxis(self._marks, axis + 1, 1)
@@ -99,6 +95,46 @@ def may_hold(terrain: Terrain, states: Collection[int], centre: BlockPos, radius
     return any(_holding(terrain, frozenset(states), middle - radius >> 4, middle + radius >> 4))
 
 
+def nearest_kinds(
+    terrain: Terrain, names: Collection[str], here: BlockPos, radius: int, down: int, up: int
+) -> dict[str, float]:
+    """How far the nearest is of each of these blocks that the box round `here` has."""
+    blocks, centre = terrain.blocks, np.array((here.y, here.z, here.x))
+    low, high = np.add(centre, (down, -radius, -radius)), np.add(centre, (up, radius, radius))
+    kinds = {state: name for name in names if name in blocks for state in blocks.named(name).states}
+    wanted, best = frozenset(kinds), {kinds[state]: math.inf for state in sorted(kinds)}
+    gaps, keys = _by_nearness(terrain, wanted, centre, low, high)
+    for gap, (y, z, x) in zip(gaps.tolist(), keys.tolist(), strict=True):
+        column, palettes = terrain.column((x, z)), terrain.palettes((x, z))
+        assert column and palettes
+        section, palette = column[index := y - (terrain.min_y >> 4)], palettes[index]
+        present = {kinds[state] for state in wanted.intersection(palette or wanted)}
+        if not (nearer := [name for name in present if gap < best[name]]):
+            continue
+        along = 16 * np.array((y, z, x)) + np.arange(16)[:, None]
+        ys, zs, xs = np.where((low <= along) & (along <= high), (along - centre) ** 2, np.inf).T
+        squares = ys[:, None, None] + zs[:, None] + xs
+        for name in nearer:
+            states = blocks.named(name).states
+            is_it = (states.start <= section) & (section < states.stop)
+            best[name] = squares[is_it].min(initial=best[name])
+    return {name: math.sqrt(square) for name, square in best.items() if square < math.inf}
+
+
+def _by_nearness(
+    terrain: Terrain,
+    wanted: frozenset[int],
+    centre: NDArray[np.int64],
+    low: NDArray[np.int64],
+    high: NDArray[np.int64],
+) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+    """The squared distances and the keys of the sections that may hold them, nearest first."""
+    keys = np.array(list(_holding(terrain, wanted, low >> 4, high >> 4)), np.int64).reshape(-1, 3)
+    nearness = ((np.clip(centre, keys * 16, keys * 16 + 15) - centre) ** 2).sum(axis=1)
+    order = np.argsort(nearness)
+    return nearness[order], keys[order]
+
+
 def _tuples(keys: NDArray[np.int64]) -> list[Key]:
     return list(map(tuple, keys.tolist()))
 
@@ -109,7 +145,7 @@ def _holding(
     floor = terrain.min_y >> 4
     layers = range(max(low[0] - floor, 0), min(high[0] - floor + 1, terrain.section_count))
     for z, x in itertools.product(range(low[1], high[1] + 1), range(low[2], high[2] + 1)):
-        if (palettes := terrain.palettes((x, z))) is not None:
+        if (palettes := terrain.palettes((x, z))) and palettes.may_hold(wanted):
             for index in layers:
                 if (palette := palettes[index]) is None or not wanted.isdisjoint(palette):
                     yield index + floor, z, x

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from actors.game import Block, BlockPos, Blocks
 from actors.game.halves import other_half
 from actors.protocol.chunks import Palette
-from actors.world.atlas import Atlas, Sheet
+from actors.world.atlas import Atlas, Palettes, Sheet
 from actors.world.biomes import BiomeMap, middle_of, square_of
 from actors.world.limits import Area
 
@@ -50,7 +50,7 @@ class Terrain:
         self.biomes_seen = BiomeMap()
         """Not for a thread: a `frozen` copy shares it."""
         self._columns: dict[tuple[int, int], Column] = {}
-        self._palettes: dict[tuple[int, int], tuple[Palette, ...]] = {}
+        self._palettes: dict[tuple[int, int], Palettes] = {}
         self._biomes: dict[tuple[int, int], Biomes] = {}
         self._atlas = atlas or Atlas()
         self._sheets: dict[tuple[int, int], Sheet] = {}
@@ -103,8 +103,7 @@ class Terrain:
     def column(self, chunk: tuple[int, int]) -> Column | None:
         return self._columns.get(chunk)
 
-    def palettes(self, chunk: tuple[int, int]) -> Sequence[Palette] | None:
-        """For each section, the states that it may hold."""
+    def palettes(self, chunk: tuple[int, int]) -> Palettes | None:
         return self._palettes.get(chunk)
 
     def biomes(self, chunk: tuple[int, int]) -> Biomes | None:
@@ -139,7 +138,7 @@ class Terrain:
     ) -> None:
         """Without `biomes`, the chunk keeps those it has. `palettes` only speed up searches."""
         self._columns[chunk] = column
-        self._palettes[chunk] = tuple(
+        self._palettes[chunk] = Palettes(
             (section,) if isinstance(section, int) else palette
             for section, palette in zip(column, palettes or [None] * len(column), strict=True)
         )
@@ -234,7 +233,7 @@ class Terrain:
         palette = palettes[index]
         column[index] = self._atlas.edited(section)
         palettes[index] = palette and tuple({*palette, *added})
-        self._columns[chunk], self._palettes[chunk] = tuple(column), tuple(palettes)
+        self._columns[chunk], self._palettes[chunk] = tuple(column), Palettes(palettes)
         self.revision += 1
 
 

@@ -37,8 +37,10 @@ class Veil:
         """Where we have seen these blocks. None if none of them needs to be seen."""
         if self.seen is None or not any(map(is_secret, names)):
             return None
-        seen = (each for cells in self.seen.values() for each in cells.items())
-        return [cell for cell, name in seen if name in names and not self.hides(cell)]
+        wanted = frozenset(names)
+        chunks = (cells for cells in self.seen.values() if not wanted.isdisjoint(cells.values()))
+        seen = (each for cells in chunks for each in cells.items())
+        return [cell for cell, name in seen if name in wanted and not self.hides(cell)]
 
     def around(self, centre: BlockPos, radius: int, height: int) -> Terrain:
         low, high = (centre.offset(s * radius, s * height, s * radius) for s in (-1, 1))

@@ -1,6 +1,7 @@
 """The block search against looking at every cell."""
 
 import itertools
+import math
 import random
 
 import numpy as np
@@ -8,6 +9,7 @@ import pytest
 
 from actors.game import BlockPos, Face
 from actors.world.search import Found, find_blocks
+from actors.world.sifting import nearest_kinds
 from tests.support.bare_world import bare_world, fill
 from tests.support.needs import shared
 from tests.world.saved import saved_world
@@ -60,6 +62,12 @@ def test_random_boxes_over_scattered_blocks_at_the_edges_of_the_world():
         for _ in range(60)
     ]
     assert min(totals) == 0 < 10_000 < max(totals)
+    for _ in range(20):
+        here, radius, height = somewhere(), dice.randint(0, 12), dice.randint(0, 3)
+        firsts = {k: brute_force(terrain, [k], here, radius, height, 1, False) for k in kinds}
+        gaps = {k: math.dist(here, each.positions[0]) for k, each in firsts.items() if each.total}
+        found = nearest_kinds(terrain, [*kinds, "no_such"], here, radius, -height, height)
+        assert found == pytest.approx(gaps)
 
 
 def test_a_snapshot_keeps_its_answer_and_the_mirror_finds_what_came_later():
