@@ -3,6 +3,7 @@
 python -m benchmarks.simulator
 """
 
+import gc
 import statistics
 import time
 from functools import partial
@@ -13,6 +14,7 @@ from trio.testing import MockClock
 from actors import Reflexes
 from actors.game import Stack, game_data
 from actors.protocol import messages as m
+from actors.runtime import TICK
 from actors.sim.scenarios import run_virtually
 from actors.sim.server import Server, ServerConfig
 from actors.sim.server.net.connection import Connection
@@ -82,6 +84,24 @@ async def walk_bot(label: str, length: int, terrain=None, *, returns: bool = Tru
         print(f"{label}: {(game.server.tick - first) / (time.thread_time() - start):,.0f} ticks/s")
 
 
+async def play_dragon(seed: int) -> None:
+    """The start of the game, as its bench plays it."""
+    async with playing(
+        terrain=partial(SeededTerrain, seed=seed),
+        view_distance=5,
+        seed=seed,
+        difficulty="normal",
+        profile="anticheat",
+        legal=False,
+        settings={"reflexes": Reflexes()},
+    ) as game:
+        await game.bot.jobs.start("dragon", {})
+        await trio.sleep(10)
+        start = time.thread_time()
+        await trio.sleep(TICKS * TICK)
+        print(f"the dragon job on seed {seed}: {TICKS / (time.thread_time() - start):,.0f} ticks/s")
+
+
 class Steps(trio.abc.Instrument):
     """The CPU time of each step that one of the server's tasks takes."""
 
@@ -122,6 +142,7 @@ def main() -> None:
     ):
         run_virtually(partial(walk_bot, *case))
     run_virtually(partial(walk_bot, "ever onwards into new chunks", 40, seeded, returns=False))
+    run_virtually(partial(play_dragon, 1), seed=1)
     meter = Meter()
     for case in (
         ("pacing in one chunk", 0, 60),
@@ -129,6 +150,8 @@ def main() -> None:
         ("walking into new chunks", 0, TICKS),
     ):
         trio.run(walk, meter, *case, clock=MockClock(autojump_threshold=0))
+    gc.collect()  # Or the worlds above would be collected during a step that is timed.
+    gc.freeze()
     trio.run(join, "joining a flat world", FlatTerrain(GAME))
     trio.run(join, "joining a seeded world", SeededTerrain(GAME, 1))
 

@@ -42,10 +42,10 @@ def cast(terrain: Terrain, origin: Vec3, end: Vec3, *, solid_only: bool = False)
 
     `solid_only` also passes through what a body can, such as grass.
     """
+    shape_of = terrain.blocks.collision if solid_only else terrain.blocks.outline
 
     def boxes_in(cell: BlockPos) -> list[Box]:
-        passes = solid_only and not terrain.blocks.collision(terrain.state(*cell))
-        return [] if passes else outline_at(terrain, cell)
+        return outline_at(terrain, cell) if shape_of(terrain.state(*cell)) else []
 
     return first_hit(origin, end, boxes_in)
 
@@ -54,7 +54,8 @@ def first_hit(origin: Vec3, end: Vec3, boxes_in: Callable[[BlockPos], list[Box]]
     """Like `cast`, with the caller saying what stands in each cell."""
     span = Vec3(end.x - origin.x, end.y - origin.y, end.z - origin.z)
     for cell in _cells_along(origin, span):
-        if entries := [e for box in boxes_in(cell) if (e := _entry(box, origin, span))]:
+        boxes = boxes_in(cell)
+        if boxes and (entries := [e for box in boxes if (e := _entry(box, origin, span))]):
             share, face = min(entries)
             return Hit(cell, face, origin.offset(*(share * length for length in span)))
     return None
@@ -120,17 +121,20 @@ def _contains(box: Box, point: Vec3) -> bool:
 
 
 def _cells_along(origin: Vec3, span: Vec3) -> Iterator[BlockPos]:
-    cell = list(origin.cell)
-    crossing = [
+    cell = origin.cell
+    x, y, z = (
         (cell[i] + (span[i] > 0) - origin[i]) / span[i] if span[i] else math.inf for i in range(3)
-    ]
-    while True:
-        yield BlockPos(*cell)
-        axis = min(range(3), key=crossing.__getitem__)
-        if crossing[axis] > 1:
-            return
-        cell[axis] += 1 if span[axis] > 0 else -1
-        crossing[axis] += 1 / abs(span[axis])
+    )
+    east, up, south = (1 if length > 0 else -1 for length in span)
+    yield cell
+    while (first := min(x, y, z)) <= 1:
+        if x == first:
+            cell, x = cell.offset(east, 0, 0), x + 1 / abs(span.x)
+        elif y == first:
+            cell, y = cell.offset(0, up, 0), y + 1 / abs(span.y)
+        else:
+            cell, z = cell.offset(0, 0, south), z + 1 / abs(span.z)
+        yield cell
 
 
 def _entry(box: Box, origin: Vec3, span: Vec3) -> tuple[float, Face] | None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import itertools
 import math
 from collections.abc import Iterator
@@ -13,7 +14,7 @@ from actors.sim.server.blocks import loot, neighbours
 from actors.sim.server.blocks import traits as t
 from actors.sim.server.blocks.fire import ignite
 from actors.sim.server.blocks.rays import is_clear
-from actors.sim.server.blocks.world import World
+from actors.sim.server.blocks.world import Cell, World
 from actors.sim.server.entities import items
 from actors.sim.server.entities.entities import Entity
 from actors.sim.server.entities.living import Living, living_within
@@ -81,19 +82,24 @@ def resistance(block: Block) -> float:
 
 
 def _cells_reached(level: Level, centre: Vec3, power: float) -> list[BlockPos]:
-    world, reached = level.world, dict[BlockPos, None]()
-    for step in _rays():
-        point, strength = centre, power * level.random.uniform(0.7, 1.3)
+    world, reached = level.world, dict[Cell, None]()
+
+    @functools.cache
+    def loss(cell: Cell) -> float:
+        if world.blocks.is_air[state := world.get(cell)]:
+            return 0.0
+        wet = world.traits[state] & (t.WATER | t.LAVA)
+        holds = FLUID_RESISTANCE if wet else resistance(world.blocks.of_state(state))
+        return (holds + 0.3) * RAY_STEP
+
+    for east, up, south in _rays():
+        (x, y, z), strength = centre, power * level.random.uniform(0.7, 1.3)
         while strength > 0:
-            state = world.get(cell := point.cell)
-            if not world.blocks.is_air[state]:
-                wet = world.traits[state] & (t.WATER | t.LAVA)
-                holds = FLUID_RESISTANCE if wet else resistance(world.blocks.of_state(state))
-                strength -= (holds + 0.3) * RAY_STEP
+            strength -= loss(cell := (math.floor(x), math.floor(y), math.floor(z)))
             if strength > 0:
                 reached[cell] = None
-            point, strength = point.offset(*step), strength - RAY_FADES
-    return list(reached)
+            x, y, z, strength = x + east, y + up, z + south, strength - RAY_FADES
+    return [BlockPos(*cell) for cell in reached]
 
 
 def _rays() -> Iterator[Vec3]:

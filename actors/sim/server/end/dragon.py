@@ -212,7 +212,7 @@ class Dragon(Target):
                 self._strike(body, HEAD_DAMAGE)
 
     def _victims(self, region: Box) -> list[Living]:
-        near = living_within(self.level, region)
+        near = living_within(self.level, region, parts=False)
         return [each for each in near if not (isinstance(each, Target) or each.invulnerable)]
 
     def _strike(self, body: Living, amount: float) -> None:

@@ -160,8 +160,9 @@ class Living(Entity, abc.ABC):
             self.knock_back(KNOCKBACK, self.position.x - origin.x, self.position.z - origin.z)
 
 
-def living_within(level: Level, region: Box) -> list[Living]:
+def living_within(level: Level, region: Box, *, parts: bool = True) -> list[Living]:
+    """With `parts`, those of the dragon too."""
     players = [each for each in level.players if not each.spectator]
-    unfiled = (*level.entities.parts.values(), *players)
+    unfiled = (*level.entities.parts.values(), *players) if parts else players
     near = [*level.entities.touching(region), *(e for e in unfiled if e.box.intersects(region))]
     return [each for each in near if isinstance(each, Living) and each.alive]

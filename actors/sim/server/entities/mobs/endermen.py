@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import math
 from typing import TYPE_CHECKING
 
@@ -16,6 +17,9 @@ from actors.sim.server.player.inventory import HEAD
 
 if TYPE_CHECKING:
     from actors.sim.server.player.player import Player
+
+_look_vector = functools.lru_cache(8)(look_vector)
+"""Every enderman near a player asks for the same one on every tick."""
 
 
 class Enderman(Brawler):
@@ -106,12 +110,12 @@ class Enderman(Brawler):
         return [each for each in mob.level.players if here.distance(each.position) <= reach]
 
     def _is_stared_at_by(self, player: Player) -> bool:
-        mob, helmet = self.mob, player.slots[HEAD]
+        mob = self.mob
         (x0, y0, z0), (x1, y1, z1) = player.eyes, mob.eyes
-        x, y, z, look = x1 - x0, y1 - y0, z1 - z0, look_vector(player.head_yaw, player.pitch)
+        x, y, z, look = x1 - x0, y1 - y0, z1 - z0, _look_vector(player.head_yaw, player.pitch)
         if x * look.x + y * look.y + z * look.z <= math.hypot(x, y, z) - self.GAZE:
             return False
-        masked = helmet is not None and helmet.name == "carved_pumpkin"
+        masked = (helmet := player.slots[HEAD]) is not None and helmet.name == "carved_pumpkin"
         seen = not masked and is_clear(mob.level.world, player.eyes, mob.eyes)
         return seen and self._may_target(player)
 
