@@ -208,7 +208,7 @@ async def go_into(body: Body, name: str, cell: BlockPos) -> None:
     await come_in_sight_of(body, cell)
     if not STRUCTURES[name].floors:
         return
-    if name == "stronghold":
+    if name in ("stronghold", "portal_room"):
         await seabed.go_under(body, cell)
     floors = await off_loop(partial(_floors, body.world.terrain.frozen(), cell, STRUCTURES[name]))
     goals = [Goal.near(at.centre._replace(y=at.y), 0.0, 0.6, 0.6) for at in floors]
