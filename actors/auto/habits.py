@@ -67,10 +67,11 @@ class Habits:
     def during_job(self, settings: Reflexes, job: str) -> list[Reflex]:
         """What is worth interrupting a job for, at a moment when that does no harm."""
         world, pose = self._world, self._world.pose
-        if not pose.on_ground or pose.submerged or world.slots.open or self._inventory.using_box:
+        is_steady = (pose.on_ground or pose.in_water) and not pose.submerged
+        if not is_steady or world.slots.open or self._inventory.using_box:
             return []
-        reflexes = self._box_fetches(Priority.NEED)
-        if settings.auto_eat and (food := meal(world, settings)):
+        reflexes = self._box_fetches(Priority.NEED) if pose.on_ground else []
+        if pose.on_ground and settings.auto_eat and (food := meal(world, settings)):
             reflexes.append(Reflex("eating", Priority.NEED, partial(eat, food=food)))
         piece = settings.wear_armor and better_armour(world, self._inventory.dressed_on_request)
         # A piece that the job is there to make or hand over has to stay in the inventory.

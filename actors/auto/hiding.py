@@ -12,10 +12,11 @@ from actors.game import BlockPos, Stack
 from actors.movement import Goal
 from actors.runtime import trying_target
 from actors.skills.combat.tactics import is_threat, tactics_for
+from actors.skills.combat.weapons import has_shield
 from actors.skills.survival import walls
 from actors.world import Entity, World
 
-_HIDES_AT, _HEALED = 8, 16
+_HIDES_AT, _FROM_ARROWS_AT, _HEALED = 8, 11, 16
 _TOO_NEAR, _TOO_NEAR_AN_ARCHER = 7.0, 2.5
 """It would be upon us before the walls were up."""
 _HEALS_WITHIN_SECONDS, _LONGEST_SECONDS, _RETRY_SECONDS = 6.0, 30.0, 10.0
@@ -29,7 +30,10 @@ class Hiding:
         """Badly hurt under fire, with the means to build and to heal."""
         world, pose, archer = self._world, self._world.pose, _archer(seen)
         has_just_tried = trio.current_time() - self._tried_at < world.pace.scaled(_RETRY_SECONDS)
-        if world.vitals.health > _HIDES_AT or not archer or has_just_tried or not pose.on_ground:
+        if not archer or has_just_tried or not pose.on_ground:
+            return False
+        is_guarded = tactics_for(archer).draws and has_shield(world)
+        if world.vitals.health > (_FROM_ARROWS_AT if is_guarded else _HIDES_AT):
             return False
         is_pressed = any(
             mob.position.distance(pose.position)

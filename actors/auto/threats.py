@@ -22,6 +22,7 @@ from actors.skills.combat import archery, attack, holes, weapons
 from actors.skills.combat.fighter import Fighter, fighting
 from actors.skills.combat.tactics import is_threat, tactics_for
 from actors.skills.combat.windups import is_swelling
+from actors.skills.travel.ground import surface_height
 from actors.watchdog import LOW_HEALTH
 from actors.world import Entity, World
 
@@ -30,7 +31,8 @@ _CREEPER_BLOCKS = 5.5
 _JUST_HURT_SECONDS, _COMING_SECONDS = 4.0, 1.5
 _DISREGARD_SECONDS, _PATIENCE_SECONDS = 30.0, 4.0
 _CLOSING_IN, _PASSED_BEYOND = 1.5, 5.0
-_FIT_TO_CHARGE = 12
+_FIT_TO_CHARGE, _FIT_IN_A_CAVE, _UNDERGROUND = 12, 15, 6
+_A_PACK, _PACK_BLOCKS = 3, 10.0
 _LONGEST_SECONDS = 30.0
 """After that we stand and think again, and a waiting call gets its turn."""
 
@@ -149,6 +151,8 @@ class Threats:
         # No shield saves the wounded from one that also strikes.
         is_rash = tactics_for(target).strikes and world.vitals.health < _FIT_TO_CHARGE
         is_clear = all(tactics_for(mob).shoots for mob in seen) and not is_rash
+        # Round a corner it shoots sooner than a shield comes up, so we let it come to us.
+        is_clear &= not tactics_for(target).draws or in_sight(world, target.eye)
         rushes = _firing(world, seen) or is_clear
         stand = None if rushes else world.pose.position
         with Catching(*NO_ROUTE):
@@ -241,11 +245,23 @@ def _outgunned(world: World, foes: list[Entity]) -> bool:
     if any(tactics_for(mob).needs_weapon for mob in archers) and not weapons.is_armed(world):
         return True
     if weapons.has_shield(world):  # It is of no use with our back turned.
+        is_rash = any(tactics_for(mob).draws and _is_rash(world, mob) for mob in archers)
+        if is_rash and not any(can_touch(world, mob) for mob in foes):
+            return True
         # A blaze's volleys are few, and mostly wide.
         steady = [mob for mob in archers if frail or not tactics_for(mob).strikes]
         return len(steady) > 2
     is_backed = len(foes) > 2 or any(tactics_for(mob).explodes for mob in foes)
     return len(archers) > 1 or (len(archers) == 1 and (frail or is_backed))
+
+
+def _is_rash(world: World, archer: Entity) -> bool:
+    """To go after it. In a cave the way leads to its fellows, and there is cover near."""
+    (x, y, z), health = world.pose.position.cell, world.vitals.health
+    if (surface_height(world, x, z) or y) - y < _UNDERGROUND:
+        return health < _FIT_TO_CHARGE
+    near = (m for m in world.entities.mobs if m.position.distance(archer.position) <= _PACK_BLOCKS)
+    return health < _FIT_IN_A_CAVE or sum(is_threat(world, mob) for mob in near) >= _A_PACK
 
 
 def _on_foot(body: Body) -> Body:

@@ -20,7 +20,7 @@ from actors.skills.combat.weapons import take_up_shield
 from actors.world import Entity, World
 from actors.world.limits import Area
 
-_MOST_PERILS = 12
+_MOST_PERILS, _MOST_SETBACKS, _SETBACKS_KEPT = 12, 5, 24
 _BADLY_HURT = 10.0
 _A_PACK, _CLOSE = 3, 12.0
 _WIDTH, _HEIGHT = 10, 6
@@ -32,7 +32,7 @@ _RESTED, _HEALING_FOOD, _HEALS_WITHIN = 17.0, 18, 5.0
 
 @contextmanager
 def noting_perils(world: World, run: ObtainRun) -> Iterator[None]:
-    """Remember where monsters hurt us badly, or a reflex had to take us from a pack of them."""
+    """Remember where monsters hurt us badly, came in a pack, or stopped us again and again."""
 
     def consider() -> None:
         here = world.pose.position
@@ -51,7 +51,25 @@ def noting_perils(world: World, run: ObtainRun) -> Iterator[None]:
             yield
     except trio.Cancelled:
         consider()
+        here = world.pose.position
+        near = (mob.position for mob in monsters_near(world, here, _AT_HAND))
+        if not run.state.fights and (foe := min(near, key=here.distance, default=None)):
+            add_to(run.state.setbacks, here.cell, most=_SETBACKS_KEPT)
+            is_again = _setbacks_near(run, here.cell) >= _MOST_SETBACKS
+            if is_again or len(monsters_near(world, foe)) >= _A_PACK:
+                shun(run, foe.cell)
+            if is_again:
+                shun(run, here.cell)
         raise
+
+
+def is_hopeless(run: ObtainRun, cell: BlockPos) -> bool:
+    """Even for what we left there: monsters have driven us off too often."""
+    return _setbacks_near(run, cell) >= 3 * _MOST_SETBACKS
+
+
+def _setbacks_near(run: ObtainRun, cell: BlockPos) -> int:
+    return sum(at.centre.distance(cell.centre) <= _COMPANY for at in run.state.setbacks)
 
 
 def shun(run: ObtainRun, cell: BlockPos) -> None:

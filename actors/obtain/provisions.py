@@ -198,7 +198,7 @@ class Provisions:
     ) -> dict[str, int]:
         """The iron and coal close by, as far as our gear takes them."""
         short = {"raw_iron": sum(lacking.values()) - spare["iron_ingot"] - spare["raw_iron"]}
-        short["coal"] = _COAL - spare["coal"] if tunnels else 0
+        short["coal"] = _COAL - spare["coal"] if tunnels and lacking else 0
         found = {item: await self._to_mine(item, most) for item, most in short.items()}
         return {item: self._have[item] + count for item, count in found.items() if count}
 

@@ -1,15 +1,18 @@
 """Going back for what a death made us drop."""
 
+from collections.abc import Container, Mapping
+
 import trio
 
 from actors.body.body import Body
 from actors.events import now_ms
 from actors.game import BlockPos
-from actors.game.daytime import DUSK, SUNRISE
+from actors.game.daytime import DUSK, NIGHT, SUNRISE
 from actors.movement import Goal
-from actors.obtain.danger import monsters_near, shun, skirt_monsters
+from actors.obtain.danger import has_monsters, monsters_near, shun, skirt_monsters
 from actors.obtain.habitats import NETHER
 from actors.obtain.run import ObtainRun, ObtainState
+from actors.planning.way import OVERWORLD
 from actors.recall import Recall
 from actors.recall.places import MOST_DEATHS
 from actors.runtime import TICK, Reason, trying_target
@@ -28,7 +31,9 @@ _LOOKOUT, _SCATTER, _BESIDE = 20.0, 8.0, 3.0
 _SHOWING_SECONDS = 1.0
 _BURNING_SECONDS = 30.0
 _MOST_MISSED = 3
-_TOO_FAR = "it is too far"
+_TOO_FAR, _TOO_DARK = "it is too far", "it is a long way in the dark, and we have no weapon"
+_SHORT_WAY = 64.0
+_OUTFIT: Mapping[str, int] = {"stone_sword": 1, "stone_pickaxe": 2}
 
 
 async def note_death(world: World, run: ObtainRun) -> None:
@@ -39,7 +44,7 @@ async def note_death(world: World, run: ObtainRun) -> None:
         is_far = dimension == NETHER != world.dimension and not run.stays
         is_worth_it = is_far and not (journey.grave_in or has_gear(world))
         goes = is_worth_it and (await dimensions.route(world, dimension)).is_known
-        journey.bound_for = journey.grave_in = dimension if goes else None
+        journey.bound_for, journey.grave_in = None, dimension if goes else None
     journey.last_death = max(journey.last_death or 0, died_at)
 
 
@@ -52,8 +57,19 @@ def state_before(recall: Recall, last_death: int) -> ObtainState:
     return state
 
 
-def has_gear(world: World) -> bool:
-    return any(stack.is_gear for _, stack in world.slots.stacks())
+async def outfit(world: World, dimension: str) -> Mapping[str, int]:
+    """What to make before a long way back. Our things keep, and the portal may be deep in rock."""
+    seconds = (await dimensions.route(world, dimension)).seconds - dimensions.CROSSING_SECONDS
+    return _OUTFIT if seconds * _BLOCKS_PER_SECOND > _SHORT_WAY else {}
+
+
+def has_gear(world: World, besides: Container[str] = ()) -> bool:
+    return any(stack.is_gear and stack.name not in besides for _, stack in world.slots.stacks())
+
+
+def has_old_gear(world: World) -> bool:
+    """More than an `outfit`."""
+    return has_gear(world, besides=(*_OUTFIT, "wooden_pickaxe"))
 
 
 async def fetch_dropped(body: Body, run: ObtainRun) -> None:
@@ -61,27 +77,35 @@ async def fetch_dropped(body: Body, run: ObtainRun) -> None:
     # A reflex may have had the body then, so that the job did not see it.
     state, deaths = run.state, await run.recall.places("death", limit=MOST_DEATHS)
     death = max(deaths, key=lambda place: place.seen_at, default=None)
-    died_at = death.seen_at if death else 0
+    world, died_at = body.world, death.seen_at if death else 0
+    # Drops do not age in a dimension that nobody is in.
+    is_kept = run.journey.grave_in == world.dimension
     if death and state.last_death is not None and state.last_death < died_at:
-        state.going_back = not state.going_back and _may_have_dropped(body.world, death.position)
+        has_dropped = is_kept or _may_have_dropped(world, death.position)
+        state.going_back = not state.going_back and has_dropped
     state.last_death = max(state.last_death or 0, died_at)
     if death and state.going_back:
         grave, seconds = death.position, _LIFETIME_SECONDS - (now_ms() - died_at) / 1000
-        # Drops do not age in a dimension that nobody is in.
-        is_kept = run.journey.grave_in == body.world.dimension
         seconds = _LONGEST_SECONDS if is_kept else min(seconds, _LONGEST_SECONDS)
-        in_time = body.world.pose.position.distance(grave.centre) < seconds * _BLOCKS_PER_SECOND
+        way = world.pose.position.distance(grave.centre)
         since = trio.current_time() - (now_ms() - died_at) / 1000 - _SHOWING_SECONDS
         why: str | None = _TOO_FAR
-        if in_time and run.allows(body.world, grave):
+        if way > _SHORT_WAY and _is_defenceless(world, run):
+            why = _TOO_DARK
+        elif way < seconds * _BLOCKS_PER_SECOND and run.allows(world, grave):
             run.begin(f"fetch our things from {grave}", state.steps or 1)
-            with trio.move_on_after(body.world.pace.scaled(seconds)):
+            with trio.move_on_after(world.pace.scaled(seconds)):
                 why = await _fetch(body, grave, seconds / TICK, since)
         if why:
             body.progress.notes.append(f"left what we dropped at {grave}: {why}")
-            if why == _TOO_FAR or _danger(body.world, grave):
+            if why == _TOO_FAR or _danger(world, grave):
                 shun(run, grave)
     state.going_back = False
+
+
+def _is_defenceless(world: World, run: ObtainRun) -> bool:
+    is_night = world.dimension == OVERWORLD and world.sky.time_of_day in NIGHT
+    return is_night and has_monsters(world, run) and not is_armed(world)
 
 
 def _may_have_dropped(world: World, grave: BlockPos) -> bool:

@@ -61,6 +61,8 @@ class ObtainState:
     """The plan has monsters to hunt, so it goes on at night."""
     monsters: bool = False
     perils: list[BlockPos] = attrs.Factory(list)
+    setbacks: list[BlockPos] = attrs.Factory(list)
+    """Where we lately were when a monster took us from the work."""
     last_death: Annotated[int | None, override(rename="lastDeath")] = None
     going_back: Annotated[bool, override(rename="goingBack")] = False
 

@@ -115,7 +115,7 @@ async def test_from_empty_hands_it_gets_food_and_a_sword_before_iron():
         await game.give(beef=18, mutton=6, cobblestone=2)
         job = await game.bot.jobs.start("dragon", {})
         assert (await game.bot.jobs.wait(job.id, 0.5)).phase.startswith("equipment: ")
-        assert list(kit.rounds(game.world)) == ["tools", "wood", "food", "armour", "iron", "water"]
+        assert " ".join(kit.rounds(game.world)) == "tools wood food armour iron water stone"
         count = game.player.count
         assert await game.server.ticked.until(lambda: not (count("beef") or count("mutton")), 20)
         assert count("stone_sword") and not count("furnace")

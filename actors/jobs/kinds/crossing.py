@@ -40,10 +40,14 @@ async def reaching_first(
 async def _cross(job: JobContext[Any], dimension: str, near: BlockPos | None) -> None:
     """We may learn only on the way that a portal is out, or gone, or that the lava runs short."""
     had: Mapping[str, int] | None = None
+    is_short = False
     for left in reversed(range(_MOST_ROUNDS)):
         needs = (
             {} if dimension == END else (await dimensions.route(job.world, dimension, near)).needs
         )
+        if is_short and needs == had and "water_bucket" in needs:
+            # What is left of the pool is out of reach.
+            needs = {**needs, "bucket": 0, "lava_bucket": 1}
         if needs.get("lava_bucket", 0) > job.world.slots.materials()["lava_bucket"]:
             # Lava comes last, so that the frame is cast beside its pool.
             await gather(job, {**needs, "lava_bucket": 0, "bucket": needs.get("bucket", 0) + 1})
@@ -55,4 +59,4 @@ async def _cross(job: JobContext[Any], dimension: str, near: BlockPos | None) ->
             return
         if not left or (tried.error.reason == Reason.NO_ITEM and needs == had):
             raise tried.error
-        had = needs
+        had, is_short = needs, tried.error.reason == Reason.INCOMPLETE

@@ -56,6 +56,7 @@ _IN_THE_END = ("crystals", "fight", "home")
 _WAY, _ROOM, _TOP_UP, _NIGHT = "way", "room", "top up", "night"
 _SETBACKS = (
     *(Reason.NO_ITEM, Reason.NO_TOOL, Reason.NO_FUEL, Reason.NOT_FOUND, Reason.FULL),
+    Reason.INCOMPLETE,
     *(each for each in Reason if each.recovery is Recovery.OTHER_TARGET),
     *(each for each in Reason if each.recovery is Recovery.RETRY and each != Reason.DIED),
 )
@@ -266,6 +267,7 @@ async def _go_the_rounds(job: Job, key: str) -> None:
     """Each is judged when its turn comes. One that was cut off may have a furnace to empty."""
     children = job.record.meta.children
     while True:
+        _needs(job.world, "equipment", job.state.stocked)
         rounds = {f"{key} {name}": needs for name, needs in kit.rounds(job.world).items()}
         begun = [name for name in rounds if name in children and children[name].status.live]
         if not (left := begun or [name for name in rounds if name not in children]):

@@ -8,6 +8,7 @@ from types import MappingProxyType
 
 from actors import obtain
 from actors.game.daytime import BEDTIME, NIGHT
+from actors.gate.mobs import GOLD_ARMOUR
 from actors.hands.speed import uses_left
 from actors.movement.hazards import SCAFFOLDS
 from actors.skills.combat.weapons import is_armed
@@ -29,7 +30,12 @@ _ALWAYS: Kit = dict.fromkeys((*GEAR, "crafting_table"), _ONE) | {
     "food": (10, MEALS),
     "logs": (4, 6),
 }
-_FOR_THE_NETHER: Kit = {"golden_boots": _ONE, "food": (16, 24)}
+_FOR_THE_NETHER: Kit = {"food": (16, 24)}
+_GOLD, _GOLD_IN_BOOTS, _TO_GOLD = (
+    ("gold_ingot", "raw_gold", "gold_ore", "deepslate_gold_ore"),
+    4,
+    96,
+)
 _FOR_ENDERMEN: Kit = {"shield": (3, 4), "iron_sword": (2, 2)}
 """Thirteen pearls wear out a sword and three shields."""
 _FOR_CASTING: Kit = {"flint_and_steel": _ONE, "bucket": _ONE}
@@ -39,7 +45,8 @@ TO_STAY_IN_THE_NETHER: Mapping[str, int] = MappingProxyType(
 )
 _TOOLS, _FIRST_IRON = ("pickaxe", "sword", "axe"), ("shield", "iron_chestplate")
 _OF_IRON = ("iron_", "shield", "bucket", "flint_and_steel")
-_LOGS, _FURNACES = 32, 4
+_EATEN_MEANWHILE, _FURNACES = 3, 4
+_LOGS = 30
 """For shields, pickaxes and fuel, since no tree grows in the mine."""
 _BETTER = ("diamond_", "netherite_")
 _FEWEST_DIGS, _PICKAXES, _STONE_IN_A_PICKAXE = 100, 2, 3
@@ -57,11 +64,21 @@ def kit_for(world: World) -> Kit:
     carried, kit = obtain.carried(world), dict(_ALWAYS)
     if lacking := obtain.lacking(world, makings(world)):
         kit |= _FOR_THE_NETHER
+        kit |= {"golden_boots": _ONE} if _is_gold_at_hand(world) else {}
         kit |= _FOR_ENDERMEN if "ender_pearl" in lacking else {}
         has_frame = world.portals.between(OVERWORLD, NETHER) or carried["obsidian"] >= _FRAME
         kit |= {} if has_frame else _FOR_CASTING
     outdone = {name for name in kit for b in _BETTER if carried[b + name.partition("_")[2]]}
     return {name: counts for name, counts in kit.items() if name not in outdone}
+
+
+def _is_gold_at_hand(world: World) -> bool:
+    """For boots. A search for it takes ten minutes, and the Nether has it lying open."""
+    here, carried = world.pose.position, world.slots.totals()
+    seen = (at for cells in world.vision.seen.chunks.values() for at in cells if cells[at] in _GOLD)
+    near = (at for at in seen if here.distance(at.centre) <= _TO_GOLD)
+    ore = sum(world.terrain.block(at).name in _GOLD for at in near)
+    return ore + sum(carried[name] for name in _GOLD[:2]) >= _GOLD_IN_BOOTS
 
 
 def rounds(world: World) -> dict[str, dict[str, int]]:
@@ -73,14 +90,14 @@ def rounds(world: World) -> dict[str, dict[str, int]]:
     stone = (f"stone_{tool}" for tool in _TOOLS if obtain.lacking(world, {tool: 1}))
     furnaces = {"furnace": _FURNACES}
     parts = {"tools": dict.fromkeys(stone, 1), "wood": {"logs": _LOGS}}
-    food = {"food": furnaces | {"food": kit["food"]}}
+    food = {"food": furnaces | {"food": kit["food"] + _EATEN_MEANWHILE}}
     kit["bucket"] = kit.get("bucket", 0) + len(obtain.lacking(world, {"water_bucket": 1}))
     iron = {
         "armour": furnaces | {name: 1 for name in _FIRST_IRON if name in kit},
         "iron": {name: count for name, count in kit.items() if count and name.startswith(_OF_IRON)},
     }
     parts |= iron | food if _is_dark(world) else food | iron
-    return parts | {"water": {"water_bucket": 1}}
+    return parts | {"water": {"water_bucket": 1}, "stone": {"cobblestone": BLOCKS // 2}}
 
 
 def is_exposed(world: World) -> bool:
@@ -113,7 +130,7 @@ def makings(world: World) -> dict[str, int]:
 
 
 def for_nether_routes(world: World) -> dict[str, int]:
-    """Pickaxes and blocks, once they run low. Only what can be had on the spot."""
+    """Pickaxes, blocks and gold to wear, once they run low. Only what can be had on the spot."""
     carried, needs = world.slots.totals(), dict[str, int]()
     has_wood = not obtain.lacking(world, {"logs": 1, "crafting_table": 1})
     if has_wood and uses_left(world, "pickaxe") < _FEWEST_DIGS:
@@ -123,6 +140,9 @@ def for_nether_routes(world: World) -> dict[str, int]:
         needs[name] = carried[name] + (count or _PICKAXES)
     if needs or uses_left(world, "pickaxe"):
         needs |= blocks_up_to(world, "netherrack", BLOCKS // 4)
+        owned = obtain.carried(world)
+        if has_wood and not (world.sky.is_peaceful or any(owned[name] for name in GOLD_ARMOUR)):
+            needs["golden_boots"] = 1
     return needs
 
 

@@ -89,7 +89,8 @@ class Hunt(MobMethod):
         if _depth_of(step) is not None:
             return (mob for mob in mobs if _top_of_pool(world, mob))
         if not danger.is_a_fight(world, step.way):
-            return mobs
+            perils = danger.perils(run)
+            return (mob for mob in mobs if not any(mob.position.cell in area for area in perils))
 
         def way_to(mob: Entity) -> float:
             return here.distance(mob.position) + _CLIMB * abs(here.y - mob.position.y)

@@ -20,6 +20,7 @@ from actors.runtime import Catching, Reason, trying_target
 from actors.skills.blocks import mine
 from actors.skills.blocks.place import place_block
 from actors.skills.travel import goto
+from actors.workshop.stations import put_down
 from actors.world import Terrain
 
 _SECONDS = 3.0
@@ -72,7 +73,7 @@ class Mine(BlockMethod):
         goal = world.slots.totals()[step.item] + step.count
         await pick_up_lying(body, run, [step.item], goal)
         while (before := world.slots.totals()[step.item]) < goal and is_equipped(world, step):
-            if not (targets := await self.targets(world, run, step)):
+            if not (targets := await _set_down(body, step) or await self.targets(world, run, step)):
                 return
             known = world.refusals.count
             with trying_target() as attempt:
@@ -122,6 +123,14 @@ def _is_over_ground(terrain: Terrain, cell: BlockPos) -> bool:
 
 def _yields(step: Step) -> list[Yield]:
     return [way.detail for way in step.alike if isinstance(way.detail, Yield)]
+
+
+async def _set_down(body: Body, step: Step) -> list[BlockPos]:
+    """Gravel gives flint or itself, so one block that we carry can be dug again and again."""
+    if step.item == "flint" and body.world.slots.materials()["gravel"] and body.rules.place:
+        with trying_target(Reason.NO_ROOM, Reason.UNCONFIRMED, Reason.PROTECTED):
+            return [await put_down(body, body.world.game.items.named("gravel"))]
+    return []
 
 
 async def _mine_one(body: Body, run: ObtainRun, step: Step, targets: Sequence[BlockPos]) -> bool:

@@ -11,6 +11,7 @@ from actors.body.body import Body
 from actors.game import BlockPos, GameData
 from actors.game.recipes import Cooking
 from actors.obtain import stations
+from actors.obtain.danger import is_hopeless, monsters_near
 from actors.obtain.method import Method
 from actors.obtain.run import ObtainRun, add_to, remove_from
 from actors.planning import FURNACE, Step, Way
@@ -75,6 +76,11 @@ class Smelt(Method):
 
     async def collect(self, body: Body, run: ObtainRun) -> None:
         for cell in run.state.smelting.copy():
+            if is_hopeless(run, cell) and monsters_near(body.world, cell.centre):
+                body.progress.notes.append(f"monsters keep us from the furnace at {cell}")
+                remove_from(run.state.smelting, cell)
+                remove_from(run.state.stations, cell)
+                continue
             await _empty(body, run, cell)
 
 

@@ -6,6 +6,7 @@ from actors.body.body import Body
 from actors.game import Vec3
 from actors.gate import check_pickup, whose_drop
 from actors.movement import Goal
+from actors.movement.hazards import SCAFFOLDS
 from actors.runtime import BodyError, Full, Reason, trying_target
 from actors.world import Entity, World
 
@@ -15,7 +16,8 @@ _TAKES_BELOW, _TAKES_ABOVE = 0.6, 2.1
 _PICKUP_SECONDS = 0.8
 _SETTLE_SECONDS = 0.4
 _TRIES = 3
-_DEAREST_WALK = 1500.0
+_DEAREST_WALK, _FOR_RUBBLE = 1500.0, 150.0
+"""In ticks. Digging another block is quicker than following one down a cave."""
 _DEEPEST_FALL = 32
 
 
@@ -66,8 +68,9 @@ async def pick_up(body: Body, item: Entity, dearest: float = _DEAREST_WALK) -> N
 
 async def pick_up_or_note(body: Body, item: Entity) -> None:
     """One that cannot be reached, or may not be taken, is noted in the progress, and left."""
+    is_rubble = item.stack and item.stack.count == 1 and item.stack.name in SCAFFOLDS
     with trying_target(Reason.PROTECTED) as tried:
-        await pick_up(body, item)
+        await pick_up(body, item, _FOR_RUBBLE if is_rubble and body.is_job else _DEAREST_WALK)
     if tried.error:
         body.progress.notes.append(tried.error.why)
 

@@ -26,6 +26,8 @@ from actors.world.search import find_blocks
 
 _POOL_RADIUS, _POOL_HEIGHT, _MOST_SOURCES = 20, 8, 400
 _MOST_TRIES, _SOURCES_A_TRY = 4, 12
+_GAPS = 2.3, 1.1
+"""From the lava. We go to its very edge only if a corner hides it."""
 CASTS: Sequence[tuple[Spot, Spot]] = (
     ((1, 4, 0), (2, 4, 0)),
     ((2, 4, 0), (3, 4, 0)),
@@ -99,9 +101,12 @@ async def fetch_lava(body: Body) -> None:
             return next((cell for cell in cells if buckets.aim_at(world, cell, bucket)), None)
 
         with trying_target():
-            if not in_reach():
-                shores = [Goal.near(at.centre.offset(0, 0.5, 0), 2.3, 0.01, 1.01) for at in sources]
-                tried.add((await body.travel(shores)).point.cell.beside(Face.DOWN))
+            for gap in _GAPS:
+                if not in_reach():
+                    shores = [
+                        Goal.near(c.centre.offset(0, 0.5, 0), gap, 0.01, 1.01) for c in sources
+                    ]
+                    tried.add((await body.travel(shores)).point.cell.beside(Face.DOWN))
             if cell := in_reach():
                 await buckets.use_on(body, cell, bucket)
     if not world.slots.materials()["lava_bucket"]:
