@@ -33,6 +33,7 @@ _DISREGARD_SECONDS, _PATIENCE_SECONDS = 30.0, 4.0
 _CLOSING_IN, _PASSED_BEYOND = 1.5, 5.0
 _FIT_TO_CHARGE, _FIT_IN_A_CAVE, _UNDERGROUND = 12, 15, 6
 _A_PACK, _PACK_BLOCKS = 3, 10.0
+_MOST_HOLES = 2
 _LONGEST_SECONDS = 30.0
 """After that we stand and think again, and a waiting call gets its turn."""
 
@@ -46,6 +47,8 @@ class Threats:
         """Since when, and how far away it then was."""
         self._stepped: WeakKeyDictionary[Entity, tuple[Vec3, float]] = WeakKeyDictionary()
         """Where each stood lately, and when it last came nearer."""
+        self._holes: WeakKeyDictionary[Entity, int] = WeakKeyDictionary()
+        """How many we have dug for each, and struck no blow from."""
         self.has_job = False
 
     def seen(self, radius: float = _NOTICE_BLOCKS) -> list[Entity]:
@@ -67,7 +70,7 @@ class Threats:
                 return True
             tactics = tactics_for(mob)
             reach = max(radius, tactics.shoots + 1)
-            if holes.is_called_for(world, [mob]):  # Not for one that is stuck on the way.
+            if self._digs_in_for([mob]):  # Not for one that is stuck on the way.
                 reach = max(reach, _TO_DIG_IN_BLOCKS) if self._is_coming(mob) else _UPON_US_BLOCKS
             is_heard = tactics.wide and distance < reach and holes.is_in_one(world)
             if distance > reach or not (is_heard or in_sight(world, mob.eye)):
@@ -108,7 +111,7 @@ class Threats:
         if is_left_to_model:
             return None
         hurt = any(_has_just_hurt_us(world, mob) for mob in seen)
-        hurt = hurt or holes.is_called_for(world, seen)  # Only an emergency may dig.
+        hurt = hurt or self._digs_in_for(seen)  # Only an emergency may dig.
         priority = Priority.EMERGENCY if hurt and settings.danger_stop_work else Priority.NEED
         if settings.on_threat is OnThreat.FLEE or any(tactics_for(m).overwhelming for m in seen):
             return Reflex("fleeing", priority, self._flee, nearest, rank=1)
@@ -128,7 +131,8 @@ class Threats:
                         archers = {mob.type.name for mob in foes if tactics_for(mob).shoots}
                         await self._flee(body, only=archers)
                         return
-                    if digs and holes.is_called_for(world, seen) and not holes.is_in_one(world):
+                    if digs and self._digs_in_for(seen) and not holes.is_in_one(world):
+                        self._holes |= {mob: self._holes.get(mob, 0) + 1 for mob in seen}
                         await fighter.lower_shield()
                         digs, struck_at = await holes.dig_in(body), trio.current_time()
                         await body.motor.tick()
@@ -137,6 +141,8 @@ class Threats:
                     fighter.is_sheltered = tactics_for(target).wide and holes.is_in_one(world)
                     if await self._engage(body, fighter, target):
                         blows[target, target.health] += 1
+                        if fighter.is_sheltered:
+                            self._holes.clear()
                         struck_at = trio.current_time()
                     patience = _PATIENCE_SECONDS * (2 if tactics_for(target).shoots else 1)
                     in_vain = trio.current_time() - struck_at > world.pace.scaled(patience)
@@ -177,6 +183,10 @@ class Threats:
 
     def disregard(self, mob: Entity) -> None:
         self._disregarded[mob] = trio.current_time(), _distance(self._world, mob)
+
+    def _digs_in_for(self, mobs: list[Entity]) -> bool:
+        worth_it = [mob for mob in mobs if self._holes.get(mob, 0) < _MOST_HOLES]
+        return holes.is_called_for(self._world, worth_it)
 
     def _is_coming(self, mob: Entity) -> bool:
         now, here = trio.current_time(), self._world.pose.position

@@ -35,7 +35,7 @@ _SIGHT, _AT_CAMP, _OUT_OF_RANGE = 128, 12.0, 18
 _RETREATS_AT, _RETREATS_BURNING_AT, _RESTED, _HEALING_FOOD = 11.0, 14.0, 19.0, 18
 _SHOT_FROM, _STRUCK_FROM, _BESIDE, _BLAZE_HEALTH = 24.0, 8.0, 3.0, 20.0
 """The first two are as far as the reflexes heed a monster."""
-_LULL_TICKS = 20
+_LULL_TICKS, _LONGEST_WAIT_TICKS = 20, 80
 _DEAREST_CHASE, _DEAREST_WALK, _MOST_COVERS = 200.0, 400.0, 12
 _BARREN_SECONDS, _PASSED_OVER_SECONDS, _HEALS_WITHIN_SECONDS = 120.0, 4.0, 8.0
 _WITHDRAWS_WITHIN_SECONDS = 45.0
@@ -111,7 +111,7 @@ class _Watch:
     def __init__(self, body: Body, run: ObtainRun, spawner: BlockPos, goal: int) -> None:
         self._body, self._world, self._run = body, body.world, run
         self._spawner, self._goal = spawner, goal
-        self._calm_ticks = 0
+        self._calm_ticks = self._waited_ticks = 0
         self._passed_over = WeakKeyDictionary[Entity, float]()
 
     async def keep(self) -> None:
@@ -136,9 +136,13 @@ class _Watch:
         if foes:
             body.lease.on_guard = not any(tactics_for(mob).overwhelming for mob in foes)
             stand = None if tactics_for(foes[0]).shoots else world.pose.position
-            with Catching(*NO_ROUTE):
-                return await fighter.step(foes[0], stand)
-            self._passed_over[foes[0]] = trio.current_time()
+            self._waited_ticks = (
+                0 if can_touch(world, foes[0]) else self._waited_ticks + bool(stand)
+            )
+            if self._waited_ticks < _LONGEST_WAIT_TICKS:  # Or it cannot get at us.
+                with Catching(*NO_ROUTE):
+                    return await fighter.step(foes[0], stand)
+            self._passed_over[foes[0]], self._waited_ticks = trio.current_time(), 0
         else:
             is_lull = self._calm_ticks < _LULL_TICKS or _is_hungry(world)
             body.lease.on_guard = not is_lull

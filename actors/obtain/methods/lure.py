@@ -25,7 +25,7 @@ from actors.world.biomes import SQUARE, Square, middle_of
 
 PEARL = "ender_pearl"
 _SECONDS, _FEW = 45.0, 4
-PEARLS_A_SHIELD, _SHIELD_TO_SPARE = 4, 120
+PEARLS_A_SHIELD, _SHIELD_TO_SPARE = 4, 250
 """An enderman's blows take about 45 of a shield's 336 uses."""
 _FOREST = "warped_forest"
 _HAUNTS = (

@@ -3,6 +3,8 @@
 import math
 from collections.abc import Sequence
 
+import trio
+
 from actors.body.body import Body
 from actors.game import SIDES, BlockPos
 from actors.hands.speed import uses_left
@@ -12,7 +14,8 @@ from actors.skills.combat.tactics import tactics_for
 from actors.skills.combat.weapons import is_armed
 from actors.world import Entity, World
 
-_AROUND, _DEPTHS, _DEAREST = range(-3, 4), (2, 3), 200.0
+_AROUND, _DEPTHS, _DEAREST = range(-3, 4), (2, 3), 80.0
+_LONGEST_SECONDS = 3.0
 
 
 def is_called_for(world: World, foes: Sequence[Entity]) -> bool:
@@ -40,7 +43,9 @@ async def dig_in(body: Body) -> bool:
     )
     goals = [Goal.near(at.centre._replace(y=at.y), 0.0, 0.5, 0.5) for at in cells[:12]]
     rules = {"dig": True, "place": False, "dig_cost": 1.0, "max_cost": _DEAREST}
-    return bool(goals and await body.try_travel(goals, **rules))
+    with trio.move_on_after(world.pace.scaled(_LONGEST_SECONDS)):
+        return bool(goals and await body.try_travel(goals, **rules))
+    return False
 
 
 def _is_walled(world: World, feet: BlockPos) -> bool:
