@@ -16,7 +16,7 @@ from actors.planning import Way
 from actors.protocol import messages as m
 from actors.runtime import NO_ROUTE, Catching
 from actors.skills.combat.tactics import is_threat, tactics_for
-from actors.skills.combat.weapons import take_up_shield
+from actors.skills.combat.weapons import is_armed, take_up_shield
 from actors.world import Entity, World
 from actors.world.limits import Area
 
@@ -55,7 +55,8 @@ def noting_perils(world: World, run: ObtainRun) -> Iterator[None]:
         near = (mob.position for mob in monsters_near(world, here, _AT_HAND))
         if not run.state.fights and (foe := min(near, key=here.distance, default=None)):
             add_to(run.state.setbacks, here.cell, most=_SETBACKS_KEPT)
-            is_again = _setbacks_near(run, here.cell) >= _MOST_SETBACKS
+            most = _MOST_SETBACKS if is_armed(world) else 2
+            is_again = _setbacks_near(run, here.cell) >= most
             if is_again or len(monsters_near(world, foe)) >= _A_PACK:
                 shun(run, foe.cell)
             if is_again:

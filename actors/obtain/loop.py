@@ -36,9 +36,6 @@ async def obtain(body: Body, items: Mapping[str, int], run: ObtainRun) -> Waitin
         run = run.here(world)
         if journey.bound_for == world.dimension:
             journey.bound_for, journey.crossings = None, journey.crossings + 1
-        if not journey.bound_for and journey.grave_in not in (None, world.dimension):
-            await _fit_out(body, run)
-            journey.bound_for = journey.grave_in
         if journey.bound_for:
             await _cross(body, run, journey.bound_for)
             continue
@@ -61,9 +58,9 @@ async def _work_here(body: Body, run: ObtainRun, wanted: Counter[str]) -> None:
     run.origin(world)
     with danger.noting_perils(world, run):
         # First, because what we fetch may be the user's, and must not count as our rubble.
+        was_fetching = journey.grave_in == world.dimension
         await recover.fetch_dropped(body, run)
-        was_fetching, journey.grave_in = journey.grave_in, None
-        if was_fetching == world.dimension and not recover.has_old_gear(world):
+        if was_fetching and not recover.has_gear(world):
             journey.bound_for = OVERWORLD
             return
         await fetch_left(body)
@@ -73,18 +70,6 @@ async def _work_here(body: Body, run: ObtainRun, wanted: Counter[str]) -> None:
             raise BodyError(why, reason=reason, hint=hint)
         with free_slots.at_work(world, run):
             await _take_steps(body, run, wanted)
-
-
-async def _fit_out(body: Body, run: ObtainRun) -> None:
-    """For the way back to our things, which we begin by day."""
-    world, grave_in = body.world, run.journey.grave_in
-    if not (grave_in and (outfit := await recover.outfit(world, grave_in))):
-        return
-    await nights.resume(body, run)
-    if lid := nights.spot(body, run, is_long=True):
-        await nights.spend(body, run, lid)
-    with free_slots.at_work(world, run), trying_target(Reason.NOT_FOUND, Reason.UNOBTAINABLE):
-        await _take_steps(body, attrs.evolve(run, stays=True), Counter(outfit))
 
 
 async def _cross(body: Body, run: ObtainRun, dimension: str) -> None:
@@ -115,7 +100,7 @@ async def _should_go_home(body: Body, run: ObtainRun, error: BodyError) -> bool:
 
 async def _walk_back(body: Body, run: ObtainRun) -> None:
     """After a trip, to where the job began."""
-    start = None if run.journey.grave_in else run.journey.start
+    start = run.journey.start
     if start and (run.journey.crossings or _is_beyond_a_gateway(body, run, start)):
         run.report(f"going back to {start}", run.state.done, run.state.steps)
         with trying_target() as attempt:

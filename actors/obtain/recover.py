@@ -1,7 +1,5 @@
 """Going back for what a death made us drop."""
 
-from collections.abc import Container, Mapping
-
 import trio
 
 from actors.body.body import Body
@@ -9,18 +7,19 @@ from actors.events import now_ms
 from actors.game import BlockPos
 from actors.game.daytime import DUSK, NIGHT, SUNRISE
 from actors.movement import Goal
-from actors.obtain.danger import has_monsters, monsters_near, shun, skirt_monsters
+from actors.obtain.danger import monsters_near, shun, skirt_monsters
 from actors.obtain.habitats import NETHER
 from actors.obtain.run import ObtainRun, ObtainState
 from actors.planning.way import OVERWORLD
 from actors.recall import Recall
 from actors.recall.places import MOST_DEATHS
 from actors.runtime import TICK, Reason, trying_target
-from actors.skills.combat.weapons import is_armed
+from actors.skills.combat.weapons import is_armed, shield_uses
 from actors.skills.items.pickup import drops_near, free_drops_near, pick_up
 from actors.skills.travel import dimensions
 from actors.skills.travel.ground import surface_height
 from actors.world import World
+from actors.world.slots import CHEST
 
 _LIFETIME_SECONDS = 300.0
 """Of a dropped item."""
@@ -30,21 +29,24 @@ _LONGEST_SECONDS = 150.0
 _LOOKOUT, _SCATTER, _BESIDE = 20.0, 8.0, 3.0
 _SHOWING_SECONDS = 1.0
 _BURNING_SECONDS = 30.0
-_MOST_MISSED = 3
+_MOST_MISSED, _FOES_WITH_GEAR = 3, 2
 _TOO_FAR, _TOO_DARK = "it is too far", "it is a long way in the dark, and we have no weapon"
 _SHORT_WAY = 64.0
-_OUTFIT: Mapping[str, int] = {"stone_sword": 1, "stone_pickaxe": 2}
 
 
 async def note_death(world: World, run: ObtainRun) -> None:
-    """A death ends the trip that we were on. One in the Nether begins another, for our things."""
+    """A death ends the trip that we were on. What we dropped in the Nether keeps till the next.
+
+    Only on peaceful do we go for it at once: nobody lasts there without gear.
+    """
     journey = run.journey
     dimension, died_at = await run.recall.last_death() or ("", 0)
     if journey.last_death is not None and journey.last_death < died_at:
         is_far = dimension == NETHER != world.dimension and not run.stays
         is_worth_it = is_far and not (journey.grave_in or has_gear(world))
         goes = is_worth_it and (await dimensions.route(world, dimension)).is_known
-        journey.bound_for, journey.grave_in = None, dimension if goes else None
+        journey.grave_in = dimension if goes else None
+        journey.bound_for = journey.grave_in if world.sky.is_peaceful else None
     journey.last_death = max(journey.last_death or 0, died_at)
 
 
@@ -57,19 +59,8 @@ def state_before(recall: Recall, last_death: int) -> ObtainState:
     return state
 
 
-async def outfit(world: World, dimension: str) -> Mapping[str, int]:
-    """What to make before a long way back. Our things keep, and the portal may be deep in rock."""
-    seconds = (await dimensions.route(world, dimension)).seconds - dimensions.CROSSING_SECONDS
-    return _OUTFIT if seconds * _BLOCKS_PER_SECOND > _SHORT_WAY else {}
-
-
-def has_gear(world: World, besides: Container[str] = ()) -> bool:
-    return any(stack.is_gear and stack.name not in besides for _, stack in world.slots.stacks())
-
-
-def has_old_gear(world: World) -> bool:
-    """More than an `outfit`."""
-    return has_gear(world, besides=(*_OUTFIT, "wooden_pickaxe"))
+def has_gear(world: World) -> bool:
+    return any(stack.is_gear for _, stack in world.slots.stacks())
 
 
 async def fetch_dropped(body: Body, run: ObtainRun) -> None:
@@ -90,7 +81,7 @@ async def fetch_dropped(body: Body, run: ObtainRun) -> None:
         way = world.pose.position.distance(grave.centre)
         since = trio.current_time() - (now_ms() - died_at) / 1000 - _SHOWING_SECONDS
         why: str | None = _TOO_FAR
-        if way > _SHORT_WAY and _is_defenceless(world, run):
+        if way > _SHORT_WAY and _is_defenceless(world):
             why = _TOO_DARK
         elif way < seconds * _BLOCKS_PER_SECOND and run.allows(world, grave):
             run.begin(f"fetch our things from {grave}", state.steps or 1)
@@ -101,11 +92,13 @@ async def fetch_dropped(body: Body, run: ObtainRun) -> None:
             if why == _TOO_FAR or _danger(world, grave):
                 shun(run, grave)
     state.going_back = False
+    if is_kept:
+        run.journey.grave_in = None
 
 
-def _is_defenceless(world: World, run: ObtainRun) -> bool:
+def _is_defenceless(world: World) -> bool:
     is_night = world.dimension == OVERWORLD and world.sky.time_of_day in NIGHT
-    return is_night and has_monsters(world, run) and not is_armed(world)
+    return is_night and not (world.sky.is_peaceful or is_armed(world))
 
 
 def _may_have_dropped(world: World, grave: BlockPos) -> bool:
@@ -176,4 +169,9 @@ def _danger(world: World, grave: BlockPos) -> str | None:
         return "there is lava"
     if _killer_waits(world, grave):
         return "a monster killed us there, out of the sun, and we have no weapon"
-    return "there are monsters" if monsters_near(world, grave.centre) else None
+    is_outnumbered = len(monsters_near(world, grave.centre)) > _FOES_WITH_GEAR * _is_fit(world)
+    return "there are monsters" if is_outnumbered else None
+
+
+def _is_fit(world: World) -> bool:
+    return is_armed(world) and bool(shield_uses(world) and world.slots[CHEST])

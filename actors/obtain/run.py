@@ -107,7 +107,7 @@ class Journey:
     """The sources that we do without, having searched for them in vain."""
     last_death: int | None = None
     grave_in: str | None = None
-    """Where we are going only to fetch what we dropped."""
+    """The dimension in which what we dropped is waiting for us."""
     failure: tuple[str, str, str] | None = None
     """The why, reason and hint to block with, once we are home."""
 

@@ -123,6 +123,8 @@ class _Solver:
         options = choices - need.items
         taken = self._withdraw(options, count)
         if taken.total() < count:
+            if need.from_stock and not options:  # Or new ingots would be cut up to make ingots.
+                raise _Short
             have = min(sum(self._have[name] for name in choices), taken.total())
             link = ShortageLink(count, self._label(choices, need), have)
             need = attrs.evolve(

@@ -150,3 +150,13 @@ async def test_following_goes_on_while_the_model_only_reads():
                 game.bot.watchdog.attend()
                 await trio.sleep(1)
         assert game.player.position.x > 15
+
+
+@virtual
+async def test_armour_is_put_on_afloat_during_a_job():
+    async with reflexive() as game:
+        await game.fill((-20, GROUND - 3, -20), (20, GROUND, 20), "water")
+        await game.bot.jobs.start("goto", {"point": (30, FEET, 0)})
+        await trio.sleep(1.5)
+        await game.give("iron_helmet")
+        assert await game.server.ticked.until(lambda: game.player.slots[5], 2)

@@ -216,3 +216,11 @@ async def test_badly_hurt_under_fire_it_heals_behind_walls_and_comes_out(archer)
         walls = [cell.offset(0, up, 0).beside(side) for side in SIDES for up in (0, 1)]
         assert "air" not in {game.at(*at) for at in (*walls, cell.offset(0, 2, 0))}
         assert await game.server.ticked.until(lambda: player.position.distance(cell.centre) > 2, 20)
+
+
+@virtual
+async def test_hurt_in_a_cave_it_does_not_charge_an_archer_even_with_a_shield():
+    kit = {"shield": 1, "cobblestone": 12, "cooked_beef": 3}
+    async with under_fire("skeleton", terrain=Cavern, health=11, **kit) as (game, [skeleton]):
+        assert await game.server.ticked.until(lambda: game.player.count("cobblestone") < 12, 4)
+        assert skeleton.health == 20

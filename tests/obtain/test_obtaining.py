@@ -422,3 +422,12 @@ async def test_a_dig_that_is_ordered_indoors_begins_outside(material, ours):
         await succeeds(game, "cobblestone", 2)
         floor = {game.server.block_name((x, GROUND, z)) for x in range(-3, 4) for z in range(-3, 4)}
         assert floor == {"dirt"}
+
+
+@virtual
+async def test_one_block_of_gravel_is_dug_again_until_it_gives_flint():
+    async with playing(profile="anticheat", view_distance=2) as game:
+        await game.put((20, FEET, 0), "gravel")
+        await game.give("iron_shovel", "gravel")
+        await succeeds(game, "flint")
+        assert game.at(20, FEET, 0) == "gravel"

@@ -263,3 +263,13 @@ def test_fuel_is_coal_before_wood_and_never_a_tool():
     assert choose_fuel(V, {"oak_planks": 9, "coal": 2}, 1800) == ("coal", 2)
     assert choose_fuel(V, {"oak_planks": 9, "coal": 1}, 1800) == ("oak_planks", 6)
     assert choose_fuel(V, {"wooden_pickaxe": 1, "crafting_table": 1}, 200) is None
+
+
+def test_smelting_waits_for_the_rest_of_its_kind_unless_something_needs_it():
+    have = {"raw_iron": 3, "furnace": 1, "coal": 9, "stone_pickaxe": 1, "crafting_table": 1}
+
+    def methods(wanted):
+        return [(s.way.method, s.count) for s in make_plan(WAYS, wanted, have).steps]
+
+    assert methods({"iron_chestplate": 1}) == [("mine", 5), ("smelt", 8), ("craft", 1)]
+    assert methods({"bucket": 1, "iron_helmet": 1})[:2] == [("smelt", 3), ("craft", 1)]

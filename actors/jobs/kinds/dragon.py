@@ -25,8 +25,7 @@ from actors.jobs.kinds.materials import gather, gathering_first
 from actors.jobs.kinds.obtain import ObtainJob
 from actors.jobs.record import Outline
 from actors.jobs.retry import RETRY_SECONDS
-from actors.obtain import free_slots
-from actors.obtain.recover import state_before
+from actors.obtain import free_slots, recover
 from actors.runtime import BodyError, Catching, Reason, Recovery, trying_target
 from actors.skills.dragon.fight import Score, fighting_the_dragon
 from actors.skills.travel import dimensions, island
@@ -159,6 +158,8 @@ class DragonJob(JobKind[State]):
             if stage == "rods":
                 await _cross(job, stage, NETHER)  # The pearls can then be had on the same trip.
                 await _look_after_things(job, stage)
+                if job.state.recovery:
+                    await job.rest(0.0, "our things lie here")
             elif stage in (*_KITS, "stronghold"):
                 await _cross(job, stage, OVERWORLD)
             if stage == "equipment" and (f"{key} wood" in children or kit.is_exposed(job.world)):
@@ -234,16 +235,26 @@ async def _recover(job: Job) -> None:
     if state.last_death is not None and state.last_death < died_at:
         state.deaths, state.errands = state.deaths + 1, supplies.Supplies()
         _start_over(job)
-        state.recovery = state.recovery or state_before(job.recall, state.last_death)
+        state.recovery = state.recovery or recover.state_before(job.recall, state.last_death)
     state.last_death, job.result["deaths"] = died_at, state.deaths
-    if state.recovery:
-        run = obtain.ObtainRun(job.recall, state.recovery, lambda *_: None)
+    if not state.recovery:
+        return
+    run = obtain.ObtainRun(job.recall, state.recovery, lambda *_: None)
+    await recover.note_death(job.world, run)
+    journey = run.here(job.world).journey
+    if journey.bound_for or journey.grave_in in (None, job.world.dimension):
         job.report("fetching our things", job.done, job.total)
         with trying_target(Reason.NOT_FOUND, Reason.UNOBTAINABLE):
-            await _timed(
-                job, "recovery", partial(job.act, partial(obtain.obtain, items={}, run=run))
-            )
+            await _timed(job, "recovery", partial(job.act, partial(_fetch_things, run)))
         state.recovery = None
+
+
+async def _fetch_things(run: obtain.ObtainRun, body: Body) -> None:
+    """From wherever we then are, the stages go on."""
+    if run.journey.bound_for:
+        await dimensions.enter(body, run.journey.bound_for)
+        run.journey.bound_for = None
+    await recover.fetch_dropped(body, run.here(body.world))
 
 
 def _start_over(job: Job) -> None:
