@@ -64,6 +64,7 @@ class Threats:
                 return False
             # A fortress has no end of blazes, and they mostly miss one who keeps moving.
             is_passed = self.has_job and tactics_for(mob).strikes and distance > _PASSED_BEYOND
+            is_passed |= self.has_job and tactics_for(mob).slow and distance > _UPON_US_BLOCKS
             if is_passed and world.vitals.health >= _FIT_TO_CHARGE:
                 return False
             if _has_just_hurt_us(world, mob):

@@ -18,6 +18,8 @@ class Tactics:
     explodes: bool = False
     quick: bool = False
     """It is on us before a jump or a bow's draw is over, and follows as fast as we back off."""
+    slow: bool = False
+    """It is sooner left behind than fought."""
     flies: bool = False
     """It is waited for, never chased."""
     strikes: bool = False
@@ -51,7 +53,8 @@ TACTICS: Mapping[str, Tactics] = MappingProxyType(
         **dict.fromkeys(("zombie", "husk", "zombie_villager", "zoglin"), _UNDEAD),
         **dict.fromkeys(("skeleton", "stray", "bogged", "parched"), _SKELETON),
         **dict.fromkeys(("spider", "cave_spider", "silverfish", "endermite", "bee"), _SPIDER),
-        **dict.fromkeys(("slime", "magma_cube"), Tactics(quick=True)),
+        "slime": Tactics(quick=True),
+        "magma_cube": Tactics(quick=True, slow=True),
         **dict.fromkeys(
             ("warden", "ravager", "iron_golem", "piglin_brute"), Tactics(overwhelming=True)
         ),

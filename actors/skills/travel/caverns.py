@@ -1,11 +1,9 @@
 """Crossing the Nether in strides, by open ways and clear of what would beset us."""
 
 import math
-from collections.abc import Callable
-from itertools import islice
+from collections.abc import Sequence
 
 import attrs
-import numpy as np
 
 from actors.body.body import Body
 from actors.game import BlockPos, Vec3
@@ -16,75 +14,26 @@ from actors.world.limits import Area
 _AHEAD, _STRIDE, _SLACK = 64.0, 28.0, 24.0
 _OPEN_HEIGHTS = (32, 96)
 """From the lava sea to where the caverns close."""
-_SIGHT, _ROAM, _ROAM_SLACK, _WAYS, _MOST_WEIGHED = 104.0, 52.0, 14.0, 16, 200
-_PULL, _TETHER, _CHOOSY = 70.0, 300.0, 0.6
-"""How soon unseen land counts for less, with its distance from us and from the centre; and how
-good a way must be, from 0 for the worst to 1 for the best."""
 _OFF_SPAWNERS, _UPRIGHT, _HEEDED = 16, 8, 96.0
 _OFF_MOBS = {"piglin_brute": 18, "hoglin": 6}
 
 
 async def stride(body: Body, column: BlockPos, slack: float = _SLACK) -> bool:
     """To wherever is nearer and quickly reached. True if we are there already."""
-    here, (low, high) = body.world.pose.position, _OPEN_HEIGHTS
+    here = body.world.pose.position
     if (left := math.dist(here[::2], column[::2])) <= slack:
         return True
-    share, y = min(_AHEAD / left, 1.0), min(max(here.y, low), high)
-    ahead = Vec3(here.x + share * (column.x - here.x), y, here.z + share * (column.z - here.z))
-    leeway = max(share * left - _STRIDE, slack - 2)
-    await _travel(body, [Goal.near(ahead, leeway, y - low, high - y)])
+    share = min(_AHEAD / left, 1.0)
+    ahead = here.offset(share * (column.x - here.x), 0.0, share * (column.z - here.z))
+    await go_near(body, [ahead], max(share * left - _STRIDE, slack - 2))
     return False
 
 
-async def roam(
-    body: Body,
-    centre: BlockPos,
-    radius: int,
-    allows: Callable[[BlockPos], bool],
-    trail: list[BlockPos],
-) -> bool:
-    """One stride to new land, by whichever way is quickest. False once none is left.
-
-    A spiral would cross every lava sea and mass of rock that lay on its line.
-    """
-    here, (low, high) = body.world.pose.position.cell, _OPEN_HEIGHTS
-    trail.append(here)
-    y, slack = min(max(here.y, low), high), min(_ROAM_SLACK, radius / 8)
-    if not (points := _ways_on(centre, radius, allows, trail)):
-        return False
-    goals = [Goal.near(Vec3(at.x, y, at.z), slack, y - low, high - y) for at in points]
-    await _travel(body, goals)
-    return True
-
-
-def _ways_on(
-    centre: BlockPos, radius: int, allows: Callable[[BlockPos], bool], trail: list[BlockPos]
-) -> list[BlockPos]:
-    """Points round the end of the `trail`, on the side of unseen land that is near the centre."""
-
-    def cell(point: complex) -> BlockPos:
-        return BlockPos(round(point.real), trail[-1].y, round(point.imag))
-
-    been, middle = np.array([complex(at.x, at.z) for at in trail]), complex(centre.x, centre.z)
-    sight = min(_SIGHT, radius / 2)
-    span = np.arange(-radius, radius + 1, sight / 2)
-    land = (middle + span + 1j * span[:, None]).ravel()
-    for point in been:
-        land = land[np.abs(land - point) > sight]
-    nearest = land[np.argsort(np.abs(land - been[-1]), kind="stable")]
-    unseen = np.array(list(islice((at for at in nearest if allows(cell(at))), _MOST_WEIGHED)))
-    ring = been[-1] + min(_ROAM, sight) * np.exp(1j * np.linspace(0, math.tau, _WAYS, False))
-    ring = ring[[allows(cell(at)) for at in ring]]
-    if not (len(unseen) and len(ring)):
-        return []
-    remoteness = np.abs(ring[:, None] - unseen) / _PULL + np.abs(unseen - middle) / _TETHER
-    pull = np.logaddexp.reduce(-remoteness, axis=1)
-    is_good = pull >= pull.min() + _CHOOSY * (pull.max() - pull.min())
-    is_new = np.abs(ring[:, None] - been).min(axis=1) > _ROAM / 2
-    return [cell(at) for at in ring[is_good & is_new]] or [cell(ring[pull.argmax()])]
-
-
-async def _travel(body: Body, goals: list[Goal]) -> None:
+async def go_near(body: Body, columns: Sequence[Vec3], within: float) -> None:
+    """One of them, at any height. Raises `BodyError`."""
+    low, high = _OPEN_HEIGHTS
+    y = min(max(body.world.pose.position.y, low), high)
+    goals = [Goal.near(at._replace(y=y), within, y - low, high - y) for at in columns]
     if not await warily(body).try_travel(goals):
         await body.travel(goals)
 

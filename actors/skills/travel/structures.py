@@ -14,7 +14,7 @@ from actors.game.structures import STRUCTURES, Structure, flags_of, matching
 from actors.gate.structures import stands_at
 from actors.movement import Goal
 from actors.runtime import NO_ROUTE, BodyError, Catching, Reason, off_loop
-from actors.skills.travel import caverns, gateways, seabed
+from actors.skills.travel import gateways, roaming, seabed
 from actors.skills.travel.explore import MOST_DEAD_ENDS, Search, explore
 from actors.skills.travel.eyes import Bearings, follow_eyes
 from actors.skills.travel.goto import come_in_sight_of
@@ -144,7 +144,8 @@ async def search_land(
         dead_ends, goes_on = 0, True
         while goes_on and not await has_seen():
             with Catching(*NO_ROUTE) as walk:
-                goes_on = await caverns.roam(body, centre, radius, allows, state.trail)
+                others = [*state.spent, *await _others(world, name)]
+                goes_on = await roaming.roam(body, centre, radius, allows, state.trail, others)
             state.legs, dead_ends = len(state.trail), dead_ends + 1 if walk.error else 0
             if walk.error and dead_ends >= MOST_DEAD_ENDS:
                 raise walk.error
@@ -160,6 +161,22 @@ async def search_land(
         reason=Reason.NOT_FOUND,
         hint="explore a larger radius, or from somewhere else",
     )
+
+
+async def _others(world: World, name: str) -> list[BlockPos]:
+    """A block of each structure of another kind that we have seen, or see now."""
+    cells: list[BlockPos] = []
+    for other in sorted(STRUCTURES.keys() - {name}):
+        await sight(world, other, _all_known(world, other))
+        cells += _all_known(world, other)
+    return cells
+
+
+def _all_known(world: World, name: str) -> list[BlockPos]:
+    cells: list[BlockPos] = []
+    while cell := known(world, name, cells):
+        cells.append(cell)
+    return cells
 
 
 async def search_structure(
