@@ -22,6 +22,8 @@ class Pace:
     def __init__(self) -> None:
         self.frozen = False
         """Players still move and act, but mobs, items, furnaces and crops stand still."""
+        self.seconds_reported = 0
+        """Of game time, counted by the regular reports of its clock."""
         self._announced = TICK
         self._measured = 0.0
         self._age: int | None = None
@@ -43,8 +45,16 @@ class Pace:
     @property
     def stalled(self) -> bool:
         """A server that used to report its clock has said nothing at all for too long."""
+        return self._is_long_since(self._heard_at)
+
+    @property
+    def clock_stopped(self) -> bool:
+        """Its game has, though it may still answer, as Pumpkin does while it generates land."""
+        return self._is_long_since(self._aged_at) and not self.frozen
+
+    def _is_long_since(self, moment: float) -> bool:
         patience = _MISSED_REPORTS * _REPORT_TICKS * self.tick_seconds
-        return self._reports and trio.current_time() - self._heard_at > patience
+        return self._reports and trio.current_time() - moment > patience
 
     @property
     def slowing(self) -> bool:
@@ -79,4 +89,5 @@ class Pace:
             self._measured = min((now - self._aged_at) / ticks, _SLOWEST_TICK)
             self._slowed = self.tick_seconds > before * _JITTER
             self._reports, self._heard_at = ticks <= _REPORT_TICKS, now
+            self.seconds_reported += self._reports
         self._age, self._aged_at = age, now

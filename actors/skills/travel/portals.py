@@ -1,5 +1,6 @@
 """Going through one portal, and lighting one."""
 
+import math
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 
@@ -17,8 +18,10 @@ from actors.world import Change, Terrain, World
 from actors.world.portals import NETHER, NETHER_PORTAL, Portal, sheet_at
 from actors.world.sight import Hit
 
-_WAIT_SECONDS, _LOADING_SECONDS = 12.0, 60.0
+_WAIT_SECONDS, _GENERATING_SECONDS, _LOADING_SECONDS = 12.0, 300.0, 60.0
 """The game's own wait is 4. Then the server may have to generate the far side."""
+_IN_A_PORTAL = 6
+"""Seconds on the server's clock, before we believe that it leads nowhere."""
 _COOLDOWN_SECONDS = 1.6
 """A portal takes nobody who has not been out of it for 10 ticks. Pumpkin needs 20 to forget where
 the last one led."""
@@ -31,8 +34,9 @@ async def crossing(body: Body, cell: BlockPos) -> AsyncIterator[None]:
     world, motor, left = body.world, body.motor, body.world.dimension
     with world.portals.crossing(cell):
         yield
+        since = world.pace.seconds_reported
         if not await world.until(lambda: world.dimension != left, _WAIT_SECONDS):
-            await world.round_trip()  # It may be busy with the far side.
+            await _wait_for_clock(world, since, _IN_A_PORTAL)
         if world.dimension == left:
             if not is_lit(world, cell) or _is_inside(world):
                 await step_out(body)
@@ -52,6 +56,18 @@ async def crossing(body: Body, cell: BlockPos) -> AsyncIterator[None]:
         await world.until(lambda: world.slots.stated, ANSWER_SECONDS)
 
 
+async def _wait_for_clock(world: World, since: int, seconds: int) -> None:
+    """A server's game crawls while it generates land. Our questions keep the link alive."""
+    left, pace = world.dimension, world.pace
+    with trio.move_on_after(_GENERATING_SECONDS):
+        await world.round_trip()
+        while world.dimension == left and not pace.frozen:
+            if not 0 < pace.seconds_reported < since + seconds:
+                return
+            await trio.sleep(1)
+            await world.round_trip()
+
+
 async def go_through(body: Body, portal: Portal) -> None:
     """Walk to a Nether portal, light it again if need be, and end beside its far end.
 
@@ -60,6 +76,8 @@ async def go_through(body: Body, portal: Portal) -> None:
     world, left = body.world, body.world.dimension
     check_far_end(world, portal)
     await step_out(body)
+    if world.pace.clock_stopped:  # It has not yet counted our time outside.
+        await _wait_for_clock(world, world.pace.seconds_reported, math.ceil(_COOLDOWN_SECONDS))
     await come_in_sight_of(body, portal.cell)
     if not is_lit(world, portal.cell):
         await _relight(body, portal)
@@ -70,7 +88,10 @@ async def go_through(body: Body, portal: Portal) -> None:
         await world.until(
             lambda: world.dimension != left or not _is_inside(world), _WAIT_SECONDS / 2
         )
-        if world.dimension == left and is_out(world, portal):
+        # Pumpkin may send the next dimension's chunks before it says that we have left.
+        if is_out(world, portal) and not await world.until(
+            lambda: world.dimension != left, ANSWER_SECONDS
+        ):
             raise BodyError(f"the portal at {portal.cell} went out", reason=Reason.CHANGED)
     far = next(iter(world.portals.sheet_around_us()), world.pose.position.cell)
     made = "" if far == known else ", which the server made unless it stood there already"
