@@ -58,6 +58,24 @@ async def test_a_flight_that_is_cancelled_over_lava_lands_on_the_shore():
         assert is_down_and_dressed(game)
 
 
+@pytest.mark.slow
+@virtual
+async def test_a_flight_outlasts_closed_wings_and_a_new_login():
+    async with playing() as game:
+        await equip(game)
+        job = await set_out(game, 600)
+        await trio.sleep(3)
+        for _ in range(6):
+            game.player.gliding = False
+            await trio.sleep(1.3)
+        assert game.player.gliding and not game.world.vehicles.failed_at > 0
+        await game.bot.disconnect()
+        await game.bot.jobs.cancel(job)
+        await game.bot.connect("sim")
+        await trio.sleep(25)
+        assert is_down_and_dressed(game)
+
+
 @pytest.mark.parametrize(
     ("rules", "kit"), [({"ride": False}, {}), ({}, {"damage": 400}), ({}, {"rockets": 1})]
 )

@@ -8,9 +8,9 @@ import trio
 
 from actors.body.body import Body, BodyParts
 from actors.game import Stack, Vec3
-from actors.inventory import identity
+from actors.inventory import BodyPart, identity
 from actors.movement import Goal
-from actors.movement.wings import seconds_left
+from actors.movement.wings import ELYTRA, seconds_left
 from actors.protocol.messages import Keys
 from actors.runtime import ANSWER_SECONDS, BodyError, Reason, Recovery, Unconfirmed, plain_failure
 from actors.skills.riding.pilot import SPARE_SECONDS, STRAIGHT_UP, Pilot
@@ -23,6 +23,8 @@ ROCKET = "firework_rocket"
 _SHORTEST, _FEWEST_ROCKETS, _FIT_TO_FLY = 128.0, 2, 10.0
 _WALK_TO_OPEN_SKY = 300.0
 _LIGHTING_SECONDS, _MOST_DUDS, _MOST_CORRECTIONS, _MOST_REFUSALS = 1.5, 2, 3, 5
+_ACCEPTED_TICKS = 20
+"""Wings that the server has left open so long were not refused."""
 
 
 def pays(world: World, goal: Vec3) -> bool:
@@ -142,11 +144,31 @@ async def _wear(body: Body, stack: Stack) -> None:
         raise Unconfirmed(f"the server did not show the {stack.name} put on")
 
 
+def _chestplate(body: Body) -> Stack | None:
+    """What we took off. A restart forgets that, so else the best, unless told to wear elytra."""
+    slots, taken_off = body.world.slots, body.motor.wings.in_place_of
+    stacks = [stack for _, stack in slots.stacks(CARRIED)]
+    if taken_off:
+        return next((stack for stack in stacks if identity(stack) == taken_off), None)
+    worn = slots[CHEST]
+    is_kept = worn is None or worn.name != ELYTRA or "binding_curse" in worn.enchantments
+    if is_kept or BodyPart.TORSO in body.inventory.dressed_on_request:
+        return None
+    fit = [
+        stack
+        for stack in stacks
+        if stack.name.endswith("_chestplate")
+        and not ("binding_curse" in stack.enchantments or slots.is_only_anothers(stack))
+    ]
+    return max(fit, key=lambda it: (it.traits.armour, len(it.enchantments)), default=None)
+
+
 async def _dress_again(body: Body) -> None:
-    wings, stacks = body.motor.wings, body.world.slots.stacks(CARRIED)
-    stowed = next((stack for _, stack in stacks if identity(stack) == wings.in_place_of), None)
+    wings = body.motor.wings
+    if not body.world.pose.supported:
+        return  # The elytra may yet save us, and `is_under_way` has us try again.
     try:
-        if stowed:
+        if stowed := _chestplate(body):
             await _wear(body, stowed)
     except BodyError as error:
         if error.recovery is not Recovery.INTERRUPTED:
@@ -169,7 +191,8 @@ async def _take_off(body: Body) -> None:
 async def _steer(body: Body, pilot: Pilot, *, is_taking_off: bool) -> None:
     """Until we are down. Rockets are lit beside it, as that waits for the server."""
     world, motor, pose = body.world, body.motor, body.world.pose
-    is_lighting, duds, refusals, corrections = False, 0, 0, motor.corrections
+    is_lighting, duds, corrections = False, 0, motor.corrections
+    refusals = reopened_on = 0
 
     async def light() -> None:
         nonlocal is_lighting, duds
@@ -197,7 +220,10 @@ async def _steer(body: Body, pilot: Pilot, *, is_taking_off: bool) -> None:
                 # The server may have closed our wings, as when it lags.
                 reopens = not (pose.gliding or motor.keys.jump)
                 motor.press(Keys(jump=reopens), body.lease)
-                refusals += reopens
+                if reopens:
+                    refusals, reopened_on = refusals + 1, motor.ticks
+                elif motor.ticks > reopened_on + _ACCEPTED_TICKS:
+                    refusals = 0
                 if motor.corrections > corrections + _MOST_CORRECTIONS:
                     pilot.give_up("the server keeps putting us back")
                 await motor.tick()
