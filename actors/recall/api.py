@@ -17,7 +17,7 @@ from actors.game.names import canonical
 from actors.recall import claims, history, places, worlds
 from actors.recall.finding import Found, found_among
 from actors.recall.history import Recollection
-from actors.recall.kept_claims import box_of
+from actors.recall.kept_claims import box_of, read_shares
 from actors.recall.landmarks import PlaceKind, kind_of
 from actors.recall.places import MOST_LISTED, Place, Realm, Wanted, folded
 from actors.recall.recorder import Recorder
@@ -99,6 +99,17 @@ class Recall:
             return None
 
         return await self._writer.read(find) if realm.dimension in DIMENSIONS else None
+
+    async def may_store_in(self, dimension: str) -> bool:
+        """Whether we remember a chest of our own there, or something that is shared with us."""
+        realm = (await self._realm())._replace(dimension=dimension)
+
+        def find(db: Connection) -> bool:
+            is_shared = dimension in read_shares(db, realm.server)
+            return is_shared or places.has_own(db, realm, PlaceKind.CHEST)
+
+        listed = (area.dimension for area in self._context.world.limits.shared)
+        return not {None, dimension}.isdisjoint(listed) or await self._writer.read(find)
 
     async def home(self) -> BlockPos | None:
         """The spot named "home" in this dimension, if there is one."""

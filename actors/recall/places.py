@@ -92,6 +92,11 @@ def count(db: Connection, realm: Realm, wanted: Wanted) -> int:
     return int(db.execute(f"SELECT count(*) FROM places WHERE {where}", values).fetchone()[0])
 
 
+def has_own(db: Connection, realm: Realm, kind: PlaceKind) -> bool:
+    query = f"SELECT 1 FROM places WHERE {_HERE} AND kind = ? AND EXISTS {_OURS} LIMIT 1"
+    return db.execute(query, (*realm, kind)).fetchone() is not None
+
+
 def spot_names(db: Connection, server: str) -> list[tuple[str, str]]:
     """Each name, with its dimension."""
     query = "SELECT name, dimension FROM places WHERE server = ? AND kind = ? ORDER BY seen_at DESC"

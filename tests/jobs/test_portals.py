@@ -4,6 +4,7 @@ import pytest
 import trio
 
 from actors import BlockPos, Vec3
+from actors.sim.server.blocks import portals
 from actors.sim.server.blocks.explosions import explode_at
 from tests.gateway.table import FEET, GROUND, STILL, at, settle, write_config
 from tests.jobs.working import achieve, joined, long_call, pursue
@@ -37,6 +38,9 @@ async def test_it_builds_a_portal_goes_through_and_comes_home(opened):
         await table.give(water_bucket=1)
         spot = at(far.x + 3, FEET, far.z + 2)
         await table.fails("mc_act", "not-allowed", mode="place", name="water_bucket", **spot)
+        await table.give(coal=5)
+        assert (await pursue(table, "store"))["reason"] == "not-found"
+        assert where(table.player) == "the_nether"
         await achieve(table, "goto", place="home")
         assert (where(table.player), table.player.position.cell) == ("overworld", (-3, FEET, -3))
         assert lit(table.server.overworld) == [near]
@@ -61,6 +65,21 @@ async def test_a_job_pulled_into_the_nether_digs_nothing_there_and_comes_back(op
         cells = [(2, y, z) for y in (FEET, FEET + 1) for z in (0, 1)]
         assert {server.block_name(cell) for cell in cells} == {"air"}
         assert {nether.block_name(cell) for cell in cells} == {"dirt"}
+
+
+@pytest.mark.slow
+@virtual
+async def test_it_waits_in_a_portal_while_the_servers_clock_stands_still(opened, monkeypatch):
+    async with opened(environment=STILL) as table:
+        portal(table.server.overworld, (3, FEET, 3))
+        await trio.sleep(2.5)
+        with monkeypatch.context() as generating:
+            generating.setattr(table.server.sky, "report", lambda: None)
+            generating.setattr(portals, "WAIT_TICKS", 9999)
+            job = await long_call(table, "mc_goal", action="goto", dimension="nether", waitSec=25)
+            assert job["status"] == "running", job
+        job = await long_call(table, "mc_task", action="get", waitSec=20)
+        assert (job["status"], where(table.player)) == ("done", "the_nether")
 
 
 @virtual

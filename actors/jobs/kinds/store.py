@@ -64,14 +64,15 @@ class StoreJob(JobKind[State]):
         return attrs.evolve(self, item=self.item and groups.name_meant(view.world.game, self.item))
 
     async def dimension_of(self, view: JobView) -> str | None:
-        """The overworld, if the Nether has nowhere to put anything and we know the way."""
+        """The overworld, if the Nether has nowhere to put anything and we know a chest there."""
         world = view.world
         if not world.portals.lead_out_of_nether:
             return None
         is_at_hand = (
             world.slots.materials()["chest"] or self._box(world) or await self._chests(view)
         )
-        return OVERWORLD if self._spare(world) and not is_at_hand else None
+        is_due = self._spare(world) and not is_at_hand
+        return OVERWORLD if is_due and await view.recall.may_store_in(OVERWORLD) else None
 
     async def preview(self, view: JobView) -> Preview:
         spare, chests = self._spare(view.world), await self._chests(view)
