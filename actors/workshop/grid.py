@@ -14,7 +14,7 @@ from actors.inventory import Batch
 from actors.inventory.batch import all_fit
 from actors.inventory.clicks import refused
 from actors.planning import TABLE, Step
-from actors.runtime import BodyError, Reason
+from actors.runtime import BodyError, Full, Reason, Recovery
 from actors.skills.items import windows
 from actors.world import World
 from actors.world.slots import Window
@@ -61,8 +61,25 @@ async def craft_all(
         view = windows.opened(body, table, lambda menu: menu == "crafting")
     async with view as window:
         for step in steps:
-            gains.append(await _make(body, window, step))
+            try:
+                gains.append(await _make(body, window, step))
+            except BodyError as error:
+                if error.recovery is not Recovery.INTERRUPTED:
+                    _check_grid_fits(window)
+                raise
     return gains
+
+
+def _check_grid_fits(window: Window) -> None:
+    """A gift or a pickup may have taken the room, and closing the window drops what has none."""
+    batch, staying = Batch(window), Counter[str]()
+    for slot, stack in window.stacks(_cells(window)):
+        staying[stack.name] += stack.count - batch.shift(slot, window.carried)
+    if fallen := " and ".join(f"{count} {name}" for name, count in (+staying).items()):
+        raise Full(
+            f"the inventory filled up while we crafted, so {fallen} fell from the grid",
+            hint="store or toss something, and pick that up",
+        )
 
 
 async def _make(body: Body, window: Window, step: Step) -> int:

@@ -98,3 +98,21 @@ async def test_no_item_is_lost_or_duplicated(seed):
                     await game.teleport(*item.position.cell)
                 await game.teleport(0, FEET, 0)
             assert_tidy(game)
+
+
+@virtual
+async def test_what_falls_from_a_grid_because_a_gift_took_its_room_is_reported():
+    async with playing() as game:
+        await game.give(oak_log=1, stone=64 * 34)
+
+        def give_once_laid_out(_):
+            if any(game.player.slots[1:5]) and not game.player.count("dirt"):
+                game.player.give("dirt", 128)
+            return False
+
+        game.server.faults.drop = give_once_laid_out
+        with pytest.raises(BodyError, match="1 oak_log fell from the grid") as failure:
+            await game.bot.workshop.craft("oak_planks", 4)
+        await game.settle()
+        assert failure.value.reason == "full"
+        assert [item.stack.name for item in game.server.items] == ["oak_log"]
