@@ -10,7 +10,7 @@ import trio
 
 from actors import BlockPos, ConnectionSettings, Settings, Stack, game_data, open_bot
 from actors.protocol.messages import GameMode
-from actors.selftest import CHECKS, Box, Outcome, Report, SelfTest
+from actors.selftest import ALL_CHECKS, CHECKS, Box, Outcome, Report, SelfTest
 from actors.sim.scenarios.clock import run_virtually
 from actors.sim.server import Server, ServerConfig, open_server
 from actors.sim.server.terrain import FlatTerrain
@@ -90,7 +90,7 @@ def play(*names, arrange=lightly, during=None, at=AT, settings=SETTINGS, checks=
     """`arrange(server, player)` comes first, and `during(server, test, scope)` runs beside it."""
     usual = {"op": True, "difficulty": "normal", "spawn_mobs": False, "random_tick_speed": 0}
     config = ServerConfig(view_distance=2, **usual | config)
-    checks = checks or {name: CHECKS[name] for name in names or CHECKS}
+    checks = checks or {name: ALL_CHECKS[name] for name in names or CHECKS}
 
     async def main():
         async with open_server(config, FlatTerrain(game_data(config.version))) as server:

@@ -4,13 +4,14 @@ from itertools import product
 
 import pytest
 
-from actors import Bot, Stack
+from actors import BlockPos, Bot, Stack
 from actors.hands import orienting
 from actors.protocol import messages as m
 from actors.selftest import CHECKS, snbt
 from actors.sim.server import commands
 from actors.sim.server.player.player import Player
 from actors.workshop import Workshop
+from gateway.cli.commands.selftest import chosen
 from tests.selftest.rig import burden, mostly_slow, play
 
 SERVERS = product(("vanilla", "paper", "anticheat"), ("1.20.1", "1.21.11", "26.3"))
@@ -26,6 +27,20 @@ def test_every_check_passes_and_everything_is_left_as_found(profile, version):
     )
     assert run.server.violations == []
     run.assert_as_found()
+
+
+@pytest.mark.parametrize(("x", "outcome"), mostly_slow([(100, "pass"), (-10, "skip")]))
+def test_a_round_trip_by_portal_leaves_only_its_far_end(x, outcome):
+    run = play("portal.round_trip", at=BlockPos(x, 64, 5), profile="anticheat")
+    assert run.outcomes == {"portal.round_trip": outcome}, run.troubles
+    assert ("the_nether" in run.server.levels) == (outcome == "pass")
+    assert run.server.violations == []
+    run.assert_as_found()
+
+
+def test_a_check_that_leaves_a_trace_runs_only_if_named_in_full():
+    asked = (None, "portal", "portal.round_trip")
+    assert ["portal.round_trip" in chosen(only) for only in asked] == [False, False, True]
 
 
 async def nothing(*_, **__):

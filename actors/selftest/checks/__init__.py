@@ -17,7 +17,9 @@ _SUBJECTS = (
     "eat plant animal fight monster nether_mob light bucket portal use throw ride glide chat death"
 )
 
-CHECKS: Mapping[str, Check] = MappingProxyType(
+_LASTING = ("portal.round_trip",)
+
+ALL_CHECKS: Mapping[str, Check] = MappingProxyType(
     {
         f"{subject}.{name}": function
         for subject in _SUBJECTS.split()
@@ -27,3 +29,7 @@ CHECKS: Mapping[str, Check] = MappingProxyType(
         and not name.startswith("_")
     }
 )
+CHECKS: Mapping[str, Check] = MappingProxyType(
+    {name: check for name, check in ALL_CHECKS.items() if name not in _LASTING}
+)
+"""Those that leave no trace. The others run only if they are named."""

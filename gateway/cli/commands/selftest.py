@@ -14,7 +14,7 @@ from actors import AccountStore, AuthServices, BlockPos, Bot, one_line
 from actors.game import UnsupportedVersion, version_named
 from actors.runtime import BodyError, off_loop, plain_failure
 from actors.runtime.files import write_json
-from actors.selftest import CHECKS, Box, Check, Outcome, Report, Result, SelfTest
+from actors.selftest import ALL_CHECKS, CHECKS, Box, Check, Outcome, Report, Result, SelfTest
 from gateway.cli.commands.doctor import aimed_at
 from gateway.common import about
 from gateway.common.redaction import HIDDEN, Redactor
@@ -80,10 +80,12 @@ def chosen(only: str | None) -> Mapping[str, Check]:
         return CHECKS
     wanted = set(names_in(only, "--only"))
     subjects = {name: name.partition(".")[0] for name in CHECKS}
-    if unknown := wanted - {*subjects, *subjects.values()}:
+    if unknown := wanted - {*ALL_CHECKS, *subjects.values()}:
         known = ", ".join(dict.fromkeys(subjects.values()))
         raise Misuse(f"--only: {min(unknown)[:60]!r} is no check, nor one of {known}")
-    return {name: check for name, check in CHECKS.items() if wanted & {name, subjects[name]}}
+    return {
+        name: check for name, check in ALL_CHECKS.items() if wanted & {name, subjects.get(name)}
+    }
 
 
 async def run(environment: Environment, options: Options) -> bool:
