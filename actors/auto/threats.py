@@ -26,7 +26,7 @@ from actors.skills.travel.ground import surface_height
 from actors.watchdog import LOW_HEALTH
 from actors.world import Entity, World
 
-_NOTICE_BLOCKS, _TO_DIG_IN_BLOCKS, _UPON_US_BLOCKS = 8.0, 12.0, 4.0
+_NOTICE_BLOCKS, _COMING_BLOCKS, _UPON_US_BLOCKS = 8.0, 12.0, 4.0
 _CREEPER_BLOCKS = 5.5
 _JUST_HURT_SECONDS, _COMING_SECONDS = 4.0, 1.5
 _DISREGARD_SECONDS, _PATIENCE_SECONDS = 30.0, 4.0
@@ -58,6 +58,10 @@ class Threats:
         world, here = self._world, self._world.pose.position
 
         def threatens(mob: Entity, distance: float) -> bool:
+            # It is round the corner and upon us before a shield is up.
+            is_quick = mob.type.name == "enderman" and self._is_coming(mob)
+            if is_quick and distance < _COMING_BLOCKS:
+                return True
             if self._is_disregarded(mob, distance):
                 return False
             if tactics_for(mob).aloof and archery.best_bow(world) is None:
@@ -72,7 +76,7 @@ class Threats:
             tactics = tactics_for(mob)
             reach = max(radius, tactics.shoots + 1)
             if self._digs_in_for([mob]):  # Not for one that is stuck on the way.
-                reach = max(reach, _TO_DIG_IN_BLOCKS) if self._is_coming(mob) else _UPON_US_BLOCKS
+                reach = max(reach, _COMING_BLOCKS) if self._is_coming(mob) else _UPON_US_BLOCKS
             is_heard = tactics.wide and distance < reach and holes.is_in_one(world)
             if distance > reach or not (is_heard or in_sight(world, mob.eye)):
                 return False
@@ -139,6 +143,7 @@ class Threats:
                         await body.motor.tick()
                         continue
                     target = _first(world, foes)
+                    fighter.distracted = partial(_is_any_in_reach, world, foes)
                     fighter.is_sheltered = tactics_for(target).wide and holes.is_in_one(world)
                     if await self._engage(body, fighter, target):
                         blows[target, target.health] += 1
@@ -230,6 +235,10 @@ def _first(world: World, foes: list[Entity]) -> Entity:
     farther = next((mob for mob in foes if mob.type.name in firing), foes[0])
     weakest = min(near, key=lambda mob: mob.health or 0.0, default=farther)
     return _close_creeper(world, foes, attacking=False) or weakest
+
+
+def _is_any_in_reach(world: World, foes: list[Entity]) -> bool:
+    return any(not mob.dead and can_touch(world, mob) for mob in foes)
 
 
 def _firing(world: World, seen: list[Entity]) -> set[str]:

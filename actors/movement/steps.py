@@ -16,6 +16,7 @@ from actors.movement.leaning import lean, leaning_point
 from actors.movement.motor import Motor
 from actors.movement.pillar import pillar
 from actors.movement.search import Move, Planner, Step, layout
+from actors.movement.search.traits import floor_in
 from actors.movement.steering import level_distance, level_speed, resting_point, steer
 from actors.protocol.messages import Keys
 from actors.runtime import Lease, Reason
@@ -89,7 +90,10 @@ class Stepper:
         await self._close_doors(step, following)
 
     async def centre_on(self, step: Step) -> None:
-        """Come to rest in the middle of the cell that we are in."""
+        """Come to rest in the middle of the cell that we are in, if that would carry us."""
+        here, below = (self.planner.trait(step.cell.offset(0, y, 0)) for y in (0, -1))
+        if step.move is Move.START and floor_in(here, below, step.cell.y) is None:
+            return  # We stand on the lip of the next block, such as outside a fence.
         await self._go(step, attrs.evolve(step, move=Move.START), None)
 
     async def _go(self, start: Step, step: Step, following: Step | None) -> None:

@@ -44,3 +44,17 @@ async def test_no_route_digs_the_block_that_its_vine_hangs_on():
         await game.bot.jobs.start("goto", {"point": (2, FEET + 2, 0)})
         await trio.sleep(3)
         assert game.player.position.y >= FEET
+
+
+@virtual
+async def test_a_route_from_outside_a_fence_does_not_step_back_over_the_edge():
+    async with in_the_nether() as (game, level):
+        await game.give("iron_pickaxe")
+        level.fill((2, FEET - 20, -4), (5, FEET - 1, 4), "air")
+        level.fill((1, FEET, -4), (1, FEET, 4), "nether_brick_fence")
+        level.fill((-7, FEET - 9, -4), (1, FEET - 1, 4), "nether_bricks")  # A fortress is wild.
+        game.player.teleport((2.2, FEET, 0.5))
+        await game.settle()
+        await game.bot.jobs.start("goto", {"point": (-1, FEET, 0)})
+        assert await game.server.ticked.until(lambda: game.player.position.x < 1, 5)
+        assert game.player.position.y == FEET

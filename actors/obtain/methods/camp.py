@@ -26,6 +26,7 @@ from actors.skills.combat.tactics import tactics_for
 from actors.skills.combat.weapons import has_shield
 from actors.skills.items.pickup import free_drops_near, goal_for
 from actors.world import Entity, Terrain, World, glimpses
+from actors.world.limits import Area
 from actors.world.search import find_blocks
 
 ROD, BLAZE, _FLOOR = "blaze_rod", "blaze", "nether_bricks"
@@ -35,7 +36,8 @@ _SIGHT, _AT_CAMP, _OUT_OF_RANGE = 128, 12.0, 18
 _RETREATS_AT, _RETREATS_BURNING_AT, _RESTED, _HEALING_FOOD = 11.0, 14.0, 19.0, 18
 _SHOT_FROM, _STRUCK_FROM, _BESIDE, _BLAZE_HEALTH = 24.0, 8.0, 3.0, 20.0
 """The first two are as far as the reflexes heed a monster."""
-_LULL_TICKS, _LONGEST_WAIT_TICKS = 20, 80
+_LULL_TICKS, _LONGEST_WAIT_TICKS, _MEAL_EVERY_TICKS = 20, 80, 40
+_FIT, _TO_EAT = 18.0, 5.5
 _DEAREST_CHASE, _DEAREST_WALK, _MOST_COVERS = 200.0, 400.0, 12
 _BARREN_SECONDS, _PASSED_OVER_SECONDS, _HEALS_WITHIN_SECONDS = 120.0, 4.0, 8.0
 _WITHDRAWS_WITHIN_SECONDS = 45.0
@@ -118,7 +120,7 @@ class _Watch:
         """Until we have enough or need a rest. A spawner that gives nothing is given up."""
         world, struck_at = self._world, trio.current_time()
         async with fighting(self._body) as fighter:
-            fighter.dearest = _DEAREST_CHASE
+            fighter.distracted = lambda: _is_weak(world) or self._is_pressed()
             while world.slots.totals()[ROD] < self._goal and not _is_weak(world):
                 was_far = self._distance() > _SHOT_FROM
                 if await self._beat(fighter) or was_far:
@@ -131,6 +133,10 @@ class _Watch:
     async def _beat(self, fighter: Fighter) -> bool:
         """True if it was a blow."""
         body, world, foes = self._body, self._world, self._foes()
+        fighter.dearest = _DEAREST_CHASE if world.vitals.health >= _FIT else _DEAREST_CHASE / 4
+        is_clear = all(mob.position.distance(world.pose.position) > _TO_EAT for mob in foes)
+        if is_clear and _is_hungry(world) and body.motor.ticks % _MEAL_EVERY_TICKS < _LULL_TICKS:
+            foes = []  # Or we would never heal while any blaze is in sight.
         self._calm_ticks = 0 if foes else self._calm_ticks + 1
         # Off guard, the reflexes run from what we cannot fight. In a lull they feed and dress us.
         if foes:
@@ -175,7 +181,9 @@ class _Watch:
 
     async def _walk(self, goal: Goal, dearest: float, enough: Callable[[], object]) -> Goal | None:
         travel = self._body.travel_until
-        return await travel(lambda: self._foes() or enough(), [goal], max_cost=dearest)
+        return await travel(
+            lambda: self._foes() or _is_weak(self._world) or enough(), [goal], max_cost=dearest
+        )
 
     def _foes(self) -> list[Entity]:
         """What is in reach first, then what is wounded and near, then the nearest."""
@@ -192,6 +200,14 @@ class _Watch:
             return not can_touch(world, mob), mob.position.distance(here) + health / 4
 
         return sorted(filter(matters, danger.monsters_near(world, here, _SHOT_FROM)), key=order)
+
+    def _is_pressed(self) -> bool:
+        """A chase is broken off for a meal, or for one that is in reach."""
+        world = self._world
+        if _is_hungry(world) and self._body.motor.ticks % _MEAL_EVERY_TICKS == 0:
+            return True
+        near = danger.monsters_near(world, world.pose.position, _BESIDE + 2)
+        return bool(near) and any(can_touch(world, mob) for mob in self._foes()[:1])
 
     def _rod(self) -> Entity | None:
         drops = free_drops_near(self._world, self._spawner.centre, _SHOT_FROM)
@@ -232,7 +248,8 @@ def _is_weak(world: World) -> bool:
 
 
 def _is_hungry(world: World) -> bool:
-    return world.vitals.food < _HEALING_FOOD and _has_food(world)
+    vitals = world.vitals
+    return vitals.food < _HEALING_FOOD and vitals.health < _RESTED and _has_food(world)
 
 
 def _has_food(world: World) -> bool:
@@ -264,14 +281,20 @@ async def _rest(body: Body, run: ObtainRun, spawner: BlockPos) -> None:
 async def _withdraw(body: Body, spawner: BlockPos) -> None:
     """To where the spawner stops, and no blaze sees us."""
     world = body.world
-    eyes = [m.eye for m in world.entities.mobs if m.type.name == BLAZE and in_sight(world, m.eye)]
+    blazes = [mob for mob in world.entities.mobs if mob.type.name == BLAZE and not mob.dead]
+    eyes = [mob.eye for mob in blazes if in_sight(world, mob.eye)]
     if not eyes and world.pose.position.distance(spawner.centre) >= _OUT_OF_RANGE - 1:
         return
     body.lease.on_guard = True
     look = partial(_covers, world.terrain.frozen(), spawner, world.pose.position, eyes)
     goals = [Goal.near(at, 0.0) for at in await off_loop(look)]
     with trio.move_on_after(world.pace.scaled(_WITHDRAWS_WITHIN_SECONDS)):
-        if not (goals and await _fight_through(body.on_foot(), goals, _DEAREST_WALK)):
+        cells = [mob.position.cell for mob in blazes]
+        arms = tuple(Area(at.offset(-2, -1, -2), at.offset(2, 2, 2)) for at in cells)
+        for walker in (body.on_foot(avoid=arms), body.on_foot()) if goals else ():
+            if await _fight_through(walker, goals, _DEAREST_WALK):
+                break
+        else:
             await _fight_through(body, [Goal.away_from(spawner.centre, _OUT_OF_RANGE)], math.inf)
 
 

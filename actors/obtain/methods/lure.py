@@ -98,6 +98,9 @@ class Lure(Hunt):
         await make_room(body, run)
         await weapons.take_up_shield(body)
         mobs, mob = list(islice(self.targets(world, run, steps[0]), _MOST_WATCHED)), None
+        is_astray = world.terrain.biome_at(world.pose.position.cell) != _FOREST
+        if is_astray and len(mobs) < _PLENTY and (state.beat or _next_beat(world, run, state)):
+            mobs = []  # One that got stuck would follow us, over bridges and past lava.
         with trying_target(*_NO_ROOF) as attempt:
             # A shield is quicker than a roof, for as long as we can spare it.
             builds = weapons.shield_uses(world) < _SHIELD_TO_SPARE or not weapons.has_shield(world)

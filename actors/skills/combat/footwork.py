@@ -100,6 +100,6 @@ async def close_in(
         return moved or gone or can_touch(world, foe) or bool(enough())
 
     goals = [Goal.near(start, 1.0, 1.5, 1.5)]
-    async with or_reaching_across(body, foe):
+    async with or_reaching_across(body, foe, outdated, dearest):
         await body.travel_until(outdated, goals, max_cost=dearest, dig=False, place=False)
     await body.motor.tick()

@@ -53,8 +53,7 @@ TACTICS: Mapping[str, Tactics] = MappingProxyType(
         **dict.fromkeys(("zombie", "husk", "zombie_villager", "zoglin"), _UNDEAD),
         **dict.fromkeys(("skeleton", "stray", "bogged", "parched"), _SKELETON),
         **dict.fromkeys(("spider", "cave_spider", "silverfish", "endermite", "bee"), _SPIDER),
-        "slime": Tactics(quick=True),
-        "magma_cube": Tactics(quick=True, slow=True),
+        **dict.fromkeys(("slime", "magma_cube"), Tactics(quick=True)),
         **dict.fromkeys(
             ("warden", "ravager", "iron_golem", "piglin_brute"), Tactics(overwhelming=True)
         ),
@@ -86,6 +85,8 @@ def tactics_for(mob: Entity) -> Tactics:
     tactics = TACTICS.get(mob.type.name, _USUAL)
     if mob.data.get("baby") is True:  # Half as fast again: Paper's patch to Zombie.
         tactics = attrs.evolve(tactics, quick=True)
+    if mob.type.name == "magma_cube" and mob.data.get("size", 1) in (1, 2):
+        tactics = attrs.evolve(tactics, slow=True)
     if tactics.swims and "trident" in mob.holding.values():
         tactics = attrs.evolve(tactics, shoots=16, draws=True, needs_weapon=True)
     if mob.type.name == "piglin" and "crossbow" in mob.holding.values():

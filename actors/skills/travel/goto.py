@@ -1,7 +1,7 @@
 """Going to a place or to someone."""
 
 import math
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from functools import partial
 
@@ -214,7 +214,12 @@ async def keep_up(body: Body, entity: Entity, distance: float, *, rides: bool = 
 
 
 @asynccontextmanager
-async def or_reaching_across(body: Body, entity: Entity) -> AsyncIterator[None]:
+async def or_reaching_across(
+    body: Body,
+    entity: Entity,
+    enough: Callable[[], object] = lambda: False,
+    dearest: float = _DEAREST_DETOUR,
+) -> AsyncIterator[None]:
     """If the block finds no way up to `entity`, go to where our reach spans what is between."""
     try:
         yield
@@ -223,9 +228,10 @@ async def or_reaching_across(body: Body, entity: Entity) -> AsyncIterator[None]:
             raise
         world = body.world
         goals = [Goal.to_touch(entity, world.vitals.entity_reach)]
-        walker = body.on_foot(max_cost=_DEAREST_DETOUR)
-        if (await body.planner.plan(goals, walker.rules)).goal is not None:
-            await walker.travel(goals)
+        walker = body.on_foot(max_cost=dearest)
+        has_way = (await body.planner.plan(goals, walker.rules)).goal is not None
+        if has_way and not await walker.travel_until(enough, goals):
+            return
         if not can_touch(world, entity):
             raise
 
