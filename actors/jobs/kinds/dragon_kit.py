@@ -30,7 +30,7 @@ _ALWAYS: Kit = dict.fromkeys((*GEAR, "crafting_table"), _ONE) | {
     "food": (10, MEALS),
     "logs": (4, 6),
 }
-_FOR_THE_NETHER: Kit = {"food": (16, 24)}
+_FOR_THE_NETHER: Kit = {"food": (26, 36)}
 _GOLD, _GOLD_IN_BOOTS, _TO_GOLD = (
     ("gold_ingot", "raw_gold", "gold_ore", "deepslate_gold_ore"),
     4,
