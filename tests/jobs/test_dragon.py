@@ -115,7 +115,7 @@ async def test_from_empty_hands_it_gets_food_and_a_sword_before_iron():
         await game.give(beef=21, mutton=6, cobblestone=2)
         job = await game.bot.jobs.start("dragon", {})
         assert (await game.bot.jobs.wait(job.id, 0.5)).phase.startswith("equipment: ")
-        assert " ".join(kit.rounds(game.world)) == "tools wood food armour iron water stone"
+        assert kit.rounds(game.world)["food"] == {"furnace": 4, "food": 27}
         count = game.player.count
         assert await game.server.ticked.until(lambda: not (count("beef") or count("mutton")), 20)
         assert count("stone_sword") and not count("furnace")
@@ -129,6 +129,8 @@ async def test_unarmed_at_night_it_digs_in():
     async with playing(**NORMAL) as game:
         game.server.sky.set_time(15000)
         await game.settle(1)
+        await game.give(beef=2)
+        assert kit.rounds(game.world)["food"]["food"] == 2
         await game.bot.jobs.start("dragon", {})
         assert await game.server.ticked.until(lambda: game.player.position.y <= FEET - 2, 5)
 

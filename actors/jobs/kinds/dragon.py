@@ -275,15 +275,10 @@ async def _set_back(job: Job, stage: str, error: BodyError) -> NoReturn:
 
 
 async def _go_the_rounds(job: Job, key: str) -> None:
-    """Each is judged when its turn comes. One that was cut off may have a furnace to empty."""
-    children = job.record.meta.children
-    while True:
+    """Each is judged when its turn comes."""
+    for name in kit.rounds(job.world):
+        await job.child(f"{key} {name}", ObtainJob(items=kit.rounds(job.world)[name]), "equipment")
         _needs(job.world, "equipment", job.state.stocked)
-        rounds = {f"{key} {name}": needs for name, needs in kit.rounds(job.world).items()}
-        begun = [name for name in rounds if name in children and children[name].status.live]
-        if not (left := begun or [name for name in rounds if name not in children]):
-            return
-        await job.child(left[0], ObtainJob(items=rounds[left[0]]), "equipment")
 
 
 async def _sit_out_the_night(job: Job) -> None:

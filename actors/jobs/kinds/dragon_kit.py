@@ -8,6 +8,7 @@ from types import MappingProxyType
 
 from actors import obtain
 from actors.game.daytime import BEDTIME, NIGHT
+from actors.game.groups import meals
 from actors.gate.mobs import GOLD_ARMOUR
 from actors.hands.speed import uses_left
 from actors.movement.hazards import SCAFFOLDS
@@ -45,6 +46,7 @@ TO_STAY_IN_THE_NETHER: Mapping[str, int] = MappingProxyType(
 )
 _TOOLS, _FIRST_IRON = ("pickaxe", "sword", "axe"), ("shield", "iron_chestplate")
 _OF_IRON = ("iron_", "shield", "bucket", "flint_and_steel")
+_MEATS = ("beef", "porkchop", "mutton", "chicken")
 _EATEN_MEANWHILE, _FURNACES = 3, 4
 _LOGS = 30
 """For shields, pickaxes and fuel, since no tree grows in the mine."""
@@ -84,20 +86,22 @@ def _is_gold_at_hand(world: World) -> bool:
 def rounds(world: World) -> dict[str, dict[str, int]]:
     """The kit, a part at a time. One plan would mine all the iron first, hungry and unarmoured.
 
-    The day is for wood and food, and the night for the mine.
+    In the dark we only cook the meat that we have, and hunt the rest once we are in armour.
     """
-    kit = to_get(kit_for(world), ())
-    stone = (f"stone_{tool}" for tool in _TOOLS if obtain.lacking(world, {tool: 1}))
-    furnaces = {"furnace": _FURNACES}
-    parts = {"tools": dict.fromkeys(stone, 1), "wood": {"logs": _LOGS}}
-    food = {"food": furnaces | {"food": kit["food"] + _EATEN_MEANWHILE}}
+    kit, carried = to_get(kit_for(world), ()), world.slots.totals()
     kit["bucket"] = kit.get("bucket", 0) + len(obtain.lacking(world, {"water_bucket": 1}))
-    iron = {
+    food, furnaces = kit["food"] + _EATEN_MEANWHILE, {"furnace": _FURNACES}
+    if _is_dark(world):
+        food = min(food, sum(carried[name] for name in (*meals(world.game), *_MEATS)))
+    return {
+        "tools": {f"stone_{tool}": 1 for tool in _TOOLS if obtain.lacking(world, {tool: 1})},
+        "wood": {"logs": _LOGS},
+        "food": furnaces | {"food": food} if food else {},
         "armour": furnaces | {name: 1 for name in _FIRST_IRON if name in kit},
         "iron": {name: count for name, count in kit.items() if count and name.startswith(_OF_IRON)},
+        "stone": {"cobblestone": BLOCKS // 2},
+        "water": {"water_bucket": 1},
     }
-    parts |= iron | food if _is_dark(world) else food | iron
-    return parts | {"water": {"water_bucket": 1}, "stone": {"cobblestone": BLOCKS // 2}}
 
 
 def is_exposed(world: World) -> bool:

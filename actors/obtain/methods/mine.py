@@ -8,6 +8,7 @@ from actors.game.drops import Yield
 from actors.game.secrets import is_ore
 from actors.game.tools import harvests, needs_tool
 from actors.movement import Goal
+from actors.movement.hazards import SCAFFOLDS
 from actors.obtain import habitats, outdoors
 from actors.obtain.digging import count_refusal, dig_towards, is_equipped
 from actors.obtain.free_slots import make_room
@@ -25,7 +26,7 @@ from actors.world import Terrain
 
 _SECONDS = 3.0
 _SILK, _WART = "silk_touch", "nether_wart"
-_LONGEST_DROP = 32
+_LONGEST_DROP, _A_CAVE = 32, (1, 2, 3)
 _SLIMMEST_CHANCE = 0.004
 """An apple from leaves is 1 in 200."""
 _MOST_TRIES = 5
@@ -63,6 +64,11 @@ class Mine(BlockMethod):
     def suits(self, terrain: Terrain, cell: BlockPos, step: Step) -> bool:
         name, state = terrain.block(cell).name, terrain.blocks.properties(terrain.state(*cell))
         gives = any(y.source == name and y.state.items() <= state.items() for y in _yields(step))
+        # Rock is plentiful, so none is taken from a cave's roof.
+        if step.item in SCAFFOLDS and all(
+            terrain.block(cell.offset(0, -n, 0)).air for n in _A_CAVE
+        ):
+            return False
         return gives and (terrain.has_sky or _is_over_ground(terrain, cell))
 
     async def perform(self, body: Body, run: ObtainRun, steps: Sequence[Step]) -> None:
