@@ -59,7 +59,7 @@ _SETBACKS = (
     *(each for each in Reason if each.recovery is Recovery.OTHER_TARGET),
     *(each for each in Reason if each.recovery is Recovery.RETRY and each != Reason.DIED),
 )
-_MOST_SETBACKS = 6
+_MOST_SETBACKS, _FOR_GOLD = 6, 200.0
 _APPETITE = Reflexes(auto_eat_at=17)
 
 
@@ -279,6 +279,16 @@ async def _go_the_rounds(job: Job, key: str) -> None:
     for name in kit.rounds(job.world):
         await job.child(f"{key} {name}", ObtainJob(items=kit.rounds(job.world)[name]), "equipment")
         _needs(job.world, "equipment", job.state.stocked)
+    # Its depth is on the way down to the lava, so a short look costs little.
+    spent, began = job.state.errands.spent, trio.current_time()
+    if (left := _FOR_GOLD - spent.get("gold", 0.0)) > 0 and (
+        gold := kit.gold_to_look_for(job.world)
+    ):
+        try:
+            with trio.move_on_after(left), trying_target(Reason.NOT_FOUND):
+                await job.child(f"{key} gold", ObtainJob(items=gold), "equipment")
+        finally:
+            spent["gold"] = _FOR_GOLD - left + trio.current_time() - began
 
 
 async def _sit_out_the_night(job: Job) -> None:

@@ -75,12 +75,23 @@ def kit_for(world: World) -> Kit:
 
 
 def _is_gold_at_hand(world: World) -> bool:
-    """For boots. A search for it takes ten minutes, and the Nether has it lying open."""
+    """For boots. A search for it can take ten minutes, and the Nether has it lying open."""
     here, carried = world.pose.position, world.slots.totals()
     seen = (at for cells in world.vision.seen.chunks.values() for at in cells if cells[at] in _GOLD)
     near = (at for at in seen if here.distance(at.centre) <= _TO_GOLD)
     ore = sum(world.terrain.block(at).name in _GOLD for at in near)
     return ore + sum(carried[name] for name in _GOLD[:2]) >= _GOLD_IN_BOOTS
+
+
+def gold_to_look_for(world: World) -> dict[str, int]:
+    is_needed = obtain.lacking(world, makings(world)) and not _has_gold_armour(world)
+    return {"raw_gold": _GOLD_IN_BOOTS} if is_needed and not _is_gold_at_hand(world) else {}
+
+
+def _has_gold_armour(world: World) -> bool:
+    """Or needs none, since peaceful has no piglins."""
+    owned = obtain.carried(world)
+    return world.sky.is_peaceful or any(owned[name] for name in GOLD_ARMOUR)
 
 
 def rounds(world: World) -> dict[str, dict[str, int]]:
@@ -144,8 +155,7 @@ def for_nether_routes(world: World) -> dict[str, int]:
         needs[name] = carried[name] + (count or _PICKAXES)
     if needs or uses_left(world, "pickaxe"):
         needs |= blocks_up_to(world, "netherrack", BLOCKS // 4)
-        owned = obtain.carried(world)
-        if has_wood and not (world.sky.is_peaceful or any(owned[name] for name in GOLD_ARMOUR)):
+        if has_wood and not _has_gold_armour(world):
             needs["golden_boots"] = 1
     return needs
 

@@ -26,7 +26,7 @@ from actors.world import Terrain
 
 _SECONDS = 3.0
 _SILK, _WART = "silk_touch", "nether_wart"
-_LONGEST_DROP, _A_CAVE = 32, (1, 2, 3)
+_LONGEST_DROP, _OF_AN_ORE, _A_CAVE = 32, 5, (1, 2, 3)
 _SLIMMEST_CHANCE = 0.004
 """An apple from leaves is 1 in 200."""
 _MOST_TRIES = 5
@@ -120,7 +120,7 @@ def _silken(game: GameData, block: Block) -> Tool:
 def _is_over_ground(terrain: Terrain, cell: BlockPos) -> bool:
     """Whether its drop lands where we can fetch it: not in lava, fire or the void."""
     own = terrain.block(cell)
-    for drop in range(1, _LONGEST_DROP):
+    for drop in range(1, _OF_AN_ORE if is_ore(own.name) else _LONGEST_DROP):
         block = terrain.block(cell.offset(0, -drop, 0))
         if not (block.air or block.name == own.name == "glowstone"):
             return not (block.liquid or block.name.endswith("fire"))
