@@ -28,6 +28,8 @@ _HEEDED_BLOCKS, _BESIDE_THE_POST, _AT_THE_POST = 32.0, 8.0, 2.0
 _SAME_FLIGHT_SECONDS, _BREATHER_SECONDS, _RUSH_SECONDS = 15.0, 2.0, 10.0
 _MOVED_AWAY, _ON_OUR_HEELS = 16.0, 5.0
 _MOST_RETURNS = 3
+_DEAREST_RUSH = 70.0
+"""In ticks. A longer way to an archer leads past others."""
 
 
 class Pursuers(Protocol):
@@ -69,6 +71,7 @@ async def flee(
 
     try:
         async with fighting(body, shielded=False) as fighter:
+            fighter.dearest = _DEAREST_RUSH
             while (chasing := chasers()) and not until():
                 post.pursuers |= chasing
                 since = trio.current_time() - post.cornered_at

@@ -12,11 +12,11 @@ from actors.game import BlockPos, Stack
 from actors.movement import Goal
 from actors.runtime import trying_target
 from actors.skills.combat.tactics import is_threat, tactics_for
-from actors.skills.combat.weapons import has_shield
 from actors.skills.survival import walls
+from actors.skills.travel.ground import is_underground
 from actors.world import Entity, World
 
-_HIDES_AT, _FROM_ARROWS_AT, _HEALED = 8, 11, 16
+_HIDES_AT, _IN_A_CAVE_AT, _HEALED = 8, 12, 16
 _TOO_NEAR, _TOO_NEAR_AN_ARCHER = 7.0, 2.5
 """It would be upon us before the walls were up."""
 _HEALS_WITHIN_SECONDS, _LONGEST_SECONDS, _RETRY_SECONDS = 6.0, 30.0, 10.0
@@ -32,8 +32,8 @@ class Hiding:
         has_just_tried = trio.current_time() - self._tried_at < world.pace.scaled(_RETRY_SECONDS)
         if not archer or has_just_tried or not pose.on_ground:
             return False
-        is_guarded = tactics_for(archer).draws and has_shield(world)
-        if world.vitals.health > (_FROM_ARROWS_AT if is_guarded else _HIDES_AT):
+        health = world.vitals.health
+        if health > _IN_A_CAVE_AT or (health > _HIDES_AT and not is_underground(world)):
             return False
         is_pressed = any(
             mob.position.distance(pose.position)

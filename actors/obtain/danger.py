@@ -16,15 +16,17 @@ from actors.planning import Way
 from actors.protocol import messages as m
 from actors.runtime import NO_ROUTE, Catching
 from actors.skills.combat.tactics import is_threat, tactics_for
-from actors.skills.combat.weapons import is_armed, take_up_shield
+from actors.skills.combat.weapons import is_armed, shield_uses, take_up_shield
 from actors.world import Entity, World
 from actors.world.limits import Area
+from actors.world.slots import CHEST
 
 _MOST_PERILS, _MOST_SETBACKS, _SETBACKS_KEPT = 12, 5, 24
 _BADLY_HURT = 10.0
 _A_PACK, _CLOSE = 3, 12.0
 _WIDTH, _HEIGHT = 10, 6
 _OFF_ARCHERS, _OFF_CREEPERS, _OFF_OTHERS, _OFF_PIGLINS = 12, 8, 4, 22
+_OFF_UNPROTECTED = 5
 _HEEDED, _AT_HAND, _STRAYED = 64.0, 20.0, 4.0
 _MOST_DETOURS, _COMPANY = 6, 16.0
 _RESTED, _HEALING_FOOD, _HEALS_WITHIN = 17.0, 18, 5.0
@@ -82,23 +84,30 @@ def perils(run: ObtainRun) -> tuple[Area, ...]:
     return tuple(_around(cell, _WIDTH) for cell in run.state.perils)
 
 
-def _around(cell: BlockPos, width: int) -> Area:
-    height = min(width, _HEIGHT)
+def _around(cell: BlockPos, width: int, height: int = _HEIGHT) -> Area:
+    height = min(width, height)
     return Area(cell.offset(-width, -height, -width), cell.offset(width, height, width))
 
 
 def guarded(world: World) -> list[Area]:
     """Where a monster would notice us. None reaches to where we stand: routes ignore those."""
     here, areas = world.pose.position.cell, []
+    margin = 0 if is_protected(world) else _OFF_UNPROTECTED
     for mob in filter(is_hostile, world.entities.mobs):
         tactics, cell = tactics_for(mob), mob.position.cell
         width = (
             _OFF_ARCHERS if tactics.shoots else _OFF_CREEPERS if tactics.explodes else _OFF_OTHERS
         )
-        while width and here in _around(cell, width):
+        width += margin
+        while width and here in _around(cell, width, _HEIGHT + margin):
             width -= 1
-        areas += [_around(cell, width)] if width else []
+        areas += [_around(cell, width, _HEIGHT + margin)] if width else []
     return areas
+
+
+def is_protected(world: World) -> bool:
+    """By a shield and a chestplate."""
+    return bool(world.slots[CHEST] and shield_uses(world))
 
 
 def watched_by_piglins(world: World) -> list[Area]:

@@ -8,14 +8,13 @@ from actors.game.daytime import BEDTIME, NIGHT, SUNRISE
 from actors.game.groups import meals
 from actors.gate.dangers import beds_work
 from actors.obtain import beds, habitats
-from actors.obtain.danger import has_monsters, is_a_fight
+from actors.obtain.danger import has_monsters, is_a_fight, is_protected
 from actors.obtain.run import ObtainRun
 from actors.planning import Step
 from actors.runtime import Catching, Reason, trying_target
 from actors.skills.survival import pit
 from actors.skills.travel.ground import surface_height
 from actors.world import World
-from actors.world.slots import CHEST, OFF_HAND
 
 _DARK, _WORTH_DIGGING = range(BEDTIME, SUNRISE), range(BEDTIME, NIGHT.stop)
 _LONG_SEARCH_LEGS = 8
@@ -34,9 +33,7 @@ def is_exposed(world: World, run: ObtainRun) -> bool:
     """Whether the nights here have monsters and an end, and we lack a shield or armour."""
     if world.sky.is_peaceful or world.vitals.creative or not world.sky.is_advancing:
         return False
-    hand = world.slots[OFF_HAND]
-    has_shield = world.slots.totals()["shield"] or (hand and hand.name == "shield")
-    return beds_work(world) and not (has_shield and world.slots[CHEST]) and has_monsters(world, run)
+    return beds_work(world) and not is_protected(world) and has_monsters(world, run)
 
 
 def is_long_search(world: World, run: ObtainRun, step: Step) -> bool:

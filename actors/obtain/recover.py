@@ -7,19 +7,18 @@ from actors.events import now_ms
 from actors.game import BlockPos
 from actors.game.daytime import DUSK, NIGHT, SUNRISE
 from actors.movement import Goal
-from actors.obtain.danger import monsters_near, shun, skirt_monsters
+from actors.obtain.danger import is_protected, monsters_near, shun, skirt_monsters
 from actors.obtain.habitats import NETHER
 from actors.obtain.run import ObtainRun, ObtainState
 from actors.planning.way import OVERWORLD
 from actors.recall import Recall
 from actors.recall.places import MOST_DEATHS
 from actors.runtime import TICK, Reason, trying_target
-from actors.skills.combat.weapons import is_armed, shield_uses
+from actors.skills.combat.weapons import is_armed
 from actors.skills.items.pickup import drops_near, free_drops_near, pick_up
 from actors.skills.travel import dimensions
 from actors.skills.travel.ground import surface_height
 from actors.world import World
-from actors.world.slots import CHEST
 
 _LIFETIME_SECONDS = 300.0
 """Of a dropped item."""
@@ -169,9 +168,5 @@ def _danger(world: World, grave: BlockPos) -> str | None:
         return "there is lava"
     if _killer_waits(world, grave):
         return "a monster killed us there, out of the sun, and we have no weapon"
-    is_outnumbered = len(monsters_near(world, grave.centre)) > _FOES_WITH_GEAR * _is_fit(world)
-    return "there are monsters" if is_outnumbered else None
-
-
-def _is_fit(world: World) -> bool:
-    return is_armed(world) and bool(shield_uses(world) and world.slots[CHEST])
+    most = _FOES_WITH_GEAR if is_armed(world) and is_protected(world) else 0
+    return "there are monsters" if len(monsters_near(world, grave.centre)) > most else None

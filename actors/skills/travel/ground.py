@@ -12,6 +12,7 @@ from actors.movement.search import layout
 from actors.movement.search.traits import floor_in, traits_of
 from actors.world import World
 
+_UNDERGROUND = 6
 _BESIDE = ((1, 0), (-1, 0), (0, 1), (0, -1))
 _ROOF = 128
 """The Nether's top. No route leads from one side of it to the other."""
@@ -58,6 +59,12 @@ def surface_height(world: World, x: int, z: int) -> int | None:
         if blocks.of_state(states[index]).name not in trees:
             return int(terrain.min_y + index + 1)
     return None
+
+
+def is_underground(world: World) -> bool:
+    """Deeper than a pit or a house would put us."""
+    x, y, z = world.pose.position.cell
+    return (surface_height(world, x, z) or y) - y >= _UNDERGROUND
 
 
 def _is_in_mid_air(world: World, cell: BlockPos) -> bool:
