@@ -22,7 +22,7 @@ from actors.skills.combat import archery, attack, holes, weapons
 from actors.skills.combat.fighter import Fighter, fighting
 from actors.skills.combat.tactics import is_threat, tactics_for
 from actors.skills.combat.windups import is_swelling
-from actors.skills.travel.ground import surface_height
+from actors.skills.travel.ground import is_underground
 from actors.watchdog import LOW_HEALTH
 from actors.world import Entity, World
 
@@ -31,7 +31,9 @@ _CREEPER_BLOCKS = 5.5
 _JUST_HURT_SECONDS, _COMING_SECONDS = 4.0, 1.5
 _DISREGARD_SECONDS, _PATIENCE_SECONDS = 30.0, 4.0
 _CLOSING_IN, _PASSED_BEYOND = 1.5, 5.0
-_FIT_TO_CHARGE, _FIT_IN_A_CAVE, _UNDERGROUND = 12, 15, 6
+_FIT_TO_CHARGE, _FIT_IN_A_CAVE = 12, 15
+_CHASE_IN_A_CAVE = 100.0
+"""In ticks."""
 _A_PACK, _PACK_BLOCKS = 3, 10.0
 _MOST_HOLES = 2
 _LONGEST_SECONDS = 30.0
@@ -130,6 +132,8 @@ class Threats:
         blows, struck_at = Counter[tuple[Entity, float | None]](), trio.current_time()
         with _for_a_while(world):
             async with fighting(body) as fighter:
+                if is_underground(world):
+                    fighter.dearest = _CHASE_IN_A_CAVE
                 while foes := _to_fight(world, seen := self.seen()):
                     if _outgunned(world, seen):
                         await fighter.lower_shield()
@@ -264,10 +268,10 @@ def _outgunned(world: World, foes: list[Entity]) -> bool:
     frail = world.vitals.health < _FIT_TO_CHARGE and not any(can_touch(world, m) for m in archers)
     if any(tactics_for(mob).needs_weapon for mob in archers) and not weapons.is_armed(world):
         return True
+    is_rash = any(tactics_for(mob).draws and _is_rash(world, mob) for mob in archers)
+    if is_rash and not any(can_touch(world, mob) for mob in foes):
+        return True
     if weapons.has_shield(world):  # It is of no use with our back turned.
-        is_rash = any(tactics_for(mob).draws and _is_rash(world, mob) for mob in archers)
-        if is_rash and not any(can_touch(world, mob) for mob in foes):
-            return True
         # A blaze's volleys are few, and mostly wide.
         steady = [mob for mob in archers if frail or not tactics_for(mob).strikes]
         return len(steady) > 2
@@ -277,11 +281,12 @@ def _outgunned(world: World, foes: list[Entity]) -> bool:
 
 def _is_rash(world: World, archer: Entity) -> bool:
     """To go after it. In a cave the way leads to its fellows, and there is cover near."""
-    (x, y, z), health = world.pose.position.cell, world.vitals.health
-    if (surface_height(world, x, z) or y) - y < _UNDERGROUND:
+    health = world.vitals.health
+    if not is_underground(world):
         return health < _FIT_TO_CHARGE
     near = (m for m in world.entities.mobs if m.position.distance(archer.position) <= _PACK_BLOCKS)
-    return health < _FIT_IN_A_CAVE or sum(is_threat(world, mob) for mob in near) >= _A_PACK
+    pack = _A_PACK if weapons.has_shield(world) else _A_PACK - 1
+    return health < _FIT_IN_A_CAVE or sum(is_threat(world, mob) for mob in near) >= pack
 
 
 def _on_foot(body: Body) -> Body:
