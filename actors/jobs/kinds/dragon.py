@@ -170,7 +170,8 @@ class DragonJob(JobKind[State]):
             if needs := _needs(job.world, stage, job.state.stocked):
                 await job.child(key, ObtainJob(items=needs), stage)
         elif stage == "supplies":
-            await by_day(partial(supplies.stock_up, job, job.state.errands))
+            clear_out = partial(_clear_out, job, stage)
+            await by_day(partial(supplies.stock_up, job, job.state.errands, clear_out))
         elif stage == "stronghold":
             await by_day(partial(job.child, key, ExploreJob(find="stronghold"), stage))
         elif stage == "home":
@@ -180,7 +181,7 @@ class DragonJob(JobKind[State]):
                 if not job.world.portals.between(OVERWORLD, END):
                     await job.child(_ROOM, ExploreJob(find="portal_room"), stage)
                 await gather(job, supplies.for_the_end(job.world))
-            await _cross(job, stage, END)
+            await by_day(partial(_cross, job, stage, END))
             if stage != "portal":
                 await job.act(partial(self._fight, job, stage))
         job.forget(key)
@@ -301,16 +302,24 @@ async def _sit_out_the_night(job: Job) -> None:
 
 async def _look_after_things(job: Job, stage: str) -> None:
     """Each meal or fight ends a turn, so this comes round often."""
-    world, state = job.world, job.state
+    world = job.world
     if world.dimension == END or stage == "home":
         return
-    needed = ("gravel",) * (stage in _KITS) + supplies.KEPT * (stage in _LATE)
-    if junk := kit.junk(world, state.brought or (), needed):
-        await job.act(partial(_throw_away, junk))
+    await _clear_out(job, stage)
     if world.dimension == NETHER and (needs := kit.for_nether_routes(world)):
         with trying_target(Reason.UNOBTAINABLE, Reason.NOT_FOUND):
             await job.child(_TOP_UP, ObtainJob(items=needs, stays=True), stage)
         job.forget(_TOP_UP)
+
+
+async def _clear_out(job: Job, stage: str) -> None:
+    world, brought = job.world, job.state.brought or ()
+    if stage in _LATE:
+        junk = supplies.junk(world, brought)
+    else:
+        junk = kit.junk(world, brought, ("gravel",) * (stage == "equipment"))
+    if junk:
+        await job.act(partial(_throw_away, junk))
 
 
 async def _throw_away(junk: Mapping[str, int], body: Body) -> None:
@@ -327,7 +336,7 @@ def _is_needless(world: World, stage: str) -> bool:
     if stage == "equipment" and world.dimension == NETHER:
         return not obtain.lacking(world, kit.TO_STAY_IN_THE_NETHER)
     if stage == "equipment":
-        if not (kit.is_exposed(world) or kit.makings(world)):
+        if not (obtain.lacking(world, {"chestplate": 1}) or kit.makings(world)):
             return True  # The supplies see to the rest.
         things = kit.kit_for(world)
         return not obtain.lacking(world, kit.to_get(things, things))

@@ -53,7 +53,7 @@ _LOGS = 30
 _BETTER = ("diamond_", "netherite_")
 _FEWEST_DIGS, _PICKAXES, _STONE_IN_A_PICKAXE = 100, 2, 3
 _FEWEST_FREE_SLOTS, _FREE_SLOTS, _SCAFFOLDS_KEPT = 5, 9, 2
-_JUNK = (
+JUNK = (
     "*_sapling *_seeds leaf_litter rotten_flesh spider_eye bone gunpowder leather egg *_wool "
     "raw_copper redstone lapis_lazuli *sand sandstone calcite clay_ball snowball *_dripstone "
     "dripstone_block soul_soil *basalt magma_* nether_bricks nether_brick_* gold_nugget *_fungus "
@@ -175,7 +175,7 @@ def junk(world: World, brought: Collection[str], needed: Collection[str]) -> dic
     spare = Counter({n: count for n, count in carried.items() if n not in (*brought, *needed)})
     kept = sorted(SCAFFOLDS, key=lambda name: (name != "cobblestone", -carried[name]))
     spare -= Counter(dict.fromkeys(kept[:_SCAFFOLDS_KEPT], BLOCKS))
-    patterns = (*_JUNK.split(), *SCAFFOLDS)
+    patterns = (*JUNK.split(), *SCAFFOLDS)
     if not (carried["stone_pickaxe"] or carried["iron_pickaxe"]):
         del spare["wooden_pickaxe"]
     names = [name for name in spare if any(fnmatchcase(name, each) for each in patterns)]

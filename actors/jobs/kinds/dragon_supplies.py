@@ -1,7 +1,8 @@
 """What the dragon job takes to the stronghold and the End, and its nights on the way."""
 
 import math
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Awaitable, Callable, Collection, Mapping
+from fnmatch import fnmatchcase
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -13,10 +14,9 @@ from actors.body import Body
 from actors.game.daytime import BEDTIME, NIGHT
 from actors.hands.speed import uses_left
 from actors.jobs.context import JobContext
-from actors.jobs.kinds.dragon_kit import BLOCKS, blocks_up_to
+from actors.jobs.kinds.dragon_kit import BLOCKS, JUNK, blocks_up_to
 from actors.jobs.kinds.materials import tools_to_dig
 from actors.jobs.kinds.obtain import ObtainJob
-from actors.movement.hazards import SCAFFOLDS
 from actors.obtain import beds
 from actors.obtain.danger import monsters_near
 from actors.runtime import TICK, Reason, plain_failure, trying_target
@@ -25,11 +25,17 @@ from actors.skills.travel.ground import surface_height
 from actors.skills.travel.structures import known
 from actors.world import World
 from actors.world.portals import OVERWORLD
+from actors.world.slots import CARRIED
 
 ARROWS, MEALS = 32, 20
 _BLOCKS_TO_CLIMB = 256
 """The ten pillars take a little more, which the way down to the stronghold gives."""
-KEPT = (*SCAFFOLDS, "white_wool")
+_JUNK = (
+    "*_mushroom bowl *_stem *_button *stone_bricks *_slab iron_bars flint_and_steel golden_boots "
+    "*ink_sac *_tulip dandelion poppy oxeye_daisy cornflower azure_bluet"
+)
+"""Besides that of the earlier stages."""
+_FEWEST_FREE_SLOTS, _FREE_SLOTS = 7, 12
 _GEAR = {
     **{piece: f"iron_{piece}" for piece in ("helmet", "chestplate", "leggings")},
     **{name: name for name in ("shield", "water_bucket", "crafting_table")},
@@ -37,7 +43,7 @@ _GEAR = {
 }
 """What will do, and what to get otherwise."""
 _ARROWS_A_FLINT, _STRING, _ARROWS_FOR_ALL = 4, 3, 20
-_DIGS, _BLOWS, _LOGS = 300, 120, 3
+_DIGS, _BLOWS, _LOGS = 450, 120, 3
 _NEAR_THE_ROOM, _IN_THE_OPEN, _NO_SLEEP_WITHIN, _TICKS_BETWEEN_TRIES = 200, 3, 10.0, 400
 _DONE_WITHOUT = Reason.UNOBTAINABLE, Reason.NOT_FOUND, Reason.NO_ITEM, Reason.NO_TOOL, Reason.FULL
 
@@ -100,7 +106,20 @@ def for_the_end(world: World) -> dict[str, int]:
     return {"arrow": _arrows(world)} | blocks_up_to(world, "cobblestone", BLOCKS * 3 // 4)
 
 
-async def stock_up(job: JobContext[Any], state: Supplies) -> None:
+def junk(world: World, brought: Collection[str]) -> dict[str, int]:
+    """What to throw away if slots run short. The blocks alone take five."""
+    free = sum(world.slots[slot] is None for slot in CARRIED)
+    if free >= _FEWEST_FREE_SLOTS or not world.limits.allow_drop_items:
+        return {}
+    carried, patterns = world.slots.materials(), (*JUNK.split(), *_JUNK.split())
+    kept = (*brought, *["white_wool"] * (not beds.bed_among(carried)))
+    names = [n for n in carried if n not in kept and any(fnmatchcase(n, p) for p in patterns)]
+    return {name: carried[name] for name in names[: _FREE_SLOTS - free]}
+
+
+async def stock_up(
+    job: JobContext[Any], state: Supplies, clear_out: Callable[[], Awaitable[None]]
+) -> None:
     """Each errand is judged when its turn comes. One that was cut off goes on as it began."""
     for name in [name for name in errands(job.world) if name not in state.done]:
         key, (needs, seconds) = f"supplies {name}", errands(job.world)[name]
@@ -108,6 +127,7 @@ async def stock_up(job: JobContext[Any], state: Supplies) -> None:
             needs = {}
         if (begun := job.record.meta.children.get(key)) or obtain.lacking(job.world, needs):
             kind = job.kind(begun.kind, begun.spec) if begun else ObtainJob(items=dict(needs))
+            await clear_out()
             if not begun and math.isfinite(seconds):
                 await job.act(come_up)  # Or its time would be spent in the caves.
             spent, began = state.spent.get(name, 0.0), trio.current_time()

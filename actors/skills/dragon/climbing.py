@@ -56,14 +56,14 @@ def may_climb(body: Body) -> bool:
 
 
 def climbs(body: Body, crystal: Entity) -> list[Climb]:
-    """Those that we have the means for, the nearest first. End stone can be dug on the spot."""
+    """Those that we have the means for. The innermost first: the dragon circles outside."""
     world, blocks = body.world, body.planner.scaffolds(body.rules)
     found = list(_climbs(world, crystal)) if may_climb(body) else []
     ground = min((climb.foot.y for climb in found), default=0)
     unbuilt = (climb for climb in found if climb.foot.y <= ground + _STEP_DOWN)
     may_dig = body.rules.dig and uses_left(world, "pickaxe")
     possible = (climb for climb in unbuilt if may_dig or climb.blocks <= blocks)
-    return sorted(possible, key=lambda climb: math.dist(climb.foot, world.pose.position))
+    return sorted(possible, key=lambda climb: math.hypot(climb.foot.x, climb.foot.z))
 
 
 def _climbs(world: World, crystal: Entity) -> Iterator[Climb]:

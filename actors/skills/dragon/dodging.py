@@ -19,7 +19,7 @@ from actors.world.sight import cast
 
 WINGSPAN = 13.0
 """From its middle to the farthest corner of what a wing pushes."""
-_LANDS_WITHIN = 4.0
+_LANDS_WITHIN, _NEAR_MISS = 4.0, 3.0
 _SETTLES_WITHIN, _FIREBALL_RANGE = 5.5, 100.0
 _CLOUD_MARGIN, _CLOUD_HEIGHT = 1.3, 4.0
 _LOOKS_AHEAD_TICKS, _WINGS_HANG, _OVERSHOOT = 25, 5.0, 15.0
@@ -111,6 +111,11 @@ class Dodger:
 
     def is_pressed(self) -> bool:
         return any(zone.depth(self._world.pose.position) > 0 for zone in self.zones)
+
+    def is_run_down(self) -> bool:
+        """By the dragon in flight, and not by a near miss."""
+        here = self._world.pose.position
+        return any(zone.depth(here) > _NEAR_MISS for zone in self._swept())
 
     async def walk(self, goal: Goal, enough: Callable[[], object], *, builds: bool) -> bool:
         """Round what lies still. False if there is no way.

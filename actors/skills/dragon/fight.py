@@ -30,7 +30,7 @@ from actors.world import Entity, dragons
 _WAITS_WITHIN, _SHOOTS_WITHIN, _MET_WITHIN = 23.0, 40.0, 6.0
 _FIT, _FIT_TO_CLIMB, _HEALING_FOOD = 12, 16, 18
 _AT_STANCE, _CENTRED, _RISING_SECONDS = 0.45, 0.25, 0.2
-_PAUSE_TICKS, _FLIGHT_TICKS, _ORB_TICKS = 10, 40, 100
+_PAUSE_TICKS, _FLIGHT_TICKS, _ORB_TICKS, _STRAFE_TICKS = 10, 40, 100, 200
 _ABSENT_TICKS, _PATIENCE_TICKS = 600, 12000
 _NO_SHOT = Reason.NOT_ALLOWED, Reason.PROTECTED, Reason.NO_ITEM, Reason.NO_TOOL
 
@@ -130,10 +130,12 @@ class Fight:
                 await self._fighter.stand_easy(None)
         else:
             await self._fighter.lower_shield()
-            dragon = the_dragon(world)
-            is_hunted = dragon and dragon.data.get("phase") in (dragons.STRAFING, dragons.CHARGING)
-            return pose.on_ground and not is_hunted and await self._chore()
+            return pose.on_ground and not self._is_hunted() and await self._chore()
         return True
+
+    def _is_hunted(self) -> bool:
+        dragon = the_dragon(self._world)
+        return bool(dragon and dragon.data.get("phase") in (dragons.STRAFING, dragons.CHARGING))
 
     def _assailant(self) -> Entity | None:
         world, here = self._world, self._world.pose.position
@@ -221,12 +223,20 @@ class Fight:
         elif world.vitals.health < _FIT_TO_CLIMB and world.vitals.food >= _HEALING_FOOD:
             await self._pause(_PAUSE_TICKS)
         else:
-            ascent = partial(climbing.go_up_and_strike, self._asked(), climb)
-            with trying_target(*_NO_SHOT) as tried:
-                await body.work_until(partial(climbing.cushion, body), ascent)
-            self._refusal = tried.error or self._refusal
-            misses[crystal.id, climb.foot] += tried.error is not None
+            await self._pause(_STRAFE_TICKS, lambda: not self._is_hunted())
+            if not self._is_disturbed():
+                await self._ascend(climb)
         return True
+
+    async def _ascend(self, climb: climbing.Climb) -> None:
+        """A wing could throw us off the island, so we would sooner jump."""
+        body, ascent = self._body, partial(climbing.go_up_and_strike, self._asked(), climb)
+        with trying_target(*_NO_SHOT) as tried:
+            await body.work_until(
+                lambda: self._dodger.is_run_down() or climbing.cushion(body), ascent
+            )
+        self._refusal = tried.error or self._refusal
+        self.crystals.misses[climb.crystal.id, climb.foot] += tried.error is not None
 
     async def _shoot_crystal(self, crystal: Entity) -> None:
         world, here = self._world, self._world.pose.position
