@@ -13,7 +13,7 @@ _STRAY = 0.8
 """How far it may have walked, or we, since the server last said."""
 _WELL_ASIDE = 1.0
 """A face that is met lies less than this nearer along our look than it is in all."""
-_SCREEN = 6.0
+_SCREEN, _PLUNGING = 6.0, -0.5
 _TILTS = (*range(0, 91, 3), *range(-3, -91, -3))
 
 
@@ -24,6 +24,8 @@ def face_of(enderman: Entity) -> Vec3:
 def averted_pitch(world: World, but: Entity | None = None) -> float:
     """The nearest to our pitch that meets no enderman's eyes, and downwards if that will do."""
     pose = world.pose
+    if pose.velocity.y < _PLUNGING and not pose.gliding:  # Our water must go where we will land.
+        return pose.pitch
     if not (endermen := world.entities.of_kind("enderman")):
         return pose.pitch
     eye = pose.eye

@@ -315,7 +315,7 @@ async def _look_after_things(job: Job, stage: str) -> None:
 async def _clear_out(job: Job, stage: str) -> None:
     world, brought = job.world, job.state.brought or ()
     if stage in _LATE:
-        junk = supplies.junk(world, brought)
+        junk = supplies.junk(world, brought, has_cooked="food" in job.state.errands.done)
     else:
         junk = kit.junk(world, brought, ("gravel",) * (stage == "equipment"))
     if junk:

@@ -35,6 +35,7 @@ _JUNK = (
     "*ink_sac *_tulip dandelion poppy oxeye_daisy cornflower azure_bluet"
 )
 """Besides that of the earlier stages."""
+_FOR_COOKING = ("mutton", "beef", "porkchop", "chicken", "rabbit", "furnace")
 _FEWEST_FREE_SLOTS, _FREE_SLOTS = 7, 12
 _GEAR = {
     **{piece: f"iron_{piece}" for piece in ("helmet", "chestplate", "leggings")},
@@ -106,12 +107,13 @@ def for_the_end(world: World) -> dict[str, int]:
     return {"arrow": _arrows(world)} | blocks_up_to(world, "cobblestone", BLOCKS * 3 // 4)
 
 
-def junk(world: World, brought: Collection[str]) -> dict[str, int]:
+def junk(world: World, brought: Collection[str], *, has_cooked: bool) -> dict[str, int]:
     """What to throw away if slots run short. The blocks alone take five."""
     free = sum(world.slots[slot] is None for slot in CARRIED)
     if free >= _FEWEST_FREE_SLOTS or not world.limits.allow_drop_items:
         return {}
     carried, patterns = world.slots.materials(), (*JUNK.split(), *_JUNK.split())
+    patterns += _FOR_COOKING * has_cooked
     kept = (*brought, *["white_wool"] * (not beds.bed_among(carried)))
     names = [n for n in carried if n not in kept and any(fnmatchcase(n, p) for p in patterns)]
     return {name: carried[name] for name in names[: _FREE_SLOTS - free]}

@@ -13,6 +13,7 @@ from actors.movement import Goal
 from actors.obtain import habitats
 from actors.obtain.danger import perils
 from actors.obtain.digging import dig_towards
+from actors.obtain.free_slots import make_room
 from actors.obtain.method import Found, Method, shunning
 from actors.obtain.prospecting import prospect
 from actors.obtain.run import ObtainRun, add_to
@@ -116,6 +117,8 @@ class Loot(Method):
                 )
                 return
             if contents.totals[step.item]:
+                if not world.slots.has_room_for(step.item):
+                    await make_room(body, run)
                 wanted = {step.item: step.count}
                 moved = await container.take(
                     body, chest.at, wanted, only=lambda s: not s.is_precious

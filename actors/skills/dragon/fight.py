@@ -1,5 +1,6 @@
 """The fight, a beat at a time: keep out of harm, break the crystals, then wear the dragon down."""
 
+import math
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 from functools import partial
@@ -30,6 +31,7 @@ from actors.world import Entity, dragons
 _WAITS_WITHIN, _SHOOTS_WITHIN, _MET_WITHIN = 23.0, 40.0, 6.0
 _FIT, _FIT_TO_CLIMB, _HEALING_FOOD = 12, 16, 18
 _AT_STANCE, _CENTRED, _RISING_SECONDS = 0.45, 0.25, 0.2
+_BEHIND, _HIDDEN_WITHIN = 1.18, 2.0
 _PAUSE_TICKS, _FLIGHT_TICKS, _ORB_TICKS, _STRAFE_TICKS = 10, 40, 100, 200
 _ABSENT_TICKS, _PATIENCE_TICKS = 600, 12000
 _NO_SHOT = Reason.NOT_ALLOWED, Reason.PROTECTED, Reason.NO_ITEM, Reason.NO_TOOL
@@ -55,6 +57,7 @@ class Fight:
         self._stance: tuple[object, perch.Stance | None] = None, None
         self._gained_on = self._seen_on = self._motor.ticks
         self._refusal: BodyError | None = None
+        self._hides = False
 
     def hear(self, message: m.Message) -> None:
         self.crystals.hear(message)
@@ -68,10 +71,12 @@ class Fight:
         """Raises `BodyError`: with `NO_ITEM` when we can neither shoot nor climb."""
         crystals, fewest = self.crystals, len(PILLARS)
         crystals.look()
+        self._hides = True
         while left := crystals.left:
             if len(left) < fewest:
                 fewest, self._gained_on = len(left), self._motor.ticks
-            if not await self._look_after_ourselves(f"{len(left)} crystals are left"):
+            situation = f"{len(left)} crystals are left"
+            if not (await self._look_after_ourselves(situation) or await self._hide()):
                 await self._go_after(left)
             crystals.look()
 
@@ -146,6 +151,9 @@ class Fight:
     def _is_disturbed(self) -> bool:
         return self._dodger.is_pressed() or self._assailant() is not None
 
+    def _must_stop(self) -> bool:
+        return self._is_disturbed() or self._is_looking_round()
+
     async def _pause(self, ticks: int, enough: Callable[[], object] = lambda: False) -> None:
         for _ in range(ticks):
             await self._fighter.stand_easy(None)
@@ -155,11 +163,33 @@ class Fight:
     async def _walk(
         self, goal: Goal, enough: Callable[[], object] = lambda: False, *, builds: bool = False
     ) -> bool:
-        walked = await self._dodger.walk(
-            goal, lambda: self._is_disturbed() or enough(), builds=builds
-        )
+        walked = await self._dodger.walk(goal, lambda: self._must_stop() or enough(), builds=builds)
         await self._pause(1 if walked else _PAUSE_TICKS)
         return walked
+
+    def _is_looking_round(self) -> bool:
+        """It charges from its perch at one whom it sees far off, and can throw us off the island."""
+        dragon = the_dragon(self._world)
+        phase = dragon and dragon.data.get("phase")
+        return self._hides and phase in (dragons.LANDING, dragons.SCANNING)
+
+    async def _hide(self) -> bool:
+        """Behind the nearest pillar, so that it takes off instead. False if there is no need."""
+        if not self._is_looking_round():
+            return False
+        world, here = self._world, self._world.pose.position
+        pillar = min(PILLARS, key=partial(level_distance, here))
+        x, z = (pillar[axis] * _BEHIND for axis in (0, 2))
+        spot = Vec3(x, surface_height(world, math.floor(x), math.floor(z)) or here.y, z)
+        if level_distance(here, spot) > _HIDDEN_WITHIN:
+            goal = Goal.near(spot, 1.0, 4.0, 4.0)
+
+            def is_over() -> bool:
+                return self._is_disturbed() or not self._is_looking_round()
+
+            await self._dodger.walk(goal, is_over, builds=False)
+        await self._pause(2)
+        return True
 
     async def _wait_within(self, blocks: float) -> None:
         here = self._world.pose.position
@@ -215,7 +245,7 @@ class Fight:
         else:
             return False
         if (blocks := body.planner.scaffolds(body.rules)) < climb.blocks:
-            await body.work_until(self._is_disturbed, partial(void.stock_up, body, climb.blocks))
+            await body.work_until(self._must_stop, partial(void.stock_up, body, climb.blocks))
             await self._pause(1 if body.planner.scaffolds(body.rules) > blocks else _PAUSE_TICKS)
         elif here.cell != climb.foot or level_distance(feet, here) > _CENTRED:
             is_there = await self._walk(Goal.near(feet, 0.0, 0.1, 0.1), builds=True)
@@ -224,7 +254,7 @@ class Fight:
             await self._pause(_PAUSE_TICKS)
         else:
             await self._pause(_STRAFE_TICKS, lambda: not self._is_hunted())
-            if not self._is_disturbed():
+            if not self._must_stop():
                 await self._ascend(climb)
         return True
 
