@@ -32,6 +32,8 @@ def nearest_point(world: World, entity: Entity) -> Vec3:
     """Where to aim: near us, yet well inside the entity as the game's client shows it."""
     shown, inside = world.entities.shown_at(entity), _inside(entity)
     box = entity.box.moved(*(a - b for a, b in zip(shown, entity.position, strict=True)))
+    if entity.type.name == "enderman":  # A look at its face would make it teleport from the blow.
+        box = box._replace(y1=box.y1 - _ENDERMANS_HEAD)
     return _nearest(box.grown(-inside, -inside, -inside), world.pose.eye)
 
 

@@ -4,6 +4,7 @@ import pytest
 import trio
 
 from actors import BlockPos, BodyError, Progress, Vec3
+from actors.movement import Planner
 from actors.sim.server import Profile
 from actors.skills.travel.ground import Destination, on_ground
 from tests.support.playing import playing, virtual
@@ -39,6 +40,8 @@ async def test_magma_is_sneaked_over_where_there_is_no_way_round():
     async with beyond(*corridor("magma_block")) as game:
         await game.bot.walk_to((8, 64, 0))
         assert game.player.position.x > 7 and not game.server.damage_log
+        await game.give(cobblestone=48, netherrack=8)
+        assert Planner(game.bot._world).scaffold() == "netherrack"
 
 
 @virtual

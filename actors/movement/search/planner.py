@@ -41,7 +41,7 @@ _NETHER_EFFORTS = (
 """There all rock is soft and all air can be bridged, so a thorough search fills the whole space."""
 _QUARRIED = 128
 """How many blocks a route may count on digging for."""
-_FOR_PICKAXES = 48
+_A_FEW, _FOR_PICKAXES = 8, 48
 """The stone that routes leave us in the Nether, where netherrack makes no tools."""
 _ON_AN_EDGE = 5.0
 _ENDLESS = 1000
@@ -273,7 +273,7 @@ class Planner:
         first: tuple[str, ...] = ()
         if self._world.dimension_type == "the_nether":
             is_spare = sum(carried[name] for name in GHAST_PROOF) > _FOR_PICKAXES
-            first = GHAST_PROOF if is_spare else ("netherrack",)
+            first = GHAST_PROOF if is_spare or carried["netherrack"] < _A_FEW else ("netherrack",)
         return next((name for name in (*first, *SCAFFOLDS) if carried[name]), None)
 
     def scaffolds(self, rules: TravelRules) -> int:

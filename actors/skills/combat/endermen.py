@@ -209,6 +209,9 @@ async def _slay(body: Body, foe: Entity, post: Vec3, *, roofed: bool = False) ->
                 )
                 if gap < nearest - 1 or has_leapt or can_touch(world, foe):
                     seen_at, nearest, moved_at = foe.position, gap, trio.current_time()
+                if not stand and has_leapt:  # Or we would chase it through the forest.
+                    stand = post = world.pose.position
+                    roofed = False
                 is_stuck = trio.current_time() - moved_at > world.pace.scaled(_STUCK_SECONDS)
                 if stand and is_stuck and has_shield(world):
                     if gap > _WALKS or ledges.is_near(world, foe.position):

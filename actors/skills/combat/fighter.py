@@ -117,7 +117,7 @@ class Fighter:
         if tactics.explodes:
             return await self._knock_back(foe, stand)
         is_exposed = tactics.relentless and not self.is_sheltered
-        if is_exposed and self._awaits_blow(foe) and await self._block(foe):
+        if is_exposed and self._awaits_blow(foe, stand) and await self._block(foe):
             return False
         if can_touch(world, foe) and not (tactics.flies and footwork.is_leaving(world, foe)):
             return await self._trade_blows(foe)
@@ -171,7 +171,7 @@ class Fighter:
         self._blocking = False
         await self._shield.aclose()
 
-    def _awaits_blow(self, foe: Entity) -> bool:
+    def _awaits_blow(self, foe: Entity, stand: Vec3 | None) -> bool:
         """A blow hardly knocks it back, so ours is safe only just after its own."""
         world, charged = self._world, self._body.hands.wielder.seconds_to_charge <= 0
         is_ours = is_hostile(foe) and (not self.ward or foe.hit_by == world.entity_id)
@@ -182,7 +182,7 @@ class Fighter:
         opening = charged and can_touch(world, foe) and has_opening
         if foe.position.distance(known.stood_at) > _AT_STAND or can_touch(world, foe):
             known.stood_at, known.stood_from = foe.position, self._motor.ticks
-        is_stuck = self._motor.ticks - known.stood_from > _STUCK_TICKS
+        is_stuck = not stand and ticks - known.stood_from > _STUCK_TICKS
         return is_ours and self._distance(foe) < _DEFUSED_BEYOND and not (opening or is_stuck)
 
     async def _block(self, danger: Entity, *, advance: bool = False) -> bool:
