@@ -17,6 +17,7 @@ from actors.world import Entity, World
 from actors.world.sight import cast
 from actors.world.slots import CARRIED, HOTBAR, OFF_HAND
 
+_ENDERMANS_HEAD = 0.9
 _BARE_SPEED = 4.0
 _SPARE_REACH, _SERVERS_MARGIN = 0.03, 1.0
 _REPORT_TICKS, _FALL_GAINS = 3, 0.72
