@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from actors.game import BlockPos, GameData
+from actors.game.gamedata import per_game
 from actors.game.structures import NEAR, STRUCTURES, Structure, flags_of, matching
 from actors.gate.grid import X, Y, Z, around, filling, pack, unpack
 from actors.gate.materials import Material, materials_of
@@ -64,12 +65,22 @@ def disown(
             least = Material.FURNITURE if structure.telltale else Material.MASONRY
             wart = pack(flags_of(blocks, "nether_wart")[states] & (materials > Material.INERT))
             farms = (filling(wart, *sides) for sides in _FARMS)
-            brought = pack((materials >= least) & ~own)
+            doubled = _double_chests(game)[states] & bool(structure.telltale)
+            brought = pack((materials >= least) & (~own | doubled))
             lived_in = around(reduce(np.bitwise_or, farms, brought), _LIVED_IN)
             wild = unpack(near & ~lived_in) & own & (materials >= Material.MASONRY)
             materials[wild] = Material.INERT
             # A chest may have been filled since. It claims as little round it as a torch.
             materials[wild & flags_of(blocks, "chest")[states]] = Material.TORCH
+
+
+@per_game
+def _double_chests(game: GameData) -> NDArray[np.bool_]:
+    """A stronghold's are all single."""
+    flags = flags_of(game.blocks, "chest").copy()
+    for state in np.flatnonzero(flags).tolist():
+        flags[state] = game.blocks.properties(state)["type"] != "single"
+    return flags
 
 
 def mark_portal_frames(

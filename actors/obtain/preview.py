@@ -13,8 +13,11 @@ from actors.obtain.methods import method_named
 from actors.obtain.planner import Planner, carried, lacking, ways_here
 from actors.obtain.run import ObtainRun, ObtainState
 from actors.planning import ItemPlan, Step
+from actors.planning.plan import Shortage, ShortageLink
 from actors.recall import Recall
+from actors.skills.travel import gateways, void
 from actors.world import World
+from actors.world.portals import END
 
 _IN_PASSING = "it will make a shield, armour and torches from the iron and coal that it passes"
 
@@ -80,4 +83,16 @@ async def preview(
     fetches = [
         f"take {n} {name} from {where}" for where, taken in stored for name, n in taken.items()
     ]
-    return Forecast(fetches, plan, world, run)
+    return Forecast(fetches, _with_pearls(world, plan), world, run)
+
+
+def _with_pearls(world: World, plan: ItemPlan) -> ItemPlan:
+    """Asked on the End's main island, nothing is packed for the gateway."""
+    pearl, count = gateways.PEARL, gateways.THERE_AND_BACK
+    goes_out = any(step.way.habitat and step.way.habitat.is_outer for step in plan.steps)
+    have = world.slots.materials()[pearl]
+    if not goes_out or world.dimension != END or void.is_outer(world) or have >= count:
+        return plan
+    chain = (ShortageLink(count, pearl, have),)
+    shortage = Shortage(pearl, count - have, chain, "a gateway takes one each way")
+    return attrs.evolve(plan, shortages=(*plan.shortages, shortage))

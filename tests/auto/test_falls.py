@@ -27,6 +27,15 @@ async def test_water_breaks_a_fall_and_a_throw_and_is_taken_back(version):
         assert game.at(*game.player.position.cell) == "air" and not game.server.violations
 
 
+@virtual
+async def test_an_enderman_below_does_not_turn_its_eyes_from_the_landing():
+    async with reflexive() as game:
+        await game.give("water_bucket")
+        game.server.summon("enderman", (0.5, FEET, 0.9)).step = lambda: False
+        await dropped(game, 30, 2.5)
+        assert game.player.position.y == FEET and game.player.health == 20
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize(
     ("item", "height", "health"), [("water_bucket", 70, 20), ("hay_block", 25, 15)]

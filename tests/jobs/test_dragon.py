@@ -190,7 +190,14 @@ async def test_with_no_bow_it_climbs_to_a_caged_crystal_and_the_highest_and_land
         for crystal in [each for each in fight.crystals if each.position not in chosen]:
             crystal.hurt(1, "explosion")
         fight.audience, fight.dragon.step = [], lambda: True
+        fight.dragon.position, player = fight.perch, game.player
+        fight.dragon.mind.begin(Phase.SCANNING)
+        fight.dragon.report()
         await game.bot.jobs.start("dragon", {"mode": "fight"})
+        assert await game.server.ticked.until(lambda: player.position.x > 47, 15)  # It hides.
+        fight.dragon.mind.begin(Phase.HOLDING)
+        fight.dragon.position = Vec3(0.0, 128.0, 0.0)
+        fight.dragon.report()
         assert await game.server.ticked.until(lambda: not fight.crystals, 120)
         await game.settle(5)
         assert game.player.position.y < 70 and game.player.count("water_bucket")

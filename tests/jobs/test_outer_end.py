@@ -47,6 +47,8 @@ async def test_chorus_is_fetched_through_a_gateway_and_back():
         end.fill(root, root.offset(0, 11, 0), "chorus_plant", up=True, down=True)
         await game.give("iron_pickaxe", "ender_pearl", cobblestone=128)
         await in_the_end(game, start := Vec3(gateway.x + 5.5, 64, gateway.z + 0.5))
+        dry = await game.bot.jobs.preview("obtain", {"item": "chorus_fruit"})
+        assert "each way" in dry.shortages[0]
         job = await game.bot.jobs.start("obtain", {"item": "chorus_fruit"})
         assert "each way" in (await game.bot.jobs.wait(job.id, 20)).error.why
         await game.bot.jobs.cancel(job.id)

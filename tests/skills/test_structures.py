@@ -121,6 +121,8 @@ async def test_a_stronghold_is_wild_with_its_chests_but_a_cellar_of_its_bricks_i
         assert not whose_block(game.world, chest).is_free
         assert structure_of(game.world, chest).name == "stronghold"
 
+        await game.put(corridor.at(1, 1, 5), "chest", type="left")
+        assert not whose_block(game.world, wall).is_free
         await game.put(corridor.at(1, 1, 5), "crafting_table")
         assert not whose_block(game.world, wall).is_free
         assert structure_of(game.world, chest) is None

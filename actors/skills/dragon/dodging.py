@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator
+from functools import partial
 from weakref import WeakKeyDictionary
 
 import attrs
@@ -12,7 +13,9 @@ from actors.movement import Goal
 from actors.movement.dash import dash
 from actors.movement.steering import level_distance
 from actors.runtime import NO_ROUTE, Catching
+from actors.skills.dragon.crystals import PILLARS
 from actors.skills.dragon.perch import area_of, harmful_areas
+from actors.skills.travel.ground import surface_height
 from actors.world import Entity, World, dragons
 from actors.world.limits import Area
 from actors.world.sight import cast
@@ -24,7 +27,7 @@ _SETTLES_WITHIN, _FIREBALL_RANGE = 5.5, 100.0
 _CLOUD_MARGIN, _CLOUD_HEIGHT = 1.3, 4.0
 _LOOKS_AHEAD_TICKS, _WINGS_HANG, _OVERSHOOT = 25, 5.0, 15.0
 _WAYS, _STRIDES = 16, (1.5, 4.0, 8.0, 13.0)
-_INLAND = 66.0
+_INLAND, _BEHIND, _HIDDEN_WITHIN = 66.0, 1.18, 2.0
 _COVER = ((1.0, 0.5), (0.87, 0.87), (0.5, 1.0))
 _DETOUR_TICKS, _TICKS_A_BLOCK = 300.0, 6.0
 
@@ -75,6 +78,8 @@ class Dodger:
         self._charged_at: Vec3 | None = None
         self._last: tuple[int, Vec3] = (0, ZERO)
         self._drift = ZERO
+        self.hides = False
+        """From the perched dragon, since we are not going up to it."""
         self._zones: tuple[int, list[Zone]] = (-1, [])
         self._areas: tuple[int, tuple[Area, ...]] = (-1, ())
 
@@ -116,6 +121,27 @@ class Dodger:
         """By the dragon in flight, and not by a near miss."""
         here = self._world.pose.position
         return any(zone.depth(here) > _NEAR_MISS for zone in self._swept())
+
+    def is_hunted(self) -> bool:
+        return self._phase() in (dragons.STRAFING, dragons.CHARGING)
+
+    def must_hide(self) -> bool:
+        """It charges at one whom it sees far from its perch, and can throw us off the island."""
+        return self.hides and self._phase() in (dragons.LANDING, dragons.SCANNING)
+
+    def _phase(self) -> object:
+        dragon = the_dragon(self._world)
+        return dragon and dragon.data.get("phase")
+
+    async def hide(self, enough: Callable[[], object]) -> None:
+        """Behind the nearest pillar."""
+        here = self._world.pose.position
+        pillar = min(PILLARS, key=partial(level_distance, here))
+        x, z = (pillar[axis] * _BEHIND for axis in (0, 2))
+        spot = Vec3(x, surface_height(self._world, math.floor(x), math.floor(z)) or here.y, z)
+        if level_distance(here, spot) > _HIDDEN_WITHIN:
+            goal = Goal.near(spot, 1.0, 4.0, 4.0)
+            await self.walk(goal, lambda: enough() or not self.must_hide(), builds=False)
 
     async def walk(self, goal: Goal, enough: Callable[[], object], *, builds: bool) -> bool:
         """Round what lies still. False if there is no way.

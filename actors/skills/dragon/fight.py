@@ -1,6 +1,5 @@
 """The fight, a beat at a time: keep out of harm, break the crystals, then wear the dragon down."""
 
-import math
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 from functools import partial
@@ -11,6 +10,7 @@ from actors.body.body import Body
 from actors.game import ZERO, Vec3
 from actors.game.geometry import angles_towards
 from actors.gate import check_blow
+from actors.hands.speed import uses_left
 from actors.hands.wielding import can_touch
 from actors.movement import Goal
 from actors.movement.hazards import SCAFFOLDS
@@ -31,7 +31,8 @@ from actors.world import Entity, dragons
 _WAITS_WITHIN, _SHOOTS_WITHIN, _MET_WITHIN = 23.0, 40.0, 6.0
 _FIT, _FIT_TO_CLIMB, _HEALING_FOOD = 12, 16, 18
 _AT_STANCE, _CENTRED, _RISING_SECONDS = 0.45, 0.25, 0.2
-_BEHIND, _HIDDEN_WITHIN = 1.18, 2.0
+_STEPS = 6
+"""Blocks to keep, for where the ground is too far under the perch."""
 _PAUSE_TICKS, _FLIGHT_TICKS, _ORB_TICKS, _STRAFE_TICKS = 10, 40, 100, 200
 _ABSENT_TICKS, _PATIENCE_TICKS = 600, 12000
 _NO_SHOT = Reason.NOT_ALLOWED, Reason.PROTECTED, Reason.NO_ITEM, Reason.NO_TOOL
@@ -57,7 +58,6 @@ class Fight:
         self._stance: tuple[object, perch.Stance | None] = None, None
         self._gained_on = self._seen_on = self._motor.ticks
         self._refusal: BodyError | None = None
-        self._hides = False
 
     def hear(self, message: m.Message) -> None:
         self.crystals.hear(message)
@@ -71,7 +71,7 @@ class Fight:
         """Raises `BodyError`: with `NO_ITEM` when we can neither shoot nor climb."""
         crystals, fewest = self.crystals, len(PILLARS)
         crystals.look()
-        self._hides = True
+        self._dodger.hides = True
         while left := crystals.left:
             if len(left) < fewest:
                 fewest, self._gained_on = len(left), self._motor.ticks
@@ -83,6 +83,7 @@ class Fight:
     async def kill(self) -> None:
         """Until the exit opens, and the experience has had time to come to us."""
         world, motor = self._world, self._motor
+        may_dig = bool(uses_left(world, "pickaxe"))
         while not island.exit_cells(world):
             self.crystals.look()
             if (dragon := the_dragon(world)) or world.screen.boss_bars:
@@ -99,6 +100,9 @@ class Fight:
                 await self._wait_within(island.RIM + 2)
             elif dragon and dragon.data.get("phase") in dragons.PERCHED:
                 await self._meet_on_perch(dragon)
+            elif may_dig and self._body.planner.scaffolds(self._body.rules) < _STEPS // 2:
+                await self._dig_blocks(_STEPS)
+                may_dig = False
             elif not (dragon and await self._shoot_down(dragon)):
                 await self._wait_within(_WAITS_WITHIN)
         if self._score.hits:
@@ -135,12 +139,8 @@ class Fight:
                 await self._fighter.stand_easy(None)
         else:
             await self._fighter.lower_shield()
-            return pose.on_ground and not self._is_hunted() and await self._chore()
+            return pose.on_ground and not self._dodger.is_hunted() and await self._chore()
         return True
-
-    def _is_hunted(self) -> bool:
-        dragon = the_dragon(self._world)
-        return bool(dragon and dragon.data.get("phase") in (dragons.STRAFING, dragons.CHARGING))
 
     def _assailant(self) -> Entity | None:
         world, here = self._world, self._world.pose.position
@@ -152,7 +152,7 @@ class Fight:
         return self._dodger.is_pressed() or self._assailant() is not None
 
     def _must_stop(self) -> bool:
-        return self._is_disturbed() or self._is_looking_round()
+        return self._is_disturbed() or self._dodger.must_hide()
 
     async def _pause(self, ticks: int, enough: Callable[[], object] = lambda: False) -> None:
         for _ in range(ticks):
@@ -167,29 +167,18 @@ class Fight:
         await self._pause(1 if walked else _PAUSE_TICKS)
         return walked
 
-    def _is_looking_round(self) -> bool:
-        """It charges from its perch at one whom it sees far off, and can throw us off the island."""
-        dragon = the_dragon(self._world)
-        phase = dragon and dragon.data.get("phase")
-        return self._hides and phase in (dragons.LANDING, dragons.SCANNING)
-
     async def _hide(self) -> bool:
-        """Behind the nearest pillar, so that it takes off instead. False if there is no need."""
-        if not self._is_looking_round():
+        """So that the dragon takes off instead of charging. False if there is no need."""
+        if not self._dodger.must_hide():
             return False
-        world, here = self._world, self._world.pose.position
-        pillar = min(PILLARS, key=partial(level_distance, here))
-        x, z = (pillar[axis] * _BEHIND for axis in (0, 2))
-        spot = Vec3(x, surface_height(world, math.floor(x), math.floor(z)) or here.y, z)
-        if level_distance(here, spot) > _HIDDEN_WITHIN:
-            goal = Goal.near(spot, 1.0, 4.0, 4.0)
-
-            def is_over() -> bool:
-                return self._is_disturbed() or not self._is_looking_round()
-
-            await self._dodger.walk(goal, is_over, builds=False)
+        await self._dodger.hide(self._is_disturbed)
         await self._pause(2)
         return True
+
+    async def _dig_blocks(self, count: int) -> None:
+        body, before = self._body, self._body.planner.scaffolds(self._body.rules)
+        await body.work_until(self._must_stop, partial(void.stock_up, body, count))
+        await self._pause(1 if body.planner.scaffolds(body.rules) > before else _PAUSE_TICKS)
 
     async def _wait_within(self, blocks: float) -> None:
         here = self._world.pose.position
@@ -244,16 +233,15 @@ class Fight:
                 break
         else:
             return False
-        if (blocks := body.planner.scaffolds(body.rules)) < climb.blocks:
-            await body.work_until(self._must_stop, partial(void.stock_up, body, climb.blocks))
-            await self._pause(1 if body.planner.scaffolds(body.rules) > blocks else _PAUSE_TICKS)
+        if body.planner.scaffolds(body.rules) < climb.blocks:
+            await self._dig_blocks(climb.blocks)
         elif here.cell != climb.foot or level_distance(feet, here) > _CENTRED:
             is_there = await self._walk(Goal.near(feet, 0.0, 0.1, 0.1), builds=True)
             misses[crystal.id, climb.foot] += not is_there
         elif world.vitals.health < _FIT_TO_CLIMB and world.vitals.food >= _HEALING_FOOD:
             await self._pause(_PAUSE_TICKS)
         else:
-            await self._pause(_STRAFE_TICKS, lambda: not self._is_hunted())
+            await self._pause(_STRAFE_TICKS, lambda: not self._dodger.is_hunted())
             if not self._must_stop():
                 await self._ascend(climb)
         return True
