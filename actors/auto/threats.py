@@ -53,7 +53,7 @@ class Threats:
         """How many we have dug for each, and struck no blow from."""
         self.has_job = False
 
-    def seen(self, radius: float = _NOTICE_BLOCKS) -> list[Entity]:
+    def seen(self, radius: float = _NOTICE_BLOCKS, *, is_fighting: bool = False) -> list[Entity]:
         """Monsters that can get at us, nearest first. Somebody's is none until it hurts us."""
         if not self._world.entities.mobs:
             return []
@@ -79,6 +79,8 @@ class Threats:
             reach = max(radius, tactics.shoots + 1)
             if self._digs_in_for([mob]):  # Not for one that is stuck on the way.
                 reach = max(reach, _COMING_BLOCKS) if self._is_coming(mob) else _UPON_US_BLOCKS
+            # Or each jump out of a hole would begin a fight, and each landing end it.
+            reach += _CLOSING_IN * (is_fighting and tactics.wide)
             is_heard = tactics.wide and distance < reach and holes.is_in_one(world)
             if distance > reach or not (is_heard or in_sight(world, mob.eye)):
                 return False
@@ -134,7 +136,7 @@ class Threats:
             async with fighting(body) as fighter:
                 if is_underground(world):
                     fighter.dearest = _CHASE_IN_A_CAVE
-                while foes := _to_fight(world, seen := self.seen()):
+                while foes := _to_fight(world, seen := self.seen(is_fighting=True)):
                     if _outgunned(world, seen):
                         await fighter.lower_shield()
                         archers = {mob.type.name for mob in foes if tactics_for(mob).shoots}
@@ -169,7 +171,7 @@ class Threats:
         is_clear = all(tactics_for(mob).shoots for mob in seen) and not is_rash
         # Round a corner it shoots sooner than a shield comes up, so we let it come to us.
         is_clear &= not tactics_for(target).draws or in_sight(world, target.eye)
-        rushes = _firing(world, seen) or is_clear
+        rushes = (_firing(world, seen) or is_clear) and not fighter.is_sheltered
         stand = None if rushes else world.pose.position
         with Catching(*NO_ROUTE):
             return await fighter.step(target, stand)

@@ -40,7 +40,7 @@ async def test_magma_is_sneaked_over_where_there_is_no_way_round():
     async with beyond(*corridor("magma_block")) as game:
         await game.bot.walk_to((8, 64, 0))
         assert game.player.position.x > 7 and not game.server.damage_log
-        await game.give(cobblestone=48, netherrack=8)
+        await game.give(cobblestone=48, netherrack=16)
         assert Planner(game.bot._world).scaffold() == "netherrack"
 
 

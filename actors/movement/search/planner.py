@@ -41,7 +41,7 @@ _NETHER_EFFORTS = (
 """There all rock is soft and all air can be bridged, so a thorough search fills the whole space."""
 _QUARRIED = 128
 """How many blocks a route may count on digging for."""
-_A_FEW, _FOR_PICKAXES = 8, 48
+_A_FEW, _FOR_PICKAXES = 16, 48
 """The stone that routes leave us in the Nether, where netherrack makes no tools."""
 _ON_AN_EDGE = 5.0
 _ENDLESS = 1000
