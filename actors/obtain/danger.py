@@ -7,7 +7,7 @@ from typing import Any
 import trio
 
 from actors.body.body import Body
-from actors.game import BlockPos, Vec3
+from actors.game import SIDES, BlockPos, Vec3
 from actors.gate.mobs import is_hostile, is_monster
 from actors.hands.wielding import in_sight
 from actors.movement import Goal
@@ -28,7 +28,7 @@ _WIDTH, _HEIGHT = 10, 6
 _OFF_ARCHERS, _OFF_CREEPERS, _OFF_OTHERS, _OFF_PIGLINS = 12, 8, 4, 22
 _OFF_UNPROTECTED = 5
 _HEEDED, _AT_HAND, _STRAYED = 64.0, 20.0, 4.0
-_MOST_DETOURS, _COMPANY = 6, 16.0
+_MOST_DETOURS, _COMPANY, _WALLS = 24, 16.0, 3
 _RESTED, _HEALING_FOOD, _HEALS_WITHIN = 17.0, 18, 5.0
 
 
@@ -89,8 +89,11 @@ def _around(cell: BlockPos, width: int, height: int = _HEIGHT) -> Area:
     return Area(cell.offset(-width, -height, -width), cell.offset(width, height, width))
 
 
-def guarded(world: World) -> list[Area]:
-    """Where a monster would notice us. None reaches to where we stand: routes ignore those."""
+def guarded(world: World, *, is_in_rock: bool = False) -> list[Area]:
+    """Where a monster would notice us. None reaches to where we stand: routes ignore those.
+
+    In the open they shrink, to leave a way out. In rock we can dig one.
+    """
     here, areas = world.pose.position.cell, []
     margin = 0 if is_protected(world) else _OFF_UNPROTECTED
     for mob in filter(is_hostile, world.entities.mobs):
@@ -99,10 +102,32 @@ def guarded(world: World) -> list[Area]:
             _OFF_ARCHERS if tactics.shoots else _OFF_CREEPERS if tactics.explodes else _OFF_OTHERS
         )
         width += margin
+        if is_in_rock and here in (whole := _around(cell, width, _HEIGHT + margin)):
+            areas += _all_but(whole, here)
+            continue
         while width and here in _around(cell, width, _HEIGHT + margin):
             width -= 1
         areas += [_around(cell, width, _HEIGHT + margin)] if width else []
     return areas
+
+
+def _all_but(area: Area, feet: BlockPos) -> list[Area]:
+    """Its parts to each side of us, and below us."""
+    (low, high), (x, y, z) = (area.low, area.high), feet
+    corners = (
+        (low, high._replace(x=x - 1)),
+        (low._replace(x=x + 1), high),
+        (low, high._replace(z=z - 1)),
+        (low._replace(z=z + 1), high),
+        (low, high._replace(y=y - 1)),
+    )
+    return [Area(a, b) for a, b in corners if all(m <= n for m, n in zip(a, b, strict=True))]
+
+
+def _is_in_a_tunnel(world: World) -> bool:
+    head, terrain = world.pose.eye.cell, world.terrain
+    walls = sum(bool(terrain.blocks.is_cube[terrain.state(*head.beside(side))]) for side in SIDES)
+    return walls >= _WALLS
 
 
 def is_protected(world: World) -> bool:
@@ -126,6 +151,7 @@ async def skirt_monsters(
 ) -> Goal | None:
     """`travel_until`, through rock where the open is `guarded`, if there is such a route."""
     world, is_over = body.world, False
+    may_keep_to_rock = body.rules.dig and not is_protected(world)
 
     def should_stop() -> bool:
         nonlocal is_over
@@ -138,8 +164,12 @@ async def skirt_monsters(
     for _ in range(_MOST_DETOURS):
         stood = {mob: mob.position for mob in filter(is_hostile, world.entities.mobs)}
         with Catching(*NO_ROUTE) if stood else Catching() as walk:
-            areas = (*avoid, *guarded(world))
+            is_in_rock = may_keep_to_rock and _is_in_a_tunnel(world)
+            areas = (*avoid, *guarded(world, is_in_rock=is_in_rock))
             reached = await body.travel_until(should_stop, goals, avoid=areas, **rules)
+        if walk.error and is_in_rock:
+            may_keep_to_rock = False
+            continue
         if walk.error:
             return await body.travel_until(enough, goals, avoid=tuple(avoid), **rules)
         if reached or is_over:

@@ -10,6 +10,7 @@ from tests.obtain.test_trips import by_a_portal
 from tests.support.playing import FEET, virtual
 
 
+@pytest.mark.slow
 @virtual
 async def test_it_gives_up_a_tree_that_a_creeper_keeps_driving_it_from():
     async with reflexive() as game:

@@ -47,7 +47,7 @@ TO_STAY_IN_THE_NETHER: Mapping[str, int] = MappingProxyType(
 _TOOLS, _FIRST_IRON = ("pickaxe", "sword", "axe"), ("shield", "iron_chestplate")
 _OF_IRON = ("iron_", "shield", "bucket", "flint_and_steel")
 _MEATS = ("beef", "porkchop", "mutton", "chicken")
-_EATEN_MEANWHILE, _FURNACES = 3, 4
+_EATEN_MEANWHILE, _FURNACES = 3, 6
 _LOGS = 30
 """For shields, pickaxes and fuel, since no tree grows in the mine."""
 _BETTER = ("diamond_", "netherite_")
