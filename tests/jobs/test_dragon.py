@@ -14,7 +14,7 @@ from tests.support.portals import portal
 from tests.support.strongholds import PlainWithStrongholds
 
 FOR_A_TRIP = dict.fromkeys((*kit.GEAR, "golden_boots", "crafting_table"), 1)
-FOR_A_TRIP |= {"iron_sword": 2, "shield": 3, "bread": 16, "oak_log": 4, "cobblestone": 16}
+FOR_A_TRIP |= {"iron_sword": 2, "shield": 3, "bread": 26, "oak_log": 4, "cobblestone": 16}
 
 
 async def perched(game):
@@ -88,7 +88,7 @@ async def test_a_death_makes_it_judge_every_stage_again():
 @virtual
 async def test_in_the_nether_it_clears_out_junk_takes_blocks_and_goes_back_for_food():
     async def lose(name):
-        await game.bot.toss(name, 16)
+        await game.bot.toss(name, player.count(name))
         for drop in list(player.level.items):
             player.level.entities.remove(drop)
 

@@ -101,9 +101,10 @@ def rounds(world: World) -> dict[str, dict[str, int]]:
     """
     kit, carried = to_get(kit_for(world), ()), world.slots.totals()
     kit["bucket"] = kit.get("bucket", 0) + len(obtain.lacking(world, {"water_bucket": 1}))
-    food, furnaces = kit["food"] + _EATEN_MEANWHILE, {"furnace": _FURNACES}
+    cooked, furnaces = sum(carried[name] for name in meals(world.game)), {"furnace": _FURNACES}
+    food = kit["food"] + _EATEN_MEANWHILE * (not cooked)
     if _is_dark(world):
-        food = min(food, sum(carried[name] for name in (*meals(world.game), *_MEATS)))
+        food = min(food, cooked + sum(carried[name] for name in _MEATS))
     return {
         "tools": {f"stone_{tool}": 1 for tool in _TOOLS if obtain.lacking(world, {tool: 1})},
         "wood": {"logs": _LOGS},
