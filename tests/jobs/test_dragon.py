@@ -111,7 +111,7 @@ async def test_in_the_nether_it_clears_out_junk_takes_blocks_and_goes_back_for_f
 @virtual
 async def test_from_empty_hands_it_gets_food_and_a_sword_before_iron():
     async with playing() as game:
-        await game.give("stone_axe", oak_log=34, iron_pickaxe=1, furnace=6, coal=9)
+        await game.give("stone_axe", oak_log=38, iron_pickaxe=1, furnace=6, coal=9)
         await game.give(beef=33, mutton=6, cobblestone=2)
         job = await game.bot.jobs.start("dragon", {})
         assert (await game.bot.jobs.wait(job.id, 0.5)).phase.startswith("equipment: ")

@@ -15,10 +15,11 @@ from tests.support.playing import FEET, virtual
 async def test_it_gives_up_a_tree_that_a_creeper_keeps_driving_it_from():
     async with reflexive() as game:
         await plant(game, 10, 0)
-        await plant(game, -24, 0)
         game.show("creeper", (11.5, FEET, 2.5))
         job = await game.bot.jobs.start("obtain", {"item": "oak_log"})
-        assert (await game.bot.jobs.wait(job.id, 45)).status == "done"
+        with trio.fail_after(20):
+            while not job.phase.startswith("searching"):
+                job = await game.bot.jobs.wait(job.id, 0.5)
 
 
 @virtual

@@ -48,7 +48,7 @@ _TOOLS, _FIRST_IRON = ("pickaxe", "sword", "axe"), ("shield", "iron_chestplate")
 _OF_IRON = ("iron_", "shield", "bucket", "flint_and_steel")
 _MEATS = ("beef", "porkchop", "mutton", "chicken")
 _EATEN_MEANWHILE, _FURNACES = 3, 6
-_LOGS = 30
+_LOGS = 34
 """For shields, pickaxes and fuel, since no tree grows in the mine."""
 _BETTER = ("diamond_", "netherite_")
 _FEWEST_DIGS, _PICKAXES, _STONE_IN_A_PICKAXE = 100, 2, 3
