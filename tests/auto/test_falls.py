@@ -32,7 +32,10 @@ async def test_an_enderman_below_does_not_turn_its_eyes_from_the_landing():
     async with reflexive() as game:
         await game.give("water_bucket")
         game.server.summon("enderman", (0.5, FEET, 0.9)).step = lambda: False
-        await dropped(game, 30, 2.5)
+        await dropped(game, 30, 0.0)
+        assert await game.parts.motor.until(lambda: game.world.pose.position.y < FEET + 5, 3)
+        assert game.world.pose.pitch > 87
+        await trio.sleep(1)
         assert game.player.position.y == FEET and game.player.health == 20
 
 

@@ -73,17 +73,18 @@ def errands(world: World) -> dict[str, Errand]:
     gear = {_GEAR[name]: 1 for name in obtain.lacking(world, dict.fromkeys(_GEAR, 1))}
     if uses_left(world, "sword") < _BLOWS:
         gear["stone_sword"] = carried["stone_sword"] + 1
+    is_hungry = obtain.lacking(world, {"food": MEALS // 2})
     dirt = blocks_up_to(world, "dirt", _BLOCKS_TO_CLIMB, _BLOCKS_TO_CLIMB)
     dirt = dirt if _arrows(world) < _ARROWS_FOR_ALL else {}
     return {
         "gear": Errand(gear),
         "bed": Errand({"bed": 1} if is_far else {}, 150),
-        "food": Errand({"food": MEALS, "logs": _LOGS}),
+        "food": Errand({"food": MEALS, "logs": _LOGS}, math.inf if is_hungry else 360),
         "boat": Errand({"boat": 1} if is_far else {}, 60),
         "arrows": Errand(_fletching(world), 300),
-        "shovels": Errand(tools_to_dig(world, "shovel", dirt.get("dirt", 0) - carried["dirt"])),
+        "shovels": Errand(tools_to_dig(world, "shovel", dirt.get("dirt", 0) - carried["dirt"]), 60),
         "blocks": Errand(dirt, 300),
-        "pickaxes": Errand(tools_to_dig(world, "pickaxe", _DIGS)),
+        "pickaxes": Errand(tools_to_dig(world, "pickaxe", _DIGS), 120),
     }
 
 
