@@ -14,8 +14,8 @@ from actors.gate import Land
 from actors.hands import aim
 from actors.jobs.context import JobContext, JobView
 from actors.jobs.kind import JobKind, Preview
-from actors.jobs.kinds import build
 from actors.jobs.kinds.areas import check_area, columns_of, come_to, find_area
+from actors.jobs.kinds.building import BuildState, building
 from actors.jobs.kinds.materials import fetch_after_death, gather, gathering_first, tools_to_dig
 from actors.jobs.kinds.site import Site
 from actors.jobs.retry import Final
@@ -36,7 +36,7 @@ _ORIGIN = BlockPos(0, 0, 0)
 
 
 @attrs.define
-class State(build.State):
+class State(BuildState):
     inventory: ObtainState = attrs.Factory(ObtainState)
     level: int | None = None
     bared: list[BlockPos] = attrs.Factory(list)
@@ -176,7 +176,7 @@ async def _build(
         job.report(phase, done, done + len(report.wrong) + later)
         job.result.update(cut=state.cleared, filled=state.filled)
 
-    report = await build.building(job, plan, _ORIGIN, tell, as_ground=True)
+    report = await building(job, plan, _ORIGIN, tell, as_ground=True)
     return report.failed | report.skipped
 
 

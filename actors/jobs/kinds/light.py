@@ -12,8 +12,8 @@ from actors.gate import Land
 from actors.hands import aim
 from actors.jobs.context import JobContext, JobView
 from actors.jobs.kind import JobKind, Preview
-from actors.jobs.kinds import build
 from actors.jobs.kinds.areas import check_area, columns_of, come_to, find_area
+from actors.jobs.kinds.building import BuildState, building
 from actors.jobs.kinds.materials import fetch_after_death, gather, gathering_first
 from actors.jobs.kinds.site import Site
 from actors.jobs.retry import Final
@@ -33,7 +33,7 @@ _BESIDE = 2
 
 
 @attrs.define
-class State(build.State):
+class State(BuildState):
     inventory: ObtainState = attrs.Factory(ObtainState)
     space: tuple[BlockPos, BlockPos] | None = None
     torches: int = 0
@@ -130,7 +130,7 @@ class LightJob(JobKind[State]):
     async def _build(self, job: JobContext[State], cell: BlockPos, name: str) -> None:
         """The builder climbs on scaffolds, and takes them away again."""
         plan = blueprint_of({BlockPos(0, 0, 0): Wanted(job.world.game.blocks.named(name))})
-        report = await build.building(job, plan, cell)
+        report = await building(job, plan, cell)
         job.result.pop("scaffoldsLeft", None)
         if report.scaffolds_left:
             job.result["scaffoldsLeft"] = report.particulars()["scaffoldsLeft"]

@@ -1,0 +1,48 @@
+"""Building as a part of any job."""
+
+from collections.abc import Callable
+from typing import Any
+
+import attrs
+
+from actors.builder.blueprint import Blueprint
+from actors.builder.build import build
+from actors.builder.report import BuildReport, Scaffolds
+from actors.game import BlockPos
+from actors.jobs.context import JobContext
+from actors.jobs.kinds.site import SiteState
+
+
+@attrs.define
+class BuildState(SiteState):
+    """A base for the state of jobs that are `building`."""
+
+    scaffolds: list[tuple[int, int, int, str]] = attrs.Factory(list)
+    trunks: list[BlockPos] = attrs.Factory(list)
+    entrance: BlockPos | None = None
+    cleared: int = 0
+
+
+async def building(
+    job: JobContext[Any],
+    blueprint: Blueprint,
+    origin: BlockPos,
+    tell: Callable[[BuildReport], None] = lambda _: None,
+    **options: bool,
+) -> BuildReport:
+    """Build, keeping what a restart must know in the job's `BuildState`. `tell` reports progress."""
+    state: BuildState = job.state
+    cells = {BlockPos(x, y, z): name for x, y, z, name in state.scaffolds}
+    scaffolds = Scaffolds(cells, job.save, frozenset(state.trunks), state.entrance)
+    report, cleared = BuildReport(), state.cleared
+
+    def gauge() -> None:
+        state.scaffolds = [(*cell, name) for cell, name in scaffolds.cells.items()]
+        state.trunks, state.entrance = sorted(scaffolds.trunks), scaffolds.entrance
+        if report.is_surveyed:
+            state.cleared = cleared + report.cleared
+            tell(report)
+
+    with job.measuring(gauge):
+        await job.act(lambda body: build(body, blueprint, origin, report, scaffolds, **options))
+    return report
