@@ -3,18 +3,26 @@
 import functools
 import math
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
 import attrs
+import numpy as np
 
+from actors.builder.grid import MOST_KINDS, Grid, Indices
 from actors.game import Block, BlockPos, Blocks, Face
 from actors.game.names import canonical
 from actors.runtime import BodyError, Reason
 
-MOST_CELLS = 131_072
-LONGEST_SIDE = 128
+MOST_CELLS = 1 << 22
+"""In a blueprint's box, whether it names them or not."""
+LONGEST_SIDE = 512
+ORIGIN = BlockPos(0, 0, 0)
 
 _CLOCKWISE = {"north": "east", "east": "south", "south": "west", "west": "north"}
+_MIRRORED = {
+    axis: {a: b, b: a, "left": "right", "right": "left"}
+    for axis, a, b in (("x", "east", "west"), ("z", "north", "south"))
+}
 _FORMER_NAMES = {"grass": "short_grass", "chain": "iron_chain", "grass_path": "dirt_path"}
 _OTHER_NAMES = _FORMER_NAMES | {new: old for old, new in _FORMER_NAMES.items()}
 _USUAL = {"axis": "y", "half": "bottom", "type": "bottom", "open": "false"}
@@ -27,13 +35,26 @@ class BadBlueprint(BodyError):
 
 
 @attrs.frozen
+class Frame:
+    item: str
+    """`item_frame` or `glow_item_frame`."""
+    facing: str
+    """Away from the block that it hangs on."""
+    holds: str | None = None
+
+
+@attrs.frozen
 class Wanted:
     block: Block
-    properties: Mapping[str, str] = attrs.Factory(dict)
+    properties: Mapping[str, str] = attrs.field(factory=dict, eq=lambda p: frozenset(p.items()))
     """Any value will do for those left out."""
+    text: tuple[str, ...] = ()
+    """The lines on a sign's front, without the empty ones at the end."""
+    frame: Frame | None = None
+    """One that hangs in this cell, whose block is then air."""
 
     def having(self, **properties: str) -> "Wanted":
-        return Wanted(self.block, {**self.properties, **properties})
+        return attrs.evolve(self, properties={**self.properties, **properties})
 
     @property
     def is_second_half(self) -> bool:
@@ -54,17 +75,24 @@ class Wanted:
 
     def turned(self) -> "Wanted":
         """A quarter turn clockwise, seen from above."""
-        turned = {}
+        return self._redirected(_CLOCKWISE | {"x": "z", "z": "x"}, lambda step: step + 4)
+
+    def mirrored(self, axis: str) -> "Wanted":
+        """In `x`, east and west change places; in `z`, north and south."""
+        return self._redirected(_MIRRORED[axis], lambda step: (0 if axis == "x" else 8) - step)
+
+    def _redirected(self, words: Mapping[str, str], rotate: Callable[[int], int]) -> "Wanted":
+        changed = {}
         for key, value in self.properties.items():
-            if key == "axis":
-                turned[key] = {"x": "z", "z": "x"}.get(value, value)
-            elif key == "rotation":
-                turned[key] = str((int(value) + 4) % 16)
-            else:
-                words = [_CLOCKWISE.get(word, word) for word in value.split("_")]
-                known = "_".join(words) in self.block.properties[key]
-                turned[_CLOCKWISE.get(key, key)] = "_".join(words if known else words[::-1])
-        return Wanted(self.block, turned)
+            new = [words.get(word, word) for word in value.split("_")]
+            if key == "rotation":
+                new = [str(rotate(int(value)) % 16)]
+            elif "_".join(new) not in self.block.properties[key]:
+                new.reverse()
+            changed[words.get(key, key)] = "_".join(new)
+        if frame := self.frame:
+            frame = attrs.evolve(frame, facing=words.get(frame.facing, frame.facing))
+        return attrs.evolve(self, properties=changed, frame=frame)
 
     def __str__(self) -> str:
         listed = ",".join(f"{key}={value}" for key, value in self.properties.items())
@@ -73,10 +101,18 @@ class Wanted:
 
 @attrs.frozen(eq=False)
 class Blueprint:
-    cells: Mapping[BlockPos, Wanted]
-    """Relative to the origin. Other cells are left alone."""
-    low: BlockPos
-    high: BlockPos
+    cells: Grid[Wanted]
+    """A mapping, relative to the origin. Other cells are left alone."""
+    substituted: tuple[str, ...] = ()
+    """A line for each block that was put in the place of another."""
+
+    @property
+    def low(self) -> BlockPos:
+        return self.cells.low
+
+    @property
+    def high(self) -> BlockPos:
+        return self.cells.high
 
     @property
     def size(self) -> BlockPos:
@@ -86,44 +122,70 @@ class Blueprint:
         """Clockwise seen from above. The north-west corner stays where it is."""
         if degrees % 90:
             raise BadBlueprint(f"a blueprint turns by 90, 180 or 270 degrees, not {degrees}")
-        return functools.reduce(lambda plan, _: plan._turned(), range(degrees // 90 % 4), self)
-
-    def _turned(self) -> "Blueprint":
-        low, high, size = self.low, self.high, self.size
-        kinds = {id(wanted): wanted for wanted in self.cells.values()}
-        turned = {key: wanted.turned() for key, wanted in kinds.items()}
-        cells = {
-            BlockPos(low.x + high.z - z, y, low.z + x - low.x): turned[id(wanted)]
-            for (x, y, z), wanted in self.cells.items()
-        }
-        return Blueprint(cells, low, low.offset(size.z - 1, size.y - 1, size.x - 1))
+        cells = self.cells
+        for _ in range(degrees // 90 % 4):
+            cells = cells.turned().mapped(Wanted.turned)
+        return attrs.evolve(self, cells=cells)
 
 
 def size_between(a: BlockPos, b: BlockPos) -> BlockPos:
     return BlockPos(*(abs(p - q) + 1 for p, q in zip(a, b, strict=True)))
 
 
-def check_size(size: BlockPos, cells: int | None = None) -> None:
-    """Call it before making the cells, which are the whole volume unless given."""
-    cells = math.prod(size) if cells is None else cells
+def check_size(size: BlockPos) -> None:
+    """Call it before making the cells."""
     if min(size) < 1:
         raise BadBlueprint(f"the blueprint is empty: its size is {size}")
-    if max(size) > LONGEST_SIDE or cells > MOST_CELLS:
+    if max(size) > LONGEST_SIDE or math.prod(size) > MOST_CELLS:
         raise BadBlueprint(
-            f"the blueprint is too large: {size.x} x {size.y} x {size.z} with {cells:,} cells, and "
-            f"the limits are {LONGEST_SIDE} a side and {MOST_CELLS:,} cells",
+            f"the blueprint is too large: {size.x} x {size.y} x {size.z} is {math.prod(size):,} "
+            f"cells, and the limits are {LONGEST_SIDE} a side and {MOST_CELLS:,} cells",
             hint="split it into parts; nothing was placed",
         )
 
 
-def blueprint_of(cells: dict[BlockPos, Wanted], *corners: BlockPos) -> Blueprint:
+def blank(size: BlockPos) -> Indices:
+    """The indices for a `Grid` of that size. Raises `BadBlueprint`."""
+    check_size(size)
+    return np.zeros((size.y, size.z, size.x), np.uint16)
+
+
+class Palette:
+    """Numbers the kinds of a `Grid`. Zero is for a cell that is left alone."""
+
+    def __init__(self) -> None:
+        self.kinds: list[Wanted | None] = [None]
+        self._indices: dict[Wanted | None, int] = {None: 0}
+
+    def index(self, wanted: Wanted | None) -> int:
+        if (index := self._indices.setdefault(wanted, len(self.kinds))) == len(self.kinds):
+            if index > MOST_KINDS:
+                raise BadBlueprint(f"it is too large: over {MOST_KINDS:,} different blocks")
+            self.kinds.append(wanted)
+        return index
+
+    def table(self, kinds: Sequence[Wanted | None]) -> Indices:
+        """Turns indices into `kinds` into ours."""
+        return np.array([self.index(kind) for kind in kinds], np.uint16)
+
+
+def blueprint_of(cells: Mapping[BlockPos, Wanted], *corners: BlockPos) -> Blueprint:
     """Its box also takes in `corners`."""
     if not cells:
         raise BadBlueprint("the blueprint is empty: it names no cell")
     axes = list(zip(*cells, *corners, strict=True))
     low, high = BlockPos(*map(min, axes)), BlockPos(*map(max, axes))
-    check_size(size_between(low, high), len(cells))
-    return Blueprint(cells, low, high)
+    indices, palette = blank(size_between(low, high)), Palette()
+    known = {id(wanted): wanted for wanted in cells.values()}
+    numbers = {key: palette.index(wanted) for key, wanted in known.items()}
+    for (x, y, z), wanted in cells.items():
+        indices[y - low.y, z - low.z, x - low.x] = numbers[id(wanted)]
+    return Blueprint(Grid(low, indices, palette.kinds))
+
+
+def saved_state(block: Block, properties: Mapping[str, str]) -> Wanted:
+    """Without the properties that this version lacks."""
+    return Wanted(block, {k: v for k, v in properties.items() if v in block.properties.get(k, ())})
 
 
 def block_named(blocks: Blocks, typed: str) -> Block:
@@ -210,7 +272,7 @@ def is_on_shell(cell: BlockPos, a: BlockPos, b: BlockPos) -> bool:
 
 def line(a: BlockPos, b: BlockPos) -> Iterator[BlockPos]:
     size = size_between(a, b)
-    check_size(size, max(size))
+    check_size(size)
     steps = max(max(size) - 1, 1)
     for step in range(steps + 1):
         yield BlockPos(

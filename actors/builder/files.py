@@ -18,7 +18,7 @@ from actors.runtime.files import read_text
 
 LARGEST_FILE = 8 << 20
 """In bytes, packed or unpacked."""
-_MOST_TAGS = 7 * blueprint.MOST_CELLS
+_MOST_TAGS = 1 << 20
 _GZIP, _COMPOUND = b"\x1f\x8b", b"\x0a\x00"
 _BINARY_SUFFIXES = (".schem", ".schematic", ".litematic", ".nbt")
 _ORIGIN = BlockPos(0, 0, 0)
@@ -134,7 +134,7 @@ def _litematic(blocks: Blocks, regions: Iterable[Compound]) -> Blueprint:
         start, span = ([int(region[key][axis]) for axis in "xyz"] for key in ("Position", "Size"))
         size = BlockPos(*map(abs, span))
         volume += math.prod(size)
-        check_size(size, volume)
+        check_size(size)
         # A region of negative size reaches back from its position, and is still stored low to high.
         low = BlockPos(*(at + min(length + 1, 0) for at, length in zip(start, span, strict=True)))
         palette = _listed(region["BlockStatePalette"])
@@ -157,7 +157,7 @@ def _unpacked(longs: Any, bits: int, count: int) -> list[int]:
 
 def _structure(blocks: Blocks, root: Compound) -> Blueprint:
     size = BlockPos(*map(int, root["size"]))
-    check_size(size, len(root["blocks"]))
+    check_size(size)
     palette = _listed(root["palettes"][0] if "palettes" in root else root["palette"])
     indices = {BlockPos(*map(int, entry["pos"])): entry["state"] for entry in root["blocks"]}
     for cell in indices:

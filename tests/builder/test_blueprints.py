@@ -112,7 +112,7 @@ def test_a_turn_moves_the_cells_and_turns_the_blocks():
         ("S = stone\nlayer\nS\nS\nlayer\nS", "line 5: this layer has 1 rows, the first 2"),
         ("S = stone\nlayer 1\nS\nlayer 3\nS", "layer 2 comes next"),
         ("S = stone\nlayers 1-999999999\nS", "too large"),
-        ("box stone 0,0,0 99,99,99", "too large"),
+        ("box stone 0,0,0 199,199,199", "too large"),
         ("line stone 0,0,0 999999999,0,0", "too large"),
         ("box stone 0,0,0 1,1", "is not a shape"),
         ("B = red_bed\nlayer\nB", "needs a facing"),
