@@ -11,6 +11,7 @@ from actors.body.body import Body
 from actors.game import BlockPos, GameData
 from actors.gate import Land
 from actors.movement import Goal
+from actors.movement.hazards import SCAFFOLDS
 from actors.obtain import outdoors, prospecting, sighting
 from actors.obtain.free_slots import make_room
 from actors.obtain.run import ObtainRun, add_to
@@ -288,6 +289,9 @@ async def pick_up_lying(
     world = body.world
     for drop in free_drops_near(world, world.pose.position, _DROPS_WITHIN):
         name = drop.stack.name if drop.stack and not drop.thrown_by_us else ""
-        if name in items and world.slots.totals()[name] < enough:
+        is_given_up = name in SCAFFOLDS and drop.position.cell in run.state.shunned
+        if name in items and world.slots.totals()[name] < enough and not is_given_up:
             await make_room(body, run)
             await pick_up_or_note(body, drop)
+            if name in SCAFFOLDS and world.entities.get(drop.id) is drop:
+                add_to(run.state.shunned, drop.position.cell)

@@ -111,7 +111,6 @@ def rounds(world: World) -> dict[str, dict[str, int]]:
         "food": furnaces | {"food": food} if food else {},
         "armour": furnaces | {name: 1 for name in _FIRST_IRON if name in kit},
         "iron": {name: count for name, count in kit.items() if count and name.startswith(_OF_IRON)},
-        "stone": {"cobblestone": BLOCKS // 2},
         "water": {"water_bucket": 1},
     }
 

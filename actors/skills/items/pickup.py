@@ -16,7 +16,7 @@ _TAKES_BELOW, _TAKES_ABOVE = 0.6, 2.1
 _PICKUP_SECONDS = 0.8
 _SETTLE_SECONDS = 0.4
 _TRIES = 3
-_DEAREST_WALK, _FOR_RUBBLE = 1500.0, 150.0
+_DEAREST_WALK, _FOR_RUBBLE = 1500.0, 400.0
 """In ticks. Digging another block is quicker than following one down a cave."""
 _DEEPEST_FALL = 32
 
