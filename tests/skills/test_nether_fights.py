@@ -188,6 +188,22 @@ async def test_pearls_come_from_under_a_roof_that_is_taken_down_again():
 
 
 @virtual
+async def test_the_shield_meets_an_enderman_that_gets_under_the_roof():
+    async with in_the_nether() as (game, level):
+        await game.give("iron_sword", netherrack=12, cooked_beef=8)
+        game.player.give("shield", damage=150)
+        mob = level.summon("enderman", (12.5, FEET, 0.5))
+        mob.ai.STROLLS_ONE_IN = 1e9
+        await game.settle()
+        await game.bot.jobs.start("obtain", {"item": "ender_pearl"})
+        assert await game.server.ticked.until(lambda: mob.health < 40, 15)
+        x, _, z = game.player.position.cell
+        level.fill((x - 1, FEET + 2, z - 1), (x + 1, FEET + 2, z + 1), "air")
+        assert await game.server.ticked.until(lambda: not mob.alive, 12)
+        assert harm(game) <= 7
+
+
+@virtual
 async def test_a_hidden_enderman_is_brought_from_afar_by_a_stare_from_round_the_corner():
     async with in_the_nether() as (game, level):
         await game.give("iron_sword", "shield", cooked_beef=8)
@@ -211,6 +227,20 @@ async def test_gold_is_bartered_with_grown_piglins():
         piglins[0].baby = True
         await obtained(game, "spectral_arrow", 6, 200)
         assert game.player.count("gold_ingot") < 64 and harm(game) == 0
+
+
+@virtual
+async def test_a_wounded_bot_eats_before_it_leaves_a_spawner():
+    async with in_the_nether() as (game, level):
+        await game.give("iron_sword", "shield", cooked_beef=8)
+        level.fill((-1, FEET - 1, -2), (4, FEET - 1, 2), "nether_bricks")
+        level.spawners.put((2, FEET, 0), "pig")
+        await game.settle()
+        await game.bot.jobs.start("obtain", {"item": "blaze_rod"})
+        await trio.sleep(3)
+        game.player.food, game.player.health = 17, 10
+        assert await game.server.ticked.until(lambda: game.player.count("cooked_beef") < 8, 4)
+        assert game.player.position.distance((2, FEET, 0)) < 4
 
 
 @pytest.mark.slow

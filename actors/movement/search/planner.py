@@ -43,7 +43,7 @@ _QUARRIED = 128
 """How many blocks a route may count on digging for."""
 _A_FEW, _FOR_PICKAXES = 16, 48
 """The stone that routes leave us in the Nether, where netherrack makes no tools."""
-_ON_AN_EDGE = 5.0
+_ON_AN_EDGE, _ON_AN_EDGE_IN_A_FIGHT, _LONGEST_CHASE = 5.0, 30.0, 200.0
 _ENDLESS = 1000
 _SLICE, _INTERPRETED_SLICE = 20_000, 10
 _SECONDS_PER_NODE = 2e-6
@@ -302,6 +302,7 @@ class Planner:
         terrain, vitals = world.terrain, world.vitals
         reach = rules.search_radius // 16 + 1
         is_perilous = world.dimension_type in ("the_nether", "the_end")
+        is_fighting = world.dimension_type == "the_nether" and rules.max_cost <= _LONGEST_CHASE
 
         def in_window(cell: BlockPos) -> bool:
             apart = max(abs(a - b) for a, b in zip(cell.chunk, start.chunk, strict=True))
@@ -318,7 +319,7 @@ class Planner:
             "goal_unloaded": all(g.has_place and not in_window(g.point.cell) for g in goals),
             "scaffolds": self.scaffolds(rules) + _QUARRIED * self.may_quarry(rules),
             "parkour": rules.parkour and can_leap(world) and not is_perilous,
-            "edge_cost": _ON_AN_EDGE * is_perilous,
+            "edge_cost": _ON_AN_EDGE_IN_A_FIGHT if is_fighting else _ON_AN_EDGE * is_perilous,
             "jump": jump_height(world),
             "reach": vitals.reach,
             "sight": max(vitals.reach, vitals.entity_reach),

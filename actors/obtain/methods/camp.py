@@ -20,10 +20,12 @@ from actors.obtain.free_slots import make_room
 from actors.obtain.methods.hunt import Hunt
 from actors.obtain.run import ObtainRun, add_to
 from actors.planning import Step, Way
-from actors.runtime import NO_ROUTE, BodyError, Catching, Reason, off_loop
+from actors.runtime import NO_ROUTE, BodyError, Catching, Reason, off_loop, trying_target
+from actors.skills.combat import ledges
 from actors.skills.combat.fighter import Fighter, fighting
 from actors.skills.combat.tactics import tactics_for
 from actors.skills.combat.weapons import has_shield
+from actors.skills.items import use
 from actors.skills.items.pickup import free_drops_near, goal_for
 from actors.world import Entity, Terrain, World, glimpses
 from actors.world.limits import Area
@@ -192,7 +194,10 @@ class _Watch:
         def matters(mob: Entity) -> bool:
             near = _SHOT_FROM if tactics_for(mob).shoots else _STRUCK_FROM
             is_near = mob.position.distance(here) < near and in_sight(world, mob.eye)
-            is_open = can_touch(world, mob) or not self._is_passed_over(mob)
+            is_left = self._is_passed_over(mob) or (
+                is_near and ledges.is_at_one(world, mob.position)
+            )
+            is_open = can_touch(world, mob) or not is_left
             return is_near and is_open and not tactics_for(mob).aloof and may_strike(world, mob)
 
         def order(mob: Entity) -> tuple[bool, float]:
@@ -261,6 +266,7 @@ async def _rest(body: Body, run: ObtainRun, spawner: BlockPos) -> None:
     """Under cover, where the reflexes feed us. Raises `BodyError` if we cannot heal."""
     world, vitals = body.world, body.world.vitals
     run.tell(", once we have healed")
+    await _eat_first(body)
     await _withdraw(body, spawner)
     body.lease.on_guard = False
     healed_at, patience = trio.current_time(), world.pace.scaled(_HEALS_WITHIN_SECONDS)
@@ -276,6 +282,16 @@ async def _rest(body: Body, run: ObtainRun, spawner: BlockPos) -> None:
             reason=Reason.DANGEROUS,
             hint="get food, then ask again",
         )
+
+
+async def _eat_first(body: Body) -> None:
+    """A full stomach heals as fast as fire burns, and the way to cover is long."""
+    world, carried = body.world, body.world.slots.materials()
+    foods = [world.game.items.named(name) for name in meals(world.game) if carried[name]]
+    is_clear = not danger.monsters_near(world, world.pose.position, _BESIDE)
+    if foods and is_clear and body.lease.on_guard and world.vitals.food < use.FULL_FOOD:
+        with trying_target(Reason.UNCONFIRMED):
+            await use.use_item(body, max(foods, key=lambda item: item.saturation), 0.0)
 
 
 async def _withdraw(body: Body, spawner: BlockPos) -> None:

@@ -9,7 +9,7 @@ import attrs
 from actors.body.body import Body
 from actors.game import BlockPos, GameData
 from actors.movement.hazards import SCAFFOLDS
-from actors.obtain import habitats
+from actors.obtain import danger, habitats
 from actors.obtain.free_slots import make_room
 from actors.obtain.method import pick_up_lying
 from actors.obtain.methods.hunt import Hunt
@@ -25,7 +25,7 @@ from actors.world.biomes import SQUARE, Square, middle_of
 
 PEARL = "ender_pearl"
 _SECONDS, _FEW = 45.0, 4
-PEARLS_A_SHIELD, _SHIELD_TO_SPARE = 4, 250
+PEARLS_A_SHIELD, _SHIELD_TO_SPARE = 4, 200
 """An enderman's blows take about 45 of a shield's 336 uses."""
 _FOREST = "warped_forest"
 _HAUNTS = (
@@ -89,15 +89,24 @@ class Lure(Hunt):
         return beat is not None or await super().can_begin(world, run, step)
 
     async def perform(self, body: Body, run: ObtainRun, steps: Sequence[Step]) -> None:
-        """One enderman, or a stretch of the way to one."""
+        """Until a pearl or a walk gives the plan something new."""
         world, state = body.world, run.state_of(self.name, _Lure)
         state.goal = world.slots.totals()[PEARL] + steps[0].count
-        await pick_up_lying(body, run, [PEARL], state.goal)
-        if world.slots.totals()[PEARL] >= state.goal:
-            return
-        await make_room(body, run)
+        before = world.slots.totals()[PEARL], world.pose.position.cell.chunk
+        for _ in range(_MOST_WATCHED):
+            await pick_up_lying(body, run, [PEARL], state.goal)
+            is_same = before == (world.slots.totals()[PEARL], world.pose.position.cell.chunk)
+            if not (is_same and await self.can_begin(world, run, steps[0])):
+                return
+            await make_room(body, run)
+            await danger.get_ready(body, run)
+            await self._take_one(body, run, steps[0], state)
+
+    async def _take_one(self, body: Body, run: ObtainRun, step: Step, state: _Lure) -> None:
+        """Or go a stretch of the way to one."""
+        world = body.world
         await weapons.take_up_shield(body)
-        mobs, mob = list(islice(self.targets(world, run, steps[0]), _MOST_WATCHED)), None
+        mobs, mob = list(islice(self.targets(world, run, step), _MOST_WATCHED)), None
         is_astray = world.terrain.biome_at(world.pose.position.cell) != _FOREST
         if is_astray and len(mobs) < _PLENTY and (state.beat or _next_beat(world, run, state)):
             mobs = []  # One that got stuck would follow us, over bridges and past lava.
@@ -124,7 +133,8 @@ class Lure(Hunt):
             del state.tried[:-_MOST_KEPT]
 
     async def _bring(self, body: Body, state: _Lure, mob: Entity, *, builds: bool) -> None:
-        state.roof = endermen.find_spot(body.world, mob) if builds else None
+        is_late = endermen.angry(body.world) and weapons.has_shield(body.world)
+        state.roof = endermen.find_spot(body.world, mob) if builds and not is_late else None
         if state.roof:
             await self._serve(body, state, state.roof)
         elif weapons.has_shield(body.world):

@@ -9,7 +9,9 @@ from actors.runtime import BodyError, Reason
 from actors.skills.items import buckets
 
 
-async def place_block(body: Body, position: BlockPos, item: Item | None) -> Placed:
+async def place_block(
+    body: Body, position: BlockPos, item: Item | None, *, scaffold: bool = False
+) -> Placed:
     """Place `item`, or what is held, first walking into reach or out of the cell."""
     world = body.world
     if item is None:
@@ -38,4 +40,4 @@ async def place_block(body: Body, position: BlockPos, item: Item | None) -> Plac
                 raise BodyError(
                     f"{cause.why}, and there is {error.why}", reason=error.reason, hint=error.hint
                 ) from error
-    return await body.place(position, item)
+    return await body.place(position, item, scaffold=scaffold)

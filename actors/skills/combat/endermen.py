@@ -1,6 +1,6 @@
 """Bringing endermen with a stare, to our shield or to a roof that is too low for them.
 
-The roof is a ring of eight blocks, two above the ground. From
+The roof is three blocks square, two above the ground. From
 under its middle an enderman's arms are too short, and a sword is not.
 """
 
@@ -21,6 +21,7 @@ from actors.hands.wielding import can_touch
 from actors.movement import Goal
 from actors.movement.gaze import face_of
 from actors.movement.hazards import HAZARDS
+from actors.movement.steering import level_distance
 from actors.runtime import NO_ROUTE, Catching, off_loop
 from actors.skills.blocks.place import place_block
 from actors.skills.blocks.sealing import filler
@@ -43,7 +44,7 @@ _STEEPEST_LOOK, _NEAREST_LOOK, _FARTHEST_LOOK = 0.2, 4.2, 60.0
 _AROUND, _UPRIGHT, _CLIMB, _MOST_VIEWS, _MOST_JUDGED = 32, 14, 2.0, 12, 150
 _CORNERS, _OFF_CENTRE = ((1, 1), (1, -1), (-1, 1), (-1, -1)), 0.15
 _CLOSE, _LOOKS_EVERY, _AT_REST, _DEAREST_WALK = 7.0, 5, 0.02, 500.0
-_WALKS, _UNDER_THE_ROOF = 17.0, 0.3
+_WALKS, _UNDER_THE_ROOF, _EAVES = 17.0, 0.3, 1.6
 _STARE_SECONDS, _WAIT_SECONDS, _PATIENCE_SECONDS = 1.5, 2.0, 12.0
 _STUCK_SECONDS = 2.5
 _LEFT_TO_REFLEXES, _LOOT_BLOCKS = 17.0, 6.0
@@ -79,7 +80,7 @@ def gaps(world: World, spot: BlockPos) -> list[BlockPos]:
     """The cells to fill: hollows round it, a post if the roof has nothing to hang on, the roof."""
     ring = [spot.offset(x, 0, z) for x, z in _RING]
     floors = [at.offset(0, -1, 0) for at in ring if not _is_firm(world, at)]
-    roof = [at.offset(0, 2, 0) for at in ring]
+    roof = [at.offset(0, 2, 0) for at in (*ring, spot)]
     post = [] if any(_has_support(world, at) for at in roof) else [ring[0], ring[0].offset(0, 1, 0)]
     return [at for at in (*floors, *post, *roof) if not _is_firm(world, at)]
 
@@ -95,7 +96,7 @@ async def build_roof(body: Body, spot: BlockPos, built: list[BlockPos]) -> None:
         )
         item = world.game.items.named(await filler(body))
         built.append(cell)
-        await place_block(body, cell, item)
+        await place_block(body, cell, item, scaffold=True)
 
 
 async def come_in_view(
@@ -156,7 +157,8 @@ async def lure(body: Body, spot: BlockPos, enough: Callable[[], bool]) -> None:
     """From under the roof, kill one after another while any shows."""
     world = body.world
     while not (enough() and not angry(world)):
-        await stand_in(body, spot)
+        if not angry(world):
+            await stand_in(body, spot)
         await body.motor.until(lambda: angry(world) or _in_view(world), _WAIT_SECONDS)
         foe = angry(world) or _in_view(world)
         if not (
@@ -196,7 +198,8 @@ async def _slay(body: Body, foe: Entity, post: Vec3, *, roofed: bool = False) ->
 
     The reflexes take over only for other monsters.
     """
-    world, struck_at = body.world, trio.current_time()
+    world = body.world
+    began = struck_at = trio.current_time()
     stand: Vec3 | None = post
     seen_at, nearest, moved_at = foe.position, math.inf, struck_at
     try:
@@ -217,6 +220,12 @@ async def _slay(body: Body, foe: Entity, post: Vec3, *, roofed: bool = False) ->
                     if gap > _WALKS or ledges.is_near(world, foe.position):
                         break
                     stand, struck_at = None, trio.current_time()
+                if (
+                    roofed
+                    and (intruder := angry(world))
+                    and _is_past_the_roof(intruder, post, began)
+                ):
+                    stand, roofed = world.pose.position, False
                 fighter.is_sheltered = roofed and stand is not None
                 if fighter.is_sheltered and world.pose.position.distance(post) > _UNDER_THE_ROOF:
                     await fighter.lower_shield()
@@ -231,6 +240,12 @@ async def _slay(body: Body, foe: Entity, post: Vec3, *, roofed: bool = False) ->
     finally:
         body.lease.on_guard = False
     return foe.dead
+
+
+def _is_past_the_roof(mob: Entity, post: Vec3, since: float) -> bool:
+    """It may have stood there while we built, or found a hollow."""
+    is_inside = level_distance(mob.position, post) < _EAVES and mob.position.y < post.y + 2
+    return is_inside or mob.hurt_us_at >= since
 
 
 def _is_safe(world: World, feet: Vec3) -> bool:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from actors.body.body import Body
 from actors.game import Vec3
 from actors.game.geometry import wrap_degrees
+from actors.gate.mobs import is_hostile
 from actors.hands.wielding import can_touch, in_sight, nearest_point
 from actors.movement import Goal
 from actors.movement.dash import dash
@@ -100,6 +101,8 @@ async def close_in(
         return moved or gone or can_touch(world, foe) or bool(enough())
 
     goals = [Goal.near(start, 1.0, 1.5, 1.5)]
-    async with or_reaching_across(body, foe, outdated, dearest):
+    # In the Nether, what our reach would span is a deadly drop.
+    across = 0.0 if world.dimension_type == "the_nether" and is_hostile(foe) else dearest
+    async with or_reaching_across(body, foe, outdated, across):
         await body.travel_until(outdated, goals, max_cost=dearest, dig=False, place=False)
     await body.motor.tick()

@@ -32,6 +32,11 @@ def is_near(world: World, feet: Vec3) -> bool:
     return any(_is_a_fall(world, point, _DEADLY_DROP) for point in points)
 
 
+def is_at_one(world: World, feet: Vec3) -> bool:
+    """Over a deadly drop, or a step from it with no wall between."""
+    return any(_is_a_fall(world, feet.offset(x, 0.0, z), _DEADLY_DROP) for x, z in _STEPS[:5])
+
+
 def is_shoved_at_one(world: World) -> bool:
     """A mob that presses against us moves us a block a second, shield or no shield."""
     feet, box = world.pose.position, world.pose.box.grown(_ELBOW_ROOM, 0.0, _ELBOW_ROOM)
