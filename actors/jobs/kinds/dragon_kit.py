@@ -37,8 +37,8 @@ _GOLD, _GOLD_IN_BOOTS, _TO_GOLD = (
     4,
     96,
 )
-_FOR_ENDERMEN: Kit = {"shield": (3, 4), "iron_sword": (2, 2)}
-"""Thirteen pearls wear out a sword and three shields."""
+_FOR_ENDERMEN: Kit = {"shield": (3, 5), "iron_sword": (2, 2)}
+"""Thirteen pearls wear out a sword and three shields, and blazes and hoglins one more."""
 _FOR_CASTING: Kit = {"flint_and_steel": _ONE, "bucket": _ONE}
 _FRAME = 10
 TO_STAY_IN_THE_NETHER: Mapping[str, int] = MappingProxyType(
