@@ -30,7 +30,7 @@ async def building(
     tell: Callable[[BuildReport], None] = lambda _: None,
     **options: bool,
 ) -> BuildReport:
-    """Build, keeping what a restart must know in the job's `BuildState`. `tell` reports progress."""
+    """Build, keeping what a restart must know in a `BuildState`. `tell` reports progress."""
     state: BuildState = job.state
     cells = {BlockPos(x, y, z): name for x, y, z, name in state.scaffolds}
     scaffolds = Scaffolds(cells, job.save, frozenset(state.trunks), state.entrance)
