@@ -59,7 +59,7 @@ _SETBACKS = (
     *(each for each in Reason if each.recovery is Recovery.OTHER_TARGET),
     *(each for each in Reason if each.recovery is Recovery.RETRY and each != Reason.DIED),
 )
-_MOST_SETBACKS, _FOR_GOLD = 6, 200.0
+_MOST_SETBACKS, _FOR_GOLD = 6, 240.0
 _APPETITE = Reflexes(auto_eat_at=17)
 
 

@@ -32,11 +32,7 @@ _ALWAYS: Kit = dict.fromkeys((*GEAR, "crafting_table"), _ONE) | {
     "logs": (4, 6),
 }
 _FOR_THE_NETHER: Kit = {"food": (26, 36)}
-_GOLD, _GOLD_IN_BOOTS, _TO_GOLD = (
-    ("gold_ingot", "raw_gold", "gold_ore", "deepslate_gold_ore"),
-    4,
-    96,
-)
+_GOLD_IN_BOOTS = 4
 _FOR_ENDERMEN: Kit = {"shield": (3, 5), "iron_sword": (2, 2)}
 """Thirteen pearls wear out a sword and three shields, and blazes and hoglins one more."""
 _FOR_CASTING: Kit = {"flint_and_steel": _ONE, "bucket": _ONE}
@@ -66,7 +62,7 @@ def kit_for(world: World) -> Kit:
     carried, kit = obtain.carried(world), dict(_ALWAYS)
     if lacking := obtain.lacking(world, makings(world)):
         kit |= _FOR_THE_NETHER
-        kit |= {"golden_boots": _ONE} if _is_gold_at_hand(world) else {}
+        kit |= {"golden_boots": _ONE} if _has_gold_for_boots(world) else {}
         kit |= _FOR_ENDERMEN if "ender_pearl" in lacking else {}
         has_frame = world.portals.between(OVERWORLD, NETHER) or carried["obsidian"] >= _FRAME
         kit |= {} if has_frame else _FOR_CASTING
@@ -74,18 +70,15 @@ def kit_for(world: World) -> Kit:
     return {name: counts for name, counts in kit.items() if name not in outdone}
 
 
-def _is_gold_at_hand(world: World) -> bool:
-    """For boots. A search for it can take ten minutes, and the Nether has it lying open."""
-    here, carried = world.pose.position, world.slots.totals()
-    seen = (at for cells in world.vision.seen.chunks.values() for at in cells if cells[at] in _GOLD)
-    near = (at for at in seen if here.distance(at.centre) <= _TO_GOLD)
-    ore = sum(world.terrain.block(at).name in _GOLD for at in near)
-    return ore + sum(carried[name] for name in _GOLD[:2]) >= _GOLD_IN_BOOTS
+def _has_gold_for_boots(world: World) -> bool:
+    carried = world.slots.totals()
+    return carried["gold_ingot"] + carried["raw_gold"] >= _GOLD_IN_BOOTS
 
 
 def gold_to_look_for(world: World) -> dict[str, int]:
+    """Not part of the kit: a search can take ten minutes, and the Nether has it lying open."""
     is_needed = obtain.lacking(world, makings(world)) and not _has_gold_armour(world)
-    return {"raw_gold": _GOLD_IN_BOOTS} if is_needed and not _is_gold_at_hand(world) else {}
+    return {"raw_gold": _GOLD_IN_BOOTS} if is_needed and not _has_gold_for_boots(world) else {}
 
 
 def _has_gold_armour(world: World) -> bool:
