@@ -135,6 +135,8 @@ class _Watch:
     async def _beat(self, fighter: Fighter) -> bool:
         """True if it was a blow."""
         body, world, foes = self._body, self._world, self._foes()
+        if len(_blazes_at_hand(world)) > 1 and await self._step_out(fighter):
+            return False
         fighter.dearest = _DEAREST_CHASE if world.vitals.health >= _FIT else _DEAREST_CHASE / 4
         is_clear = all(mob.position.distance(world.pose.position) > _TO_EAT for mob in foes)
         if is_clear and _is_hungry(world) and body.motor.ticks % _MEAL_EVERY_TICKS < _LULL_TICKS:
@@ -160,6 +162,18 @@ class _Watch:
             await self._move(is_lull)
         await fighter.stand_easy(None)
         return False
+
+    async def _step_out(self, fighter: Fighter) -> bool:
+        """Several that spawn round us would all strike, but none follows. False if we cannot."""
+        body, world = self._body, self._world
+        body.lease.on_guard = True
+        await fighter.lower_shield()
+        goal = Goal.away_from(self._spawner.centre, self._distance() + _STRUCK_FROM)
+        with Catching(*NO_ROUTE) as walk:
+            await body.on_foot(max_cost=_DEAREST_WALK).travel_until(
+                lambda: not danger.monsters_near(world, world.pose.position, _BESIDE + 1), [goal]
+            )
+        return walk.error is None
 
     async def _move(self, is_lull: bool) -> None:
         """To a rod, or else to the spawner's side."""
@@ -246,6 +260,11 @@ async def _spawner(world: World, run: ObtainRun) -> BlockPos | None:
     return next((at for at in cells if run.allows(world, at) and not world.is_off_limits(at)), None)
 
 
+def _blazes_at_hand(world: World) -> list[Entity]:
+    near = danger.monsters_near(world, world.pose.position, _BESIDE)
+    return [mob for mob in near if mob.type.name == BLAZE and in_sight(world, mob.eye)]
+
+
 def _is_weak(world: World) -> bool:
     vitals = world.vitals
     is_ebbing = vitals.burning or "wither" in vitals.effects
@@ -289,7 +308,7 @@ async def _eat_first(body: Body) -> None:
     world, carried = body.world, body.world.slots.materials()
     foods = [world.game.items.named(name) for name in meals(world.game) if carried[name]]
     is_clear = not danger.monsters_near(world, world.pose.position, _BESIDE)
-    if foods and is_clear and body.lease.on_guard and world.vitals.food < use.FULL_FOOD:
+    if foods and is_clear and _is_weak(world) and world.vitals.food < use.FULL_FOOD:
         with trying_target(Reason.UNCONFIRMED):
             await use.use_item(body, max(foods, key=lambda item: item.saturation), 0.0)
 
@@ -315,18 +334,20 @@ async def _withdraw(body: Body, spawner: BlockPos) -> None:
 
 
 async def _fight_through(body: Body, goals: list[Goal], dearest: float) -> bool:
-    """Cut down what is in reach, and stop to block what is shot. False if there is no way."""
+    """Cut down what is in reach, unless it is a crowd, and block shots. False with no way."""
     world = body.world
 
     def in_reach() -> Entity | None:
         near = danger.monsters_near(world, world.pose.position, _STRUCK_FROM)
-        foes = (mob for mob in near if not tactics_for(mob).overwhelming)
+        crowd = blazes if len(blazes := _blazes_at_hand(world)) > 1 else []
+        foes = (mob for mob in near if not (tactics_for(mob).overwhelming or mob in crowd))
         return next((mob for mob in foes if can_touch(world, mob) and may_strike(world, mob)), None)
 
     async with fighting(body) as fighter:
 
         def is_pressed() -> bool:
-            return bool(in_reach()) or (has_shield(world) and fighter.is_shot_at())
+            can_block = has_shield(world) and fighter.is_shot_at() and not _blazes_at_hand(world)
+            return bool(in_reach()) or can_block
 
         with Catching(*NO_ROUTE):
             while True:
