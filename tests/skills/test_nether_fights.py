@@ -230,7 +230,7 @@ async def test_gold_is_bartered_with_grown_piglins():
 
 
 @virtual
-async def test_a_wounded_bot_eats_before_it_leaves_a_spawner():
+async def test_the_bot_waits_beyond_a_spawners_reach_and_eats_before_it_withdraws():
     async with in_the_nether() as (game, level):
         await game.give("iron_sword", "shield", cooked_beef=8)
         level.fill((-1, FEET - 1, -2), (4, FEET - 1, 2), "nether_bricks")
@@ -240,7 +240,7 @@ async def test_a_wounded_bot_eats_before_it_leaves_a_spawner():
         await trio.sleep(3)
         game.player.food, game.player.health = 17, 10
         assert await game.server.ticked.until(lambda: game.player.count("cooked_beef") < 8, 4)
-        assert game.player.position.distance((2, FEET, 0)) < 4
+        assert 5 < game.player.position.distance((2.5, FEET, 0.5)) < 8
 
 
 @pytest.mark.slow
