@@ -8,6 +8,7 @@ import attrs
 
 from actors.body.body import Body
 from actors.game import BlockPos, GameData
+from actors.gate.mobs import is_hostile
 from actors.movement.hazards import SCAFFOLDS
 from actors.obtain import danger, habitats
 from actors.obtain.free_slots import make_room
@@ -76,7 +77,9 @@ class Lure(Hunt):
         )
 
     def targets(self, world: World, run: ObtainRun, step: Step) -> Iterator[Entity]:
+        """One that is angry and has not come is stuck, and often on a ledge."""
         tried, mobs = run.state_of(self.name, _Lure).tried, super().targets(world, run, step)
+        mobs = (mob for mob in mobs if not is_hostile(mob))
         return (mob for mob in mobs if tried.count(str(mob.uuid)) < _MOST_TRIES)
 
     async def collect(self, body: Body, run: ObtainRun) -> None:

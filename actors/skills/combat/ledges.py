@@ -40,6 +40,8 @@ def is_at_one(world: World, feet: Vec3) -> bool:
 def is_shoved_at_one(world: World) -> bool:
     """A mob that presses against us moves us a block a second, shield or no shield."""
     feet, box = world.pose.position, world.pose.box.grown(_ELBOW_ROOM, 0.0, _ELBOW_ROOM)
+    if world.pose.on_ground and _is_a_fall(world, feet):
+        return True  # On the very lip, what is left of the last shove is enough.
     near = (mob for mob in world.entities.mobs if math.dist(mob.position, feet) < _FARTHEST_SHOVE)
     is_pressed = any(mob.box.intersects(box) for mob in near)
     return is_pressed and any(_is_a_fall(world, feet.offset(x, 0.0, z)) for x, z in _STEPS[:9])

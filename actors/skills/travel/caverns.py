@@ -7,6 +7,7 @@ import attrs
 
 from actors.body.body import Body
 from actors.game import BlockPos, Vec3
+from actors.gate.mobs import is_hostile
 from actors.movement import Goal
 from actors.world import World
 from actors.world.limits import Area
@@ -15,7 +16,7 @@ _AHEAD, _STRIDE, _SLACK = 64.0, 28.0, 24.0
 _OPEN_HEIGHTS = (32, 96)
 """From the lava sea to where the caverns close."""
 _OFF_SPAWNERS, _UPRIGHT, _HEEDED = 16, 8, 96.0
-_OFF_MOBS = {"piglin_brute": 18, "hoglin": 6}
+_OFF_MOBS = {"piglin_brute": 18, "hoglin": 6, "enderman": 5}
 
 
 async def stride(body: Body, column: BlockPos, slack: float = _SLACK) -> bool:
@@ -39,7 +40,7 @@ async def go_near(body: Body, columns: Sequence[Vec3], within: float) -> None:
 
 
 def warily(body: Body) -> Body:
-    """Its routes pass spawners, brutes and hoglins only through rock, and think less of digging."""
+    """Its routes dig and build more readily, and keep clear of spawners and the worst mobs."""
     rules = body.rules
     if body.world.dimension_type != "the_nether":
         return body
@@ -53,7 +54,8 @@ def _beset(world: World) -> list[Area]:
     here, areas = world.pose.position.cell, []
     seen = (each for chunk in world.vision.seen.chunks.values() for each in chunk.items())
     widths = {cell: _OFF_SPAWNERS for cell, block in seen if block == "spawner"}
-    widths |= {mob.position.cell: _OFF_MOBS.get(mob.type.name, 0) for mob in world.entities.mobs}
+    hostile = filter(is_hostile, world.entities.mobs)
+    widths |= {mob.position.cell: _OFF_MOBS.get(mob.type.name, 0) for mob in hostile}
     for cell, most in widths.items():
         width = min(most, max(abs(cell.x - here.x), abs(cell.z - here.z)) - 2)
         if width > 0 and math.dist(cell, here) < _HEEDED:
