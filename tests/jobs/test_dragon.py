@@ -237,3 +237,20 @@ async def test_it_opens_a_cage_kills_the_dragon_and_goes_home(tmp_path):
         assert "we killed the dragon" in told and "stage_seconds" in told
         assert end.block_name(fight.fountain.offset(0, 4, 0)) == "dragon_egg"
         assert player.experience.level > 20 and not player.deaths
+
+
+@virtual
+async def test_an_interruption_does_not_end_the_search_for_gold():
+    async with playing(**NORMAL) as game:
+        things = {
+            name: n for name, n in FOR_A_TRIP.items() if name not in ("golden_boots", "shield")
+        }
+        things |= {"oak_log": 38, "bread": 36, "furnace": 6, "iron_ingot": 5}
+        await game.give("stone_axe", "bucket", "flint_and_steel", **things)
+        job = await game.bot.jobs.start("dragon", {})
+        with trio.fail_after(20):
+            while "raw_gold" not in job.phase:
+                job = await game.bot.jobs.wait(job.id, 0.5)
+        await game.bot.equip("iron_sword")
+        await trio.sleep(7)
+        assert "raw_gold" in (await game.bot.jobs.wait(job.id, 0)).phase

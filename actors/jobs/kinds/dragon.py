@@ -140,7 +140,8 @@ class DragonJob(JobKind[State]):
             if stage in state.passed or (state.won and stage != "home"):
                 continue
             job.report(stage, number, len(stages))
-            if f"stage {stage}" in job.record.meta.children or not _is_needless(job.world, stage):
+            is_begun = {f"stage {stage}", f"stage {stage} gold"} & job.record.meta.children.keys()
+            if is_begun or not _is_needless(job.world, stage):
                 with Catching(*_SETBACKS) as played:
                     await _timed(job, stage, partial(self._play, job, stage))
                 if played.error:
