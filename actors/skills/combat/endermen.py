@@ -217,7 +217,9 @@ async def _slay(body: Body, foe: Entity, post: Vec3, *, roofed: bool = False) ->
                     roofed = False
                 is_stuck = trio.current_time() - moved_at > world.pace.scaled(_STUCK_SECONDS)
                 if stand and is_stuck and has_shield(world):
-                    if gap > _WALKS or ledges.is_near(world, foe.position):
+                    # A drop would land us beside it with the shield down.
+                    is_level = abs(foe.position.y - post.y) <= _LEVEL
+                    if gap > _WALKS or not is_level or ledges.is_near(world, foe.position):
                         break
                     stand, struck_at = None, trio.current_time()
                 if (
