@@ -6,6 +6,7 @@ from actors.builder import blueprint as plans
 from actors.builder.blueprint import Blueprint
 from actors.builder.build import build, survey
 from actors.builder.files import read_file
+from actors.builder.grid import Grid
 from actors.builder.report import BuildReport, Scaffolds
 from actors.builder.site import Bill, BuildSite
 from actors.builder.text import parse_text
@@ -40,9 +41,7 @@ class Builder:
     def box(self, size: BlockPos, block: str) -> Blueprint:
         """Raises ValueError for a wrong name or state."""
         wanted = plans.typed_state(self._context.world.game.blocks, block)
-        cells = dict.fromkeys(plans.box(BlockPos(0, 0, 0), size.offset(-1, -1, -1)), wanted)
-        plans.pair_halves(cells)
-        return plans.blueprint_of(cells)
+        return Blueprint(plans.with_both_halves(Grid(plans.ORIGIN, plans.blank(size), [wanted])))
 
     def filler(self, corner: Point) -> str:
         """What to fill a box with when nobody says. Raises `BodyError` if we carry no full block.

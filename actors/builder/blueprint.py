@@ -3,12 +3,12 @@
 import functools
 import math
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 import attrs
 import numpy as np
 
-from actors.builder.grid import MOST_KINDS, Grid, Indices
+from actors.builder.grid import MOST_KINDS, Grid, Indices, slices
 from actors.game import Block, BlockPos, Blocks, Face
 from actors.game.names import canonical
 from actors.runtime import BodyError, Reason
@@ -17,6 +17,9 @@ MOST_CELLS = 1 << 22
 """In a blueprint's box, whether it names them or not."""
 LONGEST_SIDE = 512
 ORIGIN = BlockPos(0, 0, 0)
+FRAMES = ("item_frame", "glow_item_frame")
+LONGEST_SIGN_LINE = 90
+_MOST_DOUBLES = 1 << 17
 
 _CLOCKWISE = {"north": "east", "east": "south", "south": "west", "west": "north"}
 _MIRRORED = {
@@ -24,7 +27,7 @@ _MIRRORED = {
     for axis, a, b in (("x", "east", "west"), ("z", "north", "south"))
 }
 _FORMER_NAMES = {"grass": "short_grass", "chain": "iron_chain", "grass_path": "dirt_path"}
-_OTHER_NAMES = _FORMER_NAMES | {new: old for old, new in _FORMER_NAMES.items()}
+OTHER_NAMES = _FORMER_NAMES | {new: old for old, new in _FORMER_NAMES.items()}
 _USUAL = {"axis": "y", "half": "bottom", "type": "bottom", "open": "false"}
 _STATE = re.compile(r"([^\[\]]+)(?:\[([^\[\]]*)\])?")
 
@@ -34,10 +37,14 @@ class BadBlueprint(BodyError):
     hint = "correct the blueprint and call again; nothing was placed"
 
 
+def _without_empty_end(lines: Sequence[str]) -> tuple[str, ...]:
+    return tuple(lines[: max((n for n, line in enumerate(lines, 1) if line), default=0)])
+
+
 @attrs.frozen
 class Frame:
     item: str
-    """`item_frame` or `glow_item_frame`."""
+    """One of `FRAMES`."""
     facing: str
     """Away from the block that it hangs on."""
     holds: str | None = None
@@ -48,7 +55,7 @@ class Wanted:
     block: Block
     properties: Mapping[str, str] = attrs.field(factory=dict, eq=lambda p: frozenset(p.items()))
     """Any value will do for those left out."""
-    text: tuple[str, ...] = ()
+    text: tuple[str, ...] = attrs.field(default=(), converter=_without_empty_end)
     """The lines on a sign's front, without the empty ones at the end."""
     frame: Frame | None = None
     """One that hangs in this cell, whose block is then air."""
@@ -173,14 +180,22 @@ def blueprint_of(cells: Mapping[BlockPos, Wanted], *corners: BlockPos) -> Bluepr
     """Its box also takes in `corners`."""
     if not cells:
         raise BadBlueprint("the blueprint is empty: it names no cell")
+    return Blueprint(_grid_of(cells, corners))
+
+
+def _grid_of(
+    cells: Mapping[BlockPos, Wanted], corners: Sequence[BlockPos], under: Grid[Wanted] | None = None
+) -> Grid[Wanted]:
     axes = list(zip(*cells, *corners, strict=True))
     low, high = BlockPos(*map(min, axes)), BlockPos(*map(max, axes))
     indices, palette = blank(size_between(low, high)), Palette()
+    if under is not None:
+        indices[slices(low, under.low, under.high)] = palette.table(under.kinds)[under.indices]
     known = {id(wanted): wanted for wanted in cells.values()}
     numbers = {key: palette.index(wanted) for key, wanted in known.items()}
     for (x, y, z), wanted in cells.items():
         indices[y - low.y, z - low.z, x - low.x] = numbers[id(wanted)]
-    return Blueprint(Grid(low, indices, palette.kinds))
+    return Grid(low, indices, palette.kinds)
 
 
 def saved_state(block: Block, properties: Mapping[str, str]) -> Wanted:
@@ -191,7 +206,7 @@ def saved_state(block: Block, properties: Mapping[str, str]) -> Wanted:
 def block_named(blocks: Blocks, typed: str) -> Block:
     """Also by its name in another version. Raises `UnknownName`."""
     name = canonical(typed)
-    other = _OTHER_NAMES.get(name, "")
+    other = OTHER_NAMES.get(name, "")
     return blocks.named(other if name not in blocks and other in blocks else typed)
 
 
@@ -222,10 +237,17 @@ def typed_state(blocks: Blocks, text: str) -> Wanted:
     return Wanted(block, usual | properties)
 
 
-def pair_halves(cells: dict[BlockPos, Wanted]) -> None:
-    """Make doors, beds and tall plants whole, whether one of their cells was drawn or both."""
-    doubles = [cell for cell, wanted in cells.items() if _is_double(wanted.block)]
-    for cell in sorted(doubles, key=functools.partial(_rank, cells)):
+def with_cells(grid: Grid[Wanted], cells: Mapping[BlockPos, Wanted]) -> Grid[Wanted]:
+    """A copy with these put in, which grows to hold them."""
+    if not cells:
+        return grid
+    return _grid_of(cells, (grid.low, grid.high), grid)
+
+
+def with_both_halves(grid: Grid[Wanted]) -> Grid[Wanted]:
+    """Doors, beds and tall plants made whole, whether one of their cells was drawn or both."""
+    cells = doubles_in(grid)
+    for cell in sorted(cells, key=functools.partial(_rank, cells)):
         wanted = cells[cell]
         key, (first, second) = _halves(wanted.block)
         if key not in wanted.properties:
@@ -233,7 +255,7 @@ def pair_halves(cells: dict[BlockPos, Wanted]) -> None:
         if (side := wanted.other_half) is None:
             raise BadBlueprint(f"the {wanted.block.name} at {cell} needs a facing: foot to head")
         other, half = cell.beside(side), first if wanted.is_second_half else second
-        there = cells.get(other)
+        there = cells.get(other) or grid.get(other)
         if there is not None and not there.block.air:
             if there.block is not wanted.block or there.properties.get(key, half) != half:
                 raise BadBlueprint(
@@ -241,6 +263,14 @@ def pair_halves(cells: dict[BlockPos, Wanted]) -> None:
                 )
             wanted = cells[cell] = there.having(**wanted.properties)
         cells[other] = wanted.having(**{key: half})
+    return with_cells(grid, cells)
+
+
+def doubles_in(grid: Grid[Wanted]) -> dict[BlockPos, Wanted]:
+    """The cells of doors, beds and tall plants."""
+    if grid.mask(lambda wanted: _is_double(wanted.block)).sum() > _MOST_DOUBLES:
+        raise BadBlueprint(f"it is too large: over {_MOST_DOUBLES:,} doors, beds and tall plants")
+    return dict(grid.where(lambda wanted: _is_double(wanted.block)))
 
 
 def _is_double(block: Block) -> bool:
@@ -256,25 +286,3 @@ def _rank(cells: Mapping[BlockPos, Wanted], cell: BlockPos) -> tuple[int, int]:
     """Lower halves before upper, feet before heads."""
     x, _, z = Face[cells[cell].properties.get("facing", "up").upper()].normal
     return cell.y, cell.x * x + cell.z * z
-
-
-def box(a: BlockPos, b: BlockPos) -> Iterator[BlockPos]:
-    check_size(size_between(a, b))
-    xs, ys, zs = (range(min(p, q), max(p, q) + 1) for p, q in zip(a, b, strict=True))
-    return (BlockPos(x, y, z) for y in ys for z in zs for x in xs)
-
-
-def is_on_shell(cell: BlockPos, a: BlockPos, b: BlockPos) -> bool:
-    """A flat box has only a rim."""
-    sides = [at in (p, q) for at, p, q in zip(cell, a, b, strict=True) if p != q]
-    return any(sides) or len(sides) < 2
-
-
-def line(a: BlockPos, b: BlockPos) -> Iterator[BlockPos]:
-    size = size_between(a, b)
-    check_size(size)
-    steps = max(max(size) - 1, 1)
-    for step in range(steps + 1):
-        yield BlockPos(
-            *(math.floor(p + (q - p) * step / steps + 0.5) for p, q in zip(a, b, strict=True))
-        )

@@ -80,6 +80,13 @@ class Grid(Mapping[BlockPos, Kind], Generic[Kind]):
         low = BlockPos(*map(max, low, self.low))
         return Grid(low, self.indices[slices(self.low, low, high)], self.kinds)
 
+    def at(self, low: BlockPos) -> "Grid[Kind]":
+        return Grid(low, self.indices, self.kinds)
+
+    def flipped(self, axis: str) -> "Grid[Kind]":
+        """In the same box, with each kind as it was."""
+        return Grid(self.low, np.flip(self.indices, "yzx".index(axis)), self.kinds)
+
     def turned(self) -> "Grid[Kind]":
         """A quarter turn clockwise, seen from above, with `low` and each kind as they were."""
         return Grid(self.low, np.rot90(self.indices, -1, (1, 2)), self.kinds)

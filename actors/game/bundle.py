@@ -36,3 +36,10 @@ def read_table(version: Version, table: Table) -> Any:
     """
     packed = resources.files("actors.game") / "data" / version.name / f"{table}.json.xz"
     return json.loads(lzma.decompress(packed.read_bytes()))
+
+
+def read_legacy_blocks() -> dict[str, str]:
+    """From "53:2", an id and its data before 1.13, to "oak_stairs[half=bottom,facing=south]"."""
+    packed = resources.files("actors.game") / "data" / "legacy_blocks.json.xz"
+    table: dict[str, str] = json.loads(lzma.decompress(packed.read_bytes()))
+    return table

@@ -63,6 +63,8 @@ class Version:
     name: str
     protocol: int
     aliases: tuple[str, ...] = ()
+    data_version: int = attrs.field(default=0, kw_only=True)
+    """The number by which saves and schematics know it, from minecraft-data's list of versions."""
 
     def has(self, feature: Feature) -> bool:
         return self.protocol >= feature.since
@@ -73,21 +75,21 @@ class Version:
 
 
 VERSIONS = (
-    Version("1.20.1", 763, ("1.20",)),
-    Version("1.20.2", 764),
-    Version("1.20.4", 765, ("1.20.3",)),
-    Version("1.20.6", 766, ("1.20.5",)),
-    Version("1.21.1", 767, ("1.21",)),
-    Version("1.21.3", 768, ("1.21.2",)),
-    Version("1.21.4", 769),
-    Version("1.21.5", 770),
-    Version("1.21.6", 771),
-    Version("1.21.8", 772, ("1.21.7",)),
-    Version("1.21.10", 773, ("1.21.9",)),
-    Version("1.21.11", 774),
-    Version("26.1.2", 775, ("26.1", "26.1.1")),
-    Version("26.2", 776),
-    Version("26.3", 777),
+    Version("1.20.1", 763, ("1.20",), data_version=3465),
+    Version("1.20.2", 764, data_version=3578),
+    Version("1.20.4", 765, ("1.20.3",), data_version=3700),
+    Version("1.20.6", 766, ("1.20.5",), data_version=3839),
+    Version("1.21.1", 767, ("1.21",), data_version=3955),
+    Version("1.21.3", 768, ("1.21.2",), data_version=4082),
+    Version("1.21.4", 769, data_version=4189),
+    Version("1.21.5", 770, data_version=4325),
+    Version("1.21.6", 771, data_version=4435),
+    Version("1.21.8", 772, ("1.21.7",), data_version=4440),
+    Version("1.21.10", 773, ("1.21.9",), data_version=4556),
+    Version("1.21.11", 774, data_version=4671),
+    Version("26.1.2", 775, ("26.1", "26.1.1"), data_version=4790),
+    Version("26.2", 776, data_version=4903),
+    Version("26.3", 777, data_version=5023),
 )
 OLDEST, NEWEST = VERSIONS[0], VERSIONS[-1]
 

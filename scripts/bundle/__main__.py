@@ -10,6 +10,7 @@ from actors.runtime.files import write_atomic
 from scripts.bundle.derive import derive
 from scripts.bundle.drops import drop_table, entity_loot_table
 from scripts.bundle.finds import find_table, found_loot_table
+from scripts.bundle.legacy import legacy_table
 from scripts.bundle.optics import optics_table
 from scripts.bundle.recipes import recipe_table
 from scripts.bundle.release import Release
@@ -46,6 +47,7 @@ def main() -> None:
         parser.error(f"no sources for {', '.join(unknown)}; choose from {', '.join(known)}")
     cache = arguments.cache.resolve()
     cache.mkdir(parents=True, exist_ok=True)
+    _write(ROOT / "actors/game/data/legacy_blocks.json.xz", legacy_table(cache))
     for version in arguments.versions or known:
         for name, table in _chosen(version, arguments.tables, cache):
             _write(ROOT / "actors/game/data" / version / f"{name}.json.xz", table)

@@ -200,10 +200,10 @@ def test_a_file_cut_anywhere_is_refused_and_no_damage_crashes(tmp_path, kind):
         (V2 | {"Version": 4}, "version 4"),
         (V2 | {"BlockData": VARINTS[:2]}, "holds 2 blocks, and its size takes 4"),
         (V2 | {"Palette": {"stone": 0}}, "block number 1 is not in its palette"),
-        (V2 | {"Palette": {"create:cog": 1}}, "lacks one of its blocks.*create:cog"),
+        (V2 | {"Palette": SPONGE | {"create:cog": 1}}, "lacks one of its blocks.*create:cog"),
         (STRUCTURE | {"size": [2**30] * 3}, "too large"),
         ({"Regions": {"r": region((0, 0, 0), (-(2**30), 9, 9), PALETTE, [0])}}, "too large"),
-        ({"Materials": "Alpha", "Width": 1}, "before 1.13"),
+        ({"Materials": "Pocket", "Width": 1}, "Pocket edition"),
         ({"Data": {}}, "not a Sponge schematic"),
         (b"\x89PNG", "not a Java Edition NBT file"),
     ],
@@ -217,7 +217,7 @@ def test_a_gzip_bomb_is_not_unpacked(tmp_path):
     path = saved(tmp_path, gzip.compress(bytes(64 << 20), 1))
     tracemalloc.start()
     try:
-        with pytest.raises(BadBlueprint, match="over 8 MiB"):
+        with pytest.raises(BadBlueprint, match="over 16 MiB"):
             read_file(BLOCKS, path)
         assert tracemalloc.get_traced_memory()[1] < 32 << 20
     finally:
