@@ -7,7 +7,9 @@ from actors.eyes.changes.residual import Picture
 from actors.eyes.percept import Glimpse, Percept, percept_of
 from actors.eyes.photo.exposure import brightened
 from actors.eyes.photo.framing import RADII, RADIUS, Framing, frame_photo
+from actors.eyes.photo.unseen import Witness
 from actors.eyes.photo.viewpoints import Subjects
+from actors.eyes.photo.views import VIEW_SIDES, View, Viewing, sheet_of, views_of
 from actors.render.frame import Frame, Shown, encode_png
 from actors.render.look import Look
 from actors.render.packs import Packs
@@ -22,6 +24,7 @@ __all__ = [
     "NORMAL",
     "RADII",
     "RADIUS",
+    "VIEW_SIDES",
     "Camera",
     "Eyes",
     "Frame",
@@ -39,10 +42,15 @@ __all__ = [
     "Shown",
     "SkinRules",
     "Subjects",
+    "View",
+    "Viewing",
+    "Witness",
     "brightened",
     "built_in_style",
     "encode_png",
     "frame_photo",
     "percept_of",
     "render",
+    "sheet_of",
+    "views_of",
 ]

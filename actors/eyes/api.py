@@ -2,13 +2,17 @@
 
 import math
 from collections.abc import Callable
+from functools import partial
 from typing import NoReturn
 
 import attrs
 import trio
 
+from actors.builder.sketch import Sketch
 from actors.context import BotContext
+from actors.eyes.photo.unseen import Witness
 from actors.eyes.photo.viewpoints import Subjects
+from actors.eyes.photo.views import View, Viewing, view_of_sketch, views_of
 from actors.game import BlockPos, GameData, Vec3
 from actors.render.frame import Frame
 from actors.render.kernel import KERNEL
@@ -37,6 +41,13 @@ def built_in_style(game: GameData) -> Style:
     from actors.render.builtin import BuiltIn
 
     return BuiltIn(game)
+
+
+def _veiled(scene: Scene) -> Scene:
+    """Without the ore, loot and spawners that we have not seen. It blocks."""
+    if scene.seen_from is None:
+        return scene
+    return attrs.evolve(scene, terrain=scene.seen_from[1].whole, seen_from=None)
 
 
 class Eyes:
@@ -116,6 +127,24 @@ class Eyes:
             )
         return Subjects(person, target)
 
+    async def views(self, scene: Scene, subjects: Subjects, viewing: Viewing) -> list[View]:
+        """Of a building, or as `viewing` chooses, ready to `render`. Raises `BodyError`.
+
+        There are none if `frame_photo` should choose. They show no cave that we have not seen.
+        """
+        witness = self._witness()
+        return await off_loop(lambda: views_of(witness, _veiled(scene), subjects, viewing))
+
+    async def view_of(self, sketch: Sketch, width: int = 768, height: int = 480) -> View:
+        """Of a dry run's `sketch`, standing on its site."""
+        witness, scene, size = self._witness(), self.scene(entities=False), (width, height)
+        return await off_loop(lambda: view_of_sketch(witness, _veiled(scene), sketch, size))
+
+    def _witness(self) -> Witness:
+        world = self._context.world
+        eye = None if world.vision.xray else world.pose.eye
+        return Witness(world.game, eye, world.claims.frozen())
+
     @property
     def clicks(self) -> list[tuple[float, BlockPos]]:
         """For a `Lookout`: when and where we lately dug, placed or used a block."""
@@ -135,8 +164,7 @@ class Eyes:
         A camera that is not at our eyes shows no ore, loot or spawner that we have not seen.
         """
         if scene.seen_from and scene.seen_from[0].distance(camera.eye) > _AT_OUR_EYES:
-            veil = scene.seen_from[1]
-            scene = attrs.evolve(scene, terrain=await off_loop(lambda: veil.whole))
+            scene = await off_loop(partial(_veiled, scene))
         game, style, kept = scene.game, self.style, self._look
         if kept is None or kept[0] is not style or kept[1].game is not game:
             look = await off_loop(lambda: Look(game, style(game)), abandon=True)

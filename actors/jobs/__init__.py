@@ -1,5 +1,6 @@
 """`bot.jobs`: work that goes on between calls."""
 
+from actors.builder.sketch import Sketch
 from actors.jobs.api import Jobs
 from actors.jobs.kind import Preview, Spec
 from actors.jobs.record import JobStatus
@@ -15,6 +16,7 @@ __all__ = [
     "Jobs",
     "Preview",
     "Repeat",
+    "Sketch",
     "Spec",
     "Step",
     "StepReader",

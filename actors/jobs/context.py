@@ -44,6 +44,8 @@ class JobView:
     read_step: StepReader
     reflexes: Callable[[], Reflexes]
     """Their settings, as they are now."""
+    proposals: dict[object, Any] = attrs.field(factory=dict, kw_only=True)
+    """What dry runs chose, for the jobs that follow them. Each kind has its own keys."""
 
     @property
     def parts(self) -> BodyParts:
@@ -158,7 +160,8 @@ class JobContext(JobView, Generic[State]):
 
     @classmethod
     def within(cls, view: JobView, *own: Any) -> "JobContext[Any]":
-        return cls(view.bot, view.recall, view.kinds, view.read_step, view.reflexes, *own)
+        shared = view.bot, view.recall, view.kinds, view.read_step, view.reflexes
+        return cls(*shared, *own, proposals=view.proposals)
 
     async def run(self, kind: JobKind[State]) -> str:
         """Load the state, run `kind`, and keep the state however that ends."""

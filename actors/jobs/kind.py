@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar, cast
 import attrs
 import cattrs
 
+from actors.builder.sketch import Sketch
 from actors.events import now_ms, one_line
 from actors.jobs.record import Counts, JobRecord, JobStatus, Json, Meta, Outline
 from actors.jobs.venue import Venue
@@ -32,6 +33,10 @@ class Preview:
     """What stands in its way."""
     notes: Sequence[str] = ()
     """What may make it take longer, or go otherwise."""
+    site: Spec = attrs.Factory(dict)
+    """Where a build will stand, and the figures that its `notes` put into words."""
+    sketch: Sketch | None = None
+    """What it will leave standing, for `Eyes.view_of`."""
 
 
 @attrs.frozen

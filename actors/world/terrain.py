@@ -205,6 +205,21 @@ class Terrain:
             if chunk in self._columns and 0 <= index < self.section_count:
                 self._renew(chunk, index, states)
 
+    def paste(self, low: BlockPos, states: States) -> None:
+        """In a `frozen` copy, the reverse of `region`. What is not loaded stays so."""
+        height, depth, width = states.shape
+        ys = _spans(low.y - self.min_y, low.y - self.min_y + height - 1)
+        for chunk_x, x_in, x_out in _spans(low.x, low.x + width - 1):
+            for chunk_z, z_in, z_out in _spans(low.z, low.z + depth - 1):
+                if (column := self._columns.get((chunk_x, chunk_z))) is None:
+                    continue
+                sections = list(column)
+                for index, y_in, y_out in ys:
+                    if 0 <= index < self.section_count:
+                        sections[index] = new = np.full((16, 16, 16), column[index], np.uint16)
+                        new[y_in, z_in, x_in] = states[y_out, z_out, x_out]
+                self.load((chunk_x, chunk_z), tuple(sections))
+
     def restate(
         self, chunk: tuple[int, int], index: int, cells: NDArray[np.uint16], states: States
     ) -> None:

@@ -47,6 +47,7 @@ class Reply:
     text: str
     """The same in words, where the tool has them."""
     images: tuple[Image, ...] = ()
+    stays_structured: bool = False
 
     @property
     def json(self) -> str:
@@ -104,7 +105,7 @@ def finish(call: Call, result: Result, *, outcome_text: bool = False) -> Reply:
     fields = json.loads(_compact(fields))
     if line := wakeups.deliver(call):
         fields = {"wakeups": line} | fields
-    return Reply(fields, _block(fields), tuple(call.images))
+    return Reply(fields, _block(fields), tuple(call.images), call.stays_structured)
 
 
 def _block(fields: Result) -> str:

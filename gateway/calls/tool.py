@@ -57,6 +57,8 @@ class Call:
     """Wake-ups stay unread."""
     in_plan: bool = False
     """Nobody waits for this call: it is a step of a plan that runs by itself."""
+    stays_structured: bool = False
+    """Programs read this result's `structuredContent`, so a picture does not take it away."""
     events_shown: Sequence[Event] = ()
     """Wake-ups among them are not repeated in the line."""
     events_read: Sequence[Event] = ()

@@ -1,11 +1,12 @@
 """Around a photograph: clearing its scene, putting it into words and sending its link."""
 
 import time
+from collections.abc import Sequence
 
 import attrs
 
 from actors import BodyError, Bot, EventKind, Reason
-from actors.eyes import Framing, Scene, Subjects
+from actors.eyes import Framing, Scene, Subjects, View
 from gateway.common.quoting import word
 from gateway.session.session import Session
 from gateway.session.whispering import check_may_whisper
@@ -47,6 +48,16 @@ def verdict(framing: Framing) -> str:
         f"From {framing.best.camera.eye.cell}, the best of {framing.spots} spots: "
         f"{', '.join(framing.reasons)}{flaws}"
     )
+
+
+def account(views: Sequence[View]) -> str:
+    """What they show, and what was changed for them."""
+    area, eye = views[0].subject.area, views[0].camera.eye.cell
+    labels = "; ".join(view.label for view in views)
+    seen = f"in four views, row by row: {labels}" if views[1:] else f"{labels}, camera at {eye}"
+    changes = dict.fromkeys(view.change for view in views if view.change)
+    subject = " to ".join(map(str, dict.fromkeys((area.low, area.high))))
+    return "; ".join([f"{subject} {seen}", *changes])
 
 
 def last_asker(bot: Bot) -> str | None:

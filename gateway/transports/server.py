@@ -48,7 +48,8 @@ def early_server(instructions: str, opened: Callable[[], Awaitable["Gateway"]]) 
             for image in reply.images
         ]
         # Given `structuredContent`, some clients drop all else, pictures included.
-        text, fields = (reply.json, None) if images else (reply.text, reply.fields)
+        is_structured = reply.stays_structured or not images
+        text, fields = (reply.text, reply.fields) if is_structured else (reply.json, None)
         return types.CallToolResult(
             content=[types.TextContent(type="text", text=text), *images],
             structured_content=fields,

@@ -56,8 +56,9 @@ class Table:
         result = Result(fields_of(reply))
         block, *result.images = reply.content
         result.block = block.text
-        assert (reply.structured_content is None) == bool(result.images)
-        if "text" in result and not result.images:
+        result.is_structured = reply.structured_content is not None
+        assert result.is_structured != bool(result.images) or arguments.get("dryRun")
+        if "text" in result and result.is_structured:
             assert block.text.startswith(result["text"])
         else:
             assert json.loads(block.text) == result

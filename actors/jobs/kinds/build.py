@@ -5,14 +5,19 @@ import attrs
 from actors.builder.build import survey
 from actors.builder.report import BuildReport, Scaffolds
 from actors.builder.site import Bill, BuildSite
-from actors.game import BlockPos
 from actors.jobs.context import JobContext, JobView
 from actors.jobs.kind import JobKind, Preview
-from actors.jobs.kinds.build_layout import Layout, lay_out, preview_of
+from actors.jobs.kinds.build_layout import (
+    Layout,
+    check_request,
+    lay_out,
+    preview_of,
+    propose,
+    settle,
+)
 from actors.jobs.kinds.build_request import BuildRequest
 from actors.jobs.kinds.building import BuildState, building
 from actors.jobs.kinds.materials import gather
-from actors.runtime import off_loop
 
 
 @attrs.frozen
@@ -23,12 +28,10 @@ class BuildJob(BuildRequest, JobKind[BuildState]):
     means = ("replace", "gather")
 
     def __str__(self) -> str:
-        return f"build {self.title}{f' at {BlockPos(*self.origin)}' if self.origin else ''}"
+        return f"build {self.title}{self.where}"
 
     async def prepare(self, view: JobView) -> Self:
-        site = self._site(view, await self._layout(view))
-        site.check_distance()
-        await off_loop(site.check_allowed)
+        await check_request(view, self, await self.blueprint(view.world))
         return self
 
     async def check(self, view: JobView) -> None:
@@ -37,11 +40,11 @@ class BuildJob(BuildRequest, JobKind[BuildState]):
             bill.check('add "gather":true to fetch them first; or ')
 
     async def preview(self, view: JobView) -> Preview:
-        layout = await self._layout(view)
+        layout = await propose(view, self, await self.blueprint(view.world))
         return await preview_of(view, self, layout, await self._bill(view, layout))
 
     async def run(self, job: JobContext[BuildState]) -> str:
-        layout = await self._layout(job)
+        layout = await settle(job, self, await self.blueprint(job.world))
 
         def tell(report: BuildReport) -> None:
             job.report("building", report.right, report.requested)

@@ -1,7 +1,8 @@
 """Where a job works, and which ground there is fit to work on."""
 
+import itertools
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache, partial
 from typing import Any, Self
 
@@ -26,6 +27,8 @@ _HEADROOM, _STEEPEST = 4, 3
 _MARGIN = 2
 """Kept between a plot and anything built, as a way round it."""
 _CELLS_PER_BLOCK_WALKED = 0.4
+_SAMPLED = 16
+"""A plot that is longer than this is weighed by some of its columns."""
 _CAVERN = 12
 """How far above and below to look where there is no sky."""
 
@@ -103,19 +106,21 @@ class Site:
 
 @attrs.frozen
 class Plot:
-    """A square of ground. It may be part of a job's state."""
+    """A rectangle of ground. It may be part of a job's state."""
 
     corner: BlockPos
     """The north-west one, where the feet are once it is level."""
     size: int
+    depth: int = attrs.Factory(lambda plot: plot.size, takes_self=True)
+    """From north to south."""
 
     @property
     def middle(self) -> BlockPos:
-        return self.corner.offset(self.size // 2, 0, self.size // 2)
+        return self.corner.offset(self.size // 2, 0, self.depth // 2)
 
     def cells(self, rise: int = 0) -> Iterator[BlockPos]:
         """One layer. The ground is at a `rise` of -1."""
-        return (self.corner.offset(x, rise, z) for z in range(self.size) for x in range(self.size))
+        return (self.corner.offset(x, rise, z) for z in range(self.depth) for x in range(self.size))
 
     def to_cut(self, terrain: Terrain, height: int = _HEADROOM) -> list[BlockPos]:
         """The earth, trees and flowers that stand on it, from the top down."""
@@ -127,49 +132,66 @@ class Plot:
         return [cell for cell in self.cells(-1) if terrain.block(cell).replaceable]
 
 
+def ground_range(terrain: Terrain, near: BlockPos) -> range:
+    """The heights at which to look for the ground."""
+    if terrain.has_sky:
+        return range(terrain.min_y, terrain.min_y + terrain.height)
+    return range(near.y - _CAVERN, near.y + _CAVERN // 2 + 1)
+
+
 async def level_plot(
-    view: JobView, near: BlockPos, size: int, *, soil: bool = False, radius: int = _SEARCHED
+    view: JobView,
+    near: BlockPos,
+    size: int,
+    *,
+    soil: bool = False,
+    radius: int = _SEARCHED,
+    depth: int | None = None,
+    height: int = _HEADROOM,
+    preferred: tuple[Callable[[Plot], bool], int] = (bool, 0),
 ) -> Plot:
-    """The dry, wild square under the open sky that takes least work to reach and to level.
+    """The dry, wild plot under the open sky that takes least work to reach and to level.
 
     It is clear of whatever we or others have built. With `soil`, it is grass or dirt. Among hills
-    and trees a few cells may be left `to_cut` and `to_fill`. Raises `BodyError` if there is none.
+    and trees a few cells may be left `to_cut` and `to_fill`. `preferred` is a test, and on how many
+    of the best to try it in a thread. Raises `BodyError` if there is none.
     """
-    world = view.world
+    world, depth = view.world, depth or size
     radius = int(min(radius, world.limits.max_action_distance))
-    reach = radius + size // 2 + _MARGIN
+    across, along = (radius + side // 2 + _MARGIN for side in (size, depth))
     terrain, land = world.terrain.frozen(), Land.of(world).frozen()
-    bottom, top = terrain.min_y, terrain.min_y + terrain.height - 1
-    if not terrain.has_sky:
-        bottom, top = near.y - _CAVERN, near.y + _CAVERN // 2
+    heights = ground_range(terrain, near)
     area = Area(
-        BlockPos(near.x - reach, bottom, near.z - reach),
-        BlockPos(near.x + reach, top, near.z + reach),
+        BlockPos(near.x - across, heights[0], near.z - along),
+        BlockPos(near.x + across, heights[-1], near.z + along),
     )
     built = [cell for cell, _ in world.claims.within(area) if abs(cell.y - near.y) < _SEARCHED]
     barred = [*world.border.beyond, *world.limits.areas_in(world.dimension)]
 
     @cache
     def is_free(ground: BlockPos) -> bool:
-        cells = [ground.offset(0, rise, 0) for rise in range(_HEADROOM + 1)]
-        return land.whose(ground).is_free and not any(
-            cell in each for each in barred for cell in cells
-        )
+        column = Area(ground, ground.offset(0, height, 0))
+        return land.whose(ground).is_free and not any(map(column.shared_with, barred))
 
-    def choose() -> Plot | None:
-        for plot, heights in _plots(world.game, terrain, area, near, size, built, soil):
-            grounds = zip(plot.cells(), heights.ravel().tolist(), strict=True)
+    def free_plots() -> Iterator[Plot]:
+        for plot, tops in _plots(world.game, terrain, area, near, (depth, size), built, soil):
+            grounds = zip(plot.cells(), tops.ravel().tolist(), strict=True)
             if all(is_free(cell._replace(y=y)) for cell, y in grounds) and all(
                 map(land.may_take, plot.to_cut(terrain))
             ):
-                return plot
-        return None
+                yield plot
+
+    def choose() -> Plot | None:
+        plots, (test, most) = free_plots(), preferred
+        best = next(plots, None)
+        tried = itertools.islice(itertools.chain([best], plots), most) if best else ()
+        return next(filter(test, tried), best)
 
     if plot := await off_loop(choose):
         return plot
     raise BodyError(
-        f"we see no dry, wild and fairly level {'soil' if soil else 'ground'} of {size} by {size} "
-        f"within {radius} blocks of {near}",
+        f"we see no dry, wild and fairly level {'soil' if soil else 'ground'} of {size} by {depth}"
+        f" within {radius} blocks of {near}",
         reason=Reason.NOT_FOUND,
         hint="give another place",
     )
@@ -180,7 +202,7 @@ def _plots(
     terrain: Terrain,
     area: Area,
     near: BlockPos,
-    size: int,
+    shape: tuple[int, int],
     built: list[BlockPos],
     soil: bool,
 ) -> Iterator[tuple[Plot, NDArray[np.int32]]]:
@@ -201,21 +223,26 @@ def _plots(
     crowns, _ = highest(terrain, low, area.high, is_tree)
     growth = np.where(trees > heights, 2 * _HEADROOM, 0.5 * (crowns > heights))
 
-    def windows(values: NDArray[Any], margin: int = 0) -> NDArray[Any]:
-        edge, side = _MARGIN - margin, size + 2 * margin
-        inner = values[edge : len(values) - edge, edge : len(values) - edge]
-        return sliding_window_view(inner, (side, side))
+    def windows(values: NDArray[Any], every: int = 1) -> NDArray[Any]:
+        inner = values[_MARGIN:-_MARGIN, _MARGIN:-_MARGIN]
+        return sliding_window_view(inner, shape)[..., ::every, ::every]
 
-    each, grounds = (2, 3), windows(heights)
-    levels = np.median(grounds, axis=each).astype(np.int32)
-    steps = np.abs(grounds - levels[..., None, None])
-    z, x = np.indices(levels.shape) + _MARGIN + size // 2
+    def anywhere(flags: NDArray[np.bool_], margin: int) -> NDArray[np.bool_]:
+        for axis, side in enumerate(shape):
+            flags = np.any(sliding_window_view(flags, side + 2 * margin, axis), axis=-1)
+        return flags
+
+    each, grounds, every = (2, 3), windows(heights), -(-max(shape) // _SAMPLED)
+    levels = np.median(windows(heights, every), axis=each).astype(np.int32)
+    steps = np.abs(windows(heights, every) - levels[..., None, None])
+    z, x = np.indices(levels.shape) + _MARGIN + np.array(shape)[:, None, None] // 2
     walk = np.hypot(x + low.x - near.x, z + low.z - near.z) + np.abs(levels + 1 - near.y)
-    costs = steps.sum(each) + windows(growth).sum(each) + _CELLS_PER_BLOCK_WALKED * walk
-    is_bad = windows(unfit).any(each) | windows(taken, _MARGIN).any(each)
-    costs[is_bad | (steps.max(each) > _STEEPEST)] = math.inf
+    work = (steps.sum(each) + windows(growth, every).sum(each)) * every**2
+    costs = work + _CELLS_PER_BLOCK_WALKED * walk
+    is_bad = anywhere(unfit[_MARGIN:-_MARGIN, _MARGIN:-_MARGIN], 0) | anywhere(taken, _MARGIN)
+    costs[is_bad | (steps.max(each) > _STEEPEST + every - 1)] = math.inf
     for index in np.argsort(costs, axis=None, kind="stable")[: np.isfinite(costs).sum()].tolist():
-        row, column = divmod(index, len(costs))
+        row, column = divmod(index, costs.shape[1])
         y = levels.item(row, column) + 1
         corner = BlockPos(low.x + _MARGIN + column, y, low.z + _MARGIN + row)
-        yield Plot(corner, size), grounds[row, column]
+        yield Plot(corner, *shape[::-1]), grounds[row, column]

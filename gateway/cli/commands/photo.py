@@ -14,7 +14,7 @@ from actors.game import NEWEST, game_data
 from actors.runtime.files import write_atomic
 from actors.sim.saves import WorldFileError, read_terrain
 from gateway.pictures.eyes import look_words, packs_for
-from gateway.pictures.photos import verdict
+from gateway.pictures.photos import account, verdict
 from gateway.settings.config import read_config
 from gateway.settings.environment import Failure, Misuse, read_environment
 from gateway.settings.flags import SUCCESS, Parser, with_values_attached
@@ -59,12 +59,19 @@ async def _photograph(flags: argparse.Namespace) -> None:
     scene = eyes.Scene(game, terrain, flags.time, dimension=_dimension(flags.world))
     draw = partial(eyes.Renderer().render, look=eyes.Look(game, packs(game)))
     subjects = eyes.Subjects(target=flags.at)
-    framing = await eyes.frame_photo(draw, scene, subjects, flags.radius, *flags.size)
-    frame = await draw(scene, framing.best.camera, quality=framing.best.quality)
+    (width, height), radius = flags.size, None if flags.radius == RADIUS else flags.radius
+    viewing = eyes.Viewing(width=width, height=height, radius=radius)
+    if views := eyes.views_of(eyes.Witness(game), scene, subjects, viewing):
+        [view], words = views, account(views)
+        frame = await draw(view.scene, view.camera, quality=await view.quality(draw))
+    else:
+        framing = await eyes.frame_photo(draw, scene, subjects, flags.radius, *flags.size)
+        frame = await draw(scene, framing.best.camera, quality=framing.best.quality)
+        words = verdict(framing)
+        if (lifted := framing.subjects.target) and lifted != flags.at:
+            print(f"{flags.at.cell} is buried, so the photo shows {lifted.cell}, above it")
     write_atomic(flags.out, eyes.encode_png(eyes.brightened(frame.rgb)))
-    if (lifted := framing.subjects.target) and lifted != flags.at:
-        print(f"{flags.at.cell} is buried, so the photo shows {lifted.cell}, above it")
-    print(f"{verdict(framing)}\nLook: {look_words(packs)}\nSaved {flags.out}")
+    print(f"{words}\nLook: {look_words(packs)}\nSaved {flags.out}")
 
 
 def _dimension(folder: Path) -> str:

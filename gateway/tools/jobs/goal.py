@@ -9,6 +9,7 @@ from actors.runtime import off_loop
 from gateway.calls.jobs import FOLLOWING_BUDGET, follow
 from gateway.calls.tool import Call, Result, Tool
 from gateway.common.arguments import BadArgument, Parameter, Reading, argument, parameters
+from gateway.pictures.sketches import with_picture
 from gateway.tools.jobs.goals import GOALS
 from gateway.tools.jobs.goals.row import Goal, GoalArguments, previewed
 
@@ -27,9 +28,14 @@ async def job_of(call: Call, arguments: GoalArguments) -> tuple[str, Spec]:
 async def _start(call: Call, arguments: GoalArguments) -> Result:
     """Start the job and follow it, or only show its plan."""
     kind, spec = await job_of(call, arguments)
-    if arguments.dry_run:
-        return previewed(await call.bot.jobs.preview(kind, spec))
-    return await follow(call, await call.bot.jobs.start(kind, spec), arguments.wait_sec)
+    if not arguments.dry_run:
+        return await follow(call, await call.bot.jobs.start(kind, spec), arguments.wait_sec)
+    preview = await call.bot.jobs.preview(kind, spec)
+    if preview.sketch is None or arguments.image is False:
+        return previewed(preview)
+    # The first release answered this very call with `structuredContent`.
+    call.stays_structured = arguments.image is None and arguments.point is not None
+    return await with_picture(call, previewed(preview), preview.sketch)
 
 
 def all_arguments(goals: Sequence[Goal]) -> type[GoalArguments]:

@@ -1,6 +1,7 @@
 """Coordinates as arguments, and positions and angles as results."""
 
 import math
+import re
 
 import attrs
 
@@ -10,6 +11,7 @@ from gateway.common.arguments import BadArgument, argument
 
 WORLD = (-30_000_000, 30_000_000)
 Destination = tuple[float, float | None, float]
+_COORDINATE = re.compile(r"[+-]?[0-9]{1,8}(\.[0-9]{1,20})?")
 
 
 @attrs.frozen(kw_only=True)
@@ -67,6 +69,15 @@ class Place:
     @property
     def destination(self) -> Destination:
         return self.x, self.y, self.z
+
+
+def coordinates_in(text: str) -> Destination | None:
+    """Of "x,y,z" or "x,z". None for anything else."""
+    parts = re.split(r"\s*[,，]\s*|\s+", text.strip("()[] "))
+    if len(parts) not in (2, 3) or not all(map(_COORDINATE.fullmatch, parts)):
+        return None
+    x, *y, z = map(float, parts)
+    return x, y[0] if y else None, z
 
 
 def distance_to(target: Vec3, feet: Vec3) -> float:

@@ -36,7 +36,7 @@ async def test_a_house_is_built_from_one_call(autojump_clock, tmp_path, creative
             table.player.set_mode(GameMode.CREATIVE)
             await settle()
         else:
-            plan = await table.ok("mc_goal", **goal, dryRun=True)
+            plan = await table.ok("mc_goal", **goal, dryRun=True, image=False)
             assert not plan["possible"] and "49 more cobblestone" in plan["shortages"]
             assert (plan["materials"]["oak_door"], plan["materials"]["oak_stairs"]) == (1, 42)
             await table.give(**plan["materials"], dirt=16)
@@ -153,7 +153,7 @@ async def test_gathering_makes_good_the_planks_that_the_door_used_up(autojump_cl
     goal = {"action": "build", "blueprint": DOORWAY, "gather": True, **at(*ORIGIN)}
     async with open_table(tmp_path) as table:
         await table.give(oak_planks=8, oak_log=3)
-        plan = await table.ok("mc_goal", **goal, dryRun=True)
+        plan = await table.ok("mc_goal", **goal, dryRun=True, image=False)
         assert plan["possible"] and "craft 3 oak_door from 6 oak_planks" in plan["steps"]
         result = await finished(table, await table.ok("mc_goal", **goal))
         assert (result["status"], result["outcome"]) == ("done", "confirmed")
@@ -163,6 +163,8 @@ async def test_gathering_makes_good_the_planks_that_the_door_used_up(autojump_cl
 async def test_gathering_what_cannot_be_had_builds_nothing(autojump_clock, tmp_path):
     goal = {"action": "build", "blueprint": "box bedrock 0,0,0 1,0,0", "gather": True}
     async with open_table(tmp_path) as table:
-        assert not (await table.ok("mc_goal", **goal, **at(*ORIGIN), dryRun=True))["possible"]
+        assert not (await table.ok("mc_goal", **goal, **at(*ORIGIN), dryRun=True, image=False))[
+            "possible"
+        ]
         await table.fails("mc_goal", "unobtainable", **goal, **at(*ORIGIN))
         assert table.server.block_log == []

@@ -7,7 +7,7 @@ from gateway import reference
 from gateway.common import about
 from tests.support.needs import ROOT
 
-MOST_CHARACTERS = 22_000
+MOST_CHARACTERS = 24_500
 PLAIN_KEYWORDS = {"type", "description", "enum", "default", "items"}
 
 

@@ -31,6 +31,7 @@ class GoalArguments(OnGround):
     z2: float | None = argument(within=WORLD)
     wait_sec: float = argument("Up to 50", round(BUDGET_SECONDS), clamp=(0, LONGEST_WAIT))
     dry_run: bool = argument(default=False)
+    image: bool | None = argument("build dryRun: true to see it")
 
     @property
     def count(self) -> int:
@@ -94,4 +95,4 @@ def previewed(preview: Preview) -> Result:
         "steps": list(preview.steps),
         "materials": dict(preview.materials),
         "shortages": list(preview.shortages),
-    }
+    } | ({"site": preview.site} if preview.site else {})
