@@ -1,14 +1,17 @@
 """Building a blueprint: clear from the top down, build from the bottom up, tidy, read back."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from functools import partial
 
 from actors.body.body import Body
 from actors.builder.acts import Act
-from actors.builder.blueprint import Blueprint
+from actors.builder.billing import bill_for
+from actors.builder.blueprint import Blueprint, Wanted
 from actors.builder.cells import CellWork, GivingUp
+from actors.builder.fittings import along_tracks
 from actors.builder.hollowing import hollow, is_buried
+from actors.builder.pouring import Pourer
 from actors.builder.reading import read_back
 from actors.builder.report import BuildReport, Scaffolds
 from actors.builder.scaffolder import Scaffolder
@@ -31,7 +34,9 @@ async def survey(world: World, site: BuildSite, scaffolds: Scaffolds) -> Bill:
     await off_loop(site.check_allowed)
     land = Land.of(world).frozen()
     return await off_loop(
-        lambda: site.bill(veil.over(site.low, site.high), land, carried, ours, scaffolds.trunks)
+        lambda: bill_for(
+            site, veil.over(site.low, site.high), land, carried, ours, scaffolds.trunks
+        )
     )
 
 
@@ -42,7 +47,7 @@ async def build(
     report: BuildReport,
     scaffolds: Scaffolds,
     *,
-    replace: bool = False,
+    replace: bool | Container[BlockPos] = False,
     as_ground: bool = False,
 ) -> None:
     """Returning is not success: `report.check` says what the read-back found.
@@ -76,6 +81,7 @@ class _Build:
         self._worker = Worker(body, site, scaffolds, as_ground)
         self._scaffolder = Scaffolder(body, site, scaffolds, self._worker)
         self._cells = CellWork(body, site, report, scaffolds, self._worker, self._scaffolder)
+        self._pourer = Pourer(body.world, site, report, self._worker, self._cells, self._clear)
 
     @property
     def _terrain(self) -> Terrain:
@@ -122,7 +128,7 @@ class _Build:
         if bill.missing:
             await self._scaffolder.remove_all()
             bill.check()
-        self._worker.reserved = bill.needed
+        self._worker.reserved = bill.spent
         self._worker.forget_avoided()
         self._report.skipped = bill.skipped
         self._report.failed.clear()
@@ -135,22 +141,41 @@ class _Build:
         def is_taken(cell: BlockPos) -> bool:
             return site.is_in_the_way(self._cells.wanted(cell), terrain.state(*cell))
 
-        taken, layers = await off_loop(lambda: (_layers(filter(is_taken, wrong)), _layers(wrong)))
-        self._cells.is_clearing = True
-        await self._clear(taken)
-        self._cells.is_clearing = False
+        await self._clear(await off_loop(lambda: list(filter(is_taken, wrong))))
+        pourer, late = self._pourer, dict(site.where(_comes_late))
+        await pourer.survey()
+        wrong |= await pourer.drain()
+        layers = await off_loop(lambda: _layers(wrong - late.keys()))
         for y in sorted(layers):
-            # Walls beside a door can decide its hinge, so it goes in before them.
-            doors = [cell for cell in layers[y] if "hinge" in self._cells.wanted(cell).properties]
             if y == max(layers):
                 await self._scaffolder.leave_pit()
+            await self._lay(cell for cell in layers[y] if not pourer.is_flooded(cell))
+            await self._lay(at for at in await pourer.drain() if at.y <= y and at not in late)
+            await pourer.pour_covered(y)
+        rails = {cell: each for cell, each in late.items() if each.block.name.endswith("rail")}
+        for cell in along_tracks(rails):
+            await self._lay([cell])
+        if late:
+            await self._scaffolder.remove_all()
+        await pourer.pour()
+        await self._lay(wrong & (late.keys() - rails.keys()))
+
+    async def _lay(self, cells: Iterable[BlockPos]) -> None:
+        for y, layer in sorted(_layers(cells).items()):
+            # Walls beside a door can decide its hinge, so it goes in before them.
+            doors = [cell for cell in layer if "hinge" in self._cells.wanted(cell).properties]
             await self._cells.work(doors, y, self._cells.next_act)
-            await self._cells.work(layers[y], y, self._cells.next_act)
-            for cell in layers[y]:
+            await self._cells.work(layer, y, self._cells.next_act)
+            for cell in layer:
                 if cell in self._cells.waiting:
                     await self._cells.prop_up(cell)
 
-    async def _clear(self, layers: dict[int, list[BlockPos]]) -> None:
+    async def _clear(self, cells: Iterable[BlockPos]) -> None:
+        self._cells.is_clearing = True
+        await self._dig_away(_layers(cells))
+        self._cells.is_clearing = False
+
+    async def _dig_away(self, layers: dict[int, list[BlockPos]]) -> None:
         """From the top down for as long as that works, and then from whichever side is open."""
         worker, report = self._worker, self._report
 
@@ -191,6 +216,17 @@ class _Build:
         await read_back(self._world, self._site, self._report, self._scaffolds)
         terrain = self._terrain.frozen()
         report.inexact = await off_loop(lambda: site.inexact(terrain))
+        for cell in report.inexact.keys() & self._pourer.left_dry.keys():
+            report.inexact[cell] += f", as {self._pourer.left_dry[cell]}"
+
+
+def _comes_late(wanted: Wanted) -> bool:
+    """Rails go in along their tracks, frames once the walls stand, and canes after their water."""
+    return (
+        wanted.block.liquid
+        or wanted.frame is not None
+        or wanted.block.name.endswith(("rail", "sugar_cane"))
+    )
 
 
 def _layers(cells: Iterable[BlockPos]) -> dict[int, list[BlockPos]]:

@@ -12,6 +12,7 @@ from actors.builder import acts
 from actors.builder.acts import Act, Verb
 from actors.builder.blueprint import Wanted
 from actors.builder.choosing import NotYet, next_act
+from actors.builder.fittings import TOOLS
 from actors.builder.report import BuildReport, Scaffolds
 from actors.builder.scaffolder import Scaffolder, props_for, sides_to_prop
 from actors.builder.site import BuildSite
@@ -22,7 +23,7 @@ from actors.hands.evidence import trying_cell
 from actors.runtime import BodyError, off_loop
 from actors.world import Terrain
 
-_MOST_ACTS_ON_A_CELL = 16
+_MOST_ACTS_ON_A_CELL = 32
 _MOST_FAILURES_IN_A_ROW = 5
 _MOST_STANCE_SEARCHES = 3
 _AROUND = sorted(
@@ -95,14 +96,14 @@ class CellWork:
         """None if there is no more to do for it. Raises `NotYet`."""
         site, terrain = self._site, self._terrain
         wanted, state = self.wanted(cell), terrain.state(*cell)
-        if site.is_right(wanted, state):
+        if site.is_done(cell, wanted, state):
             self._report.wrong.discard(cell)
             return None
         if site.is_in_the_way(wanted, state):
             return self.clearing(cell)
         if cell in self._without_stance and self._without_stance[cell][0] == self._neighbours(cell):
             raise NotYet(self._without_stance[cell][1])
-        return next_act(site, terrain, cell, self._scaffolds.cells)
+        return next_act(site, self._world, cell, self._scaffolds.cells)
 
     async def work(
         self, cells: Iterable[BlockPos], y: int, choose: Callable[[BlockPos], Act | None]
@@ -161,7 +162,7 @@ class CellWork:
             return False
         if act is not None:
             self._failures_in_a_row = 0
-            await self._check_result(act)
+            await self._check_result(cell, act)
             act_for(cell)
             await self._worker.fetch_drops(only_if_stale=True)
         return act is not None
@@ -170,7 +171,8 @@ class CellWork:
         """Whether another neighbour, or a prop, could give a block something else to go against."""
         wanted, terrain = self.wanted(cell), self._terrain
         self._stance_searches[cell] += 1
-        if wanted.block.air or self._stance_searches[cell] > _MOST_STANCE_SEARCHES:
+        is_block = not (wanted.block.air or wanted.block.liquid)
+        if not is_block or self._stance_searches[cell] > _MOST_STANCE_SEARCHES:
             return False
         sides = sides_to_prop(terrain, cell, wanted)
         open_sides = any(terrain.block(cell.beside(side)).replaceable for side in sides)
@@ -188,25 +190,27 @@ class CellWork:
         if self._failures_in_a_row >= _MOST_FAILURES_IN_A_ROW:
             raise GivingUp
 
-    async def _check_result(self, act: Act) -> None:
+    async def _check_result(self, cell: BlockPos, act: Act) -> None:
         """A block that came out wrong is dug up and placed once more."""
-        cell, wanted, report = act.cell, self.wanted(act.cell), self._report
+        wanted, report = self.wanted(cell), self._report
         self._acts[cell] += 1
         if self._acts[cell] > _MOST_ACTS_ON_A_CELL:
             report.failed[cell] = "it does not stay as we leave it"
         state = self._terrain.state(*cell)
-        if self._site.is_right(wanted, state):
-            report.wrong -= act.changes.keys()
-        if act.verb is not Verb.PLACE or wanted.block.item is None:
+        if self._site.is_done(cell, wanted, state):
+            report.wrong -= (
+                {cell, cell.beside(wanted.other_half)} if wanted.other_half is not None else {cell}
+            )
+        if act.item is None or act.item in (*TOOLS, "bucket") or act.verb is Verb.PLUG:
             return
-        report.used[wanted.block.item] += 1
-        self._worker.reserved[wanted.block.item] -= 1
-        if self._site.is_in_the_way(wanted, state):
+        report.used[act.item] += 1
+        self._worker.reserved[act.item] -= 1
+        if act.verb is Verb.PLACE and self._site.is_in_the_way(wanted, state):
             self._mistakes[cell] += 1
             came_out = Wanted(self._terrain.block(cell), self._terrain.blocks.properties(state))
             has_another = (
                 self._world.vitals.creative
-                or (self._world.slots.totals() - +self._worker.reserved)[wanted.block.item]
+                or (self._world.slots.totals() - +self._worker.reserved)[act.item]
             )
             if self._mistakes[cell] == 1 and has_another:
                 await self._scaffolds.add(cell, came_out.block.name)

@@ -16,8 +16,8 @@ async def read_back(
     scaffolds.forget_the_gone(terrain)
 
     def compare() -> tuple[int, set[BlockPos], set[BlockPos]]:
-        wrong = {at for at, wanted in site if not site.is_right(wanted, terrain.state(*at))}
-        solid = sum(not wanted.block.air for _, wanted in site)
+        wrong = {at for at, wanted in site if not site.is_done(at, wanted, terrain.state(*at))}
+        solid = sum(1 for _ in site.where(lambda wanted: wanted.frame or not wanted.block.air))
         return solid, wrong, {cell for cell in wrong if not site.is_reserved(cell)}
 
     solid, report.wrong, to_empty = await off_loop(compare)

@@ -131,7 +131,9 @@ def props_for(
 
 
 def sides_to_prop(terrain: Terrain, cell: BlockPos, wanted: Wanted) -> set[Face]:
-    if terrain.block(cell) is wanted.block or wanted.other_half is not None:
+    there = terrain.block(cell)
+    is_placed = there is wanted.block or not there.replaceable
+    if is_placed or wanted.block.air or wanted.other_half is not None:
         return set()
     placements = [each for each in acts.placements_of(terrain, wanted) if not each.attached]
     return {face.opposite for placement in placements for face in placement.faces}

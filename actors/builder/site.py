@@ -1,26 +1,37 @@
 """A blueprint laid on the world: what is right already, what is in the way, what it will take."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Container, Iterator
 
 import attrs
+import numpy as np
 
+from actors.builder import fittings
 from actors.builder.blueprint import Blueprint, Wanted
+from actors.builder.fittings import Uses
+from actors.builder.frames import frame_at
+from actors.builder.liquids import (
+    Flood,
+    Pool,
+    StateAt,
+    connected,
+    lets_in,
+    liquid_in,
+    liquid_wanted,
+)
 from actors.game import Block, BlockPos, Face
 from actors.gate import Land, Owner
 from actors.gate.materials import Material, materials_of
 from actors.gate.signs import Sign
 from actors.hands.aim import check_height, check_may_build
-from actors.runtime import BodyError, Reason
+from actors.runtime import BodyError, Catching, Reason
+from actors.skills.items.writing import sign_lines
 from actors.skills.travel.goto import check_in_world
 from actors.world import Terrain, World
 from actors.world.limits import Area
 
-_CHOSEN = ("facing", "axis", "half", "part", "hinge", "face", "hanging", "rotation")
-"""The properties that a click decides. Neighbours, time or use decide the others."""
-_HINGED = ("_door", "_trapdoor", "_fence_gate")
-_MOST_NAMED = 12
 _SCATTER, _FALL = 6, 24
+_MOST_NAMED = 12
 
 
 @attrs.frozen
@@ -35,6 +46,10 @@ class Bill:
     """With the cause."""
     trunks: frozenset[BlockPos] = frozenset()
     """Those to clear that are part of a tree."""
+    spent: Counter[str] = attrs.Factory(Counter)
+    """What of `needed` goes into the build, so no tools, and no blocks to drain with."""
+    left_dry: dict[BlockPos, str] = attrs.Factory(dict)
+    """Blocks that will be placed but not waterlogged, with the cause."""
 
     def check(self, remedy: str = "") -> None:
         """`remedy` is a way out that only the caller has, to lead the hint."""
@@ -52,19 +67,29 @@ class Bill:
 
 
 class BuildSite:
-    def __init__(self, world: World, blueprint: Blueprint, origin: BlockPos, replace: bool) -> None:
-        """With `replace`, blocks in the way that are not wild are broken too."""
-        self._world = world
+    def __init__(
+        self,
+        world: World,
+        blueprint: Blueprint,
+        origin: BlockPos,
+        replace: bool | Container[BlockPos],
+    ) -> None:
+        """With `replace`, or in its cells, blocks in the way that are not wild are broken too."""
+        self.world = world
         self._blocks = world.game.blocks
         self._blueprint = blueprint
         self._origin = origin
         self._replace = replace
-        self._is_right: dict[tuple[int, int], bool] = {}
+        self._uses: dict[tuple[int, int], Uses | None] = {}
         self._materials = materials_of(world.game)
+        self.size = blueprint.size
         self.low, self.high = origin.offset(*blueprint.low), origin.offset(*blueprint.high)
 
     def __iter__(self) -> Iterator[tuple[BlockPos, Wanted]]:
         return ((self._origin.offset(*at), each) for at, each in self._blueprint.cells.items())
+
+    def where(self, test: Callable[[Wanted], object]) -> Iterator[tuple[BlockPos, Wanted]]:
+        return ((self._origin.offset(*at), each) for at, each in self._blueprint.cells.where(test))
 
     def wanted(self, cell: BlockPos) -> Wanted | None:
         x, y, z = self._origin
@@ -78,7 +103,7 @@ class BuildSite:
 
     def is_reserved(self, cell: BlockPos) -> bool:
         wanted = self.wanted(cell)
-        return wanted is not None and not wanted.block.air
+        return wanted is not None and (not wanted.block.air or wanted.frame is not None)
 
     def depth(self, cell: BlockPos) -> int:
         """How many steps it is to get off the site; zero or less outside."""
@@ -87,7 +112,7 @@ class BuildSite:
 
     def check_allowed(self) -> None:
         """Raises `BodyError` if the site is outside the world, or protected."""
-        world = self._world
+        world = self.world
         check_may_build(world)
         for corner in (self.low, self.high):
             check_height(world, corner)
@@ -99,62 +124,120 @@ class BuildSite:
     def check_distance(self) -> None:
         """Raises `BodyError` if the site is farther than the user allows."""
         for corner in (self.low, self.high):
-            self._world.limits.check_distance(self._world.pose.position, corner.centre)
+            self.world.limits.check_distance(self.world.pose.position, corner.centre)
+
+    def uses(self, wanted: Wanted, state: int) -> Uses | None:
+        """Those that would make this block the wanted one. None if it must be replaced."""
+        key = id(wanted), state
+        if key not in self._uses:
+            self._uses[key] = fittings.uses_between(self._blocks, state, wanted)
+        return self._uses[key]
 
     def is_right(self, wanted: Wanted, state: int) -> bool:
-        key = id(wanted), state
-        if key not in self._is_right:
-            self._is_right[key] = self.differences(wanted, state) == set()
-        return self._is_right[key]
+        return self.uses(wanted, state) == ()
 
-    def differences(self, wanted: Wanted, state: int) -> set[str] | None:
-        """Of the properties in our hands, those that are wrong. None for another block."""
-        block, now = self._blocks.of_state(state), self._blocks.properties(state)
-        if block is not wanted.block:
-            return set() if block.air and wanted.block.air else None
-        keys = {*_CHOSEN}
-        if block.name.endswith("_slab"):
-            keys.add("type")
-        if block.name.endswith(_HINGED):
-            keys.add("open")
-        if block.name.endswith("_fence_gate") and _is_turned_round(wanted, now["facing"]):
-            keys.remove("facing")
-        return {
-            key for key, value in wanted.properties.items() if key in keys and now[key] != value
-        }
-
-    def lacks_only_a_half(self, wanted: Wanted, state: int) -> bool:
-        double = wanted.properties.get("type") == "double"
-        return double and self.differences(wanted, state) == {"type"}
+    def is_done(self, cell: BlockPos, wanted: Wanted, state: int) -> bool:
+        """The block is right, and so is a sign's text or a frame."""
+        if not self.is_right(wanted, state):
+            return False
+        if wanted.frame:
+            frame = frame_at(self.world, cell, wanted.frame)
+            holds = frame and frame.stack and frame.stack.name
+            return frame is not None and wanted.frame.holds in (None, holds)
+        if wanted.text:
+            lines, count = self.world.signs.side(cell, True), len(wanted.text)
+            return lines[:count] == wanted.text and not any(lines[count:])
+        return True
 
     def is_in_the_way(self, wanted: Wanted, state: int) -> bool:
         """Whether what is there must be broken first."""
         block = self._blocks.of_state(state)
         if block.air or block.liquid or block.name == "unloaded":
             return False
-        usable = self.differences(wanted, state) in (set(), {"open"})
-        return not usable and not self.lacks_only_a_half(wanted, state)
+        return self.uses(wanted, state) is None
+
+    def to_place(self, wanted: Wanted, carried: Counter[str] | None) -> Wanted:
+        """The block itself if we have it, and else what it is made from. None is creative mode."""
+        is_carried = carried is None or carried[wanted.block.name] > 0
+        ready_made = is_carried and self._has_item(wanted.block)
+        return wanted if ready_made else fittings.base_of(self._blocks, wanted)
 
     def objection(
         self, land: Land, cell: BlockPos, wanted: Wanted, state: int, *, free: bool
     ) -> str | None:
-        """Why a cell that is not right is left as it is. A scaffold or a tree is `free` to dig."""
-        there = self._blocks.of_state(state)
-        if not wanted.block.air and not self._has_item(wanted.block):
+        """Why a cell that is not done is left as it is. A scaffold or a tree is `free` to dig."""
+        there, block = self._blocks.of_state(state), self.to_place(wanted, None).block
+        if not (block.air or block.name in ("water", "lava") or self._has_item(block)):
             return f"no item places {wanted.block.name}"
-        if there.liquid and wanted.block.air:
-            return f"{there.name} cannot be dug"
-        if free or not self.is_in_the_way(wanted, state):
+        if wanted.text:
+            with Catching(Reason.BAD_ARGUMENT) as tried:
+                sign_lines(wanted.text)
+            if tried.error:
+                return tried.error.why
+        uses, in_the_way = self.uses(wanted, state), self.is_in_the_way(wanted, state)
+        is_altered = uses is not None and (wanted.text or any(use.key != "open" for use in uses))
+        if free or not (in_the_way or is_altered):
             return None
         if there.hardness < 0:
             return f"{there.name} cannot be broken"
-        if self._replace or there.replaceable:
+        if self._may_replace(cell) or there.replaceable:
             return None
         owner = land.whose(cell).owner
-        is_scaffold = owner is Owner.OURS and not land.spares(cell)
-        if owner is Owner.WILD or is_scaffold or self._is_bare_ground(land, cell, state):
+        is_ours = owner is Owner.OURS and (is_altered or not land.spares(cell))
+        if owner is Owner.WILD or is_ours or self._is_bare_ground(land, cell, state):
             return None
         return f"{there.name} is there and may be somebody's work"
+
+    def _may_replace(self, cell: BlockPos) -> bool:
+        return self._replace if isinstance(self._replace, bool) else cell in self._replace
+
+    def pools(self) -> list[Pool]:
+        wet, found = dict(self.where(liquid_wanted)), []
+
+        def is_covered(cell: BlockPos) -> bool:
+            lid = self.wanted(cell.beside(Face.UP))
+            return lid is not None and not lets_in(self._blocks, lid.state(self._blocks))
+
+        for liquid in ("water", "lava"):
+            for cells in connected(cell for cell in wet if liquid_wanted(wet[cell]) == liquid):
+                covered = liquid == "water" and all(map(is_covered, cells))
+                found.append(Pool(self.world.game, liquid, {at: wet[at] for at in cells}, covered))
+        return found
+
+    def objection_to_pouring(
+        self, land: Land, pool: Pool, now: StateAt, then: StateAt
+    ) -> str | None:
+        """`then` gives the blocks as they will be by that time."""
+        for cell in pool.unfilled(now):
+            block = self._blocks.of_state(now(cell))
+            is_soaked = block is pool.cells[cell].block and not block.liquid
+            if is_soaked and not (self._may_replace(cell) or land.whose(cell).is_free):
+                return f"{block.name} at {cell} may be somebody's work"
+        return pool.objection(then, in_nether=self.world.dimension_type == "the_nether")
+
+    def floods(self, terrain: Terrain, skipped: Container[BlockPos]) -> list[Flood]:
+        blocks, wet, walled = self._blocks, [], set()
+        is_wet = blocks.is_water | blocks.is_lava
+        for y in range(self.low.y, self.high.y + 1):
+            layer = terrain.region(corner := self.low._replace(y=y), self.high._replace(y=y))[0]
+            for z, x in np.argwhere(is_wet[layer]).tolist():
+                cell, state = corner.offset(x, 0, z), layer.item(z, x)
+                wanted = self.wanted(cell)
+                if wanted is None or cell in skipped or self.uses(wanted, state) is not None:
+                    continue
+                if liquid_wanted(wanted) == liquid_in(blocks, state):
+                    continue
+                is_wall = not (wanted.block.liquid or "waterlogged" in wanted.block.properties)
+                if is_wall and not lets_in(blocks, wanted.state(blocks)):
+                    walled.add(cell)
+                else:
+                    wet.append(cell)
+        floods = []
+        for cells in map(frozenset, connected(wet)):
+            rim = (at for at in Flood(cells, None).rim if at not in walled)
+            leak = min((at for at in rim if is_wet[terrain.state(*at)]), default=None)
+            floods.append(Flood(cells, leak))
+        return floods
 
     def _is_bare_ground(self, land: Land, cell: BlockPos, state: int) -> bool:
         """The call gave this place, so it is enough that the block is no part of anything."""
@@ -175,39 +258,4 @@ class BuildSite:
     def _has_item(self, block: Block) -> bool:
         if block.item is None:
             return False
-        return self._world.game.items.named(block.item).block == block.name or "wall_" in block.name
-
-    def bill(
-        self,
-        terrain: Terrain,
-        land: Land,
-        carried: Counter[str] | None,
-        ours: set[BlockPos],
-        known_trunks: frozenset[BlockPos],
-    ) -> Bill:
-        """`carried` is None where items are free. `ours` are scaffolds."""
-        needed, to_clear, skipped = Counter[str](), 0, {}
-        trunks = {cell for cell in known_trunks if not terrain.is_loaded(cell)}
-        for cell, wanted in self:
-            state = terrain.state(*cell)
-            if self.is_right(wanted, state):
-                continue
-            is_log = self._materials[state] == Material.LOG
-            if is_log and (cell in known_trunks or land.whose(cell).owner is Owner.WILD):
-                trunks.add(cell)
-            free = cell in ours or cell in trunks
-            if why := self.objection(land, cell, wanted, state, free=free):
-                skipped[cell] = why
-                continue
-            to_clear += self.is_in_the_way(wanted, state)
-            placed = self.differences(wanted, state) == {"open"} or wanted.is_second_half
-            if wanted.block.item and not wanted.block.air and not placed:
-                double = wanted.properties.get("type") == "double"
-                needed[wanted.block.item] += 1 + double - self.lacks_only_a_half(wanted, state)
-        missing = Counter[str]() if carried is None else needed - carried
-        return Bill(self._blueprint.size, needed, missing, to_clear, skipped, frozenset(trunks))
-
-
-def _is_turned_round(wanted: Wanted, facing: str) -> bool:
-    """As a gate is by whoever opens it from behind."""
-    return Face[facing.upper()].opposite.name.lower() == wanted.properties.get("facing")
+        return self.world.game.items.named(block.item).block == block.name or "wall_" in block.name

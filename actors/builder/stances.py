@@ -49,7 +49,7 @@ class Stances:
     def find(self, start: Stop, act: Act) -> Stance | None:
         centre, shut_in = act.cell.centre, set[BlockPos]()
         farthest = math.dist(start.feet[::2], centre[::2]) + _FARTHEST_DETOUR
-        penalty = _OBSTRUCTED_PLACING if act.verb is Verb.PLACE else _OBSTRUCTED_DIGGING
+        penalty = _OBSTRUCTED_DIGGING if act.verb is Verb.DIG else _OBSTRUCTED_PLACING
 
         def estimate(stop: Stop) -> float:
             level = max(math.dist(stop.feet[::2], centre[::2]) - self.reach, 0.0)

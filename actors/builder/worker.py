@@ -8,6 +8,7 @@ import trio
 
 from actors.body.body import Body
 from actors.builder.acts import Act, Click, Verb
+from actors.builder.performing import perform
 from actors.builder.report import Scaffolds
 from actors.builder.site import BuildSite
 from actors.builder.stances import PIT_CLIMB, Stance, Stances
@@ -26,6 +27,7 @@ from actors.skills.blocks.mine import dig_and_settle
 from actors.skills.items import spoil
 from actors.skills.items.creative import supplied
 
+LAVA_WOULD_FLOW = "lava would flow in"
 _RETRIES = 2
 _ELBOW_ROOM = 3
 _NEAR_ENOUGH, _APPROACH = 14.0, 6.0
@@ -50,6 +52,10 @@ class Worker:
         self._avoided: set[BlockPos] = set()
         self._exit: Stop | None = None
         self._exit_columns: set[tuple[int, int]] = set()
+        self._is_below = False
+        """We have cut steps down into a pit to build there."""
+        self._levelled: set[BlockPos] = set()
+        """The cells for which we have thought of that."""
         self.reserved = Counter[str]()
         """Items that the build itself still needs."""
 
@@ -108,7 +114,7 @@ class Worker:
             goal = Goal.near(entrance.centre, _ELBOW_ROOM, 1.0, _ELBOW_ROOM)
             if not await self._body.try_travel([goal], place=False):
                 await self._travel(goal)
-            self._scaffolds.entrance = None
+            self._scaffolds.entrance, self._is_below = None, False
             self._look_for_exit()
 
     async def fetch_drops(self, *, only_if_stale: bool = False) -> None:
@@ -189,9 +195,32 @@ class Worker:
         stance = await off_loop(lambda: stances.find(here, act))
         if stance is None and daring.climb > stances.climb:
             stance = await off_loop(lambda: daring.find(here, act))
+        if stance is None and await self._change_level(act):
+            return await self._find_stance(act)
         if stance is None:
             raise self.no_stance()
         return stance
+
+    async def _change_level(self, act: Act) -> bool:
+        """Cut steps down into a pit that is too deep to climb out of, or come up again."""
+        cell, terrain, scaffolds = act.cell, self._world.terrain, self._scaffolds
+        if act.verb is Verb.DIG or cell in self._levelled:
+            return False
+        self._levelled.add(cell)
+        if self._is_below and cell.y > self.here.cell.y:
+            await self.dig_out()
+            return True
+        rim = (self._exit or self.here).cell
+        shaft = (terrain.block(cell._replace(y=y)) for y in range(cell.y + 1, rim.y + 1))
+        if rim.y - cell.y <= PIT_CLIMB or not all(block.air for block in shaft):
+            return False
+        scaffolds.entrance, self._is_below = scaffolds.entrance or rim, True
+        await scaffolds.save()
+        try:
+            await self._body.travel([Goal.near(cell.centre, 1.5, 1.5, 1.5)], place=False)
+        finally:
+            self._look_for_exit()
+        return True
 
     def no_stance(self) -> NoStance:
         lacking = "" if self.spare() else ", and we have no dirt to scaffold with"
@@ -207,15 +236,10 @@ class Worker:
             await self._follow(self._exit)
 
     async def _do(self, act: Act, click: Click) -> None:
-        body = self._body.naming(act.cell)
         if act.verb is Verb.DIG:
             await self._dig(act.cell)
-        elif act.verb is Verb.SWING:
-            await body.use(act.cell)
         else:
-            assert act.wanted and act.wanted.block.item
-            item = await supplied(body, act.wanted.block.item)
-            await body.place(act.cell, item, click.hit, scaffold=self._as_ground)
+            await perform(self._body, act, click.hit, as_ground=self._as_ground)
         if any(map(self.is_on_way_out, act.changes)):
             self._look_for_exit()
 
@@ -231,7 +255,7 @@ class Worker:
         terrain = self._world.terrain
         around = [terrain.state(*cell.beside(face)) for face in Face if face is not Face.DOWN]
         if terrain.blocks.is_lava[around].any():
-            return "lava would flow in"
+            return LAVA_WOULD_FLOW
         if not self._digs_in_time(block := terrain.block(cell)):
             return f"digging {block.name} with our tools takes longer than a call may last"
         return None
@@ -332,7 +356,7 @@ class Worker:
         )
 
     def _look_for_exit(self) -> None:
-        if self._scaffolds.entrance is not None:
+        if self._scaffolds.entrance is not None and not self._is_below:
             self._exit, self._exit_columns = None, set()
             return
         here, ground, depth = self.here, self._ground(), self._site.depth

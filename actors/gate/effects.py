@@ -102,11 +102,11 @@ def burning(world: World, flames: Iterable[BlockPos]) -> list[BlockPos]:
 
     Fire leaps to air one block to each side, one down and four up, and burns what touches that.
     """
-    terrain, flammable = world.terrain, _flammable(world.game)
+    terrain, burns = world.terrain, flammable(world.game)
     ahead, caught = deque(flames), dict[BlockPos, None]()
     while ahead and len(caught) < MOST_CELLS:
         low = ahead.popleft().offset(-2, -2, -2)
-        for y, z, x in np.argwhere(flammable[terrain.region(low, low.offset(4, 7, 4))]).tolist():
+        for y, z, x in np.argwhere(burns[terrain.region(low, low.offset(4, 7, 4))]).tolist():
             if (cell := low.offset(x, y, z)) not in caught:
                 caught[cell] = None
                 ahead.append(cell)
@@ -114,7 +114,7 @@ def burning(world: World, flames: Iterable[BlockPos]) -> list[BlockPos]:
 
 
 @per_game
-def _flammable(game: GameData) -> NDArray[np.bool_]:
+def flammable(game: GameData) -> NDArray[np.bool_]:
     names = {b.name for b in game.blocks if any(part in b.name for part in _BURNING_PARTS)}
     names.update(("grass", "short_grass", "tall_grass"))
     names = names.union(*(game.block_tags.get(tag, ()) for tag in _BURNING_TAGS))

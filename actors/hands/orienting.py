@@ -71,7 +71,7 @@ def _placements(block: Block, wanted: Mapping[str, str], solid: bool) -> list[Pl
     name = block.name
     facing = Face[wanted["facing"].upper()] if "facing" in wanted else None
     if name.endswith(_ON_WALLS + _ONLY_ON_WALLS) or wanted.get("face") == "wall":
-        return [Placement(LEVEL if facing is None else (facing,), attached=True)]
+        return [Placement(LEVEL if facing is None else (facing,), attached=name != "grindstone")]
     if name == "cocoa":
         return [Placement(LEVEL if facing is None else (facing.opposite,), attached=True)]
     if name.endswith("wall_hanging_sign"):
@@ -83,6 +83,10 @@ def _placements(block: Block, wanted: Mapping[str, str], solid: bool) -> list[Pl
         return _on_any_surface(block, wanted, facing)
     if "rotation" in block.properties:
         return [_turned_freely(name, wanted.get("rotation"))]
+    if name.endswith("rail") and "shape" in wanted:
+        one, other = rail_ends(wanted["shape"])
+        headings = (one, other) if one is other.opposite else (None,)
+        return [Placement((Face.UP,), yaw=_yaw(each), attached=True) for each in headings]
     if "axis" in wanted:
         return [Placement(_ALONG[wanted["axis"]])]
     if name.endswith(("_slab", "_stairs", "_trapdoor")):
@@ -147,6 +151,11 @@ def _yaw(heading: Face | None) -> float | None:
 
 def clockwise(heading: Face) -> Face:
     return LEVEL[(LEVEL.index(heading) + 1) % 4]
+
+
+def rail_ends(shape: str) -> tuple[Face, Face]:
+    first, second = shape.upper().split("_")
+    return Face[second].opposite if first == "ASCENDING" else Face[first], Face[second]
 
 
 def forced_hinge(terrain: Terrain, cell: BlockPos, facing: Face) -> str | None:

@@ -209,7 +209,7 @@ def estimate_all(world: World) -> NDArray[np.float32]:
 
 def uses_left(world: World, tool: str) -> int:
     """In all that we carry of a kind, such as "pickaxe"."""
-    stacks = (stack for _, stack in world.slots.stacks() if stack.name.endswith(f"_{tool}"))
+    stacks = (stack for _, stack in world.slots.stacks() if f"_{stack.name}".endswith(f"_{tool}"))
     return sum(
         stack.traits.max_damage - stack.damage if stack.traits.max_damage else 10**6
         for stack in stacks

@@ -74,6 +74,9 @@ class Terrain:
         section = column[above_floor >> 4]
         return section if isinstance(section, int) else section.item(y & 15, z & 15, x & 15)
 
+    def state_at(self, position: BlockPos) -> int:
+        return self.state(*position)
+
     def block(self, position: BlockPos) -> Block:
         return self.blocks.of_state(self.state(*position))
 

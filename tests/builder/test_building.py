@@ -205,7 +205,7 @@ async def test_the_read_back_finds_and_mends_what_went_missing_meanwhile():
     [
         ("line wall_torch[facing=east] 0,0,0 0,0,0", "nothing to place the wall_torch against"),
         ("line sand 0,1,0 0,1,0", "nothing to place the sand against"),
-        ("line water 0,0,0 0,0,0", "no item places water"),
+        ("line fire 0,0,0 0,0,0", "no item places fire"),
         ("line iron_door[open=true] 0,0,0 0,0,0", "only redstone moves an iron_door"),
     ],
 )

@@ -8,7 +8,7 @@ from actors.gate.items import looked_at
 from actors.hands import Placed, aim
 from actors.inventory import identity, slot_of
 from actors.movement import Goal
-from actors.runtime import ANSWER_SECONDS, BodyError, Reason, Unconfirmed
+from actors.runtime import ANSWER_SECONDS, BodyError, Catching, Reason, Unconfirmed
 from actors.skills.items import use
 from actors.world import Change, World
 
@@ -63,7 +63,10 @@ async def use_on(body: Body, cell: BlockPos, item: Item) -> Placed:
         )
     before = world.terrain.state(*cell)
     await body.look_at(point)
-    await use.use_item(body, None, 0.0)
+    with Catching(Reason.UNCONFIRMED) as used:
+        await use.use_item(body, None, 0.0)
+    if used.error and world.terrain.state(*cell) == before:  # In creative a bucket stays full.
+        raise used.error
     if item.name == "glass_bottle":  # It leaves the water as it was.
         return Placed(cell, "water", world.game.blocks.properties(before))
     changed = await world.until(lambda: world.terrain.state(*cell) != before, ANSWER_SECONDS / 4)

@@ -3,7 +3,7 @@
 from actors.game import Block, BlockPos, Face, Stack, Vec3
 from actors.protocol import messages as m
 from actors.sim.server.actions import writing
-from actors.sim.server.blocks import chests, growth, neighbours, orienting, shaping, support
+from actors.sim.server.blocks import chests, growth, neighbours, orienting, rails, shaping, support
 from actors.sim.server.blocks.collision import TOUCH, shrunk
 from actors.sim.server.blocks.compass import SIDES
 from actors.sim.server.blocks.orienting import Aim
@@ -39,6 +39,8 @@ def place(player: Player, message: m.UseItemOn, slot: int, stack: Stack, block: 
         neighbours.changed(player.level, cell)
     if chests.is_chest(block.name):
         chests.join(player.level.world, aim.cell, message.face, player.sneaking)
+    if block.name.endswith("rail"):
+        rails.join(player.level.world, aim.cell)
     if block.name.endswith("_sign"):  # SignItem
         writing.open_editor(player, aim.cell, front=True)
     if block.name.endswith("shulker_box"):
@@ -50,11 +52,11 @@ def place(player: Player, message: m.UseItemOn, slot: int, stack: Stack, block: 
 
 def _aim(player: Player, message: m.UseItemOn, block: Block) -> Aim:
     face, look = message.face, (player.yaw, player.pitch, player.head_yaw)
-    inside = Aim(message.position, face, message.cursor, True, *look)
+    inside = Aim(message.position, face, message.cursor, True, *look, player.sneaking)
     if _gives_way(player.level.world, inside.cell, block, inside):
         return inside
     hit = Vec3(*(at - along for at, along in zip(message.cursor, face.normal, strict=True)))
-    return Aim(message.position.beside(face), face, hit, False, *look)
+    return Aim(message.position.beside(face), face, hit, False, *look, player.sneaking)
 
 
 def _gives_way(world: World, cell: BlockPos, block: Block, aim: Aim) -> bool:
@@ -66,6 +68,8 @@ def _gives_way(world: World, cell: BlockPos, block: Block, aim: Aim) -> bool:
         return properties["layers"] == "1"
     if there is not block:
         return there.replaceable
+    if key := next((each for each in orienting.UP_TO_FOUR if each in properties), None):
+        return properties[key] != "4" and not aim.sneaking
     if not there.name.endswith("_slab") or properties["type"] == "double":
         return False
     # A click on a slab's flat side adds the missing half; `aim.half` is the half of the next cell.

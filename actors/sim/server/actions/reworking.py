@@ -1,6 +1,6 @@
 """Items that turn the block that is clicked into another."""
 
-from actors.game import Face, Stack, Vec3
+from actors.game import BlockPos, Face, Stack, Vec3
 from actors.protocol import messages as m
 from actors.sim.server.actions import holding
 from actors.sim.server.blocks import copper, neighbours
@@ -8,9 +8,11 @@ from actors.sim.server.blocks.compass import SIDES
 from actors.sim.server.blocks.rays import look_vector
 from actors.sim.server.entities import items
 from actors.sim.server.player import equipment
+from actors.sim.server.player.inventory import fewer
 from actors.sim.server.player.player import Player
 
 SEEDS_FROM_CARVING = 4
+_TRODDEN = ("grass_block", "dirt", "coarse_dirt", "rooted_dirt", "podzol", "mycelium")
 
 
 def strip(player: Player, click: m.UseItemOn, slot: int, _: Stack) -> None:
@@ -20,6 +22,41 @@ def strip(player: Player, click: m.UseItemOn, slot: int, _: Stack) -> None:
     if (stripped := copper.SCRAPED.get(name, f"stripped_{name}")) in world.blocks:
         player.change_block(cell, world.blocks.state(stripped, **world.properties(cell)))
         equipment.wear(player, slot, 1)
+
+
+def flatten(player: Player, click: m.UseItemOn, slot: int, _: Stack) -> None:
+    """A shovel makes a path, or puts out a campfire, as in Pumpkin's shovel.rs."""
+    world, cell = player.level.world, click.position
+    is_open = click.face is not Face.DOWN and world.block(cell.beside(Face.UP)).air
+    if is_open and world.name(cell) in _TRODDEN:
+        player.change_block(cell, world.blocks.state("dirt_path"))
+    elif world.name(cell).endswith("campfire") and world.properties(cell)["lit"] == "true":
+        player.change_block(cell, world.blocks.with_properties(world.get(cell), lit="false"))
+    else:
+        return
+    equipment.wear(player, slot, 1)
+
+
+def pot(player: Player, cell: BlockPos, slot: int) -> bool:
+    """An empty pot takes every click, as in Pumpkin's flower_pots.rs."""
+    blocks, stack = player.level.world.blocks, player.slots[slot]
+    name = f"potted_{stack.name}".replace("azalea", "azalea_bush") if stack else ""
+    if stack and name in blocks:
+        player.change_block(cell, blocks.state(name))
+        player.slots[slot] = stack if player.creative else fewer(stack, 1)
+    return True
+
+
+def fill_cauldron(player: Player, cell: BlockPos, slot: int) -> bool:
+    """To the brim, as in Pumpkin's cauldron.rs."""
+    blocks, stack = player.level.world.blocks, player.slots[slot]
+    if stack is None or stack.name not in ("water_bucket", "lava_bucket"):
+        return False
+    full = {"level": "3"} if stack.name == "water_bucket" else {}
+    player.change_block(cell, blocks.state(stack.name.replace("bucket", "cauldron"), **full))
+    if not player.creative:
+        holding.use_up(player, slot, stack, "bucket")
+    return True
 
 
 def carve(player: Player, click: m.UseItemOn, slot: int, _: Stack) -> None:

@@ -31,7 +31,7 @@ from actors.sim.server.blocks import (
 )
 from actors.sim.server.blocks.traits import by_family
 from actors.sim.server.config import Behaviour
-from actors.sim.server.entities import bobbers, splashes, thrown
+from actors.sim.server.entities import bobbers, frames, splashes, thrown
 from actors.sim.server.entities.mobs import leads
 from actors.sim.server.entities.vehicles import boats, minecarts
 from actors.sim.server.player import components
@@ -170,10 +170,18 @@ def _switch(player: Player, cell: BlockPos) -> None:
     iron_doors.power(world, cell)
 
 
+def _cycle(key: str, player: Player, cell: BlockPos) -> None:
+    """Pumpkin's repeater.rs, comparator.rs, daylight_detector.rs and note.rs. No signal flows."""
+    world = player.level.world
+    values = world.block(cell).properties[key]
+    value = values[(values.index(world.properties(cell)[key]) + 1) % len(values)]
+    if player.may_build or key == "note":
+        player.change_block(cell, world.blocks.with_properties(world.get(cell), **{key: value}))
+
+
 _NOT_SIMULATED = (
     *("ender_chest", "hopper", "dispenser", "dropper", "crafter", "beacon"),
     "cartography_table",
-    *("repeater", "comparator", "note_block", "daylight_detector"),
 )
 USE_BLOCK: Mapping[str, Callable[[Player, BlockPos], None] | None] = {
     **dict.fromkeys(("door", "trapdoor", "fence_gate"), _swing),
@@ -181,6 +189,10 @@ USE_BLOCK: Mapping[str, Callable[[Player, BlockPos], None] | None] = {
     **dict.fromkeys(("lever", "button"), _switch),
     **dict.fromkeys(("furnace", "smoker"), partial(opening.open_window, FurnaceWindow)),
     **dict.fromkeys(_NOT_SIMULATED, lambda player, cell: None),
+    "repeater": partial(_cycle, "delay"),
+    "comparator": partial(_cycle, "mode"),
+    "daylight_detector": partial(_cycle, "inverted"),
+    "note_block": partial(_cycle, "note"),
     "bed": beds.use,
     "sign": writing.use_sign,
     "chest": opening.open_chest,
@@ -202,6 +214,8 @@ MAY_USE_BLOCK: Mapping[str, Callable[[Player, BlockPos, int], bool]] = {
     "sweet_berry_bush": crops.pick_berries,
     **dict.fromkeys(hives.HIVES, hives.harvest),
     "fence": leads.tie,
+    "flower_pot": reworking.pot,
+    "cauldron": reworking.fill_cauldron,
     "respawn_anchor": anchors.use,
 }
 """By family: the blocks that take only some clicks, and say whether they did."""
@@ -210,6 +224,8 @@ USE_ITEM_ON_BLOCK: Mapping[str, Callable[[Player, m.UseItemOn, int, Stack], None
     "hoe": crops.till,
     "bone_meal": growth.fertilise,
     "axe": reworking.strip,
+    "shovel": reworking.flatten,
+    "item_frame": frames.hang,
     "shears": reworking.carve,
     "potion": reworking.wet,
     "minecart": minecarts.place,

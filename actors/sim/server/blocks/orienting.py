@@ -16,6 +16,8 @@ from actors.sim.server.blocks.support import ONLY_ON_WALLS
 from actors.sim.server.blocks.traits import by_family
 from actors.sim.server.blocks.world import World
 
+UP_TO_FOUR = ("candles", "pickles", "eggs", "flower_amount", "segment_amount")
+"""Pumpkin's candles.rs, sea_pickles.rs, turtle_egg.rs and segmented.rs."""
 _WALL_FORMS = ("torch", "sign", "banner", "head", "skull", "fan")
 
 
@@ -31,6 +33,7 @@ class Aim:
     pitch: float
     head_yaw: float
     """Vanilla's is the yaw as of the last tick. Paper's patch to Entity sets it with the yaw."""
+    sneaking: bool = False
 
     @property
     def heading(self) -> Face:
@@ -88,12 +91,12 @@ def candidates(world: World, block: Block, aim: Aim) -> Iterator[int]:
 
 
 def _grown(world: World, state: int) -> int | None:
-    """A slab doubles and snow deepens."""
+    """A slab doubles, snow deepens, and a candle gets another beside it."""
     blocks, properties = world.blocks, world.blocks.properties(state)
     if blocks.of_state(state).name.endswith("_slab"):
         return blocks.with_properties(state, type="double", waterlogged="false")
-    if "layers" in properties:
-        return blocks.with_properties(state, layers=str(min(int(properties["layers"]) + 1, 8)))
+    if key := next((each for each in ("layers", *UP_TO_FOUR) if each in properties), None):
+        return blocks.with_properties(state, **{key: str(min(int(properties[key]) + 1, 8))})
     return None
 
 
@@ -141,6 +144,8 @@ def _free_standing(block: Block, aim: Aim) -> dict[str, str]:
     axis = "xyz"[next(index for index, along in enumerate(aim.face.normal) if along)]
     chosen = {"axis": axis, "type": aim.half, "half": aim.half}
     chosen["attachment"] = {Face.UP: "floor", Face.DOWN: "ceiling"}.get(aim.face, "single_wall")
+    if block.name.endswith("rail"):
+        chosen["shape"] = "east_west" if aim.heading.normal[0] else "north_south"
     if block.name.endswith("_trapdoor"):
         if aim.face in SIDES and not aim.replaces_clicked:
             return chosen | {"facing": _name(aim.face)}
