@@ -5,6 +5,7 @@ from actors import BodyError, Reflexes, Vec3
 from actors.gate import UNASKED, check_blow
 from actors.jobs.kinds import dragon_kit as kit
 from actors.jobs.kinds import dragon_supplies as supplies
+from actors.obtain.methods import lure
 from actors.sim.server.end.breath import Cloud
 from actors.sim.server.end.phases import Phase
 from actors.sim.server.terrain.end import EndTerrain
@@ -254,3 +255,21 @@ async def test_an_interruption_does_not_end_the_search_for_gold():
         await game.bot.equip("iron_sword")
         await trio.sleep(7)
         assert "raw_gold" in (await game.bot.jobs.wait(job.id, 0)).phase
+
+
+@virtual
+async def test_pickaxes_are_made_up_though_the_table_is_lost():
+    async with playing() as game:
+        await game.give(oak_log=3, cobblestone=64)
+        assert kit.for_nether_routes(game.world)["stone_pickaxe"] == 2
+
+
+@virtual
+async def test_a_patch_of_forest_is_not_worth_a_walk():
+    async with playing() as game:
+        wide = {(x, z) for x in (46, 47) for z in (42, 43)}
+        for at in ((x, z) for x in range(40, 50) for z in range(40, 50)):
+            is_forest = at in {(42, 42), (43, 42), (49, 47), *wide}
+            biome = "warped_forest" if is_forest else "nether_wastes"
+            game.world.terrain.biomes_seen.note(at, biome, biome)
+        assert lure.forests(game.world)[1] == {(42, 42), (43, 42)}

@@ -140,7 +140,7 @@ def makings(world: World) -> dict[str, int]:
 def for_nether_routes(world: World) -> dict[str, int]:
     """Pickaxes, blocks and gold to wear, once they run low. Only what can be had on the spot."""
     carried, needs = world.slots.totals(), dict[str, int]()
-    has_wood = not obtain.lacking(world, {"logs": 1, "crafting_table": 1})
+    has_wood = not obtain.lacking(world, {"logs": 1 if carried["crafting_table"] else 2})
     if has_wood and uses_left(world, "pickaxe") < _FEWEST_DIGS:
         stone = max(carried[name] for name in world.game.item_tags["stone_tool_materials"])
         count = min(stone // _STONE_IN_A_PICKAXE, _PICKAXES)

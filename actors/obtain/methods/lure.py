@@ -12,7 +12,7 @@ from actors.gate.mobs import is_hostile
 from actors.movement.hazards import SCAFFOLDS
 from actors.obtain import danger, habitats
 from actors.obtain.free_slots import make_room
-from actors.obtain.method import pick_up_lying
+from actors.obtain.method import Found, pick_up_lying
 from actors.obtain.methods.hunt import Hunt
 from actors.obtain.run import ObtainRun
 from actors.planning import Habitat, Step, Way
@@ -21,6 +21,7 @@ from actors.skills.blocks import mine
 from actors.skills.combat import endermen, weapons
 from actors.skills.survival import walls
 from actors.skills.travel import caverns
+from actors.skills.travel.scout import Scouting
 from actors.world import Entity, World
 from actors.world.biomes import SQUARE, Square, middle_of
 
@@ -28,7 +29,7 @@ PEARL = "ender_pearl"
 _SECONDS, _FEW = 45.0, 4
 PEARLS_A_SHIELD, _SHIELD_TO_SPARE = 4, 200
 """An enderman's blows take about 45 of a shield's 336 uses."""
-_FOREST = "warped_forest"
+_FOREST, _FEWEST_SQUARES = "warped_forest", 4
 _HAUNTS = (
     Habitat(habitats.NETHER, habitats.SCATTERED, biomes=(_FOREST,)),
     Habitat(habitats.END, habitats.EVERYWHERE),
@@ -90,6 +91,11 @@ class Lure(Hunt):
     async def can_begin(self, world: World, run: ObtainRun, step: Step) -> bool:
         beat = _next_beat(world, run, run.state_of(self.name, _Lure))
         return beat is not None or await super().can_begin(world, run, step)
+
+    async def search(self, body: Body, run: ObtainRun, step: Step, found: Found) -> None:
+        scouting = run.state.scouting.setdefault(PEARL, Scouting())
+        scouting.looked = sorted({*scouting.looked, *forests(body.world)[1]})
+        await super().search(body, run, step, found)
 
     async def perform(self, body: Body, run: ObtainRun, steps: Sequence[Step]) -> None:
         """Until a pearl or a walk gives the plan something new."""
@@ -192,10 +198,22 @@ async def _walk_on(body: Body, run: ObtainRun, state: _Lure) -> bool:
     return True
 
 
+def forests(world: World) -> tuple[set[Square], set[Square]]:
+    """The squares of forest, and those of them in patches too small to be worth a walk."""
+    known = world.terrain.biomes_seen.squares
+    forest = {at for at, (biome, _) in known.items() if biome == _FOREST}
+
+    def may_span(x: int, z: int) -> int:
+        around = ((x + east, z + south) for east in (-1, 0, 1) for south in (-1, 0, 1))
+        return sum(at in forest or at not in known for at in around)
+
+    return forest, {at for at in forest if may_span(*at) < _FEWEST_SQUARES}
+
+
 def _next_beat(world: World, run: ObtainRun, state: _Lure) -> Square | None:
     """A part of a known forest. Deep inside, no other monsters fill the server's cap."""
     known, here = world.terrain.biomes_seen.squares, world.pose.position.cell
-    forest = {at for at, (biome, _) in known.items() if biome == _FOREST}
+    forest, patches = forests(world)
 
     def cost(at: Square) -> float:
         around = [(at[0] + x, at[1] + z) for x in range(-2, 3) for z in range(-2, 3)]
@@ -203,7 +221,7 @@ def _next_beat(world: World, run: ObtainRun, state: _Lure) -> Square | None:
         visits = sum(each in around for each in state.walked[-_LATELY:])
         return math.dist(middle_of(at)[::2], here[::2]) + _FOREIGN * foreign + _VISITED * visits
 
-    fresh = (at for at in sorted(forest) if at not in state.walked)
+    fresh = (at for at in sorted(forest - patches) if at not in state.walked)
     allowed = (at for at in fresh if run.allows(world, middle_of(at)._replace(y=here.y)))
     far = (at for at in allowed if math.dist(middle_of(at)[::2], here[::2]) > SQUARE)
     return min(far, key=cost, default=None)
