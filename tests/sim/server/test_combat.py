@@ -125,3 +125,16 @@ async def test_being_knocked_about_is_not_speeding(autojump_clock, normal, alex)
         for tick in range(10):
             await alex.step(0.28 + 0.4 * 0.91**tick)
     assert normal.broken == []
+
+
+async def test_a_blow_at_what_has_teleported_is_no_fault_until_the_news_is_there(
+    autojump_clock, normal, alex
+):
+    cow = alex.server.summon("cow", (0.5, 64, 2.5))
+    await alex.server.ticked.wait()
+    cow.position = cow.position.offset(20.0, 0.0, 0.0)
+    cow.report(now=True)
+    assert not reaches(alex.player, cow) and normal.broken == []
+    await strike(alex, cow)
+    await strike(alex, cow)
+    assert cow.health == 10 and Rule.REACH in normal.broken

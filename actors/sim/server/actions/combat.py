@@ -119,8 +119,11 @@ def reaches(player: Player, target: Entity) -> bool:
     limit = player.attributes.reach("entity") + REACH_MARGIN
     if (gap := gap_to(target.box, player.eyes)) < limit:
         return True
-    # It is no fault to aim at where the target was last said to be.
-    stale_by = target.position.distance(target.reported.position)
+    # It is no fault to aim at where the target was last said to be, nor at the place before while
+    # that news is on its way: Grim's `getPossibleCollisionBoxes`.
+    tick, left = target.left
+    places = [target.reported.position, *[left] * (tick == player.server.tick)]
+    stale_by = max(map(target.position.distance, places))
     in_doubt = player.motion.awaited is not None or player.connection.link.delay
     if gap - stale_by >= limit and not in_doubt:
         player.violate(Rule.REACH, f"the {target.type.name} is {gap:.2f} from the eyes", m.Move)

@@ -56,6 +56,8 @@ class Entity:
         self.on_ground = False
         self.watchers: dict[int, Player] = {}
         self.reported = self.snapshot()
+        self.left = self.server.tick, position
+        """The tick of the last report of a move, and the place that it replaced."""
         self.reported_metadata: Metadata = {}
 
     @property
@@ -123,7 +125,7 @@ class Entity:
         if due and (current := self.snapshot()) != self.reported:
             if self.watchers:
                 self.tell_watchers(self._movement(self.reported, current))
-            self.reported = current
+            self.left, self.reported = (self.server.tick, self.reported.position), current
 
     def _movement(self, old: _Reported, new: _Reported) -> m.Message:
         steps = [
