@@ -2,6 +2,7 @@ import pytest
 
 from actors.protocol import messages as m
 from actors.sim.server import Rule
+from actors.sim.server.actions.combat import reaches
 
 
 async def armed(client, name="stone_sword", **fields):
