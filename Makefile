@@ -13,7 +13,7 @@ test: .venv/installed
 slow: .venv/installed
 	$(BIN)/python -m pytest -q -n auto -m "slow and not interop"
 
-# These need Node 22, JDK 25, Chromium and Ray, and skip without them; .ci/run shows how to install them.
+# These need Node 22, JDK 25, Chromium, Ray and Xvfb, and skip without them; .ci/run shows how to install them.
 interop: .venv/installed
 	$(BIN)/python -m pytest -q -n 2 --dist loadfile -m interop
 

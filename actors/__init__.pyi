@@ -46,6 +46,8 @@ from .skills.items.use import Opened as Opened
 from .skills.travel.goto import Gaze as Gaze
 from .skills.travel.routes import Plan as Plan
 from .skills.travel.routes import Waypoint as Waypoint
+from .spectate import Mirror as Mirror
+from .spectate import NoSpectator as NoSpectator
 from .watchdog import SWITCHABLE as SWITCHABLE
 from .watchdog import Cause as Cause
 from .watchdog import Wakeup as Wakeup

@@ -29,6 +29,7 @@ from actors.movement import SEARCH, TravelRules
 from actors.recall import Recall
 from actors.runtime import BodyLock, supervise
 from actors.settings import Settings
+from actors.spectate import PORT, Mirror, open_mirror
 from actors.survey import Survey
 from actors.watchdog import Cause, Watchdog
 from actors.workshop import Workshop
@@ -152,6 +153,16 @@ class Bot(Actions):
         self.watchdog.disarm(reason)
         async with self._windows_shut():
             return await self._connection.ask(net.Disconnect(reason))
+
+    def spectate(
+        self, port: int = PORT, *, any_user: bool = False
+    ) -> AbstractAsyncContextManager[Mirror]:
+        """For the block, serve a read-only mirror of our world on 127.0.0.1. Port 0 is any.
+
+        Enter it before `connect`. Only this user's programs may join, unless `any_user`.
+        Raises `BodyError`.
+        """
+        return open_mirror(self._connection, self._world_if_in, port, any_user=any_user)
 
     async def ping(
         self,

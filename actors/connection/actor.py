@@ -32,7 +32,8 @@ from actors.connection.state import ConnectionState, Phase, StateHolder
 from actors.connection.target import DEFAULT_PORT, Target, same_host
 from actors.connection.visit import Visit
 from actors.events import EventLog, same_player
-from actors.game import UnsupportedVersion, Version, version_named
+from actors.game import GameData, UnsupportedVersion, Version, version_named
+from actors.protocol.wire import Tap
 from actors.runtime import Actor, BodyError, Disconnected, Mailbox, Reason, Signal, WhenFull
 
 
@@ -55,6 +56,8 @@ class Connection(Actor):
         super().__init__(Mailbox("the connection", capacity=64, when_full=WhenFull.REFUSE))
         self._state_holder = StateHolder()
         self.owner_check = OwnerCheck(events)
+        self.tap: Callable[[GameData], Tap] | None = None
+        """Makes a tap for each new link."""
         self._context = Context(
             events,
             inhabit,
@@ -64,6 +67,7 @@ class Connection(Actor):
             DemandStore(folder),
             self.owner_check,
             tab_name,
+            lambda game: self.tap(game) if self.tap else None,
         )
         self._visit: Visit | None = None
         self._preparing: trio.CancelScope | None = None

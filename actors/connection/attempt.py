@@ -189,6 +189,7 @@ class Attempt:
         self._state_holder.post(phase=Phase.DIALLING, port=route.port, version=version, loader=None)
         settings = self._context.settings
         wire = await load_wire(version, thorough=settings.thorough, mods_dir=settings.mods_dir)
+        wire.tap = self._context.new_tap(wire.game)
         if self._loaders is None:  # Once, however often we are turned away.
             for problem in wire.game.mods.problems[:_MOST_PROBLEMS]:
                 self._context.events.add(EventKind.LIFECYCLE, problem)

@@ -12,6 +12,8 @@ from actors.connection.play import Inhabit
 from actors.connection.settings import ConnectionSettings
 from actors.connection.state import StateHolder
 from actors.events import EventLog
+from actors.game import GameData
+from actors.protocol.wire import Tap
 
 
 @attrs.frozen
@@ -24,6 +26,7 @@ class Context:
     demands: DemandStore
     owner_check: OwnerCheck
     tab_name: Callable[[UUID], str]
+    new_tap: Callable[[GameData], Tap | None] = lambda game: None
 
     def redact(self, text: str) -> str:
         """`text` without pairing codes or the login command's arguments."""

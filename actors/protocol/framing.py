@@ -50,11 +50,16 @@ class Framer:
         return _inflate(frame) if frame[0] else frame[1:]
 
     def next_run(
-        self, ids: Container[int], read: Callable[[bytes], Read | None], ignored: Container[int]
+        self,
+        ids: Container[int],
+        read: Callable[[bytes], Read | None],
+        ignored: Container[int],
+        passed: Callable[[bytes], None] | None = None,
     ) -> list[Read]:
         """What `read` makes of the short packets with these `ids` that come next.
 
         `ignored` ones are passed over. It stops before any other, and before one read as None.
+        `passed` is shown each packet that it gets past.
         """
         data, head = bytes(self._buffer[:_LONGEST_RUN]), 1 if self.threshold < 0 else 2
         at, length = 0, len(data)
@@ -68,6 +73,8 @@ class Framer:
                 run.append(item)
             elif data[start] not in ignored:
                 break
+            if passed:
+                passed(data[start:end])
             at = end
         del self._buffer[:at]
         return run

@@ -9,6 +9,7 @@ import functools
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from itertools import starmap
+from typing import Protocol
 
 from actors.game import Feature, GameData, Stack, game_data
 from actors.game.numbering import Numbering
@@ -44,6 +45,14 @@ _DATA_PACK = frozenset({"registry_data", "tags"})
 _LONGEST_DATA_PACK = 2**16
 
 
+class Tap(Protocol):
+    """Is shown all that passes on a wire, in order. It may not raise."""
+
+    def received(self, state: State, packet: bytes) -> None: ...
+
+    def sent(self, message: m.Message) -> None: ...
+
+
 class Wire:
     """With `thorough`, packets that would be skipped are read too, each to its last byte."""
 
@@ -54,6 +63,7 @@ class Wire:
         self.outgoing = State.HANDSHAKE
         self.compression_level = 6
         self.last_packet = ""
+        self.tap: Tap | None = None
         self._framer = Framer()
         self.game = game
 
@@ -107,6 +117,8 @@ class Wire:
 
     def read_packet(self, packet: bytes) -> m.Message | None:
         """Likewise for an id and a body that are at hand. None if nobody wants it."""
+        if self.tap:
+            self.tap.received(self.incoming, packet)
         try:
             short = 0 < len(packet) <= _LONGEST_REMEMBERED and self.incoming is State.PLAY
             if short and packet[0] in self._metadata_ids:
@@ -125,8 +137,9 @@ class Wire:
         if self.incoming is not State.PLAY:
             return None
         read = _motion_reader(self._bundle, self.thorough)
+        passed = functools.partial(self.tap.received, State.PLAY) if self.tap else None
         run = self._framer.next_run(
-            self._motion_ids, read, () if self.thorough else self._ignored_ids
+            self._motion_ids, read, () if self.thorough else self._ignored_ids, passed
         )
         if not run:
             return None
@@ -140,6 +153,8 @@ class Wire:
         Raises `ProtocolError`, and changes nothing, if the message is not ours to send in this
         state or holds a value that the packet cannot.
         """
+        if self.tap:
+            self.tap.sent(message)
         if self.outgoing is State.PLAY and type(message) in _REPEATED:
             packets = _packets_of(message, self._bundle, self.side)
             return self._framer.frames(packets, self.compression_level)

@@ -36,6 +36,8 @@ options:
   --sim [--seed N]   start joined to an embedded world
   --tools A,B,-C     list only these tools or sets (core, pictures, readonly, all); -C removes
   --view [PORT]      serve a live page of what the bot sees
+  --spectate [PORT]  serve a read-only mirror of the bot's world, to join with your own game
+  --frames [PORT]    with --spectate, have that game take the photos
   --allow-admin      let tool calls widen their own permissions
   --instances        let the model create and run servers
   --state-dir DIR    where accounts, config.json and the log are kept

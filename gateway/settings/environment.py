@@ -55,6 +55,9 @@ class Environment:
     health_port: int | None = None
     view_port: int | None = None
     """Of the live page."""
+    spectate_port: int | None = None
+    """Of the first bot's mirror."""
+    frames_port: int | None = None
     variables: Mapping[str, str] = attrs.field(factory=dict, repr=False)
     """For the features that read their own."""
     auto: bool = True

@@ -3,16 +3,23 @@
 import argparse
 import io
 import re
+import secrets
 import sys
 from collections.abc import Mapping, Sequence
 from typing import Any, NoReturn
 
 import attrs
 
-from gateway.settings.environment import Environment, Misuse, port_number, read_environment
+from gateway.settings.environment import (
+    Environment,
+    Misuse,
+    port_number,
+    read_environment,
+    variable,
+)
 
 SUCCESS, FAILURE, MISUSE = 0, 1, 2
-VIEW_PORT = 3922
+VIEW_PORT, FRAMES_PORT, SPECTATE_PORT = 3922, 3923, 25566
 
 
 class Parser(argparse.ArgumentParser):
@@ -38,6 +45,8 @@ class ServiceParser(Parser):
         self.add_argument("--allow-admin", action="store_true")
         self.add_argument("--instances", action="store_true")
         self.add_argument("--view", nargs="?", const=str(VIEW_PORT))
+        self.add_argument("--spectate", nargs="?", const=str(SPECTATE_PORT))
+        self.add_argument("--frames", nargs="?", const=str(FRAMES_PORT))
 
     def parse_known_args(self, args: Any = None, namespace: Any = None) -> tuple[Any, list[str]]:
         return super().parse_known_args(with_dashed_values(args, "--tools"), namespace)
@@ -45,13 +54,31 @@ class ServiceParser(Parser):
 
 def environment_of(flags: argparse.Namespace, variables: Mapping[str, str]) -> Environment:
     """From what a `ServiceParser` read. Raises `Misuse`."""
+    view, spectate, frames = (
+        None if (text := getattr(flags, name)) is None else port_number(text, f"--{name}")
+        for name in ("view", "spectate", "frames")
+    )
+    if frames and not spectate:
+        raise Misuse("--frames needs --spectate")
     return attrs.evolve(
-        read_environment(variables, flags.state_dir, flags.cwd),
+        read_environment(_with_frame_source(variables, frames), flags.state_dir, flags.cwd),
         allow_admin=flags.allow_admin,
         instances=flags.instances,
         tools=names_in(",".join(flags.tools), "--tools") if flags.tools else (),
-        view_port=None if flags.view is None else port_number(flags.view, "--view"),
+        view_port=view,
+        spectate_port=spectate,
+        frames_port=frames,
     )
+
+
+def _with_frame_source(variables: Mapping[str, str], port: int | None) -> Mapping[str, str]:
+    if port is None:
+        return variables
+    if variable(variables, "VISION_FRAME_URL"):
+        raise Misuse("--frames is a frame source, so unset VISION_FRAME_URL")
+    url = f"http://127.0.0.1:{port}/frame?token={secrets.token_urlsafe(24)}"
+    patience = variable(variables, "VISION_FRAME_TIMEOUT_MS") or "5000"
+    return {**variables, "VISION_FRAME_URL": url, "VISION_FRAME_TIMEOUT_MS": patience}
 
 
 def sim_seed(flags: argparse.Namespace) -> int | None:

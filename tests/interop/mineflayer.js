@@ -43,12 +43,13 @@ async function within (bot, opening, work) {
 const commands = {
   problems: () => problems.splice(0),
 
-  async join (_, { name, port, version }) {
-    const bot = mineflayer.createBot({ host: '127.0.0.1', port, username: name, version })
+  async join (_, { name, port, version, watching }) {
+    const bot = mineflayer.createBot({ host: '127.0.0.1', port, username: name, version, physicsEnabled: !watching })
     bots.set(name, bot)
     bot.on('error', error => problems.push(`${name}: ${error.stack}`))
     bot.on('kicked', reason => problems.push(`${name} was kicked: ${JSON.stringify(reason)}`))
     await once(bot, 'spawn')
+    if (watching) return null
     await bot.waitForChunksToLoad()
     await until(bot, () => bot.entity.onGround)
     return bot.entity.position.toArray()
@@ -158,6 +159,25 @@ const commands = {
   },
 
   sees: (bot, { other }) => bot.players[other]?.entity?.position.toArray() ?? null,
+
+  // All that a spectator is shown but the blocks, as soon as it has caught up.
+  watches: bot => ({
+    mode: bot.game.gameMode,
+    dimension: bot.game.dimension,
+    entities: Object.values(bot.entities).filter(entity => entity !== bot.entity).map(entity => (
+      [entity.username ?? entity.name, entity.position.toArray(), entity.heldItem?.name ?? null]
+    ))
+  }),
+
+  // Digs, strikes and talks, whatever its game mode allows.
+  meddle (bot, { cell }) {
+    const location = new Vec3(...cell)
+    for (const status of [0, 2]) bot._client.write('block_dig', { status, location, face: 1, sequence: 1 })
+    bot.attack(bot.nearestEntity(entity => entity.name === 'cow'))
+    bot.chat('/kill')
+    bot.chat('hello')
+    return once(bot, 'messagestr').then(([text]) => text)
+  },
 
   async say (bot, { text, to }) {
     const heard = once(bots.get(to), 'chat')

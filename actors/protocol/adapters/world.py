@@ -61,12 +61,16 @@ def read_block_change(fields: Fields, context: Context) -> m.BlockChanges:
 
 @reads(SERVER, "multi_block_change")
 def read_section_changes(fields: Fields, context: Context) -> m.BlockChanges:
+    return _changes(section_changes(fields), context)
+
+
+def section_changes(fields: Fields) -> list[tuple[BlockPos, int]]:
+    """With the states as the server numbers them."""
     corner = BlockPos(*(16 * along for along in cell(fields["chunkCoordinates"])))
-    sent = [
+    return [
         (corner.offset(record >> 8 & 15, record & 15, record >> 4 & 15), record >> 12)
         for record in fields["records"]
     ]
-    return _changes(sent, context)
 
 
 def _changes(sent: list[tuple[BlockPos, int]], context: Context) -> m.BlockChanges:

@@ -90,6 +90,8 @@ def _started(flags: argparse.Namespace) -> dict[str, Any]:
         "--seed": flags.seed,
         "--tools": ",".join(environment.tools) or None,
         "--view": environment.view_port,
+        "--spectate": environment.spectate_port,
+        "--frames": environment.frames_port,
     }
     switches = {
         "--sim": flags.sim,
