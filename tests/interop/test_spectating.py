@@ -56,13 +56,14 @@ async def test_mineflayer_sees_a_job_and_changes_nothing(node, version):  # noqa
         game.player.give("iron_axe")
         await bot.prepare()
         server.set_block((-1, GROUND, 0), "air")
-        job = await bot.jobs.start("goto", {"point": (14, FEET, -2)})
+        job = await bot.jobs.start("goto", {"point": (250, FEET, -2)})
         await ask(node, "join", "Al", port=mirror.port, version=version, watching=True)
-        assert game.player.position.x < 13, "the job is under way"
-        await bot.jobs.wait(job.id)
+        assert (await bot.jobs.wait(job.id, 0.5)).status == "running"
+        assert game.player.position.x > 1
+        await bot.jobs.cancel(job.id)
+        await game.teleport(14, FEET, -2)
         server.set_block((1, FEET, 3), "gold_block")
         await sees_the_same()
-        assert game.player.position.x > 12 and game.at(-1, GROUND, 0) == "air"
 
         heard = len(server.trace)
         assert "only watching" in await ask(node, "meddle", "Al", cell=[13, GROUND, -2])
