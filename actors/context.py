@@ -19,6 +19,7 @@ from actors.skills.travel.ground import Destination, on_ground
 from actors.watchdog import Watchdog
 from actors.world import Progress, World
 from actors.world.dropping import DropRecord
+from actors.world.journal import Work
 
 Result = TypeVar("Result")
 Point = Sequence[float]
@@ -142,7 +143,8 @@ class BotContext:
         skill_runner, moves = self.skill_runner, self.world.arrival.moves
         async with self.body_lock.take(priority, purpose) as lease:
             request = RunSkill(skill, lease, progress or Progress(), self.settings.travel, moves)
-            return await skill_runner.ask(request)
+            work = Work(purpose) if priority is Priority.CALL else None
+            return await skill_runner.ask(attrs.evolve(request, work=work))
 
 
 def point_of(point: Point) -> Vec3:

@@ -12,6 +12,7 @@ from actors.movement import TravelRules
 from actors.protocol import messages as m
 from actors.runtime import Actor, BodyError, Lease, Mailbox, Priority, Reason, Request, WhenFull
 from actors.world import Progress
+from actors.world.journal import Work
 
 Result = TypeVar("Result")
 Skill = Callable[[Body], Awaitable[Result]]
@@ -35,6 +36,8 @@ class RunSkill(Request[Result], Generic[Result]):
     """The one that it must begin in, if it holds coordinates. We may be about to respawn."""
     crosses: bool = False
     """It may change dimension, and goes on in the new one."""
+    work: Work | None = None
+    """Under which the blocks that it changes are remembered, if they are."""
 
     @property
     def cleanup_seconds(self) -> float:
@@ -101,6 +104,7 @@ class SkillRunner(Actor):
             scope,
             world.listening(watch),
             world.listening(tally),
+            world.journal.recording(request.work),
             world.patience(lambda: body.is_job),
         ):
             result = await request.skill(body)

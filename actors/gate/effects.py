@@ -55,7 +55,7 @@ def of_digging(world: World, cell: BlockPos) -> Iterator[BlockPos]:
     terrain, blocks = world.terrain, world.game.blocks
     yield from other_half(terrain, cell)
     for face in Face:
-        if _is_held_from(terrain, cell.beside(face), face.opposite):
+        if is_held_from(terrain, cell.beside(face), face.opposite):
             yield cell.beside(face)
     above = cell.beside(Face.UP)
     if terrain.block(above).falls:
@@ -132,10 +132,10 @@ def fall_from(terrain: Terrain, cell: BlockPos) -> list[BlockPos]:
 
 
 def _stands(terrain: Terrain, cell: BlockPos) -> bool:
-    return _is_held_from(terrain, cell, Face.DOWN)
+    return is_held_from(terrain, cell, Face.DOWN)
 
 
-def _is_held_from(terrain: Terrain, cell: BlockPos, side: Face) -> bool:
+def is_held_from(terrain: Terrain, cell: BlockPos, side: Face) -> bool:
     """Whether what is in the cell may break off when the block on that side of it goes."""
     blocks, state, block = terrain.blocks, terrain.state(*cell), terrain.block(cell)
     if block.air or block.liquid or block.hardness < 0 or blocks.is_cube[state]:

@@ -24,6 +24,7 @@ from actors.jobs.venue import Here, Venue
 from actors.recall import Recall
 from actors.runtime import BodyError, Lease, Priority, Reason, Recovery
 from actors.world import Progress, World
+from actors.world.journal import Work
 from actors.world.refusals import Refusals
 
 Result = TypeVar("Result")
@@ -154,6 +155,8 @@ class JobContext(JobView, Generic[State]):
     """Change it in place. It is saved about once a second, and the next try gets it."""
     confirms: bool = attrs.field(default=True, init=False)
     """Clear it if the job ends with part of its work unseen."""
+    work: Work | None = attrs.field(default=None, init=False)
+    """Under which the blocks that it changes are remembered. Its children share it."""
     _gauge: Callable[[], None] | None = attrs.field(default=None, init=False)
     _crosses: bool = attrs.field(default=False, init=False)
     _asked: Spec = attrs.field(init=False)
@@ -166,6 +169,8 @@ class JobContext(JobView, Generic[State]):
     async def run(self, kind: JobKind[State]) -> str:
         """Load the state, run `kind`, and keep the state however that ends."""
         self._crosses = kind.crosses
+        if self.work is None and kind.is_one_work:
+            self.work = Work(self.record.title, self.key)
         await self._come_to_work(kind)
         try:
             self.state = _STATES.structure(self.record.meta.state, kind.state_type)
@@ -184,6 +189,20 @@ class JobContext(JobView, Generic[State]):
     def dimension(self) -> str:
         """Where it was asked for, and so where its coordinates are."""
         return (self.record.venue and self.record.venue.dimension) or self.world.dimension
+
+    @property
+    def key(self) -> str:
+        """Tells it from other jobs, even as a child or an action, which have no id."""
+        return f"{self.record.kind} {self.record.started_at}"
+
+    @contextmanager
+    def working_on(self, work: Work) -> Iterator[None]:
+        """Make that its `work` for a while."""
+        earlier, self.work = self.work, work
+        try:
+            yield
+        finally:
+            self.work = earlier
 
     @property
     def result(self) -> dict[str, Any]:
@@ -259,6 +278,7 @@ class JobContext(JobView, Generic[State]):
 
             self.report(doing or str(kind), self.done, self.total)
             context = self.within(self, self.turn, child, missed, on_report)
+            context.work = self.work
             try:
                 await context.check_world()
                 summary = await context.run(kind)
@@ -376,7 +396,8 @@ class JobContext(JobView, Generic[State]):
                 if may_change_dimension:
                     self._move_to("")
                     await self.save()
-                return await runner.ask(attrs.evolve(request, crosses=may_change_dimension))
+                request = attrs.evolve(request, crosses=may_change_dimension, work=self.work)
+                return await runner.ask(request)
             finally:
                 if priority:  # Or it would count as a call, and the job would pause after it.
                     bot.body_lock.demote(turn.lease, Priority.JOB)

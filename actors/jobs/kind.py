@@ -58,6 +58,8 @@ class JobKind(abc.ABC, Generic[State]):
     """The fields that say how, not what. Asking again with other values amends the live job."""
     amending_restarts: ClassVar[bool] = False
     """Its state is of no use to other means."""
+    is_one_work: ClassVar[bool] = True
+    """All that it and its children change is undone together. Otherwise each child's is apart."""
 
     @classmethod
     def from_spec(cls, spec: Spec) -> Self:

@@ -6,6 +6,17 @@ from actors.recall.finding import Found
 from actors.recall.history import Recollection
 from actors.recall.landmarks import PlaceKind
 from actors.recall.places import Place
+from actors.recall.works import Remembered
 from actors.world.claims import Share
 
-__all__ = ["Found", "Place", "PlaceKind", "Recall", "Recollection", "Scene", "Share", "kind_named"]
+__all__ = [
+    "Found",
+    "Place",
+    "PlaceKind",
+    "Recall",
+    "Recollection",
+    "Remembered",
+    "Scene",
+    "Share",
+    "kind_named",
+]

@@ -18,6 +18,7 @@ from actors.recall import claims, history, places, worlds
 from actors.recall.finding import Found, found_among
 from actors.recall.history import Recollection
 from actors.recall.kept_claims import box_of, read_shares
+from actors.recall.kept_works import Works
 from actors.recall.landmarks import PlaceKind, kind_of
 from actors.recall.places import MOST_LISTED, Place, Realm, Wanted, folded
 from actors.recall.recorder import Recorder
@@ -46,6 +47,7 @@ class Recall:
     def __init__(self, context: BotContext) -> None:
         self._context, self._recorder = context, Recorder(context)
         self._writer, self._worlds = self._recorder.writer, self._recorder.worlds
+        self.works = Works(context, self._recorder)
         context.arrivals.append(self._tie_leash)
 
     @property

@@ -11,12 +11,13 @@ import attrs
 from actors.events import now_ms, one_line
 from actors.game import BlockPos
 from actors.recall import claims as tables
-from actors.recall import modded_states, portals, seen, vehicles
+from actors.recall import modded_states, portals, seen, vehicles, works
 from actors.recall.claims import ANY_BOT, ClaimRow, StoreRow
 from actors.recall.places import Realm
 from actors.recall.writer import MemoryWriter
 from actors.world import World
 from actors.world.claims import Claim, Claims, Maker, Share, Stored
+from actors.world.journal import Work
 from actors.world.limits import Area
 from actors.world.portals import Portal
 from actors.world.vehicles import Kept
@@ -103,6 +104,14 @@ class KeptClaims(dict[str, Claims]):
             for chunk in {cell.chunk for cell in blocks}:
                 self._writer.see(realm, world.terrain, chunk, urgent=True)
 
+        def note(work: Work, cell: BlockPos, *states: int) -> None:
+            realm = realm_named(self.server, world.dimension)
+            before, after = (works.state_text(world.game.blocks, state) for state in states)
+            self._writer.enter(
+                lambda db: works.note(db, realm, self.bot, work, cell, before, after)
+            )
+
+        world.journal.save = note
         world.modded.resume(self._record.modded, self._save_modded)
         world.keep_claims_in(self)
         world.drops.keep_of_others_in(self._record.of_others, self._save_of_others)

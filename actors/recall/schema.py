@@ -102,6 +102,27 @@ STEPS = (
         PRIMARY KEY (server, dimension, x, y, z)
     );
     """,
+    # A work is a build, or what some other job or call has changed.
+    """
+    CREATE TABLE works (
+        id INTEGER PRIMARY KEY, server TEXT NOT NULL, dimension TEXT NOT NULL, bot TEXT NOT NULL,
+        key TEXT NOT NULL, title TEXT NOT NULL, turn INTEGER NOT NULL DEFAULT 0,
+        size INTEGER NOT NULL DEFAULT 0, name TEXT, x INTEGER, y INTEGER, z INTEGER,
+        laid_by TEXT, surveyed INTEGER NOT NULL DEFAULT 0,
+        UNIQUE (server, dimension, bot, key)
+    );
+    CREATE INDEX works_by_turn ON works (turn);
+    CREATE TABLE blueprints (work INTEGER PRIMARY KEY, data BLOB NOT NULL);
+    CREATE TABLE changes (
+        work INTEGER NOT NULL, x INTEGER NOT NULL, y INTEGER NOT NULL, z INTEGER NOT NULL,
+        before TEXT NOT NULL, after TEXT, turn INTEGER NOT NULL, due INTEGER NOT NULL,
+        PRIMARY KEY (work, x, y, z)
+    ) WITHOUT ROWID;
+    CREATE TRIGGER work_forgotten AFTER DELETE ON works BEGIN
+        DELETE FROM changes WHERE work = old.id;
+        DELETE FROM blueprints WHERE work = old.id;
+    END;
+    """,
 )
 """Never change one that has been released."""
 _FIRST_TABLES = frozenset({"places", "history"})

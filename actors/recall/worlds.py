@@ -22,6 +22,7 @@ _KEYED = (
     "vehicles",
     "portals",
     "modded_states",
+    "works",
 )
 _NEAR = "dimension = ? AND x BETWEEN ? AND ? AND z BETWEEN ? AND ?"
 

@@ -13,7 +13,7 @@ import trio
 
 from actors.events import Event, now_ms
 from actors.game import BlockPos
-from actors.recall import claims, history, places, seen, worlds
+from actors.recall import claims, history, places, seen, works, worlds
 from actors.recall.database import Database
 from actors.recall.landmarks import SIDES, Chunk, Column, landmarks_in
 from actors.recall.places import Realm
@@ -162,7 +162,7 @@ class MemoryWriter:
             for (realm, chunk), landmarks in zip(chunks, found, strict=True):
                 self._until_pruning -= places.update_chunk(db, realm, chunk, landmarks, at)
             if self._until_pruning <= 0:
-                for table in (claims, places, history, seen, worlds):
+                for table in (claims, places, history, seen, works, worlds):
                     table.prune(db)
                 self._until_pruning = _PRUNE_EVERY
 

@@ -125,7 +125,9 @@ class Claimer(WorldPart):
             new = world.terrain.block(cell)
             if not world.terrain.is_loaded(cell) or world.claims.boxes.get(cell) == new.name:
                 continue
-            if _kind(old.name) == _kind(new.name) and not self._was_filled(cell, before[cell]):
+            if lasting_name(old.name) == lasting_name(new.name) and not self._was_filled(
+                cell, before[cell]
+            ):
                 continue
             if claim := self._our_claim(cell, old, new):
                 made[cell] = claim
@@ -134,8 +136,16 @@ class Claimer(WorldPart):
             elif (player := self._nearest(players, cell)) and self._looks_placed(cell, old, new):
                 made[cell] = Claim(new.name, Maker.OTHER, player)
         world.claims.set_claims(made.items())
+        world.journal.changed(before, [at for at in before if self._is_our_doing(at, made.get(at))])
         for cell in before:
             self.stowing.note_joined(cell)
+
+    def _is_our_doing(self, cell: BlockPos, claim: Claim | None) -> bool:
+        """It has this new claim, or else a click has reworked it, as an axe does a log."""
+        if claim:
+            return claim.ours
+        is_clicked = cell in self._clicks and self._clicks[cell].until > trio.current_time()
+        return is_clicked and not self._world.terrain.block(cell).replaceable
 
     def _note_box_taken(self, drop: Entity | None) -> None:
         world = self._world
@@ -167,7 +177,9 @@ class Claimer(WorldPart):
                 now.modded and "unknown" in (now.name, block) and _is_modded(block)
             ):
                 return False
-            return _kind(now.name) != _kind(block) or (now.liquid and not self._is_source(cell))
+            return lasting_name(now.name) != lasting_name(block) or (
+                now.liquid and not self._is_source(cell)
+            )
 
         claims.set_claims(
             (cell, None)
@@ -211,8 +223,8 @@ class Claimer(WorldPart):
             return self._is_source(cell) and not old.liquid and "water" not in around
         if new.name in _SET_LAVA and (old.name == "lava" or "lava" in around):
             return False
-        if _kind(new.name) in map(_kind, _SPROUTS):
-            return not any(_kind(name) in map(_kind, _SPROUTS) for name in around)
+        if lasting_name(new.name) in map(lasting_name, _SPROUTS):
+            return not any(lasting_name(name) in map(lasting_name, _SPROUTS) for name in around)
         if around & {f"{new.name}_stem", f"attached_{new.name}_stem"}:
             return False
         return not (new.falls and self._has_fallen(cell))
@@ -254,7 +266,7 @@ def _is_modded(block: str) -> bool:
     return ":" in block or block == "unknown"
 
 
-def _kind(block: str) -> str:
+def lasting_name(block: str) -> str:
     """One name for a block at every age."""
     if "copper" in block:
         for age in _AGES:

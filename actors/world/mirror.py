@@ -22,6 +22,7 @@ from actors.world.claims import Claims
 from actors.world.dropping import DropRecord, DropTracker
 from actors.world.entities import Entities, Entity
 from actors.world.guesses import Guesses
+from actors.world.journal import Journal
 from actors.world.leash import Leash
 from actors.world.limits import Area, Limits
 from actors.world.loading import TerrainLoader
@@ -91,6 +92,7 @@ class World:
         self.pose = Pose()
         self.leash = Leash()
         self.vision = Vision(self)
+        self.journal = Journal(self)
         self.modded = ModdedBlocks(self)
         self.heard = 0
         """How many messages have been applied."""

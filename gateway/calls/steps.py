@@ -33,6 +33,7 @@ def tool_of_step(
     """
     op, dispatcher = op.strip().lower(), session.part(Dispatcher)
     meant = [tool for tool in dispatcher.tools.values() if op in tool.step_names]
+    whole_jobs &= op != "move" or "name" in given  # With no build to move, the bot is to.
     meant.sort(key=lambda tool: (tool.name == "mc_goal") != whole_jobs)
     tool = meant[0] if meant else dispatcher.tools.get(f"mc_{op}") or dispatcher.named(op)
     implied = tool.step_names.get(op, {})

@@ -22,12 +22,14 @@ from actors.jobs.kinds import (
     obtain,
     pickup,
     plan,
+    rebuild,
     shelter,
     sleep,
     smelt,
     sort,
     store,
     tunnel,
+    undo,
 )
 
 KINDS: tuple[type[JobKind[Any]], ...] = (
@@ -49,10 +51,13 @@ KINDS: tuple[type[JobKind[Any]], ...] = (
     obtain.ObtainJob,
     pickup.PickupJob,
     plan.PlanJob,
+    rebuild.MoveJob,
+    rebuild.RepairJob,
     shelter.ShelterJob,
     sleep.SleepJob,
     smelt.SmeltJob,
     sort.SortJob,
     store.StoreJob,
     tunnel.TunnelJob,
+    undo.UndoJob,
 )

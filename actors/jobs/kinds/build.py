@@ -1,12 +1,24 @@
-from typing import Self
+"""Building a blueprint, in the place of whatever was built under its name before."""
+
+from collections import Counter
+from collections.abc import Awaitable, Callable, Mapping
+from functools import partial
+from typing import Any, Self
 
 import attrs
 
+from actors.builder import history
+from actors.builder.blueprint import Blueprint
 from actors.builder.build import survey
-from actors.builder.report import BuildReport, Scaffolds
+from actors.builder.report import BuildReport, Scaffolds, summarise
+from actors.builder.restoration import Restoration
 from actors.builder.site import Bill, BuildSite
+from actors.builder.stored import from_bytes, to_bytes
+from actors.events import one_line, quoted
+from actors.game import BlockPos
 from actors.jobs.context import JobContext, JobView
 from actors.jobs.kind import JobKind, Preview
+from actors.jobs.kinds import restoring
 from actors.jobs.kinds.build_layout import (
     Layout,
     check_request,
@@ -16,55 +28,237 @@ from actors.jobs.kinds.build_layout import (
     settle,
 )
 from actors.jobs.kinds.build_request import BuildRequest
-from actors.jobs.kinds.building import BuildState, building
-from actors.jobs.kinds.materials import gather
+from actors.jobs.kinds.building import building
+from actors.jobs.kinds.materials import gather, gathering_first
+from actors.jobs.kinds.restoring import RestoringState
+from actors.jobs.kinds.site import Site
+from actors.jobs.retry import Final
+from actors.recall import works
+from actors.recall.works import Change, Remembered
+from actors.runtime import BodyError, Reason, off_loop
+from actors.skills.travel import goto
+from actors.world import World
+from actors.world.journal import Work
+
+LayOut = Callable[[Any, BuildRequest, Blueprint], Awaitable[Layout]]
+
+_CHOSEN_WITHIN = 64
+"""Of the place that it was to be near."""
 
 
 @attrs.frozen
-class BuildJob(BuildRequest, JobKind[BuildState]):
+class _Outlook:
+    """What is to be done on a site, as it looks now."""
+
+    changes: history.Changes
+    restoration: Restoration
+    bill: Bill
+    """What the restoration gives back is not missing."""
+
+    @property
+    def to_carry(self) -> Counter[str]:
+        """Before anything is taken down."""
+        return self.bill.needed - self.restoration.returns
+
+    def check(self) -> None:
+        restoring.check_tools(self.restoration)
+        bill = attrs.evolve(self.bill, needed=self.to_carry)
+        bill.check('add "gather":true to fetch them first; or ')
+
+
+@attrs.frozen
+class BuildJob(BuildRequest, JobKind[RestoringState]):
     name = "build"
-    state_type = BuildState
+    state_type = RestoringState
     unit = "blocks"
     means = ("replace", "gather")
+    is_one_work = False
+
+    called: str | None = attrs.field(default=None, kw_only=True)
+    """The build's name. Without one it is given a number."""
 
     def __str__(self) -> str:
-        return f"build {self.title}{self.where}"
+        what = one_line(self.called, works.LONGEST_NAME) if self.called else self.title
+        return f"{self.name} {what}{self.where}"
 
     async def prepare(self, view: JobView) -> Self:
+        works.check_name(self.called)
         await check_request(view, self, await self.blueprint(view.world))
         return self
 
     async def check(self, view: JobView) -> None:
+        layout = await self._layout(view, earlier := await self._earlier(view), lay_out)
+        self._site(view.world, layout).check_distance()
         if not self.gather:
-            bill = await self._bill(view, await self._layout(view))
-            bill.check('add "gather":true to fetch them first; or ')
+            (await self._outlook(view, earlier, layout)).check()
 
     async def preview(self, view: JobView) -> Preview:
-        layout = await propose(view, self, await self.blueprint(view.world))
-        return await preview_of(view, self, layout, await self._bill(view, layout))
+        layout = await self._layout(view, earlier := await self._earlier(view), propose)
+        self._site(view.world, layout).check_distance()
+        outlook = await self._outlook(view, earlier, layout)
+        bill = attrs.evolve(outlook.bill, missing=Counter()) if self.gather else outlook.bill
+        work = await preview_of(view, self, layout, bill)
+        work = await restoring.restoring_first(view, outlook.restoration, work, gathers=self.gather)
+        is_short = self.gather and outlook.bill.missing
+        return await gathering_first(view, outlook.to_carry, work) if is_short else work
 
-    async def run(self, job: JobContext[BuildState]) -> str:
-        layout = await settle(job, self, await self.blueprint(job.world))
+    async def run(self, job: JobContext[RestoringState]) -> str:
+        if job.work:  # It is a part of another job, and is undone with that.
+            layout = await self._layout(job, None, settle)
+            await self._gather(job, layout)
+            return await self._build(job, layout, {})
+        known = await job.recall.works.here()
+        work = next((w for w in known if w.laid_by == job.key), None) or await self._lay(job, known)
+        await restoring.note_scaffolds(job, work)
+        layout = await layout_of(job.world, work)
+        rest = await self._restore(job, work, layout)
+        await self._gather(job, layout)
+        if not work.is_surveyed:
+            await _survey(job, work, layout)
+        told = {} if self.corner else {"at": str(layout.origin)}
+        with job.working_on(Work(work.title, work.key)):
+            summary = await self._build(job, layout, {**told, **rest.particulars()})
+        return summary + rest.remark
+
+    async def _earlier(self, view: JobView) -> Remembered | None:
+        """The build whose place this takes. Raises `BodyError`."""
+        key = self.called and works.key_of(self.called)
+        return next((each for each in await view.recall.works.here() if each.key == key), None)
+
+    async def _layout(self, view: JobView, earlier: Remembered | None, lay: LayOut) -> Layout:
+        """An edit stays where the build is, unless it is told exactly where it goes."""
+        blueprint = await self.blueprint(view.world)
+        if earlier is None or earlier.blueprint is None:
+            return await lay(view, self, blueprint)
+        old, request = await layout_of(view.world, earlier), self
+        if self.origin is None or (self.corner is None and self.origin[::2] == old.origin[::2]):
+            request = attrs.evolve(self, origin=old.origin, site=Site())
+        layout = await lay(view, request, blueprint)
+        near = await self.site.locate(view) if self.site.is_given else old.origin
+        if old.area.shared_with(layout.area) is None or near not in old.area.grown(_CHOSEN_WITHIN):
+            raise BodyError(
+                f"a build called {quoted(earlier.name or '')} stands at {old.origin}",
+                reason=Reason.BAD_ARGUMENT,
+                hint="give this one another name, or move or undo that one",
+            )
+        return layout
+
+    async def _outlook(
+        self,
+        view: JobView,
+        earlier: Remembered | None,
+        layout: Layout,
+        spared: Mapping[BlockPos, str] | None = None,
+    ) -> _Outlook:
+        """Raises `BodyError` if we may not build there."""
+        world, site, changes = view.world, self._site(view.world, layout), {}
+        if earlier:
+            stays = earlier.origin == layout.origin
+            changes = await restoring.hand_over(view, earlier, site, stays=stays)
+        going = (await restoring.assess(world, changes, site, spared)).take
+        bill = await survey(world, site, Scaffolds({c: w.block.name for c, w in going.items()}))
+        plan = await restoring.assess(world, changes, site, spared, bill.needed)
+        return _Outlook(changes, plan, attrs.evolve(bill, missing=bill.missing - plan.returns))
+
+    async def _lay(self, job: JobContext[RestoringState], known: list[Remembered]) -> Remembered:
+        """Make this the build's blueprint."""
+        layout = await self._layout(job, earlier := await self._earlier(job), settle)
+        data = await off_loop(partial(to_bytes, layout.blueprint))
+        if earlier is None and self.called is None:
+            same = (
+                each for each in known if (each.origin, each.blueprint) == (layout.origin, data)
+            )
+            earlier = next(same, None)
+        changes = await self._take_over(job, earlier, layout) if earlier else {}
+        name = (earlier and earlier.name) or (self.called or "").strip() or works.next_name(known)
+        title = self.title if self.name == BuildJob.name or not earlier else earlier.title
+        place = job.world.dimension, title, name, layout.origin
+        work = Remembered(works.key_of(name), *place, blueprint=data, laid_by=job.key)
+        await job.recall.works.lay(work, changes)
+        return work
+
+    async def _take_over(
+        self, job: JobContext[RestoringState], earlier: Remembered, layout: Layout
+    ) -> history.Changes:
+        """Nothing is taken down while we lack what it takes to finish. Raises `BodyError`."""
+        outlook = await self._outlook(job, earlier, layout)
+        if not (outlook.restoration.take or outlook.restoration.unloaded):
+            return outlook.changes
+        filled = await restoring.look_into(job, outlook.restoration.containers, on_foot=True)
+        outlook = await self._outlook(job, earlier, layout, filled)
+        if self.gather and not job.world.vitals.creative:
+            await gather(job, outlook.to_carry)
+            return (await self._outlook(job, earlier, layout)).changes
+        if outlook.bill.missing and filled:
+            why = f"we are short of {', '.join(outlook.bill.missing)}; {summarise(filled)[0]}"
+            raise BodyError(why, reason=Reason.NO_ITEM, hint="empty it, or obtain another")
+        outlook.check()
+        return outlook.changes
+
+    async def _restore(
+        self, job: JobContext[RestoringState], work: Remembered, layout: Layout
+    ) -> Restoration:
+        """What the blueprint before this one has left behind."""
+        changes = await job.recall.works.changes(work.key)
+        if not any(change.is_due for change in changes.values()):
+            return Restoration()
+        site = self._site(job.world, layout)
+        needed = (await self._outlook(job, work, layout)).bill.needed
+        rest = await restoring.restore(job, work, site, needed, gathers=self.gather)
+        in_the_way = {cell: why for cell, why in rest.left.items() if site.wanted(cell)}
+        if self.replace and in_the_way:  # Building would break it.
+            why = "; ".join(summarise(in_the_way))
+            raise Final(why, reason=Reason.OBSTRUCTED, hint="deal with that, then resume")
+        return rest
+
+    async def _gather(self, job: JobContext[RestoringState], layout: Layout) -> None:
+        if self.gather and not job.world.vitals.creative:
+            await gather(job, (await self._outlook(job, None, layout)).bill.needed)
+
+    async def _build(
+        self, job: JobContext[RestoringState], layout: Layout, besides: Mapping[str, object]
+    ) -> str:
+        state = job.state
+        restored = {"takenDown": state.taken, "putBack": state.put}
+        besides = {key: count for key, count in restored.items() if count} | dict(besides)
 
         def tell(report: BuildReport) -> None:
             job.report("building", report.right, report.requested)
-            cleared = {"cleared": job.state.cleared} if job.state.cleared else {}
+            cleared = {"cleared": state.cleared} if state.cleared else {}
             counts = {"skipped": len(report.skipped), "failed": len(report.failed)}
             job.result.clear()
             job.result.update({"placed": report.placed} | cleared | counts | report.particulars())
+            job.result.update(besides)
 
-        if self.gather and not job.world.vitals.creative:
-            await gather(job, (await self._bill(job, layout)).needed)
         report = await building(job, layout.blueprint, layout.origin, tell, replace=self.replace)
         report.check()
         but = f", {len(report.inexact)} of them inexact" if report.inexact else ""
-        return f"all {report.placed + job.state.cleared} cells read back as in the blueprint{but}"
+        return f"all {report.placed + state.cleared} cells read back as in the blueprint{but}"
 
-    async def _layout(self, view: JobView) -> Layout:
-        return await lay_out(view, self, await self.blueprint(view.world))
+    def _site(self, world: World, layout: Layout) -> BuildSite:
+        return BuildSite(world, layout.blueprint, layout.origin, self.replace)
 
-    def _site(self, view: JobView, layout: Layout) -> BuildSite:
-        return BuildSite(view.world, layout.blueprint, layout.origin, self.replace)
 
-    async def _bill(self, view: JobView, layout: Layout) -> Bill:
-        return await survey(view.world, self._site(view, layout), Scaffolds())
+async def layout_of(world: World, build: Remembered) -> Layout:
+    """Raises `BodyError` if it has been undone."""
+    if build.blueprint is None or build.origin is None:
+        why = f"{quoted(build.name or build.title)} has been undone"
+        raise BodyError(why, reason=Reason.NOT_FOUND, hint="build it again")
+    blueprint = await off_loop(partial(from_bytes, world.game.blocks, build.blueprint))
+    return Layout(blueprint, build.origin)
+
+
+async def _survey(job: JobContext[RestoringState], work: Remembered, layout: Layout) -> None:
+    """Write down what stands on the site, if all of it can be seen at once."""
+    world, area = job.world, layout.area
+    middle = BlockPos(*((low + high) // 2 for low, high in zip(area.low, area.high, strict=True)))
+    if not world.terrain.is_loaded(middle):
+        await job.act(partial(goto.come_in_sight_of, cell=middle))
+    veil, changes = await world.vision.look(), await job.recall.works.changes(work.key)
+
+    def look() -> dict[BlockPos, Change] | None:
+        terrain = veil.over(area.low, area.high)
+        return history.found_on(terrain, layout.blueprint, layout.origin, changes)
+
+    if (found := await off_loop(look)) is not None:
+        await job.recall.works.lay(attrs.evolve(work, is_surveyed=True), found)

@@ -27,6 +27,7 @@ _SUMMARY_ROOM, _LEAST_A_STEP = 440, 16
 class PlanJob(JobKind[NoState]):
     name = "plan"
     crosses = True
+    is_one_work = False
 
     steps: tuple[Json, ...]
     """Each is {op, args, id, after}. These are the first; the record also has those added."""

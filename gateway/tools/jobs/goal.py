@@ -58,7 +58,10 @@ def all_arguments(goals: Sequence[Goal]) -> type[GoalArguments]:
 
 
 def reads(arguments: GoalArguments) -> Reading:
-    return Reading(arguments.action, f"action {GOALS[arguments.action].reads} waitSec dryRun")
+    keys = GOALS[arguments.action].reads.split()
+    if arguments.name and "item" in keys:
+        keys[keys.index("item")] = "item|name"
+    return Reading(arguments.action, f"action {' '.join(keys)} waitSec dryRun")
 
 
 TOOL = Tool(

@@ -53,7 +53,7 @@ async def test_arguments_become_a_job_without_starting_it(opened, autojump_clock
 def test_no_two_tools_share_a_short_name_but_where_one_starts_a_whole_job():
     names = [name for tool in TOOLS if tool is not goal.TOOL for name in tool.step_names]
     assert len(names) == len(set(names))
-    assert goal.TOOL.step_names.keys() & names == {"goto", "store"}
+    assert goal.TOOL.step_names.keys() & names == {"goto", "move", "store"}
 
 
 async def test_a_short_name_implies_only_arguments_that_its_tool_takes(opened, autojump_clock):
@@ -61,8 +61,9 @@ async def test_a_short_name_implies_only_arguments_that_its_tool_takes(opened, a
         session = table.gateway.session
         for tool in TOOLS:
             for op, implied in tool.step_names.items():
-                meant = tool_of_step(session, op, {}, whole_jobs=tool is goal.TOOL)
-                assert meant == (tool.name, implied)
+                given = {"name": "hut"} if implied == {"action": "move"} else {}
+                meant = tool_of_step(session, op, given, whole_jobs=tool is goal.TOOL)
+                assert meant == (tool.name, given | implied)
                 for key, value in implied.items():
                     assert getattr(arguments_for(tool, implied, [], {}), key) == value
         assert tool_of_step(session, " Store", {"all": 1})[1] == {"all": 1, "action": "put"}

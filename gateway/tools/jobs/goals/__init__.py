@@ -8,6 +8,7 @@ from gateway.tools.jobs.goals.row import Goal
 _MODULES = (
     "breed",
     "build",
+    "builds",
     "deliver",
     "dragon",
     "explore",
@@ -18,15 +19,18 @@ _MODULES = (
     "guard",
     "hunt",
     "light",
+    "move",
     "obtain",
     "pickup",
     "plan",
+    "repair",
     "shelter",
     "sleep",
     "sort",
     "stop",
     "store",
     "tunnel",
+    "undo",
 )
 """Each has a `GOAL`."""
 

@@ -19,7 +19,8 @@ class GoalArguments(OnGround):
     """Those that several goals share."""
 
     action: str = argument(required=True)
-    item: str | None = argument(also=("name",))
+    given_item: str | None = argument(key="item")
+    name: str | None = argument("Of a build")
     given_count: int | None = argument(clamp=(1, 36 * 64), key="count")
     who: str | None = argument("Player or mob id")
     place: str | None = argument("Remembered name")
@@ -32,6 +33,11 @@ class GoalArguments(OnGround):
     wait_sec: float = argument("Up to 50", round(BUDGET_SECONDS), clamp=(0, LONGEST_WAIT))
     dry_run: bool = argument(default=False)
     image: bool | None = argument("build dryRun: true to see it")
+
+    @property
+    def item(self) -> str | None:
+        """Other tools call it "name", so models do here too."""
+        return self.given_item or self.name
 
     @property
     def count(self) -> int:
