@@ -17,9 +17,10 @@ from actors.runtime import TICK, BodyError, BodyLock, Disconnected, Priority, Re
 from actors.settings import Settings
 from actors.skills.travel.ground import Destination, on_ground
 from actors.watchdog import Watchdog
-from actors.world import Progress, World
+from actors.world import Progress, Terrain, World
 from actors.world.dropping import DropRecord
 from actors.world.journal import Work
+from actors.world.limits import Area
 
 Result = TypeVar("Result")
 Point = Sequence[float]
@@ -62,6 +63,10 @@ class BotContext:
     """When we last came back by ourselves, after losing the server."""
     whereabouts: Whereabouts = attrs.Factory(Whereabouts)
     """Which world we are in, or were in last."""
+    remembered_surfaces: Callable[[World, Terrain, Area], Awaitable[set[tuple[int, int]]]] = (
+        attrs.field(init=False)
+    )
+    """The memory's `Surfaces.fill_in`."""
     _skill_runner: SkillRunner | None = None
     _drops: DropRecord = attrs.Factory(DropRecord)
 

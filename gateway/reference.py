@@ -25,7 +25,8 @@ result as JSON.
 
 A result with a picture has no `structuredContent`, or some clients would drop the picture.
 Its first block is the result as JSON, and the picture follows. So a program reads any result as
-`reply.structured_content or json.loads(reply.content[0].text)`.
+`reply.structured_content or json.loads(reply.content[0].text)`. The exception is a
+build's [dry run](../guides/sites.md#what-a-dry-run-says) at a given x,y,z, which has both.
 
 | Key | Meaning |
 |---|---|

@@ -59,7 +59,7 @@ def _hindrance(ground: Ground, sketch: Sketch, door: BlockPos, facing: Face) -> 
         return _obstacle(ground, shut[0][0])
     if any(to_go(stop) <= 0 for stop in explore(start, steps, lambda stop: 2 * to_go(stop))):
         return None
-    return "no way leads to it on foot"
+    return "no way leads to it without climbing"
 
 
 def _obstacle(ground: Ground, doorstep: BlockPos) -> str:

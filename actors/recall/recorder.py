@@ -15,6 +15,7 @@ from actors.context import BotContext
 from actors.events import Circumstances, Event
 from actors.recall.identity import WorldIdentifier
 from actors.recall.kept_claims import KeptClaims, Record, read_record, read_shares
+from actors.recall.surfaces import Surfaces
 from actors.recall.watcher import PlaceWatcher, realm_of
 from actors.recall.writer import MemoryWriter
 from actors.runtime import BodyError, Busy
@@ -42,6 +43,9 @@ class Recorder:
         if context.settings.memory_dir:
             context.session_tasks["following shares"] = self._follow_shares
         context.session_tasks["noticing places"] = self._notice
+        surfaces = Surfaces(lambda: self.worlds.key, self.writer)
+        context.session_tasks["keeping surfaces"] = lambda parts: surfaces.follow(parts.world)
+        context.remembered_surfaces = surfaces.fill_in
         context.events.owner = context.settings.owner
         context.events.scene_of = self._circumstances
         context.events.keepers.append(self._keep_event)

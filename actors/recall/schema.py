@@ -123,6 +123,12 @@ STEPS = (
         DELETE FROM blueprints WHERE work = old.id;
     END;
     """,
+    """
+    CREATE TABLE surfaces (
+        server TEXT NOT NULL, dimension TEXT NOT NULL, x INTEGER NOT NULL, z INTEGER NOT NULL,
+        surface BLOB NOT NULL, PRIMARY KEY (server, dimension, x, z)
+    );
+    """,
 )
 """Never change one that has been released."""
 _FIRST_TABLES = frozenset({"places", "history"})

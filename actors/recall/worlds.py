@@ -19,6 +19,7 @@ MOST_PRINTS, MOST_MARKS = 50_000, 20_000
 """Over all worlds."""
 _KEYED = (
     *("places", "claims", "stores", "of_others", "shares", "seen", "visits", "prints", "marks"),
+    "surfaces",
     "vehicles",
     "portals",
     "modded_states",

@@ -1,17 +1,21 @@
 """The questions that a bot can be asked."""
 
-from actors.context import BotContext, Point, cell_of, point_of
-from actors.game import BlockPos
+from typing import cast
+
+from actors.context import BotContext, Point, Where, cell_of, destination_of, point_of
+from actors.game import BlockPos, Vec3
 from actors.game.components import Book
 from actors.game.secrets import is_secret
-from actors.render.maps import Marker, Role, Scope, chart
+from actors.render.maps import Marker, Mode, Role, Scope, chart
 from actors.runtime import BodyError, Reason, off_loop
+from actors.skills.travel.ground import on_ground
 from actors.survey import cells, looking, reading, sections
 from actors.survey.maps import Map
 from actors.survey.sightings import Sighting, role_of, sightings
 from actors.survey.surroundings import LARGEST_RADIUS, Surroundings, surroundings
 from actors.world.glimpses import FARTHEST_SIGHT, faces_of, glimpsed
 from actors.world.labels import find_shown
+from actors.world.limits import Area
 
 LONGEST_RAY = 256
 LONGEST_COLUMN = 4096
@@ -26,6 +30,7 @@ class Survey:
 
     def __init__(self, context: BotContext) -> None:
         self._context = context
+        self._letters = sections.Letters()
 
     @property
     def feet(self) -> BlockPos:
@@ -72,7 +77,7 @@ class Survey:
         _check("a slice's radius", radius, sections.LARGEST_SLICE)
         world = self._context.world
         cell = self.feet if centre is None else cell_of(centre)
-        return sections.slice_through(world, cell, sections.Plane(plane), radius)
+        return sections.slice_through(world, cell, sections.Plane(plane), radius, self._letters)
 
     def column(self, top: Point, depth: int = 24) -> list[sections.Run]:
         """A cell and `depth` more below it."""
@@ -117,8 +122,14 @@ class Survey:
         _check("the radius to look around", radius, LARGEST_RADIUS)
         return surroundings(self._context.world, radius)
 
-    async def map(self, scope: Scope | None = None, target: Point | None = None) -> Map:
-        """Around us: by default of the surface, or of the cave that we are in."""
+    async def map(
+        self, scope: Scope | None = None, target: Point | None = None, centre: Where | None = None
+    ) -> Map:
+        """Around us or a `centre`: by default of the surface, or of the cave that it is in.
+
+        With a `centre`, a surface map shows the chunks that we have left as we last saw them. If
+        the centre itself is not loaded, it is a surface map whatever `scope` says.
+        """
         world, scope = self._context.world, scope or Scope()
         veil = await world.vision.look()
         game, here = world.game, world.pose.position
@@ -130,15 +141,27 @@ class Survey:
             for entity in world.entities
             if not entity.dead and (role := role_of(world, entity))
         ]
-        feet = cells.cell_above_floor(here)
+        feet, recalled = cells.cell_above_floor(here), set[tuple[int, int]]()
+        if centre is not None:
+            feet = (
+                on_ground(world, destination_of(centre)).cell
+                if centre[1] is None
+                else cell_of(cast(Point, centre))
+            )
+            here = Vec3(*feet).standing_point
+            if not world.terrain.is_loaded(feet):
+                scope = Scope(mode=Mode.SURFACE, radius=scope.radius)
         terrain = await off_loop(lambda: veil.around(feet, scope.radius, LONGEST_COLUMN))
+        if centre is not None and scope == Scope(mode=Mode.SURFACE, radius=scope.radius):
+            area = Area(feet, feet).grown(scope.radius)
+            recalled = await self._context.remembered_surfaces(world, terrain, area)
         drawn = await off_loop(lambda: chart(game, terrain, feet, scope))
         markers += [
             other
             for other in others
             if other.role is Role.PLAYER or drawn.shows(other.position.cell)
         ]
-        return Map(game, terrain, drawn, markers)
+        return Map(game, terrain, drawn, markers, here, recalled)
 
 
 def _check(what: str, value: float, most: int) -> None:

@@ -1,5 +1,7 @@
 """A map of one moment."""
 
+from collections.abc import Collection
+
 import numpy as np
 
 from actors.game import GameData, Vec3
@@ -18,7 +20,13 @@ class Map:
     """Get one from `Survey.map`. North is up, and east is to the right."""
 
     def __init__(
-        self, game: GameData, terrain: Terrain, chart: Chart, markers: list[Marker]
+        self,
+        game: GameData,
+        terrain: Terrain,
+        chart: Chart,
+        markers: list[Marker],
+        centre: Vec3,
+        recalled: Collection[tuple[int, int]] = (),
     ) -> None:
         self._game, self._terrain, self._chart, self._markers = game, terrain, chart, markers
         self.mode = chart.mode
@@ -26,7 +34,11 @@ class Map:
         self.low, self.high = chart.low, chart.high
         """The corners of what was examined."""
         self.layer = chart.layer
-        self.centre = next(marker.position for marker in markers if marker.role is Role.US)
+        self.centre = centre
+        """Distances and bearings count from it."""
+        xs, zs = (np.arange(self.low[axis], self.high[axis] + 1) >> 4 for axis in (0, 2))
+        self.remembered = sum(int((xs == x).sum() * (zs == z).sum()) for x, z in recalled)
+        """How many columns are not loaded, and drawn as we last saw them."""
 
     @property
     def tiles(self) -> dict[str, int]:
@@ -37,6 +49,22 @@ class Map:
     @property
     def unloaded(self) -> int:
         return int(np.count_nonzero(self._chart.tiles == Tile.UNLOADED))
+
+    def heights(self, most: int = 16) -> dict[int, dict[int, int | None]]:
+        """By z and then x, the y of the floor or of the ground under the trees, if there is one.
+
+        The columns are evenly spaced, and at `most` so many each way.
+        """
+        ground, low = self._chart.ground, self.low
+        step = -(-len(ground) // max(most, 1))
+        places = range(len(ground) // 2 % step, len(ground), step)
+        return {
+            low.z + row: {
+                low.x + column: None if np.isnan(y := ground[row, column]) else int(y)
+                for column in places
+            }
+            for row in places
+        }
 
     def tile_at(self, point: Vec3) -> str | None:
         """Its words in the legend; None off the map."""
@@ -82,7 +110,7 @@ class Map:
             raise BodyError("a character covers at least 1 block", reason=Reason.BAD_ARGUMENT)
         return maps.glyphs(self._chart, self._markers, step)
 
-    async def png(self, scale: int = 4) -> bytes:
+    async def png(self, scale: int = 4, *, heights: bool = False) -> bytes:
         """With `scale` pixels to a block, inside a frame that has the coordinates and the key."""
         if not 1 <= scale <= LARGEST_SCALE:
             raise BodyError(
@@ -92,6 +120,6 @@ class Map:
         def draw() -> bytes:
             from actors.render.maps.picture import picture
 
-            return picture(self._game, self._terrain, self._chart, self._markers, scale)
+            return picture(self._game, self._terrain, self._chart, self._markers, scale, heights)
 
         return await off_loop(draw, abandon=True)

@@ -15,10 +15,15 @@ from actors.world import World
 LARGEST_SLICE = 32
 
 _FIXED = (
-    *(("air", "."), ("water", "~"), ("lava", "!")),
+    *(("air", "."), ("stone", "#"), ("water", "~"), ("lava", "!")),
     *(("unloaded", "?"), ("unknown", "%"), ("out_of_world", "-")),
 )
-_SPARE = string.ascii_letters + string.digits + "$&*/:;<=>^_"
+_SPARE = (
+    string.ascii_letters
+    + string.digits
+    + "$&*/:;<=>^_"
+    + "".join(filter(str.isalpha, map(chr, range(0xC0, 0x180))))
+)
 _OTHER, _US = "+", "@"
 
 
@@ -54,7 +59,24 @@ class Run:
         return self.top - self.bottom + 1
 
 
-def slice_through(world: World, centre: BlockPos, plane: Plane, radius: int) -> Slice:
+class Letters:
+    """A block keeps its letter, so that two slices can be compared."""
+
+    def __init__(self) -> None:
+        self._given = dict(_FIXED)
+
+    def of(self, name: str) -> str:
+        """An initial of its name, if one is still free."""
+        if name not in self._given:
+            initials = "".join(word[0] + word[0].upper() for word in name.split("_"))
+            free = (each for each in initials + _SPARE if each not in self._given.values())
+            self._given[name] = next(free, _OTHER)
+        return self._given[name]
+
+
+def slice_through(
+    world: World, centre: BlockPos, plane: Plane, radius: int, given: Letters
+) -> Slice:
     blocks = world.game.blocks
     reach = [radius if axis in plane else 0 for axis in "xyz"]
     low, high = centre.offset(*(-each for each in reach)), centre.offset(*reach)
@@ -62,7 +84,7 @@ def slice_through(world: World, centre: BlockPos, plane: Plane, radius: int) -> 
     ids = np.where(blocks.is_air[states], blocks.named("air").id, blocks.block_ids[states])
     present, inverse, counts = np.unique(ids, return_inverse=True, return_counts=True)
     names = [blocks.of_id(id_).name for id_ in present.tolist()]
-    letters = _letters([names[index] for index in np.argsort(-counts, kind="stable")])
+    letters = {names[at]: given.of(names[at]) for at in np.argsort(-counts, kind="stable")}
     grid = np.array([letters[name] for name in names])[inverse].reshape(states.shape)
     legend = {letter: "other" if letter == _OTHER else name for name, letter in letters.items()}
     for cell in (cell_above_floor(world.pose.position), world.pose.eye.cell):
@@ -72,17 +94,6 @@ def slice_through(world: World, centre: BlockPos, plane: Plane, radius: int) -> 
     first = low.z if plane is Plane.XZ else low.y
     rows = list(enumerate(map("".join, grid.reshape(2 * radius + 1, -1)), first))
     return Slice(dict(rows if plane is Plane.XZ else rows[::-1]), low, high, legend)
-
-
-def _letters(names: list[str]) -> dict[str, str]:
-    """The commonest block gets #, and the others an initial of theirs while that is free."""
-    letters: dict[str, str] = {}
-    fixed = dict(_FIXED)
-    for name in names:
-        initials = "".join(word[0] + word[0].upper() for word in name.split("_"))
-        free = (each for each in "#" + initials + _SPARE if each not in letters.values())
-        letters[name] = fixed.get(name) or next(free, _OTHER)
-    return letters
 
 
 def column_of(world: World, top: BlockPos, bottom_y: int) -> list[Run]:

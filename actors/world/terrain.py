@@ -63,6 +63,12 @@ class Terrain:
     def is_loaded(self, position: BlockPos) -> bool:
         return position.chunk in self._columns
 
+    def has_all(self, area: Area) -> bool:
+        """Whether every chunk that it touches is loaded."""
+        (west, north), (east, south) = area.low.chunk, area.high.chunk
+        chunks = ((x, z) for x in range(west, east + 1) for z in range(north, south + 1))
+        return all(chunk in self._columns for chunk in chunks)
+
     def state(self, x: int, y: int, z: int) -> int:
         """A block state, or the `unloaded_state` or `outside_state` of `Blocks`."""
         column = self._columns.get((x >> 4, z >> 4))

@@ -73,10 +73,15 @@ def test_a_slice_in_each_plane(scene, plane, rows):
     for cell, name in (((2, 64, 0), "chest"), ((0, 64, -2), "water"), ((-2, 62, 0), "lava")):
         scene.put(cell, name)
     cut = scene.survey.slice(plane=plane, radius=2)
-    if plane == "xz":  # With no stone in it, the chest is the commonest block.
-        rows = {z: row.replace("c", "#") for z, row in rows.items()}
     assert list(cut.rows.items()) == list(rows.items())
     assert set(cut.legend) == set("".join(rows.values()))
+
+
+def test_a_letter_means_one_block_in_every_slice(scene):
+    scene.fill((20, 62, -1), (22, 64, 1), "cobblestone")
+    scene.put((1, 64, 0), "clay")
+    here, there = (scene.survey.slice(at, radius=1).legend for at in (None, (21, 63, 0)))
+    assert (here["#"], here["c"], there) == ("stone", "clay", {"C": "cobblestone"})
 
 
 def test_on_a_path_we_are_drawn_above_it(scene):

@@ -25,7 +25,7 @@ RISES: Liking = {12: 1.0, 20: 0.95, 30: 0.8, 42: 0.55}
 _LENSES: Liking = {40: 1.0, 65: 0.9}
 _YAWS = {Face.NORTH: 0, Face.EAST: 90, Face.SOUTH: 180, Face.WEST: -90}
 """Of a camera that stands on that side."""
-_FILLED = 0.88
+_FILLED = 0.82
 _FARTHEST_BACK, _WIDEST = 72, 100
 _USUAL_DISTANCE, _CLEAR_OF_FOG = 64, 0.6
 _DOORS_SHARE = 0.25
@@ -50,12 +50,16 @@ def fitted(
     """As far back as shows all of it. If that is too far, the lens is wider."""
     camera = Camera(subject.middle, wrap_degrees(yaw), pitch, *size, fov)
     corners = _corners(subject) - subject.middle
-    across, rise, ahead = (corners @ camera.axes.T).T
-    spans = np.maximum(np.abs(across) / camera.width, np.abs(rise) / camera.height)
-    back = float((2 * spans / (camera.pixel * _FILLED) - ahead).max())
+    along = corners @ camera.axes.T
+    slopes = np.multiply(size, camera.pixel * _FILLED / 2)
+    # How far back the right and top edges need it, and the left and bottom ones.
+    first, second = ((sign * along[:, :2] / slopes - along[:, 2:]).max(axis=0) for sign in (1, -1))
+    back, aside = float((first + second).max() / 2), slopes * (first - second) / 2
     if back > _FARTHEST_BACK and fov < _WIDEST:
         return fitted(subject, yaw, pitch, size, min(fov + 15, _WIDEST))
-    eye = Vec3(*(subject.middle - camera.axes[2] * min(back, _FARTHEST_BACK)).tolist())
+    eye = Vec3(
+        *(subject.middle + np.append(aside, -min(back, _FARTHEST_BACK)) @ camera.axes).tolist()
+    )
     return reaching(attrs.evolve(camera, eye=eye), subject)
 
 

@@ -5,6 +5,7 @@ import numpy as np
 
 from actors.eyes.photo.unseen import Flags, Witness, grown
 from actors.game import BlockPos, Face, GameData, Vec3
+from actors.game.geometry import SIDES
 from actors.gate.materials import Material, materials_of
 from actors.world import Terrain
 from actors.world.claims import Maker
@@ -14,7 +15,7 @@ from actors.world.terrain import States
 _REACH = 40
 """How far from the given point a building is followed."""
 _BESIDE, _HIGHEST_ROOF = 2, 16
-_FEWEST_BLOCKS, _LOWEST = 20, 3
+_FEWEST_BLOCKS, _LOWEST, _MOST_DOORS = 20, 3, 32
 
 
 @attrs.frozen
@@ -72,17 +73,17 @@ def building_of(game: GameData, low: BlockPos, states: States, part: Flags) -> B
     The arrays are indexed [y, z, x] from `low`, and `part` is not empty.
     """
     ys, zs, xs = (np.flatnonzero(part.any(axis=others)) for others in ((1, 2), (0, 2), (0, 1)))
-    area = Area(*(low.offset(int(xs[end]), int(ys[end]), int(zs[end])) for end in (0, -1)))
-    doors = []
-    for y, z, x in np.argwhere(part & game.blocks.flags(game.block_tags["doors"])[states]).tolist():
+    area = Area.around([low.offset(int(xs[end]), int(ys[end]), int(zs[end])) for end in (0, -1)])
+    doors, is_door = [], part & game.blocks.flags(game.block_tags["doors"])[states]
+    for y, z, x in np.argwhere(is_door)[:_MOST_DOORS].tolist():
         door = low.offset(x, y, z)
         facing = Face[game.blocks.properties(states.item(y, z, x))["facing"].upper()]
-        gaps = {
-            Face.NORTH: door.z - area.low.z,
-            Face.SOUTH: area.high.z - door.z,
-            Face.WEST: door.x - area.low.x,
-            Face.EAST: area.high.x - door.x,
-        }
+        over = np.logical_or.reduce(part[y:])
+        lines = over[z::-1, x], over[z:, x], over[z, x::-1], over[z, x:]
+        # How far it is from the door to the open sky.
+        gaps = dict(
+            zip(SIDES, (np.append(line[1:], False).argmin() for line in lines), strict=True)
+        )
         # One in the outermost wall may have been drawn with no facing.
         sides = [facing.opposite, facing, *(side for side, gap in gaps.items() if not gap)]
         side = min(sides, key=gaps.__getitem__)

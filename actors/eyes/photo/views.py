@@ -153,7 +153,10 @@ def view_of_sketch(witness: Witness, scene: Scene, sketch: Sketch, size: tuple[i
     )
     [yaws] = _yaws(subject, Viewing())
     built = attrs.evolve(scene, terrain=terrain, figures=())
-    view = _from_outside(witness, built, subject, yaws, RISES, size)
+    if terrain.has_all(area):
+        view = _from_outside(witness, built, subject, yaws, RISES, size)
+    else:
+        view = _by_itself(witness, built, subject, yaws, min(RISES), size)
     terrain = view.scene.terrain.frozen()
     if not view.shown:
         terrain.paste(sketch.low, np.full_like(sketch.states, scene.game.blocks.state("air")))
@@ -227,14 +230,25 @@ def _from_outside(
             angle, change = other, "the trees in the way are left out"
             terrain = without_trees(scene.game, terrain, subject, other.camera.eye)
     if angle is None or angle.shown < _HIDDEN:
-        camera = fitted(subject, max(yaws, key=yaws.__getitem__), min(rises), size)
-        alone = in_daylight(cut_out(witness, scene, subject.area), camera)
-        return View(alone, camera, subject, "what hides it is left out", shown=0.0)
+        return _by_itself(witness, scene, subject, yaws, min(rises), size)
     camera = angles.with_backdrop(terrain, angle.camera, subject)
     view = View(
         attrs.evolve(scene, terrain=terrain), camera, subject, change, angle.shown, angle.spots
     )
     return _sealed(witness, view)
+
+
+def _by_itself(
+    witness: Witness,
+    scene: Scene,
+    subject: Building,
+    yaws: Liking,
+    rise: float,
+    size: tuple[int, int],
+) -> View:
+    camera = fitted(subject, max(yaws, key=yaws.__getitem__), rise, size)
+    alone = in_daylight(cut_out(witness, scene, subject.area), camera)
+    return View(alone, camera, subject, "its surroundings are left out", shown=0.0)
 
 
 def _from_point(witness: Witness, scene: Scene, focus: Vec3, eye: Vec3, viewing: Viewing) -> View:

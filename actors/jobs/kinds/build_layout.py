@@ -12,7 +12,7 @@ from actors.builder.findings import findings_of
 from actors.builder.footing import base_of, foundation_block, on_the_ground, with_foundation
 from actors.builder.report import summarise
 from actors.builder.site import Bill, BuildSite
-from actors.builder.sketch import Sketch, sketch_of
+from actors.builder.sketch import sketch_of
 from actors.builder.stored import to_bytes
 from actors.game import BlockPos
 from actors.gate import Land
@@ -23,7 +23,7 @@ from actors.jobs.kinds.materials import gathering_first
 from actors.jobs.kinds.site import Plot, Site, ground_range, level_plot
 from actors.runtime import BodyError, Reason, off_loop
 from actors.skills.travel import goto
-from actors.world import Terrain, World
+from actors.world import World
 from actors.world.limits import Area
 
 _MOST_PROPOSALS = 8
@@ -39,7 +39,7 @@ class Layout:
     @property
     def area(self) -> Area:
         corners = self.blueprint.low, self.blueprint.high
-        return Area(*(self.origin.offset(*corner) for corner in corners))
+        return Area.around([self.origin.offset(*corner) for corner in corners])
 
 
 async def check_request(view: JobView, request: BuildRequest, blueprint: Blueprint) -> None:
@@ -80,7 +80,7 @@ async def propose(view: JobView, request: BuildRequest, blueprint: Blueprint) ->
     """For a dry run. The job keeps to it, even if we fetch the materials in between."""
     layout, key = await _chosen(view, request, blueprint), await _key(view, request, blueprint)
     view.proposals.pop(key, None)
-    if request.corner is None and _is_loaded(view.world.terrain, layout.area):
+    if request.corner is None and view.world.terrain.has_all(layout.area):
         view.proposals[key] = layout
     if len(view.proposals) > _MOST_PROPOSALS:
         del view.proposals[next(iter(view.proposals))]
@@ -110,17 +110,11 @@ def _named(request: BuildRequest) -> Site:
     return Site(*request.origin) if request.origin else request.site
 
 
-def _is_loaded(terrain: Terrain, area: Area) -> bool:
-    (west, north), (east, south) = area.low.chunk, area.high.chunk
-    chunks = ((x, z) for x in range(west, east + 1) for z in range(north, south + 1))
-    return all(map(terrain.column, chunks))
-
-
 async def _is_free(world: World, layout: Layout) -> bool:
     area, size, land = layout.area, layout.blueprint.size, Land.of(world).frozen()
-    if any(world.claims.within(area)):
-        return all(claim.ours and not land.spares(at) for at, claim in world.claims.within(area))
-    floor = Plot(area.low, size.x, size.z).cells() if _is_loaded(world.terrain, area) else ()
+    if any(land.spares(cell) for cell, _ in world.claims.within(area)):
+        return False
+    floor = Plot(area.low, size.x, size.z).cells() if world.terrain.has_all(area) else ()
     return await off_loop(lambda: all(land.whose(cell).is_free for cell in floor))
 
 
@@ -130,7 +124,7 @@ async def _chosen(view: JobView, request: BuildRequest, blueprint: Blueprint) ->
         return Layout(blueprint, request.corner)
     cell = await named.locate(view) if named.is_given else world.pose.position.cell
     guess = Layout(blueprint, cell)
-    if not _is_loaded(world.terrain, guess.area if request.origin else Area(cell, cell)):
+    if not world.terrain.has_all(guess.area if request.origin else Area(cell, cell)):
         return guess
     game, terrain, heights = world.game, world.terrain.frozen(), ground_range(world.terrain, cell)
     # What we have built is no ground, or the same call again would put another on top of it.
@@ -199,13 +193,14 @@ async def _on_site(
 ) -> Preview:
     """`work` with what the ground will make of it."""
     game, veil, area, origin = world.game, world.vision.veil, layout.area, layout.origin
-    if not _is_loaded(veil.terrain, area):
+    sketch = await off_loop(partial(sketch_of, game.blocks, layout.blueprint, origin, bill.skipped))
+    work = attrs.evolve(work, sketch=sketch)
+    if not veil.terrain.has_all(area):
         later = "" if request.corner else ", and where it stands is settled once we are there"
         note = f"the site is not all loaded, so its ground is unknown{later}"
         return attrs.evolve(work, notes=[*work.notes, note])
 
     def look() -> Preview:
-        sketch: Sketch = sketch_of(game.blocks, layout.blueprint, origin, bill.skipped)
         terrain, base = veil.over(area.low, area.high), base_of(layout.blueprint)
         found = findings_of(game, terrain, sketch, base, origin)
         notes = [] if request.corner else [f"its x,y,z will be {origin}"]
@@ -219,6 +214,6 @@ async def _on_site(
             "hanging": found.hanging,
             "doors": {str(cell): why is None for cell, why in found.doors.items()},
         }
-        return attrs.evolve(work, notes=[*work.notes, *notes], site=site, sketch=sketch)
+        return attrs.evolve(work, notes=[*work.notes, *notes], site=site)
 
     return await off_loop(look)

@@ -34,6 +34,8 @@ GLYPHS = MappingProxyType(
         Tile.OUTSIDE: ("-", "out of the world"),
     }
 )
+_SHARED_WORDS = MappingProxyType({"·": "standable floor or soil"})
+"""A character has one meaning in every legend, so one that two tiles share names both."""
 _MARKS = MappingProxyType(
     {
         Role.MOB: ("m", "mob"),
@@ -74,7 +76,8 @@ def glyphs(chart: Chart, markers: Sequence[Marker], step: int) -> Glyphs:
             if marker.role is role and (place := chart.place_of(marker.position.cell)):
                 grid[place[0] // step][place[1] // step] = mark
     used = {entry for row in grid for entry in row}
+    entries = (entry for entry in (*GLYPHS.values(), *_MARKS.values()) if entry in used)
     return Glyphs(
         ["".join(glyph for glyph, _ in row) for row in grid],
-        dict(entry for entry in (*GLYPHS.values(), *_MARKS.values()) if entry in used),
+        {glyph: _SHARED_WORDS.get(glyph, words) for glyph, words in entries},
     )

@@ -72,6 +72,8 @@ class Chart:
     heights: NDArray[np.int32]
     states: States
     """The y and the state of the block that each tile stands for."""
+    ground: NDArray[np.float32]
+    """The y of the floor, or of the surface under the trees. NaN where there is none."""
 
     def cell(self, row: int, column: int) -> BlockPos:
         return BlockPos(self.low.x + column, int(self.heights[row, column]), self.low.z + row)
@@ -111,7 +113,13 @@ def chart(game: GameData, terrain: Terrain, feet: BlockPos, scope: Scope) -> Cha
     if not terrain.min_y - 1 <= layer < terrain.min_y + terrain.height + down:
         tiles[:] = Tile.OUTSIDE
     chosen = np.take_along_axis(states, levels[None], 0)[0]
-    return Chart(mode, low, high, layer, tiles, (low.y + levels).astype(np.int32), chosen)
+    heights = (low.y + levels).astype(np.int32)
+    floors = np.isin(tiles, (Tile.LEVEL, Tile.STEP_UP, Tile.LOWER, Tile.WATER))
+    return Chart(mode, low, high, layer, tiles, heights, chosen, _where(floors, heights))
+
+
+def _where(known: NDArray[np.bool_], heights: NDArray[np.int32]) -> NDArray[np.float32]:
+    return np.where(known, heights, np.nan).astype(np.float32)
 
 
 def _is_underground(kinds: Kinds, terrain: Terrain, feet: BlockPos) -> bool:
@@ -147,7 +155,9 @@ def _surface(kinds: Kinds, terrain: Terrain, low: BlockPos, high: BlockPos) -> C
     tiles[buried & (states != terrain.blocks.unloaded_state)] = Tile.BLOCKED
     if high.y < terrain.min_y or low.y >= terrain.min_y + terrain.height:
         tiles[:] = Tile.OUTSIDE
-    return Chart(Mode.SURFACE, low, high, None, tiles, heights, states)
+    ground, _ = highest(terrain, low, high, kinds.ground)
+    known = (ground >= low.y) & ~np.isin(tiles, (Tile.BLOCKED, Tile.UNLOADED, Tile.OUTSIDE))
+    return Chart(Mode.SURFACE, low, high, None, tiles, heights, states, _where(known, ground))
 
 
 def _floors(

@@ -1,6 +1,7 @@
 """A chart as a PNG, with coordinates, a scale, north and markers."""
 
 import io
+import itertools
 import math
 from collections.abc import Mapping, Sequence
 from types import MappingProxyType
@@ -33,13 +34,19 @@ _KEYED_TILES = (
     *((Tile.UNKNOWN, shading.UNKNOWN), (Tile.OUTSIDE, shading.OUTSIDE)),
 )
 _LINE, _MARGIN, _LEAST_WIDTH = 16, 10, 280
+_HEIGHTS_APART = 40
 _SPACINGS = (1, 2, 5, 10, 20, 50, 100, 200)
 
 Rgb = tuple[int, int, int]
 
 
 def picture(
-    game: GameData, terrain: Terrain, chart: Chart, markers: Sequence[Marker], scale: int
+    game: GameData,
+    terrain: Terrain,
+    chart: Chart,
+    markers: Sequence[Marker],
+    scale: int,
+    heights: bool,
 ) -> bytes:
     ground = Image.fromarray(shading.shaded(game, terrain, chart, scale))
     markers = [marker for marker in markers if chart.place_of(marker.position.cell)]
@@ -47,6 +54,8 @@ def picture(
     sheet.image.paste(ground, (sheet.left, sheet.top))
     sheet.draw_axes()
     sheet.draw_footer()
+    if heights:
+        sheet.draw_heights()
     for role in _ROLES:
         for marker in markers:
             if marker.role is role:
@@ -102,6 +111,21 @@ class _Sheet:
             at = self.top + (z - low.z) * self._scale
             self._pen.line((self.left - 4, at, self.left - 1, at), _INK)
             self._write(self.left - 6, at, f"z {z}", "rm")
+
+    def draw_heights(self) -> None:
+        """The ground's y beside a dot, at round coordinates."""
+        chart, scale, pen = self._chart, self._scale, self._pen
+        spacing = next(s for s in _SPACINGS if s * scale >= _HEIGHTS_APART)
+        rows, columns = (
+            range(-first % spacing, len(chart.tiles) - _LINE // scale, spacing)
+            for first in (chart.low.z, chart.low.x)
+        )
+        for row, column in itertools.product(rows, columns):
+            if not np.isnan(height := chart.ground[row, column]):
+                x, y = self.left + (column + 0.5) * scale, self.top + (row + 0.5) * scale
+                pen.circle((x, y), 2, _INK, _BLACK)
+                words = f"{height:.0f}"
+                pen.text((x + 3, y), words, _INK, self._font, stroke_width=1, stroke_fill=_BLACK)
 
     def draw_footer(self) -> None:
         chart, pen, bottom = self._chart, self._pen, self.top + self._side

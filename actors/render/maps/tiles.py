@@ -5,7 +5,7 @@ import enum
 import numpy as np
 from numpy.typing import NDArray
 
-from actors.game import Box, GameData, per_game
+from actors.game import Blocks, Box, GameData, per_game
 from actors.gate.materials import Material, materials_of
 from actors.movement.hazards import HAZARDS
 
@@ -38,6 +38,12 @@ class Tile(enum.IntEnum):
     OUTSIDE = enum.auto()
 
 
+def solid_of(blocks: Blocks) -> Flags:
+    """By state: whether it is in a body's way."""
+    in_the_way = [any(box.intersects(_BODY) for box in shape) for shape in blocks.shapes]
+    return np.take(in_the_way, blocks.collision_ids)
+
+
 class Kinds:
     """Tables by state."""
 
@@ -50,9 +56,8 @@ class Kinds:
         def ending(*ends: str) -> Flags:
             return blocks.flags({block.name for block in blocks if block.name.endswith(ends)})
 
-        in_the_way = [any(box.intersects(_BODY) for box in shape) for shape in blocks.shapes]
         tall = [any(box.y1 > 1 for box in shape) for shape in blocks.shapes]
-        self.solid: Flags = np.take(in_the_way, blocks.collision_ids)
+        self.solid: Flags = solid_of(blocks)
         self.tall: Flags = np.take(tall, blocks.collision_ids)
         """Fences and walls, which a jump does not clear."""
         self.water: Flags = blocks.is_water & ~self.solid
@@ -66,6 +71,8 @@ class Kinds:
         crops = tagged("crops") | ending("farmland", "sugar_cane", "melon", "pumpkin")
         self.cover: Flags = self.stops | crops | tagged("snow", "rails") | ending("lily_pad")
         """What shows from above. Grass and flowers would only be specks."""
+        self.ground: Flags = self.solid & ~self.tree | blocks.is_water | blocks.is_lava
+        """What a height is measured to."""
 
         self.material = np.full(len(self.solid), Tile.ROCK, np.uint8)
         for tile, flags in (

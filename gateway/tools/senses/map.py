@@ -1,5 +1,4 @@
 import itertools
-import re
 
 import attrs
 
@@ -9,13 +8,13 @@ from gateway.calls.tool import Call, Result, Tool
 from gateway.common.arguments import BadArgument, Reading, argument
 from gateway.common.quoting import quoted
 from gateway.pictures.save import save_picture
+from gateway.tools.shared.places import coordinates_in
 from gateway.tools.shared.spots import legend_words, spot_view, spot_words, spots_words
 from gateway.tools.shared.views import withholding
 
 FEW_LISTED, MOST_LISTED = 3, 8
 COLUMN_DEPTH = 24
 _HEIGHTS = (-4096, 4096)
-_COORDINATE = re.compile(r"[+-]?[0-9]{1,8}(\.[0-9]{1,20})?")
 
 
 @attrs.frozen(kw_only=True)
@@ -25,6 +24,8 @@ class Arguments:
     format: str = argument(default="chars", choices=("chars", "image", "both"))
     purpose: str = argument(default="overview", choices=("overview", "navigation", "hazards"))
     target: str | None = argument("x,y,z")
+    center: str | None = argument("x,z, x,y,z or a place", also=("centre", "place"))
+    heights: bool | None = argument()
     layer: int | None = argument("y of the floor", within=_HEIGHTS)
     depth: int = argument(default=4, clamp=(0, 8))
     slab: int = argument(default=2, clamp=(1, 8))
@@ -50,15 +51,23 @@ async def run(call: Call, arguments: Arguments) -> Result:
         top=arguments.y_top,
         bottom=arguments.y_bottom,
     )
-    drawn = await call.bot.survey.map(scope, target)
+    centre = None
+    if text := arguments.center:
+        centre = coordinates_in(text) or await call.bot.recall.locate(text)
+    drawn = await call.bot.survey.map(scope, target, centre)
+    if scope.mode not in (drawn.mode, Mode.AUTO):
+        call.notes.append("the center is not loaded, and only surfaces are remembered")
+    heights = drawn.mode is Mode.SURFACE if arguments.heights is None else arguments.heights
     result, lines = _facts(drawn, arguments), [_heading(drawn)]
     if arguments.format != "image":
         glyphs = drawn.glyphs(step := arguments.glyph_step)
         lines += [f"a character is {step}x{step} blocks", *glyphs.rows, legend_words(glyphs.legend)]
         result["legend"] = glyphs.legend
+        lines += _heights(drawn) if heights else []
     lines += _advice(drawn, arguments.purpose)
     if arguments.format != "chars":
-        path = await save_picture(call, await drawn.png(arguments.scale), arguments.out, "mc-map")
+        png = await drawn.png(arguments.scale, heights=heights)
+        path = await save_picture(call, png, arguments.out, "mc-map")
         lines.append(f"saved {path}")
         result["image"] = {"file": str(path), "scale": arguments.scale}
     result = {"text": "\n".join(lines)} | result
@@ -68,21 +77,36 @@ async def run(call: Call, arguments: Arguments) -> Result:
 def _target(text: str | None, feet: BlockPos) -> Vec3 | None:
     if text is None:
         return None
-    parts = re.split(r"\s*[,，]\s*|\s+", text.strip("()[] "))
-    if len(parts) not in (2, 3) or not all(map(_COORDINATE.fullmatch, parts)):
+    if (point := coordinates_in(text)) is None:
         raise BadArgument(f'"target" must be "x,y,z" or "x,z", not {quoted(text, 40)}')
-    x, *y, z = map(float, parts)
-    return Vec3(x, y[0] if y else feet.y, z).cell.centre.offset(0, -0.5, 0)
+    x, y, z = point
+    return Vec3(x, feet.y if y is None else y, z).cell.centre.offset(0, -0.5, 0)
 
 
 def _heading(drawn: Map) -> str:
     low, high = drawn.low, drawn.high
     layer = "" if drawn.layer is None else f" of y {drawn.layer}"
     unloaded = f"; {drawn.unloaded} columns are not loaded" if drawn.unloaded else ""
+    unloaded += f"; {drawn.remembered} columns are from memory" if drawn.remembered else ""
     return (
         f"{drawn.mode} map{layer} around {drawn.centre.cell}; x {low.x} to {high.x} left to right,"
         f" z {low.z} (north) to {high.z} top to bottom{unloaded}"
     )
+
+
+def _heights(drawn: Map) -> list[str]:
+    table = drawn.heights()
+    rows = [["z\\x", *map(str, next(iter(table.values())))]]
+    rows += [
+        [str(z), *("?" if y is None else str(y) for y in ys.values())] for z, ys in table.items()
+    ]
+    first, width = (
+        max(len(row[0]) for row in rows),
+        max(len(each) for row in rows for each in row[1:]),
+    )
+    what = "ground, trees aside" if drawn.mode is Mode.SURFACE else "floor"
+    lines = (" ".join([z.rjust(first), *(y.rjust(width) for y in ys)]) for z, *ys in rows)
+    return [f"y of the {what}; feet are 1 higher", *lines]
 
 
 def _facts(drawn: Map, arguments: Arguments) -> Result:
@@ -169,7 +193,7 @@ def reads(arguments: Arguments) -> Reading:
     own = {"floor": "layer depth", "cave": "layer slab", "surface": "yTop yBottom"}
     own["auto"] = f"{own['cave']} {own['surface']}"
     drawing = {"chars": "glyphStep", "image": "scale out", "both": "glyphStep scale out"}
-    keys = f"mode radius format purpose target {own[mode]} {drawing[shown]}"
+    keys = f"mode radius format purpose target center heights {own[mode]} {drawing[shown]}"
     return Reading(f"{mode} with format {shown}", keys)
 
 
@@ -185,6 +209,9 @@ TOOL = Tool(
         floors within `slab` of it, and seen ores. `surface` shows the top of everything, or what
         lies between `yBottom` and `yTop`. `auto` chooses between those two. `column` lists what is
         under your feet or under `target`, down to `yBottom` (-24).
+
+        `center` moves it to a point or a remembered place; where that is not loaded, it shows the
+        surface as last seen. `heights` adds the ground's y, as `surface` does by default.
 
         The `text` has the map and its legend; `purpose` adds who is near, or the hazards. A picture
         is shown and saved to `out`, or under `.mcp-mc-agent/.out/`. See

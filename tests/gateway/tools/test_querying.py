@@ -4,6 +4,7 @@ import base64
 from pathlib import Path
 
 import pytest
+import trio
 
 from gateway.pictures import save
 from tests.gateway.table import FEET, GROUND, at, settle
@@ -72,6 +73,25 @@ async def test_a_map_says_what_its_purpose_asks_for(opened, autojump_clock):
         assert far["unloadedTiles"] and not far["complete"]
         await table.fails("mc_map", "bad-argument", target="1,nan,2")
         await table.fails("mc_map", "bad-argument", mode="surface", yTop=-5, yBottom=5)
+
+
+async def test_a_map_shows_heights_of_a_place_that_we_have_left(opened, autojump_clock):
+    async with opened() as table:
+        await table.fill((1, FEET, 0), (1, FEET + 1, 0), "sand")
+        await table.put((2, FEET + 5, 0), "oak_leaves")
+        await table.ok("mc_kit_memory", action="mark", name="camp")
+        near = await table.ok("mc_map", mode="surface", radius=4, glyphStep=1)
+        assert "\n  0 63 63 63 63 63 65 63 63\n" in near["text"]
+        assert near["legend"]["·"] == (await table.ok("mc_map"))["legend"]["·"]
+        await trio.sleep(2)
+        table.player.teleport((300.5, FEET, 0.5))
+        await trio.sleep(3)
+    async with opened(world={"spawn": (300, FEET, 0)}) as table:
+        far = await table.ok("mc_map", center="camp", radius=4, glyphStep=1)
+        assert "64 columns are from memory" in far["text"] and far["center"] == at(0, FEET, 0)
+        assert "\n·····:T·\n" in far["text"] and "63 65 63 63\n" in far["text"]
+        assert (await table.ok("mc_map", center="150,0", radius=4))["unloadedTiles"] == 64
+        await table.fails("mc_map", "no-target", center="nowhere")
 
 
 async def test_a_column_lists_what_digging_down_would_meet(opened, autojump_clock):
