@@ -48,6 +48,19 @@ def carried(world: World, wanted: Collection[str] = ()) -> Counter[str]:
     return totals | Counter({orders.BOOK: world.slots.owned()[orders.BOOK]})
 
 
+def _wood_kept(
+    world: World, wanted: Mapping[str, int], plan: ItemPlan, have: Counter[str]
+) -> dict[str, int]:
+    """What we carry of the kinds of wood that no other will do for. Any makes a tool's handle."""
+    named, tags = Counter(wanted), world.game.item_tags
+    for step in plan.steps:
+        is_sawn = step.item in named and step.item in tags["planks"]
+        named.update(
+            {n: c for n, c in step.uses.items() if is_sawn or frozenset({n}) in step.way.consumes}
+        )
+    return {name: n for name, n in (named & have).items() if name in tags["planks"] | tags["logs"]}
+
+
 def lacking(world: World, items: Mapping[str, int]) -> Counter[str]:
     return groups.lacking(world.game, groups.unpacked(world.game, items), carried(world, items))
 
@@ -222,6 +235,7 @@ class Planner:
                 plan = plan if provisioned.shortages or is_farther else provisioned
         # Also when it is the supplies that take tunnels, since no digging begins without one.
         if not supplies.has_digger(world, plan.steps[0]):
-            detour = await plan_for({supplies.DIGGER: have[supplies.DIGGER] + 1}, stays=True)
+            digger = {supplies.DIGGER: have[supplies.DIGGER] + 1}
+            detour = await plan_for(digger | _wood_kept(world, wanted, plan, have), stays=True)
             return plan if detour.shortages else detour
         return plan

@@ -3,6 +3,7 @@
 An item is never made from something that is waiting for it, so a plan cannot loop.
 """
 
+import functools
 import math
 from collections import Counter
 from collections.abc import Iterable, Mapping
@@ -69,6 +70,8 @@ class _Solver:
         self._ways, self._wanted, self._have = ways, wanted, Counter(have)
         self._around, self._costs = around, Costs(ways, wanted, around, +self._have)
         self._stock = Counter(have)
+        self._aside = Counter[str]()
+        """Out of the stock, for the recipes that take no other kind."""
         self._steps: list[Step] = []
         self._shortages: list[Shortage] = []
         self._trials = 0
@@ -79,6 +82,9 @@ class _Solver:
         game = self._ways.game
         kept = allotted(game, self._wanted, self._stock)
         self._stock.subtract(sum(kept.values(), Counter[str]()))
+        for name, count in self._wanted.items():
+            if len(items := members(game, name)) == 1 and count > kept[name].total():
+                kept[name] += self._set_aside(min(items), count - kept[name].total(), frozenset())
         for name, count in self._wanted.items():
             if count > (had := kept[name].total()):
                 need = _Need(chain=(ShortageLink(count, name, had),))
@@ -97,7 +103,30 @@ class _Solver:
         steps = overlapped(merged(steps, supplied), self._ways)
         if not self._shortages:
             steps = itinerary(steps, here, home or here)
-        return ItemPlan(steps, tuple(self._shortages), +self._stock)
+        return ItemPlan(steps, tuple(self._shortages), self._stock + self._aside)
+
+    def _set_aside(self, item: str, count: int, waiting: frozenset[str]) -> Counter[str]:
+        """Withdraw what we have towards `count`, if a recipe that takes any kind might use it.
+
+        What the rest can only be made from goes `_aside`, so no chest is made of a stair's planks.
+        """
+        way, taken = next(iter(self._costs.best_ways(item, count)), None), Counter[str]()
+        if item in self._interchangeable:
+            taken = self._withdraw([item], count)
+            if way and not way.station and item in self._within_reach:
+                self._make_from_stock(item, count - taken.total(), _Need(waiting))
+                taken += self._withdraw([item], count - taken.total())
+        missing = count - taken.total() - self._stock[item]
+        for choices, each in way.consumes.items() if way and missing > 0 else ():
+            if way and len(choices) == 1 and choices.isdisjoint(waiting):
+                amount = each * math.ceil(missing / way.yields)
+                self._aside += self._set_aside(min(choices), amount, waiting | {item})
+        return taken
+
+    @functools.cached_property
+    def _interchangeable(self) -> set[str]:
+        parts = (p for item in self._costs.items for w in self._ways.to(item) for p in w.consumes)
+        return set[str]().union(*{choices for choices in parts if len(choices) > 1})
 
     def _made_from(self, stock: Iterable[str]) -> set[str]:
         """All that it could become, however much that takes."""
@@ -163,11 +192,12 @@ class _Solver:
             amount = count
             while usable and amount > 0 and self._trials < _MOST_TRIALS:
                 self._trials += 1
-                before = self._stock.copy(), self._steps.copy(), self._shortages.copy()
+                stocks = self._stock.copy(), self._aside.copy()
+                before = *stocks, self._steps.copy(), self._shortages.copy()
                 try:
                     self._follow(way, amount, need)
                 except _Short:
-                    self._stock, self._steps, self._shortages = before
+                    self._stock, self._aside, self._steps, self._shortages = before
                     amount = 0 if way.shares else amount // 2  # A short batch would waste them.
                 else:
                     count -= self._steps[-1].count
@@ -219,12 +249,12 @@ class _Solver:
             amounts = [(frozenset({name}), math.ceil(count / each)) for name, each in way.shares]
         if way.burn_ticks:
             # A furnace holds one kind at a time, and can wait until we have what goes into it.
-            taken = self._take_all([(self._one_kind(c, n), n) for c, n in amounts], need)
+            taken = self._take_all([(self._one_kind(c, n), n) for c, n in amounts], need, way)
             self._equip(way, need)
             fuel = self._take_all([self._fuel(times * way.burn_ticks, need)], need)
         else:
             self._equip(way, need)
-            taken = self._take_all(amounts, need)
+            taken = self._take_all(amounts, need, way)
         # Gathering stops at the count, but a recipe gives a whole batch.
         count = count if way.source else max(count, int(times * way.yields))
         for portal in self._costs.portals(way):
@@ -235,9 +265,16 @@ class _Solver:
         self._steps.append(step)
         self._stock.update(step.gives)
 
-    def _take_all(self, amounts: Iterable[tuple[Ingredient, int]], need: _Need) -> Counter[str]:
+    def _take_all(
+        self, amounts: Iterable[tuple[Ingredient, int]], need: _Need, way: Way | None = None
+    ) -> Counter[str]:
+        """What is `_aside` serves only as the ingredient of a `way` that takes no other."""
         taken = Counter[str]()
         for choices, count in amounts:
+            if way and len(choices) == 1 and choices in way.consumes:
+                freed = self._aside & Counter(dict.fromkeys(choices, count))
+                self._aside -= freed
+                self._stock.update(freed)
             taken.update(self._take(choices, count, need))
         return taken
 
@@ -255,7 +292,11 @@ class _Solver:
             return frozenset(carried[:1]), carried[1]
         name = min(
             sorted((game.item_tags["planks"] | {"coal"}).intersection(burns) - need.items),
-            key=lambda n: (n not in self._within_reach, self._costs.of(n) / burns[n]),
+            key=lambda n: (
+                n not in self._within_reach,
+                n in self._aside or n in self._wanted,
+                self._costs.of(n) / burns[n],
+            ),
         )
         return frozenset({name}), math.ceil(ticks / burns[name])
 

@@ -273,3 +273,26 @@ def test_smelting_waits_for_the_rest_of_its_kind_unless_something_needs_it():
 
     assert methods({"iron_chestplate": 1}) == [("mine", 5), ("smelt", 8), ("craft", 1)]
     assert methods({"bucket": 1, "iron_helmet": 1})[:2] == [("smelt", 3), ("craft", 1)]
+
+
+@pytest.mark.parametrize(
+    ("wanted", "have"),
+    [
+        ({"chest": 1, "spruce_stairs": 8}, {"spruce_planks": 12, "oak_log": 3}),
+        ({"chest": 1, "spruce_planks": 20}, {"spruce_log": 5, "oak_log": 3}),
+        ({"chest": 1, "spruce_door": 3}, {"spruce_log": 2, "oak_planks": 12}),
+        ({"spruce_fence": 3}, {"spruce_planks": 4, "oak_log": 2}),
+        (
+            {"glass": 4, "spruce_slab": 6},
+            {"spruce_planks": 3, "oak_log": 2, "sand": 4, "furnace": 1},
+        ),
+        (
+            {"furnace": 1, "stone_bricks": 8},
+            {"cobblestone": 8, "cobbled_deepslate": 8, "coal": 1, "oak_log": 1},
+        ),
+    ],
+)
+def test_what_takes_any_kind_leaves_the_kind_that_something_else_needs(wanted, have):
+    plan = make_plan(WAYS, wanted, have, Surroundings(seen={"spruce_log": 4.0}))
+    assert plan.materials == {} and not plan.shortages, lines(plan)
+    assert carry_out(V, plan, have) >= Counter(wanted)
