@@ -130,7 +130,7 @@ class _Build:
             bill.check()
         self._worker.reserved = bill.spent
         self._worker.forget_avoided()
-        self._report.skipped = bill.skipped
+        self._report.skipped, self._pourer.left_dry = bill.skipped, bill.left_dry
         self._report.failed.clear()
         self._cells.begin_pass()
 

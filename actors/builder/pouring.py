@@ -53,7 +53,9 @@ class Pourer:
             count, has_spring = pool.buckets(terrain.state_at)
             return not has_spring, count
 
-        self._pools = await off_loop(lambda: sorted(self._site.pools(), key=turn))
+        refused = skipped | self.left_dry.keys()
+        pools = await off_loop(lambda: sorted(self._site.pools(), key=turn))
+        self._pools = [pool for pool in pools if refused.isdisjoint(pool.cells)]
 
     def is_flooded(self, cell: BlockPos) -> bool:
         return any(cell in flood.cells for flood in self._floods)

@@ -100,6 +100,7 @@ class Worker:
         """Dig one of these, through wild ground. We need no way out from now until `dig_out`."""
         body, scaffolds = self._body, self._scaffolds
         scaffolds.entrance = scaffolds.entrance or (self._exit or self.here).cell
+        self._is_below = False
         await scaffolds.save()
         try:
             cell = (await body.travel(list(map(Goal.to_dig, cells)), place=False)).point.cell
@@ -204,7 +205,7 @@ class Worker:
     async def _change_level(self, act: Act) -> bool:
         """Cut steps down into a pit that is too deep to climb out of, or come up again."""
         cell, terrain, scaffolds = act.cell, self._world.terrain, self._scaffolds
-        if act.verb is Verb.DIG or cell in self._levelled:
+        if act.verb is Verb.DIG or self._as_ground or cell in self._levelled:
             return False
         self._levelled.add(cell)
         if self._is_below and cell.y > self.here.cell.y:
