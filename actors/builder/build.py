@@ -91,25 +91,25 @@ class _Build:
         await self._worker.land()
         await self._take_stock()
         await self._worker.approach(self._site.low, self._site.high)
-        try:
-            passes = 0
-            while passes < _PASSES:
-                await self._take_stock()
-                left = len(self._report.wrong)
+        passes = 0
+        while passes < _PASSES:
+            await self._take_stock()
+            left, gave_up = len(self._report.wrong), False
+            try:
                 await self._make_a_pass()
-                ran_out = self._scaffolds.cells and self._worker.spare().total() < _FEW_SCAFFOLDS
-                await self._scaffolder.remove_all()
-                await read_back(self._world, self._site, self._report, self._scaffolds)
-                if len(self._report.wrong) in (left, len(self._report.skipped)):
-                    break
-                await self._worker.fetch_drops()
-                # With the scaffolds back in hand, the next pass is no second try.
-                passes += not (ran_out and len(self._report.wrong) < left)
-        except GivingUp:
+            except GivingUp:  # If it got anywhere, another pass may get further from elsewhere.
+                gave_up = True
+            ran_out = self._scaffolds.cells and self._worker.spare().total() < _FEW_SCAFFOLDS
             await self._scaffolder.remove_all()
-            await self._finish()
-            return
+            await read_back(self._world, self._site, self._report, self._scaffolds)
+            if len(self._report.wrong) in (left, len(self._report.skipped)):
+                break
+            await self._worker.fetch_drops()
+            # With the scaffolds back in hand, the next pass is no second try.
+            passes += not (ran_out and len(self._report.wrong) < left)
         await self._finish()
+        if gave_up:
+            return
         report = self._report
         for cell in sorted(report.wrong - report.skipped.keys() - report.failed.keys()):
             wanted = self._cells.wanted(cell)

@@ -72,6 +72,7 @@ class CellWork:
         self.waiting.clear()
         self._without_stance.clear()
         self._stance_searches.clear()
+        self._failures_in_a_row, self.is_clearing = 0, False
 
     def wanted(self, cell: BlockPos) -> Wanted:
         wanted = self._site.wanted(cell)

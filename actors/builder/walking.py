@@ -113,6 +113,7 @@ class Ground:
 
     def is_clear(self, x: int, z: int, bottom: float, top: float, wall: int = 0) -> bool:
         """Whether a body fits between these heights, crossing the side with the bit `wall`."""
+        ladders = 0
         for y in range(math.floor(bottom) - 1, math.ceil(top)):
             low, high, walls, flags = self.profile(x, y, z)
             if high > 0 and y + high > bottom + _SLACK and y + low < top - _SLACK:
@@ -120,7 +121,10 @@ class Ground:
             barred = flags & _AVOIDED or (walls & wall and not flags & layout.DOOR)
             if barred and y + 1 > bottom + _SLACK:
                 return False
-        return True
+            if flags & layout.CLIMB:
+                ladders |= walls
+        # Ladders on opposite walls leave a gap that is hardly wider than we are.
+        return not ladders & (ladders >> 2)
 
     def moves(self, stop: Stop) -> Iterator[Stop]:
         """Those that place nothing."""

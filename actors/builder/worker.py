@@ -52,6 +52,8 @@ class Worker:
         self._avoided: set[BlockPos] = set()
         self._exit: Stop | None = None
         self._exit_columns: set[tuple[int, int]] = set()
+        self._went_astray = False
+        """The legs failed on a route of their own, so next they get ours a step at a time."""
         self._is_below = False
         """We have cut steps down into a pit to build there."""
         self._levelled: set[BlockPos] = set()
@@ -211,7 +213,7 @@ class Worker:
         if self._is_below and cell.y > self.here.cell.y:
             await self.dig_out()
             return True
-        rim = (self._exit or self.here).cell
+        rim = self._exit.cell if self._exit else cell
         shaft = (terrain.block(cell._replace(y=y)) for y in range(cell.y + 1, rim.y + 1))
         if rim.y - cell.y <= PIT_CLIMB or not all(block.air for block in shaft):
             return False
@@ -276,24 +278,25 @@ class Worker:
         return may_scaffold
 
     async def _follow(self, end: Stop) -> None:
-        way = end.way()
+        way, stepwise, self._went_astray = end.way(), self._went_astray, False
         try:
             for stop, following in zip(way, [*way[1:], None], strict=True):
                 if stop.how is How.PILLAR:
                     await self._pillar(stop.cell.beside(Face.DOWN))
                 elif stop.dug:
                     await self._dig(stop.dug)
-                elif following is None or following.how is not How.WALK:
-                    await self._walk(stop)
+                elif following is None or following.how is not How.WALK or stepwise:
+                    await self._walk(stop, is_to_blame=stepwise)
         finally:
             self._look_for_exit()
 
-    async def _walk(self, stop: Stop) -> None:
+    async def _walk(self, stop: Stop, *, is_to_blame: bool = True) -> None:
         try:
             await self._body.travel([Goal.near(stop.feet, 0.1, 0.4, 0.4)], dig=False, place=False)
         except BodyError as error:
             if error.reason in NO_ROUTE:
-                self._avoided.add(stop.cell)
+                self._went_astray = True
+                self._avoided.update([stop.cell] if is_to_blame else [])
             raise
 
     async def _pillar(self, cell: BlockPos) -> None:

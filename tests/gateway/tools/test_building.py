@@ -168,3 +168,26 @@ async def test_gathering_what_cannot_be_had_builds_nothing(autojump_clock, tmp_p
         ]
         await table.fails("mc_goal", "unobtainable", **goal, **at(*ORIGIN))
         assert table.server.block_log == []
+
+
+@pytest.mark.slow
+async def test_fittings_are_gathered_for_and_finished_after_interruptions(autojump_clock, tmp_path):
+    legend = 'F = farmland\nW = water\nP = potted_poppy\nS = oak_sign text "Plot 1"\n'
+    text = legend + "layer 0\nFW~\n~~~\nlayer 1\n~~~\nP~S\n"
+    origin = BlockPos(2, FEET - 1, 0)
+    goal = {"action": "build", **at(*origin), "blueprint": text, "gather": True}
+    async with open_table(tmp_path) as table:
+        await table.give(oak_planks=16, brick=3, poppy=1, water_bucket=1)
+        plan = await table.ok("mc_goal", **goal, dryRun=True, image=False)
+        items = ("wooden_hoe", "water_bucket", "flower_pot", "poppy", "oak_sign")
+        assert plan["possible"] and plan["materials"] == dict.fromkeys(items, 1)
+        job = await table.ok("mc_goal", **goal)
+        for name in ("flower_pot", "oak_sign"):
+            cell = origin.offset(2 * (name == "oak_sign"), 1, 1)
+            assert await table.server.ticked.until(lambda c=cell: table.server.world.get(c), 60)
+            await table.ok("mc_act", action="jump")
+        assert (await finished(table, job))["status"] == "done"
+        cells = parse_text(table.server.game.blocks, text).cells.items()
+        for cell, wanted in cells:
+            assert state_at(table.server, origin.offset(*cell))["name"] == wanted.block.name
+        assert table.player.level.signs.at(origin.offset(2, 1, 1)).front[0] == "Plot 1"
