@@ -93,7 +93,8 @@ class BuildSite:
 
     def wanted(self, cell: BlockPos) -> Wanted | None:
         x, y, z = self._origin
-        return self._blueprint.cells.get(cell.offset(-x, -y, -z))
+        wanted: Wanted | None = self._blueprint.cells.get(cell.offset(-x, -y, -z))
+        return wanted
 
     @property
     def surroundings(self) -> Area:
@@ -216,7 +217,8 @@ class BuildSite:
         return pool.objection(then, in_nether=self.world.dimension_type == "the_nether")
 
     def floods(self, terrain: Terrain, skipped: Container[BlockPos]) -> list[Flood]:
-        blocks, wet, walled = self._blocks, [], set()
+        """A block that may as well be waterlogged is no reason to drain."""
+        blocks, wet, walled = self._blocks, dict[BlockPos, bool](), set()
         is_wet = blocks.is_water | blocks.is_lava
         for y in range(self.low.y, self.high.y + 1):
             layer = terrain.region(corner := self.low._replace(y=y), self.high._replace(y=y))[0]
@@ -231,9 +233,12 @@ class BuildSite:
                 if is_wall and not lets_in(blocks, wanted.state(blocks)):
                     walled.add(cell)
                 else:
-                    wet.append(cell)
+                    soaks = "waterlogged" in wanted.block.properties and blocks.is_water[state]
+                    wet[cell] = not soaks or "waterlogged" in wanted.properties
         floods = []
         for cells in map(frozenset, connected(wet)):
+            if not any(map(wet.get, cells)):
+                continue
             rim = (at for at in Flood(cells, None).rim if at not in walled)
             leak = min((at for at in rim if is_wet[terrain.state(*at)]), default=None)
             floods.append(Flood(cells, leak))

@@ -4,12 +4,15 @@ import pytest
 
 from actors import BlockPos, BodyError
 from actors.builder.blueprint import Frame, Wanted, blueprint_of
+from actors.builder.walking import Ground
+from actors.movement.search.traits import traits_of
 from actors.protocol.messages import GameMode
 from actors.sim.server.entities.frames import ItemFrame
 from tests.builder.sites import assert_built, build, state_at, strays
 from tests.support.playing import FEET, GROUND, playing, virtual
 
 AT = BlockPos(2, GROUND, 0)
+CHESTS = ("single", "left", "right")
 
 
 def watched(version="1.21.11"):
@@ -82,9 +85,6 @@ async def test_signs_frames_and_the_rarer_fittings(version, creative):
         assert game.server.violations == []
 
 
-CHESTS = ("single", "left", "right")
-
-
 @virtual
 async def test_a_track_that_doubles_back_and_climbs_keeps_its_shapes():
     shapes = {"0,1,0": "east_west", "1,1,0": "east_west", "2,1,0": "east_west"}
@@ -123,6 +123,10 @@ async def test_liquid_is_poured_only_where_it_stays_as_drawn_and_lights_nothing(
         assert "would meet" in (await refusals("lava 0,0,0", "water 1,0,0"))[0]
         fall = ("water 0,1,0", "water[level=1] 1,1,0", "water[level=8] 1,0,0")
         assert await refusals(*fall) == []
+
+        await game.put(AT, "water")
+        fence = await game.bot.builder.parse(drawn("oak_fence 0,0,0"))
+        assert (await game.bot.builder.bill(fence, AT)).needed == {"oak_fence": 1}
 
         await game.put(AT, "torch")
         await game.put(AT.offset(1, 0, 0), "air")
@@ -172,3 +176,15 @@ async def test_a_floor_is_laid_at_the_bottom_of_a_deep_pit():
         assert (report.placed, game.player.health, game.server.violations) == (16, 20, [])
         assert game.player.position.y >= FEET + 6
         assert {game.at(*cell) for cell in strays(game.server, ())} == {"air", "bricks"}
+
+
+@virtual
+async def test_the_gap_between_opposite_ladders_is_no_way_out():
+    async with watched() as game:
+        passable = []
+        for facing in ("east", "west"):
+            await game.put((3, FEET, 0), "ladder", facing="east")
+            await game.put((3, FEET + 1, 0), "ladder", facing=facing)
+            ground = Ground(game.world.terrain, traits_of(game.world.game), set(), 1.25, 3.0)
+            passable.append(ground.is_clear(3, 0, FEET, FEET + 2))
+        assert passable == [True, False]

@@ -177,10 +177,11 @@ async def _chosen(view: JobView, request: BuildRequest, blueprint: Blueprint) ->
 
 async def preview_of(view: JobView, request: BuildRequest, layout: Layout, bill: Bill) -> Preview:
     steps = [f"clear {bill.to_clear} cells"] if bill.to_clear else []
-    if bill.needed:
+    if bill.spent:
         size = " x ".join(map(str, bill.size))
-        steps.append(f"place {bill.needed.total()} blocks, {size} from {layout.origin}")
+        steps.append(f"place {bill.spent.total()} blocks, {size} from {layout.origin}")
     work = Preview(steps, dict(bill.needed.most_common()), summarise(bill.skipped))
+    work = attrs.evolve(work, notes=[f"not waterlogged: {why}" for why in summarise(bill.left_dry)])
     work = await _on_site(view.world, request, layout, bill, work)
     if request.gather and bill.missing:
         return await gathering_first(view, bill.needed, work)

@@ -185,7 +185,7 @@ async def test_fittings_are_gathered_for_and_finished_after_interruptions(autoju
         for name in ("flower_pot", "oak_sign"):
             cell = origin.offset(2 * (name == "oak_sign"), 1, 1)
             assert await table.server.ticked.until(lambda c=cell: table.server.world.get(c), 60)
-            await table.ok("mc_act", action="jump")
+            await table.ok("mc_sequence", steps=[{"op": "jump"}])
         assert (await finished(table, job))["status"] == "done"
         cells = parse_text(table.server.game.blocks, text).cells.items()
         for cell, wanted in cells:
