@@ -202,7 +202,7 @@ def test_the_embedding_examples_run(monkeypatch, capsys, number, printed, times)
 
 @virtual
 async def test_the_examples_of_work_and_memory_run(here):
-    (here / "house.txt").write_text(example("building", language=""), encoding="utf-8")
+    (here / "house.txt").write_text(example("blueprints", language=""), encoding="utf-8")
     async with playing(view_distance=2) as game:
         bot = game.bot
         await game.give(oak_planks=14, oak_door=1, oak_slab=5, dirt=16, coal=2, stick=2)

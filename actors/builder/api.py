@@ -3,10 +3,13 @@
 from pathlib import Path
 
 from actors.builder import blueprint as plans
-from actors.builder.blueprint import Blueprint
+from actors.builder.blueprint import BadBlueprint, Blueprint
 from actors.builder.build import build, survey
-from actors.builder.files import read_file
+from actors.builder.capture import capture
+from actors.builder.designs import read_design
+from actors.builder.files import read_file, write_file
 from actors.builder.grid import Grid
+from actors.builder.parts import is_large
 from actors.builder.report import BuildReport, Scaffolds
 from actors.builder.site import Bill, BuildSite
 from actors.builder.text import parse_text
@@ -33,10 +36,24 @@ class Builder:
         blocks = self._context.world.game.blocks
         return await off_loop(lambda: parse_text(blocks, text))
 
-    async def load(self, path: Path) -> Blueprint:
-        """A text, .schem, .litematic or structure file. Raises `BadBlueprint`."""
+    async def load(self, path: Path, substitute: str | None = None) -> Blueprint:
+        """A text or a schematic. `substitute` is "auto" or "old=new,...". Raises `BadBlueprint`."""
         blocks = self._context.world.game.blocks
-        return await off_loop(lambda: read_file(blocks, path))
+        return await off_loop(lambda: read_file(blocks, path, substitute))
+
+    async def design(self, order: str) -> Blueprint:
+        """A ready-made one, as in "cottage width=9 wood=spruce". Raises `BadBlueprint`."""
+        blocks = self._context.world.game.blocks
+        return await off_loop(lambda: read_design(blocks, order))
+
+    async def capture(self, first: Point, second: Point) -> Blueprint:
+        """The blocks between two corners. Raises `BodyError` unless they are all loaded."""
+        return await capture(self._context.world, cell_of(first), cell_of(second))
+
+    async def save(self, blueprint: Blueprint, path: Path) -> None:
+        """As .txt, .schem or .litematic, over any file there. Raises `BodyError`."""
+        game = self._context.world.game
+        await off_loop(lambda: write_file(game, blueprint, path))
 
     def box(self, size: BlockPos, block: str) -> Blueprint:
         """Raises ValueError for a wrong name or state."""
@@ -90,6 +107,9 @@ class Builder:
         got, and the same call carries on, and removes the scaffolds.
         """
         self._site(blueprint, origin, replace)
+        if is_large(blueprint):
+            why = "the blueprint is too large to build all at once"
+            raise BadBlueprint(why, hint='start a "build" job, which builds it in parts')
         cell, report = cell_of(origin), report or BuildReport()
         key = self._context.world.dimension, cell, blueprint.size
         scaffolds = self._unfinished.setdefault(key, Scaffolds())

@@ -3,6 +3,9 @@
 import math
 from collections import Counter
 from collections.abc import Iterable
+from itertools import islice
+
+import numpy as np
 
 from actors.builder import fittings
 from actors.builder.blueprint import Wanted
@@ -10,12 +13,16 @@ from actors.builder.fittings import TOOLS
 from actors.builder.frames import frame_at
 from actors.builder.liquids import Flood, Pool, StateAt, has_source, liquid_in
 from actors.builder.site import Bill, BuildSite
-from actors.game import BlockPos, Blocks
+from actors.game import Block, BlockPos, Blocks
 from actors.gate import Land, Owner
 from actors.gate.materials import Material, materials_of
 from actors.hands.speed import uses_left
 from actors.movement.hazards import SCAFFOLDS
 from actors.world import Terrain, World
+
+MOST_AT_ONCE = 1 << 17
+"""The cells that we look at one by one."""
+_MOST_EXAMPLES = 4096
 
 
 def bill_for(
@@ -27,6 +34,8 @@ def bill_for(
     known_trunks: frozenset[BlockPos],
 ) -> Bill:
     """`carried` is None where items are free. `ours` are scaffolds."""
+    if len(site.blueprint.cells) > MOST_AT_ONCE:
+        return _rough_bill(site, terrain, carried)
     used, to_clear, skipped = Counter[str](), 0, dict[BlockPos, str]()
     ready = None if carried is None else carried.copy()
     trunks = {cell for cell in known_trunks if not terrain.is_loaded(cell)}
@@ -42,7 +51,7 @@ def bill_for(
             skipped[cell] = why
             continue
         to_clear += site.is_in_the_way(wanted, state)
-        used.update(items := _items_for(site, cell, wanted, state, ready))
+        used.update(items := items_for(site, cell, wanted, state, ready))
         if ready is not None:
             ready.subtract(items)
     at, stock = terrain.state_at, carried or Counter[str]()
@@ -62,7 +71,32 @@ def bill_for(
     return Bill(site.size, needed, missing, to_clear, skipped, frozenset(trunks), spent, left_dry)
 
 
-def _items_for(
+def _rough_bill(site: BuildSite, terrain: Terrain, carried: Counter[str] | None) -> Bill:
+    """By kinds of block, so with no liquids, and whoever the blocks in the way belong to."""
+    cells, pairs = site.blueprint.cells, Counter[int]()
+    for y, layer in enumerate(cells.indices, site.low.y):
+        states = terrain.region(site.low._replace(y=y), site.high._replace(y=y))[0]
+        keys, counts = np.unique(layer.astype(np.uint32) << 16 | states, return_counts=True)
+        pairs.update(dict(zip(keys.tolist(), counts.tolist(), strict=True)))
+    used, to_clear, unplaceable = Counter[str](), 0, set[Block]()
+    for key, count in pairs.items():
+        wanted, state = cells.kinds[key >> 16], key & 0xFFFF
+        if wanted is None or (site.is_right(wanted, state) and not wanted.frame):
+            continue
+        if not site.can_place(wanted):
+            unplaceable.add(wanted.block)
+            continue
+        to_clear += count * site.is_in_the_way(wanted, state)
+        for item in items_for(site, site.low, wanted, state, carried):
+            used[item] += count
+    examples = islice(site.where(lambda wanted: wanted.block in unplaceable), _MOST_EXAMPLES)
+    skipped = {cell: f"no item places {wanted.block.name}" for cell, wanted in examples}
+    needed = _to_carry(site.world, used, 0, carried or Counter[str]())
+    missing = Counter[str]() if carried is None else needed - carried
+    return Bill(site.size, needed, missing, to_clear, skipped)
+
+
+def items_for(
     site: BuildSite, cell: BlockPos, wanted: Wanted, state: int, carried: Counter[str] | None
 ) -> list[str]:
     """One for each act, liquids aside."""

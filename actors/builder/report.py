@@ -34,11 +34,13 @@ class BuildReport:
     used: Counter[str] = attrs.Factory(Counter)
     scaffolds_left: list[BlockPos] = attrs.Factory(list)
     """As of the last return or cancel."""
+    unlisted: int = 0
+    """Of a build in parts, the cells that are not right and are too many to list in `wrong`."""
 
     @property
     def right(self) -> int:
         """Including what was right to begin with."""
-        return self.requested - len(self.wrong)
+        return self.requested - len(self.wrong) - self.unlisted
 
     @property
     def cleared(self) -> int:
@@ -68,6 +70,7 @@ class BuildReport:
         lines = [*summarise(self.failed), *summarise(self.skipped)][:4]
         lines += summarise(dict.fromkeys(self.scaffolds_left, "a scaffold is left"))
         lines += [f"{self.remaining} were not tried"] if self.remaining else []
+        lines += [f"{self.unlisted} more are not right"] if self.unlisted else []
         if lines:
             raise BodyError(
                 f"{self.right} of {self.requested} are right; {'; '.join(lines)}",

@@ -77,8 +77,8 @@ class BuildSite:
         """With `replace`, or in its cells, blocks in the way that are not wild are broken too."""
         self.world = world
         self._blocks = world.game.blocks
-        self._blueprint = blueprint
-        self._origin = origin
+        self.blueprint = blueprint
+        self.origin = origin
         self._replace = replace
         self._uses: dict[tuple[int, int], Uses | None] = {}
         self._materials = materials_of(world.game)
@@ -86,14 +86,14 @@ class BuildSite:
         self.low, self.high = origin.offset(*blueprint.low), origin.offset(*blueprint.high)
 
     def __iter__(self) -> Iterator[tuple[BlockPos, Wanted]]:
-        return ((self._origin.offset(*at), each) for at, each in self._blueprint.cells.items())
+        return ((self.origin.offset(*at), each) for at, each in self.blueprint.cells.items())
 
     def where(self, test: Callable[[Wanted], object]) -> Iterator[tuple[BlockPos, Wanted]]:
-        return ((self._origin.offset(*at), each) for at, each in self._blueprint.cells.where(test))
+        return ((self.origin.offset(*at), each) for at, each in self.blueprint.cells.where(test))
 
     def wanted(self, cell: BlockPos) -> Wanted | None:
-        x, y, z = self._origin
-        wanted: Wanted | None = self._blueprint.cells.get(cell.offset(-x, -y, -z))
+        x, y, z = self.origin
+        wanted: Wanted | None = self.blueprint.cells.get(cell.offset(-x, -y, -z))
         return wanted
 
     @property
@@ -118,9 +118,11 @@ class BuildSite:
         for corner in (self.low, self.high):
             check_height(world, corner)
             check_in_world(world, corner.centre)
-        if world.limits.areas_in(world.dimension):
-            for cell, _ in self:
-                world.limits.check_unprotected(cell, world.dimension)
+        cells = self.blueprint.cells.at(self.low)
+        for area in world.limits.areas_in(world.dimension):
+            if shared := area.shared_with(Area(self.low, self.high)):
+                for cell in cells.within(shared.low, shared.high):
+                    world.limits.check_unprotected(cell, world.dimension)
 
     def check_distance(self) -> None:
         """Raises `BodyError` if the site is farther than the user allows."""
@@ -163,12 +165,16 @@ class BuildSite:
         ready_made = is_carried and self._has_item(wanted.block)
         return wanted if ready_made else fittings.base_of(self._blocks, wanted)
 
+    def can_place(self, wanted: Wanted) -> bool:
+        block = self.to_place(wanted, None).block
+        return block.air or block.name in ("water", "lava") or self._has_item(block)
+
     def objection(
         self, land: Land, cell: BlockPos, wanted: Wanted, state: int, *, free: bool
     ) -> str | None:
         """Why a cell that is not done is left as it is. A scaffold or a tree is `free` to dig."""
-        there, block = self._blocks.of_state(state), self.to_place(wanted, None).block
-        if not (block.air or block.name in ("water", "lava") or self._has_item(block)):
+        there = self._blocks.of_state(state)
+        if not self.can_place(wanted):
             return f"no item places {wanted.block.name}"
         if wanted.text:
             with Catching(Reason.BAD_ARGUMENT) as tried:

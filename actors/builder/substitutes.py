@@ -3,8 +3,17 @@
 import re
 from collections.abc import Mapping
 
-from actors.builder.blueprint import OTHER_NAMES, BadBlueprint, Wanted, block_named, saved_state
-from actors.game import NEWEST, Block, Blocks, UnknownName, game_data
+import attrs
+
+from actors.builder.blueprint import (
+    OTHER_NAMES,
+    BadBlueprint,
+    Blueprint,
+    Wanted,
+    block_named,
+    saved_state,
+)
+from actors.game import NEWEST, Block, Blocks, GameData, UnknownName, game_data
 from actors.game.names import canonical, without_namespace
 
 _AUTO = "auto"
@@ -19,13 +28,13 @@ class Substitutes:
     def __init__(self, blocks: Blocks, rules: str | None) -> None:
         self.blocks = blocks
         self._chosen: dict[str, Block] = {}
-        self._auto = False
+        self.is_automatic = False
         self._made: dict[str, str] = {}
         self._lacking: dict[str, None] = {}
         for rule in re.findall(r"[^\s,;]+", re.sub(r"\s?=\s?", "=", rules or "")):
             old, _, new = rule.partition("=")
             if rule.lower() == _AUTO:
-                self._auto = True
+                self.is_automatic = True
             elif not (old and new):
                 why = f'substitute takes "{_AUTO}" or "old_block=new_block", not {rule[:60]!r}'
                 raise BadBlueprint(why)
@@ -39,14 +48,14 @@ class Substitutes:
     def typed(self, name: str, properties: Mapping[str, str]) -> Wanted | None:
         """None if no other block stands in. A name that no version has is a slip of the pen."""
         name = _plain(name)
-        is_new = self._auto and not self._own(name) and name in game_data(NEWEST).blocks
+        is_new = self.is_automatic and not self._own(name) and name in game_data(NEWEST).blocks
         return self.saved(name, properties) if is_new or name in self._chosen else None
 
     def saved(self, name: str, properties: Mapping[str, str]) -> Wanted | None:
         """What a file means. None for a cell to leave alone, and for what `report` will refuse."""
         name = _plain(name)
         block = self._chosen.get(name) or self._own(name)
-        if block is None and self._auto and len(self._chosen) < _MOST_CHOSEN:
+        if block is None and self.is_automatic and len(self._chosen) < _MOST_CHOSEN:
             block = self._chosen[name] = self._likest(name, properties)
         if block is None:
             self._lacking[name] = None
@@ -66,10 +75,9 @@ class Substitutes:
                 hint=f'give "substitute":"{_AUTO}" for the likest, or "{names[0]}=stone,..."',
             )
         made = [f"{new} for {_shown(old)}" for old, new in self._made.items()]
-        return (
-            *made,
-            *(f"it has no {_shown(old)}" for old in self._asked if old not in self._made),
-        )
+        unused = [f"it has no {_shown(old)}" for old in self._asked if old not in self._made]
+        lines, most = [*made, *unused], 2 * _MOST_NAMED
+        return (*lines[:most], *[f"and {len(lines) - most} more"] * (len(lines) > most))
 
     def _own(self, name: str) -> Block | None:
         return self.blocks.by_name.get(name) or self.blocks.by_name.get(OTHER_NAMES.get(name, ""))
@@ -105,6 +113,27 @@ class Substitutes:
         ]
         fallback = blocks.named("air" if build and not build[0] else "stone")
         return max(alike, key=likeness, default=fallback)
+
+
+def with_known_items(game: GameData, blueprint: Blueprint, rules: str | None) -> Blueprint:
+    """With "auto", a frame stays empty if this version lacks its item. Raises `BadBlueprint`."""
+    lacking: dict[str, None] = {}
+
+    def known(wanted: Wanted) -> Wanted:
+        if not (frame := wanted.frame) or not frame.holds:
+            return wanted
+        names = (frame.holds, OTHER_NAMES.get(frame.holds, ""))
+        if (holds := next((name for name in names if name in game.items), None)) is None:
+            lacking[_shown(frame.holds)] = None
+        return attrs.evolve(wanted, frame=attrs.evolve(frame, holds=holds))
+
+    cells = blueprint.cells.mapped(known)
+    if lacking and not Substitutes(game.blocks, rules).is_automatic:
+        raise BadBlueprint(
+            f"this game version has no item {next(iter(lacking))}, which a frame is to hold",
+            hint=f'correct it, or give "substitute":"{_AUTO}" to leave the frame empty',
+        )
+    return Blueprint(cells, (*blueprint.substituted, *(f"nothing for {name}" for name in lacking)))
 
 
 def _plain(name: str) -> str:

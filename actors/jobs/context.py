@@ -196,7 +196,7 @@ class JobContext(JobView, Generic[State]):
         return f"{self.record.kind} {self.record.started_at}"
 
     @contextmanager
-    def working_on(self, work: Work) -> Iterator[None]:
+    def working_on(self, work: Work | None) -> Iterator[None]:
         """Make that its `work` for a while."""
         earlier, self.work = self.work, work
         try:

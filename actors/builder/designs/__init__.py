@@ -17,6 +17,8 @@ from actors.runtime.text import quoted
 
 @attrs.frozen
 class Design:
+    """A ready-made blueprint. As a string, it is what it is and the parameters that it takes."""
+
     name: str
     text: str
 
@@ -30,7 +32,7 @@ class Design:
 
 
 @functools.cache
-def designs() -> Mapping[str, Design]:
+def all_designs() -> Mapping[str, Design]:
     """By name. It blocks."""
     files = sorted(resources.files(__name__).iterdir(), key=lambda file: file.name)
     texts = {file.name[:-4]: file for file in files if file.name.endswith(".txt")}
@@ -39,14 +41,14 @@ def designs() -> Mapping[str, Design]:
 
 def design_named(name: str) -> Design:
     """Raises `BadBlueprint`."""
-    if (design := designs().get(canonical(name))) is None:
+    if (design := all_designs().get(canonical(name))) is None:
         why = f"there is no design {quoted(name, 40)}"
-        raise BadBlueprint(why, hint=f"the designs are {', '.join(designs())}")
+        raise BadBlueprint(why, hint=f"the designs are {', '.join(all_designs())}")
     return design
 
 
 def read_design(blocks: Blocks, order: str, substitute: str | None = None) -> Blueprint:
-    """From a name and any parameters, as in "cottage width=11 wood=birch". Raises `BadBlueprint`."""
+    """`order` reads "cottage width=11 wood=birch". Raises `BadBlueprint`."""
     plain = re.sub(r"\s?=\s?", "=", " ".join(order.lower().split()))
     name, *settings = re.split(r"[ ,;:]+(?=\w+=)", plain)
     design = design_named(name)

@@ -21,7 +21,7 @@ def numbers_of(root: Compound, count: int) -> Indices:
     ids, data = (np.frombuffer(root[key].tobytes(), np.uint8) for key in ("Blocks", "Data"))
     if len(ids) != count or len(data) != count:
         raise ValueError(f"it holds {min(len(ids), len(data))} blocks, and its size takes {count}")
-    numbers: Indices = ids.astype(np.uint16) << 4 | data & 15
+    numbers = (ids.astype(np.uint16) << 4 | data & 15).astype(np.uint16, copy=False)
     if "AddBlocks" in root:  # Four more bits of each id, two to a byte.
         added = np.frombuffer(root["AddBlocks"].tobytes(), np.uint8)[:count]
         high = np.stack([added & 15, added >> 4], axis=1).ravel()[:count]

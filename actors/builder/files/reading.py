@@ -41,7 +41,7 @@ def _read(blocks: Blocks, path: Path, substitute: str | None) -> Blueprint:
         with _foreign():
             root = nbt.Reader(data, 0, _MOST_TAGS, len(data), array_views=True).root(named=True)
             cells = read_schematic(substitutes, root)
-    elif _JSON.match(text := read_text(path) or ""):
+    elif _is_json(text := read_text(path) or "", suffix):
         with _foreign():
             cells = read_task(substitutes, read_json(path))
     else:
@@ -50,6 +50,11 @@ def _read(blocks: Blocks, path: Path, substitute: str | None) -> Blueprint:
     if not cells:
         raise BadBlueprint("the blueprint is empty: it names no cell")
     return blueprint
+
+
+def _is_json(text: str, suffix: str) -> bool:
+    """Or was meant to be, so that the error is about JSON."""
+    return bool(_JSON.match(text)) or (suffix == ".json" and "}" in text[-100:])
 
 
 def _bytes_of(path: Path) -> bytes:

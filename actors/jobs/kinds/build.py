@@ -18,7 +18,7 @@ from actors.events import one_line, quoted
 from actors.game import BlockPos
 from actors.jobs.context import JobContext, JobView
 from actors.jobs.kind import JobKind, Preview
-from actors.jobs.kinds import restoring
+from actors.jobs.kinds import build_parts, restoring
 from actors.jobs.kinds.build_layout import (
     Layout,
     check_request,
@@ -98,26 +98,27 @@ class BuildJob(BuildRequest, JobKind[RestoringState]):
         outlook = await self._outlook(view, earlier, layout)
         bill = attrs.evolve(outlook.bill, missing=Counter()) if self.gather else outlook.bill
         work = await preview_of(view, self, layout, bill)
+        work = await build_parts.foreseen(view, self._site(view.world, layout), outlook.bill, work)
         work = await restoring.restoring_first(view, outlook.restoration, work, gathers=self.gather)
         is_short = self.gather and outlook.bill.missing
-        return await gathering_first(view, outlook.to_carry, work) if is_short else work
+        loads = {name: min(count, build_parts.LOAD) for name, count in outlook.to_carry.items()}
+        return await gathering_first(view, loads, work) if is_short else work
 
     async def run(self, job: JobContext[RestoringState]) -> str:
         if job.work:  # It is a part of another job, and is undone with that.
             layout = await self._layout(job, None, settle)
-            await self._gather(job, layout)
-            return await self._build(job, layout, {})
+            return await self._build(job, layout, {}, await self._stock_up(job, layout))
         known = await job.recall.works.here()
         work = next((w for w in known if w.laid_by == job.key), None) or await self._lay(job, known)
         await restoring.note_scaffolds(job, work)
         layout = await layout_of(job.world, work)
         rest = await self._restore(job, work, layout)
-        await self._gather(job, layout)
+        at_once = await self._stock_up(job, layout)
         if not work.is_surveyed:
             await _survey(job, work, layout)
         told = {} if self.corner else {"at": str(layout.origin)}
         with job.working_on(Work(work.title, work.key)):
-            summary = await self._build(job, layout, {**told, **rest.particulars()})
+            summary = await self._build(job, layout, {**told, **rest.particulars()}, at_once)
         return summary + rest.remark
 
     async def _earlier(self, view: JobView) -> Remembered | None:
@@ -157,6 +158,7 @@ class BuildJob(BuildRequest, JobKind[RestoringState]):
             changes = await restoring.hand_over(view, earlier, site, stays=stays)
         going = (await restoring.assess(world, changes, site, spared)).take
         bill = await survey(world, site, Scaffolds({c: w.block.name for c, w in going.items()}))
+        bill = await build_parts.with_stock(view, site, bill)
         plan = await restoring.assess(world, changes, site, spared, bill.needed)
         return _Outlook(changes, plan, attrs.evolve(bill, missing=bill.missing - plan.returns))
 
@@ -211,16 +213,21 @@ class BuildJob(BuildRequest, JobKind[RestoringState]):
             raise Final(why, reason=Reason.OBSTRUCTED, hint="deal with that, then resume")
         return rest
 
-    async def _gather(self, job: JobContext[RestoringState], layout: Layout) -> None:
-        if self.gather and not job.world.vitals.creative:
-            await gather(job, (await self._outlook(job, None, layout)).bill.needed)
+    async def _stock_up(self, job: JobContext[RestoringState], layout: Layout) -> bool:
+        return await build_parts.stock_up(job, self._site(job.world, layout), gathers=self.gather)
 
     async def _build(
-        self, job: JobContext[RestoringState], layout: Layout, besides: Mapping[str, object]
+        self,
+        job: JobContext[RestoringState],
+        layout: Layout,
+        besides: Mapping[str, object],
+        at_once: bool,
     ) -> str:
         state = job.state
         restored = {"takenDown": state.taken, "putBack": state.put}
         besides = {key: count for key, count in restored.items() if count} | dict(besides)
+        if substituted := layout.blueprint.substituted:
+            besides["substituted"] = list(substituted)
 
         def tell(report: BuildReport) -> None:
             job.report("building", report.right, report.requested)
@@ -230,7 +237,13 @@ class BuildJob(BuildRequest, JobKind[RestoringState]):
             job.result.update({"placed": report.placed} | cleared | counts | report.particulars())
             job.result.update(besides)
 
-        report = await building(job, layout.blueprint, layout.origin, tell, replace=self.replace)
+        site, replace = self._site(job.world, layout), self.replace
+        if at_once:
+            report = await building(job, site.blueprint, site.origin, tell, replace=replace)
+        else:
+            report = await build_parts.in_parts(
+                job, site, tell, replace=replace, gathers=self.gather
+            )
         report.check()
         but = f", {len(report.inexact)} of them inexact" if report.inexact else ""
         return f"all {report.placed + state.cleared} cells read back as in the blueprint{but}"

@@ -5,8 +5,11 @@ from pathlib import Path
 import attrs
 
 from actors.builder.blueprint import BadBlueprint, Blueprint
+from actors.builder.designs import read_design
 from actors.builder.files import read_file
+from actors.builder.substitutes import with_known_items
 from actors.builder.text import parse_text
+from actors.events import one_line
 from actors.game import BlockPos
 from actors.jobs.kinds.site import Site
 from actors.runtime import off_loop
@@ -20,6 +23,10 @@ class BuildRequest:
     text: str | None = None
     path: str | None = None
     """Of a file, instead of the text. Whoever takes it from a model must confine it."""
+    design: str | None = attrs.field(default=None, kw_only=True)
+    """A ready-made one's name and parameters, instead of either."""
+    substitute: str | None = attrs.field(default=None, kw_only=True)
+    """ "auto" for the blocks that this version lacks, or "old=new,..." for any."""
     rotate: int = 0
     replace: bool = False
     gather: bool = False
@@ -42,16 +49,24 @@ class BuildRequest:
 
     @property
     def title(self) -> str:
+        if self.design:
+            return one_line(self.design, 60)
         return Path(self.path).name if self.path else "a blueprint"
 
     async def blueprint(self, world: World) -> Blueprint:
         """Raises `BadBlueprint`."""
 
+        game = world.game
+
         def read() -> Blueprint:
-            if (self.text is None) == (self.path is None):
-                raise BadBlueprint("give either a blueprint's text or a file")
+            if [self.text, self.path, self.design].count(None) != 2:
+                raise BadBlueprint("give one of a blueprint's text, a file and a design")
             if self.path is not None:
-                return read_file(world.game.blocks, Path(self.path)).rotated(self.rotate)
-            return parse_text(world.game.blocks, self.text or "").rotated(self.rotate)
+                found = read_file(game.blocks, Path(self.path), self.substitute)
+            elif self.design is not None:
+                found = read_design(game.blocks, self.design, self.substitute)
+            else:
+                found = parse_text(game.blocks, self.text or "", substitute=self.substitute)
+            return with_known_items(game, found, self.substitute).rotated(self.rotate)
 
         return await off_loop(read)

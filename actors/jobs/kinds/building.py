@@ -14,6 +14,21 @@ from actors.jobs.kinds.site import SiteState
 
 
 @attrs.define
+class PartsState:
+    """How far a build in parts has come."""
+
+    stage: int = 0
+    placed: dict[int, int] = attrs.Factory(dict)
+    """By the number of its band, how many blocks were right when we last looked."""
+    unemptied: int = 0
+    skipped: list[tuple[BlockPos, str]] = attrs.Factory(list)
+    failed: list[tuple[BlockPos, str]] = attrs.Factory(list)
+    inexact: list[tuple[BlockPos, str]] = attrs.Factory(list)
+    dug: dict[str, int] = attrs.Factory(dict)
+    """What we have picked up on the site, and may put away."""
+
+
+@attrs.define
 class BuildState(SiteState):
     """A base for the state of jobs that are `building`."""
 
@@ -21,6 +36,7 @@ class BuildState(SiteState):
     trunks: list[BlockPos] = attrs.Factory(list)
     entrance: BlockPos | None = None
     cleared: int = 0
+    parts: PartsState | None = None
 
 
 async def building(

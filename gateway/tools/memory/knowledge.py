@@ -2,7 +2,9 @@ from functools import partial
 
 import attrs
 
+from actors.builder import SYNTAX, all_designs
 from actors.game import NEWEST, GameData, UnsupportedVersion, Version
+from actors.game.names import canonical
 from actors.knowledge import MOST_WANTED, Facts, Guides
 from actors.runtime import off_loop
 from gateway.calls.tool import Call, Result, Tool
@@ -15,7 +17,7 @@ _HITS, _LIST_LENGTH, _MOST_HITS = 3, 12, 20
 @attrs.frozen(kw_only=True)
 class Arguments:
     kind: str = argument(
-        required=True, choices=("item", "block", "mob", "recipe", "materials", "guides")
+        required=True, choices=("item", "block", "mob", "recipe", "materials", "guides", "design")
     )
     query: str = argument("a name; for guides, words", required=True, also=("name",))
     count: int = argument(default=1, within=(1, MOST_WANTED))
@@ -26,6 +28,8 @@ class Arguments:
 async def run(call: Call, arguments: Arguments) -> Result:
     if arguments.kind == "guides":
         return await _search(call, arguments.query, arguments.limit or _HITS)
+    if arguments.kind == "design":
+        return await off_loop(partial(_designs, arguments.query))
     version = arguments.version or call.bot.game or call.bot.connection.version or NEWEST
     return await off_loop(partial(_look_up, version, arguments), abandon=True)
 
@@ -39,6 +43,14 @@ def _look_up(version: GameData | Version | str, arguments: Arguments) -> Result:
     with naming("query"):
         answer: Result = getattr(facts, arguments.kind)(arguments.query, *asked)
     return answer | {"version": facts.version.name}
+
+
+def _designs(query: str) -> Result:
+    if design := all_designs().get(canonical(query)):
+        return {"text": design.text}
+    listed = "\n".join(map(str, all_designs().values()))
+    how = 'Build one with mc_goal build, design "cottage width=9". Doors face south until rotated'
+    return {"text": f"{listed}\n{how}.\n\n{SYNTAX}", "total": len(all_designs())}
 
 
 async def _search(call: Call, query: str, limit: int) -> Result:
@@ -63,8 +75,8 @@ async def _search(call: Call, query: str, limit: int) -> Result:
 
 
 def reads(arguments: Arguments) -> Reading:
-    own = {"guides": "", "materials": "count version"}.get(arguments.kind, "version")
-    return Reading(arguments.kind, f"kind query limit {own}")
+    own = {"guides": "limit", "design": "", "materials": "limit count version"}
+    return Reading(arguments.kind, f"kind query {own.get(arguments.kind, 'limit version')}")
 
 
 TOOL = Tool(
@@ -80,6 +92,8 @@ TOOL = Tool(
         `materials` is all that `count` of an item takes from empty hands. Lists are cut at `limit`
         (12), and then have a `...Total`. `guides` gives `total` and `limit` (3, at most 20)
         `results`, each with `file`, `heading`, `line` and `text`. See
-        [knowledge.md](../guides/knowledge.md).
+        [knowledge.md](../guides/knowledge.md). `design` gives the text of the
+        [ready-made design](../guides/blueprints.md#designs) that `query` names. For any other
+        `query`, such as "all", it lists them with their parameters, and the words of a blueprint.
     """,
 )

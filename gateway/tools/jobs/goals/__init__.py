@@ -9,6 +9,7 @@ _MODULES = (
     "breed",
     "build",
     "builds",
+    "capture",
     "deliver",
     "dragon",
     "explore",

@@ -14,7 +14,9 @@ class BuildArguments(GoalArguments):
         'Lines: legend "S = oak_stairs[facing=north]"; bottom up, "layer" then its rows, north '
         'first (. air, ~ leave); or "box|hollow box|line stone 0,0,0 4,2,4"'
     )
-    file: str | None = argument('.txt (last line "end") .schem .litematic .nbt')
+    file: str | None = argument('.txt (last line "end") .schem(atic) .litematic .nbt')
+    design: str | None = argument('"barn length=9"; these and more shapes: mc_knowledge')
+    substitute: str | None = argument('"auto" or "old=new"', true_means="auto")
     rotate: int = argument("Degrees clockwise", 0)
     replace: bool = argument("Break crafted blocks", False)
     gather: bool = argument("Obtain materials", False)
@@ -22,10 +24,11 @@ class BuildArguments(GoalArguments):
     foundation: str | None = argument("build: block to fill under it", true_means="same")
 
     def spec(self) -> Spec:
-        if (self.blueprint is None) == (self.file is None):
-            raise BadArgument('build needs either "blueprint" or "file"')
-        design = {"text": self.blueprint, "path": self.file, "foundation": self.foundation}
-        return {**shared_spec(self), **design}
+        source = {"text": self.blueprint, "path": self.file, "design": self.design}
+        if list(source.values()).count(None) != 2:
+            raise BadArgument('build needs either "blueprint" or "file" or "design"')
+        options = {"foundation": self.foundation, "substitute": self.substitute}
+        return {**shared_spec(self), **source, **options}
 
 
 def shared_spec(a: BuildArguments) -> Spec:
@@ -40,10 +43,11 @@ def shared_spec(a: BuildArguments) -> Spec:
 
 GOAL = Goal(
     "build",
-    "blueprint or file, lowest north-west corner at x,z,y? or near?",
-    "name x|near blueprint file rotate replace gather foundation image",
-    """Build a [blueprint](../guides/building.md), given as text or as a `file` in the
-    workspace. It refuses at once if materials are short, unless `gather` has it obtain them
+    "blueprint, file or design, lowest north-west corner at x,z,y? or near?",
+    "name x|near blueprint file design substitute rotate replace gather foundation image",
+    """Build a [blueprint](../guides/blueprints.md), given as text, as a `file` in the workspace
+    or as a ready-made `design`; `substitute` swaps its blocks. It takes materials from our chests
+    as it goes, and refuses at once if they are short, unless `gather` has it obtain them
     first. Natural blocks in the way are cleared, crafted ones only with `replace`. It is done
     when every cell reads back right and no scaffold is left; `result` has `placed`, `cleared`,
     `skipped` and `failed`, with the causes. Without y it is set on the ground; without x and z
