@@ -1,10 +1,11 @@
-"""Finding an item frame, which is an entity and no block."""
+"""Finding item frames, which are entities and no blocks."""
 
 from actors.builder.blueprint import Frame
-from actors.game import BlockPos, Face
+from actors.game import BlockPos, Face, Vec3
 from actors.world import Entity, World
 
 _OFF_CENTRE, _NEAR = 15 / 32, 0.2
+_KINDS = ("item_frame", "glow_item_frame")
 
 
 def frame_at(world: World, cell: BlockPos, frame: Frame) -> Entity | None:
@@ -14,3 +15,13 @@ def frame_at(world: World, cell: BlockPos, frame: Frame) -> Entity | None:
         if entity.position.offset(0.0, entity.type.height / 2, 0.0).distance(middle) < _NEAR:
             return entity
     return None
+
+
+def frames_by_wall(world: World) -> list[tuple[BlockPos, Entity]]:
+    """Each with the block that it hangs on."""
+    found = []
+    for frame in (each for kind in _KINDS for each in world.entities.of_kind(kind)):
+        middle = frame.position.offset(0.0, frame.type.height / 2, 0.0)
+        beyond = (2 * at - centre for at, centre in zip(middle, middle.cell.centre, strict=True))
+        found.append((Vec3(*beyond).cell, frame))
+    return found

@@ -55,6 +55,9 @@ def found_on(
     if count + len(changes) >= MOST_CHANGES or (states[taken] == blocks.unloaded_state).any():
         return None
     found = [low.offset(x, y, z) for y, z, x in np.argwhere(taken).tolist()]
+    for cell in list(found):  # What stands on them may fall or break off.
+        while _is_loose(blocks, terrain.state(*(cell := cell.beside(Face.UP)))):
+            found.append(cell)
     return {
         cell: Change(state_text(blocks, terrain.state(*cell)))
         for cell in (*found, *changes)
@@ -104,7 +107,8 @@ def _as_we_left_it(
         return state_text(blocks, state)
     if now.replaceable and not change.is_due:
         if change.after is None:
-            return _AIR if had_to_change else None
+            has_fallen = planned is None and _is_loose(blocks, was.state(blocks))
+            return _AIR if had_to_change or has_fallen else None
         if not _read(blocks, change.after).block.replaceable and not was.block.air:
             return _THEIRS
     return change.after
@@ -150,6 +154,13 @@ def differences(
     return found
 
 
+def drops_of_the_site(blocks: Blocks, changes: Changes) -> set[str]:
+    """What digging it may have given."""
+    return {
+        drop for change in changes.values() for drop in _read(blocks, change.before).block.drops
+    }
+
+
 def posture_of(wanted: Wanted) -> dict[str, str]:
     """The properties that stay as a block was placed."""
     name, properties = wanted.block.name, wanted.properties
@@ -175,6 +186,11 @@ def _is_as(blocks: Blocks, was: Wanted, state: int) -> bool:
     if now.liquid and _is_nothing(blocks, state) != _is_nothing(blocks, was.state(blocks)):
         return False
     return _is_same(now, was.block) and posture_of(was).items() <= blocks.properties(state).items()
+
+
+def _is_loose(blocks: Blocks, state: int) -> bool:
+    block = blocks.of_state(state)
+    return block.falls or (block.hardness == 0 and not (block.replaceable or block.air))
 
 
 def _is_nothing(blocks: Blocks, state: int) -> bool:

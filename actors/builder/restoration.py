@@ -182,6 +182,8 @@ def _facing(was: Wanted) -> dict[str, str]:
 
 def _item_for(game: GameData, block: Block) -> str | None:
     """Leaves that are placed never decay, so they would not be those of a tree."""
+    if block.liquid:
+        return f"{block.name}_bucket"
     if block.item is None or block.name.endswith("_leaves"):
         return None
     is_placed = game.items.named(block.item).block == block.name or "wall_" in block.name

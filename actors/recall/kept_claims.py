@@ -108,7 +108,8 @@ class KeptClaims(dict[str, Claims]):
             realm = realm_named(self.server, world.dimension)
             before, after = (works.state_text(world.game.blocks, state) for state in states)
             self._writer.enter(
-                lambda db: works.note(db, realm, self.bot, work, cell, before, after)
+                lambda db: works.note(db, realm, self.bot, work, cell, before, after),
+                at_once=work.restores or works.is_build(work.key),
             )
 
         world.journal.save = note

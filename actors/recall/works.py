@@ -63,6 +63,10 @@ def key_of(name: str) -> str:
     return f"build {folded(name)}"
 
 
+def is_build(key: str) -> bool:
+    return key.startswith(key_of(""))
+
+
 def next_name(known: Iterable[Remembered]) -> str:
     numbers = (re.fullmatch(r"build-([0-9]{1,9})", folded(each.name or "")) for each in known)
     return f"build-{max((int(number[1]) for number in numbers if number), default=0) + 1}"

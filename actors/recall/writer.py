@@ -50,13 +50,15 @@ class MemoryWriter:
         self._arrived: dict[_Where, tuple[Terrain, Column]] = {}
         self._until_pruning = _PRUNE_EVERY // 10
         self._failure: str | None = None
+        self._is_urgent = False
 
     @property
     def problems(self) -> list[str]:
         return [*self._database.problems, *filter(None, [self._failure])]
 
-    def enter(self, entry: Entry) -> None:
+    def enter(self, entry: Entry, *, at_once: bool = False) -> None:
         self._entries.append(entry)
+        self._is_urgent |= at_once
         self._stirred.fire()
 
     def keep(self, server: str, event: Event) -> None:
@@ -83,7 +85,9 @@ class MemoryWriter:
     async def run(self) -> NoReturn:
         while True:
             await self._stirred.until(self._has_work)
-            await trio.sleep(PAUSE_SECONDS)
+            with trio.move_on_after(PAUSE_SECONDS):
+                while await self._stirred.until(lambda: self._is_urgent):
+                    await self._write_batch(most_chunks=0)
             await self._write_batch()
 
     async def close(self) -> None:
@@ -117,17 +121,18 @@ class MemoryWriter:
             if not self._has_work() or not await self._write_batch():
                 return
 
-    async def _write_batch(self) -> bool:
+    async def _write_batch(self, most_chunks: int = CHUNKS_A_BATCH) -> bool:
         """False if it could not be written. It then waits for the next attempt."""
         async with self._turn:
             entries, events = list(self._entries), list(self._events)
             claimed, self._claimed = self._claimed, {}
+            self._is_urgent = False
             self._entries.clear()
             self._events.clear()
             # Half at most, so that flowing water cannot keep new chunks waiting for ever.
-            share = max(CHUNKS_A_BATCH // 2, CHUNKS_A_BATCH - len(self._arrived))
+            share = max(most_chunks // 2, most_chunks - len(self._arrived))
             sights = _take(self._changed, share)
-            sights |= _take(self._arrived, CHUNKS_A_BATCH - len(sights))
+            sights |= _take(self._arrived, most_chunks - len(sights))
             chunks = [(realm, _chunk(at, *sight)) for (realm, at), sight in sights.items()]
             try:
                 with trio.CancelScope(shield=True):

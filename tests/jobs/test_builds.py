@@ -3,16 +3,26 @@
 import pytest
 
 from actors import Stack
-from tests.builder.test_undoing import changed
+from actors.sim.server.entities.frames import ItemFrame
+from tests.builder.test_undoing import blocks_round, changed
 from tests.gateway.table import FEET, GROUND, at
 from tests.jobs.working import achieve, long_call
 
+FRAMED = """P = oak_planks
+F = item_frame[facing=south] holds apple
+W = water
+layer
+P~W
+~~~
+layer
+P~~
+F~~"""
 WALL = "box oak_planks 0,0,0 0,1,1"
 
 
 async def test_an_edit_a_repair_and_a_move_change_only_what_they_must(opened, autojump_clock):
     async with opened() as table:
-        server, start = table.server, len(table.server.block_log)
+        server, start = table.server, blocks_round(table.server)
         await table.give(oak_planks=4, glass=1, iron_axe=1, iron_shovel=1)
         await achieve(table, "build", name="Wall", blueprint=WALL, **at(2, GROUND, 0))
         listed = await table.ok("mc_goal", action="builds")
@@ -51,7 +61,7 @@ async def test_an_edit_a_repair_and_a_move_change_only_what_they_must(opened, au
 
 async def test_undo_leaves_what_others_have_changed_or_filled(opened, autojump_clock):
     async with opened() as table:
-        server, start = table.server, len(table.server.block_log)
+        server, start = table.server, blocks_round(table.server)
         await table.give(bricks=4, chest=1, barrel=1)
         text = "box bricks 0,0,0 0,0,3\nbox chest 0,1,0 0,1,0\nbox barrel 0,1,3 0,1,3"
         await achieve(table, "build", blueprint=text, **at(2, FEET, 0))
@@ -67,7 +77,7 @@ async def test_undo_leaves_what_others_have_changed_or_filled(opened, autojump_c
             "2,65,0: it has been filled, so it stays",
         ]
         left = sorted(now for _, now in changed(server, start).values())
-        assert left == ["bookshelf", "bricks", "chest"] and table.block(2, FEET + 1, 2) == "torch"
+        assert left == ["bookshelf", "bricks", "chest", "torch"]
         assert server.contents((2, FEET + 1, 0))[0].count == 3
         assert (table.player.count("bricks"), table.player.count("barrel")) == (2, 1)
         await table.fails("mc_goal", "not-found", action="undo")
@@ -84,7 +94,7 @@ async def test_other_jobs_and_calls_are_undone_latest_first(opened, autojump_clo
         await table.fill((2, FEET, -2), (8, FEET + 3, 2), "stone")
         await table.put((3, FEET, 0), "iron_ore")
         await table.give(iron_pickaxe=1, oak_planks=1, cobblestone=1, torch=8)
-        start = len(server.block_log)
+        start = blocks_round(server)
         dug = await long_call(table, "mc_goal", action="tunnel", direction="east", count=5)
         assert dug["status"] == "done", dug
         await table.ok("mc_move", **at(0, FEET, 0))
@@ -100,3 +110,24 @@ async def test_other_jobs_and_calls_are_undone_latest_first(opened, autojump_clo
         assert ends == {("stone", "cobblestone"), ("iron_ore", "cobblestone")}
         assert table.player.position.x < 2 and not server.violations
         await table.fails("mc_goal", "not-found", action="undo")
+
+
+@pytest.mark.slow
+async def test_frames_water_and_with_gather_the_very_stone_come_back(opened, autojump_clock):
+    async with opened() as table:
+        server, level = table.server, table.player.level
+        await table.fill((2, GROUND - 1, -1), (5, GROUND, 1), "stone")
+        await table.give(oak_planks=2, item_frame=1, apple=1, water_bucket=1, iron_pickaxe=1)
+        await table.give(furnace=1, coal=1, dirt=4)
+        start = blocks_round(server)
+        await achieve(table, "build", blueprint=FRAMED, **at(2, GROUND, 0))
+        assert not table.player.count("item_frame")
+        await achieve(table, "undo", gather=True)
+        assert changed(server, start) == {}
+        assert [table.player.count(name) for name in ("oak_planks", "item_frame", "apple")] == [
+            2,
+            1,
+            1,
+        ]
+        assert not any(isinstance(each, ItemFrame) for each in level.entities.by_id.values())
+        assert not server.violations

@@ -85,6 +85,9 @@ async def test_the_running_job_resumes_and_the_plan_runs(opened, autojump_clock)
             "oak_planks",
             "oak_slab",
         )
+        [hut] = (await table.ok("mc_goal", action="builds"))["builds"]
+        dry = await table.ok("mc_goal", action="undo", name=hut["name"], dryRun=True)
+        assert dry["steps"] == ["take down 17 blocks, for 9 oak_slab, 8 oak_planks"]
         await table.ok("mc_task", action="run", taskId=PLANNED)
         assert table.heard() == ["off I go"]
         await table.fails("mc_task", "unreachable", action="get", taskId=BLOCKED)

@@ -18,7 +18,7 @@ from actors.events import one_line, quoted
 from actors.game import BlockPos
 from actors.jobs.context import JobContext, JobView
 from actors.jobs.kind import JobKind, Preview
-from actors.jobs.kinds import build_parts, restoring
+from actors.jobs.kinds import build_parts, restoring, unrecorded
 from actors.jobs.kinds.build_layout import (
     Layout,
     check_request,
@@ -50,7 +50,6 @@ _CHOSEN_WITHIN = 64
 class _Outlook:
     """What is to be done on a site, as it looks now."""
 
-    changes: history.Changes
     restoration: Restoration
     bill: Bill
     """What the restoration gives back is not missing."""
@@ -110,7 +109,7 @@ class BuildJob(BuildRequest, JobKind[RestoringState]):
             return await self._build(job, layout, {}, await self._stock_up(job, layout))
         known = await job.recall.works.here()
         work = next((w for w in known if w.laid_by == job.key), None) or await self._lay(job, known)
-        await restoring.note_scaffolds(job, work)
+        await unrecorded.catch_up(job, work)
         layout = await layout_of(job.world, work)
         rest = await self._restore(job, work, layout)
         at_once = await self._stock_up(job, layout)
@@ -152,15 +151,15 @@ class BuildJob(BuildRequest, JobKind[RestoringState]):
         spared: Mapping[BlockPos, str] | None = None,
     ) -> _Outlook:
         """Raises `BodyError` if we may not build there."""
-        world, site, changes = view.world, self._site(view.world, layout), {}
+        world, site, changes, frames = view.world, self._site(view.world, layout), {}, []
         if earlier:
-            stays = earlier.origin == layout.origin
-            changes = await restoring.hand_over(view, earlier, site, stays=stays)
-        going = (await restoring.assess(world, changes, site, spared)).take
+            changes = await restoring.hand_over(view, earlier, site, layout.origin)
+            frames = await restoring.frames_of(world, earlier, site)
+        going = (await restoring.assess(world, changes, site, spared, frames=frames)).take
         bill = await survey(world, site, Scaffolds({c: w.block.name for c, w in going.items()}))
         bill = await build_parts.with_stock(view, site, bill)
-        plan = await restoring.assess(world, changes, site, spared, bill.needed)
-        return _Outlook(changes, plan, attrs.evolve(bill, missing=bill.missing - plan.returns))
+        plan = await restoring.assess(world, changes, site, spared, bill.needed, frames=frames)
+        return _Outlook(plan, attrs.evolve(bill, missing=bill.missing - plan.returns))
 
     async def _lay(self, job: JobContext[RestoringState], known: list[Remembered]) -> Remembered:
         """Make this the build's blueprint."""
@@ -171,7 +170,11 @@ class BuildJob(BuildRequest, JobKind[RestoringState]):
                 each for each in known if (each.origin, each.blueprint) == (layout.origin, data)
             )
             earlier = next(same, None)
-        changes = await self._take_over(job, earlier, layout) if earlier else {}
+        changes, site = {}, self._site(job.world, layout)
+        if earlier:
+            await self._get_ready(job, earlier, layout)
+            await restoring.take_frames(job, earlier, site)
+            changes = await restoring.hand_over(job, earlier, site, layout.origin)
         name = (earlier and earlier.name) or (self.called or "").strip() or works.next_name(known)
         title = self.title if self.name == BuildJob.name or not earlier else earlier.title
         place = job.world.dimension, title, name, layout.origin
@@ -179,23 +182,22 @@ class BuildJob(BuildRequest, JobKind[RestoringState]):
         await job.recall.works.lay(work, changes)
         return work
 
-    async def _take_over(
+    async def _get_ready(
         self, job: JobContext[RestoringState], earlier: Remembered, layout: Layout
-    ) -> history.Changes:
+    ) -> None:
         """Nothing is taken down while we lack what it takes to finish. Raises `BodyError`."""
         outlook = await self._outlook(job, earlier, layout)
         if not (outlook.restoration.take or outlook.restoration.unloaded):
-            return outlook.changes
+            return
         filled = await restoring.look_into(job, outlook.restoration.containers, on_foot=True)
         outlook = await self._outlook(job, earlier, layout, filled)
         if self.gather and not job.world.vitals.creative:
             await gather(job, outlook.to_carry)
-            return (await self._outlook(job, earlier, layout)).changes
-        if outlook.bill.missing and filled:
+        elif outlook.bill.missing and filled:
             why = f"we are short of {', '.join(outlook.bill.missing)}; {summarise(filled)[0]}"
             raise BodyError(why, reason=Reason.NO_ITEM, hint="empty it, or obtain another")
-        outlook.check()
-        return outlook.changes
+        else:
+            outlook.check()
 
     async def _restore(
         self, job: JobContext[RestoringState], work: Remembered, layout: Layout
@@ -223,13 +225,14 @@ class BuildJob(BuildRequest, JobKind[RestoringState]):
         besides: Mapping[str, object],
         at_once: bool,
     ) -> str:
-        state = job.state
+        state, drops = job.state, job.world.drops
         restored = {"takenDown": state.taken, "putBack": state.put}
         besides = {key: count for key, count in restored.items() if count} | dict(besides)
         if substituted := layout.blueprint.substituted:
             besides["substituted"] = list(substituted)
 
         def tell(report: BuildReport) -> None:
+            state.of_others = dict(drops.of_others)
             job.report("building", report.right, report.requested)
             cleared = {"cleared": state.cleared} if state.cleared else {}
             counts = {"skipped": len(report.skipped), "failed": len(report.failed)}

@@ -9,8 +9,9 @@ from typing import Any
 import attrs
 
 from actors.body import Body
-from actors.builder import history
+from actors.builder import history, unframing
 from actors.builder.blueprint import ORIGIN, Wanted, blueprint_of
+from actors.builder.frames import frames_by_wall
 from actors.builder.report import BuildReport, summarise
 from actors.builder.restoration import FILLED, Restoration, drops_of, fitting, restoration
 from actors.builder.site import BuildSite
@@ -26,7 +27,7 @@ from actors.recall.works import MOST_CHANGES, Change, Remembered
 from actors.runtime import BodyError, Full, Reason, off_loop
 from actors.skills.items import pickup, windows
 from actors.skills.travel import goto
-from actors.world import Terrain, World
+from actors.world import Entity, Terrain, World
 from actors.world.claims import Claim, Maker
 from actors.world.journal import Work
 from actors.world.limits import Area
@@ -43,6 +44,8 @@ class RestoringState(BuildState):
     put: int = 0
     loose: list[str] = attrs.Factory(list)
     """The items that may be lying about, until we have picked them up."""
+    of_others: dict[str, int] | None = None
+    """What we last carried that is somebody's."""
 
 
 async def site_of(world: World, work: Remembered, *, replace: bool = False) -> BuildSite | None:
@@ -54,9 +57,10 @@ async def site_of(world: World, work: Remembered, *, replace: bool = False) -> B
 
 
 async def hand_over(
-    view: JobView, work: Remembered, new: BuildSite | None, *, stays: bool = False
+    view: JobView, work: Remembered, new: BuildSite | None = None, origin: BlockPos | None = None
 ) -> dict[BlockPos, Change]:
     """See `history.handed_over`. It writes nothing. Raises `BodyError`."""
+    stays = new is not None and origin == work.origin
     if work.size >= MOST_CHANGES and not stays:
         why = f"it has changed over {MOST_CHANGES:,} blocks, which is more than we remember"
         raise BodyError(why, reason=Reason.NOT_ALLOWED, hint="build air over it, with replace")
@@ -65,17 +69,34 @@ async def hand_over(
     return await off_loop(partial(compare, is_surveyed=work.is_surveyed, stays=stays))
 
 
+async def frames_of(world: World, work: Remembered, new: BuildSite | None) -> list[Entity]:
+    """Those that are to go. Only its blueprint tells them for ours, so they go before that does."""
+    old = await site_of(world, work)
+    return unframing.outdated(old, new) if old else []
+
+
+async def take_frames(job: JobContext[Any], work: Remembered, new: BuildSite | None) -> None:
+    with job.working_on(Work(work.title, work.key, restores=True)):
+        for frame in await frames_of(job.world, work, new):
+            await job.act(partial(unframing.take_down, frame=frame))
+
+
 async def assess(
     world: World,
     changes: history.Changes,
     new: BuildSite | None = None,
     spared: Mapping[BlockPos, str] | None = None,
     reserved: Counter[str] | None = None,
+    *,
+    frames: Collection[Entity] = (),
 ) -> Restoration:
-    """Raises `BodyError` if the user does not let us change those cells."""
+    """The `frames` are to go too. Raises `BodyError` if the user protects any of it."""
     seen = world.terrain.frozen(), world.claims.frozen()
     found = await off_loop(partial(history.differences, *seen, changes, new))
-    plan = restoration(world, found, spared or {}, reserved or Counter())
+    walls = (wall for wall, frame in frames_by_wall(world) if frame not in frames)
+    framed = {wall: "it holds up a frame that stays" for wall in walls if wall in found.standing}
+    plan = restoration(world, found, {**framed, **(spared or {})}, reserved or Counter())
+    plan.returns += unframing.items_of(frames)
     for cell in (*plan.take, *plan.put, *plan.unloaded):
         world.check_may_change(cell)
     return plan
@@ -138,14 +159,6 @@ async def look_into(
         return None if on_foot else "we could not open it to see that it is empty, so it stays"
 
     return {cell: why for cell in cells if (why := await job.act(partial(look, cell=cell)))}
-
-
-async def note_scaffolds(job: JobContext[Any], work: Remembered) -> None:
-    """A job saves each before it is placed, so it knows those that a crash kept from the record."""
-    if job.state.scaffolds:
-        known = await job.recall.works.changes(work.key)
-        rows = {BlockPos(*at): Change("air", name) for *at, name in job.state.scaffolds}
-        await job.recall.works.lay(work, {at: rows[at] for at in rows if at not in known})
 
 
 async def restore(
@@ -249,11 +262,11 @@ class _Restoring:
         claims.set_claims((cell, None) for cell in list(exact))
 
     async def _build(self, cells: Mapping[BlockPos, Wanted], **options: bool) -> None:
-        job, state = self._job, self._job.state
+        job, state, world = self._job, self._job.state, self._job.world
         cleared, taken, put, size = state.cleared, state.taken, state.put, self._size
 
         def tell(report: BuildReport) -> None:
-            state.cleared = cleared
+            state.cleared, state.of_others = cleared, dict(world.drops.of_others)
             state.taken, state.put = taken + report.cleared, put + report.placed
             self._size = max(size - report.right, 0)
             job.report("restoring", done := state.taken + state.put, done + self._size)
@@ -261,27 +274,25 @@ class _Restoring:
 
         report = await building(job, blueprint_of(cells), ORIGIN, tell, **options)
         for cell, why in (report.failed | report.skipped).items():
-            # A plant may have nothing to grow on any more.
-            is_plant = not cells[cell].block.air and cells[cell].block.hardness == 0
-            (self._spared if is_plant else self._failed)[cell] = why
+            # A plant may have nothing to grow on any more, and water nothing to hold it.
+            block = cells[cell].block
+            is_excused = block.liquid or (not block.air and block.hardness == 0)
+            (self._spared if is_excused else self._failed)[cell] = why
 
     async def _collect(self, cells: Collection[BlockPos], plan: Restoration) -> None:
         """Before a hole is filled over them. After a restart we know ours only by name."""
         job, state = self._job, self._job.state
         area = Area.around(cells).grown(_SCATTER)
 
+        names = {*state.loose, *plan.exact - job.world.slots.totals()}
+
         async def collect(body: Body) -> None:
-            world = body.world
-            for drop in pickup.drops_near(
-                world, area.low.centre, area.low.centre.distance(area.high.centre)
-            ):
-                if drop.stack and drop.position.cell in area:
-                    if drop.stack.name in state.loose:
-                        world.drops.adopt(drop)
-                    if (
-                        drop.stack.name in (*state.loose, *plan.exact)
-                        and whose_drop(world, drop).is_free
-                    ):
+            drops, here = body.world.drops, body.world.pose.position
+            lying = [e for e in body.world.entities.of_kind("item") if e.position.cell in area]
+            for drop in sorted(lying, key=lambda drop: drop.position.distance(here)):
+                if drop.stack and drop.stack.name in names:
+                    drops.adopt(drop)
+                    if whose_drop(body.world, drop).is_free:
                         await pickup.pick_up_or_note(body, drop)
 
         with job.working_on(Work(self._work.title, self._work.key, restores=True)):

@@ -4,7 +4,7 @@ from actors.builder.restoration import Restoration
 from actors.events import one_line, quoted
 from actors.jobs.context import JobContext, JobView
 from actors.jobs.kind import JobKind, Preview
-from actors.jobs.kinds import restoring
+from actors.jobs.kinds import restoring, unrecorded
 from actors.recall.works import Remembered
 
 
@@ -49,8 +49,9 @@ class UndoJob(JobKind[State]):
             await job.save()
         left = ""
         if work := next((each for each in await works.here() if each.key == state.key), None):
-            await restoring.note_scaffolds(job, work)
-            rows = await restoring.hand_over(job, work, None)
+            await unrecorded.catch_up(job, work)
+            await restoring.take_frames(job, work, None)
+            rows = await restoring.hand_over(job, work)
             work = attrs.evolve(work, blueprint=None, laid_by=job.key, is_surveyed=False)
             await works.lay(work, rows)
             left = (await restoring.restore(job, work, gathers=self.gather)).remark
@@ -58,7 +59,9 @@ class UndoJob(JobKind[State]):
 
     async def _plan(self, view: JobView) -> tuple[Remembered, Restoration]:
         work, world = await view.recall.works.meant(self.called), view.world
-        plan = await restoring.assess(world, await restoring.hand_over(view, work, None))
+        changes = await restoring.hand_over(view, work)
+        frames = await restoring.frames_of(world, work, None)
+        plan = await restoring.assess(world, changes, frames=frames)
         for cell in (*plan.take, *plan.put, *plan.unloaded):
             world.limits.check_distance(world.pose.position, cell.centre)
         return work, plan
