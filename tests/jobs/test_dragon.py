@@ -161,6 +161,9 @@ async def test_it_takes_arrows_only_for_a_bow_in_hand_and_otherwise_blocks():
         assert errands["arrows"].needs == {"bow": 1, "flint": 7, "feather": 7, "stick": 7}
         assert not errands["blocks"].needs
         assert supplies.for_the_end(game.world) == {"arrow": 33, "cobblestone": 24}
+        assert errands["gear"].needs["stone_pickaxe"] == 1 and errands["food"].needs["food"] == 20
+        await game.give(bread=14)
+        assert "food" not in supplies.errands(game.world)["food"].needs
 
 
 @virtual

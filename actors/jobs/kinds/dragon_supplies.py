@@ -18,10 +18,10 @@ from actors.jobs.kinds.dragon_kit import BLOCKS, JUNK, blocks_up_to
 from actors.jobs.kinds.materials import tools_to_dig
 from actors.jobs.kinds.obtain import ObtainJob
 from actors.obtain import beds
-from actors.obtain.danger import monsters_near
-from actors.runtime import TICK, Reason, plain_failure, trying_target
-from actors.skills.travel.eyes import come_up
-from actors.skills.travel.ground import surface_height
+from actors.obtain.danger import monsters_near, skirt_monsters
+from actors.runtime import NO_ROUTE, TICK, Catching, Reason, plain_failure, trying_target
+from actors.skills.travel.explore import on_the_surface
+from actors.skills.travel.ground import is_underground, surface_height
 from actors.skills.travel.structures import known
 from actors.world import World
 from actors.world.portals import OVERWORLD
@@ -44,7 +44,9 @@ _GEAR = {
 }
 """What will do, and what to get otherwise."""
 _ARROWS_A_FLINT, _STRING, _ARROWS_FOR_ALL = 4, 3, 20
-_DIGS, _BLOWS, _LOGS = 450, 120, 3
+_DIGS, _DIGS_TO_THE_SURFACE, _BLOWS, _LOGS = 450, 120, 120, 3
+_MEALS_EATEN = 14
+"""From here to the end, so that with as many no hunt is worth its time."""
 _NEAR_THE_ROOM, _IN_THE_OPEN, _NO_SLEEP_WITHIN, _TICKS_BETWEEN_TRIES = 200, 3, 10.0, 400
 _DONE_WITHOUT = Reason.UNOBTAINABLE, Reason.NOT_FOUND, Reason.NO_ITEM, Reason.NO_TOOL, Reason.FULL
 
@@ -73,13 +75,15 @@ def errands(world: World) -> dict[str, Errand]:
     gear = {_GEAR[name]: 1 for name in obtain.lacking(world, dict.fromkeys(_GEAR, 1))}
     if uses_left(world, "sword") < _BLOWS:
         gear["stone_sword"] = carried["stone_sword"] + 1
+    gear |= tools_to_dig(world, "pickaxe", _DIGS_TO_THE_SURFACE)
     is_hungry = obtain.lacking(world, {"food": MEALS // 2})
+    food = {"food": MEALS} if obtain.lacking(world, {"food": _MEALS_EATEN}) else {}
     dirt = blocks_up_to(world, "dirt", _BLOCKS_TO_CLIMB, _BLOCKS_TO_CLIMB)
     dirt = dirt if _arrows(world) < _ARROWS_FOR_ALL else {}
     return {
         "gear": Errand(gear),
         "bed": Errand({"bed": 1} if is_far else {}, 150),
-        "food": Errand({"food": MEALS, "logs": _LOGS}, math.inf if is_hungry else 360),
+        "food": Errand(food | {"logs": _LOGS}, math.inf if is_hungry else 360),
         "boat": Errand({"boat": 1} if is_far else {}, 60),
         "arrows": Errand(_fletching(world), 300),
         "shovels": Errand(tools_to_dig(world, "shovel", dirt.get("dirt", 0) - carried["dirt"]), 60),
@@ -131,8 +135,8 @@ async def stock_up(
         if (begun := job.record.meta.children.get(key)) or obtain.lacking(job.world, needs):
             kind = job.kind(begun.kind, begun.spec) if begun else ObtainJob(items=dict(needs))
             await clear_out()
-            if not begun and math.isfinite(seconds):
-                await job.act(come_up)  # Or its time would be spent in the caves.
+            if not begun and name != "gear":
+                await job.act(_leave_the_caves)  # Or its time would be spent in them.
             spent, began = state.spent.get(name, 0.0), trio.current_time()
             try:
                 await _within(job, seconds - spent, name, partial(job.child, key, kind, "supplies"))
@@ -140,6 +144,14 @@ async def stock_up(
                 state.spent[name] = spent + trio.current_time() - began
         state.done.append(name)
         job.forget(key)
+
+
+async def _leave_the_caves(body: Body) -> None:
+    """Round their monsters, since a death here loses the eyes."""
+    world = body.world
+    if is_underground(world):
+        with Catching(*NO_ROUTE):
+            await skirt_monsters(body, bool, [on_the_surface(world, world.pose.position.cell)])
 
 
 async def _within(

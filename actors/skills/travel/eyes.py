@@ -100,7 +100,7 @@ async def follow_eyes(
     world = body.world
     await _pick_up(body, state)
     if not state.lines:
-        await come_up(body)  # An eye that is thrown underground falls inside the rock.
+        await _come_up(body)  # An eye that is thrown underground falls inside the rock.
         await _throw(body, state)
     while True:
         point, is_there = next_stop(state.lines)
@@ -172,7 +172,7 @@ async def _let_it_rise(body: Body, thrown_at: BlockPos) -> None:
             await world.until(partial(lambda e: (depth(e) or 0) <= 1, eye), _RISING_SECONDS)
 
 
-async def come_up(body: Body) -> None:
+async def _come_up(body: Body) -> None:
     """To the surface, if there is a way."""
     here = body.world.pose.position.cell
     if (surface_height(body.world, here.x, here.z) or here.y) > here.y + _LOOK_EVERY:
