@@ -28,6 +28,8 @@ def averted_pitch(world: World, but: Entity | None = None) -> float:
         return pose.pitch
     if not (endermen := world.entities.of_kind("enderman")):
         return pose.pitch
+    if but:  # A stare goes on though others that are angry stand in its way.
+        endermen = [mob for mob in endermen if not mob.data.get("creepy")]
     eye = pose.eye
 
     def meets_eyes(pitch: float) -> bool:

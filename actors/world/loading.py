@@ -11,6 +11,7 @@ from actors.game import BlockPos
 from actors.protocol import DecodeError
 from actors.protocol import messages as m
 from actors.world.atlas import Atlas
+from actors.world.biomes import BiomeMap
 from actors.world.part import WorldPart
 from actors.world.respawning import Holdover
 from actors.world.terrain import Terrain
@@ -18,6 +19,7 @@ from actors.world.terrain import Terrain
 if TYPE_CHECKING:
     from actors.world.mirror import World
 
+_MOST_BIOME_MAPS = 4
 _TALLEST_WORLD = 4064
 
 logger = logging.getLogger(__name__)
@@ -32,6 +34,8 @@ class TerrainLoader(WorldPart):
         self._world, self._play, self._atlas = world, play, atlas
         self._seed = play.join.place.hashed_seed
         self.holdover: Holdover | None = None
+        self._biome_maps: dict[tuple[str, int], BiomeMap] = {}
+        """Of the worlds that we have been in, by dimension and seed, the latest last."""
 
     def apply(self, message: m.Message) -> None:
         blocks = self._world.game.blocks
@@ -75,7 +79,12 @@ class TerrainLoader(WorldPart):
             raise DecodeError(f"the server's world is {height} high from {low}, which cannot be")
         biomes = tuple(registries.get("worldgen/biome", ()))
         blocks = self._world.game.blocks
-        return Terrain(blocks, low, height, biomes, has_sky=has_sky, atlas=self._atlas)
+        terrain = Terrain(blocks, low, height, biomes, has_sky=has_sky, atlas=self._atlas)
+        maps, key = self._biome_maps, (place.dimension, place.hashed_seed)
+        terrain.biomes_seen = maps[key] = maps.pop(key, terrain.biomes_seen)
+        if len(maps) > _MOST_BIOME_MAPS:
+            del maps[next(iter(maps))]
+        return terrain
 
     def _load(self, chunk: m.ChunkData) -> None:
         world, at = self._world, (chunk.x, chunk.z)

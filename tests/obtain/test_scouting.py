@@ -120,3 +120,14 @@ async def test_what_lies_too_deep_for_one_breath_is_no_target():
             await game.put((x, FEET - depth - 1, 0), "sea_pickle")
             notes = (await game.bot.jobs.preview("obtain", {"item": "sea_pickle"})).notes
             assert any("it will search" in note for note in notes) == (depth == 15)
+
+
+def test_a_forest_is_sought_away_from_valleys_and_round_the_portal():
+    def heading(east, **options):
+        span = range(-4, 4)
+        known = {(x, z): ((east if x > 0 else "nether_wastes"),) * 2 for x in span for z in span}
+        costs = dict(edges(known, ["warped_forest"], BlockPos(16, 0, 0), **options))
+        return min(costs, key=costs.get)[0]
+
+    assert heading("nether_wastes") > 0 > heading("soul_sand_valley")
+    assert heading("nether_wastes", portal=BlockPos(-400, 0, 0)) < 0

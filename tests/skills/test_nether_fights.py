@@ -216,6 +216,60 @@ async def test_a_hidden_enderman_is_brought_from_afar_by_a_stare_from_round_the_
         assert game.player.position.x < 6 and harm(game) == 0
 
 
+@virtual
+async def test_a_second_enderman_is_stared_away():
+    async with in_the_nether() as (game, level):
+        await game.give("iron_sword", "shield")
+        pair = [level.summon("enderman", (x, FEET, 0.5)) for x in (9.5, 13.5)]
+        pair[0].health = 12
+        for mob in pair:
+            mob.ai.provoke(game.player)
+        await trio.sleep(1)
+        here = game.player.position
+        assert await game.server.ticked.until(lambda: pair[1].position.distance(here) > 12, 2)
+        assert harm(game) == 0
+
+
+@pytest.mark.slow
+@virtual
+async def test_the_bot_shuts_itself_in_until_stuck_endermen_are_calm():
+    async with in_the_nether() as (game, level):
+        await game.give("iron_sword", "shield", "iron_pickaxe", netherrack=16)
+        level.fill((11, FEET, -2), (15, FEET + 4, 2), "bedrock")
+        pair = [level.summon("enderman", (11.5, FEET + 5, z)) for z in (0.5, 1.5)]
+        for mob in pair:
+            mob.ai.REVENGE_TICKS, mob.ai.STROLLS_ONE_IN = 60, 1e9
+            mob.ai.provoke(game.player)
+        await game.settle()
+        await game.bot.jobs.start("obtain", {"item": "ender_pearl"})
+        assert await game.server.ticked.until(lambda: not any(m.target for m in pair), 12)
+        assert level.block_name(game.player.position.cell.offset(0, 2, 0)) == "netherrack"
+
+
+@virtual
+async def test_the_biomes_of_a_dimension_are_known_on_coming_back():
+    async with in_the_nether() as (game, level):
+        game.world.terrain.biomes_seen.note((40, 40), "warped_forest", "warped_forest")
+        for there in (game.server.overworld, level):
+            game.player.teleport((0.5, FEET, 0.5), level=there)
+            await game.settle(1)
+            assert ((40, 40) in game.world.terrain.biomes_seen.squares) == (there is level)
+
+
+@virtual
+async def test_no_enderman_is_stared_at_from_where_it_cannot_come():
+    async with in_the_nether() as (game, level):
+        await game.give("iron_sword", "shield", cooked_beef=8)
+        level.fill((-2, FEET, -2), (2, FEET + 1, 2), "netherrack")
+        game.player.teleport((0.5, FEET + 2, 0.5))
+        enderman = level.summon("enderman", (12.5, FEET, 0.5))
+        enderman.ai.STROLLS_ONE_IN = 1e9
+        await game.settle()
+        await game.bot.jobs.start("obtain", {"item": "ender_pearl"})
+        assert await game.server.ticked.until(lambda: enderman.target, 10)
+        assert game.player.position.y == FEET
+
+
 @pytest.mark.slow
 @virtual
 async def test_gold_is_bartered_with_grown_piglins():

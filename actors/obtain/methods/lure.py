@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 
 import attrs
+import trio
 
 from actors.body.body import Body
 from actors.game import BlockPos, GameData
@@ -38,6 +39,7 @@ _QUARRY, _CLOSE, _AT_HAND, _ON_THE_BEAT = 12, 6.0, 24.0, 16.0
 _FOREIGN, _VISITED, _LATELY = 16.0, 10.0, 3
 """In blocks of walking: for each square near a place that is no forest, or that we just left."""
 _MOST_TRIES, _MOST_KEPT, _PLENTY, _MOST_WATCHED = 2, 32, 4, 12
+_LULL_SECONDS = 2.0
 _NO_ROOF = Reason.NO_ITEM, Reason.NOT_FOUND, Reason.UNCONFIRMED, Reason.PROTECTED
 
 
@@ -84,9 +86,11 @@ class Lure(Hunt):
         return (mob for mob in mobs if tried.count(str(mob.uuid)) < _MOST_TRIES)
 
     async def collect(self, body: Body, run: ObtainRun) -> None:
-        """After an interruption, go on under the roof, and then take it down."""
+        """After an interruption, go on under the roof, and take it down. Leave no angry ones."""
         if (state := run.state_of(self.name, _Lure)).roof:
             await self._serve(body, state, state.roof)
+        if endermen.is_beset(body.world):
+            await _hide(body, run)
 
     async def can_begin(self, world: World, run: ObtainRun, step: Step) -> bool:
         beat = _next_beat(world, run, run.state_of(self.name, _Lure))
@@ -108,13 +112,18 @@ class Lure(Hunt):
             if not (is_same and await self.can_begin(world, run, steps[0])):
                 return
             await make_room(body, run)
-            await danger.get_ready(body, run)
+            await danger.heal(body, run)
             await self._take_one(body, run, steps[0], state)
 
     async def _take_one(self, body: Body, run: ObtainRun, step: Step, state: _Lure) -> None:
         """Or go a stretch of the way to one."""
         world = body.world
         await weapons.take_up_shield(body)
+        if endermen.is_beset(world):
+            # As we move off they teleport after us, and can be fought.
+            if not (await _hide(body, run) or await _walk_on(body, run, state)):
+                await trio.sleep(_LULL_SECONDS)
+            return
         mobs, mob = list(islice(self.targets(world, run, step), _MOST_WATCHED)), None
         is_astray = world.terrain.biome_at(world.pose.position.cell) != _FOREST
         if is_astray and len(mobs) < _PLENTY and (state.beat or _next_beat(world, run, state)):
@@ -184,6 +193,15 @@ async def _get_blocks(body: Body) -> bool:
         with trying_target(Reason.NOT_FOUND, Reason.NO_TOOL):
             await mine.collect(body, world.game.blocks.named(name), short(), _QUARRY)
     return short() <= 0
+
+
+async def _hide(body: Body, run: ObtainRun) -> bool:
+    run.tell(", once the angry endermen are calm")
+    is_hidden = False
+    with trying_target(*_NO_ROOF):
+        is_hidden = await endermen.hide(body)
+    run.tell()
+    return is_hidden
 
 
 async def _walk_on(body: Body, run: ObtainRun, state: _Lure) -> bool:

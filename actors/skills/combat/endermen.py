@@ -11,7 +11,6 @@ from itertools import islice
 
 import numpy as np
 import trio
-from numpy.typing import NDArray
 
 from actors.body.body import Body
 from actors.game import BlockPos, Face, Vec3
@@ -25,28 +24,30 @@ from actors.movement.steering import level_distance
 from actors.runtime import NO_ROUTE, Catching, off_loop
 from actors.skills.blocks.place import place_block
 from actors.skills.blocks.sealing import filler
-from actors.skills.combat import ledges
+from actors.skills.combat import holes, ledges
 from actors.skills.combat.fighter import fighting
+from actors.skills.combat.outstaring import FRAIL, angry_endermen
 from actors.skills.combat.tactics import is_threat
+from actors.skills.combat.vantages import AROUND, EYES, LEVEL, WALKS, Vantages, is_in_range
 from actors.skills.combat.weapons import has_shield
 from actors.skills.items.pickup import pick_up_near
+from actors.skills.survival import walls
 from actors.skills.survival.walls import stand_in
 from actors.skills.travel import caverns
-from actors.world import Entity, Terrain, World, glimpses
+from actors.world import Entity, World
 from actors.world.sight import cast
 
 BLOCKS = 12
 """The most that a roof may take."""
 _RING = ((1, 1), (1, 0), (0, 1), (1, -1), (-1, 1), (0, -1), (-1, 0), (-1, -1))
-_SEARCHED, _LEVEL, _EYES = 4, 2.0, 1.62
-_STEEPEST_LOOK, _NEAREST_LOOK, _FARTHEST_LOOK = 0.2, 4.2, 60.0
-"""A steeper look meets the roof. From nearer, a stare makes it teleport away."""
-_AROUND, _UPRIGHT, _CLIMB, _MOST_VIEWS, _MOST_JUDGED = 32, 14, 2.0, 12, 150
+_SEARCHED, _MOST_VIEWS, _MOST_JUDGED = 4, 12, 150
 _CORNERS, _OFF_CENTRE = ((1, 1), (1, -1), (-1, 1), (-1, -1)), 0.15
 _CLOSE, _LOOKS_EVERY, _AT_REST, _DEAREST_WALK = 7.0, 5, 0.02, 500.0
-_WALKS, _UNDER_THE_ROOF, _EAVES = 17.0, 0.3, 1.6
+_UNDER_THE_ROOF, _EAVES = 0.3, 1.6
 _STARE_SECONDS, _WAIT_SECONDS, _PATIENCE_SECONDS = 1.5, 2.0, 12.0
 _STUCK_SECONDS = 2.5
+_FOLLOWS_FROM, _SHAKEN, _ANGER_SECONDS = 64.0, 12.0, 45.0
+"""Its anger lasts 39 s at most once it has lost sight of us."""
 _LEFT_TO_REFLEXES, _LOOT_BLOCKS = 17.0, 6.0
 
 
@@ -70,7 +71,7 @@ def find_spot(world: World, mob: Entity) -> BlockPos | None:
             _is_open(world, at) and land.may_take(at) and not world.is_off_limits(at)
             for at in cells_to_fill
         )
-        is_in_sight = _can_meet_eyes(world, _middle(spot).offset(0.0, _EYES, 0.0), mob)
+        is_in_sight = _can_meet_eyes(world, _middle(spot).offset(0.0, EYES, 0.0), mob)
         if len(cells_to_fill) <= BLOCKS and is_in_sight and all(is_free):
             return spot
     return None
@@ -106,42 +107,47 @@ async def come_in_view(
 
     If it `goes_far`, None may mean that we are only part of the way to one.
     """
-    world, motor = body.world, body.motor
+    world, motor, start = body.world, body.motor, body.world.pose.position
+    if not mobs:
+        return None
+    vantages = await off_loop(partial(Vantages, world.terrain.frozen(), start))
 
     def shown() -> Entity | None:
         if not (world.pose.on_ground and _is_safe(world, world.pose.position)):
             return None
         there = (mob for mob in mobs if not mob.dead and world.entities.get(mob.id))
+        there = (mob for mob in there if vantages.will_do(world.pose.position, mob.position))
         return next((m for m in there if _can_meet_eyes(world, world.pose.eye, m, roofed)), None)
 
     def is_over() -> bool:
-        is_far = world.pose.position.distance(start) > _AROUND
+        is_far = world.pose.position.distance(start) > AROUND
         return motor.ticks % _LOOKS_EVERY == 0 and bool(is_far or shown())
 
     def will_do(feet: Vec3, mob: Entity) -> bool:
         """Wherever in the cell we come to stand."""
         spots = [feet.offset(x * _OFF_CENTRE, 0.0, z * _OFF_CENTRE) for x, z in _CORNERS]
         return _is_safe(world, feet) and all(
-            _can_meet_eyes(world, at.offset(0.0, _EYES, 0.0), mob, roofed) for at in spots
+            _can_meet_eyes(world, at.offset(0.0, EYES, 0.0), mob, roofed) for at in spots
         )
 
     if shown():
         await motor.until(lambda: _is_at_rest(world), 1.0)
-    if (mob := shown()) or not mobs:
+    if mob := shown():
         return mob
-    start, faces = world.pose.position, [face_of(mob) for mob in mobs]
-    views = await off_loop(partial(_views, world.terrain.frozen(), start, faces, roofed))
-    good = ((feet, mobs[n]) for feet, n in views[:_MOST_JUDGED] if will_do(feet, mobs[n]))
+    views = await off_loop(partial(vantages.views, [face_of(mob) for mob in mobs], roofed))
+    joined = ((feet, mobs[n]) for feet, n in views if vantages.will_do(feet, mobs[n].position))
+    good = (view for view in islice(joined, _MOST_JUDGED) if will_do(*view))
     goals = {Goal.near(feet, 0.0, 0.6, 0.6): mob for feet, mob in islice(good, _MOST_VIEWS)}
     if goes_far:
         grounded = (mob for mob in mobs if _is_safe(world, mob.position))
-        goals |= {Goal.near(mob.position, _CLOSE, _LEVEL, _LEVEL): mob for mob in grounded}
+        goals |= {Goal.near(mob.position, _CLOSE, LEVEL, LEVEL): mob for mob in grounded}
     dearest = math.inf if goes_far else _DEAREST_WALK
     with Catching(*NO_ROUTE):
         travel = caverns.warily(body).travel_until
         if goals and (goal := await travel(is_over, list(goals), max_cost=dearest)):
             await stand_in(body, world.pose.position.offset(0.0, 0.1, 0.0).cell)
-            return shown() or goals[goal]
+            is_fit = vantages.will_do(world.pose.position, goals[goal].position)
+            return shown() or (goals[goal] if is_fit else None)
     await motor.until(lambda: _is_at_rest(world), 1.0)
     return shown()
 
@@ -169,11 +175,31 @@ async def lure(body: Body, spot: BlockPos, enough: Callable[[], bool]) -> None:
             await _take_pearl(body, foe)
 
 
+def is_beset(world: World) -> bool:
+    """By more than one, or in poor health. One that is stuck comes when we least want it."""
+    return len(angry_endermen(world, _FOLLOWS_FROM)) > (world.vitals.health > _SHAKEN)
+
+
+async def hide(body: Body) -> bool:
+    """Shut in, until they have calmed down. False if we cannot. Raises `BodyError`."""
+    world, foe = body.world, angry_endermen(body.world, math.inf)[0].eye
+    if not (body.rules.dig and body.rules.place):
+        return False
+    if not holes.is_in_one(world):
+        await holes.dig_in(body)
+    cell, placed = world.pose.position.offset(0.0, 0.1, 0.0).cell, len(body.progress.placed)
+    if walls.gaps(world, cell, foe) and not (
+        walls.can_build(world, cell, foe) and await walls.build(body.on_foot(), cell, foe)
+    ):
+        return False
+    await world.until(lambda: not angry_endermen(world, _FOLLOWS_FROM), _ANGER_SECONDS)
+    if not angry(world):
+        await walls.take_down(body, [change.position for change in body.progress.placed[placed:]])
+    return True
+
+
 def angry(world: World) -> Entity | None:
-    here = world.pose.position
-    near = (mob for mob in world.entities.mobs if mob.position.distance(here) < _LEFT_TO_REFLEXES)
-    mobs = (mob for mob in near if mob.type.name == "enderman" and is_hostile(mob))
-    return min(mobs, key=lambda mob: mob.position.distance(here), default=None)
+    return next(iter(angry_endermen(world, _LEFT_TO_REFLEXES)), None)
 
 
 async def _take_pearl(body: Body, foe: Entity) -> None:
@@ -205,6 +231,8 @@ async def _slay(body: Body, foe: Entity, post: Vec3, *, roofed: bool = False) ->
     try:
         async with fighting(body) as fighter:
             while not foe.dead and is_hostile(foe) and world.entities.get(foe.id):
+                if world.vitals.health <= FRAIL and not roofed:
+                    break  # The reflexes send it away, and eat.
                 body.lease.on_guard = not _has_company(world, world.pose.position)
                 gap, has_leapt = (
                     foe.position.distance(post),
@@ -218,8 +246,8 @@ async def _slay(body: Body, foe: Entity, post: Vec3, *, roofed: bool = False) ->
                 is_stuck = trio.current_time() - moved_at > world.pace.scaled(_STUCK_SECONDS)
                 if stand and is_stuck and has_shield(world):
                     # A drop would land us beside it with the shield down.
-                    is_level = abs(foe.position.y - post.y) <= _LEVEL
-                    if gap > _WALKS or not is_level or ledges.is_near(world, foe.position):
+                    is_level = abs(foe.position.y - post.y) <= LEVEL
+                    if gap > WALKS or not is_level or ledges.is_near(world, foe.position):
                         break
                     stand, struck_at = None, trio.current_time()
                 if (
@@ -268,37 +296,8 @@ def _in_view(world: World) -> Entity | None:
 
 def _can_meet_eyes(world: World, eye: Vec3, mob: Entity, roofed: bool = True) -> bool:
     face = face_of(mob)
-    is_within = _is_in_range(np.array([eye]), face, roofed).item()
+    is_within = is_in_range(np.array([eye]), face, roofed).item()
     return is_within and cast(world.terrain, eye, face, solid_only=True) is None
-
-
-def _is_in_range(eyes: NDArray[np.float64], face: Vec3, roofed: bool) -> NDArray[np.bool_]:
-    """From far off it teleports to us. A near one walks, and so must be about on our level."""
-    x, rise, z = (np.array(face) - eyes).T
-    apart = np.hypot(x, z)
-    can_come = (np.abs(rise) < _LEVEL + _STEEPEST_LOOK * apart) | (np.hypot(apart, rise) > _WALKS)
-    clears_roof = (rise < _STEEPEST_LOOK * apart) | (not roofed)
-    return np.asarray((apart > _NEAREST_LOOK) & (apart < _FARTHEST_LOOK) & can_come & clears_roof)
-
-
-def _views(
-    terrain: Terrain, here: Vec3, faces: Sequence[Vec3], roofed: bool
-) -> list[tuple[Vec3, int]]:
-    """The places to stand from which one of them shows, with its index, the nearest first."""
-    blocks, low = terrain.blocks, here.cell.offset(-_AROUND, -_UPRIGHT, -_AROUND)
-    states = terrain.region(low, here.cell.offset(_AROUND, _UPRIGHT, _AROUND))
-    harmless = ~blocks.flags(HAZARDS) & ~blocks.is_water
-    firm = (blocks.is_cube & harmless)[states[:-2]]
-    room = (np.array([not shape for shape in blocks.shapes])[blocks.collision_ids] & harmless)[
-        states
-    ]
-    feet = np.argwhere(firm & room[1:-1] & room[2:])[:, (2, 0, 1)] + np.add(low, (0.5, 1.0, 0.5))
-    eyes, views = feet + np.array([0.0, _EYES, 0.0]), list[tuple[Vec3, int]]()
-    for index, face in enumerate(faces):
-        rows = np.flatnonzero(_is_in_range(eyes, face, roofed))
-        shown = feet[rows[glimpses.in_sight(terrain, face, eyes[rows])]]
-        views += [(Vec3(*at), index) for at in shown.tolist()]
-    return sorted(views, key=lambda view: view[0].distance(here) + _CLIMB * abs(view[0].y - here.y))
 
 
 def _is_at_rest(world: World) -> bool:

@@ -12,10 +12,11 @@ from actors.game import ZERO, Vec3
 from actors.gate.mobs import is_hostile
 from actors.hands.wielding import SPEAR_NEAREST, can_touch, is_spear
 from actors.movement import Goal
+from actors.movement.gaze import face_of
 from actors.movement.steering import level_distance
 from actors.protocol.messages import Keys
 from actors.runtime import NO_ROUTE, TICK, BodyError, Catching, Reason, trying_target
-from actors.skills.combat import archery, fireballs, footwork, ledges, weapons
+from actors.skills.combat import archery, fireballs, footwork, ledges, outstaring, weapons
 from actors.skills.combat.tactics import is_threat, tactics_for
 from actors.skills.combat.windups import Windups, is_swelling
 from actors.world import Entity
@@ -33,6 +34,7 @@ _NEAREST_SHOT, _FARTHEST_SHOT, _MOST_MISSED, _AIM_EVERY_TICKS = 6.5, 28.0, 3, 8
 _CHARGE_FROM, _DEFUSED_BEYOND, _LIGHTS_WITHIN = 5.5, 7.0, 4.0
 _SHORT_FUSE, _VOLLEY_TICKS, _STUCK_TICKS, _STILL_TICKS = 6, 40, 30, 6
 _AT_STAND, _ROUTE_EVERY_TICKS, _MOST_SIDESTEPS = 0.5, 30, 40
+_LONGEST_STARE_TICKS = 60
 _NO_SHOT = Reason.NO_ITEM, Reason.NO_TOOL, Reason.NOT_ALLOWED, Reason.PROTECTED
 
 
@@ -59,7 +61,7 @@ class Fighter:
         self._body, self._world, self._motor = body, body.world, body.motor
         self._shield, self._blocking = shield, False
         self._foes = WeakKeyDictionary[Entity, _Foe]()
-        self._routes_on, self._side = 0, 1
+        self._routes_on, self._side, self._stares = 0, 1, 0
         self.windups = Windups(body.world)
         self.ward: Vec3 | None = None
         """Where the one whom we protect stands."""
@@ -89,7 +91,19 @@ class Fighter:
         floor = world.terrain.block(world.pose.position.offset(0.0, -0.2, 0.0).cell)
         sneaks = floor.name == "magma_block" or ledges.is_shoved_at_one(world)
         with self._motor.sneaking(self._body.lease) if sneaks else nullcontext():
-            return await self._meet(foe, stand)
+            return not await self._outstare() and await self._meet(foe, stand)
+
+    async def _outstare(self) -> bool:
+        """For a tick. False if no enderman need be sent away, or it will not go."""
+        enderman = None if self.is_sheltered else outstaring.one_too_many(self._world)
+        self._stares = self._stares + 1 if enderman else 0
+        if not enderman or self._stares > _LONGEST_STARE_TICKS:
+            return False
+        self._motor.release(self._body.lease)
+        self._motor.turn(*self._world.pose.angles_to(face_of(enderman)), self._body.lease)
+        with self._motor.staring_at(enderman):
+            await (self._keep_shield_up if weapons.has_shield(self._world) else self._motor.tick)()
+        return True
 
     async def _meet(self, foe: Entity, stand: Vec3 | None) -> bool:
         world, tactics = self._world, tactics_for(foe)
@@ -180,10 +194,13 @@ class Fighter:
             known.seen_at, known.moved_on = foe.position, ticks
         has_opening = self.windups.has_opening(is_closing_in=ticks - known.moved_on < _STILL_TICKS)
         opening = charged and can_touch(world, foe) and has_opening
+        opening = opening and not outstaring.is_another_coming(world, foe)
         if foe.position.distance(known.stood_at) > _AT_STAND or can_touch(world, foe):
             known.stood_at, known.stood_from = foe.position, self._motor.ticks
         is_stuck = not stand and ticks - known.stood_from > _STUCK_TICKS
-        return is_ours and self._distance(foe) < _DEFUSED_BEYOND and not (opening or is_stuck)
+        # An enderman may teleport to our side.
+        is_near = self._distance(foe) < _DEFUSED_BEYOND or (stand and foe.type.name == "enderman")
+        return is_ours and bool(is_near) and not (opening or is_stuck)
 
     async def _block(self, danger: Entity, *, advance: bool = False) -> bool:
         """For a tick. False if we have no shield."""

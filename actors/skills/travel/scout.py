@@ -3,7 +3,7 @@
 Biomes are hundreds of blocks wide, so a spiral would spend its time on land that it already knows
 to be wrong. This goes to the nearest part of a right biome that it has not looked at. If it knows
 of none, it heads for the edge of what it knows: into the open, to a likelier climate, and overland
-unless it has a boat.
+unless it has a boat. In the Nether it curves round the portal, since the way back counts too.
 """
 
 import functools
@@ -20,7 +20,9 @@ from actors.runtime import NO_ROUTE, Catching
 from actors.skills.riding.choosing import carried_boat
 from actors.skills.riding.rides import ride_towards
 from actors.skills.travel.explore import MOST_DEAD_ENDS, Search, towards
+from actors.world import World
 from actors.world.biomes import SQUARE, Square, middle_of, square_of
+from actors.world.portals import NETHER, OVERWORLD
 
 LONGEST = 15_000
 """Blocks of walking, after which a search ends though nothing else limits it."""
@@ -45,6 +47,10 @@ _WARMTHS = (
 """Words in the names of biomes, from cold to hot. The game lays them out in this order."""
 _BY_NAME = (0, 1, 3, 4, 2)
 """The order of trying them: "lukewarm_ocean" has words of three."""
+_OPPOSITES = (("warped_forest", "soul_sand_valley"), ("crimson_forest", "basalt_deltas"))
+"""The Nether's dampest and driest, and its hottest and coldest."""
+_PROMISE, _PROMISE_WIDTH, _DOUBT, _WAY_BACK = 900.0, 100.0, 4.0, 0.6
+"""In blocks of walking; in blocks; in squares; and for each block from the portal."""
 
 
 @attrs.define
@@ -76,7 +82,7 @@ async def scout(
         goal, may_row = _cheapest(costs, allows, here), False
         if goal is None:
             may_row = body.rules.ride and bool(carried_boat(world) or world.vehicle)
-            beyond = edges(known, biomes, here, may_row=may_row)
+            beyond = edges(known, biomes, here, may_row=may_row, portal=_way_out(world))
             goal = _cheapest({at: cost for at, cost in beyond if at not in looked}, allows, here)
         if goal is None or scouting.walked >= LONGEST:
             return False
@@ -94,6 +100,11 @@ async def scout(
             scouting.looked += [(x + east, z + south) for east, south in ((0, 0), *_SIDES)]
         _count(scouting, search, _STRIDE)
     return True
+
+
+def _way_out(world: World) -> BlockPos | None:
+    portals = world.portals.between(NETHER, OVERWORLD) if world.dimension == NETHER else ()
+    return min((each.cell for each in portals), key=world.pose.position.distance, default=None)
 
 
 def _count(scouting: Scouting, search: Search, blocks: int) -> None:
@@ -126,6 +137,7 @@ def edges(
     here: BlockPos,
     *,
     may_row: bool = False,
+    portal: BlockPos | None = None,
 ) -> Iterator[tuple[Square, float]]:
     """The unknown squares beside known ones, and what going there costs."""
     if not known:
@@ -150,7 +162,20 @@ def edges(
     if 2 * len(wanted) > len(biomes):
         climate, doubt = _climate_at(ahead, cells, warmths, start)
         costs += _CLIMATE * (np.abs(climate[:, None] - wanted).min(axis=1) - _HOPE * doubt)
+    if portal:
+        costs += _WAY_BACK * np.abs(points - complex(portal.x, portal.z))
+    if signs := _signs_of(biomes):
+        gaps = np.abs(points[:, None] - (cells + 0.5) @ (SQUARE, SQUARE * 1j))
+        weights = np.exp(-np.square(gaps / _PROMISE_WIDTH))
+        promise = weights @ [signs.get(top, 0) for top, _ in known.values()]
+        costs -= _PROMISE * promise / (weights.sum(axis=1) + _DOUBT)
     return zip(unknown, costs.tolist(), strict=True)
+
+
+def _signs_of(biomes: Collection[str]) -> dict[str, int]:
+    """In the Nether, a patch of the right biome hints at more, and its opposite at none."""
+    pairs = [pair for each in _OPPOSITES for pair in (each, each[::-1]) if pair[0] in biomes]
+    return {wrong: -1 for _, wrong in pairs} | {right: 1 for right, _ in pairs}
 
 
 def _climate_at(

@@ -1,0 +1,88 @@
+"""Where to stare at an enderman from, so that it comes and does not get stuck on the way.
+
+One that is far off teleports to somewhere near us. From there, as from nearer, it must walk.
+"""
+
+from collections.abc import Sequence
+from itertools import product
+
+import numpy as np
+from numpy.typing import NDArray
+
+from actors.game import Vec3
+from actors.movement.hazards import HAZARDS
+from actors.world import Terrain, glimpses
+
+AROUND, WALKS, LEVEL, EYES = 32, 17.0, 2.0, 1.62
+_UPRIGHT, _CLIMB, _TALL = 14, 2.0, 3
+_STEEPEST_LOOK, _NEAREST_LOOK, _FARTHEST_LOOK = 0.2, 4.2, 60.0
+"""A steeper look meets the roof. From nearer, a stare makes it teleport away."""
+_FEWEST_CELLS, _FEWEST_ROUND_US, _HALF_WIDTH = 80, 6, 0.3
+_SIDES = ((1, 0), (-1, 0), (0, 1), (0, -1))
+
+_Cell = tuple[int, int, int]
+
+
+class Vantages:
+    """The ground round a point, in stretches that an enderman can walk all over."""
+
+    def __init__(self, terrain: Terrain, here: Vec3) -> None:
+        self._terrain, self._here = terrain, here
+        blocks, low = terrain.blocks, here.cell.offset(-AROUND, -_UPRIGHT, -AROUND)
+        states = terrain.region(low, here.cell.offset(AROUND, _UPRIGHT + _TALL, AROUND))
+        harmless = ~blocks.flags(HAZARDS) & ~blocks.is_water
+        is_open = np.array([not shape for shape in blocks.shapes])[blocks.collision_ids]
+        room = (is_open & harmless)[states]
+        stands = (blocks.is_cube & harmless)[states[:-4]] & room[1:-3] & room[2:-2] & room[3:-1]
+        cells = np.argwhere(stands)[:, (2, 0, 1)] + np.add(low, (0, 1, 0))
+        may_jump = dict(zip(map(tuple, cells.tolist()), room[4:][stands].tolist(), strict=True))
+        self._stretches = _stretches(may_jump)
+
+    def will_do(self, feet: Vec3, mob: Vec3) -> bool:
+        """Not a treetop, a ledge or a bridge, nor cut off from one that is near."""
+        x, y, z = feet.offset(0.0, 0.1, 0.0).cell
+        stretch = self._stretches.get((x, y, z), ())
+        ring = product((x - 1, x, x + 1), (y - 1, y, y + 1), (z - 1, z, z + 1))
+        round_us = sum(self._stretches.get(at) is stretch for at in ring)
+        if len(stretch) < _FEWEST_CELLS or round_us < _FEWEST_ROUND_US:
+            return False
+        edges = (-_HALF_WIDTH, _HALF_WIDTH)
+        under = (mob.offset(*by).cell for by in product(edges, (0.1, -0.9), edges))
+        return feet.distance(mob) > WALKS or any(self._stretches.get(at) is stretch for at in under)
+
+    def views(self, faces: Sequence[Vec3], roofed: bool) -> list[tuple[Vec3, int]]:
+        """The places from which one of them shows, with its index, the nearest first."""
+        wide = [at for at, stretch in self._stretches.items() if len(stretch) >= _FEWEST_CELLS]
+        feet, here = np.reshape(wide, (-1, 3)) + np.array([0.5, 0.0, 0.5]), self._here
+        eyes, views = feet + np.array([0.0, EYES, 0.0]), list[tuple[Vec3, int]]()
+        for index, face in enumerate(faces):
+            rows = np.flatnonzero(is_in_range(eyes, face, roofed))
+            shown = feet[rows[glimpses.in_sight(self._terrain, face, eyes[rows])]]
+            views += [(Vec3(*at), index) for at in shown.tolist()]
+        return sorted(views, key=lambda v: v[0].distance(here) + _CLIMB * abs(v[0].y - here.y))
+
+
+def is_in_range(eyes: NDArray[np.float64], face: Vec3, roofed: bool) -> NDArray[np.bool_]:
+    x, rise, z = (np.array(face) - eyes).T
+    apart = np.hypot(x, z)
+    clears_roof = (rise < _STEEPEST_LOOK * apart) | (not roofed)
+    return np.asarray((apart > _NEAREST_LOOK) & (apart < _FARTHEST_LOOK) & clears_roof)
+
+
+def _stretches(may_jump: dict[_Cell, bool]) -> dict[_Cell, list[_Cell]]:
+    """For each cell, all that are joined to it by steps of a block at most."""
+    stretches = dict[_Cell, list[_Cell]]()
+    for first in may_jump:
+        if first in stretches:
+            continue
+        stretch = stretches[first] = [first]
+        for cell in stretch:
+            x, y, z = cell
+            for east, south in _SIDES:
+                for up in (0, 1, -1):
+                    step = x + east, y + up, z + south
+                    is_new = step in may_jump and step not in stretches
+                    if is_new and (not up or may_jump[cell if up > 0 else step]):
+                        stretches[step] = stretch
+                        stretch.append(step)
+    return stretches
