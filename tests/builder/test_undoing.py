@@ -16,7 +16,7 @@ from actors.sim.server import ServerConfig, open_server
 from actors.sim.server.terrain import FlatTerrain
 from tests.support.playing import FEET, GROUND, NAME
 
-SEEDS = range(*map(int, os.environ.get("MCBODY_UNDO_SEEDS", "2,6").split(",")))
+SEEDS = range(*map(int, os.environ.get("MCBODY_UNDO_SEEDS", "2,5").split(",")))
 BLOCKS = (
     *("oak_planks", "cobblestone", "dirt", "air", "air", "glass", "oak_log[axis=x]", "oak_fence"),
     *("oak_stairs[facing=east]", "oak_slab[type=double]", "stone_brick_slab[type=top]", "barrel"),
@@ -120,7 +120,7 @@ async def build_and_undo(seed, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "seed", [0, 31, *(pytest.param(seed, marks=pytest.mark.slow) for seed in (40, *SEEDS))]
+    "seed", [0, 31, *(pytest.param(seed, marks=pytest.mark.slow) for seed in (40, 87, *SEEDS))]
 )
 def test_a_build_is_undone_whenever_the_process_is_killed(seed, tmp_path):
     run_virtually(partial(build_and_undo, seed, tmp_path), seed=seed, wall_seconds=200)

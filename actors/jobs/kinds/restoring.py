@@ -199,14 +199,14 @@ class _Restoring:
             idle = 0 if least is None or plan.size < least else idle + 1
             least = plan.size if idle == 0 else least
             if plan.tools and self._gathers:
-                await gather(job, dict.fromkeys(plan.tools, 1))
+                await self._gather(dict.fromkeys(plan.tools, 1))
                 plan.tools.clear()
             check_tools(plan)
             if due and not (has_collected or plan.take):
                 await self._collect(due, plan)
                 has_collected = True
             elif may_gather and not plan.take and (needs := await _obtainable(job, plan.exact)):
-                await gather(job, Counter(needs) + (self._reserved & job.world.slots.totals()))
+                await self._gather(needs)
                 may_gather, least = False, None
             elif plan.size == 0 or idle > _MOST_IDLE_ROUNDS:
                 break
@@ -226,11 +226,16 @@ class _Restoring:
         await works.settle(key, set(due) - in_use - plan.later, in_use - plan.later)
         return plan
 
+    async def _gather(self, needs: Mapping[str, int]) -> None:
+        """Without using up what is reserved."""
+        await gather(self._job, Counter(needs) + (self._reserved & self._job.world.slots.totals()))
+
     async def _go_on(self, plan: Restoration) -> None:
         job, containers = self._job, plan.containers
         if plain := {cell: there for cell, there in plan.take.items() if cell not in containers}:
             await self._take(_near(max(plain, key=lambda cell: cell.y), plain))
         elif containers:
+            self._failed.clear()  # One of them may be what was in the way.
             # Last, since what lay on a lid is gone by then. Each goes as soon as it is seen empty.
             for cell in containers:
                 self._spared |= await look_into(job, [cell])
@@ -283,7 +288,6 @@ class _Restoring:
         """Before a hole is filled over them. After a restart we know ours only by name."""
         job, state = self._job, self._job.state
         area = Area.around(cells).grown(_SCATTER)
-
         names = {*state.loose, *plan.exact - job.world.slots.totals()}
 
         async def collect(body: Body) -> None:
