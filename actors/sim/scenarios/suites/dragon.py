@@ -25,7 +25,7 @@ from actors.sim.server.dimensions import END
 from actors.sim.server.end.fight import Fight
 from actors.sim.server.terrain import FlatTerrain
 
-FIRST_SEED, SEEDS = 100, 10
+FIRST_SEED, FIRST_GAME, SEEDS = 100, 110, 10
 FIGHT_SECONDS, GAME_SECONDS = 30 * 60, 235 * 60
 _PORTAL = Vec3(8.5, 64.0, 8.5)
 _KIT = dict.fromkeys(GEAR, 1) | {"cooked_beef": MEALS, "cobblestone": BLOCKS}
@@ -108,7 +108,7 @@ def _games(choice: Choice) -> list[Trial]:
         Trial(
             name_of(n), partial(_whole_game, _config(choice, n), choice.verbose), n, choice.profile
         )
-        for n in choice.numbers(FIRST_SEED, SEEDS)
+        for n in choice.numbers(FIRST_GAME, SEEDS)
     ]
 
 
