@@ -62,7 +62,8 @@ def _frame_of(entity: Entity) -> tuple[BlockPos, Frame]:
     middle = entity.position.offset(0.0, entity.type.height / 2, 0.0)
     cell = middle.cell
     facing = max(Face, key=lambda face: middle.distance(cell.beside(face).centre))
-    return cell, Frame(entity.type.name, facing.name.lower(), entity.stack and entity.stack.name)
+    holds = entity.stack.name if entity.stack else None
+    return cell, Frame(entity.type.name, facing.name.lower(), holds)
 
 
 def blueprint_at(terrain: Terrain, low: BlockPos, high: BlockPos) -> Blueprint:

@@ -15,7 +15,7 @@ from actors.builder.site import BuildSite
 from actors.builder.worker import Worker
 from actors.game import BlockPos, Face
 from actors.hands.evidence import trying_cell
-from actors.runtime import BodyError, Reason
+from actors.runtime import BodyError, Catching, Reason
 from actors.world import Terrain
 
 _LONGEST_WINDING = 5
@@ -66,7 +66,7 @@ class Scaffolder:
     async def _place(self, cell: BlockPos) -> None:
         world, name = self._world, next(iter(self._worker.spare()), None)
         if name is None:
-            raise BodyError("we have run out of dirt to scaffold with", reason=Reason.NO_STANCE)
+            raise _run_out()
         prop = Wanted(world.game.blocks.named(name))
 
         def plan() -> Act | None:
@@ -75,7 +75,10 @@ class Scaffolder:
 
         if plan() is not None:
             await self._scaffolds.add(cell, name)
-            await self._worker.carry_out(plan)
+            with Catching(Reason.NO_ITEM) as tried:
+                await self._worker.carry_out(plan)
+            if tried.error:  # Climbing to it took the last.
+                raise _run_out()
 
     async def _remove(self, is_due: Callable[[BlockPos], bool]) -> None:
         """The nearest column first, each from the top."""
@@ -99,6 +102,10 @@ class Scaffolder:
                 await self._worker.carry_out(partial(plan, cell))
             if tried.error:
                 self._kept.add(cell)
+
+
+def _run_out() -> BodyError:
+    return BodyError("we have run out of dirt to scaffold with", reason=Reason.NO_STANCE)
 
 
 def props_for(

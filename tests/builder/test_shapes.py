@@ -23,7 +23,7 @@ def plan(text, y=0):
     [
         ("walls stone 0,0,0 3,1,2", 1, "#### #~~# ####"),
         ("cylinder stone 0,0,0 3,2,3", 2, "~##~ #### #### ~##~"),
-        ("hollow cylinder stone 9,0,9 radius 2 height 3", 2, "~###~ #...# #...# #...# ~###~"),
+        ("hollow cylinder stone 9,0,9 radius 2 height 3", 2, "~###~ ##.## #...# ##.## ~###~"),
         ("cylinder stone 0,0,0 radius 2 height 2 along x", 2, "~~ ## ## ## ~~"),
         ("hollow sphere glass 0,0,0 radius 2", 0, "~###~ #...# #...# #...# ~###~"),
         ("sphere glass 0,0,0 radius 2", -2, "~~~~~ ~###~ ~###~ ~###~ ~~~~~"),

@@ -94,6 +94,8 @@ def _round(shape: Shape, kind: str) -> Iterator[Stroke]:
     if shape.hollow:
         inner = solid[:, 1:-1, 1:-1] & solid[:, :-2, 1:-1] & solid[:, 2:, 1:-1]
         inner &= solid[:, 1:-1, :-2] & solid[:, 1:-1, 2:]
+        if kind == "cylinder":  # No gap at its corners, so that a builder can walk round on it.
+            inner &= solid[:, :-2, :-2] & solid[:, :-2, 2:] & solid[:, 2:, :-2] & solid[:, 2:, 2:]
         # Each ring overlaps the next, so that there is a face to place its blocks against.
         yield shape.low, shape.high, shape.air, inner[1:-1] & inner[:-2] & inner[2:]
 

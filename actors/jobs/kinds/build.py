@@ -10,6 +10,7 @@ import attrs
 from actors.builder import history
 from actors.builder.blueprint import Blueprint
 from actors.builder.build import survey
+from actors.builder.parts import is_large
 from actors.builder.report import BuildReport, Scaffolds, summarise
 from actors.builder.restoration import Restoration
 from actors.builder.site import Bill, BuildSite
@@ -113,7 +114,7 @@ class BuildJob(BuildRequest, JobKind[RestoringState]):
         layout = await layout_of(job.world, work)
         rest = await self._restore(job, work, layout)
         at_once = await self._stock_up(job, layout)
-        if not work.is_surveyed:
+        if not (work.is_surveyed or is_large(layout.blueprint)):
             await _survey(job, work, layout)
         told = {} if self.corner else {"at": str(layout.origin)}
         with job.working_on(Work(work.title, work.key)):

@@ -17,7 +17,7 @@ from actors.world.limits import Area
 
 _FARTHEST = 96
 """From the site."""
-_SCAFFOLDS_CARRIED = 48
+_SCAFFOLDS_A_LAYER, _MOST_SCAFFOLDS = 8, 128
 _NOT_TO_BE_HAD = (Reason.UNCONFIRMED, Reason.NO_ITEM, Reason.PROTECTED, Reason.FULL)
 
 
@@ -39,14 +39,14 @@ async def _chests(view: JobView, site: BuildSite) -> dict[BlockPos, Counter[str]
 
 async def fetch(job: JobContext[Any], site: BuildSite, needed: Counter[str]) -> None:
     """Come to carry as much of `needed` as the chests have, and scaffolds if they have those."""
-    world = job.world
+    world, scaffolds = job.world, _scaffolds_for(site)
     for chest, stored in (await _chests(job, site)).items():
         carried = world.slots.totals()
         items = (needed - carried) & stored
         spare = sum((carried - needed)[name] for name in SCAFFOLDS)
-        if spare < _SCAFFOLDS_CARRIED // 3 and (items or not needed - carried):
+        if spare < scaffolds // 2 and (items or not needed - carried):
             name = max(SCAFFOLDS, key=(stored - items).__getitem__)
-            items += Counter({name: _SCAFFOLDS_CARRIED}) & (stored - items)
+            items += Counter({name: scaffolds - spare}) & (stored - items)
         if items:
             job.report(f"fetching from the chest at {chest}", job.done, job.total)
             await job.act(partial(_move, chest=chest, items=items, out=True))
@@ -56,10 +56,14 @@ async def put_away(job: JobContext[Any], site: BuildSite, gained: Counter[str]) 
     """Store what clearing the site has brought in, but for some to scaffold with."""
     slots = job.world.slots
     kept = slots.totals() - gained
-    kept[max(SCAFFOLDS, key=slots.totals().__getitem__)] += _SCAFFOLDS_CARRIED
+    kept[max(SCAFFOLDS, key=slots.totals().__getitem__)] += _scaffolds_for(site)
     for chest in await _chests(job, site):
         if items := slots.totals() - kept & gained:
             await job.act(partial(_move, chest=chest, items=items, out=False))
+
+
+def _scaffolds_for(site: BuildSite) -> int:
+    return min(_SCAFFOLDS_A_LAYER * (site.size.y + 1), _MOST_SCAFFOLDS)
 
 
 async def _move(body: Body, chest: BlockPos, items: Counter[str], *, out: bool) -> None:

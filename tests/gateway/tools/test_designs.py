@@ -4,6 +4,7 @@ import pytest
 import trio
 
 from actors import BlockPos
+from actors.builder import parts
 from actors.builder.files import read_file
 from actors.builder.text import parse_text
 from tests.builder.sites import assert_built
@@ -88,20 +89,22 @@ async def test_a_build_that_we_cannot_carry_is_fetched_in_loads_across_a_rejoin(
 
 @pytest.mark.slow
 async def test_a_large_build_goes_beyond_what_is_loaded_and_reports_what_it_left(
-    autojump_clock, tmp_path
+    autojump_clock, tmp_path, monkeypatch
 ):
-    text = (
-        "box air 0,0,0 129,30,33\nrepeat 3 by 64,0,0\nset bricks 0,0,0\nend\nset pale_oak_log 1,0,0"
-    )
+    monkeypatch.setattr(parts, "_LONGEST_SIDE", 48)  # Walking further only takes longer.
+    text = "box air 0,0,0 49,1,3\nrepeat 3 by 24,0,0\nset bricks 0,0,0\nend\nset pale_oak_log 1,0,0"
     async with open_table(tmp_path, world=ANTICHEAT | {"version": "1.20.1"}) as table:
-        await table.put((100, FEET, 3), "bedrock")
+        await table.put((45, FEET, 3), "bedrock")
         await table.put((3, FEET, 5), "dirt")
         goal = {"action": "build", "blueprint": text, "substitute": "auto", **at(2, FEET, 2)}
+        huge = goal | {"blueprint": "box air 0,0,0 63,40,63\nbox bricks 0,0,0 63,1,63"}
+        plan = await table.ok("mc_goal", **huge, dryRun=True, image=False)
+        assert plan["materials"] == {"bricks": 8192} and "a part at a time" in plan["text"]
         await table.fails("mc_goal", "no-item", **goal)
         await table.give(bricks=3, oak_log=1)
         await settle()
         result = await finished(table, await table.call("mc_goal", **goal))
-        assert [table.block(x, FEET, 2) for x in (2, 66, 130)] == ["bricks"] * 3
+        assert [table.block(x, FEET, 2) for x in (2, 26, 50)] == ["bricks"] * 3
         assert (result["status"], result["reason"]) == ("blocked", "incomplete"), result
         counts = {key: result["result"][key] for key in ("placed", "cleared", "skipped", "failed")}
         assert counts == {"placed": 4, "cleared": 1, "skipped": 1, "failed": 0}
