@@ -21,7 +21,6 @@ GAME, OLD = game_data("1.21.11"), game_data("1.20.1")
 
 
 def test_mcedit_ids_become_blocks_and_halves_tell_each_other_what_they_know(tmp_path):
-    """The ids and data are those of the Minecraft Wiki's page on values before 1.13."""
     cells = [(53, 6), (64, 3), (175, 4), (68, 5), (200, 0), (35, 14), (64, 8), (175, 10), (0, 0)]
     ids, data = zip(*cells, (188, 0), strict=True)
     sign = {"x": 3, "y": 0, "z": 0, "Text1": '{"text":"Inn"}', "Text2": "open"}

@@ -55,6 +55,18 @@ async def test_a_capture_has_what_we_know_and_stays_in_the_workspace(autojump_cl
         assert sorted(path.name for path in work.glob("**/*.schem")) == ["log.schem"]
 
 
+async def test_a_capture_has_the_signs_and_frames_that_were_built(autojump_clock, tmp_path):
+    text = """set stone 0,0,0\nset item_frame[facing=east] 1,0,0 holds clock
+    set oak_sign[rotation=8] 0,1,0 text "" "Inn\""""
+    async with open_table(tmp_path) as table:
+        await table.give(stone=1, item_frame=1, clock=1, oak_sign=1)
+        corner = at(2, FEET, 2)
+        await finished(table, await table.ok("mc_goal", action="build", blueprint=text, **corner))
+        taken = await table.ok("mc_goal", action="capture", **corner, x2=3, y2=FEET + 1, z2=2)
+        assert 'waterlogged=false] text "" "Inn"\n' in taken["text"]
+        assert "= item_frame[facing=east] holds clock\n" in taken["text"]
+
+
 async def stored(table, **counts):
     await table.put(CHEST, "chest")
     await table.give(**counts)
@@ -71,7 +83,7 @@ async def test_a_build_that_we_cannot_carry_is_fetched_in_loads_across_a_rejoin(
     async with open_table(tmp_path, world=ANTICHEAT) as table:
         await stored(table, oak_planks=6, bricks=2, glass=1, oak_door=1, lantern=1)
         await table.give(stone_axe=31, dirt=32)
-        await table.put((2, FEET, 2), "dirt")
+        await table.put((2, FEET, 2), "sand")
         goal = {"action": "build", "blueprint": text, **at(2, FEET, 2)}
         plan = await table.ok("mc_goal", **goal, dryRun=True, image=False)
         assert plan["possible"] and plan["steps"][0] == "fetch 11 items from our chests"
@@ -82,7 +94,7 @@ async def test_a_build_that_we_cannot_carry_is_fetched_in_loads_across_a_rejoin(
         await table.ok("mc_connect", host=HOST)
         result = await finished(table, result)
         assert (result["status"], result["result"]["placed"]) == ("done", 12), result
-        assert "cleared" not in result["result"] and not held(table.server, CHEST)
+        assert "cleared" not in result["result"] and held(table.server, CHEST) == {"sand": 1}
         table.server.block_log[:] = [c for c in table.server.block_log if c.pos != CHEST]
         assert_built(table.server, parse_text(table.server.game.blocks, text), BlockPos(2, FEET, 2))
 
