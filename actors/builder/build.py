@@ -88,6 +88,12 @@ class _Build:
         return self._world.terrain
 
     async def run(self) -> None:
+        try:
+            await self._run()
+        finally:
+            self._worker.flier.come_down()
+
+    async def _run(self) -> None:
         await self._worker.land()
         await self._take_stock()
         await self._worker.approach(self._site.low, self._site.high)

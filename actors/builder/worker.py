@@ -8,6 +8,7 @@ import trio
 
 from actors.body.body import Body
 from actors.builder.acts import Act, Click, Verb
+from actors.builder.hovering import Flier
 from actors.builder.performing import perform
 from actors.builder.report import Scaffolds
 from actors.builder.site import BuildSite
@@ -58,6 +59,7 @@ class Worker:
         """We have cut steps down into a pit to build there."""
         self._levelled: set[BlockPos] = set()
         """The cells for which we have thought of that."""
+        self.flier = Flier(body, site)
         self.reserved = Counter[str]()
         """Items that the build itself still needs."""
 
@@ -72,7 +74,12 @@ class Worker:
     async def land(self) -> None:
         body, pose = self._body, self._world.pose
         await body.motor.dismount(body.lease)
-        body.motor.fly(False, body.lease)
+        if self.flier.is_able and (pose.flying or self.flier.has_flown):
+            self.flier.has_flown = True
+            await self.flier.leave()
+            self.flier.come_down()
+        else:
+            body.motor.fly(False, body.lease)
         await body.motor.tick()
         await body.motor.until(lambda: pose.supported, _LANDING_SECONDS)
         self._look_for_exit()
@@ -81,7 +88,9 @@ class Worker:
         """Get near a box by any route. What the legs place on the way counts as scaffolds."""
         position = self._world.pose.position
         nearest = Vec3(*(min(max(position[i], low[i]), high[i] + 1) for i in range(3)))
-        if position.distance(nearest) > _NEAR_ENOUGH:
+        if position.distance(nearest) > _NEAR_ENOUGH and not (
+            self.flier.is_able and await self.flier.approach(nearest._replace(y=high.y + 2.0))
+        ):
             await self._travel(Goal.near(nearest, _APPROACH, _APPROACH, _APPROACH))
 
     async def _travel(self, goal: Goal) -> None:
@@ -101,6 +110,8 @@ class Worker:
     ) -> None:
         """Dig one of these, through wild ground. We need no way out from now until `dig_out`."""
         body, scaffolds = self._body, self._scaffolds
+        if self.flier.has_flown:
+            await self.land()
         scaffolds.entrance = scaffolds.entrance or (self._exit or self.here).cell
         self._is_below = False
         await scaffolds.save()
@@ -130,7 +141,7 @@ class Worker:
 
     async def climb_out(self) -> None:
         """Of a pit, so that the scaffolds which that takes can go before it is roofed over."""
-        if self._exit is not None and self._exit.pillars:
+        if self._exit is not None and self._exit.pillars and not self.flier.has_flown:
             await self._follow(self._exit)
 
     async def carry_out(
@@ -154,6 +165,10 @@ class Worker:
             return act
         if not may_move:
             return None
+        if self.flier.is_able and not self._scaffolds.entrance and await self.flier.fly_for(act):
+            return await self._do_in_place(plan, Stance(self.here))
+        if self.flier.has_flown:
+            await self.land()
         stance = await self._find_stance(act)
         await self._follow(stance.stop)
         body = self._body
@@ -181,6 +196,8 @@ class Worker:
         self, act: Act, *, in_view: bool, leaning_from: Stop | None = None
     ) -> Click | None:
         """None unless `act` can be done from here without cutting us off."""
+        if self.flier.has_flown:
+            return self.flier.click_from_here(act, in_view=in_view)
         world, pose = self._world, self._world.pose
         click = act.click(
             world.terrain, pose.position, world.vitals.reach, _SHUFFLE, crouched=bool(leaning_from)
@@ -234,6 +251,8 @@ class Worker:
         self._avoided.clear()
 
     async def leave(self) -> None:
+        if self.flier.has_flown:
+            await self.land()
         self._look_for_exit()
         if self._exit is not None and self._exit.previous is not None:
             await self._follow(self._exit)
@@ -316,7 +335,7 @@ class Worker:
 
     async def _dig(self, cell: BlockPos) -> None:
         body, pose = self._body, self._world.pose
-        underfoot = cell in (self.here.cell, self.here.cell.beside(Face.DOWN))
+        underfoot = not pose.flying and cell in (self.here.cell, self.here.cell.beside(Face.DOWN))
         if underfoot:
             await self._walk(self.here)
         block = self._world.terrain.block(cell)
@@ -360,7 +379,7 @@ class Worker:
         )
 
     def _look_for_exit(self) -> None:
-        if self._scaffolds.entrance is not None and not self._is_below:
+        if self.flier.has_flown or (self._scaffolds.entrance is not None and not self._is_below):
             self._exit, self._exit_columns = None, set()
             return
         here, ground, depth = self.here, self._ground(), self._site.depth

@@ -1,6 +1,7 @@
 """Creative flight: straight there if that is clear, else up, across and down."""
 
 import math
+from collections.abc import Iterable
 
 from actors.game import Vec3
 from actors.movement.motor import Motor
@@ -34,6 +35,13 @@ async def fly_to(world: World, motor: Motor, target: Vec3, lease: Lease) -> None
         while pose.position.distance(target) > 2 * _NEAR:
             for waypoint in await _waypoints(world, motor, target):
                 await _fly_straight(world, motor, waypoint, lease)
+
+
+async def fly_along(world: World, motor: Motor, points: Iterable[Vec3], lease: Lease) -> None:
+    """The caller has found the way between them clear. Raises `BodyError` if we get stuck."""
+    with motor.driving(lease):
+        for point in points:
+            await _fly_straight(world, motor, point, lease)
 
 
 async def _waypoints(world: World, motor: Motor, target: Vec3) -> list[Vec3]:

@@ -89,7 +89,10 @@ class Motor:
     def keys(self) -> m.Keys:
         """What will be held this tick."""
         keys = self._keys if self._driver and self._driver.held else self._resting_keys()
-        return attrs.evolve(keys, sneak=True) if self._sneakers else keys
+        if not self._sneakers:
+            return keys
+        # In flight the sneak key alone would take us down.
+        return attrs.evolve(keys, sneak=True, jump=keys.jump or self._pose.flying)
 
     def _resting_keys(self) -> m.Keys:
         """Left alone, we tread water and hold on to a ladder."""
@@ -197,6 +200,10 @@ class Motor:
     def fly(self, on: bool, lease: Lease) -> None:
         self._take_controls(lease)
         self._pose.flying = on
+
+    def stop_flying(self) -> None:
+        """It takes no lease, since whoever took off may have lost theirs."""
+        self._pose.flying = False
 
     def _take_controls(self, lease: Lease) -> None:
         """The game's client neither moves nor turns while a menu is open."""
