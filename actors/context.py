@@ -54,6 +54,8 @@ class BotContext:
     body_lock: BodyLock
     watchdog: Watchdog
     connection: Callable[[], ConnectionState]
+    send_command: Callable[[str], Awaitable[object]]
+    """Through the gate, unpaced, and with no wait for a reply."""
     session_tasks: dict[str, Callable[[BodyParts], Awaitable[None]]] = attrs.Factory(dict)
     """By name. Each runs, supervised, from the spawn to the end of every stay."""
     arrivals: list[Callable[[World], Awaitable[None]]] = attrs.Factory(list)

@@ -1,5 +1,6 @@
 """What the user decides about a bot."""
 
+from collections.abc import Awaitable, Callable
 from pathlib import Path
 
 import attrs
@@ -28,3 +29,7 @@ class Settings:
     """Where jobs, places and skins are kept. With None they last only as long as the bot."""
     owner: str | None = None
     """The player whose words are marked as the owner's."""
+    check_command_name: Callable[[str], Awaitable[None]] | None = attrs.field(
+        default=None, eq=False
+    )
+    """Asked before a job runs a command, such as "fill". It raises `BodyError` to forbid that."""

@@ -65,7 +65,12 @@ class Bot(Actions):
             self.events, self._inhabit, settings.connection, dial, folder, self._tab_name
         )
         self._context = context = BotContext(
-            settings, self.events, self._body_lock, self.watchdog, lambda: self.connection
+            settings,
+            self.events,
+            self._body_lock,
+            self.watchdog,
+            lambda: self.connection,
+            self._send_command,
         )
         context.arrivals += [self._open_eyes, self._auto.tie_leash]
         context.session_tasks["looking for ore"] = lambda parts: parts.world.vision.run()
@@ -223,6 +228,10 @@ class Bot(Actions):
 
     def _limits_as_set(self) -> Limits:
         return attrs.evolve(self.settings.limits, _allow_pvp=self.settings.allow_pvp)
+
+    async def _send_command(self, text: str) -> None:
+        request = net.RunCommand(text, paced=False, check=self._check_command, awaits_replies=False)
+        await self._connection.ask(request)
 
     def _check_command(self, command: str, limits: Limits | None = None) -> None:
         check_command(command, limits or self.limits, self._world_if_in())

@@ -63,7 +63,7 @@ def bill_for(
                 skipped[cell] = f"{liquid} would flow back in from {flood.leak}"
     floods = [flood for flood in floods if flood.leak is None]
     to_clear += sum(terrain.block(cell).liquid for flood in floods for cell in flood.cells)
-    pools, left_dry = _pourable(site, terrain, land, skipped)
+    pools, left_dry = pourable(site, terrain, land, skipped)
     used += _buckets_for(pools, at, stock)
     needed = _to_carry(site.world, used, _plugs_for(terrain.blocks, floods, at), stock)
     missing = Counter[str]() if carried is None else needed - carried
@@ -113,7 +113,7 @@ def items_for(
     return list(filter(None, (first, *(use.item for use in uses or ()))))
 
 
-def _pourable(
+def pourable(
     site: BuildSite, terrain: Terrain, land: Land, skipped: dict[BlockPos, str]
 ) -> tuple[list[Pool], dict[BlockPos, str]]:
     """And the blocks to be left dry. The liquid of the other pools is added to `skipped`."""

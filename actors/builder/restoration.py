@@ -56,7 +56,7 @@ class Restoration:
     @property
     def containers(self) -> list[BlockPos]:
         """Of the blocks to take, those that must be looked into first."""
-        return [cell for cell, there in self.take.items() if _is_opened(there.block)]
+        return [cell for cell, there in self.take.items() if is_opened(there.block)]
 
     @property
     def remark(self) -> str:
@@ -66,13 +66,22 @@ class Restoration:
             f"; {len(cells)} {how} ({summarise(cells)[0]})" for how, cells in kinds if cells
         )
 
+    def outcome(self, world: World) -> dict[BlockPos, Wanted]:
+        """What each cell to be changed will hold."""
+        return dict.fromkeys(self.take, Wanted(world.game.blocks.named("air"))) | self.put
+
     def particulars(self) -> dict[str, list[str]]:
         lists = {"leftAlone": summarise(self.left), "notRestored": summarise(self.lost)}
         return {key: lines for key, lines in lists.items() if lines}
 
 
 def restoration(
-    world: World, found: Differences, spared: Mapping[BlockPos, str], reserved: Counter[str]
+    world: World,
+    found: Differences,
+    spared: Mapping[BlockPos, str],
+    reserved: Counter[str],
+    *,
+    by_commands: bool = False,
 ) -> Restoration:
     """The `spared` cells stay, for the cause given. What is `reserved` fills no hole."""
     plan = Restoration(unloaded=list(found.unloaded), in_turn=found.in_turn)
@@ -80,10 +89,15 @@ def restoration(
     plan.later.update(found.supports)
     for cell in (*found.standing, *found.gone):
         there = found.standing.get(cell)
-        if why := spared.get(cell) or (there and _why_it_stays(there)):
+        if why := spared.get(cell) or (there and why_it_stays(there)):
             plan.left[cell] = why
             plan.later.add(cell)
     plan.take = {cell: there for cell, there in found.standing.items() if cell not in plan.left}
+    if by_commands:  # They take no items and give none.
+        gone = {cell: was for cell, was in found.gone.items() if cell not in plan.left}
+        plan.put = {cell: was for cell, was in gone.items() if was.block.name != "unknown"}
+        plan.lost = dict.fromkeys(gone.keys() - plan.put.keys(), "we do not know what it was")
+        return plan
     drops = drops_of(world, plan.take)
     stock = world.slots.totals() + _total(drops.values()) - reserved
     for cell, was in sorted(found.gone.items(), key=lambda row: row[1].is_second_half):
@@ -205,11 +219,11 @@ def _count(there: Wanted) -> int:
     return next(several, 1) + (there.properties.get("type") == "double")
 
 
-def _is_opened(block: Block) -> bool:
+def is_opened(block: Block) -> bool:
     return block.name.endswith(_OPENED) and block.name != "ender_chest"
 
 
-def _why_it_stays(there: Wanted) -> str | None:
+def why_it_stays(there: Wanted) -> str | None:
     if any(key.endswith(_HOLDING) and value == "true" for key, value in there.properties.items()):
         return FILLED
     if there.block.name.endswith(_UNSEEN_INSIDE) or there.block.modded:

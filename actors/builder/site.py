@@ -79,11 +79,14 @@ class BuildSite:
         self._blocks = world.game.blocks
         self.blueprint = blueprint
         self.origin = origin
-        self._replace = replace
+        self.replace = replace
         self._uses: dict[tuple[int, int], Uses | None] = {}
         self._materials = materials_of(world.game)
         self.size = blueprint.size
         self.low, self.high = origin.offset(*blueprint.low), origin.offset(*blueprint.high)
+
+    def with_blueprint(self, blueprint: Blueprint) -> "BuildSite":
+        return BuildSite(self.world, blueprint, self.origin, self.replace)
 
     def __iter__(self) -> Iterator[tuple[BlockPos, Wanted]]:
         return ((self.origin.offset(*at), each) for at, each in self.blueprint.cells.items())
@@ -196,7 +199,7 @@ class BuildSite:
         return f"{there.name} is there and may be somebody's work"
 
     def _may_replace(self, cell: BlockPos) -> bool:
-        return self._replace if isinstance(self._replace, bool) else cell in self._replace
+        return self.replace if isinstance(self.replace, bool) else cell in self.replace
 
     def pools(self) -> list[Pool]:
         wet, found = dict(self.where(liquid_wanted)), []

@@ -186,7 +186,11 @@ class Connection(Actor):
         command = checked_command(request.text)
         self._check_no_code(command)
         return await self._voice().run_command(
-            command, request.keys, paced=request.paced, check=request.check
+            command,
+            request.keys,
+            paced=request.paced,
+            check=request.check,
+            awaits_replies=request.awaits_replies,
         )
 
     async def _answer(self, request: Answer) -> ConnectionState:

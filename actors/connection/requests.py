@@ -86,6 +86,7 @@ class RunCommand(Request[CommandSent]):
     paced: bool = True
     """False is honoured only for an operator, whom servers do not kick for spam."""
     check: CommandCheck | None = None
+    awaits_replies: bool = True
 
 
 @attrs.frozen

@@ -72,6 +72,8 @@ class ConnectionState:
     whisper_command: str | None = None
     """The name under which the server lists one."""
     hardcore: bool = False
+    operator: bool = False
+    """The server lets us run the commands that change the world."""
 
     @property
     def online(self) -> bool:

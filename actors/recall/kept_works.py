@@ -3,6 +3,7 @@
 import difflib
 from collections.abc import Collection, Mapping
 from functools import partial
+from sqlite3 import Connection
 
 from actors.context import BotContext
 from actors.events import quoted
@@ -13,6 +14,7 @@ from actors.recall.recorder import Recorder
 from actors.recall.watcher import realm_of
 from actors.recall.works import Change, Remembered
 from actors.runtime import BodyError, Busy, Reason
+from actors.world.journal import Work
 
 
 class Works:
@@ -63,6 +65,17 @@ class Works:
         self._writer.enter(partial(works.lay, realm=realm, bot=bot, work=work, rows=rows))
         if not any((e.key, e.laid_by) == (work.key, work.laid_by) for e in await self.here()):
             raise Busy("we could not write down what stands on the site")
+
+    async def note(self, work: Work, before: Mapping[BlockPos, str], after: str) -> None:
+        """Changes that no click makes, so that the journal misses them."""
+        realm, bot = await self._whose()
+
+        def write(db: Connection) -> None:
+            for cell, was in before.items():
+                works.note(db, realm, bot, work, cell, was, after)
+
+        self._writer.enter(write)
+        await self._writer.read(lambda _: None)
 
     async def settle(
         self, key: str, restored: Collection[BlockPos], in_use: Collection[BlockPos]

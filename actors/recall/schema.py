@@ -129,6 +129,9 @@ STEPS = (
         surface BLOB NOT NULL, PRIMARY KEY (server, dimension, x, z)
     );
     """,
+    """
+    ALTER TABLE works ADD COLUMN commanded INTEGER NOT NULL DEFAULT 0;
+    """,
 )
 """Never change one that has been released."""
 _FIRST_TABLES = frozenset({"places", "history"})

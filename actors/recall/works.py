@@ -57,6 +57,8 @@ class Remembered:
     size: int = 0
     """How many changes it has."""
     is_undone: bool = False
+    by_commands: bool = False
+    """It was last built so, and is undone so."""
 
 
 def key_of(name: str) -> str:
@@ -88,16 +90,18 @@ def listed(db: Connection, server: str, bot: str) -> list[Remembered]:
     """The latest first. Work other than a build counts only if it has left something changed."""
     differs = "SELECT 1 FROM changes WHERE work = id AND (after != before OR due)"
     rows = db.execute(
-        "SELECT key, dimension, title, name, x, y, z, data, laid_by, surveyed, size, turn"
-        " FROM works LEFT JOIN blueprints ON blueprints.work = id"
+        "SELECT key, dimension, title, name, x, y, z, data, laid_by, surveyed, size, turn,"
+        " commanded FROM works LEFT JOIN blueprints ON blueprints.work = id"
         f" WHERE {_WHOSE} AND (name IS NOT NULL OR EXISTS ({differs})) ORDER BY turn DESC",
         (server, bot),
     )
     found = []
-    for key, dimension, title, name, x, y, z, data, by, surveyed, size, turn in rows:
+    for key, dimension, title, name, x, y, z, data, by, surveyed, size, turn, commanded in rows:
         origin = None if x is None else BlockPos(x, y, z)
         laid = origin, data, by, bool(surveyed)
-        found.append(Remembered(key, dimension, title, name, *laid, size, is_undone=not turn))
+        found.append(
+            Remembered(key, dimension, title, name, *laid, size, not turn, bool(commanded))
+        )
     return found
 
 
@@ -136,9 +140,9 @@ def lay(
     number = _open(db, realm, bot, work.key, work.title)
     origin = work.origin or (None, None, None)
     db.execute(
-        "UPDATE works SET (title, name, x, y, z, laid_by, surveyed) = (?, ?, ?, ?, ?, ?, ?)"
-        " WHERE id = ?",
-        (work.title, work.name, *origin, work.laid_by, work.is_surveyed, number),
+        "UPDATE works SET (title, name, x, y, z, laid_by, surveyed, commanded)"
+        " = (?, ?, ?, ?, ?, ?, ?, ?) WHERE id = ?",
+        (work.title, work.name, *origin, work.laid_by, work.is_surveyed, work.by_commands, number),
     )
     db.execute("DELETE FROM blueprints WHERE work = ?", (number,))
     if work.blueprint:

@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -22,7 +23,7 @@ from actors import (
     TravelRules,
     parse_address,
 )
-from actors.runtime import BUDGET_SECONDS
+from actors.runtime import BUDGET_SECONDS, off_loop
 from actors.runtime.files import BrokenFile
 from gateway.common.arguments import BadArgument, Parameter, argument, parameters
 from gateway.common.quoting import quoted
@@ -186,7 +187,9 @@ class ConfigFile:
         usual = self.values.settings(environment)
         halted = "; ".join(self.problems) or None
         return attrs.evolve(
-            usual, limits=attrs.evolve(usual.limits, protected=self.areas, halted=halted)
+            usual,
+            limits=attrs.evolve(usual.limits, protected=self.areas, halted=halted),
+            check_command_name=partial(check_whitelisted, environment),
         )
 
     def whitelist(self) -> Whitelist:
@@ -198,6 +201,17 @@ class ConfigFile:
                 hint="ask the user to fix config.json; no restart is needed",
             )
         return Whitelist(["*"] if self.values.allow_all_commands else self.values.command_whitelist)
+
+
+async def check_whitelisted(environment: Environment, command: str) -> None:
+    """By its name, as the file is now. Raises `BodyError`."""
+    config = await off_loop(lambda: read_config(environment))
+    if not config.whitelist().allows(command):
+        raise BodyError(
+            f"/{command} is not on the command whitelist",
+            reason=Reason.NOT_ALLOWED,
+            hint="only the user may change commandWhitelist",
+        )
 
 
 def read_config(environment: Environment) -> ConfigFile:

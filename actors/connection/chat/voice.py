@@ -56,12 +56,11 @@ class Voice:
         self._replies: list[str] = []
         self._awaited_keys: tuple[str, ...] = ()
         self._feedback: Feedback | None = None
-        self._operator = False
         self._enforced = play.join.enforces_secure_chat
         self._why_unsigned: str | None = None
         self._ready = False
         self._ended = False
-        state_holder.post(hardcore=play.join.hardcore)
+        state_holder.post(hardcore=play.join.hardcore, operator=False)
 
     async def keep_session(self, identity: Identity) -> None:
         """Start a chat session where the game would, and a new one before its key expires."""
@@ -84,7 +83,7 @@ class Voice:
                 self._post_if_unavailable()
             case m.EntityStatus(id=self._play.join.entity_id, status=status):
                 if status in _PERMISSION_STATUSES:
-                    self._operator = status in _OPERATOR_STATUSES
+                    self._state_holder.post(operator=status in _OPERATOR_STATUSES)
             case m.PlayerChat():
                 self._hearing.hear_player(message)
                 self._note_seen(message.signature)
@@ -140,10 +139,11 @@ class Voice:
         *,
         paced: bool = True,
         check: CommandCheck | None = None,
+        awaits_replies: bool = True,
     ) -> CommandSent:
         """A command that ends the stay, as a server switch does, still counts as sent."""
         async with self._turn():
-            if paced or not self._operator:
+            if paced or not self._state_holder.state.operator:
                 await self._pace()
             self._check_present()
             if check:  # Only now, since we may have moved while it waited its turn.
@@ -157,7 +157,8 @@ class Voice:
                 await self._until(lambda: self._feedback or replies, FEEDBACK_SECONDS)
                 await self._until(lambda: self._feedback, FEEDBACK_AFTER_TEXT_SECONDS)
                 return CommandSent(f"/{command}", tuple(replies), self._feedback)
-            await self._until(lambda: replies, FIRST_REPLY_SECONDS)
+            if awaits_replies:
+                await self._until(lambda: replies, FIRST_REPLY_SECONDS)
             if replies:
                 await self._until(lambda: len(replies) == MOST_REPLIES, LATER_REPLIES_SECONDS)
             return CommandSent(f"/{command}", tuple(replies))

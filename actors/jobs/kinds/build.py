@@ -19,7 +19,7 @@ from actors.events import one_line, quoted
 from actors.game import BlockPos
 from actors.jobs.context import JobContext, JobView
 from actors.jobs.kind import JobKind, Preview
-from actors.jobs.kinds import build_parts, restoring, unrecorded
+from actors.jobs.kinds import build_commands, build_parts, commanding, restoring, unrecorded
 from actors.jobs.kinds.build_layout import (
     Layout,
     check_request,
@@ -76,6 +76,12 @@ class BuildJob(BuildRequest, JobKind[RestoringState]):
 
     called: str | None = attrs.field(default=None, kw_only=True)
     """The build's name. Without one it is given a number."""
+    mode: str | None = attrs.field(default=None, kw_only=True)
+    """One of `commanding.MODES`. None is by hand."""
+
+    @property
+    def by_commands(self) -> bool:
+        return self.mode == commanding.BY_COMMANDS
 
     def __str__(self) -> str:
         what = one_line(self.called, works.LONGEST_NAME) if self.called else self.title
@@ -83,6 +89,7 @@ class BuildJob(BuildRequest, JobKind[RestoringState]):
 
     async def prepare(self, view: JobView) -> Self:
         works.check_name(self.called)
+        await commanding.check_mode(view, self.mode)
         await check_request(view, self, await self.blueprint(view.world))
         return self
 
@@ -91,6 +98,8 @@ class BuildJob(BuildRequest, JobKind[RestoringState]):
         self._site(view.world, layout).check_distance()
         if not self.gather:
             (await self._outlook(view, earlier, layout)).check()
+        elif self.by_commands:
+            await self._outlook(view, earlier, layout)
 
     async def preview(self, view: JobView) -> Preview:
         layout = await self._layout(view, earlier := await self._earlier(view), propose)
@@ -100,11 +109,13 @@ class BuildJob(BuildRequest, JobKind[RestoringState]):
         work = await preview_of(view, self, layout, bill)
         work = await build_parts.foreseen(view, self._site(view.world, layout), outlook.bill, work)
         work = await restoring.restoring_first(view, outlook.restoration, work, gathers=self.gather)
+        work = commanding.foreseen(work) if self.by_commands else work
         is_short = self.gather and outlook.bill.missing
         loads = {name: min(count, build_parts.LOAD) for name, count in outlook.to_carry.items()}
         return await gathering_first(view, loads, work) if is_short else work
 
     async def run(self, job: JobContext[RestoringState]) -> str:
+        await commanding.check_mode(job, self.mode)
         if job.work:  # It is a part of another job, and is undone with that.
             layout = await self._layout(job, None, settle)
             return await self._build(job, layout, {}, await self._stock_up(job, layout))
@@ -156,6 +167,11 @@ class BuildJob(BuildRequest, JobKind[RestoringState]):
         if earlier:
             changes = await restoring.hand_over(view, earlier, site, layout.origin)
             frames = await restoring.frames_of(world, earlier, site)
+        if self.by_commands:
+            plan = await restoring.assess(
+                world, changes, site, spared, frames=frames, by_commands=True
+            )
+            return _Outlook(plan, await build_commands.bill_for(view, site, plan.take))
         going = (await restoring.assess(world, changes, site, spared, frames=frames)).take
         bill = await survey(world, site, Scaffolds({c: w.block.name for c, w in going.items()}))
         bill = await build_parts.with_stock(view, site, bill)
@@ -180,6 +196,7 @@ class BuildJob(BuildRequest, JobKind[RestoringState]):
         title = self.title if self.name == BuildJob.name or not earlier else earlier.title
         place = job.world.dimension, title, name, layout.origin
         work = Remembered(works.key_of(name), *place, blueprint=data, laid_by=job.key)
+        work = attrs.evolve(work, by_commands=self.by_commands)
         await job.recall.works.lay(work, changes)
         return work
 
@@ -217,7 +234,12 @@ class BuildJob(BuildRequest, JobKind[RestoringState]):
         return rest
 
     async def _stock_up(self, job: JobContext[RestoringState], layout: Layout) -> bool:
-        return await build_parts.stock_up(job, self._site(job.world, layout), gathers=self.gather)
+        site = self._site(job.world, layout)
+        if not self.by_commands:
+            return await build_parts.stock_up(job, site, gathers=self.gather)
+        if self.gather and not job.world.vitals.creative:
+            await gather(job, (await build_commands.bill_for(job, site, ())).needed)
+        return True
 
     async def _build(
         self,
@@ -242,7 +264,9 @@ class BuildJob(BuildRequest, JobKind[RestoringState]):
             job.result.update(besides)
 
         site, replace = self._site(job.world, layout), self.replace
-        if at_once:
+        if self.by_commands:
+            report = await build_commands.build(job, site, tell)
+        elif at_once:
             report = await building(job, site.blueprint, site.origin, tell, replace=replace)
         else:
             report = await build_parts.in_parts(

@@ -5,6 +5,7 @@ from typing import Self
 import attrs
 
 from actors.jobs.context import JobView
+from actors.jobs.kinds import commanding
 from actors.jobs.kinds.build import BuildJob, LayOut, layout_of
 from actors.jobs.kinds.build_layout import Layout, check_request
 from actors.recall import works
@@ -24,6 +25,7 @@ class RepairJob(BuildJob):
 
     async def prepare(self, view: JobView) -> Self:
         works.check_name(self.called)
+        await commanding.check_mode(view, self.mode)
         if self != type(self)(**{key: getattr(self, key) for key in self._takes}):
             why = f"{self.name} takes only {', '.join(self._takes)}"
             raise BodyError(why, reason=Reason.BAD_ARGUMENT)
@@ -31,7 +33,7 @@ class RepairJob(BuildJob):
 
     @property
     def _takes(self) -> tuple[str, ...]:
-        return "called", "replace", "gather"
+        return "called", "replace", "gather", "mode"
 
     async def _earlier(self, view: JobView) -> Remembered:
         return await view.recall.works.meant(self.called, only_builds=True)

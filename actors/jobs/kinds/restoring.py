@@ -18,9 +18,11 @@ from actors.builder.site import BuildSite
 from actors.builder.stored import from_bytes
 from actors.game import BlockPos, Face
 from actors.gate import whose_drop
+from actors.gate.effects import is_held_from
 from actors.hands.evidence import trying_cell
 from actors.jobs.context import JobContext, JobView
 from actors.jobs.kind import Preview
+from actors.jobs.kinds import commanding
 from actors.jobs.kinds.building import BuildState, building
 from actors.jobs.kinds.materials import gather, gathering_first
 from actors.recall.works import MOST_CHANGES, Change, Remembered
@@ -89,13 +91,16 @@ async def assess(
     reserved: Counter[str] | None = None,
     *,
     frames: Collection[Entity] = (),
+    by_commands: bool = False,
 ) -> Restoration:
     """The `frames` are to go too. Raises `BodyError` if the user protects any of it."""
     seen = world.terrain.frozen(), world.claims.frozen()
     found = await off_loop(partial(history.differences, *seen, changes, new))
     walls = (wall for wall, frame in frames_by_wall(world) if frame not in frames)
     framed = {wall: "it holds up a frame that stays" for wall in walls if wall in found.standing}
-    plan = restoration(world, found, {**framed, **(spared or {})}, reserved or Counter())
+    plan = restoration(
+        world, found, {**framed, **(spared or {})}, reserved or Counter(), by_commands=by_commands
+    )
     plan.returns += unframing.items_of(frames)
     for cell in (*plan.take, *plan.put, *plan.unloaded):
         world.check_may_change(cell)
@@ -126,12 +131,14 @@ async def restoring_first(
         gain = f", for {listed(plan.returns)}" if plan.returns else ""
         steps.append(f"take down {len(plan.take)} blocks{gain}")
     if plan.put:
-        steps.append(f"put back {listed(Counter(needs) or plan.uses)}")
+        steps.append(
+            f"put back {listed(Counter(needs) or plan.uses or Counter(blocks=len(plan.put)))}"
+        )
     if plan.unloaded:
         steps.append(f"restore {len(plan.unloaded)} cells that are not loaded, if they need it")
     if plan.containers:
         notes.append("a container stays unless we find it empty")
-    if len(fitting(view.world, plan.take)) < len(plan.take):
+    if plan.returns and len(fitting(view.world, plan.take)) < len(plan.take):
         notes.append("we cannot carry all that comes back, so the job will stop for room")
     mended = tuple(f"{name} comes back" for name in needs) + tuple(
         f"we have no {n} " for n in needs
@@ -186,6 +193,8 @@ class _Restoring:
     _spared: dict[BlockPos, str] = attrs.Factory(dict)
     _failed: dict[BlockPos, str] = attrs.Factory(dict)
     _size: int = 0
+    _tried: set[BlockPos] = attrs.Factory(set)
+    """The containers that we went to look into before anything was taken down by commands."""
 
     async def run(self) -> Restoration:
         job, works, key = self._job, self._job.recall.works, self._work.key
@@ -194,7 +203,14 @@ class _Restoring:
             changes = await works.changes(key)
             due = [cell for cell, change in changes.items() if change.is_due]
             spared = self._spared | self._failed
-            plan = await assess(job.world, changes, self._new, spared, self._reserved)
+            plan = await assess(
+                job.world,
+                changes,
+                self._new,
+                spared,
+                self._reserved,
+                by_commands=self._work.by_commands,
+            )
             self._size = plan.size
             idle = 0 if least is None or plan.size < least else idle + 1
             least = plan.size if idle == 0 else least
@@ -232,7 +248,9 @@ class _Restoring:
 
     async def _go_on(self, plan: Restoration) -> None:
         job, containers = self._job, plan.containers
-        if plain := {cell: there for cell, there in plan.take.items() if cell not in containers}:
+        if self._work.by_commands and (plan.take or plan.put):
+            await self._command(plan)
+        elif plain := {cell: there for cell, there in plan.take.items() if cell not in containers}:
             await self._take(_near(max(plain, key=lambda cell: cell.y), plain))
         elif containers:
             self._failed.clear()  # One of them may be what was in the way.
@@ -246,6 +264,34 @@ class _Restoring:
                 await self._put(cells, plan)
         else:
             await job.act(partial(goto.come_in_sight_of, cell=plan.unloaded[0]))
+
+    async def _command(self, plan: Restoration) -> None:
+        """Containers go first, while a floor leads to them, or last if they are shut in."""
+        job, terrain = self._job, self._job.world.terrain
+        outcome, containers = plan.outcome(job.world), plan.containers
+        cells = {cell: wanted for cell, wanted in outcome.items() if cell not in containers}
+        untried = [cell for cell in containers if cell not in self._tried]
+        self._tried.update(untried)
+        for cell in untried if cells else containers:
+            if why := await look_into(job, [cell]):
+                self._spared |= why if why[cell] == FILLED or not cells else {}
+                continue
+            held = (
+                cell.beside(f) for f in Face if is_held_from(terrain, cell.beside(f), f.opposite)
+            )
+            with_it = (cell, *(at for at in held if at in cells))
+            await self._set({at: outcome[at] for at in with_it}, plan)
+        if not untried:  # Or else the way to them may have changed more.
+            await self._set(cells, plan)
+
+    async def _set(self, cells: Mapping[BlockPos, Wanted], plan: Restoration) -> None:
+        job, state, terrain = self._job, self._job.state, self._job.world.terrain
+        self._failed |= await commanding.set_blocks(job, cells, as_ground=True)
+        done = {cell for cell, wanted in cells.items() if terrain.block(cell) is wanted.block}
+        state.taken += len(done & plan.take.keys())
+        state.put += len(done & plan.put.keys())
+        job.report("restoring", so_far := state.taken + state.put, so_far + plan.size - len(done))
+        job.result.update(takenDown=state.taken, putBack=state.put)
 
     async def _take(self, standing: Mapping[BlockPos, Wanted]) -> None:
         job, world, state = self._job, self._job.world, self._job.state

@@ -37,14 +37,14 @@ def shared_spec(a: BuildArguments) -> Spec:
     site: Spec = {"place": a.near}
     if point := coordinates_in(a.near or ""):
         site = {k: math.floor(at) for k, at in zip("xyz", point, strict=True) if at is not None}
-    options = {"rotate": a.rotate % 360, "replace": a.replace, "gather": a.gather}
+    options = {"rotate": a.rotate % 360, "replace": a.replace, "gather": a.gather, "mode": a.mode}
     return {"called": a.name, "origin": None if x is None else (x, y, z), "site": site, **options}
 
 
 GOAL = Goal(
     "build",
-    "blueprint, file or design, lowest north-west corner at x,z,y? or near?",
-    "name x|near blueprint file design substitute rotate replace gather foundation image",
+    "blueprint|file|design, lowest north-west corner x,z,y?|near?; mode commands",
+    "name x|near blueprint file design substitute rotate replace gather foundation image mode",
     """Build a [blueprint](../guides/blueprints.md), given as text, as a `file` in the workspace
     or as a ready-made `design`; `substitute` swaps its blocks. It takes materials from our chests
     as it goes, and refuses at once if they are short, unless `gather` has it obtain them
@@ -53,7 +53,8 @@ GOAL = Goal(
     `skipped` and `failed`, with the causes. Without y it is set on the ground; without x and z
     it chooses a site, `near` a point or a place or else the bot. `foundation` fills in under it. A
     dry run adds `site` and a picture, unless `image` is false. It is remembered under its `name`,
-    or a number. Another blueprint under that name changes only the difference.""",
+    or a number. Another blueprint under that name changes only the difference. With `mode`
+    `commands`, an operator [builds by commands](../guides/building.md#by-commands).""",
     spec=BuildArguments.spec,
     arguments=BuildArguments,
 )
