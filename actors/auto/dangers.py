@@ -12,9 +12,10 @@ from actors.body import Body, BodyParts, Skill
 from actors.game import BlockPos, Vec3
 from actors.movement import Goal, TravelRules
 from actors.movement.hazards import HAZARDS
+from actors.movement.steering import level_speed
 from actors.runtime import BodyError, Priority
 from actors.skills.dragon.dodging import Zone, cloud_around
-from actors.skills.survival import floating, landing
+from actors.skills.survival import balance, floating, landing, lava
 from actors.skills.travel import goto
 from actors.world import World
 from actors.world.pose import body_box
@@ -31,6 +32,27 @@ _PLUNGING = -0.5
 """A jump or a leap never comes down faster than this."""
 _WORTH_BREAKING = 3.5
 """The damage of a fall."""
+_KNOCKED_SECONDS = 0.8
+_SHOVED = 0.2
+"""No sprint is so fast at the end of a tick."""
+
+
+def thrown(parts: BodyParts, rules: Callable[[], TravelRules]) -> Reflex | None:
+    """Off a ledge of the Nether, by a blow or a slip. A route's own jumps are left to it."""
+    world = parts.world
+    pose, vitals = world.pose, world.vitals
+    is_knocked = trio.current_time() - vitals.hurt_at < _KNOCKED_SECONDS
+    if world.dimension_type != "the_nether" or vitals.may_fly or world.vehicle:
+        return None
+    if pose.in_lava or pose.in_water or (pose.supported and level_speed(world) < _SHOVED):
+        return None
+    has_slipped = pose.velocity.y < _PLUNGING and rules().max_drop < balance.DEEPEST
+    if "slow_falling" in vitals.effects or not (is_knocked or has_slipped):
+        return None
+    if not (balance.is_thrown_off(parts) and balance.can_recover(parts, may_place=rules().place)):
+        return None
+    alarm = f"thrown off the edge at {pose.position.cell}"
+    return _emergency("keeping our feet", balance.recover, alarm, _RANK + 3)
 
 
 def fall(parts: BodyParts, rules: Callable[[], TravelRules]) -> Reflex | None:
@@ -63,7 +85,7 @@ def danger(world: World, *, idle: bool) -> Reflex | None:
     if pose.in_lava and not fireproof:
         if drink := potions.against_fire(world, _RANK + 1):
             return drink
-        return _emergency("leaving lava", _reach_safety, f"in lava at {where}", _RANK + 1)
+        return _emergency("leaving lava", lava.climb_out, f"in lava at {where}", _RANK + 1)
     if pose.submerged and vitals.air <= (_IDLE_BREATH if idle and _roofed(world) else _LAST_BREATH):
         return attrs.evolve(
             _emergency("surfacing", _breathe, f"drowning at {where}"), check=goto.check_way_to_air

@@ -16,6 +16,7 @@ from actors.auto.reflex import Reflex
 from actors.auto.settings import OnThreat, Reflexes
 from actors.body import RunSkill, SkillRunner
 from actors.movement import TravelRules
+from actors.protocol import messages as m
 from actors.runtime import BodyError, BodyLock, Disconnected, Preempted, Priority, Reason
 from actors.skills.combat.fireballs import incoming, parry
 from actors.skills.riding import flights
@@ -67,12 +68,24 @@ class ReflexRunner:
 
     async def run(self) -> NoReturn:
         async with trio.open_nursery() as nursery:
-            while True:
-                await self._motor.tick()
+
+            def decide() -> None:
                 if (reflex := self._choose(self._reflexes())) is not None:
                     self._stop()
                     self._running = _Running(reflex)
                     nursery.start_soon(self._perform, self._running)
+
+            def hear(message: m.Message) -> None:
+                # Only in the first tick of a blow do our feet have a floor to push against.
+                world = self._world
+                is_ours = isinstance(message, m.EntityVelocity) and message.id == world.entity_id
+                if is_ours and dangers.thrown(self._skill_runner.parts, self._rules):
+                    decide()
+
+            with self._world.listening(hear):
+                while True:
+                    await self._motor.tick()
+                    decide()
         raise AssertionError("the loop ends only by an exception")
 
     def _choose(self, settings: Reflexes) -> Reflex | None:
@@ -107,6 +120,8 @@ class ReflexRunner:
 
     def _candidates(self, settings: Reflexes, working: bool) -> Iterator[Reflex]:
         world, holder = self._world, self._body_lock.holder
+        if thrown := dangers.thrown(self._skill_runner.parts, self._rules):
+            yield thrown
         if fall := dangers.fall(self._skill_runner.parts, self._rules):
             yield fall
         danger = dangers.danger(world, idle=not working)

@@ -33,7 +33,7 @@ async def filler(body: Body) -> str:
 async def plug(body: Body, cell: BlockPos) -> bool:
     """Fill a cell from where we stand, building out to it if need be. False if we cannot."""
     world = body.world
-    if not (chain := _chain_to(world, cell)):
+    if not (chain := chain_to(world, cell)):
         return False
     with trying_target() as tried:
         for each in chain:
@@ -58,7 +58,7 @@ async def seal_around(body: Body, cell: BlockPos) -> None:
             )
 
 
-def _chain_to(world: World, cell: BlockPos) -> list[BlockPos] | None:
+def chain_to(world: World, cell: BlockPos) -> list[BlockPos] | None:
     """The fewest blocks to place in turn, each against a face that is turned to our eyes."""
     eye, land, block = world.pose.eye, Land.of(world), world.game.blocks.named("cobblestone")
     chains, seen = deque([[cell]]), {cell}

@@ -21,7 +21,7 @@ def is_behind(world: World, foe: Entity, feet: Vec3 | None = None) -> bool:
         point = feet.offset(x * far, 0.0, z * far)
         if _is_solid(world, point.offset(0.0, 1.2, 0.0)):
             return False
-        if _is_a_fall(world, point):
+        if is_a_fall(world, point):
             return True
     return False
 
@@ -29,22 +29,22 @@ def is_behind(world: World, foe: Entity, feet: Vec3 | None = None) -> bool:
 def is_near(world: World, feet: Vec3) -> bool:
     """Whether a fight there could go over one."""
     points = (feet.offset(x * far, 0.0, z * far) for x, z in _STEPS[1:9] for far in (1, 2, 4))
-    return any(_is_a_fall(world, point, _DEADLY_DROP) for point in points)
+    return any(is_a_fall(world, point, _DEADLY_DROP) for point in points)
 
 
 def is_at_one(world: World, feet: Vec3) -> bool:
     """Over a deadly drop, or a step from it with no wall between."""
-    return any(_is_a_fall(world, feet.offset(x, 0.0, z), _DEADLY_DROP) for x, z in _STEPS[:5])
+    return any(is_a_fall(world, feet.offset(x, 0.0, z), _DEADLY_DROP) for x, z in _STEPS[:5])
 
 
 def is_shoved_at_one(world: World) -> bool:
     """A mob that presses against us moves us a block a second, shield or no shield."""
     feet, box = world.pose.position, world.pose.box.grown(_ELBOW_ROOM, 0.0, _ELBOW_ROOM)
-    if world.pose.on_ground and _is_a_fall(world, feet):
+    if world.pose.on_ground and is_a_fall(world, feet):
         return True  # On the very lip, what is left of the last shove is enough.
     near = (mob for mob in world.entities.mobs if math.dist(mob.position, feet) < _FARTHEST_SHOVE)
     is_pressed = any(mob.box.intersects(box) for mob in near)
-    return is_pressed and any(_is_a_fall(world, feet.offset(x, 0.0, z)) for x, z in _STEPS[:9])
+    return is_pressed and any(is_a_fall(world, feet.offset(x, 0.0, z)) for x, z in _STEPS[:9])
 
 
 def firm_ground(world: World, foe: Entity) -> Vec3 | None:
@@ -64,7 +64,7 @@ def _is_solid(world: World, point: Vec3) -> bool:
     return bool(world.game.blocks.collision(world.terrain.state(*point.cell)))
 
 
-def _is_a_fall(world: World, point: Vec3, drop: int = _LONGEST_DROP) -> bool:
+def is_a_fall(world: World, point: Vec3, drop: int = _LONGEST_DROP) -> bool:
     blocks, (x, top, z) = world.game.blocks, point.offset(0.0, 0.2, 0.0).cell
     for y in range(top, top - drop - 2, -1):
         state = world.terrain.state(x, y, z)

@@ -1,0 +1,45 @@
+"""Blows at the edge of the Nether's lava."""
+
+import pytest
+import trio
+
+from tests.skills.test_nether_fights import in_the_nether
+from tests.support.playing import FEET, virtual
+
+
+async def lava_sea(game, level, depth, *land):
+    game.player.teleport((9.5, FEET, 0.5))
+    level.fill((-7, FEET - depth - 4, -7), (7, FEET - 1, 7), "bedrock")
+    level.fill((-6, FEET - depth - 3, -6), (6, FEET - depth - 1, 6), "lava")
+    level.fill((-6, FEET - depth, -6), (6, FEET - 1, 6), "air")
+    for low, high in land:
+        level.fill(low, high, "netherrack")
+    await game.settle(1)
+
+
+@pytest.mark.parametrize(("z", "blocks"), [(0.5, 0), (1.2, 8)])
+@virtual
+async def test_a_blow_does_not_throw_us_off_a_bridge(z, blocks):
+    """From its middle the keys are enough. From its lip it takes a block."""
+    async with in_the_nether() as (game, level):
+        await lava_sea(game, level, 4, ((-6, FEET - 1, 0), (6, FEET - 1, 0)))
+        if blocks:
+            await game.give(cobblestone=blocks)
+        game.player.teleport((0.5, FEET, z))
+        await game.settle(1)
+        for way in (1, -1):
+            game.player.hurt(1, "mob_attack", origin=game.player.position.offset(0.0, 0.0, -way))
+            await trio.sleep(2)
+            assert game.player.position.y == FEET
+
+
+@virtual
+async def test_lava_under_an_overhang_is_left_by_a_step_that_we_build():
+    async with in_the_nether() as (game, level):
+        await lava_sea(game, level, 4, ((3, FEET - 7, 0), (3, FEET + 3, 0)))
+        await game.give(cobblestone=8)
+        game.player.lessened = lambda amount, kind: amount / 2  # as by iron armour
+        game.player.teleport((0.5, FEET - 4, 0.5))
+        await trio.sleep(4)
+        assert game.player.position.y == FEET - 4 and not game.player.deaths
+        assert sum(each.type == "lava" for each in game.server.damage_log) <= 5
