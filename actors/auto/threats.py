@@ -77,8 +77,9 @@ class Threats:
                 return True
             tactics = tactics_for(mob)
             reach = max(radius, tactics.shoots + 1)
-            if self._digs_in_for([mob]):  # Not for one that is stuck on the way.
-                reach = max(reach, _COMING_BLOCKS) if self._is_coming(mob) else _UPON_US_BLOCKS
+            if self._digs_in_for([mob]):  # Only once for one that is stuck on the way.
+                waits = _UPON_US_BLOCKS if mob in self._holes else reach
+                reach = max(reach, _COMING_BLOCKS) if self._is_coming(mob) else waits
             # Or each jump out of a hole would begin a fight, and each landing end it.
             reach += _CLOSING_IN * (is_fighting and tactics.wide)
             is_heard = tactics.wide and distance < reach and holes.is_in_one(world)
@@ -130,7 +131,7 @@ class Threats:
 
     async def _defend(self, body: Body) -> None:
         """Only an archer is gone after. Chasing what comes to us anyway leads into other packs."""
-        world, digs, body = self._world, body.rules.dig, _on_foot(body)
+        world, digs, places, body = self._world, body.rules.dig, body.rules.place, _on_foot(body)
         blows, struck_at = Counter[tuple[Entity, float | None]](), trio.current_time()
         with _for_a_while(world):
             async with fighting(body) as fighter:
@@ -145,12 +146,16 @@ class Threats:
                     if digs and self._digs_in_for(seen) and not holes.is_in_one(world):
                         self._holes |= {mob: self._holes.get(mob, 0) + 1 for mob in seen}
                         await fighter.lower_shield()
-                        digs, struck_at = await holes.dig_in(body), trio.current_time()
+                        has_room = _distance(world, seen[0]) > _UPON_US_BLOCKS / 2
+                        digs = await holes.dig_in(body, may_climb=places and has_room)
+                        struck_at = trio.current_time()
                         await body.motor.tick()
                         continue
                     target = _first(world, foes)
                     fighter.distracted = partial(_is_any_in_reach, world, foes)
                     fighter.is_sheltered = tactics_for(target).wide and holes.is_in_one(world)
+                    if fighter.is_sheltered:
+                        await holes.reach_down(body, target)
                     if await self._engage(body, fighter, target):
                         blows[target, target.health] += 1
                         if fighter.is_sheltered:
@@ -200,6 +205,9 @@ class Threats:
         worth_it = [mob for mob in mobs if self._holes.get(mob, 0) < _MOST_HOLES]
         return holes.is_called_for(self._world, worth_it)
 
+    def _is_following(self, mob: Entity) -> bool:
+        return self._is_coming(mob) and not holes.is_in_one(self._world)
+
     def _is_coming(self, mob: Entity) -> bool:
         now, here = trio.current_time(), self._world.pose.position
         stood, came_at = self._stepped.setdefault(mob, (mob.position, -math.inf))
@@ -211,6 +219,8 @@ class Threats:
     def _is_disregarded(self, mob: Entity, distance: float) -> bool:
         since, then = self._disregarded.get(mob, (-math.inf, math.inf))
         keeps_off = distance > then - _CLOSING_IN and mob.hurt_us_at < since
+        if tactics_for(mob).wide and distance < _UPON_US_BLOCKS and self._is_following(mob):
+            return False
         lately = trio.current_time() - since < self._world.pace.scaled(_DISREGARD_SECONDS)
         return lately and keeps_off and not is_swelling(mob)
 

@@ -3,6 +3,7 @@
 import pytest
 import trio
 
+from tests.skills.test_monsters import harm
 from tests.skills.test_nether_fights import in_the_nether
 from tests.support.playing import FEET, virtual
 
@@ -43,3 +44,12 @@ async def test_lava_under_an_overhang_is_left_by_a_step_that_we_build():
         await trio.sleep(4)
         assert game.player.position.y == FEET - 4 and not game.player.deaths
         assert sum(each.type == "lava" for each in game.server.damage_log) <= 5
+
+
+@virtual
+async def test_hoglins_are_fought_from_a_pillar_where_we_cannot_dig():
+    async with in_the_nether() as (game, level):
+        await game.give("diamond_sword", cobblestone=8)
+        pack = [level.summon("hoglin", (x, FEET, z)) for x, z in ((11, 0), (-11, 2))]
+        assert await game.server.ticked.until(lambda: not any(mob.alive for mob in pack), 18)
+        assert harm(game) == 0

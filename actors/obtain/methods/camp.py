@@ -23,6 +23,7 @@ from actors.runtime import NO_ROUTE, Catching, off_loop
 from actors.skills.combat import ledges
 from actors.skills.combat.fighter import Fighter, fighting
 from actors.skills.combat.tactics import tactics_for
+from actors.skills.combat.weapons import has_shield
 from actors.skills.items.pickup import free_drops_near, goal_for
 from actors.world import Entity, World
 from actors.world.search import find_blocks
@@ -31,7 +32,7 @@ ROD = "blaze_rod"
 _SECONDS = 15.0
 _SIGHT, _AT_CAMP, _SHOT_FROM, _BLAZE_HEALTH = 128, 12.0, 24.0, 20.0
 _LULL_TICKS, _LONGEST_WAIT_TICKS, _MEAL_EVERY_TICKS = 20, 80, 40
-_FIT, _TO_EAT, _WAITS_AT = 18.0, 5.5, 6.0
+_FIT, _TO_EAT, _WAITS_AT, _STRIKES = 18.0, 5.5, 6.0, 2.1
 _DEAREST_CHASE, _DEAREST_STEP = 200.0, 70.0
 _BARREN_SECONDS, _PASSED_OVER_SECONDS = 120.0, 4.0
 
@@ -126,7 +127,7 @@ class _Watch:
     async def _beat(self, fighter: Fighter) -> bool:
         """True if it was a blow."""
         body, world, foes = self._body, self._world, self._foes()
-        if len(retreat.blazes_at_hand(world)) > 1 and await self._step_out(fighter):
+        if self._is_hemmed_in(fighter) and await self._step_out(fighter):
             return False
         fighter.dearest = _DEAREST_CHASE if world.vitals.health >= _FIT else _DEAREST_CHASE / 4
         is_clear = all(mob.position.distance(world.pose.position) > _TO_EAT for mob in foes)
@@ -158,16 +159,30 @@ class _Watch:
         await fighter.stand_easy(None)
         return False
 
+    def _is_hemmed_in(self, fighter: Fighter) -> bool:
+        """A blow that is ready, or a volley to block, comes before turning our back."""
+        world, blazes = self._world, retreat.blazes_at_hand(self._world)
+        is_charged = self._body.hands.wielder.seconds_to_charge <= 0
+        may_strike_first = is_charged and any(can_touch(world, mob) for mob in self._foes()[:1])
+        return len(blazes) > 1 and not (may_strike_first or self._must_block(fighter))
+
+    def _must_block(self, fighter: Fighter) -> bool:
+        is_struck = danger.monsters_near(self._world, self._world.pose.position, _STRIKES)
+        return has_shield(self._world) and not is_struck and bool(fighter.windups.fire())
+
     async def _step_out(self, fighter: Fighter) -> bool:
         """Several that spawn round us would all strike, but none follows. False if we cannot."""
         body, world = self._body, self._world
         body.lease.on_guard = True
         await fighter.lower_shield()
         goal = Goal.away_from(self._spawner.centre, self._distance() + STRUCK_FROM)
+
+        def enough() -> bool:
+            is_clear = not danger.monsters_near(world, world.pose.position, BESIDE + 1)
+            return is_clear or self._must_block(fighter)
+
         with Catching(*NO_ROUTE) as walk:
-            await body.on_foot(max_cost=DEAREST_WALK).travel_until(
-                lambda: not danger.monsters_near(world, world.pose.position, BESIDE + 1), [goal]
-            )
+            await body.on_foot(max_cost=DEAREST_WALK).travel_until(enough, [goal])
         return walk.error is None
 
     async def _move(self, is_lull: bool) -> None:

@@ -88,8 +88,7 @@ class Fighter:
             return False
         if await self.ward_off_fire() or (not self.is_sheltered and await self._leave_ledge(foe)):
             return False
-        floor = world.terrain.block(world.pose.position.offset(0.0, -0.2, 0.0).cell)
-        sneaks = floor.name == "magma_block" or ledges.is_shoved_at_one(world)
+        sneaks = footwork.must_sneak(world, is_sheltered=self.is_sheltered)
         with self._motor.sneaking(self._body.lease) if sneaks else nullcontext():
             return not await self._outstare() and await self._meet(foe, stand)
 
@@ -234,7 +233,7 @@ class Fighter:
         """For a tick, before it is upon us. False if there is no need, or nowhere to go."""
         world, known = self._world, self._of(foe)
         is_coming = is_hostile(foe) and self._distance(foe) < _DEFUSED_BEYOND
-        if not is_coming or known.sidesteps > _MOST_SIDESTEPS or can_touch(world, foe):
+        if not is_coming or known.sidesteps > _MOST_SIDESTEPS or footwork.is_held(world, foe):
             return False
         if not footwork.leave_ledge(self._body, foe):
             return False

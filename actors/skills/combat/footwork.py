@@ -11,7 +11,7 @@ from actors.hands.wielding import can_touch, in_sight, nearest_point
 from actors.movement import Goal
 from actors.movement.dash import dash
 from actors.movement.steering import level_distance
-from actors.skills.combat import ledges
+from actors.skills.combat import holes, ledges
 from actors.skills.travel.goto import or_reaching_across
 from actors.world import Entity, World
 
@@ -75,6 +75,18 @@ def swerve(body: Body, archer: Entity, degrees: float) -> bool:
     angle = math.atan2(archer.position.z - here.z, archer.position.x - here.x)
     angle += math.radians(degrees)
     return run_at(body, here.offset(3 * math.cos(angle), 0.0, 3 * math.sin(angle)))
+
+
+def must_sneak(world: World, *, is_sheltered: bool) -> bool:
+    """On magma, at a ledge, or to reach down from a pillar."""
+    floor = world.terrain.block(world.pose.position.offset(0.0, -0.2, 0.0).cell)
+    reaches_down = is_sheltered and holes.is_on_a_pillar(world)
+    return floor.name == "magma_block" or reaches_down or ledges.is_shoved_at_one(world)
+
+
+def is_held(world: World, foe: Entity) -> bool:
+    """Turning away would cost a blow. That is cheaper than being shoved into lava."""
+    return can_touch(world, foe) and not ledges.is_lava_at_our_heels(world, foe)
 
 
 def leave_ledge(body: Body, foe: Entity) -> bool:

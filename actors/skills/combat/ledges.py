@@ -9,7 +9,7 @@ from actors.world import Entity, World
 _KNOCKED_BLOCKS = (0.8, 1.6, 2.4)
 _LONGEST_DROP, _DEADLY_DROP = 4, 12
 _STEPS = sorted(((x, z) for x in range(-3, 4) for z in range(-3, 4)), key=lambda s: math.hypot(*s))
-_OUT_OF_ITS_REACH, _ELBOW_ROOM, _FARTHEST_SHOVE = 1.8, 0.5, 3.0
+_OUT_OF_ITS_REACH, _ELBOW_ROOM, _FARTHEST_SHOVE, _HEELS = 1.8, 0.5, 3.0, 1.2
 
 
 def is_behind(world: World, foe: Entity, feet: Vec3 | None = None) -> bool:
@@ -45,6 +45,16 @@ def is_shoved_at_one(world: World) -> bool:
     near = (mob for mob in world.entities.mobs if math.dist(mob.position, feet) < _FARTHEST_SHOVE)
     is_pressed = any(mob.box.intersects(box) for mob in near)
     return is_pressed and any(is_a_fall(world, feet.offset(x, 0.0, z)) for x, z in _STEPS[:9])
+
+
+def is_lava_at_our_heels(world: World, foe: Entity) -> bool:
+    """Level with our feet, where sneaking does not keep us out of it."""
+    feet = world.pose.position
+    cells = world.pose.box._replace(y1=feet.y + 0.5).grown(_HEELS, 0.0, _HEELS).cells()
+    lava = (cell for cell in cells if world.game.blocks.is_lava[world.terrain.state(*cell)])
+    apart = level_distance(feet, foe.position)
+    is_behind_us = any(level_distance(cell.centre, foe.position) > apart for cell in lava)
+    return is_behind_us and world.dimension_type == "the_nether"
 
 
 def firm_ground(world: World, foe: Entity) -> Vec3 | None:

@@ -16,7 +16,7 @@ _AHEAD, _STRIDE, _SLACK = 64.0, 28.0, 24.0
 _OPEN_HEIGHTS = (32, 96)
 """From the lava sea to where the caverns close."""
 _OFF_SPAWNERS, _UPRIGHT, _HEEDED = 16, 8, 96.0
-_OFF_MOBS = {"piglin_brute": 18, "hoglin": 6, "enderman": 5}
+_OFF_MOBS = {"piglin_brute": 18, "hoglin": 9, "enderman": 5}
 
 
 async def stride(body: Body, column: BlockPos, slack: float = _SLACK) -> bool:
@@ -57,8 +57,20 @@ def _beset(world: World) -> list[Area]:
     hostile = filter(is_hostile, world.entities.mobs)
     widths |= {mob.position.cell: _OFF_MOBS.get(mob.type.name, 0) for mob in hostile}
     for cell, most in widths.items():
-        width = min(most, max(abs(cell.x - here.x), abs(cell.z - here.z)) - 2)
-        if width > 0 and math.dist(cell, here) < _HEEDED:
-            up = min(width, _UPRIGHT)
-            areas.append(Area(cell.offset(-width, -up, -width), cell.offset(width, up, width)))
+        if most and math.dist(cell, here) < _HEEDED and (area := _short_of(here, cell, most)):
+            areas.append(area)
     return areas
+
+
+def _short_of(here: BlockPos, cell: BlockPos, width: int) -> Area | None:
+    """All round `cell`, but cut back on our side, so that the way past it stays as wide."""
+    up = min(width, _UPRIGHT)
+    low, high = list(cell.offset(-width, -up, -width)), list(cell.offset(width, up, width))
+    axis = max((0, 2), key=lambda each: abs(cell[each] - here[each]))
+    if abs(cell[axis] - here[axis]) <= 2:
+        return None
+    if here[axis] < cell[axis]:
+        low[axis] = max(low[axis], here[axis] + 2)
+    else:
+        high[axis] = min(high[axis], here[axis] - 2)
+    return Area(BlockPos(*low), BlockPos(*high))
