@@ -22,9 +22,9 @@ from actors.skills.blocks import mine
 from actors.skills.combat import endermen, weapons
 from actors.skills.survival import walls
 from actors.skills.travel import caverns
-from actors.skills.travel.scout import Scouting
+from actors.skills.travel.scout import WAY_BACK, Scouting, way_out
 from actors.world import Entity, World
-from actors.world.biomes import SQUARE, Square, middle_of
+from actors.world.biomes import SQUARE, Square, middle_of, square_of
 
 PEARL = "ender_pearl"
 _SECONDS, _FEW = 45.0, 4
@@ -35,10 +35,10 @@ _HAUNTS = (
     Habitat(habitats.NETHER, habitats.SCATTERED, biomes=(_FOREST,)),
     Habitat(habitats.END, habitats.EVERYWHERE),
 )
-_QUARRY, _CLOSE, _AT_HAND, _ON_THE_BEAT = 12, 6.0, 24.0, 16.0
+_QUARRY, _A_STEP, _AT_HAND, _ON_THE_BEAT = 12, 1.0, 24.0, 16.0
 _FOREIGN, _VISITED, _LATELY = 16.0, 10.0, 3
 """In blocks of walking: for each square near a place that is no forest, or that we just left."""
-_MOST_TRIES, _MOST_KEPT, _PLENTY, _MOST_WATCHED = 2, 32, 4, 12
+_MOST_TRIES, _MOST_KEPT, _PLENTY, _MOST_WATCHED = 4, 64, 4, 12
 _LULL_SECONDS = 2.0
 _NO_ROOF = Reason.NO_ITEM, Reason.NOT_FOUND, Reason.UNCONFIRMED, Reason.PROTECTED
 
@@ -50,7 +50,7 @@ class _Lure:
     goal: int = 0
     """Of pearls to carry."""
     tried: list[str] = attrs.Factory(list)
-    """An enderman's UUID, for each time that it did not come."""
+    """An enderman's UUID, for each walk to it in vain, and twice if it did not come."""
     beat: Square | None = None
     """The part of a forest that we are walking to."""
     walked: list[Square] = attrs.Factory(list)
@@ -134,11 +134,12 @@ class Lure(Hunt):
             builds = builds and body.rules.place and await _get_blocks(body)
             # In the Nether, a few strays are not worth a climb.
             goes_far = len(mobs) >= _PLENTY or world.dimension_type != habitats.NETHER
+            goes_far = goes_far or _is_deep_in_a_forest(world)
             start = world.pose.position
             if mob := await endermen.come_in_view(body, mobs, roofed=builds, goes_far=goes_far):
                 await self._bring(body, state, mob, builds=builds)
-            elif world.pose.position.distance(start) > _CLOSE or await _walk_on(body, run, state):
-                return
+            elif world.pose.position.distance(start) < _A_STEP:
+                await _walk_on(body, run, state)
         if attempt.error:
             body.progress.notes.append(attempt.error.why)
         if mob and mob.dead:
@@ -147,7 +148,7 @@ class Lure(Hunt):
             run.state.scouting.pop(PEARL, None)
             state.walked = state.walked[-_LATELY:]
         else:
-            state.tried += [str(each.uuid) for each in ([mob] if mob else mobs[:1])]
+            state.tried += [str(each.uuid) for each in ([mob, mob] if mob else mobs[:1])]
             del state.tried[:-_MOST_KEPT]
 
     async def _bring(self, body: Body, state: _Lure, mob: Entity, *, builds: bool) -> None:
@@ -228,16 +229,24 @@ def forests(world: World) -> tuple[set[Square], set[Square]]:
     return forest, {at for at in forest if may_span(*at) < _FEWEST_SQUARES}
 
 
+def _is_deep_in_a_forest(world: World) -> bool:
+    (x, z), forest = square_of(world.pose.position.cell), forests(world)[0]
+    return all((x + east, z + south) in forest for east in (-1, 0, 1) for south in (-1, 0, 1))
+
+
 def _next_beat(world: World, run: ObtainRun, state: _Lure) -> Square | None:
     """A part of a known forest. Deep inside, no other monsters fill the server's cap."""
     known, here = world.terrain.biomes_seen.squares, world.pose.position.cell
-    forest, patches = forests(world)
+    (forest, patches), portal = forests(world), way_out(world)
 
     def cost(at: Square) -> float:
         around = [(at[0] + x, at[1] + z) for x in range(-2, 3) for z in range(-2, 3)]
         foreign = sum((each not in forest) / (1 + (each not in known)) for each in around)
         visits = sum(each in around for each in state.walked[-_LATELY:])
-        return math.dist(middle_of(at)[::2], here[::2]) + _FOREIGN * foreign + _VISITED * visits
+        back = WAY_BACK * math.dist(middle_of(at)[::2], portal[::2]) if portal else 0.0
+        return (
+            math.dist(middle_of(at)[::2], here[::2]) + back + _FOREIGN * foreign + _VISITED * visits
+        )
 
     fresh = (at for at in sorted(forest - patches) if at not in state.walked)
     allowed = (at for at in fresh if run.allows(world, middle_of(at)._replace(y=here.y)))

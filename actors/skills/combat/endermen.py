@@ -44,7 +44,7 @@ _SEARCHED, _MOST_VIEWS, _MOST_JUDGED = 4, 12, 150
 _CORNERS, _OFF_CENTRE = ((1, 1), (1, -1), (-1, 1), (-1, -1)), 0.15
 _CLOSE, _LOOKS_EVERY, _AT_REST, _DEAREST_WALK = 7.0, 5, 0.02, 500.0
 _UNDER_THE_ROOF, _EAVES = 0.3, 1.6
-_STARE_SECONDS, _WAIT_SECONDS, _PATIENCE_SECONDS = 1.5, 2.0, 12.0
+_STARE_SECONDS, _WAIT_SECONDS, _PATIENCE_SECONDS = 1.0, 2.0, 12.0
 _STUCK_SECONDS = 2.5
 _FOLLOWS_FROM, _SHAKEN, _ANGER_SECONDS = 64.0, 12.0, 45.0
 """Its anger lasts 39 s at most once it has lost sight of us."""
@@ -111,6 +111,7 @@ async def come_in_view(
     if not mobs:
         return None
     vantages = await off_loop(partial(Vantages, world.terrain.frozen(), start))
+    post: BlockPos | None = None
 
     def shown() -> Entity | None:
         if not (world.pose.on_ground and _is_safe(world, world.pose.position)):
@@ -120,8 +121,12 @@ async def come_in_view(
         return next((m for m in there if _can_meet_eyes(world, world.pose.eye, m, roofed)), None)
 
     def is_over() -> bool:
-        is_far = world.pose.position.distance(start) > AROUND
-        return motor.ticks % _LOOKS_EVERY == 0 and bool(is_far or shown())
+        nonlocal post
+        if motor.ticks % _LOOKS_EVERY:
+            return False
+        if (mob := shown()) and will_do(_middle(_feet(world)), mob):
+            post = _feet(world)
+        return bool(post) or world.pose.position.distance(start) > AROUND
 
     def will_do(feet: Vec3, mob: Entity) -> bool:
         """Wherever in the cell we come to stand."""
@@ -137,17 +142,15 @@ async def come_in_view(
     views = await off_loop(partial(vantages.views, [face_of(mob) for mob in mobs], roofed))
     joined = ((feet, mobs[n]) for feet, n in views if vantages.will_do(feet, mobs[n].position))
     good = (view for view in islice(joined, _MOST_JUDGED) if will_do(*view))
-    goals = {Goal.near(feet, 0.0, 0.6, 0.6): mob for feet, mob in islice(good, _MOST_VIEWS)}
-    if goes_far:
+    goals = [Goal.near(feet, 0.0, 0.6, 0.6) for feet, _ in islice(good, _MOST_VIEWS)]
+    if goes_far and not goals:
         grounded = (mob for mob in mobs if _is_safe(world, mob.position))
-        goals |= {Goal.near(mob.position, _CLOSE, LEVEL, LEVEL): mob for mob in grounded}
+        goals = [Goal.near(mob.position, _CLOSE, LEVEL, LEVEL) for mob in grounded]
     dearest = math.inf if goes_far else _DEAREST_WALK
     with Catching(*NO_ROUTE):
         travel = caverns.warily(body).travel_until
-        if goals and (goal := await travel(is_over, list(goals), max_cost=dearest)):
-            await stand_in(body, world.pose.position.offset(0.0, 0.1, 0.0).cell)
-            is_fit = vantages.will_do(world.pose.position, goals[goal].position)
-            return shown() or (goals[goal] if is_fit else None)
+        if goals and (await travel(is_over, goals, max_cost=dearest) or post):
+            await stand_in(body, post or _feet(world))  # A run carries us past it.
     await motor.until(lambda: _is_at_rest(world), 1.0)
     return shown()
 
@@ -176,8 +179,9 @@ async def lure(body: Body, spot: BlockPos, enough: Callable[[], bool]) -> None:
 
 
 def is_beset(world: World) -> bool:
-    """By more than one, or in poor health. One that is stuck comes when we least want it."""
-    return len(angry_endermen(world, _FOLLOWS_FROM)) > (world.vitals.health > _SHAKEN)
+    """By two near us, three anywhere, or one in poor health. Even the stuck come in the end."""
+    near, anywhere = (len(angry_endermen(world, far)) for far in (AROUND, _FOLLOWS_FROM))
+    return near > 1 or anywhere > (2 if world.vitals.health > _SHAKEN else 0)
 
 
 async def hide(body: Body) -> bool:
@@ -187,12 +191,12 @@ async def hide(body: Body) -> bool:
         return False
     if not holes.is_in_one(world):
         await holes.dig_in(body)
-    cell, placed = world.pose.position.offset(0.0, 0.1, 0.0).cell, len(body.progress.placed)
+    cell, placed = _feet(world), len(body.progress.placed)
     if walls.gaps(world, cell, foe) and not (
         walls.can_build(world, cell, foe) and await walls.build(body.on_foot(), cell, foe)
     ):
         return False
-    await world.until(lambda: not angry_endermen(world, _FOLLOWS_FROM), _ANGER_SECONDS)
+    await world.until(lambda: not (is_beset(world) or angry(world)), _ANGER_SECONDS)
     if not angry(world):
         await walls.take_down(body, [change.position for change in body.progress.placed[placed:]])
     return True
@@ -302,6 +306,10 @@ def _can_meet_eyes(world: World, eye: Vec3, mob: Entity, roofed: bool = True) ->
 
 def _is_at_rest(world: World) -> bool:
     return world.pose.on_ground and math.hypot(*world.pose.velocity[::2]) < _AT_REST
+
+
+def _feet(world: World) -> BlockPos:
+    return world.pose.position.offset(0.0, 0.1, 0.0).cell
 
 
 def _middle(cell: BlockPos) -> Vec3:

@@ -14,10 +14,12 @@ from actors.movement.hazards import HAZARDS
 from actors.world import Terrain, glimpses
 
 AROUND, WALKS, LEVEL, EYES = 32, 17.0, 2.0, 1.62
-_UPRIGHT, _CLIMB, _TALL = 14, 2.0, 3
+_UPRIGHT, _CLIMB, _DETOUR, _TALL = 14, 2.0, 16.0, 3
 _STEEPEST_LOOK, _NEAREST_LOOK, _FARTHEST_LOOK = 0.2, 4.2, 60.0
 """A steeper look meets the roof. From nearer, a stare makes it teleport away."""
-_FEWEST_CELLS, _FEWEST_ROUND_US, _HALF_WIDTH = 80, 6, 0.3
+_FEWEST_CELLS, _FEWEST_ROUND_US, _HALF_WIDTH = 60, 5, 0.3
+_LEAP, _SCATTER, _MOST_LEAPS = 16.0, 4, 4
+"""Pumpkin's enderman.rs: 16 blocks towards its target, and up to 8 higher or lower."""
 _SIDES = ((1, 0), (-1, 0), (0, 1), (0, -1))
 
 _Cell = tuple[int, int, int]
@@ -48,7 +50,25 @@ class Vantages:
             return False
         edges = (-_HALF_WIDTH, _HALF_WIDTH)
         under = (mob.offset(*by).cell for by in product(edges, (0.1, -0.9), edges))
-        return feet.distance(mob) > WALKS or any(self._stretches.get(at) is stretch for at in under)
+        is_joined = any(self._stretches.get(at) is stretch for at in under)
+        return is_joined or (feet.distance(mob) > WALKS and self._can_teleport(mob, feet))
+
+    def _can_teleport(self, start: Vec3, end: Vec3) -> bool:
+        """Each leap ends on the ground under its mark, so none crosses a chasm or climbs out."""
+        terrain = self._terrain
+        for _ in range(_MOST_LEAPS):
+            if (gap := start.distance(end)) <= WALKS:
+                return start.y >= end.y - _SCATTER
+            mark = Vec3(*(a + (b - a) * _LEAP / gap for a, b in zip(start, end, strict=True)))
+            x, y, z = mark.cell
+            heights = range(y + _SCATTER, y - _UPRIGHT, -1)
+            floor = next(
+                (h for h in heights if terrain.blocks.is_cube[terrain.state(x, h, z)]), None
+            )
+            if floor is None:
+                return False
+            start = mark._replace(y=floor + 1)
+        return False
 
     def views(self, faces: Sequence[Vec3], roofed: bool) -> list[tuple[Vec3, int]]:
         """The places from which one of them shows, with its index, the nearest first."""
@@ -59,14 +79,21 @@ class Vantages:
             rows = np.flatnonzero(is_in_range(eyes, face, roofed))
             shown = feet[rows[glimpses.in_sight(self._terrain, face, eyes[rows])]]
             views += [(Vec3(*at), index) for at in shown.tolist()]
-        return sorted(views, key=lambda v: v[0].distance(here) + _CLIMB * abs(v[0].y - here.y))
+        ours = self._stretches.get(here.offset(0.0, 0.1, 0.0).cell)
+
+        def way_to(view: tuple[Vec3, int]) -> float:
+            is_cut_off = self._stretches[view[0].cell] is not ours
+            return view[0].distance(here) + _CLIMB * abs(view[0].y - here.y) + _DETOUR * is_cut_off
+
+        return sorted(views, key=way_to)
 
 
 def is_in_range(eyes: NDArray[np.float64], face: Vec3, roofed: bool) -> NDArray[np.bool_]:
     x, rise, z = (np.array(face) - eyes).T
     apart = np.hypot(x, z)
+    is_noticed = np.hypot(apart, rise) < _FARTHEST_LOOK
     clears_roof = (rise < _STEEPEST_LOOK * apart) | (not roofed)
-    return np.asarray((apart > _NEAREST_LOOK) & (apart < _FARTHEST_LOOK) & clears_roof)
+    return np.asarray((apart > _NEAREST_LOOK) & is_noticed & clears_roof)
 
 
 def _stretches(may_jump: dict[_Cell, bool]) -> dict[_Cell, list[_Cell]]:

@@ -49,8 +49,10 @@ _BY_NAME = (0, 1, 3, 4, 2)
 """The order of trying them: "lukewarm_ocean" has words of three."""
 _OPPOSITES = (("warped_forest", "soul_sand_valley"), ("crimson_forest", "basalt_deltas"))
 """The Nether's dampest and driest, and its hottest and coldest."""
-_PROMISE, _PROMISE_WIDTH, _DOUBT, _WAY_BACK = 900.0, 100.0, 4.0, 0.6
-"""In blocks of walking; in blocks; in squares; and for each block from the portal."""
+_PROMISE, _PROMISE_WIDTH, _DOUBT = 900.0, 100.0, 4.0
+"""In blocks of walking, in blocks, and in squares."""
+WAY_BACK = 0.6
+"""In blocks of walking, for each block from the portal."""
 
 
 @attrs.define
@@ -82,7 +84,7 @@ async def scout(
         goal, may_row = _cheapest(costs, allows, here), False
         if goal is None:
             may_row = body.rules.ride and bool(carried_boat(world) or world.vehicle)
-            beyond = edges(known, biomes, here, may_row=may_row, portal=_way_out(world))
+            beyond = edges(known, biomes, here, may_row=may_row, portal=way_out(world))
             goal = _cheapest({at: cost for at, cost in beyond if at not in looked}, allows, here)
         if goal is None or scouting.walked >= LONGEST:
             return False
@@ -102,7 +104,8 @@ async def scout(
     return True
 
 
-def _way_out(world: World) -> BlockPos | None:
+def way_out(world: World) -> BlockPos | None:
+    """The nearest portal that we know, if we are in the Nether."""
     portals = world.portals.between(NETHER, OVERWORLD) if world.dimension == NETHER else ()
     return min((each.cell for each in portals), key=world.pose.position.distance, default=None)
 
@@ -163,7 +166,7 @@ def edges(
         climate, doubt = _climate_at(ahead, cells, warmths, start)
         costs += _CLIMATE * (np.abs(climate[:, None] - wanted).min(axis=1) - _HOPE * doubt)
     if portal:
-        costs += _WAY_BACK * np.abs(points - complex(portal.x, portal.z))
+        costs += WAY_BACK * np.abs(points - complex(portal.x, portal.z))
     if signs := _signs_of(biomes):
         gaps = np.abs(points[:, None] - (cells + 0.5) @ (SQUARE, SQUARE * 1j))
         weights = np.exp(-np.square(gaps / _PROMISE_WIDTH))
