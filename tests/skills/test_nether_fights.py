@@ -246,6 +246,22 @@ async def test_the_bot_shuts_itself_in_until_stuck_endermen_are_calm():
         assert level.block_name(game.player.position.cell.offset(0, 2, 0)) == "netherrack"
 
 
+@pytest.mark.slow
+@virtual
+async def test_an_enderman_that_gets_stuck_is_drawn_out():
+    async with in_the_nether() as (game, level):
+        await game.give("iron_sword", "shield", cooked_beef=8)
+        enderman = level.summon("enderman", (13.5, FEET, 0.5))
+        enderman.ai.STROLLS_ONE_IN = 1e9
+        await game.settle()
+        await game.bot.jobs.start("obtain", {"item": "ender_pearl"})
+        assert await game.server.ticked.until(lambda: enderman.target, 5)
+        level.fill((12, FEET, -1), (14, FEET + 5, 1), "bedrock")
+        enderman.position = enderman.position._replace(x=13.5, y=FEET + 4, z=0.5)
+        level.fill((13, FEET + 4, 0), (13, FEET + 5, 0), "air")
+        assert await game.server.ticked.until(lambda: enderman.health < 40, 10)
+
+
 @virtual
 async def test_the_biomes_of_a_dimension_are_known_on_coming_back():
     async with in_the_nether() as (game, level):

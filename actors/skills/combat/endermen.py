@@ -45,7 +45,7 @@ _CORNERS, _OFF_CENTRE = ((1, 1), (1, -1), (-1, 1), (-1, -1)), 0.15
 _CLOSE, _LOOKS_EVERY, _AT_REST, _DEAREST_WALK = 7.0, 5, 0.02, 500.0
 _UNDER_THE_ROOF, _EAVES = 0.3, 1.6
 _STARE_SECONDS, _WAIT_SECONDS, _PATIENCE_SECONDS = 1.0, 2.0, 12.0
-_STUCK_SECONDS = 2.5
+_STUCK_SECONDS, _MOST_MOVES, _DEAREST_MOVE = 2.5, 2, 120.0
 _FOLLOWS_FROM, _SHAKEN, _ANGER_SECONDS = 64.0, 12.0, 45.0
 """Its anger lasts 39 s at most once it has lost sight of us."""
 _LEFT_TO_REFLEXES, _LOOT_BLOCKS = 17.0, 6.0
@@ -157,9 +157,27 @@ async def come_in_view(
 
 async def fight_in_the_open(body: Body, mob: Entity) -> None:
     """Stare at it, and meet it with the shield where we stand."""
-    here = body.world.pose.position
-    if _is_safe(body.world, here) and await _stare(body, mob) and await _slay(body, mob, here):
-        await _take_pearl(body, mob)
+    world = body.world
+    if not (_is_safe(world, world.pose.position) and await _stare(body, mob)):
+        return
+    for moves_left in reversed(range(_MOST_MOVES + 1)):
+        if await _slay(body, mob, world.pose.position):
+            await _take_pearl(body, mob)
+            return
+        if not (moves_left and await _draw_out(body, mob)):
+            return
+
+
+async def _draw_out(body: Body, mob: Entity) -> bool:
+    """One that is stuck close by teleports after us, once we have moved off."""
+    world, here = body.world, body.world.pose.position
+    if is_beset(world) or mob not in angry_endermen(world, WALKS):
+        return False
+    vantages = await off_loop(partial(Vantages, world.terrain.frozen(), here))
+    places = (await off_loop(partial(vantages.beyond, mob.position)))[:_MOST_JUDGED]
+    safe = islice((at for at in places if _is_safe(world, at)), _MOST_VIEWS)
+    goals = [Goal.near(at, 0.0, 0.6, 0.6) for at in safe]
+    return bool(goals and await body.on_foot().try_travel(goals, max_cost=_DEAREST_MOVE))
 
 
 async def lure(body: Body, spot: BlockPos, enough: Callable[[], bool]) -> None:

@@ -42,16 +42,26 @@ class Vantages:
 
     def will_do(self, feet: Vec3, mob: Vec3) -> bool:
         """Not a treetop, a ledge or a bridge, nor cut off from one that is near."""
-        x, y, z = feet.offset(0.0, 0.1, 0.0).cell
-        stretch = self._stretches.get((x, y, z), ())
-        ring = product((x - 1, x, x + 1), (y - 1, y, y + 1), (z - 1, z, z + 1))
-        round_us = sum(self._stretches.get(at) is stretch for at in ring)
-        if len(stretch) < _FEWEST_CELLS or round_us < _FEWEST_ROUND_US:
+        if not (stretch := self._stretch_round(feet.offset(0.0, 0.1, 0.0).cell)):
             return False
         edges = (-_HALF_WIDTH, _HALF_WIDTH)
         under = (mob.offset(*by).cell for by in product(edges, (0.1, -0.9), edges))
         is_joined = any(self._stretches.get(at) is stretch for at in under)
         return is_joined or (feet.distance(mob) > WALKS and self._can_teleport(mob, feet))
+
+    def beyond(self, mob: Vec3) -> list[Vec3]:
+        """The places on our own ground that it would teleport to, the nearest first."""
+        ours = self._stretches.get(self._here.offset(0.0, 0.1, 0.0).cell, ())
+        places = (Vec3(*at).standing_point for at in ours if self._stretch_round(at))
+        far = (at for at in places if at.distance(mob) > WALKS + 1)
+        return sorted(far, key=self._here.distance)
+
+    def _stretch_round(self, cell: _Cell) -> list[_Cell] | None:
+        """If it is wide, and the cell is not on its edge."""
+        (x, y, z), stretch = cell, self._stretches.get(cell, [])
+        ring = product((x - 1, x, x + 1), (y - 1, y, y + 1), (z - 1, z, z + 1))
+        round_us = sum(self._stretches.get(at) is stretch for at in ring)
+        return stretch if len(stretch) >= _FEWEST_CELLS and round_us >= _FEWEST_ROUND_US else None
 
     def _can_teleport(self, start: Vec3, end: Vec3) -> bool:
         """Each leap ends on the ground under its mark, so none crosses a chasm or climbs out."""
