@@ -208,7 +208,7 @@ async def hide(body: Body) -> bool:
     if not (body.rules.dig and body.rules.place):
         return False
     if not holes.is_in_one(world):
-        await holes.dig_in(body)
+        await holes.dig_in(body, may_climb=False)
     cell, placed = _feet(world), len(body.progress.placed)
     if walls.gaps(world, cell, foe) and not (
         walls.can_build(world, cell, foe) and await walls.build(body.on_foot(), cell, foe)

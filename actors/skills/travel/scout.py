@@ -107,7 +107,8 @@ async def scout(
 def way_out(world: World) -> BlockPos | None:
     """The nearest portal that we know, if we are in the Nether."""
     portals = world.portals.between(NETHER, OVERWORLD) if world.dimension == NETHER else ()
-    return min((each.cell for each in portals), key=world.pose.position.distance, default=None)
+    here = world.pose.position.cell
+    return min((each.cell for each in portals), key=lambda at: _apart(at, here), default=None)
 
 
 def _count(scouting: Scouting, search: Search, blocks: int) -> None:
