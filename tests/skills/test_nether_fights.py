@@ -6,7 +6,9 @@ import pytest
 import trio
 
 from actors import BodyError
+from actors.game import Vec3
 from actors.sim.server.player.inventory import FEET as BOOTS
+from actors.skills.combat.vantages import Vantages
 from tests.auto.reflexive import reflexive
 from tests.skills.test_monsters import harm
 from tests.support.playing import FEET, virtual
@@ -260,6 +262,16 @@ async def test_an_enderman_that_gets_stuck_is_drawn_out():
         enderman.position = enderman.position._replace(x=13.5, y=FEET + 4, z=0.5)
         level.fill((13, FEET + 4, 0), (13, FEET + 5, 0), "air")
         assert await game.server.ticked.until(lambda: enderman.health < 40, 10)
+
+
+@virtual
+async def test_no_enderman_can_teleport_over_a_chasm():
+    async with in_the_nether() as (game, level):
+        here, there = game.world.pose.position, Vec3(44.5, FEET, 0.5)
+        assert Vantages(game.world.terrain, here).will_do(here, there)
+        level.fill((26, FEET - 16, -1), (30, FEET - 1, 1), "air")
+        await game.settle()
+        assert not Vantages(game.world.terrain, here).will_do(here, there)
 
 
 @virtual

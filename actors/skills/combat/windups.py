@@ -52,8 +52,9 @@ class Windups:
 
     def hear(self, message: m.Message) -> None:
         entities = self._world.entities
-        if (wear := self._shield_wear()) != self._wear:
-            self._wear, self._parried_on = wear, entities.ticks
+        if (wear := self._shield_wear()) > self._wear:  # Less is a new shield, and no blow.
+            self._parried_on = entities.ticks
+        self._wear = wear
         if (vitals := self._world.vitals).hurt_at != self._hurt_at:
             self._hurt_at = vitals.hurt_at
             self._parried_on = (

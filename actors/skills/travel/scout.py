@@ -49,6 +49,8 @@ _BY_NAME = (0, 1, 3, 4, 2)
 """The order of trying them: "lukewarm_ocean" has words of three."""
 _OPPOSITES = (("warped_forest", "soul_sand_valley"), ("crimson_forest", "basalt_deltas"))
 """The Nether's dampest and driest, and its hottest and coldest."""
+_ROUGH, _ROUGH_GOING = ("crimson_forest", "basalt_deltas"), -0.15
+"""For their hoglins, and their lava."""
 _PROMISE, _PROMISE_WIDTH, _DOUBT = 900.0, 100.0, 4.0
 """In blocks of walking, in blocks, and in squares."""
 WAY_BACK = 0.6
@@ -176,10 +178,11 @@ def edges(
     return zip(unknown, costs.tolist(), strict=True)
 
 
-def _signs_of(biomes: Collection[str]) -> dict[str, int]:
+def _signs_of(biomes: Collection[str]) -> dict[str, float]:
     """In the Nether, a patch of the right biome hints at more, and its opposite at none."""
     pairs = [pair for each in _OPPOSITES for pair in (each, each[::-1]) if pair[0] in biomes]
-    return {wrong: -1 for _, wrong in pairs} | {right: 1 for right, _ in pairs}
+    signs = {wrong: -1.0 for _, wrong in pairs} | {right: 1.0 for right, _ in pairs}
+    return dict.fromkeys(_ROUGH, _ROUGH_GOING) | signs if signs else {}
 
 
 def _climate_at(
