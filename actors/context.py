@@ -9,7 +9,7 @@ import attrs
 import trio
 
 from actors.body import BodyParts, RunSkill, Skill, SkillRunner
-from actors.connection import ConnectionState
+from actors.connection import CommandSent, ConnectionState
 from actors.events import EventLog
 from actors.game import BlockPos, Item, Vec3
 from actors.inventory import choose
@@ -54,8 +54,8 @@ class BotContext:
     body_lock: BodyLock
     watchdog: Watchdog
     connection: Callable[[], ConnectionState]
-    send_command: Callable[[str], Awaitable[object]]
-    """Through the gate, unpaced, and with no wait for a reply."""
+    send_command: Callable[[str, tuple[str, ...]], Awaitable[CommandSent]]
+    """Through the gate, unpaced. It waits for a reply only if given the keys of one."""
     session_tasks: dict[str, Callable[[BodyParts], Awaitable[None]]] = attrs.Factory(dict)
     """By name. Each runs, supervised, from the spawn to the end of every stay."""
     arrivals: list[Callable[[World], Awaitable[None]]] = attrs.Factory(list)

@@ -229,9 +229,9 @@ class Bot(Actions):
     def _limits_as_set(self) -> Limits:
         return attrs.evolve(self.settings.limits, _allow_pvp=self.settings.allow_pvp)
 
-    async def _send_command(self, text: str) -> None:
-        request = net.RunCommand(text, paced=False, check=self._check_command, awaits_replies=False)
-        await self._connection.ask(request)
+    async def _send_command(self, text: str, keys: tuple[str, ...]) -> net.CommandSent:
+        request = net.RunCommand(text, keys, False, self._check_command, awaits_replies=False)
+        return await self._connection.ask(request)
 
     def _check_command(self, command: str, limits: Limits | None = None) -> None:
         check_command(command, limits or self.limits, self._world_if_in())

@@ -63,22 +63,26 @@ async def test_a_build_by_commands_is_exact_and_is_undone(opened, autojump_clock
         ] == []
 
 
+@pytest.mark.parametrize("asks", [False, True])
 async def test_what_is_somebodys_stays_and_a_filled_container_even_with_replace(
-    opened, autojump_clock
+    opened, autojump_clock, tmp_path, asks
 ):
+    (tmp_path / "config.json").write_text(json.dumps({"allowAllCommands": asks}), encoding="utf-8")
     async with opened(world={"op": True}) as table:
         server = table.server
         await table.put((3, FEET, 0), "barrel")
         await table.put((6, FEET, 3), "bricks")
+        await table.put((3, FEET, 3), "barrel")
         table.player.level.containers.put(
             (3, FEET, 0), [Stack(server.game.items.named("apple"), 1)]
         )
-        assert (await pursue(table, "build", **BOX))["result"]["skipped"] == 2
+        assert (await pursue(table, "build", **BOX))["result"]["skipped"] == 3
         assert server.block_name((6, FEET, 3)) == "bricks"
         result = (await pursue(table, "build", replace=True, **BOX))["result"]
         assert (result["placed"], result["skipped"]) == (47, 1)
         assert "filled" in result["skippedWhy"][0]
         assert server.block_name((3, FEET, 0)) == "barrel"
+        assert any(line.startswith("/data") for line in commands(server)) == asks
 
 
 @pytest.mark.parametrize(

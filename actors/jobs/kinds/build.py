@@ -205,7 +205,7 @@ class BuildJob(BuildRequest, JobKind[RestoringState]):
     ) -> None:
         """Nothing is taken down while we lack what it takes to finish. Raises `BodyError`."""
         outlook = await self._outlook(job, earlier, layout)
-        if not (outlook.restoration.take or outlook.restoration.unloaded):
+        if self.by_commands or not (outlook.restoration.take or outlook.restoration.unloaded):
             return
         filled = await restoring.look_into(job, outlook.restoration.containers, on_foot=True)
         outlook = await self._outlook(job, earlier, layout, filled)

@@ -21,8 +21,9 @@ from actors.builder.worker import LAVA_WOULD_FLOW
 from actors.game import BlockPos, Face
 from actors.gate import Land
 from actors.jobs.context import JobContext, JobView
-from actors.jobs.kinds import commanding, restoring
+from actors.jobs.kinds import commanding
 from actors.jobs.kinds.building import BuildState, PartsState, building
+from actors.jobs.kinds.emptiness import why_not_empty
 from actors.runtime import off_loop
 from actors.skills.travel import goto
 from actors.world import Terrain
@@ -130,7 +131,7 @@ async def _build_part(
         for cell in todo.containers:
             if spared.get(cell) != FILLED and _is_due(task, todo.cells[cell]):
                 spared.pop(cell, None)
-                spared |= await restoring.look_into(job, [cell])
+                spared |= await why_not_empty(job, cell)
                 await commanding.set_blocks(job, {} if cell in spared else {cell: air})
         if todo.containers:
             todo = await _look(whole, site, (), spared)

@@ -1,7 +1,6 @@
 """Setting blocks by commands, as a part of a job."""
 
 from collections.abc import Iterable, Mapping
-from functools import partial
 from typing import Any
 
 import attrs
@@ -135,7 +134,7 @@ async def _send(
     claim = None if block.air or (as_ground and maker is Maker.US) else Claim(block.name, maker)
     try:
         body.lease.check()
-        await job.bot.send_command(fill.command(blocks))
+        await job.bot.send_command(fill.command(blocks), ())
         # The game may work out a state afresh, such as a fence's arms, and so change nothing.
         is_same = all(blocks.of_state(before[cell]) is block for cell in due)
         return await world.until(has_changed, ANSWER_SECONDS) or is_same
@@ -153,7 +152,7 @@ async def _step_aside(body: Body, cells: Iterable[BlockPos]) -> None:
     """From among them, or they might wall us in."""
     world = body.world
     around = Area.around([world.pose.position.cell]).grown(_NEAR)
-    near = await off_loop(partial(list, filter(around.__contains__, cells)))
+    near = await off_loop(lambda: [cell for cell in cells if cell in around])
     if near and world.pose.position.cell in (area := Area.around(near).grown(1)).grown(1):
         corners = dict.fromkeys((area.low, area.high), Wanted(world.game.blocks.named("air")))
         site = BuildSite(world, blueprint_of(corners), ORIGIN, False)

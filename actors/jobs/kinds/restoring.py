@@ -24,6 +24,7 @@ from actors.jobs.context import JobContext, JobView
 from actors.jobs.kind import Preview
 from actors.jobs.kinds import commanding
 from actors.jobs.kinds.building import BuildState, building
+from actors.jobs.kinds.emptiness import why_not_empty
 from actors.jobs.kinds.materials import gather, gathering_first
 from actors.recall.works import MOST_CHANGES, Change, Remembered
 from actors.runtime import BodyError, Full, Reason, off_loop
@@ -273,7 +274,7 @@ class _Restoring:
         untried = [cell for cell in containers if cell not in self._tried]
         self._tried.update(untried)
         for cell in untried if cells else containers:
-            if why := await look_into(job, [cell]):
+            if why := await why_not_empty(job, cell):
                 self._spared |= why if why[cell] == FILLED or not cells else {}
                 continue
             held = (
