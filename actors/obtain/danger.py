@@ -183,15 +183,15 @@ async def get_ready(body: Body, run: ObtainRun) -> None:
     if not monsters_near(world, world.pose.position, _HEEDED):
         return
     await take_up_shield(body)
-    near = monsters_near(world, world.pose.position, _AT_HAND)
-    if any(tactics_for(mob).strikes and in_sight(world, mob.eye) for mob in near):
-        return  # A blaze hits one who stands still.
     await heal(body, run)
 
 
 async def heal(body: Body, run: ObtainRun) -> None:
     """Wait for as long as our wounds are healing."""
     world, vitals = body.world, body.world.vitals
+    near = monsters_near(world, world.pose.position, _AT_HAND)
+    if any(tactics_for(mob).strikes and in_sight(world, mob.eye) for mob in near):
+        return  # A blaze hits one who stands still.
     while (health := vitals.health) < _RESTED and vitals.food >= _HEALING_FOOD:
         run.tell(", once we have healed")
         if not await world.until(lambda: vitals.health > health, _HEALS_WITHIN):
