@@ -18,7 +18,7 @@ from actors.gate import may_strike
 from actors.hands.wielding import can_touch, in_sight
 from actors.movement.steering import level_distance
 from actors.runtime import NO_ROUTE, Catching, Priority
-from actors.skills.combat import archery, attack, holes, weapons
+from actors.skills.combat import archery, attack, footwork, holes, weapons
 from actors.skills.combat.fighter import Fighter, fighting
 from actors.skills.combat.tactics import is_threat, tactics_for
 from actors.skills.combat.windups import is_swelling
@@ -170,6 +170,10 @@ class Threats:
 
     async def _engage(self, body: Body, fighter: Fighter, target: Entity) -> bool:
         world, seen = self._world, self.seen()
+        if not fighter.is_sheltered and footwork.keep_off_cubes(body, seen):
+            await fighter.lower_shield()
+            await body.motor.tick()
+            return False
         # Rushing an archer past others puts them at our back, but only a shield lets us wait.
         # No shield saves the wounded from one that also strikes.
         is_rash = tactics_for(target).strikes and world.vitals.health < _FIT_TO_CHARGE

@@ -245,8 +245,10 @@ async def _search_structure(body: Body, run: ObtainRun, step: Step, found: Found
     async def look() -> bool | None:
         return await found() or None
 
+    finding = finding_for(world, run, step)
+    finding.tour.outdoors_first = step.way.source == "blaze"  # Its spawners are off the bridges.
     with world.leash.shortened(world.limits.max_action_distance):
-        await search_structure(body, _structure_of(step), look, finding_for(world, run, step))
+        await search_structure(body, _structure_of(step), look, finding)
 
 
 def _structure_of(step: Step) -> str:

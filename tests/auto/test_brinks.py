@@ -53,3 +53,14 @@ async def test_hoglins_are_fought_from_a_pillar_where_we_cannot_dig():
         pack = [level.summon("hoglin", (x, FEET, z)) for x, z in ((11, 0), (-11, 2))]
         assert await game.server.ticked.until(lambda: not any(mob.alive for mob in pack), 18)
         assert harm(game) == 0
+
+
+@virtual
+async def test_we_give_way_to_magma_cubes_between_blows():
+    async with in_the_nether() as (game, level):
+        await game.give("iron_sword", "shield")
+        cubes = [level.summon("magma_cube", (x, FEET, z)) for x, z in ((8.5, 0.5), (7.5, 3.5))]
+        for cube in cubes:
+            cube.ai.resize(4)
+        assert await game.server.ticked.until(lambda: not any(cube.alive for cube in cubes), 15)
+        assert harm(game) == 0

@@ -268,6 +268,15 @@ async def test_pickaxes_are_made_up_though_the_table_is_lost():
 
 
 @virtual
+async def test_spare_pickaxes_are_made_before_the_last_stone_goes_into_a_bridge():
+    async with playing() as game:
+        await game.give("iron_pickaxe", oak_log=3, cobblestone=20)
+        assert kit.for_nether_routes(game.world)["stone_pickaxe"] == 2
+        await game.give(cobblestone=20)
+        assert "stone_pickaxe" not in kit.for_nether_routes(game.world)
+
+
+@virtual
 async def test_a_patch_of_forest_is_not_worth_a_walk():
     async with playing() as game:
         wide = {(x, z) for x in (46, 47) for z in (42, 43)}

@@ -47,7 +47,7 @@ _EATEN_MEANWHILE, _FURNACES = 3, 6
 _LOGS = 34
 """For shields, pickaxes and fuel, since no tree grows in the mine."""
 _BETTER = ("diamond_", "netherite_")
-_FEWEST_DIGS, _PICKAXES, _STONE_IN_A_PICKAXE = 100, 2, 3
+_FEWEST_DIGS, _PICKAXES, _STONE_IN_A_PICKAXE, _LAST_STONE = 100, 2, 3, 32
 _FEWEST_FREE_SLOTS, _FREE_SLOTS, _SCAFFOLDS_KEPT = 5, 9, 2
 JUNK = (
     "*_sapling *_seeds leaf_litter rotten_flesh spider_eye bone gunpowder leather egg *_wool "
@@ -141,8 +141,9 @@ def for_nether_routes(world: World) -> dict[str, int]:
     """Pickaxes, blocks and gold to wear, once they run low. Only what can be had on the spot."""
     carried, needs = world.slots.totals(), dict[str, int]()
     has_wood = not obtain.lacking(world, {"logs": 1 if carried["crafting_table"] else 2})
-    if has_wood and uses_left(world, "pickaxe") < _FEWEST_DIGS:
-        stone = max(carried[name] for name in world.game.item_tags["stone_tool_materials"])
+    stone = max(carried[name] for name in world.game.item_tags["stone_tool_materials"])
+    is_last_chance = _STONE_IN_A_PICKAXE <= stone <= _LAST_STONE  # Bridges will take the rest.
+    if has_wood and uses_left(world, "pickaxe") < _FEWEST_DIGS * (1 + 2 * is_last_chance):
         count = min(stone // _STONE_IN_A_PICKAXE, _PICKAXES)
         name = "stone_pickaxe" if count else "wooden_pickaxe"
         needs[name] = carried[name] + (count or _PICKAXES)

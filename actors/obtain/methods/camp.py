@@ -138,9 +138,10 @@ class _Watch:
         ):
             foes = []  # Or we would never heal while any blaze is in sight.
         self._calm_ticks = 0 if foes else self._calm_ticks + 1
-        # Off guard, the reflexes run from what we cannot fight. In a lull they feed and dress us.
+        # Off guard, the reflexes run or dig in. In a lull they feed and dress us.
         if foes:
-            body.lease.on_guard = not any(tactics_for(mob).overwhelming for mob in foes)
+            tactics = map(tactics_for, foes)
+            body.lease.on_guard = not any(each.overwhelming or each.wide for each in tactics)
             stand = None if tactics_for(foes[0]).shoots else world.pose.position
             self._waited_ticks = (
                 0 if can_touch(world, foes[0]) else self._waited_ticks + bool(stand)

@@ -17,7 +17,7 @@ from actors.world import Entity, World
 
 _DASH_BLOCKS, _LEVEL = 20.0, 2.5
 _RETREAT_TURNS = (0, 40, -40, 75, -75)
-_ELBOW_ROOM, _KEPT_FROM = 1.1, 5.0
+_ELBOW_ROOM, _KEPT_FROM, _OFF_CUBES = 1.1, 5.0, 2.2
 _SHIELD_DEGREES = 170.0
 
 
@@ -67,6 +67,15 @@ def back_off(body: Body, foe: Entity, *, run: bool = False, ward: Vec3 | None = 
         spots.sort(key=lambda spot: -min(level_distance(spot, ward), _KEPT_FROM))
     parts = body.world, body.motor, body.planner
     return any(dash(*parts, spot, body.lease, backwards=not run) for spot in spots)
+
+
+def keep_off_cubes(body: Body, foes: Sequence[Entity]) -> bool:
+    """Press the keys for this tick, between blows. A magma cube lands before a shield is up."""
+    world, room = body.world, body.world.pose.box.grown(_OFF_CUBES, _LEVEL * 2, _OFF_CUBES)
+    if body.hands.wielder.seconds_to_charge <= 0 and any(can_touch(world, mob) for mob in foes):
+        return False
+    cubes = (mob for mob in foes if mob.type.name == "magma_cube" and mob.box.intersects(room))
+    return any(back_off(body, cube) for cube in cubes)
 
 
 def swerve(body: Body, archer: Entity, degrees: float) -> bool:

@@ -12,7 +12,7 @@ import trio
 
 from actors.body.body import Body
 from actors.game import SIDES, BlockPos, Face
-from actors.hands.speed import uses_left
+from actors.hands.speed import estimate_all, uses_left
 from actors.hands.wielding import can_touch
 from actors.movement import Goal
 from actors.movement.hazards import HAZARDS, SCAFFOLDS
@@ -27,6 +27,7 @@ from actors.world import Entity, World
 _AROUND, _DEPTHS, _HEIGHTS, _ITS_REACH = range(-3, 4), (2, 3), (3, 4), range(-2, 3)
 _DEAREST, _PLACE_COST = 210.0, 4.0
 """A route that may cost less is taken for a chase, and shuns every edge."""
+_QUICK_TICKS = 20.0
 _LONGEST_SECONDS, _AT_ITS_FOOT, _A_STEP, _TOO_HIGH = 3.0, 2.2, 1.5, 3.9
 
 
@@ -68,7 +69,7 @@ def _pillar_top(world: World) -> BlockPos | None:
     return next((cell for cell in tops if _is_above_all(world, cell)), None)
 
 
-async def dig_in(body: Body, *, may_climb: bool) -> bool:
+async def dig_in(body: Body, *, may_climb: bool = False) -> bool:
     """False if there is room for neither near us, or it is not ours to dig."""
     world, here = body.world, body.planner.standing().cell
     tops = (here.offset(x, y, z) for x in _AROUND for y in (-1, 0, 1) for z in _AROUND)
@@ -82,8 +83,7 @@ async def dig_in(body: Body, *, may_climb: bool) -> bool:
     cells = sorted(
         filter(lambda at: _is_walled(world, at), bottoms), key=lambda at: math.dist(at, here)
     )
-    at_hand = next((at for at in cells if _is_at_hand(world, here, at)), None)
-    if at_hand and uses_left(world, "pickaxe"):
+    if at_hand := next((at for at in cells if _is_at_hand(world, here, at)), None):
         with trio.move_on_after(world.pace.scaled(_LONGEST_SECONDS)), trying_target():
             await _drop_into(body, here.y, at_hand)
             return True
@@ -97,11 +97,14 @@ async def dig_in(body: Body, *, may_climb: bool) -> bool:
 
 
 def _is_at_hand(world: World, here: BlockPos, bottom: BlockPos) -> bool:
-    """Its mouth is in the floor that we stand on, a step away at most."""
+    """Its mouth is in the floor that we stand on, a step away at most, and it is soon dug."""
     mouth = bottom._replace(y=here.y - 1)
+    if math.dist(here[::2], bottom[::2]) > _A_STEP or bottom.y >= mouth.y:
+        return False
+    blocks = [world.terrain.block(bottom._replace(y=y)).id for y in range(bottom.y, here.y)]
     is_open = not any(_is_firm(world, mouth.offset(0, up, 0)) for up in (1, 2))
     is_dry = not any(is_fluid(world, mouth.beside(face)) for face in Face)
-    return math.dist(here[::2], bottom[::2]) < _A_STEP and bottom.y < mouth.y and is_open and is_dry
+    return is_open and is_dry and float(estimate_all(world)[blocks].sum()) <= _QUICK_TICKS
 
 
 async def _drop_into(body: Body, ground: int, bottom: BlockPos) -> None:

@@ -22,7 +22,7 @@ Found = TypeVar("Found")
 Mask = NDArray[np.bool_]
 """Indexed [y, z, x]."""
 
-_AROUND, _UPRIGHT = 24, 10
+_AROUND, _UPRIGHT, _ROOF = 24, 10, 4
 _NOOK = 2
 """Floor so few steps round a corner is not worth a walk."""
 _DEAREST, _MOST_WALLS, _TRIAL = 4000.0, 100, 7
@@ -42,6 +42,8 @@ class Tour:
 
     Where the floor gives out, at a cave or on a roof, these lead on.
     """
+    outdoors_first: bool = False
+    """What we seek is never in its corridors."""
 
     def has_seen(self, x: int, y: int, z: int) -> bool:
         return bool(self.seen.get(f"{x >> 4},{y},{z >> 4}", 0) >> (z & 15) * 16 + (x & 15) & 1)
@@ -76,7 +78,10 @@ async def walk_through(
         tour.ahead = [each for each in ahead.items() if not tour.has_seen(*each[0])]
         fewest = min((steps for _, steps in tour.ahead), default=0)
         most = structure.heart * max(fewest * 2 // structure.heart + 1, 2) / 2
-        if not (cells := _nearest((cell for cell, steps in tour.ahead if steps < most), here)):
+        due = [cell for cell, steps in tour.ahead if steps < most]
+        if tour.outdoors_first:
+            due = [cell for cell in due if not _is_roofed(world.terrain, structure, cell)] or due
+        if not (cells := _nearest(due, here)):
             if not (left := _nearest(filter(None, tour.walls.values()), here)):
                 return None
             await body.try_travel([Goal.near(left[0].centre, 2.0, 3.0, 2.0)], max_cost=_DEAREST)
@@ -94,6 +99,10 @@ async def walk_through(
                 raise walk.error
             tour.note(cell for cell in ahead if math.dist(cell, cells[0]) < _GOALS_APART)
     return result
+
+
+def _is_roofed(terrain: Terrain, structure: Structure, cell: BlockPos) -> bool:
+    return bool(flags_of(terrain.blocks, structure.marks)[terrain.state(*cell.offset(0, _ROOF, 0))])
 
 
 def _cube(cell: BlockPos) -> str:

@@ -191,7 +191,7 @@ async def search_structure(
         if (result := await _tour(body, name, cell, found, state.tour)) is not None:
             break
         state.spent.append(cell)
-        state.tour = Tour()
+        state.tour = Tour(outdoors_first=state.tour.outdoors_first)
     return result
 
 
