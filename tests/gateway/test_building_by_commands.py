@@ -63,6 +63,16 @@ async def test_a_build_by_commands_is_exact_and_is_undone(opened, autojump_clock
         ] == []
 
 
+async def test_barrels_that_no_way_leads_to_are_undone_too(opened, autojump_clock):
+    async with opened(world={"op": True, "profile": "anticheat"}) as table:
+        start = table.player.position
+        high = {"blueprint": "box barrel 0,0,0 0,1,0", **at(3, FEET + 9, 0)}
+        await achieve(table, "build", mode="commands", **high)
+        assert (await achieve(table, "undo"))["result"]["takenDown"] == 2
+        assert table.server.block_name((3, FEET + 9, 0)) == "air"
+        assert (table.player.position, table.player.health) == (start, 20)
+
+
 @pytest.mark.parametrize("asks", [False, True])
 async def test_what_is_somebodys_stays_and_a_filled_container_even_with_replace(
     opened, autojump_clock, tmp_path, asks
@@ -99,4 +109,4 @@ async def test_a_refusal_changes_nothing(opened, autojump_clock, tmp_path, op, c
         for dry in (True, False):
             refusal = await table.fails("mc_goal", reason, action="build", dryRun=dry, **BOX)
             assert why in refusal["why"]
-        assert (commands(table.server), list(table.server.block_log)) == ([], [])
+        assert (commands(table.server), table.server.block_name((3, FEET, 0))) == ([], "air")

@@ -51,9 +51,14 @@ async def check_may_command(view: JobView) -> None:
             reason=Reason.NOT_ALLOWED,
             hint=f'use mode "{BY_HAND}", or ask the server\'s owner to make the bot an operator',
         )
+    await check_may_run(view, "fill")
+    await check_may_run(view, "setblock")
+
+
+async def check_may_run(view: JobView, name: str) -> None:
+    """Raises `BodyError` if the user forbids that command."""
     if check := view.bot.settings.check_command_name:
-        await check("fill")
-        await check("setblock")
+        await check(name)
 
 
 async def checked_fills(world: World, cells: Mapping[BlockPos, Wanted]) -> list[Fill]:

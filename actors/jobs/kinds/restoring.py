@@ -269,7 +269,7 @@ class _Restoring:
     async def _command(self, plan: Restoration) -> None:
         """Containers go first, while a floor leads to them, or last if they are shut in."""
         job, terrain = self._job, self._job.world.terrain
-        outcome, containers = plan.outcome(job.world), plan.containers
+        outcome, containers = plan.outcome(job.world), sorted(plan.containers, key=lambda at: -at.y)
         cells = {cell: wanted for cell, wanted in outcome.items() if cell not in containers}
         untried = [cell for cell in containers if cell not in self._tried]
         self._tried.update(untried)
