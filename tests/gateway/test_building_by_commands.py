@@ -63,6 +63,16 @@ async def test_a_build_by_commands_is_exact_and_is_undone(opened, autojump_clock
         ] == []
 
 
+@pytest.mark.slow
+async def test_a_well_that_is_moved_over_itself_spills_nothing(opened, autojump_clock):
+    async with opened(world={"op": True}) as table:
+        start, well = blocks_round(table.server), {"name": "well", "mode": "commands"}
+        await achieve(table, "build", design="well", x=2, z=-3, **well)
+        await achieve(table, "move", x=4, z=-1, rotate=90, **well)
+        await achieve(table, "undo")
+        assert changed(table.server, start) == {}
+
+
 async def test_barrels_that_no_way_leads_to_are_undone_too(opened, autojump_clock):
     async with opened(world={"op": True, "profile": "anticheat"}) as table:
         start = table.player.position

@@ -132,8 +132,11 @@ async def _send(
     if not (due := [cell for cell in cells if before[cell] != fill.state]):
         return True
 
-    def has_changed() -> bool:
-        return any(terrain.state(*cell) != before[cell] for cell in (due[0], due[-1]))
+    # The server tells of each section in a message of its own.
+    samples = {(cell.chunk, cell.y >> 4): cell for cell in due}.values()
+
+    def changed() -> list[bool]:
+        return [terrain.state(*cell) != before[cell] for cell in samples]
 
     maker = Maker.SCAFFOLD if fill.turn is Turn.PLUG else Maker.US
     claim = None if block.air or (as_ground and maker is Maker.US) else Claim(block.name, maker)
@@ -142,7 +145,8 @@ async def _send(
         await job.bot.send_command(fill.command(blocks), ())
         # The game may work out a state afresh, such as a fence's arms, and so change nothing.
         is_same = all(blocks.of_state(before[cell]) is block for cell in due)
-        return await world.until(has_changed, ANSWER_SECONDS) or is_same
+        await world.until(lambda: all(changed()), ANSWER_SECONDS)
+        return any(changed()) or is_same
     finally:
         world.claims.set_claims((cell, claim) for cell in cells if terrain.block(cell) is block)
 

@@ -18,14 +18,12 @@ from actors.builder.site import BuildSite
 from actors.builder.stored import from_bytes
 from actors.game import BlockPos, Face
 from actors.gate import whose_drop
-from actors.gate.effects import is_held_from
 from actors.hands.evidence import trying_cell
 from actors.jobs.context import JobContext, JobView
 from actors.jobs.kind import Preview
-from actors.jobs.kinds import commanding
 from actors.jobs.kinds.building import BuildState, building
-from actors.jobs.kinds.emptiness import why_not_empty
 from actors.jobs.kinds.materials import gather, gathering_first
+from actors.jobs.kinds.restoring_commands import CommandRounds
 from actors.recall.works import MOST_CHANGES, Change, Remembered
 from actors.runtime import BodyError, Full, Reason, off_loop
 from actors.skills.items import pickup, windows
@@ -250,7 +248,7 @@ class _Restoring:
     async def _go_on(self, plan: Restoration) -> None:
         job, containers = self._job, plan.containers
         if self._work.by_commands and (plan.take or plan.put):
-            await self._command(plan)
+            await CommandRounds(job, self._new, self._spared, self._failed, self._tried).go_on(plan)
         elif plain := {cell: there for cell, there in plan.take.items() if cell not in containers}:
             await self._take(_near(max(plain, key=lambda cell: cell.y), plain))
         elif containers:
@@ -265,34 +263,6 @@ class _Restoring:
                 await self._put(cells, plan)
         else:
             await job.act(partial(goto.come_in_sight_of, cell=plan.unloaded[0]))
-
-    async def _command(self, plan: Restoration) -> None:
-        """Containers go first, while a floor leads to them, or last if they are shut in."""
-        job, terrain = self._job, self._job.world.terrain
-        outcome, containers = plan.outcome(job.world), sorted(plan.containers, key=lambda at: -at.y)
-        cells = {cell: wanted for cell, wanted in outcome.items() if cell not in containers}
-        untried = [cell for cell in containers if cell not in self._tried]
-        self._tried.update(untried)
-        for cell in untried if cells else containers:
-            if why := await why_not_empty(job, cell):
-                self._spared |= why if why[cell] == FILLED or not cells else {}
-                continue
-            held = (
-                cell.beside(f) for f in Face if is_held_from(terrain, cell.beside(f), f.opposite)
-            )
-            with_it = (cell, *(at for at in held if at in cells))
-            await self._set({at: outcome[at] for at in with_it}, plan)
-        if not untried:  # Or else the way to them may have changed more.
-            await self._set(cells, plan)
-
-    async def _set(self, cells: Mapping[BlockPos, Wanted], plan: Restoration) -> None:
-        job, state, terrain = self._job, self._job.state, self._job.world.terrain
-        self._failed |= await commanding.set_blocks(job, cells, as_ground=True)
-        done = {cell for cell, wanted in cells.items() if terrain.block(cell) is wanted.block}
-        state.taken += len(done & plan.take.keys())
-        state.put += len(done & plan.put.keys())
-        job.report("restoring", so_far := state.taken + state.put, so_far + plan.size - len(done))
-        job.result.update(takenDown=state.taken, putBack=state.put)
 
     async def _take(self, standing: Mapping[BlockPos, Wanted]) -> None:
         job, world, state = self._job, self._job.world, self._job.state
