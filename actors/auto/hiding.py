@@ -33,7 +33,10 @@ class Hiding:
         if not archer or has_just_tried or not pose.on_ground:
             return False
         health = world.vitals.health
-        if health > _IN_A_CAVE_AT or (health > _HIDES_AT and not is_underground(world)):
+        hides_early = world.dimension_type == "the_nether"  # A fireball's burn takes five more.
+        if health > _IN_A_CAVE_AT or (
+            health > _HIDES_AT and not (hides_early or is_underground(world))
+        ):
             return False
         is_pressed = any(
             mob.position.distance(pose.position)

@@ -31,7 +31,7 @@ _CREEPER_BLOCKS = 5.5
 _JUST_HURT_SECONDS, _COMING_SECONDS = 4.0, 1.5
 _DISREGARD_SECONDS, _PATIENCE_SECONDS = 30.0, 4.0
 _CLOSING_IN, _PASSED_BEYOND = 1.5, 5.0
-_FIT_TO_CHARGE, _FIT_IN_A_CAVE = 12, 15
+_FIT_TO_CHARGE, _FIT_IN_A_CAVE, _FIT_TO_PASS = 12, 15, 15
 _CHASE_IN_A_CAVE = 100.0
 """In ticks."""
 _A_PACK, _PACK_BLOCKS = 3, 10.0
@@ -71,7 +71,7 @@ class Threats:
             # A fortress has no end of blazes, and they mostly miss one who keeps moving.
             is_passed = self.has_job and tactics_for(mob).strikes and distance > _PASSED_BEYOND
             is_passed |= self.has_job and tactics_for(mob).slow and distance > _UPON_US_BLOCKS
-            if is_passed and world.vitals.health >= _FIT_TO_CHARGE:
+            if is_passed and world.vitals.health >= _FIT_TO_PASS:
                 return False
             if _has_just_hurt_us(world, mob):
                 return True

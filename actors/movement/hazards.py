@@ -25,7 +25,7 @@ HAZARDS = frozenset(
 
 SCAFFOLDS = (
     *("dirt", "cobblestone", "cobbled_deepslate", "netherrack", "andesite", "diorite"),
-    *("granite", "tuff", "blackstone", "coarse_dirt", "end_stone"),
+    *("granite", "tuff", "blackstone", "basalt", "coarse_dirt", "end_stone"),
 )
 """Cheap full blocks, in the order that we use them up."""
 

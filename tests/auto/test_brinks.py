@@ -46,6 +46,7 @@ async def test_lava_under_an_overhang_is_left_by_a_step_that_we_build():
         assert sum(each.type == "lava" for each in game.server.damage_log) <= 5
 
 
+@pytest.mark.slow
 @virtual
 async def test_hoglins_are_fought_from_a_pillar_where_we_cannot_dig():
     async with in_the_nether() as (game, level):
@@ -64,3 +65,14 @@ async def test_we_give_way_to_magma_cubes_between_blows():
             cube.ai.resize(4)
         assert await game.server.ticked.until(lambda: not any(cube.alive for cube in cubes), 15)
         assert harm(game) == 0
+
+
+@virtual
+async def test_no_bridge_is_built_to_a_blaze():
+    async with in_the_nether() as (game, level):
+        await lava_sea(game, level, 4)
+        await game.give("iron_sword", "shield", cobblestone=32)
+        level.summon("blaze", (-12.5, FEET, 0.5)).speed = 0
+        await game.settle()
+        job = await game.bot.jobs.start("obtain", {"item": "blaze_rod"})
+        assert "searching" in (await game.bot.jobs.wait(job.id, 1)).phase

@@ -52,7 +52,7 @@ _FEWEST_FREE_SLOTS, _FREE_SLOTS, _SCAFFOLDS_KEPT = 5, 9, 2
 JUNK = (
     "*_sapling *_seeds leaf_litter rotten_flesh spider_eye bone gunpowder leather egg *_wool "
     "raw_copper redstone lapis_lazuli *sand sandstone calcite clay_ball snowball *_dripstone "
-    "dripstone_block soul_soil *basalt magma_* nether_bricks nether_brick_* gold_nugget *_fungus "
+    "dripstone_block soul_soil magma_* nether_bricks nether_brick_* gold_nugget *_fungus "
     "*_roots *_vines *_wart_block *stone_bricks iron_bars wooden_* golden_sword gravel"
 )
 

@@ -60,8 +60,12 @@ class Camp(Hunt):
         )
 
     def targets(self, world: World, run: ObtainRun, step: Step) -> Iterator[Entity]:
-        """One behind the walls is not worth a walk that may pass a spawner."""
-        return (mob for mob in super().targets(world, run, step) if in_sight(world, mob.eye))
+        """One behind the walls is not worth a walk that may pass a spawner.
+
+        Nor is one across a gap worth a bridge built under its fire.
+        """
+        seen = (mob for mob in super().targets(world, run, step) if in_sight(world, mob.eye))
+        return (mob for mob in seen if not ledges.is_between(world, mob))
 
     async def nearest(self, world: World, ways: Sequence[Way]) -> dict[str, float]:
         far = [world.pose.position.distance(cell.centre) for cell in await _spawners(world)]

@@ -69,7 +69,7 @@ def _pillar_top(world: World) -> BlockPos | None:
     return next((cell for cell in tops if _is_above_all(world, cell)), None)
 
 
-async def dig_in(body: Body, *, may_climb: bool = False) -> bool:
+async def dig_in(body: Body, *, may_climb: bool) -> bool:
     """False if there is room for neither near us, or it is not ours to dig."""
     world, here = body.world, body.planner.standing().cell
     tops = (here.offset(x, y, z) for x in _AROUND for y in (-1, 0, 1) for z in _AROUND)

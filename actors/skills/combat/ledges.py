@@ -26,6 +26,14 @@ def is_behind(world: World, foe: Entity, feet: Vec3 | None = None) -> bool:
     return False
 
 
+def is_between(world: World, foe: Entity) -> bool:
+    """Whether the straight way to it goes over one."""
+    here = world.pose.position
+    steps = math.ceil(here.distance(foe.position)) or 1
+    x, y, z = ((to - at) / steps for at, to in zip(here, foe.position, strict=True))
+    return any(is_a_fall(world, here.offset(x * n, y * n, z * n)) for n in range(1, steps + 1))
+
+
 def is_near(world: World, feet: Vec3) -> bool:
     """Whether a fight there could go over one."""
     points = (feet.offset(x * far, 0.0, z * far) for x, z in _STEPS[1:9] for far in (1, 2, 4))

@@ -31,6 +31,7 @@ FARTHEST = 1536
 SAME_WITHIN = 200
 """Blocks of one kind of structure that are nearer to each other are taken to be of the same."""
 _MOST_RAYS, _NEAREST_RAYS, _MOST_JUDGED, _MARKS_KEPT = 600, 32, 4, 3
+_CLOSE_BY = 24.0
 _LEDGE = 12
 """A floor of fewer cells leads nowhere."""
 
@@ -213,10 +214,11 @@ async def _search_stronghold(
 async def _tour(
     body: Body, name: str, cell: BlockPos, found: Callable[[], Awaitable[Found | None]], tour: Tour
 ) -> Found | None:
-    if tour.seen:
-        await come_in_sight_of(body, cell)
-    else:
-        await go_into(body, name, cell)
+    with Catching(*NO_ROUTE) as walk:
+        await (come_in_sight_of(body, cell) if tour.seen else go_into(body, name, cell))
+    # From close by, its other walls may lead in.
+    if walk.error and body.world.pose.position.distance(cell.centre) > _CLOSE_BY:
+        raise walk.error
     return await walk_through(body, STRUCTURES[name], found, tour)
 
 
