@@ -1,7 +1,7 @@
 """The next thing to do to one cell, and the click that does it from a given place."""
 
 import enum
-from collections.abc import Container, Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping, Sequence
 
 import attrs
 
@@ -16,7 +16,7 @@ from actors.hands.aim import LEAST_DEPTH, is_usable
 from actors.hands.orienting import Patch, Placement
 from actors.world import Terrain
 from actors.world.pose import Posture, body_box
-from actors.world.sight import Hit, aims_at, in_view, outline_at
+from actors.world.sight import Hit, aims_at, faces, in_view, outline_at
 
 _FENCE_HEIGHT = 1.5
 _FRAME_REACH = 2.7
@@ -107,9 +107,14 @@ class Act:
             aims = aims_at(terrain, eye, self.cell)
             yield from ((eye, hit) for hit in aims if hit.face in self.faces)
         for patch in self.patches:
+            if not faces(patch.box, patch.face, usual):
+                continue
             avoids_use = self.verb not in _NEED_A_VIEW and is_usable(terrain.block(patch.position))
             eye = low if self.sneaks or avoids_use else usual
             yield from ((eye, hit) for hit in patch.hits(eye, drift))
+
+
+Acts = Sequence[Act]
 
 
 def digging(terrain: Terrain, cell: BlockPos) -> Act:
@@ -122,14 +127,14 @@ def using(terrain: Terrain, cell: BlockPos, wanted: Wanted, use: Use, *, sneaks:
         [box] = outline_at(terrain, cell)
         patch = Patch(cell, Face.UP if box.y0 == cell.y else Face.DOWN, box, Placement())
         return Act(Verb.PLACE, cell, changes, wanted, (patch,), use.item)
-    faces: tuple[Face, ...] = tuple(Face)
+    sides: tuple[Face, ...] = tuple(Face)
     if use.key == "layers":
-        faces = (Face.UP,)
+        sides = (Face.UP,)
     elif use.item in ("hoe", "shovel"):
-        faces = (Face.UP, *orienting.LEVEL)
+        sides = (Face.UP, *orienting.LEVEL)
     if use.item in TOOLS:  # We may stand on what we till.
         changes = {}
-    return Act(Verb.USE, cell, changes, wanted, (), use.item, faces, sneaks)
+    return Act(Verb.USE, cell, changes, wanted, (), use.item, sides, sneaks)
 
 
 def placing(terrain: Terrain, cell: BlockPos, wanted: Wanted, passing: Container[BlockPos]) -> Act:

@@ -32,12 +32,16 @@ def bill_for(
     carried: Counter[str] | None,
     ours: set[BlockPos],
     known_trunks: frozenset[BlockPos],
+    stored: Counter[str] | None = None,
 ) -> Bill:
-    """`carried` is None where items are free. `ours` are scaffolds."""
+    """`carried` is None where items are free. `ours` are scaffolds.
+
+    A block that is `stored` ready-made, such as a stripped log, is not made from another.
+    """
     if len(site.blueprint.cells) > MOST_AT_ONCE:
         return _rough_bill(site, terrain, carried)
     used, to_clear, skipped = Counter[str](), 0, dict[BlockPos, str]()
-    ready = None if carried is None else carried.copy()
+    ready = None if carried is None else carried + Counter(stored)
     trunks = {cell for cell in known_trunks if not terrain.is_loaded(cell)}
     for cell, wanted in site:
         state = terrain.state(*cell)

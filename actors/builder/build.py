@@ -1,14 +1,14 @@
 """Building a blueprint: clear from the top down, build from the bottom up, tidy, read back."""
 
-from collections import defaultdict
-from collections.abc import Container, Iterable
+from collections import Counter, defaultdict
+from collections.abc import Container, Iterable, Set
 from functools import partial
 
 from actors.body.body import Body
 from actors.builder.acts import Act
 from actors.builder.billing import bill_for
 from actors.builder.blueprint import Blueprint, Wanted
-from actors.builder.cells import CellWork, GivingUp
+from actors.builder.cells import LAYERS_AHEAD, CellWork, GivingUp
 from actors.builder.fittings import along_tracks
 from actors.builder.hollowing import hollow, is_buried
 from actors.builder.pouring import Pourer
@@ -27,15 +27,17 @@ _PASSES = 3
 _FEW_SCAFFOLDS = 4
 
 
-async def survey(world: World, site: BuildSite, scaffolds: Scaffolds) -> Bill:
-    """Raises `BodyError` if we may not build there."""
+async def survey(
+    world: World, site: BuildSite, scaffolds: Scaffolds, stored: Counter[str] | None = None
+) -> Bill:
+    """Raises `BodyError` if we may not build there. What is `stored` can be fetched."""
     veil, ours = await world.vision.look(), set(scaffolds.cells)
     carried = None if world.vitals.creative else world.slots.totals()
     await off_loop(site.check_allowed)
     land = Land.of(world).frozen()
     return await off_loop(
         lambda: bill_for(
-            site, veil.over(site.low, site.high), land, carried, ours, scaffolds.trunks
+            site, veil.over(site.low, site.high), land, carried, ours, scaffolds.trunks, stored
         )
     )
 
@@ -155,9 +157,11 @@ class _Build:
         for y in sorted(layers):
             if y == max(layers):
                 await self._scaffolder.leave_pit()
-            await self._lay(cell for cell in layers[y] if not pourer.is_flooded(cell))
+            ahead = set() if pourer.has_work else self._ahead_of(y, layers)
+            await self._lay((cell for cell in layers[y] if not pourer.is_flooded(cell)), ahead)
             await self._lay(at for at in await pourer.drain() if at.y <= y and at not in late)
             await pourer.pour_covered(y)
+        await self._cells.prop_up_layer(site.high.y)
         rails = {cell: each for cell, each in late.items() if each.block.name.endswith("rail")}
         for cell in along_tracks(rails):
             await self._lay([cell])
@@ -166,15 +170,25 @@ class _Build:
         await pourer.pour()
         await self._lay(wrong & (late.keys() - rails.keys()))
 
-    async def _lay(self, cells: Iterable[BlockPos]) -> None:
+    def _ahead_of(self, y: int, layers: dict[int, list[BlockPos]]) -> set[BlockPos]:
+        """What may go in along with a layer. Not the last one, which may be the lid of a pit."""
+        ahead = set[BlockPos]()
+        for level in range(y + 1, min(y + LAYERS_AHEAD + 1, max(layers))):
+            layer = [cell for cell in layers.get(level, ()) if cell in self._report.wrong]
+            if any(map(self._is_door, layer)):
+                break
+            ahead.update(layer)
+        return ahead
+
+    def _is_door(self, cell: BlockPos) -> bool:
+        """Walls beside one can decide its hinge, so it goes in before them."""
+        return "hinge" in self._cells.wanted(cell).properties
+
+    async def _lay(self, cells: Iterable[BlockPos], ahead: Set[BlockPos] = frozenset()) -> None:
         for y, layer in sorted(_layers(cells).items()):
-            # Walls beside a door can decide its hinge, so it goes in before them.
-            doors = [cell for cell in layer if "hinge" in self._cells.wanted(cell).properties]
-            await self._cells.work(doors, y, self._cells.next_act)
-            await self._cells.work(layer, y, self._cells.next_act)
-            for cell in layer:
-                if cell in self._cells.waiting:
-                    await self._cells.prop_up(cell)
+            await self._cells.work(filter(self._is_door, layer), y, self._cells.next_act)
+            await self._cells.work(layer, y, self._cells.next_act, ahead)
+            await self._cells.prop_up_layer(y)
 
     async def _clear(self, cells: Iterable[BlockPos]) -> None:
         self._cells.is_clearing = True

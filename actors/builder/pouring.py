@@ -57,6 +57,10 @@ class Pourer:
         pools = await off_loop(lambda: sorted(self._site.pools(), key=turn))
         self._pools = [pool for pool in pools if refused.isdisjoint(pool.cells)]
 
+    @property
+    def has_work(self) -> bool:
+        return bool(self._floods or self._pools)
+
     def is_flooded(self, cell: BlockPos) -> bool:
         return any(cell in flood.cells for flood in self._floods)
 

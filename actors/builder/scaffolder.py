@@ -20,6 +20,7 @@ from actors.world import Terrain
 
 _LONGEST_WINDING = 5
 _TALLEST = 32
+_AROUND_US = 3.5
 _MOST_EXTRA_SCAFFOLDS = 256
 """Put up in order to reach others."""
 
@@ -49,7 +50,30 @@ class Scaffolder:
     async def remove_those_inside(self) -> None:
         """Before the build can shut them in, but for those that are our way down."""
         site, worker = self._site, self._worker
-        await self._remove(lambda cell: site.depth(cell) > 0 and not worker.is_on_way_out(cell))
+        tops = {cell[::2]: cell for cell in sorted(self._scaffolds.cells)}
+        outdoors = {column for column, top in tops.items() if self._is_outdoors(top)}
+
+        def is_due(cell: BlockPos) -> bool:
+            is_inside = site.depth(cell) > 0 and cell[::2] not in outdoors
+            return is_inside and not worker.is_on_way_out(cell)
+
+        await self._remove(is_due)
+
+    def _is_outdoors(self, cell: BlockPos) -> bool:
+        """Whether there is, and will be, a straight way off the site along both x and z."""
+        site, terrain = self._site, self._world.terrain
+
+        def is_open(side: Face) -> bool:
+            at = cell._replace(y=min(cell.y, site.high.y))
+            while site.depth(at) > 0:
+                if site.is_reserved(at := at.beside(side)):
+                    return False
+                if not terrain.block(at).replaceable and at not in self._scaffolds.cells:
+                    return False
+            return True
+
+        axes = (Face.WEST, Face.EAST), (Face.NORTH, Face.SOUTH)
+        return all(any(map(is_open, sides)) for sides in axes)
 
     async def leave_pit(self) -> None:
         with trying_cell() as tried:
@@ -81,11 +105,12 @@ class Scaffolder:
                 raise _run_out()
 
     async def _remove(self, is_due: Callable[[BlockPos], bool]) -> None:
-        """The nearest column first, each from the top."""
+        """From the top, those around us together, so that one climb serves them all."""
         cells, world = self._scaffolds.cells, self._world
 
         def turn(cell: BlockPos) -> tuple[object, ...]:
-            return math.dist(cell.centre[::2], world.pose.position[::2]), cell[::2], -cell.y
+            away = math.dist(cell.centre[::2], world.pose.position[::2])
+            return max(away, _AROUND_US), -cell.y, -away, cell
 
         def plan(cell: BlockPos) -> Act | None:
             return acts.digging(world.terrain, cell) if cell in cells else None

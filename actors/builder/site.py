@@ -145,7 +145,7 @@ class BuildSite:
     def is_done(self, cell: BlockPos, wanted: Wanted, state: int) -> bool:
         """The block is right, and so is a sign's text or a frame."""
         if not self.is_right(wanted, state):
-            return False
+            return self._has_turned(cell, wanted.block.name, self._blocks.of_state(state).name)
         if wanted.frame:
             frame = frame_at(self.world, cell, wanted.frame)
             holds = frame and frame.stack and frame.stack.name
@@ -154,6 +154,18 @@ class BuildSite:
             lines, count = self.world.signs.side(cell, True), len(wanted.text)
             return lines[:count] == wanted.text and not any(lines[count:])
         return True
+
+    def _has_turned(self, cell: BlockPos, wanted: str, now: str) -> bool:
+        """Grass spreads over the dirt that we place, and dies under a block."""
+        if (wanted, now) == ("dirt", "grass_block"):
+            return self.world.claims.is_ours(cell)
+        if (wanted, now) != ("grass_block", "dirt"):
+            return False
+        above = cell.beside(Face.UP)
+        lid = self.wanted(above)
+        state = lid.state(self._blocks) if lid else self.world.terrain.state(*above)
+        is_covered = self._blocks.collision(state) or self._blocks.is_water[state]
+        return bool(is_covered) and not self.world.terrain.block(above).air
 
     def is_in_the_way(self, wanted: Wanted, state: int) -> bool:
         """Whether what is there must be broken first."""

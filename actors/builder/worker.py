@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 import trio
 
 from actors.body.body import Body
-from actors.builder.acts import Act, Click, Verb
+from actors.builder.acts import Act, Acts, Click, Verb
 from actors.builder.hovering import Flier
 from actors.builder.performing import perform
 from actors.builder.report import Scaffolds
@@ -145,31 +145,31 @@ class Worker:
             await self._follow(self._exit)
 
     async def carry_out(
-        self, plan: Callable[[], Act | None], *, may_move: bool = True
+        self, plan: Callable[[], Act | None], others: Acts = (), *, may_move: bool = True
     ) -> Act | None:
         """Do the act that `plan` gives when we get there, and return it. Raises `BodyError`."""
         for _ in range(_RETRIES):
             with trying_target() as tried:
-                return await self._try(plan, may_move)
+                return await self._try(plan, others if may_move else None)
             # The search and the server would only give the same answer again.
             if tried.error and tried.error.reason in (Reason.NO_STANCE, Reason.SERVER_REFUSED):
                 raise tried.error
             await self._body.motor.tick()
-        return await self._try(plan, may_move)
+        return await self._try(plan, others if may_move else None)
 
-    async def _try(self, plan: Callable[[], Act | None], may_move: bool) -> Act | None:
+    async def _try(self, plan: Callable[[], Act | None], others: Acts | None) -> Act | None:
         if (act := plan()) is None:
             return None
         if click := self._click_from_here(act, in_view=True):
             await self._do(act, click)
             return act
-        if not may_move:
+        if others is None:  # We may not move.
             return None
         if self.flier.is_able and not self._scaffolds.entrance and await self.flier.fly_for(act):
             return await self._do_in_place(plan, Stance(self.here))
         if self.flier.has_flown:
             await self.land()
-        stance = await self._find_stance(act)
+        stance = await self._find_stance(act, others)
         await self._follow(stance.stop)
         body = self._body
         if stance.lean is None:
@@ -207,12 +207,12 @@ class Worker:
         if self._exit is not None and not any(map(self.is_on_way_out, act.changes)):
             return click
         here = Stop(leaning_from.cell, leaning_from.floor) if leaning_from else self.here
-        return click if self._stances(act).is_safe(here, act, set()) else None
+        return click if self.stances(act).is_safe(here, act, set()) else None
 
-    async def _find_stance(self, act: Act) -> Stance:
+    async def _find_stance(self, act: Act, others: Acts = ()) -> Stance:
         """Raises `BodyError` if there is nowhere to do it from."""
-        stances, daring, here = self._stances(act), self._stances(act, into_pit=True), self.here
-        stance = await off_loop(lambda: stances.find(here, act))
+        stances, daring, here = self.stances(act), self.stances(act, into_pit=True), self.here
+        stance = await off_loop(lambda: stances.find(here, act, others))
         if stance is None and daring.climb > stances.climb:
             stance = await off_loop(lambda: daring.find(here, act))
         if stance is None and await self._change_level(act):
@@ -358,7 +358,7 @@ class Worker:
             terrain, self._body.planner.traits, standing, jump_height(self._world), highest
         )
 
-    def _stances(self, act: Act, *, into_pit: bool = False) -> Stances:
+    def stances(self, act: Act, *, into_pit: bool = False) -> Stances:
         """A scaffold is never removed from where it would take another to get away."""
         in_pit = self._exit is not None and self._exit.pillars > 0
         spare = self.spare().total()

@@ -19,7 +19,14 @@ from actors.events import one_line, quoted
 from actors.game import BlockPos
 from actors.jobs.context import JobContext, JobView
 from actors.jobs.kind import JobKind, Preview
-from actors.jobs.kinds import build_commands, build_parts, commanding, restoring, unrecorded
+from actors.jobs.kinds import (
+    build_commands,
+    build_parts,
+    build_stock,
+    commanding,
+    restoring,
+    unrecorded,
+)
 from actors.jobs.kinds.build_layout import (
     Layout,
     check_request,
@@ -173,7 +180,8 @@ class BuildJob(BuildRequest, JobKind[RestoringState]):
             )
             return _Outlook(plan, await build_commands.bill_for(view, site, plan.take))
         going = (await restoring.assess(world, changes, site, spared, frames=frames)).take
-        bill = await survey(world, site, Scaffolds({c: w.block.name for c, w in going.items()}))
+        ours = Scaffolds({cell: each.block.name for cell, each in going.items()})
+        bill = await survey(world, site, ours, await build_stock.stored_near(view, site))
         bill = await build_parts.with_stock(view, site, bill)
         plan = await restoring.assess(world, changes, site, spared, bill.needed, frames=frames)
         return _Outlook(plan, attrs.evolve(bill, missing=bill.missing - plan.returns))

@@ -65,9 +65,10 @@ async def stock_up(job: JobContext[Any], site: BuildSite, *, gathers: bool) -> b
         return False
     if world.vitals.creative:
         return True
-    needed = (await survey(world, site, Scaffolds())).needed
+    stored = await build_stock.stored_near(job, site)
+    needed = (await survey(world, site, Scaffolds(), stored)).needed
     if short := needed - world.slots.totals():
-        if not gathers and short - await build_stock.stored_near(job, site):
+        if not gathers and short - stored:
             return True  # Building says what is short, once it has taken its scaffolds down.
         if not parts.room_for(world)(needed):
             return False
@@ -179,7 +180,9 @@ class _Work:
         job, world = self.job, self.job.world
         part = await off_loop(partial(parts.part_of, load, band, self.site.low.y))
         if not world.vitals.creative:
-            bill = await survey(world, BuildSite(world, part, ORIGIN, self.replace), Scaffolds())
+            stored = await build_stock.stored_near(job, self.site)
+            site = BuildSite(world, part, ORIGIN, self.replace)
+            bill = await survey(world, site, Scaffolds(), stored)
             with job.working_on(None):  # Or undoing the build would fill in our mines.
                 await build_stock.fetch(job, self.site, bill.needed)
                 if self.gathers:

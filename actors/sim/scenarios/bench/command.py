@@ -10,6 +10,7 @@ from pathlib import Path
 import attrs
 from tqdm import tqdm
 
+from actors.builder import BadBlueprint
 from actors.runtime.files import (
     BrokenFile,
     UnwritableFile,
@@ -51,11 +52,20 @@ def main(argv: Sequence[str]) -> int:
             parser.error(f"{name} needs --nether")
         if name == "dragon/island" and not flags.end:
             parser.error(f"{name} needs --end")
+        if name == "building/schematics" and not flags.schematics:
+            parser.error(f"{name} needs --schematics")
         if name.startswith("items") and not flags.items:
             parser.error(f"{name} needs --items")
     try:
         return _run(flags)
-    except (WorldFileError, ClusterError, BrokenFile, UnwritableFile, OSError) as error:
+    except (
+        WorldFileError,
+        ClusterError,
+        BrokenFile,
+        BadBlueprint,
+        UnwritableFile,
+        OSError,
+    ) as error:
         print(f"error: {error}", file=sys.stderr)
         return FAILED
 
@@ -74,6 +84,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--nether", type=Path, metavar="DIR", help="also travel in this save of the Nether")
     add("--end", type=Path, metavar="DIR", help="also play this save of the End")
     add("--items", type=Path, metavar="FILE", help="also play the items of these task lists")
+    add("--schematics", type=Path, nargs="+", default=[], metavar="FILE", help="also build these")
     add("--draw", type=_number, default=0, metavar="N", help="the seed that shuffles them")
     add("--profile", choices=[*map(str, Profile), "all"], default="vanilla", help="of the server")
     add("--count", type=positive, metavar="N", help="trials in each row")
@@ -139,6 +150,7 @@ def _choose(flags: argparse.Namespace) -> list[Row]:
     if nether := flags.nether and flags.nether.resolve():
         terrain_of(nether, NETHER)
         asked = attrs.evolve(asked, nether=nether)
+    asked = attrs.evolve(asked, schematics=[path.resolve() for path in flags.schematics])
     asked, rows = attrs.evolve(asked, items=flags.items, draw=flags.draw, end=end), []
     for suite, profile in product(SUITES, Profile):
         choice = attrs.evolve(asked, profile=profile)

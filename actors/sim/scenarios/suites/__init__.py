@@ -1,6 +1,7 @@
 """Whole tasks, scored by the server. Each module has a `SUITE`."""
 
 from actors.sim.scenarios.suites import (
+    building,
     dragon,
     fights,
     goals,
@@ -19,6 +20,7 @@ SUITES = (
     guard.SUITE,
     items.SUITE,
     settling.SUITE,
+    building.SUITE,
     fights.SUITE,
     dragon.SUITE,
 )

@@ -82,6 +82,7 @@ class Choice:
     """A save of the End."""
     fortress: Path | None = None
     """The save of the Nether that `fights/rods` is set in."""
+    schematics: Sequence[Path] = ()
 
     def numbers(self, first: int, count: int) -> range:
         """The arguments are the row's defaults."""
