@@ -36,7 +36,7 @@ logger = logging.getLogger(__name__)
 class NoSpectator(BodyError):
     """No game can show what was asked for."""
 
-    reason = "no-spectator"
+    reason = Reason.NO_SPECTATOR
     hint = "have the user join the mirror with their game"
 
 
@@ -206,7 +206,7 @@ async def open_mirror(
     except (OSError, OverflowError) as error:
         raise BodyError(
             f"cannot listen on {HOST}:{port}: {getattr(error, 'strerror', error)}",
-            reason="cannot-listen",
+            reason=Reason.CANNOT_LISTEN,
             hint="have the user choose another port",
         ) from None
     with trio.socket.from_stdlib_socket(listening) as listener, plain_failure():

@@ -50,8 +50,8 @@ class Journal:
 
     def changed(self, before: Mapping[BlockPos, int], clicked: Container[BlockPos]) -> None:
         """One message has changed these cells from these states. Our clicks made the `clicked`."""
-        world, now = self._world, trio.current_time()
-        if self._work is None or now > self._until:
+        world = self._world
+        if self._work is None or (now := trio.current_time()) > self._until:
             return
         since = now - world.pace.scaled(_AFTERMATH_SECONDS)
         self._recent = {cell: at for cell, at in self._recent.items() if at > since}

@@ -10,7 +10,7 @@ import trio
 from starlette.routing import BaseRoute, Router
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from actors import BodyError
+from actors import BodyError, Reason
 from actors.runtime import sole_error
 from gateway.settings.environment import Failure
 from gateway.web.guard import Guard
@@ -101,6 +101,6 @@ def _listening(address: Address) -> socket.socket:
     except OSError as error:
         raise BodyError(
             f"cannot listen on {address}: {error.strerror}",
-            reason="cannot-listen",
+            reason=Reason.CANNOT_LISTEN,
             hint="have the user choose another address or port",
         ) from None

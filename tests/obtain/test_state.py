@@ -39,6 +39,7 @@ def test_every_stored_key_is_loaded_and_saved_again():
     assert state.origin.centre.y == 64.5 and state.branch_mine.start == BlockPos(2, -53, 7)
     assert json.loads(json.dumps(cattrs.unstructure(state))) == SAVED | {
         "scouting": {},
+        "setbacks": [],
         "wanted": {},
         "methods": {},
         "watched": [],
