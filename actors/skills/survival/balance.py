@@ -102,7 +102,7 @@ def _push(feet: Vec3, speed: Vec3, stand: Vec3) -> tuple[float, float]:
 def _arc(parts: BodyParts, stand: Vec3 | None) -> _Arc:
     """Steering for `stand` until we land, or with none, until we have slid to a stop."""
     pose, collider = parts.world.pose, parts.motor.physics.collider
-    feet, speed, on_ground, points = pose.position, pose.velocity, pose.on_ground, []
+    feet, speed, on_ground, points = pose.position, pose.velocity, pose.on_ground, list[Vec3]()
     effort = _SPRINT if parts.world.vitals.may_sprint else 1.0
     while len(points) < _LONGEST_TICKS and feet.y > pose.position.y - DEEPEST:
         if stand:
