@@ -139,9 +139,14 @@ def using(terrain: Terrain, cell: BlockPos, wanted: Wanted, use: Use, *, sneaks:
 
 def placing(terrain: Terrain, cell: BlockPos, wanted: Wanted, passing: Container[BlockPos]) -> Act:
     """It has no patches if there is nothing to click on. `passing` blocks will not stay."""
+    first = wanted
+    if wanted.properties.get("type") == "double":
+        # The underside of a top slab would be hard to get at for the second.
+        has_floor = not terrain.block(cell.beside(Face.DOWN)).replaceable
+        first = wanted.having(type="bottom") if has_floor else wanted
     found = [
         patch
-        for placement in placements_of(terrain, wanted)
+        for placement in placements_of(terrain, first)
         for patch in orienting.patches(terrain, cell, wanted.block, placement)
         if not (placement.attached and patch.position in passing)
     ]
