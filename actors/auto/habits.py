@@ -18,6 +18,7 @@ from actors.gate.mobs import GOLD_ARMOUR, gold_worn
 from actors.inventory import PART_SLOTS, BodyPart, identity, slots_of, worn_on
 from actors.movement import Goal
 from actors.runtime import BodyError, Priority
+from actors.skills.combat.windups import is_under_fire
 from actors.skills.items import boxes, pickup, use
 from actors.skills.travel import goto
 from actors.world import Entity, Pose, World
@@ -71,7 +72,8 @@ class Habits:
         if not is_steady or world.slots.open or self._inventory.using_box:
             return []
         reflexes = self._box_fetches(Priority.NEED) if pose.on_ground else []
-        if pose.on_ground and settings.auto_eat and (food := meal(world, settings)):
+        food = meal(world, settings) if pose.on_ground and settings.auto_eat else None
+        if food and not is_under_fire(world):
             reflexes.append(Reflex("eating", Priority.NEED, partial(eat, food=food)))
         piece = settings.wear_armor and better_armour(world, self._inventory.dressed_on_request)
         # A piece that the job is there to make or hand over has to stay in the inventory.

@@ -18,6 +18,7 @@ from actors.runtime import NO_ROUTE, BodyError, Catching, Reason, off_loop, tryi
 from actors.skills.combat.fighter import fighting
 from actors.skills.combat.tactics import tactics_for
 from actors.skills.combat.weapons import has_shield
+from actors.skills.combat.windups import is_under_fire
 from actors.skills.items import use
 from actors.world import Entity, Terrain, World, glimpses
 from actors.world.limits import Area
@@ -78,6 +79,7 @@ async def _eat_first(body: Body) -> None:
     world, carried = body.world, body.world.slots.materials()
     foods = [world.game.items.named(name) for name in meals(world.game) if carried[name]]
     is_clear = not danger.monsters_near(world, world.pose.position, BESIDE)
+    is_clear = is_clear and not is_under_fire(world)
     if foods and is_clear and is_weak(world) and world.vitals.food < use.FULL_FOOD:
         with trying_target(Reason.UNCONFIRMED):
             await use.use_item(body, max(foods, key=lambda item: item.saturation), 0.0)

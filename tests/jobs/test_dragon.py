@@ -277,6 +277,15 @@ async def test_spare_pickaxes_are_made_before_the_last_stone_goes_into_a_bridge(
 
 
 @virtual
+async def test_blocks_are_made_up_with_the_rock_that_is_at_hand():
+    async with playing() as game:
+        await game.give("iron_pickaxe")
+        assert kit.for_nether_routes(game.world) == {"netherrack": 64}
+        await game.put((3, 64, 0), "basalt")
+        assert kit.for_nether_routes(game.world) == {"basalt": 64}
+
+
+@virtual
 async def test_a_patch_of_forest_is_not_worth_a_walk():
     async with playing() as game:
         wide = {(x, z) for x in (46, 47) for z in (42, 43)}

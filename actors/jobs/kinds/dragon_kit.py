@@ -148,10 +148,17 @@ def for_nether_routes(world: World) -> dict[str, int]:
         name = "stone_pickaxe" if count else "wooden_pickaxe"
         needs[name] = carried[name] + (count or _PICKAXES)
     if needs or uses_left(world, "pickaxe"):
-        needs |= blocks_up_to(world, "netherrack", BLOCKS // 4)
+        needs |= blocks_up_to(world, _rock_at_hand(world), BLOCKS // 4)
         if has_wood and not _has_gold_armour(world):
             needs["golden_boots"] = 1
     return needs
+
+
+def _rock_at_hand(world: World) -> str:
+    """In the deltas, the nearest netherrack may be a long climb away."""
+    here, blocks = world.pose.position.cell, world.game.blocks
+    ids = blocks.block_ids[world.terrain.region(here.offset(-16, -4, -16), here.offset(16, 4, 16))]
+    return max(("netherrack", "basalt"), key=lambda name: (ids == blocks.named(name).id).sum())
 
 
 def blocks_up_to(world: World, name: str, fewest: int, full: int = BLOCKS) -> dict[str, int]:

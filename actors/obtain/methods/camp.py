@@ -24,6 +24,7 @@ from actors.skills.combat import ledges
 from actors.skills.combat.fighter import Fighter, fighting
 from actors.skills.combat.tactics import tactics_for
 from actors.skills.combat.weapons import has_shield
+from actors.skills.combat.windups import is_under_fire
 from actors.skills.items.pickup import free_drops_near, goal_for
 from actors.world import Entity, World
 from actors.world.search import find_blocks
@@ -138,6 +139,7 @@ class _Watch:
         if (
             is_clear
             and retreat.is_hungry(world)
+            and not is_under_fire(world)
             and body.motor.ticks % _MEAL_EVERY_TICKS < _LULL_TICKS
         ):
             foes = []  # Or we would never heal while any blaze is in sight.

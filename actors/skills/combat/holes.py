@@ -32,7 +32,9 @@ _LONGEST_SECONDS, _AT_ITS_FOOT, _A_STEP, _TOO_HIGH = 3.0, 2.2, 1.5, 3.9
 
 
 def is_called_for(world: World, foes: Sequence[Entity]) -> bool:
-    if not (any(tactics_for(mob).wide for mob in foes) and is_armed(world)):
+    """Not with an enderman about, which would fall in on top of us."""
+    is_beset = any(tactics_for(mob).wide for mob in foes)
+    if not (is_beset and is_armed(world)) or any(mob.type.name == "enderman" for mob in foes):
         return False
     return uses_left(world, "pickaxe") > 0 or any(map(world.slots.find, SCAFFOLDS))
 

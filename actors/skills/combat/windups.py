@@ -24,7 +24,7 @@ _OPEN_TICKS, _LONGEST_WAIT_TICKS = 6, 45
 """A monster strikes once in 20, and our shield is down for 8 or more."""
 _TRIDENT_TICKS = 40
 """From one to the next. It stays raised meanwhile."""
-_BULLET_BLOCKS = 4.0
+_BULLET_BLOCKS, _SELDOM_MISSES = 4.0, 10.0
 _ARROW_SPEED, _BLAST_BLOCKS, _AIMED_DEGREES = 1.4, 6.5, 40.0
 
 
@@ -148,6 +148,14 @@ class Windups:
             if world.entities.get(mob.id) is mob and not mob.dead
         }
         return [(mob, math.dist(mob.position, world.pose.position)) for mob in self._windups]
+
+
+def is_under_fire(world: World) -> bool:
+    """A blaze close by glows, so its volley would come before a meal was over."""
+    here = world.pose.position
+    near = (mob for mob in world.entities.mobs if mob.position.distance(here) < _SELDOM_MISSES)
+    glowing = (mob for mob in near if mob.type.name == "blaze" and _is_winding_up(mob))
+    return any(not mob.dead and in_sight(world, mob.eye) for mob in glowing)
 
 
 def is_swelling(mob: Entity) -> bool:
