@@ -82,7 +82,7 @@ class Threats:
                 reach = max(reach, _COMING_BLOCKS) if self._is_coming(mob) else waits
             # Or each jump out of a hole would begin a fight, and each landing end it.
             reach += _CLOSING_IN * (is_fighting and tactics.wide)
-            is_heard = tactics.wide and distance < reach and holes.is_in_one(world)
+            is_heard = tactics.wide and distance < reach and (is_fighting or holes.is_in_one(world))
             if distance > reach or not (is_heard or in_sight(world, mob.eye)):
                 return False
             return mob.type.name == "creeper" or may_strike(world, mob)
