@@ -21,7 +21,7 @@ def test_every_reason_has_a_recovery():
     hopeless = (
         "bad-argument unknown-name not-allowed protected wrong-mode out-of-world no-tool no-item "
         "full unobtainable not-found crashed not-night no-fuel astray broken-file "
-        "recipe-differs ambiguous"
+        "recipe-differs ambiguous cannot-listen no-spectator"
     )
     assert reasons_with(Recovery.GIVE_UP) == set(hopeless.split())
     assert BodyError("no", reason="kicked").recovery is Recovery.RETRY
