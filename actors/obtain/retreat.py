@@ -24,7 +24,7 @@ from actors.world import Entity, Terrain, World, glimpses
 from actors.world.limits import Area
 
 BLAZE, FLOOR = "blaze", "nether_bricks"
-BESIDE, STRUCK_FROM, DEAREST_WALK = 3.0, 8.0, 400.0
+STRIKES, BESIDE, STRUCK_FROM, DEAREST_WALK = 2.1, 3.0, 8.0, 400.0
 _OUT_OF_RANGE, _MOST_COVERS = 18, 12
 """A spawner works while a player is within 16."""
 _RETREATS_AT, _RETREATS_BURNING_AT, _RESTED, _HEALING_FOOD = 13.0, 15.0, 19.0, 18
@@ -34,6 +34,12 @@ _HEALS_WITHIN_SECONDS, _WITHDRAWS_WITHIN_SECONDS = 8.0, 45.0
 def blazes_at_hand(world: World) -> list[Entity]:
     near = danger.monsters_near(world, world.pose.position, BESIDE)
     return [mob for mob in near if mob.type.name == BLAZE and in_sight(world, mob.eye)]
+
+
+def can_beat_off(body: Body, blaze: Entity) -> bool:
+    """One within striking distance keeps up with us, until a blow throws it back."""
+    is_charged = body.hands.wielder.seconds_to_charge <= 0
+    return is_charged and blaze.position.distance(body.world.pose.position) < STRIKES
 
 
 def is_weak(world: World) -> bool:
@@ -112,6 +118,7 @@ async def _fight_through(body: Body, goals: list[Goal], dearest: float) -> bool:
     def in_reach() -> Entity | None:
         near = danger.monsters_near(world, world.pose.position, STRUCK_FROM)
         crowd = blazes if len(blazes := blazes_at_hand(world)) > 1 else []
+        crowd = [mob for mob in crowd if not can_beat_off(body, mob)]
         foes = (mob for mob in near if not (tactics_for(mob).overwhelming or mob in crowd))
         return next((mob for mob in foes if can_touch(world, mob) and may_strike(world, mob)), None)
 

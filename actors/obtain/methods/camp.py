@@ -16,7 +16,7 @@ from actors.movement import Goal
 from actors.obtain import danger, habitats, retreat
 from actors.obtain.free_slots import make_room
 from actors.obtain.methods.hunt import Hunt
-from actors.obtain.retreat import BESIDE, BLAZE, DEAREST_WALK, FLOOR, STRUCK_FROM
+from actors.obtain.retreat import BESIDE, BLAZE, DEAREST_WALK, FLOOR, STRIKES, STRUCK_FROM
 from actors.obtain.run import ObtainRun, add_to
 from actors.planning import Step, Way
 from actors.runtime import NO_ROUTE, Catching, off_loop
@@ -33,7 +33,7 @@ ROD = "blaze_rod"
 _SECONDS = 15.0
 _SIGHT, _AT_CAMP, _SHOT_FROM, _BLAZE_HEALTH = 128, 12.0, 24.0, 20.0
 _LULL_TICKS, _LONGEST_WAIT_TICKS, _MEAL_EVERY_TICKS = 20, 80, 40
-_FIT, _TO_EAT, _WAITS_AT, _STRIKES = 18.0, 5.5, 6.0, 2.1
+_FIT, _TO_EAT, _WAITS_AT = 18.0, 5.5, 6.0
 _DEAREST_CHASE, _DEAREST_STEP = 200.0, 70.0
 _BARREN_SECONDS, _PASSED_OVER_SECONDS = 120.0, 4.0
 
@@ -174,7 +174,7 @@ class _Watch:
         return len(blazes) > 1 and not (may_strike_first or self._must_block(fighter))
 
     def _must_block(self, fighter: Fighter) -> bool:
-        is_struck = danger.monsters_near(self._world, self._world.pose.position, _STRIKES)
+        is_struck = danger.monsters_near(self._world, self._world.pose.position, STRIKES)
         return has_shield(self._world) and not is_struck and bool(fighter.windups.fire())
 
     async def _step_out(self, fighter: Fighter) -> bool:
@@ -186,7 +186,8 @@ class _Watch:
 
         def enough() -> bool:
             is_clear = not danger.monsters_near(world, world.pose.position, BESIDE + 1)
-            return is_clear or self._must_block(fighter)
+            may_turn = any(retreat.can_beat_off(body, mob) for mob in retreat.blazes_at_hand(world))
+            return is_clear or may_turn or retreat.is_weak(world) or self._must_block(fighter)
 
         with Catching(*NO_ROUTE) as walk:
             await body.on_foot(max_cost=DEAREST_WALK).travel_until(enough, [goal])
