@@ -9,7 +9,7 @@ from tests.support.needs import shared
 
 pytestmark = pytest.mark.slow
 
-SEED, EVENING = 4, 1500
+SEED, EVENING = 4, 2000
 
 
 @pytest.mark.parametrize("region", ["forest-1.21.1", "jungle-1.21", "village-1.20.1"])

@@ -195,7 +195,7 @@ def test_the_default_trials_are_those_of_the_published_figures():
     assert seeds(settling.SUITE, "normal") == [*range(100, 110)]
     assert seeds(dragon.SUITE, "fight") == [*range(100, 110)]
     assert seeds(dragon.SUITE, "game") == [*range(110, 120)]
-    assert pickle.loads(pickle.dumps(dragon.SUITE.rows["game"](Choice())[3])).name == "seed 103"
+    assert pickle.loads(pickle.dumps(dragon.SUITE.rows["game"](Choice())[3])).name == "seed 113"
     assert seeds(goals.SUITE, "saves") == seeds(travel.SUITE, "saves") == []
 
 
