@@ -22,7 +22,7 @@ from actors.planning import ItemPlan, Step, Surroundings, WayIndex
 from actors.planning.way import OVERWORLD
 from actors.runtime import TICK
 from actors.skills.combat.tactics import TACTICS
-from actors.skills.travel.ground import surface_height
+from actors.skills.travel.ground import depth_below_surface
 from actors.world import World
 
 _MEALS = ("cooked_beef", "cooked_porkchop", "cooked_mutton", "cooked_chicken")
@@ -242,8 +242,7 @@ def _has(items: Counter[str], piece: str) -> bool:
 
 
 def _is_shallow(world: World) -> bool:
-    x, y, z = world.pose.position.cell
-    return (surface_height(world, x, z) or y) - y <= _SHALLOW
+    return depth_below_surface(world) <= _SHALLOW
 
 
 def _is_dark_within(world: World, seconds: float) -> bool:

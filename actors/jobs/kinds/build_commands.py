@@ -22,16 +22,14 @@ from actors.game import BlockPos, Face
 from actors.gate import Land
 from actors.jobs.context import JobContext, JobView
 from actors.jobs.kinds import commanding
-from actors.jobs.kinds.building import BuildState, PartsState, building
+from actors.jobs.kinds.building import MOST_FAULTS, BuildState, PartsState, building, load_corners
 from actors.jobs.kinds.emptiness import why_not_empty
 from actors.runtime import off_loop
-from actors.skills.travel import goto
 from actors.world import Terrain
 
 _ROUNDS = 3
 _FLOWING_SECONDS = 12.0
 """Lava runs its three cells, and falls some, in this."""
-_MOST_FAULTS = 256
 _NEVER = {"fire": "fire would spread", "moving_piston": "a moving_piston does not stay"}
 _BY_NEIGHBOURS = (
     *("north", "east", "south", "west", "up", "in_wall", "distance", "snowy", "instrument"),
@@ -95,7 +93,7 @@ async def build(
                 progress.unemptied += len(part.wrong)
                 for name in ("skipped", "failed", "inexact"):
                     listed = [*getattr(progress, name), *getattr(part, name).items()]
-                    setattr(progress, name, listed[:_MOST_FAULTS])
+                    setattr(progress, name, listed[:MOST_FAULTS])
         progress.stage += 1
     report = BuildReport(True, sum(progress.placed.values()) + progress.unemptied)
     report.skipped, report.failed = dict(progress.skipped), dict(progress.failed)
@@ -112,10 +110,8 @@ async def _build_part(
     task: Task,
     tell: Callable[[BuildReport], None] = lambda _: None,
 ) -> BuildReport:
-    world, low, high = job.world, site.low, site.high
-    for corner in (low, high, low._replace(x=high.x), low._replace(z=high.z)):
-        if not world.terrain.is_loaded(corner):
-            await job.act(partial(goto.come_in_sight_of, cell=corner))
+    world = job.world
+    await load_corners(job, site.low, site.high)
     report, cleared, air = BuildReport(), job.state.cleared, Wanted(world.game.blocks.named("air"))
     spared: dict[BlockPos, str] = {}
 

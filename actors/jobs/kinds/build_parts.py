@@ -18,14 +18,11 @@ from actors.game import BlockPos
 from actors.jobs.context import JobContext, JobView
 from actors.jobs.kind import Preview
 from actors.jobs.kinds import build_stock
-from actors.jobs.kinds.building import BuildState, PartsState, building
+from actors.jobs.kinds.building import MOST_FAULTS, BuildState, PartsState, building, load_corners
 from actors.jobs.kinds.materials import gather
 from actors.runtime import Full, off_loop
-from actors.skills.travel import goto
 
 LOAD = 36 * 64
-_MOST_FAULTS = 256
-"""So many are remembered. The rest are only counted."""
 _MOST_IDLE_PARTS = 3
 _ROOMY = {"dirt": 8 * 64}
 """With less room than this takes, we put away what we have dug."""
@@ -146,9 +143,7 @@ class _Work:
         """Count what is right in the band, and return what is due."""
         job, world = self.job, self.job.world
         low, high = band.low._replace(y=self.site.low.y), band.high._replace(y=self.site.low.y)
-        for corner in (low, high, low._replace(x=high.x), low._replace(z=high.z)):
-            if not world.terrain.is_loaded(corner):
-                await job.act(partial(goto.come_in_sight_of, cell=corner))
+        await load_corners(job, low, high)
         veil = await world.vision.look()
 
         def look() -> tuple[int, Cells]:
@@ -218,4 +213,4 @@ class _Work:
                 state.failed.append((cell, why))
         state.inexact += inexact.items()
         for listed in (state.skipped, state.failed, state.inexact):
-            del listed[_MOST_FAULTS:]
+            del listed[MOST_FAULTS:]

@@ -1,6 +1,7 @@
 """Building as a part of any job."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import attrs
@@ -11,6 +12,10 @@ from actors.builder.report import BuildReport, Scaffolds
 from actors.game import BlockPos
 from actors.jobs.context import JobContext
 from actors.jobs.kinds.site import SiteState
+from actors.skills.travel import goto
+
+MOST_FAULTS = 256
+"""Of a build in parts, so many are remembered. The rest are only counted."""
 
 
 @attrs.define
@@ -62,3 +67,10 @@ async def building(
     with job.measuring(gauge):
         await job.act(lambda body: build(body, blueprint, origin, report, scaffolds, **options))
     return report
+
+
+async def load_corners(job: JobContext[Any], low: BlockPos, high: BlockPos) -> None:
+    """Walk towards each of a site's four that is not loaded."""
+    for corner in (low, high, low._replace(x=high.x), low._replace(z=high.z)):
+        if not job.world.terrain.is_loaded(corner):
+            await job.act(partial(goto.come_in_sight_of, cell=corner))

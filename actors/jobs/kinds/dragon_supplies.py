@@ -21,7 +21,7 @@ from actors.obtain import beds
 from actors.obtain.danger import monsters_near, skirt_monsters
 from actors.runtime import NO_ROUTE, TICK, Catching, Reason, plain_failure, trying_target
 from actors.skills.travel.explore import on_the_surface
-from actors.skills.travel.ground import is_underground, surface_height
+from actors.skills.travel.ground import depth_below_surface, is_underground
 from actors.skills.travel.structures import known
 from actors.world import World
 from actors.world.portals import OVERWORLD
@@ -209,9 +209,8 @@ def _may_sleep(world: World, state: Supplies) -> bool:
         return False
     if abs(time - state.lay_down_at) < _TICKS_BETWEEN_TRIES or not world.sky.is_advancing:
         return False
-    x, y, z = pose.position.cell
     is_ashore = pose.on_ground and not (pose.in_water or world.vehicle)
-    is_out = is_ashore and (surface_height(world, x, z) or y) - y <= _IN_THE_OPEN
+    is_out = is_ashore and depth_below_surface(world) <= _IN_THE_OPEN
     has_bed = beds.bed_among(world.slots.materials()) is not None
     return is_out and has_bed and not monsters_near(world, pose.position, _NO_SLEEP_WITHIN)
 

@@ -61,10 +61,15 @@ def surface_height(world: World, x: int, z: int) -> int | None:
     return None
 
 
+def depth_below_surface(world: World) -> int:
+    """Of our feet. Zero where the surface is unknown."""
+    x, y, z = world.pose.position.cell
+    return (surface_height(world, x, z) or y) - y
+
+
 def is_underground(world: World) -> bool:
     """Deeper than a pit or a house would put us."""
-    x, y, z = world.pose.position.cell
-    return (surface_height(world, x, z) or y) - y >= _UNDERGROUND
+    return depth_below_surface(world) >= _UNDERGROUND
 
 
 def _is_in_mid_air(world: World, cell: BlockPos) -> bool:
